@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"hearth/store/config"
+)
+
+// Window is what the command line asks of the window.
+type Window struct {
+	Dirs       config.Dirs
+	Source     config.Source
+	Settings   config.Loaded
+	Cols, Rows int      // zero for the usual size
+	Program    []string // from -e; empty for the user's shell
+}
+
+// WindowOpener shows the window, and returns its program's exit status once
+// it has closed.
+type WindowOpener func(Window) (int, error)
+
+func (a *app) windowCommand(open WindowOpener) *cobra.Command {
+	var size gridSize
+	var execute bool
+	cmd := &cobra.Command{
+		Use:   "hearth [--size COLSxROWS] [-e PROGRAM ARG…]",
+		Short: "A fast terminal with an agent that runs on this computer",
+		Long:  "Hearth is a fast terminal. Type `agent GOAL` at its prompt, and a model on this\ncomputer investigates, and asks before it changes anything.",
+
+		DisableFlagsInUseLine: true,
+		Args: func(_ *cobra.Command, args []string) error {
+			switch {
+			case execute && len(args) == 0:
+				return errors.New("-e needs a program to run")
+			case !execute && len(args) > 0:
+				return fmt.Errorf("unknown command %q; to run a program in the window, put -e before it", args[0])
+			}
+			return nil
+		},
+		RunE: func(_ *cobra.Command, program []string) error {
+			status, err := open(Window{Dirs: a.dirs, Source: a.source, Settings: a.settings, Cols: size.cols, Rows: size.rows, Program: program})
+			if err == nil && status != 0 {
+				return exitError{status: exitFailed}
+			}
+			return err
+		},
+	}
+	cmd.Flags().Var(&size, "size", "the size of the grid")
+	cmd.Flags().BoolVarP(&execute, "execute", "e", false, "run the rest of the line as the window's program, and end with it")
+	return cmd
+}
+
+// separateProgram puts "--" after the window's -e, so that the program keeps
+// its own flags and is never taken for a command of ours.
+func separateProgram(args []string) []string {
+	for i := 0; i < len(args) && strings.HasPrefix(args[i], "-"); i++ {
+		switch args[i] {
+		case "-e", "--execute":
+			if i+1 < len(args) && args[i+1] == "--" {
+				return args
+			}
+			return slices.Insert(slices.Clone(args), i+1, "--")
+		case "--size", "-o", "--option":
+			i++
+		}
+	}
+	return args
+}
+
+const maxGridSide = 2000
+
+// gridSize is the value of --size.
+type gridSize struct{ cols, rows int }
+
+func (s *gridSize) Type() string { return "COLSxROWS" }
+
+func (s *gridSize) String() string {
+	if s.cols == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%dx%d", s.cols, s.rows)
+}
+
+func (s *gridSize) Set(text string) error {
+	left, right, _ := strings.Cut(strings.ToLower(text), "x")
+	cols, colsErr := strconv.Atoi(left)
+	rows, rowsErr := strconv.Atoi(right)
+	if colsErr != nil || rowsErr != nil || cols < 2 || rows < 1 || max(cols, rows) > maxGridSide {
+		return fmt.Errorf("write it as COLSxROWS, from 2x1 to %[1]dx%[1]d, for example 80x24", maxGridSide)
+	}
+	s.cols, s.rows = cols, rows
+	return nil
+}

@@ -1,0 +1,89 @@
+// Package config finds Hearth's folders, and reads, checks, watches and
+// rewrites config.toml.
+package config
+
+// Config is every setting. It is a value: a reload makes a new one.
+// Each field has a row in Settings, which holds its limits and its help.
+type Config struct {
+	Font       Font       `toml:"font"`
+	Appearance Appearance `toml:"appearance"`
+	Colors     Colors     `toml:"colors"`
+	Terminal   Terminal   `toml:"terminal"`
+	Window     Window     `toml:"window"`
+	Agent      Agent      `toml:"agent"`
+	Models     Models     `toml:"models"`
+	// Keys replaces the shortcuts of the actions that it names.
+	Keys map[string]Shortcuts `toml:"keys"`
+}
+
+// Shortcuts is a space-separated list of key chords; empty unbinds.
+type Shortcuts string
+
+// Font is the [font] section.
+type Font struct {
+	Family     string  `toml:"family"`
+	Size       float64 `toml:"size"`
+	LineHeight float64 `toml:"line_height"`
+}
+
+// Appearance is the [appearance] section.
+type Appearance struct {
+	Theme       string `toml:"theme"`
+	Scheme      string `toml:"scheme"`
+	Cursor      string `toml:"cursor"`
+	CursorBlink bool   `toml:"cursor_blink"`
+}
+
+// Colors is the [colors] section: what is set overrides the scheme.
+type Colors struct {
+	Foreground string `toml:"foreground"`
+	Background string `toml:"background"`
+	Cursor     string `toml:"cursor"`
+	Selection  string `toml:"selection"`
+	Palette    string `toml:"palette"`
+}
+
+// Terminal is the [terminal] section.
+type Terminal struct {
+	Shell            string `toml:"shell"`
+	ShellIntegration bool   `toml:"shell_integration"`
+	Scrollback       int    `toml:"scrollback"`
+	Bell             string `toml:"bell"`
+	CopyOnSelect     bool   `toml:"copy_on_select"`
+	PasteProtection  bool   `toml:"paste_protection"`
+	Clipboard        string `toml:"clipboard"`
+	ScreenReports    bool   `toml:"screen_reports"`
+	LongCommand      int    `toml:"long_command_seconds"`
+}
+
+// Window is the [window] section.
+type Window struct {
+	RestoreLayout bool `toml:"restore_layout"`
+	ConfirmClose  bool `toml:"confirm_close"`
+}
+
+// Agent is the [agent] section.
+type Agent struct {
+}
+
+// Models is the [models] section.
+type Models struct {
+	LlamaServer string `toml:"llama_server"`
+}
+
+// Default is the configuration without a config.toml.
+func Default() Config {
+	return Config{
+		Font:       Font{Size: 10, LineHeight: 1},
+		Appearance: Appearance{Theme: "dark", Scheme: "hearth", Cursor: "block"},
+		Terminal: Terminal{
+			ShellIntegration: true,
+			Scrollback:       10000,
+			Bell:             "visual",
+			PasteProtection:  true,
+			Clipboard:        "write",
+			LongCommand:      30,
+		},
+		Window: Window{RestoreLayout: true, ConfirmClose: true},
+	}
+}

@@ -1,0 +1,45 @@
+package config
+
+// Setting describes one key of config.toml and points at its field. The file,
+// -o and the settings screen all check a value through it.
+type Setting struct {
+	Key   string // section.name
+	Label string
+	Help  string
+	Value Value
+}
+
+// Settings lists the settings of c, in the order that the screen shows them.
+func (c *Config) Settings() []Setting {
+	return []Setting{
+		{"font.family", "Font", "Empty means JetBrains Mono where installed, else DejaVu Sans Mono.", Text{&c.Font.Family}},
+		{"font.size", "Font size", "In points.", Number{&c.Font.Size, 4, 72}},
+		{"font.line_height", "Line height", "A multiple of the font's own line height.", Number{&c.Font.LineHeight, 0.8, 2}},
+
+		{"appearance.theme", "Theme", "The window's colours, and the variant of the colour scheme.", Choice{&c.Appearance.Theme, []string{"dark", "light"}}},
+		{"appearance.scheme", "Colour scheme", "The terminal's colours.", Choice{&c.Appearance.Scheme, []string{"hearth", "solarized", "gruvbox", "catppuccin", "xterm"}}},
+		{"appearance.cursor", "Cursor shape", "Programs can ask for another.", Choice{&c.Appearance.Cursor, []string{"block", "bar", "underline"}}},
+		{"appearance.cursor_blink", "Blinking cursor", "It stops after 10 idle seconds.", Switch{&c.Appearance.CursorBlink}},
+
+		{"colors.foreground", "Text colour", "#rrggbb; empty takes the scheme's.", ColorList{&c.Colors.Foreground, 1}},
+		{"colors.background", "Background colour", "#rrggbb; empty takes the scheme's.", ColorList{&c.Colors.Background, 1}},
+		{"colors.cursor", "Cursor colour", "#rrggbb; empty takes the scheme's.", ColorList{&c.Colors.Cursor, 1}},
+		{"colors.selection", "Selection colour", "#rrggbb; empty takes the scheme's.", ColorList{&c.Colors.Selection, 1}},
+		{"colors.palette", "Palette", "Up to 16 colours, from black to bright white, with spaces between.", ColorList{&c.Colors.Palette, 16}},
+
+		{"terminal.shell", "Shell", "The program of new panes, with its arguments. Empty means $SHELL.", Text{&c.Terminal.Shell}},
+		{"terminal.shell_integration", "Shell integration", "Prompt marks and the agent line in new bash, zsh and fish panes.", Switch{&c.Terminal.ShellIntegration}},
+		{"terminal.scrollback", "Scrollback", "Lines that each pane keeps.", Count{&c.Terminal.Scrollback, 0, 1_000_000}},
+		{"terminal.bell", "Bell", "visual flashes the pane; notify also tells the desktop when you are away.", Choice{&c.Terminal.Bell, []string{"visual", "notify", "off"}}},
+		{"terminal.copy_on_select", "Copy on select", "Selected text also goes to the clipboard.", Switch{&c.Terminal.CopyOnSelect}},
+		{"terminal.paste_protection", "Paste protection", "Ask before pasting lines that would run at once, or over 5 KiB.", Switch{&c.Terminal.PasteProtection}},
+		{"terminal.clipboard", "Clipboard for programs", "What programs may do through OSC 52.", Choice{&c.Terminal.Clipboard, []string{"write", "read-write", "off"}}},
+		{"terminal.screen_reports", "Screen reports", "Lets programs read the screen (DECRQCRA) and resize the grid, as test suites need.", Switch{&c.Terminal.ScreenReports}},
+		{"terminal.long_command_seconds", "Notice of long commands", "Seconds after which a command that ends out of sight is announced; 0 is never.", Count{&c.Terminal.LongCommand, 0, 86400}},
+
+		{"window.restore_layout", "Restore layout", "Open the last tabs, splits and folders at start.", Switch{&c.Window.RestoreLayout}},
+		{"window.confirm_close", "Confirm closing", "Ask before closing a pane in which a program runs.", Switch{&c.Window.ConfirmClose}},
+
+		{"models.llama_server", "llama-server", "The program that runs local models. Empty looks on PATH, then beside hearth.", Text{&c.Models.LlamaServer}},
+	}
+}
