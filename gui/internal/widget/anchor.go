@@ -1,0 +1,58 @@
+package widget
+
+import (
+	"fmt"
+	"image"
+
+	"gioui.org/io/input"
+	"gioui.org/io/semantic"
+	"gioui.org/layout"
+	"gioui.org/op"
+	"gioui.org/op/clip"
+
+	"hearth/gui/internal/theme"
+)
+
+// An anchor is the rectangle that a popup hangs from. A Gio widget does not
+// know where in the window it is, so it leaves a mark among its operations, and
+// once they are complete a scratch router tells where the mark landed.
+type anchor struct {
+	rect image.Rectangle
+	mark string // set until rect is in window coordinates
+}
+
+func (a *anchor) set(ops *op.Ops, local image.Rectangle) {
+	a.rect, a.mark = local, fmt.Sprintf("anchor %p", a)
+	defer clip.Rect(local).Push(ops).Pop()
+	semantic.DescriptionOp(a.mark).Add(ops)
+}
+
+// resolve finds the mark. One left outside the layers is in window coordinates already.
+func (a *anchor) resolve(layers []op.CallOp) {
+	if a.mark == "" {
+		return
+	}
+	var ops op.Ops
+	for _, call := range layers {
+		call.Add(&ops)
+	}
+	var scratch input.Router
+	scratch.Frame(&ops)
+	for _, node := range scratch.AppendSemantics(nil) {
+		if node.Desc.Description == a.mark {
+			a.rect = node.Desc.Bounds
+		}
+	}
+	a.mark = ""
+}
+
+// position puts a popup of the given size below the anchor, or above if only
+// that fits, and always inside the window.
+func (a *anchor) position(gtx layout.Context, size image.Point) image.Point {
+	gap, window := gtx.Dp(theme.Step), gtx.Constraints.Max
+	at := image.Pt(a.rect.Min.X, a.rect.Max.Y+gap)
+	if above := a.rect.Min.Y - gap - size.Y; at.Y+size.Y > window.Y-gap && above >= 0 {
+		at.Y = above
+	}
+	return image.Pt(max(min(at.X, window.X-gap-size.X), 0), max(min(at.Y, window.Y-gap-size.Y), 0))
+}

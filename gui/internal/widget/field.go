@@ -1,0 +1,211 @@
+package widget
+
+import (
+	"cmp"
+	"image"
+
+	"gioui.org/font"
+	"gioui.org/io/event"
+	"gioui.org/io/key"
+	"gioui.org/io/pointer"
+	"gioui.org/io/semantic"
+	"gioui.org/layout"
+	"gioui.org/op/clip"
+	"gioui.org/widget"
+
+	hclip "hearth/gui/internal/clip"
+	"hearth/gui/internal/theme"
+)
+
+// Field is a text field as wide as the space it is given.
+type Field struct {
+	Label       string // what a screen reader calls it; defaults to Placeholder
+	Placeholder string
+	Error       string // shown in red below
+	Disabled    string // why it cannot be used
+	Icon        theme.Icon
+	Mono        bool
+	Secret      bool // shows dots, and cannot be copied from
+	Multiline   bool // grows; Shift+Enter starts a line
+	Bare        bool // no box, for a field that is part of a card
+
+	editor             widget.Editor
+	frame              Control
+	last               string // the text that the screen knows of
+	changed, submitted bool
+	drives             bool       // a List has named this field its Driver
+	steering           []key.Name // keys kept for that list
+}
+
+// Text returns the content.
+func (f *Field) Text() string { return f.editor.Text() }
+
+// SetText replaces the content and puts the caret at its end. Changed does not report it.
+func (f *Field) SetText(s string) {
+	f.editor.SingleLine = !f.Multiline
+	f.editor.SetText(s)
+	f.editor.SetCaret(f.editor.Len(), f.editor.Len())
+	f.last = f.editor.Text()
+}
+
+// SelectAll selects the content, so that typing replaces it.
+func (f *Field) SelectAll() { f.editor.SetCaret(f.editor.Len(), 0) }
+
+// Tag identifies the field in key filters and focus commands. A screen takes a
+// key such as Esc for itself by asking for it before it asks the field anything.
+func (f *Field) Tag() event.Tag { return &f.editor }
+
+// Focus gives the field the keyboard.
+func (f *Field) Focus(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: f.Tag()}) }
+
+// Changed reports, once, that the user edited the text.
+func (f *Field) Changed(gtx layout.Context) bool {
+	f.update(gtx)
+	changed := f.changed
+	f.changed = false
+	return changed
+}
+
+// Submitted reports, once, that the user pressed Enter.
+func (f *Field) Submitted(gtx layout.Context) bool {
+	f.update(gtx)
+	submitted := f.submitted
+	f.submitted = false
+	return submitted
+}
+
+func (f *Field) update(gtx layout.Context) {
+	e := &f.editor
+	e.SingleLine, e.Submit, e.ReadOnly, e.LineHeightScale = !f.Multiline, true, f.Disabled != "", lineHeight
+	e.Mask = 0
+	if f.Secret {
+		e.Mask = '•'
+	}
+	f.frame.class, f.frame.NoFocus = semantic.Editor, true
+	f.frame.Label, f.frame.Disabled = cmp.Or(f.Label, f.Placeholder), f.Disabled
+	if f.frame.Clicked(gtx) {
+		f.Focus(gtx)
+	}
+	if f.Disabled != "" {
+		return
+	}
+	f.clipboardKeys(gtx)
+	for f.drives {
+		name, ok := nextKey(gtx, keys(f.Tag(), key.NameUpArrow, key.NameDownArrow, key.NamePageUp, key.NamePageDown)...)
+		if !ok {
+			break
+		}
+		f.steering = append(f.steering, name)
+	}
+	for {
+		ev, ok := e.Update(gtx)
+		if !ok {
+			return
+		}
+		switch ev.(type) {
+		case widget.SubmitEvent:
+			f.submitted = true
+		case widget.ChangeEvent:
+			if text := e.Text(); text != f.last {
+				f.last, f.changed = text, true
+			}
+		}
+	}
+}
+
+// clipboardKeys adds the keys that a terminal's users copy and paste with.
+func (f *Field) clipboardKeys(gtx layout.Context) {
+	const both = key.ModShortcut | key.ModShift
+	filters := []event.Filter{
+		key.Filter{Focus: f.Tag(), Name: "V", Required: both},
+		key.Filter{Focus: f.Tag(), Name: "Insert", Required: key.ModShift},
+		key.Filter{Focus: f.Tag(), Name: "C", Required: key.ModShortcut, Optional: key.ModShift},
+	}
+	if f.Secret {
+		filters = append(filters, key.Filter{Focus: f.Tag(), Name: "X", Required: key.ModShortcut})
+	}
+	for {
+		switch name, ok := nextKey(gtx, filters...); {
+		case !ok:
+			return
+		case name == "V" || name == "Insert":
+			hclip.Request(gtx, hclip.Clipboard, f.Tag())
+		case !f.Secret && f.editor.SelectionLen() > 0:
+			hclip.Write(gtx, hclip.Clipboard, f.editor.SelectedText())
+		}
+	}
+}
+
+// Widget returns Layout in the form that Row and Column take.
+func (f *Field) Widget(ui *UI) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions { return f.Layout(gtx, ui) }
+}
+
+// Layout draws the field, and its error below it.
+func (f *Field) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
+	f.update(gtx)
+	f.changed, f.submitted = false, false
+	ui.track(f.Tag())
+	box := func(gtx layout.Context) layout.Dimensions {
+		gtx = controlSized(gtx, theme.ControlHeight)
+		gtx.Constraints.Min.X = gtx.Constraints.Max.X
+		return f.frame.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
+			var parts []layout.FlexChild
+			if f.Icon != 0 {
+				parts = append(parts, layout.Rigid(ui.Icon(f.Icon, ui.Dim)))
+			}
+			parts = append(parts, layout.Flexed(1, func(gtx layout.Context) layout.Dimensions { return f.layoutText(gtx, ui) }))
+			return ui.boxed(gtx, f.box(gtx, ui), Pad(8, 4), Row(6, parts...))
+		})
+	}
+	if f.Error == "" {
+		return box(gtx)
+	}
+	return Column(theme.Step, box, ui.Label(f.Error).Sized(theme.TextSmall).In(ui.Error).Layout)(gtx)
+}
+
+func (f *Field) box(gtx layout.Context, ui *UI) theme.Box {
+	fill, border := ui.Background, ui.Line
+	switch {
+	case f.Bare:
+		return theme.Box{}
+	case f.Disabled != "":
+		fill = ui.Panel
+	case f.Error != "":
+		border = ui.Error
+	case gtx.Focused(f.Tag()):
+		border = ui.Link
+	case f.frame.Hovered():
+		border = theme.Mix(ui.Line, ui.Text, 0.2)
+	}
+	return ui.outlined(gtx, fill, border, theme.Corner)
+}
+
+func (f *Field) layoutText(gtx layout.Context, ui *UI) layout.Dimensions {
+	face, ink, hint := font.Font{Typeface: theme.Sans}, ui.Text, ui.Dim
+	if f.Mono {
+		face.Typeface = theme.Mono
+	}
+	if f.Disabled != "" {
+		gtx, ink, hint = gtx.Disabled(), ui.Faint(), ui.Faint()
+		// The frame beneath must still see the pointer, to say why.
+		defer pointer.PassOp{}.Push(gtx.Ops).Pop()
+	}
+	// An empty editor takes its height from an arbitrary face; a label never does.
+	probe := ui.Label(cmp.Or(f.Placeholder, " ")).In(hint).Lines(1)
+	probe.font = face
+	placeholder, line := measure(gtx, probe.Layout)
+	if f.editor.Len() == 0 {
+		placeholder.Add(gtx.Ops)
+	}
+	gtx.Constraints.Min.Y = min(line.Y, gtx.Constraints.Max.Y)
+	call, dims := record(gtx, func(gtx layout.Context) layout.Dimensions {
+		return f.editor.Layout(gtx, ui.Shaper(), face, theme.TextBody, material(gtx, ink), material(gtx, ui.Selection()))
+	})
+	if f.editor.Len() == 0 || !f.Multiline {
+		dims.Size.Y = line.Y
+	}
+	defer clip.Rect(image.Rectangle{Max: dims.Size}.Inset(-gtx.Dp(2))).Push(gtx.Ops).Pop()
+	call.Add(gtx.Ops)
+	return dims
+}

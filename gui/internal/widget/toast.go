@@ -1,0 +1,82 @@
+package widget
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"gioui.org/layout"
+	"gioui.org/op"
+
+	"hearth/gui/internal/theme"
+)
+
+const (
+	maxToasts = 4
+	toastLife = 4 * time.Second
+	errorLife = 12 * time.Second
+)
+
+type toast struct {
+	failed  bool
+	expires time.Time // zero until first drawn, and while hovered
+	control Control
+}
+
+// Toast shows a passing notice in the lower right corner. A click dismisses it.
+func (ui *UI) Toast(text string) { ui.addToast(text, false) }
+
+// ToastError shows a notice of a failure, which stays longer.
+func (ui *UI) ToastError(text string) { ui.addToast(text, true) }
+
+func (ui *UI) addToast(text string, failed bool) {
+	ui.toasts = slices.DeleteFunc(ui.toasts, func(t *toast) bool { return t.control.Label == text })
+	ui.toasts = append(ui.toasts, &toast{failed: failed, control: Control{Label: text, NoFocus: true}})
+	ui.toasts = ui.toasts[max(len(ui.toasts)-maxToasts, 0):]
+	ui.dirty = true
+}
+
+// over handles the toast's input and clock, and reports whether it should go.
+func (t *toast) over(gtx layout.Context) bool {
+	switch {
+	case t.control.Clicked(gtx):
+		return true
+	case t.control.Hovered():
+		t.expires = time.Time{}
+		return false
+	case t.expires.IsZero() && t.failed:
+		t.expires = gtx.Now.Add(errorLife)
+	case t.expires.IsZero():
+		t.expires = gtx.Now.Add(toastLife)
+	case !gtx.Now.Before(t.expires):
+		return true
+	}
+	gtx.Execute(op.InvalidateCmd{At: t.expires})
+	return false
+}
+
+func (ui *UI) layoutToasts(gtx layout.Context) {
+	ui.toasts = slices.DeleteFunc(ui.toasts, func(t *toast) bool { return t.over(gtx) })
+	margin := gtx.Dp(12)
+	corner := gtx.Constraints.Max.Sub(image.Pt(margin, gtx.Dp(36))) // clear of the status bar
+	gtx.Constraints.Max.X = max(min(gtx.Dp(440), corner.X-margin), 0)
+	for _, t := range slices.Backward(ui.toasts) {
+		icon, ink, border := theme.IconInfo, ui.Dim, theme.Mix(ui.Line, ui.Dim, 0.2)
+		if t.failed {
+			icon, ink, border = theme.IconWarning, ui.Error, ui.Error
+		}
+		call, size := measure(gtx, func(gtx layout.Context) layout.Dimensions {
+			return t.control.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
+				return ui.boxed(gtx, ui.outlined(gtx, ui.Raised, border, theme.CardCorner), Pad(12, 8),
+					Row(8, layout.Rigid(ui.Icon(icon, ink)), layout.Rigid(ui.Label(t.control.Label).Lines(8).Layout)))
+			})
+		})
+		at := corner.Sub(size)
+		if at.Y < 0 && t != ui.toasts[len(ui.toasts)-1] {
+			return
+		}
+		at.Y = max(at.Y, 0)
+		place(gtx.Ops, at, call)
+		corner.Y = at.Y - gtx.Dp(8)
+	}
+}

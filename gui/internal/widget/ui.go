@@ -1,0 +1,168 @@
+// Package widget is the set of controls that every screen is built from.
+//
+// A window has one UI, and draws its content inside UI.Layout. A control with
+// state is a struct that the screen keeps between frames: ask it what happened
+// (Clicked, Changed) and then lay it out. A control is disabled by setting its
+// Disabled field to the reason, which it shows as a tooltip.
+//
+// Everything here belongs to the goroutine that draws the window.
+package widget
+
+import (
+	"image"
+	"slices"
+
+	"gioui.org/io/event"
+	"gioui.org/io/input"
+	"gioui.org/io/key"
+	"gioui.org/layout"
+	"gioui.org/op"
+
+	"hearth/gui/internal/theme"
+)
+
+// UI is a window's theme and the layers above its content: dialogs, the menu,
+// toasts and the tooltip.
+type UI struct {
+	*theme.Theme
+	// Home gets the keyboard when a popup closes or the focused control
+	// vanishes, and no control has a better claim. Keep it set to the active pane.
+	Home event.Tag
+
+	source input.Source // never disabled, unlike the content's
+	modals []*Modal
+	menu   *menu
+	toasts []*toast
+	tip    tooltip
+	dirty  bool // the layers changed too late for this frame
+
+	focused, wasFocused event.Tag // our control with the keyboard, in this frame and the last
+	stillThere          bool      // wasFocused was laid out in this frame
+	heirs               []event.Tag
+}
+
+// NewUI returns the UI for one window.
+func NewUI(th *theme.Theme) *UI { return &UI{Theme: th} }
+
+// HasPopup reports whether a menu or a modal holds the keyboard.
+func (ui *UI) HasPopup() bool { return ui.menu != nil || len(ui.modals) > 0 }
+
+// Layout draws the window's content and the layers above it. Under a popup the
+// content gets a disabled context, so it receives no events.
+func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimensions {
+	ui.source, ui.dirty, ui.tip.wanted = gtx.Source, false, false
+	ui.wasFocused, ui.focused, ui.stillThere = ui.focused, nil, false
+	ui.passFocusOn()
+
+	// Layers run from the top down, so that when one closes, the one below is
+	// live in the same frame and no key is lost.
+	if ui.menu != nil {
+		ui.menu.update(gtx, ui)
+	}
+	var layers []op.CallOp
+	for _, m := range slices.Backward(slices.Clone(ui.modals)) {
+		if !m.IsOpen() {
+			continue
+		}
+		below := gtx
+		if ui.menu != nil || m != ui.modals[len(ui.modals)-1] {
+			below = gtx.Disabled()
+		}
+		call, _ := record(below, func(gtx layout.Context) layout.Dimensions { return m.layout(gtx, ui) })
+		if m.IsOpen() {
+			layers = append(layers, call)
+		}
+	}
+	below := gtx
+	if ui.HasPopup() {
+		below = gtx.Disabled()
+	}
+	call, _ := record(below, content)
+	layers = append(layers, call)
+	slices.Reverse(layers)
+	for _, call := range layers {
+		call.Add(gtx.Ops)
+	}
+
+	ui.layoutToasts(gtx)
+	if ui.menu != nil {
+		ui.menu.layout(gtx, ui, layers)
+	}
+	ui.tip.layout(gtx, ui, layers)
+
+	if ui.wasFocused != nil && !ui.stillThere && ui.focused == nil {
+		ui.heirs = append(ui.heirs, ui.home())
+	}
+	if ui.dirty || len(ui.heirs) > 0 {
+		gtx.Execute(op.InvalidateCmd{})
+	}
+	return layout.Dimensions{Size: gtx.Constraints.Max}
+}
+
+// track notes a focusable control, since Gio cannot be asked who has the keyboard.
+func (ui *UI) track(tag event.Tag) {
+	if ui.source.Focused(tag) {
+		ui.focused = tag
+	}
+	ui.stillThere = ui.stillThere || tag == ui.wasFocused
+}
+
+// keyboardOwner is who should get the keyboard back after a popup opened now.
+func (ui *UI) keyboardOwner() event.Tag {
+	for _, tag := range []event.Tag{ui.focused, ui.wasFocused} {
+		if tag != nil && ui.source.Focused(tag) {
+			return tag
+		}
+	}
+	return nil
+}
+
+func (ui *UI) home() event.Tag {
+	if n := len(ui.modals); n > 0 {
+		return ui.modals[n-1].firstFocus()
+	}
+	return ui.Home
+}
+
+// returnFocus gives the keyboard to tag at once, so that the caller can still
+// send it elsewhere.
+func (ui *UI) returnFocus(tag event.Tag) {
+	if tag == nil {
+		tag = ui.home()
+	}
+	ui.source.Execute(key.FocusCmd{Tag: tag})
+	ui.heirs = []event.Tag{tag, nil}
+}
+
+// passFocusOn tries one heir a frame while nobody has the keyboard: Gio drops
+// the focus of a tag that the frame lacked. A nil heir stands for home.
+func (ui *UI) passFocusOn() {
+	if len(ui.heirs) == 0 || !ui.source.Focused(nil) {
+		ui.heirs = nil
+		return
+	}
+	heir := ui.heirs[0]
+	if heir == nil {
+		heir = ui.home()
+	}
+	ui.heirs = ui.heirs[1:]
+	ui.source.Execute(key.FocusCmd{Tag: heir})
+}
+
+func record(gtx layout.Context, w layout.Widget) (op.CallOp, layout.Dimensions) {
+	m := op.Record(gtx.Ops)
+	dims := w(gtx)
+	return m.Stop(), dims
+}
+
+// measure records w at its natural size.
+func measure(gtx layout.Context, w layout.Widget) (op.CallOp, image.Point) {
+	gtx.Constraints.Min = image.Point{}
+	call, dims := record(gtx, w)
+	return call, dims.Size
+}
+
+func place(ops *op.Ops, at image.Point, call op.CallOp) {
+	defer op.Offset(at).Push(ops).Pop()
+	call.Add(ops)
+}
