@@ -1,0 +1,110 @@
+// Package inference holds the words that callers and providers share: a
+// request, the events of a streamed reply, and the errors a caller can act on.
+// Requests are sent through package gateway.
+package inference
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// Role says who speaks in a Message.
+type Role string
+
+// The roles of a conversation.
+const (
+	System    Role = "system"
+	User      Role = "user"
+	Assistant Role = "assistant"
+)
+
+// Message is one turn of a conversation.
+type Message struct {
+	Role    Role   `json:"role"`
+	Content string `json:"content"`
+}
+
+// Request asks a model for the next message.
+type Request struct {
+	// Profile names the profile to use; empty means the default.
+	Profile  string
+	Messages []Message
+	// Schema is a JSON schema for the reply. Not every server enforces one, so
+	// the caller still validates. Local models generate properties in its order.
+	Schema json.RawMessage
+	// MaxTokens bounds the reply; zero leaves that to the server.
+	MaxTokens int
+	// Temperature is left to the server when nil.
+	Temperature *float64
+	// SkipThinking asks a model on this computer to answer at once, where its
+	// template allows that. A Schema implies it.
+	SkipThinking bool
+}
+
+// Reply is a model's whole message.
+type Reply struct {
+	Text      string
+	Reasoning string
+	Finish    Finish
+	Usage     Usage
+	// Masked counts the secrets that were kept out of the request.
+	Masked int
+}
+
+// Finish says why a model stopped. Servers may name reasons beyond these.
+type Finish string
+
+// The usual reasons to stop.
+const (
+	FinishStop   Finish = "stop"
+	FinishLength Finish = "length"
+)
+
+// Usage counts tokens; a field is zero where the server reports none.
+type Usage struct {
+	Prompt int
+	// Cached is the part of Prompt that the server did not evaluate again.
+	Cached     int
+	Completion int
+}
+
+// Event is one step of a reply in progress.
+type Event struct {
+	Kind EventKind
+	Text string
+}
+
+// EventKind says what an Event's text is.
+type EventKind int
+
+const (
+	// EventText carries the next piece of the answer.
+	EventText EventKind = iota
+	// EventReasoning carries the next piece of the model's reasoning.
+	EventReasoning
+	// EventStatus names a wait, such as "loading the model".
+	EventStatus
+	// EventRetract says that the answer so far turned out to be reasoning. It
+	// is sent again as such, and the answer starts over.
+	EventRetract
+)
+
+// ErrNoProfile is returned while no model is set up at all.
+var ErrNoProfile = errors.New("no model is set up yet: run `hearth model setup` to download one, " +
+	"`hearth model import FILE` for a GGUF on disk, or `hearth profile add NAME --url URL --model ID` for a server")
+
+// OverflowError says that a request does not fit the model's context. Sizes are
+// in tokens, and zero where the server names none.
+type OverflowError struct {
+	ContextSize  int
+	PromptTokens int
+}
+
+func (e *OverflowError) Error() string {
+	size := ""
+	if e.ContextSize > 0 {
+		size = fmt.Sprintf(" of %d tokens", e.ContextSize)
+	}
+	return "the request does not fit the model's context" + size + ": send less, or use a model with a larger context"
+}

@@ -1,0 +1,104 @@
+package openai
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"hearth/inference"
+)
+
+// option is a set of request fields that some servers reject.
+type option uint32
+
+const (
+	optSchema option = 1 << iota
+	optUsage
+	optMaxTokens
+	optTemperature
+	optThinking
+)
+
+type requestBody struct {
+	Model               string              `json:"model"`
+	Messages            []inference.Message `json:"messages"`
+	Stream              bool                `json:"stream"`
+	StreamOptions       *streamOptions      `json:"stream_options,omitempty"`
+	MaxTokens           int                 `json:"max_tokens,omitempty"`
+	MaxCompletionTokens int                 `json:"max_completion_tokens,omitempty"`
+	Temperature         *float64            `json:"temperature,omitempty"`
+	ResponseFormat      *responseFormat     `json:"response_format,omitempty"`
+	Template            *templateArgs       `json:"chat_template_kwargs,omitempty"`
+}
+
+type streamOptions struct {
+	IncludeUsage bool `json:"include_usage"`
+}
+
+type responseFormat struct {
+	Type       string      `json:"type"`
+	JSONSchema namedSchema `json:"json_schema"`
+}
+
+type namedSchema struct {
+	Name   string          `json:"name"`
+	Schema json.RawMessage `json:"schema"`
+}
+
+type templateArgs struct {
+	EnableThinking bool `json:"enable_thinking"`
+	// gpt-oss cannot stop thinking, only think less.
+	ReasoningEffort string `json:"reasoning_effort"`
+}
+
+func (c *Client) body(req inference.Request, without option) requestBody {
+	b := requestBody{Model: c.Model, Messages: req.Messages, Stream: true}
+	if without&optUsage == 0 {
+		b.StreamOptions = &streamOptions{IncludeUsage: true}
+	}
+	if without&optMaxTokens == 0 {
+		b.MaxTokens = req.MaxTokens
+	} else {
+		b.MaxCompletionTokens = req.MaxTokens
+	}
+	if without&optTemperature == 0 {
+		b.Temperature = req.Temperature
+	}
+	if without&optSchema == 0 && len(req.Schema) > 0 {
+		b.ResponseFormat = &responseFormat{Type: "json_schema", JSONSchema: namedSchema{Name: "reply", Schema: req.Schema}}
+	}
+	if without&optThinking == 0 && c.Local && (req.SkipThinking || len(req.Schema) > 0) {
+		b.Template = &templateArgs{ReasoningEffort: "low"}
+	}
+	return b
+}
+
+// suspect picks the option of b that probably caused err, or none. It only
+// picks one that b holds, so retrying without it comes to an end.
+func (b requestBody) suspect(err error) option {
+	var refusal *statusError
+	if !errors.As(err, &refusal) {
+		return 0
+	}
+	invalid := refusal.status == http.StatusBadRequest || refusal.status == http.StatusUnprocessableEntity
+	said := strings.ToLower(refusal.said)
+	names := func(word string) bool { return strings.Contains(said, word) }
+	switch {
+	case b.ResponseFormat != nil && (names("response_format") || names("schema") || names("grammar")):
+		return optSchema
+	case !invalid:
+		return 0
+	case b.StreamOptions != nil && names("stream_options"):
+		return optUsage
+	case b.MaxTokens > 0 && names("max_completion_tokens"):
+		return optMaxTokens
+	case b.Temperature != nil && names("temperature"):
+		return optTemperature
+	case b.Template != nil && names("chat_template_kwargs"):
+		return optThinking
+	case b.ResponseFormat != nil:
+		return optSchema
+	}
+	return 0
+}

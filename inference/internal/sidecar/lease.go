@@ -1,0 +1,170 @@
+package sidecar
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+
+	"hearth/internal/localsock"
+)
+
+const (
+	// handoverWait bounds the wait for another supervisor to listen or to leave.
+	handoverWait = 30 * time.Second
+	// exitWait bounds the wait for news of a server that is ending.
+	exitWait = 2 * time.Second
+)
+
+var errNoSupervisor = errors.New("llama-server's supervisor ended unexpectedly; try again")
+
+// Lease keeps a server running. It is safe for concurrent use.
+type Lease struct {
+	Socket string
+	Key    string
+
+	spec    Spec
+	hangUp  func() error // ends the lease, leaving the supervisor's side open
+	from    io.ReadCloser
+	notices chan notice
+	ended   chan struct{}
+	failure string // set before ended closes
+}
+
+// Acquire joins the server of spec, or starts it, and waits until it is ready.
+// It calls loading if that means waiting for the model.
+func Acquire(ctx context.Context, spec Spec, loading func()) (*Lease, error) {
+	if err := os.MkdirAll(spec.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	for deadline := time.Now().Add(handoverWait); ; time.Sleep(20 * time.Millisecond) {
+		l, err := connect(spec)
+		if err != nil {
+			return nil, fmt.Errorf("cannot start llama-server's supervisor: %w", err)
+		}
+		retry, err := l.await(ctx, loading)
+		if err == nil {
+			return l, nil
+		}
+		l.Release()
+		if !retry || time.Now().After(deadline) {
+			return nil, err
+		}
+	}
+}
+
+func connect(spec Spec) (*Lease, error) {
+	l := &Lease{spec: spec, notices: make(chan notice, 2), ended: make(chan struct{})}
+	if conn, err := localsock.Dial(spec.file(".lease")); err == nil {
+		l.from, l.hangUp = conn, conn.CloseWrite
+		go l.listen(conn.Close)
+		return l, nil
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	// The first lease is the supervisor's standard input and output.
+	cmd := &exec.Cmd{Path: self, Args: []string{supervisorName}, Env: environment(), Dir: spec.Dir, SysProcAttr: detached()}
+	to, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	if l.from, err = cmd.StdoutPipe(); err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	l.hangUp = to.Close
+	go l.listen(cmd.Wait)
+	return l, json.NewEncoder(to).Encode(spec)
+}
+
+func (l *Lease) listen(finish func() error) {
+	for in := json.NewDecoder(l.from); ; {
+		var n notice
+		if in.Decode(&n) != nil {
+			break
+		}
+		if n.State == stateFailed {
+			l.failure = n.Error
+			break
+		}
+		l.notices <- n
+	}
+	close(l.ended)
+	_ = finish() // the notices have said all that a user needs
+}
+
+// await asks for a retry if it met a supervisor that was just coming or going.
+func (l *Lease) await(ctx context.Context, loading func()) (retry bool, err error) {
+	for retry = true; ; {
+		select {
+		case <-ctx.Done():
+			return false, ctx.Err()
+		case <-l.ended:
+			return retry && l.failure == "", l.cause()
+		case n := <-l.notices:
+			switch n.State {
+			case stateReady:
+				l.Socket, l.Key = n.Socket, n.Key
+				return false, nil
+			case stateLoading:
+				retry = false
+				loading()
+			default:
+				return true, fmt.Errorf("another llama-server for this model does not answer; end the process that holds %s", l.spec.file(".lock"))
+			}
+		}
+	}
+}
+
+func (l *Lease) cause() error {
+	if l.failure == "" {
+		return l.withLog(errNoSupervisor)
+	}
+	return errors.New(l.failure)
+}
+
+func (l *Lease) withLog(err error) error {
+	return fmt.Errorf("%w%s", err, logTail(l.spec.file(".log")))
+}
+
+// Alive reports whether the server still runs, as far as is known.
+func (l *Lease) Alive() bool { return !l.endsWithin(0) }
+
+func (l *Lease) endsWithin(wait time.Duration) bool {
+	select {
+	case <-l.ended:
+		return true
+	default:
+	}
+	select {
+	case <-l.ended:
+		return true
+	case <-time.After(wait):
+		return false
+	}
+}
+
+// Explain improves the error of a failed request: with the crash that caused it,
+// or else with the end of the server's log.
+func (l *Lease) Explain(err error) error {
+	if l.endsWithin(exitWait / 4) {
+		return l.cause()
+	}
+	return l.withLog(err)
+}
+
+// Release gives the lease up. If it was the last, the server is gone on return.
+func (l *Lease) Release() {
+	_ = l.hangUp() // fails only if the lease has ended already
+	if !l.endsWithin(exitWait) {
+		l.from.Close()
+	}
+}

@@ -1,0 +1,66 @@
+package mask
+
+import "strings"
+
+// afterKeyword recognises a secret that only a space parts from the word
+// s[start:end]: options, directives, SQL and bearer tokens.
+func afterKeyword(s string, start, end int) span {
+	word := s[start:end]
+	isOption := byteAt(s, start-1) == '-' && is(byteAt(s, start-2), blank)
+	if isOption && word[0] == 'p' && !is(byteAt(s, start+1), blank|eol) && follows(s, start, "mysql", "mariadb", "sshpass") {
+		return value(s, site{}, start+1, false)
+	}
+	if !is(byteAt(s, end), blank) {
+		return span{}
+	}
+	next := skip(s, end, blank)
+	switch {
+	case equalsAny(word, "bearer"):
+		if last := skip(s, next, opaque); last-next >= 16 || last-next >= 8 && skip(s, next, letter|dot) < last {
+			return span{next, last}
+		}
+	case word == "requirepass" || word == "masterauth":
+		return value(s, site{}, next, false)
+	case word == "p" && isOption && strings.HasSuffix(s[:start], "sshpass -"):
+		return value(s, site{}, next, false)
+	case (word == "u" && isOption || word == "user" && byteAt(s, start-1) == '-') && follows(s, start, "curl"):
+		login := near(s, next, 128)
+		if colon := strings.IndexAny(login, ": \n"); colon >= 0 && login[colon] == ':' {
+			return value(s, site{}, next+colon+1, false)
+		}
+	case equalsAny(word, "by") && follows(s, start, "IDENTIFIED", "identified"), word == "PASSWORD":
+		if byteAt(s, next) == '\'' {
+			return value(s, site{}, next, false)
+		}
+	case word == "password" && isNetrc(s, start, next):
+		return value(s, site{}, next, false)
+	}
+	if byteAt(s, start-1) == '-' && !oneOf(byteAt(s, next), "-<[(=:|") {
+		// Two spaces start the description in a --help text.
+		if flag := s[skipBack(s, start, base64URL):end]; next == end+1 && strings.HasPrefix(flag, "--") &&
+			!strings.HasPrefix(flag, "--no-") && !strings.HasPrefix(flag, "--ask-") && kindOf(flag) == secret {
+			return value(s, site{}, next, false)
+		}
+	}
+	return span{}
+}
+
+// follows reports whether one of words stands shortly before i on its line.
+func follows(s string, i int, words ...string) bool {
+	line := s[max(0, i-2*lookBehind):i]
+	line = line[strings.LastIndexByte(line, '\n')+1:]
+	for _, word := range words {
+		if strings.Contains(line, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// isNetrc accepts "password WORD" as a whole line, or as the end of one that
+// names a machine and a login.
+func isNetrc(s string, start, next int) bool {
+	rest := near(s, next, 256)
+	return is(byteAt(rest, skip(rest, 0, visible)), eol) && !oneOf(byteAt(rest, 0), "=:") &&
+		(is(byteAt(s, skipBack(s, start, blank)-1), eol) || follows(s, start, "machine ") && follows(s, start, " login "))
+}

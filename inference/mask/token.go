@@ -1,0 +1,147 @@
+package mask
+
+import (
+	"strings"
+	"sync"
+)
+
+// format is a kind of token that announces itself by a prefix.
+type format struct {
+	prefixes string // separated by spaces
+	body     class
+	min      int
+}
+
+// formats lists a longer prefix before a shorter one that it starts with.
+var formats = [...]format{
+	{"AKIA ASIA ABIA ACCA", upper | digit, 16},                                    // AWS
+	{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", base64URL, 20},                       // GitHub
+	{"glpat- gldt- glrt- glptt- glcbt- gloas- glft- glagent-", nameByte, 20},      // GitLab
+	{"xoxa- xoxb- xoxc- xoxe- xoxe.xoxp- xoxp- xoxr- xoxs- xapp-", base64URL, 10}, // Slack
+	{"hooks.slack.com/services/ discord.com/api/webhooks/", base64URL | sign, 20}, // web hooks
+	{"sk-ant- sk-proj- sk-", base64URL, 16},                                       // Anthropic, OpenAI and their imitators
+	{"sk_live_ sk_test_ rk_live_ rk_test_ whsec_", alnum, 16},                     // Stripe
+	{"AIza GOCSPX-", base64URL, 24},                                               // Google
+	{"ya29. SG. hvs. hvb. dp.pt. dp.st.", nameByte, 24},                           // Google, SendGrid, Vault, Doppler
+	{"hf_ gsk_ xai- pplx- r8_ npm_ lin_api_ ntn_ sbp_ shpat_ shpss_", alnum, 30},  // model hosts and services
+	{"dop_v1_ doo_v1_ dor_v1_ dapi", lower | digit, 32},                           // DigitalOcean, Databricks
+	{"dckr_pat_ tskey- tvly- nvapi- glsa_ sntrys_ sntryu_ figd_", base64URL, 20},  // more services
+	{"pypi-AgE ATATT3 ABSK bedrock-api-key- glc_", base64URL | sign, 40},          // PyPI, Atlassian, Bedrock, Grafana
+	{"AGE-SECRET-KEY-", base64URL, 40},                                            // age
+}
+
+type prefixed struct {
+	prefix string
+	*format
+}
+
+var formatsByFirstByte = sync.OnceValue(func() *[256][]prefixed {
+	var table [256][]prefixed
+	for i := range formats {
+		for prefix := range strings.FieldsSeq(formats[i].prefixes) {
+			table[prefix[0]] = append(table[prefix[0]], prefixed{prefix, &formats[i]})
+		}
+	}
+	return &table
+})
+
+type tokenScanner struct {
+	s       string
+	formats *[256][]prefixed
+	noJWT   int // no JWT starts before here
+}
+
+// at recognises a token that starts at i.
+func (t *tokenScanner) at(i int) span {
+	rest := t.s[i:]
+	if strings.HasPrefix(rest, "eyJ") {
+		return t.jwt(i)
+	}
+	for _, f := range t.formats[rest[0]] {
+		if len(rest) < 2 || rest[1] != f.prefix[1] || !strings.HasPrefix(rest, f.prefix) {
+			continue
+		}
+		start := i + len(f.prefix)
+		head := near(t.s, start, 64)
+		head = head[:skip(head, 0, f.body)]
+		if len(head) < f.min || f.prefix == "sk-" && isPhrase(head) {
+			continue
+		}
+		end := skip(t.s, start, f.body)
+		return span{start, start + len(strings.TrimRight(t.s[start:end], "."))}
+	}
+	return span{}
+}
+
+// isPhrase spots short words joined by hyphens, as in OpenSSH's key type
+// sk-ecdsa-sha2-nistp256.
+func isPhrase(body string) bool {
+	for word := range strings.SplitSeq(body, "-") {
+		if len(word) > 11 || skip(word, 0, lower|digit) < len(word) {
+			return false
+		}
+	}
+	return true
+}
+
+// jwt also takes a token that was cut off after its header.
+func (t *tokenScanner) jwt(i int) span {
+	if i < t.noJWT {
+		return span{}
+	}
+	end := skip(t.s, i, base64URL)
+	if end-i < 10 || byteAt(t.s, end) != '.' {
+		t.noJWT = end
+		return span{}
+	}
+	end = skip(t.s, end, nameByte)
+	return span{i + 3, i + len(strings.TrimRight(t.s[i:end], "."))}
+}
+
+// passwordHash recognises the crypt(3) hashes of shadow and htpasswd files.
+func passwordHash(s string, i int) span {
+	scheme, _, _ := strings.Cut(near(s, i+1, 10), "$")
+	switch scheme {
+	case "1", "5", "6", "7", "y", "gy", "2a", "2b", "2y", "apr1", "argon2i", "argon2id":
+	default:
+		return span{}
+	}
+	start := i + len(scheme) + 2
+	end := start
+	for end < len(s) && end < start+256 && (is(s[end], opaque) || oneOf(s[end], "$,")) {
+		end++
+	}
+	if end-start < 24 || !looksRandom(s[start:end]) {
+		return span{}
+	}
+	return span{start, end}
+}
+
+// urlPassword recognises user:password@ at i, just after a URL's scheme.
+func urlPassword(s string, i int) span {
+	url := near(s, i, 1024)
+	if end := strings.IndexAny(url, " \t\r\n\""); end >= 0 {
+		url = url[:end]
+	}
+	url, _, _ = strings.Cut(url, "://")
+	colon := strings.IndexAny(url, ":/?#[")
+	if colon < 0 || url[colon] != ':' {
+		return span{}
+	}
+	rest := url[colon+1:]
+	// People leave / ? # and @ unescaped in passwords, so only a number before
+	// one of them is taken for a port.
+	at := strings.IndexByte(rest, '@')
+	if port := skip(rest, 0, digit); at < 0 || port > 0 && oneOf(rest[port], "/?,") {
+		return span{}
+	}
+	authority := rest[at:]
+	if end := strings.IndexAny(authority, "/?#,"); end >= 0 {
+		authority = authority[:end]
+	}
+	at += strings.LastIndexByte(authority, '@')
+	if harmless(rest[:at]) {
+		return span{}
+	}
+	return span{i + colon + 1, i + colon + 1 + at}
+}

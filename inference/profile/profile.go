@@ -1,0 +1,121 @@
+// Package profile records where requests can go: profiles, and the model files
+// that local profiles run.
+package profile
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+
+	"hearth/inference/internal/transport"
+	"hearth/inference/mask"
+)
+
+// Provider is the way that a profile reaches its model.
+type Provider string
+
+const (
+	// Local is a model file, run by Hearth's own llama-server.
+	Local Provider = "local"
+	// OpenAI is a server that speaks OpenAI's chat completions protocol.
+	OpenAI Provider = "openai"
+)
+
+// Profile is a named way to a model.
+type Profile struct {
+	Name     string   `json:"name"`
+	Provider Provider `json:"provider"`
+	// Model is the server's ID for the model, or the name of a local Model.
+	Model string `json:"model"`
+	URL   string `json:"url,omitempty"`
+	// KeyEnv names the environment variable that holds the key.
+	KeyEnv string `json:"key_env,omitempty"`
+	// Trusted is the user's word that a loopback server runs the model itself.
+	Trusted bool `json:"trusted,omitempty"`
+	// ContextSize is in tokens; zero means unknown.
+	ContextSize int `json:"context_size,omitempty"`
+	// OpensThinking is learnt: replies start inside an unannounced <think> tag.
+	OpensThinking bool      `json:"opens_thinking,omitempty"`
+	Added         time.Time `json:"added"`
+}
+
+// Model is a GGUF file that Hearth knows.
+type Model struct {
+	Name string `json:"name"`
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+	// ContextSize is the longest context that the model was trained for.
+	ContextSize int `json:"context_size"`
+	// Source is repository@commit for a file that Hearth downloaded, and empty
+	// for one of the user's own, which Hearth never deletes.
+	Source string `json:"source,omitempty"`
+}
+
+// Loopback reports whether the profile's server is on this computer.
+func (p Profile) Loopback() bool {
+	u, err := url.Parse(p.URL)
+	return err == nil && transport.Loopback(u.Hostname())
+}
+
+// Masked reports whether secrets are kept from this profile. A loopback address
+// alone is no exemption, since it may be a proxy or a forwarded port.
+func (p Profile) Masked() bool { return p.Provider != Local && (!p.Trusted || !p.Loopback()) }
+
+// Check reports what keeps p from being stored. It repeats neither URL nor
+// KeyEnv, where people paste keys by mistake.
+func (p Profile) Check() error {
+	if err := CheckName(p.Name); err != nil {
+		return err
+	}
+	if p.Model == "" || strings.ContainsFunc(p.Model, unicode.IsControl) {
+		return errors.New("the profile needs a model's ID or name, on one line")
+	}
+	if p.ContextSize != 0 && p.ContextSize < minContext {
+		return fmt.Errorf("a context of %d tokens is too small; the least is %d", p.ContextSize, minContext)
+	}
+	if p.Provider == Local {
+		return nil
+	}
+	if p.KeyEnv != "" && !isVariable(p.KeyEnv) {
+		return errors.New("--key-env takes the name of an environment variable, such as OPENAI_API_KEY, not the key itself")
+	}
+	return checkURL(p.URL)
+}
+
+const (
+	minContext = 512
+	maxName    = 100
+)
+
+// CheckName reports why name cannot name a profile or a model.
+func CheckName(name string) error {
+	unprintable := func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }
+	if name == "" || len(name) > maxName || name[0] == '-' || name != strings.TrimSpace(name) || strings.ContainsFunc(name, unprintable) {
+		return fmt.Errorf("%q cannot be a name: use 1 to %d printable characters, with no dash in front and no space at either end", name, maxName)
+	}
+	return nil
+}
+
+func isVariable(name string) bool {
+	const word = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+	return strings.Trim(name, word) == "" && !unicode.IsDigit(rune(name[0])) && !holdsSecret(name)
+}
+
+func holdsSecret(text string) bool {
+	_, count := mask.Text(text)
+	return count > 0
+}
+
+func checkURL(text string) error {
+	u, err := url.Parse(text)
+	switch {
+	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
+		return errors.New("the URL must start with http:// or https:// and name a host, as in http://localhost:11434/v1")
+	case u.User != nil || holdsSecret(text) || u.Query().Has("key"):
+		return errors.New("the URL holds credentials, which Hearth does not store; put the key in an environment variable and name that with --key-env")
+	}
+	return nil
+}

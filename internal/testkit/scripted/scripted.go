@@ -1,0 +1,153 @@
+// Package scripted is an OpenAI-compatible model server for tests. It gives the
+// replies it was handed, in order, and records what it was asked.
+package scripted
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+
+	"hearth/inference"
+)
+
+// Reply answers one request.
+type Reply = http.HandlerFunc
+
+// Request is a request as the server saw it.
+type Request struct {
+	Model          string              `json:"model"`
+	Messages       []inference.Message `json:"messages"`
+	MaxTokens      int                 `json:"max_tokens"`
+	ResponseFormat json.RawMessage     `json:"response_format"`
+	Authorization  string              `json:"-"`
+	Body           string              `json:"-"`
+}
+
+// Server is safe for concurrent use.
+type Server struct {
+	// URL is the base URL for a profile.
+	URL string
+
+	server   *httptest.Server
+	mu       sync.Mutex
+	replies  []Reply
+	requests []Request
+}
+
+// Start listens on loopback until Close. A request beyond the script gets a 500.
+func Start(replies ...Reply) *Server {
+	s := &Server{replies: replies}
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /v1/chat/completions", s.serve)
+	s.server = httptest.NewServer(mux)
+	s.URL = s.server.URL + "/v1"
+	return s
+}
+
+// Close stops the server, and any reply that hangs.
+func (s *Server) Close() {
+	s.server.CloseClientConnections()
+	s.server.Close()
+}
+
+// Add appends to the script.
+func (s *Server) Add(replies ...Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.replies = append(s.replies, replies...)
+}
+
+// Requests returns the requests so far.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	req := Request{Authorization: r.Header.Get("Authorization"), Body: string(body)}
+	if err != nil || json.Unmarshal(body, &req) != nil {
+		Fail(http.StatusBadRequest, "the request is not JSON")(w, r)
+		return
+	}
+	reply := Fail(http.StatusInternalServerError, "the script has no reply left")
+	s.mu.Lock()
+	s.requests = append(s.requests, req)
+	if len(s.replies) > 0 {
+		reply, s.replies = s.replies[0], s.replies[1:]
+	}
+	s.mu.Unlock()
+	reply(w, r)
+}
+
+// Say streams text in small pieces, then the finish reason and the usage.
+func Say(text string) Reply { return SayUntil(text, inference.FinishStop) }
+
+// SayUntil is Say with another finish reason.
+func SayUntil(text string, finish inference.Finish) Reply {
+	var events []string
+	for piece := range slices.Chunk([]rune(text), 5) {
+		events = append(events, Delta(string(piece)))
+	}
+	return Raw(append(events,
+		fmt.Sprintf(`data: {"choices":[{"delta":{},"finish_reason":%q}]}`+"\n\n", finish),
+		`data: {"choices":[],"usage":{"prompt_tokens":100,"completion_tokens":10,"prompt_tokens_details":{"cached_tokens":60}}}`+"\n\n",
+		Done)...)
+}
+
+// Done ends a stream.
+const Done = "data: [DONE]\n\n"
+
+// Delta is the event that carries a piece of the answer.
+func Delta(text string) string {
+	return `data: {"choices":[{"delta":{"content":` + quote(text) + "}}]}\n\n"
+}
+
+// Raw sends each part as it is, flushed by itself.
+func Raw(parts ...string) Reply {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		for _, part := range parts {
+			fmt.Fprint(w, part)
+			w.(http.Flusher).Flush()
+		}
+	}
+}
+
+// Hang sends parts, then nothing until the client gives up.
+func Hang(parts ...string) Reply {
+	return func(w http.ResponseWriter, r *http.Request) {
+		Raw(parts...)(w, r)
+		<-r.Context().Done()
+	}
+}
+
+// Fail answers with an HTTP error in OpenAI's shape.
+func Fail(status int, message string) Reply {
+	return Status(status, `{"error":{"message":`+quote(message)+`}}`)
+}
+
+// Overflow refuses the request as llama-server does when it is too long.
+func Overflow(contextSize, promptTokens int) Reply {
+	return Status(http.StatusBadRequest, fmt.Sprintf(`{"error":{"code":400,"message":"the request exceeds the available context size",`+
+		`"type":"exceed_context_size_error","n_ctx":%d,"n_prompt_tokens":%d}}`, contextSize, promptTokens))
+}
+
+// Status answers with any status and body.
+func Status(status int, body string) Reply {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
+	}
+}
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text) // a string always has a JSON form
+	return string(quoted)
+}

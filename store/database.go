@@ -1,0 +1,120 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/cockroachdb/pebble/v2"
+)
+
+// database runs requests on Pebble. It is safe for concurrent use.
+type database struct {
+	path string
+
+	mu      sync.Mutex // makes an Insert's check and its write one step
+	db      *pebble.DB
+	written bool
+	failed  error // after a failed write, Pebble must not be used again
+}
+
+func (d *database) do(req request) (entries []Entry, err error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.failed != nil {
+		return nil, d.failed
+	}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case fatal:
+			d.failed = fmt.Errorf("cannot write to the store in %s (%s); free some disk space, then start Hearth again", d.path, cause)
+			err = d.failed
+		default:
+			panic(cause)
+		}
+	}()
+	switch req.Verb {
+	case verbGet:
+		entries, err = d.get(req.Key)
+	case verbScan:
+		entries, err = d.scan(req.Key)
+	case verbBatch:
+		err = d.batch(req.Ops)
+	default:
+		err = errors.New("an older Hearth process holds the store; close it and try again")
+	}
+	if pebble.IsCorruptionError(err) {
+		err = errUnreadable(d.path, err)
+	}
+	return entries, err
+}
+
+func (d *database) get(key string) ([]Entry, error) {
+	value, closer, err := d.db.Get([]byte(key))
+	if errors.Is(err, pebble.ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer closer.Close()
+	return []Entry{{key, bytes.Clone(value)}}, nil
+}
+
+func (d *database) scan(prefix string) ([]Entry, error) {
+	iter, err := d.db.NewIter(nil)
+	if err != nil {
+		return nil, err
+	}
+	var entries []Entry
+	for ok := iter.SeekGE([]byte(prefix)); ok; ok = iter.Next() {
+		key := string(iter.Key())
+		if !strings.HasPrefix(key, prefix) {
+			break
+		}
+		entries = append(entries, Entry{key, bytes.Clone(iter.Value())})
+	}
+	return entries, iter.Close()
+}
+
+func (d *database) batch(ops []Op) error {
+	batch := d.db.NewBatch()
+	for _, op := range ops {
+		if err := d.stage(batch, op); err != nil {
+			return errors.Join(err, batch.Close())
+		}
+	}
+	d.written = true
+	return errors.Join(batch.Commit(pebble.Sync), batch.Close())
+}
+
+func (d *database) stage(batch *pebble.Batch, op Op) error {
+	switch op.Kind {
+	case Delete:
+		return batch.Delete([]byte(op.Key), nil)
+	case Insert:
+		old, err := d.get(op.Key)
+		if err != nil {
+			return err
+		}
+		if len(old) > 0 && !bytes.Equal(old[0].Value, op.Value) {
+			return ErrExists
+		}
+	}
+	return batch.Set([]byte(op.Key), op.Value, nil)
+}
+
+func (d *database) close() error {
+	if d.failed != nil {
+		return d.failed
+	}
+	var err error
+	if d.written {
+		// Damage to a table is always noticed, whereas damage at the end of the
+		// log looks like a write that a crash cut short.
+		err = d.db.Flush()
+	}
+	return errors.Join(err, d.db.Close())
+}

@@ -1,0 +1,142 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/vfs"
+)
+
+// format is the version of the store as a whole. It stands in a plain file, so
+// that a newer store is refused before Pebble touches it.
+const (
+	format     = 1
+	formatFile = "HEARTH-FORMAT"
+)
+
+// checkedBytes is how much of a store is read through before it is opened for
+// writing. Damage past that is reported by the read that meets it.
+const checkedBytes = 4 << 20
+
+func openDatabase(path string) (*database, error) {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		if err := create(path); err != nil {
+			return nil, fmt.Errorf("cannot create the store (%w); check the free space and rights of %s", err, filepath.Dir(path))
+		}
+	}
+	text, err := os.ReadFile(filepath.Join(path, formatFile))
+	if err != nil {
+		return nil, errUnreadable(path, err)
+	}
+	switch found, err := strconv.Atoi(strings.TrimSpace(string(text))); {
+	case err != nil || found < 1:
+		return nil, errUnreadable(path, fmt.Errorf("%s holds no version", formatFile))
+	case found > format:
+		return nil, errNewer(path)
+	}
+	if err := check(path); err != nil {
+		return nil, errUnreadable(path, err)
+	}
+	db, err := pebble.Open(path, options())
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the store (%w); check the free space and rights of %s", err, path)
+	}
+	return &database{path: path, db: db}, nil
+}
+
+// create builds an empty store beside path and renames it, so that a kill never
+// leaves half a store, which would count as damaged.
+func create(path string) error {
+	draft := path + ".new"
+	if err := errors.Join(os.RemoveAll(draft), os.Mkdir(draft, 0o700)); err != nil {
+		return err
+	}
+	marker, err := os.Create(filepath.Join(draft, formatFile))
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(marker, format)
+	if err := errors.Join(err, marker.Sync(), marker.Close()); err != nil {
+		return err
+	}
+	opts := options()
+	opts.ErrorIfNotExists = false
+	db, err := pebble.Open(draft, opts)
+	if err != nil {
+		return err
+	}
+	if err := db.Close(); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return err
+	}
+	parent, err := vfs.Default.OpenDir(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	return errors.Join(parent.Sync(), parent.Close())
+}
+
+// check opens the store read-only, which finds damage without changing a byte.
+func check(path string) error {
+	opts := options()
+	opts.ReadOnly = true
+	db, err := pebble.Open(path, opts)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	iter, err := db.NewIter(nil)
+	if err != nil {
+		return err
+	}
+	for ok, seen := iter.First(), 0; ok && seen < checkedBytes; ok = iter.Next() {
+		seen += len(iter.Value())
+	}
+	return iter.Close()
+}
+
+func options() *pebble.Options {
+	return &pebble.Options{
+		// Pinned, so that a newer Pebble does not upgrade the files by itself.
+		FormatMajorVersion: pebble.FormatWALSyncChunks,
+		ErrorIfNotExists:   true,
+		// Naming the file system leaves out the disk health check and its ticker.
+		FS:           vfs.Default,
+		CacheSize:    1 << 20,
+		MemTableSize: 1 << 20,
+		Logger:       quiet{},
+		// By default damage ends the process. The read that met it fails anyway.
+		EventListener: &pebble.EventListener{DataCorruption: func(pebble.DataCorruptionInfo) {}},
+	}
+}
+
+// quiet keeps Pebble's chatter off the user's terminal.
+type quiet struct{}
+
+func (quiet) Infof(string, ...any)  {}
+func (quiet) Errorf(string, ...any) {}
+
+// Fatalf must not return. A panic lets database.do turn a failed write into an
+// error, where exiting would close the user's terminals.
+func (quiet) Fatalf(format string, args ...any) { panic(fatal(fmt.Sprintf(format, args...))) }
+
+type fatal string
+
+func errNewer(path string) error {
+	return fmt.Errorf("the store in %s was written by a newer Hearth and is left as it is; update Hearth, or set HEARTH_HOME to another folder", path)
+}
+
+func errUnreadable(path string, cause error) error {
+	if errors.Is(cause, fs.ErrPermission) {
+		return fmt.Errorf("cannot read the store (%w); check who owns %s", cause, path)
+	}
+	return fmt.Errorf("the store in %s is damaged (%w) and is left as it is; restore that folder from a backup, or move it away to start afresh", path, cause)
+}

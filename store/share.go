@@ -1,0 +1,164 @@
+package store
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"hearth/internal/localsock"
+)
+
+// request and response cross the socket. Processes of different releases may
+// meet there, so fields and verbs are only ever added.
+type request struct {
+	Verb verb
+	Key  string
+	Ops  []Op
+}
+
+type verb int
+
+const (
+	verbGet verb = iota + 1
+	verbScan
+	verbBatch
+)
+
+type response struct {
+	Format  int
+	Entries []Entry
+	Exists  bool
+	Err     string
+}
+
+// owner has the database open and answers guests. It is safe for concurrent use.
+type owner struct {
+	*database
+	lock     *flock.Flock
+	socket   string
+	listener net.Listener
+	guests   sync.Map // of net.Conn
+	accepted chan struct{}
+	serving  sync.WaitGroup
+}
+
+func own(path, socket string, lock *flock.Flock) (*owner, error) {
+	db, err := openDatabase(path)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := localsock.Listen(socket)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot share the store (%w); set HEARTH_HOME to a folder on a local disk", err), db.close())
+	}
+	o := &owner{database: db, lock: lock, socket: socket, listener: listener, accepted: make(chan struct{})}
+	go o.accept()
+	return o, nil
+}
+
+func (o *owner) accept() {
+	defer close(o.accepted)
+	for {
+		conn, err := o.listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		} else if err != nil {
+			time.Sleep(100 * time.Millisecond) // out of descriptors, for now
+			continue
+		}
+		o.guests.Store(conn, nil)
+		o.serving.Go(func() {
+			defer o.guests.Delete(conn)
+			defer conn.Close()
+			o.serve(conn)
+		})
+	}
+}
+
+func (o *owner) serve(conn net.Conn) {
+	in, out := gob.NewDecoder(conn), gob.NewEncoder(conn)
+	// The greeting lets an older guest refuse a newer store before it writes.
+	for resp := (response{Format: format}); out.Encode(resp) == nil; {
+		var req request
+		if in.Decode(&req) != nil {
+			return
+		}
+		entries, err := o.do(req)
+		resp = response{Entries: entries, Exists: errors.Is(err, ErrExists)}
+		if err != nil {
+			resp.Err = err.Error()
+		}
+	}
+}
+
+func (o *owner) close() error {
+	err := o.listener.Close()
+	<-o.accepted
+	for conn := range o.guests.Range {
+		conn.(net.Conn).Close()
+	}
+	o.serving.Wait()
+	localsock.Release(o.socket)
+	return errors.Join(err, o.database.close(), o.lock.Unlock())
+}
+
+// guest is a connection to the owner. It is not safe for concurrent use.
+type guest struct {
+	dir    string
+	conn   net.Conn
+	in     *gob.Decoder
+	out    *gob.Encoder
+	broken bool
+}
+
+func visit(dir, socket string) (backend, error) {
+	conn, err := localsock.Dial(socket)
+	if err != nil {
+		return nil, errOwnerGone
+	}
+	g := &guest{dir: dir, conn: conn, in: gob.NewDecoder(conn), out: gob.NewEncoder(conn)}
+	var greeting response
+	if err = errors.Join(conn.SetDeadline(time.Now().Add(takeoverWait)), g.in.Decode(&greeting)); err != nil {
+		err = g.lost(err)
+	} else if greeting.Format > format {
+		err = errNewer(dir)
+	}
+	if err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return g, nil
+}
+
+func (g *guest) do(req request) ([]Entry, error) {
+	var resp response
+	if err := errors.Join(g.conn.SetDeadline(time.Now().Add(takeoverWait)), g.out.Encode(req)); err != nil {
+		return nil, g.lost(err)
+	}
+	if err := g.in.Decode(&resp); err != nil {
+		return nil, g.lost(err)
+	}
+	switch {
+	case resp.Exists:
+		return nil, ErrExists
+	case resp.Err != "":
+		return nil, errors.New(resp.Err)
+	}
+	return resp.Entries, nil
+}
+
+func (g *guest) lost(err error) error {
+	g.broken = true
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return errBusy(g.dir)
+	}
+	return errOwnerGone
+}
+
+func (g *guest) close() error { return g.conn.Close() }

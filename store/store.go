@@ -1,0 +1,166 @@
+// Package store keeps Hearth's records in Pebble and shares them between
+// processes. Pebble locks its folder, so the first process to need the store
+// owns it and serves the others over a private socket. When the owner leaves,
+// or is killed, the next request takes over.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+var (
+	// ErrNotFound says that no record has the key.
+	ErrNotFound = errors.New("no such record")
+	// ErrExists says that an Insert met another record under its key.
+	ErrExists = errors.New("the record already exists")
+
+	errOwnerGone = errors.New("its owner went away")
+)
+
+// takeoverWait bounds the wait for another process to open or close the store.
+const takeoverWait = 15 * time.Second
+
+// Entry is a key and its value.
+type Entry struct {
+	Key   string
+	Value []byte
+}
+
+// Op is one write in a batch.
+type Op struct {
+	Entry
+	Kind OpKind
+}
+
+// OpKind says what an Op does.
+type OpKind int
+
+const (
+	// Put sets the key.
+	Put OpKind = iota
+	// Insert sets the key, and fails its batch if the key has another value.
+	Insert
+	// Delete removes the key, if it is there.
+	Delete
+)
+
+// backend is the database itself, or the connection to its owner.
+type backend interface {
+	do(request) ([]Entry, error)
+	close() error
+}
+
+// Store is the records of one home. Nothing is opened before the first request.
+// It is safe for concurrent use.
+type Store struct {
+	dir string
+
+	mu      sync.Mutex
+	backend backend
+	closed  bool
+}
+
+// New returns the store under Hearth's data folder.
+func New(dataDir string) *Store { return &Store{dir: dataDir} }
+
+// Get returns the value of key, or ErrNotFound.
+func (s *Store) Get(key string) ([]byte, error) {
+	entries, err := s.do(request{Verb: verbGet, Key: key})
+	if err != nil {
+		return nil, err
+	}
+	if len(entries) == 0 {
+		return nil, ErrNotFound
+	}
+	return entries[0].Value, nil
+}
+
+// Scan returns the entries whose keys start with prefix, in key order.
+func (s *Store) Scan(prefix string) ([]Entry, error) {
+	return s.do(request{Verb: verbScan, Key: prefix})
+}
+
+// Batch applies all of ops or none. When it returns nil, they are on disk.
+func (s *Store) Batch(ops ...Op) error {
+	_, err := s.do(request{Verb: verbBatch, Ops: ops})
+	return err
+}
+
+// Close leaves the store to the other processes.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	b := s.backend
+	s.backend, s.closed = nil, true
+	if b == nil {
+		return nil
+	}
+	return b.close()
+}
+
+// do repeats a request whose owner left before answering. That is safe, since
+// each kind of Op has the same effect when it is applied twice.
+func (s *Store) do(req request) ([]Entry, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil, errors.New("the store is closed")
+	}
+	for deadline := time.Now().Add(takeoverWait); ; time.Sleep(5 * time.Millisecond) {
+		entries, err := s.try(req)
+		if !errors.Is(err, errOwnerGone) {
+			return entries, err
+		}
+		if time.Now().After(deadline) {
+			return nil, errBusy(s.dir)
+		}
+	}
+}
+
+func (s *Store) try(req request) ([]Entry, error) {
+	if s.backend == nil {
+		b, err := connect(s.dir)
+		if err != nil {
+			return nil, err
+		}
+		s.backend = b
+	}
+	entries, err := s.backend.do(req)
+	if guest, ok := s.backend.(*guest); ok && guest.broken {
+		_ = guest.close() // err already says what went wrong
+		s.backend = nil
+	}
+	return entries, err
+}
+
+func connect(dir string) (backend, error) {
+	run := filepath.Join(dir, "run")
+	if err := errors.Join(os.MkdirAll(run, 0o700), os.Chmod(dir, 0o700)); err != nil {
+		return nil, fmt.Errorf("cannot use the data folder (%w); mend it, or set HEARTH_HOME to another", err)
+	}
+	socket := filepath.Join(run, "store.sock")
+	lock := flock.New(filepath.Join(run, "store.lock"))
+	first, err := lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("cannot lock the store (%w); check the folder's owner, or set HEARTH_HOME to another", err)
+	}
+	if !first {
+		return visit(dir, socket)
+	}
+	o, err := own(filepath.Join(dir, "store"), socket, lock)
+	if err != nil {
+		return nil, errors.Join(err, lock.Unlock())
+	}
+	return o, nil
+}
+
+func errBusy(dir string) error {
+	return fmt.Errorf("another hearth process holds the store in %s and does not answer; if it is suspended, resume or end it", dir)
+}
