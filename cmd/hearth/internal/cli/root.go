@@ -38,6 +38,7 @@ type app struct {
 	dirs     config.Dirs
 	source   config.Source
 	settings config.Loaded
+	opened   *core // see core
 	// cleanups run in reverse order when the command has ended.
 	cleanups []func()
 	started  bool // errors before this are wrong usage
@@ -51,7 +52,12 @@ func Main(args []string, openWindow WindowOpener) int {
 	root.PersistentFlags().StringArrayVarP(&a.source.Overrides, "option", "o", nil, "override a setting for this start, as `section.key=value`")
 	root.PersistentPreRunE = a.prepare
 	root.AddCommand(
+		a.askCommand(),
 		a.configCommand(),
+		a.maskCommand(),
+		a.modelCommand(),
+		a.profileCommand(),
+		a.explainCommand(),
 	)
 	root.SetArgs(separateProgram(args))
 

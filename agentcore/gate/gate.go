@@ -1,0 +1,51 @@
+// Package gate decides whether a shell command may run without asking.
+//
+// A command is read-only only if every program, flag, redirect and expansion
+// in it is known to be. Anything unknown asks. Nothing is run and no file is
+// looked at, so a verdict holds for any host.
+package gate
+
+import (
+	"fmt"
+
+	"hearth/agentcore/gate/internal/rules"
+	"hearth/agentcore/gate/internal/shell"
+)
+
+// MaxCommandBytes is the longest command that Check analyses; longer ones are refused.
+const MaxCommandBytes = shell.MaxBytes
+
+// Level says what has to happen before a command runs.
+type Level string
+
+// The levels, from least to most strict.
+const (
+	ReadOnly Level = "read-only" // runs unasked
+	Ask      Level = "ask"       // runs after approval
+	Refuse   Level = "refuse"    // never runs
+)
+
+// Verdict is a level and the reason for it: one line without control characters.
+type Verdict struct {
+	Level  Level  `json:"level"`
+	Reason string `json:"reason"`
+}
+
+// Check judges a command line written for bash or a POSIX sh. It is safe for concurrent use.
+func Check(command string) (v Verdict) {
+	defer func() {
+		// The text comes from a model; a parser fault must not end the program or let it pass.
+		if r := recover(); r != nil {
+			v = Verdict{Refuse, fmt.Sprintf("the command could not be analysed (%s); write it more simply", rules.Show(fmt.Sprint(r)))}
+		}
+	}()
+	var report rules.Report
+	shell.Check(&report, command)
+	switch {
+	case report.Refusal != "":
+		return Verdict{Refuse, report.Refusal}
+	case report.Question != "":
+		return Verdict{Ask, report.Question}
+	}
+	return Verdict{ReadOnly, report.Readers()}
+}

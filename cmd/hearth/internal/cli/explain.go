@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"hearth/agentcore/gate"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain [COMMAND]",
+		Short: "Say whether the agent would run a command unasked, without running it",
+		Long: "Prints read-only, ask or refuse, a tab, and the reason.\n" +
+			"With no argument it prints one line for each line of standard input.",
+		Example: "  hearth explain 'find . -name core -delete'\n  hearth explain < commands.txt",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return explainLines(cmd.OutOrStdout(), cmd.InOrStdin())
+			}
+			return explain(cmd.OutOrStdout(), strings.Join(args, " "))
+		},
+	}
+	cmd.Flags().SetInterspersed(false) // in `hearth explain ls -l` the flag is ls's
+	return cmd
+}
+
+func explain(w io.Writer, command string) error {
+	verdict := gate.Check(command)
+	_, err := fmt.Fprintf(w, "%s\t%s\n", verdict.Level, verdict.Reason)
+	return err
+}
+
+func explainLines(w io.Writer, r io.Reader) error {
+	// A line that overfills the buffer is over the gate's limit, so its start is enough.
+	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 2*gate.MaxCommandBytes)
+	for continued := false; ; {
+		line, more, err := lines.ReadLine()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("reading standard input: %w", err)
+		}
+		if !continued {
+			if err := explain(w, string(line)); err != nil {
+				return err
+			}
+		}
+		continued = more
+	}
+}
