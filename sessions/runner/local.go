@@ -1,0 +1,86 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// pipeGrace is how long output is still read after the shell has exited.
+// A job that it left in the background may hold the pipe for ever.
+const pipeGrace = 500 * time.Millisecond
+
+// Local is this computer. It is safe for concurrent use.
+type Local struct {
+	// HiddenEnv names variables that commands must not see, such as API keys.
+	HiddenEnv []string
+}
+
+// Run implements Runner, with bash if there is one and else with sh.
+func (l Local) Run(ctx context.Context, c Command, output io.Writer) (int, error) {
+	if info, err := os.Stat(c.Dir); err != nil || !info.IsDir() {
+		return 0, fmt.Errorf("the folder %s is gone or cannot be entered; change to another one", c.Dir)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(c.Limit, DefaultLimit), ErrTimeLimit)
+	defer cancel()
+
+	argv := []string{"/bin/sh", "-c", "--", c.Line}
+	if bash, err := exec.LookPath("bash"); err == nil {
+		argv = []string{bash, "--noprofile", "--norc", "-c", "--", c.Line}
+	}
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Args[0] = filepath.Base(argv[0]) // the name in the shell's messages
+	cmd.Dir = c.Dir
+	cmd.Env = l.environment(cmd.Environ())
+	cmd.Stdout, cmd.Stderr = output, output
+	cmd.WaitDelay = pipeGrace
+	isolate(cmd)
+
+	err := cmd.Run()
+	var exit *exec.ExitError
+	switch {
+	case ctx.Err() != nil:
+		return 0, context.Cause(ctx)
+	case err == nil, errors.As(err, &exit), errors.Is(err, exec.ErrWaitDelay):
+		return exitStatus(cmd.ProcessState), nil
+	}
+	return 0, fmt.Errorf("running %s: %w", argv[0], err)
+}
+
+// shellSettings would make the shell or common tools read a command differently from the gate.
+var shellSettings = []string{
+	"BASH_ENV", "ENV", "SHELLOPTS", "BASHOPTS", "BASH_COMPAT", "PS4", "IFS", "CDPATH", "GLOBIGNORE", "POSIXLY_CORRECT", "TAR_OPTIONS",
+}
+
+// unattended keeps programs from paging, prompting, colouring, and from rewriting git's index while reading.
+var unattended = []string{
+	"TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "SYSTEMD_PAGER=cat",
+	"EDITOR=false", "VISUAL=false", "GIT_EDITOR=false", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "DEBIAN_FRONTEND=noninteractive",
+}
+
+func (l Local) environment(inherited []string) []string {
+	var env []string
+	for _, entry := range inherited {
+		name, value, _ := strings.Cut(entry, "=")
+		switch {
+		case slices.Contains(l.HiddenEnv, name), slices.Contains(shellSettings, name), strings.HasPrefix(name, "BASH_FUNC_"):
+		case name == "PATH":
+			// With "." on the path, `ls` could be any file in the folder.
+			dirs := slices.DeleteFunc(filepath.SplitList(value), func(dir string) bool { return !filepath.IsAbs(dir) })
+			if len(dirs) > 0 {
+				env = append(env, "PATH="+strings.Join(dirs, string(filepath.ListSeparator)))
+			}
+		default:
+			env = append(env, entry)
+		}
+	}
+	return append(env, unattended...)
+}
