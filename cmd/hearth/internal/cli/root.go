@@ -54,6 +54,7 @@ func Main(args []string, openWindow WindowOpener) int {
 	root.AddCommand(
 		a.askCommand(),
 		a.configCommand(),
+		a.replayCommand(),
 		a.maskCommand(),
 		a.modelCommand(),
 		a.profileCommand(),

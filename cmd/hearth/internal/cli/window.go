@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/store/config"
+	"hearth/vt"
 )
 
 // Window is what the command line asks of the window.
@@ -73,8 +74,6 @@ func separateProgram(args []string) []string {
 	return args
 }
 
-const maxGridSide = 2000
-
 // gridSize is the value of --size.
 type gridSize struct{ cols, rows int }
 
@@ -91,8 +90,8 @@ func (s *gridSize) Set(text string) error {
 	left, right, _ := strings.Cut(strings.ToLower(text), "x")
 	cols, colsErr := strconv.Atoi(left)
 	rows, rowsErr := strconv.Atoi(right)
-	if colsErr != nil || rowsErr != nil || cols < 2 || rows < 1 || max(cols, rows) > maxGridSide {
-		return fmt.Errorf("write it as COLSxROWS, from 2x1 to %[1]dx%[1]d, for example 80x24", maxGridSide)
+	if colsErr != nil || rowsErr != nil || cols < vt.MinCols || rows < 1 || max(cols, rows) > vt.MaxSide {
+		return fmt.Errorf("write it as COLSxROWS, from 2x1 to %[1]dx%[1]d, for example 80x24", vt.MaxSide)
 	}
 	s.cols, s.rows = cols, rows
 	return nil

@@ -1,0 +1,181 @@
+package vt
+
+// Glyph is one column as it is drawn, with its colours resolved.
+type Glyph struct {
+	// Rune is 0 for a blank. A negative value n is Line.Clusters[^n].
+	Rune            rune
+	Fg, Bg, LineInk RGB // LineInk is the underline's colour
+	Attr            Attr
+	// Width is 1 or 2, or 0 for the second column of a wide character.
+	Width uint8
+}
+
+// Line is a row as it is drawn, without its blank tail. It never changes, and
+// frames share it for as long as the row stays the same.
+type Line struct {
+	Glyphs   []Glyph
+	Clusters []string
+}
+
+// CursorShape is the cursor's outline.
+type CursorShape uint8
+
+// The shapes, in DECSCUSR's order.
+const (
+	BlockCursor CursorShape = iota
+	UnderlineCursor
+	BarCursor
+)
+
+// CursorStyle is how the cursor looks.
+type CursorStyle struct {
+	Shape CursorShape
+	Blink bool
+}
+
+// number is DECSCUSR's parameter for the style.
+func (s CursorStyle) number() int {
+	if s.Blink {
+		return 2*int(s.Shape) + 1
+	}
+	return 2*int(s.Shape) + 2
+}
+
+func (t *Terminal) cursorStyle() CursorStyle {
+	style := t.options.Cursor
+	if n := t.cursorRequest; n > 0 {
+		style = CursorStyle{CursorShape((n - 1) / 2), n%2 == 1}
+	}
+	style.Blink = style.Blink || t.modes&modeBlinkCursor != 0
+	return style
+}
+
+// Frame is the view at one moment. It never changes, so it can be drawn
+// without the terminal's lock.
+type Frame struct {
+	Cols  int
+	Lines []*Line
+	Marks []Mark // one for each line
+	// Top is the line number of Lines[0], among those from First to End-1.
+	Top, First, End int
+	Selection       Selection
+
+	Cursor        Point
+	CursorVisible bool
+	CursorStyle   CursorStyle
+
+	Foreground, Background, CursorInk RGB
+}
+
+type frameCache struct {
+	lines, spare map[uint64]*Line // by row version
+	version      uint64
+	held         *Frame // what is shown during a synchronized update
+	watched      bool   // a frame was taken since held was
+}
+
+// repaint forgets every line, for a change that no row's version shows.
+func (c *frameCache) repaint() { clear(c.lines) }
+
+// holdFrame keeps the picture from before a synchronized update. A program
+// that updates faster than the window draws costs one copy a frame.
+func (t *Terminal) holdFrame() {
+	if c := &t.frames; t.modes&modeSynchronized == 0 && (c.watched || c.held == nil) {
+		c.held, c.watched = t.capture(), false
+	}
+}
+
+// Synchronizing reports whether a program has asked that drawing wait.
+func (t *Terminal) Synchronizing() bool { return t.modes&modeSynchronized != 0 }
+
+// EndSynchronizing stops waiting for a program that takes too long.
+func (t *Terminal) EndSynchronizing() { t.modes &^= modeSynchronized }
+
+// Frame returns the view. Only rows that changed since the last one are copied.
+func (t *Terminal) Frame() *Frame {
+	t.frames.watched = true
+	if t.Synchronizing() {
+		return t.frames.held
+	}
+	return t.capture()
+}
+
+func (t *Terminal) capture() *Frame {
+	f := &Frame{
+		Cols: t.cols, Lines: make([]*Line, t.rows), Marks: make([]Mark, t.rows),
+		Top: t.ViewTop(), Selection: t.Selection(),
+		Cursor: t.here(), CursorVisible: t.modes&modeShowCursor != 0, CursorStyle: t.cursorStyle(),
+		Foreground: t.palette.Foreground, Background: t.palette.Background, CursorInk: t.palette.Cursor,
+	}
+	f.First, f.End = t.Lines()
+	f.Cursor.Col = t.row().start(t.cursor.x)
+	if t.modes&modeReverseVideo != 0 {
+		f.Foreground, f.Background = f.Background, f.Foreground
+	}
+	c := &t.frames
+	if c.lines == nil {
+		c.lines, c.spare = map[uint64]*Line{}, map[uint64]*Line{}
+	}
+	for y := range f.Lines {
+		r := t.line(f.Top + y)
+		line := c.lines[r.version]
+		if line == nil {
+			c.version++
+			line, r.version = t.resolveRow(r, f), c.version
+		}
+		f.Lines[y], f.Marks[y], c.spare[r.version] = line, r.mark, line
+	}
+	clear(c.lines)
+	c.lines, c.spare = c.spare, c.lines
+	return f
+}
+
+func (t *Terminal) resolveRow(r *row, f *Frame) *Line {
+	cells := r.cells
+	for n := len(cells); n > 0 && cells[n-1].isBlank() && cells[n-1].style() == 0; n-- {
+		cells = cells[:n-1]
+	}
+	line := &Line{Glyphs: make([]Glyph, len(cells))}
+	var look Glyph
+	var concealed bool
+	for x, c := range cells {
+		if x == 0 || c.style() != cells[x-1].style() {
+			look, concealed = t.resolveStyle(c.style(), f)
+		}
+		g := look
+		switch {
+		case c&cellTail != 0:
+			g.Width = 0
+		case concealed || c.isBlank():
+		case c&cellCluster != 0:
+			g.Rune = ^rune(len(line.Clusters))
+			line.Clusters = append(line.Clusters, t.tables.clusters[c.code()])
+		default:
+			g.Rune = c.code()
+		}
+		if c&cellWide != 0 {
+			g.Width = 2
+		}
+		line.Glyphs[x] = g
+	}
+	return line
+}
+
+func (t *Terminal) resolveStyle(id styleID, f *Frame) (g Glyph, concealed bool) {
+	s := t.tables.style(id)
+	g = Glyph{
+		Fg: t.palette.resolve(s.fg, f.Foreground), Bg: t.palette.resolve(s.bg, f.Background),
+		Attr: s.attr & (Bold | Italic | Strike | Overline | underlineMask), Width: 1,
+	}
+	if s.attr&inverse != 0 {
+		g.Fg, g.Bg = g.Bg, g.Fg
+	}
+	if s.attr&faint != 0 {
+		g.Fg = g.Fg.Mix(g.Bg, 100)
+	}
+	g.LineInk = t.palette.resolve(s.underline, g.Fg)
+	if s.link != 0 && s.attr.Underline() == NoUnderline {
+		g.Attr, g.LineInk = g.Attr.WithUnderline(DottedUnderline), g.Fg.Mix(g.Bg, 128)
+	}
+	return g, s.attr&hidden != 0
+}

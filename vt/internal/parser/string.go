@@ -1,0 +1,57 @@
+package parser
+
+// keptCapacity is the largest string buffer worth holding for the next one.
+const keptCapacity = 64 << 10
+
+// collect reads the body of an OSC, DCS, SOS, PM or APC string.
+func (p *Parser) collect(b []byte, to Performer) int {
+	if n := printable(b); n > 0 {
+		if p.kind != 0 && len(p.data)+n > MaxString {
+			p.kind, p.data = 0, nil
+			p.overflowed = true
+		}
+		if p.kind != 0 {
+			p.data = append(p.data, b[:n]...)
+		}
+		return n
+	}
+	switch b[0] {
+	case esc:
+		p.state = stringEscape
+	case can, sub:
+		p.kind = 0
+		p.endString(false, to)
+	case bel:
+		if p.kind == ']' || p.overflowed {
+			p.endString(true, to)
+		}
+	}
+	return 1
+}
+
+// afterStringEscape ends the string. Anything but ST abandons it and starts
+// a new sequence, as in xterm.
+func (p *Parser) afterStringEscape(c byte, to Performer) int {
+	if c == '\\' {
+		p.endString(false, to)
+		return 1
+	}
+	p.kind = 0
+	p.endString(false, to)
+	p.seq.reset()
+	p.state = escape
+	return 0
+}
+
+func (p *Parser) endString(bell bool, to Performer) {
+	switch p.kind {
+	case ']':
+		to.OSC(p.data, bell)
+	case 'P':
+		to.DCS(&p.seq, p.data)
+	}
+	p.state, p.data, p.overflowed = ground, p.data[:0], false
+	if cap(p.data) > keptCapacity {
+		p.data = nil
+	}
+}

@@ -1,0 +1,81 @@
+package vt
+
+import (
+	"strconv"
+	"strings"
+)
+
+// shellState is what OSC 133 has told about prompts and commands.
+type shellState struct {
+	atPrompt, running bool
+	prompt            Point // where the latest prompt starts
+	// outputStart is that of the running command; lastOutput is a finished one's.
+	outputStart Point
+	lastOutput  Range
+}
+
+// shellMark is OSC 133. Shells repeat A whenever they redraw a prompt.
+func (t *Terminal) shellMark(text string) {
+	if t.OnAlternateScreen() {
+		return
+	}
+	s := &t.shell
+	switch kind, rest, _ := strings.Cut(text, ";"); kind {
+	case "A":
+		if strings.Contains(rest, "k=s") { // a continuation line
+			return
+		}
+		s.atPrompt, s.running, s.prompt = true, false, t.here()
+		t.row().mark = Prompt
+		t.emit(Event{Kind: PromptShown})
+	case "C":
+		if !s.running {
+			s.atPrompt, s.running, s.outputStart = false, true, t.here()
+			t.emit(Event{Kind: CommandStarted})
+		}
+	case "D":
+		if !s.running {
+			return
+		}
+		code, _, _ := strings.Cut(rest, ";")
+		status, _ := strconv.Atoi(code)
+		s.running, s.lastOutput = false, Range{s.outputStart, t.afterText()}
+		if r := t.line(s.prompt.Line); r != nil && r.mark == Prompt {
+			r.mark = Succeeded
+			if status != 0 {
+				r.mark = Failed
+			}
+		}
+		t.emit(Event{Kind: CommandEnded, Number: status})
+	}
+}
+
+// afterText is the point after the last character printed.
+func (t *Terminal) afterText() Point {
+	p := t.here()
+	if t.cursor.pending {
+		p.Col++
+	}
+	return p
+}
+
+// LastOutput is what the latest finished command printed, as far as the
+// scrollback still holds it.
+func (t *Terminal) LastOutput() string {
+	if t.OnAlternateScreen() {
+		return ""
+	}
+	return strings.TrimRight(t.text(t.shell.lastOutput), "\n")
+}
+
+// ScrollToPrompt puts the next prompt above (step -1) or below (step 1) the
+// view's top row there, and reports whether there was one.
+func (t *Terminal) ScrollToPrompt(step int) bool {
+	for n := t.ViewTop() + step; t.line(n) != nil; n += step {
+		if t.line(n).mark != NoMark {
+			t.ScrollTo(n)
+			return true
+		}
+	}
+	return false
+}

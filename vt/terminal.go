@@ -1,0 +1,194 @@
+// Package vt is the terminal without a window or a process: bytes in, cells
+// out; keys in, bytes out. It does no I/O. xterm, as a VT420, is the reference.
+package vt
+
+import "hearth/vt/internal/parser"
+
+// Limits of the grid.
+const (
+	MinCols = 2
+	MaxSide = 2000
+)
+
+// Options are the user's choices, which no program can change.
+type Options struct {
+	Scrollback int
+	Palette    Palette
+	Cursor     CursorStyle
+	// ScreenReports lets programs read the screen and resize the grid.
+	ScreenReports bool
+}
+
+// Point is a cell. Line numbers count from the first line that the terminal
+// ever showed, so a point follows its text into the scrollback.
+type Point struct{ Line, Col int }
+
+// Before reports whether p comes first in reading order.
+func (p Point) Before(q Point) bool { return p.Line < q.Line || p.Line == q.Line && p.Col < q.Col }
+
+type screen struct {
+	rows  []*row
+	saved savedCursor
+	kitty []kittyFlags // the stack of the kitty keyboard protocol
+}
+
+// Terminal is a screen, its scrollback and its modes. It is not safe for
+// concurrent use: its owner holds a lock around every call.
+type Terminal struct {
+	options Options
+	parser  parser.Parser
+	tables  *tables
+	joins   joinCache
+
+	cols, rows         int
+	primary, alternate screen
+	screen             *screen
+	history            history
+	// Margins: the first row and column inside, and the first ones past.
+	top, bottom, left, right int
+	tabs                     []bool
+
+	cursor   cursor
+	pen      cell // the style bits that cursor.pen gives to text
+	lastRune rune // what REP repeats
+
+	modes, savedModes mode
+	level             int // the conformance level that DECSCL set, 1 to 4
+	rectExtent        int // DECSACE
+	otherKeys         int // xterm's modifyOtherKeys
+	cursorRequest     int // DECSCUSR; 0 leaves it to the options
+	palette           Palette
+	cellWidth         int // in pixels, for reports
+	cellHeight        int
+
+	title     string
+	titles    []string
+	shell     shellState
+	view      viewport
+	selection selection
+	frames    frameCache
+
+	replies []byte
+	events  []Event
+}
+
+// New returns a blank terminal. Sizes past the limits are clamped.
+func New(cols, rows int, options Options) *Terminal {
+	t := &Terminal{tables: &tables{}}
+	t.cols, t.rows = clampSize(cols, rows)
+	t.primary.rows = newRows(t.cols, t.rows)
+	t.SetOptions(options)
+	t.reset()
+	return t
+}
+
+func clampSize(cols, rows int) (int, int) {
+	return clamp(cols, MinCols, MaxSide), clamp(rows, 1, MaxSide)
+}
+
+func clamp(v, low, high int) int { return max(low, min(v, high)) }
+
+// SetOptions applies changed settings.
+func (t *Terminal) SetOptions(options Options) {
+	if options.Palette != t.options.Palette {
+		t.palette = options.Palette
+		t.frames.repaint()
+	}
+	if h := &t.history; options.Scrollback != h.limit {
+		h.limit = options.Scrollback
+		h.replace(h.rows(h.count), h.first)
+	}
+	t.options = options
+}
+
+// Size is the grid's size.
+func (t *Terminal) Size() (cols, rows int) { return t.cols, t.rows }
+
+// SetCellSize records the size of a cell in pixels, which programs can ask for.
+func (t *Terminal) SetCellSize(width, height int) { t.cellWidth, t.cellHeight = width, height }
+
+// Title is the title that a program set, if any.
+func (t *Terminal) Title() string { return t.title }
+
+// OnAlternateScreen reports whether a full-screen program has the terminal.
+func (t *Terminal) OnAlternateScreen() bool { return t.screen == &t.alternate }
+
+// Write interprets a program's output. It never fails. The owner follows it
+// with TakeReplies and TakeEvents.
+func (t *Terminal) Write(output []byte) (int, error) {
+	const step = 64 << 10 // bounds what the tables gain between checks
+	for rest := output; len(rest) > 0; rest = rest[min(step, len(rest)):] {
+		t.parser.Parse(rest[:min(step, len(rest))], (*performer)(t))
+		if t.tables.gained > minGarbage+t.tables.allowance {
+			t.collect()
+		}
+	}
+	return len(output), nil
+}
+
+// TakeReplies returns the answers to queries, to be sent to the program.
+// The slice is good until the next call of any method.
+func (t *Terminal) TakeReplies() []byte {
+	replies := t.replies
+	t.replies = t.replies[:0]
+	return replies
+}
+
+// performer is a Terminal under another name, which keeps the parser's
+// callbacks out of the exported API.
+type performer Terminal
+
+// softReset is DECSTR.
+func (t *Terminal) softReset() {
+	const cleared = modeInsert | modeOrigin | modeReverseWrap | modeCursorKeys | modeKeypad | modeSideMargins | modeLockKeyboard
+	t.modes = t.modes&^cleared | modeWrap | modeShowCursor
+	t.resetMargins()
+	t.cursor = cursor{x: t.cursor.x, y: t.cursor.y}
+	t.screen.saved = savedCursor{}
+	t.cursorRequest = 0
+	t.penChanged()
+}
+
+// reset is RIS. The scrollback stays.
+func (t *Terminal) reset() {
+	t.primary = screen{rows: t.primary.rows}
+	t.alternate = screen{}
+	t.screen = &t.primary
+	t.modes, t.savedModes = defaultModes, defaultModes
+	t.level, t.rectExtent, t.otherKeys, t.lastRune = 4, 0, 0, 0
+	t.cursor = cursor{}
+	t.softReset()
+	t.tabs = nil
+	t.resizeTabs()
+	t.clearRows(0, t.rows)
+	t.title, t.titles = "", nil
+	t.palette = t.options.Palette
+	t.frames.repaint()
+}
+
+func (t *Terminal) resetMargins() { t.top, t.bottom, t.left, t.right = 0, t.rows, 0, t.cols }
+
+// row is the cursor's row.
+func (t *Terminal) row() *row { return t.screen.rows[t.cursor.y] }
+
+// Lines is the range of line numbers that exist: from first to end-1.
+func (t *Terminal) Lines() (first, end int) {
+	if t.OnAlternateScreen() {
+		return t.history.end(), t.history.end() + t.rows
+	}
+	return t.history.first, t.history.end() + t.rows
+}
+
+// line is the row with a line number, or nil if it is gone or yet to come.
+func (t *Terminal) line(n int) *row {
+	if first, end := t.Lines(); n < first || n >= end {
+		return nil
+	}
+	if y := n - t.history.end(); y >= 0 {
+		return t.screen.rows[y]
+	}
+	return t.history.at(n - t.history.first)
+}
+
+// here is the point under the cursor.
+func (t *Terminal) here() Point { return Point{t.history.end() + t.cursor.y, t.cursor.x} }

@@ -1,0 +1,105 @@
+package vt
+
+import (
+	"regexp"
+	"slices"
+	"testing"
+)
+
+func TestSelection(t *testing.T) {
+	term := newTerminal(10, 4, "ls /var/log/a (日本)\r\nnext  \r\nlast")
+	for _, c := range []struct {
+		unit     Unit
+		from, to Point
+		want     string
+	}{
+		{Characters, Point{0, 3}, Point{0, 3}, ""},
+		{Characters, Point{1, 2}, Point{0, 8}, "log/"},
+		{Characters, Point{1, 6}, Point{3, 2}, "日本)\nnext\nla"},
+		{Words, Point{0, 5}, Point{0, 5}, "/var/log/a"},
+		{Words, Point{1, 6}, Point{1, 6}, "日本"},
+		{WholeLines, Point{1, 0}, Point{2, 0}, "ls /var/log/a (日本)\nnext"},
+		{Block, Point{2, 3}, Point{3, 1}, "ex\nas"},
+	} {
+		term.Select(c.unit, c.from)
+		term.ExtendSelection(c.to)
+		equal(t, term.SelectedText(), c.want)
+	}
+	feed(term, "\r\n\n\n")
+	equal(t, term.SelectedText(), "ex\nas")
+	term.SelectAll()
+	feed(term, "\x1b[2J")
+	equal(t, term.SelectedText(), "")
+}
+
+func TestFindCrossesWrappedRows(t *testing.T) {
+	term := newTerminal(5, 2, "a 日e\u0301rror\r\nerror")
+	got := term.Find(nil, regexp.MustCompile(`日.*ror|^err`), 0, 9)
+	if want := []Range{{Point{0, 2}, Point{1, 4}}, {Point{2, 0}, Point{2, 3}}}; !slices.Equal(got, want) {
+		t.Fatalf("got %v", got)
+	}
+}
+
+func TestLinks(t *testing.T) {
+	term := newTerminal(20, 5, "(see https://example.org/a_(b)).\r\n\x1b]8;id=1;http://h/?a=1;b=2\x1b\\text\x1b]8;;\x1b\\ more")
+	equal(t, term.LinkAt(Point{1, 3}), Link{"https://example.org/a_(b)", Range{Point{0, 5}, Point{1, 10}}, false})
+	equal(t, term.LinkAt(Point{1, 10}), Link{})
+	equal(t, term.LinkAt(Point{2, 1}), Link{"http://h/?a=1;b=2", Range{Point{2, 0}, Point{2, 4}}, true})
+	equal(t, term.LinkAt(Point{2, 5}), Link{})
+}
+
+func TestMarksFollowTheirPrompts(t *testing.T) {
+	const prompt, run = "\x1b]133;A\a$ ", "\r\n\x1b]133;C\a"
+	term := newTerminal(12, 3, prompt, "true", run, "0123456789\r\n\x1b]133;D;0\a", prompt, "no", run, "one\r\nthe second\x1b]133;D;2\a\r\n", prompt)
+	term.Resize(6, 3)
+	equal(t, term.LastOutput(), "one\nthe second")
+	for _, want := range []Mark{Failed, Succeeded} {
+		equal(t, term.ScrollToPrompt(-1), true)
+		equal(t, term.Frame().Marks[0], want)
+	}
+	equal(t, term.ScrollToPrompt(-1), false)
+	term.ClearScrollback()
+	equal(t, allText(term), "$")
+}
+
+func TestViewStaysOnItsText(t *testing.T) {
+	term := newTerminal(4, 2, "a\r\nb\r\nc")
+	term.ScrollBy(-5)
+	feed(term, "\r\nd\r\ne")
+	equal(t, term.Frame().Lines[0].Glyphs[0].Rune, 'a')
+	term.ScrollBy(99)
+	feed(term, "\r\nf")
+	equal(t, term.Frame().Lines[1].Glyphs[0].Rune, 'f')
+}
+
+func TestFramesShareUnchangedRows(t *testing.T) {
+	term := newTerminal(8, 2, "a\r\n\x1b[7;31;48;2;1;2;3mb\x1b[m   ")
+	before := term.Frame()
+	feed(term, "\r\nc")
+	equal(t, term.Frame().Lines[0], before.Lines[1])
+	equal(t, len(before.Lines[1].Glyphs), 1)
+	equal(t, before.Lines[1].Glyphs[0], Glyph{Rune: 'b', Fg: 0x010203, Bg: 0xff0000, LineInk: 0x010203, Width: 1})
+}
+
+func TestSynchronizedUpdatesShowWhole(t *testing.T) {
+	term := newTerminal(8, 2, "\x1b[?2026ha\x1b[?2026l")
+	term.Frame()
+	feed(term, "\x1b[?2026h\rb\x1b[?2026l\x1b[?2026h\r\x1b[K")
+	equal(t, term.Frame().Lines[0].Glyphs[0].Rune, 'a')
+	feed(term, "c\x1b[?2026l")
+	equal(t, term.Frame().Lines[0].Glyphs[0].Rune, 'c')
+}
+
+func TestEvents(t *testing.T) {
+	term := newTerminal(8, 2, "\a\a\x1b]0;ti\u202etle\a\x1b]52;c;aGk=\a\x1b]52;p;?\a\x1b]9;4;1\a\x1b]777;notify;a;b\a")
+	want := []Event{{Kind: Bell}, {Kind: TitleChanged}, {CopyRequested, "hi", 'c'}, {PasteRequested, "", 'p'}, {Notified, "a: b", 0}}
+	if got := term.TakeEvents(); !slices.Equal(got, want) || term.Title() != "title" {
+		t.Fatalf("events %v, title %q", got, term.Title())
+	}
+}
+
+func TestScreenReports(t *testing.T) {
+	term := New(8, 2, Options{ScreenReports: true})
+	feed(term, "a\x1b[1mb\x1b[7;1;1;1;2;8*y\x1b[8;3;9t\x1b[18t")
+	equal(t, string(term.TakeReplies()), "\x1bP7!~FEBD\x1b\\\x1b[8;3;9t")
+}
