@@ -22,6 +22,15 @@ const (
 	Mono font.Typeface = "JetBrains Mono, DejaVu Sans Mono, emoji"
 )
 
+// Font returns a typeface, regular or bold. No other weight is safe: fallback
+// looks only at fonts of the weight asked for, and few CJK fonts have more.
+func Font(face font.Typeface, bold bool) font.Font {
+	if bold {
+		return font.Font{Typeface: face, Weight: font.Bold}
+	}
+	return font.Font{Typeface: face}
+}
+
 type fonts struct {
 	shaper  *text.Shaper
 	pending chan *text.Shaper // set from Preload until the shaper is taken

@@ -125,7 +125,7 @@ func (t *Theme) DrawIcon(ops *op.Ops, icon Icon, at image.Point, size int, ink c
 		for _, s := range strokes {
 			nearest = min(nearest, s.distance(x/scale, y/scale))
 		}
-		return cover(ink, 0.5+(strokeWidth/2-nearest)*scale)
+		return t.stroked(ink, 0.5+(strokeWidth/2-nearest)*scale)
 	})
 	blit(ops, s, at, image.Rectangle{Min: at, Max: at.Add(key.size)})
 }

@@ -68,4 +68,13 @@ func cover(c color.NRGBA, coverage float64) color.RGBA {
 	return color.RGBA{R: scale(c.R), G: scale(c.G), B: scale(c.B), A: uint8(a*255 + 0.5)}
 }
 
+// stroked is cover for thin strokes. Blending in linear light fattens light ink
+// and starves dark ink, so this bends the coverage the other way.
+func (p *Palette) stroked(ink color.NRGBA, coverage float64) color.RGBA {
+	if ink.G > p.Panel.G {
+		return cover(ink, math.Pow(clamp(coverage), 1.4))
+	}
+	return cover(ink, 1-math.Pow(1-clamp(coverage), 1.8))
+}
+
 func clamp(v float64) float64 { return min(max(v, 0), 1) }

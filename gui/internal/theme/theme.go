@@ -73,6 +73,7 @@ type Theme struct {
 	Palette
 	fonts   fonts
 	sprites sprites
+	runs    runs
 }
 
 // New returns a theme. It reads no font until text is drawn or Preload is called.

@@ -33,6 +33,7 @@ func (a *anchor) resolve(layers []op.CallOp) {
 		return
 	}
 	var ops op.Ops
+	clip.Rect{}.Push(&ops).Pop() // the router panics on a frame without any area
 	for _, call := range layers {
 		call.Add(&ops)
 	}
@@ -44,6 +45,18 @@ func (a *anchor) resolve(layers []op.CallOp) {
 		}
 	}
 	a.mark = ""
+}
+
+// beside puts a popup right of the anchor, or left of it, where a tooltip
+// hides none of a menu's other items. With room on neither side it goes below.
+func (a *anchor) beside(gtx layout.Context, size image.Point) image.Point {
+	at, gap := a.position(gtx, size), 2*gtx.Dp(theme.Step)
+	for _, x := range []int{a.rect.Max.X + gap, a.rect.Min.X - gap - size.X} {
+		if x >= 0 && x+size.X <= gtx.Constraints.Max.X {
+			return image.Pt(x, max(min(a.rect.Min.Y, gtx.Constraints.Max.Y-size.Y), 0))
+		}
+	}
+	return at
 }
 
 // position puts a popup of the given size below the anchor, or above if only

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"image"
 
-	"gioui.org/font"
 	"gioui.org/io/event"
 	"gioui.org/io/key"
-	"gioui.org/io/pointer"
 	"gioui.org/io/semantic"
 	"gioui.org/layout"
 	"gioui.org/op/clip"
@@ -182,25 +180,23 @@ func (f *Field) box(gtx layout.Context, ui *UI) theme.Box {
 }
 
 func (f *Field) layoutText(gtx layout.Context, ui *UI) layout.Dimensions {
-	face, ink, hint := font.Font{Typeface: theme.Sans}, ui.Text, ui.Dim
+	face, ink, hint := theme.Sans, ui.Text, ui.Dim
 	if f.Mono {
-		face.Typeface = theme.Mono
+		face = theme.Mono
 	}
 	if f.Disabled != "" {
 		gtx, ink, hint = gtx.Disabled(), ui.Faint(), ui.Faint()
-		// The frame beneath must still see the pointer, to say why.
-		defer pointer.PassOp{}.Push(gtx.Ops).Pop()
 	}
 	// An empty editor takes its height from an arbitrary face; a label never does.
 	probe := ui.Label(cmp.Or(f.Placeholder, " ")).In(hint).Lines(1)
-	probe.font = face
+	probe.face = face
 	placeholder, line := measure(gtx, probe.Layout)
 	if f.editor.Len() == 0 {
 		placeholder.Add(gtx.Ops)
 	}
 	gtx.Constraints.Min.Y = min(line.Y, gtx.Constraints.Max.Y)
 	call, dims := record(gtx, func(gtx layout.Context) layout.Dimensions {
-		return f.editor.Layout(gtx, ui.Shaper(), face, theme.TextBody, material(gtx, ink), material(gtx, ui.Selection()))
+		return f.editor.Layout(gtx, ui.Shaper(), theme.Font(face, false), theme.TextBody, material(gtx, ink), material(gtx, ui.Selection()))
 	})
 	if f.editor.Len() == 0 || !f.Multiline {
 		dims.Size.Y = line.Y

@@ -1,25 +1,32 @@
 package widget
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"strings"
 
 	"gioui.org/font"
 	"gioui.org/io/key"
+	"gioui.org/io/semantic"
 	"gioui.org/layout"
 	"gioui.org/op"
+	gioclip "gioui.org/op/clip"
 	"gioui.org/op/paint"
 	"gioui.org/text"
 	"gioui.org/unit"
 	"gioui.org/widget"
+	"golang.org/x/image/math/fixed"
 
 	"hearth/gui/internal/clip"
 	"hearth/gui/internal/theme"
 )
 
-// lineHeight is the distance between baselines, in text sizes.
-const lineHeight = 1.45
+const (
+	lineHeight    = 1.45 // the distance between baselines, in text sizes
+	runLength     = 64   // the most glyphs in one image
+	maxCachedRuns = 256  // of one label, most of which is then out of view anyway
+)
 
 // Label is text with a style. Its methods return a changed copy:
 //
@@ -27,7 +34,8 @@ const lineHeight = 1.45
 type Label struct {
 	ui        *UI
 	text      string
-	font      font.Font
+	face      font.Typeface
+	bold      bool
 	size      unit.Sp
 	color     color.NRGBA
 	lines     int
@@ -43,7 +51,7 @@ func (s *Selection) Text() string { return s.state.SelectedText() }
 
 // Label returns body text that wraps.
 func (ui *UI) Label(s string) Label {
-	return Label{ui: ui, text: s, font: font.Font{Typeface: theme.Sans}, size: theme.TextBody, color: ui.Text}
+	return Label{ui: ui, text: s, face: theme.Sans, size: theme.TextBody, color: ui.Text}
 }
 
 // Title returns the title of a page.
@@ -61,10 +69,10 @@ func (l Label) In(c color.NRGBA) Label { l.color = c; return l }
 func (l Label) Sized(size unit.Sp) Label { l.size = size; return l }
 
 // Bold sets a heavier weight.
-func (l Label) Bold() Label { l.font.Weight = font.SemiBold; return l }
+func (l Label) Bold() Label { l.bold = true; return l }
 
 // Mono sets the fixed-width typeface.
-func (l Label) Mono() Label { l.font.Typeface = theme.Mono; return l }
+func (l Label) Mono() Label { l.face = theme.Mono; return l }
 
 // Lines cuts the text with an ellipsis after n lines.
 func (l Label) Lines(n int) Label { l.lines = n; return l }
@@ -86,10 +94,17 @@ func (l Label) Layout(gtx layout.Context) layout.Dimensions {
 	if l.lines == 1 {
 		wrap = text.WrapGraphemes
 	}
-	ink := material(gtx, l.color)
+	face := theme.Font(l.face, l.bold)
 	if l.selection == nil {
-		return widget.Label{MaxLines: l.lines, Alignment: l.align, WrapPolicy: wrap, LineHeightScale: lineHeight}.
-			Layout(gtx, l.ui.Shaper(), l.font, l.size, l.text, ink)
+		l.ui.Shaper().LayoutString(text.Parameters{
+			Font: face, PxPerEm: fixed.I(gtx.Sp(l.size)), LineHeightScale: lineHeight, Locale: gtx.Locale,
+			MinWidth: gtx.Constraints.Min.X, MaxWidth: gtx.Constraints.Max.X,
+			MaxLines: l.lines, Alignment: l.align, WrapPolicy: wrap,
+		}, l.text)
+		dims := l.paint(gtx)
+		defer gioclip.Rect{Max: dims.Size}.Push(gtx.Ops).Pop()
+		semantic.LabelOp(l.text).Add(gtx.Ops)
+		return dims
 	}
 	s := &l.selection.state
 	s.MaxLines, s.Alignment, s.WrapPolicy, s.LineHeightScale = l.lines, l.align, wrap, lineHeight
@@ -97,9 +112,44 @@ func (l Label) Layout(gtx layout.Context) layout.Dimensions {
 	if _, ok := nextKey(gtx, key.Filter{Focus: s, Name: "C", Required: key.ModShortcut | key.ModShift}); ok {
 		clip.Write(gtx, clip.Clipboard, s.SelectedText())
 	}
-	dims := s.Layout(gtx, l.ui.Shaper(), l.font, l.size, ink, material(gtx, l.ui.Selection()))
+	dims := s.Layout(gtx, l.ui.Shaper(), face, l.size, material(gtx, l.color), material(gtx, l.ui.Selection()))
 	l.ui.track(s)
 	return dims
+}
+
+// paint draws the text that the shaper holds, as far as the constraints allow.
+func (l Label) paint(gtx layout.Context) layout.Dimensions {
+	// Accents and italics reach a little past the text's box.
+	defer gioclip.Rect(image.Rectangle{Max: gtx.Constraints.Max}.Inset(-gtx.Sp(l.size) / 4)).Push(gtx.Ops).Pop()
+	var (
+		size                  image.Point
+		baseline, lines, runs int
+	)
+	run := make([]text.Glyph, 0, runLength)
+	shaper := l.ui.Shaper()
+	for g, ok := shaper.NextGlyph(); ok; g, ok = shaper.NextGlyph() {
+		if int(g.Y)-g.Ascent.Ceil() > gtx.Constraints.Max.Y || l.lines > 0 && lines == l.lines {
+			break
+		}
+		baseline = cmp.Or(baseline, int(g.Y))
+		size = image.Pt(max(size.X, (g.X+g.Advance).Ceil()), max(size.Y, int(g.Y)+g.Descent.Ceil()))
+		if g.Flags&text.FlagLineBreak != 0 {
+			lines++
+		}
+		if run = append(run, g); g.Flags&text.FlagLineBreak == 0 && len(run) < runLength {
+			continue
+		}
+		switch runs++; {
+		case l.text == "":
+		case runs <= maxCachedRuns:
+			l.ui.DrawGlyphs(gtx.Ops, run, l.color)
+		default:
+			l.ui.TraceGlyphs(gtx.Ops, run, l.color)
+		}
+		run = run[:0]
+	}
+	size = gtx.Constraints.Constrain(size)
+	return layout.Dimensions{Size: size, Baseline: size.Y - baseline}
 }
 
 func material(gtx layout.Context, c color.NRGBA) op.CallOp {

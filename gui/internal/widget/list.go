@@ -5,7 +5,6 @@ import (
 
 	"gioui.org/io/event"
 	"gioui.org/io/key"
-	"gioui.org/io/pointer"
 	"gioui.org/io/semantic"
 	"gioui.org/layout"
 	"gioui.org/op/clip"
@@ -129,7 +128,12 @@ func (l *List) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElement)
 		}
 		old := l.rows
 		l.rows = make(map[int]*Control, len(old))
-		return l.scroll.Layout(gtx, ui, n, func(gtx layout.Context, i int) layout.Dimensions {
+		gutter := l.scroll.overflows
+		dims := l.scroll.Layout(gtx, ui, n, func(gtx layout.Context, i int) layout.Dimensions {
+			if gutter {
+				gtx.Constraints.Max.X = max(gtx.Constraints.Max.X-gtx.Dp(10), 0)
+				gtx.Constraints.Min.X = gtx.Constraints.Max.X
+			}
 			c := old[i]
 			if c == nil {
 				c = &Control{NoFocus: true, class: semantic.RadioButton}
@@ -141,15 +145,15 @@ func (l *List) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElement)
 					func(gtx layout.Context) layout.Dimensions { return row(gtx, i) })))
 			})
 		})
+		ui.dirty = ui.dirty || gutter != l.scroll.overflows
+		return dims
 	})
 	defer clip.Rect(image.Rectangle{Max: dims.Size}).Push(gtx.Ops).Pop()
 	describe(gtx, semantic.Unknown, l.Label, "", l.Disabled)
 	// On an area of its own: Gio drops the description of one whose handler takes no clicks.
-	pass := pointer.PassOp{}.Push(gtx.Ops)
 	area := clip.Rect(image.Rectangle{Max: dims.Size}).Push(gtx.Ops)
 	event.Op(gtx.Ops, l)
 	area.Pop()
-	pass.Pop()
 	call.Add(gtx.Ops)
 	return dims
 }

@@ -7,6 +7,7 @@ import (
 
 	"gioui.org/io/event"
 	"gioui.org/io/key"
+	"gioui.org/io/pointer"
 	"gioui.org/layout"
 )
 
@@ -25,8 +26,8 @@ type MenuItem struct {
 type menu struct {
 	items    []MenuItem
 	rows     []Control
-	current  int // the highlighted item, or -1
-	byKey    bool
+	current  int  // the highlighted item, or -1
+	byKey    bool // the keys have the highlight, until the pointer moves
 	anchor   anchor
 	metrics  menuMetrics
 	scroll   Scroll
@@ -47,7 +48,6 @@ type menuMetrics struct {
 func (ui *UI) OpenMenu(gtx layout.Context, from image.Rectangle, items ...MenuItem) {
 	ui.menu = &menu{items: items, rows: make([]Control, len(items)), current: -1, opener: ui.keyboardOwner()}
 	ui.menu.anchor.set(gtx.Ops, from)
-	ui.source.Execute(key.FocusCmd{Tag: ui.menu})
 	ui.dirty = true
 }
 
@@ -83,6 +83,14 @@ func (m *menu) input(gtx layout.Context) (chosen *MenuItem, closed bool) {
 	if m.backdrop.pressed(gtx) {
 		return nil, true
 	}
+	// Rows that the keys scroll under a resting pointer must not take the highlight.
+	moved := false
+	for m.byKey {
+		if _, moved = gtx.Event(pointer.Filter{Target: m, Kinds: pointer.Move}); !moved {
+			break
+		}
+		m.byKey = false
+	}
 	for i := range m.rows {
 		row := &m.rows[i]
 		row.NoFocus, row.Disabled = true, m.items[i].Disabled
@@ -90,12 +98,10 @@ func (m *menu) input(gtx layout.Context) (chosen *MenuItem, closed bool) {
 		if row.Clicked(gtx) {
 			return &m.items[i], true
 		}
-		// Rows that the keys scroll under a resting pointer must not take the highlight.
-		if row.hovered && !was && !m.byKey {
+		if row.hovered && (moved || !was && !m.byKey) {
 			m.current = i
 		}
 	}
-	m.byKey = false
 	filters := append(keys(nil, key.NameUpArrow, key.NameDownArrow, key.NameHome, key.NameEnd, key.NameReturn,
 		key.NameEnter, key.NameEscape), key.Filter{Name: key.NameTab, Optional: key.ModShift}, key.FocusFilter{Target: m})
 	for {

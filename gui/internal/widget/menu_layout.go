@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gioui.org/io/event"
+	"gioui.org/io/key"
 	"gioui.org/layout"
 	"gioui.org/op"
 	"gioui.org/op/clip"
@@ -16,14 +17,18 @@ func (m *menu) layout(gtx layout.Context, ui *UI, layers []op.CallOp) {
 	m.anchor.resolve(layers)
 	if m.metrics.width == 0 {
 		m.metrics = m.measure(gtx, ui)
-		m.update(gtx, ui) // registers the filters, so that the very next key finds them
+		// This registers the filters, so that the very next key finds them.
+		if m.update(gtx, ui); ui.menu != m {
+			ui.dirty = true
+			return
+		}
+		gtx.Execute(key.FocusCmd{Tag: m})
 	}
 	m.backdrop.layout(gtx)
 	inner := gtx
 	margin := 2 * gtx.Dp(theme.Step)
 	inner.Constraints.Max = image.Pt(max(min(m.metrics.width, gtx.Constraints.Max.X-margin), 0),
 		max(min(gtx.Dp(480), gtx.Constraints.Max.Y-margin), 0))
-	// Rows ask for tooltips in coordinates that only the finished menu has.
 	call, size := measure(inner, func(gtx layout.Context) layout.Dimensions {
 		return ui.boxed(gtx, ui.outlined(gtx, ui.Panel, theme.Mix(ui.Line, ui.Dim, 0.2), theme.CardCorner), Pad(4, 4),
 			func(gtx layout.Context) layout.Dimensions {
@@ -40,7 +45,7 @@ func (m *menu) layout(gtx layout.Context, ui *UI, layers []op.CallOp) {
 		return layout.Dimensions{}
 	})
 	placed.Add(gtx.Ops)
-	if ui.tip.wanted {
+	if ui.tip.wanted { // a row's mark is not among the layers
 		ui.tip.anchor.resolve(append(layers, placed))
 	}
 }

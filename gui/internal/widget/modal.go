@@ -73,10 +73,6 @@ func (m *Modal) firstFocus() event.Tag {
 }
 
 func (m *Modal) layout(gtx layout.Context, ui *UI) layout.Dimensions {
-	if m.fresh && gtx.Enabled() {
-		m.fresh = false
-		gtx.Execute(key.FocusCmd{Tag: m.firstFocus()})
-	}
 	filters := keys(nil, key.NameEscape)
 	if m.Focus == nil {
 		filters = append(filters, key.FocusFilter{Target: m})
@@ -101,6 +97,11 @@ func (m *Modal) layout(gtx layout.Context, ui *UI) layout.Dimensions {
 	call, size := measure(gtx, func(gtx layout.Context) layout.Dimensions {
 		return Card{Flush: true, Border: theme.Mix(ui.Line, ui.Dim, 0.2)}.Layout(gtx, ui, m.Content)
 	})
+	// Only now are the content's filters known, so that keys typed ahead reach it.
+	if m.fresh && m.IsOpen() && gtx.Enabled() {
+		m.fresh = false
+		gtx.Execute(key.FocusCmd{Tag: m.firstFocus()})
+	}
 	if !m.Palette {
 		top = max((window.Y-size.Y)*2/5, top)
 	}

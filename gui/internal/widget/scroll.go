@@ -56,9 +56,10 @@ type Scroll struct {
 	// Follow keeps the end in view as rows are added, until the user scrolls away.
 	Follow bool
 
-	list   layout.List
-	bar    Scrollbar
-	reveal int // 1 + the row to bring into view
+	list      layout.List
+	bar       Scrollbar
+	reveal    int  // 1 + the row to bring into view
+	overflows bool // the bar showed in the last frame
 }
 
 // Reveal scrolls just enough to show row i.
@@ -79,6 +80,7 @@ func (s *Scroll) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElemen
 	dims := s.list.Layout(gtx, n, row)
 
 	overflows := pos.First > 0 || pos.Offset > 0 || pos.OffsetLast < 0 || pos.Count < n
+	s.overflows = overflows
 	// Gio aligns a short list to the bottom when it follows, so follow only a long one.
 	if follow := s.Follow && overflows; follow != s.list.ScrollToEnd {
 		s.list.ScrollToEnd, *pos = follow, layout.Position{}

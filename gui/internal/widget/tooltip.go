@@ -54,5 +54,9 @@ func (t *tooltip) layout(gtx layout.Context, ui *UI, layers []op.CallOp) {
 		return ui.boxed(gtx, ui.outlined(gtx, ui.Raised, ui.Line, theme.Corner), Pad(8, 4),
 			ui.Label(t.text).Sized(theme.TextSmall).Layout)
 	})
-	place(gtx.Ops, t.anchor.position(gtx, size), call)
+	at := t.anchor.position(gtx, size)
+	if ui.menu != nil {
+		at = t.anchor.beside(gtx, size)
+	}
+	place(gtx.Ops, at, call)
 }

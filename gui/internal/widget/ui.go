@@ -53,6 +53,7 @@ func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimension
 	ui.source, ui.dirty, ui.tip.wanted = gtx.Source, false, false
 	ui.wasFocused, ui.focused, ui.stillThere = ui.focused, nil, false
 	ui.passFocusOn()
+	ui.Sweep()
 
 	// Layers run from the top down, so that when one closes, the one below is
 	// live in the same frame and no key is lost.
@@ -80,6 +81,11 @@ func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimension
 	call, _ := record(below, content)
 	layers = append(layers, call)
 	slices.Reverse(layers)
+	if n := len(ui.modals); n > 0 && ui.modals[n-1].fresh && ui.menu == nil {
+		// Opened during this frame; it must own the keyboard before the next key.
+		call, _ := record(gtx, func(gtx layout.Context) layout.Dimensions { return ui.modals[n-1].layout(gtx, ui) })
+		layers = append(layers, call)
+	}
 	for _, call := range layers {
 		call.Add(gtx.Ops)
 	}

@@ -1,0 +1,39 @@
+//go:build patched
+
+package theme
+
+import (
+	"fmt"
+	"testing"
+
+	"gioui.org/text"
+	"golang.org/x/image/math/fixed"
+)
+
+func (t *Theme) runOf(s string) run {
+	t.Shaper().LayoutString(text.Parameters{Font: Font(Sans, false), PxPerEm: fixed.I(40), MaxWidth: 2000}, s)
+	var glyphs []text.Glyph
+	for g, ok := t.Shaper().NextGlyph(); ok; g, ok = t.Shaper().NextGlyph() {
+		glyphs = append(glyphs, g)
+	}
+	return t.run(glyphs, t.Text)
+}
+
+func TestTextOnScreenKeepsItsImageAndOldTextIsDropped(t *testing.T) {
+	th := New(Dark())
+	first := th.runOf("On this computer")
+	if first.bounds.Dx() < 200 || first.bounds.Min.Y > -20 {
+		t.Fatalf("the image covers %v", first.bounds)
+	}
+	const frames = 400
+	for i := range frames {
+		th.Sweep()
+		th.runOf(fmt.Sprint("Downloading ", i, " of 639 MB"))
+		if th.runOf("On this computer") != first {
+			t.Fatalf("rasterised again in frame %d", i)
+		}
+	}
+	if kept := len(th.runs.newer) + len(th.runs.older); kept > frames/2 {
+		t.Errorf("%d runs are kept", kept)
+	}
+}

@@ -1,0 +1,92 @@
+package theme
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"testing"
+
+	"gioui.org/op"
+	"gioui.org/text"
+	"github.com/go-text/typesetting/fontscan"
+	"golang.org/x/image/math/fixed"
+)
+
+func luminance(c color.NRGBA) float64 {
+	linear := func(v uint8) float64 { return math.Pow((float64(v)/255+0.055)/1.055, 2.4) }
+	return 0.2126*linear(c.R) + 0.7152*linear(c.G) + 0.0722*linear(c.B)
+}
+
+func TestTextMeetsWCAGContrast(t *testing.T) {
+	for name, p := range map[string]Palette{"dark": Dark(), "light": Light()} {
+		check := func(ink, surface color.NRGBA) {
+			a, b := luminance(ink)+0.05, luminance(surface)+0.05
+			if ratio := max(a/b, b/a); ratio < 4.5 {
+				t.Errorf("%s: %v on %v has a contrast of %.2f", name, ink, surface, ratio)
+			}
+		}
+		check(p.OnAccent, p.Accent)
+		for _, ink := range []color.NRGBA{p.Text, p.Dim, p.Accent, p.OK, p.NeedsYou, p.Error, p.Link} {
+			for _, surface := range []color.NRGBA{p.Background, p.Panel, p.Raised} {
+				check(ink, surface)
+			}
+		}
+	}
+}
+
+func TestShapesNeedNoFontAndTheirCacheIsBounded(t *testing.T) {
+	th := New(Dark())
+	for width := range 2 * maxSprites {
+		th.DrawBox(new(op.Ops), image.Rect(0, 0, width, 8), Box{Fill: th.Raised, Radius: 6})
+	}
+	th.DrawIcon(new(op.Ops), IconMenu, image.Point{}, 16, th.Dim)
+	if th.fonts.shaper != nil || th.Loading() || len(th.sprites) > maxSprites {
+		t.Errorf("shaper %v, loading %v, %d sprites", th.fonts.shaper, th.Loading(), len(th.sprites))
+	}
+}
+
+func TestPreloadHandsOverOneShaper(t *testing.T) {
+	th, done := New(Dark()), make(chan struct{})
+	th.Preload(func() { close(done) })
+	<-done
+	if th.Loading() {
+		t.Error("still loading after done")
+	}
+	first := th.Shaper()
+	th.Preload(func() { t.Error("loaded twice") })
+	if first == nil || th.Shaper() != first {
+		t.Error("the shaper changed")
+	}
+}
+
+func TestEmbeddedFontsServeOnlyWhenNeeded(t *testing.T) {
+	if n := len(fallbacks([]fontscan.Footprint{{Family: "inter"}, {Family: "jetbrainsmono"}})); n != 0 {
+		t.Errorf("parsed %d embedded fonts although both families are installed", n)
+	}
+	shaper := text.NewShaper(text.NoSystemFonts(), text.WithCollection(fallbacks(nil)))
+	advance := func(params text.Parameters, s string) fixed.Int26_6 {
+		params.PxPerEm, params.MaxWidth = fixed.I(13), 100
+		shaper.LayoutString(params, s)
+		g, _ := shaper.NextGlyph()
+		return g.Advance
+	}
+	mono, sans, bold := text.Parameters{Font: Font(Mono, false)}, text.Parameters{Font: Font(Sans, false)}, text.Parameters{Font: Font(Sans, true)}
+	if advance(mono, "i") != advance(mono, "W") || advance(sans, "i") >= advance(sans, "W") || advance(bold, "W") <= advance(sans, "W") {
+		t.Error("the fallbacks are not a fixed-width, a proportional and a bold face")
+	}
+}
+
+func TestEveryIconHasStrokesInsideItsGrid(t *testing.T) {
+	for icon := IconMenu; icon <= SpinnerIcon(SpinnerSteps-1); icon++ {
+		if len(icon.strokes()) == 0 {
+			t.Errorf("icon %d is empty", icon)
+		}
+		for _, s := range icon.strokes() {
+			for _, v := range s {
+				if v < strokeWidth || v > iconGrid-strokeWidth {
+					t.Errorf("icon %d reaches %v", icon, v)
+				}
+			}
+		}
+	}
+}
