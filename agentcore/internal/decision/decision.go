@@ -1,0 +1,126 @@
+// Package decision defines, reads and validates the JSON object that the model answers each turn with.
+package decision
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// Action is what a decision asks for.
+type Action string
+
+// The actions.
+const (
+	RunCommands       Action = "run_commands"
+	NeedsConfirmation Action = "needs_confirmation"
+	Done              Action = "done"
+	Blocked           Action = "blocked"
+	WebSearch         Action = "web_search"
+	WebExtract        Action = "web_extract"
+)
+
+const (
+	maxCommands = 3
+	maxEdits    = 16
+)
+
+// Decision is one turn's reply.
+type Decision struct {
+	Action   Action    `json:"action"`
+	Summary  string    `json:"summary"`
+	Commands []Command `json:"commands"`
+	Edits    []Edit    `json:"edits"`
+	Answer   string    `json:"answer"`
+}
+
+// Command is a proposed shell command.
+type Command struct {
+	Command string `json:"command"`
+	Purpose string `json:"purpose"`
+}
+
+// Edit replaces Old with New in a file; an empty Old stands for the whole file.
+// In a valid decision neither is nil: a forgotten field must not empty a file.
+type Edit struct {
+	Path string  `json:"path"`
+	Old  *string `json:"old"`
+	New  *string `json:"new"`
+}
+
+// Final reports whether the decision ends the run.
+func (d Decision) Final() bool { return d.Action == Done || d.Action == Blocked }
+
+var (
+	fence          = regexp.MustCompile("(?i)```(json)?\\s*\\{")
+	secondDecision = regexp.MustCompile(`"action"\s*:`)
+)
+
+// Parse reads a reply, which may have a Markdown fence or prose around its object.
+// Its errors are written for the model, and complete "the reply was not valid: …".
+func Parse(reply string) (Decision, error) {
+	start := strings.IndexByte(reply, '{')
+	if start < 0 {
+		return Decision{}, errors.New("it holds no JSON object")
+	}
+	if at := fence.FindStringIndex(reply); at != nil && !secondDecision.MatchString(reply[:at[0]]) && strings.TrimSpace(reply[:start]) != "" {
+		start = at[1] - 1
+	}
+	var d Decision
+	decoder := json.NewDecoder(strings.NewReader(reply[start:]))
+	if err := decoder.Decode(&d); err != nil {
+		if wrong := (*json.UnmarshalTypeError)(nil); errors.As(err, &wrong) {
+			return Decision{}, fmt.Errorf("%q must not hold a JSON %s", wrong.Field, wrong.Value)
+		}
+		return Decision{}, fmt.Errorf("its JSON is broken: %w", err)
+	}
+	if secondDecision.MatchString(reply[start+int(decoder.InputOffset()):]) {
+		return Decision{}, errors.New("it holds more than one decision")
+	}
+	return d, d.validate()
+}
+
+func (d Decision) validate() error {
+	work := len(d.Commands) + len(d.Edits)
+	switch d.Action {
+	case WebSearch, WebExtract:
+		return nil
+	case Done, Blocked:
+		if strings.TrimSpace(d.Answer) == "" {
+			return fmt.Errorf(`%q needs an "answer"`, d.Action)
+		} else if work > 0 {
+			return fmt.Errorf("%q ends the run, so it cannot have commands or edits", d.Action)
+		}
+		return nil
+	case RunCommands, NeedsConfirmation:
+	default:
+		return errors.New(`"action" must be "run_commands", "needs_confirmation", "done" or "blocked"`)
+	}
+	switch {
+	case work == 0:
+		return fmt.Errorf("%q needs at least one command or edit", d.Action)
+	case len(d.Commands) > maxCommands:
+		return fmt.Errorf("it has %d commands, and %d is the most", len(d.Commands), maxCommands)
+	case len(d.Edits) > maxEdits:
+		return fmt.Errorf("it has %d edits, and %d is the most", len(d.Edits), maxEdits)
+	}
+	// A grammar closes a string at its limit, wherever that falls. Half a command or file must not be used.
+	for _, c := range d.Commands {
+		if strings.TrimSpace(c.Command) == "" {
+			return errors.New(`each of "commands" needs a "command"`)
+		} else if utf8.RuneCountInString(c.Command) == commandLength {
+			return fmt.Errorf("a command was cut off at %d characters, so it must be shorter", commandLength)
+		}
+	}
+	for _, e := range d.Edits {
+		if e.Path == "" || e.Old == nil || e.New == nil {
+			return errors.New(`each of "edits" needs "path", "old" and "new"`)
+		} else if utf8.RuneCountInString(*e.Old) == editLength || utf8.RuneCountInString(*e.New) == editLength {
+			return fmt.Errorf("an edit was cut off at %d characters, so it must be split into smaller ones", editLength)
+		}
+	}
+	return nil
+}

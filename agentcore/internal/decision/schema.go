@@ -1,0 +1,65 @@
+package decision
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Every string and list has a limit, so that a model that loops still closes its object.
+// llama.cpp refuses a grammar that repeats something 2,000 times or more.
+const (
+	summaryLength = 200
+	purposeLength = 80
+	commandLength = 999
+	editLength    = 1999
+	answerLength  = 1999
+)
+
+// The schemas are written as text because a grammar generates properties in their order.
+var (
+	// Schema allows every action that can be carried out.
+	Schema = []byte(`{"type":"object","anyOf":[` + strings.Join([]string{
+		object(action(RunCommands), summary, commands(1)),
+		object(action(NeedsConfirmation), summary, commands(1)),
+		object(action(NeedsConfirmation), summary, edits, commands(0)),
+		final,
+	}, ",") + `]}`)
+	// FinalSchema allows only the actions that end a run.
+	FinalSchema = []byte(final)
+
+	final   = object(action(Done, Blocked), text("answer", 1, answerLength))
+	summary = text("summary", 1, summaryLength)
+	edits   = list("edits", 1, 4, object(text("path", 1, 300), text("old", 0, editLength), text("new", 0, editLength)))
+)
+
+type property struct{ name, schema string }
+
+func commands(least int) property {
+	return list("commands", least, maxCommands, object(text("command", 1, commandLength), text("purpose", 0, purposeLength)))
+}
+
+func action(first Action, others ...Action) property {
+	values := fmt.Sprintf("%q", first)
+	for _, a := range others {
+		values += fmt.Sprintf(",%q", a)
+	}
+	return property{"action", `{"type":"string","enum":[` + values + `]}`}
+}
+
+func text(name string, least, most int) property {
+	return property{name, fmt.Sprintf(`{"type":"string","minLength":%d,"maxLength":%d}`, least, most)}
+}
+
+func list(name string, least, most int, item string) property {
+	return property{name, fmt.Sprintf(`{"type":"array","minItems":%d,"maxItems":%d,"items":%s}`, least, most, item)}
+}
+
+func object(properties ...property) string {
+	var names, fields []string
+	for _, p := range properties {
+		names = append(names, fmt.Sprintf("%q", p.name))
+		fields = append(fields, fmt.Sprintf("%q:%s", p.name, p.schema))
+	}
+	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s],"additionalProperties":false}`,
+		strings.Join(fields, ","), strings.Join(names, ","))
+}

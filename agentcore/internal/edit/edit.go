@@ -1,0 +1,155 @@
+// Package edit turns the model's edits into changes to whole files, which can be shown and then written.
+package edit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"hearth/agentcore/internal/decision"
+	"hearth/sessions/runner"
+)
+
+const (
+	maxFileBytes = 8 << 20
+	bom          = "\ufeff"
+)
+
+// Change is the new content for one file.
+type Change struct {
+	Path          string // absolute
+	Creates       bool
+	before, after string
+}
+
+// Error says which edit cannot be made.
+type Error struct {
+	Path string
+	Err  error
+}
+
+// Prepare works out the changes without writing anything. Edits to one file build on each other.
+func Prepare(ctx context.Context, files runner.Runner, dir, home string, edits []decision.Edit) ([]Change, *Error) {
+	var changes []Change
+	for _, e := range edits {
+		name, err := absolute(e.Path, dir, home)
+		if err != nil {
+			return nil, &Error{e.Path, err}
+		}
+		i := slices.IndexFunc(changes, func(c Change) bool { return c.Path == name })
+		if i < 0 {
+			content, missing, err := read(ctx, files, name)
+			if err == nil && missing && *e.Old != "" {
+				err = errors.New(`the file does not exist; an empty "old" creates it`)
+			}
+			if err != nil {
+				return nil, &Error{name, err}
+			}
+			i, changes = len(changes), append(changes, Change{name, missing, content, content})
+		}
+		if changes[i].after, err = replace(changes[i].after, *e.Old, *e.New); err != nil {
+			return nil, &Error{name, err}
+		}
+	}
+	return changes, nil
+}
+
+func absolute(name, dir, home string) (string, error) {
+	if strings.ContainsAny(name, "\x00\n") || strings.Contains(name, "***") {
+		return "", errors.New("the path holds a line break, a NUL or the mask ***")
+	}
+	if rest, ok := strings.CutPrefix(name, "~/"); ok && home != "" {
+		return path.Join(home, rest), nil
+	}
+	if !path.IsAbs(name) {
+		name = dir + "/" + name
+	}
+	// After a symbolic link, .. is not the folder that the text suggests, so it is left to the system.
+	if slices.Contains(strings.Split(name, "/"), "..") {
+		return name, nil
+	}
+	return path.Clean(name), nil
+}
+
+func read(ctx context.Context, files runner.Runner, name string) (content string, missing bool, err error) {
+	data, err := files.ReadFile(ctx, name, maxFileBytes)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", true, nil
+	case errors.Is(err, runner.ErrTooLarge):
+		return "", false, fmt.Errorf("the file is larger than %d MiB; change it with a command", maxFileBytes>>20)
+	case err == nil && slices.Contains(data, 0):
+		return "", false, errors.New("the file is binary or UTF-16; change it with a command")
+	}
+	return string(data), false, err
+}
+
+// replace ignores the kind of line end when matching, and writes the file's own.
+func replace(content, old, with string) (string, error) {
+	if strings.Contains(with, "***") {
+		return "", errors.New(`"new" holds ***, the mask for a secret, which would overwrite the real value; edit around it`)
+	}
+	start, end := 0, len(content)
+	if old == "" {
+		if strings.HasPrefix(content, bom) {
+			start, with = len(bom), strings.TrimPrefix(with, bom)
+		}
+	} else {
+		pattern, err := regexp.Compile(strings.ReplaceAll(regexp.QuoteMeta(strings.ReplaceAll(old, "\r\n", "\n")), "\n", `\r?\n`))
+		if err != nil {
+			return "", errors.New(`"old" is too long; use a few lines`)
+		}
+		at := pattern.FindStringIndex(content)
+		if at == nil {
+			return "", errors.New(`"old" does not occur in the file; read the file and copy the text exactly`)
+		}
+		start, end = at[0], at[1]
+		next := start + 1
+		if strings.HasPrefix(content[start:], "\r\n") {
+			next++
+		}
+		if pattern.MatchString(content[next:]) {
+			return "", errors.New(`"old" occurs more than once in the file; include the lines around it`)
+		}
+	}
+	if ending := lineEnd(content, start); ending != "" {
+		with = strings.ReplaceAll(strings.ReplaceAll(with, "\r\n", "\n"), "\n", ending)
+	}
+	return content[:start] + with + content[end:], nil
+}
+
+// lineEnd is how the line at offset ends, or else the one before it; empty if the text has no lines.
+func lineEnd(content string, offset int) string {
+	i := strings.IndexByte(content[offset:], '\n')
+	if i >= 0 {
+		i += offset
+	} else if i = strings.LastIndexByte(content, '\n'); i < 0 {
+		return ""
+	}
+	if i > 0 && content[i-1] == '\r' {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// Verify fails if the file is no longer as it was when the change was prepared.
+func (c Change) Verify(ctx context.Context, files runner.Runner) error {
+	content, missing, err := read(ctx, files, c.Path)
+	if err == nil && (missing != c.Creates || content != c.before) {
+		return errors.New("the file has changed since the preview; read it again")
+	}
+	return err
+}
+
+// Apply verifies and writes the file.
+func (c Change) Apply(ctx context.Context, files runner.Runner) error {
+	if err := errors.Join(ctx.Err(), c.Verify(ctx, files)); err != nil || c.before == c.after && !c.Creates {
+		return err
+	}
+	return files.WriteFile(ctx, c.Path, []byte(c.after))
+}

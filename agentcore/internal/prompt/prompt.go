@@ -1,0 +1,162 @@
+// Package prompt builds a run's conversation and keeps it within the model's context.
+//
+// It only appends, so that a server's prompt cache holds, until the context is full.
+package prompt
+
+import (
+	"cmp"
+	_ "embed" // the system prompt
+	"regexp"
+	"slices"
+	"strings"
+
+	"hearth/agentcore/internal/text"
+	"hearth/inference"
+)
+
+//go:embed system.txt
+var system string
+
+const (
+	// Logs and listings take about this many bytes a token; prose takes more.
+	usualBytesPerToken = 3
+	usualContext       = 8192
+	maxReplyTokens     = 4096
+	minShare, maxShare = 300, 12 << 10
+)
+
+// Prompt is a conversation. It is not safe for concurrent use.
+type Prompt struct {
+	messages      []message // from the user and the model in turn; the first holds the goal
+	context       int       // tokens
+	bytesPerToken float64
+}
+
+type message struct {
+	role  inference.Role
+	parts []part
+}
+
+// part is a note that is kept whole, a body that may be shortened, or both.
+type part struct {
+	note, body string
+	data       bool
+}
+
+// New starts a conversation for a model with a context of that many tokens.
+func New(context int) *Prompt {
+	return &Prompt{context: cmp.Or(context, usualContext), bytesPerToken: usualBytesPerToken}
+}
+
+// imitation matches our own tag, and the control tokens of chat templates, which servers honour even inside a message.
+var imitation = regexp.MustCompile(`(?i)<(\s*/?\s*tool-output|[|｜]|/?(start_of_turn|end_of_turn|s)>)|\[(/?(INST|SYSTEM_PROMPT)\])`)
+
+func inert(s string) string {
+	return imitation.ReplaceAllStringFunc(s, func(match string) string { return match[:1] + `\` + match[1:] })
+}
+
+// Say adds Hearth's or the user's words to the next message.
+func (p *Prompt) Say(note string) { p.add(inference.User, part{note: inert(note)}) }
+
+// Data adds untrusted text under a heading, marked so that it cannot pass for anything else.
+func (p *Prompt) Data(heading, body string) {
+	p.add(inference.User, part{note: inert(heading), body: inert(strings.TrimRight(body, "\n")), data: true})
+}
+
+// Reply adds the model's reply, and learns from the size that the server gave for the prompt before it.
+func (p *Prompt) Reply(reply string, promptTokens int) {
+	p.learn(promptTokens)
+	if strings.TrimSpace(reply) == "" {
+		reply = "(no reply)" // some servers refuse an empty message
+	}
+	p.add(inference.Assistant, part{body: inert(reply)})
+}
+
+func (p *Prompt) add(role inference.Role, next part) {
+	if n := len(p.messages); n == 0 || p.messages[n-1].role != role {
+		p.messages = append(p.messages, message{role: role})
+	}
+	last := &p.messages[len(p.messages)-1]
+	last.parts = append(last.parts, next)
+}
+
+func (p *Prompt) learn(promptTokens int) {
+	if promptTokens > 0 {
+		p.bytesPerToken = min(p.bytesPerToken, max(1, float64(p.size())/float64(promptTokens)))
+	}
+}
+
+func (p *Prompt) replyTokens() int { return min(p.context/4, maxReplyTokens) }
+
+// room is the most bytes that the prompt may have.
+func (p *Prompt) room() int { return int(float64(p.context-p.replyTokens()) * p.bytesPerToken) }
+
+// Share is how many bytes of output each of the turn's remaining commands may add.
+// A turn takes half of what is free, but no less than a sixth of the whole.
+func (p *Prompt) Share(commands int) int {
+	return min(max(max((p.room()-p.size())/2, p.room()/6)/commands, minShare), maxShare)
+}
+
+// Overflowed takes in a server's complaint. Either size is zero if the server named none.
+func (p *Prompt) Overflowed(context, promptTokens int) {
+	p.learn(promptTokens)
+	if context > 0 {
+		p.context = context
+	} else {
+		p.context = min(p.context, max(1024, int(float64(p.size())/p.bytesPerToken)))
+	}
+	p.shrink(min(p.room(), p.size()) * 3 / 4)
+}
+
+// Fit returns the messages and the length limit for the reply. If they would not fit, it first
+// shortens them by more than needed, so that the cache is not lost again on the next turn.
+func (p *Prompt) Fit() (messages []inference.Message, replyTokens int) {
+	if p.size() > p.room() {
+		p.shrink(p.room() * 3 / 4)
+	}
+	return p.render(), p.replyTokens()
+}
+
+// shrink shortens bodies, the older ones first, and then forgets whole turns.
+func (p *Prompt) shrink(target int) {
+	const shortest = 150
+	for limit := maxShare; limit >= shortest && p.size() > target; limit = limit * 3 / 4 {
+		for i, m := range p.messages {
+			keep := limit
+			if i < len(p.messages)-1 {
+				keep = max(limit/4, 2*shortest)
+			}
+			for j := range m.parts {
+				m.parts[j].body = text.Clip(m.parts[j].body, keep)
+			}
+		}
+	}
+	for len(p.messages) > 3 && p.size() > target {
+		p.messages = slices.Delete(p.messages, 1, 3)
+	}
+}
+
+func (p *Prompt) size() int {
+	const framing = 16 // what a chat template adds to a message
+	size := 0
+	for _, m := range p.render() {
+		size += len(m.Content) + framing
+	}
+	return size
+}
+
+func (p *Prompt) render() []inference.Message {
+	messages := []inference.Message{{Role: inference.System, Content: system}}
+	for _, m := range p.messages {
+		var parts []string
+		for _, part := range m.parts {
+			if part.data {
+				parts = append(parts, part.note+"\n<tool-output>\n"+part.body+"\n</tool-output>")
+			} else {
+				parts = append(parts, part.note+part.body)
+			}
+		}
+		messages = append(messages, inference.Message{Role: m.role, Content: strings.Join(parts, "\n\n")})
+	}
+	return messages
+}

@@ -1,0 +1,78 @@
+package text
+
+import (
+	"regexp"
+	"sync"
+)
+
+const (
+	keptBytes = 16 << 10 // at each end
+
+	// Live pieces come freely up to liveBudget; after that, only a glimpse on every tenth call.
+	liveBudget   = 64 << 10
+	glimpseBytes = 512
+	glimpseEvery = 10
+)
+
+// Capture keeps the start and the end of a stream in constant memory. It is safe for concurrent use.
+type Capture struct {
+	mu         sync.Mutex
+	head, tail []byte // tail holds at least the last keptBytes, and may overlap head
+	total      int64
+	shown      int64 // how far Next has got
+	live       int   // bytes that Next has returned
+	calls      int
+}
+
+// Write implements io.Writer.
+func (c *Capture) Write(p []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.total += int64(len(p))
+	c.head = append(c.head, p[:min(len(p), keptBytes-len(c.head))]...)
+	c.tail = append(c.tail, p[max(0, len(p)-keptBytes):]...)
+	if len(p) >= keptBytes || len(c.tail) > 2*keptBytes {
+		c.tail = append(c.tail[:0], c.tail[len(c.tail)-keptBytes:]...)
+	}
+	return len(p), nil
+}
+
+// String returns the cleaned stream, with a mark where its middle is left out.
+func (c *Capture) String() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	afterHead := c.total - int64(len(c.head))
+	if afterHead <= keptBytes {
+		return Clean(string(c.head) + c.last(afterHead))
+	}
+	head, tail := wholeHead(string(c.head)), wholeTail(c.last(keptBytes))
+	return Clean(head) + gap(c.total-int64(len(head)+len(tail))) + Clean(tail)
+}
+
+func (c *Capture) last(n int64) string { return string(c.tail[len(c.tail)-int(n):]) }
+
+var unfinished = regexp.MustCompile(`(\r|\x1b(\[[0-?]*[ -/]*|[\]PX^_][^\a\x1b\n]{0,500}\x1b?|[ -/]*))$`)
+
+// Next returns the cleaned text since the last call, and how many bytes before it were
+// dropped. Unless the stream has ended, it holds back half a character or escape sequence.
+func (c *Capture) Next(ended bool) (piece string, skipped int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	limit := int64(keptBytes)
+	if c.calls++; c.live >= liveBudget {
+		if limit = glimpseBytes; !ended && c.calls%glimpseEvery != 0 {
+			return "", 0
+		}
+	}
+	pending := c.total - c.shown
+	if piece = c.last(min(pending, limit)); pending > limit {
+		piece = wholeTail(piece)
+	}
+	skipped = pending - int64(len(piece))
+	if !ended {
+		piece = piece[:len(piece)-max(partialRune(piece), len(unfinished.FindString(piece)))]
+	}
+	c.shown += skipped + int64(len(piece))
+	c.live += len(piece)
+	return Clean(piece), skipped
+}

@@ -1,0 +1,57 @@
+package agentcore
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"strings"
+	"testing"
+
+	"hearth/internal/testkit/realmodel"
+	"hearth/sessions/runner"
+)
+
+// pretend is a machine on which nothing runs, since nobody has read what a real model proposes.
+type pretend struct{}
+
+func (pretend) Run(_ context.Context, c runner.Command, output io.Writer) (int, error) {
+	text := "48M\t./video.mp4\n2.0M\t./photo.jpg\n4.0K\t./notes.txt\n"
+	if c.Line == probeCommand {
+		text = "user: sam\nhost: box\nsystem: Debian GNU/Linux 13\nfolder: /home/sam\n"
+	}
+	_, err := io.WriteString(output, text)
+	return 0, err
+}
+
+func (pretend) ReadFile(context.Context, string, int64) ([]byte, error) { return nil, fs.ErrNotExist }
+func (pretend) WriteFile(context.Context, string, []byte) error         { return nil }
+
+// The model is too small to be wise, so only the protocol is asserted.
+func TestRealModelKeepsToTheProtocol(t *testing.T) {
+	task := Task{Dir: "/home/sam", Mode: ApproveAll, MaxTurns: 2, Gateway: realmodel.Gateway(t), Runner: pretend{}}
+	laterTurns := 0
+	for _, goal := range []string{"show the 5 largest files here", "run ls -l to list the files", "look at the disk with run_commands"} {
+		var events []Event
+		task.Goal, task.Emit = goal, func(e Event) { events = append(events, e); t.Logf("%T %+v", e, e) }
+		end := Run(t.Context(), task)
+		if end.Outcome == Failed || end.Answer == "" && !strings.Contains(end.Reason, "cut off") {
+			t.Fatalf("%s: %+v", goal, end)
+		}
+		for _, notice := range all[Notice](events) {
+			// Running into a length limit is the one fault that a grammar cannot prevent.
+			if strings.Contains(notice.Text, "no valid decision") && !strings.Contains(notice.Text, "cut off") {
+				t.Errorf("%s: %s", goal, notice.Text)
+			}
+		}
+		replies := all[Replied](events)
+		for i, r := range replies[1:] {
+			if laterTurns++; r.Cached < replies[i].Prompt*9/10 {
+				t.Errorf("%s: only %d of the %d earlier tokens came from the cache", goal, r.Cached, replies[i].Prompt)
+			}
+		}
+		if laterTurns > 0 {
+			return
+		}
+	}
+	t.Error("no run had a second turn")
+}
