@@ -1,0 +1,9 @@
+package assets
+
+import "embed"
+
+// Shell holds the shell integration: shell/hearth.bash, shell/hearth.fish and
+// shell/.zshenv.
+//
+//go:embed all:shell
+var Shell embed.FS

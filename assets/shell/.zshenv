@@ -1,0 +1,56 @@
+# Hearth's zsh integration. ZDOTDIR points here for this one file, and is put
+# back so that zsh goes on to the user's own.
+typeset -g __hearth_token=$HEARTH_TOKEN
+typeset -gi __hearth_count=0
+if [[ -n $HEARTH_STARTUP ]]; then ZDOTDIR=$HEARTH_STARTUP; else unset ZDOTDIR; fi
+unset HEARTH_TOKEN HEARTH_STARTUP
+
+__hearth_report_directory() {
+	emulate -L zsh -o extended_glob -o no_multibyte
+	local MATCH MBEGIN MEND
+	printf '\e]7;file://%s%s\a' $HOST ${PWD//(#m)[^a-zA-Z0-9\/._~-]/%${(l:2::0:)$(([##16]#MATCH))}}
+}
+
+__hearth_after_command() { printf '\e]133;D;%d\a' $?; }
+__hearth_before_command() { printf '\e]133;C\a'; }
+
+# Runs last, since many themes set PS1 anew each time.
+__hearth_before_prompt() {
+	local start=$'%{\e]133;A\a%}'
+	__hearth_report_directory
+	if [[ ! -o prompt_percent ]]; then
+		printf '\e]133;A\a'
+	elif [[ $PS1 != *"$start"* ]]; then
+		PS1=$start$PS1$'%{\e]133;B\a%}'
+	fi
+}
+
+# An agent line stays on the screen and enters the history, but zsh gets an
+# empty one: the goal is never shell syntax.
+__hearth_accept_line() {
+	local line=${BUFFER//[[:cntrl:]]/ }
+	if [[ $CONTEXT != start || "${line#"${line%%[^ ]*}"} " != 'agent '* ]]; then
+		zle __hearth_previous_accept_line -- "$@"
+		return
+	fi
+	__hearth_report_directory
+	printf '\e]7770;%s;%d;line;%s\a' "$__hearth_token" $((++__hearth_count)) "$line"
+	print -rs -- "$line"
+	PREDISPLAY=$line BUFFER= POSTDISPLAY=
+	region_highlight=("P0 ${#line} fg=8")
+	zle .accept-line
+}
+
+# Waits for the first prompt, so that it wraps whatever the user's files set up.
+__hearth_start() {
+	emulate -L zsh
+	precmd_functions=(__hearth_after_command ${precmd_functions:#__hearth_start} __hearth_before_prompt)
+	preexec_functions+=(__hearth_before_command)
+	zle -A accept-line __hearth_previous_accept_line
+	zle -N accept-line __hearth_accept_line
+	__hearth_report_directory
+	printf '\e]133;A\a'
+}
+[[ -o interactive ]] && precmd_functions+=(__hearth_start)
+
+if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then source "${ZDOTDIR-$HOME}/.zshenv"; fi

@@ -1,0 +1,98 @@
+# Hearth's bash integration. It stands in for the rc file, and reads the
+# user's own files first.
+__hearth_token=$HEARTH_TOKEN __hearth_startup=$HEARTH_STARTUP __hearth_count=0
+unset HEARTH_TOKEN HEARTH_STARTUP
+
+if [[ $__hearth_startup == login ]]; then
+	[[ -r /etc/profile ]] && . /etc/profile
+	for __hearth_startup in ~/.bash_profile ~/.bash_login ~/.profile; do
+		[[ -r $__hearth_startup ]] && { . "$__hearth_startup"; break; }
+	done
+elif [[ -r $__hearth_startup ]]; then
+	. "$__hearth_startup"
+fi
+unset __hearth_startup
+
+__hearth_report_directory() {
+	local LC_ALL=C url= rest=$PWD code
+	while [[ $rest == *[^a-zA-Z0-9/._~-]* ]]; do
+		url+=${rest%%[^a-zA-Z0-9/._~-]*}
+		rest=${rest#"${rest%%[^a-zA-Z0-9/._~-]*}"}
+		builtin printf -v code '%d' "'${rest:0:1}"
+		builtin printf -v code '%%%02X' $((code & 255))
+		url+=$code rest=${rest:1}
+	done
+	builtin printf '\e]7;file://%s%s\a' "$HOSTNAME" "$url$rest"
+}
+
+__hearth_tell() {
+	builtin printf '\e]7770;%s;%d;%s\a' "$__hearth_token" $((++__hearth_count)) "$1"
+}
+
+# Runs first at each prompt, and hands the status on to the user's commands.
+__hearth_after_command() {
+	local status=$?
+	builtin printf '\e]133;D;%d\a' "$status"
+	if [[ ${__hearth_undo-} ]]; then
+		builtin eval "$__hearth_undo"
+		__hearth_undo=
+	fi
+	return "$status"
+}
+
+# Runs last, since many prompts set PS1 anew each time.
+__hearth_before_prompt() {
+	local status=$? start='\[\e]133;A\a\]' run='\e]133;C\a'
+	__hearth_report_directory
+	[[ $PS1 == *"$start"* ]] || PS1=$start$PS1'\[\e]133;B\a\]'
+	[[ ${PS0-} == *"$run"* ]] || PS0=${PS0-}$run
+	__hearth_primary=1
+	return "$status"
+}
+
+# Runs on Enter, before bash parses the line. For this one line `agent` is an
+# alias that starts a comment: the goal is never shell syntax, yet it stays on
+# the screen and enters the history as typed.
+__hearth_enter() {
+	[[ ${__hearth_primary-} ]] || return 0 # a continuation line, or `read -e`
+	__hearth_primary=
+	local line=${READLINE_LINE//[[:cntrl:]]/ }
+	[[ "${line#"${line%%[^ ]*}"} " == 'agent '* ]] || return 0
+	__hearth_report_directory
+	__hearth_tell "line;$line"
+	if builtin shopt -q expand_aliases interactive_comments; then
+		__hearth_undo=$(builtin alias -- agent 2>/dev/null) || __hearth_undo='builtin unalias agent'
+		[[ $__hearth_undo == agent=* ]] && __hearth_undo="builtin alias $__hearth_undo"
+		[[ $- == *H* ]] && __hearth_undo+='; builtin set -H'
+		builtin set +H
+		builtin alias agent='#'
+		READLINE_LINE=$line
+	else
+		builtin history -s -- "$line"
+		READLINE_LINE=
+	fi
+}
+
+__hearth_bind() {
+	local map key
+	# Without READLINE_LINE, or with another line editor, Hearth watches the keys.
+	[[ ${BASH_VERSINFO[0]} -ge 4 && -z ${BLE_VERSION-} && (-o emacs || -o vi) ]] || return 1
+	[[ $(builtin bind -q accept-line) == *'"\C-m"'* ]] || return 1
+	for map in emacs vi-insert vi-command; do
+		builtin bind -m $map -x '"\e[7770~": __hearth_enter "$_"'
+		builtin bind -m $map '"\e[7771~": accept-line'
+		for key in m j; do
+			builtin bind -m $map '"\C-'$key'": "\e[7770~\e[7771~"'
+		done
+	done
+}
+__hearth_bind || __hearth_tell unbound
+unset -f __hearth_bind
+
+# An exported PROMPT_COMMAND would name our functions to shells that lack them.
+builtin export -n PROMPT_COMMAND PS0 PS1
+if [[ $(builtin declare -p PROMPT_COMMAND 2>/dev/null) == 'declare -a'* ]]; then
+	PROMPT_COMMAND=(__hearth_after_command "${PROMPT_COMMAND[@]}" __hearth_before_prompt)
+else
+	PROMPT_COMMAND=$'__hearth_after_command\n'${PROMPT_COMMAND-}$'\n__hearth_before_prompt'
+fi

@@ -1,0 +1,119 @@
+package sessions
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"hearth/vt"
+)
+
+// user drives a real program in a pane.
+type user struct {
+	*Pane
+	t       *testing.T
+	home    string
+	events  []Event
+	prompts int // on the screen at the last seePrompt
+}
+
+func (*user) Output() {}
+func (*user) Events() {}
+
+// startFiles give every shell the prompt "ready> ", in its own way.
+var startFiles = map[string]string{
+	".bashrc":                  "PROMPT_COMMAND='PS1=\"[$?]\\nready> \"'\nalias mine='echo from rc'\n",
+	".zshrc":                   "PS1=$'[%?]\\nready> '\nalias mine='echo from rc'\nbindkey -e\n",
+	".config/fish/config.fish": "set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo \"[$status]\"; echo -n 'ready> '; end\nalias mine 'echo from rc'\n",
+	".shrc":                    "PS1='ready> '\n",
+	// Its presence keeps fish from parsing every manual page.
+	".local/share/fish/generated_completions/.keep": "",
+}
+
+func start(t *testing.T, program ...string) *user {
+	t.Helper()
+	if _, err := exec.LookPath(program[0]); err != nil {
+		t.Fatalf("%v; `make test` installs it", err)
+	}
+	u := &user{t: t, home: t.TempDir()}
+	for name, text := range startFiles {
+		u.write(name, text)
+	}
+	for name, value := range map[string]string{"HOME": u.home, "ENV": u.home + "/.shrc", "LC_ALL": "C.UTF-8", "XDG_CONFIG_HOME": "", "XDG_DATA_HOME": "", "ZDOTDIR": "", "TMUX_TMPDIR": u.home} {
+		if t.Setenv(name, value); value == "" {
+			os.Unsetenv(name)
+		}
+	}
+	u.Pane = Start(Spec{Program: program, Dir: u.home, Cols: 80, Rows: 24, Options: vt.Options{Scrollback: 1000}, ScriptDir: t.TempDir()}, u)
+	t.Cleanup(func() {
+		u.Close()
+		<-u.done
+	})
+	return u
+}
+
+func (u *user) write(name, text string) {
+	path := filepath.Join(u.home, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		u.t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		u.t.Fatal(err)
+	}
+}
+
+// keys types text; \r is Enter, \b Backspace and \x1b Escape.
+func (u *user) keys(text string) {
+	for _, r := range text {
+		switch r {
+		case '\r', '\x1b':
+			u.Press(vt.Key{Code: r})
+		case '\b':
+			u.Press(vt.Key{Code: vt.KeyBackspace})
+		default:
+			u.Press(vt.Key{Code: r, Text: string(r)})
+		}
+	}
+}
+
+func (u *user) ctrl(letter rune) { u.Press(vt.Key{Code: letter, Text: string(letter), Mods: vt.Ctrl}) }
+
+func (u *user) screen() (text string) {
+	u.With(func(term *vt.Terminal) { text = strings.TrimRight(term.ScreenText(), "\n") })
+	return text
+}
+
+func (u *user) await(what string, done func() bool) {
+	u.t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(3 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			u.t.Fatalf("no %s; the screen is:\n%s", what, u.screen())
+		}
+	}
+}
+
+func (u *user) see(text string) {
+	u.t.Helper()
+	u.await(text, func() bool { return strings.Contains(u.screen(), text) })
+}
+
+func (u *user) seePrompt() {
+	u.t.Helper()
+	u.await("prompt", func() bool { return strings.HasSuffix(u.screen(), "ready>") })
+	u.prompts = strings.Count(u.screen(), "ready>")
+}
+
+// next returns the next event of a type, and drops those of others before it.
+func next[E Event](u *user) (event E) {
+	u.t.Helper()
+	u.await("event", func() (found bool) {
+		for u.events = append(u.events, u.TakeEvents()...); len(u.events) > 0 && !found; u.events = u.events[1:] {
+			event, found = u.events[0].(E)
+		}
+		return found
+	})
+	return event
+}

@@ -1,0 +1,51 @@
+package shell
+
+import (
+	"crypto/rand"
+	"crypto/subtle"
+	"strconv"
+	"strings"
+)
+
+// Channel tells one shell's messages from text that anything printed. A
+// message is TOKEN;COUNT;KIND[;TEXT]: only the shell has the token, and the
+// rising count spoils a recording. It belongs to one goroutine.
+type Channel struct {
+	token string
+	count int
+}
+
+// The kinds of message.
+const (
+	Line    = "line"    // the user pressed Enter on the agent line in TEXT
+	Unbound = "unbound" // the shell cannot catch agent lines
+)
+
+// NewChannel returns a channel with a token of its own.
+func NewChannel() *Channel { return &Channel{token: rand.Text()} }
+
+// Read returns a message's kind and text, or no kind if it is not the shell's.
+func (c *Channel) Read(message string) (kind, text string) {
+	token, message, _ := strings.Cut(message, ";")
+	number, message, _ := strings.Cut(message, ";")
+	count, err := strconv.Atoi(number)
+	if subtle.ConstantTimeCompare([]byte(token), []byte(c.token)) != 1 || err != nil || count <= c.count {
+		return "", ""
+	}
+	c.count = count
+	kind, text, _ = strings.Cut(message, ";")
+	return kind, text
+}
+
+// Goal returns the goal of an agent line. Quotes around all of it are dropped,
+// for those who type them out of habit.
+func Goal(line string) (goal string, ok bool) {
+	goal, ok = strings.CutPrefix(strings.TrimSpace(line)+" ", "agent ")
+	goal = strings.TrimSpace(goal)
+	for _, quote := range []string{`"`, `'`} {
+		if strings.HasPrefix(goal, quote) && strings.HasSuffix(goal, quote) && strings.Count(goal, quote) == 2 {
+			return goal[1 : len(goal)-1], ok
+		}
+	}
+	return goal, ok
+}

@@ -1,0 +1,124 @@
+// Package shell starts bash, zsh and fish with Hearth's integration, without
+// touching the user's files, and checks the messages that it sends.
+package shell
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"hearth/assets"
+)
+
+// Launch is a command line and what it adds to the environment.
+type Launch struct {
+	Argv, Env []string
+}
+
+// Name is the kind of shell that a program is, or "" if it is none.
+func Name(program string) string {
+	switch name := strings.TrimPrefix(filepath.Base(program), "-"); name {
+	case "bash", "zsh", "fish", "sh", "dash", "ash", "ksh", "mksh":
+		return name
+	}
+	return ""
+}
+
+// Interactive reports whether a command line is a shell that shows a prompt,
+// as opposed to one that runs a script or a command.
+func Interactive(argv []string) bool {
+	_, ok := readFlags(argv)
+	return ok
+}
+
+type flags struct {
+	login, noProfile, noRC bool
+	rcFile                 string
+}
+
+func readFlags(argv []string) (f flags, interactive bool) {
+	if len(argv) == 0 || Name(argv[0]) == "" {
+		return f, false
+	}
+	for i := 1; i < len(argv); i++ {
+		switch argv[i] {
+		case "-i", "--interactive":
+		case "-l", "--login", "-il", "-li":
+			f.login = true
+		case "--noprofile":
+			f.noProfile = true
+		case "--norc", "-f", "--no-rcs", "-N", "--no-config":
+			f.noRC = true
+		case "--rcfile", "--init-file":
+			if i++; i == len(argv) {
+				return f, false
+			}
+			f.rcFile = argv[i]
+		default:
+			return f, false
+		}
+	}
+	return f, true
+}
+
+// Integrate rewrites an interactive shell's command line so that it loads
+// the scripts, which it keeps in dir. It reports false for any other program,
+// and when the scripts cannot be written.
+func Integrate(argv []string, dir string, channel *Channel) (Launch, bool) {
+	f, ok := readFlags(argv)
+	if !ok || install(dir) != nil {
+		return Launch{}, false
+	}
+	token := "HEARTH_TOKEN=" + channel.token
+	switch name := Name(argv[0]); {
+	case name == "bash":
+		return Launch{[]string{argv[0], "--rcfile", filepath.Join(dir, "hearth.bash"), "-i"}, []string{token, "HEARTH_STARTUP=" + f.bashStartup()}}, true
+	case name == "zsh" && !f.noRC:
+		return Launch{argv, []string{token, "HEARTH_STARTUP=" + os.Getenv("ZDOTDIR"), "ZDOTDIR=" + dir}}, true
+	case name == "fish":
+		source := append(argv[:len(argv):len(argv)], "--init-command", "source $HEARTH_STARTUP; set -e HEARTH_STARTUP")
+		return Launch{source, []string{token, "HEARTH_STARTUP=" + filepath.Join(dir, "hearth.fish")}}, true
+	}
+	return Launch{}, false
+}
+
+// bashStartup is the file that bash would have read, or "login" for the
+// profile files.
+func (f flags) bashStartup() string {
+	switch {
+	case f.login && !f.noProfile:
+		return "login"
+	case f.login || f.noRC:
+		return ""
+	case f.rcFile != "":
+		return f.rcFile
+	}
+	return filepath.Join(os.Getenv("HOME"), ".bashrc")
+}
+
+func install(dir string) error {
+	scripts, err := fs.ReadDir(assets.Shell, "shell")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	for _, script := range scripts {
+		want, err := assets.Shell.ReadFile("shell/" + script.Name())
+		if err != nil {
+			return err
+		}
+		path := filepath.Join(dir, script.Name())
+		if have, _ := os.ReadFile(path); !bytes.Equal(have, want) {
+			if err := maybe.WriteFile(path, want, 0o600); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,15 @@
+// Package tty runs a local program on a pseudo-terminal.
+package tty
+
+// Size is a terminal's size in cells and in pixels.
+type Size struct{ Cols, Rows, Width, Height int }
+
+// Job is the process group that has a terminal, and how it has set that up.
+type Job struct {
+	ID                 int
+	Leader             bool // it is the program that the terminal started
+	ReadsLines, Echoes bool
+}
+
+// Argv is the command line of the job's first process; nil if unknown.
+func (j Job) Argv() []string { return argvOf(j.ID) }

@@ -1,0 +1,92 @@
+package sessions
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hearth/sessions/internal/shell"
+	"hearth/sessions/internal/tty"
+	"hearth/vt"
+)
+
+// Spec says what a pane runs.
+type Spec struct {
+	Program []string
+	// Dir is where it starts. If that is gone it starts in the home folder,
+	// and with none, in Hearth's own directory.
+	Dir        string
+	Cols, Rows int
+	Options    vt.Options
+	// ScriptDir is a folder for the shell integration; with none it is off.
+	ScriptDir string
+}
+
+// DefaultShell is the user's shell.
+func DefaultShell() string {
+	if program := os.Getenv("SHELL"); program != "" {
+		return program
+	}
+	bash, _ := exec.LookPath("bash")
+	return cmp.Or(bash, "/bin/sh")
+}
+
+func (p *Pane) launch(spec Spec) (*tty.Process, error) {
+	launch, integrated := shell.Launch{}, false
+	if spec.ScriptDir != "" {
+		launch, integrated = shell.Integrate(spec.Program, spec.ScriptDir, p.shell.channel)
+	}
+	if !integrated {
+		launch.Argv = spec.Program
+	}
+	cmd := exec.Command(launch.Argv[0], launch.Argv[1:]...)
+	if cmd.Dir = spec.Dir; spec.Dir != "" {
+		if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
+			cmd.Dir, _ = os.UserHomeDir()
+		}
+	}
+	cmd.Env = append(environment(cmd.Environ()), launch.Env...)
+
+	p.mu.Lock()
+	size := p.size
+	p.mu.Unlock()
+	process, err := tty.Start(cmd, size)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start %s: %w", spec.Program[0], err)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.process = process
+	p.setSize(p.size)
+	if integrated {
+		p.shell.hooked = launch.Argv
+	}
+	if p.closing {
+		process.Hangup()
+	}
+	return process, nil
+}
+
+// foreignPrefixes start the variables that describe the terminal from which
+// Hearth was started.
+var foreignPrefixes = []string{
+	"COLUMNS=", "LINES=", "WINDOWID=", "TERM_PROGRAM_VERSION=", "TMUX=", "TMUX_PANE=", "STY=", "VTE_VERSION=",
+	"DESKTOP_STARTUP_ID=", "XDG_ACTIVATION_TOKEN=", "KITTY_", "ALACRITTY_", "WEZTERM_", "GHOSTTY_", "KONSOLE_",
+}
+
+func environment(env []string) []string {
+	env = slices.DeleteFunc(env, func(variable string) bool {
+		return slices.ContainsFunc(foreignPrefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+	})
+	// `hearth ask` works in a pane even when Hearth is not installed.
+	if _, err := exec.LookPath("hearth"); err != nil {
+		if self, err := os.Executable(); err == nil {
+			env = append(env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
+		}
+	}
+	return append(env, "TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=Hearth")
+}
