@@ -12,12 +12,14 @@ import (
 
 // database runs requests on Pebble. It is safe for concurrent use.
 type database struct {
-	path string
+	path    string
+	hasRoom func(path string) bool
 
-	mu      sync.Mutex // makes an Insert's check and its write one step
-	db      *pebble.DB
-	written bool
-	failed  error // after a failed write, Pebble must not be used again
+	mu       sync.Mutex // makes an Insert's check and its write one step
+	db       *pebble.DB
+	readOnly bool
+	written  bool
+	failed   error // after a failed write, Pebble must not be used again
 }
 
 func (d *database) do(req request) (entries []Entry, err error) {
@@ -26,16 +28,7 @@ func (d *database) do(req request) (entries []Entry, err error) {
 	if d.failed != nil {
 		return nil, d.failed
 	}
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case fatal:
-			d.failed = fmt.Errorf("cannot write to the store in %s (%s); free some disk space, then start Hearth again", d.path, cause)
-			err = d.failed
-		default:
-			panic(cause)
-		}
-	}()
+	defer d.catchFatal(&err)
 	switch req.Verb {
 	case verbGet:
 		entries, err = d.get(req.Key)
@@ -69,7 +62,7 @@ func (d *database) scan(prefix string) ([]Entry, error) {
 		return nil, err
 	}
 	var entries []Entry
-	for ok := iter.SeekGE([]byte(prefix)); ok; ok = iter.Next() {
+	for ok := iter.SeekGE([]byte(max(prefix, "\x01"))); ok; ok = iter.Next() {
 		key := string(iter.Key())
 		if !strings.HasPrefix(key, prefix) {
 			break
@@ -80,6 +73,9 @@ func (d *database) scan(prefix string) ([]Entry, error) {
 }
 
 func (d *database) batch(ops []Op) error {
+	if err := d.makeWritable(); err != nil {
+		return err
+	}
 	batch := d.db.NewBatch()
 	for _, op := range ops {
 		if err := d.stage(batch, op); err != nil {
@@ -106,15 +102,25 @@ func (d *database) stage(batch *pebble.Batch, op Op) error {
 	return batch.Set([]byte(op.Key), op.Value, nil)
 }
 
-func (d *database) close() error {
+func (d *database) close() (err error) {
 	if d.failed != nil {
-		return d.failed
+		return nil // the write that failed has reported it
 	}
-	var err error
-	if d.written {
-		// Damage to a table is always noticed, whereas damage at the end of the
-		// log looks like a write that a crash cut short.
-		err = d.db.Flush()
+	defer d.catchFatal(&err)
+	if d.written && d.hasRoom(d.path) {
+		err = seal(d.db, d.path)
 	}
 	return errors.Join(err, d.db.Close())
+}
+
+// catchFatal, when deferred, turns the logger's Fatalf into an error.
+func (d *database) catchFatal(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case fatal:
+		d.failed = fmt.Errorf("cannot write to the store in %s (%s); free some disk space, then start Hearth again", d.path, cause)
+		*err = d.failed
+	default:
+		panic(cause)
+	}
 }

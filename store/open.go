@@ -24,6 +24,8 @@ const (
 // writing. Damage past that is reported by the read that meets it.
 const checkedBytes = 4 << 20
 
+const memTableSize = 1 << 20
+
 func openDatabase(path string) (*database, error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		if err := create(path); err != nil {
@@ -43,11 +45,39 @@ func openDatabase(path string) (*database, error) {
 	if err := check(path); err != nil {
 		return nil, errUnreadable(path, err)
 	}
-	db, err := pebble.Open(path, options())
-	if err != nil {
-		return nil, fmt.Errorf("cannot open the store (%w); check the free space and rights of %s", err, path)
+	d := &database{path: path, hasRoom: hasRoom}
+	return d, d.open()
+}
+
+// open is read-only on a full disk, where Pebble would retry a flush for ever.
+func (d *database) open() (err error) {
+	opts := options()
+	d.readOnly = !d.hasRoom(d.path)
+	opts.ReadOnly = d.readOnly
+	if d.db, err = pebble.Open(d.path, opts); err != nil {
+		d.failed = fmt.Errorf("cannot open the store (%w); check the free space and rights of %s", err, d.path)
 	}
-	return &database{path: path, db: db}, nil
+	return d.failed
+}
+
+// makeWritable refuses a write that the disk has no room for.
+func (d *database) makeWritable() error {
+	if d.readOnly && d.hasRoom(d.path) {
+		_ = d.db.Close() // nothing was written, so nothing can be lost
+		if err := d.open(); err != nil {
+			return err
+		}
+	}
+	if d.readOnly || !d.hasRoom(d.path) {
+		return fmt.Errorf("the disk of %s is full, so nothing was stored; free some space and try again", d.path)
+	}
+	return nil
+}
+
+// hasRoom wants space for the memory table, twice over.
+func hasRoom(path string) bool {
+	usage, err := vfs.Default.GetDiskUsage(path)
+	return err != nil || usage.TotalBytes == 0 || usage.AvailBytes >= 2*memTableSize
 }
 
 // create builds an empty store beside path and renames it, so that a kill never
@@ -93,6 +123,9 @@ func check(path string) error {
 		return err
 	}
 	defer db.Close()
+	if err := checkSeal(db, path); err != nil {
+		return err
+	}
 	iter, err := db.NewIter(nil)
 	if err != nil {
 		return err
@@ -111,7 +144,7 @@ func options() *pebble.Options {
 		// Naming the file system leaves out the disk health check and its ticker.
 		FS:           vfs.Default,
 		CacheSize:    1 << 20,
-		MemTableSize: 1 << 20,
+		MemTableSize: memTableSize,
 		Logger:       quiet{},
 		// By default damage ends the process. The read that met it fails anyway.
 		EventListener: &pebble.EventListener{DataCorruption: func(pebble.DataCorruptionInfo) {}},
@@ -124,7 +157,7 @@ type quiet struct{}
 func (quiet) Infof(string, ...any)  {}
 func (quiet) Errorf(string, ...any) {}
 
-// Fatalf must not return. A panic lets database.do turn a failed write into an
+// Fatalf must not return. A panic lets database turn a failed write into an
 // error, where exiting would close the user's terminals.
 func (quiet) Fatalf(format string, args ...any) { panic(fatal(fmt.Sprintf(format, args...))) }
 

@@ -27,7 +27,7 @@ var (
 // takeoverWait bounds the wait for another process to open or close the store.
 const takeoverWait = 15 * time.Second
 
-// Entry is a key and its value.
+// Entry is a key and its value. Keys that start with a zero byte are reserved.
 type Entry struct {
 	Key   string
 	Value []byte

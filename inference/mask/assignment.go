@@ -104,7 +104,11 @@ func bareEnd(s string, at site, start int, fillsLine bool) int {
 			break
 		}
 	}
-	return start + len(strings.TrimRight(s[start:end], " \t,;"))
+	bare := strings.TrimRight(s[start:end], " \t,;")
+	if oneOf(byteAt(bare, len(bare)-1), ")]}") && !at.ownLine && !strings.ContainsAny(bare, "([{") {
+		return start + len(bare) - 1 // it closes what the name stands in
+	}
+	return start + len(bare)
 }
 
 // quoted returns the inside of the string that opens at i, to the end of the

@@ -137,7 +137,10 @@ func urlPassword(s string, i int) span {
 	}
 	authority := rest[at:]
 	if end := strings.IndexAny(authority, "/?#,"); end >= 0 {
-		authority = authority[:end]
+		// Unless it looks like a host, this may still be the password.
+		if host := authority[:end]; strings.ContainsAny(host, ".:") {
+			authority = host
+		}
 	}
 	at += strings.LastIndexByte(authority, '@')
 	if harmless(rest[:at]) {

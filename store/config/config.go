@@ -64,11 +64,14 @@ type Window struct {
 
 // Agent is the [agent] section.
 type Agent struct {
+	MaxTurns       int `toml:"max_turns"`
+	CommandSeconds int `toml:"command_seconds"`
 }
 
 // Models is the [models] section.
 type Models struct {
 	LlamaServer string `toml:"llama_server"`
+	ContextSize int    `toml:"context_size"`
 }
 
 // Default is the configuration without a config.toml.
@@ -85,5 +88,7 @@ func Default() Config {
 			LongCommand:      30,
 		},
 		Window: Window{RestoreLayout: true, ConfirmClose: true},
+		Agent:  Agent{MaxTurns: 8, CommandSeconds: 900},
+		Models: Models{ContextSize: 16384},
 	}
 }

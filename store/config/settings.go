@@ -40,6 +40,10 @@ func (c *Config) Settings() []Setting {
 		{"window.restore_layout", "Restore layout", "Open the last tabs, splits and folders at start.", Switch{&c.Window.RestoreLayout}},
 		{"window.confirm_close", "Confirm closing", "Ask before closing a pane in which a program runs.", Switch{&c.Window.ConfirmClose}},
 
+		{"agent.max_turns", "Turns", "Decisions in a run before the model is asked for its closing answer.", Count{&c.Agent.MaxTurns, 1, 100}},
+		{"agent.command_seconds", "Time limit", "Seconds after which one of the agent's commands is stopped.", Count{&c.Agent.CommandSeconds, 1, 86400}},
+
 		{"models.llama_server", "llama-server", "The program that runs local models. Empty looks on PATH, then beside hearth.", Text{&c.Models.LlamaServer}},
+		{"models.context_size", "Context size", "The most tokens that a local model keeps in mind. More needs more memory.", Count{&c.Models.ContextSize, 2048, 1 << 20}},
 	}
 }

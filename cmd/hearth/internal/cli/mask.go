@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"hearth/inference/mask"
+)
+
+// maxPiped bounds input that is read whole, so that an endless pipe is refused.
+const maxPiped = 256 << 20
+
+func (a *app) maskCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mask",
+		Short: "Copy standard input with secrets masked, as a cloud model would get it",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			text, err := readPiped(cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			text, _ = mask.Text(text)
+			_, err = io.WriteString(cmd.OutOrStdout(), text)
+			return err
+		},
+	}
+}
+
+// readPiped decodes UTF-16 with a byte order mark, where secrets would hide.
+func readPiped(in io.Reader) (string, error) {
+	var text strings.Builder
+	if _, err := io.Copy(&text, io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxPiped+1)); err != nil {
+		return "", fmt.Errorf("cannot read standard input: %w", err)
+	}
+	if text.Len() > maxPiped {
+		return "", fmt.Errorf("standard input is over the limit of %d MiB; narrow it with tail or grep", maxPiped>>20)
+	}
+	return text.String(), nil
+}

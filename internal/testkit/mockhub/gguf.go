@@ -1,0 +1,23 @@
+package mockhub
+
+import "encoding/binary"
+
+// GGUF returns a well-formed model file of 256 KiB that no server could run. It
+// claims a context of 4,096 tokens.
+func GGUF() []byte {
+	const floats = 1 << 16
+	le := binary.LittleEndian
+	text := func(b []byte, s string) []byte { return append(le.AppendUint64(b, uint64(len(s))), s...) }
+	b := le.AppendUint64(le.AppendUint64(le.AppendUint32([]byte("GGUF"), 3), 1), 3) // version, tensors, pairs
+	b = text(le.AppendUint32(text(b, "general.architecture"), 8), "llama")
+	b = le.AppendUint32(le.AppendUint32(text(b, "llama.context_length"), 4), 4096)
+	b = le.AppendUint64(le.AppendUint32(le.AppendUint32(text(b, "tokenizer.ggml.tokens"), 9), 8), 2)
+	b = text(text(b, "a"), "b")
+	b = le.AppendUint64(le.AppendUint32(text(b, "weight"), 1), floats) // one dimension
+	b = le.AppendUint64(le.AppendUint32(b, 0), 0)                      // float32, at the start of the data
+	b = append(b, make([]byte, -len(b)&31)...)
+	for i := range uint32(floats) {
+		b = le.AppendUint32(b, i)
+	}
+	return b
+}

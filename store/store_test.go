@@ -1,0 +1,200 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// With a folder in this variable, the test binary writes there until killed.
+const writerVariable = "STORE_TEST_WRITER"
+
+func TestMain(m *testing.M) {
+	dir := os.Getenv(writerVariable)
+	if dir == "" {
+		os.Exit(m.Run())
+	}
+	for s, i := New(dir), 0; ; i++ {
+		key := fmt.Sprintf("%d/%d", os.Getpid(), i)
+		ok(s.Batch(put(key, key)))
+		fmt.Println(key)
+	}
+}
+
+func ok(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	ok(err)
+	return value
+}
+
+func put(key, value string) Op { return Op{Entry{key, []byte(value)}, Put} }
+
+func open(t *testing.T, dir string) *Store {
+	s := New(dir)
+	t.Cleanup(func() { ok(s.Close()) })
+	return s
+}
+
+func TestOwnerAndGuestAlike(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), strings.Repeat("long", 40))
+	owner, guest := open(t, dir), open(t, dir)
+	if _, err := os.Stat(dir); err == nil {
+		t.Fatal("the store opened before its first request")
+	}
+	for i, s := range []*Store{owner, guest} {
+		notes := Table[string]{Name: fmt.Sprint("note", i), Version: 1}
+		ok(s.Batch(notes.Put("b", "two"), notes.Insert("a", "one"), notes.Put("c", "gone"), put(notes.Name+"s/x", "other")))
+		ok(s.Batch(notes.Delete("c"), notes.Insert("a", "one")))
+		if err := s.Batch(notes.Put("d", "lost"), notes.Insert("a", "clash")); !errors.Is(err, ErrExists) {
+			t.Errorf("a clash gives %v", err)
+		}
+		if _, err := notes.Get(s, "d"); !errors.Is(err, ErrNotFound) {
+			t.Errorf("half a batch gives %v", err)
+		}
+		if got := must(notes.All(s)); !slices.Equal(got, []string{"one", "two"}) {
+			t.Errorf("got %q", got)
+		}
+	}
+	if mode := must(os.Stat(dir)).Mode().Perm(); mode != 0o700 {
+		t.Errorf("mode %o", mode)
+	}
+}
+
+func TestOwnersComeAndGo(t *testing.T) {
+	dir := t.TempDir()
+	var all sync.WaitGroup
+	for writer := range 8 {
+		all.Go(func() {
+			for i := range 4 {
+				s := New(dir)
+				ok(errors.Join(s.Batch(put(fmt.Sprint(writer, i), "v")), s.Close()))
+			}
+		})
+	}
+	all.Wait()
+	if got := len(must(open(t, dir).Scan(""))); got != 32 {
+		t.Errorf("%d of 32 writes are there", got)
+	}
+}
+
+func TestAcknowledgedWritesOutliveKills(t *testing.T) {
+	dir := t.TempDir()
+	var acknowledged []string
+	collect := func(lines *bufio.Scanner, n int) {
+		for ; n != 0 && lines.Scan(); n-- {
+			acknowledged = append(acknowledged, lines.Text())
+		}
+		if n > 0 {
+			t.Fatal("a writer failed")
+		}
+	}
+	var writers []*exec.Cmd
+	var outputs []*bufio.Scanner
+	for range 3 {
+		cmd := exec.CommandContext(t.Context(), must(os.Executable()))
+		cmd.Env, cmd.Stderr = append(os.Environ(), writerVariable+"="+dir), os.Stderr
+		lines := bufio.NewScanner(must(cmd.StdoutPipe()))
+		ok(cmd.Start())
+		collect(lines, 1)
+		writers, outputs = append(writers, cmd), append(outputs, lines)
+	}
+	for i, cmd := range writers {
+		collect(outputs[i], 100)
+		ok(cmd.Process.Kill())
+		collect(outputs[i], -1)
+		if _ = cmd.Wait(); cmd.ProcessState.Exited() {
+			t.Error("a writer did not survive the one before it")
+		}
+	}
+	s := open(t, dir)
+	for _, key := range acknowledged {
+		if value, err := s.Get(key); string(value) != key {
+			t.Fatalf("%s is lost: %v", key, err)
+		}
+	}
+}
+
+func TestRefusedUntouched(t *testing.T) {
+	for _, c := range []struct {
+		files   string
+		content []byte // nil removes
+		want    string
+	}{
+		{formatFile, []byte("2\n"), "newer Hearth"},
+		{formatFile, nil, "damaged"},
+		{"MANIFEST-*", bytes.Repeat([]byte("junk"), 100), "damaged"},
+		{"MANIFEST-*", []byte{}, "damaged"},
+		{"marker.manifest*", nil, "damaged"},
+		{"*.sst", bytes.Repeat([]byte("junk"), 100), "damaged"},
+		{"*.sst", nil, "damaged"},
+		{"*.log", []byte("junk"), "damaged"},
+		{"*.log", nil, "damaged"},
+	} {
+		dir := t.TempDir()
+		for _, key := range []string{"in a table", "in the log"} {
+			s := New(dir)
+			ok(errors.Join(s.Batch(put(key, "v")), s.Close()))
+		}
+		for _, path := range must(filepath.Glob(filepath.Join(dir, "store", c.files))) {
+			if ok(os.Remove(path)); c.content != nil {
+				ok(os.WriteFile(path, c.content, 0o600))
+			}
+		}
+		before := contents(dir)
+		if err := open(t, dir).Batch(put("k", "w")); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s of %d bytes: got %v", c.files, len(c.content), err)
+		}
+		if !maps.Equal(before, contents(dir)) {
+			t.Errorf("%s of %d bytes: the store was changed", c.files, len(c.content))
+		}
+	}
+}
+
+func contents(dir string) map[string]string {
+	files := map[string]string{}
+	for _, path := range must(filepath.Glob(filepath.Join(dir, "store", "*"))) {
+		files[path] = string(must(os.ReadFile(path)))
+	}
+	return files
+}
+
+func TestNewerRecordIsRefused(t *testing.T) {
+	s := open(t, t.TempDir())
+	ok(s.Batch(Table[int]{"note", 2}.Put("a", 1)))
+	if _, err := (Table[string]{"note", 1}).Get(s, "a"); err == nil || !strings.Contains(err.Error(), "newer Hearth") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFullDiskReadsAndLaterWrites(t *testing.T) {
+	dir := t.TempDir()
+	s := New(dir)
+	ok(errors.Join(s.Batch(put("old", "v")), s.Close()))
+	room := false
+	d := &database{path: filepath.Join(dir, "store"), hasRoom: func(string) bool { return room }}
+	ok(d.open())
+	write := request{Verb: verbBatch, Ops: []Op{put("new", "v")}}
+	if _, err := d.do(write); err == nil || !strings.Contains(err.Error(), "is full") || len(must(d.do(request{Verb: verbScan}))) != 1 {
+		t.Errorf("got %v", err)
+	}
+	room = true
+	must(d.do(write))
+	ok(d.close())
+	if got := must(open(t, dir).Scan("")); len(got) != 2 {
+		t.Errorf("got %v", got)
+	}
+}
