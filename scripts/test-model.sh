@@ -25,7 +25,7 @@ if ! ollama=$(command -v ollama); then
 	ollama=$prefix/bin/ollama
 	if [ ! -f "$prefix/.complete" ]; then
 		command -v micromamba >/dev/null ||
-			fail "it needs ollama or micromamba on PATH. Install one, or put any small chat GGUF at $model."
+			fail "it needs ollama or micromamba on PATH. Install one, or put a GGUF of SmolLM2-135M-Instruct at $model."
 		echo "Installing Ollama (CPU build) from conda-forge into $prefix, to convert the test model" >&2
 		rm -rf "$prefix"
 		micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge 'ollama=*=cpu*' >&2
