@@ -117,3 +117,33 @@ func installed(c Call, name string, p parsed) {
 		c.Ask("%s uses the network unless it lists only what is installed", name)
 	}
 }
+
+// flood refuses endless output that no reader can cut short.
+func flood(c Call, name string, p parsed) {
+	bottomless := func(a Arg) bool { return a.is("/dev/zero") || a.is("/dev/random") || a.is("/dev/urandom") }
+	if !c.Piped && (name == "yes" || slices.ContainsFunc(p.operands, bottomless)) {
+		c.endless("%s would print for ever; pipe it into head", name)
+	}
+}
+
+// Beyond plain tags, a query format can expand macros, and those run commands.
+var rpmTags = regexp.MustCompile(`^([^%]|%-?[0-9]*\{\w+(:(date|day|humansi|humaniec))?\})*$`)
+
+func rpm(c Call, name string, p parsed) {
+	for _, format := range p.values("--qf", "--queryformat") {
+		if !format.Known || !rpmTags.MatchString(format.Text) {
+			c.Ask("the format %s could make %s run a command", Show(format.Text), name)
+		}
+	}
+}
+
+// After a comma, most of smartctl's log names take settings.
+var smartLog = regexp.MustCompile(`^[a-z]+$`)
+
+func smartctl(c Call, name string, p parsed) {
+	for _, log := range p.values("-l", "--log") {
+		if !log.Known || !smartLog.MatchString(log.Text) {
+			c.Ask("%s -l %s may change the drive's settings", name, Show(log.Text))
+		}
+	}
+}

@@ -2,6 +2,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -101,6 +102,7 @@ type Call struct {
 	*Report
 	Shell Shell
 	Fed   bool // standard input is a pipe, a file or a here-document
+	Piped bool // standard output is a pipe, whose reader can end it
 	Timed bool // timeout(1) ends it
 	depth int
 }
@@ -177,7 +179,7 @@ func (c Call) apply(name string, r *rule, args []Arg) {
 	}
 	c.saw(name)
 	if len(r.until) > 0 && !p.has(r.until...) {
-		c.endless("%s never ends by itself; add %s", name, strings.Join(r.until, " or "))
+		c.endless("%s does not end by itself; %s", name, cmp.Or(r.hint, "add "+r.until[0]))
 	}
 	if len(r.needs) > 0 && !p.hasEarly(r.needs...) {
 		c.Ask("%s may change something unless it starts with %s", name, strings.Join(r.needs[:min(3, len(r.needs))], " or "))

@@ -40,7 +40,8 @@ type rule struct {
 	check  func(Call, string, parsed) // runs after flags are parsed
 	syntax func(Call, string, []Arg)  // replaces flag parsing
 
-	ask, refuse string
+	ask, refuse string // a fixed verdict
+	hint        string // what to do where until is not met
 }
 
 type table struct {
@@ -113,6 +114,8 @@ func (t *table) entry(line string) {
 			t.attributes(r, strings.Fields(body))
 			if reason, ok := strings.CutPrefix(verdict, "refuse "); ok {
 				r.refuse = reason
+			} else if hint, ok := strings.CutPrefix(verdict, "hint "); ok {
+				r.hint = hint
 			} else if verdict != "" {
 				r.ask = strings.TrimPrefix(verdict, "ask ")
 			}
@@ -184,6 +187,7 @@ func checkNamed(name string) func(Call, string, parsed) {
 		"wrapper": wrapper, "command": command, "env": env, "timeout": timeout, "xargs": xargs,
 		"shell": newShell, "sudo": sudo, "ssh": ssh,
 		"sed": sed, "awk": awk, "read": read, "interval": interval, "sleep": sleep, "installed": installed,
+		"flood": flood, "rpm": rpm, "smartctl": smartctl,
 	}[name]
 }
 

@@ -54,7 +54,7 @@ type awkReader struct {
 	rest       string
 	last       string
 	slash      slash
-	parens     []bool // for each open parenthesis: whether it holds a condition
+	parens     []bool // for each open ( or [: whether it holds a condition
 	printDepth int    // len(parens) at the print statement being read, or -1
 	getline    bool   // the statement has a getline
 }
@@ -91,9 +91,9 @@ func (a *awkReader) token() error {
 		}
 	case c == '<' && a.getline:
 		return errNetwork
-	case c == '(':
+	case c == '(' || c == '[':
 		a.parens = append(a.parens, slices.Contains(conditions, a.last))
-	case c == ')':
+	case c == ')' || c == ']':
 		if len(a.parens) == 0 {
 			return errUnclear
 		}
@@ -101,11 +101,9 @@ func (a *awkReader) token() error {
 			after = ambiguous
 		}
 		a.parens = a.parens[:len(a.parens)-1]
-	case c == ']':
-		after = divides
-	case c == ';' || c == '}' || c == '\n' && a.slash != opensRegexp: // after an operator a line goes on
+	case c == ';' || c == '}' || c == '\n' && a.slash == divides && len(a.parens) == 0: // other lines may go on
 		a.printDepth, a.getline = -1, false
-	case !strings.ContainsRune("\n{[$+-*%^=!<>~?:,&", rune(c)):
+	case !strings.ContainsRune("\n{$+-*%^=!<>~?:,&", rune(c)):
 		return errUnclear
 	}
 	if text == "" {

@@ -41,13 +41,13 @@ func Check(report *rules.Report, command string) {
 // walker judges one script. Copies share their maps and the work count.
 type walker struct {
 	*rules.Report
-	source      string
-	bound       map[string]rules.Arg // variables whose value is followed
-	assigned    map[string]bool
-	work        *int
-	depth       int
-	fed, timed  bool
-	substituted bool // inside $(…) or <(…)
+	source            string
+	bound             map[string]rules.Arg // variables whose value is followed
+	assigned          map[string]bool
+	work              *int
+	depth             int
+	fed, piped, timed bool // as in rules.Call
+	substituted       bool // inside $(…) or <(…)
 }
 
 var tightContinuation = regexp.MustCompile(`(^|[^ \t])\\\n|#.*\\\n`)
@@ -129,9 +129,12 @@ func (w walker) command(cmd syntax.Command) {
 	case *syntax.CallExpr:
 		w.call(c)
 	case *syntax.BinaryCmd:
-		w.stmt(c.X)
-		w.fed = w.fed || c.Op == syntax.Pipe || c.Op == syntax.PipeAll
-		w.stmt(c.Y)
+		left, right := w, w
+		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+			left.piped, right.fed = true, true
+		}
+		left.stmt(c.X)
+		right.stmt(c.Y)
 	case *syntax.Subshell:
 		w.nested(c.Stmts)
 	case *syntax.Block:
@@ -186,7 +189,7 @@ func (w walker) call(c *syntax.CallExpr) {
 	if len(args) > 0 && strings.ContainsAny(w.text(c.Args[0]), "$`") {
 		args[0] = rules.Arg{Text: w.text(c.Args[0])}
 	}
-	rules.Call{Report: w.Report, Shell: w, Fed: w.fed, Timed: w.timed}.Run(args)
+	rules.Call{Report: w.Report, Shell: w, Fed: w.fed, Piped: w.piped, Timed: w.timed}.Run(args)
 }
 
 var (
