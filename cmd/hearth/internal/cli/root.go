@@ -52,6 +52,7 @@ func Main(args []string, openWindow WindowOpener) int {
 	root.PersistentFlags().StringArrayVarP(&a.source.Overrides, "option", "o", nil, "override a setting for this start, as `section.key=value`")
 	root.PersistentPreRunE = a.prepare
 	root.AddCommand(
+		a.agentCommand(),
 		a.askCommand(),
 		a.configCommand(),
 		a.replayCommand(),
