@@ -32,10 +32,14 @@ const probeEnv = "HEARTH_TEST_PROBE"
 var probeColor = color.NRGBA{R: 0xf0, G: 0xa3, B: 0x5e, A: 0xff}
 
 func TestMain(m *testing.M) {
-	if os.Getenv(probeEnv) == "" {
+	switch {
+	case os.Getenv(probeEnv) != "":
+		go runProbe()
+	case os.Getenv(painterEnv) != "":
+		go runPainter()
+	default:
 		os.Exit(m.Run())
 	}
-	go runProbe()
 	app.Main()
 }
 
