@@ -29,6 +29,8 @@ type (
 	Exited struct {
 		Status int
 		Err    error
+		Lived  time.Duration
+		Used   bool // the user typed into it
 	}
 )
 

@@ -115,6 +115,7 @@ func (p *Pane) typing(use func(*vt.Terminal)) {
 	p.With(func(term *vt.Terminal) {
 		waiting := len(p.events)
 		use(term)
+		p.used = true
 		news = len(p.events) > waiting
 	})
 	if news {

@@ -19,7 +19,9 @@ type Spec struct {
 	Program []string
 	// Dir is where it starts. If that is gone it starts in the home folder,
 	// and with none, in Hearth's own directory.
-	Dir        string
+	Dir string
+	// Beside, if set, is a pane whose current directory replaces Dir.
+	Beside     *Pane
 	Cols, Rows int
 	Options    vt.Options
 	// ScriptDir is a folder for the shell integration; with none it is off.
@@ -44,6 +46,9 @@ func (p *Pane) launch(spec Spec) (*tty.Process, error) {
 		launch.Argv = spec.Program
 	}
 	cmd := exec.Command(launch.Argv[0], launch.Argv[1:]...)
+	if spec.Beside != nil {
+		spec.Dir = spec.Beside.Directory()
+	}
 	if cmd.Dir = spec.Dir; spec.Dir != "" {
 		if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
 			cmd.Dir, _ = os.UserHomeDir()
@@ -60,7 +65,7 @@ func (p *Pane) launch(spec Spec) (*tty.Process, error) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.process = process
+	p.process, p.shell.directory = process, cmd.Dir
 	p.setSize(p.size)
 	if integrated {
 		p.shell.hooked = launch.Argv

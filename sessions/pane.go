@@ -37,6 +37,7 @@ type Pane struct {
 	process  *tty.Process // nil until the program has started
 	size     tty.Size
 	closing  bool
+	used     bool
 	dirty    bool // the observer has been told, and no Frame taken since
 	received int  // bytes since the last Frame
 	syncEnd  *time.Timer
@@ -59,7 +60,7 @@ func Start(spec Spec, observer Observer) *Pane {
 }
 
 func (p *Pane) run(spec Spec) {
-	exited := Exited{}
+	exited, began := Exited{}, time.Now()
 	if process, err := p.launch(spec); err != nil {
 		exited.Err = err
 	} else {
@@ -76,6 +77,7 @@ func (p *Pane) run(spec Spec) {
 	}
 	close(p.done)
 	p.mu.Lock()
+	exited.Lived, exited.Used = time.Since(began), p.used
 	p.events = append(p.events, exited)
 	p.mu.Unlock()
 	p.observer.Events()

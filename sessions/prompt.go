@@ -114,6 +114,14 @@ func (p *Pane) Title() string {
 	return cmp.Or(p.term.Title(), dir, filepath.Base(p.shell.program[0]))
 }
 
+// ReportedDirectory is the directory that the shell last named, or else the
+// one where it started.
+func (p *Pane) ReportedDirectory() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.shell.directory
+}
+
 // Directory is the current directory: the system's word for it, unless the
 // shell's own spelling names the same folder. It may touch the disk.
 func (p *Pane) Directory() string {

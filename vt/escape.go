@@ -77,7 +77,7 @@ func (t *Terminal) escape(final byte) {
 		if t.modes&modeColumns != 0 {
 			t.setColumnMode(false)
 		}
-		t.reset()
+		t.Reset()
 	case 'n', 'o': // LS2, LS3
 		t.cursor.charsets.active = 2 + final - 'n'
 	}

@@ -177,11 +177,3 @@ func (t *Terminal) reportMode(seq *parser.Sequence) {
 		t.replyf("\x1b[%d;%d$y", number, state)
 	}
 }
-
-// ResetInputModes undoes what a program that died left switched on, and that
-// would fill a shell's prompt with reports.
-func (t *Terminal) ResetInputModes() {
-	t.modes &^= mouseTracking | mouseEncodings | modeFocus | modeLockKeyboard
-	t.otherKeys = 0
-	t.primary.kitty, t.alternate.kitty = nil, nil
-}

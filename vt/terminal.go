@@ -78,7 +78,7 @@ func New(cols, rows int, options Options) *Terminal {
 	t.cols, t.rows = clampSize(cols, rows)
 	t.primary.rows = newRows(t.cols, t.rows)
 	t.SetOptions(options)
-	t.reset()
+	t.Reset()
 	return t
 }
 
@@ -149,8 +149,8 @@ func (t *Terminal) softReset() {
 	t.penChanged()
 }
 
-// reset is RIS. The scrollback stays.
-func (t *Terminal) reset() {
+// Reset is RIS. The scrollback stays.
+func (t *Terminal) Reset() {
 	t.primary = screen{rows: t.primary.rows}
 	t.alternate = screen{}
 	t.screen = &t.primary

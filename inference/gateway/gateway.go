@@ -6,6 +6,7 @@ package gateway
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 
@@ -27,10 +28,11 @@ type Options struct {
 // Gateway sends requests. It is safe for concurrent use.
 type Gateway struct {
 	profiles *profile.Registry
-	options  Options
 
 	mu        sync.Mutex
+	options   Options
 	providers map[profile.Profile]provider
+	retired   []provider // made for other options; a request may still use one
 	closed    bool
 }
 
@@ -45,6 +47,16 @@ type provider interface {
 // New returns a gateway, without opening the store or starting a model.
 func New(profiles *profile.Registry, options Options) *Gateway {
 	return &Gateway{profiles: profiles, options: options, providers: map[profile.Profile]provider{}}
+}
+
+// Configure changes the options for later requests.
+func (g *Gateway) Configure(options Options) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if options != g.options {
+		g.options, g.retired = options, slices.AppendSeq(g.retired, maps.Values(g.providers))
+		clear(g.providers)
+	}
 }
 
 // Target describes where requests for a profile go.
@@ -98,10 +110,10 @@ func (g *Gateway) Chat(ctx context.Context, req inference.Request, on func(infer
 func (g *Gateway) Close() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for _, via := range g.providers {
+	for _, via := range slices.AppendSeq(g.retired, maps.Values(g.providers)) {
 		via.close()
 	}
-	g.providers, g.closed = nil, true
+	g.providers, g.retired, g.closed = nil, nil, true
 }
 
 // choose reads the profile anew, since another process may have changed it.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -37,6 +38,14 @@ type Loaded struct {
 func (s Source) CheckOverrides() error {
 	c := Default()
 	return s.override(&c)
+}
+
+// Overridden reports whether an override sets key.
+func (s Source) Overridden(key string) bool {
+	return slices.ContainsFunc(s.Overrides, func(override string) bool {
+		name, _, _ := strings.Cut(override, "=")
+		return strings.EqualFold(strings.TrimSpace(name), key)
+	})
 }
 
 // Load reads the file; a missing one is the defaults.

@@ -105,7 +105,7 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 func (a *app) agentTask(ctx context.Context, cmd *cobra.Command, flags agentFlags) (agentcore.Task, error) {
 	settings := a.settings.Config.Agent
 	task := agentcore.Task{
-		Gateway: a.core().gateway, MaxTurns: settings.MaxTurns, CommandLimit: time.Duration(settings.CommandSeconds) * time.Second,
+		Gateway: a.core().Gateway, MaxTurns: settings.MaxTurns, CommandLimit: time.Duration(settings.CommandSeconds) * time.Second,
 	}
 	switch {
 	case flags.yes:
@@ -122,6 +122,6 @@ func (a *app) agentTask(ctx context.Context, cmd *cobra.Command, flags agentFlag
 		return task, err
 	}
 	task.Profile = target.Profile.Name
-	task.Runner, err = agentcore.LocalRunner(a.core().profiles)
+	task.Runner, err = agentcore.LocalRunner(a.core().Profiles)
 	return task, err
 }

@@ -59,7 +59,7 @@ func (a *app) ask(ctx context.Context, out *answerPrinter, target gateway.Target
 			req.MaxTokens = replyTokens(target.ContextSize) // a small model can repeat itself for ever
 		}
 		out.status.show("waiting for the model…")
-		return a.core().gateway.Chat(ctx, req, out.event)
+		return a.core().Gateway.Chat(ctx, req, out.event)
 	}
 	fixed := len(askInstructions) + len(question)
 	room := min(len(input.text), inputRoom(target.ContextSize, fixed))

@@ -33,7 +33,7 @@ func (a *app) modelImportCommand() *cobra.Command {
 		Short: "Use a GGUF file where it lies, with a profile of the same name",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := a.core().installer.Import(args[0], name)
+			p, err := a.core().Installer.Import(args[0], name)
 			if err != nil {
 				return err
 			}
@@ -57,7 +57,7 @@ func (a *app) reportModel(out io.Writer, p profile.Profile) error {
 }
 
 func (a *app) listModels(cmd *cobra.Command, _ []string) error {
-	models, err := a.core().profiles.Models()
+	models, err := a.core().Profiles.Models()
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (a *app) listModels(cmd *cobra.Command, _ []string) error {
 }
 
 func (a *app) removeModel(cmd *cobra.Command, args []string) error {
-	removal, err := a.core().installer.Remove(args[0])
+	removal, err := a.core().Installer.Remove(args[0])
 	if err != nil {
 		return err
 	}

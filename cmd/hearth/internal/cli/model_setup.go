@@ -40,7 +40,7 @@ func (a *app) modelSetupCommand() *cobra.Command {
 // resolveProfile is Gateway.Resolve, except that a user at a terminal who has
 // no profile yet is offered a first model.
 func (a *app) resolveProfile(ctx context.Context, cmd *cobra.Command, name string) (gateway.Target, error) {
-	target, err := a.core().gateway.Resolve(name)
+	target, err := a.core().Gateway.Resolve(name)
 	if !errors.Is(err, inference.ErrNoProfile) || !isTerminalFile(cmd.InOrStdin()) {
 		return target, err
 	}
@@ -52,13 +52,13 @@ func (a *app) resolveProfile(ctx context.Context, cmd *cobra.Command, name strin
 	if err != nil {
 		return target, err
 	}
-	return a.core().gateway.Resolve(p.Name)
+	return a.core().Gateway.Resolve(p.Name)
 }
 
 func (a *app) offerModel(ctx context.Context, cmd *cobra.Command, accepted bool) (profile.Profile, error) {
 	offer, out := setup.Recommend(), cmd.ErrOrStderr()
 	// Opening the store first keeps a damaged one from wasting a download.
-	if _, err := a.core().profiles.Models(); err != nil {
+	if _, err := a.core().Profiles.Models(); err != nil {
 		return profile.Profile{}, err
 	}
 	a.warnOfRuntime(out)
@@ -77,9 +77,9 @@ func (a *app) offerModel(ctx context.Context, cmd *cobra.Command, accepted bool)
 			return profile.Profile{}, exitError{exitDeclined, errors.New("nothing was downloaded; `hearth model setup --yes` downloads the model, " +
 				"`hearth model import FILE` takes one from disk, and `hearth profile add` a server")}
 		default:
-			p, err := a.core().installer.Import(typedPath(answer), "")
+			p, err := a.core().Installer.Import(typedPath(answer), "")
 			if err == nil {
-				return p, a.core().profiles.SetDefault(p.Name)
+				return p, a.core().Profiles.SetDefault(p.Name)
 			} else if !isTerminalFile(cmd.InOrStdin()) {
 				return p, err
 			}
@@ -120,7 +120,7 @@ func typedPath(text string) string {
 func (a *app) downloadModel(ctx context.Context, out io.Writer, offer setup.Offer) (profile.Profile, error) {
 	status := newStatusLine(out)
 	tenth := int64(-1)
-	p, err := a.core().installer.Download(ctx, offer, func(now setup.Progress) {
+	p, err := a.core().Installer.Download(ctx, offer, func(now setup.Progress) {
 		if tenth < 0 && now.Licence != "" {
 			fmt.Fprintf(out, "Its licence is %s.\n", inertText(now.Licence))
 		}

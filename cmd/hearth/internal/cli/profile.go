@@ -41,7 +41,7 @@ func (a *app) profileCommand() *cobra.Command {
 		Short: "Choose the profile for requests that name none",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := a.core().profiles.SetDefault(args[0]); err != nil {
+			if err := a.core().Profiles.SetDefault(args[0]); err != nil {
 				return err
 			}
 			return a.reportDefault(cmd.OutOrStdout())
@@ -51,7 +51,7 @@ func (a *app) profileCommand() *cobra.Command {
 		Short: "Delete a profile",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := a.core().profiles.Remove(args[0]); err != nil {
+			if err := a.core().Profiles.Remove(args[0]); err != nil {
 				return err
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Removed the profile %s.\n", args[0])
@@ -80,7 +80,7 @@ func (a *app) profileAddCommand() *cobra.Command {
 				p.Trusted = false
 				fmt.Fprintln(cmd.ErrOrStderr(), "hearth: --trusted only applies to a server on this computer, so secrets stay masked")
 			}
-			if err := a.core().profiles.Add(p); err != nil {
+			if err := a.core().Profiles.Add(p); err != nil {
 				return err
 			}
 			if p.KeyEnv != "" && os.Getenv(p.KeyEnv) == "" {
@@ -106,7 +106,7 @@ func (a *app) profileAddCommand() *cobra.Command {
 }
 
 func (a *app) reportDefault(out io.Writer) error {
-	p, err := a.core().profiles.Find("")
+	p, err := a.core().Profiles.Find("")
 	switch {
 	case errors.Is(err, inference.ErrNoProfile):
 		_, err = fmt.Fprintln(out, "No profile is left.")
@@ -117,7 +117,7 @@ func (a *app) reportDefault(out io.Writer) error {
 }
 
 func (a *app) listProfiles(cmd *cobra.Command, _ []string) error {
-	all, err := a.core().profiles.List()
+	all, err := a.core().Profiles.List()
 	if err != nil {
 		return err
 	}
@@ -147,13 +147,13 @@ func (a *app) listProfiles(cmd *cobra.Command, _ []string) error {
 }
 
 func (a *app) testProfile(cmd *cobra.Command, args []string) error {
-	target, err := a.core().gateway.Resolve(append(args, "")[0])
+	target, err := a.core().Gateway.Resolve(append(args, "")[0])
 	if err != nil {
 		return err
 	}
 	status := newStatusLine(cmd.ErrOrStderr())
 	start := time.Now()
-	_, err = a.core().gateway.Chat(a.interruptible(cmd), inference.Request{
+	_, err = a.core().Gateway.Chat(a.interruptible(cmd), inference.Request{
 		Profile:   target.Profile.Name,
 		Messages:  []inference.Message{{Role: inference.User, Content: "Reply with the word OK."}},
 		MaxTokens: 32, SkipThinking: true,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hearth/agentcore"
 	"hearth/store/config"
 )
 
@@ -38,7 +39,7 @@ type app struct {
 	dirs     config.Dirs
 	source   config.Source
 	settings config.Loaded
-	opened   *core // see core
+	opened   *agentcore.Core // see core
 	// cleanups run in reverse order when the command has ended.
 	cleanups []func()
 	started  bool // errors before this are wrong usage

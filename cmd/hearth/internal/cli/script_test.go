@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,7 +15,7 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"hearth": func() {
-		os.Exit(Main(os.Args[1:], func(w Window) (int, error) {
+		os.Exit(Main(os.Args[1:], func(_ context.Context, w Window) (int, error) {
 			fmt.Printf("window %dx%d %q\n", w.Cols, w.Rows, w.Program)
 			return 0, nil
 		}))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,7 +25,7 @@ type Window struct {
 
 // WindowOpener shows the window, and returns its program's exit status once
 // it has closed.
-type WindowOpener func(Window) (int, error)
+type WindowOpener func(context.Context, Window) (int, error)
 
 func (a *app) windowCommand(open WindowOpener) *cobra.Command {
 	var size gridSize
@@ -44,8 +45,8 @@ func (a *app) windowCommand(open WindowOpener) *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(_ *cobra.Command, program []string) error {
-			status, err := open(Window{Dirs: a.dirs, Source: a.source, Settings: a.settings, Cols: size.cols, Rows: size.rows, Program: program})
+		RunE: func(cmd *cobra.Command, program []string) error {
+			status, err := open(a.interruptible(cmd), Window{Dirs: a.dirs, Source: a.source, Settings: a.settings, Cols: size.cols, Rows: size.rows, Program: program})
 			if err == nil && status != 0 {
 				return exitError{status: exitFailed}
 			}

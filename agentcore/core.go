@@ -1,0 +1,49 @@
+package agentcore
+
+import (
+	"fmt"
+
+	"hearth/inference/gateway"
+	"hearth/inference/profile"
+	"hearth/inference/setup"
+	"hearth/store"
+	"hearth/store/config"
+)
+
+// Core is the store and what stands on it, as the window and the command line
+// share it. It is safe for concurrent use.
+type Core struct {
+	Profiles  *profile.Registry
+	Gateway   *gateway.Gateway
+	Installer setup.Installer
+
+	records *store.Store
+}
+
+// Open touches no disk: the store opens with its first request.
+func Open(dirs config.Dirs, models config.Models) *Core {
+	records := store.New(dirs.Data)
+	profiles := profile.NewRegistry(records)
+	c := &Core{
+		Profiles:  profiles,
+		Gateway:   gateway.New(profiles, gateway.Options{DataDir: dirs.Data}),
+		Installer: setup.Installer{Profiles: profiles, DataDir: dirs.Data},
+		records:   records,
+	}
+	c.Configure(models)
+	return c
+}
+
+// Configure applies changed settings to later requests.
+func (c *Core) Configure(models config.Models) {
+	c.Gateway.Configure(gateway.Options{DataDir: c.Installer.DataDir, LlamaServer: models.LlamaServer, ContextSize: models.ContextSize})
+}
+
+// Close lets go of the models and the store.
+func (c *Core) Close() error {
+	c.Gateway.Close()
+	if err := c.records.Close(); err != nil {
+		return fmt.Errorf("closing the store: %w", err)
+	}
+	return nil
+}

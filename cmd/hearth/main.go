@@ -1,0 +1,16 @@
+// Hearth is a fast terminal with an agent that runs on the user's computer.
+package main
+
+import (
+	"context"
+	"os"
+
+	"hearth/cmd/hearth/internal/cli"
+	"hearth/gui"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:], func(ctx context.Context, w cli.Window) (int, error) {
+		return gui.Run(ctx, gui.Options(w))
+	}))
+}

@@ -1,0 +1,45 @@
+// Package gui is Hearth's window. Gio is used here and nowhere else.
+package gui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"os/exec"
+
+	"hearth/gui/internal/desktop"
+	"hearth/gui/internal/window"
+	"hearth/store/config"
+)
+
+// Options is what the command line asks of the window.
+type Options struct {
+	Dirs       config.Dirs
+	Source     config.Source
+	Settings   config.Loaded
+	Cols, Rows int      // zero for the usual size
+	Program    []string // empty for the user's shell
+}
+
+// Run shows the window until it closes or ctx ends, and returns the exit
+// status of Options.Program.
+func Run(ctx context.Context, o Options) (int, error) {
+	if err := desktop.CheckDisplay(); err != nil {
+		return 0, displayError(err)
+	}
+	if len(o.Program) > 0 {
+		if _, err := exec.LookPath(o.Program[0]); err != nil {
+			return 0, fmt.Errorf("cannot run %s: %w; check the name after -e", o.Program[0], errors.Unwrap(err))
+		}
+	}
+	result := window.Run(ctx, window.Options{Dirs: o.Dirs, Source: o.Source, Settings: o.Settings, Size: image.Pt(o.Cols, o.Rows), Program: o.Program})
+	if errors.As(result.Err, &window.DisplayError{}) {
+		return 0, displayError(result.Err)
+	}
+	return result.Status, result.Err
+}
+
+func displayError(cause error) error {
+	return fmt.Errorf("cannot show a window on this display: %w. Start Hearth in a desktop session, or use `hearth agent` and `hearth ask`, which need no display", cause)
+}

@@ -1,0 +1,143 @@
+// Package raster composes terminal rows on the CPU, from cached glyphs, into
+// images that the GPU only has to place.
+package raster
+
+import (
+	"image"
+	"math"
+
+	"hearth/vt"
+)
+
+// Painter draws rows in one font and size. It belongs to the frame loop.
+type Painter struct {
+	Metrics
+	sprites sprites
+	arrived int
+}
+
+// NewPainter takes the font size in pixels. It calls ready, from another
+// goroutine, when glyphs that a row lacked can be drawn.
+func NewPainter(fonts *Fonts, size, lineHeight float32, ready func()) *Painter {
+	m := measure(fonts.primary[0].font, size, lineHeight)
+	return &Painter{Metrics: m, sprites: sprites{fonts: fonts, maker: newGlyphMaker(m), ready: ready}}
+}
+
+// Arrivals grows whenever late glyphs have arrived; a row that was drawn
+// incomplete is then worth drawing again.
+func (p *Painter) Arrivals() int {
+	if p.sprites.collect() {
+		p.arrived++
+	}
+	return p.arrived
+}
+
+// Cursor is a cursor that is not a solid block, which is only a matter of colours.
+type Cursor struct {
+	Shown bool
+	Col   int
+	Shape vt.CursorShape // a block is drawn as its outline
+	Ink   vt.RGB
+}
+
+// Draw paints a row into picture, which it sizes, and whose memory it uses if
+// that is enough. It reports whether every glyph was there.
+func (p *Painter) Draw(picture *image.RGBA, line *vt.Line, cursor Cursor) (complete bool) {
+	width := len(line.Glyphs) * p.Cell.X
+	if size := 4 * width * p.Cell.Y; cap(picture.Pix) < size {
+		picture.Pix = make([]byte, size)
+	} else {
+		picture.Pix = picture.Pix[:size]
+	}
+	picture.Stride, picture.Rect = 4*width, image.Rect(0, 0, width, p.Cell.Y)
+	row := surface{pixelsOf(picture), width}
+
+	for x := range line.Glyphs {
+		fill(row.pixels[x*p.Cell.X:][:p.Cell.X], inkOf(line.Glyphs[x].Bg))
+	}
+	for y := 1; y < p.Cell.Y; y++ {
+		copy(row.pixels[y*width:], row.pixels[:width])
+	}
+	complete = true
+	for x := range line.Glyphs {
+		g := &line.Glyphs[x]
+		if g.Attr&^(vt.Bold|vt.Italic) != 0 {
+			p.decorate(row, x*p.Cell.X, g)
+		}
+		if g.Rune == 0 {
+			continue
+		}
+		if s := p.sprites.get(g, line.Clusters); s != nil {
+			s.draw(row.pixels, width, x*p.Cell.X, inkOf(g.Fg))
+		} else {
+			complete = false
+		}
+	}
+	if cursor.Shown {
+		p.drawCursor(row, cursor, max(1, int(line.Glyphs[cursor.Col].Width)))
+	}
+	return complete
+}
+
+// surface is a row's pixels.
+type surface struct {
+	pixels []pixel
+	width  int
+}
+
+func (s surface) fill(x, y, width, height int, ink pixel) {
+	for y := max(y, 0); height > 0 && (y+1)*s.width <= len(s.pixels); y, height = y+1, height-1 {
+		fill(s.pixels[y*s.width:][x:min(x+width, s.width)], ink)
+	}
+}
+
+// decorate draws a cell's lines. Their patterns go by the column in the row,
+// so that they run on across cells.
+func (p *Painter) decorate(row surface, left int, g *vt.Glyph) {
+	width, stroke, ink := p.Cell.X, p.stroke, inkOf(g.LineInk)
+	if g.Attr&vt.Strike != 0 {
+		row.fill(left, p.strike, width, stroke, inkOf(g.Fg))
+	}
+	if g.Attr&vt.Overline != 0 {
+		row.fill(left, 0, width, stroke, inkOf(g.Fg))
+	}
+	tall := max(0, min(p.underline-stroke, p.Cell.Y-3*stroke)) // the top of lines three strokes high
+	switch style := g.Attr.Underline(); style {
+	case vt.SingleUnderline:
+		row.fill(left, p.underline, width, stroke, ink)
+	case vt.DoubleUnderline:
+		row.fill(left, tall, width, stroke, ink)
+		row.fill(left, tall+2*stroke, width, stroke, ink)
+	case vt.DottedUnderline, vt.DashedUnderline:
+		for x := left; x < left+width; x++ {
+			if style == vt.DottedUnderline && x/stroke%2 == 0 || style == vt.DashedUnderline && (x-left)*8 < width*5 {
+				row.fill(x, p.underline, 1, stroke, ink)
+			}
+		}
+	case vt.CurlyUnderline:
+		for x := range width {
+			middle := float64(tall) + float64(stroke)*(1.5+math.Sin(2*math.Pi*float64(x)/float64(width)))
+			for y := tall; y < min(tall+3*stroke, p.Cell.Y); y++ {
+				cover := min(1, max(0, float64(stroke)/2+0.6-math.Abs(float64(y)+0.5-middle)))
+				at := &row.pixels[y*row.width+left+x]
+				*at = at.blend(ink.spread(), uint64(cover*256))
+			}
+		}
+	}
+}
+
+func (p *Painter) drawCursor(row surface, cursor Cursor, cells int) {
+	left, width, height := cursor.Col*p.Cell.X, cells*p.Cell.X, p.Cell.Y
+	stroke, ink := p.stroke, inkOf(cursor.Ink)
+	switch cursor.Shape {
+	case vt.BarCursor:
+		row.fill(left, 0, 2*stroke, height, ink)
+	case vt.UnderlineCursor:
+		row.fill(left, height-2*stroke, width, 2*stroke, ink)
+	default:
+		row.fill(left, 0, width, stroke, ink)
+		row.fill(left, height-stroke, width, stroke, ink)
+		row.fill(left, 0, stroke, height, ink)
+		row.fill(left+width-stroke, 0, stroke, height, ink)
+	}
+}

@@ -1,0 +1,92 @@
+package raster
+
+import (
+	"image"
+	"math"
+	"sync"
+)
+
+// sprite is a glyph as its inked pixels, which are about a quarter of a cell.
+// Positions count from the corner of the glyph's cell, and stay within its
+// row and one cell to either side.
+type sprite struct {
+	dots []dot
+	// colors holds a pixel for each dot of a colour glyph, and is nil for one
+	// that takes the text's colour.
+	colors []pixel
+	// left and right bound the dots' columns; right is the first past them.
+	left, right int
+}
+
+type dot struct {
+	x, y  int16
+	cover uint16 // 1 to 256
+}
+
+// textCover thickens partial cover a little, since blending sRGB values
+// directly makes thin strokes look thinner than they are.
+var textCover = sync.OnceValue(func() *[256]uint16 {
+	var table [256]uint16
+	for i := range table {
+		table[i] = uint16(math.Round(256 * math.Pow(float64(i)/255, 0.8)))
+	}
+	return &table
+})
+
+func exactCover(alpha uint8) uint16 { return uint16(alpha) + uint16(alpha>>7) }
+
+// maskSprite takes a mask whose column shift is the cell's left edge.
+func maskSprite(mask *image.Alpha, shift int, text bool) *sprite {
+	s, table := &sprite{}, textCover()
+	for y := range mask.Rect.Dy() {
+		for x, alpha := range mask.Pix[y*mask.Stride:][:mask.Rect.Dx()] {
+			switch {
+			case alpha < 3:
+			case text:
+				s.add(x-shift, y, table[alpha])
+			default:
+				s.add(x-shift, y, exactCover(alpha))
+			}
+		}
+	}
+	return s
+}
+
+func colorSprite(picture *image.NRGBA) *sprite {
+	s := &sprite{}
+	for y := picture.Rect.Min.Y; y < picture.Rect.Max.Y; y++ {
+		for x := picture.Rect.Min.X; x < picture.Rect.Max.X; x++ {
+			if c := picture.NRGBAAt(x, y); c.A > 0 {
+				s.add(x, y, exactCover(c.A))
+				s.colors = append(s.colors, pixelOf(c.R, c.G, c.B))
+			}
+		}
+	}
+	return s
+}
+
+func (s *sprite) add(x, y int, cover uint16) {
+	s.dots = append(s.dots, dot{int16(x), int16(y), cover})
+	s.left, s.right = min(s.left, x), max(s.right, x+1)
+}
+
+// draw blends the sprite into a row of the given width, at column x.
+func (s *sprite) draw(pixels []pixel, width, x int, ink pixel) {
+	if s.colors == nil && x+s.left >= 0 && x+s.right <= width {
+		spread := ink.spread()
+		for _, d := range s.dots {
+			p := &pixels[int(d.y)*width+x+int(d.x)]
+			*p = p.blend(spread, uint64(d.cover))
+		}
+		return
+	}
+	for i, d := range s.dots {
+		if s.colors != nil {
+			ink = s.colors[i]
+		}
+		if column := x + int(d.x); column >= 0 && column < width {
+			p := &pixels[int(d.y)*width+column]
+			*p = p.blend(ink.spread(), uint64(d.cover))
+		}
+	}
+}

@@ -1,0 +1,220 @@
+// Package search is the bar that finds text in a pane's scrollback. The
+// current match is the pane's selection, so it can be copied and follows a reflow.
+package search
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync/atomic"
+
+	"gioui.org/io/key"
+	"gioui.org/layout"
+
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+	"hearth/vt"
+)
+
+const maxQuery = 1000
+
+// Bar belongs to the goroutine that draws the window; it searches on others.
+type Bar struct {
+	pane Terminal
+	wake func()
+
+	open, literal, malformed     bool
+	pattern                      *regexp.Regexp
+	cancel                       context.CancelFunc
+	status                       atomic.Pointer[string]
+	field                        widget.Field
+	regex, older, newer, dismiss widget.Button
+}
+
+// New returns a closed bar. wake asks for a frame.
+func New(pane Terminal, wake func()) *Bar {
+	return &Bar{
+		pane: pane, wake: wake, cancel: func() {},
+		field:   widget.Field{Placeholder: "Find", Icon: theme.IconSearch},
+		regex:   widget.Button{Label: ".*", Tooltip: "Regular expression (Alt+R)", Kind: widget.Ghost, NoFocus: true},
+		older:   widget.Button{Label: "Older match", Hint: "Enter", Icon: theme.IconUp, Kind: widget.IconOnly, NoFocus: true},
+		newer:   widget.Button{Label: "Newer match", Hint: "Shift+Enter", Icon: theme.IconDown, Kind: widget.IconOnly, NoFocus: true},
+		dismiss: widget.Button{Label: "Close search", Hint: "Esc", Icon: theme.IconClose, Kind: widget.IconOnly, NoFocus: true},
+	}
+}
+
+// Open shows the bar with the keyboard in it, and takes a selected word as the query.
+func (b *Bar) Open(gtx layout.Context) {
+	var selected string
+	b.pane.With(func(term *vt.Terminal) {
+		if s := term.Selection(); !b.open && s.Start.Line == s.End.Line {
+			selected = term.SelectedText()
+		}
+	})
+	if selected != "" {
+		if !b.literal {
+			selected = regexp.QuoteMeta(selected)
+		}
+		b.field.SetText(selected)
+	}
+	b.open = true
+	b.field.SelectAll()
+	b.field.Focus(gtx)
+	b.restart()
+}
+
+// Close hides the bar and stops its search.
+func (b *Bar) Close() {
+	b.open, b.pattern = false, nil
+	b.cancel()
+}
+
+// Focused reports whether the bar has the keyboard.
+func (b *Bar) Focused(gtx layout.Context) bool { return gtx.Focused(b.field.Tag()) }
+
+// Pattern is what the bar looks for, or nil.
+func (b *Bar) Pattern() *regexp.Regexp { return b.pattern }
+
+// compile ignores letter case until the query has a capital. A query that is
+// no regular expression, as every unfinished one is, is looked for as text.
+func compile(query string, literal bool) (pattern *regexp.Regexp, malformed bool) {
+	if query == "" || len(query) > maxQuery {
+		return nil, false
+	}
+	flags := ""
+	if query == strings.ToLower(query) {
+		flags = "(?i)"
+	}
+	if pattern, err := regexp.Compile(flags + query); err == nil && !literal {
+		return pattern, false
+	}
+	pattern, _ = regexp.Compile(flags + regexp.QuoteMeta(query))
+	return pattern, !literal
+}
+
+func (b *Bar) restart() {
+	b.pattern, b.malformed = compile(b.field.Text(), b.literal)
+	b.find(-1, true)
+}
+
+// find goes to the next match in a direction; with stay, the current one counts.
+func (b *Bar) find(step int, stay bool) {
+	b.cancel()
+	if b.status.Store(nil); b.pattern == nil {
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	b.cancel = cancel
+	pattern := b.pattern
+	var from vt.Point
+	b.pane.With(func(term *vt.Terminal) {
+		_, rows := term.Size()
+		from = vt.Point{Line: term.ViewTop() + rows}
+		if s := term.Selection(); !s.Empty() {
+			if from = s.Start; stay {
+				from.Col++
+			}
+		}
+	})
+	go func() {
+		status := "No matches"
+		match, ok := nearest(ctx, b.pane, pattern, from, step)
+		b.pane.With(func(term *vt.Terminal) {
+			if ctx.Err() != nil {
+				return
+			}
+			if term.ClearSelection(); ok {
+				term.Select(vt.Characters, match.Start)
+				term.ExtendSelection(match.End)
+				term.Reveal(match.Start.Line)
+			}
+		})
+		if b.wake(); ok {
+			place, total := count(ctx, b.pane, pattern, match)
+			status = fmt.Sprintf("%d of %d", place, total)
+		}
+		if ctx.Err() == nil {
+			b.status.Store(&status)
+			b.wake()
+		}
+	}()
+}
+
+// Update handles input, and reports whether the user closed the bar.
+func (b *Bar) Update(gtx layout.Context) (closed bool) {
+	if !b.open {
+		return false
+	}
+	tag, step, toggled := b.field.Tag(), 0, b.regex.Clicked(gtx)
+	closed = b.dismiss.Clicked(gtx)
+	for {
+		e, ok := gtx.Event(
+			key.Filter{Focus: tag, Name: key.NameEscape}, key.Filter{Focus: tag, Name: "R", Required: key.ModAlt},
+			key.Filter{Focus: tag, Name: key.NameUpArrow}, key.Filter{Focus: tag, Name: key.NameDownArrow},
+			key.Filter{Focus: tag, Name: key.NameReturn, Required: key.ModShift},
+		)
+		if !ok {
+			break
+		}
+		switch e := e.(key.Event); {
+		case e.State != key.Press:
+		case e.Name == key.NameEscape:
+			closed = true
+		case e.Name == "R":
+			toggled = !toggled
+		case e.Name == key.NameUpArrow:
+			step = -1
+		default:
+			step = 1
+		}
+	}
+	b.literal = b.literal != toggled
+	changed := b.field.Changed(gtx) || toggled
+	if b.field.Submitted(gtx) || b.older.Clicked(gtx) {
+		step = -1
+	} else if b.newer.Clicked(gtx) {
+		step = 1
+	}
+	switch {
+	case closed:
+		b.Close()
+	case changed:
+		b.restart()
+	case step != 0:
+		b.find(step, false)
+	}
+	return closed
+}
+
+// Layout draws the bar, if it is open, over the pane's upper right corner.
+func (b *Bar) Layout(gtx layout.Context, ui *widget.UI) {
+	if !b.open {
+		return
+	}
+	status, disabled := "", "Type what to find"
+	if b.pattern != nil {
+		status, disabled = "Searching…", ""
+		if known := b.status.Load(); known != nil {
+			status = *known
+		}
+	}
+	switch b.field.Error = ""; {
+	case len(b.field.Text()) > maxQuery:
+		b.field.Error = fmt.Sprintf("Shorten it to %d characters.", maxQuery)
+	case b.malformed:
+		status += ", as text"
+	}
+	b.regex.Selected, b.older.Disabled, b.newer.Disabled = !b.literal, disabled, disabled
+	content := widget.Row(theme.Step,
+		layout.Flexed(1, b.field.Widget(ui)),
+		layout.Rigid(widget.Width(112, ui.Label(" "+status).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)),
+		layout.Rigid(b.regex.Widget(ui)), layout.Rigid(b.older.Widget(ui)), layout.Rigid(b.newer.Widget(ui)), layout.Rigid(b.dismiss.Widget(ui)),
+	)
+	gtx.Constraints.Min = gtx.Constraints.Max
+	layout.NE.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
+		return widget.Pad(4*theme.Step, 2*theme.Step).Layout(gtx, widget.Width(480, func(gtx layout.Context) layout.Dimensions {
+			return widget.Card{Inset: layout.UniformInset(theme.Step)}.Layout(gtx, ui, content)
+		}))
+	})
+}

@@ -1,0 +1,113 @@
+package settings
+
+import (
+	"strconv"
+	"strings"
+
+	"gioui.org/layout"
+
+	"hearth/gui/internal/keymap"
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+	"hearth/store/config"
+)
+
+// shortcuts is a binding as a config.Value, which only checks what it is set to.
+type shortcuts []keymap.Chord
+
+func (s shortcuts) String() string {
+	texts := make([]string, len(s))
+	for i, chord := range s {
+		texts[i] = chord.String()
+	}
+	return strings.Join(texts, " ")
+}
+
+func (shortcuts) Set(text string) error {
+	_, err := keymap.ParseList(config.Shortcuts(text))
+	return err
+}
+
+// row is one setting; it uses the control that suits the value.
+type row struct {
+	section string
+	setting config.Setting // of a copy of the configuration, so Set only checks
+
+	toggle  widget.Switch
+	choice  widget.Select
+	field   widget.Field
+	edited  bool // the field holds text that is not saved
+	focused bool
+}
+
+// update saves what the user changed, and reports that the row got the keyboard.
+func (r *row) update(gtx layout.Context, host Host) (entered bool) {
+	s, tag := r.setting, r.field.Tag()
+	switch value := s.Value.(type) {
+	case config.Switch:
+		r.toggle.Label, r.toggle.On, tag = s.Label, *value.Field, r.toggle.Tag()
+		if r.toggle.Changed(gtx) {
+			host.Save(s.Key, strconv.FormatBool(r.toggle.On))
+		}
+	case config.Choice:
+		if tag = r.choice.Tag(); r.choice.Changed(gtx) {
+			host.Save(s.Key, r.choice.Value)
+		} else {
+			r.choice.Label, r.choice.Options, r.choice.Value = s.Label, value.Options, *value.Field
+		}
+	default:
+		r.updateField(gtx, host)
+	}
+	was := r.focused
+	r.focused = gtx.Focused(tag)
+	return r.focused && !was
+}
+
+// updateField saves on Enter, and when the keyboard leaves the field.
+func (r *row) updateField(gtx layout.Context, host Host) {
+	s, f := r.setting, &r.field
+	if f.Label, f.Placeholder = s.Label, "Default"; strings.HasPrefix(s.Key, "keys.") {
+		f.Placeholder = "None"
+	}
+	if f.Changed(gtx) {
+		r.edited, f.Error = true, ""
+	}
+	left := gtx.Enabled() && !gtx.Focused(f.Tag())
+	switch submitted := f.Submitted(gtx); {
+	case !r.edited && f.Text() != s.Value.String():
+		f.SetText(s.Value.String())
+	case r.edited && (submitted || left):
+		if err := s.Value.Set(f.Text()); err != nil {
+			f.Error = err.Error()
+			return
+		}
+		r.edited = false
+		host.Save(s.Key, f.Text())
+	}
+}
+
+func (r *row) layout(gtx layout.Context, ui *widget.UI, first bool) layout.Dimensions {
+	s, control := r.setting, widget.Width(240, r.field.Widget(ui))
+	switch s.Value.(type) {
+	case config.Switch:
+		control = r.toggle.Widget(ui)
+	case config.Choice:
+		control = widget.Width(240, r.choice.Widget(ui))
+	}
+	text := []layout.Widget{widget.Row(2*theme.Step,
+		layout.Rigid(ui.Label(s.Label).Layout),
+		layout.Rigid(ui.Label(s.Key).Mono().Sized(theme.TextCaption).In(ui.Faint()).Lines(1).Layout),
+	)}
+	if s.Help != "" {
+		text = append(text, ui.Label(s.Help).Sized(theme.TextSmall).In(ui.Dim).Layout)
+	}
+	parts := []layout.Widget{ui.Rule, func(gtx layout.Context) layout.Dimensions {
+		return widget.Pad(0, 2*theme.Step).Layout(gtx, widget.Row(4*theme.Step, layout.Flexed(1, widget.Column(2, text...)), layout.Rigid(control)))
+	}}
+	if first {
+		parts[0] = func(gtx layout.Context) layout.Dimensions {
+			return layout.Inset{Top: 5 * theme.Step}.Layout(gtx, widget.Column(2*theme.Step, ui.Section(r.section).Layout, ui.Rule))
+		}
+	}
+	return widget.Column(0, parts...)(gtx)
+}

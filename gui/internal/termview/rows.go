@@ -1,0 +1,213 @@
+package termview
+
+import (
+	"hash/maphash"
+	"image"
+	"unsafe"
+
+	"gioui.org/layout"
+	"gioui.org/op"
+	"gioui.org/op/paint"
+	"github.com/clipperhouse/displaywidth"
+
+	"hearth/gui/internal/raster"
+	"hearth/vt"
+)
+
+// rowImage is a drawn row. Its ImageOp is kept, since a new one is a new
+// texture and an upload.
+type rowImage struct {
+	picture  *image.RGBA
+	op       paint.ImageOp
+	complete bool
+	arrivals int // the painter's count when it was drawn
+	used     int // the last frame that showed it
+}
+
+// rowCache holds the rows of the last frame by their content, so a row that
+// scrolls, or that a program draws again, costs nothing.
+type rowCache struct {
+	painter *raster.Painter
+	images  map[uint64]*rowImage
+	// free is images that no frame refers to any more, for their memory.
+	free    []*rowImage
+	frame   int
+	hash    maphash.Hash
+	scratch vt.Line
+	matches []vt.Range
+}
+
+func (c *rowCache) begin(painter *raster.Painter) {
+	if c.painter != painter {
+		*c = rowCache{painter: painter, images: map[uint64]*rowImage{}}
+	}
+	c.frame++
+}
+
+func (c *rowCache) end() {
+	for key, row := range c.images {
+		if row.used != c.frame {
+			delete(c.images, key)
+			c.free = append(c.free, row)
+		}
+	}
+}
+
+func (c *rowCache) get(line *vt.Line, cursor raster.Cursor, arrivals int) *rowImage {
+	c.hash.Reset()
+	_, _ = c.hash.Write(unsafe.Slice((*byte)(unsafe.Pointer(&line.Glyphs[0])), len(line.Glyphs)*int(unsafe.Sizeof(vt.Glyph{}))))
+	for _, cluster := range line.Clusters {
+		maphash.WriteComparable(&c.hash, cluster)
+	}
+	maphash.WriteComparable(&c.hash, cursor)
+	key := c.hash.Sum64()
+
+	row := c.images[key]
+	if row == nil || !row.complete && row.arrivals != arrivals {
+		if last := len(c.free) - 1; last >= 0 {
+			row, c.free = c.free[last], c.free[:last]
+		} else {
+			row = &rowImage{picture: &image.RGBA{}}
+		}
+		row.complete, row.arrivals = c.painter.Draw(row.picture, line, cursor), arrivals
+		row.op = paint.NewImageOp(row.picture)
+		row.op.Filter = paint.FilterNearest // the default builds mipmaps
+		c.images[key] = row
+	}
+	row.used = c.frame
+	return row
+}
+
+func (v *View) drawRows(gtx layout.Context) {
+	c, f := &v.rows, v.frame
+	c.begin(v.look.Painter)
+	defer c.end()
+	v.findInView()
+	arrivals, cursorLit := c.painter.Arrivals(), f.CursorVisible && v.cursorLit(gtx)
+	for y, line := range f.Lines {
+		row := overlay{frame: f, line: line, scratch: &c.scratch}
+		v.markSpans(&row, f.Top+y)
+		var cursor raster.Cursor
+		if f.Top+y == f.Cursor.Line {
+			cursor = v.markCursor(&row, cursorLit)
+		}
+		if len(row.line.Glyphs) == 0 {
+			continue
+		}
+		if last := row.line.Glyphs[len(row.line.Glyphs)-1]; last.Attr&vt.Italic != 0 || last.Rune > 0x7f {
+			row.cells(0, len(row.line.Glyphs)+1) // room for ink beyond its cell
+		}
+		at := op.Offset(v.origin.Add(image.Pt(0, y*v.cell.Y))).Push(gtx.Ops)
+		c.get(row.line, cursor, arrivals).op.Add(gtx.Ops)
+		paint.PaintOp{}.Add(gtx.Ops)
+		at.Pop()
+	}
+}
+
+// findInView looks up what depends on the text under the pointer and in sight.
+func (v *View) findInView() {
+	c, f, m := &v.rows, v.frame, &v.mouse
+	c.matches, m.link = c.matches[:0], vt.Link{}
+	v.pane.With(func(term *vt.Terminal) {
+		if v.Highlight != nil {
+			c.matches = term.Find(c.matches, v.Highlight, term.SearchStart(f.Top), f.Top+len(f.Lines))
+		}
+		m.reported = term.WantsMouse()
+		if m.inside && !m.selecting && (!m.reported || m.mods&vt.Ctrl != 0) {
+			m.link = term.LinkAt(v.pointAt(term, m.at, 0))
+		}
+	})
+}
+
+// overlay is a line that is copied when something is first drawn over it.
+type overlay struct {
+	frame         *vt.Frame
+	line, scratch *vt.Line
+}
+
+// cells returns columns from to to-1, as far as they exist, for changing.
+func (o *overlay) cells(from, to int) []vt.Glyph {
+	if to = min(to, o.frame.Cols); from >= to {
+		return nil
+	}
+	if s := o.scratch; o.line != s {
+		s.Glyphs, s.Clusters = append(s.Glyphs[:0], o.line.Glyphs...), append(s.Clusters[:0], o.line.Clusters...)
+		o.line = s
+	}
+	for f := o.frame; len(o.line.Glyphs) < min(to+1, f.Cols); {
+		o.line.Glyphs = append(o.line.Glyphs, vt.Glyph{Fg: f.Foreground, Bg: f.Background, Width: 1})
+	}
+	if o.line.Glyphs[from].Width == 0 && from > 0 {
+		from--
+	}
+	if o.line.Glyphs[to-1].Width == 2 && to < o.frame.Cols {
+		to++
+	}
+	return o.line.Glyphs[from:to]
+}
+
+// tint puts a colour behind cells. Text that would be lost on it takes the
+// plain text colour.
+func (o *overlay) tint(from, to int, behind vt.RGB) {
+	cells := o.cells(from, to)
+	for i := range cells {
+		cells[i].Bg = behind
+		if difference := brightness(cells[i].Fg) - brightness(behind); max(difference, -difference) < 60 {
+			cells[i].Fg = o.frame.Foreground
+		}
+	}
+}
+
+func brightness(c vt.RGB) int {
+	r, g, b := c.Channels()
+	return (3*int(r) + 6*int(g) + int(b)) / 10
+}
+
+func (v *View) markSpans(row *overlay, number int) {
+	for _, match := range v.rows.matches {
+		from, to := match.Columns(number)
+		row.tint(from, to, v.look.Match)
+	}
+	if selection := v.frame.Selection; !selection.Empty() {
+		from, to := selection.Columns(number)
+		row.tint(from, to, v.look.Selection)
+	}
+	cells := row.cells(v.mouse.link.Columns(number))
+	for i := range cells {
+		cells[i].Attr, cells[i].LineInk = cells[i].Attr.WithUnderline(vt.SingleUnderline), cells[i].Fg
+	}
+}
+
+// markCursor draws an input method's unfinished text and a solid cursor into
+// the row, and returns any other cursor for the painter.
+func (v *View) markCursor(row *overlay, lit bool) raster.Cursor {
+	f, col := v.frame, v.frame.Cursor.Col
+	if text := v.keyboard.unfinished(); text != "" {
+		col = max(0, min(col, f.Cols-1-displaywidth.String(text)))
+		for graphemes := displaywidth.StringGraphemes(text); graphemes.Next() && col+graphemes.Width() < f.Cols; col += graphemes.Width() {
+			row.cells(col, col+graphemes.Width())
+			for i := range graphemes.Width() {
+				g := vt.Glyph{Fg: f.Foreground, Bg: f.Background, LineInk: f.CursorInk, Attr: vt.Attr(0).WithUnderline(vt.SingleUnderline)}
+				if i == 0 {
+					g.Rune, g.Width = ^rune(len(row.line.Clusters)), uint8(graphemes.Width())
+					row.line.Clusters = append(row.line.Clusters, graphemes.Value())
+				}
+				row.line.Glyphs[col+i] = g
+			}
+		}
+	}
+	if !lit {
+		return raster.Cursor{}
+	}
+	cells := row.cells(col, col+1)
+	switch {
+	case !v.focused:
+		return raster.Cursor{Shown: true, Col: col, Ink: f.CursorInk.Mix(f.Background, 90)}
+	case f.CursorStyle.Shape != vt.BlockCursor:
+		return raster.Cursor{Shown: true, Col: col, Ink: f.CursorInk, Shape: f.CursorStyle.Shape}
+	}
+	for i := range cells {
+		cells[i].Fg, cells[i].Bg = f.Background, f.CursorInk
+	}
+	return raster.Cursor{}
+}

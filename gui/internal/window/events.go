@@ -1,0 +1,172 @@
+package window
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"gioui.org/layout"
+
+	"hearth/gui/internal/agentpanel"
+	"hearth/gui/internal/clip"
+	"hearth/gui/internal/desktop"
+	"hearth/sessions"
+	"hearth/vt"
+)
+
+// briefLife is how soon a failing shell must end for its pane to stay open,
+// so that the user can read why.
+const briefLife = 2 * time.Second
+
+func (w *Window) pollPanes() {
+	for _, p := range w.panes() {
+		for _, event := range p.session.TakeEvents() {
+			p.handle(event)
+		}
+	}
+}
+
+func (p *pane) handle(event sessions.Event) {
+	w := p.w
+	switch e := event.(type) {
+	case sessions.Relabelled:
+		p.title = p.session.Title()
+	case sessions.AgentLine:
+		p.agent.Start(e.Goal, e.Dir)
+	case sessions.Requested:
+		p.grant(e.Event)
+	case sessions.CommandEnded:
+		if limit := time.Duration(w.config.Terminal.LongCommand) * time.Second; limit > 0 && e.Took >= limit && !p.inSight() {
+			outcome := "finished"
+			if e.Status != 0 {
+				outcome = fmt.Sprintf("failed with status %d", e.Status)
+			}
+			p.announce(fmt.Sprintf("A command %s after %s.", outcome, e.Took.Round(time.Second)))
+		}
+	case sessions.Faulted:
+		w.showError(e.Err)
+	case sessions.Exited:
+		p.exited(e)
+	}
+}
+
+func (p *pane) exited(e sessions.Exited) {
+	if p.own {
+		p.w.result = Result{e.Status, e.Err}
+	}
+	why := fmt.Sprintf("The program ended at once, with status %d", e.Status)
+	switch {
+	case p.own, e.Err == nil && (e.Status == 0 || e.Lived > briefLife || e.Used):
+		p.w.removePane(p)
+		return
+	case e.Err != nil:
+		why = sentence(e.Err.Error())
+	}
+	p.dead = true
+	p.session.Print(fmt.Appendf(nil, "\r\n\x1b[0;33m%s.\r\nThe shell is a setting (%s). Enter closes this pane.\x1b[m\x1b[?25l", vt.CleanPaste(why), p.Hint("settings")))
+}
+
+func (p *pane) inSight() bool {
+	return p.w.focused && p.tab == p.w.current && (!p.tab.zoomed || p.tab.active == p)
+}
+
+// grant does what a program asks, as far as the settings allow.
+func (p *pane) grant(request vt.Event) {
+	w, selection := p.w, clip.Clipboard
+	if request.Number == 'p' {
+		selection = clip.Primary
+	}
+	switch settings := w.config.Terminal; {
+	case request.Kind == vt.Notified:
+		p.announce(request.Text)
+	case request.Kind == vt.CopyRequested && settings.Clipboard != "off":
+		w.post(func(gtx layout.Context) { clip.Write(gtx, selection, request.Text) })
+	case request.Kind == vt.PasteRequested && settings.Clipboard == "read-write":
+		w.post(func(gtx layout.Context) {
+			p.clipboardQuery = request
+			clip.Request(gtx, selection, &p.clipboardQuery)
+		})
+	case request.Kind != vt.Bell || settings.Bell == "off":
+	case p.inSight():
+		p.view.Flash()
+	case settings.Bell == "notify":
+		p.announce("The bell rang.")
+	default:
+		p.tab.rang = true
+	}
+}
+
+// answerClipboardQuery passes the clipboard on to a program that asked for it.
+func (p *pane) answerClipboardQuery(gtx layout.Context) {
+	for {
+		e, ok := gtx.Event(clip.Filter(&p.clipboardQuery))
+		if !ok {
+			return
+		}
+		if text, _ := clip.Text(e); p.w.config.Terminal.Clipboard == "read-write" {
+			p.session.Report(func(*vt.Terminal) []byte { return vt.ClipboardReply(p.clipboardQuery, text) })
+		}
+	}
+}
+
+// updateAgent runs for every pane, shown or not.
+func (p *pane) updateAgent(gtx layout.Context) {
+	p.agent.Update(gtx)
+	state := p.agent.State()
+	if state == p.agentState {
+		return
+	}
+	p.agentState = state
+	p.w.describeModel() // the run may have set up the first one
+	if text, ok := map[agentpanel.State]string{
+		agentpanel.NeedsYou: "The agent needs you.", agentpanel.Done: "The agent has answered.", agentpanel.Failed: "The agent could not finish.",
+	}[state]; ok && !p.inSight() {
+		p.announce(text)
+	}
+}
+
+// noticeLimit lets through a burst of five notices, then one every two seconds.
+type noticeLimit struct{ clear time.Time }
+
+func (l *noticeLimit) allow(now time.Time) bool {
+	const burst, each = 5, 2 * time.Second
+	if l.clear.Before(now) {
+		l.clear = now
+	}
+	if l.clear.Sub(now) >= burst*each {
+		return false
+	}
+	l.clear = l.clear.Add(each)
+	return true
+}
+
+// announce tells of something in the pane: by a toast, or through the desktop
+// while the user is elsewhere.
+func (p *pane) announce(text string) {
+	w, title := p.w, p.tab.title()
+	if p.tab.rang = !p.inSight(); !w.notices.allow(time.Now()) {
+		return
+	}
+	if w.focused {
+		w.ui.Toast(title + ": " + text)
+		return
+	}
+	go func() {
+		if desktop.Notify(title, text) != nil {
+			w.post(func(layout.Context) { w.ui.Toast(title + ": " + text) })
+		}
+	}()
+}
+
+func (w *Window) showError(err error) { w.ui.ToastError(sentence(err.Error())) }
+
+// sentence starts an error's text with a capital, unless it starts with a name.
+func sentence(text string) string {
+	if word, _, _ := strings.Cut(text, " "); strings.ContainsAny(word, "./-:") {
+		return text
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}

@@ -1,0 +1,175 @@
+package window
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"path/filepath"
+
+	"gioui.org/io/key"
+	"gioui.org/layout"
+	"gioui.org/op"
+	"mvdan.cc/sh/v3/shell"
+
+	"hearth/gui/internal/agentpanel"
+	"hearth/gui/internal/search"
+	"hearth/gui/internal/termview"
+	"hearth/gui/internal/theme"
+	"hearth/sessions"
+	"hearth/vt"
+)
+
+// pane is a terminal with its search bar and its agent panel. It is the host
+// of all three.
+type pane struct {
+	w       *Window
+	tab     *tab
+	session *sessions.Pane
+	view    *termview.View
+	search  *search.Bar
+	agent   *agentpanel.Panel
+
+	title          string
+	agentState     agentpanel.State // as of the last frame
+	own            bool             // it runs the window's own program
+	dead           bool             // its program is gone, and it shows why
+	ended          bool
+	openMenu       func(layout.Context)
+	clipboardQuery vt.Event // also the tag that its answer comes to
+}
+
+// start says what a new pane runs, and where.
+type start struct {
+	program []string // empty for the shell
+	dir     string
+	beside  *pane // whose directory to take
+}
+
+func (w *Window) newPane(s start) *pane {
+	grid := cmp.Or(w.wantedGrid, usualGrid)
+	spec := sessions.Spec{Program: s.program, Dir: s.dir, Cols: grid.X, Rows: grid.Y, Options: w.terminalOptions()}
+	if len(spec.Program) == 0 {
+		spec.Program = w.shell()
+	}
+	if s.beside != nil {
+		spec.Beside = s.beside.session
+	}
+	if w.config.Terminal.ShellIntegration {
+		spec.ScriptDir = filepath.Join(w.options.Dirs.Cache, "shell")
+	}
+	p := &pane{w: w}
+	p.session = sessions.Start(spec, p)
+	p.view = termview.New(p.session, p, &w.look)
+	p.search = search.New(p.session, w.native.Invalidate)
+	p.agent = agentpanel.New(p)
+	p.title = p.session.Title()
+	return p
+}
+
+func (w *Window) shell() []string {
+	argv, err := shell.Fields(w.config.Terminal.Shell, nil)
+	if err != nil {
+		w.showError(fmt.Errorf("terminal.shell cannot be read (%w), so your usual shell is used", err))
+	}
+	if len(argv) == 0 {
+		return []string{sessions.DefaultShell()}
+	}
+	return argv
+}
+
+func (p *pane) end() {
+	p.ended = true
+	p.session.Close()
+	p.search.Close()
+	done := p.agent.Close()
+	p.w.ending.Go(func() { <-done })
+}
+
+// Output, Events and Wake are called from other goroutines.
+
+func (p *pane) Output() { p.w.pacer.request() }
+func (p *pane) Events() { p.w.pacer.request() }
+func (p *pane) Wake()   { p.w.native.Invalidate() }
+
+func (p *pane) Hint(action string) string { return p.w.keys.Hint(action) }
+
+func (p *pane) Services() agentpanel.Services { return p.w.services() }
+
+func (w *Window) services() agentpanel.Services {
+	return agentpanel.Services{Gateway: w.core.Gateway, Profiles: w.core.Profiles, Installer: w.core.Installer, Settings: w.config}
+}
+
+func (p *pane) Shortcut(gtx layout.Context, e key.Event) bool {
+	if p.ended {
+		return true
+	}
+	p.tab.active = p
+	return p.w.shortcut(gtx, e)
+}
+
+// audience is the panes that get this one's input.
+func (p *pane) audience() []*pane {
+	if p.tab.broadcast {
+		return p.tab.panes()
+	}
+	return []*pane{p}
+}
+
+func (p *pane) Press(k vt.Key) {
+	if p.dead && k.Code == vt.KeyEnter && k.Action == vt.Press {
+		p.w.removePane(p)
+		return
+	}
+	for _, to := range p.audience() {
+		to.session.Press(k)
+	}
+}
+
+func (p *pane) update(gtx layout.Context) {
+	if p.search.Update(gtx) {
+		p.view.Focus(gtx)
+	}
+	p.view.Highlight = p.search.Pattern()
+	p.view.Update(gtx)
+	p.answerClipboardQuery(gtx)
+	if !p.ended && !p.w.refocus && (gtx.Focused(p.view) || p.search.Focused(gtx)) {
+		p.tab.active = p
+	}
+}
+
+func (p *pane) layout(gtx layout.Context) layout.Dimensions {
+	return layout.Flex{Axis: layout.Vertical}.Layout(gtx,
+		layout.Flexed(1, p.layoutTerminal),
+		layout.Rigid(func(gtx layout.Context) layout.Dimensions {
+			if !p.agent.Visible() {
+				return layout.Dimensions{}
+			}
+			return p.agent.Layout(gtx, p.w.ui)
+		}),
+	)
+}
+
+func (p *pane) layoutTerminal(gtx layout.Context) layout.Dimensions {
+	ui := p.w.ui
+	dims := p.view.Layout(gtx, ui, p.w.colors.Terminal.Background)
+	if p.tab.broadcast {
+		theme.Fill(gtx.Ops, image.Rect(0, 0, dims.Size.X, gtx.Dp(2)), ui.NeedsYou)
+	}
+	p.search.Layout(gtx, ui)
+	if p.openMenu != nil {
+		p.openMenu(gtx)
+		p.openMenu = nil
+	}
+	if p.view.Highlight != p.search.Pattern() {
+		gtx.Execute(op.InvalidateCmd{})
+	}
+	return dims
+}
+
+// with runs use on the pane's terminal.
+func (p *pane) with(use func(*vt.Terminal)) { p.session.With(use) }
+
+func (p *pane) onAlternateScreen() (alternate bool) {
+	p.with(func(term *vt.Terminal) { alternate = term.OnAlternateScreen() })
+	return alternate
+}

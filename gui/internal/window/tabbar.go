@@ -1,0 +1,195 @@
+package window
+
+import (
+	"image"
+	"image/color"
+	"slices"
+
+	"gioui.org/io/event"
+	"gioui.org/io/pointer"
+	"gioui.org/layout"
+	"gioui.org/op"
+	"gioui.org/op/clip"
+	"gioui.org/unit"
+
+	"hearth/gui/internal/agentpanel"
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+)
+
+const (
+	tabBarHeight             unit.Dp = 36
+	minTabWidth, maxTabWidth unit.Dp = 88, 200
+)
+
+type tabBar struct {
+	menu, add widget.Button
+	left      int  // where the first tab starts; negative when they overflow
+	width     int  // of each tab
+	dragged   *tab // the tab under a held button
+}
+
+// tabHandle is a tab's part of the bar.
+type tabHandle struct {
+	control widget.Control
+	close   widget.Button
+	menuAt  *image.Point // a context menu to open while the tab is laid out
+}
+
+// bare reports a window that shows only its program.
+func (w *Window) bare() bool { return len(w.options.Program) > 0 && len(w.tabs) <= 1 }
+
+func (w *Window) updateTabBar(gtx layout.Context) {
+	if w.tabBar.add.Clicked(gtx) {
+		w.perform(gtx, w.action("new_tab"))
+	}
+	w.dragTabs(gtx)
+	for _, t := range slices.Clone(w.tabs) {
+		if t.handle.close.Clicked(gtx) {
+			w.requestCloseTabs("tab", t)
+		}
+		for click, ok := t.handle.control.Update(gtx); ok; click, ok = t.handle.control.Update(gtx) {
+			switch {
+			case click.Button == pointer.ButtonTertiary:
+				w.requestCloseTabs("tab", t)
+			case click.Button == pointer.ButtonSecondary:
+				w.selectTab(t)
+				t.handle.menuAt = &click.Position
+			case click.Count == 2:
+				w.renameTab(t)
+			}
+		}
+	}
+}
+
+// dragTabs selects a tab on the press, and keeps it under the pointer.
+func (w *Window) dragTabs(gtx layout.Context) {
+	bar := &w.tabBar
+	for {
+		e, ok := gtx.Event(pointer.Filter{Target: bar, Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel})
+		if !ok {
+			return
+		}
+		p, _ := e.(pointer.Event)
+		switch at := (int(p.Position.X) - bar.left) / max(1, bar.width); {
+		case p.Kind == pointer.Press && p.Buttons == pointer.ButtonPrimary && at >= 0 && at < len(w.tabs) && !w.tabs[at].handle.close.Hovered():
+			bar.dragged = w.tabs[at]
+			w.selectTab(bar.dragged)
+		case p.Kind == pointer.Drag && slices.Contains(w.tabs, bar.dragged):
+			w.moveTab(bar.dragged, at)
+		default:
+			bar.dragged = nil
+		}
+	}
+}
+
+func (w *Window) layoutTabBar(gtx layout.Context) layout.Dimensions {
+	if w.bare() {
+		return layout.Dimensions{}
+	}
+	bar, ui := &w.tabBar, w.ui
+	size := image.Pt(gtx.Constraints.Max.X, gtx.Dp(tabBarHeight))
+	theme.Fill(gtx.Ops, image.Rectangle{Max: size}, ui.Panel)
+	theme.Fill(gtx.Ops, image.Rect(0, size.Y-gtx.Dp(1), size.X, size.Y), ui.Line)
+
+	side := gtx.Dp(44)
+	room := max(0, size.X-2*side)
+	bar.width = max(gtx.Dp(minTabWidth), min(gtx.Dp(maxTabWidth), room/len(w.tabs)))
+	used, current := min(room, bar.width*len(w.tabs)), slices.Index(w.tabs, w.current)*bar.width
+	bar.left = min(0, max(used-bar.width*len(w.tabs), -current, min(bar.left, used-current-bar.width)))
+
+	button := func(x int, b *widget.Button, icon theme.Icon, label, hint string) {
+		b.Kind, b.Icon, b.Label, b.Hint, b.NoFocus = widget.IconOnly, icon, label, hint, true
+		placed(gtx, image.Rect(x, 0, x+side, size.Y), func(gtx layout.Context) layout.Dimensions {
+			if b == &bar.menu && b.Clicked(gtx) {
+				ui.OpenMenu(gtx, image.Rect(gtx.Dp(8), 0, side, size.Y-gtx.Dp(4)), w.menuItems(
+					"new_tab", "new_window", "split_right", "split_down", "", "agent_ask", "find", "", "palette", "settings", "", "quit")...)
+			}
+			return layout.Center.Layout(gtx, b.Widget(ui))
+		})
+	}
+	button(0, &bar.menu, theme.IconMenu, "Menu", "")
+	button(side+used, &bar.add, theme.IconPlus, "New tab", w.keys.Hint("new_tab"))
+	placed(gtx, image.Rect(side, 0, side+used, size.Y), func(gtx layout.Context) layout.Dimensions {
+		defer clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops).Pop()
+		event.Op(gtx.Ops, bar)
+		for i, t := range w.tabs {
+			if x := bar.left + i*bar.width; x < used && x+bar.width > 0 {
+				placed(gtx, image.Rect(x, 0, x+bar.width, size.Y), func(gtx layout.Context) layout.Dimensions { return w.layoutHandle(gtx, t) })
+			}
+		}
+		return layout.Dimensions{}
+	})
+	return layout.Dimensions{Size: size}
+}
+
+// placed lays content out in a rectangle.
+func placed(gtx layout.Context, bounds image.Rectangle, content layout.Widget) {
+	defer op.Offset(bounds.Min).Push(gtx.Ops).Pop()
+	gtx.Constraints = layout.Exact(bounds.Size())
+	content(gtx)
+}
+
+func (w *Window) layoutHandle(gtx layout.Context, t *tab) layout.Dimensions {
+	h, ui, size := &t.handle, w.ui, gtx.Constraints.Max
+	h.control.Label, h.control.Selected, h.control.NoFocus = t.title(), t == w.current, true
+	h.close.Kind, h.close.Icon, h.close.Label, h.close.Small, h.close.NoFocus = widget.IconOnly, theme.IconClose, "Close tab", true, true
+	if h.menuAt != nil {
+		ui.OpenMenu(gtx, image.Rectangle{*h.menuAt, *h.menuAt}, w.menuItems("rename_tab", "move_tab_left", "move_tab_right", "", "close_tab", "close_other_tabs")...)
+		h.menuAt = nil
+	}
+	hovered, ink, closeWidth := h.control.Hovered() || h.close.Hovered(), ui.Dim, gtx.Dp(28)
+	h.control.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
+		switch {
+		case t == w.current:
+			ink = ui.Text
+			theme.Fill(gtx.Ops, image.Rectangle{Max: size}, ui.Background)
+			theme.Fill(gtx.Ops, image.Rect(0, 0, size.X, gtx.Dp(2)), ui.Accent)
+		case hovered:
+			theme.Fill(gtx.Ops, image.Rect(0, 0, size.X, size.Y-gtx.Dp(1)), ui.Raised)
+		}
+		row := append(w.badges(t), layout.Flexed(1, ui.Label(shortTitle(t.title())).In(ink).Lines(1).Layout))
+		placed(gtx, image.Rect(gtx.Dp(14), 0, size.X-closeWidth, size.Y), func(gtx layout.Context) layout.Dimensions {
+			return layout.W.Layout(gtx, widget.Row(2*theme.Step, row...))
+		})
+		return layout.Dimensions{Size: size}
+	})
+	if hovered || t == w.current {
+		placed(gtx, image.Rect(size.X-closeWidth, 0, size.X, size.Y), func(gtx layout.Context) layout.Dimensions {
+			return layout.W.Layout(gtx, h.close.Widget(ui))
+		})
+	}
+	return layout.Dimensions{Size: size}
+}
+
+// badges show what goes on in a tab.
+func (w *Window) badges(t *tab) (badges []layout.FlexChild) {
+	ui := w.ui
+	icon := func(shown bool, icon theme.Icon, ink color.NRGBA) {
+		if shown {
+			badges = append(badges, layout.Rigid(ui.Icon(icon, ink)))
+		}
+	}
+	switch {
+	case t.hasAgent(agentpanel.NeedsYou):
+		badges = append(badges, layout.Rigid(ui.Dot(ui.NeedsYou)))
+	case t.hasAgent(agentpanel.Working):
+		badges = append(badges, layout.Rigid(ui.Dot(ui.Link)))
+	default:
+		icon(t.rang, theme.IconBell, ui.NeedsYou)
+	}
+	icon(t.broadcast, theme.IconBroadcast, ui.NeedsYou)
+	icon(t.zoomed, theme.IconZoom, ui.Dim)
+	return badges
+}
+
+// shortTitle keeps the end of a long path, which is what tells tabs apart.
+func shortTitle(title string) string {
+	const kept = 22
+	runes := []rune(title)
+	if len(runes) <= kept || !slices.Contains(runes, '/') {
+		return title
+	}
+	tail := runes[len(runes)-kept+1:]
+	return "…" + string(tail[max(0, slices.Index(tail, '/')):])
+}

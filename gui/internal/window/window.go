@@ -1,0 +1,242 @@
+// Package window is Hearth's window: its tabs, panes and actions. Everything
+// here belongs to the goroutine that draws it, unless its comment says otherwise.
+package window
+
+import (
+	"context"
+	"image"
+	"sync"
+
+	"gioui.org/app"
+	"gioui.org/layout"
+	"gioui.org/op"
+	"gioui.org/op/paint"
+
+	"hearth/agentcore"
+	"hearth/gui/internal/keymap"
+	"hearth/gui/internal/palette"
+	"hearth/gui/internal/scheme"
+	"hearth/gui/internal/termview"
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+	"hearth/store/config"
+)
+
+// Options says how the window starts.
+type Options struct {
+	Dirs     config.Dirs
+	Source   config.Source
+	Settings config.Loaded
+	// Size is the first pane's grid; zero for the usual or the restored one.
+	Size image.Point
+	// Program replaces the shell in the first pane, and makes the window bare:
+	// no bars, no restored layout.
+	Program []string
+}
+
+// Window is one window and all that runs in it.
+type Window struct {
+	options Options
+	native  *app.Window
+	ui      *widget.UI
+	pacer   pacer
+	core    *agentcore.Core
+
+	config       config.Config
+	broken       error // why config.toml is not in force
+	warnings     []string
+	saving       chan struct{} // closed once the last change is in the file
+	editSettings widget.Button
+	colors       scheme.Colors
+	look         termview.Look
+	fonts        fontState
+	actions      []action
+	keys         keymap.Map
+
+	tabs       []*tab
+	current    *tab
+	tabBar     tabBar
+	status     statusBar
+	palette    palette.Palette
+	confirming *widget.Dialog
+	layouts    *layoutKeeper // nil unless this window keeps the layout
+
+	size       image.Point // in dp
+	wantedGrid image.Point // until the window has been fitted to it
+	title      string
+	focused    bool
+	fullscreen bool
+	refocus    bool // the current pane is to get the keyboard
+	closing    bool
+	notices    noticeLimit
+	result     Result
+	ending     sync.WaitGroup // agent commands that are being killed
+
+	mu     sync.Mutex
+	posted []func(layout.Context)
+}
+
+// Result is how the program of Options.Program ended.
+type Result struct {
+	Status int
+	Err    error
+}
+
+// Run shows the window until it is closed or ctx ends.
+func Run(ctx context.Context, options Options) Result {
+	w := &Window{options: options, native: new(app.Window), config: options.Settings.Config, focused: true}
+	w.pacer.invalidate = w.native.Invalidate
+	w.core = agentcore.Open(options.Dirs, w.config.Models)
+	w.ui = widget.NewUI(theme.New(theme.Dark()))
+	w.look.Notch = 100
+	w.actions = w.allActions()
+	w.applyColors()
+	w.openFirstTabs() // the shells start while the fonts load
+	w.startFonts()
+	w.applySettings(options.Settings)
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stop := context.AfterFunc(ctx, func() { w.post(func(layout.Context) { w.close() }) })
+	defer stop()
+	go w.watchSettings(ctx)
+	w.native.Option(app.Title("Hearth"), w.firstSize(), app.MinSize(120, 40))
+	w.loop()
+	w.shutDown()
+	return w.result
+}
+
+func (w *Window) loop() {
+	var ops op.Ops
+	for {
+		switch e := w.native.Event().(type) {
+		case app.DestroyEvent:
+			if e.Err != nil {
+				w.result.Err = DisplayError{e.Err}
+			}
+			return
+		case *app.ClosingEvent:
+			if !w.closing && w.confirmClosing("window", w.panes(), w.close) {
+				e.Abort()
+				w.native.Invalidate()
+			}
+		case app.ConfigEvent:
+			w.focused, w.fullscreen = e.Config.Focused, e.Config.Mode == app.Fullscreen
+		case app.ViewEvent:
+			w.look.Notch = wheelNotch(e)
+		case app.FrameEvent:
+			w.pacer.begin()
+			gtx := app.NewContext(&ops, e)
+			w.frame(gtx)
+			e.Frame(gtx.Ops)
+			w.pacer.end(w.received())
+		default:
+			w.pollPanes() // a hidden window gets no frames on Wayland
+		}
+	}
+}
+
+// DisplayError says that the window could not be shown.
+type DisplayError struct{ error }
+
+// post runs do in the next frame. It is safe from any goroutine.
+func (w *Window) post(do func(layout.Context)) {
+	w.mu.Lock()
+	w.posted = append(w.posted, do)
+	w.mu.Unlock()
+	w.native.Invalidate()
+}
+
+// background runs work off the frame loop, and shows its error, if any.
+func (w *Window) background(work func() error) {
+	go func() {
+		if err := work(); err != nil {
+			w.post(func(layout.Context) { w.showError(err) })
+		}
+	}()
+}
+
+func (w *Window) frame(gtx layout.Context) {
+	w.pollPanes()
+	w.mu.Lock()
+	posted := w.posted
+	w.posted = nil
+	w.mu.Unlock()
+	for _, do := range posted {
+		do(gtx)
+	}
+	for _, p := range w.panes() {
+		p.updateAgent(gtx)
+	}
+	w.fitFonts(gtx)
+	paint.Fill(gtx.Ops, termview.Color(w.colors.Terminal.Background))
+	if w.current == nil || !w.fitWindow(gtx) {
+		return
+	}
+	w.ui.Layout(gtx, w.content)
+	if w.refocus && !w.ui.HasPopup() {
+		gtx.Execute(op.InvalidateCmd{})
+	}
+	w.setTitle()
+	w.saveLayout(gtx)
+}
+
+func (w *Window) content(gtx layout.Context) layout.Dimensions {
+	w.update(gtx)
+	if w.current == nil {
+		return layout.Dimensions{}
+	}
+	dims := layout.Flex{Axis: layout.Vertical}.Layout(gtx,
+		layout.Rigid(w.layoutTabBar),
+		layout.Rigid(w.layoutProblem),
+		layout.Flexed(1, w.layoutTab),
+		layout.Rigid(w.layoutStatusBar),
+	)
+	w.readShortcuts(gtx)
+	return dims
+}
+
+// update takes input before anything is laid out, since a key can open and
+// close tabs, and the next key belongs to the new one.
+func (w *Window) update(gtx layout.Context) {
+	w.moveFocus(gtx)
+	w.updateTabBar(gtx)
+	w.updateStatusBar(gtx)
+	if t := w.current; t != nil {
+		for _, p := range t.visiblePanes() {
+			p.update(gtx)
+		}
+	}
+	w.moveFocus(gtx)
+}
+
+func (w *Window) moveFocus(gtx layout.Context) {
+	if w.current == nil {
+		return
+	}
+	w.ui.Home = w.current.focusTag()
+	if w.refocus && gtx.Enabled() && !w.ui.HasPopup() {
+		w.refocus = false
+		w.current.focus(gtx)
+	}
+}
+
+// received is how much output the last frame showed.
+func (w *Window) received() (bytes int) {
+	if w.current != nil {
+		for _, p := range w.current.visiblePanes() {
+			bytes += p.view.Received()
+		}
+	}
+	return bytes
+}
+
+func (w *Window) setTitle() {
+	if w.current == nil {
+		return
+	}
+	if title := w.current.title(); title != w.title {
+		w.title = title
+		w.native.Option(app.Title(title))
+	}
+}

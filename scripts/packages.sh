@@ -1,0 +1,61 @@
+#!/bin/sh
+# Installs the system packages of a group, if any is missing:
+#   build  what the window needs to compile and to run
+#   test   the real programs that the tests drive
+#   go     the system's Go, which scripts/go.sh starts from
+set -eu
+
+group=$1
+[ "$(uname -s)" = Linux ] || exit 0
+
+have() { command -v "$1" >/dev/null; }
+
+if have apt-get && have dpkg-query; then
+	installed() { [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -c '^installed')" != 0 ]; }
+	install='apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends'
+	build='gcc libc6-dev pkg-config patch ca-certificates libegl-dev libx11-dev libx11-xcb-dev libxcursor-dev
+		libxfixes-dev libxkbcommon-dev libxkbcommon-x11-dev libwayland-dev libvulkan-dev libgles2 libgl1-mesa-dri libx11-data'
+	test='curl xvfb xdotool xclip x11-xkb-utils dash zsh fish vim less htop tmux procps git dbus-daemon
+		fonts-noto-color-emoji fonts-wqy-microhei'
+	go='golang-go'
+elif have dnf; then
+	installed() { rpm -q --whatprovides "$1" >/dev/null; }
+	install='dnf install -y'
+	build='gcc pkgconf-pkg-config patch mesa-libEGL-devel libX11-devel libXcursor-devel libXfixes-devel
+		libxkbcommon-devel libxkbcommon-x11-devel wayland-devel vulkan-headers libglvnd-gles mesa-dri-drivers'
+	test='curl xorg-x11-server-Xvfb xdotool xclip setxkbmap dash zsh fish vim-enhanced less htop tmux procps-ng git dbus-daemon
+		google-noto-emoji-color-fonts wqy-microhei-fonts'
+	go='golang'
+elif have pacman; then
+	installed() { pacman -T "$1" >/dev/null; }
+	install='pacman -S --needed --noconfirm'
+	build='gcc pkgconf patch mesa libx11 libxcursor libxfixes libxkbcommon libxkbcommon-x11 wayland vulkan-headers'
+	test='curl xorg-server-xvfb xdotool xclip xorg-setxkbmap dash zsh fish vim less htop tmux procps-ng git dbus
+		noto-fonts-emoji wqy-microhei'
+	go='go'
+else
+	echo "No apt, dnf or pacman here. If this fails, install what scripts/packages.sh lists as $group." >&2
+	exit 0
+fi
+
+case $group in
+build) wanted=$build ;;
+test) wanted=$test ;;
+go) wanted=$go ;;
+esac
+missing=
+for package in $wanted; do
+	installed "$package" || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+echo "Installing system packages:$missing" >&2
+if [ "$(id -u)" = 0 ]; then
+	sh -c "$install $missing"
+elif have sudo; then
+	sudo sh -c "$install $missing"
+else
+	echo "That needs root, and there is no sudo. Run this as root, then make again:" >&2
+	echo "  $install$missing" >&2
+	exit 1
+fi
