@@ -70,6 +70,7 @@ func (p *Pane) launch(spec Spec) (*tty.Process, error) {
 	if integrated {
 		p.shell.hooked = launch.Argv
 	}
+	p.offer(Relabelled{})
 	if p.closing {
 		process.Hangup()
 	}

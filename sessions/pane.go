@@ -64,6 +64,7 @@ func (p *Pane) run(spec Spec) {
 	if process, err := p.launch(spec); err != nil {
 		exited.Err = err
 	} else {
+		p.observer.Events()
 		go p.input.copyTo(process, p.done)
 		buffer := make([]byte, 64<<10)
 		for {

@@ -133,7 +133,10 @@ func (w *Window) textActions() []action {
 		{"paste_selection", "Paste the primary selection", "shift+insert", terminal, func(gtx layout.Context) { w.activePane().view.RequestPaste(gtx, clip.Primary) }},
 		{"select_all", "Select all", "ctrl+shift+a", terminal, w.onTerminal((*vt.Terminal).SelectAll)},
 		{"copy_last_output", "Copy last output", "ctrl+shift+o", scrolls, w.copyLastOutput},
-		{"find", "Find…", "ctrl+shift+f", terminal, func(gtx layout.Context) { w.activePane().search.Open(gtx) }},
+		{"find", "Find…", "ctrl+shift+f", terminal, func(gtx layout.Context) {
+			w.refocus = false
+			w.activePane().search.Open(gtx)
+		}},
 		{"previous_prompt", "Scroll to previous prompt", "ctrl+shift+up", scrolls, w.onTerminal(func(term *vt.Terminal) { term.ScrollToPrompt(-1) })},
 		{"next_prompt", "Scroll to next prompt", "ctrl+shift+down", scrolls, w.onTerminal(func(term *vt.Terminal) { term.ScrollToPrompt(1) })},
 		{"page_up", "Scroll a page up", "shift+pageup", scrolls, page(-1)},

@@ -152,8 +152,11 @@ func (p *pane) layout(gtx layout.Context) layout.Dimensions {
 func (p *pane) layoutTerminal(gtx layout.Context) layout.Dimensions {
 	ui := p.w.ui
 	dims := p.view.Layout(gtx, ui, p.w.colors.Terminal.Background)
-	if p.tab.broadcast {
+	switch t := p.tab; {
+	case t.broadcast:
 		theme.Fill(gtx.Ops, image.Rect(0, 0, dims.Size.X, gtx.Dp(2)), ui.NeedsYou)
+	case t.isSplit() && !t.zoomed && t.active == p:
+		theme.Fill(gtx.Ops, image.Rect(0, 0, dims.Size.X, gtx.Dp(2)), theme.Mix(ui.Background, ui.Accent, 0.4))
 	}
 	p.search.Layout(gtx, ui)
 	if p.openMenu != nil {

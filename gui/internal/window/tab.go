@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gioui.org/io/event"
-	"gioui.org/io/key"
 	"gioui.org/layout"
 
 	"hearth/gui/internal/agentpanel"
@@ -62,8 +61,6 @@ func (t *tab) focusTag() event.Tag {
 	}
 	return t.active.view
 }
-
-func (t *tab) focus(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: t.focusTag()}) }
 
 // hasAgent reports whether a pane's agent is in a state.
 func (t *tab) hasAgent(state agentpanel.State) bool {

@@ -5,9 +5,11 @@ package window
 import (
 	"context"
 	"image"
+	"slices"
 	"sync"
 
 	"gioui.org/app"
+	"gioui.org/io/key"
 	"gioui.org/layout"
 	"gioui.org/op"
 	"gioui.org/op/paint"
@@ -202,23 +204,31 @@ func (w *Window) update(gtx layout.Context) {
 	w.moveFocus(gtx)
 	w.updateTabBar(gtx)
 	w.updateStatusBar(gtx)
-	if t := w.current; t != nil {
-		for _, p := range t.visiblePanes() {
-			p.update(gtx)
+	var updated []*pane
+	for w.current != nil {
+		panes := slices.DeleteFunc(w.current.visiblePanes(), func(p *pane) bool { return slices.Contains(updated, p) })
+		if len(panes) == 0 {
+			break
 		}
+		updated = append(updated, panes[0])
+		panes[0].update(gtx)
 	}
-	w.moveFocus(gtx)
+	// Gio drops the focus of a tag that a frame lacks, so only here is it settled.
+	if w.moveFocus(gtx) {
+		w.refocus = false
+	}
 }
 
-func (w *Window) moveFocus(gtx layout.Context) {
+// moveFocus gives the current pane the keyboard if it is due, and no popup has it.
+func (w *Window) moveFocus(gtx layout.Context) (moved bool) {
 	if w.current == nil {
-		return
+		return false
 	}
 	w.ui.Home = w.current.focusTag()
-	if w.refocus && gtx.Enabled() && !w.ui.HasPopup() {
-		w.refocus = false
-		w.current.focus(gtx)
+	if moved = w.refocus && gtx.Enabled() && !w.ui.HasPopup(); moved && !gtx.Focused(w.ui.Home) {
+		gtx.Execute(key.FocusCmd{Tag: w.ui.Home})
 	}
+	return moved
 }
 
 // received is how much output the last frame showed.
