@@ -59,8 +59,18 @@ type Scroll struct {
 	list      layout.List
 	bar       Scrollbar
 	reveal    int  // 1 + the row to bring into view
+	pages     int  // to turn in the next frame
 	overflows bool // the bar showed in the last frame
 }
+
+// StartAt scrolls row i to the top, as far as the rows after it allow.
+func (s *Scroll) StartAt(i int) { s.list.ScrollTo(i) }
+
+// Turn scrolls by whole views, less a little for context. Negative is up.
+func (s *Scroll) Turn(pages int) { s.pages += pages }
+
+// MoreBelow reports whether the end was out of view in the last frame.
+func (s *Scroll) MoreBelow() bool { return s.overflows && s.list.Position.BeforeEnd }
 
 // Reveal scrolls just enough to show row i.
 func (s *Scroll) Reveal(i int) { s.reveal = i + 1 }
@@ -76,7 +86,11 @@ func (s *Scroll) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElemen
 	if i := s.reveal - 1; i >= 0 && i < n {
 		s.bringIntoView(gtx, i)
 	}
-	s.reveal = 0
+	if s.pages != 0 {
+		pos.Offset, pos.BeforeEnd = pos.Offset+s.pages*gtx.Constraints.Max.Y*4/5, true
+	}
+	s.reveal, s.pages = 0, 0
+	s.list.ScrollToEnd = s.list.ScrollToEnd && s.Follow
 	dims := s.list.Layout(gtx, n, row)
 
 	overflows := pos.First > 0 || pos.Offset > 0 || pos.OffsetLast < 0 || pos.Count < n

@@ -1,0 +1,131 @@
+package agentpanel
+
+import (
+	"image"
+	"image/color"
+	"slices"
+	"time"
+
+	"gioui.org/layout"
+	"gioui.org/op"
+
+	"hearth/agentcore"
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+)
+
+// readingTime is how long a card is on screen before it takes an answer. A key
+// that comes sooner was meant for something else.
+const readingTime = 350 * time.Millisecond
+
+// sight tracks which card the user can have seen.
+type sight struct {
+	last, this *card // drawn in the last frame, and in this one
+	since      time.Time
+}
+
+func (s *sight) nextFrame() { s.last, s.this = s.this, nil }
+
+func (s *sight) drew(c *card, now time.Time) {
+	if s.this = c; c != s.last {
+		s.since = now
+	}
+}
+
+// admits reports whether an answer now is one to c. An early one starts the
+// wait anew, so that a held key never gets through.
+func (s *sight) admits(c *card, now time.Time) bool {
+	if c == s.last && now.Sub(s.since) >= readingTime {
+		return true
+	}
+	s.since = now
+	return false
+}
+
+// Asking reports whether the panel shows an approval or the offer of a first model.
+func (p *Panel) Asking() bool { return p.visible && p.shown.needsYou() }
+
+// Answer replies to the card on screen. For the offer of a first model,
+// AllowOnce downloads it and AllowRun goes to the field for a file.
+func (p *Panel) Answer(choice agentcore.Choice) {
+	if !p.Asking() || !p.sight.admits(p.shown.card(), p.now) {
+		return
+	}
+	switch r := p.shown; {
+	case r.approval != nil && r.approval.cramped && choice != agentcore.Decline:
+		return
+	case r.approval != nil:
+		r.approval.reply <- choice
+		r.approval = nil
+	case choice == agentcore.AllowOnce:
+		r.offer.take(source{download: true})
+		return
+	case choice == agentcore.AllowRun:
+		r.offer.wantsKeyboard = true
+		return
+	default:
+		r.stop()
+	}
+	if i := slices.IndexFunc(p.runs, (*run).needsYou); i >= 0 {
+		p.show(p.runs[i])
+	}
+}
+
+// card is a question: rows that scroll above a footer that is always in view.
+type card struct {
+	scroll  widget.Scroll
+	cramped bool // there was no room for a single row
+}
+
+func (c *card) layout(gtx layout.Context, ui *widget.UI, border color.NRGBA, rows []row, footer layout.Widget) layout.Dimensions {
+	const side = 3 * theme.Step
+	inset := layout.Inset{Left: 1, Right: 1, Top: gap, Bottom: side}
+	if gtx.Constraints.Max.Y < gtx.Dp(160) {
+		inset.Top, inset.Bottom = theme.Step, theme.Step
+	}
+	return widget.Card{Fill: ui.Background, Border: border, Inset: inset}.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
+		foot, footSize := record(gtx, func(gtx layout.Context) layout.Dimensions {
+			return layout.Inset{Left: side, Right: side, Top: min(inset.Bottom, gap)}.Layout(gtx, footer)
+		})
+		gtx.Constraints.Max.Y = max(gtx.Constraints.Max.Y-footSize.Y, 0)
+		c.cramped = gtx.Constraints.Max.Y < gtx.Dp(20)
+		more := c.scroll.MoreBelow()
+		size := c.scroll.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions {
+			return rows[i].inset(widget.Pad(side, 0))(gtx, ui)
+		}).Size
+		if c.scroll.MoreBelow() {
+			theme.Fill(gtx.Ops, image.Rect(0, size.Y, size.X, size.Y+gtx.Dp(1)), ui.Line)
+		}
+		if more != c.scroll.MoreBelow() {
+			gtx.Execute(op.InvalidateCmd{}) // the footer tells of it
+		}
+		place(gtx, size.Y, foot)
+		return layout.Dimensions{Size: size.Add(image.Pt(0, footSize.Y))}
+	})
+}
+
+// heading is the first row of a card.
+func heading(text, detail string) row {
+	return func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+		return widget.Pad(0, theme.Step).Layout(gtx,
+			widget.Flow(gap, 2, ui.Label(text).Bold().In(ui.NeedsYou).Layout, ui.Label(detail).In(ui.Dim).Layout))
+	}
+}
+
+// button dresses b for a row, with the action's shortcut unless that is "".
+// No button of the panel takes the keyboard, so Enter never presses one.
+func (p *Panel) button(ui *widget.UI, b *widget.Button, kind widget.Kind, label, action string) layout.FlexChild {
+	b.Kind, b.Label, b.Hint, b.NoFocus = kind, label, "", true
+	if action != "" {
+		b.Hint = p.host.Hint(action)
+	}
+	return layout.Rigid(b.Widget(ui))
+}
+
+// when returns s if there is room for it.
+func when(room bool, s string) string {
+	if room {
+		return s
+	}
+	return ""
+}

@@ -1,0 +1,92 @@
+package agentpanel
+
+import (
+	"strings"
+	"sync"
+
+	"hearth/agentcore"
+	"hearth/gui/internal/markdown"
+	"hearth/inference/setup"
+)
+
+// liveBytes is how much of a running command's output is kept.
+const liveBytes = 4 << 10
+
+// The events that a worker adds to those of agentcore.
+type (
+	// asked is an Approval with the way back, which holds one reply.
+	asked struct {
+		agentcore.Approval
+		reply chan<- agentcore.Choice
+	}
+	// ended is always a run's last event, also if the loop never started.
+	ended struct {
+		agentcore.Ended
+		answer []markdown.Line
+	}
+	offered struct {
+		model   setup.Offer
+		runtime error // why llama-server cannot be run
+		tried   source
+		problem error // with what was tried
+		reply   chan<- source
+	}
+	progressed struct {
+		setup.Progress
+		speed float64 // in bytes a second; 0 until it is known
+	}
+	installed struct{}
+)
+
+func (offered) Type() string    { return "offered" }
+func (progressed) Type() string { return "progressed" }
+func (installed) Type() string  { return "installed" }
+
+// inbox carries events from a worker to the frame loop. It is safe for
+// concurrent use. It merges those that stream, since a hidden window may get no
+// frames for hours and the run must neither wait nor grow.
+type inbox struct {
+	mu     sync.Mutex
+	events []agentcore.Event
+}
+
+func (in *inbox) put(e agentcore.Event) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if n := len(in.events); n > 0 {
+		switch last := in.events[n-1].(type) {
+		case agentcore.Output:
+			if next, ok := e.(agentcore.Output); ok && next.ID == last.ID {
+				last.Text = appendOutput(last.Text, next)
+				in.events[n-1] = last
+				return
+			}
+		case progressed, agentcore.Waiting:
+			if e.Type() == last.Type() {
+				in.events[n-1] = e
+				return
+			}
+		}
+	}
+	in.events = append(in.events, e)
+}
+
+func (in *inbox) take() []agentcore.Event {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	events := in.events
+	in.events = nil
+	return events
+}
+
+// appendOutput returns the end of text and next together.
+func appendOutput(text string, next agentcore.Output) string {
+	if next.Skipped > 0 {
+		text = ""
+	}
+	text += next.Text
+	if len(text) > liveBytes {
+		text = strings.Clone(strings.ToValidUTF8(text[len(text)-liveBytes:], ""))
+	}
+	return text
+}
