@@ -48,6 +48,7 @@ type desk struct {
 
 func newDesk(t *testing.T) *desk {
 	t.Helper()
+	t.Parallel()
 	d := &desk{Display: xvfb.Start(t), t: t, home: t.TempDir()}
 	cache, _ := os.UserCacheDir() // shared, so that the fonts are indexed once
 	d.env = []string{

@@ -75,7 +75,17 @@ func (w *Window) readShortcuts(gtx layout.Context) {
 		return
 	}
 	const modifiers = key.ModCtrl | key.ModShift | key.ModAlt | key.ModSuper | key.ModCommand
-	filters := []event.Filter{key.Filter{Optional: modifiers}, key.Filter{Name: key.NameTab, Required: key.ModCtrl, Optional: modifiers}}
+	w.takeShortcuts(gtx, []event.Filter{key.Filter{Optional: modifiers}, key.Filter{Name: key.NameTab, Required: key.ModCtrl, Optional: modifiers}})
+}
+
+func (w *Window) filtersOf(id string) (filters []event.Filter) {
+	for _, chord := range w.keys.Chords(id) {
+		filters = append(filters, key.Filter{Name: chord.Name, Required: chord.Mods})
+	}
+	return filters
+}
+
+func (w *Window) takeShortcuts(gtx layout.Context, filters []event.Filter) {
 	for {
 		e, ok := gtx.Event(filters...)
 		if !ok {

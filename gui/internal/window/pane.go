@@ -126,6 +126,9 @@ func (p *pane) Press(k vt.Key) {
 }
 
 func (p *pane) update(gtx layout.Context) {
+	if p.search.Focused(gtx) {
+		p.w.takeShortcuts(gtx, p.w.filtersOf("copy")) // the match, not the query
+	}
 	if p.search.Update(gtx) {
 		p.view.Focus(gtx)
 	}
