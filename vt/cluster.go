@@ -41,8 +41,13 @@ func classify(r rune) class {
 func lookUpClass(r rune) class {
 	c := class(displaywidth.Rune(r))
 	switch {
-	case r == '\u00ad': // the soft hyphen has a column in every C library
+	// Line editors count columns with wcwidth, so glibc's exceptions are ours.
+	case r == '\u00ad', unicode.In(r, unicode.Prepended_Concatenation_Mark, unicode.Regional_Indicator):
 		c = narrow
+	case r >= 0x3248 && r <= 0x324f: // numbers on black squares
+		c = wide
+	case r >= 0x1160 && r <= 0x11ff, r >= 0xd7b0 && r <= 0xd7ff: // Hangul vowels and finals
+		c = invisible
 	case c == 0 || unicode.IsControl(r):
 		c = invisible
 	}
@@ -112,7 +117,12 @@ func (t *Terminal) join(next rune, class class) bool {
 		r.cells[x], r.version = joined, 0
 		return true
 	}
-	t.cursor.x, t.cursor.pending = x, false
+	// It has grown: take it out, and write it again.
+	if t.cursor.x, t.cursor.pending = x, false; t.modes&modeInsert != 0 {
+		r.shift(x, t.edge(), -1, 0)
+	} else {
+		r.cells[x], r.version = old&cellStyle, 0
+	}
 	t.put(joined, 2)
 	return true
 }

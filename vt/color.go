@@ -3,6 +3,8 @@ package vt
 import (
 	"strconv"
 	"strings"
+
+	"golang.org/x/image/colornames"
 )
 
 // RGB is a colour as 0xRRGGBB.
@@ -54,57 +56,10 @@ func (p *Palette) dynamic(number int) *RGB {
 	return [...]*RGB{&p.Foreground, &p.Background, &p.Cursor}[number-10]
 }
 
-// paletteControl is OSC 4: pairs of an index and a colour or "?".
-func (t *Terminal) paletteControl(text, end string) {
-	for text != "" {
-		var number, spec string
-		number, text, _ = strings.Cut(text, ";")
-		spec, text, _ = strings.Cut(text, ";")
-		index, err := strconv.ParseUint(number, 10, 8)
-		if err != nil {
-			return
-		}
-		t.colorControl(&t.palette.Indexed[index], "4;"+strconv.Itoa(int(index)), spec, end)
-	}
-}
-
-// dynamicColorControl is OSC 10 to 12; each further value is for the next one.
-func (t *Terminal) dynamicColorControl(number int, text, end string) {
-	for spec := range strings.SplitSeq(text, ";") {
-		if number > 12 {
-			return
-		}
-		t.colorControl(t.palette.dynamic(number), strconv.Itoa(number), spec, end)
-		number++
-	}
-}
-
-func (t *Terminal) colorControl(color *RGB, name, spec, end string) {
-	if spec == "?" {
-		r, g, b := color.Channels()
-		t.replyf("\x1b]"+name+";rgb:%04x/%04x/%04x"+end, int(r)*0x101, int(g)*0x101, int(b)*0x101)
-	} else if parsed, ok := parseColor(spec); ok {
-		*color = parsed
-		t.frames.repaint()
-	}
-}
-
-// resetPalette is OSC 104.
-func (t *Terminal) resetPalette(text string) {
-	if text == "" {
-		t.palette.Indexed = t.options.Palette.Indexed
-	}
-	for number := range strings.SplitSeq(text, ";") {
-		if index, err := strconv.ParseUint(number, 10, 8); err == nil {
-			t.palette.Indexed[index] = t.options.Palette.Indexed[index]
-		}
-	}
-	t.frames.repaint()
-}
-
-// parseColor reads X11's rgb:r/g/b, whose channels are scaled, and #rgb,
-// whose channels are the high bits. Each channel has 1 to 4 digits.
+// parseColor reads X11's rgb:r/g/b, whose channels are scaled, #rgb,
+// whose channels are the high bits, and names. Each channel has 1 to 4 digits.
 func parseColor(spec string) (RGB, bool) {
+	spec = strings.ToLower(spec)
 	var channels []string
 	digits, scaled := strings.CutPrefix(spec, "rgb:")
 	if scaled {
@@ -112,6 +67,8 @@ func parseColor(spec string) (RGB, bool) {
 	} else if digits, ok := strings.CutPrefix(spec, "#"); ok && len(digits)%3 == 0 {
 		n := len(digits) / 3
 		channels = []string{digits[:n], digits[n : 2*n], digits[2*n:]}
+	} else {
+		return namedColor(strings.ReplaceAll(spec, " ", ""))
 	}
 	var color RGB
 	for _, channel := range channels {
@@ -127,4 +84,20 @@ func parseColor(spec string) (RGB, bool) {
 		color = color<<8 | RGB(value>>8)
 	}
 	return color, len(channels) == 3
+}
+
+// x11Colors are the names that mean something else in CSS.
+var x11Colors = map[string]RGB{"gray": 0xbebebe, "green": 0x00ff00, "maroon": 0xb03060, "purple": 0xa020f0}
+
+func namedColor(name string) (RGB, bool) {
+	name = strings.Replace(name, "grey", "gray", 1)
+	if color, ok := x11Colors[name]; ok {
+		return color, true
+	}
+	if digits, ok := strings.CutPrefix(name, "gray"); ok {
+		percent, err := strconv.ParseUint(digits, 10, 8)
+		return RGB(float64(percent)*2.55+0.5) * 0x010101, err == nil && percent <= 100
+	}
+	c, ok := colornames.Map[name]
+	return RGB(c.R)<<16 | RGB(c.G)<<8 | RGB(c.B), ok
 }

@@ -133,7 +133,9 @@ func (t *Terminal) privateCSI(seq *parser.Sequence) {
 	case [2]byte{'?', 'n'}: // DECDSR
 		t.reportPrivateStatus(seq)
 	case [2]byte{'>', 'c'}: // DA2: a VT420 like xterm 379
-		t.reply("\x1b[>41;379;0c")
+		if seq.At(0) == 0 { // or the reply, echoed, would ask again
+			t.reply("\x1b[>41;379;0c")
+		}
 	case [2]byte{'=', 'c'}: // DA3
 		t.reply("\x1bP!|00000000\x1b\\")
 	case [2]byte{'>', 'q'}: // XTVERSION
@@ -141,6 +143,10 @@ func (t *Terminal) privateCSI(seq *parser.Sequence) {
 	case [2]byte{'>', 'm'}: // XTMODKEYS
 		if seq.At(0) == 4 || seq.Len() == 0 {
 			t.otherKeys = min(seq.At(1), 2)
+		}
+	case [2]byte{'>', 'n'}:
+		if seq.At(0) == 4 {
+			t.otherKeys = 0
 		}
 	case [2]byte{'?', 'm'}: // XTQMODKEYS
 		if seq.At(0) == 4 {
@@ -177,6 +183,7 @@ func (t *Terminal) intermediateCSI(seq *parser.Sequence) {
 		if seq.At(0) > 60 {
 			t.softReset()
 			t.level = min(seq.At(0)-60, 4)
+			t.modes.set(modeEightBit, t.level > 1 && seq.Len() > 1 && seq.At(1) != 1)
 		}
 	case `"q`: // DECSCA
 		t.cursor.pen.attr &^= protected
@@ -188,14 +195,18 @@ func (t *Terminal) intermediateCSI(seq *parser.Sequence) {
 		if seq.Final == '~' {
 			n = -n
 		}
-		if t.withinMargins() {
-			t.shiftColumns(t.cursor.x, n)
-		}
+		t.shiftColumns(t.cursor.x, n)
 	case "*x": // DECSACE
 		t.rectExtent = min(seq.At(0), 2)
 	case "*y": // DECRQCRA
 		if t.options.ScreenReports {
 			t.replyf("\x1bP%d!~%04X\x1b\\", seq.At(0), int(t.checksum(t.rectAt(seq, 2))))
+		}
+	case "$w": // DECRQPSR
+		t.reportState(seq.At(0))
+	case "$|": // DECSCPP
+		if cols := seq.Or(0, 80); cols == 80 || cols == 132 {
+			t.resizeForProgram(cols, t.rows)
 		}
 	case "*|": // DECSNLS
 		t.resizeForProgram(t.cols, seq.Or(0, t.rows))

@@ -22,6 +22,10 @@ func (t *Terminal) erase(r *row, from, to int, spared Attr) {
 		r.fill(from, to, blank)
 		return
 	}
+	if blank == 0 {
+		to = min(to, len(r.cells))
+	}
+	t.spend(rowCost + max(0, to-from))
 	for x := from; x < to; x++ {
 		if t.tables.style(r.at(x).style()).attr&spared == 0 {
 			r.fill(x, x+1, blank)
@@ -59,7 +63,13 @@ func (t *Terminal) eraseDisplay(which int, spared Attr) {
 	}
 	t.eraseLine(which, spared)
 	if spared == 0 {
+		if c := t.cursor; which == 0 && c.x == 0 && c.y == 0 { // how some terminfo entries clear
+			from = 0
+		}
 		t.clearRows(from, to)
+		if s := t.shell; which == 0 && s.atPrompt && s.prompt.Line == t.here().Line && !t.OnAlternateScreen() {
+			t.row().mark = Prompt // zsh erases between the mark and the prompt
+		}
 		return
 	}
 	for _, r := range t.screen.rows[from:to] {
@@ -72,8 +82,12 @@ func (t *Terminal) clearRows(from, to int) {
 	if from == 0 && t.screen == &t.primary && t.history.count > 0 {
 		t.history.at(t.history.count - 1).wrapped = false
 	}
-	for _, r := range t.screen.rows[from:to] {
-		r.reset(t.cols, t.blank())
+	if to == t.rows && t.screen == &t.primary {
+		t.shell.erasedFrom(Point{Line: t.history.end() + from})
+	}
+	blank := t.blank()
+	for _, r := range t.rowsOf(rect{from, 0, to, t.cols}) {
+		r.reset(t.cols, blank)
 	}
 }
 

@@ -31,9 +31,18 @@ func (p *performer) ESC(seq *parser.Sequence) {
 	case 0:
 		t.escape(seq.Final)
 	case '(', ')', '*', '+':
-		t.cursor.charsets.designate(int(seq.Inter-'('), seq.Final)
+		t.designate(int(seq.Inter-'('), seq.Final)
+	case '-', '.', '/':
+		if seq.Final == 'A' {
+			t.cursor.charsets.sets[seq.Inter-','] = latin1
+		}
+	case ' ':
+		if seq.Final == 'F' || seq.Final == 'G' { // S7C1T, S8C1T
+			t.modes.set(modeEightBit, seq.Final == 'G' && t.level > 1)
+		}
 	case '#':
 		if seq.Final == '8' { // DECALN
+			t.modes &^= modeOrigin
 			t.resetMargins()
 			t.moveTo(0, 0)
 			t.fillRect(rect{0, 0, t.rows, t.cols}, 'E')

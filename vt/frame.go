@@ -82,6 +82,7 @@ func (c *frameCache) repaint() { clear(c.lines) }
 func (t *Terminal) holdFrame() {
 	if c := &t.frames; t.modes&modeSynchronized == 0 && (c.watched || c.held == nil) {
 		c.held, c.watched = t.capture(), false
+		t.spend(t.cols * t.rows)
 	}
 }
 
@@ -166,6 +167,9 @@ func (t *Terminal) resolveStyle(id styleID, f *Frame) (g Glyph, concealed bool) 
 	g = Glyph{
 		Fg: t.palette.resolve(s.fg, f.Foreground), Bg: t.palette.resolve(s.bg, f.Background),
 		Attr: s.attr & (Bold | Italic | Strike | Overline | underlineMask), Width: 1,
+	}
+	if s.fg == 0 {
+		g.Fg = t.special.resolve(s.attr, g.Fg)
 	}
 	if s.attr&inverse != 0 {
 		g.Fg, g.Bg = g.Bg, g.Fg

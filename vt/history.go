@@ -1,5 +1,7 @@
 package vt
 
+import "slices"
+
 // blockCells is the size of history's allocations; a row of any width fits.
 const blockCells = 8 << 10
 
@@ -55,13 +57,13 @@ func (h *history) push(r *row) {
 
 func (h *history) store(cells []cell) []cell {
 	last := len(h.blocks) - 1
-	if last < 0 || len(h.blocks[last].cells)+len(cells) > blockCells {
+	if last < 0 || len(h.blocks[last].cells)+len(cells) > cap(h.blocks[last].cells) {
 		var next block
 		for len(h.blocks) > 0 && h.blocks[0].end <= h.first {
 			next.cells = h.blocks[0].cells[:0]
-			h.blocks = h.blocks[:copy(h.blocks, h.blocks[1:])]
+			h.blocks[0], h.blocks = block{}, h.blocks[1:]
 		}
-		if next.cells == nil {
+		if cap(next.cells) < blockCells {
 			next.cells = make([]cell, 0, blockCells)
 		}
 		h.blocks = append(h.blocks, next)
@@ -85,8 +87,12 @@ func (h *history) rows(size int) []row {
 // where they are, in blocks that are left to the garbage collector.
 func (h *history) replace(rows []row, first int) {
 	if excess := len(rows) - h.limit; excess > 0 {
-		clear(rows[:excess])
-		rows, first = rows[excess:], first+excess
+		rows, first = slices.Clip(slices.Clone(rows[excess:])), first+excess
 	}
-	*h = history{ring: rows, count: len(rows), limit: h.limit, first: first}
+	var spare []block // or every row between two resizes would hold a block
+	if n := len(h.blocks); n > 0 {
+		cells := h.blocks[n-1].cells
+		spare = []block{{cells: cells[len(cells):]}}
+	}
+	*h = history{ring: rows, count: len(rows), limit: h.limit, first: first, blocks: spare}
 }

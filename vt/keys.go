@@ -149,7 +149,7 @@ func (t *Terminal) encodeLegacy(k Key) []byte {
 	if text == "" {
 		return nil
 	}
-	if t.otherKeys == 2 && k.Code != 0 && (k.Mods&^Shift != 0 || k.Mods == Shift && k.Code <= ' ' && k.Code != KeyTab) {
+	if t.modifiesOtherKey(k, text) {
 		code := k.Code
 		if k.Text != "" {
 			code = []rune(k.Text)[0]
@@ -160,6 +160,20 @@ func (t *Terminal) encodeLegacy(k Key) []byte {
 		return []byte("\x1b" + text)
 	}
 	return []byte(text)
+}
+
+// modifiesOtherKey reports whether xterm's modifyOtherKeys replaces text, which
+// k would send. Level 1 takes only the keys whose modifiers would be lost.
+func (t *Terminal) modifiesOtherKey(k Key, text string) bool {
+	switch {
+	case t.otherKeys == 0 || k.Code == 0 || k.Mods == 0:
+		return false
+	case k.Mods == Shift:
+		return k.Code == KeyEnter || t.otherKeys == 2 && k.Code <= ' ' && k.Code != KeyTab
+	case t.otherKeys == 1:
+		return k.Mods&Ctrl != 0 && (k.Code == KeyEnter || k.Code == KeyTab || text == k.Text)
+	}
+	return true
 }
 
 func (f functionKey) encode(mods Mods, application bool) []byte {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"hearth/vt/internal/parser"
 )
@@ -32,7 +33,9 @@ func (t *Terminal) kittyControl(seq *parser.Sequence) {
 	stack, flags := t.screen.kitty, kittyFlags(seq.At(0)&31)
 	switch seq.Private {
 	case '?':
-		t.replyf("\x1b[?%du", int(t.kittyFlags()))
+		if seq.Len() == 0 { // or the reply, echoed, would ask again
+			t.replyf("\x1b[?%du", int(t.kittyFlags()))
+		}
 	case '>':
 		stack = append(stack[max(0, len(stack)-maxKittyStack+1):], flags)
 	case '<':
@@ -49,12 +52,17 @@ func (t *Terminal) kittyControl(seq *parser.Sequence) {
 	t.screen.kitty = stack
 }
 
+func isKeypad(code rune) bool { return code >= KeyPad0 && code <= KeyPadBegin }
+
 func (t *Terminal) encodeKitty(k Key, flags kittyFlags) []byte {
 	if flags&kittyEvents == 0 {
 		if k.Action == Release {
 			return nil
 		}
 		k.Action = Press
+	}
+	if strings.ContainsFunc(k.Text, unicode.IsControl) {
+		k.Text = ""
 	}
 	types := k.Text != "" && k.Mods&^Shift == 0 && k.Action != Release
 	if flags&kittyAllKeys == 0 {
@@ -83,7 +91,7 @@ func (t *Terminal) encodeKitty(k Key, flags kittyFlags) []byte {
 		f = functionKey{int(k.Code), 'u'}
 	}
 	code, mods, text := strconv.Itoa(f.number), "", ""
-	if shifted := []rune(k.Text); flags&kittyAlternates != 0 && k.Mods&Shift != 0 && len(shifted) == 1 && shifted[0] != k.Code {
+	if shifted := []rune(k.Text); flags&kittyAlternates != 0 && k.Mods&Shift != 0 && len(shifted) == 1 && shifted[0] != k.Code && !isKeypad(k.Code) {
 		code += fmt.Sprintf(":%d", shifted[0])
 	}
 	if k.Action != Press {

@@ -3,7 +3,7 @@ package vt
 import "hearth/vt/internal/parser"
 
 // mode is a set of modes.
-type mode uint32
+type mode uint64
 
 const (
 	modeInsert mode = 1 << iota
@@ -35,7 +35,9 @@ const (
 	modeAlternate
 	modeBracketedPaste
 	modeSynchronized
-	// modeGuards is set by the first SPA; until then no erase looks at cells.
+	modeNational
+	modeEightBit // replies start with C1 controls
+	// modeGuards is set from the first SPA until a reset; without it no erase looks at cells.
 	modeGuards
 
 	defaultModes   = modeWrap | modeShowCursor | modeAlternateScroll
@@ -66,7 +68,7 @@ func ansiMode(number int) mode {
 var privateModes = map[int]mode{
 	1: modeCursorKeys, 3: modeColumns, 5: modeReverseVideo, 6: modeOrigin, 7: modeWrap,
 	9: modeMouseX10, 12: modeBlinkCursor, 25: modeShowCursor, 40: modeAllowColumns,
-	41: modeMoreFix, 45: modeReverseWrap, 47: modeAlternate, 66: modeKeypad,
+	41: modeMoreFix, 42: modeNational, 45: modeReverseWrap, 47: modeAlternate, 66: modeKeypad,
 	67: modeBackspace, 69: modeSideMargins,
 	1000: modeMouseButtons, 1002: modeMouseDrag, 1003: modeMouseMotion, 1004: modeFocus,
 	1005: modeMouseUTF8, 1006: modeMouseSGR, 1007: modeAlternateScroll,

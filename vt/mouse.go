@@ -49,6 +49,8 @@ func (t *Terminal) WantsPixels() bool { return t.modes&modeMousePixels != 0 }
 // full-screen program that wants none gets the wheel as arrow keys.
 func (t *Terminal) EncodeMouse(m Mouse) []byte {
 	switch tracking := t.modes & mouseTracking; {
+	case m.Button >= WheelUp && m.Action != MousePress: // a wheel is never held
+		return nil
 	case tracking == 0:
 		if t.OnAlternateScreen() && t.modes&modeAlternateScroll != 0 && (m.Button == WheelUp || m.Button == WheelDown) {
 			return t.EncodeKey(Key{Code: KeyUp + rune(m.Button-WheelUp)})

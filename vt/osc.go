@@ -33,8 +33,10 @@ func (p *performer) OSC(data []byte, bell bool) {
 	case 0, 2:
 		t.title = label(text)
 		t.emit(Event{Kind: TitleChanged})
-	case 4:
-		t.paletteControl(text, end)
+	case 4, 5:
+		t.paletteControl(number, text, end)
+	case 6, 106:
+		t.enableSpecialColors(text)
 	case 7:
 		if len(text) <= maxURL {
 			t.emit(Event{Kind: DirectoryChanged, Text: text})
@@ -51,8 +53,8 @@ func (p *performer) OSC(data []byte, bell bool) {
 		t.dynamicColorControl(number, text, end)
 	case 52:
 		t.clipboardControl(text)
-	case 104:
-		t.resetPalette(text)
+	case 104, 105:
+		t.resetPalette(number-100, text)
 	case 110, 111, 112:
 		*t.palette.dynamic(number - 100) = *t.options.Palette.dynamic(number - 100)
 		t.frames.repaint()
@@ -69,10 +71,13 @@ func (p *performer) OSC(data []byte, bell bool) {
 	}
 }
 
+// misleads reports whether r can make text look like something else.
+func misleads(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
 // label makes a program's text fit to show outside the grid.
 func label(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		if misleads(r) {
 			return -1
 		}
 		return r
@@ -83,7 +88,7 @@ func label(text string) string {
 // hold semicolons.
 func (t *Terminal) setLink(text string) {
 	t.cursor.pen.link = 0
-	if _, target, _ := strings.Cut(text, ";"); target != "" && len(target) <= maxURL {
+	if _, target, _ := strings.Cut(text, ";"); target != "" && len(target) <= maxURL && !strings.ContainsFunc(target, misleads) {
 		t.cursor.pen.link = t.tables.addLink(strings.Clone(target))
 	}
 	t.penChanged()

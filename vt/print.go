@@ -121,13 +121,24 @@ func (t *Terminal) wrap() {
 	t.index()
 }
 
-// repeat is REP. More than a screenful is cut to one.
+// repeat is REP. More than fills the screen between the margins is cut.
 func (t *Terminal) repeat(n int) {
 	if t.lastRune == 0 {
 		return
 	}
-	width := classify(t.lastRune).width()
-	for range min(n, t.cols*t.rows) {
-		t.put(t.pen|cell(t.lastRune), width)
+	c, width := t.pen|cell(t.lastRune), classify(t.lastRune).width()
+	n = min(n, (t.right-t.left)*t.rows)
+	t.spend(n)
+	for ; n > 0; n-- {
+		if t.modes&modeInsert != 0 {
+			t.spend(t.cols)
+		}
+		t.put(c, width)
+		if x, edge := t.cursor.x, t.edge(); width == 1 && !t.cursor.pending && t.modes&modeInsert == 0 {
+			run := min(n-1, edge-x)
+			t.row().fill(x, x+run, c)
+			t.advanceTo(x+run, edge)
+			n -= run
+		}
 	}
 }

@@ -1,6 +1,10 @@
 package vt
 
-import "hearth/vt/internal/parser"
+import (
+	"unicode/utf8"
+
+	"hearth/vt/internal/parser"
+)
 
 // rect is an area of the screen; bottom and right are the first ones past it.
 type rect struct{ top, left, bottom, right int }
@@ -18,10 +22,12 @@ func (t *Terminal) rectAt(seq *parser.Sequence, i int) rect {
 	}
 }
 
+// rowsOf returns the rows of an area that the caller is about to visit.
 func (t *Terminal) rowsOf(area rect) []*row {
 	if area.empty() {
 		return nil
 	}
+	t.spend((area.bottom - area.top) * (area.right - area.left + rowCost))
 	return t.screen.rows[area.top:area.bottom]
 }
 
@@ -37,6 +43,7 @@ func (t *Terminal) copyRect(from rect, x, y int) {
 	if width <= 0 {
 		return
 	}
+	t.spend(len(t.rowsOf(from)) * width)
 	var buffer [MaxSide]cell
 	for i := range height {
 		if y > from.top {
@@ -96,7 +103,15 @@ func (t *Terminal) changeAttributes(seq *parser.Sequence) {
 			on |= attr
 		}
 	}
-	area := t.rectAt(seq, 0)
+	restyle := func(c cell) cell {
+		s := t.tables.style(c.style())
+		if (on|off|flip)&underline != 0 {
+			s.attr = s.attr.WithUnderline(min(s.attr.Underline(), SingleUnderline))
+		}
+		s.attr = (s.attr&^off | on) ^ flip
+		return t.tables.id(&s).cell()
+	}
+	area, before, after := t.rectAt(seq, 0), cell(0), restyle(0)
 	for y := area.top; y < area.bottom; y++ {
 		from, to := area.left, area.right
 		if t.rectExtent != 2 { // a stream of characters, not a rectangle
@@ -110,31 +125,39 @@ func (t *Terminal) changeAttributes(seq *parser.Sequence) {
 		r := t.screen.rows[y]
 		r.extend(to)
 		r.version = 0
-		for x := from; x < to; x++ {
-			s := t.tables.style(r.cells[x].style())
-			if (on|off|flip)&underline != 0 {
-				s.attr = s.attr.WithUnderline(min(s.attr.Underline(), SingleUnderline))
+		t.spend(t.cols)
+		if r.at(to)&cellTail != 0 { // both halves of a character have one style
+			to++
+		}
+		for x := r.start(from); x < to; x++ {
+			if style := r.cells[x] & cellStyle; style != before {
+				before, after = style, restyle(style)
 			}
-			s.attr = (s.attr&^off | on) ^ flip
-			r.cells[x] = r.cells[x]&^cellStyle | t.tables.id(&s).cell()
+			r.cells[x] = r.cells[x]&^cellStyle | after
 		}
 	}
 }
 
-// checksum is DECRQCRA's, as xterm 379 computes it: the negated sum of codes
-// and attributes, in which erased cells after the first count for nothing.
+// checksum is DECRQCRA's, as xterm 379 computes it: the negated sum of the
+// codes' low bytes and the attributes. Plain erased cells after the first
+// count for nothing.
 func (t *Terminal) checksum(area rect) uint16 {
 	sum, first := 0, true
 	for _, r := range t.rowsOf(area) {
 		for x := area.left; x < area.right; x, first = x+1, false {
 			c := r.at(x)
 			attr := t.tables.style(c.style()).attr
-			code := int(c.code())
-			if c&cellCluster != 0 {
-				code = int([]rune(t.tables.clusters[code])[0])
-			}
-			if code == 0 && (first || attr != 0) {
+			code := int(c.code() & 0xff)
+			switch {
+			case c == 0 && !first:
+				continue
+			case attr&hidden != 0 || c&^cellStyle == 0:
 				code = ' '
+			case c&cellTail != 0:
+				code = 0xff
+			case c&cellCluster != 0:
+				base, _ := utf8.DecodeRuneInString(t.tables.clusters[c.code()])
+				code = int(base & 0xff)
 			}
 			for bit, set := range []bool{attr.Underline() != NoUnderline, attr&inverse != 0, attr&blink != 0, attr&Bold != 0} {
 				if set {

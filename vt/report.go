@@ -12,16 +12,21 @@ import (
 // A reply is typed into the program, or into the shell after it. So none
 // holds text that a program chose: only numbers and our own constants.
 
-// deviceAttributes is a VT420 with 132 columns, selective erase, horizontal
-// scrolling, colour, rectangles and the clipboard.
-const deviceAttributes = "\x1b[?64;1;6;21;22;28;52c"
+// deviceAttributes is a VT420 with 132 columns, selective erase, national
+// sets, horizontal scrolling, colour, rectangles and the clipboard.
+const deviceAttributes = "\x1b[?64;1;6;9;21;22;28;52c"
 
 const (
 	maxReplies = 256 << 10 // bytes waiting for TakeReplies
 	maxTitles  = 10
 )
 
+var toEightBit = strings.NewReplacer("\x1b[", "\x9b", "\x1bP", "\x90", "\x1b]", "\x9d", "\x1b\\", "\x9c")
+
 func (t *Terminal) reply(text string) {
+	if t.modes&modeEightBit != 0 {
+		text = toEightBit.Replace(text)
+	}
 	if len(t.replies) < maxReplies {
 		t.replies = append(t.replies, text...)
 	}
@@ -101,6 +106,8 @@ func (t *Terminal) windowOperation(seq *parser.Sequence) {
 func (p *performer) DCS(seq *parser.Sequence, data []byte) {
 	t := (*Terminal)(p)
 	switch {
+	case seq.Final == 't' && seq.Inter == '$' && seq.Private == 0:
+		t.restoreState(seq.At(0), string(data))
 	case seq.Final != 'q' || seq.Private != 0:
 	case seq.Inter == '$':
 		if value, ok := t.setting(string(data)); ok {
@@ -129,6 +136,9 @@ func (t *Terminal) setting(name string) (string, bool) {
 	case " q":
 		return strconv.Itoa(t.cursorStyle().number()), true
 	case `"p`:
+		if t.modes&modeEightBit != 0 {
+			return fmt.Sprintf("%d;0", 60+t.level), true
+		}
 		return fmt.Sprintf("%d;1", 60+t.level), true
 	case `"q`:
 		return strconv.Itoa(int(t.cursor.pen.attr & protected / protected)), true

@@ -21,6 +21,7 @@ func (t *Terminal) Resize(cols, rows int) {
 	t.resetMargins()
 	t.resizeTabs()
 	t.modes &^= modeSynchronized
+	t.frames.held = nil
 	t.frames.repaint()
 }
 
@@ -29,6 +30,7 @@ func (t *Terminal) resizeForProgram(cols, rows int) {
 	if t.options.ScreenReports && (cols != t.cols || rows != t.rows) {
 		t.Resize(cols, rows)
 		t.emit(Event{Kind: Resized})
+		t.spend(turn)
 	}
 }
 
@@ -71,25 +73,45 @@ func (t *Terminal) reflow(cols, rows int, cursors ...*cursor) {
 	old := h.rows(h.count + used)
 	for y, r := range t.primary.rows[:used] {
 		old[h.count+y] = *r
+		old[h.count+y].cells = slices.Clone(r.cells) // or one row would hold the whole old screen
 	}
-	all := rewrap(old, h.first, cols, anchors)
+	first := h.first
+	if 2*cols < t.cols {
+		first += overflow(old[:h.count], (h.limit+rows+1)*cols)
+	}
+	all := rewrap(old[first-h.first:], first, cols, anchors)
 
 	// Text comes back from the scrollback only to a screen that was full.
 	top := max(0, len(all)-rows)
 	if used < t.rows {
-		top = max(top, screenTop.Line-h.first)
+		top = max(top, screenTop.Line-first)
 	}
-	top = min(top, places[0].Line-h.first)
+	top = min(top, places[0].Line-first)
 	t.primary.rows = newRows(cols, rows)
 	for y, r := range all[top:min(len(all), top+rows)] {
 		r.cells = append(t.primary.rows[y].cells, r.cells...)
 		*t.primary.rows[y] = r
 	}
-	h.replace(slices.Clip(all[:top]), h.first)
+	h.replace(slices.Clip(all[:top]), first)
 	for i, c := range cursors {
 		c.y = clamp(places[i].Line-h.end(), 0, rows-1)
 		c.x, c.pending = min(places[i].Col, cols-1), places[i].Col == cols && t.modes&modeWrap != 0
 	}
+}
+
+// overflow is how many of the oldest rows lie before the last room cells. They
+// would be wrapped, into many more, only to be dropped.
+func overflow(rows []row, room int) int {
+	for n, r := range slices.Backward(rows) {
+		used := len(r.cells)
+		for !r.wrapped && used > 0 && r.cells[used-1]&^cellStyle == 0 {
+			used--
+		}
+		if room -= used; room < 0 {
+			return n
+		}
+	}
+	return 0
 }
 
 // rewrap returns rows, which are numbered from first, wrapped at cols, and
@@ -119,7 +141,7 @@ func rewrap(rows []row, first, cols int, anchors []*Point) []row {
 				p.Col -= len(wrapped[y].cells)
 			}
 			if p.Col > len(wrapped[y].cells) { // in the blanks after the text
-				p.Col = min(p.Col, cols-1)
+				p.Col = max(len(wrapped[y].cells), min(p.Col, cols-1))
 			}
 			p.Line = first + y
 		}

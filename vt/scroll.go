@@ -37,7 +37,9 @@ func (t *Terminal) scrollUp(n int) {
 	if t.bottom < t.rows {
 		t.deselectRows(t.bottom, t.rows) // their line numbers change
 	}
-	for range min(n, t.bottom) {
+	n = min(n, t.bottom)
+	t.spend(n * (t.cols + t.rows))
+	for range n {
 		t.history.push(t.screen.rows[0])
 		t.rotateUp(0)
 	}
@@ -68,6 +70,7 @@ func (t *Terminal) shiftRows(top, n int) {
 	switch {
 	case !t.hasSideMargins():
 		t.unwrap(top - 1)
+		t.spend(count * (t.cols + t.rows))
 		for range count {
 			if n > 0 {
 				t.rotateDown(top)
@@ -108,9 +111,12 @@ func (t *Terminal) insertChars(n int) {
 }
 
 // shiftColumns moves the region's columns from left on right by n, or left
-// if n is negative.
+// if n is negative. With the cursor outside the region nothing moves.
 func (t *Terminal) shiftColumns(left, n int) {
-	for _, r := range t.screen.rows[t.top:t.bottom] {
+	if !t.withinMargins() {
+		return
+	}
+	for _, r := range t.rowsOf(rect{t.top, left, t.bottom, t.right}) {
 		r.shift(left, t.right, n, t.blank())
 	}
 }
@@ -120,9 +126,8 @@ func (t *Terminal) sideIndex(step int) {
 	if x := t.cursor.x; step > 0 && x == t.right-1 || step < 0 && x == t.left {
 		t.shiftColumns(t.left, -step)
 	} else {
-		t.cursor.x = clamp(x+step, 0, t.cols-1)
+		t.cursor.x, t.cursor.pending = clamp(x+step, 0, t.cols-1), false
 	}
-	t.cursor.pending = false
 }
 
 // setMargins is DECSTBM; top counts from 1.

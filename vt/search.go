@@ -2,8 +2,6 @@ package vt
 
 import (
 	"regexp"
-	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -84,63 +82,4 @@ func (w *textWalk) past(offset int) Point {
 	}
 	p.Col++
 	return p
-}
-
-var urlPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)\\b(?:(?:https?|ftp|file)://|mailto:)[^\\s<>\"`│]+")
-})
-
-// Link is a target and the cells that lead to it.
-type Link struct {
-	Target string
-	Range
-	// Labelled says that a program chose the text, which may hide the target.
-	Labelled bool
-}
-
-// LinkAt is the OSC 8 link or the written URL at p; its Target is "" if none.
-func (t *Terminal) LinkAt(p Point) Link {
-	r := t.line(p.Line)
-	if r == nil || p.Col < 0 {
-		return Link{}
-	}
-	linkOf := func(x int) uint32 { return t.tables.style(r.at(x).style()).link }
-	if link := linkOf(p.Col); link != 0 {
-		area := Range{p, p}
-		for area.Start.Col > 0 && linkOf(area.Start.Col-1) == link {
-			area.Start.Col--
-		}
-		for linkOf(area.End.Col) == link {
-			area.End.Col++
-		}
-		target := t.tables.link(link)
-		return Link{target, area, target != t.text(area)}
-	}
-	start := t.SearchStart(p.Line)
-	for _, area := range t.Find(nil, urlPattern(), start, start+1) {
-		written := t.text(area)
-		target := trimURL(written)
-		area.End.Col -= len(written) - len(target)
-		if area.Contains(p) {
-			return Link{Target: target, Range: area}
-		}
-	}
-	return Link{}
-}
-
-// trimURL cuts the punctuation of the sentence around a URL.
-func trimURL(url string) string {
-	unopened := map[byte]int{}
-	for _, pair := range []string{"()", "[]", "{}"} {
-		unopened[pair[1]] = strings.Count(url, pair[1:]) - strings.Count(url, pair[:1])
-	}
-	for url != "" {
-		last := url[len(url)-1]
-		if unopened[last] <= 0 && !strings.Contains(".,:;!?'", string(last)) {
-			break
-		}
-		unopened[last]--
-		url = url[:len(url)-1]
-	}
-	return url
 }

@@ -85,10 +85,14 @@ func (t *Terminal) Selection() Selection {
 	if s.unit == noSelection || max(s.anchor.Line, s.head.Line) < first {
 		return Selection{}
 	}
-	start, end := t.clampPoint(s.anchor), t.clampPoint(s.head)
+	start, end := s.anchor, s.head
 	if end.Before(start) {
 		start, end = end, start
 	}
+	if start.Line < first && s.unit != Block { // its start has left the scrollback
+		start.Col = 0
+	}
+	start, end = t.clampPoint(start), t.clampPoint(end)
 	switch s.unit {
 	case Words:
 		start, end = t.wordEdge(start, -1), t.wordEdge(end, 1)
@@ -102,9 +106,10 @@ func (t *Terminal) Selection() Selection {
 }
 
 // wordEdge is the last cell of p's word in a direction, across wrapped rows.
+// Every frame asks, so it looks no further than a search does.
 func (t *Terminal) wordEdge(p Point, step int) Point {
 	p.Col = min(p.Col, t.cols-1)
-	for t.inWord(p) {
+	for last := p.Line + step*maxSearchRows; p.Line != last && t.inWord(p); {
 		next, r := Point{p.Line, p.Col + step}, t.line(p.Line)
 		if above := t.line(p.Line - 1); next.Col < 0 && above != nil && above.wrapped {
 			next = Point{p.Line - 1, len(above.cells) - 1}

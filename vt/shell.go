@@ -27,6 +27,10 @@ func (t *Terminal) shellMark(text string) {
 		}
 		s.atPrompt, s.running, s.prompt = true, false, t.here()
 		t.row().mark = Prompt
+		// zsh and fish get to a new row by wrapping; a reflow must not undo that.
+		if above := t.line(s.prompt.Line - 1); above != nil && s.prompt.Col == 0 {
+			above.wrapped = false
+		}
 		t.emit(Event{Kind: PromptShown})
 	case "C":
 		if !s.running {
@@ -40,13 +44,28 @@ func (t *Terminal) shellMark(text string) {
 		code, _, _ := strings.Cut(rest, ";")
 		status, _ := strconv.Atoi(code)
 		s.running, s.lastOutput = false, Range{s.outputStart, t.afterText()}
-		if r := t.line(s.prompt.Line); r != nil && r.mark == Prompt {
+		r := t.line(s.prompt.Line)
+		if r != nil && r.mark == NoMark { // a reflow moves a mark to its line's first row
+			r = t.line(t.lineStart(s.prompt.Line))
+			t.spend(t.history.count)
+		}
+		if r != nil && r.mark == Prompt {
 			r.mark = Succeeded
 			if status != 0 {
 				r.mark = Failed
 			}
 		}
 		t.emit(Event{Kind: CommandEnded, Number: status})
+	}
+}
+
+// erasedFrom keeps what is written from p on out of the last output, and in
+// that of the running command.
+func (s *shellState) erasedFrom(p Point) {
+	for _, held := range [...]*Point{&s.outputStart, &s.lastOutput.Start, &s.lastOutput.End} {
+		if p.Before(*held) {
+			*held = p
+		}
 	}
 }
 

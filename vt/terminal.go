@@ -39,6 +39,7 @@ type Terminal struct {
 	parser  parser.Parser
 	tables  *tables
 	joins   joinCache
+	work    int // cells touched in this turn; see spend
 
 	cols, rows         int
 	primary, alternate screen
@@ -58,6 +59,7 @@ type Terminal struct {
 	otherKeys         int // xterm's modifyOtherKeys
 	cursorRequest     int // DECSCUSR; 0 leaves it to the options
 	palette           Palette
+	special           specialColors
 	cellWidth         int // in pixels, for reports
 	cellHeight        int
 
@@ -94,8 +96,8 @@ func (t *Terminal) SetOptions(options Options) {
 		t.palette = options.Palette
 		t.frames.repaint()
 	}
-	if h := &t.history; options.Scrollback != h.limit {
-		h.limit = options.Scrollback
+	if h := &t.history; max(0, options.Scrollback) != h.limit {
+		h.limit = max(0, options.Scrollback)
 		h.replace(h.rows(h.count), h.first)
 	}
 	t.options = options
@@ -113,19 +115,6 @@ func (t *Terminal) Title() string { return t.title }
 // OnAlternateScreen reports whether a full-screen program has the terminal.
 func (t *Terminal) OnAlternateScreen() bool { return t.screen == &t.alternate }
 
-// Write interprets a program's output. It never fails. The owner follows it
-// with TakeReplies and TakeEvents.
-func (t *Terminal) Write(output []byte) (int, error) {
-	const step = 64 << 10 // bounds what the tables gain between checks
-	for rest := output; len(rest) > 0; rest = rest[min(step, len(rest)):] {
-		t.parser.Parse(rest[:min(step, len(rest))], (*performer)(t))
-		if t.tables.gained > minGarbage+t.tables.allowance {
-			t.collect()
-		}
-	}
-	return len(output), nil
-}
-
 // TakeReplies returns the answers to queries, to be sent to the program.
 // The slice is good until the next call of any method.
 func (t *Terminal) TakeReplies() []byte {
@@ -140,10 +129,11 @@ type performer Terminal
 
 // softReset is DECSTR.
 func (t *Terminal) softReset() {
-	const cleared = modeInsert | modeOrigin | modeReverseWrap | modeCursorKeys | modeKeypad | modeSideMargins | modeLockKeyboard
+	const cleared = modeInsert | modeOrigin | modeReverseWrap | modeCursorKeys | modeKeypad | modeSideMargins |
+		modeLockKeyboard | modeNational | modeGuards
 	t.modes = t.modes&^cleared | modeWrap | modeShowCursor
 	t.resetMargins()
-	t.cursor = cursor{x: t.cursor.x, y: t.cursor.y}
+	t.cursor = cursor{x: t.cursor.x, y: t.cursor.y, pending: t.cursor.pending}
 	t.screen.saved = savedCursor{}
 	t.cursorRequest = 0
 	t.penChanged()
@@ -152,7 +142,10 @@ func (t *Terminal) softReset() {
 // Reset is RIS. The scrollback stays.
 func (t *Terminal) Reset() {
 	t.primary = screen{rows: t.primary.rows}
-	t.alternate = screen{}
+	t.alternate = screen{rows: t.alternate.rows}
+	for _, r := range t.alternate.rows {
+		r.reset(t.cols, 0)
+	}
 	t.screen = &t.primary
 	t.modes, t.savedModes = defaultModes, defaultModes
 	t.level, t.rectExtent, t.otherKeys, t.lastRune = 4, 0, 0, 0
@@ -161,8 +154,11 @@ func (t *Terminal) Reset() {
 	t.tabs = nil
 	t.resizeTabs()
 	t.clearRows(0, t.rows)
+	if t.title != "" {
+		t.emit(Event{Kind: TitleChanged})
+	}
 	t.title, t.titles = "", nil
-	t.palette = t.options.Palette
+	t.palette, t.special = t.options.Palette, specialColors{}
 	t.frames.repaint()
 }
 

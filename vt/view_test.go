@@ -102,4 +102,73 @@ func TestScreenReports(t *testing.T) {
 	term := New(8, 2, Options{ScreenReports: true})
 	feed(term, "a\x1b[1mb\x1b[7;1;1;1;2;8*y\x1b[8;3;9t\x1b[18t")
 	equal(t, string(term.TakeReplies()), "\x1bP7!~FEBD\x1b\\\x1b[8;3;9t")
+	// The sums are xterm's: concealed text, a wide character, coloured blanks.
+	feed(term, "\x1bc\x1b[8ma\x1b[m日\x1b[41m\x1b[K\x1b[;;1;1;1;1*y\x1b[;;1;2;1;3*y\x1b[;;1;4;1;6*y\x1b[132$|\x1b[18t")
+	equal(t, string(term.TakeReplies()), "\x1bP0!~FFE0\x1b\\\x1bP0!~FE1C\x1b\\\x1bP0!~FFA0\x1b\\\x1b[8;3;132t")
+}
+
+func TestLinksCrossWrappedRows(t *testing.T) {
+	term := newTerminal(6, 6, "\x1b]8;;http://h/a\ahttp:\x1b]8;;\a\x1b]8;;http://h/a\a//h/a\x1b]8;;\a\r\nftp://a.b/c).\r\n\x1b]8;;a\u202eb\ax")
+	equal(t, term.LinkAt(Point{1, 1}), Link{"http://h/a", Range{Point{0, 0}, Point{1, 4}}, false})
+	equal(t, term.LinkAt(Point{2, 0}), Link{"ftp://a.b/c", Range{Point{2, 0}, Point{3, 5}}, false})
+	equal(t, term.LinkAt(Point{5, 0}), Link{})
+}
+
+func TestLastOutputAcrossAClear(t *testing.T) {
+	for _, erase := range []string{"\x1b[H\x1b[2J", "\x1b[H\x1b[J"} {
+		term := newTerminal(8, 5, "\x1b]133;A\a$\r\n\n\x1b]133;C\a", erase, "a\r\nb\r\nc\x1b]133;D;0\a")
+		equal(t, term.LastOutput(), "a\nb\nc")
+		equal(t, term.Frame().Marks[0], NoMark)
+		feed(term, erase, "\x1b]133;A\a\x1b[J$ next")
+		equal(t, term.LastOutput(), "")
+		equal(t, term.Frame().Marks[0], Prompt)
+	}
+}
+
+func TestAReflowedPromptGetsItsStatus(t *testing.T) {
+	term := newTerminal(4, 4, "abcde\x1b]133;A\a$\r\n\x1b]133;C\a")
+	term.Resize(3, 4)
+	feed(term, "\x1b]133;D;1\a")
+	equal(t, term.Frame().Marks[0], Failed)
+}
+
+func TestSelectionKeepsItsEnds(t *testing.T) {
+	term := newTerminal(9, 2, "abcd")
+	term.SelectAll()
+	term.Resize(4, 2)
+	equal(t, term.SelectedText(), "abcd")
+
+	term = New(9, 2, Options{})
+	feed(term, "one\r\ntwo")
+	term.Select(Characters, Point{0, 2})
+	term.ExtendSelection(Point{1, 3})
+	feed(term, "\r\n")
+	equal(t, term.SelectedText(), "two")
+}
+
+func TestAHeldFrameHasTheNewSize(t *testing.T) {
+	term := newTerminal(8, 2, "\x1b[?2026h")
+	term.Resize(5, 3)
+	feed(term, "\x1b[?2026h")
+	equal(t, len(term.Frame().Lines), 3)
+}
+
+func TestSpecialColorsShowOnceEnabled(t *testing.T) {
+	term := newTerminal(8, 2, "\x1b]5;0;#010203\a\x1b[1ma\x1b[31mb")
+	equal(t, term.Frame().Lines[0].Glyphs[0].Fg, 0xdddddd)
+	feed(term, "\x1b]6;0;1\a")
+	equal(t, term.Frame().Lines[0].Glyphs[0].Fg, 0x010203)
+	equal(t, term.Frame().Lines[0].Glyphs[1].Fg, 0xff0000)
+}
+
+func TestAWideCharacterHasOneStyle(t *testing.T) {
+	glyphs := newTerminal(8, 2, "日本\x1b[1;2;1;3;1$r").Frame().Lines[0].Glyphs
+	equal(t, glyphs[0].Attr&glyphs[3].Attr, Bold)
+}
+
+func TestAResetAnnouncesTheLostTitle(t *testing.T) {
+	term := newTerminal(8, 2, "\x1b]2;title\a")
+	term.TakeEvents()
+	feed(term, "\x1bc")
+	equal(t, slices.Contains(term.TakeEvents(), Event{Kind: TitleChanged}), true)
 }

@@ -50,14 +50,20 @@ type Parser struct {
 	overflowed bool              // the string was dropped for its length; BEL still ends it
 	partial    [utf8.UTFMax]byte // the start of a split character
 	held       int
+	paused     bool
 }
 
-// Parse consumes all of b.
-func (p *Parser) Parse(b []byte, to Performer) {
+// Pause, called by a performer, makes Parse return after that call.
+func (p *Parser) Pause() { p.paused = true }
+
+// Parse returns how much of b it consumed: all of it, unless it was paused.
+func (p *Parser) Parse(b []byte, to Performer) int {
+	size := len(b)
+	p.paused = false
 	for p.held > 0 && len(b) > 0 {
 		b = p.completeRune(b, to)
 	}
-	for len(b) > 0 {
+	for len(b) > 0 && !p.paused {
 		c, n := b[0], 1
 		switch {
 		case p.state == ground && c >= ' ' && c != del:
@@ -89,6 +95,7 @@ func (p *Parser) Parse(b []byte, to Performer) {
 		}
 		b = b[n:]
 	}
+	return size - len(b)
 }
 
 func (p *Parser) text(b []byte, to Performer) int {

@@ -1,0 +1,42 @@
+package vt
+
+const (
+	// turn is how many cells may be touched before WriteSome returns: a few
+	// milliseconds' worth.
+	turn = 1 << 20
+	// rowCost is what visiting a row costs, in cells.
+	rowCost = 8
+	// step bounds a run of text, within which the parser cannot pause.
+	step = 4 << 10
+)
+
+// Write interprets a program's output. It never fails. The owner follows it
+// with TakeReplies and TakeEvents.
+func (t *Terminal) Write(output []byte) (int, error) {
+	for rest := output; len(rest) > 0; {
+		rest = rest[t.WriteSome(rest):]
+	}
+	return len(output), nil
+}
+
+// WriteSome is Write for an owner that others wait for. Three bytes can fill
+// the screen, so it stops after a short turn of work, and returns how many
+// bytes it used.
+func (t *Terminal) WriteSome(output []byte) int {
+	used := 0
+	for t.work = 0; used < len(output) && t.work < turn; {
+		n := t.parser.Parse(output[used:min(used+step, len(output))], (*performer)(t))
+		used, t.work = used+n, t.work+n
+		if t.tables.gained > minGarbage+t.tables.allowance {
+			t.collect()
+		}
+	}
+	return used
+}
+
+// spend counts the cells that a control touches, if those can be more than a row.
+func (t *Terminal) spend(cells int) {
+	if t.work += cells; t.work >= turn {
+		t.parser.Pause()
+	}
+}
