@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"gioui.org/layout"
-	"gioui.org/text"
 	"github.com/dustin/go-humanize/english"
 
 	"hearth/agentcore"
@@ -45,8 +44,9 @@ func newApproval(e asked) *approval {
 			rows = append(rows, intent("Run", c.Line, c.Purpose, cmp.Or(reason, "read-only")))
 			continue
 		}
-		rows = append(append(rows, intent("Run", "", c.Purpose, cmp.Or(reason, "read-only"))), scriptRows(c.Line)...)
-		rows = append(rows, space(theme.Step))
+		// The command comes first, so that the model's words cannot push it out of view.
+		rows = append(append(rows, intent("Run", "", "", "")), scriptRows(c.Line)...)
+		rows = append(rows, intent("", "", c.Purpose, cmp.Or(reason, "read-only")))
 	}
 	what := english.Plural(changes, "change needs", "changes need") + " your approval"
 	return &approval{reply: e.reply, rows: append([]row{heading(what, "as "+e.User+"@"+e.Host)}, rows...)}
@@ -56,7 +56,10 @@ func newApproval(e asked) *approval {
 // verdict is the gate's, so they look different.
 func intent(verb, subject, purpose, verdict string) row {
 	return func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
-		parts := []layout.Widget{ui.Label(verb).Layout}
+		var parts []layout.Widget
+		if verb != "" {
+			parts = append(parts, ui.Label(verb).Bold().Layout)
+		}
 		if subject != "" {
 			parts = append(parts, ui.Label(subject).Mono().Layout)
 		}
@@ -95,14 +98,18 @@ func (p *Panel) updateApproval(gtx layout.Context, a *approval) {
 
 func (p *Panel) layoutApproval(gtx layout.Context, ui *widget.UI, a *approval) layout.Dimensions {
 	return a.layout(gtx, ui, ui.NeedsYou, a.rows, func(gtx layout.Context) layout.Dimensions {
-		hints, words := wider(gtx, 430), wider(gtx, 310)
+		hints, words := wider(gtx, 460), wider(gtx, 340)
 		a.once.Disabled = when(a.cramped, "Enlarge the pane to see the step")
 		a.run.Disabled, a.run.Tooltip = a.once.Disabled, "Later steps of this run will not ask"
-		more := ui.Label(when(a.scroll.MoreBelow() && wider(gtx, 520), "More below")).In(ui.NeedsYou).Aligned(text.End).Lines(1)
+		more := []layout.FlexChild{widget.Spring()}
+		if a.scroll.MoreBelow() {
+			words := ui.Label(when(wider(gtx, 560), "More below")).In(ui.NeedsYou).Lines(1)
+			more = append(more, layout.Rigid(ui.Icon(theme.IconDown, ui.NeedsYou)), layout.Rigid(words.Layout))
+		}
 		return widget.Row(gap,
 			p.button(ui, &a.once, widget.Accent, cmp.Or(when(words, "Allow once"), "Once"), when(hints, "agent_allow_once")),
 			p.button(ui, &a.run, widget.Plain, cmp.Or(when(words, "Allow for this run"), "This run"), when(hints, "agent_allow_run")),
-			layout.Flexed(1, more.Layout),
+			layout.Flexed(1, widget.Row(theme.Step, more...)),
 			p.button(ui, &a.decline, widget.Plain, "Cancel", when(hints, "agent_decline")),
 		)(gtx)
 	})

@@ -31,7 +31,8 @@ func (p *Panel) updateHeader(gtx layout.Context) {
 	if h.copy.Clicked(gtx) {
 		p.CopyAnswer(gtx)
 	}
-	if h.again.Clicked(gtx) {
+	// It takes the place of Stop, which may have been double-clicked.
+	if h.again.Clicked(gtx) && gtx.Now.Sub(p.shown.endedAt) >= readingTime {
 		p.RunAgain()
 	}
 	if h.hide.Clicked(gtx) {

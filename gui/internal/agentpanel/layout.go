@@ -16,10 +16,10 @@ const (
 	usualShare           = 0.55
 	usualMax     unit.Dp = 420
 	usualMin     unit.Dp = 220
-	leastHeight  unit.Dp = 140 // the header, and a card with one row
+	leastHeight  unit.Dp = 144 // the header, and a card with one row
 	hintHeight   unit.Dp = 112
 	leftToShell  unit.Dp = 48
-	headerHeight unit.Dp = 44
+	headerHeight unit.Dp = 48
 )
 
 // pickHeight does not look at what a run shows: a change resizes the terminal.

@@ -31,6 +31,7 @@ type run struct {
 	activity string // what it waits for, unless a row or a card says so
 	stopping bool
 	end      *agentcore.Ended
+	endedAt  time.Time
 	copied   time.Time
 
 	entries  []entry
@@ -120,7 +121,8 @@ func (r *run) apply(e agentcore.Event) {
 	case agentcore.Turn:
 		r.turn, r.activity = e, "Thinking"
 	case agentcore.Waiting:
-		r.activity = cmp.Or(capital(e.Text), "Thinking")
+		// Nothing marks the end of a wait before the reply is whole.
+		r.activity = cmp.Or(when(e.Text != "", capital(e.Text)+", then thinking"), "Thinking")
 	case agentcore.Replied:
 		r.tokens, r.activity = e.RunTokens, "Thinking"
 	case agentcore.Notice:
@@ -162,7 +164,8 @@ func (r *run) apply(e agentcore.Event) {
 }
 
 func (r *run) finish(e ended) {
-	r.end, r.approval, r.offer, r.activity, r.stopping = &e.Ended, nil, nil, "", false
+	r.end, r.endedAt = &e.Ended, r.ticked
+	r.approval, r.offer, r.activity, r.stopping = nil, nil, "", false
 	if r.action != nil && r.action.running {
 		r.action.finish(agentcore.CommandEnded{Exit: -1, Error: "stopped", Output: r.action.live})
 	}

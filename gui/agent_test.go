@@ -1,0 +1,208 @@
+//go:build patched
+
+package gui
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"hearth/internal/testkit/mockhub"
+	"hearth/internal/testkit/realmodel"
+	"hearth/internal/testkit/scripted"
+	"hearth/internal/testkit/xvfb"
+)
+
+// cardBorder is the dark theme's "needs you".
+const cardBorder = 0xe6c36a
+
+func proposes(command string) scripted.Reply {
+	quoted, _ := json.Marshal(command)
+	return scripted.Say(`{"action":"run_commands","summary":"Doing it.","commands":[{"command":` + string(quoted) + `,"purpose":"as asked"}]}`)
+}
+
+func answers(text string) scripted.Reply {
+	quoted, _ := json.Marshal(text)
+	return scripted.Say(`{"action":"done","summary":"Done.","answer":` + string(quoted) + `}`)
+}
+
+// agentDesk is a desk whose agent has no model yet.
+func agentDesk(t *testing.T) *desk {
+	d := newDesk(t)
+	d.hearth("config", "set", "appearance.theme", "dark")
+	d.hearth("config", "set", "keys.agent_copy_answer", "alt+9")
+	return d
+}
+
+// serve gives the desk a scripted model as its default.
+func (d *desk) serve(replies ...scripted.Reply) *scripted.Server {
+	server := scripted.Start(replies...)
+	d.t.Cleanup(server.Close)
+	d.hearth("profile", "add", "scripted", "--url", server.URL, "--model", "test")
+	return server
+}
+
+// seeCard waits until a card has been on screen for long enough to take an answer.
+func (d *desk) seeCard() {
+	d.t.Helper()
+	xvfb.Wait(d.t, "a card", func() bool { return d.find(cardBorder).Dx() > d.window.Bounds().Dx()*3/4 })
+	time.Sleep(500 * time.Millisecond)
+}
+
+// seeResult waits for a run's answer or failure, by copying it, and checks that it holds want.
+func (d *desk) seeResult(want string) {
+	d.t.Helper()
+	d.await("the result", want, func() string {
+		d.Key("alt+9")
+		text := d.Selection(xvfb.Clipboard)
+		if strings.Contains(text, want) {
+			return want
+		}
+		return text
+	})
+}
+
+func (d *desk) shellWorks() {
+	d.t.Helper()
+	if got := d.run("echo $((6*7))"); got != "42" {
+		d.t.Fatalf("the shell printed %q", got)
+	}
+}
+
+func TestAgentChangesAFileOnlyAfterApproval(t *testing.T) {
+	d := agentDesk(t)
+	const before, after = "listen 80\n", "listen 8080;\n"
+	d.write("site/shop.conf", before)
+	server := d.serve(proposes("cat shop.conf"),
+		scripted.Say(`{"action":"run_commands","summary":"Mending it.","edits":[{"path":"shop.conf","old":"listen 80","new":"listen 8080;"}],
+			"commands":[{"command":"touch reloaded","purpose":"reload"}]}`),
+		answers("It listens on `8080` now."))
+	d.open()
+	d.run("cd site")
+	d.Type("agent why won't \"shop\" start?\n")
+	d.seeCard()
+	if asked := server.Requests()[1].Body; !strings.Contains(asked, `why won't \"shop\" start?`) || !strings.Contains(asked, "listen 80") {
+		t.Errorf("the model lacks the goal or the file: %s", asked)
+	}
+
+	d.Key("Return", "KP_Enter", "space", "Return")
+	d.shellWorks()
+	if d.read("site/shop.conf") != before || d.exists("site/reloaded") {
+		t.Fatal("the step ran without approval")
+	}
+	d.Key("alt+1")
+	d.seeResult("It listens on `8080` now.")
+	if got := d.read("site/shop.conf"); got != after || !d.exists("site/reloaded") {
+		t.Errorf("after approval the file holds %q, and the command ran: %v", got, d.exists("site/reloaded"))
+	}
+	d.shellWorks()
+}
+
+func TestDeclinedStepDoesNothing(t *testing.T) {
+	d := agentDesk(t)
+	d.write("precious", "keep")
+	server := d.serve(proposes("rm precious"))
+	d.open()
+	d.Type("agent tidy up\n")
+	d.seeCard()
+	d.Key("alt+3")
+	d.seeNo(cardBorder)
+	d.shellWorks()
+	if !d.exists("precious") || len(server.Requests()) != 1 {
+		t.Errorf("the run went on: %d requests, file there: %v", len(server.Requests()), d.exists("precious"))
+	}
+}
+
+func TestEscapeStopsARunningCommand(t *testing.T) {
+	d := agentDesk(t)
+	d.serve(proposes("sleep 600 & echo $! >p; mv p pid; wait"))
+	d.open()
+	d.Type("agent wait\n")
+	d.seeCard()
+	d.Key("alt+1")
+	xvfb.Wait(t, "the command", func() bool { return d.exists("pid") })
+	pid, err := strconv.Atoi(strings.TrimSpace(d.read("pid")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	child, _ := os.FindProcess(pid)
+	d.shellWorks()
+	d.Key("Escape")
+	xvfb.Wait(t, "the end of the command's child", func() bool { return child.Signal(syscall.Signal(0)) != nil })
+	d.shellWorks()
+}
+
+// The mock's model cannot run, so the stand-in for llama-server only proves that the goal got that far.
+func firstModelDesk(t *testing.T) (*desk, *mockhub.Hub) {
+	d := agentDesk(t)
+	hub := mockhub.Start(mockhub.GGUF())
+	t.Cleanup(hub.Close)
+	d.env = append(d.env, "HF_ENDPOINT="+hub.URL)
+	d.write("bin/stand-in", "#!/bin/sh\necho \"asked to load $*\" >&2\nexit 1\n")
+	d.hearth("config", "set", "models.llama_server", filepath.Join(d.home, "bin/stand-in"))
+	return d, hub
+}
+
+func TestFirstModelIsDownloadedAndTheGoalRuns(t *testing.T) {
+	d, hub := firstModelDesk(t)
+	d.open()
+	d.Type("agent say hello\n")
+	d.seeCard()
+	d.shellWorks()
+	if hits := hub.Hits(); len(hits) > 0 {
+		t.Fatalf("the hub was asked before the user agreed: %v", hits)
+	}
+	d.Key("alt+1")
+	d.seeResult(filepath.Join(d.home, ".hearth"))
+	d.seeResult("asked to load")
+	d.shellWorks()
+}
+
+func TestFirstModelComesFromAFileByKeyboard(t *testing.T) {
+	d, hub := firstModelDesk(t)
+	d.write("my model.gguf", string(mockhub.GGUF()))
+	d.open()
+	d.Type("agent say hello\n")
+	d.seeCard()
+	d.Key("alt+2", "Escape")
+	d.shellWorks()
+	d.Key("alt+2")
+	d.Type("'~/my model.gguf'\n")
+	d.seeResult("my model.gguf")
+	d.seeResult("asked to load")
+	d.shellWorks()
+	if hits := hub.Hits(); len(hits) > 0 {
+		t.Errorf("the hub was asked: %v", hits)
+	}
+}
+
+func TestFailuresLeaveTheTerminalWorking(t *testing.T) {
+	for name, c := range map[string]struct {
+		prepare func(*desk)
+		want    string
+	}{
+		"dead server": {func(d *desk) { d.serve().Close() }, "127.0.0.1"},
+		"bad reply":   {func(d *desk) { d.serve(scripted.Say("Sure!"), scripted.Say(`{"action":`)) }, "no valid decision"},
+		"truncated GGUF": {func(d *desk) {
+			model := mockhub.GGUF()
+			d.write("cut.gguf", string(model))
+			d.hearth("config", "set", "models.llama_server", realmodel.Server(d.t))
+			d.hearth("model", "import", "cut.gguf")
+			d.write("cut.gguf", string(model[:len(model)/2]))
+		}, "cut.gguf"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := agentDesk(t)
+			c.prepare(d)
+			d.open()
+			d.Type("agent say hello\n")
+			d.seeResult(c.want)
+			d.shellWorks()
+		})
+	}
+}

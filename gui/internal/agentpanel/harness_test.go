@@ -1,0 +1,211 @@
+package agentpanel
+
+import (
+	"encoding/json"
+	"image"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"gioui.org/f32"
+	"gioui.org/io/event"
+	"gioui.org/io/input"
+	"gioui.org/io/key"
+	"gioui.org/io/pointer"
+	"gioui.org/layout"
+	"gioui.org/op"
+	"gioui.org/op/clip"
+	"gioui.org/unit"
+
+	"hearth/agentcore"
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+	"hearth/inference/profile"
+	"hearth/internal/testkit/mockhub"
+	"hearth/internal/testkit/scripted"
+	"hearth/store/config"
+)
+
+var sharedTheme = theme.New(theme.Dark())
+
+// pane stands in for the window. Its clock moves only when a test says so.
+type pane struct {
+	*Panel
+	t        *testing.T
+	services Services
+	dir      string
+	hub      *mockhub.Hub
+	woken    chan struct{}
+
+	ui      *widget.UI
+	router  input.Router
+	size    image.Point
+	now     time.Time
+	shell   int // the tag of what has the keyboard at first
+	drawn   int // the panel's height
+	restive bool
+}
+
+// newPane has no model.
+func newPane(t *testing.T) *pane {
+	p := &pane{t: t, dir: t.TempDir(), woken: make(chan struct{}, 1), ui: widget.NewUI(sharedTheme), size: image.Pt(1000, 800), now: time.Unix(1e9, 0)}
+	p.hub = mockhub.Start(mockhub.GGUF())
+	t.Cleanup(p.hub.Close)
+	t.Setenv("HF_ENDPOINT", p.hub.URL)
+	settings := config.Default()
+	settings.Models.LlamaServer = filepath.Join(p.dir, "no-llama-server")
+	core := agentcore.Open(config.DirsUnder(t.TempDir()), settings.Models)
+	p.services = Services{Gateway: core.Gateway, Profiles: core.Profiles, Installer: core.Installer, Settings: settings}
+	p.Panel, p.ui.Home = New(p), &p.shell
+	t.Cleanup(func() { <-p.Close(); core.Close() })
+	p.router.Source().Execute(key.FocusCmd{Tag: &p.shell})
+	p.frame()
+	return p
+}
+
+func scriptedPane(t *testing.T, replies ...scripted.Reply) *pane {
+	p, server := newPane(t), scripted.Start(replies...)
+	t.Cleanup(server.Close)
+	if err := p.services.Profiles.Add(profile.Profile{Name: "office", Provider: profile.OpenAI, Model: "test", URL: server.URL}); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func proposes(command string) scripted.Reply {
+	quoted, _ := json.Marshal(command)
+	return scripted.Say(`{"action":"run_commands","summary":"Doing it.","commands":[{"command":` + string(quoted) + `,"purpose":"as asked"}]}`)
+}
+
+func answers(text string) scripted.Reply {
+	quoted, _ := json.Marshal(text)
+	return scripted.Say(`{"action":"done","summary":"Done.","answer":` + string(quoted) + `}`)
+}
+
+func (p *pane) Services() Services        { return p.services }
+func (p *pane) Hint(action string) string { return action[len(action)-4:] }
+
+func (p *pane) Wake() {
+	select {
+	case p.woken <- struct{}{}:
+	default:
+	}
+}
+
+// frame draws until no further frame is wanted at once. during runs where the window reads its shortcuts.
+func (p *pane) frame(during ...func(layout.Context)) {
+	p.t.Helper()
+	for range 10 {
+		gtx := layout.Context{Ops: new(op.Ops), Now: p.now, Source: p.router.Source(),
+			Metric: unit.Metric{PxPerDp: 1, PxPerSp: 1}, Constraints: layout.Exact(p.size)}
+		p.Update(gtx)
+		p.ui.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
+			area := clip.Rect{Max: p.size}.Push(gtx.Ops)
+			event.Op(gtx.Ops, &p.shell)
+			area.Pop()
+			for ok := true; ok; {
+				_, ok = gtx.Event(key.FocusFilter{Target: &p.shell}, key.Filter{Focus: &p.shell})
+			}
+			for _, do := range during {
+				do(gtx)
+			}
+			during = nil
+			call, size := record(gtx, func(gtx layout.Context) layout.Dimensions { return p.Layout(gtx, p.ui) })
+			place(gtx, p.size.Y-size.Y, call)
+			p.drawn = size.Y
+			return layout.Dimensions{}
+		})
+		p.router.Frame(gtx.Ops)
+		var at time.Time
+		if at, p.restive = p.router.WakeupTime(); !p.restive || at.After(p.now) {
+			return
+		}
+	}
+	p.t.Fatal("the panel keeps asking for frames")
+}
+
+// until draws a frame whenever the panel asks for one, until done.
+func (p *pane) until(what string, done func() bool) {
+	p.t.Helper()
+	timeout := time.After(30 * time.Second)
+	for p.frame(); !done(); p.frame() {
+		select {
+		case <-p.woken:
+		case <-timeout:
+			p.t.Fatalf("no %s; the panel shows:\n%s", what, p.text())
+		}
+	}
+}
+
+func (p *pane) start(goal string) { p.Start(goal, p.dir) }
+
+func (p *pane) see(text string) {
+	p.t.Helper()
+	p.until(text, func() bool { return p.shows(text) })
+}
+
+func (p *pane) reach(state State) {
+	p.t.Helper()
+	p.until("change of state", func() bool { return p.State() == state })
+}
+
+// read waits for a card, and looks at it for a moment.
+func (p *pane) read() {
+	p.t.Helper()
+	p.until("card", p.Asking)
+	p.now = p.now.Add(time.Second)
+}
+
+func (p *pane) answer(choice agentcore.Choice) { p.frame(func(layout.Context) { p.Answer(choice) }) }
+
+func (p *pane) text() string {
+	var labels []string
+	for _, n := range p.router.AppendSemantics(nil) {
+		labels = append(labels, n.Desc.Label)
+	}
+	return strings.Join(labels, "\n")
+}
+
+func (p *pane) shows(text string) bool { return strings.Contains(p.text(), text) }
+
+func (p *pane) bounds(label string) image.Rectangle {
+	p.t.Helper()
+	for _, n := range p.router.AppendSemantics(nil) {
+		if n.Desc.Label == label {
+			return n.Desc.Bounds
+		}
+	}
+	p.t.Fatalf("nothing is labelled %q among:\n%s", label, p.text())
+	return image.Rectangle{}
+}
+
+func (p *pane) send(events ...event.Event) { p.router.Queue(events...); p.frame() }
+
+func (p *pane) mouse(kind pointer.Kind, at image.Point, buttons pointer.Buttons) {
+	p.send(pointer.Event{Kind: kind, Source: pointer.Mouse, Buttons: buttons, Position: f32.Pt(float32(at.X), float32(at.Y))})
+}
+
+func (p *pane) click(label string) {
+	p.t.Helper()
+	b := p.bounds(label)
+	at := b.Min.Add(b.Max).Div(2)
+	p.mouse(pointer.Move, at, 0)
+	p.mouse(pointer.Press, at, pointer.ButtonPrimary)
+	p.mouse(pointer.Release, at, 0)
+}
+
+func (p *pane) shellHasKeyboard() bool { return p.router.Source().Focused(&p.shell) }
+
+func (p *pane) exists(name string) bool {
+	_, err := os.Stat(filepath.Join(p.dir, name))
+	return err == nil
+}
+
+func (p *pane) expect(ok bool, what string) {
+	p.t.Helper()
+	if !ok {
+		p.t.Fatalf("expected %s; the panel shows:\n%s", what, p.text())
+	}
+}

@@ -1,0 +1,75 @@
+package agentpanel
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"gioui.org/io/key"
+
+	"hearth/agentcore"
+	"hearth/inference/setup"
+	"hearth/internal/testkit/mockhub"
+)
+
+func TestDownloadIsRetriedAndEveryWaitingGoalRuns(t *testing.T) {
+	p := newPane(t)
+	hub := p.hub
+	hub.Set(mockhub.Faults{Corrupt: true})
+	text, _ := Describe(p.services)
+	p.expect(text == "No model yet", "no model")
+	p.start("one")
+	p.start("two")
+	p.until("two offers", func() bool { return p.count((*run).needsYou) == 2 })
+	p.read()
+	p.expect(p.shows(setup.Recommend().Title) && p.shows("no-llama-server") && len(hub.Hits()) == 0, "the missing program named before any download")
+	p.answer(agentcore.AllowOnce)
+	p.see("digest and was deleted")
+
+	hub.Set(mockhub.Faults{})
+	p.read()
+	p.click("Download anyway")
+	p.reach(Failed) // for want of llama-server
+	for _, r := range p.runs {
+		p.expect(r.started.Goal == r.goal && r.started.Local, "a run on the new model")
+	}
+	text, local := Describe(p.services)
+	p.expect(local && text == "On this computer · "+setup.Recommend().Name, "the model in the status bar")
+}
+
+func TestFileFieldTakesAndReturnsTheKeyboard(t *testing.T) {
+	p := newPane(t)
+	p.expect(os.WriteFile(filepath.Join(p.dir, "a b.gguf"), mockhub.GGUF(), 0o600) == nil, "a file")
+	enter := func(path string) {
+		p.answer(agentcore.AllowRun)
+		p.send(key.EditEvent{Range: p.router.EditorState().Selection.Range, Text: path})
+		p.send(key.Event{Name: key.NameReturn})
+	}
+	p.start("hello")
+	p.read()
+	p.expect(p.shellHasKeyboard(), "the offer to leave the keyboard alone")
+	enter("absent.gguf")
+	p.see("That file cannot be used")
+	p.expect(!p.shellHasKeyboard() && p.shows(filepath.Join(p.dir, "absent.gguf")), "a chance to correct the path")
+	p.send(key.Event{Name: key.NameEscape})
+	p.expect(p.shellHasKeyboard() && p.Asking(), "Esc to leave only the field")
+	enter(` "a b.gguf" `)
+	p.reach(Failed)
+	p.expect(p.shown.started.Model == "a-b" && p.shellHasKeyboard(), "the file as the model, and the keyboard back")
+}
+
+func TestDeclinedOfferEndsTheRun(t *testing.T) {
+	p := newPane(t)
+	p.start("hello")
+	p.read()
+	p.answer(agentcore.Decline)
+	p.reach(Idle)
+	p.expect(p.shows("No model was set up") && p.shows("Run again"), "a way back")
+}
+
+func TestProgressText(t *testing.T) {
+	e := progressed{setup.Progress{Done: 1e9, Total: 3e9}, 20e6}
+	if got, want := e.String(), "1.0 GB of 3.0 GB · 20 MB/s · 1 min 40 s left"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

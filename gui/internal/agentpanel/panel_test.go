@@ -1,0 +1,144 @@
+package agentpanel
+
+import (
+	"fmt"
+	"image"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"gioui.org/io/pointer"
+
+	"hearth/agentcore"
+	"hearth/internal/testkit/scripted"
+)
+
+// held takes one value from release when the request comes, and replies once release is closed.
+func held(release chan struct{}, reply scripted.Reply) scripted.Reply {
+	return func(w http.ResponseWriter, r *http.Request) {
+		<-release
+		<-release
+		reply(w, r)
+	}
+}
+
+func TestReadOnlyRunShowsItsStepsAndAnswer(t *testing.T) {
+	const answer = "It is **forty-two**."
+	p := scriptedPane(t, proposes("expr 40 + 2000"), answers(answer))
+	p.Toggle()
+	p.expect(!p.Visible() && !p.HasRuns() && p.State() == Idle, "nothing before the first run")
+	p.start("add up")
+	p.reach(Done)
+	for _, text := range []string{"add up", "test · office", "turn 2 of 8", "tokens", "Looked at the session", "Doing it.", "read-only", "exit 0", "It is forty-two."} {
+		p.expect(p.shows(text), text)
+	}
+	p.expect(!p.restive && !p.shows("2040"), "a closed row, and no further frames")
+	p.click("expr 40 + 2000")
+	p.expect(p.shows("2040") && p.shows("as asked"), "the output")
+	p.click("Copy")
+	_, copied, _ := p.router.WriteClipboard()
+	p.expect(string(copied) == answer, "the answer on the clipboard")
+	p.click("Hide the panel")
+	p.expect(!p.Visible() && p.shellHasKeyboard(), "a hidden panel, and the keyboard still with the shell")
+}
+
+func TestFloodIsShownLiveInBoundedMemoryAndStops(t *testing.T) {
+	p := scriptedPane(t, proposes("touch a; seq -f %.0f-flood 1 9000000000"))
+	p.start("flood")
+	p.read()
+	p.answer(agentcore.AllowOnce)
+	p.until("live output", func() bool { return strings.Count(p.text(), "-flood\n") >= liveLines-1 })
+	p.expect(len(p.shown.action.live) <= liveBytes && len(p.shown.allRows()) < 20, "only the last lines")
+	p.click("Stop")
+	p.reach(Idle)
+	p.expect(p.shows("stopped") && !p.Running(), "a stopped run")
+	p.click("Run again")
+	p.expect(len(p.runs) == 1, "the second half of a double click on Stop to do nothing")
+}
+
+func TestInboxStaysSmallWithoutFrames(t *testing.T) {
+	var in inbox
+	for i := range 10000 {
+		in.put(agentcore.Output{ID: 1, Text: fmt.Sprintln("é", i)})
+	}
+	events := in.take()
+	if text := events[0].(agentcore.Output).Text; len(events) != 1 || len(text) > liveBytes || !strings.HasSuffix(text, "é 9998\né 9999\n") {
+		t.Errorf("%d events, the first of %d bytes", len(events), len(text))
+	}
+}
+
+func TestLongAnswerIsShownFromItsStart(t *testing.T) {
+	p := scriptedPane(t, answers("The start.\n"+strings.Repeat("More.\n", 200)+"The end."))
+	p.start("talk")
+	p.reach(Done)
+	p.expect(p.shows("The start.") && !p.shows("The end."), "the start of the answer")
+}
+
+func TestFailureNamesItsCauseAndRunsAgain(t *testing.T) {
+	p := scriptedPane(t, scripted.Fail(http.StatusUnauthorized, "no such key"), answers("Second time lucky."))
+	p.start("try")
+	p.reach(Failed)
+	p.expect(p.shows("no such key"), "the cause")
+	p.now = p.now.Add(time.Second)
+	p.click("Run again")
+	p.see("Second time lucky.")
+
+	p.click("2 of 2")
+	p.click("failed")
+	p.expect(p.shows("no such key") && p.shellHasKeyboard(), "the first run, and the keyboard back from the menu")
+	p.NextRun()
+	p.see("Second time lucky.")
+}
+
+func TestPanicIsTheRunsFailure(t *testing.T) {
+	p := newPane(t)
+	p.services.Gateway = nil
+	p.start("break")
+	p.reach(Failed)
+	p.expect(p.shows("nil pointer"), "the panic")
+}
+
+func TestRunsAreLimited(t *testing.T) {
+	hang := func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+	}
+	p := scriptedPane(t, hang, hang, hang, hang, hang)
+	for i := range 3 * maxRuns {
+		p.start(fmt.Sprint("goal ", i))
+		p.frame()
+	}
+	p.expect(len(p.runs) == maxRuns && p.count((*run).unfinished) == maxUnfinished, "old finished runs to go")
+	p.expect(p.shows("5 unfinished runs") && p.State() == Working, "a refusal")
+	p.Stop()
+	p.expect(p.shown.goal == "goal 0" && !p.shown.stopping, "an unseen run to be shown before it is stopped")
+	<-p.Close()
+	p.frame()
+	p.expect(!p.Running(), "every run to have ended")
+}
+
+func TestEmptyGoalShowsAnExample(t *testing.T) {
+	p := scriptedPane(t, answers("Hello."))
+	p.start("  ")
+	p.see("agent show the 5 largest files here")
+	p.expect(p.State() == Idle && !p.Running(), "no run")
+	p.start("greet")
+	p.reach(Done)
+	p.expect(len(p.runs) == 1, "the hint to go")
+}
+
+func TestDividerSetsTheHeight(t *testing.T) {
+	p := scriptedPane(t, answers("Hello."))
+	p.start("greet")
+	p.reach(Done)
+	before, at := p.drawn, image.Pt(300, p.size.Y-p.drawn)
+	p.mouse(pointer.Move, at, 0)
+	p.mouse(pointer.Press, at, pointer.ButtonPrimary)
+	p.mouse(pointer.Move, at.Sub(image.Pt(0, 100)), pointer.ButtonPrimary)
+	p.expect(p.drawn == before+100, "a higher panel")
+	p.mouse(pointer.Move, image.Pt(300, -50), pointer.ButtonPrimary)
+	p.mouse(pointer.Release, image.Pt(300, -50), 0)
+	p.expect(p.drawn == p.size.Y-int(leftToShell) && p.shellHasKeyboard(), "the shell to keep some room, and the keyboard")
+}
