@@ -79,7 +79,7 @@ func trimURL(url string) string {
 	}
 	for url != "" {
 		last := url[len(url)-1]
-		if unopened[last] <= 0 && !strings.Contains(".,:;!?'", string(last)) {
+		if unopened[last] <= 0 && !strings.ContainsRune(".,:;!?'", rune(last)) {
 			break
 		}
 		unopened[last]--

@@ -133,6 +133,7 @@ func (t *Terminal) switchScreen(number int, alternate bool) {
 	t.screen = &t.alternate
 	if number == 1049 {
 		t.clearRows(0, t.rows)
+		t.cursor.pending = false
 	}
 }
 

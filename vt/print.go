@@ -96,7 +96,7 @@ func (t *Terminal) put(c cell, width int) {
 		}
 	}
 	r, x, edge := t.row(), t.cursor.x, t.edge()
-	if t.modes&modeInsert != 0 {
+	if t.inserting() {
 		r.shift(x, edge, width, 0)
 	}
 	cells := r.span(x, x+width)
@@ -106,6 +106,9 @@ func (t *Terminal) put(c cell, width int) {
 	}
 	t.advanceTo(x+width, edge)
 }
+
+// inserting reports whether text at the cursor pushes the row to the right.
+func (t *Terminal) inserting() bool { return t.modes&modeInsert != 0 && t.withinSides() }
 
 func (t *Terminal) wrap() {
 	if r := t.row(); t.left == 0 && t.right == t.cols {
@@ -117,8 +120,8 @@ func (t *Terminal) wrap() {
 		r.extend(end)
 		r.wrapped, r.version = true, 0
 	}
+	t.index() // first, since beyond the right margin nothing scrolls
 	t.cursor.x = t.left
-	t.index()
 }
 
 // repeat is REP. More than fills the screen between the margins is cut.

@@ -53,7 +53,7 @@ type Parser struct {
 	paused     bool
 }
 
-// Pause, called by a performer, makes Parse return after that call.
+// Pause makes Parse return after the call of the performer that is under way.
 func (p *Parser) Pause() { p.paused = true }
 
 // Parse returns how much of b it consumed: all of it, unless it was paused.
