@@ -1,0 +1,7 @@
+//go:build !linux
+
+package sshd
+
+import "os/exec"
+
+func command(argv ...string) *exec.Cmd { return exec.Command(argv[0], argv[1:]...) }
