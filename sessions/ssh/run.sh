@@ -1,0 +1,52 @@
+# Runs the command $1 in the folder $2, after a line that starts with $3. Standard input stays open as a
+# lifeline: when that ends, by a cancel or a cut link, so does the command.
+exec 3<&0 </dev/null 2>/dev/null
+
+command unset BASH_ENV ENV SHELLOPTS BASHOPTS BASH_COMPAT PS4 IFS CDPATH GLOBIGNORE POSIXLY_CORRECT TAR_OPTIONS
+export TERM=dumb NO_COLOR=1 PAGER=cat GIT_PAGER=cat MANPAGER=cat SYSTEMD_PAGER=cat EDITOR=false VISUAL=false \
+	GIT_EDITOR=false GIT_TERMINAL_PROMPT=0 GIT_OPTIONAL_LOCKS=0 DEBIAN_FRONTEND=noninteractive
+
+# With "." on the path, ls could be any file in the folder.
+hearth_rest=$PATH: PATH=
+while [ -n "$hearth_rest" ]; do
+	case $hearth_rest in /*) PATH=${PATH:+$PATH:}${hearth_rest%%:*} ;; esac
+	hearth_rest=${hearth_rest#*:}
+done
+PATH=${PATH:-/usr/bin:/bin}
+
+if [ -n "$2" ] && ! { cd -- "$2" && [ -d "$2" ]; }; then
+	echo "$3 gone"
+	exit
+fi
+
+# Signals the processes that left our group but not our session, as timeout(1) does, and then the group.
+hearth_signal() {
+	for hearth_file in /proc/[0-9]*/stat; do
+		read -r hearth_stat <"$hearth_file" || continue
+		set -- "$1" "${hearth_stat%% *}" ${hearth_stat##*) }
+		if [ "$6" = $$ ] && [ "$5" != $$ ]; then kill "-$1" "$2"; fi
+	done
+	kill "-$1" -$$
+}
+
+# The watcher keeps standard output open, so the channel closes only when all is over.
+(
+	trap '' HUP TERM PIPE
+	read -r hearth_stat <&3
+	hearth_signal TERM
+	sleep 0.2 || sleep 1
+	hearth_signal KILL
+) &
+hearth_watcher=$!
+
+echo "$3 started"
+if command -v bash >/dev/null; then
+	# -p keeps bash from taking functions and options from the environment.
+	(exec bash --noprofile --norc -p -c -- "$1" 2>&1 3<&-)
+else
+	(exec sh -c -- "$1" 2>&1 3<&-)
+fi
+hearth_status=$?
+# After the watcher's TERM we are gone before this line, so it goes on to KILL.
+kill -KILL $hearth_watcher
+exit $hearth_status
