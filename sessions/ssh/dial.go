@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"math"
 	"net"
 	"strings"
@@ -108,13 +109,18 @@ func handshake(parent context.Context, s sshconfig.Settings, conn net.Conn, u *u
 		return fail(ErrUnreachable, "the connection to %s ended during the login: %s", s.Address(), cause(err))
 	}
 	// Aborting on a failed read takes down a question that the server no longer waits for.
-	w := &wire{Conn: conn, broken: func(err error) { abort(hungUp(err)) }}
+	w := &wire{Conn: conn, broken: func(err error) {
+		if !errors.Is(err, net.ErrClosed) && !errors.Is(err, fs.ErrClosed) {
+			abort(hungUp(err))
+		}
+	}}
 	a := &login{ctx: ctx, abort: abort, settings: s, user: u, refused: map[string]bool{}, tries: map[string]int{}}
 	defer a.close()
 	a.expect(cmp.Or(s.ConnectTimeout, math.MaxInt64))
 
 	config, err := a.clientConfig()
 	if err != nil {
+		conn.Close()
 		return nil, err
 	}
 	c, channels, requests, err := ssh.NewClientConn(w, s.Address(), config)

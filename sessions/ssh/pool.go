@@ -20,7 +20,7 @@ type share struct {
 	ready     chan struct{}
 	link      *link
 	err       error
-	abandoned bool // the caller who was logging in gave up, which is no verdict for the others
+	abandoned bool // the caller who was logging in gave up or could not ask, which is no verdict for the others
 	users     int  // under Pool.mu
 }
 
@@ -39,7 +39,7 @@ func (p *Pool) Connect(ctx context.Context, s sshconfig.Settings, prompter Promp
 		sh, first := p.join(key)
 		if first {
 			sh.link, sh.err = connect(ctx, s, prompter)
-			sh.abandoned = sh.err != nil && ctx.Err() != nil
+			sh.abandoned = ctx.Err() != nil || (prompter == nil || s.BatchMode) && !Retryable(sh.err)
 			close(sh.ready)
 		} else {
 			select {

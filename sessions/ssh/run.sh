@@ -1,4 +1,4 @@
-# Runs the command $1 in the folder $2, after a line that starts with $3. Standard input stays open as a
+# Runs the command $1 in the folder $2, between two marks made of $3. Standard input stays open as a
 # lifeline: when that ends, by a cancel or a cut link, so does the command.
 exec 3<&0 </dev/null 2>/dev/null
 
@@ -14,28 +14,29 @@ while [ -n "$hearth_rest" ]; do
 done
 PATH=${PATH:-/usr/bin:/bin}
 
-if [ -n "$2" ] && ! { cd -- "$2" && [ -d "$2" ]; }; then
+if [ -n "$2" ] && ! cd -- "$2"; then
 	echo "$3 gone"
 	exit
 fi
 
-# Signals the processes that left our group but not our session, as timeout(1) does, and then the group.
+# Signals the processes that left our group but not our session, as timeout(1) does.
 hearth_signal() {
 	for hearth_file in /proc/[0-9]*/stat; do
 		read -r hearth_stat <"$hearth_file" || continue
 		set -- "$1" "${hearth_stat%% *}" ${hearth_stat##*) }
 		if [ "$6" = $$ ] && [ "$5" != $$ ]; then kill "-$1" "$2"; fi
 	done
-	kill "-$1" -$$
 }
 
 # The watcher keeps standard output open, so the channel closes only when all is over.
 (
 	trap '' HUP TERM PIPE
 	read -r hearth_stat <&3
+	kill -TERM -$$
 	hearth_signal TERM
 	sleep 0.2 || sleep 1
 	hearth_signal KILL
+	kill -KILL -$$
 ) &
 hearth_watcher=$!
 
@@ -49,4 +50,5 @@ fi
 hearth_status=$?
 # After the watcher's TERM we are gone before this line, so it goes on to KILL.
 kill -KILL $hearth_watcher
+printf '\001%s' "$3"
 exit $hearth_status

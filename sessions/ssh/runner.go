@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 	"time"
 
 	"hearth/sessions/runner"
@@ -65,12 +64,17 @@ func (r remote) Run(ctx context.Context, c runner.Command, output io.Writer) (in
 	}()
 	out := &valve{to: output}
 	defer out.shut()
-	copied := make(chan error, 1)
-	go func() { copied <- r.copyOutput(out, s, mark, c.Dir) }()
+	// The exit status can overtake output, so only the end mark tells that all of the command's has come.
+	copied, drained := make(chan error, 1), make(chan struct{})
+	go func() {
+		copied <- r.copyOutput(out, s, mark, c.Dir)
+		_, _ = io.Copy(out, s) // neither side fails
+		close(drained)
+	}()
 
+	var problem error
 	select {
-	case <-s.exited:
-	case <-s.ended:
+	case problem = <-copied:
 	case <-ctx.Done():
 		select {
 		case <-s.ended:
@@ -78,42 +82,23 @@ func (r remote) Run(ctx context.Context, c runner.Command, output io.Writer) (in
 		}
 		return 0, context.Cause(ctx)
 	}
-	problem := drain(ctx, s, copied, out)
-	if ctx.Err() != nil {
-		return 0, context.Cause(ctx)
+	select {
+	case <-drained:
+	case <-time.After(pipeGrace):
 	}
 	status, err := await(ctx, s.Wait, nil)
-	if errors.Is(err, ErrLost) {
+	switch {
+	case errors.Is(err, ErrLost):
 		return 0, fmt.Errorf("%w; the command may have run in part", err)
+	case err != nil && problem == nil, errors.Is(err, ErrClosed):
+		return 0, err
+	case problem != nil:
+		return 0, problem
 	}
-	return status, cmp.Or(err, problem)
+	return status, nil
 }
 
-// drain waits for the output's end. The status can overtake output, so it gives up only on a
-// channel that stays open past the grace and a round trip, or on a background job that keeps printing.
-func drain(ctx context.Context, s *Session, copied <-chan error, out *valve) error {
-	const rounds = 4
-	for round := 0; ; round++ {
-		before := out.passed()
-		select {
-		case err := <-copied:
-			return err
-		case <-ctx.Done():
-			select {
-			case <-s.ended:
-			case <-time.After(killGrace):
-			}
-			return nil
-		case <-time.After(pipeGrace):
-		}
-		_, _ = await(ctx, func() (bool, error) { return true, s.link.ping() }, nil) // a dead link ends the copy
-		if !closed(s.ended) && (out.passed() == before || round >= rounds) {
-			return nil
-		}
-	}
-}
-
-// copyOutput skips what the login shell printed before the mark.
+// copyOutput copies what stands between the marks; the login shell may have printed before them.
 func (r remote) copyOutput(out io.Writer, s *Session, mark, dir string) error {
 	complaint := make(chan []byte, 1)
 	go func() {
@@ -121,53 +106,24 @@ func (r remote) copyOutput(out io.Writer, s *Session, mark, dir string) error {
 		complaint <- text
 		_, _ = io.Copy(io.Discard, s.Stderr())
 	}()
-	limited := &io.LimitedReader{R: s, N: maxPreamble}
-	lines := bufio.NewReader(limited)
+	lines := bufio.NewReader(io.LimitReader(s, maxPreamble))
 	for last := ""; ; {
 		line, err := lines.ReadString('\n')
 		switch {
 		case strings.HasSuffix(line, mark+" gone\n"):
 			return fail(nil, "the folder %s on %s is gone or cannot be entered; change to another one", dir, r.conn.settings.Alias)
 		case strings.HasSuffix(line, mark+" started\n"):
-			_, err := io.Copy(out, io.MultiReader(io.LimitReader(lines, int64(lines.Buffered())), s))
-			return err
+			return copyUntil(out, io.MultiReader(io.LimitReader(lines, int64(lines.Buffered())), s), []byte("\x01"+mark))
 		case err != nil:
-			s.Close()
-			said := strings.TrimSpace(string(<-complaint) + cmp.Or(line, last))
+			said := cmp.Or(line, last)
+			select {
+			case text := <-complaint:
+				said = strings.TrimSpace(string(text) + said)
+			case <-time.After(pipeGrace):
+			}
+			_ = s.CloseWrite() // in case it still runs
 			return fail(nil, "%s did not start sh, which commands need; the account may be restricted. It said: %.500q", r.conn.settings.Alias, said)
 		}
 		last = line
 	}
-}
-
-// valve keeps output from reaching the caller's writer after Run has returned. It never fails,
-// since a command whose output is not read would stall. It is safe for concurrent use.
-type valve struct {
-	mu    sync.Mutex
-	to    io.Writer
-	count int64
-}
-
-func (v *valve) Write(p []byte) (int, error) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.count += int64(len(p))
-	if v.to != nil {
-		if _, err := v.to.Write(p); err != nil {
-			v.to = nil
-		}
-	}
-	return len(p), nil
-}
-
-func (v *valve) passed() int64 {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	return v.count
-}
-
-func (v *valve) shut() {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.to = nil
 }

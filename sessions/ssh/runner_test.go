@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"pgregory.net/rapid"
@@ -190,5 +191,13 @@ func TestRunnerWithoutSFTP(t *testing.T) {
 	}
 	if out, _ := run(t, r, runner.Command{Line: "echo fine"}); out != "fine\n" {
 		t.Errorf("got %q", out)
+	}
+}
+
+func TestEndMarkSplitAcrossReads(t *testing.T) {
+	var out strings.Builder
+	check(t, copyUntil(&out, iotest.OneByteReader(strings.NewReader("a\x01MA\x01\x01MARKlater")), []byte("\x01MARK")))
+	if out.String() != "a\x01MA\x01" {
+		t.Errorf("got %q", out.String())
 	}
 }

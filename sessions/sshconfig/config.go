@@ -19,8 +19,7 @@ const systemDir = "/etc/ssh"
 // Config is a parsed configuration. It never changes, so it is safe for concurrent use.
 type Config struct {
 	blocks   []*block
-	byName   map[string][]int // the blocks that apply to certain aliases only
-	general  []int            // the rest, which every host has to try
+	index    map[string][]int // blocks by the alias, or the prefix and "*", that a host needs to enter them
 	final    bool             // some Match asks for a second pass
 	warnings []Warning
 	files    []string
@@ -56,7 +55,7 @@ type Host struct {
 // Load reads file alone, as ssh -F does, or for "" the user's and the system's files.
 // It fails only if a file that was asked for by name cannot be read.
 func Load(file string) (*Config, error) {
-	c := &Config{byName: map[string][]int{}, localUser: os.Getenv("USER"), lookupHost: net.DefaultResolver.LookupHost}
+	c := &Config{index: map[string][]int{}, localUser: os.Getenv("USER"), lookupHost: net.DefaultResolver.LookupHost}
 	if u, err := user.Current(); err == nil {
 		c.localUser, c.home = u.Username, u.HomeDir
 	}
@@ -77,14 +76,6 @@ func Load(file string) (*Config, error) {
 			if err := p.file(path, nil); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				p.warn(place{file: path}, "%v", err)
 			}
-		}
-	}
-	for i, b := range c.blocks {
-		if b.names == nil {
-			c.general = append(c.general, i)
-		}
-		for _, name := range b.names {
-			c.byName[name] = append(c.byName[name], i)
 		}
 	}
 	return c, nil

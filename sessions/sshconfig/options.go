@@ -28,8 +28,6 @@ func slot(key string) string {
 	switch key {
 	case "identityfile", "certificatefile", "localforward", "remoteforward", "dynamicforward", "sendenv":
 		return ""
-	case "proxyjump":
-		return "proxycommand"
 	case "challengeresponseauthentication":
 		return "kbdinteractiveauthentication"
 	case "pubkeyacceptedkeytypes":

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -35,7 +36,7 @@ type block struct {
 	hosts    []string    // of a Host line
 	criteria []criterion // of a Match line
 	broken   bool        // its condition is unreadable, so it never applies
-	names    []string    // if set, it can apply to these aliases only
+	keys     []string    // in Config.index
 	options  []option
 }
 
@@ -88,14 +89,25 @@ func (p *parser) read(path string) (string, error) {
 	}
 	p.bytes += len(data)
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(data), err
+	// Lines pasted from a web page bring no-break spaces.
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data)), err
 }
 
 func (p *parser) add(b *block) *block {
-	if len(b.hosts) > 0 && !slices.ContainsFunc(b.hosts, func(h string) bool { return !literal(h) }) {
-		b.names = slices.Compact(slices.Sorted(slices.Values(b.hosts)))
-	} else if b.parent != nil {
-		b.names = b.parent.names
+	for _, pattern := range b.hosts {
+		if i := strings.IndexAny(pattern, "*?"); i >= 0 {
+			pattern = pattern[:i] + "*"
+		}
+		b.keys = append(b.keys, pattern)
+	}
+	if b.keys == nil {
+		b.keys = []string{"*"}
+	}
+	if b.parent != nil && slices.Contains(b.keys, "*") {
+		b.keys = b.parent.keys
+	}
+	for _, key := range b.keys {
+		p.config.index[key] = append(p.config.index[key], len(p.config.blocks))
 	}
 	p.config.blocks = append(p.config.blocks, b)
 	return b
@@ -138,6 +150,13 @@ func (p *parser) condition(o option, err error, parent *block) *block {
 	b := &block{place: o.place, parent: parent}
 	if o.key == "host" {
 		b.hosts = slices.DeleteFunc(o.args, func(s string) bool { return s == "" })
+		b.hosts = slices.DeleteFunc(b.hosts, func(s string) bool {
+			hidden := strings.ContainsFunc(s, func(r rune) bool { return !strconv.IsPrint(r) })
+			if hidden {
+				p.warn(o.place, "the name %q is skipped: it has an invisible character", s)
+			}
+			return hidden
+		})
 		b.broken = len(b.hosts) == 0
 	} else {
 		if err == nil {

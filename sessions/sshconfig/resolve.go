@@ -12,18 +12,6 @@ import (
 
 const maxJumps = 16
 
-// Overrides come before the config, as options on ssh's command line do. Zero fields change nothing.
-type Overrides struct {
-	HostName      string
-	User          string
-	Port          int
-	IdentityFiles []string // tried before the config's
-	ProxyJump     string   // "none" connects directly
-	ForwardAgent  *bool
-	Forwards      []Forward // beside the config's
-	Options       []string  // any others, as for ssh -o: "BatchMode=yes"
-}
-
 // resolver works out one host.
 type resolver struct {
 	values
@@ -77,58 +65,18 @@ func (c *Config) resolve(ctx context.Context, target string, o Overrides, jumps 
 	return r.Settings, nil
 }
 
-func (r *resolver) override(o Overrides) error {
-	var options []option
-	add := func(key, value string) {
-		if value != "" {
-			options = append(options, option{name: key, key: key, args: []string{value}})
-		}
-	}
-	if o.HostName != "" {
-		if err := checkHost(o.HostName); err != nil {
-			return err
-		}
-		add("hostname", strings.ReplaceAll(o.HostName, "%", "%%"))
-	}
-	if o.User != "" {
-		if err := checkUser(o.User); err != nil {
-			return err
-		}
-		add("user", o.User)
-	}
-	if o.Port != 0 {
-		add("port", fmt.Sprint(o.Port))
-	}
-	if o.ForwardAgent != nil {
-		add("forwardagent", fmt.Sprint(*o.ForwardAgent))
-	}
-	add("proxyjump", o.ProxyJump)
-	for _, file := range o.IdentityFiles {
-		add("identityfile", strings.ReplaceAll(file, "%", "%%"))
-	}
-	r.Forwards = slices.Clone(o.Forwards)
-	for _, line := range o.Options {
-		parsed, err := parseLine(place{}, line)
-		if err != nil || parsed.key == "" {
-			return fmt.Errorf("%q is not an option; write it like BatchMode=yes", line)
-		}
-		options = append(options, parsed)
-	}
-	for _, each := range options {
-		each.file = "the host's own settings"
-		if err := r.take(each); err != nil {
-			return fmt.Errorf("%q: %w", each.name, err)
-		}
-	}
-	return nil
-}
-
 func (r *resolver) take(o option) error {
 	if name := slot(o.key); name != "" {
 		if _, taken := r.taken[name]; taken {
 			return nil
 		}
 		r.taken[name] = o.place
+	}
+	// Whichever of the two comes first shuts out the other, except that "ProxyJump none" leaves room for a command.
+	if o.key == "proxycommand" {
+		r.taken["proxyjump"] = o.place
+	} else if o.key == "proxyjump" && !none(o.args[0]) {
+		r.taken["proxycommand"] = o.place
 	}
 	return r.set(o)
 }
@@ -186,10 +134,13 @@ func (r *resolver) passes(ctx context.Context) error {
 }
 
 func (r *resolver) pass(ctx context.Context, host string) error {
-	candidates := slices.Concat(r.config.general, r.config.byName[host])
+	candidates := slices.Clone(r.config.index[host])
+	for i := range len(host) + 1 {
+		candidates = append(candidates, r.config.index[host[:i]+"*"]...)
+	}
 	slices.Sort(candidates)
 	active := map[*block]bool{nil: true}
-	for _, i := range candidates {
+	for _, i := range slices.Compact(candidates) {
 		b := r.config.blocks[i]
 		if !active[b.parent] {
 			continue

@@ -64,7 +64,7 @@ func (l Login) steps(key ssh.PublicKey) ssh.ServerAuthCallbacks {
 		case !right:
 			return nil, errors.New("wrong")
 		case rest.Password == "" && rest.Code == "":
-			return nil, nil
+			return &ssh.Permissions{}, nil
 		}
 		return nil, &ssh.PartialSuccessError{Next: rest.steps(key)}
 	}

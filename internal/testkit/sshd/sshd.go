@@ -105,8 +105,11 @@ func (s *Server) session(t testing.TB, program string, conn net.Conn, stop <-cha
 		t.Error(err)
 		return
 	}
-	done := make(chan error, 1)
-	go func() { done <- cmd.Wait() }()
+	done := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // it exits with 255 whenever a client hangs up
+		close(done)
+	}()
 	select {
 	case <-done:
 		return

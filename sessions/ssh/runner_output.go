@@ -1,0 +1,56 @@
+package ssh
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"sync"
+)
+
+// copyUntil copies until it has read mark, which it leaves out. The mark's first byte occurs in it only once.
+func copyUntil(to io.Writer, from io.Reader, mark []byte) error {
+	buffer := make([]byte, 32<<10)
+	for held := 0; ; {
+		n, err := from.Read(buffer[held:])
+		data := buffer[:held+n]
+		if before, after, found := bytes.Cut(data, mark); found || err != nil {
+			if errors.Is(err, io.EOF) {
+				err = nil
+			}
+			_, failed := to.Write(append(before, after...))
+			return errors.Join(err, failed)
+		}
+		end := bytes.LastIndexByte(data, mark[0])
+		if end < 0 || !bytes.HasPrefix(mark, data[end:]) {
+			end = len(data)
+		}
+		if _, err := to.Write(data[:end]); err != nil {
+			return err
+		}
+		held = copy(buffer, data[end:])
+	}
+}
+
+// valve keeps output from reaching the caller's writer after Run has returned. It never fails,
+// since a command whose output is not read would stall. It is safe for concurrent use.
+type valve struct {
+	mu sync.Mutex
+	to io.Writer
+}
+
+func (v *valve) Write(p []byte) (int, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.to != nil && len(p) > 0 {
+		if _, err := v.to.Write(p); err != nil {
+			v.to = nil
+		}
+	}
+	return len(p), nil
+}
+
+func (v *valve) shut() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.to = nil
+}
