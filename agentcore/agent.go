@@ -15,6 +15,7 @@ import (
 	"hearth/agentcore/internal/text"
 	"hearth/inference"
 	"hearth/inference/gateway"
+	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
 )
 
@@ -46,14 +47,17 @@ const (
 // Task is one run's goal and all that it needs. Its callbacks are called one
 // at a time, on the goroutine of Run, which waits for them.
 type Task struct {
-	Goal    string
-	Dir     string // absolute; every command starts here
-	Profile string // empty means the default
+	Goal string
+	// Host, if set, is where Core.Run works; otherwise that is this computer.
+	Host    *hosts.Target
+	Dir     string // every command starts here; absolute, or on a host relative to the home folder
+	Profile string // empty means the host's, or else the default
 	Mode    Mode
 	// MaxTurns and CommandLimit default to 8 and to runner.DefaultLimit.
 	MaxTurns     int
 	CommandLimit time.Duration
 
+	// Core.Run fills these in.
 	Gateway *gateway.Gateway
 	Runner  runner.Runner
 
@@ -75,15 +79,16 @@ type run struct {
 	results  map[string]string // by command line: what it gave last time
 }
 
-// Run works on the task until it ends or ctx does, and returns the last event.
-func Run(ctx context.Context, task Task) Ended {
+// runTask works on the task until it ends or ctx does, and returns the last event.
+// Outside this package, runs start through Core.Run, which enforces the user's rules for hosts.
+func runTask(ctx context.Context, task Task, open opener) Ended {
 	start := time.Now()
 	r := &run{Task: task, results: map[string]string{}}
 	r.Goal, r.MaxTurns = strings.TrimSpace(r.Goal), cmp.Or(r.MaxTurns, defaultTurns)
 	if r.Emit == nil {
 		r.Emit = func(Event) {}
 	}
-	end, err := r.loop(ctx)
+	end, err := r.loop(ctx, open)
 	var stop stopError
 	switch {
 	case err == nil:
@@ -109,8 +114,15 @@ func (e stopError) Error() string { return e.reason }
 
 func secondsSince(t time.Time) float64 { return float64(time.Since(t).Milliseconds()) / 1000 }
 
-func (r *run) loop(ctx context.Context) (Ended, error) {
-	if err := r.begin(ctx); err != nil {
+// opener gets a task ready to work, after its goal and model have been checked.
+type opener struct {
+	// refusal, if set, ends the run before anything else happens.
+	refusal error
+	connect func(context.Context, *Task) error
+}
+
+func (r *run) loop(ctx context.Context, open opener) (Ended, error) {
+	if err := r.begin(ctx, open); err != nil {
 		return Ended{}, err
 	}
 	for r.turn < r.MaxTurns {
@@ -134,7 +146,7 @@ func (r *run) loop(ctx context.Context) (Ended, error) {
 	return r.conclude(ctx)
 }
 
-func (r *run) begin(ctx context.Context) error {
+func (r *run) begin(ctx context.Context, open opener) error {
 	target, err := r.Gateway.Resolve(r.Profile)
 	p := target.Profile
 	r.Emit(Started{
@@ -142,6 +154,8 @@ func (r *run) begin(ctx context.Context) error {
 		Local: err == nil && !p.Masked(), MaxTurns: r.MaxTurns,
 	})
 	switch {
+	case open.refusal != nil:
+		return open.refusal
 	case err != nil:
 		return err
 	case r.Goal == "":
@@ -150,6 +164,11 @@ func (r *run) begin(ctx context.Context) error {
 		return fmt.Errorf("the goal is longer than %d KiB; put the details in a file and name that", maxGoalBytes>>10)
 	}
 	r.Profile = p.Name // a new default must not take over in mid-run
+	if open.connect != nil {
+		if err := open.connect(ctx, &r.Task); err != nil {
+			return err
+		}
+	}
 	if r.place, err = probe(ctx, r.Runner, r.Dir); err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func newTrial(t *testing.T, replies ...scripted.Reply) *trial {
 
 func (tr *trial) expect(outcome Outcome, requests int) Ended {
 	tr.Helper()
-	end := Run(tr.Context(), tr.Task)
+	end := runTask(tr.Context(), tr.Task, opener{})
 	if got := len(tr.server.Requests()); end.Outcome != outcome || got != requests {
 		tr.Fatalf("%+v after %d requests; want %s after %d", end, got, outcome, requests)
 	}
@@ -250,7 +250,7 @@ func TestCancel(t *testing.T) {
 				cancel()
 			}
 		}
-		if end := Run(ctx, tr.Task); end.Outcome != Cancelled {
+		if end := runTask(ctx, tr.Task, opener{}); end.Outcome != Cancelled {
 			t.Errorf("at %s: %+v", at, end)
 		}
 		cancel()

@@ -6,8 +6,10 @@ import (
 	"hearth/inference/gateway"
 	"hearth/inference/profile"
 	"hearth/inference/setup"
+	"hearth/sessions/hosts"
 	"hearth/store"
 	"hearth/store/config"
+	"hearth/store/vault"
 )
 
 // Core is the store and what stands on it, as the window and the command line
@@ -16,6 +18,8 @@ type Core struct {
 	Profiles  *profile.Registry
 	Gateway   *gateway.Gateway
 	Installer setup.Installer
+	Vault     *vault.Vault
+	Hosts     *hosts.Book
 
 	records *store.Store
 }
@@ -28,15 +32,17 @@ func Open(dirs config.Dirs, models config.Models) *Core {
 		Profiles:  profiles,
 		Gateway:   gateway.New(profiles, gateway.Options{DataDir: dirs.Data}),
 		Installer: setup.Installer{Profiles: profiles, DataDir: dirs.Data},
+		Vault:     vault.New(records),
 		records:   records,
 	}
+	c.Hosts = hosts.NewBook(records, c.Vault)
 	c.Configure(models)
 	return c
 }
 
 // Configure applies changed settings to later requests.
 func (c *Core) Configure(models config.Models) {
-	c.Gateway.Configure(gateway.Options{DataDir: c.Installer.DataDir, LlamaServer: models.LlamaServer, ContextSize: models.ContextSize})
+	c.Gateway.Configure(gateway.Options{DataDir: c.Installer.DataDir, Vault: c.Vault, LlamaServer: models.LlamaServer, ContextSize: models.ContextSize})
 }
 
 // Close lets go of the models and the store.

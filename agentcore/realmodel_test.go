@@ -33,7 +33,7 @@ func TestRealModelKeepsToTheProtocol(t *testing.T) {
 	for _, goal := range []string{"show the 5 largest files here", "run ls -l to list the files", "look at the disk with run_commands"} {
 		var events []Event
 		task.Goal, task.Emit = goal, func(e Event) { events = append(events, e); t.Logf("%T %+v", e, e) }
-		end := Run(t.Context(), task)
+		end := runTask(t.Context(), task, opener{})
 		if end.Outcome == Failed || end.Answer == "" && !strings.Contains(end.Reason, "cut off") {
 			t.Fatalf("%s: %+v", goal, end)
 		}

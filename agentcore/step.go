@@ -203,6 +203,11 @@ func (r *run) watch(ctx context.Context, c planned) (output string, status int, 
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		defer func() { // the caller's recover does not reach this goroutine
+			if problem := recover(); problem != nil {
+				err = fmt.Errorf("a bug in Hearth ended the command (%v); please report it", problem)
+			}
+		}()
 		status, err = r.Runner.Run(ctx, runner.Command{Line: c.exact, Dir: r.Dir, Limit: r.CommandLimit}, &capture)
 	}()
 	tick := time.NewTicker(liveInterval)

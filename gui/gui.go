@@ -20,6 +20,8 @@ type Options struct {
 	Settings   config.Loaded
 	Cols, Rows int      // zero for the usual size
 	Program    []string // empty for the user's shell
+	Host       string   // a host to open in place of the shell
+	SSHConfig  string   // replaces the usual ssh config
 }
 
 // Run shows the window until it closes or ctx ends, and returns the exit
@@ -33,7 +35,10 @@ func Run(ctx context.Context, o Options) (int, error) {
 			return 0, fmt.Errorf("cannot run %s: %w; check the name after -e", o.Program[0], errors.Unwrap(err))
 		}
 	}
-	result := window.Run(ctx, window.Options{Dirs: o.Dirs, Source: o.Source, Settings: o.Settings, Size: image.Pt(o.Cols, o.Rows), Program: o.Program})
+	result := window.Run(ctx, window.Options{
+		Dirs: o.Dirs, Source: o.Source, Settings: o.Settings, Size: image.Pt(o.Cols, o.Rows),
+		Program: o.Program, Host: o.Host, SSHConfig: o.SSHConfig,
+	})
 	if errors.As(result.Err, &window.DisplayError{}) {
 		return 0, displayError(result.Err)
 	}

@@ -65,14 +65,13 @@ func (d *desk) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// hearth runs a command that must succeed, and returns its output.
-func (d *desk) hearth(args ...string) string {
+// hearth runs a command that must succeed.
+func (d *desk) hearth(args ...string) {
 	d.t.Helper()
 	output, err := d.command(args...).CombinedOutput()
 	if err != nil {
 		d.t.Fatalf("hearth %v: %v\n%s", args, err, output)
 	}
-	return string(output)
 }
 
 // launch opens the window.

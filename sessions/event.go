@@ -14,10 +14,17 @@ type Event interface{ isEvent() }
 type (
 	// Requested is a program's request: a bell, the clipboard, a notification.
 	Requested struct{ vt.Event }
-	// Relabelled says that Title or Directory may have changed.
+	// Relabelled says that Title, ReportedDirectory or Link may have changed.
 	Relabelled struct{}
 	// AgentLine is an `agent …` line on which the user pressed Enter.
-	AgentLine struct{ Goal, Dir string }
+	AgentLine struct {
+		Goal string
+		// Dir is empty where only Directory can tell.
+		Dir string
+		// Foreign says that the line was typed after su, sudo -i or a nested
+		// ssh: a run would act as someone other than the prompt shows.
+		Foreign bool
+	}
 	// CommandEnded comes from shell integration.
 	CommandEnded struct {
 		Status int

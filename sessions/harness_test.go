@@ -17,6 +17,8 @@ type user struct {
 	t       *testing.T
 	home    string
 	events  []Event
+	prompt  string
+	runs    int
 	prompts int // on the screen at the last seePrompt
 }
 
@@ -38,7 +40,7 @@ func start(t *testing.T, program ...string) *user {
 	if _, err := exec.LookPath(program[0]); err != nil {
 		t.Fatalf("%v; `make test` installs it", err)
 	}
-	u := &user{t: t, home: t.TempDir()}
+	u := &user{t: t, home: t.TempDir(), prompt: "ready>"}
 	for name, text := range startFiles {
 		u.write(name, text)
 	}
@@ -102,8 +104,8 @@ func (u *user) see(text string) {
 
 func (u *user) seePrompt() {
 	u.t.Helper()
-	u.await("prompt", func() bool { return strings.HasSuffix(u.screen(), "ready>") })
-	u.prompts = strings.Count(u.screen(), "ready>")
+	u.await("prompt", func() bool { return strings.HasSuffix(u.screen(), u.prompt) })
+	u.prompts = strings.Count(u.screen(), u.prompt)
 }
 
 // next returns the next event of a type, and drops those of others before it.

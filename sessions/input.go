@@ -44,6 +44,14 @@ func (q *inputQueue) add(input []byte, limit int) {
 	}
 }
 
+func (q *inputQueue) take() []byte {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	input := q.queued
+	q.queued = nil
+	return input
+}
+
 func (q *inputQueue) copyTo(program io.Writer, done <-chan struct{}) {
 	for {
 		select {
@@ -51,11 +59,7 @@ func (q *inputQueue) copyTo(program io.Writer, done <-chan struct{}) {
 			return
 		case <-q.ready:
 		}
-		q.mu.Lock()
-		input := q.queued
-		q.queued = nil
-		q.mu.Unlock()
-		if _, err := program.Write(input); err != nil {
+		if _, err := program.Write(q.take()); err != nil {
 			return
 		}
 	}
@@ -75,6 +79,9 @@ func (p *Pane) Report(encode func(*vt.Terminal) []byte) (sent bool) {
 // Press sends a key.
 func (p *Pane) Press(k vt.Key) {
 	p.typing(func(term *vt.Terminal) {
+		if p.remote != nil && p.remote.takesKey(k, p.cancel) {
+			return
+		}
 		input := term.EncodeKey(k)
 		modifier := k.Code >= vt.KeyLeftShift && k.Code <= vt.KeyLeftSuper
 		if len(input) > 0 && k.Action != vt.Release && !modifier {
@@ -111,14 +118,8 @@ func (p *Pane) Paste(text string) {
 
 // typing is With for input, which can complete an agent line.
 func (p *Pane) typing(use func(*vt.Terminal)) {
-	news := false
-	p.With(func(term *vt.Terminal) {
-		waiting := len(p.events)
-		use(term)
+	p.tell(func() {
 		p.used = true
-		news = len(p.events) > waiting
+		use(p.term)
 	})
-	if news {
-		p.observer.Events()
-	}
 }

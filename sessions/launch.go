@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,10 +18,12 @@ import (
 // Spec says what a pane runs.
 type Spec struct {
 	Program []string
+	// Remote, if set, is a host whose shell runs in place of Program.
+	Remote *Remote
 	// Dir is where it starts. If that is gone it starts in the home folder,
 	// and with none, in Hearth's own directory.
 	Dir string
-	// Beside, if set, is a pane whose current directory replaces Dir.
+	// Beside, if set, is a pane on the same machine whose current directory replaces Dir.
 	Beside     *Pane
 	Cols, Rows int
 	Options    vt.Options
@@ -37,7 +40,14 @@ func DefaultShell() string {
 	return cmp.Or(bash, "/bin/sh")
 }
 
-func (p *Pane) launch(spec Spec) (*tty.Process, error) {
+func (s Spec) name() string {
+	if s.Remote != nil {
+		return s.Remote.Host
+	}
+	return filepath.Base(s.Program[0])
+}
+
+func (p *Pane) runLocal(ctx context.Context, spec Spec) (status int, err error) {
 	launch, integrated := shell.Launch{}, false
 	if spec.ScriptDir != "" {
 		launch, integrated = shell.Integrate(spec.Program, spec.ScriptDir, p.shell.channel)
@@ -61,20 +71,15 @@ func (p *Pane) launch(spec Spec) (*tty.Process, error) {
 	p.mu.Unlock()
 	process, err := tty.Start(cmd, size)
 	if err != nil {
-		return nil, fmt.Errorf("cannot start %s: %w", spec.Program[0], err)
+		return 0, fmt.Errorf("cannot start %s: %w", spec.Program[0], err)
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.process, p.shell.directory = process, cmd.Dir
-	p.setSize(p.size)
-	if integrated {
-		p.shell.hooked = launch.Argv
-	}
-	p.offer(Relabelled{})
-	if p.closing {
-		process.Hangup()
-	}
-	return process, nil
+	p.tell(func() {
+		if p.process, p.shell.directory = process, cmd.Dir; integrated {
+			p.shell.hooked, p.shell.argv = true, launch.Argv
+		}
+	})
+	p.attach(ctx, process)
+	return process.Wait(), nil
 }
 
 // foreignPrefixes start the variables that describe the terminal from which

@@ -1,9 +1,11 @@
 // Package sessions connects terminals to programs. A Pane is a program on a
-// pseudo-terminal feeding a vt.Terminal.
+// pseudo-terminal, here or on an SSH host, feeding a vt.Terminal.
 package sessions
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"sync"
 	"time"
 
@@ -30,13 +32,15 @@ type Pane struct {
 	observer Observer
 	input    inputQueue
 	done     chan struct{}
+	cancel   context.CancelFunc
 
 	mu       sync.Mutex
 	term     *vt.Terminal
 	options  vt.Options
-	process  *tty.Process // nil until the program has started
+	remote   *remote      // nil for a local pane
+	program  program      // nil while none runs
+	process  *tty.Process // the program of a local pane, once it has started
 	size     tty.Size
-	closing  bool
 	used     bool
 	dirty    bool // the observer has been told, and no Frame taken since
 	received int  // bytes since the last Frame
@@ -53,56 +57,82 @@ func Start(spec Spec, observer Observer) *Pane {
 		term: vt.New(spec.Cols, spec.Rows, spec.Options), options: spec.Options,
 		size:  tty.Size{Cols: spec.Cols, Rows: spec.Rows},
 		input: inputQueue{ready: make(chan struct{}, 1)},
-		shell: shellWatch{channel: shell.NewChannel(), directory: spec.Dir, program: spec.Program},
+		shell: shellWatch{channel: shell.NewChannel(), directory: spec.Dir, name: spec.name()},
 	}
-	go p.run(spec)
+	ctx, cancel := context.WithCancel(context.Background())
+	p.cancel = cancel
+	run := p.runLocal
+	if spec.Remote != nil {
+		p.remote, run = &remote{Remote: *spec.Remote, link: Connecting, retry: make(chan struct{}, 1)}, p.runRemote
+	}
+	go func() {
+		defer cancel()
+		began := time.Now()
+		status, err := run(ctx, spec)
+		close(p.done)
+		p.tell(func() { p.events = append(p.events, Exited{status, err, time.Since(began), p.used}) })
+	}()
 	return p
 }
 
-func (p *Pane) run(spec Spec) {
-	exited, began := Exited{}, time.Now()
-	if process, err := p.launch(spec); err != nil {
-		exited.Err = err
-	} else {
-		p.observer.Events()
-		go p.input.copyTo(process, p.done)
-		buffer := make([]byte, 64<<10)
-		for {
-			n, err := process.Read(buffer)
-			if err != nil {
-				break
-			}
-			p.Print(buffer[:n])
+// program is the other end of a pane: a local process or an SSH channel.
+type program interface {
+	io.ReadWriter
+	Resize(tty.Size)
+	// Hangup makes Read end.
+	Hangup()
+}
+
+// attach connects the pane to a program until its output ends.
+func (p *Pane) attach(ctx context.Context, to program) {
+	defer context.AfterFunc(ctx, to.Hangup)()
+	p.tell(func() {
+		p.program = to
+		to.Resize(p.size)
+		p.offer(Relabelled{})
+	})
+	defer p.tell(func() { p.program = nil })
+	ended := make(chan struct{})
+	defer close(ended)
+	go p.input.copyTo(to, ended)
+	buffer := make([]byte, 64<<10)
+	for {
+		n, err := to.Read(buffer)
+		if p.Print(buffer[:n]); err != nil {
+			return
 		}
-		exited.Status = process.Wait()
 	}
-	close(p.done)
+}
+
+// tell runs change under the lock, and calls the observer if that made events.
+func (p *Pane) tell(change func()) {
 	p.mu.Lock()
-	exited.Lived, exited.Used = time.Since(began), p.used
-	p.events = append(p.events, exited)
+	waiting := len(p.events)
+	p.guard(change)
+	news := len(p.events) > waiting
 	p.mu.Unlock()
-	p.observer.Events()
+	if news {
+		p.observer.Events()
+	}
 }
 
 // Print shows bytes as if the program had written them.
+// It lets go of the lock after each short turn, so that keys and frames get in.
 func (p *Pane) Print(output []byte) {
-	p.mu.Lock()
-	waiting := len(p.events)
-	p.guard(func() {
-		_, _ = p.term.Write(output)
-		p.input.reply(p.term.TakeReplies())
-		for _, event := range p.term.TakeEvents() {
-			p.handle(event)
+	for first := true; first || len(output) > 0; first = false {
+		used, redraw := len(output), true // all of it, after a fault
+		p.tell(func() {
+			used = p.term.WriteSome(output)
+			p.input.reply(p.term.TakeReplies())
+			for _, event := range p.term.TakeEvents() {
+				p.handle(event)
+			}
+			p.received += used
+			redraw = p.needsRedraw()
+		})
+		if output = output[used:]; redraw {
+			p.observer.Output()
 		}
-	})
-	p.received += len(output)
-	news, redraw := len(p.events) > waiting, p.needsRedraw()
-	p.mu.Unlock()
-	if redraw {
-		p.observer.Output()
-	}
-	if news {
-		p.observer.Events()
 	}
 }
 
@@ -162,8 +192,8 @@ func (p *Pane) Resize(cols, rows, cellWidth, cellHeight int) {
 }
 
 func (p *Pane) setSize(size tty.Size) {
-	if p.size = size; p.process != nil {
-		p.process.Resize(size)
+	if p.size = size; p.program != nil {
+		p.program.Resize(size)
 	}
 }
 
@@ -176,10 +206,4 @@ func (p *Pane) SetOptions(options vt.Options) {
 }
 
 // Close hangs up on the program.
-func (p *Pane) Close() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.closing = true; p.process != nil {
-		p.process.Hangup()
-	}
-}
+func (p *Pane) Close() { p.cancel() }

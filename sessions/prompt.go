@@ -1,11 +1,12 @@
 package sessions
 
 import (
-	"cmp"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -19,14 +20,23 @@ import (
 // shellWatch is what a pane knows about the shell in it.
 type shellWatch struct {
 	channel *shell.Channel
-	program []string
-	// hooked is the command line of a shell that catches agent lines itself.
-	hooked    []string
-	directory string // the last one reported for this computer
-	started   time.Time
+	name    string
+	hooked  bool     // the shell has our integration
+	unbound bool     // but cannot catch agent lines
+	argv    []string // of a local hooked shell, to tell when it has exec'd another
+	running bool     // a hooked shell has started a command
+	started time.Time
+
+	directory string // of the pane's own shell
+	mentioned string // by the last OSC 7, which anything may have printed
 
 	line    typedline.Line
 	lineJob int // the job that line was typed into
+
+	// Of a remote shell without integration:
+	pid      int
+	first    *shell.Identity // in its first prompt
+	switched bool            // su, ssh or the like was typed, and no exit since
 }
 
 var hostname = sync.OnceValue(func() string {
@@ -38,24 +48,37 @@ func (p *Pane) handleShell(event vt.Event) {
 	s := &p.shell
 	switch event.Kind {
 	case vt.DirectoryChanged:
-		u, err := url.Parse(event.Text)
-		if err == nil && filepath.IsAbs(u.Path) && u.Path != s.directory && (u.Host == "" || u.Host == "localhost" || strings.EqualFold(u.Host, hostname())) {
-			s.directory = u.Path
-			p.offer(Relabelled{})
+		if u, err := url.Parse(event.Text); err == nil && path.IsAbs(u.Path) {
+			s.mentioned = u.Path
+			if p.remote == nil && (u.Host == "" || u.Host == "localhost" || strings.EqualFold(u.Host, hostname())) {
+				p.setDirectory(u.Path)
+			}
 		}
 	case vt.CommandStarted:
-		s.started = time.Now()
+		s.running, s.started = true, time.Now()
 	case vt.CommandEnded:
 		p.offer(CommandEnded{event.Number, time.Since(s.started)})
 	case vt.ShellMessage:
 		switch kind, text := s.channel.Read(event.Text); kind {
+		case shell.Prompt:
+			s.hooked, s.running = true, false
+			p.setDirectory(s.mentioned)
 		case shell.Line:
 			if goal, ok := shell.Goal(text); ok {
-				p.events = append(p.events, AgentLine{goal, s.directory})
+				p.events = append(p.events, AgentLine{Goal: goal, Dir: s.mentioned})
 			}
+		case shell.Process:
+			s.pid, _ = strconv.Atoi(text)
 		case shell.Unbound:
-			s.hooked = nil
+			s.unbound = true
 		}
+	}
+}
+
+func (p *Pane) setDirectory(dir string) {
+	if dir != p.shell.directory {
+		p.shell.directory = dir
+		p.offer(Relabelled{})
 	}
 }
 
@@ -74,23 +97,42 @@ func (p *Pane) typed() *typedline.Line {
 	return &p.shell.line
 }
 
-// submit returns what to send for input that ends a line. At the prompt of a
-// shell that cannot catch an agent line, that is Ctrl+C, which discards the
-// line in every shell and editing mode.
+// submit returns what to send for input that ends a line. For an agent line at
+// the prompt of a shell that cannot catch it, that is Ctrl+C, which discards
+// the line in every shell and editing mode.
 func (p *Pane) submit(input []byte) []byte {
-	goal, isAgent := shell.Goal(p.typed().Text())
+	line := *p.typed()
 	p.shell.line = typedline.Line{}
-	if !isAgent || !p.atPlainPrompt() {
+	goal, isAgent := shell.Goal(line.Text())
+	plain := false
+	if p.remote != nil {
+		plain = p.submitRemote(line)
+	} else if isAgent {
+		plain = p.atPlainPrompt(line.Text())
+	}
+	if !isAgent || !plain {
 		return input
 	}
-	p.events = append(p.events, AgentLine{goal, p.process.Directory()})
+	p.events = append(p.events, AgentLine{Goal: goal, Foreign: p.foreign()})
 	return p.term.EncodeKey(vt.Key{Code: 'c', Text: "c", Mods: vt.Ctrl})
 }
 
-func (p *Pane) atPlainPrompt() bool {
+// relays are the programs through which a local pane shows a shell that is out
+// of our reach.
+var relays = []string{"su", "sudo", "doas", "ssh", "docker", "podman", "kubectl"}
+
+func isRelay(argv []string) bool {
+	return len(argv) > 0 && slices.Contains(relays, filepath.Base(argv[0]))
+}
+
+func (p *Pane) atPlainPrompt(typed string) bool {
 	job := p.foreground()
 	argv := job.Argv()
-	if p.term.OnAlternateScreen() || !shell.Interactive(argv) || job.Leader && slices.Equal(argv, p.shell.hooked) {
+	if isRelay(argv) {
+		_, ok := p.promptOnScreen(typed)
+		return ok
+	}
+	if p.term.OnAlternateScreen() || !shell.Interactive(argv) && !p.isHookedShell(job, argv) || p.isHookedShell(job, argv) && !p.shell.unbound {
 		return false
 	}
 	// A shell with a line editor reads whole lines only in `read`; one without
@@ -99,57 +141,56 @@ func (p *Pane) atPlainPrompt() bool {
 	return !job.ReadsLines || job.Echoes && !editor
 }
 
-// Title is what a tab calls the pane: the program's own title, its directory,
-// or its name.
-func (p *Pane) Title() string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	dir := p.shell.directory
-	if home := os.Getenv("HOME"); len(home) > 1 && strings.HasPrefix(dir+"/", home+"/") {
-		dir = "~" + dir[len(home):]
-	}
-	if p.shell.hooked == nil {
-		dir = "" // nothing would keep it true
-	}
-	return cmp.Or(p.term.Title(), dir, filepath.Base(p.shell.program[0]))
+func (p *Pane) isHookedShell(job tty.Job, argv []string) bool {
+	return job.Leader && p.shell.hooked && slices.Equal(argv, p.shell.argv)
 }
 
-// ReportedDirectory is the directory that the shell last named, or else the
-// one where it started.
-func (p *Pane) ReportedDirectory() string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.shell.directory
-}
-
-// Directory is the current directory: the system's word for it, unless the
-// shell's own spelling names the same folder. It may touch the disk.
-func (p *Pane) Directory() string {
-	p.mu.Lock()
-	process, reported := p.process, p.shell.directory
-	p.mu.Unlock()
-	if process == nil {
-		return reported
-	}
-	actual := process.Directory()
-	if resolved, _ := filepath.EvalSymlinks(reported); actual == "" || resolved == actual {
-		return reported
-	}
-	return actual
-}
-
-// Busy names the program that closing the pane would end, if that is more
-// than a shell at its prompt.
-func (p *Pane) Busy() (program string, busy bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	job := p.foreground()
-	argv := job.Argv()
-	switch {
-	case job.ID <= 0, job.Leader && (argv == nil || shell.Interactive(argv) || slices.Equal(argv, p.shell.hooked)):
+func (p *Pane) promptOnScreen(typed string) (string, bool) {
+	if p.term.OnAlternateScreen() {
 		return "", false
-	case argv == nil:
-		return "a program", true
 	}
-	return filepath.Base(argv[0]), true
+	return shell.PromptBefore(p.term.BeforeCursor(), typed)
+}
+
+// submitRemote follows what the user does on a host, and reports whether the
+// line was typed at a prompt that will not catch it.
+func (p *Pane) submitRemote(line typedline.Line) bool {
+	s, text := &p.shell, strings.TrimSpace(line.Text())
+	prompt, ok := p.promptOnScreen(line.Text())
+	if s.hooked {
+		return ok && (s.running || s.unbound)
+	}
+	if ok && !line.Lost() {
+		seen := shell.IdentityIn(prompt)
+		if s.first == nil {
+			s.first = &seen
+		}
+		// A prompt with the first one's account proves it; a bare one does not.
+		s.switched = seen != *s.first || s.switched && seen.Account == ""
+	}
+	switch {
+	case shell.Switches(text):
+		s.switched = true
+	case text == "exit" || text == "logout":
+		s.switched = false
+	case line.Lost() || strings.Contains(text, "cd"):
+		p.followDirectory()
+	}
+	return ok
+}
+
+// Foreign reports whether the pane seems to show another user's or host's shell
+// than the one it started.
+func (p *Pane) Foreign() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.foreign()
+}
+
+func (p *Pane) foreign() bool {
+	if p.remote != nil {
+		return p.shell.hooked && p.shell.running || !p.shell.hooked && p.shell.switched
+	}
+	job := p.foreground()
+	return isRelay(job.Argv()) || job.OtherUser()
 }

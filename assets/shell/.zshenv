@@ -11,6 +11,7 @@ __hearth_report_directory() {
 	printf '\e]7;file://%s%s\a' $HOST ${PWD//(#m)[^a-zA-Z0-9\/._~-]/%${(l:2::0:)$(([##16]#MATCH))}}
 }
 
+__hearth_tell() { printf '\e]7770;%s;%d;%s\a' "$__hearth_token" $((++__hearth_count)) "$1"; }
 __hearth_after_command() { printf '\e]133;D;%d\a' $?; }
 __hearth_before_command() { printf '\e]133;C\a'; }
 
@@ -18,6 +19,7 @@ __hearth_before_command() { printf '\e]133;C\a'; }
 __hearth_before_prompt() {
 	local start=$'%{\e]133;A\a%}'
 	__hearth_report_directory
+	__hearth_tell prompt
 	if [[ ! -o prompt_percent ]]; then
 		printf '\e]133;A\a'
 	elif [[ $PS1 != *"$start"* ]]; then
@@ -34,7 +36,7 @@ __hearth_accept_line() {
 		return
 	fi
 	__hearth_report_directory
-	printf '\e]7770;%s;%d;line;%s\a' "$__hearth_token" $((++__hearth_count)) "$line"
+	__hearth_tell "line;$line"
 	print -rs -- "$line"
 	PREDISPLAY=$line BUFFER= POSTDISPLAY=
 	region_highlight=("P0 ${#line} fg=8")
@@ -49,6 +51,7 @@ __hearth_start() {
 	zle -A accept-line __hearth_previous_accept_line
 	zle -N accept-line __hearth_accept_line
 	__hearth_report_directory
+	__hearth_tell prompt
 	printf '\e]133;A\a'
 }
 [[ -o interactive ]] && precmd_functions+=(__hearth_start)

@@ -8,6 +8,9 @@ if [[ $__hearth_startup == login ]]; then
 	for __hearth_startup in ~/.bash_profile ~/.bash_login ~/.profile; do
 		[[ -r $__hearth_startup ]] && { . "$__hearth_startup"; break; }
 	done
+	# A shell that is given an rc file is no login shell to bash.
+	logout() { builtin exit "$@"; }
+	[[ $(builtin trap -p EXIT) ]] || builtin trap '[[ -r ~/.bash_logout ]] && . ~/.bash_logout' EXIT
 elif [[ -r $__hearth_startup ]]; then
 	. "$__hearth_startup"
 fi
@@ -44,6 +47,7 @@ __hearth_after_command() {
 __hearth_before_prompt() {
 	local status=$? start='\[\e]133;A\a\]' run='\e]133;C\a'
 	__hearth_report_directory
+	__hearth_tell prompt
 	[[ $PS1 == *"$start"* ]] || PS1=$start$PS1'\[\e]133;B\a\]'
 	[[ ${PS0-} == *"$run"* ]] || PS0=${PS0-}$run
 	__hearth_primary=1

@@ -7,8 +7,14 @@ function __hearth_report_directory
     printf '\e]7;file://%s%s\a' $hostname (string escape --style=url -- $PWD)
 end
 
+function __hearth_tell
+    set __hearth_count (math $__hearth_count + 1)
+    printf '\e]7770;%s;%d;%s\a' $__hearth_token $__hearth_count $argv[1]
+end
+
 function __hearth_before_prompt --on-event fish_prompt
     __hearth_report_directory
+    __hearth_tell prompt
     printf '\e]133;A\a'
 end
 
@@ -40,9 +46,8 @@ function __hearth_enter
         commandline -r -- $line
     end
     set -g __hearth_taken
-    set __hearth_count (math $__hearth_count + 1)
     __hearth_report_directory
-    printf '\e]7770;%s;%d;line;agent %s\a' $__hearth_token $__hearth_count "$goal"
+    __hearth_tell "line;agent $goal"
 end
 
 # Waits for the first prompt, by when fish has read the user's bindings.

@@ -13,12 +13,15 @@ import (
 	"hearth/inference"
 	"hearth/inference/mask"
 	"hearth/inference/profile"
+	"hearth/store/vault"
 )
 
 // Options is what a Gateway needs besides profiles.
 type Options struct {
 	// DataDir is Hearth's data folder, where processes find shared sidecars.
 	DataDir string
+	// Vault holds the keys of the profiles that say so.
+	Vault *vault.Vault
 	// LlamaServer names the program for local models; empty searches for it.
 	LlamaServer string
 	// ContextSize caps the context of local models; zero means 16,384 tokens.
@@ -86,11 +89,21 @@ func (g *Gateway) Chat(ctx context.Context, req inference.Request, on func(infer
 	if err != nil {
 		return inference.Reply{}, err
 	}
+	key := keyOf(p)
+	if server, ok := via.(*remote); ok && p.KeyInVault {
+		g.mu.Lock()
+		secrets := g.options.Vault
+		g.mu.Unlock()
+		if server, err = server.withVaultKey(ctx, secrets, p); err != nil {
+			return inference.Reply{}, err
+		}
+		via, key = server, server.client.Key
+	}
 	masked := 0
 	if p.Masked() {
 		req.Messages = slices.Clone(req.Messages)
 		for i, m := range req.Messages {
-			text, n := mask.Text(m.Content, keyOf(p))
+			text, n := mask.Text(m.Content, key)
 			req.Messages[i].Content, masked = text, masked+n
 		}
 	}

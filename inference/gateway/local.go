@@ -58,9 +58,16 @@ func (l *local) chat(ctx context.Context, req inference.Request, emit func(infer
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(l.closing, cancel)()
-	lease, err := l.acquire(ctx, func() { emit(inference.Event{Kind: inference.EventStatus, Text: "loading the model"}) })
+	loaded := false
+	lease, err := l.acquire(ctx, func() {
+		loaded = true
+		emit(inference.Event{Kind: inference.EventStatus, Text: "loading the model"})
+	})
 	if err != nil {
 		return inference.Reply{}, err
+	}
+	if loaded {
+		emit(inference.Event{Kind: inference.EventStatus, Text: "thinking"})
 	}
 	client := openai.Client{
 		Server: "llama-server", BaseURL: &url.URL{Scheme: "http", Host: "localhost", Path: "/v1"}, Model: l.profile.Model,

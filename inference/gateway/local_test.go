@@ -33,7 +33,7 @@ func TestRealModel(t *testing.T) {
 	if err != nil || second.Usage.Cached < first.Usage.Prompt || first.Usage.Prompt == 0 || second.Finish != inference.FinishLength {
 		t.Errorf("after %+v got %+v, %v", first, second, err)
 	}
-	if len(status) != 1 || status[0] != "loading the model" {
+	if strings.Join(status, ", ") != "loading the model, thinking" {
 		t.Errorf("status %q", status)
 	}
 

@@ -15,6 +15,7 @@ import (
 	"hearth/inference/internal/openai"
 	"hearth/inference/internal/transport"
 	"hearth/inference/profile"
+	"hearth/store/vault"
 )
 
 const (
@@ -30,6 +31,7 @@ const (
 type remote struct {
 	client openai.Client
 	size   atomic.Int64
+	keyed  atomic.Pointer[remote] // the same server with the vault's last key
 }
 
 func newRemote(p profile.Profile) (*remote, error) {
@@ -39,7 +41,7 @@ func newRemote(p profile.Profile) (*remote, error) {
 	}
 	r := &remote{client: openai.Client{
 		Server: "the model server at " + p.URL, BaseURL: base, Model: p.Model, Transport: transport.Network(),
-		KeyHint: "it needs a key, so add the profile again with --key-env",
+		KeyHint: "it needs a key, so add the profile again with --key-env or --ask-key",
 		Local:   p.Loopback(), FirstWait: cloudFirstWait, NextWait: nextWait,
 	}}
 	r.size.Store(int64(cmp.Or(p.ContextSize, guessedContext)))
@@ -57,6 +59,28 @@ func newRemote(p profile.Profile) (*remote, error) {
 
 func keyOf(p profile.Profile) string { return strings.TrimSpace(os.Getenv(p.KeyEnv)) }
 
+// withVaultKey returns the provider with its key, for one request: the key is
+// read each time, so that locking the vault holds.
+func (r *remote) withVaultKey(ctx context.Context, secrets *vault.Vault, p profile.Profile) (*remote, error) {
+	hint := fmt.Sprintf("`hearth profile key %s` takes a new key", p.Name)
+	key, err := secrets.Get(ctx, p.KeyName())
+	if errors.Is(err, vault.ErrNotFound) {
+		err = fmt.Errorf("the key of the profile %q is not in the vault; %s", p.Name, hint)
+	}
+	if err != nil {
+		return nil, err
+	}
+	keyed := r.keyed.Load()
+	if keyed == nil || keyed.client.Key != key {
+		if keyed, err = newRemote(p); err != nil {
+			return nil, err
+		}
+		keyed.client.Key, keyed.client.KeyHint = key, hint
+		r.keyed.Store(keyed)
+	}
+	return keyed, nil
+}
+
 func (r *remote) chat(ctx context.Context, req inference.Request, emit func(inference.Event)) (inference.Reply, error) {
 	reply, err := r.client.Chat(ctx, req, emit)
 	if overflow, ok := errors.AsType[*inference.OverflowError](err); ok && overflow.ContextSize > 0 {
@@ -65,6 +89,6 @@ func (r *remote) chat(ctx context.Context, req inference.Request, emit func(infe
 	return reply, err
 }
 
-func (r *remote) contextSize() int { return int(r.size.Load()) }
+func (r *remote) contextSize() int { return int(cmp.Or(r.keyed.Load(), r).size.Load()) }
 
 func (r *remote) close() {}

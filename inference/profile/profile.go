@@ -33,6 +33,8 @@ type Profile struct {
 	URL   string `json:"url,omitempty"`
 	// KeyEnv names the environment variable that holds the key.
 	KeyEnv string `json:"key_env,omitempty"`
+	// KeyInVault says that the vault holds the key, under KeyName.
+	KeyInVault bool `json:"key_in_vault,omitempty"`
 	// Trusted is the user's word that a loopback server runs the model itself.
 	Trusted bool `json:"trusted,omitempty"`
 	// ContextSize is in tokens; zero means unknown.
@@ -84,6 +86,9 @@ func (p Profile) Check() error {
 	}
 	return checkURL(p.URL)
 }
+
+// KeyName is the name of the profile's key in the vault.
+func (p Profile) KeyName() string { return "api-key/" + p.Name }
 
 const (
 	minContext = 512

@@ -27,6 +27,9 @@ type Layout struct {
 	Height  int   `json:"height"`
 	Current int   `json:"current"`
 	Tabs    []Tab `json:"tabs"`
+	// HostsChosen says that HostsShown is the user's own choice.
+	HostsShown  bool `json:"hosts_shown,omitempty"`
+	HostsChosen bool `json:"hosts_chosen,omitempty"`
 }
 
 // Tab is one tab. Name is the user's, if any.
@@ -37,6 +40,7 @@ type Tab struct {
 
 // Node is a pane, or with First and Second a split.
 type Node struct {
+	Host   string `json:"host,omitempty"` // empty for this computer
 	Dir    string `json:"dir,omitempty"`
 	Active bool   `json:"active,omitempty"`
 

@@ -21,7 +21,7 @@ func dirWith(t *testing.T, text string) string {
 
 func TestOneWindowAtATimeKeepsTheLayout(t *testing.T) {
 	dir := dirWith(t, formatOne)
-	want := Layout{900, 600, 1, []Tab{
+	want := Layout{Width: 900, Height: 600, Current: 1, Tabs: []Tab{
 		{Panes: Node{Dir: "/a", Active: true}},
 		{"logs", Node{First: &Node{Dir: "/b"}, Second: &Node{Dir: "/c", Active: true}, Stacked: true, Ratio: 0.25}},
 	}}

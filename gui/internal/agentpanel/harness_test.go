@@ -1,6 +1,7 @@
 package agentpanel
 
 import (
+	"context"
 	"encoding/json"
 	"image"
 	"os"
@@ -57,7 +58,7 @@ func newPane(t *testing.T) *pane {
 	settings := config.Default()
 	settings.Models.LlamaServer = filepath.Join(p.dir, "no-llama-server")
 	core := agentcore.Open(config.DirsUnder(t.TempDir()), settings.Models)
-	p.services = Services{Gateway: core.Gateway, Profiles: core.Profiles, Installer: core.Installer, Settings: settings}
+	p.services = Services{Core: core, Settings: settings}
 	p.Panel, p.ui.Home = New(p), &p.shell
 	t.Cleanup(func() { <-p.Close(); core.Close() })
 	p.router.Source().Execute(key.FocusCmd{Tag: &p.shell})
@@ -139,7 +140,9 @@ func (p *pane) until(what string, done func() bool) {
 	}
 }
 
-func (p *pane) start(goal string) { p.Start(goal, p.dir) }
+func (p *pane) start(goal string) {
+	p.Start(goal, func(context.Context) (Place, error) { return Place{Dir: p.dir}, nil })
+}
 
 func (p *pane) see(text string) {
 	p.t.Helper()

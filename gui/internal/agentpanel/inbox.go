@@ -36,8 +36,10 @@ type (
 		speed float64 // in bytes a second; 0 until it is known
 	}
 	installed struct{}
+	located   struct{ Place }
 )
 
+func (located) Type() string    { return "located" }
 func (offered) Type() string    { return "offered" }
 func (progressed) Type() string { return "progressed" }
 func (installed) Type() string  { return "installed" }

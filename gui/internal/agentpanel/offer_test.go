@@ -16,7 +16,7 @@ func TestDownloadIsRetriedAndEveryWaitingGoalRuns(t *testing.T) {
 	p := newPane(t)
 	hub := p.hub
 	hub.Set(mockhub.Faults{Corrupt: true})
-	text, _ := Describe(p.services)
+	text, _ := Describe(p.services.Profiles)
 	p.expect(text == "No model yet", "no model")
 	p.start("one")
 	p.start("two")
@@ -33,7 +33,7 @@ func TestDownloadIsRetriedAndEveryWaitingGoalRuns(t *testing.T) {
 	for _, r := range p.runs {
 		p.expect(r.started.Goal == r.goal && r.started.Local, "a run on the new model")
 	}
-	text, local := Describe(p.services)
+	text, local := Describe(p.services.Profiles)
 	p.expect(local && text == "On this computer · "+setup.Recommend().Name, "the model in the status bar")
 }
 

@@ -5,6 +5,7 @@
 package agentpanel
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,12 +15,13 @@ import (
 
 	"gioui.org/layout"
 
+	"hearth/agentcore"
 	"hearth/gui/internal/clip"
 	"hearth/gui/internal/widget"
 	"hearth/inference"
-	"hearth/inference/gateway"
 	"hearth/inference/profile"
-	"hearth/inference/setup"
+	"hearth/internal/ask"
+	"hearth/sessions/hosts"
 	"hearth/store/config"
 )
 
@@ -30,11 +32,21 @@ const (
 
 // Services is what a run needs from the program.
 type Services struct {
-	Gateway   *gateway.Gateway
-	Profiles  *profile.Registry
-	Installer setup.Installer
-	Settings  config.Config
+	*agentcore.Core
+	Settings config.Config
+	// Asker takes the questions of a login, the vault and Locate.
+	Asker ask.Asker
 }
+
+// Place is where a run works.
+type Place struct {
+	Host *hosts.Target // nil for this computer
+	Dir  string
+}
+
+// Locate finds a run's place, and may wait or ask. If the user declines, its
+// error is context.Canceled.
+type Locate func(context.Context) (Place, error)
 
 // Host is the pane that a panel belongs to.
 type Host interface {
@@ -79,13 +91,13 @@ type Panel struct {
 // New returns a hidden panel without runs.
 func New(host Host) *Panel { return &Panel{host: host} }
 
-// Start begins a run in dir and shows it. An empty goal shows how to give one.
-func (p *Panel) Start(goal, dir string) {
+// Start begins a run and shows it. An empty goal shows how to give one.
+func (p *Panel) Start(goal string, locate Locate) {
 	if p.closed {
 		return
 	}
 	p.runs = slices.DeleteFunc(p.runs, func(r *run) bool { return r.goal == "" })
-	r := newRun(strings.TrimSpace(goal), dir)
+	r := newRun(strings.TrimSpace(goal), locate)
 	switch {
 	case r.goal == "":
 		r.explain()
@@ -188,7 +200,7 @@ func (p *Panel) RunAgain() bool {
 	if r == nil || r.unfinished() || r.goal == "" {
 		return false
 	}
-	p.Start(r.goal, r.dir)
+	p.Start(r.goal, r.locate)
 	return true
 }
 
@@ -230,8 +242,8 @@ func (p *Panel) Close() <-chan struct{} {
 
 // Describe names the default model for the status bar, and reports whether it
 // runs on this computer. It may block.
-func Describe(s Services) (text string, local bool) {
-	p, err := s.Profiles.Find("")
+func Describe(profiles *profile.Registry) (text string, local bool) {
+	p, err := profiles.Find("")
 	switch {
 	case errors.Is(err, inference.ErrNoProfile):
 		return "No model yet", false

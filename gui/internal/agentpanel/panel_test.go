@@ -94,7 +94,7 @@ func TestFailureNamesItsCauseAndRunsAgain(t *testing.T) {
 
 func TestPanicIsTheRunsFailure(t *testing.T) {
 	p := newPane(t)
-	p.services.Gateway = nil
+	p.services.Core = nil
 	p.start("break")
 	p.reach(Failed)
 	p.expect(p.shows("nil pointer"), "the panic")

@@ -19,9 +19,10 @@ const usage = "Type `agent` and a goal in your own words, for example `agent sho
 
 // run is what the frame loop knows of one run.
 type run struct {
-	goal, dir, title string
-	inbox            inbox
-	cancel           context.CancelFunc
+	goal, title string
+	locate      Locate
+	inbox       inbox
+	cancel      context.CancelFunc
 
 	started  agentcore.Started
 	turn     agentcore.Turn
@@ -43,8 +44,8 @@ type run struct {
 	scroll widget.Scroll
 }
 
-func newRun(goal, dir string) *run {
-	return &run{goal: goal, dir: dir, title: title(goal), activity: "Starting", cancel: func() {}}
+func newRun(goal string, locate Locate) *run {
+	return &run{goal: goal, locate: locate, title: title(goal), activity: "Starting", cancel: func() {}}
 }
 
 // title is the start of text, on one line.
@@ -114,6 +115,8 @@ func (r *run) add(e entry) { r.entries = append(r.entries, e) }
 func (r *run) apply(e agentcore.Event) {
 	r.rows = nil
 	switch e := e.(type) {
+	case located: // Run again works in the same place
+		r.locate = func(context.Context) (Place, error) { return e.Place, nil }
 	case agentcore.Started:
 		r.started, r.offer, r.activity = e, nil, "Looking at the session"
 	case agentcore.Probed:
@@ -121,8 +124,7 @@ func (r *run) apply(e agentcore.Event) {
 	case agentcore.Turn:
 		r.turn, r.activity = e, "Thinking"
 	case agentcore.Waiting:
-		// Nothing marks the end of a wait before the reply is whole.
-		r.activity = cmp.Or(when(e.Text != "", capital(e.Text)+", then thinking"), "Thinking")
+		r.activity = cmp.Or(when(e.Text != "", capital(e.Text)), "Thinking")
 	case agentcore.Replied:
 		r.tokens, r.activity = e.RunTokens, "Thinking"
 	case agentcore.Notice:

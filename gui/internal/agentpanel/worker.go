@@ -4,30 +4,29 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"hearth/agentcore"
 	"hearth/gui/internal/markdown"
 	"hearth/inference"
 	"hearth/inference/setup"
+	"hearth/internal/ask"
 )
 
 // worker is the part of a run that blocks. It has its own goroutine, and shares
 // only the inbox with the frame loop.
 type worker struct {
 	Services
-	goal, dir string
-	inbox     *inbox
-	wake      func()
+	goal   string
+	locate Locate
+	inbox  *inbox
+	wake   func()
 }
 
 // worker returns the function that carries out the run.
 func (r *run) worker(host Host) func() {
-	w := worker{Services: host.Services(), goal: r.goal, dir: r.dir, inbox: &r.inbox, wake: host.Wake}
-	ctx, cancel := context.WithCancel(context.Background())
+	w := worker{Services: host.Services(), goal: r.goal, locate: r.locate, inbox: &r.inbox, wake: host.Wake}
+	ctx, cancel := context.WithCancel(ask.With(context.Background(), w.Asker))
 	r.cancel = cancel
 	return func() {
 		defer cancel()
@@ -50,16 +49,23 @@ func (w worker) work(ctx context.Context) (end ended) {
 			end = failure(fmt.Sprintf("Hearth has a bug, which ended this run: %v\nThe terminal is not affected. Please report it.", problem))
 		}
 	}()
-	if !w.ensureModel(ctx) {
+	place, err := w.locate(ctx)
+	if errors.Is(err, context.Canceled) {
+		return ended{Ended: agentcore.Ended{Outcome: agentcore.Cancelled, Reason: "nothing was run"}}
+	} else if err != nil {
+		return failure(err.Error())
+	}
+	w.emit(located{place})
+	localDir := place.Dir
+	if place.Host != nil {
+		localDir = ""
+	}
+	if !w.ensureModel(ctx, localDir) {
 		return ended{Ended: agentcore.Ended{Outcome: agentcore.Cancelled,
 			Reason: "no model was set up. Run again returns to the offer, and a download resumes where it stopped"}}
 	}
-	runner, err := agentcore.LocalRunner(w.Profiles)
-	if err != nil {
-		return failure(err.Error())
-	}
-	result := agentcore.Run(ctx, agentcore.Task{
-		Goal: w.goal, Dir: w.dir, Gateway: w.Gateway, Runner: runner, Approve: w.approve,
+	result := w.Run(ctx, agentcore.Task{
+		Goal: w.goal, Host: place.Host, Dir: place.Dir, Approve: w.approve,
 		MaxTurns: w.Settings.Agent.MaxTurns, CommandLimit: time.Duration(w.Settings.Agent.CommandSeconds) * time.Second,
 		Emit: w.emit,
 	})
@@ -85,7 +91,7 @@ type source struct {
 }
 
 // ensureModel offers a first model until there is a profile, or ctx ends.
-func (w worker) ensureModel(ctx context.Context) bool {
+func (w worker) ensureModel(ctx context.Context, dir string) bool {
 	var (
 		from    source
 		problem error
@@ -101,7 +107,7 @@ func (w worker) ensureModel(ctx context.Context) bool {
 		if !w.lacksModel() { // another pane was quicker
 			break
 		}
-		if problem = w.install(ctx, model, from); ctx.Err() != nil {
+		if problem = w.install(ctx, model, from, dir); ctx.Err() != nil {
 			return false
 		}
 		if problem == nil && from != (source{}) {
@@ -116,7 +122,7 @@ func (w worker) lacksModel() bool {
 	return errors.Is(err, inference.ErrNoProfile)
 }
 
-func (w worker) install(ctx context.Context, model setup.Offer, from source) (err error) {
+func (w worker) install(ctx context.Context, model setup.Offer, from source, dir string) (err error) {
 	switch {
 	case from.download:
 		var (
@@ -133,21 +139,7 @@ func (w worker) install(ctx context.Context, model setup.Offer, from source) (er
 			w.emit(e)
 		})
 	case from.path != "":
-		_, err = w.Installer.Import(resolvePath(from.path, w.dir), "")
+		_, err = w.Installer.Import(setup.TypedPath(from.path, dir), "")
 	}
 	return err
-}
-
-// resolvePath reads a typed or dropped path as the shell in dir would.
-func resolvePath(typed, dir string) string {
-	path := strings.Trim(strings.TrimSpace(typed), `'"`)
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			path, dir = rest, home
-		}
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }

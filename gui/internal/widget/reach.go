@@ -19,3 +19,6 @@ func (s *Scroll) RevealAround(i, rows int) {
 		s.Reveal(min(i+1, rows-1))
 	}
 }
+
+// Tag identifies the button in focus queries and key filters.
+func (b *Button) Tag() event.Tag { return &b.control }

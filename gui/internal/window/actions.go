@@ -10,14 +10,13 @@ import (
 	"gioui.org/app"
 	"gioui.org/layout"
 
-	"hearth/agentcore"
 	"hearth/gui/internal/clip"
 	"hearth/store/config"
 	"hearth/vt"
 )
 
 func (w *Window) allActions() []action {
-	return slices.Concat(w.tabActions(), w.paneActions(), w.textActions(), w.agentActions(), w.windowActions(), w.directedActions())
+	return slices.Concat(w.tabActions(), w.paneActions(), w.textActions(), w.sideActions(), w.agentActions(), w.windowActions(), w.directedActions())
 }
 
 // plain adapts an action that needs no frame.
@@ -60,7 +59,8 @@ func (w *Window) tabActions() []action {
 		return plain(func() { w.moveTab(w.current, slices.Index(w.tabs, w.current)+step) })
 	}
 	return []action{
-		{"new_tab", "New tab", "ctrl+shift+t", nil, plain(func() { w.addTab(newTab(w.newPane(start{beside: w.activePane()}))) })},
+		{"new_tab", "New tab", "ctrl+shift+t", nil, plain(func() { w.addTab(newTab(w.newPane(start{beside: w.localPane()}))) })},
+		{"duplicate_tab", "New tab on the same host", "ctrl+alt+shift+t", w.needs("", nil), plain(func() { w.addTab(newTab(w.newPane(start{beside: w.activePane()}))) })},
 		{"next_tab", "Next tab", "ctrl+tab ctrl+pagedown", others, plain(func() { w.stepTab(1) })},
 		{"previous_tab", "Previous tab", "ctrl+shift+tab ctrl+pageup", others, plain(func() { w.stepTab(-1) })},
 		{"move_tab_left", "Move tab left", "ctrl+shift+pageup", others, move(-1)},
@@ -159,44 +159,6 @@ func (w *Window) copyLastOutput(gtx layout.Context) {
 	w.ui.Toast("Copied the last command's output.")
 }
 
-func (w *Window) agentActions() []action {
-	asking := w.needs("The agent is not asking", func(p *pane) bool { return p.agent.Asking() })
-	used := w.needs("Type `agent` and a goal first", func(p *pane) bool { return p.agent.HasRuns() })
-	running := w.needs("The agent is not working", func(p *pane) bool { return p.agent.Running() && p.agent.Visible() })
-	answer := func(choice agentcore.Choice) func(layout.Context) {
-		return plain(func() { w.activePane().agent.Answer(choice) })
-	}
-	return []action{
-		{"agent_ask", "Ask the agent…", "ctrl+shift+i", w.needs("", nil), plain(w.askAgent)},
-		{"agent_allow_once", "Agent: allow once", "alt+1", asking, answer(agentcore.AllowOnce)},
-		{"agent_allow_run", "Agent: allow for this run", "alt+2", asking, answer(agentcore.AllowRun)},
-		{"agent_decline", "Agent: cancel the step", "alt+3", asking, answer(agentcore.Decline)},
-		{"agent_stop", "Agent: stop", "esc", running, plain(func() { w.activePane().agent.Stop() })},
-		{"agent_toggle_panel", "Agent: show or hide the panel", "ctrl+shift+g", used, plain(func() { w.activePane().agent.Toggle() })},
-		{"agent_next_run", "Agent: next run", "", used, plain(func() { w.activePane().agent.NextRun() })},
-		{"agent_copy_answer", "Agent: copy the answer", "", used, func(gtx layout.Context) {
-			if !w.activePane().agent.CopyAnswer(gtx) {
-				w.ui.Toast("This run has no answer to copy.")
-			}
-		}},
-	}
-}
-
-// askAgent starts a run where there is no prompt to type at, as in tmux.
-func (w *Window) askAgent() {
-	p := w.activePane()
-	w.askText("Ask the agent", "For example: what fills this disk?", "", "Start", func(goal string) {
-		go func() {
-			dir := p.session.Directory()
-			w.post(func(layout.Context) {
-				if !p.ended {
-					p.agent.Start(goal, dir)
-				}
-			})
-		}()
-	})
-}
-
 func (w *Window) windowActions() []action {
 	return []action{
 		{"font_larger", "Larger font", "ctrl+plus ctrl+=", nil, plain(func() { w.zoomFont(1) })},
@@ -222,7 +184,7 @@ func (w *Window) windowActions() []action {
 
 // newWindow starts another Hearth, so that each window stands or falls alone.
 func (w *Window) newWindow() {
-	p := w.activePane()
+	p := w.localPane()
 	w.background(func() error {
 		self, err := os.Executable()
 		cmd := exec.Command(self)

@@ -13,7 +13,7 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// endingLimit bounds the wait for agents' commands when the window has closed.
+// endingLimit bounds the wait for agents' commands and for transfers when the window has closed.
 const endingLimit = 5 * time.Second
 
 // confirmClosing asks before programs in panes are ended, and reports whether
@@ -27,6 +27,9 @@ func (w *Window) confirmClosing(what string, panes []*pane, proceed func()) bool
 		if p.agent.Running() {
 			busy = append(busy, "an agent run")
 		}
+	}
+	if len(panes) == len(w.panes()) && w.sides.filePanel.Transferring() {
+		busy = append(busy, "a file transfer")
 	}
 	slices.Sort(busy)
 	if busy = slices.Compact(busy); len(busy) == 0 || !w.config.Window.ConfirmClose {
@@ -88,6 +91,9 @@ func (w *Window) shutDown() {
 	for _, p := range w.panes() {
 		p.end()
 	}
+	w.sides.sidebar.Close()
+	transfers := w.sides.filePanel.Close()
+	w.ending.Go(func() { <-transfers })
 	ended := make(chan struct{})
 	go func() {
 		w.ending.Wait()

@@ -9,7 +9,6 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/clip"
 	"hearth/gui/internal/desktop"
 	"hearth/sessions"
@@ -32,12 +31,19 @@ func (p *pane) handle(event sessions.Event) {
 	w := p.w
 	switch e := event.(type) {
 	case sessions.Relabelled:
-		p.title = p.session.Title()
+		was := p.link
+		if p.title, p.link = p.session.Title(), p.session.Link(); p.link != was {
+			p.refreshFiles()
+		}
 	case sessions.AgentLine:
-		p.agent.Start(e.Goal, e.Dir)
+		p.startAgent(e)
 	case sessions.Requested:
 		p.grant(e.Event)
 	case sessions.CommandEnded:
+		p.refreshFiles()
+		if p.link == sessions.Local && w.sides.hosts.shown {
+			w.sides.sidebar.Reload() // it may have been `hearth host`
+		}
 		if limit := time.Duration(w.config.Terminal.LongCommand) * time.Second; limit > 0 && e.Took >= limit && !p.inSight() {
 			outcome := "finished"
 			if e.Status != 0 {
@@ -58,7 +64,7 @@ func (p *pane) exited(e sessions.Exited) {
 	}
 	why := fmt.Sprintf("The program ended at once, with status %d", e.Status)
 	switch {
-	case p.own, e.Err == nil && (e.Status == 0 || e.Lived > briefLife || e.Used):
+	case p.own, p.link != sessions.Local, e.Err == nil && (e.Status == 0 || e.Lived > briefLife || e.Used):
 		p.w.removePane(p)
 		return
 	case e.Err != nil:
@@ -108,22 +114,6 @@ func (p *pane) answerClipboardQuery(gtx layout.Context) {
 		if text, _ := clip.Text(e); p.w.config.Terminal.Clipboard == "read-write" {
 			p.session.Report(func(*vt.Terminal) []byte { return vt.ClipboardReply(p.clipboardQuery, text) })
 		}
-	}
-}
-
-// updateAgent runs for every pane, shown or not.
-func (p *pane) updateAgent(gtx layout.Context) {
-	p.agent.Update(gtx)
-	state := p.agent.State()
-	if state == p.agentState {
-		return
-	}
-	p.agentState = state
-	p.w.describeModel() // the run may have set up the first one
-	if text, ok := map[agentpanel.State]string{
-		agentpanel.NeedsYou: "The agent needs you.", agentpanel.Done: "The agent has answered.", agentpanel.Failed: "The agent could not finish.",
-	}[state]; ok && !p.inSight() {
-		p.announce(text)
 	}
 }
 

@@ -12,9 +12,11 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"hearth/gui/internal/agentpanel"
+	"hearth/gui/internal/question"
 	"hearth/gui/internal/search"
 	"hearth/gui/internal/termview"
 	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
 	"hearth/sessions"
 	"hearth/vt"
 )
@@ -22,13 +24,15 @@ import (
 // pane is a terminal with its search bar and its agent panel. It is the host
 // of all three.
 type pane struct {
-	w       *Window
-	tab     *tab
-	session *sessions.Pane
-	view    *termview.View
-	search  *search.Bar
-	agent   *agentpanel.Panel
+	w        *Window
+	tab      *tab
+	session  *sessions.Pane
+	view     *termview.View
+	search   *search.Bar
+	agent    *agentpanel.Panel
+	question *question.Card
 
+	link           sessions.Link
 	title          string
 	agentState     agentpanel.State // as of the last frame
 	own            bool             // it runs the window's own program
@@ -42,7 +46,9 @@ type pane struct {
 type start struct {
 	program []string // empty for the shell
 	dir     string
-	beside  *pane // whose directory to take
+	host    string // to connect to
+	dormant bool   // it waits for Enter before connecting
+	beside  *pane  // whose machine and directory to take
 }
 
 func (w *Window) newPane(s start) *pane {
@@ -52,17 +58,21 @@ func (w *Window) newPane(s start) *pane {
 		spec.Program = w.shell()
 	}
 	if s.beside != nil {
-		spec.Beside = s.beside.session
+		spec.Beside, s.host = s.beside.session, s.beside.session.Host()
 	}
 	if w.config.Terminal.ShellIntegration {
 		spec.ScriptDir = filepath.Join(w.options.Dirs.Cache, "shell")
 	}
 	p := &pane{w: w}
+	p.question = question.New(w.native.Invalidate, func(text string) { w.post(func(layout.Context) { w.ui.Toast(text) }) })
+	if s.host != "" {
+		spec.Remote = &sessions.Remote{Host: s.host, Book: w.core.Hosts, Asker: p.question, Dormant: s.dormant}
+	}
 	p.session = sessions.Start(spec, p)
 	p.view = termview.New(p.session, p, &w.look)
 	p.search = search.New(p.session, w.native.Invalidate)
 	p.agent = agentpanel.New(p)
-	p.title = p.session.Title()
+	p.title, p.link = p.session.Title(), p.session.Link()
 	return p
 }
 
@@ -91,14 +101,6 @@ func (p *pane) Output() { p.w.pacer.request() }
 func (p *pane) Events() { p.w.pacer.request() }
 func (p *pane) Wake()   { p.w.native.Invalidate() }
 
-func (p *pane) Hint(action string) string { return p.w.keys.Hint(action) }
-
-func (p *pane) Services() agentpanel.Services { return p.w.services() }
-
-func (w *Window) services() agentpanel.Services {
-	return agentpanel.Services{Gateway: w.core.Gateway, Profiles: w.core.Profiles, Installer: w.core.Installer, Settings: w.config}
-}
-
 func (p *pane) Shortcut(gtx layout.Context, e key.Event) bool {
 	if p.ended {
 		return true
@@ -120,6 +122,10 @@ func (p *pane) Press(k vt.Key) {
 		p.w.removePane(p)
 		return
 	}
+	if p.question.Asking() && p.link == sessions.Connecting {
+		p.w.refocus = true // a password belongs in the card
+		return
+	}
 	for _, to := range p.audience() {
 		to.session.Press(k)
 	}
@@ -135,10 +141,29 @@ func (p *pane) update(gtx layout.Context) {
 	p.view.Highlight = p.search.Pattern()
 	p.view.Update(gtx)
 	p.answerClipboardQuery(gtx)
-	if !p.ended && !p.w.refocus && (gtx.Focused(p.view) || p.search.Focused(gtx)) {
+	if !p.ended && !p.w.refocus && p.focused(gtx) {
 		p.tab.active = p
 	}
 }
+
+func (p *pane) focused(gtx layout.Context) bool {
+	return gtx.Focused(p.view) || p.search.Focused(gtx) || p.question.Focused(gtx)
+}
+
+// updateQuestion runs for every pane, shown or not. A question gets the
+// keyboard only if its pane had it.
+func (p *pane) updateQuestion(gtx layout.Context) {
+	had := p.focused(gtx)
+	if !p.question.Update(gtx) {
+		return
+	}
+	p.w.refocus = p.w.refocus || had
+	if p.question.Asking() && !p.inSight() {
+		p.announce("A question is waiting.")
+	}
+}
+
+func (p *pane) needsUser() bool { return p.question.Asking() || p.agent.State() == agentpanel.NeedsYou }
 
 func (p *pane) layout(gtx layout.Context) layout.Dimensions {
 	return layout.Flex{Axis: layout.Vertical}.Layout(gtx,
@@ -162,6 +187,13 @@ func (p *pane) layoutTerminal(gtx layout.Context) layout.Dimensions {
 		theme.Fill(gtx.Ops, image.Rect(0, 0, dims.Size.X, gtx.Dp(2)), theme.Mix(ui.Background, ui.Accent, 0.4))
 	}
 	p.search.Layout(gtx, ui)
+	if p.question.Asking() {
+		gtx := gtx
+		gtx.Constraints.Min = gtx.Constraints.Max
+		layout.Center.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
+			return layout.UniformInset(2*theme.Step).Layout(gtx, widget.Width(560, func(gtx layout.Context) layout.Dimensions { return p.question.Layout(gtx, ui) }))
+		})
+	}
 	if p.openMenu != nil {
 		p.openMenu(gtx)
 		p.openMenu = nil

@@ -13,6 +13,7 @@ import (
 	"gioui.org/op"
 
 	"hearth/gui/internal/split"
+	"hearth/sessions"
 	"hearth/store/layoutfile"
 )
 
@@ -29,8 +30,8 @@ type layoutKeeper struct {
 
 func (w *Window) openFirstTabs() {
 	w.wantedGrid = cmp.Or(w.options.Size, usualGrid)
-	if len(w.options.Program) > 0 {
-		w.addTab(newTab(w.newPane(start{program: w.options.Program})))
+	if len(w.options.Program) > 0 || w.options.Host != "" {
+		w.addTab(newTab(w.newPane(start{program: w.options.Program, host: w.options.Host})))
 		w.current.active.own = true
 		return
 	}
@@ -57,9 +58,12 @@ func (w *Window) restore(here string) {
 	if saved.Width > 0 && w.options.Size == (image.Point{}) {
 		w.size, w.wantedGrid = image.Pt(saved.Width, saved.Height), image.Point{}
 	}
+	if s := &w.sides; !s.chosen {
+		s.hosts.shown, s.chosen = saved.HostsShown, saved.HostsChosen
+	}
 	home, _ := os.UserHomeDir()
 	particular := here != "" && here != home && here != "/"
-	if particular && len(saved.Tabs) == 1 && saved.Tabs[0].Name == "" && saved.Tabs[0].Panes.First == nil {
+	if particular && len(saved.Tabs) == 1 && saved.Tabs[0].Name == "" && saved.Tabs[0].Panes.First == nil && saved.Tabs[0].Panes.Host == "" {
 		return // one plain tab is no layout worth keeping
 	}
 	var found *pane
@@ -68,7 +72,7 @@ func (w *Window) restore(here string) {
 		t.root = w.restoreNode(t, &s.Panes)
 		w.addTab(t)
 		for _, p := range t.panes() {
-			if p.session.ReportedDirectory() == here && (found == nil || p == t.active && len(w.tabs)-1 == saved.Current) {
+			if p.link == sessions.Local && p.session.ReportedDirectory() == here && (found == nil || p == t.active && len(w.tabs)-1 == saved.Current) {
 				found = p
 			}
 		}
@@ -87,7 +91,7 @@ func (w *Window) restore(here string) {
 
 func (w *Window) restoreNode(t *tab, saved *layoutfile.Node) *split.Node[*pane] {
 	if saved.First == nil {
-		p := w.newPane(start{dir: saved.Dir})
+		p := w.newPane(start{dir: saved.Dir, host: saved.Host, dormant: true})
 		if p.tab = t; saved.Active || t.active == nil {
 			t.active = p
 		}
@@ -105,12 +109,13 @@ func (w *Window) snapshot(dir func(*pane) string) layoutfile.Layout {
 	var describe func(*split.Node[*pane]) *layoutfile.Node
 	describe = func(n *split.Node[*pane]) *layoutfile.Node {
 		if n.IsLeaf() {
-			return &layoutfile.Node{Dir: dir(n.Leaf), Active: n.Leaf.tab.active == n.Leaf}
+			return &layoutfile.Node{Host: n.Leaf.session.Host(), Dir: dir(n.Leaf), Active: n.Leaf.tab.active == n.Leaf}
 		}
 		return &layoutfile.Node{First: describe(n.First), Second: describe(n.Second), Ratio: n.Ratio, Stacked: n.Axis == layout.Vertical}
 	}
 	terminals := slices.DeleteFunc(slices.Clone(w.tabs), func(t *tab) bool { return t.root == nil })
 	l := layoutfile.Layout{Width: w.size.X, Height: w.size.Y, Current: max(0, slices.Index(terminals, w.current))}
+	l.HostsShown, l.HostsChosen = w.sides.hosts.shown, w.sides.chosen && w.options.Size == (image.Point{})
 	for _, t := range terminals {
 		l.Tabs = append(l.Tabs, layoutfile.Tab{Name: t.name, Panes: *describe(t.root)})
 	}
@@ -145,5 +150,10 @@ func (w *Window) saveLastLayout() error {
 		return nil
 	}
 	w.layouts.writing <- struct{}{}
-	return w.layouts.file.Save(w.snapshot(func(p *pane) string { return p.session.Directory() }))
+	return w.layouts.file.Save(w.snapshot(func(p *pane) string {
+		if p.link != sessions.Local {
+			return p.session.ReportedDirectory() // closing does not wait for a host
+		}
+		return p.session.Directory()
+	}))
 }

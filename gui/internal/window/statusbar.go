@@ -24,9 +24,8 @@ func (w *Window) describeModel() {
 	if w.bare() {
 		return
 	}
-	services := w.services()
 	go func() {
-		text, local := agentpanel.Describe(services)
+		text, local := agentpanel.Describe(w.core.Profiles)
 		w.post(func(layout.Context) { w.status.model, w.status.local = text, local })
 	}()
 }

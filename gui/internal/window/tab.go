@@ -59,6 +59,9 @@ func (t *tab) focusTag() event.Tag {
 	if t.page != nil {
 		return t.page.Tag()
 	}
+	if t.active.question.Asking() {
+		return t.active.question.Tag()
+	}
 	return t.active.view
 }
 
@@ -81,6 +84,14 @@ func (w *Window) activePane() *pane {
 		return nil
 	}
 	return w.current.active
+}
+
+// localPane is the active pane, unless that is on a host.
+func (w *Window) localPane() *pane {
+	if p := w.activePane(); p != nil && p.session.Host() == "" {
+		return p
+	}
+	return nil
 }
 
 func (w *Window) layoutTab(gtx layout.Context) layout.Dimensions {

@@ -15,6 +15,7 @@ import (
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
+	"hearth/sessions"
 )
 
 const (
@@ -103,7 +104,7 @@ func (w *Window) layoutTabBar(gtx layout.Context) layout.Dimensions {
 		placed(gtx, image.Rect(x, 0, x+side, size.Y), func(gtx layout.Context) layout.Dimensions {
 			if b == &bar.menu && b.Clicked(gtx) {
 				ui.OpenMenu(gtx, image.Rect(gtx.Dp(8), 0, side, size.Y-gtx.Dp(4)), w.menuItems(
-					"new_tab", "new_window", "split_right", "split_down", "", "agent_ask", "find", "", "palette", "settings", "", "quit")...)
+					"new_tab", "new_window", "split_right", "split_down", "", "hosts", "toggle_hosts", "toggle_files", "", "agent_ask", "find", "", "palette", "settings", "", "quit")...)
 			}
 			return layout.Center.Layout(gtx, b.Widget(ui))
 		})
@@ -171,12 +172,16 @@ func (w *Window) badges(t *tab) (badges []layout.FlexChild) {
 		}
 	}
 	switch {
-	case t.hasAgent(agentpanel.NeedsYou):
+	case slices.ContainsFunc(t.panes(), (*pane).needsUser):
 		badges = append(badges, layout.Rigid(ui.Dot(ui.NeedsYou)))
 	case t.hasAgent(agentpanel.Working):
 		badges = append(badges, layout.Rigid(ui.Dot(ui.Link)))
-	default:
-		icon(t.rang, theme.IconBell, ui.NeedsYou)
+	case t.rang:
+		icon(true, theme.IconBell, ui.NeedsYou)
+	case t.active != nil && t.active.link == sessions.Connected:
+		badges = append(badges, layout.Rigid(ui.Dot(ui.OK)))
+	case t.active != nil && t.active.link != sessions.Local:
+		badges = append(badges, layout.Rigid(ui.Dot(ui.Faint())))
 	}
 	icon(t.broadcast, theme.IconBroadcast, ui.NeedsYou)
 	icon(t.zoomed, theme.IconZoom, ui.Dim)

@@ -34,6 +34,10 @@ type Options struct {
 	// Program replaces the shell in the first pane, and makes the window bare:
 	// no bars, no restored layout.
 	Program []string
+	// Host replaces the shell in the first pane, and no layout is restored.
+	Host string
+	// SSHConfig replaces the usual ssh config.
+	SSHConfig string
 }
 
 // Window is one window and all that runs in it.
@@ -57,6 +61,7 @@ type Window struct {
 
 	tabs       []*tab
 	current    *tab
+	sides      sides
 	tabBar     tabBar
 	status     statusBar
 	palette    palette.Palette
@@ -89,10 +94,12 @@ func Run(ctx context.Context, options Options) Result {
 	w := &Window{options: options, native: new(app.Window), config: options.Settings.Config, focused: true}
 	w.pacer.invalidate = w.native.Invalidate
 	w.core = agentcore.Open(options.Dirs, w.config.Models)
+	w.core.Hosts.ConfigFile = options.SSHConfig
 	w.ui = widget.NewUI(theme.New(theme.Dark()))
 	w.look.Notch = 100
 	w.actions = w.allActions()
 	w.applyColors()
+	w.openSides()
 	w.openFirstTabs() // the shells start while the fonts load
 	w.startFonts()
 	w.applySettings(options.Settings)
@@ -123,6 +130,9 @@ func (w *Window) loop() {
 				w.native.Invalidate()
 			}
 		case app.ConfigEvent:
+			if e.Config.Focused && !w.focused && w.sides.hosts.shown {
+				w.sides.sidebar.Reload() // `hearth host` may have changed them
+			}
 			w.focused, w.fullscreen = e.Config.Focused, e.Config.Mode == app.Fullscreen
 		case app.ViewEvent:
 			w.look.Notch = wheelNotch(e)
@@ -169,6 +179,7 @@ func (w *Window) frame(gtx layout.Context) {
 	}
 	for _, p := range w.panes() {
 		p.updateAgent(gtx)
+		p.updateQuestion(gtx)
 	}
 	w.fitFonts(gtx)
 	paint.Fill(gtx.Ops, termview.Color(w.colors.Terminal.Background))
@@ -191,7 +202,7 @@ func (w *Window) content(gtx layout.Context) layout.Dimensions {
 	dims := layout.Flex{Axis: layout.Vertical}.Layout(gtx,
 		layout.Rigid(w.layoutTabBar),
 		layout.Rigid(w.layoutProblem),
-		layout.Flexed(1, w.layoutTab),
+		layout.Flexed(1, w.layoutSides),
 		layout.Rigid(w.layoutStatusBar),
 	)
 	w.readShortcuts(gtx)
@@ -202,6 +213,7 @@ func (w *Window) content(gtx layout.Context) layout.Dimensions {
 // close tabs, and the next key belongs to the new one.
 func (w *Window) update(gtx layout.Context) {
 	w.moveFocus(gtx)
+	w.updateSides(gtx)
 	w.updateTabBar(gtx)
 	w.updateStatusBar(gtx)
 	var updated []*pane

@@ -18,11 +18,13 @@ type Channel struct {
 // The kinds of message.
 const (
 	Line    = "line"    // the user pressed Enter on the agent line in TEXT
+	Prompt  = "prompt"  // the shell shows its prompt, and has just reported its directory
+	Process = "pid"     // TEXT is the process id of a remote shell
 	Unbound = "unbound" // the shell cannot catch agent lines
 )
 
 // NewChannel returns a channel with a token of its own.
-func NewChannel() *Channel { return &Channel{token: rand.Text()} }
+func NewChannel() *Channel { return &Channel{token: rand.Text(), count: -1} }
 
 // Read returns a message's kind and text, or no kind if it is not the shell's.
 func (c *Channel) Read(message string) (kind, text string) {

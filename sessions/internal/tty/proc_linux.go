@@ -15,6 +15,11 @@ func directoryOf(pid int) string {
 	return dir
 }
 
+func otherUser(pid int) bool {
+	var stat unix.Stat_t
+	return unix.Stat(fmt.Sprintf("/proc/%d", pid), &stat) == nil && int(stat.Uid) != os.Geteuid()
+}
+
 func argvOf(pid int) []string {
 	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
 	if len(text) == 0 {

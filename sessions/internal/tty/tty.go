@@ -11,5 +11,8 @@ type Job struct {
 	ReadsLines, Echoes bool
 }
 
+// OtherUser reports whether the job runs as someone else, as after su.
+func (j Job) OtherUser() bool { return otherUser(j.ID) }
+
 // Argv is the command line of the job's first process; nil if unknown.
 func (j Job) Argv() []string { return argvOf(j.ID) }

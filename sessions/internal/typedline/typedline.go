@@ -26,6 +26,9 @@ func (l *Line) Text() string {
 	return string(l.text)
 }
 
+// Lost reports whether a key has made the line unknown.
+func (l *Line) Lost() bool { return l.lost }
+
 // Insert adds text at the caret.
 func (l *Line) Insert(text string) {
 	if l.lost = l.lost || len(l.text)+len(text) > maxRunes; !l.lost {

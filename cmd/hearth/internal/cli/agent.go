@@ -2,11 +2,13 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -17,6 +19,7 @@ import (
 )
 
 type agentFlags struct {
+	host, dir           string
 	profile             string
 	yes, readOnly, json bool
 }
@@ -24,8 +27,8 @@ type agentFlags struct {
 func (a *app) agentCommand() *cobra.Command {
 	var flags agentFlags
 	cmd := &cobra.Command{
-		Use:   "agent [--profile NAME] [--yes | --read-only] [--json] GOAL",
-		Short: "Let a model work on a goal in the current folder",
+		Use:   "agent [--profile NAME] [--host HOST] [-F FILE] [--yes | --read-only] [--json] GOAL",
+		Short: "Let a model work on a goal in the current folder, or on a host",
 		Long: "Let a model work on a goal in the current folder. Commands that only read run at once;\n" +
 			"changes are shown and wait for your approval. The answer goes to standard output.\n\n" +
 			"Exit status: 0 done, 1 failed or blocked, 3 an approval was declined or could not be asked.",
@@ -43,8 +46,10 @@ func (a *app) agentCommand() *cobra.Command {
 	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "approve every change without asking")
 	cmd.Flags().BoolVar(&flags.readOnly, "read-only", false, "run nothing that would need approval")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print one JSON event a line")
+	cmd.Flags().StringVar(&flags.host, "host", "", "work on this `HOST`: saved, from the ssh config, or user@host:port")
+	cmd.Flags().StringVar(&flags.dir, "dir", "", "the `FOLDER` to work in, if not the current one, or on a host the home folder")
 	cmd.MarkFlagsMutuallyExclusive("yes", "read-only")
-	return cmd
+	return a.sshConfigFlag(cmd)
 }
 
 func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error {
@@ -81,7 +86,7 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 		}
 	}
 
-	end := agentcore.Run(ctx, task)
+	end := a.core().Run(ctx, task)
 	if end.Answer != "" && !flags.json {
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), end.Answer); err != nil {
 			return fmt.Errorf("writing the answer: %w", err)
@@ -105,7 +110,7 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 func (a *app) agentTask(ctx context.Context, cmd *cobra.Command, flags agentFlags) (agentcore.Task, error) {
 	settings := a.settings.Config.Agent
 	task := agentcore.Task{
-		Gateway: a.core().Gateway, MaxTurns: settings.MaxTurns, CommandLimit: time.Duration(settings.CommandSeconds) * time.Second,
+		MaxTurns: settings.MaxTurns, CommandLimit: time.Duration(settings.CommandSeconds) * time.Second,
 	}
 	switch {
 	case flags.yes:
@@ -113,15 +118,21 @@ func (a *app) agentTask(ctx context.Context, cmd *cobra.Command, flags agentFlag
 	case flags.readOnly:
 		task.Mode = agentcore.ReadOnly
 	}
-	var err error
-	if task.Dir, err = os.Getwd(); err != nil {
+	if flags.host != "" {
+		host, err := a.core().Hosts.Resolve(ctx, flags.host)
+		if err == nil {
+			task.Profile, err = a.core().Hosts.AgentProfile(ctx, host) // before a model is offered
+		}
+		if err != nil {
+			return task, err
+		}
+		task.Host, task.Dir = &host, flags.dir
+	} else if dir, err := filepath.Abs(flags.dir); err == nil {
+		task.Dir = dir
+	} else {
 		return task, fmt.Errorf("the current folder is gone; change to another one: %w", err)
 	}
-	target, err := a.resolveProfile(ctx, cmd, flags.profile)
-	if err != nil {
-		return task, err
-	}
+	target, err := a.resolveProfile(ctx, cmd, cmp.Or(flags.profile, task.Profile))
 	task.Profile = target.Profile.Name
-	task.Runner, err = agentcore.LocalRunner(a.core().Profiles)
 	return task, err
 }

@@ -11,6 +11,7 @@ import (
 func (a *app) core() *agentcore.Core {
 	if a.opened == nil {
 		a.opened = agentcore.Open(a.dirs, a.settings.Config.Models)
+		a.opened.Hosts.ConfigFile = a.sshConfig
 		a.cleanups = append(a.cleanups, func() {
 			if err := a.opened.Close(); err != nil {
 				fmt.Fprintln(os.Stderr, "hearth:", err)

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -77,7 +75,7 @@ func (a *app) offerModel(ctx context.Context, cmd *cobra.Command, accepted bool)
 			return profile.Profile{}, exitError{exitDeclined, errors.New("nothing was downloaded; `hearth model setup --yes` downloads the model, " +
 				"`hearth model import FILE` takes one from disk, and `hearth profile add` a server")}
 		default:
-			p, err := a.core().Installer.Import(typedPath(answer), "")
+			p, err := a.core().Installer.Import(setup.TypedPath(answer, ""), "")
 			if err == nil {
 				return p, a.core().Profiles.SetDefault(p.Name)
 			} else if !isTerminalFile(cmd.InOrStdin()) {
@@ -106,15 +104,6 @@ func readAnswer(ctx context.Context, in *bufio.Reader) (string, error) {
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
-}
-
-// typedPath undoes the quotes of a dropped file, and expands ~ as a shell would.
-func typedPath(text string) string {
-	text = strings.Trim(text, `'"`)
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(text, "~/") {
-		return filepath.Join(home, text[2:])
-	}
-	return text
 }
 
 func (a *app) downloadModel(ctx context.Context, out io.Writer, offer setup.Offer) (profile.Profile, error) {

@@ -1,17 +1,23 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"hearth/inference"
 	"hearth/inference/profile"
+	"hearth/internal/ask"
+	"hearth/store/vault"
 )
 
 // commandGroup makes an unknown subcommand wrong usage, where cobra would print
@@ -47,11 +53,28 @@ func (a *app) profileCommand() *cobra.Command {
 			return a.reportDefault(cmd.OutOrStdout())
 		},
 	}, &cobra.Command{
+		Use:   "key NAME",
+		Short: "Replace the API key that the vault holds for a profile",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			p, err := a.core().Profiles.Find(args[0])
+			if err == nil && !p.KeyInVault {
+				err = fmt.Errorf("the profile %s keeps no key in the vault; remove it, and add it again with --ask-key", p.Name)
+			}
+			if err != nil {
+				return err
+			}
+			return a.saveKey(cmd, p)
+		},
+	}, &cobra.Command{
 		Use:   "remove NAME",
 		Short: "Delete a profile",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := a.core().Profiles.Remove(args[0]); err != nil {
+				return err
+			}
+			if err := a.core().Vault.Delete(profile.Profile{Name: args[0]}.KeyName()); err != nil {
 				return err
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Removed the profile %s.\n", args[0])
@@ -83,6 +106,11 @@ func (a *app) profileAddCommand() *cobra.Command {
 			if err := a.core().Profiles.Add(p); err != nil {
 				return err
 			}
+			if p.KeyInVault {
+				if err := a.saveKey(cmd, p); err != nil {
+					return errors.Join(fmt.Errorf("the profile was not added: %w", err), a.core().Profiles.Remove(p.Name))
+				}
+			}
 			if p.KeyEnv != "" && os.Getenv(p.KeyEnv) == "" {
 				fmt.Fprintln(cmd.ErrOrStderr(), "hearth: the variable named by --key-env is not set here; export it before using the profile")
 			}
@@ -94,15 +122,33 @@ func (a *app) profileAddCommand() *cobra.Command {
 	flags.StringVar(&p.URL, "url", "", "the server's `BASE_URL`, which usually ends in /v1")
 	flags.StringVar(&p.Model, "model", "", "the server's `ID` for the model")
 	flags.StringVar(&p.KeyEnv, "key-env", "", "the environment `VARIABLE` that holds the key")
+	flags.BoolVar(&p.KeyInVault, "ask-key", false, "ask for the key, or read it from a pipe, and keep it in the vault")
 	flags.BoolVar(&p.Trusted, "trusted", false, "the server is on this computer and runs the model itself, so mask nothing")
 	flags.StringVar(&local, "local", "", "the name of an imported `MODEL`")
 	flags.IntVar(&p.ContextSize, "context", 0, "the model's context size, in `TOKENS`")
 	cmd.MarkFlagsOneRequired("url", "local")
 	cmd.MarkFlagsRequiredTogether("url", "model")
-	for _, flag := range []string{"url", "key-env", "trusted"} {
+	cmd.MarkFlagsMutuallyExclusive("key-env", "ask-key")
+	for _, flag := range []string{"url", "key-env", "ask-key", "trusted"} {
 		cmd.MarkFlagsMutuallyExclusive("local", flag)
 	}
 	return cmd
+}
+
+func (a *app) saveKey(cmd *cobra.Command, p profile.Profile) (err error) {
+	ctx := a.interruptible(cmd)
+	var typed ask.Answer
+	if isTerminalFile(cmd.InOrStdin()) {
+		typed, err = ask.From(ctx).Ask(ctx, ask.Question{Kind: ask.Secret, Title: "API key for " + p.Name})
+	} else {
+		var piped []byte
+		piped, err = io.ReadAll(io.LimitReader(transform.NewReader(cmd.InOrStdin(), unicode.BOMOverride(transform.Nop)), vault.MaxSecret+1))
+		typed.Text = string(piped)
+	}
+	if words := strings.Fields(typed.Text); err == nil && len(words) == 1 {
+		return a.core().Vault.Put(ctx, p.KeyName(), words[0])
+	}
+	return cmp.Or(err, errors.New("give the key alone, as one word"))
 }
 
 func (a *app) reportDefault(out io.Writer) error {
@@ -137,6 +183,8 @@ func (a *app) listProfiles(cmd *cobra.Command, _ []string) error {
 		}
 		if p.KeyEnv != "" {
 			key = "$" + p.KeyEnv
+		} else if p.KeyInVault {
+			key = "vault"
 		}
 		if !p.Masked() {
 			secrets = "not masked"

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -18,20 +17,16 @@ func (a *app) replayCommand() *cobra.Command {
 		Long:  "Prints one line a row, a wide character once, with trailing blanks cut.\nFILE holds the raw bytes that a program wrote; - is standard input.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			recording := cmd.InOrStdin()
-			if args[0] != "-" {
-				file, err := os.Open(args[0])
-				if err != nil {
-					return fmt.Errorf("cannot read the recording: %w", err)
-				}
-				defer file.Close()
-				recording = file
+			recording, err := openInput(cmd, args[0])
+			if err != nil {
+				return fmt.Errorf("cannot read the recording: %w", err)
 			}
+			defer recording.Close()
 			term := vt.New(size.cols, size.rows, vt.Options{})
 			if _, err := io.Copy(term, recording); err != nil {
 				return fmt.Errorf("cannot read the recording: %w", err)
 			}
-			_, err := io.WriteString(cmd.OutOrStdout(), term.ScreenText())
+			_, err = io.WriteString(cmd.OutOrStdout(), term.ScreenText())
 			return err
 		},
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/agentcore"
+	"hearth/internal/ask"
 	"hearth/store/config"
 )
 
@@ -36,10 +37,11 @@ func usageError(err error) error { return exitError{exitUsage, err} }
 
 // app is what the commands share. Its fields are set before any command runs.
 type app struct {
-	dirs     config.Dirs
-	source   config.Source
-	settings config.Loaded
-	opened   *agentcore.Core // see core
+	dirs      config.Dirs
+	source    config.Source
+	settings  config.Loaded
+	sshConfig string          // from -F
+	opened    *agentcore.Core // see core
 	// cleanups run in reverse order when the command has ended.
 	cleanups []func()
 	started  bool // errors before this are wrong usage
@@ -57,6 +59,9 @@ func Main(args []string, openWindow WindowOpener) int {
 		a.askCommand(),
 		a.configCommand(),
 		a.replayCommand(),
+		a.sshCommand(openWindow),
+		a.hostCommand(),
+		a.vaultCommand(),
 		a.maskCommand(),
 		a.modelCommand(),
 		a.profileCommand(),
@@ -95,7 +100,7 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) error {
 	}
 	a.source.Path = a.dirs.File()
 	a.settings = a.source.Load()
-	if !cmd.HasParent() {
+	if !cmd.HasParent() || cmd.Name() == "ssh" {
 		return nil // the window opens all the same, and shows the problem
 	}
 	for _, warning := range a.settings.Warnings {
@@ -110,5 +115,5 @@ func (a *app) interruptible(cmd *cobra.Command) context.Context {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
 	a.cleanups = append(a.cleanups, stop)
-	return ctx
+	return ask.With(ctx, &terminalAsker{notices: cmd.ErrOrStderr()})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hearth/sessions/sshconfig"
 	"hearth/store/config"
 	"hearth/vt"
 )
@@ -21,6 +22,8 @@ type Window struct {
 	Settings   config.Loaded
 	Cols, Rows int      // zero for the usual size
 	Program    []string // from -e; empty for the user's shell
+	Host       string   // from `hearth ssh`
+	SSHConfig  string   // from -F
 }
 
 // WindowOpener shows the window, and returns its program's exit status once
@@ -46,16 +49,38 @@ func (a *app) windowCommand(open WindowOpener) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, program []string) error {
-			status, err := open(a.interruptible(cmd), Window{Dirs: a.dirs, Source: a.source, Settings: a.settings, Cols: size.cols, Rows: size.rows, Program: program})
-			if err == nil && status != 0 {
-				return exitError{status: exitFailed}
-			}
-			return err
+			return a.show(cmd, open, Window{Cols: size.cols, Rows: size.rows, Program: program})
 		},
 	}
 	cmd.Flags().Var(&size, "size", "the size of the grid")
 	cmd.Flags().BoolVarP(&execute, "execute", "e", false, "run the rest of the line as the window's program, and end with it")
 	return cmd
+}
+
+func (a *app) sshCommand(open WindowOpener) *cobra.Command {
+	var size gridSize
+	cmd := &cobra.Command{
+		Use:   "ssh [-F FILE] HOST",
+		Short: "Open the window on a host: saved, from the ssh config, or user@host:port",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if _, err := sshconfig.Load(a.sshConfig); err != nil {
+				return err
+			}
+			return a.show(cmd, open, Window{Cols: size.cols, Rows: size.rows, Host: args[0], SSHConfig: a.sshConfig})
+		},
+	}
+	cmd.Flags().Var(&size, "size", "the size of the grid")
+	return a.sshConfigFlag(cmd)
+}
+
+func (a *app) show(cmd *cobra.Command, open WindowOpener, w Window) error {
+	w.Dirs, w.Source, w.Settings = a.dirs, a.source, a.settings
+	status, err := open(a.interruptible(cmd), w)
+	if err == nil && status != 0 {
+		return exitError{status: exitFailed}
+	}
+	return err
 }
 
 // separateProgram puts "--" after the window's -e, so that the program keeps

@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/google/renameio/v2/maybe"
+	"github.com/spf13/cobra"
+
+	"hearth/sessions/hosts"
+)
+
+// sshConfigFlag adds -F to a command and those below it.
+func (a *app) sshConfigFlag(cmd *cobra.Command) *cobra.Command {
+	cmd.PersistentFlags().StringVarP(&a.sshConfig, "ssh-config", "F", "", "read this `FILE` in place of the usual ssh config")
+	return cmd
+}
+
+func (a *app) hostCommand() *cobra.Command {
+	return a.sshConfigFlag(commandGroup("host", "Manage saved SSH hosts",
+		a.hostListCommand(), a.hostAddCommand(), a.hostEditCommand(), a.hostImportCommand(), &cobra.Command{
+			Use:   "show HOST",
+			Short: "Print the settings that a connection would use, as ssh -G does",
+			Args:  cobra.ExactArgs(1),
+			RunE:  a.showHost,
+		}, &cobra.Command{
+			Use:   "test HOST",
+			Short: "Log in, asking for what is needed, and report how it went",
+			Args:  cobra.ExactArgs(1),
+			RunE:  a.testHost,
+		}, &cobra.Command{
+			Use:   "duplicate NAME [NEW_NAME]",
+			Short: "Save a copy of a saved host",
+			Args:  cobra.RangeArgs(1, 2),
+			RunE: func(cmd *cobra.Command, args []string) error {
+				h, err := a.core().Hosts.Find(args[0])
+				if err == nil {
+					h, err = a.core().Hosts.Duplicate(h, append(args, "")[1])
+				}
+				return reportSaved(cmd, h, err)
+			},
+		}, &cobra.Command{
+			Use:   "remove NAME",
+			Short: "Delete a saved host",
+			Args:  cobra.ExactArgs(1),
+			RunE:  func(_ *cobra.Command, args []string) error { return a.core().Hosts.Remove(args[0]) },
+		}, &cobra.Command{
+			Use:   "export [FILE]",
+			Short: "Write the saved hosts as JSON, without secrets",
+			Args:  cobra.MaximumNArgs(1),
+			RunE:  a.exportHosts,
+		}))
+}
+
+func (a *app) hostListCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list [WORD…]",
+		Short: "List saved hosts and those of the ssh config, or the ones that hold every word",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			listing, err := a.core().Hosts.List()
+			if err != nil {
+				return err
+			}
+			for _, problem := range listing.Problems {
+				fmt.Fprintln(cmd.ErrOrStderr(), "hearth:", inertText(problem))
+			}
+			words := strings.Fields(strings.ToLower(strings.Join(args, " ")))
+			entries := slices.DeleteFunc(append([]hosts.Entry{}, listing.Entries...), func(e hosts.Entry) bool { return !e.Matches(words) })
+			if asJSON {
+				return json.NewEncoder(cmd.OutOrStdout()).Encode(entries)
+			}
+			if len(entries) == 0 {
+				fmt.Fprintln(cmd.ErrOrStderr(), "No hosts. `hearth host add NAME USER@ADDRESS` saves one.")
+				return nil
+			}
+			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			fmt.Fprintln(table, "NAME\tTARGET\tFROM\tAGENT")
+			for _, e := range entries {
+				from, agent := "ssh config", strings.TrimSpace("on "+e.Profile)
+				if e.Saved {
+					from = strings.TrimSuffix("saved: "+e.Group, ": ")
+				}
+				if e.AgentDisabled {
+					agent = "disabled"
+				}
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", inertText(e.Name), inertText(e.Target), from, agent)
+			}
+			return table.Flush()
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
+	return cmd
+}
+
+func (a *app) showHost(cmd *cobra.Command, args []string) error {
+	target, err := a.core().Hosts.Resolve(a.interruptible(cmd), args[0])
+	if err != nil {
+		return err
+	}
+	for _, warning := range target.Settings.Warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "hearth:", inertText(warning.String()))
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), inertText(strings.TrimSpace(target.Settings.String())))
+	return err
+}
+
+func (a *app) testHost(cmd *cobra.Command, args []string) error {
+	ctx := a.interruptible(cmd)
+	target, err := a.core().Hosts.Resolve(ctx, args[0])
+	if err != nil {
+		return err
+	}
+	conn, err := a.core().Hosts.Connect(ctx, target)
+	if err != nil {
+		return err
+	}
+	conn.Release()
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Logged in to %s.\n", target.Settings.Target())
+	return err
+}
+
+func (a *app) exportHosts(cmd *cobra.Command, args []string) error {
+	data, count, err := a.core().Hosts.Export()
+	switch {
+	case err != nil:
+	case len(args) == 0 || args[0] == "-":
+		_, err = cmd.OutOrStdout().Write(data)
+	default:
+		if err = maybe.WriteFile(args[0], data, 0o600); err == nil {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Hosts written to %s: %d.\n", args[0], count)
+		}
+	}
+	return err
+}
+
+func (a *app) hostImportCommand() *cobra.Command {
+	var replace bool
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Save the hosts of an export; - is standard input",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			from, err := openInput(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			defer from.Close()
+			result, err := a.core().Hosts.Import(from, replace)
+			if err != nil {
+				return err
+			}
+			if len(result.Kept) > 0 {
+				fmt.Fprintln(cmd.ErrOrStderr(), "hearth: some saved hosts differ from the file's; --replace takes those of the file")
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Hosts: %s.\n", result)
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&replace, "replace", false, "overwrite saved hosts of the same name")
+	return cmd
+}
+
+// openInput opens a file, or for - standard input.
+func openInput(cmd *cobra.Command, name string) (io.ReadCloser, error) {
+	if name == "-" {
+		return io.NopCloser(cmd.InOrStdin()), nil
+	}
+	return os.Open(name)
+}

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"golang.org/x/term"
+
+	"hearth/internal/ask"
+)
+
+// terminalAsker puts the core's questions on the controlling terminal, as ssh
+// does, so that they work while standard input is a pipe.
+type terminalAsker struct {
+	notices io.Writer
+	mu      sync.Mutex
+}
+
+func (t *terminalAsker) Notice(text string) { fmt.Fprintln(t.notices, text) }
+
+func (t *terminalAsker) Ask(ctx context.Context, q ask.Question) (answer ask.Answer, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	if err != nil {
+		return answer, fmt.Errorf("%s: %w", strings.TrimSuffix(q.Title, "?"), ask.ErrNobody)
+	}
+	defer tty.Close()
+	for _, text := range []string{q.Problem, q.Text} {
+		if text != "" {
+			fmt.Fprintln(tty, text)
+		}
+	}
+	agrees := func(question string) (bool, error) {
+		fmt.Fprintf(tty, "%s [y/N] ", question)
+		word, err := readAnswer(ctx, bufio.NewReader(tty))
+		return strings.EqualFold(word, "y") || strings.EqualFold(word, "yes"), err
+	}
+	switch q.Kind {
+	case ask.Confirm:
+		var yes bool
+		if yes, err = agrees(q.Title); err == nil && !yes {
+			err = ask.ErrCancelled
+		}
+	case ask.Line:
+		fmt.Fprintf(tty, "%s: ", q.Title)
+		answer.Text, err = readAnswer(ctx, bufio.NewReader(tty))
+	default:
+		answer.Text, err = readSecret(ctx, tty, q)
+	}
+	if err == nil && q.CanRemember && answer.Text != "" {
+		answer.Remember, err = agrees("Keep it in Hearth's vault?")
+	}
+	if errors.Is(err, io.EOF) {
+		err = ask.ErrCancelled
+	}
+	return answer, err
+}
+
+func readSecret(ctx context.Context, tty *os.File, q ask.Question) (string, error) {
+	for {
+		secret, err := readHidden(ctx, tty, q.Title)
+		if err != nil || q.Kind != ask.NewSecret {
+			return secret, err
+		}
+		if again, err := readHidden(ctx, tty, "Once more"); err != nil || again == secret {
+			return secret, err
+		}
+		fmt.Fprintln(tty, "The two differ.")
+	}
+}
+
+// readHidden puts the terminal back also when ctx ends in mid-line.
+func readHidden(ctx context.Context, tty *os.File, prompt string) (string, error) {
+	state, err := term.MakeRaw(int(tty.Fd()))
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = term.Restore(int(tty.Fd()), state) }()
+	type result struct {
+		secret string
+		err    error
+	}
+	read := make(chan result, 1)
+	go func() {
+		secret, err := term.NewTerminal(oneByOne{tty}, "").ReadPassword(prompt + ": ")
+		read <- result{secret, err}
+	}()
+	select {
+	case r := <-read:
+		return r.secret, r.err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+// oneByOne leaves what follows a line to the next question.
+type oneByOne struct{ *os.File }
+
+func (o oneByOne) Read(b []byte) (int, error) { return o.File.Read(b[:min(1, len(b))]) }

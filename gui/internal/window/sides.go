@@ -1,0 +1,195 @@
+package window
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+
+	"gioui.org/io/event"
+	"gioui.org/io/key"
+	"gioui.org/layout"
+	"gioui.org/unit"
+
+	"hearth/gui/internal/filepanel"
+	"hearth/gui/internal/sidebar"
+	"hearth/gui/internal/widget"
+	"hearth/sessions"
+	"hearth/sessions/files"
+)
+
+// side is a panel beside the tab: the hosts on the left, or the files on the right.
+type side struct {
+	shown   bool
+	width   unit.Dp
+	divider widget.Divider
+	entered bool // it is to get the keyboard in this frame
+}
+
+type sides struct {
+	hosts, files side
+	// chosen says that the user has shown or hidden the hosts. Until then they
+	// show if there are any.
+	chosen    bool
+	sidebar   *sidebar.Sidebar
+	filePanel *filepanel.Panel
+}
+
+func (w *Window) openSides() {
+	s := &w.sides
+	s.hosts.width, s.files.width = 200, 300
+	s.sidebar, s.filePanel = sidebar.New(w.core, sidebarHost{w}), filepanel.New(w.native.Invalidate)
+	// A program's own window, and a grid of a given size, stay as they were asked for.
+	if s.chosen = len(w.options.Program) > 0 || w.options.Size != (image.Point{}); !s.chosen {
+		s.sidebar.Reload()
+	}
+}
+
+func (w *Window) updateSides(gtx layout.Context) {
+	s := &w.sides
+	s.sidebar.Update(gtx, w.ui)
+	s.filePanel.Update(gtx, w.ui)
+	if !s.chosen && s.sidebar.HasHosts() {
+		s.hosts.shown = true
+	}
+}
+
+func (w *Window) layoutSides(gtx layout.Context) layout.Dimensions {
+	s := &w.sides
+	if p := w.activePane(); p != nil && s.files.shown {
+		s.filePanel.Follow(p.fileSource())
+	}
+	var row []layout.FlexChild
+	if s.hosts.shown {
+		row = append(row, w.layoutSide(gtx, &s.hosts, 1, s.sidebar.Tag(), s.sidebar.Layout)...)
+	}
+	row = append(row, layout.Flexed(1, w.layoutTab))
+	if s.files.shown {
+		row = append(row, w.layoutSide(gtx, &s.files, -1, s.filePanel.Tag(), s.filePanel.Layout)...)
+	}
+	return layout.Flex{}.Layout(gtx, row...)
+}
+
+// layoutSide returns a panel and its divider; outwards is 1 on the left and -1 on the right.
+func (w *Window) layoutSide(gtx layout.Context, s *side, outwards int, tag event.Tag, draw func(layout.Context, *widget.UI) layout.Dimensions) []layout.FlexChild {
+	s.divider.Label = "Divider beside the terminal"
+	s.width = max(160, min(s.width+gtx.Metric.PxToDp(outwards*s.divider.Moved(gtx)), 640))
+	if s.entered && gtx.Enabled() && !w.ui.HasPopup() {
+		s.entered = false
+		gtx.Execute(key.FocusCmd{Tag: tag})
+	}
+	size := image.Pt(min(gtx.Dp(s.width), gtx.Constraints.Max.X*2/5), gtx.Constraints.Max.Y)
+	children := []layout.FlexChild{
+		layout.Rigid(func(gtx layout.Context) layout.Dimensions {
+			gtx.Constraints = layout.Exact(size)
+			draw(gtx, w.ui)
+			return layout.Dimensions{Size: size}
+		}),
+		layout.Rigid(func(gtx layout.Context) layout.Dimensions { return s.divider.Layout(gtx, w.ui) }),
+	}
+	if outwards < 0 {
+		slices.Reverse(children)
+	}
+	return children
+}
+
+// toggleSide shows a side and gives it the keyboard, or hides it if it has that.
+func (w *Window) toggleSide(s *side, focused, fromMenu bool) {
+	s.shown = !s.shown || !focused && !fromMenu
+	s.entered, w.refocus = s.shown, !s.shown
+}
+
+func (w *Window) sideActions() []action {
+	s := &w.sides
+	hosts := func(gtx layout.Context, fromMenu bool) {
+		s.chosen = true
+		s.sidebar.Reload()
+		w.toggleSide(&s.hosts, s.sidebar.Focused(gtx), fromMenu)
+	}
+	return []action{
+		{"hosts", "Connect to a host…", "ctrl+shift+s", nil, func(gtx layout.Context) { hosts(gtx, false) }},
+		{"toggle_hosts", "Show or hide the hosts", "", nil, func(gtx layout.Context) { hosts(gtx, true) }},
+		{"edit_host", "Edit this pane's host…", "", w.needs("This pane is on no host", func(p *pane) bool { return p.link != sessions.Local }),
+			plain(func() { s.sidebar.Edit(w.ui, w.activePane().session.Host()) })},
+		{"files", "Browse files", "ctrl+shift+y", w.needs("", nil), func(gtx layout.Context) { w.toggleSide(&s.files, s.filePanel.Focused(gtx), false) }},
+		{"toggle_files", "Show or hide the files", "", w.needs("", nil), plain(func() { w.toggleSide(&s.files, false, true) })},
+	}
+}
+
+func (p *pane) fileSource() filepanel.Source {
+	session, book := p.session, p.w.core.Hosts
+	return filepanel.Source{Name: session.Host(), Dir: session.ReportedDirectory(), Open: func(ctx context.Context) (files.FS, func(), error) {
+		switch session.Link() {
+		case sessions.Local:
+			return files.Local(), func() {}, nil
+		case sessions.Connecting, sessions.Down:
+			return nil, nil, fmt.Errorf("the pane is not connected to %s; the files show once it is", session.Host())
+		}
+		conn, err := book.Connect(ctx, *session.Target())
+		if err != nil {
+			return nil, nil, err
+		}
+		remote, err := files.Remote(ctx, conn)
+		if err != nil {
+			conn.Release()
+			return nil, nil, err
+		}
+		return remote, conn.Release, nil
+	}}
+}
+
+// refreshFiles lists the files anew, if they are this pane's and in sight.
+func (p *pane) refreshFiles() {
+	if w := p.w; w.sides.files.shown && w.activePane() == p {
+		w.sides.filePanel.Refresh()
+	}
+}
+
+// sidebarHost is the window as the sidebar sees it.
+type sidebarHost struct{ *Window }
+
+func (h sidebarHost) Wake() { h.native.Invalidate() }
+
+func (h sidebarHost) Connect(name string) {
+	h.addTab(newTab(h.newPane(start{host: name})))
+	h.Wake()
+}
+
+func (h sidebarHost) Show(name string) bool {
+	panes := h.panes()
+	i := slices.IndexFunc(panes, func(p *pane) bool { return p.session.Host() == name })
+	if i < 0 {
+		return false
+	}
+	if p := h.activePane(); p != nil && p.session.Host() == name {
+		i = slices.Index(panes, p)
+	}
+	panes[i].tab.active = panes[i]
+	panes[i].session.Reconnect()
+	h.selectTab(panes[i].tab)
+	h.Wake()
+	return true
+}
+
+func (h sidebarHost) States() map[string]sidebar.State {
+	states := map[string]sidebar.State{}
+	// Where a host has several panes, the later state of these wins.
+	order := []sidebar.State{sidebar.Idle, sidebar.Down, sidebar.Connecting, sidebar.Connected, sidebar.NeedsYou}
+	for _, p := range h.panes() {
+		state := sidebar.Down
+		switch {
+		case p.link == sessions.Local:
+			continue
+		case p.needsUser():
+			state = sidebar.NeedsYou
+		case p.link == sessions.Connected:
+			state = sidebar.Connected
+		case p.link == sessions.Connecting:
+			state = sidebar.Connecting
+		}
+		if name := p.session.Host(); slices.Index(order, state) > slices.Index(order, states[name]) {
+			states[name] = state
+		}
+	}
+	return states
+}

@@ -1,0 +1,75 @@
+package sessions
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"hearth/sessions/internal/shell"
+)
+
+// Title is what a tab calls the pane: the program's own title, a local shell's
+// directory, or the name of the program or host.
+func (p *Pane) Title() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	dir := p.shell.directory
+	if home := os.Getenv("HOME"); len(home) > 1 && strings.HasPrefix(dir+"/", home+"/") {
+		dir = "~" + dir[len(home):]
+	}
+	if !p.shell.hooked || p.remote != nil {
+		dir = ""
+	}
+	return cmp.Or(p.term.Title(), dir, p.shell.name)
+}
+
+// ReportedDirectory is the directory that the shell last named, or else the
+// one where it started.
+func (p *Pane) ReportedDirectory() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.shell.directory
+}
+
+// Directory is the current directory, or "" if a host does not tell. It may
+// wait for the disk or the network.
+func (p *Pane) Directory() string {
+	if p.remote != nil {
+		return p.remoteDirectory()
+	}
+	p.mu.Lock()
+	process, reported := p.process, p.shell.directory
+	p.mu.Unlock()
+	if process == nil {
+		return reported
+	}
+	// The system's word counts, unless the shell's spelling names the same folder.
+	actual := process.Directory()
+	if resolved, _ := filepath.EvalSymlinks(reported); actual == "" || resolved == actual {
+		return reported
+	}
+	return actual
+}
+
+// Busy names the program that closing the pane would end, if that is more
+// than a shell at its prompt.
+func (p *Pane) Busy() (program string, busy bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.remote != nil {
+		if p.program != nil && (p.shell.running || p.term.OnAlternateScreen()) {
+			return "a program on " + p.shell.name, true
+		}
+		return "", false
+	}
+	job := p.foreground()
+	argv := job.Argv()
+	switch {
+	case job.ID <= 0, job.Leader && (argv == nil || shell.Interactive(argv)), p.isHookedShell(job, argv):
+		return "", false
+	case argv == nil:
+		return "a program", true
+	}
+	return filepath.Base(argv[0]), true
+}

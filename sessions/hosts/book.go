@@ -1,0 +1,143 @@
+package hosts
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hearth/sessions/ssh"
+	"hearth/sessions/sshconfig"
+	"hearth/store"
+	"hearth/store/vault"
+)
+
+var saved = store.Table[Host]{Name: "host", Version: 1}
+
+// Book is the hosts and the connections to them. It is safe for concurrent
+// use, and its methods may wait for the disk. It reads the store and the ssh
+// config anew each time, since other programs change both.
+type Book struct {
+	// ConfigFile replaces the usual ssh config, as ssh -F does. Set it before any use.
+	ConfigFile string
+
+	records *store.Store
+	vault   *vault.Vault
+	pool    ssh.Pool
+}
+
+// NewBook returns the hosts of a store, whose passwords are in secrets.
+func NewBook(records *store.Store, secrets *vault.Vault) *Book {
+	return &Book{records: records, vault: secrets}
+}
+
+// Entry is a host in a list. One of the ssh config has only a name and an address.
+type Entry struct {
+	Host
+	Saved bool `json:"saved"`
+	// Target is user@address:port, as far as that is known without connecting.
+	Target string `json:"target"`
+}
+
+// Matches reports whether every word of a query, in lower case, is in the entry.
+func (e Entry) Matches(words []string) bool {
+	text := strings.ToLower(e.Name + " " + e.Group + " " + e.Target)
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+// Listing is every host: the saved ones by group and name, then those of the
+// ssh config in its order.
+type Listing struct {
+	Entries []Entry
+	// Problems did not keep the rest from being listed.
+	Problems []string
+	// Files are the ssh config's.
+	Files []string
+}
+
+// List fails only if ConfigFile cannot be read.
+func (b *Book) List() (Listing, error) {
+	config, err := sshconfig.Load(b.ConfigFile)
+	if err != nil {
+		return Listing{}, err
+	}
+	listing := Listing{Files: config.Files()}
+	for _, warning := range config.Warnings() {
+		listing.Problems = append(listing.Problems, warning.String())
+	}
+	all, err := saved.All(b.records)
+	if err != nil {
+		listing.Problems = append(listing.Problems, "saved hosts are missing: "+err.Error())
+	}
+	slices.SortStableFunc(all, func(a, b Host) int {
+		return cmp.Or(strings.Compare(strings.ToLower(a.Group), strings.ToLower(b.Group)), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
+	})
+	taken := map[string]bool{}
+	for _, h := range all {
+		taken[h.Name] = true
+		listing.Entries = append(listing.Entries, Entry{h, true, describe(h.User, h.Address, h.Port)})
+	}
+	for _, h := range config.Hosts() {
+		if !taken[h.Alias] {
+			listing.Entries = append(listing.Entries, Entry{Host{Name: h.Alias, Address: h.Alias}, false, describe(h.User, h.HostName, h.Port)})
+		}
+	}
+	return listing, nil
+}
+
+// ErrNotSaved says that no saved host has a name.
+var ErrNotSaved = errors.New("no saved host has that name")
+
+// Find returns a saved host.
+func (b *Book) Find(name string) (Host, error) {
+	h, err := saved.Get(b.records, name)
+	if errors.Is(err, store.ErrNotFound) {
+		err = fmt.Errorf("%s: %w; `hearth host list` shows them", name, ErrNotSaved)
+	}
+	return h, err
+}
+
+// Save stores a host in place of the one named former, or with no such name as
+// a new one. A wrong or taken value gives a *FieldError.
+func (b *Book) Save(h Host, former string) (Host, error) {
+	h, err := h.Checked()
+	if err != nil {
+		return h, err
+	}
+	ops := []store.Op{saved.Put(h.Name, h)}
+	if h.Name != former {
+		if _, err = b.Find(h.Name); err == nil {
+			err = store.ErrExists // Insert would let an equal record pass
+		}
+		if ops[0] = saved.Insert(h.Name, h); former != "" {
+			ops = append(ops, saved.Delete(former))
+		}
+	}
+	if err == nil || errors.Is(err, ErrNotSaved) {
+		err = b.records.Batch(ops...)
+	}
+	if errors.Is(err, store.ErrExists) {
+		err = &FieldError{"name", fmt.Errorf("a host is already named %s; choose another", h.Name)}
+	}
+	return h, err
+}
+
+// Duplicate saves a copy of a host under a name, or with none under a free one.
+func (b *Book) Duplicate(h Host, name string) (Host, error) {
+	for n := 2; name == ""; n++ {
+		if _, err := b.Find(fmt.Sprintf("%s-%d", h.Name, n)); err != nil {
+			name = fmt.Sprintf("%s-%d", h.Name, n)
+		}
+	}
+	h.Name = name
+	return b.Save(h, "")
+}
+
+// Remove deletes a saved host.
+func (b *Book) Remove(name string) error {
+	if _, err := b.Find(name); err != nil {
+		return err
+	}
+	return b.records.Batch(saved.Delete(name))
+}

@@ -1,0 +1,124 @@
+package hosts
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"hearth/store"
+)
+
+const (
+	exportVersion = 1
+	maxImport     = 16 << 20
+)
+
+type export struct {
+	Version int    `json:"version"`
+	Hosts   []Host `json:"hosts"`
+}
+
+// Export returns the saved hosts as JSON. Secrets are not part of a Host.
+func (b *Book) Export() (data []byte, count int, err error) {
+	all, err := saved.All(b.records)
+	if err != nil {
+		return nil, 0, err
+	}
+	data, err = json.MarshalIndent(export{exportVersion, append([]Host{}, all...)}, "", "  ")
+	return append(data, '\n'), len(all), err
+}
+
+// Imported says what an import did.
+type Imported struct {
+	Added, Replaced, Unchanged int
+	// Kept names the hosts that differ from the file's, and stayed as they were.
+	Kept []string
+}
+
+func (i Imported) String() string {
+	text := fmt.Sprintf("%d added, %d replaced, %d unchanged", i.Added, i.Replaced, i.Unchanged)
+	if len(i.Kept) > 0 {
+		text += fmt.Sprintf(", %d kept as they were (%s first)", len(i.Kept), i.Kept[0])
+	}
+	return text
+}
+
+// Import saves all hosts of an export, or none. Without replace, a host that
+// is already saved stays as it is.
+func (b *Book) Import(from io.Reader, replace bool) (Imported, error) {
+	incoming, err := readExport(from)
+	if err != nil {
+		return Imported{}, fmt.Errorf("nothing was imported: %w", err)
+	}
+	all, err := saved.All(b.records)
+	if err != nil {
+		return Imported{}, err
+	}
+	present := map[string]Host{}
+	for _, h := range all {
+		present[h.Name] = h
+	}
+	var result Imported
+	var ops []store.Op
+	for _, h := range incoming {
+		switch old, exists := present[h.Name]; {
+		case !exists:
+			result.Added++
+		case reflect.DeepEqual(old, h):
+			result.Unchanged++
+			continue
+		case !replace:
+			result.Kept = append(result.Kept, h.Name)
+			continue
+		default:
+			result.Replaced++
+		}
+		ops = append(ops, saved.Put(h.Name, h))
+	}
+	return result, b.records.Batch(ops...)
+}
+
+func readExport(from io.Reader) ([]Host, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), maxImport+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxImport {
+		return nil, fmt.Errorf("the file is over %d MiB; split it", maxImport>>20)
+	}
+	var file export
+	var newest struct{ Version int }
+	if err = json.Unmarshal(data, &newest); err == nil && newest.Version > exportVersion {
+		return nil, errors.New("a newer Hearth wrote the file; update this one")
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	} else {
+		// A misspelt agent_disabled must not pass unnoticed.
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.DisallowUnknownFields()
+		if err = decoder.Decode(&file); err == nil && file.Hosts == nil {
+			err = errors.New(`it has no "hosts"`)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the file is not in the form that `hearth host export` writes (%w)", err)
+	}
+	seen := map[string]bool{}
+	for i, h := range file.Hosts {
+		if h, err = h.Checked(); err == nil && seen[h.Name] {
+			err = errors.New("the name is there twice")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("host %d (%q): %w", i+1, h.Name, err)
+		}
+		file.Hosts[i], seen[h.Name] = h, true
+	}
+	return file.Hosts, nil
+}

@@ -1,0 +1,45 @@
+package shell
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Where no shell speaks for itself and its process is out of reach, a prompt is
+// known by its look.
+
+var patterns = sync.OnceValue(func() (p struct{ prompt, account, switches *regexp.Regexp }) {
+	// A closing > is a shell's only after user@host; alone it is a REPL's.
+	// =# and -# are psql's.
+	p.prompt = regexp.MustCompile(`(?:(?:^|[^=-])[$#%❯»λ]|[\w.-]+@[\w.-]+.*[^>]>|^➜ .*\S) *$`)
+	p.account = regexp.MustCompile(`[\w.-]+@[\w.-]+`)
+	p.switches = regexp.MustCompile(`(?:^|[;&|] *)(?:exec +)?(?:su|ssh|mosh|login|chroot|(?:sudo|doas)(?: +-\S+(?: +[^- ]\S*)?)* +(?:-\w*[is]\w*|--login|--shell|su|(?:ba|z|fi)?sh)|(?:docker|podman|kubectl) +(?:exec|run))(?: |$)`)
+	return p
+})
+
+// PromptBefore returns the prompt at the start of a screen line, on which some
+// or all of typed has been echoed, if it looks like a shell's.
+func PromptBefore(line, typed string) (prompt string, ok bool) {
+	for i := max(0, len(line)-len(typed)); i <= len(line); i++ {
+		if strings.HasPrefix(typed, line[i:]) {
+			prompt = line[:i]
+			break
+		}
+	}
+	return prompt, patterns().prompt.MatchString(prompt)
+}
+
+// Identity is what a prompt shows of who is logged in.
+type Identity struct {
+	Account string // user@host, if it has that
+	Root    bool
+}
+
+// IdentityIn reads a prompt.
+func IdentityIn(prompt string) Identity {
+	return Identity{patterns().account.FindString(prompt), strings.HasSuffix(strings.TrimSpace(prompt), "#")}
+}
+
+// Switches reports whether a command line may lead to a shell of another user or host.
+func Switches(line string) bool { return patterns().switches.MatchString(strings.TrimSpace(line)) }

@@ -1,0 +1,206 @@
+package sessions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"hearth/internal/ask"
+	"hearth/sessions/hosts"
+	"hearth/sessions/ssh"
+	"hearth/vt"
+)
+
+const firstPause, longestPause = time.Second, 30 * time.Second
+
+// Remote is a host for a pane.
+type Remote struct {
+	// Host is a saved host's name, an alias of the ssh config, or user@host:port.
+	Host  string
+	Book  *hosts.Book
+	Asker ask.Asker
+	// Dormant makes the pane wait for Enter before it connects.
+	Dormant bool
+}
+
+// Link is the state of a pane's connection.
+type Link uint8
+
+// The states.
+const (
+	Local Link = iota
+	Connecting
+	Connected
+	Down // and waiting, for a pause to pass or for Enter
+)
+
+// remote is guarded by the pane's lock.
+type remote struct {
+	Remote
+	link   Link
+	target *hosts.Target // once it is resolved
+	conn   *ssh.Conn     // while it is connected
+	retry  chan struct{}
+	follow *time.Timer
+}
+
+// Link is the state of the pane's connection.
+func (p *Pane) Link() Link {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.remote == nil {
+		return Local
+	}
+	return p.remote.link
+}
+
+// Host is the name of the pane's host, or "".
+func (p *Pane) Host() string {
+	if p.remote == nil {
+		return ""
+	}
+	return p.remote.Host
+}
+
+// Target is the host as the pane last connected to it; nil if it never has.
+func (p *Pane) Target() *hosts.Target {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.remote == nil {
+		return nil
+	}
+	return p.remote.target
+}
+
+// takesKey uses up the keys of a pane without a connection: Enter tries again,
+// and Ctrl+C or Ctrl+D gives up.
+func (r *remote) takesKey(k vt.Key, giveUp func()) bool {
+	switch {
+	case r.link == Connected || k.Action == vt.Release:
+		return false
+	case k.Mods == vt.Ctrl && (k.Code == 'c' || k.Code == 'd'):
+		giveUp()
+		return true
+	case r.link == Down && (k.Code == vt.KeyEnter || k.Code == vt.KeyPadEnter):
+		r.reconnect()
+	}
+	return r.link == Down
+}
+
+func (r *remote) reconnect() {
+	select {
+	case r.retry <- struct{}{}:
+	default:
+	}
+}
+
+// Reconnect does what Enter does in a pane whose link is down.
+func (p *Pane) Reconnect() {
+	if p.Link() == Down {
+		p.remote.reconnect()
+	}
+}
+
+func (p *Pane) setLink(link Link, conn *ssh.Conn) {
+	p.tell(func() {
+		p.remote.link, p.remote.conn = link, conn
+		p.offer(Relabelled{})
+	})
+}
+
+// say prints a line of our own.
+func (p *Pane) say(colour int, text string) {
+	text = strings.ReplaceAll(vt.CleanPaste(strings.TrimRight(text, "\n")), "\n", "\r\n")
+	p.Print(fmt.Appendf(nil, "\r\x1b[K\x1b[0;%dm%s\x1b[m\r\n", colour, text))
+}
+
+// status prints a passing line, which the next one replaces.
+func (p *Pane) status(text string) {
+	p.Print([]byte("\r\x1b[K\x1b[0;2m\x1b[?7l" + vt.CleanPaste(text) + "\x1b[?7h\x1b[m"))
+}
+
+const plainText, yellow, red = 39, 33, 31
+
+// paneAsker shows a login's notices in the pane.
+type paneAsker struct{ *Pane }
+
+func (a paneAsker) Notice(text string) { a.say(plainText, text) }
+
+// Ask drops what was typed ahead, which may be a password that came too early.
+func (a paneAsker) Ask(ctx context.Context, q ask.Question) (ask.Answer, error) {
+	defer a.input.take()
+	return a.remote.Asker.Ask(ctx, q)
+}
+
+// runRemote keeps a shell on the host until that exits or the user gives up.
+// A link that drops is tried again, with growing pauses.
+func (p *Pane) runRemote(ctx context.Context, spec Spec) (int, error) {
+	ctx = ask.With(ctx, paneAsker{p})
+	var pause time.Duration // zero until a link has dropped
+	said, wait := "", spec.Remote.Dormant
+	for {
+		if wait && !p.waitToRetry(ctx, pause) {
+			return 1, nil
+		}
+		p.setLink(Connecting, nil)
+		p.status("Connecting to " + p.remote.Host + "…")
+		began := time.Now()
+		status, opened, err := p.session(ctx, spec, wait)
+		switch wait = true; {
+		case err == nil:
+			return status, nil
+		case ctx.Err() != nil:
+			return 1, nil
+		case opened:
+			p.Print(p.leaveProgram())
+			p.say(yellow, sentence(err))
+			if said = ""; pause == 0 || time.Since(began) > longestPause {
+				pause = firstPause / 2
+			}
+		case sentence(err) != said:
+			said = sentence(err)
+			p.say(red, said)
+		}
+		if pause = min(2*pause, longestPause); !ssh.Retryable(err) {
+			pause, said = 0, ""
+		}
+	}
+}
+
+func sentence(err error) string {
+	if errors.Is(err, ssh.ErrCancelled) {
+		return "The login was cancelled."
+	}
+	return "hearth: " + err.Error()
+}
+
+// leaveProgram is the output that undoes what a lost program left switched on.
+func (p *Pane) leaveProgram() []byte {
+	output := "\x18\x1b[?2026l"
+	p.With(func(term *vt.Terminal) {
+		if term.OnAlternateScreen() {
+			output += "\x1b[<99u\x1b[?1049l"
+		}
+	})
+	return []byte(output + "\x1b[!p\x1b[?9;1000;1002;1003;1004;1005;1006;1015;1016;2004l\x1b[<99u\x1b[>4m\r\n")
+}
+
+// waitToRetry waits for Enter, or for pause unless that is zero.
+func (p *Pane) waitToRetry(ctx context.Context, pause time.Duration) bool {
+	p.setLink(Down, nil)
+	var passed <-chan time.Time
+	if pause > 0 {
+		passed = time.After(pause)
+		p.status(fmt.Sprintf("Reconnecting in %s. Enter tries now, Ctrl+D closes the pane.", pause))
+	} else {
+		p.status(fmt.Sprintf("Enter connects to %s, Ctrl+D closes the pane.", p.remote.Host))
+	}
+	select {
+	case <-passed:
+	case <-p.remote.retry:
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}

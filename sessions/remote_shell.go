@@ -1,0 +1,177 @@
+package sessions
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+	"time"
+
+	"hearth/sessions/internal/shell"
+	"hearth/sessions/internal/tty"
+	"hearth/sessions/runner"
+	"hearth/sessions/ssh"
+	"hearth/vt"
+)
+
+const (
+	// stagingLimit is how long a host may take to prepare the integration
+	// before the pane goes without.
+	stagingLimit = 5 * time.Second
+	// stagedFor is how long the prepared files may wait for their shell.
+	stagedFor = 15 * time.Second
+)
+
+// session logs in and runs one shell. It reports whether that got as far as
+// starting. Keys typed while a link was down are never sent.
+func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, opened bool, err error) {
+	book := p.remote.Book
+	target, err := book.Resolve(ctx, p.remote.Host)
+	if err != nil {
+		return 0, false, err
+	}
+	conn, err := book.Connect(ctx, target)
+	if err != nil {
+		return 0, false, err
+	}
+	defer conn.Release()
+	if spec.Beside != nil && !again {
+		dir := spec.Beside.Directory()
+		p.tell(func() { p.shell.directory = dir })
+	}
+	var size tty.Size
+	channel, dir := shell.NewChannel(), p.ReportedDirectory()
+	p.With(func(*vt.Terminal) {
+		p.shell, p.remote.target, size = shellWatch{channel: channel, name: p.shell.name, directory: dir}, &target, p.size
+	})
+
+	command, unstage := "", func() {}
+	if spec.ScriptDir != "" && target.Settings.RemoteCommand == "" && conn.LikelyPOSIX() {
+		command, unstage = stage(ctx, conn, channel, dir)
+	}
+	defer unstage()
+	session, err := conn.Shell(ctx, ssh.Size(size), []string{"COLORTERM=truecolor"}, command)
+	if err != nil {
+		return 0, false, err
+	}
+	defer session.Close()
+	if command == "" {
+		p.tell(func() { p.setDirectory("") }) // it starts at home, wherever that is
+	}
+	if p.Print([]byte("\r\x1b[K")); again {
+		p.input.take()
+	}
+	p.setLink(Connected, conn)
+	p.attach(ctx, newChannelProgram(session))
+	status, err = session.Wait()
+	return status, true, err
+}
+
+// stage prepares the shell integration on a host, and returns the command that
+// starts the shell with it, or "" where that fails.
+func stage(ctx context.Context, conn *ssh.Conn, channel *shell.Channel, dir string) (command string, unstage func()) {
+	const greeting = "hearth-sh"
+	ctx, cancel := context.WithTimeout(ctx, stagingLimit)
+	defer cancel()
+	session, err := conn.Exec(ctx, "echo "+greeting+"; exec sh")
+	if err != nil {
+		return "", func() {}
+	}
+	unstage = func() {
+		_ = session.CloseWrite() // its sh then removes the files
+		session.Close()
+	}
+	found := make(chan string, 1)
+	go func() {
+		defer close(found)
+		for lines := bufio.NewScanner(io.LimitReader(session, 64<<10)); lines.Scan(); {
+			// Without the greeting it may be a forced command, which must not get our script.
+			if lines.Text() == greeting {
+				_, _ = io.WriteString(session, shell.StagingScript(channel, dir))
+			}
+			if command, ok := shell.StagedCommand(lines.Text()); ok {
+				found <- command
+				return
+			}
+		}
+	}()
+	select {
+	case command = <-found:
+	case <-ctx.Done():
+	}
+	if command == "" {
+		go unstage()
+		return "", func() {}
+	}
+	timer := time.AfterFunc(stagedFor, unstage)
+	return command, func() {
+		if timer.Stop() {
+			go unstage()
+		}
+	}
+}
+
+// channelProgram is a remote shell as a pane's program.
+type channelProgram struct {
+	*ssh.Session
+	sizes chan tty.Size // the one that is still to be sent
+}
+
+func newChannelProgram(session *ssh.Session) channelProgram {
+	c, ended := channelProgram{session, make(chan tty.Size, 1)}, make(chan struct{})
+	go func() {
+		defer close(ended)
+		_, _ = session.Wait() // the pane waits too, and reports
+	}()
+	go func() {
+		for {
+			select {
+			case size := <-c.sizes:
+				_ = session.Resize(ssh.Size(size)) // fails only with the link
+			case <-ended:
+				return
+			}
+		}
+	}()
+	return c
+}
+
+// Resize does not wait for the network. The pane's lock keeps callers apart.
+func (c channelProgram) Resize(size tty.Size) {
+	select {
+	case <-c.sizes:
+	default:
+	}
+	c.sizes <- size
+}
+
+func (c channelProgram) Hangup() { c.Close() }
+
+// remoteDirectory asks the host where a shell without integration is.
+func (p *Pane) remoteDirectory() string {
+	p.mu.Lock()
+	s, conn := p.shell, p.remote.conn
+	p.mu.Unlock()
+	if s.hooked || s.pid == 0 || conn == nil {
+		return s.directory
+	}
+	var output strings.Builder
+	line := fmt.Sprintf("{ readlink /proc/%d/cwd || lsof -a -p %[1]d -d cwd -Fn | sed -n 's/^n//p'; } 2>/dev/null | head -c 4096", s.pid)
+	_, err := conn.Runner().Run(context.Background(), runner.Command{Line: line, Limit: stagingLimit}, &output)
+	dir := strings.TrimSuffix(output.String(), "\n")
+	if err != nil || !path.IsAbs(dir) {
+		return ""
+	}
+	p.tell(func() { p.setDirectory(dir) })
+	return dir
+}
+
+// followDirectory looks, in a moment, whether the line just entered changed it.
+func (p *Pane) followDirectory() {
+	if p.remote.follow == nil {
+		p.remote.follow = time.AfterFunc(time.Hour, func() { p.remoteDirectory() })
+	}
+	p.remote.follow.Reset(200 * time.Millisecond)
+}

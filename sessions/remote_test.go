@@ -1,0 +1,159 @@
+package sessions
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"hearth/internal/ask"
+	"hearth/internal/testkit/answers"
+	"hearth/internal/testkit/sshd"
+	"hearth/sessions/hosts"
+	"hearth/store"
+	"hearth/store/vault"
+	"hearth/vt"
+)
+
+// remotePrompt is every remote shell's; all of them read it from a login file.
+const remotePrompt = "me@box:ready$"
+
+func connect(t *testing.T, server *sshd.Server, given ...ask.Answer) *user {
+	t.Helper()
+	u := &user{t: t, home: server.Home, prompt: remotePrompt}
+	u.write(".profile", "PS1='me@box:ready$ '; export PS1\n")
+	u.write(".zshrc", "PS1='me@box:ready$ '\nbindkey -e\n")
+	u.write(".config/fish/config.fish", "set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo -n 'me@box:ready$ '; end\n")
+	u.write(".local/share/fish/generated_completions/.keep", "")
+	records := store.New(t.TempDir())
+	book := hosts.NewBook(records, vault.New(records))
+	book.ConfigFile = server.ConfigFile
+	_, asker := answers.With(t.Context(), given...)
+	u.Pane = Start(Spec{Remote: &Remote{Host: server.Alias, Book: book, Asker: asker}, Cols: 80, Rows: 24, Options: vt.Options{Scrollback: 100}, ScriptDir: t.TempDir()}, u)
+	t.Cleanup(func() {
+		u.Close()
+		<-u.done
+		records.Close()
+	})
+	return u
+}
+
+func eachRemoteShell(t *testing.T, names string, test func(*user, *sshd.Server)) {
+	for name := range strings.SplitSeq(names, ",") {
+		t.Run(name, func(t *testing.T) {
+			stage := t.TempDir()
+			server := sshd.Start(t, sshd.Options{Shell: name, ServerConfig: []string{"AcceptEnv XDG_RUNTIME_DIR"}, ClientConfig: []string{"SetEnv XDG_RUNTIME_DIR=" + stage}})
+			u := connect(t, server)
+			u.seePrompt()
+			if left, _ := filepath.Glob(stage + "/hearth.*"); len(left) > 0 {
+				t.Errorf("left on the host: %v", left)
+			}
+			test(u, server)
+		})
+	}
+}
+
+func TestAgentLineOnAHost(t *testing.T) {
+	eachRemoteShell(t, "bash,zsh,fish,dash,busybox", func(u *user, server *sshd.Server) {
+		u.write("it's here/file", "")
+		u.run("cd it*")
+		u.keys("agent why didn't it start?\r")
+		line, want := u.expectGoal("why didn't it start?"), filepath.Join(server.Home, "it's here")
+		if line.Foreign || line.Dir != "" && line.Dir != want || u.Directory() != want {
+			u.t.Errorf("%+v in %q", line, u.Directory())
+		}
+
+		u.keys("clear; printf 'Password: '; head -n1 >typed\r")
+		u.await("the question", func() bool { return u.screen() == "Password:" })
+		u.keys("agent secret\r")
+		u.await("the answer", func() bool { typed, _ := os.ReadFile(want + "/typed"); return string(typed) == "agent secret\n" })
+		u.seePrompt()
+		u.Resize(50, 10, 8, 16)
+		u.await("the new size", func() bool { u.run("stty size"); return strings.Contains(u.screen(), "10 50") })
+		u.keys("exit 4\r")
+		if got := next[Exited](u); got.Status != 4 {
+			u.t.Errorf("%+v", got)
+		}
+	})
+}
+
+func TestAnotherIdentityIsNoticed(t *testing.T) {
+	eachRemoteShell(t, "bash,dash", func(u *user, _ *sshd.Server) {
+		u.run("true")
+		u.keys("clear; PS1='root@other:ready# ' dash\r")
+		u.prompt = "root@other:ready#"
+		u.seePrompt()
+		u.keys("agent who am i\r")
+		if !u.expectGoal("who am i").Foreign {
+			u.t.Error("no warning in the inner shell")
+		}
+		u.keys("exit\r")
+		u.prompt = remotePrompt
+		u.seePrompt()
+		u.keys("agent and now\r")
+		if u.expectGoal("and now").Foreign {
+			u.t.Error("a warning in the pane's own shell")
+		}
+	})
+}
+
+func TestDroppedLinkKeepsTheScreenAndReconnects(t *testing.T) {
+	eachRemoteShell(t, "bash,busybox", func(u *user, server *sshd.Server) {
+		u.write("sub/file", "")
+		u.run("cd sub")
+		u.await("the directory", func() bool { return u.ReportedDirectory() == server.Home+"/sub" })
+		u.keys(`printf '\033[?1049h\033[?1003hfull'; cat` + "\r")
+		u.await("the program", func() bool { return strings.TrimSpace(u.screen()) == "full" })
+		server.Proxy.Refuse(true)
+		server.Proxy.Cut()
+		u.see("Reconnecting in")
+		u.keys("touch typed-while-down")
+		server.Proxy.Refuse(false)
+		u.keys("\r")
+		u.seePrompt()
+		u.With(func(term *vt.Terminal) {
+			if term.WantsMouse() || !strings.Contains(term.ScreenText(), "done 1") || !strings.Contains(term.ScreenText(), "lost") {
+				u.t.Errorf("the screen is:\n%s", term.ScreenText())
+			}
+		})
+		u.run("ls")
+		if !strings.HasPrefix(u.screen(), "file\ndone") {
+			u.t.Errorf("the screen is:\n%s", u.screen())
+		}
+	})
+}
+
+func TestRefusedLoginWaitsForEnter(t *testing.T) {
+	server := sshd.Start(t, sshd.Options{UnknownHost: true})
+	u := connect(t, server)
+	u.see("Enter connects to box")
+	if accepted, _ := server.Proxy.Connections(); accepted != 1 || u.Link() != Down {
+		t.Errorf("%d connections, link %d", accepted, u.Link())
+	}
+	u.ctrl('d')
+	if got := next[Exited](u); got.Status == 0 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestPasswordAndBanner(t *testing.T) {
+	server := sshd.StartLogin(t, sshd.Login{Password: "sesame", Banner: "Welcome \x1b[2Jaboard"}, sshd.Options{})
+	u := connect(t, server, ask.Answer{Text: "wrong"}, ask.Answer{Text: "sesame"})
+	u.see("Welcome")
+	u.seePrompt()
+}
+
+func TestPanesShareAConnectionAndADirectory(t *testing.T) {
+	eachRemoteShell(t, "zsh", func(u *user, server *sshd.Server) {
+		u.write("sub/file", "")
+		u.run("cd sub")
+		other := &user{t: u.t, prompt: remotePrompt}
+		other.Pane = Start(Spec{Remote: &u.remote.Remote, Beside: u.Pane, Cols: 200, Rows: 9, ScriptDir: u.t.TempDir()}, other)
+		defer func() { other.Close(); <-other.done }()
+		other.seePrompt()
+		other.run("pwd")
+		if accepted, _ := server.Proxy.Connections(); accepted != 1 || !strings.HasPrefix(other.screen(), server.Home+"/sub\n") {
+			u.t.Errorf("%d connections; the screen is:\n%s", accepted, other.screen())
+		}
+	})
+}

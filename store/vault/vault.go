@@ -1,0 +1,147 @@
+// Package vault keeps secrets encrypted in the store.
+//
+// Every entry is sealed with one random data key. That key is stored sealed
+// too, under a key from the system's keychain or from a master password. So
+// changing the password rewrites one record, and cannot half happen.
+package vault
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"sync"
+
+	"golang.org/x/crypto/chacha20poly1305"
+
+	"hearth/store"
+)
+
+// MaxSecret is the length of the longest secret, in bytes.
+const MaxSecret = 64 << 10
+
+// ErrNotFound says that the vault has no secret of that name.
+var ErrNotFound = errors.New("no such secret in the vault")
+
+type entry struct {
+	Name   string `json:"name"`
+	Sealed []byte `json:"sealed"`
+}
+
+var (
+	entries = store.Table[entry]{Name: "secret", Version: 1}
+	headers = store.Table[header]{Name: "vault", Version: 1}
+	// locks holds a value that changes whenever any process locks the vault.
+	locks = store.Table[string]{Name: "vault-lock", Version: 1}
+)
+
+const only = "main" // the id of the one header and the one lock
+
+// Vault is safe for concurrent use. It asks to be unlocked, through the
+// context's ask.Asker, only when a secret is read or written.
+type Vault struct {
+	records *store.Store
+	// unlocking is held while the user is asked, so that they are asked once.
+	unlocking chan struct{}
+
+	mu   sync.Mutex
+	open unlocked
+}
+
+// unlocked is the data key, for as long as the vault's id and lock stay the same.
+type unlocked struct {
+	key      []byte
+	id, lock string
+}
+
+// New returns the vault in a store, locked.
+func New(records *store.Store) *Vault {
+	return &Vault{records: records, unlocking: make(chan struct{}, 1)}
+}
+
+// Names lists the secrets; that needs no unlocking.
+func (v *Vault) Names() ([]string, error) {
+	all, err := entries.All(v.records)
+	names := make([]string, len(all))
+	for i, e := range all {
+		names[i] = e.Name
+	}
+	return names, err
+}
+
+// Get returns a secret.
+func (v *Vault) Get(ctx context.Context, name string) (string, error) {
+	e, err := entries.Get(v.records, name)
+	if errors.Is(err, store.ErrNotFound) {
+		return "", ErrNotFound
+	} else if err != nil {
+		return "", err
+	}
+	key, err := v.key(ctx)
+	if err != nil {
+		return "", err
+	}
+	secret, ok := unseal(key, e.Sealed, name)
+	if !ok {
+		return "", fmt.Errorf("the vault's entry %q is damaged; the others are whole, and saving this one again replaces it", name)
+	}
+	return string(secret), nil
+}
+
+// Put saves a secret, and makes the vault if there is none.
+func (v *Vault) Put(ctx context.Context, name, secret string) error {
+	if len(secret) > MaxSecret {
+		return fmt.Errorf("the secret is over %d KiB, which is more than any key or password", MaxSecret>>10)
+	}
+	key, err := v.key(ctx)
+	if err != nil {
+		return err
+	}
+	return v.records.Batch(entries.Put(name, entry{name, seal(key, []byte(secret), name)}))
+}
+
+// Delete forgets a secret; that needs no unlocking.
+func (v *Vault) Delete(name string) error { return v.records.Batch(entries.Delete(name)) }
+
+// Lock makes every Hearth process unlock the vault anew.
+func (v *Vault) Lock() error {
+	v.mu.Lock()
+	v.open = unlocked{}
+	v.mu.Unlock()
+	return v.records.Batch(locks.Put(only, rand.Text()))
+}
+
+// Reset deletes the vault and all its secrets, for when its key is lost.
+func (v *Vault) Reset() error {
+	all, err := v.records.Scan(entries.Name + "/")
+	if err != nil {
+		return err
+	}
+	ops := []store.Op{headers.Delete(only)}
+	for _, e := range all {
+		ops = append(ops, store.Op{Entry: store.Entry{Key: e.Key}, Kind: store.Delete})
+	}
+	return v.records.Batch(ops...)
+}
+
+// seal encrypts a value, and binds it to its name so that entries cannot be swapped.
+func seal(key, value []byte, name string) []byte {
+	cipher, _ := chacha20poly1305.NewX(key) // our keys have the right size
+	nonce := random(cipher.NonceSize())
+	return cipher.Seal(nonce, nonce, value, []byte(name))
+}
+
+func unseal(key, sealed []byte, name string) ([]byte, bool) {
+	cipher, err := chacha20poly1305.NewX(key)
+	if err != nil || len(sealed) < cipher.NonceSize() {
+		return nil, false
+	}
+	value, err := cipher.Open(nil, sealed[:cipher.NonceSize()], sealed[cipher.NonceSize():], []byte(name))
+	return value, err == nil
+}
+
+func random(size int) []byte {
+	bytes := make([]byte, size)
+	_, _ = rand.Read(bytes) // it never fails
+	return bytes
+}
