@@ -1,5 +1,8 @@
 // Package sshd gives tests OpenSSH's real server on loopback, behind a proxy that can
 // break the link, and an in-process server for logins that need a system account.
+//
+// Root needs to be able to make a mount namespace, or else /run/sshd must exist. An ordinary
+// user needs a login shell, and for terminals /dev/pts mounted with the tty group, as is usual.
 package sshd
 
 import (
