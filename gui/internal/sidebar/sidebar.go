@@ -1,11 +1,17 @@
-// Package sidebar lists the hosts beside the terminal.
+// Package sidebar lists the hosts beside the terminal, and has the dialogs that
+// manage them and the vault.
 package sidebar
 
 import (
+	"context"
+	"sync"
+
 	"gioui.org/io/event"
 	"gioui.org/layout"
+	"gioui.org/op"
 
 	"hearth/agentcore"
+	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
 
@@ -21,27 +27,134 @@ const (
 	NeedsYou
 )
 
-// Host is the window.
+// Host is the window. After Connect and Show, the keyboard belongs to the pane.
 type Host interface {
+	// Connect opens a tab on a saved host, an alias or user@host:port.
 	Connect(name string)
+	// Show goes to an open tab of that host, if there is one.
 	Show(name string) bool
+	// States are those of the hosts that have panes, by name.
 	States() map[string]State
+	// Wake asks for a frame. It is safe from any goroutine.
 	Wake()
 }
 
 // Sidebar belongs to the goroutine that draws the window.
-type Sidebar struct{ search widget.Field }
+type Sidebar struct {
+	// Current is the host of the active pane, if any. Its row is marked.
+	Current string
 
-func New(*agentcore.Core, Host) *Sidebar                { return &Sidebar{} }
-func (s *Sidebar) Reload()                              {}
-func (s *Sidebar) HasHosts() bool                       { return false }
-func (s *Sidebar) Update(layout.Context, *widget.UI)    {}
-func (s *Sidebar) Tag() event.Tag                       { return s.search.Tag() }
-func (s *Sidebar) Focused(gtx layout.Context) bool      { return gtx.Focused(s.Tag()) }
-func (s *Sidebar) Actions(*widget.UI) []widget.MenuItem { return nil }
-func (s *Sidebar) Edit(*widget.UI, string)              {}
-func (s *Sidebar) Close()                               {}
-func (s *Sidebar) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
-	s.search.Layout(gtx, ui)
-	return layout.Dimensions{Size: gtx.Constraints.Max}
+	core *agentcore.Core
+	host Host
+	ctx  context.Context
+	stop context.CancelFunc
+
+	catalog catalog
+	listed  bool
+	waiting []func() // for the first list
+	reloads chan struct{}
+
+	search                widget.Field
+	add, first, problems  widget.Button
+	rows                  []row
+	selected              int
+	followed              string // the Current that the selection last went to
+	collapsed             map[section]bool
+	scroll                widget.Scroll
+	controls              map[int]*widget.Control // of the rows in the last frame
+	menu                  *menuRequest
+	menuIsOpen, wasInView bool
+
+	working sync.WaitGroup
+	listing sync.Mutex // keeps lists in order, and guards last
+	last    *catalog
+	mu      sync.Mutex
+	posted  []func(layout.Context)
+}
+
+// New touches no disk; the first Reload does.
+func New(core *agentcore.Core, host Host) *Sidebar {
+	s := &Sidebar{core: core, host: host, collapsed: map[section]bool{}}
+	s.ctx, s.stop = context.WithCancel(context.Background())
+	s.search = widget.Field{Placeholder: "Search hosts"}
+	s.add = widget.Button{Label: "Add or manage hosts", Icon: theme.IconPlus, Kind: widget.IconOnly}
+	s.first = widget.Button{Label: "New host…"}
+	s.problems = widget.Button{Icon: theme.IconInfo, Kind: widget.Ghost, Small: true}
+	return s
+}
+
+// Reload lists the hosts in the background, and from then on follows their files.
+func (s *Sidebar) Reload() {
+	if s.reloads == nil {
+		s.reloads = make(chan struct{}, 1)
+		s.working.Go(s.keepListed)
+		return
+	}
+	select {
+	case s.reloads <- struct{}{}:
+	default:
+	}
+}
+
+// HasHosts reports whether the last list had any.
+func (s *Sidebar) HasHosts() bool { return len(s.catalog.Entries) > 0 }
+
+// Tag is the search field's. Esc gives the keyboard back to ui.Home.
+func (s *Sidebar) Tag() event.Tag { return s.search.Tag() }
+
+// Focused reports whether the sidebar has the keyboard.
+func (s *Sidebar) Focused(gtx layout.Context) bool {
+	for _, tag := range s.tags() {
+		if gtx.Focused(tag) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Sidebar) tags() []event.Tag {
+	return []event.Tag{s.Tag(), s.add.Tag(), s.first.Tag(), s.problems.Tag()}
+}
+
+// Update takes the results of background work, and input. Call it in every
+// frame, also while the sidebar is hidden.
+func (s *Sidebar) Update(gtx layout.Context, ui *widget.UI) {
+	s.mu.Lock()
+	posted := s.posted
+	s.posted = nil
+	s.mu.Unlock()
+	for _, do := range posted {
+		do(gtx)
+		gtx.Execute(op.InvalidateCmd{}) // a dialog may have been laid out already
+	}
+	if s.Current != s.followed && s.listed {
+		s.followed = s.Current
+		s.selectHost(s.Current)
+	}
+	if s.wasInView {
+		s.wasInView = false
+		s.takeInput(gtx, ui)
+	}
+}
+
+// Close cancels the sidebar's questions, and waits for what it is writing.
+func (s *Sidebar) Close() {
+	s.stop()
+	s.working.Wait()
+}
+
+// post runs do in the next frame. It is safe from any goroutine.
+func (s *Sidebar) post(do func(layout.Context)) {
+	s.mu.Lock()
+	s.posted = append(s.posted, do)
+	s.mu.Unlock()
+	s.host.Wake()
+}
+
+// background runs work off the frame loop, and then done in a frame.
+func (s *Sidebar) background(work func() error, done func(layout.Context, error)) {
+	s.working.Go(func() {
+		err := work()
+		s.post(func(gtx layout.Context) { done(gtx, err) })
+	})
 }

@@ -1,0 +1,159 @@
+// Package hosteditor is the dialog in which a saved host is made or changed.
+package hosteditor
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gioui.org/io/event"
+	"gioui.org/io/key"
+	"gioui.org/layout"
+
+	"hearth/gui/internal/widget"
+	"hearth/sessions/hosts"
+)
+
+const defaultProfile = "The default profile"
+
+// Options says what is edited, and where it goes.
+type Options struct {
+	Title string
+	// Note, if any, stands below the title.
+	Note     string
+	Host     hosts.Host
+	Profiles []string
+	// Save starts to store the host, and later calls done in a frame.
+	Save func(h hosts.Host, done func(layout.Context, error))
+}
+
+// editor belongs to the goroutine that draws the window.
+type editor struct {
+	Options
+	ui     *widget.UI
+	dialog widget.Dialog
+	tabs   [pageCount]widget.Control
+	page   page
+	// focus is due the keyboard, once its page has been laid out.
+	focus   event.Tag
+	height  int    // of the first page
+	problem string // with the save, and not with one field
+
+	address, name, group, user, port, identity, jump widget.Field
+	forwardAgent, agentDisabled                      widget.Switch
+	local, remote, dynamic                           forwards
+	profile                                          widget.Select
+}
+
+// Open shows the editor. It stays open, with all that was typed, until a save
+// succeeds or the user cancels.
+func Open(ui *widget.UI, o Options) {
+	e := &editor{Options: o, ui: ui}
+	e.fill(o.Host)
+	e.dialog = widget.Dialog{
+		Title: o.Title, Text: o.Note, Width: 520, Body: e.layout, Focus: e.address.Tag(), Default: "Save",
+		Actions: []widget.Action{{Label: "Cancel"}, {Label: "Save", KeepOpen: true, Do: e.save}},
+	}
+	e.dialog.Open(ui)
+}
+
+func (e *editor) fill(h hosts.Host) {
+	set := func(f *widget.Field, label, placeholder, text string) {
+		f.Label, f.Placeholder = label, placeholder
+		f.SetText(text)
+	}
+	port := ""
+	if h.Port != 0 {
+		port = strconv.Itoa(h.Port)
+	}
+	set(&e.address, "Address", "A host, an IP address or an ssh alias", h.Address)
+	set(&e.name, "Name", "The address", h.Name)
+	set(&e.group, "Group", "None", h.Group)
+	set(&e.user, "User", "As ssh chooses", h.User)
+	set(&e.port, "Port", "As ssh chooses", port)
+	set(&e.identity, "Key file", "The ssh-agent and the usual keys", h.IdentityFile)
+	set(&e.jump, "Jump hosts", "Such as bastion, or first,second", h.Jump)
+	e.forwardAgent = widget.Switch{Label: "Forward the ssh-agent", On: h.ForwardAgent}
+	e.agentDisabled = widget.Switch{Label: "Disable the agent here", On: h.AgentDisabled}
+	e.local, e.remote, e.dynamic = newForwards(h)
+	e.profile = widget.Select{Label: "Profile", Value: cmp.Or(h.Profile, defaultProfile), Options: append([]string{defaultProfile}, e.Profiles...)}
+	if !slices.Contains(e.profile.Options, e.profile.Value) {
+		e.profile.Options = append(e.profile.Options, h.Profile)
+	}
+}
+
+// host is what the fields say.
+func (e *editor) host() (h hosts.Host, err error) {
+	h = hosts.Host{
+		Name: e.name.Text(), Group: e.group.Text(), Address: e.address.Text(), User: e.user.Text(),
+		IdentityFile: e.identity.Text(), Jump: e.jump.Text(), ForwardAgent: e.forwardAgent.On,
+		LocalForwards: e.local.specs(), RemoteForwards: e.remote.specs(), DynamicForwards: e.dynamic.specs(),
+		AgentDisabled: e.agentDisabled.On,
+	}
+	if e.profile.Value != defaultProfile {
+		h.Profile = e.profile.Value
+	}
+	if port := strings.TrimSpace(e.port.Text()); port != "" {
+		if h.Port, err = strconv.Atoi(port); err != nil || h.Port < 1 {
+			return h, &hosts.FieldError{Field: "port", Err: errors.New("use a number from 1 to 65535")}
+		}
+	}
+	return h.Checked()
+}
+
+func (e *editor) save(gtx layout.Context) {
+	e.problem = ""
+	for _, f := range e.fields() {
+		f.Error = ""
+	}
+	h, err := e.host()
+	if err != nil {
+		e.fail(gtx, err)
+		return
+	}
+	button := &e.dialog.Actions[1]
+	button.Disabled = "The host is being saved"
+	e.Save(h, func(gtx layout.Context, err error) {
+		switch button.Disabled = ""; {
+		case err == nil:
+			e.dialog.Close()
+		case e.dialog.IsOpen():
+			e.fail(gtx, err)
+		default:
+			e.ui.ToastError(h.Name + " was not saved: " + err.Error())
+		}
+	})
+}
+
+// fields are those of the first page, by their names in a FieldError.
+func (e *editor) fields() map[string]*widget.Field {
+	return map[string]*widget.Field{
+		"address": &e.address, "name": &e.name, "group": &e.group, "user": &e.user,
+		"port": &e.port, "identity_file": &e.identity, "jump": &e.jump,
+	}
+}
+
+// fail shows an error at its field, and takes the user there.
+func (e *editor) fail(gtx layout.Context, err error) {
+	if wrong, ok := errors.AsType[*hosts.FieldError](err); ok {
+		if f := e.fields()[wrong.Field]; f != nil {
+			f.Error, e.page, e.focus = sentence(wrong.Err), connectionPage, f.Tag()
+			gtx.Execute(key.FocusCmd{Tag: e.focus})
+			return
+		}
+	}
+	for _, list := range []*forwards{&e.local, &e.remote, &e.dynamic} {
+		if f := list.firstWrong(); f != nil {
+			e.page, e.focus = forwardsPage, f.Tag()
+			return
+		}
+	}
+	e.problem = "The host was not saved: " + err.Error()
+}
+
+func sentence(err error) string {
+	text := []rune(err.Error())
+	return strings.ToUpper(string(text[:1])) + string(text[1:])
+}

@@ -1,0 +1,176 @@
+package hosteditor
+
+import (
+	"image"
+	"slices"
+
+	"gioui.org/io/event"
+	"gioui.org/io/key"
+	"gioui.org/layout"
+	"gioui.org/op"
+
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+)
+
+type page int
+
+const (
+	connectionPage page = iota
+	forwardsPage
+	aiPage
+	pageCount
+)
+
+var pageNames = [pageCount]string{"Connection", "Forwards", "AI"}
+
+func (e *editor) layout(gtx layout.Context) layout.Dimensions {
+	e.update(gtx)
+	parts := []layout.Widget{e.layoutTabs}
+	if e.problem != "" {
+		parts = append(parts, e.ui.Label(e.problem).In(e.ui.Error).Layout)
+	}
+	dims := widget.Column(12, append(parts, e.layoutPage)...)(gtx)
+	if e.focus != nil {
+		gtx.Execute(key.FocusCmd{Tag: e.focus})
+		gtx.Execute(op.InvalidateCmd{})
+		e.focus = nil
+	}
+	return dims
+}
+
+func (e *editor) update(gtx layout.Context) {
+	// What was typed before a key that turns the page belongs to the page before.
+	e.layoutUnseen(gtx)
+	filters := []event.Filter{
+		key.Filter{Name: key.NameTab, Required: key.ModCtrl, Optional: key.ModShift},
+		key.Filter{Name: key.NamePageUp, Required: key.ModCtrl},
+		key.Filter{Name: key.NamePageDown, Required: key.ModCtrl},
+	}
+	for i := range e.tabs {
+		if e.tabs[i].Clicked(gtx) {
+			e.turnTo(page(i))
+		}
+		filters = append(filters, key.Filter{Focus: &e.tabs[i], Name: key.NameLeftArrow}, key.Filter{Focus: &e.tabs[i], Name: key.NameRightArrow})
+	}
+	for {
+		ev, ok := gtx.Event(filters...)
+		if !ok {
+			return
+		}
+		if k, ok := ev.(key.Event); ok && k.State == key.Press {
+			step := page(1)
+			if k.Name == key.NameLeftArrow || k.Name == key.NamePageUp || k.Modifiers.Contain(key.ModShift) {
+				step = pageCount - 1
+			}
+			if e.turnTo((e.page + step) % pageCount); k.Modifiers == 0 {
+				e.focus = &e.tabs[e.page]
+			}
+			return // the keyboard is about to move
+		}
+	}
+}
+
+// layoutUnseen lets the page's controls take their input.
+func (e *editor) layoutUnseen(gtx layout.Context) {
+	unseen := op.Record(gtx.Ops)
+	e.layoutPage(gtx)
+	unseen.Stop()
+}
+
+func (e *editor) turnTo(p page) {
+	e.page, e.focus = p, [pageCount]event.Tag{e.address.Tag(), e.local.fields[0].Tag(), e.agentDisabled.Tag()}[p]
+}
+
+func (e *editor) layoutTabs(gtx layout.Context) layout.Dimensions {
+	ui := e.ui
+	var tabs []layout.FlexChild
+	for i, name := range pageNames {
+		tab := &e.tabs[i]
+		tab.Label, tab.Selected, tab.Tooltip = name, e.page == page(i), "Ctrl+Tab turns the page"
+		tabs = append(tabs, layout.Rigid(func(gtx layout.Context) layout.Dimensions {
+			return tab.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
+				ink := ui.Dim
+				if tab.Selected || tab.Hovered() {
+					ink = ui.Text
+				}
+				dims := widget.Pad(12, 8).Layout(gtx, ui.Label(name).In(ink).Lines(1).Layout)
+				if tab.Selected {
+					theme.Fill(gtx.Ops, image.Rect(0, dims.Size.Y-gtx.Dp(2), dims.Size.X, dims.Size.Y), ui.Accent)
+				}
+				return dims
+			})
+		}))
+	}
+	return widget.Column(0, widget.Row(0, tabs...), ui.Rule)(gtx)
+}
+
+func (e *editor) layoutPage(gtx layout.Context) layout.Dimensions {
+	var dims layout.Dimensions
+	switch ui := e.ui; e.page {
+	case connectionPage:
+		dims = e.layoutConnection(gtx)
+	case forwardsPage:
+		dims = widget.Column(12, e.local.widget(ui), e.remote.widget(ui), e.dynamic.widget(ui))(gtx)
+	default:
+		dims = e.layoutAI(gtx)
+	}
+	if e.height == 0 {
+		e.height = dims.Size.Y
+	}
+	// With room to spare a short page is as high as the first, so that the tabs stay put.
+	if gtx.Constraints.Max.X >= gtx.Dp(roomy) {
+		dims.Size.Y = max(dims.Size.Y, e.height)
+	}
+	return dims
+}
+
+func (e *editor) layoutConnection(gtx layout.Context) layout.Dimensions {
+	var rows []layout.Widget
+	for _, f := range []*widget.Field{&e.address, &e.name, &e.group, &e.user, &e.port, &e.identity, &e.jump} {
+		if f.Changed(gtx) {
+			f.Error = ""
+		}
+		rows = append(rows, labelled(e.ui, f.Label, f.Widget(e.ui)))
+	}
+	rows = append(rows, e.toggle(&e.forwardAgent, "While you are connected, the host's root can use your keys."))
+	return widget.Column(8, rows...)(gtx)
+}
+
+func (e *editor) layoutAI(gtx layout.Context) layout.Dimensions {
+	ui, help := e.ui, "The model that the agent uses on this host."
+	e.agentDisabled.Changed(gtx)
+	e.profile.Disabled = ""
+	if e.agentDisabled.On {
+		e.profile.Disabled = "The agent is disabled here"
+	}
+	if name := e.profile.Value; name != defaultProfile && !slices.Contains(e.Profiles, name) {
+		help = "There is no profile of this name, so the agent will not start here."
+	}
+	return widget.Column(16,
+		e.toggle(&e.agentDisabled, "No run starts on this host, also in tabs that are already open."),
+		labelled(ui, "Profile", widget.Column(4, e.profile.Widget(ui), ui.Label(help).Sized(theme.TextSmall).In(ui.Dim).Layout)),
+	)(gtx)
+}
+
+func (e *editor) toggle(s *widget.Switch, help string) layout.Widget {
+	text := widget.Column(2, e.ui.Label(s.Label).Layout, e.ui.Label(help).Sized(theme.TextSmall).In(e.ui.Dim).Layout)
+	return widget.Row(12, layout.Flexed(1, text), layout.Rigid(s.Widget(e.ui)))
+}
+
+// roomy is the width in dp from which a name fits beside its control.
+const roomy = 320
+
+// labelled sets a name left of a control, or above it in a narrow window.
+func labelled(ui *widget.UI, name string, control layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		label := ui.Label(name).Lines(1).Layout
+		if gtx.Constraints.Max.X < gtx.Dp(roomy) {
+			return widget.Column(4, label, control)(gtx)
+		}
+		return layout.Flex{}.Layout(gtx, layout.Rigid(widget.Width(96, func(gtx layout.Context) layout.Dimensions {
+			gtx.Constraints.Min.Y = gtx.Dp(theme.ControlHeight)
+			return widget.Row(0, layout.Rigid(label))(gtx)
+		})), layout.Flexed(1, control))
+	}
+}

@@ -1,0 +1,145 @@
+package sidebar
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"time"
+
+	"gioui.org/layout"
+	"github.com/fsnotify/fsnotify"
+
+	"hearth/sessions/hosts"
+)
+
+// settle lets an editor finish its several writes and renames.
+const settle = 100 * time.Millisecond
+
+// catalog is all that the sidebar knows from the disk. It never changes once made.
+type catalog struct {
+	hosts.Listing
+	profiles []string
+}
+
+func (s *Sidebar) list() (c catalog) {
+	var err error
+	if c.Listing, err = s.core.Hosts.List(); err != nil {
+		c.Problems = append(c.Problems, err.Error())
+	}
+	profiles, _ := s.core.Profiles.List() // a store that fails is among the problems already
+	for _, p := range profiles {
+		c.profiles = append(c.profiles, p.Name)
+	}
+	return c
+}
+
+// relist runs off the frame loop, and wakes the window only for a list that differs.
+func (s *Sidebar) relist() catalog {
+	s.listing.Lock()
+	defer s.listing.Unlock()
+	c := s.list()
+	if s.last == nil || !reflect.DeepEqual(*s.last, c) {
+		s.last = &c
+		s.post(func(layout.Context) { s.show(c) })
+	}
+	return c
+}
+
+// keepListed runs on a goroutine of its own, until Close.
+func (s *Sidebar) keepListed() {
+	var w watch
+	if watcher, err := fsnotify.NewWatcher(); err == nil { // without one, Reload still works
+		defer watcher.Close()
+		w = watch{watcher: watcher, events: watcher.Events, errors: watcher.Errors}
+	}
+	for {
+		grew := w.follow(s.relist().Files, filepath.Join(s.core.Installer.DataDir, "store"))
+		// A change between the reading and the watching would be missed.
+		if !grew && !s.awaitChange(&w) {
+			return
+		}
+	}
+}
+
+func (s *Sidebar) awaitChange(w *watch) bool {
+	var due <-chan time.Time
+	for {
+		select {
+		case <-s.ctx.Done():
+			return false
+		case <-s.reloads:
+			return true
+		case <-due:
+			return true
+		case e := <-w.events:
+			if due == nil && w.matters(e) {
+				due = time.After(settle)
+			}
+		case <-w.errors: // events were lost
+			due = time.After(settle)
+		}
+	}
+}
+
+// watch follows folders, since editors replace a file and an Include may match a new one.
+type watch struct {
+	watcher *fsnotify.Watcher
+	events  <-chan fsnotify.Event
+	errors  <-chan error
+	files   map[string]bool
+	store   string
+}
+
+// follow reports whether a folder is watched that was not before.
+func (w *watch) follow(files []string, store string) (grew bool) {
+	if w.watcher == nil {
+		return false
+	}
+	w.files, w.store = map[string]bool{}, store
+	dirs := map[string]bool{store: true}
+	if home, err := os.UserHomeDir(); err == nil {
+		dirs[filepath.Join(home, ".ssh")] = true
+	}
+	for _, file := range files {
+		target, _ := filepath.EvalSymlinks(file)
+		for _, path := range []string{file, target} {
+			if path != "" {
+				w.files[path], dirs[filepath.Dir(path)] = true, true
+			}
+		}
+	}
+	before := w.watcher.WatchList()
+	for dir := range dirs {
+		if !slices.Contains(before, dir) {
+			_ = w.watcher.Add(dir) // it may not be there yet
+		}
+	}
+	return len(w.watcher.WatchList()) > len(before)
+}
+
+// matters includes writes to the store, which is how `hearth host add` in a pane shows at once.
+func (w *watch) matters(e fsnotify.Event) bool {
+	return w.files[e.Name] || e.Has(fsnotify.Create) || filepath.Dir(e.Name) == w.store
+}
+
+// show replaces the list, and keeps the selection on its host.
+func (s *Sidebar) show(c catalog) {
+	was := s.selection()
+	s.catalog, s.listed = c, true
+	s.filter()
+	if i := slices.IndexFunc(s.rows, was.same); i >= 0 && was.entry != nil {
+		s.selected = i
+	}
+	for _, do := range s.waiting {
+		do()
+	}
+	s.waiting = nil
+}
+
+func (s *Sidebar) entry(name string) *hosts.Entry {
+	if i := slices.IndexFunc(s.catalog.Entries, func(e hosts.Entry) bool { return e.Name == name }); i >= 0 {
+		return &s.catalog.Entries[i]
+	}
+	return nil
+}

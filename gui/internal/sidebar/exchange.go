@@ -1,0 +1,128 @@
+package sidebar
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gioui.org/layout"
+	"github.com/google/renameio/v2/maybe"
+
+	"hearth/gui/internal/widget"
+	"hearth/sessions/hosts"
+)
+
+// pathDialog asks for a file, and stays open until the work with it has succeeded.
+type pathDialog struct {
+	widget.Dialog
+	ui   *widget.UI
+	path widget.Field
+}
+
+func newPathDialog(ui *widget.UI, title, text, verb string, start func(d *pathDialog, path string)) *pathDialog {
+	d := &pathDialog{ui: ui, path: widget.Field{Label: "File", Mono: true}}
+	d.path.SetText("~/hearth-hosts.json")
+	d.path.SelectAll()
+	accept := func(layout.Context) {
+		path, err := expand(d.path.Text())
+		if err != nil {
+			d.finish("", err)
+			return
+		}
+		d.Actions[1].Disabled = "It is under way"
+		start(d, path)
+	}
+	d.Dialog = widget.Dialog{Title: title, Text: text, Focus: d.path.Tag(), Default: verb, Body: d.layoutPath,
+		Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, KeepOpen: true, Do: accept}}}
+	return d
+}
+
+func (d *pathDialog) layoutPath(gtx layout.Context) layout.Dimensions {
+	if d.path.Changed(gtx) {
+		d.path.Error = ""
+	}
+	return d.path.Layout(gtx, d.ui)
+}
+
+func (d *pathDialog) finish(success string, err error) {
+	if d.Actions[1].Disabled = ""; err != nil && d.IsOpen() {
+		d.path.Error = err.Error()
+		return
+	}
+	d.Close()
+	report(d.ui, success, err)
+}
+
+// expand reads a typed or pasted path; a relative one starts in the home folder.
+func expand(typed string) (string, error) {
+	path := strings.Trim(strings.TrimSpace(typed), `'"`)
+	if path == "" {
+		return "", errors.New("give a file's path, such as ~/hearth-hosts.json")
+	}
+	if filepath.IsAbs(path) {
+		return path, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, strings.TrimPrefix(path+"/", "~/")), err
+}
+
+func (s *Sidebar) openImport(ui *widget.UI) {
+	replace := widget.Switch{Label: "Replace saved hosts of the same name"}
+	d := newPathDialog(ui, "Import hosts", "From a file that Hearth exported. Hosts in your ssh config need no import.", "Import", func(d *pathDialog, path string) {
+		var result hosts.Imported
+		replacing := replace.On
+		s.change(func() (string, error) {
+			if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+				return "", fmt.Errorf("%s is not a plain file", path)
+			}
+			file, err := os.Open(path)
+			if err != nil {
+				return "", err
+			}
+			defer file.Close()
+			result, err = s.core.Hosts.Import(file, replacing)
+			return "", err
+		}, func(_ layout.Context, err error) { d.finish(fmt.Sprintf("Hosts: %s.", result), err) })
+	})
+	d.Body = func(gtx layout.Context) layout.Dimensions {
+		return widget.Column(12, d.layoutPath, widget.Row(12, layout.Flexed(1, ui.Label(replace.Label).Layout), layout.Rigid(replace.Widget(ui))))(gtx)
+	}
+	d.Open(ui)
+}
+
+func (s *Sidebar) openExport(ui *widget.UI) {
+	newPathDialog(ui, "Export hosts", "The saved hosts go into a JSON file, without passwords or keys.", "Export",
+		func(d *pathDialog, path string) { s.export(d, path, false) }).Open(ui)
+}
+
+func (s *Sidebar) export(d *pathDialog, path string, overwrite bool) {
+	var count int
+	s.background(func() (err error) {
+		switch info, err := os.Stat(path); {
+		case err == nil && !info.Mode().IsRegular():
+			return fmt.Errorf("%s is not a plain file; add a file's name", path)
+		case err == nil && !overwrite:
+			return fs.ErrExist
+		}
+		if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("there is no folder %s", filepath.Dir(path))
+		}
+		var data []byte
+		if data, count, err = s.core.Hosts.Export(); err != nil {
+			return err
+		}
+		return maybe.WriteFile(path, data, 0o600)
+	}, func(_ layout.Context, err error) {
+		if !errors.Is(err, fs.ErrExist) || !d.IsOpen() {
+			d.finish(fmt.Sprintf("Hosts written to %s: %d.", path, count), err)
+			return
+		}
+		d.Actions[1].Disabled = ""
+		confirm := &widget.Dialog{Title: "Overwrite " + filepath.Base(path) + "?", Text: path + " exists already.", Default: "Cancel",
+			Actions: []widget.Action{{Label: "Overwrite", Do: func(layout.Context) { s.export(d, path, true) }}, {Label: "Cancel"}}}
+		confirm.Open(d.ui)
+	})
+}
