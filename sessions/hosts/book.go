@@ -73,12 +73,19 @@ func (b *Book) List() (Listing, error) {
 	slices.SortStableFunc(all, func(a, b Host) int {
 		return cmp.Or(strings.Compare(strings.ToLower(a.Group), strings.ToLower(b.Group)), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
 	})
+	aliases := config.Hosts()
+	known := make(map[string]sshconfig.Host, len(aliases))
+	for _, alias := range aliases {
+		known[alias.Alias] = alias
+	}
 	taken := map[string]bool{}
 	for _, h := range all {
 		taken[h.Name] = true
-		listing.Entries = append(listing.Entries, Entry{h, true, describe(h.User, h.Address, h.Port)})
+		under := known[h.Address]
+		target := describe(cmp.Or(h.User, under.User), cmp.Or(under.HostName, h.Address), cmp.Or(h.Port, under.Port))
+		listing.Entries = append(listing.Entries, Entry{h, true, target})
 	}
-	for _, h := range config.Hosts() {
+	for _, h := range aliases {
 		if !taken[h.Alias] {
 			listing.Entries = append(listing.Entries, Entry{Host{Name: h.Alias, Address: h.Alias}, false, describe(h.User, h.HostName, h.Port)})
 		}
@@ -105,22 +112,40 @@ func (b *Book) Save(h Host, former string) (Host, error) {
 	if err != nil {
 		return h, err
 	}
-	ops := []store.Op{saved.Put(h.Name, h)}
-	if h.Name != former {
-		if _, err = b.Find(h.Name); err == nil {
-			err = store.ErrExists // Insert would let an equal record pass
-		}
-		if ops[0] = saved.Insert(h.Name, h); former != "" {
-			ops = append(ops, saved.Delete(former))
-		}
+	if h.Name == former {
+		return h, b.records.Batch(saved.Put(h.Name, h))
 	}
-	if err == nil || errors.Is(err, ErrNotSaved) {
-		err = b.records.Batch(ops...)
+	taken := &FieldError{"name", fmt.Errorf("a host is already named %s; choose another name", h.Name)}
+	if _, err := b.Find(h.Name); !errors.Is(err, ErrNotSaved) {
+		return h, cmp.Or(err, error(taken)) // Insert would let an equal record pass
 	}
-	if errors.Is(err, store.ErrExists) {
-		err = &FieldError{"name", fmt.Errorf("a host is already named %s; choose another", h.Name)}
+	ops := []store.Op{saved.Insert(h.Name, h)}
+	if former != "" {
+		followers, err := b.followRename(former, h.Name)
+		if err != nil {
+			return h, err
+		}
+		ops = append(append(ops, saved.Delete(former)), followers...)
+	}
+	if err = b.records.Batch(ops...); errors.Is(err, store.ErrExists) {
+		err = taken
 	}
 	return h, err
+}
+
+// followRename changes the hosts that jump through a renamed one. They would
+// otherwise look for the old name on the network.
+func (b *Book) followRename(former, name string) (ops []store.Op, err error) {
+	all, err := saved.All(b.records)
+	for _, other := range all {
+		if other, changed := other.withJumpRenamed(former, name); changed && other.Name != former {
+			if _, err := sshconfig.ParseTarget(name); err != nil {
+				return nil, &FieldError{"name", fmt.Errorf("%s jumps through this host, so its name must be one word", other.Name)}
+			}
+			ops = append(ops, saved.Put(other.Name, other))
+		}
+	}
+	return ops, err
 }
 
 // Duplicate saves a copy of a host under a name, or with none under a free one.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -91,6 +92,9 @@ func readExport(from io.Reader) ([]Host, error) {
 	}
 	if len(data) > maxImport {
 		return nil, fmt.Errorf("the file is over %d MiB; split it", maxImport>>20)
+	}
+	if !utf8.Valid(data) { // JSON's decoder would garble the names
+		return nil, errors.New("the file is not UTF-8 text; save it as that")
 	}
 	var file export
 	var newest struct{ Version int }

@@ -81,8 +81,51 @@ func (h Host) Checked() (Host, error) {
 	case h.Port < 0 || h.Port > 65535:
 		return h, &FieldError{"port", errors.New("use a number from 1 to 65535")}
 	}
+	if h.Jump, err = checkedJump(h.Jump); err != nil {
+		return h, &FieldError{"jump", err}
+	}
+	for _, list := range []*[]string{&h.LocalForwards, &h.RemoteForwards, &h.DynamicForwards} {
+		var specs []string
+		for _, spec := range *list {
+			if spec = strings.TrimSpace(spec); spec != "" {
+				specs = append(specs, spec)
+			}
+		}
+		*list = specs
+	}
 	_, err = h.overrides()
 	return h, err
+}
+
+func checkedJump(jump string) (string, error) {
+	if jump == "" {
+		return "", nil
+	}
+	hops := strings.Split(jump, ",")
+	for i, hop := range hops {
+		if _, err := sshconfig.ParseTarget(hop); err != nil {
+			return jump, err
+		}
+		hops[i] = strings.TrimSpace(hop)
+	}
+	return strings.Join(hops, ","), nil
+}
+
+// withJumpRenamed follows a saved jump host to its new name.
+func (h Host) withJumpRenamed(former, name string) (renamed Host, changed bool) {
+	hops := strings.Split(h.Jump, ",")
+	for i, hop := range hops {
+		if hop == former {
+			hops[i], changed = name, true
+		} else if typed, err := sshconfig.ParseTarget(hop); err == nil && typed.Host == former {
+			hops[i], changed = describe(typed.User, name, 0), true
+			if typed.Port != 0 {
+				hops[i] += fmt.Sprint(":", typed.Port)
+			}
+		}
+	}
+	h.Jump = strings.Join(hops, ",")
+	return h, changed
 }
 
 func (h Host) overrides() (sshconfig.Overrides, error) {

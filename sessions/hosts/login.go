@@ -71,7 +71,7 @@ func (l *login) Ask(ctx context.Context, p ssh.Prompt) (string, error) {
 	case p.Kind == ssh.HostKey:
 		return ssh.Yes, err
 	}
-	l.remember[p.SecretName] = answer.Remember
+	l.remember[p.SecretName] = answer.Remember && q.CanRemember
 	return answer.Text, err
 }
 

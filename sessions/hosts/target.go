@@ -1,9 +1,11 @@
 package hosts
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"hearth/internal/ask"
@@ -26,22 +28,25 @@ func (b *Book) Resolve(ctx context.Context, name string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	h, err := b.Find(name)
+	h, err := b.lookUp(name)
 	if err != nil {
 		if !errors.Is(err, ErrNotSaved) {
 			ask.From(ctx).Notice("Saved hosts cannot be read: " + err.Error())
 		}
 		h = Host{Address: name}
-		// user@NAME is the saved host as another user.
-		if typed, err := sshconfig.ParseTarget(name); err == nil && typed.Port == 0 {
-			if known, err := b.Find(typed.Host); err == nil {
-				h = known
-				h.User = typed.User
-			}
-		}
 	}
 	settings, err := b.settings(ctx, config, h, 0)
 	return Target{name, settings}, err
+}
+
+// lookUp is Find, and also reads user@NAME:port as the saved host with that user and port.
+func (b *Book) lookUp(name string) (Host, error) {
+	h, err := b.Find(name)
+	if typed, parseErr := sshconfig.ParseTarget(name); parseErr == nil && errors.Is(err, ErrNotSaved) {
+		h, err = b.Find(typed.Host)
+		h.User, h.Port = cmp.Or(typed.User, h.User), cmp.Or(typed.Port, h.Port)
+	}
+	return h, err
 }
 
 func (b *Book) settings(ctx context.Context, config *sshconfig.Config, h Host, depth int) (sshconfig.Settings, error) {
@@ -57,17 +62,22 @@ func (b *Book) settings(ctx context.Context, config *sshconfig.Config, h Host, d
 		return settings, err
 	}
 	hop := settings.Jump
-	for range strings.Count(h.Jump, ",") + 1 {
+	for i, name := range slices.Backward(strings.Split(h.Jump, ",")) {
 		if hop == nil {
 			break
 		}
-		if known, err := b.Find(hop.Alias); err == nil {
+		known, err := b.lookUp(name)
+		if err != nil && !errors.Is(err, ErrNotSaved) {
+			return settings, err
+		}
+		if err == nil {
 			before := hop.Jump
 			if *hop, err = b.settings(ctx, config, known, depth+1); err != nil {
 				return settings, err
 			}
-			if hop.Forwards = nil; before != nil {
-				hop.Jump = before
+			// As in ssh, only the first of a chain keeps its own way of being reached.
+			if hop.Forwards = nil; i > 0 {
+				hop.Jump, hop.ProxyCommand = before, ""
 			}
 		}
 		hop = hop.Jump
@@ -79,7 +89,11 @@ func (b *Book) settings(ctx context.Context, config *sshconfig.Config, h Host, d
 type DisabledError struct{ Host string }
 
 func (e *DisabledError) Error() string {
-	return fmt.Sprintf("the agent is disabled on %s; the host's AI tab changes that, or `hearth host edit %[1]s --disable-agent=false`", e.Host)
+	word := e.Host
+	if _, err := sshconfig.ParseTarget(word); err != nil {
+		word = "NAME" // it would need quotes
+	}
+	return fmt.Sprintf("the agent is disabled on %s; the host's AI tab changes that, or `hearth host edit %s --disable-agent=false`", e.Host, word)
 }
 
 // AgentProfile is the profile that the agent uses on a target, or a
@@ -90,29 +104,41 @@ func (b *Book) AgentProfile(ctx context.Context, t Target) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot tell whether the agent may work on %s: %w", t.Name, err)
 	}
+	typed, _ := sshconfig.ParseTarget(t.Name)
+	var profile string
 	var disabled []Host
+	if i := slices.IndexFunc(all, func(h Host) bool { return h.Name == t.Name }); i >= 0 {
+		if all[i].AgentDisabled {
+			return "", &DisabledError{t.Name}
+		}
+		return all[i].Profile, nil
+	}
 	for _, h := range all {
 		switch {
-		case h.Name == t.Name && h.AgentDisabled:
+		case h.Name == typed.Host && h.AgentDisabled:
 			return "", &DisabledError{h.Name}
-		case h.Name == t.Name:
-			return h.Profile, nil
+		case h.Name == typed.Host:
+			profile = h.Profile
 		case h.AgentDisabled:
 			disabled = append(disabled, h)
 		}
 	}
 	if len(disabled) == 0 {
-		return "", nil
+		return profile, nil
 	}
 	config, err := sshconfig.Load(b.ConfigFile)
 	if err != nil {
 		return "", err
 	}
 	for _, h := range disabled {
-		other, err := config.Resolve(ctx, h.Address, sshconfig.Overrides{User: h.User, Port: h.Port})
-		if err == nil && strings.EqualFold(other.Address(), t.Settings.Address()) {
+		// A fault on the way there must not enable the agent.
+		other, err := config.Resolve(ctx, h.Address, sshconfig.Overrides{User: h.User, Port: h.Port, ProxyJump: "none"})
+		if err != nil {
+			other = sshconfig.Settings{HostName: h.Address, Port: cmp.Or(h.Port, 22)}
+		}
+		if strings.EqualFold(other.Address(), t.Settings.Address()) {
 			return "", &DisabledError{h.Name}
 		}
 	}
-	return "", ctx.Err()
+	return profile, ctx.Err()
 }

@@ -94,9 +94,9 @@ func (v *Vault) key(ctx context.Context) ([]byte, error) {
 	h, err := headers.Get(v.records, only)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		h, open.key, err = v.create(ctx, keychainWithinReach())
+		h, open.key, err = v.create(ctx, true)
 	case err == nil && (open.id != h.ID || open.lock != lock):
-		open.key, err = h.unlock(ctx)
+		open.key, err = h.unlock(ctx, "Hearth needs to open its vault.")
 	}
 	if err != nil {
 		return nil, err
@@ -109,8 +109,10 @@ func (v *Vault) key(ctx context.Context) ([]byte, error) {
 
 func (v *Vault) create(ctx context.Context, tryKeychain bool) (header, []byte, error) {
 	h, key := header{ID: rand.Text()}, random(keySize)
-	if outer := random(keySize); tryKeychain && saveToKeychain(h.ID, outer) == nil {
+	if outer := random(keySize); tryKeychain && saveToKeychain(ctx, h.ID, outer) == nil {
 		h.SealedKey = seal(outer, key, h.ID)
+	} else if ctx.Err() != nil {
+		return h, nil, ctx.Err()
 	} else if err := h.setPassword(ctx, key); err != nil {
 		return h, nil, err
 	}
@@ -141,12 +143,15 @@ func (h *header) setPassword(ctx context.Context, key []byte) error {
 	return errors.New("the master password cannot be empty")
 }
 
-func (h header) unlock(ctx context.Context) ([]byte, error) {
+// unlock shows reason with its question.
+func (h header) unlock(ctx context.Context, reason string) ([]byte, error) {
 	const lastResort = "`hearth vault reset` deletes the vault and starts a new one"
 	if h.Password == nil {
-		outer, err := readKeychain(h.ID)
+		outer, err := readKeychain(ctx, h.ID)
 		if key, ok := unseal(outer, h.SealedKey, h.ID); ok {
 			return key, nil
+		} else if ctx.Err() != nil {
+			return nil, ctx.Err()
 		} else if err == nil {
 			err = errors.New("its key does not fit")
 		}
@@ -155,7 +160,7 @@ func (h header) unlock(ctx context.Context) ([]byte, error) {
 	if !h.Password.sound() {
 		return nil, errors.New("the vault's header is damaged; restore a backup, or else " + lastResort)
 	}
-	q := ask.Question{Kind: ask.Secret, Title: "Master password", Text: "Hearth needs a secret from its vault.", Accept: "Unlock"}
+	q := ask.Question{Kind: ask.Secret, Title: "Master password", Text: reason, Accept: "Unlock"}
 	for range tries {
 		answer, err := ask.From(ctx).Ask(ctx, q)
 		if err != nil {
@@ -184,11 +189,11 @@ func (v *Vault) ChangePassword(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	key, err := h.unlock(ctx)
+	key, err := h.unlock(ctx, "The present one comes first.")
 	if err != nil {
 		return err
 	}
-	inKeychain := h.Password == nil
+	hadKeychain := h.Password == nil
 	if err := h.setPassword(ctx, key); err != nil {
 		return err
 	}
@@ -198,7 +203,7 @@ func (v *Vault) ChangePassword(ctx context.Context) error {
 	if err := v.records.Batch(headers.Put(only, h)); err != nil {
 		return err
 	}
-	if inKeychain {
+	if hadKeychain {
 		forgetKeychain(h.ID)
 	}
 	return nil

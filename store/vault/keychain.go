@@ -1,11 +1,13 @@
 package vault
 
 import (
+	"context"
 	"encoding/hex"
 	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"github.com/zalando/go-keyring"
 )
@@ -23,20 +25,41 @@ func keychainWithinReach() bool {
 	return dir != "" && err == nil
 }
 
-func saveToKeychain(id string, key []byte) error {
-	return keyring.Set(keychainService, id, hex.EncodeToString(key))
+// inKeychain stops waiting when ctx ends, since a locked keychain may show a
+// prompt that nobody answers.
+func inKeychain(ctx context.Context, call func() error) error {
+	if !keychainWithinReach() {
+		return errors.New("there is no session bus")
+	}
+	done := make(chan error, 1)
+	go func() { done <- call() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
-func readKeychain(id string) ([]byte, error) {
-	if !keychainWithinReach() {
-		return nil, errors.New("there is no session bus")
-	}
-	text, err := keyring.Get(keychainService, id)
+func saveToKeychain(ctx context.Context, id string, key []byte) error {
+	return inKeychain(ctx, func() error { return keyring.Set(keychainService, id, hex.EncodeToString(key)) })
+}
+
+func readKeychain(ctx context.Context, id string) ([]byte, error) {
+	var text string
+	err := inKeychain(ctx, func() (err error) {
+		text, err = keyring.Get(keychainService, id)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
 	return hex.DecodeString(text)
 }
 
-// forgetKeychain tidies up; a key that stays behind opens nothing any more.
-func forgetKeychain(id string) { _ = keyring.Delete(keychainService, id) }
+// forgetKeychain tidies up, so it neither fails nor waits long.
+func forgetKeychain(id string) {
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	_ = inKeychain(ctx, func() error { return keyring.Delete(keychainService, id) })
+}

@@ -10,6 +10,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"golang.org/x/crypto/chacha20poly1305"
@@ -59,12 +60,12 @@ func New(records *store.Store) *Vault {
 	return &Vault{records: records, unlocking: make(chan struct{}, 1)}
 }
 
-// Names lists the secrets; that needs no unlocking.
+// Names lists the secrets, damaged ones too; that needs no unlocking.
 func (v *Vault) Names() ([]string, error) {
-	all, err := entries.All(v.records)
+	all, err := v.records.Scan(entries.Name + "/")
 	names := make([]string, len(all))
 	for i, e := range all {
-		names[i] = e.Name
+		names[i] = strings.TrimPrefix(e.Key, entries.Name+"/")
 	}
 	return names, err
 }
@@ -113,15 +114,22 @@ func (v *Vault) Lock() error {
 
 // Reset deletes the vault and all its secrets, for when its key is lost.
 func (v *Vault) Reset() error {
-	all, err := v.records.Scan(entries.Name + "/")
+	names, err := v.Names()
 	if err != nil {
 		return err
 	}
+	h, headerErr := headers.Get(v.records, only)
 	ops := []store.Op{headers.Delete(only)}
-	for _, e := range all {
-		ops = append(ops, store.Op{Entry: store.Entry{Key: e.Key}, Kind: store.Delete})
+	for _, name := range names {
+		ops = append(ops, entries.Delete(name))
 	}
-	return v.records.Batch(ops...)
+	if err := v.records.Batch(ops...); err != nil {
+		return err
+	}
+	if headerErr == nil && h.Password == nil {
+		forgetKeychain(h.ID)
+	}
+	return nil
 }
 
 // seal encrypts a value, and binds it to its name so that entries cannot be swapped.

@@ -124,3 +124,34 @@ func TestDamagedEntrySparesTheOthers(t *testing.T) {
 	must(t, v.Put(nobody, "cut", "mended"))
 	expect(nobody, t, v, "cut", "mended")
 }
+
+func TestUnreadableRecordCanBeListedAndForgotten(t *testing.T) {
+	records := newStore(t, t.TempDir(), true)
+	v := New(records)
+	must(t, v.Put(t.Context(), "good", "secret"))
+	must(t, records.Batch(store.Op{Entry: store.Entry{Key: "secret/cut", Value: []byte("{")}}))
+	if names, err := v.Names(); err != nil || strings.Join(names, " ") != "cut good" {
+		t.Errorf("it holds %q, %v", names, err)
+	}
+	must(t, v.Delete("cut"))
+	expect(t.Context(), t, v, "good", "secret")
+}
+
+func TestResetLeavesNoKeyInTheKeychain(t *testing.T) {
+	records := newStore(t, t.TempDir(), true)
+	v := New(records)
+	must(t, v.Put(t.Context(), "a", "secret"))
+	h, err := headers.Get(records, only)
+	must(t, errors.Join(err, v.Reset()))
+	if _, err := keyring.Get(keychainService, h.ID); !errors.Is(err, keyring.ErrNotFound) {
+		t.Errorf("the keychain gives %v", err)
+	}
+}
+
+func TestKeychainThatHangsIsGivenUp(t *testing.T) {
+	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "mocked")
+	ctx, cancel := context.WithCancel(t.Context())
+	if err := inKeychain(ctx, func() error { cancel(); <-t.Context().Done(); return nil }); !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
+}
