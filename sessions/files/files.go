@@ -1,17 +1,59 @@
-// Package files puts this computer's files and a host's behind one interface.
+// Package files puts this computer's files and a host's behind one interface,
+// and copies and deletes whole trees through it.
+//
+// Paths are separated by slashes on every system. The text of every error is
+// safe to show, and names the next step.
 package files
 
 import (
 	"context"
-
-	"hearth/sessions/ssh"
+	"io"
+	"io/fs"
+	"time"
 )
 
-// FS is the files of one machine.
-type FS interface{}
+// FS is the files of one machine. It is safe for concurrent use. A call to a
+// host waits for as long as its link is frozen.
+type FS interface {
+	// Home is the user's folder.
+	Home() (string, error)
+	// List returns a folder's entries in any order, without following links.
+	List(ctx context.Context, dir string) ([]Entry, error)
+	// Stat describes what a name leads to.
+	Stat(name string) (Entry, error)
+	// Lstat is Stat, but describes a link itself.
+	Lstat(name string) (Entry, error)
+	ReadLink(name string) (string, error)
+	// Open reads a file, fastest through io.Copy.
+	Open(name string) (io.ReadCloser, error)
+	// Create writes a file that must not exist, with the permissions and time of
+	// like. With sync it waits for the disk. A failure may leave part of the file.
+	Create(name string, content io.Reader, like Entry, sync bool) error
+	// Mkdir makes a folder that must not exist, with the usual permissions.
+	Mkdir(name string) error
+	Symlink(target, name string) error
+	// SetLike gives a file or folder the permissions and time of like.
+	SetLike(name string, like Entry) error
+	// Rename fails with fs.ErrExist if the new name is taken, unless replace is set.
+	Rename(from, to string, replace bool) error
+	// Remove deletes a file, a link or an empty folder.
+	Remove(name string) error
+}
 
-// Local returns this computer's files.
-func Local() FS { return nil }
+// Entry describes a file, a folder or a link. Its name may hold any bytes; see Shown.
+type Entry struct {
+	Name     string
+	Size     int64
+	Mode     fs.FileMode
+	Modified time.Time
+}
 
-// Remote returns a host's files.
-func Remote(context.Context, *ssh.Conn) (FS, error) { return nil, nil }
+func entryOf(info fs.FileInfo) Entry {
+	return Entry{Name: info.Name(), Size: max(info.Size(), 0), Mode: info.Mode(), Modified: info.ModTime()}
+}
+
+// IsLink reports whether the entry is a symbolic link.
+func (e Entry) IsLink() bool { return e.Mode&fs.ModeSymlink != 0 }
+
+// IsSpecial reports whether the entry is a device, a socket or a pipe.
+func (e Entry) IsSpecial() bool { return !e.Mode.IsRegular() && !e.Mode.IsDir() && !e.IsLink() }

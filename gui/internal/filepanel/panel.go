@@ -1,8 +1,10 @@
-// Package filepanel is the side panel that browses the active pane's files.
+// Package filepanel is the side panel that browses the files of the active
+// pane's machine, and moves files between that machine and this one.
 package filepanel
 
 import (
 	"context"
+	"slices"
 
 	"gioui.org/io/event"
 	"gioui.org/layout"
@@ -13,46 +15,123 @@ import (
 
 // Source is the machine and the folder of a pane.
 type Source struct {
-	Name string // the host's name; "" for this computer
+	// Name is the host's, or "" for this computer. Sources with one Name are one machine.
+	Name string
+	// Open may block. It is called for each piece of work, which then calls release.
 	Open func(ctx context.Context) (fs files.FS, release func(), err error)
-	Dir  string // "" if unknown
+	// Dir is the pane's current directory, or "" if that is unknown.
+	Dir string
 }
 
-// Panel belongs to the goroutine that draws the window.
-type Panel struct{ wake func() }
+var thisComputer = Source{Open: func(context.Context) (files.FS, func(), error) { return files.Local(), func() {}, nil }}
 
-// New returns a panel; wake asks for a frame.
-func New(wake func()) *Panel { return &Panel{wake: wake} }
+// use runs work with the source's files. It blocks.
+func (s Source) use(ctx context.Context, work func(files.FS) error) error {
+	fsys, release, err := s.Open(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return work(fsys)
+}
 
-// Follow names the active pane.
-func (p *Panel) Follow(Source) {}
+// Panel belongs to the goroutine that draws the window. Work runs on others,
+// and comes back through the inbox.
+type Panel struct {
+	ui      *widget.UI
+	inbox   *inbox
+	browser *browser
+	jobs    []*job
+	// leftovers are unfinished files on each host, to remove once it answers again.
+	leftovers map[string][]string
+	// The folders of this computer that were last chosen.
+	uploadDir, downloadDir string
 
-// Refresh reads the folder again.
-func (p *Panel) Refresh() {}
+	following       bool
+	stale           bool
+	visible, drawn  bool // in the last frame, and in this one
+	upload, receive widget.Button
+	more            widget.Button
+	jobScroll       widget.Scroll
+}
 
-// Update takes in results.
-func (p *Panel) Update(layout.Context, *widget.UI) {}
+// New returns a window's panel. wake asks for a frame, from any goroutine.
+func New(wake func()) *Panel {
+	p := &Panel{inbox: newInbox(wake), leftovers: map[string][]string{}}
+	p.browser = newBrowser(p.inbox, "Files")
+	p.browser.list.Menu = p.menu
+	p.browser.list.Keys = append(p.browser.list.Keys, p.keys()...)
+	p.browser.loaded = p.removeLeftovers
+	return p
+}
 
-// Layout fills the constraints.
-func (p *Panel) Layout(gtx layout.Context, _ *widget.UI) layout.Dimensions {
-	return layout.Dimensions{Size: gtx.Constraints.Max}
+// Follow names the active pane, in every frame that shows the panel. The panel
+// goes to s.Dir when Name or Dir changes, and else stays where the user browsed.
+func (p *Panel) Follow(s Source) {
+	b := p.browser
+	old := b.source
+	b.source = s
+	switch {
+	case !p.following || s.Name != old.Name:
+		b.clear()
+		b.goTo(s.Dir, "")
+	case s.Dir != old.Dir:
+		b.goTo(s.Dir, "")
+	case p.stale:
+		b.refresh("")
+	}
+	p.following, p.stale = true, false
+}
+
+// Refresh reads the folder again, as soon as the panel shows.
+func (p *Panel) Refresh() {
+	if p.stale = true; p.visible {
+		p.inbox.wake()
+	}
+}
+
+// Update takes in results. Call it in every frame, also while the panel is hidden.
+func (p *Panel) Update(_ layout.Context, ui *widget.UI) {
+	p.ui, p.visible, p.drawn = ui, p.drawn, false
+	p.stale = p.stale || !p.visible
+	p.inbox.deliver()
 }
 
 // Tag gets the keyboard when the panel opens.
-func (p *Panel) Tag() event.Tag { return p }
+func (p *Panel) Tag() event.Tag { return p.browser.list.Tag() }
 
-// Focused reports whether the panel has the keyboard.
-func (p *Panel) Focused(gtx layout.Context) bool { return gtx.Focused(p) }
+// Focused reports whether the keyboard is in the panel.
+func (p *Panel) Focused(gtx layout.Context) bool { return slices.ContainsFunc(p.tags(), gtx.Focused) }
 
-// Actions lists what the panel can do.
-func (p *Panel) Actions() []widget.MenuItem { return nil }
+// tags are all that can have the keyboard.
+func (p *Panel) tags() []event.Tag {
+	tags := []event.Tag{p.Tag(), p.browser.path.Tag()}
+	for _, j := range p.jobs {
+		tags = append(tags, j.close.Tag(), j.retry.Tag(), j.details.Tag())
+	}
+	return tags
+}
 
-// Transferring reports whether a transfer is under way.
-func (p *Panel) Transferring() bool { return false }
+// Transferring reports whether a transfer or a deletion is under way.
+func (p *Panel) Transferring() bool { return slices.ContainsFunc(p.jobs, (*job).running) }
 
-// Close cancels the transfers.
+// Close cancels all work. The channel is closed once the temporary files are
+// gone, or within seconds if a host does not answer.
 func (p *Panel) Close() <-chan struct{} {
-	done := make(chan struct{})
-	close(done)
+	p.inbox.cancel()
+	jobs, done := slices.Clone(p.jobs), make(chan struct{})
+	go func() {
+		defer close(done)
+		for _, j := range jobs {
+			<-j.ended
+		}
+	}()
 	return done
+}
+
+// changed shows the effect of work on a folder, if that is in view.
+func (p *Panel) changed(machine, dir, name string) {
+	if b := p.browser; p.visible && b.source.Name == machine && b.wanted == dir {
+		b.refresh(name)
+	}
 }

@@ -1,0 +1,132 @@
+package filepanel
+
+import (
+	"cmp"
+	"slices"
+
+	"gioui.org/io/key"
+	"gioui.org/layout"
+
+	"hearth/gui/internal/clip"
+	"hearth/gui/internal/widget"
+	"hearth/sessions/files"
+)
+
+// action is something that the panel does, from a key, the menu or the palette.
+type action struct {
+	widget.MenuItem
+	title string     // in the palette, where it stands alone
+	key   key.Filter // unless the browser handles it
+	group int        // of the menu; 0 keeps it out
+	host  bool       // only for a host's files
+}
+
+func (p *Panel) actions() []action {
+	b := p.browser
+	ctrl := func(name key.Name) key.Filter { return key.Filter{Name: name, Required: key.ModShortcut} }
+	item := func(label, hint, disabled string, do func()) widget.MenuItem {
+		return widget.MenuItem{Label: label, Hint: hint, Disabled: disabled, Do: func(layout.Context) { do() }}
+	}
+	hidden := item("Show hidden files", "Ctrl+H", "", b.toggleHidden)
+	hidden.Checked = b.hidden
+	return []action{
+		{item("Download…", "Ctrl+D", p.whyNoDownload(), p.pickDownload), "Download the selected file…", ctrl("D"), 1, true},
+		{item("Rename…", "F2", p.whyNoRow(), p.askRename), "Rename the selected file…", key.Filter{Name: key.NameF2}, 1, false},
+		{widget.MenuItem{Label: "Copy path", Hint: "Ctrl+C", Disabled: p.whyNoRow(), Do: p.copyPath}, "Copy the selected file's path", ctrl("C"), 1, false},
+		{item("Delete…", "Delete", p.whyNoRow(), p.askDelete), "Delete the selected file…", key.Filter{Name: key.NameDeleteForward}, 1, false},
+		{item("Upload…", "Ctrl+U", p.whyNoUpload(), p.pickUpload), "Upload a file or folder…", ctrl("U"), 2, true},
+		{item("New folder…", "F7", p.whyNoFolder(), p.askNewFolder), "New folder…", key.Filter{Name: key.NameF7}, 2, false},
+		{hidden, "Show or hide hidden files", key.Filter{}, 3, false},
+		{item("Refresh", "F5", "", func() { b.refresh("") }), "Refresh the file list", key.Filter{}, 3, false},
+		{item("Back to the pane's folder", "", "", func() { b.goTo(b.source.Dir, "") }), "Show the pane's folder", key.Filter{}, 3, false},
+		{MenuItem: item("", "", b.whyNoParent(), b.goUp), title: "Show the folder above"},
+		{MenuItem: widget.MenuItem{Do: b.editPath}, title: "Go to a folder…"},
+	}
+}
+
+// Actions lists what the panel can do, for the command palette.
+func (p *Panel) Actions() []widget.MenuItem {
+	var items []widget.MenuItem
+	for _, a := range p.actions() {
+		// The keys work only in the list, so the palette does not advertise them.
+		a.Label, a.Hint, a.Checked = a.title, "", false
+		if !p.visible && !p.drawn {
+			a.Disabled = "Open the file panel first"
+		}
+		items = append(items, a.MenuItem)
+	}
+	cancel := widget.MenuItem{Label: "Cancel all transfers", Do: func(layout.Context) {
+		for _, j := range p.jobs {
+			j.stop()
+		}
+	}}
+	if !p.Transferring() {
+		cancel.Disabled = "No transfer is under way"
+	}
+	return append(items, cancel)
+}
+
+func (p *Panel) menu() (items []widget.MenuItem) {
+	group := 1
+	for _, a := range p.actions() {
+		if a.group == 0 || a.host && p.browser.source.Name == "" {
+			continue
+		}
+		if a.group != group {
+			items, group = append(items, widget.MenuItem{}), a.group
+		}
+		items = append(items, a.MenuItem)
+	}
+	return items
+}
+
+func (p *Panel) keys() (filters []key.Filter) {
+	for _, a := range p.actions() {
+		if a.key.Name != "" {
+			filters = append(filters, a.key)
+		}
+	}
+	return filters
+}
+
+// press runs a key's action. Return on a file downloads it.
+func (p *Panel) press(gtx layout.Context, e key.Event) {
+	if e.Name == key.NameReturn {
+		e.Name = "D"
+	}
+	actions := p.actions()
+	i := slices.IndexFunc(actions, func(a action) bool { return a.key.Name == e.Name })
+	if i >= 0 && actions[i].Disabled == "" && !p.ui.HasPopup() {
+		actions[i].Do(gtx)
+	}
+}
+
+func (p *Panel) copyPath(gtx layout.Context) {
+	if row := p.browser.selected(); row != nil {
+		clip.Write(gtx, clip.Clipboard, files.Shown(p.browser.pathOf(row)))
+	}
+}
+
+func (p *Panel) whyNoFolder() string {
+	if b := p.browser; b.err != nil || b.listing.Dir == "" {
+		return "No folder is shown"
+	}
+	return ""
+}
+
+func (p *Panel) whyNoRow() string {
+	if p.browser.selected() == nil {
+		return "No file is selected"
+	}
+	return ""
+}
+
+func (p *Panel) whyNoHost() string {
+	if p.browser.source.Name == "" {
+		return "This needs a pane on an SSH host"
+	}
+	return ""
+}
+
+func (p *Panel) whyNoUpload() string   { return cmp.Or(p.whyNoHost(), p.whyNoFolder()) }
+func (p *Panel) whyNoDownload() string { return cmp.Or(p.whyNoHost(), p.whyNoRow()) }

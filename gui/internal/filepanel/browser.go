@@ -1,0 +1,200 @@
+package filepanel
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"gioui.org/io/key"
+	"gioui.org/layout"
+
+	"hearth/gui/internal/widget"
+	"hearth/sessions/files"
+)
+
+// browser is a path and the list of that folder, in the panel or in a dialog.
+type browser struct {
+	inbox       *inbox
+	source      Source
+	foldersOnly bool
+	hidden      bool // dot files show
+	loaded      func()
+	fallback    string // is shown if the first folder cannot be
+
+	listing files.Listing
+	rows    []*files.Row // those that show
+	err     error
+	// wanted is the folder last asked for, and listing.Dir once that is read.
+	wanted  string
+	cancel  context.CancelFunc // set while reading
+	started time.Time
+
+	path       widget.Field
+	edited     bool // the field holds what the user typed
+	list       widget.Items
+	up, reload widget.Button
+	again      widget.Button
+}
+
+func newBrowser(in *inbox, label string) *browser {
+	b := &browser{inbox: in}
+	b.path.Label, b.list.Label = label+": path", label
+	b.list.Find = func(lower string) int {
+		return slices.IndexFunc(b.rows, func(r *files.Row) bool { return r.HasPrefix(lower) })
+	}
+	b.list.Keys = []key.Filter{{Name: key.NameDeleteBackward}, {Name: key.NameUpArrow, Required: key.ModAlt}, {Name: key.NameF5},
+		{Name: "L", Required: key.ModShortcut}, {Name: "H", Required: key.ModShortcut}}
+	return b
+}
+
+func (b *browser) loading() bool { return b.cancel != nil }
+
+// clear forgets the listing, so that no action takes it for another machine's.
+func (b *browser) clear() { b.edited = false; b.show(files.Listing{}, nil, "") }
+
+// goTo reads a folder, and then selects a name in it. The old listing shows meanwhile.
+func (b *browser) goTo(dir, selectName string) {
+	if b.loading() {
+		b.cancel()
+	}
+	ctx, cancel := context.WithCancel(b.inbox.ctx)
+	b.wanted, b.cancel, b.started = dir, cancel, time.Time{}
+	source, fallback := b.source, b.fallback
+	b.fallback = ""
+	go func() {
+		listing := files.Listing{Dir: dir}
+		err := source.use(ctx, func(fsys files.FS) (err error) {
+			if listing, err = files.Browse(ctx, fsys, dir); err != nil && fallback != "" {
+				listing, err = files.Browse(ctx, fsys, fallback)
+			}
+			return err
+		})
+		b.inbox.post(func() {
+			if ctx.Err() != nil {
+				return
+			}
+			cancel()
+			b.cancel, b.wanted = nil, listing.Dir
+			b.show(listing, err, cmp.Or(listing.File, selectName))
+			if b.loaded != nil && err == nil {
+				b.loaded()
+			}
+		})
+	}()
+}
+
+func (b *browser) refresh(selectName string) { b.goTo(b.wanted, selectName) }
+
+func (b *browser) goUp() {
+	if b.whyNoParent() == "" {
+		b.goTo(path.Dir(b.wanted), path.Base(b.wanted))
+	}
+}
+
+func (b *browser) whyNoParent() string {
+	if b.wanted == "" || b.wanted == path.Dir(b.wanted) {
+		return "There is no folder above"
+	}
+	return ""
+}
+
+// show keeps the selection and the scroll position while the folder is the same.
+func (b *browser) show(listing files.Listing, err error, selectName string) {
+	at, name := 0, selectName
+	sameDir := listing.Dir == b.listing.Dir
+	if row := b.selected(); row != nil && sameDir {
+		at, name = b.list.Selected(), cmp.Or(name, row.Name)
+	}
+	b.listing, b.err, b.rows = listing, err, make([]*files.Row, 0, len(listing.Rows))
+	for i := range listing.Rows {
+		row := &listing.Rows[i]
+		if b.foldersOnly && !row.Folder || !b.hidden && row.Name[0] == '.' && row.Name != selectName {
+			continue
+		}
+		if row.Name == name {
+			at = len(b.rows)
+		}
+		b.rows = append(b.rows, row)
+	}
+	if !sameDir || selectName != "" || at != b.list.Selected() {
+		b.list.Select(at)
+	}
+	if !b.edited {
+		b.showPath()
+	}
+}
+
+func (b *browser) showPath() {
+	b.edited = false
+	if text := files.Shown(b.listing.Dir); text != b.path.Text() {
+		b.path.SetText(text)
+	}
+}
+
+func (b *browser) toggleHidden() {
+	b.hidden = !b.hidden
+	b.show(b.listing, b.err, "")
+}
+
+func (b *browser) selected() *files.Row {
+	if i := b.list.Selected(); i >= 0 && i < len(b.rows) {
+		return b.rows[i]
+	}
+	return nil
+}
+
+func (b *browser) pathOf(row *files.Row) string { return path.Join(b.listing.Dir, row.Name) }
+
+func (b *browser) editPath(gtx layout.Context) {
+	b.path.SelectAll()
+	b.path.Focus(gtx)
+}
+
+// update applies input, and calls other for the keys that are its owner's, and for Return on a file.
+func (b *browser) update(gtx layout.Context, other func(key.Event)) {
+	if b.up.Clicked(gtx) {
+		b.goUp()
+	}
+	if b.reload.Clicked(gtx) || b.again.Clicked(gtx) {
+		b.refresh("")
+	}
+	b.updatePath(gtx)
+	for e, ok := b.list.Update(gtx, len(b.rows)); ok; e, ok = b.list.Update(gtx, len(b.rows)) {
+		switch row := b.selected(); {
+		case e.Name == key.NameReturn && e.Modifiers == 0 && row != nil && row.Folder:
+			b.goTo(b.pathOf(row), "")
+		case e.Name == key.NameDeleteBackward || e.Name == key.NameUpArrow:
+			b.goUp()
+		case e.Name == key.NameF5:
+			b.refresh("")
+		case e.Name == "L":
+			b.editPath(gtx)
+		case e.Name == "H":
+			b.toggleHidden()
+		default:
+			other(e)
+		}
+	}
+}
+
+func (b *browser) updatePath(gtx layout.Context) {
+	b.edited = b.path.Changed(gtx) || b.edited
+	if b.path.Submitted(gtx) {
+		switch typed := b.path.Text(); {
+		case !b.edited:
+			b.refresh("")
+		case path.IsAbs(typed) || typed == "" || typed == "~" || strings.HasPrefix(typed, "~/"):
+			b.goTo(typed, "")
+		default:
+			b.goTo(path.Join(cmp.Or(b.listing.Dir, "~"), typed), "")
+		}
+		b.edited = false
+		b.list.Focus(gtx)
+	}
+	if b.edited && gtx.Enabled() && !gtx.Focused(b.path.Tag()) {
+		b.showPath()
+	}
+}

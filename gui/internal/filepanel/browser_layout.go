@@ -1,0 +1,144 @@
+package filepanel
+
+import (
+	"fmt"
+	"image"
+	"strings"
+	"time"
+
+	"gioui.org/layout"
+	"gioui.org/op"
+	"gioui.org/text"
+	"github.com/dustin/go-humanize"
+
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+	"hearth/sessions/files"
+)
+
+// quickRead is how long reading goes unmarked, so that the usual refresh does not flicker.
+const quickRead = 300 * time.Millisecond
+
+// layout fills the constraints.
+func (b *browser) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+	gtx.Constraints.Min = gtx.Constraints.Max
+	slow := b.slow(gtx)
+	iconButton(&b.up, theme.IconParent, "Folder above", "Backspace", b.whyNoParent())
+	iconButton(&b.reload, theme.IconRefresh, "Refresh", "F5", "")
+	reload := b.reload.Widget(ui)
+	if slow {
+		reload = func(gtx layout.Context) layout.Dimensions {
+			return widget.Pad(6, 6).Layout(gtx, ui.Spinner("Reading the folder"))
+		}
+	}
+	return layout.Flex{Axis: layout.Vertical, Gap: gtx.Dp(6)}.Layout(gtx,
+		layout.Rigid(widget.Row(4, layout.Rigid(b.up.Widget(ui)), layout.Flexed(1, b.path.Widget(ui)), layout.Rigid(reload))),
+		layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
+			b.list.Empty = b.emptyText(slow)
+			dims := b.list.Layout(gtx, ui, len(b.rows), func(gtx layout.Context, i int) layout.Dimensions {
+				return layoutRow(gtx, ui, b.rows[i])
+			})
+			if b.err != nil {
+				b.layoutError(gtx, ui)
+			}
+			return dims
+		}))
+}
+
+func (b *browser) slow(gtx layout.Context) bool {
+	if !b.loading() {
+		return false
+	}
+	if b.started.IsZero() {
+		b.started = gtx.Now
+	}
+	due := b.started.Add(quickRead)
+	if gtx.Now.Before(due) {
+		gtx.Execute(op.InvalidateCmd{At: due})
+		return false
+	}
+	return true
+}
+
+// iconButton sets up a button that Tab passes by, since it has a shortcut.
+func iconButton(b *widget.Button, icon theme.Icon, label, hint, disabled string) {
+	b.Kind, b.NoFocus, b.Icon, b.Label, b.Hint, b.Disabled = widget.IconOnly, true, icon, label, hint, disabled
+}
+
+func (b *browser) emptyText(slow bool) string {
+	switch {
+	case b.err != nil, b.listing.Dir == "" && !slow:
+		return ""
+	case b.listing.Dir == "":
+		return "Reading the folder…"
+	case b.foldersOnly:
+		return "No folders in here. Download here, or go up with Backspace."
+	case len(b.listing.Rows) > 0:
+		return "Only hidden files are here. Ctrl+H shows them."
+	case b.source.Name != "":
+		return "This folder is empty. Ctrl+U uploads into it."
+	}
+	return "This folder is empty. Backspace goes up."
+}
+
+func (b *browser) layoutError(gtx layout.Context, ui *widget.UI) {
+	b.again.Label, b.again.Hint, b.again.NoFocus = "Try again", "F5", true
+	gtx.Constraints.Min = image.Point{}
+	widget.Pad(8, 12).Layout(gtx, widget.Column(8,
+		widget.Row(6, layout.Rigid(ui.Icon(theme.IconWarning, ui.Error)), layout.Rigid(ui.Label("Cannot show this folder").Bold().Layout)),
+		ui.Label(sentence(b.err)).In(ui.Dim).Lines(10).Layout,
+		b.again.Widget(ui)))
+}
+
+func layoutRow(gtx layout.Context, ui *widget.UI, row *files.Row) layout.Dimensions {
+	icon, ink, size := theme.IconFile, ui.Dim, ""
+	if row.Folder {
+		icon, ink = theme.IconFolder, ui.Link
+	} else if !row.IsSpecial() {
+		size = humanize.Bytes(uint64(row.Size))
+	}
+	if row.IsLink() {
+		icon = theme.IconLink
+	}
+	detail := func(s string) widget.Label { return ui.Label(s).Sized(theme.TextCaption).In(ui.Dim).Lines(1) }
+	return widget.Row(6,
+		layout.Rigid(ui.Icon(icon, ink)),
+		layout.Flexed(1, ui.Label(shortName(row.Name)).Lines(1).Layout),
+		layout.Rigid(detail(size).Layout),
+		layout.Rigid(widget.Width(40, detail(shortDate(row.Modified, gtx.Now)).Aligned(text.End).Layout)))(gtx)
+}
+
+// shortName bounds the text to shape, since a server can send a name of any length.
+func shortName(name string) string { return files.Shown(name[:min(len(name), 255)]) }
+
+func shortDate(t, now time.Time) string {
+	switch t = t.In(now.Location()); {
+	case t.Year() != now.Year():
+		return t.Format("2006")
+	case t.YearDay() != now.YearDay():
+		return t.Format("2 Jan")
+	}
+	return t.Format("15:04")
+}
+
+// describe gives the size and time of an entry in full.
+func describe(e files.Entry) string {
+	what := humanize.Bytes(uint64(e.Size))
+	switch {
+	case e.Mode.IsDir():
+		what = "Folder"
+	case e.IsLink():
+		what = "Link"
+	case e.IsSpecial():
+		what = "Special file"
+	}
+	return fmt.Sprintf("%s · %s", what, e.Modified.Local().Format("2 Jan 2006, 15:04"))
+}
+
+// sentence words an error for the window.
+func sentence(err error) string {
+	if rest, ok := strings.CutPrefix(err.Error(), "the "); ok {
+		return "The " + rest
+	}
+	return err.Error() // it starts with a name
+}

@@ -1,0 +1,102 @@
+package filepanel
+
+import (
+	"path"
+
+	"gioui.org/io/key"
+	"gioui.org/layout"
+
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+	"hearth/sessions/files"
+)
+
+// picker is a dialog that browses this computer: for a file or folder to
+// upload, or with foldersOnly for the folder to download into.
+type picker struct {
+	*browser
+	title, text    string
+	chosen         func(name string)
+	modal          widget.Modal
+	cancel, accept widget.Button
+	pending        bool // the user accepted while a folder was being read
+}
+
+func (p *Panel) pickUpload() {
+	source, dir := p.browser.source, p.browser.listing.Dir
+	k := &picker{title: "Upload to " + machineName(source), text: "Choose a file or folder to put in " + files.Shown(dir) + ".",
+		chosen: func(name string) {
+			p.uploadDir = path.Dir(name)
+			p.start(task{kind: uploading, source: source, from: name, into: dir})
+		}}
+	k.accept.Label = "Upload"
+	k.open(p, false)
+	k.goTo(p.uploadDir, "")
+}
+
+func (p *Panel) pickDownload() {
+	row := p.browser.selected()
+	if row == nil {
+		return
+	}
+	source, name := p.browser.source, p.browser.pathOf(row)
+	k := &picker{title: "Download " + shortName(row.Name), text: "Open the folder of this computer to put it in.",
+		chosen: func(dir string) {
+			p.downloadDir = dir
+			p.start(task{kind: downloading, source: source, from: name, into: dir})
+		}}
+	k.accept.Label = "Download here"
+	k.open(p, true)
+	if p.downloadDir == "" {
+		k.fallback = "~"
+		k.goTo("~/Downloads", "")
+		return
+	}
+	k.goTo(p.downloadDir, "")
+}
+
+func (k *picker) open(p *Panel, foldersOnly bool) {
+	k.browser = newBrowser(p.inbox, "This computer")
+	k.source, k.foldersOnly, k.hidden = thisComputer, foldersOnly, p.browser.hidden
+	k.list.Keys = append(k.list.Keys, key.Filter{Name: key.NameReturn, Required: key.ModShortcut}, key.Filter{Name: key.NameEnter, Required: key.ModShortcut})
+	k.cancel.Label, k.accept.Kind, k.accept.Hint = "Cancel", widget.Accent, "Ctrl+Enter"
+	k.modal = widget.Modal{Width: 520, Focus: k.list.Tag(), Content: func(gtx layout.Context) layout.Dimensions { return k.layout(gtx, p.ui) }}
+	k.modal.Open(p.ui)
+}
+
+// choice is the path that accepting gives, or why there is none.
+func (k *picker) choice() (name, whyNot string) {
+	switch row := k.selected(); {
+	case k.err != nil || k.listing.Dir == "":
+		return "", "No folder is shown"
+	case k.foldersOnly:
+		return k.listing.Dir, ""
+	case row == nil:
+		return "", "No file is selected"
+	default:
+		return k.pathOf(row), ""
+	}
+}
+
+func (k *picker) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+	k.pending = k.accept.Clicked(gtx) || k.pending
+	k.update(gtx, func(key.Event) { k.pending = true })
+	name, whyNot := k.choice()
+	if k.cancel.Clicked(gtx) {
+		k.modal.Close()
+	} else if k.pending && !k.loading() {
+		if k.pending = false; whyNot == "" {
+			k.modal.Close()
+			k.chosen(name)
+		}
+	}
+	k.accept.Disabled = whyNot
+	gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, gtx.Dp(460))
+	gtx.Constraints.Min = gtx.Constraints.Max
+	return widget.Pad(20, 16).Layout(gtx, func(gtx layout.Context) layout.Dimensions {
+		return layout.Flex{Axis: layout.Vertical, Gap: gtx.Dp(12)}.Layout(gtx,
+			layout.Rigid(widget.Column(4, ui.Label(k.title).Sized(theme.TextHeading).Bold().Lines(1).Layout, ui.Label(k.text).In(ui.Dim).Lines(2).Layout)),
+			layout.Flexed(1, func(gtx layout.Context) layout.Dimensions { return k.browser.layout(gtx, ui) }),
+			layout.Rigid(widget.Row(8, widget.Spring(), layout.Rigid(k.cancel.Widget(ui)), layout.Rigid(k.accept.Widget(ui)))))
+	})
+}

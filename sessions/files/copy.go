@@ -1,0 +1,238 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"sync"
+)
+
+// Choice is what becomes of an item whose target exists.
+type Choice uint8
+
+// The choices.
+const (
+	Skip     Choice = iota
+	Replace         // for a folder: merge, and replace the files that have the same name
+	KeepBoth        // copy to "name (2)"
+)
+
+// Conflict is an item whose target exists.
+type Conflict struct {
+	Target   string
+	Old, New Entry
+}
+
+// Item is a file or a folder to copy, and the path that the copy gets. A Source
+// that is a link is followed; links within a folder stay links.
+type Item struct{ Source, Target string }
+
+// Copy copies files and trees, with their permissions and modification times.
+// Each file is written under a temporary name, and renamed once it is whole.
+type Copy struct {
+	From, To FS
+	Items    []Item
+	// Existing is asked about one item at a time, before anything is written; its
+	// error ends the copy. Without it, such an item is a problem with fs.ErrExist.
+	Existing func(context.Context, Conflict) (Choice, error)
+	Meter    *Meter // optional
+}
+
+// copying is a Copy under way.
+type copying struct {
+	Copy
+	*work
+	asking sync.Mutex
+
+	// Under work.mu:
+	targets     []string
+	temporaries map[string]bool
+}
+
+// Run copies until it is done, ctx ends, or an error makes the rest pointless:
+// ssh.ErrLost or ErrFull. Files that were complete by then stay. It returns
+// within a few seconds of a cancel, even if the link is frozen.
+func (c Copy) Run(ctx context.Context) (Result, error) {
+	job := &copying{Copy: c, work: newWork(ctx, c.Meter), temporaries: map[string]bool{}}
+	result, err := job.run(job.copyAll)
+	// A worker that waits for a frozen source cannot clean up after itself.
+	await(background(func() { each(context.Background(), workers, job.leftovers(), job.discard) }))
+	result.Leftovers = job.leftovers()
+	job.mu.Lock()
+	result.Targets = job.targets
+	job.mu.Unlock()
+	if len(result.Leftovers) > 0 {
+		text := "cancelled, but the host does not answer"
+		if err != nil && !errors.Is(err, context.Canceled) {
+			text = err.Error()
+		}
+		text += ". An unfinished file may be left, and can be deleted: " + Shown(result.Leftovers[0])
+		if more := len(result.Leftovers) - 1; more > 0 {
+			text += fmt.Sprintf(", and %d more with such names", more)
+		}
+		if err != nil {
+			err = &failure{err, text}
+		}
+	}
+	return result, err
+}
+
+func (c *copying) leftovers() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Sorted(maps.Keys(c.temporaries))
+}
+
+func (c *copying) copyAll() {
+	levels := c.scan(c.From, c.roots())
+	var small, large, links []*node
+	for _, level := range levels {
+		each(c.ctx, workers, level, c.prepare)
+		for _, n := range level {
+			switch {
+			case n.dropped || n.Mode.IsDir():
+			case n.IsLink():
+				links = append(links, n)
+			case n.Size > largeFile:
+				large = append(large, n)
+			default:
+				small = append(small, n)
+			}
+		}
+	}
+	each(c.ctx, workers, small, c.copyFile)
+	each(c.ctx, largeWorkers, large, c.copyFile)
+	// Links come last, so that nothing is ever written through one.
+	each(c.ctx, workers, links, c.copyLink)
+	for _, level := range slices.Backward(levels) {
+		each(c.ctx, workers, level, func(n *node) {
+			if n.Mode.IsDir() && !n.dropped && !n.exists {
+				c.setLike(n.target, n.Entry)
+			}
+		})
+	}
+}
+
+// roots settles what each item is, and where it goes.
+func (c *copying) roots() []*node {
+	var roots []*node
+	taken := map[string]bool{}
+	for _, item := range c.Items {
+		if taken[item.Target] {
+			c.ok(fail(nil, item.Source, "another source has the same name; copy it by itself"))
+			continue
+		}
+		taken[item.Target] = true
+		roots = append(roots, &node{path: item.Source, target: item.Target})
+	}
+	each(c.ctx, workers, roots, func(n *node) { n.dropped = !c.ok(c.settle(n)) || n.dropped })
+	roots = slices.DeleteFunc(roots, func(n *node) bool { return n.dropped })
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, n := range roots {
+		c.targets = append(c.targets, n.target)
+	}
+	return roots
+}
+
+func (c *copying) settle(n *node) (err error) {
+	if n.Entry, err = c.From.Stat(n.path); err != nil {
+		return err
+	}
+	old, err := c.To.Lstat(n.target)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case c.Existing == nil:
+		return fail(fs.ErrExist, n.target, "it already exists")
+	}
+	c.asking.Lock()
+	defer c.asking.Unlock()
+	if c.ctx.Err() != nil {
+		return c.ctx.Err()
+	}
+	switch choice, err := c.Existing(c.ctx, Conflict{Target: n.target, Old: old, New: n.Entry}); {
+	case err != nil:
+		c.stop(err)
+		return err
+	case choice == Replace:
+		n.exists = true
+		return replaceable(n, old)
+	case choice == KeepBoth:
+		n.target, err = freeName(c.To, n.target, n.Mode.IsDir())
+		return err
+	}
+	n.dropped = true
+	return nil
+}
+
+// CanReplace reports whether Replace would work: a folder merges only with a real folder.
+func (c Conflict) CanReplace() bool {
+	return c.Old.Mode.IsDir() == c.New.Mode.IsDir() && !c.Old.IsSpecial()
+}
+
+func replaceable(n *node, old Entry) error {
+	if (Conflict{Old: old, New: n.Entry}).CanReplace() {
+		return nil
+	}
+	return fail(nil, n.target, fmt.Sprintf("it is %s, which %s cannot replace; rename or delete it first", kind(old), kind(n.Entry)))
+}
+
+func kind(e Entry) string {
+	switch {
+	case e.Mode.IsDir():
+		return "a folder"
+	case e.IsLink():
+		return "a link"
+	case e.IsSpecial():
+		return "a device, socket or pipe"
+	}
+	return "a file"
+}
+
+// prepare looks at what is in a node's way, and makes it if it is a folder.
+func (c *copying) prepare(n *node) {
+	if n.parent != nil {
+		n.target, n.dropped = path.Join(n.parent.target, n.Name), n.dropped || n.parent.dropped
+	}
+	n.dropped = n.dropped || !c.ok(c.makeWay(n))
+}
+
+func (c *copying) makeWay(n *node) error {
+	if n.IsSpecial() {
+		return fail(nil, n.path, "it is "+kind(n.Entry)+", and was left out")
+	}
+	if n.parent != nil && n.parent.exists {
+		if old, err := c.To.Lstat(n.target); err == nil {
+			n.exists = true
+			return replaceable(n, old)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if !n.Mode.IsDir() || n.exists {
+		return nil
+	}
+	if err := c.To.Mkdir(n.target); err != nil {
+		return err
+	}
+	if n.Mode&0o055 != 0o055 { // a private folder is so from the start
+		writable := n.Entry
+		writable.Mode |= 0o700
+		c.setLike(n.target, writable)
+	}
+	return nil
+}
+
+// setLike puts up with disks that have no modes.
+func (c *copying) setLike(name string, like Entry) {
+	if err := c.To.SetLike(name, like); fatal(err) {
+		c.stop(err)
+	}
+}

@@ -1,0 +1,118 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+type local struct{}
+
+// Local returns this computer's files.
+func Local() FS { return local{} }
+
+func (local) Home() (string, error) {
+	home, err := os.UserHomeDir()
+	return filepath.ToSlash(home), err
+}
+
+func (local) List(ctx context.Context, dir string) ([]Entry, error) {
+	found, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, explain(dir, err)
+	}
+	entries := make([]Entry, 0, len(found))
+	for _, item := range found {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		switch info, err := item.Info(); {
+		case err == nil:
+			entries = append(entries, entryOf(info))
+		case !errors.Is(err, fs.ErrNotExist): // else it was deleted meanwhile
+			return nil, explain(dir, err)
+		}
+	}
+	return entries, nil
+}
+
+func (local) Stat(name string) (Entry, error)  { return describe(os.Stat, explain, name) }
+func (local) Lstat(name string) (Entry, error) { return describe(os.Lstat, explain, name) }
+
+func describe(stat func(string) (fs.FileInfo, error), explain func(string, error) error, name string) (Entry, error) {
+	info, err := stat(name)
+	if err != nil {
+		return Entry{}, explain(name, err)
+	}
+	return entryOf(info), nil
+}
+
+func (local) ReadLink(name string) (string, error) {
+	target, err := os.Readlink(name)
+	return target, explain(name, err)
+}
+
+func (local) Open(name string) (io.ReadCloser, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, explain(name, err)
+	}
+	return localFile{f}, nil
+}
+
+// localFile explains its errors, so that a copy does not blame them on its other end.
+type localFile struct{ file *os.File }
+
+func (f localFile) Close() error { return explain(f.file.Name(), f.file.Close()) }
+
+func (f localFile) Read(p []byte) (int, error) {
+	n, err := f.file.Read(p)
+	if errors.Is(err, io.EOF) {
+		return n, io.EOF
+	}
+	return n, explain(f.file.Name(), err)
+}
+
+func (f localFile) Write(p []byte) (int, error) {
+	n, err := f.file.Write(p)
+	return n, explain(f.file.Name(), err)
+}
+
+func (l local) Create(name string, content io.Reader, like Entry, sync bool) error {
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return explain(name, err)
+	}
+	if _, err = io.Copy(localFile{f}, content); err == nil && sync {
+		err = f.Sync()
+	}
+	if err = cmp.Or(err, f.Close()); err != nil {
+		return explain(name, err)
+	}
+	_ = l.SetLike(name, like) // some disks, such as FAT, have no modes
+	return nil
+}
+
+func (local) Mkdir(name string) error           { return explain(name, os.Mkdir(name, 0o777)) }
+func (local) Symlink(target, name string) error { return explain(name, os.Symlink(target, name)) }
+func (local) Remove(name string) error          { return explain(name, os.Remove(name)) }
+
+func (local) SetLike(name string, like Entry) error {
+	return explain(name, cmp.Or(os.Chtimes(name, time.Time{}, like.Modified), os.Chmod(name, like.Mode.Perm())))
+}
+
+func (local) Rename(from, to string, replace bool) error {
+	if taken, err := os.Lstat(to); err == nil && !replace {
+		// A disk that ignores letter case finds the file itself under its new name.
+		if old, err := os.Lstat(from); err != nil || !strings.EqualFold(from, to) || !os.SameFile(old, taken) {
+			return explain(to, fs.ErrExist)
+		}
+	}
+	return explain(from, os.Rename(from, to))
+}
