@@ -61,6 +61,7 @@ func Main(args []string, openWindow WindowOpener) int {
 		a.replayCommand(),
 		a.sshCommand(openWindow),
 		a.hostCommand(),
+		a.copyCommand(),
 		a.vaultCommand(),
 		a.maskCommand(),
 		a.modelCommand(),
