@@ -3,9 +3,11 @@
 package gui
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
+	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -78,6 +80,7 @@ func (d *desk) hearth(args ...string) {
 func (d *desk) launch(args ...string) {
 	d.t.Helper()
 	d.window = d.Run(d.command(args...))
+	d.t.Cleanup(d.keepEvidence)
 }
 
 // open opens the window, and waits until its shell takes commands.
@@ -160,4 +163,20 @@ func (d *desk) see(rgb uint32) (box image.Rectangle) {
 func (d *desk) seeNo(rgb uint32) {
 	d.t.Helper()
 	xvfb.Wait(d.t, fmt.Sprintf("the colour #%06x to go", rgb), func() bool { return d.find(rgb).Empty() })
+}
+
+// keepEvidence saves the window of a failed test, if HEARTH_TEST_SHOTS names a folder.
+func (d *desk) keepEvidence() {
+	dir := os.Getenv("HEARTH_TEST_SHOTS")
+	if dir == "" || !d.t.Failed() || d.window.Exited() {
+		return
+	}
+	var shot bytes.Buffer
+	err := png.Encode(&shot, d.window.Screenshot())
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, filepath.Base(d.t.Name())+".png"), shot.Bytes(), 0o600)
+	}
+	if err != nil {
+		d.t.Log(err)
+	}
 }

@@ -100,6 +100,9 @@ func (p *Pane) Press(k vt.Key) {
 // Paste sends pasted text.
 func (p *Pane) Paste(text string) {
 	p.typing(func(term *vt.Terminal) {
+		if p.remote != nil && p.remote.dropsInput() {
+			return
+		}
 		term.ScrollToBottom()
 		term.ClearSelection()
 		text := vt.CleanPaste(text)

@@ -13,7 +13,11 @@ import (
 	"hearth/vt"
 )
 
-const firstPause, longestPause = time.Second, 30 * time.Second
+const (
+	firstPause, longestPause = time.Second, 30 * time.Second
+	// typingPause between two keys is taken for the start of a new line.
+	typingPause = time.Second
+)
 
 // Remote is a host for a pane.
 type Remote struct {
@@ -44,6 +48,9 @@ type remote struct {
 	conn   *ssh.Conn     // while it is connected
 	retry  chan struct{}
 	follow *time.Timer
+
+	interrupted bool
+	lastDropped time.Time // of a key in mid-line
 }
 
 // Link is the state of the pane's connection.
@@ -75,18 +82,36 @@ func (p *Pane) Target() *hosts.Target {
 }
 
 // takesKey uses up the keys of a pane without a connection: Enter tries again,
-// and Ctrl+C or Ctrl+D gives up.
+// and Ctrl+C or Ctrl+D gives up. A line that is begun then is dropped whole,
+// since the end of a command can be another command.
 func (r *remote) takesKey(k vt.Key, giveUp func()) bool {
+	enter := k.Code == vt.KeyEnter || k.Code == vt.KeyPadEnter
 	switch {
-	case r.link == Connected || k.Action == vt.Release:
+	case k.Action == vt.Release:
 		return false
-	case k.Mods == vt.Ctrl && (k.Code == 'c' || k.Code == 'd'):
+	case r.link != Connected && k.Mods == vt.Ctrl && (k.Code == 'c' || k.Code == 'd'):
 		giveUp()
 		return true
-	case r.link == Down && (k.Code == vt.KeyEnter || k.Code == vt.KeyPadEnter):
+	case !r.dropsInput():
+		return false
+	case enter && r.link == Down:
 		r.reconnect()
 	}
-	return r.link == Down
+	if r.lastDropped = time.Now(); enter {
+		r.lastDropped = time.Time{}
+	}
+	return true
+}
+
+// dropsInput allows typing ahead only into a first login that asks nothing.
+func (r *remote) dropsInput() bool {
+	return r.link != Connected && r.interrupted || time.Since(r.lastDropped) < typingPause
+}
+
+// interrupt drops what was typed ahead, and what is typed until there is a shell.
+func (p *Pane) interrupt() {
+	p.tell(func() { p.remote.interrupted = true })
+	p.input.take()
 }
 
 func (r *remote) reconnect() {
@@ -130,7 +155,7 @@ func (a paneAsker) Notice(text string) { a.say(plainText, text) }
 
 // Ask drops what was typed ahead, which may be a password that came too early.
 func (a paneAsker) Ask(ctx context.Context, q ask.Question) (ask.Answer, error) {
-	defer a.input.take()
+	a.interrupt()
 	return a.remote.Asker.Ask(ctx, q)
 }
 
@@ -189,6 +214,7 @@ func (p *Pane) leaveProgram() []byte {
 
 // waitToRetry waits for Enter, or for pause unless that is zero.
 func (p *Pane) waitToRetry(ctx context.Context, pause time.Duration) bool {
+	p.interrupt()
 	p.setLink(Down, nil)
 	var passed <-chan time.Time
 	if pause > 0 {

@@ -25,7 +25,7 @@ const (
 )
 
 // session logs in and runs one shell. It reports whether that got as far as
-// starting. Keys typed while a link was down are never sent.
+// starting.
 func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, opened bool, err error) {
 	book := p.remote.Book
 	target, err := book.Resolve(ctx, p.remote.Host)
@@ -60,9 +60,7 @@ func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, 
 	if command == "" {
 		p.tell(func() { p.setDirectory("") }) // it starts at home, wherever that is
 	}
-	if p.Print([]byte("\r\x1b[K")); again {
-		p.input.take()
-	}
+	p.Print([]byte("\r\x1b[K"))
 	p.setLink(Connected, conn)
 	p.attach(ctx, newChannelProgram(session))
 	status, err = session.Wait()

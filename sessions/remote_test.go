@@ -107,9 +107,9 @@ func TestDroppedLinkKeepsTheScreenAndReconnects(t *testing.T) {
 		server.Proxy.Refuse(true)
 		server.Proxy.Cut()
 		u.see("Reconnecting in")
-		u.keys("touch typed-while-down")
 		server.Proxy.Refuse(false)
-		u.keys("\r")
+		u.await("a connection", func() bool { u.keys("#"); return u.Link() == Connected })
+		u.keys("touch end-of-a-torn-line\r")
 		u.seePrompt()
 		u.With(func(term *vt.Terminal) {
 			if term.WantsMouse() || !strings.Contains(term.ScreenText(), "done 1") || !strings.Contains(term.ScreenText(), "lost") {

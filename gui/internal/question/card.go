@@ -117,14 +117,13 @@ func (c *Card) Update(gtx layout.Context) (changed bool) {
 func (c *Card) readInput(gtx layout.Context) {
 	cancelled := c.cancel.Clicked(gtx)
 	for _, tag := range c.tags() {
-		if e, ok := gtx.Event(key.Filter{Focus: tag, Name: key.NameEscape}); ok && e.(key.Event).State == key.Press {
-			cancelled = true
-		}
+		cancelled = pressed(gtx, tag, key.NameEscape) || cancelled
 	}
+	entered := pressed(gtx, c.remember.Tag(), key.NameReturn)
 	c.remember.Changed(gtx)
 	twice := c.shown.Kind == ask.NewSecret
 	first, last := c.field.Submitted(gtx), c.again.Submitted(gtx)
-	switch accepted := c.accept.Clicked(gtx) || last || first && !twice; {
+	switch accepted := c.accept.Clicked(gtx) || entered || last || first && !twice; {
 	case cancelled:
 		c.answer(nil)
 	case first && twice:
@@ -134,6 +133,16 @@ func (c *Card) readInput(gtx layout.Context) {
 		c.again.SelectAll()
 	case accepted:
 		c.answer(&ask.Answer{Text: c.field.Text(), Remember: c.remember.On && c.shown.CanRemember})
+	}
+}
+
+func pressed(gtx layout.Context, focus event.Tag, name key.Name) (pressed bool) {
+	for {
+		e, ok := gtx.Event(key.Filter{Focus: focus, Name: name})
+		if !ok {
+			return pressed
+		}
+		pressed = pressed || e.(key.Event).State == key.Press
 	}
 }
 

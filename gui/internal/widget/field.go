@@ -28,6 +28,7 @@ type Field struct {
 	Bare        bool // no box, for a field that is part of a card
 
 	editor             widget.Editor
+	paused             bool // from Enter until Layout, so that later keys can follow the keyboard elsewhere
 	frame              Control
 	last               string // the text that the screen knows of
 	changed, submitted bool
@@ -95,14 +96,14 @@ func (f *Field) update(gtx layout.Context) {
 		}
 		f.steering = append(f.steering, name)
 	}
-	for {
+	for !f.paused {
 		ev, ok := e.Update(gtx)
 		if !ok {
 			return
 		}
 		switch ev.(type) {
 		case widget.SubmitEvent:
-			f.submitted = true
+			f.submitted, f.paused = true, true
 		case widget.ChangeEvent:
 			if text := e.Text(); text != f.last {
 				f.last, f.changed = text, true
@@ -141,6 +142,7 @@ func (f *Field) Widget(ui *UI) layout.Widget {
 
 // Layout draws the field, and its error below it.
 func (f *Field) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
+	f.paused = false
 	f.update(gtx)
 	f.changed, f.submitted = false, false
 	ui.track(f.Tag())

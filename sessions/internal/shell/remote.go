@@ -27,8 +27,8 @@ func StagingScript(channel *Channel, dir string) string {
 	const remove = `rm -rf "$HEARTH_STAGE"`
 	start := fmt.Sprintf(`HEARTH_STAGE=${0%%/start}
 printf '\033]7770;%%s;0;%s;%%s\a' %s $$
-if [ ! -e "$HOME/.hushlogin" ]; then cat /run/motd.dynamic /etc/motd 2>/dev/null; fi
 dir=%s
+if [ -z "$dir" ] && [ ! -e "$HOME/.hushlogin" ]; then cat /run/motd.dynamic /etc/motd 2>/dev/null; fi
 if [ -n "$dir" ] && ! cd "$dir" 2>/dev/null; then printf '%%s is gone, so this shell starts in the home folder.\n' "$dir"; fi
 case ${SHELL##*/} in
 bash) export HEARTH_STAGE HEARTH_STARTUP=login; exec "$SHELL" --rcfile "$HEARTH_STAGE/bash" -i ;;
