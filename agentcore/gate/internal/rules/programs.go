@@ -113,8 +113,16 @@ func service(c Call, name string, args []Arg) {
 
 // installed keeps dnf to the local database; other lists refresh the repositories.
 func installed(c Call, name string, p parsed) {
-	if len(p.operands) == 0 && !p.has("--installed") || slices.ContainsFunc(p.operands, func(a Arg) bool { return !a.plain() }) {
+	local := p.has("--installed") || len(p.operands) > 0 && p.operands[0].is("installed")
+	if !local || slices.ContainsFunc(p.operands, func(a Arg) bool { return !a.plain() }) {
 		c.Ask("%s uses the network unless it lists only what is installed", name)
+	}
+}
+
+// unpack guards against a later -d cancelling -t or -l, as it does in xz, bzip2 and zstd.
+func unpack(c Call, name string, p parsed) {
+	if p.has("-d", "--decompress") && !p.hasEarly("-c", "--stdout") {
+		c.Ask("%s -d writes a file unless it has -c", name)
 	}
 }
 

@@ -164,6 +164,7 @@ func (c Call) apply(name string, r *rule, args []Arg) {
 		return
 	}
 	p := c.parse(name, r, args)
+	c.localFiles(name, p.values(r.local...))
 	if len(r.subs) > 0 && len(p.operands) > 0 {
 		first := p.operands[0]
 		if sub := r.subs[first.Text]; sub != nil && first.Known {

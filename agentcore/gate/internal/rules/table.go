@@ -36,6 +36,7 @@ type rule struct {
 	until, follows []string // flags without which, and with which, it never ends
 	waits          []string // flags that make it interactive
 	writes, runs   []string // well-known harmful flags, for a better reason
+	local          []string // flags whose value must be a file and not a URL
 
 	check  func(Call, string, parsed) // runs after flags are parsed
 	syntax func(Call, string, []Arg)  // replaces flag parsing
@@ -131,7 +132,7 @@ func (t *table) attributes(r *rule, words []string) {
 	}
 	lists := map[string]*[]string{
 		"needs": &r.needs, "lifts": &r.lifts, "until": &r.until, "follows": &r.follows,
-		"waits": &r.waits, "writes": &r.writes, "runs": &r.runs,
+		"waits": &r.waits, "writes": &r.writes, "runs": &r.runs, "local": &r.local,
 	}
 	for _, word := range words {
 		key, value, _ := strings.Cut(word, "=")
@@ -187,7 +188,7 @@ func checkNamed(name string) func(Call, string, parsed) {
 		"wrapper": wrapper, "command": command, "env": env, "timeout": timeout, "xargs": xargs,
 		"shell": newShell, "sudo": sudo, "ssh": ssh,
 		"sed": sed, "awk": awk, "read": read, "interval": interval, "sleep": sleep, "installed": installed,
-		"flood": flood, "rpm": rpm, "smartctl": smartctl,
+		"flood": flood, "rpm": rpm, "smartctl": smartctl, "unpack": unpack, "lsof": lsof, "ss": ss,
 	}[name]
 }
 
