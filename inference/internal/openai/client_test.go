@@ -142,3 +142,15 @@ func TestRejectedOptionsAreDroppedAndRemembered(t *testing.T) {
 		t.Errorf("%d requests, then %s", len(sent), got)
 	}
 }
+
+func TestServerThatRefusesToStream(t *testing.T) {
+	for _, refusal := range []scripted.Reply{scripted.Fail(400, "'stream' must be false"), scripted.Fail(501, "Streaming is not implemented")} {
+		client, server := serve(t, refusal, scripted.Status(200, `{"choices":[{"message":{"content":"hi"}}]}`))
+		if reply, err := chat(t, client, inference.Request{Schema: json.RawMessage(`{}`)}); err != nil || reply.Text != "hi" {
+			t.Fatalf("got %+v, %v", reply, err)
+		}
+		if got := server.Requests()[1].Body; !strings.Contains(got, `"stream":false,"response_format"`) {
+			t.Errorf("sent %s", got)
+		}
+	}
+}

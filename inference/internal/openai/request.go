@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"hearth/inference"
@@ -18,6 +19,7 @@ const (
 	optMaxTokens
 	optTemperature
 	optThinking
+	optStream
 )
 
 type requestBody struct {
@@ -53,8 +55,8 @@ type templateArgs struct {
 }
 
 func (c *Client) body(req inference.Request, without option) requestBody {
-	b := requestBody{Model: c.Model, Messages: req.Messages, Stream: true}
-	if without&optUsage == 0 {
+	b := requestBody{Model: c.Model, Messages: req.Messages, Stream: without&optStream == 0}
+	if b.Stream && without&optUsage == 0 {
 		b.StreamOptions = &streamOptions{IncludeUsage: true}
 	}
 	if without&optMaxTokens == 0 {
@@ -74,6 +76,9 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 	return b
 }
 
+// streamWord matches neither stream_options nor a proxy's "upstream".
+var streamWord = regexp.MustCompile(`\bstream(ing|ed|s)?\b`)
+
 // suspect picks the option of b that probably caused err, or none. It only
 // picks one that b holds, so retrying without it comes to an end.
 func (b requestBody) suspect(err error) option {
@@ -87,6 +92,8 @@ func (b requestBody) suspect(err error) option {
 	switch {
 	case b.ResponseFormat != nil && (names("response_format") || names("schema") || names("grammar")):
 		return optSchema
+	case b.Stream && streamWord.MatchString(said) && (invalid || refusal.status == http.StatusNotImplemented):
+		return optStream
 	case !invalid:
 		return 0
 	case b.StreamOptions != nil && names("stream_options"):
