@@ -55,15 +55,17 @@ func (l Local) Run(ctx context.Context, c Command, output io.Writer) (int, error
 	return 0, fmt.Errorf("running %s: %w", argv[0], err)
 }
 
-// shellSettings would make the shell or common tools read a command differently from the gate.
-var shellSettings = []string{
+// ShellSettings are unset by every Runner: they would make the shell or common tools read a command differently from the gate.
+var ShellSettings = []string{
 	"BASH_ENV", "ENV", "SHELLOPTS", "BASHOPTS", "BASH_COMPAT", "PS4", "IFS", "CDPATH", "GLOBIGNORE", "POSIXLY_CORRECT", "TAR_OPTIONS",
 }
 
-// unattended keeps programs from paging, prompting, colouring, and from rewriting git's index while reading.
-var unattended = []string{
+// Unattended is set by every Runner. It keeps programs from paging, prompting, colouring, looking for updates,
+// and rewriting git's index while reading. No entry needs quoting in a shell.
+var Unattended = []string{
 	"TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "SYSTEMD_PAGER=cat",
 	"EDITOR=false", "VISUAL=false", "GIT_EDITOR=false", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "DEBIAN_FRONTEND=noninteractive",
+	"PIP_DISABLE_PIP_VERSION_CHECK=1", "npm_config_update_notifier=false", "CHECKPOINT_DISABLE=1",
 }
 
 func (l Local) environment(inherited []string) []string {
@@ -71,7 +73,7 @@ func (l Local) environment(inherited []string) []string {
 	for _, entry := range inherited {
 		name, value, _ := strings.Cut(entry, "=")
 		switch {
-		case slices.Contains(l.HiddenEnv, name), slices.Contains(shellSettings, name), strings.HasPrefix(name, "BASH_FUNC_"):
+		case slices.Contains(l.HiddenEnv, name), slices.Contains(ShellSettings, name), strings.HasPrefix(name, "BASH_FUNC_"):
 		case name == "PATH":
 			// With "." on the path, `ls` could be any file in the folder.
 			dirs := slices.DeleteFunc(filepath.SplitList(value), func(dir string) bool { return !filepath.IsAbs(dir) })
@@ -82,5 +84,5 @@ func (l Local) environment(inherited []string) []string {
 			env = append(env, entry)
 		}
 	}
-	return append(env, unattended...)
+	return append(env, Unattended...)
 }

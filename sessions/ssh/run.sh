@@ -2,9 +2,9 @@
 # lifeline: when that ends, by a cancel or a cut link, so does the command.
 exec 3<&0 </dev/null 2>/dev/null
 
-command unset BASH_ENV ENV SHELLOPTS BASHOPTS BASH_COMPAT PS4 IFS CDPATH GLOBIGNORE POSIXLY_CORRECT TAR_OPTIONS
-export TERM=dumb NO_COLOR=1 PAGER=cat GIT_PAGER=cat MANPAGER=cat SYSTEMD_PAGER=cat EDITOR=false VISUAL=false \
-	GIT_EDITOR=false GIT_TERMINAL_PROMPT=0 GIT_OPTIONAL_LOCKS=0 DEBIAN_FRONTEND=noninteractive
+# The Go side fills in both lists.
+command unset @SETTINGS@
+export @UNATTENDED@
 
 # With "." on the path, ls could be any file in the folder.
 hearth_rest=$PATH: PATH=

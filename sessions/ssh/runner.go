@@ -16,7 +16,11 @@ import (
 )
 
 //go:embed run.sh
-var runScript string
+var runTemplate string
+
+var runScript = strings.NewReplacer(
+	"@SETTINGS@", strings.Join(runner.ShellSettings, " "), "@UNATTENDED@", strings.Join(runner.Unattended, " "),
+).Replace(runTemplate)
 
 // launcher is all that the login shell sees, and means the same to sh, fish and csh. The rest comes on standard
 // input. Where a wrapper on the server has kept us from leading a process group, setsid makes one.
