@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 
@@ -33,15 +32,9 @@ func (a *app) agentCommand() *cobra.Command {
 			"changes are shown and wait for your approval. The answer goes to standard output.\n\n" +
 			"Exit status: 0 done, 1 failed or blocked, 3 an approval was declined or could not be asked.",
 		Example: "  hearth agent show the 5 largest files here\n  hearth agent --read-only 'why did nginx fail?'",
-		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			goal := strings.TrimSpace(strings.Join(args, " "))
-			if goal == "" {
-				return usageError(errors.New("the goal is empty"))
-			}
-			return a.runAgent(cmd, goal, flags)
-		},
 	}
+	goal := takeSentence(cmd, "goal")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return a.runAgent(cmd, *goal, flags) }
 	cmd.Flags().StringVar(&flags.profile, "profile", "", "the `NAME` of the profile, if not the default")
 	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "approve every change without asking")
 	cmd.Flags().BoolVar(&flags.readOnly, "read-only", false, "run nothing that would need approval")

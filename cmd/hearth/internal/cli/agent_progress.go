@@ -85,7 +85,11 @@ func (p *agentProgress) show(event agentcore.Event) {
 	case agentcore.CommandEnded:
 		p.commandEnded(e)
 	case agentcore.Ended:
-		p.line(styleDim, "%s · %.1f s · %d tokens", e.Outcome, e.Seconds, e.Tokens)
+		if e.Tokens == 0 { // not every server counts them
+			p.line(styleDim, "%s · %.1f s", e.Outcome, e.Seconds)
+		} else {
+			p.line(styleDim, "%s · %.1f s · %d tokens", e.Outcome, e.Seconds, e.Tokens)
+		}
 	}
 }
 

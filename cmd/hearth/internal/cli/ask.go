@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,24 +22,20 @@ func (a *app) askCommand() *cobra.Command {
 		Short:   "Stream a model's answer; piped input is the context",
 		Long:    "Stream a model's answer. Piped input, up to 256 MiB of text, is the context.\nIf it does not fit the model, its start and end are kept.",
 		Example: "  journalctl -u nginx -n 200 | hearth ask why did it fail",
-		Args:    cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			question := strings.TrimSpace(strings.Join(args, " "))
-			if question == "" {
-				return usageError(errors.New("the question is empty"))
-			}
-			// Before signals are caught, so that Ctrl+C ends a wait for the pipe.
-			input, err := readAskInput(cmd.InOrStdin())
-			if err != nil {
-				return err
-			}
-			ctx := a.interruptible(cmd)
-			target, err := a.resolveProfile(ctx, cmd, name)
-			if err != nil {
-				return err
-			}
-			return explainCancel(a.ask(ctx, newAnswerPrinter(cmd), target, question, input))
-		},
+	}
+	question := takeSentence(cmd, "question")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		// Before signals are caught, so that Ctrl+C ends a wait for the pipe.
+		input, err := readAskInput(cmd.InOrStdin())
+		if err != nil {
+			return err
+		}
+		ctx := a.interruptible(cmd)
+		target, err := a.resolveProfile(ctx, cmd, name)
+		if err != nil {
+			return err
+		}
+		return explainCancel(a.ask(ctx, newAnswerPrinter(cmd), target, *question, input))
 	}
 	cmd.Flags().StringVar(&name, "profile", "", "the `NAME` of the profile, if not the default")
 	return cmd
