@@ -55,19 +55,16 @@ type Edit struct {
 func (d Decision) Final() bool { return d.Action == Done || d.Action == Blocked }
 
 var (
-	fence          = regexp.MustCompile("(?i)```(json)?\\s*\\{")
+	opening        = regexp.MustCompile(`\{\s*"`) // prose has braces too, as in ${HOME} or find's {}
 	secondDecision = regexp.MustCompile(`"action"\s*:`)
 )
 
 // Parse reads a reply, which may have a Markdown fence or prose around its object.
 // Its errors are written for the model, and complete "the reply was not valid: …".
 func Parse(reply string) (Decision, error) {
-	start := strings.IndexByte(reply, '{')
+	start := findObject(reply)
 	if start < 0 {
 		return Decision{}, errors.New("it holds no JSON object")
-	}
-	if at := fence.FindStringIndex(reply); at != nil && !secondDecision.MatchString(reply[:at[0]]) && strings.TrimSpace(reply[:start]) != "" {
-		start = at[1] - 1
 	}
 	var d Decision
 	decoder := json.NewDecoder(strings.NewReader(reply[start:]))
@@ -81,6 +78,23 @@ func Parse(reply string) (Decision, error) {
 		return Decision{}, errors.New("it holds more than one decision")
 	}
 	return d, d.validate()
+}
+
+// findObject returns where the decision starts, past any braces and whole objects that the prose before it quotes.
+func findObject(reply string) int {
+	start := strings.IndexByte(reply, '{')
+	for from := 0; ; {
+		at := opening.FindStringIndex(reply[from:])
+		if at == nil {
+			return start
+		}
+		start = from + at[0]
+		var object json.RawMessage
+		if json.NewDecoder(strings.NewReader(reply[start:])).Decode(&object) != nil || secondDecision.Match(object) {
+			return start
+		}
+		from = start + len(object)
+	}
 }
 
 func (d Decision) validate() error {

@@ -35,7 +35,8 @@ func TestInvalidReplies(t *testing.T) {
 }
 
 func TestWrappingChangesNothing(t *testing.T) {
-	wrappings := []string{"@", "\ufeff @\r\n", "```json\n@\n```", "```\n@```", "For {this}:\n```JSON\r\n@\r\n```\nDone {ok}.", "Here: @"}
+	wrappings := []string{"@", "\ufeff @\r\n", "```json\n@\n```", "```\n@```", "For {this}:\n```JSON\r\n@\r\n```\nDone {ok}.", "Here: @",
+		"With find -exec ls {} + in ${HOME}: @", `The file holds {"a": {"b": 1}}, so: @`}
 	rapid.Check(t, func(t *rapid.T) {
 		answer := "a" + strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"```json", "{", "}", `"action":`, "\n", "é"})).Draw(t, "answer"), "")
 		object, _ := json.Marshal(Decision{Action: Done, Answer: answer})
