@@ -35,10 +35,10 @@ func (a *app) hostCommand() *cobra.Command {
 			RunE:  a.testHost,
 		}, &cobra.Command{
 			Use:   "duplicate NAME [NEW_NAME]",
-			Short: "Save a copy of a saved host",
+			Short: "Save a copy of a host",
 			Args:  cobra.RangeArgs(1, 2),
 			RunE: func(cmd *cobra.Command, args []string) error {
-				h, err := a.core().Hosts.Find(args[0])
+				h, _, err := a.findHost(args[0])
 				if err == nil {
 					h, err = a.core().Hosts.Duplicate(h, append(args, "")[1])
 				}
@@ -75,7 +75,10 @@ func (a *app) hostListCommand() *cobra.Command {
 			if asJSON {
 				return json.NewEncoder(cmd.OutOrStdout()).Encode(entries)
 			}
-			if len(entries) == 0 {
+			if len(entries) == 0 && len(listing.Entries) > 0 {
+				fmt.Fprintln(cmd.ErrOrStderr(), "No host matches. `hearth host list` alone shows them all.")
+				return nil
+			} else if len(entries) == 0 {
 				fmt.Fprintln(cmd.ErrOrStderr(), "No hosts. `hearth host add NAME USER@ADDRESS` saves one.")
 				return nil
 			}
@@ -132,7 +135,11 @@ func (a *app) exportHosts(cmd *cobra.Command, args []string) error {
 	case len(args) == 0 || args[0] == "-":
 		_, err = cmd.OutOrStdout().Write(data)
 	default:
-		if err = maybe.WriteFile(args[0], data, 0o600); err == nil {
+		write := maybe.WriteFile
+		if info, err := os.Lstat(args[0]); err == nil && !info.Mode().IsRegular() {
+			write = os.WriteFile // a link or a device stays what it is
+		}
+		if err = write(args[0], data, 0o600); err == nil {
 			fmt.Fprintf(cmd.ErrOrStderr(), "Hosts written to %s: %d.\n", args[0], count)
 		}
 	}

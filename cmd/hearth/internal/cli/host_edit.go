@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -26,9 +29,7 @@ func hostFlags(flags *pflag.FlagSet) func(*hosts.Host) {
 	}
 	list := func(name, short, help string, field func(*hosts.Host) *[]string) {
 		flags.StringArrayVarP(field(&given), name, short, nil, help+"; repeat it for more, or give '' for none")
-		setters[name] = func(h *hosts.Host) {
-			*field(h) = slices.DeleteFunc(*field(&given), func(spec string) bool { return spec == "" })
-		}
+		setters[name] = func(h *hosts.Host) { *field(h) = *field(&given) }
 	}
 	text("group", "the `GROUP` in the sidebar", func(h *hosts.Host) *string { return &h.Group })
 	text("address", "the host's `ADDRESS`, or an alias of the ssh config", func(h *hosts.Host) *string { return &h.Address })
@@ -69,28 +70,46 @@ func (a *app) hostAddCommand() *cobra.Command {
 }
 
 func (a *app) hostEditCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "edit NAME", Short: "Change what the flags name in a saved host", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "edit NAME", Short: "Change what the flags name; a host of the ssh config becomes a saved one", Args: cobra.ExactArgs(1)}
 	apply, name := hostFlags(cmd.Flags()), cmd.Flags().String("name", "", "a new `NAME`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		h, err := a.core().Hosts.Find(args[0])
+		h, former, err := a.findHost(args[0])
 		if err != nil {
 			return err
 		}
 		if apply(&h); *name != "" {
 			h.Name = *name
 		}
-		return a.saveHost(cmd, h, args[0])
+		return a.saveHost(cmd, h, former)
 	}
 	return cmd
 }
 
-func (a *app) saveHost(cmd *cobra.Command, h hosts.Host, former string) error {
+// findHost also takes an alias of the ssh config, which has no saved name.
+func (a *app) findHost(name string) (h hosts.Host, savedAs string, err error) {
+	if h, err = a.core().Hosts.Find(name); !errors.Is(err, hosts.ErrNotSaved) {
+		return h, name, err
+	}
+	listing, listErr := a.core().Hosts.List()
+	if i := slices.IndexFunc(listing.Entries, func(e hosts.Entry) bool { return e.Name == name }); i >= 0 {
+		return listing.Entries[i].Host, "", nil
+	}
+	return h, "", cmp.Or(listErr, err)
+}
+
+func (a *app) saveHost(cmd *cobra.Command, h hosts.Host, former string) (err error) {
+	// The host is used from other folders than this one.
+	if key := h.IdentityFile; cmd.Flags().Changed("identity") && key != "" && !strings.ContainsAny(key[:1], "~%$") {
+		if h.IdentityFile, err = filepath.Abs(key); err != nil {
+			return err
+		}
+	}
 	if cmd.Flags().Changed("profile") && h.Profile != "" {
 		if _, err := a.core().Profiles.Find(h.Profile); err != nil {
 			return err
 		}
 	}
-	h, err := a.core().Hosts.Save(h, former)
+	h, err = a.core().Hosts.Save(h, former)
 	return reportSaved(cmd, h, err)
 }
 

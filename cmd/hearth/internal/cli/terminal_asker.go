@@ -39,7 +39,7 @@ func (t *terminalAsker) Ask(ctx context.Context, q ask.Question) (answer ask.Ans
 	}
 	agrees := func(question string) (bool, error) {
 		fmt.Fprintf(tty, "%s [y/N] ", question)
-		word, err := readAnswer(ctx, bufio.NewReader(tty))
+		word, err := readAnswer(ctx, bufio.NewReader(oneByOne{tty}))
 		return strings.EqualFold(word, "y") || strings.EqualFold(word, "yes"), err
 	}
 	switch q.Kind {
@@ -50,7 +50,7 @@ func (t *terminalAsker) Ask(ctx context.Context, q ask.Question) (answer ask.Ans
 		}
 	case ask.Line:
 		fmt.Fprintf(tty, "%s: ", q.Title)
-		answer.Text, err = readAnswer(ctx, bufio.NewReader(tty))
+		answer.Text, err = readAnswer(ctx, bufio.NewReader(oneByOne{tty}))
 	default:
 		answer.Text, err = readSecret(ctx, tty, q)
 	}
@@ -94,6 +94,9 @@ func readHidden(ctx context.Context, tty *os.File, prompt string) (string, error
 	}()
 	select {
 	case r := <-read:
+		if r.err != nil {
+			fmt.Fprint(tty, "\r\n")
+		}
 		return r.secret, r.err
 	case <-ctx.Done():
 		return "", ctx.Err()

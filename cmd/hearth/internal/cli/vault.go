@@ -55,7 +55,7 @@ func (a *app) listSecrets(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	for _, name := range names {
-		fmt.Fprintln(cmd.OutOrStdout(), name)
+		fmt.Fprintln(cmd.OutOrStdout(), inertText(name))
 	}
 	protection, err := a.core().Vault.Protection()
 	if protection == vault.None {
