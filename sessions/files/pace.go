@@ -20,6 +20,9 @@ type sample struct {
 // Describe puts the progress of the moment in one line, with the speed of the last seconds.
 func (pace *Pace) Describe(p Progress, now time.Time) string {
 	const window = 4 * time.Second
+	if p.Counting && p.TotalFiles == 0 {
+		return "Starting…"
+	}
 	if p.Counting {
 		return fmt.Sprintf("Counting files: %s", humanize.Comma(p.TotalFiles))
 	}

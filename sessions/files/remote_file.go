@@ -27,7 +27,7 @@ func (f remoteFile) Close() error { return f.remote.explain(f.file.Name(), f.fil
 
 func (f remoteFile) Read(p []byte) (int, error) {
 	n, err := f.file.Read(p)
-	if err == io.EOF { // the library reports a broken link as a wrapped EOF
+	if err == io.EOF { //nolint:errorlint // the library reports a broken link as a wrapped EOF
 		return n, io.EOF
 	}
 	return n, f.remote.explain(f.file.Name(), err)

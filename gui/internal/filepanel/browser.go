@@ -33,7 +33,8 @@ type browser struct {
 	started time.Time
 
 	path       widget.Field
-	edited     bool // the field holds what the user typed
+	edited     bool // the field is the user's, and no listing overwrites it
+	inField    bool // it had the keyboard in the last frame
 	list       widget.Items
 	up, reload widget.Button
 	again      widget.Button
@@ -95,7 +96,7 @@ func (b *browser) goUp() {
 }
 
 func (b *browser) whyNoParent() string {
-	if b.wanted == "" || b.wanted == path.Dir(b.wanted) {
+	if !strings.Contains(b.wanted, "/") || b.wanted == path.Dir(b.wanted) {
 		return "There is no folder above"
 	}
 	return ""
@@ -149,6 +150,7 @@ func (b *browser) selected() *files.Row {
 func (b *browser) pathOf(row *files.Row) string { return path.Join(b.listing.Dir, row.Name) }
 
 func (b *browser) editPath(gtx layout.Context) {
+	b.edited = true
 	b.path.SelectAll()
 	b.path.Focus(gtx)
 }
@@ -184,7 +186,7 @@ func (b *browser) updatePath(gtx layout.Context) {
 	b.edited = b.path.Changed(gtx) || b.edited
 	if b.path.Submitted(gtx) {
 		switch typed := b.path.Text(); {
-		case !b.edited:
+		case typed == files.Shown(b.listing.Dir):
 			b.refresh("")
 		case path.IsAbs(typed) || typed == "" || typed == "~" || strings.HasPrefix(typed, "~/"):
 			b.goTo(typed, "")
@@ -194,7 +196,9 @@ func (b *browser) updatePath(gtx layout.Context) {
 		b.edited = false
 		b.list.Focus(gtx)
 	}
-	if b.edited && gtx.Enabled() && !gtx.Focused(b.path.Tag()) {
+	inField := gtx.Focused(b.path.Tag())
+	if b.edited && b.inField && !inField {
 		b.showPath()
 	}
+	b.inField = inField
 }

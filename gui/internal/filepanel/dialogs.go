@@ -92,7 +92,14 @@ func (p *Panel) askDelete() {
 // askExisting is called by a transfer, and waits for the user.
 func (p *Panel) askExisting(ctx context.Context, machine string, c files.Conflict) (files.Choice, error) {
 	answer := make(chan files.Choice, 1)
-	choose := func(choice files.Choice) func(layout.Context) { return func(layout.Context) { answer <- choice } }
+	choose := func(choice files.Choice) func(layout.Context) {
+		return func(gtx layout.Context) {
+			// This dialog can follow the picker too closely to learn who had the keyboard.
+			if answer <- choice; p.inUse && p.visible {
+				p.browser.list.Focus(gtx)
+			}
+		}
+	}
 	replace := widget.Action{Label: "Replace", Do: choose(files.Replace)}
 	text := fmt.Sprintf("In %s on %s.\n\nThere now: %s\nNew: %s", files.Shown(path.Dir(c.Target)), machine, describe(c.Old), describe(c.New))
 	if !c.CanReplace() {

@@ -13,6 +13,7 @@ import (
 
 	"hearth/gui/internal/widget"
 	"hearth/sessions/files"
+	"hearth/sessions/ssh"
 )
 
 type kind uint8
@@ -61,6 +62,7 @@ func (p *Panel) start(t task) {
 	// A new job takes the place of those that went well.
 	p.jobs = append(slices.DeleteFunc(p.jobs, func(j *job) bool { return !j.running() && !j.failed }), j)
 	p.jobScroll.Reveal(len(p.jobs) - 1)
+	p.inUse = true
 	p.inbox.wake()
 	go func() {
 		defer close(j.ended)
@@ -124,6 +126,8 @@ func (t task) summary(result files.Result, err error) (text string, failed bool)
 		return "Cancelled after " + count, false
 	case errors.Is(err, context.Canceled):
 		return "Cancelled", false
+	case errors.Is(err, ssh.ErrLost) && len(result.Leftovers) > 0:
+		return "The connection was lost. Once it is back, the unfinished file is removed and you can retry.", true
 	case err != nil:
 		return sentence(err), true
 	case len(result.Problems) == 1 && result.Files == 0:

@@ -41,6 +41,8 @@ func (p *Panel) updateJob(gtx layout.Context, j *job) {
 		j.stop()
 	case closed || retried:
 		p.jobs = slices.DeleteFunc(p.jobs, func(other *job) bool { return other == j })
+	}
+	if closed || retried {
 		p.browser.list.Focus(gtx)
 	}
 	if retried {

@@ -47,6 +47,7 @@ type Panel struct {
 	// The folders of this computer that were last chosen.
 	uploadDir, downloadDir string
 
+	inUse           bool // the keyboard has not been back in the pane since a job started
 	following       bool
 	stale           bool
 	visible, drawn  bool // in the last frame, and in this one
@@ -91,9 +92,10 @@ func (p *Panel) Refresh() {
 }
 
 // Update takes in results. Call it in every frame, also while the panel is hidden.
-func (p *Panel) Update(_ layout.Context, ui *widget.UI) {
+func (p *Panel) Update(gtx layout.Context, ui *widget.UI) {
 	p.ui, p.visible, p.drawn = ui, p.drawn, false
 	p.stale = p.stale || !p.visible
+	p.inUse = p.inUse && !gtx.Focused(ui.Home)
 	p.inbox.deliver()
 }
 
