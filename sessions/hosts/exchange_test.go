@@ -16,7 +16,7 @@ func exported(b *Book) string {
 
 func TestExportComesBackWhole(t *testing.T) {
 	file := exported(newBook(t, "Host nas\n", Host{
-		Name: "café", Group: "R&D", Address: "::1", User: "me", Port: 2, IdentityFile: "~/key", Jump: "a,b", ForwardAgent: true,
+		Name: "café", Group: "R&D 👨\u200d🎨", Address: "::1", User: "me", Port: 2, IdentityFile: "~/key", Jump: "a,b", ForwardAgent: true,
 		LocalForwards: []string{"1:h:2"}, RemoteForwards: []string{"3:h:4"}, DynamicForwards: []string{"5"}, Profile: "p", AgentDisabled: true,
 	}))
 	for form, text := range map[string]string{

@@ -52,7 +52,7 @@ func (h Host) Checked() (Host, error) {
 		text *string
 	}{{"name", &h.Name}, {"group", &h.Group}, {"address", &h.Address}, {"user", &h.User}, {"identity_file", &h.IdentityFile}, {"jump", &h.Jump}, {"profile", &h.Profile}} {
 		*f.text = strings.TrimSpace(*f.text)
-		if len(*f.text) > maxField || strings.ContainsFunc(*f.text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		if len(*f.text) > maxField || strings.ContainsFunc(*f.text, unprintable) {
 			return h, &FieldError{f.name, fmt.Errorf("use up to %d printable characters", maxField)}
 		}
 	}
@@ -96,6 +96,9 @@ func (h Host) Checked() (Host, error) {
 	_, err = h.overrides()
 	return h, err
 }
+
+// unprintable lets the joiners pass, which emoji and some scripts need.
+func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
 
 func checkedJump(jump string) (string, error) {
 	if jump == "" {

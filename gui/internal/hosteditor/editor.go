@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"gioui.org/io/event"
-	"gioui.org/io/key"
 	"gioui.org/layout"
 
 	"hearth/gui/internal/widget"
@@ -26,7 +25,7 @@ type Options struct {
 	Host     hosts.Host
 	Profiles []string
 	// Save starts to store the host, and later calls done in a frame.
-	Save func(h hosts.Host, done func(layout.Context, error))
+	Save func(h hosts.Host, done func(error))
 }
 
 // editor belongs to the goroutine that draws the window.
@@ -103,24 +102,24 @@ func (e *editor) host() (h hosts.Host, err error) {
 	return h.Checked()
 }
 
-func (e *editor) save(gtx layout.Context) {
+func (e *editor) save(layout.Context) {
 	e.problem = ""
 	for _, f := range e.fields() {
 		f.Error = ""
 	}
 	h, err := e.host()
 	if err != nil {
-		e.fail(gtx, err)
+		e.fail(err)
 		return
 	}
 	button := &e.dialog.Actions[1]
 	button.Disabled = "The host is being saved"
-	e.Save(h, func(gtx layout.Context, err error) {
+	e.Save(h, func(err error) {
 		switch button.Disabled = ""; {
 		case err == nil:
 			e.dialog.Close()
 		case e.dialog.IsOpen():
-			e.fail(gtx, err)
+			e.fail(err)
 		default:
 			e.ui.ToastError(h.Name + " was not saved: " + err.Error())
 		}
@@ -136,11 +135,10 @@ func (e *editor) fields() map[string]*widget.Field {
 }
 
 // fail shows an error at its field, and takes the user there.
-func (e *editor) fail(gtx layout.Context, err error) {
+func (e *editor) fail(err error) {
 	if wrong, ok := errors.AsType[*hosts.FieldError](err); ok {
 		if f := e.fields()[wrong.Field]; f != nil {
 			f.Error, e.page, e.focus = sentence(wrong.Err), connectionPage, f.Tag()
-			gtx.Execute(key.FocusCmd{Tag: e.focus})
 			return
 		}
 	}

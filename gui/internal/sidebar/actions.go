@@ -98,7 +98,7 @@ func (s *Sidebar) newHost(ui *widget.UI, address string) {
 
 func (s *Sidebar) openEditor(ui *widget.UI, o hosteditor.Options, former string) {
 	o.Profiles = s.catalog.profiles
-	o.Save = func(h hosts.Host, done func(layout.Context, error)) {
+	o.Save = func(h hosts.Host, done func(error)) {
 		s.change(func() (string, error) {
 			h, err := s.core.Hosts.Save(h, former)
 			return h.Name, err
@@ -109,20 +109,20 @@ func (s *Sidebar) openEditor(ui *widget.UI, o hosteditor.Options, former string)
 
 // change runs work on the saved hosts in the background. The list is up to
 // date, and the host that work names is selected, by the time that done runs.
-func (s *Sidebar) change(work func() (name string, err error), done func(layout.Context, error)) {
+func (s *Sidebar) change(work func() (name string, err error), done func(error)) {
 	var name string
 	s.background(func() (err error) {
 		if name, err = work(); err == nil {
 			s.relist()
 		}
 		return err
-	}, func(gtx layout.Context, err error) {
+	}, func(err error) {
 		if e := s.entry(name); err == nil && e != nil {
 			delete(s.collapsed, sectionOf(e))
 			s.clearSearch()
 			s.selectHost(name)
 		}
-		done(gtx, err)
+		done(err)
 	})
 }
 
@@ -130,13 +130,13 @@ func (s *Sidebar) duplicate(ui *widget.UI, h hosts.Host) {
 	s.change(func() (name string, err error) {
 		h, err = s.core.Hosts.Duplicate(h, "")
 		return h.Name, err
-	}, func(_ layout.Context, err error) { report(ui, "Saved the copy as "+h.Name+".", err) })
+	}, func(err error) { report(ui, "Saved the copy as "+h.Name+".", err) })
 }
 
 func (s *Sidebar) confirmDelete(ui *widget.UI, e hosts.Entry) {
 	remove := func(layout.Context) {
 		s.change(func() (string, error) { return "", s.core.Hosts.Remove(e.Name) },
-			func(_ layout.Context, err error) { report(ui, "Deleted "+e.Name+".", err) })
+			func(err error) { report(ui, "Deleted "+e.Name+".", err) })
 	}
 	text := fmt.Sprintf("The settings saved for %s go. Its open tabs, and its secrets in the vault, stay.", e.Target)
 	if e.AgentDisabled {
@@ -153,11 +153,10 @@ func (s *Sidebar) showProblems(ui *widget.UI) {
 	if len(problems) > most {
 		problems = append(problems[:most:most], "`hearth host list` prints them all.")
 	}
-	var selection widget.Selection
 	dialog := &widget.Dialog{Title: "Problems in listing the hosts", Text: "Everything else is in use.", Width: 640, Default: "Close",
 		Actions: []widget.Action{{Label: "Close"}},
 		Body: func(gtx layout.Context) layout.Dimensions {
-			return ui.Label(strings.Join(problems, "\n")).Mono().Sized(theme.TextSmall).Selectable(&selection).Layout(gtx)
+			return ui.Label(strings.Join(problems, "\n")).Mono().Sized(theme.TextSmall).Layout(gtx)
 		}}
 	dialog.Open(ui)
 }

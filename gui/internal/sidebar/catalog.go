@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"gioui.org/layout"
 	"github.com/fsnotify/fsnotify"
 
 	"hearth/sessions/hosts"
@@ -41,7 +40,7 @@ func (s *Sidebar) relist() catalog {
 	c := s.list()
 	if s.last == nil || !reflect.DeepEqual(*s.last, c) {
 		s.last = &c
-		s.post(func(layout.Context) { s.show(c) })
+		s.post(func() { s.show(c) })
 	}
 	return c
 }

@@ -85,7 +85,7 @@ func (s *Sidebar) openImport(ui *widget.UI) {
 			defer file.Close()
 			result, err = s.core.Hosts.Import(file, replacing)
 			return "", err
-		}, func(_ layout.Context, err error) { d.finish(fmt.Sprintf("Hosts: %s.", result), err) })
+		}, func(err error) { d.finish(fmt.Sprintf("Hosts: %s.", result), err) })
 	})
 	d.Body = func(gtx layout.Context) layout.Dimensions {
 		return widget.Column(12, d.layoutPath, widget.Row(12, layout.Flexed(1, ui.Label(replace.Label).Layout), layout.Rigid(replace.Widget(ui))))(gtx)
@@ -115,7 +115,7 @@ func (s *Sidebar) export(d *pathDialog, path string, overwrite bool) {
 			return err
 		}
 		return maybe.WriteFile(path, data, 0o600)
-	}, func(_ layout.Context, err error) {
+	}, func(err error) {
 		if !errors.Is(err, fs.ErrExist) || !d.IsOpen() {
 			d.finish(fmt.Sprintf("Hosts written to %s: %d.", path, count), err)
 			return

@@ -158,7 +158,7 @@ func (s *Sidebar) heading(ui *widget.UI, r row, pointedAt bool) layout.Widget {
 var stateNames = map[State]string{Connecting: "connecting", Connected: "connected", Down: "disconnected", NeedsYou: "needs you"}
 
 func hostLine(ui *widget.UI, r row, state State) layout.Widget {
-	dot := [...]color.NRGBA{Idle: ui.Line, Connecting: ui.Dim, Connected: ui.OK, Down: ui.Error, NeedsYou: ui.NeedsYou}[state]
+	dot := [...]color.NRGBA{Idle: theme.Mix(ui.Line, ui.Dim, 0.25), Connecting: ui.Dim, Connected: ui.OK, Down: ui.Error, NeedsYou: ui.NeedsYou}[state]
 	parts := []layout.FlexChild{layout.Rigid(ui.Dot(dot)), layout.Flexed(1, ui.Label(r.text).Lines(1).Layout)}
 	note := func(text string, ink color.NRGBA) {
 		parts = append(parts, layout.Rigid(ui.Label(text).Sized(theme.TextCaption).In(ink).Lines(1).Layout))

@@ -8,7 +8,6 @@ import (
 
 	"gioui.org/io/event"
 	"gioui.org/layout"
-	"gioui.org/op"
 
 	"hearth/agentcore"
 	"hearth/gui/internal/theme"
@@ -69,7 +68,7 @@ type Sidebar struct {
 	listing sync.Mutex // keeps lists in order, and guards last
 	last    *catalog
 	mu      sync.Mutex
-	posted  []func(layout.Context)
+	posted  []func()
 }
 
 // New touches no disk; the first Reload does.
@@ -120,12 +119,14 @@ func (s *Sidebar) tags() []event.Tag {
 // frame, also while the sidebar is hidden.
 func (s *Sidebar) Update(gtx layout.Context, ui *widget.UI) {
 	s.mu.Lock()
-	posted := s.posted
+	posted, beneath := s.posted, ui.HasPopup()
 	s.posted = nil
 	s.mu.Unlock()
 	for _, do := range posted {
-		do(gtx)
-		gtx.Execute(op.InvalidateCmd{}) // a dialog may have been laid out already
+		do()
+	}
+	if len(posted) > 0 && (beneath || ui.HasPopup()) {
+		s.host.Wake() // the dialog may have been laid out already, and beneath it gtx cannot ask for a frame
 	}
 	if s.Current != s.followed && s.listed {
 		s.followed = s.Current
@@ -144,7 +145,7 @@ func (s *Sidebar) Close() {
 }
 
 // post runs do in the next frame. It is safe from any goroutine.
-func (s *Sidebar) post(do func(layout.Context)) {
+func (s *Sidebar) post(do func()) {
 	s.mu.Lock()
 	s.posted = append(s.posted, do)
 	s.mu.Unlock()
@@ -152,9 +153,9 @@ func (s *Sidebar) post(do func(layout.Context)) {
 }
 
 // background runs work off the frame loop, and then done in a frame.
-func (s *Sidebar) background(work func() error, done func(layout.Context, error)) {
+func (s *Sidebar) background(work func() error, done func(error)) {
 	s.working.Go(func() {
 		err := work()
-		s.post(func(gtx layout.Context) { done(gtx, err) })
+		s.post(func() { done(err) })
 	})
 }

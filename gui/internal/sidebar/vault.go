@@ -40,7 +40,7 @@ type vaultDialog struct {
 
 func (s *Sidebar) openVault(ui *widget.UI) *vaultDialog {
 	d := &vaultDialog{s: s, ui: ui}
-	d.card = question.New(s.host.Wake, func(text string) { s.post(func(layout.Context) { ui.Toast(text) }) })
+	d.card = question.New(s.host.Wake, func(text string) { s.post(func() { ui.Toast(text) }) })
 	d.list = widget.List{Label: "Secrets", Empty: "No secrets. Choose “Keep it in the vault” when a host asks for a password."}
 	d.forget.Label, d.lock.Label, d.done.Label, d.done.Kind = "Forget…", "Lock", "Close", widget.Accent
 	d.modal = widget.Modal{Width: 520, Content: d.layout, Focus: &d.list, OnCancel: func(layout.Context) {
@@ -64,7 +64,7 @@ func (d *vaultDialog) after(work func() error, success string) {
 		names, namesErr = secrets.Names()
 		guard, guardErr = secrets.Protection()
 		return errors.Join(err, namesErr, guardErr)
-	}, func(_ layout.Context, err error) {
+	}, func(err error) {
 		d.names, d.guard = names, guard
 		switch {
 		case errors.Is(err, ask.ErrCancelled) || errors.Is(err, context.Canceled):
@@ -77,14 +77,14 @@ func (d *vaultDialog) after(work func() error, success string) {
 }
 
 func (s *Sidebar) lockVault(ui *widget.UI) {
-	s.background(s.core.Vault.Lock, func(_ layout.Context, err error) { report(ui, "The vault is locked.", err) })
+	s.background(s.core.Vault.Lock, func(err error) { report(ui, "The vault is locked.", err) })
 }
 
 func (d *vaultDialog) changePassword() {
 	ctx, cancel := context.WithCancel(ask.With(d.s.ctx, d.card))
 	d.cancel, d.problem = cancel, ""
 	d.after(func() error {
-		defer d.s.post(func(layout.Context) { cancel(); d.cancel = nil })
+		defer d.s.post(func() { cancel(); d.cancel = nil })
 		return d.s.core.Vault.ChangePassword(ctx)
 	}, "The master password is set.")
 }
