@@ -22,6 +22,8 @@ import (
 const (
 	defaultTurns = 8
 	maxGoalBytes = 32 << 10
+	// After this many steps in a row that only repeat earlier ones, the model is asked for its answer.
+	maxIdleSteps = 2
 )
 
 // Mode says what happens to a step that needs approval.
@@ -76,6 +78,7 @@ type run struct {
 	turn     int
 	tokens   int
 	commands int
+	idle     int               // steps since one last brought something new
 	results  map[string]string // by command line: what it gave last time
 }
 
@@ -192,8 +195,13 @@ func answer(d decision.Decision) Ended {
 
 // decide gets a valid decision, with one repair.
 func (r *run) decide(ctx context.Context) (decision.Decision, error) {
+	schema := decision.Schema
+	if r.idle >= maxIdleSteps {
+		schema = decision.FinalSchema
+		r.prompt.Say(`You are going in circles. Give your answer now, from the output above. Goal: ` + text.Line(r.Goal))
+	}
 	for repaired := false; ; repaired = true {
-		reply, err := r.ask(ctx, decision.Schema)
+		reply, err := r.ask(ctx, schema)
 		if err != nil {
 			return decision.Decision{}, err
 		}

@@ -290,3 +290,20 @@ func TestEdits(t *testing.T) {
 	tr.expect(Done, 2)
 	tr.told(1, "more than once", "Not run")
 }
+
+func TestCirclingModelIsAskedForItsAnswer(t *testing.T) {
+	for _, steps := range [][]scripted.Reply{
+		{runs("echo a"), runs("echo  a", "echo a"), runs("echo a")},
+		{runs("vim f"), runs("vim f"), runs("vim f")},
+		{runs("echo a"), runs("echo a"), runs("echo a", "echo b"), runs("echo a"), runs("echo b")},
+	} {
+		tr := newTrial(t, append(steps, done)...)
+		tr.expect(Done, len(steps)+1)
+		tr.told(len(steps), "Give your answer now")
+		for i, request := range tr.server.Requests() {
+			if mayRun := strings.Contains(request.Body, `"enum":["run_commands"]`); mayRun != (i < len(steps)) {
+				t.Errorf("request %d of %d allows commands: %v", i, len(steps), mayRun)
+			}
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"hearth/agentcore/gate"
@@ -29,6 +30,7 @@ func (r *run) step(ctx context.Context, d decision.Decision) error {
 	if summary != "" {
 		r.Emit(Step{summary})
 	}
+	r.idle++
 	commands := r.judge(d)
 	var changes []edit.Change
 	if r.Mode == ReadOnly {
@@ -91,6 +93,7 @@ func (r *run) judge(d decision.Decision) []planned {
 
 func (r *run) skip(c planned, reason string) {
 	r.Emit(CommandSkipped{c.Command, reason})
+	r.repeats(c.exact, reason)
 	r.prompt.Say(fmt.Sprintf("$ %s\nNot run: %s.", text.Clip(c.Line, 300), reason))
 }
 
@@ -147,6 +150,7 @@ func (r *run) apply(ctx context.Context, changes []edit.Change, shown []Edit) bo
 			r.editFailed(shown[i], err)
 			return false
 		}
+		r.idle = 0
 		r.Emit(Edited{Edit: shown[i]})
 		r.prompt.Say("Edited " + shown[i].Path + ".")
 	}
@@ -156,6 +160,7 @@ func (r *run) apply(ctx context.Context, changes []edit.Change, shown []Edit) bo
 func (r *run) editFailed(e Edit, err error) {
 	problem := text.Line(err.Error())
 	r.Emit(Edited{e, problem})
+	r.idle = 0 // the next try may differ in ways that the message does not
 	r.prompt.Say(fmt.Sprintf("%s was not edited: %s.", e.Path, problem))
 }
 
@@ -182,9 +187,7 @@ func (r *run) execute(ctx context.Context, c planned, share int) error {
 	}
 
 	heading := fmt.Sprintf("$ %s\n%s", text.Clip(c.Line, 300), result)
-	repeated := r.results[c.exact] == result+output
-	r.results[c.exact] = result + output
-	if repeated {
+	if r.repeats(c.exact, result+output) {
 		r.Emit(Notice{"The model repeated a command and got the same result."})
 		heading += " You already ran this, with the same result. Do not repeat it: try something else, or answer."
 		share = min(share, 500)
@@ -195,6 +198,16 @@ func (r *run) execute(ctx context.Context, c planned, share int) error {
 		r.prompt.Data(heading, text.Clip(output, share))
 	}
 	return nil
+}
+
+// repeats records what came of something, and reports whether the same came of it last time.
+func (r *run) repeats(what, result string) bool {
+	what = strings.Join(strings.Fields(what), " ")
+	if r.results[what] == result {
+		return true
+	}
+	r.results[what], r.idle = result, 0
+	return false
 }
 
 // watch runs the command on another goroutine, so that events still come from this one and a slow consumer cannot stall it.
