@@ -18,6 +18,11 @@ if have apt-get && have dpkg-query; then
 	test='curl xvfb xdotool xclip x11-xkb-utils dash zsh fish vim less htop tmux procps git dbus-daemon
 		openssh-client openssh-server openssh-sftp-server busybox tcsh fonts-noto-color-emoji fonts-wqy-microhei'
 	go='golang-go'
+	# The service and its socket do not start while this file exists. A failed install leaves it, to be safe.
+	hold=/etc/ssh/sshd_not_to_be_run
+	hold_sshd="mkdir -p /etc/ssh && touch $hold &&"
+	disable_sshd="update-rc.d ssh disable && rm -f /etc/systemd/system/*.wants/ssh.service /etc/systemd/system/*.wants/ssh.socket"
+	[ -e $hold ] || disable_sshd="$disable_sshd $hold"
 elif have dnf; then
 	installed() { rpm -q --whatprovides "$1" >/dev/null; }
 	install='dnf install -y'
@@ -26,6 +31,8 @@ elif have dnf; then
 	test='curl xorg-x11-server-Xvfb xdotool xclip setxkbmap dash zsh fish vim-enhanced less htop tmux procps-ng git dbus-daemon
 		openssh-clients openssh-server busybox tcsh google-noto-emoji-color-fonts wqy-microhei-fonts'
 	go='golang'
+	hold_sshd=
+	disable_sshd='rm -f /etc/systemd/system/*.wants/sshd.service'
 elif have pacman; then
 	installed() { pacman -T "$1" >/dev/null; }
 	install='pacman -S --needed --noconfirm'
@@ -50,12 +57,21 @@ done
 [ -n "$missing" ] || exit 0
 
 echo "Installing system packages:$missing" >&2
+steps=$install$missing
+
+# The tests start an sshd of their own, but the package would also open port 22, now and at every boot.
+case "$missing " in *" openssh-server "*)
+	echo "The SSH service stays off; enable it with systemctl if you want it." >&2
+	steps="$hold_sshd { $steps; } && $disable_sshd"
+	;;
+esac
+
 if [ "$(id -u)" = 0 ]; then
-	sh -c "$install $missing"
+	sh -c "$steps"
 elif have sudo; then
-	sudo sh -c "$install $missing"
+	sudo sh -c "$steps"
 else
 	echo "That needs root, and there is no sudo. Run this as root, then make again:" >&2
-	echo "  $install$missing" >&2
+	echo "  $steps" >&2
 	exit 1
 fi
