@@ -52,7 +52,7 @@ func TestBadFileImportsNothing(t *testing.T) {
 		"{}":                          `no "hosts"`,
 		"{\"hosts\": [\n{},\n]}":      "line 3",
 		`{"version": 2, "things": 1}`: "newer Hearth",
-		`{"hosts": [{"address": "a", "agent_disabeld": true}]}`:      "agent_disabeld",
+		`{"hosts": [{"address": "a", "disable_agent": true}]}`:       "disable_agent",
 		`{"hosts": [{"address": "a", "port": "22"}]}`:                "port",
 		`{"hosts": [{"address": "a"}, {"name": "b"}]}`:               `host 2 ("b"): address`,
 		`{"hosts": [{"address": "a"}, {"address": "me@a"}]}`:         "twice",

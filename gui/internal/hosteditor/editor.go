@@ -36,9 +36,10 @@ type editor struct {
 	tabs   [pageCount]widget.Control
 	page   page
 	// focus is due the keyboard, once its page has been laid out.
-	focus   event.Tag
-	height  int    // of the first page
-	problem string // with the save, and not with one field
+	focus       event.Tag
+	roomAtFocus int    // the height left below its top
+	height      int    // of the first page
+	problem     string // with the save, and not with one field
 
 	address, name, group, user, port, identity, jump widget.Field
 	forwardAgent, agentDisabled                      widget.Switch
@@ -149,6 +150,7 @@ func (e *editor) fail(err error) {
 		}
 	}
 	e.problem = "The host was not saved: " + err.Error()
+	e.dialog.ScrollTo(0)
 }
 
 func sentence(err error) string {

@@ -60,7 +60,8 @@ func (l *forwards) firstWrong() *widget.Field {
 	return nil
 }
 
-func (l *forwards) widget(ui *widget.UI) layout.Widget {
+func (e *editor) list(l *forwards) layout.Widget {
+	ui := e.ui
 	return func(gtx layout.Context) layout.Dimensions {
 		for _, f := range l.fields {
 			if f.Changed(gtx) {
@@ -70,7 +71,7 @@ func (l *forwards) widget(ui *widget.UI) layout.Widget {
 		l.add()
 		var parts []layout.Widget
 		for _, f := range l.fields {
-			parts = append(parts, f.Widget(ui))
+			parts = append(parts, e.field(f))
 		}
 		parts = append(parts, ui.Label(l.help).Sized(theme.TextSmall).In(ui.Dim).Layout)
 		return labelled(ui, l.title, widget.Column(4, parts...))(gtx)

@@ -30,13 +30,25 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 	if e.problem != "" {
 		parts = append(parts, e.ui.Label(e.problem).In(e.ui.Error).Layout)
 	}
+	e.roomAtFocus = gtx.Constraints.Max.Y
 	dims := widget.Column(12, append(parts, e.layoutPage)...)(gtx)
 	if e.focus != nil {
+		e.dialog.ScrollTo(gtx.Constraints.Max.Y - e.roomAtFocus - gtx.Dp(64))
 		gtx.Execute(key.FocusCmd{Tag: e.focus})
 		gtx.Execute(op.InvalidateCmd{})
 		e.focus = nil
 	}
 	return dims
+}
+
+// field notes how far down a field is that is due the keyboard.
+func (e *editor) field(f *widget.Field) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		if e.focus == f.Tag() {
+			e.roomAtFocus = gtx.Constraints.Max.Y
+		}
+		return f.Layout(gtx, e.ui)
+	}
 }
 
 func (e *editor) update(gtx layout.Context) {
@@ -107,11 +119,11 @@ func (e *editor) layoutTabs(gtx layout.Context) layout.Dimensions {
 
 func (e *editor) layoutPage(gtx layout.Context) layout.Dimensions {
 	var dims layout.Dimensions
-	switch ui := e.ui; e.page {
+	switch e.page {
 	case connectionPage:
 		dims = e.layoutConnection(gtx)
 	case forwardsPage:
-		dims = widget.Column(12, e.local.widget(ui), e.remote.widget(ui), e.dynamic.widget(ui))(gtx)
+		dims = widget.Column(12, e.list(&e.local), e.list(&e.remote), e.list(&e.dynamic))(gtx)
 	default:
 		dims = e.layoutAI(gtx)
 	}
@@ -131,7 +143,7 @@ func (e *editor) layoutConnection(gtx layout.Context) layout.Dimensions {
 		if f.Changed(gtx) {
 			f.Error = ""
 		}
-		rows = append(rows, labelled(e.ui, f.Label, f.Widget(e.ui)))
+		rows = append(rows, labelled(e.ui, f.Label, e.field(f)))
 	}
 	rows = append(rows, e.toggle(&e.forwardAgent, "While you are connected, the host's root can use your keys."))
 	return widget.Column(8, rows...)(gtx)

@@ -50,7 +50,7 @@ func (s *Sidebar) keepListed() {
 	var w watch
 	if watcher, err := fsnotify.NewWatcher(); err == nil { // without one, Reload still works
 		defer watcher.Close()
-		w = watch{watcher: watcher, events: watcher.Events, errors: watcher.Errors}
+		w = watch{watcher: watcher, events: watcher.Events, lost: watcher.Errors}
 	}
 	for {
 		grew := w.follow(s.relist().Files, filepath.Join(s.core.Installer.DataDir, "store"))
@@ -75,7 +75,10 @@ func (s *Sidebar) awaitChange(w *watch) bool {
 			if due == nil && w.matters(e) {
 				due = time.After(settle)
 			}
-		case <-w.errors: // events were lost
+		case _, open := <-w.lost:
+			if !open {
+				w.events, w.lost = nil, nil
+			}
 			due = time.After(settle)
 		}
 	}
@@ -85,7 +88,7 @@ func (s *Sidebar) awaitChange(w *watch) bool {
 type watch struct {
 	watcher *fsnotify.Watcher
 	events  <-chan fsnotify.Event
-	errors  <-chan error
+	lost    <-chan error // says that events were lost
 	files   map[string]bool
 	store   string
 }

@@ -166,8 +166,8 @@ func hostLine(ui *widget.UI, r row, state State) layout.Widget {
 	switch {
 	case state == NeedsYou:
 		note(stateNames[state], ui.NeedsYou)
-	case state == Down || state == Connecting:
-		note(stateNames[state], ui.Dim)
+	case state == Down:
+		note("down", ui.Dim)
 	case r.entry.AgentDisabled:
 		note("no agent", ui.Dim)
 	}

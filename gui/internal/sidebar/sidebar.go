@@ -76,7 +76,7 @@ func New(core *agentcore.Core, host Host) *Sidebar {
 	s := &Sidebar{core: core, host: host, collapsed: map[section]bool{}}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.search = widget.Field{Placeholder: "Search hosts"}
-	s.add = widget.Button{Label: "Add or manage hosts", Icon: theme.IconPlus, Kind: widget.IconOnly}
+	s.add = widget.Button{Label: "Add or manage hosts", Icon: theme.IconPlus, Kind: widget.IconOnly, NoFocus: true} // the palette has its actions too
 	s.first = widget.Button{Label: "New host…"}
 	s.problems = widget.Button{Icon: theme.IconInfo, Kind: widget.Ghost, Small: true}
 	return s
@@ -112,7 +112,7 @@ func (s *Sidebar) Focused(gtx layout.Context) bool {
 }
 
 func (s *Sidebar) tags() []event.Tag {
-	return []event.Tag{s.Tag(), s.add.Tag(), s.first.Tag(), s.problems.Tag()}
+	return []event.Tag{s.Tag(), s.first.Tag(), s.problems.Tag()}
 }
 
 // Update takes the results of background work, and input. Call it in every
