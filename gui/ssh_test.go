@@ -74,11 +74,17 @@ func TestPasswordIsKeptInTheVault(t *testing.T) {
 	d := newDesk(t)
 	server := sshd.StartLogin(t, sshd.Login{Password: "sesame"}, sshd.Options{})
 	d.launch("ssh", "-F", server.ConfigFile, server.Alias)
-	first := d.see(cardBorder).Dy()
 	d.answer("sesame", "Tab", "space")
+	first := d.see(cardBorder).Max.Y
 	d.Key("Return")
-	xvfb.Wait(t, "the taller card for a new password", func() bool { return d.find(cardBorder).Dy() > first })
-	d.Type("master\nmaster\n")
+	xvfb.Wait(t, "the taller card for a new password", func() bool { return d.find(cardBorder).Max.Y > first })
+	const focusRing = 0x7ab4f5
+	d.see(focusRing)
+	d.Type("master")
+	top := d.see(focusRing).Min.Y
+	d.Key("Return")
+	xvfb.Wait(t, "the second field", func() bool { return d.find(focusRing).Min.Y > top })
+	d.Type("master\n")
 	d.seeNo(cardBorder)
 	d.reachRemote(server)
 	d.window.Stop()

@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"time"
 
 	"hearth/sessions/internal/typedline"
 	"hearth/vt"
@@ -15,15 +16,18 @@ const (
 	maxQueuedInput   = 4 * MaxPaste
 )
 
+const inputPause = 100 * time.Millisecond
+
 // MaxPaste is the size of the largest paste, in bytes.
 const MaxPaste = 32 << 20
 
 // inputQueue holds input that the program has not read yet, so that neither
 // the window nor the parser ever waits for it.
 type inputQueue struct {
-	mu     sync.Mutex
-	queued []byte
-	ready  chan struct{}
+	mu      sync.Mutex
+	queued  []byte
+	pauseAt int // 1 + the offset in queued before which to pause
+	ready   chan struct{}
 }
 
 func (q *inputQueue) send(input []byte)  { q.add(input, maxQueuedInput) }
@@ -44,12 +48,22 @@ func (q *inputQueue) add(input []byte, limit int) {
 	}
 }
 
-func (q *inputQueue) take() []byte {
+// pause gives the program a moment to read what is queued, before the next input.
+func (q *inputQueue) pause() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	input := q.queued
-	q.queued = nil
-	return input
+	q.pauseAt = 1 + len(q.queued)
+}
+
+// take empties the queue, and returns what comes before and after a pause.
+func (q *inputQueue) take() (now, later []byte) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if now = q.queued; q.pauseAt > 0 {
+		now, later = now[:q.pauseAt-1], now[q.pauseAt-1:]
+	}
+	q.queued, q.pauseAt = nil, 0
+	return now, later
 }
 
 func (q *inputQueue) copyTo(program io.Writer, done <-chan struct{}) {
@@ -59,7 +73,13 @@ func (q *inputQueue) copyTo(program io.Writer, done <-chan struct{}) {
 			return
 		case <-q.ready:
 		}
-		if _, err := program.Write(q.take()); err != nil {
+		now, later := q.take()
+		_, err := program.Write(now)
+		if len(later) > 0 && err == nil {
+			time.Sleep(inputPause)
+			_, err = program.Write(later)
+		}
+		if err != nil {
 			return
 		}
 	}
@@ -108,8 +128,8 @@ func (p *Pane) Paste(text string) {
 		text := vt.CleanPaste(text)
 		if first, rest, ok := strings.Cut(text, "\n"); ok && !term.BracketsPaste() {
 			p.typed().Insert(first)
-			p.input.send(p.submit(term.EncodePaste(first + "\n")))
-			p.input.send(term.EncodePaste(rest))
+			p.input.send(term.EncodePaste(first))
+			p.input.send(append(p.submit([]byte{'\r'}), term.EncodePaste(rest)...))
 			p.shell.line = typedline.Line{}
 			p.typed().Insert(rest[strings.LastIndexByte(rest, '\n')+1:])
 			return

@@ -114,6 +114,8 @@ func (p *Pane) submit(input []byte) []byte {
 		return input
 	}
 	p.events = append(p.events, AgentLine{Goal: goal, Foreign: p.foreign()})
+	// bash sits on a Ctrl+C that comes while it still reads the line, until the next key.
+	p.input.pause()
 	return p.term.EncodeKey(vt.Key{Code: 'c', Text: "c", Mods: vt.Ctrl})
 }
 

@@ -176,8 +176,7 @@ func (p *Pane) runRemote(ctx context.Context, spec Spec) (int, error) {
 		switch wait = true; {
 		case err == nil:
 			return status, nil
-		case ctx.Err() != nil:
-			return 1, nil
+		case ctx.Err() != nil: // the user gave up, which the wait above notices
 		case opened:
 			p.Print(p.leaveProgram())
 			p.say(yellow, sentence(err))

@@ -39,7 +39,10 @@ func (s Source) Watch(ctx context.Context, changed func(Loaded)) error {
 			if event.Name == s.Path || event.Name == target {
 				due = time.After(settle)
 			}
-		case <-watcher.Errors: // events were lost
+		case _, lost := <-watcher.Errors:
+			if !lost {
+				return nil
+			}
 			due = time.After(settle)
 		case <-due:
 			changed(s.Load())

@@ -51,13 +51,17 @@ func row(gtx layout.Context, ui *widget.UI, item widget.MenuItem) layout.Dimensi
 }
 
 // matching keeps the items that hold every word of the query. Those that can
-// be used come first, and among them those whose words start with the query's.
+// be used come first, and among them those that have it as a phrase, or at the
+// start of words.
 func matching(items []widget.MenuItem, query string) []widget.MenuItem {
 	words := strings.Fields(strings.ToLower(query))
 	rank := func(item widget.MenuItem) (rank int, ok bool) {
 		label := " " + strings.ToLower(item.Label)
 		if item.Disabled != "" {
 			rank = 1000
+		}
+		if !strings.Contains(label, " "+strings.Join(words, " ")) {
+			rank += 5
 		}
 		for i, word := range words {
 			switch {

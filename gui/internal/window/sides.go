@@ -47,6 +47,10 @@ func (w *Window) openSides() {
 
 func (w *Window) updateSides(gtx layout.Context) {
 	s := &w.sides
+	s.sidebar.Current = ""
+	if p := w.activePane(); p != nil {
+		s.sidebar.Current = p.session.Host()
+	}
 	s.sidebar.Update(gtx, w.ui)
 	s.filePanel.Update(gtx, w.ui)
 	if !s.chosen && s.sidebar.HasHosts() {

@@ -1,4 +1,4 @@
-// Package seeded, imported for its effect, fixes the seed of property tests.
+// Package seeded fixes the seed of property tests in a package that imports it.
 // Pass -rapid.seed=N to try others.
 package seeded
 

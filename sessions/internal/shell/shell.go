@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2/maybe"
@@ -80,7 +81,7 @@ func Integrate(argv []string, dir string, channel *Channel) (Launch, bool) {
 	case name == "zsh" && !f.noRC:
 		return Launch{argv, []string{token, "HEARTH_STARTUP=" + os.Getenv("ZDOTDIR"), "ZDOTDIR=" + dir}}, true
 	case name == "fish":
-		source := append(argv[:len(argv):len(argv)], "--init-command", "source $HEARTH_STARTUP; set -e HEARTH_STARTUP")
+		source := slices.Concat(argv, []string{"--init-command", "source $HEARTH_STARTUP; set -e HEARTH_STARTUP"})
 		return Launch{source, []string{token, "HEARTH_STARTUP=" + filepath.Join(dir, "hearth.fish")}}, true
 	}
 	return Launch{}, false

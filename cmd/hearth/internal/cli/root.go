@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +24,10 @@ const (
 	exitUsage    = 2
 	exitDeclined = 3
 )
+
+// windUpLimit is how long a command may take to end after a signal. It is the
+// way out when, say, a display or a disk no longer answers.
+const windUpLimit = 20 * time.Second
 
 // exitError ends the program with a status. A nil err prints nothing.
 type exitError struct {
@@ -114,7 +119,10 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) error {
 // Only commands with something to wind up use it; a second signal kills.
 func (a *app) interruptible(cmd *cobra.Command) context.Context {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() {
+		stop()
+		time.AfterFunc(windUpLimit, func() { os.Exit(exitFailed) })
+	})
 	a.cleanups = append(a.cleanups, stop)
 	return ask.With(ctx, &terminalAsker{notices: cmd.ErrOrStderr()})
 }
