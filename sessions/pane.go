@@ -27,7 +27,7 @@ type Observer interface {
 }
 
 // Pane is safe for concurrent use, and none of its methods waits for the
-// program. One goroutine reads and parses, and another writes.
+// program. One goroutine reads, one parses, and one writes.
 type Pane struct {
 	observer Observer
 	input    inputQueue
@@ -95,12 +95,9 @@ func (p *Pane) attach(ctx context.Context, to program) {
 	ended := make(chan struct{})
 	defer close(ended)
 	go p.input.copyTo(to, ended)
-	buffer := make([]byte, 64<<10)
-	for {
-		n, err := to.Read(buffer)
-		if p.Print(buffer[:n]); err != nil {
-			return
-		}
+	ahead := newReadAhead(to)
+	for output := ahead.next(nil); len(output) > 0; output = ahead.next(output) {
+		p.Print(output)
 	}
 }
 

@@ -10,7 +10,9 @@ const (
 	floodBytes = 16 << 10
 	// floodInterval is the least time from frame to frame under a flood.
 	floodInterval = time.Second / 60
-	maxRest       = 40 * time.Millisecond
+	// From torrentBytes on, whole screens pass between frames; half the frames show as much.
+	torrentBytes = 256 << 10
+	maxRest      = 40 * time.Millisecond
 )
 
 // pacer asks for frames on behalf of output. An echo is drawn at once. Under a
@@ -42,7 +44,11 @@ func (p *pacer) end(received int) {
 	now := time.Now()
 	p.drawing, p.notBefore = false, now
 	if took := now.Sub(p.began); received >= floodBytes {
-		p.notBefore = now.Add(max(floodInterval-took, min(2*took, maxRest)))
+		interval := floodInterval
+		if received >= torrentBytes {
+			interval *= 2
+		}
+		p.notBefore = now.Add(max(interval-took, min(2*took, maxRest)))
 	}
 	wanted := p.wanted
 	p.wanted = false
