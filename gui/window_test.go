@@ -41,6 +41,8 @@ func TestTabs(t *testing.T) {
 	d.expect("b")
 	d.window.Drag(image.Pt(100, 18), image.Pt(520, 18)) // c b a
 	d.expect("a")
+	d.window.Click(image.Pt(100, 18), xvfb.WheelUp, 1)
+	d.expect("b")
 	d.Key("ctrl+alt+1")
 	d.expect("c")
 
@@ -96,6 +98,13 @@ func TestBusyPaneAsksBeforeClosing(t *testing.T) {
 	d.Type("still here\n")
 	d.awaitFile("typed", "still here\n")
 	d.Key("ctrl+shift+w", "Return")
+	xvfb.Wait(t, "the window to close", d.window.Exited)
+}
+
+func TestWindowEndsWhileAFrameIsScheduled(t *testing.T) {
+	d := newDesk(t)
+	d.open("-o", "appearance.cursor_blink=true")
+	d.Key("ctrl+shift+o", "ctrl+shift+q") // the first leaves a toast that is due to go
 	xvfb.Wait(t, "the window to close", d.window.Exited)
 }
 

@@ -143,6 +143,7 @@ func (p *Pane) Paste(text string) {
 func (p *Pane) typing(use func(*vt.Terminal)) {
 	p.tell(func() {
 		p.used = true
+		p.noteFirstPrompt()
 		use(p.term)
 	})
 }

@@ -154,13 +154,25 @@ func (p *Pane) promptOnScreen(typed string) (string, bool) {
 	return shell.PromptBefore(p.term.BeforeCursor(), typed)
 }
 
+// noteFirstPrompt reads who is logged in, before a key can recall a line that changes it.
+func (p *Pane) noteFirstPrompt() {
+	if s := &p.shell; p.remote != nil && p.remote.link == Connected && !s.hooked && s.first == nil {
+		if prompt, ok := p.promptOnScreen(""); ok {
+			s.first = new(shell.IdentityIn(prompt))
+		}
+	}
+}
+
 // submitRemote follows what the user does on a host, and reports whether the
 // line was typed at a prompt that will not catch it.
 func (p *Pane) submitRemote(line typedline.Line) bool {
 	s, text := &p.shell, strings.TrimSpace(line.Text())
 	prompt, ok := p.promptOnScreen(line.Text())
 	if s.hooked {
-		return ok && (s.running || s.unbound)
+		plain := ok && (s.running || s.unbound)
+		// bash before 4.4 does not say that a command starts. The next prompt clears this.
+		s.running = s.running || line.Lost() || shell.Switches(text)
+		return plain
 	}
 	if ok && !line.Lost() {
 		seen := shell.IdentityIn(prompt)

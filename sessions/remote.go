@@ -82,14 +82,15 @@ func (p *Pane) Target() *hosts.Target {
 }
 
 // takesKey uses up the keys of a pane without a connection: Enter tries again,
-// and Ctrl+C or Ctrl+D gives up. A line that is begun then is dropped whole,
+// and Ctrl+D gives up, as does Ctrl+C in a first login.
+// A line that is begun then is dropped whole,
 // since the end of a command can be another command.
 func (r *remote) takesKey(k vt.Key, giveUp func()) bool {
 	enter := k.Code == vt.KeyEnter || k.Code == vt.KeyPadEnter
 	switch {
 	case k.Action == vt.Release:
 		return false
-	case r.link != Connected && k.Mods == vt.Ctrl && (k.Code == 'c' || k.Code == 'd'):
+	case r.link != Connected && k.Mods == vt.Ctrl && (k.Code == 'd' || k.Code == 'c' && !r.interrupted):
 		giveUp()
 		return true
 	case !r.dropsInput():
@@ -220,7 +221,7 @@ func (p *Pane) waitToRetry(ctx context.Context, pause time.Duration) bool {
 		passed = time.After(pause)
 		p.status(fmt.Sprintf("Reconnecting in %s. Enter tries now, Ctrl+D closes the pane.", pause))
 	} else {
-		p.status(fmt.Sprintf("Enter connects to %s, Ctrl+D closes the pane.", p.remote.Host))
+		p.status("Enter connects, Ctrl+D closes.")
 	}
 	select {
 	case <-passed:

@@ -147,19 +147,22 @@ func (c channelProgram) Resize(size tty.Size) {
 
 func (c channelProgram) Hangup() { c.Close() }
 
-// remoteDirectory asks the host where a shell without integration is.
+// remoteDirectory asks the host where the shell is, unless that has just told.
 func (p *Pane) remoteDirectory() string {
 	p.mu.Lock()
 	s, conn := p.shell, p.remote.conn
 	p.mu.Unlock()
-	if s.hooked || s.pid == 0 || conn == nil {
+	if s.hooked && !s.running || s.pid == 0 || conn == nil {
 		return s.directory
 	}
 	var output strings.Builder
 	line := fmt.Sprintf("{ readlink /proc/%d/cwd || lsof -a -p %[1]d -d cwd -Fn | sed -n 's/^n//p'; } 2>/dev/null | head -c 4096", s.pid)
 	_, err := conn.Runner().Run(context.Background(), runner.Command{Line: line, Limit: stagingLimit}, &output)
 	dir := strings.TrimSuffix(output.String(), "\n")
-	if err != nil || !path.IsAbs(dir) {
+	switch found := err == nil && path.IsAbs(dir); {
+	case !found && s.hooked:
+		return s.directory
+	case !found:
 		return ""
 	}
 	p.tell(func() { p.setDirectory(dir) })

@@ -79,8 +79,9 @@ func TestAgentLineOnAHost(t *testing.T) {
 
 func TestAnotherIdentityIsNoticed(t *testing.T) {
 	eachRemoteShell(t, "bash,dash", func(u *user, _ *sshd.Server) {
-		u.run("true")
-		u.keys("clear; PS1='root@other:ready# ' dash\r")
+		u.keys("clear; PS1='root@other:ready# ' dash")
+		u.ctrl('v') // a key that Hearth cannot follow, as a recall is
+		u.keys(" \r")
 		u.prompt = "root@other:ready#"
 		u.seePrompt()
 		u.keys("agent who am i\r")
@@ -107,6 +108,7 @@ func TestDroppedLinkKeepsTheScreenAndReconnects(t *testing.T) {
 		server.Proxy.Refuse(true)
 		server.Proxy.Cut()
 		u.see("Reconnecting in")
+		u.ctrl('c') // as people do on a dead link
 		server.Proxy.Refuse(false)
 		u.await("a connection", func() bool { u.keys("#"); return u.Link() == Connected })
 		u.keys("touch end-of-a-torn-line\r")
@@ -126,7 +128,7 @@ func TestDroppedLinkKeepsTheScreenAndReconnects(t *testing.T) {
 func TestRefusedLoginWaitsForEnter(t *testing.T) {
 	server := sshd.Start(t, sshd.Options{UnknownHost: true})
 	u := connect(t, server)
-	u.see("Enter connects to box")
+	u.see("Enter connects")
 	if accepted, _ := server.Proxy.Connections(); accepted != 1 || u.Link() != Down {
 		t.Errorf("%d connections, link %d", accepted, u.Link())
 	}

@@ -78,6 +78,7 @@ func (w *Window) close() {
 	if !w.closing {
 		w.closing = true
 		w.native.Perform(system.ActionClose)
+		w.native.Invalidate() // or Gio may sleep on the request until the next input
 	}
 }
 

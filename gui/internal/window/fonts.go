@@ -84,7 +84,9 @@ func (w *Window) sizeForGrid(metric unit.Metric) (image.Point, app.Option) {
 	if !w.bare() {
 		size.Y += metric.Dp(tabBarHeight) + metric.Dp(statusBarHeight)
 	}
-	return size, app.Size(metric.PxToDp(size.X), metric.PxToDp(size.Y))
+	// Wayland sizes a window in whole dp, and rounds down.
+	whole := func(px int) unit.Dp { return unit.Dp(math.Ceil(float64(metric.PxToDp(px)))) }
+	return size, app.Size(whole(size.X), whole(size.Y))
 }
 
 func (w *Window) firstSize() app.Option {

@@ -93,6 +93,9 @@ func (p *pane) Open(link vt.Link) {
 
 // Menu opens the pane's context menu.
 func (p *pane) Menu(at image.Point, link vt.Link) {
+	if p.ended {
+		return
+	}
 	w := p.w
 	p.tab.active = p
 	var items []widget.MenuItem

@@ -3,6 +3,7 @@ package window
 import (
 	"image"
 	"image/color"
+	"math"
 	"slices"
 
 	"gioui.org/io/event"
@@ -25,9 +26,10 @@ const (
 
 type tabBar struct {
 	menu, add widget.Button
-	left      int  // where the first tab starts; negative when they overflow
-	width     int  // of each tab
-	dragged   *tab // the tab under a held button
+	left      int     // where the first tab starts; negative when they overflow
+	width     int     // of each tab
+	wheel     float32 // notches not yet used
+	dragged   *tab    // the tab under a held button
 }
 
 // tabHandle is a tab's part of the bar.
@@ -53,7 +55,7 @@ func (w *Window) updateTabBar(gtx layout.Context) {
 			switch {
 			case click.Button == pointer.ButtonTertiary:
 				w.requestCloseTabs("tab", t)
-			case click.Button == pointer.ButtonSecondary:
+			case click.Button == pointer.ButtonSecondary && slices.Contains(w.tabs, t):
 				w.selectTab(t)
 				t.handle.menuAt = &click.Position
 			case click.Count == 2:
@@ -64,10 +66,14 @@ func (w *Window) updateTabBar(gtx layout.Context) {
 }
 
 // dragTabs selects a tab on the press, and keeps it under the pointer.
+// The wheel steps through the tabs.
 func (w *Window) dragTabs(gtx layout.Context) {
 	bar := &w.tabBar
 	for {
-		e, ok := gtx.Event(pointer.Filter{Target: bar, Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel})
+		e, ok := gtx.Event(pointer.Filter{
+			Target: bar, ScrollY: pointer.ScrollRange{Min: math.MinInt32, Max: math.MaxInt32},
+			Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel | pointer.Scroll,
+		})
 		if !ok {
 			return
 		}
@@ -76,6 +82,11 @@ func (w *Window) dragTabs(gtx layout.Context) {
 		case p.Kind == pointer.Press && p.Buttons == pointer.ButtonPrimary && at >= 0 && at < len(w.tabs) && !w.tabs[at].handle.close.Hovered():
 			bar.dragged = w.tabs[at]
 			w.selectTab(bar.dragged)
+		case p.Kind == pointer.Scroll && len(w.tabs) > 0:
+			bar.wheel += p.Scroll.Y / w.look.Notch
+			steps := int(bar.wheel)
+			bar.wheel -= float32(steps)
+			w.selectTab(w.tabs[max(0, min(slices.Index(w.tabs, w.current)+steps, len(w.tabs)-1))])
 		case p.Kind == pointer.Drag && slices.Contains(w.tabs, bar.dragged):
 			w.moveTab(bar.dragged, at)
 		default:

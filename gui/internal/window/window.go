@@ -110,12 +110,12 @@ func Run(ctx context.Context, options Options) Result {
 	defer stop()
 	go w.watchSettings(ctx)
 	w.native.Option(app.Title("Hearth"), w.firstSize(), app.MinSize(120, 40))
-	w.loop()
+	w.loop(ctx)
 	w.shutDown()
 	return w.result
 }
 
-func (w *Window) loop() {
+func (w *Window) loop(ctx context.Context) {
 	var ops op.Ops
 	for {
 		switch e := w.native.Event().(type) {
@@ -128,6 +128,8 @@ func (w *Window) loop() {
 			if !w.closing && w.confirmClosing("window", w.panes(), w.close) {
 				e.Abort()
 				w.native.Invalidate()
+			} else {
+				w.closing = true
 			}
 		case app.ConfigEvent:
 			if e.Config.Focused && !w.focused && w.sides.hosts.shown {
@@ -135,6 +137,10 @@ func (w *Window) loop() {
 			}
 			w.focused, w.fullscreen = e.Config.Focused, e.Config.Mode == app.Fullscreen
 		case app.ViewEvent:
+			// The window is gone. Asked for one more event, Gio would open another, and may hang in that.
+			if w.closing && !e.Valid() {
+				return
+			}
 			w.look.Notch = wheelNotch(e)
 		case app.FrameEvent:
 			w.pacer.begin()
@@ -144,6 +150,9 @@ func (w *Window) loop() {
 			w.pacer.end(w.received())
 		default:
 			w.pollPanes() // a hidden window gets no frames on Wayland
+			if ctx.Err() != nil {
+				w.close()
+			}
 		}
 	}
 }

@@ -9,10 +9,11 @@ import (
 // Where no shell speaks for itself and its process is out of reach, a prompt is
 // known by its look.
 
-var patterns = sync.OnceValue(func() (p struct{ prompt, account, switches *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ prompt, progress, account, switches *regexp.Regexp }) {
 	// A closing > is a shell's only after user@host; alone it is a REPL's.
 	// =# and -# are psql's.
 	p.prompt = regexp.MustCompile(`(?:(?:^|[^=-])[$#%❯»λ]|[\w.-]+@[\w.-]+.*[^>]>|^➜ .*\S) *$`)
+	p.progress = regexp.MustCompile(`(?:(?:^|[ \[(])[\d.]+%|##) *$`)
 	p.account = regexp.MustCompile(`[\w.-]+@[\w.-]+`)
 	p.switches = regexp.MustCompile(`(?:^|[;&|] *)(?:exec +)?(?:su|ssh|mosh|login|chroot|(?:sudo|doas)(?: +-\S+(?: +[^- ]\S*)?)* +(?:-\w*[is]\w*|--login|--shell|su|(?:ba|z|fi)?sh)|(?:docker|podman|kubectl) +(?:exec|run))(?: |$)`)
 	return p
@@ -27,7 +28,7 @@ func PromptBefore(line, typed string) (prompt string, ok bool) {
 			break
 		}
 	}
-	return prompt, patterns().prompt.MatchString(prompt)
+	return prompt, patterns().prompt.MatchString(prompt) && !patterns().progress.MatchString(prompt)
 }
 
 // Identity is what a prompt shows of who is logged in.
