@@ -60,6 +60,7 @@ func TestConnectFromTheSidebar(t *testing.T) {
 	d.Key("ctrl+shift+s")
 	d.awaitSidebar()
 	d.Type("bo\n")
+	d.seeNo(focusRing)
 	d.reachRemote(server)
 	d.Type("me=first; echo $me >~/who\n")
 	d.awaitRemote(server, "who", "first\n")
@@ -83,6 +84,7 @@ func TestQuickConnect(t *testing.T) {
 	d.Key("ctrl+shift+s")
 	d.awaitSidebar()
 	d.Type(fmt.Sprintf("%s@%s:%d\n", server.User, server.Host, server.DirectPort))
+	d.seeNo(focusRing)
 	d.reachRemote(server)
 	if accepted, _ := server.Proxy.Connections(); accepted > 0 {
 		t.Error("the config's port was used, and not the typed one")
@@ -109,6 +111,7 @@ func TestAddAndEditAHost(t *testing.T) {
 	d.Key("ctrl+shift+s")
 	d.awaitSidebar()
 	d.Key("Return")
+	d.seeNo(focusRing)
 	d.reachRemote(server)
 
 	d.choose("edit this pane")

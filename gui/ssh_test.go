@@ -78,7 +78,6 @@ func TestPasswordIsKeptInTheVault(t *testing.T) {
 	first := d.see(cardBorder).Max.Y
 	d.Key("Return")
 	xvfb.Wait(t, "the taller card for a new password", func() bool { return d.find(cardBorder).Max.Y > first })
-	const focusRing = 0x7ab4f5
 	d.see(focusRing)
 	d.Type("master")
 	top := d.see(focusRing).Min.Y
