@@ -39,10 +39,16 @@ func (d *desk) reachRemote(server *sshd.Server) {
 func (d *desk) answer(text string, keys ...string) {
 	d.t.Helper()
 	d.see(cardBorder)
+	d.see(focusRing)
 	if text != "" {
 		d.Type(text)
 	}
-	d.Key(keys...)
+	for _, key := range keys {
+		was := d.see(focusRing)
+		if d.Key(key); key == "Tab" {
+			xvfb.Wait(d.t, "the next control", func() bool { return d.find(focusRing) != was })
+		}
+	}
 }
 
 func TestUnknownHostAsksAndEnterDoesNotTrust(t *testing.T) {

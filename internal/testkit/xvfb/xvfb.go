@@ -44,7 +44,7 @@ func Start(t testing.TB) *Display {
 	// Without -noreset the server forgets its keyboard layout whenever its last client leaves.
 	cmd := exec.Command("Xvfb", "-displayfd", "3", "-screen", "0", "1600x1000x24",
 		"-fbdir", d.dir, "-nolisten", "tcp", "-noreset", "-nocursor",
-		"-r") // no key repeat, which a stall between press and release would start
+		"-ardelay", "4000") // so that a stall between press and release repeats no key
 	cmd.ExtraFiles = []*os.File{w}
 	server := start(t, cmd)
 	w.Close()
