@@ -35,7 +35,7 @@ func answers(text string) scripted.Reply {
 func agentDesk(t *testing.T) *desk {
 	d := newDesk(t)
 	d.hearth("config", "set", "appearance.theme", "dark")
-	d.hearth("config", "set", "keys.agent_copy_answer", "alt+9")
+	d.hearth("config", "set", "keys.agent_copy_answer", "ctrl+shift+m") // unlike Alt+digit, it never reaches the shell
 	return d
 }
 
@@ -58,7 +58,7 @@ func (d *desk) seeCard() {
 func (d *desk) seeResult(want string) {
 	d.t.Helper()
 	d.await("the result", want, func() string {
-		d.Key("alt+9")
+		d.Key("ctrl+shift+m")
 		text := d.Selection(xvfb.Clipboard)
 		if strings.Contains(text, want) {
 			return want

@@ -43,8 +43,7 @@ func Start(t testing.TB) *Display {
 	defer r.Close()
 	// Without -noreset the server forgets its keyboard layout whenever its last client leaves.
 	cmd := exec.Command("Xvfb", "-displayfd", "3", "-screen", "0", "1600x1000x24",
-		"-fbdir", d.dir, "-nolisten", "tcp", "-noreset", "-nocursor",
-		"-ardelay", "4000") // so that a stall between press and release repeats no key
+		"-fbdir", d.dir, "-nolisten", "tcp", "-noreset", "-nocursor")
 	cmd.ExtraFiles = []*os.File{w}
 	server := start(t, cmd)
 	w.Close()
