@@ -23,7 +23,9 @@ func (d *desk) expect(label string) {
 
 // choose picks an action in the palette.
 func (d *desk) choose(query string) {
+	d.t.Helper()
 	d.Key("ctrl+shift+p")
+	d.see(focusRing)
 	d.Type(query + "\n")
 }
 
@@ -49,7 +51,9 @@ func TestTabs(t *testing.T) {
 	d.Key("ctrl+shift+r")
 	d.Type("mine\n")
 	d.await("the title", "mine", d.window.Title)
+	d.seeNo(focusRing)
 	d.choose("close other")
+	d.seeNo(focusRing)
 	d.Key("ctrl+Tab")
 	d.expect("c")
 	d.Type("exit\n")
