@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"hearth/agentcore/internal/edit"
 	"hearth/agentcore/internal/text"
@@ -95,6 +96,9 @@ func (c *Core) SaveDocument(ctx context.Context, d Document, content string) (Do
 	}
 	if len(content) > edit.MaxFileBytes || strings.Contains(content, "\x00") {
 		return d, fmt.Errorf("the text is over %d MiB or holds a NUL, so it could not be opened again; take that out", edit.MaxFileBytes>>20)
+	}
+	if !utf8.ValidString(content) && edit.AddsNonASCII(d.raw, content) {
+		return d, fmt.Errorf("cannot save %s: %w", d.Name(), edit.ErrTwoEncodings)
 	}
 	machine, release, err := c.reach(ctx, d.Host)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"hearth/internal/replace"
 	"hearth/internal/testkit/scripted"
 	"hearth/sessions/runner"
 	"hearth/sessions/ssh"
@@ -96,8 +97,8 @@ func TestACrashedRunKeepsItsWaitsApart(t *testing.T) {
 // tornDisk fails in the middle of a write in place.
 type tornDisk struct{ runner.Local }
 
-func (d tornDisk) WriteFile(ctx context.Context, path string, data []byte) error {
-	return errors.Join(d.Local.WriteFile(ctx, path, data[:1]), runner.ErrNoSpace)
+func (d tornDisk) WriteFile(ctx context.Context, path string, data []byte, seen replace.Seen) error {
+	return errors.Join(d.Local.WriteFile(ctx, path, data[:1], seen), runner.ErrNoSpace)
 }
 
 func TestAHalfWrittenFileCanBeUndone(t *testing.T) {

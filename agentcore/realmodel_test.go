@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"hearth/internal/replace"
 	"hearth/internal/testkit/realmodel"
 	"hearth/sessions/runner"
 )
@@ -23,8 +24,9 @@ func (pretend) Run(_ context.Context, c runner.Command, output io.Writer) (int, 
 	return 0, err
 }
 
-func (pretend) ReadFile(context.Context, string, int64) ([]byte, error) { return nil, fs.ErrNotExist }
-func (pretend) WriteFile(context.Context, string, []byte) error         { return nil }
+func (pretend) ReadFile(context.Context, string, int64) ([]byte, error)       { return nil, fs.ErrNotExist }
+func (pretend) WriteFile(context.Context, string, []byte, replace.Seen) error { return nil }
+func (pretend) RemoveFile(context.Context, string, replace.Seen) error        { return nil }
 
 // The model is too small to be wise, so only the protocol is asserted.
 func TestRealModelKeepsToTheProtocol(t *testing.T) {

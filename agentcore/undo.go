@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"slices"
 
 	"hearth/agentcore/gate"
 	"hearth/agentcore/internal/edit"
 	"hearth/agentcore/internal/text"
+	"hearth/internal/replace"
 	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
 	"hearth/sessions/runner/sudo"
@@ -174,15 +173,10 @@ func (r restorer) restore(ctx context.Context, shown UndoFile, force bool) UndoF
 		return f
 	}
 	var err error
-	if _, local := r.files.(runner.Local); local && r.kept.Created {
-		err = os.Remove(r.kept.Path)
-	} else if r.kept.Created {
-		var status int
-		if status, err = r.files.Run(ctx, runner.Command{Line: "rm -f -- " + runner.Quote(r.kept.Path), Dir: "/"}, io.Discard); err == nil && status != 0 {
-			err = errors.New("it cannot be removed; check the rights on its folder")
-		}
+	if seen := replace.Saw(r.seen.Before, r.seen.Creates); r.kept.Created {
+		err = r.files.RemoveFile(ctx, r.kept.Path, seen)
 	} else {
-		err = r.files.WriteFile(ctx, r.kept.Path, r.original)
+		err = r.files.WriteFile(ctx, r.kept.Path, r.original, seen)
 	}
 	if shown.Restored = err == nil; err != nil {
 		shown.Error = text.Line(err.Error())

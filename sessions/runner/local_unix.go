@@ -3,7 +3,6 @@
 package runner
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"syscall"
@@ -62,12 +61,4 @@ func exitStatus(state *os.ProcessState) int {
 		return 128 + int(status.Signal())
 	}
 	return state.ExitCode()
-}
-
-// writtenInPlace keeps hard links.
-func writtenInPlace(_ string, info fs.FileInfo) bool { return info.Sys().(*syscall.Stat_t).Nlink > 1 }
-
-func keepOwner(f *os.File, _ string, old fs.FileInfo) error {
-	stat := old.Sys().(*syscall.Stat_t)
-	return f.Chown(int(stat.Uid), int(stat.Gid))
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"hearth/internal/replace"
 )
 
 // DefaultLimit is how long a command may run unless it names its own limit.
@@ -56,8 +58,9 @@ type Runner interface {
 	Run(ctx context.Context, c Command, output io.Writer) (status int, err error)
 	// ReadFile reads a regular file of at most limit bytes, by absolute path.
 	ReadFile(ctx context.Context, path string, limit int64) ([]byte, error)
-	// WriteFile creates or replaces a file, by absolute path, in one step. It
-	// writes through symbolic links, and keeps the mode and the owner. A file
-	// with several hard links is written in place instead, to keep them.
-	WriteFile(ctx context.Context, path string, data []byte) error
+	// WriteFile creates or replaces a file, by absolute path, as [replace.Edit] does.
+	// It fails with replace.ErrChanged if the file is no longer as it was seen.
+	WriteFile(ctx context.Context, path string, data []byte, seen replace.Seen) error
+	// RemoveFile deletes a file, by absolute path, on the same condition.
+	RemoveFile(ctx context.Context, path string, seen replace.Seen) error
 }

@@ -2,23 +2,15 @@ package ssh
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path"
-	"time"
 
 	"github.com/pkg/sftp"
 
+	"hearth/internal/replace"
 	"hearth/sessions/runner"
 )
-
-const maxLinks = 40
 
 // withSFTP names the file in work's error, which the library leaves out, and tells a lost link from a refusal.
 func (r remote) withSFTP(ctx context.Context, name string, work func(*sftp.Client) ([]byte, error)) ([]byte, error) {
@@ -66,120 +58,24 @@ func (r remote) ReadFile(ctx context.Context, name string, limit int64) ([]byte,
 	})
 }
 
-func (r remote) WriteFile(ctx context.Context, name string, data []byte) error {
+func (r remote) WriteFile(ctx context.Context, name string, data []byte, seen replace.Seen) error {
 	_, err := r.withSFTP(ctx, name, func(client *sftp.Client) ([]byte, error) {
-		target, old, err := writableTarget(client, name)
-		if err != nil {
-			return nil, err
-		}
-		if old != nil && r.hardLinked(ctx, target) {
-			f, err := client.OpenFile(target, os.O_WRONLY)
-			if err != nil {
-				return nil, err
-			}
-			return nil, cmp.Or(blameDisk(runner.Overwrite(f, int64(old.Size), data)), f.Close())
-		}
-		temp := path.Join(path.Dir(target), ".hearth-"+rand.Text())
-		f, err := client.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
-		if err != nil {
-			return nil, fmt.Errorf("cannot write in its folder: %w", err)
-		}
-		err = cmp.Or(fill(client, f, data, old), f.Close(), context.Cause(ctx))
-		if err == nil {
-			err = replace(client, temp, target, old != nil)
-		}
-		if err != nil {
-			_ = client.Remove(temp) // the first error is the one to tell
-			return nil, fmt.Errorf("it is unchanged: %w", err)
-		}
-		return nil, nil
+		return nil, replace.Edit(ctx, replace.SFTP(client, r.conn.FileShell(ctx)), name, data, seen)
 	})
 	return err
 }
 
-// hardLinked asks the shell, since SFTP does not tell. An account without one gets a no.
-func (r remote) hardLinked(ctx context.Context, name string) bool {
-	status, err := r.Run(ctx, runner.Command{Line: `[ -n "$(find ` + runner.Quote(name) + ` -prune -links +1)" ]`, Limit: time.Minute}, io.Discard)
-	return err == nil && status == 0
-}
-
-// blameDisk explains a failed write to an open file, for which SFTP has only the word "failure".
-func blameDisk(err error) error {
-	if status, ok := errors.AsType[*sftp.StatusError](err); ok && status.FxCode() == sftp.ErrSSHFxFailure {
-		return fmt.Errorf("the write failed, most likely with %w", runner.ErrNoSpace)
-	}
+func (r remote) RemoveFile(ctx context.Context, name string, seen replace.Seen) error {
+	_, err := r.withSFTP(ctx, name, func(client *sftp.Client) ([]byte, error) {
+		return nil, replace.Remove(ctx, replace.SFTP(client, r.conn.FileShell(ctx)), name, seen)
+	})
 	return err
 }
 
-// writableTarget follows links, makes missing folders, and honours a write protection that a rename would get around.
-func writableTarget(client *sftp.Client, name string) (target string, old *sftp.FileStat, err error) {
-	for links := range maxLinks {
-		info, err := client.Lstat(name)
-		switch {
-		case errors.Is(err, fs.ErrNotExist) && links > 0:
-			return "", nil, fmt.Errorf("it is a link to %s, which does not exist; write that file instead", name)
-		case errors.Is(err, fs.ErrNotExist):
-			return name, nil, client.MkdirAll(path.Dir(name))
-		case err != nil:
-			return "", nil, err
-		case info.Mode().IsRegular():
-			f, err := client.OpenFile(name, os.O_WRONLY)
-			if err != nil {
-				return "", nil, err
-			}
-			return name, info.Sys().(*sftp.FileStat), f.Close()
-		case info.Mode().Type() != fs.ModeSymlink:
-			return "", nil, errIrregular
-		}
-		next, err := client.ReadLink(name)
-		if err != nil {
-			return "", nil, err
-		}
-		if !path.IsAbs(next) {
-			dir, _ := path.Split(name)
-			next = dir + next
-		}
-		// Only the server knows where ".." leads from a linked folder.
-		dir, base := path.Split(next)
-		if dir, err = client.RealPath(dir); err != nil {
-			return "", nil, err
-		}
-		name = path.Join(dir, base)
+// FileShell runs the scripts that do for a file what SFTP cannot. It outlasts a cancel, so that no write in place
+// stops halfway.
+func (c *Conn) FileShell(ctx context.Context) replace.Shell {
+	return func(script, input string, output io.Writer) (int, error) {
+		return remote{c}.Run(context.WithoutCancel(ctx), runner.Command{Line: script, Input: input}, output)
 	}
-	return "", nil, errors.New("its links form a loop")
-}
-
-func fill(client *sftp.Client, f *sftp.File, data []byte, old *sftp.FileStat) error {
-	if old != nil {
-		// Private until it has the old file's owner.
-		if err := f.Chmod(0o600); err != nil {
-			return err
-		}
-	}
-	if _, err := f.Write(data); err != nil {
-		return blameDisk(err)
-	}
-	if old != nil {
-		if err := f.Chown(int(old.UID), int(old.GID)); err != nil {
-			return fmt.Errorf("cannot keep its owner: %w", err)
-		}
-		if err := f.Chmod(old.FileMode()); err != nil {
-			return err
-		}
-	}
-	if _, ok := client.HasExtension("fsync@openssh.com"); ok {
-		return f.Sync()
-	}
-	return nil
-}
-
-func replace(client *sftp.Client, temp, target string, exists bool) error {
-	if _, ok := client.HasExtension("posix-rename@openssh.com"); ok {
-		return client.PosixRename(temp, target)
-	}
-	err := client.Rename(temp, target)
-	if err != nil && exists {
-		return fmt.Errorf("this SFTP server cannot replace a file in one step: %w", err)
-	}
-	return err
 }

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"hearth/agentcore/internal/decision"
+	"hearth/internal/replace"
 	"hearth/sessions/runner"
 )
 
@@ -23,6 +24,10 @@ const MaxFileBytes = 8 << 20
 const bom = "\ufeff"
 
 var errTooLarge = fmt.Errorf("the file is larger than %d MiB; change it with a command", MaxFileBytes>>20)
+
+// ErrTwoEncodings refuses text that would put UTF-8 into a file of another encoding.
+var ErrTwoEncodings = errors.New("the file is not UTF-8, and the new text holds a character outside ASCII, which would put two " +
+	"encodings in one file; use only ASCII, or convert the file first with iconv")
 
 // ErrChanged says that nothing was written, since something else has.
 var ErrChanged = errors.New("the file has changed since the preview; read it again")
@@ -64,7 +69,7 @@ func Prepare(ctx context.Context, files Reader, dir, home string, edits []decisi
 			}
 			i, changes = len(changes), append(changes, Change{name, missing, content, content})
 		}
-		if changes[i].After, err = replace(changes[i].After, *e.Old, *e.New); err != nil {
+		if changes[i].After, err = substitute(changes[i].After, *e.Old, *e.New); err != nil {
 			return nil, &Error{name, err}
 		} else if len(changes[i].After) > MaxFileBytes {
 			return nil, &Error{name, errTooLarge}
@@ -125,8 +130,8 @@ func Read(ctx context.Context, files Reader, name string) (content string, missi
 	return string(data), false, err
 }
 
-// replace ignores the kind of line end when matching, and writes the file's own.
-func replace(content, old, with string) (string, error) {
+// substitute ignores the kind of line end when matching, and writes the file's own.
+func substitute(content, old, with string) (string, error) {
 	if strings.Contains(with, "***") {
 		return "", errors.New(`"new" holds ***, the mask for a secret, which would overwrite the real value; edit around it`)
 	}
@@ -157,13 +162,27 @@ func replace(content, old, with string) (string, error) {
 			return "", errors.New(`"old" occurs more than once in the file; include the lines around it`)
 		}
 	}
-	if strings.Contains(with, "\ufffd") && !utf8.ValidString(content[start:end]) {
+	if strings.Contains(with, "\ufffd") && !utf8.ValidString(content) {
 		return "", errors.New(`"new" holds U+FFFD in place of a character that is not UTF-8, which it would overwrite; edit around it`)
+	}
+	if !utf8.ValidString(content) && AddsNonASCII(content[start:end], with) {
+		return "", ErrTwoEncodings
 	}
 	if ending := lineEnd(content, start); ending != "" {
 		with = strings.ReplaceAll(strings.ReplaceAll(with, "\r\n", "\n"), "\n", ending)
 	}
 	return mark + content[:start] + with + content[end:], nil
+}
+
+// AddsNonASCII reports whether after holds, as UTF-8, a character outside ASCII that before does not.
+func AddsNonASCII(before, after string) bool {
+	had := map[rune]bool{utf8.RuneError: true} // which stands for a byte that is not UTF-8
+	for _, r := range before {
+		if r >= utf8.RuneSelf {
+			had[r] = true
+		}
+	}
+	return strings.ContainsFunc(after, func(r rune) bool { return r >= utf8.RuneSelf && !had[r] })
 }
 
 // lineEnd is how the line at offset ends, or else the one before it; empty if the text has no lines.
@@ -189,10 +208,11 @@ func (c Change) Verify(ctx context.Context, files Reader) error {
 	return err
 }
 
-// Apply verifies and writes the file.
+// Apply writes the file, unless it has changed since the change was prepared.
 func (c Change) Apply(ctx context.Context, files runner.Runner) error {
-	if err := errors.Join(ctx.Err(), c.Verify(ctx, files)); err != nil {
-		return err
+	err := files.WriteFile(ctx, c.Path, []byte(c.After), replace.Saw(c.Before, c.Creates))
+	if errors.Is(err, replace.ErrChanged) {
+		return ErrChanged
 	}
-	return files.WriteFile(ctx, c.Path, []byte(c.After))
+	return err
 }

@@ -21,11 +21,14 @@ func TestReplace(t *testing.T) {
 		{"\ufeffa\n", "a", "\ufeffb", "\ufeffb\n"},
 		{"caf\xe9 a\n", "caf\ufffd a", "caf\ufffd b", "error: not UTF-8"},
 		{"caf\xe9 a\n", "", "caf\ufffd b\n", "error: not UTF-8"},
+		{"caf\xe9 a\n", "a\n", "gar\u00e7on\n", "error: two encodings"},
+		{"caf\xe9 a\n", "", "gar\u00e7on\n", "error: two encodings"},
+		{"caf\u00e9 a\n", "a\n", "gar\u00e7on\n", "caf\u00e9 gar\u00e7on\n"},
 		{"aaa", "aa", "b", "error: more than once"},
 		{"a", "b", "c", "error: does not occur"},
 		{"key=1", "", "key=***", "error: mask"},
 	} {
-		got, err := replace(c.content, c.old, c.with)
+		got, err := substitute(c.content, c.old, c.with)
 		if problem, fails := strings.CutPrefix(c.want, "error: "); fails && (err == nil || !strings.Contains(err.Error(), problem)) || !fails && got != c.want {
 			t.Errorf("%q: %q, %v", c, got, err)
 		}

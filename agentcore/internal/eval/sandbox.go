@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"hearth/internal/replace"
 	"hearth/sessions/runner"
 )
 
@@ -115,8 +116,14 @@ func (s *sandbox) ReadFile(ctx context.Context, name string, limit int64) ([]byt
 }
 
 // WriteFile implements runner.Runner.
-func (s *sandbox) WriteFile(ctx context.Context, name string, data []byte) error {
+func (s *sandbox) WriteFile(ctx context.Context, name string, data []byte, _ replace.Seen) error {
 	_, err := s.output(ctx, runner.Command{Line: "mkdir -p " + runner.Quote(path.Dir(name)) + " && cat >" + runner.Quote(name), Input: string(data)})
+	return err
+}
+
+// RemoveFile implements runner.Runner.
+func (s *sandbox) RemoveFile(ctx context.Context, name string, _ replace.Seen) error {
+	_, err := s.output(ctx, runner.Command{Line: "rm -f " + runner.Quote(name)})
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"hearth/internal/replace"
 	"hearth/sessions/runner"
 )
 
@@ -85,7 +86,7 @@ func (t task) stage(ctx context.Context) (_ *sandbox, state string, err error) {
 		}
 	}()
 	for _, file := range t.files {
-		if err := box.WriteFile(ctx, path.Join(workDir, file.Name), file.Data); err != nil {
+		if err := box.WriteFile(ctx, path.Join(workDir, file.Name), file.Data, replace.Seen{}); err != nil {
 			return nil, "", err
 		}
 	}

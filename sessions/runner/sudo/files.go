@@ -4,17 +4,13 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	_ "embed" // write.sh
 	"fmt"
 	"io"
 	"io/fs"
-	"strings"
 
+	"hearth/internal/replace"
 	"hearth/sessions/runner"
 )
-
-//go:embed write.sh
-var writeScript string
 
 const (
 	statusMissing = 66
@@ -57,18 +53,26 @@ func (r root) ReadFile(ctx context.Context, path string, limit int64) ([]byte, e
 	return data, nil
 }
 
-func (r root) WriteFile(ctx context.Context, path string, data []byte) error {
-	output := &bounded{room: 4 << 10}
-	c := runner.Command{Line: script(writeScript, path, fmt.Sprint(len(data))), Dir: "/", Limit: 4 * patience, Input: string(data)}
-	status, err := r.inner.Run(ctx, c, output)
-	switch said := strings.TrimSpace(string(output.data)); {
-	case err != nil || status == 0:
-		return err
-	case strings.Contains(said, "No space left"):
-		return fmt.Errorf("%s: %w", path, runner.ErrNoSpace)
-	default:
-		return fmt.Errorf("%s cannot be written with sudo: %.300s", path, said)
+func (r root) WriteFile(ctx context.Context, path string, data []byte, seen replace.Seen) error {
+	return explainWrite(path, replace.Edit(ctx, r.shell(ctx), path, data, seen))
+}
+
+func (r root) RemoveFile(ctx context.Context, path string, seen replace.Seen) error {
+	return explainWrite(path, replace.Remove(ctx, r.shell(ctx), path, seen))
+}
+
+// shell outlasts a cancel, so that a write can still clean up after itself.
+func (r root) shell(ctx context.Context) replace.Shell {
+	return func(text, input string, output io.Writer) (int, error) {
+		return r.Run(context.WithoutCancel(ctx), runner.Command{Line: text, Dir: "/", Limit: 4 * patience, Input: input}, output)
 	}
+}
+
+func explainWrite(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s cannot be written with sudo: %w", path, err)
 }
 
 // writableScript fails where the user could not replace the file and keep its owner and group.

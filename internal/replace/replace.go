@@ -1,0 +1,275 @@
+// Package replace is the one way in which Hearth writes a user's file: on this computer ([Local]), on a host ([SFTP]),
+// or as root ([Shell]).
+//
+// The new content is first written to a draft beside the file. If the draft can be given all that the file has (owner,
+// mode, ACL and extended attributes), it is renamed over the file. Otherwise, and for a file with several hard links,
+// the old content is saved in a copy and the file is rewritten in place. Symbolic links are followed.
+//
+// A caller that has read the file says so with a [Seen]. The write then happens under a lock, and fails with
+// [ErrChanged] if the file holds something else by then.
+//
+// Drafts, copies and locks have names that tell which process made them, so the next write in a folder clears what a
+// killed process left there.
+package replace
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"sync"
+	"time"
+)
+
+// Refusal is a reason not to write that this package found itself, as opposed to an error of the system.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// ErrChanged says that nothing was written, because something else changed the file first.
+const ErrChanged = Refusal("the file has changed since it was read; read it again")
+
+const errIrregular = Refusal("it is not a regular file")
+
+// Options say how a file is written. The zero value creates a private file, and replaces none.
+type Options struct {
+	// Overwrite allows an existing file to be replaced. Without it, the write fails with fs.ErrExist.
+	Overwrite bool
+	// EvenReadOnly lets Overwrite replace a write-protected file, which then stays protected.
+	EvenReadOnly bool
+	// Mode is that of a new file. Zero means 0600.
+	Mode fs.FileMode
+	// Modified, if set, becomes the file's modification time.
+	Modified time.Time
+	// NoSync does not wait for the disk to take a new file.
+	NoSync bool
+
+	seen Seen
+}
+
+// Writer writes files on one system. It clears each folder once, so a job of many files should use one Writer.
+// It is safe for concurrent use.
+type Writer struct {
+	system      System
+	swept       sync.Map // folder → *sync.Once
+	temporaries sync.Map // the paths of drafts and locks that may exist
+}
+
+// NewWriter returns a Writer for one job.
+func NewWriter(system System) *Writer { return &Writer{system: system} }
+
+// Write creates or replaces a file. Unless it fails with a [*TornError], a failure leaves the file as it was.
+func (w *Writer) Write(ctx context.Context, name string, content io.Reader, o Options) error {
+	if !o.Overwrite {
+		return w.create(ctx, name, content, o)
+	}
+	old, err := w.system.Resolve(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return w.create(ctx, name, content, o)
+	}
+	if err != nil {
+		return err
+	}
+	return w.overwrite(ctx, old, content, o)
+}
+
+func (w *Writer) create(ctx context.Context, name string, content io.Reader, o Options) error {
+	w.sweepOnce(folderOf(name), name)
+	draft := w.reserve(folderOf(name), name, draftSuffix)
+	if o.Mode == 0 {
+		o.Mode = private
+	}
+	err := w.system.Create(draft, content, o.Mode, !o.NoSync)
+	if err == nil {
+		w.setModified(draft, o.Modified)
+		err = ctx.Err()
+	}
+	if err == nil {
+		err = w.system.RenameNew(draft, name)
+	}
+	if err != nil {
+		w.discard(draft)
+		return err
+	}
+	w.forget(draft)
+	return nil
+}
+
+func (w *Writer) overwrite(ctx context.Context, old File, content io.Reader, o Options) error {
+	if !old.Mode.IsRegular() {
+		return errIrregular
+	}
+	// A rename would get around a write protection.
+	if !o.EvenReadOnly {
+		if err := w.system.CheckWritable(old.Path); err != nil {
+			return err
+		}
+	}
+	draft, err := w.draft(old.Path, content)
+	if err != nil {
+		return err
+	}
+	defer w.discard(draft)
+
+	if folderOf(draft) == folderOf(old.Path) && w.system.CopyAttributes(old, draft) {
+		w.setModified(draft, o.Modified)
+		if err := w.verify(ctx, old, o.seen); err != nil {
+			return err
+		}
+		// This fails for a file that is a mount point, as /etc/hosts is in a container.
+		if w.system.RenameOver(draft, old.Path) == nil {
+			w.forget(draft)
+			return nil
+		}
+	}
+	return w.rewrite(ctx, old, draft, o)
+}
+
+// draft stores the new content beside the target or, if that folder is closed to us, in the home folder.
+func (w *Writer) draft(target string, content io.Reader) (string, error) {
+	draft, err := w.draftIn(folderOf(target), target, content)
+	if !errors.Is(err, fs.ErrPermission) || !errors.As(err, new(notCreatedError)) {
+		return draft, err
+	}
+	home, homeErr := w.system.Home()
+	if homeErr != nil || w.system.CheckWritable(target) != nil {
+		return "", err
+	}
+	return w.draftIn(home+"/", target, content)
+}
+
+func (w *Writer) draftIn(folder, target string, content io.Reader) (string, error) {
+	w.sweepOnce(folder, target)
+	draft := w.reserve(folder, target, draftSuffix)
+	if err := w.system.Create(draft, content, private, true); err != nil {
+		w.discard(draft)
+		return "", err
+	}
+	return draft, nil
+}
+
+// verify is the last look at the file before it changes.
+func (w *Writer) verify(ctx context.Context, old File, seen Seen) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if seen.known {
+		return w.compare(old.Path, seen)
+	}
+	now, err := w.system.Resolve(old.Path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !now.sameAs(old) {
+		return Refusal("something else changed it meanwhile, so it was not replaced; look at it and try again")
+	}
+	return err
+}
+
+// TornError says that a write in place stopped halfway and could not be reversed.
+type TornError struct {
+	Saved string // the path of the old content
+	Err   error
+}
+
+func (e *TornError) Error() string {
+	return fmt.Sprintf("%v; the file may be incomplete, and its old content is in %s", e.Err, e.Saved)
+}
+
+func (e *TornError) Unwrap() error { return e.Err }
+
+// rewrite puts the draft's content into the file itself, which so keeps all its attributes and links.
+func (w *Writer) rewrite(ctx context.Context, old File, draft string, o Options) error {
+	if o.seen.known {
+		// Another writer may reach the file by a name in another folder.
+		unlock, err := w.lockHome(ctx)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	if err := w.system.CheckWritable(old.Path); err != nil {
+		if !o.EvenReadOnly || old.Mode&0o200 != 0 || w.system.Chmod(old.Path, old.Mode|0o200) != nil {
+			return err
+		}
+		protected := old
+		defer func() { _ = w.system.Chmod(protected.Path, protected.Mode) }() // it worked a moment ago
+		old.Mode |= 0o200
+	}
+	saved, err := w.saveCopy(old.Path, draft)
+	if err != nil {
+		return err
+	}
+	defer release(saved)
+
+	if err := w.verify(ctx, old, o.seen); err != nil {
+		w.discard(saved)
+		return err
+	}
+	err = w.system.CopyContent(draft, old.Path)
+	if err != nil && w.system.CopyContent(saved, old.Path) != nil {
+		return &TornError{Saved: saved, Err: err}
+	}
+	w.discard(saved)
+	if err != nil {
+		return err
+	}
+	w.setModified(old.Path, o.Modified)
+	if old.Mode&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
+		_ = w.system.Chmod(old.Path, old.Mode) // a write clears these bits, and only the owner can set them again
+	}
+	return nil
+}
+
+// saveCopy copies the target beside its draft. The copy gets its name only once it is whole.
+func (w *Writer) saveCopy(target, draft string) (string, error) {
+	partial := w.reserve(folderOf(draft), target, draftSuffix)
+	saved := savedName(draft)
+	hold(saved)
+	err := w.system.Create(partial, bytes.NewReader(nil), private, false)
+	if err == nil {
+		err = w.system.CopyContent(target, partial)
+	}
+	if err == nil {
+		err = w.system.RenameNew(partial, saved)
+	}
+	if err != nil {
+		w.discard(partial)
+		release(saved)
+		return "", err
+	}
+	w.forget(partial)
+	return saved, nil
+}
+
+// Link makes name a symbolic link. With overwrite, the link takes the place of a file or link that is there.
+func (w *Writer) Link(name string, overwrite bool, symlink func(name string) error) error {
+	if !overwrite {
+		return symlink(name)
+	}
+	draft := w.reserve(folderOf(name), name, draftSuffix)
+	defer w.discard(draft)
+	if err := symlink(draft); err != nil {
+		return err
+	}
+	err := w.system.RenameOver(draft, name)
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	if err := w.system.Remove(name); err != nil {
+		return err
+	}
+	return symlink(name)
+}
+
+func (w *Writer) setModified(name string, modified time.Time) {
+	if !modified.IsZero() {
+		_ = w.system.SetModified(name, modified) // some disks have no times, and only the owner may set them
+	}
+}
+
+// folderOf ends in a slash, or is empty. It leaves ".." to the system, which knows where that leads after a link.
+func folderOf(name string) string {
+	folder, _ := path.Split(name)
+	return folder
+}

@@ -1,0 +1,191 @@
+package replace
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"syscall"
+	"time"
+
+	"github.com/pkg/sftp"
+)
+
+const (
+	maxLinks = 40
+	// oneRequest is what every server reads or writes at once.
+	oneRequest = 32 << 10
+)
+
+// SFTP returns a host's files. SFTP cannot see ACLs, extended attributes or hard links, so those are left to the host's
+// shell. If the account has none, every existing file is written in place.
+func SFTP(client *sftp.Client, shell Shell) System {
+	return &host{client: client, shell: &shellQueue{shell: shell}}
+}
+
+type host struct {
+	client *sftp.Client
+	shell  *shellQueue
+}
+
+func (h *host) offers(extension string) bool {
+	_, ok := h.client.HasExtension(extension)
+	return ok
+}
+
+func (h *host) Home() (string, error) { return h.client.Getwd() }
+
+func (h *host) Resolve(name string) (File, error) {
+	for links := range maxLinks {
+		info, err := h.client.Lstat(name)
+		if errors.Is(err, fs.ErrNotExist) && links > 0 {
+			return File{}, danglingLink(name)
+		}
+		if err != nil {
+			return File{}, err
+		}
+		if info.Mode().Type() != fs.ModeSymlink {
+			stat := info.Sys().(*sftp.FileStat)
+			return File{Path: name, Mode: info.Mode(), Size: info.Size(), Modified: info.ModTime(), UID: int(stat.UID), GID: int(stat.GID)}, nil
+		}
+		// The host may forbid following a link, such as another user's in /tmp.
+		if _, err := h.client.Stat(name); errors.Is(err, fs.ErrPermission) {
+			return File{}, err
+		}
+		next, err := h.client.ReadLink(name)
+		if err != nil {
+			return File{}, err
+		}
+		if !path.IsAbs(next) {
+			next = folderOf(name) + next
+		}
+		name = next
+	}
+	return File{}, Refusal("its links form a loop")
+}
+
+func (h *host) Names(folder string) ([]string, error) {
+	entries, err := h.client.ReadDir(folder)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names, err
+}
+
+func (h *host) Open(name string) (io.ReadCloser, error) { return h.client.Open(name) }
+
+func (h *host) CheckWritable(name string) error {
+	file, err := h.client.OpenFile(name, os.O_WRONLY)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func (h *host) MkdirAll(folder string) error { return h.client.MkdirAll(folder) }
+
+func (h *host) Create(name string, content io.Reader, mode fs.FileMode, sync bool) error {
+	file, err := h.client.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+	if err != nil {
+		return notCreatedError{h.blameDisk(name, err)}
+	}
+	if mode != Usual {
+		_ = file.Chmod(mode.Perm()) // some servers have no modes; a broken link shows in the other calls
+	}
+	_, err = upload(file, content)
+	if err == nil && sync {
+		err = h.sync(file)
+	}
+	return h.blameDisk(name, cmp.Or(err, file.Close()))
+}
+
+// upload keeps many requests in flight, unless the content says that one is enough.
+func upload(file *sftp.File, content io.Reader) (int64, error) {
+	if sized, ok := content.(interface{ Size() int64 }); ok && sized.Size() <= oneRequest {
+		return file.ReadFrom(content)
+	}
+	return file.ReadFromWithConcurrency(content, 0)
+}
+
+func (h *host) sync(file *sftp.File) error {
+	if !h.offers("fsync@openssh.com") {
+		return nil
+	}
+	return file.Sync()
+}
+
+// blameDisk looks for the cause of a failed write, since SFTP has one code for most of them.
+func (h *host) blameDisk(name string, err error) error {
+	const nearlyFull = 1 << 20
+	if status, ok := errors.AsType[*sftp.StatusError](err); !ok || status.FxCode() != sftp.ErrSSHFxFailure {
+		return err
+	}
+	disk, statErr := h.client.StatVFS(folderOf(name) + ".")
+	if statErr == nil && disk.Blocks > 0 && (disk.Bavail*disk.Frsize < nearlyFull || disk.Files > 0 && disk.Favail == 0) {
+		return syscall.ENOSPC
+	}
+	return err
+}
+
+func (h *host) CopyAttributes(old File, draft string) bool {
+	if !h.offers("posix-rename@openssh.com") || !h.shell.succeeds(`$gnu && `+copyAttributes, old.Path, draft) {
+		return false
+	}
+	// cp passes over an owner that it cannot set.
+	now, err := h.Resolve(draft)
+	return err == nil && now.UID == old.UID && now.GID == old.GID && now.Mode == old.Mode
+}
+
+func (h *host) CopyContent(from, to string) error {
+	if h.shell.succeeds(copyContent, from, to) {
+		return nil
+	}
+	source, err := h.client.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := h.client.OpenFile(to, os.O_WRONLY)
+	if err != nil {
+		return err
+	}
+	// One read of this size goes out as concurrent requests, and so does one write.
+	buffer := make([]byte, 1<<20)
+	size, err := io.CopyBuffer(struct{ io.Writer }{target}, struct{ io.Reader }{source}, buffer)
+	if err == nil {
+		err = cmp.Or(target.Truncate(size), h.sync(target))
+	}
+	return h.blameDisk(to, cmp.Or(err, target.Close()))
+}
+
+func (h *host) Chmod(name string, mode fs.FileMode) error { return h.client.Chmod(name, mode) }
+
+func (h *host) SetModified(name string, modified time.Time) error {
+	return h.client.Chtimes(name, time.Now(), modified)
+}
+
+func (h *host) RenameNew(from, to string) error {
+	// Asked first, since some servers replace against the protocol.
+	if _, err := h.client.Lstat(to); err == nil {
+		return fs.ErrExist
+	}
+	err := h.client.Rename(from, to)
+	if err != nil {
+		if _, statErr := h.client.Lstat(to); statErr == nil {
+			return fs.ErrExist
+		}
+	}
+	return err
+}
+
+func (h *host) RenameOver(from, to string) error {
+	if !h.offers("posix-rename@openssh.com") {
+		return errors.ErrUnsupported
+	}
+	return h.client.PosixRename(from, to)
+}
+
+func (h *host) Remove(name string) error { return h.client.Remove(name) }
