@@ -90,7 +90,7 @@ func (h *host) MkdirAll(folder string) error { return h.client.MkdirAll(folder) 
 func (h *host) Create(name string, content io.Reader, mode fs.FileMode, sync bool) error {
 	file, err := h.client.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 	if err != nil {
-		return notCreatedError{h.blameDisk(name, err)}
+		return notCreatedError{BlameDisk(h.client, name, err)}
 	}
 	if mode != Usual {
 		_ = file.Chmod(mode.Perm()) // some servers have no modes; a broken link shows in the other calls
@@ -99,7 +99,7 @@ func (h *host) Create(name string, content io.Reader, mode fs.FileMode, sync boo
 	if err == nil && sync {
 		err = h.sync(file)
 	}
-	return h.blameDisk(name, cmp.Or(err, file.Close()))
+	return BlameDisk(h.client, name, cmp.Or(err, file.Close()))
 }
 
 // upload keeps many requests in flight, unless the content says that one is enough.
@@ -117,13 +117,13 @@ func (h *host) sync(file *sftp.File) error {
 	return file.Sync()
 }
 
-// blameDisk looks for the cause of a failed write, since SFTP has one code for most of them.
-func (h *host) blameDisk(name string, err error) error {
+// BlameDisk looks for the cause of a failed write, since SFTP has one code for most of them.
+func BlameDisk(client *sftp.Client, name string, err error) error {
 	const nearlyFull = 1 << 20
 	if status, ok := errors.AsType[*sftp.StatusError](err); !ok || status.FxCode() != sftp.ErrSSHFxFailure {
 		return err
 	}
-	disk, statErr := h.client.StatVFS(folderOf(name) + ".")
+	disk, statErr := client.StatVFS(folderOf(name) + ".")
 	if statErr == nil && disk.Blocks > 0 && (disk.Bavail*disk.Frsize < nearlyFull || disk.Files > 0 && disk.Favail == 0) {
 		return syscall.ENOSPC
 	}
@@ -158,7 +158,7 @@ func (h *host) CopyContent(from, to string) error {
 	if err == nil {
 		err = cmp.Or(target.Truncate(size), h.sync(target))
 	}
-	return h.blameDisk(to, cmp.Or(err, target.Close()))
+	return BlameDisk(h.client, to, cmp.Or(err, target.Close()))
 }
 
 func (h *host) Chmod(name string, mode fs.FileMode) error { return h.client.Chmod(name, mode) }

@@ -21,14 +21,18 @@ func replacing(t *testing.T, r route) Copy {
 	return r.copy("f", Replace)
 }
 
-// midway is a target that calls a function once a megabyte has been read.
+// midway is a source that calls a function once a megabyte has been read.
 type midway struct {
 	FS
 	then func() error
 }
 
-func (m midway) Create(name string, content io.Reader, like Entry, sync bool) error {
-	return m.FS.Create(name, io.MultiReader(io.LimitReader(content, 1<<20), m, content), like, sync)
+func (m midway) Open(name string) (io.ReadCloser, error) {
+	file, err := m.FS.Open(name)
+	return struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(io.LimitReader(file, 1<<20), m, file), file}, err
 }
 
 func (m midway) Read([]byte) (int, error) {
@@ -50,7 +54,12 @@ func TestACutLinkHarmsNothing(t *testing.T) {
 			if len(result.Leftovers) != 1 || !strings.Contains(err.Error(), result.Leftovers[0]) {
 				t.Fatalf("the leftover is not named: %v", err)
 			}
-			check(t, os.Remove(result.Leftovers[0]))
+			// The next upload into that folder clears it.
+			c.To, _ = connect(t, r.Server)
+			c.Items[0].Target += "2"
+			r.Proxy.CutAfter(1 << 40)
+			_, err = c.Run(t.Context())
+			check(t, errors.Join(err, os.Remove(r.target+"/f2")))
 		}
 		same(t, contents(t, r.target), map[string]string{"f": "old"})
 	})
@@ -61,7 +70,7 @@ func TestCancelCleansUp(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		c := replacing(t, r)
-		c.To = midway{c.To, func() error { cancel(); return nil }}
+		c.From = midway{c.From, func() error { cancel(); return nil }}
 		if result, err := c.Run(ctx); !errors.Is(err, context.Canceled) || result.Bytes == result.TotalBytes || result.Leftovers != nil {
 			t.Errorf("got %+v, %v", result, err)
 		}
@@ -74,7 +83,7 @@ func TestCancelDoesNotWaitForAFrozenLink(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		c := replacing(t, r)
-		c.To = midway{c.To, func() error { r.Proxy.Freeze(true); cancel(); return nil }}
+		c.From = midway{c.From, func() error { r.Proxy.Freeze(true); cancel(); return nil }}
 		_, err := c.Run(ctx)
 		if !errors.Is(err, context.Canceled) || r.upload != strings.Contains(err.Error(), "does not answer") {
 			t.Errorf("got %v", err)
@@ -88,7 +97,7 @@ func TestCancelDoesNotWaitForAFrozenLink(t *testing.T) {
 }
 
 func TestAFullDiskEndsTheCopy(t *testing.T) {
-	r := route{from: Local(), to: midway{Local(), func() error { return syscall.ENOSPC }}, source: t.TempDir(), target: t.TempDir()}
+	r := route{to: Local(), from: midway{Local(), func() error { return syscall.ENOSPC }}, source: t.TempDir(), target: t.TempDir()}
 	_, err := replacing(t, r).Run(t.Context())
 	if !errors.Is(err, ErrFull) || !strings.HasPrefix(err.Error(), r.target+"/f: the disk or your quota is full") {
 		t.Errorf("got %v", err)
@@ -100,7 +109,7 @@ func TestAFileThatAppearsMeanwhileStays(t *testing.T) {
 	bothWays(t, func(t *testing.T, r route) {
 		write(t, r.source+"/f", "new")
 		c := r.copy("f", Replace)
-		c.To = midway{c.To, func() error { return os.WriteFile(r.target+"/f", []byte("theirs"), 0o600) }}
+		c.From = midway{c.From, func() error { return os.WriteFile(r.target+"/f", []byte("theirs"), 0o600) }}
 		if result, err := c.Run(t.Context()); err != nil || !errors.Is(errors.Join(result.Problems...), fs.ErrExist) {
 			t.Errorf("got %v, %v", result.Problems, err)
 		}
@@ -131,7 +140,7 @@ func TestPermissionIsNamed(t *testing.T) {
 
 func TestReplacingWithoutPosixRename(t *testing.T) {
 	r := limited(t, "-P posix-rename")
-	if r.to.(remote).offers("posix-rename@openssh.com") {
+	if _, ok := r.to.(remote).client.HasExtension("posix-rename@openssh.com"); ok {
 		t.Fatal("the server still offers it")
 	}
 	result, err := replacing(t, r).Run(t.Context())

@@ -39,10 +39,10 @@ func TestBrowsingAndRenaming(t *testing.T) {
 		if l, err = Browse(t.Context(), fsys, dir+"/gone"); !errors.Is(err, fs.ErrNotExist) || l.Dir != dir+"/gone" {
 			t.Errorf("got %s, %v", l.Dir, err)
 		}
-		if a, b := fsys.Rename(dir+"/a", dir+"/B", false), fsys.Mkdir(dir+"/z"); !errors.Is(a, fs.ErrExist) || !errors.Is(b, fs.ErrExist) {
+		if a, b := fsys.Rename(dir+"/a", dir+"/B"), fsys.Mkdir(dir+"/z"); !errors.Is(a, fs.ErrExist) || !errors.Is(b, fs.ErrExist) {
 			t.Errorf("got %v, %v", a, b)
 		}
-		check(t, fsys.Rename(dir+"/z", dir+"/y", false))
+		check(t, fsys.Rename(dir+"/z", dir+"/y"))
 		same(t, contents(t, dir), map[string]string{"B": "B", "a": "a", "y/x": "z/x", "link": "-> z"})
 	}
 	if l, err := Browse(t.Context(), host, "~"); err != nil || l.Dir != server.Home {

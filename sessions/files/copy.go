@@ -1,14 +1,17 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
+	"strings"
 	"sync"
+
+	"hearth/internal/replace"
 )
 
 // Choice is what becomes of an item whose target exists.
@@ -32,7 +35,7 @@ type Conflict struct {
 type Item struct{ Source, Target string }
 
 // Copy copies files and trees, with their permissions and modification times.
-// Each file is written under a temporary name, and renamed once it is whole.
+// A file that it replaces keeps its own permissions, owner and links; see package replace.
 type Copy struct {
 	From, To FS
 	Items    []Item
@@ -46,22 +49,21 @@ type Copy struct {
 type copying struct {
 	Copy
 	*work
+	writer *replace.Writer
 	asking sync.Mutex
 
-	// Under work.mu:
-	targets     []string
-	temporaries map[string]bool
+	targets []string // under work.mu
 }
 
 // Run copies until it is done, ctx ends, or an error makes the rest pointless:
 // ssh.ErrLost or ErrFull. Files that were complete by then stay. It returns
 // within a few seconds of a cancel, even if the link is frozen.
 func (c Copy) Run(ctx context.Context) (Result, error) {
-	job := &copying{Copy: c, work: newWork(ctx, c.Meter), temporaries: map[string]bool{}}
+	job := &copying{Copy: c, work: newWork(ctx, c.Meter), writer: c.To.Writer()}
 	result, err := job.run(job.copyAll)
 	// A worker that waits for a frozen source cannot clean up after itself.
-	await(background(func() { each(context.Background(), workers, job.leftovers(), job.discard) }))
-	result.Leftovers = job.leftovers()
+	await(background(func() { each(context.Background(), workers, job.writer.Leftovers(), job.writer.Discard) }))
+	result.Leftovers = job.writer.Leftovers()
 	job.mu.Lock()
 	result.Targets = job.targets
 	job.mu.Unlock()
@@ -79,12 +81,6 @@ func (c Copy) Run(ctx context.Context) (Result, error) {
 		}
 	}
 	return result, err
-}
-
-func (c *copying) leftovers() []string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.Sorted(maps.Keys(c.temporaries))
 }
 
 func (c *copying) copyAll() {
@@ -211,7 +207,7 @@ func (c *copying) makeWay(n *node) error {
 	if n.parent != nil && n.parent.exists {
 		if old, err := c.To.Lstat(n.target); err == nil {
 			n.exists = true
-			return replaceable(n, old)
+			return cmp.Or(replaceable(n, old), c.checkLink(n, old))
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
@@ -228,6 +224,30 @@ func (c *copying) makeWay(n *node) error {
 		c.setLike(n.target, writable)
 	}
 	return nil
+}
+
+// checkLink lets a merge write through a link only to a file inside the folder that the user named.
+// An earlier copy from the same source may have made that link.
+func (c *copying) checkLink(n *node, old Entry) error {
+	if !old.IsLink() || !n.Mode.IsRegular() {
+		return nil
+	}
+	root := n
+	for root.parent != nil {
+		root = root.parent
+	}
+	folder, err := c.To.RealPath(root.target)
+	if err != nil {
+		return err
+	}
+	target, err := c.To.RealPath(n.target)
+	if err == nil && strings.HasPrefix(target, strings.TrimSuffix(folder, "/")+"/") {
+		return nil
+	}
+	if fatal(err) {
+		return err
+	}
+	return fail(nil, n.target, "it is a link that leads out of the folder, and was left as it is; copy that file by itself")
 }
 
 // setLike puts up with disks that have no modes.

@@ -1,10 +1,12 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
-	"io/fs"
+
+	"hearth/internal/replace"
 )
 
 // A few large files fill the link; more would only hold more memory and leave more unfinished.
@@ -19,49 +21,29 @@ func (c *copying) copyFile(n *node) {
 		return
 	}
 	defer source.Close()
-	c.place(n, func(temporary string) error {
-		return c.To.Create(temporary, metered{c.ctx, c.meter, source}, n.Entry, n.exists)
-	})
+	o := replace.Options{
+		Overwrite: n.exists, EvenReadOnly: true, NoSync: true,
+		Mode: cmp.Or(n.Mode.Perm(), replace.Closed), Modified: n.Modified,
+	}
+	c.finish(n, c.writer.Write(c.ctx, n.target, metered{c.ctx, c.meter, source, n}, o))
 }
 
 func (c *copying) copyLink(n *node) {
-	if target, err := c.From.ReadLink(n.path); c.ok(err) {
-		c.place(n, func(temporary string) error { return c.To.Symlink(target, temporary) })
-	}
-}
-
-// place gives what write makes its real name, or removes it.
-func (c *copying) place(n *node, write func(temporary string) error) {
-	temporary := temporaryBeside(n.target)
-	c.mu.Lock()
-	c.temporaries[temporary] = true
-	c.mu.Unlock()
-	err := write(temporary)
-	if err == nil {
-		err = c.ctx.Err()
-	}
-	if err == nil {
-		err = c.To.Rename(temporary, n.target, n.exists)
-	}
-	if !c.ok(renamed(err, temporary, n.target)) {
-		c.discard(temporary)
+	target, err := c.From.ReadLink(n.path)
+	if !c.ok(err) {
 		return
 	}
-	c.forget(temporary)
-	c.meter.files.Add(1)
+	c.finish(n, c.writer.Link(n.target, n.exists, func(name string) error { return c.To.Symlink(target, name) }))
 }
 
-func (c *copying) discard(temporary string) {
-	// Where it may not be removed, it could not be made either.
-	if err := c.To.Remove(temporary); err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-		c.forget(temporary)
+func (c *copying) finish(n *node, err error) {
+	if torn, ok := errors.AsType[*replace.TornError](err); ok {
+		cause := c.To.ExplainWrite(n.target, torn.Err)
+		err = &failure{cause, cause.Error() + ". The file may be incomplete; its old content is in " + Shown(torn.Saved)}
 	}
-}
-
-func (c *copying) forget(temporary string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.temporaries, temporary)
+	if c.ok(c.To.ExplainWrite(n.target, err)) {
+		c.meter.files.Add(1)
+	}
 }
 
 // metered counts what passes, and fails once ctx has ended. It can be read from
@@ -70,7 +52,11 @@ type metered struct {
 	ctx    context.Context
 	meter  *Meter
 	source io.Reader
+	file   *node
 }
+
+// Size lets an upload choose how many requests to keep in flight.
+func (m metered) Size() int64 { return m.file.Size }
 
 func (m metered) Read(p []byte) (int, error) { return m.pass(m.source.Read, p) }
 
@@ -90,4 +76,8 @@ type meteredWriter struct {
 	to      io.Writer
 }
 
-func (w meteredWriter) Write(p []byte) (int, error) { return w.metered.pass(w.to.Write, p) }
+// Write explains its errors, so that a download does not blame them on the host.
+func (w meteredWriter) Write(p []byte) (int, error) {
+	n, err := w.metered.pass(w.to.Write, p)
+	return n, explain(w.metered.file.target, err)
+}

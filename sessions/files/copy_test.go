@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/pkg/xattr"
 )
 
 func TestATreeArrivesWhole(t *testing.T) {
@@ -88,24 +90,62 @@ func TestAnExistingTargetNeedsAChoice(t *testing.T) {
 	})
 }
 
-func TestMergingDeletesNothingAndWritesThroughNoLink(t *testing.T) {
+func TestMergingDeletesNothingAndFollowsNoLinkOutOfTheFolder(t *testing.T) {
 	bothWays(t, func(t *testing.T, r route) {
 		outside := t.TempDir()
 		write(t, outside+"/file", "outside")
-		for _, name := range []string{"both", "new", "folder", "linked/file", "link"} {
+		for _, name := range []string{"both", "new", "folder", "linked/file", "link", "inner"} {
 			write(t, r.source+"/d/"+name, "new")
 		}
 		for _, name := range []string{"both", "old", "folder/kept"} {
 			write(t, r.target+"/d/"+name, "old")
 		}
 		check(t, errors.Join(os.Symlink(outside, r.target+"/d/linked"), os.Symlink(outside+"/file", r.target+"/d/link")))
+		write(t, r.target+"/d/real", "old")
+		check(t, os.Symlink("real", r.target+"/d/inner"))
 		result, err := r.copy("d", Replace).Run(t.Context())
-		if err != nil || len(result.Problems) != 2 {
+		if err != nil || len(result.Problems) != 3 {
 			t.Errorf("got %v, %v", result.Problems, err)
 		}
 		same(t, contents(t, r.target+"/d"), map[string]string{
-			"both": "new", "new": "new", "old": "old", "folder/kept": "old", "linked": "-> " + outside, "link": "new"})
+			"both": "new", "new": "new", "old": "old", "folder/kept": "old", "linked": "-> " + outside,
+			"link": "-> " + outside + "/file", "inner": "-> real", "real": "new"})
 		same(t, contents(t, outside), map[string]string{"file": "outside"})
+	})
+}
+
+func TestAReplacedFileKeepsItsModeAndLinks(t *testing.T) {
+	bothWays(t, func(t *testing.T, r route) {
+		modes := map[string]fs.FileMode{"private": 0o600, "script": 0o755, "protected": 0o444, "linked": 0o640}
+		for i := range 100 { // more than a server has sessions
+			modes[fmt.Sprint(i)] = 0o640
+		}
+		for name, mode := range modes {
+			write(t, r.source+"/d/"+name, "new")
+			write(t, r.target+"/d/"+name, "the old text")
+			check(t, os.Chmod(r.target+"/d/"+name, mode))
+		}
+		check(t, xattr.Set(r.target+"/d/private", "user.note", []byte("kept")))
+		check(t, os.Link(r.target+"/d/linked", r.target+"/twin"))
+		write(t, r.source+"/file", "new")
+		write(t, r.target+"/real", "old")
+		check(t, os.Symlink("real", r.target+"/link"))
+
+		c := r.copy("d", Replace)
+		c.Items = append(c.Items, Item{r.source + "/file", r.target + "/link"})
+		result, err := c.Run(t.Context())
+		check(t, errors.Join(append(result.Problems, err)...))
+		for name, mode := range modes {
+			if info, err := os.Stat(r.target + "/d/" + name); err != nil || info.Mode() != mode {
+				t.Errorf("%s: %v, %v", name, info, err)
+			}
+		}
+		if note, err := xattr.Get(r.target+"/d/private", "user.note"); string(note) != "kept" {
+			t.Errorf("its attribute is %q: %v", note, err)
+		}
+		same(t, contents(t, r.target+"/d"), contents(t, r.source+"/d"))
+		check(t, os.RemoveAll(r.target+"/d"))
+		same(t, contents(t, r.target), map[string]string{"twin": "new", "real": "new", "link": "-> real"})
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"strings"
 	"syscall"
 
 	"hearth/sessions/ssh"
@@ -56,17 +55,6 @@ func explain(name string, err error) error {
 		err = twoPaths.Err
 	}
 	return fail(err, name, Shown(err.Error()))
-}
-
-// renamed makes an error about a temporary file speak of the real one.
-func renamed(err error, temporary, name string) error {
-	var known *failure
-	if errors.As(err, &known) {
-		if text, ok := strings.CutPrefix(known.text, Shown(temporary)+": "); ok {
-			return fail(known.cause, name, text)
-		}
-	}
-	return err
 }
 
 // fatal reports whether the files after this one would fail as well.

@@ -10,6 +10,8 @@ import (
 	"io"
 	"io/fs"
 	"time"
+
+	"hearth/internal/replace"
 )
 
 // FS is the files of one machine. It is safe for concurrent use. A call to a
@@ -26,16 +28,19 @@ type FS interface {
 	ReadLink(name string) (string, error)
 	// Open reads a file, fastest through io.Copy.
 	Open(name string) (io.ReadCloser, error)
-	// Create writes a file that must not exist, with the permissions and time of
-	// like. With sync it waits for the disk. A failure may leave part of the file.
-	Create(name string, content io.Reader, like Entry, sync bool) error
+	// RealPath resolves all links in an absolute or relative name.
+	RealPath(name string) (string, error)
+	// Writer returns what writes the files of one job.
+	Writer() *replace.Writer
+	// ExplainWrite makes an error of the Writer ready to be shown.
+	ExplainWrite(name string, err error) error
 	// Mkdir makes a folder that must not exist, with the usual permissions.
 	Mkdir(name string) error
 	Symlink(target, name string) error
 	// SetLike gives a file or folder the permissions and time of like.
 	SetLike(name string, like Entry) error
-	// Rename fails with fs.ErrExist if the new name is taken, unless replace is set.
-	Rename(from, to string, replace bool) error
+	// Rename fails with fs.ErrExist if the new name is taken.
+	Rename(from, to string) error
 	// Remove deletes a file, a link or an empty folder.
 	Remove(name string) error
 }

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"hearth/internal/replace"
 )
 
 type local struct{}
@@ -101,25 +103,16 @@ func (f localFile) Read(p []byte) (int, error) {
 	return n, explain(f.file.Name(), err)
 }
 
-func (f localFile) Write(p []byte) (int, error) {
-	n, err := f.file.Write(p)
-	return n, explain(f.file.Name(), err)
+func (local) RealPath(name string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(name)
+	if err == nil {
+		resolved, err = filepath.Abs(resolved)
+	}
+	return filepath.ToSlash(resolved), explain(name, err)
 }
 
-func (l local) Create(name string, content io.Reader, like Entry, sync bool) error {
-	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return explain(name, err)
-	}
-	if _, err = io.Copy(localFile{f}, content); err == nil && sync {
-		err = f.Sync()
-	}
-	if err = cmp.Or(err, f.Close()); err != nil {
-		return explain(name, err)
-	}
-	_ = l.SetLike(name, like) // some disks, such as FAT, have no modes
-	return nil
-}
+func (local) Writer() *replace.Writer                   { return replace.NewWriter(replace.Local{}) }
+func (local) ExplainWrite(name string, err error) error { return explain(name, err) }
 
 func (local) Mkdir(name string) error           { return explain(name, os.Mkdir(name, 0o777)) }
 func (local) Symlink(target, name string) error { return explain(name, os.Symlink(target, name)) }
@@ -129,8 +122,8 @@ func (local) SetLike(name string, like Entry) error {
 	return explain(name, cmp.Or(os.Chtimes(name, time.Time{}, like.Modified), os.Chmod(name, like.Mode.Perm())))
 }
 
-func (local) Rename(from, to string, replace bool) error {
-	if taken, err := os.Lstat(to); err == nil && !replace {
+func (local) Rename(from, to string) error {
+	if taken, err := os.Lstat(to); err == nil {
 		// A disk that ignores letter case finds the file itself under its new name.
 		if old, err := os.Lstat(from); err != nil || !strings.EqualFold(from, to) || !os.SameFile(old, taken) {
 			return explain(to, fs.ErrExist)

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -37,12 +36,6 @@ func Expand(fsys FS, name string) (string, error) {
 	}
 	home, err := fsys.Home()
 	return path.Join(home, strings.TrimPrefix(name, "~")), err
-}
-
-// temporaryBeside is random, so that two transfers never share a file, and
-// short, so that it fits wherever the real name does.
-func temporaryBeside(name string) string {
-	return path.Join(path.Dir(name), ".hearth-"+strings.ToLower(rand.Text()[:10])+".part")
 }
 
 // freeName returns the first of "a (2).txt", "a (3).txt"… that is not taken.

@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
-	"os"
-	"path"
+	"syscall"
 	"time"
 
 	"github.com/pkg/sftp"
 
+	"hearth/internal/replace"
 	"hearth/sessions/ssh"
 )
 
 type remote struct {
 	client *sftp.Client
 	host   string
+	shell  replace.Shell
 }
 
 // Remote returns a host's files, for as long as conn is held and its link lasts.
@@ -26,7 +26,7 @@ func Remote(ctx context.Context, conn *ssh.Conn) (FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	return remote{client, conn.Settings().Alias}, nil
+	return remote{client, conn.Settings().Alias, conn.FileShell(ctx)}, nil
 }
 
 // explain takes whatever is not the server's answer for a broken link, which
@@ -34,7 +34,8 @@ func Remote(ctx context.Context, conn *ssh.Conn) (FS, error) {
 func (r remote) explain(name string, err error) error {
 	var status *sftp.StatusError
 	switch {
-	case explained(err), errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
+	case explained(err), errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission), errors.Is(err, fs.ErrExist),
+		errors.Is(err, syscall.ENOSPC), errors.As(err, new(replace.Refusal)):
 		return explain(name, err)
 	case !errors.As(err, &status):
 		return &failure{ssh.ErrLost, "the connection to " + Shown(r.host) + " was lost; try again once it is back"}
@@ -46,22 +47,8 @@ func (r remote) explain(name string, err error) error {
 	return fail(err, name, "the server refused without a reason; check that the disk is writable, and within your quota")
 }
 
-// explainWrite looks for the cause, since SFTP has one code for most failures.
-func (r remote) explainWrite(name string, err error) error {
-	const nearlyFull = 1 << 20
-	var status *sftp.StatusError
-	if !explained(err) && errors.As(err, &status) && status.FxCode() == sftp.ErrSSHFxFailure {
-		disk, statErr := r.client.StatVFS(path.Dir(name))
-		if statErr == nil && disk.Blocks > 0 && (disk.Bavail*disk.Frsize < nearlyFull || disk.Files > 0 && disk.Favail == 0) {
-			return explain(name, ErrFull)
-		}
-	}
-	return r.explain(name, err)
-}
-
-func (r remote) offers(extension string) bool {
-	_, ok := r.client.HasExtension(extension)
-	return ok
+func (r remote) ExplainWrite(name string, err error) error {
+	return r.explain(name, replace.BlameDisk(r.client, name, err))
 }
 
 func (r remote) Home() (string, error) {
@@ -89,35 +76,19 @@ func (r remote) ReadLink(name string) (string, error) {
 	return target, r.explain(name, err)
 }
 
-func (r remote) Create(name string, content io.Reader, like Entry, sync bool) error {
-	f, err := r.client.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
-	if err != nil {
-		return r.explainWrite(name, err)
-	}
-	// The mode comes before the content, which may be private. Some servers have
-	// neither modes nor times; a broken link shows in the other calls.
-	_ = f.Chmod(like.Mode.Perm())
-	if like.Size <= oneRequest {
-		_, err = f.ReadFrom(content)
-	} else {
-		_, err = f.ReadFromWithConcurrency(content, 0)
-	}
-	if err == nil && sync && r.offers("fsync@openssh.com") {
-		err = f.Sync()
-	}
-	if err = cmp.Or(err, f.Close()); err != nil {
-		return r.explainWrite(name, err)
-	}
-	_ = r.client.Chtimes(name, time.Now(), like.Modified)
-	return nil
+func (r remote) RealPath(name string) (string, error) {
+	resolved, err := r.client.RealPath(name)
+	return resolved, r.explain(name, err)
 }
+
+func (r remote) Writer() *replace.Writer { return replace.NewWriter(replace.SFTP(r.client, r.shell)) }
 
 func (r remote) Mkdir(name string) error {
 	err := r.client.Mkdir(name)
 	if err != nil && r.exists(name) {
 		return explain(name, fs.ErrExist)
 	}
-	return r.explainWrite(name, err)
+	return r.ExplainWrite(name, err)
 }
 
 func (r remote) exists(name string) bool {
@@ -126,7 +97,7 @@ func (r remote) exists(name string) bool {
 }
 
 func (r remote) Symlink(target, name string) error {
-	return r.explainWrite(name, r.client.Symlink(target, name))
+	return r.ExplainWrite(name, r.client.Symlink(target, name))
 }
 
 func (r remote) SetLike(name string, like Entry) error {
@@ -135,30 +106,9 @@ func (r remote) SetLike(name string, like Entry) error {
 
 func (r remote) Remove(name string) error { return r.explain(name, r.client.Remove(name)) }
 
-func (r remote) Rename(from, to string, replace bool) error {
-	switch {
-	case replace && r.offers("posix-rename@openssh.com"):
-		return r.explain(from, r.client.PosixRename(from, to))
-	case !r.exists(to): // asked, since some servers replace against the protocol
-		return r.explain(from, r.client.Rename(from, to))
-	case !replace:
+func (r remote) Rename(from, to string) error {
+	if r.exists(to) { // asked, since some servers replace against the protocol
 		return explain(to, fs.ErrExist)
 	}
-	return r.swap(from, to)
-}
-
-// swap replaces a file on a server that cannot do so in one step. The old file
-// is deleted only once the new one has its name.
-func (r remote) swap(from, to string) error {
-	aside := temporaryBeside(to) + ".old"
-	if err := r.client.Rename(to, aside); err != nil {
-		return r.explain(to, err)
-	}
-	if err := r.client.Rename(from, to); err != nil {
-		if err = r.explain(to, err); r.client.Rename(aside, to) != nil {
-			return &failure{err, err.Error() + ". The former file may now be called " + Shown(aside)}
-		}
-		return err
-	}
-	return r.Remove(aside)
+	return r.explain(from, r.client.Rename(from, to))
 }

@@ -24,7 +24,7 @@ func (p *Panel) askRename() {
 	}
 	old, shown := p.browser.pathOf(row), files.Shown(row.Name)
 	p.askName("Rename "+shortName(row.Name), "Rename", shown, func(fsys files.FS, name string) error {
-		return fsys.Rename(old, name, false)
+		return fsys.Rename(old, name)
 	})
 }
 
