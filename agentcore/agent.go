@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"hearth/agentcore/internal/prompt"
 	"hearth/agentcore/internal/text"
 	"hearth/inference/gateway"
+	"hearth/inference/mask"
 )
 
 const (
@@ -73,7 +73,7 @@ func runTask(ctx context.Context, task Task, open opener) Ended {
 	defer abort(nil)
 	r := &run{Task: task, open: open, abort: abort, results: map[string]string{}}
 	r.Goal, r.Kind, r.MaxTurns = strings.TrimSpace(r.Goal), cmp.Or(r.Kind, Act), cmp.Or(r.MaxTurns, defaultTurns)
-	r.Secrets = slices.Clone(r.Secrets)
+	r.Secrets = cmp.Or(r.Secrets, new(mask.Known))
 	if r.Emit == nil {
 		r.Emit = func(Event) {}
 	}
@@ -90,7 +90,7 @@ func runTask(ctx context.Context, task Task, open opener) Ended {
 	end.Turns, end.Seconds, end.Waited = r.turn, secondsSince(start), seconds(r.waited)
 	end.Tokens, end.Masked, end.Profile, end.FellBackFrom = r.model.tokens, r.model.distinct, r.model.last.Profile, r.model.last.FellBackFrom
 	end.Run, end.Edits = open.recorder.id(), open.recorder.edits()
-	if err := open.recorder.record(end, r.Secrets); err != nil {
+	if err := open.recorder.record(end); err != nil {
 		r.Emit(Notice{text.Line(err.Error())})
 	}
 	r.Emit(end)
@@ -99,7 +99,7 @@ func runTask(ctx context.Context, task Task, open opener) Ended {
 
 // emit stores an event before it shows it. A run that can no longer be stored goes no further.
 func (r *run) emit(e Event) {
-	if err := r.open.recorder.record(e, r.Secrets); err != nil {
+	if err := r.open.recorder.record(e); err != nil {
 		r.abort(err)
 	}
 	r.Emit(e)
@@ -146,7 +146,7 @@ func (r *run) begin(ctx context.Context) error {
 		Local: err == nil && !p.Masked(), MaxTurns: r.MaxTurns, Kind: r.Kind, Mode: r.Mode.String(),
 	}
 	// A disk that is full from the start must not keep the agent from finding out why.
-	unstored := r.open.recorder.begin(started, r.Secrets)
+	unstored := r.open.recorder.begin(started)
 	started.Run = r.open.recorder.id()
 	r.emit(started)
 	switch {
@@ -169,6 +169,7 @@ func (r *run) begin(ctx context.Context) error {
 			return err
 		}
 	}
+	ReadSecretFiles(ctx, r.Secrets, r.Runner, r.Dir)
 	return r.probe(ctx)
 }
 

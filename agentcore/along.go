@@ -29,7 +29,7 @@ type Occasion struct {
 	// Host is empty for this computer. Dir is the folder there, if that is known, and Runner reads a host's files.
 	Host, Dir string
 	Runner    runner.Runner
-	Secrets   []string
+	Secrets   *mask.Known
 	// Skills are the user's choice, which goes before the matches and on top of them. With OnlySkills, nothing else goes.
 	Skills     []skills.Skill
 	OnlySkills bool
@@ -144,9 +144,9 @@ func (c *Core) packReferences(ctx context.Context, p *packer, o Occasion) error 
 
 func (c *Core) packExcerpts(ctx context.Context, p *packer, o Occasion) error {
 	tokens := min(p.left, knowledge.Budget(o.To.ContextSize))
-	found, err := c.Knowledge.Retrieve(ctx, o.Use, hide(o.Query, o.Secrets), tokens)
+	found, err := c.Knowledge.Retrieve(ctx, o.Use, o.Secrets.HidePasswords(o.Query), tokens)
 	if len(found) == 0 && err == nil && o.Earlier != "" { // an earlier answer's excerpts are not sent again by themselves
-		found, err = c.Knowledge.Retrieve(ctx, o.Use, hide(o.Earlier, o.Secrets), tokens)
+		found, err = c.Knowledge.Retrieve(ctx, o.Use, o.Secrets.HidePasswords(o.Earlier), tokens)
 	}
 	for _, e := range found {
 		name := fmt.Sprintf("%s:%d", e.Path, e.Line)
@@ -188,12 +188,12 @@ type packer struct {
 	notes    []string
 }
 
-func (c *Core) newPacker(to gateway.Target, tokens int, passwords []string) (*packer, error) {
+func (c *Core) newPacker(to gateway.Target, tokens int, known *mask.Known) (*packer, error) {
 	masker, err := c.Gateway.Masker()
 	if err != nil {
 		return nil, err
 	}
-	masker.Passwords = passwords
+	masker.Known = known
 	return &packer{to: to, masker: masker, left: tokens}, nil
 }
 
@@ -203,7 +203,7 @@ func (p *packer) prepare(s Source) Source {
 	if p.masker.Count = 0; p.to.Profile.Masked() {
 		s.Name, s.Text = p.masker.Text(s.Name), p.masker.Text(s.Text)
 	}
-	s.Name, s.Text = hide(s.Name, p.masker.Passwords), hide(s.Text, p.masker.Passwords)
+	s.Name, s.Text = p.masker.Known.HidePasswords(s.Name), p.masker.Known.HidePasswords(s.Text)
 	s.Masked, s.Tokens = p.masker.Count, gateway.Tokens(p.to.Profile, s.Text)
 	return s
 }

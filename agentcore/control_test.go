@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"hearth/agentcore/gate"
+	"hearth/inference/mask"
 	"hearth/inference/profile"
 	"hearth/internal/ask"
 	"hearth/internal/testkit/answers"
@@ -205,7 +206,7 @@ func TestSecretFilesAskUnlessTheModelIsLocal(t *testing.T) {
 	tr.told(2, "DB_PASSWORD=***")
 
 	tr.check(tr.core.Profiles.Add(profile.Profile{Name: "own", Provider: profile.OpenAI, URL: tr.server.URL, Model: "m", Trusted: true}))
-	tr.Profile, tr.Secrets = "own", []string{"horse"}
+	tr.Profile, tr.Secrets = "own", mask.NewKnown("horse")
 	tr.expect(Done, 5)
 	tr.told(4, "DB_PASSWORD=correct-***-9")
 }

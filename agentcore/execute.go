@@ -37,6 +37,10 @@ func (r *run) execute(ctx context.Context, c planned, share int) error {
 	r.emit(CommandStarted{Command: c.Command, Sandboxed: command.Sandboxed})
 	start := time.Now()
 	output, status, err := r.watch(ctx, shell, command, c.ID)
+	r.Secrets.Learn(output)
+	if !c.reads && ctx.Err() == nil { // it may have written a new secret
+		ReadSecretFiles(ctx, r.Secrets, r.Runner, r.Dir)
+	}
 	end := CommandEnded{ID: c.ID, Exit: status, Seconds: secondsSince(start), Output: output}
 	if err != nil {
 		end.Exit, end.Error = -1, text.Line(err.Error())
@@ -103,8 +107,8 @@ func (r *run) watch(ctx context.Context, shell runner.Commander, c runner.Comman
 		case <-tick.C:
 		}
 		if piece, skipped := capture.Next(ended); piece != "" {
-			r.emit(Output{id, hide(piece, r.Secrets), skipped})
+			r.emit(Output{id, r.Secrets.HidePasswords(piece), skipped})
 		}
 	}
-	return hide(capture.String(), r.Secrets), status, err
+	return r.Secrets.HidePasswords(capture.String()), status, err
 }

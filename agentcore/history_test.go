@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"hearth/inference/mask"
 	"hearth/internal/replace"
 	"hearth/internal/testkit/scripted"
 	"hearth/sessions/runner"
@@ -123,7 +124,7 @@ func TestSecretsAreNotStored(t *testing.T) {
 	key := "-----BEGIN PRIVATE KEY-----\n" + body + "\n" + body + "\n-----END PRIVATE KEY-----\n"
 	tr := newTrial(t, runs("cat conf"), edits("conf", "port=1", "port=2", "k", "", key), done)
 	tr.write("conf", "port=1\nDB_PASSWORD=correct-horse-9\n")
-	tr.Goal, tr.Secrets = "log in with letmein99", []string{"letmein99"}
+	tr.Goal, tr.Secrets = "log in with letmein99", mask.NewKnown("letmein99")
 	tr.responds(Response{Choice: AllowOnce})
 	run := tr.stored(tr.expect(Done, 3))
 	tr.neverStored("correct-horse-9", body, "letmein99")

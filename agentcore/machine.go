@@ -1,6 +1,7 @@
 package agentcore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"hearth/agentcore/internal/text"
+	"hearth/inference/mask"
 	"hearth/internal/ask"
 	"hearth/internal/system"
 	"hearth/sessions/hosts"
@@ -18,9 +20,12 @@ import (
 // Every run starts here. The questions of a login and of sudo go to the ask.Asker of ctx.
 func (c *Core) Run(ctx context.Context, task Task) Ended {
 	task.Gateway = c.Gateway
-	open := opener{recorder: c.History.newRecorder(task, c.Hosts.ConfigFile), passwords: &c.passwords, gather: c.Gather, web: c.Gateway}
+	task.Secrets = cmp.Or(task.Secrets, new(mask.Known))
+	task.Secrets.AddPasswords(c.passwords.all()...)
+	c.Gateway.ReadSecrets(ctx)
+	recorder := c.History.newRecorder(task, c.Hosts.ConfigFile, c.Gateway.MaskerFor(task.Secrets))
+	open := opener{recorder: recorder, passwords: &c.passwords, gather: c.Gather, web: c.Gateway}
 	defer open.recorder.close()
-	task.Secrets = append(c.passwords.all(), task.Secrets...)
 	if open.curbed, open.refusal = task.obey(c.Policy()); open.refusal != nil {
 		return runTask(ctx, task, open)
 	}
@@ -50,10 +55,10 @@ func (c *Core) Run(ctx context.Context, task Task) Ended {
 			return err
 		}
 		release, task.Runner = conn.Release, conn.Runner()
-		task.Secrets = append(task.Secrets, conn.Secrets()...)
+		task.Secrets.AddPasswords(conn.Secrets()...)
 		// Without an Asker, a locked vault stays locked.
 		if password, err := c.Vault.Get(ask.With(ctx, nil), conn.PasswordName()); err == nil {
-			task.Secrets = append(task.Secrets, password)
+			task.Secrets.AddPasswords(password)
 		}
 		task.Dir, err = absolute(ctx, task.Runner, task.Dir)
 		return err

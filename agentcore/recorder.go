@@ -1,6 +1,7 @@
 package agentcore
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
@@ -32,9 +33,12 @@ type recorder struct {
 	lock    *flock.Flock // nil unless the run is stored
 	events  int
 	broken  error
+
+	masker       *mask.Masker
+	knownAtStart int // how many secrets the masker knew when the first event was stored
 }
 
-func (h *History) newRecorder(task Task, sshConfig string) *recorder {
+func (h *History) newRecorder(task Task, sshConfig string, masker *mask.Masker) *recorder {
 	info := RunInfo{ID: strings.ToLower(rand.Text()[:8]), Dir: text.Visible(task.Dir), Started: time.Now(), Outcome: Running, Swarm: task.Swarm}
 	if task.Host != nil {
 		sshConfig = cmp.Or(task.Host.ConfigFile, sshConfig)
@@ -43,14 +47,15 @@ func (h *History) newRecorder(task Task, sshConfig string) *recorder {
 			info.SSHConfig = path
 		}
 	}
-	return &recorder{history: h, info: info}
+	return &recorder{history: h, info: info, masker: masker}
 }
 
-func (r *recorder) begin(s Started, secrets []string) error {
+func (r *recorder) begin(s Started) error {
 	if r == nil {
 		return nil
 	}
-	r.info.Kind, r.info.Goal, r.info.Profile, r.info.Model = s.Kind, conceal(s.Goal, secrets), s.Profile, s.Model
+	r.info.Kind, r.info.Goal, r.info.Profile, r.info.Model = s.Kind, r.masker.Text(s.Goal), s.Profile, s.Model
+	r.knownAtStart = r.masker.Known.Len()
 	lock := flock.New(r.history.lockPath(r.info.ID))
 	if r.broken = os.MkdirAll(filepath.Dir(lock.Path()), 0o700); r.broken == nil {
 		r.lock, r.broken = lock, lock.Lock()
@@ -89,7 +94,7 @@ func (r *recorder) edits() int {
 }
 
 // record reports only the first failure. After that it still tries to store how the run ended.
-func (r *recorder) record(e Event, secrets []string) error {
+func (r *recorder) record(e Event) error {
 	if r.id() == "" {
 		return nil
 	}
@@ -101,13 +106,14 @@ func (r *recorder) record(e Event, secrets []string) error {
 		r.info.Dir = e.Dir
 		ops = append(ops, runTable.Put(r.info.ID, r.info))
 	case Ended:
+		ops = r.maskAgain()
 		r.info.Outcome, r.info.Seconds, r.info.Tokens = e.Outcome, e.Seconds, e.Tokens
 		ops = append(ops, runTable.Put(r.info.ID, r.info))
 	}
 	if r.broken != nil && len(ops) == 0 {
 		return nil
 	}
-	fields, err := concealed(e, secrets)
+	fields, err := concealed(e, r.masker)
 	if err == nil {
 		r.events++
 		err = r.history.records.Batch(append(ops, eventTable(r.info.ID).Put(fmt.Sprintf("%06d", r.events), eventRecord{time.Now(), e.Type(), fields}))...)
@@ -156,50 +162,75 @@ func (r *recorder) keep(c change) (withdraw func(), err error) {
 	}, nil
 }
 
-func conceal(s string, secrets []string) string {
-	masked, _ := mask.Text(hide(s, secrets))
-	return masked
-}
-
 var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*":?`)
 
 // concealed returns an event's fields with the secrets masked in every string, whatever its type.
-func concealed(e Event, secrets []string) ([]byte, error) {
+func concealed(e Event, masker *mask.Masker) ([]byte, error) {
 	switch typed := e.(type) {
 	case Edited:
-		typed.Edit = concealedDiff(typed.Edit)
+		typed.Edit = concealedDiff(typed.Edit, masker)
 		e = typed
 	case Approval:
 		typed.Edits = slices.Clone(typed.Edits)
 		for i, one := range typed.Edits {
-			typed.Edits[i] = concealedDiff(one)
+			typed.Edits[i] = concealedDiff(one, masker)
 		}
 		e = typed
 	}
 	fields, err := json.Marshal(e)
-	return jsonString.ReplaceAllFunc(fields, func(literal []byte) []byte {
-		var value string
-		if json.Unmarshal(literal, &value) != nil { // a field's name, with its colon
-			return literal
+	return maskedJSON(fields, masker), err
+}
+
+// maskedJSON masks every string value of a JSON text. It goes over all of them first, since one may give away a secret in another.
+func maskedJSON(fields []byte, masker *mask.Masker) []byte {
+	rewrite := func(change func(string) string) []byte {
+		return jsonString.ReplaceAllFunc(fields, func(literal []byte) []byte {
+			var value string
+			if json.Unmarshal(literal, &value) != nil { // a field's name, with its colon
+				return literal
+			}
+			changed, _ := json.Marshal(change(value)) // a string always has a JSON form
+			return changed
+		})
+	}
+	rewrite(func(value string) string {
+		masker.Learn(value)
+		return ""
+	})
+	return rewrite(masker.Text)
+}
+
+// maskAgain rewrites the stored events that hold a secret which the run came to know only after them.
+func (r *recorder) maskAgain() (ops []store.Op) {
+	if r.masker.Known.Len() == r.knownAtStart {
+		return nil
+	}
+	r.info.Goal = r.masker.Text(r.info.Goal)
+	events := eventTable(r.info.ID)
+	for n := 1; n <= r.events; n++ {
+		id := fmt.Sprintf("%06d", n)
+		event, err := events.Get(r.history.records, id)
+		if fields := maskedJSON(event.Fields, r.masker); err == nil && !bytes.Equal(fields, event.Fields) {
+			event.Fields = fields
+			ops = append(ops, events.Put(id, event))
 		}
-		masked, _ := json.Marshal(conceal(value, secrets)) // a string always has a JSON form
-		return masked
-	}), err
+	}
+	return ops
 }
 
 // concealedDiff masks the rows of a secret that spans lines, such as a private key, which no row shows by itself.
-func concealedDiff(e Edit) Edit {
+func concealedDiff(e Edit, masker *mask.Masker) Edit {
 	var whole strings.Builder
 	for _, row := range e.Diff {
 		whole.WriteString(row.Text + "\n")
 	}
 	harmless := map[string]bool{}
-	for line := range strings.SplitSeq(conceal(whole.String(), nil), "\n") {
+	for line := range strings.SplitSeq(masker.Text(whole.String()), "\n") {
 		harmless[line] = true
 	}
 	e.Diff = slices.Clone(e.Diff)
 	for i, row := range e.Diff {
-		if !harmless[conceal(row.Text, nil)] {
+		if !harmless[masker.Text(row.Text)] {
 			e.Diff[i].Text = mask.Placeholder
 		}
 	}

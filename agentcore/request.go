@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"hearth/agentcore/internal/text"
 	"hearth/inference"
 	"hearth/inference/gateway"
-	"hearth/inference/mask"
 	"hearth/inference/profile"
 )
 
@@ -113,7 +111,7 @@ func (r *run) send(ctx context.Context, schema []byte) (inference.Reply, error) 
 	request.Messages, request.MaxTokens = r.prompt.Fit()
 	request.Schema, request.Secrets, request.Temperature = schema, r.Secrets, new(0.2)
 	for i, m := range request.Messages[1:] { // the gateway masks nothing for a local model
-		request.Messages[i+1].Content = hide(m.Content, r.Secrets)
+		request.Messages[i+1].Content = r.Secrets.HidePasswords(m.Content)
 	}
 	asked, reading := time.Now(), time.Duration(0)
 	reply, err := r.Gateway.Chat(ctx, request, func(e inference.Event) {
@@ -128,15 +126,4 @@ func (r *run) send(ctx context.Context, schema []byte) (inference.Reply, error) 
 		r.prompt.Timed(reply.Usage.Prompt-reply.Usage.Cached, reading)
 	}
 	return reply, err
-}
-
-// hide masks known passwords. One of a few letters would shred the text, and be given away by that.
-func hide(s string, passwords []string) string {
-	const shortest = 4
-	for _, password := range passwords {
-		if len(password) >= shortest {
-			s = strings.ReplaceAll(s, password, mask.Placeholder)
-		}
-	}
-	return s
 }

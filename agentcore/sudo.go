@@ -88,7 +88,7 @@ func (r *run) authenticate(ctx context.Context, need string) error {
 		return err
 	}
 	if r.password = &password; password != "" {
-		r.Secrets = append(r.Secrets, password)
+		r.Secrets.AddPasswords(password)
 		r.emit(PasswordAccepted{})
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hearth/inference/gateway"
+	"hearth/inference/mask"
 	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
 	"hearth/store/config"
@@ -125,8 +126,8 @@ type Task struct {
 	// Attach, if set, returns a file that goes along too, or false. room is what the profile's input limit leaves, in characters.
 	Attach func(ctx context.Context, room int) (File, bool)
 	File   File
-	// Secrets are passwords that the caller knows, which neither the model nor the store may get.
-	Secrets []string
+	// Secrets is the set of the conversation that the run is part of, if there is one. The run adds to it.
+	Secrets *mask.Known
 	// Control, if set, pauses the run.
 	Control *Control
 	// Swarm is the ID of the swarm that the run is part of. Such runs push no other out of the History.

@@ -9,6 +9,7 @@ import (
 	"hearth/agentcore/internal/text"
 	"hearth/inference"
 	"hearth/inference/gateway"
+	"hearth/inference/mask"
 )
 
 // Inquiry is a question that the web may help to answer.
@@ -18,7 +19,7 @@ type Inquiry struct {
 	Question string
 	// Background is the conversation so far, and Typed the part of it that the user wrote.
 	Background, Typed string
-	Secrets           []string
+	Secrets           *mask.Known
 	// Web is the user's choice, which also a fallback goes by.
 	Web Web
 	// Status names each wait. Refused, which may be nil, is told why a profile's lookup is not made.
@@ -30,7 +31,7 @@ type Inquiry struct {
 func (c *Core) Research(ctx context.Context, q Inquiry) (all Researched, _ error) {
 	p := prompt.For(prompt.Researcher, q.To.ContextSize)
 	if q.Background != "" {
-		p.Data("What the question is about:", text.Clip(conceal(q.Background, q.Secrets), p.Share(2)))
+		p.Data("What the question is about:", text.Clip(c.Gateway.MaskerFor(q.Secrets).Text(q.Background), p.Share(2)))
 	}
 	r := newResearch(c.Gateway, q.Question, q.Typed, q.Secrets, q.Status)
 	r.bars = func(reply inference.Reply) bool {
@@ -40,7 +41,7 @@ func (c *Core) Research(ctx context.Context, q Inquiry) (all Researched, _ error
 		}
 		return why != ""
 	}
-	err := r.inquire(ctx, p, hide(q.Question, q.Secrets), func() (inference.Reply, error) {
+	err := r.inquire(ctx, p, q.Secrets.HidePasswords(q.Question), func() (inference.Reply, error) {
 		q.Status("deciding what to look up")
 		request := inference.Request{Profile: q.To.Profile.Name, Why: q.Why, Schema: decision.ResearchSchema, Secrets: q.Secrets, Temperature: new(0.2)}
 		request.Messages, request.MaxTokens = p.Fit()

@@ -16,7 +16,6 @@ const webOffer = `You may also use the web, for what this machine cannot tell yo
 {"summary":"…","action":"web_extract","url":"an address from the goal or from a result"}
 ` + WebHint
 
-// openWeb comes after the login, whose secrets it must know.
 func (r *run) openWeb() {
 	if r.open.web == nil {
 		return
@@ -71,7 +70,6 @@ func (r *run) browse(ctx context.Context, d decision.Decision) error {
 		r.prompt.Say(unavailable)
 		return nil
 	}
-	r.web.secrets = r.Secrets // a sudo password may have joined them
 	found, err := r.web.round(ctx, d, r.prompt.Share(1))
 	r.emit(found)
 	found.tell(r.prompt)

@@ -11,6 +11,7 @@ import (
 
 	"hearth/agentcore/internal/decision"
 	"hearth/inference"
+	"hearth/inference/mask"
 	"hearth/inference/profile"
 	"hearth/internal/ask"
 	"hearth/internal/testkit/scripted"
@@ -166,7 +167,7 @@ type library struct {
 	read []string
 }
 
-func (l *library) ReadPage(_ context.Context, address string, _ []string) (inference.WebPage, error) {
+func (l *library) ReadPage(_ context.Context, address string, _ *mask.Known) (inference.WebPage, error) {
 	l.read = append(l.read, address)
 	return inference.WebPage{Extension: ".html", Body: []byte("<p>The page.</p>")}, nil
 }

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"hearth/inference/mask"
 )
 
 // Role says who speaks in a Message.
@@ -72,8 +74,8 @@ type Request struct {
 	// Why is what the ledger says the request was for, such as "agent".
 	Why      string
 	Messages []Message
-	// Secrets are masked wherever they stand, besides those that are recognised.
-	Secrets []string
+	// Secrets is the conversation's set, if it has one. The gateway masks its values, and adds those that it recognises.
+	Secrets *mask.Known
 	// Masked counts the secrets that the caller masked itself, as it must before
 	// it cuts a text.
 	Masked int

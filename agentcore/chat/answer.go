@@ -17,6 +17,7 @@ import (
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/mask"
+	"hearth/inference/mask/secretfile"
 	"hearth/inference/profile"
 	"hearth/internal/inert"
 	"hearth/sessions/hosts"
@@ -93,6 +94,8 @@ func (c *Chat) request(ctx context.Context, how Asking) (reply inference.Reply, 
 	if err != nil {
 		return reply, sent, err
 	}
+	door.ReadSecrets(ctx)
+	secretfile.ReadFolder(c.Secrets(), how.Dir)
 	along, err := c.gather(ctx, all, target, how.Dir)
 	if errors.Is(err, errNotInManual) {
 		c.follow(how.On)(inference.Event{Kind: inference.EventText, Text: notInManual})
@@ -107,7 +110,7 @@ func (c *Chat) request(ctx context.Context, how Asking) (reply inference.Reply, 
 	}
 	all = withFindings(withSources(all, along.Sources), sent.web)
 	p, masker, system := target.Profile, c.masker(), instructions+along.hint
-	req := inference.Request{Profile: p.Name, Why: how.Why, Secrets: masker.Passwords, SkipThinking: !how.Rendered, Retracts: how.Retracts}
+	req := inference.Request{Profile: p.Name, Why: how.Why, Secrets: c.Secrets(), SkipThinking: !how.Rendered, Retracts: how.Retracts}
 	if how.Rendered {
 		system += windowHints
 	}

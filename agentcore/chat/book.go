@@ -35,14 +35,7 @@ type Book struct{ Core *agentcore.Core }
 
 func (b Book) records() *store.Store { return b.Core.Profiles.Records() }
 
-// masker knows the user's pattern, which the settings have checked.
-func (b Book) masker() *mask.Masker {
-	masker, err := b.Core.Gateway.Masker()
-	if err != nil {
-		return &mask.Masker{}
-	}
-	return masker
-}
+func (b Book) masker() *mask.Masker { return b.Core.Gateway.MaskerFor(nil) }
 
 // New starts a chat, which is stored only from its Save on.
 func (b Book) New(info Info) *Chat {

@@ -20,14 +20,15 @@ const maxStored = 1 << 20
 type Chat struct {
 	book     Book
 	readOnly bool
+	secrets  mask.Known
 	// writing keeps writes in the order of the changes that they hold.
-	writing sync.Mutex
+	writing      sync.Mutex
+	knownAtWrite int // the size of secrets when all exchanges were last written
 
 	mu        sync.Mutex
 	info      Info
 	exchanges []Exchange
 	stored    bool
-	secrets   []string
 }
 
 // Info describes the chat. Without a title of its own, it has its first question's.
@@ -51,19 +52,8 @@ func (c *Chat) Exchanges() []Exchange {
 	return slices.Clone(c.exchanges)
 }
 
-// Conceal names passwords that neither a cloud nor the store may get.
-func (c *Chat) Conceal(secrets ...string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.secrets = slices.Compact(slices.Sorted(slices.Values(append(c.secrets, secrets...))))
-}
-
-// Secrets returns what Conceal was given.
-func (c *Chat) Secrets() []string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.Clone(c.secrets)
-}
+// Secrets is what neither a cloud nor the store may get of this chat.
+func (c *Chat) Secrets() *mask.Known { return &c.secrets }
 
 // Choose sets the profile and the language of later answers.
 func (c *Chat) Choose(profile, language string) {
@@ -74,7 +64,11 @@ func (c *Chat) Choose(profile, language string) {
 
 // Add puts a question, which Answer or the agent then answers. It returns that as it is kept.
 func (c *Chat) Add(e Exchange) Exchange {
-	e = e.rewritten(text.Clean)
+	e = e.rewritten(func(s string) string {
+		s = text.Clean(s)
+		c.secrets.Learn(s)
+		return s
+	})
 	masker := c.masker()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -124,12 +118,7 @@ func (c *Chat) put(e Exchange) store.Op {
 	return exchangesOf(c.Info().ID).Put(e.id(), e.rewritten(func(s string) string { return masker.Text(text.Clip(s, maxStored)) }))
 }
 
-// masker also knows the chat's passwords.
-func (c *Chat) masker() *mask.Masker {
-	masker := c.book.masker()
-	masker.Passwords = c.Secrets()
-	return masker
-}
+func (c *Chat) masker() *mask.Masker { return c.book.Core.Gateway.MaskerFor(&c.secrets) }
 
 // setAnswer replaces the last answer, and stores it if the chat is stored.
 func (c *Chat) setAnswer(a Answer) error {
@@ -153,7 +142,14 @@ func (c *Chat) setAnswer(a Answer) error {
 		return err
 	}
 	info.Profile, info.Language, info.Updated = mine.Profile, mine.Language, time.Now()
-	return c.book.records().Batch(infos.Put(info.ID, info), c.put(last))
+	ops := []store.Op{infos.Put(info.ID, info), c.put(last)}
+	if known := c.secrets.Len(); known != c.knownAtWrite { // an earlier exchange may hold what is now known to be a secret
+		c.knownAtWrite = known
+		for _, e := range c.Exchanges() {
+			ops = append(ops, c.put(e))
+		}
+	}
+	return c.book.records().Batch(ops...)
 }
 
 // settle is setAnswer for an answer that has ended. A failure to store it becomes a note.

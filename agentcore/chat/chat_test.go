@@ -63,7 +63,7 @@ func reopened(t *testing.T, b Book, c *Chat) []Exchange {
 func TestAnotherProfileGetsTheHistoryMaskedAnew(t *testing.T) {
 	b, server := newBook(t, scripted.Say("<think>hm</think>It is DB_PASSWORD=hunter2"), scripted.Say("Ja"))
 	c := b.New(Info{})
-	c.Conceal("open-sesame")
+	c.Secrets().AddPasswords("open-sesame")
 	if a := put(t, c, "what is it?", Attachment{Name: "app.env", File: true, Text: "DB_PASSWORD=hunter2\nopen-sesame"}); a.Reasoning != "hm" || a.Masked != 0 {
 		t.Errorf("got %+v", a)
 	}
@@ -179,7 +179,7 @@ func TestATitleComesBeforeTheStartOfAnID(t *testing.T) {
 func TestNoSecretIsKeptInATitleAnOriginOrANote(t *testing.T) {
 	b, _ := newBook(t)
 	c := b.New(Info{Origin: "From mysql --password=hunter2"})
-	c.Conceal("open-sesame")
+	c.Secrets().AddPasswords("open-sesame")
 	c.Add(Exchange{Question: "is ACME-1234 or open-sesame right?"})
 	c.Conclude(agentcore.Ended{Outcome: agentcore.Declined, Reason: "declined: login open-sesame"})
 	for _, change := range []func() error{
@@ -205,7 +205,7 @@ func TestTheAgentGetsTheChatsPasswordsAndItsStepsOutliveAClosedChat(t *testing.T
 	b, server := newBook(t, scripted.Say("It is open-sesame"),
 		scripted.Say(`{"action":"run_commands","commands":[{"command":"echo seen"}]}`), scripted.Hang())
 	c := b.New(Info{Language: "German"})
-	c.Conceal("open-sesame")
+	c.Secrets().AddPasswords("open-sesame")
 	put(t, c, "which password?")
 	succeed(t, c.Save(""))
 	c.Add(Exchange{Question: "look", Agent: true})

@@ -2,12 +2,12 @@ package journal
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -51,12 +51,13 @@ type Recorder struct {
 	runs  []agentcore.Event // Started and Ended
 
 	// Of the goroutine:
-	stream    mask.Stream
-	passwords []string
-	carded    map[string]bool
-	file      *os.File
-	first     int     // the number of the oldest part
-	sizes     []int64 // of the parts
+	stream      mask.Stream
+	secrets     mask.Known
+	secretsRead time.Time
+	carded      map[string]bool
+	file        *os.File
+	first       int     // the number of the oldest part
+	sizes       []int64 // of the parts
 }
 
 // Record starts a journal of a pane. It goes on until Stop, or until it cannot be written.
@@ -171,12 +172,17 @@ func (r *Recorder) await() (last bool) {
 
 // refreshMasker follows the user's pattern. A password stays known after its connection has ended.
 func (r *Recorder) refreshMasker() error {
+	if time.Since(r.secretsRead) > 10*time.Second {
+		r.shelf.Core.Gateway.ReadSecrets(context.Background())
+		r.secretsRead = time.Now()
+	}
 	masker, err := r.shelf.Core.Gateway.Masker()
 	if err != nil {
 		return err
 	}
-	r.passwords = slices.Compact(slices.Sorted(slices.Values(append(r.passwords, r.pane.Secrets()...))))
-	masker.Passwords, r.stream.Masker = r.passwords, masker
+	r.secrets.AddPasswords(r.pane.Secrets()...)
+	masker.Known = &r.secrets
+	r.stream.Masker = masker
 	return nil
 }
 

@@ -51,6 +51,9 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 	if err != nil {
 		return inference.Reply{}, err
 	}
+	for _, m := range req.Messages {
+		e.learn(m.Content)
+	}
 	messages, bytes := make([]inference.Message, len(req.Messages)), 0
 	for i, m := range req.Messages {
 		messages[i] = inference.Message{Role: m.Role, Content: e.mask(m.Content)}

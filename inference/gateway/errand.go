@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"time"
 
 	"hearth/inference/internal/awake"
 	"hearth/inference/ledger"
 	"hearth/inference/mask"
 	"hearth/inference/profile"
-	"hearth/store/config"
 	"hearth/store/policy"
 )
 
@@ -32,20 +30,8 @@ type errand struct {
 	failed func()
 }
 
-// Masker returns a masker with the user's own pattern.
-func Masker(settings config.Privacy) (*mask.Masker, error) {
-	if settings.MaskPattern == "" {
-		return &mask.Masker{}, nil
-	}
-	pattern, err := regexp.Compile(settings.MaskPattern)
-	if err != nil {
-		return nil, fmt.Errorf("mend the setting privacy.mask_pattern: %w", err)
-	}
-	return &mask.Masker{Pattern: pattern}, nil
-}
-
 // begin sends nothing. Unless it fails, the caller must call end.
-func (g *Gateway) begin(ctx context.Context, p profile.Profile, typedKey string, passwords []string) (_ *errand, err error) {
+func (g *Gateway) begin(ctx context.Context, p profile.Profile, typedKey string, known *mask.Known) (_ *errand, err error) {
 	e, settings := &errand{gateway: g, profile: p, ctx: ctx}, g.settings()
 	defer func() {
 		if err != nil {
@@ -73,10 +59,12 @@ func (g *Gateway) begin(ctx context.Context, p profile.Profile, typedKey string,
 		return nil, err
 	}
 	if p.Masked() {
-		if e.masker, err = Masker(settings.Privacy); err != nil {
+		g.ReadSecrets(e.ctx)
+		if e.masker, err = g.Masker(); err != nil {
 			return nil, err
 		}
-		e.masker.Keys, e.masker.Passwords = []string{key}, passwords
+		e.masker.Known = cmp.Or(known, new(mask.Known))
+		e.masker.Known.Add(key)
 	}
 	e.limitTime(cmp.Or(p.TimeoutMinutes, settings.Models.TimeoutMinutes))
 	if settings.Models.PreventSleep {
@@ -105,6 +93,13 @@ func (e *errand) limitTime(minutes int) {
 		e.ctx, cancel = context.WithCancel(e.ctx)
 	}
 	e.undo = append(e.undo, cancel)
+}
+
+// learn notes the secrets in one text of the request, so that they are masked in all of them.
+func (e *errand) learn(text string) {
+	if e.masker != nil {
+		e.masker.Learn(text)
+	}
 }
 
 // mask returns text as the profile may see it.

@@ -8,9 +8,11 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"hearth/inference"
 	"hearth/inference/internal/transport"
+	"hearth/inference/mask"
 	"hearth/inference/profile"
 	"hearth/store/config"
 	"hearth/store/policy"
@@ -36,6 +38,7 @@ type Gateway struct {
 	profiles *profile.Registry
 	locals   *locals
 	door     door
+	secrets  atomic.Pointer[mask.Known] // see ReadSecrets
 
 	mu      sync.Mutex
 	options Options

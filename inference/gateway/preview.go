@@ -2,12 +2,8 @@ package gateway
 
 import (
 	"hearth/inference/internal/tokens"
-	"hearth/inference/mask"
 	"hearth/inference/profile"
 )
-
-// Masker returns a masker for the settings in force.
-func (g *Gateway) Masker() (*mask.Masker, error) { return Masker(g.settings().Privacy) }
 
 // Tokens counts text with p's tokenizer.
 func Tokens(p profile.Profile, text string) int { return tokens.Count(p.Tokenizer, text) }

@@ -12,6 +12,7 @@ import (
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/ledger"
+	"hearth/inference/mask"
 	"hearth/inference/profile"
 	"hearth/internal/testkit/scripted"
 	"hearth/store/config"
@@ -38,7 +39,7 @@ func TestTheWholeHistoryIsMaskedAndRecorded(t *testing.T) {
 	server := serving(t, scripted.Say("fine"), scripted.Say("fine"), scripted.Fail(http.StatusUnauthorized, "no"))
 	g := open(t, profile.Profile{Name: "mine", URL: server.URL, Trusted: true}, profile.Profile{Name: "cloud", URL: server.URL})
 	g.Configure(gateway.Options{Privacy: config.Privacy{MaskPattern: `CUST-\d+`, LedgerTextHours: 1}})
-	req := inference.Request{Why: "chat", Secrets: []string{"pw1"}, Messages: []inference.Message{
+	req := inference.Request{Why: "chat", Secrets: mask.NewKnown("pw1"), Messages: []inference.Message{
 		{Role: inference.User, Content: "TOKEN=abc123 for CUST-77"},
 		{Role: inference.Assistant, Content: "you set TOKEN=abc123"},
 		{Role: inference.User, Content: "is pw1 the same as pw12?"},

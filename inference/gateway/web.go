@@ -13,6 +13,7 @@ import (
 	"hearth/inference/internal/transport"
 	"hearth/inference/internal/web"
 	"hearth/inference/ledger"
+	"hearth/inference/mask"
 	"hearth/inference/profile"
 	"hearth/store/config"
 	"hearth/store/vault"
@@ -26,12 +27,12 @@ func (g *Gateway) Web() config.Web { return g.settings().Web }
 
 // SearchWeb masks the query, whichever model wrote it. Even an engine on this computer passes a query on,
 // so every search obeys the offline switch and enters the ledger.
-func (g *Gateway) SearchWeb(ctx context.Context, query string, secrets []string) (s inference.WebSearch, _ error) {
+func (g *Gateway) SearchWeb(ctx context.Context, query string, secrets *mask.Known) (s inference.WebSearch, _ error) {
 	masker, err := g.Masker()
 	if err != nil {
 		return s, err
 	}
-	masker.Passwords = secrets
+	masker.Known = secrets
 	s.Query = strings.Join(strings.Fields(masker.Text(query)), " ")
 	if s.Masked = masker.Count; s.Query == "" || len([]rune(s.Query)) > maxQuery {
 		return s, fmt.Errorf("a query has 1 to %d characters", maxQuery)
@@ -142,12 +143,12 @@ func (g *Gateway) SaveWebKey(ctx context.Context, provider, key string) error {
 }
 
 // CheckPage says why ReadPage would refuse an address, as far as that is known without the network.
-func (g *Gateway) CheckPage(address string, secrets []string) error {
+func (g *Gateway) CheckPage(address string, secrets *mask.Known) error {
 	_, err := g.pageURL(address, secrets)
 	return err
 }
 
-func (g *Gateway) pageURL(address string, secrets []string) (*url.URL, error) {
+func (g *Gateway) pageURL(address string, secrets *mask.Known) (*url.URL, error) {
 	u, err := web.Parse(address)
 	if err != nil {
 		return nil, err
@@ -156,7 +157,7 @@ func (g *Gateway) pageURL(address string, secrets []string) (*url.URL, error) {
 	if err != nil {
 		return nil, err
 	}
-	masker.Passwords = secrets
+	masker.Known = secrets
 	query, _ := url.QueryUnescape(u.RawQuery) // one that does not decode is checked as it stands
 	if masker.Text(address + "\n" + u.Path + "\n" + query); masker.Count > 0 {
 		return nil, errors.New("the address holds what looks like a secret, so it is not read")
@@ -165,7 +166,7 @@ func (g *Gateway) pageURL(address string, secrets []string) (*url.URL, error) {
 }
 
 // ReadPage fetches a page from the public internet.
-func (g *Gateway) ReadPage(ctx context.Context, address string, secrets []string) (inference.WebPage, error) {
+func (g *Gateway) ReadPage(ctx context.Context, address string, secrets *mask.Known) (inference.WebPage, error) {
 	u, err := g.pageURL(address, secrets)
 	if err != nil {
 		return inference.WebPage{}, err

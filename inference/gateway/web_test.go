@@ -12,6 +12,7 @@ import (
 
 	"hearth/inference"
 	"hearth/inference/gateway"
+	"hearth/inference/mask"
 	"hearth/inference/profile"
 	"hearth/internal/testkit/scripted"
 	"hearth/store/config"
@@ -30,7 +31,7 @@ func TestLMStudioSearchesWithTheMaskedQueryAlone(t *testing.T) {
 	options := gateway.Options{Privacy: config.Default().Privacy, Web: config.Web{Provider: config.WebMCPPlugin, Plugin: "mcp/brave-search"}}
 	g.Configure(options)
 	search := func() (inference.WebSearch, error) {
-		return g.SearchWeb(t.Context(), "why  open-sesame\nfails", []string{"open-sesame"})
+		return g.SearchWeb(t.Context(), "why  open-sesame\nfails", mask.NewKnown("open-sesame"))
 	}
 	if _, err := search(); err == nil || !strings.Contains(err.Error(), "profile of LM Studio") {
 		t.Errorf("without a profile: %v", err)

@@ -76,13 +76,13 @@ func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
 // looksRandom tells a generated string from words by how often it changes
 // between digits, capitals and small letters.
-func looksRandom(s string) bool {
-	s = near(s, 0, 64)
-	changes := 0
+func looksRandom(s string) bool { return classChanges(near(s, 0, 64)) >= 3 }
+
+func classChanges(s string) (changes int) {
 	for i := 1; i < len(s); i++ {
 		if is(s[i-1], alnum) && is(s[i], alnum) && classes[s[i-1]] != classes[s[i]] {
 			changes++
 		}
 	}
-	return changes >= 3
+	return changes
 }

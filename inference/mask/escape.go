@@ -3,6 +3,8 @@ package mask
 import (
 	"sort"
 	"strings"
+
+	"hearth/internal/inert"
 )
 
 // cut says that removed bytes were taken out of the text before plain offset at.
@@ -17,30 +19,33 @@ func (c cuts) original(offset int) int {
 	return offset
 }
 
-// withoutEscapes drops the sequences that colour a text, which grep, tput and
-// others put inside a match. Strings such as a link's address stay, to be searched.
-func withoutEscapes(text string) (string, cuts) {
-	if !strings.Contains(text, "\x1b") {
+// plainText drops what stands between the letters of a secret: the sequences that colour a text, which grep
+// and others put inside a match, and the zero bytes of UTF-16. Strings such as a link's address stay, to be searched.
+func plainText(text string) (string, cuts) {
+	if !strings.Contains(text, "\x1b") && !strings.Contains(text, "\x00") {
 		return text, nil
 	}
 	var plain strings.Builder
 	plain.Grow(len(text))
 	var all cuts
-	for rest := text; ; {
-		i := strings.IndexByte(rest, 0x1b)
-		if i < 0 {
-			plain.WriteString(rest)
-			return plain.String(), all
+	kept := 0
+	for i := 0; i < len(text); i++ {
+		n := 0
+		switch {
+		case text[i] == 0x1b:
+			n = escapeLength(text[i:])
+		case text[i] == 0 && inert.PadsUTF16(text, i):
+			n = 1
 		}
-		n := escapeLength(rest[i:])
-		if n == 0 {
-			i++
-		}
-		plain.WriteString(rest[:i])
-		if rest = rest[i+n:]; n > 0 {
-			all = append(all, cut{plain.Len(), len(text) - len(rest) - plain.Len()})
+		if n > 0 {
+			plain.WriteString(text[kept:i])
+			kept = i + n
+			all = append(all, cut{plain.Len(), kept - plain.Len()})
+			i = kept - 1
 		}
 	}
+	plain.WriteString(text[kept:])
+	return plain.String(), all
 }
 
 // escapeLength measures the control sequence or choice of character set that s starts with.

@@ -1,9 +1,10 @@
-// Package mask replaces recognised secrets in text with ***. A harmless prefix,
-// such as a variable's name or a token's vendor mark, stays visible.
+// Package mask replaces secrets in text with ***. A harmless prefix, such as a variable's name or a
+// token's vendor mark, stays visible.
 //
-// The result depends on the text alone, so a conversation that is masked anew
-// for each request keeps a stable start. Time is linear in the input: a
-// recogniser either looks a bounded distance or masks what it looked at.
+// A secret is found in two ways: by the structure around it, such as DB_PASSWORD= or a URL, and by its
+// value, once it is in a [Known] set. A [Masker] does both, and adds what it finds in the first way to its set.
+//
+// Time is linear in the input: a recogniser either looks a bounded distance or masks what it looked at.
 package mask
 
 import (
@@ -18,29 +19,31 @@ import (
 // Placeholder stands where a secret was.
 const Placeholder = "***"
 
-// minKnown keeps a dummy key such as "x" or "none" from shredding the text.
-const minKnown = 6
-
 // span is the bytes [start, end) of one secret. The zero span is no match.
 type span struct{ start, end int }
 
 func (s span) found() bool { return s.end > s.start }
 
-// Text returns text with its secrets masked, and how many there were. Values in
-// known are secrets wherever they stand.
+// isWord reports whether no letter or digit touches the span in text.
+func (s span) isWord(text string) bool {
+	afterEscape := byteAt(text, s.start-2) == '\\' && oneOf(text[s.start-1], "nrt")
+	return (afterEscape || !is(byteAt(text, s.start-1), alnum)) && !is(byteAt(text, s.end), alnum)
+}
+
+// Text returns text with its secrets masked, and how many there were. Values in known are secrets too.
 func Text(text string, known ...string) (masked string, count int) {
-	m := Masker{Keys: known}
+	m := Masker{Known: new(Known)}
+	m.Known.Add(known...)
 	masked = m.Text(text)
 	return masked, m.Count
 }
 
-// Masker masks several texts and counts over all of them. It is not safe for
-// concurrent use.
+// Masker masks several texts and counts over all of them. It is not safe for concurrent use.
 type Masker struct {
-	// Keys are secrets wherever they stand, unless they are too short to be keys.
-	Keys []string
-	// Passwords are the same, but a short one is masked where it is a whole word.
-	Passwords []string
+	// Known is the conversation's secrets, and gains those that the masker finds. If it is nil, the masker makes its own.
+	Known *Known
+	// Shared is further secrets, such as the vault's. The masker does not change it.
+	Shared *Known
 	// Pattern, if set, matches further secrets.
 	Pattern *regexp.Regexp
 	// Count is the number of secrets so far.
@@ -52,6 +55,9 @@ type Masker struct {
 // Distinct is the number of different values among the secrets so far.
 func (m *Masker) Distinct() int { return len(m.values) }
 
+// Learn notes the secrets of a text that is masked later, so that they are masked in the texts before it too.
+func (m *Masker) Learn(text string) { m.known().Learn(text) }
+
 // Text returns text with its secrets masked.
 func (m *Masker) Text(text string) string {
 	return m.Swap(text, func(string) string { return Placeholder })
@@ -60,11 +66,34 @@ func (m *Masker) Text(text string) string {
 // Swap returns text with each secret replaced by what stand returns for it. With every
 // secret put back, the result is text again.
 func (m *Masker) Swap(text string, stand func(secret string) string) string {
-	plain, cuts := withoutEscapes(text)
-	return m.replace(text, plain, cuts, m.appendOwn(find(plain), plain), stand)
+	plain, cuts := plainText(text)
+	return m.replace(text, plain, cuts, m.secrets(plain), stand)
 }
 
-// replace masks spans, which are of plain: text without its escape sequences.
+func (m *Masker) known() *Known {
+	if m.Known == nil {
+		m.Known = new(Known)
+	}
+	return m.Known
+}
+
+// secrets returns every secret of s. The spans may overlap, and are in no order.
+func (m *Masker) secrets(s string) []span {
+	// A shared secret that has turned up stays known to the conversation, also after the vault is locked.
+	spans := m.Shared.appendMatches(find(s), s)
+	m.known().learn(s, spans)
+	spans = m.Known.appendMatches(spans, s)
+	if m.Pattern != nil {
+		spans = appendMatches(spans, s, m.Pattern)
+	}
+	// Here, so that no masker can be made without them.
+	for _, rule := range policy.InForce().Rules {
+		spans = appendMatches(spans, s, rule.Pattern)
+	}
+	return spans
+}
+
+// replace masks spans, which are of plain: text as plainText returns it.
 func (m *Masker) replace(text, plain string, cuts cuts, spans []span, stand func(string) string) string {
 	if len(spans) == 0 {
 		return text
@@ -92,82 +121,11 @@ func (m *Masker) replace(text, plain string, cuts cuts, spans []span, stand func
 	return out.String()
 }
 
-func (m *Masker) appendOwn(spans []span, s string) []span {
-	for _, key := range m.Keys {
-		if len(key) >= minKnown {
-			spans = appendKnown(spans, s, key)
-		}
-	}
-	for _, password := range m.Passwords {
-		spans = appendKnown(spans, s, password)
-	}
-	if m.Pattern != nil {
-		spans = appendMatches(spans, s, m.Pattern)
-	}
-	// Here, so that no masker can be made without them.
-	for _, rule := range policy.InForce().Rules {
-		spans = appendMatches(spans, s, rule.Pattern)
-	}
-	return spans
-}
-
 func appendMatches(spans []span, s string, pattern *regexp.Regexp) []span {
 	for _, match := range pattern.FindAllStringIndex(s, -1) {
 		if hit := (span{match[0], match[1]}); hit.found() && s[hit.start:hit.end] != Placeholder {
 			spans = append(spans, hit)
 		}
-	}
-	return spans
-}
-
-func appendKnown(spans []span, s, secret string) []span {
-	for from := 0; secret != ""; {
-		i := strings.Index(s[from:], secret)
-		if i < 0 {
-			break
-		}
-		hit := span{from + i, from + i + len(secret)}
-		if from = hit.end; len(secret) >= minKnown || !is(byteAt(s, hit.start-1), alnum) && !is(byteAt(s, hit.end), alnum) {
-			spans = append(spans, hit)
-		}
-	}
-	return spans
-}
-
-// find tries each recogniser where its secrets can start.
-func find(s string) []span {
-	spans := keyBlocks(s)
-	tokens := tokenScanner{s: s, prefixTable: prefixes()}
-	for i := 0; i < len(s); {
-		var hit span
-		next := i + 1
-		switch c := s[i]; {
-		case is(c, alnum):
-			next = skip(s, i, alnum)
-			if tokens.mayStart(c, byteAt(s, i+1)) {
-				hit = tokens.at(i)
-			}
-			if !hit.found() && mayBeKeyword(s, i, next) {
-				hit = afterKeyword(s, i, next)
-			}
-		case c == '\\' && i+1 < len(s) && strings.IndexByte("nrt", s[i+1]) >= 0:
-			next++ // an escaped line break ends a word too
-		case c == ':' && strings.HasPrefix(s[i:], "://"):
-			hit = urlPassword(s, i+3)
-		case c == ':' || c == '=' || c == '>':
-			if hit = botToken(s, i); !hit.found() {
-				hit = assignment(s, i)
-			}
-		case c == '(':
-			hit = definition(s, i)
-		case c == '$':
-			hit = passwordHash(s, i)
-		}
-		if hit.found() {
-			spans = append(spans, hit)
-			next = max(next, hit.end)
-		}
-		i = next
 	}
 	return spans
 }

@@ -19,7 +19,7 @@ var separators = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "
 
 // Clean returns prose or output without escape sequences, control characters and invalid bytes.
 func Clean(s string) string {
-	if s = strings.ToValidUTF8(s, "\ufffd"); strings.Contains(s, "\x1b") {
+	if s = strings.ToValidUTF8(inert.Unpadded(s), "\ufffd"); strings.Contains(s, "\x1b") {
 		s = escape.ReplaceAllString(s, "")
 	}
 	// Replace copies even a text that has none, and piped input can be 256 MiB.

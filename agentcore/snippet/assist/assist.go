@@ -15,6 +15,7 @@ import (
 	"hearth/agentcore/internal/prompt"
 	"hearth/inference"
 	"hearth/inference/gateway"
+	"hearth/inference/mask"
 	"hearth/store/policy"
 )
 
@@ -40,8 +41,8 @@ type Request struct {
 	Kind  string
 	// Profile is the user's choice. Without one it is that of Host, a file's, or else of the action's role.
 	Profile, Host string
-	// Secrets are passwords that the caller knows.
-	Secrets []string
+	// Secrets are those that the caller knows, if any.
+	Secrets *mask.Known
 	// Skills names those that go along besides the ones that match.
 	Skills []string
 }
@@ -141,7 +142,7 @@ func newJob(core *agentcore.Core, r Request) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch masker.Passwords = r.Secrets; {
+	switch masker.Known = r.Secrets; {
 	case r.Action == Art: // on lines of its own, and below a #! line
 		r.To = strings.LastIndexByte(r.Text[:r.From], '\n') + 1
 		if r.To == 0 && strings.HasPrefix(r.Text, "#!") || r.From == len(r.Text) {

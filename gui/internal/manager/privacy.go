@@ -14,7 +14,6 @@ import (
 	"hearth/gui/internal/settings"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
-	"hearth/inference/gateway"
 	"hearth/inference/ledger"
 )
 
@@ -58,7 +57,8 @@ func NewPrivacy(env *page.Env) *Privacy {
 func (p *Privacy) Reload() {
 	p.loads++
 	book, most, load := p.env.Core.Gateway.Ledger(), p.listed+1, p.loads
-	page.Go(p.env, func(context.Context) (view ledgerView, err error) {
+	page.Go(p.env, func(ctx context.Context) (view ledgerView, err error) {
+		p.env.Core.Gateway.ReadSecrets(ctx)
 		if view.entries, err = book.Since(time.Time{}, most); err == nil {
 			view.today, err = book.Today()
 		}
@@ -107,7 +107,7 @@ func (p *Privacy) trial(gtx layout.Context) layout.Widget {
 	ui, privacy := p.env.UI, p.env.Config().Privacy
 	if p.sample.Changed(gtx); p.masked.sample != p.sample.Text() || p.masked.pattern != privacy.MaskPattern {
 		p.masked = maskedSample{sample: p.sample.Text(), pattern: privacy.MaskPattern}
-		if masker, err := gateway.Masker(privacy); err == nil {
+		if masker, err := p.env.Core.Gateway.Masker(); err == nil {
 			p.masked.text = masker.Text(p.masked.sample)
 		}
 	}

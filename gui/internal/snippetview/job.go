@@ -21,6 +21,7 @@ import (
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/inference"
+	"hearth/inference/mask"
 	"hearth/inference/profile"
 )
 
@@ -104,7 +105,7 @@ func (j *job) start() {
 	sh := j.sheet
 	r := assist.Request{
 		Action: j.action, Language: sh.syntax(), Text: sh.editor.Text(), Tongue: strings.TrimSpace(j.tongue.Text()), Kind: j.kind.Value,
-		Count: sh.screen.env.Config().Snippets.Alternatives, Secrets: sh.screen.host.Secrets(),
+		Count: sh.screen.env.Config().Snippets.Alternatives, Secrets: mask.NewKnown(sh.screen.host.Secrets()...),
 	}
 	if r.From, r.To = sh.editor.Selection(); sh.file != nil && sh.file.Host != nil {
 		r.Host = sh.file.Host.Name

@@ -16,6 +16,7 @@ import (
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/launcher"
 	"hearth/gui/internal/widget"
+	"hearth/inference/mask"
 	"hearth/internal/ask"
 	"hearth/sessions"
 	"hearth/store/policy"
@@ -134,7 +135,7 @@ func (p *pane) startAgent(start launcher.Start, line sessions.AgentLine) {
 	if last := line.Last; last != nil && settings.LastCommand {
 		task.Last = &agentcore.LastCommand{Line: last.Line, Exit: last.Status, Output: last.Output}
 	}
-	task.Attach, task.Secrets = p.attachNamed(start.Selection, line.Foreign), session.Secrets()
+	task.Attach, task.Secrets = p.attachNamed(start.Selection, line.Foreign), mask.NewKnown(session.Secrets()...)
 	task = sparingOptions(task)
 	// After su or ssh the pane is not who the approval card would name.
 	if start.Live && !line.Foreign {

@@ -152,7 +152,7 @@ func (w *Window) updateChats(gtx layout.Context) {
 	for _, c := range w.chats.open {
 		c.Update(gtx)
 		if p := c.target(); p != nil {
-			c.Chat().Conceal(p.session.Secrets()...)
+			c.Chat().Secrets().AddPasswords(p.session.Secrets()...)
 		}
 		was := c.state
 		if c.state = c.State(); c.state != was && c.state != agentpanel.Working {
@@ -247,6 +247,6 @@ func (w *Window) newChat(from *pane) *chat.Chat {
 	}
 	info.Origin, info.Host = "From "+from.name(), from.session.Host()
 	c := w.chatBook().New(info)
-	c.Conceal(from.session.Secrets()...)
+	c.Secrets().AddPasswords(from.session.Secrets()...)
 	return c
 }

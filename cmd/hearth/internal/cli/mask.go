@@ -9,7 +9,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"hearth/inference/gateway"
+	"hearth/inference/mask"
+	"hearth/inference/mask/secretfile"
 	"hearth/store/policy"
 )
 
@@ -29,10 +30,14 @@ func (a *app) maskCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			masker, err := gateway.Masker(a.settings.Config.Privacy)
+			gateway := a.core().Gateway
+			gateway.ReadSecrets(cmd.Context())
+			masker, err := gateway.Masker()
 			if err != nil {
 				return err
 			}
+			masker.Known = new(mask.Known)
+			secretfile.ReadFolder(masker.Known, ".")
 			_, err = io.WriteString(cmd.OutOrStdout(), masker.Text(text))
 			if masker.Count > 0 && isTerminalFile(cmd.ErrOrStderr()) {
 				fmt.Fprintln(cmd.ErrOrStderr(), "hearth: secrets masked:", masker.Count)
