@@ -80,11 +80,12 @@ func TestARunGetsOnlyWhatIsItsOwn(t *testing.T) {
 		t.Errorf("%s is read back as %v, %v", line, again, err)
 	}
 
-	// What cannot be read is a note, and no failure.
+	// A rule that cannot be read costs only that rule.
 	if err := core.records.Batch(store.Table[int]{Name: "memory", Version: 99}.Put("x", 1)); err != nil {
 		t.Fatal(err)
 	}
-	if end = core.Run(t.Context(), task); end.Outcome != Done || !strings.Contains(fmt.Sprint(all[Notice](events)), "went without the memory") {
-		t.Errorf("the run ended as %+v, with %v", end, all[Notice](events))
+	end = core.Run(t.Context(), task)
+	if sent := server.Requests()[2].Messages[1].Content; end.Outcome != Done || !strings.Contains(sent, "Be brief.") {
+		t.Errorf("the run ended as %+v, and sent %s", end, sent)
 	}
 }

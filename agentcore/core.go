@@ -58,7 +58,7 @@ func OpenWith(dirs config.Dirs, settings config.Config) *Core {
 		Vault:     vault.New(records),
 		records:   records,
 	}
-	c.History = &History{records: records, dataDir: dirs.Data}
+	c.History = &History{records: records, dataDir: dirs.Data, ledger: c.Gateway.Ledger}
 	c.Knowledge = knowledge.New(profiles, c.Gateway)
 	c.Skills, c.Memory = skills.New(records, c.Gateway.Masker), memory.New(records, c.Gateway.Masker)
 	c.Snippets = snippet.New(records, c.Gateway.Masker)

@@ -10,15 +10,14 @@ import (
 	"time"
 
 	"hearth/agentcore/internal/lockfile"
+	"hearth/inference/ledger"
 	"hearth/store"
 )
 
-// The oldest runs and copies make room for new ones.
+// The oldest runs make room for new ones. Runs with edits to undo stay, and are not counted.
 const (
 	keptRuns      = 200
 	keptSwarmRuns = 1000 // counted apart
-	keptCopyBytes = 64 << 20
-	keptCopyAge   = 30 * 24 * time.Hour
 )
 
 // RunInfo describes a stored run.
@@ -40,6 +39,8 @@ type RunInfo struct {
 	Swarm     string    `json:"swarm,omitempty"`
 	// Files are those whose edits can still be undone.
 	Files []KeptFile `json:"files,omitempty"`
+	// Sealed says that their copies are encrypted, which those of format 1 were not.
+	Sealed bool `json:"sealed,omitempty"`
 }
 
 // KeptFile describes the copy that undo needs. Path is exact, and so not safe to display.
@@ -48,7 +49,7 @@ type KeptFile struct {
 	Created bool   `json:"created,omitempty"`
 	Sudo    bool   `json:"sudo,omitempty"`
 	Size    int    `json:"size"`
-	// Left is the SHA-256 of what the run last wrote, and Mixed says that something else wrote between its edits.
+	// Left is a keyed digest of what the run last wrote, and Mixed says that something else wrote between its edits.
 	Left  string `json:"left"`
 	Mixed bool   `json:"mixed,omitempty"`
 }
@@ -78,14 +79,11 @@ func eventTable(run string) store.Table[eventRecord] {
 	return store.Table[eventRecord]{Name: "run-event/" + run, Version: 1}
 }
 
-func copyTable(run string) store.Table[[]byte] {
-	return store.Table[[]byte]{Name: "run-copy/" + run, Version: 1}
-}
-
 // History is the stored runs of all of the user's Hearth processes. It is safe for concurrent use.
 type History struct {
 	records *store.Store
 	dataDir string
+	ledger  func() ledger.Ledger
 }
 
 // lockPath names the file that a run's process holds, so that a crash lets go of it.
@@ -109,7 +107,7 @@ func (h *History) settle(info RunInfo) RunInfo {
 func (h *History) List() ([]RunInfo, error) {
 	all, err := runTable.All(h.records)
 	for i, info := range all {
-		all[i] = h.settle(info)
+		all[i], _ = h.tendCopies(h.settle(info)) // on a full disk the list still works, and the next one tries again
 	}
 	slices.SortFunc(all, func(a, b RunInfo) int { return b.Started.Compare(a.Started) })
 	return all, err
@@ -123,6 +121,9 @@ func (h *History) Own() ([]RunInfo, error) {
 
 // Find takes an ID, the start of one, or "last".
 func (h *History) Find(id string) (RunInfo, error) {
+	if _, err := runTable.Get(h.records, id); store.IsDamaged(err) {
+		return RunInfo{}, err
+	}
 	list := h.List
 	if id == "last" {
 		list = h.Own
@@ -160,7 +161,7 @@ func (h *History) Load(id string) (StoredRun, error) {
 	for _, record := range records {
 		e, err := unmarshalEvent(record.Type, record.Fields)
 		if err != nil {
-			return run, fmt.Errorf("the run %s is damaged (%w); `hearth runs remove %[1]s` removes it", info.ID, err)
+			e = Notice{"A step of this run is damaged, and is left out."}
 		}
 		if waiting {
 			waited += record.Time.Sub(last)
@@ -183,72 +184,76 @@ func (h *History) Load(id string) (StoredRun, error) {
 	return run, nil
 }
 
-// Remove deletes the run that Find finds, with its copies for undo.
+// Remove deletes the run that Find finds, with its copies for undo and the ledger's copies of what it sent.
 func (h *History) Remove(id string) error {
 	info, err := h.Find(id)
-	if err != nil {
+	if store.IsDamaged(err) {
+		info = RunInfo{ID: id}
+	} else if err != nil {
 		return err
 	}
-	return h.remove(info)
+	if err := h.remove(info); err != nil {
+		return err
+	}
+	return h.ledger().EraseTexts(ledger.Owner{Run: info.ID, Quotes: []string{info.Goal}})
 }
 
 // RemoveSwarms deletes the runs of the named swarms, except those that have edits to undo.
 func (h *History) RemoveSwarms(ids ...string) error {
 	all, err := h.List()
+	if err != nil {
+		return err
+	}
+	var removed []ledger.Owner
 	for _, info := range all {
-		if err == nil && slices.Contains(ids, info.Swarm) && info.Swarm != "" && len(info.Files) == 0 {
-			err = h.remove(info)
+		if slices.Contains(ids, info.Swarm) && info.Swarm != "" && len(info.Files) == 0 {
+			if err := h.remove(info); err != nil {
+				return err
+			}
+			removed = append(removed, ledger.Owner{Run: info.ID})
 		}
 	}
-	return err
+	return h.ledger().EraseTexts(removed...)
 }
 
 func (h *History) remove(info RunInfo) error {
 	if info.Outcome == Running {
 		return fmt.Errorf("the run %s is still under way; stop it first", info.ID)
 	}
-	events, err := h.records.Scan(eventTable(info.ID).Name + "/")
+	events, err := eventTable(info.ID).DeleteUnder(h.records, "")
 	if err != nil {
 		return err
 	}
-	ops := append(dropCopies(info), runTable.Delete(info.ID))
-	for _, e := range events {
-		ops = append(ops, store.Op{Entry: store.Entry{Key: e.Key}, Kind: store.Delete})
+	copies, err := copyTable(info.ID).DeleteUnder(h.records, "")
+	if err != nil {
+		return err
 	}
 	_ = os.Remove(h.lockPath(info.ID)) // only a crash leaves one
-	return h.records.Batch(ops...)
-}
-
-func dropCopies(info RunInfo) (ops []store.Op) {
-	for _, f := range info.Files {
-		ops = append(ops, copyTable(info.ID).Delete(f.Path))
-	}
-	return ops
-}
-
-func (info RunInfo) copyBytes() (size int) {
-	for _, f := range info.Files {
-		size += f.Size
-	}
-	return size
+	return h.records.Batch(slices.Concat(events, copies, []store.Op{runTable.Delete(info.ID)})...)
 }
 
 // prune keeps the history within its limits.
 func (h *History) prune() error {
 	all, err := h.List()
-	size, room := 0, map[bool]int{false: keptRuns, true: keptSwarmRuns}
+	if err != nil {
+		return err
+	}
+	ownRoom, swarmRoom := keptRuns, keptSwarmRuns
 	for _, info := range all {
-		size += info.copyBytes()
-		inSwarm := info.Swarm != ""
-		switch room[inSwarm]--; {
-		case err != nil || info.Outcome == Running:
-		case room[inSwarm] < 0:
-			err = h.remove(info)
-		case len(info.Files) > 0 && (size > keptCopyBytes || time.Since(info.Started) > keptCopyAge):
-			ops := dropCopies(info)
-			info.Files = nil
-			err = h.records.Batch(append(ops, runTable.Put(info.ID, info))...)
+		if len(info.Files) > 0 {
+			continue
+		}
+		room := &ownRoom
+		if info.Swarm != "" {
+			room = &swarmRoom
+		}
+		*room--
+		if *room >= 0 || info.Outcome == Running {
+			continue
+		}
+		if err := h.remove(info); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

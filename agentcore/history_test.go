@@ -3,6 +3,8 @@ package agentcore
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -133,23 +135,64 @@ func TestSecretsAreNotStored(t *testing.T) {
 	}
 }
 
-func TestHistoryIsBounded(t *testing.T) {
-	tr := newTrial(t, done)
-	var ops []store.Op
-	for i := range keptRuns + 5 {
-		info := RunInfo{ID: fmt.Sprint("old", i), Outcome: Done, Started: time.Now().Add(-time.Duration(i+1) * time.Hour)}
-		if i < 3 || i == 100 {
-			info.Files = []KeptFile{{Path: "/f", Size: keptCopyBytes / 2}}
-			ops = append(ops, copyTable(info.ID).Put("/f", []byte("x")))
-		}
+func TestUndoLastsItsTimeWhateverRunsFollow(t *testing.T) {
+	tr := newTrial(t, edits("f", "old", "new"), done, done)
+	tr.write("f", "old")
+	tr.Mode = ApproveAll
+	edited := tr.expect(Done, 2)
+	expired := RunInfo{ID: "expired", Outcome: Done, Started: time.Now().Add(-copyLifetime - time.Hour), Files: []KeptFile{{Path: "/f"}}}
+	ops := []store.Op{runTable.Put(expired.ID, expired), copyTable(expired.ID).Put("/f", []byte("x"))}
+	for i := range keptRuns + 60 {
+		info := RunInfo{ID: fmt.Sprint("later", i), Outcome: Done, Started: time.Now()}
 		ops = append(ops, runTable.Put(info.ID, info))
 	}
 	tr.check(tr.core.records.Batch(ops...))
-	end := tr.expect(Done, 1)
+	tr.expect(Done, 3)
 	list, _ := tr.core.History.List()
 	copies, _ := tr.core.records.Scan("run-copy/")
-	if len(list) != keptRuns || list[0].ID != end.Run || len(copies) != 2 || len(list[2].Files) != 1 || len(list[3].Files) != 0 {
+	if len(list) != keptRuns+1 || len(copies) != 1 {
 		t.Errorf("%d runs, %d copies", len(list), len(copies))
+	}
+	tr.undo(edited.Run, UndoUnchanged)
+	tr.holds("f", "old")
+}
+
+func TestAnEditIsRefusedRatherThanAnOlderCopyDropped(t *testing.T) {
+	tr := newTrial(t, edits("f", "old", "new"), done)
+	tr.write("f", "old")
+	tr.Mode = ApproveAll
+	full := RunInfo{ID: "full", Outcome: Done, Started: time.Now(), Sealed: true, Files: []KeptFile{{Path: "/f", Size: maxCopyBytes}}}
+	tr.check(tr.core.records.Batch(runTable.Put(full.ID, full)))
+	tr.expect(Done, 2)
+	tr.holds("f", "old")
+	if problem := all[Edited](tr.events)[0].Error; !strings.Contains(problem, "delete runs") {
+		t.Errorf("got %q", problem)
+	}
+}
+
+func TestCopiesForUndoAreSealed(t *testing.T) {
+	const before, after = "DB_PASSWORD=correct-horse-9\nport=1\n", "DB_PASSWORD=correct-horse-9\nport=2\n"
+	encoded, hashed := base64.StdEncoding.EncodeToString([]byte(before)), fmt.Sprintf("%x", sha256.Sum256([]byte(after)))
+	for _, format1 := range []bool{false, true} {
+		tr := newTrial(t, edits("conf", "port=1", "port=2"), done)
+		id := "old"
+		if format1 {
+			tr.write("conf", after)
+			path := filepath.Join(tr.Dir, "conf")
+			info := RunInfo{ID: id, Outcome: Done, Started: time.Now(), Files: []KeptFile{{Path: path, Left: hashed}}}
+			plain := store.Table[[]byte]{Name: "run-copy/old", Version: 1}
+			tr.check(tr.core.records.Batch(runTable.Put(id, info), plain.Put(path, []byte(before))))
+		} else {
+			tr.write("conf", before)
+			tr.Mode = ApproveAll
+			id = tr.expect(Done, 2).Run
+		}
+		_, err := tr.core.History.List()
+		tr.check(err)
+		tr.restart()
+		tr.neverStored("correct-horse-9", encoded, hashed)
+		tr.undo(id, UndoUnchanged)
+		tr.holds("conf", before)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hearth/agentcore/internal/text"
+	"hearth/inference/ledger"
 	"hearth/inference/mask"
 	"hearth/internal/ask"
 	"hearth/internal/system"
@@ -26,6 +27,7 @@ func (c *Core) Run(ctx context.Context, task Task) Ended {
 	recorder := c.History.newRecorder(task, c.Hosts.ConfigFile, c.Gateway.MaskerFor(task.Secrets))
 	open := opener{recorder: recorder, passwords: &c.passwords, gather: c.Gather, web: c.Gateway}
 	defer open.recorder.close()
+	ctx = ledger.ForRun(ctx, open.recorder.info.ID)
 	if open.curbed, open.refusal = task.obey(c.Policy()); open.refusal != nil {
 		return runTask(ctx, task, open)
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -67,7 +66,7 @@ func (r *recorder) begin(s Started) error {
 		r.close()
 		return r.broken
 	}
-	_ = r.history.prune() // an old record that cannot be read must not stop new runs; listing them reports it
+	_ = r.history.prune() // old runs that stay must not stop new ones
 	return nil
 }
 
@@ -125,35 +124,33 @@ func (r *recorder) record(e Event) error {
 	return nil
 }
 
-func digest(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
-
 // keep stores what undo needs, before a change is written. withdraw takes that back if the write fails.
 func (r *recorder) keep(c change) (withdraw func(), err error) {
 	if r == nil {
 		return func() {}, nil
 	}
-	if r.broken != nil {
-		return nil, historyError{fmt.Errorf("%s was not edited, since no copy for undo can be stored: %w", c.shown.Path, r.broken)}
+	key, err := r.history.copyKey()
+	if err = cmp.Or(r.broken, err); err != nil {
+		return nil, historyError{fmt.Errorf("%s was not edited, since no copy for undo can be stored: %w", c.shown.Path, err)}
 	}
 	next, copies := r.info, copyTable(r.info.ID)
-	next.Files = slices.Clone(next.Files)
+	next.Files, next.Sealed = slices.Clone(next.Files), true
 	var do, undo []store.Op
 	if i := slices.IndexFunc(next.Files, func(f KeptFile) bool { return f.Path == c.Path }); i >= 0 {
 		f := &next.Files[i]
-		f.Left, f.Sudo, f.Mixed = digest(c.After), c.shown.Sudo, f.Mixed || f.Left != digest(c.Before)
+		f.Left, f.Sudo, f.Mixed = digest(key, c.After), c.shown.Sudo, f.Mixed || f.Left != digest(key, c.Before)
 	} else {
-		next.Files = append(next.Files, KeptFile{Path: c.Path, Created: c.Creates, Sudo: c.shown.Sudo, Size: len(c.Before), Left: digest(c.After)})
-		do, undo = append(do, copies.Put(c.Path, []byte(c.Before))), append(undo, copies.Delete(c.Path))
+		next.Files = append(next.Files, KeptFile{Path: c.Path, Created: c.Creates, Sudo: c.shown.Sudo, Size: len(c.Before), Left: digest(key, c.After)})
+		do, undo = append(do, putCopy(key, next.ID, c.Path, []byte(c.Before))), append(undo, copies.Delete(c.Path))
 	}
-	if next.copyBytes() > keptCopyBytes {
-		return nil, fmt.Errorf("this run has edited more than the %d MiB that can be kept for undo", keptCopyBytes>>20)
+	if err := r.history.checkRoom(next); err != nil {
+		return nil, err
 	}
 	if err := r.history.records.Batch(append(do, runTable.Put(next.ID, next))...); err != nil {
 		return nil, historyError{fmt.Errorf("%s was not edited, since no copy for undo can be stored: %w", c.shown.Path, err)}
 	}
 	earlier := r.info
 	r.info = next
-	_ = r.history.prune() // as in begin
 	return func() {
 		// If this fails, undo finds the file as it was.
 		if r.history.records.Batch(append(undo, runTable.Put(earlier.ID, earlier))...) == nil {

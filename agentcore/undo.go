@@ -14,6 +14,7 @@ import (
 	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
 	"hearth/sessions/runner/sudo"
+	"hearth/store/sealed"
 )
 
 // UndoNote is to be shown wherever undo is offered.
@@ -66,6 +67,10 @@ func (c *Core) Undo(ctx context.Context, id string, decide func(Undo) UndoChoice
 			u.Commands = append(u.Commands, started.Line)
 		}
 	}
+	key, err := c.History.copyKey()
+	if err != nil {
+		return u, err
+	}
 	machine, root, release, err := c.revisit(ctx, run.RunInfo)
 	if err != nil {
 		return u, err
@@ -74,13 +79,14 @@ func (c *Core) Undo(ctx context.Context, id string, decide func(Undo) UndoChoice
 
 	var restorers []restorer
 	for _, f := range run.Files {
-		r := restorer{kept: f, files: machine}
+		if !run.Sealed { // a full disk has kept it in format 1
+			f.Left = key.Digest(f.Left)
+		}
+		r := restorer{kept: f, files: machine, key: key}
 		if f.Sudo {
 			r.files = root
 		}
-		if r.original, err = copyTable(run.ID).Get(c.records, f.Path); err != nil {
-			return u, fmt.Errorf("the copy of %s: %w", text.Visible(f.Path), err)
-		}
+		r.original, r.lost = c.History.readCopy(key, run.RunInfo, f.Path)
 		u.Files = append(u.Files, r.look(ctx))
 		restorers = append(restorers, r)
 	}
@@ -144,7 +150,9 @@ func (c *Core) revisit(ctx context.Context, run RunInfo) (machine, root runner.R
 type restorer struct {
 	kept     KeptFile
 	files    runner.Runner
+	key      *sealed.Key
 	original []byte
+	lost     error       // why there is no original
 	seen     edit.Change // by look
 }
 
@@ -155,12 +163,14 @@ func (r *restorer) look(ctx context.Context) UndoFile {
 	f := UndoFile{Edit: preview(r.seen), Removes: r.kept.Created}
 	f.Sudo = r.kept.Sudo
 	switch {
+	case r.lost != nil:
+		f.Error, f.Diff = text.Line("its copy cannot be read: "+r.lost.Error()), nil
 	case err != nil && !missing:
 		f.Error, f.Diff = text.Line(err.Error()), nil
 	case missing == r.kept.Created && r.seen.Before == r.seen.After:
 		f.Restored = true
 	default:
-		f.Changed = missing || r.kept.Mixed || digest(r.seen.Before) != r.kept.Left
+		f.Changed = missing || r.kept.Mixed || digest(r.key, r.seen.Before) != r.kept.Left
 	}
 	return f
 }

@@ -133,6 +133,11 @@ func (l *Library) editSources(ctx context.Context, name string, create bool, cha
 
 // Remove deletes a store, and leaves the user's files alone.
 func (l *Library) Remove(ctx context.Context, name string) error {
+	if stores.Damaged(l.records, name) {
+		if err := l.records.Batch(stores.Put(name, Store{Name: name})); err != nil {
+			return err
+		}
+	}
 	// The store goes last, so that a removal that is cut short can be repeated.
 	err := l.editSources(ctx, name, false, func(s *Store) error {
 		s.Sources, s.Roles = nil, nil

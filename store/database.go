@@ -19,7 +19,10 @@ type database struct {
 	db       *pebble.DB
 	readOnly bool
 	written  bool
-	failed   error // after a failed write, Pebble must not be used again
+	failed   error               // after a failed write, Pebble must not be used again
+	deleted  map[string]keyRange // by table, the keys whose values are still to be erased
+
+	erasing sync.Mutex // held by erase, and taken before mu
 }
 
 func (d *database) do(req request) (entries []Entry, err error) {
@@ -95,6 +98,7 @@ func (d *database) batch(ops []Op) error {
 func (d *database) stage(batch *pebble.Batch, op Op) error {
 	switch op.Kind {
 	case Delete:
+		d.noteDeleted(op.Key)
 		return batch.Delete([]byte(op.Key), nil)
 	case Insert:
 		old, err := d.get(op.Key)
@@ -109,6 +113,7 @@ func (d *database) stage(batch *pebble.Batch, op Op) error {
 }
 
 func (d *database) close() (err error) {
+	d.erase()
 	if d.failed != nil {
 		return nil // the write that failed has reported it
 	}
@@ -121,12 +126,20 @@ func (d *database) close() (err error) {
 
 // catchFatal, when deferred, turns the logger's Fatalf into an error.
 func (d *database) catchFatal(err *error) {
-	switch cause := recover().(type) {
-	case nil:
-	case fatal:
-		d.failed = fmt.Errorf("cannot write to the store in %s (%s); free some disk space, then start Hearth again", d.path, cause)
+	if d.noteFatal(recover()) {
 		*err = d.failed
-	default:
-		panic(cause)
 	}
+}
+
+// noteFatal takes what recover returned, and reports whether the logger's Fatalf caused it.
+func (d *database) noteFatal(recovered any) bool {
+	if recovered == nil {
+		return false
+	}
+	cause, ok := recovered.(fatal)
+	if !ok {
+		panic(recovered)
+	}
+	d.failed = fmt.Errorf("cannot write to the store in %s (%s); free some disk space, then start Hearth again", d.path, cause)
+	return true
 }

@@ -168,6 +168,7 @@ func options() *pebble.Options {
 		CacheSize:    1 << 20,
 		MemTableSize: memTableSize,
 		Logger:       quiet{},
+		Cleaner:      logDeleter{},
 		// By default damage ends the process. The read that met it fails anyway.
 		EventListener: &pebble.EventListener{DataCorruption: func(pebble.DataCorruptionInfo) {}},
 	}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -48,7 +49,7 @@ const (
 	Put OpKind = iota
 	// Insert sets the key, and fails its batch if the key has another value.
 	Insert
-	// Delete removes the key, if it is there.
+	// Delete removes the key, if it is there. Its value is soon erased from the disk too.
 	Delete
 )
 
@@ -66,6 +67,9 @@ type Store struct {
 	mu      sync.Mutex
 	backend backend
 	closed  bool
+
+	onUnreadable atomic.Pointer[func(*UnreadableError)]
+	reported     sync.Map // of *UnreadableError by key, until that key is written
 }
 
 // New returns the store under Hearth's data folder.
@@ -97,6 +101,11 @@ func (s *Store) Essentials() ([]Entry, error) { return s.do(request{Verb: verbEs
 // Batch applies all of ops or none. When it returns nil, they are on disk.
 func (s *Store) Batch(ops ...Op) error {
 	_, err := s.do(request{Verb: verbBatch, Ops: ops})
+	if err == nil {
+		for _, op := range ops {
+			s.reported.Delete(op.Key)
+		}
+	}
 	return err
 }
 

@@ -143,10 +143,44 @@ func TestNewerRecordIsRefused(t *testing.T) {
 }
 
 func TestADamagedRecordSparesTheOthers(t *testing.T) {
-	s, notes := open(t, t.TempDir()), Table[string]{"note", 1}
-	ok(s.Batch(put("note/a", "{"), notes.Put("b", "fine")))
-	if all, err := notes.All(s); err == nil || !strings.Contains(err.Error(), "note/a is damaged") || !slices.Equal(all, []string{"fine"}) {
-		t.Errorf("got %q, %v", all, err)
+	for _, damage := range []string{"{", "", "null", "{}", `{"version":1}`, `{"version":1,"record":7}`} {
+		s, notes := open(t, t.TempDir()), Table[string]{"note", 1}
+		var reported []string
+		s.OnUnreadable(func(e *UnreadableError) { reported = append(reported, e.Key()) })
+		ok(s.Batch(put("note/a", damage), notes.Put("b", "fine")))
+		for range 2 {
+			if all := must(notes.All(s)); !slices.Equal(all, []string{"fine"}) {
+				t.Errorf("%q: got %q", damage, all)
+			}
+		}
+		if !slices.Equal(reported, []string{"note/a"}) || len(must(s.Damaged())) != 1 || !notes.Damaged(s, "a") {
+			t.Errorf("%q: reported %q", damage, reported)
+		}
+	}
+}
+
+func TestADeletedValueLeavesTheDisk(t *testing.T) {
+	dir := t.TempDir()
+	onDisk := func(value string) bool {
+		for _, content := range contents(dir) {
+			if strings.Contains(content, value) {
+				return true
+			}
+		}
+		return false
+	}
+	values := []string{"9f3Kq0ZxWm1Lb7Tc", "Hd82nVp4Ry6Ej5Gs", "uA0oI3wQ7zX1kM9e"} // none repeats, so compression hides none
+	s := New(dir)
+	ok(errors.Join(s.Batch(put("note/old", values[0]), put("other/kept", values[1])), s.Close()))
+	s = New(dir)
+	ok(s.Batch(put("note/new", values[2])))
+	if !onDisk(values[0]) || !onDisk(values[2]) {
+		t.Fatal("this test cannot see the values")
+	}
+	ok(s.Batch(must(Table[string]{"note", 1}.DeleteUnder(s, ""))...))
+	ok(s.Close())
+	if onDisk(values[0]) || onDisk(values[2]) || string(must(open(t, dir).Get("other/kept"))) != values[1] {
+		t.Error("a deleted value is still there, or a kept one is gone")
 	}
 }
 

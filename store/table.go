@@ -1,11 +1,13 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -26,38 +28,79 @@ type envelope[T any] struct {
 
 func (t Table[T]) key(id string) string { return t.Name + "/" + id }
 
-// Get returns the record id, or ErrNotFound.
+// Get returns the record id, or ErrNotFound, or an *UnreadableError.
 func (t Table[T]) Get(s *Store, id string) (T, error) {
 	value, err := s.Get(t.key(id))
 	if err != nil {
 		var none T
 		return none, err
 	}
-	return t.decode(Entry{t.key(id), value})
+	record, unreadable := t.decode(Entry{t.key(id), value})
+	if unreadable != nil {
+		return record, unreadable
+	}
+	return record, nil
 }
 
 // All returns every record, in the order of their ids.
 func (t Table[T]) All(s *Store) ([]T, error) { return t.Under(s, "") }
 
 // Under returns the records whose ids start with prefix, in the order of their ids.
-// If some cannot be read, it returns the others, and an error that names the first.
+// Records that cannot be read are left out, and reported through [Store.OnUnreadable].
 func (t Table[T]) Under(s *Store, prefix string) ([]T, error) {
-	entries, err := s.Scan(t.key(prefix))
-	if err != nil {
-		return nil, err
-	}
-	records := make([]T, 0, len(entries))
-	for _, entry := range entries {
-		if record, problem := t.decode(entry); problem == nil {
-			records = append(records, record)
-		} else if err == nil {
-			err = problem
-		}
-	}
+	records, _, err := t.Scan(s, prefix)
 	return records, err
 }
 
-// Update changes the record id, or a zero one, while no other Update of the
+// Scan is Under for a caller that must know which records were left out.
+func (t Table[T]) Scan(s *Store, prefix string) (records []T, leftOut []*UnreadableError, _ error) {
+	entries, err := s.Scan(t.key(prefix))
+	if err != nil {
+		return nil, nil, err
+	}
+	records = make([]T, 0, len(entries))
+	for _, entry := range entries {
+		record, unreadable := t.decode(entry)
+		if unreadable != nil {
+			s.report(unreadable)
+			leftOut = append(leftOut, unreadable)
+			continue
+		}
+		records = append(records, record)
+	}
+	return records, leftOut, nil
+}
+
+// GetOrZero is Get for a counter or a preference, which starts afresh if it is missing or damaged.
+func (t Table[T]) GetOrZero(s *Store, id string) (T, error) {
+	record, err := t.Get(s, id)
+	if unreadable, ok := errors.AsType[*UnreadableError](err); ok && unreadable.Damage != nil {
+		s.report(unreadable)
+		return record, nil
+	}
+	if errors.Is(err, ErrNotFound) {
+		return record, nil
+	}
+	return record, err
+}
+
+// Damaged reports whether the record id exists and is damaged.
+func (t Table[T]) Damaged(s *Store, id string) bool {
+	_, err := t.Get(s, id)
+	return IsDamaged(err)
+}
+
+// DeleteUnder returns the Ops that remove the records whose ids start with prefix, readable or not.
+func (t Table[T]) DeleteUnder(s *Store, prefix string) ([]Op, error) {
+	entries, err := s.Scan(t.key(prefix))
+	ops := make([]Op, len(entries))
+	for i, entry := range entries {
+		ops[i] = Op{Entry{Key: entry.Key}, Delete}
+	}
+	return ops, err
+}
+
+// Update changes what GetOrZero returns, while no other Update of the
 // table runs in any process.
 func (t Table[T]) Update(s *Store, id string, change func(*T)) error {
 	if _, err := s.Get(t.key(id)); err != nil && !errors.Is(err, ErrNotFound) {
@@ -70,8 +113,8 @@ func (t Table[T]) Update(s *Store, id string, change func(*T)) error {
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
 		return errors.Join(errBusy(s.dir), err)
 	}
-	record, err := t.Get(s, id)
-	if err != nil && !errors.Is(err, ErrNotFound) {
+	record, err := t.GetOrZero(s, id)
+	if err != nil {
 		return err
 	}
 	change(&record)
@@ -93,14 +136,19 @@ func (t Table[T]) Insert(id string, record T) Op { return Op{t.Put(id, record).E
 // Delete returns the Op that removes the record id.
 func (t Table[T]) Delete(id string) Op { return Op{Entry{Key: t.key(id)}, Delete} }
 
-func (t Table[T]) decode(entry Entry) (T, error) {
+func (t Table[T]) decode(entry Entry) (T, *UnreadableError) {
 	var e envelope[T]
 	err := json.Unmarshal(entry.Value, &e)
-	switch {
-	case e.Version > t.Version:
-		err = fmt.Errorf("the record %s was written by a newer Hearth and is left as it is; update Hearth", entry.Key)
-	case err != nil:
-		err = fmt.Errorf("the record %s is damaged (%w); `hearth restore FILE` brings back a backup", entry.Key, err)
+	if err == nil && (e.Version < 1 || !bytes.Contains(entry.Value, []byte(`"record"`))) {
+		err = errors.New("it lacks its version or its content")
 	}
-	return e.Record, err
+	if err == nil && e.Version <= t.Version {
+		return e.Record, nil
+	}
+	unreadable := &UnreadableError{Table: t.Name, ID: strings.TrimPrefix(entry.Key, t.key(""))}
+	if e.Version <= t.Version {
+		unreadable.Damage = err
+	}
+	var none T
+	return none, unreadable
 }

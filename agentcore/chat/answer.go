@@ -16,6 +16,7 @@ import (
 	"hearth/agentcore/internal/text"
 	"hearth/inference"
 	"hearth/inference/gateway"
+	"hearth/inference/ledger"
 	"hearth/inference/mask"
 	"hearth/inference/mask/secretfile"
 	"hearth/inference/profile"
@@ -50,7 +51,7 @@ var ErrEmpty = errors.New("the model gave no answer; ask again, or choose anothe
 func (c *Chat) Answer(ctx context.Context, how Asking) (Answer, error) {
 	start := time.Now()
 	_ = c.setAnswer(Answer{State: Answering}) // settle reports a store that fails
-	reply, sent, err := c.request(gateway.AskOnce(ctx), how)
+	reply, sent, err := c.request(ledger.ForChat(gateway.AskOnce(ctx), c.Info().ID), how)
 	a := Answer{
 		State: Complete, Text: inert.Strip(reply.Text), Reasoning: inert.Strip(reply.Reasoning), Profile: reply.Profile, Masked: reply.Masked,
 		Seconds: time.Since(start).Seconds(), Notes: notes(reply, sent, err), Sources: sent.sources, Web: sent.web,

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hearth/agentcore"
+	"hearth/inference/ledger"
 	"hearth/inference/mask"
 	"hearth/store"
 )
@@ -41,6 +42,13 @@ func (b Book) masker() *mask.Masker { return b.Core.Gateway.MaskerFor(nil) }
 func (b Book) New(info Info) *Chat {
 	info.ID = strings.ToLower(rand.Text()[:8])
 	return &Chat{book: b, info: info}
+}
+
+// Start is New for a chat that is stored from its first question on.
+func (b Book) Start(info Info) *Chat {
+	c := b.New(info)
+	c.keep = true
+	return c
 }
 
 // List returns the saved chats, the last used first.
@@ -139,25 +147,37 @@ func (b Book) Rename(name, title string) error {
 	return b.records().Batch(infos.Put(info.ID, info))
 }
 
-// Remove deletes the chat that Find finds.
+// Remove deletes the chat that Find finds, and the ledger's copies of what it sent.
 func (b Book) Remove(name string) error {
 	info, err := b.Find(name)
+	if infos.Damaged(b.records(), name) {
+		info = Info{ID: name}
+	} else if err != nil {
+		return err
+	}
+	return errors.Join(b.Core.Gateway.Ledger().EraseTexts(b.owners(info)...), b.remove(info))
+}
+
+// owners describes a chat, and the runs that answered in it, to the ledger.
+func (b Book) owners(info Info) []ledger.Owner {
+	owners := []ledger.Owner{{Chat: info.ID}}
+	exchanges, _ := exchangesOf(info.ID).All(b.records()) // if the store fails, so does the removal
+	for _, e := range exchanges {
+		owners = append(owners, ledger.Owner{Run: e.Answer.Run, Quotes: []string{e.Question}})
+	}
+	return owners
+}
+
+func (b Book) remove(info Info) error {
+	ops, err := exchangesOf(info.ID).DeleteUnder(b.records(), "")
 	if err != nil {
 		return err
 	}
-	stored, err := b.records().Scan(exchangesOf(info.ID).Name + "/")
+	copied, err := b.lastCopy(info)
 	if err != nil {
 		return err
 	}
-	ops, err := b.lastCopy(info)
-	if err != nil {
-		return err
-	}
-	ops = append(ops, infos.Delete(info.ID))
-	for _, entry := range stored {
-		ops = append(ops, store.Op{Entry: store.Entry{Key: entry.Key}, Kind: store.Delete})
-	}
-	return b.records().Batch(ops...)
+	return b.records().Batch(slices.Concat(ops, copied, []store.Op{infos.Delete(info.ID)})...)
 }
 
 // Remember makes c the chat that `hearth ask --continue` goes on with. One that
@@ -174,7 +194,7 @@ func (b Book) Remember(c *Chat) error {
 		return err
 	}
 	if last, err := infos.Get(b.records(), before); err == nil && last.Passing && before != c.Info().ID {
-		return b.Remove(before)
+		return b.remove(last)
 	}
 	return nil
 }

@@ -29,6 +29,7 @@ type Chat struct {
 	info      Info
 	exchanges []Exchange
 	stored    bool
+	keep      bool // it is to be stored as soon as it has something in it
 }
 
 // Info describes the chat. Without a title of its own, it has its first question's.
@@ -89,6 +90,56 @@ func (c *Chat) Save(title string) error {
 	return c.store(func(info *Info) { info.Title, info.Passing = cmp.Or(title, info.Title), false })
 }
 
+// MakeTemporary takes the chat out of the store. It then lasts until it is closed, or saved again.
+func (c *Chat) MakeTemporary() error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	c.mu.Lock()
+	stored := c.stored
+	c.stored, c.keep = false, false
+	c.mu.Unlock()
+	if !stored {
+		return nil
+	}
+	return c.book.remove(c.Info())
+}
+
+// Temporary reports whether the chat is lost when it is closed.
+func (c *Chat) Temporary() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return !c.stored && !c.keep
+}
+
+// KeepDraft stores a question that was typed and not sent, for when the chat is opened again.
+func (c *Chat) KeepDraft(draft string) error {
+	if c.Temporary() || draft == c.Info().Draft {
+		return nil
+	}
+	title := titleOf(draft, c.masker())
+	if c.Stored() {
+		// The list may have renamed or deleted it meanwhile.
+		now, err := infos.Get(c.book.records(), c.Info().ID)
+		if errors.Is(err, store.ErrNotFound) {
+			return nil
+		}
+		title = now.Title
+	} else {
+		title = cmp.Or(c.Info().Title, title)
+	}
+	return c.store(func(info *Info) { info.Title, info.Draft = cmp.Or(title, info.Title), text.Clip(draft, maxStored) })
+}
+
+func (c *Chat) storeIfKept() error {
+	c.mu.Lock()
+	keep := c.keep
+	c.mu.Unlock()
+	if !keep {
+		return nil
+	}
+	return c.store(func(*Info) {})
+}
+
 // store writes the whole chat.
 func (c *Chat) store(change func(*Info)) error {
 	if c.readOnly {
@@ -110,6 +161,8 @@ func (c *Chat) store(change func(*Info)) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.info.Title, c.info.Updated, c.info.Passing, c.stored = info.Title, info.Updated, info.Passing, true
+	c.info.Draft = info.Draft
+	c.keep = false
 	return nil
 }
 
@@ -122,6 +175,12 @@ func (c *Chat) masker() *mask.Masker { return c.book.Core.Gateway.MaskerFor(&c.s
 
 // setAnswer replaces the last answer, and stores it if the chat is stored.
 func (c *Chat) setAnswer(a Answer) error {
+	if err := c.storeIfKept(); err != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.exchanges[len(c.exchanges)-1].Answer = a
+		return err
+	}
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	c.mu.Lock()

@@ -326,3 +326,31 @@ func BenchmarkList10000(b *testing.B) {
 		succeed(b, err)
 	}
 }
+
+func TestAStartedChatIsKeptWithItsDraftUntilMadeTemporary(t *testing.T) {
+	b, _ := newBook(t, scripted.Say("one"), scripted.Say("two"))
+	count := func() int {
+		all, err := b.List()
+		succeed(t, err)
+		return len(all)
+	}
+	c := b.Start(Info{})
+	succeed(t, c.KeepDraft(""))
+	if count() != 0 {
+		t.Error("an empty chat was stored")
+	}
+	put(t, c, "first?")
+	succeed(t, b.Rename(c.Info().ID, "Renamed"))
+	succeed(t, c.KeepDraft("and with DB_PASSWORD=hunter2"))
+	again, err := b.Open("Renamed")
+	succeed(t, err)
+	if again.Info().Draft != "and with DB_PASSWORD=***" || again.Exchanges()[0].Answer.Text != "one" {
+		t.Errorf("got %+v", again.Info())
+	}
+	succeed(t, c.MakeTemporary())
+	put(t, c, "second?")
+	succeed(t, c.KeepDraft("third?"))
+	if count() != 0 {
+		t.Error("a temporary chat was stored")
+	}
+}

@@ -47,7 +47,7 @@ func (c *Chat) copy(deleted bool) store.Op {
 func (b Book) lastCopy(info Info) ([]store.Op, error) {
 	if _, err := copies.Get(b.records(), info.Run); info.Run == "" || errors.Is(err, store.ErrNotFound) {
 		return nil, nil
-	} else if err != nil {
+	} else if err != nil && !store.IsDamaged(err) {
 		return nil, err
 	}
 	c, err := b.Open(info.ID)
@@ -86,7 +86,7 @@ func (b Book) Copies(runs ...string) (map[string]*Chat, error) {
 			found[run], err = b.Open(saved[i].ID)
 		case err == nil:
 			found[run] = &Chat{book: b, info: kept.Info, exchanges: kept.Exchanges, readOnly: kept.Deleted}
-		case errors.Is(err, store.ErrNotFound):
+		case errors.Is(err, store.ErrNotFound) || store.IsDamaged(err):
 			if stored, err := b.Core.History.Load(run); err == nil { // it has not ended, or was cut off
 				if found[run] = b.ofRun(stored); stored.Outcome == agentcore.Running {
 					found[run].exchanges[0].Answer.State = Answering

@@ -28,6 +28,8 @@ type Info struct {
 	Run    string `json:"run,omitempty"`
 	// Manual says that its questions are answered from the manual alone.
 	Manual bool `json:"manual,omitempty"`
+	// Draft is a question that was typed and not yet sent.
+	Draft string `json:"draft,omitempty"`
 	// Passing marks the last conversation of `hearth ask`, which the next one replaces.
 	Passing bool `json:"passing,omitempty"`
 }
@@ -134,7 +136,7 @@ func (e Exchange) rewritten(change func(string) string) Exchange {
 
 // rewritten is as for an Exchange. The origin names a pane by its title, which may be a command line.
 func (i Info) rewritten(change func(string) string) Info {
-	i.Title, i.Origin = change(i.Title), change(i.Origin)
+	i.Title, i.Origin, i.Draft = change(i.Title), change(i.Origin), change(i.Draft)
 	return i
 }
 

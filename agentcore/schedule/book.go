@@ -165,20 +165,23 @@ func (b Book) Seen(j Job) (notice string) {
 func (b Book) Remove(name string) error {
 	return b.alone(func() error {
 		j, err := b.Find(name)
-		if err != nil {
+		if jobs.Damaged(b.records(), name) {
+			j = Job{ID: name, Name: name}
+		} else if err != nil {
 			return err
 		}
 		history, err := b.History(j)
 		if err != nil {
 			return err
 		}
-		ops := []store.Op{jobs.Delete(j.ID)}
-		for _, r := range history {
-			if r.Outcome == Running {
-				return fmt.Errorf("%s is running; stop it first", j.Name)
-			}
-			ops = append(ops, runs.Delete(r.key(j)))
+		if slices.ContainsFunc(history, func(r Run) bool { return r.Outcome == Running }) {
+			return fmt.Errorf("%s is running; stop it first", j.Name)
 		}
+		ops, err := runs.DeleteUnder(b.records(), j.ID+"/")
+		if err != nil {
+			return err
+		}
+		ops = append(ops, jobs.Delete(j.ID))
 		return cmp.Or(b.swarms().Prune(j.ID, 0), b.records().Batch(ops...))
 	})
 }

@@ -164,6 +164,9 @@ func (l *Library) spelling(category string) (string, error) {
 
 // Remove deletes a snippet.
 func (l *Library) Remove(name string) error {
+	if saved.Damaged(l.records, id(name)) {
+		return l.records.Batch(saved.Delete(id(name)))
+	}
 	s, err := l.Find(name)
 	if err != nil {
 		return err

@@ -219,6 +219,9 @@ func (b Book) Transcript(r Row) []Line {
 
 // Remove deletes the swarm that Load finds, and those of its runs that have no edits to undo.
 func (b Book) Remove(id string) error {
+	if infos.Damaged(b.records(), id) {
+		return b.remove([]Info{{ID: id, Hosts: MaxHosts}})
+	}
 	info, err := b.find(id)
 	if err == nil && b.held(info.ID) {
 		err = fmt.Errorf("the swarm %s is under way, or open in a window; stop or close it first", info.ID)

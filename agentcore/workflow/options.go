@@ -137,7 +137,7 @@ const habitsID = "form"
 // Recall returns the Habits, or Defaults if there are none.
 func Recall(core *agentcore.Core) (Habits, error) {
 	h, err := habits.Get(core.Profiles.Records(), habitsID)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) || store.IsDamaged(err) {
 		return Habits{Options: Defaults()}, nil
 	}
 	return h, err

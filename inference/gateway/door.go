@@ -78,7 +78,8 @@ func (g *Gateway) OnLeave(passed func()) {
 // ledger that cannot be written stops nothing: a full disk is a fair thing to
 // ask a model about.
 func (g *Gateway) record(ctx context.Context, e ledger.Entry, text string) (failed func()) {
-	book := g.Ledger()
+	book, owner := g.Ledger(), ledger.OwnerOf(ctx)
+	e.Run, e.Chat = owner.Run, owner.Chat
 	e, err := book.Add(e, text)
 	if err = errors.Join(err, book.Prune()); err != nil {
 		ask.From(ctx).Notice(fmt.Sprintf("The ledger may lack this request to %s: %v", e.To, err))

@@ -44,6 +44,9 @@ type Entry struct {
 	Masked int `json:"masked"`
 	// Failed says that no whole answer came back. The text may have left all the same.
 	Failed bool `json:"failed,omitempty"`
+	// Run and Chat are the IDs of what the request was made for, if anything.
+	Run  string `json:"run,omitempty"`
+	Chat string `json:"chat,omitempty"`
 }
 
 // Ledger is safe for concurrent use, also by several processes.
@@ -139,15 +142,11 @@ func (l Ledger) deleteDaysBefore(t time.Time) error {
 		if day >= t.UTC().Format(dayFormat) {
 			break
 		}
-		old, err := entries.Under(l.records, day)
+		ops, err := entries.DeleteUnder(l.records, day)
 		if err != nil {
 			return err
 		}
-		ops := []store.Op{days.Delete(day)}
-		for _, e := range old {
-			ops = append(ops, entries.Delete(e.ID))
-		}
-		if err := l.records.Batch(ops...); err != nil {
+		if err := l.records.Batch(append(ops, days.Delete(day))...); err != nil {
 			return err
 		}
 	}

@@ -9,8 +9,7 @@ import (
 	"time"
 )
 
-// Texts are files and not records, because a deleted file is gone at once,
-// while Pebble keeps a deleted value until it next compacts.
+// Texts are files and not records, which keeps them out of backups.
 
 // maxTexts bounds the bytes of all texts. Past it, the oldest go early.
 const maxTexts = 64 << 20

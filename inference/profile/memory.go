@@ -25,11 +25,7 @@ const maxCustom = 2000
 
 // Memory returns what is remembered of a service, which may be nothing.
 func (r *Registry) Memory(service string) (Memory, error) {
-	m, err := memories.Get(r.store, service)
-	if errors.Is(err, store.ErrNotFound) {
-		err = nil
-	}
-	return m, err
+	return memories.GetOrZero(r.store, service)
 }
 
 // With returns m after a use of p.

@@ -140,10 +140,17 @@ func (r *Registry) Find(name string) (Profile, error) {
 	if err != nil {
 		return Profile{}, err
 	}
-	if len(all) == 0 || all[0].Embeds {
+	var first Profile
+	if len(all) > 0 && !all[0].Embeds {
+		first = all[0]
+	}
+	if err := r.checkDefault(first); err != nil {
+		return Profile{}, err
+	}
+	if first.Name == "" {
 		return Profile{}, inference.ErrNoProfile
 	}
-	return all[0], nil
+	return first, nil
 }
 
 func (r *Registry) named(name string) (Profile, error) {
@@ -169,7 +176,7 @@ func (r *Registry) Remove(name string) error {
 	if err := CheckName(name); err != nil {
 		return err
 	}
-	if _, err := r.Find(name); err != nil {
+	if _, err := r.Find(name); err != nil && !store.IsDamaged(err) {
 		return err
 	}
 	_, ops, err := r.removal(func(p Profile) bool { return p.Name == name })
@@ -181,9 +188,12 @@ func (r *Registry) Remove(name string) error {
 
 // removal also forgets whatever names the profiles, lest a later namesake inherit it.
 func (r *Registry) removal(match func(Profile) bool) (names []string, ops []store.Op, err error) {
-	all, err := r.List()
+	all, unreadable, err := profiles.Scan(r.store, "")
 	if err != nil {
 		return nil, nil, err
+	}
+	for _, record := range unreadable {
+		all = append(all, Profile{Name: record.ID})
 	}
 	for _, p := range all {
 		if match(p) {

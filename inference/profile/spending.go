@@ -2,7 +2,6 @@ package profile
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -59,10 +58,7 @@ func (s Spending) String() string {
 
 // Spent returns what p has used in its current cycle.
 func (r *Registry) Spent(p Profile) (Spending, error) {
-	t, err := spending.Get(r.store, p.Name)
-	if errors.Is(err, store.ErrNotFound) {
-		err = nil
-	}
+	t, err := spending.GetOrZero(r.store, p.Name)
 	return p.spent(t, time.Now()), err
 }
 

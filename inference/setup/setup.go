@@ -19,6 +19,7 @@ import (
 	"hearth/inference/internal/gguf"
 	"hearth/inference/internal/transport"
 	"hearth/inference/profile"
+	"hearth/store"
 	"hearth/store/config"
 	"hearth/store/policy"
 	"hearth/store/vault"
@@ -156,10 +157,10 @@ type Removal struct {
 func (in Installer) Remove(name string) (Removal, error) {
 	var r Removal
 	var err error
-	if r.Model, err = in.Profiles.Model(name); err != nil {
+	if r.Model, err = in.Profiles.Model(name); err != nil && !store.IsDamaged(err) {
 		return r, err
 	}
-	if in.Gateway != nil {
+	if in.Gateway != nil && err == nil {
 		if err := in.Gateway.StopModel(context.Background(), name); err != nil {
 			return r, err
 		}

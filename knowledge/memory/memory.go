@@ -147,7 +147,9 @@ func (b *Book) Save(r Rule) (Change, error) {
 // Remove forgets a rule. The history keeps it.
 func (b *Book) Remove(id string) (Change, error) {
 	r, err := b.Find(id)
-	if err != nil {
+	if store.IsDamaged(err) {
+		r = Rule{ID: strings.ToLower(id), Text: "(a damaged rule)"}
+	} else if err != nil {
 		return Change{}, err
 	}
 	return b.change(r, Rule{})
@@ -178,13 +180,9 @@ func (b *Book) History() ([]Change, error) {
 
 // ClearHistory forgets all changes, and with them the rules that were removed.
 func (b *Book) ClearHistory() error {
-	all, err := b.History()
-	if len(all) == 0 {
+	ops, err := changes.DeleteUnder(b.records, "")
+	if len(ops) == 0 {
 		return err
-	}
-	var ops []store.Op
-	for _, c := range all {
-		ops = append(ops, changes.Delete(c.key()))
 	}
 	return b.records.Batch(ops...)
 }

@@ -135,6 +135,9 @@ func (l *Library) AddRule(name, rule string) error {
 
 // Remove deletes a skill. A built-in one goes back to how it came.
 func (l *Library) Remove(name string) error {
+	if saved.Damaged(l.records, id(name)) {
+		return l.records.Batch(saved.Delete(id(name)), used.Delete(id(name)))
+	}
 	s, err := l.Find(name)
 	if err != nil {
 		return err
@@ -149,13 +152,7 @@ func (l *Library) Used(name string) error {
 	return used.Update(l.records, id(name), func(u *Usage) { u.Count, u.Last = u.Count+1, time.Now() })
 }
 
-func (l *Library) usage(name string) (Usage, error) {
-	u, err := used.Get(l.records, id(name))
-	if errors.Is(err, store.ErrNotFound) {
-		err = nil
-	}
-	return u, err
-}
+func (l *Library) usage(name string) (Usage, error) { return used.GetOrZero(l.records, id(name)) }
 
 // Stats is List with sizes and use counts.
 func (l *Library) Stats() (stats []Stat, _ error) {

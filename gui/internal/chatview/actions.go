@@ -20,11 +20,22 @@ import (
 // Save asks for a title, and keeps the chat under it from now on.
 func (s *Screen) Save() {
 	title, button := "Save this chat", "Save"
-	if s.chat.Stored() {
+	if !s.chat.Temporary() {
 		title, button = "Rename this chat", "Rename"
 	}
 	s.env.UI.AskText(title, "Title", s.chat.Info().Title, button, func(title string) {
 		page.Go(s.env, func(context.Context) (struct{}, error) { return struct{}{}, s.chat.Save(title) }, func(_ struct{}, err error) { s.env.Report(err) })
+	})
+}
+
+// MakeTemporary stops storing the chat, and deletes what is stored of it.
+func (s *Screen) MakeTemporary() {
+	page.Go(s.env, func(context.Context) (struct{}, error) { return struct{}{}, s.chat.MakeTemporary() }, func(_ struct{}, err error) {
+		if err != nil {
+			s.env.Report(err)
+			return
+		}
+		s.env.UI.Toast("This chat is now gone when you close it. Save keeps it.")
 	})
 }
 

@@ -103,7 +103,12 @@ func (s *Screen) Close() (ended []<-chan struct{}) {
 	for _, work := range s.works() {
 		ended = append(ended, work.Panel().Close())
 	}
-	return ended
+	draft, kept := strings.TrimSpace(s.composer.field.Text()), make(chan struct{})
+	page.Go(s.env, func(context.Context) (struct{}, error) {
+		defer close(kept)
+		return struct{}{}, s.chat.KeepDraft(draft)
+	}, func(_ struct{}, err error) { s.env.Report(err) })
+	return append(ended, kept)
 }
 
 func (s *Screen) works() (all []*agentpanel.Work) {

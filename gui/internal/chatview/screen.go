@@ -73,6 +73,8 @@ func New(env *page.Env, c *chat.Chat) *Screen {
 	for _, e := range c.Exchanges() {
 		s.turns = append(s.turns, s.newTurn(e))
 	}
+	s.composer.field.Multiline = true
+	s.composer.field.SetText(c.Info().Draft)
 	s.composer.agent = len(s.turns) > 0 && s.last().Agent && c.Info().Run == "" && policy.InForce().Allows(policy.Agent)
 	return s
 }
@@ -163,7 +165,7 @@ func (s *Screen) layoutTurns(gtx layout.Context, margin unit.Dp) {
 func (s *Screen) layoutHeader(gtx layout.Context) layout.Dimensions {
 	ui := s.env.UI
 	s.save.Label, s.export.Label, s.export.Disabled = "Save", "Export", ""
-	if s.chat.Stored() {
+	if !s.chat.Temporary() {
 		s.save.Label = "Rename"
 	}
 	if s.Empty() {
@@ -194,8 +196,11 @@ func (s *Screen) layoutHeader(gtx layout.Context) layout.Dimensions {
 // about is the header's line, such as "From web-1 · 42 selected lines · 1 secret masked".
 func (s *Screen) about() string {
 	parts := []string{cmp.Or(s.chat.Info().Origin, "New chat")}
+	if s.chat.Temporary() && !s.chat.ReadOnly() {
+		parts = append([]string{"Temporary"}, parts...)
+	}
 	if s.Empty() {
-		return parts[0]
+		return strings.Join(parts, " · ")
 	}
 	for _, a := range s.turns[0].Attachments {
 		parts = append(parts, a.Name)

@@ -38,6 +38,8 @@ type Form struct {
 	// Where says on which machine the run would work.
 	Where string
 	Run   func(Start)
+	// Left, if set, gets what was typed when the form is left without a run.
+	Left func(draft string)
 	// Remember, if set, opens the card for a new rule over the run dialog.
 	Remember func(text string)
 
@@ -76,7 +78,16 @@ func (f *Form) Open(ui *widget.UI) {
 		f.live.On = false
 	}
 	f.modal = widget.Modal{Palette: true, Width: 620, Focus: f.field.Tag(), Content: func(gtx layout.Context) layout.Dimensions { return f.layout(gtx, ui) }}
+	if f.Left != nil {
+		f.modal.OnCancel = func(layout.Context) { f.Left(f.field.Text()) }
+	}
 	f.modal.Open(ui)
+}
+
+// Resume puts back a draft, selected, so that typing replaces it.
+func (f *Form) Resume(draft string) {
+	f.field.SetText(draft)
+	f.field.SelectAll()
 }
 
 // Offer gives the form the names of the profiles, and the goals that Up recalls.

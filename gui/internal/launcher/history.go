@@ -4,7 +4,6 @@
 package launcher
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -38,10 +37,7 @@ type History struct{ Records *store.Store }
 
 // Load returns no more than the newest most prompts.
 func (h History) Load(most int) (Memory, error) {
-	m, err := memory.Get(h.Records, "agent")
-	if errors.Is(err, store.ErrNotFound) {
-		err = nil
-	}
+	m, err := memory.GetOrZero(h.Records, "agent")
 	m.Prompts = m.Prompts[:min(most, len(m.Prompts))]
 	return m, err
 }

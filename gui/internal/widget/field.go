@@ -31,6 +31,7 @@ type Field struct {
 	paused             bool // from Enter until Layout, so that later keys can follow the keyboard elsewhere
 	frame              Control
 	last               string // the text that the screen knows of
+	given              string // the text that SetText gave
 	changed, submitted bool
 	drives             bool       // a List has named this field its Driver
 	steering           []key.Name // keys kept for that list
@@ -45,6 +46,7 @@ func (f *Field) SetText(s string) {
 	f.editor.SetText(s)
 	f.editor.SetCaret(f.editor.Len(), f.editor.Len())
 	f.last = f.editor.Text()
+	f.given = f.last
 }
 
 // SelectAll selects the content, so that typing replaces it.
@@ -145,6 +147,7 @@ func (f *Field) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
 	f.update(gtx)
 	f.changed, f.submitted = false, false
 	ui.track(f.Tag())
+	ui.noteField(f)
 	box := func(gtx layout.Context) layout.Dimensions {
 		gtx = controlSized(gtx, theme.ControlHeight)
 		gtx.Constraints.Min.X = gtx.Constraints.Max.X

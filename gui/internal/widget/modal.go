@@ -18,7 +18,8 @@ import (
 )
 
 // Modal is a bare panel over the dimmed window that keeps the keyboard until it
-// is closed: the frame of a dialog or a palette. Esc cancels it.
+// is closed: the frame of a dialog or a palette. Esc cancels it, after a question
+// if that would lose what was typed into a dialog.
 type Modal struct {
 	Content layout.Widget
 	Focus   event.Tag // who gets the keyboard first, such as a field's Tag
@@ -32,6 +33,7 @@ type Modal struct {
 	opener   event.Tag
 	fresh    bool
 	backdrop backdrop
+	fields   []*Field // those that have been drawn in it
 }
 
 // Open shows the modal above any others.
@@ -39,7 +41,7 @@ func (m *Modal) Open(ui *UI) {
 	if m.IsOpen() {
 		return
 	}
-	m.ui, m.opener, m.fresh = ui, ui.keyboardOwner(), true
+	m.ui, m.opener, m.fresh, m.fields = ui, ui.keyboardOwner(), true, nil
 	if ui.menu != nil {
 		m.opener, ui.menu = ui.menu.opener, nil
 	}
@@ -65,6 +67,13 @@ func (m *Modal) Close() {
 	}
 }
 
+func (m *Modal) cancel(gtx layout.Context) {
+	m.Close()
+	if m.OnCancel != nil {
+		m.OnCancel(gtx)
+	}
+}
+
 func (m *Modal) firstFocus() event.Tag {
 	if m.Focus != nil {
 		return m.Focus
@@ -78,13 +87,15 @@ func (m *Modal) layout(gtx layout.Context, ui *UI) layout.Dimensions {
 		filters = append(filters, key.FocusFilter{Target: m})
 	}
 	_, escaped := nextKey(gtx, filters...)
-	if outside := m.backdrop.pressed(gtx); escaped || outside && m.Palette {
-		m.Close()
-		if m.OnCancel != nil {
-			m.OnCancel(gtx)
-		}
+	outside := m.backdrop.pressed(gtx)
+	if escaped && !m.Palette && m.holdsDraft() {
+		ui.confirmDiscard(m.cancel)
+	} else if escaped || outside && m.Palette {
+		m.cancel(gtx)
 		return layout.Dimensions{}
 	}
+	ui.drawing = m
+	defer func() { ui.drawing = nil }()
 	window, margin := gtx.Constraints.Max, gtx.Dp(8)
 	m.backdrop.layout(gtx)
 	theme.Fill(gtx.Ops, image.Rectangle{Max: window}, color.NRGBA{A: 0x80})

@@ -178,3 +178,35 @@ func TestToasts(t *testing.T) {
 	equal(t, "timer", w.wake, time.Time{})
 	equal(t, "shell has the keyboard", w.shellHasKeyboard(), true)
 }
+
+func TestEscAsksBeforeADraftIsLost(t *testing.T) {
+	w := newWindow(t, func(layout.Context, *UI) {})
+	name, body := &Field{Label: "Name"}, &Field{Label: "Body", Multiline: true}
+	cancelled := 0
+	open := func(focus *Field, fields ...layout.Widget) *Dialog {
+		d := &Dialog{Title: "Edit", Focus: focus.Tag(), Body: Column(0, fields...), OnCancel: func(layout.Context) { cancelled++ }}
+		d.Open(w.ui)
+		w.settle()
+		return d
+	}
+
+	d := open(body, name.Widget(w.ui), body.Widget(w.ui))
+	w.press(key.NameEscape)
+	equal(t, "an untouched dialog is open", d.IsOpen(), false)
+
+	d = open(body, name.Widget(w.ui), body.Widget(w.ui))
+	w.typeText("a morning's work")
+	w.press(key.NameEscape, key.NameEscape)
+	equal(t, "a filled dialog is open after Esc twice", d.IsOpen(), true)
+	equal(t, "its text", body.Text(), "a morning's work")
+	equal(t, "its field has the keyboard", w.router.Source().Focused(body.Tag()), true)
+	w.press(key.NameEscape)
+	w.click("Discard")
+	equal(t, "a discarded dialog is open", d.IsOpen(), false)
+
+	d = open(name, name.Widget(w.ui))
+	w.typeText("web-2")
+	w.press(key.NameEscape)
+	equal(t, "a one-line question is open", d.IsOpen(), false)
+	equal(t, "times cancelled", cancelled, 3)
+}

@@ -21,6 +21,8 @@ type toast struct {
 	failed  bool
 	expires time.Time // zero until first drawn, and while hovered
 	control Control
+	action  string // what a click does, besides dismissing it
+	do      func()
 }
 
 // Toast shows a passing notice in the lower right corner. A click dismisses it.
@@ -28,6 +30,13 @@ func (ui *UI) Toast(text string) { ui.addToast(text, false) }
 
 // ToastError shows a notice of a failure, which stays longer.
 func (ui *UI) ToastError(text string) { ui.addToast(text, true) }
+
+// ToastAction shows a notice of a failure that offers a way out. A click on it calls do.
+func (ui *UI) ToastAction(text, action string, do func()) {
+	ui.addToast(text, true)
+	added := ui.toasts[len(ui.toasts)-1]
+	added.action, added.do = action, do
+}
 
 // LiftToasts keeps them off the lowest pixels of the content, for this frame.
 func (ui *UI) LiftToasts(pixels int) { ui.lift = max(ui.lift, pixels) }
@@ -43,6 +52,9 @@ func (ui *UI) addToast(text string, failed bool) {
 func (t *toast) over(gtx layout.Context) bool {
 	switch {
 	case t.control.Clicked(gtx):
+		if t.do != nil {
+			t.do()
+		}
 		return true
 	case t.control.Hovered():
 		t.expires = time.Time{}
@@ -68,10 +80,14 @@ func (ui *UI) layoutToasts(gtx layout.Context) {
 		if t.failed {
 			icon, ink, border = theme.IconWarning, ui.Error, ui.Error
 		}
+		words := ui.Label(t.control.Label).Lines(8).Layout
+		if t.action != "" {
+			words = Column(theme.Step, words, ui.Label(t.action).In(ui.Link).Layout)
+		}
 		call, size := measure(gtx, func(gtx layout.Context) layout.Dimensions {
 			return t.control.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
 				return ui.boxed(gtx, ui.outlined(gtx, ui.Raised, border, theme.CardCorner), Pad(12, 8),
-					Row(8, layout.Rigid(ui.Icon(icon, ink)), layout.Rigid(ui.Label(t.control.Label).Lines(8).Layout)))
+					Row(8, layout.Rigid(ui.Icon(icon, ink)), layout.Rigid(words)))
 			})
 		})
 		at := corner.Sub(size)

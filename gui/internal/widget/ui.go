@@ -31,13 +31,14 @@ type UI struct {
 	// Notch is the distance that Gio reports for one step of a mouse wheel; zero stands for 100.
 	Notch float32
 
-	source input.Source // never disabled, unlike the content's
-	modals []*Modal
-	menu   *menu
-	toasts []*toast
-	lift   int // of the toasts, in this frame
-	tip    tooltip
-	dirty  bool // the layers changed too late for this frame
+	source  input.Source // never disabled, unlike the content's
+	modals  []*Modal
+	drawing *Modal // whose content is being laid out
+	menu    *menu
+	toasts  []*toast
+	lift    int // of the toasts, in this frame
+	tip     tooltip
+	dirty   bool // the layers changed too late for this frame
 
 	focused, wasFocused event.Tag // our control with the keyboard, in this frame and the last
 	stillThere          bool      // wasFocused was laid out in this frame

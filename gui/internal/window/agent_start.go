@@ -86,7 +86,12 @@ func (p *pane) openForm(start launcher.Start, line sessions.AgentLine, full bool
 	if host := p.session.Host(); host != "" {
 		form.Where = "On " + host
 	}
+	form.Left = func(draft string) { p.draft = draft }
 	form.Open(w.ui)
+	if start.Goal == "" {
+		form.Resume(p.draft)
+		p.draft = ""
+	}
 	most := w.config.Agent.History
 	w.background(func() error {
 		memory, err := w.promptHistory().Load(most)

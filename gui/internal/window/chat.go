@@ -78,6 +78,8 @@ func (c *chatHost) tab() *tab {
 	return nil
 }
 
+func (c *chatHost) temporary() bool { return c.Chat().Temporary() }
+
 // move takes the chat from its tab to the side panel, or back.
 func (c *chatHost) move() {
 	w, t := c.w, c.tab()
@@ -236,17 +238,17 @@ func (t chatTerminal) Work(task agentcore.Task) (*agentpanel.Work, error) {
 
 func (c *chatHost) Menu() []widget.MenuItem {
 	c.w.chats.inSide = c == c.w.chats.beside // a click may not have moved the keyboard
-	return c.w.menuItems("chat_retry", "chat_copy", "chat_code", "chat_language", "", "chat_font_larger", "chat_font_smaller", "chat_move", "", "chat", "saved_chats", "chat_close")
+	return c.w.menuItems("chat_retry", "chat_copy", "chat_code", "chat_language", "chat_temporary", "", "chat_font_larger", "chat_font_smaller", "chat_move", "", "chat", "saved_chats", "chat_close")
 }
 
 // newChat starts a chat from a pane, which may be nil.
 func (w *Window) newChat(from *pane) *chat.Chat {
 	info := chat.Info{Language: w.config.Chat.Language}
 	if from == nil {
-		return w.chatBook().New(info)
+		return w.chatBook().Start(info)
 	}
 	info.Origin, info.Host = "From "+from.name(), from.session.Host()
-	c := w.chatBook().New(info)
+	c := w.chatBook().Start(info)
 	c.Secrets().AddPasswords(from.session.Secrets()...)
 	return c
 }

@@ -101,6 +101,7 @@ func (w *Window) chatActions() []action {
 			}
 		})},
 		action{"chat_save", "Chat: save or rename…", "", used, on((*chatHost).Save)},
+		action{"chat_temporary", "Chat: make temporary", "", unless("It is temporary already", (*chatHost).temporary), on((*chatHost).MakeTemporary)},
 		action{"chat_export", "Chat: export…", "", used, on((*chatHost).Export)},
 		action{"chat_copy", "Chat: copy the conversation", "", used, on((*chatHost).Copy)},
 		action{"chat_language", "Chat: language of the answers…", "", open, on((*chatHost).ChooseLanguage)},

@@ -31,7 +31,7 @@ func (w *Window) askManual(question string) {
 		w.ui.Toast(why)
 		return
 	}
-	screen := chatview.New(w.pageEnv(), w.chatBook().New(chat.Info{Origin: "From the manual", Manual: true, Language: w.config.Chat.Language}))
+	screen := chatview.New(w.pageEnv(), w.chatBook().Start(chat.Info{Origin: "From the manual", Manual: true, Language: w.config.Chat.Language}))
 	w.showChat(screen, nil)
 	screen.Ask(chat.Exchange{Question: question})
 }

@@ -41,6 +41,7 @@ type pane struct {
 	link           sessions.Link
 	dormant        bool // it was restored, and has not been asked to connect
 	title          string
+	draft          string           // a goal that was typed in the spotlight and not started
 	agentState     agentpanel.State // as of the last frame
 	own            bool             // it runs the window's own program
 	dead           bool             // its program is gone, and it shows why

@@ -102,6 +102,7 @@ func Run(ctx context.Context, options Options) Result {
 	w.pacer.invalidate = w.native.Invalidate
 	w.core = agentcore.OpenWith(options.Dirs, w.config)
 	w.core.Hosts.ConfigFile = options.SSHConfig
+	w.core.Profiles.Records().OnUnreadable(w.reportUnreadable)
 	w.ui = widget.NewUI(theme.New(theme.Dark()))
 	w.look.Notch = 100
 	w.actions = w.allActions()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hearth/agentcore"
+	"hearth/store"
 	"hearth/store/config"
 )
 
@@ -15,6 +16,9 @@ func (a *app) core() *agentcore.Core {
 	if a.opened == nil {
 		a.opened = agentcore.OpenWith(a.dirs, a.settings.Config)
 		a.opened.Hosts.ConfigFile = a.sshConfig
+		a.opened.Profiles.Records().OnUnreadable(func(record *store.UnreadableError) {
+			fmt.Fprintln(os.Stderr, "hearth:", record)
+		})
 		ctx, stop := context.WithCancel(context.Background())
 		// A quick command is spared the watch.
 		watch := time.AfterFunc(500*time.Millisecond, func() { a.followOffline(ctx) })

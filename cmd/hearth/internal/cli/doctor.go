@@ -8,10 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hearth/agentcore/repair"
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/setup"
 	"hearth/sessions/runner"
+	"hearth/store"
 	"hearth/store/config"
 	"hearth/store/policy"
 )
@@ -48,7 +50,8 @@ func (r *report) print(verdict, name, text string) {
 }
 
 func (a *app) doctorCommand(checks []Check) *cobra.Command {
-	return &cobra.Command{
+	var removeDamaged bool
+	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check display, fonts, runtime, models and sandbox, and say how to mend each",
 		Args:  cobra.NoArgs,
@@ -66,6 +69,7 @@ func (a *app) doctorCommand(checks []Check) *cobra.Command {
 				found, err := check.Run(a.settings.Config)
 				r.add(check.Name, found, err)
 			}
+			a.checkRecords(r, removeDamaged)
 			a.checkModels(cmd.Context(), r)
 			sandbox, err := runner.Sandbox()
 			if err != nil {
@@ -77,6 +81,22 @@ func (a *app) doctorCommand(checks []Check) *cobra.Command {
 			}
 			return nil
 		},
+	}
+	cmd.Flags().BoolVar(&removeDamaged, "remove-damaged", false, "remove the records that are damaged")
+	return cmd
+}
+
+func (a *app) checkRecords(r *report, remove bool) {
+	a.core().Profiles.Records().OnUnreadable(func(*store.UnreadableError) {}) // they are findings here
+	damaged, _ := repair.Find(a.core())                                       // checkModels reports a store that cannot be read
+	for _, record := range damaged {
+		if !remove {
+			r.fail("store", record)
+		} else if err := repair.Remove(a.core(), record); err != nil {
+			r.fail("store", err)
+		} else {
+			r.add("store", fmt.Sprintf("removed the damaged record %q", record.Key()), nil)
+		}
 	}
 }
 

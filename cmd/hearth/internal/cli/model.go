@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -161,7 +162,7 @@ func (a *app) removeModel(cmd *cobra.Command, args []string) error {
 	if removal.Deleted {
 		fate = "is deleted"
 	}
-	fmt.Fprintf(out, "Removed the model %s; %s %s.\n", args[0], inertText(removal.Model.Path), fate)
+	fmt.Fprintf(out, "Removed the model %s; %s %s.\n", args[0], inertText(cmp.Or(removal.Model.Path, "its file")), fate)
 	for _, name := range removal.Profiles {
 		fmt.Fprintf(out, "Removed the profile %s.\n", name)
 	}

@@ -34,7 +34,10 @@ func (a *app) scheduleCommand() *cobra.Command {
 			return err
 		}),
 		a.onJob("stop", "End a job's run, in whichever process", func(_ *cobra.Command, j schedule.Job) error { return a.jobs().Stop(j) }),
-		a.onJob("remove", "Remove a job, with its history", func(_ *cobra.Command, j schedule.Job) error { return a.jobs().Remove(j.ID) }),
+		&cobra.Command{
+			Use: "remove NAME", Short: "Remove a job, with its history", Args: cobra.ExactArgs(1),
+			RunE: func(_ *cobra.Command, names []string) error { return a.jobs().Remove(names[0]) },
+		},
 	)
 	cmd.Long = "Jobs run while a window is open, or under `hearth schedule serve`. A new one is disabled and read-only.\n" +
 		"Nobody is asked anything: a job that needs an approval, a password or a locked vault stops and says so."
