@@ -121,7 +121,10 @@ func (e *DisabledError) Error() string {
 // *DisabledError. A saved host answers for itself. Under any other name, the
 // agent is disabled if it is for a saved host at the same address and port.
 func (b *Book) AgentProfile(ctx context.Context, t Target) (string, error) {
-	all, err := saved.All(b.records)
+	all, unreadable, err := saved.Scan(b.records, "")
+	if len(unreadable) > 0 {
+		err = unreadable[0]
+	}
 	if err != nil {
 		return "", fmt.Errorf("cannot tell whether the agent may work on %s: %w", t.Name, err)
 	}
