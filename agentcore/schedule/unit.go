@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"hearth/internal/replace"
 )
 
 // UnitName is the systemd user unit's.
@@ -49,5 +51,5 @@ func InstallUnit(program string) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	return path, os.WriteFile(path, []byte(Unit(program)), 0o600)
+	return path, replace.WriteFile(path, []byte(Unit(program)), replace.Options{Overwrite: true})
 }

@@ -19,7 +19,10 @@ func WriteFile(name string, content []byte, o Options) error {
 // WriteStream is WriteFile for content that may not fit in memory.
 func WriteStream(name string, content io.Reader, o Options) error {
 	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s: %w; name a file", name, errIrregular)
+		return fmt.Errorf("%s is not a plain file; add a file's name", name)
+	}
+	if _, err := os.Stat(name); err == nil && !o.Overwrite {
+		return Named(name, fs.ErrExist)
 	}
 	if _, err := os.Stat(filepath.Dir(name)); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no folder %s; choose another", filepath.Dir(name))
@@ -56,7 +59,7 @@ func update(name string, change func() ([]byte, error)) error {
 	}
 	defer unlock()
 
-	before, err := os.ReadFile(target)
+	before, err := readSmall(target)
 	missing := errors.Is(err, fs.ErrNotExist)
 	if err != nil && !missing {
 		return err
@@ -67,6 +70,14 @@ func update(name string, change func() ([]byte, error)) error {
 	}
 	o := Options{Overwrite: !missing, seen: Saw(string(before), missing)}
 	return Named(name, w.Write(ctx, target, bytes.NewReader(after), o))
+}
+
+func readSmall(name string) ([]byte, error) {
+	const limit = 16 << 20
+	if info, err := os.Stat(name); err == nil && (!info.Mode().IsRegular() || info.Size() > limit) {
+		return nil, fmt.Errorf("%s is not a regular file of at most %d MiB; move it away", name, limit>>20)
+	}
+	return os.ReadFile(name)
 }
 
 // Named makes an error speak of the user's file, and not of a temporary one.

@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"hearth/internal/replace"
 	"hearth/knowledge/internal/written"
 )
 
@@ -40,19 +41,14 @@ func (s Skill) Export(dir string) (string, error) {
 	}
 	stem := filepath.Join(dir, cmp.Or(strings.Join(strings.Fields(words(s.Name)), "-"), "skill"))
 	for n, path := 2, stem+".md"; ; n, path = n+1, fmt.Sprintf("%s-%d.md", stem, n) {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if errors.Is(err, os.ErrExist) {
-			continue
-		} else if err != nil {
-			return "", err
+		if err := replace.WriteFile(path, []byte(s.Markdown()), replace.Options{}); !errors.Is(err, os.ErrExist) {
+			return path, err
 		}
-		_, err = file.WriteString(s.Markdown())
-		return path, errors.Join(err, file.Close())
 	}
 }
 
 // Import saves the skill in a file, or in a folder's SKILL.md. All but an export come in disabled.
-func (l *Library) Import(path string, replace bool) (Skill, error) {
+func (l *Library) Import(path string, overwrite bool) (Skill, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, "SKILL.md")
 	}
@@ -68,7 +64,7 @@ func (l *Library) Import(path string, replace bool) (Skill, error) {
 		return s, fmt.Errorf("%s: %w", path, err)
 	}
 	former := ""
-	if old, err := l.Find(s.Name); err == nil && replace {
+	if old, err := l.Find(s.Name); err == nil && overwrite {
 		former, s.Hosts = old.Name, old.Hosts
 	}
 	return s, l.Save(s, former)

@@ -49,3 +49,11 @@ func (s Source) Watch(ctx context.Context, changed func(Loaded)) error {
 		}
 	}
 }
+
+// target follows a link, as config.toml often is one into a dotfiles folder.
+func (s Source) target() string {
+	if path, err := filepath.EvalSymlinks(s.Path); err == nil {
+		return path
+	}
+	return s.Path
+}

@@ -4,7 +4,6 @@ package exporting
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -13,12 +12,12 @@ import (
 	"strings"
 
 	"gioui.org/layout"
-	"github.com/google/renameio/v2/maybe"
 
 	"hearth/agentcore/export"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/inference/setup"
+	"hearth/internal/replace"
 )
 
 // Dialog belongs to the goroutine that draws.
@@ -89,26 +88,25 @@ func (d *Dialog) finish(path string, err error) {
 	case !d.dialog.IsOpen():
 		d.ui.ToastError(widget.Sentence(err.Error()))
 	case errors.Is(err, fs.ErrExist):
-		confirm := &widget.Dialog{Title: "Overwrite " + filepath.Base(path) + "?", Text: path + " exists already.", Default: "Cancel",
-			Actions: []widget.Action{{Label: "Overwrite", Do: func(layout.Context) { d.start(true) }}, {Label: "Cancel"}}}
-		confirm.Open(d.ui)
+		ConfirmOverwrite(d.ui, path, func() { d.start(true) })
 	default:
 		d.path.Error = widget.Sentence(err.Error())
 	}
 }
 
 func (d *Dialog) write(path string, format export.Format, overwrite bool) error {
-	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no folder %s; choose another", filepath.Dir(path))
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a plain file; add a file's name", path)
-	} else if err == nil && !overwrite {
-		return fmt.Errorf("%s: %w", path, fs.ErrExist)
-	}
 	var content bytes.Buffer
 	if err := d.Write(&content, format); err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, content.Bytes(), 0o600)
+	return replace.WriteFile(path, content.Bytes(), replace.Options{Overwrite: overwrite})
+}
+
+// ConfirmOverwrite asks whether a file that exists is to be overwritten.
+func ConfirmOverwrite(ui *widget.UI, path string, overwrite func()) {
+	confirm := &widget.Dialog{
+		Title: "Overwrite " + filepath.Base(path) + "?", Text: path + " exists already.", Default: "Cancel",
+		Actions: []widget.Action{{Label: "Overwrite", Do: func(layout.Context) { overwrite() }}, {Label: "Cancel"}},
+	}
+	confirm.Open(ui)
 }

@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"gioui.org/layout"
-	"github.com/google/renameio/v2/maybe"
 
+	"hearth/gui/internal/exporting"
 	"hearth/gui/internal/widget"
+	"hearth/internal/replace"
 	"hearth/sessions/hosts"
 )
 
@@ -70,10 +71,10 @@ func expand(typed string) (string, error) {
 }
 
 func (s *Sidebar) openImport(ui *widget.UI) {
-	replace := widget.Switch{Label: "Replace saved hosts of the same name"}
+	overwrite := widget.Switch{Label: "Replace saved hosts of the same name"}
 	d := newPathDialog(ui, "Import hosts", "From a file that Hearth exported. Hosts in your ssh config need no import.", "Import", func(d *pathDialog, path string) {
 		var result hosts.Imported
-		replacing := replace.On
+		replacing := overwrite.On
 		s.change(func() (string, error) {
 			if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 				return "", fmt.Errorf("%s is not a plain file", path)
@@ -88,7 +89,7 @@ func (s *Sidebar) openImport(ui *widget.UI) {
 		}, func(err error) { d.finish(fmt.Sprintf("Hosts: %s.", result), err) })
 	})
 	d.Body = func(gtx layout.Context) layout.Dimensions {
-		return widget.Column(12, d.layoutPath, widget.Row(12, layout.Flexed(1, ui.Label(replace.Label).Layout), layout.Rigid(replace.Widget(ui))))(gtx)
+		return widget.Column(12, d.layoutPath, widget.Row(12, layout.Flexed(1, ui.Label(overwrite.Label).Layout), layout.Rigid(overwrite.Widget(ui))))(gtx)
 	}
 	d.Open(ui)
 }
@@ -101,28 +102,17 @@ func (s *Sidebar) openExport(ui *widget.UI) {
 func (s *Sidebar) export(d *pathDialog, path string, overwrite bool) {
 	var count int
 	s.background(func() (err error) {
-		switch info, err := os.Stat(path); {
-		case err == nil && !info.Mode().IsRegular():
-			return fmt.Errorf("%s is not a plain file; add a file's name", path)
-		case err == nil && !overwrite:
-			return fs.ErrExist
-		}
-		if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("there is no folder %s", filepath.Dir(path))
-		}
 		var data []byte
 		if data, count, err = s.core.Hosts.Export(); err != nil {
 			return err
 		}
-		return maybe.WriteFile(path, data, 0o600)
+		return replace.WriteFile(path, data, replace.Options{Overwrite: overwrite})
 	}, func(err error) {
 		if !errors.Is(err, fs.ErrExist) || !d.IsOpen() {
 			d.finish(fmt.Sprintf("Hosts written to %s: %d.", path, count), err)
 			return
 		}
 		d.Actions[1].Disabled = ""
-		confirm := &widget.Dialog{Title: "Overwrite " + filepath.Base(path) + "?", Text: path + " exists already.", Default: "Cancel",
-			Actions: []widget.Action{{Label: "Overwrite", Do: func(layout.Context) { s.export(d, path, true) }}, {Label: "Cancel"}}}
-		confirm.Open(d.ui)
+		exporting.ConfirmOverwrite(d.ui, path, func() { s.export(d, path, true) })
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"hearth/agentcore/workflow"
 	"hearth/gui/internal/clip"
 	"hearth/gui/internal/codeedit"
+	"hearth/gui/internal/exporting"
 	"hearth/gui/internal/markdown"
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/theme"
@@ -124,19 +126,26 @@ func (v *variant) keep() {
 }
 
 func (v *variant) saveFile() {
+	script, _ := v.edited()
+	v.screen.env.UI.AskText("Save as a file on this computer", "A path", "~/"+script.Name, "Save", func(typed string) {
+		home, _ := os.UserHomeDir() // without one, a relative path stays so
+		v.writeFile(setup.TypedPath(typed, home), false)
+	})
+}
+
+func (v *variant) writeFile(path string, overwrite bool) {
 	env := v.screen.env
 	script, version := v.edited()
-	env.UI.AskText("Save as a new file on this computer", "A path", "~/"+script.Name, "Save", func(typed string) {
-		page.Go(env, func(context.Context) (string, error) {
-			home, _ := os.UserHomeDir() // without one, a relative path stays so
-			path := setup.TypedPath(typed, home)
-			return path, script.Create(env.Core, path)
-		}, func(path string, err error) {
-			if env.Report(err); err == nil {
-				v.saved = version
-				env.UI.Toast("Saved " + path + ".")
-			}
-		})
+	write := func(context.Context) (string, error) { return path, script.Create(env.Core, path, overwrite) }
+	page.Go(env, write, func(path string, err error) {
+		if errors.Is(err, fs.ErrExist) {
+			exporting.ConfirmOverwrite(env.UI, path, func() { v.writeFile(path, true) })
+			return
+		}
+		if env.Report(err); err == nil {
+			v.saved = version
+			env.UI.Toast("Saved " + path + ".")
+		}
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,18 +15,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/agentcore/export"
+	"hearth/internal/replace"
 )
 
 // exportTarget is where an export goes, and in which format.
 type exportTarget struct {
 	formats        []export.Format
 	format, output string
+	force          bool
 }
 
 func exportFlags(cmd *cobra.Command, formats []export.Format) *exportTarget {
 	t := &exportTarget{formats: formats}
 	cmd.Flags().StringVar(&t.format, "format", "", t.names()+"; by default the file's extension, or markdown")
 	cmd.Flags().StringVar(&t.output, "output", "", "write this `FILE` instead of standard output")
+	cmd.Flags().BoolVar(&t.force, "force", false, "overwrite the file if it exists")
 	return t
 }
 
@@ -53,5 +57,36 @@ func (t *exportTarget) write(cmd *cobra.Command, produce func(io.Writer, export.
 	if err := produce(&content, format); err != nil {
 		return err
 	}
-	return os.WriteFile(t.output, content.Bytes(), 0o600)
+	return writeExport(cmd, t.output, content.Bytes(), t.force)
+}
+
+// writeExport writes to a file, or to a stream such as /dev/stdout, where there is nothing to overwrite.
+func writeExport(cmd *cobra.Command, name string, content []byte, force bool) error {
+	if info, err := os.Stat(name); err == nil {
+		if isSameFile(cmd.OutOrStdout(), info) {
+			_, err := cmd.OutOrStdout().Write(content)
+			return err
+		}
+		if info.Mode()&(fs.ModeCharDevice|fs.ModeNamedPipe) != 0 {
+			return os.WriteFile(name, content, 0o600)
+		}
+	}
+	err := replace.WriteFile(name, content, replace.Options{Overwrite: force})
+	if errors.Is(err, fs.ErrExist) {
+		return errExportExists(name)
+	}
+	return err
+}
+
+func errExportExists(name string) error {
+	return fmt.Errorf("%s exists already; name another file, or overwrite it with --force", name)
+}
+
+func isSameFile(stream io.Writer, info fs.FileInfo) bool {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	streamInfo, err := file.Stat()
+	return err == nil && os.SameFile(streamInfo, info)
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
 	"hearth/sessions/hosts"
@@ -49,12 +48,7 @@ func (a *app) hostCommand() *cobra.Command {
 			Short: "Delete a saved host",
 			Args:  cobra.ExactArgs(1),
 			RunE:  func(_ *cobra.Command, args []string) error { return a.core().Hosts.Remove(args[0]) },
-		}, &cobra.Command{
-			Use:   "export [FILE]",
-			Short: "Write the saved hosts as JSON, without secrets",
-			Args:  cobra.MaximumNArgs(1),
-			RunE:  a.exportHosts,
-		}))
+		}, a.hostExportCommand()))
 }
 
 func (a *app) hostListCommand() *cobra.Command {
@@ -128,22 +122,25 @@ func (a *app) testHost(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (a *app) exportHosts(cmd *cobra.Command, args []string) error {
-	data, count, err := a.core().Hosts.Export()
-	switch {
-	case err != nil:
-	case len(args) == 0 || args[0] == "-":
-		_, err = cmd.OutOrStdout().Write(data)
-	default:
-		write := maybe.WriteFile
-		if info, err := os.Lstat(args[0]); err == nil && !info.Mode().IsRegular() {
-			write = os.WriteFile // a link or a device stays what it is
+func (a *app) hostExportCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "export [FILE]", Short: "Write the saved hosts as JSON, without secrets", Args: cobra.MaximumNArgs(1)}
+	force := cmd.Flags().Bool("force", false, "overwrite the file if it exists")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		data, count, err := a.core().Hosts.Export()
+		if err != nil {
+			return err
 		}
-		if err = write(args[0], data, 0o600); err == nil {
-			fmt.Fprintf(cmd.ErrOrStderr(), "Hosts written to %s: %d.\n", args[0], count)
+		if len(args) == 0 || args[0] == "-" {
+			_, err = cmd.OutOrStdout().Write(data)
+			return err
 		}
+		if err := writeExport(cmd, args[0], data, *force); err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Hosts written to %s: %d.\n", args[0], count)
+		return nil
 	}
-	return err
+	return cmd
 }
 
 func (a *app) hostImportCommand() *cobra.Command {

@@ -48,13 +48,24 @@ func (a *app) maskCommand() *cobra.Command {
 }
 
 // readPiped decodes UTF-16 with a byte order mark, where secrets would hide.
+// It reads into blocks, because one buffer that grows would take several times the limit.
 func readPiped(in io.Reader) (string, error) {
-	var text strings.Builder
-	if _, err := io.Copy(&text, io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxPiped+1)); err != nil {
-		return "", fmt.Errorf("cannot read standard input: %w", err)
+	const blockSize = 256 << 10
+	decoded := transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+	buffer := make([]byte, 32<<10)
+	var blocks []string
+	for size := int64(0); size <= maxPiped; {
+		var block strings.Builder
+		block.Grow(blockSize)
+		n, err := io.CopyBuffer(&block, io.LimitReader(decoded, blockSize), buffer)
+		if err != nil {
+			return "", fmt.Errorf("cannot read standard input: %w", err)
+		}
+		if n == 0 {
+			return strings.Join(blocks, ""), nil
+		}
+		blocks = append(blocks, block.String())
+		size += n
 	}
-	if text.Len() > maxPiped {
-		return "", fmt.Errorf("standard input is over the limit of %d MiB; narrow it with tail or grep", maxPiped>>20)
-	}
-	return text.String(), nil
+	return "", fmt.Errorf("standard input is over the limit of %d MiB; narrow it with tail or grep", maxPiped>>20)
 }

@@ -229,8 +229,12 @@ func readAnswer(ctx context.Context, in *bufio.Reader) (string, error) {
 	}
 	read := make(chan result, 1)
 	go func() {
-		line, err := in.ReadString('\n')
-		read <- result{line, err}
+		// An answer that overfills the reader's buffer is an error, so an endless line takes no memory.
+		line, err := in.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			err = errors.New("the answer is too long; give one short line")
+		}
+		read <- result{string(line), err}
 	}()
 	select {
 	case r := <-read:

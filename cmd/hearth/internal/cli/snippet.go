@@ -161,6 +161,7 @@ func (a *app) readCode(cmd *cobra.Command, from string) (string, error) {
 func (a *app) snippetExportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "export NAME FILE", Short: "Write a snippet to a path or to HOST:PATH", Args: cobra.ExactArgs(2)}
 	replace := cmd.Flags().Bool("replace", false, "replace a file that is there, keeping its mode, owner and line ends")
+	cmd.Flags().BoolVar(replace, "force", false, "the same as --replace")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := a.core().Snippets.Find(args[0])
 		if err != nil {

@@ -22,9 +22,9 @@ import (
 // workflowOrder is one `hearth workflow`.
 type workflowOrder struct {
 	workflow.Options
-	languages                  []string
-	output                     string
-	swarm, guard, save, asJSON bool
+	languages                         []string
+	output                            string
+	swarm, guard, save, asJSON, force bool
 }
 
 func (a *app) workflowCommand() *cobra.Command {
@@ -47,6 +47,7 @@ func (a *app) workflowCommand() *cobra.Command {
 	flags.StringVar(&o.Instruction, "instruction", "", "a `TEXT` that says more on what you want")
 	flags.StringVar(&o.Profile, "profile", "", "the `NAME` of the profile, if not that of the coding role")
 	flags.StringVar(&o.output, "output", "", "write a new file at `PATH`, or into that folder")
+	flags.BoolVar(&o.force, "force", false, "overwrite a file that exists")
 	flags.BoolVar(&o.save, "save", false, "keep it in the snippet library")
 	flags.BoolVar(&o.asJSON, "json", false, "print an array of the scripts, with what the check found")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -140,11 +141,14 @@ func (o *workflowOrder) deliver(cmd *cobra.Command, core *agentcore.Core, s work
 		if o.intoFolder() {
 			path = filepath.Join(path, s.Name)
 		}
-		if err = s.Create(core, path); errors.Is(err, fs.ErrExist) && o.intoFolder() {
+		if err = s.Create(core, path, o.force); errors.Is(err, fs.ErrExist) && o.intoFolder() {
 			for n := 2; errors.Is(err, fs.ErrExist); n++ {
 				path = filepath.Join(o.output, fmt.Sprint(strings.TrimSuffix(s.Name, s.Language.Extension()), "-", n, s.Language.Extension()))
-				err = s.Create(core, path)
+				err = s.Create(core, path, o.force)
 			}
+		}
+		if errors.Is(err, fs.ErrExist) {
+			err = errExportExists(path)
 		}
 		places = append(places, path)
 	}
