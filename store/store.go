@@ -173,6 +173,9 @@ func tryLock(dir string) (*flock.Flock, error) {
 	return lock, nil
 }
 
+// RestoreMarker is a file in the data folder. While it exists, a restore is replacing the store, which must not be opened.
+const RestoreMarker = "restore-step"
+
 // Seize keeps every process out of the store in a data folder until release, so that it can be replaced.
 func Seize(dataDir string) (release func(), _ error) {
 	lock, err := tryLock(dataDir)
@@ -189,6 +192,9 @@ func connect(dir string) (backend, error) {
 		return nil, err
 	} else if lock == nil {
 		return visit(dir, socket)
+	}
+	if _, err := os.Lstat(filepath.Join(dir, RestoreMarker)); err == nil {
+		return nil, errors.Join(errors.New("a restore was interrupted; start Hearth again, which finishes it"), lock.Unlock())
 	}
 	o, err := own(filepath.Join(dir, "store"), socket, lock)
 	if err != nil {

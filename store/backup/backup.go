@@ -4,6 +4,7 @@ package backup
 import (
 	"archive/zip"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,8 +14,10 @@ import (
 	"path/filepath"
 	"time"
 
+	"hearth/internal/replace"
 	"hearth/store"
 	"hearth/store/config"
+	"hearth/store/vault"
 )
 
 const (
@@ -32,39 +35,55 @@ type Header struct {
 	Version int       `json:"version"`
 	Made    time.Time `json:"made"`
 	Records int       `json:"records"`
+	Keys    keys      `json:"keys,omitzero"`
 }
 
-// record is a store.Entry. A key may hold a path, which need not be UTF-8.
-type record struct {
-	Key   []byte `json:"key"`
-	Value []byte `json:"value"`
+// Options are for Write and Restore. What else they need, they ask of the context's ask.Asker.
+type Options struct {
+	// Passphrase protects the keys of the vault and of the copies for undo.
+	Passphrase string
+	// NoSecrets leaves the vault out of a new backup.
+	NoSecrets bool
+}
+
+// Written says what Write did.
+type Written struct {
+	Header
+	// RunsWithoutUndo counts the runs whose copies for undo were left out.
+	RunsWithoutUndo int
 }
 
 // Write makes the new file name. Other Hearth processes may go on working: the records are those of one moment.
-func Write(name string, dirs config.Dirs, records *store.Store) (Header, error) {
-	if _, err := os.Lstat(name); err == nil {
-		return Header{}, fmt.Errorf("%s exists already; choose another name", name)
+func Write(ctx context.Context, name string, dirs config.Dirs, records *store.Store, o Options) (w Written, _ error) {
+	if exists(name) {
+		return w, fmt.Errorf("%s exists already; choose another name", name)
 	}
 	if _, err := os.Stat(filepath.Dir(name)); errors.Is(err, fs.ErrNotExist) {
-		return Header{}, fmt.Errorf("there is no folder %s; make it, or choose another", filepath.Dir(name))
+		return w, fmt.Errorf("there is no folder %s; make it, or choose another", filepath.Dir(name))
 	}
 	entries, err := records.Essentials()
 	if err != nil {
-		return Header{}, err
+		return w, err
 	}
-	header := Header{Version: version, Made: time.Now().Truncate(time.Second), Records: len(entries)}
-	draft, err := os.CreateTemp(filepath.Dir(name), ".hearth-backup-*")
-	if err == nil {
-		defer os.Remove(draft.Name())
-		err = cmp.Or(pack(draft, header, entries, dirs), draft.Sync(), draft.Close())
+	// An empty vault under a keychain would only stand in the way on another computer.
+	if protection, _ := vault.New(records).Protection(); o.NoSecrets || protection == vault.Keychain && !hasSecrets(entries) {
+		entries = withoutVault(entries)
 	}
-	if err == nil {
-		err = os.Rename(draft.Name(), name)
+	w.Header = Header{Version: version, Made: time.Now().Truncate(time.Second)}
+	if w.Keys, err = lockKeys(ctx, dirs.Data, records, entries, o); err != nil {
+		return w, fmt.Errorf("no backup was made: %w", err)
 	}
-	if err != nil {
-		return header, fmt.Errorf("no backup was made (%w); check the free space and rights of %s", err, filepath.Dir(name))
+	entries, w.RunsWithoutUndo = withoutCopies(entries, w.Keys.Undo != nil)
+	w.Records = len(entries)
+
+	archive, packer := io.Pipe()
+	defer archive.Close()
+	defer context.AfterFunc(ctx, func() { packer.CloseWithError(ctx.Err()) })()
+	go func(header Header) { packer.CloseWithError(pack(packer, header, entries, dirs)) }(w.Header)
+	if err := replace.WriteStream(name, archive, replace.Options{}); err != nil {
+		return w, fmt.Errorf("no backup was made (%w); check the free space and rights of %s", err, filepath.Dir(name))
 	}
-	return header, nil
+	return w, nil
 }
 
 func pack(to io.Writer, header Header, entries []store.Entry, dirs config.Dirs) error {

@@ -53,18 +53,18 @@ func TestARestoreKeepsWhatItReplaces(t *testing.T) {
 	guest := store.New(from.Data)
 	defer guest.Close()
 	name := filepath.Join(t.TempDir(), "b.zip")
-	if header, err := Write(name, from, guest); err != nil || header.Records != 1 {
+	if header, err := Write(t.Context(), name, from, guest, Options{}); err != nil || header.Records != 1 {
 		t.Fatalf("%+v, %v", header, err)
 	}
-	if _, err := Write(name, from, guest); err == nil {
+	if _, err := Write(t.Context(), name, from, guest, Options{}); err == nil {
 		t.Error("a backup was overwritten")
 	}
 	to, records := home(t, "new")
-	if _, err := Restore(name, to, asItIs); err == nil || !strings.Contains(err.Error(), "close") {
+	if _, err := Restore(t.Context(), name, to, Options{}, asItIs); err == nil || !strings.Contains(err.Error(), "close") {
 		t.Errorf("under a running Hearth: %v", err)
 	}
 	check(t, records.Close())
-	restored, err := Restore(name, to, asItIs)
+	restored, err := Restore(t.Context(), name, to, Options{}, asItIs)
 	check(t, err)
 	holds(t, to, "old")
 	holds(t, config.Dirs{Config: restored.Aside, Data: restored.Aside}, "new")
@@ -73,9 +73,9 @@ func TestARestoreKeepsWhatItReplaces(t *testing.T) {
 func TestSettingsThatAreTheSameAreNotWritten(t *testing.T) {
 	dirs, records := home(t, "same")
 	name, long := filepath.Join(t.TempDir(), "b.zip"), time.Unix(1e9, 0)
-	_, err := Write(name, dirs, records)
+	_, err := Write(t.Context(), name, dirs, records, Options{})
 	check(t, errors.Join(err, records.Close(), os.Chtimes(dirs.File(), long, long), os.Chmod(dirs.File(), 0o400)))
-	_, err = Restore(name, dirs, asItIs)
+	_, err = Restore(t.Context(), name, dirs, Options{}, asItIs)
 	check(t, err)
 	if info, err := os.Stat(dirs.File()); err != nil || !info.ModTime().Equal(long) {
 		t.Errorf("%v, %v", info, err)
@@ -96,13 +96,13 @@ func TestAFailedWriteIsReportedOnce(t *testing.T) {
 func TestADamagedBackupChangesNothing(t *testing.T) {
 	dirs, records := home(t, "old")
 	name := filepath.Join(t.TempDir(), "b.zip")
-	_, err := Write(name, dirs, records)
+	_, err := Write(t.Context(), name, dirs, records, Options{})
 	check(t, errors.Join(err, records.Close()))
 	whole, err := os.ReadFile(name)
 	check(t, err)
 	refused := func(what, want string) {
 		t.Helper()
-		if _, err := Restore(name, dirs, asItIs); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Restore(t.Context(), name, dirs, Options{}, asItIs); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", what, err)
 		}
 		if aside, _ := filepath.Glob(filepath.Join(dirs.Data, "re*")); len(aside) > 0 {

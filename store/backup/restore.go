@@ -2,7 +2,9 @@ package backup
 
 import (
 	"archive/zip"
-	"bytes"
+	"bufio"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,8 +21,10 @@ import (
 )
 
 const (
-	maxUnpacked = 16 << 30
-	batchBytes  = 4 << 20
+	maxUnpacked   = 16 << 30
+	maxRecordLine = 128 << 20
+	maxSettings   = 16 << 20
+	batchBytes    = 4 << 20
 )
 
 // Restored says what Restore did.
@@ -28,11 +32,13 @@ type Restored struct {
 	Header
 	// Aside is the folder that holds what was replaced, or empty if there was nothing.
 	Aside string
+	// Notes say what became of the vault and of undo.
+	Notes []string
 }
 
 // Restore puts a backup in place of the home's records, settings, layout and journals, and moves those aside.
 // It changes nothing until all of the backup has been read, and prepare has passed on it, in a home of its own.
-func Restore(name string, dirs config.Dirs, prepare func(config.Dirs) error) (r Restored, _ error) {
+func Restore(ctx context.Context, name string, dirs config.Dirs, o Options, prepare func(config.Dirs) error) (r Restored, _ error) {
 	archive, err := zip.OpenReader(name)
 	if errors.As(err, new(*fs.PathError)) {
 		return r, fmt.Errorf("cannot read the backup (%w); name the zip file that `hearth backup` made", err)
@@ -51,28 +57,23 @@ func Restore(name string, dirs config.Dirs, prepare func(config.Dirs) error) (r 
 	}
 	defer release()
 
-	stage := filepath.Join(dirs.Data, "restoring")
-	defer os.RemoveAll(stage)
-	err = os.RemoveAll(stage) // of a restore that was killed
-	if err == nil {
-		err = errors.Join(unpackRecords(&archive.Reader, stage, r.Records), unpackFiles(&archive.Reader, stage))
-	}
-	if err == nil {
-		err = prepare(config.Dirs{Config: stage, Data: stage, Cache: dirs.Cache})
-	}
-	if err != nil {
-		return r, fmt.Errorf("nothing was restored from %s (%w); check the free space, or use another backup", name, err)
-	}
-	if r.Aside, err = os.MkdirTemp(dirs.Data, time.Now().Format("replaced-2006-01-02-")); err != nil {
+	if _, err := recoverSeized(dirs); err != nil {
 		return r, err
 	}
-	if err := swap(stage, r.Aside, dirs); err != nil {
-		return r, fmt.Errorf("the restore stopped halfway (%w); what it replaced is in %s. Mend that, and restore again", err, r.Aside)
+	stage := stageOf(dirs)
+	if err := errors.Join(unpackRecords(&archive.Reader, stage, r.Records), unpackFiles(&archive.Reader, stage)); err != nil {
+		err = fmt.Errorf("nothing was restored from %s (%w); check the free space, or use another backup", name, err)
+		return r, errors.Join(err, os.RemoveAll(stage))
 	}
-	if os.Remove(r.Aside) == nil { // only if it is empty
-		r.Aside = ""
+	r.Notes, err = r.Keys.unlock(ctx, stage, dirs.Data, o.Passphrase)
+	if err == nil {
+		err = cmp.Or(prepare(config.Dirs{Config: stage, Data: stage, Cache: dirs.Cache}), ctx.Err())
 	}
-	return r, nil
+	if err != nil {
+		return r, errors.Join(fmt.Errorf("nothing was restored from %s: %w", name, err), os.RemoveAll(stage))
+	}
+	r.Aside, err = startSwap(dirs)
+	return r, err
 }
 
 func errUnfit(name string, cause error) error {
@@ -84,6 +85,9 @@ func readHeader(archive *zip.Reader) (h Header, _ error) {
 	for _, f := range archive.File {
 		if size += min(f.UncompressedSize64, maxUnpacked+1); size > maxUnpacked {
 			return h, fmt.Errorf("it unpacks to more than %d GiB", maxUnpacked>>30)
+		}
+		if f.Name == configName && f.UncompressedSize64 > maxSettings {
+			return h, fmt.Errorf("its settings are larger than %d MiB", maxSettings>>20)
 		}
 	}
 	file, err := archive.Open(headerName)
@@ -103,12 +107,11 @@ func unpackRecords(archive *zip.Reader, stage string, count int) (err error) {
 	records := store.New(stage)
 	defer func() { err = errors.Join(err, records.Close()) }()
 	var ops []store.Op
-	for lines, size := json.NewDecoder(file), 0; ; count-- {
+	lines := bufio.NewScanner(file)
+	lines.Buffer(nil, maxRecordLine)
+	for size := 0; lines.Scan(); count-- {
 		var next record
-		switch err := lines.Decode(&next); {
-		case errors.Is(err, io.EOF) && count == 0:
-			return records.Batch(ops...)
-		case err != nil:
+		if err := json.Unmarshal(lines.Bytes(), &next); err != nil {
 			return fmt.Errorf("its records are damaged: %w", err)
 		}
 		ops = append(ops, store.Op{Entry: store.Entry{Key: string(next.Key), Value: next.Value}})
@@ -119,6 +122,10 @@ func unpackRecords(archive *zip.Reader, stage string, count int) (err error) {
 			ops, size = nil, 0
 		}
 	}
+	if lines.Err() != nil || count != 0 {
+		return fmt.Errorf("its records are damaged: %w", cmp.Or(lines.Err(), io.ErrUnexpectedEOF))
+	}
+	return records.Batch(ops...)
 }
 
 func unpackFiles(archive *zip.Reader, stage string) error {
@@ -160,35 +167,4 @@ func writeFile(path string, content io.Reader) error {
 	}
 	_, err = io.Copy(out, content)
 	return errors.Join(err, out.Sync(), out.Close())
-}
-
-// swap also moves the knowledge indexes aside, since they belong to the records that go.
-func swap(stage, aside string, dirs config.Dirs) error {
-	for _, name := range append([]string{"knowledge", "store"}, dataNames...) {
-		for _, move := range [][2]string{{dirs.Data, aside}, {stage, dirs.Data}} {
-			if err := os.Rename(filepath.Join(move[0], name), filepath.Join(move[1], name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-		}
-	}
-	return swapSettings(stage, aside, dirs.File())
-}
-
-// swapSettings copies, since the settings may be on another disk, or behind a link. A backup without them has the defaults.
-func swapSettings(stage, aside, path string) error {
-	old, err := os.ReadFile(path)
-	if err == nil {
-		err = writeFile(filepath.Join(aside, configName), bytes.NewReader(old))
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	settings, err := os.ReadFile(filepath.Join(stage, configName))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if bytes.Equal(settings, old) { // a file that a dotfiles manager keeps may be read-only
-		return nil
-	}
-	return writeFile(path, bytes.NewReader(settings))
 }

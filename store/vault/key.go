@@ -129,7 +129,7 @@ func (h *header) setPassword(ctx context.Context, key []byte) error {
 		Text: "It encrypts the passwords and keys that Hearth keeps, and cannot be recovered.",
 	}
 	if h.SealedKey != nil && h.Password == nil {
-		q.Text += " The keychain's key is then deleted, and earlier backups lose their secrets with it, so make a new one."
+		q.Text += " The keychain's key is then deleted, and earlier backups that have no passphrase lose their secrets with it."
 	}
 	for range tries {
 		answer, err := ask.From(ctx).Ask(ctx, q)
@@ -137,13 +137,17 @@ func (h *header) setPassword(ctx context.Context, key []byte) error {
 			return err
 		}
 		if answer.Text != "" {
-			h.Password = &argon{Salt: random(16), Passes: 3, KiB: 64 << 10, Threads: 4} // RFC 9106's second choice
-			h.SealedKey = seal(h.Password.derive(answer.Text), key, h.ID)
+			h.lock(key, answer.Text)
 			return nil
 		}
 		q.Problem = "It cannot be empty."
 	}
 	return errors.New("the master password cannot be empty")
+}
+
+func (h *header) lock(key []byte, password string) {
+	h.Password = &argon{Salt: random(16), Passes: 3, KiB: 64 << 10, Threads: 4} // RFC 9106's second choice
+	h.SealedKey = seal(h.Password.derive(password), key, h.ID)
 }
 
 // unlock shows reason with its question.

@@ -53,7 +53,7 @@ func TestVariants(t *testing.T) {
 	w.See("ruby finds no syntax error")
 	path := filepath.Join(t.TempDir(), "a.rb")
 	w.Click("Save as file…")
-	w.See("Save as a new file")
+	w.See("Save as a file")
 	w.Enter(path)
 	w.Until("all is saved", func() bool { return len(screen.Unsaved()) == 0 })
 	if text, _ := os.ReadFile(path); !strings.HasSuffix(string(text), "\nputs 1\n") {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"hearth/agentcore"
 	"hearth/agentcore/schedule"
@@ -20,53 +23,114 @@ import (
 	"hearth/store/config"
 )
 
+const passphraseFlag = "passphrase-file"
+
 func (a *app) backupCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use: "backup [FILE|FOLDER]", Short: "Save the settings, records, vault and journals in one file", Args: cobra.MaximumNArgs(1),
 		Long: "Save the settings, records, vault and journals in one new zip file, and print its name. Hearth may be running.\n" +
+			"If the system's keychain guards the vault, you choose a passphrase that opens its secrets on another computer.\n" +
 			"Models and the contents of knowledge stores are left out, since they can be made again.",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			name := cmp.Or(strings.Join(args, ""), ".")
-			if name == "-" {
-				return errors.New("a backup cannot go to standard output; name a file or a folder")
-			} else if info, err := os.Stat(name); err == nil && info.IsDir() {
-				name = filepath.Join(name, time.Now().Format("hearth-backup-2006-01-02-150405.zip"))
-			}
-			records := store.New(a.dirs.Data)
-			defer records.Close()
-			header, err := backup.Write(name, a.dirs, records)
-			if err != nil {
-				return err
-			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Saved %s. Only the vault in it is encrypted, so keep the file private.\n", english.Plural(header.Records, "record", ""))
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), name)
-			return err
-		},
+		RunE: a.writeBackup,
 	}
+	cmd.Flags().String(passphraseFlag, "", "read the passphrase, or the master password, from this `FILE`; - is standard input")
+	cmd.Flags().Bool("no-secrets", false, "leave out the vault")
+	return cmd
+}
+
+func (a *app) writeBackup(cmd *cobra.Command, args []string) error {
+	name := cmp.Or(strings.Join(args, ""), ".")
+	if name == "-" {
+		return errors.New("a backup cannot go to standard output; name a file or a folder")
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		name = filepath.Join(name, time.Now().Format("hearth-backup-2006-01-02-150405.zip"))
+	}
+	passphrase, err := readPassphrase(cmd)
+	if err != nil {
+		return err
+	}
+	noSecrets, _ := cmd.Flags().GetBool("no-secrets") // the flag exists
+	records := store.New(a.dirs.Data)
+	defer records.Close()
+	written, err := backup.Write(a.interruptible(cmd), name, a.dirs, records, backup.Options{Passphrase: passphrase, NoSecrets: noSecrets})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Saved %s. Only the vault and the copies for undo are encrypted, so keep the file private.\n",
+		english.Plural(written.Records, "record", ""))
+	if written.RunsWithoutUndo > 0 {
+		runs := english.Plural(written.RunsWithoutUndo, "run", "")
+		fmt.Fprintf(cmd.ErrOrStderr(), "The copies for undo of %s are left out, since they go only under a passphrase (--%s).\n", runs, passphraseFlag)
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), name)
+	return err
+}
+
+// readPassphrase returns the one line of the file that the flag names, or "" without the flag.
+func readPassphrase(cmd *cobra.Command) (string, error) {
+	const limit = 4 << 10
+	if !cmd.Flags().Changed(passphraseFlag) {
+		return "", nil
+	}
+	name := cmd.Flag(passphraseFlag).Value.String()
+	file, err := openInput(cmd, name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
+	if err != nil {
+		return "", err
+	}
+	passphrase := strings.Trim(string(data), "\r\n")
+	if passphrase == "" || len(data) > limit || strings.ContainsAny(passphrase, "\r\n") {
+		return "", fmt.Errorf("--%s %s must hold the passphrase alone, as one line of up to %d KiB", passphraseFlag, name, limit>>10)
+	}
+	return passphrase, nil
 }
 
 func (a *app) restoreCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use: "restore FILE", Short: "Put a backup in place, and move what is there aside", Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			var advice []string
-			restored, err := backup.Restore(args[0], a.dirs, func(dirs config.Dirs) (err error) {
-				core := agentcore.OpenWith(dirs, config.Default())
-				advice, err = settleRestored(cmd.Context(), core)
-				return errors.Join(err, core.Close())
-			})
-			if err != nil {
-				return err
-			}
-			if restored.Aside != "" {
-				advice = append(advice, "What it replaced is in "+restored.Aside+".")
-			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Restored the backup of %s.\n", restored.Made.Local().Format("2006-01-02 15:04"))
-			for _, line := range advice {
-				fmt.Fprintln(cmd.ErrOrStderr(), line)
-			}
-			return nil
-		},
+		RunE: a.restoreBackup,
+	}
+	cmd.Flags().String(passphraseFlag, "", "read the backup's passphrase from this `FILE`; - is standard input")
+	return cmd
+}
+
+func (a *app) restoreBackup(cmd *cobra.Command, args []string) error {
+	passphrase, err := readPassphrase(cmd)
+	if err != nil {
+		return err
+	}
+	ctx := a.interruptible(cmd)
+	var advice []string
+	restored, err := backup.Restore(ctx, args[0], a.dirs, backup.Options{Passphrase: passphrase}, func(dirs config.Dirs) (err error) {
+		core := agentcore.OpenWith(dirs, config.Default())
+		advice, err = settleRestored(ctx, core)
+		return errors.Join(err, core.Close())
+	})
+	if err != nil {
+		return err
+	}
+	if restored.Aside != "" {
+		advice = append(advice, "What it replaced is in "+restored.Aside+".")
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Restored the backup of %s.\n", restored.Made.Local().Format("2006-01-02 15:04"))
+	for _, line := range append(restored.Notes, advice...) {
+		fmt.Fprintln(cmd.ErrOrStderr(), line)
+	}
+	return nil
+}
+
+// recoverRestore only reports a failure, so that the terminal still opens. The store stays shut until it succeeds.
+func (a *app) recoverRestore(cmd *cobra.Command) {
+	finished, err := backup.Recover(a.dirs)
+	if err != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "hearth:", err)
+	} else if finished {
+		fmt.Fprintln(cmd.ErrOrStderr(), "hearth: a restore was interrupted, and has now been finished")
 	}
 }
 

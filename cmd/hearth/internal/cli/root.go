@@ -131,6 +131,7 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) error {
 	if a.dirs, err = config.FindDirs(); err != nil {
 		return err
 	}
+	a.recoverRestore(cmd)
 	a.source.Path = a.dirs.File()
 	a.settings = a.source.Load()
 	if !cmd.HasParent() || cmd.Name() == "ssh" {
