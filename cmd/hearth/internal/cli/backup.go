@@ -51,6 +51,9 @@ func (a *app) writeBackup(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	noSecrets, _ := cmd.Flags().GetBool("no-secrets") // the flag exists
+	core := agentcore.OpenWith(a.dirs, config.Default())
+	defer core.Close()
+	sealOldCopies(core)
 	records := store.New(a.dirs.Data)
 	defer records.Close()
 	written, err := backup.Write(a.interruptible(cmd), name, a.dirs, records, backup.Options{Passphrase: passphrase, NoSecrets: noSecrets})
@@ -65,6 +68,11 @@ func (a *app) writeBackup(cmd *cobra.Command, args []string) error {
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), name)
 	return err
+}
+
+// sealOldCopies has the copies for undo of format 1 encrypted, which a listing of the runs does.
+func sealOldCopies(core *agentcore.Core) {
+	_, _ = core.History.List() // a backup leaves out a copy that is still plain
 }
 
 // readPassphrase returns the one line of the file that the flag names, or "" without the flag.
@@ -108,6 +116,7 @@ func (a *app) restoreBackup(cmd *cobra.Command, args []string) error {
 	var advice []string
 	restored, err := backup.Restore(ctx, args[0], a.dirs, backup.Options{Passphrase: passphrase}, func(dirs config.Dirs) (err error) {
 		core := agentcore.OpenWith(dirs, config.Default())
+		sealOldCopies(core)
 		advice, err = settleRestored(ctx, core)
 		return errors.Join(err, core.Close())
 	})
