@@ -56,7 +56,7 @@ func TestPolicyReachesTheGatewayAndTheStore(t *testing.T) {
 	tr.neverStored("CUST-123456")
 
 	restricted.By(t, "ai = false")
-	_, err := tr.core.Gateway.Chat(t.Context(), inference.Request{Messages: []inference.Message{{Role: inference.User, Content: "hello"}}}, nil)
+	_, err := tr.core.Gateway.Chat(t.Context(), inference.Request{Messages: []inference.Message{inference.TextMessage(inference.User, "hello")}}, nil)
 	if !errors.As(err, new(*policy.DeniedError)) || len(tr.server.Requests()) != 2 {
 		t.Errorf("a request without AI: %v", err)
 	}

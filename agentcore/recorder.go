@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -159,8 +158,6 @@ func (r *recorder) keep(c change) (withdraw func(), err error) {
 	}, nil
 }
 
-var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*":?`)
-
 // concealed returns an event's fields with the secrets masked in every string, whatever its type.
 func concealed(e Event, masker *mask.Masker) ([]byte, error) {
 	switch typed := e.(type) {
@@ -175,26 +172,7 @@ func concealed(e Event, masker *mask.Masker) ([]byte, error) {
 		e = typed
 	}
 	fields, err := json.Marshal(e)
-	return maskedJSON(fields, masker), err
-}
-
-// maskedJSON masks every string value of a JSON text. It goes over all of them first, since one may give away a secret in another.
-func maskedJSON(fields []byte, masker *mask.Masker) []byte {
-	rewrite := func(change func(string) string) []byte {
-		return jsonString.ReplaceAllFunc(fields, func(literal []byte) []byte {
-			var value string
-			if json.Unmarshal(literal, &value) != nil { // a field's name, with its colon
-				return literal
-			}
-			changed, _ := json.Marshal(change(value)) // a string always has a JSON form
-			return changed
-		})
-	}
-	rewrite(func(value string) string {
-		masker.Learn(value)
-		return ""
-	})
-	return rewrite(masker.Text)
+	return []byte(masker.JSON(string(fields))), err
 }
 
 // maskAgain rewrites the stored events that hold a secret which the run came to know only after them.
@@ -207,7 +185,7 @@ func (r *recorder) maskAgain() (ops []store.Op) {
 	for n := 1; n <= r.events; n++ {
 		id := fmt.Sprintf("%06d", n)
 		event, err := events.Get(r.history.records, id)
-		if fields := maskedJSON(event.Fields, r.masker); err == nil && !bytes.Equal(fields, event.Fields) {
+		if fields := []byte(r.masker.JSON(string(event.Fields))); err == nil && !bytes.Equal(fields, event.Fields) {
 			event.Fields = fields
 			ops = append(ops, events.Put(id, event))
 		}

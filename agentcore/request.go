@@ -111,7 +111,7 @@ func (r *run) send(ctx context.Context, schema []byte) (inference.Reply, error) 
 	request.Messages, request.MaxTokens = r.prompt.Fit()
 	request.Schema, request.Secrets, request.Temperature = schema, r.Secrets, new(0.2)
 	for i, m := range request.Messages[1:] { // the gateway masks nothing for a local model
-		request.Messages[i+1].Content = r.Secrets.HidePasswords(m.Content)
+		request.Messages[i+1] = inference.TextMessage(m.Role, r.Secrets.HidePasswords(m.Text()))
 	}
 	asked, reading := time.Now(), time.Duration(0)
 	reply, err := r.Gateway.Chat(ctx, request, func(e inference.Event) {

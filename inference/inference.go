@@ -11,22 +11,6 @@ import (
 	"hearth/inference/mask"
 )
 
-// Role says who speaks in a Message.
-type Role string
-
-// The roles of a conversation.
-const (
-	System    Role = "system"
-	User      Role = "user"
-	Assistant Role = "assistant"
-)
-
-// Message is one turn of a conversation.
-type Message struct {
-	Role    Role   `json:"role"`
-	Content string `json:"content"`
-}
-
 // Use is a role that a profile can be given.
 type Use string
 
@@ -82,6 +66,10 @@ type Request struct {
 	// Retracts says that the caller can take back text that it has shown, so
 	// that the start of an answer need not be held in case it is reasoning.
 	Retracts bool
+	// Tools are those that the model may call. The request fails with ErrNoTools if it cannot.
+	Tools []ToolSpec
+	// AnswerNow forbids calls. The Tools still go along, as earlier messages name them and the prompt's cache depends on them.
+	AnswerNow bool
 	// Schema is a JSON schema for the reply. Not every server enforces one, so
 	// the caller still validates. Local models generate properties in its order.
 	Schema json.RawMessage
@@ -98,8 +86,11 @@ type Request struct {
 type Reply struct {
 	Text      string
 	Reasoning string
-	Finish    Finish
-	Usage     Usage
+	// Calls are the tools that the model asks for, and Thoughts what must go back with them.
+	Calls    []ToolCall
+	Thoughts []Reasoning
+	Finish   Finish
+	Usage    Usage
 	// Masked counts the secrets that were kept out of the request, and Distinct
 	// the different values among them.
 	Masked, Distinct int
@@ -146,6 +137,8 @@ const (
 	// Without one, the answer so far turned out to be reasoning, and is sent
 	// again as such.
 	EventRetract
+	// EventToolCall names a tool whose arguments the model is writing. It is sent for each piece of them.
+	EventToolCall
 )
 
 // ErrNoProfile is returned while no model is set up at all.

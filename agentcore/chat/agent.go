@@ -31,8 +31,8 @@ func (c *Chat) background() string {
 	all[len(all)-1].Question = ""
 	var b strings.Builder
 	for _, m := range fit("", all, maxStepsText, c.masker()).messages[1:] {
-		if m.Content != "" {
-			fmt.Fprintf(&b, "[%s]\n%s\n", m.Role, m.Content)
+		if m.Text() != "" {
+			fmt.Fprintf(&b, "[%s]\n%s\n", m.Role, m.Text())
 		}
 	}
 	return b.String()

@@ -119,7 +119,7 @@ func TestWhateverIsFittedFitsAndAlternates(t *testing.T) {
 				t.Fatalf("message %d is from %s", i, m.Role)
 			}
 		}
-		if f.size() > room || !strings.HasSuffix(f.messages[len(f.messages)-1].Content, all[len(all)-1].Question) {
+		if f.size() > room || !strings.HasSuffix(f.messages[len(f.messages)-1].Text(), all[len(all)-1].Question) {
 			t.Fatalf("%d bytes in %d", f.size(), room)
 		}
 	})

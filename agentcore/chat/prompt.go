@@ -46,7 +46,7 @@ type fitted struct {
 
 func (f fitted) size() (bytes int) {
 	for _, m := range f.messages {
-		bytes += len(m.Content)
+		bytes += len(m.Text())
 	}
 	return bytes
 }
@@ -81,16 +81,16 @@ func fit(system string, all []Exchange, room int, masker *mask.Masker) (f fitted
 	slices.Reverse(kept)
 	f.share(data, free, masker)
 
-	f.messages = []inference.Message{{Role: inference.System, Content: system}}
+	f.messages = []inference.Message{inference.TextMessage(inference.System, system)}
 	slices.SortStableFunc(data, func(a, b datum) int { return cmp.Compare(a.at, b.at) })
 	for _, i := range kept {
 		var question strings.Builder
 		for ; len(data) > 0 && data[0].at <= i; data = data[1:] {
 			question.WriteString(data[0].marked())
 		}
-		f.messages = append(f.messages, inference.Message{Role: inference.User, Content: question.String() + all[i].Question})
+		f.messages = append(f.messages, inference.TextMessage(inference.User, question.String()+all[i].Question))
 		if i < last {
-			f.messages = append(f.messages, inference.Message{Role: inference.Assistant, Content: prompt.Inert(all[i].Answer.Text)})
+			f.messages = append(f.messages, inference.TextMessage(inference.Assistant, prompt.Inert(all[i].Answer.Text)))
 		}
 	}
 	return f

@@ -199,7 +199,7 @@ func (j *job) ask(ctx context.Context, doing, question string) (d draft, _ error
 	if spare < 256 {
 		return d, j.tooSmall()
 	}
-	req.Messages = []inference.Message{{Role: inference.System, Content: j.system}, {Role: inference.User, Content: question}}
+	req.Messages = []inference.Message{inference.TextMessage(inference.System, j.system), inference.TextMessage(inference.User, question)}
 	if !j.to.Profile.Masked() { // a small model may go round in circles
 		req.MaxTokens = min(spare, 4096+len(question)/bytesPerToken)
 	}

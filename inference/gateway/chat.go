@@ -52,15 +52,15 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 		return inference.Reply{}, err
 	}
 	for _, m := range req.Messages {
-		e.learn(m.Content)
+		e.learn(m.Text())
 	}
 	messages, bytes := make([]inference.Message, len(req.Messages)), 0
 	for i, m := range req.Messages {
-		messages[i] = inference.Message{Role: m.Role, Content: e.mask(m.Content)}
+		messages[i] = inference.TextMessage(m.Role, e.mask(m.Text()))
 	}
 	req.Messages, req.Secrets = preset.Apply(p.Preset, p.Model, messages), nil
 	for _, m := range req.Messages {
-		bytes += len(m.Content)
+		bytes += len(m.Text())
 	}
 	e.record(req.Why, bytes, req.Masked, func() string { return transcript(req.Messages) })
 
@@ -82,7 +82,7 @@ func (g *Gateway) checkInput(p profile.Profile, messages []inference.Message) er
 	size, limit, err := g.room(p)
 	length := 0
 	for _, m := range messages {
-		length += utf8.RuneCountInString(m.Content)
+		length += utf8.RuneCountInString(m.Text())
 	}
 	if err == nil && length > limit {
 		return &inference.OverflowError{ContextSize: size, PromptTokens: length / 3, InputLimit: limit}
@@ -94,7 +94,7 @@ func (g *Gateway) checkInput(p profile.Profile, messages []inference.Message) er
 func countMissing(p profile.Profile, req inference.Request, reply *inference.Reply) {
 	if reply.Usage.Prompt == 0 {
 		for _, m := range req.Messages {
-			reply.Usage.Prompt += tokens.Count(p.Tokenizer, m.Content)
+			reply.Usage.Prompt += tokens.Count(p.Tokenizer, m.Text())
 		}
 	}
 	if reply.Usage.Completion == 0 {
@@ -119,7 +119,7 @@ func (g *Gateway) learn(p profile.Profile, req inference.Request, reply inferenc
 func transcript(messages []inference.Message) string {
 	var text strings.Builder
 	for _, m := range messages {
-		fmt.Fprintf(&text, "[%s]\n%s\n\n", m.Role, m.Content)
+		fmt.Fprintf(&text, "[%s]\n%s\n\n", m.Role, m.Text())
 	}
 	return strings.TrimSuffix(text.String(), "\n")
 }

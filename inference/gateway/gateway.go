@@ -101,6 +101,9 @@ type Target struct {
 	// ContextSize is in tokens. A request that is fitted to it at three
 	// characters a token also keeps within the profile's input limit.
 	ContextSize int
+	// CallsTools says that the model asks for tools natively, as far as is known.
+	// A request that shows otherwise fails with inference.ErrNoTools, and later Targets say so.
+	CallsTools bool
 }
 
 // Resolve describes the named profile, or for an empty name the default.
@@ -115,7 +118,7 @@ func (g *Gateway) Choose(req inference.Request) (Target, error) {
 		return Target{}, err
 	}
 	size, _, err := g.room(p)
-	return Target{p, size}, err
+	return Target{Profile: p, ContextSize: size}, err
 }
 
 // assumedContext is for a server that has not named its own.

@@ -17,7 +17,7 @@ import (
 )
 
 func question(text string) inference.Request {
-	return inference.Request{Messages: []inference.Message{{Role: inference.User, Content: text}}}
+	return inference.Request{Messages: []inference.Message{inference.TextMessage(inference.User, text)}}
 }
 
 func open(t *testing.T, profiles ...profile.Profile) *gateway.Gateway {

@@ -73,7 +73,7 @@ func TestPresetFollowsTheModelsName(t *testing.T) {
 		profile.Profile{Name: "qwen", URL: server.URL, Model: "Qwen3-8B"}, profile.Profile{Name: "gemma", URL: server.URL, Model: "google/gemma-3"},
 		profile.Profile{Name: "generic", URL: server.URL, Model: "qwen3", Limits: profile.Limits{Preset: "generic"}})
 	for _, name := range []string{"qwen", "gemma", "generic"} {
-		req := inference.Request{Profile: name, Messages: []inference.Message{{Role: inference.System, Content: "Rules."}, {Role: inference.User, Content: "Hi."}}}
+		req := inference.Request{Profile: name, Messages: []inference.Message{inference.TextMessage(inference.System, "Rules."), inference.TextMessage(inference.User, "Hi.")}}
 		if _, err := g.Chat(t.Context(), req, nil); err != nil {
 			t.Fatal(err)
 		}

@@ -65,7 +65,7 @@ func (r rig) add(name, path string) {
 func (r rig) addMock(name string) { r.add(name, r.write(name+".gguf", string(mockhub.GGUF()))) }
 
 func (r rig) ask(name, text string) error {
-	req := inference.Request{Profile: name, Messages: []inference.Message{{Role: inference.User, Content: text}}}
+	req := inference.Request{Profile: name, Messages: []inference.Message{inference.TextMessage(inference.User, text)}}
 	_, err := r.Gateway.Chat(r.t.Context(), req, nil)
 	return err
 }

@@ -27,7 +27,7 @@ func TestRealModel(t *testing.T) {
 		t.Fatalf("got %+v, %v", first, err)
 	}
 
-	req.Messages = append(req.Messages, inference.Message{Role: inference.Assistant, Content: first.Text}, inference.Message{Role: inference.User, Content: "Why?"})
+	req.Messages = append(req.Messages, inference.TextMessage(inference.Assistant, first.Text), inference.TextMessage(inference.User, "Why?"))
 	req.Schema, req.MaxTokens = nil, 1
 	second, err := g.Chat(t.Context(), req, watch)
 	if err != nil || second.Usage.Cached < first.Usage.Prompt || first.Usage.Prompt == 0 || second.Finish != inference.FinishLength {

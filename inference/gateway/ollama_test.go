@@ -23,7 +23,7 @@ func TestRealOllama(t *testing.T) {
 	}
 
 	req := inference.Request{
-		Messages: []inference.Message{{Role: inference.User, Content: "Is water wet?"}}, MaxTokens: 40, Temperature: new(0.0),
+		Messages: []inference.Message{inference.TextMessage(inference.User, "Is water wet?")}, MaxTokens: 40, Temperature: new(0.0),
 		Schema: json.RawMessage(`{"type":"object","properties":{"wet":{"type":"boolean"}},"required":["wet"]}`),
 	}
 	var answer struct{ Wet *bool }
@@ -40,7 +40,7 @@ func TestRealOllama(t *testing.T) {
 		t.Errorf("it runs as %s", said)
 	}
 
-	req.Messages[0].Content = strings.Repeat("1 2 3 ", 400)
+	req.Messages[0] = inference.TextMessage(inference.User, strings.Repeat("1 2 3 ", 400))
 	_, err = r.Chat(t.Context(), req, nil)
 	if overflow, ok := errors.AsType[*inference.OverflowError](err); !ok || overflow.ContextSize != 768 || overflow.InputLimit != 0 {
 		t.Errorf("a long prompt: %v", err)
@@ -49,7 +49,7 @@ func TestRealOllama(t *testing.T) {
 	// Ollama also speaks the other two protocols, written by other hands than the mocks.
 	for _, provider := range []profile.Provider{profile.OpenAI, profile.Anthropic} {
 		other := newVendorRig(t, profile.Profile{Provider: provider, URL: address + "/v1", Model: "small"})
-		reply, err := other.Chat(t.Context(), inference.Request{Messages: []inference.Message{{Role: inference.User, Content: "Count to ten."}}, MaxTokens: 3, Temperature: new(0.0)}, nil)
+		reply, err := other.Chat(t.Context(), inference.Request{Messages: []inference.Message{inference.TextMessage(inference.User, "Count to ten.")}, MaxTokens: 3, Temperature: new(0.0)}, nil)
 		if err != nil || reply.Text == "" || reply.Finish != inference.FinishLength || reply.Usage.Completion != 3 {
 			t.Errorf("%s: %+v, %v", provider, reply, err)
 		}

@@ -40,9 +40,9 @@ func TestTheWholeHistoryIsMaskedAndRecorded(t *testing.T) {
 	g := open(t, profile.Profile{Name: "mine", URL: server.URL, Trusted: true}, profile.Profile{Name: "cloud", URL: server.URL})
 	g.Configure(gateway.Options{Privacy: config.Privacy{MaskPattern: `CUST-\d+`, LedgerTextHours: 1}})
 	req := inference.Request{Why: "chat", Secrets: mask.NewKnown("pw1"), Messages: []inference.Message{
-		{Role: inference.User, Content: "TOKEN=abc123 for CUST-77"},
-		{Role: inference.Assistant, Content: "you set TOKEN=abc123"},
-		{Role: inference.User, Content: "is pw1 the same as pw12?"},
+		inference.TextMessage(inference.User, "TOKEN=abc123 for CUST-77"),
+		inference.TextMessage(inference.Assistant, "you set TOKEN=abc123"),
+		inference.TextMessage(inference.User, "is pw1 the same as pw12?"),
 	}}
 	if _, err := g.Chat(t.Context(), req, nil); err != nil || len(ledgerOf(t, g)) != 0 {
 		t.Fatalf("a trusted server's request: %v, ledger %v", err, ledgerOf(t, g))
@@ -65,7 +65,7 @@ func TestTheWholeHistoryIsMaskedAndRecorded(t *testing.T) {
 	if !strings.Contains(server.URL, "//"+entry.To+"/") || entry.Why != "chat" || entry.Masked != 4 || entry.Bytes != size || entry.Failed {
 		t.Errorf("the entry is %+v", entry)
 	}
-	if req.Messages[0].Content != "TOKEN=abc123 for CUST-77" {
+	if req.Messages[0].Text() != "TOKEN=abc123 for CUST-77" {
 		t.Error("the caller's history was changed")
 	}
 	if _, err := g.Chat(t.Context(), req, nil); err == nil || !ledgerOf(t, g)[0].Failed {

@@ -46,7 +46,7 @@ func newVendorRig(t *testing.T, p profile.Profile, replies ...scripted.Reply) *v
 
 func (r *vendorRig) say(schema string) (inference.Reply, error) {
 	return r.Chat(r.t.Context(), inference.Request{Schema: json.RawMessage(schema), Messages: []inference.Message{
-		{Role: inference.System, Content: "Be brief."}, {Role: inference.User, Content: "DB_PASSWORD=hunter2hunter2"},
+		inference.TextMessage(inference.System, "Be brief."), inference.TextMessage(inference.User, "DB_PASSWORD=hunter2hunter2"),
 	}}, nil)
 }
 

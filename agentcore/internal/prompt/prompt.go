@@ -168,13 +168,13 @@ func (p *Prompt) size() int {
 	const framing = 16 // what a chat template adds to a message
 	size := 0
 	for _, m := range p.render() {
-		size += len(m.Content) + framing
+		size += len(m.Text()) + framing
 	}
 	return size
 }
 
 func (p *Prompt) render() []inference.Message {
-	messages := []inference.Message{{Role: inference.System, Content: string(p.role)}}
+	messages := []inference.Message{inference.TextMessage(inference.System, string(p.role))}
 	for _, m := range p.messages {
 		var parts []string
 		for _, part := range m.parts {
@@ -184,7 +184,7 @@ func (p *Prompt) render() []inference.Message {
 				parts = append(parts, part.note+part.body)
 			}
 		}
-		messages = append(messages, inference.Message{Role: m.role, Content: strings.Join(parts, "\n\n")})
+		messages = append(messages, inference.TextMessage(m.role, strings.Join(parts, "\n\n")))
 	}
 	return messages
 }

@@ -23,11 +23,11 @@ func TestLongRunsFitAndKeepTheGoal(t *testing.T) {
 			messages, reply := p.Fit()
 			size := 0
 			for i, m := range messages {
-				if size += len(m.Content); i > 0 && (m.Role == inference.User) != (i%2 == 1) {
+				if size += len(m.Text()); i > 0 && (m.Role == inference.User) != (i%2 == 1) {
 					t.Fatalf("message %d is from %s", i, m.Role)
 				}
 			}
-			if size/usualBytesPerToken+reply > context || messages[1].Content != "the goal" || !strings.HasSuffix(messages[len(messages)-1].Content, "END\n</tool-output>") {
+			if size/usualBytesPerToken+reply > context || messages[1].Text() != "the goal" || !strings.HasSuffix(messages[len(messages)-1].Text(), "END\n</tool-output>") {
 				t.Fatalf("%d bytes in %d messages", size, len(messages))
 			}
 		}

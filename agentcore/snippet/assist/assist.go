@@ -205,7 +205,7 @@ func (j *job) fill(req *inference.Request, to gateway.Target, along agentcore.Se
 	if spare < answer {
 		return fmt.Errorf("the text and its answer do not fit the %d tokens of %s; select a part of it, or use a model with a larger context", size, to.Profile.Name)
 	}
-	req.Messages = []inference.Message{{Role: inference.System, Content: system}, {Role: inference.User, Content: user.String()}}
+	req.Messages = []inference.Message{inference.TextMessage(inference.System, system), inference.TextMessage(inference.User, user.String())}
 	// A small model may go round in circles. A cloud's has limits of its own, and needs room to reason.
 	if req.SkipThinking = j.Action != Review; !req.SkipThinking {
 		answer += 1024

@@ -36,14 +36,14 @@ const (
 var levels = []string{"low", "medium", "high", "xhigh", "max"}
 
 type requestBody struct {
-	Model       string              `json:"model"`
-	System      string              `json:"system,omitempty"`
-	Messages    []inference.Message `json:"messages"`
-	MaxTokens   int                 `json:"max_tokens"`
-	Stream      bool                `json:"stream"`
-	Temperature *float64            `json:"temperature,omitempty"`
-	Thinking    thinking            `json:"thinking,omitzero"`
-	Output      outputConfig        `json:"output_config,omitzero"`
+	Model       string       `json:"model"`
+	System      string       `json:"system,omitempty"`
+	Messages    []message    `json:"messages"`
+	MaxTokens   int          `json:"max_tokens"`
+	Stream      bool         `json:"stream"`
+	Temperature *float64     `json:"temperature,omitempty"`
+	Thinking    thinking     `json:"thinking,omitzero"`
+	Output      outputConfig `json:"output_config,omitzero"`
 }
 
 type thinking struct {
@@ -67,11 +67,11 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 	var system []string
 	for _, m := range req.Messages {
 		switch {
-		case strings.TrimSpace(m.Content) == "": // an empty message is refused
+		case strings.TrimSpace(m.Text()) == "": // an empty message is refused
 		case m.Role == inference.System:
-			system = append(system, m.Content)
+			system = append(system, m.Text())
 		default:
-			b.Messages = append(b.Messages, m)
+			b.Messages = append(b.Messages, message{m.Role, m.Text()})
 		}
 	}
 	b.System = strings.Join(system, "\n\n")
@@ -127,4 +127,9 @@ func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
 		return optSchema
 	}
 	return 0
+}
+
+type message struct {
+	Role    inference.Role `json:"role"`
+	Content string         `json:"content"`
 }

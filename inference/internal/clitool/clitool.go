@@ -70,14 +70,14 @@ func flatten(messages []inference.Message) (system, talk string) {
 	var turns []inference.Message
 	for _, m := range messages {
 		if m.Role == inference.System {
-			rules = append(rules, m.Content)
+			rules = append(rules, m.Text())
 		} else {
 			turns = append(turns, m)
 		}
 	}
 	system = strings.Join(rules, "\n\n")
 	if len(turns) == 1 {
-		return system, turns[0].Content
+		return system, turns[0].Text()
 	}
 	// As JSON, no text can pass for another turn.
 	var text strings.Builder

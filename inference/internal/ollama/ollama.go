@@ -76,7 +76,7 @@ func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(infe
 func (c *Client) body(req inference.Request) *api.ChatRequest {
 	b := &api.ChatRequest{Model: c.Endpoint.Model, Truncate: new(false), Options: map[string]any{}}
 	for _, m := range req.Messages {
-		b.Messages = append(b.Messages, api.Message{Role: string(m.Role), Content: m.Content})
+		b.Messages = append(b.Messages, api.Message{Role: string(m.Role), Content: m.Text()})
 	}
 	if c.ContextSize > 0 {
 		b.Options["num_ctx"] = c.ContextSize

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -54,7 +55,7 @@ func TestReplyShapes(t *testing.T) {
 		"not streamed":          {scripted.Status(200, "\n"+`{"choices":[{"message":{"content":"hi","reasoning_content":"why"}}]}`), thought},
 	} {
 		client, _ := serve(t, c.reply)
-		if got, err := chat(t, client, inference.Request{}); err != nil || got != c.want {
+		if got, err := chat(t, client, inference.Request{}); err != nil || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}

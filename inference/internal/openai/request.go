@@ -23,17 +23,22 @@ const (
 )
 
 type requestBody struct {
-	Model               string              `json:"model"`
-	Messages            []inference.Message `json:"messages"`
-	Stream              bool                `json:"stream"`
-	StreamOptions       *streamOptions      `json:"stream_options,omitempty"`
-	MaxTokens           int                 `json:"max_tokens,omitempty"`
-	MaxCompletionTokens int                 `json:"max_completion_tokens,omitempty"`
-	Temperature         *float64            `json:"temperature,omitempty"`
-	ResponseFormat      *responseFormat     `json:"response_format,omitempty"`
-	Template            *templateArgs       `json:"chat_template_kwargs,omitempty"`
-	ReasoningEffort     string              `json:"reasoning_effort,omitempty"`
-	Thinking            *thinkingSwitch     `json:"thinking,omitempty"`
+	Model               string          `json:"model"`
+	Messages            []message       `json:"messages"`
+	Stream              bool            `json:"stream"`
+	StreamOptions       *streamOptions  `json:"stream_options,omitempty"`
+	MaxTokens           int             `json:"max_tokens,omitempty"`
+	MaxCompletionTokens int             `json:"max_completion_tokens,omitempty"`
+	Temperature         *float64        `json:"temperature,omitempty"`
+	ResponseFormat      *responseFormat `json:"response_format,omitempty"`
+	Template            *templateArgs   `json:"chat_template_kwargs,omitempty"`
+	ReasoningEffort     string          `json:"reasoning_effort,omitempty"`
+	Thinking            *thinkingSwitch `json:"thinking,omitempty"`
+}
+
+type message struct {
+	Role    inference.Role `json:"role"`
+	Content string         `json:"content"`
 }
 
 type thinkingSwitch struct {
@@ -61,7 +66,10 @@ type templateArgs struct {
 }
 
 func (c *Client) body(req inference.Request, without option) requestBody {
-	b := requestBody{Model: c.Model, Messages: req.Messages, Stream: without&optStream == 0}
+	b := requestBody{Model: c.Model, Stream: without&optStream == 0}
+	for _, m := range req.Messages {
+		b.Messages = append(b.Messages, message{m.Role, m.Text()})
+	}
 	if b.Stream && without&optUsage == 0 {
 		b.StreamOptions = &streamOptions{IncludeUsage: true}
 	}

@@ -43,10 +43,10 @@ func Apply(preset, model string, messages []inference.Message) []inference.Messa
 	}
 	system := families[i].hint
 	if messages[0].Role == inference.System {
-		system, messages = messages[0].Content+"\n\nWithin the rules above: "+system, messages[1:]
+		system, messages = messages[0].Text()+"\n\nWithin the rules above: "+system, messages[1:]
 	}
 	if families[i].noSystem && len(messages) > 0 && messages[0].Role == inference.User {
-		return slices.Concat([]inference.Message{{Role: inference.User, Content: system + "\n\n" + messages[0].Content}}, messages[1:])
+		return slices.Concat([]inference.Message{inference.TextMessage(inference.User, system+"\n\n"+messages[0].Text())}, messages[1:])
 	}
-	return slices.Concat([]inference.Message{{Role: inference.System, Content: system}}, messages)
+	return slices.Concat([]inference.Message{inference.TextMessage(inference.System, system)}, messages)
 }

@@ -19,15 +19,21 @@ import (
 // Reply answers one request.
 type Reply = http.HandlerFunc
 
+// Message is a message of a request.
+type Message struct {
+	Role    inference.Role `json:"role"`
+	Content string         `json:"content"`
+}
+
 // Request is a request as the server saw it.
 type Request struct {
-	Model          string              `json:"model"`
-	Messages       []inference.Message `json:"messages"`
-	MaxTokens      int                 `json:"max_tokens"`
-	ResponseFormat json.RawMessage     `json:"response_format"`
-	Authorization  string              `json:"-"`
-	Header         http.Header         `json:"-"`
-	Body           string              `json:"-"`
+	Model          string          `json:"model"`
+	Messages       []Message       `json:"messages"`
+	MaxTokens      int             `json:"max_tokens"`
+	ResponseFormat json.RawMessage `json:"response_format"`
+	Authorization  string          `json:"-"`
+	Header         http.Header     `json:"-"`
+	Body           string          `json:"-"`
 }
 
 // Server is safe for concurrent use.
