@@ -111,12 +111,11 @@ func (r *Registry) checked(p Profile) (Profile, error) {
 // List returns the profiles: the default, then the others from the oldest on.
 // The oldest that can chat is the default until another is chosen.
 func (r *Registry) List() ([]Profile, error) {
-	all, err := profiles.All(r.store)
+	all, err := r.oldestFirst()
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(all, func(a, b Profile) int { return a.Added.Compare(b.Added) })
-	chosen, err := r.assigned(defaultRole)
+	chosen, err := r.chosenDefault()
 	if err != nil {
 		return nil, err
 	}
@@ -130,11 +129,29 @@ func (r *Registry) List() ([]Profile, error) {
 	return all, nil
 }
 
+func (r *Registry) oldestFirst() ([]Profile, error) {
+	all, err := profiles.All(r.store)
+	slices.SortStableFunc(all, func(a, b Profile) int { return a.Added.Compare(b.Added) })
+	return all, err
+}
+
+// chosenDefault is empty until the user chooses one.
+func (r *Registry) chosenDefault() (string, error) {
+	name, err := r.assigned(defaultRole)
+	if err != nil {
+		return "", err
+	}
+	return r.filled(name)
+}
+
 // Find returns the named profile, or for an empty name the default, or
 // inference.ErrNoProfile.
 func (r *Registry) Find(name string) (Profile, error) {
 	if name != "" {
 		return r.named(name)
+	}
+	if chosen, _ := r.chosenDefault(); chosen == Vacant { // List reports an error
+		return Profile{}, ErrVacant
 	}
 	all, err := r.List()
 	if err != nil {
@@ -201,7 +218,11 @@ func (r *Registry) removal(match func(Profile) bool) (names []string, ops []stor
 		}
 	}
 	forget, err := r.redirect(func(name string) bool { return slices.Contains(names, name) }, "")
-	return names, append(forget, ops...), err
+	if err != nil {
+		return nil, nil, err
+	}
+	keep, err := r.keepLocal(match)
+	return names, slices.Concat(forget, keep, ops), err
 }
 
 // redirect points the roles and fallbacks that name a matching profile at another, or at none.

@@ -23,22 +23,26 @@ var ErrNoEmbedder = errors.New("no embedding model is set up: run `hearth model 
 type Roles struct{ Default, Text, Coding, Agent, Embedding, Journal, Security string }
 
 // Of names the profile that was given the role.
-func (r Roles) Of(use inference.Use) string {
+func (r Roles) Of(use inference.Use) string { return *r.field(use) }
+
+func (r *Roles) field(use inference.Use) *string {
 	switch use {
+	case defaultRole:
+		return &r.Default
 	case inference.ForText:
-		return r.Text
+		return &r.Text
 	case inference.ForCoding:
-		return r.Coding
+		return &r.Coding
 	case inference.ForAgent:
-		return r.Agent
+		return &r.Agent
 	case inference.ForEmbedding:
-		return r.Embedding
+		return &r.Embedding
 	case inference.ForJournal:
-		return r.Journal
+		return &r.Journal
 	case inference.ForSecurity:
-		return r.Security
+		return &r.Security
 	}
-	return ""
+	return new("")
 }
 
 // Serving names the profile that the role's requests go to.
@@ -56,16 +60,24 @@ func (r Roles) Serving(use inference.Use) string {
 func (r *Registry) Roles() (Roles, error) {
 	var all Roles
 	standard, err := r.Find("")
-	if errors.Is(err, inference.ErrNoProfile) {
-		err = nil
+	switch {
+	case errors.Is(err, ErrVacant):
+		all.Default = Vacant
+	case err == nil:
+		all.Default = standard.Name
+	case !errors.Is(err, inference.ErrNoProfile):
+		return all, err
 	}
-	all.Default = standard.Name
-	for i, name := range []*string{&all.Text, &all.Coding, &all.Agent, &all.Embedding, &all.Journal, &all.Security} {
+	for _, use := range inference.Uses() {
+		name, err := r.assigned(use)
 		if err == nil {
-			*name, err = r.assigned(inference.Uses()[i])
+			*all.field(use), err = r.filled(name)
+		}
+		if err != nil {
+			return all, err
 		}
 	}
-	return all, err
+	return all, nil
 }
 
 // SetRole gives a role to the named profile, or for an empty name to none.
@@ -102,6 +114,8 @@ func (r *Registry) Choose(explicit, connection string, use inference.Use) (Profi
 		}
 		if name = all.Serving(use); name == "" && use == inference.ForEmbedding {
 			return Profile{}, ErrNoEmbedder
+		} else if name == Vacant {
+			return Profile{}, ErrVacant
 		}
 	}
 	p, err := r.suited(name, use)

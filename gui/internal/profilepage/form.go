@@ -83,7 +83,7 @@ func newForm(p *Page, stored profile.Profile) *form {
 		f.values = append(f.values, v)
 	}
 	f.name.SetText(stored.Name)
-	f.isDefault.On, f.embeds.On, f.unasked.On = stored.Name == p.roles.Default, stored.Embeds, stored.FallbackUnasked
+	f.embeds.On, f.unasked.On = stored.Embeds, stored.FallbackUnasked
 	f.fallback.Value = cmp.Or(stored.Fallback, noFallback)
 	if stored.Name == "" {
 		f.switchTo(service.All()[0])

@@ -16,15 +16,32 @@ import (
 
 func (f *form) nameRows(p profile.Profile) []row {
 	ui := f.env.UI
-	f.name.Placeholder, f.isDefault.Disabled = f.freeName(), ""
-	if len(f.names(false)) == 0 || f.stored.Name == f.roles.Default {
+	f.name.Placeholder = f.freeName()
+	help := "For whatever has no profile of its own."
+	if f.defaultAnyway() {
 		f.isDefault.On, f.isDefault.Disabled = true, "To change the default, choose another profile for it"
+	} else if f.isDefault.Disabled != "" { // another profile has become the default meanwhile
+		f.isDefault.On, f.isDefault.Disabled = false, ""
+	}
+	if p.Masked() && f.defaultIsLocal() {
+		help = "Chats and runs would then go to this cloud, and no longer to " + f.roles.Default + " on this computer."
 	}
 	rows := []row{textRow(ui, &f.name, "What --profile and the menus call it.")}
 	if !p.Embeds {
-		rows = append(rows, switchRow(ui, &f.isDefault, "For whatever has no profile of its own."))
+		rows = append(rows, switchRow(ui, &f.isDefault, help))
 	}
 	return rows
+}
+
+// defaultAnyway reports whether the profile is the default already, or will be as the only one.
+func (f *form) defaultAnyway() bool {
+	return f.loaded && f.stored.Name == f.roles.Default
+}
+
+func (f *form) defaultIsLocal() bool {
+	return slices.ContainsFunc(f.profiles, func(p profile.Profile) bool {
+		return p.Name == f.roles.Default && p.Name != f.stored.Name && !p.Masked()
+	})
 }
 
 // accessRows are those that the service needs to be reached.

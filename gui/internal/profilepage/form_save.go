@@ -86,7 +86,7 @@ func (f *form) save(failed func()) {
 	p, _ := f.draft()
 	_, key, _ := f.request()
 	old, core := f.stored.Name, f.env.Core
-	standard, firstEmbedder := f.isDefault.On && !p.Embeds, p.Embeds && old == "" && f.roles.Embedding == ""
+	standard, firstEmbedder := f.isDefault.On && f.isDefault.Disabled == "" && !p.Embeds, p.Embeds && old == "" && f.roles.Embedding == ""
 	f.saving = true
 	f.trial.clear()
 	page.Go(f.env, func(ctx context.Context) (stored bool, err error) {

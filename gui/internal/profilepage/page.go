@@ -149,7 +149,8 @@ func (p *Page) close() {
 }
 
 func (p *Page) remove(name string) {
-	confirm(p.env.UI, "Delete "+name+"?", "Its key, its roles and its count of tokens go with it.", "Delete", func() {
+	const text = "Its key, its roles and its count of tokens go with it. No cloud takes over a local profile's work until you choose it."
+	confirm(p.env.UI, "Delete "+name+"?", text, "Delete", func() {
 		p.close()
 		p.env.Change(func(context.Context) error { return p.env.Core.Gateway.RemoveProfile(name) })
 	})

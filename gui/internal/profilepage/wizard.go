@@ -42,7 +42,6 @@ type wizard struct {
 
 func newWizard(p *Page) *wizard {
 	w := &wizard{form: newForm(p, profile.Profile{}), tiles: make([]widget.Control, len(service.All()))}
-	w.form.isDefault.On = true
 	w.cancel.Label, w.back.Label, w.again.Label, w.next.Kind = "Cancel", "Back", "Test again", widget.Accent
 	for i := range w.kinds {
 		w.kinds[i].Label = "Choose"

@@ -11,6 +11,7 @@ import (
 	"hearth/agentcore/repair"
 	"hearth/inference"
 	"hearth/inference/gateway"
+	"hearth/inference/profile"
 	"hearth/inference/setup"
 	"hearth/sessions/runner"
 	"hearth/store"
@@ -129,7 +130,7 @@ func (a *app) checkModels(ctx context.Context, r *report) {
 	for _, u := range in.Unfinished() {
 		r.add("models", "", fmt.Errorf("the download of %s is unfinished; `hearth model pull %[1]s` resumes it", u.Name))
 	}
-	if p, err := a.core().Profiles.Find(""); err == nil || errors.Is(err, inference.ErrNoProfile) {
+	if p, err := a.core().Profiles.Find(""); err == nil || errors.Is(err, inference.ErrNoProfile) || errors.Is(err, profile.ErrVacant) {
 		r.add("models", fmt.Sprintf("the default profile is %s; `hearth profile test` sends it a request", p.Name), err)
 	} else {
 		r.fail("models", err)

@@ -74,6 +74,9 @@ func (a *app) reportDefault(out io.Writer) error {
 	switch {
 	case errors.Is(err, inference.ErrNoProfile):
 		_, err = fmt.Fprintln(out, "No profile is left.")
+	case errors.Is(err, profile.ErrVacant):
+		_, err = fmt.Fprintln(out, "There is no default profile: a cloud does not take a local one's place by itself.\n"+
+			"Choose one with `hearth profile default NAME`.")
 	case err == nil:
 		_, err = fmt.Fprintf(out, "The default profile is %s.\n", p.Name)
 	}
@@ -91,9 +94,10 @@ func (a *app) listProfiles(cmd *cobra.Command, _ []string) error {
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "  NAME\tMODEL\tWHERE\tKEY\tSECRETS")
-	for i, p := range all {
+	standard, _ := a.core().Profiles.Find("") // without one, none is marked
+	for _, p := range all {
 		mark := " "
-		if i == 0 && !p.Embeds {
+		if p.Name == standard.Name {
 			mark = "*"
 		}
 		fmt.Fprintf(table, "%s %s\t%s\t%s\t%s\t%s\n", mark, p.Name, cmp.Or(p.Model, "-"), cmp.Or(p.URL, p.Tool, "local"), keySource(p), secrecy(p))
