@@ -33,6 +33,8 @@ type Occasion struct {
 	// Skills are the user's choice, which goes before the matches and on top of them. With OnlySkills, nothing else goes.
 	Skills     []skills.Skill
 	OnlySkills bool
+	// Draft is for a preview: the query does not leave this computer, and the caller calls CountSkills if it sends.
+	Draft bool
 }
 
 // Gather is the one prompt builder. It fills three eighths of the context at most: with rules, skills, reference
@@ -46,6 +48,9 @@ func (c *Core) Gather(ctx context.Context, o Occasion) (_ SentAlong, notes []str
 	p, err := c.newPacker(o.To, size*3/8, o.Secrets)
 	if err != nil {
 		return SentAlong{}, nil // the request itself fails of this
+	}
+	if !o.Draft {
+		defer func() { c.CountSkills(SentAlong{p.sent}) }()
 	}
 	if len(o.Skills) > 0 && !skilled.Enabled {
 		p.note("the chosen skills were not sent, as the setting skills.enabled is off")
@@ -68,6 +73,15 @@ func (c *Core) Gather(ctx context.Context, o Occasion) (_ SentAlong, notes []str
 		p.try("the knowledge stores", err)
 	}
 	return SentAlong{p.sent}, p.notes
+}
+
+// CountSkills notes that the skills among the sources were used.
+func (c *Core) CountSkills(along SentAlong) {
+	for _, s := range along.Sources {
+		if s.Kind == SourceSkill {
+			_ = c.Skills.Used(s.Name) // a full disk costs a count, and no answer
+		}
+	}
 }
 
 func (c *Core) packRules(p *packer, o Occasion, budget int) error {
@@ -108,9 +122,7 @@ func (c *Core) packSkills(p *packer, o Occasion, every bool) error {
 func (c *Core) addSkills(p *packer, picked []skills.Skill) {
 	var dropped []string
 	for _, s := range picked {
-		if p.add(p.prepare(Source{Kind: SourceSkill, Name: s.Name, Text: s.Body})) {
-			_ = c.Skills.Used(s.Name) // a full disk costs a count, and no answer
-		} else {
+		if !p.add(p.prepare(Source{Kind: SourceSkill, Name: s.Name, Text: s.Body})) {
 			dropped = append(dropped, s.Name)
 		}
 	}
@@ -144,9 +156,13 @@ func (c *Core) packReferences(ctx context.Context, p *packer, o Occasion) error 
 
 func (c *Core) packExcerpts(ctx context.Context, p *packer, o Occasion) error {
 	tokens := min(p.left, knowledge.Budget(o.To.ContextSize))
-	found, err := c.Knowledge.Retrieve(ctx, o.Use, o.Secrets.HidePasswords(o.Query), tokens)
+	retrieve := c.Knowledge.Retrieve
+	if o.Draft {
+		retrieve = c.Knowledge.RetrieveHere
+	}
+	found, err := retrieve(ctx, o.Use, o.Secrets.HidePasswords(o.Query), tokens)
 	if len(found) == 0 && err == nil && o.Earlier != "" { // an earlier answer's excerpts are not sent again by themselves
-		found, err = c.Knowledge.Retrieve(ctx, o.Use, o.Secrets.HidePasswords(o.Earlier), tokens)
+		found, err = retrieve(ctx, o.Use, o.Secrets.HidePasswords(o.Earlier), tokens)
 	}
 	for _, e := range found {
 		name := fmt.Sprintf("%s:%d", e.Path, e.Line)

@@ -3,6 +3,7 @@ package knowledge
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"hearth/inference"
@@ -30,6 +31,20 @@ func Budget(contextSize int) int {
 // assigned to the role, and none that has nothing to do with the query. With no
 // store assigned it costs one read. If embedding fails, it goes by keywords.
 func (l *Library) Retrieve(ctx context.Context, use inference.Use, query string, tokens int) ([]Excerpt, error) {
+	return l.retrieve(ctx, use, l.newQuestion(query), tokens)
+}
+
+// RetrieveHere is Retrieve for a query that must not leave this computer yet. With an embedding
+// model elsewhere, it goes by keywords.
+func (l *Library) RetrieveHere(ctx context.Context, use inference.Use, query string, tokens int) ([]Excerpt, error) {
+	q := l.newQuestion(query)
+	if p, err := l.embedder(); err == nil && p.Masked() {
+		q.err = errors.New("the embedding model is not on this computer")
+	}
+	return l.retrieve(ctx, use, q, tokens)
+}
+
+func (l *Library) retrieve(ctx context.Context, use inference.Use, q *question, tokens int) ([]Excerpt, error) {
 	all, err := l.List()
 	if err != nil {
 		return nil, err
@@ -38,7 +53,6 @@ func (l *Library) Retrieve(ctx context.Context, use inference.Use, query string,
 		return nil, nil
 	}
 	var candidates, chosen []Excerpt
-	q := l.newQuestion(query)
 	for _, s := range all {
 		found, err := l.search(ctx, s, q, 3*maxExcerpts)
 		if err != nil {

@@ -97,7 +97,7 @@ func (c *Chat) request(ctx context.Context, how Asking) (reply inference.Reply, 
 	}
 	door.ReadSecrets(ctx)
 	secretfile.ReadFolder(c.Secrets(), how.Dir)
-	along, err := c.gather(ctx, all, target, how.Dir)
+	along, err := c.gather(ctx, all, target, how.Dir, false)
 	if errors.Is(err, errNotInManual) {
 		c.follow(how.On)(inference.Event{Kind: inference.EventText, Text: notInManual})
 		return inference.Reply{Text: notInManual, Finish: inference.FinishStop}, sent, nil

@@ -11,8 +11,6 @@ import (
 	"unicode/utf8"
 
 	"hearth/agentcore/internal/text"
-	"hearth/inference/gateway"
-	"hearth/inference/profile"
 	"hearth/internal/system"
 	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
@@ -64,37 +62,6 @@ func (b Book) ReadFile(ctx context.Context, host *hosts.Target, dir, name string
 		err = errors.New("it is not UTF-8 text")
 	}
 	return Attachment{Name: name, File: true, Text: content}, err
-}
-
-// Preview is what sending would come to.
-type Preview struct {
-	gateway.Target
-	// Attachments are as the profile would get them.
-	Attachments []Attachment
-	Tokens      int
-	// InputLimit is in characters.
-	InputLimit int
-	Spent      profile.Spending
-}
-
-// Preview masks attachments for the chat's profile, and counts their tokens with those of a question.
-func (c *Chat) Preview(question string, attachments ...Attachment) (p Preview, err error) {
-	core := c.book.Core
-	if p.Target, err = c.Target(); err != nil {
-		return p, err
-	}
-	p.Tokens = gateway.Tokens(p.Profile, instructions+windowHints+question)
-	for _, a := range attachments {
-		if masker := c.masker(); p.Profile.Masked() {
-			a.Text = masker.Text(a.Text)
-			a.Masked += masker.Count
-		}
-		p.Attachments, p.Tokens = append(p.Attachments, a), p.Tokens+gateway.Tokens(p.Profile, a.Text)
-	}
-	if p.InputLimit, err = core.Gateway.InputLimit(p.Profile); err == nil {
-		p.Spent, err = core.Profiles.Spent(p.Profile)
-	}
-	return p, err
 }
 
 // Recent returns the end of a pane's output, as much as a summary of it takes.

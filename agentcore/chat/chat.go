@@ -30,6 +30,7 @@ type Chat struct {
 	exchanges []Exchange
 	stored    bool
 	keep      bool // it is to be stored as soon as it has something in it
+	agreed    *Preview
 }
 
 // Info describes the chat. Without a title of its own, it has its first question's.

@@ -27,10 +27,14 @@ type gathered struct {
 	notes []string
 }
 
-// gather finds that for the last question, which was asked in dir if that is set.
-func (c *Chat) gather(ctx context.Context, all []Exchange, to gateway.Target, dir string) (g gathered, err error) {
+// gather finds that for the last question, which was asked in dir if that is set. A draft is for a preview.
+func (c *Chat) gather(ctx context.Context, all []Exchange, to gateway.Target, dir string, draft bool) (g gathered, err error) {
+	if agreed, ok := c.takeAgreed(all[len(all)-1].Question); ok {
+		return agreed, nil
+	}
 	core, info := c.book.Core, c.Info()
 	o := agentcore.Occasion{To: to, Use: inference.ForText, Query: all[len(all)-1].Question, Host: info.Host, Secrets: c.Secrets()}
+	o.Draft = draft
 	if len(all) > 1 {
 		o.Earlier = all[len(all)-2].Question
 	}

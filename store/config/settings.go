@@ -66,7 +66,7 @@ func (c *Config) Settings() []Setting {
 		{"agent_panel.width", "Panel width", "When it is docked at a side.", Count{&c.AgentPanel.Width, 280, 1200}},
 
 		{"chat.place", "Open chats", "In a tab, or beside the terminal.", Choice{&c.Chat.Place, []string{"tab", "side"}}},
-		{"chat.preview", "Preview before sending", "When text from a terminal is shown first: always, only for a cloud, or never.", Choice{&c.Chat.Preview, []string{"always", "cloud", "never"}}},
+		{"chat.preview", "Preview before sending", "When a request about terminal text, or from the editor, is shown first: always, only for a cloud, or never.", Choice{&c.Chat.Preview, []string{"always", "cloud", "never"}}},
 		{"chat.code_buttons", "Buttons on code", "Besides Copy and Save: Insert, Run and Write; only Insert; or none.", Choice{&c.Chat.CodeButtons, []string{"all", "insert", "off"}}},
 		{"chat.language", "Language of answers", "For new chats. Empty follows the question.", Text{&c.Chat.Language}},
 		{"chat.font_size", "Chat font size", "In pixels at the usual scale.", Number{&c.Chat.FontSize, 9, 32}},

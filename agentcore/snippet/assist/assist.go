@@ -4,10 +4,8 @@ package assist
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,7 +14,6 @@ import (
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/mask"
-	"hearth/store/policy"
 )
 
 const (
@@ -96,53 +93,14 @@ func (r Request) check() error {
 	return nil
 }
 
-// Do asks the model. on, which may be nil, sees its reply come in.
-func Do(ctx context.Context, core *agentcore.Core, r Request, on func(inference.Event)) (Result, error) {
-	r.Kind, r.Count = cmp.Or(strings.ToLower(r.Kind), DiagramKinds()[0]), max(r.Count, 1)
-	if err := cmp.Or(core.Policy().Check(policy.AI), r.check()); err != nil {
-		return Result{}, err
-	}
-	chosen, err := core.Skills.Chosen(r.Skills)
-	if err != nil {
-		return Result{}, err
-	}
-	j, err := newJob(core, r)
-	if err != nil {
-		return Result{}, err
-	}
-	req := inference.Request{Profile: r.Profile, For: r.Action.recipe().role, Why: "snippet", Secrets: r.Secrets, Masked: j.veil.count, Retracts: true}
-	if host, err := core.Hosts.LookUp(r.Host); r.Host != "" && err == nil {
-		req.Connection = host.Profile
-	}
-	to, err := core.Gateway.Choose(req)
-	if err != nil {
-		return Result{}, err
-	}
-	along, notes := core.Gather(ctx, agentcore.Occasion{
-		To: to, Use: req.For.Kind(), Query: r.Language + " " + j.Instruction, Host: r.Host, Secrets: r.Secrets,
-		Skills: chosen, OnlySkills: r.Action == Diagram || r.Action == Art,
-	})
-	if err := j.fill(&req, to, along); err != nil {
-		return Result{}, err
-	}
-	reply, err := core.Gateway.Chat(ctx, req, on)
-	if err != nil {
-		return Result{}, err
-	}
-	result, err := j.read(reply, reply.Masked > req.Masked)
-	if len(along.Sources) > 0 {
-		notes = append(notes, "sent along: "+along.Summary())
-	}
-	result.Profile, result.Notes = reply.Profile, slices.DeleteFunc(slices.Concat(result.Notes, notes, []string{reply.Warning}), func(note string) bool { return note == "" })
-	return result, err
-}
-
 func newJob(core *agentcore.Core, r Request) (*job, error) {
 	masker, err := core.Gateway.Masker()
 	if err != nil {
 		return nil, err
 	}
-	switch masker.Known = r.Secrets; {
+	r.Secrets = cmp.Or(r.Secrets, new(mask.Known))
+	masker.Known = r.Secrets
+	switch {
 	case r.Action == Art: // on lines of its own, and below a #! line
 		r.To = strings.LastIndexByte(r.Text[:r.From], '\n') + 1
 		if r.To == 0 && strings.HasPrefix(r.Text, "#!") || r.From == len(r.Text) {
@@ -172,8 +130,8 @@ func fenced(language, text string) string {
 	return fence + language + "\n" + prompt.Inert(strings.Trim(text, "\n")) + "\n" + fence + "\n\n"
 }
 
-// fill writes the messages. A text is never cut, as the answer would take the place of all of it.
-func (j *job) fill(req *inference.Request, to gateway.Target, along agentcore.SentAlong) error {
+// fill writes the messages, and returns them as one text. The user's text is never cut, as the answer would take the place of all of it.
+func (j *job) fill(req *inference.Request, to gateway.Target, along agentcore.SentAlong) (string, error) {
 	size, system := cmp.Or(to.ContextSize, 8192), instructions
 	if len(j.veil.secrets) > 0 {
 		system += " A word like " + j.veil.standIn(0) + " stands for a secret that is written there. Copy it exactly."
@@ -203,7 +161,7 @@ func (j *job) fill(req *inference.Request, to gateway.Target, along agentcore.Se
 	system += along.Instructions()
 	spare := size - (len(system)+user.Len())/bytesPerToken
 	if spare < answer {
-		return fmt.Errorf("the text and its answer do not fit the %d tokens of %s; select a part of it, or use a model with a larger context", size, to.Profile.Name)
+		return "", fmt.Errorf("the text and its answer do not fit the %d tokens of %s; select a part of it, or use a model with a larger context", size, to.Profile.Name)
 	}
 	req.Messages = []inference.Message{inference.TextMessage(inference.System, system), inference.TextMessage(inference.User, user.String())}
 	// A small model may go round in circles. A cloud's has limits of its own, and needs room to reason.
@@ -213,7 +171,7 @@ func (j *job) fill(req *inference.Request, to gateway.Target, along agentcore.Se
 	if !to.Profile.Masked() {
 		req.MaxTokens = min(spare, 2*answer)
 	}
-	return nil
+	return system + "\n\n" + user.String(), nil
 }
 
 func (j *job) task() string {

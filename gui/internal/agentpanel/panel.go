@@ -5,6 +5,7 @@
 package agentpanel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -254,6 +255,14 @@ func (p *Panel) State() State {
 		}
 	}
 	return p.outcome
+}
+
+// WorkingProfile names the profile that answers the shown run, or is empty unless that is under way.
+func (p *Panel) WorkingProfile() string {
+	if p.shown == nil || !p.shown.busy() {
+		return ""
+	}
+	return cmp.Or(p.shown.reply.Profile, p.shown.started.Profile)
 }
 
 // HasRuns reports whether there is anything to show.

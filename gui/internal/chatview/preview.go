@@ -33,6 +33,8 @@ type Preview struct {
 	// File, if set, reads the file that Text names, on another goroutine.
 	File     func(ctx context.Context, room int) (chat.Attachment, error)
 	FileName string
+	// Dir is the folder that Text is from, if that is on this computer.
+	Dir string
 	// When is the setting chat.preview.
 	When string
 	// Send gets the first exchange.
@@ -49,11 +51,14 @@ type Preview struct {
 	asked       bool // the dialog was opened
 	// stale says that something changed while counting.
 	counting, stale bool
+	// accepted says that the user chose Send while counting.
+	accepted bool
 
 	dialog         widget.Dialog
 	text, question widget.Field
 	profile        widget.Select
 	attach         widget.Switch
+	others         widget.TextBox
 }
 
 // Start sends at once, or shows the dialog.
@@ -71,8 +76,12 @@ func (p *Preview) Start() {
 	p.remask()
 }
 
+// IsOpen reports whether the dialog is shown.
+func (p *Preview) IsOpen() bool { return p.dialog.IsOpen() }
+
 // remask previews for another profile, which also has another limit for the file.
 func (p *Preview) remask() {
+	p.accepted = false
 	p.ready, p.file, p.attach.On = false, nil, p.attach.On || p.fileProblem != ""
 	p.fileProblem, p.generation = "", p.generation+1
 	p.count()
@@ -88,7 +97,7 @@ func (p *Preview) count() {
 	if p.file != nil && p.attach.On {
 		all = append(all, *p.file)
 	}
-	page.Go(p.Env, func(context.Context) (chat.Preview, error) { return p.Chat.Preview(question, all...) }, p.counted)
+	page.Go(p.Env, func(ctx context.Context) (chat.Preview, error) { return p.Chat.Preview(ctx, p.Dir, question, all...) }, p.counted)
 }
 
 func (p *Preview) counted(shown chat.Preview, err error) {
@@ -101,16 +110,38 @@ func (p *Preview) counted(shown chat.Preview, err error) {
 			p.Env.Perform("model_setup")
 		}
 	case p.ready:
-		p.shown = shown
+		seen := slices.Equal(shown.Along.Sources, p.shown.Along.Sources)
+		accepted := p.accepted && p.dialog.IsOpen()
+		p.shown, p.accepted = shown, false
+		p.listOthers()
+		if accepted && seen {
+			p.accept()
+		} else if accepted {
+			p.Env.UI.Toast("Your question changed what is sent along. Check that, and send again.")
+		}
 	default:
 		text := shown.Attachments[0].Text
 		p.shown, p.ready, p.starred, p.tooLong = shown, true, shown.Attachments[0].Masked, len(text) > maxEditable
 		p.text.SetText(strings.ToValidUTF8(text[:min(len(text), maxEditable)], ""))
-		if !p.asked && p.When == "cloud" && shown.Profile.Masked() {
+		p.listOthers()
+		if !p.asked && p.When == "cloud" && (shown.Profile.Masked() || shown.Fallback != "") {
 			p.open()
 		}
 		p.readFile()
 	}
+}
+
+// listOthers shows all that goes besides the text.
+func (p *Preview) listOthers() {
+	var blocks []string
+	for _, file := range p.shown.Attachments[1:] {
+		blocks = append(blocks, "The file "+file.Name+"\n  "+strings.ReplaceAll(strings.TrimSpace(file.Text), "\n", "\n  "))
+	}
+	if len(p.shown.Along.Sources) > 0 {
+		blocks = slices.Insert(blocks, 0, p.shown.Along.Listing())
+	}
+	p.others.Height = 170
+	p.others.SetText(strings.Join(blocks, "\n"))
 }
 
 func (p *Preview) readFile() {
@@ -173,8 +204,11 @@ func (p *Preview) accept() {
 		p.question.Error = "Type a question first."
 	case p.attach.On && p.file == nil:
 		p.Env.UI.Toast("The file is still being checked. Turn it off to send without it.")
+	case p.counting:
+		p.accepted = true
 	default:
 		p.dialog.Close()
+		p.Chat.Agree(p.shown)
 		p.send()
 	}
 }
@@ -210,8 +244,14 @@ func (p *Preview) layout(gtx layout.Context) layout.Dimensions {
 	}
 	parts = append(parts, ui.Label(p.masking()).In(ui.Dim).Layout, func(gtx layout.Context) layout.Dimensions {
 		gtx.Constraints.Max.Y = gtx.Dp(260)
+		if p.othersHeading() != "" {
+			gtx.Constraints.Max.Y = gtx.Dp(150)
+		}
 		return p.text.Layout(gtx, ui)
 	})
+	if heading := p.othersHeading(); heading != "" {
+		parts = append(parts, ui.Label(heading).In(ui.Dim).Layout, p.others.Widget(ui))
+	}
 	if p.File != nil {
 		label := p.attach.Label
 		switch p.attach.Disabled = p.fileProblem; {
@@ -228,14 +268,29 @@ func (p *Preview) layout(gtx layout.Context) layout.Dimensions {
 	return widget.Column(3*theme.Step, parts...)(gtx)
 }
 
+func (p *Preview) othersHeading() string {
+	switch {
+	case len(p.shown.Along.Sources) > 0:
+		return "Also sent: " + p.shown.Along.Summary()
+	case len(p.shown.Attachments) > 1:
+		return "Also sent:"
+	}
+	return ""
+}
+
 func (p *Preview) masking() string {
 	masked := 0
 	for _, a := range p.shown.Attachments {
 		masked += a.Masked
 	}
+	for _, s := range p.shown.Along.Sources {
+		masked += s.Masked
+	}
 	switch {
 	case !p.ready:
 		return "Preparing…"
+	case p.shown.Fallback != "":
+		return "If the model on this computer fails, this goes to the cloud profile " + p.shown.Fallback + ", with secrets masked."
 	case !p.shown.Profile.Masked():
 		return "This stays on this computer. You can edit it; Shift+Enter starts a line."
 	case masked == 0:

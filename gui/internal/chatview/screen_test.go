@@ -296,6 +296,7 @@ func TestPreview(t *testing.T) {
 	d.Click("The text to send")
 	d.Send(key.Event{Name: key.NameEnd, Modifiers: key.ModCtrl})
 	d.Enter(" edited")
+	d.Until("sending", func() bool { return sent != nil })
 	if sent == nil || sent.Attachments[0].Text != "a\nPASSWORD=*** edited" || sent.Attachments[0].Masked != 1 || sent.Attachments[1].Text != "echo hi\n" {
 		t.Fatalf("sent %+v", sent)
 	}

@@ -118,11 +118,32 @@ func (j *job) send(r assist.Request) {
 	j.stop()
 	r.Instruction, r.Profile = j.instruction.Text(), when(j.profile.Value != byRole, j.profile.Value)
 	r.Skills = slices.Clone(j.sheet.screen.skills.ticked)
-	env, asked, written := j.sheet.screen.env, j.asked, 0
+	env, asked := j.sheet.screen.env, j.asked
 	j.request, j.started, j.result, j.err, j.rows = r, time.Now(), assist.Result{}, nil, nil
+	j.status.Store(new("Preparing"))
+	prepare := func(ctx context.Context) (*assist.Draft, error) { return assist.Prepare(ctx, env.Core, r) }
+	j.cancel = page.Go(env, prepare, func(draft *assist.Draft, err error) {
+		if asked != j.asked {
+			return
+		}
+		j.cancel = nil
+		switch {
+		case err != nil:
+			j.finish(assist.Result{}, err)
+		case j.needsPreview(draft):
+			j.preview(draft)
+		default:
+			j.sendDraft(draft)
+		}
+	})
+}
+
+func (j *job) sendDraft(draft *assist.Draft) {
+	env, asked, written := j.sheet.screen.env, j.asked, 0
+	j.started = time.Now()
 	j.status.Store(new("Asking the model"))
 	j.cancel = page.Go(env, func(ctx context.Context) (assist.Result, error) {
-		return assist.Do(ctx, env.Core, r, func(e inference.Event) {
+		return draft.Send(ctx, func(e inference.Event) {
 			switch e.Kind {
 			case inference.EventStatus:
 				j.status.Store(new(widget.Sentence(e.Text)))
@@ -134,18 +155,33 @@ func (j *job) send(r assist.Request) {
 			}
 		})
 	}, func(result assist.Result, err error) {
-		if asked != j.asked {
-			return
+		if asked == j.asked {
+			j.finish(result, err)
 		}
-		j.cancel, j.result, j.err, j.chosen, j.picks = nil, result, err, 0, nil
-		for _, finding := range result.Findings {
-			j.picks = append(j.picks, widget.Switch{Label: "Apply: " + finding, On: true})
-		}
-		if j.arrange(); err != nil {
-			j.sheet.screen.skills.refresh() // one of them may be the cause
-		}
-		env.Changed() // the quota, and the ledger
 	})
+}
+
+func (j *job) finish(result assist.Result, err error) {
+	j.cancel, j.result, j.err, j.chosen, j.picks = nil, result, err, 0, nil
+	for _, finding := range result.Findings {
+		j.picks = append(j.picks, widget.Switch{Label: "Apply: " + finding, On: true})
+	}
+	if j.arrange(); err != nil {
+		j.sheet.screen.skills.refresh() // one of them may be the cause
+	}
+	j.sheet.screen.env.Changed() // the quota, and the ledger
+}
+
+// Route says where the editor's AI would send its next request.
+func (s *Screen) Route() (profile, host string, use inference.Use) {
+	sh := s.shown
+	if sh != nil && sh.file != nil && sh.file.Host != nil {
+		host = sh.file.Host.Name
+	}
+	if sh == nil || sh.job == nil {
+		return "", host, inference.ForCoding
+	}
+	return when(sh.job.profile.Value != byRole, sh.job.profile.Value), host, sh.job.action.Role()
 }
 
 func (j *job) arrange() {

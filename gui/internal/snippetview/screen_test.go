@@ -29,7 +29,13 @@ type desk struct {
 }
 
 func newDesk(t *testing.T, all ...snippet.Snippet) *desk {
-	d := &desk{Window: pagetest.New(t.Context(), t, config.Default()), t: t, dir: t.TempDir()}
+	settings := config.Default()
+	settings.Chat.Preview = "never"
+	return newDeskWith(t, settings, all...)
+}
+
+func newDeskWith(t *testing.T, settings config.Config, all ...snippet.Snippet) *desk {
+	d := &desk{Window: pagetest.New(t.Context(), t, settings), t: t, dir: t.TempDir()}
 	for _, s := range all {
 		_, err := d.Env.Core.Snippets.Add(s)
 		d.check(err)

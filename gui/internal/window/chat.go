@@ -26,6 +26,8 @@ type chats struct {
 	side   side
 	// inSide says that it has the keyboard, or had it before a menu or a dialog.
 	inSide bool
+	// preview is the last one that was started. It is in front while it is open.
+	preview *chatview.Preview
 	// used holds the open panes that have had the keyboard, the last one first.
 	used []*pane
 }

@@ -24,11 +24,15 @@ func (p *pane) selection() (text string) {
 func (p *pane) chatAbout(preview *chatview.Preview) {
 	w := p.w
 	preview.Env, preview.Chat = w.pageEnv(), w.newChat(p)
+	if p.session.Host() == "" {
+		preview.Dir = p.session.Directory()
+	}
 	preview.Send = func(first chat.Exchange) {
 		screen := chatview.New(w.pageEnv(), preview.Chat)
 		w.showChat(screen, p)
 		screen.Ask(first)
 	}
+	w.chats.preview = preview
 	preview.Start()
 }
 

@@ -10,6 +10,7 @@ import (
 	"gioui.org/unit"
 	"github.com/dustin/go-humanize/english"
 
+	"hearth/agentcore/chat"
 	"hearth/gui/internal/manager"
 	"hearth/gui/internal/termview"
 	"hearth/gui/internal/theme"
@@ -28,8 +29,8 @@ const (
 
 type statusBar struct {
 	modelStatus
-	// host is whose model is described; lookups counts the descriptions asked for.
-	host    *hosts.Target
+	// route is what is described; lookups counts the descriptions asked for.
+	route   modelRoute
 	lookups int
 	// remark stands in for the model's words until remarkEnd.
 	remark    string
@@ -38,7 +39,16 @@ type statusBar struct {
 	model, sent, offline, broadcast, commands widget.Button
 }
 
-// modelStatus says where the agent's requests go from the active pane.
+// modelRoute is what decides which model serves the view in front.
+type modelRoute struct {
+	profile string // the user's choice, if any
+	use     inference.Use
+	// A pane has a host, and a chat or a file has the name of one.
+	host     *hosts.Target
+	hostName string
+}
+
+// modelStatus says where requests go from the view in front.
 type modelStatus struct {
 	text, today          string
 	local, cloud, failed bool
@@ -58,9 +68,9 @@ func (w *Window) describeModel() {
 	}
 	s := &w.status
 	s.lookups++
-	host, lookup := s.host, s.lookups
+	route, lookup := s.route, s.lookups
 	go func() {
-		status := w.lookUpModel(host)
+		status := w.lookUpModel(route)
 		if today, err := w.core.Gateway.Ledger().Today(); err == nil {
 			status.today = manager.Today(today)
 		}
@@ -73,25 +83,35 @@ func (w *Window) describeModel() {
 }
 
 // lookUpModel may block, and is safe from any goroutine.
-func (w *Window) lookUpModel(host *hosts.Target) modelStatus {
+func (w *Window) lookUpModel(route modelRoute) modelStatus {
 	if text := lockedStatus(); text != "" {
 		return modelStatus{text: text, failed: w.core.Policy().Err != nil}
 	}
-	connection, err := w.hostProfile(host)
+	connection, err := w.hostProfile(route.host)
 	if err != nil {
 		return modelStatus{text: "No agent on this host"}
 	}
-	p, err := w.core.Profiles.Choose("", connection, inference.ForAgent)
+	if route.hostName != "" {
+		saved, _ := w.core.Hosts.LookUp(route.hostName) // one that is not saved has no profile
+		connection = saved.Profile
+	}
+	p, err := w.core.Profiles.Choose(route.profile, connection, route.use)
 	switch {
 	case errors.Is(err, inference.ErrNoProfile):
 		return modelStatus{text: "No model yet"}
+	case errors.Is(err, profile.ErrVacant):
+		return modelStatus{text: "No model chosen"}
 	case err != nil:
 		return modelStatus{text: "No model · " + termview.Legible(err.Error())}
 	case p.Masked():
 		return modelStatus{text: "Cloud · " + p.Name + " · " + termview.Legible(p.Model), cloud: true}
 	}
 	state := w.modelState(p)
-	return modelStatus{text: "On this computer · " + termview.Legible(p.Model) + stateWords[state], local: true, failed: state == gateway.ModelFailed}
+	text := "On this computer · " + termview.Legible(p.Model) + stateWords[state]
+	if cloud := w.core.Profiles.UnaskedCloud(p); cloud != "" {
+		text += " · else " + cloud + " in the cloud"
+	}
+	return modelStatus{text: text, local: true, failed: state == gateway.ModelFailed}
 }
 
 // hostProfile is the profile that a host has for the agent, or "". It may block.
@@ -133,14 +153,34 @@ func (w *Window) updateStatusBar(gtx layout.Context) {
 			w.perform(gtx, w.action(action))
 		}
 	}
-	var host *hosts.Target
-	if p := w.activePane(); p != nil {
-		host = p.session.Target()
-	}
-	if s.lookups == 0 || host != s.host {
-		s.host = host
+	if route := w.frontRoute(); s.lookups == 0 || route != s.route {
+		s.route = route
 		w.describeModel()
 	}
+}
+
+// frontRoute is that of the chat or the editor in front, or else that of the agent in the active pane.
+func (w *Window) frontRoute() modelRoute {
+	ofChat := func(info chat.Info) modelRoute {
+		return modelRoute{profile: info.Profile, use: inference.ForText, hostName: info.Host}
+	}
+	if preview := w.chats.preview; preview != nil && preview.IsOpen() {
+		return ofChat(preview.Chat.Info())
+	}
+	if c := w.currentChat(); c != nil && (c != w.chats.beside || w.chats.inSide) {
+		return ofChat(c.Chat().Info())
+	}
+	if editor, ok := w.current.page.(*snippetHost); ok {
+		var route modelRoute
+		route.profile, route.hostName, route.use = editor.Route()
+		return route
+	}
+	route := modelRoute{use: inference.ForAgent}
+	if p := w.activePane(); p != nil {
+		route.host = p.session.Target()
+		route.profile = p.agent.WorkingProfile()
+	}
+	return route
 }
 
 func (w *Window) layoutStatusBar(gtx layout.Context) layout.Dimensions {

@@ -1,0 +1,88 @@
+package chat
+
+import (
+	"context"
+	"strings"
+
+	"hearth/agentcore"
+	"hearth/agentcore/internal/text"
+	"hearth/inference/gateway"
+	"hearth/inference/mask/secretfile"
+	"hearth/inference/profile"
+)
+
+// Preview is what sending would come to.
+type Preview struct {
+	gateway.Target
+	// Fallback names the cloud that would get it without a question if the profile fails.
+	Fallback string
+	// Attachments are as the profile would get them.
+	Attachments []Attachment
+	// Along is the rules, skills and excerpts that would go too.
+	Along  agentcore.SentAlong
+	Tokens int
+	// InputLimit is in characters.
+	InputLimit int
+	Spent      profile.Spending
+
+	question string
+	gathered gathered
+}
+
+// Preview gathers what a first question would be sent with, masks that for the chat's profile, and counts the tokens.
+// Nothing leaves this computer. dir, if set, is the folder here that the attachments are from.
+func (c *Chat) Preview(ctx context.Context, dir, question string, attachments ...Attachment) (p Preview, err error) {
+	core := c.book.Core
+	if p.Target, err = c.Target(); err != nil {
+		return p, err
+	}
+	p.Fallback = core.Profiles.UnaskedCloud(p.Profile)
+	core.Gateway.ReadSecrets(ctx)
+	secretfile.ReadFolder(c.Secrets(), dir)
+
+	p.question = text.Clean(strings.TrimSpace(question))
+	if p.gathered, err = c.gather(ctx, []Exchange{{Question: p.question}}, p.Target, "", true); err != nil {
+		return p, err
+	}
+	p.Along = p.gathered.SentAlong
+	p.Tokens = gateway.Tokens(p.Profile, instructions+windowHints+question)
+	for _, source := range p.Along.Sources {
+		p.Tokens += source.Tokens
+	}
+
+	for _, a := range attachments {
+		c.secrets.Learn(a.Text)
+	}
+	for _, a := range attachments {
+		if masker := c.masker(); p.Profile.Masked() {
+			a.Text = masker.Text(a.Text)
+			a.Masked += masker.Count
+		}
+		p.Attachments = append(p.Attachments, a)
+		p.Tokens += gateway.Tokens(p.Profile, a.Text)
+	}
+	if p.InputLimit, err = core.Gateway.InputLimit(p.Profile); err == nil {
+		p.Spent, err = core.Profiles.Spent(p.Profile)
+	}
+	return p, err
+}
+
+// Agree says that the user has seen a preview. Its question then goes with what it listed, and with nothing else.
+func (c *Chat) Agree(p Preview) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.agreed = &p
+}
+
+// takeAgreed returns, once, what the user agreed to send with a question.
+func (c *Chat) takeAgreed(question string) (_ gathered, ok bool) {
+	c.mu.Lock()
+	p := c.agreed
+	c.agreed = nil
+	c.mu.Unlock()
+	if p == nil || p.question != question {
+		return gathered{}, false
+	}
+	c.book.Core.CountSkills(p.Along)
+	return p.gathered, true
+}
