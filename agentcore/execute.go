@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"hearth/agentcore/gate"
 	"hearth/agentcore/internal/text"
 	"hearth/sessions/runner"
 )
@@ -27,14 +28,18 @@ func (r *run) execute(ctx context.Context, c planned, share int) error {
 	if err := r.mayTouch(ctx); err != nil {
 		return err
 	}
-	command := runner.Command{Line: c.exact, Dir: r.Dir, Limit: r.CommandLimit, Sandboxed: c.reads && r.place.Sandbox != ""}
+	command := runner.Command{Line: c.exact, Dir: r.Dir, Limit: r.CommandLimit, Sandboxed: c.reads}
+	sandboxed := c.reads && r.place.Sandbox != ""
+	if sandboxed {
+		command.Access = gate.Needs(c.exact)
+	}
 	var shell runner.Commander = r.Runner
 	if c.sudo && r.password != nil && *r.password != "" {
 		shell = r.withSudo()
 	} else if r.Live != nil {
 		shell = r.Live
 	}
-	r.emit(CommandStarted{Command: c.Command, Sandboxed: command.Sandboxed})
+	r.emit(CommandStarted{Command: c.Command, Sandboxed: sandboxed})
 	start := time.Now()
 	output, status, err := r.watch(ctx, shell, command, c.ID)
 	r.Secrets.Learn(output)
@@ -61,7 +66,7 @@ func (r *run) execute(ctx context.Context, c planned, share int) error {
 		r.emit(Notice{"The model repeated a command and got the same result."})
 		heading += " You already ran this, with the same result. Do not repeat it: try something else, or answer."
 		share = min(share, 500)
-	} else if command.Sandboxed && looksIntoProcesses.MatchString(c.exact) {
+	} else if sandboxed && looksIntoProcesses.MatchString(c.exact) {
 		heading += " It ran in a sandbox, which hides the files and sockets of other processes."
 		if r.Mode != ReadOnly {
 			heading += ` To see those, run it again under "needs_confirmation".`

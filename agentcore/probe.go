@@ -71,7 +71,7 @@ func (r *run) probe(ctx context.Context) (err error) {
 
 func lookAround(ctx context.Context, r runner.Runner, probe, dir string) (place, error) {
 	var output text.Capture
-	if _, err := r.Run(ctx, runner.Command{Line: probe, Dir: dir, Limit: 30 * time.Second}, &output); err != nil {
+	if _, err := r.Run(ctx, runner.Command{Line: probe, Dir: dir, Limit: 30 * time.Second, Sandboxed: true, Access: runner.Sockets}, &output); err != nil {
 		return place{}, fmt.Errorf("looking at the session: %w", err)
 	}
 	facts := output.String()

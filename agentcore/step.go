@@ -115,6 +115,11 @@ func (r *run) judgePOSIX(ctx context.Context, line string, raised bool) planned 
 	if reads && raised {
 		verdict = gate.Verdict{Level: gate.Ask, Reason: "the model asks for confirmation"}
 	}
+	if verdict.Level == gate.ReadOnly && r.Mode != ApproveAll {
+		if risk := gate.FolderRisk(ctx, r.Runner, r.Dir, line); risk != "" {
+			verdict = gate.Verdict{Level: gate.Ask, Reason: risk}
+		}
+	}
 	if reads && r.model.remote {
 		if risk := r.secretRisk(ctx, line); risk != "" {
 			verdict = gate.Verdict{Level: gate.Ask, Reason: risk + ", and the model is not on this computer"}

@@ -1,8 +1,9 @@
 // Package gate decides whether a shell command may run without asking.
 //
 // A command is read-only only if every program, flag, redirect and expansion
-// in it is known to be. Anything unknown asks. Nothing is run and no file is
-// looked at, so a verdict holds for any host.
+// in it is known to be. Anything unknown asks. [Check] runs nothing and looks at
+// no file, so its verdict holds for any host. Before a read-only command runs
+// unasked, [FolderRisk] must also find nothing in the folders that it works in.
 package gate
 
 import (

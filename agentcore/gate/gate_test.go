@@ -104,7 +104,7 @@ func compose(t *rapid.T) func(string) string {
 		"while read -r row; do\n%s\ndone", "case a in a)\n%s\n;; esac", "time {\n%s\n}", "! {\n%s\n} 2>/dev/null",
 		"echo \"$(\n%s\n)\"", "cat <(\n%s\n)", "value=$(\n%s\n)", "cat <<< \"$(\n%s\n)\"",
 	}
-	wrappers := []string{"", "env ", "env -i LANG=C ", "nice -n1 ", "command ", "stdbuf -oL ", "xargs ", "/usr/bin/time -p ", "timeout 9 "}
+	wrappers := []string{"", "env ", "env LANG=C ", "nice -n1 ", "command ", "stdbuf -oL ", "xargs ", "/usr/bin/time -p ", "timeout 9 "}
 	layers := rapid.SliceOfN(rapid.SampledFrom(append(frames, wrappers...)), 1, 4).Draw(t, "layers")
 	return func(command string) string {
 		for _, layer := range layers {

@@ -45,13 +45,16 @@ func (l Local) Run(ctx context.Context, c Command, output io.Writer) (int, error
 	cmd.Args[0] = filepath.Base(argv[0]) // the name in the shell's messages
 	cmd.Dir = c.Dir
 	cmd.Env = append(l.environment(cmd.Environ()), carried...)
+	if c.Sandboxed {
+		cmd.Env = forReading(cmd.Env)
+	}
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.WaitDelay = pipeGrace
 	if c.Input != "" {
 		cmd.Stdin = strings.NewReader(c.Input)
 	}
 
-	err := supervise(cmd, c.Sandboxed)
+	err := supervise(cmd, c)
 	var exit *exec.ExitError
 	switch {
 	case ctx.Err() != nil:
@@ -87,13 +90,43 @@ func (l Local) environment(inherited []string) []string {
 		case slices.ContainsFunc(l.HiddenEnv, is), slices.Contains(ShellSettings, name), strings.HasPrefix(name, "BASH_FUNC_"):
 		case is("PATH"):
 			// With "." on the path, `ls` could be any file in the folder.
-			dirs := slices.DeleteFunc(filepath.SplitList(value), func(dir string) bool { return !filepath.IsAbs(dir) })
-			if len(dirs) > 0 {
-				env = append(env, "PATH="+strings.Join(dirs, string(filepath.ListSeparator)))
+			if dirs := absoluteOnly(value); dirs != "" {
+				env = append(env, "PATH="+dirs)
 			}
 		default:
 			env = append(env, entry)
 		}
 	}
 	return append(env, Unattended...)
+}
+
+// SearchPaths list folders that programs load code or settings from. An empty or relative entry, as
+// `export PYTHONPATH=$PYTHONPATH:/x` leaves one, means the working folder. Every Runner drops those for a Sandboxed command.
+var SearchPaths = []string{
+	"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "PYTHONPATH", "PERL5LIB", "PERLLIB", "RUBYLIB", "GEM_PATH",
+	"NODE_PATH", "KUBECONFIG",
+}
+
+// NoDownloads is set by every Runner for a Sandboxed command. It keeps version managers from installing what a project names.
+var NoDownloads = []string{
+	"RUSTUP_AUTO_INSTALL=0", "COREPACK_ENABLE_NETWORK=0", "TFENV_AUTO_INSTALL=false", "MISE_AUTO_INSTALL=0", "MISE_NOT_FOUND_AUTO_INSTALL=0",
+}
+
+func forReading(env []string) []string {
+	var kept []string
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		if !slices.Contains(SearchPaths, name) {
+			kept = append(kept, entry)
+		} else if dirs := absoluteOnly(value); dirs != "" {
+			kept = append(kept, name+"="+dirs)
+		}
+	}
+	return append(kept, NoDownloads...)
+}
+
+// absoluteOnly returns a search path without its relative and empty entries.
+func absoluteOnly(list string) string {
+	dirs := slices.DeleteFunc(filepath.SplitList(list), func(dir string) bool { return !filepath.IsAbs(dir) })
+	return strings.Join(dirs, string(filepath.ListSeparator))
 }

@@ -13,17 +13,17 @@ import (
 const termGrace = 200 * time.Millisecond
 
 // supervise runs cmd so that it does not outlive this process.
-func supervise(cmd *exec.Cmd, sandboxed bool) error {
+func supervise(cmd *exec.Cmd, c Command) error {
 	isolate(cmd)
 	start := cmd.Start
-	if _, err := Sandbox(); sandboxed && err == nil {
+	if _, err := Sandbox(); c.Sandboxed && err == nil {
 		// sort and here-documents need somewhere to spill. On a full disk, most commands still work without.
 		scratch, err := os.MkdirTemp("", "hearth-scratch")
 		if err == nil {
 			defer os.RemoveAll(scratch)
 			cmd.Env = append(cmd.Env, "TMPDIR="+scratch)
 		}
-		start = func() error { return confined(scratch, cmd.Start) }
+		start = func() error { return confined(scratch, c.Access, cmd.Start) }
 	}
 	tie, err := newTether()
 	if err != nil {

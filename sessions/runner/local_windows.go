@@ -8,7 +8,7 @@ import (
 )
 
 // supervise runs cmd so that it does not outlive this process.
-func supervise(cmd *exec.Cmd, _ bool) error {
+func supervise(cmd *exec.Cmd, _ Command) error {
 	job, err := winjob.Start(cmd)
 	if err != nil {
 		return err

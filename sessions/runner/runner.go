@@ -31,9 +31,22 @@ type Command struct {
 	Limit time.Duration // zero means DefaultLimit
 	// Input is the command's standard input, without NUL bytes. It never shows in a process's arguments.
 	Input string
-	// Sandboxed asks for a read-only sandbox, if the Runner is a Sandboxer that has one.
+	// Sandboxed says that the command only reads. It gets no search path that leads into the working folder,
+	// and runs in a sandbox if the Runner is a Sandboxer that has one.
 	Sandboxed bool
+	// Access is what the sandbox allows besides reading.
+	Access Access
 }
+
+// Access is a set of things that the sandbox denies unless a command needs them.
+type Access uint8
+
+// The members of an Access.
+const (
+	Network Access = 1 << iota // sockets of any family but Unix and netlink
+	Sockets                    // connections to the Unix sockets of other programs
+	Signals                    // signals to processes that the command did not start
+)
 
 // Quote makes s one word for a POSIX shell.
 func Quote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }

@@ -13,8 +13,8 @@ import (
 
 // Sandbox names what keeps a Sandboxed command on this computer from writing, or says why nothing does.
 //
-// Landlock guards content and names, and a seccomp filter guards modes, owners and times. A read-only mount in a user
-// namespace would do both, but would show the model every disk as read-only and every other user as nobody.
+// Landlock guards content and names, and a seccomp filter guards modes, owners, times and the network. A read-only mount in
+// a user namespace would do both, but would show the model every disk as read-only and every other user as nobody.
 func Sandbox() (name string, err error) { return probeSandbox() }
 
 var probeSandbox = sync.OnceValues(func() (string, error) {
@@ -22,7 +22,7 @@ var probeSandbox = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("this kernel offers no Landlock (%w); use Linux 5.13 or later, with landlock in its lsm= list", err)
 	}
-	if err := confined("", func() error { return nil }); err != nil {
+	if err := confined("", 0, func() error { return nil }); err != nil {
 		return "", err
 	}
 	return fmt.Sprintf("Landlock %d and seccomp", abi), nil
@@ -30,16 +30,16 @@ var probeSandbox = sync.OnceValues(func() (string, error) {
 
 // confined calls start on a thread that can write only under scratch, if that is not empty.
 // Its children inherit the limits. The thread stays locked, so it ends with the call.
-func confined(scratch string, start func() error) error {
+func confined(scratch string, access Access, start func() error) error {
 	result := make(chan error)
 	go func() {
 		runtime.LockOSThread()
 		if unix.Gettid() == unix.Getpid() { // the main thread cannot end; while it is held, the next try gets another
 			defer runtime.UnlockOSThread()
-			result <- confined(scratch, start)
+			result <- confined(scratch, access, start)
 			return
 		}
-		if err := restrictThread(scratch); err != nil {
+		if err := restrictThread(scratch, access); err != nil {
 			result <- fmt.Errorf("the sandbox cannot be set up: %w", err)
 			return
 		}
@@ -48,7 +48,17 @@ func confined(scratch string, start func() error) error {
 	return <-result
 }
 
-func landlockABI() (int, error) {
+// The versions of Landlock that can keep a process from others. Older ones leave that to the seccomp filter.
+const (
+	abiScopes      = 6 // signals, and abstract Unix sockets
+	abiUnixSockets = 9 // Unix sockets that have a path
+)
+
+// nameServices are the sockets through which any program looks up users and groups, as `ls -l` does.
+var nameServices = []string{"/run/nscd", "/run/nslcd", "/run/systemd/userdb", "/var/lib/sss/pipes/nss", "/run/samba/winbindd"}
+
+// landlockABI is a variable so that tests can stand in for an older kernel.
+var landlockABI = func() (int, error) {
 	abi, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
 	if errno != 0 {
 		return 0, errno
@@ -57,7 +67,7 @@ func landlockABI() (int, error) {
 }
 
 // restrictThread makes the system calls itself, since Landlock's libraries restrict every thread of the process.
-func restrictThread(scratch string) error {
+func restrictThread(scratch string, access Access) error {
 	abi, err := landlockABI()
 	if err != nil {
 		return err
@@ -69,13 +79,26 @@ func restrictThread(scratch string) error {
 		writes |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	}
 	attr := unix.LandlockRulesetAttr{Handled_access_fs: writes}
-	rules, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr.Handled_access_fs), 0)
+	if abi >= abiScopes && access&Signals == 0 {
+		attr.Scoped |= unix.LANDLOCK_SCOPE_SIGNAL
+	}
+	guardsSockets := abi >= abiUnixSockets && access&Sockets == 0
+	if guardsSockets {
+		attr.Scoped |= unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
+		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX
+	}
+	rules, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
 	if errno != 0 {
 		return fmt.Errorf("making Landlock's rules: %w", errno)
 	}
 	defer unix.Close(int(rules))
 	if err := allow(rules, "/dev/null", unix.LANDLOCK_ACCESS_FS_WRITE_FILE); err != nil {
 		return err
+	}
+	if guardsSockets {
+		for _, path := range nameServices {
+			_ = allow(rules, path, unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX) // most machines have few of them
+		}
 	}
 	if scratch != "" {
 		if err := allow(rules, scratch, writes); err != nil {
@@ -88,7 +111,7 @@ func restrictThread(scratch string) error {
 	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, rules, 0, 0); errno != 0 {
 		return fmt.Errorf("applying Landlock's rules: %w", errno)
 	}
-	return denyCalls()
+	return applyFilter(callFilter(abi, access))
 }
 
 func allow(rules uintptr, path string, access uint64) error {
@@ -100,44 +123,6 @@ func allow(rules uintptr, path string, access uint64) error {
 	rule := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(fd)}
 	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, rules, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0); errno != 0 {
 		return fmt.Errorf("%s: %w", path, errno)
-	}
-	return nil
-}
-
-// metadataCalls change a file in ways that Landlock does not see.
-var metadataCalls = append([]uint32{
-	unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT, unix.SYS_TRUNCATE,
-	unix.SYS_SETXATTR, unix.SYS_LSETXATTR, unix.SYS_FSETXATTR, unix.SYS_SETXATTRAT,
-	unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR, unix.SYS_REMOVEXATTRAT, unix.SYS_IO_URING_SETUP,
-}, olderMetadataCalls...)
-
-func denyCalls() error {
-	const (
-		number, arch, secondArgument = 0, 4, 24 // offsets in struct seccomp_data
-		firstX32Call                 = 0x40000000
-	)
-	load := func(offset uint32) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
-	}
-	// test goes on to the next instruction if the comparison comes out as wanted, and skips it otherwise.
-	test := func(comparison uint16, value uint32, wanted bool) unix.SockFilter {
-		if wanted {
-			return unix.SockFilter{Code: unix.BPF_JMP | comparison, K: value, Jf: 1}
-		}
-		return unix.SockFilter{Code: unix.BPF_JMP | comparison, K: value, Jt: 1}
-	}
-	deny := unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)}
-	pass := unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW}
-
-	filter := []unix.SockFilter{load(arch), test(unix.BPF_JEQ, auditArch, false), deny, load(number), test(unix.BPF_JGE, firstX32Call, true), deny}
-	for _, call := range metadataCalls {
-		filter = append(filter, test(unix.BPF_JEQ, call, true), deny)
-	}
-	filter = append(filter, test(unix.BPF_JEQ, unix.SYS_IOCTL, false), pass,
-		load(secondArgument), test(unix.BPF_JEQ, unix.FS_IOC_SETFLAGS, true), deny, pass) // chattr
-	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&program))); errno != 0 {
-		return fmt.Errorf("applying the seccomp filter: %w", errno)
 	}
 	return nil
 }

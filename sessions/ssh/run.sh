@@ -2,17 +2,31 @@
 # input stays open as a lifeline: when that ends, by a cancel or a cut link, so does the command.
 exec 3<&0 </dev/null 2>/dev/null
 
-# The Go side fills in both lists.
+# The Go side fills in the lists.
 command unset @SETTINGS@
 export @UNATTENDED@
 
+# Sets hearth_dirs to the search path $1 without its relative entries.
+hearth_absolute() {
+	hearth_rest=$1: hearth_dirs=
+	while [ -n "$hearth_rest" ]; do
+		case $hearth_rest in /*) hearth_dirs=${hearth_dirs:+$hearth_dirs:}${hearth_rest%%:*} ;; esac
+		hearth_rest=${hearth_rest#*:}
+	done
+}
+
 # With "." on the path, ls could be any file in the folder.
-hearth_rest=$PATH: PATH=
-while [ -n "$hearth_rest" ]; do
-	case $hearth_rest in /*) PATH=${PATH:+$PATH:}${hearth_rest%%:*} ;; esac
-	hearth_rest=${hearth_rest#*:}
-done
-PATH=${PATH:-/usr/bin:/bin}
+hearth_absolute "$PATH"
+PATH=${hearth_dirs:-/usr/bin:/bin}
+
+# $5 says whether the command only reads.
+if [ "$5" = true ]; then
+	export @NO_DOWNLOADS@
+	for hearth_name in @SEARCH_PATHS@; do
+		eval "hearth_absolute \"\$$hearth_name\""
+		if [ -n "$hearth_dirs" ]; then eval "$hearth_name=\$hearth_dirs"; else unset "$hearth_name"; fi
+	done
+fi
 
 if [ -n "$2" ] && ! cd -- "$2"; then
 	echo "$3 gone"

@@ -20,6 +20,7 @@ var runTemplate string
 
 var runScript = strings.NewReplacer(
 	"@SETTINGS@", strings.Join(runner.ShellSettings, " "), "@UNATTENDED@", strings.Join(runner.Unattended, " "),
+	"@SEARCH_PATHS@", strings.Join(runner.SearchPaths, " "), "@NO_DOWNLOADS@", strings.Join(runner.NoDownloads, " "),
 ).Replace(runTemplate)
 
 // launcher is all that the login shell sees, and means the same to sh, fish and csh. The rest comes on standard
@@ -57,7 +58,8 @@ func (r remote) Run(ctx context.Context, c runner.Command, output io.Writer) (in
 	go func() {
 		// In braces, sh reads the whole script before it runs any, so half of one does nothing.
 		// A failed write shows as the session's end.
-		_, _ = fmt.Fprintf(s, "{\nset -- %s %s %s %s\n%s}\n", runner.Quote(c.Line), runner.Quote(c.Dir), mark, runner.Quote(c.Input), runScript)
+		_, _ = fmt.Fprintf(s, "{\nset -- %s %s %s %s %t\n%s}\n",
+			runner.Quote(c.Line), runner.Quote(c.Dir), mark, runner.Quote(c.Input), c.Sandboxed, runScript)
 		select {
 		case <-ctx.Done():
 			_ = s.CloseWrite()

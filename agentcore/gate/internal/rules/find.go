@@ -39,8 +39,13 @@ func find(c Call, name string, args []Arg) {
 				}
 				args = args[1:]
 			}
-		case a.Text == "-exec" || a.Text == "-execdir":
+		case a.Text == "-exec":
 			args = findExec(c, args, found)
+		case a.Text == "-execdir":
+			c.Trail.Subshell(func() {
+				c.Trail.Lose()
+				args = findExec(c, args, found)
+			})
 		case a.Text == "-ok" || a.Text == "-okdir":
 			c.Ask("find %s runs a program for each file", a.Text)
 		case a.Text == "-delete":

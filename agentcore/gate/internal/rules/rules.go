@@ -8,12 +8,19 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"hearth/agentcore/gate/internal/folder"
+	"hearth/sessions/runner"
 )
 
 // Report collects what an analysis finds. It is not safe for concurrent use.
 type Report struct {
 	Refusal  string // the first reason never to run the command
 	Question string // the first reason to ask
+	// Trail is the folders in which programs start, and Access is what their rules need in the sandbox.
+	Trail  folder.Trail
+	Access runner.Access
+
 	programs []string
 }
 
@@ -104,7 +111,11 @@ type Call struct {
 	Fed   bool // standard input is a pipe, a file or a here-document
 	Piped bool // standard output is a pipe, whose reader can end it
 	Timed bool // timeout(1) ends it
-	depth int
+	// Redirected says that standard input was opened with <.
+	Redirected bool
+
+	cleared bool // env has removed variables
+	depth   int
 }
 
 const maxWrappers = 16
@@ -135,6 +146,7 @@ func (c Call) Run(args []Arg) {
 	t := tables()
 	if len(args) == 2 && (args[1].is("--version") || args[1].is("--help")) && t.describesItself(name) {
 		c.saw(name)
+		c.visit(name, parsed{})
 		return
 	}
 	r := t.programs.subs[name]
@@ -158,12 +170,15 @@ func (c Call) apply(name string, r *rule, args []Arg) {
 	if r.ask != "" {
 		c.Ask("%s %s", name, r.ask)
 	}
+	c.Access |= r.access
 	if r.syntax != nil {
 		c.saw(name)
+		c.visit(name, parsed{})
 		r.syntax(c, name, args)
 		return
 	}
 	p := c.parse(name, r, args)
+	c.visit(name, p)
 	c.localFiles(name, p.values(r.local...))
 	if len(r.subs) > 0 && len(p.operands) > 0 {
 		first := p.operands[0]

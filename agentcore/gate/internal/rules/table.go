@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"hearth/sessions/runner"
 )
 
 //go:embed tables/*.txt
@@ -37,6 +39,8 @@ type rule struct {
 	waits          []string // flags that make it interactive
 	writes, runs   []string // well-known harmful flags, for a better reason
 	local          []string // flags whose value must be a file and not a URL
+
+	access runner.Access // what it needs in the sandbox
 
 	check  func(Call, string, parsed) // runs after flags are parsed
 	syntax func(Call, string, []Arg)  // replaces flag parsing
@@ -146,6 +150,8 @@ func (t *table) attributes(r *rule, words []string) {
 			t.attributes(r, t.sets[word])
 		case lists[key] != nil:
 			*lists[key] = strings.Split(value, ",")
+		case key == "uses" && accessNamed[value] != 0:
+			r.access |= accessNamed[value]
 		case key == "max" && notNumber == nil:
 			r.max = limit
 		case key == "only":
@@ -183,10 +189,12 @@ func (r *rule) addFlags(word string) {
 	}
 }
 
+var accessNamed = map[string]runner.Access{"network": runner.Network, "sockets": runner.Sockets, "signals": runner.Signals}
+
 func checkNamed(name string) func(Call, string, parsed) {
 	return map[string]func(Call, string, parsed){
 		"wrapper": wrapper, "command": command, "env": env, "timeout": timeout, "xargs": xargs,
-		"shell": newShell, "sudo": sudo, "ssh": ssh,
+		"cd": changeFolder, "shell": newShell, "sudo": sudo, "ssh": ssh,
 		"sed": sed, "awk": awk, "read": read, "interval": interval, "sleep": sleep, "installed": installed,
 		"flood": flood, "rpm": rpm, "smartctl": smartctl, "unpack": unpack, "lsof": lsof, "ss": ss,
 	}[name]

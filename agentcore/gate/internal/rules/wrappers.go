@@ -14,7 +14,15 @@ func command(c Call, _ string, p parsed) {
 	}
 }
 
-func env(c Call, _ string, p parsed) { c.Run(c.skipEnvironment(p.operands)) }
+func env(c Call, _ string, p parsed) {
+	c.cleared = c.cleared || p.has("-i", "-u", "--ignore-environment", "--unset")
+	c.Trail.Subshell(func() {
+		if p.has("-C", "--chdir") {
+			c.Trail.Lose()
+		}
+		c.Run(c.skipEnvironment(p.operands))
+	})
+}
 
 func (c Call) skipEnvironment(args []Arg) []Arg {
 	for len(args) > 0 && !args[0].Many && strings.Contains(args[0].Lead, "=") {
@@ -96,8 +104,10 @@ func newShell(c Call, name string, p parsed) {
 	case len(p.operands) > 0 && strings.HasPrefix(p.operands[0].Text, "+"):
 		c.Ask("%s %s is not known to be read-only", name, Show(p.operands[0].Text))
 	case p.has("-n"): // checks the syntax and runs nothing
+	case c.cleared:
+		c.Ask("without its environment, %s may look for programs in the working folder", name)
 	case p.has("-c") && len(p.operands) > 0:
-		c.Shell.Script(p.operands[0].Text, c.Timed)
+		c.Trail.Subshell(func() { c.Shell.Script(p.operands[0].Text, c.Timed) })
 	default:
 		c.Ask("%s runs a script, which could do anything", name)
 	}

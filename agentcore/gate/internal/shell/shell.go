@@ -47,6 +47,7 @@ type walker struct {
 	work              *int
 	depth             int
 	fed, piped, timed bool // as in rules.Call
+	redirected        bool // as in rules.Call
 	substituted       bool // inside $(…) or <(…)
 }
 
@@ -113,6 +114,7 @@ func (w walker) stmt(s *syntax.Stmt) {
 	}
 	for _, r := range s.Redirs {
 		w.fed = w.fed || r.Op == syntax.RdrIn || r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc || r.Op == syntax.WordHdoc
+		w.redirected = w.redirected || r.Op == syntax.RdrIn
 	}
 	w.command(s.Cmd)
 	for _, r := range s.Redirs {
@@ -136,7 +138,7 @@ func (w walker) command(cmd syntax.Command) {
 		left.stmt(c.X)
 		right.stmt(c.Y)
 	case *syntax.Subshell:
-		w.nested(c.Stmts)
+		w.Trail.Subshell(func() { w.nested(c.Stmts) })
 	case *syntax.Block:
 		w.nested(c.Stmts)
 	case *syntax.IfClause:
@@ -189,7 +191,7 @@ func (w walker) call(c *syntax.CallExpr) {
 	if len(args) > 0 && strings.ContainsAny(w.text(c.Args[0]), "$`") {
 		args[0] = rules.Arg{Text: w.text(c.Args[0])}
 	}
-	rules.Call{Report: w.Report, Shell: w, Fed: w.fed, Piped: w.piped, Timed: w.timed}.Run(args)
+	rules.Call{Report: w.Report, Shell: w, Fed: w.fed, Piped: w.piped, Timed: w.timed, Redirected: w.redirected}.Run(args)
 }
 
 var (
@@ -203,7 +205,7 @@ func (w walker) while(c *syntax.WhileClause) {
 			w.Refuse("the loop never ends; run its body once, or a fixed number of times with for")
 		}
 	}
-	w.nested(c.Cond, c.Do)
+	w.Trail.Repeat(func() { w.nested(c.Cond, c.Do) })
 }
 
 var (

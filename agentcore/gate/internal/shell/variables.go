@@ -85,7 +85,11 @@ func (w walker) forEach(c *syntax.ForClause) {
 	w.Assign(name)
 	for _, item := range items {
 		w.bound[name] = item
-		w.nested(c.Do)
+		if item.Known {
+			w.nested(c.Do)
+		} else {
+			w.Trail.Repeat(func() { w.nested(c.Do) })
+		}
 	}
 	delete(w.bound, name)
 }

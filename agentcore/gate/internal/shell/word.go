@@ -157,7 +157,7 @@ func (e *expansion) parts(parts []syntax.WordPart, quoted bool) {
 func (e *expansion) substitution(stmts []*syntax.Stmt) {
 	w := e.walker
 	w.substituted = true
-	w.nested(stmts)
+	w.Trail.Subshell(func() { w.nested(stmts) })
 }
 
 // result adds the value of an expansion whose source is all that is known about it.
