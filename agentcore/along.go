@@ -16,6 +16,7 @@ import (
 	"hearth/knowledge/manual"
 	"hearth/knowledge/memory"
 	"hearth/knowledge/skills"
+	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
 	"hearth/store/policy"
 )
@@ -35,6 +36,10 @@ type Occasion struct {
 	OnlySkills bool
 	// Draft is for a preview: the query does not leave this computer, and the caller calls CountSkills if it sends.
 	Draft bool
+	// Resolved, if set, is where Host leads.
+	Resolved *hosts.Target
+
+	hostNames []string // Host, and the other names of its machine
 }
 
 // Gather is the one prompt builder. It fills three eighths of the context at most: with rules, skills, reference
@@ -60,6 +65,7 @@ func (c *Core) Gather(ctx context.Context, o Occasion) (_ SentAlong, notes []str
 		c.addSkills(p, o.Skills)
 		return SentAlong{p.sent}, p.notes
 	}
+	o.hostNames = c.Hosts.Names(ctx, o.Host, o.Resolved)
 	if remembering.Enabled {
 		p.try("the memory", c.packRules(p, o, remembering.BudgetTokens))
 	}
@@ -85,7 +91,7 @@ func (c *Core) CountSkills(along SentAlong) {
 }
 
 func (c *Core) packRules(p *packer, o Occasion, budget int) error {
-	rules, err := c.Memory.For(o.Host)
+	rules, err := c.Memory.For(o.hostNames...)
 	dropped := 0
 	for _, r := range rules {
 		if s := p.prepare(Source{Kind: SourceRule, Name: cmp.Or(r.Host, "every connection"), Text: r.Text}); s.Tokens <= budget && p.add(s) {
@@ -105,13 +111,13 @@ func (c *Core) packSkills(p *packer, o Occasion, every bool) error {
 	all = slices.DeleteFunc(all, func(s skills.Skill) bool { // a chosen one takes no match's place
 		return slices.ContainsFunc(o.Skills, func(chosen skills.Skill) bool { return chosen.Name == s.Name })
 	})
-	request := skills.Request{Text: o.Query, Target: skills.Chat, Host: o.Host, All: every}
+	request := skills.Request{Text: o.Query, Target: skills.Chat, Host: o.Host, OtherNames: o.hostNames, All: every}
 	if o.Use == inference.ForAgent {
 		request.Target = skills.Agent
 	}
 	picked := skills.Pick(all, request)
 	// A follow-up such as "and on Arch?" is still about the same.
-	if o.Earlier != "" && len(picked) == len(skills.Pick(all, skills.Request{Target: request.Target, Host: o.Host})) {
+	if o.Earlier != "" && len(picked) == len(skills.Pick(all, skills.Request{Target: request.Target, Host: o.Host, OtherNames: o.hostNames})) {
 		request.Text = o.Earlier
 		picked = skills.Pick(all, request)
 	}
@@ -132,7 +138,7 @@ func (c *Core) addSkills(p *packer, picked []skills.Skill) {
 }
 
 func (c *Core) packReferences(ctx context.Context, p *packer, o Occasion) error {
-	references, err := c.Memory.ReferencesFor(o.Host, o.Dir)
+	references, err := c.Memory.ReferencesFor(o.Host, o.Dir, o.hostNames...)
 	for _, r := range references {
 		source, machine := Source{Kind: SourceReference, Name: r.Name()}, o.Runner
 		if r.Host == "" {

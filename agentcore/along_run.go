@@ -14,7 +14,7 @@ func (r *run) gather(ctx context.Context) {
 	}
 	o := Occasion{To: r.model.target, Use: inference.ForAgent, Query: r.Goal, Dir: r.Dir, Runner: r.Runner, Secrets: r.Secrets}
 	if r.Host != nil {
-		o.Host = r.Host.Name
+		o.Host, o.Resolved = r.Host.Name, r.Host
 	}
 	var notes []string
 	if r.along, notes = r.open.gather(ctx, o); len(r.along.Sources) > 0 {

@@ -63,6 +63,7 @@ func OpenWith(dirs config.Dirs, settings config.Config) *Core {
 	c.Skills, c.Memory = skills.New(records, c.Gateway.Masker), memory.New(records, c.Gateway.Masker)
 	c.Snippets = snippet.New(records, c.Gateway.Masker)
 	c.Hosts = hosts.NewBook(records, c.Vault)
+	c.Hosts.Followers = []hosts.Follower{c.Memory.FollowRename, c.Skills.FollowRename}
 	c.Installer.Gateway, c.Installer.Vault = c.Gateway, c.Vault
 	c.Apply(settings)
 	return c

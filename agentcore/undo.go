@@ -115,7 +115,7 @@ func (c *Core) revisit(ctx context.Context, run RunInfo) (machine, root runner.R
 	var host *hosts.Target
 	machine, release = runner.Local{}, func() {}
 	if run.Host != "" {
-		target, err := c.Hosts.Resolve(ctx, run.Host)
+		target, err := c.Hosts.ResolveSince(ctx, run.Host, run.Started)
 		if err != nil {
 			return nil, nil, nil, err
 		}

@@ -89,10 +89,10 @@ func (b *Book) List() ([]Rule, error) {
 	return all, nil
 }
 
-// For returns the rules that hold on a host, which is empty for this computer. The host's own come first.
-func (b *Book) For(host string) ([]Rule, error) {
+// For returns the rules that hold under any of a host's names; that of this computer is empty. The host's own come first.
+func (b *Book) For(hostNames ...string) ([]Rule, error) {
 	all, err := b.List()
-	all = slices.DeleteFunc(all, func(r Rule) bool { return r.Host != "" && !written.Means(r.Host, host) })
+	all = slices.DeleteFunc(all, func(r Rule) bool { return r.Host != "" && !written.MeansAny(r.Host, hostNames) })
 	slices.SortStableFunc(all, func(a, b Rule) int { return len(b.Host) - len(a.Host) })
 	return all, err
 }

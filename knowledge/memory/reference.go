@@ -61,11 +61,13 @@ func (r Reference) Read(data []byte) (_ Reference, text string, err error) {
 func (b *Book) References() ([]Reference, error) { return references.All(b.records) }
 
 // ReferencesFor returns those for work in a folder of a host. dir is empty if it is not known.
-func (b *Book) ReferencesFor(host, dir string) ([]Reference, error) {
+func (b *Book) ReferencesFor(host, dir string, otherNames ...string) ([]Reference, error) {
 	all, err := b.References()
 	return slices.DeleteFunc(all, func(r Reference) bool {
 		inside := dir != "" && strings.HasPrefix(filepath.ToSlash(dir)+"/", strings.TrimSuffix(path.Dir(filepath.ToSlash(r.Path)), "/")+"/")
-		return !r.Everywhere && (!inside || !written.Means(cmp.Or(r.Host, ThisComputer), host))
+		owner := cmp.Or(r.Host, ThisComputer)
+		here := written.Means(owner, host) || written.MeansAny(owner, otherNames)
+		return !r.Everywhere && (!inside || !here)
 	}), err
 }
 

@@ -25,10 +25,15 @@ var common = words(`about after also asks been before being best could does each
 type Request struct {
 	Text   string
 	Target Target
-	// Host is empty for this computer.
-	Host string
+	// Host is empty for this computer. OtherNames lead to the same machine.
+	Host       string
+	OtherNames []string
 	// All takes every skill of the target, matching or not.
 	All bool
+}
+
+func (r Request) isOn(host string) bool {
+	return written.Means(host, r.Host) || written.MeansAny(host, r.OtherNames)
 }
 
 // Chosen returns the named skills, whatever their target. One that is disabled is an error, as it may never have been read.
@@ -53,7 +58,7 @@ func Pick(all []Skill, r Request) (picked []Skill) {
 	for _, s := range all {
 		switch {
 		case !s.Enabled || s.Target != Both && s.Target != r.Target:
-		case slices.ContainsFunc(s.Hosts, func(name string) bool { return written.Means(name, r.Host) }):
+		case slices.ContainsFunc(s.Hosts, r.isOn):
 			picked = append(picked, s)
 		default:
 			if scores[s.Name] = s.score(text); scores[s.Name] >= tagScore || r.All {

@@ -2,8 +2,11 @@ package hosts
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"net"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -21,15 +24,19 @@ var saved = store.Table[Host]{Name: "host", Version: 1}
 type Book struct {
 	// ConfigFile replaces the usual ssh config, as ssh -F does. Set it before any use.
 	ConfigFile string
+	// Followers keep other records with a renamed host. Set them before any use.
+	Followers []Follower
 
 	records *store.Store
 	vault   *vault.Vault
 	pool    ssh.Pool
+
+	lookUpIP func(ctx context.Context, network, host string) ([]netip.Addr, error)
 }
 
 // NewBook returns the hosts of a store, whose passwords are in secrets.
 func NewBook(records *store.Store, secrets *vault.Vault) *Book {
-	return &Book{records: records, vault: secrets}
+	return &Book{records: records, vault: secrets, lookUpIP: net.DefaultResolver.LookupNetIP}
 }
 
 // Entry is a host in a list. One of the ssh config has only a name and an address.
@@ -66,9 +73,12 @@ func (b *Book) List() (Listing, error) {
 	for _, warning := range config.Warnings() {
 		listing.Problems = append(listing.Problems, warning.String())
 	}
-	all, err := saved.All(b.records)
+	all, unreadable, err := saved.Scan(b.records, "")
 	if err != nil {
 		listing.Problems = append(listing.Problems, "saved hosts are missing: "+err.Error())
+	}
+	for _, record := range unreadable {
+		listing.Problems = append(listing.Problems, record.Error())
 	}
 	slices.SortStableFunc(all, func(a, b Host) int {
 		return cmp.Or(strings.Compare(strings.ToLower(a.Group), strings.ToLower(b.Group)), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
@@ -113,39 +123,24 @@ func (b *Book) Save(h Host, former string) (Host, error) {
 		return h, err
 	}
 	if h.Name == former {
-		return h, b.records.Batch(saved.Put(h.Name, h))
+		return h, b.records.Batch(put(h)...)
 	}
 	taken := &FieldError{"name", fmt.Errorf("a host is already named %s; choose another name", h.Name)}
 	if _, err := b.Find(h.Name); !errors.Is(err, ErrNotSaved) {
 		return h, cmp.Or(err, error(taken)) // Insert would let an equal record pass
 	}
-	ops := []store.Op{saved.Insert(h.Name, h)}
+	ops := []store.Op{saved.Insert(h.Name, h), spares.Put(h.Name, h)}
 	if former != "" {
-		followers, err := b.followRename(former, h.Name)
+		followers, err := b.rename(former, h.Name)
 		if err != nil {
 			return h, err
 		}
-		ops = append(append(ops, saved.Delete(former)), followers...)
+		ops = slices.Concat(ops, remove(former), followers)
 	}
 	if err = b.records.Batch(ops...); errors.Is(err, store.ErrExists) {
 		err = taken
 	}
 	return h, err
-}
-
-// followRename changes the hosts that jump through a renamed one. They would
-// otherwise look for the old name on the network.
-func (b *Book) followRename(former, name string) (ops []store.Op, err error) {
-	all, err := saved.All(b.records)
-	for _, other := range all {
-		if other, changed := other.withJumpRenamed(former, name); changed && other.Name != former {
-			if _, err := sshconfig.ParseTarget(name); err != nil {
-				return nil, &FieldError{"name", fmt.Errorf("%s jumps through this host, so its name must be one word", other.Name)}
-			}
-			ops = append(ops, saved.Put(other.Name, other))
-		}
-	}
-	return ops, err
 }
 
 // Duplicate saves a copy of a host under a name, or with none under a free one.
@@ -159,10 +154,14 @@ func (b *Book) Duplicate(h Host, name string) (Host, error) {
 	return b.Save(h, "")
 }
 
-// Remove deletes a saved host.
+// Remove deletes a saved host, even a damaged one.
 func (b *Book) Remove(name string) error {
-	if _, err := b.Find(name); err != nil {
+	if _, err := b.Find(name); err != nil && !store.IsDamaged(err) {
 		return err
 	}
-	return b.records.Batch(saved.Delete(name))
+	return b.records.Batch(remove(name)...)
 }
+
+func put(h Host) []store.Op { return []store.Op{saved.Put(h.Name, h), spares.Put(h.Name, h)} }
+
+func remove(name string) []store.Op { return []store.Op{saved.Delete(name), spares.Delete(name)} }

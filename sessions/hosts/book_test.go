@@ -29,6 +29,7 @@ func newBook(t testing.TB, config string, hosts ...Host) *Book {
 	records := store.New(dir)
 	t.Cleanup(func() { records.Close() })
 	b := NewBook(records, vault.New(records))
+	b.lookUpIP = lookUpInTable
 	b.ConfigFile = filepath.Join(dir, "ssh_config")
 	if err := os.WriteFile(b.ConfigFile, []byte(config), 0o600); err != nil {
 		t.Fatal(err)
@@ -145,15 +146,16 @@ func TestResolve(t *testing.T) {
 }
 
 func TestAgentIsDisabledUnderOtherNames(t *testing.T) {
-	b := newBook(t, "Host db other\n HostName DB.example\nHost broken\n HostName 10.0.0.7\n ProxyJump broken\n",
+	b := newBook(t, "Host db other\n HostName DB.example\nHost broken\n HostName 10.0.0.7\n ProxyJump broken\nHost web\n HostName web.example\n",
 		Host{Name: "db", Address: "db", AgentDisabled: true},
 		Host{Name: "reader", Address: "me@db", Profile: "small"},
 		Host{Name: "broken", Address: "broken", AgentDisabled: true},
 		Host{Name: "web", Address: "web", Profile: "local"})
 	for name, want := range map[string]string{
 		"db": "disabled", "root@db": "disabled", "db:2222": "disabled", "other": "disabled", "ssh://x@db.example:22": "disabled",
-		"root@reader": "disabled", "10.0.0.7": "disabled",
-		"reader": "small", "web": "local", "root@web": "local", "db.example:2222": "",
+		"root@reader": "disabled", "10.0.0.7": "disabled", "reader": "disabled", "DB": "disabled", "BROKEN": "disabled",
+		"db.example.": "disabled", "192.0.2.1": "disabled", "me@[::ffff:192.0.2.1]": "disabled", "second.example": "disabled",
+		"192.0.2.2": "", "web": "local", "web.example": "local", "root@web": "local", "db.example:2222": "",
 	} {
 		got, err := b.AgentProfile(t.Context(), must(b.Resolve(t.Context(), name)))
 		if _, ok := errors.AsType[*DisabledError](err); ok {

@@ -80,7 +80,7 @@ func (b *Book) Import(from io.Reader, replace bool) (Imported, error) {
 		default:
 			result.Replaced++
 		}
-		ops = append(ops, saved.Put(h.Name, h))
+		ops = append(ops, put(h)...)
 	}
 	return result, b.records.Batch(ops...)
 }

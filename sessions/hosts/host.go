@@ -114,23 +114,6 @@ func checkedJump(jump string) (string, error) {
 	return strings.Join(hops, ","), nil
 }
 
-// withJumpRenamed follows a saved jump host to its new name.
-func (h Host) withJumpRenamed(former, name string) (renamed Host, changed bool) {
-	hops := strings.Split(h.Jump, ",")
-	for i, hop := range hops {
-		if hop == former {
-			hops[i], changed = name, true
-		} else if typed, err := sshconfig.ParseTarget(hop); err == nil && typed.Host == former {
-			hops[i], changed = describe(typed.User, name, 0), true
-			if typed.Port != 0 {
-				hops[i] += fmt.Sprint(":", typed.Port)
-			}
-		}
-	}
-	h.Jump = strings.Join(hops, ",")
-	return h, changed
-}
-
 func (h Host) overrides() (sshconfig.Overrides, error) {
 	o := sshconfig.Overrides{User: h.User, Port: h.Port, ProxyJump: h.Jump}
 	if h.IdentityFile != "" {

@@ -99,11 +99,32 @@ func (c *Config) Hosts() []Host {
 				continue
 			}
 			seen[alias] = true
-			r := c.newResolver(alias)
-			r.listing = true
-			_ = r.passes(context.Background()) // a fault shows when the user connects
+			r := c.preview(alias)
 			hosts = append(hosts, Host{alias, r.hostName(), r.user(), r.Port, b.file, b.line})
 		}
 	}
 	return hosts
+}
+
+// Aliases lists the names of Hosts, without working out where each leads.
+func (c *Config) Aliases() []string {
+	var aliases []string
+	for _, b := range c.blocks {
+		for _, alias := range b.hosts {
+			if literal(alias) {
+				aliases = append(aliases, alias)
+			}
+		}
+	}
+	return aliases
+}
+
+// HostName returns the host name that an alias leads to. Like Hosts, it runs no command and asks no server.
+func (c *Config) HostName(alias string) string { return c.preview(alias).hostName() }
+
+func (c *Config) preview(alias string) *resolver {
+	r := c.newResolver(alias)
+	r.listing = true
+	_ = r.passes(context.Background()) // a fault shows when the user connects
+	return r
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -65,4 +66,9 @@ func Means(name, host string) bool {
 	}
 	typed, err := sshconfig.ParseTarget(host)
 	return strings.EqualFold(name, host) || err == nil && strings.EqualFold(name, typed.Host)
+}
+
+// MeansAny is Means for a host with several names.
+func MeansAny(name string, hostNames []string) bool {
+	return slices.ContainsFunc(hostNames, func(host string) bool { return Means(name, host) })
 }

@@ -1,0 +1,174 @@
+package hosts
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/netip"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"hearth/sessions/sshconfig"
+	"hearth/store"
+)
+
+// lookupLimit bounds the DNS lookups of one comparison of two hosts.
+const lookupLimit = 3 * time.Second
+
+// spares holds a copy of each saved host. If a record is damaged, its copy still says on which machine the agent is disabled.
+var spares = store.Table[Host]{Name: "host-spare", Version: 1}
+
+// DisabledError says that the agent must not work on a host.
+type DisabledError struct{ Host string }
+
+func (e *DisabledError) Error() string {
+	word := e.Host
+	if _, err := sshconfig.ParseTarget(word); err != nil {
+		word = "NAME" // it would need quotes
+	}
+	return fmt.Sprintf("the agent is disabled on %s; the host's AI tab changes that, or `hearth host edit %s --disable-agent=false`",
+		e.Host, word)
+}
+
+// AgentProfile is the profile that the agent uses on a target, or a *DisabledError. The agent is disabled
+// on a machine, under every name and for every user, if it is for any saved host that leads there.
+func (b *Book) AgentProfile(ctx context.Context, t Target) (string, error) {
+	all, err := b.allForAgent()
+	if err != nil {
+		return "", fmt.Errorf("cannot tell whether the agent may work on %s: %w", t.Name, err)
+	}
+	named := hostNamed(all, t.Name)
+	if named.Name == "" {
+		named.Profile = b.machineProfile(ctx, all, t)
+	}
+	if named.AgentDisabled {
+		return "", &DisabledError{named.Name}
+	}
+	disabled := slices.DeleteFunc(all, func(h Host) bool { return !h.AgentDisabled })
+	if len(disabled) == 0 {
+		return named.Profile, nil
+	}
+	config, err := sshconfig.Load(cmp.Or(t.ConfigFile, b.ConfigFile))
+	if err != nil {
+		return "", err
+	}
+	for _, h := range disabled {
+		if b.mayBeSame(ctx, t.Settings, b.settingsDespiteFaults(ctx, config, h)) {
+			return "", &DisabledError{h.Name}
+		}
+	}
+	return named.Profile, ctx.Err()
+}
+
+// machineProfile returns the profile of a saved host on the target's machine, for a target that names none.
+func (b *Book) machineProfile(ctx context.Context, all []Host, t Target) string {
+	if !slices.ContainsFunc(all, func(h Host) bool { return h.Profile != "" }) {
+		return ""
+	}
+	for _, name := range b.Names(ctx, t.Name, &t) {
+		if profile := hostNamed(all, name).Profile; profile != "" {
+			return profile
+		}
+	}
+	return ""
+}
+
+// hostNamed returns the host that a name or user@name stands for, or the zero Host. An exact match comes first.
+func hostNamed(all []Host, name string) Host {
+	typed, _ := sshconfig.ParseTarget(name)
+	for _, matches := range []func(Host) bool{
+		func(h Host) bool { return h.Name == name },
+		func(h Host) bool { return h.Name == typed.Host },
+		func(h Host) bool {
+			return h.AgentDisabled && (strings.EqualFold(h.Name, name) || strings.EqualFold(h.Name, typed.Host))
+		},
+	} {
+		if i := slices.IndexFunc(all, matches); i >= 0 {
+			return all[i]
+		}
+	}
+	return Host{}
+}
+
+// allForAgent returns every saved host, with its spare in place of a damaged one. It fails if a host has neither.
+func (b *Book) allForAgent() ([]Host, error) {
+	all, unreadable, err := saved.Scan(b.records, "")
+	if err != nil {
+		return nil, err
+	}
+	copies, err := spares.All(b.records)
+	if err != nil {
+		return nil, err
+	}
+	spareOf := make(map[string]Host, len(copies))
+	for _, h := range copies {
+		spareOf[h.Name] = h
+	}
+	var updates []store.Op // format 1 has no spares
+	for _, h := range all {
+		if !reflect.DeepEqual(h, spareOf[h.Name]) {
+			updates = append(updates, spares.Put(h.Name, h))
+		}
+		delete(spareOf, h.Name)
+	}
+	for _, record := range unreadable {
+		spare, ok := spareOf[record.ID]
+		if !ok || record.Damage == nil {
+			return nil, record
+		}
+		all = append(all, spare)
+		delete(spareOf, record.ID)
+	}
+	for name := range spareOf { // `hearth doctor` has removed the damaged record
+		updates = append(updates, spares.Delete(name))
+	}
+	if len(updates) > 0 {
+		_ = b.records.Batch(updates...) // on a full disk, the next call tries again
+	}
+	return all, nil
+}
+
+// settingsDespiteFaults resolves as much of a host as can be. A fault on the way there must not enable the agent.
+func (b *Book) settingsDespiteFaults(ctx context.Context, config *sshconfig.Config, h Host) sshconfig.Settings {
+	if settings, err := b.settings(ctx, config, h, 0); err == nil {
+		return settings
+	}
+	if settings, err := config.Resolve(ctx, h.Address, sshconfig.Overrides{User: h.User, Port: h.Port, ProxyJump: "none"}); err == nil {
+		return settings
+	}
+	return sshconfig.Settings{HostName: h.Address, Port: cmp.Or(h.Port, 22)}
+}
+
+// mayBeSame reports whether two hosts share an address and a port. It ignores the route, since two jump hosts may lead into one network.
+func (b *Book) mayBeSame(ctx context.Context, first, second sshconfig.Settings) bool {
+	one, other := machineOf(first), machineOf(second)
+	switch {
+	case one.Port != other.Port:
+		return false
+	case one.Host == other.Host:
+		return true
+	case one.Route != "" && other.Route != "": // such names mean nothing to this computer's resolver
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookupLimit)
+	defer cancel()
+	addresses := b.addresses(ctx, one.Host)
+	return len(addresses) > 0 && slices.ContainsFunc(b.addresses(ctx, other.Host), func(a netip.Addr) bool {
+		return slices.Contains(addresses, a)
+	})
+}
+
+// addresses returns none for a name that cannot be looked up.
+func (b *Book) addresses(ctx context.Context, host string) []netip.Addr {
+	found, _ := b.lookUpIP(ctx, "ip", host)
+	for i, address := range found {
+		// 0.0.0.0, :: and ::1 all reach this computer.
+		found[i] = address.Unmap()
+		if found[i].IsUnspecified() || address == netip.IPv6Loopback() {
+			found[i] = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+		}
+	}
+	return found
+}

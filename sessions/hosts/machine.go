@@ -1,0 +1,102 @@
+package hosts
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"hearth/sessions/sshconfig"
+)
+
+// Machine identifies an SSH server, whatever it is called. Equal values are the same server.
+type Machine struct {
+	Host string // in lower case, or an IP address in its standard form
+	Port int
+	// Route is the jump hosts or the proxy command that lead there. A private address can be another machine behind each.
+	Route string
+}
+
+// Account is one user on one machine.
+type Account struct {
+	Machine
+	User string
+}
+
+// Account is where the target logs in, and as whom.
+func (t Target) Account() Account { return Account{machineOf(t.Settings), t.Settings.User} }
+
+func machineOf(s sshconfig.Settings) Machine {
+	m := Machine{Host: canonicalHost(s.HostName), Port: s.Port, Route: s.ProxyCommand}
+	if s.Jump == nil {
+		return m
+	}
+	jump := machineOf(*s.Jump)
+	if address, err := netip.ParseAddr(m.Host); err == nil && address.IsLoopback() {
+		jump.Port = m.Port // seen from the jump host, localhost is the jump host
+		return jump
+	}
+	m.Route = fmt.Sprintf("%s %s:%d", jump.Route, jump.Host, jump.Port)
+	return m
+}
+
+func canonicalHost(name string) string {
+	name = strings.TrimSuffix(strings.ToLower(name), ".")
+	if name == "localhost" {
+		return "127.0.0.1"
+	}
+	if address, err := netip.ParseAddr(name); err == nil {
+		return address.Unmap().String()
+	}
+	return name
+}
+
+// Names returns the name of a host, followed by the other saved hosts and aliases that lead to the same machine.
+// target is what the name was resolved to, or nil to resolve it now. Names that cannot be read or resolved are left out.
+// This computer has the one name "".
+func (b *Book) Names(ctx context.Context, name string, target *Target) []string {
+	names := []string{name}
+	if name == "" {
+		return names
+	}
+	file := b.ConfigFile
+	if target != nil {
+		file = cmp.Or(target.ConfigFile, file)
+	}
+	r, err := b.Resolver(file)
+	if err != nil {
+		return names
+	}
+	if target == nil {
+		resolved, err := r.Resolve(ctx, b.presentName(name))
+		if err != nil {
+			return names
+		}
+		target = &resolved
+	}
+	machine := machineOf(target.Settings)
+	for _, h := range r.hostsAt(target.Settings.HostName) {
+		settings, err := b.settings(ctx, r.config, h, 0)
+		if err == nil && machineOf(settings) == machine && !slices.Contains(names, h.Name) {
+			names = append(names, h.Name)
+		}
+	}
+	return names
+}
+
+// hostsAt returns the saved hosts and the aliases with a host name. It runs none of the ssh config's commands.
+func (r Resolver) hostsAt(hostName string) []Host {
+	all, _ := saved.All(r.book.records) // the aliases are still worth having
+	savedNames := map[string]bool{}
+	for _, h := range all {
+		savedNames[h.Name] = true
+	}
+	for _, alias := range r.config.Aliases() {
+		if !savedNames[alias] {
+			all = append(all, Host{Name: alias, Address: alias})
+		}
+	}
+	return slices.DeleteFunc(all, func(h Host) bool { return canonicalHost(r.config.HostName(h.Address)) != canonicalHost(hostName) })
+}

@@ -1,0 +1,135 @@
+package hosts
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"hearth/sessions/sshconfig"
+	"hearth/store"
+)
+
+var renames = store.Table[Rename]{Name: "host-rename", Version: 1}
+
+// Rename is a change of a saved host's name.
+type Rename struct {
+	Former string    `json:"former"`
+	Name   string    `json:"name"`
+	Time   time.Time `json:"time"`
+}
+
+// A Follower returns the changes that keep its records with a renamed host. They are written together with the rename.
+type Follower func(Rename) ([]store.Op, error)
+
+// Apply returns a reference to a host, such as "db" or "root@db:2222", as it reads after the rename.
+func (r Rename) Apply(reference string) string {
+	if reference == r.Former {
+		return r.Name
+	}
+	typed, err := sshconfig.ParseTarget(reference)
+	if err != nil || typed.Host != r.Former {
+		return reference
+	}
+	reference = describe(typed.User, r.Name, 0)
+	if typed.Port != 0 {
+		reference += fmt.Sprint(":", typed.Port)
+	}
+	return reference
+}
+
+// ApplyFold is Apply for references in which letter case means nothing.
+func (r Rename) ApplyFold(reference string) string {
+	if strings.EqualFold(reference, r.Former) {
+		return r.Name
+	}
+	return r.Apply(reference)
+}
+
+// Renames are all renames, the oldest first. Records that say when they named a host find its present name through them.
+type Renames []Rename
+
+// Renames returns the renames so far.
+func (b *Book) Renames() (Renames, error) { return renames.All(b.records) }
+
+// Follow returns what a reference from a given time reads now.
+func (all Renames) Follow(reference string, since time.Time) string {
+	for _, r := range all {
+		if r.Time.After(since) {
+			reference = r.Apply(reference)
+		}
+	}
+	return reference
+}
+
+// Latest is the time of the last rename, or zero. Every later rename has a later time, even if the clock is set back.
+func (all Renames) Latest() time.Time {
+	if len(all) == 0 {
+		return time.Time{}
+	}
+	return all[len(all)-1].Time
+}
+
+// ResolveSince is Resolve for a name that was noted at a given time, and whose host may have been renamed since.
+func (b *Book) ResolveSince(ctx context.Context, name string, since time.Time) (Target, error) {
+	all, err := b.Renames()
+	if err != nil {
+		return Target{}, err
+	}
+	return b.Resolve(ctx, all.Follow(name, since))
+}
+
+// presentName follows the renames of a name that no saved host has now.
+func (b *Book) presentName(name string) string {
+	if _, err := b.LookUp(name); err == nil {
+		return name
+	}
+	all, _ := b.Renames() // without them, the name stays as it is
+	return all.Follow(name, time.Time{})
+}
+
+// rename returns the changes, besides that of the host's own record, that go with a new name.
+func (b *Book) rename(former, name string) ([]store.Op, error) {
+	earlier, err := b.Renames()
+	if err != nil {
+		return nil, err
+	}
+	r := Rename{Former: former, Name: name, Time: time.Now()}
+	if !r.Time.After(earlier.Latest()) {
+		r.Time = earlier.Latest().Add(time.Nanosecond)
+	}
+	ops := []store.Op{renames.Put(fmt.Sprintf("%020d", r.Time.UnixNano()), r)}
+	for _, follow := range append([]Follower{b.followWithJumps}, b.Followers...) {
+		more, err := follow(r)
+		if err != nil {
+			return nil, err
+		}
+		ops = append(ops, more...)
+	}
+	return ops, nil
+}
+
+// followWithJumps changes the hosts that jump through a renamed one. They would otherwise look for the old name on the network.
+func (b *Book) followWithJumps(r Rename) ([]store.Op, error) {
+	all, err := saved.All(b.records)
+	if err != nil {
+		return nil, err
+	}
+	var ops []store.Op
+	for _, other := range all {
+		hops := strings.Split(other.Jump, ",")
+		for i, hop := range hops {
+			hops[i] = r.Apply(hop)
+		}
+		jump := strings.Join(hops, ",")
+		if jump == other.Jump || other.Name == r.Former {
+			continue
+		}
+		if _, err := sshconfig.ParseTarget(r.Name); err != nil {
+			return nil, &FieldError{"name", fmt.Errorf("%s jumps through this host, so its name must be one word", other.Name)}
+		}
+		other.Jump = jump
+		ops = append(ops, put(other)...)
+	}
+	return ops, nil
+}
