@@ -13,10 +13,8 @@
 package replace
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -56,6 +54,7 @@ type Writer struct {
 	system      System
 	swept       sync.Map // folder → *sync.Once
 	temporaries sync.Map // the paths of drafts and locks that may exist
+	rewriting   sync.Map // the path of a file that is being written in place → that of its saved copy
 }
 
 // NewWriter returns a Writer for one job.
@@ -164,82 +163,6 @@ func (w *Writer) verify(ctx context.Context, old File, seen Seen) error {
 		return Refusal("something else changed it meanwhile, so it was not replaced; look at it and try again")
 	}
 	return err
-}
-
-// TornError says that a write in place stopped halfway and could not be reversed.
-type TornError struct {
-	Saved string // the path of the old content
-	Err   error
-}
-
-func (e *TornError) Error() string {
-	return fmt.Sprintf("%v; the file may be incomplete, and its old content is in %s", e.Err, e.Saved)
-}
-
-func (e *TornError) Unwrap() error { return e.Err }
-
-// rewrite puts the draft's content into the file itself, which so keeps all its attributes and links.
-func (w *Writer) rewrite(ctx context.Context, old File, draft string, o Options) error {
-	if o.seen.known {
-		// Another writer may reach the file by a name in another folder.
-		unlock, err := w.lockHome(ctx)
-		if err != nil {
-			return err
-		}
-		defer unlock()
-	}
-	if err := w.system.CheckWritable(old.Path); err != nil {
-		if !o.EvenReadOnly || old.Mode&0o200 != 0 || w.system.Chmod(old.Path, old.Mode|0o200) != nil {
-			return err
-		}
-		protected := old
-		defer func() { _ = w.system.Chmod(protected.Path, protected.Mode) }() // it worked a moment ago
-		old.Mode |= 0o200
-	}
-	saved, err := w.saveCopy(old.Path, draft)
-	if err != nil {
-		return err
-	}
-	defer release(saved)
-
-	if err := w.verify(ctx, old, o.seen); err != nil {
-		w.discard(saved)
-		return err
-	}
-	err = w.system.CopyContent(draft, old.Path)
-	if err != nil && w.system.CopyContent(saved, old.Path) != nil {
-		return &TornError{Saved: saved, Err: err}
-	}
-	w.discard(saved)
-	if err != nil {
-		return err
-	}
-	w.setModified(old.Path, o.Modified)
-	if old.Mode&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
-		_ = w.system.Chmod(old.Path, old.Mode) // a write clears these bits, and only the owner can set them again
-	}
-	return nil
-}
-
-// saveCopy copies the target beside its draft. The copy gets its name only once it is whole.
-func (w *Writer) saveCopy(target, draft string) (string, error) {
-	partial := w.reserve(folderOf(draft), target, draftSuffix)
-	saved := savedName(draft)
-	hold(saved)
-	err := w.system.Create(partial, bytes.NewReader(nil), private, false)
-	if err == nil {
-		err = w.system.CopyContent(target, partial)
-	}
-	if err == nil {
-		err = w.system.RenameNew(partial, saved)
-	}
-	if err != nil {
-		w.discard(partial)
-		release(saved)
-		return "", err
-	}
-	w.forget(partial)
-	return saved, nil
 }
 
 // Link makes name a symbolic link. With overwrite, the link takes the place of a file or link that is there.

@@ -20,8 +20,9 @@ type Shell func(script, input string, output io.Writer) (status int, err error)
 // Only GNU's cp copies ACLs and extended attributes, and says when it cannot.
 const (
 	haveGNUCopy    = `case $(cp --version 2>&1) in *"(GNU coreutils)"*) true ;; *) false ;; esac`
-	copyAttributes = `[ -f "$2" ] && [ "$(find "$1" -prune -links 1)" ] && cp --attributes-only --preserve=all,xattr "$1" "$2" && touch -c "$2"`
-	copyContent    = `trap '' HUP TERM; [ -f "$1" ] && [ -f "$2" ] && cat <"$1" 1<>"$2" &&
+	copyAttributes = `[ -f "$2" ] && [ "$(find "$1" -prune -links 1)" ] &&
+cp --attributes-only --preserve=all,xattr --no-preserve=timestamps "$1" "$2"`
+	copyContent = `trap '' HUP TERM; [ -f "$1" ] && [ -f "$2" ] && cat <"$1" 1<>"$2" &&
 dd if=/dev/null of="$2" bs=1 seek=$(($(wc -c <"$1"))) 2>/dev/null && { sync "$2" 2>/dev/null || :; }`
 )
 

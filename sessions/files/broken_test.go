@@ -165,3 +165,15 @@ func TestAFileThatShrinksIsNotTakenForWhole(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestReplacingWithoutAShell(t *testing.T) {
+	t.Parallel()
+	r := route{from: Local(), source: t.TempDir(), target: t.TempDir()}
+	r.to, _ = connect(t, sshd.Start(t, sshd.Options{ServerConfig: []string{"ForceCommand internal-sftp"}}))
+	c := replacing(t, r)
+	check(t, os.Link(r.target+"/f", r.target+"/twin"))
+	result, err := c.Run(t.Context())
+	check(t, errors.Join(append(result.Problems, err)...))
+	want := content(t, r.source+"/f")
+	same(t, contents(t, r.target), map[string]string{"f": want, "twin": want})
+}

@@ -57,10 +57,15 @@ type copying struct {
 
 // Run copies until it is done, ctx ends, or an error makes the rest pointless:
 // ssh.ErrLost or ErrFull. Files that were complete by then stay. It returns
-// within a few seconds of a cancel, even if the link is frozen.
+// within a few seconds of a cancel, even if the link is frozen; a file that is being
+// rewritten in place is given longer.
 func (c Copy) Run(ctx context.Context) (Result, error) {
 	job := &copying{Copy: c, work: newWork(ctx, c.Meter), writer: c.To.Writer()}
 	result, err := job.run(job.copyAll)
+	if saved := job.writer.AwaitRewrites(rewritePatience); len(saved) > 0 {
+		text := "stopped while a file was being rewritten in place; if it stays incomplete, its old content is in "
+		err = errors.New(text + Shown(strings.Join(saved, ", ")))
+	}
 	// A worker that waits for a frozen source cannot clean up after itself.
 	await(background(func() { each(context.Background(), workers, job.writer.Leftovers(), job.writer.Discard) }))
 	result.Leftovers = job.writer.Leftovers()

@@ -19,6 +19,8 @@ const (
 	maxEntries = 2_000_000
 	// patience is how long a cancelled job waits for a link that may be frozen.
 	patience = 1500 * time.Millisecond
+	// rewritePatience is how long it waits for a file that it is rewriting in place.
+	rewritePatience = 15 * time.Second
 )
 
 var errTooMany = fmt.Errorf("there are more than %d files; take the folder in parts", maxEntries)

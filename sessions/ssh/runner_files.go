@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"time"
 
 	"github.com/pkg/sftp"
 
@@ -76,6 +77,25 @@ func (r remote) RemoveFile(ctx context.Context, name string, seen replace.Seen) 
 // stops halfway.
 func (c *Conn) FileShell(ctx context.Context) replace.Shell {
 	return func(script, input string, output io.Writer) (int, error) {
-		return remote{c}.Run(context.WithoutCancel(ctx), runner.Command{Line: script, Input: input}, output)
+		ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+		defer cancel()
+		// A server for files alone may accept the command, and never answer.
+		silence := time.AfterFunc(fileShellWait, cancel)
+		defer silence.Stop()
+		return remote{c}.Run(ctx, runner.Command{Line: script, Input: input}, timerStopper{output, silence})
 	}
+}
+
+// fileShellWait is how long a script may take to print something, which each does as it starts.
+const fileShellWait = 20 * time.Second
+
+// timerStopper stops a timer at the first write.
+type timerStopper struct {
+	output io.Writer
+	timer  *time.Timer
+}
+
+func (s timerStopper) Write(p []byte) (int, error) {
+	s.timer.Stop()
+	return s.output.Write(p)
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/pkg/xattr"
 
@@ -71,6 +72,7 @@ func attributesOf(name string) string {
 
 func TestAnEditKeepsAllButTheContent(t *testing.T) {
 	onEveryRoute(t, func(t *testing.T, r runner.Runner, dir string) {
+		past := time.Unix(1e9, 0)
 		names := []string{"acl", "plain", "setuid", "linked"}
 		for _, name := range names {
 			check(t, os.WriteFile(dir+"/"+name, []byte("old text"), 0o600))
@@ -88,7 +90,11 @@ func TestAnEditKeepsAllButTheContent(t *testing.T) {
 			check(t, os.Symlink(name, file+".link"))
 			want := attributesOf(file)
 			for _, content := range []string{"a longer text", "short"} {
+				check(t, os.Chtimes(file, past, past))
 				check(t, r.WriteFile(t.Context(), file+".link", []byte(content), replace.Saw(read(file), false)))
+				if must(os.Stat(file)).ModTime().Equal(past) {
+					t.Errorf("%s has kept its time", name)
+				}
 				if got := attributesOf(file); got != want || read(file) != content {
 					t.Errorf("%s holds %q with %s, want %s", name, read(file), got, want)
 				}
@@ -140,4 +146,26 @@ func TestNoEditIsLostToAnother(t *testing.T) {
 			t.Errorf("%d of %d reported edits stand", len(got), 3*edits)
 		}
 	})
+}
+
+func TestAnEditWithFewRightsIsMadeInPlace(t *testing.T) {
+	if t.Parallel(); !sshd.AsRoot(t) {
+		return
+	}
+	s := sshd.Start(t, sshd.Options{Sudoers: sshd.SudoWithPassword})
+	r := open(t, settings(t, s), nil).Runner()
+	check(t, os.Mkdir(s.Home+"/closed", 0o755))
+	for _, file := range []string{s.Home + "/roots", s.Home + "/closed/roots"} {
+		check(t, errors.Join(os.WriteFile(file, []byte("old"), 0o600), os.Chmod(file, 0o666)))
+		want := attributesOf(file)
+		check(t, r.WriteFile(t.Context(), file, []byte("new"), replace.Saw("old", false)))
+		if got := attributesOf(file); got != want || read(file) != "new" {
+			t.Errorf("%s holds %q with %s, want %s", file, read(file), got, want)
+		}
+		check(t, os.Chmod(file, 0o644))
+		wantError(t, r.WriteFile(t.Context(), file, nil, replace.Seen{}), os.ErrPermission)
+	}
+	if left := must(filepath.Glob(s.Home + "/.hearth-*")); len(left) > 0 {
+		t.Errorf("left %q", left)
+	}
 }

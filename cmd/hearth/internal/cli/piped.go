@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// maxPiped bounds input that is read whole, so that an endless pipe is refused.
+	maxPiped = 256 << 20
+	// maxPipedInMemory is how much of it is held in memory before its end is known.
+	maxPipedInMemory = 16 << 20
+)
+
+// readPiped decodes UTF-16 with a byte order mark, where secrets would hide.
+func readPiped(in io.Reader) (string, error) {
+	decoded := io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxPiped+1)
+	start, err := io.ReadAll(io.LimitReader(decoded, maxPipedInMemory))
+	if err != nil {
+		return "", fmt.Errorf("cannot read standard input: %w", err)
+	}
+	if len(start) < maxPipedInMemory {
+		return string(start), nil
+	}
+	rest, err := newSpool(decoded)
+	if err != nil {
+		return "", fmt.Errorf("cannot hold standard input (%w); narrow it with tail or grep, or set TMPDIR", err)
+	}
+	defer rest.close()
+	size := len(start) + int(rest.size)
+	if size > maxPiped {
+		return "", fmt.Errorf("standard input is over the limit of %d MiB; narrow it with tail or grep", maxPiped>>20)
+	}
+	var text strings.Builder
+	text.Grow(size)
+	text.Write(start)
+	_, err = io.Copy(&text, rest.reader())
+	return text.String(), err
+}
+
+// spool is a temporary file. Input may hold secrets, so it is encrypted under a key that is only in memory.
+type spool struct {
+	file  *os.File
+	size  int64
+	block cipher.Block
+}
+
+func newSpool(content io.Reader) (*spool, error) {
+	key := make([]byte, 32)
+	_, _ = rand.Read(key) // it never fails
+	block, err := aes.NewCipher(key)
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.CreateTemp("", "hearth-input-")
+	if err != nil {
+		return nil, err
+	}
+	_ = os.Remove(file.Name()) // so that a kill leaves nothing; Windows refuses, and close tries again
+	s := &spool{file: file, block: block}
+	if s.size, err = io.Copy(cipher.StreamWriter{S: s.keyStream(), W: file}, content); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// keyStream can start at zero, since the key encrypts one text only.
+func (s *spool) keyStream() cipher.Stream { return cipher.NewCTR(s.block, make([]byte, aes.BlockSize)) }
+
+func (s *spool) reader() io.Reader {
+	return cipher.StreamReader{S: s.keyStream(), R: io.NewSectionReader(s.file, 0, s.size)}
+}
+
+func (s *spool) close() {
+	s.file.Close()
+	_ = os.Remove(s.file.Name()) // it is gone already, except on Windows
+}
