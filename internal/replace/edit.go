@@ -106,7 +106,7 @@ func sameContent(a, b io.Reader) (bool, error) {
 
 func readChunk(r io.Reader, chunk []byte) (int, error) {
 	n, err := io.ReadFull(r, chunk)
-	if err == io.EOF || err == io.ErrUnexpectedEOF { //nolint:errorlint // a broken link is reported as a wrapped EOF
+	if err == io.EOF || err == io.ErrUnexpectedEOF { // not errors.Is, since a broken link is a wrapped EOF
 		return n, nil
 	}
 	return n, err

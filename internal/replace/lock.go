@@ -22,7 +22,7 @@ func (w *Writer) lock(ctx context.Context, folder, target string) (unlock func()
 	placed := false
 	for deadline := time.Now().Add(lockWait); ; {
 		if !placed && w.system.Create(mine, bytes.NewReader(nil), private, false) != nil {
-			return unlock, nil
+			return unlock, nil //nolint:nilerr // the write that follows reports what is wrong with the folder
 		}
 		rivals := slices.DeleteFunc(w.sweep(folder, target), func(name string) bool { return name == path.Base(mine) })
 		if len(rivals) == 0 {

@@ -49,7 +49,7 @@ func Recover(dirs config.Dirs) (finished bool, _ error) {
 	}
 	release, err := store.Seize(dirs.Data)
 	if err != nil {
-		return false, nil //nolint:nilerr // the restore is still running, or another start is recovering it
+		return false, nil // the restore is still running, or another start is recovering it
 	}
 	defer release()
 	return recoverSeized(dirs)
