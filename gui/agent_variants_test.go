@@ -84,6 +84,36 @@ func TestBroadcastLeavesOutAPaneWhileItsAgentWorks(t *testing.T) {
 	xvfb.Wait(t, "the pane to hear again", func() bool { return d.exists("again-a") })
 }
 
+func TestAPaneRejoinsABroadcastOnlyAtAnEmptyLine(t *testing.T) {
+	for name, start := range map[string]string{"in a line": "cd old && ", "after a continued line": "cd old &&\n"} {
+		t.Run(name, func(t *testing.T) {
+			d := agentDesk(t)
+			d.serve(proposes("touch begun; until [ -e go ]; do sleep 0.05; done"), answers("Through."))
+			d.hearth("config", "set", "agent.mode", "full-access")
+			d.write("old/keep", "")
+			d.open()
+			d.name("a")
+			d.Type("agent wait\n")
+			xvfb.Wait(t, "the command", func() bool { return d.exists("begun") })
+			d.Key("ctrl+shift+d")
+			d.name("b")
+			d.Key("ctrl+shift+b")
+			d.Type(start)
+			d.write("go", "")
+			d.seeResult("Through.")
+			d.Type("touch rest-$me\n")
+			xvfb.Wait(t, "the whole line", func() bool { return d.exists("old/rest-b") })
+			xvfb.Wait(t, "the pane to hear again", func() bool {
+				d.Type("touch again-$me\n") // a line that is typed before the prompt shows passes it by too
+				return d.exists("again-a")
+			})
+			if d.exists("rest-a") {
+				t.Error("the pane ran the rest of a line without its start")
+			}
+		})
+	}
+}
+
 func TestAskingTheAgentAboutAFilesNameAttachesIt(t *testing.T) {
 	d := agentDesk(t)
 	server := d.serve(answers("First."), answers("Second."))

@@ -28,7 +28,11 @@ const (
 // starting.
 func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, opened bool, err error) {
 	book := p.remote.Book
-	target, err := book.Resolve(ctx, p.remote.Host)
+	name := p.remote.Host
+	if again || p.remote.Dormant || spec.Beside != nil { // the name is from earlier, and the host may have been renamed since
+		name = book.PresentName(name)
+	}
+	target, err := book.Resolve(ctx, name)
 	if err != nil {
 		return 0, false, err
 	}

@@ -21,7 +21,6 @@ import (
 	"hearth/inference/mask/secretfile"
 	"hearth/inference/profile"
 	"hearth/internal/inert"
-	"hearth/sessions/hosts"
 	"hearth/store/policy"
 )
 
@@ -77,11 +76,10 @@ func (c *Chat) target(role inference.Use) (gateway.Target, error) {
 	core, info := c.book.Core, c.Info()
 	route := inference.Request{Profile: info.Profile, For: role}
 	if info.Profile == "" && info.Host != "" {
-		host, err := core.Hosts.LookUp(info.Host)
-		if err != nil && !errors.Is(err, hosts.ErrNotSaved) {
+		var err error
+		if route.Connection, err = core.Hosts.ProfileOf(info.Host); err != nil {
 			return gateway.Target{}, err
 		}
-		route.Connection = host.Profile
 	}
 	return core.Gateway.Choose(route)
 }

@@ -48,6 +48,13 @@ func (b Book) alone(change func() error) error {
 // List returns the jobs by name.
 func (b Book) List() ([]Job, error) {
 	all, err := jobs.All(b.records())
+	if err != nil {
+		return nil, err
+	}
+	renames, err := b.Core.Hosts.Renames()
+	for i := range all {
+		all[i].Work = all[i].Work.AfterRenames(renames)
+	}
 	slices.SortFunc(all, func(a, b Job) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	return all, err
 }
@@ -81,6 +88,11 @@ func (b Book) Save(j Job) (Job, error) {
 	if err := j.Work.Permitted(b.Core.Policy(), false); errors.As(err, new(*policy.DeniedError)) {
 		return j, err
 	}
+	renames, err := b.Core.Hosts.Renames()
+	if err != nil {
+		return j, err
+	}
+	j.Work.LastRename = renames.Latest()
 	err = b.alone(func() (err error) {
 		var former Job
 		if j.ID == "" {

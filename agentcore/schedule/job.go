@@ -119,6 +119,7 @@ func sameWork(a, b swarm.Spec) bool {
 func (j Job) tidied() (_ Job, err error) {
 	j.Name, j.When, j.Zone = strings.TrimSpace(j.Name), strings.Join(strings.Fields(j.When), " "), strings.TrimSpace(j.Zone)
 	j.Missed, j.LimitSeconds = Missed(strings.ToLower(string(cmp.Or(j.Missed, SkipMissed)))), cmp.Or(j.LimitSeconds, int(DefaultLimit.Seconds()))
+	j.Work = j.Work.AsChosen()
 	j.Work.Mode, j.Work.Here = "", len(j.Work.Hosts) == 0
 	switch {
 	case j.Name == "" || utf8.RuneCountInString(j.Name) > maxName || inert.Name(j.Name) != j.Name || j.Name[0] == '-':

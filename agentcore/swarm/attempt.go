@@ -66,7 +66,8 @@ func (a *attempt) work(ctx context.Context) Row {
 	case a.spec.Here:
 		return a.runAgent(ctx, nil)
 	}
-	target, err := a.resolver.Resolve(ctx, a.spec.Hosts[a.place])
+	renames, _ := a.book.Core.Hosts.Renames() // Resolve reports a store that cannot be read
+	target, err := a.resolver.Resolve(ctx, renames.Follow(a.spec.Hosts[a.place], a.spec.LastRename))
 	if err == nil && a.spec.Script == "" {
 		err = a.agentMayWork(ctx, target)
 	}

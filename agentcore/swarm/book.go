@@ -153,7 +153,11 @@ func (b Book) load(info Info) (Saved, error) {
 	if err != nil {
 		return Saved{}, err
 	}
-	saved := Saved{info, spec, spec.rows()}
+	renames, err := b.Core.Hosts.Renames()
+	if err != nil {
+		return Saved{}, err
+	}
+	saved := Saved{info, spec.AfterRenames(renames), spec.rows()}
 	records, err := rows.Under(b.records(), info.ID+"/")
 	for _, r := range records {
 		if r.Place >= 0 && r.Place < len(saved.Rows) {

@@ -70,6 +70,9 @@ func (s Saved) document() document.Document {
 	d.Add(document.Code, inert.Exact(s.Spec.Script))
 	d.Add(document.Item, "Started: "+s.Started.Format("2006-01-02 15:04:05 -0700"))
 	d.Add(document.Item, fmt.Sprintf("%s in %.1f s: %s", Hosts(len(s.Rows)), s.Seconds, Tally(s.Rows)))
+	if note := s.Spec.DuplicatesNote(); note != "" {
+		d.Add(document.Item, note)
+	}
 	if slow := s.Slow(); slow != nil {
 		d.Add(document.Item, "Slow: "+strings.Join(slow, ", "))
 	}

@@ -37,8 +37,9 @@ func newFleet(t testing.TB, server *sshd.Server) *fleet {
 	must(t, err)
 	core.Hosts.ConfigFile = filepath.Join(t.TempDir(), "config")
 	text := fmt.Sprintf("Host dead\n  Port %d\n", closed.Addr().(*net.TCPAddr).Port)
-	for i := range 4 { // a setting of its own keeps each from sharing another's connection
-		text += fmt.Sprintf("Host h%d\n  ServerAliveCountMax %d\n  SetEnv LC_HOST=h%[1]d\n", i, 10+i)
+	text += server.Fleet(t, names(40)...)
+	for _, name := range names(4) {
+		text += fmt.Sprintf("Host %s\n  SetEnv LC_HOST=%[1]s\n", name)
 	}
 	must(t, os.WriteFile(core.Hosts.ConfigFile, []byte(text+strings.Replace(string(box), "Host box", "Host *", 1)), 0o600))
 	return &fleet{Book{core}, t, server, Options{Settings: settings}}

@@ -12,11 +12,13 @@ import (
 	"strings"
 	"time"
 
+	"hearth/agentcore"
 	"hearth/agentcore/gate"
 	"hearth/agentcore/internal/text"
 	"hearth/agentcore/snippet"
 	"hearth/inference/mask"
 	"hearth/sessions/runner"
+	"hearth/store/policy"
 )
 
 const (
@@ -71,13 +73,24 @@ func Doubt(script string) string {
 	if !slices.Contains(shells, line) {
 		return "it is run by " + text.Line(line) + ", so the gate cannot judge it"
 	}
-	if !mask.Marked(script) { // the gate takes any three stars for a mask; two are as much of a pattern to a shell
-		script = regexp.MustCompile(`\*{3,}`).ReplaceAllString(script, "**")
-	}
-	if verdict := gate.Check(script); verdict.Level != gate.ReadOnly {
+	if verdict := gate.Check(forGate(script)); verdict.Level != gate.ReadOnly {
 		return verdict.Reason
 	}
 	return ""
+}
+
+// forGate shortens runs of stars. The gate takes any three for a mask, and two are as much of a pattern to a shell.
+func forGate(script string) string {
+	if mask.Marked(script) {
+		return script
+	}
+	return regexp.MustCompile(`\*{3,}`).ReplaceAllString(script, "**")
+}
+
+// mayChange reports whether the script has leave to do more than read.
+func (a *attempt) mayChange() bool {
+	allowed := a.options.Confirmed || a.spec.mode() == agentcore.ApproveAll
+	return allowed && !a.spec.ReadOnly() && a.book.Core.Policy().Allows(policy.Changes)
 }
 
 // scriptCommand sends the script on standard input, so that it is in no process list and no file, and works on a
@@ -101,7 +114,13 @@ func (a *attempt) runScript(ctx context.Context, machine runner.Commander, secre
 	} else if command.Dir == "~" || strings.HasPrefix(command.Dir, "~/") {
 		command.Dir = "." + command.Dir[1:]
 	}
-	command.Sandboxed = a.spec.ReadOnly()
+	if !a.mayChange() {
+		script := forGate(a.spec.Script)
+		if risk := gate.FolderRisk(ctx, machine, command.Dir, script); risk != "" {
+			return Row{State: Declined, Reason: "the script may do more than read here: " + risk}
+		}
+		command.Sandboxed, command.Access = true, gate.Needs(script)
+	}
 	a.become(Working, "running the script")
 
 	capture, sum := &text.Capture{Keep: keptOutput}, crc32.NewIEEE()

@@ -5,14 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"hearth/agentcore"
 	"hearth/agentcore/internal/text"
 	"hearth/internal/inert"
-	"hearth/sessions/hosts"
 	"hearth/store/config"
 	"hearth/store/policy"
 )
@@ -32,6 +31,11 @@ const ThisComputer = "this computer"
 type Spec struct {
 	// Hosts are as for hosts.Book.Resolve. @GROUP stands for the saved hosts of that group.
 	Hosts []string `json:"hosts,omitempty"`
+	// Chosen is Hosts as the user gave them, and Duplicates are the names that were left out. Expanded sets both.
+	Chosen     []string    `json:"chosen,omitempty"`
+	Duplicates []Duplicate `json:"duplicates,omitempty"`
+	// LastRename is the time of the last rename of a host that the names already reflect.
+	LastRename time.Time `json:"last_rename,omitzero"`
 	// Here works on this computer, in place of Hosts.
 	Here bool `json:"here,omitempty"`
 	// SSHConfig, if set, replaces the Core's, as ssh -F does.
@@ -163,40 +167,6 @@ func (s Spec) Permitted(p policy.Policy, confirmed bool) error {
 		return p.Check(policy.Unasked)
 	}
 	return fmt.Errorf("%w: %s", ErrUnconfirmed, doubt)
-}
-
-// Expanded returns the spec with its groups spelled out, and each host once.
-func (s Spec) Expanded(book *hosts.Book) (Spec, error) {
-	var listing hosts.Listing
-	if slices.ContainsFunc(s.Hosts, func(name string) bool { return strings.HasPrefix(name, "@") }) {
-		var err error
-		if listing, err = book.List(); err != nil {
-			return s, err
-		}
-	}
-	var names []string
-	for _, name := range s.Hosts {
-		group, isGroup := strings.CutPrefix(name, "@")
-		if !isGroup {
-			names = append(names, name)
-			continue
-		}
-		before := len(names)
-		for _, e := range listing.Entries {
-			if e.Group != "" && strings.EqualFold(e.Group, group) {
-				names = append(names, e.Name)
-			}
-		}
-		if len(names) == before {
-			return s, fmt.Errorf("no saved host is in the group %q; `hearth host list` shows the groups", group)
-		}
-	}
-	seen := map[string]bool{}
-	s.Hosts = slices.DeleteFunc(names, func(name string) bool {
-		defer func() { seen[name] = true }()
-		return seen[name]
-	})
-	return s, s.Check()
 }
 
 func (s Spec) rows() []Row {

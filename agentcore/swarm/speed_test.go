@@ -27,11 +27,11 @@ func BenchmarkBesideXargs(b *testing.B) {
 	box, err := os.ReadFile(server.ConfigFile)
 	must(b, err)
 	var config strings.Builder
-	for i := range hosts { // a setting of its own keeps each from sharing another's connection
-		fmt.Fprintf(&config, "Host h%d\n  ServerAliveCountMax %d\n", i, 10+i)
-	}
+	direct := server.Client
+	direct.Port = server.DirectPort
+	config.WriteString(direct.Fleet(b, names(hosts)...))
 	// OpenSSH's first choice of key exchange would cost it several times as much.
-	fmt.Fprintf(&config, "Host *\n  Port %d\n  KexAlgorithms curve25519-sha256\n%s", server.DirectPort, strings.Replace(string(box), "Host box", "", 1))
+	fmt.Fprintf(&config, "Host *\n  KexAlgorithms curve25519-sha256\n%s", strings.Replace(string(box), "Host box", "", 1))
 	configFile, script := filepath.Join(server.Dir, "fleet"), "uname -sr; df -P /; echo finished"
 	must(b, os.WriteFile(configFile, []byte(config.String()), 0o600))
 

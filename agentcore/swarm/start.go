@@ -51,11 +51,13 @@ func (b Book) Start(ctx context.Context, spec Spec, o Options) (*Swarm, error) {
 		spec.SSHConfig, err = AbsoluteConfig(spec.SSHConfig)
 	}
 	if err == nil {
-		spec, err = spec.Expanded(b.Core.Hosts)
+		spec, err = spec.expanded(ctx, b.Core.Hosts, spec.SSHConfig)
 	}
 	if err != nil {
 		return nil, err
 	}
+	renames, _ := b.Core.Hosts.Renames() // a swarm also runs without a store
+	spec.LastRename = renames.Latest()
 	masker, err := b.Core.Gateway.Masker()
 	if err != nil {
 		return nil, err

@@ -150,8 +150,8 @@ func (j *job) prepare() (err error) {
 		j.note("input hardening does not apply to Ansible")
 	}
 	j.request = inference.Request{Profile: j.options.Profile, For: inference.ForCoding, Why: "workflow", Retracts: true, SkipThinking: true}
-	if host, err := j.core.Hosts.LookUp(j.source.host); j.source.host != "" && err == nil {
-		j.request.Connection = host.Profile
+	if profile, err := j.core.Hosts.ProfileOf(j.source.host); j.source.host != "" && err == nil {
+		j.request.Connection = profile
 	}
 	j.to, err = j.core.Gateway.Choose(j.request)
 	return err

@@ -54,8 +54,14 @@ func TestNamesOfOneMachine(t *testing.T) {
 	if got := b.Names(t.Context(), "root@10.0.0.1", nil); !slices.Equal(got, []string{"root@10.0.0.1", "db", "alias"}) {
 		t.Error(got)
 	}
-	if db, inside := must(b.Resolve(t.Context(), "db")), must(b.Resolve(t.Context(), "inside")); db.Account() != inside.Account() {
-		t.Errorf("%v is not %v", inside.Account(), db.Account())
+	resolver := must(b.Resolver(b.ConfigFile))
+	for pair, same := range map[[2]string]bool{
+		{"db", "inside"}: true, {"db", "alias"}: true, {"DB.example", "192.0.2.1"}: true,
+		{"db", "other-port"}: false, {"db", "other-network"}: false, {"a@db", "b@db"}: false,
+	} {
+		if accounts := resolver.Accounts(t.Context(), pair[:]); (accounts[0] == accounts[1]) != same {
+			t.Errorf("%v: %v", pair, accounts)
+		}
 	}
 }
 
@@ -66,6 +72,10 @@ func TestOldNamesLeadToTheRenamedHost(t *testing.T) {
 	must(b.Save(Host{Name: "db", Address: "10.0.0.2"}, "next"))
 	if got := must(b.ResolveSince(t.Context(), "me@db:2222", before)).Settings.Target(); got != "me@10.0.0.1:2222" {
 		t.Errorf("the earlier db is %s", got)
+	}
+	must(b.Save(Host{Name: "last", Address: "10.0.0.1", Profile: "local"}, "db-old"))
+	if got := must(b.ProfileOf("root@db-old")); got != "local" {
+		t.Errorf("a chat from before the rename gets the profile %q", got)
 	}
 	if got := must(b.ResolveSince(t.Context(), "db", time.Now())).Settings.HostName; got != "10.0.0.2" {
 		t.Errorf("the present db is %s", got)

@@ -7,7 +7,9 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"sync"
 
+	"hearth/internal/ask"
 	"hearth/sessions/sshconfig"
 )
 
@@ -25,8 +27,35 @@ type Account struct {
 	User string
 }
 
-// Account is where the target logs in, and as whom.
-func (t Target) Account() Account { return Account{machineOf(t.Settings), t.Settings.User} }
+// Accounts returns where each name logs in, and as whom; the zero Account if it does not resolve.
+// A host name stands for its IPv4 address, if it has just one and is reached directly.
+func (r Resolver) Accounts(ctx context.Context, names []string) []Account {
+	const atOnce = 32
+	lookups, cancel := context.WithTimeout(ctx, lookupLimit)
+	defer cancel()
+	accounts := make([]Account, len(names))
+	turns := make(chan struct{}, atOnce)
+	var running sync.WaitGroup
+	for i, name := range names {
+		turns <- struct{}{}
+		running.Go(func() {
+			defer func() { <-turns }()
+			target, err := r.Resolve(ask.With(ctx, nil), name)
+			if err != nil {
+				return
+			}
+			accounts[i] = Account{machineOf(target.Settings), target.Settings.User}
+			if len(names) == 1 || accounts[i].Route != "" {
+				return
+			}
+			if found := slices.DeleteFunc(r.book.addresses(lookups, accounts[i].Host), netip.Addr.Is6); len(found) == 1 {
+				accounts[i].Host = found[0].String()
+			}
+		})
+	}
+	running.Wait()
+	return accounts
+}
 
 func machineOf(s sshconfig.Settings) Machine {
 	m := Machine{Host: canonicalHost(s.HostName), Port: s.Port, Route: s.ProxyCommand}
@@ -70,7 +99,7 @@ func (b *Book) Names(ctx context.Context, name string, target *Target) []string 
 		return names
 	}
 	if target == nil {
-		resolved, err := r.Resolve(ctx, b.presentName(name))
+		resolved, err := r.Resolve(ctx, b.PresentName(name))
 		if err != nil {
 			return names
 		}

@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -79,13 +80,29 @@ func (b *Book) ResolveSince(ctx context.Context, name string, since time.Time) (
 	return b.Resolve(ctx, all.Follow(name, since))
 }
 
-// presentName follows the renames of a name that no saved host has now.
-func (b *Book) presentName(name string) string {
+// ProfileOf returns the profile of a saved host, also by a name that it had before. A host that is not saved has none.
+func (b *Book) ProfileOf(name string) (string, error) {
+	h, err := b.LookUp(b.PresentName(name))
+	if errors.Is(err, ErrNotSaved) {
+		return "", nil
+	}
+	return h.Profile, err
+}
+
+// PresentName follows the renames of a name that no saved host has now.
+func (b *Book) PresentName(name string) string {
 	if _, err := b.LookUp(name); err == nil {
 		return name
 	}
 	all, _ := b.Renames() // without them, the name stays as it is
-	return all.Follow(name, time.Time{})
+	present := all.Follow(name, time.Time{})
+	if present == name {
+		return name
+	}
+	if _, err := b.LookUp(present); err != nil {
+		return name // the host was removed later
+	}
+	return present
 }
 
 // rename returns the changes, besides that of the host's own record, that go with a new name.

@@ -107,9 +107,11 @@ var SearchPaths = []string{
 	"NODE_PATH", "KUBECONFIG",
 }
 
-// NoDownloads is set by every Runner for a Sandboxed command. It keeps version managers from installing what a project names.
-var NoDownloads = []string{
+// ReadingOnly is set by every Runner for a Sandboxed command. It keeps version managers from installing what a project
+// names, and `python -m`, as in a git filter, from importing the working folder's modules.
+var ReadingOnly = []string{
 	"RUSTUP_AUTO_INSTALL=0", "COREPACK_ENABLE_NETWORK=0", "TFENV_AUTO_INSTALL=false", "MISE_AUTO_INSTALL=0", "MISE_NOT_FOUND_AUTO_INSTALL=0",
+	"PYTHONSAFEPATH=1",
 }
 
 func forReading(env []string) []string {
@@ -122,7 +124,7 @@ func forReading(env []string) []string {
 			kept = append(kept, name+"="+dirs)
 		}
 	}
-	return append(kept, NoDownloads...)
+	return append(kept, ReadingOnly...)
 }
 
 // absoluteOnly returns a search path without its relative and empty entries.

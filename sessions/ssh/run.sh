@@ -21,7 +21,7 @@ PATH=${hearth_dirs:-/usr/bin:/bin}
 
 # $5 says whether the command only reads.
 if [ "$5" = true ]; then
-	export @NO_DOWNLOADS@
+	export @READING_ONLY@
 	for hearth_name in @SEARCH_PATHS@; do
 		eval "hearth_absolute \"\$$hearth_name\""
 		if [ -n "$hearth_dirs" ]; then eval "$hearth_name=\$hearth_dirs"; else unset "$hearth_name"; fi

@@ -20,7 +20,7 @@ var runTemplate string
 
 var runScript = strings.NewReplacer(
 	"@SETTINGS@", strings.Join(runner.ShellSettings, " "), "@UNATTENDED@", strings.Join(runner.Unattended, " "),
-	"@SEARCH_PATHS@", strings.Join(runner.SearchPaths, " "), "@NO_DOWNLOADS@", strings.Join(runner.NoDownloads, " "),
+	"@SEARCH_PATHS@", strings.Join(runner.SearchPaths, " "), "@READING_ONLY@", strings.Join(runner.ReadingOnly, " "),
 ).Replace(runTemplate)
 
 // launcher is all that the login shell sees, and means the same to sh, fish and csh. The rest comes on standard

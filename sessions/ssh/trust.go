@@ -12,6 +12,7 @@ import (
 
 	"hearth/sessions/runner"
 	"hearth/sessions/ssh/internal/knownhosts"
+	"hearth/sessions/ssh/internal/revocation"
 	"hearth/sessions/sshconfig"
 )
 
@@ -69,6 +70,9 @@ func plainKey(key ssh.PublicKey) ssh.PublicKey {
 
 func (t *trust) judge(shown ssh.PublicKey) error {
 	s, key, all := t.settings, plainKey(shown), slices.Concat(t.known, t.portless)
+	if err := t.checkRevokedHostKeys(shown); err != nil {
+		return err
+	}
 	if s.NoHostAuthenticationForLocalhost && s.Jump == nil && s.ProxyCommand == "" && (s.HostName == "localhost" || net.ParseIP(s.HostName).IsLoopback()) {
 		return nil
 	}
@@ -101,6 +105,23 @@ func (t *trust) judge(shown ssh.PublicKey) error {
 			t.name, describe(key), old.Place(), describe(old.Key), runner.Quote(old.File), runner.Quote(t.name))
 	}
 	return t.learn(key)
+}
+
+func (t *trust) checkRevokedHostKeys(shown ssh.PublicKey) error {
+	file := t.settings.RevokedHostKeys
+	if file == "" {
+		return nil
+	}
+	revoked, err := revocation.Revoked(file, shown)
+	if err != nil {
+		return fail(ErrHostKey, "the host key of %s cannot be checked against %s (%v); fix that file, or the RevokedHostKeys option",
+			t.name, file, err)
+	}
+	if revoked {
+		return fail(ErrHostKey, "the host key of %s (%s) is revoked by %s; ask the server's administrator for a new one",
+			t.name, describe(plainKey(shown)), file)
+	}
+	return nil
 }
 
 func describe(key ssh.PublicKey) string { return key.Type() + " " + ssh.FingerprintSHA256(key) }

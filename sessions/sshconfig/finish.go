@@ -35,6 +35,13 @@ func (r *resolver) finish() error {
 	r.CertificateFiles = r.paths("CertificateFile", r.CertificateFiles...)
 	r.UserKnownHostsFiles = r.paths("UserKnownHostsFile", r.UserKnownHostsFiles...)
 	r.GlobalKnownHostsFiles = r.paths("GlobalKnownHostsFile", r.GlobalKnownHostsFiles...)
+	if none(r.RevokedHostKeys) {
+		r.RevokedHostKeys = ""
+	}
+	if r.RevokedHostKeys, err = expand(r.RevokedHostKeys, true, r.token); err != nil { // skipping it would let a revoked key in
+		return r.fault("RevokedHostKeys", err)
+	}
+	r.RevokedHostKeys = r.config.tilde(r.RevokedHostKeys)
 	r.IdentityAgent = r.socket("IdentityAgent", r.IdentityAgent)
 	switch strings.ToLower(r.ForwardAgent) {
 	case "yes", "true":

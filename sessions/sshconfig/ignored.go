@@ -3,7 +3,7 @@ package sshconfig
 // unsupported are options whose absence a user would notice, so a host that turns one on gets a warning.
 var unsupported = []string{
 	"bindinterface", "forwardx11", "hostbasedauthentication", "knownhostscommand",
-	"localcommand", "pkcs11provider", "proxyusefdpass", "refuseconnection", "revokedhostkeys",
+	"localcommand", "pkcs11provider", "proxyusefdpass", "refuseconnection",
 	"securitykeyprovider", "tunnel", "verifyhostkeydns",
 }
 

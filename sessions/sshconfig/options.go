@@ -164,6 +164,8 @@ func (v *values) text(key string) *string {
 		return &v.ForwardAgent
 	case "preferredauthentications":
 		return &v.preferred
+	case "revokedhostkeys":
+		return &v.RevokedHostKeys
 	case "hostkeyalias":
 		return &v.HostKeyAlias
 	case "ciphers":

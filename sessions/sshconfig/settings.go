@@ -49,6 +49,7 @@ type Settings struct {
 	StrictHostKeyChecking            Strictness
 	UserKnownHostsFiles              []string
 	GlobalKnownHostsFiles            []string
+	RevokedHostKeys                  string // a file, or empty for none
 	HashKnownHosts                   bool
 	NoHostAuthenticationForLocalhost bool
 
@@ -114,6 +115,7 @@ func (s Settings) String() string {
 	put("stricthostkeychecking", string(s.StrictHostKeyChecking))
 	put("userknownhostsfile", strings.Join(s.UserKnownHostsFiles, " "))
 	put("globalknownhostsfile", strings.Join(s.GlobalKnownHostsFiles, " "))
+	put("revokedhostkeys", s.RevokedHostKeys)
 	flag("hashknownhosts", s.HashKnownHosts)
 	flag("nohostauthenticationforlocalhost", s.NoHostAuthenticationForLocalhost)
 	put("ciphers", s.Ciphers)

@@ -53,8 +53,8 @@ func Prepare(ctx context.Context, core *agentcore.Core, r Request) (*Draft, erro
 		return nil, err
 	}
 	route := inference.Request{Profile: r.Profile, For: r.Action.Role()}
-	if host, err := core.Hosts.LookUp(r.Host); r.Host != "" && err == nil {
-		route.Connection = host.Profile
+	if profile, err := core.Hosts.ProfileOf(r.Host); r.Host != "" && err == nil {
+		route.Connection = profile
 	}
 	to, err := core.Gateway.Choose(route)
 	if err != nil {

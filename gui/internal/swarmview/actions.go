@@ -66,14 +66,14 @@ func (v *view) actions() []widget.MenuItem {
 		add(&items, "Continue on "+swarm.Hosts(len(rest)), cmp.Or(locked.Why(policy.Swarm), masked, unfinished), func(layout.Context) { v.resume() })
 	}
 	add(results, "Export…", "", func(layout.Context) { v.export() })
-	add(results, "Schedule…", masked, func(layout.Context) { s.host.Schedule(status.Spec) })
+	add(results, "Schedule…", masked, func(layout.Context) { s.host.Schedule(status.Spec.AsChosen()) })
 	if slices.ContainsFunc(status.Rows, swarm.Row.OK) {
 		add(results, "Workflow…", cmp.Or(locked.Why(policy.AI), unfinished), func(layout.Context) { s.host.Workflow(status.ID) })
 	}
 	if v.live != nil {
 		add(&more, "Restart all…", "", v.restart(swarm.All))
 	}
-	add(&more, "Use for a new swarm", locked.Why(policy.Swarm), func(layout.Context) { s.Draft(status.Spec) })
+	add(&more, "Use for a new swarm", locked.Why(policy.Swarm), func(layout.Context) { s.Draft(status.Spec.AsChosen()) })
 	if failed := v.unsuccessful(); failed.Hosts != nil && unfinished == "" {
 		add(&more, "Use for the hosts that did not succeed", locked.Why(policy.Swarm), func(layout.Context) { s.Draft(failed) })
 	}
@@ -82,7 +82,7 @@ func (v *view) actions() []widget.MenuItem {
 }
 
 func (v *view) unsuccessful() swarm.Spec {
-	spec := v.status.Spec
+	spec := v.status.Spec.AsChosen()
 	spec.Hosts = nil
 	for place, name := range v.status.Spec.Hosts {
 		if !v.status.Rows[place].OK() {

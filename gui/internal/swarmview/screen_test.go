@@ -37,6 +37,13 @@ func (w *window) Hint(string) string        { return "" }
 func open(t *testing.T) *window {
 	server := sshd.Start(t, sshd.Options{Alias: "a b", Shell: "dash"})
 	w := &window{Window: pagetest.New(t.Context(), t, config.Default()), home: server.Home}
+	shared, err := os.ReadFile(server.ConfigFile)
+	if err == nil {
+		err = os.WriteFile(server.ConfigFile, append([]byte(server.Fleet(t, "a", "b")), shared...), 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	w.Env.Core.Hosts.ConfigFile = server.ConfigFile
 	w.Screen = New(w.Env, w)
 	w.Content = func(gtx layout.Context) layout.Dimensions { return w.Layout(gtx, w.Env.UI) }

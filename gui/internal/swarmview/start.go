@@ -106,11 +106,11 @@ func (t *starter) start() {
 	}
 	s, core := t.s, t.s.env.Core
 	t.starting = true
-	page.Go(s.env, func(context.Context) (swarm.Spec, error) {
+	page.Go(s.env, func(ctx context.Context) (swarm.Spec, error) {
 		if _, err := core.Gateway.Choose(inference.Request{For: inference.ForAgent}); spec.Goal != "" && errors.Is(err, inference.ErrNoProfile) {
 			return spec, err
 		}
-		return spec.Expanded(core.Hosts)
+		return spec.Expanded(ctx, core.Hosts)
 	}, func(spec swarm.Spec, err error) {
 		t.starting = false
 		if errors.Is(err, inference.ErrNoProfile) {

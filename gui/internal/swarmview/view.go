@@ -116,6 +116,9 @@ func (v *view) header(gtx layout.Context) layout.Dimensions {
 		title,
 		v.strip, ui.Label(strings.Join(about, " · ")).In(ui.Dim).Lines(2).Layout,
 	}
+	if note := status.Spec.DuplicatesNote(); note != "" {
+		parts = append(parts, ui.Label(note).In(ui.Dim).Lines(2).Layout)
+	}
 	if status.Unsaved != nil {
 		parts = append(parts, ui.Label("Not all of this is saved: "+status.Unsaved.Error()).In(ui.Error).Lines(3).Layout)
 	}

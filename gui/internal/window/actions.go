@@ -81,7 +81,7 @@ func (w *Window) paneActions() []action {
 		{"split_down", "Split down", "ctrl+shift+e", tall, plain(func() { w.splitPane(layout.Vertical) })},
 		{"zoom_pane", "Zoom pane", "ctrl+shift+z", w.needsSplit(), plain(w.toggleZoom)},
 		{"equalize_panes", "Make panes equal", "", w.needsSplit(), plain(func() { w.current.root.Equalize() })},
-		{"broadcast", "Broadcast input to this tab's panes", "ctrl+shift+b", w.needsSplit(), plain(func() { w.current.broadcast = !w.current.broadcast })},
+		{"broadcast", "Broadcast input to this tab's panes", "ctrl+shift+b", w.needsSplit(), plain(func() { w.current.toggleBroadcast() })},
 		{"close_pane", "Close pane", "ctrl+shift+w", nil, plain(func() {
 			if p := w.activePane(); p != nil {
 				w.requestClosePane(p)

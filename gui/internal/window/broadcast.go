@@ -10,12 +10,40 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// audience is the panes that get this one's input.
+// audience is the panes that get this one's next input.
 func (p *pane) audience() []*pane {
 	if !p.tab.broadcast {
 		return []*pane{p}
 	}
-	return slices.DeleteFunc(p.tab.panes(), func(to *pane) bool { return to != p && to.agentAtWork() })
+	return slices.DeleteFunc(p.tab.panes(), func(to *pane) bool { return to != p && to.missesInputOf(p) })
+}
+
+// missesInputOf reports whether the broadcast from source passes this pane by. The rest of a line can mean something
+// else without its start, so a pane that has missed input stays out until both are at an empty line.
+func (p *pane) missesInputOf(source *pane) bool {
+	if p.agentAtWork() {
+		return true
+	}
+	return p.missedInput && p.session.TakesInput() && (!source.session.AtEmptyLine() || !p.session.AtEmptyLine())
+}
+
+// send gives input to the audience, and notes which panes miss it.
+func (p *pane) send(input func(to *pane)) {
+	audience := p.audience()
+	for _, other := range p.tab.panes() {
+		hears := slices.Contains(audience, other) && other.session.TakesInput()
+		other.missedInput = p.tab.broadcast && !hears
+	}
+	for _, to := range audience {
+		input(to)
+	}
+}
+
+func (t *tab) toggleBroadcast() {
+	t.broadcast = !t.broadcast
+	for _, p := range t.panes() {
+		p.missedInput = false
+	}
 }
 
 // agentAtWork reports whether the pane has an unfinished run, in its panel or in a chat.
@@ -27,7 +55,9 @@ func (p *pane) agentAtWork() bool {
 }
 
 // leftOut reports whether the tab's broadcast now passes this pane by.
-func (p *pane) leftOut() bool { return p.tab.broadcast && p.tab.active != p && p.agentAtWork() }
+func (p *pane) leftOut() bool {
+	return p.tab.broadcast && p.tab.active != p && p.missesInputOf(p.tab.active)
+}
 
 func (t *tab) leftOut() (n int) {
 	for _, p := range t.panes() {
@@ -46,6 +76,9 @@ func (p *pane) layoutBroadcastMark(gtx layout.Context, size image.Point) {
 		return
 	}
 	text := "No broadcast while the agent works here"
+	if !p.agentAtWork() {
+		text = "No broadcast until the next empty line"
+	}
 	if size.X < gtx.Dp(320) {
 		text = "No broadcast"
 	}

@@ -40,6 +40,7 @@ type pane struct {
 
 	link           sessions.Link
 	dormant        bool // it was restored, and has not been asked to connect
+	missedInput    bool // the tab's broadcast has passed it by, perhaps in the middle of a line
 	title          string
 	draft          string           // a goal that was typed in the spotlight and not started
 	agentState     agentpanel.State // as of the last frame
@@ -132,10 +133,10 @@ func (p *pane) Press(k vt.Key) {
 		p.w.refocus = true // a password belongs in the card
 		return
 	}
-	for _, to := range p.audience() {
+	p.send(func(to *pane) {
 		to.dormant = to.dormant && k.Code != vt.KeyEnter
 		to.session.Press(k)
-	}
+	})
 }
 
 func (p *pane) update(gtx layout.Context) {

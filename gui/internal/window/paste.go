@@ -31,11 +31,7 @@ func (p *pane) Paste(text string) {
 	}
 	text = vt.CleanPaste(text)
 	send := func(layout.Context) {
-		for _, to := range audience {
-			if to == p || !to.agentAtWork() { // a run may have begun during the question
-				to.session.Paste(text)
-			}
-		}
+		p.send(func(to *pane) { to.session.Paste(text) })
 	}
 	runs := strings.Contains(text, "\n") && slices.ContainsFunc(audience, func(to *pane) (plain bool) {
 		to.with(func(term *vt.Terminal) { plain = !term.BracketsPaste() })

@@ -92,8 +92,7 @@ func (w *Window) lookUpModel(route modelRoute) modelStatus {
 		return modelStatus{text: "No agent on this host"}
 	}
 	if route.hostName != "" {
-		saved, _ := w.core.Hosts.LookUp(route.hostName) // one that is not saved has no profile
-		connection = saved.Profile
+		connection, _ = w.core.Hosts.ProfileOf(route.hostName) // a request reports a record that cannot be read
 	}
 	p, err := w.core.Profiles.Choose(route.profile, connection, route.use)
 	switch {

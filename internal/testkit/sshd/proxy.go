@@ -1,7 +1,9 @@
 package sshd
 
 import (
+	"fmt"
 	"net"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -177,4 +179,15 @@ func serve(t testing.TB, listener net.Listener, handle func(conn net.Conn, stop 
 		close(stop)
 		running.Wait()
 	})
+}
+
+// Fleet returns blocks for the start of an ssh config, in which each name has a port of its own, and so is a machine
+// of its own. All lead to the one server. The other settings must come from a later block.
+func (c Client) Fleet(t testing.TB, names ...string) string {
+	var config strings.Builder
+	for _, name := range names {
+		proxy := NewProxy(t, &net.TCPAddr{IP: net.ParseIP(c.Host), Port: c.Port})
+		fmt.Fprintf(&config, "Host %s\n  Port %d\n  HostKeyAlias [%s]:%d\n", name, proxy.Port, c.Host, c.Port)
+	}
+	return config.String()
 }

@@ -87,7 +87,9 @@ func (s setting) risk(remerges bool) string {
 	return ""
 }
 
-var relativePath = regexp.MustCompile(`^["']?[\w.][^\s]*/|\s["']?\.(\.|git)?/`)
+var relativePath = regexp.MustCompile(`^["']?[\w.][^\s]*/|\s["']?(\.(\.|git)?/|\w[\w./-]*\.(py|sh|js|rb|pl)\b)|` +
+	`^(npx|npm|yarn|pnpm|bundle|make|uv run|go run|cargo run) `)
 
-// startsInFolder reports whether a command line names a file of the working folder, such as .git/hooks/query-watchman.
+// startsInFolder reports whether a command line runs a file of the working folder, such as .git/hooks/query-watchman,
+// or a tool that takes its programs from there.
 func startsInFolder(command string) bool { return relativePath.MatchString(command) }

@@ -81,7 +81,10 @@ submodules() {
 	unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR
 	while IFS= read -r path; do
 		case $path in \"*) record unknown "a submodule has an unusual name" ;; esac
-		[ -e "$1$path" ] || continue
+		if [ ! -e "$1$path" ]; then
+			[ -n "$1" ] || record unknown "a folder in it has an unusual name" # find has printed a line break
+			continue
+		fi
 		path=$1$path
 		repository $((depth + 1)) -C "${path%"$2"}" "--git-dir=.$2"
 	done

@@ -21,7 +21,7 @@ func (a *app) runJobCommand() *cobra.Command {
 	cmd := a.onJob("run", "Run a job now, also a disabled one, just as it would run by itself", func(cmd *cobra.Command, j schedule.Job) error {
 		r, result, err := a.jobs().RunNow(a.interruptible(cmd), j.ID, a.settings.Config)
 		if asJSON && r.Outcome != "" {
-			err = errors.Join(err, printSwarmJSON(cmd.OutOrStdout(), result.Rows))
+			err = errors.Join(err, printSwarmJSON(cmd.OutOrStdout(), result))
 		} else {
 			err = errors.Join(err, printComparison(cmd.OutOrStdout(), result))
 		}

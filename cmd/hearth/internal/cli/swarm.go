@@ -19,6 +19,7 @@ import (
 	"hearth/agentcore/snippet"
 	"hearth/agentcore/swarm"
 	"hearth/inference"
+	"hearth/internal/inert"
 	"hearth/store/policy"
 )
 
@@ -152,9 +153,12 @@ func (a *app) swarmCommand() *cobra.Command {
 				return err
 			}
 		}
-		spec, err := spec.Expanded(a.core().Hosts)
+		spec, err := spec.Expanded(ctx, a.core().Hosts)
 		if err != nil {
 			return err
+		}
+		if note := spec.DuplicatesNote(); note != "" {
+			fmt.Fprintln(cmd.ErrOrStderr(), note)
 		}
 		return a.runSwarm(ctx, cmd, spec, *flags, func(ctx context.Context, o swarm.Options) (*swarm.Swarm, error) {
 			return a.swarms().Start(ctx, spec, o)
@@ -198,7 +202,7 @@ func (a *app) runSwarm(ctx context.Context, cmd *cobra.Command, spec swarm.Spec,
 	defer s.Close()
 	result := desk.follow(ctx, s)
 	if flags.json {
-		err = printSwarmJSON(cmd.OutOrStdout(), result.Rows)
+		err = printSwarmJSON(cmd.OutOrStdout(), result)
 	} else {
 		err = printComparison(cmd.OutOrStdout(), result)
 	}
@@ -244,15 +248,24 @@ func swarmVerdict(result swarm.Saved, couldApprove bool) error {
 	return failure
 }
 
-func printSwarmJSON(out io.Writer, rows []swarm.Row) error {
+func printSwarmJSON(out io.Writer, saved swarm.Saved) error {
 	type result struct {
 		Host   string `json:"host"`
 		OK     bool   `json:"ok"`
 		Output string `json:"output"`
+		SameAs string `json:"same_as,omitempty"`
 	}
-	results := make([]result, len(rows))
-	for i, r := range rows {
-		results[i] = result{r.Host, r.OK(), r.Text()}
+	results := []result{}
+	byHost := map[string]swarm.Row{}
+	for i, r := range saved.Rows {
+		byHost[r.Host] = r
+		results = append(results, result{Host: r.Host, OK: r.OK(), Output: r.Text()})
+		for _, d := range saved.Spec.Duplicates {
+			if d.After == i+1 {
+				same := byHost[inert.Name(d.SameAs)]
+				results = append(results, result{Host: inert.Name(d.Host), OK: same.OK(), Output: same.Text(), SameAs: same.Host})
+			}
+		}
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

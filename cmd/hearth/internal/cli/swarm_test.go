@@ -14,7 +14,7 @@ func TestSwarmsAndJobs(t *testing.T) {
 	runScripts(t, "swarm", scriptCommands{"decisions": serveDecisions, "await": awaitFile, "fleet": func(ts *testscript.TestScript, _ bool, _ []string) {
 		// ./ssh_config then names one real sshd a, b and c, and tells commands which name was used.
 		server := sshd.Start(t, sshd.Options{Shell: "dash"})
-		config := ""
+		config := server.Fleet(t, "a", "b", "c")
 		for _, name := range []string{"a", "b", "c"} {
 			config += "Host " + name + "\n  SetEnv LC_HOST=" + name + "\n"
 		}
