@@ -100,7 +100,9 @@ func TestAPaneRejoinsABroadcastOnlyAtAnEmptyLine(t *testing.T) {
 			d.Key("ctrl+shift+b")
 			d.Type(start)
 			d.write("go", "")
+			d.Key("alt+shift+Left")
 			d.seeResult("Through.")
+			d.Key("alt+shift+Right")
 			d.Type("touch rest-$me\n")
 			xvfb.Wait(t, "the whole line", func() bool { return d.exists("old/rest-b") })
 			xvfb.Wait(t, "the pane to hear again", func() bool {

@@ -42,6 +42,27 @@ func SecretFile(line, dir string) string {
 			if slices.ContainsFunc(alternatives(word), func(one string) bool { return one != "" && secret(within(c.dir, one)) }) {
 				return word
 			}
+			if strings.Contains(word, "$") {
+				if value := secretValue(line, c.dir, word); value != "" {
+					return value
+				}
+			}
+		}
+	}
+	return ""
+}
+
+var assignment = regexp.MustCompile(`\b(\w+)=([^\s;&|]+)|\bfor\s+(\w+)\s+in\s([^;\n]+)`)
+
+// secretValue returns the secret file that a word stands for, given the values that the line assigns to its variable.
+func secretValue(line, dir, word string) string {
+	for _, match := range assignment.FindAllStringSubmatch(line, -1) {
+		name, values := match[1]+match[3], match[2]+match[4]
+		for value := range strings.FieldsSeq(strings.NewReplacer(`"`, "", "'", "").Replace(values)) {
+			file := strings.NewReplacer("${"+name+"}", value, "$"+name, value).Replace(word)
+			if file != word && secret(within(dir, file)) {
+				return file
+			}
 		}
 	}
 	return ""

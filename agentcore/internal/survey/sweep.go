@@ -17,23 +17,27 @@ type Sweep struct {
 	skipHidden bool
 	only, not  []string // patterns for a file's name
 	notIn      []string // and for a folder's
+	// links, if set, replaces the rest. The sweep is then the files that these names lead to, and with deep, the links below them.
+	links []string
 }
 
 // MostListed is the number of lines at which a Sweep's Listing is cut.
 const MostListed = 2000
 
 var (
-	recursive   = regexp.MustCompile(`^-[a-zA-Z]*[rR]|^--(dereference-)?recursive$|^(-d|--directories=)?recurse$`)
-	showsHidden = regexp.MustCompile(`^(--hidden|-[a-zA-Z]*(uu|\.))`)
-	printsNames = regexp.MustCompile(`^-[rRiInwsEF]*[lcq][rRiInwsEF]*$|^--(files|files-with(out)?-match(es)?|count|quiet)$`)
-	takesValue  = regexp.MustCompile(`^(-[a-zA-Z]*[ABCmefgtT]|--(include|exclude|exclude-dir|glob|type|regexp|max-count))$`)
-	handedTo    = regexp.MustCompile(`(?:-exec(?:dir)?|xargs)(?:\s+[-{\d]\S*)*\s+(\w+)`)
-	greps       = strings.Fields("grep egrep fgrep rg")
+	recursive    = regexp.MustCompile(`^-[a-zA-Z]*[rR]|^--(dereference-)?recursive$|^(-d|--directories=)?recurse$`)
+	showsHidden  = regexp.MustCompile(`^(--hidden|-[a-zA-Z]*(uu|\.))`)
+	printsNames  = regexp.MustCompile(`^-[rRiInwsEF]*[lcq][rRiInwsEF]*$|^--(files|files-with(out)?-match(es)?|count|quiet)$`)
+	takesValue   = regexp.MustCompile(`^(-[a-zA-Z]*[ABCmefgtT]|--(include|exclude|exclude-dir|glob|type|regexp|max-count))$`)
+	handedTo     = regexp.MustCompile(`(?:-exec(?:dir)?|xargs)(?:\s+[-{\d]\S*)*\s+(\w+)`)
+	followsLinks = regexp.MustCompile(`^-[a-zA-Z]*[RL]|^--(dereference-recursive|follow)$`)
+	greps        = strings.Fields("grep egrep fgrep rg")
 )
 
 // Sweeps returns what a read-only line may print besides the files that it names. dir is where it starts.
 func Sweeps(line, dir string) []Sweep {
 	var all []Sweep
+	named, below := Sweep{}, Sweep{deep: true}
 	for _, c := range reads(line, dir, 0) {
 		var s Sweep
 		roots := c.files
@@ -58,11 +62,22 @@ func Sweeps(line, dir string) []Sweep {
 		}
 		for _, word := range roots {
 			for _, root := range alternatives(word) {
+				s.root = within(c.dir, root)
 				if s.deep || strings.ContainsAny(root, "*?[") {
-					s.root = within(c.dir, root)
 					all = append(all, s)
 				}
+				if root != "" {
+					named.links = append(named.links, s.root)
+				}
+				if s.deep && (!slices.Contains(greps, c.name) || slices.ContainsFunc(c.args, followsLinks.MatchString)) {
+					below.links = append(below.links, s.root)
+				}
 			}
+		}
+	}
+	for _, s := range []Sweep{named, below} {
+		if s.links != nil {
+			all = append(all, s)
 		}
 	}
 	return all
@@ -121,14 +136,34 @@ func grepSweep(name string, args []string) (s Sweep, roots []string) {
 
 var patternPart = regexp.MustCompile(`^~/|^~$|[*?]|\[[\w.!-]+\]|[^*?[]+|\[`)
 
-// Listing is a read-only command that prints the readable files of s whose names suggest secrets.
-func (s Sweep) Listing() string {
-	root := patternPart.ReplaceAllStringFunc(s.root, func(part string) string {
+// shellPattern quotes all of a path but its wildcards and a leading ~.
+func shellPattern(name string) string {
+	return patternPart.ReplaceAllStringFunc(name, func(part string) string {
 		if part == "~" || part == "~/" || strings.ContainsAny(part[:1], "*?[") && part != "[" {
 			return part
 		}
 		return runner.Quote(part)
 	})
+}
+
+// Listing is a read-only command that prints the readable files of s whose names suggest secrets.
+func (s Sweep) Listing() string {
+	return s.candidates() + " 2>/dev/null | grep -aiE " + runner.Quote(secretNames) +
+		` | while IFS= read -r f; do [ -r "$f" ] && printf '%s\n' "$f"; done | head -n ` + strconv.Itoa(MostListed)
+}
+
+// candidates is a command that prints all files of s.
+func (s Sweep) candidates() string {
+	var links []string
+	for _, name := range s.links {
+		links = append(links, shellPattern(name))
+	}
+	if links != nil && s.deep {
+		return "find -H " + strings.Join(links, " ") + ` -type l -exec readlink -f {} \;`
+	}
+	if links != nil {
+		return "for f in " + strings.Join(links, " ") + `; do readlink -f "$f" | grep -vxF -e "$f"; done`
+	}
 	filter := " -prune"
 	if s.deep {
 		filter = ""
@@ -136,8 +171,7 @@ func (s Sweep) Listing() string {
 			filter += " -type d -name " + runner.Quote(folder) + " -prune -o"
 		}
 	}
-	return "find -H " + root + filter + " ! -type d -print 2>/dev/null | grep -aiE " + runner.Quote(secretNames) +
-		` | while IFS= read -r f; do [ -r "$f" ] && printf '%s\n' "$f"; done | head -n ` + strconv.Itoa(MostListed)
+	return "find -H " + shellPattern(s.root) + filter + " ! -type d -print"
 }
 
 // Reaches reports whether a file from the Listing is a secret one that the line does not leave out.

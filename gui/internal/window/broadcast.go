@@ -19,12 +19,13 @@ func (p *pane) audience() []*pane {
 }
 
 // missesInputOf reports whether the broadcast from source passes this pane by. The rest of a line can mean something
-// else without its start, so a pane that has missed input stays out until both are at an empty line.
+// else without its start, so if either pane has missed input, the two stay apart until both are at an empty line.
 func (p *pane) missesInputOf(source *pane) bool {
 	if p.agentAtWork() {
 		return true
 	}
-	return p.missedInput && p.session.TakesInput() && (!source.session.AtEmptyLine() || !p.session.AtEmptyLine())
+	outOfStep := p.missedInput || source.missedInput
+	return outOfStep && p.session.TakesInput() && (!source.session.AtEmptyLine() || !p.session.AtEmptyLine())
 }
 
 // send gives input to the audience, and notes which panes miss it.

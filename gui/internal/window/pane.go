@@ -133,6 +133,12 @@ func (p *pane) Press(k vt.Key) {
 		p.w.refocus = true // a password belongs in the card
 		return
 	}
+	if k.Action == vt.Release || k.Code >= vt.KeyLeftShift && k.Code <= vt.KeyLeftSuper { // it adds nothing to a line
+		for _, to := range p.audience() {
+			to.session.Press(k)
+		}
+		return
+	}
 	p.send(func(to *pane) {
 		to.dormant = to.dormant && k.Code != vt.KeyEnter
 		to.session.Press(k)
