@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,6 +56,7 @@ var plantedPrograms = []struct{ name, setup, command string }{
 		"git show",
 	},
 	{"-C", planted, "git -C .. -C x status"},
+	{"-C to a dash", `repo ./r/-; hook r/-/.git/hooks`, "cd .; git -C - diff"},
 	{"--git-dir", planted, "git --git-dir=x/.git --work-tree x -C .. status"},
 	{"cd", planted, "cd .. && cd x && git status"},
 	{"cd that fails", planted, "cd none; cd ../x; git status"},
@@ -99,7 +102,15 @@ func markerRan(dir string) bool {
 	return err == nil
 }
 
-// machines returns this computer, and a host whose shell is BusyBox's or dash.
+// withoutBash runs commands as a host does that has only BusyBox's shell.
+type withoutBash struct{}
+
+func (withoutBash) Run(ctx context.Context, c runner.Command, output io.Writer) (int, error) {
+	c.Line = "exec busybox sh -c " + runner.Quote(c.Line)
+	return runner.Local{}.Run(ctx, c, output)
+}
+
+// machines returns this computer, a host, and a machine without bash.
 func machines(t *testing.T) map[string]runner.Commander {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("GIT_NO_LAZY_FETCH", "0")
@@ -117,7 +128,7 @@ func machines(t *testing.T) map[string]runner.Commander {
 		t.Fatal(err)
 	}
 	t.Cleanup(conn.Release)
-	return map[string]runner.Commander{"local": runner.Local{}, "host": conn.Runner()}
+	return map[string]runner.Commander{"local": runner.Local{}, "host": conn.Runner(), "busybox": withoutBash{}}
 }
 
 func TestRepositoryCannotRunAProgramUnasked(t *testing.T) {
@@ -179,6 +190,19 @@ func TestOwnGitSettingsThatLeadIntoTheRepository(t *testing.T) {
 		if shellIn(t, runner.Local{}, dir, command); risk == "" || !markerRan(dir) {
 			t.Errorf("%s: the risk is %q, and the program ran: %t", setup, risk, markerRan(dir))
 		}
+	}
+}
+
+func TestGitWithoutShowScope(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	dir := prepared(t, planted+`; mkdir bin; printf '#!/bin/sh\ncase "$*" in *--show-scope*) exit 129; esac\nexec %s "$@"\n' $(command -v git) > bin/git
+		chmod +x bin/git`)
+	t.Setenv("PATH", filepath.Join(dir, "../bin")+":"+os.Getenv("PATH"))
+	if risk := FolderRisk(t.Context(), runner.Local{}, dir, "git status"); risk != "" {
+		t.Errorf("in an ordinary repository: %q", risk)
+	}
+	if risk := FolderRisk(t.Context(), runner.Local{}, dir, "git -C ../x status"); !strings.Contains(risk, "core.fsmonitor") {
+		t.Errorf("the risk is %q", risk)
 	}
 }
 

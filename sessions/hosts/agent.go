@@ -8,14 +8,10 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"hearth/sessions/sshconfig"
 	"hearth/store"
 )
-
-// lookupLimit bounds the DNS lookups of one comparison of two hosts.
-const lookupLimit = 3 * time.Second
 
 // spares holds a copy of each saved host. If a record is damaged, its copy still says on which machine the agent is disabled.
 var spares = store.Table[Host]{Name: "host-spare", Version: 1}
@@ -50,13 +46,16 @@ func (b *Book) AgentProfile(ctx context.Context, t Target) (string, error) {
 	if len(disabled) == 0 {
 		return named.Profile, nil
 	}
-	config, err := sshconfig.Load(cmp.Or(t.ConfigFile, b.ConfigFile))
-	if err != nil {
-		return "", err
-	}
-	for _, h := range disabled {
-		if b.mayBeSame(ctx, t.Settings, b.settingsDespiteFaults(ctx, config, h)) {
-			return "", &DisabledError{h.Name}
+	// Under -F, an alias of the usual ssh config still stands for its machine.
+	for _, file := range slices.Compact([]string{cmp.Or(t.ConfigFile, b.ConfigFile), ""}) {
+		config, err := sshconfig.Load(file)
+		if err != nil {
+			return "", err
+		}
+		for _, h := range disabled {
+			if b.mayBeSame(ctx, t.Settings, b.settingsDespiteFaults(ctx, config, h)) {
+				return "", &DisabledError{h.Name}
+			}
 		}
 	}
 	return named.Profile, ctx.Err()
@@ -152,23 +151,8 @@ func (b *Book) mayBeSame(ctx context.Context, first, second sshconfig.Settings) 
 	case one.Route != "" && other.Route != "": // such names mean nothing to this computer's resolver
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, lookupLimit)
-	defer cancel()
-	addresses := b.addresses(ctx, one.Host)
-	return len(addresses) > 0 && slices.ContainsFunc(b.addresses(ctx, other.Host), func(a netip.Addr) bool {
+	addresses := b.dns.addresses(ctx, one.Host)
+	return len(addresses) > 0 && slices.ContainsFunc(b.dns.addresses(ctx, other.Host), func(a netip.Addr) bool {
 		return slices.Contains(addresses, a)
 	})
-}
-
-// addresses returns none for a name that cannot be looked up.
-func (b *Book) addresses(ctx context.Context, host string) []netip.Addr {
-	found, _ := b.lookUpIP(ctx, "ip", host)
-	for i, address := range found {
-		// 0.0.0.0, :: and ::1 all reach this computer.
-		found[i] = address.Unmap()
-		if found[i].IsUnspecified() || address == netip.IPv6Loopback() {
-			found[i] = netip.AddrFrom4([4]byte{127, 0, 0, 1})
-		}
-	}
-	return found
 }

@@ -2,11 +2,9 @@ package hosts
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net"
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -30,13 +28,12 @@ type Book struct {
 	records *store.Store
 	vault   *vault.Vault
 	pool    ssh.Pool
-
-	lookUpIP func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	dns     addressCache
 }
 
 // NewBook returns the hosts of a store, whose passwords are in secrets.
 func NewBook(records *store.Store, secrets *vault.Vault) *Book {
-	return &Book{records: records, vault: secrets, lookUpIP: net.DefaultResolver.LookupNetIP}
+	return &Book{records: records, vault: secrets, dns: addressCache{lookUp: net.DefaultResolver.LookupNetIP}}
 }
 
 // Entry is a host in a list. One of the ssh config has only a name and an address.

@@ -26,10 +26,11 @@ func newBook(t testing.TB, config string, hosts ...Host) *Book {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "")
 	t.Setenv("XDG_RUNTIME_DIR", "")
 	dir := t.TempDir()
+	t.Setenv("HOME", dir)
 	records := store.New(dir)
 	t.Cleanup(func() { records.Close() })
 	b := NewBook(records, vault.New(records))
-	b.lookUpIP = lookUpInTable
+	b.dns.lookUp = lookUpInTable
 	b.ConfigFile = filepath.Join(dir, "ssh_config")
 	if err := os.WriteFile(b.ConfigFile, []byte(config), 0o600); err != nil {
 		t.Fatal(err)

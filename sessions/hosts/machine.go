@@ -48,7 +48,7 @@ func (r Resolver) Accounts(ctx context.Context, names []string) []Account {
 			if len(names) == 1 || accounts[i].Route != "" {
 				return
 			}
-			if found := slices.DeleteFunc(r.book.addresses(lookups, accounts[i].Host), netip.Addr.Is6); len(found) == 1 {
+			if found := slices.DeleteFunc(r.book.dns.addresses(lookups, accounts[i].Host), netip.Addr.Is6); len(found) == 1 {
 				accounts[i].Host = found[0].String()
 			}
 		})

@@ -52,11 +52,11 @@ func TestASecretFileIsFoundAmongAnyWords(t *testing.T) {
 		line := strings.Join(rapid.SliceOfN(word, 1, 8).Draw(t, "words"), " ")
 		Category(line, true)
 		for _, s := range Sweeps("grep -r a "+line, "/it's") {
-			count, first := 7, "find"
+			first := "find"
 			if s.links != nil && !s.deep {
-				count, first = 8, "readlink"
+				first = "readlink"
 			}
-			if found := calls(s.Listing()); len(found) != count || program(found[0]) != first {
+			if found := calls(s.Listing()); len(found) != 7 || program(found[0]) != first {
 				t.Fatal(s.Listing())
 			}
 		}

@@ -52,7 +52,7 @@ repository() (
 
 	# Paths are relative to the folder that -C leads to. The dot keeps a line break at the end of a name.
 	while [ "$1" = -C ]; do
-		[ -z "$2" ] || cd -P -- "$2" || exit
+		case $2 in /*) cd -P "$2" ;; *) cd -P "./$2" ;; esac || exit
 		shift 2
 	done
 	for name in config config.worktree; do
