@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"hearth/inference"
@@ -29,7 +28,7 @@ func (g *Gateway) Chat(ctx context.Context, req inference.Request, on func(infer
 		on = func(inference.Event) {}
 	}
 	reply, err := g.chat(ctx, p, "", req, on)
-	if err != nil && p.Fallback != "" && !p.Masked() && ctx.Err() == nil {
+	if err != nil && p.Fallback != "" && !p.Masked() && ctx.Err() == nil && !errors.Is(err, inference.ErrNoTools) {
 		return g.fallBack(ctx, attempt{p, reply, err}, req, on)
 	}
 	return reply, err
@@ -39,7 +38,11 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 	if p.Embeds {
 		return inference.Reply{}, fmt.Errorf("the profile %q makes embeddings, and cannot chat; choose another", p.Name)
 	}
-	if err := g.checkInput(p, req.Messages); err != nil {
+	if len(req.Tools) > 0 && !g.callsTools(p) {
+		return inference.Reply{}, inference.ErrNoTools
+	}
+	req.Messages = historyFor(p, req)
+	if err := g.checkInput(p, req); err != nil {
 		return inference.Reply{}, err
 	}
 	leave, err := takeTurn(ctx, p, on)
@@ -51,21 +54,17 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 	if err != nil {
 		return inference.Reply{}, err
 	}
-	for _, m := range req.Messages {
-		e.learn(m.Text())
+	if e.masker != nil {
+		req = maskRequest(e.masker, req)
 	}
-	messages, bytes := make([]inference.Message, len(req.Messages)), 0
-	for i, m := range req.Messages {
-		messages[i] = inference.TextMessage(m.Role, e.mask(m.Text()))
-	}
-	req.Messages, req.Secrets = preset.Apply(p.Preset, p.Model, messages), nil
-	for _, m := range req.Messages {
-		bytes += len(m.Text())
-	}
-	e.record(req.Why, bytes, req.Masked, func() string { return transcript(req.Messages) })
+	req.Messages, req.Secrets = preset.Apply(p.Preset, p.Model, req), nil
+	e.record(req.Why, size(req, byteCount), req.Masked, func() string { return transcript(req) })
 
 	reply, unopened, err := stream(e.ctx, e.via, req, holdFor(p, req), on)
 	reply.Profile = p.Name
+	for i := range reply.Thoughts {
+		reply.Thoughts[i].Origin = originOf(p)
+	}
 	if e.masker != nil {
 		reply.Masked, reply.Distinct = req.Masked+e.masker.Count, req.Masked+e.masker.Distinct()
 	}
@@ -78,48 +77,47 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 	return reply, e.end(err)
 }
 
-func (g *Gateway) checkInput(p profile.Profile, messages []inference.Message) error {
-	size, limit, err := g.room(p)
-	length := 0
-	for _, m := range messages {
-		length += utf8.RuneCountInString(m.Text())
+func (g *Gateway) checkInput(p profile.Profile, req inference.Request) error {
+	contextSize, limit, err := g.room(p)
+	if err != nil || size(req, byteCount) <= limit {
+		return err
 	}
-	if err == nil && length > limit {
-		return &inference.OverflowError{ContextSize: size, PromptTokens: length / 3, InputLimit: limit}
+	if length := size(req, utf8.RuneCountInString); length > limit {
+		return &inference.OverflowError{ContextSize: contextSize, PromptTokens: length / 3, InputLimit: limit}
 	}
-	return err
+	return nil
 }
 
 // countMissing counts the tokens that the server did not.
 func countMissing(p profile.Profile, req inference.Request, reply *inference.Reply) {
+	count := func(text string) int { return tokens.Count(p.Tokenizer, text) }
 	if reply.Usage.Prompt == 0 {
-		for _, m := range req.Messages {
-			reply.Usage.Prompt += tokens.Count(p.Tokenizer, m.Text())
-		}
+		reply.Usage.Prompt = size(req, count)
 	}
 	if reply.Usage.Completion == 0 {
-		reply.Usage.Completion = tokens.Count(p.Tokenizer, reply.Reasoning) + tokens.Count(p.Tokenizer, reply.Text)
+		reply.Usage.Completion = count(reply.Reasoning) + count(reply.Text)
+		for _, call := range reply.Calls {
+			reply.Usage.Completion += count(call.Name) + count(call.Arguments)
+		}
 	}
 }
 
-// learn keeps what a reply showed about the model's context and template.
+// learn keeps what a reply showed about the model's context, tools and template.
 func (g *Gateway) learn(p profile.Profile, req inference.Request, reply inference.Reply, unopened bool, err error) {
 	if overflow, ok := errors.AsType[*inference.OverflowError](err); ok {
 		g.mu.Lock()
 		g.sizes[sizeKeyOf(p)] = overflow.ContextSize
 		g.mu.Unlock()
 	}
-	// A schema or a cut can hide the closing tag, so those prove nothing against it.
-	if err == nil && !p.Added.IsZero() && unopened != p.OpensThinking && (unopened || len(req.Schema) == 0 && reply.Finish == inference.FinishStop) {
+	if p.Added.IsZero() {
+		return // a profile on trial, which is not stored
+	}
+	if errors.Is(err, inference.ErrNoTools) && p.Protocol != profile.ProtocolTools {
+		_ = g.profiles.SetNoTools(p) // the next request shows it again
+	}
+	// A schema, a call or a cut can hide the closing tag, so those prove nothing against it.
+	plain := len(req.Schema) == 0 && len(reply.Calls) == 0 && reply.Finish == inference.FinishStop
+	if err == nil && unopened != p.OpensThinking && (unopened || plain) {
 		_ = g.profiles.SetOpensThinking(p.Name, unopened) // the next reply shows it again
 	}
-}
-
-// transcript is a request as the ledger shows it.
-func transcript(messages []inference.Message) string {
-	var text strings.Builder
-	for _, m := range messages {
-		fmt.Fprintf(&text, "[%s]\n%s\n\n", m.Role, m.Text())
-	}
-	return strings.TrimSuffix(text.String(), "\n")
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"time"
 
+	"hearth/inference"
 	"hearth/inference/internal/awake"
 	"hearth/inference/ledger"
 	"hearth/inference/mask"
@@ -95,13 +96,6 @@ func (e *errand) limitTime(minutes int) {
 	e.undo = append(e.undo, cancel)
 }
 
-// learn notes the secrets in one text of the request, so that they are masked in all of them.
-func (e *errand) learn(text string) {
-	if e.masker != nil {
-		e.masker.Learn(text)
-	}
-}
-
 // mask returns text as the profile may see it.
 func (e *errand) mask(text string) string {
 	if e.masker == nil {
@@ -124,7 +118,7 @@ func (e *errand) end(err error) error {
 		if timeout, ok := errors.AsType[timeoutError](context.Cause(e.ctx)); ok {
 			err = timeout
 		}
-		if err = offlineOr(e.ctx, err); e.failed != nil {
+		if err = offlineOr(e.ctx, err); e.failed != nil && !errors.Is(err, inference.ErrNoTools) {
 			e.failed()
 		}
 	}

@@ -39,7 +39,7 @@ func (g *Gateway) fallBack(ctx context.Context, first attempt, req inference.Req
 	if err != nil || p.Masked() && g.settings().Privacy.Offline {
 		return first.reply, first.err
 	}
-	if err := g.checkInput(p, req.Messages); err != nil {
+	if err := g.checkInput(p, inference.Request{Messages: historyFor(p, req), Tools: req.Tools}); err != nil {
 		if _, overflow := errors.AsType[*inference.OverflowError](first.err); overflow {
 			return first.reply, err // shrunk to the fallback's size, it may fit there
 		}

@@ -118,7 +118,7 @@ func (g *Gateway) Choose(req inference.Request) (Target, error) {
 		return Target{}, err
 	}
 	size, _, err := g.room(p)
-	return Target{Profile: p, ContextSize: size}, err
+	return Target{Profile: p, ContextSize: size, CallsTools: g.callsTools(p)}, err
 }
 
 // assumedContext is for a server that has not named its own.
@@ -174,7 +174,7 @@ func (g *Gateway) open(p profile.Profile, key string) (provider, error) {
 		return g.locals.open(p, g.options.forModels())
 	}
 	p = g.options.filled(p)
-	p.OpensThinking = false
+	p.Learnt = profile.Learnt{}
 	id := remoteKey{p, key}
 	if via, ok := g.remotes[id]; ok {
 		return via, nil

@@ -14,6 +14,7 @@ type Known struct {
 	mu        sync.RWMutex
 	passwords []string
 	index     index
+	cache     batchCache
 }
 
 // NewKnown returns a set that holds the passwords.

@@ -25,6 +25,8 @@ func (p *Profile) Fields() []Field {
 	return []Field{
 		word("effort", "Reasoning effort", "How long the model thinks first; none turns that off.", "model's default", &p.Effort, Efforts()),
 		word("preset", "Prompt preset", "Adds a few format hints for a family of models.", "auto", &p.Preset, Presets()[1:]),
+		word("protocol", "Tool protocol", "How the model asks for tools: by native calls, or by a JSON object in its text.", "auto",
+			&p.Protocol, []string{ProtocolTools, ProtocolJSON}),
 		number("context", "Context size", "In tokens. Ollama and local models are set to it.", "automatic", &p.ContextSize),
 		number("input-limit", "Input limit", "The most characters in one request.", "automatic", &p.InputLimit),
 		word("tokenizer", "Tokenizer", "Counts tokens where the server does not.", "estimate", &p.Tokenizer, Tokenizers()[1:]),

@@ -78,10 +78,31 @@ type Profile struct {
 	Effort string `json:"effort,omitempty"`
 	// Embeds marks a profile whose model makes vectors, and cannot chat.
 	Embeds bool `json:"embeds,omitempty"`
+	// Protocol is how the model asks for tools: ProtocolTools, ProtocolJSON, or empty to find out.
+	Protocol string `json:"protocol,omitempty"`
 	Limits
-	// OpensThinking is learnt: replies start inside an unannounced <think> tag.
-	OpensThinking bool      `json:"opens_thinking,omitempty"`
-	Added         time.Time `json:"added"`
+	Learnt
+	Added time.Time `json:"added"`
+}
+
+// The values of Profile.Protocol.
+const (
+	// ProtocolTools is the server's own tool calls.
+	ProtocolTools = "tools"
+	// ProtocolJSON is a JSON object in the reply's text.
+	ProtocolJSON = "json"
+)
+
+// Learnt is what requests have shown about a profile's model. It holds until the model or the server changes.
+type Learnt struct {
+	// OpensThinking says that replies start inside an unannounced <think> tag.
+	OpensThinking bool `json:"opens_thinking,omitempty"`
+	// NoTools says that the model or its server takes no tools.
+	NoTools bool `json:"no_tools,omitempty"`
+}
+
+func (p Profile) sameModel(other Profile) bool {
+	return p.Provider == other.Provider && p.URL == other.URL && p.Model == other.Model
 }
 
 // Loopback reports whether the profile's server is on this computer.
@@ -114,6 +135,10 @@ func (p Profile) Check() error {
 		return fmt.Errorf("a context of %d tokens is too small; the least is %d", p.ContextSize, minContext)
 	case p.Effort != "" && !slices.Contains(Efforts(), p.Effort):
 		return fmt.Errorf("%q is no reasoning effort; choose one of %s", p.Effort, strings.Join(Efforts(), ", "))
+	case p.Protocol != "" && p.Protocol != ProtocolTools && p.Protocol != ProtocolJSON:
+		return fmt.Errorf("%q is no protocol; choose auto, tools or json", p.Protocol)
+	case p.Protocol == ProtocolTools && p.Provider == CLI:
+		return errors.New("a command-line tool takes no tool calls; choose the protocol auto or json")
 	case p.Embeds && (p.Provider == CLI || p.Provider == Anthropic):
 		return errors.New("this service makes no embeddings; choose another")
 	case p.Provider == Local:

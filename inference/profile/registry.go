@@ -37,7 +37,7 @@ func (r *Registry) Add(p Profile) error {
 		return err
 	}
 	old, err := r.Find(p.Name)
-	if p.Added, p.OpensThinking = old.Added, old.OpensThinking; err != nil || old == p {
+	if p.Added, p.Learnt = old.Added, old.Learnt; err != nil || old == p {
 		return err
 	}
 	return errTaken(p.Name)
@@ -57,7 +57,12 @@ func (r *Registry) Update(old string, p Profile) error {
 		return err
 	}
 	p.Added = before.Added
-	p.OpensThinking = before.OpensThinking && p.Model == before.Model && p.URL == before.URL
+	p.Learnt = Learnt{}
+	if p.sameModel(before) {
+		p.Learnt = before.Learnt
+		// A change of the protocol is the user's way to have tools tried again.
+		p.NoTools = before.NoTools && p.Protocol == before.Protocol
+	}
 	if p.Embeds != before.Embeds {
 		return fmt.Errorf("the profile %q cannot change between chat and embeddings; add another", old)
 	}
@@ -185,6 +190,16 @@ func (r *Registry) SetOpensThinking(name string, opens bool) error {
 		return err
 	}
 	p.OpensThinking = opens
+	return r.store.Batch(profiles.Put(p.Name, p))
+}
+
+// SetNoTools records that the model of asked takes no tools, unless the profile has been given another since.
+func (r *Registry) SetNoTools(asked Profile) error {
+	p, err := r.named(asked.Name)
+	if err != nil || !p.sameModel(asked) {
+		return err
+	}
+	p.NoTools = true
 	return r.store.Batch(profiles.Put(p.Name, p))
 }
 

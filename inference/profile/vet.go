@@ -31,7 +31,7 @@ func (r *Registry) Vet(old string, p Profile) error {
 		return err
 	}
 	if other, err := r.named(p.Name); err == nil {
-		if p.Added, p.OpensThinking = other.Added, other.OpensThinking; old != "" || p != other {
+		if p.Added, p.Learnt = other.Added, other.Learnt; old != "" || p != other {
 			return errTaken(p.Name)
 		}
 	}

@@ -69,6 +69,9 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 	}
 	model, limits := f.modelRows(p), f.valueRows("timeout", "tokenizer")
 	if !p.Embeds {
+		if p.Provider != profile.CLI {
+			model = append(model, f.valueRows("protocol")...)
+		}
 		model, limits = append(model, f.valueRows("preset", "context", "web")...), slices.Concat(f.valueRows("input-limit"), limits, f.fallbackRows(p))
 	}
 	budget := f.valueRows("quota", "warn-at", "alarm-at", "quota-days", "quota-from", "input-price", "output-price")

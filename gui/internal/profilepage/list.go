@@ -76,7 +76,8 @@ func (l *list) item(p profile.Profile) *item {
 		l.items[p.Name] = it
 	}
 	// What a test showed no longer holds for a changed profile.
-	if p.OpensThinking = false; it.shown != p {
+	p.Learnt = profile.Learnt{}
+	if it.shown != p {
 		it.shown = p
 		it.trial.clear()
 	}

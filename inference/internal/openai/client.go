@@ -36,29 +36,31 @@ type Client struct {
 	// token, and NextWait how long it may pause after that.
 	FirstWait, NextWait time.Duration
 
-	refused atomic.Uint32 // options that this server is known to reject
+	refused         atomic.Uint32 // options that this server is known to reject
+	longestReply    atomic.Int64  // in tokens, or zero while no limit is known
+	refusedThoughts wire.RefusedThoughts
 }
 
 // Chat sends req and passes each piece of the reply to emit as the server
-// labelled it. The result holds only the finish reason and the usage.
+// labelled it. The result holds all but the text and the reasoning.
 func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(inference.Event)) (inference.Reply, error) {
-	without := option(c.refused.Load())
+	a := attempt{Request: req, without: option(c.refused.Load())}
+	if longest := int(c.longestReply.Load()); longest > 0 {
+		a.MaxTokens = min(a.MaxTokens, longest)
+	}
 	for {
-		body := c.body(req, without)
+		body := c.body(a.Request, a.without)
 		reply, err := c.send(ctx, body, emit)
 		if err == nil {
-			c.refused.Or(uint32(without))
+			c.refused.Or(uint32(a.without))
 			return reply, nil
 		}
-		refusal, refused := errors.AsType[*wire.StatusError](err)
-		if !refused {
+		if refusal, refused := errors.AsType[*wire.StatusError](err); refused && len(req.Tools) > 0 && refusal.RefusesTools() {
+			return reply, refusal.NoTools()
+		}
+		if !c.adapt(&a, body, err) {
 			return reply, err
 		}
-		drop := body.suspect(refusal, c.Effort)
-		if drop == 0 {
-			return reply, err
-		}
-		without |= drop
 	}
 }
 
@@ -69,7 +71,7 @@ func (c *Client) send(ctx context.Context, body requestBody, emit func(inference
 			return err
 		}
 		defer resp.Body.Close()
-		reply, err = read(e, resp.Body, emit)
+		reply, err = read(e, resp.Body, len(body.Tools) > 0, emit)
 		return err
 	})
 	return reply, err

@@ -45,6 +45,7 @@ type piece struct {
 	Refusal          string     `json:"refusal"`
 	ReasoningContent string     `json:"reasoning_content"`
 	Reasoning        string     `json:"reasoning"`
+	Details          []detail   `json:"reasoning_details"`
 	ToolCalls        []callPart `json:"tool_calls"`
 }
 
@@ -76,15 +77,18 @@ func (c *content) UnmarshalJSON(data []byte) error {
 
 // receiver folds chunks into a reply.
 type receiver struct {
-	from    wire.Endpoint
-	speaker wire.Speaker
-	reply   inference.Reply
-	calls   calls
-	choices bool
+	from     wire.Endpoint
+	speaker  wire.Speaker
+	reply    inference.Reply
+	calls    calls
+	thoughts thoughts
+	choices  bool
+	// offered says that the request held tools.
+	offered bool
 }
 
-func read(from wire.Endpoint, body io.Reader, emit func(inference.Event)) (inference.Reply, error) {
-	r := receiver{from: from, speaker: wire.Speaker{Server: from.Server, Emit: emit}}
+func read(from wire.Endpoint, body io.Reader, offered bool, emit func(inference.Event)) (inference.Reply, error) {
+	r := receiver{from: from, offered: offered, speaker: wire.Speaker{Server: from.Server, Emit: emit}}
 	ending, err := from.Read(body, r.take)
 	switch {
 	case err != nil:
@@ -92,10 +96,15 @@ func read(from wire.Endpoint, body io.Reader, emit func(inference.Event)) (infer
 		err = fmt.Errorf("%s sent no chat reply; check that the URL is an OpenAI-compatible base URL, which usually ends in /v1", from.Server)
 	case ending != wire.Whole && r.reply.Finish == "":
 		err = from.Cut()
+	case offered && len(r.calls.all) > 0:
+		calls, signatures := r.calls.finish()
+		r.reply.Calls, r.reply.Thoughts = calls, append(r.thoughts.finish(), signatures...)
 	case !r.speaker.Answered:
 		err = r.speaker.Say("", r.calls.text())
 	}
-	r.reply.Finish = cmp.Or(r.reply.Finish, inference.FinishStop)
+	if r.reply.Finish == "" || r.reply.Finish == "tool_calls" {
+		r.reply.Finish = inference.FinishStop
+	}
 	return r.reply, err
 }
 
@@ -122,8 +131,23 @@ func (r *receiver) take(data []byte) error {
 	choice := c.Choices[0]
 	r.reply.Finish = cmp.Or(choice.FinishReason, r.reply.Finish)
 	p := cmp.Or(choice.Delta, &choice.Message)
-	if !r.calls.add(p.ToolCalls, choice.Delta == nil) {
+	if err := r.speaker.Say(cmp.Or(p.ReasoningContent, p.Reasoning, p.Content.reasoning), cmp.Or(p.Content.text, p.Refusal)); err != nil {
+		return err
+	}
+	if r.offered {
+		r.thoughts.add(p)
+	}
+	if r.thoughts.size > wire.MaxReply {
 		return wire.TooLong(r.from.Server)
 	}
-	return r.speaker.Say(cmp.Or(p.ReasoningContent, p.Reasoning, p.Content.reasoning), cmp.Or(p.Content.text, p.Refusal))
+	for _, part := range p.ToolCalls {
+		call := r.calls.add(part, choice.Delta == nil)
+		if r.calls.tooLarge() {
+			return wire.TooLong(r.from.Server)
+		}
+		if r.offered {
+			r.speaker.Emit(inference.Event{Kind: inference.EventToolCall, Text: call.name})
+		}
+	}
+	return nil
 }

@@ -2,29 +2,16 @@ package openai
 
 import (
 	"encoding/json"
-	"net/http"
-	"regexp"
-	"strings"
 
 	"hearth/inference"
-	"hearth/inference/internal/wire"
-)
-
-// option is a set of request fields that some servers reject.
-type option uint32
-
-const (
-	optSchema option = 1 << iota
-	optUsage
-	optMaxTokens
-	optTemperature
-	optThinking
-	optStream
 )
 
 type requestBody struct {
 	Model               string          `json:"model"`
 	Messages            []message       `json:"messages"`
+	Tools               []tool          `json:"tools,omitempty"`
+	ToolChoice          string          `json:"tool_choice,omitempty"`
+	Parallel            bool            `json:"parallel_tool_calls,omitempty"`
 	Stream              bool            `json:"stream"`
 	StreamOptions       *streamOptions  `json:"stream_options,omitempty"`
 	MaxTokens           int             `json:"max_tokens,omitempty"`
@@ -34,11 +21,6 @@ type requestBody struct {
 	Template            *templateArgs   `json:"chat_template_kwargs,omitempty"`
 	ReasoningEffort     string          `json:"reasoning_effort,omitempty"`
 	Thinking            *thinkingSwitch `json:"thinking,omitempty"`
-}
-
-type message struct {
-	Role    inference.Role `json:"role"`
-	Content string         `json:"content"`
 }
 
 type thinkingSwitch struct {
@@ -66,10 +48,12 @@ type templateArgs struct {
 }
 
 func (c *Client) body(req inference.Request, without option) requestBody {
-	b := requestBody{Model: c.Model, Stream: without&optStream == 0}
-	for _, m := range req.Messages {
-		b.Messages = append(b.Messages, message{m.Role, m.Text()})
+	b := requestBody{Model: c.Model, Messages: c.messages(req.Messages, without), Tools: tools(req.Tools), Stream: without&optStream == 0}
+	if req.AnswerNow && len(b.Tools) > 0 && without&optToolChoice == 0 {
+		b.ToolChoice = "none"
 	}
+	// Clouds allow parallel calls unasked. Older builds of llama-server do not.
+	b.Parallel = c.Local && len(b.Tools) > 0 && without&optParallel == 0
 	if b.Stream && without&optUsage == 0 {
 		b.StreamOptions = &streamOptions{IncludeUsage: true}
 	}
@@ -98,31 +82,4 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 		}
 	}
 	return b
-}
-
-// streamWord matches neither stream_options nor a proxy's "upstream".
-var streamWord = regexp.MustCompile(`\bstream(ing|ed|s)?\b`)
-
-// suspect picks the option of b that probably caused a refusal, or none. It only
-// picks one that b holds, so retrying without it comes to an end.
-func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
-	switch {
-	case b.ResponseFormat != nil && refusal.Names("response_format", "schema", "grammar"):
-		return optSchema
-	case b.Stream && streamWord.MatchString(strings.ToLower(refusal.Said)) && (refusal.Invalid() || refusal.Status == http.StatusNotImplemented):
-		return optStream
-	case !refusal.Invalid():
-		return 0
-	case b.StreamOptions != nil && refusal.Names("stream_options"):
-		return optUsage
-	case b.MaxTokens > 0 && refusal.Names("max_completion_tokens"):
-		return optMaxTokens
-	case b.Temperature != nil && refusal.Names("temperature"):
-		return optTemperature
-	case b.Template != nil && refusal.Names("chat_template_kwargs"):
-		return optThinking
-	case !refusal.BlameEffort(effort) && b.ResponseFormat != nil:
-		return optSchema
-	}
-	return 0
 }

@@ -2,6 +2,7 @@
 package preset
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,24 +14,51 @@ type family struct {
 	// marks are parts of a model's name, in lower case.
 	marks []string
 	hint  string
+	// toolsHint stands in for a hint that speaks against calls, when tools are on offer.
+	toolsHint string
 	// noSystem families were not trained on a system message.
 	noSystem bool
 }
 
 // families are tried in order: DeepSeek's distilled models name Qwen or Llama too.
 var families = []family{
-	{"deepseek", []string{"deepseek"}, "Keep your reasoning out of the answer, and answer in the language of the question.", false},
-	{"gpt-oss", []string{"gpt-oss"}, "Put the whole answer in your final message. Call no tools, and use a table only when one is asked for.", false},
-	{"qwen", []string{"qwen", "qwq"}, "Answer in the language of the question, and write no <think> or <tool_call> tags in the answer.", false},
-	{"gemma", []string{"gemma"}, "Start with the answer, and end without an offer of more help.", true},
-	{"mistral", []string{"mistral", "mixtral", "ministral", "codestral", "devstral", "magistral"}, "Do not escape underscores or other characters for Markdown inside code, paths or JSON.", false},
-	{"phi", []string{"phi-", "phi3", "phi4"}, "Stop when the question is answered; add no further questions or exercises.", false},
-	{"llama", []string{"llama-", "llama2", "llama3", "llama4", "codellama"}, "Start with the answer, with no preamble, and write no function calls.", false},
+	{
+		name: "deepseek", marks: []string{"deepseek"},
+		hint: "Keep your reasoning out of the answer, and answer in the language of the question.",
+	},
+	{
+		name: "gpt-oss", marks: []string{"gpt-oss"},
+		hint:      "Put the whole answer in your final message. Call no tools, and use a table only when one is asked for.",
+		toolsHint: "Put the whole answer in your final message, and use a table only when one is asked for.",
+	},
+	{
+		name: "qwen", marks: []string{"qwen", "qwq"},
+		hint:      "Answer in the language of the question, and write no <think> or <tool_call> tags in the answer.",
+		toolsHint: "Answer in the language of the question.",
+	},
+	{
+		name: "gemma", marks: []string{"gemma"}, noSystem: true,
+		hint: "Start with the answer, and end without an offer of more help.",
+	},
+	{
+		name: "mistral", marks: []string{"mistral", "mixtral", "ministral", "codestral", "devstral", "magistral"},
+		hint: "Do not escape underscores or other characters for Markdown inside code, paths or JSON.",
+	},
+	{
+		name: "phi", marks: []string{"phi-", "phi3", "phi4"},
+		hint: "Stop when the question is answered; add no further questions or exercises.",
+	},
+	{
+		name: "llama", marks: []string{"llama-", "llama2", "llama3", "llama4", "codellama"},
+		hint:      "Start with the answer, with no preamble, and write no function calls.",
+		toolsHint: "Start with the answer, with no preamble.",
+	},
 }
 
-// Apply returns messages with the hints of a preset, which may be empty or "auto"
+// Apply returns the messages of req with the hints of a preset, which may be empty or "auto"
 // to go by the model's name. A format that the prompt asks for still rules.
-func Apply(preset, model string, messages []inference.Message) []inference.Message {
+func Apply(preset, model string, req inference.Request) []inference.Message {
+	messages := req.Messages
 	model = strings.ToLower(model)
 	i := slices.IndexFunc(families, func(f family) bool {
 		if preset != "" && preset != "auto" {
@@ -42,11 +70,15 @@ func Apply(preset, model string, messages []inference.Message) []inference.Messa
 		return messages
 	}
 	system := families[i].hint
+	if len(req.Tools) > 0 {
+		system = cmp.Or(families[i].toolsHint, system)
+	}
 	if messages[0].Role == inference.System {
 		system, messages = messages[0].Text()+"\n\nWithin the rules above: "+system, messages[1:]
 	}
 	if families[i].noSystem && len(messages) > 0 && messages[0].Role == inference.User {
-		return slices.Concat([]inference.Message{inference.TextMessage(inference.User, system+"\n\n"+messages[0].Text())}, messages[1:])
+		first := inference.Message{Role: inference.User, Parts: slices.Concat([]inference.Part{inference.Text(system)}, messages[0].Parts)}
+		return slices.Concat([]inference.Message{first}, messages[1:])
 	}
 	return slices.Concat([]inference.Message{inference.TextMessage(inference.System, system)}, messages)
 }

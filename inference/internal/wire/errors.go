@@ -25,6 +25,9 @@ type Complaint struct {
 	Code         json.RawMessage `json:"code"`
 	ContextSize  int             `json:"n_ctx"`
 	PromptTokens int             `json:"n_prompt_tokens"`
+	Metadata     struct {
+		Raw json.RawMessage `json:"raw"`
+	} `json:"metadata"`
 }
 
 // UnmarshalJSON reads either form.
@@ -60,6 +63,15 @@ func (c *Complaint) Overflow() *inference.OverflowError {
 		PromptTokens: cmp.Or(c.PromptTokens, number(promptWords)),
 	}
 }
+
+// OverflowError is an inference.OverflowError with the server's own words.
+type OverflowError struct {
+	Cause *inference.OverflowError
+	Said  string
+}
+
+func (e *OverflowError) Error() string { return e.Cause.Error() }
+func (e *OverflowError) Unwrap() error { return e.Cause }
 
 // UnreachableError is a request that got no answer at all.
 type UnreachableError struct {
@@ -124,7 +136,12 @@ func (e Endpoint) refusal(resp *http.Response) error {
 	complaint := wrapped.Error
 	complaint.Message = cmp.Or(complaint.Message, wrapped.Message, string(body))
 	if overflow := complaint.Overflow(); overflow != nil {
-		return overflow
+		return &OverflowError{overflow, Quote(complaint.Message, e.Key)}
+	}
+	// OpenRouter passes on the words of the vendor behind it.
+	var raw string
+	if json.Unmarshal(complaint.Metadata.Raw, &raw) == nil && raw != "" {
+		complaint.Message += ": " + raw
 	}
 	s := &StatusError{server: e.Server, Status: resp.StatusCode, Said: Quote(complaint.Message, e.Key), code: string(complaint.Code), after: retryAfter(resp.Header)}
 	switch {

@@ -21,8 +21,11 @@ type Reply = http.HandlerFunc
 
 // Message is a message of a request.
 type Message struct {
-	Role    inference.Role `json:"role"`
-	Content string         `json:"content"`
+	Role      inference.Role `json:"role"`
+	Content   string         `json:"content"`
+	ToolCalls []ToolCall     `json:"tool_calls"`
+	// ToolCallID is set where Role is "tool".
+	ToolCallID string `json:"tool_call_id"`
 }
 
 // Request is a request as the server saw it.
@@ -31,9 +34,12 @@ type Request struct {
 	Messages       []Message       `json:"messages"`
 	MaxTokens      int             `json:"max_tokens"`
 	ResponseFormat json.RawMessage `json:"response_format"`
-	Authorization  string          `json:"-"`
-	Header         http.Header     `json:"-"`
-	Body           string          `json:"-"`
+	// Tools holds the names of those on offer. ToolChoice is empty, or "none" if calls are forbidden.
+	Tools         []string    `json:"-"`
+	ToolChoice    string      `json:"-"`
+	Authorization string      `json:"-"`
+	Header        http.Header `json:"-"`
+	Body          string      `json:"-"`
 }
 
 // Server is safe for concurrent use.
@@ -87,7 +93,7 @@ func (s *Server) Requests() []Request {
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
 	req := Request{Authorization: r.Header.Get("Authorization"), Header: r.Header, Body: string(body)}
-	if err != nil || json.Unmarshal(body, &req) != nil {
+	if err != nil || json.Unmarshal(body, &req) != nil || req.readTools() != nil {
 		Fail(http.StatusBadRequest, "the request is not JSON")(w, r)
 		return
 	}
@@ -107,14 +113,25 @@ func Say(text string) Reply { return SayUntil(text, inference.FinishStop) }
 
 // SayUntil is Say with another finish reason.
 func SayUntil(text string, finish inference.Finish) Reply {
-	var events []string
-	for piece := range slices.Chunk([]rune(text), 5) {
+	return Raw(append(deltas(text), ending(finish)...)...)
+}
+
+// pieceSize is how many characters an event carries.
+const pieceSize = 5
+
+func deltas(text string) (events []string) {
+	for piece := range slices.Chunk([]rune(text), pieceSize) {
 		events = append(events, Delta(string(piece)))
 	}
-	return Raw(append(events,
+	return events
+}
+
+func ending(finish inference.Finish) []string {
+	return []string{
 		fmt.Sprintf(`data: {"choices":[{"delta":{},"finish_reason":%q}]}`+"\n\n", finish),
-		`data: {"choices":[],"usage":{"prompt_tokens":100,"completion_tokens":10,"prompt_tokens_details":{"cached_tokens":60}}}`+"\n\n",
-		Done)...)
+		`data: {"choices":[],"usage":{"prompt_tokens":100,"completion_tokens":10,"prompt_tokens_details":{"cached_tokens":60}}}` + "\n\n",
+		Done,
+	}
 }
 
 // Done ends a stream.

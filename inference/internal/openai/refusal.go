@@ -1,0 +1,186 @@
+package openai
+
+import (
+	"errors"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hearth/inference"
+	"hearth/inference/internal/wire"
+)
+
+// option is a set of things in a request that some servers reject.
+type option uint32
+
+const (
+	optSchema option = 1 << iota
+	optUsage
+	optMaxTokens
+	optTemperature
+	optThinking
+	optStream
+	optToolChoice
+	optParallel
+	// optAnyID is a call's ID of other than nine letters and digits. Mistral refuses that, and OpenAI a long one.
+	optAnyID
+	// optTextAfterResult is a user's message straight after a result, which Mistral refuses.
+	optTextAfterResult
+	// optNullContent is the content of a message with only calls, on which some templates fail.
+	optNullContent
+	// optThoughts is reasoning that is sent back.
+	optThoughts
+	// optMissingReasoning is an assistant's message without reasoning_content, which DeepSeek and Kimi refuse.
+	optMissingReasoning
+	// optMissingSignature is a call without a thought signature, which Gemini refuses.
+	optMissingSignature
+)
+
+// streamWord matches neither stream_options nor a proxy's "upstream".
+var streamWord = regexp.MustCompile(`\bstream(ing|ed|s)?\b`)
+
+// suspect picks the option of b that probably caused a refusal, or none.
+func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
+	if drop := b.suspectInHistory(refusal); drop != 0 {
+		return drop
+	}
+	switch {
+	case b.ResponseFormat != nil && refusal.Names("response_format", "schema", "grammar"):
+		return optSchema
+	case b.Stream && streamWord.MatchString(strings.ToLower(refusal.Said)) && (refusal.Invalid() || refusal.Status == http.StatusNotImplemented):
+		return optStream
+	case !refusal.Invalid():
+		return 0
+	case b.ToolChoice != "" && refusal.Names("tool_choice", "tool choice"):
+		return optToolChoice
+	case b.Parallel && refusal.Names("parallel"):
+		return optParallel
+	case b.StreamOptions != nil && refusal.Names("stream_options"):
+		return optUsage
+	case b.MaxTokens > 0 && refusal.Names("max_completion_tokens"):
+		return optMaxTokens
+	case b.Temperature != nil && refusal.Names("temperature"):
+		return optTemperature
+	case b.Template != nil && refusal.Names("chat_template_kwargs"):
+		return optThinking
+	case !refusal.BlameEffort(effort) && b.ResponseFormat != nil:
+		return optSchema
+	}
+	return 0
+}
+
+// suspectInHistory also reads a 500, which is how servers report an error that a chat template raised.
+func (b requestBody) suspectInHistory(refusal *wire.StatusError) option {
+	if !refusal.Invalid() && refusal.Status != http.StatusInternalServerError {
+		return 0
+	}
+	missing := refusal.Names("missing", "must be passed", "must include", "required")
+	switch {
+	case missing && refusal.Names("reasoning_content"):
+		return optMissingReasoning
+	case !b.any(func(m message) bool { return len(m.ToolCalls) > 0 }):
+		return 0
+	case missing && refusal.Names("thought_signature", "thought signature"):
+		return optMissingSignature
+	case refusal.Names("reasoning_content", "reasoning_details", "extra_content"):
+		return optThoughts
+	case refusal.Names("tool call id", "].id", "tool_use.id", "tooluseid") || refusal.Names("tool_call_id") && refusal.Names("too long"):
+		return optAnyID
+	case refusal.Names("after role 'tool'", "roles must alternate"):
+		return optTextAfterResult
+	case refusal.Names("content", "nonetype") && refusal.Names("null", "none", "string"):
+		return optNullContent
+	}
+	return 0
+}
+
+func (b requestBody) any(match func(message) bool) bool {
+	return slices.ContainsFunc(b.Messages, match)
+}
+
+// refusesSignature reports whether the server found a signed thought invalid.
+func refusesSignature(refusal *wire.StatusError) bool {
+	return refusal.Invalid() && refusal.Names("signature", "encrypted") && !refusal.Names("missing")
+}
+
+// commonReply is a number of reply tokens that nearly every model allows.
+const commonReply = 4096
+
+// fewerTokens returns the limit to try if err says that a reply of asked tokens is too long. Zero leaves it to the server.
+func fewerTokens(err error, asked int) (limit int, tooMany bool) {
+	if asked == 0 {
+		return 0, false
+	}
+	// vLLM and OpenRouter count the reply's limit against the context, although the prompt alone may fit.
+	if overflow, ok := errors.AsType[*wire.OverflowError](err); ok {
+		return 0, slices.Contains(numbers(overflow.Said), asked) && overflow.Cause.ContextSize != asked ||
+			strings.Contains(overflow.Said, "max_tokens")
+	}
+	refusal, ok := errors.AsType[*wire.StatusError](err)
+	if !ok || refusal.Status == http.StatusTooManyRequests {
+		return 0, false
+	}
+	if refusal.Status == http.StatusRequestEntityTooLarge && refusal.Names("tokens per minute") {
+		return 0, true // Groq counts the limit against its rate
+	}
+	named := refusal.Names("max_tokens", "max_completion_tokens", "max_new_tokens", "maxoutputtokens", "max_output_tokens",
+		"max tokens", "maximum tokens", "output tokens", "completion tokens")
+	if !named || refusal.Names("unsupported", "not supported", "instead", "unrecognized", "unknown") {
+		return 0, false
+	}
+	const least = 1000 // a smaller number is a status or the start of a range
+	for _, n := range numbers(refusal.Said) {
+		if n >= least && n < asked && !refusal.Names("input") {
+			limit = max(limit, n)
+		}
+	}
+	if refusal.Names("exclusive") && limit > 0 {
+		limit--
+	}
+	if limit == 0 && asked > commonReply {
+		limit = commonReply
+	}
+	return limit, true
+}
+
+func numbers(text string) (all []int) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < '0' || r > '9' }) {
+		if n, err := strconv.Atoi(word); err == nil {
+			all = append(all, n)
+		}
+	}
+	return all
+}
+
+// attempt is how a request is cut down to what a server takes.
+type attempt struct {
+	inference.Request
+	without option
+	// unsigned says that signed thoughts have been given up.
+	unsigned bool
+}
+
+// adapt changes a to avoid the refusal err, and reports false if it knows no way. Each change can be made only a few times.
+func (c *Client) adapt(a *attempt, sent requestBody, err error) bool {
+	if limit, tooMany := fewerTokens(err, a.MaxTokens); tooMany {
+		if refusal, ok := errors.AsType[*wire.StatusError](err); ok && refusal.Invalid() && limit > 0 {
+			c.longestReply.Store(int64(limit))
+		}
+		a.MaxTokens = limit
+		return true
+	}
+	refusal, refused := errors.AsType[*wire.StatusError](err)
+	if !refused {
+		return false
+	}
+	if len(a.Tools) > 0 && !a.unsigned && refusesSignature(refusal) {
+		c.refusedThoughts.Add(a.Messages)
+		a.unsigned = true
+		return true
+	}
+	drop := sent.suspect(refusal, c.Effort) &^ a.without
+	a.without |= drop
+	return drop != 0
+}

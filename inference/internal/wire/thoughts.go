@@ -1,0 +1,33 @@
+package wire
+
+import (
+	"hash/maphash"
+	"sync"
+
+	"hearth/inference"
+)
+
+// RefusedThoughts remembers the signed thoughts that a server no longer takes. A signature can be bound to all that came
+// before it, so a summary or a newly masked secret voids it. Later thoughts are valid as long as the void ones stay away.
+//
+// The zero value is empty. It is safe for concurrent use.
+type RefusedThoughts struct{ hashes sync.Map }
+
+var thoughtSeed = maphash.MakeSeed()
+
+// Add notes every signed thought of messages.
+func (r *RefusedThoughts) Add(messages []inference.Message) {
+	for _, message := range messages {
+		for _, part := range message.Parts {
+			if thought, ok := part.(inference.Reasoning); ok && len(thought.Opaque) > 0 {
+				r.hashes.Store(maphash.Bytes(thoughtSeed, thought.Opaque), true)
+			}
+		}
+	}
+}
+
+// Has reports whether thought was refused.
+func (r *RefusedThoughts) Has(thought inference.Reasoning) bool {
+	_, refused := r.hashes.Load(maphash.Bytes(thoughtSeed, thought.Opaque))
+	return refused
+}

@@ -1,0 +1,138 @@
+package mask
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"sync"
+
+	"hearth/store/policy"
+)
+
+// Format says how a text of a batch is read.
+type Format uint8
+
+const (
+	// Plain is any text.
+	Plain Format = iota
+	// Arguments is JSON that may be invalid, and whose field names may give a value away. The result may be invalid too.
+	Arguments
+	// Schema is valid JSON that must stay so. Its field names are no sign of a secret.
+	Schema
+)
+
+// Item is one text of a batch.
+type Item struct {
+	Text   string
+	Format Format
+}
+
+// batchCache holds the masked forms of a conversation's texts. They are valid while the rules that made them are unchanged.
+type batchCache struct {
+	mu       sync.Mutex
+	known    int // Known.Len
+	shared   *Known
+	patterns []string
+	entries  map[Item]*batchEntry
+	batches  int
+}
+
+type batchEntry struct {
+	masked   string
+	count    int
+	values   map[string]struct{}
+	lastUsed int
+}
+
+// keptBatches is how many batches an entry outlives unused, so that a request on the side does not empty the cache.
+const keptBatches = 4
+
+// Batch masks texts that leave together: a secret that one of them gives away is masked in all.
+//
+// A conversation sends its texts again with every turn, so the results are kept with m.Known. They are
+// made anew whenever a secret or a pattern has been added.
+func (m *Masker) Batch(items []Item) []string {
+	cache := &m.known().cache
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	for _, item := range items {
+		if cache.entries[item] == nil {
+			m.learnItem(item)
+		}
+	}
+	cache.validate(m)
+	cache.batches++
+	if m.values == nil {
+		m.values = map[string]struct{}{}
+	}
+	masked := make([]string, len(items))
+	for i, item := range items {
+		entry := cache.entries[item]
+		if entry == nil {
+			entry = m.maskItem(item)
+			cache.entries[item] = entry
+		}
+		entry.lastUsed = cache.batches
+		masked[i] = entry.masked
+		m.Count += entry.count
+		maps.Copy(m.values, entry.values)
+	}
+	maps.DeleteFunc(cache.entries, func(_ Item, entry *batchEntry) bool { return cache.batches-entry.lastUsed >= keptBatches })
+	return masked
+}
+
+func (m *Masker) learnItem(item Item) {
+	if item.Format != Plain {
+		RewriteJSONStrings(item.Text, func(value string) string {
+			m.Learn(value)
+			return value
+		})
+	}
+	if item.Format != Schema {
+		m.Learn(item.Text)
+	}
+}
+
+func (m *Masker) maskItem(item Item) *batchEntry {
+	own := Masker{Known: m.Known, Shared: m.Shared, Pattern: m.Pattern}
+	text := item.Text
+	if item.Format != Plain {
+		text = own.JSON(text)
+	}
+	if item.Format != Schema {
+		text = own.Text(text)
+	}
+	return &batchEntry{masked: text, count: own.Count, values: own.values}
+}
+
+// validate empties the cache unless m masks just what the masker that filled it did.
+func (c *batchCache) validate(m *Masker) {
+	var patterns []string
+	add := func(pattern *regexp.Regexp) {
+		if pattern != nil {
+			patterns = append(patterns, pattern.String())
+		}
+	}
+	add(m.Pattern)
+	for _, rule := range policy.InForce().Rules {
+		add(rule.Pattern)
+	}
+	known, shared := m.Known.Len(), m.Shared.snapshot(c.shared)
+	if c.entries == nil || known != c.known || shared != c.shared || !slices.Equal(patterns, c.patterns) {
+		c.entries = map[Item]*batchEntry{}
+	}
+	c.known, c.shared, c.patterns = known, shared, patterns
+}
+
+// snapshot returns before if k holds the same secrets as that, or else a copy that is good only for this comparison.
+func (k *Known) snapshot(before *Known) *Known {
+	if k == nil {
+		return nil
+	}
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	if before != nil && slices.Equal(k.passwords, before.passwords) && maps.Equal(k.index.values, before.index.values) {
+		return before
+	}
+	return &Known{passwords: slices.Clone(k.passwords), index: index{values: maps.Clone(k.index.values)}}
+}
