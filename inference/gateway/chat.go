@@ -54,6 +54,9 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 	if err != nil {
 		return inference.Reply{}, err
 	}
+	if err := e.checkTools(req); err != nil {
+		return inference.Reply{}, e.end(err)
+	}
 	if e.masker != nil {
 		req = maskRequest(e.masker, req)
 	}
@@ -112,8 +115,8 @@ func (g *Gateway) learn(p profile.Profile, req inference.Request, reply inferenc
 	if p.Added.IsZero() {
 		return // a profile on trial, which is not stored
 	}
-	if errors.Is(err, inference.ErrNoTools) && p.Protocol != profile.ProtocolTools {
-		_ = g.profiles.SetNoTools(p) // the next request shows it again
+	if errors.Is(err, inference.ErrNoTools) {
+		g.rememberNoTools(p)
 	}
 	// A schema, a call or a cut can hide the closing tag, so those prove nothing against it.
 	plain := len(req.Schema) == 0 && len(reply.Calls) == 0 && reply.Finish == inference.FinishStop

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"hearth/inference"
 	"hearth/inference/internal/transport"
@@ -40,11 +41,12 @@ type Gateway struct {
 	door     door
 	secrets  atomic.Pointer[mask.Known] // see ReadSecrets
 
-	mu      sync.Mutex
-	options Options
-	remotes map[remoteKey]provider
-	sizes   map[sizeKey]int // the context size that a server named
-	closed  bool
+	mu           sync.Mutex
+	options      Options
+	remotes      map[remoteKey]provider
+	sizes        map[sizeKey]int       // the context size that a server named
+	noToolsUntil map[sizeKey]time.Time // see rememberNoTools
+	closed       bool
 }
 
 type remoteKey struct {
@@ -64,11 +66,14 @@ type provider interface {
 	// chat emits text and reasoning as the server labels them.
 	chat(ctx context.Context, req inference.Request, emit func(inference.Event)) (inference.Reply, error)
 	embed(ctx context.Context, req inference.Embedding) ([][]float32, error)
+	// lacksTools asks the server, without a prompt, whether the model takes no tools. In doubt it is false.
+	lacksTools(ctx context.Context) bool
 }
 
 // New returns a gateway, without opening the store or starting a model.
 func New(profiles *profile.Registry, options Options) *Gateway {
 	g := &Gateway{profiles: profiles, locals: newLocals(profiles), remotes: map[remoteKey]provider{}, sizes: map[sizeKey]int{}}
+	g.noToolsUntil = map[sizeKey]time.Time{}
 	g.locals.network = g.Transport("runtime update")
 	g.Configure(options)
 	return g

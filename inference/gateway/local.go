@@ -19,6 +19,9 @@ type local struct {
 	*locals
 	localKey
 	size atomic.Int64
+	// toolsSuit is nil until suitsTools has read the file. toolsChecked says that the running server keeps tools.
+	toolsSuit    atomic.Pointer[bool]
+	toolsChecked atomic.Bool
 
 	closing context.Context
 	cancel  context.CancelFunc
@@ -56,7 +59,8 @@ func (l *local) serve(ctx context.Context, status func(string), request func(con
 		}
 		begun, err := request(ctx, s)
 		crashed := false
-		if _, overflow := errors.AsType[*inference.OverflowError](err); err != nil && !overflow && ctx.Err() == nil {
+		_, overflow := errors.AsType[*inference.OverflowError](err)
+		if err != nil && !overflow && !errors.Is(err, inference.ErrNoTools) && ctx.Err() == nil {
 			err, crashed = s.Explain(err), !s.Alive()
 		}
 		if s.Release(); !crashed || begun || !again {
@@ -68,6 +72,9 @@ func (l *local) serve(ctx context.Context, status func(string), request func(con
 func (l *local) chat(ctx context.Context, req inference.Request, emit func(inference.Event)) (reply inference.Reply, err error) {
 	status := func(text string) { emit(inference.Event{Kind: inference.EventStatus, Text: text}) }
 	err = l.serve(ctx, status, func(ctx context.Context, s session) (begun bool, err error) {
+		if err := l.checkTemplate(ctx, s, req); err != nil {
+			return false, err
+		}
 		reply, err = s.client.Chat(ctx, req, func(e inference.Event) {
 			begun = true
 			emit(e)

@@ -1,10 +1,13 @@
 package gateway
 
 import (
+	"time"
+
+	"hearth/inference"
 	"hearth/inference/profile"
 )
 
-// callsTools reports whether p is offered tools. It asks no server.
+// callsTools reports whether p is offered tools. It asks no server and loads no model.
 func (g *Gateway) callsTools(p profile.Profile) bool {
 	switch {
 	case p.Provider == profile.CLI || p.Embeds || p.Protocol == profile.ProtocolJSON:
@@ -13,6 +16,36 @@ func (g *Gateway) callsTools(p profile.Profile) bool {
 		return true
 	case p.NoTools:
 		return false
+	case p.Provider == profile.Local:
+		l, err := g.locals.open(p, g.settings().forModels())
+		return err == nil && l.suitsTools()
 	}
-	return p.Provider == profile.OpenAI
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return time.Now().After(g.noToolsUntil[sizeKeyOf(p)])
+}
+
+// rememberNoTools notes that p takes no tools, so that later Targets say so.
+func (g *Gateway) rememberNoTools(p profile.Profile) {
+	if p.Protocol == profile.ProtocolTools {
+		return
+	}
+	// LM Studio's automatic model is whichever is loaded, so what it showed holds only for a moment.
+	changes := p.Provider == profile.LMStudio && p.Model == profile.AutoModel
+	if changes || g.profiles.SetNoTools(p) != nil {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.noToolsUntil[sizeKeyOf(p)] = time.Now().Add(time.Minute)
+	}
+}
+
+// checkTools fails with inference.ErrNoTools if the server says beforehand that req's tools would be of no use.
+// Only that question has then left. Otherwise it counts as part of the request.
+func (e *errand) checkTools(req inference.Request) error {
+	if len(req.Tools) == 0 || !e.via.lacksTools(e.ctx) {
+		return nil
+	}
+	e.gateway.rememberNoTools(e.profile)
+	e.record("tool support check", 0, 0, func() string { return "" })
+	return inference.ErrNoTools
 }

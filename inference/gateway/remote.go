@@ -33,6 +33,8 @@ type remote struct {
 	// vectors is nil where there are none.
 	vectors func(context.Context, []string) ([][]float32, error)
 	models  func(context.Context) ([]service.Model, error)
+	// noTools is nil where only a request can tell.
+	noTools func(context.Context) bool
 }
 
 // newRemote sends nothing.
@@ -45,20 +47,30 @@ func newRemote(p profile.Profile, key string, door http.RoundTripper) (remote, e
 	case profile.OpenAI:
 		c := openai.At(e)
 		c.Local, c.Effort, c.ThinkingSwitch = p.Loopback(), p.Effort, service.Of(p).ThinkingSwitch
-		return remote{c.Chat, c.Embed, func(ctx context.Context) ([]service.Model, error) { return openai.Models(ctx, e) }}, nil
+		r := remote{talk: c.Chat, vectors: c.Embed}
+		r.models = func(ctx context.Context) ([]service.Model, error) { return openai.Models(ctx, e) }
+		if service.Of(p).ID == service.Other {
+			r.noTools = c.DropsTools
+		}
+		return r, nil
 	case profile.Anthropic:
 		c := anthropic.New(e, p.Effort)
-		return remote{c.Chat, nil, c.Models}, nil
+		return remote{talk: c.Chat, models: c.Models}, nil
 	case profile.Ollama:
 		c := &ollama.Client{Endpoint: e, ContextSize: p.ContextSize, Effort: p.Effort, Unmasked: !p.Masked()}
-		return remote{c.Chat, c.Embed, c.Models}, nil
+		return remote{talk: c.Chat, vectors: c.Embed, models: c.Models, noTools: c.LacksTools}, nil
 	case profile.LMStudio:
 		c := &lmstudio.Client{Endpoint: e, Prefer: p.Prefer, Effort: p.Effort}
-		return remote{c.Chat, c.Embed, c.Downloaded}, nil
+		r := remote{talk: c.Chat, vectors: c.Embed, models: c.Downloaded}
+		if p.Protocol != profile.ProtocolTools { // LM Studio has a way for any model
+			r.noTools = c.LacksTools
+		}
+		return r, nil
 	case profile.CLI:
-		return remote{func(ctx context.Context, req inference.Request, emit func(inference.Event)) (inference.Reply, error) {
+		talk := func(ctx context.Context, req inference.Request, emit func(inference.Event)) (inference.Reply, error) {
 			return clitool.Chat(ctx, p, req, emit)
-		}, nil, clitool.Models}, nil
+		}
+		return remote{talk: talk, models: clitool.Models}, nil
 	}
 	return remote{}, errors.New("the profile " + p.Name + " needs a newer Hearth; update it, or choose another profile")
 }
@@ -81,6 +93,8 @@ func endpoint(p profile.Profile, key string, door http.RoundTripper) (wire.Endpo
 func (r remote) chat(ctx context.Context, req inference.Request, emit func(inference.Event)) (inference.Reply, error) {
 	return r.talk(ctx, req, emit)
 }
+
+func (r remote) lacksTools(ctx context.Context) bool { return r.noTools != nil && r.noTools(ctx) }
 
 func (r remote) embed(ctx context.Context, req inference.Embedding) ([][]float32, error) {
 	if r.vectors == nil {

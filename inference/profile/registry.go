@@ -60,8 +60,8 @@ func (r *Registry) Update(old string, p Profile) error {
 	p.Learnt = Learnt{}
 	if p.sameModel(before) {
 		p.Learnt = before.Learnt
-		// A change of the protocol is the user's way to have tools tried again.
-		p.NoTools = before.NoTools && p.Protocol == before.Protocol
+		// Some models take tools only at some efforts. A change of the protocol is the user's way to have them tried again.
+		p.NoTools = before.NoTools && p.Protocol == before.Protocol && p.Effort == before.Effort
 	}
 	if p.Embeds != before.Embeds {
 		return fmt.Errorf("the profile %q cannot change between chat and embeddings; add another", old)

@@ -21,6 +21,8 @@ type Model struct {
 	Cloud bool `json:"cloud,omitempty"`
 	// Custom marks an ID that the user added.
 	Custom bool `json:"custom,omitempty"`
+	// NoTools says that the server knows the model to be untrained for tool calls.
+	NoTools bool `json:"-"`
 }
 
 // Choices returns the user's own IDs, then the live list or, without one, the examples.

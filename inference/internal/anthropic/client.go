@@ -19,6 +19,8 @@ type Client struct {
 	endpoint wire.Endpoint
 	effort   string
 	refused  atomic.Uint32 // options that this model is known to reject
+
+	refusedThoughts wire.RefusedThoughts
 }
 
 // New returns a client. An empty effort leaves reasoning to the model.
@@ -32,10 +34,10 @@ func New(e wire.Endpoint, effort string) *Client {
 }
 
 // Chat sends req and passes each piece of the reply to emit. The result holds
-// only the finish reason and the usage.
+// all but the text and the reasoning.
 func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(inference.Event)) (inference.Reply, error) {
 	without := option(c.refused.Load())
-	for {
+	for unsigned := false; ; {
 		body := c.body(req, without)
 		var reply inference.Reply
 		err := c.endpoint.Watch(ctx, emit, func(ctx context.Context, e wire.Endpoint, emit func(inference.Event)) error {
@@ -44,15 +46,23 @@ func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(infe
 				return err
 			}
 			defer resp.Body.Close()
-			reply, err = read(e, resp.Body, emit)
+			reply, err = read(e, resp.Body, len(req.Tools) > 0, emit)
 			return err
 		})
 		if err == nil {
-			c.refused.Or(uint32(without))
+			c.refused.Or(uint32(without &^ optThinking))
 		}
 		refusal, refused := errors.AsType[*wire.StatusError](err)
 		if !refused {
 			return reply, err
+		}
+		if len(req.Tools) > 0 && refusal.RefusesTools() {
+			return reply, refusal.NoTools()
+		}
+		if len(req.Tools) > 0 && !unsigned && refusal.RefusesSignature() {
+			c.refusedThoughts.Add(req.Messages)
+			unsigned = true
+			continue
 		}
 		drop := body.suspect(refusal, c.effort) &^ without
 		if drop == 0 {

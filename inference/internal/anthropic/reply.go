@@ -14,6 +14,7 @@ import (
 // Claude Code prints the same events.
 type Event struct {
 	Type    string `json:"type"`
+	Index   int    `json:"index"`
 	Message struct {
 		Usage Usage `json:"usage"`
 	} `json:"message"`
@@ -30,6 +31,14 @@ type Piece struct {
 	Text       string `json:"text"`
 	Thinking   string `json:"thinking"`
 	StopReason string `json:"stop_reason"`
+
+	Type        string          `json:"type"`
+	Signature   string          `json:"signature"`
+	Data        string          `json:"data"`
+	ID          string          `json:"id"`
+	Name        string          `json:"name"`
+	Input       json.RawMessage `json:"input"`
+	PartialJSON string          `json:"partial_json"`
 }
 
 // Usage counts tokens. Input leaves out those that went into the cache or came from it.
@@ -49,7 +58,7 @@ func (u Usage) Into(total *inference.Usage) {
 // Finish translates a stop reason.
 func Finish(reason string) inference.Finish {
 	switch reason {
-	case "", "end_turn", "stop_sequence":
+	case "", "end_turn", "stop_sequence", callBlock:
 		return inference.FinishStop
 	case "max_tokens", "model_context_window_exceeded":
 		return inference.FinishLength
@@ -57,9 +66,23 @@ func Finish(reason string) inference.Finish {
 	return inference.Finish(reason)
 }
 
-func read(from wire.Endpoint, body io.Reader, emit func(inference.Event)) (reply inference.Reply, err error) {
+// read folds a reply's events. offered says that the request held tools.
+func read(from wire.Endpoint, body io.Reader, offered bool, emit func(inference.Event)) (reply inference.Reply, err error) {
 	speaker := wire.Speaker{Server: from.Server, Emit: emit}
 	started, reason := false, ""
+	var gathered partialBlocks
+	take := func(index int, p Piece, starts bool) error {
+		if err := speaker.Say(p.Thinking, p.Text); err != nil || !offered {
+			return err
+		}
+		if block := gathered.add(index, p, starts); block != nil && block.start.Type == callBlock {
+			emit(inference.Event{Kind: inference.EventToolCall, Text: block.start.Name})
+		}
+		if gathered.tooLarge() {
+			return wire.TooLong(from.Server)
+		}
+		return nil
+	}
 	ending, err := from.Read(body, func(data []byte) error {
 		var e Event
 		if err := json.Unmarshal(data, &e); err != nil {
@@ -71,12 +94,17 @@ func read(from wire.Endpoint, body io.Reader, emit func(inference.Event)) (reply
 		started, reason = started || e.Type != "", cmp.Or(e.Delta.StopReason, e.StopReason, reason)
 		e.Message.Usage.Into(&reply.Usage)
 		e.Usage.Into(&reply.Usage)
-		for _, p := range append(e.Content, e.Block, e.Delta) {
-			if err := speaker.Say(p.Thinking, p.Text); err != nil {
+		for i, p := range e.Content {
+			if err := take(i, p, true); err != nil {
 				return err
 			}
 		}
-		if e.Type == "message_stop" {
+		switch e.Type {
+		case "content_block_start":
+			return take(e.Index, e.Block, true)
+		case "content_block_delta":
+			return take(e.Index, e.Delta, false)
+		case "message_stop":
 			return io.EOF
 		}
 		return nil
@@ -89,6 +117,8 @@ func read(from wire.Endpoint, body io.Reader, emit func(inference.Event)) (reply
 		err = from.Cut()
 	case reason == "refusal" && !speaker.Answered:
 		err = fmt.Errorf("%s declined to answer; reword the request, or use another profile", from.Server)
+	case reason != "refusal": // a refusal can cut a call short
+		reply.Calls, reply.Thoughts = gathered.finish()
 	}
 	reply.Finish = Finish(reason)
 	return reply, err

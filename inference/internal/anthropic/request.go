@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"hearth/inference"
@@ -23,6 +22,9 @@ const (
 	optAdaptive
 	// optLong is a reply of more tokens than every model allows.
 	optLong
+	optCache
+	// optThinking is any thinking. Older models refuse it in a turn that began without, so it is given up for one request only.
+	optThinking
 )
 
 // The protocol demands a limit on the reply, which counts the thinking too.
@@ -37,8 +39,10 @@ var levels = []string{"low", "medium", "high", "xhigh", "max"}
 
 type requestBody struct {
 	Model       string       `json:"model"`
-	System      string       `json:"system,omitempty"`
+	System      content      `json:"system,omitempty"`
 	Messages    []message    `json:"messages"`
+	Tools       []tool       `json:"tools,omitempty"`
+	ToolChoice  typed        `json:"tool_choice,omitzero"`
 	MaxTokens   int          `json:"max_tokens"`
 	Stream      bool         `json:"stream"`
 	Temperature *float64     `json:"temperature,omitempty"`
@@ -64,17 +68,13 @@ type format struct {
 
 func (c *Client) body(req inference.Request, without option) requestBody {
 	b := requestBody{Model: c.endpoint.Model, Stream: true, MaxTokens: cmp.Or(req.MaxTokens, longReply)}
-	var system []string
-	for _, m := range req.Messages {
-		switch {
-		case strings.TrimSpace(m.Text()) == "": // an empty message is refused
-		case m.Role == inference.System:
-			system = append(system, m.Text())
-		default:
-			b.Messages = append(b.Messages, message{m.Role, m.Text()})
-		}
+	c.addMessages(&b, req, without)
+	for _, spec := range req.Tools {
+		b.Tools = append(b.Tools, tool{spec.Name, spec.Description, wire.Parameters(spec)})
 	}
-	b.System = strings.Join(system, "\n\n")
+	if req.AnswerNow && len(b.Tools) > 0 {
+		b.ToolChoice.Type = "none"
+	}
 	if without&optLong != 0 {
 		b.MaxTokens = min(b.MaxTokens, shortReply)
 	}
@@ -85,7 +85,7 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 	switch {
 	case c.effort == "none":
 		b.Thinking.Type = "disabled"
-	case c.effort == "":
+	case c.effort == "" || without&optThinking != 0:
 	case without&optAdaptive == 0:
 		b.Thinking, b.Output.Effort = thinking{Type: "adaptive", Display: "summarized"}, c.effort
 	default:
@@ -115,6 +115,10 @@ func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
 	switch {
 	case !refusal.Invalid():
 		return 0
+	case refusal.Names("cache_control"):
+		return optCache
+	case len(b.Tools) > 0 && refusal.Names("expected `thinking`", "start with a thinking block", "begin with a thinking block"):
+		return optThinking
 	case b.Output.Format != nil && refusal.Names("schema", "format", "grammar"):
 		return optSchema
 	case b.Temperature != nil && refusal.Names("temperature"):
@@ -127,9 +131,4 @@ func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
 		return optSchema
 	}
 	return 0
-}
-
-type message struct {
-	Role    inference.Role `json:"role"`
-	Content string         `json:"content"`
 }

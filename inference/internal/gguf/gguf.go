@@ -39,6 +39,7 @@ func Read(path string) (Info, error) {
 		var part Info
 		part, err = readFile(parts[i])
 		info.Size += part.Size
+		info.Parameters += part.Parameters
 	}
 	if len(parts) > 1 && errors.Is(err, os.ErrNotExist) {
 		err = fmt.Errorf("%w; the model has %d parts, which must lie in one folder", err, len(parts))
@@ -98,7 +99,9 @@ func (r *reader) header() (info Info, need uint64) {
 	info, alignment := meta.info(), max(1, meta.number("general.alignment", 32))
 	var data uint64
 	for ; tensors > 0 && r.err == nil; tensors-- {
-		data = max(data, r.tensorEnd())
+		weights, end := r.tensor()
+		info.Parameters += weights
+		data = max(data, end)
 	}
 	if data == 0 {
 		return info, r.offset
@@ -106,7 +109,8 @@ func (r *reader) header() (info Info, need uint64) {
 	return info, (r.offset+alignment-1)/alignment*alignment + data
 }
 
-func (r *reader) tensorEnd() uint64 {
+// tensor reads a tensor's description, and returns its number of weights and the offset at which they end.
+func (r *reader) tensor() (weights int64, end uint64) {
 	const sane = 1 << 50
 	r.skip(r.uint(8))
 	elements := 1.0
@@ -122,7 +126,7 @@ func (r *reader) tensorEnd() uint64 {
 	if kind < uint64(len(blocks)) && blocks[kind].bytes > 0 {
 		b = blocks[kind]
 	}
-	return offset + uint64(elements)/b.elements*b.bytes
+	return int64(elements), offset + uint64(elements)/b.elements*b.bytes
 }
 
 type block struct{ elements, bytes uint64 }

@@ -17,12 +17,17 @@ type Info struct {
 	// Embedding models turn text into vectors and cannot chat. Pooled says that
 	// the file names the way to make one vector of a text's tokens.
 	Embedding, Pooled bool
+	// Parameters counts the weights, and TemplateHasTools says that the chat template writes tools and their calls.
+	// Peek gives neither.
+	Parameters       int64
+	TemplateHasTools bool
 }
 
 // metadata holds a scalar as a list of one, since many keys may also have a value a layer.
 type metadata struct {
-	texts   map[string]string
-	numbers map[string][]uint64
+	texts            map[string]string
+	numbers          map[string][]uint64
+	templateHasTools bool
 }
 
 const (
@@ -31,13 +36,15 @@ const (
 )
 
 func (r *reader) metadata(stopEarly bool) metadata {
-	m := metadata{map[string]string{}, map[string][]uint64{}}
+	m := metadata{texts: map[string]string{}, numbers: map[string][]uint64{}}
 	for pairs := r.count(); pairs > 0 && r.err == nil; pairs-- {
 		key, kind := r.text(), r.uint(4)
 		if stopEarly && strings.HasPrefix(key, "tokenizer.") && m.at("block_count", 0) > 0 {
 			break
 		}
 		switch {
+		case kind == typeString && (key == "tokenizer.chat_template" || key == "tokenizer.chat_template.tool_use"):
+			m.templateHasTools = r.templateHasTools() || m.templateHasTools
 		case strings.HasPrefix(key, "tokenizer.") || len(m.numbers) > maxKept:
 			r.skipValue(kind, 0)
 		case kind == typeString && slices.Contains([]string{"general.architecture", "general.name", "general.license"}, key):
@@ -47,6 +54,17 @@ func (r *reader) metadata(stopEarly bool) metadata {
 		}
 	}
 	return m
+}
+
+// templateHasTools reads a chat template. One that is too long to look at counts as having tools, and llama-server has the last word.
+func (r *reader) templateHasTools() bool {
+	length := r.uint(8)
+	if length > maxText {
+		r.skip(length)
+		return true
+	}
+	template := string(r.bytes(length))
+	return strings.Contains(template, "tools") && strings.Contains(template, "tool_calls")
 }
 
 // numbers reads a scalar or a short array of them, and skips anything else.
@@ -91,6 +109,7 @@ func (m metadata) info() Info {
 		Architecture: m.texts["general.architecture"], Name: m.texts["general.name"], Licence: m.texts["general.license"],
 		Quantisation: fileTypes[m.number("general.file_type", 1<<32)],
 		ContextSize:  int(m.at("context_length", 0)), Pooled: m.at("pooling_type", 0) > 0,
+		TemplateHasTools: m.templateHasTools,
 	}
 	encoder := strings.Contains(info.Architecture, "bert") || slices.Equal(m.own("attention.causal"), []uint64{0})
 	info.Embedding = info.Pooled || encoder || strings.Contains(strings.ToLower(info.Name), "embed")

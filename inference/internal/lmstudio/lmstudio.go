@@ -54,6 +54,7 @@ func (c *Client) Models(ctx context.Context) ([]service.Model, error) {
 				} `json:"config"`
 			} `json:"loaded_instances"`
 			Capabilities struct {
+				Tools     *bool `json:"trained_for_tool_use"`
 				Reasoning struct {
 					Allowed []string `json:"allowed_options"`
 				} `json:"reasoning"`
@@ -67,6 +68,7 @@ func (c *Client) Models(ctx context.Context) ([]service.Model, error) {
 	var models []service.Model
 	for _, m := range list.Models {
 		model := service.Model{ID: m.Key, Embeds: m.Type == "embedding", Efforts: []string{}}
+		model.NoTools = m.Capabilities.Tools != nil && !*m.Capabilities.Tools
 		if len(m.Instances) > 0 {
 			model.Loaded, model.ContextSize = true, m.Instances[0].Config.Context
 		}
@@ -90,6 +92,20 @@ func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(infe
 		return inference.Reply{}, err
 	}
 	return client.Chat(ctx, req, emit)
+}
+
+// LacksTools reports whether LM Studio says that the model was not trained for tools. It would then describe them in a
+// prompt of its own, which such a model follows less well than a grammar.
+func (c *Client) LacksTools(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, c.Endpoint.NextWait)
+	defer cancel()
+	// The request itself reports what is wrong with the list or the choice.
+	models, _ := c.Models(ctx)
+	id := c.Endpoint.Model
+	if id == profile.AutoModel {
+		id, _ = c.loaded(models, false)
+	}
+	return slices.ContainsFunc(models, func(m service.Model) bool { return m.ID == id && m.NoTools })
 }
 
 // Embed returns one vector a text, in their order.

@@ -32,6 +32,7 @@ type Client struct {
 	Unmasked bool
 
 	noSchema atomic.Bool
+	hasTools atomic.Bool
 }
 
 // relay gives the library's requests the endpoint's address, key and retries.
@@ -57,7 +58,7 @@ func library(e wire.Endpoint) *api.Client {
 }
 
 // Chat sends req and passes each piece of the reply to emit. The result holds
-// only the finish reason and the usage.
+// all but the text and the reasoning.
 func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(inference.Event)) (inference.Reply, error) {
 	if err := c.stayLocal(ctx); err != nil {
 		return inference.Reply{}, err
@@ -65,6 +66,19 @@ func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(infe
 	body := c.body(req)
 	reply, err := c.send(ctx, body, emit)
 	refusal, refused := errors.AsType[*wire.StatusError](err)
+	if refused && len(body.Tools) > 0 && refusal.RefusesTools() {
+		return reply, refusal.NoTools()
+	}
+	// The protocol cannot forbid calls. Leaving the tools out costs the prompt's cache, so that waits until a call has come.
+	if err == nil && req.AnswerNow && len(reply.Calls) > 0 {
+		emit(inference.Event{Kind: inference.EventRetract, Text: "the model called a tool instead of answering"})
+		spent := reply.Usage
+		body.Tools = nil
+		reply, err = c.send(ctx, body, emit)
+		reply.Usage.Prompt += spent.Prompt
+		reply.Usage.Completion += spent.Completion
+		return reply, err
+	}
 	if refused && !refusal.BlameEffort(c.Effort) && body.Format != nil && (refusal.Invalid() || refusal.Names("format", "schema", "grammar")) {
 		body.Format = nil
 		reply, err = c.send(ctx, body, emit)
@@ -75,9 +89,7 @@ func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(infe
 
 func (c *Client) body(req inference.Request) *api.ChatRequest {
 	b := &api.ChatRequest{Model: c.Endpoint.Model, Truncate: new(false), Options: map[string]any{}}
-	for _, m := range req.Messages {
-		b.Messages = append(b.Messages, api.Message{Role: string(m.Role), Content: m.Text()})
-	}
+	b.Messages, b.Tools = messages(req.Messages), tools(req.Tools)
 	if c.ContextSize > 0 {
 		b.Options["num_ctx"] = c.ContextSize
 	}
@@ -102,7 +114,12 @@ func (c *Client) body(req inference.Request) *api.ChatRequest {
 }
 
 func (c *Client) send(ctx context.Context, body *api.ChatRequest, emit func(inference.Event)) (reply inference.Reply, err error) {
-	err = c.Endpoint.Watch(ctx, emit, func(ctx context.Context, e wire.Endpoint, emit func(inference.Event)) error {
+	endpoint := c.Endpoint
+	if len(body.Tools) > 0 {
+		endpoint.NextWait = endpoint.FirstWait // Ollama is silent while the model writes a call
+	}
+	var gathered collector
+	err = endpoint.Watch(ctx, emit, func(ctx context.Context, e wire.Endpoint, emit func(inference.Event)) error {
 		speaker := wire.Speaker{Server: e.Server, Emit: emit}
 		var own error
 		err := library(e).Chat(ctx, body, func(part api.ChatResponse) error {
@@ -111,6 +128,9 @@ func (c *Client) send(ctx context.Context, body *api.ChatRequest, emit func(infe
 				reply.Usage = inference.Usage{Prompt: part.PromptEvalCount, Completion: part.EvalCount}
 			}
 			own = speaker.Say(part.Message.Thinking, part.Message.Content)
+			if own == nil && len(body.Tools) > 0 && !gathered.add(part.Message, emit) {
+				own = wire.TooLong(e.Server)
+			}
 			return own
 		})
 		if err == nil && reply.Finish == "" {
@@ -118,6 +138,9 @@ func (c *Client) send(ctx context.Context, body *api.ChatRequest, emit func(infe
 		}
 		return cmp.Or(own, c.explain(err))
 	})
+	if err == nil {
+		reply.Calls, reply.Thoughts = gathered.finish()
+	}
 	return reply, err
 }
 

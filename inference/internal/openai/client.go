@@ -38,6 +38,7 @@ type Client struct {
 
 	refused         atomic.Uint32 // options that this server is known to reject
 	longestReply    atomic.Int64  // in tokens, or zero while no limit is known
+	keepsTools      atomic.Bool   // see DropsTools
 	refusedThoughts wire.RefusedThoughts
 }
 

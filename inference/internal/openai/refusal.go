@@ -80,7 +80,7 @@ func (b requestBody) suspectInHistory(refusal *wire.StatusError) option {
 	switch {
 	case missing && refusal.Names("reasoning_content"):
 		return optMissingReasoning
-	case !b.any(func(m message) bool { return len(m.ToolCalls) > 0 }):
+	case !slices.ContainsFunc(b.Messages, func(m message) bool { return len(m.ToolCalls) > 0 }):
 		return 0
 	case missing && refusal.Names("thought_signature", "thought signature"):
 		return optMissingSignature
@@ -94,15 +94,6 @@ func (b requestBody) suspectInHistory(refusal *wire.StatusError) option {
 		return optNullContent
 	}
 	return 0
-}
-
-func (b requestBody) any(match func(message) bool) bool {
-	return slices.ContainsFunc(b.Messages, match)
-}
-
-// refusesSignature reports whether the server found a signed thought invalid.
-func refusesSignature(refusal *wire.StatusError) bool {
-	return refusal.Invalid() && refusal.Names("signature", "encrypted") && !refusal.Names("missing")
 }
 
 // commonReply is a number of reply tokens that nearly every model allows.
@@ -175,7 +166,7 @@ func (c *Client) adapt(a *attempt, sent requestBody, err error) bool {
 	if !refused {
 		return false
 	}
-	if len(a.Tools) > 0 && !a.unsigned && refusesSignature(refusal) {
+	if len(a.Tools) > 0 && !a.unsigned && refusal.RefusesSignature() {
 		c.refusedThoughts.Add(a.Messages)
 		a.unsigned = true
 		return true

@@ -96,7 +96,7 @@ func read(from wire.Endpoint, body io.Reader, offered bool, emit func(inference.
 		err = fmt.Errorf("%s sent no chat reply; check that the URL is an OpenAI-compatible base URL, which usually ends in /v1", from.Server)
 	case ending != wire.Whole && r.reply.Finish == "":
 		err = from.Cut()
-	case offered && len(r.calls.all) > 0:
+	case offered:
 		calls, signatures := r.calls.finish()
 		r.reply.Calls, r.reply.Thoughts = calls, append(r.thoughts.finish(), signatures...)
 	case !r.speaker.Answered:

@@ -50,6 +50,11 @@ func (s *Splitter) Write(e inference.Event) {
 		s.advance()
 	case inference.EventReasoning:
 		s.reason(e.Text)
+	case inference.EventRetract:
+		s.text.Reset()
+		s.take(len(s.pending))
+		s.state = starting
+		s.emit(e)
 	default:
 		s.emit(e)
 	}

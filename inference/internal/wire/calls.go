@@ -132,11 +132,17 @@ var noToolsWords = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		quote = "[\"'`\\\\]*"
 		tools = quote + `\b(tools|tool[ _-]?(use|calls?|calling)|functions|function[ _-]?(calls?|calling))\b` + quote
+		// noIndex keeps out a path into one tool, such as tools[0].strict.
+		noIndex = `($|[^.\[]|\.( |$))`
 	)
 	return regexp.MustCompile(`(?i)` + strings.Join([]string{
-		`(not|n't|cannot|no endpoints found that) (currently |yet )?(support|accept|take|allow|use)s? (the |native |parameters?:? \[?)*` + tools + `($|[^.\[]|\.( |$))`,
-		tools + `( param(eter)?| field| feature)?( is| are)? (currently )?(not (currently |yet )?(support|enabled|available|allowed|implemented)|unsupported|disabled)`,
-		`(unsupported|unknown|unrecognized|unexpected|extra)( request)? (param(eter)?|field|argument|key|property)s?( supplied)?:? (tool_choice, )?` + quote + `tools\b($|[^.\[]|\.( |$))`,
+		`(not|n't|cannot|no endpoints found that) (currently |yet )?(support|accept|take|allow|use)s? ` +
+			`(the |native |parameters?:? \[?)*` + tools + noIndex,
+		tools + `( param(eter)?| field| feature)?( is| are)? (currently )?` +
+			`(not (currently |yet )?(support|enabled|available|allowed|implemented)|unsupported|disabled)`,
+		`(unsupported|unknown|unrecognized|unexpected|extra)( request)? (param(eter)?|field|argument|key|property)s?( supplied)?:? (tool_choice, )?` +
+			quote + `tools\b` + noIndex,
+		`tools with \w+ (is|are) not supported`,
 		`no support for ` + tools,
 		`"loc": ?\["body", ?"tools"\]`,
 		`requires --jinja|--enable-auto-tool-choice|--tool-call-parser`,

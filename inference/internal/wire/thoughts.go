@@ -31,3 +31,8 @@ func (r *RefusedThoughts) Has(thought inference.Reasoning) bool {
 	_, refused := r.hashes.Load(maphash.Bytes(thoughtSeed, thought.Opaque))
 	return refused
 }
+
+// RefusesSignature reports whether the server found a signed thought invalid or changed.
+func (e *StatusError) RefusesSignature() bool {
+	return e.Invalid() && e.Names("signature", "encrypted", "cannot be modified", "invalid `data`") && !e.Names("missing")
+}

@@ -1,0 +1,43 @@
+package gateway
+
+import (
+	"context"
+
+	"hearth/inference"
+)
+
+// minToolParameters is the size from which a model does better with its own tool calls than under a grammar.
+const minToolParameters = 3_000_000_000
+
+// suitsTools reports whether the model's file promises good tool calls. It reads the file's header once.
+func (l *local) suitsTools() bool {
+	if known := l.toolsSuit.Load(); known != nil {
+		return *known
+	}
+	model, err := l.profiles.Model(l.model)
+	if err != nil {
+		return false
+	}
+	info, err := model.Read()
+	if err != nil {
+		return false // the request itself reports what is wrong
+	}
+	suits := info.TemplateHasTools && info.Parameters >= minToolParameters
+	l.toolsSuit.Store(&suits)
+	return suits
+}
+
+// lacksTools is false, since only a running server knows. See checkTemplate.
+func (l *local) lacksTools(context.Context) bool { return false }
+
+// checkTemplate fails with inference.ErrNoTools if the running server would drop req's tools.
+func (l *local) checkTemplate(ctx context.Context, s session, req inference.Request) error {
+	if len(req.Tools) == 0 || l.toolsChecked.Load() {
+		return nil
+	}
+	if s.client.DropsTools(ctx) {
+		return inference.ErrNoTools
+	}
+	l.toolsChecked.Store(ctx.Err() == nil)
+	return nil
+}
