@@ -1,9 +1,11 @@
 package mask
 
 import (
+	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"hearth/store/policy"
@@ -88,7 +90,11 @@ func (m *Masker) learnItem(item Item) {
 			return value
 		})
 	}
-	if item.Format != Schema {
+	switch {
+	case item.Format == Schema:
+	case item.isObject():
+		m.known().learn(item.Text, findByField(item.Text))
+	default:
 		m.Learn(item.Text)
 	}
 }
@@ -99,10 +105,41 @@ func (m *Masker) maskItem(item Item) *batchEntry {
 	if item.Format != Plain {
 		text = own.JSON(text)
 	}
-	if item.Format != Schema {
+	switch {
+	case item.Format == Schema:
+	case item.isObject():
+		text = own.replace(text, text, nil, own.withKnown(findByField(text), text), func(string) string { return Placeholder })
+	default:
 		text = own.Text(text)
 	}
 	return &batchEntry{masked: text, count: own.Count, values: own.values}
+}
+
+func (item Item) isObject() bool { return item.Format == Arguments && json.Valid([]byte(item.Text)) }
+
+// findByField returns the secrets of valid JSON that its structure gives away, as in {"password": "…"}. Those inside
+// a value are left to its decoded form: read with its escapes, a secret would seem to run on over the next lines.
+func findByField(text string) []span {
+	spans := find(text)
+	if len(spans) == 0 {
+		return nil
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	var kept []span
+	for done := 0; len(spans) > 0; {
+		start, end := nextJSONString(text[done:])
+		if start < 0 {
+			break
+		}
+		start, done = done+start, done+end
+		isName := strings.HasPrefix(text[done:], ":")
+		for ; len(spans) > 0 && spans[0].start < done; spans = spans[1:] {
+			if isName || spans[0].start <= start+1 {
+				kept = append(kept, spans[0])
+			}
+		}
+	}
+	return append(kept, spans...)
 }
 
 // validate empties the cache unless m masks just what the masker that filled it did.

@@ -78,9 +78,12 @@ func (m *Masker) known() *Known {
 }
 
 // secrets returns every secret of s. The spans may overlap, and are in no order.
-func (m *Masker) secrets(s string) []span {
+func (m *Masker) secrets(s string) []span { return m.withKnown(find(s), s) }
+
+// withKnown learns the secrets that were recognised in s, and adds those that are known by their value or a pattern.
+func (m *Masker) withKnown(recognised []span, s string) []span {
 	// A shared secret that has turned up stays known to the conversation, also after the vault is locked.
-	spans := m.Shared.appendMatches(find(s), s)
+	spans := m.Shared.appendMatches(recognised, s)
 	m.known().learn(s, spans)
 	spans = m.Known.appendMatches(spans, s)
 	if m.Pattern != nil {

@@ -106,8 +106,11 @@ func fewerTokens(err error, asked int) (limit int, tooMany bool) {
 	}
 	// vLLM and OpenRouter count the reply's limit against the context, although the prompt alone may fit.
 	if overflow, ok := errors.AsType[*wire.OverflowError](err); ok {
-		return 0, slices.Contains(numbers(overflow.Said), asked) && overflow.Cause.ContextSize != asked ||
-			strings.Contains(overflow.Said, "max_tokens")
+		mentions := strings.Count(overflow.Said, strconv.Itoa(asked))
+		if overflow.Cause.ContextSize == asked {
+			mentions--
+		}
+		return 0, mentions > 0 && slices.Contains(numbers(overflow.Said), asked) || strings.Contains(overflow.Said, "max_tokens")
 	}
 	refusal, ok := errors.AsType[*wire.StatusError](err)
 	if !ok || refusal.Status == http.StatusTooManyRequests {

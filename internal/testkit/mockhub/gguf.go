@@ -33,3 +33,15 @@ func Model(architecture string, keys map[string]uint32) []byte {
 	}
 	return b
 }
+
+// ChatModelHeader returns the start of a model file with a chat template, and the size that the whole file must have.
+func ChatModelHeader(template string, parameters uint64) (header []byte, size int64) {
+	const ternary = 34 // the smallest type of weights
+	le := binary.LittleEndian
+	text := func(b []byte, s string) []byte { return append(le.AppendUint64(b, uint64(len(s))), s...) }
+	b := le.AppendUint64(le.AppendUint64(le.AppendUint32([]byte("GGUF"), 3), 1), 1) // version, tensors, pairs
+	b = text(le.AppendUint32(text(b, "tokenizer.chat_template"), 8), template)
+	b = le.AppendUint64(le.AppendUint32(text(b, "weight"), 1), parameters)
+	b = le.AppendUint64(le.AppendUint32(b, ternary), 0)
+	return b, int64(len(b)) + int64(parameters/4)
+}

@@ -2,6 +2,9 @@ package realmodel
 
 import (
 	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,4 +67,18 @@ func Ollama(t testing.TB) string {
 		}
 	}
 	return "http://" + string(address)
+}
+
+// AddOllamaModel gives the server at address a copy of "small" with another template.
+func AddOllamaModel(t testing.TB, address, name, template string) {
+	t.Helper()
+	body, _ := json.Marshal(map[string]string{"model": name, "from": "small", "template": template}) // strings always have a JSON form
+	created, err := http.Post(address+"/api/create", "application/json", bytes.NewReader(body))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer created.Body.Close()
+	if said, _ := io.ReadAll(created.Body); !bytes.Contains(said, []byte(`"success"`)) {
+		t.Fatalf("create %s: %s", name, said)
+	}
 }
