@@ -2,7 +2,7 @@ package mask
 
 import "strings"
 
-// site is the left side of an assignment.
+// site is a name, and where it stands.
 type site struct {
 	name      string
 	before    byte // what stands in front of the name
@@ -10,33 +10,35 @@ type site struct {
 	nameStart int
 }
 
-func siteBefore(s string, i int) site {
-	end := skipBack(s, i, blank)
-	for n := 0; n < 3 && oneOf(byteAt(s, end-1), `"'\]`); n++ {
-		end--
-	}
-	start := skipBack(s, end, nameByte)
-	return site{
-		name: s[start:end], before: byteAt(s, start-1), nameStart: start,
-		ownLine: is(byteAt(s, skipBack(s, start, blank|joiner)-1), eol),
-	}
+func siteOf(s string, name span) site {
+	return site{name: name.in(s), before: byteAt(s, name.start-1), nameStart: name.start, ownLine: startsLine(s, name.start)}
 }
 
-// assignment recognises the value after the = or : or > at i.
-func assignment(s string, i int) span {
-	at, op := siteBefore(s, i), s[i]
-	if at.name == "" {
-		return span{}
+// startsLine reports whether only indentation stands before i, or what a list, a diff or grep -n adds.
+func startsLine(s string, i int) bool {
+	i = skipBack(s, i, blank|joiner)
+	if byteAt(s, i-1) == '+' {
+		i--
 	}
-	k, from := at.kind(s, op), i+1
-	if k == ordinary {
-		return span{}
+	if byteAt(s, i-1) == ':' && is(byteAt(s, i-2), digit) {
+		i = skipBack(s, i-1, opaque)
+		if byteAt(s, i-1) == ':' && !is(byteAt(s, i-2), digit) {
+			i = skipBack(s, i-1, opaque)
+		}
 	}
+	return is(byteAt(s, i-1), eol)
+}
+
+// assignment recognises the value after the = or : at i.
+func assignment(s string, at site, k kind, i int) span {
+	op, from := s[i], i+1
 	switch next := byteAt(s, from); {
-	case op == '>':
-		return element(s, at, k, from)
-	case op == ':' && (at.before == '/' || next == ':'), op == '=' && next == '=':
+	case op == ':' && next == ':' && byteAt(s, from+1) == ' ': // LDIF's base64
+		from++
+	case op == ':' && (at.before == '/' && !is(byteAt(s, at.nameStart-2), blank) || next == ':'), op == '=' && oneOf(next, "=~"):
 		return span{} // a file name in a message, a C++ scope, a comparison
+	case op == ':' && at.before == ':' && follows(s, i, "arn:"):
+		return span{}
 	case op == ':' && strings.HasSuffix(s[:at.nameStart], "${") && (next == '?' || strings.HasPrefix(s[from:], "-}")):
 		return span{} // the shell's message for a variable that is not set, or an empty default
 	case op == ':' && next == '=', op == '=' && next == '>':
@@ -47,11 +49,33 @@ func assignment(s string, i int) span {
 	if op == '=' && spaced && from == i+1 && !is(s[i-1], blank) && !at.ownLine {
 		return span{} // NAME= followed by the next word
 	}
-	switch k {
-	case ifRandom:
-		return randomValue(s, start)
-	case credential, cookie:
+	if op == ':' && (at.name == "passwd" || at.name == "PASS") || at.name == "PWD" && at.before != ';' {
+		k = ifPassword // nsswitch.conf, a test's result, the shell's folder
+		if oneOf(byteAt(s, start), "/~") || startsWithAny(s[start:], "test") {
+			return span{}
+		}
+	}
+	insideQuotes := oneOf(at.before, `"'`) && i == at.nameStart+len(at.name)
+	if op == ':' && !spaced && !at.ownLine && !oneOf(at.before, `"'`) && is(s[i-1], digit) {
+		k = min(k, ifPassword) // a package and its architecture
+	}
+	switch c := byteAt(s, start); {
+	case insideQuotes && c == at.before && (is(byteAt(s, start+1), blank|eol) || oneOf(s[start+1], ",)")):
+		return span{} // a prompt
+	case c == '<' && strings.Contains(restOfLine(s, start), " ") && strings.Contains(restOfLine(s, start), ">") && !looksStrong(near(s, start+1, 8)):
+		return span{} // <a remark>
+	case c == '{' && (is(byteAt(s, start+1), blank|eol) || s[start+1] == '"'):
+		return laterField(s, k, start)
+	case c == '[' && oneOf(byteAt(s, start+1), `"'`):
+		return lastLiteral(s, min(k, ifPassword), start)
+	case op == ':' && is(c, eol):
+		return valueBelow(s, at, k, start)
+	case k == credential, k == cookie:
 		return headerValue(s, at, k, start)
+	case op == ':' && oneOf(byteAt(s, start), "|>") && is(byteAt(s, skip(s, start+1, joiner|sign)), eol):
+		return accepted(s, k, indented(s, at, start))
+	case k != secret:
+		return doubtfulValue(s, k, start)
 	}
 	if end := typeEnd(s, start); op == ':' && end > start {
 		if !strings.HasPrefix(s[end:], " = ") {
@@ -59,64 +83,74 @@ func assignment(s string, i int) span {
 		}
 		start = end + len(" = ")
 	}
-	if isExpression(s, at, start) {
+	if oneOf(byteAt(s, start), "bruN@") && oneOf(byteAt(s, start+1), `"'`) { // a string's prefix
+		start++
+	}
+	if isExpression(s, at, start) || isMessage(s, at, op, start) {
 		return span{}
 	}
-	if op == ':' && oneOf(byteAt(s, start), "|>") && is(byteAt(s, skip(s, start+1, joiner)), eol) {
-		return indented(s, at, start)
-	}
-	if op == ':' && !at.ownLine && isWord(s, start) && equalsAny(at.name, "token", "secret") {
-		return span{} // a sentence: "unexpected token: newline"
-	}
-	return value(s, at, start, spaced && at.ownLine)
+	return value(s, at, start, at.ownLine && (spaced || op == '=' && !startsCommand(s, start)))
 }
 
-// kind adds what the surroundings say to what the name says.
-func (at site) kind(s string, op byte) kind {
+// isMessage reports whether the bare value at start is words or a count, as in "token: 401 Unauthorized" and "pass=12".
+func isMessage(s string, at site, op byte, start int) bool {
+	line := near(s, start, 64)
+	vague := endsWithAny(at.name, "token", "secret", "cookie") || equalsAny(at.name, "pass")
+	if figure, _ := word(s, start); vague && isFigure(figure.in(s)) {
+		return true
+	}
+	first := line[:skip(line, 0, alnum)]
+	rest := line[len(first):]
+	if first == "" || !is(byteAt(rest, 0), blank|eol) && !(oneOf(rest[0], ",.;:)}") && is(byteAt(rest, 1), blank|eol)) {
+		return false
+	}
+	goesOn := byteAt(rest, 0) == ' ' && is(byteAt(rest, 1), letter)
 	switch {
-	case op == ':' && at.name == "passwd":
-		return ifRandom // nsswitch.conf, or a message from passwd(1)
-	case op == '=' && (equalsAny(at.name, "pass") || at.before == ';' && equalsAny(at.name, "pwd") && !strings.HasPrefix(s[at.nameStart+3:], "=/")):
-		return secret
-	case op != '>' && equalsAny(at.name, "value"):
-		return kindOf(at.pairedName(s))
+	case isNumber(first):
+		return len(first) <= 4 && op == ':' && goesOn
+	case isStatus(first):
+		return op == ':' && !hasPassword(restOfLine(s, start)) || !goesOn && len(first) > 3
+	case op == ':' && !at.ownLine && !oneOf(at.before, `"'`) && len(first) < 12 && skip(first, 1, lower) == len(first):
+		return equalsAny(at.name, "token", "secret", "pass") || goesOn && !strings.Contains(rest, ":") && !hasPassword(rest)
 	}
-	return kindOf(at.name)
+	return false
 }
 
-// pairedName returns the name that stands before a field called value, as
-// Kubernetes, ECS and .NET write their settings.
-func (at site) pairedName(s string) string {
-	end := at.nameStart
-	if at.before == '"' {
-		end--
-	}
-	if end = skipBack(s, end, blank|eol); byteAt(s, end-1) == ',' {
-		end--
-	}
-	paired := siteBefore(s, end)
-	if end = paired.nameStart; oneOf(paired.before, `"'`) {
-		end--
-	}
-	if end = skipBack(s, end, blank); oneOf(byteAt(s, end-1), ":=") && equalsAny(siteBefore(s, end-1).name, "name", "key") {
-		return paired.name
-	}
-	return ""
+// isFigure reports whether text is a count, a share, a duration or a version.
+func isFigure(text string) bool {
+	text = strings.TrimRight(strings.TrimLeft(text, "^~"), "%smhd")
+	return text != "" && skip(text, 0, digit|dot) == len(text) && (len(text) <= 5 || strings.Contains(text, "."))
 }
 
-func isWord(s string, i int) bool {
-	end := skip(s, i, lower)
-	return end-i < 12 && is(byteAt(s, end), blank|eol)
+func hasPassword(text string) bool {
+	for field := range strings.FieldsSeq(text) {
+		if looksStrong(field) {
+			return true
+		}
+	}
+	return false
 }
 
-// value returns the quoted or bare value at start. A bare one ends at a space,
-// unless it may fill the line.
+var isCommonProgram = wordSet(`psql pg_dump pg_dumpall pg_restore pg_basebackup mysql mysqldump mariadb docker podman make npm npx yarn node
+	python python3 go cargo bundle rails php java bash sh sudo env exec ssh sshpass restic borg terraform ansible-playbook kubectl helm
+	aws gh git curl redis-cli vault`)
+
+// startsCommand reports whether a command follows the word at i. In an environment file, the value is the whole line instead.
+func startsCommand(s string, i int) bool {
+	line := restOfLine(s, i)
+	rest := line[skip(line, skip(line, 0, visible), blank):]
+	next := rest[:skip(rest, 0, visible)]
+	return isCommonProgram(next) || strings.ContainsAny(next, "=/") || strings.Contains(line, " -") || strings.Contains(line, "; ") ||
+		strings.Contains(rest, "&&") || strings.Contains(rest, "| ") || strings.HasSuffix(line, `\`) || strings.HasPrefix(line, "$")
+}
+
+// value returns the quoted or bare value at start. A bare one ends at a space, unless it may fill the line.
 func value(s string, at site, start int, fillsLine bool) span {
 	v, isQuoted := quoted(s, start)
 	if !isQuoted {
 		v = span{start, bareEnd(s, at, start, fillsLine)}
 	}
-	if harmless(s[v.start:v.end]) {
+	if harmless(v.in(s)) {
 		return span{}
 	}
 	return v
@@ -126,9 +160,13 @@ func bareEnd(s string, at site, start int, fillsLine bool) int {
 	end := start
 	for ; end < len(s) && !is(s[end], eol); end++ {
 		c, next := s[end], byteAt(s, end+1)
+		if is(c, opaque) {
+			continue
+		}
 		if is(c, blank) && (!fillsLine || next == '#') ||
-			c == '&' && oneOf(at.before, "?&") || c == ';' && at.before == ';' ||
-			oneOf(c, `"'`) && !at.ownLine && (is(next, blank|eol) || oneOf(next, ",;)]}")) {
+			c == '&' && oneOf(at.before, "?&") || c == ';' && at.before == ';' || c == '<' && next == '/' ||
+			c == ',' && next == '"' && at.before == '"' ||
+			oneOf(c, `"'`) && !at.ownLine && (is(next, blank|eol) || oneOf(next, ",;)]}/>")) {
 			break
 		}
 	}
@@ -139,45 +177,30 @@ func bareEnd(s string, at site, start int, fillsLine bool) int {
 	return start + len(bare)
 }
 
-// quoted returns the inside of the string that opens at i, to the end of the
-// line if it never closes. The quotes may be escaped, as in JSON inside JSON.
-func quoted(s string, i int) (inside span, ok bool) {
-	quote := near(s, i, 1)
-	switch {
-	case strings.HasPrefix(s[i:], `\"`):
-		quote = `\"`
-	case strings.HasPrefix(s[i:], `"""`), strings.HasPrefix(s[i:], "'''"):
-		quote = s[i : i+3]
-	case quote != `"` && quote != `'`:
-		return span{}, false
+// doubtfulValue returns the value at start if it looks as k demands. It may be a login, or the first of a list.
+func doubtfulValue(s string, k kind, start int) span {
+	if oneOf(byteAt(s, start), "([") {
+		return lastLiteral(s, k, start)
 	}
-	start := i + len(quote)
-	end := start
-	for ; end < len(s) && !is(s[end], eol) && !strings.HasPrefix(s[end:], quote); end++ {
-		if s[end] == '\\' && !is(byteAt(s, end+1), eol) {
-			end++
-		}
+	v, isQuoted := word(s, start)
+	if i := strings.IndexAny(v.in(s), "&;"); !isQuoted && i > 0 && strings.Contains(v.in(s)[i:], "=") {
+		v.end = v.start + i // the next parameter
 	}
-	return span{start, end}, true
-}
-
-// randomValue takes one long generated word, but no path, UUID or git hash.
-func randomValue(s string, start int) span {
-	if oneOf(byteAt(s, start), `"'`) {
-		start++
+	if strings.HasPrefix(v.in(s), "base64:") {
+		v.start += len("base64:")
 	}
-	if strings.HasPrefix(s[start:], "base64:") {
-		start += len("base64:")
-	}
-	head := near(s, start, 65)
-	head = head[:skip(head, 0, base64Std|joiner)]
-	uuid := len(head) == 36 && strings.Count(head, "-") == 4
-	hash := (len(head) == 40 || len(head) == 64) && strings.Trim(head, "0123456789abcdef") == ""
-	if len(head) < 16 || head[0] == '/' || uuid || hash || !looksRandom(head) {
+	if !v.found() || harmless(v.in(s)) || isDigest(v.in(s)) && k == ifGenerated || startsWithAny(v.in(s), "sha256:") {
 		return span{}
 	}
-	return span{start, skip(s, start, opaque)}
+	if user := skip(s, v.start, lower|digit|joiner); user < v.end && user-v.start >= 3 && oneOf(s[user], ":/%") {
+		if password := (span{user + 1, v.end}); k == ifPassword || s[user] == ':' && looksStrong(password.in(s)) {
+			return accepted(s, ifPassword, password)
+		}
+	}
+	return accepted(s, k, v)
 }
+
+var isScheme = wordSet(`bearer basic token digest negotiate ntlm apikey bot key splunk ssws oauth`)
 
 func headerValue(s string, at site, k kind, start int) span {
 	if byteAt(s, start) == 'f' && oneOf(byteAt(s, start+1), `"'`) {
@@ -187,41 +210,49 @@ func headerValue(s string, at site, k kind, start int) span {
 	if isQuoted {
 		start = v.start
 	}
-	if end := skip(s, start, letter); k == credential && equalsAny(s[start:end], "bearer", "basic", "token", "digest", "negotiate", "ntlm", "apikey", "bot") {
+	end := skip(s, start, letter)
+	switch {
+	case k == credential && isScheme(s[start:end]) && !is(byteAt(s, end), nameByte):
 		start = skip(s, end, blank)
-	} else if isWord(s, start) {
+	case end-start < 12 && skip(s, start, lower) == end && is(byteAt(s, end), blank|eol), isStatus(s[start:end]) && byteAt(s, end) != '=':
 		return span{} // a sentence: "authorization: denied"
+	case !isQuoted && isExpression(s, at, start), isQuoted && isFigure(v.in(s)):
+		return span{}
 	}
 	if !isQuoted {
 		return value(s, at, start, k == cookie || at.ownLine)
 	}
-	if harmless(s[start:v.end]) {
+	if start > v.end || harmless(s[start:v.end]) {
 		return span{}
 	}
 	return span{start, v.end}
 }
 
-// element returns the text of <password>…</password>.
-func element(s string, at site, k kind, start int) span {
-	if at.before != '<' || k != secret {
+// valueBelow returns a YAML value that stands alone on the line after its name.
+func valueBelow(s string, at site, k kind, i int) span {
+	line := skip(s, i, eol)
+	start := skip(s, line, blank)
+	if strings.HasPrefix(s[start:], "- ") {
+		start += len("- ")
+	}
+	if at.ownLine && start > line && strings.HasPrefix(s[start:], "value:") {
+		return fieldValue(s, k, start+len("value"))
+	}
+	v, _ := word(s, start)
+	if !at.ownLine || start == line || !v.found() || !endsLine(s, v.end) || s[v.end-1] == ':' || !looksStrong(v.in(s)) {
 		return span{}
 	}
-	n := strings.IndexAny(near(s, start, 1024), "<\n")
-	if n < 0 || !strings.HasPrefix(s[start+n:], "</") || harmless(s[start:start+n]) {
-		return span{}
-	}
-	return span{start, start + n}
+	return v
 }
 
 // indented returns the lines of the YAML block whose indicator is at i.
-func indented(s string, at site, i int) span {
+func indented(s string, at site, i int) (block span) {
 	depth := at.nameStart - skipBack(s, at.nameStart, blank|joiner)
-	var block span
 	for i = skip(s, i, visible); ; {
 		line := skip(s, i, eol)
 		text := skip(s, line, blank)
 		if text-line <= depth {
-			break
+			return block
 		}
 		i = skip(s, text, visible|blank)
 		if !block.found() {
@@ -229,8 +260,4 @@ func indented(s string, at site, i int) span {
 		}
 		block.end = i
 	}
-	if harmless(s[block.start:block.end]) {
-		return span{}
-	}
-	return block
 }

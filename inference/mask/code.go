@@ -2,34 +2,84 @@ package mask
 
 import "strings"
 
+var (
+	// isHolder has the objects whose fields a program takes a secret from.
+	isHolder = wordSet(`self this req request body form data user var local module process env config cfg conf settings args opts options
+		params props state ctx response res resp payload credentials creds random_password`)
+	isCodeWord = wordSet(`new await func function lambda async yield typeof not match if`)
+	isTypeName = wordSet(`str string bytes int integer bool boolean any text varchar char secretstr secretstring securestring optional option
+		union annotated mapped classvar final list dict vec secret token object number buffer charsequence`)
+)
+
 // isExpression reports whether the bare value at start is program text that
 // computes a secret and holds none, as in token = lexer.next(). In doubt it is not.
 func isExpression(s string, at site, start int) bool {
-	if !is(byteAt(s, start), letter) {
+	line := restOfLine(s, start)
+	spaced := is(byteAt(s, start-1), blank)
+	if spaced && oneOf(byteAt(line, 0), "&*$") {
+		line = line[1:]
+	}
+	if !is(byteAt(line, 0), letter) && byteAt(line, 0) != '_' || len(line) > 256 {
 		return false
 	}
-	line := near(s, start, 256)
-	if line = line[:skip(line, 0, visible|blank)]; len(line) < 256 && readsSecret(at, line) {
+	if readsSecret(at, line) {
 		return true
-	} else if !is(byteAt(s, start-1), blank) {
-		return false
 	}
 	head := line[:skip(line, 0, nameByte)]
+	if strings.HasPrefix(line[len(head)-1:], "->") {
+		head = head[:len(head)-1]
+	}
 	rest := line[len(head):]
-	if strings.Contains(head, "-") || len(line) == 256 {
+	object, field, hasField := strings.Cut(head, ".")
+	isName := skip(head, 0, letter|dot|joiner) == len(head) && !strings.Contains(head, "-") && classChanges(head) <= len(head)/2
+	ends := strings.Trim(rest, " ,;)}") == "" || strings.HasPrefix(rest, ", ")
+	switch {
+	case isName && hasField && isHolder(object) && field != "" && ends:
+		return true
+	case !spaced:
+		return isName && at.before != ';' && (rest == "," || rest == ")" || strings.HasPrefix(rest, ", ")) &&
+			(namesASecret(head) || equalsAny(head, at.name, "pw", "pwd"))
+	case strings.Contains(head, "-"):
 		return false
-	}
-	if strings.ContainsAny(rest, "\"'`") {
-		// Only the name of a variable may stand in quotes: os.Getenv("API_KEY").
-		return strings.Contains(strings.ToLower(head), "env") && strings.Trim(rest, "()[];, ") != "" &&
-			strings.Trim(strings.Trim(rest, "()[];, "), `"'_ABCDEFGHIJKLMNOPQRSTUVWXYZ`) == ""
-	}
-	if strings.HasPrefix(at.name, "self.") || strings.HasPrefix(at.name, "this.") || strings.HasPrefix(head, "process.env.") {
+	case isName && ends && len(head) < 12 && equalsAny(at.name, "token") && (!at.ownLine || rest != "" || strings.HasPrefix(s[at.nameStart+5:], " =")):
+		return true // a parser's token; no real one is so short
+	case head == "f" && strings.Contains(rest, "{"):
+		return true
+	case strings.ContainsAny(rest, "\"'`"):
+		return (isCodeWord(head) || oneOf(rest[0], "([-")) && literalsAreLabels(head, rest)
+	case strings.HasPrefix(at.name, "self."), strings.HasPrefix(at.name, "this."), strings.HasPrefix(head, "process.env."):
+		return true
+	case isCodeWord(head) && byteAt(rest, 0) == ' ', strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "->"):
+		return true
+	case isName && strings.HasSuffix(s[:start], ":= ") && at.name != strings.ToUpper(at.name):
+		return true
+	case isName && rest != "" && ends && (namesASecret(head) || equalsAny(head, at.name) || hasField):
 		return true
 	}
 	// Summer(2024) and pass(word)1 are passwords.
-	named := strings.ContainsAny(head, "._") || is(head[0], lower) && skip(head, 0, letter) == len(head)
-	return named && oneOf(byteAt(rest, 0), "([") && !is(byteAt(rest, 1), digit) && oneOf(rest[len(rest)-1], ")];,(")
+	named := strings.ContainsAny(head, "._") || isName && (is(head[0], lower) || namesASecret(head))
+	return named && oneOf(byteAt(rest, 0), "([") && (!is(byteAt(rest, 1), digit) || strings.ContainsAny(head, "._") || rest[0] == '[') &&
+		oneOf(rest[len(rest)-1], ")];,({")
+}
+
+// literalsAreLabels reports whether the strings in a call only name a secret or ask for it, as in form.get("password").
+func literalsAreLabels(function, arguments string) bool {
+	_, verb := lastWord(function)
+	fetches := arguments[0] == '[' || equalsAny(verb, "get", "getenv", "env", "fetch", "lookup", "file", "open", "split", "var", "header")
+	for i, first := 0, true; i < len(arguments); i++ {
+		literal, ok := quoted(arguments, i)
+		if !ok {
+			continue
+		}
+		text := literal.in(arguments)
+		isLabel := len(text) < 3 || first && fetches || strings.HasSuffix(text, " ") || isPath(text) || equalsAny(text, "utf-8", "utf8", "hex") ||
+			skip(text, 0, letter|joiner|dot) == len(text) && kindOf(text) != ordinary && first
+		if !isLabel {
+			return false
+		}
+		i, first = literal.end, false
+	}
+	return true
 }
 
 // isScrap reports whether value is a piece of a program's message: a verb as in
@@ -40,29 +90,84 @@ func isScrap(value string) bool {
 		strings.HasPrefix(value, ", ") || strings.HasPrefix(value, " + ") || oneOf(value[0], "),") && strings.Trim(value, "),;:") == ""
 }
 
-// typeEnd returns the end of the type at i in password: string, or else i.
+// typeEnd returns the end of the type at i, as in password: Optional[str], or else i.
 func typeEnd(s string, i int) int {
-	for _, name := range [...]string{"str", "string", "String", "&str"} {
-		if end := i + len(name); strings.HasPrefix(s[i:], name) && (is(byteAt(s, end), eol) || oneOf(s[end], ",;)") || strings.HasPrefix(s[end:], " = ")) {
-			return end
+	line := near(s, i, lookBehind)
+	end := 0
+	for depth := 0; end < len(line); end++ {
+		switch c := line[end]; {
+		case oneOf(c, "[<("):
+			depth++
+		case depth > 0 && oneOf(c, "]>)"):
+			depth--
+		case strings.HasPrefix(line[end:], " | "):
+			end += len(" |")
+		case is(c, eol), depth == 0 && !is(c, letter|dot) && !oneOf(c, "&*?"):
+			return i + typeLength(line, end)
 		}
 	}
-	return i
+	return i + typeLength(line, end)
 }
 
-// definition recognises the value in define('DB_PASSWORD', '…') and
-// Setenv("API_KEY", "…"), by the bracket at i.
-func definition(s string, i int) span {
-	if !strings.HasSuffix(s[:i], "define") && !strings.HasSuffix(s[:i], "etenv") {
+func typeLength(line string, end int) int {
+	name := strings.TrimLeft(line[:end], "&*")
+	name = name[:skip(name, 0, letter)]
+	assigned := strings.HasPrefix(line[end:], " = ")
+	// Alone on its line, "secret" or "token" is more likely a bad password.
+	doubtful := equalsAny(name, "secret", "token") && (name == line[:end] && is(byteAt(line, end), eol) || is(name[0], lower))
+	if assigned || isTypeName(name) && !doubtful && (is(byteAt(line, end), eol) || oneOf(line[end], ",;)") || strings.HasPrefix(line[end:], " {")) {
+		return end
+	}
+	return 0
+}
+
+// callArgument recognises the literal in setPassword("…") and PASSWORD('…'), by the bracket at i.
+func callArgument(s string, at site, k kind, i int) span {
+	method := at.name[strings.LastIndexByte(at.name, '.')+1:]
+	if startsWithAny(method, "get", "read", "find", "load", "fetch", "delete") {
 		return span{}
 	}
-	call := s[:min(len(s), i+lookBehind)]
-	name, ok := quoted(call, skip(call, i+1, blank))
-	if !ok || byteAt(s, name.end+1) != ',' || kindOf(s[name.start:name.end]) != secret {
+	if k != secret || !startsWithAny(method, "set", "with") && method != "PASSWORD" {
+		k = min(k, ifPassword)
+	}
+	return lastLiteral(s, k, i)
+}
+
+// lastLiteral returns the last of the one or two strings in the brackets at i, as in auth=("bob", "…").
+func lastLiteral(s string, k kind, i int) span {
+	v, isQuoted := word(s, skip(s, i+1, blank))
+	if !isQuoted {
 		return span{}
 	}
-	if start := skip(s, name.end+2, blank); oneOf(byteAt(s, start), `"'`) {
-		return value(s, site{}, start, false)
+	if byteAt(s, v.end+1) == ',' && !(k == ifGenerated && k.accepts(v.in(s))) {
+		if second, isQuoted := word(s, skip(s, v.end+2, blank)); isQuoted {
+			v = second
+		}
 	}
-	return span{}
+	return accepted(s, k, v)
+}
+
+// nextLiteral recognises the second string in define('DB_PASSWORD', '…') or ["token", "…"], by the comma at i.
+func nextLiteral(s string, at site, k kind, i int) span {
+	start := skip(s, i+1, blank|eol)
+	if strings.HasPrefix(s[start:], "<<") { // Erlang
+		start += len("<<")
+	}
+	v, isQuoted := word(s, start)
+	if !isQuoted || byteAt(s, v.end+1) == ':' {
+		return span{}
+	}
+	call := strings.TrimRight(s[max(0, at.nameStart-lookBehind):at.nameStart], `"' `)
+	switch {
+	case k == credential && strings.HasSuffix(call, "("):
+		return headerValue(s, at, k, v.start-1)
+	case endsWithAny(call, "define(", "env(", "setProperty(", "put(", "setdefault(") && k == secret, strings.HasSuffix(call, "(") && k == ifGenerated:
+	case k > secret:
+		return span{}
+	case strings.HasSuffix(call, "("):
+		k = ifPassword
+	case !looksStrong(v.in(s)):
+		return span{}
+	}
+	return accepted(s, k, v)
 }

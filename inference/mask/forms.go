@@ -6,15 +6,14 @@ import (
 	"html"
 	"net/url"
 	"strings"
-	"sync"
 )
 
 // reachOf says where a secret can be masked by its value without harm to other text.
 func reachOf(secret string) reach {
 	switch {
-	case len(secret) < minKnown, harmless(secret), isPath(secret), strings.Contains(secret, Placeholder):
+	case len(secret) < minKnown, harmless(secret), strings.Contains(secret, Placeholder):
 		return nowhere
-	case commonValues()[strings.ToLower(secret)], strings.Trim(secret, secret[:1]) == "":
+	case isCommonValue(secret), strings.Trim(secret, secret[:1]) == "":
 		return nowhere
 	}
 	plain := skip(secret, 0, letter|joiner|dot|blank) == len(secret) || skip(secret, 0, digit|dot) == len(secret)
@@ -27,33 +26,15 @@ func reachOf(secret string) reach {
 	return anywhere
 }
 
-// commonValues are used as passwords in examples and on developers' computers, and also stand in ordinary text.
-var commonValues = sync.OnceValue(func() map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(`
-		password passwords passphrase changeme changeit change-me change_me postgres postgresql mongodb rabbitmq keycloak wordpress
-		nextcloud database localhost 127.0.0.1 0.0.0.0 administrator developer development production staging testing example examples
-		default required optional disabled enabled undefined redacted internal external application elasticsearch opensearch
-		clickhouse cassandra influxdb prometheus grafana airflow superset minioadmin sonarqube jenkins kubernetes container
-		raspberry anonymous username readonly replicator replication template placeholder something anything whatever
-		lm-studio not-needed homestead security insecure encrypted generated settings endpoint frontend backend
-		postgis timescale mosquitto guacamole zookeeper registry operator monitoring exporter service credentials
-		sha256 sha512 base64 oauth2 ed25519 python3 12345678 123456789 1234567890`) {
-		set[word] = true
-	}
-	return set
-})
-
-// isPath reports whether value is the name of a file. Base64 can start with a slash too.
-func isPath(value string) bool {
-	rest := strings.TrimLeft(value, ".~")
-	if !strings.HasPrefix(rest, "/") {
-		return false
-	}
-	first := skip(rest, 1, lower|joiner|dot)
-	return (first > 2 && byteAt(rest, first) == '/' || strings.HasPrefix(rest, "/Users/") || first == len(rest) || rest != value) &&
-		!strings.ContainsAny(rest, "+=")
-}
+// isCommonValue has words that are passwords in examples and on developers' computers, and also stand in ordinary text.
+var isCommonValue = wordSet(`password passwords passphrase changeme changeit change-me change_me postgres postgresql mongodb rabbitmq keycloak wordpress
+	nextcloud database localhost 127.0.0.1 0.0.0.0 administrator developer development production staging testing example examples
+	default required optional disabled enabled undefined redacted internal external application elasticsearch opensearch
+	clickhouse cassandra influxdb prometheus grafana airflow superset minioadmin sonarqube jenkins kubernetes container
+	raspberry anonymous username readonly replicator replication template placeholder something anything whatever
+	lm-studio not-needed homestead security insecure encrypted generated settings endpoint frontend backend
+	postgis timescale mosquitto guacamole zookeeper registry operator monitoring exporter service credentials
+	sha256 sha512 base64 oauth2 ed25519 python3 12345678 123456789 1234567890`)
 
 // namesASecret reports whether value is an identifier such as nextToken or db_password.
 func namesASecret(value string) bool {

@@ -2,7 +2,7 @@ package mask
 
 import "strings"
 
-// keyBlocks finds the bodies of private keys (PEM, OpenSSH, PGP, PuTTY), also
+// keyBlocks finds the bodies of private keys (PEM, OpenSSH, PGP, PuTTY, OpenVPN), also
 // where the text starts or ends inside one.
 func keyBlocks(s string) []span {
 	var spans []span
@@ -32,15 +32,18 @@ func keyBlocks(s string) []span {
 		}
 		from, open = m.end, begins
 	}
-	for from := 0; ; {
-		_, after, found := strings.Cut(s[from:], "Private-Lines: ")
-		if !found {
-			return spans
+	for _, heading := range [...]string{"Private-Lines: ", "BEGIN OpenVPN Static key V1-----"} {
+		for from := 0; ; {
+			_, after, found := strings.Cut(s[from:], heading)
+			if !found {
+				break
+			}
+			start := skip(s, len(s)-len(after), digit)
+			from = start + keyLinesAfter(s[start:])
+			add(start, from)
 		}
-		start := skip(s, len(s)-len(after), digit)
-		from = start + keyLinesAfter(s[start:])
-		add(start, from)
 	}
+	return spans
 }
 
 // maxKey is above any real key. Markers further apart belong to two cut keys.

@@ -82,7 +82,7 @@ func (k *Known) HidePasswords(text string) string {
 	return text
 }
 
-// learn adds the values at spans, except names of variables: a wrong guess must not spread through a program's text.
+// learn adds the values at spans.
 func (k *Known) learn(s string, spans []span) {
 	if len(spans) == 0 {
 		return
@@ -90,10 +90,29 @@ func (k *Known) learn(s string, spans []span) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, hit := range spans {
-		if value := s[hit.start:hit.end]; !namesASecret(value) {
+		if value := hit.in(s); maySpread(s, hit) {
 			k.add(value, maxDecodings)
+			// Where a value may fill its line, the words after the first may be no part of it.
+			if first, _, cut := strings.Cut(value, " "); cut && looksLikePassword(first) {
+				k.add(first, maxDecodings)
+			}
 		}
 	}
+}
+
+// maySpread turns down what may be a wrong guess, which must not be masked all over a text:
+// the name of a variable, a piece of code, and a word after a blank.
+func maySpread(s string, hit span) bool {
+	value := hit.in(s)
+	if len(value) < 64 && strings.ContainsAny(value, "()[]{}") && !looksGenerated(value) || namesASecret(value) {
+		return false
+	}
+	name := strings.TrimLeft(value, "&*$")
+	if skip(name, 0, letter|dot|joiner) < len(name) || strings.Contains(name, "-") || looksGenerated(name) {
+		return true
+	}
+	inYAML := strings.HasSuffix(s[:hit.start], ": ") && skip(value, 0, lower) == len(value) && is(byteAt(s, hit.end), eol)
+	return !is(byteAt(s, hit.start-1), blank) && name == value || inYAML
 }
 
 // maxDecodings is how many encodings of a secret are undone, as for a key inside a kubeconfig.
@@ -129,7 +148,8 @@ func (k *Known) add(secret string, decodings int) {
 func (k *Known) addLines(secret string) {
 	for line := range strings.Lines(secret) {
 		line = strings.TrimSpace(line)
-		if len(line) >= 8 && skip(line, 0, opaque) == len(line) && looksRandom(line) {
+		line = strings.TrimLeft(line[skipBack(line, len(line), opaque):], "+-") // without what grep or a diff put before it
+		if len(line) >= 8 && looksGenerated(line) {
 			k.index.add(strings.Clone(line), anywhere)
 		}
 	}

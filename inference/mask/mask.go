@@ -24,6 +24,8 @@ type span struct{ start, end int }
 
 func (s span) found() bool { return s.end > s.start }
 
+func (s span) in(text string) string { return text[s.start:s.end] }
+
 // isWord reports whether no letter or digit touches the span in text.
 func (s span) isWord(text string) bool {
 	afterEscape := byteAt(text, s.start-2) == '\\' && oneOf(text[s.start-1], "nrt")

@@ -11,11 +11,13 @@ import (
 	_ "hearth/internal/testkit/seeded"
 )
 
+var marks = regexp.MustCompile(`«[^»]*»`)
+
 // check masks marked without its «», and wants just what they held to go.
 func check(t rapid.TB, marked string) {
 	t.Helper()
 	input := strings.NewReplacer("«", "", "»", "").Replace(marked)
-	want := regexp.MustCompile(`«[^»]*»`).ReplaceAllString(marked, Placeholder)
+	want := marks.ReplaceAllString(marked, Placeholder)
 	got, count := Text(input)
 	if got != want || count != strings.Count(marked, "«") {
 		t.Errorf("%q\n got %q (%d)\nwant %q", input, got, count, want)
@@ -120,8 +122,10 @@ func TestAnyTextOnlyLosesPieces(t *testing.T) {
 	})
 }
 
+const logLine = `Jan 12 10:15:32 web1 nginx[812]: 10.0.0.7 "GET /api/items?page=2 HTTP/1.1" 200 upstream=http://127.0.0.1:8080 took 12ms` + "\n"
+
 func BenchmarkLog(b *testing.B) {
-	text := strings.Repeat(`Jan 12 10:15:32 web1 nginx[812]: 10.0.0.7 "GET /api/items?page=2 HTTP/1.1" 200 upstream=http://127.0.0.1:8080 took 12ms`+"\n", 8000)
+	text := strings.Repeat(logLine, 8000)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		Text(text)
@@ -129,7 +133,7 @@ func BenchmarkLog(b *testing.B) {
 }
 
 func BenchmarkSource(b *testing.B) {
-	source, err := os.ReadFile("assignment.go")
+	source, err := os.ReadFile("../../vt/frame.go")
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -142,7 +146,11 @@ func BenchmarkSource(b *testing.B) {
 
 // BenchmarkRepeats would show a quadratic recogniser as a rate near zero.
 func BenchmarkRepeats(b *testing.B) {
-	for _, unit := range []string{"eyJ-", "sk-", "a=", "key=", "password=$(", "token={", "://a:", "$6$", " -p1", "PRIVATE KEY", "-----END PRIVATE KEY-----", "bearer ", "define('", "set -", "token = a(", "value=", "\x1b[m"} {
+	for _, unit := range []string{
+		"eyJ-", "sk-", "a=", "key=", "password=$(", "token={", "://a:", "$6$", " -p1", "PRIVATE KEY", "-----END PRIVATE KEY-----", "bearer ", "define('", "set -", "token = a(", "value=", "\x1b[m",
+		"kind: Secret\n", `"kind":"Secret",`, "data:\n ", `"data":{`, "kind:Secret,data:{", "mysql ", "htpasswd -b ", "name: token ", "<token ", "password ", "token=/a/", "key: |\n",
+		"a:b@", "echo |", "user ", "QUJDREVGR0hJSktMTU5P", "QUJDREVGR0hJSktMTU5PQUJDREVGR0hJSktMTU5PQUJDREVGR0hJSktMTU5PQUJD\n", "scram$", "cookie: a ", "-", " ", "\n", "a\x00",
+	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

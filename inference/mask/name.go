@@ -6,97 +6,190 @@ import "strings"
 type kind int
 
 const (
-	ordinary   kind = iota
-	secret          // whatever the value is
-	ifRandom        // a secret only if the value looks generated
-	credential      // an Authorization header: a scheme, then the secret
-	cookie          // the rest of the header
+	ordinary    kind = iota
+	ifGenerated      // a secret if the value looks generated, as after "key"
+	ifPassword       // a secret if the value looks like a password
+	secret           // whatever the value is
+	credential       // an Authorization header: a scheme, then the secret
+	cookie           // the rest of the header
 )
 
-// endings are in lower case and without joiners. The first that fits decides.
-var endings = [...]struct {
-	word string
-	kind kind
-}{
-	{"nopasswd", ordinary}, {"publickey", ordinary}, {"pubkey", ordinary}, {"gpgkey", ordinary}, {"hostkey", ordinary},
-	{"password", secret}, {"passwd", secret}, {"passphrase", secret}, {"secret", secret}, {"token", secret},
-	{"apikey", secret}, {"accesskey", secret}, {"secretkey", secret}, {"privatekey", secret}, {"sharedkey", secret},
-	{"accountkey", secret}, {"masterkey", secret}, {"encryptionkey", secret}, {"secretkeybase", secret},
-	{"keydata", secret}, {"psk", secret}, {"sshpass", secret}, {"dbpass", secret}, {"rootpw", secret}, {"bindpw", secret},
-	{"authorization", credential}, {"cookie", cookie},
-	{"key", ifRandom}, {"auth", ifRandom}, {"credential", ifRandom}, {"credentials", ifRandom},
-	{"secretid", ifRandom}, {"signature", ifRandom}, {"sig", ifRandom},
+// accepts reports whether a name of this kind makes value a secret.
+func (k kind) accepts(value string) bool {
+	switch {
+	case k == ordinary, harmless(value):
+		return false
+	case k == ifGenerated:
+		return looksGenerated(value) && !isDigest(value)
+	case k == ifPassword:
+		return looksLikePassword(value)
+	}
+	return true
 }
 
-// lastPairs has a bit for the last two letters of each ending, which spares most names the list.
-var lastPairs = func() (pairs [32]uint32) {
-	for _, e := range endings {
-		pairs[e.word[len(e.word)-2]&31] |= 1 << (e.word[len(e.word)-1] & 31)
-	}
-	return pairs
-}()
+// stems has a part of each word that kindOfWord and speaksOfALogin know, besides those that end in "pw".
+// No two start with the same three letters.
+const stems = "pass pwd ecret cred token key auth cookie psk sig salt munity pepper nnwort senha rasena pin otp mnemo login bhook " +
+	"bearer ncrypt user nnect snmp radius tacacs eap"
 
-// kindOf judges a name by its last word, in any of the usual spellings:
-// DB_PASSWORD, api-key, clientSecret, TOKEN_2.
+var (
+	// A qualifier says which secret it is, or how it is written: DB_PASSWORD_PROD.
+	isQualifier = wordSet(`prod production prd dev development stage staging stg test qa uat live local old new current previous primary
+		secondary backup main default admin root user master replica ro rw hash hashed encrypted enc encoded plain plaintext b base hex
+		raw value val string str data confirm confirmation sha md nt v`)
+	// A descriptor says that the value is about a secret, and is none: PASSWORD_FILE.
+	isDescriptor = wordSet(`file files filename path dir directory url uri endpoint name names id ids ref arn type types length len size
+		count limit ttl timeout lifetime expiry expires expiration at age days policy method methods mode algorithm algo alg encryption
+		scheme format field label header prefix pattern regex command cmd helper provider version host server port class env var
+		fingerprint namespace plugin backend engine store authentication usage time date changed issuer audience source location realm`)
+	// These stand before a secret word that means something else: max_token, proxy_pass.
+	isNoSecretOf = wordSet(`no ask has is use show hide skip enable allow need needs max min num next page continuation cancellation
+		eos bos pad unk sep cls existing pull update forgot per first fastcgi uwsgi scgi grpc memcached render`)
+	isSecretKeyOf = wordSet(`api access secret private priv shared preshared account master encryption signing hmac jwt wep wpa unseal`)
+	isPublicKeyOf = wordSet(`public pub gpg pgp host cache primary foreign sort partition hash range idempotency routing object s row
+		project ssh site publishable topology lock message translation unique index group dedup issue config tag label kms`)
+	isOtherPass = wordSet(`bypass compass surpass overpass underpass trespass encompass askpass getpass lowpass highpass bandpass
+		multipass subpass lastpass nopass nopasswd chpasswd htpasswd smbpasswd mkpasswd gpasswd oldpwd getpwd`)
+	isWeakWord = wordSet(`auth credential credentials creds cred salt pepper userpwd basicauth authcode passcode otp totp webhook bearer`)
+)
+
+// kindOf judges a name by its words, in any of the usual spellings.
 func kindOf(name string) kind {
-	var buf [16]byte
-	n := len(buf)
-	for name != "" && (is(name[len(name)-1], digit) || name[len(name)-1] == '_') {
-		name = name[:len(name)-1]
+	if endsWithAny(name, "secret_id", "secret-id", "secretid") {
+		return ifPassword
 	}
-	if name == "" {
+	if endsWithAny(name, "key-data", "key-string", "authtok", "keyMaterial") {
+		return secret
+	}
+	rest, word := lastWord(name)
+	for isQualifier(word) && rest != "" {
+		rest, word = lastWord(rest)
+	}
+	if isDescriptor(word) {
 		return ordinary
 	}
-	for i := len(name) - 1; i >= 0 && n > 0; i-- {
-		if is(name[i], alnum) {
-			n--
-			buf[n] = name[i] | 0x20
+	// With other words after it, a secret word may still mean the value: SECRET_FOR_CI.
+	for limit := cookie; word != ""; limit = ifPassword {
+		earlier, before := lastWord(rest)
+		k := kindOfWord(before, word)
+		switch {
+		case limit == cookie && k != ordinary:
+			return k
+		case k == secret && !equalsAny(word, "pass", "pw"):
+			return ifPassword
+		case k != ordinary && k < secret:
+			return ifGenerated
 		}
-	}
-	tail := buf[n:]
-	if len(tail) > 1 && lastPairs[tail[len(tail)-2]&31]>>(tail[len(tail)-1]&31)&1 != 0 {
-		for _, e := range endings {
-			if from := len(tail) - len(e.word); from >= 0 && string(tail[from:]) == e.word {
-				return e.kind
-			}
-		}
-	}
-	// Short words count only as a name's last part: MYSQL_PWD and db.pass, but
-	// not the shell's PWD or a test's PASS.
-	if i := skipBack(name, len(name), alnum) - 1; i > 0 && equalsAny(name[i+1:], "pwd", "pass", "pw") {
-		return secret
+		rest, word = earlier, before
 	}
 	return ordinary
 }
 
-func equalsAny(s string, words ...string) bool {
-	for _, word := range words {
-		if len(s) == len(word) && strings.EqualFold(s, word) {
-			return true
+func kindOfWord(before, word string) kind {
+	switch {
+	case len(word) < 2, isOtherPass(word):
+		return ordinary
+	case endsWithAny(word, "key"):
+		if len(word) > len("key") {
+			before = word[:len(word)-len("key")]
 		}
+		return kindOfKey(before)
+	case endsWithAny(word, "password", "passwd", "passphrase", "passwort", "secret", "token", "pass", "pwd", "psk", "community"),
+		equalsAny(word, "pw", "rootpw", "bindpw", "adminpw", "dbpw", "userpw", "masterauth", "kennwort", "senha", "contrasena", "mnemonic"):
+		if isNoSecretOf(before) || equalsAny(before, "proxy") && word == "pass" {
+			return ordinary
+		}
+		if equalsAny(word, "community") && !equalsAny(before, "snmp", "server") {
+			return ifPassword
+		}
+		return secret
+	case equalsAny(word, "authorization"):
+		return credential
+	case equalsAny(word, "cookie"):
+		return cookie
+	case isWeakWord(word), equalsAny(word, "login"), endsWithAny(word, "pw"):
+		return ifPassword
+	case equalsAny(word, "sig", "signature", "keys", "secrets", "tokens", "passwords", "pin", "encrypt"):
+		return ifGenerated
 	}
-	return false
+	return ordinary
 }
 
-// harmless values are switches, or stand for a secret that is kept elsewhere.
-func harmless(value string) bool {
-	if len(value) > 80 {
-		return false
+func kindOfKey(before string) kind {
+	switch {
+	case before == "":
+		return ifGenerated
+	case isSecretKeyOf(before):
+		return secret
+	case isPublicKeyOf(before), equalsAny(before, "mon", "hot", "tur", "don"):
+		return ordinary
 	}
-	wrapped := func(open, end string) bool { return strings.HasPrefix(value, open) && strings.HasSuffix(value, end) }
-	return strings.Trim(value, "*{}[]~") == "" || isScrap(value) ||
-		equalsAny(value, "true", "false", "yes", "no", "on", "off", "null", "none", "nil") ||
-		value[0] == '$' && is(byteAt(value, 1), upper) && skip(value, 1, upper|digit|joiner) == len(value) ||
-		wrapped("${", "}") && !strings.Contains(value, ":-") || strings.HasPrefix(value, "$(") ||
-		wrapped("{{", "}}") || wrapped("<", ">") || readsEnvironment(value) || isVariable(value)
+	return ifPassword
 }
 
-// readsEnvironment knows how Perl, PowerShell, cmd and a careful shell script name a variable.
-func readsEnvironment(value string) bool {
-	for _, form := range [...][2]string{{"$ENV{", "}"}, {"$ENV{'", "'}"}, {"$env:", ""}, {"%", "%"}, {"${", ":-}"}} {
-		if name, ok := strings.CutPrefix(value, form[0]); ok && is(byteAt(name, 0), upper) && name[skip(name, 0, upper|digit|joiner):] == form[1] {
-			return true
-		}
+type judgedName struct {
+	name           string
+	kind           kind
+	speaksOfALogin bool
+}
+
+func (sc *scanner) judge(name string) *judgedName {
+	cached := &sc.names[(len(name)*7+int(name[0])*3+int(name[len(name)-1]))%len(sc.names)]
+	if cached.name != name {
+		*cached = judgedName{name, kindOf(name), speaksOfALogin(name)}
 	}
-	return false
+	return cached
+}
+
+// named recognises the secret that belongs to a name.
+func (sc *scanner) named(name span) span {
+	judged := sc.judge(name.in(sc.s))
+	k := judged.kind
+	if k == ordinary {
+		if judged.speaksOfALogin {
+			sc.nearby(name.end)
+		}
+		return span{}
+	}
+	hit := sc.valueOf(name, k)
+	if !hit.found() {
+		sc.nearby(name.end)
+	}
+	return hit
+}
+
+// valueOf goes by what follows the name.
+func (sc *scanner) valueOf(name span, k kind) span {
+	s := sc.s
+	at, after := siteOf(s, name), name.end
+	if strings.HasPrefix(s[after:], "[]") {
+		after += len("[]")
+	}
+	for after < name.end+3 && oneOf(byteAt(s, after), `"'\]`) {
+		after++
+	}
+	closed := after > name.end
+	next := skip(s, after, blank)
+	switch c := byteAt(s, next); {
+	case at.isElement(s):
+		return element(s, k, name.end)
+	case c == '=', c == ':':
+		return assignment(s, at, k, next)
+	case c == '?' && byteAt(s, next+1) == '=':
+		return assignment(s, at, k, next+1)
+	case c == '(' && next == name.end:
+		return callArgument(s, at, k, next)
+	case strings.HasPrefix(at.name, "-"):
+		return optionValue(s, at, k, name.end)
+	}
+	if hit := pairedValue(s, at, k, after); hit.found() {
+		return hit
+	}
+	if byteAt(s, next) == ',' && (closed || at.before == '{') {
+		return nextLiteral(s, at, k, next)
+	}
+	if next > after {
+		return directive(s, at, k, next)
+	}
+	return span{}
 }

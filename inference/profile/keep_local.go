@@ -32,13 +32,27 @@ func (r *Registry) filled(name string) (string, error) {
 	return name, err
 }
 
-// keepLocal returns the changes that keep the work of removed local profiles from passing to a cloud.
-func (r *Registry) keepLocal(removed func(Profile) bool) (ops []store.Op, err error) {
-	all, err := r.oldestFirst()
-	if err != nil {
-		return nil, err
+// holders is Roles as it is stored, which also works while a profile is damaged. all has the oldest first.
+func (r *Registry) holders(all []Profile) (held Roles, err error) {
+	for _, use := range append(inference.Uses(), defaultRole) {
+		name, err := r.assigned(use)
+		if err == nil {
+			*held.field(use), err = r.filled(name)
+		}
+		if err != nil {
+			return held, err
+		}
 	}
-	before, err := r.Roles()
+	if i := slices.IndexFunc(all, chats); held.Default == "" && i >= 0 {
+		held.Default = all[i].Name
+	}
+	return held, nil
+}
+
+// keepLocal returns the changes that keep the work of removed local profiles from passing to a cloud.
+func (r *Registry) keepLocal(all []Profile, removed func(Profile) bool) (ops []store.Op, err error) {
+	slices.SortStableFunc(all, func(a, b Profile) int { return a.Added.Compare(b.Added) })
+	before, err := r.holders(all)
 	if err != nil {
 		return nil, err
 	}

@@ -225,7 +225,12 @@ func (r *Registry) removal(match func(Profile) bool) (names []string, ops []stor
 		return nil, nil, err
 	}
 	for _, record := range unreadable {
-		all = append(all, Profile{Name: record.ID})
+		// It may have been local. As in checkDefault, it counts as the oldest only if it was used.
+		damaged := Profile{Name: record.ID, Provider: Local}
+		if _, err := spending.Get(r.store, record.ID); errors.Is(err, store.ErrNotFound) {
+			damaged.Added = time.Now()
+		}
+		all = append(all, damaged)
 	}
 	for _, p := range all {
 		if match(p) {
@@ -236,7 +241,7 @@ func (r *Registry) removal(match func(Profile) bool) (names []string, ops []stor
 	if err != nil {
 		return nil, nil, err
 	}
-	keep, err := r.keepLocal(match)
+	keep, err := r.keepLocal(all, match)
 	return names, slices.Concat(forget, keep, ops), err
 }
 
