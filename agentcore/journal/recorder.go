@@ -17,6 +17,7 @@ import (
 	"hearth/agentcore"
 	"hearth/agentcore/internal/text"
 	"hearth/inference/mask"
+	"hearth/inference/mask/secretfile"
 	"hearth/internal/inert"
 	"hearth/sessions"
 	"hearth/store/config"
@@ -174,6 +175,9 @@ func (r *Recorder) await() (last bool) {
 func (r *Recorder) refreshMasker() error {
 	if time.Since(r.secretsRead) > 10*time.Second {
 		r.shelf.Core.Gateway.ReadSecrets(context.Background())
+		if r.pane.Host() == "" {
+			secretfile.ReadFolder(&r.secrets, r.pane.Directory())
+		}
 		r.secretsRead = time.Now()
 	}
 	masker, err := r.shelf.Core.Gateway.Masker()

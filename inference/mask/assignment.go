@@ -89,7 +89,8 @@ func assignment(s string, at site, k kind, i int) span {
 	if isExpression(s, at, start) || isMessage(s, at, op, start) {
 		return span{}
 	}
-	return value(s, at, start, at.ownLine && (spaced || op == '=' && !startsCommand(s, start)))
+	mayHaveSpaces := op == '=' && !endsWithAny(at.name, "token", "key") && !startsCommand(s, start)
+	return value(s, at, start, at.ownLine && (spaced || mayHaveSpaces))
 }
 
 // isMessage reports whether the bare value at start is words or a count, as in "token: 401 Unauthorized" and "pass=12".
@@ -133,14 +134,15 @@ func hasPassword(text string) bool {
 
 var isCommonProgram = wordSet(`psql pg_dump pg_dumpall pg_restore pg_basebackup mysql mysqldump mariadb docker podman make npm npx yarn node
 	python python3 go cargo bundle rails php java bash sh sudo env exec ssh sshpass restic borg terraform ansible-playbook kubectl helm
-	aws gh git curl redis-cli vault`)
+	aws gh git curl redis-cli vault ls cat echo run`)
 
-// startsCommand reports whether a command follows the word at i. In an environment file, the value is the whole line instead.
+// startsCommand reports whether a command or a sentence follows the word at i. In an environment file, the value is the whole line.
 func startsCommand(s string, i int) bool {
 	line := restOfLine(s, i)
 	rest := line[skip(line, skip(line, 0, visible), blank):]
 	next := rest[:skip(rest, 0, visible)]
-	return isCommonProgram(next) || strings.ContainsAny(next, "=/") || strings.Contains(line, " -") || strings.Contains(line, "; ") ||
+	isSentence := isStatus(next) && looksLikePassword(line[:skip(line, 0, visible)])
+	return isSentence || isCommonProgram(next) || strings.ContainsAny(next, "=/") || strings.Contains(line, " -") || strings.Contains(line, "; ") ||
 		strings.Contains(rest, "&&") || strings.Contains(rest, "| ") || strings.HasSuffix(line, `\`) || strings.HasPrefix(line, "$")
 }
 

@@ -148,7 +148,8 @@ func BenchmarkSource(b *testing.B) {
 func BenchmarkRepeats(b *testing.B) {
 	for _, unit := range []string{
 		"eyJ-", "sk-", "a=", "key=", "password=$(", "token={", "://a:", "$6$", " -p1", "PRIVATE KEY", "-----END PRIVATE KEY-----", "bearer ", "define('", "set -", "token = a(", "value=", "\x1b[m",
-		"kind: Secret\n", `"kind":"Secret",`, "data:\n ", `"data":{`, "kind:Secret,data:{", "mysql ", "htpasswd -b ", "name: token ", "<token ", "password ", "token=/a/", "key: |\n",
+		"kind: Secret\n", `"kind":"Secret",`, "data:\n ", `"data":{`, "kind:Secret,data:{",
+		"name=token/value=", "mysql ", "htpasswd -b ", "name: token ", "<token ", "password ", "token=/a/", "key: |\n",
 		"a:b@", "echo |", "user ", "QUJDREVGR0hJSktMTU5P", "QUJDREVGR0hJSktMTU5PQUJDREVGR0hJSktMTU5PQUJDREVGR0hJSktMTU5PQUJD\n", "scram$", "cookie: a ", "-", " ", "\n", "a\x00",
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))

@@ -63,8 +63,8 @@ func earlierField(s string, at site, k kind) span {
 	if i < 0 {
 		return span{}
 	}
-	v := fieldValue(s, k, from+i+len("value"))
-	if !v.found() || v.end > at.nameStart {
+	v := fieldValue(s[:at.nameStart], k, from+i+len("value"))
+	if !v.found() {
 		return span{}
 	}
 	between := s[v.end:at.nameStart]

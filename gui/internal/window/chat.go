@@ -14,6 +14,7 @@ import (
 	"hearth/gui/internal/chatview"
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/widget"
+	"hearth/inference/mask/secretfile"
 	"hearth/internal/ask"
 	"hearth/vt"
 )
@@ -252,5 +253,8 @@ func (w *Window) newChat(from *pane) *chat.Chat {
 	info.Origin, info.Host = "From "+from.name(), from.session.Host()
 	c := w.chatBook().Start(info)
 	c.Secrets().AddPasswords(from.session.Secrets()...)
+	if info.Host == "" {
+		go secretfile.ReadFolder(c.Secrets(), from.session.Directory())
+	}
 	return c
 }

@@ -115,12 +115,13 @@ func (w *Window) meanwhile() string {
 // nothing is sent.
 func (w *Window) keepLedger(ctx context.Context) {
 	w.core.Gateway.OnLeave(func() { w.post(func(layout.Context) { w.ledgerChanged() }) })
+	_ = w.core.Gateway.Ledger().Prune() // the next request reports a broken ledger
 	for tick := time.Tick(10 * time.Minute); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-tick:
-			_ = w.core.Gateway.Ledger().Prune()                // the next request reports a broken ledger
+			_ = w.core.Gateway.Ledger().Prune()
 			w.post(func(layout.Context) { w.describeModel() }) // a new day may have begun
 		}
 	}
