@@ -12,6 +12,7 @@ import (
 	"hearth/inference/gateway"
 	"hearth/inference/mask"
 	"hearth/inference/profile"
+	"hearth/internal/testkit/cputime"
 	"hearth/internal/testkit/scripted"
 	"hearth/store/config"
 )
@@ -42,6 +43,7 @@ func BenchmarkLongConversation(b *testing.B) {
 		r.must(err)
 	}
 	send(-1)
+	defer cputime.Report(b)()
 	for turn := 0; b.Loop(); turn++ {
 		send(turn)
 	}

@@ -63,7 +63,11 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 	req.Messages, req.Secrets = preset.Apply(p.Preset, p.Model, req), nil
 	e.record(req.Why, size(req, byteCount), req.Masked, func() string { return transcript(req) })
 
-	reply, unopened, err := stream(e.ctx, e.via, req, holdFor(p, req), on)
+	beganCall := false
+	reply, unopened, err := stream(e.ctx, e.via, req, holdFor(p, req), func(event inference.Event) {
+		beganCall = beganCall || event.Kind == inference.EventToolCall
+		on(event)
+	})
 	reply.Profile = p.Name
 	for i := range reply.Thoughts {
 		reply.Thoughts[i].Origin = originOf(p)
@@ -72,7 +76,7 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 		reply.Masked, reply.Distinct = req.Masked+e.masker.Count, req.Masked+e.masker.Distinct()
 	}
 	// A reply that was cut short is paid for too.
-	if err == nil || reply.Text != "" || reply.Reasoning != "" {
+	if err == nil || beganCall || reply.Text != "" || reply.Reasoning != "" {
 		countMissing(p, req, &reply)
 		reply.Warning = e.spend(reply.Usage.Prompt, reply.Usage.Completion)
 	}

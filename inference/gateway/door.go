@@ -81,7 +81,10 @@ func (g *Gateway) record(ctx context.Context, e ledger.Entry, text string) (fail
 	book, owner := g.Ledger(), ledger.OwnerOf(ctx)
 	e.Run, e.Chat = owner.Run, owner.Chat
 	e, err := book.Add(e, text)
-	if err = errors.Join(err, book.Prune()); err != nil {
+	if g.pruning.due(len(text)) {
+		err = errors.Join(err, book.Prune())
+	}
+	if err != nil {
 		ask.From(ctx).Notice(fmt.Sprintf("The ledger may lack this request to %s: %v", e.To, err))
 	}
 	g.door.mu.Lock()

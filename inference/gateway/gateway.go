@@ -39,6 +39,7 @@ type Gateway struct {
 	profiles *profile.Registry
 	locals   *locals
 	door     door
+	pruning  pruneTimer
 	secrets  atomic.Pointer[mask.Known] // see ReadSecrets
 
 	mu           sync.Mutex
@@ -88,6 +89,7 @@ func (g *Gateway) Configure(options Options) {
 	options.Models.ContextSize = cmp.Or(options.ContextSize, options.Models.ContextSize)
 	options.Privacy.Offline = options.Privacy.Offline || !policy.InForce().Allows(policy.Network)
 	g.options = options
+	g.pruning.reset()
 	g.door.set(!options.Privacy.Offline)
 }
 

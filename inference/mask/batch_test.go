@@ -1,10 +1,15 @@
 package mask_test
 
 import (
+	"encoding/json"
 	"regexp"
+	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"hearth/inference/mask"
+	_ "hearth/internal/testkit/seeded"
 	"hearth/store/policy"
 )
 
@@ -34,4 +39,30 @@ func TestBatchIsMaskedAnewWhenTheRulesChange(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Wherever a call's arguments are cut after a secret, it is masked. Whole ones also keep their other lines.
+func TestArgumentsKeepNoSecret(t *testing.T) {
+	const secret = "Zq81vXw0pLk3"
+	rapid.Check(t, func(t *rapid.T) {
+		words := rapid.SliceOfN(rapid.SampledFrom([]string{"ls", " ", `"a b"`, `\\`, "\t", "ü", "{}"}), 0, 6)
+		before, after := strings.Join(words.Draw(t, "before"), ""), strings.Join(words.Draw(t, "after"), "")
+		line := rapid.SampledFrom([]string{"DB_PASSWORD=%", `export API_TOKEN="%"`, "psql postgres://me:%@db/app", "password: %"}).Draw(t, "line")
+		arguments := func(value string) string {
+			encoded, _ := json.Marshal(map[string]string{"command": before + "\n" + strings.Replace(line, "%", value, 1) + "\n" + after})
+			return string(encoded)
+		}
+		masked := func(text string) string {
+			return new(mask.Masker).Batch([]mask.Item{{Text: text, Format: mask.Arguments}})[0]
+		}
+		whole := arguments(secret)
+		if got := masked(whole); got != arguments(mask.Placeholder) {
+			t.Fatalf("%s became %s", whole, got)
+		}
+		earliest := strings.Index(whole, secret) + len(secret+"@db")
+		cut := whole[:rapid.IntRange(earliest, len(whole)).Draw(t, "cut")]
+		if got := masked(cut); strings.Contains(got, secret) {
+			t.Fatalf("%s became %s", cut, got)
+		}
+	})
 }

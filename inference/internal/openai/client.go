@@ -56,10 +56,15 @@ func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(infe
 			c.refused.Or(uint32(a.without))
 			return reply, nil
 		}
-		if refusal, refused := errors.AsType[*wire.StatusError](err); refused && len(req.Tools) > 0 && refusal.RefusesTools() {
+		refusal, refused := errors.AsType[*wire.StatusError](err)
+		mayBeTools := refused && len(req.Tools) > 0
+		switch {
+		case mayBeTools && refusal.RefusesTools():
 			return reply, refusal.NoTools()
-		}
-		if !c.adapt(&a, body, err) {
+		case c.adapt(&a, body, err):
+		case mayBeTools && refusal.TemplateFailed():
+			return reply, refusal.NoTools()
+		default:
 			return reply, err
 		}
 	}

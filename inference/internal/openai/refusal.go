@@ -84,7 +84,7 @@ func (b requestBody) suspectInHistory(refusal *wire.StatusError) option {
 		return 0
 	case missing && refusal.Names("thought_signature", "thought signature"):
 		return optMissingSignature
-	case refusal.Names("reasoning_content", "reasoning_details", "extra_content"):
+	case refusal.Names("reasoning_content", "reasoning_details", "extra_content", "both content and thinking"):
 		return optThoughts
 	case refusal.Names("tool call id", "].id", "tool_use.id", "tooluseid") || refusal.Names("tool_call_id") && refusal.Names("too long"):
 		return optAnyID

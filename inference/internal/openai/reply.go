@@ -116,6 +116,9 @@ func (r *receiver) take(data []byte) error {
 	if c.Base.Code != 0 {
 		c.Error = &wire.Complaint{Message: c.Base.Message}
 	}
+	if c.Error != nil && r.offered && !r.choices {
+		return r.from.FailedAtStart(c.Error)
+	}
 	if c.Error != nil {
 		return r.from.Failed(c.Error)
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/json"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -151,6 +152,20 @@ var noToolsWords = sync.OnceValue(func() *regexp.Regexp {
 
 // RefusesTools reports whether the server said that it takes no tools at all, and not that one of them is at fault.
 func (e *StatusError) RefusesTools() bool { return noToolsWords().MatchString(e.Said) }
+
+// TemplateFailed reports whether LM Studio could not run the model's chat template, as happens to many only with tools.
+func (e *StatusError) TemplateFailed() bool {
+	return e.Names("error rendering prompt with jinja template")
+}
+
+// FailedAtStart is Failed for a request with tools whose reply has not begun. Some servers refuse them only after a status of 200.
+func (e Endpoint) FailedAtStart(c *Complaint) error {
+	refusal := &StatusError{server: e.Server, Status: http.StatusBadRequest, Said: Quote(c.Message, e.Key), Next: "try again"}
+	if refusal.RefusesTools() || refusal.TemplateFailed() {
+		return refusal
+	}
+	return e.Failed(c)
+}
 
 // NoTools returns inference.ErrNoTools with the server's own words.
 func (e *StatusError) NoTools() error { return noToolsError{e.Said} }

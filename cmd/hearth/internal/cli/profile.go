@@ -140,6 +140,9 @@ func (a *app) showProfile(cmd *cobra.Command, args []string) error {
 	for _, f := range p.Fields() {
 		rows = append(rows, [2]string{f.Key, cmp.Or(f.Get(), "("+f.Default+")")})
 	}
+	if p.NoTools {
+		rows = append(rows, [2]string{"learnt", "it takes no tool calls, so the agent uses JSON"})
+	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		if row[1] != "" {
