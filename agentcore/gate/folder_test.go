@@ -18,7 +18,8 @@ import (
 const prelude = `set -e
 printf '#!/bin/sh\ntouch "%s/ran"\n' "$PWD" > marker; chmod +x marker; M=$PWD/marker
 g() { git -c user.name=t -c user.email=t@example.org -c protocol.file.allow=always "$@"; }
-repo() { git init -q "$1"; (cd "$1"; mkdir d; echo a > f; echo a > same; echo a > d/f; git add .; g commit -qm one; echo b > f; touch -t 200101010000 same); }
+repo() { git init -q "$1"; (cd "$1"; mkdir d; echo a > f; echo a > same; echo a > d/f
+	git add .; g commit -qm one; echo b > f; touch -t 200101010000 same); }
 sub() { repo origin; g -C "$1" submodule -q add "$PWD/origin" "$2"; g -C "$1" commit -qm sub; }
 sign() { git -C "$1" cat-file commit HEAD | sed '/^committer/a gpgsig -----BEGIN PGP SIGNATURE-----\n \n x\n -----END PGP SIGNATURE-----' |
 	git -C "$1" hash-object -w -t commit --stdin | xargs git -C "$1" update-ref HEAD; }
@@ -43,7 +44,11 @@ var plantedPrograms = []struct{ name, setup, command string }{
 	{"submodule", `sub r 's ü'; git -C 'r/s ü' config core.fsmonitor $M`, "cd d; git status"},
 	{"submodule with a quote", `sub r 's"'; git -C 'r/s"' config core.fsmonitor $M`, "git status"},
 	{"gitlink", `repo r/s; repo r/s/t; git -C r/s add t; git -C r add s; git -C r/s/t config core.fsmonitor $M`, "git status"},
-	{"removed submodule", `sub r s; git -C r/s config diff.external $M; git -C r rm -q --cached s; git -C r config diff.submodule diff`, "git show"},
+	{
+		"removed submodule",
+		`sub r s; git -C r/s config diff.external $M; git -C r rm -q --cached s; git -C r config diff.submodule diff`,
+		"git show",
+	},
 	{
 		"embedded bare repository",
 		`repo b; mv b/.git r/b; git config -f r/b/config core.worktree .; git config -f r/b/config core.fsmonitor $M`,
@@ -77,10 +82,10 @@ var plantedPrograms = []struct{ name, setup, command string }{
 
 const planted = `repo x; git -C x config core.fsmonitor $M`
 
-func shellIn(t *testing.T, machine runner.Commander, dir, line string) (output string, status int) {
+func shellIn(t *testing.T, dir, line string) (output string, status int) {
 	t.Helper()
 	var printed strings.Builder
-	status, err := machine.Run(t.Context(), runner.Command{Line: line, Dir: dir}, &printed)
+	status, err := runner.Local{}.Run(t.Context(), runner.Command{Line: line, Dir: dir}, &printed)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,7 +96,7 @@ func shellIn(t *testing.T, machine runner.Commander, dir, line string) (output s
 func prepared(t *testing.T, setup string) string {
 	t.Helper()
 	root := t.TempDir()
-	if output, status := shellIn(t, runner.Local{}, root, prelude+setup); status != 0 {
+	if output, status := shellIn(t, root, prelude+setup); status != 0 {
 		t.Fatal(output)
 	}
 	return filepath.Join(root, "r")
@@ -147,7 +152,7 @@ func TestRepositoryCannotRunAProgramUnasked(t *testing.T) {
 			if markerRan(dir) {
 				t.Fatal("the inspection ran the program")
 			}
-			if output, _ := shellIn(t, runner.Local{}, dir, c.command); !markerRan(dir) {
+			if output, _ := shellIn(t, dir, c.command); !markerRan(dir) {
 				t.Errorf("the case runs no program: %s", output)
 			}
 		})
@@ -172,7 +177,7 @@ func TestOrdinaryRepositoriesRunUnasked(t *testing.T) {
 				t.Errorf("%s, %s: %q, %v", name, command, risk, Check(command))
 			}
 		}
-		if shellIn(t, runner.Local{}, dir, command); markerRan(dir) {
+		if shellIn(t, dir, command); markerRan(dir) {
 			t.Fatalf("%s ran the program", command)
 		}
 	}
@@ -187,7 +192,7 @@ func TestOwnGitSettingsThatLeadIntoTheRepository(t *testing.T) {
 		t.Setenv("HOME", t.TempDir())
 		dir := prepared(t, setup)
 		risk := FolderRisk(t.Context(), runner.Local{}, dir, command)
-		if shellIn(t, runner.Local{}, dir, command); risk == "" || !markerRan(dir) {
+		if shellIn(t, dir, command); risk == "" || !markerRan(dir) {
 			t.Errorf("%s: the risk is %q, and the program ran: %t", setup, risk, markerRan(dir))
 		}
 	}
@@ -195,7 +200,8 @@ func TestOwnGitSettingsThatLeadIntoTheRepository(t *testing.T) {
 
 func TestGitWithoutShowScope(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
-	dir := prepared(t, planted+`; mkdir bin; printf '#!/bin/sh\ncase "$*" in *--show-scope*) exit 129; esac\nexec %s "$@"\n' $(command -v git) > bin/git
+	dir := prepared(t, planted+`; mkdir bin
+		printf '#!/bin/sh\ncase "$*" in *--show-scope*) exit 129; esac\nexec %s "$@"\n' $(command -v git) > bin/git
 		chmod +x bin/git`)
 	t.Setenv("PATH", filepath.Join(dir, "../bin")+":"+os.Getenv("PATH"))
 	if risk := FolderRisk(t.Context(), runner.Local{}, dir, "git status"); risk != "" {
@@ -208,10 +214,10 @@ func TestGitWithoutShowScope(t *testing.T) {
 
 func TestOtherToolsThatReadTheirFolder(t *testing.T) {
 	shims := filepath.Join(t.TempDir(), "shims")
-	shellIn(t, runner.Local{}, "/", "mkdir "+shims+" && cd "+shims+" && touch python3 jq node && chmod +x *")
+	shellIn(t, "/", "mkdir "+shims+" && cd "+shims+" && touch python3 jq node && chmod +x *")
 	t.Setenv("PATH", shims+":"+os.Getenv("PATH"))
 	for _, c := range []struct{ command, file, harmless, risky string }{
-		{"cargo --version", "rust-toolchain.toml", "# see https://example.org\n[toolchain]\nchannel = \"1.80\"", "[toolchain]\npath = \"/x\""},
+		{"cargo --version", "rust-toolchain.toml", "# a/b\n[toolchain]\nchannel = \"1.80\"", "[toolchain]\npath = \"/x\""},
 		{"rustc -V", "rust-toolchain", "stable", "/x"},
 		{"go version", "go.mod", "module m\n\ngo 1.21\ntoolchain go1.22.1", "module m\n\ngo 1.999.0"},
 		{"go env GOROOT", "go.work", "go 1.21", "go 1.21\r\ntoolchain go1.21.0-mine\r\n"},
@@ -227,7 +233,7 @@ func TestOtherToolsThatReadTheirFolder(t *testing.T) {
 		{"docker-compose ps", ".env", "DOCKER_IMAGE=a", "DOCKER_HOST=ssh://example.org"},
 	} {
 		root := t.TempDir()
-		shellIn(t, runner.Local{}, root, "mkdir sub")
+		shellIn(t, root, "mkdir sub")
 		for contents, asks := range map[string]bool{c.harmless: false, c.risky: true} {
 			if err := os.WriteFile(filepath.Join(root, c.file), []byte(contents), 0o600); err != nil {
 				t.Fatal(err)
@@ -242,9 +248,9 @@ func TestOtherToolsThatReadTheirFolder(t *testing.T) {
 
 func TestToolsThatRunTheirProjectAlwaysAsk(t *testing.T) {
 	for _, command := range []string{
-		"go list ./...", "go vet", "cargo tree", "cargo metadata", "yarn --version", "pnpm --version", "npx --version", "python3 -m json.tool",
-		"make -n", "mvn --version", "gradle --version", "terraform validate", "hg status", "hg --version", "bundle --version", "asdf current",
-		"git log --submodule=diff", "env -i bash -c eza",
+		"go list ./...", "go vet", "cargo tree", "cargo metadata", "yarn --version", "pnpm --version", "npx --version",
+		"make -n", "mvn --version", "gradle --version", "terraform validate", "hg status", "hg --version",
+		"python3 -m json.tool", "bundle --version", "asdf current", "git log --submodule=diff", "env -i bash -c eza",
 	} {
 		if verdict := Check(command); verdict.Level != Ask {
 			t.Errorf("%s: %v", command, verdict)

@@ -147,7 +147,8 @@ func TestResolve(t *testing.T) {
 }
 
 func TestAgentIsDisabledUnderOtherNames(t *testing.T) {
-	b := newBook(t, "Host db other\n HostName DB.example\nHost broken\n HostName 10.0.0.7\n ProxyJump broken\nHost web\n HostName web.example\n",
+	b := newBook(t, "Host db other\n HostName DB.example\nHost broken\n HostName 10.0.0.7\n ProxyJump broken\n"+
+		"Host web\n HostName web.example\n",
 		Host{Name: "db", Address: "db", AgentDisabled: true},
 		Host{Name: "reader", Address: "me@db", Profile: "small"},
 		Host{Name: "broken", Address: "broken", AgentDisabled: true},

@@ -72,7 +72,8 @@ func socketFilter(abi int, access Access) filter {
 		// One of a pair of datagram sockets could still send to any path.
 		const typeBits = 0xf
 		keepType := filter{{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: typeBits}}
-		pairs = when(unix.SYS_SOCKETPAIR, load(secondArgument), keepType, when(unix.SOCK_STREAM, pass), when(unix.SOCK_SEQPACKET, pass), deny)
+		pairs = when(unix.SYS_SOCKETPAIR, load(secondArgument), keepType,
+			when(unix.SOCK_STREAM, pass), when(unix.SOCK_SEQPACKET, pass), deny)
 	}
 	if access&Network == 0 {
 		network = deny

@@ -31,8 +31,8 @@ func TestRevokedHostKeysAsOpenSSHReadsThem(t *testing.T) {
 	write(t, dir+"/ca.pub", authorized(ca.PublicKey()))
 	s := sshd.Start(t, sshd.Options{ServerConfig: []string{"HostKey " + dir + "/host", "HostCertificate " + dir + "/cert"}})
 	write(t, s.KnownHosts, "@cert-authority * "+authorized(ca.PublicKey()))
-	fill := strings.NewReplacer("KEY", authorized(host.PublicKey()), "OTHER", authorized(other.PublicKey()), "CA", authorized(ca.PublicKey()),
-		"SUM", ssh.FingerprintSHA256(host.PublicKey()))
+	fill := strings.NewReplacer("KEY", authorized(host.PublicKey()), "OTHER", authorized(other.PublicKey()),
+		"CA", authorized(ca.PublicKey()), "SUM", ssh.FingerprintSHA256(host.PublicKey()))
 
 	list := dir + "/list"
 	try := func(name string, refused bool) {

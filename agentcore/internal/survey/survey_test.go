@@ -52,11 +52,11 @@ func TestASecretFileIsFoundAmongAnyWords(t *testing.T) {
 		line := strings.Join(rapid.SliceOfN(word, 1, 8).Draw(t, "words"), " ")
 		Category(line, true)
 		for _, s := range Sweeps("grep -r a "+line, "/it's") {
-			first := "find"
+			count, first := 7, "find"
 			if s.links != nil && !s.deep {
-				first = "readlink"
+				count, first = 12, "<"
 			}
-			if found := calls(s.Listing()); len(found) != 7 || program(found[0]) != first {
+			if found := calls(s.Listing()); len(found) != count || program(found[0]) != first {
 				t.Fatal(s.Listing())
 			}
 		}

@@ -162,7 +162,9 @@ func (s Sweep) candidates() string {
 		return "find -H " + strings.Join(links, " ") + ` -type l -exec readlink -f {} \;`
 	}
 	if links != nil {
-		return "for f in " + strings.Join(links, " ") + `; do readlink -f "$f" | grep -vxF -e "$f"; done`
+		// Only a link costs a process, since a pattern may match thousands of files.
+		return "for f in " + strings.Join(links, " ") + `; do if [ -L "$f" ]; then readlink -f "$f"; ` +
+			`elif cd -P "${f%/*}/" && [ "$PWD" != "${f%/*}" ]; then printf '%s\n' "$PWD/${f##*/}"; fi; done`
 	}
 	filter := " -prune"
 	if s.deep {

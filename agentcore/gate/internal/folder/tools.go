@@ -26,8 +26,9 @@ type reader struct {
 }
 
 // managedPrograms are the gate's programs that asdf, mise, pyenv, rbenv, Volta and their like commonly install.
-const managedPrograms = "python python2 python3 pip pip3 pipx conda pyenv node npm deno bun tsc ruby gem perl php lua java javac go rustc cargo " +
-	"dotnet gcc clang make cmake ninja terraform ansible aws gcloud kubectl oc helm docker docker-compose podman nerdctl crictl " +
+const managedPrograms = "python python2 python3 pip pip3 pipx conda pyenv node npm deno bun tsc ruby gem perl php lua java javac " +
+	"go rustc cargo dotnet gcc clang make cmake ninja " +
+	"terraform ansible aws gcloud kubectl oc helm docker docker-compose podman nerdctl crictl " +
 	"jq yq rg fd bat eza exa lsd duf shellcheck tmux vim nvim psql postgres mysql sqlite3 redis-cli redis-server mongod " +
 	"git supervisorctl certbot"
 
@@ -39,7 +40,10 @@ var readers = []reader{
 		"podman-compose.yaml podman-compose.yml container-compose.yaml container-compose.yml"},
 	{kind: "compose-env", files: ".env", pattern: composeVariables},
 	{kind: "rustup", programs: "cargo rustc rustup", files: "rust-toolchain rust-toolchain.toml", pattern: `path|[/\\]`},
-	{kind: "npm", programs: "npm", files: ".npmrc", pattern: `onload|node.options|logs.dir|(user|global)config|^\W*(cache|prefix)\W*=|^[^=]*[\\$]`},
+	{
+		kind: "npm", programs: "npm", files: ".npmrc",
+		pattern: `onload|node.options|logs.dir|(user|global)config|^\W*(cache|prefix)\W*=|^[^=\n]*[\\$]`,
+	},
 	{kind: "corepack", programs: "npm", files: ".corepack.env", pattern: `\S`},
 	{kind: "dotnet", programs: "dotnet", files: "global.json", pattern: `paths|\\u`},
 	{kind: "ansible", programs: "ansible", files: "ansible.cfg", pattern: `plugin|library|collections|log_path|^home`},
