@@ -58,6 +58,7 @@ func (b Book) Start(ctx context.Context, spec Spec, o Options) (*Swarm, error) {
 	}
 	renames, _ := b.Core.Hosts.Renames() // a swarm also runs without a store
 	spec.LastRename = renames.Latest()
+	b.Core.Gateway.ReadSecrets(ctx)
 	masker, err := b.Core.Gateway.Masker()
 	if err != nil {
 		return nil, err
