@@ -14,6 +14,7 @@ import (
 
 	"hearth/agentcore"
 	"hearth/agentcore/export/document"
+	"hearth/inference/mask"
 )
 
 // Format is a kind of file, named by its usual extension.
@@ -66,11 +67,13 @@ type file struct {
 	Runs    []report `json:"runs" yaml:"runs" xml:"run"`
 }
 
-// Write writes the runs as one file.
-func Write(w io.Writer, format Format, runs ...agentcore.StoredRun) error {
+// Write writes the runs as one file, with their secrets masked.
+func Write(w io.Writer, format Format, masker *mask.Masker, runs ...agentcore.StoredRun) error {
 	f := file{Runs: []report{}}
 	for _, run := range runs {
-		f.Runs = append(f.Runs, newReport(run))
+		r := newReport(run)
+		r.mask(masker)
+		f.Runs = append(f.Runs, r)
 	}
 	switch format {
 	case JSON:

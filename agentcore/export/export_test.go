@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"hearth/agentcore"
+	"hearth/inference/mask"
 	_ "hearth/internal/testkit/seeded"
 )
 
@@ -28,7 +29,7 @@ func TestDataFormatsReadBack(t *testing.T) {
 		for format, read := range map[Format]func([]byte, any) error{JSON: json.Unmarshal, YAML: yaml.Unmarshal, XML: xml.Unmarshal} {
 			var out bytes.Buffer
 			var got file
-			if err := Write(&out, format, run, run); err != nil {
+			if err := Write(&out, format, new(mask.Masker), run, run); err != nil {
 				t.Fatal(err)
 			}
 			if err := read(out.Bytes(), &got); err != nil || len(got.Runs) != 2 {

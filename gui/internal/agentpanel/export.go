@@ -14,16 +14,16 @@ import (
 )
 
 // ExportDialog writes some stored runs to a file, or without ids all of them.
-func ExportDialog(history *agentcore.History, post func(func(layout.Context)), ids ...string) *exporting.Dialog {
+func ExportDialog(core *agentcore.Core, post func(func(layout.Context)), ids ...string) *exporting.Dialog {
 	d := &exporting.Dialog{
 		Title: "Export all stored runs", Text: "With output, diffs, reasoning, times and tokens. Recognised secrets are masked.",
 		Name: "hearth-runs", Formats: export.Formats(), Post: post,
 		Write: func(w io.Writer, format export.Format) error {
-			runs, err := load(history, ids)
+			runs, err := load(core.History, ids)
 			if err != nil {
 				return err
 			}
-			return export.Write(w, format, runs...)
+			return export.Write(w, format, core.Gateway.MaskerFor(nil), runs...)
 		},
 	}
 	if len(ids) == 1 {

@@ -70,7 +70,7 @@ func TestExportFollowsTheExtensionAndKeepsOtherFiles(t *testing.T) {
 	p := editedPane(t)
 	posted := make(chan func(layout.Context), 1)
 	exportTo := func(name string) {
-		ExportDialog(p.services.History, func(do func(layout.Context)) { posted <- do }).Open(p.ui)
+		ExportDialog(p.services.Core, func(do func(layout.Context)) { posted <- do }).Open(p.ui)
 		p.frame()
 		p.enter(filepath.Join(p.dir, name))
 		p.frame(<-posted)

@@ -82,7 +82,7 @@ func (w *Window) toggleReasoning() {
 
 func (w *Window) storedRunActions() []action {
 	ended := w.needsPanel("Show a run that has ended", func(p *agentpanel.Panel) bool { return p.ShownRun() != "" })
-	export := func(ids ...string) { agentpanel.ExportDialog(w.core.History, w.post, ids...).Open(w.ui) }
+	export := func(ids ...string) { agentpanel.ExportDialog(w.core, w.post, ids...).Open(w.ui) }
 	return []action{
 		{"agent_undo", "Agent: undo this run's edits…", "", w.needsPanel("Show an ended run that has edits", (*agentpanel.Panel).CanUndo), w.onPanel((*agentpanel.Panel).Undo)},
 		{"agent_history", "Agent: earlier runs…", "", w.needs("", nil), plain(func() { w.activePane().browseRuns() })},

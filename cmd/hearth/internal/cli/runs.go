@@ -76,7 +76,7 @@ func (a *app) showRunCommand() *cobra.Command {
 		if err != nil {
 			return err
 		} else if !*asJSON {
-			return export.Write(cmd.OutOrStdout(), export.Text, run)
+			return export.Write(cmd.OutOrStdout(), export.Text, a.core().Gateway.MaskerFor(nil), run)
 		}
 		for _, e := range run.Events {
 			line, err := agentcore.MarshalEvent(e.Event)
@@ -108,7 +108,8 @@ func (a *app) exportRunsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return export.Write(w, format, runs...)
+			a.core().Gateway.ReadSecrets(cmd.Context())
+			return export.Write(w, format, a.core().Gateway.MaskerFor(nil), runs...)
 		})
 	}
 	return cmd

@@ -1,0 +1,18 @@
+package export
+
+import "hearth/inference/mask"
+
+// mask masks the report anew, since a run may have been stored before a pattern was set or a secret was known.
+func (r *report) mask(masker *mask.Masker) {
+	texts := []*prose{&r.Goal, &r.Answer, &r.Reason}
+	for i := range r.Activities {
+		a := &r.Activities[i]
+		texts = append(texts, &a.Title, &a.Command, &a.Text, &a.Detail)
+	}
+	for _, text := range texts {
+		masker.Learn(string(*text))
+	}
+	for _, text := range texts {
+		*text = prose(masker.Text(string(*text)))
+	}
+}
