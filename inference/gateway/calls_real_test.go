@@ -125,9 +125,11 @@ func TestRealOllamaCallsTools(t *testing.T) {
 	t.Parallel()
 	address := realmodel.Ollama(t)
 	realmodel.AddOllamaModel(t, address, "caller", strings.Join([]string{
-		"{{ if .Tools }}<|im_start|>system\nTools:\n{{ range .Tools }}{{ .Function.Name }}: {{ .Function.Description }}\n{{ end }}<|im_end|>\n{{ end }}",
+		"{{ if .Tools }}<|im_start|>system\nTools:\n",
+		"{{ range .Tools }}{{ .Function.Name }}: {{ .Function.Description }}\n{{ end }}<|im_end|>\n{{ end }}",
 		"{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}",
-		`{{ if .ToolCalls }}<call>{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}</call>{{ end }}`,
+		`{{ if .ToolCalls }}<call>{{ range .ToolCalls }}`,
+		`{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}</call>{{ end }}`,
 		"<|im_end|>\n{{ end }}<|im_start|>assistant\n",
 	}, ""))
 	callAndAnswer(t, newVendorRig(t, profile.Profile{Provider: profile.Ollama, URL: address, Model: "caller", ContextSize: 2048}).Gateway)

@@ -85,8 +85,10 @@ func TestCallsAsServersSendThem(t *testing.T) {
 		two    = `"function":{"arguments":"2}"}`
 	)
 	for name, reply := range map[string]scripted.Reply{
-		"OpenAI":          scripted.Calls("", scripted.Call{Name: "shell", Arguments: `{"n":1}`}, scripted.Call{Name: "shell", Arguments: `{"n":2}`}),
-		"interleaved":     callPieces(`{"index":0,"id":"a",`+open+`}`, `{"index":1,"id":"b",`+open+`}`, `{"index":0,`+one+`}`, `{"index":1,`+two+`}`),
+		"OpenAI": scripted.Calls("",
+			scripted.Call{Name: "shell", Arguments: `{"n":1}`}, scripted.Call{Name: "shell", Arguments: `{"n":2}`}),
+		"interleaved": callPieces(`{"index":0,"id":"a",`+open+`}`, `{"index":1,"id":"b",`+open+`}`,
+			`{"index":0,`+one+`}`, `{"index":1,`+two+`}`),
 		"no index":        callPieces(`{"id":"a",`+open+`}`, `{`+one+`}`, `{"id":"b",`+open+`}`, `{`+two+`}`),
 		"no ID":           callPieces(`{"index":0,`+open+`}`, `{"index":0,`+one+`}`, `{"index":1,`+second+`}`),
 		"neither":         callPieces(`{`+open+`}`, `{`+one+`}`, `{`+second+`}`),
@@ -137,7 +139,7 @@ func TestVendorsAcceptAForeignHistory(t *testing.T) {
 		"Mistral":   {compatible, scripted.Strict(hi, scripted.MistralRule(), scripted.OpenAIRule())},
 		"DeepSeek":  {compatible, scripted.Strict(hi, scripted.ReasoningRule(), scripted.OpenAIRule())},
 		"Gemini":    {compatible, scripted.Strict(hi, scripted.GeminiRule(), scripted.OpenAIRule())},
-		"Anthropic": {profile.Profile{Provider: profile.Anthropic, Model: "m", Effort: "high"}, scripted.Strict(anthropicHi, scripted.AnthropicRule(nil))},
+		"Anthropic": {anthropic, scripted.Strict(anthropicHi, scripted.AnthropicRule(nil))},
 		"Ollama":    {profile.Profile{Provider: profile.Ollama, Model: "m"}, scripted.Raw(scripted.OllamaLines("", "hi")...)},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -160,7 +162,10 @@ func TestReasoningGoesBackToItsOriginOnly(t *testing.T) {
 		reply    scripted.Reply
 		want     string
 	}{
-		"DeepSeek": {profile.OpenAI, streamOf(`{"reasoning_content":"let me "}`, `{"reasoning_content":"see"}`, call), `"reasoning_content":"let me see"`},
+		"DeepSeek": {
+			profile.OpenAI, streamOf(`{"reasoning_content":"let me "}`, `{"reasoning_content":"see"}`, call),
+			`"reasoning_content":"let me see"`,
+		},
 		"Gemini": {
 			profile.OpenAI, callPieces(`{"id":"a","function":{"name":"shell"},"extra_content":{"google":{"thought_signature":"c2ln"}}}`),
 			`"extra_content":{"google":{"thought_signature":"c2ln"}}`,
@@ -169,12 +174,14 @@ func TestReasoningGoesBackToItsOriginOnly(t *testing.T) {
 			profile.OpenAI, streamOf(
 				`{"reasoning":"let me ","reasoning_details":[{"type":"reasoning.text","text":"let me ","format":"f","index":0}]}`,
 				`{"reasoning":"see","reasoning_details":[{"type":"reasoning.text","text":"see","index":0}]}`,
-				`{"reasoning_details":[{"type":"reasoning.text","signature":"c2ln","index":0},{"type":"reasoning.encrypted","data":"ZA==","index":1}]}`, call),
+				`{"reasoning_details":[{"type":"reasoning.text","signature":"c2ln","index":0},`+
+					`{"type":"reasoning.encrypted","data":"ZA==","index":1}]}`, call),
 			`"reasoning_details":[{"type":"reasoning.text","format":"f","index":0,"text":"let me see","signature":"c2ln"},` +
 				`{"type":"reasoning.encrypted","index":1,"data":"ZA=="}]`,
 		},
 		"Ollama": {
-			profile.Ollama, scripted.Raw(`{"message":{"thinking":"let me see","tool_calls":[{"function":{"name":"shell","arguments":{}}}]},"done":true}`),
+			profile.Ollama,
+			scripted.Raw(`{"message":{"thinking":"let me see","tool_calls":[{"function":{"name":"shell","arguments":{}}}]},"done":true}`),
 			`"thinking":"let me see"`,
 		},
 	} {
@@ -356,8 +363,10 @@ func TestReplyLimitThatIsTooHigh(t *testing.T) {
 		{400, "Invalid max_tokens value, the valid range of max_tokens is [1, 8192]", 8192},
 		{400, "`max_tokens` must be less than or equal to `8192`, the maximum value for `max_tokens` is less than the `context_window`", 8192},
 		{400, "It has a maxOutputTokens value of 16384 but the supported range is from 1 (inclusive) to 8193 (exclusive).", 8192},
-		{400, "This model's maximum context length is 8192 tokens. However, you requested 17000 tokens (616 in the messages, 16384 in the completion).", 0},
-		{400, "This model's maximum context length is 16384 tokens. However, you requested 17000 tokens (616 in the messages, 16384 in the completion).", 0},
+		{400, "This model's maximum context length is 8192 tokens. " +
+			"However, you requested 17000 tokens (616 in the messages, 16384 in the completion).", 0},
+		{400, "This model's maximum context length is 16384 tokens. " +
+			"However, you requested 17000 tokens (616 in the messages, 16384 in the completion).", 0},
 		{400, "'max_tokens' or 'max_completion_tokens' is too large: 16384. This model's maximum context length is 8192 tokens", 0},
 		{402, "This request requires more credits, or fewer max_tokens. You requested up to 16384 tokens, but can only afford 3000.", 3000},
 		{413, "Request too large on tokens per minute (TPM): Limit 8000, Requested 17000", 0},

@@ -31,24 +31,28 @@ func (r *vendorRig) callsTools() bool {
 
 func TestRefusalsOfTools(t *testing.T) {
 	for server, refusal := range map[string]scripted.Reply{
-		"scripted":      scripted.NoTools(),
-		"llama-server":  scripted.Fail(500, "tools param requires --jinja flag"),
-		"older one":     scripted.Fail(500, "Unsupported param: tools"),
-		"Ollama":        scripted.Fail(400, "registry.ollama.ai/library/gemma3:4b does not support tools"),
-		"vLLM":          scripted.Status(400, `{"message":"\"auto\" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set"}`),
-		"LM Studio":     scripted.Fail(400, `Error rendering prompt with jinja template: "Unknown test: sequence".`),
-		"in its stream": scripted.Raw("event: error\n" + `data: {"error":{"message":"Error rendering prompt with jinja template: no"}}` + "\n\n"),
-		"OpenRouter":    scripted.Fail(404, "No endpoints found that support tool use. To learn more about provider routing, visit the docs"),
-		"behind it":     scripted.Status(400, `{"error":{"message":"Provider returned error","metadata":{"raw":"model features function calling not support"}}}`),
-		"OpenAI":        scripted.Fail(400, "Unsupported parameter: 'tools' is not supported with this model."),
-		"with effort":   scripted.Fail(400, "Function tools with reasoning_effort are not supported for this model in /v1/chat/completions."),
-		"Azure":         scripted.Fail(400, "Unrecognized request argument supplied: tools"),
-		"Groq":          scripted.Fail(400, "`tool calling` is not supported with this model"),
-		"Gemini":        scripted.Fail(400, "Function calling is not enabled for models/gemma-3-27b-it"),
-		"DeepSeek":      scripted.Fail(400, "deepseek-reasoner does not support Function Calling"),
-		"Bedrock":       scripted.Status(400, `{"message":"This model doesn't support tool use."}`),
-		"LiteLLM":       scripted.Fail(400, "UnsupportedParamsError: m does not support parameters: ['tools']"),
-		"pydantic":      scripted.Status(422, `{"detail":[{"type":"extra_forbidden","loc":["body","tools"],"msg":"Extra inputs are not permitted"}]}`),
+		"scripted":     scripted.NoTools(),
+		"llama-server": scripted.Fail(500, "tools param requires --jinja flag"),
+		"older one":    scripted.Fail(500, "Unsupported param: tools"),
+		"Ollama":       scripted.Fail(400, "registry.ollama.ai/library/gemma3:4b does not support tools"),
+		"vLLM": scripted.Status(400,
+			`{"message":"\"auto\" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set"}`),
+		"LM Studio": scripted.Fail(400, `Error rendering prompt with jinja template: "Unknown test: sequence".`),
+		"in its stream": scripted.Raw("event: error\n" +
+			`data: {"error":{"message":"Error rendering prompt with jinja template: no"}}` + "\n\n"),
+		"OpenRouter": scripted.Fail(404, "No endpoints found that support tool use. To learn more about provider routing, visit the docs"),
+		"behind it": scripted.Status(400,
+			`{"error":{"message":"Provider returned error","metadata":{"raw":"model features function calling not support"}}}`),
+		"OpenAI":      scripted.Fail(400, "Unsupported parameter: 'tools' is not supported with this model."),
+		"with effort": scripted.Fail(400, "Function tools with reasoning_effort are not supported for this model in /v1/chat/completions."),
+		"Azure":       scripted.Fail(400, "Unrecognized request argument supplied: tools"),
+		"Groq":        scripted.Fail(400, "`tool calling` is not supported with this model"),
+		"Gemini":      scripted.Fail(400, "Function calling is not enabled for models/gemma-3-27b-it"),
+		"DeepSeek":    scripted.Fail(400, "deepseek-reasoner does not support Function Calling"),
+		"Bedrock":     scripted.Status(400, `{"message":"This model doesn't support tool use."}`),
+		"LiteLLM":     scripted.Fail(400, "UnsupportedParamsError: m does not support parameters: ['tools']"),
+		"pydantic": scripted.Status(422,
+			`{"detail":[{"type":"extra_forbidden","loc":["body","tools"],"msg":"Extra inputs are not permitted"}]}`),
 	} {
 		r := newVendorRig(t, compatible, refusal)
 		if _, err := r.Chat(t.Context(), toolRequest(), nil); !errors.Is(err, inference.ErrNoTools) || r.callsTools() {
@@ -119,7 +123,8 @@ func TestServersThatSaySoBeforehand(t *testing.T) {
 	} {
 		r := newVendorRig(t, profile.Profile{Provider: c.provider, Model: c.model})
 		r.server.Handle(c.route, scripted.Status(http.StatusOK, c.says))
-		if _, err := r.Chat(t.Context(), toolRequest(), nil); !errors.Is(err, inference.ErrNoTools) || r.callsTools() || len(r.server.Requests()) > 0 {
+		_, err := r.Chat(t.Context(), toolRequest(), nil)
+		if !errors.Is(err, inference.ErrNoTools) || r.callsTools() || len(r.server.Requests()) > 0 {
 			t.Errorf("%+v: got %v", c, err)
 		}
 		if entries, err := r.Ledger().Since(time.Time{}, 0); err != nil || len(entries) != 1 || entries[0].Bytes != 0 || entries[0].Failed {

@@ -47,7 +47,8 @@ func TestArgumentsKeepNoSecret(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(rapid.SampledFrom([]string{"ls", " ", `"a b"`, `\\`, "\t", "ü", "{}"}), 0, 6)
 		before, after := strings.Join(words.Draw(t, "before"), ""), strings.Join(words.Draw(t, "after"), "")
-		line := rapid.SampledFrom([]string{"DB_PASSWORD=%", `export API_TOKEN="%"`, "psql postgres://me:%@db/app", "password: %"}).Draw(t, "line")
+		lines := []string{"DB_PASSWORD=%", `export API_TOKEN="%"`, "psql postgres://me:%@db/app", "password: %"}
+		line := rapid.SampledFrom(lines).Draw(t, "line")
 		arguments := func(value string) string {
 			encoded, _ := json.Marshal(map[string]string{"command": before + "\n" + strings.Replace(line, "%", value, 1) + "\n" + after})
 			return string(encoded)

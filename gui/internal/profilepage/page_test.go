@@ -50,3 +50,15 @@ func TestTheEditorSetsTheWebAccess(t *testing.T) {
 		return all[0].Web+all[1].Web == profile.WebNever
 	})
 }
+
+func TestTheEditorSetsTheToolProtocol(t *testing.T) {
+	w := newDesk(t)
+	w.Click("Edit")
+	w.Click("Tool protocol")
+	w.Click(profile.ProtocolJSON)
+	w.Click("Save")
+	w.Until("one profile with that protocol", func() bool {
+		all, _ := w.Env.Core.Profiles.List()
+		return all[0].Protocol+all[1].Protocol == profile.ProtocolJSON
+	})
+}

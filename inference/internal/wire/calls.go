@@ -141,7 +141,8 @@ var noToolsWords = sync.OnceValue(func() *regexp.Regexp {
 			`(the |native |parameters?:? \[?)*` + tools + noIndex,
 		tools + `( param(eter)?| field| feature)?( is| are)? (currently )?` +
 			`(not (currently |yet )?(support|enabled|available|allowed|implemented)|unsupported|disabled)`,
-		`(unsupported|unknown|unrecognized|unexpected|extra)( request)? (param(eter)?|field|argument|key|property)s?( supplied)?:? (tool_choice, )?` +
+		`(unsupported|unknown|unrecognized|unexpected|extra)( request)? (param(eter)?|field|argument|key|property)s?` +
+			`( supplied)?:? (tool_choice, )?` +
 			quote + `tools\b` + noIndex,
 		`tools with \w+ (is|are) not supported`,
 		`no support for ` + tools,
