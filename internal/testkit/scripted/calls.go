@@ -39,17 +39,19 @@ func (t *text) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// blocks returns the texts of Anthropic's list of content blocks, or t itself if it is none.
-func (t text) blocks() string {
-	var blocks []struct{ Type, Text, Content string }
-	if json.Unmarshal([]byte(t), &blocks) != nil || len(blocks) == 0 || blocks[0].Type == "" {
-		return string(t)
+// content is a string, or the texts of Anthropic's list of content blocks.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(c))
 	}
-	joined := ""
+	var blocks []struct{ Text, Content content }
+	err := json.Unmarshal(data, &blocks)
 	for _, block := range blocks {
-		joined += block.Text + block.Content
+		*c += block.Text + block.Content
 	}
-	return joined
+	return err
 }
 
 // UnmarshalJSON reads a message of any of the protocols.
@@ -57,11 +59,11 @@ func (m *Message) UnmarshalJSON(data []byte) error {
 	type fields Message
 	var message struct {
 		*fields
-		Content text `json:"content"`
+		Content content `json:"content"`
 	}
 	message.fields = (*fields)(m)
 	err := json.Unmarshal(data, &message)
-	m.Content = message.Content.blocks()
+	m.Content = string(message.Content)
 	return err
 }
 
