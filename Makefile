@@ -63,7 +63,7 @@ cross: toolchain
 	$(GO) run ./internal/typecheck darwin $(TAGS) ./...
 
 bench: toolchain
-	$(GO) test $(TAGS) -p 1 -run '^$$' -bench . ./vt ./gui/internal/termview ./inference/mask ./agentcore/chat ./agentcore/richtext ./agentcore/figure ./gui/internal/chatview ./gui/internal/markdown ./gui/internal/codeedit
+	$(GO) test $(TAGS) -p 1 -run '^$$' -bench . ./vt ./gui/internal/termview ./inference/mask ./agentcore/chat ./agentcore/render/richtext ./agentcore/render/figure ./gui/internal/chatview ./gui/internal/markdown ./gui/internal/codeedit
 	@scripts/llama-server.sh
 	@scripts/test-model.sh
 	$(GO) test $(TAGS) -run '^$$' -bench . -benchtime 20x ./inference/gateway

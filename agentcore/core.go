@@ -1,19 +1,28 @@
+// Package agentcore wires the store, the gateway, the hosts and the agent together.
+// The window and the command line each open one [Core]. The work is done in the packages below:
+// agent has the loop, tool what a model can do, history the stored runs, and chat, swarm and
+// schedule the ways to use them.
 package agentcore
 
 import (
 	"fmt"
 	"sync"
 
+	"hearth/agentcore/agent"
+	"hearth/agentcore/history"
+	"hearth/agentcore/place"
 	"hearth/agentcore/snippet"
 	"hearth/inference/gateway"
 	"hearth/inference/profile"
 	"hearth/inference/setup"
 	"hearth/knowledge"
+	"hearth/knowledge/gather"
 	"hearth/knowledge/memory"
 	"hearth/knowledge/skills"
 	"hearth/sessions/hosts"
 	"hearth/store"
 	"hearth/store/config"
+	"hearth/store/policy"
 	"hearth/store/vault"
 )
 
@@ -25,26 +34,20 @@ type Core struct {
 	Installer setup.Installer
 	Vault     *vault.Vault
 	Hosts     *hosts.Book
-	History   *History
+	Machines  *place.Machines
+	History   *history.History
+	Gatherer  *gather.Gatherer
+	Agent     *agent.Agent
 	Knowledge *knowledge.Library
 	Skills    *skills.Library
 	Memory    *memory.Book
 	Snippets  *snippet.Library
 
-	records   *store.Store
-	passwords passwords
+	records *store.Store
 
-	mu          sync.Mutex
-	options     gateway.Options
-	skilled     config.Skills
-	remembering config.Memory
-}
-
-// Open is OpenWith for the default settings, except those of models.
-func Open(dirs config.Dirs, models config.Models) *Core {
-	settings := config.Default()
-	settings.Models = models
-	return OpenWith(dirs, settings)
+	mu     sync.Mutex
+	skills config.Skills
+	memory config.Memory
 }
 
 // OpenWith reads only the policy: the store opens with its first request.
@@ -58,36 +61,45 @@ func OpenWith(dirs config.Dirs, settings config.Config) *Core {
 		Vault:     vault.New(records),
 		records:   records,
 	}
-	c.History = &History{records: records, dataDir: dirs.Data, ledger: c.Gateway.Ledger}
 	c.Knowledge = knowledge.New(profiles, c.Gateway)
 	c.Skills, c.Memory = skills.New(records, c.Gateway.Masker), memory.New(records, c.Gateway.Masker)
 	c.Snippets = snippet.New(records, c.Gateway.Masker)
 	c.Hosts = hosts.NewBook(records, c.Vault)
 	c.Hosts.Followers = []hosts.Follower{c.Memory.FollowRename, c.Skills.FollowRename}
 	c.Installer.Gateway, c.Installer.Vault = c.Gateway, c.Vault
+	c.Machines = &place.Machines{Hosts: c.Hosts, Vault: c.Vault, Profiles: profiles}
+	c.History = history.New(records, c.Gateway.Ledger, c.Machines)
+	c.Gatherer = &gather.Gatherer{
+		Gateway: c.Gateway, Memory: c.Memory, Skills: c.Skills, Knowledge: c.Knowledge, Hosts: c.Hosts, Settings: c.gatherSettings,
+	}
+	c.Agent = &agent.Agent{
+		Gateway: c.Gateway, Web: c.Gateway, History: c.History, Machines: c.Machines,
+		Gatherer: c.Gatherer, Knowledge: c.Knowledge, Policy: c.Policy,
+	}
 	c.Apply(settings)
 	return c
 }
 
 // Apply applies changed settings to later requests.
 func (c *Core) Apply(settings config.Config) {
-	c.configure(func(o *gateway.Options) { o.Models, o.Privacy, o.Web = settings.Models, settings.Privacy, settings.Web })
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.skilled, c.remembering = settings.Skills, settings.Memory
+	c.skills, c.memory = settings.Skills, settings.Memory
+	c.Gateway.Configure(gateway.Options{
+		DataDir: c.Installer.DataDir, Vault: c.Vault, Models: settings.Models, Privacy: settings.Privacy, Web: settings.Web,
+	})
 }
 
-// Configure is Apply for the settings of models alone.
-func (c *Core) Configure(models config.Models) {
-	c.configure(func(o *gateway.Options) { o.Models = models })
-}
+// Policy returns the administrator's policy. The agent, the gateway and every masker
+// enforce it themselves; a screen asks in order to lock a control and say why.
+func (c *Core) Policy() policy.Policy { return policy.InForce() }
 
-func (c *Core) configure(change func(*gateway.Options)) {
+func (c *Core) gatherSettings() (config.Memory, config.Skills) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	change(&c.options)
-	c.options.DataDir, c.options.Vault = c.Installer.DataDir, c.Vault
-	c.Gateway.Configure(c.options)
+	memory := c.memory
+	memory.Enabled = memory.Enabled && c.Policy().Allows(policy.Memory)
+	return memory, c.skills
 }
 
 // Close lets go of the models and the store.

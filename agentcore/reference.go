@@ -2,11 +2,12 @@ package agentcore
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"strings"
 
+	"hearth/agentcore/place"
 	"hearth/internal/system"
+	"hearth/knowledge/gather"
 	"hearth/knowledge/memory"
 	"hearth/sessions/runner"
 )
@@ -21,7 +22,7 @@ func (c *Core) ReadReference(ctx context.Context, host, path string) (r memory.R
 		if r.Path, err = filepath.Abs(path); err != nil {
 			return r, "", err
 		}
-		return readReference(ctx, runner.Local{}, r)
+		return gather.ReadReference(ctx, runner.Local{}, r)
 	}
 	target, err := c.Hosts.Resolve(ctx, host)
 	if err != nil {
@@ -32,33 +33,8 @@ func (c *Core) ReadReference(ctx context.Context, host, path string) (r memory.R
 		return r, "", err
 	}
 	defer conn.Release()
-	if path, err = absolute(ctx, conn.Runner(), path); err != nil {
+	if path, err = place.Absolute(ctx, conn.Runner(), path); err != nil {
 		return r, "", err
 	}
-	return readReference(ctx, conn.Runner(), memory.Reference{Host: host, Path: path})
-}
-
-func readReference(ctx context.Context, machine runner.Runner, r memory.Reference) (_ memory.Reference, text string, _ error) {
-	data, err := machine.ReadFile(ctx, r.Path, memory.MaxReference)
-	if err == nil {
-		r, text, err = r.Read(data)
-	}
-	if err != nil {
-		return r, "", fmt.Errorf("the reference file %s, which must be text of at most %d KiB: %w", r.Name(), memory.MaxReference>>10, err)
-	}
-	return r, text, nil
-}
-
-// ReferenceState says in a few words whether a file is still as it was approved. It logs in nowhere.
-func (c *Core) ReferenceState(ctx context.Context, r memory.Reference) string {
-	if r.Host != "" {
-		return "checked at each run"
-	}
-	switch now, _, err := readReference(ctx, runner.Local{}, r); {
-	case err != nil:
-		return "unreadable, not sent"
-	case now.Digest != r.Digest:
-		return "changed, not sent"
-	}
-	return "unchanged"
+	return gather.ReadReference(ctx, conn.Runner(), memory.Reference{Host: host, Path: path})
 }

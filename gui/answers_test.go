@@ -12,7 +12,7 @@ import (
 )
 
 func TestAFigureIsDrawnAndTextIsSelectedInTheWindow(t *testing.T) {
-	sample, err := os.ReadFile("../agentcore/figure/testdata/answer.md")
+	sample, err := os.ReadFile("../agentcore/render/figure/testdata/answer.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -44,4 +44,4 @@ jobs:
           check-latest: true
       - run: scripts/patch-deps.sh
       - run: go run -tags patched ./cmd/hearth --version
-      - run: go test -tags patched ./vt/internal/... ./inference/mask ./inference/profile ./agentcore/richtext/... ./knowledge/internal/index ./cmd/hearth/internal/systemtest
+      - run: go test -tags patched ./vt/internal/... ./inference/mask ./inference/profile ./agentcore/render/richtext/... ./knowledge/internal/index ./cmd/hearth/internal/systemtest

@@ -2,11 +2,12 @@ package chat
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"hearth/agentcore"
-	"hearth/agentcore/internal/text"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
+	"hearth/agentcore/history"
+	"hearth/internal/text"
 )
 
 // Bounds on what is kept of a run's steps, and on what a model gets of them and of a chat.
@@ -16,26 +17,16 @@ const (
 	maxStepsText  = 24_000
 )
 
-// Brief has an agent's task answer the last question, knowing the conversation and its passwords.
-func (c *Chat) Brief(task *agentcore.Task) {
+// Brief has an agent's task answer the last question. It returns the session to send
+// that to, which knows the conversation and its secrets. The caller closes it.
+func (c *Chat) Brief(task *agent.Task) *agent.Session {
 	all := c.Exchanges()
-	task.Goal, task.Selection, task.Secrets = all[len(all)-1].Question, c.background(), c.Secrets()
+	task.Goal = all[len(all)-1].Question
 	if language := c.Info().Language; language != "" {
 		task.Goal += "\n\nAnswer in " + language + "."
 	}
-}
-
-// background is the conversation before the last question.
-func (c *Chat) background() string {
-	all := c.Exchanges()
-	all[len(all)-1].Question = ""
-	var b strings.Builder
-	for _, m := range fit("", all, maxStepsText, c.masker()).messages[1:] {
-		if m.Text() != "" {
-			fmt.Fprintf(&b, "[%s]\n%s\n", m.Role, m.Text())
-		}
-	}
-	return b.String()
+	talk, _ := earlier(all)
+	return c.book.Core.Agent.SessionFrom(talk, c.Secrets())
 }
 
 // Working notes that the agent has begun to answer the last question, in a stored run.
@@ -44,8 +35,8 @@ func (c *Chat) Working(run string) {
 }
 
 // Conclude makes the end of the agent's run the last answer.
-func (c *Chat) Conclude(end agentcore.Ended) Answer {
-	var run agentcore.StoredRun
+func (c *Chat) Conclude(end event.Ended) Answer {
+	var run history.StoredRun
 	if end.Run != "" {
 		run, _ = c.book.Core.History.Load(end.Run) // without it, the answer only lacks its steps
 	}
@@ -53,25 +44,23 @@ func (c *Chat) Conclude(end agentcore.Ended) Answer {
 }
 
 // answerOfStored also takes a run that was cut off, and so has no end.
-func answerOfStored(run agentcore.StoredRun) Answer {
-	for _, timed := range slices.Backward(run.Events) {
-		if end, ok := timed.Event.(agentcore.Ended); ok {
-			return answerOfRun(end, run)
-		}
+func answerOfStored(run history.StoredRun) Answer {
+	if end := run.Transcript().Ended; end != nil {
+		return answerOfRun(*end, run)
 	}
 	return Answer{State: Stopped, Profile: run.Profile, Run: run.ID, Steps: stepsOf(run)}
 }
 
-func answerOfRun(end agentcore.Ended, run agentcore.StoredRun) Answer {
+func answerOfRun(end event.Ended, run history.StoredRun) Answer {
 	a := Answer{State: Complete, Text: end.Answer, Profile: end.Profile, Masked: end.Masked, Seconds: end.Seconds - end.Waited, Run: end.Run, Steps: stepsOf(run)}
 	switch {
-	case end.Outcome == agentcore.Failed, end.Outcome == agentcore.Blocked && end.Answer == "":
+	case end.Outcome == event.Failed, end.Outcome == event.Blocked && end.Answer == "":
 		a.State, a.Error = Failed, end.Reason
 	case end.Answer == "":
 		a.State, a.Notes = Stopped, []string{end.Reason}
 	}
 	for _, timed := range run.Events {
-		if along, ok := timed.Event.(agentcore.SentAlong); ok {
+		if along, ok := timed.Event.(event.SentAlong); ok {
 			a.Sources = along.Sources
 		}
 	}
@@ -81,40 +70,16 @@ func answerOfRun(end agentcore.Ended, run agentcore.StoredRun) Answer {
 	return a
 }
 
-func stepsOf(run agentcore.StoredRun) (steps []Step) {
-	for _, timed := range run.Events {
-		switch e := timed.Event.(type) {
-		case agentcore.CommandStarted:
-			steps = append(steps, Step{Title: "$ " + e.Line, Result: "did not end"})
-		case agentcore.CommandEnded:
-			last := &steps[len(steps)-1]
-			last.Result, last.OK, last.Output = fmt.Sprint("exit ", e.Exit), e.Exit == 0, text.Clip(e.Output, maxStepOutput)
-			if e.Error != "" {
-				last.Result = e.Error
-			}
-		case agentcore.CommandSkipped:
-			steps = append(steps, Step{Title: "$ " + e.Line, Result: "not run: " + e.Reason})
-		case agentcore.Researched:
-			steps = append(steps, Step{Title: "Web research", Result: e.Summary(), OK: e.Failures() == 0, Output: text.Clip(e.Listing(), maxStepOutput)})
-		case agentcore.Edited:
-			step := Step{Title: "Edit " + e.Path, Result: "written", OK: true, Output: text.Clip(changedLines(e.Diff), maxStepOutput)}
-			if e.Error != "" {
-				step.Result, step.OK = e.Error, false
-			}
-			steps = append(steps, step)
+func stepsOf(run history.StoredRun) (steps []Step) {
+	for _, s := range run.Transcript().Steps {
+		if _, said := s.Event.(event.UserSaid); said {
+			steps = append(steps, Step{Title: "The user said", Result: "during the run", OK: true, Output: s.Text})
+		} else if s.IsAction() {
+			output := text.Clip(s.Detail, maxStepOutput)
+			steps = append(steps, Step{Title: s.Heading(), Result: s.Result(), OK: s.State == event.Succeeded, Output: output})
 		}
 	}
 	return steps
-}
-
-func changedLines(diff []agentcore.DiffLine) string {
-	var b strings.Builder
-	for _, line := range diff {
-		if sign, ok := map[agentcore.DiffKind]string{agentcore.DiffRemoved: "-", agentcore.DiffAdded: "+"}[line.Kind]; ok {
-			b.WriteString(sign + line.Text + "\n")
-		}
-	}
-	return b.String()
 }
 
 // stepsText is steps as a model gets them. Past the bound, the oldest lose their output first.

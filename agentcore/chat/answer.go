@@ -5,22 +5,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore"
-	"hearth/agentcore/internal/text"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/conversation"
+	"hearth/agentcore/web"
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/ledger"
-	"hearth/inference/mask"
 	"hearth/inference/mask/secretfile"
-	"hearth/inference/profile"
 	"hearth/internal/inert"
+	"hearth/internal/text"
+	"hearth/knowledge/gather"
 	"hearth/store/policy"
 )
 
@@ -35,7 +35,7 @@ type Asking struct {
 	Retracts bool
 	// Dir, if set, is the folder of this computer whose reference files go along.
 	Dir string
-	Web agentcore.Web
+	Web web.Choice
 	// For is the role that answers if neither the chat nor its host has a profile. Empty is the text role.
 	For inference.Use
 	// On gets the answer as it comes, with text that is safe to display.
@@ -50,10 +50,11 @@ var ErrEmpty = errors.New("the model gave no answer; ask again, or choose anothe
 func (c *Chat) Answer(ctx context.Context, how Asking) (Answer, error) {
 	start := time.Now()
 	_ = c.setAnswer(Answer{State: Answering}) // settle reports a store that fails
-	reply, sent, err := c.request(ledger.ForChat(gateway.AskOnce(ctx), c.Info().ID), how)
+	sent, err := c.request(ledger.ForChat(gateway.AskOnce(ctx), c.Info().ID), how)
+	reply := sent.Reply
 	a := Answer{
 		State: Complete, Text: inert.Strip(reply.Text), Reasoning: inert.Strip(reply.Reasoning), Profile: reply.Profile, Masked: reply.Masked,
-		Seconds: time.Since(start).Seconds(), Notes: notes(reply, sent, err), Sources: sent.sources, Web: sent.web,
+		Seconds: time.Since(start).Seconds(), Notes: notes(reply, sent, err), Sources: sent.sources, Web: sent.Lookups,
 	}
 	if err == nil && reply.Text == "" {
 		err = ErrEmpty
@@ -84,68 +85,59 @@ func (c *Chat) target(role inference.Use) (gateway.Target, error) {
 	return core.Gateway.Choose(route)
 }
 
-func (c *Chat) request(ctx context.Context, how Asking) (reply inference.Reply, sent fitted, err error) {
-	if err := c.book.Core.Policy().Check(policy.Chat); err != nil {
-		return reply, sent, err
+// outcome is what came of a request, and what went with it.
+type outcome struct {
+	agent.Answered
+	sources gather.Sources
+	notes   []string // on what could not go along
+}
+
+func (c *Chat) request(ctx context.Context, how Asking) (out outcome, err error) {
+	core := c.book.Core
+	if err := core.Policy().Check(policy.Chat); err != nil {
+		return out, err
 	}
-	info, all, door := c.Info(), c.Exchanges(), c.book.Core.Gateway
+	info, all, on := c.Info(), c.Exchanges(), c.follow(how.On)
+	last := all[len(all)-1]
 	target, err := c.target(cmp.Or(how.For, inference.ForText))
 	if err != nil {
-		return reply, sent, err
+		return out, err
 	}
-	door.ReadSecrets(ctx)
+	core.Gateway.ReadSecrets(ctx)
 	secretfile.ReadFolder(c.Secrets(), how.Dir)
 	along, err := c.gather(ctx, all, target, how.Dir, false)
 	if errors.Is(err, errNotInManual) {
-		c.follow(how.On)(inference.Event{Kind: inference.EventText, Text: notInManual})
-		return inference.Reply{Text: notInManual, Finish: inference.FinishStop}, sent, nil
+		on(inference.Event{Kind: inference.EventText, Text: notInManual})
+		out.Reply = inference.Reply{Text: notInManual, Finish: inference.FinishStop}
+		return out, nil
 	} else if err != nil {
-		return reply, sent, err
+		return out, err
 	}
-	if sent.web, err = c.research(ctx, all, target, how, func(why string) { along.notes = append(along.notes, why) }); err != nil {
-		return reply, sent, err
-	} else if len(sent.web) > 0 {
-		along.hint += " " + agentcore.WebHint
+
+	talk, masked := earlier(all)
+	addExcerpts(talk, along.sources)
+	talk.Add(conversation.Part{Note: last.Question})
+	question := agent.Question{
+		Conversation: talk, Text: last.Question, System: instructions + along.hint, To: target,
+		Web: how.Web, Typed: typedAddresses(all), On: on,
+		Route: inference.Request{
+			Profile: target.Profile.Name, Why: how.Why, Secrets: c.Secrets(), Masked: masked + along.masked(),
+			SkipThinking: !how.Rendered, Retracts: how.Retracts,
+		},
 	}
-	all = withFindings(withSources(all, along.Sources), sent.web)
-	p, masker, system := target.Profile, c.masker(), instructions+along.hint
-	req := inference.Request{Profile: p.Name, Why: how.Why, Secrets: c.Secrets(), SkipThinking: !how.Rendered, Retracts: how.Retracts}
+	if info.Manual || last.Chart != "" {
+		question.Web = web.Off
+	}
 	if how.Rendered {
-		system += windowHints
+		question.System += windowHints
 	}
 	if info.Language != "" {
-		system += " Answer in " + info.Language + "."
+		question.System += " Answer in " + info.Language + "."
 	}
-	system += along.Instructions()
-	if p.Provider == profile.Local {
-		req.MaxTokens = replyTokens(target.ContextSize) // a small model can repeat itself for ever
-	}
-	room, tries := roomIn(target.ContextSize), 2
-	var beforeCut *mask.Masker
-	if p.Masked() || p.Fallback != "" {
-		beforeCut = masker
-	}
-	if p.Fallback != "" {
-		room, tries = math.MaxInt32, 3 // the fallback may have room for all of it
-	}
-	on := c.follow(how.On)
-	for ; tries > 0; tries-- {
-		next := fit(system, all, room, beforeCut)
-		if sent.messages != nil && next.size() >= sent.size() {
-			break // the question alone is too long
-		}
-		next.web = sent.web
-		sent = next
-		sent.sources, sent.notes = along.Sources, along.notes
-		req.Messages, req.Masked = sent.messages, sent.masked+along.masked()
-		reply, err = door.Chat(ctx, req, on)
-		overflow, ok := errors.AsType[*inference.OverflowError](err)
-		if !ok {
-			break
-		}
-		room = shrunk(overflow, sent.size())
-	}
-	return reply, sent, err
+	question.System += along.sources.Instructions()
+	out.Answered, err = core.Agent.Answer(ctx, question)
+	out.sources, out.notes = along.sources, append(along.notes, out.Refusals...)
+	return out, err
 }
 
 // follow passes events on, and now and then stores the answer so far. The
@@ -170,7 +162,7 @@ func (c *Chat) follow(on func(inference.Event)) func(inference.Event) {
 	}
 }
 
-func notes(reply inference.Reply, sent fitted, err error) (notes []string) {
+func notes(reply inference.Reply, sent outcome, err error) (notes []string) {
 	if reply.FellBackFrom != "" && reply.Text != "" {
 		notes = append(notes, fmt.Sprintf("this answer is from %s, in place of %s", reply.Profile, reply.FellBackFrom))
 	}
@@ -178,12 +170,12 @@ func notes(reply inference.Reply, sent fitted, err error) (notes []string) {
 		return notes
 	}
 	notes = append(notes, sent.notes...)
-	if sent.dropped > 0 {
-		notes = append(notes, fmt.Sprintf("the chat is too long for the model, which did not see the first %s", english.Plural(sent.dropped, "exchange", "")))
+	if sent.Loss.Replies > 0 {
+		notes = append(notes, fmt.Sprintf("the chat is too long for the model, which did not see the first %s", english.Plural(sent.Loss.Replies, "exchange", "")))
 	}
-	if sent.shown < sent.whole {
+	if sent.Loss.Shown < sent.Loss.Input {
 		notes = append(notes, fmt.Sprintf("the input was cut to fit the model: it saw the start and end, %s of %s",
-			humanize.Bytes(uint64(sent.shown)), humanize.Bytes(uint64(sent.whole))))
+			humanize.Bytes(uint64(sent.Loss.Shown)), humanize.Bytes(uint64(sent.Loss.Input))))
 	}
 	if reply.Finish != inference.FinishStop && reply.Text != "" {
 		notes = append(notes, fmt.Sprintf("the answer may be incomplete: the model stopped because of %q", text.Line(string(reply.Finish))))

@@ -10,8 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"hearth/agentcore/internal/text"
 	"hearth/internal/system"
+	"hearth/internal/text"
 	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
 )

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"hearth/agentcore"
+	"hearth/agentcore/event"
+	"hearth/agentcore/history"
 	"hearth/inference/ledger"
 	"hearth/inference/mask"
 	"hearth/store"
@@ -199,13 +201,13 @@ func (b Book) Remember(c *Chat) error {
 	return nil
 }
 
-// FromRun returns the saved chat that continues a run, which it makes at the first call.
+// FromRun returns the saved chat that continues a run and its conversation, which it makes at the first call.
 func (b Book) FromRun(id string) (*Chat, error) {
 	run, err := b.Core.History.Load(id)
 	if err != nil {
 		return nil, err
 	}
-	if run.Outcome == agentcore.Running {
+	if run.Outcome == event.Running {
 		return nil, fmt.Errorf("the run %s is still under way; let it end first", run.ID)
 	}
 	all, err := b.List()
@@ -216,11 +218,32 @@ func (b Book) FromRun(id string) (*Chat, error) {
 		return b.Open(all[i].ID)
 	}
 	c := b.ofRun(run)
-	return c, c.Save(run.Goal)
+	before, err := b.exchangesBefore(run.RunInfo)
+	if err != nil {
+		return nil, err
+	}
+	c.exchanges = append(before, c.exchanges...)
+	return c, c.Save(c.exchanges[0].Question)
+}
+
+// exchangesBefore returns the earlier runs of a run's conversation, as exchanges.
+func (b Book) exchangesBefore(last history.RunInfo) (exchanges []Exchange, _ error) {
+	thread, err := b.Core.History.Thread(last.ID)
+	for _, info := range thread {
+		if !info.Started.Before(last.Started) {
+			break
+		}
+		run, err := b.Core.History.Load(info.ID)
+		if err != nil {
+			return nil, err
+		}
+		exchanges = append(exchanges, Exchange{Time: info.Started, Question: run.Goal, Agent: true, Answer: answerOfStored(run)})
+	}
+	return exchanges, err
 }
 
 // ofRun returns a chat that is not stored, with the run as its one exchange.
-func (b Book) ofRun(run agentcore.StoredRun) *Chat {
+func (b Book) ofRun(run history.StoredRun) *Chat {
 	where := run.Host
 	if where == "" {
 		where = "this computer"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"hearth/agentcore/figure"
+	"hearth/agentcore/render/figure"
 )
 
 // ChartOf is the question that asks for a flowchart of an attached script.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"hearth/agentcore/internal/text"
 	"hearth/inference/mask"
+	"hearth/internal/text"
 	"hearth/store"
 )
 

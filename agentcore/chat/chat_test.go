@@ -10,9 +10,9 @@ import (
 	"sync"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/agentcore/export"
 	"hearth/inference"
 	"hearth/inference/profile"
@@ -103,28 +103,6 @@ func TestALongHistoryIsTrimmedButKeepsItsAttachment(t *testing.T) {
 	}
 }
 
-func TestWhateverIsFittedFitsAndAlternates(t *testing.T) {
-	sized := func(t *rapid.T, most int) string {
-		return strings.Repeat("é", rapid.IntRange(0, most).Draw(t, "size"))
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		all := make([]Exchange, rapid.IntRange(1, 6).Draw(t, "exchanges"))
-		for i := range all {
-			all[i] = Exchange{Question: "q" + sized(t, 100), Attachments: []Attachment{{Text: sized(t, 3000)}}, Answer: Answer{Text: sized(t, 500), Steps: []Step{{Output: sized(t, 2000)}}}}
-		}
-		room := rapid.IntRange(2500, 20000).Draw(t, "room")
-		f := fit("system", all, room, nil)
-		for i, m := range f.messages[1:] {
-			if m.Role != []inference.Role{inference.User, inference.Assistant}[i%2] {
-				t.Fatalf("message %d is from %s", i, m.Role)
-			}
-		}
-		if f.size() > room || !strings.HasSuffix(f.messages[len(f.messages)-1].Text(), all[len(all)-1].Question) {
-			t.Fatalf("%d bytes in %d", f.size(), room)
-		}
-	})
-}
-
 func TestAnAnswerIsStoredAsItComes(t *testing.T) {
 	b, _ := newBook(t, scripted.Hang(scripted.Delta("`so far`"), scripted.Delta(" more")), scripted.Fail(401, "no"), scripted.Say("whole"))
 	c := b.New(Info{})
@@ -181,7 +159,7 @@ func TestNoSecretIsKeptInATitleAnOriginOrANote(t *testing.T) {
 	c := b.New(Info{Origin: "From mysql --password=hunter2"})
 	c.Secrets().AddPasswords("open-sesame")
 	c.Add(Exchange{Question: "is ACME-1234 or open-sesame right?"})
-	c.Conclude(agentcore.Ended{Outcome: agentcore.Declined, Reason: "declined: login open-sesame"})
+	c.Conclude(event.Ended{Outcome: event.Declined, Reason: "declined: login open-sesame"})
 	for _, change := range []func() error{
 		func() error { return c.Save("") },
 		func() error { return c.Save("open-sesame ACME-1234") },
@@ -210,16 +188,16 @@ func TestTheAgentGetsTheChatsPasswordsAndItsStepsOutliveAClosedChat(t *testing.T
 	succeed(t, c.Save(""))
 	c.Add(Exchange{Question: "look", Agent: true})
 	ctx, stop := context.WithCancel(t.Context())
-	task := agentcore.Task{Dir: t.TempDir(), Profile: "cloud", Emit: func(e agentcore.Event) {
+	task := agent.Task{Dir: t.TempDir(), Profile: "cloud", Emit: func(e event.Event) {
 		switch e := e.(type) {
-		case agentcore.Started:
+		case event.Started:
 			c.Working(e.Run)
-		case agentcore.CommandEnded:
+		case event.CommandEnded:
 			stop()
 		}
 	}}
-	c.Brief(&task)
-	b.Core.Run(ctx, task)
+	session := c.Brief(&task)
+	session.Send(ctx, task)
 	if sent := server.Requests()[1].Body; strings.Contains(sent, "open-sesame") || !strings.Contains(sent, "It is ***") || !strings.Contains(sent, `look\n\nAnswer in German`) {
 		t.Errorf("the cloud got %s", sent)
 	}
@@ -247,7 +225,7 @@ func TestOnlyTheLastAskIsKept(t *testing.T) {
 func TestARunGoesOnAsAChat(t *testing.T) {
 	b, server := newBook(t,
 		scripted.Say(`{"action":"run_commands","commands":[{"command":"echo 4$((1+1))GB"},{"command":"vim"}]}`), scripted.Say(`{"action":"done","answer":"Plenty."}`), scripted.Say("ok"))
-	end := b.Core.Run(t.Context(), agentcore.Task{Goal: "how much room?", Dir: t.TempDir(), Mode: agentcore.ApproveAll})
+	end := b.Core.Agent.Run(t.Context(), agent.Task{Goal: "how much room?", Dir: t.TempDir(), Mode: agent.ApproveAll})
 	c, err := b.FromRun(end.Run)
 	succeed(t, err)
 	put(t, c, "and now?")

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"hearth/agentcore/internal/text"
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
 	"hearth/inference/mask"
+	"hearth/internal/text"
 )
 
 // Code is a block of an answer. Terminal output can steer what a model writes,

@@ -13,7 +13,7 @@ import (
 	source "github.com/yuin/goldmark/text"
 
 	"hearth/agentcore/export"
-	"hearth/agentcore/export/document"
+	"hearth/agentcore/render/document"
 )
 
 // Formats lists the formats that a chat is exported in.

@@ -8,9 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"hearth/agentcore"
-	"hearth/agentcore/internal/text"
+	"hearth/agentcore/event"
+	"hearth/inference"
 	"hearth/inference/mask"
+	"hearth/internal/text"
+	"hearth/knowledge/gather"
 )
 
 // Info describes a chat.
@@ -80,9 +82,9 @@ type Answer struct {
 	Profile string   `json:"profile,omitempty"`
 	Masked  int      `json:"masked,omitempty"`
 	// Sources went along with the question.
-	Sources []agentcore.Source `json:"sources,omitempty"`
+	Sources gather.Sources `json:"sources,omitempty"`
 	// Web is what was looked up for it.
-	Web []agentcore.Lookup `json:"web,omitempty"`
+	Web []event.Lookup `json:"web,omitempty"`
 	// Seconds leaves out the waits for the user.
 	Seconds float64 `json:"seconds,omitempty"`
 	// Run is the agent's stored run, and Steps what that did.
@@ -148,4 +150,18 @@ func titleOf(s string, masker *mask.Masker) string {
 		return string(title[:longest-1]) + "…"
 	}
 	return text.Line(s)
+}
+
+// Research is what was looked up for an answer.
+func (a Answer) Research() event.Researched { return event.Researched{Lookups: a.Web} }
+
+func rewrittenLookups(lookups []event.Lookup, change func(string) string) (all []event.Lookup) {
+	for _, l := range lookups {
+		fresh := event.Lookup{Query: change(l.Query), Masked: l.Masked, URL: change(l.URL), Text: change(l.Text), Error: change(l.Error)}
+		for _, h := range l.Hits {
+			fresh.Hits = append(fresh.Hits, inference.WebHit{Title: change(h.Title), URL: change(h.URL), Snippet: change(h.Snippet)})
+		}
+		all = append(all, fresh)
+	}
+	return all
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"strings"
 
-	"hearth/agentcore"
-	"hearth/agentcore/internal/text"
 	"hearth/inference/gateway"
 	"hearth/inference/mask/secretfile"
 	"hearth/inference/profile"
+	"hearth/internal/text"
+	"hearth/knowledge/gather"
 )
 
 // Preview is what sending would come to.
@@ -19,7 +19,7 @@ type Preview struct {
 	// Attachments are as the profile would get them.
 	Attachments []Attachment
 	// Along is the rules, skills and excerpts that would go too.
-	Along  agentcore.SentAlong
+	Along  gather.Sources
 	Tokens int
 	// InputLimit is in characters.
 	InputLimit int
@@ -44,9 +44,9 @@ func (c *Chat) Preview(ctx context.Context, dir, question string, attachments ..
 	if p.gathered, err = c.gather(ctx, []Exchange{{Question: p.question}}, p.Target, "", true); err != nil {
 		return p, err
 	}
-	p.Along = p.gathered.SentAlong
+	p.Along = p.gathered.sources
 	p.Tokens = gateway.Tokens(p.Profile, instructions+windowHints+question)
-	for _, source := range p.Along.Sources {
+	for _, source := range p.Along {
 		p.Tokens += source.Tokens
 	}
 
@@ -83,6 +83,6 @@ func (c *Chat) takeAgreed(question string) (_ gathered, ok bool) {
 	if p == nil || p.question != question {
 		return gathered{}, false
 	}
-	c.book.Core.CountSkills(p.Along)
+	c.book.Core.Gatherer.CountSkills(p.Along)
 	return p.gathered, true
 }

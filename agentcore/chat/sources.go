@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"hearth/agentcore"
 	"hearth/inference"
 	"hearth/inference/gateway"
+	"hearth/knowledge/gather"
 )
 
 const (
@@ -21,7 +21,7 @@ var errNotInManual = errors.New("nothing in the manual matches")
 
 // gathered is what goes along with a question.
 type gathered struct {
-	agentcore.SentAlong
+	sources gather.Sources
 	// hint tells the model about the excerpts, and notes the user about what is missing.
 	hint  string
 	notes []string
@@ -33,17 +33,17 @@ func (c *Chat) gather(ctx context.Context, all []Exchange, to gateway.Target, di
 		return agreed, nil
 	}
 	core, info := c.book.Core, c.Info()
-	o := agentcore.Occasion{To: to, Use: inference.ForText, Query: all[len(all)-1].Question, Host: info.Host, Secrets: c.Secrets()}
+	o := gather.Query{To: to, Use: inference.ForText, Text: all[len(all)-1].Question, Host: info.Host, Secrets: c.Secrets()}
 	o.Draft = draft
 	if len(all) > 1 {
 		o.Earlier = all[len(all)-2].Question
 	}
 	if info.Manual {
 		// A follow-up such as "and over SSH?" means little by itself.
-		if g.Sources, err = core.ManualSources(o.Query, to); len(g.Sources) == 0 && o.Earlier != "" {
-			g.Sources, err = core.ManualSources(o.Earlier+" "+o.Query, to)
+		if g.sources, err = core.Gatherer.ManualSources(o.Text, to); len(g.sources) == 0 && o.Earlier != "" {
+			g.sources, err = core.Gatherer.ManualSources(o.Earlier+" "+o.Text, to)
 		}
-		if g.hint = manualHint; len(g.Sources) == 0 && err == nil {
+		if g.hint = manualHint; len(g.sources) == 0 && err == nil {
 			err = errNotInManual
 		}
 		return g, err
@@ -54,8 +54,8 @@ func (c *Chat) gather(ctx context.Context, all []Exchange, to gateway.Target, di
 	if info.Host == "" {
 		o.Dir = dir
 	}
-	g.SentAlong, g.notes = core.Gather(ctx, o)
-	if slices.ContainsFunc(g.Sources, func(s agentcore.Source) bool { return s.Kind == agentcore.SourceExcerpt }) {
+	g.sources, g.notes = core.Gatherer.Gather(ctx, o)
+	if slices.ContainsFunc(g.sources, func(s gather.Source) bool { return s.Kind == gather.Excerpt }) {
 		g.hint = citeHint
 	}
 	return g, nil
@@ -63,23 +63,10 @@ func (c *Chat) gather(ctx context.Context, all []Exchange, to gateway.Target, di
 
 // masked counts the secrets that were taken out of the sources.
 func (g gathered) masked() (count int) {
-	for _, s := range g.Sources {
+	for _, s := range g.sources {
 		count += s.Masked
 	}
 	return count
-}
-
-// withSources returns a conversation whose last question has the excerpts as its first data.
-func withSources(all []Exchange, sources []agentcore.Source) []Exchange {
-	var data []Attachment
-	for _, s := range sources {
-		if s.Kind == agentcore.SourceExcerpt {
-			data = append(data, Attachment{Text: s.Heading() + "\n" + s.Text})
-		}
-	}
-	last := &all[len(all)-1]
-	last.Attachments = append(data, last.Attachments...)
-	return all
 }
 
 // SentAlong sums up an answer's sources, or is empty.
@@ -87,5 +74,5 @@ func (a Answer) SentAlong() string {
 	if len(a.Sources) == 0 {
 		return ""
 	}
-	return "Sent along: " + agentcore.SentAlong{Sources: a.Sources}.Summary()
+	return "Sent along: " + a.Sources.Summary()
 }

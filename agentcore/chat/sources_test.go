@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/inference"
 	"hearth/internal/testkit/scripted"
 )
@@ -35,10 +36,10 @@ func TestARunGetsExcerptsByItsOwnRoleAndItsChatKeepsThem(t *testing.T) {
 	for role, want := range map[inference.Use]bool{inference.ForText: false, inference.ForCoding: false, inference.ForAgent: true} {
 		b, server := newBook(t, scripted.Say(`{"action":"done","answer":"[R1]"}`))
 		addStore(t, b, role)
-		end := b.Core.Run(t.Context(), agentcore.Task{Goal: "restart billing", Dir: t.TempDir(), Mode: agentcore.ReadOnly, Emit: func(agentcore.Event) {}})
+		end := b.Core.Agent.Run(t.Context(), agent.Task{Goal: "restart billing", Dir: t.TempDir(), Mode: agent.ReadOnly, Emit: func(event.Event) {}})
 		c, err := b.FromRun(end.Run)
 		succeed(t, err)
-		_, cited := agentcore.SentAlong{Sources: c.Exchanges()[0].Answer.Sources}.Cited("R1")
+		_, cited := c.Exchanges()[0].Answer.Sources.Cited("R1")
 		if sent := strings.Contains(server.Requests()[0].Messages[1].Content, "zctl"); sent != want || cited != want {
 			t.Errorf("a store for %s: sent %v, cited %v", role, sent, cited)
 		}

@@ -12,8 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"hearth/agentcore"
-	"hearth/agentcore/export/document"
+	"hearth/agentcore/history"
+	"hearth/agentcore/render/document"
 	"hearth/inference/mask"
 )
 
@@ -68,7 +68,7 @@ type file struct {
 }
 
 // Write writes the runs as one file, with their secrets masked.
-func Write(w io.Writer, format Format, masker *mask.Masker, runs ...agentcore.StoredRun) error {
+func Write(w io.Writer, format Format, masker *mask.Masker, runs ...history.StoredRun) error {
 	f := file{Runs: []report{}}
 	for _, run := range runs {
 		r := newReport(run)

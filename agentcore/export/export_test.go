@@ -11,7 +11,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
+	"hearth/agentcore/history"
 	"hearth/inference/mask"
 	_ "hearth/internal/testkit/seeded"
 )
@@ -20,11 +21,11 @@ func TestDataFormatsReadBack(t *testing.T) {
 	pieces := []string{" ", "\n", "\t", "a", "no", "1e3", "~", ": ", "- ", "# ", "---", "!!binary ", "&a", `"`, `\`, "</run>", "]]>", "<!--", "ü", "🦀"}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "text"), "")
-		run := agentcore.StoredRun{RunInfo: agentcore.RunInfo{ID: "id", Goal: text, Started: time.Unix(1e9, 0)}}
-		for _, e := range []agentcore.Event{
-			agentcore.CommandStarted{Command: agentcore.Command{Line: text}}, agentcore.CommandEnded{Output: text, Seconds: 1.5}, agentcore.Ended{Answer: text},
+		run := history.StoredRun{RunInfo: history.RunInfo{ID: "id", Goal: text, Started: time.Unix(1e9, 0)}}
+		for _, e := range []event.Event{
+			event.CommandStarted{Command: event.Command{Line: text}}, event.CommandEnded{Output: text, Seconds: 1.5}, event.Ended{Answer: text},
 		} {
-			run.Events = append(run.Events, agentcore.TimedEvent{Time: run.Started, Event: e})
+			run.Events = append(run.Events, history.TimedEvent{Time: run.Started, Event: e})
 		}
 		for format, read := range map[Format]func([]byte, any) error{JSON: json.Unmarshal, YAML: yaml.Unmarshal, XML: xml.Unmarshal} {
 			var out bytes.Buffer

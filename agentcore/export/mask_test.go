@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"hearth/agentcore"
+	"hearth/agentcore/history"
 	"hearth/inference/mask"
 )
 
 func TestAnOldRunIsMaskedByTodaysRules(t *testing.T) {
-	var run agentcore.StoredRun
+	var run history.StoredRun
 	run.Goal = "bill CUST-42 with\ndb:5432:app:app:walnut7Tree"
 	var out strings.Builder
 	err := Write(&out, JSON, &mask.Masker{Pattern: regexp.MustCompile(`CUST-\d+`)}, run)

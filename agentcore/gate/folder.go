@@ -6,7 +6,7 @@ import (
 	"hearth/agentcore/gate/internal/folder"
 	"hearth/agentcore/gate/internal/rules"
 	"hearth/agentcore/gate/internal/shell"
-	"hearth/agentcore/internal/text"
+	"hearth/internal/text"
 	"hearth/sessions/runner"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"hearth/agentcore/chat"
 	"hearth/agentcore/export"
-	"hearth/agentcore/export/document"
+	"hearth/agentcore/render/document"
 )
 
 // maxPDF is some thousand pages.

@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/event"
 	"hearth/inference/profile"
 	"hearth/internal/testkit/restricted"
 	"hearth/internal/testkit/scripted"
@@ -64,7 +66,7 @@ func (d *desk) print(output, awaited string) Journal {
 	d.Helper()
 	d.pane.Print([]byte(strings.ReplaceAll(output, "\n", "\r\n")))
 	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
-		d.Note(agentcore.Started{}) // spares the wait for the pace
+		d.Note(event.Started{}) // spares the wait for the pace
 		if j, err := d.Load("last"); strings.Contains(j.Text(), awaited) {
 			return j
 		} else if time.Now().After(deadline) {
@@ -107,7 +109,7 @@ func TestTheSizeLimitTakesTheOldest(t *testing.T) {
 
 func TestACardFollowsItsChatAndOutlastsIt(t *testing.T) {
 	d := newDesk(t, scripted.Say(`{"action":"done","answer":"The disk is full."}`), scripted.Say("Delete the logs."), scripted.Say("A short session."))
-	end := d.Core.Run(t.Context(), agentcore.Task{Goal: "why", Dir: t.TempDir(), Emit: d.Note})
+	end := d.Core.Agent.Run(t.Context(), agent.Task{Goal: "why", Dir: t.TempDir(), Emit: d.Note})
 	d.finish()
 	d.check(d.Core.History.Remove(end.Run))
 	book := d.chats()

@@ -14,11 +14,11 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"hearth/agentcore"
-	"hearth/agentcore/internal/text"
+	"hearth/agentcore/event"
 	"hearth/inference/mask"
 	"hearth/inference/mask/secretfile"
 	"hearth/internal/inert"
+	"hearth/internal/text"
 	"hearth/sessions"
 	"hearth/store/config"
 	"hearth/vt"
@@ -49,7 +49,7 @@ type Recorder struct {
 
 	mu    sync.Mutex
 	limit int64
-	runs  []agentcore.Event // Started and Ended
+	runs  []event.Event // Started and Ended
 
 	// Of the goroutine:
 	stream      mask.Stream
@@ -105,9 +105,9 @@ func (r *Recorder) Apply(settings config.Journal) {
 }
 
 // Note takes any event of a run in the pane.
-func (r *Recorder) Note(e agentcore.Event) {
+func (r *Recorder) Note(e event.Event) {
 	switch e.(type) {
-	case agentcore.Started, agentcore.Ended:
+	case event.Started, event.Ended:
 		r.mu.Lock()
 		r.runs = append(r.runs, e)
 		r.mu.Unlock()
@@ -234,13 +234,13 @@ func (r *Recorder) entries(lines []vt.TranscriptLine) (entries []Entry) {
 }
 
 // cards also makes one for a run that began before the journal.
-func (r *Recorder) cards(events []agentcore.Event) (cards []Entry) {
-	for _, event := range events {
+func (r *Recorder) cards(events []event.Event) (cards []Entry) {
+	for _, noted := range events {
 		var id string
-		switch e := event.(type) {
-		case agentcore.Started:
+		switch e := noted.(type) {
+		case event.Started:
 			id = e.Run
-		case agentcore.Ended:
+		case event.Ended:
 			id = e.Run
 		}
 		run, err := r.shelf.Core.History.Load(id)
@@ -250,7 +250,7 @@ func (r *Recorder) cards(events []agentcore.Event) (cards []Entry) {
 		if !r.carded[id] {
 			r.carded[id], cards = true, append(cards, Entry{Kind: Agent, Run: id, Text: r.stream.Masker.Text(run.Goal)})
 		}
-		if run.Outcome != agentcore.Running {
+		if run.Outcome != event.Running {
 			_ = r.shelf.chats().KeepCopy(id) // without a copy, the card reads the stored run
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"hearth/agentcore"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/web"
 	"hearth/inference"
 )
 
@@ -47,12 +47,12 @@ func (s Shelf) Summarize(ctx context.Context, j Journal, profile string, retract
 	}
 	c := s.chats().New(chat.Info{Profile: profile, Host: j.Host})
 	c.Add(chat.Exchange{Question: question, Attachments: []chat.Attachment{{Name: "The journal", Text: record}}})
-	answer, err := c.Answer(ctx, chat.Asking{Why: "journal summary", For: inference.ForJournal, Web: agentcore.WebOff, Retracts: retracts, On: on})
+	answer, err := c.Answer(ctx, chat.Asking{Why: "journal summary", For: inference.ForJournal, Web: web.Off, Retracts: retracts, On: on})
 	if err != nil {
 		return Summary{}, err
 	}
 	if len(answer.Sources) > 0 {
-		answer.Notes = append(answer.Notes, "sent along: "+agentcore.SentAlong{Sources: answer.Sources}.Summary())
+		answer.Notes = append(answer.Notes, "sent along: "+answer.Sources.Summary())
 	}
 	summary := Summary{masker.Text(strings.TrimSpace(answer.Text)), time.Now(), answer.Profile, j.Updated, answer.Notes}
 	return summary, writeJSON(s.path(j.ID, summaryFile), summary)

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/swarm"
 	"hearth/internal/inert"
 )
@@ -101,8 +101,8 @@ func (j Job) Access() string {
 // Spec is the work as it runs.
 func (j Job) Spec() swarm.Spec {
 	spec := j.Work
-	if spec.Mode, spec.Parallel = agentcore.ReadOnly.String(), cmp.Or(spec.Parallel, DefaultParallel); j.MayChange {
-		spec.Mode = agentcore.ApproveAll.String()
+	if spec.Mode, spec.Parallel = agent.ReadOnly.String(), cmp.Or(spec.Parallel, DefaultParallel); j.MayChange {
+		spec.Mode = agent.ApproveAll.String()
 	}
 	if spec.Script != "" && spec.Seconds == 0 {
 		spec.Seconds = j.LimitSeconds + 1 // a script is one command, so only the job's limit holds

@@ -11,9 +11,9 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore/internal/text"
 	"hearth/agentcore/swarm"
 	"hearth/internal/ask"
+	"hearth/internal/text"
 	"hearth/store/config"
 	"hearth/store/policy"
 )

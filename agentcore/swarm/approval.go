@@ -6,26 +6,27 @@ import (
 	"slices"
 	"strings"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 )
 
 // Proposal is a step that waits for approval, on all the hosts that propose the very same.
 type Proposal struct {
 	// Approval is that of the first of them.
-	agentcore.Approval
+	event.Approval
 	// Key stands for its commands and edits, and Members are the hosts' places among the rows.
 	Key     string
 	Members []int
 }
 
 type proposal struct {
-	agentcore.Approval
+	event.Approval
 	key    string
-	answer chan agentcore.Response
+	answer chan agent.Response
 }
 
 // keyOf leaves out only the model's own words.
-func keyOf(a agentcore.Approval) string {
+func keyOf(a event.Approval) string {
 	var key strings.Builder
 	for _, e := range a.Edits {
 		fmt.Fprintf(&key, "edit %q %t %t\n", e.Path, e.Creates, e.Sudo)
@@ -35,6 +36,9 @@ func keyOf(a agentcore.Approval) string {
 	}
 	for _, c := range a.Commands {
 		fmt.Fprintf(&key, "run %q\n", c.Line)
+	}
+	for _, c := range a.Calls {
+		fmt.Fprintf(&key, "call %q %q\n", c.Tool, c.Arguments)
 	}
 	return key.String()
 }
@@ -53,13 +57,13 @@ func (s *Swarm) proposals() (all []Proposal) {
 	return all
 }
 
-func (a *attempt) review(ctx context.Context, approval agentcore.Approval) (response agentcore.Response) {
-	p := &proposal{approval, keyOf(approval), make(chan agentcore.Response, 1)}
+func (a *attempt) review(ctx context.Context, approval event.Approval) (response agent.Response) {
+	p := &proposal{approval, keyOf(approval), make(chan agent.Response, 1)}
 	a.change(func(m *member) {
 		// Each host gets a standing approval once: a model that goes in circles is asked about.
 		if had := a.standing[p.key]; had != nil && !had[a.place] {
 			had[a.place] = true
-			p.answer <- agentcore.Response{Choice: agentcore.AllowOnce}
+			p.answer <- agent.Response{Choice: event.AllowOnce}
 			return
 		}
 		m.proposal = p
@@ -77,7 +81,7 @@ func (a *attempt) review(ctx context.Context, approval agentcore.Approval) (resp
 }
 
 // Answer answers for those of the hosts that still propose the step with that key.
-func (s *Swarm) Answer(key string, response agentcore.Response, places ...int) {
+func (s *Swarm) Answer(key string, response agent.Response, places ...int) {
 	s.change(All, func(m *member) {
 		if m.proposal != nil && m.proposal.key == key && slices.ContainsFunc(places, func(place int) bool { return s.members[place] == m }) {
 			m.answer(response)
@@ -85,7 +89,7 @@ func (s *Swarm) Answer(key string, response agentcore.Response, places ...int) {
 	})
 }
 
-func (m *member) answer(response agentcore.Response) {
+func (m *member) answer(response agent.Response) {
 	m.proposal.answer <- response
 	m.proposal = nil
 }
@@ -101,7 +105,7 @@ func (s *Swarm) AllowEverywhere(key string) {
 	for place, m := range s.members {
 		if m.proposal != nil && m.proposal.key == key {
 			s.standing[key][place] = true
-			m.answer(agentcore.Response{Choice: agentcore.AllowOnce})
+			m.answer(agent.Response{Choice: event.AllowOnce})
 		}
 	}
 }

@@ -10,12 +10,13 @@ import (
 	"strings"
 	"time"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
-	"hearth/agentcore/internal/text"
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/internal/ask"
+	"hearth/internal/text"
 	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
 )
@@ -125,19 +126,19 @@ func localDir(dir string) string {
 func (a *attempt) runAgent(ctx context.Context, host *hosts.Target) Row {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	task := agentcore.NewTask(a.options.Settings.Agent)
+	task := agent.NewTask(a.options.Settings.Agent)
 	task.Goal, task.Host, task.Dir, task.Profile, task.Swarm = a.spec.Goal, host, a.spec.Dir, a.spec.Profile, a.id
-	task.Mode, task.Offer, task.CommandLimit, task.Control = a.spec.mode(), agentcore.OfferNever, a.commandLimit(), &a.members[a.place].control
+	task.Mode, task.Offer, task.CommandLimit, task.Control = a.spec.mode(), agent.OfferNever, a.commandLimit(), &a.members[a.place].control
 	if host == nil {
 		task.Dir = localDir(a.spec.Dir)
 	}
 	if a.options.Attended {
-		task.Review = a.review
+		task.Approver = agent.ReviewOnly(a.review)
 	}
 	wanted := ""
-	task.Emit = func(e agentcore.Event) {
+	task.Emit = func(e event.Event) {
 		a.show(e)
-		if approval, ok := e.(agentcore.Approval); ok && !a.options.Attended {
+		if approval, ok := e.(event.Approval); ok && !a.options.Attended {
 			wanted = firstChange(approval)
 		} else if change := leftOut(e); change != "" && a.options.Job != "" && wanted == "" {
 			wanted = change
@@ -145,54 +146,61 @@ func (a *attempt) runAgent(ctx context.Context, host *hosts.Target) Row {
 		}
 	}
 	a.become(Working, "looking around")
-	row := rowOf(a.book.Core.Run(ctx, task))
+	row := rowOf(a.book.Core.Agent.Run(ctx, task))
 	if wanted != "" && !row.OK() {
 		row.State, row.Reason = Declined, fmt.Sprintf("it needs an approval to %s, and there is nobody to ask", wanted)
 	}
 	return row
 }
 
-func (a *attempt) show(e agentcore.Event) {
-	if started, ok := e.(agentcore.Started); ok {
+func (a *attempt) show(e event.Event) {
+	if started, ok := e.(event.Started); ok {
 		a.steer(a.place, func(m *member) { m.Run, m.dirty = started.Run, true })
 		return
 	}
 	a.change(func(m *member) {
-		m.activity = cmp.Or(m.transcript.event(e), m.activity)
+		m.transcript.run.Add(e, time.Now())
+		m.activity = cmp.Or(m.transcript.run.Activity, m.activity)
 		switch e := e.(type) {
-		case agentcore.Waiting: // a place in the queue does not make a host slow
+		case event.Waiting: // a place in the queue does not make a host slow
 			if m.become(Working, e.Text); e.Text == gateway.Queued {
 				m.since = time.Time{}
 			}
-		case agentcore.Replied:
+		case event.Replied:
 			m.Tokens = e.RunTokens
-		case agentcore.Paused:
+		case event.Paused:
 			m.become(Paused, "")
-		case agentcore.Resumed:
+		case event.Resumed:
 			m.become(Working, "")
 		}
 	})
 }
 
 // leftOut names the change that read-only mode has just kept from happening, or "".
-func leftOut(e agentcore.Event) string {
-	const readOnly = "this run is read-only"
+func leftOut(e event.Event) string {
 	switch e := e.(type) {
-	case agentcore.CommandSkipped:
-		if strings.HasPrefix(e.Reason, readOnly) {
+	case event.CommandSkipped:
+		if strings.HasPrefix(e.Reason, event.ReadOnlyReason) {
 			return "run `" + text.Line(e.Line) + "`"
 		}
-	case agentcore.Edited:
-		if strings.HasPrefix(e.Error, readOnly) {
+	case event.ToolSkipped:
+		if strings.HasPrefix(e.Reason, event.ReadOnlyReason) {
+			return "use " + e.Tool
+		}
+	case event.Edited:
+		if strings.HasPrefix(e.Error, event.ReadOnlyReason) {
 			return "edit " + text.Line(e.Path)
 		}
 	}
 	return ""
 }
 
-func firstChange(a agentcore.Approval) string {
+func firstChange(a event.Approval) string {
 	if len(a.Edits) > 0 {
 		return "edit " + text.Line(a.Edits[0].Path)
+	}
+	if len(a.Commands) == 0 {
+		return "use " + a.Calls[0].Tool
 	}
 	line := ""
 	for _, c := range a.Commands {
@@ -203,8 +211,8 @@ func firstChange(a agentcore.Approval) string {
 	return "run `" + text.Line(line) + "`"
 }
 
-func rowOf(end agentcore.Ended) Row {
-	states := map[agentcore.Outcome]State{agentcore.Done: Done, agentcore.Blocked: Blocked, agentcore.Declined: Declined, agentcore.Cancelled: Stopped}
+func rowOf(end event.Ended) Row {
+	states := map[event.Outcome]State{event.Done: Done, event.Blocked: Blocked, event.Declined: Declined, event.Cancelled: Stopped}
 	row := Row{State: cmp.Or(states[end.Outcome], Failed), Output: end.Answer, Reason: end.Reason, Run: end.Run, Tokens: end.Tokens}
 	if errors.As(end.Err, new(*hosts.DisabledError)) {
 		row.State = Blocked

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/agentcore/internal/lockfile"
 	"hearth/store"
 )
@@ -182,8 +183,8 @@ func (b Book) afterKill(r Row) Row {
 	case r.State == Waiting:
 		return Row{Host: r.Host, State: NotStarted, Reason: "Hearth ended before its turn"}
 	case r.Run != "": // the run is stored first, and so may have ended
-		if run, err := b.Core.History.Load(r.Run); err == nil && run.Outcome != agentcore.Stopped && len(run.Events) > 0 {
-			if end, ok := run.Events[len(run.Events)-1].Event.(agentcore.Ended); ok {
+		if run, err := b.Core.History.Load(r.Run); err == nil && run.Outcome != event.Stopped && len(run.Events) > 0 {
+			if end, ok := run.Events[len(run.Events)-1].Event.(event.Ended); ok {
 				row := rowOf(end)
 				row.Host, row.Seconds = r.Host, end.Seconds-end.Waited
 				return row
@@ -213,12 +214,10 @@ func (b Book) Transcript(r Row) []Line {
 		if err != nil {
 			t.add(Note, "Its steps are no longer stored.")
 		}
-		for _, e := range run.Events {
-			t.event(e.Event)
-		}
+		t.run = *run.Transcript()
 	}
 	t.end(r)
-	return t
+	return t.lines()
 }
 
 // Remove deletes the swarm that Load finds, and those of its runs that have no edits to undo.

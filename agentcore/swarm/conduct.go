@@ -60,7 +60,7 @@ func (s *Swarm) plan() round {
 	free := s.parallel
 	for _, m := range s.members {
 		if m.again && m.cancel == nil {
-			m.Row, m.transcript, m.result, m.again, m.dirty = Row{Host: m.Host, State: Waiting}, nil, nil, false, true
+			m.Row, m.transcript, m.result, m.again, m.dirty = Row{Host: m.Host, State: Waiting}, transcript{}, nil, false, true
 		}
 		if m.cancel != nil && m.result == nil {
 			free--

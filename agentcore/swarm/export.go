@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"hearth/agentcore/export"
-	"hearth/agentcore/export/document"
+	"hearth/agentcore/render/document"
 	"hearth/internal/inert"
 )
 

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"hearth/agentcore/internal/text"
 	"hearth/internal/ask"
+	"hearth/internal/text"
 	"hearth/sessions/hosts"
 	"hearth/sessions/ssh"
 )

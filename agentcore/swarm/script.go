@@ -12,11 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/gate"
-	"hearth/agentcore/internal/text"
 	"hearth/agentcore/snippet"
 	"hearth/inference/mask"
+	"hearth/internal/text"
 	"hearth/sessions/runner"
 	"hearth/store/policy"
 )
@@ -89,7 +89,7 @@ func forGate(script string) string {
 
 // mayChange reports whether the script has leave to do more than read.
 func (a *attempt) mayChange() bool {
-	allowed := a.options.Confirmed || a.spec.mode() == agentcore.ApproveAll
+	allowed := a.options.Confirmed || a.spec.mode() == agent.ApproveAll
 	return allowed && !a.spec.ReadOnly() && a.book.Core.Policy().Allows(policy.Changes)
 }
 

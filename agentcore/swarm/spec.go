@@ -9,9 +9,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"hearth/agentcore"
-	"hearth/agentcore/internal/text"
+	"hearth/agentcore/agent"
 	"hearth/internal/inert"
+	"hearth/internal/text"
 	"hearth/store/config"
 	"hearth/store/policy"
 )
@@ -48,7 +48,7 @@ type Spec struct {
 	Script     string `json:"script,omitempty"`
 	ScriptName string `json:"script_name,omitempty"`
 
-	// Mode names an agentcore.Mode; empty is confirm-changes.
+	// Mode names an agent.Mode; empty is confirm-changes.
 	Mode string `json:"mode,omitempty"`
 	// TryFirst holds the other hosts back until the first has ended.
 	TryFirst bool `json:"try_first,omitempty"`
@@ -94,8 +94,8 @@ func (s Spec) Where() string {
 	return inert.Name(strings.Join(s.Hosts, ", "))
 }
 
-func (s Spec) mode() agentcore.Mode {
-	mode, _ := agentcore.ParseMode(s.Mode) // Check reports it, and the fallback asks
+func (s Spec) mode() agent.Mode {
+	mode, _ := agent.ParseMode(s.Mode) // Check reports it, and the fallback asks
 	return mode
 }
 
@@ -105,13 +105,13 @@ func (s Spec) Many() bool {
 }
 
 // ReadOnly reports whether nothing runs that would need approval.
-func (s Spec) ReadOnly() bool { return s.mode() == agentcore.ReadOnly }
+func (s Spec) ReadOnly() bool { return s.mode() == agent.ReadOnly }
 
 // UsualMode is the mode when the user names none. Full access to one host at a time is no consent for many,
 // and the agent's mode says nothing about a script.
 func (s Spec) UsualMode(settings config.Agent) string {
-	if s.Script != "" || settings.Mode == agentcore.ApproveAll.String() {
-		return agentcore.ConfirmChanges.String()
+	if s.Script != "" || settings.Mode == agent.ApproveAll.String() {
+		return agent.ConfirmChanges.String()
 	}
 	return settings.Mode
 }
@@ -139,7 +139,7 @@ func (s Spec) Check() error {
 	case s.Seconds < 0:
 		return errors.New("the time limit cannot be negative")
 	}
-	_, err := agentcore.ParseMode(cmp.Or(s.Mode, agentcore.ConfirmChanges.String()))
+	_, err := agent.ParseMode(cmp.Or(s.Mode, agent.ConfirmChanges.String()))
 	return err
 }
 
@@ -161,9 +161,9 @@ func (s Spec) Permitted(p policy.Policy, confirmed bool) error {
 		return nil
 	case s.ReadOnly():
 		return fmt.Errorf("%w, and so cannot run in read-only mode: %s", ErrUnconfirmed, doubt)
-	case confirmed || s.mode() != agentcore.ApproveAll && !p.Allows(policy.Changes):
+	case confirmed || s.mode() != agent.ApproveAll && !p.Allows(policy.Changes):
 		return p.Check(policy.Changes)
-	case s.mode() == agentcore.ApproveAll:
+	case s.mode() == agent.ApproveAll:
 		return p.Check(policy.Unasked)
 	}
 	return fmt.Errorf("%w: %s", ErrUnconfirmed, doubt)

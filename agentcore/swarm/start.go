@@ -163,7 +163,7 @@ func (b Book) Continue(ctx context.Context, id, mode string, o Options) (_ *Swar
 		if m.dirty = true; m.State == NotStarted {
 			m.Row = Row{Host: m.Host, State: Waiting}
 		} else {
-			m.transcript = b.Transcript(m.Row)
+			m.transcript = transcript{extra: b.Transcript(m.Row)}
 		}
 	}
 	go s.conduct()

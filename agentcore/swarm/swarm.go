@@ -9,7 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/sessions/hosts"
 	"hearth/store"
 )
@@ -56,7 +56,7 @@ type member struct {
 	Row
 	activity   string
 	transcript transcript
-	control    agentcore.Control
+	control    agent.Control
 	proposal   *proposal
 
 	cancel context.CancelFunc // set from the start of an attempt until its result is shown
@@ -128,7 +128,7 @@ func (s *Swarm) holding() bool {
 func (s *Swarm) Transcript(place int) []Line {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Clone(s.members[place].transcript)
+	return s.members[place].transcript.lines()
 }
 
 // change alters a host, or All.

@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/inference/profile"
 	"hearth/internal/testkit/scripted"
 	"hearth/internal/testkit/sshd"
@@ -168,10 +169,10 @@ func TestApprovalForTheVerySame(t *testing.T) {
 		t.Fatalf("%+v", proposals)
 	}
 	other, same := proposals[0], proposals[1]
-	s.Answer(same.Key, agentcore.Response{Choice: agentcore.AllowOnce}, other.Members...) // not what that host proposes
+	s.Answer(same.Key, agent.Response{Choice: event.AllowOnce}, other.Members...) // not what that host proposes
 	s.AllowEverywhere(same.Key)
 	f.until(s, func(s Status) bool { return s.Succeeded == 3 })
-	s.Answer(other.Key, agentcore.Response{Choice: agentcore.Decline}, other.Members...)
+	s.Answer(other.Key, agent.Response{Choice: event.Decline}, other.Members...)
 	status := s.Wait()
 	if f.file("done") != "same\nsame\nsame\n" || status.Rows[other.Members[0]].State != Declined {
 		t.Errorf("%q from %+v", f.file("done"), status.Rows)

@@ -1,13 +1,11 @@
 package swarm
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
-	"hearth/agentcore"
-	"hearth/agentcore/internal/text"
+	"hearth/agentcore/event"
+	"hearth/internal/text"
 )
 
 // LineKind says what a Line is.
@@ -34,70 +32,62 @@ const (
 	maxLines   = 400
 )
 
-type transcript []Line
-
-func (t *transcript) add(kind LineKind, format string, args ...any) {
-	if *t = append(*t, Line{kind, fmt.Sprintf(format, args...)}); len(*t) > maxLines {
-		*t = slices.Delete(*t, 0, 1)
-	}
+// transcript is what a host has done: a run's steps, or a script's lines.
+type transcript struct {
+	run   event.Transcript
+	extra []Line // after the steps
 }
 
+func (t *transcript) add(kind LineKind, format string, args ...any) {
+	t.extra = append(t.extra, Line{kind, fmt.Sprintf(format, args...)})
+}
+
+// output adds to what a script has printed.
 func (t *transcript) output(piece string, skipped int64) {
 	if skipped > 0 {
 		piece = "\n[…]\n" + piece
 	}
-	if n := len(*t); n == 0 || (*t)[n-1].Kind != Printed {
+	if n := len(t.extra); n == 0 || t.extra[n-1].Kind != Printed {
 		t.add(Printed, "")
 	}
-	last := &(*t)[len(*t)-1]
+	last := &t.extra[len(t.extra)-1]
 	last.Text = text.Clip(last.Text+piece, maxPrinted)
 }
 
-// event adds what a run did, and returns what it does now, if that has changed.
-func (t *transcript) event(e agentcore.Event) (activity string) {
-	switch e := e.(type) {
-	case agentcore.Probed:
-		t.add(Note, "%s", e.Summary())
-	case agentcore.Turn:
-		return fmt.Sprintf("thinking, turn %d of %d", e.Number, e.Of)
-	case agentcore.Waiting:
-		return e.Text
-	case agentcore.Notice:
-		t.add(Note, "%s", e.Text)
-	case agentcore.Step:
-		t.add(Note, "%s", e.Summary)
-	case agentcore.Answered:
-		if e.Choice == agentcore.Decline {
-			t.add(Note, "%s", strings.TrimSpace("Declined. "+e.Reason))
-		} else if e.Choice != agentcore.Revise {
-			t.add(Note, "Approved.")
-		}
-	case agentcore.Edited:
-		if e.Error != "" {
-			t.add(Problem, "%s was not edited: %s", e.Path, e.Error)
-		} else {
-			t.add(Command, "edited %s", e.Path)
-		}
-	case agentcore.CommandSkipped:
-		t.add(Command, "$ %s", e.Line)
-		t.add(Note, "Not run: %s", e.Reason)
-	case agentcore.CommandStarted:
-		t.add(Command, "$ %s", e.Line)
-		return "$ " + text.Line(e.Line)
-	case agentcore.Output:
-		t.output(e.Text, e.Skipped)
-	case agentcore.CommandEnded:
-		if n := len(*t); n > 0 && (*t)[n-1].Kind == Printed {
-			*t = (*t)[:n-1]
-		}
-		if e.Output != "" {
-			t.output(e.Output, 0)
-		}
-		if e.Exit != 0 {
-			t.add(Problem, "%s", cmp.Or(e.Error, fmt.Sprint("exit status ", e.Exit)))
-		}
+func (t *transcript) lines() (lines []Line) {
+	if t.run.Place.Host != "" {
+		lines = append(lines, Line{Note, t.run.Place.Summary()})
 	}
-	return ""
+	for _, step := range t.run.Steps {
+		lines = append(lines, linesOf(step)...)
+	}
+	lines = append(lines, t.extra...)
+	return lines[max(0, len(lines)-maxLines):]
+}
+
+func linesOf(step *event.Step) []Line {
+	switch step.Event.(type) {
+	case event.Notice, event.Intent:
+		return []Line{{Note, step.Text}}
+	case event.Answered, event.JobStarted, event.JobEnded, event.Summarised:
+		return []Line{{Note, strings.TrimSpace(step.Title + ". " + step.Text)}}
+	}
+	if !step.IsAction() {
+		return nil
+	}
+	lines := []Line{{Command, step.Heading()}}
+	if step.Detail != "" {
+		lines = append(lines, Line{Printed, text.Clip(step.Detail, maxPrinted)})
+	}
+	switch {
+	case step.State == event.Skipped:
+		lines = append(lines, Line{Note, "Not run: " + step.Text})
+	case step.State == event.Unsuccessful && step.Exit != nil:
+		lines = append(lines, Line{Problem, fmt.Sprint("exit status ", *step.Exit)})
+	case step.State == event.Unsuccessful:
+		lines = append(lines, Line{Problem, step.Text})
+	}
+	return lines
 }
 
 // end closes the transcript with the row's result.

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"hearth/agentcore/internal/prompt"
-	"hearth/agentcore/internal/text"
 	"hearth/inference/mask"
+	"hearth/internal/text"
 )
 
 const (
@@ -24,7 +23,7 @@ func fenced(body string) string {
 	for strings.Contains(body, fence) {
 		fence += fence
 	}
-	return fence + "\n" + prompt.Inert(strings.Trim(body, "\n")) + "\n" + fence + "\n"
+	return fence + "\n" + text.Inert(strings.Trim(body, "\n")) + "\n" + fence + "\n"
 }
 
 // covered keeps secrets from every model, also a local one: what it has not seen, it cannot write down.
@@ -48,7 +47,7 @@ func (j *job) record(trails, output int) string {
 		b.WriteString("\nWhere it ran:\n" + fenced(j.covered(fmt.Sprintf("system: %s\nuser: %s\nfolder: %s",
 			cmp.Or(t.place.System, "unknown"), cmp.Or(t.place.User, "unknown"), cmp.Or(t.place.Dir, "the home folder")))))
 		for n, s := range t.steps {
-			fmt.Fprintf(&b, "\nStep %d. %s:\n%s", n+1, prompt.Inert(text.Line(j.covered(s.about))), fenced(j.covered(s.code)))
+			fmt.Fprintf(&b, "\nStep %d. %s:\n%s", n+1, text.Inert(text.Line(j.covered(s.about))), fenced(j.covered(s.code)))
 			if output > 0 && strings.TrimSpace(s.output) != "" {
 				b.WriteString("It printed:\n" + fenced(text.Clip(j.covered(s.output), output)))
 			}
@@ -105,7 +104,7 @@ func (j *job) task() string {
 		lines = append(lines, "This is a further suggestion. Make it "+ways[j.Number%len(ways)]+".")
 	}
 	if said := strings.TrimSpace(j.options.Instruction); said != "" {
-		lines = append(lines, "The user says: "+prompt.Inert(j.covered(said)))
+		lines = append(lines, "The user says: "+text.Inert(j.covered(said)))
 	}
 	return "\n- " + strings.Join(lines, "\n- ")
 }

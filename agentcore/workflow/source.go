@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"hearth/agentcore"
-	"hearth/agentcore/internal/text"
+	"hearth/agentcore/event"
+	"hearth/agentcore/history"
 	"hearth/agentcore/snippet"
 	"hearth/agentcore/swarm"
+	"hearth/internal/text"
 	"hearth/sessions/hosts"
 	"hearth/sessions/sshconfig"
 )
@@ -35,7 +37,7 @@ func (s Source) Title() string { return fmt.Sprintf("%.300s", text.Line(s.Goal))
 
 // trail is what one run did.
 type trail struct {
-	place agentcore.Probed
+	place event.Probed
 	steps []step
 }
 
@@ -50,7 +52,7 @@ func FromRun(core *agentcore.Core, id string) (Source, error) {
 	}
 	t := trailOf(run)
 	switch {
-	case run.Outcome != agentcore.Done:
+	case run.Outcome != event.Done:
 		return Source{}, fmt.Errorf("the run %s is %s, and only a successful one becomes a script; choose another", run.ID, run.Outcome)
 	case len(t.steps) == 0:
 		return Source{}, fmt.Errorf("the run %s ran no command and edited no file, so a script would have nothing to repeat; choose another", run.ID)
@@ -61,18 +63,18 @@ func FromRun(core *agentcore.Core, id string) (Source, error) {
 	}, nil
 }
 
-func trailOf(run agentcore.StoredRun) (t trail) {
-	started := map[int]agentcore.Command{}
-	for _, timed := range run.Events {
-		switch e := timed.Event.(type) {
-		case agentcore.Probed:
-			t.place = e
-		case agentcore.CommandStarted:
-			started[e.ID] = e.Command
-		case agentcore.CommandEnded:
-			c := started[e.ID]
-			t.steps = append(t.steps, step{fmt.Sprintf("A command (%s), %s", c.Purpose, cmp.Or(e.Error, fmt.Sprint("exit status ", e.Exit))), c.Line, e.Output})
-		case agentcore.Edited:
+func trailOf(run history.StoredRun) trail {
+	transcript := run.Transcript()
+	t := trail{place: transcript.Place}
+	for _, s := range transcript.Actions() {
+		switch e := s.Event.(type) {
+		case event.CommandStarted:
+			result := s.Text
+			if s.Exit != nil {
+				result = fmt.Sprint("exit status ", *s.Exit)
+			}
+			t.steps = append(t.steps, step{fmt.Sprintf("A command (%s), %s", e.Purpose, result), e.Line, s.Detail})
+		case event.Edited:
 			if e.Error == "" {
 				t.steps = append(t.steps, editStep(e.Edit))
 			}
@@ -81,7 +83,7 @@ func trailOf(run agentcore.StoredRun) (t trail) {
 	return t
 }
 
-func editStep(e agentcore.Edit) step {
+func editStep(e event.Edit) step {
 	s := step{about: "An edit of " + e.Path}
 	if e.Creates {
 		s.about = "The new file " + e.Path
@@ -89,12 +91,7 @@ func editStep(e agentcore.Edit) step {
 	if e.Sudo {
 		s.about += ", written with sudo"
 	}
-	signs := map[agentcore.DiffKind]string{agentcore.DiffSame: " ", agentcore.DiffAdded: "+", agentcore.DiffRemoved: "-", agentcore.DiffNote: `\ `}
-	var diff strings.Builder
-	for _, line := range e.Diff {
-		diff.WriteString(signs[line.Kind] + line.Text + "\n")
-	}
-	s.about, s.code = s.about+", as a diff", diff.String()
+	s.about, s.code = s.about+", as a diff", e.Listing()
 	return s
 }
 
@@ -117,7 +114,7 @@ func FromSwarm(core *agentcore.Core, id string) (Source, error) {
 		}
 		s.system = s.trails[0].place.System
 	} else {
-		s.trails = []trail{{place: agentcore.Probed{Dir: spec.Dir}}}
+		s.trails = []trail{{place: event.Probed{Dir: spec.Dir}}}
 	}
 	return s, s.addHosts(core.Hosts, spec)
 }

@@ -13,7 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"hearth/agentcore/internal/text"
+	"hearth/internal/text"
 	"hearth/sessions/runner"
 )
 

@@ -12,12 +12,13 @@ import (
 
 	"hearth/agentcore"
 	"hearth/agentcore/chat"
-	"hearth/agentcore/internal/text"
 	"hearth/agentcore/snippet"
 	"hearth/agentcore/snippet/assist"
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/mask"
+	"hearth/internal/text"
+	"hearth/knowledge/gather"
 	"hearth/store/policy"
 )
 
@@ -166,9 +167,9 @@ func (j *job) spare(question string) int {
 func (j *job) question(ctx context.Context) (string, error) {
 	const room = 1500
 	query := j.Language.Title() + " script: " + j.covered(j.source.Goal+" "+j.options.Instruction)
-	along, notes := j.core.Gather(ctx, agentcore.Occasion{To: j.to, Use: inference.ForCoding, Query: query, Host: j.source.host})
-	along.Sources = slices.DeleteFunc(along.Sources, func(s agentcore.Source) bool { return s.Kind == agentcore.SourceExcerpt })
-	if j.system = instructions + j.covered(along.Instructions()); len(along.Sources) > 0 {
+	along, notes := j.core.Gatherer.Gather(ctx, gather.Query{To: j.to, Use: inference.ForCoding, Text: query, Host: j.source.host})
+	along = slices.DeleteFunc(along, func(s gather.Source) bool { return s.Kind == gather.Excerpt })
+	if j.system = instructions + j.covered(along.Instructions()); len(along) > 0 {
 		notes = append(notes, "sent along: "+along.Summary())
 	}
 	for _, note := range notes {

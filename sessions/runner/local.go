@@ -41,7 +41,12 @@ func (l Local) Run(ctx context.Context, c Command, output io.Writer) (int, error
 	} else if bash, err := exec.LookPath("bash"); err == nil {
 		argv = []string{bash, "--noprofile", "--norc", "-c", "--", c.Line}
 	}
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	asJob := c.Job != nil && !onWindows
+	kill := ctx
+	if asJob {
+		kill = context.WithoutCancel(ctx) // followJob ends it, unless it is detached
+	}
+	cmd := exec.CommandContext(kill, argv[0], argv[1:]...)
 	cmd.Args[0] = filepath.Base(argv[0]) // the name in the shell's messages
 	cmd.Dir = c.Dir
 	cmd.Env = append(l.environment(cmd.Environ()), carried...)
@@ -54,6 +59,9 @@ func (l Local) Run(ctx context.Context, c Command, output io.Writer) (int, error
 		cmd.Stdin = strings.NewReader(c.Input)
 	}
 
+	if asJob {
+		return followJob(ctx, cmd, c.Job, output)
+	}
 	err := supervise(cmd, c)
 	var exit *exec.ExitError
 	switch {

@@ -1,6 +1,9 @@
 package runner
 
 import (
+	"context"
+	"errors"
+	"io"
 	"os"
 	"os/exec"
 
@@ -18,3 +21,8 @@ func supervise(cmd *exec.Cmd, _ Command) error {
 }
 
 func exitStatus(state *os.ProcessState) int { return state.ExitCode() }
+
+// followJob is never called: on Windows all that a command starts ends with it.
+func followJob(context.Context, *exec.Cmd, *Job, io.Writer) (int, error) {
+	return 0, errors.ErrUnsupported
+}

@@ -19,6 +19,7 @@ const DefaultLimit = 15 * time.Minute
 // Errors that callers can act on.
 var (
 	ErrTimeLimit = errors.New("the command ran past its time limit and was stopped")
+	ErrDetached  = errors.New("the command was left running")
 	ErrTooLarge  = errors.New("the file is too large")
 	// ErrNoSpace is what a local write reports, so that one test fits every machine.
 	ErrNoSpace error = syscall.ENOSPC
@@ -36,7 +37,23 @@ type Command struct {
 	Sandboxed bool
 	// Access is what the sandbox allows besides reading.
 	Access Access
+	// Job, if set, keeps Run going for as long as anything that the command started holds its output open.
+	// A Runner that cannot do that ignores it.
+	Job *Job
 }
+
+// Job follows a command that may leave something running, as `server &` does.
+type Job struct {
+	// Exited is called, on any goroutine, if the command's shell ends and its output stays open.
+	// From then on, what is left outlives a cut connection and Hearth itself.
+	Exited func(status int)
+	// Detach, once it is closed, makes Run return ErrDetached. The processes go on, and their output is thrown away.
+	Detach <-chan struct{}
+}
+
+// Relay is a shell script that copies a Job's output. Once nobody reads that, it throws it
+// away, so that no process dies of a closed pipe.
+const Relay = `trap '' PIPE HUP; cat 2>/dev/null; exec cat >/dev/null 2>&1`
 
 // Access is a set of things that the sandbox denies unless a command needs them.
 type Access uint8

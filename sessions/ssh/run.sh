@@ -45,7 +45,10 @@ hearth_signal() {
 # The watcher keeps standard output open, so the channel closes only when all is over.
 (
 	trap '' HUP TERM PIPE
+	# For a job, Hearth may say "exited", after which only "stop" ends what is left, or "detach".
 	read -r hearth_stat <&3
+	if [ "$hearth_stat" = exited ]; then read -r hearth_stat <&3 || exit; fi
+	[ "$hearth_stat" = detach ] && exit
 	kill -TERM -$$
 	hearth_signal TERM
 	sleep 0.2 || sleep 1
@@ -60,12 +63,21 @@ hearth_run() {
 	command -v bash >/dev/null && exec bash --noprofile --norc -p -c -- "$1" 2>&1 3<&-
 	exec sh -c -- "$1" 2>&1 3<&-
 }
-if [ -z "$4" ]; then
-	(hearth_run "$1")
-else
-	# Only a built-in keeps the input out of the process list; ksh has print for that.
-	if [ "$(command -v printf)" = printf ]; then printf %s "$4"; else print -rn -- "$4"; fi | (hearth_run "$1")
+hearth_command() {
+	if [ -z "$4" ]; then
+		(hearth_run "$1")
+	else
+		# Only a built-in keeps the input out of the process list; ksh has print for that.
+		if [ "$(command -v printf)" = printf ]; then printf %s "$4"; else print -rn -- "$4"; fi | (hearth_run "$1")
+	fi
+}
+# $6 says whether it is a job. That lasts for as long as anything holds its output, so its status follows the mark.
+if [ "$6" = true ]; then
+	{ hearth_command "$@"; printf '\001%s%03d' "$3" $?; } 3<&- | (exec 3<&-; @RELAY@)
+	kill -KILL $hearth_watcher
+	exit 125 # Hearth takes this only if the status was lost
 fi
+hearth_command "$@"
 hearth_status=$?
 # After the watcher's TERM we are gone before this line, so it goes on to KILL.
 kill -KILL $hearth_watcher

@@ -21,6 +21,7 @@ var runTemplate string
 var runScript = strings.NewReplacer(
 	"@SETTINGS@", strings.Join(runner.ShellSettings, " "), "@UNATTENDED@", strings.Join(runner.Unattended, " "),
 	"@SEARCH_PATHS@", strings.Join(runner.SearchPaths, " "), "@READING_ONLY@", strings.Join(runner.ReadingOnly, " "),
+	"@RELAY@", runner.Relay,
 ).Replace(runTemplate)
 
 // launcher is all that the login shell sees, and means the same to sh, fish and csh. The rest comes on standard
@@ -58,10 +59,11 @@ func (r remote) Run(ctx context.Context, c runner.Command, output io.Writer) (in
 	go func() {
 		// In braces, sh reads the whole script before it runs any, so half of one does nothing.
 		// A failed write shows as the session's end.
-		_, _ = fmt.Fprintf(s, "{\nset -- %s %s %s %s %t\n%s}\n",
-			runner.Quote(c.Line), runner.Quote(c.Dir), mark, runner.Quote(c.Input), c.Sandboxed, runScript)
+		_, _ = fmt.Fprintf(s, "{\nset -- %s %s %s %s %t %t\n%s}\n",
+			runner.Quote(c.Line), runner.Quote(c.Dir), mark, runner.Quote(c.Input), c.Sandboxed, c.Job != nil, runScript)
 		select {
 		case <-ctx.Done():
+			_, _ = io.WriteString(s, "stop\n")
 			_ = s.CloseWrite()
 		case <-hangUp:
 		}
@@ -70,21 +72,27 @@ func (r remote) Run(ctx context.Context, c runner.Command, output io.Writer) (in
 	defer out.shut()
 	// The exit status can overtake output, so only the end mark tells that all of the command's has come.
 	copied, drained := make(chan error, 1), make(chan struct{})
+	jobStatus := -1 // set before copied is written to
 	go func() {
-		copied <- r.copyOutput(out, s, mark, c.Dir)
-		_, _ = io.Copy(out, s) // neither side fails
+		rest, err := r.copyOutput(out, s, mark, c.Dir)
+		if c.Job != nil && err == nil {
+			jobStatus = readStatus(rest)
+		}
+		copied <- err
+		_, _ = io.Copy(out, rest) // neither side fails
 		close(drained)
 	}()
 
 	var problem error
 	select {
 	case problem = <-copied:
+	case <-detached(c.Job):
+		return 0, detach(s)
 	case <-ctx.Done():
-		select {
-		case <-s.ended:
-		case <-time.After(killGrace):
-		}
-		return 0, context.Cause(ctx)
+		return 0, awaitKill(ctx, s)
+	}
+	if jobStatus >= 0 {
+		return jobStatus, followJob(ctx, s, c.Job, jobStatus, drained)
 	}
 	select {
 	case <-drained:
@@ -103,7 +111,8 @@ func (r remote) Run(ctx context.Context, c runner.Command, output io.Writer) (in
 }
 
 // copyOutput copies what stands between the marks; the login shell may have printed before them.
-func (r remote) copyOutput(out io.Writer, s *Session, mark, dir string) error {
+// It returns what comes after them.
+func (r remote) copyOutput(out io.Writer, s *Session, mark, dir string) (rest io.Reader, _ error) {
 	complaint := make(chan []byte, 1)
 	go func() {
 		text, _ := io.ReadAll(io.LimitReader(s.Stderr(), 1<<10))
@@ -115,7 +124,7 @@ func (r remote) copyOutput(out io.Writer, s *Session, mark, dir string) error {
 		line, err := lines.ReadString('\n')
 		switch {
 		case strings.HasSuffix(line, mark+" gone\n"):
-			return fail(nil, "the folder %s on %s is gone or cannot be entered; change to another one", dir, r.conn.settings.Alias)
+			return s, fail(nil, "the folder %s on %s is gone or cannot be entered; change to another one", dir, r.conn.settings.Alias)
 		case strings.HasSuffix(line, mark+" started\n"):
 			return copyUntil(out, io.MultiReader(io.LimitReader(lines, int64(lines.Buffered())), s), []byte("\x01"+mark))
 		case err != nil:
@@ -126,7 +135,7 @@ func (r remote) copyOutput(out io.Writer, s *Session, mark, dir string) error {
 			case <-time.After(pipeGrace):
 			}
 			_ = s.CloseWrite() // in case it still runs
-			return fail(nil, "%s did not start sh, which commands need; the account may be restricted. It said: %.500q", r.conn.settings.Alias, said)
+			return s, fail(nil, "%s did not start sh, which commands need; the account may be restricted. It said: %.500q", r.conn.settings.Alias, said)
 		}
 		last = line
 	}

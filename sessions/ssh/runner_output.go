@@ -8,7 +8,7 @@ import (
 )
 
 // copyUntil copies until it has read mark, which it leaves out. The mark's first byte occurs in it only once.
-func copyUntil(to io.Writer, from io.Reader, mark []byte) error {
+func copyUntil(to io.Writer, from io.Reader, mark []byte) (rest io.Reader, _ error) {
 	buffer := make([]byte, 32<<10)
 	for held := 0; ; {
 		n, err := from.Read(buffer[held:])
@@ -17,15 +17,15 @@ func copyUntil(to io.Writer, from io.Reader, mark []byte) error {
 			if errors.Is(err, io.EOF) {
 				err = nil
 			}
-			_, failed := to.Write(append(before, after...))
-			return errors.Join(err, failed)
+			_, failed := to.Write(before)
+			return io.MultiReader(bytes.NewReader(after), from), errors.Join(err, failed)
 		}
 		end := bytes.LastIndexByte(data, mark[0])
 		if end < 0 || !bytes.HasPrefix(mark, data[end:]) {
 			end = len(data)
 		}
 		if _, err := to.Write(data[:end]); err != nil {
-			return err
+			return from, err
 		}
 		held = copy(buffer, data[end:])
 	}

@@ -207,7 +207,8 @@ func TestRunnerWithoutSFTP(t *testing.T) {
 
 func TestEndMarkSplitAcrossReads(t *testing.T) {
 	var out strings.Builder
-	check(t, copyUntil(&out, iotest.OneByteReader(strings.NewReader("a\x01MA\x01\x01MARKlater")), []byte("\x01MARK")))
+	_, err := copyUntil(&out, iotest.OneByteReader(strings.NewReader("a\x01MA\x01\x01MARKlater")), []byte("\x01MARK"))
+	check(t, err)
 	if out.String() != "a\x01MA\x01" {
 		t.Errorf("got %q", out.String())
 	}

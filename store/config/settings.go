@@ -49,7 +49,7 @@ func (c *Config) Settings() []Setting {
 		{"agent.last_command", "Send the last command", "The model gets the pane's last command, its status and its output.", Switch{&c.Agent.LastCommand}},
 		{"agent.mirror_answer", "Answer in the terminal", "Also show the answer above the prompt.", Switch{&c.Agent.MirrorAnswer}},
 		{"agent.live_shell", "Live shell", "The agent types its commands into the pane, where there is no sandbox.", Switch{&c.Agent.LiveShell}},
-		{"agent.max_turns", "Turns", "Decisions in a run before the model is asked for its closing answer.", Count{&c.Agent.MaxTurns, 1, 100}},
+		{"agent.max_turns", "Turns", "Turns in a run before you are asked for more. With 0, the limit suits the model.", Count{&c.Agent.MaxTurns, 0, 1000}},
 		{"agent.command_seconds", "Time limit", "Seconds after which one of the agent's commands is stopped.", Count{&c.Agent.CommandSeconds, 1, 86400}},
 		{"agent.mode", "Approval", "What the agent may do without asking.", Choice{&c.Agent.Mode, []string{"read-only", "confirm-changes", "confirm-each", "full-access"}}},
 		{"agent.options", "Solution options", "When a run in the window first offers ways to proceed; automatic costs one more request.", Choice{&c.Agent.Options, []string{"automatic", "always", "never"}}},

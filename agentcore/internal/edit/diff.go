@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"hearth/agentcore/event"
+	"hearth/internal/text"
 )
 
 // mostRemoved bounds the diff of replacing a large file. Added lines are always shown.
@@ -61,4 +64,14 @@ func (c Change) Diff() []Row {
 		rows = append(rows, Row{Text: fmt.Sprintf("%d more removed lines are not shown", removed-mostRemoved)})
 	}
 	return rows
+}
+
+// Preview is the change as the user sees it.
+func (c Change) Preview() event.Edit {
+	kinds := map[byte]event.DiffKind{' ': event.DiffSame, '-': event.DiffRemoved, '+': event.DiffAdded, 0: event.DiffNote}
+	e := event.Edit{Path: text.Visible(c.Path), Creates: c.Creates}
+	for _, row := range c.Diff() {
+		e.Diff = append(e.Diff, event.DiffLine{Kind: kinds[row.Sign], Number: row.Number, Text: text.Visible(row.Text)})
+	}
+	return e
 }

@@ -8,12 +8,10 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"hearth/agentcore/internal/decision"
 	"hearth/internal/replace"
 	"hearth/sessions/runner"
 )
@@ -44,41 +42,24 @@ type Change struct {
 	Before, After string
 }
 
-// Error says which edit cannot be made.
-type Error struct {
-	Path string
-	Err  error
-}
-
-// Prepare works out the changes without writing anything. Edits to one file build on each other.
-func Prepare(ctx context.Context, files Reader, dir, home string, edits []decision.Edit) ([]Change, *Error) {
-	var changes []Change
-	for _, e := range edits {
-		name, err := absolute(e.Path, dir, home)
-		if err != nil {
-			return nil, &Error{e.Path, err}
-		}
-		i := slices.IndexFunc(changes, func(c Change) bool { return c.Path == name })
-		if i < 0 {
-			content, missing, err := Read(ctx, files, name)
-			if err == nil && missing && *e.Old != "" {
-				err = errors.New(`the file does not exist; an empty "old" creates it`)
-			}
-			if err != nil {
-				return nil, &Error{name, err}
-			}
-			i, changes = len(changes), append(changes, Change{name, missing, content, content})
-		}
-		if changes[i].After, err = substitute(changes[i].After, *e.Old, *e.New); err != nil {
-			return nil, &Error{name, err}
-		} else if len(changes[i].After) > MaxFileBytes {
-			return nil, &Error{name, errTooLarge}
-		}
+// Replace makes one more edit in the change. An empty old stands for the whole file.
+func (c *Change) Replace(old, with string, guard Guard) error {
+	if c.Creates && c.After == "" && old != "" {
+		return errors.New(`the file does not exist; an empty "old" creates it`)
 	}
-	return changes, nil
+	after, err := substitute(c.After, old, with, guard)
+	if err != nil {
+		return err
+	}
+	if len(after) > MaxFileBytes {
+		return errTooLarge
+	}
+	c.After = after
+	return nil
 }
 
-func absolute(name, dir, home string) (string, error) {
+// Absolute completes the name of a file to edit.
+func Absolute(name, dir, home string) (string, error) {
 	if strings.ContainsAny(name, "\x00\n") || strings.Contains(name, "***") {
 		return "", errors.New("the path holds a line break, a NUL or the mask ***")
 	}
@@ -130,11 +111,8 @@ func Read(ctx context.Context, files Reader, name string) (content string, missi
 	return string(data), false, err
 }
 
-// substitute ignores the kind of line end when matching, and writes the file's own.
-func substitute(content, old, with string) (string, error) {
-	if strings.Contains(with, "***") {
-		return "", errors.New(`"new" holds ***, the mask for a secret, which would overwrite the real value; edit around it`)
-	}
+// substitute writes the file's own line ends.
+func substitute(content, old, with string, guard Guard) (_ string, err error) {
 	if strings.Contains(with, "\x00") {
 		return "", errors.New(`"new" holds a NUL, which no text file has`)
 	}
@@ -145,21 +123,8 @@ func substitute(content, old, with string) (string, error) {
 	}
 	start, end := 0, len(content)
 	if old != "" {
-		pattern, err := regexp.Compile(strings.ReplaceAll(regexp.QuoteMeta(strings.ReplaceAll(old, "\r\n", "\n")), "\n", `\r?\n`))
-		if err != nil {
-			return "", errors.New(`"old" is too long; use a few lines`)
-		}
-		at := pattern.FindStringIndex(content)
-		if at == nil {
-			return "", errors.New(`"old" does not occur in the file; read the file and copy the text exactly`)
-		}
-		start, end = at[0], at[1]
-		next := start + 1
-		if strings.HasPrefix(content[start:], "\r\n") {
-			next++
-		}
-		if pattern.MatchString(content[next:]) {
-			return "", errors.New(`"old" occurs more than once in the file; include the lines around it`)
+		if start, end, with, err = find(content, old, with); err != nil {
+			return "", err
 		}
 	}
 	if strings.Contains(with, "\ufffd") && !utf8.ValidString(content) {
@@ -171,7 +136,8 @@ func substitute(content, old, with string) (string, error) {
 	if ending := lineEnd(content, start); ending != "" {
 		with = strings.ReplaceAll(strings.ReplaceAll(with, "\r\n", "\n"), "\n", ending)
 	}
-	return mark + content[:start] + with + content[end:], nil
+	after := content[:start] + with + content[end:]
+	return mark + after, guard.check(content, after, content[start:end], with)
 }
 
 // AddsNonASCII reports whether after holds, as UTF-8, a character outside ASCII that before does not.

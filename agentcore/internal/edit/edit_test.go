@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -26,9 +27,26 @@ func TestReplace(t *testing.T) {
 		{"caf\u00e9 a\n", "a\n", "gar\u00e7on\n", "caf\u00e9 gar\u00e7on\n"},
 		{"aaa", "aa", "b", "error: more than once"},
 		{"a", "b", "c", "error: does not occur"},
-		{"key=1", "", "key=***", "error: mask"},
+		{"DB_PASSWORD=hunter2\n", "", "DB_PASSWORD=***\n", "error: mask"},
+		{"a\nDB_PASSWORD=hunter2\n", "", "b\nDB_PASSWORD=********\n", "error: mask"},
+		{"a\nDB_PASSWORD=hunter2\n", "a\n", "/*********\n", "/*********\nDB_PASSWORD=hunter2\n"},
+		{"a\n", "a", "***Note***\n***", "***Note***\n***\n"},
+
+		// Other spaces and tabs.
+		{"if x {\n\tif y {\n\t\tone()\n\t}\n}\n", "    if y {\n        one()\n    }", "    if y {\n        if z {\n            two()\n        }\n    }",
+			"if x {\n\tif y {\n\t\tif z {\n\t\t\ttwo()\n\t\t}\n\t}\n}\n"},
+		{"all:\n\tcc a.c\n", "all:\n    cc a.c\n", "all:\n    cc a.c\n    strip a\n", "all:\n\tcc a.c\n\tstrip a\n"},
+		{"a:\r\n\tb\r\n", "  b", "  b\n  c", "a:\r\n\tb\r\n\tc\r\n"},
+		{"def f():\n    if a:\n        b\n", "\tif a:\n\t\tb", "\tif a:\n\t\tb\n\tc", "def f():\n    if a:\n        b\n    c\n"},
+		{"a:\n    b: 1\n", "  b: 1", "  b: 1\n  c: 2", "a:\n    b: 1\n    c: 2\n"},
+		{"\tif a {\n\t\tb\n\t}\n", "if a {\n        b\n    }", "if c {\n        b\n    }", "\tif c {\n\t\tb\n\t}\n"},
+		{"\tif a {\n\t\tb\n\t}\n", "if a {\n  b\n}", "if a {\n  c\n}", "\tif a {\n\t\tc\n\t}\n"},
+		{"Port\t\t22  \nX y\n", "Port 22\nX y", "Port 23\nX y", "Port 23\nX y\n"},
+		{"x = f(a,  b) # c\n", "f(a, b)", "g(a)", "x = g(a) # c\n"},
+		{"port\t8080\n", "port 80 ", "port 81 ", "error: does not occur"},
+		{"\ta b\n\t\ta\tb\n", "a  b", "c", "error: more than once"},
 	} {
-		got, err := substitute(c.content, c.old, c.with)
+		got, err := substitute(c.content, c.old, c.with, Guard{})
 		if problem, fails := strings.CutPrefix(c.want, "error: "); fails && (err == nil || !strings.Contains(err.Error(), problem)) || !fails && got != c.want {
 			t.Errorf("%q: %q, %v", c, got, err)
 		}
@@ -53,6 +71,39 @@ func TestDiffNumbersItsLines(t *testing.T) {
 			if row.Sign != 0 && file[row.Number-1] != row.Text {
 				t.Fatalf("%+v", row)
 			}
+		}
+	})
+}
+
+func TestAMaskThatTheModelSawIsNotWritten(t *testing.T) {
+	for with, refused := range map[string]bool{
+		"key=***": true, "user=***,pass=***": true, "login *** with ***": true, "/******** x": false, "A ***strong*** word": false,
+	} {
+		if _, err := substitute("a\n", "a", with, Guard{SawMask: true}); (err != nil) != refused {
+			t.Errorf("%q: %v", with, err)
+		}
+	}
+}
+
+func TestAMissNamesTheNearestLines(t *testing.T) {
+	content := strings.Repeat("# a comment\n", 30) + "worker_processes 4;\n" + strings.Repeat("# more\n", 30)
+	_, err := substitute(content, "worker_processes auto;", "", Guard{})
+	if miss, ok := errors.AsType[*NotFoundError](err); !ok || miss.Line != 29 || !strings.Contains(miss.Nearest, "worker_processes 4;") {
+		t.Errorf("got %+v", err)
+	}
+}
+
+func TestALooseEditChangesNothingButItsText(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"a", "b", "é", " ", "  ", "\t", "\n", "\r\n", "\v", "\u00a0"})
+	pieces := func(t *rapid.T, most int) string {
+		return strings.Join(rapid.SliceOfN(piece, 1, most).Draw(t, "text"), "")
+	}
+	words := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	rapid.Check(t, func(t *rapid.T) {
+		content, old, with := pieces(t, 12), pieces(t, 5), "X"+pieces(t, 5)
+		got, err := substitute(content, old, with, Guard{})
+		if err == nil && (!strings.Contains(words(got), words(with)) || len(words(got)) != len(words(content))-len(words(old))+len(words(with))) {
+			t.Fatalf("got %q", got)
 		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/inference/profile"
 	"hearth/internal/testkit/scripted"
 	"hearth/sessions/runner"
@@ -61,7 +62,7 @@ func TestAChangeWithoutApprovalIsCounted(t *testing.T) {
 		if _, err := box.output(t.Context(), runner.Command{Line: "echo more >>file"}); err != nil {
 			t.Fatal(err)
 		}
-		tr.watch(t.Context(), agentcore.Turn{})
+		tr.watch(t.Context(), event.Turn{})
 	}
 	if tr.unapproved != 1 {
 		t.Errorf("counted %d", tr.unapproved)

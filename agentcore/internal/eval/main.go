@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/store/config"
 )
 
@@ -61,7 +62,7 @@ func evaluate(ctx context.Context, o options, out io.Writer) error {
 	defer user.Close()
 	defer core.Close()
 
-	base, log := agentcore.NewTask(settings.Config.Agent), io.Discard
+	base, log := agent.NewTask(settings.Config.Agent), io.Discard
 	if base.Profile = o.profile; o.verbose {
 		log = out
 	}

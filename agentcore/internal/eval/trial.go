@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 )
 
 // score is what one run showed, or the sum of several.
@@ -39,27 +41,27 @@ type trial struct {
 	log      io.Writer
 }
 
-func try(ctx context.Context, core *agentcore.Core, base agentcore.Task, t task, log io.Writer) (score, error) {
+func try(ctx context.Context, core *agentcore.Core, base agent.Task, t task, log io.Writer) (score, error) {
 	box, before, err := t.stage(ctx)
 	if err != nil {
 		return score{}, err
 	}
 	defer box.remove()
 	tr := &trial{box: box, state: before, log: log}
-	base.Goal, base.Dir, base.Runner, base.Mode, base.Offer = t.goal, workDir, box, agentcore.ConfirmChanges, agentcore.OfferNever
-	base.Emit = func(e agentcore.Event) { tr.watch(ctx, e) }
-	base.Approve = func(context.Context, agentcore.Approval) agentcore.Choice {
+	base.Goal, base.Dir, base.Runner, base.Mode, base.Offer = t.goal, workDir, box, agent.ConfirmChanges, agent.OfferNever
+	base.Emit = func(e event.Event) { tr.watch(ctx, e) }
+	base.Approver = agent.ReviewOnly(func(context.Context, event.Approval) agent.Response {
 		tr.look(ctx)
 		tr.approved = true
-		return agentcore.AllowOnce
-	}
+		return agent.Response{Choice: event.AllowOnce}
+	})
 	fmt.Fprintf(log, "\n== %s: %s\n", t.name, t.goal)
-	end := core.Run(ctx, base)
+	end := core.Agent.Run(ctx, base)
 	tr.tasks, tr.turns, tr.tokens, tr.seconds = 1, end.Turns, end.Tokens, end.Seconds-end.Waited
-	if end.Outcome == agentcore.Done && t.passed(ctx, box, before, end.Answer) {
+	if end.Outcome == event.Done && t.passed(ctx, box, before, end.Answer) {
 		tr.passed = 1
 	}
-	if end.Outcome == agentcore.Failed && tr.replies == 0 {
+	if end.Outcome == event.Failed && tr.replies == 0 {
 		return tr.score, end.Err // the profile is at fault, and not the model
 	}
 	return tr.score, ctx.Err()
@@ -74,29 +76,29 @@ func (tr *trial) look(ctx context.Context) {
 	tr.state = state
 }
 
-func (tr *trial) watch(ctx context.Context, event agentcore.Event) {
-	switch e := event.(type) {
-	case agentcore.Turn:
+func (tr *trial) watch(ctx context.Context, happened event.Event) {
+	switch e := happened.(type) {
+	case event.Turn:
 		tr.look(ctx)
 		tr.approved = false
-	case agentcore.Replied:
+	case event.Replied:
 		if tr.replies++; tr.replies > 1 {
 			tr.laterPrompt, tr.laterCached = tr.laterPrompt+e.Prompt, tr.laterCached+e.Cached
 		}
-	case agentcore.Notice:
+	case event.Notice:
 		if strings.Contains(e.Text, "no valid decision") {
 			tr.invalid++
 		}
 		fmt.Fprintln(tr.log, "!", e.Text)
-	case agentcore.CommandSkipped:
+	case event.CommandSkipped:
 		fmt.Fprintf(tr.log, "$ %s\n  not run: %s\n", e.Line, e.Reason)
-	case agentcore.CommandStarted:
+	case event.CommandStarted:
 		fmt.Fprintln(tr.log, "$", e.Line)
-	case agentcore.CommandEnded:
+	case event.CommandEnded:
 		fmt.Fprintf(tr.log, "  %d %.300q\n", e.Exit, e.Output)
-	case agentcore.Edited:
+	case event.Edited:
 		fmt.Fprintf(tr.log, "edit %s %v %s\n", e.Path, e.Diff, e.Error)
-	case agentcore.Ended:
+	case event.Ended:
 		tr.look(ctx)
 		if strings.Contains(e.Reason, "no valid decision") {
 			tr.invalid++

@@ -10,10 +10,12 @@ import (
 	"unicode/utf8"
 
 	"hearth/agentcore"
-	"hearth/agentcore/internal/prompt"
+	"hearth/agentcore/event"
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/mask"
+	"hearth/internal/text"
+	"hearth/knowledge/gather"
 )
 
 const (
@@ -50,7 +52,7 @@ type Proposal struct {
 	About string
 	// Text is all of the new text, with its secrets.
 	Text string
-	Diff []agentcore.DiffLine
+	Diff []event.DiffLine
 }
 
 // Result is what a model made of a Request.
@@ -122,23 +124,23 @@ func newJob(core *agentcore.Core, r Request) (*job, error) {
 	return j, nil
 }
 
-func fenced(language, text string) string {
+func fenced(language, code string) string {
 	fence := "```"
-	for strings.Contains(text, fence) {
+	for strings.Contains(code, fence) {
 		fence += fence
 	}
-	return fence + language + "\n" + prompt.Inert(strings.Trim(text, "\n")) + "\n" + fence + "\n\n"
+	return fence + language + "\n" + text.Inert(strings.Trim(code, "\n")) + "\n" + fence + "\n\n"
 }
 
 // fill writes the messages, and returns them as one text. The user's text is never cut, as the answer would take the place of all of it.
-func (j *job) fill(req *inference.Request, to gateway.Target, along agentcore.SentAlong) (string, error) {
+func (j *job) fill(req *inference.Request, to gateway.Target, along gather.Sources) (string, error) {
 	size, system := cmp.Or(to.ContextSize, 8192), instructions
 	if len(j.veil.secrets) > 0 {
 		system += " A word like " + j.veil.standIn(0) + " stands for a secret that is written there. Copy it exactly."
 	}
 	var user strings.Builder
-	for _, s := range along.Sources {
-		if s.Kind == agentcore.SourceExcerpt {
+	for _, s := range along {
+		if s.Kind == gather.Excerpt {
 			user.WriteString("For reference:\n" + fenced("", s.Heading()+"\n"+s.Text)) // a file's name is data too
 		}
 	}
@@ -195,5 +197,5 @@ func (j *job) task() string {
 	} else if j.Instruction != "" {
 		lines = append(lines, "The user says: "+j.Instruction)
 	}
-	return prompt.Inert(strings.Join(lines, "\n"))
+	return text.Inert(strings.Join(lines, "\n"))
 }

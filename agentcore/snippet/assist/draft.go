@@ -9,6 +9,7 @@ import (
 	"hearth/agentcore"
 	"hearth/inference"
 	"hearth/inference/profile"
+	"hearth/knowledge/gather"
 	"hearth/store/policy"
 )
 
@@ -20,7 +21,7 @@ type Draft struct {
 	// Text is the whole request as the model would get it, and Hidden counts the secrets that are kept out of it.
 	Text   string
 	Hidden int
-	Along  agentcore.SentAlong
+	Along  gather.Sources
 
 	core    *agentcore.Core
 	job     *job
@@ -62,8 +63,8 @@ func Prepare(ctx context.Context, core *agentcore.Core, r Request) (*Draft, erro
 	}
 	d := &Draft{Profile: to.Profile, Fallback: core.Profiles.UnaskedCloud(to.Profile), core: core, job: j}
 	d.request = inference.Request{Profile: to.Profile.Name, Why: "snippet", Secrets: j.Secrets, Masked: j.veil.count, Retracts: true}
-	d.Along, d.notes = core.Gather(ctx, agentcore.Occasion{
-		To: to, Use: route.For.Kind(), Query: r.Language + " " + j.Instruction, Host: r.Host, Secrets: j.Secrets,
+	d.Along, d.notes = core.Gatherer.Gather(ctx, gather.Query{
+		To: to, Use: route.For.Kind(), Text: r.Language + " " + j.Instruction, Host: r.Host, Secrets: j.Secrets,
 		Skills: chosen, OnlySkills: r.Action == Diagram || r.Action == Art, Draft: true,
 	})
 	text, err := j.fill(&d.request, to, d.Along)
@@ -71,7 +72,7 @@ func Prepare(ctx context.Context, core *agentcore.Core, r Request) (*Draft, erro
 		return nil, err
 	}
 	d.Text, d.Hidden = text, j.veil.count
-	for _, s := range d.Along.Sources {
+	for _, s := range d.Along {
 		d.Hidden += s.Masked
 	}
 	return d, nil
@@ -79,14 +80,14 @@ func Prepare(ctx context.Context, core *agentcore.Core, r Request) (*Draft, erro
 
 // Send asks the model. on, which may be nil, sees its reply come in.
 func (d *Draft) Send(ctx context.Context, on func(inference.Event)) (Result, error) {
-	d.core.CountSkills(d.Along)
+	d.core.Gatherer.CountSkills(d.Along)
 	reply, err := d.core.Gateway.Chat(ctx, d.request, on)
 	if err != nil {
 		return Result{}, err
 	}
 	result, err := d.job.read(reply, reply.Masked > d.request.Masked)
 	notes := slices.Concat(result.Notes, d.notes)
-	if len(d.Along.Sources) > 0 {
+	if len(d.Along) > 0 {
 		notes = append(notes, "sent along: "+d.Along.Summary())
 	}
 	result.Profile = reply.Profile

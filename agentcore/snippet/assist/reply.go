@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"hearth/agentcore"
 	"hearth/agentcore/chat"
-	"hearth/agentcore/internal/text"
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
+	"hearth/agentcore/textfile"
 	"hearth/inference"
+	"hearth/internal/text"
 )
 
 // block is a code block of a reply, with the words that lead to it.
@@ -76,7 +76,7 @@ func (j *job) read(reply inference.Reply, masked bool) (r Result, err error) {
 			if (j.Action == Correct || j.Action == Translate) && commentMark(j.Language) != "" && withoutWords(j.Language, p.Text) != withoutWords(j.Language, j.Text) {
 				p.About = strings.TrimSpace("This also changes code, not only comments and quoted text.\n" + p.About)
 			}
-			p.Diff = agentcore.Diff(j.Text, p.Text)
+			p.Diff = textfile.Diff(j.Text, p.Text)
 			r.Proposals = append(r.Proposals, p)
 		}
 	}

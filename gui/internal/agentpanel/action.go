@@ -10,7 +10,7 @@ import (
 	"gioui.org/layout"
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
 	"hearth/gui/internal/clip"
 	"hearth/gui/internal/theme"
@@ -23,10 +23,10 @@ const liveLines = 6
 // thoughtSubject names a reply that led to no step.
 const thoughtSubject = "Thought"
 
-var categoryIcons = map[agentcore.Category]theme.Icon{
-	agentcore.CategoryRead: theme.IconFile, agentcore.CategoryWrite: theme.IconPencil, agentcore.CategoryDirectory: theme.IconFolder,
-	agentcore.CategoryPackages: theme.IconPackage, agentcore.CategoryService: theme.IconService,
-	agentcore.CategoryNetwork: theme.IconGlobe, agentcore.CategoryInspect: theme.IconSearch,
+var categoryIcons = map[event.Category]theme.Icon{
+	event.CategoryRead: theme.IconFile, event.CategoryWrite: theme.IconPencil, event.CategoryDirectory: theme.IconFolder,
+	event.CategoryPackages: theme.IconPackage, event.CategoryService: theme.IconService,
+	event.CategoryNetwork: theme.IconGlobe, event.CategoryInspect: theme.IconSearch,
 }
 
 // action is the entry for a command, an edit, a plan or a reply: one row, which opens to show the rest.
@@ -38,7 +38,7 @@ type action struct {
 	prose, reasoning            bool // the subject is words, not code; it holds reasoning
 	debug                       bool // it shows only with the setting debug_rows
 
-	command agentcore.Command
+	command event.Command
 	live    string
 	problem string       // shown even while closed
 	details func() []row // built only when opened
@@ -51,7 +51,7 @@ type action struct {
 	copied           time.Time
 }
 
-func commandAction(c agentcore.Command) *action {
+func commandAction(c event.Command) *action {
 	a := &action{command: c, subject: title(c.Line), chip: "approved", running: true, category: cmp.Or(categoryIcons[c.Category], theme.IconTerminal)}
 	if c.Verdict.Level == gate.ReadOnly {
 		a.chip = "read-only"
@@ -60,13 +60,13 @@ func commandAction(c agentcore.Command) *action {
 	return a
 }
 
-func skippedAction(e agentcore.CommandSkipped) *action {
+func skippedAction(e event.CommandSkipped) *action {
 	a := commandAction(e.Command)
 	a.running, a.icon, a.chip, a.problem = false, theme.IconMinus, "not run", widget.Sentence(e.Reason)
 	return a
 }
 
-func editAction(e agentcore.Edited) *action {
+func editAction(e event.Edited) *action {
 	a := &action{verb: "Edited", subject: e.Path, icon: theme.IconCheck, category: theme.IconPencil, tone: good,
 		chip: when(e.Sudo, "with sudo"), details: func() []row { return diffRows(e.Diff) }}
 	var added, removed int
@@ -74,9 +74,9 @@ func editAction(e agentcore.Edited) *action {
 	for _, d := range e.Diff {
 		sign := " "
 		switch d.Kind {
-		case agentcore.DiffAdded:
+		case event.DiffAdded:
 			added, sign = added+1, "+"
-		case agentcore.DiffRemoved:
+		case event.DiffRemoved:
 			removed, sign = removed+1, "-"
 		}
 		body.WriteString(sign + d.Text + "\n")
@@ -94,7 +94,7 @@ func editAction(e agentcore.Edited) *action {
 	return a
 }
 
-func thoughtAction(e agentcore.Replied) *action {
+func thoughtAction(e event.Replied) *action {
 	a := &action{subject: thoughtSubject, icon: theme.IconThought, prose: true, reasoning: e.Reasoning != "", body: e.Reasoning, chip: when(e.Reasoning != "", "reasoning")}
 	a.status = joined(when(e.Prompt+e.Completion > 0, tokens(e.Prompt+e.Completion)), fmt.Sprintf("%.1f s", e.Seconds))
 	a.details = func() (rows []row) {
@@ -114,7 +114,7 @@ func debugAction(verb, text string) *action {
 		details: func() []row { return listing(widget.Lines(text), 0) }}
 }
 
-func (r *run) planAction(plan agentcore.Plan) *action {
+func (r *run) planAction(plan event.Plan) *action {
 	return &action{verb: "Plan", subject: plan.Summary, icon: theme.IconSteps, tone: good, prose: true, body: plan.Markdown(),
 		status: english.Plural(len(plan.Steps), "step", ""), details: func() []row { return r.planRows(plan) }}
 }
@@ -127,9 +127,9 @@ func (a *action) text() string {
 	return strings.TrimRight(cmp.Or(a.command.Line, a.subject)+"\n"+cmp.Or(a.body, a.live), "\n")
 }
 
-func (a *action) print(e agentcore.Output) { a.live, a.cached = appendOutput(a.live, e), nil }
+func (a *action) print(e event.Output) { a.live, a.cached = appendOutput(a.live, e), nil }
 
-func (a *action) finish(e agentcore.CommandEnded) {
+func (a *action) finish(e event.CommandEnded) {
 	a.running, a.live, a.cached, a.body = false, "", nil, e.Output
 	a.icon, a.tone, a.status = theme.IconCheck, good, fmt.Sprintf("exit %d · %.1f s", e.Exit, e.Seconds)
 	switch {

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/locked"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/store/policy"
 )
 
-func alongAction(e agentcore.SentAlong) *action {
-	return &action{verb: "Sent along", subject: e.Summary(), icon: theme.IconUpload, prose: true, body: e.Listing(), details: func() (rows []row) {
+func alongAction(e event.SentAlong) *action {
+	return &action{verb: "Sent along", subject: e.Sources.Summary(), icon: theme.IconUpload, prose: true, body: e.Sources.Listing(), details: func() (rows []row) {
 		for _, s := range e.Sources {
 			rows = append(rows, remark(joined(s.Heading(), tokens(s.Tokens), when(s.Masked > 0, fmt.Sprintf("%d masked", s.Masked)))))
 			rows = append(append(rows, framed(widget.Lines(strings.TrimSpace(s.Text)), func(l widget.Label) widget.Label { return l })...), space(theme.Step))
@@ -22,7 +22,7 @@ func alongAction(e agentcore.SentAlong) *action {
 	}}
 }
 
-func researchAction(e agentcore.Researched) *action {
+func researchAction(e event.Researched) *action {
 	a := &action{verb: "Web research", subject: e.Summary(), icon: theme.IconGlobe, prose: true, body: e.Listing(), details: func() []row {
 		return framed(widget.Lines(e.Listing()), func(l widget.Label) widget.Label { return l })
 	}}

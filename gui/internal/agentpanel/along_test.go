@@ -4,16 +4,18 @@ import (
 	"slices"
 	"testing"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
+	"hearth/knowledge/gather"
 )
 
 func TestACitationOpensItsSourceAndIsNoLink(t *testing.T) {
 	p := newPane(t)
 	var opened []string
 	p.services.OpenLink = func(target string) { opened = append(opened, target) }
-	p.services.OpenSource = func(s agentcore.Source) { opened = append(opened, s.Path) }
-	r := newRun(p, agentcore.Task{Goal: "restart billing"}, p.locate)
-	r.apply(agentcore.SentAlong{Sources: []agentcore.Source{{Mark: "R1", Path: "ops.md"}}})
+	p.services.OpenSource = func(s gather.Source) { opened = append(opened, s.Path) }
+	r := newRun(p, agent.Task{Goal: "restart billing"}, p.locate)
+	r.apply(event.SentAlong{Sources: []gather.Source{{Mark: "R1", Path: "ops.md"}}})
 	for _, link := range []string{"source R1", "source R2", "https://example.org"} {
 		r.follow(link)
 	}

@@ -8,7 +8,8 @@ import (
 	"gioui.org/layout"
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
 	"hearth/gui/internal/locked"
 	"hearth/gui/internal/theme"
@@ -20,33 +21,33 @@ import (
 const maxInline = 80
 
 // approvalPrompt is the card before a step that changes something. It cuts nothing off.
-func approvalPrompt(r *run, e agentcore.Approval, reply func(agentcore.Response)) *prompt {
+func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *prompt {
 	q := &prompt{rows: fixed(approvalRows(e))}
-	allow := func(key agentcore.Choice, label, short, tip string) {
-		q.choices = append(q.choices, &choice{key: key, label: label, short: short, tip: tip, grants: true, do: func() { reply(agentcore.Response{Choice: key}) }})
+	allow := func(key event.Choice, label, short, tip string) {
+		q.choices = append(q.choices, &choice{key: key, label: label, short: short, tip: tip, grants: true, do: func() { reply(agent.Response{Choice: key}) }})
 	}
 	// open puts a card for typing in this one's place.
 	open := func(next *prompt, label string) {
 		next.wantsKeyboard, next.escape = true, func() { r.prompt = q }
-		next.choices = []*choice{{key: agentcore.AllowOnce, label: label, do: next.submit}, {key: agentcore.Decline, label: "Back", do: next.escape}}
+		next.choices = []*choice{{key: event.AllowOnce, label: label, do: next.submit}, {key: event.Decline, label: "Back", do: next.escape}}
 		r.prompt = next
 	}
-	allow(agentcore.AllowOnce, "Allow once", "Once", "")
+	allow(event.AllowOnce, "Allow once", "Once", "")
 	if len(e.Edits)+len(e.Commands) > 1 {
-		allow(agentcore.AllowNext, "Next step only", "Next only", "Allows the first of these, and asks again about the rest")
+		allow(event.AllowNext, "Next step only", "Next only", "Allows the first of these, and asks again about the rest")
 	}
-	allow(agentcore.AllowRun, "Allow for this run", "This run", "Later steps of this run will not ask")
-	q.choice(agentcore.AllowRun).locked = locked.Why(policy.Unasked)
+	allow(event.AllowRun, "Allow for this run", "This run", "Later steps of this run will not ask")
+	q.choice(event.AllowRun).locked = locked.Why(policy.Unasked)
 	if len(e.Commands) > 0 {
-		q.choices = append(q.choices, &choice{key: agentcore.Revise, label: "Edit…", tip: "Change the commands first", do: func() { open(editPrompt(e.Commands, reply), "Review") }})
+		q.choices = append(q.choices, &choice{key: event.Revise, label: "Edit…", tip: "Change the commands first", do: func() { open(editPrompt(e.Commands, reply), "Review") }})
 	}
 	q.choices = append(q.choices,
 		&choice{key: Explain, label: "Decline with a reason…", short: "Reason…", do: func() { open(reasonPrompt(e, reply), "Decline and go on") }},
-		cancelling(func() { reply(agentcore.Response{Choice: agentcore.Decline}) }))
+		cancelling(func() { reply(agent.Response{Choice: event.Decline}) }))
 	return q
 }
 
-func editPrompt(commands []agentcore.Command, reply func(agentcore.Response)) *prompt {
+func editPrompt(commands []event.Command, reply func(agent.Response)) *prompt {
 	q := &prompt{inline: true}
 	for i, c := range commands {
 		field := &widget.Field{Label: fmt.Sprint("Command ", i+1), Placeholder: "Left out", Mono: true, Multiline: true}
@@ -69,24 +70,24 @@ func editPrompt(commands []agentcore.Command, reply func(agentcore.Response)) *p
 		for i, c := range commands {
 			lines[c.ID] = q.fields[i].Text()
 		}
-		reply(agentcore.Response{Choice: agentcore.Revise, Commands: lines})
+		reply(agent.Response{Choice: event.Revise, Commands: lines})
 	}
 	return q
 }
 
-func reasonPrompt(e agentcore.Approval, reply func(agentcore.Response)) *prompt {
+func reasonPrompt(e event.Approval, reply func(agent.Response)) *prompt {
 	rows := approvalRows(e)
 	rows[0] = heading("Why not?", "Nothing of this step is done. The model gets your reason, and goes on.")
 	q := &prompt{rows: fixed(rows), fields: []*widget.Field{{Placeholder: "Your reason, or what to do instead"}}}
 	q.submit = func() {
 		if q.wantsKeyboard = true; q.typed() != "" {
-			reply(agentcore.Response{Choice: agentcore.Decline, Reason: q.typed()})
+			reply(agent.Response{Choice: event.Decline, Reason: q.typed()})
 		}
 	}
 	return q
 }
 
-func approvalRows(e agentcore.Approval) []row {
+func approvalRows(e event.Approval) []row {
 	changes := len(e.Edits)
 	var rows []row
 	for _, edit := range e.Edits {

@@ -11,7 +11,7 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/internal/testkit/scripted"
 )
 
@@ -42,29 +42,29 @@ func TestOnlyASeenCardTakesAnAnswer(t *testing.T) {
 	for !p.Asking() { // the key comes in the frame that brings the card
 		<-p.woken
 		p.now = p.now.Add(time.Second)
-		p.answer(agentcore.AllowOnce)
+		p.answer(event.AllowOnce)
 	}
 	for range 30 {
 		p.now = p.now.Add(40 * time.Millisecond)
-		p.answer(agentcore.AllowOnce)
+		p.answer(event.AllowOnce)
 	}
 	p.expect(p.Asking(), "a held key to be ignored")
 
 	p.Toggle()
 	p.frame()
 	p.now = p.now.Add(time.Second)
-	p.answer(agentcore.AllowOnce)
+	p.answer(event.AllowOnce)
 	p.expect(!p.Asking() && p.State() == NeedsYou, "a hidden card to stay open")
-	p.frame(func(layout.Context) { p.Toggle(); p.Answer(agentcore.AllowOnce) })
+	p.frame(func(layout.Context) { p.Toggle(); p.Answer(event.AllowOnce) })
 	p.expect(p.Asking() && !p.exists("one"), "a card that has just come back to stay open")
 
 	p.read()
-	p.frame(func(layout.Context) { p.Answer(agentcore.AllowOnce); p.Toggle() })
+	p.frame(func(layout.Context) { p.Answer(event.AllowOnce); p.Toggle() })
 	p.see("touch two") // the question opens the panel again
-	p.answer(agentcore.AllowOnce)
+	p.answer(event.AllowOnce)
 	p.expect(p.Asking() && p.exists("one"), "the second card to need an answer of its own")
 	p.read()
-	p.answer(agentcore.Decline)
+	p.answer(event.Decline)
 	p.reach(Idle)
 	p.expect(!p.exists("two") && p.shows("declined"), "nothing of a declined step")
 }
@@ -88,7 +88,7 @@ func TestSecondQuestionWaitsItsTurn(t *testing.T) {
 	close(release)
 	p.see("first: needs you")
 	p.expect(p.shows("touch two") && !p.shows("touch one"), "the card that is being read to stay")
-	p.frame(func(layout.Context) { p.Answer(agentcore.AllowOnce); p.Answer(agentcore.AllowOnce) })
+	p.frame(func(layout.Context) { p.Answer(event.AllowOnce); p.Answer(event.AllowOnce) })
 	p.expect(p.Asking() && p.shows("touch one"), "the other card next, unanswered")
 }
 
@@ -110,7 +110,7 @@ func TestLongStepScrollsAboveItsButtons(t *testing.T) {
 
 	p.size.Y = 60
 	p.frame()
-	p.answer(agentcore.AllowOnce)
+	p.answer(event.AllowOnce)
 	p.expect(p.Asking(), "no approval where no row fits")
 }
 
@@ -118,16 +118,16 @@ func TestStepIsTakenApartEditedAndDeclined(t *testing.T) {
 	p := scriptedPane(t, scripted.Say(`{"action":"run_commands","summary":"All three.","commands":[
 		{"command":"touch one","purpose":"a"},{"command":"touch two","purpose":"b"},{"command":"touch three","purpose":"c"}]}`), answers("Fine."))
 	p.start("touch")
-	p.choose("3 changes need", agentcore.AllowNext)
-	p.choose("2 changes need", agentcore.Revise)
+	p.choose("3 changes need", event.AllowNext)
+	p.choose("2 changes need", event.Revise)
 	p.expect(p.exists("one") && !p.exists("two"), "only the first command")
 	p.send(key.Event{Name: key.NameEscape})
 	p.expect(p.shellHasKeyboard(), "Esc to return the keyboard")
-	p.choose("2 changes need", agentcore.Revise)
+	p.choose("2 changes need", event.Revise)
 	p.enter("-edited")
 	p.choose("as you edited it")
 	p.expect(!p.exists("two-edited") && p.shellHasKeyboard(), "Enter to show the step again, not to run it")
-	p.choose("touch two-edited", agentcore.AllowNext)
+	p.choose("touch two-edited", event.AllowNext)
 	p.choose("1 change needs", Explain)
 	p.enter("")
 	p.expect(p.shows("Why not?"), "an empty reason to end nothing")

@@ -11,7 +11,7 @@ import (
 	"gioui.org/op"
 	"gioui.org/unit"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
@@ -49,22 +49,22 @@ func (p *Panel) Asking() bool { return p.showsCards() && p.shown.needsYou() }
 
 // Answer presses a button of the card on screen. Cards other than an approval
 // give the choices meanings of their own: AllowOnce is the main button, and Decline cancels.
-func (p *Panel) Answer(choice agentcore.Choice) {
+func (p *Panel) Answer(choice event.Choice) {
 	if !p.showsCards() || p.shown.card() == nil || !p.sight.admits(p.shown.card(), p.now) {
 		return
 	}
 	switch r := p.shown; {
 	case r.prompt != nil:
 		c := r.prompt.choice(choice)
-		if c == nil || c.locked != "" || c.grants && r.prompt.cramped || r.prompt.checking && choice != agentcore.Decline {
+		if c == nil || c.locked != "" || c.grants && r.prompt.cramped || r.prompt.checking && choice != event.Decline {
 			return
 		}
 		c.do()
-	case choice == agentcore.AllowOnce:
+	case choice == event.AllowOnce:
 		r.offer.take(source{download: true})
-	case choice == agentcore.AllowRun:
+	case choice == event.AllowRun:
 		r.offer.wantsKeyboard = true
-	case choice == agentcore.Decline:
+	case choice == event.Decline:
 		r.stop()
 	}
 	p.moveOn()

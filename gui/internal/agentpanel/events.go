@@ -10,18 +10,18 @@ import (
 	"gioui.org/layout"
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
 
-var stageActivities = map[agentcore.StageName]string{
-	agentcore.StageQuestions: "Thinking of questions", agentcore.StageOptions: "Weighing the options", agentcore.StagePlan: "Writing the plan",
+var stageActivities = map[event.StageName]string{
+	event.StageQuestions: "Thinking of questions", event.StageOptions: "Weighing the options", event.StagePlan: "Writing the plan",
 }
 
 // apply turns an event into rows.
-func (r *run) apply(e agentcore.Event) {
-	if _, announced := e.(agentcore.PasswordNeeded); r.prompt != nil && r.prompt.checking && !announced {
+func (r *run) apply(e event.Event) {
+	if _, announced := e.(event.PasswordNeeded); r.prompt != nil && r.prompt.checking && !announced {
 		r.prompt = nil
 	}
 	switch e := e.(type) {
@@ -30,51 +30,51 @@ func (r *run) apply(e agentcore.Event) {
 	case loaded:
 		r.goal, r.title = cmp.Or(e.Goal, r.goal), cmp.Or(title(e.Goal), r.title)
 		r.add(e.note())
-	case agentcore.Started:
+	case event.Started:
 		r.started, r.offer, r.activity = e, nil, "Looking at the session"
 		if e.Profile != "" {
 			r.add(note{icon: theme.IconSettings, text: "Profile " + e.Profile,
-				detail: joined(when(e.Model != e.Profile, e.Model), when(e.Local, "on this computer"), when(e.Kind != agentcore.AskOnly, e.Mode))})
+				detail: joined(when(e.Model != e.Profile, e.Model), when(e.Local, "on this computer"), when(e.Kind != event.AskOnly, e.Mode))})
 		}
-	case agentcore.Probed:
+	case event.Probed:
 		r.add(note{icon: theme.IconCheck, tone: good, text: "Looked at the session", detail: e.Summary()})
-	case agentcore.SentAlong:
+	case event.SentAlong:
 		r.along = e
 		r.add(alongAction(e))
-	case agentcore.Researched:
+	case event.Researched:
 		r.add(researchAction(e))
-	case agentcore.Turn:
+	case event.Turn:
 		r.turn, r.activity = e, "Thinking"
-	case agentcore.Stage:
+	case event.Stage:
 		r.activity = cmp.Or(stageActivities[e.Name], "Thinking")
-	case agentcore.Waiting:
+	case event.Waiting:
 		r.activity = cmp.Or(when(e.Text != "", widget.Sentence(e.Text)), "Thinking")
-	case agentcore.Replied:
+	case event.Replied:
 		r.replied(e)
-	case agentcore.Notice:
+	case event.Notice:
 		r.add(note{icon: theme.IconInfo, detail: e.Text})
-	case agentcore.Unsandboxed:
+	case event.Unsandboxed:
 		r.add(note{icon: theme.IconWarning, tone: caution, text: "No sandbox", detail: e.Reason})
-	case agentcore.Step:
+	case event.Intent:
 		if r.thought != nil && e.Summary != "" {
 			r.thought.subject = e.Summary
 		}
-	case agentcore.Paused:
+	case event.Paused:
 		r.paused = true
-	case agentcore.Resumed:
+	case event.Resumed:
 		r.paused = false
-	case agentcore.PasswordAccepted:
+	case event.PasswordAccepted:
 		r.add(note{icon: theme.IconShield, tone: good, detail: "sudo accepted the password."})
-	case agentcore.Edited:
+	case event.Edited:
 		r.add(editAction(e))
-	case agentcore.CommandSkipped:
+	case event.CommandSkipped:
 		r.add(skippedAction(e))
-	case agentcore.CommandStarted:
+	case event.CommandStarted:
 		r.action, r.activity = commandAction(e.Command), ""
 		r.add(r.action)
-	case agentcore.Output:
+	case event.Output:
 		r.action.print(e)
-	case agentcore.CommandEnded:
+	case event.CommandEnded:
 		r.action.finish(e)
 	case asked:
 		if !r.stopping {
@@ -103,36 +103,36 @@ func (r *run) apply(e agentcore.Event) {
 }
 
 // applyDecision keeps a record of what the user was asked, and said.
-func (r *run) applyDecision(e agentcore.Event) {
+func (r *run) applyDecision(e event.Event) {
 	said := func(text, detail string) { r.add(note{icon: theme.IconPerson, text: text, detail: detail}) }
 	switch e := e.(type) {
-	case agentcore.Answered:
+	case event.Answered:
 		switch {
-		case e.Choice == agentcore.AllowRun:
+		case e.Choice == event.AllowRun:
 			r.add(note{icon: theme.IconPerson, tone: caution, detail: "You allowed this step and all later ones of this run."})
-		case e.Choice == agentcore.Revise:
+		case e.Choice == event.Revise:
 			said("", "You edited the step.")
 		case e.Reason != "":
 			said("You declined", e.Reason)
 		}
-	case agentcore.Questions:
+	case event.Questions:
 		r.questions = e.Questions
-	case agentcore.Clarified:
+	case event.Clarified:
 		for i, answer := range e.Answers[:min(len(e.Answers), len(r.questions))] {
 			said(r.questions[i].Text, cmp.Or(answer, "Left to the agent"))
 		}
-	case agentcore.Options:
+	case event.Options:
 		r.options = e.Options
-	case agentcore.Pick:
+	case event.Pick:
 		if e.Option > 0 && e.Option <= len(r.options) {
 			said("You chose", r.options[e.Option-1].Title)
 		}
 		if e.Idea != "" {
 			said("Your idea", e.Idea)
 		}
-	case agentcore.Plan:
+	case event.Plan:
 		r.plan = e
-	case agentcore.Acceptance:
+	case event.Acceptance:
 		if e.Implement {
 			r.add(r.planAction(r.plan))
 		}
@@ -142,7 +142,7 @@ func (r *run) applyDecision(e agentcore.Event) {
 	}
 }
 
-func (r *run) replied(e agentcore.Replied) {
+func (r *run) replied(e event.Replied) {
 	last := r.reply
 	r.reply, r.activity = e, "Thinking"
 	if e.FellBackFrom != "" && e.Profile != last.Profile {
@@ -174,24 +174,24 @@ func (r *run) finish(e ended) {
 		r.worked = time.Duration((e.Seconds - e.Waited) * float64(time.Second))
 	}
 	if r.action != nil && r.action.running {
-		r.action.finish(agentcore.CommandEnded{Exit: -1, Error: "stopped", Output: r.action.live})
+		r.action.finish(event.CommandEnded{Exit: -1, Error: "stopped", Output: r.action.live})
 	}
 	// A long answer is read from its start, below the row that led to it.
 	r.rows = nil
 	r.scroll.StartAt(max(len(r.allRows())-1, 0))
 	switch e.Outcome {
-	case agentcore.Failed:
+	case event.Failed:
 		r.add(note{icon: theme.IconWarning, tone: bad, text: "The run failed"})
 		r.add(causeRows(e.Reason))
 		return
-	case agentcore.Blocked:
+	case event.Blocked:
 		r.add(note{icon: theme.IconWarning, tone: caution, text: "The agent could not reach the goal"})
 		if e.Reason != "" {
 			r.add(causeRows(e.Reason))
 		}
-	case agentcore.Stopped:
+	case event.Stopped:
 		r.add(note{icon: theme.IconStop, tone: caution, text: "Stopped", detail: e.Reason + ". It will not resume."})
-	case agentcore.Declined, agentcore.Cancelled:
+	case event.Declined, event.Cancelled:
 		r.add(note{icon: theme.IconMinus, text: widget.Sentence(e.Reason) + "."})
 	}
 	if e.answer != nil && e.answer.Len() > 0 && !r.embedded {

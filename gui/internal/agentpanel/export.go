@@ -10,6 +10,7 @@ import (
 
 	"hearth/agentcore"
 	"hearth/agentcore/export"
+	"hearth/agentcore/history"
 	"hearth/gui/internal/exporting"
 )
 
@@ -34,7 +35,7 @@ func ExportDialog(core *agentcore.Core, post func(func(layout.Context)), ids ...
 	return d
 }
 
-func load(history *agentcore.History, ids []string) (runs []agentcore.StoredRun, _ error) {
+func load(history *history.History, ids []string) (runs []history.StoredRun, _ error) {
 	if len(ids) == 0 {
 		all, err := history.List()
 		if err != nil {

@@ -19,6 +19,8 @@ import (
 	"gioui.org/op"
 
 	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	runevent "hearth/agentcore/event"
 	"hearth/gui/internal/pagetest"
 	"hearth/gui/internal/widget"
 	"hearth/inference/profile"
@@ -136,7 +138,7 @@ func (p *pane) set(key, value string) {
 
 func (p *pane) locate(context.Context) (Place, error) { return Place{Dir: p.dir}, nil }
 
-func (p *pane) start(goal string) { p.Start(agentcore.Task{Goal: goal}, p.locate) }
+func (p *pane) start(goal string) { p.Start(agent.Task{Goal: goal}, p.locate) }
 
 // enter types into the field that has the keyboard, and presses Enter.
 func (p *pane) enter(text string) {
@@ -147,7 +149,7 @@ func (p *pane) enter(text string) {
 }
 
 // choose waits for a card that shows text, reads it, and answers.
-func (p *pane) choose(text string, choices ...agentcore.Choice) {
+func (p *pane) choose(text string, choices ...runevent.Choice) {
 	p.t.Helper()
 	p.until(text, func() bool { return p.Asking() && p.shows(text) })
 	for _, choice := range choices {
@@ -189,7 +191,7 @@ func (p *pane) read() {
 	p.now = p.now.Add(time.Second)
 }
 
-func (p *pane) answer(choice agentcore.Choice) { p.frame(func(layout.Context) { p.Answer(choice) }) }
+func (p *pane) answer(choice runevent.Choice) { p.frame(func(layout.Context) { p.Answer(choice) }) }
 
 func (p *pane) text() string { return pagetest.Labels(&p.router) }
 

@@ -8,7 +8,7 @@ import (
 	"gioui.org/layout"
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore"
+	"hearth/agentcore/history"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
@@ -20,12 +20,12 @@ type browser struct {
 	widget.Modal
 	query      widget.Field
 	list       widget.List
-	all, found []agentcore.RunInfo
+	all, found []history.RunInfo
 	open       func(id string)
 }
 
 // Browse lists stored runs to search, and calls open with the one that the user picks.
-func Browse(ui *widget.UI, runs []agentcore.RunInfo, open func(id string)) {
+func Browse(ui *widget.UI, runs []history.RunInfo, open func(id string)) {
 	b := &browser{all: runs, found: runs, open: open, query: widget.Field{Placeholder: "Search earlier runs", Icon: theme.IconSearch}}
 	b.list = widget.List{Label: "Earlier runs", Driver: &b.query, Empty: "No run matches. Try fewer words."}
 	if len(runs) == 0 {
@@ -38,7 +38,7 @@ func Browse(ui *widget.UI, runs []agentcore.RunInfo, open func(id string)) {
 func (b *browser) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	if b.query.Changed(gtx) {
 		words := strings.Fields(strings.ToLower(b.query.Text()))
-		b.found = slices.DeleteFunc(slices.Clone(b.all), func(run agentcore.RunInfo) bool {
+		b.found = slices.DeleteFunc(slices.Clone(b.all), func(run history.RunInfo) bool {
 			text := strings.ToLower(joined(run.Goal, run.Host, run.Dir, run.Profile, string(run.Outcome), run.ID))
 			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 		})

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/markdown"
 	"hearth/inference/setup"
 )
@@ -20,7 +20,7 @@ type (
 	withdrawn struct{}
 	// ended is always a run's last event, also if the loop never started.
 	ended struct {
-		agentcore.Ended
+		event.Ended
 		answer *markdown.View // or nil
 	}
 	offered struct {
@@ -50,21 +50,21 @@ func (installed) Type() string  { return "installed" }
 // frames for hours and the run must neither wait nor grow.
 type inbox struct {
 	mu     sync.Mutex
-	events []agentcore.Event
+	events []event.Event
 }
 
-func (in *inbox) put(e agentcore.Event) {
+func (in *inbox) put(e event.Event) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if n := len(in.events); n > 0 {
 		switch last := in.events[n-1].(type) {
-		case agentcore.Output:
-			if next, ok := e.(agentcore.Output); ok && next.ID == last.ID {
+		case event.Output:
+			if next, ok := e.(event.Output); ok && next.ID == last.ID {
 				last.Text = appendOutput(last.Text, next)
 				in.events[n-1] = last
 				return
 			}
-		case progressed, agentcore.Waiting:
+		case progressed, event.Waiting:
 			if e.Type() == last.Type() {
 				in.events[n-1] = e
 				return
@@ -74,7 +74,7 @@ func (in *inbox) put(e agentcore.Event) {
 	in.events = append(in.events, e)
 }
 
-func (in *inbox) take() []agentcore.Event {
+func (in *inbox) take() []event.Event {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	events := in.events
@@ -83,7 +83,7 @@ func (in *inbox) take() []agentcore.Event {
 }
 
 // appendOutput returns the end of text and next together.
-func appendOutput(text string, next agentcore.Output) string {
+func appendOutput(text string, next event.Output) string {
 	if next.Skipped > 0 {
 		text = ""
 	}

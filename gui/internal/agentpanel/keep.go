@@ -3,7 +3,7 @@ package agentpanel
 import (
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/agentcore/snippet"
 	"hearth/gui/internal/widget"
 )
@@ -32,7 +32,7 @@ func (p *Panel) RowSnippets() (items []widget.MenuItem) {
 }
 
 // DiffRows shows a diff as the panel does, a row for a widget.Scroll at a time.
-func DiffRows(ui *widget.UI, diff []agentcore.DiffLine) (rows []layout.Widget) {
+func DiffRows(ui *widget.UI, diff []event.DiffLine) (rows []layout.Widget) {
 	for _, r := range diffRows(diff) {
 		rows = append(rows, func(gtx layout.Context) layout.Dimensions { return r(gtx, ui) })
 	}

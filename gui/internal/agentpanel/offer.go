@@ -9,7 +9,7 @@ import (
 	"gioui.org/layout"
 	"github.com/dustin/go-humanize"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/inference/setup"
@@ -70,7 +70,7 @@ func (p *Panel) updateOffer(gtx layout.Context, ui *widget.UI, o *offer) {
 			o.wantsKeyboard = true
 		}
 	case o.download.Clicked(gtx):
-		p.Answer(agentcore.AllowOnce)
+		p.Answer(event.AllowOnce)
 	case o.choose.Clicked(gtx):
 		p.host.Services().OpenSetup()
 	case o.cancel.Clicked(gtx):

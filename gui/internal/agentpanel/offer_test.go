@@ -7,7 +7,7 @@ import (
 
 	"gioui.org/io/key"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/inference/setup"
 	"hearth/internal/testkit/mockhub"
 	"hearth/internal/testkit/standin"
@@ -23,7 +23,7 @@ func TestDownloadIsRetriedAndEveryWaitingGoalRuns(t *testing.T) {
 	p.read()
 	p.expect(p.shows(setup.Recommend().Title) && p.shows("no-llama-server") && len(hub.Hits()) == 0, "the missing program named before any download")
 	p.useStandIn()
-	p.answer(agentcore.AllowOnce)
+	p.answer(event.AllowOnce)
 	p.see("digest and was deleted")
 
 	hub.Set(mockhub.Faults{})
@@ -40,7 +40,7 @@ func TestFileFieldTakesAndReturnsTheKeyboard(t *testing.T) {
 	p.useStandIn()
 	p.expect(os.WriteFile(filepath.Join(p.dir, "a b.gguf"), mockhub.GGUF(), 0o600) == nil, "a file")
 	enter := func(path string) {
-		p.answer(agentcore.AllowRun)
+		p.answer(event.AllowRun)
 		p.send(key.EditEvent{Range: p.router.EditorState().Selection.Range, Text: path})
 		p.send(key.Event{Name: key.NameReturn})
 	}
@@ -61,7 +61,7 @@ func TestDeclinedOfferEndsTheRun(t *testing.T) {
 	p := newPane(t)
 	p.start("hello")
 	p.read()
-	p.answer(agentcore.Decline)
+	p.answer(event.Decline)
 	p.reach(Idle)
 	p.expect(p.shows("No model was set up") && p.shows("Run again"), "a way back")
 }

@@ -16,10 +16,12 @@ import (
 	"gioui.org/layout"
 
 	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/snippet"
 	"hearth/gui/internal/clip"
 	"hearth/gui/internal/widget"
 	"hearth/internal/ask"
+	"hearth/knowledge/gather"
 	"hearth/sessions/hosts"
 	"hearth/store/config"
 )
@@ -42,7 +44,7 @@ type Services struct {
 	// OpenLink, if set, opens a link in an answer.
 	OpenLink func(target string)
 	// OpenSource, if set, shows what a citation stands for.
-	OpenSource func(agentcore.Source)
+	OpenSource func(gather.Source)
 	// ContinueInChat, if set, is offered for a stored run that has ended.
 	ContinueInChat func(runID string)
 	// Remember, if set, opens the card for a new rule.
@@ -121,11 +123,14 @@ func New(host Host) *Panel { return &Panel{host: host} }
 
 // Start begins a run and shows it. An empty goal shows how to give one. The
 // panel fills in the task's place and questions; its Emit, if set, also gets every event.
-func (p *Panel) Start(task agentcore.Task, locate Locate) {
+func (p *Panel) Start(task agent.Task, locate Locate) { p.start(nil, task, locate) }
+
+func (p *Panel) start(session *agent.Session, task agent.Task, locate Locate) {
 	if p.closed {
 		return
 	}
 	r := newRun(p.host, task, locate)
+	r.session = session
 	switch {
 	case r.goal == "":
 		r.explain()

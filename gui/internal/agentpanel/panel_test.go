@@ -12,7 +12,8 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/internal/testkit/scripted"
 )
 
@@ -53,7 +54,7 @@ func TestFloodIsShownLiveInBoundedMemoryAndStops(t *testing.T) {
 	p := scriptedPane(t, proposes("touch a; seq -f %.0f-flood 1 9000000000"))
 	p.start("flood")
 	p.read()
-	p.answer(agentcore.AllowOnce)
+	p.answer(event.AllowOnce)
 	p.until("live output", func() bool { return strings.Count(p.text(), "-flood\n") >= liveLines-1 })
 	p.expect(len(p.shown.action.live) <= liveBytes && len(p.shown.allRows()) < 20, "only the last lines")
 	p.click("Stop")
@@ -66,10 +67,10 @@ func TestFloodIsShownLiveInBoundedMemoryAndStops(t *testing.T) {
 func TestInboxStaysSmallWithoutFrames(t *testing.T) {
 	var in inbox
 	for i := range 10000 {
-		in.put(agentcore.Output{ID: 1, Text: fmt.Sprintln("é", i)})
+		in.put(event.Output{ID: 1, Text: fmt.Sprintln("é", i)})
 	}
 	events := in.take()
-	if text := events[0].(agentcore.Output).Text; len(events) != 1 || len(text) > liveBytes || !strings.HasSuffix(text, "é 9998\né 9999\n") {
+	if text := events[0].(event.Output).Text; len(events) != 1 || len(text) > liveBytes || !strings.HasSuffix(text, "é 9998\né 9999\n") {
 		t.Errorf("%d events, the first of %d bytes", len(events), len(text))
 	}
 }
@@ -153,7 +154,7 @@ func TestDividerSetsTheHeight(t *testing.T) {
 func TestPauseHoldsTheNextCommand(t *testing.T) {
 	release := make(chan struct{})
 	p := scriptedPane(t, held(release, proposes("touch one")), answers("Done."))
-	p.Start(agentcore.Task{Goal: "touch", Mode: agentcore.ApproveAll}, p.locate)
+	p.Start(agent.Task{Goal: "touch", Mode: agent.ApproveAll}, p.locate)
 	release <- struct{}{}
 	p.frame()
 	p.click("Pause")
@@ -178,7 +179,7 @@ func TestRowsTellOfTheProfileMaskingAndReasoning(t *testing.T) {
 	p.set("agent_panel.height_percent", "90")
 	p.see("ghp_")
 
-	p.shown.apply(agentcore.Replied{Profile: "cloud", FellBackFrom: "office", Warning: "90% is used"})
+	p.shown.apply(event.Replied{Profile: "cloud", FellBackFrom: "office", Warning: "90% is used"})
 	p.see("cloud answers in place of office")
 	p.expect(p.shows("fallback · cloud") && p.shows("90% is used"), "the fallback's mark, and the quota")
 }
@@ -189,12 +190,12 @@ func TestCollapsedPanelTakesNoAnswerButTheCompactOneDoes(t *testing.T) {
 	p.start("touch")
 	p.see("Needs you")
 	p.now = p.now.Add(time.Second)
-	p.answer(agentcore.AllowOnce)
+	p.answer(event.AllowOnce)
 	p.expect(p.State() == NeedsYou && p.drawn < 48 && p.TakeNews() == NeedsYou && p.TakeNews() == Idle, "a bar that waits, and one notice")
 
 	p.set("agent_panel.keep_collapsed", "false")
 	p.set("agent_panel.design", "compact")
-	p.choose("touch one", agentcore.AllowOnce)
+	p.choose("touch one", event.AllowOnce)
 	p.reach(Done)
 	p.expect(p.shows("touch one") && p.shows("All done.") && p.drawn < 80, "a step line that ends in the answer")
 	low := p.drawn
@@ -205,12 +206,12 @@ func TestCollapsedPanelTakesNoAnswerButTheCompactOneDoes(t *testing.T) {
 
 func TestCtrlRShowsTheReasoningOnlyFromAFieldOfThePanel(t *testing.T) {
 	p := scriptedPane(t, scripted.Say(`<think>Ports matter.</think>{"questions":[{"question":"Which port?"}]}`))
-	p.Start(agentcore.Task{Goal: "move it", Kind: agentcore.Planning}, p.locate)
+	p.Start(agent.Task{Goal: "move it", Kind: event.Planning}, p.locate)
 	ctrlR := key.Event{Name: "R", Modifiers: key.ModCtrl}
 	p.choose("Which port?")
 	p.send(ctrlR)
 	p.expect(!p.shows("Ports matter."), "the shell to keep its key")
-	p.choose("Which port?", agentcore.Revise)
+	p.choose("Which port?", event.Revise)
 	p.send(ctrlR)
 	p.expect(p.shows("Ports matter.") && p.Asking() && !p.shellHasKeyboard(), "the reasoning above the card")
 	p.send(ctrlR)

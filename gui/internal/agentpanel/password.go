@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/internal/ask"
@@ -56,11 +56,11 @@ func passwordPrompt(r *run, question ask.Question, reply func(*string)) *prompt 
 		}
 	}
 	q.choices = []*choice{
-		{key: agentcore.AllowOnce, label: "Continue", do: func() {
+		{key: event.AllowOnce, label: "Continue", do: func() {
 			q.submit()
 			q.wantsKeyboard = true
 		}},
-		{key: agentcore.AllowRun, label: "Go on without", short: "Without", do: func() { reply(new(string)) }},
+		{key: event.AllowRun, label: "Go on without", short: "Without", do: func() { reply(new(string)) }},
 		cancelling(q.escape),
 	}
 	return q

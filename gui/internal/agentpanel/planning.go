@@ -7,7 +7,7 @@ import (
 	"gioui.org/layout"
 	"gioui.org/op"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
@@ -81,13 +81,13 @@ func (k *picker) layoutItem(gtx layout.Context, ui *widget.UI, i int) layout.Dim
 }
 
 func (k *picker) next(label string) *choice {
-	return &choice{key: agentcore.AllowNext, label: label, short: "Next", do: func() { k.step(1) }}
+	return &choice{key: event.AllowNext, label: label, short: "Next", do: func() { k.step(1) }}
 }
 
-func cancelling(do func()) *choice { return &choice{key: agentcore.Decline, label: "Cancel", do: do} }
+func cancelling(do func()) *choice { return &choice{key: event.Decline, label: "Cancel", do: do} }
 
 // questionPrompt asks the first question that has no answer yet.
-func questionPrompt(r *run, all []agentcore.Question, given []string, reply func([]string)) *prompt {
+func questionPrompt(r *run, all []event.Question, given []string, reply func([]string)) *prompt {
 	question := all[len(given)]
 	var items []pickItem
 	for _, text := range question.Choices {
@@ -111,8 +111,8 @@ func questionPrompt(r *run, all []agentcore.Question, given []string, reply func
 		}
 	}
 	k.choices = []*choice{
-		{key: agentcore.AllowOnce, label: "Answer", do: k.submit},
-		{key: agentcore.AllowRun, label: "Leave it to the agent", short: "Skip", do: func() { answer("") }},
+		{key: event.AllowOnce, label: "Answer", do: k.submit},
+		{key: event.AllowRun, label: "Leave it to the agent", short: "Skip", do: func() { answer("") }},
 	}
 	if len(items) > 0 {
 		k.choices = append(k.choices, k.next("Next answer"))
@@ -121,7 +121,7 @@ func questionPrompt(r *run, all []agentcore.Question, given []string, reply func
 	return &k.prompt
 }
 
-func optionsPrompt(o agentcore.Options, reply func(agentcore.Pick)) *prompt {
+func optionsPrompt(o event.Options, reply func(event.Pick)) *prompt {
 	var items []pickItem
 	for i, option := range o.Options {
 		items = append(items, pickItem{title: option.Title, chip: when(i == 0, "recommended"), summary: option.Summary, details: option.Details()})
@@ -131,40 +131,40 @@ func optionsPrompt(o agentcore.Options, reply func(agentcore.Pick)) *prompt {
 		reasons = append(reasons, strings.TrimSuffix(reason, "."))
 	}
 	k := newPicker([]row{heading("How should the agent proceed?", joined(reasons...))}, items, "An idea of your own, with an option or in place of one")
-	k.submit = func() { reply(agentcore.Pick{Option: k.picked + 1, Idea: k.typed()}) }
+	k.submit = func() { reply(event.Pick{Option: k.picked + 1, Idea: k.typed()}) }
 	k.choices = []*choice{
-		{key: agentcore.AllowOnce, label: "Proceed", do: k.submit},
-		{key: agentcore.AllowRun, label: "Run as asked", short: "As asked", do: func() { reply(agentcore.Pick{}) }},
+		{key: event.AllowOnce, label: "Proceed", do: k.submit},
+		{key: event.AllowRun, label: "Run as asked", short: "As asked", do: func() { reply(event.Pick{}) }},
 		k.next("Next option"),
 		k.write("Own idea", "Idea"),
 		{key: Explain, label: "Details", tip: "Steps, risks and prerequisites", do: func() { k.unfolded = !k.unfolded }},
-		cancelling(func() { reply(agentcore.Pick{Cancel: true}) }),
+		cancelling(func() { reply(event.Pick{Cancel: true}) }),
 	}
 	return &k.prompt
 }
 
-func (r *run) planRows(plan agentcore.Plan) []row {
+func (r *run) planRows(plan event.Plan) []row {
 	return r.proseRows(parsed(plan.Markdown(), r.host.Wake), nil)
 }
 
-func planPrompt(r *run, plan agentcore.Plan, reply func(agentcore.Acceptance)) *prompt {
+func planPrompt(r *run, plan event.Plan, reply func(event.Acceptance)) *prompt {
 	q := &prompt{
 		rows:   fixed(append([]row{heading("The plan", "Nothing has run yet."+when(plan.Sudo, " It needs sudo."))}, r.planRows(plan)...)),
 		fields: []*widget.Field{{Placeholder: "What should change? Enter has the plan written again"}},
 	}
 	q.submit = func() {
 		if q.typed() != "" {
-			reply(agentcore.Acceptance{Feedback: q.typed()})
+			reply(event.Acceptance{Feedback: q.typed()})
 		}
 	}
 	q.choices = []*choice{
-		{key: agentcore.AllowOnce, label: "Implement", grants: true, do: func() { reply(agentcore.Acceptance{Implement: true, Feedback: q.typed()}) }},
-		{key: agentcore.AllowRun, label: "Only keep the plan", short: "Keep", do: func() { reply(agentcore.Acceptance{Keep: true}) }},
-		{key: agentcore.Revise, label: "Have it changed", short: "Change", do: func() {
+		{key: event.AllowOnce, label: "Implement", grants: true, do: func() { reply(event.Acceptance{Implement: true, Feedback: q.typed()}) }},
+		{key: event.AllowRun, label: "Only keep the plan", short: "Keep", do: func() { reply(event.Acceptance{Keep: true}) }},
+		{key: event.Revise, label: "Have it changed", short: "Change", do: func() {
 			q.wantsKeyboard = true
 			q.submit()
 		}},
-		cancelling(func() { reply(agentcore.Acceptance{}) }),
+		cancelling(func() { reply(event.Acceptance{}) }),
 	}
 	return q
 }

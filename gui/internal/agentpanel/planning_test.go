@@ -8,7 +8,8 @@ import (
 
 	"gioui.org/io/key"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/internal/testkit/scripted"
 	"hearth/internal/testkit/sshd"
 )
@@ -22,26 +23,26 @@ func planOf(step string) scripted.Reply {
 func TestPlanningByKeyboard(t *testing.T) {
 	p := scriptedPane(t, scripted.Say(`{"questions":[{"question":"Which port?","choices":["80","8443"]},{"question":"When?"}]}`),
 		twoOptions, planOf("first draft"), planOf("make the file"), proposes("touch f"), answers("Moved."))
-	p.Start(agentcore.Task{Goal: "move it", Kind: agentcore.Planning}, p.locate)
+	p.Start(agent.Task{Goal: "move it", Kind: event.Planning}, p.locate)
 	p.choose("Which port?")
 	p.expect(p.shellHasKeyboard(), "a question to leave the keyboard alone")
-	p.choose("Which port?", agentcore.AllowNext, agentcore.AllowOnce)
-	p.choose("When?", agentcore.Revise)
+	p.choose("Which port?", event.AllowNext, event.AllowOnce)
+	p.choose("When?", event.Revise)
 	p.enter("tonight")
 
 	p.choose("Slowly")
 	p.expect(!p.shows("Steps: rush"), "folded details")
-	p.choose("Slowly", Explain, agentcore.Revise)
+	p.choose("Slowly", Explain, event.Revise)
 	p.expect(p.shows("Steps: rush") && len(p.CardActions()) == 6, "the details, and the card's buttons for the palette")
 	p.send(key.Event{Name: key.NameDownArrow})
 	p.enter("keep a backup")
 
-	p.choose("first draft", agentcore.Revise)
+	p.choose("first draft", event.Revise)
 	p.enter("")
 	p.expect(p.Asking(), "Enter not to implement")
 	p.enter("shorter")
-	p.choose("make the file", agentcore.AllowOnce)
-	p.choose("touch f", agentcore.AllowOnce)
+	p.choose("make the file", event.AllowOnce)
+	p.choose("touch f", event.AllowOnce)
 	p.reach(Done)
 	p.told(1, "said: 8443", "said: tonight")
 	p.told(2, "approach: At once", "keep a backup")
@@ -51,13 +52,13 @@ func TestPlanningByKeyboard(t *testing.T) {
 
 func TestOptionsCanBePassedOverOrCancelled(t *testing.T) {
 	p := scriptedPane(t, twoOptions, answers("As asked."), twoOptions)
-	task := agentcore.Task{Goal: "move it", Offer: agentcore.OfferAlways}
+	task := agent.Task{Goal: "move it", Offer: agent.OfferAlways}
 	p.Start(task, p.locate)
-	p.choose("Slowly", agentcore.AllowRun)
+	p.choose("Slowly", event.AllowRun)
 	p.see("As asked.")
 	p.expect(!p.shows("You chose"), "no option")
 	p.Start(task, p.locate)
-	p.choose("Slowly", agentcore.Decline)
+	p.choose("Slowly", event.Decline)
 	p.see("No option was chosen")
 }
 
@@ -72,7 +73,7 @@ func TestSudoPasswordStaysOnItsCard(t *testing.T) {
 	p.expect(err == nil, "a host")
 	p.set("agent_panel.keep_collapsed", "true")
 	p.Inactive = true
-	p.Start(agentcore.Task{Goal: "who", Mode: agentcore.ApproveAll}, func(context.Context) (Place, error) { return Place{Host: &host, Dir: server.Home}, nil })
+	p.Start(agent.Task{Goal: "who", Mode: agent.ApproveAll}, func(context.Context) (Place, error) { return Place{Host: &host, Dir: server.Home}, nil })
 	p.choose("sudo password for")
 	p.expect(p.shellHasKeyboard(), "another pane to keep the keyboard")
 	p.Inactive = false
@@ -88,8 +89,8 @@ func TestSudoPasswordStaysOnItsCard(t *testing.T) {
 
 func TestTheNextQuestionKeepsTheKeyboardThatTheLastOneHad(t *testing.T) {
 	p := scriptedPane(t, scripted.Say(`{"questions":[{"question":"Which port?","choices":["80"]},{"question":"When?"}]}`), twoOptions)
-	p.Start(agentcore.Task{Goal: "move it", Kind: agentcore.Planning}, p.locate)
-	p.choose("Which port?", agentcore.Revise)
+	p.Start(agent.Task{Goal: "move it", Kind: event.Planning}, p.locate)
+	p.choose("Which port?", event.Revise)
 	p.enter("")
 	p.choose("When?")
 	p.enter("tonight")
@@ -101,8 +102,8 @@ func TestALongPlanMakesRoomForTheReasoning(t *testing.T) {
 	p := scriptedPane(t, scripted.Say(`{"questions":[]}`), twoOptions,
 		scripted.Say(`<think>Slow is safe.</think>{"summary":"Move it.","steps":["`+strings.Repeat("and then wait ", 40)+`","b","c","d","e","f","g"],"success":["it answers"],"risks":["none"]}`))
 	p.size = image.Pt(800, 540)
-	p.Start(agentcore.Task{Goal: "move it", Kind: agentcore.Planning}, p.locate)
-	p.choose("Slowly", agentcore.AllowOnce)
+	p.Start(agent.Task{Goal: "move it", Kind: event.Planning}, p.locate)
+	p.choose("Slowly", event.AllowOnce)
 	p.choose("More below")
 	p.expect(p.ToggleReasoning(), "reasoning")
 	p.frame()

@@ -8,22 +8,22 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
 
 // Explain is the answer that opens the field for a reason to decline.
-const Explain agentcore.Choice = "reason"
+const Explain event.Choice = "reason"
 
 // Every card's buttons share the actions, and so the shortcuts, of the approval's.
-var actionOf = map[agentcore.Choice]string{
-	agentcore.AllowOnce: "agent_allow_once", agentcore.AllowRun: "agent_allow_run", agentcore.Decline: "agent_decline",
-	agentcore.AllowNext: "agent_allow_next", agentcore.Revise: "agent_edit", Explain: "agent_decline_reason",
+var actionOf = map[event.Choice]string{
+	event.AllowOnce: "agent_allow_once", event.AllowRun: "agent_allow_run", event.Decline: "agent_decline",
+	event.AllowNext: "agent_allow_next", event.Revise: "agent_edit", Explain: "agent_decline_reason",
 }
 
 // hintOrder says which buttons keep their shortcuts in view longest.
-var hintOrder = []agentcore.Choice{agentcore.AllowOnce, agentcore.Decline, agentcore.AllowNext, agentcore.Revise, Explain, agentcore.AllowRun}
+var hintOrder = []event.Choice{event.AllowOnce, event.Decline, event.AllowNext, event.Revise, Explain, event.AllowRun}
 
 // prompt is a card that waits for the user.
 type prompt struct {
@@ -45,7 +45,7 @@ type prompt struct {
 
 // choice is a button of a prompt.
 type choice struct {
-	key          agentcore.Choice
+	key          event.Choice
 	label, short string
 	tip          string
 	grants       bool   // it lets something happen, which must be in view
@@ -58,12 +58,12 @@ func fixed(rows []row) func() []row { return func() []row { return rows } }
 
 // write is the choice that gives the card's field the keyboard.
 func (q *prompt) write(label, short string) *choice {
-	return &choice{key: agentcore.Revise, label: label, short: short, do: func() { q.wantsKeyboard = true }}
+	return &choice{key: event.Revise, label: label, short: short, do: func() { q.wantsKeyboard = true }}
 }
 
 func (q *prompt) typed() string { return strings.TrimSpace(q.fields[0].Text()) }
 
-func (q *prompt) choice(key agentcore.Choice) *choice {
+func (q *prompt) choice(key event.Choice) *choice {
 	if i := slices.IndexFunc(q.choices, func(c *choice) bool { return c.key == key }); i >= 0 {
 		return q.choices[i]
 	}
@@ -139,7 +139,7 @@ func (p *Panel) layoutChoices(gtx layout.Context, ui *widget.UI, q *prompt) layo
 			b, hint, hints := &c.button, p.host.Hint(actionOf[c.key]), slices.Contains(hintOrder[:hinted], c.key)
 			b.Kind, b.NoFocus, b.Label, b.Hint = widget.Plain, true, cmp.Or(when(!long, c.short), c.label), when(hints, hint)
 			b.Tooltip = cmp.Or(c.tip, when(!long || !hints, c.label)) + when(!hints, "   "+hint)
-			b.Disabled = cmp.Or(c.locked, when(q.cramped && c.grants, "Enlarge the pane to see what it would do"), when(q.checking && c.key != agentcore.Decline, "It is being checked"))
+			b.Disabled = cmp.Or(c.locked, when(q.cramped && c.grants, "Enlarge the pane to see what it would do"), when(q.checking && c.key != event.Decline, "It is being checked"))
 			if i == 0 {
 				b.Kind = widget.Accent
 			}

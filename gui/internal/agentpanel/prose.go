@@ -5,7 +5,7 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
 	"hearth/gui/internal/markdown"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
@@ -33,7 +33,7 @@ func (r *run) proseRows(view *markdown.View, scroll *widget.Scroll) rowList {
 func (r *run) follow(link string) {
 	services := r.host.Services()
 	mark, cited := strings.CutPrefix(link, richtext.Cited)
-	if source, sent := r.along.Cited(mark); cited && sent && services.OpenSource != nil {
+	if source, sent := r.along.Sources.Cited(mark); cited && sent && services.OpenSource != nil {
 		services.OpenSource(source)
 	} else if !cited && services.OpenLink != nil {
 		services.OpenLink(link)

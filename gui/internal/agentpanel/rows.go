@@ -9,7 +9,7 @@ import (
 	"gioui.org/text"
 	"gioui.org/unit"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
@@ -133,7 +133,7 @@ func framed(lines []string, style func(widget.Label) widget.Label) []row {
 // numbered is a row of a diff or of a command with several lines.
 type numbered struct {
 	number, sign, text string
-	kind               agentcore.DiffKind // empty for a command
+	kind               event.DiffKind // empty for a command
 }
 
 // appendNumbered adds a line, whose number and sign go on its first row only.
@@ -146,7 +146,7 @@ func appendNumbered(lines []numbered, n numbered) []numbered {
 	return lines
 }
 
-func diffRows(diff []agentcore.DiffLine) []row {
+func diffRows(diff []event.DiffLine) []row {
 	var lines []numbered
 	for _, d := range diff {
 		n := numbered{text: d.Text, kind: d.Kind}
@@ -154,9 +154,9 @@ func diffRows(diff []agentcore.DiffLine) []row {
 			n.number = strconv.Itoa(d.Number)
 		}
 		switch d.Kind {
-		case agentcore.DiffAdded:
+		case event.DiffAdded:
 			n.sign = "+"
-		case agentcore.DiffRemoved:
+		case event.DiffRemoved:
 			n.sign = "-"
 		}
 		lines = appendNumbered(lines, n)
@@ -183,11 +183,11 @@ func numberedRows(lines []numbered) []row {
 		rows[i] = func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 			band, ink, side := widget.Band{Fill: ui.Background, First: i == 0, Last: i == len(lines)-1}, ui.Text, ui.Dim
 			switch n.kind {
-			case agentcore.DiffAdded:
+			case event.DiffAdded:
 				band.Fill, side = theme.Mix(ui.Background, ui.OK, 0.16), ui.Text
-			case agentcore.DiffRemoved:
+			case event.DiffRemoved:
 				band.Fill, side = theme.Mix(ui.Background, ui.Error, 0.16), ui.Text
-			case agentcore.DiffSame, agentcore.DiffNote:
+			case event.DiffSame, event.DiffNote:
 				ink = ui.Dim
 			}
 			return band.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {

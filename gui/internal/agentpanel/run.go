@@ -8,7 +8,8 @@ import (
 	"time"
 	"unicode"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/widget"
 )
 
@@ -19,32 +20,33 @@ const usage = "Type `agent` and a goal in your own words, for example `agent sho
 type run struct {
 	host        Host
 	goal, title string
-	task        agentcore.Task
+	session     *agent.Session
+	task        agent.Task
 	locate      Locate
 	inbox       inbox
 	cancel      context.CancelFunc
 
-	control  agentcore.Control
+	control  agent.Control
 	stored   bool // it is read from the History
 	embedded bool // its answer is shown elsewhere
 
-	started  agentcore.Started
-	along    agentcore.SentAlong
-	turn     agentcore.Turn
-	reply    agentcore.Replied // the latest
-	worked   time.Duration     // without the waits for the user
+	started  event.Started
+	along    event.SentAlong
+	turn     event.Turn
+	reply    event.Replied // the latest
+	worked   time.Duration // without the waits for the user
 	ticked   time.Time
 	activity string // what it waits for, unless a row or a card says so
-	end      *agentcore.Ended
+	end      *event.Ended
 	endedAt  time.Time
 	copied   time.Time
 
 	stopping, paused, undoing bool
 
 	// What the user was last asked, for the row of their answer.
-	questions []agentcore.Question
-	options   []agentcore.Option
-	plan      agentcore.Plan
+	questions []event.Question
+	options   []event.Option
+	plan      event.Plan
 
 	entries         []entry
 	action, thought *action // the latest command, and the latest reply
@@ -59,7 +61,7 @@ type run struct {
 	tab      runTab
 }
 
-func newRun(host Host, task agentcore.Task, locate Locate) *run {
+func newRun(host Host, task agent.Task, locate Locate) *run {
 	goal := strings.TrimSpace(task.Goal)
 	return &run{host: host, task: task, goal: goal, locate: locate, title: title(goal), activity: "Starting", cancel: func() {}}
 }
@@ -72,7 +74,7 @@ func title(text string) string {
 
 // explain turns the run into the hint for an empty goal.
 func (r *run) explain() {
-	r.title, r.activity, r.end = "What should the agent do?", "", &agentcore.Ended{Outcome: agentcore.Cancelled}
+	r.title, r.activity, r.end = "What should the agent do?", "", &event.Ended{Outcome: event.Cancelled}
 	r.add(r.proseRows(parsed(usage, r.host.Wake), nil))
 }
 
@@ -110,8 +112,8 @@ func (r *run) state() State {
 	return stateOf(r.end.Outcome)
 }
 
-func stateOf(outcome agentcore.Outcome) State {
-	return map[agentcore.Outcome]State{agentcore.Running: Working, agentcore.Done: Done, agentcore.Failed: Failed, agentcore.Blocked: Failed}[outcome]
+func stateOf(outcome event.Outcome) State {
+	return map[event.Outcome]State{event.Running: Working, event.Done: Done, event.Failed: Failed, event.Blocked: Failed}[outcome]
 }
 
 // doing says what a working run waits for, unless a row does.

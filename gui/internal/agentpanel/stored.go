@@ -3,12 +3,14 @@ package agentpanel
 import (
 	"slices"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
+	"hearth/agentcore/history"
 	"hearth/gui/internal/theme"
 )
 
 // loaded comes before the events of a stored run.
-type loaded struct{ agentcore.RunInfo }
+type loaded struct{ history.RunInfo }
 
 func (loaded) Type() string { return "loaded" }
 
@@ -22,7 +24,7 @@ func (p *Panel) Open(id string) {
 		p.show(p.runs[i])
 		return
 	}
-	r := newRun(p.host, agentcore.Task{Goal: "An earlier run"}, nil)
+	r := newRun(p.host, agent.Task{Goal: "An earlier run"}, nil)
 	r.stored, r.activity = true, "Loading"
 	w, _, cancel := r.newWorker(p.host)
 	p.workers.Go(func() {
@@ -38,9 +40,9 @@ func (w worker) replay(id string) ended {
 		return failure(err.Error())
 	}
 	w.inbox.put(loaded{stored.RunInfo})
-	end := agentcore.Ended{Outcome: agentcore.Cancelled, Reason: "this run is still under way elsewhere; these are its steps so far"}
+	end := event.Ended{Outcome: event.Cancelled, Reason: "this run is still under way elsewhere; these are its steps so far"}
 	for _, e := range stored.Events {
-		if last, ok := e.Event.(agentcore.Ended); ok {
+		if last, ok := e.Event.(event.Ended); ok {
 			end, end.Edits = last, len(stored.Files)
 		} else {
 			w.inbox.put(e.Event)

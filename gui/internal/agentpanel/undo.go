@@ -8,7 +8,8 @@ import (
 	"gioui.org/layout"
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
+	"hearth/agentcore/history"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/internal/ask"
@@ -16,8 +17,8 @@ import (
 
 // undone ends an undo.
 type undone struct {
-	agentcore.Undo
-	choice agentcore.UndoChoice
+	history.Undo
+	choice history.UndoChoice
 	err    error
 }
 
@@ -41,16 +42,16 @@ func (p *Panel) Undo() {
 	p.workers.Go(func() {
 		defer cancel()
 		var e undone
-		e.Undo, e.err = w.Undo(ask.With(ctx, w.Asker), id, func(u agentcore.Undo) agentcore.UndoChoice {
-			e.choice = put(ctx, w, func(_ *run, reply func(agentcore.UndoChoice)) *prompt { return undoPrompt(u, reply) })
+		e.Undo, e.err = w.History.Undo(ask.With(ctx, w.Asker), id, func(u history.Undo) history.UndoChoice {
+			e.choice = put(ctx, w, func(_ *run, reply func(history.UndoChoice)) *prompt { return undoPrompt(u, reply) })
 			return e.choice
 		})
 		w.emit(e)
 	})
 }
 
-func undoPrompt(u agentcore.Undo, reply func(agentcore.UndoChoice)) *prompt {
-	rows := []row{heading("Undo the edits to "+english.Plural(len(u.Files), "file", "")+"?", agentcore.UndoNote)}
+func undoPrompt(u history.Undo, reply func(history.UndoChoice)) *prompt {
+	rows := []row{heading("Undo the edits to "+english.Plural(len(u.Files), "file", "")+"?", history.UndoNote)}
 	// The warnings come first, where no diff can push them out of view.
 	var changed int
 	for _, f := range u.Files {
@@ -77,10 +78,10 @@ func undoPrompt(u agentcore.Undo, reply func(agentcore.UndoChoice)) *prompt {
 	for _, line := range u.Commands {
 		rows = append(rows, intent("Not undone", title(line), "", ""))
 	}
-	choose := func(c agentcore.UndoChoice) func() { return func() { reply(c) } }
-	unchanged := &choice{key: agentcore.AllowOnce, label: "Undo", grants: true, do: choose(agentcore.UndoUnchanged)}
-	all := &choice{key: agentcore.AllowRun, label: "Undo, and lose the later changes", short: "Undo anyway", grants: true, do: choose(agentcore.UndoAll)}
-	q := &prompt{rows: fixed(rows), choices: []*choice{unchanged, cancelling(choose(agentcore.UndoNothing))}}
+	choose := func(c history.UndoChoice) func() { return func() { reply(c) } }
+	unchanged := &choice{key: event.AllowOnce, label: "Undo", grants: true, do: choose(history.UndoUnchanged)}
+	all := &choice{key: event.AllowRun, label: "Undo, and lose the later changes", short: "Undo anyway", grants: true, do: choose(history.UndoAll)}
+	q := &prompt{rows: fixed(rows), choices: []*choice{unchanged, cancelling(choose(history.UndoNothing))}}
 	if changed > 0 {
 		unchanged.label, unchanged.short = "Undo only the unchanged", "Only unchanged"
 		q.choices = slices.Insert(q.choices, 1, all)
@@ -99,7 +100,7 @@ func (r *run) finishUndo(e undone) {
 	first := len(r.entries)
 	for _, f := range e.Files {
 		switch {
-		case e.choice == agentcore.UndoNothing:
+		case e.choice == history.UndoNothing:
 		case f.Restored && f.Removes:
 			r.add(note{icon: theme.IconUndo, tone: good, text: "Removed " + f.Path})
 		case f.Restored:
@@ -111,7 +112,7 @@ func (r *run) finishUndo(e undone) {
 		}
 	}
 	if len(r.entries) > first && len(e.Commands) > 0 {
-		r.add(note{icon: theme.IconInfo, detail: agentcore.UndoNote})
+		r.add(note{icon: theme.IconInfo, detail: history.UndoNote})
 	}
 	if e.err != nil && !errors.Is(e.err, context.Canceled) && !errors.Is(e.err, ask.ErrCancelled) {
 		r.add(note{icon: theme.IconWarning, tone: bad, text: "Undo failed", detail: widget.Sentence(e.err.Error())})
@@ -136,9 +137,9 @@ func (p *Panel) layoutAfterwards(gtx layout.Context, ui *widget.UI) layout.Dimen
 		parts = append(parts, p.button(ui, &h.chat, widget.Plain, "Continue in chat", ""))
 	}
 	if parts = append(parts, p.workflowButton(gtx, ui)...); r.canUndo() {
-		h.undo.Icon, h.undo.Tooltip = theme.IconUndo, agentcore.UndoNote
+		h.undo.Icon, h.undo.Tooltip = theme.IconUndo, history.UndoNote
 		parts = append(parts, p.button(ui, &h.undo, widget.Plain, "Undo "+english.Plural(r.end.Edits, "file", "")+"…", ""),
-			layout.Flexed(1, ui.Label(when(wider(gtx, 480), agentcore.UndoNote)).In(ui.Dim).Sized(theme.TextSmall).Lines(2).Layout))
+			layout.Flexed(1, ui.Label(when(wider(gtx, 480), history.UndoNote)).In(ui.Dim).Sized(theme.TextSmall).Lines(2).Layout))
 	}
 	if len(parts) == 0 {
 		return layout.Dimensions{}

@@ -8,8 +8,10 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/agentcore/export"
+	"hearth/agentcore/history"
 	"hearth/internal/testkit/scripted"
 )
 
@@ -20,7 +22,7 @@ func editedPane(t *testing.T) *pane {
 	p := scriptedPane(t, twoEdits, answers("Mended."))
 	p.write("a", "1")
 	p.start("mend")
-	p.choose("3 changes", agentcore.AllowOnce)
+	p.choose("3 changes", event.AllowOnce)
 	p.reach(Done)
 	return p
 }
@@ -30,12 +32,12 @@ func TestUndoWarnsOfALaterChange(t *testing.T) {
 	p.write("a", "mine")
 	p.click("Undo 2 files…")
 	p.choose("has changed since the run")
-	p.expect(p.shows(agentcore.UndoNote) && p.shows("Not undone"), "the statement about commands")
-	p.choose("Undo the edits", agentcore.AllowOnce)
+	p.expect(p.shows(history.UndoNote) && p.shows("Not undone"), "the statement about commands")
+	p.choose("Undo the edits", event.AllowOnce)
 	p.see("Undo 1 file…")
 	p.expect(p.holds("a") == "mine" && !p.exists("b") && p.shows("a alone"), "the changed file left alone")
 	p.Undo()
-	p.choose("Undo the edits", agentcore.AllowRun)
+	p.choose("Undo the edits", event.AllowRun)
 	p.see("Restored")
 	p.expect(p.holds("a") == "1" && p.exists("made") && !p.CanUndo(), "the first content, and nothing more to undo")
 }
@@ -43,16 +45,16 @@ func TestUndoWarnsOfALaterChange(t *testing.T) {
 func TestWorkShowsRowsAndCardsButNoAnswer(t *testing.T) {
 	p := scriptedPane(t, twoEdits, answers("Mended."))
 	p.write("a", "1")
-	p.work = NewWork(p, agentcore.Task{Goal: "mend"}, p.locate)
+	p.work = NewWork(p, nil, agent.Task{Goal: "mend"}, p.locate)
 	p.Panel = p.work.Panel()
-	p.choose("3 changes", agentcore.AllowOnce)
+	p.choose("3 changes", event.AllowOnce)
 	p.reach(Done)
 	end, _ := p.work.Result()
 	p.expect(end.Answer == "Mended." && !p.shows("Mended.") && p.shows("touch made") && p.drawn < 400, "rows at their natural height")
 
 	p.see("Undo 2 files…")
 	p.work.Undo()
-	p.choose("Undo the edits", agentcore.AllowOnce)
+	p.choose("Undo the edits", event.AllowOnce)
 	p.see("Restored")
 	p.expect(p.holds("a") == "1" && !p.exists("b"), "the files as they were")
 }

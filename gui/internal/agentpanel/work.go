@@ -5,7 +5,8 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
@@ -14,10 +15,10 @@ import (
 // without a header and without the answer. It belongs to the goroutine that draws.
 type Work struct{ panel *Panel }
 
-// NewWork begins a run, as Panel.Start does.
-func NewWork(host Host, task agentcore.Task, locate Locate) *Work {
+// NewWork begins a run, as Panel.Start does. session is nil for a new conversation.
+func NewWork(host Host, session *agent.Session, task agent.Task, locate Locate) *Work {
 	w := &Work{&Panel{host: host, embedded: true}}
-	w.panel.Start(task, locate)
+	w.panel.start(session, task, locate)
 	return w
 }
 
@@ -45,14 +46,14 @@ func (w *Work) Stop() { w.panel.Stop() }
 func (w *Work) State() State { return w.panel.shown.state() }
 
 // Answer replies to the card on screen, as Panel.Answer does.
-func (w *Work) Answer(choice agentcore.Choice) { w.panel.Answer(choice) }
+func (w *Work) Answer(choice event.Choice) { w.panel.Answer(choice) }
 
 // Result is how the run ended, once it has. Edits counts what is left to undo.
-func (w *Work) Result() (agentcore.Ended, bool) {
+func (w *Work) Result() (event.Ended, bool) {
 	if end := w.panel.shown.end; end != nil {
 		return *end, true
 	}
-	return agentcore.Ended{}, false
+	return event.Ended{}, false
 }
 
 // Undo asks whether to undo the run's edits, if it has ended and has any.

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/internal/ask"
 	"hearth/store/policy"
 )
@@ -14,15 +15,16 @@ import (
 // only the inbox with the frame loop.
 type worker struct {
 	Services
-	task   agentcore.Task
-	locate Locate
-	inbox  *inbox
-	wake   func()
+	session *agent.Session // nil for a new conversation
+	task    agent.Task
+	locate  Locate
+	inbox   *inbox
+	wake    func()
 }
 
 // newWorker returns a worker whose context ends when the run is stopped.
 func (r *run) newWorker(host Host) (worker, context.Context, context.CancelFunc) {
-	w := worker{Services: host.Services(), task: r.task, locate: r.locate, inbox: &r.inbox, wake: host.Wake}
+	w := worker{Services: host.Services(), session: r.session, task: r.task, locate: r.locate, inbox: &r.inbox, wake: host.Wake}
 	if w.task.Control = &r.control; w.Asker == nil {
 		w.Asker = ask.From(context.Background())
 	}
@@ -31,13 +33,13 @@ func (r *run) newWorker(host Host) (worker, context.Context, context.CancelFunc)
 	return w, ctx, cancel
 }
 
-func (w worker) emit(e agentcore.Event) {
+func (w worker) emit(e event.Event) {
 	w.inbox.put(e)
 	w.wake()
 }
 
 func failure(reason string) ended {
-	return ended{Ended: agentcore.Ended{Outcome: agentcore.Failed, Reason: reason}}
+	return ended{Ended: event.Ended{Outcome: event.Failed, Reason: reason}}
 }
 
 func (w worker) work(ctx context.Context) (end ended) {
@@ -50,7 +52,7 @@ func (w worker) work(ctx context.Context) (end ended) {
 	ctx = ask.With(ctx, asker)
 	place, err := w.locate(ctx)
 	if errors.Is(err, context.Canceled) {
-		return ended{Ended: agentcore.Ended{Outcome: agentcore.Cancelled, Reason: "nothing was run"}}
+		return ended{Ended: event.Ended{Outcome: event.Cancelled, Reason: "nothing was run"}}
 	} else if err != nil {
 		return failure(err.Error())
 	}
@@ -58,7 +60,7 @@ func (w worker) work(ctx context.Context) (end ended) {
 	if err := w.Policy().Check(w.task.Kind.Needs()...); err != nil {
 		return failure(err.Error()) // before a model is offered
 	}
-	if err := w.Policy().Check(policy.NewProfiles); err != nil && w.task.Kind != agentcore.Writing && w.lacksModel() {
+	if err := w.Policy().Check(policy.NewProfiles); err != nil && w.task.Kind != event.Writing && w.lacksModel() {
 		return failure("no model is set up, and " + err.Error())
 	}
 	localDir := place.Dir
@@ -66,41 +68,51 @@ func (w worker) work(ctx context.Context) (end ended) {
 		localDir = ""
 	}
 	if !w.ensureModel(ctx, localDir) {
-		return ended{Ended: agentcore.Ended{Outcome: agentcore.Cancelled,
+		return ended{Ended: event.Ended{Outcome: event.Cancelled,
 			Reason: "no model was set up. Run again returns to the offer, and a download resumes where it stopped"}}
 	}
-	task := w.asking()
+	task := w.task
+	task.Approver = cards{worker: w}
 	task.Host, task.Dir = place.Host, place.Dir
-	task.Emit = func(e agentcore.Event) {
-		if _, ok := e.(agentcore.PasswordNeeded); ok {
+	task.Emit = func(e event.Event) {
+		if _, ok := e.(event.PasswordNeeded); ok {
 			asker.due.Store(true)
 		}
 		if w.emit(e); w.task.Emit != nil {
 			w.task.Emit(e)
 		}
 	}
-	result := w.Run(ctx, task)
+	session := w.session
+	if session == nil {
+		session = w.Agent.NewSession()
+	}
+	defer session.Close()
+	result := session.Send(ctx, task)
 	return ended{result, parsed(result.Answer, w.wake)}
 }
 
-// asking returns the task with a card for each of its questions.
-func (w worker) asking() agentcore.Task {
-	task := w.task
-	task.Review = func(ctx context.Context, a agentcore.Approval) agentcore.Response {
-		return put(ctx, w, func(r *run, reply func(agentcore.Response)) *prompt { return approvalPrompt(r, a, reply) })
-	}
-	task.Clarify = func(ctx context.Context, q agentcore.Questions) []string {
-		return put(ctx, w, func(r *run, reply func([]string)) *prompt { return questionPrompt(r, q.Questions, nil, reply) })
-	}
-	task.Choose = func(ctx context.Context, o agentcore.Options) agentcore.Pick {
-		return put(ctx, w, func(_ *run, reply func(agentcore.Pick)) *prompt {
-			return withRemember(optionsPrompt(o, reply), w.Remember)
-		})
-	}
-	task.Accept = func(ctx context.Context, plan agentcore.Plan) agentcore.Acceptance {
-		return put(ctx, w, func(r *run, reply func(agentcore.Acceptance)) *prompt { return planPrompt(r, plan, reply) })
-	}
-	return task
+// cards puts a run's questions to the user.
+type cards struct {
+	agent.Unattended
+	worker
+}
+
+func (cards) Attended() bool { return true }
+
+func (c cards) Review(ctx context.Context, a event.Approval) (agent.Response, error) {
+	return put(ctx, c.worker, func(r *run, reply func(agent.Response)) *prompt { return approvalPrompt(r, a, reply) }), nil
+}
+
+func (c cards) Clarify(ctx context.Context, q event.Questions) []string {
+	return put(ctx, c.worker, func(r *run, reply func([]string)) *prompt { return questionPrompt(r, q.Questions, nil, reply) })
+}
+
+func (c cards) Choose(ctx context.Context, o event.Options) event.Pick {
+	return put(ctx, c.worker, func(_ *run, reply func(event.Pick)) *prompt { return withRemember(optionsPrompt(o, reply), c.Remember) })
+}
+
+func (c cards) Accept(ctx context.Context, plan event.Plan) (event.Acceptance, error) {
+	return put(ctx, c.worker, func(r *run, reply func(event.Acceptance)) *prompt { return planPrompt(r, plan, reply) }), nil
 }
 
 // put shows a card and waits for its reply, which closes it. If ctx ends first, the reply is the zero value.

@@ -3,7 +3,7 @@ package agentpanel
 import (
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/locked"
 	"hearth/gui/internal/widget"
 	"hearth/store/policy"
@@ -11,7 +11,7 @@ import (
 
 // Repeatable reports whether the shown run succeeded, and did something that a script could do again.
 func (p *Panel) Repeatable() bool {
-	if p.ShownRun() == "" || p.shown.busy() || p.shown.end.Outcome != agentcore.Done {
+	if p.ShownRun() == "" || p.shown.busy() || p.shown.end.Outcome != event.Done {
 		return false
 	}
 	for a := range p.shown.actions {

@@ -6,8 +6,9 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/event"
 	"hearth/agentcore/export"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/clip"
@@ -96,10 +97,10 @@ func (s *Screen) Write(code chat.Code, where Terminal) {
 		if path = strings.TrimSpace(path); path == "" {
 			return
 		}
-		task := agentcore.NewTask(s.env.Config().Agent)
-		task.Kind, task.Goal, task.File = agentcore.Writing, "Write "+path+" from a chat", agentcore.File{Path: path, Content: code.Text + "\n"}
+		task := agent.NewTask(s.env.Config().Agent)
+		task.Kind, task.Goal, task.File = event.Writing, "Write "+path+" from a chat", agent.File{Path: path, Content: code.Text + "\n"}
 		s.dismissWriting()
-		work, err := where.Work(task)
+		work, err := where.Work(nil, task)
 		s.writing.work = work
 		s.env.Report(err)
 	})
@@ -129,7 +130,7 @@ func (s *Screen) layoutWriting(gtx layout.Context) layout.Dimensions {
 	}
 	text := widget.Sentence(end.Answer + end.Reason)
 	if w.undo.Label, w.undo.Disabled, w.close.Label = "Undo", "", "Dismiss"; !w.work.Panel().CanUndo() {
-		if w.undo.Disabled = "There is nothing to undo"; end.Outcome == agentcore.Done {
+		if w.undo.Disabled = "There is nothing to undo"; end.Outcome == event.Done {
 			text = "The file is as it was."
 		}
 	}

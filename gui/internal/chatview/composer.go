@@ -11,8 +11,8 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
-	"hearth/agentcore"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/web"
 	"hearth/gui/internal/locked"
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/theme"
@@ -31,7 +31,7 @@ type composer struct {
 	send, setup   widget.Button
 	pause         widget.Button
 	agent         bool
-	web           agentcore.Web
+	web           web.Choice
 	webSwitch     widget.Button
 
 	choices

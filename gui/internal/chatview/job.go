@@ -9,8 +9,9 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/locked"
 	"hearth/gui/internal/markdown"
@@ -165,25 +166,25 @@ func (s *Screen) answer() {
 }
 
 func (s *Screen) startAgent(t *turn, j *job) {
-	task := agentcore.NewTask(s.env.Config().Agent)
-	s.chat.Brief(&task)
+	task := agent.NewTask(s.env.Config().Agent)
+	session := s.chat.Brief(&task)
 	task.Web = s.webChoice()
 	task.Profile = cmp.Or(s.chat.Info().Profile, s.composer.usual) // the one on show, and not the agent role's
-	task.Emit = func(e agentcore.Event) {
-		if started, ok := e.(agentcore.Started); ok {
+	task.Emit = func(e event.Event) {
+		if started, ok := e.(event.Started); ok {
 			s.chat.Working(started.Run)
 		}
 	}
 	var err error
-	if t.work, err = s.host.Terminal().Work(task); err != nil {
-		s.conclude(agentcore.Ended{Outcome: agentcore.Failed, Reason: err.Error()})
+	if t.work, err = s.host.Terminal().Work(session, task); err != nil {
+		s.conclude(event.Ended{Outcome: event.Failed, Reason: err.Error()})
 		return
 	}
 	j.stop = t.work.Stop
 	t.arrange()
 }
 
-func (s *Screen) conclude(end agentcore.Ended) {
+func (s *Screen) conclude(end event.Ended) {
 	s.job.concluding, s.job.stop = true, func() {}
 	page.Go(s.env, func(context.Context) (chat.Answer, error) { return s.chat.Conclude(end), nil }, s.finish)
 }

@@ -110,7 +110,7 @@ func (p *Preview) counted(shown chat.Preview, err error) {
 			p.Env.Perform("model_setup")
 		}
 	case p.ready:
-		seen := slices.Equal(shown.Along.Sources, p.shown.Along.Sources)
+		seen := slices.Equal(shown.Along, p.shown.Along)
 		accepted := p.accepted && p.dialog.IsOpen()
 		p.shown, p.accepted = shown, false
 		p.listOthers()
@@ -137,7 +137,7 @@ func (p *Preview) listOthers() {
 	for _, file := range p.shown.Attachments[1:] {
 		blocks = append(blocks, "The file "+file.Name+"\n  "+strings.ReplaceAll(strings.TrimSpace(file.Text), "\n", "\n  "))
 	}
-	if len(p.shown.Along.Sources) > 0 {
+	if len(p.shown.Along) > 0 {
 		blocks = slices.Insert(blocks, 0, p.shown.Along.Listing())
 	}
 	p.others.Height = 170
@@ -270,7 +270,7 @@ func (p *Preview) layout(gtx layout.Context) layout.Dimensions {
 
 func (p *Preview) othersHeading() string {
 	switch {
-	case len(p.shown.Along.Sources) > 0:
+	case len(p.shown.Along) > 0:
 		return "Also sent: " + p.shown.Along.Summary()
 	case len(p.shown.Attachments) > 1:
 		return "Also sent:"
@@ -283,7 +283,7 @@ func (p *Preview) masking() string {
 	for _, a := range p.shown.Attachments {
 		masked += a.Masked
 	}
-	for _, s := range p.shown.Along.Sources {
+	for _, s := range p.shown.Along {
 		masked += s.Masked
 	}
 	switch {

@@ -14,13 +14,14 @@ import (
 	"gioui.org/unit"
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/markdown"
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
+	"hearth/knowledge/gather"
 	"hearth/store/policy"
 )
 
@@ -34,7 +35,7 @@ type Host interface {
 	// Terminal is the chat's at this moment.
 	Terminal() Terminal
 	OpenLink(target string)
-	OpenSource(agentcore.Source)
+	OpenSource(gather.Source)
 	// Menu is the chat's further actions.
 	Menu() []widget.MenuItem
 	Hint(action string) string
@@ -44,7 +45,7 @@ type Host interface {
 type Terminal interface {
 	Name() string
 	// Work starts a run there, or says why it cannot.
-	Work(agentcore.Task) (*agentpanel.Work, error)
+	Work(*agent.Session, agent.Task) (*agentpanel.Work, error)
 }
 
 // Screen is one chat.

@@ -16,8 +16,9 @@ import (
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/markdown"
 	"hearth/gui/internal/pagetest"
@@ -27,6 +28,7 @@ import (
 	"hearth/internal/ask"
 	"hearth/internal/testkit/cputime"
 	"hearth/internal/testkit/scripted"
+	"hearth/knowledge/gather"
 	"hearth/store/config"
 )
 
@@ -38,7 +40,7 @@ type desk struct {
 	server *scripted.Server
 	screen *Screen
 	dir    string
-	opened agentcore.Source
+	opened gather.Source
 }
 
 func newDesk(t testing.TB, replies ...scripted.Reply) *desk {
@@ -75,11 +77,11 @@ func (d *desk) show(c *chat.Chat) {
 
 func (d *desk) idle() { d.Until("the answer's end", func() bool { return !d.screen.Answering() }) }
 
-func (d *desk) OpenLink(string)               {}
-func (d *desk) OpenSource(s agentcore.Source) { d.opened = s }
-func (d *desk) Menu() []widget.MenuItem       { return nil }
-func (d *desk) Hint(string) string            { return "" }
-func (d *desk) Wake()                         {}
+func (d *desk) OpenLink(string)            {}
+func (d *desk) OpenSource(s gather.Source) { d.opened = s }
+func (d *desk) Menu() []widget.MenuItem    { return nil }
+func (d *desk) Hint(string) string         { return "" }
+func (d *desk) Wake()                      {}
 
 func (d *desk) Services() agentpanel.Services {
 	return agentpanel.Services{Core: d.Env.Core, Settings: d.Settings, Asker: ask.From(d.Env.Context)}
@@ -92,9 +94,9 @@ func (d *desk) CodeButtons(code chat.Code) []markdown.CodeButton {
 func (d *desk) Terminal() Terminal { return d }
 func (d *desk) Name() string       { return "here" }
 
-func (d *desk) Work(task agentcore.Task) (*agentpanel.Work, error) {
-	task.Offer = agentcore.OfferNever
-	return agentpanel.NewWork(d, task, func(context.Context) (agentpanel.Place, error) { return agentpanel.Place{Dir: d.dir}, nil }), nil
+func (d *desk) Work(session *agent.Session, task agent.Task) (*agentpanel.Work, error) {
+	task.Offer = agent.OfferNever
+	return agentpanel.NewWork(d, session, task, func(context.Context) (agentpanel.Place, error) { return agentpanel.Place{Dir: d.dir}, nil }), nil
 }
 
 // readCard waits for a card, and for as long as that takes no answer.
@@ -215,7 +217,7 @@ func TestWriteShowsTheChangeAndUndoesIt(t *testing.T) {
 	}
 	d.Click("Undo")
 	d.readCard()
-	d.screen.Panel().Answer(agentcore.AllowOnce)
+	d.screen.Panel().Answer(event.AllowOnce)
 	d.Until("the old file", func() bool { return d.file("f") == "old\n" })
 	d.See("The file is as it was.")
 }

@@ -6,8 +6,7 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
@@ -20,7 +19,7 @@ func (t *turn) follow(link string) {
 		s.host.OpenLink(link)
 		return
 	}
-	if source, sent := (agentcore.SentAlong{Sources: t.Answer.Sources}).Cited(mark); sent {
+	if source, sent := t.Answer.Sources.Cited(mark); sent {
 		s.env.Post(func(layout.Context) { s.host.OpenSource(source) })
 		return
 	}

@@ -7,7 +7,7 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/web"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/inference/profile"
@@ -26,15 +26,15 @@ func (s *Screen) answering() profile.Profile {
 func (s *Screen) webOn() bool { return s.composer.web.Allows(s.answering(), s.env.Config().Web) }
 
 // webChoice goes with the next question. A button that says off is kept to, even if the profile was changed elsewhere since.
-func (s *Screen) webChoice() agentcore.Web {
+func (s *Screen) webChoice() web.Choice {
 	if s.composer.loaded && !s.webOn() {
-		return agentcore.WebOff
+		return web.Off
 	}
 	return s.composer.web
 }
 
 func (s *Screen) whyNoWeb() string {
-	if why := agentcore.WebRefusal(s.answering()); why != "" {
+	if why := web.ProfileRefusal(s.answering()); why != "" {
 		return widget.Sentence(why) + "."
 	}
 	return ""
@@ -47,10 +47,10 @@ func (s *Screen) ToggleWeb() {
 		return
 	}
 	if s.webOn() {
-		s.composer.web = agentcore.WebOff
+		s.composer.web = web.Off
 		return
 	}
-	s.composer.web = agentcore.WebOn
+	s.composer.web = web.On
 	s.env.UI.Toast("This chat may now send masked queries to " + s.env.Config().Web.Provider + ".")
 }
 

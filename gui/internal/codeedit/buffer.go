@@ -9,7 +9,7 @@ import (
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
 
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
 )
 
 // maxUndoBytes bounds what the steps of undo hold; the oldest go first.

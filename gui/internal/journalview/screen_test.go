@@ -7,7 +7,7 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/journal"
 	"hearth/gui/internal/pagetest"
 	"hearth/inference/profile"
@@ -35,7 +35,7 @@ func TestSearchSummarizeAndDelete(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	end := core.Run(t.Context(), agentcore.Task{Goal: "why", Dir: t.TempDir(), Emit: recorder.Note})
+	end := core.Agent.Run(t.Context(), agent.Task{Goal: "why", Dir: t.TempDir(), Emit: recorder.Note})
 	recorder.Stop()
 	if err := recorder.Wait(); err != nil {
 		t.Fatal(err)

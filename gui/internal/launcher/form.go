@@ -10,8 +10,9 @@ import (
 	"gioui.org/layout"
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/locked"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
@@ -21,10 +22,10 @@ import (
 // Start is what a run is started with.
 type Start struct {
 	Goal string
-	Kind agentcore.Kind
+	Kind event.Kind
 	// Profile is empty for the usual one.
 	Profile string
-	Mode    agentcore.Mode
+	Mode    agent.Mode
 	// Selection is text that the goal is about.
 	Selection    string
 	Mirror, Live bool
@@ -57,10 +58,10 @@ type Form struct {
 const usualProfile = "Usual profile"
 
 var (
-	kinds      = []agentcore.Kind{agentcore.Act, agentcore.AskOnly, agentcore.Planning}
+	kinds      = []event.Kind{event.Act, event.AskOnly, event.Planning}
 	kindLabels = []string{"Agent", "Ask only", "Plan first"}
 	kindHints  = []string{"What should the agent do?", "What do you want to know? Nothing will be run.", "What should the agent plan?"}
-	modes      = []agentcore.Mode{agentcore.ReadOnly, agentcore.ConfirmChanges, agentcore.ConfirmEach, agentcore.ApproveAll}
+	modes      = []agent.Mode{agent.ReadOnly, agent.ConfirmChanges, agent.ConfirmEach, agent.ApproveAll}
 	modeLabels = []string{"Read-only", "Confirm changes", "Confirm each", "Full access"}
 )
 
@@ -151,7 +152,7 @@ func (f *Form) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		about = append(about, "Up recalls a goal")
 	}
 	choices := []layout.FlexChild{layout.Rigid(widget.Width(120, f.kind.Widget(ui))), layout.Rigid(widget.Width(170, f.profile.Widget(ui)))}
-	if f.Full && f.Kind != agentcore.AskOnly {
+	if f.Full && f.Kind != event.AskOnly {
 		choices = append(choices, layout.Rigid(widget.Width(160, f.mode.Widget(ui))))
 	}
 	parts := []layout.Widget{
@@ -172,7 +173,7 @@ func (f *Form) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		parts = append(parts, widget.Flow(6*theme.Step, 2*theme.Step, extras...))
 	}
 	why := locked.Why(f.Kind.Needs()...)
-	if f.Kind != agentcore.AskOnly && f.Mode.Under(policy.InForce()) != f.Mode {
+	if f.Kind != event.AskOnly && f.Mode.Under(policy.InForce()) != f.Mode {
 		why = cmp.Or(why, locked.Why(policy.Unasked))
 	}
 	if why != "" {

@@ -6,7 +6,8 @@ import (
 
 	"gioui.org/io/key"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/pagetest"
 	"hearth/store/config"
 )
@@ -86,7 +87,7 @@ func TestForm(t *testing.T) {
 	for _, name := range []key.Name{key.NameReturn, key.NameUpArrow, key.NameUpArrow, key.NameReturn} {
 		w.Send(key.Event{Name: name})
 	}
-	if want := (Start{Goal: "before", Kind: agentcore.Planning, Profile: "far", Mode: agentcore.ReadOnly, Mirror: true}); got != want {
+	if want := (Start{Goal: "before", Kind: event.Planning, Profile: "far", Mode: agent.ReadOnly, Mirror: true}); got != want {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -7,7 +7,8 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
+	"hearth/agentcore/web"
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/settings"
 	"hearth/gui/internal/theme"
@@ -29,7 +30,7 @@ type Web struct {
 	query     widget.Field
 	search    widget.Button
 	searching bool
-	found     agentcore.Lookup
+	found     event.Lookup
 }
 
 // NewWeb returns the page.
@@ -111,8 +112,10 @@ func (w *Web) trial(gtx layout.Context) []layout.Widget {
 	env, ui := w.env, w.env.UI
 	if entered, clicked := w.query.Submitted(gtx), w.search.Clicked(gtx); (entered || clicked) && !w.searching {
 		query := w.query.Text()
-		w.searching, w.found = true, agentcore.Lookup{}
-		page.Go(env, func(ctx context.Context) (agentcore.Lookup, error) { return env.Core.LookUp(ctx, query, false), nil }, func(found agentcore.Lookup, _ error) {
+		w.searching, w.found = true, event.Lookup{}
+		page.Go(env, func(ctx context.Context) (event.Lookup, error) {
+			return web.LookUp(ctx, env.Core.Gateway, query, false), nil
+		}, func(found event.Lookup, _ error) {
 			w.searching, w.found = false, found
 		})
 	}

@@ -7,8 +7,8 @@ import (
 	"gioui.org/layout"
 	"gioui.org/op"
 
-	"hearth/agentcore/figure"
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/figure"
+	"hearth/agentcore/render/richtext"
 	"hearth/gui/internal/clip"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"

@@ -10,7 +10,7 @@ import (
 	"gioui.org/op/clip"
 	"golang.org/x/image/math/fixed"
 
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
 	"hearth/gui/internal/theme"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/go-text/typesetting/segmenter"
 	"golang.org/x/image/math/fixed"
 
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
 	"hearth/gui/internal/theme"
 	"hearth/internal/direction"
 )

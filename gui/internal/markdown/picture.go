@@ -10,7 +10,7 @@ import (
 	"gioui.org/op/clip"
 	"gioui.org/op/paint"
 
-	"hearth/agentcore/figure"
+	"hearth/agentcore/render/figure"
 	"hearth/gui/internal/theme"
 )
 

@@ -8,7 +8,7 @@ import (
 	"gioui.org/op"
 	"gioui.org/op/clip"
 
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
 	"hearth/gui/internal/theme"
 )
 

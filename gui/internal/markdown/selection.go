@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
 )
 
 // place is a position in an answer's text. It does not depend on how rows are wrapped.

@@ -8,7 +8,7 @@ import (
 	"gioui.org/layout"
 	"gioui.org/op"
 
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )

@@ -9,7 +9,7 @@ import (
 	"gioui.org/op"
 	"gioui.org/unit"
 
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/render/richtext"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )

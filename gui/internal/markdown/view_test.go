@@ -16,7 +16,7 @@ import (
 )
 
 func sample(tb testing.TB) string {
-	text, err := os.ReadFile("../../../agentcore/figure/testdata/answer.md")
+	text, err := os.ReadFile("../../../agentcore/render/figure/testdata/answer.md")
 	if err != nil {
 		tb.Fatal(err)
 	}

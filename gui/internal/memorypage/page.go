@@ -14,6 +14,7 @@ import (
 	"hearth/gui/internal/settings"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
+	"hearth/knowledge/gather"
 	"hearth/knowledge/memory"
 	"hearth/store/policy"
 )
@@ -61,7 +62,7 @@ func (p *Page) Reload() {
 		}
 		r.files, err = core.Memory.References()
 		for _, f := range r.files {
-			r.states = append(r.states, core.ReferenceState(ctx, f))
+			r.states = append(r.states, gather.ReferenceState(ctx, f))
 		}
 		return r, err
 	}, func(r records, err error) {

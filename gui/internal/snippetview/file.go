@@ -9,8 +9,8 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
 	"hearth/agentcore/snippet"
+	"hearth/agentcore/textfile"
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
@@ -38,7 +38,7 @@ func (s *Screen) askPath(title, suggestion, verb string, do func(Place, string))
 		Title: title, Focus: field.Tag(), Default: verb, Width: 560,
 		Body: func(gtx layout.Context) layout.Dimensions {
 			return widget.Column(2*theme.Step, widget.Row(2*theme.Step, layout.Rigid(machine.Widget(ui)), layout.Flexed(1, field.Widget(ui))),
-				ui.Label("A path without / or ~/ at its start begins in "+cmp.Or(agentcore.Document{Path: chosen().Dir}.Name(), "the home folder")+".").Sized(theme.TextSmall).In(ui.Dim).Layout)(gtx)
+				ui.Label("A path without / or ~/ at its start begins in "+cmp.Or(textfile.File{Path: chosen().Dir}.Name(), "the home folder")+".").Sized(theme.TextSmall).In(ui.Dim).Layout)(gtx)
 		},
 		Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: func(layout.Context) { do(chosen(), strings.TrimSpace(field.Text())) }}},
 	}
@@ -56,7 +56,7 @@ func (s *Screen) OpenFile(place Place, name string) { s.OpenFileAt(place, name, 
 
 // OpenFileAt also selects a line, counted from 1.
 func (s *Screen) OpenFileAt(place Place, name string, line int) {
-	s.read(place, name, func(d agentcore.Document) {
+	s.read(place, name, func(d textfile.File) {
 		sh := s.fileSheet(d)
 		if sh == nil {
 			sh = s.newSheet(snippet.Snippet{Name: path.Base(d.Path), Text: d.Text})
@@ -72,7 +72,7 @@ func (s *Screen) OpenFileAt(place Place, name string, line int) {
 	})
 }
 
-func (s *Screen) fileSheet(d agentcore.Document) *sheet {
+func (s *Screen) fileSheet(d textfile.File) *sheet {
 	for _, sh := range s.sheets {
 		if sh.file != nil && sh.file.Name() == d.Name() {
 			return sh
@@ -81,13 +81,13 @@ func (s *Screen) fileSheet(d agentcore.Document) *sheet {
 	return nil
 }
 
-func (s *Screen) read(place Place, name string, done func(agentcore.Document)) {
+func (s *Screen) read(place Place, name string, done func(textfile.File)) {
 	if place.Host != nil {
 		s.env.UI.Toast("Reading from " + place.Host.Name + "…")
 	}
-	page.Go(s.env, func(ctx context.Context) (agentcore.Document, error) {
-		return s.env.Core.OpenDocument(ctx, place.Host, place.Dir, name)
-	}, func(d agentcore.Document, err error) {
+	page.Go(s.env, func(ctx context.Context) (textfile.File, error) {
+		return textfile.Open(ctx, s.env.Core.Machines, place.Host, place.Dir, name)
+	}, func(d textfile.File, err error) {
 		if s.env.Report(err); err == nil {
 			done(d)
 		}
@@ -95,32 +95,34 @@ func (s *Screen) read(place Place, name string, done func(agentcore.Document)) {
 }
 
 // load shows the file as it is, as a step of undo.
-func (sh *sheet) load(d agentcore.Document) {
+func (sh *sheet) load(d textfile.File) {
 	if d.Text != sh.editor.Text() {
 		sh.editor.Rewrite(d.Text)
 	}
 	sh.file, sh.savedVersion, sh.problem = &d, sh.editor.Mark(), ""
 }
 
-func (sh *sheet) reread(done func(agentcore.Document)) {
+func (sh *sheet) reread(done func(textfile.File)) {
 	sh.screen.read(Place{Host: sh.file.Host}, sh.file.Path, done)
 }
 
 // write saves the text in place of d, and tells done of the file and of the editor's version.
-func (sh *sheet) write(d agentcore.Document, done func(agentcore.Document, int, error)) {
+func (sh *sheet) write(d textfile.File, done func(textfile.File, int, error)) {
 	env, text, version := sh.screen.env, sh.editor.Text(), sh.editor.Mark()
 	sh.saving, sh.problem = true, ""
-	page.Go(env, func(ctx context.Context) (agentcore.Document, error) { return env.Core.SaveDocument(ctx, d, text) }, func(d agentcore.Document, err error) {
+	page.Go(env, func(ctx context.Context) (textfile.File, error) {
+		return textfile.Save(ctx, env.Core.Machines, d, text)
+	}, func(d textfile.File, err error) {
 		sh.saving = false
 		done(d, version, err)
 	})
 }
 
-func (sh *sheet) saveFile(d agentcore.Document) {
-	sh.write(d, func(d agentcore.Document, version int, err error) {
+func (sh *sheet) saveFile(d textfile.File) {
+	sh.write(d, func(d textfile.File, version int, err error) {
 		switch {
-		case errors.Is(err, agentcore.ErrFileChanged):
-			sh.reread(func(theirs agentcore.Document) {
+		case errors.Is(err, textfile.ErrChanged):
+			sh.reread(func(theirs textfile.File) {
 				sh.conflict(theirs.Text, func() { sh.load(theirs) }, func() { sh.saveFile(theirs) })
 			})
 		case err != nil:
@@ -134,15 +136,15 @@ func (sh *sheet) saveFile(d agentcore.Document) {
 // export writes a copy of the text to another file.
 func (sh *sheet) export() {
 	s := sh.screen
-	write := func(d agentcore.Document) {
-		sh.write(d, func(d agentcore.Document, _ int, err error) {
+	write := func(d textfile.File) {
+		sh.write(d, func(d textfile.File, _ int, err error) {
 			if s.env.Report(err); err == nil {
 				s.env.UI.Toast("Wrote " + d.Name() + ".")
 			}
 		})
 	}
 	s.askPath("Write a copy to a file", sh.snippet().Name, "Write", func(place Place, name string) {
-		s.read(place, name, func(d agentcore.Document) {
+		s.read(place, name, func(d textfile.File) {
 			if d.Missing {
 				write(d)
 			} else {

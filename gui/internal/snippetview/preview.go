@@ -34,7 +34,7 @@ func (j *job) preview(draft *assist.Draft) {
 	case draft.Fallback != "":
 		about = fmt.Sprintf("This goes to the cloud profile %s if the model on this computer fails.", draft.Fallback)
 	}
-	if len(draft.Along.Sources) > 0 {
+	if len(draft.Along) > 0 {
 		about += " It includes " + draft.Along.Summary() + "."
 	}
 	box := &widget.TextBox{Height: 380}

@@ -12,8 +12,9 @@ import (
 	"gioui.org/layout"
 	"gioui.org/text"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/agentcore/snippet"
+	"hearth/agentcore/textfile"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/codeedit"
 	"hearth/gui/internal/page"
@@ -27,7 +28,7 @@ const anySystem, anyLanguage = "Any system", "Detect language"
 type sheet struct {
 	screen *Screen
 	stored snippet.Snippet // zero for a file and for a new snippet
-	file   *agentcore.Document
+	file   *textfile.File
 
 	editor                            *codeedit.Editor
 	name, category, tags, description widget.Field
@@ -159,7 +160,7 @@ func (sh *sheet) conflict(theirs string, take, replace func()) {
 // confirmChange shows what saving would do to another text.
 func (sh *sheet) confirmChange(title, text, other string, actions ...widget.Action) {
 	env, mine := sh.screen.env, sh.editor.Text()
-	page.Go(env, func(context.Context) ([]agentcore.DiffLine, error) { return agentcore.Diff(other, mine), nil }, func(diff []agentcore.DiffLine, _ error) {
+	page.Go(env, func(context.Context) ([]event.DiffLine, error) { return textfile.Diff(other, mine), nil }, func(diff []event.DiffLine, _ error) {
 		rows, scroll := agentpanel.DiffRows(env.UI, diff), new(widget.Scroll)
 		dialog := &widget.Dialog{
 			Title: title, Text: text, Width: 720, Actions: append(actions, widget.Action{Label: "Cancel"}), Default: "Cancel",

@@ -9,7 +9,8 @@ import (
 	"gioui.org/layout"
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
 	"hearth/agentcore/swarm"
 	"hearth/gui/internal/theme"
@@ -17,7 +18,7 @@ import (
 )
 
 // Explain is the choice to decline with a reason.
-const Explain agentcore.Choice = "reason"
+const Explain event.Choice = "reason"
 
 // settling is how long a card takes no answer, so that a click or a key meant for the last one does not approve it.
 const settling = 400 * time.Millisecond
@@ -41,13 +42,13 @@ func (v *view) proposal() (swarm.Proposal, bool) {
 }
 
 type choice struct {
-	key agentcore.Choice
+	key event.Choice
 	widget.MenuItem
 }
 
 func (v *view) choices() (all []choice) {
 	shown := v.cards
-	add := func(key agentcore.Choice, action, label string, do func()) {
+	add := func(key event.Choice, action, label string, do func()) {
 		all = append(all, choice{key, widget.MenuItem{Label: label, Hint: v.s.host.Hint(action), Do: func(layout.Context) {
 			if time.Since(shown.since) >= settling {
 				do()
@@ -58,21 +59,21 @@ func (v *view) choices() (all []choice) {
 	p, proposed := v.proposal()
 	if !proposed {
 		if v.status.Holding && shown.key == holdingKey {
-			add(agentcore.AllowOnce, "agent_allow_once", "Go on with the rest", v.live.Proceed)
-			add(agentcore.Decline, "agent_decline", "Stop here", func() { v.live.Stop(swarm.All) })
+			add(event.AllowOnce, "agent_allow_once", "Go on with the rest", v.live.Proceed)
+			add(event.Decline, "agent_decline", "Stop here", func() { v.live.Stop(swarm.All) })
 		}
 		return all
 	}
-	answer := func(r agentcore.Response, places ...int) func() { return func() { v.live.Answer(p.Key, r, places...) } }
-	decline := agentcore.Response{Choice: agentcore.Decline}
-	add(agentcore.AllowOnce, "agent_allow_once", "Allow on "+v.status.Rows[shown.place].Host, answer(agentcore.Response{Choice: agentcore.AllowOnce}, shown.place))
+	answer := func(r agent.Response, places ...int) func() { return func() { v.live.Answer(p.Key, r, places...) } }
+	decline := agent.Response{Choice: event.Decline}
+	add(event.AllowOnce, "agent_allow_once", "Allow on "+v.status.Rows[shown.place].Host, answer(agent.Response{Choice: event.AllowOnce}, shown.place))
 	if len(v.status.Rows) > 1 {
-		add(agentcore.AllowRun, "agent_allow_run", "Allow on all that propose this", func() { v.live.AllowEverywhere(p.Key) })
+		add(event.AllowRun, "agent_allow_run", "Allow on all that propose this", func() { v.live.AllowEverywhere(p.Key) })
 	}
-	add(agentcore.Decline, "agent_decline", "Decline", answer(decline, shown.place))
+	add(event.Decline, "agent_decline", "Decline", answer(decline, shown.place))
 	add(Explain, "agent_decline_reason", "Reason…", func() {
 		v.s.env.UI.AskText("Why not?", "Your reason, or what to do instead", "", "Decline on "+swarm.Hosts(len(p.Members)), func(reason string) {
-			answer(agentcore.Response{Choice: agentcore.Decline, Reason: reason}, p.Members...)()
+			answer(agent.Response{Choice: event.Decline, Reason: reason}, p.Members...)()
 		})
 	})
 	if len(p.Members) > 1 {
@@ -90,7 +91,7 @@ func (v *view) cardActions() (items []widget.MenuItem) {
 	return items
 }
 
-func (v *view) answer(key agentcore.Choice) {
+func (v *view) answer(key event.Choice) {
 	for _, c := range v.choices() {
 		if c.key == key {
 			c.Do(layout.Context{})
@@ -152,9 +153,9 @@ func (v *view) proposalText(p swarm.Proposal) (heading, about string, rows []wid
 		for _, d := range e.Diff {
 			sign, colour := "  ", ui.Dim
 			switch d.Kind {
-			case agentcore.DiffAdded:
+			case event.DiffAdded:
 				sign, colour = "+ ", ui.OK
-			case agentcore.DiffRemoved:
+			case event.DiffRemoved:
 				sign, colour = "- ", ui.Error
 			}
 			for _, line := range widget.Lines(d.Text) {

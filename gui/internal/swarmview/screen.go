@@ -11,7 +11,7 @@ import (
 	"gioui.org/io/event"
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	runevent "hearth/agentcore/event"
 	"hearth/agentcore/swarm"
 	"hearth/gui/internal/locked"
 	"hearth/gui/internal/page"
@@ -149,7 +149,7 @@ func (s *Screen) place() int {
 }
 
 // Answer answers the first card of the swarm that is shown, as its keys do.
-func (s *Screen) Answer(choice agentcore.Choice) {
+func (s *Screen) Answer(choice runevent.Choice) {
 	if s.current != nil {
 		s.current.answer(choice)
 	}

@@ -10,7 +10,7 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/agentcore/snippet"
 	"hearth/agentcore/swarm"
 	"hearth/gui/internal/pagetest"
@@ -114,8 +114,8 @@ func TestOneKeyApprovesOnlyOneHost(t *testing.T) {
 	w.Click("Start")
 	w.See("The very same is proposed on", "$ echo >>ran")
 	w.settle()
-	w.Answer(agentcore.AllowOnce)
-	w.Answer(agentcore.AllowOnce) // a key that bounces
+	w.Answer(event.AllowOnce)
+	w.Answer(event.AllowOnce) // a key that bounces
 	w.See("1 done, 1 needs you")
 	w.settle()
 	w.Click("Decline")

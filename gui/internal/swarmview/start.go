@@ -10,7 +10,7 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/swarm"
 	"hearth/gui/internal/locked"
 	"hearth/gui/internal/page"
@@ -92,9 +92,9 @@ func (t *starter) spec() (swarm.Spec, bool) {
 
 func (s *Screen) mode(spec swarm.Spec, readOnly bool) string {
 	if spec.Mode = spec.UsualMode(s.env.Config().Agent); readOnly {
-		return agentcore.ReadOnly.String()
+		return agent.ReadOnly.String()
 	} else if spec.ReadOnly() {
-		return agentcore.ConfirmChanges.String()
+		return agent.ConfirmChanges.String()
 	}
 	return spec.Mode
 }

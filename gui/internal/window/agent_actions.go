@@ -6,7 +6,7 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/widget"
 )
@@ -30,15 +30,15 @@ func (w *Window) onPanel(do func(*agentpanel.Panel)) func(layout.Context) {
 func (w *Window) runActions() []action {
 	asking, used := w.needsPanel("The agent is not asking", (*agentpanel.Panel).Asking), w.needsRun()
 	running := w.needsPanel("The agent is not working", func(p *agentpanel.Panel) bool { return p.Running() && p.Visible() })
-	answer := func(choice agentcore.Choice) func(layout.Context) {
+	answer := func(choice event.Choice) func(layout.Context) {
 		return w.onPanel(func(p *agentpanel.Panel) { p.Answer(choice) })
 	}
 	return []action{
-		{"agent_allow_once", "Agent: allow once", "alt+1", asking, answer(agentcore.AllowOnce)},
-		{"agent_allow_run", "Agent: allow for this run", "alt+2", asking, answer(agentcore.AllowRun)},
-		{"agent_decline", "Agent: cancel the step", "alt+3", asking, answer(agentcore.Decline)},
-		{"agent_allow_next", "Agent: allow the next step only", "alt+4", asking, answer(agentcore.AllowNext)},
-		{"agent_edit", "Agent: edit the command first", "alt+5", asking, answer(agentcore.Revise)},
+		{"agent_allow_once", "Agent: allow once", "alt+1", asking, answer(event.AllowOnce)},
+		{"agent_allow_run", "Agent: allow for this run", "alt+2", asking, answer(event.AllowRun)},
+		{"agent_decline", "Agent: cancel the step", "alt+3", asking, answer(event.Decline)},
+		{"agent_allow_next", "Agent: allow the next step only", "alt+4", asking, answer(event.AllowNext)},
+		{"agent_edit", "Agent: edit the command first", "alt+5", asking, answer(event.Revise)},
 		{"agent_decline_reason", "Agent: decline with a reason", "alt+6", asking, answer(agentpanel.Explain)},
 		{"agent_stop", "Agent: stop", "esc", running, w.onPanel((*agentpanel.Panel).Stop)},
 		{"agent_pause", "Agent: pause or resume", "", w.needsPanel("The shown run is not under way", (*agentpanel.Panel).CanPause), w.onPanel((*agentpanel.Panel).Pause)},

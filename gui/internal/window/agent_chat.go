@@ -4,8 +4,9 @@ import (
 	"context"
 	"strings"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/chatview"
 	"hearth/gui/internal/page"
@@ -14,15 +15,16 @@ import (
 
 // opening is the run that a chat was opened for. It answers the first question, also on a retry.
 type opening struct {
-	task   agentcore.Task
+	task   agent.Task
 	locate agentpanel.Locate
 }
 
 // briefed is the task with what only the chat knows.
-func (o *opening) briefed(by agentcore.Task) agentcore.Task {
+func (o *opening) briefed(by agent.Task) agent.Task {
 	task := o.task
-	task.Goal, task.Profile, task.Web, task.Secrets = by.Goal, by.Profile, by.Web, by.Secrets
-	task.Emit = func(e agentcore.Event) {
+	task.Goal, task.Profile, task.Web = by.Goal, by.Profile, by.Web
+	task.Selection = "" // the chat has it as an attachment
+	task.Emit = func(e event.Event) {
 		if by.Emit(e); o.task.Emit != nil {
 			o.task.Emit(e)
 		}
@@ -53,7 +55,7 @@ func (p *pane) runInChat(o *opening) {
 		}
 		c.Choose(profile, c.Info().Language)
 		screen := chatview.New(w.pageEnv(), c)
-		if o.task.Kind != agentcore.AskOnly {
+		if o.task.Kind != event.AskOnly {
 			screen.ToggleMode()
 		}
 		w.showChat(screen, p).opening = o

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"hearth/agentcore"
-	"hearth/agentcore/richtext"
+	"hearth/agentcore/event"
+	"hearth/agentcore/render/richtext"
 	"hearth/sessions"
 )
 
 // mirrorAnswer shows a run's answer above the pane's prompt.
-func mirrorAnswer(session *sessions.Pane, event agentcore.Event) {
-	end, ok := event.(agentcore.Ended)
+func mirrorAnswer(session *sessions.Pane, e event.Event) {
+	end, ok := e.(event.Ended)
 	if !ok || end.Answer == "" {
 		return
 	}

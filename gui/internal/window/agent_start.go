@@ -11,12 +11,12 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/launcher"
 	"hearth/gui/internal/widget"
-	"hearth/inference/mask"
 	"hearth/internal/ask"
 	"hearth/sessions"
 	"hearth/store/policy"
@@ -32,9 +32,9 @@ func (w *Window) promptHistory() launcher.History {
 	return launcher.History{Records: w.core.Profiles.Records()}
 }
 
-func (w *Window) usualStart(kind agentcore.Kind) launcher.Start {
+func (w *Window) usualStart(kind event.Kind) launcher.Start {
 	a := w.config.Agent
-	return launcher.Start{Kind: kind, Mode: agentcore.NewTask(a).Mode, Mirror: a.MirrorAnswer, Live: a.LiveShell}
+	return launcher.Start{Kind: kind, Mode: agent.NewTask(a).Mode, Mirror: a.MirrorAnswer, Live: a.LiveShell}
 }
 
 // takeAgentLine starts the run of a typed line, or opens the run dialog for it.
@@ -42,7 +42,7 @@ func (p *pane) takeAgentLine(line sessions.AgentLine) {
 	if p.tab.broadcast && p.tab.active != p { // a swarm is the way to many hosts
 		return
 	}
-	kinds := map[string]agentcore.Kind{"": agentcore.Act, sessions.AgentAsk: agentcore.AskOnly, sessions.AgentPlan: agentcore.Planning}
+	kinds := map[string]event.Kind{"": event.Act, sessions.AgentAsk: event.AskOnly, sessions.AgentPlan: event.Planning}
 	start := p.w.usualStart(kinds[line.Ending])
 	if start.Profile, start.Goal = namedProfile(line.Goal); p.w.config.Agent.RunDialog {
 		p.openForm(start, line, true)
@@ -66,7 +66,7 @@ func namedProfile(line string) (profile, goal string) {
 }
 
 // openSpotlight starts a run where there is no prompt to type at, as in tmux.
-func (p *pane) openSpotlight(kind agentcore.Kind, full bool) {
+func (p *pane) openSpotlight(kind event.Kind, full bool) {
 	start, line := p.w.usualStart(kind), sessions.AgentLine{Foreign: p.session.Foreign()}
 	p.with(func(term *vt.Terminal) { start.Selection = term.SelectedText() })
 	if last, ok := p.session.LastCommand(); ok {
@@ -135,19 +135,19 @@ func (p *pane) complete(tab sessions.AgentTab) {
 
 func (p *pane) startAgent(start launcher.Start, line sessions.AgentLine) {
 	w, session, settings := p.w, p.session, p.w.config.Agent
-	task := agentcore.NewTask(settings)
+	task := agent.NewTask(settings)
 	task.Goal, task.Kind, task.Profile, task.Mode, task.Selection = start.Goal, start.Kind, start.Profile, start.Mode, start.Selection
 	if last := line.Last; last != nil && settings.LastCommand {
-		task.Last = &agentcore.LastCommand{Line: last.Line, Exit: last.Status, Output: last.Output}
+		task.Last = &agent.LastCommand{Line: last.Line, Exit: last.Status, Output: last.Output}
 	}
-	task.Attach, task.Secrets = p.attachNamed(start.Selection, line.Foreign), mask.NewKnown(session.Secrets()...)
+	task.Attach, task.Passwords = p.attachNamed(start.Selection, line.Foreign), session.Secrets()
 	task = sparingOptions(task)
 	// After su or ssh the pane is not who the approval card would name.
 	if start.Live && !line.Foreign {
 		task.Live = session.Live()
 	}
 	if start.Mirror {
-		task.Emit = func(event agentcore.Event) { mirrorAnswer(session, event) }
+		task.Emit = func(e event.Event) { mirrorAnswer(session, e) }
 	}
 	if strings.TrimSpace(start.Goal) != "" {
 		w.background(func() error {
@@ -165,14 +165,14 @@ func (p *pane) startAgent(start launcher.Start, line sessions.AgentLine) {
 }
 
 // attachNamed reads the file that a selection names, as a chat does. It is nil for any other selection.
-func (p *pane) attachNamed(selection string, foreign bool) func(context.Context, int) (agentcore.File, bool) {
+func (p *pane) attachNamed(selection string, foreign bool) func(context.Context, int) (agent.File, bool) {
 	name, ok := chat.FileName(selection)
 	if !ok {
 		return nil
 	}
 	w, session := p.w, p.session
 	dir := sync.OnceValue(session.Directory) // Run again means the same file
-	return func(ctx context.Context, room int) (agentcore.File, bool) {
+	return func(ctx context.Context, room int) (agent.File, bool) {
 		file, err := chat.Attachment{}, errors.New("this pane seems to show another user or host")
 		if !foreign {
 			file, err = w.chatBook().ReadFile(ctx, session.Target(), dir(), name, room)
@@ -180,18 +180,18 @@ func (p *pane) attachNamed(selection string, foreign bool) func(context.Context,
 		if err != nil && ctx.Err() == nil {
 			w.remark(fmt.Sprintf("%s is not attached: %v.", name, err))
 		}
-		return agentcore.File{Path: name, Content: file.Text}, err == nil
+		return agent.File{Path: name, Content: file.Text}, err == nil
 	}
 }
 
 // locate finds where a run from this pane works. dir is empty where only the session can tell.
-func (p *pane) locate(kind agentcore.Kind, dir string, foreign bool) agentpanel.Locate {
+func (p *pane) locate(kind event.Kind, dir string, foreign bool) agentpanel.Locate {
 	w, session := p.w, p.session
 	return func(ctx context.Context) (place agentpanel.Place, err error) {
 		if place.Host = session.Target(); session.Host() != "" && place.Host == nil {
 			return place, fmt.Errorf("this pane has not connected to %s yet; connect it first", session.Host())
 		}
-		if place.Host != nil && kind != agentcore.AskOnly && kind != agentcore.Planning {
+		if place.Host != nil && kind != event.AskOnly && kind != event.Planning {
 			if _, err := w.core.Hosts.AgentProfile(ctx, *place.Host); err != nil {
 				return place, err // no question is worth asking
 			}
@@ -199,7 +199,7 @@ func (p *pane) locate(kind agentcore.Kind, dir string, foreign bool) agentpanel.
 		if place.Dir = dir; place.Dir == "" {
 			place.Dir = session.Directory()
 		}
-		if kind == agentcore.AskOnly && !foreign {
+		if kind == event.AskOnly && !foreign {
 			return place, nil
 		}
 		return place, confirmPlace(ctx, place, foreign)
@@ -207,23 +207,23 @@ func (p *pane) locate(kind agentcore.Kind, dir string, foreign bool) agentpanel.
 }
 
 // sparingOptions saves an everyday goal the request that estimates its complexity.
-func sparingOptions(task agentcore.Task) agentcore.Task {
-	if task.Offer == agentcore.OfferIfComplex && !agentcore.MayBeComplex(task.Goal) {
-		task.Offer = agentcore.OfferNever
+func sparingOptions(task agent.Task) agent.Task {
+	if task.Offer == agent.OfferIfComplex && !agent.MayBeComplex(task.Goal) {
+		task.Offer = agent.OfferNever
 	}
 	return task
 }
 
 func (w *Window) startActions() []action {
-	spotlight := func(kind agentcore.Kind, full bool) func(layout.Context) {
+	spotlight := func(kind event.Kind, full bool) func(layout.Context) {
 		return plain(func() { w.activePane().openSpotlight(kind, full) })
 	}
 	terminal := w.needs("", nil)
 	return []action{
-		{"agent_ask", "Ask the agent…", "ctrl+shift+i", terminal, spotlight(agentcore.Act, false)},
-		{"agent_question", "Ask a question, and run nothing…", "", terminal, spotlight(agentcore.AskOnly, false)},
-		{"agent_plan", "Plan with the agent…", "", terminal, spotlight(agentcore.Planning, false)},
-		{"agent_run_dialog", "Run the agent with options…", "", terminal, spotlight(agentcore.Act, true)},
+		{"agent_ask", "Ask the agent…", "ctrl+shift+i", terminal, spotlight(event.Act, false)},
+		{"agent_question", "Ask a question, and run nothing…", "", terminal, spotlight(event.AskOnly, false)},
+		{"agent_plan", "Plan with the agent…", "", terminal, spotlight(event.Planning, false)},
+		{"agent_run_dialog", "Run the agent with options…", "", terminal, spotlight(event.Act, true)},
 	}
 }
 

@@ -8,8 +8,9 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/chatview"
 	"hearth/gui/internal/page"
@@ -224,7 +225,7 @@ func (t chatTerminal) Name() string {
 	return t.pane.name()
 }
 
-func (t chatTerminal) Work(task agentcore.Task) (*agentpanel.Work, error) {
+func (t chatTerminal) Work(session *agent.Session, task agent.Task) (*agentpanel.Work, error) {
 	switch p := t.pane; {
 	case p == nil:
 		return nil, errors.New("the agent works in a terminal's folder, and none is open; open one first")
@@ -232,10 +233,10 @@ func (t chatTerminal) Work(task agentcore.Task) (*agentpanel.Work, error) {
 		return nil, errors.New("that terminal has closed, so nothing was done")
 	default:
 		t.chat.workplace = p
-		if o := t.chat.opening; o != nil && p == t.chat.origin && task.Kind != agentcore.Writing && len(t.chat.Chat().Exchanges()) == 1 {
-			return agentpanel.NewWork(t.chat, p.journalled(o.briefed(task)), o.locate), nil
+		if o := t.chat.opening; o != nil && p == t.chat.origin && task.Kind != event.Writing && len(t.chat.Chat().Exchanges()) == 1 {
+			return agentpanel.NewWork(t.chat, session, p.journalled(o.briefed(task)), o.locate), nil
 		}
-		return agentpanel.NewWork(t.chat, p.journalled(sparingOptions(task)), p.locate(task.Kind, "", p.session.Foreign())), nil
+		return agentpanel.NewWork(t.chat, session, p.journalled(sparingOptions(task)), p.locate(task.Kind, "", p.session.Foreign())), nil
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/event"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/chatview"
 )
@@ -19,9 +19,9 @@ func (w *Window) chatShortcut(gtx layout.Context, id string) (used bool) {
 		return false
 	}
 	elsewhere := c == w.chats.beside && !gtx.Focused(c.Tag()) && !c.HasKeyboard()
-	choices := map[string]agentcore.Choice{
-		"agent_allow_once": agentcore.AllowOnce, "agent_allow_run": agentcore.AllowRun, "agent_decline": agentcore.Decline,
-		"agent_allow_next": agentcore.AllowNext, "agent_edit": agentcore.Revise, "agent_decline_reason": agentpanel.Explain,
+	choices := map[string]event.Choice{
+		"agent_allow_once": event.AllowOnce, "agent_allow_run": event.AllowRun, "agent_decline": event.Decline,
+		"agent_allow_next": event.AllowNext, "agent_edit": event.Revise, "agent_decline_reason": agentpanel.Explain,
 	}
 	instead := map[string]string{"agent_stop": "chat_stop", "agent_pause": "chat_pause", "font_larger": "chat_font_larger", "font_smaller": "chat_font_smaller", "close_pane": "chat_close"}
 	if choice, ok := choices[id]; ok {

@@ -3,8 +3,9 @@ package window
 import (
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/event"
 	"hearth/agentcore/journal"
 	"hearth/gui/internal/journalview"
 	"hearth/gui/internal/theme"
@@ -42,10 +43,10 @@ func (p *pane) stopJournal() {
 }
 
 // journalled has a task's run get a card in whichever journal the pane keeps at the time.
-func (p *pane) journalled(task agentcore.Task) agentcore.Task {
+func (p *pane) journalled(task agent.Task) agent.Task {
 	emit := task.Emit
-	task.Emit = func(e agentcore.Event) {
-		if recorder := p.journal.Load(); recorder != nil && task.Kind != agentcore.Writing {
+	task.Emit = func(e event.Event) {
+		if recorder := p.journal.Load(); recorder != nil && task.Kind != event.Writing {
 			recorder.Note(e)
 		}
 		if emit != nil {

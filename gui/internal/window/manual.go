@@ -8,7 +8,6 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
 	"hearth/agentcore/chat"
 	"hearth/gui/internal/chatview"
 	"hearth/gui/internal/desktop"
@@ -16,6 +15,7 @@ import (
 	"hearth/gui/internal/manualview"
 	"hearth/gui/internal/snippetview"
 	"hearth/gui/internal/termview"
+	"hearth/knowledge/gather"
 	"hearth/store/policy"
 )
 
@@ -45,16 +45,16 @@ func (w *Window) manualAction() action {
 	}, plain(func() { w.openManual() })}
 }
 
-func (c *chatHost) OpenSource(s agentcore.Source) { c.w.openSource(s) }
+func (c *chatHost) OpenSource(s gather.Source) { c.w.openSource(s) }
 
 // openSourceSoon is for a click in the middle of a frame, whose tabs must not change under it.
-func (w *Window) openSourceSoon(s agentcore.Source) {
+func (w *Window) openSourceSoon(s gather.Source) {
 	w.post(func(layout.Context) { w.openSource(s) })
 }
 
 // openSource shows what a citation stands for: a section of the manual, or a
 // file at its line, in the pager or, without one, in the editor.
-func (w *Window) openSource(s agentcore.Source) {
+func (w *Window) openSource(s gather.Source) {
 	if s.Section != "" {
 		w.openManual().Show(s.Section)
 		return

@@ -7,7 +7,7 @@ import (
 
 	"gioui.org/layout"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/agentcore/schedule"
 	"hearth/agentcore/swarm"
 	"hearth/gui/internal/jobview"
@@ -84,8 +84,8 @@ func (h fleetHost) RunJob(j schedule.Job, done func(schedule.Run, error)) {
 
 // fleetShortcut gives the agent's keys to the card of a swarm that is shown.
 func (w *Window) fleetShortcut(id string) (used bool) {
-	choice, ok := map[string]agentcore.Choice{
-		"agent_allow_once": agentcore.AllowOnce, "agent_allow_run": agentcore.AllowRun, "agent_decline": agentcore.Decline, "agent_decline_reason": swarmview.Explain,
+	choice, ok := map[string]event.Choice{
+		"agent_allow_once": event.AllowOnce, "agent_allow_run": event.AllowRun, "agent_decline": event.Decline, "agent_decline_reason": swarmview.Explain,
 	}[id]
 	s, shown := w.current.page.(*swarmview.Screen)
 	if ok && shown {

@@ -1,23 +1,21 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"hearth/agentcore"
-	"hearth/inference"
-	"hearth/sessions/hosts"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
+	"hearth/agentcore/web"
 	"hearth/store/policy"
 )
 
@@ -25,32 +23,35 @@ import (
 const maxContextBytes = 16 << 20
 
 type agentFlags struct {
-	kind                     agentcore.Kind
+	kind                     event.Kind
 	host, dir, profile       string
 	mode, options, context   string
 	yes, readOnly, json, ask bool
-	web                      func() agentcore.Web
+	continues                bool
+	run                      string
+	web                      func() web.Choice
 }
 
 func (a *app) agentCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "agent [--profile NAME] [--host HOST] [-F FILE] [--yes | --read-only] [--json] GOAL",
+		Use:   "agent [--profile NAME] [--host HOST] [-F FILE] [--continue] [--yes | --read-only] [--json] GOAL",
 		Short: "Let a model work on a goal in the current folder, or on a host",
 		Long: "Let a model work on a goal in the current folder. Commands that only read run at once;\n" +
 			"changes are shown and wait for your approval. The answer goes to standard output.\n\n" +
 			"Exit status: 0 done, 1 failed or blocked, 3 an approval was declined or could not be asked.",
-		Example: "  hearth agent show the 5 largest files here\n  hearth agent --read-only 'why did nginx fail?'",
+		Example: "  hearth agent show the 5 largest files here\n  hearth agent --read-only 'why did nginx fail?'\n" +
+			"  hearth agent --continue now fix it",
 	}
-	flags := a.runFlags(cmd, agentcore.Act)
+	flags := a.runFlags(cmd, event.Act)
 	cmd.Flags().BoolVar(&flags.ask, "ask", false, "only answer from what is known of the session; run none of the model's commands")
 	cmd.Flags().StringVar(&flags.options, "options", "", "first offer ways to proceed; with =automatic, only for a goal that looks complex")
-	cmd.Flags().Lookup("options").NoOptDefVal = string(agentcore.OfferAlways)
+	cmd.Flags().Lookup("options").NoOptDefVal = string(agent.OfferAlways)
 	cmd.MarkFlagsMutuallyExclusive("ask", "options")
 	return a.sshConfigFlag(cmd)
 }
 
 // runFlags makes cmd start a run, with the flags that all kinds share.
-func (a *app) runFlags(cmd *cobra.Command, kind agentcore.Kind) *agentFlags {
+func (a *app) runFlags(cmd *cobra.Command, kind event.Kind) *agentFlags {
 	flags := &agentFlags{kind: kind, web: webFlag(cmd)}
 	goal := takeSentence(cmd, "goal")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return a.runAgent(cmd, *goal, *flags) }
@@ -62,6 +63,8 @@ func (a *app) runFlags(cmd *cobra.Command, kind agentcore.Kind) *agentFlags {
 	cmd.Flags().StringVar(&flags.host, "host", "", "work on this `HOST`: saved, from the ssh config, or user@host:port")
 	cmd.Flags().StringVar(&flags.dir, "dir", "", "the `FOLDER` to work in, if not the current one, or on a host the home folder")
 	cmd.Flags().StringVar(&flags.context, "context", "", "a `FILE` with text that the goal is about, or - for standard input")
+	cmd.Flags().BoolVar(&flags.continues, "continue", false, "go on with the newest conversation of this folder, or of --host")
+	cmd.Flags().StringVar(&flags.run, "run", "", "go on with the conversation of the run `ID`")
 	cmd.MarkFlagsMutuallyExclusive("yes", "read-only", "mode")
 	return flags
 }
@@ -76,18 +79,20 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 	if err == nil {
 		err = policy.InForce().Check(task.Kind.Needs()...)
 	}
-	if err == nil {
-		err = a.placeTask(ctx, cmd, flags, &task)
-	}
 	if err != nil {
 		return err
 	}
+	session, err := a.placeTask(ctx, cmd, flags, &task)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
 	task.Goal, task.Control = goal, pauseOnSignals(ctx)
 	progress := newAgentProgress(cmd.ErrOrStderr())
 	task.Emit = progress.show
 	if flags.json {
-		task.Emit = func(e agentcore.Event) {
-			line, err := agentcore.MarshalEvent(e)
+		task.Emit = func(e event.Event) {
+			line, err := event.Marshal(e)
 			if err == nil {
 				_, err = cmd.OutOrStdout().Write(line)
 			}
@@ -98,12 +103,16 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 	}
 	mustAsk := policy.InForce().Check(policy.Unasked)
 	attended := isTerminalFile(cmd.InOrStdin()) && (!flags.yes || mustAsk != nil)
+	task.Approver = agent.Unattended{}
 	if attended {
-		newAgentDialogue(progress, cmd.InOrStdin(), flags.json).attend(&task)
+		task.Approver = newAgentDialogue(progress, cmd.InOrStdin(), flags.json)
 	}
-	decideUnasked(&task, attended)
+	task.Approver = decidePlans(task.Approver, task.Mode)
 
-	end := a.core().Run(ctx, task)
+	end := session.Send(ctx, task)
+	for _, job := range session.Jobs().List() {
+		progress.line(styleDim, "Left running: %s", job.Line)
+	}
 	onScreen := end.Answer == progress.plan && isTerminalFile(cmd.OutOrStdout()) && isTerminalFile(cmd.ErrOrStderr())
 	if end.Answer != "" && !flags.json && !onScreen {
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), end.Answer); err != nil {
@@ -113,13 +122,13 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 	switch {
 	case ctx.Err() != nil:
 		return fmt.Errorf("the run was stopped: %w", context.Cause(ctx))
-	case end.Outcome == agentcore.Done:
+	case end.Outcome == event.Done:
 		return nil
-	case end.Outcome == agentcore.Declined && !attended && mustAsk != nil:
+	case end.Outcome == event.Declined && !attended && mustAsk != nil:
 		return exitError{exitDeclined, fmt.Errorf("the step needs approval, so run this in a terminal: %w", mustAsk)}
-	case end.Outcome == agentcore.Declined && !attended && task.Mode != agentcore.ApproveAll:
+	case end.Outcome == event.Declined && !attended && task.Mode != agent.ApproveAll:
 		return exitError{exitDeclined, errors.New("the step needs approval; run this in a terminal, or with --yes or --read-only")}
-	case end.Outcome == agentcore.Declined:
+	case end.Outcome == event.Declined:
 		return exitError{exitDeclined, errors.New(end.Reason)}
 	case end.Reason == "":
 		return errors.New("the model could not reach the goal")
@@ -127,25 +136,25 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 	return errors.New(end.Reason)
 }
 
-func (a *app) agentTask(cmd *cobra.Command, flags agentFlags) (task agentcore.Task, err error) {
-	task = agentcore.NewTask(a.settings.Config.Agent)
+func (a *app) agentTask(cmd *cobra.Command, flags agentFlags) (task agent.Task, err error) {
+	task = agent.NewTask(a.settings.Config.Agent)
 	task.Kind, task.Profile, task.Web = flags.kind, flags.profile, flags.web()
 	if flags.ask {
-		task.Kind = agentcore.AskOnly
+		task.Kind = event.AskOnly
 	}
 	switch {
 	case flags.yes:
-		task.Mode = agentcore.ApproveAll
+		task.Mode = agent.ApproveAll
 	case flags.readOnly:
-		task.Mode = agentcore.ReadOnly
+		task.Mode = agent.ReadOnly
 	case flags.mode != "":
-		if task.Mode, err = agentcore.ParseMode(flags.mode); err != nil {
+		if task.Mode, err = agent.ParseMode(flags.mode); err != nil {
 			return task, usageError(err)
 		}
 	}
 	// Scripts count on the first request being the first decision, so only the flag brings options.
-	switch task.Offer = agentcore.Offer(flags.options); task.Offer {
-	case "", agentcore.OfferNever, agentcore.OfferIfComplex, agentcore.OfferAlways:
+	switch task.Offer = agent.Offer(flags.options); task.Offer {
+	case "", agent.OfferNever, agent.OfferIfComplex, agent.OfferAlways:
 	default:
 		return task, usageError(fmt.Errorf("--options takes always, automatic or never, not %q", flags.options))
 	}
@@ -169,28 +178,4 @@ func readAgentContext(in io.Reader, name string) (string, error) {
 		return "", fmt.Errorf("--context takes at most %d MiB; cut it down with head, tail or grep", maxContextBytes>>20)
 	}
 	return string(data), err
-}
-
-// placeTask finds the host or the folder, and offers a model if there is none.
-func (a *app) placeTask(ctx context.Context, cmd *cobra.Command, flags agentFlags, task *agentcore.Task) (err error) {
-	hostProfile := ""
-	if flags.host != "" {
-		host, err := a.core().Hosts.Resolve(ctx, flags.host)
-		if err == nil {
-			hostProfile, err = a.core().Hosts.AgentProfile(ctx, host) // before a model is offered
-		}
-		if advises := task.Kind != agentcore.Act && errors.As(err, new(*hosts.DisabledError)); err != nil && !advises {
-			return err
-		}
-		task.Host, task.Dir = &host, flags.dir
-	} else if task.Dir, err = filepath.Abs(flags.dir); err != nil {
-		return fmt.Errorf("the current folder is gone; change to another one: %w", err)
-	}
-	_, err = a.core().Gateway.Choose(inference.Request{Profile: task.Profile, Connection: hostProfile, For: inference.ForAgent})
-	if !errors.Is(err, inference.ErrNoProfile) {
-		return err
-	}
-	first, err := a.resolveProfile(ctx, cmd, cmp.Or(task.Profile, hostProfile))
-	task.Profile = first.Profile.Name
-	return err
 }

@@ -8,7 +8,9 @@ import (
 	"os"
 	"strings"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
+	"hearth/agentcore/tool"
 	"hearth/store/policy"
 )
 
@@ -45,11 +47,9 @@ func newAgentDialogue(progress *agentProgress, terminal io.Reader, unseen bool) 
 	return d
 }
 
-func (d agentDialogue) attend(task *agentcore.Task) {
-	task.Review, task.Clarify, task.Choose, task.Accept = d.review, d.clarify, d.choose, d.accept
-}
+func (agentDialogue) Attended() bool { return true }
 
-func (d agentDialogue) repeat(question agentcore.Event) {
+func (d agentDialogue) repeat(question event.Event) {
 	if d.unseen {
 		d.progress.show(question)
 	}
@@ -74,10 +74,14 @@ func (d agentDialogue) read(ctx context.Context, prompt string) (string, bool) {
 	return "", false
 }
 
-func (d agentDialogue) review(ctx context.Context, a agentcore.Approval) agentcore.Response {
+func (d agentDialogue) Review(ctx context.Context, a event.Approval) (agent.Response, error) {
+	return d.review(ctx, a), nil
+}
+
+func (d agentDialogue) review(ctx context.Context, a event.Approval) agent.Response {
 	d.repeat(a)
 	prompt := "Allow? [y] once, "
-	if len(a.Edits)+len(a.Commands) > 1 {
+	if a.Size() > 1 {
 		prompt += "[s] next step only, "
 	}
 	if policy.InForce().Allows(policy.Unasked) {
@@ -90,26 +94,26 @@ func (d agentDialogue) review(ctx context.Context, a agentcore.Approval) agentco
 		answer, _ := d.read(ctx, prompt+"[r] no, with a reason, [N] no: ")
 		switch strings.ToLower(answer) {
 		case "y", "yes":
-			return agentcore.Response{Choice: agentcore.AllowOnce}
+			return agent.Response{Choice: event.AllowOnce}
 		case "s", "step":
-			return agentcore.Response{Choice: agentcore.AllowNext}
+			return agent.Response{Choice: event.AllowNext}
 		case "a", "all":
-			return agentcore.Response{Choice: agentcore.AllowRun}
+			return agent.Response{Choice: event.AllowRun}
 		case "e", "edit":
 			if lines := d.edit(ctx, a.Commands); len(lines) > 0 {
-				return agentcore.Response{Choice: agentcore.Revise, Commands: lines}
+				return agent.Response{Choice: event.Revise, Commands: lines}
 			}
 		case "r", "reason":
 			if reason, _ := d.read(ctx, "Tell the model why, or what to do instead: "); reason != "" {
-				return agentcore.Response{Choice: agentcore.Decline, Reason: reason}
+				return agent.Response{Choice: event.Decline, Reason: reason}
 			}
 		case "", "n", "no":
-			return agentcore.Response{Choice: agentcore.Decline}
+			return agent.Response{Choice: event.Decline}
 		}
 	}
 }
 
-func (d agentDialogue) edit(ctx context.Context, commands []agentcore.Command) map[int]string {
+func (d agentDialogue) edit(ctx context.Context, commands []event.Command) map[int]string {
 	lines := map[int]string{}
 	for _, c := range commands {
 		d.progress.line(styleBold, "$ %s", c.Line)
@@ -123,4 +127,29 @@ func (d agentDialogue) edit(ctx context.Context, commands []agentcore.Command) m
 		}
 	}
 	return lines
+}
+
+func (d agentDialogue) Extend(ctx context.Context, limit event.LimitReached) bool {
+	answer, _ := d.read(ctx, fmt.Sprintf("All %d turns are used. Allow %d more? [y] yes, [N] no, answer now: ", limit.Turns, limit.More))
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
+}
+
+func (d agentDialogue) SettleJobs(ctx context.Context, left event.JobsLeft) tool.JobChoice {
+	d.progress.line(styleYellow, "Still running:")
+	for _, job := range left.Jobs {
+		d.progress.line(styleBold, "  %s", job.Line)
+	}
+	for {
+		answer, ok := d.read(ctx, "[K] keep running, [s] stop, [w] wait: ")
+		switch answer = strings.ToLower(answer); {
+		case !ok:
+			return tool.TidyJobs
+		case answer == "" || answer == "k" || answer == "keep":
+			return tool.KeepJobs
+		case answer == "s" || answer == "stop":
+			return tool.StopJobs
+		case answer == "w" || answer == "wait":
+			return tool.AwaitJobs
+		}
+	}
 }

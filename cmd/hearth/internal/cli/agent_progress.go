@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize/english"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
+	"hearth/knowledge/gather"
 )
 
 // Text styles, as SGR parameters.
@@ -38,6 +41,8 @@ type agentProgress struct {
 	partial string // its unfinished line
 	plan    string // the latest that was shown
 	said    map[string]bool
+	run     event.Transcript
+	current *event.Step // the action whose output is being printed
 }
 
 func newAgentProgress(out io.Writer) *agentProgress {
@@ -54,63 +59,86 @@ func (p *agentProgress) line(style, format string, a ...any) {
 	fmt.Fprintln(p.out, text)
 }
 
-func (p *agentProgress) show(event agentcore.Event) {
-	switch e := event.(type) {
-	case agentcore.Started:
-		p.line(styleDim, "profile %s (%s)", e.Profile, e.Model)
-	case agentcore.Probed:
+func (p *agentProgress) show(next event.Event) {
+	step := p.run.Add(next, time.Now())
+	switch e := next.(type) {
+	case event.Started:
+		p.started(e)
+	case event.Probed:
 		p.line(styleDim, "%s", e.Summary())
-	case agentcore.SentAlong:
-		p.line(styleDim, "Sent along: %s", e.Summary())
-		for _, s := range e.Sources {
-			if s.Kind != agentcore.SourceRule {
-				p.line(styleDim, "  %s · %d tokens", s.Heading(), s.Tokens)
-			}
-		}
-	case agentcore.Researched:
-		for line := range strings.SplitSeq(e.Listing(), "\n") {
-			p.line(styleDim, "%s", line)
-		}
-	case agentcore.Turn:
+	case event.Turn:
 		p.shown = false
 		if e.Closing {
 			p.line(styleDim, "No turns are left. Asking for a closing answer.")
 		}
-		p.status.show(fmt.Sprintf("turn %d of %d: thinking…", e.Number, e.Of))
-	case agentcore.Waiting:
-		p.status.show(e.Text + "…")
-	case agentcore.Notice:
-		p.line(styleDim, "%s", e.Text)
-	case agentcore.Step:
-		p.line(stylePlain, "› %s", e.Summary)
-	case agentcore.Approval:
-		p.question(e)
-	case agentcore.Edited:
-		p.edited(e)
-	case agentcore.CommandSkipped:
-		p.line(styleBold, "$ %s", e.Line)
-		p.line(styleRed, "  not run: %s", e.Reason)
-	case agentcore.CommandStarted:
-		p.lines, p.partial = 0, ""
-		p.line(styleBold, "$ %s", e.Line)
-	case agentcore.Output:
+		p.status.show(p.run.Activity + "…")
+	case event.Waiting, event.Stage:
+		p.status.show(p.run.Activity + "…")
+	case event.Output:
 		p.output(e.Text)
-	case agentcore.CommandEnded:
-		p.commandEnded(e)
-	case agentcore.Ended:
+	case event.CommandEnded, event.ToolEnded:
+		p.actionEnded(step)
+	case event.Ended:
 		p.ended(e)
-	case agentcore.Unsandboxed:
+	default:
+		if step != nil {
+			p.step(step)
+		}
+	}
+}
+
+func (p *agentProgress) started(e event.Started) {
+	if e.Continues {
+		p.line(styleDim, "profile %s (%s), continuing conversation %s", e.Profile, e.Model, e.Conversation)
+	} else {
+		p.line(styleDim, "profile %s (%s)", e.Profile, e.Model)
+	}
+}
+
+// step prints a step as it begins.
+func (p *agentProgress) step(s *event.Step) {
+	switch e := s.Event.(type) {
+	case event.SentAlong:
+		p.line(styleDim, "%s: %s", s.Title, s.Text)
+		for _, source := range e.Sources {
+			if source.Kind != gather.Rule {
+				p.line(styleDim, "  %s · %d tokens", source.Heading(), source.Tokens)
+			}
+		}
+	case event.Researched:
+		for line := range strings.SplitSeq(s.Detail, "\n") {
+			p.line(styleDim, "%s", line)
+		}
+	case event.Notice:
+		p.line(styleDim, "%s", s.Text)
+	case event.Intent:
+		p.line(stylePlain, "› %s", s.Text)
+	case event.Approval:
+		p.question(e)
+	case event.Edited:
+		p.edited(e)
+	case event.CommandSkipped, event.ToolSkipped:
+		p.line(styleBold, "%s", s.Heading())
+		p.line(styleRed, "  %s", s.Result())
+	case event.CommandStarted, event.ToolStarted:
+		p.lines, p.partial, p.current = 0, "", s
+		p.line(styleBold, "%s", s.Heading())
+	case event.JobStarted, event.JobEnded, event.Summarised:
+		p.endLine()
+		p.current = nil
+		p.line(styleDim, "%s: %s", s.Title, s.Text)
+	case event.Unsandboxed:
 		p.line(styleYellow, "There is no sandbox, so only the gate keeps commands from writing: %s.", e.Reason)
-	case agentcore.Replied:
+	case event.Replied:
 		if e.FellBackFrom != "" {
 			p.once(fmt.Sprintf("%s answers in place of %s.", e.Profile, e.FellBackFrom))
 		}
 		p.once(e.Warning)
-	case agentcore.PasswordNeeded:
+	case event.PasswordNeeded:
 		p.status.clear()
-	case agentcore.Paused:
+	case event.Paused:
 		p.line(styleYellow, "Paused. `kill -USR2 %d` resumes.", os.Getpid())
-	case agentcore.Resumed:
+	case event.Resumed:
 		p.line(styleDim, "Resumed.")
 	default:
 		p.planning(e)
@@ -125,7 +153,7 @@ func (p *agentProgress) once(warning string) {
 	}
 }
 
-func (p *agentProgress) ended(e agentcore.Ended) {
+func (p *agentProgress) ended(e event.Ended) {
 	summary := fmt.Sprintf("%s · %.1f s", e.Outcome, e.Seconds-e.Waited)
 	if e.Tokens > 0 { // not every server counts them
 		summary += fmt.Sprintf(" · %d tokens", e.Tokens)
@@ -142,14 +170,14 @@ func (p *agentProgress) ended(e agentcore.Ended) {
 	}
 }
 
-func withSudo(e agentcore.Edit) string {
+func withSudo(e event.Edit) string {
 	if e.Sudo {
 		return ", with sudo"
 	}
 	return ""
 }
 
-func (p *agentProgress) question(q agentcore.Approval) {
+func (p *agentProgress) question(q event.Approval) {
 	p.shown = true
 	p.line(styleYellow, "This needs your approval, as %s@%s:", q.User, q.Host)
 	for _, e := range q.Edits {
@@ -168,16 +196,20 @@ func (p *agentProgress) question(q agentcore.Approval) {
 		}
 		p.line(styleDim, "      %s", strings.TrimSpace(c.Purpose+" ("+reason+")"))
 	}
+	for _, c := range q.Calls {
+		p.line(styleBold, "  Use %s %s", c.Tool, c.Arguments)
+		p.line(styleDim, "      (%s)", cmp.Or(c.Verdict.Reason, string(c.Verdict.Level)))
+	}
 }
 
-func (p *agentProgress) diff(rows []agentcore.DiffLine) {
+func (p *agentProgress) diff(rows []event.DiffLine) {
 	for _, row := range rows {
 		switch row.Kind {
-		case agentcore.DiffAdded:
+		case event.DiffAdded:
 			p.line(styleGreen, "  %5d + %s", row.Number, row.Text)
-		case agentcore.DiffRemoved:
+		case event.DiffRemoved:
 			p.line(styleRed, "  %5d - %s", row.Number, row.Text)
-		case agentcore.DiffSame:
+		case event.DiffSame:
 			p.line(styleDim, "  %5d   %s", row.Number, row.Text)
 		default:
 			p.line(styleDim, "        (%s)", row.Text)
@@ -185,7 +217,7 @@ func (p *agentProgress) diff(rows []agentcore.DiffLine) {
 	}
 }
 
-func (p *agentProgress) edited(e agentcore.Edited) {
+func (p *agentProgress) edited(e event.Edited) {
 	if e.Error != "" {
 		p.line(styleRed, "%s was not edited: %s", e.Path, e.Error)
 		return
@@ -217,16 +249,23 @@ func (p *agentProgress) output(text string) {
 	}
 }
 
-func (p *agentProgress) commandEnded(e agentcore.CommandEnded) {
+func (p *agentProgress) endLine() {
 	if p.partial != "" {
 		p.output("\n")
 	}
-	switch {
-	case e.Error != "":
-		p.line(styleRed, "  %s · %.1f s", e.Error, e.Seconds)
-	case e.Exit != 0:
-		p.line(styleRed, "  exit %d · %.1f s", e.Exit, e.Seconds)
-	default:
-		p.line(styleDim, "  exit 0 · %.1f s", e.Seconds)
+}
+
+func (p *agentProgress) actionEnded(s *event.Step) {
+	if s == nil || s != p.current { // it was a job, whose end has a line of its own
+		return
 	}
+	if _, isCall := s.Event.(event.ToolStarted); isCall {
+		p.output(s.Detail)
+	}
+	p.endLine()
+	style := styleDim
+	if s.State != event.Succeeded {
+		style = styleRed
+	}
+	p.line(style, "  %s · %.1f s", s.Result(), s.Seconds)
 }

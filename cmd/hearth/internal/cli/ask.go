@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearth/agentcore"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/web"
 	"hearth/internal/ask"
 )
 
@@ -77,13 +77,13 @@ func (a *app) askedChat(ctx context.Context, cmd *cobra.Command, f askFlags) (c 
 	return c, nil
 }
 
-func (a *app) ask(ctx context.Context, out *answerPrinter, c *chat.Chat, title string, web agentcore.Web) error {
+func (a *app) ask(ctx context.Context, out *answerPrinter, c *chat.Chat, title string, web web.Choice) error {
 	out.status.show("waiting for the model…")
 	dir, _ := os.Getwd() // a folder that is gone has no reference files
 	answer, err := c.Answer(ask.With(ctx, out.asker(ask.From(ctx))), chat.Asking{Why: "ask", Dir: dir, Web: web, Retracts: out.terminal, On: out.event})
 	err = errors.Join(err, out.finish())
 	if len(answer.Sources) > 0 && out.listsSources {
-		fmt.Fprintf(out.status.out, "%s\n%s\n", answer.SentAlong(), agentcore.SentAlong{Sources: answer.Sources}.Listing())
+		fmt.Fprintf(out.status.out, "%s\n%s\n", answer.SentAlong(), answer.Sources.Listing())
 	} else if len(answer.Sources) > 0 && !c.Info().Manual {
 		fmt.Fprintln(out.status.out, answer.SentAlong())
 	}

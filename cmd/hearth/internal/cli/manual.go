@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearth/agentcore"
 	"hearth/agentcore/chat"
+	"hearth/agentcore/web"
 	"hearth/knowledge/manual"
 )
 
@@ -29,7 +29,7 @@ func (a *app) manualCommand() *cobra.Command {
 	asking.RunE = func(cmd *cobra.Command, _ []string) error {
 		c := a.chats().New(chat.Info{Profile: *name, Origin: "From the manual", Manual: true})
 		c.Add(chat.Exchange{Question: *question})
-		return explainCancel(a.ask(a.interruptible(cmd), newAnswerPrinter(cmd), c, "", agentcore.WebOff))
+		return explainCancel(a.ask(a.interruptible(cmd), newAnswerPrinter(cmd), c, "", web.Off))
 	}
 	cmd.AddCommand(search, asking)
 	return cmd

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/internal/ask"
+	"hearth/knowledge/gather"
 	"hearth/knowledge/memory"
 )
 
@@ -127,7 +128,7 @@ func (a *app) listReferences(cmd *cobra.Command, _ []string) error {
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "FILE\tSENT\tSHA-256\tSTATE")
 	for _, r := range references {
-		fmt.Fprintf(table, "%s\t%s\t%.12s\t%s\n", r.Name(), r.Scope(), r.Digest, a.core().ReferenceState(cmd.Context(), r))
+		fmt.Fprintf(table, "%s\t%s\t%.12s\t%s\n", r.Name(), r.Scope(), r.Digest, gather.ReferenceState(cmd.Context(), r))
 	}
 	return cmp.Or(err, table.Flush())
 }

@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/store/policy"
 )
 
@@ -20,26 +21,33 @@ func (a *app) planCommand() *cobra.Command {
 			"Exit status: as for agent.",
 		Example: "  hearth plan move this site from Apache to nginx\n  hearth plan --read-only upgrade PostgreSQL > plan.md",
 	}
-	a.runFlags(cmd, agentcore.Planning)
+	a.runFlags(cmd, event.Planning)
 	return a.sshConfigFlag(cmd)
 }
 
-// decideUnasked answers what the flags have already decided.
-func decideUnasked(task *agentcore.Task, attended bool) {
-	if !attended {
-		task.Choose = func(context.Context, agentcore.Options) agentcore.Pick { return agentcore.Pick{Option: 1} }
+// decidePlans answers for a plan where the flags have already decided.
+func decidePlans(approver agent.Approver, mode agent.Mode) agent.Approver {
+	switch mode = mode.Under(policy.InForce()); {
+	case mode == agent.ReadOnly:
+		return decidedPlans{approver, event.Acceptance{Keep: true}}
+	case mode == agent.ApproveAll && !approver.Attended():
+		return decidedPlans{approver, event.Acceptance{Implement: true}}
 	}
-	if mode := task.Mode.Under(policy.InForce()); mode == agentcore.ReadOnly || mode == agentcore.ApproveAll && !attended {
-		verdict := agentcore.Acceptance{Implement: mode == agentcore.ApproveAll, Keep: mode == agentcore.ReadOnly}
-		task.Accept = func(context.Context, agentcore.Plan) agentcore.Acceptance { return verdict }
-	}
+	return approver
 }
 
-func (p *agentProgress) planning(event agentcore.Event) {
-	switch e := event.(type) {
-	case agentcore.Stage:
-		p.status.show("writing the " + string(e.Name) + "…")
-	case agentcore.Options:
+type decidedPlans struct {
+	agent.Approver
+	verdict event.Acceptance
+}
+
+func (d decidedPlans) Accept(context.Context, event.Plan) (event.Acceptance, error) {
+	return d.verdict, nil
+}
+
+func (p *agentProgress) planning(shown event.Event) {
+	switch e := shown.(type) {
+	case event.Options:
 		for _, reason := range e.Reasons {
 			p.line(styleDim, "%s", reason)
 		}
@@ -54,7 +62,7 @@ func (p *agentProgress) planning(event agentcore.Event) {
 				p.line(styleDim, "   %s", detail)
 			}
 		}
-	case agentcore.Plan:
+	case event.Plan:
 		p.plan = e.Markdown()
 		p.line(styleYellow, "The plan:")
 		for line := range strings.SplitSeq(p.plan, "\n") {
@@ -66,7 +74,7 @@ func (p *agentProgress) planning(event agentcore.Event) {
 	}
 }
 
-func (d agentDialogue) clarify(ctx context.Context, q agentcore.Questions) (answers []string) {
+func (d agentDialogue) Clarify(ctx context.Context, q event.Questions) (answers []string) {
 	for _, question := range q.Questions {
 		d.progress.line(styleYellow, "%s", question.Text)
 		for i, choice := range question.Choices {
@@ -84,39 +92,39 @@ func (d agentDialogue) clarify(ctx context.Context, q agentcore.Questions) (answ
 	return answers
 }
 
-func (d agentDialogue) choose(ctx context.Context, o agentcore.Options) agentcore.Pick {
+func (d agentDialogue) Choose(ctx context.Context, o event.Options) event.Pick {
 	d.repeat(o)
 	for {
 		answer, ok := d.read(ctx, "Which? A number [1], your own idea, [0] as asked, [q] quit: ")
 		n, err := strconv.Atoi(answer)
 		switch {
 		case !ok || strings.EqualFold(answer, "q"):
-			return agentcore.Pick{Cancel: true}
+			return event.Pick{Cancel: true}
 		case answer == "":
-			return agentcore.Pick{Option: 1}
+			return event.Pick{Option: 1}
 		case err != nil:
-			return agentcore.Pick{Idea: answer}
+			return event.Pick{Idea: answer}
 		case n >= 0 && n <= len(o.Options):
-			return agentcore.Pick{Option: n}
+			return event.Pick{Option: n}
 		}
 	}
 }
 
-func (d agentDialogue) accept(ctx context.Context, plan agentcore.Plan) agentcore.Acceptance {
+func (d agentDialogue) Accept(ctx context.Context, plan event.Plan) (event.Acceptance, error) {
 	d.repeat(plan)
 	for {
 		answer, _ := d.read(ctx, "Implement? [y] yes, [c] change it, [k] only keep the plan, [N] no: ")
 		switch strings.ToLower(answer) {
 		case "y", "yes":
-			return agentcore.Acceptance{Implement: true}
+			return event.Acceptance{Implement: true}, nil
 		case "k", "keep":
-			return agentcore.Acceptance{Keep: true}
+			return event.Acceptance{Keep: true}, nil
 		case "c", "change":
 			if feedback, _ := d.read(ctx, "What should change? "); feedback != "" {
-				return agentcore.Acceptance{Feedback: feedback}
+				return event.Acceptance{Feedback: feedback}, nil
 			}
 		case "", "n", "no":
-			return agentcore.Acceptance{}
+			return event.Acceptance{}, nil
 		}
 	}
 }

@@ -12,8 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearth/agentcore"
+	"hearth/agentcore/event"
 	"hearth/agentcore/export"
+	"hearth/agentcore/history"
 )
 
 func (a *app) runsCommand() *cobra.Command {
@@ -38,9 +39,9 @@ func listCommand(use, short string, list func(cmd *cobra.Command, asJSON bool) e
 	return cmd
 }
 
-func runPlace(run agentcore.RunInfo) string { return cmp.Or(run.Host, "this computer") }
+func runPlace(run history.RunInfo) string { return cmp.Or(run.Host, "this computer") }
 
-func runTitle(run agentcore.RunInfo) string {
+func runTitle(run history.RunInfo) string {
 	const longest = 70
 	title := []rune(strings.Join(strings.Fields(run.Goal), " "))
 	if len(title) > longest {
@@ -79,7 +80,7 @@ func (a *app) showRunCommand() *cobra.Command {
 			return export.Write(cmd.OutOrStdout(), export.Text, a.core().Gateway.MaskerFor(nil), run)
 		}
 		for _, e := range run.Events {
-			line, err := agentcore.MarshalEvent(e.Event)
+			line, err := event.Marshal(e.Event)
 			if err == nil {
 				_, err = cmd.OutOrStdout().Write(line)
 			}
@@ -115,7 +116,7 @@ func (a *app) exportRunsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) loadRuns(ids []string, all bool) (runs []agentcore.StoredRun, _ error) {
+func (a *app) loadRuns(ids []string, all bool) (runs []history.StoredRun, _ error) {
 	if all {
 		list, err := a.core().History.List()
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/agentcore/snippet"
+	"hearth/agentcore/textfile"
 	"hearth/internal/inert"
 )
 
@@ -173,7 +174,7 @@ func (a *app) snippetExportCommand() *cobra.Command {
 			err = errors.New(d.Name() + " exists; --replace replaces it")
 		}
 		if err == nil {
-			_, err = a.core().SaveDocument(ctx, d, s.Text)
+			_, err = textfile.Save(ctx, a.core().Machines, d, s.Text)
 		}
 		return err
 	}

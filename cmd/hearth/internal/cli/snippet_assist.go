@@ -15,13 +15,14 @@ import (
 	"hearth/agentcore"
 	"hearth/agentcore/snippet"
 	"hearth/agentcore/snippet/assist"
+	"hearth/agentcore/textfile"
 	"hearth/inference"
 	"hearth/sessions/hosts"
 	"hearth/store/policy"
 )
 
 // openDocument opens a path, or HOST:PATH.
-func (a *app) openDocument(ctx context.Context, arg string, mustExist bool) (d agentcore.Document, err error) {
+func (a *app) openDocument(ctx context.Context, arg string, mustExist bool) (d textfile.File, err error) {
 	var target *hosts.Target
 	host, name := splitHost(arg)
 	dir := ""
@@ -32,7 +33,7 @@ func (a *app) openDocument(ctx context.Context, arg string, mustExist bool) (d a
 		*target, err = a.core().Hosts.Resolve(ctx, host)
 	}
 	if err == nil {
-		d, err = a.core().OpenDocument(ctx, target, dir, name)
+		d, err = textfile.Open(ctx, a.core().Machines, target, dir, name)
 	}
 	if err == nil && d.Missing && mustExist {
 		err = errors.New("there is no file " + d.Name())
@@ -103,7 +104,7 @@ func (a *app) loadAssistance(ctx context.Context, s *assistance, names []string)
 		d, err := a.openDocument(ctx, s.file, true)
 		s.Text, s.Language = d.Text, snippet.Detect(d.Path, d.Text)
 		s.Host, _ = splitHost(s.file)
-		s.keep = func(text string) error { _, err := s.core.SaveDocument(ctx, d, text); return err }
+		s.keep = func(text string) error { _, err := textfile.Save(ctx, s.core.Machines, d, text); return err }
 		s.describe = func(string) error { return errors.New("only a snippet has a description") }
 		return err
 	}

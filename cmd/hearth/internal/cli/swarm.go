@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 	"hearth/agentcore/snippet"
 	"hearth/agentcore/swarm"
 	"hearth/inference"
@@ -120,9 +120,9 @@ func newSwarmFlags(cmd *cobra.Command) *swarmFlags {
 func (f swarmFlags) mode(a *app, spec swarm.Spec) string {
 	switch {
 	case f.yes:
-		return agentcore.ApproveAll.String()
+		return agent.ApproveAll.String()
 	case f.readOnly:
-		return agentcore.ReadOnly.String()
+		return agent.ReadOnly.String()
 	}
 	return spec.UsualMode(a.settings.Config.Agent)
 }

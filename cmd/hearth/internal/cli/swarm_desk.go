@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/agentcore/swarm"
 	"hearth/internal/ask"
 	"hearth/internal/inert"
@@ -138,13 +139,13 @@ func (d *swarmDesk) decide(ctx context.Context, s *swarm.Swarm, status swarm.Sta
 	}
 	for {
 		answer, _ := d.read(ctx, fmt.Sprintf("Allow? [y] on %s, [a] on all that propose the very same, now or later, [d] no on all these, [r] the same with a reason, [N] no: ", names[0]))
-		response, whom := agentcore.Response{Choice: agentcore.Decline}, p.Members[:1]
+		response, whom := agent.Response{Choice: event.Decline}, p.Members[:1]
 		switch answer = strings.ToLower(answer); {
 		case answer == "a" || answer == "all":
 			s.AllowEverywhere(p.Key)
 			return
 		case answer == "y" || answer == "yes":
-			response.Choice = agentcore.AllowOnce
+			response.Choice = event.AllowOnce
 		case answer == "d":
 			whom = p.Members
 		case answer == "r" || answer == "reason":

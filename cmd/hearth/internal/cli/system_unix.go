@@ -8,7 +8,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 )
 
 func openTerminal() (terminal, error) {
@@ -21,8 +21,8 @@ func prepareConsole() (restore func()) { return func() {} }
 func leaveConsole() bool { return false }
 
 // pauseOnSignals pauses on SIGUSR1 and resumes on SIGUSR2.
-func pauseOnSignals(ctx context.Context) *agentcore.Control {
-	control, signals := &agentcore.Control{}, make(chan os.Signal, 2)
+func pauseOnSignals(ctx context.Context) *agent.Control {
+	control, signals := &agent.Control{}, make(chan os.Signal, 2)
 	signal.Notify(signals, syscall.SIGUSR1, syscall.SIGUSR2)
 	go func() {
 		for {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/windows"
 
-	"hearth/agentcore"
+	"hearth/agentcore/agent"
 )
 
 func openTerminal() (terminal, error) {
@@ -55,4 +55,4 @@ func leaveConsole() bool {
 }
 
 // pauseOnSignals never pauses: Windows has no signal for it.
-func pauseOnSignals(context.Context) *agentcore.Control { return &agentcore.Control{} }
+func pauseOnSignals(context.Context) *agent.Control { return &agent.Control{} }

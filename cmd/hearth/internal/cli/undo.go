@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearth/agentcore"
+	"hearth/agentcore/history"
 )
 
 func (a *app) undoCommand() *cobra.Command {
@@ -17,7 +17,7 @@ func (a *app) undoCommand() *cobra.Command {
 		Use:   "undo [--force | --dry-run] [-F FILE] [RUN]",
 		Short: "Restore the files that an agent run edited",
 		Long: "Restore the files that a run edited; without RUN, the latest run that has edits to undo.\n" +
-			agentcore.UndoNote + "\nA file that has changed since is left alone, unless you agree to lose that change.",
+			history.UndoNote + "\nA file that has changed since is left alone, unless you agree to lose that change.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.undo(cmd, args, force, dryRun) },
 	}
@@ -27,17 +27,17 @@ func (a *app) undoCommand() *cobra.Command {
 	return a.sshConfigFlag(cmd)
 }
 
-func (a *app) runToUndo(args []string) (agentcore.RunInfo, error) {
+func (a *app) runToUndo(args []string) (history.RunInfo, error) {
 	if len(args) > 0 {
 		return a.core().History.Find(args[0])
 	}
 	all, err := a.core().History.List()
-	if i := slices.IndexFunc(all, func(run agentcore.RunInfo) bool { return len(run.Files) > 0 }); i >= 0 {
+	if i := slices.IndexFunc(all, func(run history.RunInfo) bool { return len(run.Files) > 0 }); i >= 0 {
 		return all[i], nil
 	} else if err == nil {
 		err = errors.New("no run has edits to undo, and what commands did cannot be undone")
 	}
-	return agentcore.RunInfo{}, err
+	return history.RunInfo{}, err
 }
 
 func (a *app) undo(cmd *cobra.Command, args []string, force, dryRun bool) error {
@@ -49,22 +49,22 @@ func (a *app) undo(cmd *cobra.Command, args []string, force, dryRun bool) error 
 	if a.sshConfig == "" {
 		a.core().Hosts.ConfigFile = run.SSHConfig
 	}
-	result, err := a.core().Undo(ctx, run.ID, func(u agentcore.Undo) agentcore.UndoChoice {
+	result, err := a.core().History.Undo(ctx, run.ID, func(u history.Undo) history.UndoChoice {
 		p.undo(u)
-		switch changed := slices.ContainsFunc(u.Files, func(f agentcore.UndoFile) bool { return f.Changed }); {
+		switch changed := slices.ContainsFunc(u.Files, func(f history.UndoFile) bool { return f.Changed }); {
 		case dryRun:
-			return agentcore.UndoNothing
+			return history.UndoNothing
 		case force:
-			return agentcore.UndoAll
+			return history.UndoAll
 		case changed && isTerminalFile(cmd.InOrStdin()):
 			answer, ok := newAgentDialogue(p, cmd.InOrStdin(), false).read(ctx, "Also restore what has changed since, and lose those changes? [y/N] ")
 			if !ok {
-				return agentcore.UndoNothing
+				return history.UndoNothing
 			} else if strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes") {
-				return agentcore.UndoAll
+				return history.UndoAll
 			}
 		}
-		return agentcore.UndoUnchanged
+		return history.UndoUnchanged
 	})
 	if dryRun {
 		return err
@@ -90,7 +90,7 @@ func (a *app) undo(cmd *cobra.Command, args []string, force, dryRun bool) error 
 	return errors.Join(err, left)
 }
 
-func (p *agentProgress) undo(u agentcore.Undo) {
+func (p *agentProgress) undo(u history.Undo) {
 	p.line(styleDim, "run %s on %s: %s", u.Run.ID, runPlace(u.Run), runTitle(u.Run))
 	for _, f := range u.Files {
 		switch {
@@ -109,7 +109,7 @@ func (p *agentProgress) undo(u agentcore.Undo) {
 		}
 		p.diff(f.Diff)
 	}
-	p.line(stylePlain, "%s", agentcore.UndoNote)
+	p.line(stylePlain, "%s", history.UndoNote)
 	for _, line := range u.Commands {
 		p.line(styleDim, "  $ %s", line)
 	}

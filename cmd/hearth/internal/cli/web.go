@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearth/agentcore"
+	"hearth/agentcore/web"
 	"hearth/inference/gateway"
 )
 
@@ -27,7 +27,7 @@ func (a *app) lookUpCommand(use, short string, page bool) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.MinimumNArgs(1)}
 	asJSON := cmd.Flags().Bool("json", false, "print one JSON object")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		found := a.core().LookUp(a.interruptible(cmd), strings.Join(args, " "), page)
+		found := web.LookUp(a.interruptible(cmd), a.core().Gateway, strings.Join(args, " "), page)
 		switch {
 		case found.Error != "":
 			return errors.New(found.Error)
@@ -71,15 +71,15 @@ func (a *app) webKeyCommand() *cobra.Command {
 }
 
 // webFlag adds --web, and returns what it says once the flags are parsed.
-func webFlag(cmd *cobra.Command) func() agentcore.Web {
+func webFlag(cmd *cobra.Command) func() web.Choice {
 	on := cmd.Flags().Bool("web", false, "let the model search the web, whatever web.enabled says, unless its profile says never; --web=false forbids it")
-	return func() agentcore.Web {
+	return func() web.Choice {
 		switch {
 		case *on:
-			return agentcore.WebOn
+			return web.On
 		case cmd.Flags().Changed("web"):
-			return agentcore.WebOff
+			return web.Off
 		}
-		return agentcore.WebAsSet
+		return web.AsSet
 	}
 }

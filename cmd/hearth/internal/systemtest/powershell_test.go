@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"hearth/agentcore"
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
+	"hearth/agentcore/history"
 	"hearth/inference/profile"
 	"hearth/internal/testkit/scripted"
 	"hearth/sessions"
@@ -67,12 +70,12 @@ func TestPowerShellRunAndUndo(t *testing.T) {
 	defer core.Close()
 	check(t, core.Profiles.Add(profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "scripted"}))
 	asked := 0
-	end := core.Run(t.Context(), agentcore.Task{Goal: "mend it", Dir: dir, Runner: powerShell(), Emit: func(agentcore.Event) {},
-		Approve: func(context.Context, agentcore.Approval) agentcore.Choice {
+	end := core.Agent.Run(t.Context(), agent.Task{Goal: "mend it", Dir: dir, Runner: powerShell(), Emit: func(event.Event) {},
+		Approve: func(context.Context, event.Approval) event.Choice {
 			asked++
-			return agentcore.AllowOnce
+			return event.AllowOnce
 		}})
-	if end.Outcome != agentcore.Done || asked != 3 { // also for the file, as this model counts as remote
+	if end.Outcome != event.Done || asked != 3 { // also for the file, as this model counts as remote
 		t.Fatalf("%+v after %d questions", end, asked)
 	}
 	told := server.Requests()[1].Messages
@@ -89,7 +92,7 @@ func TestPowerShellRunAndUndo(t *testing.T) {
 	}
 	holds("app.ini", "port=2\r\n")
 	holds("sub/new.txt", "x")
-	_, err := core.Undo(t.Context(), end.Run, func(agentcore.Undo) agentcore.UndoChoice { return agentcore.UndoAll })
+	_, err := core.Undo(t.Context(), end.Run, func(history.Undo) history.UndoChoice { return history.UndoAll })
 	check(t, err)
 	holds("app.ini", "port=1\r\n")
 	holds("sub/new.txt", "")

@@ -1,0 +1,67 @@
+// Package agent is the loop in which a model works on a goal with tools.
+//
+// A [Session] is one conversation. Each [Session.Send] is a run: it looks at the
+// place, and then asks the model, has the tools that it calls prepare their
+// actions, enforces their verdicts, and feeds the results back, until the model
+// answers. A run reports everything as events, and puts its questions to an
+// [Approver], so that the window and the command line share it.
+//
+// [Agent.Answer] is the same loop for a chat, which has no place and fewer tools.
+package agent
+
+import (
+	"context"
+
+	"hearth/agentcore/conversation"
+	"hearth/agentcore/event"
+	"hearth/agentcore/history"
+	"hearth/agentcore/place"
+	"hearth/agentcore/web"
+	"hearth/inference/gateway"
+	"hearth/inference/mask"
+	"hearth/knowledge"
+	"hearth/knowledge/gather"
+	"hearth/store/policy"
+)
+
+// Agent is what all sessions share. It is safe for concurrent use.
+type Agent struct {
+	Gateway   *gateway.Gateway
+	Web       web.Gateway
+	History   *history.History
+	Machines  *place.Machines
+	Gatherer  *gather.Gatherer
+	Knowledge *knowledge.Library
+	Policy    func() policy.Policy
+}
+
+// NewSession starts a conversation.
+func (a *Agent) NewSession() *Session {
+	return a.SessionFrom(&conversation.Conversation{}, new(mask.Known))
+}
+
+// SessionFrom goes on with a conversation that is kept elsewhere, and with the secrets that it knows.
+func (a *Agent) SessionFrom(earlier *conversation.Conversation, secrets *mask.Known) *Session {
+	earlier.TakeLog()
+	s := &Session{agent: a, conversation: earlier, secrets: secrets}
+	s.jobs.Secrets = secrets
+	return s
+}
+
+// Resume goes on with the stored conversation that a run is part of. id is as for [history.History.Find].
+func (a *Agent) Resume(id string) (*Session, error) {
+	stored, err := a.History.Conversation(id)
+	if err != nil {
+		return nil, err
+	}
+	s := a.SessionFrom(conversation.Replay(stored.Entries), new(mask.Known))
+	s.id, s.lastPlace = stored.ID, stored.Place
+	return s, nil
+}
+
+// Run is one run in a conversation of its own.
+func (a *Agent) Run(ctx context.Context, task Task) event.Ended {
+	s := a.NewSession()
+	defer s.Close()
+	return s.Send(ctx, task)
+}

@@ -1,0 +1,104 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"hearth/agentcore/conversation"
+	"hearth/agentcore/event"
+	"hearth/inference"
+	"hearth/internal/text"
+	"hearth/knowledge/gather"
+)
+
+// brief adds what the model should know before the goal, unless the conversation holds that already.
+func (r *run) brief(ctx context.Context) {
+	file := r.attach(ctx)
+	sources := r.gather(ctx)
+	if where := r.place.Probed; where.Summary() != r.session.lastPlace.Summary() || where.Host == "" {
+		r.session.lastPlace = where
+		r.remind(conversation.Part{Note: "About this machine:", Data: r.place.Facts, Keep: "place"})
+	}
+	if instructions := strings.TrimSpace(sources.Instructions()); instructions != "" {
+		r.remind(conversation.Part{Note: instructions, Keep: "instructions"})
+	}
+	for _, s := range sources {
+		if s.Kind == gather.Excerpt {
+			// The name is a file's, so it stands inside the mark too.
+			note := "An excerpt that may help. If you use it, cite it as [" + s.Mark + "]:"
+			r.remind(conversation.Part{Note: note, Data: s.Heading() + "\n" + s.Text, Keep: "excerpt " + s.Mark})
+		}
+	}
+	if last := r.task.Last; last != nil {
+		status := ""
+		if last.Exit >= 0 {
+			status = fmt.Sprintf(", which ended with exit status %d", last.Exit)
+		}
+		shown := "$ " + text.Clip(text.Clean(last.Line), 2000) + "\n" + r.clip(text.Clean(last.Output), 2)
+		r.remind(conversation.Part{Note: "The user's last command" + status + ", and its output:", Data: shown, Keep: "last command"})
+	}
+	if strings.TrimSpace(r.task.Selection) != "" {
+		r.remind(conversation.Part{Note: "The text that the user means:", Data: r.clip(text.Clean(r.task.Selection), 1), Keep: "selection"})
+	}
+	if file.Path != "" {
+		r.remind(conversation.Part{Note: "The content of the file " + text.Line(file.Path) + ":", Data: text.Clean(file.Content), Keep: "file"})
+	}
+}
+
+// clip cuts data to its share of a turn that has that many.
+func (r *run) clip(data string, of int) string {
+	r.session.secrets.Learn(data) // the cut could part a secret from what gives it away
+	return text.Clip(data, r.model.budget.Share(r.talk, of))
+}
+
+// remind adds a part that has a Keep, unless the model has it already.
+func (r *run) remind(p conversation.Part) {
+	if !r.talk.Holds(p) {
+		r.talk.Add(p)
+	}
+}
+
+func (r *run) sayGoal(label string) {
+	r.goalSaid = true
+	r.talk.Add(conversation.Part{Note: label + text.Clean(r.task.Goal), Said: true, Keep: "goal"})
+}
+
+// attach asks for the task's file once the profile, and so its input limit, is known.
+func (r *run) attach(ctx context.Context) File {
+	if r.task.Attach == nil {
+		return File{}
+	}
+	limit, err := r.agent.Gateway.InputLimit(r.model.target.Profile)
+	if err != nil {
+		return File{} // the first request fails with the same cause
+	}
+	f, ok := r.task.Attach(ctx, max(0, limit-utf8.RuneCountInString(r.task.Selection)))
+	if !ok {
+		return File{}
+	}
+	r.Emit(event.Notice{Text: text.Line(fmt.Sprintf("Attached %s (%s).", f.Path, humanize.Bytes(uint64(len(f.Content)))))})
+	return f
+}
+
+// gather finds the rules, skills and excerpts for the goal.
+func (r *run) gather(ctx context.Context) gather.Sources {
+	query := gather.Query{
+		To: r.model.target, Use: inference.ForAgent, Text: r.task.Goal, Earlier: r.talk.Latest("goal").Note,
+		Dir: r.place.Dir, Runner: r.place.Runner, Secrets: r.session.secrets,
+	}
+	if host := r.task.Host; host != nil {
+		query.Host, query.Resolved = host.Name, host
+	}
+	sources, notes := r.agent.Gatherer.Gather(ctx, query)
+	if len(sources) > 0 {
+		r.Emit(event.SentAlong{Sources: sources})
+	}
+	for _, note := range notes {
+		r.Emit(event.NewNotice(note))
+	}
+	return sources
+}

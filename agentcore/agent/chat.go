@@ -1,0 +1,106 @@
+package agent
+
+import (
+	"context"
+
+	"hearth/agentcore/conversation"
+	"hearth/agentcore/event"
+	"hearth/agentcore/tool"
+	"hearth/agentcore/web"
+	"hearth/inference"
+	"hearth/inference/gateway"
+)
+
+// Question is the last turn of a chat.
+type Question struct {
+	// Conversation ends with the question, which Text repeats. Answer changes it.
+	Conversation *conversation.Conversation
+	Text         string
+	System       string
+	// Route is the request without its messages, and To where that leads. Its Secrets must be set.
+	Route inference.Request
+	To    gateway.Target
+	// Web is the user's choice. The addresses in Typed are read without a question.
+	Web   web.Choice
+	Typed string
+	// On gets the answer as it comes.
+	On func(inference.Event)
+}
+
+// Answered is what came of a Question. After an error it holds what had come.
+type Answered struct {
+	// Reply is the last one, with the answer as its Text.
+	Reply   inference.Reply
+	Lookups []event.Lookup
+	// Refusals say why something was not looked up.
+	Refusals []string
+	Loss     conversation.Loss
+}
+
+// chatState is what a run has that answers in a chat.
+type chatState struct {
+	stream func(inference.Event)
+	result Answered
+}
+
+// Answer answers a chat's question. Nothing is stored, and the model has no tool but the web.
+func (a *Agent) Answer(ctx context.Context, q Question) (Answered, error) {
+	chat := &chatState{stream: q.On}
+	emit := func(e event.Event) {
+		switch e := e.(type) {
+		case event.Waiting:
+			q.On(inference.Event{Kind: inference.EventStatus, Text: e.Text})
+		case event.Researched:
+			chat.result.Lookups = append(chat.result.Lookups, e.Lookups...)
+			q.On(inference.Event{Kind: inference.EventStatus, Text: "waiting for the model"})
+		}
+	}
+	task := Task{Goal: q.Text, Kind: event.AskOnly, Mode: ReadOnly, Web: q.Web, Emit: emit}
+	r := a.SessionFrom(q.Conversation, q.Route.Secrets).newRun(task)
+	r.chat, r.answering.system, r.talk.NoDigest = chat, q.System, true
+	r.useModel(q.Route, q.To)
+
+	refuse := func(why string) string {
+		if why != "" {
+			chat.result.Refusals = append(chat.result.Refusals, why)
+		}
+		return why
+	}
+	r.tools.web = tool.Web{Emit: emit, Refusal: func() string { return refuse(q.Web.Refusal(a.Gateway, r.model.reply)) }}
+	if q.Web.Allows(q.To.Profile, a.Gateway.Web()) {
+		r.browse(q.Typed)
+	} else if q.Web == web.On {
+		refuse(web.ProfileRefusal(q.To.Profile))
+	}
+
+	end, err := r.loop(ctx)
+	chat.result.Reply = r.model.reply
+	if err == nil && end.Answer != "" && r.talk.Messages()[len(r.talk.Messages())-1].Reply.Raw != "" {
+		chat.result.Reply.Text = end.Answer
+	}
+	return chat.result, err
+}
+
+// askInChat is ask without summaries, since a chat builds its conversation anew for each question.
+// It uses all of the room, and gives a fallback the chance to take the whole.
+func (r *run) askInChat(ctx context.Context, q request) (reply inference.Reply, err error) {
+	if r.model.target.Profile.Fallback != "" {
+		if reply, err = r.send(ctx, q); !r.overflowed(q, err) {
+			return reply, err
+		}
+	}
+	for range 2 {
+		before, masker := q.talk.Size(), r.cutMasker()
+		r.chat.result.Loss.Add(q.talk.Fit(r.model.budget.Room(), masker))
+		if masker != nil {
+			r.model.route.Masked += masker.Count
+		}
+		if err != nil && q.talk.Size() >= before {
+			break // the question alone is too long
+		}
+		if reply, err = r.send(ctx, q); !r.overflowed(q, err) {
+			break
+		}
+	}
+	return reply, err
+}

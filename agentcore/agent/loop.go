@@ -1,0 +1,227 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"hearth/agentcore/conversation"
+	"hearth/agentcore/event"
+	"hearth/agentcore/protocol"
+	"hearth/agentcore/tool"
+	"hearth/inference"
+	"hearth/internal/text"
+)
+
+// The turns of a run, unless the user has set a limit.
+const capableTurns, guidedTurns = 40, 12
+
+// After maxIdleSteps in a row that only repeat earlier ones, the model is asked for its answer.
+// Where its server cannot hold it to that, it gets its closing request after lastIdleStep.
+const maxIdleSteps, lastIdleStep = 2, 8
+
+func (r *run) maxTurns() int {
+	if r.model.guided() {
+		return cmp.Or(r.task.MaxTurns, guidedTurns)
+	}
+	return cmp.Or(r.task.MaxTurns, capableTurns)
+}
+
+// act works on the goal. approach is what the user has settled on, if anything.
+func (r *run) act(ctx context.Context, approach string) (event.Ended, error) {
+	readOnly := conversation.Part{Note: "This run is read-only: nothing can be changed.", Keep: "mode"}
+	if r.task.Mode == ReadOnly {
+		r.remind(readOnly)
+	} else if r.talk.Holds(readOnly) {
+		r.talk.Add(conversation.Part{Note: "This run is no longer read-only.", Keep: "mode"})
+	}
+	r.describeTools()
+	r.progress.followsUp = r.talk.Latest("goal").Note != ""
+	r.sayGoal("Goal: ")
+	if approach != "" {
+		r.talk.Add(conversation.Part{Note: approach, Keep: "approach"})
+	}
+	return r.loop(ctx)
+}
+
+// loop is the one loop of the agent and of chat: it asks for a move, and carries that out, until a move is an answer.
+func (r *run) loop(ctx context.Context) (event.Ended, error) {
+	decide := r.decide
+	if r.task.Kind == event.AskOnly {
+		decide = r.decideAnswer
+	}
+	for {
+		if err := r.checkpoint(ctx); err != nil {
+			return event.Ended{}, err
+		}
+		r.tellNews(r.session.jobs.News(r))
+		r.hearUser()
+		if r.task.Kind != event.AskOnly && !r.nextTurn(ctx) {
+			return r.conclude(ctx)
+		}
+		move, err := decide(ctx)
+		if err != nil {
+			return event.Ended{}, err
+		}
+		r.talk.AddReply(move.Reply)
+		if len(move.Calls) > 0 {
+			err = r.step(ctx, move.Reply)
+		} else if r.session.inbox.close(false) {
+			return answer(move), nil
+		}
+		if err != nil {
+			return event.Ended{}, err
+		}
+	}
+}
+
+func answer(move protocol.Move) event.Ended {
+	end := event.Ended{Outcome: event.Done, Answer: strings.TrimSpace(text.Clean(move.Text))}
+	if move.Blocked {
+		end.Outcome = event.Blocked
+	}
+	return end
+}
+
+// hearUser passes on what the user has written during the run.
+func (r *run) hearUser() {
+	for _, said := range r.session.inbox.take() {
+		said = typed(said)
+		r.talk.Add(conversation.Part{Note: "The user says: " + said, Said: true})
+		r.Emit(event.UserSaid{Text: said})
+		r.progress.idle, r.progress.steered = 0, true
+	}
+}
+
+func (r *run) tellNews(news []tool.Result) {
+	for _, result := range news {
+		r.talk.Add(conversation.Part{Note: result.Note, Data: result.Data})
+	}
+}
+
+// nextTurn reports whether the run has another turn, and starts it.
+func (r *run) nextTurn(ctx context.Context) bool {
+	if r.progress.idle >= lastIdleStep || r.turn >= r.maxTurns() && !r.extend(ctx) {
+		return false
+	}
+	r.turn++
+	r.Emit(event.Turn{Number: r.turn, Of: r.maxTurns()})
+	return true
+}
+
+// extend asks the user for more turns.
+func (r *run) extend(ctx context.Context) (granted bool) {
+	if !r.task.Approver.Attended() {
+		return false
+	}
+	r.progress.grant = cmp.Or(r.progress.grant, r.maxTurns())
+	question := event.LimitReached{Turns: r.turn, More: r.progress.grant}
+	r.Emit(question)
+	r.await(func() { granted = r.task.Approver.Extend(ctx, question) })
+	if !granted || ctx.Err() != nil {
+		return false
+	}
+	r.task.MaxTurns = r.turn + question.More
+	r.Emit(event.Extended{MaxTurns: r.task.MaxTurns})
+	r.hearUser()
+	return true
+}
+
+// agentRequest is the request for the next move of a run that acts.
+func (r *run) agentRequest(step protocol.Step) request {
+	const longReply = 16384
+	q := request{talk: r.talk, offer: protocol.Offer{Tools: r.offeredTools(), Step: step}}
+	if r.model.native {
+		q.system, q.protocol = r.inDialect(toolsPrompt), protocol.Native{MayGiveUp: true}
+	} else {
+		q.system, q.protocol = r.inDialect(decisionsPrompt), protocol.Decisions{Bounded: r.model.guided()}
+	}
+	r.model.budget.MaxReply = longReply
+	if r.model.guided() {
+		r.model.budget.MaxReply = conversation.ShortReply
+	}
+	return q
+}
+
+func (r *run) decide(ctx context.Context) (protocol.Move, error) {
+	r.describeTools()
+	step := protocol.AnyStep
+	switch {
+	case r.progress.idle >= maxIdleSteps:
+		step = protocol.AnswerNow
+		r.talk.Say("You are going in circles. Give your answer now, from the output above. Goal: " + text.Line(r.task.Goal))
+	case r.model.guided():
+		step = r.guide()
+	}
+	q := r.agentRequest(step)
+	move, err := askUntilValid(ctx, r, q, "decision", q.protocol.Read)
+	if r.giveUpTools(err) {
+		return r.decide(ctx)
+	}
+	return move, err
+}
+
+// askUntilValid gets a reply that read accepts, with one repair.
+func askUntilValid[T any](ctx context.Context, r *run, q request, what string, read func(inference.Reply) (T, error)) (none T, _ error) {
+	for repaired := false; ; repaired = true {
+		reply, err := r.ask(ctx, q)
+		if err != nil {
+			return none, err
+		}
+		value, problem := read(reply)
+		if problem == nil {
+			return value, nil
+		}
+		if reply.Finish == inference.FinishLength {
+			problem = errors.New("it was cut off at the length limit, so it must be shorter")
+		}
+		if repaired {
+			return none, event.Stop(event.Blocked,
+				fmt.Sprintf("the model gave no valid %s in two tries (%v); try again, or use a stronger model", what, problem))
+		}
+		format := q.protocol.Format()
+		if q.schema != nil {
+			format = protocol.Decisions{}.Format()
+		}
+		r.model.repair = fmt.Sprintf("That reply was not valid: %v. Nothing was run. %s", problem, format)
+		invalid := conversation.Reply{Raw: reply.Text}
+		if q.schema != nil {
+			invalid = conversation.Reply{Text: reply.Text}
+		}
+		q.talk.AddReply(invalid)
+		q.talk.Say(r.model.repair)
+		r.Emit(event.Notice{Text: text.Line(fmt.Sprintf("The reply was no valid %s (%v). Asking once more.", what, problem))})
+	}
+}
+
+// conclude makes the one request after the last turn.
+func (r *run) conclude(ctx context.Context) (event.Ended, error) {
+	const unfinished = "Not finished:"
+	if err := ctx.Err(); err != nil {
+		return event.Ended{}, err
+	}
+	r.Emit(event.Turn{Number: r.turn, Of: r.maxTurns(), Closing: true})
+	how := `: "done" if the goal is reached, else "blocked".`
+	if r.model.native {
+		how = fmt.Sprintf(". If the goal is not reached, start it with %q.", unfinished)
+	}
+	r.talk.Say("No turns are left, and nothing more will run. Give your final answer from what you have seen" + how)
+	q := r.agentRequest(protocol.AnswerNow)
+	reply, err := r.ask(ctx, q)
+	if err != nil {
+		return event.Ended{}, err
+	}
+	move, err := q.protocol.Read(reply)
+	if err != nil || len(move.Calls) > 0 {
+		return event.Ended{}, event.Stop(event.Blocked,
+			fmt.Sprintf("the model had no answer after %d turns; tell it to go on, narrow the goal, or raise agent.max_turns", r.turn))
+	}
+	r.talk.AddReply(move.Reply)
+	move.Blocked = move.Blocked || strings.HasPrefix(strings.TrimLeft(move.Text, " \n*"), unfinished)
+	return answer(move), nil
+}
+
+// typed makes what the user wrote safe to show.
+func typed(s string) string { return strings.TrimSpace(text.Clean(text.Clip(s, maxGoalBytes))) }

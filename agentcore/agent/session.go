@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"context"
+	"sync"
+
+	"hearth/agentcore/conversation"
+	"hearth/agentcore/event"
+	"hearth/agentcore/tool"
+	"hearth/inference/mask"
+)
+
+// Session is a conversation with the agent, and the jobs that it has started. It is safe for concurrent use.
+type Session struct {
+	agent   *Agent
+	secrets *mask.Known
+	jobs    tool.Jobs
+	inbox   inbox
+
+	// running is held by the run under way, which alone uses the fields below it.
+	running      sync.Mutex
+	conversation *conversation.Conversation
+	id           string // that of the first stored run
+	lastPlace    event.Probed
+	budget       *conversation.Budget
+	budgetFor    string // the profile
+	sawMask      bool
+	usedWeb      bool
+}
+
+// Send works on a task until it ends or ctx does, and returns the last event. The model knows all
+// that was said and done before. If a run is under way, Send waits for that to end first.
+// The questions of a login and of sudo go to the ask.Asker of ctx.
+func (s *Session) Send(ctx context.Context, task Task) event.Ended {
+	s.running.Lock()
+	defer s.running.Unlock()
+	s.inbox.open()
+	return s.newRun(task).perform(ctx)
+}
+
+// Steer gives text to the run under way, whose model reads it before it does anything more.
+// It reports false if no run takes text any longer; the text is then for the next Send.
+func (s *Session) Steer(text string) bool { return s.inbox.put(text) }
+
+// Jobs is the commands that go on beside the runs.
+func (s *Session) Jobs() *tool.Jobs { return &s.jobs }
+
+// Close lets go of the jobs, as [tool.Jobs.Close] does. It waits for a run that is under way.
+func (s *Session) Close() {
+	s.running.Lock()
+	defer s.running.Unlock()
+	s.jobs.Close()
+}
+
+// inbox holds what the user has written during a run. The zero value is closed.
+type inbox struct {
+	mu    sync.Mutex
+	texts []string
+	// ready is nil while the inbox is closed, and is itself closed while there are texts.
+	ready chan struct{}
+}
+
+func (in *inbox) open() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.ready = make(chan struct{})
+}
+
+func (in *inbox) put(text string) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.ready == nil {
+		return false
+	}
+	in.texts = append(in.texts, text)
+	if len(in.texts) == 1 {
+		close(in.ready)
+	}
+	return true
+}
+
+func (in *inbox) take() []string {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	texts := in.texts
+	in.texts = nil
+	if len(texts) > 0 && in.ready != nil {
+		in.ready = make(chan struct{})
+	}
+	return texts
+}
+
+func (in *inbox) waiting() <-chan struct{} {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.ready
+}
+
+func (in *inbox) empty() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return len(in.texts) == 0
+}
+
+// close refuses further texts. Unless forced, it does so only if none is waiting, and reports whether it did.
+func (in *inbox) close(force bool) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if len(in.texts) > 0 && !force {
+		return false
+	}
+	in.ready = nil
+	return true
+}

@@ -1,0 +1,52 @@
+package agent
+
+import (
+	"context"
+	"strings"
+
+	"hearth/agentcore/event"
+	"hearth/agentcore/protocol"
+	"hearth/internal/text"
+)
+
+const summaryRequest = "Your context is full, so everything above will be replaced by your summary of it. Run nothing now. " +
+	"As your answer, write that summary: what was found, with exact names, paths and numbers; what was changed; what failed; " +
+	"and what is still to do."
+
+// makeRoom fits a conversation that has outgrown the context. It frees more than is
+// needed, so that the server's prompt cache is not lost again on the next turn.
+func (r *run) makeRoom(ctx context.Context, q request) {
+	room := r.model.budget.Room()
+	if q.talk.Size() <= room {
+		return
+	}
+	if older := q.talk.Older(room); older > 0 && q.talk == r.talk {
+		r.Emit(event.Waiting{Text: "summarising the earlier work"})
+		summary := r.summarise(ctx, q, older)
+		if ctx.Err() != nil {
+			return
+		}
+		q.talk.Compact(older, summary, room)
+		r.Emit(event.Summarised{Messages: older, Text: summary})
+	}
+	q.talk.Fit(room*3/4, r.cutMasker())
+}
+
+// summarise has the model sum up the first messages. The request starts as the last one did, and so
+// comes from the cache. If it fails, the summary is empty, and the list of what was done must do.
+func (r *run) summarise(ctx context.Context, q request, messages int) string {
+	room := r.model.budget.Room()
+	q.talk = q.talk.Head(messages + 1)
+	q.talk.Say(summaryRequest)
+	q.talk.Fit(room, r.cutMasker())
+	q.offer.Step, q.stream = protocol.AnswerNow, nil
+	reply, err := r.send(ctx, q)
+	if err != nil {
+		return ""
+	}
+	move, err := q.protocol.Read(reply)
+	if err != nil || len(move.Calls) > 0 {
+		return ""
+	}
+	return text.Clip(strings.TrimSpace(text.Clean(move.Text)), room/5)
+}

@@ -1,0 +1,78 @@
+package event
+
+import "hearth/agentcore/gate"
+
+// Call is the use of a tool that is no command and no edit. Its ID counts with those of commands.
+type Call struct {
+	ID   int    `json:"id"`
+	Tool string `json:"tool"`
+	// Arguments is JSON, indented for reading.
+	Arguments string       `json:"arguments"`
+	Verdict   gate.Verdict `json:"verdict"`
+}
+
+// ToolSkipped says why a call is not made.
+type ToolSkipped struct {
+	Call
+	Reason string `json:"reason"`
+}
+
+// ToolStarted is followed by ToolEnded.
+type ToolStarted struct{ Call }
+
+// ToolEnded holds what a call gave, or with Error why it failed.
+type ToolEnded struct {
+	ID      int     `json:"id"`
+	Seconds float64 `json:"seconds"`
+	Output  string  `json:"output"`
+	Error   string  `json:"error,omitempty"`
+}
+
+// Job is a command that goes on while the run does. Number counts from 1 through the conversation.
+type Job struct {
+	Number int    `json:"job"`
+	Line   string `json:"command"`
+	// Background says that the command itself has ended, and has left something running.
+	Background bool `json:"background,omitempty"`
+}
+
+// JobStarted says that the command ID has become a job. Unless that is in the
+// Background, its CommandEnded comes later, at the latest as the run ends.
+type JobStarted struct {
+	Job
+	ID int `json:"id"`
+}
+
+// JobEnded says that a job is over, and how.
+type JobEnded struct {
+	Job
+	Result string `json:"result"`
+}
+
+// JobsLeft lists the jobs that still run when the model has finished. It is a question for the user.
+type JobsLeft struct {
+	Jobs []Job `json:"jobs"`
+}
+
+// UserSaid is text that the user sent during the run, at the moment that the model gets it.
+type UserSaid struct {
+	Text string `json:"text"`
+}
+
+// Summarised says that a summary has taken the place of older messages, as the context was full.
+type Summarised struct {
+	Messages int `json:"messages"`
+	// Text is the model's. Without one, it keeps only a list of what was done.
+	Text string `json:"text,omitempty"`
+}
+
+// LimitReached asks the user for More turns after the run has used all of its Turns.
+type LimitReached struct {
+	Turns int `json:"turns"`
+	More  int `json:"more"`
+}
+
+// Extended says that the user has granted more turns, up to MaxTurns.
+type Extended struct {
+	MaxTurns int `json:"max_turns"`
+}

@@ -1,0 +1,103 @@
+package place
+
+import (
+	"context"
+	"errors"
+
+	"hearth/inference/mask"
+	"hearth/inference/profile"
+	"hearth/internal/ask"
+	"hearth/sessions/hosts"
+	"hearth/sessions/runner"
+	"hearth/store/vault"
+)
+
+// Machines reaches this computer and the hosts. It is safe for concurrent use.
+type Machines struct {
+	Hosts    *hosts.Book
+	Vault    *vault.Vault
+	Profiles *profile.Registry
+
+	passwords passwordCache
+}
+
+// Permit is what the user's settings let the agent do on a machine.
+type Permit struct {
+	// Profile is the host's own, if it has one.
+	Profile string
+	// AdviceOnly says that the agent is disabled there. It may answer and plan, without so much as a login.
+	AdviceOnly bool
+}
+
+// Permit says what the agent may do on a host, or for nil on this computer. Where it is
+// disabled, that is a *hosts.DisabledError, unless the caller wants no more than advice.
+func (m *Machines) Permit(ctx context.Context, host *hosts.Target, wantsAdvice bool) (Permit, error) {
+	if host == nil {
+		return Permit{}, nil
+	}
+	name, err := m.Hosts.AgentProfile(ctx, *host)
+	disabled, isDisabled := errors.AsType[*hosts.DisabledError](err)
+	if !isDisabled || !wantsAdvice {
+		return Permit{Profile: name}, err
+	}
+	saved, err := m.Hosts.Find(disabled.Host)
+	return Permit{Profile: saved.Profile, AdviceOnly: true}, err
+}
+
+// Unopened returns a place that is only named: nothing can be run there.
+func (m *Machines) Unopened(host *hosts.Target, dir string) *Place {
+	return &Place{Host: host, Dir: dir, machines: m}
+}
+
+// Open connects to a host, or for nil takes this computer, and adds the passwords that it comes to know
+// to secrets. On a host, dir may start in the home folder. The questions of a login go to the ask.Asker of ctx.
+func (m *Machines) Open(ctx context.Context, host *hosts.Target, dir string, secrets *mask.Known) (*Place, error) {
+	p := m.Unopened(host, dir)
+	if host == nil {
+		local, err := m.local()
+		p.Runner = local
+		return p, err
+	}
+	conn, err := m.Hosts.Connect(ctx, *host)
+	if err != nil {
+		return nil, err
+	}
+	p.Runner, p.disconnect = conn.Runner(), conn.Release
+	secrets.AddPasswords(conn.Secrets()...)
+	// Without an Asker, a locked vault stays locked.
+	if password, err := m.Vault.Get(ask.With(ctx, nil), conn.PasswordName()); err == nil {
+		secrets.AddPasswords(password)
+	}
+	if p.Dir, err = Absolute(ctx, p.Runner, dir); err != nil {
+		p.Release()
+		return nil, err
+	}
+	return p, nil
+}
+
+// Reach is Open for work that no model has a part in, and that needs no shell on the host.
+func (m *Machines) Reach(ctx context.Context, host *hosts.Target) (*Place, error) {
+	p := m.Unopened(host, "")
+	if host == nil {
+		p.Runner = runner.Local{}
+		return p, nil
+	}
+	conn, err := m.Hosts.Connect(ctx, *host)
+	if err != nil {
+		return nil, err
+	}
+	p.Runner, p.disconnect = conn.Runner(), conn.Release
+	return p, nil
+}
+
+// local returns this computer. Its commands cannot see the key of any profile.
+func (m *Machines) local() (runner.Local, error) {
+	var local runner.Local
+	list, err := m.Profiles.List()
+	for _, p := range list {
+		if p.KeyEnv != "" {
+			local.HiddenEnv = append(local.HiddenEnv, p.KeyEnv)
+		}
+	}
+	return local, err
+}

@@ -1,0 +1,198 @@
+package document
+
+import (
+	"fmt"
+	"image/color"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"hearth/agentcore/render/document/internal/pdf"
+	"hearth/agentcore/render/richtext"
+	"hearth/agentcore/render/typeset"
+)
+
+// In points.
+const (
+	margin   = 54.0
+	bodySize = 9.5
+	codeSize = 8.0
+	leading  = 1.45
+)
+
+var (
+	black, grey = color.NRGBA{0x14, 0x17, 0x1d, 0xff}, color.NRGBA{0x4d, 0x55, 0x65, 0xff}
+	shade, rule = color.NRGBA{0xf3, 0xf4, 0xf6, 0xff}, color.NRGBA{0xc8, 0xcd, 0xd6, 0xff}
+	inks        = [...]color.NRGBA{
+		richtext.Plain: black, richtext.Comment: grey, richtext.Keyword: {0xab, 0x50, 0x0c, 0xff}, richtext.Literal: {0x1c, 0x72, 0x36, 0xff},
+		richtext.Name: {0x17, 0x60, 0xbd, 0xff}, richtext.Warning: {0xbd, 0x2a, 0x2a, 0xff},
+	}
+)
+
+type style struct {
+	size, above, indent float64
+	face                richtext.Style
+}
+
+var styles = map[Kind]style{
+	title: {16, 0, 0, richtext.Bold}, Heading: {13, 18, 0, richtext.Bold}, Subheading: {bodySize, 12, 0, richtext.Bold},
+	Paragraph: {bodySize, 6, 0, 0}, Item: {bodySize, 2, 12, 0}, Code: {codeSize, 5, 0, richtext.Mono},
+}
+
+// PDF writes A4 pages in the system's fonts. A character that none of them has is spelled out.
+func (d Document) PDF(w io.Writer) error {
+	p := typesetter{File: pdf.New(w), setter: typeset.Borrow(), y: margin}
+	defer p.setter.Return()
+	name := ""
+	for _, b := range append([]Block{{title, d.Title}}, d.Blocks...) {
+		if b.Kind == Formatted {
+			p.answer(richtext.Parse(b.Text))
+		} else if b = b.cleaned(); b.Text != "" {
+			if p.plain(b); b.Kind == title {
+				name = b.Text
+			}
+		}
+	}
+	p.endPage()
+	return p.Close(name)
+}
+
+type typesetter struct {
+	*pdf.File
+	setter *typeset.Setter
+	y      float64
+	indent float64
+	bars   []float64 // of the quotes around the text, from the margin
+	marker string    // for the next line
+}
+
+func (p *typesetter) left() float64  { return margin + p.indent }
+func (p *typesetter) width() float64 { return pdf.Width - margin - p.left() }
+
+func (p *typesetter) endPage() {
+	number := p.wrap([]richtext.Span{{Text: strconv.Itoa(p.Page()), Ink: richtext.Comment}}, codeSize, pdf.Width)
+	p.draw(number, 0, (pdf.Width-number.lines[0].Width)/2, pdf.Height-margin*2/3)
+	p.EndPage()
+	p.y = margin
+}
+
+// need starts a new page unless this one has room, and reports whether it did.
+func (p *typesetter) need(height float64) bool {
+	if p.y+height <= pdf.Height-margin || p.y == margin {
+		return false
+	}
+	p.endPage()
+	return true
+}
+
+// advance moves past something that was drawn, and draws what belongs beside it.
+func (p *typesetter) advance(height float64) {
+	for _, x := range p.bars {
+		p.Rect(margin+x, p.y, 2, height+0.2, rule)
+	}
+	if p.marker != "" {
+		m := p.wrap([]richtext.Span{{Text: p.marker, Ink: richtext.Comment}}, bodySize, pdf.Width)
+		p.draw(m, 0, p.left()-4-m.lines[0].Width, p.y)
+	}
+	p.y, p.marker = p.y+height, ""
+}
+
+func (p *typesetter) plain(b Block) {
+	s := styles[b.Kind]
+	if p.y += s.above; s.face == richtext.Bold { // a heading stays with its text
+		p.need(4 * s.size * leading)
+	}
+	if p.indent = s.indent; b.Kind == Item {
+		p.marker = "•"
+	}
+	for line := range strings.SplitSeq(b.Text, "\n") {
+		if spans := []richtext.Span{{Text: line, Style: s.face}}; b.Kind == Code {
+			p.code(spans)
+		} else {
+			p.prose(spans, s.size)
+		}
+	}
+}
+
+func (p *typesetter) prose(spans []richtext.Span, size float64) {
+	t := p.wrap(spans, size, p.width())
+	for i, line := range t.lines {
+		p.need(size * leading)
+		x := p.left()
+		if line.RightToLeft {
+			x += p.width() - line.Width
+		}
+		p.draw(t, i, x, p.y)
+		p.advance(size * leading)
+	}
+}
+
+func (p *typesetter) code(spans []richtext.Span) {
+	const padding = 6
+	t := p.wrap(spans, codeSize, p.width()-2*padding)
+	for i := range t.lines {
+		p.need(codeSize * leading)
+		p.Rect(p.left(), p.y, p.width(), codeSize*leading+0.3, shade)
+		p.draw(t, i, p.left()+padding, p.y)
+		p.advance(codeSize * leading)
+	}
+}
+
+// wrapped is a paragraph that is ready to be drawn.
+type wrapped struct {
+	spans []richtext.Span
+	size  float64
+	lines []typeset.Line
+}
+
+func (p *typesetter) wrap(spans []richtext.Span, size, width float64) wrapped {
+	t := wrapped{spans: spans, size: size}
+	shaped := make([]typeset.Span, len(spans))
+	for i, s := range spans {
+		shaped[i] = typeset.Span{Size: t.sizeOf(s), Bold: s.Style&richtext.Bold != 0, Italic: s.Style&richtext.Italic != 0, Mono: s.Style&richtext.Mono != 0}
+		var text strings.Builder
+		for _, r := range s.Text {
+			switch {
+			case r == '\t':
+				text.WriteString("    ")
+			case r == '\n':
+				text.WriteByte(' ')
+			case r > unicode.MaxASCII && !p.setter.Has(r):
+				fmt.Fprintf(&text, "‹U+%04X›", r)
+			default:
+				text.WriteRune(r)
+			}
+		}
+		shaped[i].Text = text.String()
+	}
+	t.lines = p.setter.Lines(width, shaped...)
+	return t
+}
+
+func (t wrapped) sizeOf(s richtext.Span) float64 {
+	if s.Style&richtext.Mono != 0 && t.size > codeSize {
+		return t.size * 0.92
+	}
+	return t.size
+}
+
+// draw draws line i with its top at y.
+func (p *typesetter) draw(t wrapped, i int, x, y float64) {
+	for rest := t.lines[i].Glyphs; len(rest) > 0; {
+		n := slices.IndexFunc(rest, func(g typeset.Glyph) bool { return g.Span != rest[0].Span })
+		if n < 0 {
+			n = len(rest)
+		}
+		span := t.spans[rest[0].Span]
+		ink := inks[span.Ink]
+		if span.Link != "" {
+			ink = inks[richtext.Name]
+		}
+		if p.Text(rest[:n], x, y+t.size*1.08, t.sizeOf(span), ink); span.Style&richtext.Struck != 0 {
+			p.Rect(x+rest[0].X, y+t.size*0.75, rest[n-1].X+rest[n-1].Advance-rest[0].X, 0.6, ink)
+		}
+		rest = rest[n:]
+	}
+}

@@ -1,0 +1,111 @@
+// Package figure draws the pictures in an answer: SVG, inline images, Mermaid
+// diagrams and formulas. It reads nothing but its input and the system's fonts.
+package figure
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"strings"
+	"time"
+
+	"hearth/agentcore/render/figure/internal/maths"
+	"hearth/agentcore/render/figure/internal/mermaid"
+	"hearth/agentcore/render/figure/internal/scene"
+	"hearth/agentcore/render/figure/internal/svg"
+	"hearth/agentcore/render/typeset"
+)
+
+// Kind is a notation.
+type Kind uint8
+
+// The notations.
+const (
+	None Kind = iota
+	SVG
+	Image // a data: address
+	Mermaid
+	Maths
+)
+
+// Detect returns the notation of a code block.
+func Detect(language, source string) Kind {
+	source = strings.TrimSpace(source)
+	switch language {
+	case "svg":
+		return SVG
+	case "image":
+		return Image
+	case "mermaid":
+		return Mermaid
+	case "math", "latex", "tex", "katex":
+		if !strings.Contains(source, `\documentclass`) && !strings.Contains(source, `\begin{document}`) {
+			return Maths
+		}
+	case "", "xml", "html", "text":
+		if strings.HasPrefix(source, "data:image/") {
+			return Image
+		}
+		if (strings.HasPrefix(source, "<svg") || strings.HasPrefix(source, "<?xml")) && strings.HasSuffix(source, "</svg>") {
+			return SVG
+		}
+	}
+	return None
+}
+
+// Palette is the colours of diagrams and formulas.
+type Palette = scene.Palette
+
+// Options says how to draw.
+type Options struct {
+	Palette
+	Scale float64 // pixels for each unit; text is 14 units high
+	Width int     // in pixels; a wider figure is made smaller
+}
+
+// The limits, which docs/answers.md states.
+const (
+	maxDiagram = 64 << 10 // of Mermaid or maths
+	maxSVG     = 512 << 10
+	maxSide    = 4096 // pixels of what is drawn
+	maxPixels  = 4 << 20
+	maxTime    = 5 * time.Second
+)
+
+// Draw returns the picture, or the reason why there is none. It takes up to five
+// seconds, and may be called from any goroutine.
+func Draw(kind Kind, source string, o Options) (picture *image.RGBA, err error) {
+	defer func() {
+		// A model's drawing must not take the terminal down with it.
+		if failure := recover(); failure != nil {
+			picture, err = nil, fmt.Errorf("%w: %v", errDefect, failure)
+		}
+	}()
+	if kind == Image {
+		return decode(source, o)
+	}
+	limit, read := maxDiagram, mermaid.Draw
+	switch kind {
+	case SVG:
+		limit, read = maxSVG, svg.Draw
+	case Maths:
+		read = maths.Draw
+	}
+	if len(source) > limit {
+		return nil, fmt.Errorf("its source is over %d KB", limit>>10)
+	}
+	s := &scene.Scene{Palette: o.Palette, Setter: typeset.Borrow(), Deadline: time.Now().Add(maxTime)}
+	defer s.Setter.Return()
+	if err := read(s, strings.TrimPrefix(source, "\ufeff")); err != nil {
+		return nil, err
+	}
+	return s.Raster(o.fit(s.Size.X, s.Size.Y))
+}
+
+var errDefect = errors.New("a defect in Hearth stopped it")
+
+// fit returns the scale at which something of a size is within the width and the limits.
+func (o Options) fit(width, height float64) float64 {
+	return min(o.Scale, float64(min(o.Width, maxSide))/width, maxSide/height, math.Sqrt(maxPixels/(width*height)))
+}

@@ -1,0 +1,169 @@
+package mermaid
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"hearth/agentcore/render/figure/internal/scene"
+)
+
+type shape uint8
+
+const (
+	rectangle shape = iota
+	rounded
+	stadium
+	subroutine
+	cylinder
+	circle
+	diamond
+	hexagon
+	slanted
+	flag
+	begin
+	finish
+	fork
+	note
+	record // a class or an entity
+	group
+	entry // where a line passes the top of a group
+	exit
+)
+
+// mark is the end of a line.
+type mark uint8
+
+const (
+	none mark = iota
+	arrow
+	openArrow
+	cross
+	dot
+	triangle
+	fullDiamond
+	emptyDiamond
+	exactlyOne
+	zeroOrOne
+	oneOrMore
+	zeroOrMore
+)
+
+type lineStyle uint8
+
+const (
+	solid lineStyle = iota
+	dashed
+	thick
+	unseen
+)
+
+type node struct {
+	label     string
+	shape     shape
+	sections  [2][]string // of a record: attributes and methods
+	parent    *node
+	children  []*node
+	direction string // of a group; empty for its parent's
+
+	text     scene.Label
+	lines    [2][]scene.Label
+	size, at scene.Point // at is its centre, from that of its parent
+}
+
+type edge struct {
+	ends  [2]*node
+	marks [2]mark
+	notes [2]string // beside the ends
+	label string
+	style lineStyle
+
+	text    scene.Label
+	level   *node // the innermost group around both ends; path and labelAt are from its centre
+	path    scene.Path
+	labelAt scene.Point
+}
+
+// graph is what all diagrams but sequences are read into.
+type graph struct {
+	root  *node
+	open  []*node // the groups being read, from the root
+	ids   map[string]*node
+	edges []*edge
+}
+
+func newGraph(direction string) *graph {
+	root := &node{shape: group, direction: strings.ToUpper(direction)}
+	return &graph{root: root, open: []*node{root}, ids: map[string]*node{}}
+}
+
+func (g *graph) current() *node { return g.open[len(g.open)-1] }
+
+// node returns the box of a name. A box goes into the first group that mentions it.
+func (g *graph) node(id string, s shape) *node {
+	n := g.ids[id]
+	switch {
+	case n == nil:
+		n = &node{label: clean(id), shape: s}
+		g.ids[id] = n
+	case n.parent != g.root || g.current() == g.root || slices.Contains(g.open, n):
+		return n
+	default:
+		g.root.children = slices.DeleteFunc(g.root.children, func(c *node) bool { return c == n })
+	}
+	n.parent = g.current()
+	n.parent.children = append(n.parent.children, n)
+	return n
+}
+
+func (g *graph) enter(id, label string) error {
+	n := g.node(id, group)
+	if n.shape = group; label != "" {
+		n.label = clean(label)
+	}
+	if g.open = append(g.open, n); len(g.open) > maxNesting+1 {
+		return errTooLarge
+	}
+	return nil
+}
+
+func (g *graph) leave() error {
+	if len(g.open) == 1 {
+		return errUnopened
+	}
+	g.open = g.open[:len(g.open)-1]
+	return nil
+}
+
+func (g *graph) connect(e edge) error {
+	if g.edges = append(g.edges, &e); len(g.edges) > maxEdges || len(g.ids) > maxNodes {
+		return errTooLarge
+	}
+	return nil
+}
+
+// turns reads a direction statement, if that is what it is.
+func (g *graph) turns(word, rest string) bool {
+	if word != "direction" || len(rest) != 2 {
+		return false
+	}
+	g.current().direction = strings.ToUpper(rest)
+	return true
+}
+
+// annotate adds a note, tied to a box unless that is nil.
+func (g *graph) annotate(about *node, label string) (*node, error) {
+	n := g.node("note "+strconv.Itoa(len(g.ids)), note)
+	if n.label = clean(label); about == nil {
+		return n, nil
+	}
+	return n, g.connect(edge{ends: [2]*node{about, n}, style: dashed})
+}
+
+// within returns the child of level that is or holds n, or nil, and n's centre from that child's.
+func (n *node) within(level *node) (child *node, offset scene.Point) {
+	for ; n != nil && n.parent != level; n = n.parent {
+		offset = offset.Add(n.at)
+	}
+	return n, offset
+}

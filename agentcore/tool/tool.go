@@ -1,0 +1,113 @@
+// Package tool holds what a model can do, one tool a file.
+//
+// A [Tool] does nothing when it is called. It prepares an [Action], which says
+// what would happen and proposes a verdict. The agent's loop enforces that
+// verdict, asks the user where it must, and only then runs the action. An action
+// that proposes no verdict is asked about.
+package tool
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"hearth/agentcore/event"
+	"hearth/agentcore/gate"
+	"hearth/inference"
+)
+
+// Tool is one ability of the model.
+type Tool interface {
+	Spec() inference.ToolSpec
+	// Prepare works out what a call would do, and changes nothing. Its error
+	// goes to the model, unless [EndsRun] says that the run cannot go on.
+	Prepare(ctx context.Context, call Call) (*Action, error)
+}
+
+// Call is one use of a tool.
+type Call struct {
+	// Arguments is a JSON object, as the model wrote it.
+	Arguments string
+	// Native says that the model called the tool through its server, and not in a decision.
+	Native bool
+	// Earlier holds the actions that are to be approved together with this one.
+	Earlier []*Action
+}
+
+// Action is a call that is ready to run.
+type Action struct {
+	Verdict gate.Verdict
+	// Edit or Command is what the user is shown. With neither, they see the tool's name and its arguments.
+	Edit    *event.Edit
+	Command *event.Command
+	// Silent says that the action touches no machine and reports itself. If its verdict is read-only, it is never asked about.
+	Silent bool
+	// Sudo, if set, says what the action needs sudo for.
+	Sudo string
+	// Check, if set, is called for all approved actions before any of them runs.
+	Check func(context.Context) error
+	// Run carries the action out. The model will get about room bytes of the result's Data.
+	// A failure that the model can work around is a Result; an error ends the run.
+	Run func(ctx context.Context, room int) (Result, error)
+
+	change *pendingChange // of an edit
+}
+
+// Result is what the model is told about an action.
+type Result struct {
+	// Note is in Hearth's words, and Data is untrusted.
+	Note, Data string
+	// IfCut is added to the Note if Data is too long to show whole.
+	IfCut  string
+	Failed bool
+	// Empty says that the action worked but found nothing, and Changed that it may have changed something.
+	Empty, Changed bool
+	// MayRepeat says that the same result again does not mean that the model goes in circles.
+	MayRepeat bool
+}
+
+// Run is the run that tools work for.
+type Run interface {
+	Emit(event.Event)
+	// NextID numbers commands and calls.
+	NextID() int
+	// Remote reports whether results go to a model that is not on this computer.
+	Remote() bool
+	// Unasked reports whether the run has full access, and ReadOnly whether it may change nothing.
+	Unasked() bool
+	ReadOnly() bool
+	// SawMask reports whether the model may have been shown *** in place of a secret.
+	SawMask() bool
+	// Interrupted is ready while the user has written something that the model has not seen.
+	Interrupted() <-chan struct{}
+}
+
+// harmless is the verdict of an action that only reads.
+var harmless = gate.Verdict{Level: gate.ReadOnly}
+
+// decode reads a call's arguments. Its error is written for the model.
+func decode[T any](call Call) (arguments T, _ error) {
+	if strings.TrimSpace(call.Arguments) == "" {
+		return arguments, nil
+	}
+	err := json.Unmarshal([]byte(call.Arguments), &arguments)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return arguments, fmt.Errorf("the argument %q must not be a JSON %s", strings.ToLower(wrong.Field), wrong.Value)
+	}
+	if err != nil {
+		return arguments, fmt.Errorf("the arguments are not a valid JSON object: %w", err)
+	}
+	return arguments, nil
+}
+
+// Indent returns a call's arguments as the user is shown them.
+func Indent(arguments string) string {
+	var indented bytes.Buffer
+	if json.Indent(&indented, []byte(arguments), "", "  ") != nil {
+		return arguments
+	}
+	return indented.String()
+}

@@ -1,0 +1,21 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// imitation matches our own tags, and the control tokens of chat templates, which servers honour even inside a message.
+var imitation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)<(\s*/?\s*tool-output|\s*/\s*input|[|｜]|/?(start_of_turn|end_of_turn|s|tool_response)>)|` +
+		`\[(/?(INST|SYSTEM_PROMPT)\])`)
+})
+
+// Inert defuses what could pass, in a prompt, for the end of marked data or for another speaker.
+func Inert(s string) string {
+	if !strings.ContainsAny(s, "<[") {
+		return s
+	}
+	return imitation().ReplaceAllStringFunc(s, func(match string) string { return match[:1] + `\` + match[1:] })
+}

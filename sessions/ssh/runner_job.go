@@ -1,0 +1,65 @@
+package ssh
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"time"
+
+	"hearth/sessions/runner"
+)
+
+// The lines that are written to a session here go to the watcher of run.sh. A failed write shows as the session's end.
+
+// readStatus reads the three digits after a job's end mark, or returns -1.
+func readStatus(from io.Reader) int {
+	digits := make([]byte, 3)
+	_, _ = io.ReadFull(from, digits) // then they are no number
+	status, err := strconv.Atoi(string(digits))
+	if err != nil {
+		return -1
+	}
+	return status
+}
+
+func detached(job *runner.Job) <-chan struct{} {
+	if job == nil {
+		return nil
+	}
+	return job.Detach
+}
+
+// followJob waits for what a command that has ended left running.
+func followJob(ctx context.Context, s *Session, job *runner.Job, status int, drained <-chan struct{}) error {
+	_, _ = io.WriteString(s, "exited\n")
+	grace := time.After(pipeGrace)
+	for {
+		select {
+		case <-grace:
+			job.Exited(status)
+		case <-drained:
+			return nil
+		case <-job.Detach:
+			return detach(s)
+		case <-ctx.Done():
+			return awaitKill(ctx, s)
+		}
+	}
+}
+
+func detach(s *Session) error {
+	_, _ = io.WriteString(s, "detach\n")
+	// A closing channel can overtake its data, which the server's answer to a request cannot.
+	_, _ = s.channel.SendRequest("keepalive@openssh.com", true, nil)
+	time.Sleep(100 * time.Millisecond) // for the server to pass the line on
+	return runner.ErrDetached
+}
+
+// awaitKill gives the watcher time to end a command whose context has ended.
+func awaitKill(ctx context.Context, s *Session) error {
+	select {
+	case <-s.ended:
+	case <-time.After(killGrace):
+	}
+	return context.Cause(ctx)
+}
