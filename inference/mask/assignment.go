@@ -62,7 +62,8 @@ func assignment(s string, at site, k kind, i int) span {
 	switch c := byteAt(s, start); {
 	case insideQuotes && c == at.before && (is(byteAt(s, start+1), blank|eol) || oneOf(s[start+1], ",)")):
 		return span{} // a prompt
-	case c == '<' && strings.Contains(restOfLine(s, start), " ") && strings.Contains(restOfLine(s, start), ">") && !looksStrong(near(s, start+1, 8)):
+	case c == '<' && strings.Contains(restOfLine(s, start), " ") && strings.Contains(restOfLine(s, start), ">") &&
+		!looksStrong(near(s, start+1, 8)):
 		return span{} // <a remark>
 	case c == '{' && (is(byteAt(s, start+1), blank|eol) || s[start+1] == '"'):
 		return laterField(s, k, start)
@@ -102,7 +103,8 @@ func isMessage(s string, at site, op byte, start int) bool {
 	}
 	first := line[:skip(line, 0, alnum)]
 	rest := line[len(first):]
-	if first == "" || !is(byteAt(rest, 0), blank|eol) && !(oneOf(rest[0], ",.;:)}") && is(byteAt(rest, 1), blank|eol)) {
+	isWord := is(byteAt(rest, 0), blank|eol) || oneOf(rest[0], ",.;:)}") && is(byteAt(rest, 1), blank|eol)
+	if first == "" || !isWord {
 		return false
 	}
 	goesOn := byteAt(rest, 0) == ' ' && is(byteAt(rest, 1), letter)
@@ -132,7 +134,8 @@ func hasPassword(text string) bool {
 	return false
 }
 
-var isCommonProgram = wordSet(`psql pg_dump pg_dumpall pg_restore pg_basebackup mysql mysqldump mariadb docker podman make npm npx yarn node
+var isCommonProgram = wordSet(`psql pg_dump pg_dumpall pg_restore pg_basebackup mysql mysqldump mariadb
+	docker podman make npm npx yarn node
 	python python3 go cargo bundle rails php java bash sh sudo env exec ssh sshpass restic borg terraform ansible-playbook kubectl helm
 	aws gh git curl redis-cli vault ls cat echo run`)
 
@@ -142,7 +145,8 @@ func startsCommand(s string, i int) bool {
 	rest := line[skip(line, skip(line, 0, visible), blank):]
 	next := rest[:skip(rest, 0, visible)]
 	isSentence := isStatus(next) && looksLikePassword(line[:skip(line, 0, visible)])
-	return isSentence || isCommonProgram(next) || strings.ContainsAny(next, "=/") || strings.Contains(line, " -") || strings.Contains(line, "; ") ||
+	return isSentence || isCommonProgram(next) || strings.ContainsAny(next, "=/") || strings.Contains(line, " -") ||
+		strings.Contains(line, "; ") ||
 		strings.Contains(rest, "&&") || strings.Contains(rest, "| ") || strings.HasSuffix(line, `\`) || strings.HasPrefix(line, "$")
 }
 

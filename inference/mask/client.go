@@ -20,6 +20,7 @@ type client struct {
 	operand func(words []string) int
 }
 
+//nolint:misspell // Mosquitto is a program.
 var clientTable = []client{
 	{names: "mysql mysqldump mysqladmin mysqlimport mysqlshow mysqlcheck mysqlpump mysqlbinlog mysqlslap mysqlsh mysql_upgrade " +
 		"mariadb mariadb-dump mariadb-admin mariadb-check 7z 7za 7zz rar unrar", options: "p", glued: true},
@@ -120,7 +121,8 @@ func hereString(words []string) int {
 
 // batchPassword finds the last word of htpasswd -b FILE USER PASSWORD.
 func batchPassword(words []string) int {
-	if slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, "-") && strings.Contains(w, "b") }) && len(words) >= 3 {
+	if slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, "-") && strings.Contains(w, "b") }) &&
+		len(words) >= 3 {
 		return len(words) - 1
 	}
 	return -1

@@ -7,7 +7,8 @@ var (
 	isHolder = wordSet(`self this req request body form data user var local module process env config cfg conf settings args opts options
 		params props state ctx response res resp payload credentials creds random_password`)
 	isCodeWord = wordSet(`new await func function lambda async yield typeof not match if`)
-	isTypeName = wordSet(`str string bytes int integer bool boolean any text varchar char secretstr secretstring securestring optional option
+	isTypeName = wordSet(`str string bytes int integer bool boolean any text varchar char secretstr
+		secretstring securestring optional option
 		union annotated mapped classvar final list dict vec secret token object number buffer charsequence`)
 )
 
@@ -41,7 +42,8 @@ func isExpression(s string, at site, start int) bool {
 			(namesASecret(head) || equalsAny(head, at.name, "pw", "pwd"))
 	case strings.Contains(head, "-"):
 		return false
-	case isName && ends && len(head) < 12 && equalsAny(at.name, "token") && (!at.ownLine || rest != "" || strings.HasPrefix(s[at.nameStart+5:], " =")):
+	case isName && ends && len(head) < 12 && equalsAny(at.name, "token") &&
+		(!at.ownLine || rest != "" || strings.HasPrefix(s[at.nameStart+5:], " =")):
 		return true // a parser's token; no real one is so short
 	case head == "f" && strings.Contains(rest, "{"):
 		return true
@@ -72,7 +74,8 @@ func literalsAreLabels(function, arguments string) bool {
 			continue
 		}
 		text := literal.in(arguments)
-		isLabel := len(text) < 3 || first && fetches || strings.HasSuffix(text, " ") || isPath(text) || equalsAny(text, "utf-8", "utf8", "hex") ||
+		isLabel := len(text) < 3 || first && fetches || strings.HasSuffix(text, " ") || isPath(text) ||
+			equalsAny(text, "utf-8", "utf8", "hex") ||
 			skip(text, 0, letter|joiner|dot) == len(text) && kindOf(text) != ordinary && first
 		if !isLabel {
 			return false
@@ -115,7 +118,8 @@ func typeLength(line string, end int) int {
 	assigned := strings.HasPrefix(line[end:], " = ")
 	// Alone on its line, "secret" or "token" is more likely a bad password.
 	doubtful := equalsAny(name, "secret", "token") && (name == line[:end] && is(byteAt(line, end), eol) || is(name[0], lower))
-	if assigned || isTypeName(name) && !doubtful && (is(byteAt(line, end), eol) || oneOf(line[end], ",;)") || strings.HasPrefix(line[end:], " {")) {
+	if assigned || isTypeName(name) && !doubtful && (is(byteAt(line, end), eol) || oneOf(line[end], ",;)") ||
+		strings.HasPrefix(line[end:], " {")) {
 		return end
 	}
 	return 0
@@ -139,7 +143,7 @@ func lastLiteral(s string, k kind, i int) span {
 	if !isQuoted {
 		return span{}
 	}
-	if byteAt(s, v.end+1) == ',' && !(k == ifGenerated && k.accepts(v.in(s))) {
+	if byteAt(s, v.end+1) == ',' && (k != ifGenerated || !k.accepts(v.in(s))) {
 		if second, isQuoted := word(s, skip(s, v.end+2, blank)); isQuoted {
 			v = second
 		}
@@ -161,7 +165,8 @@ func nextLiteral(s string, at site, k kind, i int) span {
 	switch {
 	case k == credential && strings.HasSuffix(call, "("):
 		return headerValue(s, at, k, v.start-1)
-	case endsWithAny(call, "define(", "env(", "setProperty(", "put(", "setdefault(") && k == secret, strings.HasSuffix(call, "(") && k == ifGenerated:
+	case endsWithAny(call, "define(", "env(", "setProperty(", "put(", "setdefault(") && k == secret,
+		strings.HasSuffix(call, "(") && k == ifGenerated:
 	case k > secret:
 		return span{}
 	case strings.HasSuffix(call, "("):

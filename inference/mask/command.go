@@ -81,7 +81,8 @@ func arguments(s string, i int) (places []span, words []string) {
 	for s = s[:min(len(s), i+lookAhead)]; len(words) < most; {
 		v := nextArgument(s, i)
 		text := v.in(s)
-		if !v.found() || equalsAny(text, "|", "||", "&&", ">", ">>", "#", "2>&1") || strings.HasPrefix(text, ">/") || strings.HasPrefix(text, "2>") {
+		if !v.found() || equalsAny(text, "|", "||", "&&", ">", ">>", "#", "2>&1") || strings.HasPrefix(text, ">/") ||
+			strings.HasPrefix(text, "2>") {
 			break
 		}
 		places, words, i = append(places, v), append(words, text), v.end
@@ -219,7 +220,8 @@ func optionValue(s string, at site, k kind, i int) span {
 	v := nextArgument(s, i)
 	text := v.in(s)
 	// Two spaces start the description in a --help text, where a value is written as PASSWORD.
-	describes := strings.HasPrefix(s[i:], "  ") || isStatus(text) || isTypeName(text) || text == strings.ToUpper(text) && namesASecret(text)
+	describes := strings.HasPrefix(s[i:], "  ") || isStatus(text) || isTypeName(text) ||
+		text == strings.ToUpper(text) && namesASecret(text)
 	switch {
 	case !v.found(), oneOf(text[0], "-<[(=:|>&") && !looksGenerated(text), strings.HasPrefix(text, "--"), describes && !looksStrong(text):
 		return span{}

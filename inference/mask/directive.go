@@ -6,7 +6,8 @@ import (
 )
 
 // isFiller has the words that stand between a directive and its secret: "password 7 …", "key md5 …", "password is …".
-var isFiller = wordSet(`md5 sha sha1 sha256 sha512 ascii hex ascii-text hexadecimal plain cipher simple encrypted enc local remote is was to | ->`)
+var isFiller = wordSet(`md5 sha sha1 sha256 sha512 ascii hex ascii-text hexadecimal plain cipher simple
+	encrypted enc local remote is was to | ->`)
 
 // directive recognises a secret that only blanks part from its name, as in the files of daemons and routers,
 // in SQL, in tables and in sentences. The value starts at start.
@@ -29,13 +30,15 @@ func directive(s string, at site, k kind, start int) span {
 	if english && !isQuoted && !last && len(text) < 6 { // most sentences end here
 		return laterPassword(s, at, k, english, start)
 	}
-	plausible := isQuoted || !isStatus(text) && !isDescriptor(text) && !isTypeName(text[:skip(text, 0, letter)]) && !oneOf(text[0], "-=<[({*&|:!") &&
-		!(isNumber(text) && len(text) < 4) && !namesASecret(text)
+	plausible := isQuoted || !isStatus(text) && !isDescriptor(text) && !isTypeName(text[:skip(text, 0, letter)]) &&
+		!oneOf(text[0], "-=<[({*&|:!") &&
+		(!isNumber(text) || len(text) >= 4) && !namesASecret(text)
 	switch {
 	case k == cookie, at.name == "PASS" && at.before == '[', !plausible && !looksGenerated(text):
 	case k == secret && at.isCertain(s, english, isQuoted, last) && (!filled || isQuoted || isNumber(s[start:start+1])):
 		return accepted(s, secret, v)
-	case k == secret && (!english || startsWithAny(at.name, "pass") && (at.name != "passwd" || looksStrong(text))), at.name == "AUTH", at.name == "community", k == ifPassword && at.ownLine:
+	case k == secret && (!english || startsWithAny(at.name, "pass") && (at.name != "passwd" || looksStrong(text))),
+		at.name == "AUTH", at.name == "community", k == ifPassword && at.ownLine:
 		if hit := doubtfulValue(s, ifPassword, v.start-quoteLength(isQuoted)); hit.found() {
 			return hit
 		}
@@ -66,7 +69,8 @@ func (at site) isCertain(s string, english, isQuoted, last bool) bool {
 	case at.before == '/', at.before == '$', at.before == '"':
 		return false
 	case isQuoted:
-		return last && at.ownLine || strings.Contains(restOfLine(s, at.nameStart), `";`) && at.name == "secret" || isPassword && !endsWithAny(s[:at.nameStart], "the ") || !english && last
+		return last && at.ownLine || strings.Contains(restOfLine(s, at.nameStart), `";`) && at.name == "secret" ||
+			isPassword && !endsWithAny(s[:at.nameStart], "the ") || !english && last
 	case at.name == "password":
 		return last && at.ownLine || follows(s, at.nameStart, "login ") && follows(s, at.nameStart, "machine ", "default ") ||
 			last && follows(s, at.nameStart, "mysqladmin ", "nmcli ", "neighbor ") ||
@@ -92,7 +96,8 @@ func laterPassword(s string, at site, k kind, english bool, start int) span {
 		return span{}
 	}
 	lead := line[:gap]
-	announced := endsWithAny(lead, ":", " is", " to") && (startsWithAny(at.name, "pass") || len(lead) <= 3) || endsWithAny(lead, " =") && at.name == "PASSWORD"
+	announced := endsWithAny(lead, ":", " is", " to") && (startsWithAny(at.name, "pass") || len(lead) <= 3) ||
+		endsWithAny(lead, " =") && at.name == "PASSWORD"
 	second := (!english || at.name == "AUTH") && !strings.ContainsAny(lead, " \t=")
 	if !announced && !second {
 		return span{}
@@ -139,7 +144,8 @@ func (sc *scanner) basic(name span) span {
 	s := sc.s[:min(len(sc.s), name.end+lookAhead)]
 	start := skip(s, name.end, blank)
 	login := span{start, skip(s, start, base64Std)}
-	if decoded, err := base64.StdEncoding.DecodeString(login.in(s)); err == nil && isText(string(decoded)) && strings.Contains(string(decoded), ":") {
+	if decoded, err := base64.StdEncoding.DecodeString(login.in(s)); err == nil && isText(string(decoded)) &&
+		strings.Contains(string(decoded), ":") {
 		return login
 	}
 	return span{}

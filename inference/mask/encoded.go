@@ -39,7 +39,8 @@ func (sc *scanner) encoded(i int) span {
 		if len(find(decode(strings.Join(lines, "")))) > 0 {
 			return block
 		}
-	case (len(first) == 64 || len(first) == 70) && looksGenerated(first) && is(byteAt(s, run.end), eol) || len(lines) > 1 && len(first) <= 70:
+	case (len(first) == 64 || len(first) == 70) && looksGenerated(first) && is(byteAt(s, run.end), eol) ||
+		len(lines) > 1 && len(first) <= 70:
 		sc.encodedEnd = block.end
 		if (len(lines) > 1 || standsAlone(s, run.start)) && !isPublic(s, block, head) {
 			return block
@@ -79,8 +80,9 @@ func wrappedLines(s string, first span) (block span, lines []string) {
 		line := near(s, start, prefix+width+3)
 		line = line[:skip(line, 0, visible|blank)]
 		text := line[max(skipBack(line, len(line), base64Std), len(line)-width):]
-		isShortEnd := len(text) >= 4 && len(line)-len(text) <= prefix+1 && (strings.HasSuffix(text, "=") || len(text)%4 == 0 && looksGenerated(text))
-		if !is(byteAt(s, start+len(line)), eol) || !(len(text) == width && !isHex(text) || isShortEnd) {
+		isShortEnd := len(text) >= 4 && len(line)-len(text) <= prefix+1 &&
+			(strings.HasSuffix(text, "=") || len(text)%4 == 0 && looksGenerated(text))
+		if !is(byteAt(s, start+len(line)), eol) || (len(text) != width || isHex(text)) && !isShortEnd {
 			break
 		}
 		block.end, lines, last = start+len(line), append(lines, text), len(text)
@@ -112,7 +114,8 @@ func isPrivateKey(head string) bool {
 
 // isPublic reports whether a block is a certificate, a public key or a signature, by its first bytes or a marker next to it.
 func isPublic(s string, block span, head string) bool {
-	if strings.HasPrefix(derContent(head), "\x30") || strings.HasPrefix(head, "\x00\x00\x00\x07ssh-") || strings.HasPrefix(head, "\x00\x00\x00\x0bssh-") {
+	if strings.HasPrefix(derContent(head), "\x30") || strings.HasPrefix(head, "\x00\x00\x00\x07ssh-") ||
+		strings.HasPrefix(head, "\x00\x00\x00\x0bssh-") {
 		return true
 	}
 	before, after := s[max(0, block.start-lookBehind):block.start], near(s, block.end, lookBehind)

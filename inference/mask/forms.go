@@ -27,13 +27,14 @@ func reachOf(secret string) reach {
 }
 
 // isCommonValue has words that are passwords in examples and on developers' computers, and also stand in ordinary text.
-var isCommonValue = wordSet(`password passwords passphrase changeme changeit change-me change_me postgres postgresql mongodb rabbitmq keycloak wordpress
+var isCommonValue = wordSet(`password passwords passphrase changeme changeit change-me change_me
+	postgres postgresql mongodb rabbitmq keycloak wordpress
 	nextcloud database localhost 127.0.0.1 0.0.0.0 administrator developer development production staging testing example examples
 	default required optional disabled enabled undefined redacted internal external application elasticsearch opensearch
 	clickhouse cassandra influxdb prometheus grafana airflow superset minioadmin sonarqube jenkins kubernetes container
 	raspberry anonymous username readonly replicator replication template placeholder something anything whatever
 	lm-studio not-needed homestead security insecure encrypted generated settings endpoint frontend backend
-	postgis timescale mosquitto guacamole zookeeper registry operator monitoring exporter service credentials
+	postgis timescale guacamole zookeeper registry operator monitoring exporter service credentials
 	sha256 sha512 base64 oauth2 ed25519 python3 12345678 123456789 1234567890`)
 
 // namesASecret reports whether value is an identifier such as nextToken or db_password.
@@ -52,7 +53,8 @@ func encodedForms(secret string) []string {
 		query := url.QueryEscape(secret)
 		escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(secret)
 		forms = append(forms,
-			query, strings.ReplaceAll(query, "+", "%20"), strings.ReplaceAll(query, "%2F", "/"), lowerEscapes(query), url.PathEscape(secret),
+			query, strings.ReplaceAll(query, "+", "%20"), strings.ReplaceAll(query, "%2F", "/"), lowerEscapes(query),
+			url.PathEscape(secret),
 			escaped, strings.ReplaceAll(escaped, "/", `\/`),
 			strings.NewReplacer("&", `\u0026`, "<", `\u003c`, ">", `\u003e`).Replace(escaped),
 			html.EscapeString(secret), strings.ReplaceAll(secret, "'", `'\''`), strings.ReplaceAll(secret, "'", "''"),

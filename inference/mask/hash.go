@@ -3,9 +3,11 @@ package mask
 import "strings"
 
 var (
-	isCryptScheme = wordSet(`1 2 3 5 6 7 8 9 y gy 2a 2b 2x 2y apr1 argon2i argon2d argon2id md5 sha1 scrypt pbkdf2 pbkdf2-sha1 pbkdf2-sha256
+	isCryptScheme = wordSet(`1 2 3 5 6 7 8 9 y gy 2a 2b 2x 2y apr1 argon2i argon2d argon2id md5 sha1
+		scrypt pbkdf2 pbkdf2-sha1 pbkdf2-sha256
 		pbkdf2-sha512 bcrypt-sha256 p h s a nt`)
-	isHashScheme = wordSet(`sha ssha sha256 ssha256 sha512 ssha512 md5 smd5 crypt md5-crypt sha256-crypt sha512-crypt blf-crypt argon2 argon2i
+	isHashScheme = wordSet(`sha ssha sha256 ssha256 sha512 ssha512 md5 smd5 crypt md5-crypt
+		sha256-crypt sha512-crypt blf-crypt argon2 argon2i
 		argon2id pbkdf2 pbkdf2-sha256 pbkdf2-sha512 pbkdf2_sha256 pkcs5s2 cram-md5 bcrypt scrypt plain noop cleartext`)
 )
 

@@ -85,7 +85,8 @@ func (sc *scanner) secretInLines(kind textLine, from int) int {
 	}
 	l := first
 	for l.start < len(s) && !leaves(l) {
-		isNext := l.start > kind.start && l.depth() == depth && (l.name == kind.name || startsObject(l) && (first != kind || l.name != "apiVersion"))
+		isNext := l.start > kind.start && l.depth() == depth &&
+			(l.name == kind.name || startsObject(l) && (first != kind || l.name != "apiVersion"))
 		switch {
 		case isNext:
 			return l.start

@@ -73,7 +73,8 @@ func blankFields(s string, first span) span {
 		}
 	case text == "allow", text[0] == '[' && strings.Contains(text, "."), startsWithAny(text, "smtp", "mail.", "email-smtp"):
 		if v, _ := word(s, start); endsLine(s, v.end) {
-			if password := loginPassword(s, v, ":"); password.found() && looksLikePassword(password.in(s)) && !strings.Contains(password.in(s), ":") {
+			if password := loginPassword(s, v, ":"); password.found() && looksLikePassword(password.in(s)) &&
+				!strings.Contains(password.in(s), ":") {
 				return password
 			}
 		}
@@ -83,7 +84,8 @@ func blankFields(s string, first span) span {
 			v, _ := word(s, start+i+2)
 			return accepted(s, secret, v)
 		}
-	case strings.HasPrefix(s[start:], "* "), strings.HasPrefix(s[start:], "*\t"), strings.HasPrefix(s[start:], "pptpd"), strings.HasPrefix(s[start:], "l2tpd"):
+	case strings.HasPrefix(s[start:], "* "), strings.HasPrefix(s[start:], "*\t"), strings.HasPrefix(s[start:], "pptpd"),
+		strings.HasPrefix(s[start:], "l2tpd"):
 		if v, _ := word(s, skip(s, skip(s, start, visible), blank)); v.found() && looksStrong(v.in(s)) {
 			return v
 		}

@@ -98,8 +98,10 @@ func TestEveryTokenFormatAnywhere(t *testing.T) {
 
 // fragments are the pieces that recognisers react to.
 var fragments = []string{
-	"password", "token", "_key", "Authorization", "Bearer", "cookie", "value", "name: ", "=", ":", ": ", ">", "<", "</", "|", " ", "\n", "\r\n",
-	`"`, "'", `\`, `\"`, "://", "@", "/", "1", "$6$", "${", "eyJ", ".", "-", "--", "sk-", "ghp_", "mysql -p", "curl -u ", ";pwd", "\x1b[", "m",
+	"password", "token", "_key", "Authorization", "Bearer", "cookie", "value", "name: ", "=", ":", ": ", ">", "<", "</", "|", " ",
+	"\n", "\r\n",
+	`"`, "'", `\`, `\"`, "://", "@", "/", "1", "$6$", "${", "eyJ", ".", "-", "--", "sk-", "ghp_", "mysql -p", "curl -u ", ";pwd",
+	"\x1b[", "m",
 	"-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", "PRIVATE KEY", "Private-Lines: ", "a1B2c3D4e5F6g7H8i9j0K1l2", "é", "\x00",
 }
 
@@ -147,10 +149,12 @@ func BenchmarkSource(b *testing.B) {
 // BenchmarkRepeats would show a quadratic recogniser as a rate near zero.
 func BenchmarkRepeats(b *testing.B) {
 	for _, unit := range []string{
-		"eyJ-", "sk-", "a=", "key=", "password=$(", "token={", "://a:", "$6$", " -p1", "PRIVATE KEY", "-----END PRIVATE KEY-----", "bearer ", "define('", "set -", "token = a(", "value=", "\x1b[m",
+		"eyJ-", "sk-", "a=", "key=", "password=$(", "token={", "://a:", "$6$", " -p1", "PRIVATE KEY", "-----END PRIVATE KEY-----",
+		"bearer ", "define('", "set -", "token = a(", "value=", "\x1b[m",
 		"kind: Secret\n", `"kind":"Secret",`, "data:\n ", `"data":{`, "kind:Secret,data:{",
 		"name=token/value=", "mysql ", "htpasswd -b ", "name: token ", "<token ", "password ", "token=/a/", "key: |\n",
-		"a:b@", "echo |", "user ", "QUJDREVGR0hJSktMTU5P", "QUJDREVGR0hJSktMTU5PQUJDREVGR0hJSktMTU5PQUJDREVGR0hJSktMTU5PQUJD\n", "scram$", "cookie: a ", "-", " ", "\n", "a\x00",
+		"a:b@", "echo |", "user ", "QUJDREVGR0hJSktMTU5P", "QUJDREVGR0hJSktMTU5PQUJDREVGR0hJSktMTU5PQUJDREVGR0hJSktMTU5PQUJD\n",
+		"scram$", "cookie: a ", "-", " ", "\n", "a\x00",
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(unit, func(b *testing.B) {

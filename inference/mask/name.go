@@ -95,7 +95,8 @@ func kindOfWord(before, word string) kind {
 		}
 		return kindOfKey(before)
 	case endsWithAny(word, "password", "passwd", "passphrase", "passwort", "secret", "token", "pass", "pwd", "psk", "community"),
-		equalsAny(word, "pw", "rootpw", "bindpw", "adminpw", "dbpw", "userpw", "masterauth", "kennwort", "senha", "contrasena", "mnemonic"):
+		equalsAny(word, "pw", "rootpw", "bindpw", "adminpw", "dbpw", "userpw", "masterauth", "kennwort", "senha", "contrasena",
+			"mnemonic"):
 		if isNoSecretOf(before) || equalsAny(before, "proxy") && word == "pass" {
 			return ordinary
 		}

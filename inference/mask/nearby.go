@@ -38,10 +38,12 @@ func isLabelled(s string, start, end int) bool {
 	}
 	label := s[skipBack(s, labelEnd, nameByte):labelEnd]
 	_, last := lastWord(label)
-	inPath := s[start-1] == '/' && oneOf(byteAt(s, skipBack(s, start-1, nameByte)-1), "/.:") || oneOf(byteAt(s, end), "/(=") || is(byteAt(s, end), alnum) ||
+	inPath := s[start-1] == '/' && oneOf(byteAt(s, skipBack(s, start-1, nameByte)-1), "/.:") || oneOf(byteAt(s, end), "/(=") ||
+		is(byteAt(s, end), alnum) ||
 		s[start-1] == '\\'
 	isDigest := equalsAny(last, "sha", "md", "h") && s[start-1] != ' '
-	return inPath || isDigest || isDescriptor(last) && last != "authentication" || equalsAny(last, "session", "request", "trace", "job", "nonce", "kid", "user", "for") ||
+	return inPath || isDigest || isDescriptor(last) && last != "authentication" ||
+		equalsAny(last, "session", "request", "trace", "job", "nonce", "kid", "user", "for") ||
 		strings.HasPrefix(label, "ssh-") || strings.HasPrefix(label, "ecdsa-")
 }
 
@@ -60,7 +62,8 @@ func onlyAPassword(text string) bool {
 // speaksOfALogin reports whether a name that holds no secret itself can have one near it.
 func speaksOfALogin(name string) bool {
 	for rest, word := lastWord(name); word != ""; rest, word = lastWord(rest) {
-		if endsWithAny(word, "user", "username", "passwd", "connect", "connection", "authentication", "login") || equalsAny(word, "passcommand", "authinfo", "snmp", "radius", "tacacs", "eap", "xauth") {
+		if endsWithAny(word, "user", "username", "passwd", "connect", "connection", "authentication", "login") ||
+			equalsAny(word, "passcommand", "authinfo", "snmp", "radius", "tacacs", "eap", "xauth") {
 			return true
 		}
 	}

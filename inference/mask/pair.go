@@ -91,7 +91,8 @@ func laterField(s string, k kind, i int) span {
 		_, last := lastWord(field.in(s))
 		switch i = field.end - 1; {
 		case byteAt(s, field.start-1) == '/':
-		case equalsAny(last, "value", "val", "default"), equalsAny(last, "string") && (byteAt(s, field.start-1) == '<' || s[field.start-1] == '-'):
+		case equalsAny(last, "value", "val", "default"),
+			equalsAny(last, "string") && (byteAt(s, field.start-1) == '<' || s[field.start-1] == '-'):
 			return fieldValue(s, k, field.end)
 		case equalsAny(last, "name", "key", "from", "ref"):
 			return span{}

@@ -8,8 +8,10 @@ const maxHarmless = 200
 var (
 	isSwitch = wordSet(`true false yes no on off null none nil n/a undefined enabled disabled`)
 	// isStatus has the words that a message or a permission starts with: "token: expired", "id-token: write".
-	isStatus = wordSet(`required optional missing invalid valid expired revoked incorrect wrong empty unset unknown not ok failed failure error
-		denied permission unauthorized forbidden read write inherit hidden redacted masked filtered changed unchanged updated created deleted
+	isStatus = wordSet(`required optional missing invalid valid expired revoked incorrect wrong empty
+		unset unknown not ok failed failure error
+		denied permission unauthorized forbidden read write inherit hidden redacted masked filtered
+		changed unchanged updated created deleted
 		accepted rejected refreshed rotated found must should cannot can could is was has does will the a an to for of and or in with from
 		too please enter command unable unexpected authentication option flag argument stdin prompt ask auto mismatch reset saved stored
 		your this that if when see todo tbd done skipped passed sorry eof notfound`)
@@ -23,10 +25,12 @@ func harmless(value string) bool {
 		return false
 	}
 	wrapped := func(open, end string) bool { return strings.HasPrefix(value, open) && strings.HasSuffix(value, end) }
-	return strings.Trim(value, "*{}[]()~.-?…•") == "" || len(value) > 2 && strings.Trim(value, "xX") == "" || isScrap(value) || isSwitch(strings.TrimRight(value, "):,")) ||
+	return strings.Trim(value, "*{}[]()~.-?…•") == "" || len(value) > 2 && strings.Trim(value, "xX") == "" || isScrap(value) ||
+		isSwitch(strings.TrimRight(value, "):,")) ||
 		value[0] == '$' && is(byteAt(value, 1), upper) && skip(value, 1, upper|digit|joiner) == len(value) ||
 		value[0] == '$' && skip(value, 1, letter|joiner|dot) == len(value) && kindOf(value) != ordinary ||
-		wrapped("${", "}") && !strings.Contains(value, ":-") || startsWithAny(value, "$(", "${{", "{{", "<%", ".*") && !looksGenerated(value) ||
+		wrapped("${", "}") && !strings.Contains(value, ":-") ||
+		startsWithAny(value, "$(", "${{", "{{", "<%", ".*") && !looksGenerated(value) ||
 		wrapped("<", ">") || wrapped("%(", ")s") || (wrapped("[", "]") || wrapped("(", ")")) && isRemark(value[1:len(value)-1]) ||
 		value[0] == '`' && !looksLikePassword(strings.Trim(value, "`")) || isLabel(value) ||
 		readsEnvironment(value) || isVariable(value) || isPath(value) || isReference(value)
@@ -37,8 +41,9 @@ func isLabel(value string) bool {
 	if !is(value[0], upper) || skip(strings.TrimRight(value, "?:!"), 1, lower|blank|dot) < len(strings.TrimRight(value, "?:!")) {
 		return false
 	}
-	return value == "Password" || value == "Token" || strings.Contains(value, " ") && (strings.Contains(strings.ToLower(value), "password") ||
-		isStatus(value[:skip(value, 0, letter)]))
+	return value == "Password" || value == "Token" ||
+		strings.Contains(value, " ") && (strings.Contains(strings.ToLower(value), "password") ||
+			isStatus(value[:skip(value, 0, letter)]))
 }
 
 func isRemark(text string) bool {
@@ -65,7 +70,8 @@ func readsEnvironment(value string) bool {
 
 // isPath reports whether value is the name of a file. Base64 can start with a slash too.
 func isPath(value string) bool {
-	if len(value) > 3 && value[1:3] == `:\` || endsWithAny(value, ".pem", ".crt", ".json", ".txt", ".yaml", ".yml", ".p12", ".jks", ".conf") {
+	if len(value) > 3 && value[1:3] == `:\` || endsWithAny(value, ".pem", ".crt", ".json", ".txt", ".yaml", ".yml", ".p12", ".jks",
+		".conf") {
 		return true
 	}
 	rest := strings.TrimLeft(value, ".~")
@@ -89,7 +95,8 @@ func isUUID(value string) bool {
 // isDigest reports whether value has the form of a UUID, a git hash, a checksum or a PGP key's ID.
 func isDigest(value string) bool {
 	isKeyID := len(strings.TrimSuffix(value, ":")) == 16 && strings.Trim(value, "0123456789ABCDEF:") == ""
-	return isKeyID || isUUID(value) || (len(value) == 40 || len(value) == 64) && isHex(value) || startsWithAny(value, "sha256:", "sha1:", "md5:")
+	return isKeyID || isUUID(value) || (len(value) == 40 || len(value) == 64) && isHex(value) ||
+		startsWithAny(value, "sha256:", "sha1:", "md5:")
 }
 
 // mixture says which kinds of byte a text has, and how often it changes between letters and digits.
@@ -114,7 +121,8 @@ func looksGenerated(value string) bool {
 		isWords := kinds&(joiner|sign|dot) != 0 && changes < len(value)/3 // as in app-3f9a1c7e.gz
 		return changes >= max(4, len(value)/6) && (len(value) >= 16 || kinds&(joiner|sign|other) == 0) && (!isWords || isUUID(value))
 	}
-	return changes >= 2 && classChanges(value) >= len(value)/3 || len(value) >= 20 && classChanges(value) >= len(value)*2/5 && capitals(value) > len(value)/4
+	return changes >= 2 && classChanges(value) >= len(value)/3 ||
+		len(value) >= 20 && classChanges(value) >= len(value)*2/5 && capitals(value) > len(value)/4
 }
 
 func capitals(text string) (count int) {

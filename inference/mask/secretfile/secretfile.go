@@ -25,9 +25,12 @@ const (
 // The names are patterns that mean the same to Go and to a POSIX shell.
 var (
 	// inBoth are looked for in the home folder and in the working folder.
-	inBoth = strings.Fields(`.env .env.* .envrc *.env .pgpass .netrc _netrc .my.cnf .git-credentials .npmrc .yarnrc.yml .pypirc .vault-token
-		.vault_pass* .vault-pass* .htpasswd .s3cfg .boto .aws/credentials .docker/config.json .kube/config .ssh/id_* .ssh/*.pem .ssh/*.key`)
-	inHome = strings.Fields(`.pg_service.conf .msmtprc .smbcredentials .authinfo .passwd-s3fs .terraformrc .terraform.d/credentials.tfrc.json
+	inBoth = strings.Fields(`.env .env.* .envrc *.env .pgpass .netrc _netrc .my.cnf .git-credentials
+		.npmrc .yarnrc.yml .pypirc .vault-token
+		.vault_pass* .vault-pass* .htpasswd .s3cfg .boto .aws/credentials .docker/config.json
+		.kube/config .ssh/id_* .ssh/*.pem .ssh/*.key`)
+	inHome = strings.Fields(`.pg_service.conf .msmtprc .smbcredentials .authinfo .passwd-s3fs
+		.terraformrc .terraform.d/credentials.tfrc.json
 		.config/gh/hosts.yml .config/git/credentials .config/rclone/rclone.conf .config/containers/auth.json .config/sops/age/keys.txt
 		.config/gcloud/application_default_credentials.json .cargo/credentials.toml .gem/credentials .m2/settings.xml
 		.gradle/gradle.properties .composer/auth.json .cache/huggingface/token`)
