@@ -16,6 +16,7 @@ import (
 	"hearth/agentcore/event"
 	"hearth/agentcore/history"
 	"hearth/agentcore/place"
+	"hearth/agentcore/tool"
 	"hearth/agentcore/web"
 	"hearth/inference/gateway"
 	"hearth/inference/mask"
@@ -43,9 +44,7 @@ func (a *Agent) NewSession() *Session {
 // SessionFrom goes on with a conversation that is kept elsewhere, and with the secrets that it knows.
 func (a *Agent) SessionFrom(earlier *conversation.Conversation, secrets *mask.Known) *Session {
 	earlier.TakeLog()
-	s := &Session{agent: a, conversation: earlier, secrets: secrets}
-	s.jobs.Secrets = secrets
-	return s
+	return &Session{agent: a, conversation: earlier, secrets: secrets, jobs: &tool.Jobs{Secrets: secrets}}
 }
 
 // Resume goes on with the stored conversation that a run is part of. id is as for [history.History.Find].

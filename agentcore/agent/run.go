@@ -190,8 +190,8 @@ func (r *run) windUp(ctx context.Context, end event.Ended) {
 	}
 	r.hearUser()
 
-	jobs, choice := &r.session.jobs, tool.TidyJobs
-	if left := (event.JobsLeft{Jobs: jobs.List()}); len(left.Jobs) > 0 && ctx.Err() == nil {
+	jobs, choice := r.session.jobs, tool.TidyJobs
+	if left := (event.JobsLeft{Jobs: jobs.List(), Answer: end.Answer}); len(left.Jobs) > 0 && ctx.Err() == nil {
 		r.Emit(left)
 		r.await(func() { choice = r.task.Approver.SettleJobs(ctx, left) })
 	}

@@ -14,7 +14,7 @@ import (
 type Session struct {
 	agent   *Agent
 	secrets *mask.Known
-	jobs    tool.Jobs
+	jobs    *tool.Jobs
 	inbox   inbox
 
 	// running is held by the run under way, which alone uses the fields below it.
@@ -43,7 +43,11 @@ func (s *Session) Send(ctx context.Context, task Task) event.Ended {
 func (s *Session) Steer(text string) bool { return s.inbox.put(text) }
 
 // Jobs is the commands that go on beside the runs.
-func (s *Session) Jobs() *tool.Jobs { return &s.jobs }
+func (s *Session) Jobs() *tool.Jobs { return s.jobs }
+
+// ShareJobs gives a session that has not run yet the jobs of an earlier one, which must run no more.
+// A chat needs it, since it makes a session for each question.
+func (s *Session) ShareJobs(earlier *Session) { s.jobs = earlier.jobs }
 
 // Close lets go of the jobs, as [tool.Jobs.Close] does. It waits for a run that is under way.
 func (s *Session) Close() {

@@ -26,9 +26,9 @@ type toolbox struct {
 // equip makes the tools of a run that has a place.
 func (r *run) equip() {
 	s, t := r.session, &r.tools
-	t.shell = &tool.Shell{Run: r, Place: r.place, Secrets: s.secrets, Jobs: &s.jobs, Limit: r.task.CommandLimit, Wait: r.task.JobWait}
+	t.shell = &tool.Shell{Run: r, Place: r.place, Secrets: s.secrets, Jobs: s.jobs, Limit: r.task.CommandLimit, Wait: r.task.JobWait}
 	t.edit = &tool.Edit{Run: r, Place: r.place, Secrets: s.secrets, Recorder: r.recorder, AllowSudoRead: r.allowSudoRead}
-	t.job = tool.Job{Run: r, Jobs: &s.jobs}
+	t.job = tool.Job{Run: r, Jobs: s.jobs}
 	if !r.place.UsesPowerShell() {
 		t.extra = append(t.extra, tool.Read{Shell: t.shell}, tool.Search{Shell: t.shell}, tool.List{Shell: t.shell})
 	}

@@ -34,6 +34,8 @@ type Job struct {
 	Line   string `json:"command"`
 	// Background says that the command itself has ended, and has left something running.
 	Background bool `json:"background,omitempty"`
+	// Kept says that the user chose to keep it running when an earlier run ended.
+	Kept bool `json:"kept,omitempty"`
 }
 
 // JobStarted says that the command ID has become a job. Unless that is in the
@@ -52,6 +54,8 @@ type JobEnded struct {
 // JobsLeft lists the jobs that still run when the model has finished. It is a question for the user.
 type JobsLeft struct {
 	Jobs []Job `json:"jobs"`
+	// Answer is the one that Ended will have, so that it can be read before the user decides.
+	Answer string `json:"-"`
 }
 
 // UserSaid is text that the user sent during the run, at the moment that the model gets it.

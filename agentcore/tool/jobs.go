@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"hearth/agentcore/event"
@@ -35,10 +36,11 @@ type job struct {
 	commandID int
 	// mustFinish says that stopping it halfway would do harm.
 	mustFinish bool
+	kept       atomic.Bool
 }
 
 func (j *job) describe() event.Job {
-	return event.Job{Number: j.number, Line: j.line, Background: j.state() == background}
+	return event.Job{Number: j.number, Line: j.line, Background: j.state() == background, Kept: j.kept.Load()}
 }
 
 func (j *Jobs) all() []*job {
@@ -194,6 +196,7 @@ func (j *Jobs) Settle(ctx context.Context, run Run, choice JobChoice) []Result {
 			one.stop()
 		case choice == KeepJobs:
 			one.timer.Stop()
+			one.kept.Store(true)
 		case !ownCommand:
 		case choice == AwaitJobs || one.mustFinish:
 			run.Emit(event.Waiting{Text: fmt.Sprint("waiting for job ", one.number)})
