@@ -45,6 +45,7 @@ test: toolchain
 	@scripts/packages.sh test
 	@scripts/llama-server.sh
 	@scripts/test-model.sh
+	@scripts/mcp-servers.sh
 	$(GO) test $(TAGS) -vet=off $(TESTFLAGS) ./...
 
 lint: notices

@@ -37,7 +37,20 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/srwiley/rasterx v0.0.0-20261128054241-78f2104be592
+require (
+	github.com/modelcontextprotocol/go-sdk v1.9.1
+	github.com/srwiley/rasterx v0.0.0-20261128054241-78f2104be592
+)
+
+require (
+	github.com/google/jsonschema-go v0.4.3 // indirect
+	github.com/segmentio/asm v1.1.3 // indirect
+	github.com/segmentio/encoding v0.5.4 // indirect
+	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
+	golang.org/x/oauth2 v0.35.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/time v0.15.0 // indirect
+)
 
 require (
 	github.com/Microsoft/go-winio v0.6.4

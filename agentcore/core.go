@@ -13,6 +13,7 @@ import (
 	"hearth/agentcore/place"
 	"hearth/agentcore/snippet"
 	"hearth/inference/gateway"
+	"hearth/inference/mcp"
 	"hearth/inference/profile"
 	"hearth/inference/setup"
 	"hearth/knowledge"
@@ -42,6 +43,7 @@ type Core struct {
 	Skills    *skills.Library
 	Memory    *memory.Book
 	Snippets  *snippet.Library
+	MCP       *mcp.Registry
 
 	records *store.Store
 
@@ -65,7 +67,9 @@ func OpenWith(dirs config.Dirs, settings config.Config) *Core {
 	c.Skills, c.Memory = skills.New(records, c.Gateway.Masker), memory.New(records, c.Gateway.Masker)
 	c.Snippets = snippet.New(records, c.Gateway.Masker)
 	c.Hosts = hosts.NewBook(records, c.Vault)
-	c.Hosts.Followers = []hosts.Follower{c.Memory.FollowRename, c.Skills.FollowRename}
+	c.MCP = mcp.NewRegistry(profiles, c.Gateway, c.Vault)
+	followWithMCP := func(rename hosts.Rename) ([]store.Op, error) { return c.MCP.FollowRename(rename.ApplyFold) }
+	c.Hosts.Followers = []hosts.Follower{c.Memory.FollowRename, c.Skills.FollowRename, followWithMCP}
 	c.Installer.Gateway, c.Installer.Vault = c.Gateway, c.Vault
 	c.Machines = &place.Machines{Hosts: c.Hosts, Vault: c.Vault, Profiles: profiles}
 	c.History = history.New(records, c.Gateway.Ledger, c.Machines)
@@ -74,7 +78,7 @@ func OpenWith(dirs config.Dirs, settings config.Config) *Core {
 	}
 	c.Agent = &agent.Agent{
 		Gateway: c.Gateway, Web: c.Gateway, History: c.History, Machines: c.Machines,
-		Gatherer: c.Gatherer, Knowledge: c.Knowledge, Policy: c.Policy,
+		Gatherer: c.Gatherer, Knowledge: c.Knowledge, MCP: c.MCP, Policy: c.Policy,
 	}
 	c.Apply(settings)
 	return c
@@ -102,8 +106,9 @@ func (c *Core) gatherSettings() (config.Memory, config.Skills) {
 	return memory, c.skills
 }
 
-// Close lets go of the models and the store.
+// Close lets go of the MCP servers, the models and the store.
 func (c *Core) Close() error {
+	c.MCP.Close()
 	c.Knowledge.Close()
 	c.Gateway.Close()
 	if err := c.records.Close(); err != nil {

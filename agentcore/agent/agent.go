@@ -20,6 +20,7 @@ import (
 	"hearth/agentcore/web"
 	"hearth/inference/gateway"
 	"hearth/inference/mask"
+	"hearth/inference/mcp"
 	"hearth/knowledge"
 	"hearth/knowledge/gather"
 	"hearth/store/policy"
@@ -33,6 +34,7 @@ type Agent struct {
 	Machines  *place.Machines
 	Gatherer  *gather.Gatherer
 	Knowledge *knowledge.Library
+	MCP       *mcp.Registry
 	Policy    func() policy.Policy
 }
 

@@ -109,6 +109,7 @@ func (r *run) work(ctx context.Context) (event.Ended, error) {
 	}
 	r.brief(ctx)
 	r.openWeb()
+	r.loadMCP(ctx)
 	switch r.task.Kind {
 	case event.AskOnly:
 		return r.answerQuestion(ctx)

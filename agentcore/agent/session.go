@@ -26,6 +26,7 @@ type Session struct {
 	budgetFor    string // the profile
 	sawMask      bool
 	usedWeb      bool
+	mcpLists     tool.MCPLists
 }
 
 // Send works on a task until it ends or ctx does, and returns the last event. The model knows all

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"hearth/agentcore/event"
 	"hearth/agentcore/tool"
 	"hearth/agentcore/web"
 	"hearth/inference"
+	"hearth/inference/mcp"
 	"hearth/internal/ask"
 	"hearth/knowledge"
 )
@@ -19,6 +21,7 @@ type toolbox struct {
 	edit  *tool.Edit
 	job   tool.Job
 	web   tool.Web
+	mcp   tool.MCP
 	// extra holds those that a small model does better without.
 	extra []tool.Tool
 }
@@ -41,6 +44,21 @@ func (r *run) equip() {
 	}
 }
 
+// loadMCP gives the run the tools of the user's MCP servers. Where the agent may only advise, it has none.
+func (r *run) loadMCP(ctx context.Context) {
+	if r.task.Kind == event.AskOnly || r.place.Runner == nil {
+		return
+	}
+	machine := sync.OnceValue(func() []string {
+		if host := r.task.Host; host != nil {
+			return r.agent.Machines.Hosts.Names(ctx, host.Name, host)
+		}
+		return []string{mcp.ThisComputer}
+	})
+	r.tools.mcp = tool.MCP{Run: r, Registry: r.agent.MCP, Secrets: r.session.secrets, Limit: r.task.CommandLimit}
+	r.tools.mcp.Load(&r.session.mcpLists, machine, r.model.target.ContextSize)
+}
+
 // findTool returns nil if the run has no such tool.
 func (r *run) findTool(name string) tool.Tool {
 	t := &r.tools
@@ -53,7 +71,7 @@ func (r *run) findTool(name string) tool.Tool {
 			return one
 		}
 	}
-	return nil
+	return t.mcp.Find(name)
 }
 
 // offeredTools describes the tools that the model is told of. Under native calls they
@@ -70,6 +88,7 @@ func (r *run) offeredTools() (specs []inference.ToolSpec) {
 		if !r.model.guided() && r.model.target.ContextSize >= smallContext {
 			offered = append(offered, t.extra...)
 		}
+		offered = append(offered, t.mcp.Offered()...)
 	}
 	if t.web.Available() || r.model.native && t.web.Browser != nil {
 		offered = append(offered, t.web.Tools()...)

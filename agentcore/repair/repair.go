@@ -26,6 +26,7 @@ func Find(core *agentcore.Core) ([]*store.UnreadableError, error) {
 		failure(core.Memory.References()),
 		failure(core.Knowledge.List()),
 		failure(core.Hosts.List()),
+		failure(core.MCP.List()),
 		failure(chat.Book{Core: core}.List()),
 		failure(swarm.Book{Core: core}.List("")),
 		failure(schedule.Book{Core: core}.List()),
@@ -59,6 +60,8 @@ func Remove(core *agentcore.Core, record *store.UnreadableError) error {
 	switch record.Table {
 	case "profile":
 		return core.Gateway.RemoveProfile(record.ID)
+	case "mcp":
+		return core.MCP.Remove(record.ID)
 	case "run":
 		return core.History.Remove(record.ID)
 	case "chat":

@@ -113,7 +113,7 @@ func (g *Gateway) wayTo(p profile.Profile, why string) http.RoundTripper {
 
 type outbound struct {
 	gateway *Gateway
-	why     string
+	why     string // empty if the caller writes the ledger
 	via     http.RoundTripper
 }
 
@@ -125,9 +125,12 @@ func (o outbound) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
-	line := req.Method + " " + req.URL.String()
-	text, _ := mask.Text(line + "\n")
-	failed := o.gateway.record(ctx, ledger.Entry{To: req.URL.Host, Why: o.why, Bytes: len(line) + int(max(0, req.ContentLength))}, text)
+	failed := func() {}
+	if o.why != "" {
+		line := req.Method + " " + req.URL.String()
+		text, _ := mask.Text(line + "\n")
+		failed = o.gateway.record(ctx, ledger.Entry{To: req.URL.Host, Why: o.why, Bytes: len(line) + int(max(0, req.ContentLength))}, text)
+	}
 	resp, err := o.via.RoundTrip(req.WithContext(ctx))
 	if err != nil {
 		err = offlineOr(ctx, err)

@@ -159,6 +159,12 @@ const (
 	WebPage   = "web page"
 )
 
+// The reasons of entries for MCP servers.
+const (
+	ToolServer = "MCP server"
+	ToolCall   = "MCP tool"
+)
+
 // Totals sums entries.
 type Totals struct {
 	// Prompts went to a model. Others are downloads, searches and lists.

@@ -10,6 +10,7 @@ import (
 
 	"hearth/gui/internal/knowledgepage"
 	"hearth/gui/internal/manager"
+	"hearth/gui/internal/mcppage"
 	"hearth/gui/internal/memorypage"
 	"hearth/gui/internal/modelpage"
 	"hearth/gui/internal/page"
@@ -30,7 +31,7 @@ type ai struct {
 	privacy   *manager.Privacy
 	policy    *manager.Policy
 
-	knowledge, skills, memory, web page.Page
+	knowledge, skills, memory, web, mcp page.Page
 }
 
 func (w *Window) aiManager() *ai {
@@ -47,6 +48,7 @@ func (w *Window) aiManager() *ai {
 	a.profiles, a.models, a.privacy = profilepage.New(env), modelpage.New(env), manager.NewPrivacy(env)
 	a.policy = &manager.Policy{Env: env}
 	a.knowledge, a.skills, a.memory, a.web = knowledgepage.New(env), skillpage.New(env), memorypage.New(env), manager.NewWeb(env)
+	a.mcp = mcppage.New(env)
 	a.Manager = manager.New(
 		manager.Entry{Name: "Profiles", Page: a.profiles},
 		manager.Entry{Name: "Local models", Page: a.models},
@@ -54,6 +56,7 @@ func (w *Window) aiManager() *ai {
 		manager.Entry{Name: "Skills", Page: a.skills},
 		manager.Entry{Name: "Memory", Page: a.memory},
 		manager.Entry{Name: "Web search", Page: a.web},
+		manager.Entry{Name: "MCP servers", Page: a.mcp},
 		manager.Entry{Name: "Privacy", Page: a.privacy},
 		manager.Entry{Name: "Policy", Page: a.policy},
 		manager.Entry{Name: "General", Page: manager.NewGeneral(env, modelpage.Shows)},
@@ -150,6 +153,7 @@ func (w *Window) managerActions() []action {
 		{"knowledge", "Knowledge: index folders and man pages", "", nil, plain(func() { w.openManager().Show(w.aiManager().knowledge) })},
 		{"skills", "Skills: instructions for kinds of work", "", nil, plain(func() { w.openManager().Show(w.aiManager().skills) })},
 		{"memory", "Memory: rules and reference files", "", nil, plain(func() { w.openManager().Show(w.aiManager().memory) })},
+		{"mcp_servers", "MCP servers: more tools for the agent", "", nil, plain(func() { w.openManager().Show(w.aiManager().mcp) })},
 		{"web_search", "Web search: its provider and keys", "", nil, plain(func() { w.openManager().Show(w.aiManager().web) })},
 		{"ledger", "Privacy: what left this computer", "", nil, plain(func() { w.openManager().Show(w.aiManager().privacy) })},
 		{"policy", "Policy: what your organisation allows", "", nil, plain(func() { w.openManager().Show(w.aiManager().policy) })},

@@ -41,6 +41,8 @@ func (a *app) completeNames(root *cobra.Command) {
 			cmd.ValidArgsFunction = firstOnly(hosts)
 		case group == "profile" && strings.Contains(cmd.Use, "NAME"):
 			cmd.ValidArgsFunction = firstOnly(profiles)
+		case group == "mcp" && strings.Contains(cmd.Use, "NAME"):
+			cmd.ValidArgsFunction = firstOnly(names(a.mcpNames))
 		case group == "config" && cmd.Name() == "set":
 			cmd.ValidArgsFunction = firstOnly(settings)
 		}

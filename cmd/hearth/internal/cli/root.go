@@ -80,6 +80,7 @@ func Main(args []string, openWindow WindowOpener, checks ...Check) int {
 		a.memoryCommand(),
 		a.snippetCommand(),
 		a.webCommand(),
+		a.mcpCommand(),
 		a.configCommand(),
 		a.backupCommand(),
 		a.restoreCommand(),
