@@ -68,6 +68,8 @@ bench: toolchain
 	@scripts/llama-server.sh
 	@scripts/test-model.sh
 	$(GO) test $(TAGS) -run '^$$' -bench . -benchtime 20x ./inference/gateway
+	$(GO) test $(TAGS) -run '^$$' -bench Turn200 -benchtime 50x ./agentcore/agent
+	$(GO) test $(TAGS) -run '^$$' -bench FollowUp -benchtime 3x ./agentcore/agent
 
 # Twenty minutes of a busy window; see docs/performance.md.
 soak: toolchain

@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"reflect"
@@ -12,6 +13,7 @@ import (
 	"hearth/agentcore/event"
 	"hearth/inference/profile"
 	"hearth/internal/testkit/scripted"
+	"hearth/store"
 )
 
 // sent checks that a request holds the fragments, anywhere.
@@ -197,4 +199,16 @@ func TestAServerWithoutToolsGetsDecisions(t *testing.T) {
 	forced := newTrial(t, scripted.NoTools())
 	forced.speaks(profile.ProtocolTools)
 	forced.expect(event.Failed, 1)
+}
+
+func TestARunOfFormat1IsContinuedFromItsEvents(t *testing.T) {
+	tr := newTrial(t, runs("echo 4$((1+1))GB"), done, done)
+	first := tr.expect(event.Done, 2)
+	records := tr.core.Profiles.Records()
+	messages, err := store.Table[int]{Name: "run-message"}.DeleteUnder(records, "")
+	tr.check(errors.Join(err, records.Batch(messages...)))
+	tr.session, err = tr.core.Agent.Resume(first.Run)
+	tr.check(err)
+	tr.expect(event.Done, 3)
+	tr.sent(2, "42GB", "All well.", "About this machine")
 }
