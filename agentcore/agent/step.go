@@ -128,6 +128,9 @@ func (r *run) prepare(ctx context.Context, b *batch, calls []conversation.Call, 
 			return cut
 		}
 	}
+	if errors.Is(cut, errEditFailed) && !native { // or a small model reports the change all the same
+		r.talk.Say("No file was changed.")
+	}
 	return cut
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -136,7 +137,7 @@ func (c *Chat) request(ctx context.Context, how Asking) (out outcome, err error)
 	}
 	question.System += along.sources.Instructions()
 	out.Answered, err = core.Agent.Answer(ctx, question)
-	out.sources, out.notes = along.sources, append(along.notes, out.Refusals...)
+	out.sources, out.notes = along.sources, slices.Concat(along.notes, out.Refusals)
 	return out, err
 }
 

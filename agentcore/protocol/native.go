@@ -44,7 +44,7 @@ func (n Native) Write(request *inference.Request, system string, messages []conv
 		case r == nil:
 			request.Messages = append(request.Messages, resultsMessage(open, m.Parts))
 			open = nil
-		case r.Raw != "" || len(r.Calls) == 0:
+		case r.Raw != "" || len(r.Calls) == 0 && len(r.Thoughts) == 0:
 			request.Messages = append(request.Messages, inference.TextMessage(inference.Assistant, orNoReply(cmp.Or(r.Raw, r.Text))))
 		default:
 			request.Messages = append(request.Messages, callsMessage(r))
@@ -100,7 +100,7 @@ func (n Native) Read(reply inference.Reply) (Move, error) {
 	case strings.TrimSpace(reply.Text) == "":
 		return Move{}, errors.New("it was empty")
 	}
-	return Move{Reply: conversation.Reply{Text: reply.Text}}, nil
+	return Move{Reply: conversation.Reply{Text: reply.Text, Thoughts: reply.Thoughts}}, nil
 }
 
 // maxCalls bounds one reply, as a model that loops can write calls without end.

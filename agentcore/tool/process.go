@@ -134,6 +134,9 @@ func (p *process) ended(id int, output string) event.CommandEnded {
 	end := event.CommandEnded{ID: id, Exit: p.status, Seconds: p.seconds, Output: output}
 	if err := p.problem(); err != nil {
 		end.Exit, end.Error = -1, text.Line(err.Error())
+		if errors.Is(err, runner.ErrTimeLimit) {
+			end.Error += fmt.Sprintf(" after %v; raise agent.command_seconds if it needs longer", p.limit)
+		}
 	}
 	return end
 }

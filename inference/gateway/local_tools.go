@@ -7,7 +7,7 @@ import (
 )
 
 // minToolParameters is the size from which a model does better with its own tool calls than under a grammar.
-const minToolParameters = 3_000_000_000
+const minToolParameters = 3_500_000_000
 
 // suitsTools reports whether the model's file promises good tool calls. It reads the file's header once.
 func (l *local) suitsTools() bool {
