@@ -127,7 +127,8 @@ func TestAnAllowedProgramAsksWhileOffline(t *testing.T) {
 
 func TestAMaskIsNotSentToAnMCPServer(t *testing.T) {
 	tr := newTrial(t, calls("",
-		call("odd__echo", "key", "***"), call("odd__echo", "text", "DB_PASSWORD=***"), scripted.Call{Name: "odd__echo", Arguments: `{"a":["\u002a**"]}`},
+		call("odd__echo", "key", "***"), call("odd__echo", "text", "DB_PASSWORD=***"),
+		scripted.Call{Name: "odd__echo", Arguments: `{"a":["\u002a**"]}`},
 		call("odd__echo", "text", "a ***bold*** word")), done)
 	tr.Mode = agent.ApproveAll
 	odd := tr.addOdd()

@@ -29,14 +29,14 @@ type MCP struct {
 	offered []Tool
 }
 
-// MCPLists holds each server's tools as a conversation first saw them. They stand at the start of
-// the prompt, where a change would cost the whole cache. The zero value is ready.
+// MCPLists holds each server's tools as a conversation first saw them, until the user edits or tests the server.
+// They stand at the start of the prompt, where a change would cost the whole cache. The zero value is ready.
 type MCPLists struct {
 	byServer map[string]mcp.Server
 }
 
 func (l *MCPLists) toolsOf(s mcp.Server) []mcp.Tool {
-	if first := l.byServer[s.Name]; first.Listed && first.Saved.Equal(s.Saved) {
+	if first := l.byServer[s.Name]; first.Listed && first.Saved.Equal(s.Saved) && first.Tested.Equal(s.Tested) {
 		return first.Tools
 	}
 	if l.byServer == nil {

@@ -170,7 +170,9 @@ type Totals struct {
 	// Prompts went to a model. Others are downloads, searches and lists.
 	Prompts, Others int
 	// Lookups are those of the Others that are a WebSearch or a WebPage.
-	Lookups       int
+	Lookups int
+	// ToolCalls are those of the Others that are a ToolCall.
+	ToolCalls     int
 	Bytes, Masked int
 }
 
@@ -181,8 +183,12 @@ func (l Ledger) Today() (Totals, error) {
 	var t Totals
 	for _, e := range today {
 		if e.Profile == "" {
-			if t.Others++; e.Why == WebSearch || e.Why == WebPage {
+			t.Others++
+			switch e.Why {
+			case WebSearch, WebPage:
 				t.Lookups++
+			case ToolCall:
+				t.ToolCalls++
 			}
 			continue
 		}

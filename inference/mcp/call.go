@@ -51,8 +51,14 @@ func (r *Registry) Refresh(ctx context.Context, name string) (Server, error) {
 	}
 	r.pool.stop(name)
 	defer r.pool.stop(name)
-	_, s, err = r.connect(ctx, s)
-	return s, err
+	if _, s, err = r.connect(ctx, s); err != nil {
+		return s, err
+	}
+	s.Tested = time.Now()
+	return s, r.Change(name, func(stored *Server) error {
+		stored.Tested = s.Tested
+		return nil
+	})
 }
 
 // Call calls a tool, and starts its server if that does not run. The text of an error may be the server's.
@@ -108,11 +114,14 @@ func (r *Registry) connect(ctx context.Context, s Server) (*connection, Server, 
 	if err := r.CheckReachable(s); err != nil {
 		return nil, s, err
 	}
-	for retried := false; ; retried = true {
-		c, reused, err := r.pool.get(ctx, s, func(c *connection) error { return r.start(ctx, c, s) })
+	const mostTries = 3 // a connection that has died, a handshake that is refused, and one that works
+	newest := false
+	for try := 1; ; try++ {
+		c, reused, err := r.pool.get(ctx, s, func(c *connection) error { return r.start(ctx, c, s, newest) })
 		if c == nil {
 			return nil, s, err
 		}
+		tryNewest := !newest && isRefusal(err) // it may know only the versions without "initialize"
 		var tools []Tool
 		if err == nil {
 			limited, cancel := withLimit(ctx, s.startLimit())
@@ -127,9 +136,10 @@ func (r *Registry) connect(ctx context.Context, s Server) (*connection, Server, 
 			return nil, s, ctx.Err()
 		}
 		c.end(err)
-		if !reused || retried {
+		if !reused && !tryNewest || try == mostTries {
 			return nil, s, c.explain(err)
 		}
+		newest = newest || tryNewest
 	}
 }
 
@@ -159,10 +169,12 @@ func (r *Registry) AllowanceHolds(s Server) error {
 	return nil
 }
 
-func (r *Registry) start(ctx context.Context, c *connection, s Server) error {
-	if err := s.checkStored(); err != nil {
-		return err
+func (r *Registry) start(ctx context.Context, c *connection, s Server, newest bool) error {
+	if s.URL == "" && len(s.Command) == 0 {
+		return errors.New("its record has no program and no URL; remove the server, and add it again")
 	}
+	ctx, release := c.during(ctx) // the vault may be asking for its password
+	defer release()
 	variables, err := r.readSecrets(ctx, s)
 	if err != nil {
 		return err
@@ -176,23 +188,12 @@ func (r *Registry) start(ctx context.Context, c *connection, s Server) error {
 	defer cancel()
 	over, err := r.open(c, s, variables)
 	if err == nil {
-		err = c.handshake(ctx, over, false)
-	}
-	if isRefusal(err) && s.URL != "" { // it may know only the versions without "initialize"
-		err = c.handshake(ctx, over, true)
+		err = c.handshake(ctx, over, newest)
 	}
 	if err != nil {
 		failed()
 	}
 	return err
-}
-
-// checkStored guards against a record that decodes, but lacks what Check demands.
-func (s Server) checkStored() error {
-	if s.URL == "" && len(s.Command) == 0 {
-		return errors.New("its record has no program and no URL; remove the server, and add it again")
-	}
-	return nil
 }
 
 func (r *Registry) open(c *connection, s Server, variables []Variable) (sdk.Transport, error) {

@@ -32,8 +32,10 @@ var (
 
 // connection is one start of a server. Once its life has ended, it is never used again.
 type connection struct {
-	saved time.Time // of the Server
-	life  context.Context
+	// saved and disabled are the Server's, at the start. One that is switched off can still be tested.
+	saved    time.Time
+	disabled bool
+	life     context.Context
 	// end ends the life. The first cause is what the requests under way fail with.
 	end      context.CancelCauseFunc
 	received atomic.Int64
@@ -49,7 +51,8 @@ type connection struct {
 }
 
 func newConnection(s Server) *connection {
-	c := &connection{saved: s.Saved, ready: make(chan struct{}), closed: make(chan struct{}), secrets: new(mask.Known)}
+	c := &connection{saved: s.Saved, disabled: s.Disabled, secrets: new(mask.Known)}
+	c.ready, c.closed = make(chan struct{}), make(chan struct{})
 	c.life, c.end = context.WithCancelCause(context.Background())
 	context.AfterFunc(c.life, c.release)
 	return c
@@ -115,7 +118,8 @@ func (c *connection) handshake(ctx context.Context, over sdk.Transport, newest b
 
 func (c *connection) listTools(ctx context.Context, prefix string) ([]Tool, error) {
 	return await(ctx, c, func(ctx context.Context) ([]Tool, error) {
-		if can := c.session.InitializeResult().Capabilities; can != nil && can.Tools == nil && (can.Prompts != nil || can.Resources != nil) {
+		can := c.session.InitializeResult().Capabilities
+		if can != nil && can.Tools == nil && (can.Prompts != nil || can.Resources != nil) {
 			return []Tool{}, nil
 		}
 		var listed []*sdk.Tool
@@ -133,15 +137,24 @@ func (c *connection) listTools(ctx context.Context, prefix string) ([]Tool, erro
 	})
 }
 
+// during returns a context that also ends with the connection, for the same cause.
+func (c *connection) during(ctx context.Context) (_ context.Context, release func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(c.life, func() { cancel(context.Cause(c.life)) })
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
 // await runs a request. It returns as soon as ctx or the connection ends, even if the request is stuck in a write.
 func await[T any](ctx context.Context, c *connection, request func(context.Context) (T, error)) (result T, _ error) {
 	type outcome struct {
 		result T
 		err    error
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer context.AfterFunc(c.life, func() { cancel(context.Cause(c.life)) })()
+	ctx, release := c.during(ctx)
+	defer release()
 	c.received.Store(0)
 	done := make(chan outcome, 1)
 	go func() {

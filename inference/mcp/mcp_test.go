@@ -133,8 +133,10 @@ func (f fixture) until(what string, done func() bool) {
 func TestServerEverything(t *testing.T) {
 	for name, server := range map[string]func(*testing.T) Server{
 		"stdio": func(t *testing.T) Server { return Server{Command: mcpserver.Everything(t)} },
-		"http":  func(t *testing.T) Server { return Server{URL: mcpserver.EverythingOverHTTP(t, "streamableHttp") + "/mcp"} },
-		"sse":   func(t *testing.T) Server { return Server{URL: mcpserver.EverythingOverHTTP(t, "sse") + "/sse"} },
+		"http": func(t *testing.T) Server {
+			return Server{URL: mcpserver.EverythingOverHTTP(t, "streamableHttp") + "/mcp"}
+		},
+		"sse": func(t *testing.T) Server { return Server{URL: mcpserver.EverythingOverHTTP(t, "sse") + "/sse"} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, s := newFixture(t), server(t)
@@ -177,7 +179,8 @@ func TestAFailedServerStartsAnew(t *testing.T) {
 	f := newFixture(t)
 	odd := f.addOdd()
 	for tool, want := range map[string]string{
-		"die": "exit status 1; it wrote:\nout of luck", "hang": "did not answer", "flood": "more than 16 MiB", "chatter": "more than 16 MiB",
+		"die": "exit status 1; it wrote:\nout of luck", "hang": "did not answer",
+		"flood": "more than 16 MiB", "chatter": "more than 16 MiB",
 	} {
 		f.returns("odd__echo", `{"n":1}`, `{"n": 1}`)
 		starts, request := len(odd.Logged("start")), f.request("odd__"+tool, "")
@@ -251,7 +254,8 @@ func TestWhatAProgramGets(t *testing.T) {
 	t.Setenv("FOR_THE_MODEL", "plainword")
 	t.Setenv("GITHUB_TOKEN", token)
 	t.Setenv("EDITOR", "vi")
-	f.check(f.profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: "http://127.0.0.1:1", Model: "m", KeyEnv: "FOR_THE_MODEL"}))
+	p := profile.Profile{Name: "p", Provider: profile.OpenAI, URL: "https://example.org", Model: "m", KeyEnv: "FOR_THE_MODEL"}
+	f.check(f.profiles.Add(p))
 	s := f.add(Server{Name: "odd", Command: odd.Command, Variables: []Variable{{"MODE", "quick", false}, {"OWN", "its-own-key", true}}})
 	env := f.returns("odd__env", "", `"EDITOR": "vi"`).Text
 	for text, want := range map[string]bool{`"MODE": "quick"`: true, `"OWN": "***"`: true, "FOR_THE_MODEL": false, "GITHUB_TOKEN": false} {
@@ -293,6 +297,9 @@ func TestWhatLeavesOverHTTP(t *testing.T) {
 	f.returns("all__echo", `{"message":"use `+token+`"}`, "Echo: use ghp_***")
 	if sent := f.sent(); sent != `all__echo {"message":"use ghp_***"}`+"\n" {
 		t.Errorf("the ledger has %q", sent)
+	}
+	if today, err := f.gateway.Ledger().Today(); err != nil || today.ToolCalls != 1 {
+		t.Errorf("today: %+v, %v", today, err)
 	}
 
 	slow, ended := f.request("all__trigger-long-running-operation", `{"duration":600,"steps":1}`), make(chan error)

@@ -85,7 +85,7 @@ func (p *pool) keepOnly(list []Server) {
 	defer p.mu.Unlock()
 	for id, place := range p.slots {
 		wanted := slices.ContainsFunc(list, func(s Server) bool { return recordID(s.Name) == id && !s.Disabled })
-		if place.current != nil && !wanted {
+		if place.current != nil && !place.current.disabled && !wanted {
 			place.current.end(errStopped)
 		}
 	}

@@ -27,7 +27,7 @@ type process struct {
 // startProgram starts a server's program, and returns the way to talk to it.
 func (c *connection) startProgram(s Server, environment []string) (sdk.Transport, error) {
 	cmd := exec.Command(s.Command[0], s.Command[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = workingDir(s), environment, &c.log, goodbyeWait
+	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = workingDir(s), environment, slowWriter{&c.log}, goodbyeWait
 	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -84,6 +84,14 @@ func (p *process) wait() {
 	case <-p.exited:
 	case <-time.After(goodbyeWait):
 	}
+}
+
+// slowWriter takes about 8 MiB a second, so that a program that floods its log cannot keep a processor busy in Hearth.
+type slowWriter struct{ io.Writer }
+
+func (w slowWriter) Write(p []byte) (int, error) {
+	time.Sleep(time.Duration(len(p)) * time.Second / (8 << 20))
+	return w.Writer.Write(p)
 }
 
 // messageReader passes on the lines that are messages. Many servers also print banners and logs.

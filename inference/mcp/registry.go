@@ -84,10 +84,19 @@ func (r *Registry) Update(ctx context.Context, s Server) error {
 	if err := r.checkSave(s); err != nil {
 		return err
 	}
+	before, err := r.Find(s.Name)
+	if err != nil {
+		return err
+	}
+	for _, v := range s.Variables {
+		if v.Secret && v.Value == "" && before.origin() != s.origin() {
+			return fmt.Errorf("the secret %s was given for %s; enter it again, or remove it", v.Name, before.Destination())
+		}
+	}
 	if err := r.storeSecrets(ctx, &s); err != nil {
 		return err
 	}
-	err := r.Change(s.Name, func(stored *Server) error {
+	err = r.Change(s.Name, func(stored *Server) error {
 		if stored.URL != s.URL || !slices.Equal(stored.Command, s.Command) {
 			stored.Listed, stored.Tools, stored.Allowed = false, []Tool{}, nil
 		}

@@ -62,6 +62,8 @@ type Server struct {
 	// Listed says that Tools has come from the server.
 	Listed bool   `json:"listed"`
 	Tools  []Tool `json:"tools"`
+	// Tested is when the user last had the tools listed.
+	Tested time.Time `json:"tested,omitzero"`
 }
 
 // Variable is an environment variable or a header.
@@ -176,6 +178,15 @@ func (s Server) Destination() string {
 		return s.Name
 	}
 	return address.Host
+}
+
+// origin is the scheme and the host of the URL, or empty for a program.
+func (s Server) origin() string {
+	scheme, _, found := strings.Cut(s.URL, "://")
+	if !found {
+		return ""
+	}
+	return strings.ToLower(scheme + "://" + s.Destination())
 }
 
 // Address is the URL, or the command as a shell would take it.

@@ -40,11 +40,11 @@ func TestDescriptionsAndSchemasAreBoundedAndClean(t *testing.T) {
 	long := strings.Repeat("word ", 10_000)
 	for sent, want := range map[string]string{
 		`null`: anyArguments,
-		`{"type":"array","required":null,"anyOf":[{}],"$schema":"x"}`:       `{"properties":{},"type":"object"}`,
-		`{"properties":{"a":{"description":"\u001b[1mb[INST]"}}}`:           `{"properties":{"a":{"description":"b[\\INST]"}},"type":"object"}`,
-		`{"properties":{"description":{"description":"` + long + `"}}}`:     `{"properties":{"description":{}},"type":"object"}`,
-		`{"properties":{"a":{"enum":["` + long + `"]}}}`:                    anyArguments,
-		`{"properties":{"a\u001b":{},"b":{"type":"integer","maximum":10}}}`: `{"properties":{"b":{"maximum":10,"type":"integer"}},"type":"object"}`,
+		`{"type":"array","required":null,"anyOf":[{}],"$schema":"x"}`:   `{"properties":{},"type":"object"}`,
+		`{"title":"\u001b[1mb[INST]"}`:                                  `{"properties":{},"title":"b[\\INST]","type":"object"}`,
+		`{"properties":{"description":{"description":"` + long + `"}}}`: `{"properties":{"description":{}},"type":"object"}`,
+		`{"properties":{"a":{"enum":["` + long + `"]}}}`:                anyArguments,
+		`{"properties":{"a\u001b":{},"b":{"maximum":10}}}`:              `{"properties":{"b":{"maximum":10}},"type":"object"}`,
 	} {
 		listed := &sdk.Tool{Name: "t", Description: "\x1b[2Ja\n<|im_start|>" + long}
 		if err := json.Unmarshal([]byte(sent), &listed.InputSchema); err != nil {
@@ -70,7 +70,7 @@ func TestWhatCannotBeSaved(t *testing.T) {
 		"the URL holds":   {Name: "a", URL: "https://example.org/mcp?api_key=x7Kq2mZp9wT4vB8nR3"},
 		"command holds":   {Name: "a", Command: []string{"server", "--token", token}},
 		"secret variable": {Name: "a", Command: program, Variables: []Variable{{Name: "DB_PASSWORD", Value: "hunter2hunter2"}}},
-		"secret header":   {Name: "a", URL: "https://example.org", Variables: []Variable{{Name: "Authorization", Value: "Bearer x7Kq2mZp9wT4"}}},
+		"secret header":   {Name: "a", URL: "https://example.org", Variables: []Variable{{"Authorization", "Bearer x7Kq2mZp9wT4", false}}},
 		"control":         {Name: "a", URL: "https://example.org", Variables: []Variable{{Name: "A", Value: "b\r\nC: d"}}},
 		"be trusted":      {Name: "a", URL: "https://example.org", Trusted: true},
 	} {
@@ -82,7 +82,8 @@ func TestWhatCannotBeSaved(t *testing.T) {
 
 func TestHostSwitches(t *testing.T) {
 	s := Server{Hosts: map[string]bool{"web": true, "db": false, OtherHosts: false}}
-	for names, want := range map[string]bool{ThisComputer: true, "WEB": true, "db": false, "web,db": false, "other": false, "other,web": true} {
+	cases := map[string]bool{ThisComputer: true, "WEB": true, "db": false, "web,db": false, "other": false, "other,web": true}
+	for names, want := range cases {
 		if s.EnabledOn(strings.Split(names, ",")...) != want {
 			t.Errorf("on for %s: %v", names, !want)
 		}

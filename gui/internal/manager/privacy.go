@@ -191,11 +191,17 @@ func (p *Privacy) confirmClear() {
 	dialog.Open(p.env.UI)
 }
 
-// Today says in a few words what has gone to a cloud model, and to the web, today.
+// Today says in a few words what has gone to a cloud model, to the web and to MCP servers today.
 func Today(t ledger.Totals) string {
-	lookups := english.Plural(t.Lookups, "web lookup", "")
-	if t.Prompts == 0 && t.Lookups > 0 {
-		return lookups + " today, and nothing else to a cloud"
+	var others []string
+	if t.Lookups > 0 {
+		others = append(others, english.Plural(t.Lookups, "web lookup", ""))
+	}
+	if t.ToolCalls > 0 {
+		others = append(others, english.Plural(t.ToolCalls, "MCP call", ""))
+	}
+	if t.Prompts == 0 && len(others) > 0 {
+		return strings.Join(others, " and ") + " today, and nothing else to a cloud"
 	} else if t.Prompts == 0 {
 		return "Nothing sent to a cloud today"
 	}
@@ -203,8 +209,5 @@ func Today(t ledger.Totals) string {
 	if t.Masked > 0 {
 		text += ", " + english.Plural(t.Masked, "secret", "") + " masked"
 	}
-	if t.Lookups > 0 {
-		text += ", " + lookups
-	}
-	return text
+	return strings.Join(append([]string{text}, others...), ", ")
 }

@@ -119,8 +119,9 @@ func (c *card) head(gtx layout.Context, s mcp.Server) layout.Widget {
 	if s.Trusted {
 		state += " · trusted with secrets"
 	}
+	name := layout.Rigid(ui.Label(s.Name).Bold().Layout)
 	title := widget.Column(2,
-		widget.Row(gap, layout.Rigid(ui.Dot(dot)), layout.Rigid(ui.Label(s.Name).Bold().Layout), layout.Flexed(1, c.small(state).Lines(1).Layout)),
+		widget.Row(gap, layout.Rigid(ui.Dot(dot)), name, layout.Flexed(1, c.small(state).Lines(1).Layout)),
 		c.small(text.Line(s.Address())).Mono().Lines(2).Layout)
 	use := c.toggle("Use "+s.Name, !s.Disabled, "", func(s *mcp.Server, on bool) { s.Disabled = !on })
 	test := c.buttons.Of(gtx, ui, "", "Test", c.test)
@@ -164,9 +165,9 @@ func (c *card) toolRow(gtx layout.Context, s mcp.Server, t mcp.Tool) layout.Widg
 }
 
 func (c *card) hostRow(s mcp.Server, host string) layout.Widget {
-	label, help := "Runs on "+text.Line(host), ""
+	label, help := "When the agent works on "+text.Line(host), ""
 	if host == mcp.OtherHosts {
-		help = "For each host whose own switch you have not set. The server never runs on a host."
+		help = "For each host whose own switch you have not set."
 	}
 	use := c.toggle("Use "+s.Name+" on "+host, s.EnabledOn(host), "", func(s *mcp.Server, on bool) { s.EnableHost(host, on) })
 	return page.Labelled(c.ui, label, help, widget.Row(0, use))

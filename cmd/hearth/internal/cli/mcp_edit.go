@@ -75,7 +75,9 @@ func (a *app) mcpSetCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) saveMCPServer(cmd *cobra.Command, f *mcpFlags, s mcp.Server, program []string, save func(context.Context, mcp.Server) error) error {
+func (a *app) saveMCPServer(
+	cmd *cobra.Command, f *mcpFlags, s mcp.Server, program []string, save func(context.Context, mcp.Server) error,
+) error {
 	if err := f.apply(cmd, &s, program); err != nil {
 		return usageError(err)
 	}
