@@ -264,7 +264,7 @@ func TestFailuresLeaveTheTerminalWorking(t *testing.T) {
 		want    string
 	}{
 		"dead server": {func(d *desk) { d.serve().Close() }, "127.0.0.1"},
-		"bad reply":   {func(d *desk) { d.serve(scripted.Say("Sure!"), scripted.Say(`{"action":`)) }, "no valid decision"},
+		"bad reply":   {func(d *desk) { d.serve(scripted.Say(`{"action":"dance"}`), scripted.Say(`{"action":`)) }, "no valid decision"},
 		"truncated GGUF": {func(d *desk) {
 			model := mockhub.GGUF()
 			d.write("cut.gguf", string(model))

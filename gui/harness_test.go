@@ -172,16 +172,23 @@ func (d *desk) seeNo(rgb uint32) {
 	xvfb.Wait(d.t, fmt.Sprintf("the colour #%06x to go", rgb), func() bool { return d.find(rgb).Empty() })
 }
 
-// keepEvidence saves the window of a failed test, if HEARTH_TEST_SHOTS names a folder.
+// keepEvidence saves the window of a failed test.
 func (d *desk) keepEvidence() {
+	if d.t.Failed() {
+		d.keepShot("")
+	}
+}
+
+// keepShot saves the window, if HEARTH_TEST_SHOTS names a folder.
+func (d *desk) keepShot(suffix string) {
 	dir := os.Getenv("HEARTH_TEST_SHOTS")
-	if dir == "" || !d.t.Failed() || d.window.Exited() {
+	if dir == "" || d.window.Exited() {
 		return
 	}
 	var shot bytes.Buffer
 	err := png.Encode(&shot, d.window.Screenshot())
 	if err == nil {
-		err = os.WriteFile(filepath.Join(dir, filepath.Base(d.t.Name())+".png"), shot.Bytes(), 0o600)
+		err = os.WriteFile(filepath.Join(dir, filepath.Base(d.t.Name())+suffix+".png"), shot.Bytes(), 0o600)
 	}
 	if err != nil {
 		d.t.Log(err)

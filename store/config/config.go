@@ -197,7 +197,7 @@ func Default() Config {
 			LongCommand:      30,
 		},
 		Window:  Window{RestoreLayout: true, ConfirmClose: true},
-		Agent:   Agent{Name: "agent", Target: "terminal", History: 20, LastCommand: true, MirrorAnswer: true, CommandSeconds: 900, Mode: "confirm-changes", Options: "automatic", SudoCache: "run"},
+		Agent:   Agent{Name: "agent", Target: "terminal", History: 20, LastCommand: true, CommandSeconds: 900, Mode: "confirm-changes", Options: "automatic", SudoCache: "run"},
 		Models:  Models{ContextSize: 16384, IdleMinutes: 10, Backend: "auto", RuntimeUpdates: "off", PreventSleep: true, ScanHosts: "localhost"},
 		Privacy: Privacy{LedgerDays: 90, LedgerTextHours: 24},
 

@@ -43,6 +43,8 @@ type Node struct {
 	Host   string `json:"host,omitempty"` // empty for this computer
 	Dir    string `json:"dir,omitempty"`
 	Active bool   `json:"active,omitempty"`
+	// Run is the latest stored run of the pane's conversation with the agent.
+	Run string `json:"run,omitempty"`
 
 	First   *Node   `json:"first,omitempty"`
 	Second  *Node   `json:"second,omitempty"`

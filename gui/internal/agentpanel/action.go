@@ -1,17 +1,13 @@
 package agentpanel
 
 import (
-	"cmp"
-	"fmt"
 	"image"
 	"strings"
 	"time"
 
 	"gioui.org/layout"
-	"github.com/dustin/go-humanize/english"
 
 	"hearth/agentcore/event"
-	"hearth/agentcore/gate"
 	"hearth/gui/internal/clip"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
@@ -20,16 +16,7 @@ import (
 // liveLines is how much of its output a running command shows.
 const liveLines = 6
 
-// thoughtSubject names a reply that led to no step.
-const thoughtSubject = "Thought"
-
-var categoryIcons = map[event.Category]theme.Icon{
-	event.CategoryRead: theme.IconFile, event.CategoryWrite: theme.IconPencil, event.CategoryDirectory: theme.IconFolder,
-	event.CategoryPackages: theme.IconPackage, event.CategoryService: theme.IconService,
-	event.CategoryNetwork: theme.IconGlobe, event.CategoryInspect: theme.IconSearch,
-}
-
-// action is the entry for a command, an edit, a plan or a reply: one row, which opens to show the rest.
+// action is the entry for a command, a call, an edit, a plan or a thought: one row, which opens to show the rest.
 type action struct {
 	verb, subject, chip, status string
 	icon, category              theme.Icon // how it went, and for a step what it is about
@@ -38,8 +25,9 @@ type action struct {
 	prose, reasoning            bool // the subject is words, not code; it holds reasoning
 	debug                       bool // it shows only with the setting debug_rows
 
+	step    *event.Step // of a command or a call, which changes while that runs
 	command event.Command
-	live    string
+	isJob   bool
 	problem string       // shown even while closed
 	details func() []row // built only when opened
 	cached  []row
@@ -51,112 +39,16 @@ type action struct {
 	copied           time.Time
 }
 
-func commandAction(c event.Command) *action {
-	a := &action{command: c, subject: title(c.Line), chip: "approved", running: true, category: cmp.Or(categoryIcons[c.Category], theme.IconTerminal)}
-	if c.Verdict.Level == gate.ReadOnly {
-		a.chip = "read-only"
-	}
-	a.details = a.commandRows
-	return a
-}
-
-func skippedAction(e event.CommandSkipped) *action {
-	a := commandAction(e.Command)
-	a.running, a.icon, a.chip, a.problem = false, theme.IconMinus, "not run", widget.Sentence(e.Reason)
-	return a
-}
-
-func editAction(e event.Edited) *action {
-	a := &action{verb: "Edited", subject: e.Path, icon: theme.IconCheck, category: theme.IconPencil, tone: good,
-		chip: when(e.Sudo, "with sudo"), details: func() []row { return diffRows(e.Diff) }}
-	var added, removed int
-	var body strings.Builder
-	for _, d := range e.Diff {
-		sign := " "
-		switch d.Kind {
-		case event.DiffAdded:
-			added, sign = added+1, "+"
-		case event.DiffRemoved:
-			removed, sign = removed+1, "-"
-		}
-		body.WriteString(sign + d.Text + "\n")
-	}
-	a.body, a.status = body.String(), fmt.Sprintf("+%d −%d", added, removed)
-	switch {
-	case e.Error != "":
-		a.verb, a.icon, a.tone, a.status, a.problem = "Did not edit", theme.IconClose, bad, "", widget.Sentence(e.Error)
-	case e.Creates:
-		a.verb = "Created"
-	}
-	if len(e.Diff) == 0 {
-		a.details = nil
-	}
-	return a
-}
-
-func thoughtAction(e event.Replied) *action {
-	a := &action{subject: thoughtSubject, icon: theme.IconThought, prose: true, reasoning: e.Reasoning != "", body: e.Reasoning, chip: when(e.Reasoning != "", "reasoning")}
-	a.status = joined(when(e.Prompt+e.Completion > 0, tokens(e.Prompt+e.Completion)), fmt.Sprintf("%.1f s", e.Seconds))
-	a.details = func() (rows []row) {
-		if a.reasoning {
-			lines := widget.Lines(strings.TrimSpace(e.Reasoning))
-			rows = append(framed(lines, func(l widget.Label) widget.Label { return l }), space(theme.Step))
-		}
-		return append(rows, remark(joined(fmt.Sprintf("%s sent, %d from the cache", tokens(e.Prompt), e.Cached),
-			fmt.Sprintf("%d written", e.Completion), when(e.Masked > 0, fmt.Sprintf("%d masked", e.Masked)), e.Profile)))
-	}
-	return a
-}
-
-// debugAction shows text that passed between Hearth and the model, as it was.
-func debugAction(verb, text string) *action {
-	return &action{verb: verb, subject: cmp.Or(title(text), "(empty)"), icon: theme.IconInfo, chip: "debug", debug: true, body: text,
-		details: func() []row { return listing(widget.Lines(text), 0) }}
-}
-
-func (r *run) planAction(plan event.Plan) *action {
-	return &action{verb: "Plan", subject: plan.Summary, icon: theme.IconSteps, tone: good, prose: true, body: plan.Markdown(),
-		status: english.Plural(len(plan.Steps), "step", ""), details: func() []row { return r.planRows(plan) }}
-}
-
 // text is what a copy of the row holds.
 func (a *action) text() string {
 	if a.debug {
 		return a.body
 	}
-	return strings.TrimRight(cmp.Or(a.command.Line, a.subject)+"\n"+cmp.Or(a.body, a.live), "\n")
-}
-
-func (a *action) print(e event.Output) { a.live, a.cached = appendOutput(a.live, e), nil }
-
-func (a *action) finish(e event.CommandEnded) {
-	a.running, a.live, a.cached, a.body = false, "", nil, e.Output
-	a.icon, a.tone, a.status = theme.IconCheck, good, fmt.Sprintf("exit %d · %.1f s", e.Exit, e.Seconds)
-	switch {
-	case e.Error == "stopped":
-		a.icon, a.tone, a.status = theme.IconMinus, quiet, fmt.Sprintf("stopped · %.1f s", e.Seconds)
-	case e.Error != "":
-		a.icon, a.tone, a.status, a.problem = theme.IconClose, bad, fmt.Sprintf("%.1f s", e.Seconds), widget.Sentence(e.Error)
-	case e.Exit != 0:
-		a.icon, a.tone = theme.IconClose, bad
+	heading := a.subject
+	if a.step != nil {
+		heading = a.step.Command
 	}
-	a.details = func() []row {
-		if e.Output == "" {
-			return append(a.commandRows(), remark("It printed nothing."))
-		}
-		return append(a.commandRows(), listing(widget.Lines(strings.TrimSuffix(e.Output, "\n")), 0)...)
-	}
-}
-
-// commandRows is the purpose, and the command in full where its row may have cut it.
-func (a *action) commandRows() (rows []row) {
-	if a.command.Purpose != "" {
-		rows = append(rows, remark(a.command.Purpose))
-	}
-	if line := a.command.Line; len(line) > 30 || line != a.subject {
-		rows = append(append(rows, scriptRows(line)...), space(theme.Step))
-	}
-	return rows
+	return strings.TrimRight(heading+"\n"+a.body, "\n")
 }
 
 func remark(s string) row {
@@ -176,11 +68,12 @@ func (a *action) rows() []row {
 	if a.open {
 		below = append(below, a.details()...)
 	}
-	if a.live != "" {
-		lines := widget.Lines(strings.TrimSuffix(a.live, "\n"))
+	live := a.running && !a.isJob && a.body != ""
+	if live {
+		lines := widget.Lines(strings.TrimSuffix(a.body, "\n"))
 		below = append(below, listing(lines[max(len(lines)-liveLines, 0):], 1)...)
 	}
-	if a.open || a.live != "" {
+	if a.open || live {
 		below = append(below, space(theme.Step))
 	}
 	a.cached = append([]row{a.layout}, indented(below)...)

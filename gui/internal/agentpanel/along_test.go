@@ -14,7 +14,7 @@ func TestACitationOpensItsSourceAndIsNoLink(t *testing.T) {
 	var opened []string
 	p.services.OpenLink = func(target string) { opened = append(opened, target) }
 	p.services.OpenSource = func(s gather.Source) { opened = append(opened, s.Path) }
-	r := newRun(p, agent.Task{Goal: "restart billing"}, p.locate)
+	r := p.newRun(new(conversation), request{agent.Task{Goal: "restart billing"}, p.locate})
 	r.apply(event.SentAlong{Sources: []gather.Source{{Mark: "R1", Path: "ops.md"}}})
 	for _, link := range []string{"source R1", "source R2", "https://example.org"} {
 		r.follow(link)

@@ -1,8 +1,8 @@
 package agentpanel
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gioui.org/layout"
@@ -17,23 +17,30 @@ import (
 	"hearth/store/policy"
 )
 
-// maxInline is the longest command that is shown without a frame of its own.
-const maxInline = 80
+const (
+	// maxInline is the longest command that is shown without a frame of its own.
+	maxInline = 80
+	// shortDiff is the most rows that a diff may have to stand above the commands of its step.
+	shortDiff = 8
+)
 
 // approvalPrompt is the card before a step that changes something. It cuts nothing off.
 func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *prompt {
-	q := &prompt{rows: fixed(approvalRows(e))}
+	rows, mustSee := approvalRows(e)
+	q := &prompt{rows: fixed(rows), mustSee: mustSee, replyHint: "Decline, and say what to do instead"}
+	q.takesReply = always(func(reason string) { reply(agent.Response{Choice: event.Decline, Reason: reason}) })
 	allow := func(key event.Choice, label, short, tip string) {
 		q.choices = append(q.choices, &choice{key: key, label: label, short: short, tip: tip, grants: true, do: func() { reply(agent.Response{Choice: key}) }})
 	}
 	// open puts a card for typing in this one's place.
 	open := func(next *prompt, label string) {
 		next.wantsKeyboard, next.escape = true, func() { r.prompt = q }
+		next.takesReply = q.takesReply
 		next.choices = []*choice{{key: event.AllowOnce, label: label, do: next.submit}, {key: event.Decline, label: "Back", do: next.escape}}
 		r.prompt = next
 	}
 	allow(event.AllowOnce, "Allow once", "Once", "")
-	if len(e.Edits)+len(e.Commands) > 1 {
+	if e.Size() > 1 {
 		allow(event.AllowNext, "Next step only", "Next only", "Allows the first of these, and asks again about the rest")
 	}
 	allow(event.AllowRun, "Allow for this run", "This run", "Later steps of this run will not ask")
@@ -76,7 +83,7 @@ func editPrompt(commands []event.Command, reply func(agent.Response)) *prompt {
 }
 
 func reasonPrompt(e event.Approval, reply func(agent.Response)) *prompt {
-	rows := approvalRows(e)
+	rows, _ := approvalRows(e)
 	rows[0] = heading("Why not?", "Nothing of this step is done. The model gets your reason, and goes on.")
 	q := &prompt{rows: fixed(rows), fields: []*widget.Field{{Placeholder: "Your reason, or what to do instead"}}}
 	q.submit = func() {
@@ -87,38 +94,73 @@ func reasonPrompt(e event.Approval, reply func(agent.Response)) *prompt {
 	return q
 }
 
-func approvalRows(e event.Approval) []row {
+// approvalRows is the card's content, of which the first mustSee rows name everything that the step does.
+func approvalRows(e event.Approval) (rows []row, mustSee int) {
 	changes := len(e.Edits)
-	var rows []row
+	for _, c := range e.Commands {
+		// The verdict also asks for a secret file, or at the model's wish.
+		if c.Verdict.Level != gate.ReadOnly && c.Verdict.Reason != "" && gate.Check(c.Line).Level != gate.ReadOnly {
+			changes++
+		}
+	}
+	what := english.Plural(changes, "change needs", "changes need") + " your approval"
+	if changes == 0 || len(e.Calls) > 0 { // what a tool changes is not known
+		what = "This step needs your approval"
+	}
+	rows, mustSee = stepRows(e)
+	return append([]row{heading(what, "as "+e.User+"@"+e.Host)}, rows...), mustSee + 1
+}
+
+// StepRows shows a step as the approval card does, a row for a widget.Scroll at a time.
+// The first mustSee rows name everything that it does, and any after them are diffs.
+func StepRows(ui *widget.UI, e event.Approval) (_ []layout.Widget, mustSee int) {
+	rows, mustSee := stepRows(e)
+	return widgets(ui, rows), mustSee
+}
+
+// stepRows lists the files, commands and calls in the order in which they run. Diffs come after that list,
+// so that they cannot push a command out of view; only a single short one stands in it.
+func stepRows(e event.Approval) (rows []row, mustSee int) {
+	var diffs []row
 	for _, edit := range e.Edits {
 		verb := "Edit"
 		if edit.Creates {
 			verb = "Create"
 		}
-		rows = append(append(rows, intent(verb, edit.Path, "", joined("can be undone", when(edit.Sudo, "with sudo")))), diffRows(edit.Diff)...)
-		rows = append(rows, space(theme.Step))
+		rows = append(rows, intent(verb, edit.Path, counts(edit), joined("can be undone", when(edit.Sudo, "with sudo"))))
+		diff := append(diffRows(edit), space(theme.Step))
+		switch {
+		case len(e.Edits) == 1 && len(edit.Diff) <= shortDiff && e.Size() > 1:
+			rows = append(rows, diff...)
+		case e.Size() == 1:
+			diffs = diff
+		default:
+			diffs = slices.Concat(diffs, []row{intent("", edit.Path, "", "")}, diff)
+		}
 	}
 	for _, c := range e.Commands {
-		reason := ""
-		if c.Verdict.Level != gate.ReadOnly {
-			reason = c.Verdict.Reason
-		}
-		if reason != "" && gate.Check(c.Line).Level != gate.ReadOnly { // the verdict also asks for a secret file, or at the model's wish
-			changes++
-		}
-		if len(c.Line) <= maxInline && !strings.ContainsAny(c.Line, "\n\t") {
-			rows = append(rows, intent("Run", c.Line, c.Purpose, cmp.Or(reason, "read-only")))
-			continue
-		}
-		// The command comes first, so that the model's words cannot push it out of view.
-		rows = append(append(rows, intent("Run", "", "", "")), scriptRows(c.Line)...)
-		rows = append(rows, intent("", "", c.Purpose, cmp.Or(reason, "read-only")))
+		rows = append(rows, commandRows(c)...)
 	}
-	what := english.Plural(changes, "change needs", "changes need") + " your approval"
-	if changes == 0 {
-		what = "This step needs your approval"
+	for _, call := range e.Calls {
+		rows = append(rows, intent("Use", call.Tool, "", reasonOf(call.Verdict)))
+		rows = append(rows, scriptRows(call.Arguments)...)
 	}
-	return append([]row{heading(what, "as "+e.User+"@"+e.Host)}, rows...)
+	return append(rows, diffs...), len(rows)
+}
+
+func commandRows(c event.Command) []row {
+	if len(c.Line) <= maxInline && !strings.ContainsAny(c.Line, "\n\t") {
+		return []row{intent("Run", c.Line, c.Purpose, reasonOf(c.Verdict))}
+	}
+	// The command comes first, so that the model's words cannot push it out of view.
+	return slices.Concat([]row{intent("Run", "", "", "")}, scriptRows(c.Line), []row{intent("", "", c.Purpose, reasonOf(c.Verdict))})
+}
+
+func reasonOf(verdict gate.Verdict) string {
+	if verdict.Level == gate.ReadOnly {
+		return "read-only"
+	}
+	return verdict.Reason
 }
 
 // intent says what would be done. The purpose is the model's claim and the

@@ -98,7 +98,7 @@ func TestLongStepScrollsAboveItsButtons(t *testing.T) {
 	p.size = image.Pt(400, 260)
 	p.start("fill")
 	p.read()
-	for _, label := range []string{"Once", "This run", "Cancel"} {
+	for _, label := range []string{"Read on", "This run", "Cancel"} {
 		b := p.bounds(label)
 		p.expect(b.Dy() == 28 && b.In(image.Rectangle{Max: p.size}), label+" in view")
 	}

@@ -64,15 +64,17 @@ func (r *run) layoutSteps(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	switch {
 	case state == NeedsYou:
 		words = ui.Label("Waiting for you").In(ui.Dim)
-		if r.thought != nil && r.thought.subject != thoughtSubject && !r.undoing {
-			words = ui.Label(r.thought.subject).In(ui.Dim)
+		if r.asksAboutJobs() && r.answer != "" {
+			words = ui.Label(title(r.answer))
+		} else if r.intent != "" && !r.undoing {
+			words = ui.Label(r.intent).In(ui.Dim)
 		}
 	case state == Paused:
 		words = ui.Label("Paused").In(ui.Dim)
 	case state != Working:
 		words = ui.Label(title(cmp.Or(r.end.Answer, widget.Sentence(r.end.Reason))))
-	case r.action != nil && r.action.running:
-		icon, words = ui.Spinner("Running"), ui.Label(r.action.subject).Mono()
+	case r.working() != nil:
+		icon, words = ui.Spinner("Running"), ui.Label(r.working().subject).Mono()
 	default:
 		icon = ui.Spinner("Working")
 	}

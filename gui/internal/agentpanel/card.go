@@ -59,7 +59,12 @@ func (p *Panel) Answer(choice event.Choice) {
 		if c == nil || c.locked != "" || c.grants && r.prompt.cramped || r.prompt.checking && choice != event.Decline {
 			return
 		}
-		c.do()
+		if c.grants && r.prompt.unread() {
+			r.prompt.scroll.ReadOn()
+			p.sight.since = p.now // what comes into view needs its time too
+		} else {
+			c.do()
+		}
 	case choice == event.AllowOnce:
 		r.offer.take(source{download: true})
 	case choice == event.AllowRun:
@@ -72,7 +77,7 @@ func (p *Panel) Answer(choice event.Choice) {
 
 // moveOn goes to the next run that waits, once the shown one's card has gone.
 func (p *Panel) moveOn() {
-	if i := slices.IndexFunc(p.runs, (*run).needsYou); i >= 0 && p.shown.card() == nil {
+	if i := slices.IndexFunc(p.runs, (*run).needsYou); i >= 0 && p.shown.card() == nil && !p.writing() {
 		p.show(p.runs[i])
 	}
 	p.host.Wake()
@@ -96,14 +101,14 @@ func (c *card) layout(gtx layout.Context, ui *widget.UI, border color.NRGBA, row
 		})
 		gtx.Constraints.Max.Y = max(gtx.Constraints.Max.Y-footSize.Y, 0)
 		c.cramped = gtx.Constraints.Max.Y < gtx.Dp(20)
-		more := c.scroll.MoreBelow()
+		more, seen := c.scroll.MoreBelow(), c.scroll.Seen()
 		size := c.scroll.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions {
 			return rows[i].inset(widget.Pad(side, 0))(gtx, ui)
 		}).Size
 		if c.scroll.MoreBelow() {
 			theme.Fill(gtx.Ops, image.Rect(0, size.Y, size.X, size.Y+gtx.Dp(1)), ui.Line)
 		}
-		if more != c.scroll.MoreBelow() {
+		if more != c.scroll.MoreBelow() || seen != c.scroll.Seen() {
 			gtx.Execute(op.InvalidateCmd{}) // the footer tells of it
 		}
 		place(gtx, size.Y, foot)

@@ -35,6 +35,7 @@ type pane struct {
 	t        *testing.T
 	services Services
 	dir      string
+	machine  string
 	hub      *mockhub.Hub
 	server   *scripted.Server
 	work     *Work // drawn in place of the panel
@@ -44,8 +45,9 @@ type pane struct {
 	router  input.Router
 	size    image.Point
 	now     time.Time
-	shell   int // the tag of what has the keyboard at first
-	drawn   int // the panel's height
+	idle    time.Duration // added to the time of day
+	shell   int           // the tag of what has the keyboard at first
+	drawn   int           // the panel's height
 	restive bool
 }
 
@@ -58,8 +60,12 @@ func newPane(t *testing.T) *pane {
 	settings := config.Default()
 	settings.Models.LlamaServer = filepath.Join(p.dir, "no-llama-server")
 	core := agentcore.OpenWith(config.DirsUnder(t.TempDir()), settings)
-	p.services = Services{Core: core, Settings: settings, Save: p.set}
+	p.services = Services{Core: core, Settings: settings, Save: p.set, Machine: func() string { return p.machine }}
+	p.services.NewRun = func(goal string, kind runevent.Kind) (agent.Task, Locate) {
+		return agent.Task{Goal: goal, Kind: kind}, p.locate
+	}
 	p.Panel, p.ui.Home = New(p), &p.shell
+	p.clock = func() time.Time { return time.Now().Add(p.idle) }
 	t.Cleanup(func() { <-p.Close(); core.Close() })
 	p.router.Source().Execute(key.FocusCmd{Tag: &p.shell})
 	p.frame()
@@ -111,6 +117,9 @@ func (p *pane) frame(during ...func(layout.Context)) {
 			})
 			place(gtx, p.size.Y-size.Y, call)
 			p.drawn = size.Y
+			if p.Maximized() {
+				p.drawn = p.LayoutMaximized(gtx, p.ui).Size.Y
+			}
 			return layout.Dimensions{}
 		})
 		p.router.Frame(gtx.Ops)

@@ -9,6 +9,7 @@ import (
 	"gioui.org/layout"
 	"gioui.org/op"
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
@@ -17,10 +18,9 @@ import (
 // copiedTime is how long a copy button says that it has.
 const copiedTime = 1500 * time.Millisecond
 
-// header is the panel's first line: which run, what it costs, and its buttons.
+// header is the panel's first line: which conversation, and its buttons.
 type header struct {
-	pause, stop, copy, again, smaller, larger, more, fold, hide widget.Button
-	undo, chat, workflow                                        widget.Button
+	pause, stop, copy, again, smaller, larger, more, maximize, fold, hide widget.Button
 }
 
 func (p *Panel) updateHeader(gtx layout.Context) {
@@ -40,6 +40,10 @@ func (p *Panel) updateHeader(gtx layout.Context) {
 		p.Zoom(-1)
 	case h.larger.Clicked(gtx):
 		p.Zoom(1)
+	case h.maximize.Clicked(gtx):
+		p.Maximize()
+	case p.reply.fresh.Clicked(gtx):
+		p.NewConversation()
 	case h.fold.Clicked(gtx):
 		p.Collapse()
 	case h.hide.Clicked(gtx):
@@ -50,7 +54,7 @@ func (p *Panel) updateHeader(gtx layout.Context) {
 	p.host.Wake()
 }
 
-// layoutHeader puts the chips and the cost on a line of their own in a narrow dock.
+// layoutHeader puts the chips and the time on a line of their own in a narrow dock.
 func (p *Panel) layoutHeader(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	r := p.shown
 	var parts, chips []layout.FlexChild
@@ -67,32 +71,32 @@ func (p *Panel) layoutHeader(gtx layout.Context, ui *widget.UI) layout.Dimension
 		}
 		parts = append(parts, layout.Rigid(widget.Row(theme.Step, layout.Rigid(mark), layout.Rigid(words.Layout))))
 	}
-	if s := r.started; r.reply.FellBackFrom != "" {
-		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("fallback · %.20s", r.reply.Profile), ui.NeedsYou)))
-	} else if s.Model != "" && wider(gtx, 900) {
-		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("%.32s · %s", s.Model, cmp.Or(when(s.Local, "local"), s.Profile)), ui.Dim)))
+	if s, reply := r.transcript.Started, r.transcript.Reply; reply.FellBackFrom != "" {
+		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("fallback · %.20s", reply.Profile), ui.NeedsYou)))
+	} else if s.Model != "" && wider(gtx, 760) {
+		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("%.24s · %.16s", s.Model, cmp.Or(when(s.Local, "local"), s.Profile)), ui.Dim)))
 	}
-	if r.turn.Number > 0 && (stacked || wider(gtx, 600)) {
-		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("turn %d of %d", r.turn.Number, r.turn.Of), ui.Dim)))
+	if earlier := len(r.conversation.runs) - 1; earlier > 0 && (stacked || wider(gtx, 480)) {
+		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprint("follow-up ", earlier), ui.Dim)))
+	}
+	if jobs := len(r.conversation.runningJobs()); p.collapsed && jobs > 0 {
+		chips = append(chips, layout.Rigid(ui.Chip(english.Plural(jobs, "job", ""), ui.Dim)))
 	}
 	if p.collapsed && len(p.runs) > 1 && wider(gtx, 600) {
-		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("%d runs", len(p.runs)), ui.Dim)))
+		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("%d conversations", len(p.runs)), ui.Dim)))
 	}
-	var cost []layout.FlexChild
-	if r.started.Model != "" && (stacked || wider(gtx, 720)) {
-		spent := joined(clock(r.worked), when(r.reply.RunTokens > 0, tokens(r.reply.RunTokens)))
-		cost = append(cost, layout.Rigid(ui.Label(spent).In(ui.Dim).Lines(1).Layout))
-		if r.state() == Working {
-			gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(time.Second - r.worked%time.Second)})
-		}
+	var elapsed []layout.FlexChild
+	if r.state() == Working && r.unfinished() && (stacked || wider(gtx, 720)) {
+		elapsed = append(elapsed, layout.Rigid(ui.Label(clock(r.worked)).In(ui.Dim).Lines(1).Layout))
+		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(time.Second - r.worked%time.Second)})
 	}
-	goal := ui.Label(r.title).Bold().Lines(1)
+	goal := ui.Label(r.conversation.title()).Bold().Lines(1)
 	if stacked {
 		return widget.Column(theme.Step,
 			widget.Row(gap, layout.Flexed(1, goal.Lines(2).Layout), layout.Rigid(p.panelButtons(gtx, ui))),
-			widget.Row(gap, layout.Flexed(1, widget.Row(gap, append(chips, cost...)...)), layout.Rigid(p.runButtons(gtx, ui))))(gtx)
+			widget.Row(gap, layout.Flexed(1, widget.Row(gap, append(chips, elapsed...)...)), layout.Rigid(p.runButtons(gtx, ui))))(gtx)
 	}
-	parts = append(append(parts, layout.Flexed(1, widget.Squeeze(gap, goal.Layout, chips...))), cost...)
+	parts = append(append(parts, layout.Flexed(1, widget.Squeeze(gap, goal.Layout, chips...))), elapsed...)
 	return widget.Row(gap, append(parts, layout.Rigid(p.runButtons(gtx, ui)), layout.Rigid(p.panelButtons(gtx, ui)))...)(gtx)
 }
 
@@ -120,8 +124,8 @@ func (p *Panel) runButtons(gtx layout.Context, ui *widget.UI) layout.Widget {
 		dressCopy(gtx, &h.copy, "Copy", r.copied)
 		parts = append(parts, p.button(ui, &h.copy, widget.IconOnly, h.copy.Label, "agent_copy_answer"))
 	}
-	if r.canRunAgain() {
-		h.again.Tooltip = "Run again, with the current profile"
+	if r.canRunAgain() && !p.embedded {
+		h.again.Tooltip = when(len(r.conversation.runs) == 1, "Run again, with the current profile")
 		add(&h.again, theme.IconRefresh, "Run again", "")
 	}
 	if roomy {
@@ -147,6 +151,13 @@ func (p *Panel) panelButtons(gtx layout.Context, ui *widget.UI) layout.Widget {
 			}
 			return dims
 		}))
+	}
+	if !p.collapsed && (p.maximized || wider(gtx, 520)) {
+		h.maximize.Icon, h.maximize.Selected = theme.IconZoom, p.maximized
+		parts = append(parts, p.button(ui, &h.maximize, widget.IconOnly, "Fill the window", "agent_maximize"))
+	}
+	if p.embedded {
+		return widget.Row(0, parts...)
 	}
 	fold := "Collapse the panel"
 	if h.fold.Icon, h.hide.Icon = theme.IconDown, theme.IconClose; p.collapsed {

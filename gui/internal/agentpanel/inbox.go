@@ -9,7 +9,7 @@ import (
 	"hearth/inference/setup"
 )
 
-// liveBytes is how much of a running command's output is kept.
+// liveBytes is how much of a running command's output waits for a frame.
 const liveBytes = 4 << 10
 
 // The events that a worker adds to those of agentcore.
@@ -60,8 +60,7 @@ func (in *inbox) put(e event.Event) {
 		switch last := in.events[n-1].(type) {
 		case event.Output:
 			if next, ok := e.(event.Output); ok && next.ID == last.ID {
-				last.Text = appendOutput(last.Text, next)
-				in.events[n-1] = last
+				in.events[n-1] = mergeOutput(last, next)
 				return
 			}
 		case progressed, event.Waiting:
@@ -82,14 +81,15 @@ func (in *inbox) take() []event.Event {
 	return events
 }
 
-// appendOutput returns the end of text and next together.
-func appendOutput(text string, next event.Output) string {
+// mergeOutput returns the end of two pieces together.
+func mergeOutput(last, next event.Output) event.Output {
 	if next.Skipped > 0 {
-		text = ""
+		last.Text, last.Skipped = "", next.Skipped
 	}
-	text += next.Text
-	if len(text) > liveBytes {
-		text = strings.Clone(strings.ToValidUTF8(text[len(text)-liveBytes:], ""))
+	last.Text += next.Text
+	if over := len(last.Text) - liveBytes; over > 0 {
+		last.Text = strings.Clone(strings.ToValidUTF8(last.Text[over:], ""))
+		last.Skipped += int64(over)
 	}
-	return text
+	return last
 }

@@ -3,7 +3,6 @@ package agentpanel
 import (
 	"gioui.org/layout"
 
-	"hearth/agentcore/event"
 	"hearth/agentcore/snippet"
 	"hearth/gui/internal/widget"
 )
@@ -23,18 +22,10 @@ func (p *Panel) RowSnippets() (items []widget.MenuItem) {
 	if p.shown == nil {
 		return nil
 	}
-	for a := range p.shown.actions {
+	for a := range p.shown.conversation.actions {
 		if p.canKeep(a) {
 			items = append(items, widget.MenuItem{Label: "Save as snippet: " + title(a.subject), Hint: a.status, Do: func(layout.Context) { p.keep(a) }})
 		}
 	}
 	return items
-}
-
-// DiffRows shows a diff as the panel does, a row for a widget.Scroll at a time.
-func DiffRows(ui *widget.UI, diff []event.DiffLine) (rows []layout.Widget) {
-	for _, r := range diffRows(diff) {
-		rows = append(rows, func(gtx layout.Context) layout.Dimensions { return r(gtx, ui) })
-	}
-	return rows
 }

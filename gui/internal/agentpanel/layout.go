@@ -2,7 +2,10 @@ package agentpanel
 
 import (
 	"image"
+	"slices"
 
+	gioevent "gioui.org/io/event"
+	"gioui.org/io/key"
 	"gioui.org/layout"
 	"gioui.org/op"
 	"gioui.org/op/clip"
@@ -15,9 +18,9 @@ import (
 // The panel starts low. Each change of its height resizes the terminal, so it
 // grows only for a card or an answer, and shrinks only when a run starts or ends.
 const (
-	usualHeight unit.Dp = 176
+	usualHeight unit.Dp = 204
 	leastHeight unit.Dp = 144 // the header, and a card with one row
-	hintHeight  unit.Dp = 112
+	hintHeight  unit.Dp = 148
 	leftToShell unit.Dp = 48
 	oneShellRow unit.Dp = 32  // what the terminal keeps even where the panel is squeezed
 	cardRoom    unit.Dp = 360 // what a card may take even of a low pane
@@ -51,8 +54,8 @@ func (p *Panel) heights(gtx layout.Context) (least, most int) {
 		return least, least
 	case r.card() != nil:
 		most = max(share(cardShare), gtx.Dp(cardRoom))
-	case !r.unfinished():
-		most = share(answerShare)
+	case !r.unfinished() || r.answer != "":
+		most = max(share(answerShare), gtx.Dp(usualHeight+tabsHeight))
 	}
 	return fitHeight(gtx, least), fitHeight(gtx, max(least, most))
 }
@@ -76,12 +79,51 @@ func (p *Panel) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	if !p.visible {
 		return layout.Dimensions{}
 	}
+	if p.maximized {
+		return layout.Dimensions{Size: gtx.Constraints.Constrain(p.size)}
+	}
+	if p.reply.hasKeyboard && p.wasMaximized {
+		gtx.Execute(key.FocusCmd{Tag: ui.Home})
+	}
+	p.wasMaximized = false
+	dims := p.layoutInPlace(p.zoomed(gtx), ui)
+	p.size = dims.Size
+	return dims
+}
+
+// LayoutMaximized draws a Maximized panel over all of the available space.
+func (p *Panel) LayoutMaximized(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+	gtx, p.wasMaximized = p.zoomed(gtx), true
+	p.readControls(gtx, ui)
+	if !p.maximized {
+		gtx.Execute(op.InvalidateCmd{})
+	}
+	size := gtx.Constraints.Max
+	defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
+	gioevent.Op(gtx.Ops, p) // the pointer must not reach what lies below
+	theme.Fill(gtx.Ops, rectangle(size), ui.Panel)
+	return p.layoutContent(gtx, ui, size.Y)
+}
+
+func (p *Panel) zoomed(gtx layout.Context) layout.Context {
 	zoom := float32(p.settings().FontSize) / float32(theme.TextBody)
 	gtx.Metric.PxPerDp, gtx.Metric.PxPerSp = gtx.Metric.PxPerDp*zoom, gtx.Metric.PxPerSp*zoom
 	gtx.Constraints.Min = image.Pt(gtx.Constraints.Max.X, 0)
-	p.updateTabs(gtx)
+	return gtx
+}
+
+func (p *Panel) readControls(gtx layout.Context, ui *widget.UI) {
+	p.updateTabs(gtx, ui)
 	p.updateHeader(gtx)
+	p.updateReply(gtx, ui)
 	p.readInput(gtx, ui)
+}
+
+func (p *Panel) layoutInPlace(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+	if p.readControls(gtx, ui); p.maximized {
+		gtx.Execute(op.InvalidateCmd{})
+		return layout.Dimensions{Size: p.size}
+	}
 	if p.collapsed {
 		return p.layoutBar(gtx, ui)
 	}
@@ -90,7 +132,7 @@ func (p *Panel) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		p.drag(gtx)
 		least, gtx.Constraints.Max.Y = p.heights(gtx)
 	}
-	content, size := record(gtx, func(gtx layout.Context) layout.Dimensions { return p.layoutContent(gtx, ui) })
+	content, size := record(gtx, func(gtx layout.Context) layout.Dimensions { return p.layoutContent(gtx, ui, least) })
 	size = image.Pt(gtx.Constraints.Max.X, max(least, min(size.Y, gtx.Constraints.Max.Y)))
 	area := clip.Rect{Max: size}.Push(gtx.Ops)
 	theme.Fill(gtx.Ops, rectangle(size), ui.Panel)
@@ -112,19 +154,25 @@ func (p *Panel) readInput(gtx layout.Context, ui *widget.UI) {
 	case r.offer != nil:
 		p.updateOffer(gtx, ui, r.offer)
 	}
-	r := p.shown
-	r.scroll.Follow = r.unfinished()
-	for a := range r.actions {
-		if a.keeps = p.canKeep(a); a.toggled(gtx, p.keep) {
-			r.rows = nil
+	r, c := p.shown, p.shown.conversation
+	c.scroll.Follow = r.unfinished() && r.answer == ""
+	for _, each := range c.runs {
+		for a := range each.actions {
+			if a.keeps = p.canKeep(a); a.toggled(gtx, p.keep) {
+				each.rows = nil
+			}
+			// What the user opened to read must stay where it is.
+			c.scroll.Follow = c.scroll.Follow && (!a.open || r.expanded || each != r)
 		}
-		// What the user opened to read must stay where it is.
-		r.scroll.Follow = r.scroll.Follow && (!a.open || r.expanded)
+	}
+	if !p.collapsed && !p.embedded || r.asksAboutJobs() {
+		c.updateJobs(gtx, p.host.Wake)
 	}
 }
 
-// layoutContent gives the card the room that it needs, and the rows above it the rest.
-func (p *Panel) layoutContent(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+// layoutContent gives the reply field and the card the room that they need, and the rows above them the rest.
+// The field stays at the bottom, which is at least that far down.
+func (p *Panel) layoutContent(gtx layout.Context, ui *widget.UI, least int) layout.Dimensions {
 	r, low := p.shown, gtx.Constraints.Max.Y
 	head, headSize := record(gtx, widget.Column(0, func(gtx layout.Context) layout.Dimensions {
 		if r.needsYou() && low < gtx.Dp(leastHeight+2*tabsHeight) {
@@ -141,24 +189,39 @@ func (p *Panel) layoutContent(gtx layout.Context, ui *widget.UI) layout.Dimensio
 	}))
 	head.Add(gtx.Ops)
 	gtx.Constraints.Max.Y = max(gtx.Constraints.Max.Y-headSize.Y, 0)
+	reply, replySize := record(gtx, func(gtx layout.Context) layout.Dimensions { return p.layoutReply(gtx, ui) })
+	gtx.Constraints.Max.Y = max(gtx.Constraints.Max.Y-replySize.Y, 0)
 	card, cardSize := record(gtx, func(gtx layout.Context) layout.Dimensions {
+		if r.card() == nil {
+			gtx.Constraints.Max.Y = gtx.Constraints.Max.Y * 3 / 5
+			return r.conversation.layoutJobs(gtx, ui, widget.Pad(margin, 0))
+		}
 		inset := cardInset(gtx)
-		if most := &gtx.Constraints.Max.Y; r.yielding != nil && r.yielding == r.card() {
+		if replySize.Y > 0 {
+			inset.Bottom = theme.Step
+		}
+		if most := &gtx.Constraints.Max.Y; r.yielding == r.card() || r.asksAboutJobs() {
 			*most = min(*most, max(*most*3/5, gtx.Dp(leastHeight)))
 		}
 		return p.layoutCard(gtx, ui, inset)
 	})
 	used := headSize.Y
 	if gtx.Constraints.Max.Y -= cardSize.Y; gtx.Constraints.Max.Y >= gtx.Dp(20) {
-		rows, size := record(gtx, func(gtx layout.Context) layout.Dimensions { return r.layoutRows(gtx, ui, margin) })
+		rows, size := record(gtx, func(gtx layout.Context) layout.Dimensions { return r.conversation.layoutRows(gtx, ui, margin) })
 		place(gtx, used, rows)
-		if r.scroll.MoreAbove() {
+		if r.conversation.scroll.MoreAbove() {
 			theme.Fill(gtx.Ops, image.Rect(0, used, gtx.Constraints.Max.X, used+gtx.Dp(1)), ui.Line)
 		}
 		used += size.Y
 	}
+	bottom := max(used+cardSize.Y, least-replySize.Y)
+	if r.card() == nil && cardSize.Y > 0 { // the jobs lie on the field
+		used = bottom - cardSize.Y
+		theme.Fill(gtx.Ops, image.Rect(0, used, gtx.Constraints.Max.X, used+gtx.Dp(1)), ui.Line)
+	}
 	place(gtx, used, card)
-	return layout.Dimensions{Size: image.Pt(gtx.Constraints.Max.X, used+cardSize.Y)}
+	place(gtx, bottom, reply)
+	return layout.Dimensions{Size: image.Pt(gtx.Constraints.Max.X, bottom+replySize.Y)}
 }
 
 func cardInset(gtx layout.Context) layout.Inset {
@@ -168,12 +231,9 @@ func cardInset(gtx layout.Context) layout.Inset {
 	return layout.Inset{Left: margin, Right: margin, Top: theme.Step, Bottom: 3 * theme.Step}
 }
 
-// layoutCard draws what stays below the rows: the open card, or the offers after a run.
+// layoutCard draws what stays below the rows: the open card, or in a Work the offers after a run.
 func (p *Panel) layoutCard(gtx layout.Context, ui *widget.UI, inset layout.Inset) layout.Dimensions {
 	r, height := p.shown, 0
-	if r.card() == nil && !p.embedded {
-		inset.Left, inset.Bottom = margin, max(inset.Bottom, gap)
-	}
 	dims := inset.Layout(gtx, func(gtx layout.Context) (dims layout.Dimensions) {
 		switch {
 		case r.prompt != nil:
@@ -181,9 +241,10 @@ func (p *Panel) layoutCard(gtx layout.Context, ui *widget.UI, inset layout.Inset
 		case r.offer != nil:
 			dims = p.layoutOffer(gtx, ui, r.offer)
 		default:
-			dims = p.layoutAfterwards(gtx, ui)
+			dims = widget.Flow(gap, theme.Step, p.afterwards(gtx, ui)...)(gtx)
 		}
 		height = dims.Size.Y
+		ui.KeepClear(gtx, dims.Size)
 		return dims
 	})
 	if r.card() != nil {
@@ -194,22 +255,38 @@ func (p *Panel) layoutCard(gtx layout.Context, ui *widget.UI, inset layout.Inset
 	return dims
 }
 
-func (r *run) layoutRows(gtx layout.Context, ui *widget.UI, side unit.Dp) layout.Dimensions {
-	rows, last := r.allRows(), []row{space(gap)}
+// layoutRows draws the runs one below the other, and then what the last one waits for.
+func (c *conversation) layoutRows(gtx layout.Context, ui *widget.UI, side unit.Dp) layout.Dimensions {
+	r := c.last()
+	parts := make([][]row, 0, len(c.runs)+1)
+	for _, each := range c.runs {
+		parts = append(parts, each.allRows())
+	}
+	parts = append(parts, slices.Concat(c.waitingRows(), r.closingRows()))
+	count := 0
+	for _, part := range parts {
+		count += len(part)
+	}
+	return c.scroll.Layout(gtx, ui, count, func(gtx layout.Context, i int) layout.Dimensions {
+		part := 0
+		for ; i >= len(parts[part]); part++ {
+			i -= len(parts[part])
+		}
+		return parts[part][i].inset(widget.Pad(side, 0))(gtx, ui)
+	})
+}
+
+func (r *run) closingRows() []row {
 	switch {
 	case r.card() != nil:
-		last = nil
+		return nil
 	case r.paused:
-		last = []row{note{icon: theme.IconPause, tone: caution, text: "Paused", detail: "Nothing more happens until you resume."}.layout, space(gap)}
+		paused := note{icon: theme.IconPause, tone: caution, text: "Paused", detail: "Nothing more happens until you resume."}
+		return []row{paused.layout, space(theme.Step)}
 	case r.doing() != "":
-		last = []row{activityRow(r.doing()), space(gap)}
+		return []row{activityRow(r.doing()), space(theme.Step)}
 	}
-	return r.scroll.Layout(gtx, ui, len(rows)+len(last), func(gtx layout.Context, i int) layout.Dimensions {
-		if i >= len(rows) {
-			return last[i-len(rows)].inset(widget.Pad(side, 0))(gtx, ui)
-		}
-		return rows[i].inset(widget.Pad(side, 0))(gtx, ui)
-	})
+	return []row{space(theme.Step)}
 }
 
 func wider(gtx layout.Context, than unit.Dp) bool { return gtx.Constraints.Max.X >= gtx.Dp(than) }

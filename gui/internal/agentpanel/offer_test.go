@@ -31,7 +31,7 @@ func TestDownloadIsRetriedAndEveryWaitingGoalRuns(t *testing.T) {
 	p.click("Try again")
 	p.reach(Done)
 	for _, r := range p.runs {
-		p.expect(r.started.Goal == r.goal && r.started.Local, "a run on the new model")
+		p.expect(r.transcript.Started.Goal == r.goal && r.transcript.Started.Local, "a run on the new model")
 	}
 }
 
@@ -54,7 +54,7 @@ func TestFileFieldTakesAndReturnsTheKeyboard(t *testing.T) {
 	p.expect(p.shellHasKeyboard() && p.Asking(), "Esc to leave only the field")
 	enter(` "a b.gguf" `)
 	p.reach(Done)
-	p.expect(p.shown.started.Model == "a-b" && p.shellHasKeyboard(), "the file as the model, and the keyboard back")
+	p.expect(p.shown.transcript.Started.Model == "a-b" && p.shellHasKeyboard(), "the file as the model, and the keyboard back")
 }
 
 func TestDeclinedOfferEndsTheRun(t *testing.T) {

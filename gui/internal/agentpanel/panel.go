@@ -1,5 +1,8 @@
 // Package agentpanel is the panel under a terminal that shows the agent's runs.
 //
+// Runs that follow one another form a conversation, which has a tab. A run's rows
+// show the steps of its [event.Transcript].
+//
 // Each run has a worker goroutine, which does all that can block and reports
 // through an inbox. Everything else belongs to the goroutine that draws.
 package agentpanel
@@ -8,15 +11,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
-	"gioui.org/io/event"
+	gioevent "gioui.org/io/event"
 	"gioui.org/layout"
 
 	"hearth/agentcore"
 	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
 	"hearth/agentcore/snippet"
 	"hearth/gui/internal/clip"
 	"hearth/gui/internal/widget"
@@ -29,6 +35,8 @@ import (
 const (
 	maxUnfinished = 5
 	maxRuns       = 10
+	// farEnd is a row beyond the last of any list.
+	farEnd = 1 << 30
 )
 
 // Services is what a run needs from the program.
@@ -37,6 +45,10 @@ type Services struct {
 	Settings config.Config
 	// Asker takes the questions of a login, the vault and Locate.
 	Asker ask.Asker
+	// NewRun prepares the run for a goal from the reply field, as the settings and the pane have it. A Work needs none.
+	NewRun func(goal string, kind event.Kind) (agent.Task, Locate)
+	// Machine, if set, returns the address of the pane's host, or "" for this computer.
+	Machine func() string
 	// OpenSetup shows the setup assistant.
 	OpenSetup func()
 	// ModelInstalled, if set, is called once a run has set up the first model.
@@ -98,39 +110,47 @@ type Panel struct {
 	Inactive bool
 
 	host     Host
-	runs     []*run // oldest first
+	clock    func() time.Time
+	runs     []*run // the latest of each conversation, in the order of the tabs
 	shown    *run
-	embedded bool // it is a Work
+	deferred []request // lines that came while the shown conversation was loading
+	embedded bool      // it is a Work
 	closed   bool
-	outcome  State // of the run that ended last, until the panel is put away
-	news     State // the latest thing to tell a user who is elsewhere
-	workers  sync.WaitGroup
+	outcome  State          // of the run that ended last, until the panel is put away
+	news     State          // the latest thing to tell a user who is elsewhere
+	releases sync.WaitGroup // of conversations that were closed
 
 	visible, collapsed, usuallyCollapsed bool
+	// maximized says that it fills the window, and forCard that this ends with the card.
+	maximized, forCard bool
+	wasMaximized       bool        // as last drawn
+	size               image.Point // as last drawn in its usual place
 
 	now     time.Time // of this frame
 	sight   sight
-	entered event.Tag // the field that was last given the keyboard
-	grown   int       // the height that a card or an answer has needed
-	dragged int       // the height during a drag
+	entered gioevent.Tag // the field that was last given the keyboard
+	grown   int          // the height that a card or an answer has needed
+	dragged int          // the height during a drag
 
 	divider widget.Divider
 	header  header
+	reply   replyBar
 }
 
 // New returns a hidden panel without runs.
-func New(host Host) *Panel { return &Panel{host: host} }
+func New(host Host) *Panel {
+	// Without its monotonic reading the clock also counts the time that the computer sleeps.
+	return &Panel{host: host, clock: func() time.Time { return time.Now().Round(0) }}
+}
 
-// Start begins a run and shows it. An empty goal shows how to give one. The
-// panel fills in the task's place and questions; its Emit, if set, also gets every event.
-func (p *Panel) Start(task agent.Task, locate Locate) { p.start(nil, task, locate) }
-
-func (p *Panel) start(session *agent.Session, task agent.Task, locate Locate) {
+// begin starts the next run of a conversation. That keeps its profile unless the task names
+// another, so that what was said to a local model never goes to a cloud unasked.
+func (p *Panel) begin(c *conversation, next request) {
 	if p.closed {
 		return
 	}
-	r := newRun(p.host, task, locate)
-	r.session = session
+	next.task.Profile = cmp.Or(next.task.Profile, c.profile)
+	r := p.newRun(c, next)
 	switch {
 	case r.goal == "":
 		r.explain()
@@ -139,41 +159,74 @@ func (p *Panel) start(session *agent.Session, task agent.Task, locate Locate) {
 			fmt.Sprintf("this pane already has %d unfinished runs; stop one or let it finish, then run this again", maxUnfinished)))
 	default:
 		w, ctx, cancel := r.newWorker(p.host)
-		p.workers.Go(func() {
+		c.workers.Go(func() {
 			defer cancel()
 			w.emit(w.work(ctx))
 		})
 	}
 	p.outcome = Idle
-	p.add(r)
-	p.collapsed = p.startsCollapsed() && r.goal != ""
+	if n := len(c.runs); n > 1 {
+		p.replace(c.runs[n-2], r)
+		c.scroll.StartAt(farEnd)
+		p.visible = true
+	} else {
+		p.add(r)
+	}
+	p.collapsed = p.startsCollapsed() && r.goal != "" && !p.reply.hasKeyboard
+	p.host.Wake()
 }
 
+// replace makes next the latest run of a conversation.
+func (p *Panel) replace(previous, next *run) {
+	p.runs[slices.Index(p.runs, previous)] = next
+	if p.shown == previous {
+		p.shown = next
+	}
+	p.followSettings()
+}
+
+// add gives a new conversation its tab.
 func (p *Panel) add(r *run) {
 	if !p.Running() {
 		p.grown = 0
 	}
-	p.runs = slices.DeleteFunc(p.runs, func(r *run) bool { return r.goal == "" })
-	if len(p.runs) >= maxRuns {
-		if i := slices.IndexFunc(p.runs, func(r *run) bool { return !r.busy() }); i >= 0 {
-			p.runs = slices.Delete(p.runs, i, i+1)
-		}
+	p.runs = slices.DeleteFunc(p.runs, func(r *run) bool { return r.conversation.blank() })
+	idle := slices.IndexFunc(p.runs, func(r *run) bool { return !r.busy() && len(r.conversation.runningJobs()) == 0 })
+	if len(p.runs) >= maxRuns && idle >= 0 {
+		p.remove(p.runs[idle])
 	}
-	p.runs, r.embedded = append(p.runs, r), p.embedded
+	p.runs = append(p.runs, r)
 	p.followSettings()
 	p.show(r)
 	p.host.Wake()
 }
 
-// CloseRun stops the shown run if need be, and takes its tab away. It stays in the History.
-func (p *Panel) CloseRun() {
+// CloseRun stops the shown run if need be, and takes its conversation's tab away. It stays in the History.
+func (p *Panel) CloseRun(ui *widget.UI) {
 	if p.HasRuns() {
-		p.remove(p.shown)
+		p.closeTab(ui, p.shown.conversation)
 	}
 }
 
+func (p *Panel) closeTab(ui *widget.UI, c *conversation) {
+	jobs := c.jobCommands()
+	if len(jobs) == 0 {
+		p.remove(c.last())
+		return
+	}
+	JobsDialog("conversation", jobs, func(stop bool) {
+		if p.closed || !slices.Contains(p.runs, c.last()) {
+			return
+		}
+		if stop {
+			c.stopJobs(p.host.Wake)
+		}
+		p.remove(c.last())
+	}).Open(ui)
+}
+
 func (p *Panel) remove(r *run) {
-	r.stop()
+	p.release(r.conversation)
 	i := slices.Index(p.runs, r)
 	switch p.runs, p.outcome = slices.Delete(p.runs, i, i+1), Idle; {
 	case len(p.runs) == 0:
@@ -181,6 +234,22 @@ func (p *Panel) remove(r *run) {
 	case p.shown == r:
 		p.shown = p.runs[min(i, len(p.runs)-1)]
 	}
+}
+
+// release stops a conversation's run, and then lets go of its jobs.
+func (p *Panel) release(c *conversation) {
+	c.waiting = nil
+	if r := c.last(); r.asksAboutJobs() { // a stop would end those that the user means to leave running
+		r.prompt.choice(event.AllowOnce).do()
+	} else {
+		r.stop()
+	}
+	p.releases.Go(func() {
+		c.workers.Wait()
+		if session := c.session.Load(); session != nil {
+			session.Close()
+		}
+	})
 }
 
 func (p *Panel) show(r *run) { p.shown, p.visible = r, true }
@@ -200,6 +269,10 @@ func (p *Panel) Update(gtx layout.Context) {
 	p.now = gtx.Now
 	p.sight.nextFrame()
 	p.Poll(gtx.Now)
+	if !p.showsCards() || p.Inactive || p.forCard && p.shown.card() == nil {
+		p.maximized = false
+	}
+	p.reply.hasKeyboard = p.reply.hasKeyboard && p.visible && !p.collapsed
 }
 
 // Poll is the part of Update that needs no frame, for a window that gets none while it is hidden.
@@ -207,29 +280,45 @@ func (p *Panel) Poll(now time.Time) {
 	if p.HasRuns() {
 		p.followSettings()
 	}
-	for _, r := range p.runs {
+	for _, r := range slices.Clone(p.runs) {
 		r.tick(now)
 		for _, e := range r.inbox.take() {
-			r.apply(e)
-			switch e.(type) {
-			case asked, offered:
-				p.attend(r)
-			case installed:
-				p.withdrawOffers()
-				if tell := p.host.Services().ModelInstalled; tell != nil {
-					tell()
-				}
-			case undone:
-				p.grown = 0
-			case ended:
-				if r == p.shown {
-					p.grown = 0
-				}
-				if !r.stored {
-					p.outcome, p.news = r.state(), r.state()
-				}
-			}
+			p.take(r, e)
 		}
+	}
+	for _, r := range slices.Clone(p.runs) {
+		r.conversation.refreshJobs(now)
+		p.deliver(r.conversation)
+	}
+	deferred := p.deferred
+	p.deferred = nil
+	for _, next := range deferred {
+		p.Start(next.task, next.locate)
+	}
+}
+
+// take applies an event to its run, and to the panel as a whole.
+func (p *Panel) take(r *run, e event.Event) {
+	if stored, ok := e.(loaded); ok {
+		p.finishLoading(r, stored)
+		return
+	}
+	r.apply(e)
+	switch e.(type) {
+	case asked, offered:
+		p.attend(r)
+	case installed:
+		p.withdrawOffers()
+		if tell := p.host.Services().ModelInstalled; tell != nil {
+			tell()
+		}
+	case undone:
+		p.grown = 0
+	case ended:
+		if r == p.shown {
+			p.grown = 0
+		}
+		p.outcome, p.news = r.state(), r.state()
 	}
 }
 
@@ -238,7 +327,9 @@ func (p *Panel) attend(r *run) {
 	if !r.needsYou() {
 		return
 	}
-	if p.news = NeedsYou; !p.showsCards() || p.shown.prompt == nil && !p.shown.needsYou() { // never swap the card that is being read
+	p.news = NeedsYou
+	// Never swap the card that is being read, or the conversation that is being written to.
+	if !p.showsCards() || p.shown.prompt == nil && !p.shown.needsYou() && !p.writing() {
 		p.show(r)
 	}
 	if secret := r.prompt != nil && r.prompt.secret; !p.compact() && (secret || !p.settings().KeepCollapsed) {
@@ -267,7 +358,7 @@ func (p *Panel) WorkingProfile() string {
 	if p.shown == nil || !p.shown.busy() {
 		return ""
 	}
-	return cmp.Or(p.shown.reply.Profile, p.shown.started.Profile)
+	return cmp.Or(p.shown.transcript.Reply.Profile, p.shown.transcript.Started.Profile)
 }
 
 // HasRuns reports whether there is anything to show.
@@ -283,6 +374,10 @@ func (p *Panel) Stop() {
 	case i < 0:
 	case p.shown.busy():
 		p.shown.stop()
+		// What waits must not start the next run, and must not be lost.
+		if unsent := p.shown.conversation.takeUnsent(); unsent != "" {
+			p.reply.field.SetText(strings.TrimSpace(unsent + "\n" + p.reply.field.Text()))
+		}
 	default:
 		p.show(p.runs[i])
 	}
@@ -321,9 +416,13 @@ func (p *Panel) RunAgain() {
 		return
 	}
 	r := p.shown
+	if len(r.conversation.runs) > 1 { // a follow-up means nothing without the runs before it
+		p.begin(r.conversation, r.request)
+		return
+	}
 	task := r.task
 	task.Profile = "" // the current one
-	p.Start(task, r.locate)
+	p.StartNew(task, r.locate)
 }
 
 // CopyAnswer copies the shown run's answer, or the cause of its failure, and
@@ -337,15 +436,17 @@ func (p *Panel) CopyAnswer(gtx layout.Context) bool {
 	return true
 }
 
-// Close cancels every run. The channel is closed once their commands are gone.
+// Close cancels every run, and lets the jobs go on unwatched. The channel is closed once their commands are gone.
 func (p *Panel) Close() <-chan struct{} {
-	p.closed = true
-	for _, r := range p.runs {
-		r.stop()
+	if !p.closed {
+		p.closed = true
+		for _, r := range p.runs {
+			p.release(r.conversation)
+		}
 	}
 	done := make(chan struct{})
 	go func() {
-		p.workers.Wait()
+		p.releases.Wait()
 		close(done)
 	}()
 	return done

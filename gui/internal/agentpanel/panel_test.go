@@ -33,10 +33,11 @@ func TestReadOnlyRunShowsItsStepsAndAnswer(t *testing.T) {
 	p.expect(!p.Visible() && !p.HasRuns() && p.State() == Idle, "nothing before the first run")
 	p.start("add up")
 	p.reach(Done)
-	for _, text := range []string{"add up", "test · office", "turn 2 of 8", "tokens", "Looked at the session", "Doing it.", "read-only", "exit 0", "It is forty-two."} {
+	for _, text := range []string{"add up", "test · office", "Looked at the session", "Doing it.", "read-only", "exit 0", "It is forty-two."} {
 		p.expect(p.shows(text), text)
 	}
 	p.expect(!p.restive && !p.shows("2040"), "a closed row, and no further frames")
+	p.expect(!p.shows("tokens"), "tokens folded away")
 	p.click("expr 40 + 2000")
 	p.expect(p.shows("2040") && p.shows("as asked"), "the output")
 	p.mouse(pointer.Move, p.bounds("expr 40 + 2000").Min.Add(image.Pt(4, 4)), 0)
@@ -56,7 +57,7 @@ func TestFloodIsShownLiveInBoundedMemoryAndStops(t *testing.T) {
 	p.read()
 	p.answer(event.AllowOnce)
 	p.until("live output", func() bool { return strings.Count(p.text(), "-flood\n") >= liveLines-1 })
-	p.expect(len(p.shown.action.live) <= liveBytes && len(p.shown.allRows()) < 20, "only the last lines")
+	p.expect(len(p.shown.working().body) <= 16<<10 && len(p.shown.allRows()) < 20, "only the last lines")
 	p.click("Stop")
 	p.reach(Idle)
 	p.expect(p.shows("stopped") && !p.Running(), "a stopped run")
@@ -95,7 +96,7 @@ func TestFailureNamesItsCauseAndRunsAgain(t *testing.T) {
 	p.expect(p.shows("no such key") && p.shellHasKeyboard(), "the first run, and the keyboard with the shell")
 	p.StepRun(1)
 	p.see("Second time lucky.")
-	p.click("Close the run") // the first, which is under the pointer
+	p.click("Close the conversation") // the first, which is under the pointer
 	p.expect(len(p.runs) == 1 && p.shows("Second time lucky."), "the other run to be left")
 }
 
@@ -114,7 +115,7 @@ func TestRunsAreLimited(t *testing.T) {
 	}
 	p := scriptedPane(t, hang, hang, hang, hang, hang)
 	for i := range 3 * maxRuns {
-		p.start(fmt.Sprint("goal ", i))
+		p.StartNew(agent.Task{Goal: fmt.Sprint("goal ", i)}, p.locate)
 		p.frame()
 	}
 	p.expect(len(p.runs) == maxRuns && p.count((*run).unfinished) == maxUnfinished, "old finished runs to go")
@@ -171,13 +172,14 @@ func TestRowsTellOfTheProfileMaskingAndReasoning(t *testing.T) {
 	p.write("note", "ghp_"+strings.Repeat("a1B2", 9))
 	p.start("look")
 	p.reach(Done)
-	p.expect(p.shows("Profile office") && p.shows("1 secret") && !p.shows("Let me see."), "the profile, the count, and folded reasoning")
+	p.expect(p.shows("1 secret") && !p.shows("Let me see."), "the count, and folded reasoning")
 	p.expect(p.ToggleReasoning(), "reasoning")
 	p.see("Let me see.")
 	p.expect(!p.shows("ghp_"), "the output still folded")
 	p.set("agent_panel.expand_all", "true")
 	p.set("agent_panel.height_percent", "90")
 	p.see("ghp_")
+	p.expect(p.shows("Profile office") && p.shows("Reply 2:") && p.shows("In all"), "the profile, the tokens and the timings")
 
 	p.shown.apply(event.Replied{Profile: "cloud", FellBackFrom: "office", Warning: "90% is used"})
 	p.see("cloud answers in place of office")
@@ -220,7 +222,7 @@ func TestCtrlRShowsTheReasoningOnlyFromAFieldOfThePanel(t *testing.T) {
 
 func TestDebugRowsShowRawRepliesAndRepairs(t *testing.T) {
 	const repair, raw = "That reply was not valid", `{"action":"done"`
-	p := scriptedPane(t, scripted.Say("Sure thing!\x1b[2J"), answers("Fine."))
+	p := scriptedPane(t, scripted.Say("{\"action\":\"Sure thing!\x1b[2J"), answers("Fine."))
 	p.set("agent_panel.height_percent", "90")
 	p.start("look")
 	p.reach(Done)
@@ -231,7 +233,7 @@ func TestDebugRowsShowRawRepliesAndRepairs(t *testing.T) {
 	p.expect(p.shows("Sure thing!") && p.shows(repair) && p.shows(raw) && !p.shows("\x1b") && len(p.RowCopies()) == plain+3, "both replies, and one repair")
 
 	id := p.ShownRun()
-	p.CloseRun()
+	p.CloseRun(p.ui)
 	p.Open(id)
 	p.see("Fine.")
 	p.expect(!p.shows("Sure thing!") && len(p.RowCopies()) == plain, "none of it in the History")

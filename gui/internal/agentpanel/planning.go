@@ -6,6 +6,7 @@ import (
 
 	"gioui.org/layout"
 	"gioui.org/op"
+	"github.com/dustin/go-humanize/english"
 
 	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
@@ -93,7 +94,8 @@ func questionPrompt(r *run, all []event.Question, given []string, reply func([]s
 	for _, text := range question.Choices {
 		items = append(items, pickItem{title: text})
 	}
-	k := newPicker([]row{heading(question.Text, fmt.Sprintf("Question %d of %d", len(given)+1, len(all)))}, items, "An answer in your own words")
+	position := when(len(all) > 1, fmt.Sprintf("Question %d of %d", len(given)+1, len(all)))
+	k := newPicker([]row{heading(question.Text, position)}, items, "An answer in your own words")
 	k.either = true
 	answer := func(text string) {
 		if given = append(given, text); len(given) == len(all) {
@@ -103,6 +105,7 @@ func questionPrompt(r *run, all []event.Question, given []string, reply func([]s
 		r.prompt = questionPrompt(r, all, given, reply)
 		r.prompt.wantsKeyboard = k.hasKeyboard || k.typed() != "" // the next words must not land in the shell
 	}
+	k.takesReply = always(answer)
 	k.submit = func() {
 		if k.typed() == "" && k.picked >= 0 {
 			answer(question.Choices[k.picked])
@@ -131,6 +134,7 @@ func optionsPrompt(o event.Options, reply func(event.Pick)) *prompt {
 		reasons = append(reasons, strings.TrimSuffix(reason, "."))
 	}
 	k := newPicker([]row{heading("How should the agent proceed?", joined(reasons...))}, items, "An idea of your own, with an option or in place of one")
+	k.takesReply = always(func(idea string) { reply(event.Pick{Idea: idea}) })
 	k.submit = func() { reply(event.Pick{Option: k.picked + 1, Idea: k.typed()}) }
 	k.choices = []*choice{
 		{key: event.AllowOnce, label: "Proceed", do: k.submit},
@@ -152,6 +156,7 @@ func planPrompt(r *run, plan event.Plan, reply func(event.Acceptance)) *prompt {
 		rows:   fixed(append([]row{heading("The plan", "Nothing has run yet."+when(plan.Sudo, " It needs sudo."))}, r.planRows(plan)...)),
 		fields: []*widget.Field{{Placeholder: "What should change? Enter has the plan written again"}},
 	}
+	q.takesReply = always(func(change string) { reply(event.Acceptance{Feedback: change}) })
 	q.submit = func() {
 		if q.typed() != "" {
 			reply(event.Acceptance{Feedback: q.typed()})
@@ -165,6 +170,22 @@ func planPrompt(r *run, plan event.Plan, reply func(event.Acceptance)) *prompt {
 			q.submit()
 		}},
 		cancelling(func() { reply(event.Acceptance{}) }),
+	}
+	return q
+}
+
+// limitPrompt is the card of a run that has used all of its turns.
+func limitPrompt(r *run, limit event.LimitReached, reply func(bool)) *prompt {
+	q := &prompt{replyHint: "Tell the agent how to go on"}
+	q.rows = fixed([]row{heading("The agent has used "+english.Plural(limit.Turns, "turn", ""), "It has not finished.")})
+	q.takesReply = func(string) bool {
+		reply(true)
+		return false
+	}
+	q.choices = []*choice{
+		{key: event.AllowOnce, label: fmt.Sprintf("Go on for %d more", limit.More), short: "Go on", do: func() { reply(true) }},
+		{key: event.AllowRun, label: "Answer now", do: func() { reply(false) }},
+		cancelling(r.stop),
 	}
 	return q
 }

@@ -22,14 +22,23 @@ var actionOf = map[event.Choice]string{
 	event.AllowNext: "agent_allow_next", event.Revise: "agent_edit", Explain: "agent_decline_reason",
 }
 
+// keyOrder is that of the default shortcuts, Alt+1 to Alt+6. The buttons stand in it.
+var keyOrder = []event.Choice{event.AllowOnce, event.AllowRun, event.Decline, event.AllowNext, event.Revise, Explain}
+
 // hintOrder says which buttons keep their shortcuts in view longest.
-var hintOrder = []event.Choice{event.AllowOnce, event.Decline, event.AllowNext, event.Revise, Explain, event.AllowRun}
+var hintOrder = []event.Choice{event.AllowOnce, event.Decline, event.AllowRun, event.AllowNext, event.Revise, Explain}
 
 // prompt is a card that waits for the user.
 type prompt struct {
 	card
 	rows    func() []row
-	choices []*choice // the first is accented, and the last stands apart
+	choices []*choice // the first is accented
+	// mustSee is how many of the first rows have to be in view before anything is granted.
+	mustSee int
+	// takesReply, if set, gets text from the reply field, and reports whether that has used it up. replyHint says what it does.
+	takesReply func(text string) bool
+	replyHint  string
+	aboutJobs  bool
 
 	fields []*widget.Field
 	inline bool         // rows draws the fields; otherwise the footer does
@@ -55,6 +64,23 @@ type choice struct {
 }
 
 func fixed(rows []row) func() []row { return func() []row { return rows } }
+
+// always is a takesReply that uses up every reply.
+func always(take func(text string)) func(string) bool {
+	return func(text string) bool {
+		take(text)
+		return true
+	}
+}
+
+// unread reports whether something that the card would allow has not been in view yet.
+func (q *prompt) unread() bool { return q.scroll.Seen() < q.mustSee }
+
+// inKeyOrder returns the choices by their shortcuts, and then those without one.
+func (q *prompt) inKeyOrder() []*choice {
+	rank := func(c *choice) uint { return uint(slices.Index(keyOrder, c.key)) } // -1 becomes the largest
+	return slices.SortedStableFunc(slices.Values(q.choices), func(a, b *choice) int { return cmp.Compare(rank(a), rank(b)) })
+}
 
 // write is the choice that gives the card's field the keyboard.
 func (q *prompt) write(label, short string) *choice {
@@ -115,7 +141,7 @@ func (p *Panel) takeKeyboard(gtx layout.Context, ui *widget.UI, q *prompt) {
 	if q.secret && (p.sight.last != &q.card || p.Inactive) {
 		q.wantsKeyboard = true
 	}
-	held := gtx.Focused(ui.Home) || gtx.Focused(nil) || gtx.Focused(p.entered)
+	held := gtx.Focused(ui.Home) || gtx.Focused(nil) || gtx.Focused(p.entered) || gtx.Focused(p.reply.field.Tag())
 	if q.wantsKeyboard && gtx.Enabled() && (!q.secret || held && !p.Inactive) {
 		q.wantsKeyboard, p.entered = false, q.fields[0].Tag()
 		q.fields[0].Focus(gtx)
@@ -143,6 +169,11 @@ func (p *Panel) layoutChoices(gtx layout.Context, ui *widget.UI, q *prompt) layo
 			if i == 0 {
 				b.Kind = widget.Accent
 			}
+			if c.grants && q.unread() && i == 0 {
+				b.Label, b.Tooltip = "Read on", "There is more to see before this step can be allowed"
+			} else if c.grants && q.unread() {
+				b.Disabled = cmp.Or(b.Disabled, "Read the rest of the step first")
+			}
 			width += 32 + textWidth(b.Label) + textWidth(b.Hint)*11/10
 		}
 		return wider(gtx, width)
@@ -164,11 +195,11 @@ func (p *Panel) layoutChoices(gtx layout.Context, ui *widget.UI, q *prompt) layo
 	}
 	var line []layout.FlexChild
 	var flow []layout.Widget
-	for _, c := range q.choices {
+	for _, c := range q.inKeyOrder() {
 		line, flow = append(line, layout.Rigid(c.button.Widget(ui))), append(flow, c.button.Widget(ui))
 	}
 	if oneLine {
-		return widget.Row(gap, slices.Insert(line, len(line)-1, layout.Flexed(1, more))...)(gtx)
+		return widget.Row(gap, append(line, layout.Flexed(1, more))...)(gtx)
 	}
 	return widget.Row(0, layout.Flexed(1, widget.Flow(gap, 6, flow...)), layout.Rigid(widget.Width(theme.IconSize, more)))(gtx)
 }
@@ -180,7 +211,7 @@ func (p *Panel) CardActions() (items []widget.MenuItem) {
 		return nil
 	}
 	q := p.shown.prompt
-	for _, c := range q.choices {
+	for _, c := range q.inKeyOrder() {
 		items = append(items, widget.MenuItem{Label: "Agent: " + c.label, Hint: p.host.Hint(actionOf[c.key]), Do: func(layout.Context) {
 			if p.shown != nil && p.shown.prompt == q {
 				p.Answer(c.key)

@@ -1,15 +1,13 @@
 package agentpanel
 
 import (
+	"fmt"
 	"image/color"
-	"strconv"
 	"strings"
 
 	"gioui.org/layout"
-	"gioui.org/text"
 	"gioui.org/unit"
 
-	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
@@ -48,10 +46,6 @@ func space(height unit.Dp) row {
 	return func(gtx layout.Context, _ *widget.UI) layout.Dimensions {
 		return layout.Spacer{Height: height}.Layout(gtx)
 	}
-}
-
-func rule(gtx layout.Context, ui *widget.UI) layout.Dimensions {
-	return layout.Inset{Top: theme.Step, Bottom: 3 * theme.Step}.Layout(gtx, ui.Rule)
 }
 
 // tone is a colour that follows the theme.
@@ -130,74 +124,16 @@ func framed(lines []string, style func(widget.Label) widget.Label) []row {
 	return rows
 }
 
-// numbered is a row of a diff or of a command with several lines.
-type numbered struct {
-	number, sign, text string
-	kind               event.DiffKind // empty for a command
-}
-
-// appendNumbered adds a line, whose number and sign go on its first row only.
-func appendNumbered(lines []numbered, n numbered) []numbered {
-	for _, piece := range widget.Lines(n.text) {
-		n.text = piece
-		lines = append(lines, n)
-		n.number, n.sign = "", ""
+// goalRow opens a run in a conversation that has several.
+func goalRow(goal string, first bool) row {
+	words := func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+		return marked(gtx, ui.Icon(theme.IconPerson, ui.Accent), ui.Label(fmt.Sprintf("%.1000s", goal)).Bold().Lines(6).Layout)
 	}
-	return lines
-}
-
-func diffRows(diff []event.DiffLine) []row {
-	var lines []numbered
-	for _, d := range diff {
-		n := numbered{text: d.Text, kind: d.Kind}
-		if d.Number > 0 {
-			n.number = strconv.Itoa(d.Number)
-		}
-		switch d.Kind {
-		case event.DiffAdded:
-			n.sign = "+"
-		case event.DiffRemoved:
-			n.sign = "-"
-		}
-		lines = appendNumbered(lines, n)
+	if first {
+		return words
 	}
-	return numberedRows(lines)
-}
-
-// scriptRows numbers a command's lines, which tells a new line from a wrapped one.
-func scriptRows(command string) []row {
-	var lines []numbered
-	for i, line := range strings.Split(command, "\n") {
-		lines = appendNumbered(lines, numbered{number: strconv.Itoa(i + 1), text: line})
+	return func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+		rule := func(gtx layout.Context) layout.Dimensions { return widget.Pad(0, theme.Step).Layout(gtx, ui.Rule) }
+		return widget.Column(0, rule, func(gtx layout.Context) layout.Dimensions { return words(gtx, ui) })(gtx)
 	}
-	return numberedRows(lines)
-}
-
-func numberedRows(lines []numbered) []row {
-	digits := 2
-	for _, n := range lines {
-		digits = max(digits, len(n.number))
-	}
-	rows := make([]row, len(lines))
-	for i, n := range lines {
-		rows[i] = func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
-			band, ink, side := widget.Band{Fill: ui.Background, First: i == 0, Last: i == len(lines)-1}, ui.Text, ui.Dim
-			switch n.kind {
-			case event.DiffAdded:
-				band.Fill, side = theme.Mix(ui.Background, ui.OK, 0.16), ui.Text
-			case event.DiffRemoved:
-				band.Fill, side = theme.Mix(ui.Background, ui.Error, 0.16), ui.Text
-			case event.DiffSame, event.DiffNote:
-				ink = ui.Dim
-			}
-			return band.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
-				return layout.Flex{}.Layout(gtx,
-					layout.Rigid(widget.Width(unit.Dp(8*digits+1), ui.Label(n.number).Mono().In(side).Aligned(text.End).Layout)),
-					layout.Rigid(widget.Width(24, ui.Label(n.sign).Mono().In(side).Aligned(text.Middle).Layout)),
-					layout.Flexed(1, ui.Label(n.text).Mono().In(ink).Layout),
-				)
-			})
-		}
-	}
-	return rows
 }

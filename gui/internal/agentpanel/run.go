@@ -18,52 +18,59 @@ const usage = "Type `agent` and a goal in your own words, for example `agent sho
 
 // run is what the frame loop knows of one run.
 type run struct {
-	host        Host
+	host         Host
+	conversation *conversation
+	request
 	goal, title string
-	session     *agent.Session
-	task        agent.Task
-	locate      Locate
 	inbox       inbox
 	cancel      context.CancelFunc
+	control     agent.Control
+	clock       func() time.Time
 
-	control  agent.Control
 	stored   bool // it is read from the History
 	embedded bool // its answer is shown elsewhere
 
-	started  event.Started
-	along    event.SentAlong
-	turn     event.Turn
-	reply    event.Replied // the latest
+	transcript  event.Transcript
+	end         *event.Ended // the transcript's
+	answer      string       // once it is on show
+	along       event.SentAlong
+	intent      string // the model's latest account of what it does
+	quota       string // the latest warning
+	implemented bool   // its plan was accepted
+
 	worked   time.Duration // without the waits for the user
 	ticked   time.Time
-	activity string // what it waits for, unless a row or a card says so
-	end      *event.Ended
+	activity string // what the panel itself does, before or after the agent
 	endedAt  time.Time
 	copied   time.Time
 
-	stopping, paused, undoing bool
+	loading, stopping, paused, undoing bool
 
-	// What the user was last asked, for the row of their answer.
-	questions []event.Question
-	options   []event.Option
-	plan      event.Plan
-
-	entries         []entry
-	action, thought *action // the latest command, and the latest reply
-	prompt          *prompt
-	offer           *offer
-	yielding        *card // it leaves room for the reasoning that was opened above it
+	entries  []entry
+	actionOf map[*event.Step]*action
+	facts    *action // the row with the tokens and timings
+	thought  *action // the reasoning of the latest reply, or nil
+	prompt   *prompt
+	offer    *offer
+	yielding *card // it leaves room for the reasoning that was opened above it
 
 	expanded bool  // rows start open
 	debug    bool  // debug rows show
 	rows     []row // of all entries; nil after a change
-	scroll   widget.Scroll
-	tab      runTab
 }
 
-func newRun(host Host, task agent.Task, locate Locate) *run {
-	goal := strings.TrimSpace(task.Goal)
-	return &run{host: host, task: task, goal: goal, locate: locate, title: title(goal), activity: "Starting", cancel: func() {}}
+// newRun adds a run to a conversation.
+func (p *Panel) newRun(c *conversation, from request) *run {
+	goal := strings.TrimSpace(from.task.Goal)
+	r := &run{
+		host: p.host, conversation: c, request: from, goal: goal, title: title(goal), activity: "Starting", cancel: func() {},
+		clock: p.clock, embedded: p.embedded, actionOf: map[*event.Step]*action{},
+	}
+	if len(c.runs) == 1 {
+		c.runs[0].rows = nil // it gets a row for its goal
+	}
+	c.runs, c.picked = append(c.runs, r), nil
+	return r
 }
 
 // title is the start of text, on one line.
@@ -74,7 +81,7 @@ func title(text string) string {
 
 // explain turns the run into the hint for an empty goal.
 func (r *run) explain() {
-	r.title, r.activity, r.end = "What should the agent do?", "", &event.Ended{Outcome: event.Cancelled}
+	r.title, r.activity, r.end = "New conversation", "", &event.Ended{Outcome: event.Cancelled}
 	r.add(r.proseRows(parsed(usage, r.host.Wake), nil))
 }
 
@@ -123,12 +130,27 @@ func (r *run) doing() string {
 		return "Stopping"
 	case r.control.Paused() && r.unfinished():
 		return "Pausing once this is finished"
+	case r.activity != "" || !r.unfinished():
+		return r.activity
+	case r.working() != nil:
+		return ""
 	}
-	return r.activity
+	return widget.Sentence(cmp.Or(r.transcript.Activity, "thinking"))
+}
+
+// working is the command or call that the run waits for, or nil.
+func (r *run) working() *action {
+	if steps := r.transcript.Steps; len(steps) > 0 && steps[len(steps)-1].State == event.Working {
+		return r.actionOf[steps[len(steps)-1]]
+	}
+	return nil
 }
 
 // result is the text worth copying.
 func (r *run) result() string {
+	if r.unfinished() {
+		return r.answer
+	}
 	if state := r.state(); state != Done && state != Failed {
 		return ""
 	}
@@ -152,6 +174,9 @@ func (r *run) tick(now time.Time) {
 func (r *run) add(e entry) {
 	if a, ok := e.(*action); ok {
 		a.open = r.expanded && a.details != nil
+		if a.step != nil {
+			r.actionOf[a.step] = a
+		}
 	}
 	r.entries, r.rows = append(r.entries, e), nil
 }
@@ -178,8 +203,17 @@ func (r *run) unfold(open bool, which func(*action) bool) {
 	}
 }
 
+// openingRows is empty in a conversation of one run, whose goal stands in the header.
+func (r *run) openingRows() []row {
+	if runs := r.conversation.runs; len(runs) > 1 {
+		return []row{goalRow(r.goal, r == runs[0])}
+	}
+	return nil
+}
+
 func (r *run) allRows() []row {
 	if r.rows == nil {
+		r.rows = r.openingRows()
 		for _, e := range r.entries {
 			if r.shows(e) {
 				r.rows = append(r.rows, e.rows()...)
@@ -191,7 +225,7 @@ func (r *run) allRows() []row {
 
 // scrollTo brings an action to the top.
 func (r *run) scrollTo(to *action) {
-	above := 0
+	above := r.conversation.rowsBefore(r) + len(r.openingRows())
 	for _, e := range r.entries {
 		if a, ok := e.(*action); ok && a == to {
 			break
@@ -199,5 +233,5 @@ func (r *run) scrollTo(to *action) {
 			above += len(e.rows())
 		}
 	}
-	r.scroll.StartAt(above)
+	r.conversation.scroll.StartAt(above)
 }

@@ -15,7 +15,7 @@ import (
 
 const tabsHeight unit.Dp = 30
 
-// runTab is a run's part of the strip of tabs.
+// runTab is a conversation's part of the strip of tabs.
 type runTab struct {
 	control widget.Control
 	close   widget.Button
@@ -32,16 +32,17 @@ func (s State) Mark(ui *widget.UI) (theme.Icon, color.NRGBA) {
 		[...]color.NRGBA{Idle: ui.Dim, Working: ui.Link, NeedsYou: ui.NeedsYou, Done: ui.OK, Failed: ui.Error, Paused: ui.Text}[s]
 }
 
-func (p *Panel) updateTabs(gtx layout.Context) {
+func (p *Panel) updateTabs(gtx layout.Context, ui *widget.UI) {
 	for _, r := range slices.Clone(p.runs) {
-		closed := r.tab.close.Clicked(gtx)
-		for click, ok := r.tab.control.Update(gtx); ok; click, ok = r.tab.control.Update(gtx) {
+		tab := &r.conversation.tab
+		closed := tab.close.Clicked(gtx)
+		for click, ok := tab.control.Update(gtx); ok; click, ok = tab.control.Update(gtx) {
 			if closed = closed || click.Button == pointer.ButtonTertiary; !closed {
 				p.show(r)
 			}
 		}
 		if closed && len(p.runs) > 1 {
-			p.remove(r)
+			p.closeTab(ui, r.conversation)
 		}
 	}
 }
@@ -65,14 +66,14 @@ func (p *Panel) layoutTabs(gtx layout.Context, ui *widget.UI) layout.Dimensions 
 }
 
 func (p *Panel) layoutTab(gtx layout.Context, ui *widget.UI, r *run) layout.Dimensions {
-	t, size, state := &r.tab, gtx.Constraints.Max, r.state()
-	t.control.NoFocus, t.control.Selected, t.control.Label = true, r == p.shown, r.title+": "+state.String()
+	t, size, state := &r.conversation.tab, gtx.Constraints.Max, r.state()
+	t.control.NoFocus, t.control.Selected, t.control.Label = true, r == p.shown, r.conversation.title()+": "+state.String()
 	t.control.Tooltip = t.control.Label
-	t.close.Kind, t.close.Icon, t.close.Small, t.close.NoFocus, t.close.Label = widget.IconOnly, theme.IconClose, true, true, "Close the run"
+	t.close.Kind, t.close.Icon, t.close.Small, t.close.NoFocus, t.close.Label = widget.IconOnly, theme.IconClose, true, true, "Close the conversation"
 	if r.busy() {
-		t.close.Label = "Stop and close the run"
+		t.close.Label = "Stop and close the conversation"
 	}
-	label, hovered := ui.Label(r.title).Sized(theme.TextSmall).In(ui.Dim).Lines(1), t.control.Hovered() || t.close.Hovered()
+	label, hovered := ui.Label(r.conversation.title()).Sized(theme.TextSmall).In(ui.Dim).Lines(1), t.control.Hovered() || t.close.Hovered()
 	switch {
 	case r == p.shown:
 		label = label.In(ui.Text)

@@ -18,30 +18,42 @@ import (
 // undone ends an undo.
 type undone struct {
 	history.Undo
+	of     *run
 	choice history.UndoChoice
 	err    error
 }
 
 func (undone) Type() string { return "undone" }
 
-func (r *run) canUndo() bool { return !r.busy() && r.end.Run != "" && r.end.Edits > 0 }
+// undoable is the run whose edits Undo would take back, or nil: the picked one, or else the newest that has any left.
+func (c *conversation) undoable() *run {
+	if c.last().busy() {
+		return nil
+	}
+	for _, r := range slices.Backward(append(slices.Clone(c.runs), c.subject())) {
+		if r.end.Run != "" && r.end.Edits > 0 {
+			return r
+		}
+	}
+	return nil
+}
 
-// CanUndo reports whether the shown run has ended, and has edits to undo.
-func (p *Panel) CanUndo() bool { return p.shown != nil && p.shown.canUndo() }
+// CanUndo reports whether the shown conversation rests, and has edits to undo.
+func (p *Panel) CanUndo() bool { return p.shown != nil && p.shown.conversation.undoable() != nil }
 
-// Undo shows what undoing the shown run's edits would do, and asks.
+// Undo shows what undoing one run's edits would do, and asks.
 func (p *Panel) Undo() {
 	if !p.CanUndo() || p.closed {
 		return
 	}
 	r := p.shown
 	w, ctx, cancel := r.newWorker(p.host)
-	id := r.end.Run
+	e := undone{of: r.conversation.undoable()}
+	id := e.of.end.Run
 	r.undoing, r.activity = true, "Looking at the files"
 	p.Expand()
-	p.workers.Go(func() {
+	r.conversation.workers.Go(func() {
 		defer cancel()
-		var e undone
 		e.Undo, e.err = w.History.Undo(ask.With(ctx, w.Asker), id, func(u history.Undo) history.UndoChoice {
 			e.choice = put(ctx, w, func(_ *run, reply func(history.UndoChoice)) *prompt { return undoPrompt(u, reply) })
 			return e.choice
@@ -71,7 +83,7 @@ func undoPrompt(u history.Undo, reply func(history.UndoChoice)) *prompt {
 			if f.Removes {
 				verb = "Remove"
 			}
-			rows = append(append(rows, intent(verb, f.Path, "", when(f.Sudo, "with sudo"))), diffRows(f.Diff)...)
+			rows = append(append(rows, intent(verb, f.Path, "", when(f.Sudo, "with sudo"))), diffRows(f.Edit)...)
 			rows = append(rows, space(theme.Step))
 		}
 	}
@@ -95,7 +107,7 @@ func undoPrompt(u history.Undo, reply func(history.UndoChoice)) *prompt {
 func (r *run) finishUndo(e undone) {
 	r.undoing, r.stopping, r.activity, r.prompt = false, false, "", nil
 	if e.Run.ID != "" {
-		r.end.Edits = len(e.Run.Files)
+		e.of.end.Edits = len(e.Run.Files)
 	}
 	first := len(r.entries)
 	for _, f := range e.Files {
@@ -119,30 +131,20 @@ func (r *run) finishUndo(e undone) {
 	}
 	if len(r.entries) > first {
 		r.entries = slices.Insert(r.entries, first, entry(rowList{space(gap)}))
-		r.scroll.StartAt(len(r.allRows()))
+		r.conversation.scroll.StartAt(farEnd)
 	}
 }
 
-// layoutAfterwards offers what can be done with a run that has ended.
-func (p *Panel) layoutAfterwards(gtx layout.Context, ui *widget.UI) layout.Dimensions {
-	r, h, chat := p.shown, &p.header, p.host.Services().ContinueInChat
-	if h.undo.Clicked(gtx) {
+// undoButton has the button, if there is something to undo.
+func (p *Panel) undoButton(gtx layout.Context, ui *widget.UI) []layout.Widget {
+	b, r := &p.reply.undo, p.shown.conversation.undoable()
+	if r == nil {
+		return nil
+	}
+	b.Label, b.Icon, b.NoFocus = "Undo "+english.Plural(r.end.Edits, "file", "")+"…", theme.IconUndo, true
+	b.Tooltip = "The edits of “" + r.title + "”. " + history.UndoNote
+	if b.Clicked(gtx) {
 		p.Undo()
 	}
-	if h.chat.Clicked(gtx) && chat != nil && p.ShownRun() != "" {
-		chat(p.ShownRun())
-	}
-	var parts []layout.FlexChild
-	if chat != nil && p.ShownRun() != "" && !r.busy() && !p.embedded {
-		parts = append(parts, p.button(ui, &h.chat, widget.Plain, "Continue in chat", ""))
-	}
-	if parts = append(parts, p.workflowButton(gtx, ui)...); r.canUndo() {
-		h.undo.Icon, h.undo.Tooltip = theme.IconUndo, history.UndoNote
-		parts = append(parts, p.button(ui, &h.undo, widget.Plain, "Undo "+english.Plural(r.end.Edits, "file", "")+"…", ""),
-			layout.Flexed(1, ui.Label(when(wider(gtx, 480), history.UndoNote)).In(ui.Dim).Sized(theme.TextSmall).Lines(2).Layout))
-	}
-	if len(parts) == 0 {
-		return layout.Dimensions{}
-	}
-	return widget.Row(gap, parts...)(gtx)
+	return []layout.Widget{b.Widget(ui)}
 }

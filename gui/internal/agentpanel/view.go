@@ -34,15 +34,22 @@ func (p *Panel) followSettings() {
 	}
 	all := p.settings().ExpandAll && !p.embedded
 	debug := p.settings().DebugRows
-	for _, r := range p.runs {
-		if r.debug != debug {
-			r.debug, r.rows = debug, nil
-			r.unfold(all, func(a *action) bool { return a.debug })
+	for _, latest := range p.runs {
+		for _, r := range latest.conversation.runs {
+			r.showRows(all, debug)
 		}
-		if r.expanded != all {
-			r.expanded = all
-			r.unfold(all, func(*action) bool { return true })
-		}
+	}
+}
+
+// showRows opens or closes all rows, and shows or hides those for debugging, if that is a change.
+func (r *run) showRows(all, debug bool) {
+	if r.debug != debug {
+		r.debug, r.rows = debug, nil
+		r.unfold(all, func(a *action) bool { return a.debug })
+	}
+	if r.expanded != all {
+		r.expanded = all
+		r.unfold(all, func(*action) bool { return true })
 	}
 }
 
@@ -74,6 +81,19 @@ func (p *Panel) Toggle() {
 }
 
 func (p *Panel) hide() { p.visible, p.outcome = false, Idle }
+
+// Maximized reports whether the panel fills the window. Layout then only keeps its place, and LayoutMaximized draws it.
+func (p *Panel) Maximized() bool { return p.maximized && p.visible }
+
+// Maximize has the panel fill the window, or puts it back. Opened over a card, it goes back once that is answered.
+func (p *Panel) Maximize() {
+	p.Expand()
+	p.maximized = p.HasRuns() && !p.maximized
+	if p.maximized {
+		p.forCard = p.shown.card() != nil
+		p.Reply() // keys must not go to a shell that is out of sight
+	}
+}
 
 // Zoom changes the size of every panel's text.
 func (p *Panel) Zoom(by int) {
@@ -121,7 +141,7 @@ func (p *Panel) RowCopies() (items []widget.MenuItem) {
 	if p.shown == nil {
 		return nil
 	}
-	for a := range p.shown.actions {
+	for a := range p.shown.conversation.actions {
 		items = append(items, widget.MenuItem{Label: "Copy: " + title(a.subject), Hint: a.status, Do: func(gtx layout.Context) { clip.Write(gtx, clip.Clipboard, a.text()) }})
 	}
 	return items
@@ -134,12 +154,15 @@ func (p *Panel) Scroll(pages int) {
 	case p.shown.card() != nil:
 		p.shown.card().scroll.Turn(pages)
 	default:
-		p.shown.scroll.Turn(pages)
+		p.shown.conversation.scroll.Turn(pages)
 	}
 }
 
-// Focused reports whether a field of the card has the keyboard.
+// Focused reports whether a field of the panel has the keyboard.
 func (p *Panel) Focused(gtx layout.Context) bool {
+	if gtx.Focused(p.reply.field.Tag()) {
+		return true
+	}
 	r := p.shown
 	return r != nil && (r.prompt != nil && r.prompt.focused(gtx) || r.offer != nil && gtx.Focused(r.offer.path.Tag()))
 }

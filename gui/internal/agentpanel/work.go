@@ -17,9 +17,11 @@ type Work struct{ panel *Panel }
 
 // NewWork begins a run, as Panel.Start does. session is nil for a new conversation.
 func NewWork(host Host, session *agent.Session, task agent.Task, locate Locate) *Work {
-	w := &Work{&Panel{host: host, embedded: true}}
-	w.panel.start(session, task, locate)
-	return w
+	panel, c := New(host), new(conversation)
+	panel.embedded = true
+	c.session.Store(session)
+	panel.begin(c, request{task, locate})
+	return &Work{panel}
 }
 
 // Update takes in what the run has reported. Call it once in every frame, also out of sight.
@@ -28,15 +30,37 @@ func (w *Work) Update(gtx layout.Context) { w.panel.Update(gtx) }
 // Layout draws the run at its natural height. Very long rows or cards scroll within it.
 func (w *Work) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	p := w.panel
+	if p.maximized {
+		return layout.Dimensions{Size: p.size}
+	}
 	p.readInput(gtx, ui)
 	gtx.Constraints.Min = image.Pt(gtx.Constraints.Max.X, 0)
-	return widget.Column(0, func(gtx layout.Context) layout.Dimensions {
+	dims := widget.Column(0, func(gtx layout.Context) layout.Dimensions {
 		gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, gtx.Dp(720))
-		return p.shown.layoutRows(gtx, ui, theme.Step)
+		return p.shown.conversation.layoutRows(gtx, ui, theme.Step)
 	}, func(gtx layout.Context) layout.Dimensions {
-		gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, gtx.Dp(420))
+		gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, gtx.Dp(360))
 		return p.layoutCard(gtx, ui, layout.Inset{Bottom: gap})
 	})(gtx)
+	p.size = dims.Size
+	return dims
+}
+
+// LayoutJobs draws the jobs of the run's session, which outlast the run. A card about them has its own list.
+func (w *Work) LayoutJobs(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+	r := w.panel.shown
+	if r.card() != nil || w.panel.maximized {
+		return layout.Dimensions{}
+	}
+	r.conversation.updateJobs(gtx, w.panel.host.Wake)
+	return r.conversation.layoutJobs(gtx, ui, layout.Inset{})
+}
+
+// HandOver says that another Work has taken over the jobs of this one's session, after the run has ended.
+func (w *Work) HandOver() {
+	c := w.panel.shown.conversation
+	c.session.Store(nil)
+	c.jobs = jobList{}
 }
 
 // Stop cancels the run, or its undo.

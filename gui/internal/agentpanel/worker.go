@@ -4,18 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
+	"hearth/agentcore/tool"
 	"hearth/internal/ask"
 	"hearth/store/policy"
 )
 
 // worker is the part of a run that blocks. It has its own goroutine, and shares
-// only the inbox with the frame loop.
+// only the inbox and the session with the frame loop.
 type worker struct {
 	Services
-	session *agent.Session // nil for a new conversation
+	session *atomic.Pointer[agent.Session] // the conversation's
+	resumes string
 	task    agent.Task
 	locate  Locate
 	inbox   *inbox
@@ -24,7 +27,10 @@ type worker struct {
 
 // newWorker returns a worker whose context ends when the run is stopped.
 func (r *run) newWorker(host Host) (worker, context.Context, context.CancelFunc) {
-	w := worker{Services: host.Services(), session: r.session, task: r.task, locate: r.locate, inbox: &r.inbox, wake: host.Wake}
+	w := worker{
+		Services: host.Services(), session: &r.conversation.session, resumes: r.conversation.resumes,
+		task: r.task, locate: r.locate, inbox: &r.inbox, wake: host.Wake,
+	}
 	if w.task.Control = &r.control; w.Asker == nil {
 		w.Asker = ask.From(context.Background())
 	}
@@ -72,7 +78,7 @@ func (w worker) work(ctx context.Context) (end ended) {
 			Reason: "no model was set up. Run again returns to the offer, and a download resumes where it stopped"}}
 	}
 	task := w.task
-	task.Approver = cards{worker: w}
+	task.Approver = cards{w}
 	task.Host, task.Dir = place.Host, place.Dir
 	task.Emit = func(e event.Event) {
 		if _, ok := e.(event.PasswordNeeded); ok {
@@ -82,20 +88,30 @@ func (w worker) work(ctx context.Context) (end ended) {
 			w.task.Emit(e)
 		}
 	}
-	session := w.session
-	if session == nil {
-		session = w.Agent.NewSession()
+	session, err := w.openSession()
+	if err != nil {
+		return failure(err.Error())
 	}
-	defer session.Close()
 	result := session.Send(ctx, task)
 	return ended{result, parsed(result.Answer, w.wake)}
 }
 
-// cards puts a run's questions to the user.
-type cards struct {
-	agent.Unattended
-	worker
+// openSession returns the conversation's session, which its first run makes.
+func (w worker) openSession() (session *agent.Session, err error) {
+	if session = w.session.Load(); session != nil {
+		return session, nil
+	}
+	if w.resumes == "" {
+		session = w.Agent.NewSession()
+	} else if session, err = w.Agent.Resume(w.resumes); err != nil {
+		return nil, fmt.Errorf("this conversation cannot be continued, so start a new one: %w", err)
+	}
+	w.session.Store(session)
+	return session, nil
 }
+
+// cards puts a run's questions to the user.
+type cards struct{ worker }
 
 func (cards) Attended() bool { return true }
 
@@ -113,6 +129,14 @@ func (c cards) Choose(ctx context.Context, o event.Options) event.Pick {
 
 func (c cards) Accept(ctx context.Context, plan event.Plan) (event.Acceptance, error) {
 	return put(ctx, c.worker, func(r *run, reply func(event.Acceptance)) *prompt { return planPrompt(r, plan, reply) }), nil
+}
+
+func (c cards) Extend(ctx context.Context, limit event.LimitReached) bool {
+	return put(ctx, c.worker, func(r *run, reply func(bool)) *prompt { return limitPrompt(r, limit, reply) })
+}
+
+func (c cards) SettleJobs(ctx context.Context, left event.JobsLeft) tool.JobChoice {
+	return put(ctx, c.worker, func(r *run, reply func(tool.JobChoice)) *prompt { return jobsPrompt(r, left, reply) })
 }
 
 // put shows a card and waits for its reply, which closes it. If ctx ends first, the reply is the zero value.

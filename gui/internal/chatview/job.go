@@ -3,6 +3,7 @@ package chatview
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -118,6 +119,9 @@ func (s *Screen) works() (all []*agentpanel.Work) {
 			all = append(all, t.work)
 		}
 	}
+	if s.jobs != nil && !slices.Contains(all, s.jobs) { // a retry has replaced its turn
+		all = slices.Insert(all, 0, s.jobs)
+	}
 	if s.writing.work != nil {
 		all = append(all, s.writing.work)
 	}
@@ -132,6 +136,14 @@ func (s *Screen) Panel() (panel *agentpanel.Panel) {
 		}
 	}
 	return panel
+}
+
+// JobPanel returns the panel that has the jobs which the agent started in this chat, or nil.
+func (s *Screen) JobPanel() *agentpanel.Panel {
+	if s.jobs == nil {
+		return nil
+	}
+	return s.jobs.Panel()
 }
 
 // State sums up the chat for its tab.
@@ -168,6 +180,9 @@ func (s *Screen) answer() {
 func (s *Screen) startAgent(t *turn, j *job) {
 	task := agent.NewTask(s.env.Config().Agent)
 	session := s.chat.Brief(&task)
+	if s.session != nil {
+		session.ShareJobs(s.session)
+	}
 	task.Web = s.webChoice()
 	task.Profile = cmp.Or(s.chat.Info().Profile, s.composer.usual) // the one on show, and not the agent role's
 	task.Emit = func(e event.Event) {
@@ -180,7 +195,10 @@ func (s *Screen) startAgent(t *turn, j *job) {
 		s.conclude(event.Ended{Outcome: event.Failed, Reason: err.Error()})
 		return
 	}
-	j.stop = t.work.Stop
+	if s.jobs != nil {
+		s.jobs.HandOver()
+	}
+	s.session, s.jobs, j.stop = session, t.work, t.work.Stop
 	t.arrange()
 }
 

@@ -60,7 +60,10 @@ type Screen struct {
 	style  markdown.Style
 	scroll widget.Scroll
 
-	job      *job // nil unless the last turn is being answered
+	job *job // nil unless the last turn is being answered
+	// session and jobs are those of the agent's latest run, which has taken over the jobs of the earlier ones.
+	session  *agent.Session
+	jobs     *agentpanel.Work
 	writing  writing
 	composer composer
 
@@ -138,6 +141,13 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		centred(0, 0, func(gtx layout.Context) layout.Dimensions {
 			gtx.Constraints.Max.Y = size.Y / 2
 			return s.layoutWriting(gtx)
+		}),
+		centred(0, 0, func(gtx layout.Context) layout.Dimensions {
+			if s.jobs == nil {
+				return layout.Dimensions{}
+			}
+			gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, size.Y/4)
+			return s.jobs.LayoutJobs(gtx, s.env.UI)
 		}),
 		centred(2*theme.Step, 3*theme.Step, s.layoutComposer),
 	)

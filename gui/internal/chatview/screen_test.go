@@ -200,6 +200,42 @@ func TestAgentModeFoldsItsWork(t *testing.T) {
 	}
 }
 
+func TestAgentModeHasTheLimitAndKeepsJobsFromQuestionToQuestion(t *testing.T) {
+	call := func(name, arguments string) scripted.Reply {
+		return scripted.Calls("", scripted.Call{Name: name, Arguments: arguments})
+	}
+	d := newDesk(t, call("shell", `{"command":"(echo listening; sleep 600) &"}`), scripted.Say("It is up."),
+		call("job", `{"job":1,"action":"read"}`), scripted.Say("Still up."))
+	d.Settings.Agent.Mode, d.Settings.Agent.MaxTurns = "full-access", 1
+	d.show(d.book.New(chat.Info{}))
+	t.Cleanup(func() {
+		d.screen.JobPanel().StopJobs()
+		<-d.screen.JobPanel().Close()
+	})
+	d.screen.ToggleMode()
+	choose := func(button string) {
+		d.See(button)
+		d.readCard()
+		d.Click(button)
+	}
+	d.Enter("serve")
+	choose("Go on for 1 more")
+	d.See("It is up.", "1 job is still running")
+	choose("Keep running")
+	d.idle()
+	d.See("It is up.", "Job 1", "Stop job")
+
+	d.Enter("is it?")
+	choose("Go on for 1 more")
+	d.See("Still up.")
+	d.idle()
+	if sent := d.server.Requests()[3].Body; !strings.Contains(sent, "is still running") {
+		t.Errorf("the model was told %s", sent)
+	}
+	d.Click("Stop job")
+	d.See("ended", "Dismiss")
+}
+
 func TestWriteShowsTheChangeAndUndoesIt(t *testing.T) {
 	d := newDesk(t, scripted.Say("```\nnew\n```"))
 	d.check(os.WriteFile(filepath.Join(d.dir, "f"), []byte("old\n"), 0o600))

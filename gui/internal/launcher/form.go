@@ -29,6 +29,8 @@ type Start struct {
 	// Selection is text that the goal is about.
 	Selection    string
 	Mirror, Live bool
+	// Fresh starts a new conversation.
+	Fresh bool
 }
 
 // Form is the spotlight field, and with Full the run dialog.
@@ -38,7 +40,9 @@ type Form struct {
 	Full bool
 	// Where says on which machine the run would work.
 	Where string
-	Run   func(Start)
+	// Continues names the conversation that the run would continue, if any, and ContinuesWith the profile of that.
+	Continues, ContinuesWith string
+	Run                      func(Start)
 	// Left, if set, gets what was typed when the form is left without a run.
 	Left func(draft string)
 	// Remember, if set, opens the card for a new rule over the run dialog.
@@ -51,7 +55,7 @@ type Form struct {
 	modal               widget.Modal
 	field               widget.Field
 	kind, profile, mode widget.Select
-	mirror, live        widget.Switch
+	mirror, live, fresh widget.Switch
 	start, remember     widget.Button
 }
 
@@ -73,6 +77,7 @@ func (f *Form) Open(ui *widget.UI) {
 	f.profile = widget.Select{Label: "Profile", Options: []string{usualProfile}, Value: cmp.Or(f.Profile, usualProfile)}
 	f.mode = widget.Select{Label: "Approval", Options: modeLabels, Value: modeLabels[max(0, slices.Index(modes, f.Mode))]}
 	f.mirror, f.live = widget.Switch{Label: "Answer in the terminal too", On: f.Mirror}, widget.Switch{Label: "Live shell", On: f.Live}
+	f.fresh = widget.Switch{Label: "New conversation", On: f.Fresh}
 	f.start = widget.Button{Label: "Start", Hint: "Enter", Kind: widget.Accent}
 	f.remember = widget.Button{Label: "Remember as rule…", Kind: widget.Ghost, Disabled: locked.Why(policy.Memory)}
 	if f.live.Disabled = locked.Why(policy.Unasked); f.live.Disabled != "" {
@@ -117,6 +122,10 @@ func (f *Form) update(gtx layout.Context) {
 	f.recall(gtx)
 	f.mirror.Changed(gtx)
 	f.live.Changed(gtx)
+	if f.fresh.Changed(gtx) {
+		f.field.Focus(gtx)
+	}
+	f.Fresh = f.fresh.On
 	for _, choice := range []*widget.Select{&f.kind, &f.profile, &f.mode} {
 		if choice.Changed(gtx) {
 			f.field.Focus(gtx)
@@ -143,6 +152,9 @@ func (f *Form) update(gtx layout.Context) {
 func (f *Form) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	f.update(gtx)
 	about := []string{f.Where}
+	if f.Continues != "" && !f.Fresh {
+		about = append(about, fmt.Sprintf("continues “%.32s”", f.Continues), cmp.Or(f.Profile, f.ContinuesWith, usualProfile))
+	}
 	if name, ok := chat.FileName(f.Selection); ok {
 		about = append(about, fmt.Sprintf("with “%.32s”, and the file of that name if there is one", name))
 	} else if f.Selection != "" {
@@ -162,14 +174,20 @@ func (f *Form) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 			return f.field.Layout(gtx, ui)
 		},
 	}
+	labelled := func(s *widget.Switch) layout.Widget {
+		return widget.Row(2*theme.Step, layout.Rigid(s.Widget(ui)), layout.Rigid(ui.Label(s.Label).Lines(1).Layout))
+	}
+	var extras []layout.Widget
+	if f.Continues != "" {
+		extras = append(extras, labelled(&f.fresh))
+	}
 	if f.Full {
-		labelled := func(s *widget.Switch) layout.Widget {
-			return widget.Row(2*theme.Step, layout.Rigid(s.Widget(ui)), layout.Rigid(ui.Label(s.Label).Lines(1).Layout))
-		}
-		extras := []layout.Widget{labelled(&f.mirror), labelled(&f.live)}
-		if f.Remember != nil {
-			extras = append(extras, f.remember.Widget(ui))
-		}
+		extras = append(extras, labelled(&f.mirror), labelled(&f.live))
+	}
+	if f.Full && f.Remember != nil {
+		extras = append(extras, f.remember.Widget(ui))
+	}
+	if len(extras) > 0 {
 		parts = append(parts, widget.Flow(6*theme.Step, 2*theme.Step, extras...))
 	}
 	why := locked.Why(f.Kind.Needs()...)

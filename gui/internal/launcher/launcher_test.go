@@ -91,3 +91,15 @@ func TestForm(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestTheFormSaysWhatItContinuesAndCanStartAfresh(t *testing.T) {
+	w, _ := withGoals(t)
+	var got Start
+	f := &Form{Continues: "fix nginx", ContinuesWith: "mine", Run: func(s Start) { got = s }}
+	f.Open(w.Env.UI)
+	w.See("continues “fix nginx” · mine")
+	w.Click("New conversation")
+	if w.Enter("next"); !got.Fresh || got.Goal != "next" {
+		t.Errorf("got %+v", got)
+	}
+}

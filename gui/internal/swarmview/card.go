@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"gioui.org/layout"
+	"gioui.org/op"
 	"github.com/dustin/go-humanize/english"
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
-	"hearth/agentcore/gate"
 	"hearth/agentcore/swarm"
+	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
@@ -29,6 +30,9 @@ type cards struct {
 	place  int
 	since  time.Time
 	scroll widget.Scroll
+	// rows show the proposal. The first mustSee of them have to be in view before it is allowed.
+	rows    []layout.Widget
+	mustSee int
 }
 
 // proposal is the one on the card.
@@ -66,8 +70,17 @@ func (v *view) choices() (all []choice) {
 	}
 	answer := func(r agent.Response, places ...int) func() { return func() { v.live.Answer(p.Key, r, places...) } }
 	decline := agent.Response{Choice: event.Decline}
-	add(event.AllowOnce, "agent_allow_once", "Allow on "+v.status.Rows[shown.place].Host, answer(agent.Response{Choice: event.AllowOnce}, shown.place))
-	if len(v.status.Rows) > 1 {
+	unread := shown.scroll.Seen() < shown.mustSee
+	if unread {
+		add(event.AllowOnce, "agent_allow_once", "Read on", func() {
+			v.cards.scroll.ReadOn()
+			v.cards.since = time.Now()
+		})
+	} else {
+		allow := answer(agent.Response{Choice: event.AllowOnce}, shown.place)
+		add(event.AllowOnce, "agent_allow_once", "Allow on "+v.status.Rows[shown.place].Host, allow)
+	}
+	if len(v.status.Rows) > 1 && !unread {
 		add(event.AllowRun, "agent_allow_run", "Allow on all that propose this", func() { v.live.AllowEverywhere(p.Key) })
 	}
 	add(event.Decline, "agent_decline", "Decline", answer(decline, shown.place))
@@ -104,6 +117,7 @@ func (v *view) card(gtx layout.Context, height int) layout.Widget {
 	ui, status := v.s.env.UI, v.status
 	if _, still := v.proposal(); !still && len(status.Proposals) > 0 {
 		v.cards = cards{key: status.Proposals[0].Key, place: status.Proposals[0].Members[0], since: time.Now()}
+		v.cards.rows, v.cards.mustSee = agentpanel.StepRows(ui, status.Proposals[0].Approval)
 	} else if !still && status.Holding && v.cards.key != holdingKey {
 		v.cards = cards{key: holdingKey, since: time.Now()}
 	} else if !still && !status.Holding {
@@ -112,7 +126,8 @@ func (v *view) card(gtx layout.Context, height int) layout.Widget {
 	}
 	heading, about, rows := v.holdingText()
 	if p, ok := v.proposal(); ok {
-		heading, about, rows = v.proposalText(p)
+		heading, about = v.proposalText(p)
+		rows = v.cards.rows
 	}
 	var buttons []layout.Widget
 	for i, c := range v.choices() {
@@ -127,49 +142,31 @@ func (v *view) card(gtx layout.Context, height int) layout.Widget {
 			widget.Flow(2*theme.Step, 0, ui.Label(heading).Bold().In(ui.NeedsYou).Layout, ui.Label(about).In(ui.Dim).Lines(2).Layout),
 			func(gtx layout.Context) layout.Dimensions {
 				gtx.Constraints.Max.Y = max(gtx.Dp(40), height-gtx.Dp(90))
-				return v.cards.scroll.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions { return rows[i].Layout(gtx) })
+				seen := v.cards.scroll.Seen()
+				dims := v.cards.scroll.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions { return rows[i](gtx) })
+				if v.cards.scroll.Seen() != seen {
+					gtx.Execute(op.InvalidateCmd{}) // the buttons follow
+				}
+				return dims
 			},
 			widget.Flow(2*theme.Step, 2*theme.Step, buttons...),
 		))
 	}
 }
 
-func (v *view) holdingText() (heading, about string, rows []widget.Label) {
+func (v *view) holdingText() (heading, about string, rows []layout.Widget) {
 	ui, first := v.s.env.UI, v.status.Rows[v.status.First]
 	for _, line := range widget.Lines(strings.TrimRight(first.Text(), "\n")) {
-		if rows = append(rows, ui.Label(line)); first.Run == "" {
-			rows[len(rows)-1] = ui.Label(line).Mono()
+		label := ui.Label(line)
+		if first.Run == "" {
+			label = label.Mono()
 		}
+		rows = append(rows, label.Layout)
 	}
 	return fmt.Sprintf("%s was tried first: %s", first.Host, first.Verdict()), "The others wait for you.", rows
 }
 
-// proposalText cuts nothing off. The step comes before the model's words, so that those cannot push it out of view.
-func (v *view) proposalText(p swarm.Proposal) (heading, about string, rows []widget.Label) {
-	ui := v.s.env.UI
-	for _, e := range p.Edits {
-		verb := map[bool]string{true: "Create ", false: "Edit "}[e.Creates]
-		rows = append(rows, ui.Label(verb+e.Path+map[bool]string{true: ", with sudo"}[e.Sudo]).Bold())
-		for _, d := range e.Diff {
-			sign, colour := "  ", ui.Dim
-			switch d.Kind {
-			case event.DiffAdded:
-				sign, colour = "+ ", ui.OK
-			case event.DiffRemoved:
-				sign, colour = "- ", ui.Error
-			}
-			for _, line := range widget.Lines(d.Text) {
-				rows = append(rows, ui.Label(sign+line).Mono().In(colour))
-			}
-		}
-	}
-	for _, c := range p.Commands {
-		for i, line := range widget.Lines(c.Line) {
-			rows = append(rows, ui.Label(map[bool]string{true: "$ ", false: "> "}[i == 0]+line).Mono())
-		}
-		verdict := map[bool]string{true: "read-only", false: c.Verdict.Reason}[c.Verdict.Level == gate.ReadOnly]
-		rows = append(rows, ui.Label(strings.TrimSuffix(widget.Sentence(verdict)+" · "+c.Purpose, " · ")).In(ui.Dim).Sized(theme.TextSmall))
-	}
+func (v *view) proposalText(p swarm.Proposal) (heading, about string) {
 	var others []string
 	for _, place := range p.Members {
 		if place != v.cards.place {
@@ -182,5 +179,5 @@ func (v *view) proposalText(p swarm.Proposal) (heading, about string, rows []wid
 	if n := len(v.status.Proposals) - 1; n > 0 {
 		about += " " + english.Plural(n, "other step waits.", "other steps wait.")
 	}
-	return v.status.Rows[v.cards.place].Host + " needs your approval", about, rows
+	return v.status.Rows[v.cards.place].Host + " needs your approval", about
 }

@@ -112,7 +112,7 @@ func TestOneKeyApprovesOnlyOneHost(t *testing.T) {
 	}
 	w.Draft(swarm.Spec{Hosts: []string{"a", "b"}, Goal: "mark it"})
 	w.Click("Start")
-	w.See("The very same is proposed on", "$ echo >>ran")
+	w.See("The very same is proposed on", "Run\necho >>ran")
 	w.settle()
 	w.Answer(event.AllowOnce)
 	w.Answer(event.AllowOnce) // a key that bounces
@@ -122,6 +122,27 @@ func TestOneKeyApprovesOnlyOneHost(t *testing.T) {
 	w.See("1 done, 1 declined", "Marked.")
 	if w.ran() != 1 {
 		t.Errorf("it ran %d times", w.ran())
+	}
+}
+
+func TestALongStepIsReadBeforeItIsAllowed(t *testing.T) {
+	w := open(t)
+	command := strings.Repeat(`true\n`, 60) + "echo >>ran"
+	change := scripted.Say(`{"action":"run_commands","summary":"s","commands":[{"command":"` + command + `"}]}`)
+	server := scripted.Start(change, scripted.Say("Marked."))
+	defer server.Close()
+	if err := w.Env.Core.Profiles.Add(profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "m"}); err != nil {
+		t.Fatal(err)
+	}
+	w.Draft(swarm.Spec{Hosts: []string{"a"}, Goal: "mark it"})
+	w.Click("Start")
+	for w.See("Read on"); strings.Contains(w.Text(), "Read on"); w.Frame() {
+		w.current.cards.since = time.Time{}
+		w.Answer(event.AllowOnce)
+		w.Frame()
+	}
+	if w.See("\necho >>ran\n", "Allow on a"); w.ran() != 0 {
+		t.Error("it ran before its end was in view")
 	}
 }
 

@@ -32,6 +32,16 @@ func (a *anchor) resolve(layers []op.CallOp) {
 	if a.mark == "" {
 		return
 	}
+	for _, node := range semantics(layers) {
+		if node.Desc.Description == a.mark {
+			a.rect = node.Desc.Bounds
+		}
+	}
+	a.mark = ""
+}
+
+// semantics lists what complete layers describe, in window coordinates.
+func semantics(layers []op.CallOp) []input.SemanticNode {
 	var ops op.Ops
 	clip.Rect{}.Push(&ops).Pop() // the router panics on a frame without any area
 	for _, call := range layers {
@@ -39,12 +49,7 @@ func (a *anchor) resolve(layers []op.CallOp) {
 	}
 	var scratch input.Router
 	scratch.Frame(&ops)
-	for _, node := range scratch.AppendSemantics(nil) {
-		if node.Desc.Description == a.mark {
-			a.rect = node.Desc.Bounds
-		}
-	}
-	a.mark = ""
+	return scratch.AppendSemantics(nil)
 }
 
 // beside puts a popup right of the anchor, or left of it, where a tooltip

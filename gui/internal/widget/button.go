@@ -60,6 +60,12 @@ func (b *Button) Widget(ui *UI) layout.Widget {
 
 // Layout draws the button at its natural size.
 func (b *Button) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
+	dims := b.draw(gtx, ui)
+	ui.KeepClear(gtx, dims.Size)
+	return dims
+}
+
+func (b *Button) draw(gtx layout.Context, ui *UI) layout.Dimensions {
 	height, inset, size := theme.ControlHeight, Pad(12, 0), theme.TextBody
 	if b.Small {
 		height, inset, size = 20, Pad(8, 0), theme.TextSmall

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"image/color"
+	"math"
 	"strings"
 
 	"gioui.org/font"
@@ -41,6 +42,14 @@ type Label struct {
 	lines     int
 	align     text.Alignment
 	selection *Selection
+	spans     []Span
+}
+
+// Span styles a label's text from the end of the span before it up to End, which counts runes.
+type Span struct {
+	End int
+	// Ink is the text's colour. Fill lies behind the text, unless it is the zero colour.
+	Ink, Fill color.NRGBA
 }
 
 // Selection is the state of a selectable label.
@@ -80,6 +89,9 @@ func (l Label) Lines(n int) Label { l.lines = n; return l }
 // Aligned sets where lines sit within the minimum width.
 func (l Label) Aligned(a text.Alignment) Label { l.align = a; return l }
 
+// Styled colours parts of a label that is not selectable. The text after the last span has the label's own colour.
+func (l Label) Styled(spans []Span) Label { l.spans = spans; return l }
+
 // Selectable lets the user select the text and copy it with Ctrl+C or
 // Ctrl+Shift+C. A click on it takes the keyboard.
 func (l Label) Selectable(s *Selection) Label { l.selection = s; return l }
@@ -99,7 +111,7 @@ func (l Label) Layout(gtx layout.Context) layout.Dimensions {
 		l.ui.Shaper().LayoutString(text.Parameters{
 			Font: face, PxPerEm: fixed.I(gtx.Sp(l.size)), LineHeightScale: lineHeight, Locale: gtx.Locale,
 			MinWidth: gtx.Constraints.Min.X, MaxWidth: gtx.Constraints.Max.X,
-			MaxLines: l.lines, Alignment: l.align, WrapPolicy: wrap,
+			MaxLines: l.lines, Alignment: l.align, WrapPolicy: wrap, DisableSpaceTrim: l.spans != nil,
 		}, l.text)
 		dims := l.paint(gtx)
 		defer gioclip.Rect{Max: dims.Size}.Push(gtx.Ops).Pop()
@@ -124,7 +136,9 @@ func (l Label) paint(gtx layout.Context) layout.Dimensions {
 	var (
 		size                  image.Point
 		baseline, lines, runs int
+		runes                 int
 	)
+	spans := l.spans
 	run := make([]text.Glyph, 0, runLength)
 	shaper := l.ui.Shaper()
 	for g, ok := shaper.NextGlyph(); ok; g, ok = shaper.NextGlyph() {
@@ -136,15 +150,27 @@ func (l Label) paint(gtx layout.Context) layout.Dimensions {
 		if g.Flags&text.FlagLineBreak != 0 {
 			lines++
 		}
-		if run = append(run, g); g.Flags&text.FlagLineBreak == 0 && len(run) < runLength {
+		for len(spans) > 0 && spans[0].End <= runes {
+			spans = spans[1:]
+		}
+		style := Span{End: math.MaxInt, Ink: l.color}
+		if len(spans) > 0 {
+			style = spans[0]
+		}
+		run, runes = append(run, g), runes+int(g.Runes)
+		if g.Flags&text.FlagLineBreak == 0 && len(run) < runLength && runes < style.End {
 			continue
+		}
+		if style.Fill.A > 0 {
+			behind := image.Rect(run[0].X.Round(), int(g.Y)-g.Ascent.Ceil(), (g.X + g.Advance).Round(), int(g.Y)+g.Descent.Ceil())
+			theme.Fill(gtx.Ops, behind, style.Fill)
 		}
 		switch runs++; {
 		case l.text == "":
 		case runs <= maxCachedRuns:
-			l.ui.DrawGlyphs(gtx.Ops, run, l.color)
+			l.ui.DrawGlyphs(gtx.Ops, run, style.Ink)
 		default:
-			l.ui.TraceGlyphs(gtx.Ops, run, l.color)
+			l.ui.TraceGlyphs(gtx.Ops, run, style.Ink)
 		}
 		run = run[:0]
 	}

@@ -62,6 +62,7 @@ type Scroll struct {
 	pages     int  // to turn in the next frame
 	nudge     int  // pixels to move in the next frame
 	overflows bool // the bar showed in the last frame
+	seen      int  // how many of the first rows have all been in view
 }
 
 // StartAt scrolls row i to the top, as far as the rows after it allow.
@@ -76,6 +77,29 @@ func (s *Scroll) MoreBelow() bool { return s.overflows && s.list.Position.Before
 // MoreAbove reports whether the last frame left rows out at the top.
 func (s *Scroll) MoreAbove() bool {
 	return s.overflows && (s.list.Position.First > 0 || s.list.Position.Offset > 0)
+}
+
+// Seen counts the rows that have been in view, from the first up to one that has not.
+func (s *Scroll) Seen() int { return s.seen }
+
+// ReadOn scrolls towards the first row that has not been in view.
+func (s *Scroll) ReadOn() {
+	if s.list.Position.First > s.seen {
+		s.StartAt(s.seen)
+	} else {
+		s.Turn(1)
+	}
+}
+
+func (s *Scroll) noteSeen() {
+	pos := s.list.Position
+	end := pos.First + pos.Count
+	if pos.OffsetLast < 0 {
+		end--
+	}
+	if pos.First <= s.seen {
+		s.seen = max(s.seen, end)
+	}
 }
 
 // Reveal scrolls just enough to show row i.
@@ -101,6 +125,7 @@ func (s *Scroll) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElemen
 	s.reveal, s.pages = 0, 0
 	s.list.ScrollToEnd = s.list.ScrollToEnd && s.Follow
 	dims := s.list.Layout(gtx, n, row)
+	s.noteSeen()
 
 	overflows := pos.First > 0 || pos.Offset > 0 || pos.OffsetLast < 0 || pos.Count < n
 	s.overflows = overflows

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"gioui.org/io/semantic"
 	"gioui.org/layout"
 	"gioui.org/op"
+	"gioui.org/op/clip"
 
 	"hearth/gui/internal/theme"
 )
@@ -25,7 +27,7 @@ type toast struct {
 	do      func()
 }
 
-// Toast shows a passing notice in the lower right corner. A click dismisses it.
+// Toast shows a passing notice in the lower right corner, above any buttons there. A click dismisses it.
 func (ui *UI) Toast(text string) { ui.addToast(text, false) }
 
 // ToastError shows a notice of a failure, which stays longer.
@@ -40,6 +42,39 @@ func (ui *UI) ToastAction(text, action string, do func()) {
 
 // LiftToasts keeps them off the lowest pixels of the content, for this frame.
 func (ui *UI) LiftToasts(pixels int) { ui.lift = max(ui.lift, pixels) }
+
+// clearMark describes an area that toasts leave uncovered.
+const clearMark = "keep clear"
+
+// KeepClear keeps toasts off an area of that size at the current position. Every button does so by itself.
+func (ui *UI) KeepClear(gtx layout.Context, size image.Point) {
+	if len(ui.toasts) > 0 {
+		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
+		semantic.DescriptionOp(clearMark).Add(gtx.Ops)
+	}
+}
+
+func keptClear(layers []op.CallOp) (areas []image.Rectangle) {
+	for _, node := range semantics(layers) {
+		if node.Desc.Description == clearMark {
+			areas = append(areas, node.Desc.Bounds)
+		}
+	}
+	return areas
+}
+
+// raisedAbove moves a box up until it covers none of the areas, and returns its corner.
+// Where the window has no such place, the box stays.
+func raisedAbove(areas []image.Rectangle, box image.Rectangle, gap int) image.Point {
+	for raised := box; raised.Min.Y >= 0; {
+		i := slices.IndexFunc(areas, raised.Overlaps)
+		if i < 0 {
+			return raised.Min
+		}
+		raised = raised.Sub(image.Pt(0, raised.Max.Y-areas[i].Min.Y+gap))
+	}
+	return box.Min
+}
 
 func (ui *UI) addToast(text string, failed bool) {
 	ui.toasts = slices.DeleteFunc(ui.toasts, func(t *toast) bool { return t.control.Label == text })
@@ -70,9 +105,12 @@ func (t *toast) over(gtx layout.Context) bool {
 	return false
 }
 
-func (ui *UI) layoutToasts(gtx layout.Context) {
+func (ui *UI) layoutToasts(gtx layout.Context, layers []op.CallOp) {
 	ui.toasts = slices.DeleteFunc(ui.toasts, func(t *toast) bool { return t.over(gtx) })
-	margin := gtx.Dp(12)
+	if len(ui.toasts) == 0 {
+		return
+	}
+	taken, margin := keptClear(layers), gtx.Dp(12)
 	corner := gtx.Constraints.Max.Sub(image.Pt(margin, gtx.Dp(36)+ui.lift)) // clear of the status bar
 	gtx.Constraints.Max.X = max(min(gtx.Dp(440), corner.X-margin), 0)
 	for _, t := range slices.Backward(ui.toasts) {
@@ -90,7 +128,7 @@ func (ui *UI) layoutToasts(gtx layout.Context) {
 					Row(8, layout.Rigid(ui.Icon(icon, ink)), layout.Rigid(words)))
 			})
 		})
-		at := corner.Sub(size)
+		at := raisedAbove(taken, image.Rectangle{Min: corner.Sub(size), Max: corner}, gtx.Dp(8))
 		if at.Y < 0 && t != ui.toasts[len(ui.toasts)-1] {
 			return
 		}

@@ -94,7 +94,7 @@ func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimension
 		call.Add(gtx.Ops)
 	}
 
-	ui.layoutToasts(gtx)
+	ui.layoutToasts(gtx, layers)
 	if ui.menu != nil {
 		ui.menu.layout(gtx, ui, layers)
 	}

@@ -23,6 +23,9 @@ func (p *pane) Services() agentpanel.Services {
 		OpenSource: w.openSourceSoon,
 		Workflow:   w.runWorkflow,
 
+		NewRun:  p.replyRun,
+		Machine: p.machine,
+
 		ModelInstalled: w.modelsChanged,
 	}
 }
@@ -33,7 +36,7 @@ func (p *pane) agentMenu() []widget.MenuItem {
 		p.tab.active, w.refocus = p, true
 	}
 	ids := []string{
-		"agent_undo", "agent_workflow", "agent_export", "agent_export_pane", "agent_history", "agent_close_run", "",
+		"agent_new", "agent_undo", "agent_workflow", "agent_export", "agent_export_pane", "agent_history", "agent_close_run", "",
 		"agent_expand_all", "agent_keep_collapsed", "agent_compact", "agent_font_larger", "agent_font_smaller", "",
 		"agent_panel_bottom", "agent_panel_left", "agent_panel_right",
 	}
@@ -90,6 +93,26 @@ func (p *pane) interruptAgent(e key.Event) {
 	if e.Name == "C" && e.Modifiers == key.ModCtrl && p.agent.Visible() && p.agent.Running() && p.session.Idle() {
 		p.agent.Stop()
 	}
+}
+
+// maximizedPanel is the agent's panel that fills the window, or nil.
+func (w *Window) maximizedPanel() *agentpanel.Panel {
+	if c := w.currentChat(); c != nil && c.Panel() != nil && c.Panel().Maximized() {
+		return c.Panel()
+	}
+	if p := w.activePane(); p != nil && p.agent.Maximized() {
+		return p.agent
+	}
+	return nil
+}
+
+// layoutWorkArea draws all between the bars. The panes stay in place under a maximized panel, and so keep their sizes.
+func (w *Window) layoutWorkArea(gtx layout.Context) layout.Dimensions {
+	dims := w.layoutBesideChat(gtx)
+	if panel := w.maximizedPanel(); panel != nil {
+		panel.LayoutMaximized(gtx, w.ui)
+	}
+	return dims
 }
 
 // agentMark is the most pressing state among the agents of some panes.

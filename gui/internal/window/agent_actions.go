@@ -12,7 +12,7 @@ import (
 )
 
 func (w *Window) agentActions() []action {
-	return slices.Concat(w.runActions(), w.storedRunActions(), w.workflowActions(), w.panelActions())
+	return slices.Concat(w.runActions(), w.conversationActions(), w.storedRunActions(), w.workflowActions(), w.panelActions())
 }
 
 func (w *Window) needsPanel(reason string, holds func(*agentpanel.Panel) bool) func() string {
@@ -43,9 +43,9 @@ func (w *Window) runActions() []action {
 		{"agent_stop", "Agent: stop", "esc", running, w.onPanel((*agentpanel.Panel).Stop)},
 		{"agent_pause", "Agent: pause or resume", "", w.needsPanel("The shown run is not under way", (*agentpanel.Panel).CanPause), w.onPanel((*agentpanel.Panel).Pause)},
 		{"agent_run_again", "Agent: run again", "", w.needsPanel("Show a run of this pane that has ended", (*agentpanel.Panel).CanRunAgain), w.onPanel((*agentpanel.Panel).RunAgain)},
-		{"agent_next_run", "Agent: next run", "", used, w.onPanel(func(p *agentpanel.Panel) { p.StepRun(1) })},
-		{"agent_previous_run", "Agent: previous run", "", used, w.onPanel(func(p *agentpanel.Panel) { p.StepRun(-1) })},
-		{"agent_close_run", "Agent: close this run", "", used, w.onPanel((*agentpanel.Panel).CloseRun)},
+		{"agent_next_run", "Agent: next conversation", "", used, w.onPanel(func(p *agentpanel.Panel) { p.StepRun(1) })},
+		{"agent_previous_run", "Agent: previous conversation", "", used, w.onPanel(func(p *agentpanel.Panel) { p.StepRun(-1) })},
+		{"agent_close_run", "Agent: close this conversation", "", used, w.onPanel(func(p *agentpanel.Panel) { p.CloseRun(w.ui) })},
 		{"agent_copy_answer", "Agent: copy the answer", "", used, func(gtx layout.Context) {
 			if !w.activePane().agent.CopyAnswer(gtx) {
 				w.ui.Toast("This run has no answer to copy.")
@@ -60,6 +60,33 @@ func (w *Window) runActions() []action {
 			return used()
 		}, plain(w.toggleReasoning)},
 	}
+}
+
+func (w *Window) conversationActions() []action {
+	shown := w.needsPanel("The agent's panel is not shown", (*agentpanel.Panel).CanReply)
+	withJobs := func() string {
+		if len(w.jobActions()) == 0 {
+			return "The agent has no jobs here"
+		}
+		return ""
+	}
+	return []action{
+		{"agent_reply", "Agent: reply", "alt+r", shown, w.onPanel((*agentpanel.Panel).Reply)},
+		{"agent_new", "Agent: new conversation", "", w.needsRun(), w.onPanel((*agentpanel.Panel).NewConversation)},
+		{"agent_maximize", "Agent: fill the window, or go back", "alt+z", shown, w.onPanel((*agentpanel.Panel).Maximize)},
+		{"agent_jobs", "Agent: show or stop a job…", "", withJobs, plain(func() { w.palette.Open(w.ui, w.jobActions()) })},
+	}
+}
+
+// jobActions are those of the active pane's jobs, and of the current chat's.
+func (w *Window) jobActions() (items []widget.MenuItem) {
+	if p := w.activePane(); p != nil {
+		items = p.agent.JobActions()
+	}
+	if c := w.currentChat(); c != nil && c.JobPanel() != nil {
+		items = append(items, c.JobPanel().JobActions()...)
+	}
+	return items
 }
 
 // workingChat is the run under way in the chat that has the keyboard, or nil.
@@ -109,7 +136,7 @@ func (w *Window) deleteRun(panel *agentpanel.Panel) {
 	id := panel.ShownRun()
 	remove := func(layout.Context) {
 		if panel.ShownRun() == id {
-			panel.CloseRun()
+			panel.CloseRun(w.ui)
 		}
 		w.background(func() error { return w.core.History.Remove(id) })
 	}

@@ -44,11 +44,25 @@ func (p *pane) takeAgentLine(line sessions.AgentLine) {
 	}
 	kinds := map[string]event.Kind{"": event.Act, sessions.AgentAsk: event.AskOnly, sessions.AgentPlan: event.Planning}
 	start := p.w.usualStart(kinds[line.Ending])
-	if start.Profile, start.Goal = namedProfile(line.Goal); p.w.config.Agent.RunDialog {
+	start.Goal, start.Profile, start.Fresh = lineOptions(line.Goal)
+	if p.w.config.Agent.RunDialog {
 		p.openForm(start, line, true)
 		return
 	}
 	p.startAgent(start, line)
+}
+
+// lineOptions takes --new and --profile, in either order, off the start of a typed goal.
+func lineOptions(line string) (goal, profile string, fresh bool) {
+	cutNew := func() {
+		if first, rest, _ := strings.Cut(line, " "); first == "--new" {
+			line, fresh = strings.TrimSpace(rest), true
+		}
+	}
+	cutNew()
+	profile, line = namedProfile(line)
+	cutNew()
+	return line, profile, fresh
 }
 
 // namedProfile takes a leading --profile off a goal. A name with spaces is in quotes.
@@ -85,6 +99,9 @@ func (p *pane) openForm(start launcher.Start, line sessions.AgentLine, full bool
 	}}
 	if host := p.session.Host(); host != "" {
 		form.Where = "On " + host
+	}
+	if !w.runsInChat() {
+		form.Continues, form.ContinuesWith = p.agent.Continues()
 	}
 	form.Left = func(draft string) { p.draft = draft }
 	form.Open(w.ui)
@@ -133,8 +150,9 @@ func (p *pane) complete(tab sessions.AgentTab) {
 	})
 }
 
-func (p *pane) startAgent(start launcher.Start, line sessions.AgentLine) {
-	w, session, settings := p.w, p.session, p.w.config.Agent
+// newTask is the task for a goal, as the settings and the pane have it.
+func (p *pane) newTask(start launcher.Start, line sessions.AgentLine) agent.Task {
+	session, settings := p.session, p.w.config.Agent
 	task := agent.NewTask(settings)
 	task.Goal, task.Kind, task.Profile, task.Mode, task.Selection = start.Goal, start.Kind, start.Profile, start.Mode, start.Selection
 	if last := line.Last; last != nil && settings.LastCommand {
@@ -149,6 +167,11 @@ func (p *pane) startAgent(start launcher.Start, line sessions.AgentLine) {
 	if start.Mirror {
 		task.Emit = func(e event.Event) { mirrorAnswer(session, e) }
 	}
+	return task
+}
+
+func (p *pane) startAgent(start launcher.Start, line sessions.AgentLine) {
+	w, settings, task := p.w, p.w.config.Agent, p.newTask(start, line)
 	if strings.TrimSpace(start.Goal) != "" {
 		w.background(func() error {
 			_ = w.promptHistory().Add(start.Goal, settings.History) // the run reports a store that fails
@@ -156,12 +179,33 @@ func (p *pane) startAgent(start launcher.Start, line sessions.AgentLine) {
 		})
 	}
 	locate := p.locate(start.Kind, line.Dir, line.Foreign)
-	// Only the panel explains an empty goal.
-	if settings.Target == "chat" && strings.TrimSpace(task.Goal) != "" && w.core.Policy().Allows(policy.Chat) {
+	switch {
+	case w.runsInChat() && strings.TrimSpace(task.Goal) != "": // only the panel explains an empty goal
 		p.runInChat(&opening{task, locate})
-		return
+	case start.Fresh:
+		p.agent.StartNew(p.journalled(task), locate)
+	default:
+		p.agent.Start(p.journalled(task), locate)
 	}
-	p.agent.Start(p.journalled(task), locate)
+}
+
+func (w *Window) runsInChat() bool {
+	return w.config.Agent.Target == "chat" && w.core.Policy().Allows(policy.Chat)
+}
+
+// replyRun prepares the run for a goal from the panel's reply field.
+func (p *pane) replyRun(goal string, kind event.Kind) (agent.Task, agentpanel.Locate) {
+	start, line := p.w.usualStart(kind), sessions.AgentLine{Foreign: p.session.Foreign()}
+	start.Goal = goal
+	return p.journalled(p.newTask(start, line)), p.locate(kind, "", line.Foreign)
+}
+
+// machine is the address of the pane's host, its name until it has connected, or "" for this computer.
+func (p *pane) machine() string {
+	if target := p.session.Target(); target != nil {
+		return target.Settings.Target()
+	}
+	return p.session.Host()
 }
 
 // attachNamed reads the file that a selection names, as a chat does. It is nil for any other selection.

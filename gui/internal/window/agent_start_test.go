@@ -16,3 +16,23 @@ func TestAGoalMayNameItsProfile(t *testing.T) {
 		}
 	}
 }
+
+func TestALineMayStartAfresh(t *testing.T) {
+	type options struct {
+		goal, profile string
+		fresh         bool
+	}
+	for line, want := range map[string]options{
+		"--new":                     {fresh: true},
+		"--new  why?":               {"why?", "", true},
+		"--new --profile big why?":  {"why?", "big", true},
+		"--profile=big --new why?":  {"why?", "big", true},
+		"--newer files are which?":  {goal: "--newer files are which?"},
+		"what does git --new mean?": {goal: "what does git --new mean?"},
+	} {
+		var got options
+		if got.goal, got.profile, got.fresh = lineOptions(line); got != want {
+			t.Errorf("%q gives %+v", line, got)
+		}
+	}
+}

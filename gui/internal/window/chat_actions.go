@@ -34,6 +34,12 @@ func (w *Window) chatShortcut(gtx layout.Context, id string) (used bool) {
 		panel.Answer(choice)
 		return true
 	}
+	if panel := c.Panel(); panel != nil && !elsewhere {
+		if id == "agent_maximize" && panel.Asking() || (id == "agent_maximize" || id == "agent_stop") && panel.Maximized() {
+			panel.Maximize()
+			return true
+		}
+	}
 	if pages := map[string]int{"agent_page_up": -1, "agent_page_down": 1}[id]; pages != 0 && !elsewhere {
 		if panel := c.Panel(); panel != nil && panel.Asking() {
 			panel.Scroll(pages)
@@ -110,8 +116,8 @@ func (w *Window) chatActions() []action {
 		action{"chat_move", "Chat: move between tab and side panel", "", unless("Open a terminal first", func(c *chatHost) bool { return c.target() == nil }), on((*chatHost).move)},
 		action{"chat_close", "Chat: close", "", open, on(func(c *chatHost) {
 			if t := c.tab(); t != nil {
-				w.removeTab(t)
-			} else {
+				w.requestCloseTabs("chat", t)
+			} else if !w.confirmJobs("chat", jobPanels(nil, c), c.close) {
 				c.close()
 			}
 		})},

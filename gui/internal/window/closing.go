@@ -9,6 +9,7 @@ import (
 	"gioui.org/io/system"
 	"gioui.org/layout"
 
+	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/termview"
 	"hearth/gui/internal/widget"
 )
@@ -16,12 +17,64 @@ import (
 // endingLimit bounds the wait for agents' commands and for transfers when the window has closed.
 const endingLimit = 5 * time.Second
 
-// confirmClosing asks before programs in panes are ended, and reports whether
+// confirmClosing asks before programs in panes are ended and about the jobs of panes and chats, and reports whether
 // it did ask; then it calls proceed if the user agrees.
-func (w *Window) confirmClosing(what string, panes []*pane, proceed func()) bool {
+func (w *Window) confirmClosing(what string, panes []*pane, proceed func(), chats ...*chatHost) bool {
 	if again := func() { w.closeIfAgreed(what, panes, proceed) }; what == "window" && (w.confirmDiscarding(again) || w.confirmWorkflows(w.tabs, again)) {
 		return true
 	}
+	if what == "window" || len(w.tabs) == 1 && len(panes) > 0 && len(panes) == len(w.panes()) {
+		chats = w.chats.open // they go with the last tab
+	}
+	panels := jobPanels(panes, chats...)
+	afterJobs := func() {
+		if !w.confirmJobs(what, panels, proceed) {
+			proceed()
+		}
+	}
+	return w.confirmEnding(what, panes, afterJobs) || w.confirmJobs(what, panels, proceed)
+}
+
+// jobPanels lists the agent's panels of panes and chats.
+func jobPanels(panes []*pane, chats ...*chatHost) (panels []*agentpanel.Panel) {
+	for _, p := range panes {
+		panels = append(panels, p.agent)
+	}
+	for _, c := range chats {
+		if panel := c.JobPanel(); panel != nil {
+			panels = append(panels, panel)
+		}
+	}
+	return panels
+}
+
+// confirmJobs asks what becomes of the jobs that the agent has left running, and reports whether it did ask.
+// No setting turns it off, since nothing in Hearth would show those jobs afterwards.
+func (w *Window) confirmJobs(what string, panels []*agentpanel.Panel, proceed func()) bool {
+	var jobs []string
+	for _, panel := range panels {
+		jobs = append(jobs, panel.RunningJobs()...)
+	}
+	if len(jobs) == 0 {
+		return false
+	}
+	if w.confirming != nil {
+		w.confirming.Close()
+	}
+	w.confirming = agentpanel.JobsDialog(what, jobs, func(stop bool) {
+		for _, panel := range panels {
+			if stop {
+				panel.StopJobs()
+			}
+		}
+		proceed()
+	})
+	w.confirming.Open(w.ui)
+	return true
+}
+
+// confirmEnding is the question about programs and runs that closing would end.
+func (w *Window) confirmEnding(what string, panes []*pane, proceed func()) bool {
 	var busy []string
 	for _, p := range panes {
 		if program, ok := p.session.Busy(); ok {
@@ -53,8 +106,8 @@ func (w *Window) confirmClosing(what string, panes []*pane, proceed func()) bool
 	return true
 }
 
-func (w *Window) closeIfAgreed(what string, panes []*pane, proceed func()) {
-	if !w.confirmClosing(what, panes, proceed) {
+func (w *Window) closeIfAgreed(what string, panes []*pane, proceed func(), chats ...*chatHost) {
+	if !w.confirmClosing(what, panes, proceed, chats...) {
 		proceed()
 	}
 }
@@ -65,14 +118,18 @@ func (w *Window) requestClosePane(p *pane) {
 
 func (w *Window) requestCloseTabs(what string, tabs ...*tab) {
 	var panes []*pane
+	var chats []*chatHost
 	for _, t := range tabs {
 		panes = append(panes, t.panes()...)
+		if c, ok := t.page.(*chatHost); ok {
+			chats = append(chats, c)
+		}
 	}
 	w.closeIfAgreed(what, panes, func() {
 		for _, t := range tabs {
 			w.removeTab(t)
 		}
-	})
+	}, chats...)
 }
 
 func (w *Window) requestCloseOthers(kept *tab) {

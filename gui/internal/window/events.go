@@ -86,6 +86,11 @@ func (p *pane) exited(e sessions.Exited) {
 	}
 	why := fmt.Sprintf("The program ended at once, with status %d", e.Status)
 	switch {
+	case len(p.agent.RunningJobs()) > 0:
+		p.dead = true
+		p.session.Print([]byte("\r\n\x1b[0;33mThe shell has ended, and jobs of the agent still run. Enter closes this pane.\x1b[m\x1b[?25l"))
+		p.closeDead()
+		return
 	case p.own, p.link != sessions.Local, e.Err == nil && (e.Status == 0 || e.Lived > briefLife || e.Used):
 		p.w.removePane(p)
 		return
@@ -94,6 +99,14 @@ func (p *pane) exited(e sessions.Exited) {
 	}
 	p.dead = true
 	p.session.Print(fmt.Appendf(nil, "\r\n\x1b[0;33m%s.\r\nThe shell is a setting (%s). Enter closes this pane.\x1b[m\x1b[?25l", vt.CleanPaste(why), p.Hint("settings")))
+}
+
+// closeDead closes a pane whose program is gone, after the question about its jobs.
+func (p *pane) closeDead() {
+	remove := func() { p.w.removePane(p) }
+	if !p.w.confirmJobs("pane", jobPanels([]*pane{p}), remove) {
+		remove()
+	}
 }
 
 func (p *pane) inSight() bool {

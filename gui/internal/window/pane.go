@@ -126,7 +126,7 @@ func (p *pane) Shortcut(gtx layout.Context, e key.Event) bool {
 
 func (p *pane) Press(k vt.Key) {
 	if p.dead && k.Code == vt.KeyEnter && k.Action == vt.Press {
-		p.w.removePane(p)
+		p.closeDead()
 		return
 	}
 	if p.question.Asking() && p.link == sessions.Connecting {

@@ -64,7 +64,9 @@ func (w *Window) restore(here string) {
 	home, _ := os.UserHomeDir()
 	particular := here != "" && here != home && here != "/"
 	if particular && len(saved.Tabs) == 1 && saved.Tabs[0].Name == "" && saved.Tabs[0].Panes.First == nil && saved.Tabs[0].Panes.Host == "" {
-		return // one plain tab is no layout worth keeping
+		if only := saved.Tabs[0].Panes; only.Run == "" || only.Dir != here {
+			return // one plain tab is no layout worth keeping
+		}
 	}
 	var found *pane
 	for _, s := range saved.Tabs {
@@ -95,6 +97,9 @@ func (w *Window) restoreNode(t *tab, saved *layoutfile.Node) *split.Node[*pane] 
 		if p.tab = t; saved.Active || t.active == nil {
 			t.active = p
 		}
+		if saved.Run != "" {
+			p.agent.Restore(saved.Run)
+		}
 		return &split.Node[*pane]{Leaf: p}
 	}
 	node := &split.Node[*pane]{First: w.restoreNode(t, saved.First), Second: w.restoreNode(t, saved.Second), Ratio: saved.Ratio}
@@ -109,7 +114,8 @@ func (w *Window) snapshot(dir func(*pane) string) layoutfile.Layout {
 	var describe func(*split.Node[*pane]) *layoutfile.Node
 	describe = func(n *split.Node[*pane]) *layoutfile.Node {
 		if n.IsLeaf() {
-			return &layoutfile.Node{Host: n.Leaf.session.Host(), Dir: dir(n.Leaf), Active: n.Leaf.tab.active == n.Leaf}
+			p := n.Leaf
+			return &layoutfile.Node{Host: p.session.Host(), Dir: dir(p), Active: p.tab.active == p, Run: p.agent.LatestRun()}
 		}
 		return &layoutfile.Node{First: describe(n.First), Second: describe(n.Second), Ratio: n.Ratio, Stacked: n.Axis == layout.Vertical}
 	}

@@ -226,7 +226,7 @@ func (w *Window) content(gtx layout.Context) layout.Dimensions {
 	dims := layout.Flex{Axis: layout.Vertical}.Layout(gtx,
 		layout.Rigid(w.layoutTabBar),
 		layout.Rigid(w.layoutProblem),
-		layout.Flexed(1, w.layoutBesideChat),
+		layout.Flexed(1, w.layoutWorkArea),
 		layout.Rigid(w.layoutStatusBar),
 	)
 	w.readShortcuts(gtx)
