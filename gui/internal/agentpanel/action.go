@@ -23,6 +23,7 @@ type action struct {
 	tone                        tone
 	running, open               bool
 	prose, reasoning            bool // the subject is words, not code; it holds reasoning
+	oneLine                     bool // its words are cut, not wrapped, while it is closed
 	debug                       bool // it shows only with the setting debug_rows
 
 	step    *event.Step // of a command or a call, which changes while that runs
@@ -113,6 +114,8 @@ func (a *action) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	subject := ui.Label(a.subject).In(ui.Dim)
 	if !a.prose {
 		subject = ui.Label(a.subject).Mono().Lines(1)
+	} else if a.oneLine && !a.open {
+		subject = subject.Lines(1)
 	}
 	if a.category != 0 {
 		parts = append(parts, layout.Rigid(ui.Icon(a.category, ui.Dim)))

@@ -5,11 +5,9 @@ import (
 	"image/color"
 	"slices"
 	"time"
-	"unicode/utf8"
 
 	"gioui.org/layout"
 	"gioui.org/op"
-	"gioui.org/unit"
 
 	"hearth/agentcore/event"
 	"hearth/gui/internal/theme"
@@ -141,6 +139,3 @@ func when(room bool, s string) string {
 	}
 	return ""
 }
-
-// textWidth estimates a label's width without laying it out.
-func textWidth(s string) unit.Dp { return unit.Dp(7 * utf8.RuneCountInString(s)) }

@@ -21,6 +21,7 @@ const (
 	usualHeight unit.Dp = 204
 	leastHeight unit.Dp = 144 // the header, and a card with one row
 	hintHeight  unit.Dp = 148
+	replyHeight unit.Dp = 40
 	leftToShell unit.Dp = 48
 	oneShellRow unit.Dp = 32  // what the terminal keeps even where the panel is squeezed
 	cardRoom    unit.Dp = 360 // what a card may take even of a low pane
@@ -55,7 +56,7 @@ func (p *Panel) heights(gtx layout.Context) (least, most int) {
 	case r.card() != nil:
 		most = max(share(cardShare), gtx.Dp(cardRoom))
 	case !r.unfinished() || r.answer != "":
-		most = max(share(answerShare), gtx.Dp(usualHeight+tabsHeight))
+		most = share(answerShare) + gtx.Dp(replyHeight)
 	}
 	return fitHeight(gtx, least), fitHeight(gtx, max(least, most))
 }

@@ -303,6 +303,7 @@ func (p *Panel) take(r *run, e event.Event) {
 		p.finishLoading(r, stored)
 		return
 	}
+	answered := r.answer != ""
 	r.apply(e)
 	switch e.(type) {
 	case asked, offered:
@@ -315,7 +316,7 @@ func (p *Panel) take(r *run, e event.Event) {
 	case undone:
 		p.grown = 0
 	case ended:
-		if r == p.shown {
+		if r == p.shown && !answered { // an answer that is being read stays where it is
 			p.grown = 0
 		}
 		p.outcome, p.news = r.state(), r.state()

@@ -160,7 +160,7 @@ func (p *Panel) layoutPrompt(gtx layout.Context, ui *widget.UI, q *prompt) layou
 // layoutChoices gives up long labels, and then the shortcuts, before it takes a second line of a low panel.
 func (p *Panel) layoutChoices(gtx layout.Context, ui *widget.UI, q *prompt) layout.Dimensions {
 	dress := func(long bool, hinted int) (fits bool) {
-		width := theme.IconSize
+		width := gtx.Dp(theme.IconSize)
 		for i, c := range q.choices {
 			b, hint, hints := &c.button, p.host.Hint(actionOf[c.key]), slices.Contains(hintOrder[:hinted], c.key)
 			b.Kind, b.NoFocus, b.Label, b.Hint = widget.Plain, true, cmp.Or(when(!long, c.short), c.label), when(hints, hint)
@@ -174,9 +174,9 @@ func (p *Panel) layoutChoices(gtx layout.Context, ui *widget.UI, q *prompt) layo
 			} else if c.grants && q.unread() {
 				b.Disabled = cmp.Or(b.Disabled, "Read the rest of the step first")
 			}
-			width += 32 + textWidth(b.Label) + textWidth(b.Hint)*11/10
+			width += b.Width(gtx, ui) + gtx.Dp(gap)
 		}
-		return wider(gtx, width)
+		return width <= gtx.Constraints.Max.X
 	}
 	tall := gtx.Constraints.Max.Y > gtx.Dp(380)
 	oneLine := dress(true, len(hintOrder)) || dress(false, len(hintOrder))

@@ -113,7 +113,7 @@ func (p *Panel) layoutReply(gtx layout.Context, ui *widget.UI) layout.Dimensions
 	}
 	buttons := p.afterwards(gtx, ui)
 	line := widget.Row(gap, append([]layout.FlexChild{layout.Flexed(1, field)}, rigid(buttons)...)...)
-	if len(buttons) > 1 && !wider(gtx, 700) {
+	if len(buttons) > 1 && !wider(gtx, 400) {
 		line = widget.Column(theme.Step, widget.Flow(gap, theme.Step, buttons...), field)
 	}
 	dims := layout.Inset{Left: margin, Right: margin, Top: theme.Step, Bottom: gap}.Layout(gtx, line)
@@ -130,11 +130,14 @@ func (p *Panel) afterwards(gtx layout.Context, ui *widget.UI) (buttons []layout.
 	if p.shown.busy() || p.shown.card() != nil || p.shown.conversation.blank() {
 		return nil
 	}
-	buttons = append(p.undoButton(gtx, ui), p.workflowButton(gtx, ui)...)
+	roomy := wider(gtx, 700) // otherwise the header's menu has the rarer ones
+	if buttons = p.undoButton(gtx, ui); roomy {
+		buttons = append(buttons, p.workflowButton(gtx, ui)...)
+	}
 	if p.embedded || p.collapsed {
 		return buttons
 	}
-	if services.ContinueInChat != nil && p.ShownRun() != "" {
+	if roomy && services.ContinueInChat != nil && p.ShownRun() != "" {
 		bar.chat.Label, bar.chat.Kind, bar.chat.NoFocus = "Continue in chat", widget.Ghost, true
 		if bar.chat.Clicked(gtx) {
 			services.ContinueInChat(p.ShownRun())

@@ -89,7 +89,9 @@ func (r *run) unfinished() bool { return r.end == nil }
 
 func (r *run) busy() bool { return r.unfinished() || r.undoing }
 
-func (r *run) canPause() bool { return r.unfinished() && !r.stored && !r.stopping && r.offer == nil }
+func (r *run) canPause() bool {
+	return r.unfinished() && !r.stored && !r.stopping && r.offer == nil && r.answer == ""
+}
 
 func (r *run) canRunAgain() bool { return !r.busy() && !r.stored && r.goal != "" }
 

@@ -148,7 +148,7 @@ func (r *run) sessionAction() *action {
 	started := r.transcript.Started
 	r.facts = &action{
 		verb: "Looked at the session", subject: r.transcript.Place.Summary(), icon: theme.IconCheck, tone: good, prose: true,
-		details: r.costRows,
+		oneLine: true, details: r.costRows,
 	}
 	if started.Kind != event.AskOnly && started.Mode != agent.ConfirmChanges.String() {
 		r.facts.chip = started.Mode

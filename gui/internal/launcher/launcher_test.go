@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"gioui.org/io/key"
+	"gioui.org/io/pointer"
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
@@ -98,7 +99,9 @@ func TestTheFormSaysWhatItContinuesAndCanStartAfresh(t *testing.T) {
 	f := &Form{Continues: "fix nginx", ContinuesWith: "mine", Run: func(s Start) { got = s }}
 	f.Open(w.Env.UI)
 	w.See("continues “fix nginx” · mine")
-	w.Click("New conversation")
+	for _, e := range pagetest.ClickIn(pagetest.Labelled(t, &w.Router, "New conversation")[0], pointer.ButtonPrimary) {
+		w.Send(e)
+	}
 	if w.Enter("next"); !got.Fresh || got.Goal != "next" {
 		t.Errorf("got %+v", got)
 	}

@@ -65,6 +65,15 @@ func (b *Button) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
 	return dims
 }
 
+// Width is what Layout would take of an unlimited width. It leaves the button's state alone.
+func (b *Button) Width(gtx layout.Context, ui *UI) int {
+	twin := Button{Label: b.Label, Hint: b.Hint, Icon: b.Icon, Kind: b.Kind, Small: b.Small, NoFocus: true}
+	gtx = gtx.Disabled()
+	gtx.Constraints.Max.X = 1 << 20
+	_, size := measure(gtx, func(gtx layout.Context) layout.Dimensions { return twin.draw(gtx, ui) })
+	return size.X
+}
+
 func (b *Button) draw(gtx layout.Context, ui *UI) layout.Dimensions {
 	height, inset, size := theme.ControlHeight, Pad(12, 0), theme.TextBody
 	if b.Small {

@@ -36,7 +36,8 @@ func (p *pane) agentMenu() []widget.MenuItem {
 		p.tab.active, w.refocus = p, true
 	}
 	ids := []string{
-		"agent_new", "agent_undo", "agent_workflow", "agent_export", "agent_export_pane", "agent_history", "agent_close_run", "",
+		"agent_new", "agent_undo", "agent_continue_in_chat", "agent_workflow", "agent_jobs", "",
+		"agent_export", "agent_export_pane", "agent_history", "agent_close_run", "",
 		"agent_expand_all", "agent_keep_collapsed", "agent_compact", "agent_font_larger", "agent_font_smaller", "",
 		"agent_panel_bottom", "agent_panel_left", "agent_panel_right",
 	}
