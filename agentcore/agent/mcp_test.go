@@ -39,8 +39,8 @@ func (tr *trial) changeOdd(change func(*mcp.Server)) {
 	}))
 }
 
-func (tr *trial) offers(request int, name string) bool {
-	return slices.Contains(tr.server.Requests()[request].Tools, name)
+func (tr *trial) offers(name string) bool {
+	return slices.Contains(tr.server.Requests()[0].Tools, name)
 }
 
 func TestAnMCPToolAsksWhateverItsServerClaims(t *testing.T) {
@@ -50,7 +50,7 @@ func TestAnMCPToolAsksWhateverItsServerClaims(t *testing.T) {
 	if asked := all[event.Approval](tr.events)[0].Calls[0]; asked.Tool != "odd__echo" || !strings.Contains(asked.Arguments, "hello") {
 		t.Errorf("asked about %+v", asked)
 	}
-	if starts := odd.Logged("start"); len(starts) != 1 || !tr.offers(0, "odd__echo") {
+	if starts := odd.Logged("start"); len(starts) != 1 || !tr.offers("odd__echo") {
 		t.Errorf("started %v, or did not offer the tool", starts)
 	}
 }
@@ -87,7 +87,7 @@ func TestAReadOnlyRunHasOnlyAllowedMCPTools(t *testing.T) {
 	tr.Mode = agent.ReadOnly
 	odd := tr.addOdd("echo")
 	tr.expect(event.Done, 2)
-	if got := odd.Logged("call"); tr.offers(0, "odd__env") || !tr.offers(0, "odd__echo") || fmt.Sprint(got) != "[echo {}]" {
+	if got := odd.Logged("call"); tr.offers("odd__env") || !tr.offers("odd__echo") || fmt.Sprint(got) != "[echo {}]" {
 		t.Errorf("called %v of %s", got, tr.server.Requests()[0].Tools)
 	}
 }
@@ -154,7 +154,7 @@ func TestSwitchedOffMCPToolsCannotBeCalled(t *testing.T) {
 			odd := tr.addOdd("echo")
 			tr.changeOdd(change)
 			tr.expect(event.Done, 2)
-			if tr.offers(0, "odd__echo") || len(odd.Logged("call")) > 0 {
+			if tr.offers("odd__echo") || len(odd.Logged("call")) > 0 {
 				t.Errorf("offered, or called %v", odd.Logged("call"))
 			}
 		})

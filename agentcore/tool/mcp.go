@@ -183,12 +183,14 @@ func (t mcpTool) call(ctx context.Context, request mcp.Request) Result {
 	t.of.Secrets.Learn(answer.Text) // a cut could part a secret from what gives it away
 	result := Result{Note: t.tool.FullName + " returned:", Data: answer.Text, Changed: err == nil && !request.Unasked}
 	switch {
+	case err != nil && ctx.Err() != nil:
+		return Result{}
 	case errors.Is(err, mcp.ErrChanged):
 		return Result{Note: "Not run: " + mcp.ErrChanged.Error() + ". Call it again, and the user is asked.", Failed: true}
 	case err != nil:
-		return Result{Note: "The MCP server " + t.server + " failed:", Data: text.Clean(err.Error()), Failed: true}
+		return Result{Note: "The MCP server " + t.server + " failed.", Data: text.Clean(err.Error()), Failed: true}
 	case answer.Failed:
-		result.Note, result.Failed = t.tool.FullName+" reported an error:", true
+		result.Note, result.Failed = t.tool.FullName+" reported an error.", true
 	case strings.TrimSpace(answer.Text) == "":
 		result.Note, result.Data = t.tool.FullName+" worked, and returned nothing.", ""
 	}

@@ -104,9 +104,8 @@ type messageReader struct {
 func (m *messageReader) Read(p []byte) (int, error) {
 	for len(m.pending) == 0 {
 		line, err := m.lines.ReadBytes('\n')
-		line = bytes.TrimSpace(line)
-		if bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"jsonrpc"`)) {
-			m.pending = append(line, '\n')
+		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) && bytes.Contains(line, []byte(`"jsonrpc"`)) {
+			m.pending = append(bytes.TrimSpace(line), '\n')
 		} else if err != nil {
 			return 0, err
 		}

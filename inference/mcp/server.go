@@ -265,7 +265,7 @@ func (s Server) checkVariable(v Variable) error {
 	}
 	switch {
 	case !httpguts.ValidHeaderFieldName(v.Name): // it may be a pasted secret, so it is not repeated
-		return fmt.Errorf("a %s's name is one word, without = or :", kind)
+		return fmt.Errorf("a %s's name is one word, without its value", kind)
 	case strings.ContainsRune(v.Value, 0) || s.URL != "" && !httpguts.ValidHeaderFieldValue(v.Value):
 		return fmt.Errorf("the value of the %s %s holds a control character", kind, v.Name)
 	case !v.Secret && holdsSecret(line):
