@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"hearth/agentcore/agent"
+	"hearth/agentcore/allow"
 	"hearth/agentcore/history"
 	"hearth/agentcore/place"
 	"hearth/agentcore/snippet"
@@ -35,6 +36,7 @@ type Core struct {
 	Installer setup.Installer
 	Vault     *vault.Vault
 	Hosts     *hosts.Book
+	Allowed   *allow.Store
 	Machines  *place.Machines
 	History   *history.History
 	Gatherer  *gather.Gatherer
@@ -69,7 +71,8 @@ func OpenWith(dirs config.Dirs, settings config.Config) *Core {
 	c.Hosts = hosts.NewBook(records, c.Vault)
 	c.MCP = mcp.NewRegistry(profiles, c.Gateway, c.Vault)
 	followWithMCP := func(rename hosts.Rename) ([]store.Op, error) { return c.MCP.FollowRename(rename.ApplyFold) }
-	c.Hosts.Followers = []hosts.Follower{c.Memory.FollowRename, c.Skills.FollowRename, followWithMCP}
+	c.Allowed = &allow.Store{Records: records, Hosts: c.Hosts, Masker: c.Gateway.Masker, Policy: c.Policy}
+	c.Hosts.Followers = []hosts.Follower{c.Allowed.FollowRename, c.Memory.FollowRename, c.Skills.FollowRename, followWithMCP}
 	c.Installer.Gateway, c.Installer.Vault = c.Gateway, c.Vault
 	c.Machines = &place.Machines{Hosts: c.Hosts, Vault: c.Vault, Profiles: profiles}
 	c.History = history.New(records, c.Gateway.Ledger, c.Machines)
@@ -77,7 +80,7 @@ func OpenWith(dirs config.Dirs, settings config.Config) *Core {
 		Gateway: c.Gateway, Memory: c.Memory, Skills: c.Skills, Knowledge: c.Knowledge, Hosts: c.Hosts, Settings: c.gatherSettings,
 	}
 	c.Agent = &agent.Agent{
-		Gateway: c.Gateway, Web: c.Gateway, History: c.History, Machines: c.Machines,
+		Gateway: c.Gateway, Web: c.Gateway, Allowed: c.Allowed, History: c.History, Machines: c.Machines,
 		Gatherer: c.Gatherer, Knowledge: c.Knowledge, MCP: c.MCP, Policy: c.Policy,
 	}
 	c.Apply(settings)

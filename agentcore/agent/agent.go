@@ -12,6 +12,7 @@ package agent
 import (
 	"context"
 
+	"hearth/agentcore/allow"
 	"hearth/agentcore/conversation"
 	"hearth/agentcore/event"
 	"hearth/agentcore/history"
@@ -31,6 +32,7 @@ type Agent struct {
 	Gateway   *gateway.Gateway
 	Web       web.Gateway
 	History   *history.History
+	Allowed   *allow.Store
 	Machines  *place.Machines
 	Gatherer  *gather.Gatherer
 	Knowledge *knowledge.Library

@@ -34,7 +34,7 @@ func (r *run) approve(ctx context.Context, b *batch) (int, error) {
 		default:
 			continue
 		}
-		changing = changing || p.Verdict.Level != gate.ReadOnly
+		changing = changing || p.Verdict.Level != gate.ReadOnly && !p.Remembered
 		if first < 0 {
 			first = i
 		}
@@ -42,7 +42,7 @@ func (r *run) approve(ctx context.Context, b *batch) (int, error) {
 	if r.task.Mode == ApproveAll || first < 0 || !changing && !b.watched && r.task.Mode != ConfirmEach {
 		return len(b.actions), nil
 	}
-	question.User, question.Host = r.place.Probed.User, r.place.Probed.Host
+	question.User, question.Host, question.Remote = r.place.Probed.User, r.place.Probed.Host, r.task.Host != nil
 	response, err := r.review(ctx, question)
 	if err != nil {
 		return 0, err
@@ -50,6 +50,8 @@ func (r *run) approve(ctx context.Context, b *batch) (int, error) {
 	switch response.Choice {
 	case event.AllowRun:
 		r.task.Mode = ApproveAll
+	case event.AllowHere, event.AllowOnHost:
+		r.remember(b, response.Choice)
 	case event.AllowNext:
 		b.watched = true
 		return first + 1, nil
@@ -77,13 +79,34 @@ func (r *run) review(ctx context.Context, question event.Approval) (response Res
 	if response.Choice == event.AllowRun && !r.agent.Policy().Allows(policy.Unasked) {
 		response.Choice = event.AllowOnce
 	}
-	if slices.Contains([]event.Choice{event.AllowOnce, event.AllowNext, event.AllowRun, event.Revise}, response.Choice) {
+	if response.Choice == event.AllowOnHost && !question.Remote {
+		response.Choice = event.AllowHere
+	}
+	if response.Choice != event.Decline && slices.Contains(event.Choices, response.Choice) {
 		response.Reason = ""
 	} else {
 		response.Choice, response.Reason = event.Decline, typed(response.Reason)
 	}
 	r.Emit(event.Answered{Choice: response.Choice, Reason: response.Reason})
 	return response, nil
+}
+
+// remember stores the approvals that the question offered.
+func (r *run) remember(b *batch, choice event.Choice) {
+	dir := r.place.Dir
+	if choice == event.AllowOnHost {
+		dir = ""
+	}
+	for _, p := range b.actions {
+		if p.Rule == nil {
+			continue
+		}
+		if rule, err := r.agent.Allowed.Add(p.Rule.At(r.task.Host, dir)); err != nil {
+			r.Emit(event.NewNotice("the approval is not remembered: " + err.Error()))
+		} else {
+			r.Emit(event.NewNotice(fmt.Sprintf("from now on, `%s` runs unasked %s", rule.Command(), rule.Scope())))
+		}
+	}
 }
 
 // decline ends the step, and without a reason the run.
@@ -143,6 +166,7 @@ func (r *run) allowSudoRead(ctx context.Context, path string) error {
 	if r.task.Mode != ApproveAll {
 		probed := r.place.Probed
 		question := event.Approval{User: probed.User, Host: probed.Host, Summary: r.stepSummary, Edits: []event.Edit{}}
+		read.Command.Undo = "" // it only reads
 		question.Commands = []event.Command{*read.Command}
 		switch response, err := r.review(ctx, question); {
 		case err != nil:

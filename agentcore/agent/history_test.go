@@ -229,7 +229,7 @@ func TestUndo(t *testing.T) {
 	const original = "\ufeffone\r\ncaf\xe9\r\n"
 	for _, where := range []string{"here", "on a host"} {
 		t.Run(where, func(t *testing.T) {
-			tr := newTrial(t, edits("link", "one", "two", "new", "", "x", "mine", "a", "b", "mixed", "a", "b"), runs("echo c >> mixed"),
+			tr := newTrial(t, edits("link", "one", "two", "new", "", "x", "mine", "a", "b", "mixed", "a", "b"), runs("sh -c 'echo c >> mixed'"),
 				edits("link", "two", "three", "mixed", "b", "d"), done)
 			if where != "here" {
 				tr.onHost("")
@@ -244,7 +244,7 @@ func TestUndo(t *testing.T) {
 			tr.write("mine", "my work")
 			tr.restart()
 
-			if u := tr.undo(end.Run, history.UndoNothing); end.Edits != 4 || !slices.Equal(u.Commands, []string{"echo c >> mixed"}) ||
+			if u := tr.undo(end.Run, history.UndoNothing); end.Edits != 4 || !slices.Equal(u.Commands, []string{"sh -c 'echo c >> mixed'"}) ||
 				u.Files[0].Changed || !u.Files[1].Removes || !u.Files[2].Changed || !u.Files[3].Changed {
 				t.Errorf("%+v", u)
 			}

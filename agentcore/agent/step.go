@@ -104,6 +104,9 @@ func (r *run) prepare(ctx context.Context, b *batch, calls []conversation.Call, 
 		return err
 	}
 	r.stepSummary = b.summary
+	if shell := r.tools.shell; shell != nil && r.task.Mode == ConfirmChanges { // read anew, since the user may have removed one
+		shell.Rules = r.agent.Allowed.For(ctx, r.task.Host, r.place.Dir)
+	}
 	for _, call := range calls {
 		if cut != nil && call.Name == protocol.Edit {
 			r.tell([]conversation.Call{call}, tool.Result{Note: "Not made, since another edit failed.", Failed: true})

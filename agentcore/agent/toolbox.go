@@ -13,6 +13,7 @@ import (
 	"hearth/inference/mcp"
 	"hearth/internal/ask"
 	"hearth/knowledge"
+	"hearth/store/policy"
 )
 
 // toolbox is the tools of a run. A model may call any of them, also one that it was not offered.
@@ -30,6 +31,7 @@ type toolbox struct {
 func (r *run) equip() {
 	s, t := r.session, &r.tools
 	t.shell = &tool.Shell{Run: r, Place: r.place, Secrets: s.secrets, Jobs: s.jobs, Limit: r.task.CommandLimit, Wait: r.task.JobWait}
+	t.shell.Recorder, t.shell.MayRemember = r.recorder, r.agent.Policy().Allows(policy.Unasked) && r.task.Mode == ConfirmChanges
 	t.edit = &tool.Edit{Run: r, Place: r.place, Secrets: s.secrets, Recorder: r.recorder, AllowSudoRead: r.allowSudoRead}
 	t.job = tool.Job{Run: r, Jobs: s.jobs}
 	if !r.place.UsesPowerShell() {

@@ -10,6 +10,8 @@ type Approval struct {
 	Edits    []Edit    `json:"edits"`
 	Commands []Command `json:"commands"`
 	Calls    []Call    `json:"calls,omitempty"`
+	// Remote says that the run works on a host.
+	Remote bool `json:"remote,omitempty"`
 }
 
 // Answered follows an Approval that the user has answered.
@@ -26,9 +28,15 @@ const (
 	AllowOnce Choice = "once" // all that the Approval lists
 	AllowNext Choice = "next" // only its first action; the rest is asked about again
 	AllowRun  Choice = "run"  // this step and all later ones of the run
-	Revise    Choice = "edit" // the user's commands replace the model's, are gated, and are asked about again
-	Decline   Choice = "decline"
+	// These two are AllowOnce, and remember the commands that are Rememberable: for the run's folder, or for all of its host.
+	AllowHere   Choice = "here"
+	AllowOnHost Choice = "host"
+	Revise      Choice = "edit" // the user's commands replace the model's, are gated, and are asked about again
+	Decline     Choice = "decline"
 )
+
+// Choices lists them all.
+var Choices = []Choice{AllowOnce, AllowNext, AllowRun, AllowHere, AllowOnHost, Revise, Decline}
 
 // ReadOnlyReason starts the reason for an action that a read-only run leaves out.
 const ReadOnlyReason = "this run is read-only"
@@ -40,6 +48,43 @@ type Command struct {
 	Purpose  string       `json:"purpose"`
 	Verdict  gate.Verdict `json:"verdict"`
 	Category Category     `json:"category"`
+	// Undo is empty for a command that only reads. UndoLimit says what cannot be undone, or why nothing can.
+	Undo      Undo   `json:"undo,omitempty"`
+	UndoLimit string `json:"undo_limit,omitempty"`
+	// Remembered is the approval that lets it run unasked, if one does. Rememberable is one that would.
+	Remembered   string `json:"remembered,omitempty"`
+	Rememberable string `json:"rememberable,omitempty"`
+}
+
+// Undo says how much of a command can be undone.
+type Undo string
+
+// The degrees.
+const (
+	UndoNone Undo = "none"
+	UndoPart Undo = "part"
+	UndoAll  Undo = "all"
+)
+
+// UndoNote says that for the user, or is empty.
+func (c Command) UndoNote() string {
+	switch {
+	case c.Undo == UndoAll:
+		return "can be undone"
+	case c.Undo == UndoPart:
+		return "can be undone in part: " + c.UndoLimit
+	case c.Undo == UndoNone && c.UndoLimit != "":
+		return "cannot be undone: " + c.UndoLimit
+	case c.Undo == UndoNone:
+		return "cannot be undone"
+	}
+	return ""
+}
+
+// CommandChanged follows the end of a command whose files were saved for undo, if any of them changed.
+type CommandChanged struct {
+	ID    int    `json:"id"`
+	Files []Edit `json:"files"`
 }
 
 // Category is what a command is about, for its icon.

@@ -3,6 +3,7 @@ package event
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -10,6 +11,7 @@ import (
 
 var choiceTitles = map[Choice]string{
 	AllowOnce: "Allowed once", AllowNext: "Allowed the next step only", AllowRun: "Allowed for this run", Revise: "Commands edited",
+	AllowHere: "Allowed from now on in this folder", AllowOnHost: "Allowed from now on on this host",
 }
 
 // describe returns the step that an event begins. It has no Title if the event begins none.
@@ -45,6 +47,12 @@ func (t *Transcript) describe(e Event) Step {
 		return Step{Title: "Paused"}
 	case Resumed:
 		return Step{Title: "Resumed"}
+	case CommandChanged:
+		var listing strings.Builder
+		for _, file := range e.Files {
+			listing.WriteString(file.Path + "\n" + file.Listing())
+		}
+		return Step{Title: "It changed " + english.Plural(len(e.Files), "file", ""), Detail: listing.String()}
 	case JobStarted:
 		return Step{Title: fmt.Sprintf("Job %d goes on", e.Number), Text: e.Line}
 	case JobEnded:
@@ -159,3 +167,13 @@ func (a Approval) Listing() string {
 
 // Size counts the step's edits, commands and calls.
 func (a Approval) Size() int { return len(a.Edits) + len(a.Commands) + len(a.Calls) }
+
+// Rememberable names the approvals that AllowHere would remember.
+func (a Approval) Rememberable() (rules []string) {
+	for _, c := range a.Commands {
+		if c.Rememberable != "" && !slices.Contains(rules, c.Rememberable) {
+			rules = append(rules, c.Rememberable)
+		}
+	}
+	return rules
+}

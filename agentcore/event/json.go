@@ -48,6 +48,6 @@ var All = []Event{
 	Started{}, Probed{}, Unsandboxed{}, SentAlong{}, Researched{}, Turn{}, Stage{}, Waiting{}, Replied{}, Notice{}, Paused{},
 	Resumed{}, Questions{}, Clarified{}, Options{}, Pick{}, Plan{}, Acceptance{}, Intent{}, Approval{}, Answered{},
 	PasswordNeeded{}, PasswordAccepted{}, Edited{}, CommandSkipped{}, CommandStarted{}, Output{}, CommandEnded{},
-	ToolSkipped{}, ToolStarted{}, ToolEnded{}, JobStarted{}, JobEnded{}, JobsLeft{},
+	CommandChanged{}, ToolSkipped{}, ToolStarted{}, ToolEnded{}, JobStarted{}, JobEnded{}, JobsLeft{},
 	UserSaid{}, Summarised{}, LimitReached{}, Extended{}, Ended{},
 }

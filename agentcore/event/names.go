@@ -116,3 +116,6 @@ func (LimitReached) Type() string { return "limit_reached" }
 
 // Type implements Event.
 func (Extended) Type() string { return "extended" }
+
+// Type implements Event.
+func (CommandChanged) Type() string { return "command_changed" }

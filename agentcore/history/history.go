@@ -16,6 +16,7 @@ import (
 	"hearth/agentcore/event"
 	"hearth/agentcore/internal/lockfile"
 	"hearth/agentcore/place"
+	"hearth/agentcore/snapshot"
 	"hearth/inference/ledger"
 	"hearth/store"
 )
@@ -60,6 +61,9 @@ type KeptFile struct {
 	// Left is a keyed digest of what the run last wrote, and Mixed says that something else wrote between its edits.
 	Left  string `json:"left"`
 	Mixed bool   `json:"mixed,omitempty"`
+	// Was is set once a command has changed it, to what it was before the run. LeftAs is set if a command changed it last.
+	Was    *snapshot.Meta `json:"was,omitempty"`
+	LeftAs *snapshot.Meta `json:"left_as,omitempty"`
 }
 
 // StoredRun is a run with its events, except Output and Waiting, and with recognised secrets masked.

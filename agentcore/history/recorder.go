@@ -155,10 +155,10 @@ func (r *Recorder) Keep(c edit.Change, withSudo bool) (withdraw func(), err erro
 	next := r.info
 	next.Files, next.Sealed = slices.Clone(next.Files), true
 	var do, undo []store.Op
-	if i := slices.IndexFunc(next.Files, func(f KeptFile) bool { return f.Path == c.Path }); i >= 0 {
+	if i := indexOf(next.Files, c.Path); i >= 0 {
 		f := &next.Files[i]
 		f.Mixed = f.Mixed || f.Left != digest(key, c.Before)
-		f.Left, f.Sudo = digest(key, c.After), withSudo
+		f.Left, f.LeftAs, f.Sudo = digest(key, c.After), nil, f.Sudo || withSudo
 	} else {
 		kept := KeptFile{Path: c.Path, Created: c.Creates, Sudo: withSudo, Size: len(c.Before), Left: digest(key, c.After)}
 		next.Files = append(next.Files, kept)
@@ -184,6 +184,12 @@ func (r *Recorder) Keep(c edit.Change, withSudo bool) (withdraw func(), err erro
 // concealed returns an event's fields with the secrets masked in every string, whatever its type.
 func concealed(e event.Event, masker *mask.Masker) ([]byte, error) {
 	switch typed := e.(type) {
+	case event.CommandChanged:
+		typed.Files = slices.Clone(typed.Files)
+		for i, file := range typed.Files {
+			typed.Files[i] = concealedDiff(file, masker)
+		}
+		e = typed
 	case event.ToolStarted:
 		typed.Arguments = masker.JSON(typed.Arguments)
 		e = typed

@@ -14,18 +14,16 @@ import (
 	"hearth/internal/replace"
 	"hearth/internal/text"
 	"hearth/sessions/hosts"
-	"hearth/sessions/runner"
-	"hearth/store/sealed"
 )
 
 // UndoNote is to be shown wherever undo is offered.
-const UndoNote = "Undo restores edited files only. What commands did is not undone."
+const UndoNote = "Undo restores the files that were edited, or saved before a command. What else commands did is not undone."
 
 // Undo is what undoing a run would do, and afterwards what it did. Its text is safe to display.
 type Undo struct {
 	Run   RunInfo
 	Files []UndoFile
-	// Commands are those of the run that may have changed something. They are not undone.
+	// Commands are those of the run that may have changed something that was not saved.
 	Commands []string
 }
 
@@ -64,7 +62,7 @@ func (h *History) Undo(ctx context.Context, id string, decide func(Undo) UndoCho
 		return u, fmt.Errorf("the run %s has no edits to undo: it made none, they are undone, or their copies have expired", run.ID)
 	}
 	for _, timed := range run.Events {
-		if e, ok := timed.Event.(event.CommandStarted); ok && e.Verdict.Level != gate.ReadOnly {
+		if e, ok := timed.Event.(event.CommandStarted); ok && e.Verdict.Level != gate.ReadOnly && e.Undo != event.UndoAll {
 			u.Commands = append(u.Commands, e.Line)
 		}
 		if e, ok := timed.Event.(event.ToolStarted); ok && e.Verdict.Level != gate.ReadOnly {
@@ -86,8 +84,12 @@ func (h *History) Undo(ctx context.Context, id string, decide func(Undo) UndoCho
 		if !run.Sealed { // a full disk has kept it in format 1
 			f.Left = key.Digest(f.Left)
 		}
-		r := restorer{kept: f, files: where.Files(f.Sudo), key: key}
-		r.original, r.lost = h.readCopy(key, run.RunInfo, f.Path)
+		kept := keptCopy{kept: f, files: where.Files(f.Sudo), key: key}
+		kept.original, kept.lost = h.readCopy(key, run.RunInfo, f.Path)
+		var r restorer = &fileRestorer{keptCopy: kept}
+		if f.Was != nil {
+			r = &entryRestorer{keptCopy: kept}
+		}
 		u.Files = append(u.Files, r.look(ctx))
 		restorers = append(restorers, r)
 	}
@@ -105,7 +107,7 @@ func (h *History) Undo(ctx context.Context, id string, decide func(Undo) UndoCho
 		if f.Restored {
 			u.Run.Files = slices.Delete(slices.Clone(u.Run.Files), i, i+1)
 			// On a full disk the files still come first; a copy that stays only finds its file restored.
-			err = errors.Join(err, h.records.Batch(copyTable(run.ID).Delete(r.kept.Path), runTable.Put(run.ID, u.Run)))
+			err = errors.Join(err, h.records.Batch(copyTable(run.ID).Delete(run.Files[i].Path), runTable.Put(run.ID, u.Run)))
 		}
 	}
 	return u, errors.Join(err, ctx.Err())
@@ -143,17 +145,20 @@ func (h *History) Host(ctx context.Context, run RunInfo) (*hosts.Target, error) 
 	return &target, nil
 }
 
-// restorer puts one file back.
-type restorer struct {
-	kept     KeptFile
-	files    runner.Runner
-	key      *sealed.Key
-	original []byte
-	lost     error       // why there is no original
-	seen     edit.Change // by look
+// restorer puts one path back.
+type restorer interface {
+	look(context.Context) UndoFile
+	// restore looks again, so that it never overwrites a change that the user was not shown.
+	restore(ctx context.Context, shown UndoFile, force bool) UndoFile
 }
 
-func (r *restorer) look(ctx context.Context) UndoFile {
+// fileRestorer puts back a file that only edits have changed.
+type fileRestorer struct {
+	keptCopy
+	seen edit.Change // by look
+}
+
+func (r *fileRestorer) look(ctx context.Context) UndoFile {
 	now, err := r.files.ReadFile(ctx, r.kept.Path, edit.MaxFileBytes)
 	missing := errors.Is(err, fs.ErrNotExist)
 	r.seen = edit.Change{Path: r.kept.Path, Creates: missing, Before: string(now), After: string(r.original)}
@@ -172,8 +177,7 @@ func (r *restorer) look(ctx context.Context) UndoFile {
 	return f
 }
 
-// restore looks again, so that it never overwrites a change that the user was not shown.
-func (r restorer) restore(ctx context.Context, shown UndoFile, force bool) UndoFile {
+func (r *fileRestorer) restore(ctx context.Context, shown UndoFile, force bool) UndoFile {
 	before := r.seen
 	f := r.look(ctx)
 	if f.Restored || f.Error != "" || f.Changed && (!force || r.seen != before) {
@@ -185,8 +189,14 @@ func (r restorer) restore(ctx context.Context, shown UndoFile, force bool) UndoF
 	} else {
 		err = r.files.WriteFile(ctx, r.kept.Path, r.original, seen)
 	}
-	if shown.Restored = err == nil; err != nil {
-		shown.Error = text.Line(err.Error())
+	return shown.after(err)
+}
+
+// after returns the file with the result of restoring it.
+func (f UndoFile) after(err error) UndoFile {
+	f.Restored = err == nil
+	if err != nil {
+		f.Error = text.Line(err.Error())
 	}
-	return shown
+	return f
 }

@@ -19,6 +19,7 @@ func Find(core *agentcore.Core) ([]*store.UnreadableError, error) {
 	err := errors.Join(
 		failure(core.Profiles.List()),
 		failure(core.Profiles.Models()),
+		failure(core.Allowed.List()),
 		failure(core.History.List()),
 		failure(core.Snippets.List(snippet.Query{})),
 		failure(core.Skills.List()),

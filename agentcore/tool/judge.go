@@ -5,11 +5,13 @@ import (
 	"strings"
 	"time"
 
+	"hearth/agentcore/allow"
 	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
 	"hearth/agentcore/internal/edit"
 	"hearth/agentcore/internal/powershell"
 	"hearth/agentcore/internal/survey"
+	"hearth/agentcore/snapshot"
 	"hearth/internal/text"
 	"hearth/sessions/runner"
 )
@@ -21,11 +23,15 @@ type command struct {
 	// judged is exact as the gate saw it, without asterisks that are only decoration.
 	judged string
 	reads  bool // nobody expects it to write, so it belongs in the sandbox
-	sudo   bool
-	typed  bool // Hearth wrote it, for one of the other tools
-	native bool
-	ended  bool // its end has been reported
-	wait   time.Duration
+	// onlyReads is the gate's word, also for a command that the model wants confirmed.
+	onlyReads bool
+	sudo      bool
+	typed     bool // Hearth wrote it, for one of the other tools
+	native    bool
+	ended     bool // its end has been reported
+	wait      time.Duration
+	targets   snapshot.Targets
+	rule      *allow.Rule
 }
 
 var modelAsks = gate.Verdict{Level: gate.Ask, Reason: "the model asks for confirmation"}
@@ -38,7 +44,33 @@ func (s *Shell) judge(ctx context.Context, line, purpose string, confirm bool) c
 	}
 	c := judge(ctx, line, confirm)
 	c.ID, c.Line, c.Purpose = s.Run.NextID(), text.Visible(c.exact), text.Line(purpose)
+	if c.Verdict.Level == gate.Ask && !c.onlyReads && !s.Run.ReadOnly() {
+		s.foreseeUndo(ctx, &c)
+		s.recall(ctx, &c)
+	}
 	return c
+}
+
+// recall finds the remembered approval that covers a command, or else one that would.
+func (s *Shell) recall(ctx context.Context, c *command) {
+	if s.Place.UsesPowerShell() || s.Run.Unasked() {
+		return
+	}
+	covers := func(rules ...allow.Rule) bool {
+		rest, ok := allow.Cover(rules, c.exact)
+		return ok && s.judgePOSIX(ctx, rest, false).Verdict.Level == gate.ReadOnly && s.secretRisk(ctx, c.exact) == ""
+	}
+	if covers(s.Rules...) {
+		var used []string
+		for _, rule := range s.Rules {
+			if _, ok := allow.Cover([]allow.Rule{rule}, c.exact); ok {
+				used = append(used, rule.Command()+" "+rule.Scope())
+			}
+		}
+		c.Remembered = strings.Join(used, "; ")
+	} else if rule, ok := allow.Suggest(c.exact); ok && s.MayRemember && covers(rule) {
+		c.rule, c.Rememberable = &rule, rule.Command()
+	}
 }
 
 func (s *Shell) judgePOSIX(ctx context.Context, line string, confirm bool) command {
@@ -52,7 +84,7 @@ func (s *Shell) judgePOSIX(ctx context.Context, line string, confirm bool) comma
 	if c.Verdict.Level != gate.Refuse { // it may be too large or too deep to parse
 		c.Category = event.Category(survey.Category(c.judged, reads))
 	}
-	c.reads, c.sudo = reads && !confirm, !reads && survey.UsesSudo(c.judged)
+	c.onlyReads, c.reads, c.sudo = reads, reads && !confirm, !reads && survey.UsesSudo(c.judged)
 	if !reads {
 		return c
 	}
@@ -73,7 +105,7 @@ func (s *Shell) judgePowerShell(_ context.Context, line string, confirm bool) co
 	if c.Verdict.Level != gate.ReadOnly {
 		return c
 	}
-	c.reads, c.Category = !confirm, event.CategoryRead
+	c.onlyReads, c.reads, c.Category = true, !confirm, event.CategoryRead
 	if reading, _ := powershell.Check(line); confirm {
 		c.Verdict = modelAsks
 	} else if reading.Contents && s.Run.Remote() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"hearth/agentcore/internal/shellword"
 	"hearth/inference"
 	"hearth/internal/text"
 )
@@ -41,7 +42,7 @@ func (t List) Prepare(ctx context.Context, call Call) (*Action, error) {
 		const deepest = 20
 		depth := min(cmp.Or(max(arguments.Depth, 0), deepest), deepest)
 		line = fmt.Sprintf("find -H %s -mindepth 1 -maxdepth %d -name .git -prune -o -name node_modules -prune -o -name %s -print",
-			folder, depth, word(cmp.Or(strings.TrimPrefix(arguments.Glob, "**/"), "*")))
+			folder, depth, shellword.Quote(cmp.Or(strings.TrimPrefix(arguments.Glob, "**/"), "*")))
 	}
 	line += fmt.Sprint(" | head -n ", mostFound)
 	return t.Shell.typed(ctx, line, "list "+text.Line(cmp.Or(arguments.Path, "the folder")), func(result *Result, _ int) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"hearth/agentcore/internal/shellword"
 	"hearth/inference"
 	"hearth/internal/text"
 )
@@ -51,10 +52,10 @@ func (t Search) Prepare(ctx context.Context, call Call) (*Action, error) {
 		flags += "i"
 	}
 	if arguments.Glob != "" {
-		flags += " --include=" + word(strings.TrimPrefix(arguments.Glob, "**/"))
+		flags += " --include=" + shellword.Quote(strings.TrimPrefix(arguments.Glob, "**/"))
 	}
 	line := fmt.Sprintf("grep %s --exclude-dir=.git --exclude-dir=node_modules -e %s %s | head -n %d",
-		flags, word(perlClasses.Replace(arguments.Pattern)), where, mostFound)
+		flags, shellword.Quote(perlClasses.Replace(arguments.Pattern)), where, mostFound)
 	return t.Shell.typed(ctx, line, "search for "+text.Line(arguments.Pattern), func(result *Result, _ int) {
 		result.IfCut = " Not all of it is shown; narrow the pattern or the path."
 		if result.Empty {

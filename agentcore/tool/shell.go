@@ -9,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"hearth/agentcore/allow"
 	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
+	"hearth/agentcore/history"
 	"hearth/agentcore/internal/powershell"
 	"hearth/agentcore/place"
 	"hearth/agentcore/protocol"
@@ -39,6 +41,13 @@ type Shell struct {
 	Limit time.Duration
 	// Wait, if set, takes the place of the usual waits before a command becomes a job.
 	Wait time.Duration
+	// Recorder, if set, keeps the files that commands change.
+	Recorder *history.Recorder
+	// Rules are the approvals that are remembered for the place. MayRemember says that more can be.
+	Rules       []allow.Rule
+	MayRemember bool
+
+	unsaved map[string]error // by line, why its files could not be saved
 }
 
 // Spec implements Tool.
@@ -80,7 +89,7 @@ func (s *Shell) Command(ctx context.Context, line, purpose string) *Action {
 
 func (s *Shell) action(c command) *Action {
 	action := &Action{
-		Verdict: c.Verdict, Command: &c.Command,
+		Verdict: c.Verdict, Command: &c.Command, Remembered: c.Remembered != "", Rule: c.rule,
 		Run: func(ctx context.Context, _ int) (Result, error) { return s.execute(ctx, c) },
 	}
 	if c.sudo {
@@ -97,6 +106,14 @@ func (s *Shell) execute(ctx context.Context, c command) (Result, error) {
 	request := runner.Command{Line: c.exact, Dir: s.Place.Dir, Limit: cmp.Or(s.Limit, runner.DefaultLimit), Sandboxed: c.reads}
 	if sandboxed {
 		request.Access = gate.Needs(c.judged)
+	}
+	if c.Undo == event.UndoAll || c.Undo == event.UndoPart {
+		compare, err := s.save(ctx, c)
+		if err == nil {
+			defer compare()
+		} else if result, stopped, err := s.unsavedResult(ctx, &c, err); stopped {
+			return result, err
+		}
 	}
 	shell, live := s.commander(c)
 	s.Run.Emit(event.CommandStarted{Command: c.Command, Sandboxed: sandboxed})

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"strings"
 
+	"hearth/agentcore/allow"
 	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
 	"hearth/inference"
@@ -43,6 +44,9 @@ type Action struct {
 	// Edit or Command is what the user is shown. With neither, they see the tool's name and its arguments.
 	Edit    *event.Edit
 	Command *event.Command
+	// Remembered says that the user has approved it for good. Rule, if set, is an approval that would.
+	Remembered bool
+	Rule       *allow.Rule
 	// Silent says that the action touches no machine and reports itself. If its verdict is read-only, it is never asked about.
 	Silent bool
 	// Sudo, if set, says what the action needs sudo for.

@@ -5,9 +5,8 @@ import (
 	"errors"
 	"path"
 	"strings"
-	"unicode"
 
-	"hearth/sessions/runner"
+	"hearth/agentcore/internal/shellword"
 )
 
 // Read, Search and List write a command and run that. So they work on any host,
@@ -42,18 +41,7 @@ func (s *Shell) pathWord(name string) (string, error) {
 	case strings.ContainsAny(name[:1], "-!("):
 		name = "./" + name
 	}
-	return word(name), nil
-}
-
-// word quotes s, unless it is plain.
-func word(s string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-", r)
-	}
-	if s == "" || strings.ContainsFunc(s, special) {
-		return runner.Quote(s)
-	}
-	return s
+	return shellword.Quote(name), nil
 }
 
 func countLines(s string) int {

@@ -87,6 +87,13 @@ func (d agentDialogue) review(ctx context.Context, a event.Approval) agent.Respo
 	if policy.InForce().Allows(policy.Unasked) {
 		prompt += "[a] all for this run, "
 	}
+	rules := a.Rememberable()
+	if len(rules) > 0 {
+		prompt += "[f] always `" + strings.Join(rules, "`, `") + "` in this folder, "
+	}
+	if len(rules) > 0 && a.Remote {
+		prompt += "[h] or on this host, "
+	}
 	if len(a.Commands) > 0 {
 		prompt += "[e] edit, "
 	}
@@ -99,6 +106,14 @@ func (d agentDialogue) review(ctx context.Context, a event.Approval) agent.Respo
 			return agent.Response{Choice: event.AllowNext}
 		case "a", "all":
 			return agent.Response{Choice: event.AllowRun}
+		case "f", "folder":
+			if len(rules) > 0 {
+				return agent.Response{Choice: event.AllowHere}
+			}
+		case "h", "host":
+			if len(rules) > 0 && a.Remote {
+				return agent.Response{Choice: event.AllowOnHost}
+			}
 		case "e", "edit":
 			if lines := d.edit(ctx, a.Commands); len(lines) > 0 {
 				return agent.Response{Choice: event.Revise, Commands: lines}

@@ -123,6 +123,11 @@ func (p *agentProgress) step(s *event.Step) {
 	case event.CommandStarted, event.ToolStarted:
 		p.lines, p.partial, p.current = 0, "", s
 		p.line(styleBold, "%s", s.Heading())
+		if started, ok := e.(event.CommandStarted); ok && started.Remembered != "" {
+			p.line(styleDim, "  you allowed %s", started.Remembered)
+		}
+	case event.CommandChanged:
+		p.changed(e.Files)
 	case event.JobStarted, event.JobEnded, event.Summarised:
 		p.endLine()
 		p.current = nil
@@ -166,7 +171,7 @@ func (p *agentProgress) ended(e event.Ended) {
 	}
 	p.line(styleDim, "%s", summary)
 	if e.Edits > 0 {
-		p.line(styleDim, "`hearth undo %s` restores %s. What commands did is not undone.", e.Run, english.Plural(e.Edits, "edited file", ""))
+		p.line(styleDim, "`hearth undo %s` restores %s. What else commands did is not undone.", e.Run, english.Plural(e.Edits, "file", ""))
 	}
 }
 
@@ -195,6 +200,9 @@ func (p *agentProgress) question(q event.Approval) {
 			reason = string(gate.ReadOnly)
 		}
 		p.line(styleDim, "      %s", strings.TrimSpace(c.Purpose+" ("+reason+")"))
+		if note := c.UndoNote(); note != "" {
+			p.line(styleDim, "      It %s.", note)
+		}
 	}
 	for _, c := range q.Calls {
 		p.line(styleBold, "  Use %s %s", c.Tool, c.Arguments)
@@ -225,6 +233,18 @@ func (p *agentProgress) edited(e event.Edited) {
 	p.line(styleBold, "Edited %s%s", e.Path, withSudo(e.Edit))
 	if !p.shown {
 		p.diff(e.Diff)
+	}
+}
+
+// changed shows the start of what a command did to its files.
+func (p *agentProgress) changed(files []event.Edit) {
+	const mostFiles, mostRows = 5, 12
+	for _, file := range files[:min(len(files), mostFiles)] {
+		p.line(styleDim, "  changed %s", file.Path)
+		p.diff(file.Diff[:min(len(file.Diff), mostRows)])
+	}
+	if len(files) > mostFiles {
+		p.line(styleDim, "  and %d more", len(files)-mostFiles)
 	}
 }
 

@@ -68,6 +68,7 @@ func Main(args []string, openWindow WindowOpener, checks ...Check) int {
 		a.planCommand(),
 		a.runsCommand(),
 		a.undoCommand(),
+		a.allowCommand(),
 		a.swarmCommand(),
 		a.swarmsCommand(),
 		a.scheduleCommand(),

@@ -35,7 +35,7 @@ func (a *app) runToUndo(args []string) (history.RunInfo, error) {
 	if i := slices.IndexFunc(all, func(run history.RunInfo) bool { return len(run.Files) > 0 }); i >= 0 {
 		return all[i], nil
 	} else if err == nil {
-		err = errors.New("no run has edits to undo, and what commands did cannot be undone")
+		err = errors.New("no run has edits to undo")
 	}
 	return history.RunInfo{}, err
 }
