@@ -36,10 +36,14 @@ __hearth_is_agent() {
 
 # Runs last, since many themes set PS1 anew each time.
 __hearth_before_prompt() {
-	local start=$'%{\e]133;A\a%}'
+	# PS1 reports the status too, for when a command has removed our hooks.
+	local start=$'%{\e]133;D;%?\a\e]133;A\a%}'
 	__hearth_report_directory
 	__hearth_tell prompt
-	if [[ ! -o prompt_percent ]]; then
+	if (( $+functions[_p9k_precmd] )); then
+		# powerlevel10k sets PS1 after every other hook, and marks it itself if asked to.
+		typeset -g POWERLEVEL9K_TERM_SHELL_INTEGRATION=true
+	elif [[ ! -o prompt_percent ]]; then
 		printf '\e]133;A\a'
 	elif [[ $PS1 != *"$start"* ]]; then
 		PS1=$start$PS1$'%{\e]133;B\a%}'
@@ -49,7 +53,8 @@ __hearth_before_prompt() {
 # An agent line stays on the screen and enters the history, but zsh gets an
 # empty one: the goal is never shell syntax.
 __hearth_accept_line() {
-	local line=${BUFFER//[[:cntrl:]]/ }
+	local last=$? line=${BUFFER//[[:cntrl:]]/ }
+	[[ $CONTEXT == start ]] && __hearth_hook $last
 	if [[ $CONTEXT != start ]] || ! __hearth_is_agent "${line:0:2000}"; then
 		zle __hearth_previous_accept_line -- "$@"
 		return
@@ -62,11 +67,28 @@ __hearth_accept_line() {
 	zle .accept-line
 }
 
+# Puts our hooks in place, also again after a start-up file that was read anew has reset them.
+__hearth_hook() {
+	emulate -L zsh
+	if (( ! $precmd_functions[(Ie)__hearth_before_prompt] && ! $precmd_functions[(Ie)__hearth_start] )); then
+		# This prompt is reported late.
+		printf '\e]133;D;%d\a' $1
+		__hearth_report_directory
+		__hearth_tell prompt
+	fi
+	precmd_functions=(__hearth_after_command ${precmd_functions:#__hearth_(start|after_command|before_prompt)} __hearth_before_prompt)
+	preexec_functions=(${preexec_functions:#__hearth_before_command} __hearth_before_command)
+	# powerlevel10k must stay last.
+	if (( $precmd_functions[(Ie)_p9k_precmd] )); then
+		precmd_functions=(${precmd_functions:#_p9k_precmd} _p9k_precmd)
+		typeset -g POWERLEVEL9K_TERM_SHELL_INTEGRATION=true
+	fi
+}
+
 # Waits for the first prompt, so that it wraps whatever the user's files set up.
 __hearth_start() {
 	emulate -L zsh
-	precmd_functions=(__hearth_after_command ${precmd_functions:#__hearth_start} __hearth_before_prompt)
-	preexec_functions+=(__hearth_before_command)
+	__hearth_hook
 	zle -A accept-line __hearth_previous_accept_line
 	zle -N accept-line __hearth_accept_line
 	__hearth_report_directory

@@ -32,26 +32,45 @@ __hearth_tell() {
 	builtin printf '\e]7770;%s;%d;%s\a' "$__hearth_token" $((++__hearth_count)) "$1"
 }
 
-# Runs first at each prompt, and hands the status on to the user's commands.
-__hearth_after_command() {
-	local status=$?
-	builtin printf '\e]133;D;%d\a' "$status"
+# From 5.1 on, bash runs each element of the array PROMPT_COMMAND, and gives each the command's own status.
+__hearth_has_array=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501))
+
+# Runs at each prompt, after the user's commands, since many of those set PS1 anew.
+__hearth_prompt() {
+	local status=$? start='\[\e]133;A;redraw=last\a\]' run='\e]133;C\a'
+	((__hearth_has_array)) && builtin printf '\e]133;D;%d\a' "$status"
+	# PS1 reports the status too, for an old bash, and for when a command has removed this hook.
+	builtin shopt -q promptvars && start='\[\e]133;D;$?\a\]'$start
 	if [[ ${__hearth_undo-} ]]; then
 		builtin eval "$__hearth_undo"
 		__hearth_undo=
 	fi
-	return "$status"
-}
-
-# Runs last, since many prompts set PS1 anew each time.
-__hearth_before_prompt() {
-	local status=$? start='\[\e]133;A;redraw=last\a\]' run='\e]133;C\a'
 	__hearth_report_directory
 	__hearth_tell prompt
 	[[ $PS1 == *"$start"* ]] || PS1=$start$PS1'\[\e]133;B\a\]'
 	[[ ${PS0-} == *"$run"* ]] || PS0=${PS0-}$run
+	# bash-preexec would take our Enter for the command, so it is armed only after that.
+	if [[ ${__hearth_bound-} && ${__bp_preexec_interactive_mode+loaded} ]]; then
+		__bp_interactive_mode() { :; }
+	fi
 	__hearth_primary=1
 	return "$status"
+}
+
+# Puts __hearth_prompt after the user's commands. As an element of its own, it outlasts PROMPT_COMMAND=….
+__hearth_hook() {
+	local command commands=()
+	if ((!__hearth_has_array)); then
+		command=${PROMPT_COMMAND-}
+		command=${command//$'\n'__hearth_prompt/}
+		PROMPT_COMMAND=${command/#__hearth_prompt/:}$'\n'__hearth_prompt
+		return
+	fi
+	[[ ${PROMPT_COMMAND[*]-} == *' __hearth_prompt' ]] && return
+	for command in "${PROMPT_COMMAND[@]}"; do
+		[[ $command == __hearth_prompt ]] || commands+=("$command")
+	done
+	PROMPT_COMMAND=("${commands[@]:-}" __hearth_prompt)
 }
 
 # Runs one of the agent's commands in live shell mode.
@@ -68,8 +87,16 @@ __hearth_is_agent() {
 # alias that starts a comment: the goal is never shell syntax, yet it stays on
 # the screen and enters the history as typed.
 __hearth_enter() {
+	local status=$? IFS=$' \t\n'
+	if [[ ${PROMPT_COMMAND[*]-} != *__hearth_prompt* ]]; then
+		# The last command removed our hook, so this prompt is reported late.
+		builtin printf '\e]133;D;%d\a' "$status"
+		__hearth_prompt
+	fi
 	[[ ${__hearth_primary-} ]] || return 0 # a continuation line, or `read -e`
 	__hearth_primary=
+	__hearth_hook
+	[[ ${__bp_preexec_interactive_mode+loaded} ]] && __bp_preexec_interactive_mode=on
 	local line=${READLINE_LINE//[[:cntrl:]]/ }
 	local word=${line:0:2000}
 	word=${word#"${word%%[^ ]*}"} word=${word%% *}
@@ -105,13 +132,9 @@ __hearth_bind() {
 		done
 	done
 }
-__hearth_bind || __hearth_tell unbound
+if __hearth_bind; then __hearth_bound=1; else __hearth_tell unbound; fi
 unset -f __hearth_bind
 
 # An exported PROMPT_COMMAND would name our functions to shells that lack them.
 builtin export -n PROMPT_COMMAND PS0 PS1
-if [[ $(builtin declare -p PROMPT_COMMAND 2>/dev/null) == 'declare -a'* ]]; then
-	PROMPT_COMMAND=(__hearth_after_command "${PROMPT_COMMAND[@]}" __hearth_before_prompt)
-else
-	PROMPT_COMMAND=$'__hearth_after_command\n'${PROMPT_COMMAND-}$'\n__hearth_before_prompt'
-fi
+__hearth_hook
