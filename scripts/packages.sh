@@ -16,7 +16,7 @@ if have apt-get && have dpkg-query; then
 	install='apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends'
 	build='gcc libc6-dev pkg-config patch ca-certificates libegl-dev libx11-dev libx11-xcb-dev libxcursor-dev
 		libxfixes-dev libxkbcommon-dev libxkbcommon-x11-dev libwayland-dev libvulkan-dev libgles2 libgl1-mesa-dri libx11-data'
-	test='curl xvfb xdotool xclip x11-xkb-utils dash zsh fish vim less htop tmux procps git dbus-daemon bubblewrap python3
+	test='curl xvfb xdotool xclip x11-xkb-utils dash zsh fish vim less htop tmux screen procps git dbus-daemon bubblewrap python3
 		openssh-client openssh-server openssh-sftp-server busybox tcsh sudo asciidoctor poppler-utils fonts-noto-color-emoji fonts-wqy-microhei'
 	dist='dpkg-dev'
 	go='golang-go'
@@ -30,7 +30,7 @@ elif have dnf; then
 	install='dnf install -y'
 	build='gcc pkgconf-pkg-config patch mesa-libEGL-devel libX11-devel libXcursor-devel libXfixes-devel
 		libxkbcommon-devel libxkbcommon-x11-devel wayland-devel vulkan-headers libglvnd-gles mesa-dri-drivers'
-	test='curl xorg-x11-server-Xvfb xdotool xclip setxkbmap dash zsh fish vim-enhanced less htop tmux procps-ng git dbus-daemon bubblewrap python3
+	test='curl xorg-x11-server-Xvfb xdotool xclip setxkbmap dash zsh fish vim-enhanced less htop tmux screen procps-ng git dbus-daemon bubblewrap python3
 		openssh-clients openssh-server busybox tcsh sudo rubygem-asciidoctor poppler-utils google-noto-emoji-color-fonts wqy-microhei-fonts'
 	go='golang'
 	hold_sshd=
@@ -39,7 +39,7 @@ elif have pacman; then
 	installed() { pacman -T "$1" >/dev/null; }
 	install='pacman -S --needed --noconfirm'
 	build='gcc pkgconf patch mesa libx11 libxcursor libxfixes libxkbcommon libxkbcommon-x11 wayland vulkan-headers'
-	test='curl xorg-server-xvfb xdotool xclip xorg-setxkbmap dash zsh fish vim less htop tmux procps-ng git dbus bubblewrap python
+	test='curl xorg-server-xvfb xdotool xclip xorg-setxkbmap dash zsh fish vim less htop tmux screen procps-ng git dbus bubblewrap python
 		openssh busybox tcsh sudo asciidoctor poppler noto-fonts-emoji wqy-microhei'
 	go='go'
 else

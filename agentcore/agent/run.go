@@ -174,7 +174,7 @@ func (r *run) openPlace(ctx context.Context, permit place.Permit) (err error) {
 	if task.Host == nil && task.Runner != nil {
 		r.place.Runner = task.Runner
 	}
-	r.place.Live = task.Live
+	r.place.Live, r.place.Env = task.Live, task.Env
 	r.place.ReadSecretFiles(ctx, r.session.secrets)
 	runsCommands := task.Kind != event.AskOnly
 	return r.place.Probe(ctx, place.Look{Sandbox: runsCommands, Sudo: runsCommands && task.Mode != ReadOnly}, r.Emit)

@@ -28,6 +28,8 @@ type Place struct {
 	// Host is nil for this computer.
 	Host *hosts.Target
 	Dir  string
+	// Env is the variables of the user's shell, which the model's commands get. Hearth's own scripts do not.
+	Env runner.Env
 	// Runner is nil where the agent is disabled, and only gives advice.
 	Runner runner.Runner
 	// Live, if set, runs the model's commands in the user's own shell.

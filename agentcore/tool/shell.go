@@ -104,6 +104,9 @@ func (s *Shell) execute(ctx context.Context, c command) (Result, error) {
 	}
 	sandboxed := c.reads && s.Place.Probed.Sandbox != ""
 	request := runner.Command{Line: c.exact, Dir: s.Place.Dir, Limit: cmp.Or(s.Limit, runner.DefaultLimit), Sandboxed: c.reads}
+	if !c.typed {
+		request.Env = s.Place.Env
+	}
 	if sandboxed {
 		request.Access = gate.Needs(c.judged)
 	}

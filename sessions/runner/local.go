@@ -49,6 +49,9 @@ func (l Local) Run(ctx context.Context, c Command, output io.Writer) (int, error
 	cmd := exec.CommandContext(kill, argv[0], argv[1:]...)
 	cmd.Args[0] = filepath.Base(argv[0]) // the name in the shell's messages
 	cmd.Dir = c.Dir
+	if c.Env != nil {
+		cmd.Env = append(slices.Clone(c.Env), "PWD="+c.Dir)
+	}
 	cmd.Env = append(l.environment(cmd.Environ()), carried...)
 	if c.Sandboxed {
 		cmd.Env = forReading(cmd.Env)

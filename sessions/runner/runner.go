@@ -30,6 +30,8 @@ type Command struct {
 	Line  string
 	Dir   string
 	Limit time.Duration // zero means DefaultLimit
+	// Env, if set, replaces the variables that the machine would give the command.
+	Env Env
 	// Input is the command's standard input, without NUL bytes. It never shows in a process's arguments.
 	Input string
 	// Sandboxed says that the command only reads. It gets no search path that leads into the working folder,

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/iotest"
 	"time"
 
 	"pgregory.net/rapid"
@@ -205,11 +204,11 @@ func TestRunnerWithoutSFTP(t *testing.T) {
 	}
 }
 
-func TestEndMarkSplitAcrossReads(t *testing.T) {
-	var out strings.Builder
-	_, err := copyUntil(&out, iotest.OneByteReader(strings.NewReader("a\x01MA\x01\x01MARKlater")), []byte("\x01MARK"))
-	check(t, err)
-	if out.String() != "a\x01MA\x01" {
-		t.Errorf("got %q", out.String())
+func TestACommandGetsExactlyTheGivenVariables(t *testing.T) {
+	r := open(t, settings(t, sshd.Start(t, sshd.Options{})), nil).Runner()
+	env := runner.Env{"PATH=/opt/x:.:/usr/bin:/bin", "NOTE=it's\n$(two) lines", "BASH_ENV=/etc/profile"}
+	out, _ := run(t, r, runner.Command{Line: `echo "$PATH|$NOTE|$SSH_CONNECTION|$BASH_ENV"`, Env: env})
+	if out != "/opt/x:/usr/bin:/bin|it's\n$(two) lines||\n" {
+		t.Errorf("got %q", out)
 	}
 }

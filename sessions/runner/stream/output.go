@@ -1,4 +1,4 @@
-package ssh
+package stream
 
 import (
 	"bytes"
@@ -31,26 +31,26 @@ func copyUntil(to io.Writer, from io.Reader, mark []byte) (rest io.Reader, _ err
 	}
 }
 
-// valve keeps output from reaching the caller's writer after Run has returned. It never fails,
+// closableWriter keeps output from reaching the caller's writer after Run has returned. It never fails,
 // since a command whose output is not read would stall. It is safe for concurrent use.
-type valve struct {
+type closableWriter struct {
 	mu sync.Mutex
 	to io.Writer
 }
 
-func (v *valve) Write(p []byte) (int, error) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if v.to != nil && len(p) > 0 {
-		if _, err := v.to.Write(p); err != nil {
-			v.to = nil
+func (w *closableWriter) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.to != nil && len(p) > 0 {
+		if _, err := w.to.Write(p); err != nil {
+			w.to = nil
 		}
 	}
 	return len(p), nil
 }
 
-func (v *valve) shut() {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.to = nil
+func (w *closableWriter) shut() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.to = nil
 }

@@ -1,4 +1,4 @@
-package ssh
+package stream
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 	"hearth/sessions/runner"
 )
 
-// The lines that are written to a session here go to the watcher of run.sh. A failed write shows as the session's end.
+// The lines that are written to a process here go to the watcher of run.sh. A failed write shows as its end.
 
 // readStatus reads the three digits after a job's end mark, or returns -1.
 func readStatus(from io.Reader) int {
@@ -30,7 +30,7 @@ func detached(job *runner.Job) <-chan struct{} {
 }
 
 // followJob waits for what a command that has ended left running.
-func followJob(ctx context.Context, s *Session, job *runner.Job, status int, drained <-chan struct{}) error {
+func followJob(ctx context.Context, s Process, job *runner.Job, status int, drained <-chan struct{}) error {
 	_, _ = io.WriteString(s, "exited\n")
 	grace := time.After(pipeGrace)
 	for {
@@ -47,18 +47,17 @@ func followJob(ctx context.Context, s *Session, job *runner.Job, status int, dra
 	}
 }
 
-func detach(s *Session) error {
+func detach(s Process) error {
 	_, _ = io.WriteString(s, "detach\n")
-	// A closing channel can overtake its data, which the server's answer to a request cannot.
-	_, _ = s.channel.SendRequest("keepalive@openssh.com", true, nil)
+	s.Flush()
 	time.Sleep(100 * time.Millisecond) // for the server to pass the line on
 	return runner.ErrDetached
 }
 
 // awaitKill gives the watcher time to end a command whose context has ended.
-func awaitKill(ctx context.Context, s *Session) error {
+func awaitKill(ctx context.Context, s Process) error {
 	select {
-	case <-s.ended:
+	case <-s.Done():
 	case <-time.After(killGrace):
 	}
 	return context.Cause(ctx)
