@@ -49,11 +49,14 @@ func assignment(s string, at site, k kind, i int) span {
 	if op == '=' && spaced && from == i+1 && !is(s[i-1], blank) && !at.ownLine {
 		return span{} // NAME= followed by the next word
 	}
-	if op == ':' && (at.name == "passwd" || at.name == "PASS") || at.name == "PWD" && at.before != ';' {
+	if op == ':' && (at.name == "passwd" || at.name == "PASS") && s[i-1] != '"' && s[i-1] != '\'' || at.name == "PWD" && at.before != ';' {
 		k = ifPassword // nsswitch.conf, a test's result, the shell's folder
 		if oneOf(byteAt(s, start), "/~") || startsWithAny(s[start:], "test") {
 			return span{}
 		}
+	}
+	if op == ':' && at.name == "PASSWD" && follows(s, at.nameStart, "=(") || namesAField(s, at, start) {
+		return span{} // a tag in sudoers, or a reference
 	}
 	insideQuotes := oneOf(at.before, `"'`) && i == at.nameStart+len(at.name)
 	if op == ':' && !spaced && !at.ownLine && !oneOf(at.before, `"'`) && is(s[i-1], digit) {
@@ -62,6 +65,8 @@ func assignment(s string, at site, k kind, i int) span {
 	switch c := byteAt(s, start); {
 	case insideQuotes && c == at.before && (is(byteAt(s, start+1), blank|eol) || oneOf(s[start+1], ",)")):
 		return span{} // a prompt
+	case c == '(' && is(byteAt(s, skip(s, start+1, lower)), blank) && byteAt(s, skip(s, start+1, lower|blank)) == ')':
+		return span{} // (a remark)
 	case c == '<' && strings.Contains(restOfLine(s, start), " ") && strings.Contains(restOfLine(s, start), ">") &&
 		!looksStrong(near(s, start+1, 8)):
 		return span{} // <a remark>
@@ -76,8 +81,30 @@ func assignment(s string, at site, k kind, i int) span {
 	case op == ':' && oneOf(byteAt(s, start), "|>") && is(byteAt(s, skip(s, start+1, joiner|sign)), eol):
 		return accepted(s, k, indented(s, at, start))
 	case k != secret:
-		return doubtfulValue(s, k, start)
+		hit := doubtfulValue(s, k, start)
+		if !hit.found() && at.name == "key" && op == '=' && follows(s, at.nameStart, "ssid") {
+			hit = doubtfulValue(s, ifPassword, start)
+		}
+		if !hit.found() && k == ifPassword && isLikelySecret(at.name) {
+			hit = likelyPassword(s, assignedValue(s, at, op, start))
+		}
+		return hit
+	case op == ':' && !spaced && at.name == "pass" && (at.before == '/' || follows(s, at.nameStart, " -pass")): // OpenSSL, Windows
+		v, _ := word(s, start)
+		return accepted(s, secret, v)
+	case c == '{' && at.before == ';' && strings.Contains(restOfLine(s, start), "}"): // ODBC
+		return accepted(s, secret, span{start + 1, start + strings.IndexByte(s[start:], '}')})
+	case insideQuotes && op == '=' && byteAt(s, at.nameStart-2) == '=' && !oneOf(c, `"'\`): // systemd's Environment="NAME=two words"
+		if whole, _ := word(s, at.nameStart-1); whole.end > start && !strings.ContainsAny(s[start:whole.end], "=&;") {
+			return accepted(s, secret, span{start, whole.end})
+		}
 	}
+	return assignedValue(s, at, op, start)
+}
+
+// assignedValue returns the value at start, unless it is a type, a program's expression or a message.
+func assignedValue(s string, at site, op byte, start int) span {
+	spaced := is(s[start-1], blank)
 	if end := typeEnd(s, start); op == ':' && end > start {
 		if !strings.HasPrefix(s[end:], " = ") {
 			return span{}
@@ -185,6 +212,11 @@ func bareEnd(s string, at site, start int, fillsLine bool) int {
 
 // doubtfulValue returns the value at start if it looks as k demands. It may be a login, or the first of a list.
 func doubtfulValue(s string, k kind, start int) span {
+	if k == ifPassword && byteAt(s, start) == '(' {
+		if hit := loginCall(s, "auth", start); hit.found() {
+			return hit
+		}
+	}
 	if oneOf(byteAt(s, start), "([") {
 		return lastLiteral(s, k, start)
 	}
@@ -200,7 +232,10 @@ func doubtfulValue(s string, k kind, start int) span {
 	}
 	if user := skip(s, v.start, lower|digit|joiner); user < v.end && user-v.start >= 3 && oneOf(s[user], ":/%") {
 		if password := (span{user + 1, v.end}); k == ifPassword || s[user] == ':' && looksStrong(password.in(s)) {
-			return accepted(s, ifPassword, password)
+			if s[user] == '/' && !follows(s, v.start, "AUTH=", "AUTH:") {
+				return accepted(s, ifPassword, password) // more often a path
+			}
+			return likelyPassword(s, password)
 		}
 	}
 	return accepted(s, k, v)
@@ -245,10 +280,13 @@ func valueBelow(s string, at site, k kind, i int) span {
 		return fieldValue(s, k, start+len("value"))
 	}
 	v, _ := word(s, start)
-	if !at.ownLine || start == line || !v.found() || !endsLine(s, v.end) || s[v.end-1] == ':' || !looksStrong(v.in(s)) {
+	if !at.ownLine || start == line || !v.found() || !endsLine(s, v.end) || s[v.end-1] == ':' {
 		return span{}
 	}
-	return v
+	if looksStrong(v.in(s)) || k == secret && s[start-2] != '-' && mayBePassword(v.in(s)) {
+		return v
+	}
+	return span{}
 }
 
 // indented returns the lines of the YAML block whose indicator is at i.
@@ -266,4 +304,14 @@ func indented(s string, at site, i int) (block span) {
 		}
 		block.end = i
 	}
+}
+
+// namesAField reports whether the value at start is the name of a stored secret: secretKey: password, --secret=db-password.
+// HTML's accesskey names a key of the keyboard.
+func namesAField(s string, at site, start int) bool {
+	if at.name != "secretKey" && at.name != "--secret" && !equalsAny(at.name, "accesskey") {
+		return false
+	}
+	v, _ := word(s, start)
+	return v.end-v.start == 1 || v.in(s) == "password" || namesASecret(v.in(s))
 }

@@ -45,6 +45,8 @@ func isExpression(s string, at site, start int) bool {
 	case isName && ends && len(head) < 12 && equalsAny(at.name, "token") &&
 		(!at.ownLine || rest != "" || strings.HasPrefix(s[at.nameStart+5:], " =")):
 		return true // a parser's token; no real one is so short
+	case head == at.name && (startsWithAny(rest, " or ", " if ", " + ", " ||", "[")):
+		return true
 	case head == "f" && strings.Contains(rest, "{"):
 		return true
 	case strings.ContainsAny(rest, "\"'`"):
@@ -59,7 +61,7 @@ func isExpression(s string, at site, start int) bool {
 		return true
 	}
 	// Summer(2024) and pass(word)1 are passwords.
-	named := strings.ContainsAny(head, "._") || isName && (is(head[0], lower) || namesASecret(head))
+	named := strings.ContainsAny(head, "._") || isName && (is(head[0], lower) || namesASecret(head) || strings.Contains(rest, "="))
 	return named && oneOf(byteAt(rest, 0), "([") && (!is(byteAt(rest, 1), digit) || strings.ContainsAny(head, "._") || rest[0] == '[') &&
 		oneOf(rest[len(rest)-1], ")];,({")
 }
@@ -74,7 +76,9 @@ func literalsAreLabels(function, arguments string) bool {
 			continue
 		}
 		text := literal.in(arguments)
-		isLabel := len(text) < 3 || first && fetches || strings.HasSuffix(text, " ") || isPath(text) ||
+		isOption := byteAt(arguments, i-1) == '=' && kindOf(arguments[skipBack(arguments, i-1, nameByte):i-1]) == ordinary &&
+			!strings.HasSuffix(arguments[:i], "default=") && !strings.HasSuffix(arguments[:i], "value=")
+		isLabel := len(text) < 3 || isOption || first && fetches || strings.HasSuffix(text, " ") || isPath(text) ||
 			equalsAny(text, "utf-8", "utf8", "hex") ||
 			skip(text, 0, letter|joiner|dot) == len(text) && kindOf(text) != ordinary && first
 		if !isLabel {
@@ -131,6 +135,9 @@ func callArgument(s string, at site, k kind, i int) span {
 	if startsWithAny(method, "get", "read", "find", "load", "fetch", "delete") {
 		return span{}
 	}
+	if equalsAny(method, "password") && method != at.name {
+		return likelyPassword(s, lastLiteral(s, secret, i))
+	}
 	if k != secret || !startsWithAny(method, "set", "with") && method != "PASSWORD" {
 		k = min(k, ifPassword)
 	}
@@ -169,6 +176,10 @@ func nextLiteral(s string, at site, k kind, i int) span {
 		strings.HasSuffix(call, "(") && k == ifGenerated:
 	case k > secret:
 		return span{}
+	case k == ifPassword && endsWithAny(call, "define(") && endsWithAny(at.name, "_KEY", "_SALT") && len(v.in(s)) >= 16:
+		k = secret // WordPress's keys hold any character
+	case k == secret && endsWithAny(call, "get(", "fetch(", "Property(", "Default(", "String(", "config(", "set(", "Or(", "{"):
+		return likelyPassword(s, v)
 	case strings.HasSuffix(call, "("):
 		k = ifPassword
 	case !looksStrong(v.in(s)):

@@ -8,6 +8,8 @@ type command struct {
 	clients [3]*client
 	// hasUser says that a -u came before, which makes a -p a password for most programs.
 	hasUser bool
+	// userEnd is where the value of that -u ends.
+	userEnd int
 	// checked is how far the command is known to go on.
 	checked int
 }
@@ -57,6 +59,9 @@ func (sc *scanner) startCommand(c *client, i int) {
 	if c.operand == nil || !is(s[min(i, len(s)-1)], blank) && !oneOf(byteAt(s, i), `"'`) {
 		return
 	}
+	if c.storesSecrets {
+		sc.secretCommand(i)
+	}
 	places, words := arguments(s, i)
 	n := c.operand(words)
 	if n < 0 || n >= len(words) || strings.HasPrefix(words[n], "-") || isStatus(words[n]) {
@@ -105,6 +110,15 @@ func nextArgument(s string, i int) span {
 	}
 	closed := i
 	i = skip(s, i, blank)
+	if strings.HasPrefix(s[i:], "/>") && closed > from { // <arg value="…"/>
+		next := skip(s, i+len("/>"), blank|eol)
+		tag := s[next:skip(s, min(len(s), next+1), nameByte)]
+		if !strings.HasPrefix(s[next:], tag+` value="`) {
+			return span{}
+		}
+		v, _ := word(s, next+len(tag+" value="))
+		return v
+	}
 	switch c := byteAt(s, i); {
 	case i == len(s):
 		return span{}
@@ -114,6 +128,11 @@ func nextArgument(s string, i int) span {
 		i = skip(s, i+1, blank|eol)
 	case c == 0:
 		i++
+	case c == '<' && strings.HasPrefix(s[i:], "</"): // a list in XML
+		i = skip(s, skip(s, i+2, nameByte)+1, blank|eol)
+		if i = skip(s, i+1, nameByte) + 1; byteAt(s, i-1) != '>' {
+			return span{}
+		}
 	case is(c, eol):
 		if i = skip(s, i, blank|eol); !strings.HasPrefix(s[i:], "- ") || !follows(s, from, "- ") {
 			return span{}
@@ -140,6 +159,9 @@ func (sc *scanner) option(i int) span {
 		i, letter = last, s[last]
 	}
 	alone := is(byteAt(s, i+1), blank|eol) || oneOf(s[i+1], `"'\,`) && (s[i+1] == byteAt(s, i-2) || oneOf(s[i+1], `\,`))
+	if strings.HasPrefix(s[i:], "hp") && !alone && follows(s, i, "rar ") {
+		i, letter = i+1, 'p' // RAR's -hp is -p for the names too
+	}
 	v, _ := word(s, i+1)
 	if alone {
 		v = nextArgument(s, i+1)
@@ -154,18 +176,21 @@ func (sc *scanner) option(i int) span {
 		case oneOf(letter, c.logins):
 			return loginPassword(s, v, c.separator)
 		case !oneOf(letter, c.options), c.glued && alone && !looksStrong(text):
-		case alone || c.glued || !isLongOption(s, i):
+		case alone || c.glued || !isLongOption(s, i) || c.shortOnly:
 			return accepted(s, secret, v)
 		}
 	}
 	if oneOf(letter, "uU") {
-		sc.command.hasUser = true
+		sc.command.hasUser, sc.command.userEnd = true, v.end
 		if password := loginPassword(s, v, ":"); alone && password.found() && looksStrong(password.in(s)) {
 			return password
 		}
 	}
 	if alone && oneOf(letter, "pPwW") && (sc.command.hasUser && looksStrong(text) || onlyAPassword(text)) {
 		return v
+	}
+	if alone && oneOf(letter, "pP") && sc.command.hasUser && i-sc.command.userEnd <= len(`", "-`) && sc.command.clients[0] == nil {
+		return likelyPassword(s, v) // right after the user
 	}
 	return span{}
 }
@@ -195,7 +220,7 @@ func (sc *scanner) userOption(i int) span {
 	s := sc.s
 	name := near(s, i, maxWord)
 	name = name[:skip(name, 0, base64URL)]
-	if !equalsAny(name, "user", "username", "proxy-user") {
+	if !equalsAny(name, "user", "username", "proxy-user", "cert") {
 		return span{}
 	}
 	sc.command.follow(s, i)
@@ -227,9 +252,10 @@ func optionValue(s string, at site, k kind, i int) span {
 		return span{}
 	case strings.HasPrefix(text, "pass:"):
 		return span{} // it is found as an assignment
+	case k == ifPassword && isLikelySecret(at.name) && mayBePassword(text) && !strings.Contains(text, ":"):
 	case k < secret:
 		return doubtfulValue(s, k, v.start-quoteLength(oneOf(s[v.start-1], `"'`)))
-	case !is(at.before, blank|eol) && !oneOf(at.before, `"'[`):
+	case !is(at.before, blank|eol) && !oneOf(at.before, `"'[>`):
 		return span{}
 	}
 	return accepted(s, secret, v)
@@ -249,18 +275,39 @@ func pipedPassword(s string, i int) span {
 	}
 	reader, _, _ := strings.Cut(near(s, i+1, 160), "\n")
 	reader, _, _ = strings.Cut(reader, "|")
-	has := func(part string) bool { return strings.Contains(reader, part) }
-	if !has("passwd") && !has("sudo -S") && !has("-stdin") && !has("kinit") && !has("cryptsetup") && !has("--with-token") &&
-		!has("-fd 0") && !has("secret create") {
+	if !readsPassword(reader) {
 		return span{}
 	}
 	places, _ := arguments(s[:i], skip(s, from+writer, letter))
 	if len(places) == 0 {
 		return span{}
 	}
-	last := places[len(places)-1]
-	if has("chpasswd") {
-		return loginPassword(s, last, ":")
+	return inputPassword(s, places[len(places)-1], reader)
+}
+
+// hereStringPassword recognises kinit <<< PASSWORD and its like, by the operator at i.
+func hereStringPassword(s string, i int) span {
+	reader := s[skipBack(s, i, visible|blank):i]
+	if !strings.HasPrefix(s[i:], "<<<") || !readsPassword(reader) {
+		return span{}
 	}
-	return accepted(s, secret, last)
+	v, _ := word(s, skip(s, i+len("<<<"), blank))
+	return inputPassword(s, v, reader)
+}
+
+// readsPassword reports whether a command takes a secret on its standard input.
+func readsPassword(command string) bool {
+	for _, part := range [...]string{"passwd", "sudo -S", "-stdin", "kinit", "cryptsetup", "--with-token", "-fd 0", "secret create"} {
+		if strings.Contains(command, part) {
+			return true
+		}
+	}
+	return false
+}
+
+func inputPassword(s string, input span, reader string) span {
+	if strings.Contains(reader, "chpasswd") {
+		return loginPassword(s, input, ":")
+	}
+	return accepted(s, secret, input)
 }

@@ -69,7 +69,9 @@ func loginBefore(s string, i int) span {
 	switch {
 	case harmless(text), startsWithAny(host, "sha256:"):
 		return span{}
-	case isDriver && field[separator] == ':':
+	case isDriver && field[separator] == ':', strings.HasPrefix(host, "//"):
+		return password
+	case field[separator] == ':' && mayBePassword(text) && follows(s, start, "register", "proxy"):
 		return password
 	case !strings.Contains(text, "/") && !strings.HasSuffix(field[:separator], "mailto") && looksStrong(text):
 		return password

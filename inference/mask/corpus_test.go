@@ -39,8 +39,10 @@ func leak(form string) string {
 		}
 		for _, text := range layouts(text) {
 			masked, _ := Text(text)
-			if strings.Contains(masked, secret[:5]) || strings.Contains(masked, secret[len(secret)-5:]) {
-				return masked
+			for _, part := range []string{near(secret, 0, 5), secret[max(0, len(secret)-5):]} {
+				if masked == text || strings.Count(masked, part) > strings.Count(strings.ReplaceAll(text, secret, ""), part) {
+					return masked
+				}
 			}
 		}
 	}

@@ -7,13 +7,19 @@ import (
 
 // isFiller has the words that stand between a directive and its secret: "password 7 …", "key md5 …", "password is …".
 var isFiller = wordSet(`md5 sha sha1 sha256 sha512 ascii hex ascii-text hexadecimal plain cipher simple
-	encrypted enc local remote is was to | ->`)
+	encrypted enc local remote text is was to | ->`)
 
 // directive recognises a secret that only blanks part from its name, as in the files of daemons and routers,
 // in SQL, in tables and in sentences. The value starts at start.
 func directive(s string, at site, k kind, start int) span {
 	if k == credential {
 		return schemeValue(s, at, start)
+	}
+	if hit := typedValue(s, start); hit.found() && k == secret {
+		return hit
+	}
+	if follows(s, at.nameStart, "{{") && byteAt(s, start) == '|' {
+		return span{} // a template's filter
 	}
 	// A name such as bindpw or DB_PASSWORD is no English, so it needs less proof than "password".
 	english := isEnglishName(at.name) && at.name != "PASSWORD" && at.name != "PSK"
@@ -27,6 +33,9 @@ func directive(s string, at site, k kind, start int) span {
 		return span{}
 	}
 	text, last := v.in(s), endsLine(s, v.end)
+	if hit := statementValue(s, at, v); hit.found() {
+		return hit
+	}
 	if english && !isQuoted && !last && len(text) < 6 { // most sentences end here
 		return laterPassword(s, at, k, english, start)
 	}
@@ -90,6 +99,11 @@ func laterPassword(s string, at site, k kind, english bool, start int) span {
 		return span{}
 	}
 	line, _, _ := strings.Cut(near(s, start, 160), "\n")
+	if end := start + len(line); k == secret && strings.HasSuffix(strings.TrimSpace(line), ":") {
+		if below, _ := word(s, skip(s, end, blank|eol)); endsLine(s, below.end) && looksGenerated(below.in(s)) {
+			return accepted(s, secret, below) // alone on the next line
+		}
+	}
 	line = strings.TrimRight(line, " \t\r;")
 	gap := skipBack(line, len(line), visible) - 1
 	if gap < 0 || gap > 80 || len(line)-gap <= 4 || !is(line[gap], blank) {
@@ -103,7 +117,8 @@ func laterPassword(s string, at site, k kind, english bool, start int) span {
 		return span{}
 	}
 	v, isQuoted := word(s, start+gap+1)
-	if v.found() && (looksStrong(v.in(s)) || isQuoted && at.name == "PASSWORD" && !harmless(v.in(s))) {
+	isIssued := strings.HasSuffix(lead, ":") && (lead == "is:" || follows(s, at.nameStart, "emporary ", "enerated ", "nitial "))
+	if v.found() && (looksStrong(v.in(s)) || isIssued && mayBePassword(v.in(s)) || isQuoted && at.name == "PASSWORD" && !harmless(v.in(s))) {
 		return v
 	}
 	return span{}

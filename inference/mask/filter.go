@@ -31,7 +31,7 @@ const (
 	trigramMask = 1<<15 - 1
 	gramBits    = 17
 	digitCode   = 27
-	signs       = "\\\n:@${*|-"
+	signs       = "\\\n:@${*|-<"
 )
 
 var filters = sync.OnceValue(newFilter)
@@ -148,6 +148,8 @@ func startsSomething(s string, i int) bool {
 	switch s[i] {
 	case ':':
 		return i+1 < len(s) && (s[i+1] == '/' || s[i+1] == 'A')
+	case '<':
+		return strings.HasPrefix(s[i:], "<<<") && byteAt(s, i+3) != '<'
 	case '-':
 		return i == 0 || !is(s[i-1], alnum)
 	}

@@ -11,7 +11,7 @@ type scanner struct {
 	command command
 	names   [64]judgedName // a log says the same again and again
 	// These say how far a recogniser has looked, so that none looks at the same text again.
-	namesEnd, encodedEnd, dataEnd, mappingEnd, nearbyEnd int
+	namesEnd, encodedEnd, dataEnd, mappingEnd, nearbyEnd, headingEnd, tableEnd, webKeyEnd int
 }
 
 // find returns the secrets that the structure of s gives away.
@@ -95,6 +95,8 @@ func (sc *scanner) atPunctuation(i int) (hit span, next int) {
 		hit = schemeHash(s, i)
 	case '*':
 		hit = mysqlHash(s, i)
+	case '<':
+		sc.add(hereStringPassword(s, i))
 	case '|':
 		sc.add(pipedPassword(s, i))
 	}
@@ -108,7 +110,6 @@ func (sc *scanner) keyword(start, end int) span {
 	name = name[:skip(name, 0, base64URL)]
 	if client, ok := lookUp(clients(), name); ok && !is(byteAt(s, start-1), joiner) {
 		sc.startCommand(client, start+len(name))
-		return span{}
 	}
 	if recognise, ok := lookUp(keywords(), s[start:end]); ok {
 		return recognise(sc, span{start, end})
@@ -121,7 +122,10 @@ func keywords() map[string]func(*scanner, span) span {
 	keywordTable.once.Do(func() {
 		keywordTable.byWord = map[string]func(*scanner, span) span{
 			"bearer": (*scanner).bearer, "basic": (*scanner).basic, "identified": (*scanner).identified, "data": (*scanner).encodedData,
-			"scram": (*scanner).labelledHash, "pbkdf2": (*scanner).labelledHash, "scrypt": (*scanner).labelledHash,
+			"chpasswd": (*scanner).loginList, "newusers": (*scanner).loginList, "kty": (*scanner).webKey, "mask": (*scanner).addMask,
+			"bind": (*scanner).function, "ftp": (*scanner).function, "pdo": (*scanner).function, "mysqli": (*scanner).function,
+			"sequelize": (*scanner).function,
+			"scram":     (*scanner).labelledHash, "pbkdf2": (*scanner).labelledHash, "scrypt": (*scanner).labelledHash,
 		}
 	})
 	return keywordTable.byWord

@@ -11,6 +11,27 @@ func (sc *scanner) kubernetesSecrets() {
 	sc.objectsWith("type", "Opaque")
 }
 
+// secretCommand recognises the values that kubectl's create secret and patch secret, or Vault's kv put, are given. The word ends at i.
+func (sc *scanner) secretCommand(i int) {
+	s := sc.s
+	places, words := arguments(s, i)
+	for n, text := range words {
+		if strings.HasPrefix(text, "{") {
+			if open := strings.Index(text, `ata":{`); open >= 0 {
+				sc.inlineValues(span{places[n].start + open + len(`ata":`), places[n].end})
+			}
+			continue
+		}
+		pair, isLiteral := strings.CutPrefix(text, "--from-literal=")
+		isLiteral = isLiteral || n > 0 && words[n-1] == "--from-literal"
+		name, _, isPair := strings.Cut(pair, "=")
+		if isPair && (isLiteral || name == "value" || words[0] == "set" && name == strings.ToUpper(name)) && !endsWithAny(name, "user", "username", "host", "port") {
+			v, _ := word(s, places[n].end-len(pair)+len(name)+1)
+			sc.add(accepted(s, secret, v))
+		}
+	}
+}
+
 // objectsWith recognises the data of each object that has this field with this value.
 func (sc *scanner) objectsWith(field, value string) {
 	s := sc.s

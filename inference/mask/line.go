@@ -73,7 +73,7 @@ func blankFields(s string, first span) span {
 		}
 	case text == "allow", text[0] == '[' && strings.Contains(text, "."), startsWithAny(text, "smtp", "mail.", "email-smtp"):
 		if v, _ := word(s, start); endsLine(s, v.end) {
-			if password := loginPassword(s, v, ":"); password.found() && looksLikePassword(password.in(s)) &&
+			if password := loginPassword(s, v, ":"); password.found() && mayBePassword(password.in(s)) &&
 				!strings.Contains(password.in(s), ":") {
 				return password
 			}

@@ -36,18 +36,19 @@ var (
 	// A qualifier says which secret it is, or how it is written: DB_PASSWORD_PROD.
 	isQualifier = wordSet(`prod production prd dev development stage staging stg test qa uat live local old new current previous primary
 		secondary backup main default admin root user master replica ro rw hash hashed encrypted enc encoded plain plaintext b base hex
-		raw value val string str data confirm confirmation sha md nt v`)
+		raw value val string str data confirm confirmation again readonly readwrite sha md nt v`)
 	// A descriptor says that the value is about a secret, and is none: PASSWORD_FILE.
 	isDescriptor = wordSet(`file files filename path dir directory url uri endpoint name names id ids ref arn type types length len size
 		count limit ttl timeout lifetime expiry expires expiration at age days policy method methods mode algorithm algo alg encryption
 		scheme format field label header prefix pattern regex command cmd helper provider version host server port class env var
-		fingerprint namespace plugin backend engine store authentication usage time date changed issuer audience source location realm`)
+		fingerprint namespace plugin backend engine store authentication usage time date changed issuer audience source location realm
+		region zone subject title message template`)
 	// These stand before a secret word that means something else: max_token, proxy_pass.
 	isNoSecretOf = wordSet(`no ask has is use show hide skip enable allow need needs max min num next page continuation cancellation
 		eos bos pad unk sep cls existing pull update forgot per first fastcgi uwsgi scgi grpc memcached render`)
 	isSecretKeyOf = wordSet(`api access secret private priv shared preshared account master encryption signing hmac jwt wep wpa unseal`)
-	isPublicKeyOf = wordSet(`public pub gpg pgp host cache primary foreign sort partition hash range idempotency routing object s row
-		project ssh site publishable topology lock message translation unique index group dedup issue config tag label kms`)
+	isPublicKeyOf = wordSet(`public pub gpg pgp host cache primary foreign sort partition hash range idempotency object s row
+		project ssh site publishable topology lock message translation unique index group dedup issue config tag label kms recv`)
 	isOtherPass = wordSet(`bypass compass surpass overpass underpass trespass encompass askpass getpass lowpass highpass bandpass
 		multipass subpass lastpass nopass nopasswd chpasswd htpasswd smbpasswd mkpasswd gpasswd oldpwd getpwd`)
 	isWeakWord = wordSet(`auth credential credentials creds cred salt pepper userpwd basicauth authcode passcode otp totp webhook bearer`)
@@ -55,10 +56,14 @@ var (
 
 // kindOf judges a name by its words, in any of the usual spellings.
 func kindOf(name string) kind {
+	isError := startsWithAny(name, "err") && is(byteAt(name, len("err")), upper) && is(name[1], lower) // ErrBadPassword
+	if isError || equalsAny(name, "user.signingkey", "PublicKeyToken", "from_secret") {
+		return ordinary
+	}
 	if endsWithAny(name, "secret_id", "secret-id", "secretid") {
 		return ifPassword
 	}
-	if endsWithAny(name, "key-data", "key-string", "authtok", "keyMaterial") {
+	if endsWithAny(name, "key-data", "key-string", "authtok", "keyMaterial", "erlang_cookie") {
 		return secret
 	}
 	rest, word := lastWord(name)
@@ -67,6 +72,9 @@ func kindOf(name string) kind {
 	}
 	if isDescriptor(word) {
 		return ordinary
+	}
+	if equalsAny(word, "iv") && rest != "" {
+		return ifGenerated
 	}
 	// With other words after it, a secret word may still mean the value: SECRET_FOR_CI.
 	for limit := cookie; word != ""; limit = ifPassword {
@@ -108,9 +116,11 @@ func kindOfWord(before, word string) kind {
 		return credential
 	case equalsAny(word, "cookie"):
 		return cookie
-	case isWeakWord(word), equalsAny(word, "login"), endsWithAny(word, "pw"):
+	case isWeakWord(word), equalsAny(word, "login", "passwords"), endsWithAny(word, "pw", "salt") && word != "basalt":
 		return ifPassword
-	case equalsAny(word, "sig", "signature", "keys", "secrets", "tokens", "passwords", "pin", "encrypt"):
+	case equalsAny(word, "keys") && isPublicKeyOf(before):
+		return ordinary
+	case equalsAny(word, "sig", "signature", "keys", "secrets", "tokens", "pin", "encrypt"):
 		return ifGenerated
 	}
 	return ordinary
@@ -146,7 +156,13 @@ func (sc *scanner) judge(name string) *judgedName {
 func (sc *scanner) named(name span) span {
 	judged := sc.judge(name.in(sc.s))
 	k := judged.kind
+	if byteAt(sc.s, name.end) == '(' {
+		sc.add(loginCall(sc.s, judged.name, name.end))
+	}
 	if k == ordinary {
+		if strings.HasPrefix(judged.name, "user_") {
+			sc.add(jaasUser(sc.s, name))
+		}
 		if judged.speaksOfALogin {
 			sc.nearby(name.end)
 		}
@@ -155,6 +171,9 @@ func (sc *scanner) named(name span) span {
 	hit := sc.valueOf(name, k)
 	if !hit.found() {
 		sc.nearby(name.end)
+	}
+	if _, last := lastWord(judged.name); !hit.found() && k == secret && isEnglishName(last) {
+		sc.column(name)
 	}
 	return hit
 }
@@ -176,10 +195,14 @@ func (sc *scanner) valueOf(name span, k kind) span {
 		return element(s, k, name.end)
 	case c == '=', c == ':':
 		return assignment(s, at, k, next)
+	case k == secret && startsWithAny(s[next:], "||=", "??=", "??", "||", "?:", ") {", ") ??", ") ||", ") or "):
+		return fallback(s, next)
 	case c == '?' && byteAt(s, next+1) == '=':
 		return assignment(s, at, k, next+1)
 	case c == '(' && next == name.end:
 		return callArgument(s, at, k, next)
+	case c == ')' && closed && k == secret:
+		return typedInto(s, name.end)
 	case strings.HasPrefix(at.name, "-"):
 		return optionValue(s, at, k, name.end)
 	}
@@ -188,6 +211,9 @@ func (sc *scanner) valueOf(name span, k kind) span {
 	}
 	if byteAt(s, next) == ',' && (closed || at.before == '{') {
 		return nextLiteral(s, at, k, next)
+	}
+	if k == secret && is(byteAt(s, next), eol) {
+		return redirectedValue(s, at)
 	}
 	if next > after {
 		return directive(s, at, k, next)

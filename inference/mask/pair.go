@@ -14,6 +14,10 @@ func element(s string, k kind, i int) span {
 	if end < 0 || rest[end] == '<' {
 		return span{}
 	}
+	if attribute := strings.Index(rest[:end], ` clear-text="`); attribute >= 0 {
+		v, _ := word(s, i+attribute+len(" clear-text="))
+		return accepted(s, secret, v)
+	}
 	if attribute := strings.Index(rest[:end], ` value="`); attribute >= 0 {
 		v, _ := word(s, i+attribute+len(" value="))
 		return accepted(s, k, v)
@@ -41,6 +45,11 @@ func element(s string, k kind, i int) span {
 func pairedValue(s string, at site, k kind, i int) span {
 	if !at.isNameField(s) {
 		return span{}
+	}
+	if k == ifPassword && isLikelySecret(at.name) {
+		if hit := likelyPassword(s, pairedValue(s, at, secret, i)); hit.found() {
+			return hit
+		}
 	}
 	if byteAt(s, i) == '>' { // <entry key="password">…</entry>
 		if hit := element(s, k, i); hit.found() {

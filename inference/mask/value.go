@@ -24,6 +24,9 @@ func harmless(value string) bool {
 	if len(value) > maxHarmless {
 		return false
 	}
+	if len(value) == 1 && isNumber(value) || isRuleList(value) {
+		return true
+	}
 	wrapped := func(open, end string) bool { return strings.HasPrefix(value, open) && strings.HasSuffix(value, end) }
 	return strings.Trim(value, "*{}[]()~.-?…•") == "" || len(value) > 2 && strings.Trim(value, "xX") == "" || isScrap(value) ||
 		isSwitch(strings.TrimRight(value, "):,")) ||
@@ -32,7 +35,7 @@ func harmless(value string) bool {
 		wrapped("${", "}") && !strings.Contains(value, ":-") ||
 		startsWithAny(value, "$(", "${{", "{{", "<%", ".*") && !looksGenerated(value) ||
 		wrapped("<", ">") || wrapped("%(", ")s") || (wrapped("[", "]") || wrapped("(", ")")) && isRemark(value[1:len(value)-1]) ||
-		value[0] == '`' && !looksLikePassword(strings.Trim(value, "`")) || isLabel(value) ||
+		value[0] == '`' && !isQuotedWord(value) || isLabel(value) ||
 		readsEnvironment(value) || isVariable(value) || isPath(value) || isReference(value)
 }
 
@@ -243,4 +246,15 @@ func endsLine(s string, i int) bool {
 func restOfLine(s string, i int) string {
 	line := near(s, i, lookAhead)
 	return line[:skip(line, 0, visible|blank)]
+}
+
+// isQuotedWord reports whether what stands in backquotes is a string, and no shell command.
+func isQuotedWord(value string) bool {
+	inside := strings.Trim(value, "`")
+	return looksLikePassword(inside) || len(value) == len(inside)+2 && mayBePassword(inside) && !isCommonProgram(inside)
+}
+
+// isRuleList reports whether value is the rules for a form's field: required|min:8.
+func isRuleList(value string) bool {
+	return startsWithAny(value, "required|", "nullable|", "sometimes|")
 }
