@@ -1,7 +1,5 @@
 package mask
 
-import "strings"
-
 // class is a set of kinds of byte.
 type class uint16
 
@@ -72,7 +70,15 @@ func byteAt(s string, i int) byte {
 // near returns at most n bytes of s from i.
 func near(s string, i, n int) string { return s[i:min(len(s), i+n)] }
 
-func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+// oneOf is for short sets, where a loop is faster than a call.
+func oneOf(c byte, set string) bool {
+	for i := range len(set) {
+		if set[i] == c {
+			return true
+		}
+	}
+	return false
+}
 
 // looksRandom tells a generated string from words by how often it changes
 // between digits, capitals and small letters.

@@ -263,6 +263,9 @@ func optionValue(s string, at site, k kind, i int) span {
 
 // pipedPassword recognises echo PASSWORD | sudo -S and its like, by the bar at i.
 func pipedPassword(s string, i int) span {
+	if byteAt(s, i-1) == '|' || byteAt(s, i+1) == '|' {
+		return span{}
+	}
 	from := max(0, i-2*lookBehind)
 	from += strings.LastIndexByte(s[from:i], '|') + 1
 	if line := s[from:i]; !strings.Contains(line, "echo ") && !strings.Contains(line, "printf ") {

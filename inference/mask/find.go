@@ -1,6 +1,9 @@
 package mask
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
 // scanner goes through a text once, and tries each recogniser only where its secrets can start.
 type scanner struct {
@@ -108,8 +111,12 @@ func (sc *scanner) keyword(start, end int) span {
 	s := sc.s
 	name := near(s, start, maxWord)
 	name = name[:skip(name, 0, base64URL)]
+	if strings.HasPrefix(s[end:], "://") || byteAt(s, end) == '/' {
+		return span{} // a URL's scheme, or a part of a path
+	}
 	if client, ok := lookUp(clients(), name); ok && !is(byteAt(s, start-1), joiner) {
 		sc.startCommand(client, start+len(name))
+		return span{}
 	}
 	if recognise, ok := lookUp(keywords(), s[start:end]); ok {
 		return recognise(sc, span{start, end})
