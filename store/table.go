@@ -100,19 +100,27 @@ func (t Table[T]) DeleteUnder(s *Store, prefix string) ([]Op, error) {
 	return ops, err
 }
 
-// Update changes what GetOrZero returns, while no other Update of the
-// table runs in any process.
-func (t Table[T]) Update(s *Store, id string, change func(*T)) error {
-	if _, err := s.Get(t.key(id)); err != nil && !errors.Is(err, ErrNotFound) {
-		return err // this also makes the folder of the lock
+// Lock waits until no process holds the table's lock, and takes it. Only Lock and Update heed it.
+func (t Table[T]) Lock(s *Store) (unlock func(), _ error) {
+	if _, err := s.Get(t.key("")); err != nil && !errors.Is(err, ErrNotFound) {
+		return nil, err // this also makes the folder of the lock
 	}
 	lock := flock.New(filepath.Join(s.dir, "run", t.Name+".lock"))
-	defer lock.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), takeoverWait)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return errors.Join(errBusy(s.dir), err)
+		return nil, errors.Join(errBusy(s.dir), err, lock.Close())
 	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// Update changes what GetOrZero returns, under the table's lock.
+func (t Table[T]) Update(s *Store, id string, change func(*T)) error {
+	unlock, err := t.Lock(s)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	record, err := t.GetOrZero(s, id)
 	if err != nil {
 		return err

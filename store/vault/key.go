@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -77,15 +78,15 @@ func (v *Vault) turn(ctx context.Context) (done func(), err error) {
 }
 
 // key returns the data key, unlocking or making the vault if need be.
-func (v *Vault) key(ctx context.Context) ([]byte, error) {
+func (v *Vault) key(ctx context.Context) (unlocked, error) {
 	done, err := v.turn(ctx)
 	if err != nil {
-		return nil, err
+		return unlocked{}, err
 	}
 	defer done()
 	lock, err := locks.Get(v.records, only)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return nil, err
+		return unlocked{}, err
 	}
 	v.mu.Lock()
 	open := v.open
@@ -99,12 +100,12 @@ func (v *Vault) key(ctx context.Context) ([]byte, error) {
 		open.key, err = h.unlock(ctx, "Hearth needs to open its vault.")
 	}
 	if err != nil {
-		return nil, err
+		return unlocked{}, err
 	}
 	v.mu.Lock()
+	defer v.mu.Unlock()
 	v.open = unlocked{open.key, h.ID, lock}
-	v.mu.Unlock()
-	return open.key, nil
+	return v.open, nil
 }
 
 func (v *Vault) create(ctx context.Context, tryKeychain bool) (header, []byte, error) {
@@ -183,6 +184,7 @@ func (h header) unlock(ctx context.Context, reason string) ([]byte, error) {
 
 // ChangePassword asks for the master password, if there is one, and for a new
 // one. A vault that the keychain guarded is guarded by the password from then on.
+// It gets a new data key, so the old password and an old backup open nothing that is stored now.
 func (v *Vault) ChangePassword(ctx context.Context) error {
 	done, err := v.turn(ctx)
 	if err != nil {
@@ -200,18 +202,57 @@ func (v *Vault) ChangePassword(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	hadKeychain := h.Password == nil
-	if err := h.setPassword(ctx, key); err != nil {
+	// The new ID makes other processes drop the key that they hold.
+	next, nextKey := h, random(keySize)
+	next.ID = rand.Text()
+	if err := next.setPassword(ctx, nextKey); err != nil {
 		return err
 	}
-	if now, err := headers.Get(v.records, only); err != nil || now.ID != h.ID {
-		return errors.Join(errors.New("the vault was reset meanwhile, so its password is unchanged"), err)
-	}
-	if err := v.records.Batch(headers.Put(only, h)); err != nil {
+	if err := v.write(h.ID, func() ([]store.Op, error) { return v.resealed(key, next, nextKey) }); err != nil {
 		return err
 	}
-	if hadKeychain {
+	v.mu.Lock()
+	if v.open.id == h.ID {
+		v.open.key, v.open.id = nextKey, next.ID
+	}
+	v.mu.Unlock()
+	if h.Password == nil {
 		forgetKeychain(h.ID)
 	}
 	return nil
+}
+
+// resealed returns the writes that put every entry under a new key. A damaged entry stays as it is.
+func (v *Vault) resealed(oldKey []byte, h header, key []byte) ([]store.Op, error) {
+	all, _, err := entries.Scan(v.records, "")
+	if err != nil {
+		return nil, err
+	}
+	// Deleting a record first has the store erase its old value from the disk.
+	ops := []store.Op{headers.Delete(only), headers.Put(only, h)}
+	for _, e := range all {
+		if secret, ok := unseal(oldKey, e.Sealed, e.Name); ok {
+			ops = append(ops, entries.Delete(e.Name), entries.Put(e.Name, entry{e.Name, seal(key, secret, e.Name)}))
+		}
+	}
+	return ops, nil
+}
+
+var errKeyChanged = errors.New("the vault was reset or got another password meanwhile, so nothing was changed; try again")
+
+// write stores what prepare returns, if the vault still has this ID. No other write runs meanwhile, in any process.
+func (v *Vault) write(id string, prepare func() ([]store.Op, error)) error {
+	unlock, err := entries.Lock(v.records)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if h, err := headers.GetOrZero(v.records, only); err != nil || h.ID != id {
+		return cmp.Or(err, errKeyChanged)
+	}
+	ops, err := prepare()
+	if err != nil {
+		return err
+	}
+	return v.records.Batch(ops...)
 }

@@ -42,15 +42,14 @@ func (v *Vault) CheckPassword(password string) error {
 
 // ExportKey returns the key of a vault, which must exist, under a passphrase.
 func (v *Vault) ExportKey(ctx context.Context, passphrase string) (*LockedKey, error) {
-	h, err := headers.Get(v.records, only)
+	if _, err := headers.Get(v.records, only); err != nil {
+		return nil, err
+	}
+	open, err := v.key(ctx)
 	if err != nil {
 		return nil, err
 	}
-	key, err := v.key(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return LockKey(h.ID, key, passphrase), nil
+	return LockKey(open.id, open.key, passphrase), nil
 }
 
 // ImportKey makes a restored vault open on this computer. With the passphrase, the key goes into the keychain.

@@ -1,8 +1,8 @@
 // Package vault keeps secrets encrypted in the store.
 //
 // Every entry is sealed with one random data key. That key is stored sealed
-// too, under a key from the system's keychain or from a master password. So
-// changing the password rewrites one record, and cannot half happen.
+// too, under a key from the system's keychain or from a master password. Changing
+// the password replaces the data key in one batch, and so cannot half happen.
 package vault
 
 import (
@@ -78,11 +78,14 @@ func (v *Vault) Get(ctx context.Context, name string) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	key, err := v.key(ctx)
+	open, err := v.key(ctx)
 	if err != nil {
 		return "", err
 	}
-	secret, ok := unseal(key, e.Sealed, name)
+	if now, err := entries.Get(v.records, name); err == nil {
+		e = now // the password may have been changed while the user was asked
+	}
+	secret, ok := unseal(open.key, e.Sealed, name)
 	if !ok {
 		return "", fmt.Errorf("the vault's entry %q is damaged; the others are whole, and saving this one again replaces it", name)
 	}
@@ -103,15 +106,25 @@ func (v *Vault) Put(ctx context.Context, name, secret string) error {
 	if len(secret) > MaxSecret {
 		return fmt.Errorf("the secret is over %d KiB, which is more than any key or password", MaxSecret>>10)
 	}
-	key, err := v.key(ctx)
+	open, err := v.key(ctx)
 	if err != nil {
 		return err
 	}
-	return v.records.Batch(entries.Put(name, entry{name, seal(key, []byte(secret), name)}))
+	return v.write(open.id, func() ([]store.Op, error) {
+		// Deleting first has the store erase the secret that this one replaces.
+		return []store.Op{entries.Delete(name), entries.Put(name, entry{name, seal(open.key, []byte(secret), name)})}, nil
+	})
 }
 
 // Delete forgets a secret; that needs no unlocking.
-func (v *Vault) Delete(name string) error { return v.records.Batch(entries.Delete(name)) }
+func (v *Vault) Delete(name string) error {
+	unlock, err := entries.Lock(v.records) // or a change of password could bring it back
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return v.records.Batch(entries.Delete(name))
+}
 
 // Lock makes every Hearth process unlock the vault anew.
 func (v *Vault) Lock() error {

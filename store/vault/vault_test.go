@@ -3,6 +3,7 @@ package vault
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"errors"
 	"io/fs"
 	"os"
@@ -158,4 +159,42 @@ func TestKeychainThatHangsIsGivenUp(t *testing.T) {
 	if err := inKeychain(ctx, func() error { cancel(); <-t.Context().Done(); return nil }); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
+}
+
+func TestANewPasswordReplacesTheDataKey(t *testing.T) {
+	dir, nobody := t.TempDir(), t.Context()
+	records := newStore(t, dir, false)
+	first, second := New(records), New(records)
+	must(t, first.Put(answers.Typed(nobody, "old"), "a", "kept"))
+	expect(answers.Typed(nobody, "old"), t, second, "a", "kept")
+	old := first.open
+	oldHeader, err := headers.Get(records, only)
+	must(t, err)
+
+	must(t, first.ChangePassword(answers.Typed(nobody, "old", "new")))
+	must(t, first.Put(nobody, "b", "later"))
+	if err := second.Put(nobody, "c", "stale"); !errors.Is(err, ask.ErrNobody) {
+		t.Errorf("a process that holds the old key gives %v", err)
+	}
+	if err := second.write(old.id, nil); !errors.Is(err, errKeyChanged) {
+		t.Errorf("a write that began before the change gives %v", err)
+	}
+	all, err := entries.All(records)
+	must(t, err)
+	for _, e := range all {
+		if _, ok := unseal(old.key, e.Sealed, e.Name); ok {
+			t.Errorf("the old key opens %q", e.Name)
+		}
+	}
+	expect(answers.Typed(nobody, "new"), t, second, "a", "kept")
+	expect(nobody, t, second, "b", "later")
+
+	must(t, records.Close())
+	sealedKey := base64.StdEncoding.EncodeToString(oldHeader.SealedKey)
+	must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if data, _ := os.ReadFile(path); bytes.Contains(data, []byte(sealedKey)) {
+			t.Errorf("%s still holds the old key", path)
+		}
+		return err
+	}))
 }
