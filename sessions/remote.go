@@ -9,6 +9,7 @@ import (
 
 	"hearth/internal/ask"
 	"hearth/sessions/hosts"
+	"hearth/sessions/runner"
 	"hearth/sessions/ssh"
 	"hearth/vt"
 )
@@ -239,4 +240,18 @@ func (p *Pane) Secrets() []string {
 		return nil
 	}
 	return p.remote.conn.Secrets()
+}
+
+// Machine runs commands beside the pane's shell. It is nil while a host is not connected, and for one
+// that has shown no POSIX shell, such as a router.
+func (p *Pane) Machine() runner.Commander {
+	if p.remote == nil {
+		return runner.Local{}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.remote.conn == nil || p.shell.pid == 0 {
+		return nil
+	}
+	return p.remote.conn.Runner()
 }

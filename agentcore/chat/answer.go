@@ -18,7 +18,6 @@ import (
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/ledger"
-	"hearth/inference/mask/secretfile"
 	"hearth/internal/inert"
 	"hearth/internal/text"
 	"hearth/knowledge/gather"
@@ -104,8 +103,7 @@ func (c *Chat) request(ctx context.Context, how Asking) (out outcome, err error)
 	if err != nil {
 		return out, err
 	}
-	core.Gateway.ReadSecrets(ctx)
-	secretfile.ReadFolder(c.Secrets(), how.Dir)
+	c.readSecrets(ctx, how.Dir)
 	along, err := c.gather(ctx, all, target, how.Dir, false)
 	if errors.Is(err, errNotInManual) {
 		on(inference.Event{Kind: inference.EventText, Text: notInManual})

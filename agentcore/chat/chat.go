@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"hearth/agentcore/place"
 	"hearth/inference/mask"
 	"hearth/internal/text"
 	"hearth/store"
@@ -31,6 +32,8 @@ type Chat struct {
 	stored    bool
 	keep      bool // it is to be stored as soon as it has something in it
 	agreed    *Preview
+	// origin is the first terminal that the chat was used with, and terminal the latest.
+	origin, terminal place.Terminal
 }
 
 // Info describes the chat. Without a title of its own, it has its first question's.

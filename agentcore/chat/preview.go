@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"hearth/inference/gateway"
-	"hearth/inference/mask/secretfile"
 	"hearth/inference/profile"
 	"hearth/internal/text"
 	"hearth/knowledge/gather"
@@ -37,8 +36,7 @@ func (c *Chat) Preview(ctx context.Context, dir, question string, attachments ..
 		return p, err
 	}
 	p.Fallback = core.Profiles.UnaskedCloud(p.Profile)
-	core.Gateway.ReadSecrets(ctx)
-	secretfile.ReadFolder(c.Secrets(), dir)
+	c.readSecrets(ctx, dir)
 
 	p.question = text.Clean(strings.TrimSpace(question))
 	if p.gathered, err = c.gather(ctx, []Exchange{{Question: p.question}}, p.Target, "", true); err != nil {

@@ -15,8 +15,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"hearth/agentcore/event"
+	"hearth/agentcore/place"
 	"hearth/inference/mask"
-	"hearth/inference/mask/secretfile"
 	"hearth/internal/inert"
 	"hearth/internal/text"
 	"hearth/sessions"
@@ -55,6 +55,7 @@ type Recorder struct {
 	stream      mask.Stream
 	secrets     mask.Known
 	secretsRead time.Time
+	secretsOf   location
 	carded      map[string]bool
 	file        *os.File
 	first       int     // the number of the oldest part
@@ -171,15 +172,29 @@ func (r *Recorder) await() (last bool) {
 	}
 }
 
+// readSecrets learns the secret files of the pane's folder when that has changed, and from time to time.
+func (r *Recorder) readSecrets() {
+	interval := 10 * time.Second
+	if r.pane.Host() != "" {
+		interval = time.Minute // each time runs a command there
+	}
+	at := location{r.pane.ReportedDirectory(), r.pane.Machine() != nil}
+	if at == r.secretsOf && time.Since(r.secretsRead) < interval {
+		return
+	}
+	r.shelf.Core.Gateway.ReadSecrets(context.Background())
+	place.ReadTerminalSecrets(context.Background(), r.pane, &r.secrets)
+	r.secretsOf, r.secretsRead = at, time.Now()
+}
+
+type location struct {
+	dir       string
+	reachable bool
+}
+
 // refreshMasker follows the user's pattern. A password stays known after its connection has ended.
 func (r *Recorder) refreshMasker() error {
-	if time.Since(r.secretsRead) > 10*time.Second {
-		r.shelf.Core.Gateway.ReadSecrets(context.Background())
-		if r.pane.Host() == "" {
-			secretfile.ReadFolder(&r.secrets, r.pane.Directory())
-		}
-		r.secretsRead = time.Now()
-	}
+	r.readSecrets()
 	masker, err := r.shelf.Core.Gateway.Masker()
 	if err != nil {
 		return err
@@ -195,10 +210,11 @@ func (r *Recorder) flush(last bool) error {
 	runs, limit := r.runs, r.limit
 	r.runs = nil
 	r.mu.Unlock()
+	lines := r.recording.Take(last) // first, so that the secrets are not older than the lines
 	if err := r.refreshMasker(); err != nil {
 		return err
 	}
-	for _, e := range append(r.entries(r.recording.Take(last)), r.cards(runs)...) {
+	for _, e := range append(r.entries(lines), r.cards(runs)...) {
 		if err := r.write(e, limit); err != nil {
 			return err
 		}

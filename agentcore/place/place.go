@@ -12,11 +12,9 @@ import (
 	"runtime"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"hearth/agentcore/event"
 	"hearth/inference/mask"
-	"hearth/inference/mask/secretfile"
 	"hearth/internal/system"
 	"hearth/internal/text"
 	"hearth/sessions/hosts"
@@ -74,16 +72,7 @@ func (p *Place) UsesPowerShell() bool {
 // ReadSecretFiles adds the secrets in the well-known files of the folder and of the home folder to known.
 // What it cannot read in time is still masked by its structure.
 func (p *Place) ReadSecretFiles(ctx context.Context, known *mask.Known) {
-	switch p.Runner.(type) {
-	case nil:
-	case runner.Local: // the gateway reads this computer's home folder
-		secretfile.ReadFolder(known, p.Dir)
-	default:
-		listing := secretfile.NewListing()
-		var output strings.Builder
-		_, _ = p.Runner.Run(ctx, runner.Command{Line: listing.Command(), Dir: p.Dir, Limit: 10 * time.Second}, &output)
-		listing.Read(known, output.String())
-	}
+	ReadSecretFiles(ctx, p.Runner, p.Dir, known)
 }
 
 // Absolute completes a path that starts in a host's home folder.

@@ -13,8 +13,10 @@ import (
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
+	"hearth/agentcore/place"
 	"hearth/inference"
 	"hearth/inference/gateway"
+	"hearth/inference/mask"
 	"hearth/internal/ask"
 	"hearth/internal/text"
 	"hearth/sessions/hosts"
@@ -63,9 +65,9 @@ func (a *attempt) work(ctx context.Context) Row {
 	case a.spec.Here && a.spec.Script != "" && (runner.Local{}).UsesPowerShell():
 		return Row{State: Failed, Reason: "a script needs a POSIX shell, which Windows lacks; run it on a host, or give a goal"}
 	case a.spec.Here && a.spec.Script != "":
-		return a.runScript(ctx, runner.Local{}, nil)
+		return a.withSecrets(ctx, runner.Local{}, nil, func() Row { return a.runScript(ctx, runner.Local{}) })
 	case a.spec.Here:
-		return a.runAgent(ctx, nil)
+		return a.withSecrets(ctx, runner.Local{}, nil, func() Row { return a.runAgent(ctx, nil) })
 	}
 	renames, _ := a.book.Core.Hosts.Renames() // Resolve reports a store that cannot be read
 	target, err := a.resolver.Resolve(ctx, renames.Follow(a.spec.Hosts[a.place], a.spec.LastRename))
@@ -80,13 +82,34 @@ func (a *attempt) work(ctx context.Context) Row {
 		return failure(err)
 	}
 	defer conn.Release()
-	if a.spec.Script == "" {
-		row := a.runAgent(ctx, &target) // the run shares the connection
-		row.secrets = conn.Secrets()
-		return row
+	return a.withSecrets(ctx, conn.Runner(), conn.Secrets(), func() Row {
+		if a.spec.Script == "" {
+			return a.runAgent(ctx, &target) // the run shares the connection
+		}
+		a.rest(ctx)
+		return a.runScript(ctx, conn.Runner())
+	})
+}
+
+// withSecrets gives the row of work the machine's secrets, to be masked when it is saved. It reads them first, as work may change them.
+func (a *attempt) withSecrets(ctx context.Context, machine runner.Commander, passwords []string, work func() Row) Row {
+	secrets := mask.NewKnown(passwords...)
+	place.ReadSecretFiles(ctx, machine, a.dir(), secrets)
+	row := work()
+	row.secrets = secrets
+	return row
+}
+
+// dir is the folder to work in, as a command takes it.
+func (a *attempt) dir() string {
+	dir := a.spec.Dir
+	if a.spec.Here {
+		return localDir(dir)
 	}
-	a.rest(ctx)
-	return a.runScript(ctx, conn.Runner(), conn.Secrets())
+	if dir == "~" || strings.HasPrefix(dir, "~/") {
+		return "." + dir[1:]
+	}
+	return dir
 }
 
 // rest waits out a pause that came during the login.

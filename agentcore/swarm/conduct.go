@@ -7,7 +7,6 @@ import (
 	"os"
 	"time"
 
-	"hearth/inference/mask"
 	"hearth/store"
 )
 
@@ -130,7 +129,7 @@ func (s *Swarm) save(r round) error {
 	}
 	var ops []store.Op
 	for _, record := range r.records {
-		masker.Known = mask.NewKnown(record.secrets...)
+		masker.Known = record.secrets
 		printed := record.Output
 		if record.Output, record.Reason = masker.Text(printed), masker.Text(record.Reason); record.Output != printed && record.Sum != 0 {
 			record.Sum = uint32(maphash.Comparable(s.salt, record.Sum)) | 1 // the plain sum would confirm a guess at the secret

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"hearth/inference/mask"
 )
 
 // State is where a host, or a whole swarm, stands.
@@ -54,7 +56,7 @@ type Row struct {
 	Tokens  int     `json:"tokens,omitempty"`
 	Slow    bool    `json:"slow,omitempty"`
 
-	secrets []string // of its login
+	secrets *mask.Known // of its login, and of its machine's files
 }
 
 // OK reports whether the host reached the goal, or its script ended with status 0.

@@ -106,14 +106,9 @@ func scriptCommand(script string) runner.Command {
 	return runner.Command{Line: fmt.Sprintf("exec %s %s /dev/fd/3 3<&0 </dev/null", runner.Quote(program), argument), Input: script}
 }
 
-func (a *attempt) runScript(ctx context.Context, machine runner.Commander, secrets []string) Row {
+func (a *attempt) runScript(ctx context.Context, machine runner.Commander) Row {
 	command := scriptCommand(a.spec.Script)
-	command.Dir, command.Limit = a.spec.Dir, a.commandLimit()
-	if a.spec.Here {
-		command.Dir = localDir(a.spec.Dir)
-	} else if command.Dir == "~" || strings.HasPrefix(command.Dir, "~/") {
-		command.Dir = "." + command.Dir[1:]
-	}
+	command.Dir, command.Limit = a.dir(), a.commandLimit()
 	if !a.mayChange() {
 		script := forGate(a.spec.Script)
 		if risk := gate.FolderRisk(ctx, machine, command.Dir, script); risk != "" {
@@ -133,7 +128,7 @@ func (a *attempt) runScript(ctx context.Context, machine runner.Commander, secre
 	close(ended)
 	<-shown
 
-	row := Row{State: Done, Output: capture.String(), Sum: sum.Sum32(), secrets: secrets}
+	row := Row{State: Done, Output: capture.String(), Sum: sum.Sum32()}
 	switch {
 	case errors.Is(err, runner.ErrTimeLimit) && ctx.Err() == nil:
 		row.State, row.Reason = Failed, fmt.Sprintf("the script ran past its time limit of %v and was stopped", command.Limit)

@@ -3,6 +3,9 @@ package swarm
 import (
 	"errors"
 	"hash/crc32"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"hearth/store/policy"
@@ -38,4 +41,15 @@ func TestAnInvalidPolicyStopsEvenAScriptThatReads(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	must(t, spec.Permitted(policy.Parse("swarm = false\nai = false"), true))
+}
+
+func TestASavedRowMasksTheHostsSecretFiles(t *testing.T) {
+	f := realFleet(t)
+	must(t, os.WriteFile(filepath.Join(f.server.Home, ".pgpass"), []byte("db:5432:app:app:walnut7Tree\n"), 0o600))
+	live := f.ends(f.script("cut -d: -f5 .pgpass; rm .pgpass", "h0"), "done")
+	saved, err := f.Load(live.ID)
+	must(t, err)
+	if got := saved.Rows[0].Output; strings.TrimSpace(got) != "***" {
+		t.Errorf("saved %q", got)
+	}
 }

@@ -15,7 +15,6 @@ import (
 	"hearth/gui/internal/chatview"
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/widget"
-	"hearth/inference/mask/secretfile"
 	"hearth/internal/ask"
 	"hearth/vt"
 )
@@ -159,6 +158,7 @@ func (w *Window) updateChats(gtx layout.Context) {
 		c.Update(gtx)
 		if p := c.target(); p != nil {
 			c.Chat().Secrets().AddPasswords(p.session.Secrets()...)
+			c.Chat().UseTerminal(p.session)
 		}
 		was := c.state
 		if c.state = c.State(); c.state != was && c.state != agentpanel.Working {
@@ -254,8 +254,6 @@ func (w *Window) newChat(from *pane) *chat.Chat {
 	info.Origin, info.Host = "From "+from.name(), from.session.Host()
 	c := w.chatBook().Start(info)
 	c.Secrets().AddPasswords(from.session.Secrets()...)
-	if info.Host == "" {
-		go secretfile.ReadFolder(c.Secrets(), from.session.Directory())
-	}
+	c.UseTerminal(from.session)
 	return c
 }
