@@ -11,6 +11,7 @@ import (
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
 	"hearth/inference/profile"
+	"hearth/internal/ask"
 	"hearth/internal/testkit/scripted"
 )
 
@@ -251,4 +252,15 @@ func TestASummaryAndToolCallsHaveRows(t *testing.T) {
 		texts = append(texts, a.text())
 	}
 	p.expect(texts[1] == "make all\nno rule" && texts[2] == "git_log {\"depth\": 3}\nthree commits", "each end in its own row")
+}
+
+func TestAPasswordIsNeverTypedIntoTheReplyField(t *testing.T) {
+	p, got := newPane(t), ""
+	r := p.newRun(new(conversation), request{agent.Task{Goal: "restart"}, p.locate})
+	p.add(r)
+	p.frame(func(layout.Context) { p.Reply() })
+	r.prompt = passwordPrompt(r, ask.Question{Title: "sudo"}, func(password *string) { got = *password })
+	p.frame()
+	p.enter("hunter2")
+	p.expect(got == "hunter2" && len(r.conversation.waiting) == 0, "the card to take the keyboard")
 }

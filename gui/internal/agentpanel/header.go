@@ -58,7 +58,7 @@ func (p *Panel) updateHeader(gtx layout.Context) {
 func (p *Panel) layoutHeader(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	r := p.shown
 	var parts, chips []layout.FlexChild
-	stacked := p.Docked() && !wider(gtx, 860)
+	stacked := p.Docked() && !p.maximized && !wider(gtx, 860)
 	if state := p.State(); p.collapsed && !p.compact() {
 		mark := ui.Icon(state.Mark(ui))
 		if state == Working {
@@ -75,6 +75,8 @@ func (p *Panel) layoutHeader(gtx layout.Context, ui *widget.UI) layout.Dimension
 		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("fallback · %.20s", reply.Profile), ui.NeedsYou)))
 	} else if s.Model != "" && wider(gtx, 760) {
 		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("%.24s · %.16s", s.Model, cmp.Or(when(s.Local, "local"), s.Profile)), ui.Dim)))
+	} else if s.Profile != "" && (stacked || wider(gtx, 680)) {
+		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("%.12s", s.Profile), ui.Dim)))
 	}
 	if earlier := len(r.conversation.runs) - 1; earlier > 0 && (stacked || wider(gtx, 480)) {
 		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprint("follow-up ", earlier), ui.Dim)))
@@ -152,7 +154,7 @@ func (p *Panel) panelButtons(gtx layout.Context, ui *widget.UI) layout.Widget {
 			return dims
 		}))
 	}
-	if !p.collapsed && (p.maximized || wider(gtx, 520)) {
+	if !p.collapsed && (p.maximized || p.Docked() || wider(gtx, 520)) {
 		h.maximize.Icon, h.maximize.Selected = theme.IconZoom, p.maximized
 		parts = append(parts, p.button(ui, &h.maximize, widget.IconOnly, "Fill the window", "agent_maximize"))
 	}

@@ -36,6 +36,7 @@ type job struct {
 	lines                 []string
 	open, stopping, ended bool
 
+	output  widget.Scroll
 	control widget.Control
 	button  widget.Button
 }
@@ -52,6 +53,10 @@ func (l *jobList) find(number int) *job {
 		return l.jobs[i]
 	}
 	return nil
+}
+
+func (l *jobList) anyOpen() bool {
+	return slices.ContainsFunc(l.jobs, func(j *job) bool { return j.open })
 }
 
 func (l *jobList) remove(number int) {
@@ -112,7 +117,7 @@ func (c *conversation) jobRows() (rows []row) {
 		case j.open && len(j.lines) == 0:
 			rows = append(rows, indented([]row{remark("It has printed nothing.")})...)
 		case j.open:
-			rows = append(rows, indented(listing(j.lines, 0))...)
+			rows = append(rows, indented([]row{j.layoutOutput})...)
 		}
 	}
 	return rows
@@ -166,6 +171,13 @@ func (j *job) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	return widget.Pad(0, 3).Layout(gtx, widget.Row(gap,
 		layout.Flexed(1, func(gtx layout.Context) layout.Dimensions { return j.control.Layout(gtx, ui, summary) }),
 		layout.Rigid(j.button.Widget(ui))))
+}
+
+// layoutOutput keeps the latest lines in view, in a box that leaves the job's own row on screen.
+func (j *job) layoutOutput(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+	rows := listing(j.lines, 0)
+	gtx.Constraints.Max.Y, j.output.Follow = gtx.Dp(110), true
+	return j.output.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions { return rows[i](gtx, ui) })
 }
 
 // layoutJobs draws the list, which scrolls in the height that it is given.

@@ -49,6 +49,8 @@ func TestAKeptJobIsListedAfterTheRunAndCanBeStopped(t *testing.T) {
 	p.poll("the job's output", func() bool { return p.shows("\nlistening\n") })
 	p.finish("is it?", "Still up.") // with no second question
 	p.expect(p.serves() && len(p.RunningJobs()) == 1, "the job to go on")
+	p.click("Job 1")
+	p.expect(p.shown.conversation.jobs.anyOpen() && p.shows("\nlistening\n"), "the opened output")
 	p.click("Stop job")
 	p.poll("its end", func() bool { return p.shows("ended") })
 	p.expect(!p.serves() && p.shows("\nlistening\n"), "a job that is over, and its output")

@@ -53,7 +53,7 @@ func (p *Panel) heights(gtx layout.Context) (least, most int) {
 	case len(p.runs) == 1 && r.goal == "":
 		least = min(gtx.Dp(hintHeight), tallest(gtx))
 		return least, least
-	case r.card() != nil:
+	case r.card() != nil || r.conversation.jobs.anyOpen():
 		most = max(share(cardShare), gtx.Dp(cardRoom))
 	case !r.unfinished() || r.answer != "":
 		most = share(answerShare) + gtx.Dp(replyHeight)
@@ -98,6 +98,8 @@ func (p *Panel) LayoutMaximized(gtx layout.Context, ui *widget.UI) layout.Dimens
 	p.readControls(gtx, ui)
 	if !p.maximized {
 		gtx.Execute(op.InvalidateCmd{})
+	} else if gtx.Focused(ui.Home) {
+		p.Reply() // keys must not go to a shell that is out of sight
 	}
 	size := gtx.Constraints.Max
 	defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()

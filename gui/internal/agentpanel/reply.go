@@ -64,7 +64,7 @@ func (p *Panel) updateReply(gtx layout.Context, ui *widget.UI) {
 	}
 }
 
-// showsReply leaves the room to a card, unless the user is at the field or the card is an approval with room to spare.
+// showsReply leaves the room to a card, unless the user is at the field or the card takes a reply and there is room for both.
 func (p *Panel) showsReply(gtx layout.Context) bool {
 	r, bar := p.shown, &p.reply
 	switch {
@@ -77,7 +77,11 @@ func (p *Panel) showsReply(gtx layout.Context) bool {
 	case r.card() == nil:
 		return gtx.Constraints.Max.Y >= gtx.Dp(64)
 	}
-	return r.prompt != nil && r.prompt.replyHint != "" && gtx.Constraints.Max.Y >= gtx.Dp(340)
+	needed := gtx.Dp(240)
+	if r.prompt != nil && r.prompt.mustSee > 0 {
+		needed = gtx.Dp(340)
+	}
+	return r.prompt != nil && r.prompt.replyHint != "" && gtx.Constraints.Max.Y >= needed
 }
 
 func (p *Panel) replyHint() string {

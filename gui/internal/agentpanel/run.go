@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
-	"hearth/gui/internal/widget"
 )
 
 const usage = "Type `agent` and a goal in your own words, for example `agent show the 5 largest files here`.\n" +
@@ -137,7 +137,9 @@ func (r *run) doing() string {
 	case r.working() != nil:
 		return ""
 	}
-	return widget.Sentence(cmp.Or(r.transcript.Activity, "thinking"))
+	activity := cmp.Or(r.transcript.Activity, "thinking")
+	first, size := utf8.DecodeRuneInString(activity)
+	return string(unicode.ToUpper(first)) + activity[size:]
 }
 
 // working is the command or call that the run waits for, or nil.

@@ -91,7 +91,7 @@ func (p *Panel) Maximize() {
 	p.maximized = p.HasRuns() && !p.maximized
 	if p.maximized {
 		p.forCard = p.shown.card() != nil
-		p.Reply() // keys must not go to a shell that is out of sight
+		p.Reply()
 	}
 }
 

@@ -53,7 +53,7 @@ func (w *Window) perform(gtx layout.Context, a *action) bool {
 // with Ctrl+Shift, which it would take for the plain Ctrl ones.
 func (w *Window) shortcut(gtx layout.Context, e key.Event) bool {
 	a := w.action(w.keys.Action(e))
-	if a != nil && w.current != nil && (w.fleetShortcut(a.id) || w.chatShortcut(gtx, a.id)) {
+	if a != nil && w.current != nil && (w.maximizedShortcut(a.id) || w.fleetShortcut(a.id) || w.chatShortcut(gtx, a.id)) {
 		return true
 	}
 	if a != nil && a.id == "agent_stop" && e.Modifiers == 0 && !w.atShellPrompt() {

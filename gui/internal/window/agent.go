@@ -8,6 +8,7 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
+	"hearth/agentcore/event"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/widget"
 )
@@ -68,6 +69,9 @@ var agentNews = map[agentpanel.State]string{
 func (p *pane) updateAgent(gtx layout.Context) {
 	p.agent.Inactive = p.w.activePane() != p
 	p.agent.Update(gtx)
+	if p.question.Asking() && p.agent.Maximized() {
+		p.agent.Maximize() // a login's question lies below it
+	}
 	p.tellOfAgent()
 	if state := p.agent.State(); state != p.agentState {
 		p.agentState = state
@@ -105,6 +109,29 @@ func (w *Window) maximizedPanel() *agentpanel.Panel {
 		return p.agent
 	}
 	return nil
+}
+
+// cardChoices are the answers that the actions of a card give.
+var cardChoices = map[string]event.Choice{
+	"agent_allow_once": event.AllowOnce, "agent_allow_run": event.AllowRun, "agent_decline": event.Decline,
+	"agent_allow_next": event.AllowNext, "agent_edit": event.Revise, "agent_decline_reason": agentpanel.Explain,
+}
+
+// maximizedShortcut gives a panel that fills the window the keys of all cards, so that none answers a card that it hides.
+func (w *Window) maximizedShortcut(id string) (used bool) {
+	panel := w.maximizedPanel()
+	choice, answers := cardChoices[id]
+	switch {
+	case panel == nil:
+		return false
+	case answers:
+		panel.Answer(choice)
+	case id == "agent_maximize" || id == "agent_stop":
+		panel.Maximize()
+	default:
+		return false
+	}
+	return true
 }
 
 // layoutWorkArea draws all between the bars. The panes stay in place under a maximized panel, and so keep their sizes.

@@ -7,8 +7,6 @@ import (
 	"gioui.org/layout"
 
 	"hearth/agentcore/chat"
-	"hearth/agentcore/event"
-	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/chatview"
 )
 
@@ -19,12 +17,8 @@ func (w *Window) chatShortcut(gtx layout.Context, id string) (used bool) {
 		return false
 	}
 	elsewhere := c == w.chats.beside && !gtx.Focused(c.Tag()) && !c.HasKeyboard()
-	choices := map[string]event.Choice{
-		"agent_allow_once": event.AllowOnce, "agent_allow_run": event.AllowRun, "agent_decline": event.Decline,
-		"agent_allow_next": event.AllowNext, "agent_edit": event.Revise, "agent_decline_reason": agentpanel.Explain,
-	}
 	instead := map[string]string{"agent_stop": "chat_stop", "agent_pause": "chat_pause", "font_larger": "chat_font_larger", "font_smaller": "chat_font_smaller", "close_pane": "chat_close"}
-	if choice, ok := choices[id]; ok {
+	if choice, ok := cardChoices[id]; ok {
 		// From an idle prompt too, as the card names its keys. A key that is meant
 		// for a program, or for another agent's next card, must not approve this one.
 		panel, p := c.Panel(), w.activePane()
@@ -34,11 +28,9 @@ func (w *Window) chatShortcut(gtx layout.Context, id string) (used bool) {
 		panel.Answer(choice)
 		return true
 	}
-	if panel := c.Panel(); panel != nil && !elsewhere {
-		if id == "agent_maximize" && panel.Asking() || (id == "agent_maximize" || id == "agent_stop") && panel.Maximized() {
-			panel.Maximize()
-			return true
-		}
+	if panel := c.Panel(); id == "agent_maximize" && panel != nil && panel.Asking() && !elsewhere {
+		panel.Maximize()
+		return true
 	}
 	if pages := map[string]int{"agent_page_up": -1, "agent_page_down": 1}[id]; pages != 0 && !elsewhere {
 		if panel := c.Panel(); panel != nil && panel.Asking() {
