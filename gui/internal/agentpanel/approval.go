@@ -39,12 +39,19 @@ func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *promp
 		next.choices = []*choice{{key: event.AllowOnce, label: label, do: next.submit}, {key: event.Decline, label: "Back", do: next.escape}}
 		r.prompt = next
 	}
-	allow(event.AllowOnce, "Allow once", "Once", "")
+	allow(event.AllowOnce, "Allow once", "", "")
 	if e.Size() > 1 {
 		allow(event.AllowNext, "Next step only", "Next only", "Allows the first of these, and asks again about the rest")
 	}
 	allow(event.AllowRun, "Allow for this run", "This run", "Later steps of this run will not ask")
 	q.choice(event.AllowRun).locked = locked.Why(policy.Unasked)
+	if rules := e.Rememberable(); len(rules) > 0 {
+		tip := "From now on `" + strings.Join(rules, "` and `") + "` runs unasked "
+		allow(event.AllowHere, "Always in this folder", "Always here", tip+"in this folder")
+		if e.Remote {
+			allow(event.AllowOnHost, "Always on this host", "On this host", tip+"on this host")
+		}
+	}
 	if len(e.Commands) > 0 {
 		q.choices = append(q.choices, &choice{key: event.Revise, label: "Edit…", tip: "Change the commands first", do: func() { open(editPrompt(e.Commands, reply), "Review") }})
 	}
@@ -108,6 +115,10 @@ func approvalRows(e event.Approval) (rows []row, mustSee int) {
 		what = "This step needs your approval"
 	}
 	rows, mustSee = stepRows(e)
+	if rules := e.Rememberable(); len(rules) > 0 {
+		rows = slices.Insert(rows, mustSee, remark("“Always” remembers: "+strings.Join(rules, ", ")))
+		mustSee++
+	}
 	return append([]row{heading(what, "as "+e.User+"@"+e.Host)}, rows...), mustSee + 1
 }
 
@@ -149,11 +160,15 @@ func stepRows(e event.Approval) (rows []row, mustSee int) {
 }
 
 func commandRows(c event.Command) []row {
+	reason := reasonOf(c.Verdict)
+	if c.Remembered != "" {
+		reason = "always allowed: " + c.Remembered
+	}
 	if len(c.Line) <= maxInline && !strings.ContainsAny(c.Line, "\n\t") {
-		return []row{intent("Run", c.Line, c.Purpose, reasonOf(c.Verdict))}
+		return []row{intent("Run", c.Line, c.Purpose, reason, c.UndoNote())}
 	}
 	// The command comes first, so that the model's words cannot push it out of view.
-	return slices.Concat([]row{intent("Run", "", "", "")}, scriptRows(c.Line), []row{intent("", "", c.Purpose, reasonOf(c.Verdict))})
+	return slices.Concat([]row{intent("Run", "", "", "")}, scriptRows(c.Line), []row{intent("", "", c.Purpose, reason, c.UndoNote())})
 }
 
 func reasonOf(verdict gate.Verdict) string {
@@ -164,8 +179,8 @@ func reasonOf(verdict gate.Verdict) string {
 }
 
 // intent says what would be done. The purpose is the model's claim and the
-// verdict is the gate's, so they look different.
-func intent(verb, subject, purpose, verdict string) row {
+// verdicts are Hearth's, so they look different.
+func intent(verb, subject, purpose string, verdicts ...string) row {
 	return func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		var parts []layout.Widget
 		if verb != "" {
@@ -177,8 +192,10 @@ func intent(verb, subject, purpose, verdict string) row {
 		if purpose != "" {
 			parts = append(parts, ui.Label(purpose).In(ui.Dim).Layout)
 		}
-		if verdict != "" {
-			parts = append(parts, tag(ui, verdict))
+		for _, verdict := range verdicts {
+			if verdict != "" {
+				parts = append(parts, tag(ui, verdict))
+			}
 		}
 		return widget.Pad(0, 5).Layout(gtx, widget.Flow(gap, theme.Step, parts...))
 	}

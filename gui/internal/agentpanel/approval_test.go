@@ -73,7 +73,7 @@ func TestAllowForThisRunAsksOnce(t *testing.T) {
 	p := scriptedPane(t, proposes("touch one"), proposes("touch two"), answers("Done."))
 	p.start("touch")
 	p.read()
-	p.click("Allow for this run")
+	p.click("This run")
 	p.reach(Done)
 	p.expect(p.exists("one") && p.exists("two"), "both steps")
 }

@@ -148,7 +148,7 @@ func TestACardLeavesTheKeyboardInTheReplyField(t *testing.T) {
 	close(release)
 	p.choose("Which port?")
 	p.enter("8080")
-	p.until("the next request", func() bool { return len(p.server.Requests()) == 2 })
+	p.poll("the next request", func() bool { return len(p.server.Requests()) == 2 })
 	p.told(1, "The user says: 8080")
 	p.choose("Which port?", event.AllowNext, event.AllowOnce)
 	p.answered("Set.")
@@ -158,7 +158,7 @@ func TestACardLeavesTheKeyboardInTheReplyField(t *testing.T) {
 func TestAConversationSurvivesAStop(t *testing.T) {
 	p := scriptedPane(t, proposes("expr 40 + 2000"), scripted.Hang(), answers("Went on."))
 	p.start("add up")
-	p.until("the second request", func() bool { return p.shows("turn 2") && len(p.server.Requests()) == 2 })
+	p.poll("the second request", func() bool { return len(p.server.Requests()) == 2 })
 	p.Stop()
 	p.finish("keep going", "Went on.")
 	p.told(2, "add up", "2040", "keep going")

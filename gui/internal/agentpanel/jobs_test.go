@@ -22,7 +22,7 @@ func servingPane(t *testing.T, later ...scripted.Reply) *pane {
 	return p
 }
 
-// poll draws frames as the list of jobs asks for them, until done.
+// poll draws frames until done, for what wakes no panel: a job's output, or a request on its way.
 func (p *pane) poll(what string, done func() bool) {
 	p.t.Helper()
 	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {

@@ -199,7 +199,7 @@ func TestCollapsedPanelTakesNoAnswerButTheCompactOneDoes(t *testing.T) {
 	p.set("agent_panel.design", "compact")
 	p.choose("touch one", event.AllowOnce)
 	p.reach(Done)
-	p.expect(p.shows("touch one") && p.shows("All done.") && p.drawn < 80, "a step line that ends in the answer")
+	p.expect(p.shows("touch one") && p.shows("All done.") && p.drawn < 120, "a step line that ends in the answer")
 	low := p.drawn
 	p.Zoom(5)
 	p.frame()

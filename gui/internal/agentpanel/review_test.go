@@ -77,7 +77,7 @@ func TestTheCardShowsACallWithAllItsArguments(t *testing.T) {
 
 func TestButtonsStandInTheOrderOfTheirKeysAndClearOfToasts(t *testing.T) {
 	p := scriptedPane(t, longEdits("touch made"))
-	p.size.X = 1200
+	p.size.X = 1400
 	p.start("write")
 	p.read()
 	const notice = "A notice that is wide enough to reach over the last of the card's buttons."
@@ -119,4 +119,17 @@ func TestADiffHasSyntaxColourAndMarksWhatChanged(t *testing.T) {
 			t.Errorf("from %q to %q marks %q", c.before, c.after, marked)
 		}
 	}
+}
+
+func TestAnApprovalIsRememberedForWhatTheCardNames(t *testing.T) {
+	p := scriptedPane(t, proposes("touch one"), answers("Made."), proposes("touch one"), answers("Again."))
+	p.set("agent_panel.height_percent", "90")
+	p.start("touch")
+	p.read()
+	p.expect(p.shows("remembers: touch") && p.shows("can be undone") && !p.shows("this host"), "the rule, and the note on undo")
+	p.answer(event.AllowHere)
+	p.answered("Made.")
+	p.expect(p.shows("It changed 1 file"), "a row for what the command changed")
+	p.finish("again", "Again.")
+	p.expect(p.shows("always allowed"), "the command to run unasked")
 }

@@ -36,6 +36,8 @@ func (r *run) addStep(step *event.Step) {
 		r.add(callAction(step, e.Call))
 	case event.Edited:
 		r.add(editAction(step, e))
+	case event.CommandChanged:
+		r.add(changedAction(step, e))
 	case event.JobStarted:
 		r.markJob(e)
 	case event.Replied:
@@ -185,6 +187,9 @@ func verdictChip(verdict gate.Verdict) string {
 
 func commandAction(step *event.Step, c event.Command) *action {
 	a := &action{step: step, command: c, subject: title(c.Line), chip: verdictChip(c.Verdict)}
+	if c.Remembered != "" {
+		a.chip = "always allowed"
+	}
 	a.category = cmp.Or(categoryIcons[c.Category], theme.IconTerminal)
 	a.details = func() (rows []row) {
 		if len(c.Line) > 30 || c.Line != a.subject { // its row may have cut it
@@ -257,6 +262,18 @@ func editAction(step *event.Step, e event.Edited) *action {
 	}
 	if len(e.Diff) > 0 {
 		a.details = func() []row { return diffRows(e.Edit) }
+	}
+	return a
+}
+
+// changedAction opens to the diffs of the files that a command has changed.
+func changedAction(step *event.Step, e event.CommandChanged) *action {
+	a := proseAction(theme.IconUndo, step.Title, step.Detail)
+	a.details = func() (rows []row) {
+		for _, file := range e.Files {
+			rows = append(append(rows, intent("", file.Path, "")), diffRows(file)...)
+		}
+		return rows
 	}
 	return a
 }

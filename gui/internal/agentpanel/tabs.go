@@ -69,7 +69,8 @@ func (p *Panel) layoutTab(gtx layout.Context, ui *widget.UI, r *run) layout.Dime
 	t, size, state := &r.conversation.tab, gtx.Constraints.Max, r.state()
 	t.control.NoFocus, t.control.Selected, t.control.Label = true, r == p.shown, r.conversation.title()+": "+state.String()
 	t.control.Tooltip = t.control.Label
-	t.close.Kind, t.close.Icon, t.close.Small, t.close.NoFocus, t.close.Label = widget.IconOnly, theme.IconClose, true, true, "Close the conversation"
+	t.close.Kind, t.close.Icon, t.close.Small, t.close.NoFocus = widget.IconOnly, theme.IconClose, true, true
+	t.close.Label = "Close the conversation"
 	if r.busy() {
 		t.close.Label = "Stop and close the conversation"
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 var twoEdits = scripted.Say(`{"action":"run_commands","summary":"Mending.","edits":[{"path":"a","old":"1","new":"2"},{"path":"b","old":"","new":"new"}],
-	"commands":[{"command":"touch made","purpose":"marks it"}]}`)
+	"commands":[{"command":"echo made | xargs touch","purpose":"marks it"}]}`)
 
 func editedPane(t *testing.T) *pane {
 	p := scriptedPane(t, twoEdits, answers("Mended."))
@@ -50,7 +50,7 @@ func TestWorkShowsRowsAndCardsButNoAnswer(t *testing.T) {
 	p.choose("3 changes", event.AllowOnce)
 	p.reach(Done)
 	end, _ := p.work.Result()
-	p.expect(end.Answer == "Mended." && !p.shows("Mended.") && p.shows("touch made") && p.drawn < 400, "rows at their natural height")
+	p.expect(end.Answer == "Mended." && !p.shows("Mended.") && p.shows("xargs touch") && p.drawn < 400, "rows at their natural height")
 
 	p.see("Undo 2 files…")
 	p.work.Undo()
@@ -83,7 +83,7 @@ func TestExportFollowsTheExtensionAndKeepsOtherFiles(t *testing.T) {
 		name := "run." + string(format)
 		exportTo(name)
 		text := p.holds(name)
-		p.expect(strings.HasPrefix(text, starts[format]) && (format == export.PDF || strings.Contains(text, "touch made")), name)
+		p.expect(strings.HasPrefix(text, starts[format]) && (format == export.PDF || strings.Contains(text, "xargs touch")), name)
 	}
 	exportTo("no/such.md")
 	p.expect(p.shows("There is no folder"), "the cause")

@@ -40,6 +40,8 @@ func (w *Window) runActions() []action {
 		{"agent_allow_next", "Agent: allow the next step only", "alt+4", asking, answer(event.AllowNext)},
 		{"agent_edit", "Agent: edit the command first", "alt+5", asking, answer(event.Revise)},
 		{"agent_decline_reason", "Agent: decline with a reason", "alt+6", asking, answer(agentpanel.Explain)},
+		{"agent_allow_here", "Agent: always allow this in this folder", "alt+7", asking, answer(event.AllowHere)},
+		{"agent_allow_host", "Agent: always allow this on this host", "alt+8", asking, answer(event.AllowOnHost)},
 		{"agent_stop", "Agent: stop", "esc", running, w.onPanel((*agentpanel.Panel).Stop)},
 		{"agent_pause", "Agent: pause or resume", "", w.needsPanel("The shown run is not under way", (*agentpanel.Panel).CanPause), w.onPanel((*agentpanel.Panel).Pause)},
 		{"agent_run_again", "Agent: run again", "", w.needsPanel("Show a run of this pane that has ended", (*agentpanel.Panel).CanRunAgain), w.onPanel((*agentpanel.Panel).RunAgain)},
