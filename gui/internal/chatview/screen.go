@@ -146,7 +146,7 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 			if s.jobs == nil {
 				return layout.Dimensions{}
 			}
-			gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, size.Y/4)
+			gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, size.Y/3)
 			return s.jobs.LayoutJobs(gtx, s.env.UI)
 		}),
 		centred(2*theme.Step, 3*theme.Step, s.layoutComposer),
