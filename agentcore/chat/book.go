@@ -160,6 +160,18 @@ func (b Book) Remove(name string) error {
 	return errors.Join(b.Core.Gateway.Ledger().EraseTexts(b.owners(info)...), b.remove(info))
 }
 
+// RemoveLastAsked removes the chat that `hearth ask` used last. Unlike Find, it never takes another in its place.
+func (b Book) RemoveLastAsked() error {
+	id, err := lastAsked.GetOrZero(b.records(), "ask")
+	if err != nil {
+		return err
+	}
+	if id == "" {
+		return ErrNotFound
+	}
+	return b.Remove(id)
+}
+
 // owners describes a chat, and the runs that answered in it, to the ledger.
 func (b Book) owners(info Info) []ledger.Owner {
 	owners := []ledger.Owner{{Chat: info.ID}}

@@ -73,6 +73,9 @@ func assignment(s string, at site, k kind, i int) span {
 	case c == '{' && (is(byteAt(s, start+1), blank|eol) || s[start+1] == '"'):
 		return laterField(s, k, start)
 	case c == '[' && oneOf(byteAt(s, start+1), `"'`):
+		if k == secret && strings.Contains(at.name, "-") {
+			return likelyPassword(s, lastLiteral(s, secret, start)) // a header's values
+		}
 		return lastLiteral(s, min(k, ifPassword), start)
 	case op == ':' && is(c, eol):
 		return valueBelow(s, at, k, start)

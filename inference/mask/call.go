@@ -120,3 +120,15 @@ func fallback(s string, i int) span {
 	}
 	return span{}
 }
+
+// cipherKey recognises the key in Fernet(b"…").
+func (sc *scanner) cipherKey(name span) span {
+	open := name.end
+	if byteAt(sc.s, open) != '(' {
+		return span{}
+	}
+	if byteAt(sc.s, open+1) == 'b' {
+		open++
+	}
+	return lastLiteral(sc.s, ifGenerated, open)
+}

@@ -62,6 +62,7 @@ var clientTable = []client{
 	{names: "composer", operand: composerLogin},
 	{names: "bundle", separator: ":", operand: lastAfter("config")},
 	{names: "sp_addlogin", operand: nth(1)},
+	{names: "rclone", operand: lastAfter("obscure")},
 	{names: "db2", operand: nextAfter("using")},
 	{names: "rootpw", operand: optionsThenOperand},
 	{names: "hash-password", operand: nextAfter("--plaintext")},

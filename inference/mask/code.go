@@ -78,7 +78,7 @@ func literalsAreLabels(function, arguments string) bool {
 		text := literal.in(arguments)
 		isOption := byteAt(arguments, i-1) == '=' && kindOf(arguments[skipBack(arguments, i-1, nameByte):i-1]) == ordinary &&
 			!strings.HasSuffix(arguments[:i], "default=") && !strings.HasSuffix(arguments[:i], "value=")
-		isLabel := len(text) < 3 || isOption || first && fetches || strings.HasSuffix(text, " ") || isPath(text) ||
+		isLabel := len(text) < 3 || isOption || isStatus(text) || first && fetches || strings.HasSuffix(text, " ") || isPath(text) ||
 			equalsAny(text, "utf-8", "utf8", "hex") ||
 			skip(text, 0, letter|joiner|dot) == len(text) && kindOf(text) != ordinary && first
 		if !isLabel {

@@ -71,7 +71,7 @@ func loginBefore(s string, i int) span {
 		return span{}
 	case isDriver && field[separator] == ':', strings.HasPrefix(host, "//"):
 		return password
-	case field[separator] == ':' && follows(s, start, "register", "proxy") && mayBePassword(text):
+	case field[separator] == ':' && follows(s, start, "register", "proxy", "mysql", "--uri") && mayBePassword(text):
 		return password
 	case !strings.Contains(text, "/") && !strings.HasSuffix(field[:separator], "mailto") && looksStrong(text):
 		return password

@@ -131,8 +131,8 @@ func keywords() map[string]func(*scanner, span) span {
 			"bearer": (*scanner).bearer, "basic": (*scanner).basic, "identified": (*scanner).identified, "data": (*scanner).encodedData,
 			"chpasswd": (*scanner).loginList, "newusers": (*scanner).loginList, "kty": (*scanner).webKey, "mask": (*scanner).addMask,
 			"bind": (*scanner).function, "ftp": (*scanner).function, "pdo": (*scanner).function, "mysqli": (*scanner).function,
-			"sequelize": (*scanner).function,
-			"scram":     (*scanner).labelledHash, "pbkdf2": (*scanner).labelledHash, "scrypt": (*scanner).labelledHash,
+			"sequelize": (*scanner).function, "fernet": (*scanner).cipherKey,
+			"scram": (*scanner).labelledHash, "pbkdf2": (*scanner).labelledHash, "scrypt": (*scanner).labelledHash,
 		}
 	})
 	return keywordTable.byWord

@@ -82,8 +82,14 @@ func (m *Masker) known() *Known {
 // secrets returns every secret of s. The spans may overlap, and are in no order.
 func (m *Masker) secrets(s string) []span { return m.withKnown(find(s), s) }
 
-// withKnown learns the secrets that were recognised in s, and adds those that are known by their value or a pattern.
+// withKnown completes the secrets that were recognised in s.
 func (m *Masker) withKnown(recognised []span, s string) []span {
+	dumped := m.appendDumps(nil, s) // first, as it learns secrets too
+	return append(m.byValue(recognised, s), dumped...)
+}
+
+// byValue learns the secrets that were recognised in s, and adds those that are known by their value or a pattern.
+func (m *Masker) byValue(recognised []span, s string) []span {
 	// A shared secret that has turned up stays known to the conversation, also after the vault is locked.
 	spans := m.Shared.appendMatches(recognised, s)
 	m.known().learn(s, spans)

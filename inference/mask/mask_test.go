@@ -150,7 +150,8 @@ func BenchmarkSource(b *testing.B) {
 func BenchmarkRepeats(b *testing.B) {
 	for _, unit := range []string{
 		"eyJ-", "sk-", "a=", "key=", "password=$(", "token={", "://a:", "$6$", " -p1", "PRIVATE KEY", "-----END PRIVATE KEY-----",
-		"(a,password)values(", "a,password\n", "password|", "login(", `"kty":`, "chpasswd:\n", "<<<", "secret set ", "user_a=\"", "ip key ",
+		"(a,password)values(", "a,password\n", "password|", "login(", `"kty":`, "0000000 41\n", "0",
+		"chpasswd:\n", "<<<", "secret set ", "user_a=\"", "ip key ",
 		"bearer ", "define('", "set -", "token = a(", "value=", "\x1b[m",
 		"kind: Secret\n", `"kind":"Secret",`, "data:\n ", `"data":{`, "kind:Secret,data:{",
 		"name=token/value=", "mysql ", "htpasswd -b ", "name: token ", "<token ", "password ", "token=/a/", "key: |\n",

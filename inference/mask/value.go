@@ -14,7 +14,7 @@ var (
 		changed unchanged updated created deleted
 		accepted rejected refreshed rotated found must should cannot can could is was has does will the a an to for of and or in with from
 		too please enter command unable unexpected authentication option flag argument stdin prompt ask auto mismatch reset saved stored
-		your this that if when see todo tbd done skipped passed sorry eof notfound`)
+		your this that if when see todo tbd done skipped passed sorry eof notfound unbound parameter`)
 	isAlgorithm = wordSet(`sha md base utf aes rsa hs rs es ps oauth argon pbkdf ed x tls tlsv ssl sslv http ipv pkcs krb ntlmv wpa ec des
 		chacha blake crc curve nistp int uint float python ssh v amd arm aarch`)
 )
@@ -34,7 +34,8 @@ func harmless(value string) bool {
 		value[0] == '$' && skip(value, 1, letter|joiner|dot) == len(value) && kindOf(value) != ordinary ||
 		wrapped("${", "}") && !strings.Contains(value, ":-") ||
 		startsWithAny(value, "$(", "${{", "{{", "<%", ".*") && !looksGenerated(value) ||
-		wrapped("<", ">") || wrapped("%(", ")s") || (wrapped("[", "]") || wrapped("(", ")")) && isRemark(value[1:len(value)-1]) ||
+		wrapped("<", ">") || wrapped("@", "@") && namesASecret(strings.Trim(value, "@")) ||
+		wrapped("%(", ")s") || (wrapped("[", "]") || wrapped("(", ")")) && isRemark(value[1:len(value)-1]) ||
 		value[0] == '`' && !isQuotedWord(value) || isLabel(value) ||
 		readsEnvironment(value) || isVariable(value) || isPath(value) || isReference(value)
 }

@@ -30,10 +30,7 @@ func (a *app) chatCommand() *cobra.Command {
 	}, &cobra.Command{
 		Use: "rename CHAT TITLE", Short: "Give a chat another title", Args: cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error { return a.chats().Rename(args[0], args[1]) },
-	}, &cobra.Command{
-		Use: "remove CHAT", Short: "Delete a chat", Args: cobra.MatchAll(cobra.ExactArgs(1), namesAChat),
-		RunE: func(_ *cobra.Command, args []string) error { return a.chats().Remove(args[0]) },
-	}, &cobra.Command{
+	}, a.removeChatCommand(), &cobra.Command{
 		Use: "from-run [RUN]", Short: "Save an agent's run as a chat, with its steps, and print the chat's ID", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			c, err := a.chats().FromRun(append(ids, "last")[0])
@@ -43,6 +40,27 @@ func (a *app) chatCommand() *cobra.Command {
 			return err
 		},
 	})
+	return cmd
+}
+
+func (a *app) removeChatCommand() *cobra.Command {
+	var last bool
+	cmd := &cobra.Command{
+		Use: "remove (CHAT | --last)", Short: "Delete a chat",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if last {
+				return cobra.NoArgs(cmd, args)
+			}
+			return cobra.MatchAll(cobra.ExactArgs(1), namesAChat)(cmd, args)
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if last {
+				return a.chats().RemoveLastAsked()
+			}
+			return a.chats().Remove(args[0])
+		},
+	}
+	cmd.Flags().BoolVar(&last, "last", false, "delete the last conversation of hearth ask")
 	return cmd
 }
 
