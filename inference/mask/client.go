@@ -30,10 +30,12 @@ var clientTable = []client{
 		"mariadb mariadb-dump mariadb-admin mariadb-check 7z 7za 7zz rar unrar", options: "p", glued: true},
 	{names: "sshpass", options: "p", shortOnly: true},
 	{names: "login mongo mongosh mongodump mongorestore mongoexport mongoimport mongostat mongotop cqlsh cypher-shell mycli " +
-		"rabbitmqadmin useradd usermod rdesktop ncftp ncftpget ncftpput ncftpls couchbase-cli beeline amtool govc racadm certutil doveadm " +
-		"esxcli", options: "p"},
-	{names: "sqlcmd bcp osql isql tsql mssql-cli ipmitool mosquitto_pub mosquitto_sub mosquitto_rr zip unzip", options: "P", shortOnly: true},
-	{names: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldapcompare ldapmodrdn security ipa-client-install vsql", options: "w", shortOnly: true},
+		"rabbitmqadmin useradd usermod rdesktop ncftp ncftpget ncftpput ncftpls couchbase-cli beeline " +
+		"amtool govc racadm certutil doveadm esxcli", options: "p"},
+	{names: "sqlcmd bcp osql isql tsql mssql-cli ipmitool mosquitto_pub mosquitto_sub mosquitto_rr zip unzip",
+		options: "P", shortOnly: true},
+	{names: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldapcompare ldapmodrdn security ipa-client-install vsql",
+		options: "w", shortOnly: true},
 	{names: "ldappasswd", options: "wsa"},
 	{names: "slappasswd", options: "s"},
 	{names: "smbpasswd", options: "w"},

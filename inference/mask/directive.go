@@ -118,7 +118,8 @@ func laterPassword(s string, at site, k kind, english bool, start int) span {
 	}
 	v, isQuoted := word(s, start+gap+1)
 	isIssued := strings.HasSuffix(lead, ":") && (lead == "is:" || follows(s, at.nameStart, "emporary ", "enerated ", "nitial "))
-	if v.found() && (looksStrong(v.in(s)) || isIssued && mayBePassword(v.in(s)) || isQuoted && at.name == "PASSWORD" && !harmless(v.in(s))) {
+	if v.found() && (looksStrong(v.in(s)) || isIssued && mayBePassword(v.in(s)) ||
+		isQuoted && at.name == "PASSWORD" && !harmless(v.in(s))) {
 		return v
 	}
 	return span{}

@@ -25,7 +25,8 @@ func (sc *scanner) secretCommand(i int) {
 		pair, isLiteral := strings.CutPrefix(text, "--from-literal=")
 		isLiteral = isLiteral || n > 0 && words[n-1] == "--from-literal"
 		name, _, isPair := strings.Cut(pair, "=")
-		if isPair && (isLiteral || name == "value" || words[0] == "set" && name == strings.ToUpper(name)) && !endsWithAny(name, "user", "username", "host", "port") {
+		isStored := isLiteral || name == "value" || words[0] == "set" && name == strings.ToUpper(name)
+		if isPair && isStored && !endsWithAny(name, "user", "username", "host", "port") {
 			v, _ := word(s, places[n].end-len(pair)+len(name)+1)
 			sc.add(accepted(s, secret, v))
 		}

@@ -3,18 +3,19 @@ package mask
 import "strings"
 
 // isSettingWord has words that settings, options and messages put where a password could stand.
-var isSettingWord = wordSet(`always never once all any some both other same same-origin include omit basic digest bearer simple plain
-	text clear cleartext local remote global system user users admin group owner public private shared static dynamic manual custom
-	normal strict weak strong short long low medium high old new empty blank secure insecure internal external native legacy default
-	ldap kerberos gssapi ntlm oidc oauth saml jwt sasl scram pam radius tacacs cert certificate anonymous trust peer ident login logout
-	vault keyring keychain cache memory disk redis database session header query cookie json yaml xml binary random hash bcrypt scrypt
-	crypt yescrypt argon sha md5 rsa ecdsa aes hmac generate export import chain list show get set add remove delete update create change
-	check verify test debug info warn warning allow deny accept reject permit require prefer ignore skip keep force retry lock unlock
-	timeout busy ready active inactive success manager management support here there now later again below above first last next only
-	also just like about after before without within into over per via but because then than they them its are were have been
-	value values input output data config settings account accounts recovery rules history complexity strength help usage hint
-	minimum maximum prod dev stage main master file files name service server client agent provider unavailable present absent
-	hex pending running waiting loading testing staging logging hashing handling nothing something primary secondary handler callback exchange`)
+var isSettingWord = wordSet(`always never once all any some both other same same-origin include omit basic digest bearer simple
+	plain text clear cleartext local remote global system user users admin group owner public private shared static dynamic manual
+	custom normal strict weak strong short long low medium high old new empty blank secure insecure internal external native legacy
+	default ldap kerberos gssapi ntlm oidc oauth saml jwt sasl scram pam radius tacacs cert certificate anonymous trust peer ident
+	login logout vault keyring keychain cache memory disk redis database session header query cookie json yaml xml binary random hash
+	bcrypt scrypt crypt yescrypt argon sha md5 rsa ecdsa aes hmac generate export import chain list show get set add remove delete
+	update create change check verify test debug info warn warning allow deny accept reject permit require prefer ignore skip keep
+	force retry lock unlock timeout busy ready active inactive success manager management support here there now later again below
+	above first last next only also just like about after before without within into over per via but because then than they them its
+	are were have been value values input output data config settings account accounts recovery rules history complexity strength
+	help usage hint minimum maximum prod dev stage main master file files name service server client agent provider unavailable
+	present absent hex pending running waiting loading testing staging logging hashing handling nothing something primary secondary
+	handler callback exchange`)
 
 // mayBePassword is for places that are meant for a secret, but also hold settings or words. It takes whatever
 // is not recognisably one of those, and so also a password such as "walnut".

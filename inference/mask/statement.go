@@ -4,10 +4,10 @@ import "strings"
 
 // startsStatement has the first words of lines that are no prose: the statements of routers, daemons and installers,
 // and commands whose settings are bare words.
-var startsStatement = wordSet(`snmp-server snmp-agent radius-server tacacs-server hwtacacs radius tacacs server server-private crypto ip ipv6
-	ntp ppp enable username user local-user neighbor standby vrrp glbp isis area set key-string pre-shared-key authentication-key
-	wpa-psk auth_key shared_secret stats sentinel ipmitool rclone nmcli iwconfig git npm pnpm yarn pip poetry pdftk
-	proxy_set_header requestheader secure_link_secret d-i option wpa_cli`)
+var startsStatement = wordSet(`snmp-server snmp-agent radius-server tacacs-server hwtacacs radius tacacs server server-private
+	crypto ip ipv6 ntp ppp enable username user local-user neighbor standby vrrp glbp isis area set key-string pre-shared-key
+	authentication-key wpa-psk auth_key shared_secret stats sentinel ipmitool rclone nmcli iwconfig git npm pnpm yarn pip poetry
+	pdftk proxy_set_header requestheader secure_link_secret d-i option wpa_cli`)
 
 // statementValue recognises v, which follows a secret's name on such a line. It need not look like a password there.
 func statementValue(s string, at site, v span) span {
@@ -104,7 +104,8 @@ func setsPassword(s string, at site) bool {
 	if !endsWithAny(at.name, "password") {
 		return false
 	}
-	return !at.ownLine && startsWithAny(at.name, "set-", "reset-", "change-", "setpass", "changepass") || strings.HasSuffix(s[:at.nameStart], " user:")
+	return !at.ownLine && startsWithAny(at.name, "set-", "reset-", "change-", "setpass", "changepass") ||
+		strings.HasSuffix(s[:at.nameStart], " user:")
 }
 
 // redirectedValue recognises echo PASSWORD > FILE, by the file's name.
