@@ -76,7 +76,7 @@ func (t Table[T]) GetOrZero(s *Store, id string) (T, error) {
 	record, err := t.Get(s, id)
 	if unreadable, ok := errors.AsType[*UnreadableError](err); ok && unreadable.Damage != nil {
 		s.report(unreadable)
-		return record, nil
+		return record, nil //nolint:nilerr // the damage is reported
 	}
 	if errors.Is(err, ErrNotFound) {
 		return record, nil
