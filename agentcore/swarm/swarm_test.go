@@ -154,12 +154,13 @@ func byTurn(f *fleet, n int, first func(request int) scripted.Reply) {
 }
 
 func TestApprovalForTheVerySame(t *testing.T) {
+	const appendToDone = "dd of=done oflag=append conv=notrunc status=none" // unlike >>, this leaves nothing to undo
 	f := realFleet(t)
 	byTurn(f, 4, func(request int) scripted.Reply {
 		if request == 1 {
-			return runs("echo other >>done")
+			return runs("echo other | " + appendToDone)
 		}
-		return runs("echo same >>done")
+		return runs("echo same | " + appendToDone)
 	})
 	f.options.Attended = true
 	s := f.start(Spec{Hosts: names(4), Goal: "g", Parallel: 3})
@@ -177,7 +178,8 @@ func TestApprovalForTheVerySame(t *testing.T) {
 	if f.file("done") != "same\nsame\nsame\n" || status.Rows[other.Members[0]].State != Declined {
 		t.Errorf("%q from %+v", f.file("done"), status.Rows)
 	}
-	if lines := f.Transcript(status.Rows[3]); !slices.Equal(lines, s.Transcript(3)) || !slices.Contains(lines, Line{Command, "$ echo same >>done"}) {
+	if lines := f.Transcript(status.Rows[3]); !slices.Equal(lines, s.Transcript(3)) || !slices.Contains(lines,
+		Line{Command, "$ echo same | " + appendToDone}) {
 		t.Errorf("saved %v, live %v", lines, s.Transcript(3))
 	}
 	all, _ := f.Core.History.List()
