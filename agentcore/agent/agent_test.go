@@ -58,11 +58,14 @@ type user struct {
 	Accept     func(context.Context, event.Plan) event.Acceptance
 	Extend     func(event.LimitReached) bool
 	SettleJobs tool.JobChoice
+	Trust      func(event.InstructionsFound) event.FileChoice
 }
 
 type approver struct{ *user }
 
-func (a approver) Attended() bool { return a.user.Clarify != nil || a.user.Extend != nil }
+func (a approver) Attended() bool {
+	return a.user.Clarify != nil || a.user.Extend != nil || a.user.Trust != nil
+}
 
 func (a approver) Review(ctx context.Context, q event.Approval) (agent.Response, error) {
 	switch {
@@ -98,6 +101,10 @@ func (a approver) Extend(_ context.Context, l event.LimitReached) bool {
 
 func (a approver) SettleJobs(context.Context, event.JobsLeft) tool.JobChoice {
 	return a.user.SettleJobs
+}
+
+func (a approver) Trust(_ context.Context, found event.InstructionsFound) event.FileChoice {
+	return a.user.Trust(found)
 }
 
 func newTrial(t *testing.T, replies ...scripted.Reply) *trial {

@@ -39,7 +39,7 @@ func (r *run) approve(ctx context.Context, b *batch) (int, error) {
 			first = i
 		}
 	}
-	if r.task.Mode == ApproveAll || first < 0 || !changing && !b.watched && r.task.Mode != ConfirmEach {
+	if r.task.Mode == ApproveAll || first < 0 || !changing && !b.watched && !r.asksAboutAll() {
 		return len(b.actions), nil
 	}
 	question.User, question.Host, question.Remote = r.place.Probed.User, r.place.Probed.Host, r.task.Host != nil
@@ -49,7 +49,9 @@ func (r *run) approve(ctx context.Context, b *batch) (int, error) {
 	}
 	switch response.Choice {
 	case event.AllowRun:
-		r.task.Mode = ApproveAll
+		r.allowWholeRun()
+	case event.AllowTool:
+		r.rememberTools(b)
 	case event.AllowHere, event.AllowOnHost:
 		r.remember(b, response.Choice)
 	case event.AllowNext:
@@ -66,6 +68,7 @@ func (r *run) approve(ctx context.Context, b *batch) (int, error) {
 
 // review asks the user, and returns one of the known choices.
 func (r *run) review(ctx context.Context, question event.Approval) (response Response, err error) {
+	question.Color, question.NotWholeRun = string(r.host.Color), r.whyNotWholeRun()
 	r.Emit(question)
 	r.await(func() { response, err = r.task.Approver.Review(ctx, question) })
 	switch {
@@ -76,7 +79,7 @@ func (r *run) review(ctx context.Context, question event.Approval) (response Res
 	case err != nil:
 		return response, err
 	}
-	if response.Choice == event.AllowRun && !r.agent.Policy().Allows(policy.Unasked) {
+	if response.Choice == event.AllowRun && (question.NotWholeRun != "" || !r.agent.Policy().Allows(policy.Unasked)) {
 		response.Choice = event.AllowOnce
 	}
 	if response.Choice == event.AllowOnHost && !question.Remote {
@@ -105,6 +108,22 @@ func (r *run) remember(b *batch, choice event.Choice) {
 			r.Emit(event.NewNotice("the approval is not remembered: " + err.Error()))
 		} else {
 			r.Emit(event.NewNotice(fmt.Sprintf("from now on, `%s` runs unasked %s", rule.Command(), rule.Scope())))
+		}
+	}
+}
+
+// rememberTools allows the MCP tools that the question offered.
+func (r *run) rememberTools(b *batch) {
+	done := map[string]bool{}
+	for _, p := range b.actions {
+		if p.AllowTool == nil || done[p.shown.Tool] {
+			continue
+		}
+		done[p.shown.Tool] = true
+		if err := p.AllowTool(); err != nil {
+			r.Emit(event.NewNotice("the approval is not remembered: " + err.Error()))
+		} else {
+			r.Emit(event.NewNotice(fmt.Sprintf("from now on, %s runs unasked, with any arguments", p.shown.Tool)))
 		}
 	}
 }
@@ -172,7 +191,7 @@ func (r *run) allowSudoRead(ctx context.Context, path string) error {
 		case err != nil:
 			return err
 		case response.Choice == event.AllowRun:
-			r.task.Mode = ApproveAll
+			r.allowWholeRun()
 		case response.Choice == event.Decline:
 			return r.decline(&batch{}, response.Reason)
 		case response.Choice == event.Revise:

@@ -22,6 +22,8 @@ type Approver interface {
 	// Extend reports whether the run may have more turns. It is asked only if Attended.
 	Extend(context.Context, event.LimitReached) bool
 	SettleJobs(context.Context, event.JobsLeft) tool.JobChoice
+	// Trust shows a file's text, and asks whether to follow it. It is asked only if Attended.
+	Trust(context.Context, event.InstructionsFound) event.FileChoice
 }
 
 // Response answers an Approval.
@@ -60,6 +62,11 @@ func (Unattended) Extend(context.Context, event.LimitReached) bool { return fals
 
 // SettleJobs implements Approver.
 func (Unattended) SettleJobs(context.Context, event.JobsLeft) tool.JobChoice { return tool.TidyJobs }
+
+// Trust implements Approver.
+func (Unattended) Trust(context.Context, event.InstructionsFound) event.FileChoice {
+	return event.FileLater
+}
 
 // ReviewOnly returns an Approver that answers approvals with review, and is otherwise Unattended.
 func ReviewOnly(review func(context.Context, event.Approval) Response) Approver {

@@ -93,6 +93,7 @@ func (r *run) gather(ctx context.Context) gather.Sources {
 	if host := r.task.Host; host != nil {
 		query.Host, query.Resolved = host.Name, host
 	}
+	r.offerInstructions(ctx, query)
 	sources, notes := r.agent.Gatherer.Gather(ctx, query)
 	if len(sources) > 0 {
 		r.Emit(event.SentAlong{Sources: sources})

@@ -16,6 +16,7 @@ import (
 	"hearth/inference/gateway"
 	"hearth/inference/ledger"
 	"hearth/internal/text"
+	"hearth/sessions/hosts"
 )
 
 const maxGoalBytes = 32 << 10
@@ -34,6 +35,10 @@ type run struct {
 	tools     toolbox
 	progress  progress
 	answering answering
+
+	// host has the strictest mode that the machine has had during the run. confirmsEach says that this mode added to the task's.
+	host         hosts.Traits
+	confirmsEach bool
 
 	turn, lastID int
 	waited       time.Duration
@@ -126,6 +131,7 @@ func (r *run) work(ctx context.Context) (event.Ended, error) {
 // begin emits Started whatever else happens, and then opens the place.
 func (r *run) begin(ctx context.Context) error {
 	task := &r.task
+	hostNote, unknownMode := r.applyHostMode(ctx)
 	policyNote, refusal := task.applyPolicy(r.agent.Policy())
 	var permit place.Permit
 	if refusal == nil {
@@ -142,14 +148,16 @@ func (r *run) begin(ctx context.Context) error {
 	r.session.id = cmp.Or(r.session.id, r.recorder.ID())
 	started.Run, started.Conversation = r.recorder.ID(), r.session.id
 	r.Emit(started)
-	if err := cmp.Or(refusal, noModel, checkGoal(task.Goal)); err != nil {
+	if err := cmp.Or(refusal, unknownMode, noModel, checkGoal(task.Goal)); err != nil {
 		return err
 	}
 	if unstored != nil {
 		r.Emit(event.Notice{Text: text.Line("This run is not stored, and so cannot edit files: " + unstored.Error())})
 	}
-	if policyNote != "" {
-		r.Emit(event.Notice{Text: policyNote})
+	for _, note := range []string{hostNote, policyNote} {
+		if note != "" {
+			r.Emit(event.Notice{Text: note})
+		}
 	}
 	return r.openPlace(ctx, permit)
 }

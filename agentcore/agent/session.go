@@ -27,6 +27,7 @@ type Session struct {
 	sawMask      bool
 	usedWeb      bool
 	mcpLists     tool.MCPLists
+	offered      map[string]bool // the contents of AGENTS.md that have come up
 }
 
 // Send works on a task until it ends or ctx does, and returns the last event. The model knows all

@@ -103,10 +103,13 @@ func (r *run) prepare(ctx context.Context, b *batch, calls []conversation.Call, 
 	if err := r.mayTouch(ctx); err != nil {
 		return err
 	}
-	r.stepSummary = b.summary
-	if shell := r.tools.shell; shell != nil && r.task.Mode == ConfirmChanges { // read anew, since the user may have removed one
-		shell.Rules = r.agent.Allowed.For(ctx, r.task.Host, r.place.Dir)
+	if note, err := r.applyHostMode(ctx); err != nil {
+		return err
+	} else if note != "" {
+		r.Emit(event.Notice{Text: note})
 	}
+	r.stepSummary = b.summary
+	r.loadApprovals(ctx)
 	for _, call := range calls {
 		if cut != nil && call.Name == protocol.Edit {
 			r.tell([]conversation.Call{call}, tool.Result{Note: "Not made, since another edit failed.", Failed: true})
@@ -158,7 +161,7 @@ func (r *run) prepareCall(ctx context.Context, b *batch, call conversation.Call,
 	}
 	if action.Edit == nil && action.Command == nil && (!action.Silent || action.Verdict.Level != gate.ReadOnly) {
 		p.shown = r.unprepared(call).shown
-		p.shown.Verdict = action.Verdict
+		p.shown.Verdict, p.shown.Rememberable = action.Verdict, action.AllowTool != nil
 	}
 	return p, nil
 }

@@ -25,7 +25,9 @@ type Task struct {
 	Env runner.Env
 	// Profile is empty for the host's, or else that of the agent's role.
 	Profile string
-	Mode    Mode
+	// Mode gives way to a host's own if that is stricter. With DefaultMode the user did not choose it for this run, and it always does.
+	Mode        Mode
+	DefaultMode bool
 	// MaxTurns is zero for a limit that suits the model, and CommandLimit for runner.DefaultLimit.
 	MaxTurns     int
 	CommandLimit time.Duration

@@ -31,7 +31,7 @@ type toolbox struct {
 func (r *run) equip() {
 	s, t := r.session, &r.tools
 	t.shell = &tool.Shell{Run: r, Place: r.place, Secrets: s.secrets, Jobs: s.jobs, Limit: r.task.CommandLimit, Wait: r.task.JobWait}
-	t.shell.Recorder, t.shell.MayRemember = r.recorder, r.agent.Policy().Allows(policy.Unasked) && r.task.Mode == ConfirmChanges
+	t.shell.Recorder = r.recorder
 	t.edit = &tool.Edit{Run: r, Place: r.place, Secrets: s.secrets, Recorder: r.recorder, AllowSudoRead: r.allowSudoRead}
 	t.job = tool.Job{Run: r, Jobs: s.jobs}
 	if !r.place.UsesPowerShell() {
@@ -57,8 +57,22 @@ func (r *run) loadMCP(ctx context.Context) {
 		}
 		return []string{mcp.ThisComputer}
 	})
-	r.tools.mcp = tool.MCP{Run: r, Registry: r.agent.MCP, Secrets: r.session.secrets, Limit: r.task.CommandLimit}
-	r.tools.mcp.Load(&r.session.mcpLists, machine, r.model.target.ContextSize)
+	tools := &r.tools.mcp
+	tools.Run, tools.Registry, tools.Secrets, tools.Limit = r, r.agent.MCP, r.session.secrets, r.task.CommandLimit
+	tools.Load(&r.session.mcpLists, machine, r.model.target.ContextSize)
+}
+
+// loadApprovals reads the remembered approvals anew, since the user may have removed one. They hold only in ConfirmChanges.
+func (r *run) loadApprovals(ctx context.Context) {
+	shell := r.tools.shell
+	if shell == nil {
+		return
+	}
+	shell.MayRemember = r.task.Mode == ConfirmChanges && r.agent.Policy().Allows(policy.Unasked)
+	r.tools.mcp.MayRemember, shell.Rules = shell.MayRemember, nil
+	if shell.MayRemember {
+		shell.Rules = r.agent.Allowed.For(ctx, r.task.Host, r.place.Dir)
+	}
 }
 
 // findTool returns nil if the run has no such tool.

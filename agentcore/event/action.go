@@ -12,6 +12,9 @@ type Approval struct {
 	Calls    []Call    `json:"calls,omitempty"`
 	// Remote says that the run works on a host.
 	Remote bool `json:"remote,omitempty"`
+	// Color is the host's, if it has one. NotWholeRun, if set, says why AllowRun counts only as AllowOnce on this host.
+	Color       string `json:"color,omitempty"`
+	NotWholeRun string `json:"not_whole_run,omitempty"`
 }
 
 // Answered follows an Approval that the user has answered.
@@ -31,12 +34,13 @@ const (
 	// These two are AllowOnce, and remember the commands that are Rememberable: for the run's folder, or for all of its host.
 	AllowHere   Choice = "here"
 	AllowOnHost Choice = "host"
+	AllowTool   Choice = "tool" // AllowOnce, and from now on the tools of the calls that are Rememberable, everywhere
 	Revise      Choice = "edit" // the user's commands replace the model's, are gated, and are asked about again
 	Decline     Choice = "decline"
 )
 
 // Choices lists them all.
-var Choices = []Choice{AllowOnce, AllowNext, AllowRun, AllowHere, AllowOnHost, Revise, Decline}
+var Choices = []Choice{AllowOnce, AllowNext, AllowRun, AllowHere, AllowOnHost, AllowTool, Revise, Decline}
 
 // ReadOnlyReason starts the reason for an action that a read-only run leaves out.
 const ReadOnlyReason = "this run is read-only"

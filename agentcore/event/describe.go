@@ -12,6 +12,7 @@ import (
 var choiceTitles = map[Choice]string{
 	AllowOnce: "Allowed once", AllowNext: "Allowed the next step only", AllowRun: "Allowed for this run", Revise: "Commands edited",
 	AllowHere: "Allowed from now on in this folder", AllowOnHost: "Allowed from now on on this host",
+	AllowTool: "Allowed the tool from now on",
 }
 
 // describe returns the step that an event begins. It has no Title if the event begins none.
@@ -39,6 +40,10 @@ func (t *Transcript) describe(e Event) Step {
 		return Step{Title: "Approval needed", Detail: e.Listing()}
 	case Answered:
 		return Step{Title: cmp.Or(choiceTitles[e.Choice], "Declined"), Text: e.Reason}
+	case InstructionsFound:
+		return Step{Title: "Found instructions", Text: e.Name}
+	case InstructionsAnswered:
+		return Step{Title: fileTitles[e.Choice], Text: e.Name}
 	case Extended:
 		return Step{Title: "More turns granted", Text: fmt.Sprint("up to ", e.MaxTurns)}
 	case PasswordNeeded:
@@ -176,4 +181,14 @@ func (a Approval) Rememberable() (rules []string) {
 		}
 	}
 	return rules
+}
+
+// RememberableTools names the tools that AllowTool would allow.
+func (a Approval) RememberableTools() (tools []string) {
+	for _, c := range a.Calls {
+		if c.Rememberable && !slices.Contains(tools, c.Tool) {
+			tools = append(tools, c.Tool)
+		}
+	}
+	return tools
 }

@@ -49,5 +49,5 @@ var All = []Event{
 	Resumed{}, Questions{}, Clarified{}, Options{}, Pick{}, Plan{}, Acceptance{}, Intent{}, Approval{}, Answered{},
 	PasswordNeeded{}, PasswordAccepted{}, Edited{}, CommandSkipped{}, CommandStarted{}, Output{}, CommandEnded{},
 	CommandChanged{}, ToolSkipped{}, ToolStarted{}, ToolEnded{}, JobStarted{}, JobEnded{}, JobsLeft{},
-	UserSaid{}, Summarised{}, LimitReached{}, Extended{}, Ended{},
+	UserSaid{}, Summarised{}, LimitReached{}, Extended{}, InstructionsFound{}, InstructionsAnswered{}, Ended{},
 }

@@ -9,6 +9,8 @@ type Call struct {
 	// Arguments is JSON, indented for reading.
 	Arguments string       `json:"arguments"`
 	Verdict   gate.Verdict `json:"verdict"`
+	// Rememberable says that the user may allow the tool for good.
+	Rememberable bool `json:"rememberable,omitempty"`
 }
 
 // ToolSkipped says why a call is not made.

@@ -25,6 +25,7 @@ func Find(core *agentcore.Core) ([]*store.UnreadableError, error) {
 		failure(core.Skills.List()),
 		failure(core.Memory.List()),
 		failure(core.Memory.References()),
+		failure(core.Memory.Declined()),
 		failure(core.Knowledge.List()),
 		failure(core.Hosts.List()),
 		failure(core.MCP.List()),

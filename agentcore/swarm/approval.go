@@ -61,7 +61,8 @@ func (a *attempt) review(ctx context.Context, approval event.Approval) (response
 	p := &proposal{approval, keyOf(approval), make(chan agent.Response, 1)}
 	a.change(func(m *member) {
 		// Each host gets a standing approval once: a model that goes in circles is asked about.
-		if had := a.standing[p.key]; had != nil && !had[a.place] {
+		// A host that confirms each step gets none.
+		if had := a.standing[p.key]; had != nil && !had[a.place] && approval.NotWholeRun == "" {
 			had[a.place] = true
 			p.answer <- agent.Response{Choice: event.AllowOnce}
 			return

@@ -152,6 +152,7 @@ func (a *attempt) runAgent(ctx context.Context, host *hosts.Target) Row {
 	task := agent.NewTask(a.options.Settings.Agent)
 	task.Goal, task.Host, task.Dir, task.Profile, task.Swarm = a.spec.Goal, host, a.spec.Dir, a.spec.Profile, a.id
 	task.Mode, task.Offer, task.CommandLimit, task.Control = a.spec.mode(), agent.OfferNever, a.commandLimit(), &a.members[a.place].control
+	task.DefaultMode = task.Mode == agent.ConfirmChanges // a swarm has switches only for the other modes
 	if host == nil {
 		task.Dir = localDir(a.spec.Dir)
 	}

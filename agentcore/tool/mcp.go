@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,9 @@ type MCP struct {
 	Secrets  *mask.Known
 	// Limit, if set, shortens the default time limit of a call.
 	Limit time.Duration
+	// Suspended, if set, says why no tool runs unasked here. MayRemember lets an approval offer to allow a tool for good.
+	Suspended   error
+	MayRemember bool
 
 	servers []mcp.Server // those that are on for the run's machine
 	offered []Tool
@@ -65,13 +69,17 @@ func (m *MCP) Load(lists *MCPLists, machine func() []string, contextTokens int) 
 			continue
 		}
 		for _, t := range lists.toolsOf(s) {
-			unasked := s.Permission(t) == mcp.Allowed && m.Registry.AllowanceHolds(s) == nil
+			unasked := s.Permission(t) == mcp.Allowed && m.allowanceHolds(s) == nil
 			if s.Permission(t) != mcp.Off && (unasked || !m.Run.ReadOnly()) {
 				tools = append(tools, mcpTool{of: m, server: s.Name, tool: t})
 			}
 		}
 	}
 	m.fit(tools, contextTokens)
+}
+
+func (m *MCP) allowanceHolds(s mcp.Server) error {
+	return cmp.Or(m.Suspended, m.Registry.AllowanceHolds(s))
 }
 
 // fit describes the tools briefly if they would fill a quarter of the context, and leaves out those beyond half of it.
@@ -158,12 +166,24 @@ func (t mcpTool) Prepare(_ context.Context, call Call) (*Action, error) {
 		Unasked: verdict.Level == gate.ReadOnly && !t.of.Run.Unasked(),
 	}
 	run := func(ctx context.Context, _ int) (Result, error) { return t.call(ctx, request), ctx.Err() }
-	return &Action{Verdict: verdict, Run: run}, nil
+	action := &Action{Verdict: verdict, Run: run}
+	if found && permission != mcp.Allowed && t.of.MayRemember && t.of.allowanceHolds(server) == nil {
+		action.AllowTool = func() error { return t.allow(current) }
+	}
+	return action, nil
+}
+
+// allow stores the tool as it was when the user was asked. If its server has changed it since, it asks again.
+func (t mcpTool) allow(asked mcp.Tool) error {
+	return t.of.Registry.Change(t.server, func(s *mcp.Server) error {
+		s.AllowTool(asked, true)
+		return nil
+	})
 }
 
 func (t mcpTool) judge(server mcp.Server, permission mcp.Permission, masked int) gate.Verdict {
 	reason := "you have not allowed this tool of the MCP server " + server.Name
-	switch suspended := t.of.Registry.AllowanceHolds(server); {
+	switch suspended := t.of.allowanceHolds(server); {
 	case masked > 0:
 		reason = fmt.Sprintf("%s would get *** in place of each secret in the arguments", server.Destination())
 	case permission == mcp.Lapsed:

@@ -47,6 +47,8 @@ type Action struct {
 	// Remembered says that the user has approved it for good. Rule, if set, is an approval that would.
 	Remembered bool
 	Rule       *allow.Rule
+	// AllowTool, if set, lets the action's tool run unasked from now on.
+	AllowTool func() error
 	// Silent says that the action touches no machine and reports itself. If its verdict is read-only, it is never asked about.
 	Silent bool
 	// Sudo, if set, says what the action needs sudo for.

@@ -20,6 +20,9 @@ const MaxReference = 16 << 10
 
 var references = store.Table[Reference]{Name: "memory-file", Version: 1}
 
+// declined has a table of its own, so that no release can take a refusal for an approval.
+var declined = store.Table[Reference]{Name: "memory-file-declined", Version: 1}
+
 // Reference is the approval of one content of a file. The content itself is not stored.
 type Reference struct {
 	// Host has the file. It is empty for this computer.
@@ -79,13 +82,45 @@ func (b *Book) Approve(r Reference) error {
 	if r.Everywhere && r.Host != "" {
 		return errors.New("only a file of this computer can go with all requests")
 	}
-	return b.records.Batch(references.Put(r.key(), r))
+	return b.records.Batch(references.Put(r.key(), r), declined.Delete(r.key()))
 }
 
-// Revoke withdraws the approval of a file.
+// Decline remembers that the user does not want that content of a file, in place of any approval of the file.
+func (b *Book) Decline(r Reference) error {
+	return b.records.Batch(declined.Put(r.key(), r), references.Delete(r.key()))
+}
+
+// Declined returns the files that the user has declined.
+func (b *Book) Declined() ([]Reference, error) { return declined.All(b.records) }
+
+// Decision is the user's yes or no to one content of a file.
+type Decision struct {
+	Reference
+	Approved bool
+}
+
+// DecisionsOn returns those about a file under any of its host's names, approvals first. This computer has the name "".
+func (b *Book) DecisionsOn(path string, hostNames []string) (decisions []Decision, _ error) {
+	for _, table := range []store.Table[Reference]{references, declined} {
+		all, err := table.All(b.records)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range all {
+			if r.Path == path && written.MeansAny(cmp.Or(r.Host, ThisComputer), hostNames) {
+				decisions = append(decisions, Decision{r, table == references})
+			}
+		}
+	}
+	return decisions, nil
+}
+
+// Revoke forgets that a file was approved or declined.
 func (b *Book) Revoke(r Reference) error {
-	if _, err := references.Get(b.records, r.key()); errors.Is(err, store.ErrNotFound) {
+	_, notApproved := references.Get(b.records, r.key())
+	_, notDeclined := declined.Get(b.records, r.key())
+	if errors.Is(notApproved, store.ErrNotFound) && errors.Is(notDeclined, store.ErrNotFound) {
 		return fmt.Errorf("%s is not approved; `hearth memory files` lists those that are", r.Name())
 	}
-	return b.records.Batch(references.Delete(r.key()))
+	return b.records.Batch(references.Delete(r.key()), declined.Delete(r.key()))
 }

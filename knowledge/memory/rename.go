@@ -15,10 +15,6 @@ func (b *Book) FollowRename(rename hosts.Rename) ([]store.Op, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := references.All(b.records)
-	if err != nil {
-		return nil, err
-	}
 	var ops []store.Op
 	for _, r := range allRules {
 		if host := rename.ApplyFold(r.Host); host != r.Host {
@@ -32,11 +28,17 @@ func (b *Book) FollowRename(rename hosts.Rename) ([]store.Op, error) {
 			ops = append(ops, changes.Put(c.key(), c))
 		}
 	}
-	for _, r := range files {
-		if host := rename.ApplyFold(r.Host); host != r.Host {
-			ops = append(ops, references.Delete(r.key()))
-			r.Host = host
-			ops = append(ops, references.Put(r.key(), r))
+	for _, table := range []store.Table[Reference]{references, declined} {
+		files, err := table.All(b.records)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range files {
+			if host := rename.ApplyFold(r.Host); host != r.Host {
+				ops = append(ops, table.Delete(r.key()))
+				r.Host = host
+				ops = append(ops, table.Put(r.key(), r))
+			}
 		}
 	}
 	return ops, nil

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"hearth/sessions/sshconfig"
 	"hearth/store"
@@ -42,23 +43,43 @@ func (b *Book) AgentProfile(ctx context.Context, t Target) (string, error) {
 	if named.AgentDisabled {
 		return "", &DisabledError{named.Name}
 	}
-	disabled := slices.DeleteFunc(all, func(h Host) bool { return !h.AgentDisabled })
-	if len(disabled) == 0 {
-		return named.Profile, nil
+	disabled, err := b.mayLeadTo(ctx, t, slices.DeleteFunc(all, func(h Host) bool { return !h.AgentDisabled }))
+	if len(disabled) > 0 {
+		return "", &DisabledError{disabled[0].Name}
 	}
+	return named.Profile, err
+}
+
+// mayLeadTo returns those of the candidates that may be on a target's machine. They are looked up side by side, as DNS can be slow.
+func (b *Book) mayLeadTo(ctx context.Context, t Target, candidates []Host) (found []Host, _ error) {
+	const atOnce = 32
+	if len(candidates) == 0 {
+		return nil, nil
+	}
+	same := make([]bool, len(candidates))
 	// Under -F, an alias of the usual ssh config still stands for its machine.
 	for _, file := range slices.Compact([]string{cmp.Or(t.ConfigFile, b.ConfigFile), ""}) {
 		config, err := sshconfig.Load(file)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		for _, h := range disabled {
-			if b.mayBeSame(ctx, t.Settings, b.settingsDespiteFaults(ctx, config, h)) {
-				return "", &DisabledError{h.Name}
-			}
+		turns := make(chan struct{}, atOnce)
+		var running sync.WaitGroup
+		for i, h := range candidates {
+			turns <- struct{}{}
+			running.Go(func() {
+				defer func() { <-turns }()
+				same[i] = same[i] || b.mayBeSame(ctx, t.Settings, b.settingsDespiteFaults(ctx, config, h))
+			})
+		}
+		running.Wait()
+	}
+	for i, h := range candidates {
+		if same[i] {
+			found = append(found, h)
 		}
 	}
-	return named.Profile, ctx.Err()
+	return found, ctx.Err()
 }
 
 // machineProfile returns the profile of a saved host on the target's machine, for a target that names none.

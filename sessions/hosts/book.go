@@ -54,6 +54,7 @@ func (e Entry) Matches(words []string) bool {
 // ssh config in its order.
 type Listing struct {
 	Entries []Entry
+	Groups  Groups
 	// Problems did not keep the rest from being listed.
 	Problems []string
 	// Files are the ssh config's.
@@ -77,6 +78,7 @@ func (b *Book) List() (Listing, error) {
 	for _, record := range unreadable {
 		listing.Problems = append(listing.Problems, record.Error())
 	}
+	listing.Groups, _ = b.Groups() // a store that fails is among the problems already
 	slices.SortStableFunc(all, func(a, b Host) int {
 		return cmp.Or(strings.Compare(strings.ToLower(a.Group), strings.ToLower(b.Group)), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
 	})

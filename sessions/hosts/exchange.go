@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"reflect"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -21,24 +23,33 @@ const (
 )
 
 type export struct {
-	Version int    `json:"version"`
-	Hosts   []Host `json:"hosts"`
+	Version int     `json:"version"`
+	Hosts   []Host  `json:"hosts"`
+	Groups  []Group `json:"groups,omitempty"`
 }
 
-// Export returns the saved hosts as JSON. Secrets are not part of a Host.
+// Export returns the saved hosts and their groups as JSON. Secrets are not part of a Host.
 func (b *Book) Export() (data []byte, count int, err error) {
 	all, err := saved.All(b.records)
 	if err != nil {
 		return nil, 0, err
 	}
-	data, err = json.MarshalIndent(export{exportVersion, append([]Host{}, all...)}, "", "  ")
+	groups, err := b.Groups()
+	if err != nil {
+		return nil, 0, err
+	}
+	file := export{Version: exportVersion, Hosts: append([]Host{}, all...)}
+	for _, key := range slices.Sorted(maps.Keys(groups)) {
+		file.Groups = append(file.Groups, groups[key])
+	}
+	data, err = json.MarshalIndent(file, "", "  ")
 	return append(data, '\n'), len(all), err
 }
 
 // Imported says what an import did.
 type Imported struct {
 	Added, Replaced, Unchanged int
-	// Kept names the hosts that differ from the file's, and stayed as they were.
+	// Kept names the hosts and groups that differ from the file's, and stayed as they were.
 	Kept []string
 }
 
@@ -50,8 +61,8 @@ func (i Imported) String() string {
 	return text
 }
 
-// Import saves all hosts of an export, or none. Without replace, a host that
-// is already saved stays as it is.
+// Import saves all hosts of an export, or none. Without replace, a host or
+// a group that is already saved stays as it is.
 func (b *Book) Import(from io.Reader, replace bool) (Imported, error) {
 	incoming, err := readExport(from)
 	if err != nil {
@@ -67,7 +78,7 @@ func (b *Book) Import(from io.Reader, replace bool) (Imported, error) {
 	}
 	var result Imported
 	var ops []store.Op
-	for _, h := range incoming {
+	for _, h := range incoming.Hosts {
 		switch old, exists := present[h.Name]; {
 		case !exists:
 			result.Added++
@@ -82,10 +93,21 @@ func (b *Book) Import(from io.Reader, replace bool) (Imported, error) {
 		}
 		ops = append(ops, put(h)...)
 	}
+	groups, err := b.Groups()
+	if err != nil {
+		return Imported{}, err
+	}
+	for _, g := range incoming.Groups {
+		if old, exists := groups[g.key()]; !exists || replace {
+			ops = append(ops, g.write())
+		} else if old.Color != g.Color || old.Mode != g.Mode {
+			result.Kept = append(result.Kept, "the group "+g.Name)
+		}
+	}
 	return result, b.records.Batch(ops...)
 }
 
-func readExport(from io.Reader) ([]Host, error) {
+func readExport(from io.Reader) (*export, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), maxImport+1))
 	if err != nil {
 		return nil, err
@@ -124,5 +146,15 @@ func readExport(from io.Reader) ([]Host, error) {
 		}
 		file.Hosts[i], seen[h.Name] = h, true
 	}
-	return file.Hosts, nil
+	clear(seen)
+	for i, g := range file.Groups {
+		if g, err = g.Checked(); err == nil && seen[g.key()] {
+			err = errors.New("the name is there twice")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("group %d (%q): %w", i+1, g.Name, err)
+		}
+		file.Groups[i], seen[g.key()] = g, true
+	}
+	return &file, nil
 }

@@ -34,6 +34,9 @@ type Host struct {
 	// Profile is the agent's model here; empty means the default.
 	Profile       string `json:"profile,omitempty"`
 	AgentDisabled bool   `json:"agent_disabled,omitempty"`
+	// Color and Mode are empty for those of the group.
+	Color Color `json:"color,omitempty"`
+	Mode  Mode  `json:"mode,omitempty"`
 }
 
 // FieldError says which field of a Host is wrong, by its name in JSON.
@@ -80,6 +83,12 @@ func (h Host) Checked() (Host, error) {
 		return h, &FieldError{"name", errors.New("it cannot start with a dash or hold a comma")}
 	case h.Port < 0 || h.Port > 65535:
 		return h, &FieldError{"port", errors.New("use a number from 1 to 65535")}
+	}
+	if h.Color, err = checkedChoice("color", h.Color, Colors); err != nil {
+		return h, err
+	}
+	if h.Mode, err = checkedChoice("mode", h.Mode, Modes); err != nil {
+		return h, err
 	}
 	if h.Jump, err = checkedJump(h.Jump); err != nil {
 		return h, &FieldError{"jump", err}

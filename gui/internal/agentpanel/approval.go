@@ -1,6 +1,7 @@
 package agentpanel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,13 +45,17 @@ func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *promp
 		allow(event.AllowNext, "Next step only", "Next only", "Allows the first of these, and asks again about the rest")
 	}
 	allow(event.AllowRun, "Allow for this run", "This run", "Later steps of this run will not ask")
-	q.choice(event.AllowRun).locked = locked.Why(policy.Unasked)
+	q.choice(event.AllowRun).locked = cmp.Or(locked.Why(policy.Unasked), when(e.NotWholeRun != "", "Each step asks, since "+e.NotWholeRun))
 	if rules := e.Rememberable(); len(rules) > 0 {
 		tip := "From now on `" + strings.Join(rules, "` and `") + "` runs unasked "
 		allow(event.AllowHere, "Always in this folder", "Always here", tip+"in this folder")
 		if e.Remote {
 			allow(event.AllowOnHost, "Always on this host", "On this host", tip+"on this host")
 		}
+	}
+	if tools := e.RememberableTools(); len(tools) > 0 {
+		tip := "From now on " + english.WordSeries(tools, "and") + " runs unasked, with any arguments"
+		allow(event.AllowTool, "Always allow "+english.PluralWord(len(tools), "this tool", "these tools"), "Always", tip)
 	}
 	if len(e.Commands) > 0 {
 		q.choices = append(q.choices, &choice{key: event.Revise, label: "Edit…", tip: "Change the commands first", do: func() { open(editPrompt(e.Commands, reply), "Review") }})

@@ -221,8 +221,9 @@ func (p *Panel) followUp(c *conversation, text string) *request {
 	task.Offer = agent.OfferNever
 	mode, _ := agent.ParseMode(cmp.Or(last.transcript.Started.Mode, last.task.Mode.String()))
 	if task.Mode != agent.ReadOnly && (mode == agent.ReadOnly || mode == agent.ConfirmEach) {
-		task.Mode = mode
+		task.Mode, task.DefaultMode = mode, false
 	}
+	task.DefaultMode = task.DefaultMode && last.task.DefaultMode
 	if c.machine != p.machine() {
 		task.Live = nil // the pane's shell is somewhere else
 	}

@@ -20,17 +20,17 @@ const Explain event.Choice = "reason"
 var actionOf = map[event.Choice]string{
 	event.AllowOnce: "agent_allow_once", event.AllowRun: "agent_allow_run", event.Decline: "agent_decline",
 	event.AllowNext: "agent_allow_next", event.Revise: "agent_edit", Explain: "agent_decline_reason",
-	event.AllowHere: "agent_allow_here", event.AllowOnHost: "agent_allow_host",
+	event.AllowHere: "agent_allow_here", event.AllowOnHost: "agent_allow_host", event.AllowTool: "agent_allow_tool",
 }
 
-// keyOrder is that of the default shortcuts, Alt+1 to Alt+8. The buttons stand in it.
+// keyOrder is that of the default shortcuts, Alt+1 to Alt+9. The buttons stand in it.
 var keyOrder = []event.Choice{
-	event.AllowOnce, event.AllowRun, event.Decline, event.AllowNext, event.Revise, Explain, event.AllowHere, event.AllowOnHost,
+	event.AllowOnce, event.AllowRun, event.Decline, event.AllowNext, event.Revise, Explain, event.AllowHere, event.AllowOnHost, event.AllowTool,
 }
 
 // hintOrder says which buttons keep their shortcuts in view longest.
 var hintOrder = []event.Choice{
-	event.AllowOnce, event.Decline, event.AllowRun, event.AllowNext, event.Revise, Explain, event.AllowHere, event.AllowOnHost,
+	event.AllowOnce, event.Decline, event.AllowRun, event.AllowNext, event.Revise, Explain, event.AllowHere, event.AllowOnHost, event.AllowTool,
 }
 
 // prompt is a card that waits for the user.

@@ -60,7 +60,7 @@ func (r *run) addStep(step *event.Step) {
 		r.add(note{icon: theme.IconInfo, detail: step.Title + ": " + title(step.Text)})
 	case event.UserSaid:
 		said(step.Text, "")
-	case event.Extended:
+	case event.Extended, event.InstructionsAnswered:
 		said(step.Title, step.Text)
 	case event.Answered:
 		r.noteAnswer(e)

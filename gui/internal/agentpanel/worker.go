@@ -139,6 +139,10 @@ func (c cards) SettleJobs(ctx context.Context, left event.JobsLeft) tool.JobChoi
 	return put(ctx, c.worker, func(r *run, reply func(tool.JobChoice)) *prompt { return jobsPrompt(r, left, reply) })
 }
 
+func (c cards) Trust(ctx context.Context, found event.InstructionsFound) event.FileChoice {
+	return put(ctx, c.worker, func(_ *run, reply func(event.FileChoice)) *prompt { return instructionsPrompt(found, reply) })
+}
+
 // put shows a card and waits for its reply, which closes it. If ctx ends first, the reply is the zero value.
 func put[T any](ctx context.Context, w worker, build func(r *run, reply func(T)) *prompt) (answer T) {
 	replies := make(chan T, 1)

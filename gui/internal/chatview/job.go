@@ -179,6 +179,7 @@ func (s *Screen) answer() {
 
 func (s *Screen) startAgent(t *turn, j *job) {
 	task := agent.NewTask(s.env.Config().Agent)
+	task.DefaultMode = true
 	session := s.chat.Brief(&task)
 	if s.session != nil {
 		session.ShareJobs(s.session)

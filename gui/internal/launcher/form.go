@@ -26,6 +26,8 @@ type Start struct {
 	// Profile is empty for the usual one.
 	Profile string
 	Mode    agent.Mode
+	// ModeChosen says that the user has seen Mode in the run dialog, so that only a stricter host overrules it.
+	ModeChosen bool
 	// Selection is text that the goal is about.
 	Selection    string
 	Mirror, Live bool
@@ -145,6 +147,7 @@ func (f *Form) update(gtx layout.Context) {
 	}
 	if entered := f.field.Submitted(gtx); (f.start.Clicked(gtx) || entered) && f.start.Disabled == "" {
 		f.modal.Close()
+		f.ModeChosen = f.Full && f.Kind != event.AskOnly
 		f.Run(f.Start)
 	}
 }

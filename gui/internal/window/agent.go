@@ -115,7 +115,7 @@ func (w *Window) maximizedPanel() *agentpanel.Panel {
 var cardChoices = map[string]event.Choice{
 	"agent_allow_once": event.AllowOnce, "agent_allow_run": event.AllowRun, "agent_decline": event.Decline,
 	"agent_allow_next": event.AllowNext, "agent_edit": event.Revise, "agent_decline_reason": agentpanel.Explain,
-	"agent_allow_here": event.AllowHere, "agent_allow_host": event.AllowOnHost,
+	"agent_allow_here": event.AllowHere, "agent_allow_host": event.AllowOnHost, "agent_allow_tool": event.AllowTool,
 }
 
 // maximizedShortcut gives a panel that fills the window the keys of all cards, so that none answers a card that it hides.

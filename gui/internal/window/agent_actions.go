@@ -42,6 +42,7 @@ func (w *Window) runActions() []action {
 		{"agent_decline_reason", "Agent: decline with a reason", "alt+6", asking, answer(agentpanel.Explain)},
 		{"agent_allow_here", "Agent: always allow this in this folder", "alt+7", asking, answer(event.AllowHere)},
 		{"agent_allow_host", "Agent: always allow this on this host", "alt+8", asking, answer(event.AllowOnHost)},
+		{"agent_allow_tool", "Agent: always allow this tool", "alt+9", asking, answer(event.AllowTool)},
 		{"agent_stop", "Agent: stop", "esc", running, w.onPanel((*agentpanel.Panel).Stop)},
 		{"agent_pause", "Agent: pause or resume", "", w.needsPanel("The shown run is not under way", (*agentpanel.Panel).CanPause), w.onPanel((*agentpanel.Panel).Pause)},
 		{"agent_run_again", "Agent: run again", "", w.needsPanel("Show a run of this pane that has ended", (*agentpanel.Panel).CanRunAgain), w.onPanel((*agentpanel.Panel).RunAgain)},

@@ -155,6 +155,7 @@ func (p *pane) newTask(start launcher.Start, line sessions.AgentLine) agent.Task
 	session, settings := p.session, p.w.config.Agent
 	task := agent.NewTask(settings)
 	task.Goal, task.Kind, task.Profile, task.Mode, task.Selection = start.Goal, start.Kind, start.Profile, start.Mode, start.Selection
+	task.DefaultMode = !start.ModeChosen
 	if last := line.Last; last != nil && settings.LastCommand {
 		task.Last = &agent.LastCommand{Line: last.Line, Exit: last.Status, Output: last.Output}
 	}

@@ -56,7 +56,7 @@ func (a *app) runFlags(cmd *cobra.Command, kind event.Kind) *agentFlags {
 	goal := takeSentence(cmd, "goal")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return a.runAgent(cmd, *goal, *flags) }
 	cmd.Flags().StringVar(&flags.profile, "profile", "", "the `NAME` of the profile, if not the default")
-	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "approve every change without asking")
+	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "approve every change without asking, unless the host has a stricter mode")
 	cmd.Flags().BoolVar(&flags.readOnly, "read-only", false, "run nothing that would need approval")
 	cmd.Flags().StringVar(&flags.mode, "mode", "", "the `MODE`: read-only, confirm-changes, confirm-each or full-access")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print one JSON event a line")
@@ -102,12 +102,13 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 		}
 	}
 	mustAsk := policy.InForce().Check(policy.Unasked)
-	attended := isTerminalFile(cmd.InOrStdin()) && (!flags.yes || mustAsk != nil)
+	mode := a.core().Agent.ModeOf(ctx, task)
+	attended := isTerminalFile(cmd.InOrStdin()) && (!flags.yes || mode != agent.ApproveAll)
 	task.Approver = agent.Unattended{}
 	if attended {
 		task.Approver = newAgentDialogue(progress, cmd.InOrStdin(), flags.json)
 	}
-	task.Approver = decidePlans(task.Approver, task.Mode)
+	task.Approver = decidePlans(task.Approver, mode)
 
 	end := session.Send(ctx, task)
 	for _, job := range session.Jobs().List() {
@@ -126,7 +127,9 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 		return nil
 	case end.Outcome == event.Declined && !attended && mustAsk != nil:
 		return exitError{exitDeclined, fmt.Errorf("the step needs approval, so run this in a terminal: %w", mustAsk)}
-	case end.Outcome == event.Declined && !attended && task.Mode != agent.ApproveAll:
+	case end.Outcome == event.Declined && !attended && mode != agent.ApproveAll && a.hostAsks(ctx, task):
+		return exitError{exitDeclined, fmt.Errorf("the step needs approval, so run this in a terminal: %s has a mode of its own", task.Host.Name)}
+	case end.Outcome == event.Declined && !attended && mode != agent.ApproveAll:
 		return exitError{exitDeclined, errors.New("the step needs approval; run this in a terminal, or with --yes or --read-only")}
 	case end.Outcome == event.Declined:
 		return exitError{exitDeclined, errors.New(end.Reason)}
@@ -134,6 +137,12 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 		return errors.New("the model could not reach the goal")
 	}
 	return errors.New(end.Reason)
+}
+
+// hostAsks reports whether the task's host would ask even with --yes.
+func (a *app) hostAsks(ctx context.Context, task agent.Task) bool {
+	task.Mode, task.DefaultMode = agent.ApproveAll, false
+	return task.Host != nil && a.core().Agent.ModeOf(ctx, task) != agent.ApproveAll
 }
 
 func (a *app) agentTask(cmd *cobra.Command, flags agentFlags) (task agent.Task, err error) {
@@ -151,6 +160,8 @@ func (a *app) agentTask(cmd *cobra.Command, flags agentFlags) (task agent.Task, 
 		if task.Mode, err = agent.ParseMode(flags.mode); err != nil {
 			return task, usageError(err)
 		}
+	default:
+		task.DefaultMode = true
 	}
 	// Scripts count on the first request being the first decision, so only the flag brings options.
 	switch task.Offer = agent.Offer(flags.options); task.Offer {

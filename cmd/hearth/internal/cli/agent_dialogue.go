@@ -84,7 +84,7 @@ func (d agentDialogue) review(ctx context.Context, a event.Approval) agent.Respo
 	if a.Size() > 1 {
 		prompt += "[s] next step only, "
 	}
-	if policy.InForce().Allows(policy.Unasked) {
+	if policy.InForce().Allows(policy.Unasked) && a.NotWholeRun == "" {
 		prompt += "[a] all for this run, "
 	}
 	rules := a.Rememberable()
@@ -93,6 +93,10 @@ func (d agentDialogue) review(ctx context.Context, a event.Approval) agent.Respo
 	}
 	if len(rules) > 0 && a.Remote {
 		prompt += "[h] or on this host, "
+	}
+	tools := a.RememberableTools()
+	if len(tools) > 0 {
+		prompt += "[t] always " + strings.Join(tools, ", ") + ", "
 	}
 	if len(a.Commands) > 0 {
 		prompt += "[e] edit, "
@@ -105,7 +109,14 @@ func (d agentDialogue) review(ctx context.Context, a event.Approval) agent.Respo
 		case "s", "step":
 			return agent.Response{Choice: event.AllowNext}
 		case "a", "all":
-			return agent.Response{Choice: event.AllowRun}
+			if a.NotWholeRun == "" {
+				return agent.Response{Choice: event.AllowRun}
+			}
+			d.progress.line(styleDim, "Each step asks, since %s.", a.NotWholeRun)
+		case "t", "tool":
+			if len(tools) > 0 {
+				return agent.Response{Choice: event.AllowTool}
+			}
 		case "f", "folder":
 			if len(rules) > 0 {
 				return agent.Response{Choice: event.AllowHere}
@@ -147,6 +158,28 @@ func (d agentDialogue) edit(ctx context.Context, commands []event.Command) map[i
 func (d agentDialogue) Extend(ctx context.Context, limit event.LimitReached) bool {
 	answer, _ := d.read(ctx, fmt.Sprintf("All %d turns are used. Allow %d more? [y] yes, [N] no, answer now: ", limit.Turns, limit.More))
 	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
+}
+
+func (d agentDialogue) Trust(ctx context.Context, found event.InstructionsFound) event.FileChoice {
+	if found.Changed {
+		d.progress.line(styleYellow, "%s has changed since you last saw it:", found.Name)
+	} else {
+		d.progress.line(styleYellow, "%s has instructions for agents:", found.Name)
+	}
+	for line := range strings.SplitSeq(found.Text, "\n") {
+		d.progress.line(stylePlain, "│ %s", line)
+	}
+	for {
+		answer, _ := d.read(ctx, "Let the model take it as your instructions? [y] yes, [n] no, and do not ask again, [Enter] not now: ")
+		switch strings.ToLower(answer) {
+		case "y", "yes":
+			return event.UseFile
+		case "n", "no":
+			return event.RefuseFile
+		case "":
+			return event.FileLater
+		}
+	}
 }
 
 func (d agentDialogue) SettleJobs(ctx context.Context, left event.JobsLeft) tool.JobChoice {

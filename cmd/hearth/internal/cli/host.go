@@ -22,7 +22,7 @@ func (a *app) sshConfigFlag(cmd *cobra.Command) *cobra.Command {
 
 func (a *app) hostCommand() *cobra.Command {
 	return a.sshConfigFlag(commandGroup("host", "Manage saved SSH hosts",
-		a.hostListCommand(), a.hostAddCommand(), a.hostEditCommand(), a.hostImportCommand(), &cobra.Command{
+		a.hostListCommand(), a.hostAddCommand(), a.hostEditCommand(), a.hostGroupCommand(), a.hostImportCommand(), &cobra.Command{
 			Use:   "show HOST",
 			Short: "Print the settings that a connection would use, as ssh -G does",
 			Args:  cobra.ExactArgs(1),
@@ -82,6 +82,9 @@ func (a *app) hostListCommand() *cobra.Command {
 				from, agent := "ssh config", strings.TrimSpace("on "+e.Profile)
 				if e.Saved {
 					from = strings.TrimSuffix("saved: "+e.Group, ": ")
+				}
+				if mode := listing.Groups.TraitsOf(e.Host).Mode; mode != "" {
+					agent += ", " + string(mode)
 				}
 				if e.AgentDisabled {
 					agent = "disabled"
@@ -160,7 +163,7 @@ func (a *app) hostImportCommand() *cobra.Command {
 				return err
 			}
 			if len(result.Kept) > 0 {
-				fmt.Fprintln(cmd.ErrOrStderr(), "hearth: some saved hosts differ from the file's; --replace takes those of the file")
+				fmt.Fprintln(cmd.ErrOrStderr(), "hearth: some saved hosts or groups differ from the file's; --replace takes those of the file")
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Hosts: %s.\n", result)
 			return err

@@ -37,6 +37,9 @@ func hostFlags(flags *pflag.FlagSet) func(*hosts.Host) {
 	text("identity", "the private key's `FILE`", func(h *hosts.Host) *string { return &h.IdentityFile })
 	text("jump", "the `HOSTS` to go through, as for ssh -J", func(h *hosts.Host) *string { return &h.Jump })
 	text("profile", "the agent's `PROFILE` on this host", func(h *hosts.Host) *string { return &h.Profile })
+	text("color", colorHelp, func(h *hosts.Host) *string { return (*string)(&h.Color) })
+	text("mode", modeHelp, func(h *hosts.Host) *string { return (*string)(&h.Mode) })
+	flags.SetNormalizeFunc(colourAsColor)
 	onOff("forward-agent", "let the host use your ssh-agent", func(h *hosts.Host) *bool { return &h.ForwardAgent })
 	onOff("disable-agent", "refuse every run of Hearth's agent on this host", func(h *hosts.Host) *bool { return &h.AgentDisabled })
 	list("local-forward", "L", "a `FORWARD` as for ssh -L", func(h *hosts.Host) *[]string { return &h.LocalForwards })
@@ -57,7 +60,7 @@ func (a *app) hostAddCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "add NAME [[USER@]ADDRESS[:PORT]]",
 		Short:   "Save a host; without an address, NAME is that too",
-		Example: "  hearth host add web-1 deploy@10.0.0.5 --group Production\n  hearth host add db-1 --disable-agent",
+		Example: "  hearth host add web-1 deploy@10.0.0.5 --group Production --color red --mode confirm-each\n  hearth host add db-1 --disable-agent",
 		Args:    cobra.RangeArgs(1, 2),
 	}
 	apply := hostFlags(cmd.Flags())

@@ -30,7 +30,7 @@ func (a *app) memoryCommand() *cobra.Command {
 				return tellChange(cmd)(a.core().Memory.Undo(strings.Join(args, "")))
 			},
 		},
-		&cobra.Command{Use: "files", Short: "List the approved reference files", Args: cobra.NoArgs, RunE: a.listReferences},
+		&cobra.Command{Use: "files", Short: "List the reference files that you approved or declined", Args: cobra.NoArgs, RunE: a.listReferences},
 		a.memoryApproveCommand(), a.memoryRevokeCommand(),
 	)
 	return cmd
@@ -130,7 +130,11 @@ func (a *app) listReferences(cmd *cobra.Command, _ []string) error {
 	for _, r := range references {
 		fmt.Fprintf(table, "%s\t%s\t%.12s\t%s\n", r.Name(), r.Scope(), r.Digest, gather.ReferenceState(cmd.Context(), r))
 	}
-	return cmp.Or(err, table.Flush())
+	declined, declinedErr := a.core().Memory.Declined()
+	for _, r := range declined {
+		fmt.Fprintf(table, "%s\tnever\t%.12s\tdeclined\n", r.Name(), r.Digest)
+	}
+	return cmp.Or(err, declinedErr, table.Flush())
 }
 
 func (a *app) memoryApproveCommand() *cobra.Command {
@@ -166,7 +170,7 @@ func (a *app) memoryApproveCommand() *cobra.Command {
 func (a *app) memoryRevokeCommand() *cobra.Command {
 	var r memory.Reference
 	cmd := &cobra.Command{
-		Use: "revoke FILE", Short: "Stop sending a reference file", Args: cobra.ExactArgs(1),
+		Use: "revoke FILE", Short: "Forget that you approved or declined a reference file", Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			if r.Path = args[0]; r.Host == "" {
 				r.Path, err = filepath.Abs(r.Path)

@@ -9,7 +9,6 @@ import (
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
-	"hearth/store/policy"
 )
 
 func (a *app) planCommand() *cobra.Command {
@@ -27,7 +26,7 @@ func (a *app) planCommand() *cobra.Command {
 
 // decidePlans answers for a plan where the flags have already decided.
 func decidePlans(approver agent.Approver, mode agent.Mode) agent.Approver {
-	switch mode = mode.Under(policy.InForce()); {
+	switch {
 	case mode == agent.ReadOnly:
 		return decidedPlans{approver, event.Acceptance{Keep: true}}
 	case mode == agent.ApproveAll && !approver.Attended():

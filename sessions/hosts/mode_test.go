@@ -1,0 +1,64 @@
+package hosts
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"hearth/store"
+)
+
+func TestTraitsHoldUnderEveryName(t *testing.T) {
+	b := newBook(t, "Host alias\n HostName 10.0.0.1\n",
+		Host{Name: "web", Address: "10.0.0.1", Group: "Production"},
+		Host{Name: "loose", Address: "10.0.0.1", Mode: FullAccess},
+		Host{Name: "db", Address: "db.example", Group: "production", Mode: "Read-Only", Color: "purple"},
+		Host{Name: "canary", Address: "10.0.0.4", Group: "Production", Mode: ConfirmChanges},
+		Host{Name: "lab", Address: "me@10.0.0.2", Mode: FullAccess, Color: "green"})
+	must(b.SaveGroup(Group{Name: "PRODUCTION", Color: "Red", Mode: ConfirmEach}))
+	production, db := Traits{"red", ConfirmEach, "the group Production"}, Traits{"purple", ReadOnly, "the host db"}
+	lab := Traits{"green", FullAccess, "the host lab"}
+	for name, want := range map[string]Traits{
+		"web": production, "alias": production, "root@10.0.0.1": production, "loose": production,
+		"db": db, "second.example": db, "192.0.2.1": db, "canary": {"red", ConfirmChanges, "the host canary"},
+		"lab": lab, "me@10.0.0.2": lab, "root@lab": {Color: "green"}, "lab:2222": {Color: "green"}, "10.0.0.3": {},
+	} {
+		if got := must(b.Traits(t.Context(), must(b.Resolve(t.Context(), name)))); got != want {
+			t.Errorf("%s has %+v, want %+v", name, got, want)
+		}
+	}
+
+	if err := b.records.Batch(store.Op{Entry: store.Entry{Key: "host-group/production", Value: []byte("{")}}); err != nil {
+		t.Fatal(err)
+	}
+	if got := must(b.Traits(t.Context(), must(b.Resolve(t.Context(), "web")))); got.Mode != ReadOnly {
+		t.Errorf("a damaged group gives %+v", got)
+	}
+}
+
+func TestExportCarriesColorsAndModes(t *testing.T) {
+	from := newBook(t, "", Host{Name: "web", Address: "10.0.0.1", Group: "Production", Color: "pink"})
+	must(from.SaveGroup(Group{Name: "Production", Mode: ReadOnly}))
+	data, _, err := from.Export()
+	if err != nil {
+		t.Fatal(err)
+	}
+	to := newBook(t, "")
+	traits := func() Traits { return must(to.Traits(t.Context(), must(to.Resolve(t.Context(), "web")))) }
+	must(to.Import(bytes.NewReader(data), false))
+	if got := traits(); got.Color != "pink" || got.Mode != ReadOnly {
+		t.Errorf("imported %+v", got)
+	}
+
+	looser := strings.Replace(string(data), "read-only", "full-access", 1)
+	if result := must(to.Import(strings.NewReader(looser), false)); len(result.Kept) != 1 || traits().Mode != ReadOnly {
+		t.Errorf("%+v left %+v", result, traits())
+	}
+	if _, err := to.Import(strings.NewReader(strings.Replace(string(data), "read-only", "readonly", 1)), true); err == nil {
+		t.Error("a misspelt mode was imported")
+	}
+	must(to.Import(strings.NewReader(looser), true))
+	if traits().Mode != FullAccess {
+		t.Errorf("replacing left %+v", traits())
+	}
+}
