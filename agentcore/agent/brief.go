@@ -19,8 +19,9 @@ import (
 func (r *run) brief(ctx context.Context) {
 	file := r.attach(ctx)
 	sources := r.gather(ctx)
-	if where := r.place.Probed; where.Summary() != r.session.lastPlace.Summary() || where.Host == "" {
-		r.session.lastPlace = where
+	where := r.place.Probed
+	if where.Summary() != r.session.lastPlace.Summary() || where.Host == "" || r.place.Chosen != r.session.lastChosen {
+		r.session.lastPlace, r.session.lastChosen = where, r.place.Chosen
 		r.remind(conversation.Part{Note: "About this machine:", Data: r.place.Facts, Keep: "place"})
 	}
 	if instructions := strings.TrimSpace(sources.Instructions()); instructions != "" {

@@ -63,6 +63,7 @@ func (r *run) perform(ctx context.Context) event.Ended {
 	start, secrets := time.Now(), r.session.secrets
 	secrets.AddPasswords(r.task.Passwords...)
 	secrets.AddPasswords(r.agent.Machines.Passwords()...)
+	secrets.LearnVariables(r.task.Env) // the goal is stored before the place is open
 	r.agent.Gateway.ReadSecrets(ctx)
 	about := history.NewRun{Host: r.task.Host, Dir: r.task.Dir, Swarm: r.task.Swarm, Conversation: r.session.id}
 	r.recorder = r.agent.History.NewRecorder(about, r.agent.Gateway.MaskerFor(secrets))
@@ -182,8 +183,10 @@ func (r *run) openPlace(ctx context.Context, permit place.Permit) (err error) {
 	if task.Host == nil && task.Runner != nil {
 		r.place.Runner = task.Runner
 	}
-	r.place.Live, r.place.Env = task.Live, task.Env
-	r.place.ReadSecretFiles(ctx, r.session.secrets)
+	r.place.Live = task.Live
+	if err := r.place.ReadEnvironment(ctx, task.Env, r.session.secrets); err != nil {
+		return err
+	}
 	runsCommands := task.Kind != event.AskOnly
 	return r.place.Probe(ctx, place.Look{Sandbox: runsCommands, Sudo: runsCommands && task.Mode != ReadOnly}, r.Emit)
 }

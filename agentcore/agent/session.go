@@ -22,6 +22,7 @@ type Session struct {
 	conversation *conversation.Conversation
 	id           string // that of the first stored run
 	lastPlace    event.Probed
+	lastChosen   string
 	budget       *conversation.Budget
 	budgetFor    string // the profile
 	sawMask      bool

@@ -21,7 +21,7 @@ type Task struct {
 	Host *hosts.Target
 	// Dir is where every command starts: absolute, or on a host relative to the home folder.
 	Dir string
-	// Env, if set, is the variables of the user's shell there.
+	// Env, if set, is the variables of the user's shell there. Otherwise they are this process's, or the login's on a host.
 	Env runner.Env
 	// Profile is empty for the host's, or else that of the agent's role.
 	Profile string

@@ -52,6 +52,7 @@ type Command struct {
 	Purpose  string       `json:"purpose"`
 	Verdict  gate.Verdict `json:"verdict"`
 	Category Category     `json:"category"`
+	Targets  []Target     `json:"targets,omitempty"`
 	// Undo is empty for a command that only reads. UndoLimit says what cannot be undone, or why nothing can.
 	Undo      Undo   `json:"undo,omitempty"`
 	UndoLimit string `json:"undo_limit,omitempty"`

@@ -72,9 +72,9 @@ func (t *Transcript) describe(e Event) Step {
 func describeAction(e Event) Step {
 	switch e := e.(type) {
 	case CommandStarted:
-		return Step{State: Working, Title: "Command: " + cmp.Or(e.Purpose, string(e.Category)), Command: e.Line}
+		return Step{State: Working, Title: "Command: " + cmp.Or(e.Purpose, string(e.Category)), Command: e.Line, Targets: e.Targets}
 	case CommandSkipped:
-		return Step{State: Skipped, Title: "Not run", Command: e.Line, Text: e.Reason}
+		return Step{State: Skipped, Title: "Not run", Command: e.Line, Targets: e.Targets, Text: e.Reason}
 	case ToolStarted:
 		return Step{State: Working, Title: "Tool: " + e.Tool, Command: e.Line()}
 	case ToolSkipped:

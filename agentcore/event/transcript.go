@@ -45,6 +45,7 @@ type Step struct {
 	Title, Text, Detail string
 	// Command is the command line, or a tool's name and arguments.
 	Command string
+	Targets []Target
 	// Exit is set once a command has ended by itself.
 	Exit    *int
 	Seconds float64

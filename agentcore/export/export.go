@@ -149,6 +149,9 @@ func (r report) addTo(d *document.Document) {
 		if a.Command != "" {
 			d.Add(document.Code, "$ "+string(a.Command))
 		}
+		for _, t := range a.Targets {
+			d.Add(document.Item, string(t.Name+": "+t.Value))
+		}
 		d.Add(document.Code, string(a.Detail))
 		d.Add(document.Paragraph, string(a.Text))
 	}

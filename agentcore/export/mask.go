@@ -8,6 +8,9 @@ func (r *report) mask(masker *mask.Masker) {
 	for i := range r.Activities {
 		a := &r.Activities[i]
 		texts = append(texts, &a.Title, &a.Command, &a.Text, &a.Detail)
+		for j := range a.Targets {
+			texts = append(texts, &a.Targets[j].Value)
+		}
 	}
 	for _, text := range texts {
 		masker.Learn(string(*text))

@@ -39,9 +39,15 @@ type activity struct {
 	Seconds float64   `json:"seconds,omitempty" yaml:"seconds,omitempty" xml:"seconds,omitempty"`
 	Tokens  int       `json:"tokens,omitempty" yaml:"tokens,omitempty" xml:"tokens,omitempty"`
 	Command prose     `json:"command,omitempty" yaml:"command,omitempty" xml:"command,omitempty"`
+	Targets []target  `json:"targets,omitempty" yaml:"targets,omitempty" xml:"target,omitempty"`
 	Exit    *int      `json:"exit,omitempty" yaml:"exit,omitempty" xml:"exit,omitempty"`
 	Text    prose     `json:"text,omitempty" yaml:"text,omitempty" xml:"text,omitempty"`
 	Detail  prose     `json:"detail,omitempty" yaml:"detail,omitempty" xml:"detail,omitempty"`
+}
+
+type target struct {
+	Name  prose `json:"name" yaml:"name" xml:"name,attr"`
+	Value prose `json:"value" yaml:"value" xml:",chardata"`
 }
 
 func newReport(run history.StoredRun) report {
@@ -74,6 +80,9 @@ func newActivity(step *event.Step) activity {
 		Time: step.Time.Truncate(time.Millisecond), Type: strings.TrimSuffix(step.Event.Type(), "_started"),
 		Title: prose(step.Title), Text: prose(step.Text), Command: prose(step.Command), Detail: prose(step.Detail),
 		Seconds: step.Seconds, Tokens: step.Tokens, Exit: step.Exit,
+	}
+	for _, t := range step.Targets {
+		a.Targets = append(a.Targets, target{prose(t.Name), prose(t.Value)})
 	}
 	if step.State == event.Working {
 		a.Text = "It had not ended."

@@ -102,6 +102,10 @@ func prepared(t *testing.T, setup string) string {
 	return filepath.Join(root, "r")
 }
 
+func folderRisk(ctx context.Context, machine runner.Commander, dir, command string) string {
+	return Inspect(ctx, Place{Machine: machine, Dir: dir}, command).Risk
+}
+
 func markerRan(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, "../ran"))
 	return err == nil
@@ -142,10 +146,10 @@ func TestRepositoryCannotRunAProgramUnasked(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			dir := prepared(t, c.setup)
 			if verdict := Check(c.command); verdict.Level != ReadOnly {
-				t.Fatalf("the case does not reach FolderRisk: %v", verdict)
+				t.Fatalf("the case does not reach Inspect: %v", verdict)
 			}
 			for name, machine := range all {
-				if risk := FolderRisk(t.Context(), machine, dir, c.command); risk == "" || strings.Contains(risk, "could not be checked") {
+				if risk := folderRisk(t.Context(), machine, dir, c.command); risk == "" || strings.Contains(risk, "could not be checked") {
 					t.Errorf("%s: the risk is %q", name, risk)
 				}
 			}
@@ -173,7 +177,7 @@ func TestOrdinaryRepositoriesRunUnasked(t *testing.T) {
 		"git log --oneline | while read a b; do git show --stat | head -1; done", `cd "$(echo d)" && ls | jq -R .`, "wc -l < f; git status",
 	} {
 		for name, machine := range all {
-			if risk := FolderRisk(t.Context(), machine, dir, command); risk != "" || Check(command).Level != ReadOnly {
+			if risk := folderRisk(t.Context(), machine, dir, command); risk != "" || Check(command).Level != ReadOnly {
 				t.Errorf("%s, %s: %q, %v", name, command, risk, Check(command))
 			}
 		}
@@ -191,7 +195,7 @@ func TestOwnGitSettingsThatLeadIntoTheRepository(t *testing.T) {
 	} {
 		t.Setenv("HOME", t.TempDir())
 		dir := prepared(t, setup)
-		risk := FolderRisk(t.Context(), runner.Local{}, dir, command)
+		risk := folderRisk(t.Context(), runner.Local{}, dir, command)
 		if shellIn(t, dir, command); risk == "" || !markerRan(dir) {
 			t.Errorf("%s: the risk is %q, and the program ran: %t", setup, risk, markerRan(dir))
 		}
@@ -204,10 +208,10 @@ func TestGitWithoutShowScope(t *testing.T) {
 		printf '#!/bin/sh\ncase "$*" in *--show-scope*) exit 129; esac\nexec %s "$@"\n' $(command -v git) > bin/git
 		chmod +x bin/git`)
 	t.Setenv("PATH", filepath.Join(dir, "../bin")+":"+os.Getenv("PATH"))
-	if risk := FolderRisk(t.Context(), runner.Local{}, dir, "git status"); risk != "" {
+	if risk := folderRisk(t.Context(), runner.Local{}, dir, "git status"); risk != "" {
 		t.Errorf("in an ordinary repository: %q", risk)
 	}
-	if risk := FolderRisk(t.Context(), runner.Local{}, dir, "git -C ../x status"); !strings.Contains(risk, "core.fsmonitor") {
+	if risk := folderRisk(t.Context(), runner.Local{}, dir, "git -C ../x status"); !strings.Contains(risk, "core.fsmonitor") {
 		t.Errorf("the risk is %q", risk)
 	}
 }
@@ -238,7 +242,7 @@ func TestOtherToolsThatReadTheirFolder(t *testing.T) {
 			if err := os.WriteFile(filepath.Join(root, c.file), []byte(contents), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			risk := FolderRisk(t.Context(), runner.Local{}, root, "cd sub && "+c.command)
+			risk := folderRisk(t.Context(), runner.Local{}, root, "cd sub && "+c.command)
 			if Check(c.command).Level != ReadOnly || strings.Contains(risk, c.file) != asks || !asks && risk != "" {
 				t.Errorf("%s with %q in %s: %q", c.command, contents, c.file, risk)
 			}

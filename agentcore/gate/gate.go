@@ -3,7 +3,7 @@
 // A command is read-only only if every program, flag, redirect and expansion
 // in it is known to be. Anything unknown asks. [Check] runs nothing and looks at
 // no file, so its verdict holds for any host. Before a read-only command runs
-// unasked, [FolderRisk] must also find nothing in the folders that it works in.
+// unasked, [Inspect] must also find nothing in its variables and in the folders that it works in.
 package gate
 
 import (

@@ -36,6 +36,8 @@ type Place struct {
 	// Probe fills in these. Facts describes the place to a model.
 	Probed      event.Probed
 	Home, Facts string
+	// Chosen is the part of Facts that names the shell's targets, such as its venv.
+	Chosen string
 
 	machines   *Machines
 	password   *string // for sudo, once the user has answered; it may be empty
@@ -81,7 +83,7 @@ func Absolute(ctx context.Context, host runner.Runner, name string) (string, err
 		return name, nil
 	}
 	var output text.Capture
-	if _, err := host.Run(ctx, runner.Command{Line: "pwd"}, &output); err != nil {
+	if _, err := host.Run(ctx, runner.Command{Line: "pwd", SystemOnly: true}, &output); err != nil {
 		return "", err
 	}
 	home := strings.TrimSuffix(output.String(), "\n")

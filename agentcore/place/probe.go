@@ -18,9 +18,13 @@ import (
 // probeCommand needs only a POSIX sh. File names come last, so that none can pose as an earlier line.
 const probeCommand = `echo "user: $(id -un 2>/dev/null || id -u)"; echo "host: $(uname -n)"; echo "home: $HOME"; echo "kernel: $(uname -sm)"
 sed -n 's/^PRETTY_NAME=/system: /p' /etc/os-release 2>/dev/null; echo "time: $(date '+%F %H:%M %Z')"
-printf 'installed:'; for p in sudo systemctl apt dnf apk pacman brew docker podman kubectl git python3; do command -v $p >/dev/null && printf ' %s' $p; done
-echo; echo "folder: $PWD"; echo "first entries of the folder, and of some folders in it:"; ls -Ap | head -n 30
+` + installedCommand + `
+echo "folder: $PWD"; echo "first entries of the folder, and of some folders in it:"; ls -Ap | head -n 30
 ls -p | sed -n 's|/$||p' | head -n 6 | while IFS= read -r d; do ls -p -- "$d" 2>/dev/null | head -n 3 | while IFS= read -r f; do printf '%s/%s\n' "$d" "$f"; done; done`
+
+// installedCommand starts no program, so it may have the user's PATH.
+const installedCommand = `printf 'installed:'
+for p in sudo systemctl apt dnf apk pacman brew docker podman kubectl git python3; do command -v $p >/dev/null && printf ' %s' $p; done; echo`
 
 var sudoFacts = map[sudo.Access]string{
 	sudo.Root: "not needed, you are root", sudo.Missing: "not installed", sudo.Denied: "not allowed for this user",
@@ -39,6 +43,9 @@ func (p *Place) Probe(ctx context.Context, look Look, emit func(event.Event)) (e
 		return nil
 	}
 	line := probeCommand
+	if path := p.Env.Get("PATH"); path != "" {
+		line = strings.Replace(line, installedCommand, "(PATH="+runner.Quote(path)+"\n"+installedCommand+")", 1)
+	}
 	if p.UsesPowerShell() {
 		line, look.Sudo = powershell.Probe, false
 		if p.Live != nil {
@@ -49,6 +56,8 @@ func (p *Place) Probe(ctx context.Context, look Look, emit func(event.Event)) (e
 	if err := p.lookAround(ctx, line); err != nil {
 		return err
 	}
+	p.Chosen = p.describeChosen(ctx)
+	p.Facts = p.Chosen + p.Facts
 	if look.Sudo {
 		p.Probed.Sudo, err = sudo.Probe(ctx, p.Runner)
 		if err != nil && !errors.Is(err, runner.ErrTimeLimit) {
@@ -72,7 +81,7 @@ func (p *Place) Probe(ctx context.Context, look Look, emit func(event.Event)) (e
 
 func (p *Place) lookAround(ctx context.Context, line string) error {
 	var output text.Capture
-	command := runner.Command{Line: line, Dir: p.Dir, Limit: 30 * time.Second, Sandboxed: true, Access: runner.Sockets}
+	command := runner.Command{Line: line, Dir: p.Dir, Limit: 30 * time.Second, Sandboxed: true, SystemOnly: true, Access: runner.Sockets}
 	if _, err := p.Runner.Run(ctx, command, &output); err != nil {
 		return fmt.Errorf("looking at the session: %w", err)
 	}

@@ -20,7 +20,7 @@ func ReadSecretFiles(ctx context.Context, machine runner.Commander, dir string, 
 	default:
 		listing := secretfile.NewListing()
 		var output strings.Builder
-		_, _ = machine.Run(ctx, runner.Command{Line: listing.Command(), Dir: dir, Limit: 10 * time.Second}, &output)
+		_, _ = machine.Run(ctx, runner.Command{Line: listing.Command(), Dir: dir, Limit: 10 * time.Second, SystemOnly: true}, &output)
 		listing.Read(known, output.String())
 	}
 }

@@ -83,7 +83,7 @@ func run(ctx context.Context, machine runner.Commander, dir, script string) ([]b
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	output := &boundedBuffer{overflow: func() { cancel(errTooLarge) }}
-	status, err := machine.Run(ctx, runner.Command{Line: script, Dir: dir, Limit: timeLimit}, output)
+	status, err := machine.Run(ctx, runner.Command{Line: script, Dir: dir, Limit: timeLimit, SystemOnly: true}, output)
 	if errors.Is(context.Cause(ctx), errTooLarge) {
 		err = errTooLarge
 	} else if errors.Is(err, runner.ErrTimeLimit) {

@@ -65,9 +65,9 @@ func (a *attempt) work(ctx context.Context) Row {
 	case a.spec.Here && a.spec.Script != "" && (runner.Local{}).UsesPowerShell():
 		return Row{State: Failed, Reason: "a script needs a POSIX shell, which Windows lacks; run it on a host, or give a goal"}
 	case a.spec.Here && a.spec.Script != "":
-		return a.withSecrets(ctx, runner.Local{}, nil, func() Row { return a.runScript(ctx, runner.Local{}) })
+		return a.withSecrets(ctx, runner.Local{}, nil, func(env runner.Env) Row { return a.runScript(ctx, runner.Local{}, env) })
 	case a.spec.Here:
-		return a.withSecrets(ctx, runner.Local{}, nil, func() Row { return a.runAgent(ctx, nil) })
+		return a.withSecrets(ctx, runner.Local{}, nil, func(runner.Env) Row { return a.runAgent(ctx, nil) })
 	}
 	renames, _ := a.book.Core.Hosts.Renames() // Resolve reports a store that cannot be read
 	target, err := a.resolver.Resolve(ctx, renames.Follow(a.spec.Hosts[a.place], a.spec.LastRename))
@@ -82,20 +82,24 @@ func (a *attempt) work(ctx context.Context) Row {
 		return failure(err)
 	}
 	defer conn.Release()
-	return a.withSecrets(ctx, conn.Runner(), conn.Secrets(), func() Row {
+	return a.withSecrets(ctx, conn.Runner(), conn.Secrets(), func(env runner.Env) Row {
 		if a.spec.Script == "" {
 			return a.runAgent(ctx, &target) // the run shares the connection
 		}
 		a.rest(ctx)
-		return a.runScript(ctx, conn.Runner())
+		return a.runScript(ctx, conn.Runner(), env)
 	})
 }
 
 // withSecrets gives the row of work the machine's secrets, to be masked when it is saved. It reads them first, as work may change them.
-func (a *attempt) withSecrets(ctx context.Context, machine runner.Commander, passwords []string, work func() Row) Row {
+func (a *attempt) withSecrets(ctx context.Context, machine runner.Commander, passwords []string, work func(runner.Env) Row) Row {
 	secrets := mask.NewKnown(passwords...)
-	place.ReadSecretFiles(ctx, machine, a.dir(), secrets)
-	row := work()
+	env, err := place.ReadEnvironment(ctx, machine, a.dir(), secrets)
+	if err != nil {
+		return failure(err)
+	}
+	secrets.LearnVariables(env)
+	row := work(env)
 	row.secrets = secrets
 	return row
 }

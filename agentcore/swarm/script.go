@@ -106,15 +106,17 @@ func scriptCommand(script string) runner.Command {
 	return runner.Command{Line: fmt.Sprintf("exec %s %s /dev/fd/3 3<&0 </dev/null", runner.Quote(program), argument), Input: script}
 }
 
-func (a *attempt) runScript(ctx context.Context, machine runner.Commander) Row {
+func (a *attempt) runScript(ctx context.Context, machine runner.Commander, env runner.Env) Row {
 	command := scriptCommand(a.spec.Script)
 	command.Dir, command.Limit = a.dir(), a.commandLimit()
 	if !a.mayChange() {
 		script := forGate(a.spec.Script)
-		if risk := gate.FolderRisk(ctx, machine, command.Dir, script); risk != "" {
-			return Row{State: Declined, Reason: "the script may do more than read here: " + risk}
+		// The script is started through one of the programs on the first line.
+		found := gate.Inspect(ctx, gate.Place{Machine: machine, Dir: command.Dir, Env: env}, "cat /dev/null; sh -c :; bash -c :\n"+script)
+		if found.Risk != "" {
+			return Row{State: Declined, Reason: "the script may do more than read here: " + found.Risk}
 		}
-		command.Sandboxed, command.Access = true, gate.Needs(script)
+		command.Env, command.Sandboxed, command.Access = found.Env, true, gate.Needs(script)
 	}
 	a.become(Working, "running the script")
 

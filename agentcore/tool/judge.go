@@ -12,6 +12,7 @@ import (
 	"hearth/agentcore/internal/powershell"
 	"hearth/agentcore/internal/survey"
 	"hearth/agentcore/snapshot"
+	"hearth/inference/mask"
 	"hearth/internal/text"
 	"hearth/sessions/runner"
 )
@@ -32,23 +33,43 @@ type command struct {
 	wait      time.Duration
 	targets   snapshot.Targets
 	rule      *allow.Rule
+	confirm   bool     // the model wants it confirmed
+	earlier   []string // the lines that are approved with it, and run first
+	// env is the place's variables, less what could make the command do more than was judged. changedVariables names that.
+	env              runner.Env
+	changedVariables []string
 }
 
 var modelAsks = gate.Verdict{Level: gate.Ask, Reason: "the model asks for confirmation"}
 
 // judge gives a command its ID and its verdict, which the model and the profile can raise but not lower.
-func (s *Shell) judge(ctx context.Context, line, purpose string, confirm bool) command {
+func (s *Shell) judge(ctx context.Context, c command, purpose string) command {
+	if !c.typed {
+		c.env = s.Place.Env
+	}
 	judge := s.judgePOSIX
 	if s.Place.UsesPowerShell() {
 		judge = s.judgePowerShell
 	}
-	c := judge(ctx, line, confirm)
+	c = judge(ctx, c)
 	c.ID, c.Line, c.Purpose = s.Run.NextID(), text.Visible(c.exact), text.Line(purpose)
+	if !c.typed && c.Verdict.Level != gate.Refuse {
+		c.Targets = s.findTargets(ctx, c)
+	}
 	if c.Verdict.Level == gate.Ask && !c.onlyReads && !s.Run.ReadOnly() {
 		s.foreseeUndo(ctx, &c)
 		s.recall(ctx, &c)
 	}
 	return c
+}
+
+// findTargets hides the known secrets, since a flag's value may come from any variable.
+func (s *Shell) findTargets(ctx context.Context, c command) []event.Target {
+	targets, masker := s.Place.Targets(ctx, c.exact, c.earlier...), mask.Masker{Shared: s.Secrets}
+	for i := range targets {
+		targets[i].Value = masker.Text(targets[i].Value)
+	}
+	return targets
 }
 
 // recall finds the remembered approval that covers a command, or else one that would.
@@ -58,9 +79,15 @@ func (s *Shell) recall(ctx context.Context, c *command) {
 	}
 	covers := func(rules ...allow.Rule) bool {
 		rest, ok := allow.Cover(rules, c.exact)
-		return ok && s.judgePOSIX(ctx, rest, false).Verdict.Level == gate.ReadOnly && s.secretRisk(ctx, c.exact) == ""
+		return ok && s.judgePOSIX(ctx, command{exact: rest, env: c.env}).Verdict.Level == gate.ReadOnly && s.secretRisk(ctx, c.exact) == ""
 	}
 	if covers(s.Rules...) {
+		found := gate.InspectRemembered(ctx, s.gatePlace(c.env), c.exact)
+		if found.Risk != "" {
+			c.Verdict.Reason = "your remembered approval does not count here: " + found.Risk
+			return
+		}
+		c.changedVariables = found.Changed
 		var used []string
 		for _, rule := range s.Rules {
 			if _, ok := allow.Cover([]allow.Rule{rule}, c.exact); ok {
@@ -69,12 +96,18 @@ func (s *Shell) recall(ctx context.Context, c *command) {
 		}
 		c.Remembered = strings.Join(used, "; ")
 	} else if rule, ok := allow.Suggest(c.exact); ok && s.MayRemember && covers(rule) {
-		c.rule, c.Rememberable = &rule, rule.Command()
+		if gate.InspectRemembered(ctx, s.gatePlace(c.env), c.exact).Risk == "" {
+			c.rule, c.Rememberable = &rule, rule.Command()
+		}
 	}
 }
 
-func (s *Shell) judgePOSIX(ctx context.Context, line string, confirm bool) command {
-	c := command{exact: line, judged: edit.WithoutDecoration(line, s.Run.SawMask())}
+func (s *Shell) gatePlace(env runner.Env) gate.Place {
+	return gate.Place{Machine: s.Place.Runner, Dir: s.Place.Dir, Env: env}
+}
+
+func (s *Shell) judgePOSIX(ctx context.Context, c command) command {
+	c.judged = edit.WithoutDecoration(c.exact, s.Run.SawMask())
 	c.Verdict, c.Category = gate.Check(c.judged), event.CategoryExecute
 	if c.Verdict.Level == gate.Ask && s.Place.Probed.Sudo.NeedsPassword() {
 		c.exact, c.judged = survey.BareSudo(c.exact), survey.BareSudo(c.judged)
@@ -84,14 +117,18 @@ func (s *Shell) judgePOSIX(ctx context.Context, line string, confirm bool) comma
 	if c.Verdict.Level != gate.Refuse { // it may be too large or too deep to parse
 		c.Category = event.Category(survey.Category(c.judged, reads))
 	}
-	c.onlyReads, c.reads, c.sudo = reads, reads && !confirm, !reads && survey.UsesSudo(c.judged)
+	c.onlyReads, c.reads, c.sudo = reads, reads && !c.confirm, !reads && survey.UsesSudo(c.judged)
 	if !reads {
 		return c
 	}
-	if confirm {
+	if c.confirm {
 		c.Verdict = modelAsks
-	} else if risk := s.folderRisk(ctx, c.judged); risk != "" {
-		c.Verdict = gate.Verdict{Level: gate.Ask, Reason: risk}
+	} else if !s.Run.Unasked() {
+		found := gate.Inspect(ctx, s.gatePlace(c.env), c.judged)
+		c.env, c.changedVariables = found.Env, found.Changed
+		if found.Risk != "" {
+			c.Verdict = gate.Verdict{Level: gate.Ask, Reason: found.Risk}
+		}
 	}
 	if risk := s.secretRisk(ctx, c.judged); risk != "" {
 		c.Verdict = gate.Verdict{Level: gate.Ask, Reason: risk + ", and the model is not on this computer"}
@@ -99,27 +136,20 @@ func (s *Shell) judgePOSIX(ctx context.Context, line string, confirm bool) comma
 	return c
 }
 
-func (s *Shell) judgePowerShell(_ context.Context, line string, confirm bool) command {
-	c := command{exact: line, judged: line}
+func (s *Shell) judgePowerShell(_ context.Context, c command) command {
+	line := c.exact
+	c.judged = line
 	c.Verdict, c.Category = gate.CheckPowerShell(line), event.CategoryExecute
 	if c.Verdict.Level != gate.ReadOnly {
 		return c
 	}
-	c.onlyReads, c.reads, c.Category = true, !confirm, event.CategoryRead
-	if reading, _ := powershell.Check(line); confirm {
+	c.onlyReads, c.reads, c.Category = true, !c.confirm, event.CategoryRead
+	if reading, _ := powershell.Check(line); c.confirm {
 		c.Verdict = modelAsks
 	} else if reading.Contents && s.Run.Remote() {
 		c.Verdict = gate.Verdict{Level: gate.Ask, Reason: "it shows files, which may hold secrets, and the model is not on this computer"}
 	}
 	return c
-}
-
-// folderRisk says how the folder could make a line that only reads run a program, if it could.
-func (s *Shell) folderRisk(ctx context.Context, line string) string {
-	if s.Run.Unasked() {
-		return ""
-	}
-	return gate.FolderRisk(ctx, s.Place.Runner, s.Place.Dir, line)
 }
 
 // sweepLimit is for all the looks that one command takes. Past it, the user is asked.
@@ -141,7 +171,8 @@ func (s *Shell) secretRisk(ctx context.Context, line string) string {
 	defer cancel()
 	for _, sweep := range survey.Sweeps(line, dir) {
 		var listing strings.Builder
-		_, err := s.Place.Runner.Run(ctx, runner.Command{Line: sweep.Listing(), Dir: "/", Sandboxed: s.Place.Probed.Sandbox != ""}, &listing)
+		look := runner.Command{Line: sweep.Listing(), Dir: "/", Sandboxed: s.Place.Probed.Sandbox != "", SystemOnly: true}
+		_, err := s.Place.Runner.Run(ctx, look, &listing)
 		files := strings.Split(listing.String(), "\n")
 		for _, file := range files {
 			if sweep.Reaches(file) {

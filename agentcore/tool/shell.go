@@ -76,7 +76,13 @@ func (s *Shell) Prepare(ctx context.Context, call Call) (*Action, error) {
 	if strings.TrimSpace(arguments.Command) == "" {
 		return nil, errors.New(`the argument "command" is missing`)
 	}
-	c := s.judge(ctx, arguments.Command, arguments.Purpose, arguments.Confirm)
+	c := command{exact: arguments.Command, confirm: arguments.Confirm}
+	for _, earlier := range call.Earlier {
+		if earlier.Command != nil {
+			c.earlier = append(c.earlier, earlier.Command.Line)
+		}
+	}
+	c = s.judge(ctx, c, arguments.Purpose)
 	c.wait = time.Duration(min(max(arguments.WaitSeconds, 0), longestWait.Seconds()) * float64(time.Second))
 	c.native = call.Native
 	return s.action(c), nil
@@ -84,7 +90,7 @@ func (s *Shell) Prepare(ctx context.Context, call Call) (*Action, error) {
 
 // Command prepares a line that the user or Hearth wrote.
 func (s *Shell) Command(ctx context.Context, line, purpose string) *Action {
-	return s.action(s.judge(ctx, line, purpose, false))
+	return s.action(s.judge(ctx, command{exact: line}, purpose))
 }
 
 func (s *Shell) action(c command) *Action {
@@ -104,9 +110,7 @@ func (s *Shell) execute(ctx context.Context, c command) (Result, error) {
 	}
 	sandboxed := c.reads && s.Place.Probed.Sandbox != ""
 	request := runner.Command{Line: c.exact, Dir: s.Place.Dir, Limit: cmp.Or(s.Limit, runner.DefaultLimit), Sandboxed: c.reads}
-	if !c.typed {
-		request.Env = s.Place.Env
-	}
+	request.Env, request.SystemOnly = c.env, c.typed
 	if sandboxed {
 		request.Access = gate.Needs(c.judged)
 	}
@@ -135,6 +139,9 @@ func (s *Shell) execute(ctx context.Context, c command) (Result, error) {
 		c.ended = true
 		result.Note += p.outcome() + "."
 		result.Failed, result.Empty = p.failed(), c.reads && output == ""
+		if result.Failed && c.reads && len(c.changedVariables) > 0 {
+			result.Note += " To keep it read-only, it ran without all or part of: " + strings.Join(c.changedVariables, ", ") + "."
+		}
 	}
 	if state == over && p.err != nil && !errors.Is(p.err, runner.ErrTimeLimit) {
 		return Result{}, p.err
@@ -156,7 +163,7 @@ func (s *Shell) commander(c command) (_ runner.Commander, live bool) {
 	switch {
 	case c.sudo && s.Place.HasPassword():
 		return s.Place.WithSudo(), false
-	case s.Place.Live != nil && !c.typed:
+	case s.Place.Live != nil && !c.typed && len(c.changedVariables) == 0: // the user's shell would give it all variables
 		return s.Place.Live, true
 	}
 	return s.Place.Runner, false

@@ -11,11 +11,11 @@ import (
 
 // Read, Search and List write a command and run that. So they work on any host,
 // and pass the same gate, sandbox and check for secret files as the model's own.
+// They need only the system's programs, and none of the user's variables.
 
 // typed prepares such a command. explain may improve on the result of one that ended by itself.
 func (s *Shell) typed(ctx context.Context, line, purpose string, explain func(result *Result, room int)) *Action {
-	c := s.judge(ctx, line, purpose, false)
-	c.typed, c.wait = true, packagesWait
+	c := s.judge(ctx, command{exact: line, typed: true, wait: packagesWait}, purpose)
 	action := s.action(c)
 	action.Run = func(ctx context.Context, room int) (Result, error) {
 		result, err := s.execute(ctx, c)

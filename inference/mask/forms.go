@@ -60,6 +60,7 @@ func encodedForms(secret string) []string {
 			html.EscapeString(secret), strings.ReplaceAll(secret, "'", `'\''`), strings.ReplaceAll(secret, "'", "''"),
 			strings.ReplaceAll(secret, "$", "$$"), strings.ReplaceAll(secret, "$", `\$`),
 		)
+		forms = append(forms, shellForms(secret)...)
 	}
 	// In base64, a secret has three spellings, by how many bytes stand before it.
 	for before := range 3 {

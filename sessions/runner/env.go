@@ -35,3 +35,14 @@ func (e Env) Get(name string) string {
 	}
 	return ""
 }
+
+// Without returns a copy that lacks the named variables.
+func (e Env) Without(names ...string) Env {
+	return slices.DeleteFunc(slices.Clone(e), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(names, name)
+	})
+}
+
+// With returns a copy in which a variable has the given value.
+func (e Env) With(name, value string) Env { return append(e.Without(name), name+"="+value) }

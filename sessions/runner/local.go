@@ -38,7 +38,7 @@ func (l Local) Run(ctx context.Context, c Command, output io.Writer) (int, error
 	var carried []string
 	if l.UsesPowerShell() {
 		argv, carried = powerShellCommand(cmp.Or(l.PowerShell, FindPowerShell()), c.Line)
-	} else if bash, err := exec.LookPath("bash"); err == nil {
+	} else if bash := findBash(); bash != "" {
 		argv = []string{bash, "--noprofile", "--norc", "-c", "--", c.Line}
 	}
 	asJob := c.Job != nil && !onWindows
@@ -53,6 +53,9 @@ func (l Local) Run(ctx context.Context, c Command, output io.Writer) (int, error
 		cmd.Env = append(slices.Clone(c.Env), "PWD="+c.Dir)
 	}
 	cmd.Env = append(l.environment(cmd.Environ()), carried...)
+	if c.SystemOnly && !l.UsesPowerShell() {
+		cmd.Env = systemOnly(cmd.Env)
+	}
 	if c.Sandboxed {
 		cmd.Env = forReading(cmd.Env)
 	}
@@ -108,6 +111,9 @@ func (l Local) environment(inherited []string) []string {
 			env = append(env, entry)
 		}
 	}
+	if !onWindows && Env(env).Get("PATH") == "" { // bash's own default may end in "."
+		env = append(env, "PATH=/usr/local/bin:/usr/bin:/bin")
+	}
 	return append(env, Unattended...)
 }
 
@@ -119,10 +125,10 @@ var SearchPaths = []string{
 }
 
 // ReadingOnly is set by every Runner for a Sandboxed command. It keeps version managers from installing what a project
-// names, and `python -m`, as in a git filter, from importing the working folder's modules.
+// names, `python -m`, as in a git filter, from importing the working folder's modules, and git from writing traces.
 var ReadingOnly = []string{
 	"RUSTUP_AUTO_INSTALL=0", "COREPACK_ENABLE_NETWORK=0", "TFENV_AUTO_INSTALL=false", "MISE_AUTO_INSTALL=0", "MISE_NOT_FOUND_AUTO_INSTALL=0",
-	"PYTHONSAFEPATH=1",
+	"PYTHONSAFEPATH=1", "GIT_TRACE2=0", "GIT_TRACE2_EVENT=0", "GIT_TRACE2_PERF=0",
 }
 
 func forReading(env []string) []string {

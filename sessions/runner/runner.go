@@ -32,6 +32,8 @@ type Command struct {
 	Limit time.Duration // zero means DefaultLimit
 	// Env, if set, replaces the variables that the machine would give the command.
 	Env Env
+	// SystemOnly is for Hearth's own scripts. Their PATH has only the SystemDirs, and no variable puts code into their programs.
+	SystemOnly bool
 	// Input is the command's standard input, without NUL bytes. It never shows in a process's arguments.
 	Input string
 	// Sandboxed says that the command only reads. It gets no search path that leads into the working folder,

@@ -82,7 +82,7 @@ func (c *Conn) FileShell(ctx context.Context) replace.Shell {
 		// A server for files alone may accept the command, and never answer.
 		silence := time.AfterFunc(fileShellWait, cancel)
 		defer silence.Stop()
-		return remote{c}.Run(ctx, runner.Command{Line: script, Input: input}, timerStopper{output, silence})
+		return remote{c}.Run(ctx, runner.Command{Line: script, Input: input, SystemOnly: true}, timerStopper{output, silence})
 	}
 }
 

@@ -169,11 +169,15 @@ func commandRows(c event.Command) []row {
 	if c.Remembered != "" {
 		reason = "always allowed: " + c.Remembered
 	}
+	var targets []row
+	for _, target := range c.Targets {
+		targets = append(targets, intent(target.Name+":", target.Value, ""))
+	}
 	if len(c.Line) <= maxInline && !strings.ContainsAny(c.Line, "\n\t") {
-		return []row{intent("Run", c.Line, c.Purpose, reason, c.UndoNote())}
+		return append([]row{intent("Run", c.Line, c.Purpose, reason, c.UndoNote())}, targets...)
 	}
 	// The command comes first, so that the model's words cannot push it out of view.
-	return slices.Concat([]row{intent("Run", "", "", "")}, scriptRows(c.Line), []row{intent("", "", c.Purpose, reason, c.UndoNote())})
+	return slices.Concat([]row{intent("Run", "", "", "")}, scriptRows(c.Line), targets, []row{intent("", "", c.Purpose, reason, c.UndoNote())})
 }
 
 func reasonOf(verdict gate.Verdict) string {

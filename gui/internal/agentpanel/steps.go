@@ -195,7 +195,7 @@ func commandAction(step *event.Step, c event.Command) *action {
 		if len(c.Line) > 30 || c.Line != a.subject { // its row may have cut it
 			rows = append(scriptRows(c.Line), space(theme.Step))
 		}
-		return append(rows, a.outputRows(c.Purpose)...)
+		return append(rows, a.outputRows(joined(append(c.TargetLines(), c.Purpose)...))...)
 	}
 	a.refresh()
 	return a

@@ -19,6 +19,14 @@ hearth_absolute() {
 hearth_absolute "$PATH"
 PATH=${hearth_dirs:-/usr/bin:/bin}
 
+# This script runs only the system's programs. $7 says whether the command does too.
+@FIND_SYSTEM_PATH@
+if [ "$7" = true ]; then
+	@USE_SYSTEM_ONLY@
+fi
+hearth_path=$PATH
+PATH=$hearth_system
+
 # $5 says whether the command only reads.
 if [ "$5" = true ]; then
 	export @READING_ONLY@
@@ -60,8 +68,14 @@ hearth_watcher=$!
 echo "$3 started"
 hearth_run() {
 	# -p keeps bash from taking functions and options from the environment.
-	command -v bash >/dev/null && exec bash --noprofile --norc -p -c -- "$1" 2>&1 3<&-
-	exec sh -c -- "$1" 2>&1 3<&-
+	if hearth_shell=$(command -v bash); then
+		set -- --noprofile --norc -p -c -- "$1" bash
+	else
+		hearth_shell=$(command -v sh)
+		set -- -c -- "$1" sh
+	fi
+	PATH=$hearth_path
+	exec "$hearth_shell" "$@" 2>&1 3<&-
 }
 hearth_command() {
 	if [ -z "$4" ]; then

@@ -23,7 +23,7 @@ var runTemplate string
 var runScript = strings.NewReplacer(
 	"@SETTINGS@", strings.Join(runner.ShellSettings, " "), "@UNATTENDED@", strings.Join(runner.Unattended, " "),
 	"@SEARCH_PATHS@", strings.Join(runner.SearchPaths, " "), "@READING_ONLY@", strings.Join(runner.ReadingOnly, " "),
-	"@RELAY@", runner.Relay,
+	"@RELAY@", runner.Relay, "@FIND_SYSTEM_PATH@", runner.FindSystemPath, "@USE_SYSTEM_ONLY@", runner.UseSystemOnly,
 ).Replace(runTemplate)
 
 // launcher is all that the login shell sees, and means the same to sh, fish and csh. The rest comes on standard
@@ -77,8 +77,8 @@ func Run(ctx context.Context, machine Machine, c runner.Command, output io.Write
 	go func() {
 		// In braces, sh reads the whole script before it runs any, so half of one does nothing.
 		// A failed write shows as the session's end.
-		_, _ = fmt.Fprintf(s, "{\n%sset -- %s %s %s %s %t %t\n%s}\n",
-			exports(c.Env), runner.Quote(c.Line), runner.Quote(c.Dir), mark, runner.Quote(c.Input), c.Sandboxed, c.Job != nil, runScript)
+		_, _ = fmt.Fprintf(s, "{\n%sset -- %s %s %s %s %t %t %t\n%s}\n", exports(c.Env),
+			runner.Quote(c.Line), runner.Quote(c.Dir), mark, runner.Quote(c.Input), c.Sandboxed, c.Job != nil, c.SystemOnly, runScript)
 		select {
 		case <-ctx.Done():
 			_, _ = io.WriteString(s, "stop\n")
@@ -137,7 +137,8 @@ func exports(env runner.Env) string {
 		return ""
 	}
 	var script strings.Builder
-	script.WriteString(`for hearth_name in $(env | sed -n 's/^\([A-Za-z_][A-Za-z0-9_]*\)=.*/\1/p'); do` + "\n")
+	script.WriteString(runner.FindSystemPath)
+	script.WriteString(`for hearth_name in $(PATH=$hearth_system; env | sed -n 's/^\([A-Za-z_][A-Za-z0-9_]*\)=.*/\1/p'); do` + "\n")
 	script.WriteString(`[ "$hearth_name" = PWD ] || command unset "$hearth_name"; done 2>/dev/null` + "\n")
 	for _, entry := range env {
 		// With `command`, a variable that this shell keeps to itself does not end the script.

@@ -38,7 +38,8 @@ func (r root) Run(ctx context.Context, c runner.Command, output io.Writer) (int,
 func (r root) ReadFile(ctx context.Context, path string, limit int64) ([]byte, error) {
 	mark := rand.Text() // sudo may print warnings before the content
 	output := &bounded{room: limit + 64<<10}
-	status, err := r.inner.Run(ctx, runner.Command{Line: script(readScript, path, fmt.Sprint(limit+1), mark), Dir: "/", Limit: 4 * patience}, output)
+	line := script(readScript, path, fmt.Sprint(limit+1), mark)
+	status, err := r.inner.Run(ctx, runner.Command{Line: line, Dir: "/", Limit: 4 * patience, SystemOnly: true}, output)
 	said, data, found := bytes.Cut(output.data, []byte(mark+"\n"))
 	switch {
 	case err != nil:
@@ -64,7 +65,7 @@ func (r root) RemoveFile(ctx context.Context, path string, seen replace.Seen) er
 // shell outlasts a cancel, so that a write can still clean up after itself.
 func (r root) shell(ctx context.Context) replace.Shell {
 	return func(text, input string, output io.Writer) (int, error) {
-		return r.Run(context.WithoutCancel(ctx), runner.Command{Line: text, Dir: "/", Limit: 4 * patience, Input: input}, output)
+		return r.Run(context.WithoutCancel(ctx), runner.Command{Line: text, Dir: "/", Limit: 4 * patience, Input: input, SystemOnly: true}, output)
 	}
 }
 

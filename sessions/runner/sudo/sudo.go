@@ -85,7 +85,7 @@ func Verify(ctx context.Context, r runner.Commander, password string) error {
 }
 
 func capture(ctx context.Context, r runner.Commander, c runner.Command) (string, int, error) {
-	c.Dir, c.Limit = "/", patience
+	c.Dir, c.Limit, c.SystemOnly = "/", patience, true
 	output := &bounded{room: 4 << 10}
 	status, err := r.Run(ctx, c, output)
 	return string(output.data), status, err

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"hearth/sessions/runner"
 )
 
 // A setting is one line of `git config --list`.
@@ -13,6 +15,8 @@ type setting struct {
 	key, value string
 	// own says that it comes from the user's or the system's files, and not from the repository's.
 	own bool
+	// variable is the one that set it or chose its file, if one did.
+	variable string
 }
 
 // programKeys matches the settings that make one of the gate's read-only git commands start a program.
@@ -39,7 +43,20 @@ var standardValues = []string{
 	"git-lfs clean -- %f", "git-lfs smudge -- %f", "git-lfs smudge --skip -- %f", "git-lfs filter-process", "git-lfs filter-process --skip",
 }
 
-func gitRisk(records []record) string {
+// variableFor returns the variable that the settings of a scope come from, or "".
+func variableFor(scope string, env runner.Env) string {
+	names := map[string][]string{
+		"system": {"GIT_CONFIG_SYSTEM"}, "global": {"GIT_CONFIG_GLOBAL"}, "command": {"GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT"},
+	}
+	for _, name := range names[scope] {
+		if env.Get(name) != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+func gitRisk(records []record, env runner.Env) string {
 	var settings []setting
 	for _, r := range records {
 		switch r.kind {
@@ -49,7 +66,9 @@ func gitRisk(records []record) string {
 			return "git would run the repository's hook " + r.value
 		case "system", "global", "command", "local", "worktree":
 			key, value, _ := strings.Cut(r.value, "\n")
-			settings = append(settings, setting{key: key, value: value, own: r.kind != "local" && r.kind != "worktree"})
+			variable := variableFor(r.kind, env)
+			own := r.kind != "local" && r.kind != "worktree" && variable == ""
+			settings = append(settings, setting{key: key, value: value, own: own, variable: variable})
 		}
 	}
 	remerges := slices.ContainsFunc(settings, func(s setting) bool {
@@ -75,6 +94,10 @@ func (s setting) risk(remerges bool) string {
 		return ""
 	case s.key == "core.fsmonitor" && s.value == "true":
 		return "" // git's own daemon
+	case s.variable != "" && (namesProgram && !slices.Contains(standardValues, s.value) || section == "trace2"):
+		return fmt.Sprintf("the variable %s sets %s, which can make git write or run something", s.variable, s.key)
+	case s.variable != "" && (section == "include" || section == "includeif"):
+		return "" // git lists what is included under the same scope
 	case namesProgram && !slices.Contains(standardValues, s.value):
 		return fmt.Sprintf("the repository's setting %s makes git run %s", s.key, s.value)
 	case section == "include" || section == "includeif":

@@ -28,7 +28,8 @@ const (
 type record struct{ kind, value string }
 
 // Inspect says how the folders of a trail that starts in dir could make its calls run another program. It returns "" if they cannot.
-func Inspect(ctx context.Context, machine runner.Commander, dir string, trail *Trail) string {
+// env is the variables that the calls get, which choose the repository and its settings too.
+func Inspect(ctx context.Context, machine runner.Commander, dir string, env runner.Env, trail *Trail) string {
 	var lines []string
 	for _, call := range trail.calls {
 		lines = append(lines, call.inspections()...)
@@ -38,11 +39,11 @@ func Inspect(ctx context.Context, machine runner.Commander, dir string, trail *T
 	}
 	slices.Sort(lines)
 	script := strings.ReplaceAll(functions, "@MAX_FILE@", strconv.Itoa(maxFile)) + strings.Join(slices.Compact(lines), "\n")
-	records, err := collect(ctx, machine, dir, script)
+	records, err := collect(ctx, machine, runner.Command{Line: script, Dir: dir, Env: env})
 	if err != nil {
 		return fmt.Sprintf("the folder's configuration could not be checked (%v)", err)
 	}
-	if risk := gitRisk(records); risk != "" {
+	if risk := gitRisk(records, env); risk != "" {
 		return risk
 	}
 	return fileRisk(records)
@@ -71,12 +72,13 @@ func (c Call) inspections() []string {
 	return lines
 }
 
-func collect(ctx context.Context, machine runner.Commander, dir, script string) ([]record, error) {
-	if len(script) > maxScript {
+func collect(ctx context.Context, machine runner.Commander, command runner.Command) ([]record, error) {
+	if len(command.Line) > maxScript {
 		return nil, errors.New("the command visits too many folders")
 	}
 	var output boundedBuffer
-	command := runner.Command{Line: script + "\nrecord end ''", Dir: dir, Limit: timeLimit, Sandboxed: true}
+	command.Line += "\nrecord end ''"
+	command.Limit, command.Sandboxed = timeLimit, true
 	if _, err := machine.Run(ctx, command, &output); err != nil {
 		return nil, err
 	}

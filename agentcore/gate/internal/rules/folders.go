@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hearth/agentcore/gate/internal/environment"
 	"hearth/agentcore/gate/internal/folder"
 	"hearth/sessions/runner"
 )
@@ -49,6 +50,7 @@ func (c Call) visit(name string, p parsed) {
 		call.Options, call.Unknown = repositoryOptions(p, call.Unknown)
 	case subcommand == "compose" || name == "docker-compose" && len(p.operands) > 0:
 		call.Subcommand = "compose"
+		c.started(environment.Program{Name: "docker-compose"})
 		for _, f := range p.flags {
 			switch f.name {
 			case "--project-directory":

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"hearth/agentcore/gate/internal/environment"
 	"hearth/agentcore/gate/internal/folder"
 	"hearth/sessions/runner"
 )
@@ -20,6 +21,8 @@ type Report struct {
 	// Trail is the folders in which programs start, and Access is what their rules need in the sandbox.
 	Trail  folder.Trail
 	Access runner.Access
+	// Started is all the programs, known or not, that the command starts.
+	Started []environment.Program
 
 	programs []string
 }
@@ -49,6 +52,12 @@ func (r *Report) Readers() string {
 func (r *Report) saw(program string) {
 	if len(r.programs) < 8 && !slices.Contains(r.programs, program) {
 		r.programs = append(r.programs, program)
+	}
+}
+
+func (r *Report) started(program environment.Program) {
+	if !slices.Contains(r.Started, program) {
+		r.Started = append(r.Started, program)
 	}
 }
 
@@ -122,6 +131,10 @@ const maxWrappers = 16
 
 var systemDirs = []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/", "/usr/local/sbin/"}
 
+// shellBuiltins are not looked up on the PATH, unless another program starts them.
+var shellBuiltins = strings.Fields(`echo true false : pwd cd pushd popd dirs type exit break continue times help printf test [ set read
+	wait umask alias shopt jobs history ulimit compgen kill command builtin`)
+
 // Run judges a program and its arguments.
 func (c Call) Run(args []Arg) {
 	if len(args) == 0 {
@@ -139,17 +152,21 @@ func (c Call) Run(args []Arg) {
 	if i := strings.LastIndexByte(name, '/'); i >= 0 {
 		if !slices.Contains(systemDirs, name[:i+1]) {
 			c.Ask("%s is not a system program, so it could do anything", Show(name))
+			c.started(environment.Program{Name: name[i+1:]})
 			return
 		}
 		name = name[i+1:]
 	}
 	t := tables()
-	if len(args) == 2 && (args[1].is("--version") || args[1].is("--help")) && t.describesItself(name) {
+	r := t.programs.subs[name]
+	describesItself := len(args) == 2 && (args[1].is("--version") || args[1].is("--help")) && t.describesItself(name)
+	isBuiltin := c.depth == 1 && slices.Contains(shellBuiltins, name)
+	c.started(environment.Program{Name: name, OnPath: name == args[0].Text && !isBuiltin, Listed: r != nil && !describesItself})
+	if describesItself {
 		c.saw(name)
 		c.visit(name, parsed{})
 		return
 	}
-	r := t.programs.subs[name]
 	if r == nil {
 		c.Ask("%s is not known to be read-only", Show(name))
 		return

@@ -51,7 +51,8 @@ func timeout(c Call, name string, p parsed) {
 func xargs(c Call, name string, p parsed) {
 	args := slices.Clone(p.operands)
 	if len(args) == 0 {
-		return // it runs echo
+		c.Run([]Arg{Literal("echo")})
+		return
 	}
 	marks := p.values("-I", "-i", "--replace")
 	for _, mark := range marks {

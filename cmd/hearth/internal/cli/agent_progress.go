@@ -123,6 +123,9 @@ func (p *agentProgress) step(s *event.Step) {
 	case event.CommandStarted, event.ToolStarted:
 		p.lines, p.partial, p.current = 0, "", s
 		p.line(styleBold, "%s", s.Heading())
+		for _, target := range s.Targets {
+			p.line(styleDim, "  %s", target)
+		}
 		if started, ok := e.(event.CommandStarted); ok && started.Remembered != "" {
 			p.line(styleDim, "  you allowed %s", started.Remembered)
 		}
@@ -195,6 +198,9 @@ func (p *agentProgress) question(q event.Approval) {
 	}
 	for _, c := range q.Commands {
 		p.line(styleBold, "  Run %s", c.Line)
+		for _, target := range c.Targets {
+			p.line(styleYellow, "      %s", target)
+		}
 		reason := c.Verdict.Reason
 		if c.Verdict.Level == gate.ReadOnly {
 			reason = string(gate.ReadOnly)
