@@ -5,10 +5,12 @@
 package allow
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -135,10 +137,7 @@ func (s *Store) check(r Rule) error {
 	if err := s.Policy().Check(policy.Unasked); err != nil {
 		return err
 	}
-	if r.Host == "" && r.Dir == "" {
-		return errors.New("an approval on this computer needs a folder")
-	}
-	if err := checkWords(r.Words); err != nil {
+	if err := cmp.Or(checkWords(r.Words), checkDir(r)); err != nil {
 		return err
 	}
 	masker, err := s.Masker()
@@ -147,6 +146,21 @@ func (s *Store) check(r Rule) error {
 	}
 	if line, kind := masker.First(quoted(r.Words)); line > 0 {
 		return fmt.Errorf("the command holds what may be a %s, and approvals are not encrypted; give only the words before it", kind)
+	}
+	return nil
+}
+
+func checkDir(r Rule) error {
+	switch {
+	case r.Host != "" && (r.Dir == "" || path.IsAbs(r.Dir)):
+		return nil
+	case r.Host != "":
+		return errors.New("give the folder on the host in full, starting with /")
+	case !filepath.IsAbs(r.Dir):
+		return errors.New("an approval on this computer needs a folder, with its full path")
+	}
+	if info, err := os.Stat(r.Dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s is no folder; name one that exists", text.Line(r.Dir))
 	}
 	return nil
 }

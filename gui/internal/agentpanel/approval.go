@@ -28,7 +28,7 @@ const (
 // approvalPrompt is the card before a step that changes something. It cuts nothing off.
 func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *prompt {
 	rows, mustSee := approvalRows(e)
-	q := &prompt{rows: fixed(rows), mustSee: mustSee, replyHint: "Decline, and say what to do instead"}
+	q := &prompt{rows: fixed(rows), mustSee: mustSee, color: e.Color, replyHint: "Decline, and say what to do instead"}
 	q.takesReply = always(func(reason string) { reply(agent.Response{Choice: event.Decline, Reason: reason}) })
 	allow := func(key event.Choice, label, short, tip string) {
 		q.choices = append(q.choices, &choice{key: key, label: label, short: short, tip: tip, grants: true, do: func() { reply(agent.Response{Choice: key}) }})
@@ -36,7 +36,7 @@ func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *promp
 	// open puts a card for typing in this one's place.
 	open := func(next *prompt, label string) {
 		next.wantsKeyboard, next.escape = true, func() { r.prompt = q }
-		next.takesReply = q.takesReply
+		next.takesReply, next.color = q.takesReply, q.color
 		next.choices = []*choice{{key: event.AllowOnce, label: label, do: next.submit}, {key: event.Decline, label: "Back", do: next.escape}}
 		r.prompt = next
 	}

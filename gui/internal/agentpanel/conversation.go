@@ -220,10 +220,10 @@ func (p *Panel) followUp(c *conversation, text string) *request {
 	task, _ := p.host.Services().NewRun(text, c.followUpKind())
 	task.Offer = agent.OfferNever
 	mode, _ := agent.ParseMode(cmp.Or(last.transcript.Started.Mode, last.task.Mode.String()))
-	if task.Mode != agent.ReadOnly && (mode == agent.ReadOnly || mode == agent.ConfirmEach) {
-		task.Mode, task.DefaultMode = mode, false
+	task.DefaultMode = last.task.DefaultMode // then the settings and the host decide anew
+	if !task.DefaultMode && task.Mode != agent.ReadOnly && (mode == agent.ReadOnly || mode == agent.ConfirmEach) {
+		task.Mode = mode
 	}
-	task.DefaultMode = task.DefaultMode && last.task.DefaultMode
 	if c.machine != p.machine() {
 		task.Live = nil // the pane's shell is somewhere else
 	}

@@ -2,6 +2,7 @@ package agentpanel
 
 import (
 	"cmp"
+	"image"
 	"slices"
 	"strings"
 
@@ -44,6 +45,7 @@ type prompt struct {
 	takesReply func(text string) bool
 	replyHint  string
 	aboutJobs  bool
+	color      string // of the host, if it has one
 
 	fields []*widget.Field
 	inline bool         // rows draws the fields; otherwise the footer does
@@ -159,7 +161,12 @@ func (p *Panel) layoutPrompt(gtx layout.Context, ui *widget.UI, q *prompt) layou
 	if len(q.fields) > 0 && !q.inline {
 		footer = widget.Column(gap, q.fields[0].Widget(ui), footer)
 	}
-	return q.layout(gtx, ui, ui.NeedsYou, q.rows(), footer)
+	dims := q.layout(gtx, ui, ui.NeedsYou, q.rows(), footer)
+	if tint, ok := ui.Tint(q.color); ok { // it stays in view when the heading has scrolled away
+		corner := gtx.Dp(theme.CardCorner)
+		theme.Fill(gtx.Ops, image.Rect(0, corner, gtx.Dp(theme.Step), dims.Size.Y-corner), tint)
+	}
+	return dims
 }
 
 // layoutChoices gives up long labels, and then the shortcuts, before it takes a second line of a low panel.

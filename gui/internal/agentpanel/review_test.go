@@ -14,6 +14,8 @@ import (
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
 	"hearth/agentcore/render/richtext"
+	"hearth/inference/mcp"
+	"hearth/internal/testkit/mcpserver"
 	"hearth/internal/testkit/scripted"
 )
 
@@ -132,4 +134,32 @@ func TestAnApprovalIsRememberedForWhatTheCardNames(t *testing.T) {
 	p.expect(p.shows("It changed 1 file"), "a row for what the command changed")
 	p.finish("again", "Again.")
 	p.expect(p.shows("always allowed"), "the command to run unasked")
+}
+
+func TestInstructionsAreReadBeforeTheyAreUsed(t *testing.T) {
+	p := scriptedPane(t, answers("Done."))
+	p.write("AGENTS.md", strings.Repeat("Be careful.\n", 60)+"The last rule.")
+	p.start("look")
+	p.choose("Follow these instructions?", event.AllowOnce)
+	p.expect(p.Asking() && len(p.server.Requests()) == 0, "the card to wait until its end was in view")
+	for seen := false; p.Asking(); {
+		seen = seen || p.shows("The last rule.")
+		p.read()
+		p.answer(event.AllowOnce)
+		p.expect(seen || p.Asking(), "the last rule to be shown first")
+	}
+	p.answered("Done.")
+	p.told(0, "The last rule.")
+}
+
+func TestTheCardAllowsAToolForGood(t *testing.T) {
+	echo := scripted.Calls("", scripted.Call{Name: "odd__echo", Arguments: `{"say":"hello"}`})
+	p := scriptedPane(t, echo, echo, answers("Twice."))
+	p.expect(p.services.MCP.Add(t.Context(), mcp.Server{Name: "odd", Command: mcpserver.NewOdd(t).Command}) == nil, "a server")
+	_, err := p.services.MCP.Refresh(t.Context(), "odd")
+	p.expect(err == nil, "its tools")
+	p.start("echo")
+	p.choose("Always", event.AllowTool)
+	p.answered("Twice.")
+	p.expect(p.shows("odd__echo runs unasked"), "a note")
 }

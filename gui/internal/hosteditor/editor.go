@@ -24,6 +24,7 @@ type Options struct {
 	Note     string
 	Host     hosts.Host
 	Profiles []string
+	Groups   hosts.Groups
 	// Save starts to store the host, and later calls done in a frame.
 	Save func(h hosts.Host, done func(error))
 }
@@ -45,6 +46,7 @@ type editor struct {
 	forwardAgent, agentDisabled                      widget.Switch
 	local, remote, dynamic                           forwards
 	profile                                          widget.Select
+	traits                                           traitFields
 }
 
 // Open shows the editor. It stays open, with all that was typed, until a save
@@ -77,6 +79,7 @@ func (e *editor) fill(h hosts.Host) {
 	set(&e.jump, "Jump hosts", "Such as bastion, or first,second", h.Jump)
 	e.forwardAgent = widget.Switch{Label: "Forward the ssh-agent", On: h.ForwardAgent}
 	e.agentDisabled = widget.Switch{Label: "Disable the agent here", On: h.AgentDisabled}
+	e.traits = newTraitFields(h.Color, h.Mode, "As its group", "As its group")
 	e.local, e.remote, e.dynamic = newForwards(h)
 	e.profile = widget.Select{Label: "Profile", Value: cmp.Or(h.Profile, defaultProfile), Options: append([]string{defaultProfile}, e.Profiles...)}
 	if !slices.Contains(e.profile.Options, e.profile.Value) {
@@ -92,6 +95,7 @@ func (e *editor) host() (h hosts.Host, err error) {
 		LocalForwards: e.local.specs(), RemoteForwards: e.remote.specs(), DynamicForwards: e.dynamic.specs(),
 		AgentDisabled: e.agentDisabled.On,
 	}
+	h.Color, h.Mode = e.traits.values()
 	if e.profile.Value != defaultProfile {
 		h.Profile = e.profile.Value
 	}

@@ -1,8 +1,10 @@
 package hosteditor
 
 import (
+	"cmp"
 	"image"
 	"slices"
+	"strings"
 
 	"gioui.org/io/event"
 	"gioui.org/io/key"
@@ -11,6 +13,7 @@ import (
 
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
+	"hearth/sessions/hosts"
 )
 
 type page int
@@ -145,6 +148,8 @@ func (e *editor) layoutConnection(gtx layout.Context) layout.Dimensions {
 		}
 		rows = append(rows, labelled(e.ui, f.Label, e.field(f)))
 	}
+	e.traits.color.Changed(gtx)
+	rows = append(rows, e.traits.colorRow(e.ui, cmp.Or(e.name.Text(), e.address.Text(), "host"), e.inherited().Color))
 	rows = append(rows, e.toggle(&e.forwardAgent, "While you are connected, the host's root can use your keys."))
 	return widget.Column(8, rows...)(gtx)
 }
@@ -152,18 +157,24 @@ func (e *editor) layoutConnection(gtx layout.Context) layout.Dimensions {
 func (e *editor) layoutAI(gtx layout.Context) layout.Dimensions {
 	ui, help := e.ui, "The model that the agent uses on this host."
 	e.agentDisabled.Changed(gtx)
+	e.traits.mode.Changed(gtx)
 	e.profile.Disabled = ""
 	if e.agentDisabled.On {
 		e.profile.Disabled = "The agent is disabled here"
 	}
+	e.traits.mode.Disabled = e.profile.Disabled
 	if name := e.profile.Value; name != defaultProfile && !slices.Contains(e.Profiles, name) {
 		help = "There is no profile of this name, so the agent will not start here."
 	}
 	return widget.Column(16,
 		e.toggle(&e.agentDisabled, "No run starts on this host, also in tabs that are already open."),
 		labelled(ui, "Profile", widget.Column(4, e.profile.Widget(ui), ui.Label(help).Sized(theme.TextSmall).In(ui.Dim).Layout)),
+		e.traits.modeRow(ui, e.inherited().Mode),
 	)(gtx)
 }
+
+// inherited is the group that the field names.
+func (e *editor) inherited() hosts.Group { return e.Groups.Find(strings.TrimSpace(e.group.Text())) }
 
 func (e *editor) toggle(s *widget.Switch, help string) layout.Widget {
 	text := widget.Column(2, e.ui.Label(s.Label).Layout, e.ui.Label(help).Sized(theme.TextSmall).In(e.ui.Dim).Layout)

@@ -34,11 +34,12 @@ type Page struct {
 }
 
 type records struct {
-	rules   []memory.Rule
-	files   []memory.Reference
-	states  []string // of files
-	changes []memory.Change
-	err     error
+	rules    []memory.Rule
+	files    []memory.Reference
+	states   []string // of files
+	declined []memory.Reference
+	changes  []memory.Change
+	err      error
 }
 
 // New returns the page.
@@ -58,6 +59,9 @@ func (p *Page) Reload() {
 			return r, err
 		}
 		if r.changes, err = core.Memory.History(); err != nil {
+			return r, err
+		}
+		if r.declined, err = core.Memory.Declined(); err != nil {
 			return r, err
 		}
 		r.files, err = core.Memory.References()
@@ -118,6 +122,11 @@ func (p *Page) Layout(gtx layout.Context) layout.Dimensions {
 		files = append(files, page.Record(ui, ui.Label(f.Name()).Lines(2).Layout, "Approved for use "+f.Scope()+" · "+p.states[i],
 			p.buttons.Of(gtx, ui, f.Name(), "Review", func() { p.review(f) }),
 			p.buttons.Of(gtx, ui, f.Name(), "Revoke", func() { env.Change(func(context.Context) error { return book.Revoke(f) }) })))
+	}
+	for _, f := range p.declined {
+		files = append(files, page.Record(ui, ui.Label(f.Name()).Lines(2).Layout, "Declined, and not sent",
+			p.buttons.Of(gtx, ui, f.Name(), "Review", func() { p.review(f) }),
+			p.buttons.Of(gtx, ui, f.Name(), "Ask again", func() { env.Change(func(context.Context) error { return book.Revoke(f) }) })))
 	}
 	group := func(title, empty string, rows []layout.Widget) layout.Widget {
 		if len(rows) == 0 {

@@ -29,6 +29,11 @@ func (s *Sidebar) Actions(ui *widget.UI) []widget.MenuItem {
 			selected[i].Disabled = "No host is selected in the sidebar"
 		}
 	}
+	group := item("Edit the selected host's group…", func() { s.editGroup(ui, entry.Group) })
+	if group.Hint = entry.Group; entry.Group == "" {
+		group.Disabled = "No host of a group is selected in the sidebar"
+	}
+	selected = append(selected, group)
 	general := slices.DeleteFunc(s.generalActions(ui), func(m widget.MenuItem) bool { return m.Do == nil })
 	return append(slices.Insert(general, 1, selected...),
 		item("Lock the vault", func() { s.lockVault(ui) }),
@@ -59,6 +64,26 @@ func (s *Sidebar) hostMenu(ui *widget.UI, e hosts.Entry) []widget.MenuItem {
 	connect := item("Connect in a new tab", func() { s.connect(e.Name, true) })
 	connect.Hint = "Shift+Enter"
 	return append([]widget.MenuItem{connect, {}}, s.hostActions(ui, e)...)
+}
+
+// rowMenu is empty for a row that has no menu.
+func (s *Sidebar) rowMenu(ui *widget.UI, r row) []widget.MenuItem {
+	switch {
+	case r.entry != nil:
+		return s.hostMenu(ui, *r.entry)
+	case r.section.group != "":
+		return []widget.MenuItem{item("Colour and approval mode…", func() { s.editGroup(ui, r.text) })}
+	}
+	return nil
+}
+
+func (s *Sidebar) editGroup(ui *widget.UI, name string) {
+	hosteditor.OpenGroup(ui, s.catalog.Groups.Find(name), func(g hosts.Group, done func(error)) {
+		s.change(func() (string, error) {
+			_, err := s.core.Hosts.SaveGroup(g)
+			return "", err
+		}, done)
+	})
 }
 
 // whenListed runs do now, or after the first list.
@@ -97,7 +122,7 @@ func (s *Sidebar) newHost(ui *widget.UI, address string) {
 }
 
 func (s *Sidebar) openEditor(ui *widget.UI, o hosteditor.Options, former string) {
-	o.Profiles = s.catalog.profiles
+	o.Profiles, o.Groups = s.catalog.profiles, s.catalog.Groups
 	o.Save = func(h hosts.Host, done func(error)) {
 		s.change(func() (string, error) {
 			h, err := s.core.Hosts.Save(h, former)
@@ -141,6 +166,8 @@ func (s *Sidebar) confirmDelete(ui *widget.UI, e hosts.Entry) {
 	text := fmt.Sprintf("The settings saved for %s go. Its open tabs, and its secrets in the vault, stay.", e.Target)
 	if e.AgentDisabled {
 		text += " The agent is then no longer disabled there."
+	} else if mode := s.catalog.Groups.TraitsOf(e.Host).Mode; mode != "" {
+		text += fmt.Sprintf(" Runs there are then no longer %s.", mode)
 	}
 	dialog := &widget.Dialog{Title: "Delete " + e.Name + "?", Text: text, Default: "Cancel",
 		Actions: []widget.Action{{Label: "Delete", Do: remove}, {Label: "Cancel"}}}

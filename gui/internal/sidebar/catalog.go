@@ -137,6 +137,9 @@ func (s *Sidebar) show(c catalog) {
 		do()
 	}
 	s.waiting = nil
+	if s.OnChange != nil {
+		s.OnChange()
+	}
 }
 
 func (s *Sidebar) entry(name string) *hosts.Entry {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gioui.org/io/key"
+	"gioui.org/io/pointer"
 
 	"hearth/inference/profile"
 	"hearth/internal/testkit/answers"
@@ -50,7 +51,8 @@ func TestEditorKeepsWhatWasTypedUntilItIsSaved(t *testing.T) {
 
 func TestEditorOpensEveryKindOfHost(t *testing.T) {
 	full := hosts.Host{Name: "full", Group: "g", Address: "a", User: "u", Port: 1, IdentityFile: "~/k", Jump: "j", ForwardAgent: true,
-		LocalForwards: []string{"1:h:2", "2:h:3"}, RemoteForwards: []string{"3:h:4"}, DynamicForwards: []string{"5"}, Profile: "gone"}
+		LocalForwards: []string{"1:h:2", "2:h:3"}, RemoteForwards: []string{"3:h:4"}, DynamicForwards: []string{"5"}, Profile: "gone",
+		Color: "teal", Mode: hosts.ConfirmEach}
 	w := newWindow(t, "Host nas\n HostName 10.0.0.15\n", full)
 	for name, want := range map[string]hosts.Host{
 		"root@full": full, "nas": {Name: "nas", Address: "nas"}, "me@new:2": {Name: "new", Address: "new", User: "me", Port: 2},
@@ -128,4 +130,30 @@ func TestVault(t *testing.T) {
 	w.expect(err != nil, "a locked vault")
 	_, err = secrets.Get(answers.Typed(t.Context(), "new"), "password:b")
 	w.check(err)
+}
+
+func TestColorAndModeOfAGroupAndAHost(t *testing.T) {
+	w := production(t)
+	pick := func(choices ...string) {
+		for _, label := range choices {
+			w.click(label)
+		}
+	}
+	w.clickWith(pointer.ButtonSecondary, "PRODUCTION")
+	pick("Colour and approval mode…", "Colour", "Red", "Approval", "Read-only", "Save")
+	w.awaitClosing()
+	w.see("read-only")
+
+	w.Edit(w.ui, "web-1")
+	w.frame()
+	pick("Colour", "Blue", "AI")
+	w.see("Read-only, as the group.")
+	pick("Approval", "Confirm-each", "Save")
+	w.awaitClosing()
+	listing, err := w.core.Hosts.List()
+	w.check(err)
+	db, web := listing.Groups.TraitsOf(listing.Entries[0].Host), listing.Groups.TraitsOf(listing.Entries[1].Host)
+	if db.Color != "red" || db.Mode != hosts.ReadOnly || web.Color != "blue" || web.Mode != hosts.ConfirmEach {
+		t.Errorf("db has %+v, and web-1 %+v", db, web)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
+	"hearth/sessions/hosts"
 )
 
 // Layout fills the constraints.
@@ -89,12 +91,12 @@ func (s *Sidebar) layoutRows(gtx layout.Context, ui *widget.UI) layout.Dimension
 		}
 		return inset.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
 			dims := s.layoutRow(gtx, ui, r, control, states[r.text])
-			if s.menu != nil && s.menu.row == i && r.entry != nil {
+			if s.menu != nil && s.menu.row == i && len(s.rowMenu(ui, r)) > 0 {
 				from := image.Rectangle{Min: s.menu.at, Max: s.menu.at}
 				if s.menu.at == (image.Point{}) {
 					from.Max = dims.Size
 				}
-				ui.OpenMenu(gtx, from, s.hostMenu(ui, *r.entry)...)
+				ui.OpenMenu(gtx, from, s.rowMenu(ui, r)...)
 				s.menuIsOpen = true
 			}
 			return dims
@@ -105,13 +107,16 @@ func (s *Sidebar) layoutRows(gtx layout.Context, ui *widget.UI) layout.Dimension
 func (s *Sidebar) layoutRow(gtx layout.Context, ui *widget.UI, r row, control *widget.Control, state State) layout.Dimensions {
 	var content layout.Widget
 	height := gtx.Dp(theme.ControlHeight)
+	var traits hosts.Traits
 	control.Label, control.Tooltip = r.text, ""
 	switch r.kind {
 	case headingRow:
 		content, height = s.heading(ui, r, control.Hovered() || control.Selected), gtx.Dp(22)
 	case hostRow:
-		content = hostLine(ui, r, state)
-		control.Tooltip = strings.TrimSuffix(r.entry.Target+" · "+stateNames[state], " · ")
+		traits = s.catalog.Groups.TraitsOf(r.entry.Host)
+		content = hostLine(ui, r, state, traits.Mode)
+		about := []string{r.entry.Target, string(traits.Mode), stateNames[state]}
+		control.Tooltip = strings.Join(slices.DeleteFunc(about, func(part string) bool { return part == "" }), " · ")
 	case connectRow:
 		control.Label = "Connect to " + r.text
 		control.Tooltip = control.Label
@@ -137,6 +142,9 @@ func (s *Sidebar) layoutRow(gtx layout.Context, ui *widget.UI, r row, control *w
 			box.Fill = theme.Mix(ui.Panel, ui.Raised, 0.6)
 		}
 		ui.DrawBox(gtx.Ops, image.Rectangle{Max: dims.Size}, box)
+		if tint, ok := ui.Tint(string(traits.Color)); ok {
+			theme.Fill(gtx.Ops, image.Rect(0, gtx.Dp(5), gtx.Dp(3), dims.Size.Y-gtx.Dp(5)), tint)
+		}
 		call.Add(gtx.Ops)
 		return dims
 	})
@@ -144,7 +152,11 @@ func (s *Sidebar) layoutRow(gtx layout.Context, ui *widget.UI, r row, control *w
 
 // heading shows that it folds only when it is folded or pointed at.
 func (s *Sidebar) heading(ui *widget.UI, r row, pointedAt bool) layout.Widget {
-	parts := []layout.FlexChild{layout.Flexed(1, ui.Section(r.text).Layout)}
+	title := ui.Section(r.text)
+	if tint, ok := ui.Tint(string(s.catalog.Groups.Find(r.section.group).Color)); ok {
+		title = title.In(tint)
+	}
+	parts := []layout.FlexChild{layout.Flexed(1, title.Layout)}
 	switch {
 	case s.query() != "":
 	case s.collapsed[r.section]:
@@ -160,7 +172,7 @@ var stateNames = map[State]string{
 	AgentWorking: "working", AgentPaused: "paused", AgentDone: "done", AgentFailed: "failed",
 }
 
-func hostLine(ui *widget.UI, r row, state State) layout.Widget {
+func hostLine(ui *widget.UI, r row, state State, mode hosts.Mode) layout.Widget {
 	dot := [...]color.NRGBA{Idle: theme.Mix(ui.Line, ui.Dim, 0.25), Connecting: ui.Dim, Connected: ui.OK, Down: ui.Error, NeedsYou: ui.NeedsYou}[min(state, NeedsYou)]
 	if state > NeedsYou {
 		dot = ui.OK
@@ -178,6 +190,8 @@ func hostLine(ui *widget.UI, r row, state State) layout.Widget {
 		note("down", ui.Dim)
 	case r.entry.AgentDisabled:
 		note("no agent", ui.Dim)
+	case mode == hosts.ReadOnly || mode == hosts.FullAccess:
+		note(string(mode), ui.Dim)
 	}
 	return widget.Row(8, parts...)
 }

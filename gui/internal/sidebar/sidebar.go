@@ -47,6 +47,8 @@ type Host interface {
 type Sidebar struct {
 	// Current is the host of the active pane, if any. Its row is marked.
 	Current string
+	// OnChange, if set, is called in a frame when the hosts or their groups have changed.
+	OnChange func()
 
 	core *agentcore.Core
 	host Host

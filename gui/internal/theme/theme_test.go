@@ -10,6 +10,8 @@ import (
 	"gioui.org/text"
 	"github.com/go-text/typesetting/fontscan"
 	"golang.org/x/image/math/fixed"
+
+	"hearth/sessions/hosts"
 )
 
 func luminance(c color.NRGBA) float64 {
@@ -26,7 +28,15 @@ func TestTextMeetsWCAGContrast(t *testing.T) {
 			}
 		}
 		check(p.OnAccent, p.Accent)
-		for _, ink := range []color.NRGBA{p.Text, p.Dim, p.Accent, p.OK, p.NeedsYou, p.Error, p.Link} {
+		inks := []color.NRGBA{p.Text, p.Dim, p.Accent, p.OK, p.NeedsYou, p.Error, p.Link}
+		for _, name := range hosts.Colors {
+			tint, ok := p.Tint(string(name))
+			if !ok {
+				t.Errorf("%s has no shade", name)
+			}
+			inks = append(inks, tint)
+		}
+		for _, ink := range inks {
 			for _, surface := range []color.NRGBA{p.Background, p.Panel, p.Raised} {
 				check(ink, surface)
 			}

@@ -83,3 +83,16 @@ func (ui *UI) boxed(gtx layout.Context, box theme.Box, inset layout.Inset, w lay
 	call.Add(gtx.Ops)
 	return dims
 }
+
+// Machine returns the name of a machine, which is a filled badge if it has a colour.
+func (ui *UI) Machine(name, tint string) layout.Widget {
+	label := ui.Label(name).Sized(theme.TextSmall).Bold().Lines(1)
+	fill, tinted := ui.Tint(tint)
+	if !tinted {
+		return label.Layout
+	}
+	return func(gtx layout.Context) layout.Dimensions {
+		box := theme.Box{Fill: fill, Radius: gtx.Dp(theme.Step)}
+		return ui.boxed(controlSized(gtx, 18), box, Pad(6, 0), Row(0, layout.Rigid(label.In(ui.Background).Layout)))
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"gioui.org/op"
 
 	"hearth/gui/internal/widget"
+	"hearth/sessions"
 	"hearth/store/config"
 )
 
@@ -56,14 +57,20 @@ func (w *Window) shortcut(gtx layout.Context, e key.Event) bool {
 	if a != nil && w.current != nil && (w.maximizedShortcut(a.id) || w.fleetShortcut(a.id) || w.chatShortcut(gtx, a.id)) {
 		return true
 	}
-	if a != nil && a.id == "agent_stop" && e.Modifiers == 0 && !w.atShellPrompt() {
-		return false // Esc belongs to vim
+	if a != nil && a.id == "agent_stop" && e.Modifiers == 0 && w.programWantsEscape(gtx) {
+		return false
 	}
 	if a != nil && a.lock() != "" {
 		w.ui.Toast(a.lock())
 		return true
 	}
 	return w.perform(gtx, a) || a != nil && e.Modifiers.Contain(key.ModCtrl|key.ModShift) && len(e.Name) == 1
+}
+
+// programWantsEscape reports whether Esc is for a program such as vim, or for a line editor with a line begun.
+func (w *Window) programWantsEscape(gtx layout.Context) bool {
+	p := w.activePane()
+	return !w.atShellPrompt() || gtx.Focused(p.view) && p.session.Readiness() == sessions.Typing
 }
 
 func (w *Window) atShellPrompt() bool {

@@ -91,6 +91,7 @@ func (p *pane) openSpotlight(kind event.Kind, full bool) {
 
 func (p *pane) openForm(start launcher.Start, line sessions.AgentLine, full bool) {
 	w := p.w
+	start.Mode = p.usualMode()
 	form := &launcher.Form{Start: start, Full: full, Where: "On this computer", Remember: p.rememberRule, Run: func(chosen launcher.Start) {
 		if chosen.Mirror != start.Mirror {
 			w.saveSetting("agent.mirror_answer", strconv.FormatBool(chosen.Mirror))

@@ -35,6 +35,7 @@ func (p *pane) handle(event sessions.Event) {
 		if p.title, p.link = p.session.Title(), p.session.Link(); p.link != was {
 			p.dormant = p.dormant && p.link != sessions.Connected
 			p.refreshFiles()
+			p.describeMachine()
 		}
 	case sessions.AgentLine:
 		p.takeAgentLine(e)
@@ -77,6 +78,7 @@ func (w *Window) reloadRecords() {
 		c.Reload()
 	}
 	w.reloadSnippets()
+	w.describeMachines()
 	w.describeModel()
 }
 
@@ -169,7 +171,7 @@ func (l *noticeLimit) allow(now time.Time) bool {
 
 func (p *pane) announce(text string) {
 	p.tab.rang = !p.inSight()
-	p.w.announce(p.tab.title(), text)
+	p.w.announce(p.tab.fullLabel(), text)
 }
 
 // announce tells of something by a toast, or through the desktop while the user is elsewhere.

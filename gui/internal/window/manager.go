@@ -8,6 +8,7 @@ import (
 
 	"gioui.org/layout"
 
+	"hearth/gui/internal/allowpage"
 	"hearth/gui/internal/knowledgepage"
 	"hearth/gui/internal/manager"
 	"hearth/gui/internal/mcppage"
@@ -31,7 +32,7 @@ type ai struct {
 	privacy   *manager.Privacy
 	policy    *manager.Policy
 
-	knowledge, skills, memory, web, mcp page.Page
+	knowledge, skills, memory, web, mcp, approvals page.Page
 }
 
 func (w *Window) aiManager() *ai {
@@ -48,7 +49,7 @@ func (w *Window) aiManager() *ai {
 	a.profiles, a.models, a.privacy = profilepage.New(env), modelpage.New(env), manager.NewPrivacy(env)
 	a.policy = &manager.Policy{Env: env}
 	a.knowledge, a.skills, a.memory, a.web = knowledgepage.New(env), skillpage.New(env), memorypage.New(env), manager.NewWeb(env)
-	a.mcp = mcppage.New(env)
+	a.mcp, a.approvals = mcppage.New(env), allowpage.New(env)
 	a.Manager = manager.New(
 		manager.Entry{Name: "Profiles", Page: a.profiles},
 		manager.Entry{Name: "Local models", Page: a.models},
@@ -57,6 +58,7 @@ func (w *Window) aiManager() *ai {
 		manager.Entry{Name: "Memory", Page: a.memory},
 		manager.Entry{Name: "Web search", Page: a.web},
 		manager.Entry{Name: "MCP servers", Page: a.mcp},
+		manager.Entry{Name: "Approvals", Page: a.approvals},
 		manager.Entry{Name: "Privacy", Page: a.privacy},
 		manager.Entry{Name: "Policy", Page: a.policy},
 		manager.Entry{Name: "General", Page: manager.NewGeneral(env, modelpage.Shows)},
@@ -154,6 +156,7 @@ func (w *Window) managerActions() []action {
 		{"skills", "Skills: instructions for kinds of work", "", nil, plain(func() { w.openManager().Show(w.aiManager().skills) })},
 		{"memory", "Memory: rules and reference files", "", nil, plain(func() { w.openManager().Show(w.aiManager().memory) })},
 		{"mcp_servers", "MCP servers: more tools for the agent", "", nil, plain(func() { w.openManager().Show(w.aiManager().mcp) })},
+		{"approvals", "Approvals: what is always allowed", "", nil, plain(func() { w.openManager().Show(w.aiManager().approvals) })},
 		{"web_search", "Web search: its provider and keys", "", nil, plain(func() { w.openManager().Show(w.aiManager().web) })},
 		{"ledger", "Privacy: what left this computer", "", nil, plain(func() { w.openManager().Show(w.aiManager().privacy) })},
 		{"policy", "Policy: what your organisation allows", "", nil, plain(func() { w.openManager().Show(w.aiManager().policy) })},

@@ -42,6 +42,7 @@ type pane struct {
 	dormant        bool // it was restored, and has not been asked to connect
 	missedInput    bool // the tab's broadcast has passed it by, perhaps in the middle of a line
 	title          string
+	where          paneMachine
 	draft          string           // a goal that was typed in the spotlight and not started
 	agentState     agentpanel.State // as of the last frame
 	own            bool             // it runs the window's own program
@@ -82,6 +83,7 @@ func (w *Window) newPane(s start) *pane {
 	p.search = search.New(p.session, w.native.Invalidate)
 	p.agent = agentpanel.New(p)
 	p.title, p.link, p.dormant = p.session.Title(), p.session.Link(), s.dormant
+	p.describeMachine()
 	return p
 }
 
@@ -200,6 +202,7 @@ func (p *pane) layoutTerminal(gtx layout.Context) layout.Dimensions {
 	case t.isSplit() && !t.zoomed && t.active == p:
 		theme.Fill(gtx.Ops, image.Rect(0, 0, dims.Size.X, gtx.Dp(2)), theme.Mix(ui.Background, ui.Accent, 0.4))
 	}
+	p.layoutEdge(gtx, dims.Size)
 	p.layoutJournalMark(gtx)
 	p.search.Layout(gtx, ui)
 	if p.question.Asking() {

@@ -48,6 +48,7 @@ func (w *Window) openSides() {
 	s := &w.sides
 	s.hosts.width, s.files.width = 200, 300
 	s.sidebar, s.filePanel = sidebar.New(w.core, sidebarHost{w}), filepanel.New(w.native.Invalidate)
+	s.sidebar.OnChange = w.describeMachines
 	// A program's own window, and a grid of a given size, stay as they were asked for.
 	if s.chosen = len(w.options.Program) > 0 || w.options.Size != (image.Point{}); !s.chosen {
 		s.sidebar.Reload()

@@ -103,10 +103,10 @@ func (w *Window) lookUpModel(route modelRoute) modelStatus {
 	case err != nil:
 		return modelStatus{text: "No model · " + termview.Legible(err.Error())}
 	case p.Masked():
-		return modelStatus{text: "Cloud · " + p.Name + " · " + termview.Legible(p.Model), cloud: true}
+		return modelStatus{text: "Model in the cloud · " + p.Name + " · " + termview.Legible(p.Model), cloud: true}
 	}
 	state := w.modelState(p)
-	text := "On this computer · " + termview.Legible(p.Model) + stateWords[state]
+	text := "Model on this computer · " + termview.Legible(p.Model) + stateWords[state]
 	if cloud := w.core.Profiles.UnaskedCloud(p); cloud != "" {
 		text += " · else " + cloud + " in the cloud"
 	}
@@ -214,7 +214,7 @@ func (w *Window) layoutStatusBar(gtx layout.Context) layout.Dimensions {
 		left = append(left[:1], layout.Rigid(layout.Spacer{Width: 2 * theme.Step}.Layout),
 			layout.Flexed(1, ui.Label(s.remark).Sized(theme.TextSmall).In(ui.NeedsYou).Lines(1).Layout))
 	}
-	row := []layout.FlexChild{layout.Flexed(1, widget.Row(0, left...))}
+	row := []layout.FlexChild{layout.Flexed(1, widget.Row(0, append(w.machineStatus(), left...)...))}
 	if offline {
 		s.offline.Selected, s.offline.Tooltip = true, "No prompt, download or search leaves this computer"
 		row = append(row, button(&s.offline, "Offline", ""))

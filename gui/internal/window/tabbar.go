@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -175,7 +176,7 @@ func placed(gtx layout.Context, bounds image.Rectangle, content layout.Widget) {
 
 func (w *Window) layoutHandle(gtx layout.Context, t *tab) layout.Dimensions {
 	h, ui, size := &t.handle, w.ui, gtx.Constraints.Max
-	h.control.Label, h.control.Selected, h.control.NoFocus = t.title(), t == w.current, true
+	h.control.Label, h.control.Selected, h.control.NoFocus = t.fullLabel(), t == w.current, true
 	h.close.Kind, h.close.Icon, h.close.Label, h.close.Small, h.close.NoFocus = widget.IconOnly, theme.IconClose, "Close tab", true, true
 	if h.menuAt != nil {
 		ui.OpenMenu(gtx, image.Rectangle{*h.menuAt, *h.menuAt}, w.menuItems("rename_tab", "move_tab_left", "move_tab_right", "", "close_tab", "close_other_tabs", "close_tabs_right")...)
@@ -186,15 +187,23 @@ func (w *Window) layoutHandle(gtx layout.Context, t *tab) layout.Dimensions {
 		closeWidth = gtx.Dp(2 * theme.Step) // the title has the button's room
 	}
 	h.control.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
+		tint, tinted := ui.Tint(string(t.color()))
 		switch {
 		case t == w.current:
 			ink = ui.Text
 			theme.Fill(gtx.Ops, image.Rectangle{Max: size}, ui.Background)
-			theme.Fill(gtx.Ops, image.Rect(0, 0, size.X, gtx.Dp(2)), ui.Accent)
+			theme.Fill(gtx.Ops, image.Rect(0, 0, size.X, gtx.Dp(2)), cmp.Or(tint, ui.Accent))
 		case hovered:
 			theme.Fill(gtx.Ops, image.Rect(0, 0, size.X, size.Y-gtx.Dp(1)), ui.Raised)
+		case tinted:
+			theme.Fill(gtx.Ops, image.Rect(0, 0, size.X, size.Y-gtx.Dp(1)), theme.Mix(ui.Panel, tint, 0.12))
 		}
-		row := append(w.badges(t), layout.Flexed(1, ui.Label(shortTitle(t.title())).In(ink).Lines(1).Layout))
+		row := w.badges(t)
+		machine, title := t.label()
+		if machine != "" {
+			row = append(row, layout.Rigid(ui.Label(machine).Bold().In(cmp.Or(tint, ink)).Lines(1).Layout))
+		}
+		row = append(row, layout.Flexed(1, ui.Label(shortTitle(title)).In(ink).Lines(1).Layout))
 		placed(gtx, image.Rect(gtx.Dp(14), 0, size.X-closeWidth, size.Y), func(gtx layout.Context) layout.Dimensions {
 			return layout.W.Layout(gtx, widget.Row(2*theme.Step, row...))
 		})

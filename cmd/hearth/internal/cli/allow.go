@@ -2,10 +2,7 @@ package cli
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
-	"path"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -73,12 +70,6 @@ func (a *app) allowAddCommand() *cobra.Command {
 		host, dir, err := a.namedPlace(cmd.Context(), where)
 		if err != nil {
 			return err
-		}
-		if host != nil && dir != "" && !path.IsAbs(dir) {
-			return usageError(errors.New("give the folder on the host in full, starting with /"))
-		}
-		if info, err := os.Stat(dir); host == nil && (err != nil || !info.IsDir()) {
-			return fmt.Errorf("%s is no folder; name one with --dir", dir)
 		}
 		if rule, err = a.core().Allowed.Add(rule.At(host, dir)); err != nil {
 			return err
