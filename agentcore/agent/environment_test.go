@@ -46,6 +46,15 @@ func TestSecretVariablesAreMaskedByValue(t *testing.T) {
 	})
 }
 
+func TestASecretFileThatAVariableNamesAsks(t *testing.T) {
+	for _, line := range []string{`cat "$KUBECONFIG"`, "grep -r a ${APP}"} {
+		tr := newTrial(t, runs(line))
+		tr.inProject("KUBECONFIG=@/.kube/prod", "APP=@/app")
+		tr.sh("mkdir ../app; touch ../app/.env")
+		tr.expect(event.Declined, 1)
+	}
+}
+
 func TestTheEnvironmentIsNeitherSentNorStored(t *testing.T) {
 	everywhere(t, func(tr *trial) {
 		tr.inProject("CUSTOMER=Quince and Sons")

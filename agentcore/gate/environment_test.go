@@ -179,6 +179,14 @@ func TestTheProjectIsFoundFromASubfolder(t *testing.T) {
 	}
 }
 
+func TestTheFolderAboveTheHomeDoesNotOwnIt(t *testing.T) {
+	dir := prepared(t, plant+"plant home/.local/bin helm")
+	place := Place{Machine: runner.Local{}, Dir: filepath.Dir(dir), Env: variables(dir, "PATH=@/home/.local/bin:$PATH")}
+	if risk := Inspect(t.Context(), place, "helm list; git -C r status").Risk; risk != "" {
+		t.Error(risk)
+	}
+}
+
 func TestARememberedApprovalIsForTheProgramAsInstalled(t *testing.T) {
 	dir := prepared(t, plant+"plant r/.venv/bin pytest; plant r/.venv/bin touch; touch r/.venv/pyvenv.cfg; plant r/bin deploy; plant r/bin helm")
 	for _, c := range []struct{ env, command, asks string }{

@@ -161,6 +161,7 @@ func (s *Shell) secretRisk(ctx context.Context, line string) string {
 		return ""
 	}
 	dir := s.Place.Dir
+	line = survey.ExpandPaths(line, s.Place.Env.Get)
 	if file := survey.SecretFile(line, dir); file != "" {
 		return text.Line(file) + " may hold secrets"
 	}

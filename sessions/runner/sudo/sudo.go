@@ -125,7 +125,7 @@ type wrapped struct {
 }
 
 func (w wrapped) Run(ctx context.Context, c runner.Command, output io.Writer) (int, error) {
-	c.Line = fmt.Sprintf("set -- %s %s\n%s", runner.Quote(c.Line), runner.Quote(shimScript), wrapScript)
+	c.Line = fmt.Sprintf("set -- %s %s\n%s", runner.Quote(c.Line), runner.Quote(shimScript), runner.FindSystemPath+wrapScript)
 	c.Input = w.password + "\n" + c.Input
 	return w.inner.Run(ctx, c, output)
 }

@@ -26,7 +26,8 @@ const (
 
 // disk is what inspect.sh found on the machine.
 type disk struct {
-	projects      []string            // the working folder, and the tops of the projects that it is in
+	working, home string
+	projects      []string            // the tops of the projects that the working folder is in
 	real          map[string]string   // a path without its links
 	found         map[string][]string // by name, the folders that have a program and come before the system's
 	inSystem      map[string]bool     // by name, whether the system has one of those too
@@ -110,6 +111,8 @@ func readDisk(output, home string) (disk, error) {
 	}
 	for fields := strings.Split(output, "\x00"); len(fields) > 3; fields = fields[3:] {
 		switch kind, name, value := fields[0], fields[1], fields[2]; kind {
+		case "working":
+			d.working = name
 		case "project":
 			d.projects = append(d.projects, name)
 		case "real":
@@ -125,12 +128,7 @@ func readDisk(output, home string) (disk, error) {
 		case "file":
 			d.contents[name] = value
 		case "end":
-			// The home folder and its hidden folders hold the user's own settings and programs.
-			home = d.real[home]
-			d.projects = slices.DeleteFunc(d.projects, func(dir string) bool {
-				return among(sharedFolders, dir) || dir == home || path.Dir(dir) == home && strings.HasPrefix(path.Base(dir), ".") ||
-					dir == home+"/.local/bin" || dir == home+"/bin"
-			})
+			d.home = d.real[home]
 			return d, nil
 		}
 	}
@@ -139,9 +137,18 @@ func readDisk(output, home string) (disk, error) {
 
 // inProject reports whether a path is in the working project, by its name or through links.
 func (d disk) inProject(name string) bool {
-	return slices.ContainsFunc(d.projects, func(project string) bool {
-		return isBelow(path.Clean(name), project) || isBelow(d.real[name], project)
-	})
+	isIn := func(dir string) bool { return isBelow(path.Clean(name), dir) || isBelow(d.real[name], dir) }
+	holds := func(project string) bool { return !d.isOwnOrShared(project) && isIn(project) }
+	// A working folder that is no project by its files counts as one, but the home folder is no part of it.
+	inHomeBelow := d.home != "" && isBelow(d.home, d.working) && isIn(d.home)
+	return slices.ContainsFunc(d.projects, holds) || d.working != "" && holds(d.working) && !inHomeBelow
+}
+
+// isOwnOrShared reports whether a folder holds the user's own settings and programs, or everybody's.
+func (d disk) isOwnOrShared(dir string) bool {
+	isHidden := path.Dir(dir) == d.home && strings.HasPrefix(path.Base(dir), ".")
+	isUsual := slices.Contains([]string{"", "/bin", "/.local/bin", "/.local/share"}, strings.TrimPrefix(dir, d.home))
+	return among(sharedFolders, dir) || isHidden || isUsual
 }
 
 func isBelow(name, dir string) bool {

@@ -17,10 +17,10 @@ real() {
 	fi
 }
 
-# projects prints the working folder, and each one above it that is the top of a project.
+# projects prints the working folder, and each one from there up that is the top of a project.
 projects() {
-	cd -P . && record project "$PWD" ""
-	dir=$PWD
+	cd -P . && record working "$PWD" ""
+	dir=$PWD/
 	while dir=${dir%/*} && [ -n "$dir" ]; do
 		for mark in .git .hg .jj .envrc package.json pyproject.toml requirements.txt go.mod Cargo.toml Gemfile; do
 			[ -e "$dir/$mark" ] && record project "$dir" ""
