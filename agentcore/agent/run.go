@@ -144,6 +144,12 @@ func (r *run) begin(ctx context.Context) error {
 		Profile: text.Line(r.model.target.Profile.Name), Model: text.Line(r.model.target.Profile.Model),
 		Local: noModel == nil && !r.model.target.Profile.Masked(), Continues: !r.talk.Empty(),
 	}
+	if started.Profile == "" { // a follow-up must not take this goal to the default instead
+		started.Profile = text.Line(cmp.Or(task.Profile, permit.Profile))
+	}
+	if noModel != nil && started.Continues && started.Profile != "" {
+		noModel = fmt.Errorf("name another profile for this conversation with --profile, or start a new one: %w", noModel)
+	}
 	// A disk that is full from the start must not keep the agent from finding out why.
 	unstored := r.recorder.Begin(started)
 	r.session.id = cmp.Or(r.session.id, r.recorder.ID())

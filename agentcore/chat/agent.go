@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -52,7 +53,10 @@ func answerOfStored(run history.StoredRun) Answer {
 }
 
 func answerOfRun(end event.Ended, run history.StoredRun) Answer {
-	a := Answer{State: Complete, Text: end.Answer, Profile: end.Profile, Masked: end.Masked, Seconds: end.Seconds - end.Waited, Run: end.Run, Steps: stepsOf(run)}
+	a := Answer{
+		State: Complete, Text: end.Answer, Profile: cmp.Or(end.Profile, run.Profile), Masked: end.Masked,
+		Seconds: end.Seconds - end.Waited, Run: end.Run, Steps: stepsOf(run),
+	}
 	switch {
 	case end.Outcome == event.Failed, end.Outcome == event.Blocked && end.Answer == "":
 		a.State, a.Error = Failed, end.Reason

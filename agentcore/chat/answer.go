@@ -49,9 +49,13 @@ var ErrEmpty = errors.New("the model gave no answer; ask again, or choose anothe
 // it has. The error is also in the Answer, which holds whatever had come.
 func (c *Chat) Answer(ctx context.Context, how Asking) (Answer, error) {
 	start := time.Now()
-	_ = c.setAnswer(Answer{State: Answering}) // settle reports a store that fails
+	// An unfinished answer names its profile too, since the next question's depends on it. request reports an error.
+	target, _ := c.target(cmp.Or(how.For, inference.ForText))
+	asked := cmp.Or(target.Profile.Name, c.LastProfile())
+	_ = c.setAnswer(Answer{State: Answering, Profile: asked}) // settle reports a store that fails
 	sent, err := c.request(ledger.ForChat(gateway.AskOnce(ctx), c.Info().ID), how)
 	reply := sent.Reply
+	reply.Profile = cmp.Or(reply.Profile, asked)
 	a := Answer{
 		State: Complete, Text: inert.Strip(reply.Text), Reasoning: inert.Strip(reply.Reasoning), Profile: reply.Profile, Masked: reply.Masked,
 		Seconds: time.Since(start).Seconds(), Notes: notes(reply, sent, err), Sources: sent.sources, Web: sent.Lookups,
@@ -82,7 +86,27 @@ func (c *Chat) target(role inference.Use) (gateway.Target, error) {
 			return gateway.Target{}, err
 		}
 	}
-	return core.Gateway.Choose(route)
+	usual, err := core.Gateway.Choose(route)
+	last := c.LastProfile()
+	if err != nil || info.Profile != "" || last == "" || !usual.Profile.Masked() {
+		return usual, err
+	}
+	// A new default or role must not take to a cloud what was said to a local model, or to one that is gone and may have been local.
+	earlier, err := core.Gateway.Choose(inference.Request{Profile: last, For: role})
+	if err == nil && earlier.Profile.Masked() {
+		return usual, nil
+	}
+	return earlier, err
+}
+
+// LastProfile names the profile that was asked last, or is empty.
+func (c *Chat) LastProfile() string {
+	for _, e := range slices.Backward(c.Exchanges()) {
+		if e.Answer.Profile != "" {
+			return e.Answer.Profile
+		}
+	}
+	return ""
 }
 
 // outcome is what came of a request, and what went with it.
@@ -154,7 +178,7 @@ func (c *Chat) follow(on func(inference.Event)) func(inference.Event) {
 			sofar.Reset()
 		case inference.EventText:
 			if sofar.WriteString(e.Text); time.Now().After(due) {
-				_ = c.setAnswer(Answer{State: Answering, Text: sofar.String()}) // as in Answer
+				_ = c.setAnswer(Answer{State: Answering, Text: sofar.String(), Profile: c.LastProfile()}) // as in Answer
 				due = time.Now().Add(time.Second + time.Duration(sofar.Len())*20*time.Microsecond)
 			}
 		}

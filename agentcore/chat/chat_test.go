@@ -332,3 +332,37 @@ func TestAStartedChatIsKeptWithItsDraftUntilMadeTemporary(t *testing.T) {
 		t.Error("a temporary chat was stored")
 	}
 }
+
+func TestANewDefaultTakesNoLocalChatToACloud(t *testing.T) {
+	b, _ := newBook(t, scripted.Say("One"), scripted.Say("Again"), scripted.Say("Two"), scripted.Say("Three"))
+	c := b.Start(Info{})
+	put(t, c, "private")
+	succeed(t, b.Core.Profiles.SetDefault("cloud"))
+	if retried, err := c.Answer(t.Context(), Asking{}); retried.Profile != "mine" {
+		t.Errorf("a retry went to %q: %v", retried.Profile, err)
+	}
+	c, err := b.Open(c.Info().ID)
+	succeed(t, err)
+	if used := put(t, c, "more").Profile; used != "mine" {
+		t.Errorf("a follow-up went to %q", used)
+	}
+	succeed(t, b.Core.Profiles.Remove("mine"))
+	if target, err := c.Target(); err == nil {
+		t.Errorf("without its profile it goes to %q", target.Profile.Name)
+	}
+	c.Choose("cloud", "")
+	if used := put(t, c, "go on").Profile; used != "cloud" {
+		t.Errorf("the chosen profile gave way to %q", used)
+	}
+}
+
+func TestAGoalForAMistypedProfileDoesNotGoToTheDefault(t *testing.T) {
+	b, _ := newBook(t)
+	succeed(t, b.Core.Profiles.SetDefault("cloud"))
+	end := b.Core.Agent.Run(t.Context(), agent.Task{Goal: "private", Profile: "mien", Dir: t.TempDir()})
+	c, err := b.FromRun(end.Run)
+	succeed(t, err)
+	if target, err := c.Target(); err == nil {
+		t.Errorf("its chat goes to %q", target.Profile.Name)
+	}
+}

@@ -202,7 +202,7 @@ func (p *Panel) send(c *conversation, m message) {
 
 // deliver passes on the messages that wait.
 func (p *Panel) deliver(c *conversation) {
-	if len(c.waiting) == 0 || c.last().busy() {
+	if len(c.waiting) == 0 || c.last().busy() || p.embedded { // the owner of a Work starts its follow-ups
 		c.steer()
 		return
 	}

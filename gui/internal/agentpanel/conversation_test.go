@@ -264,3 +264,20 @@ func TestAPasswordIsNeverTypedIntoTheReplyField(t *testing.T) {
 	p.enter("hunter2")
 	p.expect(got == "hunter2" && len(r.conversation.waiting) == 0, "the card to take the keyboard")
 }
+
+func TestAGoalForANamedProfileNeverReachesTheDefault(t *testing.T) {
+	p := scriptedPane(t)
+	local := scripted.Start(answers("First."), answers("Once more."))
+	t.Cleanup(local.Close)
+	err := p.services.Profiles.Add(profile.Profile{Name: "private", Provider: profile.OpenAI, Model: "m", URL: local.URL, Trusted: true})
+	p.expect(err == nil, "a second profile")
+	p.Start(agent.Task{Goal: "secret plan", Profile: "private"}, p.locate)
+	p.reach(Done)
+	p.RunAgain()
+	p.see("Once more.")
+
+	p.StartNew(agent.Task{Goal: "secret plan", Profile: "privat"}, p.locate)
+	p.reach(Failed)
+	p.start("go on")
+	p.see("Name another profile")
+}

@@ -312,7 +312,9 @@ func (p *Panel) RunAgain() {
 		return
 	}
 	task := r.task
-	task.Profile = "" // the current one
+	if !r.transcript.Started.Local { // a local profile that the user has named holds; any other gives way to the current one
+		task.Profile = ""
+	}
 	p.StartNew(task, r.locate)
 }
 

@@ -2,6 +2,7 @@ package agentpanel
 
 import (
 	"image"
+	"strings"
 
 	"gioui.org/layout"
 
@@ -61,6 +62,26 @@ func (w *Work) HandOver() {
 	c := w.panel.shown.conversation
 	c.session.Store(nil)
 	c.jobs = jobList{}
+}
+
+// ReplyHint says what Send would do. It is empty while the run takes no text: after its end, and while sudo asks for a password.
+func (w *Work) ReplyHint() string {
+	r := w.panel.shown
+	if !r.unfinished() || r.stopping || r.prompt != nil && r.prompt.secret {
+		return ""
+	}
+	return w.panel.replyHint()
+}
+
+// Send gives text to the open card or else to the run, as a panel's reply field does.
+func (w *Work) Send(text string) { w.panel.send(w.panel.shown.conversation, message{text: text}) }
+
+// TakeUnsent returns, once, what was sent but came too late for the run.
+func (w *Work) TakeUnsent() string {
+	p := w.panel
+	unsent := p.reply.field.Text() + "\n" + p.shown.conversation.takeUnsent() // a stop puts it in the field
+	p.reply.field.SetText("")
+	return strings.TrimSpace(unsent)
 }
 
 // Stop cancels the run, or its undo.

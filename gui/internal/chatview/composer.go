@@ -48,7 +48,8 @@ type choices struct {
 
 // loadChoices may wait for the disk.
 func loadChoices(env *page.Env, of *chat.Chat) (c choices, err error) {
-	if target, err := of.Target(); err == nil { // otherwise none is chosen
+	c.usual = of.LastProfile()
+	if target, err := of.Target(); err == nil {
 		c.usual = target.Profile.Name
 	}
 	c.profiles, err = env.Core.Profiles.List()
@@ -83,13 +84,33 @@ func (s *Screen) Reload() {
 			return
 		}
 		if c.choices, c.loaded, c.gone = found, true, ""; !c.offer(&c.profile, name) {
-			c.gone = name
+			c.gone = cmp.Or(name, c.usual)
 		}
 	})
 }
 
 // ToggleMode changes between Ask and Agent.
 func (s *Screen) ToggleMode() { s.composer.agent = !s.composer.agent }
+
+// steeringHint says what the agent's run would do with the field's text, or is empty if no run takes it.
+func (s *Screen) steeringHint() string {
+	if s.job == nil || s.last().work == nil {
+		return ""
+	}
+	return s.last().work.ReplyHint()
+}
+
+// followUp asks what came too late for a run. If that was cut short, the text returns to the field instead.
+func (s *Screen) followUp(ended *turn) {
+	unsent, field := ended.work.TakeUnsent(), &s.composer.field
+	switch {
+	case unsent == "":
+	case ended.Answer.State == chat.Complete && s.CannotAsk() == "":
+		s.Ask(chat.Exchange{Question: unsent, Agent: true})
+	default:
+		field.SetText(strings.TrimSpace(unsent + "\n" + field.Text()))
+	}
+}
 
 func (s *Screen) updateComposer(gtx layout.Context) {
 	c := &s.composer
@@ -122,6 +143,10 @@ func (s *Screen) updateComposer(gtx layout.Context) {
 	switch question := strings.TrimSpace(c.field.Text()); {
 	case clicked && s.Answering():
 		s.Stop()
+	case entered && question != "" && s.steeringHint() != "":
+		s.last().work.Send(question)
+		s.scroll.StartAt(1 << 30)
+		c.field.SetText("")
 	case (entered || clicked) && question != "" && s.CannotAsk() == "":
 		s.Ask(chat.Exchange{Question: question, Agent: c.agent})
 		c.field.SetText("")
@@ -142,6 +167,7 @@ func (s *Screen) layoutComposer(gtx layout.Context) layout.Dimensions {
 	case s.Empty():
 		c.field.Placeholder = "Ask a question"
 	}
+	c.field.Placeholder = cmp.Or(s.steeringHint(), c.field.Placeholder)
 	c.send.Label, c.send.Kind, c.send.Hint, c.send.Disabled, c.send.NoFocus = "Send", widget.Accent, "", s.CannotAsk(), true
 	if s.Answering() {
 		c.send.Label, c.send.Kind, c.send.Hint, c.send.Disabled = "Stop", widget.Plain, s.host.Hint("agent_stop"), ""

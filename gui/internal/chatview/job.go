@@ -102,10 +102,12 @@ func (s *Screen) Close() (ended []<-chan struct{}) {
 	if s.Stop(); s.job != nil && s.job.settled != nil {
 		ended = append(ended, s.job.settled)
 	}
+	unsent := ""
 	for _, work := range s.works() {
+		unsent += work.TakeUnsent()
 		ended = append(ended, work.Panel().Close())
 	}
-	draft, kept := strings.TrimSpace(s.composer.field.Text()), make(chan struct{})
+	draft, kept := strings.TrimSpace(unsent+"\n"+s.composer.field.Text()), make(chan struct{})
 	page.Go(s.env, func(context.Context) (struct{}, error) {
 		defer close(kept)
 		return struct{}{}, s.chat.KeepDraft(draft)
@@ -221,6 +223,9 @@ func (s *Screen) finish(a chat.Answer, _ error) {
 	t.arrange()
 	if a.State == chat.Failed {
 		s.Reload() // the profile may be gone
+	}
+	if t.work != nil {
+		s.followUp(t)
 	}
 }
 

@@ -257,7 +257,7 @@ func (p *Preview) layout(gtx layout.Context) layout.Dimensions {
 		switch p.attach.Disabled = p.fileProblem; {
 		case p.fileProblem != "":
 			label = p.fileProblem
-		case p.file == nil:
+		case p.file == nil, p.attach.On && len(p.shown.Attachments) < 2: // until it is listed, which moves the controls
 			label += " (checking…)"
 		default:
 			label += " (" + humanize.Bytes(uint64(len(p.file.Text))) + ")"

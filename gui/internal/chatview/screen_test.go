@@ -236,6 +236,49 @@ func TestAgentModeHasTheLimitAndKeepsJobsFromQuestionToQuestion(t *testing.T) {
 	d.See("ended", "Dismiss")
 }
 
+func TestTheFieldSteersARunAnswersItsCardsAndFollowsItUp(t *testing.T) {
+	call := func(name, arguments string) scripted.Reply {
+		return scripted.Calls("", scripted.Call{Name: name, Arguments: arguments})
+	}
+	release := make(chan struct{})
+	held := func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-release:
+			call("shell", `{"command":"echo early"}`)(w, r)
+		case <-r.Context().Done():
+		}
+	}
+	d := newDesk(t, held, call("ask_user", `{"question":"Which port?"}`), call("shell", `{"command":"(sleep 600) &"}`),
+		scripted.Say("It is up."), scripted.Say("You are welcome."))
+	d.Settings.Agent.Mode = "full-access"
+	d.show(d.book.New(chat.Info{}))
+	t.Cleanup(func() {
+		d.screen.JobPanel().StopJobs()
+		<-d.screen.JobPanel().Close()
+	})
+	d.screen.ToggleMode()
+	d.Enter("serve")
+	d.Until("the request", func() bool { return len(d.server.Requests()) == 1 })
+	d.Enter("use nginx")
+	d.See("waiting")
+	close(release)
+	d.See("Which port?")
+	d.Enter("8443")
+	d.See("1 job is still running")
+	d.Enter("thanks")
+	d.See("You are welcome.")
+	d.idle()
+	requests := d.server.Requests()
+	for i, said := range map[int]string{1: "The user says: use nginx", 2: "The user says: 8443", 4: "Goal: thanks"} {
+		if !strings.Contains(requests[i].Body, said) {
+			t.Errorf("request %d lacks %q", i, said)
+		}
+	}
+	if len(d.screen.turns) != 2 {
+		t.Errorf("the chat has %d turns", len(d.screen.turns))
+	}
+}
+
 func TestWriteShowsTheChangeAndUndoesIt(t *testing.T) {
 	d := newDesk(t, scripted.Say("```\nnew\n```"))
 	d.check(os.WriteFile(filepath.Join(d.dir, "f"), []byte("old\n"), 0o600))
@@ -357,7 +400,9 @@ func TestPreviewFollowsEditsAndTheProfile(t *testing.T) {
 		Send: func(e chat.Exchange) { sent = &e },
 	}
 	p.Start()
-	d.See("stays on this computer", "Attach big (5.0 kB)")
+	if d.See("stays on this computer", "Attach big (5.0 kB)"); !strings.Contains(d.Text(), "Also sent") {
+		t.Fatal("the file counts as checked, but the dialog has yet to grow by its listing")
+	}
 	d.Click("mine · local")
 	d.Click("tiny · cloud")
 	d.See("with 1 secret masked", "big is not attached: it is over")

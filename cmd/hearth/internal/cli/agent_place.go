@@ -75,12 +75,24 @@ func (a *app) resume(ctx context.Context, flags agentFlags, task *agent.Task) (*
 		task.Dir = flags.dir
 	}
 	if task.Profile == "" && last.Profile != "" {
-		if _, err := core.Profiles.Find(last.Profile); err != nil {
-			return nil, fmt.Errorf("name a profile for that conversation with --profile: %w", err)
+		if task.Profile, err = a.followUpProfile(ctx, last.Profile, *task, sameMachine); err != nil {
+			return nil, err
 		}
-		task.Profile = last.Profile
 	}
 	return core.Agent.Resume(last.ID)
+}
+
+// followUpProfile is the conversation's profile. A cloud's gives way to the profile of a host that the conversation moves to.
+func (a *app) followUpProfile(ctx context.Context, earlier string, task agent.Task, sameMachine bool) (string, error) {
+	found, err := a.core().Profiles.Find(earlier)
+	if err != nil {
+		return "", fmt.Errorf("name a profile for that conversation with --profile: %w", err)
+	}
+	if sameMachine || !found.Masked() {
+		return earlier, nil
+	}
+	permit, err := a.core().Machines.Permit(ctx, task.Host, task.Kind.OnlyAdvises())
+	return cmp.Or(permit.Profile, earlier), err
 }
 
 // lastRun returns the newest run of the conversation that the flags mean.
