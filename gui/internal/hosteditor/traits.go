@@ -78,6 +78,7 @@ func OpenGroup(ui *widget.UI, group hosts.Group, save func(g hosts.Group, done f
 	fields := newTraitFields(group.Color, group.Mode, "None", "Not set")
 	dialog := &widget.Dialog{
 		Title: "The group " + group.Name, Text: "Its hosts get these, unless they have their own.", Width: 520, Default: "Save",
+		Focus: fields.color.Tag(),
 		Body: func(gtx layout.Context) layout.Dimensions {
 			fields.color.Changed(gtx)
 			fields.mode.Changed(gtx)
