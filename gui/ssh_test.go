@@ -106,7 +106,7 @@ func TestAgentOnAHost(t *testing.T) {
 	d.hearth("host", "add", "web", server.Alias)
 	model := d.serve(
 		scripted.Say(`{"action":"run_commands","summary":"x","edits":[{"path":"conf","old":"old","new":"new"}],"commands":[{"command":"cp conf copy"}]}`),
-		answers("Mended on the host."), answers("As the first user."))
+		answers("Mended on the host."), answers("In the nested shell."))
 	d.launch("ssh", "-F", server.ConfigFile, "web")
 	d.reachRemote(server)
 	d.Type("mkdir site; cd site; echo old >conf\nagent mend it's conf\n")
@@ -119,11 +119,7 @@ func TestAgentOnAHost(t *testing.T) {
 	d.Type(`PS1='\[\e[48;2;255;0;255m\] \[\e[m\]root@other:~# ' bash --norc` + "\n")
 	d.see(magenta)
 	d.Type("agent who am i\n")
-	d.answer("", "Return")
-	d.seeNo(cardBorder)
-	d.Type("agent who am i\n")
-	d.answer("", "Tab", "Return")
-	d.seeResult("As the first user.")
+	d.seeResult("In the nested shell.")
 
 	d.hearth("host", "edit", "web", "--disable-agent")
 	d.Type("exit\nagent once more\n")

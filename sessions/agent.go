@@ -51,18 +51,6 @@ func (p *Pane) lastCommand() (LastCommand, bool) {
 	return LastCommand{"", -1, output}, output != ""
 }
 
-// agentLine makes the event for a line, if that is an agent line.
-func (p *Pane) agentLine(text string) (AgentLine, bool) {
-	ending, goal, ok := p.agent.Goal(text)
-	line := AgentLine{Goal: goal, Ending: ending}
-	if ok {
-		if last, ok := p.lastCommand(); ok {
-			line.Last = &last
-		}
-	}
-	return line, ok
-}
-
 // takesTab keeps a Tab from the shell if it follows the agent's name alone.
 func (p *Pane) takesTab() bool {
 	typed := p.typed().Text()

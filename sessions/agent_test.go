@@ -60,9 +60,9 @@ func TestAgentKnowsTheLastCommand(t *testing.T) {
 		u.seePrompt()
 		for range 2 { // an agent line is no command
 			u.keys("agent fix that\r")
-			last := u.expectGoal("fix that").Last
+			last := u.expectGoal("fix that").Place.Last
 			if u.shell.name == "dash" {
-				if last == nil || last.Status >= 0 || !strings.Contains(last.Output, line+"\nno space") {
+				if last == nil || last.Status != 28 || !strings.Contains(last.Output, line+"\nno space") {
 					u.t.Fatalf("got %+v", last)
 				}
 			} else if last == nil || last.Line != line || last.Status != 28 || strings.TrimSpace(last.Output) != "no space" {

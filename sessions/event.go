@@ -21,13 +21,8 @@ type (
 		Goal string
 		// Ending is empty, AgentAsk or AgentPlan.
 		Ending string
-		// Last is the command before it, if any.
-		Last *LastCommand
-		// Dir is empty where only Directory can tell.
-		Dir string
-		// Foreign says that the line was typed after su, sudo -i or a nested
-		// ssh: a run would act as someone other than the prompt shows.
-		Foreign bool
+		// Place is nil where [Pane.Locate] has yet to find it.
+		Place *Place
 	}
 	// AgentTab is a Tab after an agent line's first word, and if Spaced a space.
 	AgentTab struct {

@@ -10,6 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"hearth/internal/ask"
+	"hearth/sessions/hosts"
+	"hearth/store"
+	"hearth/store/vault"
 	"hearth/vt"
 )
 
@@ -31,6 +35,7 @@ type user struct {
 	events  []Event
 	prompt  string
 	runs    int
+	asked   []ask.Question
 	prompts int // on the screen at the last seePrompt
 }
 
@@ -61,25 +66,30 @@ func startCalled(t *testing.T, agent AgentCommand, program ...string) *user {
 	for name, text := range startFiles {
 		u.write(name, text)
 	}
-	for name, value := range map[string]string{"HOME": u.home, "ENV": u.home + "/.shrc", "LC_ALL": "C.UTF-8", "XDG_CONFIG_HOME": "", "XDG_DATA_HOME": "", "ZDOTDIR": "", "TMUX_TMPDIR": u.home} {
+	for name, value := range map[string]string{"HOME": u.home, "ENV": u.home + "/.shrc", "LC_ALL": "C.UTF-8", "XDG_CONFIG_HOME": "", "XDG_DATA_HOME": "", "ZDOTDIR": "", "TMUX_TMPDIR": u.home, "HISTFILE": os.DevNull} {
 		if t.Setenv(name, value); value == "" {
 			os.Unsetenv(name)
 		}
 	}
-	u.Pane = Start(Spec{Program: program, Dir: u.home, Cols: 80, Rows: 24, Options: vt.Options{Scrollback: 1000}, ScriptDir: t.TempDir(), Agent: agent}, u)
+	records := store.New(t.TempDir())
+	u.Pane = Start(Spec{
+		Program: program, Dir: u.home, Cols: 80, Rows: 24, Options: vt.Options{Scrollback: 1000}, ScriptDir: t.TempDir(), Agent: agent,
+		Hosts: hosts.NewBook(records, vault.New(records)),
+	}, u)
 	t.Cleanup(func() {
 		u.Close()
 		<-u.done
+		records.Close()
 	})
 	return u
 }
 
 func (u *user) write(name, text string) {
 	path := filepath.Join(u.home, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		u.t.Fatal(err)
 	}
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		u.t.Fatal(err)
 	}
 }

@@ -25,7 +25,7 @@ func TestTheStatusIsRightWhateverAStartUpFileDoesToTheHooks(t *testing.T) {
 				}{{". ./reset", 3}, {"sh -c 'exit 7'", 7}, {". ./reset", 3}} {
 					u.enter(c.line)
 					u.keys("agent why isn't it ok?\r")
-					if last := u.expectGoal("why isn't it ok?").Last; last == nil || last.Line != c.line || last.Status != c.status {
+					if last := u.expectGoal("why isn't it ok?").Place.Last; last == nil || last.Line != c.line || last.Status != c.status {
 						t.Fatalf("after %s, the last command is %+v", c.line, last)
 					}
 				}

@@ -2,11 +2,11 @@ package sessions
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"hearth/sessions/internal/typedline"
 	"hearth/vt"
 )
 
@@ -137,9 +137,16 @@ func (p *Pane) Paste(text string) {
 		if first, rest, ok := strings.Cut(text, "\n"); ok && !term.BracketsPaste() {
 			p.noteText(first)
 			p.input.send(term.EncodePaste(first))
-			p.input.send(append(p.submit([]byte{'\r'}), term.EncodePaste(rest)...))
-			p.shell.line = typedline.Line{}
-			p.noteText(rest[strings.LastIndexByte(rest, '\n')+1:])
+			p.input.send(p.submit([]byte{'\r'}))
+			sendRest := func(term *vt.Terminal) {
+				p.input.send(term.EncodePaste(rest))
+				p.noteText(rest[strings.LastIndexByte(rest, '\n')+1:])
+			}
+			if p.holds > 0 {
+				p.held = slices.Insert(p.held, 0, sendRest)
+			} else {
+				sendRest(term)
+			}
 			return
 		}
 		p.noteText(strings.ReplaceAll(text, "\n", " "))
@@ -155,6 +162,10 @@ func (p *Pane) typing(use func(*vt.Terminal)) {
 		if p.recording != nil {
 			p.recording.noteInput()
 		}
-		use(p.term)
+		if p.holds > 0 {
+			p.held = append(p.held, use)
+		} else {
+			use(p.term)
+		}
 	})
 }

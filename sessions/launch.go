@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"hearth/sessions/hosts"
 	"hearth/sessions/internal/shell"
 	"hearth/sessions/internal/tty"
 	"hearth/vt"
@@ -29,6 +30,8 @@ type Spec struct {
 	// ScriptDir is a folder for the shell integration; with none it is off.
 	ScriptDir string
 	Agent     AgentCommand
+	// Hosts, if set, logs in to a host that the user has reached by typing ssh.
+	Hosts *hosts.Book
 }
 
 func (s Spec) name() string {
@@ -68,7 +71,7 @@ func (p *Pane) runLocal(ctx context.Context, spec Spec) (status int, err error) 
 		return 0, fmt.Errorf("cannot start %s: %w", spec.Program[0], err)
 	}
 	p.tell(func() {
-		p.shell.dialect = shell.Dialect(spec.Program)
+		p.shell.dialect, p.shell.pid = shell.Dialect(spec.Program), process.PID()
 		if p.process, p.shell.directory = process, cmd.Dir; integrated {
 			p.shell.hooked, p.shell.argv, p.shell.entered = true, launch.Argv, true
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"hearth/sessions/hosts"
 	"hearth/sessions/internal/shell"
 	"hearth/sessions/internal/tty"
 	"hearth/vt"
@@ -34,6 +35,8 @@ type Pane struct {
 	done     chan struct{}
 	cancel   context.CancelFunc
 	agent    AgentCommand
+	hosts    *hosts.Book // may be nil
+	locating sync.Mutex  // held while a walk may type into the shell
 
 	mu       sync.Mutex
 	term     *vt.Terminal
@@ -44,12 +47,17 @@ type Pane struct {
 	size     tty.Size
 	used     bool
 	lastKey  time.Time
+	keys     int  // counts the user's keys and pastes
 	dirty    bool // the observer has been told, and no Frame taken since
 	received int  // bytes since the last Frame
 	syncEnd  *time.Timer
 	events   []Event
 	shell    shellWatch
 	live     *liveCommand // nil unless one runs
+	visits   []visit
+
+	holds int                  // while above zero, the user's input waits
+	held  []func(*vt.Terminal) // that input
 
 	recording  *Recording // nil unless the pane is recorded
 	unmirrored []mirrored // texts that wait for a prompt
@@ -59,7 +67,7 @@ type Pane struct {
 // A failure to start arrives as an Exited event.
 func Start(spec Spec, observer Observer) *Pane {
 	p := &Pane{
-		observer: observer, done: make(chan struct{}), agent: spec.Agent,
+		observer: observer, done: make(chan struct{}), agent: spec.Agent, hosts: spec.Hosts,
 		term: vt.New(spec.Cols, spec.Rows, spec.Options), options: spec.Options,
 		size:  tty.Size{Cols: spec.Cols, Rows: spec.Rows},
 		input: inputQueue{ready: make(chan struct{}, 1)},
@@ -69,6 +77,7 @@ func Start(spec Spec, observer Observer) *Pane {
 	p.cancel = cancel
 	run := p.runLocal
 	if spec.Remote != nil {
+		p.hosts = spec.Remote.Book
 		p.remote, run = &remote{Remote: *spec.Remote, link: Connecting, retry: make(chan struct{}, 1)}, p.runRemote
 	}
 	go func() {
@@ -100,6 +109,7 @@ func (p *Pane) attach(ctx context.Context, to program) {
 	defer p.tell(func() {
 		p.program = nil
 		p.endLive(true)
+		p.endVisits(0)
 	})
 	ended := make(chan struct{})
 	defer close(ended)

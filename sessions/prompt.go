@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"encoding/base64"
 	"net/url"
 	"os"
 	"path"
@@ -14,6 +15,7 @@ import (
 	"hearth/sessions/internal/shell"
 	"hearth/sessions/internal/tty"
 	"hearth/sessions/internal/typedline"
+	"hearth/sessions/runner"
 	"hearth/vt"
 )
 
@@ -39,9 +41,16 @@ type shellWatch struct {
 	line    typedline.Line
 	lineJob int            // the job that line was typed into
 	unsent  typedline.Line // the same, whichever job was there: one may leave it unread
+	recent  typedline.Recent
+	erased  *erasedLine
+
+	env         runner.Env    // as a hooked shell told it last
+	envAnswered chan struct{} // closed when it tells again; nil unless it has been asked
+
+	pid    int       // of the pane's own shell; 0 where a host does not tell
+	opened time.Time // when a remote one started
 
 	// Of a remote shell without integration:
-	pid      int
 	first    *shell.Identity // in its first prompt
 	switched bool            // su, ssh or the like was typed, and no exit since
 }
@@ -74,11 +83,14 @@ func (p *Pane) handleShell(event vt.Event) {
 		case shell.Prompt:
 			s.hooked, s.running, s.entered = true, false, false
 			p.setDirectory(s.mentioned)
+			p.endVisits(0)
 		case shell.Line:
-			if line, ok := p.agentLine(text); ok {
-				line.Dir = s.mentioned
-				p.events = append(p.events, line)
+			if ending, goal, ok := p.agent.Goal(text); ok {
+				p.setDirectory(s.mentioned)
+				p.events = append(p.events, AgentLine{Goal: goal, Ending: ending, Place: new(p.ownPlace())})
 			}
+		case shell.Env:
+			s.takeEnv(text)
 		case shell.Entered:
 			s.command = text
 		case shell.Process:
@@ -86,6 +98,17 @@ func (p *Pane) handleShell(event vt.Event) {
 		case shell.Unbound:
 			s.unbound = true
 		}
+	}
+}
+
+func (s *shellWatch) takeEnv(encoded string) {
+	s.env = nil
+	if listing, err := base64.StdEncoding.DecodeString(encoded); err == nil {
+		s.env = runner.ParseEnv(string(listing))
+	}
+	if s.envAnswered != nil {
+		close(s.envAnswered)
+		s.envAnswered = nil
 	}
 }
 
@@ -120,37 +143,20 @@ func (p *Pane) typed() *typedline.Line {
 }
 
 func (p *Pane) noteKey(k vt.Key) {
+	p.keys++
 	p.typed().Press(k)
 	p.shell.unsent.Press(k)
+	p.shell.recent.Press(k, p.term.OnAlternateScreen())
+	p.shell.erased = nil
 }
 
 func (p *Pane) noteText(text string) {
+	p.keys++
 	p.typed().Insert(text)
 	p.shell.unsent.Insert(text)
+	p.shell.recent.Insert(text)
+	p.shell.erased = nil
 	p.lastKey = time.Now()
-}
-
-// submit returns what to send for input that ends a line. For an agent line at
-// the prompt of a shell that cannot catch it, that is Ctrl+C, which discards
-// the line in every shell and editing mode.
-func (p *Pane) submit(input []byte) []byte {
-	line := *p.typed()
-	p.shell.line, p.shell.unsent, p.shell.entered = typedline.Line{}, typedline.Line{}, true
-	agent, isAgent := p.agentLine(line.Text())
-	plain := false
-	if p.remote != nil {
-		plain = p.submitRemote(line)
-	} else if isAgent {
-		plain = p.atPlainPrompt(line.Text())
-	}
-	if !isAgent || !plain {
-		return input
-	}
-	agent.Foreign = p.foreign()
-	p.events = append(p.events, agent)
-	// bash sits on a Ctrl+C that comes while it still reads the line, until the next key.
-	p.input.pause()
-	return p.term.EncodeKey(ctrl('c'))
 }
 
 // relays are the programs through which a local pane shows a shell that is out
@@ -198,16 +204,14 @@ func (p *Pane) noteFirstPrompt() {
 	}
 }
 
-// submitRemote follows what the user does on a host, and reports whether the
-// line was typed at a prompt that will not catch it.
-func (p *Pane) submitRemote(line typedline.Line) bool {
+// submitRemote follows what the user does on a host.
+func (p *Pane) submitRemote(line typedline.Line) {
 	s, text := &p.shell, strings.TrimSpace(line.Text())
 	prompt, ok := p.promptOnScreen(line.Text())
 	if s.hooked {
-		plain := ok && (s.running || s.unbound)
 		// bash before 4.4 does not say that a command starts. The next prompt clears this.
 		s.running = s.running || line.Lost() || shell.Switches(text)
-		return plain
+		return
 	}
 	if ok && !line.Lost() {
 		seen := shell.IdentityIn(prompt)
@@ -225,7 +229,6 @@ func (p *Pane) submitRemote(line typedline.Line) bool {
 	case line.Lost() || strings.Contains(text, "cd"):
 		p.followDirectory()
 	}
-	return ok
 }
 
 // Foreign reports whether the pane seems to show another user's or host's shell

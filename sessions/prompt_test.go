@@ -1,7 +1,6 @@
 package sessions
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,11 +20,15 @@ func eachShell(t *testing.T, names string, test func(*user)) {
 	}
 }
 
+// expectGoal waits for an agent line, and finds its place.
 func (u *user) expectGoal(want string) AgentLine {
 	u.t.Helper()
 	got := next[AgentLine](u)
 	if got.Goal != want {
 		u.t.Fatalf("goal %q, want %q; the screen is:\n%s", got.Goal, want, u.screen())
+	}
+	if got.Place == nil {
+		got.Place = new(u.locate())
 	}
 	u.await("new prompt", func() bool { return strings.Count(u.screen(), u.prompt) > u.prompts })
 	u.seePrompt()
@@ -96,7 +99,7 @@ func TestGoalHasTheCurrentDirectory(t *testing.T) {
 		u.write("a ö;%41#?/file", "")
 		u.run("cd a*")
 		u.keys("agent look\r")
-		if want := filepath.Join(u.home, "a ö;%41#?"); cmp.Or(u.expectGoal("look").Dir, want) != want || u.Directory() != want {
+		if want := filepath.Join(u.home, "a ö;%41#?"); u.expectGoal("look").Place.Dir != want || u.Directory() != want {
 			u.t.Fatalf("the directory is %q", u.Directory())
 		}
 	})

@@ -48,7 +48,7 @@ func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, 
 	var size tty.Size
 	channel, dir := shell.NewChannel(), p.ReportedDirectory()
 	p.With(func(*vt.Terminal) {
-		p.shell, p.remote.target, size = shellWatch{channel: channel, name: p.shell.name, directory: dir}, &target, p.size
+		p.shell, p.remote.target, size = shellWatch{channel: channel, name: p.shell.name, directory: dir, opened: time.Now()}, &target, p.size
 	})
 
 	command, unstage := "", func() {}

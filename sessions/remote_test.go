@@ -59,7 +59,7 @@ func TestAgentLineOnAHost(t *testing.T) {
 		u.run("cd it*")
 		u.keys("agent why didn't it start?\r")
 		line, want := u.expectGoal("why didn't it start?"), filepath.Join(server.Home, "it's here")
-		if line.Foreign || line.Dir != "" && line.Dir != want || u.Directory() != want {
+		if !line.Place.Own || line.Place.Dir != want || u.Directory() != want {
 			u.t.Errorf("%+v in %q", line, u.Directory())
 		}
 
@@ -73,27 +73,6 @@ func TestAgentLineOnAHost(t *testing.T) {
 		u.keys("exit 4\r")
 		if got := next[Exited](u); got.Status != 4 {
 			u.t.Errorf("%+v", got)
-		}
-	})
-}
-
-func TestAnotherIdentityIsNoticed(t *testing.T) {
-	eachRemoteShell(t, "bash,dash", func(u *user, _ *sshd.Server) {
-		u.keys("clear; PS1='root@other:ready# ' dash")
-		u.ctrl('v') // a key that Hearth cannot follow, as a recall is
-		u.keys(" \r")
-		u.prompt = "root@other:ready#"
-		u.seePrompt()
-		u.keys("agent who am i\r")
-		if !u.expectGoal("who am i").Foreign {
-			u.t.Error("no warning in the inner shell")
-		}
-		u.keys("exit\r")
-		u.prompt = remotePrompt
-		u.seePrompt()
-		u.keys("agent and now\r")
-		if u.expectGoal("and now").Foreign {
-			u.t.Error("a warning in the pane's own shell")
 		}
 	})
 }

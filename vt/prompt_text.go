@@ -23,3 +23,8 @@ func (t *Terminal) RecentText(n int) string {
 	end := t.lineStart(t.here().Line)
 	return strings.Trim(t.text(Range{Point{Line: max(first, end-n)}, Point{Line: end}}), "\n")
 }
+
+// TextAboveCursor is the text of the screen's rows above the cursor's line. It works on the alternate screen too.
+func (t *Terminal) TextAboveCursor() string {
+	return strings.Trim(t.text(Range{Point{Line: t.history.end()}, Point{Line: t.lineStart(t.here().Line)}}), "\n")
+}

@@ -59,6 +59,9 @@ func (a *Agent) Resume(id string) (*Session, error) {
 	}
 	s := a.SessionFrom(conversation.Replay(stored.Entries), new(mask.Known))
 	s.id, s.lastPlace = stored.ID, stored.Place
+	if last, err := a.History.Find(id); err == nil {
+		s.lastMachine = &last.Address
+	}
 	return s, nil
 }
 

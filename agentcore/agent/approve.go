@@ -39,10 +39,12 @@ func (r *run) approve(ctx context.Context, b *batch) (int, error) {
 			first = i
 		}
 	}
-	if r.task.Mode == ApproveAll || first < 0 || !changing && !b.watched && !r.asksAboutAll() {
+	insists := slices.ContainsFunc(b.actions, func(p pending) bool { return p.AlwaysAsks })
+	if r.task.Mode == ApproveAll && !insists || first < 0 || !changing && !b.watched && !r.asksAboutAll() {
 		return len(b.actions), nil
 	}
 	question.User, question.Host, question.Remote = r.place.Probed.User, r.place.Probed.Host, r.task.Host != nil
+	question.Place = r.place.Name()
 	response, err := r.review(ctx, question)
 	if err != nil {
 		return 0, err

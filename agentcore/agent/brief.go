@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -10,9 +11,11 @@ import (
 
 	"hearth/agentcore/conversation"
 	"hearth/agentcore/event"
+	"hearth/agentcore/tool"
 	"hearth/inference"
 	"hearth/internal/text"
 	"hearth/knowledge/gather"
+	"hearth/sessions/route"
 )
 
 // brief adds what the model should know before the goal, unless the conversation holds that already.
@@ -20,7 +23,8 @@ func (r *run) brief(ctx context.Context) {
 	file := r.attach(ctx)
 	sources := r.gather(ctx)
 	where := r.place.Probed
-	if where.Summary() != r.session.lastPlace.Summary() || where.Host == "" || r.place.Chosen != r.session.lastChosen {
+	moved := where.Summary() != r.session.lastPlace.Summary() || where.Place != r.session.lastPlace.Place
+	if moved || where.Host == "" || r.place.Chosen != r.session.lastChosen {
 		r.session.lastPlace, r.session.lastChosen = where, r.place.Chosen
 		r.remind(conversation.Part{Note: "About this machine:", Data: r.place.Facts, Keep: "place"})
 	}
@@ -34,7 +38,9 @@ func (r *run) brief(ctx context.Context) {
 			r.remind(conversation.Part{Note: note, Data: s.Heading() + "\n" + s.Text, Keep: "excerpt " + s.Mark})
 		}
 	}
-	if last := r.task.Last; last != nil {
+	if program := r.task.Program; program != nil {
+		r.describeProgram(program)
+	} else if last := r.task.Last; last != nil {
 		status := ""
 		if last.Exit >= 0 {
 			status = fmt.Sprintf(", which ended with exit status %d", last.Exit)
@@ -48,6 +54,15 @@ func (r *run) brief(ctx context.Context) {
 	if file.Path != "" {
 		r.remind(conversation.Part{Note: "The content of the file " + text.Line(file.Path) + ":", Data: text.Clean(file.Content), Keep: "file"})
 	}
+}
+
+func (r *run) describeProgram(program tool.Program) {
+	part := conversation.Part{Note: "The user is in the program " + program.Name() + ", in their terminal.", Keep: "last command"}
+	if screen := program.Screen(); !r.task.PrivateScreen {
+		part.Note += " Its screen:"
+		part.Data = r.clip(r.session.secrets.HidePasswords(text.Clean(screen)), 2)
+	}
+	r.remind(part)
 }
 
 // clip cuts data to its share of a turn that has that many.
@@ -94,7 +109,9 @@ func (r *run) gather(ctx context.Context) gather.Sources {
 	if host := r.task.Host; host != nil {
 		query.Host, query.Resolved = host.Name, host
 	}
-	r.offerInstructions(ctx, query)
+	if !slices.ContainsFunc(r.task.Route, route.Hop.ChangesMachine) { // an approval names a file of the host
+		r.offerInstructions(ctx, query)
+	}
 	sources, notes := r.agent.Gatherer.Gather(ctx, query)
 	if len(sources) > 0 {
 		r.Emit(event.SentAlong{Sources: sources})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,6 +49,7 @@ type run struct {
 
 func (s *Session) newRun(task Task) *run {
 	task.Goal = strings.TrimSpace(task.Goal)
+	task.Route = slices.Clone(task.Route) // opening it notes what each hop leads to, which is stored with the run
 	task.Kind = cmp.Or(task.Kind, event.Act)
 	if task.Approver == nil {
 		task.Approver, task.Offer = Unattended{}, OfferNever
@@ -65,7 +67,7 @@ func (r *run) perform(ctx context.Context) event.Ended {
 	secrets.AddPasswords(r.agent.Machines.Passwords()...)
 	secrets.LearnVariables(r.task.Env) // the goal is stored before the place is open
 	r.agent.Gateway.ReadSecrets(ctx)
-	about := history.NewRun{Host: r.task.Host, Dir: r.task.Dir, Swarm: r.task.Swarm, Conversation: r.session.id}
+	about := history.NewRun{Address: r.task.address(), Swarm: r.task.Swarm, Conversation: r.session.id}
 	r.recorder = r.agent.History.NewRecorder(about, r.agent.Gateway.MaskerFor(secrets))
 	defer r.recorder.Close()
 	ctx, r.abort = context.WithCancelCause(ledger.ForRun(gateway.AskOnce(ctx), r.recorder.PlannedID()))
@@ -161,7 +163,7 @@ func (r *run) begin(ctx context.Context) error {
 	if unstored != nil {
 		r.Emit(event.Notice{Text: text.Line("This run is not stored, and so cannot edit files: " + unstored.Error())})
 	}
-	for _, note := range []string{hostNote, policyNote} {
+	for _, note := range []string{hostNote, policyNote, task.Notice} {
 		if note != "" {
 			r.Emit(event.Notice{Text: note})
 		}
@@ -183,7 +185,7 @@ func (r *run) openPlace(ctx context.Context, permit place.Permit) (err error) {
 	task := r.task
 	if permit.AdviceOnly {
 		r.place = r.agent.Machines.Unopened(task.Host, task.Dir)
-	} else if r.place, err = r.agent.Machines.Open(ctx, task.Host, task.Dir, r.session.secrets); err != nil {
+	} else if r.place, err = r.agent.Machines.Open(ctx, task.address(), r.session.secrets); err != nil {
 		return err
 	}
 	if task.Host == nil && task.Runner != nil {

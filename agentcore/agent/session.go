@@ -8,6 +8,7 @@ import (
 	"hearth/agentcore/event"
 	"hearth/agentcore/tool"
 	"hearth/inference/mask"
+	"hearth/sessions/hosts"
 )
 
 // Session is a conversation with the agent, and the jobs that it has started. It is safe for concurrent use.
@@ -23,6 +24,7 @@ type Session struct {
 	id           string // that of the first stored run
 	lastPlace    event.Probed
 	lastChosen   string
+	lastMachine  *string // the address of the last run's host, which is empty for this computer
 	budget       *conversation.Budget
 	budgetFor    string // the profile
 	sawMask      bool
@@ -38,7 +40,22 @@ func (s *Session) Send(ctx context.Context, task Task) event.Ended {
 	s.running.Lock()
 	defer s.running.Unlock()
 	s.inbox.open()
+	s.lastMachine = new(machineOf(task.Host))
 	return s.newRun(task).perform(ctx)
+}
+
+// WasElsewhere reports whether the last run was on another machine than host, which is nil for this computer.
+func (s *Session) WasElsewhere(host *hosts.Target) bool {
+	s.running.Lock()
+	defer s.running.Unlock()
+	return s.lastMachine != nil && *s.lastMachine != machineOf(host)
+}
+
+func machineOf(host *hosts.Target) string {
+	if host == nil {
+		return ""
+	}
+	return host.Settings.Target()
 }
 
 // Steer gives text to the run under way, whose model reads it before it does anything more.

@@ -7,8 +7,11 @@ import (
 	"time"
 
 	"hearth/agentcore/event"
+	"hearth/agentcore/place"
+	"hearth/agentcore/tool"
 	"hearth/agentcore/web"
 	"hearth/sessions/hosts"
+	"hearth/sessions/route"
 	"hearth/sessions/runner"
 	"hearth/store/config"
 )
@@ -19,6 +22,8 @@ type Task struct {
 	Kind event.Kind
 	// Host, if set, is where the run works; otherwise that is this computer.
 	Host *hosts.Target
+	// Route leads on from there, as the user went with sudo, ssh or docker exec.
+	Route route.Route
 	// Dir is where every command starts: absolute, or on a host relative to the home folder.
 	Dir string
 	// Env, if set, is the variables of the user's shell there. Otherwise they are this process's, or the login's on a host.
@@ -37,9 +42,15 @@ type Task struct {
 	SudoCache SudoCache
 	Web       web.Choice
 
+	// Notice, if set, is shown as the run starts.
+	Notice string
+
 	// Last and Selection, any text that the goal is about, reach the model as marked data.
 	Last      *LastCommand
 	Selection string
+	// Program, if set, has the user's terminal. The model gets its screen in place of Last, unless PrivateScreen is set.
+	Program       tool.Program
+	PrivateScreen bool
 	// Attach, if set, returns a file that goes along too, or false. room is what the profile's input limit leaves, in characters.
 	Attach func(ctx context.Context, room int) (File, bool)
 	// File is what a Writing task writes.
@@ -71,6 +82,8 @@ func NewTask(settings config.Agent) Task {
 		Offer: Offer(settings.Options), SudoCache: SudoCache(settings.SudoCache),
 	}
 }
+
+func (t Task) address() place.Address { return place.Address{Host: t.Host, Route: t.Route, Dir: t.Dir} }
 
 // File is a file and its content. Path may be relative to the task's folder.
 type File struct{ Path, Content string }

@@ -23,6 +23,8 @@ type toolbox struct {
 	job   tool.Job
 	web   tool.Web
 	mcp   tool.MCP
+	// terminal is nil unless a program has the user's terminal.
+	terminal tool.Tool
 	// extra holds those that a small model does better without.
 	extra []tool.Tool
 }
@@ -40,6 +42,9 @@ func (r *run) equip() {
 	stores, _ := r.agent.Knowledge.List() // gathering reports a store that fails
 	if slices.ContainsFunc(stores, func(s knowledge.Store) bool { return slices.Contains(s.Roles, inference.ForAgent) }) {
 		t.extra = append(t.extra, tool.Knowledge{Library: r.agent.Knowledge, Secrets: s.secrets})
+	}
+	if r.task.Program != nil && r.task.Approver.Attended() && r.place.Runner != nil {
+		t.terminal = tool.Terminal{Run: r, Program: r.task.Program, Secrets: s.secrets, Private: r.task.PrivateScreen}
 	}
 	if r.task.Approver.Attended() {
 		t.extra = append(t.extra, tool.Question{Ask: r.askUser})
@@ -70,6 +75,9 @@ func (r *run) loadApprovals(ctx context.Context) {
 	}
 	shell.MayRemember = r.task.Mode == ConfirmChanges && r.agent.Policy().Allows(policy.Unasked)
 	r.tools.mcp.MayRemember, shell.Rules = shell.MayRemember, nil
+	if len(r.task.Route) > 0 { // what the user allows themselves does not hold for root, or in a container
+		shell.MayRemember = false
+	}
 	if shell.MayRemember {
 		shell.Rules = r.agent.Allowed.For(ctx, r.task.Host, r.place.Dir)
 	}
@@ -81,6 +89,9 @@ func (r *run) findTool(name string) tool.Tool {
 	all := t.web.Tools()
 	if r.task.Kind != event.AskOnly {
 		all = slices.Concat(all, []tool.Tool{t.shell, t.edit, t.job}, t.extra)
+		if t.terminal != nil {
+			all = append(all, t.terminal)
+		}
 	}
 	for _, one := range all {
 		if one.Spec().Name == name {
@@ -103,6 +114,9 @@ func (r *run) offeredTools() (specs []inference.ToolSpec) {
 		}
 		if !r.model.guided() && r.model.target.ContextSize >= smallContext {
 			offered = append(offered, t.extra...)
+		}
+		if t.terminal != nil {
+			offered = append(offered, t.terminal)
 		}
 		offered = append(offered, t.mcp.Offered()...)
 	}

@@ -10,6 +10,8 @@ type Approval struct {
 	Edits    []Edit    `json:"edits"`
 	Commands []Command `json:"commands"`
 	Calls    []Call    `json:"calls,omitempty"`
+	// Place is as Probed.Place.
+	Place string `json:"place,omitempty"`
 	// Remote says that the run works on a host.
 	Remote bool `json:"remote,omitempty"`
 	// Color is the host's, if it has one. NotWholeRun, if set, says why AllowRun counts only as AllowOnce on this host.

@@ -71,6 +71,8 @@ type Probed struct {
 	Host   string `json:"host"`
 	System string `json:"system"`
 	Dir    string `json:"dir"`
+	// Place is the machine as the user knows it, with the way into it, such as "root on web-prod".
+	Place string `json:"place,omitempty"`
 	// Sudo is empty in a run that cannot use it, and so does not look.
 	Sudo sudo.Access `json:"sudo,omitempty"`
 	// Sandbox names what keeps commands that only read from writing; empty if nothing does.

@@ -18,6 +18,7 @@ import (
 	"hearth/agentcore/place"
 	"hearth/agentcore/snapshot"
 	"hearth/inference/ledger"
+	"hearth/sessions/route"
 	"hearth/store"
 )
 
@@ -35,15 +36,18 @@ type RunInfo struct {
 	Profile string     `json:"profile"`
 	Model   string     `json:"model"`
 	// Host is the user's name for it, or empty for this computer. Address and SSHConfig say what that name meant.
-	Host      string        `json:"host,omitempty"`
-	Address   string        `json:"address,omitempty"`
-	SSHConfig string        `json:"ssh_config,omitempty"`
-	Dir       string        `json:"dir"`
-	Started   time.Time     `json:"started"`
-	Outcome   event.Outcome `json:"outcome"`
-	Seconds   float64       `json:"seconds"`
-	Tokens    int           `json:"tokens"`
-	Swarm     string        `json:"swarm,omitempty"`
+	Host      string `json:"host,omitempty"`
+	Address   string `json:"address,omitempty"`
+	SSHConfig string `json:"ssh_config,omitempty"`
+	// SSHArguments are those with which the user reached the host by typing ssh. Route is the way on from there.
+	SSHArguments []string      `json:"ssh_arguments,omitempty"`
+	Route        route.Route   `json:"route,omitempty"`
+	Dir          string        `json:"dir"`
+	Started      time.Time     `json:"started"`
+	Outcome      event.Outcome `json:"outcome"`
+	Seconds      float64       `json:"seconds"`
+	Tokens       int           `json:"tokens"`
+	Swarm        string        `json:"swarm,omitempty"`
 	// Conversation is the ID of the first run of its conversation, unless that is this one.
 	Conversation string `json:"conversation,omitempty"`
 	// Files are those whose edits can still be undone.

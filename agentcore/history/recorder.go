@@ -17,9 +17,9 @@ import (
 	"hearth/agentcore/conversation"
 	"hearth/agentcore/event"
 	"hearth/agentcore/internal/edit"
+	"hearth/agentcore/place"
 	"hearth/inference/mask"
 	"hearth/internal/text"
-	"hearth/sessions/hosts"
 	"hearth/store"
 )
 
@@ -42,19 +42,20 @@ type Recorder struct {
 
 // NewRun is what is known of a run before it starts.
 type NewRun struct {
-	Host                     *hosts.Target
-	Dir, Swarm, Conversation string
+	place.Address
+	Swarm, Conversation string
 }
 
 // NewRecorder stores nothing before Begin.
 func (h *History) NewRecorder(run NewRun, masker *mask.Masker) *Recorder {
 	info := RunInfo{
 		ID: strings.ToLower(rand.Text()[:8]), Dir: text.Visible(run.Dir), Started: time.Now(), Outcome: event.Running,
-		Swarm: run.Swarm, Conversation: run.Conversation,
+		Swarm: run.Swarm, Conversation: run.Conversation, Route: run.Route,
 	}
 	if run.Host != nil {
 		sshConfig := cmp.Or(run.Host.ConfigFile, h.machines.Hosts.ConfigFile)
 		info.Host, info.Address, info.SSHConfig = run.Host.Name, run.Host.Settings.Target(), sshConfig
+		info.SSHArguments = run.Host.CommandLine
 		if path, err := filepath.Abs(sshConfig); err == nil && sshConfig != "" && sshConfig != "none" {
 			info.SSHConfig = path
 		}

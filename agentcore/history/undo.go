@@ -119,7 +119,7 @@ func (h *History) revisit(ctx context.Context, run RunInfo) (*place.Place, error
 	if err != nil {
 		return nil, err
 	}
-	where, err := h.machines.Reach(ctx, host)
+	where, err := h.machines.Reach(ctx, place.Address{Host: host, Route: run.Route})
 	if err != nil || !slices.ContainsFunc(run.Files, func(f KeptFile) bool { return f.Sudo }) {
 		return where, err
 	}
@@ -136,6 +136,9 @@ func (h *History) Host(ctx context.Context, run RunInfo) (*hosts.Target, error) 
 		return nil, nil
 	}
 	target, err := h.machines.Hosts.ResolveSince(ctx, run.Host, run.Started)
+	if run.SSHArguments != nil {
+		target, err = h.machines.Hosts.ResolveCommandLine(ctx, run.SSHArguments, "", nil)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,10 @@ import (
 	"hearth/inference/profile"
 	"hearth/internal/ask"
 	"hearth/sessions/hosts"
+	"hearth/sessions/route"
 	"hearth/sessions/runner"
+	"hearth/sessions/runner/stream"
+	"hearth/sessions/ssh"
 	"hearth/store/vault"
 )
 
@@ -49,45 +52,69 @@ func (m *Machines) Unopened(host *hosts.Target, dir string) *Place {
 	return &Place{Host: host, Dir: dir, machines: m}
 }
 
-// Open connects to a host, or for nil takes this computer, and adds the passwords that it comes to know
-// to secrets. On a host, dir may start in the home folder. The questions of a login go to the ask.Asker of ctx.
-func (m *Machines) Open(ctx context.Context, host *hosts.Target, dir string, secrets *mask.Known) (*Place, error) {
-	p := m.Unopened(host, dir)
-	if host == nil {
+// Address says where a place is.
+type Address struct {
+	// Host is nil for this computer.
+	Host  *hosts.Target
+	Route route.Route
+	// Dir may start in the home folder, unless it is on this computer.
+	Dir string
+}
+
+// Open connects to a place, and adds the passwords that it comes to know to secrets.
+// The questions of a login go to the ask.Asker of ctx.
+func (m *Machines) Open(ctx context.Context, at Address, secrets *mask.Known) (*Place, error) {
+	if at.Host == nil && len(at.Route) == 0 {
+		p := m.Unopened(nil, at.Dir)
 		local, err := m.local()
 		p.Runner = local
 		return p, err
 	}
-	conn, err := m.Hosts.Connect(ctx, *host)
+	p, conn, err := m.reach(ctx, at)
 	if err != nil {
 		return nil, err
 	}
-	p.Runner, p.disconnect = conn.Runner(), conn.Release
-	secrets.AddPasswords(conn.Secrets()...)
-	// Without an Asker, a locked vault stays locked.
-	if password, err := m.Vault.Get(ask.With(ctx, nil), conn.PasswordName()); err == nil {
-		secrets.AddPasswords(password)
+	secrets.AddPasswords(p.Route.Passwords()...)
+	if conn != nil {
+		secrets.AddPasswords(conn.Secrets()...)
+		// Without an Asker, a locked vault stays locked.
+		if password, err := m.Vault.Get(ask.With(ctx, nil), conn.PasswordName()); err == nil {
+			secrets.AddPasswords(password)
+		}
 	}
-	if p.Dir, err = Absolute(ctx, p.Runner, dir); err != nil {
+	if p.Dir, err = Absolute(ctx, p.Runner, at.Dir); err != nil {
 		p.Release()
 		return nil, err
 	}
 	return p, nil
 }
 
-// Reach is Open for work that no model has a part in, and that needs no shell on the host.
-func (m *Machines) Reach(ctx context.Context, host *hosts.Target) (*Place, error) {
-	p := m.Unopened(host, "")
-	if host == nil {
-		p.Runner = runner.Local{}
-		return p, nil
+// Reach is Open for work that no model has a part in, and that needs no shell on a host.
+func (m *Machines) Reach(ctx context.Context, at Address) (*Place, error) {
+	p, _, err := m.reach(ctx, at)
+	return p, err
+}
+
+// reach also returns the connection to the host, if there is one.
+func (m *Machines) reach(ctx context.Context, at Address) (p *Place, conn *ssh.Conn, err error) {
+	p = m.Unopened(at.Host, at.Dir)
+	p.Runner, p.Route = runner.Local{}, at.Route
+	var machine stream.Machine = route.ThisComputer{}
+	if at.Host != nil {
+		if conn, err = m.Hosts.Connect(ctx, *at.Host); err != nil {
+			return nil, nil, err
+		}
+		machine, p.Runner, p.disconnect = conn, conn.Runner(), conn.Release
 	}
-	conn, err := m.Hosts.Connect(ctx, *host)
-	if err != nil {
-		return nil, err
+	if len(p.Route) == 0 {
+		return p, conn, nil
 	}
-	p.Runner, p.disconnect = conn.Runner(), conn.Release
-	return p, nil
+	if machine, err = route.Open(ctx, machine, p.Route); err != nil {
+		p.Release()
+		return nil, nil, err
+	}
+	p.Runner = route.Runner(machine)
+	return p, conn, nil
 }
 
 // local returns this computer. Its commands cannot see the key of any profile.

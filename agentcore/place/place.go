@@ -18,6 +18,7 @@ import (
 	"hearth/internal/system"
 	"hearth/internal/text"
 	"hearth/sessions/hosts"
+	"hearth/sessions/route"
 	"hearth/sessions/runner"
 )
 
@@ -25,7 +26,9 @@ import (
 type Place struct {
 	// Host is nil for this computer.
 	Host *hosts.Target
-	Dir  string
+	// Route leads on from there, to another account, a container or a further host.
+	Route route.Route
+	Dir   string
 	// Env is the variables of the user's shell, which the model's commands get. Hearth's own scripts do not.
 	Env runner.Env
 	// Runner is nil where the agent is disabled, and only gives advice.
@@ -43,6 +46,14 @@ type Place struct {
 	password   *string // for sudo, once the user has answered; it may be empty
 	disconnect func()
 	retained   atomic.Int32
+}
+
+// Name is the place as the user knows it, such as "root on web-prod".
+func (p *Place) Name() string {
+	if p.Host == nil {
+		return p.Route.Describe(route.ThisComputer{}.Name())
+	}
+	return p.Route.Describe(text.Line(p.Host.Name))
 }
 
 // Retain keeps the connection open until one more Release.
@@ -68,7 +79,7 @@ func (p *Place) CheckAllowed(ctx context.Context) error {
 // this computer, however it is wrapped, gets the verdicts meant for sh.
 func (p *Place) UsesPowerShell() bool {
 	local, ok := p.Runner.(runner.Local)
-	return ok && local.UsesPowerShell() || runtime.GOOS == "windows" && p.Host == nil
+	return ok && local.UsesPowerShell() || runtime.GOOS == "windows" && p.Host == nil && len(p.Route) == 0
 }
 
 // ReadSecretFiles adds the secrets in the well-known files of the folder and of the home folder to known.

@@ -95,6 +95,7 @@ func (p *Place) lookAround(ctx context.Context, line string) error {
 		return ""
 	}
 	p.Probed = event.Probed{User: field("user"), Host: field("host"), System: cmp.Or(field("system"), field("kernel")), Dir: text.Visible(p.Dir)}
+	p.Probed.Place = p.Name()
 	p.Home, p.Facts = field("home"), text.Clip(facts, 1500)
 	return nil
 }

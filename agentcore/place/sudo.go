@@ -36,9 +36,9 @@ func (m *Machines) Passwords() (all []string) {
 // account comes from the user's own settings, so that no host can claim another's password.
 func (p *Place) account() string {
 	if p.Host == nil {
-		return ""
+		return p.Route.String()
 	}
-	return p.Host.Settings.String()
+	return p.Host.Settings.String() + "\n" + p.Route.String()
 }
 
 // PasswordRequest says how to ask for the sudo password.

@@ -68,7 +68,7 @@ func Diff(before, after string) []event.DiffLine {
 // Open reads a file, whose name may start in dir or with ~/. What needs sudo is asked of the ask.Asker of ctx.
 func Open(ctx context.Context, machines *place.Machines, host *hosts.Target, dir, name string) (File, error) {
 	d := File{Host: host, Path: name}
-	where, err := machines.Reach(ctx, host)
+	where, err := machines.Reach(ctx, place.Address{Host: host})
 	if err != nil {
 		return d, err
 	}
@@ -104,7 +104,7 @@ func Save(ctx context.Context, machines *place.Machines, d File, content string)
 	if !utf8.ValidString(d.raw) && !utf8.ValidString(content) && edit.AddsNonASCII(d.raw, content) {
 		return d, fmt.Errorf("cannot save %s: %w", d.Name(), edit.ErrTwoEncodings)
 	}
-	where, err := machines.Reach(ctx, d.Host)
+	where, err := machines.Reach(ctx, place.Address{Host: d.Host})
 	if err != nil {
 		return d, err
 	}

@@ -49,6 +49,8 @@ type Action struct {
 	Rule       *allow.Rule
 	// AllowTool, if set, lets the action's tool run unasked from now on.
 	AllowTool func() error
+	// AlwaysAsks says that the user is asked even in a run with full access.
+	AlwaysAsks bool
 	// Silent says that the action touches no machine and reports itself. If its verdict is read-only, it is never asked about.
 	Silent bool
 	// Sudo, if set, says what the action needs sudo for.

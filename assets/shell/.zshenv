@@ -12,6 +12,10 @@ __hearth_report_directory() {
 }
 
 __hearth_tell() { printf '\e]7770;%s;%d;%s\a' "$__hearth_token" $((++__hearth_count)) "$1"; }
+# Tells the exported variables, only when a run starts. They go to the terminal even if output is redirected to a log.
+__hearth_report_env() {
+	{ __hearth_tell "env;$(command env -0 | command base64 | command tr -d '\n')"; } >/dev/tty 2>/dev/null
+}
 __hearth_after_command() { printf '\e]133;D;%d\a' $?; }
 __hearth_before_command() {
 	__hearth_tell "entered;${${1:0:2000}//[[:cntrl:]]/ }"
@@ -60,6 +64,7 @@ __hearth_accept_line() {
 		return
 	fi
 	__hearth_report_directory
+	__hearth_report_env
 	__hearth_tell "line;$line"
 	print -rs -- "$line"
 	PREDISPLAY=$line BUFFER= POSTDISPLAY=
@@ -78,6 +83,9 @@ __hearth_hook() {
 	fi
 	precmd_functions=(__hearth_after_command ${precmd_functions:#__hearth_(start|after_command|before_prompt)} __hearth_before_prompt)
 	preexec_functions=(${preexec_functions:#__hearth_before_command} __hearth_before_command)
+	local map
+	zle -N __hearth_report_env
+	for map in emacs viins vicmd; do bindkey -M $map '\e[7772~' __hearth_report_env; done
 	# powerlevel10k must stay last.
 	if (( $precmd_functions[(Ie)_p9k_precmd] )); then
 		precmd_functions=(${precmd_functions:#_p9k_precmd} _p9k_precmd)

@@ -32,6 +32,11 @@ __hearth_tell() {
 	builtin printf '\e]7770;%s;%d;%s\a' "$__hearth_token" $((++__hearth_count)) "$1"
 }
 
+# Tells the exported variables, only when a run starts. They go to the terminal even if output is redirected to a log.
+__hearth_report_env() {
+	{ __hearth_tell "env;$(\env -0 | \base64 | \tr -d '\n')"; } >/dev/tty 2>/dev/null
+}
+
 # From 5.1 on, bash runs each element of the array PROMPT_COMMAND, and gives each the command's own status.
 __hearth_has_array=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501))
 
@@ -105,6 +110,7 @@ __hearth_enter() {
 		return 0
 	fi
 	__hearth_report_directory
+	__hearth_report_env
 	__hearth_tell "line;$line"
 	if builtin shopt -q expand_aliases interactive_comments; then
 		__hearth_undo=$(builtin alias -- "$word" 2>/dev/null) || __hearth_undo="builtin unalias $word"
@@ -126,6 +132,7 @@ __hearth_bind() {
 	[[ $(builtin bind -q accept-line) == *'"\C-m"'* ]] || return 1
 	for map in emacs vi-insert vi-command; do
 		builtin bind -m $map -x '"\e[7770~": __hearth_enter "$_"'
+		builtin bind -m $map -x '"\e[7772~": __hearth_report_env "$_"'
 		builtin bind -m $map '"\e[7771~": accept-line'
 		for key in m j; do
 			builtin bind -m $map '"\C-'$key'": "\e[7770~\e[7771~"'

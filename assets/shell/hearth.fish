@@ -14,6 +14,11 @@ function __hearth_tell
     printf '\e]7770;%s;%d;%s\a' $__hearth_token $__hearth_count $argv[1]
 end
 
+# Tells the exported variables, only when a run starts.
+function __hearth_report_env
+    __hearth_tell "env;"(command env -0 | command base64 | string join '') >/dev/tty 2>/dev/null
+end
+
 function __hearth_before_prompt --on-event fish_prompt
     __hearth_report_directory
     __hearth_tell prompt
@@ -72,6 +77,7 @@ function __hearth_enter
     end
     set -g __hearth_taken
     __hearth_report_directory
+    __hearth_report_env
     __hearth_tell "line;$word $goal"
 end
 
@@ -79,6 +85,7 @@ end
 function __hearth_start --on-event fish_prompt
     functions -e __hearth_start
     for mode in default insert
+        bind -M $mode \e\[7772~ __hearth_report_env
         for key in \r \n
             set -l action (bind --user -M $mode $key 2>/dev/null | string split -r -m1 -f2 ' ')
             functions -q -- "$action"; or set action 'commandline -f execute'

@@ -21,6 +21,8 @@ type Target struct {
 	Settings sshconfig.Settings
 	// ConfigFile is the ssh config that gave the name its meaning; empty stands for the Book's.
 	ConfigFile string
+	// CommandLine is set for a host that the user reached by typing ssh, to the arguments that log in there.
+	CommandLine []string
 }
 
 // Resolve takes the name of a saved host, an alias of the ssh config, or

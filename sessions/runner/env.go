@@ -19,7 +19,7 @@ func ParseEnv(listing string) Env {
 	var env Env
 	for entry := range strings.SplitSeq(listing, "\x00") {
 		name, _, ok := strings.Cut(entry, "=")
-		if ok && variableName.MatchString(name) && !slices.Contains(shellState, name) {
+		if ok && variableName.MatchString(name) && !slices.Contains(shellState, name) && !strings.HasPrefix(name, "__hearth") {
 			env = append(env, entry)
 		}
 	}

@@ -28,6 +28,7 @@ import (
 	"hearth/internal/ask"
 	"hearth/knowledge/gather"
 	"hearth/sessions/hosts"
+	"hearth/sessions/route"
 	"hearth/store/config"
 )
 
@@ -72,8 +73,11 @@ type Services struct {
 
 // Place is where a run works.
 type Place struct {
-	Host *hosts.Target // nil for this computer
-	Dir  string
+	Host  *hosts.Target // nil for this computer
+	Route route.Route
+	Dir   string
+	// Brief, if set, gives a task what else the pane knows.
+	Brief func(*agent.Task)
 }
 
 // Locate finds a run's place, and may wait or ask. If the user declines, its

@@ -101,7 +101,7 @@ func (p *Panel) replay(c *conversation, stored history.StoredRun) {
 	services := p.host.Services()
 	locate := func(ctx context.Context) (Place, error) {
 		host, err := services.History.Host(ctx, stored.RunInfo)
-		return Place{Host: host, Dir: stored.Dir}, err
+		return Place{Host: host, Route: stored.Route, Dir: stored.Dir}, err
 	}
 	r := p.newRun(c, request{agent.Task{Goal: stored.Goal}, locate})
 	if r.stored = true; r.goal == "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 
 	"hearth/agentcore/agent"
@@ -70,7 +71,7 @@ func (w worker) work(ctx context.Context) (end ended) {
 		return failure("no model is set up, and " + err.Error())
 	}
 	localDir := place.Dir
-	if place.Host != nil {
+	if place.Host != nil || len(place.Route) > 0 {
 		localDir = ""
 	}
 	if !w.ensureModel(ctx, localDir) {
@@ -79,7 +80,10 @@ func (w worker) work(ctx context.Context) (end ended) {
 	}
 	task := w.task
 	task.Approver = cards{w}
-	task.Host, task.Dir = place.Host, place.Dir
+	task.Host, task.Route, task.Dir = place.Host, place.Route, place.Dir
+	if place.Brief != nil {
+		place.Brief(&task)
+	}
 	task.Emit = func(e event.Event) {
 		if _, ok := e.(event.PasswordNeeded); ok {
 			asker.due.Store(true)
@@ -91,6 +95,12 @@ func (w worker) work(ctx context.Context) (end ended) {
 	session, err := w.openSession()
 	if err != nil {
 		return failure(err.Error())
+	}
+	if session.WasElsewhere(task.Host) { // a host may have a profile of its own, so nothing said on one goes to another
+		session.Close()
+		session = w.Agent.NewSession()
+		w.session.Store(session)
+		task.Notice = strings.TrimSpace("This is another machine, so the model starts afresh. " + task.Notice)
 	}
 	result := session.Send(ctx, task)
 	return ended{result, parsed(result.Answer, w.wake)}

@@ -1,23 +1,17 @@
 package window
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"os/user"
 	"strconv"
 	"strings"
-	"sync"
 
 	"gioui.org/layout"
 
 	"hearth/agentcore/agent"
-	"hearth/agentcore/chat"
 	"hearth/agentcore/event"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/launcher"
 	"hearth/gui/internal/widget"
-	"hearth/internal/ask"
 	"hearth/sessions"
 	"hearth/store/policy"
 	"hearth/vt"
@@ -46,10 +40,10 @@ func (p *pane) takeAgentLine(line sessions.AgentLine) {
 	start := p.w.usualStart(kinds[line.Ending])
 	start.Goal, start.Profile, start.Fresh = lineOptions(line.Goal)
 	if p.w.config.Agent.RunDialog {
-		p.openForm(start, line, true)
+		p.openForm(start, line.Place, true)
 		return
 	}
-	p.startAgent(start, line)
+	p.startAgent(start, line.Place)
 }
 
 // lineOptions takes --new and --profile, in either order, off the start of a typed goal.
@@ -79,28 +73,22 @@ func namedProfile(line string) (profile, goal string) {
 	return profile, strings.TrimSpace(goal)
 }
 
-// openSpotlight starts a run where there is no prompt to type at, as in tmux.
+// openSpotlight starts a run where there is no prompt to type at, as in psql.
 func (p *pane) openSpotlight(kind event.Kind, full bool) {
-	start, line := p.w.usualStart(kind), sessions.AgentLine{Foreign: p.session.Foreign()}
+	start := p.w.usualStart(kind)
 	p.with(func(term *vt.Terminal) { start.Selection = term.SelectedText() })
-	if last, ok := p.session.LastCommand(); ok {
-		line.Last = &last
-	}
-	p.openForm(start, line, full || p.w.config.Agent.RunDialog)
+	p.openForm(start, nil, full || p.w.config.Agent.RunDialog)
 }
 
-func (p *pane) openForm(start launcher.Start, line sessions.AgentLine, full bool) {
+func (p *pane) openForm(start launcher.Start, place *sessions.Place, full bool) {
 	w := p.w
 	start.Mode = p.usualMode()
-	form := &launcher.Form{Start: start, Full: full, Where: "On this computer", Remember: p.rememberRule, Run: func(chosen launcher.Start) {
+	form := &launcher.Form{Start: start, Full: full, Where: p.whereRunsAct(place), Remember: p.rememberRule, Run: func(chosen launcher.Start) {
 		if chosen.Mirror != start.Mirror {
 			w.saveSetting("agent.mirror_answer", strconv.FormatBool(chosen.Mirror))
 		}
-		p.startAgent(chosen, line)
+		p.startAgent(chosen, place)
 	}}
-	if host := p.session.Host(); host != "" {
-		form.Where = "On " + host
-	}
 	if !w.runsInChat() {
 		form.Continues, form.ContinuesWith = p.agent.Continues()
 	}
@@ -152,18 +140,14 @@ func (p *pane) complete(tab sessions.AgentTab) {
 }
 
 // newTask is the task for a goal, as the settings and the pane have it.
-func (p *pane) newTask(start launcher.Start, line sessions.AgentLine) agent.Task {
+func (p *pane) newTask(start launcher.Start) agent.Task {
 	session, settings := p.session, p.w.config.Agent
 	task := agent.NewTask(settings)
 	task.Goal, task.Kind, task.Profile, task.Mode, task.Selection = start.Goal, start.Kind, start.Profile, start.Mode, start.Selection
 	task.DefaultMode = !start.ModeChosen
-	if last := line.Last; last != nil && settings.LastCommand {
-		task.Last = &agent.LastCommand{Line: last.Line, Exit: last.Status, Output: last.Output}
-	}
-	task.Attach, task.Passwords = p.attachNamed(start.Selection, line.Foreign), session.Secrets()
+	task.Passwords = session.Secrets()
 	task = sparingOptions(task)
-	// After su or ssh the pane is not who the approval card would name.
-	if start.Live && !line.Foreign {
+	if start.Live {
 		task.Live = session.Live()
 	}
 	if start.Mirror {
@@ -172,15 +156,15 @@ func (p *pane) newTask(start launcher.Start, line sessions.AgentLine) agent.Task
 	return task
 }
 
-func (p *pane) startAgent(start launcher.Start, line sessions.AgentLine) {
-	w, settings, task := p.w, p.w.config.Agent, p.newTask(start, line)
+func (p *pane) startAgent(start launcher.Start, place *sessions.Place) {
+	w, settings, task := p.w, p.w.config.Agent, p.newTask(start)
 	if strings.TrimSpace(start.Goal) != "" {
 		w.background(func() error {
 			_ = w.promptHistory().Add(start.Goal, settings.History) // the run reports a store that fails
 			return nil
 		})
 	}
-	locate := p.locate(start.Kind, line.Dir, line.Foreign)
+	locate := p.locate(start.Kind, place, true)
 	switch {
 	case w.runsInChat() && strings.TrimSpace(task.Goal) != "": // only the panel explains an empty goal
 		p.runInChat(&opening{task, locate})
@@ -197,9 +181,9 @@ func (w *Window) runsInChat() bool {
 
 // replyRun prepares the run for a goal from the panel's reply field.
 func (p *pane) replyRun(goal string, kind event.Kind) (agent.Task, agentpanel.Locate) {
-	start, line := p.w.usualStart(kind), sessions.AgentLine{Foreign: p.session.Foreign()}
+	start := p.w.usualStart(kind)
 	start.Goal = goal
-	return p.journalled(p.newTask(start, line)), p.locate(kind, "", line.Foreign)
+	return p.journalled(p.newTask(start)), p.locate(kind, nil, false)
 }
 
 // machine is the address of the pane's host, its name until it has connected, or "" for this computer.
@@ -208,48 +192,6 @@ func (p *pane) machine() string {
 		return target.Settings.Target()
 	}
 	return p.session.Host()
-}
-
-// attachNamed reads the file that a selection names, as a chat does. It is nil for any other selection.
-func (p *pane) attachNamed(selection string, foreign bool) func(context.Context, int) (agent.File, bool) {
-	name, ok := chat.FileName(selection)
-	if !ok {
-		return nil
-	}
-	w, session := p.w, p.session
-	dir := sync.OnceValue(session.Directory) // Run again means the same file
-	return func(ctx context.Context, room int) (agent.File, bool) {
-		file, err := chat.Attachment{}, errors.New("this pane seems to show another user or host")
-		if !foreign {
-			file, err = w.chatBook().ReadFile(ctx, session.Target(), dir(), name, room)
-		}
-		if err != nil && ctx.Err() == nil {
-			w.remark(fmt.Sprintf("%s is not attached: %v.", name, err))
-		}
-		return agent.File{Path: name, Content: file.Text}, err == nil
-	}
-}
-
-// locate finds where a run from this pane works. dir is empty where only the session can tell.
-func (p *pane) locate(kind event.Kind, dir string, foreign bool) agentpanel.Locate {
-	w, session := p.w, p.session
-	return func(ctx context.Context) (place agentpanel.Place, err error) {
-		if place.Host = session.Target(); session.Host() != "" && place.Host == nil {
-			return place, fmt.Errorf("this pane has not connected to %s yet; connect it first", session.Host())
-		}
-		if place.Host != nil && kind != event.AskOnly && kind != event.Planning {
-			if _, err := w.core.Hosts.AgentProfile(ctx, *place.Host); err != nil {
-				return place, err // no question is worth asking
-			}
-		}
-		if place.Dir = dir; place.Dir == "" {
-			place.Dir = session.Directory()
-		}
-		if kind == event.AskOnly && !foreign {
-			return place, nil
-		}
-		return place, confirmPlace(ctx, place, foreign)
-	}
 }
 
 // sparingOptions saves an everyday goal the request that estimates its complexity.
@@ -271,34 +213,4 @@ func (w *Window) startActions() []action {
 		{"agent_plan", "Plan with the agent…", "", terminal, spotlight(event.Planning, false)},
 		{"agent_run_dialog", "Run the agent with options…", "", terminal, spotlight(event.Act, true)},
 	}
-}
-
-// confirmPlace warns where a run would not act as who, or in the folder that,
-// the prompt shows.
-func confirmPlace(ctx context.Context, place agentpanel.Place, foreign bool) error {
-	if !foreign && place.Dir != "" {
-		return nil
-	}
-	who, where := "you on this computer", "in "+place.Dir
-	if place.Host != nil {
-		who = place.Host.Settings.Target()
-	} else if me, err := user.Current(); err == nil {
-		who = me.Username + " on this computer"
-	}
-	if place.Dir == "" {
-		where = "in the home folder"
-	}
-	q := ask.Question{
-		Title: "The agent would act as " + who, Accept: "Run as " + who,
-		Text: "This pane seems to show another user or host, after su, sudo or ssh. The agent cannot follow it there: its commands would run as " + who + ", " + where + ".",
-	}
-	if !foreign {
-		q.Title, q.Accept = "The agent would start in the home folder", "Start there"
-		q.Text = "Hearth cannot tell which folder this shell on " + who + " is in."
-	}
-	_, err := ask.From(ctx).Ask(ctx, q)
-	if errors.Is(err, ask.ErrCancelled) {
-		return context.Canceled
-	}
-	return err
 }

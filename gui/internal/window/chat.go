@@ -236,7 +236,7 @@ func (t chatTerminal) Work(session *agent.Session, task agent.Task) (*agentpanel
 		if o := t.chat.opening; o != nil && p == t.chat.origin && task.Kind != event.Writing && len(t.chat.Chat().Exchanges()) == 1 {
 			return agentpanel.NewWork(t.chat, session, p.journalled(o.briefed(task)), o.locate), nil
 		}
-		return agentpanel.NewWork(t.chat, session, p.journalled(sparingOptions(task)), p.locate(task.Kind, "", p.session.Foreign())), nil
+		return agentpanel.NewWork(t.chat, session, p.journalled(sparingOptions(task)), p.locate(task.Kind, nil, false)), nil
 	}
 }
 

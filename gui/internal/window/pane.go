@@ -64,6 +64,7 @@ type start struct {
 func (w *Window) newPane(s start) *pane {
 	grid := cmp.Or(w.wantedGrid, usualGrid)
 	spec := sessions.Spec{Program: s.program, Dir: s.dir, Cols: grid.X, Rows: grid.Y, Options: w.terminalOptions(), Agent: w.agentCommand()}
+	spec.Hosts = w.core.Hosts
 	if len(spec.Program) == 0 {
 		spec.Program = w.shell()
 	}

@@ -20,6 +20,7 @@ const (
 	Line    = "line"    // the user pressed Enter on the agent line in TEXT
 	Entered = "entered" // the user pressed Enter on the command in TEXT
 	Prompt  = "prompt"  // the shell shows its prompt, and has just reported its directory
+	Env     = "env"     // TEXT is the shell's exported variables, as from `env -0`, in base64
 	Process = "pid"     // TEXT is the process id of a remote shell
 	Unbound = "unbound" // the shell cannot catch agent lines
 )

@@ -4,20 +4,31 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"hearth/internal/text"
 )
 
 // Where no shell speaks for itself and its process is out of reach, a prompt is
 // known by its look.
 
-var patterns = sync.OnceValue(func() (p struct{ prompt, progress, account, switches *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ prompt, progress, account, switches, more *regexp.Regexp }) {
 	// A closing > is a shell's only after user@host; alone it is a REPL's.
 	// =# and -# are psql's.
-	p.prompt = regexp.MustCompile(`(?:(?:^|[^=-])[$#%❯»λ]|[\w.-]+@[\w.-]+.*[^>]>|^➜ .*\S) *$`)
+	p.prompt = regexp.MustCompile(`(?:(?:^|[^=-])[$#%❯»λ\x{e0b0}]|[\w.-]+@[\w.-]+.*[^>]>|^➜ .*\S) *$`)
 	p.progress = regexp.MustCompile(`(?:(?:^|[ \[(])[\d.]+%|##) *$`)
 	p.account = regexp.MustCompile(`[\w.-]+@[\w.-]+`)
 	p.switches = regexp.MustCompile(`(?:^|[;&|] *)(?:exec +)?(?:su|ssh|mosh|login|chroot|(?:sudo|doas)(?: +-\S+(?: +[^- ]\S*)?)* +(?:-\w*[is]\w*|--login|--shell|su|(?:ba|z|fi)?sh)|(?:docker|podman|kubectl) +(?:exec|run))(?: |$)`)
+	p.more = regexp.MustCompile(`(?:^(?:(?:[db]?quote|heredoc|for|if|then|else|while|pipe|cmd(?:and|or|subst)|cursh|subsh|function) ?)*>|[:?]) *$`)
 	return p
 })
+
+// AsksForMore reports whether a prompt is that of a continuation line, or a question such as `read` asks.
+func AsksForMore(prompt string) bool { return patterns().more.MatchString(prompt) }
+
+// EndsLikePrompt reports whether a command may follow a line. It is for where a shell is known to be.
+func EndsLikePrompt(line string) bool {
+	return patterns().prompt.MatchString(line) || strings.HasSuffix(line, ">")
+}
 
 // PromptBefore returns the prompt at the start of a screen line, on which some
 // or all of typed has been echoed, if it looks like a shell's.
@@ -44,3 +55,22 @@ func IdentityIn(prompt string) Identity {
 
 // Switches reports whether a command line may lead to a shell of another user or host.
 func Switches(line string) bool { return patterns().switches.MatchString(strings.TrimSpace(line)) }
+
+// SwitchedUser returns the account whose shell a command line of su or sudo starts.
+func SwitchedUser(argv []string) (user string, ok bool) {
+	if len(argv) == 0 || argv[0] != "su" && argv[0] != "sudo" || !Switches(strings.Join(argv, " ")) {
+		return "", false
+	}
+	user, afterSu := "root", false
+	for i, word := range argv {
+		asUser := i > 0 && (argv[i-1] == "--user" || strings.HasPrefix(argv[i-1], "-") && strings.HasSuffix(argv[i-1], "u"))
+		switch {
+		case word == "-c":
+			return "", false
+		case asUser, afterSu && !strings.HasPrefix(word, "-") && !strings.Contains(word, "/"):
+			user = word
+		}
+		afterSu = afterSu || word == "su"
+	}
+	return text.Line(user), true
+}

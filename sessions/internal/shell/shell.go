@@ -37,6 +37,23 @@ func Interactive(argv []string) bool {
 	return ok
 }
 
+// ShowsPrompt is Interactive for any options, also those that Hearth could not pass on.
+func ShowsPrompt(argv []string) bool {
+	if len(argv) == 0 || Name(argv[0]) == "" {
+		return Interactive(argv)
+	}
+	valued := []string{"--rcfile", "--init-file", "-o", "-O", "+o", "+O", "-C", "--init-command"}
+	for i := 1; i < len(argv); i++ {
+		switch word := argv[i]; {
+		case slices.Contains(valued, word):
+			i++
+		case !strings.HasPrefix(word, "-"), word == "--command", !strings.HasPrefix(word, "--") && strings.Contains(word, "c"):
+			return false
+		}
+	}
+	return true
+}
+
 type flags struct {
 	login, noProfile, noRC bool
 	rcFile                 string

@@ -25,3 +25,6 @@ func (p *Process) Directory() string {
 	}
 	return directoryOf(p.leader())
 }
+
+// PID is the id of the program that the terminal started.
+func (p *Process) PID() int { return p.leader() }

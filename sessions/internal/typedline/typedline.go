@@ -89,3 +89,6 @@ func (l *Line) wordStart() int {
 	}
 	return i
 }
+
+// AtEnd reports whether the caret stands after the text.
+func (l *Line) AtEnd() bool { return l.caret == len(l.text) }

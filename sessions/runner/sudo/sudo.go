@@ -86,21 +86,9 @@ func Verify(ctx context.Context, r runner.Commander, password string) error {
 
 func capture(ctx context.Context, r runner.Commander, c runner.Command) (string, int, error) {
 	c.Dir, c.Limit, c.SystemOnly = "/", patience, true
-	output := &bounded{room: 4 << 10}
+	output := &runner.Head{Room: 4 << 10}
 	status, err := r.Run(ctx, c, output)
-	return string(output.data), status, err
-}
-
-// bounded keeps the start of what is written to it.
-type bounded struct {
-	data []byte
-	room int64
-}
-
-func (b *bounded) Write(p []byte) (int, error) {
-	n := min(int64(len(p)), b.room)
-	b.data, b.room = append(b.data, p[:n]...), b.room-n
-	return len(p), nil
+	return string(output.Data), status, err
 }
 
 var (

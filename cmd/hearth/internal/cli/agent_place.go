@@ -67,8 +67,9 @@ func (a *app) resume(ctx context.Context, flags agentFlags, task *agent.Task) (*
 		if task.Host, err = core.History.Host(ctx, last); err != nil {
 			return nil, err
 		}
+		task.Route = last.Route
 	}
-	sameMachine := task.Host == nil || task.Host.Settings.Target() == last.Address
+	sameMachine := flags.host == "" || task.Host.Settings.Target() == last.Address && last.Route == nil
 	if flags.dir == "" && sameMachine {
 		task.Dir = last.Dir
 	} else if task.Host != nil {

@@ -1,0 +1,254 @@
+// Package foreground finds what a terminal shows, by looking at a machine's processes: a shell at
+// its prompt, a program, or the way into another place. It follows tmux and screen to their active
+// pane. It needs only sh on the machine, and changes nothing.
+package foreground
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"hearth/internal/text"
+	"hearth/sessions/internal/shell"
+	"hearth/sessions/route"
+	"hearth/sessions/runner"
+)
+
+// Front is what has a terminal, as far as one machine can tell.
+type Front struct {
+	// Process has the terminal. If Hop is set, it is the one that leads there.
+	Process *Process
+	// Shell names the kind of shell that Process is, if it waits for a line.
+	Shell string
+	// Owner is the nearest shell at or above Process, or nil.
+	Owner *Process
+	// Hop, if set, leads to where the terminal goes on. Next is where to look on its far side.
+	Hop  *route.Hop
+	Next Start
+	// View is set if a multiplexer is on the way.
+	View *View
+}
+
+// Program is the name of what has the terminal.
+func (f Front) Program() string {
+	if f.Process == nil {
+		return ""
+	}
+	if len(f.Process.Argv) == 0 {
+		return text.Line(f.Process.name)
+	}
+	return text.Line(strings.TrimPrefix(path.Base(f.Process.Argv[0]), "-"))
+}
+
+// Start says which terminal to look at.
+type Start struct {
+	// PID is a process that has it. Without one, it is the terminal that a relay opened from outside after Since.
+	PID   int
+	Since time.Time
+	// Entered says that the hop that has led here went straight to that process.
+	Entered bool
+	// Seen, if set, is the answer: the near side of a hop could see through it.
+	Seen *Front
+}
+
+// OpaqueError says that the terminal leads where Hearth cannot follow.
+type OpaqueError struct{ Program string }
+
+func (e OpaqueError) Error() string { return "the agent cannot follow " + e.Program }
+
+// ErrNotFound says that no terminal of a machine can be told to be the pane's.
+var ErrNotFound = errors.New("its terminal was not found among the machine's processes")
+
+// Find looks at a terminal of a machine.
+func Find(ctx context.Context, machine runner.Commander, start Start) (Front, error) {
+	if start.Seen != nil {
+		return *start.Seen, nil
+	}
+	t, err := readTable(ctx, machine)
+	if err != nil {
+		return Front{}, err
+	}
+	t.entered = start.Entered
+	if start.PID == 0 {
+		return t.followNewcomers(ctx, start.Since)
+	}
+	if t.byID[start.PID] == nil {
+		return Front{}, ErrNotFound
+	}
+	return t.follow(ctx, t.byID[start.PID], 0)
+}
+
+// OfJob returns the front for a job of this computer, where only its command line is known.
+func OfJob(argv []string) *Front {
+	p := &Process{Argv: argv}
+	switch hop, verdict := route.Parse(argv, "", nil); {
+	case verdict == route.Follows:
+		return &Front{Process: p, Hop: &hop, Next: Start{Since: time.Now()}}
+	case verdict == route.Opaque:
+		return &Front{}
+	case isShell(p):
+		return &Front{Process: p, Owner: p, Shell: cmp.Or(shell.Name(argv[0]), shell.Dialect(argv))}
+	}
+	return &Front{Process: p}
+}
+
+// maxNesting is how many multiplexers may run inside each other.
+const maxNesting = 4
+
+func (t *table) follow(ctx context.Context, start *Process, nesting int) (Front, error) {
+	chain, front := t.chain(start)
+	if len(chain) == 0 || nesting > maxNesting {
+		return Front{}, ErrNotFound
+	}
+	if err := t.describe(ctx, chain); err != nil {
+		return Front{}, err
+	}
+	seen := plainFront(chain, front)
+	for i, p := range chain {
+		hop, verdict := route.Parse(p.Argv, p.Dir, p.Env)
+		multiplexer := multiplexerOf(p)
+		if verdict == route.Stays && multiplexer == nil && p != seen.Owner {
+			continue
+		}
+		if other, ok := t.wayTo(chain, i, seen); ok {
+			return other, nil
+		}
+		switch {
+		case verdict == route.Opaque:
+			return Front{}, OpaqueError{Front{Process: p}.Program()}
+		case verdict == route.Follows && i < front: // a shell that it started is in sight
+			return Front{Process: p, Hop: &hop, Next: Start{Seen: &seen}}, nil
+		case verdict == route.Follows:
+			return Front{Process: p, Hop: &hop, Next: Start{Since: p.Started}}, nil
+		case multiplexer != nil:
+			return t.followPane(ctx, multiplexer, p, nesting)
+		}
+	}
+	return seen, nil
+}
+
+// plainFront reads a chain as if it led nowhere else.
+func plainFront(chain []*Process, front int) Front {
+	f := Front{Process: chain[front]}
+	// A wrapper such as `su -c` or `script` may share its group with the shell that it started.
+	for _, p := range chain[front:] {
+		if isShell(p) && (f.Process == p || relaysTerminal(f.Process.name)) {
+			f.Process = p
+		}
+	}
+	for _, p := range chain[:slices.Index(chain, f.Process)+1] {
+		if isShell(p) {
+			f.Owner = p
+		}
+	}
+	if f.Owner == f.Process {
+		f.Shell = shell.Name(f.Process.Argv[0])
+	}
+	return f
+}
+
+func isShell(p *Process) bool { return shell.ShowsPrompt(p.Argv) }
+
+// wayTo returns the hop to chain[i], if that runs as another user or sees other files than our commands do.
+func (t *table) wayTo(chain []*Process, i int, seen Front) (Front, bool) {
+	p := chain[i]
+	if p.uid != t.self.uid && p.uid != "" {
+		kind := route.Su
+		if t.self.uid != "0" && slices.ContainsFunc(chain[:i], func(p *Process) bool { return p.name == "sudo" }) {
+			kind = route.Sudo
+		}
+		return Front{Process: p, Owner: seen.Owner, Shell: seen.Shell, Hop: new(route.AsUser(kind, p.user)), Next: Start{PID: p.PID, Entered: true}}, true
+	}
+	// Some systems give each login a mount namespace of its own, which leads nowhere else.
+	unshared := differ(p.mounts, t.self.mounts) && (t.entered || differ(p.mounts, chain[0].mounts))
+	if p == seen.Owner && (unshared || differ(p.root, t.self.root)) {
+		hop := route.IntoNamespace(p.PID, fmt.Sprintf("of %s (%d)", Front{Process: p}.Program(), p.PID))
+		return Front{Process: p, Hop: &hop, Next: Start{Seen: &seen}}, true
+	}
+	return Front{}, false
+}
+
+func differ(one, other string) bool { return one != other && one != "" && other != "" }
+
+func (t *table) followPane(ctx context.Context, m multiplexer, client *Process, nesting int) (Front, error) {
+	pane, view, err := m(ctx, t, client)
+	if err != nil {
+		return Front{}, err
+	}
+	t.entered = false
+	f, err := t.follow(ctx, pane, nesting+1)
+	f.View = view.Around(f.View)
+	return f, err
+}
+
+const (
+	// clockSlack covers the rounding of ages, and the time that their listing took.
+	clockSlack = 3 * time.Second
+	// maxNewcomers is how many terminals are looked at, of those that opened after a relay.
+	maxNewcomers = 20
+)
+
+// followNewcomers finds the terminal of a relay on its far side: the first that was opened there after the relay
+// started, by the client that we are too. Of several that opened together, all must show the same.
+func (t *table) followNewcomers(ctx context.Context, since time.Time) (Front, error) {
+	candidates := t.newcomers(since.Add(-clockSlack))
+	if err := t.describe(ctx, candidates); err != nil {
+		return Front{}, err
+	}
+	client := func(p *Process) string {
+		fields := strings.Fields(p.Env.Get("SSH_CONNECTION"))
+		if len(fields) != 4 {
+			return ""
+		}
+		return fields[0] + " " + fields[3] // the client's address and the server's port
+	}
+	candidates = slices.DeleteFunc(candidates, func(p *Process) bool {
+		return p.uid != t.self.uid || client(p) != client(t.self) || client(p) == "" && p.mounts != t.self.mounts
+	})
+	// Those of the slack count only if there is no later one.
+	first := slices.IndexFunc(candidates, func(p *Process) bool { return !p.Started.Before(since.Add(-time.Second)) })
+	var found []Front
+	for _, p := range candidates[max(first, 0):] {
+		if p.Started.Sub(candidates[max(first, 0)].Started) > clockSlack {
+			break
+		}
+		f, err := t.follow(ctx, p, 0)
+		if err != nil {
+			return f, err
+		}
+		if found = append(found, f); !f.agrees(found[0]) {
+			return Front{}, ErrAmbiguous
+		}
+	}
+	if len(found) == 0 {
+		return Front{}, ErrNotFound
+	}
+	return found[0], nil
+}
+
+// ErrAmbiguous says that several terminals may be the pane's, and that they show different things.
+var ErrAmbiguous = errors.New("several terminals there opened at the same time as this pane's")
+
+func (f Front) agrees(other Front) bool {
+	if f.Hop != nil && other.Hop != nil {
+		return f.Hop.Same(*other.Hop)
+	}
+	return f.Hop == other.Hop && f.Shell != "" && f.Shell == other.Shell || f.Process == other.Process
+}
+
+// newcomers returns the first processes of the terminals that opened since a time, oldest first, except a multiplexer's.
+func (t *table) newcomers(since time.Time) (found []*Process) {
+	for _, p := range t.processes {
+		parent := cmp.Or(t.byID[p.parent], &Process{terminal: "0"})
+		inner := parent.terminal != "0" || strings.HasPrefix(parent.name, "tmux") || strings.EqualFold(parent.name, "screen")
+		if p.terminal != "0" && !inner && !p.Started.Before(since) && len(found) < maxNewcomers {
+			found = append(found, p)
+		}
+	}
+	return found
+}

@@ -1,0 +1,129 @@
+package shell
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"hearth/sessions/runner"
+)
+
+// maxAnswer is far above what the system lets a process have as its environment.
+const maxAnswer = 8 << 20
+
+// Exchange asks a shell without our integration about itself. A command on the shell's machine prepares a
+// script, a typed line has the shell read that, and the command prints the answer. Exchange is its output.
+type Exchange struct {
+	kind     string
+	typeLine func(string)
+	typed    bool
+	output   []byte
+}
+
+// Answer is what a shell has told.
+type Answer struct {
+	Status int
+	Dir    string
+	// History is its last commands, the latest last.
+	History []string
+	Env     runner.Env
+}
+
+// NewExchange returns an exchange with a shell of a kind, as Name gives it. typeLine is called once the script is ready.
+func NewExchange(kind string, typeLine func(string)) *Exchange {
+	return &Exchange{kind: kind, typeLine: typeLine}
+}
+
+// exchangeScript gets the shell's script as $1, and what that is to print as its input.
+const exchangeScript = `umask 077
+for base in /dev/shm /tmp "$HOME" ''; do
+	[ -n "$base" ] || exit
+	dir=$(mktemp -d "$base/hearth.XXXXXX" 2>/dev/null) && break
+done
+trap 'rm -rf "$dir"' EXIT; trap exit HUP INT TERM PIPE
+mkfifo "$dir/out" "$dir/in" && printf '%s\n' "$1" | sed "s|@DIR@|$dir|g" >"$dir/r" || exit
+echo "hearth-ready $dir"
+cat "$dir/out" && cat >"$dir/in"`
+
+// The scripts keep the exit status, and bash's history, as they were. Each prints with plain programs, past any alias.
+const (
+	posixReport = `__hearth_status=$?
+{
+	printf '%s\0' "$__hearth_status" "$PWD"
+	if [ -n "${BASH_VERSION-}" ]; then
+		case $(HISTTIMEFORMAT= builtin history 1) in *@DIR@*)
+			builtin history -d "$(HISTTIMEFORMAT= builtin history 1 | \sed 's/^ *\([0-9]*\).*/\1/')" ;;
+		esac
+		HISTTIMEFORMAT= builtin history 5 | \sed 's/^ *[0-9]*[* ] //'
+	elif [ -n "${ZSH_VERSION-}${KSH_VERSION-}" ]; then
+		fc -ln -5
+	fi
+	printf '\0'
+	\env -0
+} >|@DIR@/out 2>/dev/null
+\cat @DIR@/in
+eval "unset __hearth_status; return $__hearth_status"`
+
+	fishReport = `begin
+	printf '%s\0' $argv[1] $PWD
+	printf '%s\n' $history[5..1]
+	printf '\0'
+	command env -0
+end >@DIR@/out 2>/dev/null
+command cat @DIR@/in
+return $argv[1]`
+)
+
+// typedLine is a syntax error if anything stands before it, so it never adds to a command of the user's.
+func (e *Exchange) typedLine(dir string) string {
+	if e.kind == "fish" {
+		return " begin; source " + dir + "/r $status; end"
+	}
+	return " { . " + dir + "/r; }"
+}
+
+// Command is to run on the shell's machine, as its user. Afterwards the screen shows the text shown in
+// place of the typed line, which starts at a column of a screen of that width.
+func (e *Exchange) Command(shown string, column, width int) runner.Command {
+	script := posixReport
+	if e.kind == "fish" {
+		script = fishReport
+	}
+	rows := 1 + (column+len(e.typedLine("/dev/shm/hearth.XXXXXX"))-1)/max(width, 1)
+	redraw := fmt.Sprintf("\x1b[%dA\x1b[%dG\x1b[J%s\n", rows, column+1, shown)
+	return runner.Command{Line: "set -- " + runner.Quote(script) + "\n" + exchangeScript, Dir: "/", Input: redraw}
+}
+
+var ready = regexp.MustCompile(`(?m)^hearth-ready (/[A-Za-z0-9_./-]+)\n`)
+
+func (e *Exchange) Write(p []byte) (int, error) {
+	if len(e.output) < maxAnswer {
+		e.output = append(e.output, p...)
+	}
+	if e.typed {
+		return len(p), nil
+	}
+	if match := ready.FindSubmatchIndex(e.output); match != nil {
+		e.typeLine(e.typedLine(string(e.output[match[2]:match[3]])))
+		e.typed, e.output = true, bytes.Clone(e.output[match[1]:])
+	}
+	return len(p), nil
+}
+
+// Answer reports false if the shell gave none. It is for after the command has ended.
+func (e *Exchange) Answer() (answer Answer, ok bool) {
+	parts := strings.SplitN(string(e.output), "\x00", 4)
+	status, err := strconv.Atoi(parts[0])
+	if !e.typed || err != nil || len(parts) < 4 {
+		return answer, false
+	}
+	answer = Answer{Status: status, Dir: parts[1], Env: runner.ParseEnv(parts[3])}
+	for line := range strings.Lines(parts[2]) {
+		if line = strings.TrimSpace(line); line != "" && !strings.Contains(line, "/hearth.") {
+			answer.History = append(answer.History, line)
+		}
+	}
+	return answer, true
+}

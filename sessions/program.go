@@ -1,0 +1,143 @@
+package sessions
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"hearth/internal/ask"
+	"hearth/sessions/internal/foreground"
+	"hearth/vt"
+)
+
+// Why a Program takes no keys.
+var (
+	ErrProgramGone    = errors.New("the program no longer has the terminal")
+	ErrPasswordPrompt = errors.New("the program asks for a password, which only the user may type")
+	ErrUserTyped      = errors.New("the user has typed in the terminal since its screen was read")
+)
+
+// Program is a program that has a pane, such as psql, for the agent to read and to type into.
+// It is not safe for concurrent use.
+type Program struct {
+	name    string
+	pane    *Pane
+	owner   int // the id of the shell that started it, or its own
+	hops    int
+	keysSaw int // the pane's count of keys when the screen was last read
+}
+
+// Name is the program's.
+func (g *Program) Name() string { return g.name }
+
+// Screen returns the text that the pane shows.
+func (g *Program) Screen() (text string) {
+	g.pane.With(func(term *vt.Terminal) {
+		text, g.keysSaw = strings.TrimRight(term.ScreenText(), " \n"), g.pane.keys
+	})
+	return text
+}
+
+// Ready says why the program must not be typed into now, if it must not.
+func (g *Program) Ready(ctx context.Context) error {
+	p := g.pane
+	w := p.newWalk()
+	if err := w.lookThrough(ctx); err != nil {
+		return fmt.Errorf("%w: %w", ErrProgramGone, err)
+	}
+	if front := w.front; front.Process == nil || front.Hop != nil || front.Shell != "" || w.hops != g.hops || ownerOf(front) != g.owner {
+		return ErrProgramGone
+	}
+	if w.view != nil && w.view.TakesKeys {
+		return errors.New("tmux would take the keys")
+	}
+	var err error
+	p.With(func(term *vt.Terminal) {
+		job := p.foreground() // sudo asks on the outer terminal
+		switch {
+		case w.front.Process.Modes.HidesInput(), job.ReadsLines && !job.Echoes, showsPasswordPrompt(p.cursorLine(w.view), term):
+			err = ErrPasswordPrompt
+		case p.keys != g.keysSaw:
+			err = ErrUserTyped
+		}
+	})
+	return err
+}
+
+func ownerOf(front foreground.Front) int {
+	return cmp.Or(front.Owner, front.Process).PID
+}
+
+// showsPasswordPrompt also knows the boxes of installers, whose question stands above the field.
+func showsPasswordPrompt(line string, term *vt.Terminal) bool {
+	if asksSecret().MatchString(strings.TrimRight(line, "*• ")) && !strings.HasSuffix(strings.TrimSpace(line), ">") {
+		return true
+	}
+	const boxRows = 4
+	above := strings.Split(term.TextAboveCursor(), "\n")
+	for _, row := range above[max(0, len(above)-boxRows):] {
+		if strings.Count(row, "│")+strings.Count(row, "|") >= 2 && asksSecret().MatchString(strings.TrimFunc(row, isFrame)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isFrame(r rune) bool { return r == '|' || unicode.IsSpace(r) || unicode.Is(unicode.So, r) }
+
+// Type sends text, which submits nothing, and then keys, if the program is Ready.
+func (g *Program) Type(ctx context.Context, text string, keys []vt.Key) error {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return errors.New("the text must be one line, without tabs")
+	}
+	if err := g.Ready(ctx); err != nil {
+		return err
+	}
+	p, err := g.pane, error(nil)
+	p.With(func(term *vt.Terminal) {
+		if p.keys != g.keysSaw {
+			err = ErrUserTyped
+			return
+		}
+		term.ScrollToBottom()
+		p.input.send([]byte(text))
+		for _, key := range keys {
+			p.input.send(term.EncodeKey(key))
+		}
+	})
+	return err
+}
+
+// Settle waits until the screen has been still for a moment, or for at most limit.
+func (g *Program) Settle(ctx context.Context, limit time.Duration) {
+	const step, still = 50 * time.Millisecond, 600 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	before := ""
+	for changed := time.Now(); time.Since(changed) < still; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(step):
+		}
+		g.pane.With(func(term *vt.Terminal) {
+			if now := term.ScreenText(); now != before {
+				before, changed = now, time.Now()
+			}
+		})
+	}
+}
+
+// lookThrough looks at the terminal, and goes on through the hops that the user has already agreed to.
+func (w *walk) lookThrough(ctx context.Context) error {
+	err := w.look(ctx)
+	for err == nil && w.front.Hop != nil && w.hops < maxHops && w.takeHop(ask.With(ctx, nil)) == nil && !w.agentDisabled(ctx) {
+		w.hops++
+		err = w.look(ctx)
+	}
+	return err
+}
