@@ -14,7 +14,7 @@ __hearth_report_directory() {
 __hearth_tell() { printf '\e]7770;%s;%d;%s\a' "$__hearth_token" $((++__hearth_count)) "$1"; }
 # Tells the exported variables, only when a run starts. They go to the terminal even if output is redirected to a log.
 __hearth_report_env() {
-	{ __hearth_tell "env;$(command env -0 | command base64 | command tr -d '\n')"; } >/dev/tty 2>/dev/null
+	{ __hearth_tell "env;$(/usr/bin/env -0 | PATH=/usr/bin:/bin:$PATH /usr/bin/env base64)"; } >/dev/tty 2>/dev/null
 }
 __hearth_after_command() { printf '\e]133;D;%d\a' $?; }
 __hearth_before_command() {

@@ -34,7 +34,7 @@ __hearth_tell() {
 
 # Tells the exported variables, only when a run starts. They go to the terminal even if output is redirected to a log.
 __hearth_report_env() {
-	{ __hearth_tell "env;$(\env -0 | \base64 | \tr -d '\n')"; } >/dev/tty 2>/dev/null
+	{ __hearth_tell "env;$(/usr/bin/env -0 | PATH=/usr/bin:/bin:$PATH /usr/bin/env base64)"; } >/dev/tty 2>/dev/null
 }
 
 # From 5.1 on, bash runs each element of the array PROMPT_COMMAND, and gives each the command's own status.

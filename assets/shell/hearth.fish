@@ -16,7 +16,7 @@ end
 
 # Tells the exported variables, only when a run starts.
 function __hearth_report_env
-    __hearth_tell "env;"(command env -0 | command base64 | string join '') >/dev/tty 2>/dev/null
+    __hearth_tell "env;"(/usr/bin/env -0 | /usr/bin/env PATH="/usr/bin:/bin:$PATH" base64 | string join '') >/dev/tty 2>/dev/null
 end
 
 function __hearth_before_prompt --on-event fish_prompt

@@ -151,6 +151,9 @@ func (m machine) script(mark string) string {
 	for _, entry := range slices.Concat(m.hop.Selectors, m.hop.secrets.env) {
 		script.WriteString("command export " + runner.Quote(entry) + " 2>/dev/null\n")
 	}
+	if !m.hop.ChangesMachine() { // only the system's programs get the password
+		script.WriteString(runner.FindSystemPath + runner.UseSystemOnly)
+	}
 	if m.hop.Dir != "" {
 		script.WriteString("cd " + runner.Quote(m.hop.Dir) + " 2>/dev/null\n")
 	}

@@ -64,7 +64,7 @@ type table struct {
 }
 
 func capture(ctx context.Context, machine runner.Commander, c runner.Command) (string, error) {
-	c.Dir, c.Limit = "/", scriptLimit
+	c.Dir, c.Limit, c.SystemOnly = "/", scriptLimit, c.Env == nil // a multiplexer runs as the user started it
 	output := &runner.Head{Room: maxOutput}
 	_, err := machine.Run(ctx, c, output)
 	return string(output.Data), err

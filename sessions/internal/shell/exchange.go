@@ -47,32 +47,32 @@ mkfifo "$dir/out" "$dir/in" && printf '%s\n' "$1" | sed "s|@DIR@|$dir|g" >"$dir/
 echo "hearth-ready $dir"
 cat "$dir/out" && cat >"$dir/in"`
 
-// The scripts keep the exit status, and bash's history, as they were. Each prints with plain programs, past any alias.
+// The scripts keep the exit status, and bash's history, as they were. They run the system's programs, past any alias or project.
 const (
 	posixReport = `__hearth_status=$?
 {
 	printf '%s\0' "$__hearth_status" "$PWD"
 	if [ -n "${BASH_VERSION-}" ]; then
 		case $(HISTTIMEFORMAT= builtin history 1) in *@DIR@*)
-			builtin history -d "$(HISTTIMEFORMAT= builtin history 1 | \sed 's/^ *\([0-9]*\).*/\1/')" ;;
+			builtin history -d "$(HISTTIMEFORMAT= builtin history 1 | @SYSTEM@ sed 's/^ *\([0-9]*\).*/\1/')" ;;
 		esac
-		HISTTIMEFORMAT= builtin history 5 | \sed 's/^ *[0-9]*[* ] //'
+		HISTTIMEFORMAT= builtin history 5 | @SYSTEM@ sed 's/^ *[0-9]*[* ] //'
 	elif [ -n "${ZSH_VERSION-}${KSH_VERSION-}" ]; then
 		fc -ln -5
 	fi
 	printf '\0'
-	\env -0
+	/usr/bin/env -0
 } >|@DIR@/out 2>/dev/null
-\cat @DIR@/in
+@SYSTEM@ cat @DIR@/in
 eval "unset __hearth_status; return $__hearth_status"`
 
 	fishReport = `begin
 	printf '%s\0' $argv[1] $PWD
 	printf '%s\n' $history[5..1]
 	printf '\0'
-	command env -0
+	/usr/bin/env -0
 end >@DIR@/out 2>/dev/null
-command cat @DIR@/in
+@SYSTEM@ cat @DIR@/in
 return $argv[1]`
 )
 
@@ -91,9 +91,10 @@ func (e *Exchange) Command(shown string, column, width int) runner.Command {
 	if e.kind == "fish" {
 		script = fishReport
 	}
+	script = strings.ReplaceAll(script, "@SYSTEM@", `/usr/bin/env PATH="/usr/bin:/bin:$PATH"`)
 	rows := 1 + (column+len(e.typedLine("/dev/shm/hearth.XXXXXX"))-1)/max(width, 1)
 	redraw := fmt.Sprintf("\x1b[%dA\x1b[%dG\x1b[J%s\n", rows, column+1, shown)
-	return runner.Command{Line: "set -- " + runner.Quote(script) + "\n" + exchangeScript, Dir: "/", Input: redraw}
+	return runner.Command{Line: "set -- " + runner.Quote(script) + "\n" + exchangeScript, Dir: "/", Input: redraw, SystemOnly: true}
 }
 
 var ready = regexp.MustCompile(`(?m)^hearth-ready (/[A-Za-z0-9_./-]+)\n`)
