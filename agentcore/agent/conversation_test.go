@@ -182,7 +182,9 @@ func TestRepeatsEndARunLongBeforeItsLimit(t *testing.T) {
 	for range 10 {
 		tr.server.Add(calls("", shell("echo same")))
 	}
-	tr.expect(event.Blocked, 10)
+	if end := tr.expect(event.Blocked, 10); !strings.Contains(end.Reason, "kept repeating") {
+		t.Errorf("the reason is %q", end.Reason)
+	}
 	tr.told(2, "You already ran this")
 }
 

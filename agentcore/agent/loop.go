@@ -69,6 +69,7 @@ func (r *run) loop(ctx context.Context) (event.Ended, error) {
 		if len(move.Calls) > 0 {
 			err = r.step(ctx, move.Reply)
 		} else if r.session.inbox.close(false) {
+			r.noteCutAnswer()
 			return answer(move), nil
 		}
 		if err != nil {
@@ -83,6 +84,13 @@ func answer(move protocol.Move) event.Ended {
 		end.Outcome = event.Blocked
 	}
 	return end
+}
+
+// noteCutAnswer keeps half an answer from passing for a whole one. A chat has a note of its own.
+func (r *run) noteCutAnswer() {
+	if r.chat == nil && r.model.reply.Finish == inference.FinishLength {
+		r.Emit(event.Notice{Text: "The answer was cut off at the model's length limit. Ask for the rest in a follow-up."})
+	}
 }
 
 // hearUser passes on what the user has written during the run.
@@ -134,7 +142,7 @@ func (r *run) agentRequest(step protocol.Step) request {
 	const longReply = 16384
 	q := request{talk: r.talk, offer: protocol.Offer{Tools: r.offeredTools(), Step: step}}
 	if r.model.native {
-		q.system, q.protocol = r.inDialect(toolsPrompt), protocol.Native{MayGiveUp: true}
+		q.system, q.protocol = r.inDialect(toolsPrompt), protocol.Native{MayGiveUp: true, Tools: q.offer.Tools}
 	} else {
 		q.system, q.protocol = r.inDialect(decisionsPrompt), protocol.Decisions{Bounded: r.model.guided()}
 	}
@@ -215,9 +223,13 @@ func (r *run) conclude(ctx context.Context) (event.Ended, error) {
 	}
 	move, err := q.protocol.Read(reply)
 	if err != nil || len(move.Calls) > 0 {
-		return event.Ended{}, event.Stop(event.Blocked,
-			fmt.Sprintf("the model had no answer after %d turns; tell it to go on, narrow the goal, or raise agent.max_turns", r.turn))
+		reason := fmt.Sprintf("the model had no answer after %d turns; tell it to go on, narrow the goal, or raise agent.max_turns", r.turn)
+		if r.progress.idle >= lastIdleStep {
+			reason = "the model kept repeating itself; tell it what to try instead, or use a stronger model"
+		}
+		return event.Ended{}, event.Stop(event.Blocked, reason)
 	}
+	r.noteCutAnswer()
 	r.talk.AddReply(move.Reply)
 	move.Blocked = move.Blocked || strings.HasPrefix(strings.TrimLeft(move.Text, " \n*"), unfinished)
 	return answer(move), nil

@@ -182,3 +182,58 @@ func TestCallsAndResultsAreMaskedAndStoredMasked(t *testing.T) {
 	tr.neverSent("correct-horse-9")
 	tr.neverStored("correct-horse-9")
 }
+
+func TestPatternsAsModelsWriteThem(t *testing.T) {
+	everywhere(t, func(tr *trial) {
+		tr.check(os.MkdirAll(filepath.Join(tr.Dir, "src", "deep"), 0o755))
+		tr.write("src/deep/a.c", "Version\t1.25\n")
+		tr.write("src/b.h", "first\nversion 2\n")
+		tr.write("other.c", "version 3\n")
+		cases := []struct {
+			call          scripted.Call
+			want, without string
+		}{
+			{call("list", "glob", "src/**/*.{c,h}"), "src/deep/a.c", "other.c"},
+			{call("list", "glob", "*.{c,h}"), "src/b.h", "nothing"},
+			{call("list", "glob", "**/deep/*.c"), `give the folder as "path"`, "Exit"},
+			{call("search", "pattern", `(?i)(?:version)\t[\d.]+$`, "glob", "src/**/*.{c,h}"), "a.c:1:", "b.h:"},
+			{call("search", "pattern", `^[\w\s]+2$`), "b.h:2:", "other.c"},
+			{call("search", "pattern", `version(?! 2)`), "no lookaround", "No line"},
+			{call("read", "path", "src/b.h", "start", "2"), "lines 2 to 2", "first"},
+			{call("search", "pattern", "3", "ignore_case", "true"), "other.c:1:", "Not run"},
+		}
+		for _, c := range cases {
+			tr.server.Add(calls("", c.call))
+		}
+		tr.server.Add(done)
+		tr.expect(event.Done, len(cases)+1)
+		for i, c := range cases {
+			if told := tr.told(i+1, c.want); strings.Contains(told, c.without) {
+				tr.Errorf("%s gave %s", c.call.Arguments, told)
+			}
+		}
+	})
+}
+
+func TestACallThatTheServerLeftInTheTextCounts(t *testing.T) {
+	const written = `{"name": "shell", "arguments": {"command": "echo 4$((1+1))"}}`
+	tagged := "<tool_call>\n" + written + "\n</tool_call>"
+	for _, said := range []string{written, tagged, tagged + "\n" + tagged, "```json\n" + written + "\n```",
+		strings.Replace(written, "arguments", "parameters", 1)} {
+		tr := newTrial(t, scripted.Say(said), done)
+		tr.expect(event.Done, 2)
+		tr.told(1, "42")
+	}
+	for _, said := range []string{"A call looks like " + written, written + " is a call.", `{"name": "web", "arguments": {}}`} {
+		if end := newTrial(t, scripted.Say(said)).expect(event.Done, 1); end.Answer != said {
+			t.Errorf("the answer is %q", end.Answer)
+		}
+	}
+}
+
+func TestAnAnswerThatWasCutOffSaysSo(t *testing.T) {
+	tr := newTrial(t, scripted.SayUntil("First, remove", inference.FinishLength))
+	if tr.expect(event.Done, 1); !tr.noticed("cut off") {
+		t.Error("half an answer passes for a whole one")
+	}
+}

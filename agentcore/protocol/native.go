@@ -16,6 +16,8 @@ import (
 type Native struct {
 	// MayGiveUp offers a tool that ends the run as blocked.
 	MayGiveUp bool
+	// Tools are those whose calls count even if the server has left them in the reply's text.
+	Tools []inference.ToolSpec
 }
 
 var giveUp = inference.ToolSpec{
@@ -92,6 +94,9 @@ func resultsMessage(calls []conversation.Call, parts []conversation.Part) infere
 
 // Read implements Protocol.
 func (n Native) Read(reply inference.Reply) (Move, error) {
+	if len(reply.Calls) == 0 {
+		reply = n.withWrittenCalls(reply)
+	}
 	switch {
 	case len(reply.Calls) > 0:
 		return readCalls(reply)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"hearth/agentcore/internal/shellword"
 	"hearth/inference"
@@ -33,7 +32,11 @@ func (t List) Prepare(ctx context.Context, call Call) (*Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder, err := t.Shell.pathWord(arguments.Path)
+	where, names, err := splitGlob(arguments.Path, arguments.Glob)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := t.Shell.pathWord(where)
 	if err != nil {
 		return nil, err
 	}
@@ -41,11 +44,16 @@ func (t List) Prepare(ctx context.Context, call Call) (*Action, error) {
 	if arguments.Glob != "" || arguments.Depth > 1 {
 		const deepest = 20
 		depth := min(cmp.Or(max(arguments.Depth, 0), deepest), deepest)
-		line = fmt.Sprintf("find -H %s -mindepth 1 -maxdepth %d -name .git -prune -o -name node_modules -prune -o -name %s -print",
-			folder, depth, shellword.Quote(cmp.Or(strings.TrimPrefix(arguments.Glob, "**/"), "*")))
+		line = fmt.Sprintf("find -H %s -mindepth 1 -maxdepth %d -name .git -prune -o -name node_modules -prune", folder, depth)
+		for _, name := range names {
+			line += " -o -name " + shellword.Quote(name) + " -print"
+		}
+		if len(names) == 0 {
+			line += " -o -print"
+		}
 	}
 	line += fmt.Sprint(" | head -n ", mostFound)
-	return t.Shell.typed(ctx, line, "list "+text.Line(cmp.Or(arguments.Path, "the folder")), func(result *Result, _ int) {
+	return t.Shell.typed(ctx, line, "list "+text.Line(cmp.Or(where, "the folder")), func(result *Result, _ int) {
 		result.IfCut = " Not all of it is shown; name a folder further down, or a glob."
 		if countLines(result.Data) >= mostFound {
 			result.Note += fmt.Sprintf(" These are only the first %d entries.", mostFound)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"hearth/agentcore/internal/shellword"
 	"hearth/inference"
@@ -31,9 +30,6 @@ type searchArguments struct {
 	IgnoreCase          bool `json:"ignore_case"`
 }
 
-// Models write these as in Perl, which POSIX does not know.
-var perlClasses = strings.NewReplacer(`\\`, `\\`, `\d`, "[0-9]")
-
 // Prepare implements Tool.
 func (t Search) Prepare(ctx context.Context, call Call) (*Action, error) {
 	arguments, err := decode[searchArguments](call)
@@ -43,19 +39,27 @@ func (t Search) Prepare(ctx context.Context, call Call) (*Action, error) {
 	if arguments.Pattern == "" {
 		return nil, errors.New(`the argument "pattern" is missing`)
 	}
-	where, err := t.Shell.pathWord(arguments.Path)
+	pattern, ignoreCase, err := posixPattern(arguments.Pattern)
+	if err != nil {
+		return nil, err
+	}
+	folder, names, err := splitGlob(arguments.Path, arguments.Glob)
+	if err != nil {
+		return nil, err
+	}
+	where, err := t.Shell.pathWord(folder)
 	if err != nil {
 		return nil, err
 	}
 	flags := "-rnIE"
-	if arguments.IgnoreCase {
+	if arguments.IgnoreCase || ignoreCase {
 		flags += "i"
 	}
-	if arguments.Glob != "" {
-		flags += " --include=" + shellword.Quote(strings.TrimPrefix(arguments.Glob, "**/"))
+	for _, name := range names {
+		flags += " --include=" + shellword.Quote(name)
 	}
 	line := fmt.Sprintf("grep %s --exclude-dir=.git --exclude-dir=node_modules -e %s %s | head -n %d",
-		flags, shellword.Quote(perlClasses.Replace(arguments.Pattern)), where, mostFound)
+		flags, shellword.Quote(pattern), where, mostFound)
 	return t.Shell.typed(ctx, line, "search for "+text.Line(arguments.Pattern), func(result *Result, _ int) {
 		result.IfCut = " Not all of it is shown; narrow the pattern or the path."
 		if result.Empty {

@@ -101,14 +101,32 @@ func decode[T any](call Call) (arguments T, _ error) {
 	if strings.TrimSpace(call.Arguments) == "" {
 		return arguments, nil
 	}
-	err := json.Unmarshal([]byte(call.Arguments), &arguments)
+	var fields map[string]json.RawMessage
+	if json.Unmarshal([]byte(call.Arguments), &fields) != nil {
+		return arguments, errors.New("the arguments are not a valid JSON object")
+	}
+	for name, value := range fields {
+		fields[name] = asWanted[T](name, value)
+	}
+	whole, _ := json.Marshal(fields) // each is valid
+	err := json.Unmarshal(whole, &arguments)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
 		return arguments, fmt.Errorf("the argument %q must not be a JSON %s", strings.ToLower(wrong.Field), wrong.Value)
 	}
-	if err != nil {
-		return arguments, fmt.Errorf("the arguments are not a valid JSON object: %w", err)
+	return arguments, err
+}
+
+// asWanted takes the quotes off an argument of T that is no string, as in "start": "20". Some servers send every value so.
+func asWanted[T any](name string, value json.RawMessage) json.RawMessage {
+	var quoted string
+	if json.Unmarshal(value, &quoted) != nil || !json.Valid([]byte(quoted)) {
+		return value
 	}
-	return arguments, nil
+	alone, _ := json.Marshal(map[string]json.RawMessage{name: value})
+	if json.Unmarshal(alone, new(T)) == nil {
+		return value
+	}
+	return json.RawMessage(quoted)
 }
 
 // Indent returns a call's arguments as the user is shown them.
