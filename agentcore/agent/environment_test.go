@@ -121,6 +121,19 @@ func TestAProjectsProgramsNeverRunUnasked(t *testing.T) {
 	})
 }
 
+func TestAnApprovalIsRememberedForItsTarget(t *testing.T) {
+	const line = "aws s3 rm s3://a/b"
+	tr := newTrial(t, runs(line), done, runs(line), done, runs(line))
+	tr.inProject("PATH=@/tools:/usr/bin:/bin", "AWS_PROFILE=dev")
+	tr.sh("mkdir ../tools; ln -s /bin/echo ../tools/aws")
+	tr.Approve = func(context.Context, event.Approval) event.Choice { return event.AllowHere }
+	tr.expect(event.Done, 2)
+	tr.Approve = nil
+	tr.expect(event.Done, 4)
+	tr.Env = tr.Env.With("AWS_PROFILE", "prod")
+	tr.expect(event.Declined, 5)
+}
+
 func TestTheLiveShellGetsNoCommandThatMustLackAVariable(t *testing.T) {
 	tr, live := newTrial(t, runs("ls", "git diff"), done), &liveShell{}
 	tr.inProject("GIT_EXTERNAL_DIFF=false")

@@ -37,8 +37,11 @@ type Rule struct {
 	// Dir is the folder that it holds in, with those below it. On a host it may be empty, for all of it.
 	Dir string `json:"dir,omitempty"`
 	// Host is empty for this computer. Address is where that name led, and must still lead.
-	Host    string    `json:"host,omitempty"`
-	Address string    `json:"address,omitempty"`
+	Host    string `json:"host,omitempty"`
+	Address string `json:"address,omitempty"`
+	// Bound says that it was given at a question, and so holds only for the Targets shown there, such as a Kubernetes context.
+	Bound   bool      `json:"bound,omitempty"`
+	Targets []string  `json:"targets,omitempty"`
 	Added   time.Time `json:"added"`
 }
 
@@ -52,6 +55,16 @@ func (r Rule) Command() string {
 
 // Scope says where the rule holds.
 func (r Rule) Scope() string {
+	if len(r.Targets) > 0 {
+		return r.place() + " (" + text.Line(strings.Join(r.Targets, "; ")) + ")"
+	}
+	return r.place()
+}
+
+// HoldsFor reports whether the rule holds for a command with these targets.
+func (r Rule) HoldsFor(targets []string) bool { return !r.Bound || slices.Equal(r.Targets, targets) }
+
+func (r Rule) place() string {
 	switch {
 	case r.Host == "":
 		return text.Line("in " + r.Dir)
@@ -122,7 +135,8 @@ func (s *Store) Add(r Rule) (Rule, error) {
 		return r, err
 	}
 	for _, other := range all {
-		if slices.Equal(other.Words, r.Words) && other.Exact == r.Exact && other.Scope() == r.Scope() && other.Address == r.Address {
+		sameCommand := slices.Equal(other.Words, r.Words) && other.Exact == r.Exact
+		if sameCommand && other.Scope() == r.Scope() && other.Address == r.Address && (!other.Bound || r.Bound) {
 			return other, nil
 		}
 	}

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -81,7 +82,8 @@ func (s *Shell) recall(ctx context.Context, c *command) {
 		rest, ok := allow.Cover(rules, c.exact)
 		return ok && s.judgePOSIX(ctx, command{exact: rest, env: c.env}).Verdict.Level == gate.ReadOnly && s.secretRisk(ctx, c.exact) == ""
 	}
-	if covers(s.Rules...) {
+	rules := slices.DeleteFunc(slices.Clone(s.Rules), func(rule allow.Rule) bool { return !rule.HoldsFor(c.TargetLines()) })
+	if covers(rules...) {
 		found := gate.InspectRemembered(ctx, s.gatePlace(c.env), c.exact)
 		if found.Risk != "" {
 			c.Verdict.Reason = "your remembered approval does not count here: " + found.Risk
@@ -89,7 +91,7 @@ func (s *Shell) recall(ctx context.Context, c *command) {
 		}
 		c.changedVariables = found.Changed
 		var used []string
-		for _, rule := range s.Rules {
+		for _, rule := range rules {
 			if _, ok := allow.Cover([]allow.Rule{rule}, c.exact); ok {
 				used = append(used, rule.Command()+" "+rule.Scope())
 			}
@@ -97,6 +99,7 @@ func (s *Shell) recall(ctx context.Context, c *command) {
 		c.Remembered = strings.Join(used, "; ")
 	} else if rule, ok := allow.Suggest(c.exact); ok && s.MayRemember && covers(rule) {
 		if gate.InspectRemembered(ctx, s.gatePlace(c.env), c.exact).Risk == "" {
+			rule.Bound, rule.Targets = true, c.TargetLines()
 			c.rule, c.Rememberable = &rule, rule.Command()
 		}
 	}
