@@ -30,8 +30,9 @@ func (tr *trial) inProject(variables ...string) {
 
 func TestSecretVariablesAreMaskedByValue(t *testing.T) {
 	everywhere(t, func(tr *trial) {
-		ordinary := []string{"SSH_AUTH_SOCK=/a/agent.4711", "TOKENIZERS_PARALLELISM=false", "AWS_PROFILE=prod-eu1", "PASSWORD_STORE_DIR=/a/b1"}
-		tr.inProject(append(ordinary, "DEPLOY_TOKEN=walnutgrove", `DB_PASS=it's "fern$9`, "DATABASE_URL=postgres://app:otter%21Dam77@db/shop",
+		ordinary := []string{"SSH_AUTH_SOCK=/a/agent.4711", "TOKENIZERS_PARALLELISM=false", "AWS_PROFILE=prod-eu1", "TOKEN_DIR=/a/b1"}
+		tr.inProject(append(ordinary, "DEPLOY_TOKEN=walnutgrove", `DB_PASS=it's "fern$9`,
+			"DATABASE_URL=postgres://app:otter%21Dam77@db/shop",
 			"SIGNING_KEY=-----BEGIN X-----\nMIIEvQ9fK2x7Lq0aZ81b\n-----END X-----", "MAIL_PASSWORD=plain wörds here")...)
 		tr.Goal = "is walnutgrove right?"
 		tr.Approve = func(context.Context, event.Approval) event.Choice { return event.AllowOnce }
@@ -156,7 +157,8 @@ func TestCommandsShowTheirTargets(t *testing.T) {
 		const prod = "Kubernetes context: prod-eu, namespace shop"
 		tr.told(0, prod)
 		tr.told(1, "current-context: prod-eu")
-		if got := all[event.Approval](tr.events)[0].Commands[1].TargetLines(); !slices.Equal(got, []string{"Kubernetes context: dev, namespace default"}) {
+		got := all[event.Approval](tr.events)[0].Commands[1].TargetLines()
+		if !slices.Equal(got, []string{"Kubernetes context: dev, namespace default"}) {
 			tr.Errorf("%q", got)
 		}
 		stored, err := tr.core.History.Load(end.Run)

@@ -132,7 +132,8 @@ func TestALivedInShellAsksNothing(t *testing.T) {
 	dir := prepared(t, plant+`for p in python3 pip pytest; do plant r/.venv/bin $p; plant home/.pyenv/shims $p; done
 		touch r/.venv/pyvenv.cfg; plant r/node_modules/.bin which; plant r/bin test; plant r/bin deploy
 		for p in node npm; do plant home/.nvm/versions/node/v22.1.0/bin $p; done
-		for p in git ls cat sed; do mkdir -p env/bin home/.linuxbrew/bin; ln -s $(command -v $p) env/bin; ln -s $(command -v $p) home/.linuxbrew/bin; done
+		for p in git ls cat sed; do
+		mkdir -p env/bin home/.linuxbrew/bin; ln -s $(command -v $p) env/bin; ln -s $(command -v $p) home/.linuxbrew/bin; done
 		mkdir env/conda-meta; plant home/.local/bin kubectl; plant home/.local/bin aws; plant tools helm
 		echo 'users: [{name: u, user: {token: x}}]' > r/plain; `+execKubeconfig+"\nmv r/kube own")
 	env := variables(dir, `PATH=@/r/.venv/bin:@/r/bin:@/env/bin:@/home/.linuxbrew/bin:@/home/.pyenv/shims:@/tools:@/home/.local/bin:`+
@@ -188,7 +189,8 @@ func TestTheFolderAboveTheHomeDoesNotOwnIt(t *testing.T) {
 }
 
 func TestARememberedApprovalIsForTheProgramAsInstalled(t *testing.T) {
-	dir := prepared(t, plant+"plant r/.venv/bin pytest; plant r/.venv/bin touch; touch r/.venv/pyvenv.cfg; plant r/bin deploy; plant r/bin helm")
+	dir := prepared(t, plant+`plant r/.venv/bin pytest; plant r/.venv/bin touch; touch r/.venv/pyvenv.cfg
+		plant r/bin deploy; plant r/bin helm`)
 	for _, c := range []struct{ env, command, asks string }{
 		{"PATH=@/r/.venv/bin:$PATH\nPYTHONPATH=@/r", "pytest -q | tail", ""},
 		{"PATH=@/r/bin:$PATH", "deploy", ""},

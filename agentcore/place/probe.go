@@ -24,7 +24,9 @@ ls -p | sed -n 's|/$||p' | head -n 6 | while IFS= read -r d; do ls -p -- "$d" 2>
 
 // installedCommand starts no program, so it may have the user's PATH.
 const installedCommand = `printf 'installed:'
-for p in sudo systemctl apt dnf apk pacman brew docker podman kubectl git python3; do command -v $p >/dev/null && printf ' %s' $p; done; echo`
+for p in sudo systemctl apt dnf apk pacman brew docker podman kubectl git python3; do
+	command -v $p >/dev/null && printf ' %s' $p
+done; echo`
 
 var sudoFacts = map[sudo.Access]string{
 	sudo.Root: "not needed, you are root", sudo.Missing: "not installed", sudo.Denied: "not allowed for this user",

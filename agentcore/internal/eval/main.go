@@ -58,7 +58,7 @@ func evaluate(ctx context.Context, o options, out io.Writer) error {
 	}
 	defer os.RemoveAll(scratch)
 	user, core := agentcore.OpenWith(dirs, settings.Config), agentcore.OpenWith(config.Dirs{Data: scratch}, settings.Config)
-	core.Gateway = user.Gateway
+	core.Agent.Gateway = user.Gateway
 	defer user.Close()
 	defer core.Close()
 

@@ -59,7 +59,8 @@ func mysql(c *call) []event.Target {
 		database = cmp.Or(c.operand("-h -P -u -D -e -S --host --port --user --database --execute --socket --password"), database)
 	}
 	return target("MySQL server", cmp.Or(value("host", "-h", "--host"), c.env.Get("MYSQL_HOST"), "this machine"),
-		"port", cmp.Or(value("port", "-P", "--port"), c.env.Get("MYSQL_TCP_PORT")), "database", database, "user", value("user", "-u", "--user"))
+		"port", cmp.Or(value("port", "-P", "--port"), c.env.Get("MYSQL_TCP_PORT")), "database", database,
+		"user", value("user", "-u", "--user"))
 }
 
 // operand returns the first argument that is no flag, and no value of one of the valued flags. Those may end a bundle, as in -Atc.

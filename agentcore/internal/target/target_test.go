@@ -85,8 +85,8 @@ func TestTargets(t *testing.T) {
 
 func TestAnyLineGivesTargetsOfOneLine(t *testing.T) {
 	dir := home(t)
-	words := strings.Fields(`kubectl aws psql mysql docker az terraform sudo env sh -c -n -u --context= -- - $x ${x:1} $((1/0)) $(a) <(a) ` +
-		`$'a\nb' '' ; | ( ) cd export a= a=(b) ~ account set workspace select`)
+	words := strings.Fields(`kubectl aws psql mysql docker az terraform sudo env sh -c -n -u --context= -- - $x ${x:1} ` +
+		`$((1/0)) $(a) <(a) $'a\nb' '' ; | ( ) cd export a= a=(b) ~ account set workspace select`)
 	rapid.Check(t, func(r *rapid.T) {
 		line := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 8).Draw(r, "words"), " ")
 		finder := Finder{Machine: runner.Local{}, Dir: dir, Env: runner.Env{"HOME=" + dir}}

@@ -29,7 +29,8 @@ func docker(c *call) []event.Target {
 
 func podman(c *call) []event.Target {
 	global := c.global("-c", "--connection", "--url", "--identity")
-	connection := cmp.Or(global.flag("-c", "--connection"), global.flag("--url"), c.env.Get("CONTAINER_CONNECTION"), c.env.Get("CONTAINER_HOST"))
+	connection := cmp.Or(global.flag("-c", "--connection"), global.flag("--url"),
+		c.env.Get("CONTAINER_CONNECTION"), c.env.Get("CONTAINER_HOST"))
 	return target("Podman connection", withoutLogin(connection))
 }
 

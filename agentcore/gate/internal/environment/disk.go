@@ -60,7 +60,8 @@ func (c *check) script(findings []finding) string {
 	if len(paths) > 0 {
 		names := slices.Concat(direct, indirect)
 		slices.Sort(names)
-		lines = append(lines, fmt.Sprintf(`for program in %s; do look "$program" %s; done`, quoteAll(slices.Compact(names)), quoteAll(dirs)))
+		names = slices.Compact(names)
+		lines = append(lines, fmt.Sprintf(`for program in %s; do look "$program" %s; done`, quoteAll(names), quoteAll(dirs)))
 	}
 	for _, f := range findings {
 		for _, name := range f.paths() {
@@ -156,9 +157,9 @@ func isBelow(name, dir string) bool {
 }
 
 // managedFolder matches the folders that a package manager or a version manager fills.
-var managedFolder = regexp.MustCompile(`^/(usr|nix|gnu|snap|System|Library|Applications|etc/profiles|run/current-system|var/lib/(flatpak|snapd)|` +
-	`opt/(homebrew|local|rh))/|/\.?(linuxbrew|nix-profile|guix-profile|pyenv|rbenv|nodenv|nvm|fnm|volta|asdf|mise|sdkman|rvm|pixi|cargo|` +
-	`(mini|ana)conda\d?|miniforge\d?|(micro)?mamba)/`)
+var managedFolder = regexp.MustCompile(`^/(usr|nix|gnu|snap|System|Library|Applications|etc/profiles|run/current-system|` +
+	`var/lib/(flatpak|snapd)|opt/(homebrew|local|rh))/|/\.?(linuxbrew|nix-profile|guix-profile|pyenv|rbenv|nodenv|nvm|fnm|volta|` +
+	`asdf|mise|sdkman|rvm|pixi|cargo|(mini|ana)conda\d?|miniforge\d?|(micro)?mamba)/`)
 
 func (d disk) isManaged(dir string) bool {
 	return d.condas[dir] || managedFolder.MatchString(path.Clean(dir)+"/")

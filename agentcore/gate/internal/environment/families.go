@@ -76,13 +76,15 @@ var families = []family{
 	{"gem", packages, `RUBYLIB`, ""},
 	{complexPrograms, libraries, `PYTHON(PATH|HOME|USERBASE)|PERL5?LIB|RUBYLIB|NODE_PATH|LUA_C?PATH\w*|OPENSSL_(MODULES|ENGINES)`, ""},
 	{"gem ruby", location, `GEM_(HOME|PATH)|GEMRC`, ""},
-	{complexPrograms, keep, `PYTHON(UNBUFFERED|DONTWRITEBYTECODE|IOENCODING|UTF8|HASHSEED|FAULTHANDLER|NOUSERSITE|SAFEPATH|STARTUP|_\w+)?`, ""},
+	{complexPrograms, keep, `PYTHON(UNBUFFERED|DONTWRITEBYTECODE|IOENCODING|UTF8|HASHSEED|FAULTHANDLER|NOUSERSITE|` +
+		`SAFEPATH|STARTUP|_\w+)?`, ""},
 	{complexPrograms, drop, `PYTHONWARNINGS`, `[a-z]+(::\w+)?`},
 	{complexPrograms, drop, `NODE_OPTIONS`, `( *--(max[-_]\w+[-_]space[-_]size=\d+|no-warnings|no-deprecation|enable-source-maps|` +
 		`openssl-legacy-provider|use-(openssl|system)-ca|dns-result-order=\w+))*`},
 	{complexPrograms, drop, `RUBYOPT`, `( *(-W[\w:-]*|-w|--yjit))*`},
 	{complexPrograms, drop, `PYTHON\w+|PERL5(OPT|DB)|RUBYGEMS_GEMDEPS|LUA_INIT\w*|NODE_(V8_COVERAGE|COMPILE_CACHE|REDIRECT_WARNINGS)`, ""},
-	{"java javac mvn gradle", drop, `_?JAVA_(TOOL_)?OPTIONS|JDK_JAVAC?_OPTIONS`, `( *(-Xm[sx]\w+|-Dfile\.encoding=[\w-]+|-Dawt\.[\w.=]+))*`},
+	{"java javac mvn gradle", drop, `_?JAVA_(TOOL_)?OPTIONS|JDK_JAVAC?_OPTIONS`,
+		`( *(-Xm[sx]\w+|-Dfile\.encoding=[\w-]+|-Dawt\.[\w.=]+))*`},
 	{"java javac mvn gradle", location, `JAVA_HOME`, ""},
 	{"php", drop, `PHPRC|PHP_INI_SCAN_DIR`, ""},
 	{"dotnet", drop, `DOTNET_(STARTUP_HOOKS|ADDITIONAL_DEPS|\w*(DIAGNOSTIC|EVENTPIPE|TRACE)\w*)|(CORECLR|COR|COREHOST|COMPLUS)_\w+`, ""},
@@ -104,7 +106,8 @@ var families = []family{
 
 	{kubernetes, kubeconfig, `KUBECONFIG`, ""},
 	{kubernetes, location, `KUBERC|KUBECACHEDIR|HELM_(PLUGINS|\w+_(HOME|CONFIG|CACHE))`, ""},
-	{kubernetes + " aws gcloud az", location, `AWS_(CONFIG_FILE|SHARED_CREDENTIALS_FILE|DATA_PATH)|CLOUDSDK_(CONFIG|PYTHON)|AZURE_\w+_DIR`, ""},
+	{kubernetes + " aws gcloud az", location, `AWS_(CONFIG_FILE|SHARED_CREDENTIALS_FILE|DATA_PATH)|` +
+		`CLOUDSDK_(CONFIG|PYTHON)|AZURE_\w+_DIR`, ""},
 	{kubernetes + " gcloud", drop, `CLOUDSDK_PYTHON_ARGS`, ""},
 	{kubernetes, drop, `KUBECTL_\w+`, ""},
 	{"helm", keep, `HELM_(NAMESPACE|KUBE\w+|DRIVER|DEBUG|MAX_HISTORY|NO_PLUGINS|BURST_LIMIT|QPS|EXPERIMENTAL_OCI|DIFF_\w+)`, ""},
@@ -113,7 +116,8 @@ var families = []family{
 		`SCAN_SUGGEST|HIDE_LEGACY_COMMANDS|MACHINE_NAME|[UG]ID)|PODMAN_(USERNS|COMPOSE_WARNING_LOGS)`, ""},
 	{containers, location, `DOCKER_CONFIG|CONTAINERS_\w*CONF\w*|NERDCTL_TOML`, ""},
 	{containers, ask, `(DOCKER|PODMAN)_\w+`, ""},
-	{"docker-compose", keep, `COMPOSE_(PROJECT_NAME|PROFILES|\w+_TIMEOUT|DOCKER_CLI_BUILD|BAKE|MENU|ANSI|PROGRESS|\w+_ORPHANS|PARALLEL_LIMIT)`, ""},
+	{"docker-compose", keep, `COMPOSE_(PROJECT_NAME|PROFILES|\w+_TIMEOUT|DOCKER_CLI_BUILD|BAKE|MENU|ANSI|PROGRESS|` +
+		`\w+_ORPHANS|PARALLEL_LIMIT)`, ""},
 	{"docker-compose", ask, `COMPOSE_\w+`, ""},
 	{"virsh", ask, `LIBVIRT_DEFAULT_URI|VIRSH_DEFAULT_CONNECT_URI`, `[a-z]+(\+(ssh|tls|tcp|unix))?://[^?]*`},
 	{"virsh", drop, `(LIBVIRT|VIRSH)_(LOG|DEBUG)\w*`, ""},
@@ -135,9 +139,11 @@ var families = []family{
 	{"conda", keep, `CONDA_(PREFIX\w*|DEFAULT_ENV|SHLVL|PROMPT_MODIFIER|EXE|PYTHON_EXE|CHANGEPS1|AUTO_ACTIVATE\w*|BACKUP_\w+|DIR)`, ""},
 	{"conda", location, `CONDARC|CONDA_(ENVS|PKGS)_\w+`, ""},
 	{"pyenv", keep, `PYENV_(SHELL|VIRTUALENV_\w+|VIRTUAL_ENV|ACTIVATE_SHELL)`, ""},
-	{"npm", keep, `NPM_CONFIG_(UPDATE_NOTIFIER|LOGLEVEL|FUND|AUDIT|PROGRESS|YES|CAFILE|STRICT_SSL|\w*PROXY)|NPM_(PACKAGE|LIFECYCLE)_\w+`, ""},
+	{"npm", keep, `NPM_CONFIG_(UPDATE_NOTIFIER|LOGLEVEL|FUND|AUDIT|PROGRESS|YES|CAFILE|STRICT_SSL|\w*PROXY)|` +
+		`NPM_(PACKAGE|LIFECYCLE)_\w+`, ""},
 	{"npm", location, `NPM_CONFIG_(PREFIX|CACHE|USERCONFIG|GLOBALCONFIG)|NPM_PACKAGES`, ""},
-	{"brew", keep, `HOMEBREW_(PREFIX|CELLAR|REPOSITORY|NO_\w+|SHELLENV_PREFIX|CASK_OPTS|AUTO_UPDATE_SECS|\w+_DOMAIN|EDITOR|BUNDLE_\w+)`, ""},
+	{"brew", keep, `HOMEBREW_(PREFIX|CELLAR|REPOSITORY|NO_\w+|SHELLENV_PREFIX|CASK_OPTS|AUTO_UPDATE_SECS|` +
+		`\w+_DOMAIN|EDITOR|BUNDLE_\w+)`, ""},
 	{"brew", ask, `HOMEBREW_\w+`, ""},
 	{"apt apt-get apt-cache apt-mark apt-config", ask, `APT_CONFIG`, ""},
 	{"dpkg dpkg-query dpkg-deb", drop, `DPKG_PAGER`, ""},
@@ -167,7 +173,8 @@ var families = []family{
 	{"apachectl apache2ctl httpd apache2", ask, `APACHE_\w+|HTTPD`, ""},
 	{"lvs vgs pvs lvdisplay vgdisplay pvdisplay", ask, `LVM_\w+`, ""},
 	{"postconf postqueue mailq", ask, `MAIL_CONFIG`, ""},
-	{"iptables ip6tables iptables-nft iptables-legacy iptables-save ip6tables-save tc ip", libraries, `\w*TABLES_LIB_?DIR|(TC|IP)_LIB_DIR`, ""},
+	{"iptables ip6tables iptables-nft iptables-legacy iptables-save ip6tables-save tc ip", libraries,
+		`\w*TABLES_LIB_?DIR|(TC|IP)_LIB_DIR`, ""},
 	{"blkid lsblk findmnt mount", drop, `BLKID_(FILE|CONF)`, ""},
 	{"lsof", drop, `LSOF\w+`, ""},
 }
