@@ -15,7 +15,7 @@ func (p *Place) Targets(ctx context.Context, line string, earlier ...string) []e
 }
 
 func (p *Place) targetFinder() *target.Finder {
-	return &target.Finder{Machine: p.Runner, Dir: p.Dir, Env: p.Env, Windows: p.Host == nil && runtime.GOOS == "windows"}
+	return &target.Finder{Machine: p.Runner, Dir: p.Dir, Env: p.Env, Windows: runtime.GOOS == "windows" && p.UsesPowerShell()}
 }
 
 // describeChosen returns a line for each target that the user's shell has chosen. It needs the Facts.
