@@ -3,6 +3,7 @@
 package gui
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -72,4 +73,26 @@ func TestEscapeOnAHalfTypedLineGoesToTheShell(t *testing.T) {
 	d.awaitFile("typed", "edited\n")
 	d.write("go", "")
 	d.seeResult("It went on.")
+}
+
+func TestATypedSSHGetsTheColorAndTheModeOfItsMachine(t *testing.T) {
+	d, host := agentDesk(t), sshd.Start(t, sshd.Options{})
+	d.hearth("config", "set", "agent.mode", "full-access")
+	d.hearth("host", "add", "web-prod", fmt.Sprintf("%s:%d", host.Host, host.Port), "--color", "red", "--mode", "confirm-each")
+	server := d.serve(proposes("ls"))
+	d.open()
+	d.Type("ssh -F " + host.ConfigFile + " " + host.Alias + "\n")
+	d.reachRemote(host)
+	xvfb.Wait(t, "red on the tab", func() bool { return d.find(darkRed).Dy() > d.window.Bounds().Dy()-10 })
+	d.Type("agent look\n")
+	d.answer("", "Tab", "Return")
+	d.seeCard() // for a command that only reads
+	d.keepShot("-card")
+	d.Key("alt+2", "alt+3")
+	d.seeNo(cardBorder)
+	if asked := len(server.Requests()); asked != 1 {
+		t.Errorf("Alt+2 allowed the run: %d requests", asked)
+	}
+	d.Type("exit\n")
+	xvfb.Wait(t, "red in the sidebar alone", func() bool { return d.find(darkRed).Max.X < 200 })
 }

@@ -10,10 +10,12 @@ import (
 )
 
 // Whereabouts is where the command that has the pane has led, as far as its command line tells.
-// Both fields are empty at the pane's own shell, and in tmux, where only [Pane.Locate] can tell.
+// It is empty at the pane's own shell, and in tmux, where only [Pane.Locate] can tell.
 type Whereabouts struct {
 	// Host is that of a typed ssh, and Inside an account or a container.
 	Host, Inside string
+	// Hop is that ssh.
+	Hop route.Hop
 }
 
 // Whereabouts does not wait for a host.
@@ -39,7 +41,7 @@ func (p *Pane) Whereabouts() (w Whereabouts) {
 	switch hop, verdict := route.Parse(argv, "", nil); {
 	case verdict != route.Follows:
 	case hop.Kind == route.SSH:
-		w.Host = hop.String()
+		w.Host, w.Hop = hop.String(), hop
 	default:
 		w.Inside = hop.String()
 	}

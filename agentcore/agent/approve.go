@@ -186,7 +186,7 @@ func (r *run) allowSudoRead(ctx context.Context, path string) error {
 	read := r.tools.shell.Command(ctx, "sudo cat -- "+runner.Quote(path), "read the file, to show you the edit")
 	if r.task.Mode != ApproveAll {
 		probed := r.place.Probed
-		question := event.Approval{User: probed.User, Host: probed.Host, Summary: r.stepSummary, Edits: []event.Edit{}}
+		question := event.Approval{User: probed.User, Host: probed.Host, Place: probed.Place, Summary: r.stepSummary, Edits: []event.Edit{}}
 		read.Command.Undo = "" // it only reads
 		question.Commands = []event.Command{*read.Command}
 		switch response, err := r.review(ctx, question); {

@@ -19,12 +19,9 @@ func (a *Agent) ModeOf(ctx context.Context, task Task) Mode {
 	return task.modeOn(host.Mode).Under(a.Policy())
 }
 
-// hostMode returns the mode of the task's machine, which is empty if it has none.
+// hostMode returns the mode of the task's place, which is empty if it has none.
 func (a *Agent) hostMode(ctx context.Context, task Task) (hosts.Traits, error) {
-	if task.Host == nil {
-		return hosts.Traits{}, nil
-	}
-	return a.Machines.Hosts.Traits(ctx, *task.Host)
+	return a.Machines.Hosts.TraitsAlong(ctx, task.Host, task.Route)
 }
 
 // modeOn returns the host's mode in place of a default. Of a mode that the user chose and the host's, it returns the stricter.

@@ -192,3 +192,6 @@ func (a Approval) RememberableTools() (tools []string) {
 	}
 	return tools
 }
+
+// Who is as [Probed.Who].
+func (a Approval) Who() string { return Probed{User: a.User, Host: a.Host, Place: a.Place}.Who() }

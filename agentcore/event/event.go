@@ -4,10 +4,12 @@
 package event
 
 import (
+	"slices"
 	"strings"
 
 	"hearth/internal/text"
 	"hearth/knowledge/gather"
+	"hearth/sessions/route"
 	"hearth/sessions/runner/sudo"
 	"hearth/store/policy"
 )
@@ -86,7 +88,21 @@ type Unsandboxed struct {
 
 // Summary is the probe in one line.
 func (p Probed) Summary() string {
-	return strings.Join([]string{p.User + "@" + p.Host, p.System, p.Dir}, " · ")
+	return strings.Join([]string{p.Who(), p.System, p.Dir}, " · ")
+}
+
+// Who names the account and the place as the user knows it, such as "deploy on web-prod".
+func (p Probed) Who() string {
+	first, _, _ := strings.Cut(p.Place, " ")
+	switch {
+	case p.Place == "": // a run that an earlier release stored
+		return p.User + "@" + p.Host
+	case strings.HasPrefix(p.Place, p.User+" ") || strings.HasPrefix(p.Place, p.User+"@"):
+		return p.Place
+	case first != p.Place && slices.Contains([]route.Kind{route.Container, route.Pod, route.Namespace}, route.Kind(first)):
+		return p.User + " in " + p.Place
+	}
+	return p.User + " on " + p.Place
 }
 
 // Turn says that the model is being asked for a decision.

@@ -8,6 +8,7 @@ import (
 
 	"hearth/agentcore/event"
 	"hearth/agentcore/history"
+	"hearth/sessions/route"
 )
 
 // report is a run as every format has it.
@@ -57,8 +58,9 @@ func newReport(run history.StoredRun) report {
 		Seconds: run.Seconds, Tokens: run.Tokens, Outcome: string(run.Outcome), Activities: []activity{},
 	}
 	transcript := run.Transcript()
-	if transcript.Place.Host != "" {
-		r.Place = prose(transcript.Place.Summary())
+	if where := transcript.Place; where.Host != "" {
+		where.Place = strings.Replace(where.Place, route.ThisComputer{}.Name(), where.Host, 1) // a report is read elsewhere
+		r.Place = prose(where.Summary())
 	}
 	if end := transcript.Ended; end != nil {
 		r.Answer, r.Reason, r.Waited, r.Masked = prose(end.Answer), prose(end.Reason), end.Waited, end.Masked

@@ -112,7 +112,7 @@ func (p *Place) askPassword(ctx context.Context, request PasswordRequest, known 
 func (p *Place) who() string {
 	switch {
 	case p.Probed.User != "":
-		return p.Probed.User + "@" + p.Probed.Host
+		return p.Probed.Who()
 	case p.Host != nil:
 		return p.Host.Settings.Target()
 	}

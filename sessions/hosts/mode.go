@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"hearth/sessions/route"
+	"hearth/sessions/sshconfig"
 )
 
 // Mode is the approval mode of the agent on a host or a group. The empty Mode leaves the choice to the run.
@@ -88,19 +91,13 @@ func (b *Book) Traits(ctx context.Context, t Target) (Traits, error) {
 		return Traits{}, nil
 	}
 	var found Traits
-	take := func(traits Traits) {
-		if traits.Mode.StricterThan(found.Mode) {
-			found.Mode, found.ModeFrom = traits.Mode, traits.ModeFrom
-		}
-		found.Color = cmp.Or(found.Color, traits.Color)
-	}
 	for _, name := range b.Names(ctx, t.Name, &t) {
 		h := hostNamed(all, name)
 		traits := groups.TraitsOf(h)
 		if traits.Mode == FullAccess && !b.isAccountOf(ctx, t, h) {
 			traits.Mode = ""
 		}
-		take(traits)
+		found.add(traits)
 	}
 	stricter := slices.DeleteFunc(all, func(h Host) bool {
 		mode := groups.TraitsOf(h).Mode
@@ -108,9 +105,63 @@ func (b *Book) Traits(ctx context.Context, t Target) (Traits, error) {
 	})
 	stricter, err = b.mayLeadTo(ctx, t, stricter)
 	for _, h := range stricter {
-		take(groups.TraitsOf(h))
+		found.add(groups.TraitsOf(h))
 	}
 	return found, err
+}
+
+// TraitsAlong is Traits for the place that a route leads to from a host, or for nil from this computer.
+// The strictest mode on the way holds. Full access does not, since it was given to the host's own account.
+func (b *Book) TraitsAlong(ctx context.Context, host *Target, way route.Route) (found Traits, err error) {
+	if host != nil {
+		if found, err = b.Traits(ctx, *host); err != nil {
+			return found, err
+		}
+	}
+	for _, hop := range way {
+		if hop.Kind != route.SSH {
+			continue
+		}
+		found.Color = "" // that of the last machine does not mark this one
+		for _, target := range b.guessTargets(ctx, hop) {
+			far, err := b.Traits(ctx, target)
+			if err != nil {
+				return found, err
+			}
+			found.add(far)
+		}
+	}
+	if len(way) > 0 && found.Mode == FullAccess {
+		found.Mode, found.ModeFrom = "", ""
+	}
+	return found, nil
+}
+
+// guessTargets returns what an ssh that was typed on another machine would mean here: as a saved host, and with its options.
+func (b *Book) guessTargets(ctx context.Context, hop route.Hop) (targets []Target) {
+	line, err := sshconfig.ParseCommandLine(hop.Argv[1:])
+	if err != nil {
+		return nil
+	}
+	r, err := b.Resolver(b.ConfigFile)
+	if err != nil {
+		return nil
+	}
+	if target, err := r.Resolve(ctx, line.Destination); err == nil {
+		targets = append(targets, target)
+	}
+	if settings, err := r.config.Resolve(ctx, line.Destination, sshconfig.Overrides{Options: line.Options}); err == nil {
+		targets = append(targets, Target{Name: line.Host, Settings: settings})
+	}
+	return targets
+}
+
+// add takes the other's mode if that is stricter, and its colour if there is none yet.
+func (t *Traits) add(other Traits) {
+	if other.Mode.StricterThan(t.Mode) {
+		t.Mode, t.ModeFrom = other.Mode, other.ModeFrom
+	}
+	t.Color = cmp.Or(t.Color, other.Color)
 }
 
 // isAccountOf reports whether a target logs in where a saved host does, and as the same user.

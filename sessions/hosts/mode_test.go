@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"hearth/sessions/route"
 	"hearth/store"
 )
 
@@ -60,5 +61,30 @@ func TestExportCarriesColorsAndModes(t *testing.T) {
 	must(to.Import(strings.NewReader(looser), true))
 	if traits().Mode != FullAccess {
 		t.Errorf("replacing left %+v", traits())
+	}
+}
+
+func TestTraitsAlongARoute(t *testing.T) {
+	b := newBook(t, "",
+		Host{Name: "lab", Address: "10.0.0.1", Mode: FullAccess, Color: "green"},
+		Host{Name: "db", Address: "10.0.0.2:2222", Mode: ReadOnly, Color: "red"})
+	for _, c := range []struct {
+		from, typed string
+		color       Color
+		mode        Mode
+	}{
+		{"lab", "docker exec -it web sh", "green", ""},
+		{"lab", "ssh 10.0.0.9", "", ""},
+		{"lab", "ssh db", "red", ReadOnly},
+		{"lab", "ssh -p 2222 root@10.0.0.2", "red", ReadOnly},
+		{"10.0.0.9", "ssh lab", "green", ""},
+		{"db", "docker exec -it web sh", "red", ReadOnly},
+		{"db", "ssh lab", "green", ReadOnly},
+	} {
+		hop, _ := route.Parse(strings.Fields(c.typed), "", nil)
+		from := must(b.Resolve(t.Context(), c.from))
+		if got := must(b.TraitsAlong(t.Context(), &from, route.Route{hop})); got.Color != c.color || got.Mode != c.mode {
+			t.Errorf("%s on %s has %+v", c.typed, c.from, got)
+		}
 	}
 }

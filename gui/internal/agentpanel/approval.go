@@ -124,7 +124,19 @@ func approvalRows(e event.Approval) (rows []row, mustSee int) {
 		rows = slices.Insert(rows, mustSee, remark("“Always” remembers: "+strings.Join(rules, ", ")))
 		mustSee++
 	}
-	return append([]row{heading(what, "as "+e.User+"@"+e.Host)}, rows...), mustSee + 1
+	return append([]row{placeHeading(what, e)}, rows...), mustSee + 1
+}
+
+// placeHeading is a heading that says as whom and where a step would run. A host with a colour stands out in it.
+func placeHeading(text string, e event.Approval) row {
+	if e.Color == "" {
+		return heading(text, "as "+e.Who())
+	}
+	return func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+		as := strings.TrimSpace("as " + strings.TrimSuffix(e.Who(), e.Place))
+		parts := []layout.Widget{ui.Label(text).Bold().In(ui.NeedsYou).Layout, ui.Label(as).In(ui.Dim).Layout, ui.Machine(e.Place, e.Color)}
+		return widget.Pad(0, theme.Step).Layout(gtx, widget.Flow(gap, 2, parts...))
+	}
 }
 
 // StepRows shows a step as the approval card does, a row for a widget.Scroll at a time.

@@ -82,7 +82,9 @@ func (p *pane) openSpotlight(kind event.Kind, full bool) {
 
 func (p *pane) openForm(start launcher.Start, place *sessions.Place, full bool) {
 	w := p.w
-	start.Mode = p.usualMode()
+	if full && !p.where.multiplexed { // only the dialog shows the mode, and in tmux the run may go to another machine
+		start.Mode = p.usualMode()
+	}
 	form := &launcher.Form{Start: start, Full: full, Where: p.whereRunsAct(place), Remember: p.rememberRule, Run: func(chosen launcher.Start) {
 		if chosen.Mirror != start.Mirror {
 			w.saveSetting("agent.mirror_answer", strconv.FormatBool(chosen.Mirror))

@@ -23,6 +23,7 @@ func (w *Window) pollPanes() {
 			p.handle(event)
 		}
 		p.pollAgent()
+		p.watchMachine()
 	}
 	w.pollChats()
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"gioui.org/layout"
 	"gioui.org/unit"
@@ -13,48 +15,95 @@ import (
 	"hearth/agentcore/agent"
 	"hearth/gui/internal/termview"
 	"hearth/gui/internal/theme"
+	"hearth/sessions"
 	"hearth/sessions/hosts"
+	"hearth/sessions/route"
 )
+
+// whereaboutsDelay is how soon after a frame a pane is asked where its command has led. It spares a flood a look in each frame.
+const whereaboutsDelay = 150 * time.Millisecond
 
 // paneMachine is where a pane is, as its tab, its edge and the status bar show it.
 type paneMachine struct {
 	// name is empty for the user's own account on this computer.
 	name string
 	hosts.Traits
-	lookups int
+	// typedHost is set after a typed ssh in a local pane.
+	typedHost *hosts.Target
+
+	led         sessions.Whereabouts
+	multiplexed bool
+	lookups     int
+	watching    atomic.Bool
+}
+
+// watchMachine notices a typed ssh, sudo or docker exec, and its end. It asks for a frame only then.
+func (p *pane) watchMachine() {
+	m, session := &p.where, p.session
+	if m.watching.Swap(true) {
+		return
+	}
+	was, wasMultiplexed := m.led, m.multiplexed
+	time.AfterFunc(whereaboutsDelay, func() {
+		m.watching.Store(false)
+		led, multiplexed := session.Whereabouts(), session.Multiplexed()
+		if led.Inside == was.Inside && led.Hop.Same(was.Hop) && multiplexed == wasMultiplexed {
+			return
+		}
+		p.w.post(func(layout.Context) {
+			m.led, m.multiplexed, m.typedHost = led, multiplexed, nil
+			p.describeMachine()
+		})
+	})
 }
 
 // describeMachine names the pane's machine at once, and looks up its colour and its mode in the background.
 func (p *pane) describeMachine() {
-	w, m := p.w, &p.where
-	name, target := p.session.Host(), p.session.Target()
-	m.name = termview.Legible(name)
+	w, m, session, led := p.w, &p.where, p.session, p.where.led
+	m.name = termview.Legible(cmp.Or(led.Host, session.Host()))
+	if led.Inside != "" {
+		m.name = strings.TrimSuffix(led.Inside+" on "+m.name, " on ")
+	}
 	m.lookups++
-	if name == "" {
+	if session.Host() == "" && led.Host == "" {
 		m.Traits = hosts.Traits{}
 		return
 	}
 	lookup := m.lookups
 	go func() {
-		traits, err := w.traitsOf(name, target)
+		traits, typedHost := w.lookUpMachine(session, led)
 		w.post(func(layout.Context) {
-			if lookup == m.lookups && err == nil { // a run reports the error
-				m.Traits = traits
+			if lookup == m.lookups {
+				m.Traits, m.typedHost = traits, typedHost
 			}
 		})
 	}()
 }
 
-// traitsOf may block. target is nil for a pane that has not connected yet.
-func (w *Window) traitsOf(name string, target *hosts.Target) (hosts.Traits, error) {
-	if target == nil {
-		resolved, err := w.core.Hosts.Resolve(w.life, name)
+// lookUpMachine may block. A host that cannot be looked up has no traits here; a run there reports the cause.
+func (w *Window) lookUpMachine(session *sessions.Pane, led sessions.Whereabouts) (_ hosts.Traits, typedHost *hosts.Target) {
+	book, host := w.core.Hosts, session.Target()
+	var way route.Route
+	switch {
+	case session.Host() == "":
+		typed, err := book.ResolveCommandLine(w.life, led.Hop.Argv[1:], session.Directory(), nil)
 		if err != nil {
-			return hosts.Traits{}, err
+			return hosts.Traits{}, nil
 		}
-		target = &resolved
+		host, typedHost = &typed, &typed
+	case host == nil: // it has not connected yet
+		saved, err := book.Resolve(w.life, session.Host())
+		if err != nil {
+			return hosts.Traits{}, nil
+		}
+		host = &saved
+	case led.Host != "":
+		way = route.Route{led.Hop}
+	case led.Inside != "":
+		way = route.Route{{Name: led.Inside}}
 	}
-	return w.core.Hosts.Traits(w.life, *target)
+	traits, _ := book.TraitsAlong(w.life, host, way)
+	return traits, typedHost
 }
 
 // describeMachines is for when a host or a group may have changed.
@@ -84,20 +133,14 @@ func (t *tab) label() (machine, title string) {
 	if t.active == nil || t.name != "" || t.active.where.name == "" {
 		return "", t.title()
 	}
-	return t.active.where.name, withoutLogin(t.title(), t.active.where.name)
+	title = t.title()
+	if title == t.active.session.Host() {
+		title = ""
+	}
+	return t.active.where.name, title[len(loginPrefix().FindString(title)):]
 }
 
-// withoutLogin takes off the user@host that many prompts put in the title, since that host name may not be the user's name for it.
-func withoutLogin(title, machine string) string {
-	if title == machine {
-		return ""
-	}
-	if !strings.Contains(title, "@") {
-		return title
-	}
-	return title[len(loginPrefix().FindString(title)):]
-}
-
+// loginPrefix finds the user@host that many prompts put in the title. That host name may not be the user's name for it.
 var loginPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.-]+@[\w.-]+(: ?| |$)`) })
 
 // fullLabel is label in one piece.
@@ -124,7 +167,10 @@ func (w *Window) machineStatus() []layout.FlexChild {
 	}
 	space := func(width unit.Dp) layout.FlexChild { return layout.Rigid(layout.Spacer{Width: width}.Layout) }
 	parts := []layout.FlexChild{layout.Rigid(atMost(240, name))}
-	if mode := p.where.Mode; mode != "" {
+	if p.where.multiplexed { // its active pane may be anywhere
+		parts = append(parts, space(theme.Step), layout.Rigid(small("· tmux or screen")))
+	}
+	if p.where.Mode != "" {
 		parts = append(parts, space(2*theme.Step), layout.Rigid(small(p.usualMode().Under(w.core.Policy()).String())))
 	}
 	return append(parts, space(5*theme.Step))

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"time"
@@ -176,7 +177,7 @@ func (w *Window) frontRoute() modelRoute {
 	}
 	route := modelRoute{use: inference.ForAgent}
 	if p := w.activePane(); p != nil {
-		route.host = p.session.Target()
+		route.host = cmp.Or(p.where.typedHost, p.session.Target())
 		route.profile = p.agent.WorkingProfile()
 	}
 	return route

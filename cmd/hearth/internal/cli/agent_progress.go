@@ -187,7 +187,7 @@ func withSudo(e event.Edit) string {
 
 func (p *agentProgress) question(q event.Approval) {
 	p.shown = true
-	p.line(styleYellow, "This needs your approval, as %s@%s:", q.User, q.Host)
+	p.line(styleYellow, "This needs your approval, as %s:", q.Who())
 	for _, e := range q.Edits {
 		verb := "Edit"
 		if e.Creates {
