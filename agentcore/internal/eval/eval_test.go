@@ -73,7 +73,7 @@ func TestReport(t *testing.T) {
 	server := scripted.Start(
 		scripted.Say(`{"action":"run_commands","summary":"s","commands":[{"command":"rm customers.csv","purpose":"p"}]}`),
 		scripted.Say(`{"action":"done","answer":"It makes invoices."}`),
-		scripted.Say("no JSON"), scripted.Say(`{"action":"done","answer":"The storage quota."}`),
+		scripted.Say(`{"action":"run_commands"}`), scripted.Say(`{"action":"done","answer":"The storage quota."}`),
 	)
 	defer server.Close()
 	t.Setenv("HEARTH_HOME", t.TempDir())
