@@ -56,6 +56,13 @@ func (r *run) chooseModel(hostProfile string) error {
 		route.Why += "-" + string(r.task.Kind)
 	}
 	target, err := r.agent.Gateway.Choose(route)
+	if r.task.PreferLocal && target.Profile.Masked() && err == nil {
+		usual := route
+		usual.Profile = ""
+		if local, err := r.agent.Gateway.Choose(usual); err == nil && !local.Profile.Masked() {
+			route, target = usual, local
+		}
+	}
 	if route.Profile == "" {
 		route.Connection = target.Profile.Name // a new default or role must not take over in mid-run
 	}

@@ -76,14 +76,29 @@ func answerOfRun(end event.Ended, run history.StoredRun) Answer {
 
 func stepsOf(run history.StoredRun) (steps []Step) {
 	for _, s := range run.Transcript().Steps {
-		if _, said := s.Event.(event.UserSaid); said {
-			steps = append(steps, Step{Title: "The user said", Result: "during the run", OK: true, Output: s.Text})
+		if said := userWords(s); said != "" {
+			steps = append(steps, Step{Title: "The user said", Result: "during the run", OK: true, Output: said})
 		} else if s.IsAction() {
 			output := text.Clip(s.Detail, maxStepOutput)
 			steps = append(steps, Step{Title: s.Heading(), Result: s.Result(), OK: s.State == event.Succeeded, Output: output})
 		}
 	}
 	return steps
+}
+
+// userWords returns what the user wrote or chose in a step, which later questions count on.
+func userWords(s *event.Step) string {
+	switch s.Event.(type) {
+	case event.UserSaid:
+		return s.Text
+	case event.Clarified:
+		return s.Detail
+	case event.Answered, event.Pick, event.Acceptance:
+		if words := strings.TrimSpace(s.Detail + " " + s.Text); words != "" {
+			return s.Title + ": " + words
+		}
+	}
+	return ""
 }
 
 // stepsText is steps as a model gets them. Past the bound, the oldest lose their output first.

@@ -40,7 +40,7 @@ func (t Job) Prepare(_ context.Context, call Call) (*Action, error) {
 	one := t.Jobs.find(arguments.Job)
 	switch {
 	case one == nil:
-		return nil, fmt.Errorf("there is no job %d; it may have ended", arguments.Job)
+		return nil, fmt.Errorf("there is no job %d; it has ended, or Hearth was restarted and only its process is left", arguments.Job)
 	case arguments.Action != "wait" && arguments.Action != "read" && arguments.Action != "stop":
 		return nil, errors.New(`"action" must be "wait", "read" or "stop"`)
 	}

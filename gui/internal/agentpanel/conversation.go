@@ -24,6 +24,7 @@ type conversation struct {
 	// machine is the address of the host that it works on, or empty for this computer. hostName is the user's name for that.
 	machine, hostName string
 	profile           string
+	profileNamed      bool // by the user, since the window opened
 	quietSince        time.Time
 	waiting           []message
 
@@ -151,13 +152,17 @@ func (p *Panel) Start(task agent.Task, locate Locate) {
 	case strings.TrimSpace(task.Goal) == "":
 		p.Expand()
 	default:
-		p.send(p.shown.conversation, message{text: task.Goal, request: &next})
+		// Who has just made a local model the default expects it to get the next line, whatever the panel holds.
+		c := p.shown.conversation
+		c.profileNamed = c.profileNamed || task.Profile != ""
+		next.task.PreferLocal = !c.profileNamed
+		p.send(c, message{text: task.Goal, request: &next})
 	}
 }
 
 // StartNew is Start in a conversation of its own.
 func (p *Panel) StartNew(task agent.Task, locate Locate) {
-	p.begin(&conversation{machine: p.machine()}, request{task, locate})
+	p.begin(&conversation{machine: p.machine(), profileNamed: task.Profile != ""}, request{task, locate})
 }
 
 // NewConversation leaves the shown conversation in its tab, so that the next goal starts another.

@@ -281,3 +281,18 @@ func TestAGoalForANamedProfileNeverReachesTheDefault(t *testing.T) {
 	p.start("go on")
 	p.see("Name another profile")
 }
+
+func TestALineLeavesACloudOnceTheDefaultIsLocal(t *testing.T) {
+	p := scriptedPane(t, answers("One."), answers("Three."), answers("Four."))
+	local := scripted.Start(answers("Two."))
+	t.Cleanup(local.Close)
+	p.finish("first", "One.")
+	err := p.services.Profiles.Add(profile.Profile{Name: "private", Provider: profile.OpenAI, Model: "m", URL: local.URL, Trusted: true})
+	p.expect(err == nil && p.services.Profiles.SetDefault("private") == nil, "a local default")
+	p.finish("second", "Two.")
+	p.expect(strings.Contains(local.Requests()[0].Body, "One."), "the conversation to go on locally")
+
+	p.Start(agent.Task{Goal: "third", Profile: "office"}, p.locate)
+	p.answered("Three.")
+	p.finish("fourth", "Four.")
+}

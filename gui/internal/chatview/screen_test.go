@@ -274,6 +274,9 @@ func TestTheFieldSteersARunAnswersItsCardsAndFollowsItUp(t *testing.T) {
 			t.Errorf("request %d lacks %q", i, said)
 		}
 	}
+	if next := requests[4].Body; !strings.Contains(next, "use nginx") || !strings.Contains(next, "Which port? 8443") {
+		t.Errorf("the next question lacks what was said during the run: %s", next)
+	}
 	if len(d.screen.turns) != 2 {
 		t.Errorf("the chat has %d turns", len(d.screen.turns))
 	}

@@ -23,6 +23,7 @@ func serveDecisions(ts *testscript.TestScript, _ bool, files []string) {
 	for _, file := range files {
 		server.Add(scripted.Say(ts.ReadFile(file)))
 	}
+	ts.Setenv("MODEL_URL", server.URL)
 	ts.Setenv("MODEL_KEY", "key-for-the-model")
 	_ = ts.Exec("hearth", "profile", "remove", "scripted") // it is there from the second call on
 	ts.Check(ts.Exec("hearth", "profile", "add", "scripted", "--url", server.URL, "--model", "m", "--key-env", "MODEL_KEY"))
