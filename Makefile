@@ -68,6 +68,7 @@ bench: toolchain
 	@scripts/llama-server.sh
 	@scripts/test-model.sh
 	$(GO) test $(TAGS) -run '^$$' -bench . -benchtime 20x ./inference/gateway
+	$(GO) test $(TAGS) -run '^$$' -bench Prompt -benchtime 100x ./sessions
 	$(GO) test $(TAGS) -run '^$$' -bench Turn200 -benchtime 50x ./agentcore/agent
 	$(GO) test $(TAGS) -run '^$$' -bench FollowUp -benchtime 3x ./agentcore/agent
 

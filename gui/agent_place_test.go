@@ -47,7 +47,7 @@ func TestTheAgentFollowsIntoTmuxAndOnToAHost(t *testing.T) {
 	}
 	create()
 	d.answer("", "Return") // Cancel is the default
-	d.seeResult("nothing was run")
+	d.seeNo(cardBorder)
 	create()
 	d.answer("", "Tab", "Return")
 	xvfb.Wait(t, "the model's proposal", func() bool { return len(model.Requests()) == 3 })

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 // user drives a real program in a pane.
 type user struct {
 	*Pane
-	t       *testing.T
+	t       testing.TB
 	home    string
 	events  []Event
 	prompt  string
@@ -59,7 +59,12 @@ func start(t *testing.T, program ...string) *user {
 
 func startCalled(t *testing.T, agent AgentCommand, program ...string) *user {
 	t.Helper()
-	if _, err := exec.LookPath(program[0]); err != nil {
+	return startWith(t, Spec{Program: program, Agent: agent, ScriptDir: t.TempDir()})
+}
+
+func startWith(t testing.TB, spec Spec) *user {
+	t.Helper()
+	if _, err := exec.LookPath(spec.Program[0]); err != nil {
 		t.Fatalf("%v; `make test` installs it", err)
 	}
 	u := &user{t: t, home: t.TempDir(), prompt: "ready>"}
@@ -72,10 +77,9 @@ func startCalled(t *testing.T, agent AgentCommand, program ...string) *user {
 		}
 	}
 	records := store.New(t.TempDir())
-	u.Pane = Start(Spec{
-		Program: program, Dir: u.home, Cols: 80, Rows: 24, Options: vt.Options{Scrollback: 1000}, ScriptDir: t.TempDir(), Agent: agent,
-		Hosts: hosts.NewBook(records, vault.New(records)),
-	}, u)
+	spec.Dir, spec.Cols, spec.Rows, spec.Options = u.home, 80, 24, vt.Options{Scrollback: 1000}
+	spec.Hosts = hosts.NewBook(records, vault.New(records))
+	u.Pane = Start(spec, u)
 	t.Cleanup(func() {
 		u.Close()
 		<-u.done

@@ -30,13 +30,14 @@ type Observer interface {
 // Pane is safe for concurrent use, and none of its methods waits for the
 // program. One goroutine reads, one parses, and one writes.
 type Pane struct {
-	observer Observer
-	input    inputQueue
-	done     chan struct{}
-	cancel   context.CancelFunc
-	agent    AgentCommand
-	hosts    *hosts.Book // may be nil
-	locating sync.Mutex  // held while a walk may type into the shell
+	observer   Observer
+	input      inputQueue
+	done       chan struct{}
+	cancel     context.CancelFunc
+	agent      AgentCommand
+	hosts      *hosts.Book // may be nil
+	integrates bool        // shells are given our integration
+	locating   sync.Mutex  // held while a walk may type into the shell
 
 	mu       sync.Mutex
 	term     *vt.Terminal
@@ -67,7 +68,7 @@ type Pane struct {
 // A failure to start arrives as an Exited event.
 func Start(spec Spec, observer Observer) *Pane {
 	p := &Pane{
-		observer: observer, done: make(chan struct{}), agent: spec.Agent, hosts: spec.Hosts,
+		observer: observer, done: make(chan struct{}), agent: spec.Agent, hosts: spec.Hosts, integrates: spec.ScriptDir != "",
 		term: vt.New(spec.Cols, spec.Rows, spec.Options), options: spec.Options,
 		size:  tty.Size{Cols: spec.Cols, Rows: spec.Rows},
 		input: inputQueue{ready: make(chan struct{}, 1)},

@@ -171,11 +171,10 @@ func (w *walk) arrive(ctx context.Context) (Place, error) {
 		place.Last = &LastCommand{Status: -1, Output: recentLines(w.view.Text)}
 	}
 	if w.pane.mayReport(front, w.view, place.Own) {
-		report, err := w.pane.askInnerShell(ctx, w.runner, front.Shell, w.view)
+		place, err := w.pane.askInnerShell(ctx, w.runner, front.Shell, w.view, place)
 		if err != nil {
 			return Place{}, lostError{err}
 		}
-		place.Dir, place.Env, place.Last = report.dir, report.env, cmp.Or(report.last, place.Last)
 		return place, nil
 	}
 	if front.Process == nil {

@@ -14,6 +14,7 @@ import (
 	"hearth/internal/testkit/container"
 	"hearth/internal/testkit/sshd"
 	"hearth/sessions/route"
+	"hearth/vt"
 )
 
 // Ask agrees to everything, and knows the test account's password.
@@ -326,4 +327,32 @@ func TestAWayThatCannotBeFollowedIsAskedAbout(t *testing.T) {
 		t.Errorf("without the user's word: %v", err)
 	}
 	u.expectPlace(u.locate(), "", "", "Hearth cannot tell where this pane is")
+}
+
+func TestAnInnerShellGetsTheIntegration(t *testing.T) {
+	for _, name := range []string{"bash", "zsh", "fish"} {
+		t.Run(name, func(t *testing.T) {
+			server := sshd.Start(t, sshd.Options{Shell: name})
+			connect(t, server).Close() // for its start-up files
+			u := start(t, "bash")
+			u.seePrompt()
+			u.keys("clear; ssh -F " + server.ConfigFile + " box\r")
+			u.home, u.prompt = server.Home, remotePrompt
+			u.atCursor(u.prompt)
+			u.failAndAsk()
+			u.TakeEvents()
+
+			u.keys("export KUBECONFIG=/later; sh -c 'exit 9'\r")
+			for next[CommandEnded](u).Status != 9 {
+			}
+			u.atCursor(u.prompt)
+			u.keys("agent it's")
+			u.Press(vt.Key{Code: 'b', Text: "b", Mods: vt.Alt}) // a key that Hearth cannot follow, as a recall is
+			u.keys("\r")
+			line := next[AgentLine](u)
+			if p := line.Place; line.Goal != "it's" || p.Host.Name != "box" || p.Last.Status != 9 || p.Env.Get("KUBECONFIG") != "/later" {
+				t.Errorf("%q on %s after %+v", line.Goal, p.Host.Name, p.Last)
+			}
+		})
+	}
 }

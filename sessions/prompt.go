@@ -43,6 +43,7 @@ type shellWatch struct {
 	unsent  typedline.Line // the same, whichever job was there: one may leave it unread
 	recent  typedline.Recent
 	erased  *erasedLine
+	guests  []*guest
 
 	env         runner.Env    // as a hooked shell told it last
 	envAnswered chan struct{} // closed when it tells again; nil unless it has been asked
@@ -78,9 +79,13 @@ func (p *Pane) handleShell(event vt.Event) {
 	case vt.CommandEnded:
 		s.last, s.lastLine = &CommandEnded{event.Number, time.Since(s.started)}, s.command
 		p.offer(*s.last)
+		p.endGuestsCommand(event.Number)
 	case vt.ShellMessage:
 		switch kind, text := s.channel.Read(event.Text); kind {
+		case "":
+			p.readGuests(event.Text)
 		case shell.Prompt:
+			s.guests = nil
 			s.hooked, s.running, s.entered = true, false, false
 			p.setDirectory(s.mentioned)
 			p.endVisits(0)
@@ -102,14 +107,19 @@ func (p *Pane) handleShell(event vt.Event) {
 }
 
 func (s *shellWatch) takeEnv(encoded string) {
-	s.env = nil
-	if listing, err := base64.StdEncoding.DecodeString(encoded); err == nil {
-		s.env = runner.ParseEnv(string(listing))
-	}
+	s.env = decodeEnv(encoded)
 	if s.envAnswered != nil {
 		close(s.envAnswered)
 		s.envAnswered = nil
 	}
+}
+
+func decodeEnv(encoded string) runner.Env {
+	listing, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil {
+		return nil
+	}
+	return runner.ParseEnv(string(listing))
 }
 
 // localPath reads the path of a file URL, which on Windows has a slash before its drive.

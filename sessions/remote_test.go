@@ -20,6 +20,11 @@ const remotePrompt = "me@box:ready$"
 
 func connect(t *testing.T, server *sshd.Server, given ...ask.Answer) *user {
 	t.Helper()
+	return connectWith(t, server, t.TempDir(), given...)
+}
+
+func connectWith(t testing.TB, server *sshd.Server, scriptDir string, given ...ask.Answer) *user {
+	t.Helper()
 	u := &user{t: t, home: server.Home, prompt: remotePrompt}
 	u.write(".profile", "PS1='me@box:ready$ '; export PS1\n")
 	u.write(".zshrc", "PS1='me@box:ready$ '\nbindkey -e\n")
@@ -29,7 +34,7 @@ func connect(t *testing.T, server *sshd.Server, given ...ask.Answer) *user {
 	book := hosts.NewBook(records, vault.New(records))
 	book.ConfigFile = server.ConfigFile
 	_, asker := answers.With(t.Context(), given...)
-	u.Pane = Start(Spec{Remote: &Remote{Host: server.Alias, Book: book, Asker: asker}, Cols: 80, Rows: 24, Options: vt.Options{Scrollback: 100}, ScriptDir: t.TempDir()}, u)
+	u.Pane = Start(Spec{Remote: &Remote{Host: server.Alias, Book: book, Asker: asker}, Cols: 80, Rows: 24, Options: vt.Options{Scrollback: 100}, ScriptDir: scriptDir}, u)
 	t.Cleanup(func() {
 		u.Close()
 		<-u.done

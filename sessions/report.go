@@ -19,13 +19,6 @@ import (
 // reportLimit is how long a shell may take to answer the line that is typed into it.
 const reportLimit = 10 * time.Second
 
-// report is what a shell without our integration tells of itself.
-type report struct {
-	dir  string
-	env  runner.Env
-	last *LastCommand
-}
-
 // erasedLine is an agent line that was taken off an inner shell's prompt. The report puts it back as text.
 type erasedLine struct{ prompt, text string }
 
@@ -118,7 +111,7 @@ func (p *Pane) mayReport(front foreground.Front, view *foreground.View, own bool
 //
 // It types a short line that reads a script from a private folder, which machine has just made. So an answer also
 // proves that the shell is where machine's commands run. The answer comes through a pipe, and touches no disk.
-func (p *Pane) askInnerShell(ctx context.Context, machine runner.Commander, kind string, view *foreground.View) (report, error) {
+func (p *Pane) askInnerShell(ctx context.Context, machine runner.Commander, kind string, view *foreground.View, place Place) (Place, error) {
 	var shown, screen string
 	var column, width int
 	p.With(func(term *vt.Terminal) {
@@ -145,20 +138,28 @@ func (p *Pane) askInnerShell(ctx context.Context, machine runner.Commander, kind
 			p.input.send(slices.Concat(term.EncodeKey(ctrl('u')), term.EncodePaste(line), []byte{'\r'}))
 		})
 	})
+	channel := shell.NewChannel()
+	if p.integrates && view == nil && !place.Own { // a multiplexer would swallow the marks and messages
+		exchange.Integrate(channel, p.agent)
+	}
 	command := exchange.Command(shown, column, width)
 	command.Limit = reportLimit
 	_, err := machine.Run(ctx, command, exchange)
 	answer, ok := exchange.Answer()
 	switch {
 	case ctx.Err() != nil:
-		return report{}, ctx.Err()
+		return place, ctx.Err()
 	case !ok:
 		if errors.Is(err, runner.ErrTimeLimit) {
 			err = nil
 		}
-		return report{}, cmp.Or(err, errors.New("the shell did not answer from the place where the agent would act"))
+		return place, cmp.Or(err, errors.New("the shell did not answer from the place where the agent would act"))
 	}
-	return report{dir: answer.Dir, env: answer.Env, last: lastOnScreen(answer, screen)}, nil
+	place.Dir, place.Env, place.Last = answer.Dir, answer.Env, lastOnScreen(answer, screen, p.agent)
+	if answer.Integrated {
+		p.addGuest(channel, place)
+	}
+	return place, nil
 }
 
 // reportRows is how far back the last command is looked for.
@@ -166,12 +167,15 @@ const reportRows = 1000
 
 // lastOnScreen finds the last command's output. A shell's history may lack a line, or hold another shell's, so the
 // line counts only if the screen shows it. The screen's last line is the present prompt.
-func lastOnScreen(answer shell.Answer, screen string) *LastCommand {
+func lastOnScreen(answer shell.Answer, screen string, agent AgentCommand) *LastCommand {
 	lines := strings.Split(screen, "\n")
 	lines = lines[:len(lines)-1]
 	for i, line := range slices.Backward(lines) {
 		line = strings.TrimRight(line, " ")
 		for _, command := range slices.Backward(answer.History) {
+			if _, _, isAgent := agent.Goal(command); isAgent {
+				continue
+			}
 			// A theme may draw something at the right of the line.
 			before, after, found := strings.Cut(line, " "+command)
 			if found && before != "" && (after == "" || strings.HasPrefix(after, "   ")) && shell.EndsLikePrompt(before) {

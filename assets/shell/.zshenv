@@ -46,7 +46,8 @@ __hearth_before_prompt() {
 	__hearth_tell prompt
 	if (( $+functions[_p9k_precmd] )); then
 		# powerlevel10k sets PS1 after every other hook, and marks it itself if asked to.
-		typeset -g POWERLEVEL9K_TERM_SHELL_INTEGRATION=true
+		# It would also report an empty line as a command.
+		typeset -g POWERLEVEL9K_TERM_SHELL_INTEGRATION=true _p9k__iterm_cmd=0
 	elif [[ ! -o prompt_percent ]]; then
 		printf '\e]133;A\a'
 	elif [[ $PS1 != *"$start"* ]]; then
@@ -105,4 +106,5 @@ __hearth_start() {
 }
 [[ -o interactive ]] && precmd_functions+=(__hearth_start)
 
-if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then source "${ZDOTDIR-$HOME}/.zshenv"; fi
+# A shell that gets this file later in its life has read its own.
+if [[ -z ${__hearth_status-} && -r ${ZDOTDIR-$HOME}/.zshenv ]]; then source "${ZDOTDIR-$HOME}/.zshenv"; fi

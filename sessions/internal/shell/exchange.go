@@ -16,10 +16,11 @@ const maxAnswer = 8 << 20
 // Exchange asks a shell without our integration about itself. A command on the shell's machine prepares a
 // script, a typed line has the shell read that, and the command prints the answer. Exchange is its output.
 type Exchange struct {
-	kind     string
-	typeLine func(string)
-	typed    bool
-	output   []byte
+	kind        string
+	typeLine    func(string)
+	typed       bool
+	integration string // the script that loads ours, or empty
+	output      []byte
 }
 
 // Answer is what a shell has told.
@@ -29,6 +30,8 @@ type Answer struct {
 	// History is its last commands, the latest last.
 	History []string
 	Env     runner.Env
+	// Integrated says that the shell has now loaded our integration.
+	Integrated bool
 }
 
 // NewExchange returns an exchange with a shell of a kind, as Name gives it. typeLine is called once the script is ready.
@@ -36,22 +39,23 @@ func NewExchange(kind string, typeLine func(string)) *Exchange {
 	return &Exchange{kind: kind, typeLine: typeLine}
 }
 
-// exchangeScript gets the shell's script as $1, and what that is to print as its input.
+// exchangeScript gets one line of input for the shell to print, and then the shell's script.
 const exchangeScript = `umask 077
 for base in /dev/shm /tmp "$HOME" ''; do
 	[ -n "$base" ] || exit
 	dir=$(mktemp -d "$base/hearth.XXXXXX" 2>/dev/null) && break
 done
 trap 'rm -rf "$dir"' EXIT; trap exit HUP INT TERM PIPE
-mkfifo "$dir/out" "$dir/in" && printf '%s\n' "$1" | sed "s|@DIR@|$dir|g" >"$dir/r" || exit
+IFS= read -r shown
+mkfifo "$dir/out" "$dir/in" && sed "s|@DIR@|$dir|g" >"$dir/r" || exit
 echo "hearth-ready $dir"
-cat "$dir/out" && cat >"$dir/in"`
+cat "$dir/out" && printf '%s\n' "$shown" >"$dir/in"`
 
 // The scripts keep the exit status, and bash's history, as they were. They run the system's programs, past any alias or project.
 const (
 	posixReport = `__hearth_status=$?
 {
-	printf '%s\0' "$__hearth_status" "$PWD"
+	printf '%s\0' "$__hearth_status" "${__hearth_token:+integrated}" "$PWD"
 	if [ -n "${BASH_VERSION-}" ]; then
 		case $(HISTTIMEFORMAT= builtin history 1) in *@DIR@*)
 			builtin history -d "$(HISTTIMEFORMAT= builtin history 1 | @SYSTEM@ sed 's/^ *\([0-9]*\).*/\1/')" ;;
@@ -64,17 +68,44 @@ const (
 	/usr/bin/env -0
 } >|@DIR@/out 2>/dev/null
 @SYSTEM@ cat @DIR@/in
+@MORE@
 eval "unset __hearth_status; return $__hearth_status"`
 
 	fishReport = `begin
-	printf '%s\0' $argv[1] $PWD
+	printf '%s\0' $argv[1] (set -q __hearth_token; and echo integrated; or echo) $PWD
 	printf '%s\n' $history[5..1]
 	printf '\0'
 	/usr/bin/env -0
 end >@DIR@/out 2>/dev/null
 @SYSTEM@ cat @DIR@/in
+@MORE@
 return $argv[1]`
 )
+
+// Integrate has the shell load our integration too, if it is of a kind that has one and has not yet.
+func (e *Exchange) Integrate(channel *Channel, agent Command) {
+	name := runner.Quote(agent.encoded())
+	start := `if [ -z "${__hearth_token-}" ]; then HEARTH_TOKEN=` + channel.token + " HEARTH_AGENT=" + name
+	switch e.kind {
+	case "bash":
+		e.integration = start + " HEARTH_STARTUP=\n" + script("hearth.bash") + "fi"
+	case "zsh": // it parses the text only once the user's aliases are off
+		e.integration = start + " HEARTH_STARTUP=${ZDOTDIR-}\n" + "__hearth_aliases=$options[aliases]; unsetopt aliases\n" +
+			"eval " + runner.Quote(script(".zshenv")) + "\noptions[aliases]=$__hearth_aliases; fi"
+	case "fish":
+		e.integration = "if not set -q __hearth_token; set -g HEARTH_TOKEN " + channel.token + "; set -g HEARTH_AGENT " + name + "\n" +
+			script("hearth.fish") + "end"
+	}
+}
+
+// remember adds an agent line to the shell's history. That is safe only where the integration catches it when it is recalled.
+func (e *Exchange) remember(line string) string {
+	add := map[string]string{"bash": "builtin history -s -- ", "zsh": "print -rs -- "}[e.kind]
+	if add == "" || line == "" || e.integration == "" {
+		return ""
+	}
+	return "\n" + add + runner.Quote(line)
+}
 
 // typedLine is a syntax error if anything stands before it, so it never adds to a command of the user's.
 func (e *Exchange) typedLine(dir string) string {
@@ -87,14 +118,15 @@ func (e *Exchange) typedLine(dir string) string {
 // Command is to run on the shell's machine, as its user. Afterwards the screen shows the text shown in
 // place of the typed line, which starts at a column of a screen of that width.
 func (e *Exchange) Command(shown string, column, width int) runner.Command {
-	script := posixReport
+	report := posixReport
 	if e.kind == "fish" {
-		script = fishReport
+		report = fishReport
 	}
-	script = strings.ReplaceAll(script, "@SYSTEM@", `/usr/bin/env PATH="/usr/bin:/bin:$PATH"`)
+	report = strings.NewReplacer("@SYSTEM@", `/usr/bin/env PATH="/usr/bin:/bin:$PATH"`, "@MORE@", e.integration+e.remember(shown)).Replace(report)
 	rows := 1 + (column+len(e.typedLine("/dev/shm/hearth.XXXXXX"))-1)/max(width, 1)
 	redraw := fmt.Sprintf("\x1b[%dA\x1b[%dG\x1b[J%s\n", rows, column+1, shown)
-	return runner.Command{Line: "set -- " + runner.Quote(script) + "\n" + exchangeScript, Dir: "/", Input: redraw, SystemOnly: true}
+	// As input, the token is in no command line.
+	return runner.Command{Line: exchangeScript, Dir: "/", Input: redraw + report + "\n", SystemOnly: true}
 }
 
 var ready = regexp.MustCompile(`(?m)^hearth-ready (/[A-Za-z0-9_./-]+)\n`)
@@ -115,13 +147,13 @@ func (e *Exchange) Write(p []byte) (int, error) {
 
 // Answer reports false if the shell gave none. It is for after the command has ended.
 func (e *Exchange) Answer() (answer Answer, ok bool) {
-	parts := strings.SplitN(string(e.output), "\x00", 4)
+	parts := strings.SplitN(string(e.output), "\x00", 5)
 	status, err := strconv.Atoi(parts[0])
-	if !e.typed || err != nil || len(parts) < 4 {
+	if !e.typed || err != nil || len(parts) < 5 {
 		return answer, false
 	}
-	answer = Answer{Status: status, Dir: parts[1], Env: runner.ParseEnv(parts[3])}
-	for line := range strings.Lines(parts[2]) {
+	answer = Answer{Status: status, Integrated: parts[1] == "" && e.integration != "", Dir: parts[2], Env: runner.ParseEnv(parts[4])}
+	for line := range strings.Lines(parts[3]) {
 		if line = strings.TrimSpace(line); line != "" && !strings.Contains(line, "/hearth.") {
 			answer.History = append(answer.History, line)
 		}
