@@ -356,3 +356,28 @@ func TestAnInnerShellGetsTheIntegration(t *testing.T) {
 		})
 	}
 }
+
+func TestSudoAfterATypedSSH(t *testing.T) {
+	if !sshd.AsRoot(t) {
+		return
+	}
+	server := sshd.Start(t, sshd.Options{Sudoers: sshd.SudoWithout}) // it gives each login a mount namespace
+	u := start(t, "bash")
+	u.seePrompt()
+	u.home, u.prompt = server.Home, "root@box:ready#"
+	u.keys("clear; ssh -tF " + server.ConfigFile + " box \"sudo env PS1='root@box:ready# ' bash --norc\"\r")
+	u.atCursor(u.prompt)
+	u.expectPlace(u.failAndAsk(), "box", "root", "Let the agent act as sam on box? | Let the agent act as root on box?")
+}
+
+func TestAnotherMountNamespaceIsFollowed(t *testing.T) {
+	if !sshd.AsRoot(t) {
+		return
+	}
+	u := start(t, "bash")
+	u.seePrompt()
+	u.descend("unshare --mount bash")
+	if place := u.failAndAsk(); len(place.Route) != 1 || place.Route[0].Kind != route.Namespace {
+		t.Errorf("the route is %q", place.Route)
+	}
+}

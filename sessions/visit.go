@@ -33,7 +33,7 @@ func (p *Pane) visitFor(ctx context.Context, w *walk) (visit, error) {
 	if known, ok := p.knownVisit(v); ok {
 		return known, nil
 	}
-	far := route.Route{v.hop}.Describe(w.machine.Name())
+	far := route.Describe(w.machine, v.hop)
 	direct := v.hop.Kind == route.SSH && w.hops == 0 && w.place.Host == nil && p.hosts != nil
 	if direct {
 		target, err := p.hosts.ResolveCommandLine(ctx, v.hop.Argv[1:], v.hop.Dir, w.front.Process.Env)
@@ -56,7 +56,7 @@ func (p *Pane) visitFor(ctx context.Context, w *walk) (visit, error) {
 	}
 	_, err := ask.From(ctx).Ask(ctx, ask.Question{
 		Title: "Let the agent act " + preposition + far + "?", Accept: "Act there",
-		Text: "That is where this pane is now. The agent goes there the same way as you did, and its commands, edits and undo happen there.",
+		Text: "You went there in this pane. The agent takes the same way, and its commands, edits and undo happen there.",
 	})
 	if err != nil {
 		return v, err

@@ -62,7 +62,16 @@ type machine struct {
 	hop  Hop
 }
 
-func (m machine) Name() string { return Route{m.hop}.Describe(m.near.Name()) }
+func (m machine) Name() string { return Describe(m.near, m.hop) }
+
+// Describe names the place to which a hop leads from a machine.
+func Describe(from stream.Machine, hop Hop) string {
+	way := Route{hop}
+	for m, ok := from.(machine); ok; m, ok = from.(machine) {
+		way, from = slices.Insert(way, 0, m.hop), m.near
+	}
+	return way.Describe(from.Name())
+}
 
 // visit makes the hop once, and asks for a password if it wants one.
 func (m machine) visit(ctx context.Context) (identity string, _ error) {

@@ -87,20 +87,20 @@ func (h Hop) Same(other Hop) bool {
 type Route []Hop
 
 // Describe names the place, given the name of the machine, as in "root in container web on db-1".
+// Of the accounts on the way, only a last one is named.
 func (r Route) Describe(machine string) string {
-	name, preposition := machine, " on "
+	name, inside, account := machine, " on ", ""
 	for _, hop := range r {
 		switch hop.Kind {
-		case SSH:
-			name, preposition = hop.String()+" through "+name, " on "
 		case Sudo, Su:
-			name = hop.String() + preposition + name
-			preposition = " from "
+			account = hop.String() + inside
+		case SSH:
+			name, inside, account = hop.String()+" through "+name, " on ", ""
 		default:
-			name, preposition = hop.String()+" on "+name, " in "
+			name, inside, account = hop.String()+inside+name, " in ", ""
 		}
 	}
-	return name
+	return account + name
 }
 
 // String is the hops' names, such as "root › container web".

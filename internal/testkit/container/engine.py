@@ -1,9 +1,11 @@
 #!/usr/bin/env python3
 """Runs `exec` in the one container. As with a real engine, -t gives the command a terminal of its own."""
+import atexit
 import os
 import pty
 import select
 import sys
+import termios
 import tty
 
 words = sys.argv[1:]
@@ -22,6 +24,7 @@ if "-it" in options or "-ti" in options:
             os.dup2(slave, fd)
         os.execvp(enter[0], enter + ["setsid", "--ctty"] + command)
     os.close(slave)
+    atexit.register(termios.tcsetattr, 0, termios.TCSANOW, termios.tcgetattr(0))
     tty.setraw(0)
     try:
         while True:

@@ -50,8 +50,6 @@ type Start struct {
 	// PID is a process that has it. Without one, it is the terminal that a relay opened from outside after Since.
 	PID   int
 	Since time.Time
-	// Entered says that the hop that has led here went straight to that process.
-	Entered bool
 	// Seen, if set, is the answer: the near side of a hop could see through it.
 	Seen *Front
 }
@@ -73,7 +71,6 @@ func Find(ctx context.Context, machine runner.Commander, start Start) (Front, er
 	if err != nil {
 		return Front{}, err
 	}
-	t.entered = start.Entered
 	if start.PID == 0 {
 		return t.followNewcomers(ctx, start.Since)
 	}
@@ -122,7 +119,7 @@ func (t *table) follow(ctx context.Context, start *Process, nesting int) (Front,
 		case verdict == route.Opaque:
 			return Front{}, OpaqueError{Front{Process: p}.Program()}
 		case verdict == route.Follows && i < front: // a shell that it started is in sight
-			return Front{Process: p, Hop: &hop, Next: Start{Seen: &seen}}, nil
+			return Front{Process: p, Shell: seen.Shell, Hop: &hop, Next: Start{Seen: &seen}}, nil
 		case verdict == route.Follows:
 			return Front{Process: p, Hop: &hop, Next: Start{Since: p.Started}}, nil
 		case multiplexer != nil:
@@ -162,13 +159,14 @@ func (t *table) wayTo(chain []*Process, i int, seen Front) (Front, bool) {
 		if t.self.uid != "0" && slices.ContainsFunc(chain[:i], func(p *Process) bool { return p.name == "sudo" }) {
 			kind = route.Sudo
 		}
-		return Front{Process: p, Owner: seen.Owner, Shell: seen.Shell, Hop: new(route.AsUser(kind, p.user)), Next: Start{PID: p.PID, Entered: true}}, true
+		hop := route.AsUser(kind, p.user)
+		return Front{Process: p, Owner: seen.Owner, Shell: seen.Shell, Hop: &hop, Next: Start{PID: chain[0].PID}}, true
 	}
 	// Some systems give each login a mount namespace of its own, which leads nowhere else.
-	unshared := differ(p.mounts, t.self.mounts) && (t.entered || differ(p.mounts, chain[0].mounts))
+	unshared := differ(p.mounts, t.self.mounts) && differ(p.mounts, chain[0].mounts)
 	if p == seen.Owner && (unshared || differ(p.root, t.self.root)) {
 		hop := route.IntoNamespace(p.PID, fmt.Sprintf("of %s (%d)", Front{Process: p}.Program(), p.PID))
-		return Front{Process: p, Hop: &hop, Next: Start{Seen: &seen}}, true
+		return Front{Process: p, Shell: seen.Shell, Hop: &hop, Next: Start{Seen: &seen}}, true
 	}
 	return Front{}, false
 }
@@ -180,7 +178,6 @@ func (t *table) followPane(ctx context.Context, m multiplexer, client *Process, 
 	if err != nil {
 		return Front{}, err
 	}
-	t.entered = false
 	f, err := t.follow(ctx, pane, nesting+1)
 	f.View = view.Around(f.View)
 	return f, err
@@ -197,7 +194,13 @@ const (
 // started, by the client that we are too. Of several that opened together, all must show the same.
 func (t *table) followNewcomers(ctx context.Context, since time.Time) (Front, error) {
 	candidates := t.newcomers(since.Add(-clockSlack))
-	if err := t.describe(ctx, candidates); err != nil {
+	withParents := slices.Clone(candidates)
+	for _, p := range candidates {
+		if parent := t.byID[p.parent]; parent != nil {
+			withParents = append(withParents, parent)
+		}
+	}
+	if err := t.describe(ctx, withParents); err != nil {
 		return Front{}, err
 	}
 	client := func(p *Process) string {
@@ -208,7 +211,10 @@ func (t *table) followNewcomers(ctx context.Context, since time.Time) (Front, er
 		return fields[0] + " " + fields[3] // the client's address and the server's port
 	}
 	candidates = slices.DeleteFunc(candidates, func(p *Process) bool {
-		return p.uid != t.self.uid || client(p) != client(t.self) || client(p) == "" && p.mounts != t.self.mounts
+		if parent := t.byID[p.parent]; p.uid != t.self.uid { // as after `ssh -t host sudo -i`
+			return parent == nil || parent.uid != t.self.uid || !strings.HasPrefix(parent.name, "sshd")
+		}
+		return client(p) != client(t.self) || client(p) == "" && p.mounts != t.self.mounts
 	})
 	// Those of the slack count only if there is no later one.
 	first := slices.IndexFunc(candidates, func(p *Process) bool { return !p.Started.Before(since.Add(-time.Second)) })

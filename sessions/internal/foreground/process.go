@@ -59,8 +59,6 @@ type table struct {
 	byID      map[int]*Process
 	// self is one of our own commands there, and is described with the first others.
 	self *Process
-	// entered is as Start.Entered.
-	entered bool
 }
 
 func capture(ctx context.Context, machine runner.Commander, c runner.Command) (string, error) {

@@ -21,6 +21,7 @@ type Exchange struct {
 	typed       bool
 	integration string // the script that loads ours, or empty
 	output      []byte
+	uid         string // of the command
 }
 
 // Answer is what a shell has told.
@@ -48,14 +49,14 @@ done
 trap 'rm -rf "$dir"' EXIT; trap exit HUP INT TERM PIPE
 IFS= read -r shown
 mkfifo "$dir/out" "$dir/in" && sed "s|@DIR@|$dir|g" >"$dir/r" || exit
-echo "hearth-ready $dir"
+echo "hearth-ready $dir $(id -u)"
 cat "$dir/out" && printf '%s\n' "$shown" >"$dir/in"`
 
 // The scripts keep the exit status, and bash's history, as they were. They run the system's programs, past any alias or project.
 const (
 	posixReport = `__hearth_status=$?
 {
-	printf '%s\0' "$__hearth_status" "${__hearth_token:+integrated}" "$PWD"
+	printf '%s\0' "$__hearth_status" "$(@SYSTEM@ id -u)" "${__hearth_token:+integrated}" "$PWD"
 	if [ -n "${BASH_VERSION-}" ]; then
 		case $(HISTTIMEFORMAT= builtin history 1) in *@DIR@*)
 			builtin history -d "$(HISTTIMEFORMAT= builtin history 1 | @SYSTEM@ sed 's/^ *\([0-9]*\).*/\1/')" ;;
@@ -72,7 +73,7 @@ const (
 eval "unset __hearth_status; return $__hearth_status"`
 
 	fishReport = `begin
-	printf '%s\0' $argv[1] (set -q __hearth_token; and echo integrated; or echo) $PWD
+	printf '%s\0' $argv[1] (@SYSTEM@ id -u) (set -q __hearth_token; and echo integrated; or echo) $PWD
 	printf '%s\n' $history[5..1]
 	printf '\0'
 	/usr/bin/env -0
@@ -129,7 +130,7 @@ func (e *Exchange) Command(shown string, column, width int) runner.Command {
 	return runner.Command{Line: exchangeScript, Dir: "/", Input: redraw + report + "\n", SystemOnly: true}
 }
 
-var ready = regexp.MustCompile(`(?m)^hearth-ready (/[A-Za-z0-9_./-]+)\n`)
+var ready = regexp.MustCompile(`(?m)^hearth-ready (/[A-Za-z0-9_./-]+) (\d*)\n`)
 
 func (e *Exchange) Write(p []byte) (int, error) {
 	if len(e.output) < maxAnswer {
@@ -140,20 +141,25 @@ func (e *Exchange) Write(p []byte) (int, error) {
 	}
 	if match := ready.FindSubmatchIndex(e.output); match != nil {
 		e.typeLine(e.typedLine(string(e.output[match[2]:match[3]])))
+		e.uid = string(e.output[match[4]:match[5]])
 		e.typed, e.output = true, bytes.Clone(e.output[match[1]:])
 	}
 	return len(p), nil
 }
 
-// Answer reports false if the shell gave none. It is for after the command has ended.
+// Answer reports false if the shell gave none, or is another user's. It is for after the command has ended.
 func (e *Exchange) Answer() (answer Answer, ok bool) {
-	parts := strings.SplitN(string(e.output), "\x00", 5)
-	status, err := strconv.Atoi(parts[0])
-	if !e.typed || err != nil || len(parts) < 5 {
+	parts := strings.SplitN(string(e.output), "\x00", 6)
+	if !e.typed || len(parts) < 6 {
 		return answer, false
 	}
-	answer = Answer{Status: status, Integrated: parts[1] == "" && e.integration != "", Dir: parts[2], Env: runner.ParseEnv(parts[4])}
-	for line := range strings.Lines(parts[3]) {
+	status, uid, integrated, dir, history, env := parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]
+	answer = Answer{Integrated: integrated == "" && e.integration != "", Dir: dir, Env: runner.ParseEnv(env)}
+	var err error
+	if answer.Status, err = strconv.Atoi(status); err != nil || uid != e.uid { // root can read anyone's folder
+		return Answer{}, false
+	}
+	for line := range strings.Lines(history) {
 		if line = strings.TrimSpace(line); line != "" && !strings.Contains(line, "/hearth.") {
 			answer.History = append(answer.History, line)
 		}
