@@ -14,6 +14,7 @@ import (
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
 	"hearth/inference/profile"
+	"hearth/internal/testkit/cputime"
 	"hearth/internal/testkit/scripted"
 	"hearth/sessions/runner"
 	"hearth/store/config"
@@ -45,11 +46,14 @@ func BenchmarkTurn200(b *testing.B) {
 		b.Fatal(err)
 	}
 	task := agent.Task{Goal: "why?", Dir: b.TempDir(), Runner: logPrinter{}, MaxTurns: earlierTurns + b.N}
+	var reportCPU func()
 	task.Emit = func(e event.Event) {
 		if turn, ok := e.(event.Turn); ok && turn.Closing {
 			b.StopTimer()
+			reportCPU()
 		} else if ok && turn.Number == earlierTurns+1 {
 			b.ResetTimer()
+			reportCPU = cputime.Report(b)
 		}
 	}
 	if end := core.Agent.Run(b.Context(), task); end.Turns != task.MaxTurns {

@@ -114,7 +114,7 @@ func (a *app) runAgent(cmd *cobra.Command, goal string, flags agentFlags) error 
 	for _, job := range session.Jobs().List() {
 		progress.line(styleDim, "Left running: %s", job.Line)
 	}
-	onScreen := end.Answer == progress.plan && isTerminalFile(cmd.OutOrStdout()) && isTerminalFile(cmd.ErrOrStderr())
+	onScreen := end.Answer == progress.answer && isTerminalFile(cmd.OutOrStdout()) && isTerminalFile(cmd.ErrOrStderr())
 	if end.Answer != "" && !flags.json && !onScreen {
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), end.Answer); err != nil {
 			return fmt.Errorf("writing the answer: %w", err)

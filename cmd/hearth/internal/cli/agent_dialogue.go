@@ -183,6 +183,11 @@ func (d agentDialogue) Trust(ctx context.Context, found event.InstructionsFound)
 }
 
 func (d agentDialogue) SettleJobs(ctx context.Context, left event.JobsLeft) tool.JobChoice {
+	if left.Answer != "" { // it often says what the jobs are for
+		d.progress.answer = left.Answer
+		d.progress.status.clear()
+		fmt.Fprintln(d.progress.out, left.Answer)
+	}
 	d.progress.line(styleYellow, "Still running:")
 	for _, job := range left.Jobs {
 		d.progress.line(styleBold, "  %s", job.Line)

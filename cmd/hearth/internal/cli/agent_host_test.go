@@ -9,8 +9,8 @@ import (
 )
 
 func TestAgentOnAHost(t *testing.T) {
-	server := sshd.Start(t, sshd.Options{Shell: "fish"})
 	runScripts(t, "agent_host", scriptCommands{"decisions": serveDecisions, "sshd": func(ts *testscript.TestScript, _ bool, _ []string) {
+		server := sshd.Start(t, sshd.Options{Shell: "fish"}) // one for each script, since they run side by side
 		ts.Setenv("SSH_CONFIG", server.ConfigFile)
 		ts.Setenv("REMOTE", server.Home)
 	}})

@@ -39,7 +39,7 @@ type agentProgress struct {
 	shown   bool   // the step's diffs were shown in a question
 	lines   int    // lines of the running command so far
 	partial string // its unfinished line
-	plan    string // the latest that was shown
+	answer  string // the latest plan or answer that was shown
 	said    map[string]bool
 	run     event.Transcript
 	current *event.Step // the action whose output is being printed

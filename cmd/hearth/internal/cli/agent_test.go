@@ -9,6 +9,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"hearth/agentcore/event"
+	"hearth/agentcore/tool"
 	"hearth/internal/testkit/scripted"
 )
 
@@ -52,4 +54,13 @@ func awaitFile(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Fatalf("%s never appeared", args[0])
+}
+
+func TestTheAnswerComesBeforeTheQuestionAboutJobs(t *testing.T) {
+	var screen strings.Builder
+	dialogue := newAgentDialogue(newAgentProgress(&screen), strings.NewReader("s\n"), false)
+	choice := dialogue.SettleJobs(t.Context(), event.JobsLeft{Answer: "It listens on 8443."})
+	if choice != tool.StopJobs || !strings.HasPrefix(screen.String(), "It listens on 8443.\nStill running") {
+		t.Errorf("chose %v after %q", choice, screen.String())
+	}
 }

@@ -62,9 +62,9 @@ func (p *agentProgress) planning(shown event.Event) {
 			}
 		}
 	case event.Plan:
-		p.plan = e.Markdown()
+		p.answer = e.Markdown()
 		p.line(styleYellow, "The plan:")
-		for line := range strings.SplitSeq(p.plan, "\n") {
+		for line := range strings.SplitSeq(p.answer, "\n") {
 			p.line(stylePlain, "%s", strings.TrimRight("  "+line, " "))
 		}
 		if e.Sudo {
