@@ -47,6 +47,8 @@ func newRemote(p profile.Profile, key string, door http.RoundTripper) (remote, e
 	case profile.OpenAI:
 		c := openai.At(e)
 		c.Local, c.Effort, c.ThinkingSwitch = p.Loopback(), p.Effort, service.Of(p).ThinkingSwitch
+		c.StrictSchemas = service.Of(p).StrictSchemas(p.Model)
+		c.ThinkingCounts = service.Of(p).ThinkingCounts()
 		r := remote{talk: c.Chat, vectors: c.Embed}
 		r.models = func(ctx context.Context) ([]service.Model, error) { return openai.Models(ctx, e) }
 		if service.Of(p).ID == service.Other {

@@ -43,6 +43,15 @@ type Service struct {
 	ThinkingSwitch bool
 }
 
+// ThinkingCounts reports whether the service counts reasoning against the limit of a reply, and a higher limit is free.
+// Groq's is not: it counts against the account's rate.
+func (s Service) ThinkingCounts() bool { return s.Kind == Cloud && s.ID != "groq" }
+
+// StrictSchemas reports whether a model's schemas are enforced by OpenAI's rules.
+func (s Service) StrictSchemas(model string) bool {
+	return s.ID == "openai" || s.Kind == Cloud && strings.HasPrefix(model, "openai/")
+}
+
 // Other is the ID of any server that speaks OpenAI's protocol.
 const Other = "compatible"
 

@@ -23,6 +23,8 @@ const (
 	// optLong is a reply of more tokens than every model allows.
 	optLong
 	optCache
+	// optDisabled is thinking that is turned off. Models that always think are asked for the least instead.
+	optDisabled
 	// optThinking is any thinking. Older models refuse it in a turn that began without, so it is given up for one request only.
 	optThinking
 )
@@ -75,6 +77,10 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 	if req.AnswerNow && len(b.Tools) > 0 {
 		b.ToolChoice.Type = "none"
 	}
+	budgeted := c.effort != "" && without&optAdaptive != 0
+	if req.MaxTokens > 0 && !budgeted && (c.effort != "none" || without&optDisabled != 0) {
+		b.MaxTokens += wire.ThinkingRoom
+	}
 	if without&optLong != 0 {
 		b.MaxTokens = min(b.MaxTokens, shortReply)
 	}
@@ -83,6 +89,8 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 	}
 	level := slices.Index(levels, c.effort)
 	switch {
+	case c.effort == "none" && without&optDisabled != 0:
+		b.Output.Effort = levels[0]
 	case c.effort == "none":
 		b.Thinking.Type = "disabled"
 	case c.effort == "" || without&optThinking != 0:
@@ -125,6 +133,8 @@ func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
 		return optTemperature
 	case b.MaxTokens > shortReply && refusal.Names("max_tokens"):
 		return optLong
+	case b.Thinking.Type == "disabled" && refusal.Names("thinking"):
+		return optDisabled
 	case b.Thinking.Type == "adaptive" && refusal.Names("adaptive", "effort", "thinking"):
 		return optAdaptive
 	case !refusal.BlameEffort(effort) && b.Output.Format != nil:

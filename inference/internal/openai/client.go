@@ -32,6 +32,10 @@ type Client struct {
 	Effort string
 	// ThinkingSwitch servers turn reasoning off by a field of its own, not by an effort.
 	ThinkingSwitch bool
+	// StrictSchemas servers enforce a schema only in OpenAI's strict form.
+	StrictSchemas bool
+	// ThinkingCounts says that the server counts the model's reasoning against the limit of a reply.
+	ThinkingCounts bool
 	// FirstWait is how long a server may work on the prompt before the first
 	// token, and NextWait how long it may pause after that.
 	FirstWait, NextWait time.Duration
@@ -46,9 +50,13 @@ type Client struct {
 // labelled it. The result holds all but the text and the reasoning.
 func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(inference.Event)) (inference.Reply, error) {
 	a := attempt{Request: req, without: option(c.refused.Load())}
+	if c.ThinkingCounts && c.Effort != "none" && a.MaxTokens > 0 {
+		a.MaxTokens += wire.ThinkingRoom
+	}
 	if longest := int(c.longestReply.Load()); longest > 0 {
 		a.MaxTokens = min(a.MaxTokens, longest)
 	}
+	var sentOn error // the refusal that named the Responses protocol
 	for {
 		body := c.body(a.Request, a.without)
 		reply, err := c.send(ctx, body, emit)
@@ -57,8 +65,16 @@ func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(infe
 			return reply, nil
 		}
 		refusal, refused := errors.AsType[*wire.StatusError](err)
+		if refused && sentOn != nil && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusMethodNotAllowed) {
+			// A proxy passed that advice on, and lacks the protocol.
+			err = sentOn
+			refusal, _ = errors.AsType[*wire.StatusError](err)
+		}
 		mayBeTools := refused && len(req.Tools) > 0
 		switch {
+		case refused && !body.responses && wantsResponses(refusal):
+			a.without |= optChat
+			sentOn = err
 		case mayBeTools && refusal.RefusesTools():
 			return reply, refusal.NoTools()
 		case c.adapt(&a, body, err):
@@ -71,16 +87,27 @@ func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(infe
 }
 
 func (c *Client) send(ctx context.Context, body requestBody, emit func(inference.Event)) (reply inference.Reply, err error) {
-	err = c.endpoint().Watch(ctx, emit, func(ctx context.Context, e wire.Endpoint, emit func(inference.Event)) error {
-		resp, err := e.Post(ctx, "chat/completions", body)
+	endpoint := c.endpoint()
+	if body.responses {
+		endpoint.NextWait = endpoint.FirstWait // the model may reason in silence between two items
+	}
+	err = endpoint.Watch(ctx, emit, func(ctx context.Context, e wire.Endpoint, emit func(inference.Event)) error {
+		resp, err := body.post(ctx, e)
 		if err != nil {
 			return err
 		}
 		defer resp.Body.Close()
-		reply, err = read(e, resp.Body, len(body.Tools) > 0, emit)
+		reply, err = read(e, resp.Body, body, emit)
 		return err
 	})
 	return reply, err
+}
+
+func (b requestBody) post(ctx context.Context, e wire.Endpoint) (*http.Response, error) {
+	if !b.responses {
+		return e.Post(ctx, "chat/completions", b)
+	}
+	return e.Post(ctx, "responses", b.asResponses())
 }
 
 // At returns a client for the endpoint's model.

@@ -80,10 +80,12 @@ func TestFailures(t *testing.T) {
 		{scripted.Raw(scripted.Delta("hi")), "before the reply was complete"},
 		{scripted.Raw(scripted.Delta("hi"), `data: {"choi`), "before the reply was complete"},
 		{scripted.Raw(scripted.Delta("hi"), `data: {"error":{"message":"boom"}}`+"\n\n"), "failed while answering: boom"},
-		{scripted.Raw("data: nonsense\n\n"), "malformed"},
+		{scripted.Raw("data: {nonsense\n\n"), "malformed"},
+		{scripted.Raw("data: nonsense\n\n"), "no chat reply"},
+		{scripted.Raw(scripted.Delta("hi"), "data: upstream timed out\n\n", scripted.Done), "before the reply was complete"},
 		{scripted.Status(200, "<html>hello</html>"), "no chat reply"},
 		{scripted.Status(200, `{"choices":[]}`), "no chat reply"},
-		{scripted.Raw("data: " + strings.Repeat("x", 9<<20)), "more than 8 MiB"},
+		{scripted.Raw("data: {" + strings.Repeat("x", 9<<20)), "more than 8 MiB"},
 		{scripted.Raw(strings.Repeat(scripted.Delta(strings.Repeat("x", 1<<20)), 9)), "more than 8 MiB"},
 	} {
 		client, server := serve(t, c.reply)

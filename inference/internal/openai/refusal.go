@@ -36,6 +36,8 @@ const (
 	optMissingReasoning
 	// optMissingSignature is a call without a thought signature, which Gemini refuses.
 	optMissingSignature
+	// optChat is the chat completions protocol itself. Without it, the client speaks Responses.
+	optChat
 )
 
 // streamWord matches neither stream_options nor a proxy's "upstream".
@@ -63,7 +65,7 @@ func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
 		return optMaxTokens
 	case b.Temperature != nil && refusal.Names("temperature"):
 		return optTemperature
-	case b.Template != nil && refusal.Names("chat_template_kwargs"):
+	case b.Template != nil && refusal.Names("chat_template_kwargs"), b.ThinkingBudget > 0 && refusal.Names("thinking_budget_tokens"):
 		return optThinking
 	case !refusal.BlameEffort(effort) && b.ResponseFormat != nil:
 		return optSchema

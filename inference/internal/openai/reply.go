@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
+	"strconv"
+	"strings"
 
 	"hearth/inference"
 	"hearth/inference/internal/wire"
@@ -32,9 +35,23 @@ type chunk struct {
 	} `json:"base_resp"`
 }
 
+// miniMaxStatus returns the HTTP status that one of MiniMax's codes stands for.
+func miniMaxStatus(code int) int {
+	switch code {
+	case 1002:
+		return http.StatusTooManyRequests
+	case 1004, 2049:
+		return http.StatusUnauthorized
+	case 1008:
+		return http.StatusPaymentRequired
+	}
+	return http.StatusInternalServerError
+}
+
 type usage struct {
 	Prompt     int `json:"prompt_tokens"`
 	Completion int `json:"completion_tokens"`
+	CacheHits  int `json:"prompt_cache_hit_tokens"` // DeepSeek
 	Details    struct {
 		Cached int `json:"cached_tokens"`
 	} `json:"prompt_tokens_details"`
@@ -85,27 +102,96 @@ type receiver struct {
 	choices  bool
 	// offered says that the request held tools.
 	offered bool
+	// These are nil unless the reply may need them.
+	tags    *reasoningTags
+	wrapper *unwrapper
+	// reasoned is all the reasoning of a request with a schema.
+	reasoned *strings.Builder
 }
 
-func read(from wire.Endpoint, body io.Reader, offered bool, emit func(inference.Event)) (inference.Reply, error) {
-	r := receiver{from: from, offered: offered, speaker: wire.Speaker{Server: from.Server, Emit: emit}}
-	ending, err := from.Read(body, r.take)
+func read(from wire.Endpoint, body io.Reader, sent requestBody, emit func(inference.Event)) (inference.Reply, error) {
+	r := &receiver{from: from, offered: len(sent.Tools) > 0, speaker: wire.Speaker{Server: from.Server, Emit: emit}}
+	if strings.Contains(sent.Model, "gpt-oss") {
+		r.tags = &reasoningTags{}
+	}
+	if sent.wrapped {
+		r.wrapper = &unwrapper{}
+	}
+	if sent.ResponseFormat != nil {
+		r.reasoned = &strings.Builder{}
+	}
+	take := r.take
+	if sent.responses {
+		take = r.takeResponse
+	}
+	ending, err := from.Read(body, take)
 	switch {
 	case err != nil:
 	case !r.choices && ending != wire.Broken:
 		err = fmt.Errorf("%s sent no chat reply; check that the URL is an OpenAI-compatible base URL, which usually ends in /v1", from.Server)
 	case ending != wire.Whole && r.reply.Finish == "":
 		err = from.Cut()
-	case offered:
-		calls, signatures := r.calls.finish()
-		r.reply.Calls, r.reply.Thoughts = calls, append(r.thoughts.finish(), signatures...)
-	case !r.speaker.Answered:
-		err = r.speaker.Say("", r.calls.text())
+	default:
+		err = r.finish()
 	}
-	if r.reply.Finish == "" || r.reply.Finish == "tool_calls" {
+	switch r.reply.Finish {
+	case "", "tool_calls":
 		r.reply.Finish = inference.FinishStop
+	case "model_length", "max_output_tokens": // Mistral and Responses
+		r.reply.Finish = inference.FinishLength
 	}
 	return r.reply, err
+}
+
+// finish completes a reply that has arrived to its end.
+func (r *receiver) finish() error {
+	switch r.reply.Finish {
+	case "error", "insufficient_system_resource": // Mistral and OpenRouter, and DeepSeek
+		return r.from.Failed(&wire.Complaint{Message: "it ended the reply with " + string(r.reply.Finish)})
+	case "content_filter":
+		return fmt.Errorf("the content filter of %s stopped the reply; reword the request, or use another profile", r.from.Server)
+	}
+	var rest string
+	if r.tags != nil {
+		rest = r.tags.close()
+	}
+	if r.wrapper != nil {
+		rest = r.wrapper.write(rest) + r.wrapper.close()
+	}
+	if err := r.speaker.Say("", rest); err != nil {
+		return err
+	}
+	switch {
+	case r.offered:
+		calls, signatures := r.calls.finish()
+		r.reply.Calls = calls
+		r.reply.Thoughts = append(r.thoughts.finish(), signatures...)
+	case r.speaker.Answered:
+	case r.reasoned != nil && json.Valid([]byte(r.reasoned.String())):
+		// LM Studio applies the schema from the first token, while the template has opened a thought.
+		return r.speaker.Say("", r.reasoned.String())
+	default:
+		return r.speaker.Say("", r.calls.text())
+	}
+	return nil
+}
+
+func (r *receiver) say(reasoning, text string) error {
+	if r.tags != nil {
+		var tagged string
+		tagged, text = r.tags.write(text)
+		reasoning += tagged
+	}
+	if r.wrapper != nil {
+		text = r.wrapper.write(text)
+		if len(r.wrapper.held) > wire.MaxReply {
+			return wire.TooLong(r.from.Server)
+		}
+	}
+	if r.reasoned != nil {
+		r.reasoned.WriteString(reasoning)
+	}
+	return r.speaker.Say(reasoning, text)
 }
 
 func (r *receiver) take(data []byte) error {
@@ -114,7 +200,7 @@ func (r *receiver) take(data []byte) error {
 		return r.from.Malformed(err)
 	}
 	if c.Base.Code != 0 {
-		c.Error = &wire.Complaint{Message: c.Base.Message}
+		c.Error = &wire.Complaint{Message: c.Base.Message, Code: json.RawMessage(strconv.Itoa(miniMaxStatus(c.Base.Code)))}
 	}
 	if c.Error != nil && r.offered && !r.choices {
 		return r.from.FailedAtStart(c.Error)
@@ -124,7 +210,7 @@ func (r *receiver) take(data []byte) error {
 	}
 	total := &r.reply.Usage
 	if u := cmp.Or(c.Usage, c.Groq.Usage); u != nil {
-		total.Prompt, total.Completion, total.Cached = u.Prompt, u.Completion, cmp.Or(u.Details.Cached, total.Cached)
+		total.Prompt, total.Completion, total.Cached = u.Prompt, u.Completion, cmp.Or(u.Details.Cached, u.CacheHits, total.Cached)
 	}
 	total.Cached = cmp.Or(total.Cached, c.Timings.Cached)
 	if len(c.Choices) == 0 {
@@ -133,8 +219,12 @@ func (r *receiver) take(data []byte) error {
 	r.choices = true
 	choice := c.Choices[0]
 	r.reply.Finish = cmp.Or(choice.FinishReason, r.reply.Finish)
-	p := cmp.Or(choice.Delta, &choice.Message)
-	if err := r.speaker.Say(cmp.Or(p.ReasoningContent, p.Reasoning, p.Content.reasoning), cmp.Or(p.Content.text, p.Refusal)); err != nil {
+	return r.takePiece(cmp.Or(choice.Delta, &choice.Message), choice.Delta == nil)
+}
+
+// takePiece adds p to the reply. whole says that its calls continue no earlier ones.
+func (r *receiver) takePiece(p *piece, whole bool) error {
+	if err := r.say(cmp.Or(p.ReasoningContent, p.Reasoning, p.Content.reasoning), cmp.Or(p.Content.text, p.Refusal)); err != nil {
 		return err
 	}
 	if r.offered {
@@ -144,7 +234,7 @@ func (r *receiver) take(data []byte) error {
 		return wire.TooLong(r.from.Server)
 	}
 	for _, part := range p.ToolCalls {
-		call := r.calls.add(part, choice.Delta == nil)
+		call := r.calls.add(part, whole)
 		if r.calls.tooLarge() {
 			return wire.TooLong(r.from.Server)
 		}

@@ -21,6 +21,12 @@ type requestBody struct {
 	Template            *templateArgs   `json:"chat_template_kwargs,omitempty"`
 	ReasoningEffort     string          `json:"reasoning_effort,omitempty"`
 	Thinking            *thinkingSwitch `json:"thinking,omitempty"`
+	ThinkingBudget      int             `json:"thinking_budget_tokens,omitempty"`
+
+	// wrapped says that strictSchema has wrapped the schema.
+	wrapped bool
+	// responses says that the request is to be sent in the Responses protocol.
+	responses bool
 }
 
 type thinkingSwitch struct {
@@ -39,6 +45,7 @@ type responseFormat struct {
 type namedSchema struct {
 	Name   string          `json:"name"`
 	Schema json.RawMessage `json:"schema"`
+	Strict bool            `json:"strict,omitempty"`
 }
 
 type templateArgs struct {
@@ -49,6 +56,7 @@ type templateArgs struct {
 
 func (c *Client) body(req inference.Request, without option) requestBody {
 	b := requestBody{Model: c.Model, Messages: c.messages(req.Messages, without), Tools: tools(req.Tools), Stream: without&optStream == 0}
+	b.responses = without&optChat != 0
 	if req.AnswerNow && len(b.Tools) > 0 && without&optToolChoice == 0 {
 		b.ToolChoice = "none"
 	}
@@ -67,6 +75,9 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 	}
 	if without&optSchema == 0 && len(req.Schema) > 0 {
 		b.ResponseFormat = &responseFormat{Type: "json_schema", JSONSchema: namedSchema{Name: "reply", Schema: req.Schema}}
+		if c.StrictSchemas {
+			b.ResponseFormat.JSONSchema, b.wrapped = strictSchema(req.Schema)
+		}
 	}
 	if c.ThinkingSwitch && c.Effort == "none" {
 		b.Thinking = &thinkingSwitch{"disabled"}
@@ -79,6 +90,10 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 			b.Template = &templateArgs{ReasoningEffort: "low"}
 		case c.Effort != "":
 			b.Template = &templateArgs{EnableThinking: true, ReasoningEffort: c.Effort}
+		}
+		// llama-server ends the thought there, so that a model which loops in it still answers.
+		if b.Template == nil || b.Template.EnableThinking {
+			b.ThinkingBudget = req.MaxTokens / 2
 		}
 	}
 	return b

@@ -11,7 +11,7 @@ import (
 // Vendors want reasoning back in three ways:
 //
 //   - DeepSeek, Kimi and llama-server as plain text in reasoning_content. Such a thought has no Opaque.
-//   - OpenRouter as the list reasoning_details. Each entry is one thought.
+//   - OpenRouter as the list reasoning_details. Each entry is one thought. The Responses protocol's items are kept in that form too.
 //   - Gemini as a signature on a call.
 
 // opaque is what this package keeps in inference.Reasoning.Opaque. Readable text never goes here, where it would not be masked.
@@ -40,8 +40,9 @@ type detail struct {
 }
 
 const (
-	textDetail    = "reasoning.text"
-	summaryDetail = "reasoning.summary"
+	textDetail      = "reasoning.text"
+	summaryDetail   = "reasoning.summary"
+	encryptedDetail = "reasoning.encrypted"
 )
 
 type extraContent struct {

@@ -82,3 +82,13 @@ func Apply(preset, model string, req inference.Request) []inference.Message {
 	}
 	return slices.Concat([]inference.Message{inference.TextMessage(inference.System, system)}, messages)
 }
+
+// Temperature returns the temperature to send in place of the one that a task suggests. Gemini 3 and later can loop
+// below their default, so they keep that.
+func Temperature(model string, suggested *float64) *float64 {
+	_, version, isGemini := strings.Cut(strings.ToLower(model), "gemini-")
+	if isGemini && !strings.HasPrefix(version, "1.") && !strings.HasPrefix(version, "2.") {
+		return nil
+	}
+	return suggested
+}

@@ -54,7 +54,7 @@ func Named(name string) (Engine, bool) {
 func (e Engine) Search(ctx context.Context, query string) ([]inference.WebHit, error) {
 	ctx, cancel := context.WithTimeout(ctx, searchWait)
 	defer cancel()
-	req, err := e.ask(e, query)
+	req, err := e.ask(e, shorten(query))
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +76,16 @@ func (e Engine) Search(ctx context.Context, query string) ([]inference.WebHit, e
 		err = fmt.Errorf("%s sent no list of results (%w); check the [web] settings, or choose another provider", e.Title, err)
 	}
 	return Usable(hits), err
+}
+
+// shorten cuts a query to the 400 characters that Tavily and Brave allow, and to Brave's 50 words.
+func shorten(query string) string {
+	const maxWords, maxLength = 50, 400
+	if words := strings.Fields(query); len(words) > maxWords {
+		query = strings.Join(words[:maxWords], " ")
+	}
+	letters := []rune(query)
+	return string(letters[:min(len(letters), maxLength)])
 }
 
 // Usable keeps the first few hits that lead to different web pages.
@@ -112,6 +122,8 @@ func (e Engine) refusal(status int, body []byte) error {
 		return errChallenge
 	case e.Title == "SearXNG" && status == http.StatusForbidden:
 		next = "add json to search.formats in the instance's settings.yml"
+	case e.Title == "SearXNG" && status == http.StatusTooManyRequests:
+		next = "its limiter allows four searches as JSON an hour, so add this computer to pass_ip in the instance's limiter.toml"
 	case e.Title == "SearXNG" && status < http.StatusBadRequest || status == http.StatusNotFound && e.Key == "":
 		next = "check its address"
 	case e.Key != "" && (denied || status == http.StatusUnprocessableEntity):
@@ -138,6 +150,9 @@ func askSearXNG(e Engine, query string) (*http.Request, error) {
 	// People paste the instance's address, or that of a search on it.
 	req.URL.Path = strings.TrimSuffix(strings.TrimRight(req.URL.Path, "/"), "/search") + "/search"
 	req.URL.RawQuery = url.Values{"q": {query}, "format": {"json"}}.Encode()
+	// The instance's limiter answers 429 to a request without these.
+	req.Header.Set("Accept", "application/json, text/html;q=0.9")
+	req.Header.Set("Accept-Language", "*")
 	return req, nil
 }
 

@@ -38,7 +38,12 @@ func TestEachEngineIsAskedAndRead(t *testing.T) {
 		asked        func(*http.Request) bool
 	}{
 		"mwmbl":   {"GET /api/v2/search/", results, func(r *http.Request) bool { return r.FormValue("q") == query }},
-		"searxng": {"GET /search", results, func(r *http.Request) bool { return r.FormValue("q") == query && r.FormValue("format") == "json" }},
+		"searxng": {"GET /search", results, func(r *http.Request) bool {
+			// The checks of searx/botdetection.
+			passesLimiter := strings.Contains(r.Header.Get("Accept"), "text/html") && r.Header.Get("Accept-Language") != "" &&
+				strings.Contains(r.Header.Get("Accept-Encoding"), "gzip")
+			return passesLimiter && r.FormValue("q") == query && r.FormValue("format") == "json"
+		}},
 		"tavily": {"POST /search", results, func(r *http.Request) bool {
 			var body struct{ Query string }
 			return json.NewDecoder(r.Body).Decode(&body) == nil && body.Query == query && r.Header.Get("Authorization") == "Bearer "+key
@@ -76,6 +81,7 @@ func TestFailuresNameTheNextStep(t *testing.T) {
 		{"mwmbl", 500, "", "try again later"},
 		{"mwmbl", 200, "{}", "no list of results"},
 		{"searxng", 403, "", "search.formats"},
+		{"searxng", 429, "", "pass_ip"},
 		{"searxng", 200, "<html>", "no list of results"},
 		{"searxng", 302, "", "check its address"},
 		{"duckduckgo", 202, "", "browser check"},
@@ -144,6 +150,20 @@ func TestPages(t *testing.T) {
 	for path, want := range map[string]string{"/loop": "redirects more", "/huge": "larger than", "/image": "image/png", "/gone": "404", "/empty": "is empty"} {
 		if _, err := fetch(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+func TestLongQueryIsCutToTheEnginesLimits(t *testing.T) {
+	for _, long := range []string{strings.Repeat("a ", 80), strings.Repeat("é", 500)} {
+		_, err := engineAt(t, "brave", func(w http.ResponseWriter, r *http.Request) {
+			if q := r.FormValue("q"); q == "" || len([]rune(q)) > 400 || len(strings.Fields(q)) > 50 {
+				w.WriteHeader(http.StatusUnprocessableEntity)
+			}
+			fmt.Fprint(w, "{}")
+		}).Search(t.Context(), long)
+		if err != nil {
+			t.Error(err)
 		}
 	}
 }

@@ -28,6 +28,8 @@ type Complaint struct {
 	Metadata     struct {
 		Raw json.RawMessage `json:"raw"`
 	} `json:"metadata"`
+	// Details is Google's list; other servers put other things there.
+	Details json.RawMessage `json:"details"`
 }
 
 // UnmarshalJSON reads either form.
@@ -39,10 +41,11 @@ func (c *Complaint) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*fields)(c))
 }
 
-// How llama.cpp, OpenAI, vLLM, LM Studio, Ollama, Anthropic, Mistral and Gemini word an overflow.
+// How llama.cpp, OpenAI, vLLM, LM Studio, Ollama, Anthropic, Mistral, Gemini and MiniMax word an overflow.
 const (
 	overflowWords = `(?i)exceed_context_size|context_length_exceeded|maximum context length|context length of only|` +
-		`exceeds the (available )?context|prompt is too long|exceeds the maximum number of tokens|longer than the context length`
+		`exceeds the (available )?context|prompt is too long|exceeds the maximum number of tokens|longer than the context length|` +
+		`context window exceeds limit`
 	contextWords = `(?i)(?:context (?:length|size|window)(?: is| of only| of)? \(?|tokens > |tokens allowed \(|too large for model with )(\d+)`
 	promptWords  = `(?i)(?:resulted in |you requested |request has |too long: |request \(|token count \(|prompt contains )(\d+)`
 )
@@ -94,7 +97,13 @@ type StatusError struct {
 	server string
 	code   string
 	after  time.Duration
+	// daily says that a quota for the whole day is used up.
+	daily bool
+	// cause is set if a shorter prompt would be accepted.
+	cause error
 }
+
+func (e *StatusError) Unwrap() error { return e.cause }
 
 func (e *StatusError) Error() string {
 	said := ""
@@ -125,6 +134,11 @@ func (e *StatusError) BlameEffort(effort string) bool {
 	return true
 }
 
+const (
+	checkCredit = "check the account's credit with the provider"
+	tryLater    = "a rate limit or quota was reached, so try again later"
+)
+
 func (e Endpoint) refusal(resp *http.Response) error {
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // the status is the error; the body only adds to it
 	var wrapped struct {
@@ -144,11 +158,24 @@ func (e Endpoint) refusal(resp *http.Response) error {
 		complaint.Message += ": " + raw
 	}
 	s := &StatusError{server: e.Server, Status: resp.StatusCode, Said: Quote(complaint.Message, e.Key), code: string(complaint.Code), after: retryAfter(resp.Header)}
+	s.readGoogleDetails(complaint.Details)
 	switch {
+	case s.Status == http.StatusForbidden && s.Names("flagged", "moderation"):
+		s.Next = "the service's moderation refused the request, so reword it, or use another profile"
+	case s.Status == http.StatusRequestEntityTooLarge && s.Names("tokens per minute"):
+		s.Next = "the request alone is over the account's limit of tokens a minute, so send less, or raise that limit with the provider"
+		if m := regexp.MustCompile(`Limit (\d+)`).FindStringSubmatch(s.Said); m != nil {
+			limit, _ := strconv.Atoi(m[1])
+			s.cause = &inference.OverflowError{ContextSize: limit}
+		}
+	case s.Status == http.StatusRequestEntityTooLarge:
+		s.Next = "the request is too large for the server or a proxy before it, so send less"
+	case s.daily:
+		s.Next = "the quota for the day is used up, so try again tomorrow, or use another profile"
 	case s.Status == http.StatusUnauthorized || s.Status == http.StatusForbidden || s.Invalid() && s.Names("api key"):
 		s.Next = e.KeyHint
 	case s.Status == http.StatusPaymentRequired || s.Names("insufficient_quota"):
-		s.Next = "check the account's credit with the provider"
+		s.Next = checkCredit
 	case s.Status == http.StatusNotFound && resp.Request != nil && resp.Request.Method == http.MethodGet:
 		s.Next = "check the base URL, which usually ends in /v1"
 	case s.Status == http.StatusNotFound:
@@ -156,7 +183,7 @@ func (e Endpoint) refusal(resp *http.Response) error {
 	case s.Status == http.StatusTooManyRequests && s.after > 0:
 		s.Next = "a rate limit was reached, so try again in " + seconds(s.after)
 	case s.Status == http.StatusTooManyRequests:
-		s.Next = "a rate limit or quota was reached, so try again later"
+		s.Next = tryLater
 	case s.Status >= http.StatusInternalServerError:
 		s.Next = "try again, or look at the server's log"
 	case s.Status < http.StatusBadRequest:
@@ -172,7 +199,18 @@ func (e Endpoint) Failed(c *Complaint) error {
 	if overflow := c.Overflow(); overflow != nil {
 		return overflow
 	}
-	return fmt.Errorf("%s failed while answering: %s; try again", e.Server, Quote(c.Message, e.Key))
+	// OpenRouter has sent 200 by then, and gives the true status as the code.
+	status, _ := strconv.Atoi(string(c.Code))
+	next := "try again"
+	switch status {
+	case http.StatusUnauthorized:
+		next = e.KeyHint
+	case http.StatusPaymentRequired:
+		next = checkCredit
+	case http.StatusTooManyRequests:
+		next = tryLater
+	}
+	return fmt.Errorf("%s failed while answering: %s; %s", e.Server, Quote(c.Message, e.Key), next)
 }
 
 // Cut is the error for a reply without its end.

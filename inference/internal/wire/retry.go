@@ -2,10 +2,12 @@ package wire
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -23,7 +25,7 @@ const (
 func (e *StatusError) retry(ctx context.Context, attempt int) (wait time.Duration, again bool) {
 	switch e.Status {
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout, overloaded:
-		again = !e.Names("insufficient_quota")
+		again = !e.Names("insufficient_quota") && !e.daily
 	default:
 		again = e.Status >= http.StatusInternalServerError && e.after >= 0
 	}
@@ -51,6 +53,28 @@ func retryAfter(header http.Header) time.Duration {
 		return max(when.Sub(now), 0)
 	}
 	return max(time.Until(when), 0)
+}
+
+// readGoogleDetails takes the wait from the body of an error, where Gemini names it. It names a short wait even when the
+// day's quota is used up.
+func (e *StatusError) readGoogleDetails(list json.RawMessage) {
+	var details []struct {
+		RetryDelay string `json:"retryDelay"`
+		Violations []struct {
+			Quota string `json:"quotaId"`
+		} `json:"violations"`
+	}
+	if json.Unmarshal(list, &details) != nil {
+		return
+	}
+	for _, detail := range details {
+		if wait, err := time.ParseDuration(detail.RetryDelay); err == nil && e.after < 0 {
+			e.after = wait + time.Second // it is rounded down to whole seconds
+		}
+		for _, violation := range detail.Violations {
+			e.daily = e.daily || strings.Contains(violation.Quota, "PerDay")
+		}
+	}
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.0f s", math.Ceil(d.Seconds())) }

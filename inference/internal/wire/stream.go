@@ -73,13 +73,21 @@ func (e Endpoint) events(in io.Reader, take func([]byte) error) (Ending, error) 
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, MaxReply)
 	var data []byte
+	// Proxies keep a stream alive with data that is no JSON object. The same may be a proxy's last words, so [DONE]
+	// straight after it does not prove that the reply is whole.
+	done := Whole
 	for lines.Scan() {
 		line := lines.Bytes()
 		value, isData := bytes.CutPrefix(line, []byte("data:"))
+		trimmed := bytes.TrimSpace(value)
 		switch {
-		case isData && string(bytes.TrimSpace(value)) == "[DONE]":
-			return Whole, take(data)
+		case isData && string(trimmed) == "[DONE]":
+			return done, take(data)
+		case isData && (len(trimmed) == 0 || trimmed[0] == ':'):
+		case isData && trimmed[0] != '{' && len(data) == 0:
+			done = Closed
 		case isData:
+			done = Whole
 			if data = append(data, value...); len(data) > MaxReply {
 				return Broken, TooLong(e.Server)
 			}

@@ -7,6 +7,9 @@ import (
 	"hearth/inference"
 )
 
+// ThinkingRoom is added to the limit of a reply, in tokens, where a cloud counts the model's reasoning against that.
+const ThinkingRoom = 16000
+
 // RefusedThoughts remembers the signed thoughts that a server no longer takes. A signature can be bound to all that came
 // before it, so a summary or a newly masked secret voids it. Later thoughts are valid as long as the void ones stay away.
 //
