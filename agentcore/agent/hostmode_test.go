@@ -54,7 +54,8 @@ func TestAHostsMode(t *testing.T) {
 		{host: hosts.FullAccess, mode: agent.ConfirmChanges, isDefault: true, changes: true, note: "is full-access"},
 		{host: hosts.FullAccess, mode: agent.ConfirmChanges, answer: event.AllowOnce, asks: 1, changes: true},
 		{host: hosts.FullAccess, mode: agent.ReadOnly},
-		{host: hosts.FullAccess, isDefault: true, policy: "execution = 'confirm'", answer: event.AllowRun, asks: 2, changes: true, note: "policy"},
+		{host: hosts.FullAccess, isDefault: true, policy: "execution = 'confirm'",
+			answer: event.AllowRun, asks: 2, changes: true, note: "policy"},
 	} {
 		t.Run(fmt.Sprint(i, c.host, c.mode), func(t *testing.T) {
 			tr := newTrial(t, runs("ls"), runs("touch remembered"), runs("echo 1 > other"), done)
