@@ -80,7 +80,7 @@ func (p *Pane) decideLine(typed typedline.Line, proven bool, enter []byte) {
 	}
 	line := AgentLine{}
 	line.Ending, line.Goal, _ = p.agent.Goal(typed.Text())
-	if seen && !w.agentDisabled(ctx) && p.locating.TryLock() {
+	if seen && !w.pane.agentDisabled(ctx, w.place.Host) && p.locating.TryLock() {
 		// What the user types next waits, so that it cannot change the answer.
 		if place, err := w.arrive(context.Background()); err == nil {
 			line.Place = &place

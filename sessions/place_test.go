@@ -343,8 +343,7 @@ func TestAnInnerShellGetsTheIntegration(t *testing.T) {
 			u.TakeEvents()
 
 			u.keys("export KUBECONFIG=/later; sh -c 'exit 9'\r")
-			for next[CommandEnded](u).Status != 9 {
-			}
+			u.await("its end", func() bool { return next[CommandEnded](u).Status == 9 })
 			u.atCursor(u.prompt)
 			u.keys("agent it's")
 			u.Press(vt.Key{Code: 'b', Text: "b", Mods: vt.Alt}) // a key that Hearth cannot follow, as a recall is

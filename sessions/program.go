@@ -9,7 +9,6 @@ import (
 	"time"
 	"unicode"
 
-	"hearth/internal/ask"
 	"hearth/sessions/internal/foreground"
 	"hearth/vt"
 )
@@ -130,14 +129,4 @@ func (g *Program) Settle(ctx context.Context, limit time.Duration) {
 			}
 		})
 	}
-}
-
-// lookThrough looks at the terminal, and goes on through the hops that the user has already agreed to.
-func (w *walk) lookThrough(ctx context.Context) error {
-	err := w.look(ctx)
-	for err == nil && w.front.Hop != nil && w.hops < maxHops && w.takeHop(ask.With(ctx, nil)) == nil && !w.agentDisabled(ctx) {
-		w.hops++
-		err = w.look(ctx)
-	}
-	return err
 }

@@ -40,8 +40,8 @@ func (p *Pane) visitFor(ctx context.Context, w *walk) (visit, error) {
 		if err != nil {
 			return v, lostError{err}
 		}
-		if _, err := p.hosts.AgentProfile(ctx, target); err != nil {
-			return visit{host: &target}, nil // no question is worth asking; the run says why
+		if p.agentDisabled(ctx, &target) {
+			return visit{host: &target}, nil // no question is worth asking
 		}
 		v.host, far = &target, target.Settings.User+" on "+target.Name
 	} else if err := p.hosts.CheckHop(ctx, v.hop); err != nil {

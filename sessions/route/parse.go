@@ -135,6 +135,8 @@ func parseDocker(argv []string, compose bool) (Hop, Verdict) {
 	switch {
 	case len(rest) == 0:
 		return Hop{}, Stays
+	case rest[0] == "run" && !compose && !slices.ContainsFunc(rest, takesInput):
+		return Hop{}, Stays
 	case slices.Contains([]string{"run", "attach", "start", "debug", "unshare", "machine"}, rest[0]):
 		return Hop{}, Opaque
 	case rest[0] != "exec":
@@ -158,6 +160,11 @@ func parseDocker(argv []string, compose bool) (Hop, Verdict) {
 		withInput = "-T"
 	}
 	return Hop{Kind: Container, Name: rest[0], Argv: append(line, withInput, rest[0])}, Follows
+}
+
+func takesInput(word string) bool {
+	short := strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--")
+	return strings.HasPrefix(word, "--interactive") || short && strings.Contains(word, "i")
 }
 
 var kubectlValued = []string{

@@ -27,6 +27,7 @@ func TestParse(t *testing.T) {
 		"/bin/sh /usr/bin/docker exec -it web sh":                 "container web: /usr/bin/docker exec -i web",
 		"docker logs -f exec":                                     stays,
 		"docker run -it debian":                                   opaque,
+		"docker run -p 80:80 nginx":                               stays,
 		"podman exec -itl sh":                                     opaque,
 		"kubectl -n shop exec -it pod/web -c app -- sh -c x":      "pod web: kubectl exec -i -n shop -c app pod/web --",
 		"kubectl exec --stdin --tty deploy/web --context=a sh":    "pod deploy/web: kubectl exec -i --context=a deploy/web --",

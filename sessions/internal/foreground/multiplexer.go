@@ -106,7 +106,7 @@ done`
 var attachedScreen = regexp.MustCompile(`(?m)^\s+(\d+)\.(\S+).*\((?:Multi, a|A)ttached\)`)
 
 func screenWindow(ctx context.Context, t *table, client *Process) (*Process, *View, error) {
-	listing, err := capture(ctx, t.machine, runner.Command{Line: sameProgram(client)+" -ls", Env: client.Env})
+	listing, err := capture(ctx, t.machine, runner.Command{Line: sameProgram(client) + " -ls", Env: client.Env})
 	if err != nil {
 		return nil, nil, err
 	}
