@@ -70,7 +70,7 @@ bench: toolchain
 	$(GO) test $(TAGS) -run '^$$' -bench . -benchtime 20x ./inference/gateway
 	$(GO) test $(TAGS) -run '^$$' -bench Prompt -benchtime 100x ./sessions
 	$(GO) test $(TAGS) -run '^$$' -bench Turn200 -benchtime 50x ./agentcore/agent
-	$(GO) test $(TAGS) -run '^$$' -bench FollowUp -benchtime 3x ./agentcore/agent
+	$(GO) test $(TAGS) -run '^$$' -bench 'FollowUp|ColdStart' -benchtime 3x ./agentcore/agent
 
 # Twenty minutes of a busy window; see docs/performance.md.
 soak: toolchain

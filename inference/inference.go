@@ -70,6 +70,9 @@ type Request struct {
 	Tools []ToolSpec
 	// AnswerNow forbids calls. The Tools still go along, as earlier messages name them and the prompt's cache depends on them.
 	AnswerNow bool
+	// FixedStart says that the first message and the Tools are the same each time, and hold nothing of the user's.
+	// A local model keeps them on disk, evaluated.
+	FixedStart bool
 	// Schema is a JSON schema for the reply. Not every server enforces one, so
 	// the caller still validates. Local models generate properties in its order.
 	Schema json.RawMessage

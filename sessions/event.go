@@ -24,6 +24,8 @@ type (
 		// Place is nil where [Pane.Locate] has yet to find it.
 		Place *Place
 	}
+	// AgentBegun says that the user has typed an agent line's first word, and a space.
+	AgentBegun struct{}
 	// AgentTab is a Tab after an agent line's first word, and if Spaced a space.
 	AgentTab struct {
 		Word, Ending string
@@ -48,6 +50,7 @@ type (
 func (Requested) isEvent()    {}
 func (Relabelled) isEvent()   {}
 func (AgentLine) isEvent()    {}
+func (AgentBegun) isEvent()   {}
 func (AgentTab) isEvent()     {}
 func (CommandEnded) isEvent() {}
 func (Faulted) isEvent()      {}

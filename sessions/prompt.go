@@ -157,6 +157,11 @@ func (p *Pane) noteKey(k vt.Key) {
 	p.typed().Press(k)
 	p.shell.unsent.Press(k)
 	p.shell.recent.Press(k, p.term.OnAlternateScreen())
+	if k.Text == " " {
+		if _, rest, ok := p.agent.Split(p.shell.recent.Text()); ok && rest == " " {
+			p.offer(AgentBegun{})
+		}
+	}
 	p.shell.erased = nil
 }
 

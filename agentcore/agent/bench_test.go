@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"hearth/agentcore"
 	"hearth/agentcore/agent"
@@ -81,4 +82,19 @@ func BenchmarkFollowUp(b *testing.B) {
 		cached, prompt = cached+replies[0].Cached, prompt+replies[0].Prompt
 	}
 	b.ReportMetric(100*float64(cached)/float64(prompt), "%cached")
+}
+
+// BenchmarkColdStart gives the time to the first decision of a model that is not loaded: at its first use, and at later ones.
+func BenchmarkColdStart(b *testing.B) {
+	var first, later time.Duration
+	for b.Loop() {
+		core := realCore(b)
+		_, took := firstReply(b, core, "show the largest files here")
+		first += took
+		_, took = firstReply(b, core, "show the largest files here")
+		later += took
+		_ = core.Close()
+	}
+	b.ReportMetric(first.Seconds()/float64(b.N), "s/first")
+	b.ReportMetric(later.Seconds()/float64(b.N), "s/later")
 }

@@ -147,6 +147,7 @@ func (r *run) cutMasker() *mask.Masker {
 func (r *run) send(ctx context.Context, q request) (inference.Reply, error) {
 	m, sent := &r.model, r.model.route
 	q.protocol.Write(&sent, q.system, q.talk.Messages(), q.offer)
+	sent.FixedStart = r.chat == nil && r.task.Kind == event.Act && q.schema == nil && q.offer.Tools != nil && !r.hasUsersTools()
 	if q.schema != nil {
 		sent.Schema = q.schema
 	}

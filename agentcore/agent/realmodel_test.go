@@ -5,8 +5,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"hearth/agentcore"
 	"hearth/agentcore/agent"
@@ -78,4 +81,39 @@ func TestRealModelKeepsToTheProtocol(t *testing.T) {
 		}
 	}
 	t.Error("no run had a second turn")
+}
+
+// firstReply runs one turn on a model that is not loaded, and returns its cost and how long it took.
+func firstReply(t testing.TB, core *agentcore.Core, goal string) (reply event.Replied, took time.Duration) {
+	t.Helper()
+	if err := core.Gateway.StopModel(t.Context(), "small"); err != nil {
+		t.Fatal(err)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	start := time.Now()
+	end := core.Agent.Run(ctx, agent.Task{Goal: goal, Dir: "/home/sam", Runner: pretend{}, Emit: func(e event.Event) {
+		if replied, ok := e.(event.Replied); ok && took == 0 {
+			reply, took = replied, time.Since(start)
+			stop()
+		}
+	}})
+	if took == 0 {
+		t.Fatalf("%+v", end)
+	}
+	return reply, took
+}
+
+func TestTheFixedPromptOutlastsTheServer(t *testing.T) {
+	core := realCore(t)
+	firstReply(t, core, "list the files")
+	saved, _ := filepath.Glob(filepath.Join(core.Installer.DataDir, "run", "prompts", "*"))
+	if len(saved) != 1 {
+		t.Fatalf("saved: %v", saved)
+	}
+	before, _ := os.Stat(saved[0])
+	reply, _ := firstReply(t, core, "show the disks")
+	if after, _ := os.Stat(saved[0]); reply.Cached < reply.Prompt*3/4 || !os.SameFile(before, after) {
+		t.Errorf("%d of %d tokens were restored", reply.Cached, reply.Prompt)
+	}
 }

@@ -129,6 +129,11 @@ func (r *run) offeredTools() (specs []inference.ToolSpec) {
 	return specs
 }
 
+// hasUsersTools reports whether the start of the prompt describes tools that come from the user's servers or terminal.
+func (r *run) hasUsersTools() bool {
+	return r.model.native && (r.tools.terminal != nil || len(r.tools.mcp.Offered()) > 0)
+}
+
 // openWeb gives the run the web, if its profile may use that and its goal seems to need it.
 func (r *run) openWeb() {
 	profile, settings, choice := r.model.target.Profile, r.agent.Gateway.Web(), r.task.Web

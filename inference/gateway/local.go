@@ -37,6 +37,7 @@ func (l *local) contextSize() int { return int(l.size.Load()) }
 type session struct {
 	*sidecar.Lease
 	client *openai.Client
+	spec   sidecar.Spec
 }
 
 // serve runs request on a ready server. If the server dies before anything has
@@ -75,6 +76,7 @@ func (l *local) chat(ctx context.Context, req inference.Request, emit func(infer
 		if err := l.checkTemplate(ctx, s, req); err != nil {
 			return false, err
 		}
+		s.restorePrompt(ctx, req, status)
 		reply, err = s.client.Chat(ctx, req, func(e inference.Event) {
 			begun = true
 			emit(e)
@@ -106,7 +108,7 @@ func (l *local) use(ctx context.Context, loading func()) (session, error) {
 			makeRoom(ctx, l.spec)
 		})
 		if err == nil {
-			return session{lease, l.client(lease.Address)}, nil
+			return session{lease, l.client(lease.Address), l.spec}, nil
 		} else if !again || !errors.Is(err, sidecar.ErrGone) {
 			return session{}, err
 		}

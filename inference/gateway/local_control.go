@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"hearth/inference"
 	"hearth/inference/internal/sidecar"
 	"hearth/inference/profile"
 	"hearth/store/policy"
@@ -64,9 +65,6 @@ func (g *Gateway) LocalModels(ctx context.Context) ([]ModelStatus, error) {
 
 // StartModel loads the named model, and keeps it for as long as this gateway is open.
 func (g *Gateway) StartModel(ctx context.Context, name string) error {
-	if err := policy.InForce().Check(policy.AI); err != nil {
-		return err
-	}
 	p := profile.Profile{Provider: profile.Local, Model: name}
 	all, err := g.profiles.List()
 	if err != nil {
@@ -75,11 +73,27 @@ func (g *Gateway) StartModel(ctx context.Context, name string) error {
 	if i := slices.IndexFunc(all, func(q profile.Profile) bool { return q.Provider == p.Provider && q.Model == name }); i >= 0 {
 		p = all[i]
 	}
+	return g.load(ctx, p)
+}
+
+func (g *Gateway) load(ctx context.Context, p profile.Profile) error {
+	if err := policy.InForce().Check(policy.AI); err != nil {
+		return err
+	}
 	l, err := g.locals.open(p, g.settings().forModels())
 	if err != nil {
 		return err
 	}
 	return l.serve(ctx, func(string) {}, func(context.Context, session) (bool, error) { return true, nil })
+}
+
+// Preload loads the model that req would go to, if Hearth runs that, since a request is about to come.
+func (g *Gateway) Preload(ctx context.Context, req inference.Request) error {
+	p, err := g.profiles.Choose(req.Profile, req.Connection, req.For)
+	if err != nil || p.Provider != profile.Local {
+		return err
+	}
+	return g.load(ctx, p)
 }
 
 // StopModel ends the named model for every process. It waits for requests in flight.

@@ -34,7 +34,7 @@ func (p *pane) locate(kind event.Kind, known *sessions.Place, typed bool) agentp
 			task.Env, task.Notice, task.PrivateScreen = place.Env, place.Note, !sharesScreen
 			task.Attach = w.attachNamed(task.Selection, place)
 			// A follow-up may come after the program has ended.
-			if g := place.Program; g != nil && !(briefed && errors.Is(g.Ready(context.Background()), sessions.ErrProgramGone)) {
+			if g := place.Program; g != nil && (!briefed || !errors.Is(g.Ready(context.Background()), sessions.ErrProgramGone)) {
 				task.Program = g
 			}
 			briefed = true

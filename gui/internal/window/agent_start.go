@@ -1,6 +1,7 @@
 package window
 
 import (
+	"context"
 	"errors"
 	"strconv"
 	"strings"
@@ -11,7 +12,9 @@ import (
 	"hearth/agentcore/event"
 	"hearth/gui/internal/agentpanel"
 	"hearth/gui/internal/launcher"
+	"hearth/gui/internal/page"
 	"hearth/gui/internal/widget"
+	"hearth/inference"
 	"hearth/sessions"
 	"hearth/store/policy"
 	"hearth/vt"
@@ -46,6 +49,18 @@ func (p *pane) takeAgentLine(line sessions.AgentLine) {
 	p.startAgent(start, line.Place)
 }
 
+// preloadModel has a local model load while the user types the goal.
+func (p *pane) preloadModel() {
+	w, host := p.w, p.session.Target()
+	page.Go(w.pageEnv(), func(ctx context.Context) (struct{}, error) {
+		connection, err := w.hostProfile(host)
+		if err == nil && w.core.Policy().Allows(policy.Agent) {
+			err = w.core.Gateway.Preload(ctx, inference.Request{Connection: connection, For: inference.ForAgent})
+		}
+		return struct{}{}, err
+	}, func(struct{}, error) {}) // the run reports what is wrong
+}
+
 // lineOptions takes --new and --profile, in either order, off the start of a typed goal.
 func lineOptions(line string) (goal, profile string, fresh bool) {
 	cutNew := func() {
@@ -75,6 +90,7 @@ func namedProfile(line string) (profile, goal string) {
 
 // openSpotlight starts a run where there is no prompt to type at, as in psql.
 func (p *pane) openSpotlight(kind event.Kind, full bool) {
+	p.preloadModel()
 	start := p.w.usualStart(kind)
 	p.with(func(term *vt.Terminal) { start.Selection = term.SelectedText() })
 	p.openForm(start, nil, full || p.w.config.Agent.RunDialog)

@@ -40,6 +40,8 @@ func (p *pane) handle(event sessions.Event) {
 		}
 	case sessions.AgentLine:
 		p.takeAgentLine(e)
+	case sessions.AgentBegun:
+		p.preloadModel()
 	case sessions.AgentTab:
 		if p == w.activePane() && !p.tab.broadcast {
 			p.complete(e)

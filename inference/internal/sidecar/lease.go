@@ -173,6 +173,15 @@ func (l *Lease) withLog(err error) error {
 	return fmt.Errorf("%w%s", err, logTail(l.spec.file(".log")))
 }
 
+// promptedSuffix names a file that is there once the running server has had a prompt with a fixed start.
+const promptedSuffix = ".prompted"
+
+// FirstPrompt reports true once in each run of the server, whichever process asks.
+func (l *Lease) FirstPrompt() bool {
+	file, err := os.OpenFile(l.spec.file(promptedSuffix), os.O_CREATE|os.O_EXCL, 0o600)
+	return err == nil && file.Close() == nil
+}
+
 // Alive reports whether the server still runs, as far as is known.
 func (l *Lease) Alive() bool { return !l.endsWithin(0) }
 

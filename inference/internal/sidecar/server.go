@@ -7,7 +7,9 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -79,6 +81,7 @@ func startServer(spec Spec, log *logFile) (*server, error) {
 
 func (s *server) llama(spec Spec) (args, env []string, err error) {
 	s.Key = rand.Text()
+	_ = os.Remove(spec.file(promptedSuffix)) // there is none before the first start
 	args, err = s.reserve(spec)
 	size := strconv.Itoa(spec.ContextSize)
 	// One slot gives each request the whole context; others wait their turn.
@@ -87,6 +90,9 @@ func (s *server) llama(spec Spec) (args, env []string, err error) {
 		args = append(args, "--embeddings", "--batch-size", size, "--ubatch-size", size, "--cache-ram", "0")
 	} else {
 		args = append(args, "--jinja", "--cache-ram", "1024")
+		if os.MkdirAll(spec.PromptDir(), 0o700) == nil { // a full disk must not keep the model from starting
+			args = append(args, "--slot-save-path", spec.PromptDir()+string(filepath.Separator))
+		}
 	}
 	if spec.Pooling != "" {
 		args = append(args, "--pooling", spec.Pooling)

@@ -78,6 +78,9 @@ func (s Spec) file(suffix string) string {
 	return filepath.Join(s.Dir, fmt.Sprintf("%s%x%s", filePrefix, id[:5], suffix))
 }
 
+// PromptDir is where llama-server saves and restores evaluated prompts.
+func (s Spec) PromptDir() string { return filepath.Join(s.Dir, "prompts") }
+
 // Server is what messages call the program.
 func (s Spec) Server() string {
 	if s.MLX {
