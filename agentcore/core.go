@@ -47,7 +47,8 @@ type Core struct {
 	Snippets  *snippet.Library
 	MCP       *mcp.Registry
 
-	records *store.Store
+	records    *store.Store
+	modelHosts *modelHosts
 
 	mu     sync.Mutex
 	skills config.Skills
@@ -69,10 +70,12 @@ func OpenWith(dirs config.Dirs, settings config.Config) *Core {
 	c.Skills, c.Memory = skills.New(records, c.Gateway.Masker), memory.New(records, c.Gateway.Masker)
 	c.Snippets = snippet.New(records, c.Gateway.Masker)
 	c.Hosts = hosts.NewBook(records, c.Vault)
+	c.modelHosts = newModelHosts(c.Hosts)
 	c.MCP = mcp.NewRegistry(profiles, c.Gateway, c.Vault)
 	followWithMCP := func(rename hosts.Rename) ([]store.Op, error) { return c.MCP.FollowRename(rename.ApplyFold) }
+	followWithProfiles := func(rename hosts.Rename) ([]store.Op, error) { return profiles.FollowRename(rename.Apply) }
 	c.Allowed = &allow.Store{Records: records, Hosts: c.Hosts, Masker: c.Gateway.Masker, Policy: c.Policy}
-	c.Hosts.Followers = []hosts.Follower{c.Allowed.FollowRename, c.Memory.FollowRename, c.Skills.FollowRename, followWithMCP}
+	c.Hosts.Followers = []hosts.Follower{c.Allowed.FollowRename, c.Memory.FollowRename, c.Skills.FollowRename, followWithMCP, followWithProfiles}
 	c.Installer.Gateway, c.Installer.Vault = c.Gateway, c.Vault
 	c.Machines = &place.Machines{Hosts: c.Hosts, Vault: c.Vault, Profiles: profiles}
 	c.History = history.New(records, c.Gateway.Ledger, c.Machines)
@@ -93,7 +96,8 @@ func (c *Core) Apply(settings config.Config) {
 	defer c.mu.Unlock()
 	c.skills, c.memory = settings.Skills, settings.Memory
 	c.Gateway.Configure(gateway.Options{
-		DataDir: c.Installer.DataDir, Vault: c.Vault, Models: settings.Models, Privacy: settings.Privacy, Web: settings.Web,
+		DataDir: c.Installer.DataDir, Vault: c.Vault, Hosts: c.modelHosts,
+		Models: settings.Models, Privacy: settings.Privacy, Web: settings.Web,
 	})
 }
 
@@ -114,6 +118,7 @@ func (c *Core) Close() error {
 	c.MCP.Close()
 	c.Knowledge.Close()
 	c.Gateway.Close()
+	c.modelHosts.close()
 	if err := c.records.Close(); err != nil {
 		return fmt.Errorf("closing the store: %w", err)
 	}

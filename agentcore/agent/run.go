@@ -144,7 +144,7 @@ func (r *run) begin(ctx context.Context) error {
 	started := event.Started{
 		Goal: text.Clean(text.Clip(task.Goal, maxGoalBytes)), Kind: task.Kind, Mode: task.Mode.String(), MaxTurns: r.maxTurns(),
 		Profile: text.Line(r.model.target.Profile.Name), Model: text.Line(r.model.target.Profile.Model),
-		Local: noModel == nil && !r.model.target.Profile.Masked(), Continues: !r.talk.Empty(),
+		Local: noModel == nil && !r.model.target.Profile.Leaves(), Continues: !r.talk.Empty(),
 	}
 	if started.Profile == "" { // a follow-up must not take this goal to the default instead
 		started.Profile = text.Line(cmp.Or(task.Profile, permit.Profile))

@@ -99,7 +99,7 @@ func (g *Gateway) record(ctx context.Context, e ledger.Entry, text string) (fail
 // Transport is the way out for whatever is not a prompt. It obeys the offline
 // switch, and records each request in the ledger under why.
 func (g *Gateway) Transport(why string) http.RoundTripper {
-	return outbound{g, why, transport.Network()}
+	return outbound{gateway: g, why: why, via: transport.Network()}
 }
 
 // wayTo is Transport, unless p's server is on this computer. A loopback server
@@ -108,13 +108,17 @@ func (g *Gateway) wayTo(p profile.Profile, why string) http.RoundTripper {
 	if p.Loopback() && (!p.Masked() || p.Added.IsZero()) {
 		return transport.Network()
 	}
-	return g.Transport(why)
+	if !p.Masked() {
+		why = "" // a trusted host is not in the ledger
+	}
+	return outbound{gateway: g, why: why, via: g.networkOf(p), sshHost: p.Via}
 }
 
 type outbound struct {
 	gateway *Gateway
 	why     string // empty if the caller writes the ledger
 	via     http.RoundTripper
+	sshHost string // that via goes through, if any
 }
 
 func (o outbound) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -129,7 +133,8 @@ func (o outbound) RoundTrip(req *http.Request) (*http.Response, error) {
 	if o.why != "" {
 		line := req.Method + " " + req.URL.String()
 		text, _ := mask.Text(line + "\n")
-		failed = o.gateway.record(ctx, ledger.Entry{To: req.URL.Host, Why: o.why, Bytes: len(line) + int(max(0, req.ContentLength))}, text)
+		to := through(req.URL.Host, o.sshHost)
+		failed = o.gateway.record(ctx, ledger.Entry{To: to, Why: o.why, Bytes: len(line) + int(max(0, req.ContentLength))}, text)
 	}
 	resp, err := o.via.RoundTrip(req.WithContext(ctx))
 	if err != nil {

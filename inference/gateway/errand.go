@@ -42,7 +42,7 @@ func (g *Gateway) begin(ctx context.Context, p profile.Profile, typedKey string,
 	if err := policy.InForce().Check(policy.AI); err != nil {
 		return nil, err
 	}
-	if p.Masked() {
+	if p.Leaves() {
 		ctx, release, err := g.door.pass(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("the profile %q is not local: %w", p.Name, err)
@@ -118,6 +118,9 @@ func (e *errand) end(err error) error {
 		if timeout, ok := errors.AsType[timeoutError](context.Cause(e.ctx)); ok {
 			err = timeout
 		}
+		if moved, ok := errors.AsType[hostMovedError](err); ok {
+			err = moved
+		}
 		if err = offlineOr(e.ctx, err); e.failed != nil && !errors.Is(err, inference.ErrNoTools) {
 			e.failed()
 		}
@@ -134,7 +137,7 @@ func destination(p profile.Profile) string {
 		return "the " + cmp.Or(p.Tool, "custom") + " tool"
 	}
 	if u, err := url.Parse(p.URL); err == nil && u.Host != "" {
-		return u.Host
+		return through(u.Host, p.Via)
 	}
 	return "this computer"
 }

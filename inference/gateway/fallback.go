@@ -36,7 +36,7 @@ type attempt struct {
 // is declined, the first failure stands, so that its caller can still shrink.
 func (g *Gateway) fallBack(ctx context.Context, first attempt, req inference.Request, on func(inference.Event)) (inference.Reply, error) {
 	p, err := g.profiles.Find(first.profile.Fallback)
-	if err != nil || p.Masked() && g.settings().Privacy.Offline {
+	if err != nil || p.Leaves() && g.settings().Privacy.Offline {
 		return first.reply, first.err
 	}
 	if err := g.checkInput(p, inference.Request{Messages: historyFor(p, req), Tools: req.Tools}); err != nil {
@@ -83,6 +83,8 @@ func consent(ctx context.Context, first attempt, to profile.Profile) error {
 	where := "It stays on this computer."
 	if to.Masked() {
 		where = fmt.Sprintf("It goes to %s, with recognised secrets masked.", destination(to))
+	} else if to.Via != "" {
+		where = fmt.Sprintf("It goes to your trusted host %s, with nothing masked.", to.Via)
 	}
 	_, err := ask.From(ctx).Ask(ctx, ask.Question{
 		Kind: ask.Confirm, Title: fmt.Sprintf("Send the request to %s instead?", to.Name), Accept: "Send",

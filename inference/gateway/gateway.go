@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"hearth/inference"
-	"hearth/inference/internal/transport"
 	"hearth/inference/mask"
 	"hearth/inference/profile"
 	"hearth/store/config"
@@ -28,7 +27,9 @@ type Options struct {
 	LlamaServer string
 	ContextSize int
 	// Vault holds the keys of the profiles that say so.
-	Vault   *vault.Vault
+	Vault *vault.Vault
+	// Hosts reaches the servers of the profiles that go through one.
+	Hosts   Hosts
 	Models  config.Models
 	Privacy config.Privacy
 	Web     config.Web
@@ -56,11 +57,13 @@ type remoteKey struct {
 }
 
 type sizeKey struct {
-	url, model string
-	asked      int
+	url, machine, model string
+	asked               int
 }
 
-func sizeKeyOf(p profile.Profile) sizeKey { return sizeKey{p.URL, p.Model, p.ContextSize} }
+func sizeKeyOf(p profile.Profile) sizeKey {
+	return sizeKey{p.URL, p.ViaMachine, p.Model, p.ContextSize}
+}
 
 // provider is one profile's way to its model, safe for concurrent use.
 type provider interface {
@@ -186,7 +189,7 @@ func (g *Gateway) open(p profile.Profile, key string) (provider, error) {
 	if via, ok := g.remotes[id]; ok {
 		return via, nil
 	}
-	via, err := newRemote(p, key, transport.Network())
+	via, err := newRemote(p, key, g.networkOf(p))
 	if err == nil {
 		g.remotes[id] = via
 	}

@@ -46,7 +46,7 @@ func newRemote(p profile.Profile, key string, door http.RoundTripper) (remote, e
 	switch p.Provider {
 	case profile.OpenAI:
 		c := openai.At(e)
-		c.Local, c.Effort, c.ThinkingSwitch = p.Loopback(), p.Effort, service.Of(p).ThinkingSwitch
+		c.Local, c.Effort, c.ThinkingSwitch = p.SelfHosted(), p.Effort, service.Of(p).ThinkingSwitch
 		c.StrictSchemas = service.Of(p).StrictSchemas(p.Model)
 		c.ThinkingCounts = service.Of(p).ThinkingCounts()
 		r := remote{talk: c.Chat, vectors: c.Embed}
@@ -83,10 +83,10 @@ func endpoint(p profile.Profile, key string, door http.RoundTripper) (wire.Endpo
 		return wire.Endpoint{}, fmt.Errorf("the profile %q has a bad URL; give it another", p.Name)
 	}
 	e := wire.Endpoint{
-		Server: "the model server at " + p.URL, BaseURL: base, Model: p.Model, Transport: door,
+		Server: "the model server at " + through(p.URL, p.Via), BaseURL: base, Model: p.Model, Transport: door,
 		Key: key, KeyHint: keyHint(p), FirstWait: cloudFirstWait, NextWait: nextWait,
 	}
-	if p.Loopback() || p.Provider == profile.Ollama || p.Provider == profile.LMStudio {
+	if p.SelfHosted() || p.Provider == profile.Ollama || p.Provider == profile.LMStudio {
 		e.FirstWait = localFirstWait
 	}
 	return e.Root("/chat/completions"), nil

@@ -15,7 +15,10 @@ import (
 // vault; else a key that is there follows the profile.
 func (g *Gateway) SaveProfile(ctx context.Context, old string, p profile.Profile, typedKey string) error {
 	var before profile.Profile
-	err := g.profiles.Vet(old, p)
+	p, err := g.PinHost(ctx, p)
+	if err == nil {
+		err = g.profiles.Vet(old, p)
+	}
 	if err == nil && old != "" {
 		before, err = g.profiles.Find(old)
 	}
@@ -33,7 +36,8 @@ func (g *Gateway) SaveProfile(ctx context.Context, old string, p profile.Profile
 	if err == nil && before.KeyInVault && (!p.KeyInVault || p.Name != old) {
 		err = g.settings().Vault.Delete(before.KeyName())
 	}
-	if err != nil || p.Embeds {
+	// An address on a host would be another server in the next profile.
+	if err != nil || p.Embeds || p.Via != "" {
 		return err
 	}
 	return g.profiles.Remember(service.Of(p).ID, p)

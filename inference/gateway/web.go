@@ -171,7 +171,7 @@ func (g *Gateway) ReadPage(ctx context.Context, address string, secrets *mask.Kn
 	if err != nil {
 		return inference.WebPage{}, err
 	}
-	page, err := web.Fetch(ctx, outbound{g, ledger.WebPage, transport.Public()}, u)
+	page, err := web.Fetch(ctx, outbound{gateway: g, why: ledger.WebPage, via: transport.Public()}, u)
 	if errors.Is(err, inference.ErrOffline) {
 		err = inference.ErrOffline
 	}

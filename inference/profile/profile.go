@@ -60,6 +60,9 @@ type Profile struct {
 	// Prefer is the model that AutoModel takes when several are loaded.
 	Prefer string `json:"prefer,omitempty"`
 	URL    string `json:"url,omitempty"`
+	// Via names the SSH host from which URL is reached. ViaMachine is where that name led when it was given.
+	Via        string `json:"via,omitempty"`
+	ViaMachine string `json:"via_machine,omitempty"`
 	// KeyEnv names the environment variable that holds the key.
 	KeyEnv string `json:"key_env,omitempty"`
 	// KeyInVault says that the vault holds the key, under KeyName.
@@ -102,11 +105,14 @@ type Learnt struct {
 }
 
 func (p Profile) sameModel(other Profile) bool {
-	return p.Provider == other.Provider && p.URL == other.URL && p.Model == other.Model
+	return p.Provider == other.Provider && p.URL == other.URL && p.ViaMachine == other.ViaMachine && p.Model == other.Model
 }
 
 // Loopback reports whether the profile's server is on this computer.
-func (p Profile) Loopback() bool {
+func (p Profile) Loopback() bool { return p.Via == "" && p.SelfHosted() }
+
+// SelfHosted reports whether the profile's server is on this computer, or on the SSH host that it goes through.
+func (p Profile) SelfHosted() bool {
 	u, err := url.Parse(p.URL)
 	return err == nil && transport.Loopback(u.Hostname())
 }
@@ -115,11 +121,14 @@ func (p Profile) Loopback() bool {
 // alone is no exemption, since it may be a proxy or a forwarded port.
 func (p Profile) Masked() bool { return p.Provider != Local && (!p.Trusted || !p.Trustable()) }
 
-// Trustable reports whether the model can be on this computer at all. A tool
+// Leaves reports whether the profile's requests may leave this computer, masked or not.
+func (p Profile) Leaves() bool { return p.Masked() || p.Via != "" }
+
+// Trustable reports whether the model can be on the user's own machine at all. A tool
 // may ask anyone, and Ollama passes a model with a cloud tag on to its own servers.
 func (p Profile) Trustable() bool {
 	_, tag, _ := strings.Cut(strings.ToLower(path.Base(strings.TrimSpace(p.Model))), ":")
-	return p.Provider != CLI && p.Loopback() && !strings.HasSuffix(tag, "cloud")
+	return p.Provider != CLI && p.SelfHosted() && !strings.HasSuffix(tag, "cloud")
 }
 
 // Check reports what keeps p from being stored. It repeats neither URL nor
@@ -141,6 +150,8 @@ func (p Profile) Check() error {
 		return errors.New("a command-line tool takes no tool calls; choose the protocol auto or json")
 	case p.Embeds && (p.Provider == CLI || p.Provider == Anthropic):
 		return errors.New("this service makes no embeddings; choose another")
+	case p.Via != "" && (p.Provider == Local || p.Provider == CLI):
+		return errors.New("only a server is reached through a host")
 	case p.Provider == Local:
 		return nil
 	case p.Provider == CLI:
@@ -154,6 +165,8 @@ func (p Profile) CheckAccess() error {
 	switch {
 	case p.KeyEnv != "" && !isVariable(p.KeyEnv):
 		return errors.New("the key's variable must be the name of an environment variable, such as OPENAI_API_KEY, not the key itself")
+	case strings.ContainsFunc(p.Via, unicode.IsControl):
+		return errors.New("the SSH host must be a saved host, an alias of the ssh config or user@host:port, on one line")
 	case strings.Trim(p.Region, "abcdefghijklmnopqrstuvwxyz0123456789-") != "":
 		return errors.New("a region is written as us-east-1 is")
 	}

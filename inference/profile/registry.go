@@ -266,6 +266,18 @@ func (r *Registry) redirect(match func(name string) bool, to string) (ops []stor
 	return ops, err
 }
 
+// FollowRename returns the changes that keep profiles with a renamed SSH host.
+func (r *Registry) FollowRename(renamed func(host string) string) (ops []store.Op, err error) {
+	all, _, err := profiles.Scan(r.store, "")
+	for _, p := range all {
+		if p.Via != "" && renamed(p.Via) != p.Via {
+			p.Via = renamed(p.Via)
+			ops = append(ops, profiles.Put(p.Name, p))
+		}
+	}
+	return ops, err
+}
+
 var errOwnFallback = errors.New("a profile cannot be its own fallback; name another")
 
 func errTaken(name string) error {

@@ -13,7 +13,9 @@ func (r *Registry) permitted(old string, p Profile) error {
 		return denied
 	}
 	before, err := r.named(old)
-	way := func(p Profile) [5]string { return [...]string{string(p.Provider), p.URL, p.Tool, p.Command, p.Region} }
+	way := func(p Profile) [6]string {
+		return [...]string{string(p.Provider), p.URL, p.ViaMachine, p.Tool, p.Command, p.Region}
+	}
 	if err != nil || way(p) == way(before) && (before.Trusted || !p.Trusted) && (before.Masked() || !p.Masked()) {
 		return err
 	}

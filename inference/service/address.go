@@ -49,7 +49,7 @@ func Addresses(hosts string, profiles []profile.Profile) ([]string, error) {
 	}
 	for _, p := range profiles {
 		u, err := url.Parse(p.URL)
-		if err != nil || !p.Loopback() && !private(u.Hostname()) {
+		if err != nil || p.Via != "" || !p.Loopback() && !private(u.Hostname()) {
 			continue
 		}
 		if add(u.Scheme, u.Host); !p.Loopback() {

@@ -129,3 +129,6 @@ func (r Resolver) hostsAt(hostName string) []Host {
 	}
 	return slices.DeleteFunc(all, func(h Host) bool { return canonicalHost(r.config.HostName(h.Address)) != canonicalHost(hostName) })
 }
+
+// Machine returns the server that the target logs in to.
+func (t Target) Machine() Machine { return machineOf(t.Settings) }

@@ -64,6 +64,8 @@ func (c choices) offer(in *widget.Select, name string) bool {
 		label := p.Name + " · local"
 		if p.Masked() {
 			label = p.Name + " · cloud"
+		} else if p.Via != "" {
+			label = p.Name + " · on " + p.Via
 		}
 		if in.Options = append(in.Options, label); p.Name == cmp.Or(name, c.usual) {
 			in.Value = label

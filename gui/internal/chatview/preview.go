@@ -291,6 +291,8 @@ func (p *Preview) masking() string {
 		return "Preparing…"
 	case p.shown.Fallback != "":
 		return "If the model on this computer fails, this goes to the cloud profile " + p.shown.Fallback + ", with secrets masked."
+	case !p.shown.Profile.Masked() && p.shown.Profile.Via != "":
+		return "This goes to your trusted host " + p.shown.Profile.Via + ". You can edit it; Shift+Enter starts a line."
 	case !p.shown.Profile.Masked():
 		return "This stays on this computer. You can edit it; Shift+Enter starts a line."
 	case masked == 0:

@@ -41,12 +41,14 @@ type form struct {
 	live    []service.Model
 	liveURL string
 	saving  bool
+	// viaMachine is the stored profile's, until the user enters the host again.
+	viaMachine string
 
-	name, url, key, variable, command, model, prefer widget.Field
-	services, region, keyPlace, fallback             widget.Select
-	isDefault, trusted, embeds, unasked              widget.Switch
-	choose, choosePreferred                          widget.Button
-	values                                           []*value
+	name, url, via, key, variable, command, model, prefer widget.Field
+	services, region, keyPlace, fallback                  widget.Select
+	isDefault, trusted, embeds, unasked                   widget.Switch
+	choose, choosePreferred                               widget.Button
+	values                                                []*value
 }
 
 // value is the control of one of profile.Fields: a select if it has options.
@@ -66,6 +68,7 @@ func (v *value) get() string {
 func newForm(p *Page, stored profile.Profile) *form {
 	f := &form{Page: p, stored: stored, left: map[string]profile.Memory{}}
 	f.name.Label, f.url.Label, f.variable.Label, f.model.Label, f.prefer.Label = labelName, "URL", "Variable", "Model", "Preferred model"
+	f.via = widget.Field{Label: "Through SSH host", Placeholder: "None"}
 	f.key = widget.Field{Label: "API key", Secret: true}
 	f.command = widget.Field{Label: "Command", Placeholder: "llm -m {model}", Mono: true}
 	f.url.Placeholder, f.variable.Placeholder = "http://localhost:8080/v1", "EXAMPLE_API_KEY"
@@ -99,6 +102,8 @@ func (f *form) show(s service.Service, p profile.Profile) {
 	f.service, f.services.Value, f.live = s, s.Name, nil
 	f.region.Options, f.region.Value = s.Regions, p.Region
 	f.url.SetText(p.URL)
+	f.via.SetText(p.Via)
+	f.viaMachine = p.ViaMachine
 	f.model.SetText(p.Model)
 	f.prefer.SetText(p.Prefer)
 	f.command.SetText(p.Command)
@@ -130,6 +135,9 @@ func (f *form) switchTo(s service.Service) {
 	p := s.Apply(profile.Profile{}, last)
 	switch {
 	case f.stored.Name != "" && s.ID == service.Of(f.stored).ID:
+		if p.Via, p.ViaMachine = f.stored.Via, f.stored.ViaMachine; p.Via != "" {
+			p.URL, p.Model = f.stored.URL, f.stored.Model
+		}
 		p.KeyEnv, p.KeyInVault, p.Prefer, p.Trusted = f.stored.KeyEnv, f.stored.KeyInVault, f.stored.Prefer, f.stored.Trusted && p.URL == f.stored.URL
 	case s.KeyEnv != "" && os.Getenv(s.KeyEnv) != "" && p.URL == s.Endpoint(p.Region):
 		p.KeyEnv = s.KeyEnv
@@ -169,6 +177,7 @@ func (f *form) draft() (p profile.Profile, bad *value) {
 		if f.keyPlace.Value == inVariable {
 			p.KeyEnv = strings.TrimPrefix(text(&f.variable), "$")
 		}
+		p.Via, p.ViaMachine = text(&f.via), f.viaMachine
 		p.Trusted = f.trusted.On && p.Trustable()
 	}
 	for i, field := range p.Fields() {
@@ -204,7 +213,7 @@ func (f *form) changed() bool {
 // update takes the controls' input, and reports Enter in a field.
 func (f *form) update(gtx layout.Context) (submitted bool) {
 	before, _ := f.draft()
-	fields := []*widget.Field{&f.name, &f.url, &f.key, &f.variable, &f.command, &f.model, &f.prefer}
+	fields := []*widget.Field{&f.name, &f.url, &f.via, &f.key, &f.variable, &f.command, &f.model, &f.prefer}
 	for _, v := range f.values {
 		fields = append(fields, &v.text)
 		v.choice.Changed(gtx)
@@ -212,9 +221,13 @@ func (f *form) update(gtx layout.Context) (submitted bool) {
 	for _, field := range fields {
 		if field.Changed(gtx) {
 			field.Error = ""
-			// Trust was given to one address.
-			if f.trial.clear(); field == &f.url {
+			f.trial.clear()
+			// Trust was given to one address on one machine.
+			switch field {
+			case &f.url:
 				f.trusted.On = false
+			case &f.via:
+				f.trusted.On, f.viaMachine, f.live = false, "", nil
 			}
 		}
 		submitted = field.Submitted(gtx) || submitted

@@ -56,7 +56,11 @@ func (f *form) accessRows(p profile.Profile) (rows []row) {
 	if s.Regions != nil {
 		rows = append(rows, selectRow(ui, &f.region, ""))
 	}
-	rows = append(rows, textRow(ui, &f.url, ""), selectRow(ui, &f.keyPlace, ""))
+	rows = append(rows, textRow(ui, &f.url, ""))
+	if s.Kind == service.Server || f.stored.Via != "" {
+		rows = append(rows, textRow(ui, &f.via, "A saved host or an ssh alias. localhost in the URL is then that host."))
+	}
+	rows = append(rows, selectRow(ui, &f.keyPlace, ""))
 	switch f.keyPlace.Value {
 	case inVault:
 		if f.key.Placeholder = "Paste the key"; f.hasStoredKey() {
@@ -70,7 +74,9 @@ func (f *form) accessRows(p profile.Profile) (rows []row) {
 		}
 		rows = append(rows, textRow(ui, &f.variable, help))
 	}
-	if p.Trustable() {
+	if p.Trustable() && p.Via != "" {
+		rows = append(rows, switchRow(ui, &f.trusted, "The host is yours and runs the model itself: mask nothing, and keep no ledger."))
+	} else if p.Trustable() {
 		rows = append(rows, switchRow(ui, &f.trusted, "The model runs on this computer: mask nothing, and allow it offline. Untrusted, the server counts as a cloud, as a proxy or a forwarded port should."))
 	}
 	return rows
@@ -84,7 +90,7 @@ func (f *form) modelRows(p profile.Profile) []row {
 		f.model.Placeholder = "The tool's default"
 	case f.service.Provider == profile.LMStudio:
 		help = "auto takes the one that is loaded."
-	case p.Loopback() && !p.Trustable():
+	case p.SelfHosted() && !p.Trustable():
 		help = "It runs in Ollama's cloud, so secrets are masked."
 	}
 	pick := func(field *widget.Field, b *widget.Button, help string) row {

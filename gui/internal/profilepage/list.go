@@ -154,9 +154,12 @@ func (l *list) profileRow(p profile.Profile) row {
 	if it.test.Label = "Test"; it.trial.running() {
 		it.test.Label = "Stop"
 	}
-	dot, where := ui.OK, "on this computer"
+	dot, where := ui.OK, "on "+cmp.Or(p.Via, "this computer")
 	if p.Masked() {
 		dot, where = ui.Link, "secrets masked"
+	}
+	if p.Masked() && p.Via != "" {
+		where = "via " + p.Via + " · " + where
 	}
 	title := []layout.Widget{ui.Label(p.Name).Bold().Lines(1).Layout}
 	if p.Name == l.roles.Default {

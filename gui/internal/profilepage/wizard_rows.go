@@ -114,6 +114,9 @@ func (w *wizard) summary(p profile.Profile) []row {
 	if !p.Masked() {
 		privacy = "Trusted, so nothing is masked"
 	}
+	if p.Via != "" {
+		privacy += " · through " + p.Via
+	}
 	if f.isDefault.On && !p.Embeds {
 		role = "The default profile"
 	}

@@ -26,6 +26,9 @@ func (j *job) needsPreview(draft *assist.Draft) bool {
 func (j *job) preview(draft *assist.Draft) {
 	ui, asked := j.sheet.screen.env.UI, j.asked
 	about := "This stays on this computer."
+	if host := draft.Profile.Via; host != "" {
+		about = "This goes to your trusted host " + host + "."
+	}
 	switch {
 	case draft.Profile.Masked() && draft.Hidden == 0:
 		about = fmt.Sprintf("This goes to the cloud profile %s. No secret was recognised.", draft.Profile.Name)

@@ -107,7 +107,7 @@ func (w *Window) lookUpModel(route modelRoute) modelStatus {
 		return modelStatus{text: "Model in the cloud · " + p.Name + " · " + termview.Legible(p.Model), cloud: true}
 	}
 	state := w.modelState(p)
-	text := "Model on this computer · " + termview.Legible(p.Model) + stateWords[state]
+	text := "Model on " + termview.Legible(cmp.Or(p.Via, "this computer")) + " · " + termview.Legible(p.Model) + stateWords[state]
 	if cloud := w.core.Profiles.UnaskedCloud(p); cloud != "" {
 		text += " · else " + cloud + " in the cloud"
 	}

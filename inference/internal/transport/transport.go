@@ -47,6 +47,19 @@ func Unix(path string) http.RoundTripper {
 	}
 }
 
+// Through is a transport that has each request dialled by a function, and uses no proxy.
+type Through func(ctx context.Context, address string) (net.Conn, error)
+
+// RoundTrip dials with the request's own context. The library's outlives a cancel, and so would a question for a password.
+func (dial Through) RoundTrip(req *http.Request) (*http.Response, error) {
+	once := &http.Transport{
+		DisableKeepAlives:   true,
+		TLSHandshakeTimeout: 15 * time.Second,
+		DialContext:         func(_ context.Context, _, address string) (net.Conn, error) { return dial(req.Context(), address) },
+	}
+	return once.RoundTrip(req)
+}
+
 // Loopback reports whether host, without a port, names this computer.
 func Loopback(host string) bool {
 	addr, err := netip.ParseAddr(host)

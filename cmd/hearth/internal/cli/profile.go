@@ -100,9 +100,16 @@ func (a *app) listProfiles(cmd *cobra.Command, _ []string) error {
 		if p.Name == standard.Name {
 			mark = "*"
 		}
-		fmt.Fprintf(table, "%s %s\t%s\t%s\t%s\t%s\n", mark, p.Name, cmp.Or(p.Model, "-"), cmp.Or(p.URL, p.Tool, "local"), keySource(p), secrecy(p))
+		fmt.Fprintf(table, "%s %s\t%s\t%s\t%s\t%s\n", mark, p.Name, cmp.Or(p.Model, "-"), serverOf(p), keySource(p), secrecy(p))
 	}
 	return table.Flush()
+}
+
+func serverOf(p profile.Profile) string {
+	if p.Via != "" {
+		return p.URL + " via " + p.Via
+	}
+	return cmp.Or(p.URL, p.Tool, "local")
 }
 
 func keySource(p profile.Profile) string {
@@ -128,7 +135,7 @@ func (a *app) showProfile(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	rows := [][2]string{
-		{"name", p.Name}, {"service", service.Of(p).ID}, {"url", p.URL}, {"region", p.Region}, {"command", p.Command},
+		{"name", p.Name}, {"service", service.Of(p).ID}, {"url", p.URL}, {"via", p.Via}, {"region", p.Region}, {"command", p.Command},
 		{"model", p.Model}, {"prefer", p.Prefer}, {"key", keySource(p)}, {"secrets", secrecy(p)}, {"fallback", p.Fallback},
 	}
 	if p.FallbackUnasked {
@@ -158,7 +165,7 @@ func (a *app) testProfile(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	status := newStatusLine(cmd.ErrOrStderr())
-	if !p.KeyInVault { // or it would stand in the way of the vault's question
+	if !p.KeyInVault && p.Via == "" { // or it would stand in the way of the vault's or the login's question
 		status.show("asking " + p.Name + "…")
 	}
 	trial, err := a.core().Gateway.Test(a.interruptible(cmd), p, "")

@@ -24,6 +24,7 @@ func (a *app) profileAddCommand() *cobra.Command {
 		Example: "  hearth profile add claude --service anthropic --ask-key\n" +
 			"  hearth profile add ollama --service ollama --model qwen3.5 --trusted\n" +
 			"  hearth profile add cloud --url https://api.example.com/v1 --model ID --key-env EXAMPLE_API_KEY\n" +
+			"  hearth profile add gpu --url http://localhost:8000/v1 --model ID --via gpu-box\n" +
 			"  hearth profile add codex --cli codex",
 		Args: cobra.ExactArgs(1),
 	}
@@ -79,9 +80,16 @@ func (a *app) saveProfile(cmd *cobra.Command, flags *profileFlags, before profil
 	if err != nil {
 		return usageError(err)
 	}
+	if p, err = core.Gateway.PinHost(cmd.Context(), p); err != nil {
+		return err
+	}
+	if p.Trusted && p.ViaMachine != before.ViaMachine && !flags.has("trusted") {
+		p.Trusted = false
+		fmt.Fprintln(cmd.ErrOrStderr(), "hearth: that is another machine, so secrets are masked until you add --trusted again")
+	}
 	if p.Trusted && !p.Trustable() {
 		p.Trusted = false
-		fmt.Fprintln(cmd.ErrOrStderr(), "hearth: --trusted only applies to a model on this computer, so secrets stay masked")
+		fmt.Fprintln(cmd.ErrOrStderr(), "hearth: --trusted only applies to a model on this computer or on the --via host, so secrets stay masked")
 	}
 	if err := core.Profiles.Vet(before.Name, p); err != nil {
 		return err

@@ -25,12 +25,13 @@ func newProfileFlags(cmd *cobra.Command) *profileFlags {
 	flags.SortFlags = false
 	flags.StringVar(&p.Service, "service", "", "the `ID` of a preset, as listed by hearth profile services")
 	flags.StringVar(&p.URL, "url", "", "the server's `BASE_URL`, which usually ends in /v1")
+	flags.StringVar(&p.Via, "via", "", "the SSH `HOST` from which the URL is reached; localhost is then that host")
 	flags.StringVar(&p.Region, "region", "", "Bedrock's `REGION`")
 	flags.StringVar(&p.Model, "model", "", "the server's `ID` for the model; for LM Studio also auto")
 	flags.StringVar(&p.Prefer, "prefer", "", "the `ID` that auto takes when several models are loaded")
 	flags.StringVar(&p.KeyEnv, "key-env", "", "the environment `VARIABLE` that holds the key")
 	flags.BoolVar(&p.KeyInVault, "ask-key", false, "ask for the key, or read it from a pipe, and keep it in the vault")
-	flags.BoolVar(&p.Trusted, "trusted", false, "the server is on this computer and runs the model itself, so mask nothing")
+	flags.BoolVar(&p.Trusted, "trusted", false, "the server is on this computer, or on the --via host, and runs the model itself, so mask nothing")
 	flags.StringVar(&p.Tool, "cli", "", "a `TOOL`: claude, codex, lms, or a command that answers its standard input")
 	flags.StringVar(&f.local, "local", "", "the name of an imported `MODEL`")
 	flags.StringVar(&p.Fallback, "fallback", "", "the `PROFILE` that stands in when this local one fails")
@@ -76,6 +77,7 @@ func (f *profileFlags) apply(p profile.Profile, profiles *profile.Registry) (pro
 	}
 	for name, take := range map[string]func(){
 		"url":      func() { p.URL = given.URL },
+		"via":      func() { p.Via, p.ViaMachine = strings.TrimSpace(given.Via), "" },
 		"model":    func() { p.Model = given.Model },
 		"local":    func() { p.Model = f.local },
 		"prefer":   func() { p.Prefer = given.Prefer },
@@ -142,7 +144,7 @@ func (f *profileFlags) suit(s service.Service) error {
 		flag string
 		fits bool
 	}{
-		{"url", s.HTTP()}, {"key-env", s.HTTP()}, {"ask-key", s.HTTP()}, {"trusted", s.HTTP()},
+		{"url", s.HTTP()}, {"via", s.HTTP()}, {"key-env", s.HTTP()}, {"ask-key", s.HTTP()}, {"trusted", s.HTTP()},
 		{"region", s.Regions != nil}, {"prefer", s.Provider == profile.LMStudio}, {"effort", s.Efforts != nil},
 	} {
 		if f.has(rule.flag) && !rule.fits {
