@@ -14,6 +14,12 @@ ACTIONLINT_VERSION := v1.7.12
 ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
 PREFIX := /usr/local
 
+# Without these, clang stamps the program with the version of the Mac that builds it. packaging/Info.plist names the same one.
+ifeq ($(shell uname -s),Darwin)
+export CGO_CFLAGS := $(or $(CGO_CFLAGS),-O2 -g) -mmacosx-version-min=12.0
+export CGO_LDFLAGS := $(CGO_LDFLAGS) -mmacosx-version-min=12.0
+endif
+
 .PHONY: run build install uninstall dist notices test lint typecheck cross bench soak eval toolchain clean
 
 run: build

@@ -33,6 +33,11 @@ deb() {
 }
 
 bundle() {
+	promised=$(plutil -extract LSMinimumSystemVersion raw packaging/Info.plist)
+	if ! otool -l bin/hearth | grep -q "minos $promised\$"; then
+		echo "bin/hearth is not built for macOS $promised, which Info.plist promises. Build it with make dist." >&2
+		exit 1
+	fi
 	contents=$stage/Hearth.app/Contents
 	mkdir -p "$contents/MacOS" "$contents/Resources"
 	cp bin/hearth "$contents/MacOS"

@@ -19,7 +19,7 @@ jobs:
     strategy:
       matrix:
         # The oldest Linux, since a program needs the C library that it was built with, or a newer one.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, windows-2025]
+        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:

@@ -148,13 +148,15 @@ func TestCrashBeforeTheAnswerIsNotNoticed(t *testing.T) {
 }
 
 func TestOffloadFollowsTheDevices(t *testing.T) {
-	for backend, want := range map[string]string{"auto": "--gpu-layers 999", "cpu": "--device none"} {
+	for backend, want := range map[string]string{"auto": "--cache-ram 1024", "cpu": "--device none"} {
 		server := standin.Path(t)
 		r := newRig(t, config.Models{LlamaServer: server, Backend: backend})
 		r.must(os.WriteFile(server+".devices", []byte("  Vulkan0: NVIDIA T4 (15000 MiB, 14000 MiB free)\n"), 0o600))
 		r.addMock("a")
 		r.must(r.ask("a", "hello"))
-		if args, _ := os.ReadFile(server + ".args"); !strings.Contains(string(args), want) || !strings.Contains(string(args), "--ctx-size 4096") {
+		written, _ := os.ReadFile(server + ".args")
+		args := string(written)
+		if !strings.Contains(args, want) || !strings.Contains(args, "--ctx-size 4096") || strings.Contains(args, "--gpu-layers") {
 			t.Errorf("%s: it runs with %s", backend, args)
 		}
 	}

@@ -70,6 +70,11 @@ func (l *local) start(ctx context.Context, loading func()) error {
 		if l.spec.GPULayers = computer.Offload(l.spec.Need); settings.Backend == "cpu" {
 			l.spec.GPULayers = "none"
 		}
+		if !m.MLX && !m.Embeds {
+			l.spec.Checkpoints = m.Load().Checkpoints()
+			l.spec.PromptCache = computer.PromptCache(l.spec.Need)
+			l.spec.Need += l.spec.PromptCache
+		}
 	}
 	if l.lease, err = sidecar.Acquire(ctx, l.spec, loading); origin == release.Installed {
 		return l.tend(ctx, err)

@@ -8,6 +8,7 @@ import (
 
 	"hearth/inference"
 	"hearth/inference/internal/download"
+	"hearth/internal/ask"
 )
 
 // Picks has a model for each role. A nil Text or Embedding leaves that role as
@@ -96,6 +97,8 @@ type Plan struct {
 	Items []Item
 	// Runtime is nil if there is one already.
 	Runtime *Release
+	// Slow describes the runtime in use, which Runtime, if set, replaces. See WithFasterRuntime.
+	Slow SlowRuntime
 	// Download is the number of bytes still to come.
 	Download int64
 	// Skipped says why the embedding model, which nothing else depends on, is left out.
@@ -173,9 +176,13 @@ type Step struct {
 // profile and the roles. It returns the models that got that far. Cancelling
 // keeps what has arrived.
 func (in Installer) Install(ctx context.Context, plan Plan, on func(Step)) (results []Result, err error) {
-	if r := plan.Runtime; r != nil && in.FindRuntime() != nil {
-		if err := in.InstallRuntime(ctx, *r, func(p Progress) { on(Step{Item: -1, Title: "llama-server " + r.Version, Progress: p}) }); err != nil {
+	if r := plan.Runtime; r != nil && (plan.Slow.Lacks != "" || in.FindRuntime() != nil) {
+		err := in.InstallRuntime(ctx, *r, func(p Progress) { on(Step{Item: -1, Title: "llama-server " + r.Version, Progress: p}) })
+		if err != nil && (plan.Slow.Lacks == "" || ctx.Err() != nil) {
 			return nil, err
+		}
+		if err != nil {
+			ask.From(ctx).Notice("The slow llama-server stays in use: " + err.Error())
 		}
 	}
 	for i, item := range plan.Items {

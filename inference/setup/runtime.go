@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -36,6 +37,7 @@ type Runtime struct {
 	Own bool
 	// Problem says why there is none that runs.
 	Problem error
+	Slow    SlowRuntime
 	// These are versions: the one that Hearth installed, the one that a
 	// rollback returns to, and a newer one that the last check found.
 	Installed, Previous, Available string
@@ -68,6 +70,9 @@ func (in Installer) Runtime(ctx context.Context) Runtime {
 	if err == nil {
 		r.Version, r.Problem = release.Version(ctx, path)
 	}
+	if r.Problem == nil {
+		r.Slow = in.slowRuntime(ctx, path, origin)
+	}
 	if origin == release.Installed {
 		r.Version = r.Installed
 	}
@@ -84,7 +89,7 @@ func (in Installer) Computer(ctx context.Context) Computer {
 	return c
 }
 
-// LatestRuntime returns upstream's newest release for this computer.
+// LatestRuntime returns upstream's newest stable release for this computer.
 func (in Installer) LatestRuntime(ctx context.Context) (Release, error) {
 	if err := policy.InForce().Check(policy.Downloads); err != nil {
 		return Release{}, err
@@ -97,7 +102,10 @@ func (in Installer) InstallRuntime(ctx context.Context, r Release, progress func
 	if err := policy.InForce().Check(policy.Downloads); err != nil {
 		return err
 	}
-	return in.shelf().Install(ctx, in.feed(), r, paced(r.Size, "mit", progress))
+	if err := in.shelf().Install(ctx, in.feed(), r, paced(r.Size, "mit", progress)); err != nil {
+		return err
+	}
+	return in.passOverSlowRuntime(ctx)
 }
 
 // ErrUpToDate says that the newest release is installed already.
@@ -109,8 +117,8 @@ func (in Installer) UpdateRuntime(ctx context.Context, progress func(Progress)) 
 	if err != nil {
 		return "", err
 	}
-	if r.Version == in.shelf().State().Current.Version {
-		return r.Version, ErrUpToDate
+	if current := in.shelf().State().Current; !r.Replaces(current) {
+		return current.Version, cmp.Or(in.passOverSlowRuntime(ctx), ErrUpToDate)
 	}
 	return r.Version, in.InstallRuntime(ctx, r, progress)
 }
@@ -126,7 +134,11 @@ func (in Installer) RefreshRuntime(ctx context.Context) error {
 // ImportRuntime installs a release's archive from disk, and returns its SHA-256.
 // If digest is not empty, the two must match.
 func (in Installer) ImportRuntime(ctx context.Context, archive, digest string) (string, error) {
-	return in.shelf().Import(ctx, archive, digest)
+	got, err := in.shelf().Import(ctx, archive, digest)
+	if err != nil {
+		return got, err
+	}
+	return got, in.passOverSlowRuntime(ctx)
 }
 
 // RollBackRuntime returns to the build before.

@@ -89,8 +89,13 @@ func (a *assistant) look() {
 
 func (a *assistant) review() {
 	picks := a.picks
-	work(a, reviewing, func(ctx context.Context) (setup.Plan, error) { return a.in.Review(ctx, picks) },
-		func(plan setup.Plan, _ error) { a.plan = plan })
+	work(a, reviewing, func(ctx context.Context) (setup.Plan, error) {
+		plan, err := a.in.Review(ctx, picks)
+		if err != nil {
+			return plan, err
+		}
+		return a.in.WithFasterRuntime(ctx, plan), nil
+	}, func(plan setup.Plan, _ error) { a.plan = plan })
 }
 
 func (a *assistant) install() {

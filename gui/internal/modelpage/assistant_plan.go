@@ -38,6 +38,13 @@ func (a *assistant) layoutPlan(gtx layout.Context) layout.Dimensions {
 	default:
 		parts = append(parts, a.dim(fmt.Sprintf("%s to download, with %s free on disk.", setup.Bytes(a.plan.Download), setup.Bytes(a.survey.Computer.Disk))))
 	}
+	if a.plan.Slow.Lacks != "" && a.stage == reviewing {
+		next := "Local models offers a faster build."
+		if a.plan.Runtime != nil {
+			next = "Hearth installs a faster build, and uses that instead."
+		}
+		parts = append(parts, a.ui.Label(fmt.Sprintf("Your %s. %s", a.plan.Slow, next)).In(a.ui.NeedsYou).Layout)
+	}
 	if a.plan.Skipped != nil && a.stage == reviewing {
 		parts = append(parts, a.ui.Label("The embedding model is left out: "+a.plan.Skipped.Error()).In(a.ui.NeedsYou).Layout)
 	}

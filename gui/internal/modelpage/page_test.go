@@ -2,10 +2,12 @@ package modelpage
 
 import (
 	"net/http"
+	"path/filepath"
 	"testing"
 
 	"hearth/internal/testkit/mockhub"
 	"hearth/internal/testkit/mockrelease"
+	"hearth/internal/testkit/standin"
 )
 
 func (d *desk) find(repository string) {
@@ -120,4 +122,19 @@ func TestImportStartAndRemove(t *testing.T) {
 	d.See("The file stays where it is")
 	d.Click("Remove")
 	d.See("No model yet")
+}
+
+func TestSlowRuntimeIsReplaced(t *testing.T) {
+	for _, configured := range []bool{false, true} {
+		d := newDesk(t)
+		dir := standin.SlowOnPath(t)
+		t.Setenv("PATH", dir)
+		if configured {
+			d.Env.Save("models.llama_server", filepath.Join(dir, "llama-server"))
+		}
+		d.Reload()
+		d.See("ten times slower")
+		d.Click("Install a faster build")
+		d.See("Installed by Hearth")
+	}
 }

@@ -1,6 +1,7 @@
 package modelpage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -48,6 +49,9 @@ func (p *Page) updateRuntime() {
 			p.updateProgress, p.updateStatus = now, "Downloading "+pace.Describe(now, time.Now())
 		}))
 	}, func(version string, err error) {
+		if p.runtime.Slow.Configured && (err == nil || errors.Is(err, setup.ErrUpToDate)) {
+			p.env.Save("models.llama_server", "") // or the faster build would go unused
+		}
 		switch p.stopUpdate = nil; {
 		case err == nil:
 			p.ui.Toast("Installed llama-server " + version + ". A model uses it from its next start.")
@@ -74,6 +78,9 @@ func (p *Page) serverRow() layout.Widget {
 		e.lead, problem = p.ui.Dot(p.ui.Error), r.Problem
 	case r.Path == "":
 		return p.dim("Reading…")
+	case r.Slow.Lacks != "":
+		e.lead, label = p.ui.Dot(p.ui.NeedsYou), "Install a faster build"
+		problem = cmp.Or(problem, errors.New(r.Slow.String()))
 	case r.Available != "" && !r.Own:
 		e.marks, label = []layout.Widget{p.ui.Chip(r.Available+" is available", p.ui.Accent)}, "Update"
 	case !r.Own:
@@ -84,7 +91,7 @@ func (p *Page) serverRow() layout.Widget {
 			p.env.Change(func(context.Context) error { return p.in.RollBackRuntime() })
 		}))
 	}
-	if p.install.Disabled = locked.Why(policy.Downloads); !r.Own {
+	if p.install.Disabled = locked.Why(policy.Downloads); !r.Own || r.Slow.Lacks != "" {
 		e.buttons = append(e.buttons, p.button(&p.install, label, p.updateRuntime))
 	}
 	if problem == nil {

@@ -33,6 +33,10 @@ const (
 	maxAttempts = 20
 )
 
+// maxWhole is the largest file that Hugging Face serves over plain HTTP in one answer. A larger one is asked for in
+// ranges. It is a variable for the tests.
+var maxWhole int64 = 50e9
+
 // File is one file to fetch.
 type File struct {
 	// Path is the file's name at its source; only the last element is kept.
@@ -195,7 +199,11 @@ func (p *part) fetch(ctx context.Context) error {
 	ctx, dog := transport.Watch(ctx, Silence)
 	defer dog.Stop()
 	header := http.Header{"Accept-Encoding": {"identity"}}
-	if p.done > 0 {
+	end := p.Size
+	if p.Size > maxWhole {
+		end = min(p.done+maxWhole/5, p.Size)
+		header.Set("Range", fmt.Sprintf("bytes=%d-%d", p.done, end-1))
+	} else if p.done > 0 {
 		header.Set("Range", fmt.Sprintf("bytes=%d-", p.done))
 	}
 	resp, err := p.from(ctx, p.File, header)
@@ -204,12 +212,12 @@ func (p *part) fetch(ctx context.Context) error {
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode == http.StatusOK { // the whole file, whatever was asked
-		p.hash, p.done = p.newHash(), 0
+		p.hash, p.done, end = p.newHash(), 0, p.Size
 		if err := p.file.Truncate(0); err != nil {
 			return err
 		}
 	}
-	if _, err := io.CopyN(p, dog.Reader(resp.Body, Silence), p.Size-p.done); err != nil {
+	if _, err := io.CopyN(p, dog.Reader(resp.Body, Silence), end-p.done); err != nil {
 		return fmt.Errorf("the download broke off at %s of %s (%w); try again to resume it", hardware.Bytes(p.done), hardware.Bytes(p.Size), err)
 	}
 	return nil

@@ -78,14 +78,18 @@ func TestCacheFromTheStartOfAFile(t *testing.T) {
 		keys            map[string]uint32
 		fixed, perToken int64
 	}{
-		"llama":     {nil, 0, 24 * layer},
-		"qwen35":    {map[string]uint32{"full_attention_interval": 4}, 0, 6 * layer},
+		"llama":  {nil, 0, 24 * layer},
+		"qwen35": {map[string]uint32{"full_attention_interval": 4}, 0, 6 * layer},
+		"qwen3next": {
+			map[string]uint32{"full_attention_interval": 4, "ssm.inner_size": 4096, "ssm.state_size": 128, "ssm.conv_kernel": 4, "ssm.group_count": 16},
+			18 * 4 * (128*4096 + 3*8192), 6 * layer,
+		},
 		"gemma3":    {map[string]uint32{"attention.sliding_window": 1024}, 20 * layer * 1536, 4 * layer},
 		"deepseek2": {map[string]uint32{"attention.kv_lora_rank": 512, "rope.dimension_count": 64}, 0, 24 * 2 * 576},
 	} {
 		keys := map[string]uint32{"block_count": 24, "embedding_length": 4096, "attention.head_count": 32, "attention.head_count_kv": 8}
 		maps.Copy(keys, c.keys)
-		info, err := gguf.Peek(bytes.NewReader(mockhub.Model(architecture, keys)[:600]))
+		info, err := gguf.Peek(bytes.NewReader(mockhub.Model(architecture, keys)[:800]))
 		if err != nil || info.CacheFixed != c.fixed || info.CachePerToken != c.perToken {
 			t.Errorf("%s: %+v, %v", architecture, info, err)
 		}

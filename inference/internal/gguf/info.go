@@ -124,8 +124,11 @@ func (m metadata) cache() (fixed, perToken int64) {
 	const batch = 512 // a sliding window holds that many tokens more
 	for layer := range int(min(m.at("block_count", 0), maxLayers)) {
 		heads := m.at("attention.head_count", layer)
-		if every := m.at("full_attention_interval", 0); heads == 0 || every > 0 && int64(layer+1)%every != 0 {
-			continue // a recurrent layer's state is small
+		every := m.at("full_attention_interval", 0)
+		noKeys := m.own("attention.head_count_kv") != nil && m.at("attention.head_count_kv", layer) == 0
+		if heads == 0 || noKeys || every > 0 && int64(layer+1)%every != 0 {
+			fixed += m.recurrentState()
+			continue
 		}
 		width := m.at("embedding_length", 0) / heads
 		if m.own("attention.head_count_kv") != nil {
@@ -143,6 +146,14 @@ func (m metadata) cache() (fixed, perToken int64) {
 		}
 	}
 	return fixed, perToken
+}
+
+// recurrentState is the size of one recurrent layer's state and convolution, which are 32-bit numbers.
+func (m metadata) recurrentState() int64 {
+	inner := m.at("ssm.inner_size", 0)
+	state := min(m.at("ssm.state_size", 0), 1<<12)
+	convolution := max(m.at("ssm.conv_kernel", 0)-1, 0) * (inner + 2*min(m.at("ssm.group_count", 0), 1<<12)*state)
+	return 4 * min(state*inner+convolution, 1<<28)
 }
 
 // slides reports whether a layer sees only a window. Where neither the file nor

@@ -6,7 +6,24 @@ type Load struct{ Weights, CacheFixed, CachePerToken int64 }
 // Need returns the memory taken with a context of that many tokens.
 func (l Load) Need(context int) int64 {
 	const buffers = 200e6 // for computing; they also grow with the model
-	return l.Weights + l.Weights/20 + buffers + l.CacheFixed + l.CachePerToken*int64(context)
+	return l.Weights + l.Weights/20 + buffers + l.CacheFixed*int64(1+l.Checkpoints()) + l.CachePerToken*int64(context)
+}
+
+// Checkpoints returns how many copies of the fixed cache llama-server may keep. A recurrent state or a sliding window cannot
+// be rewound, so without copies any change to a prompt has all of it read again.
+func (l Load) Checkpoints() int {
+	const room, least, most = 512 << 20, 2, 32
+	if l.CacheFixed <= 0 {
+		return 0
+	}
+	return int(min(max(room/l.CacheFixed, least), most))
+}
+
+// PromptCache returns the memory that llama-server may fill with earlier prompts. It gets only what a model that fits leaves over.
+func (c Computer) PromptCache(need int64) int64 {
+	const most = 1 << 30
+	onCPU := max(need-c.cards(), 0)
+	return min(max(c.Memory*6/10-onCPU, 0), most)
 }
 
 // Fit says how a model and a computer go together.
@@ -61,8 +78,8 @@ func (c Computer) Context(l Load, limit int) int {
 	return size
 }
 
-// Offload returns llama-server's --gpu-layers: all where they fit into the
-// memory that is free now, and else as many as it finds room for.
+// Offload says how many layers llama-server is expected to put on the GPU: all where they fit into the memory that is
+// free now, and else auto, for as many as it finds room for.
 func (c Computer) Offload(need int64) string {
 	var free int64
 	for _, gpu := range c.GPUs {

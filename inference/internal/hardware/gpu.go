@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,9 +25,17 @@ type GPU struct {
 
 const probeWait = 20 * time.Second
 
-// Devices asks llama-server. One that does not answer has none.
+// Devices asks llama-server which GPUs it would use. One that does not answer has none.
 func Devices(ctx context.Context, server string) []GPU {
-	return parseDevices(output(ctx, server, "--list-devices"))
+	return used(parseDevices(output(ctx, server, "--list-devices")))
+}
+
+// used leaves out an integrated GPU beside a card, as llama.cpp does.
+func used(gpus []GPU) []GPU {
+	if !slices.ContainsFunc(gpus, func(gpu GPU) bool { return !gpu.Shared }) {
+		return gpus
+	}
+	return slices.DeleteFunc(gpus, func(gpu GPU) bool { return gpu.Shared })
 }
 
 func output(ctx context.Context, program string, args ...string) string {
@@ -41,7 +50,7 @@ func output(ctx context.Context, program string, args ...string) string {
 func parseDevices(list string) (gpus []GPU) {
 	line := regexp.MustCompile(`(?m)^\s*([A-Za-z]+)\d*: (.+) \((\d+) MiB, (\d+) MiB free\)`)
 	// The list does not say which memory is a card's own, so that goes by name.
-	card := regexp.MustCompile(`NVIDIA|GeForce|\bRX\b|Radeon (Pro|PRO|AI)|Instinct|Arc\S* (Pro )?[AB]\d`)
+	card := regexp.MustCompile(`NVIDIA|GeForce|Quadro|Tesla|\bRX\b|Radeon (Pro|PRO|AI)|Instinct|Arc\S* (Pro )?[AB]\d`)
 	for _, m := range line.FindAllStringSubmatch(list, -1) {
 		gpu := GPU{Backend: strings.Replace(m[1], "MTL", "Metal", 1), Name: m[2], Memory: integer(m[3]) << 20, Free: integer(m[4]) << 20}
 		if gpu.Shared = !card.MatchString(gpu.Name); gpu.Memory > 0 { // BLAS is listed too, with none

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -44,6 +45,24 @@ func Probe(ctx context.Context, server, dir string) Computer {
 		c.GPUs = guessDevices(ctx, c.Memory)
 	}
 	return c
+}
+
+// UnusedVectors names the vector instructions that this CPU has and that are not among a runtime's features, if any.
+// The step from AVX2 to AVX-512 is too small to count.
+func UnusedVectors(features []string) string {
+	var wanted string
+	switch {
+	case cpu.X86.HasAVX2:
+		wanted = "AVX2"
+	case cpu.X86.HasAVX:
+		wanted = "AVX"
+	case runtime.GOARCH == "arm64":
+		wanted = "NEON"
+	}
+	if len(features) == 0 || slices.Contains(features, wanted) {
+		return ""
+	}
+	return wanted
 }
 
 // Memory returns the size of the main memory.

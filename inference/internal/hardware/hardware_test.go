@@ -44,3 +44,26 @@ func TestContextAndOffloadFollowTheHardware(t *testing.T) {
 		}
 	}
 }
+
+func TestIntegratedGPUBesideACardIsNotCounted(t *testing.T) {
+	const integrated = "  Vulkan0: AMD Radeon(TM) Graphics (16480 MiB, 16000 MiB free)\n"
+	both := Computer{GPUs: used(parseDevices(integrated + "  Vulkan1: NVIDIA GeForce GTX 1650 (4096 MiB, 3800 MiB free)\n"))}
+	if len(both.GPUs) != 1 || both.Offload(6e9) != "auto" || len(used(parseDevices(integrated))) != 1 {
+		t.Errorf("got %+v", both.GPUs)
+	}
+}
+
+func TestCachesStayWithinWhatFits(t *testing.T) {
+	recurrent := Load{Weights: 2.7e9, CacheFixed: 50 << 20, CachePerToken: 32 << 10} // the shape of Qwen3.5 4B
+	plain := recurrent
+	plain.CacheFixed = 0
+	need := recurrent.Need(16384)
+	if recurrent.Checkpoints() != 10 || need-plain.Need(16384) != 11*50<<20 {
+		t.Errorf("%d checkpoints, %d bytes", recurrent.Checkpoints(), need)
+	}
+	for memory, want := range map[int64]int64{32e9: 1 << 30, 8e9: 4.8e9 - need, 6e9: 0} {
+		if got := (Computer{Memory: memory}).PromptCache(need); got != want {
+			t.Errorf("with %d bytes, the prompt cache gets %d", memory, got)
+		}
+	}
+}

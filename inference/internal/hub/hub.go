@@ -107,7 +107,11 @@ func (c *Client) refusal(resp *http.Response) error {
 	case gated:
 		return fmt.Errorf("%w: accept the terms on its page at %s, then %s", ErrGated, c.endpoint.Host, giveToken)
 	case resp.StatusCode == http.StatusTooManyRequests:
-		next = "wait a few minutes, or for a higher limit " + giveToken
+		wait := "a few minutes"
+		if m := regexp.MustCompile(`; *t=(\d{1,6})\b`).FindStringSubmatch(resp.Header.Get("Ratelimit")); m != nil {
+			wait = m[1] + " s"
+		}
+		next = "wait " + wait + ", or for a higher limit " + giveToken
 	case resp.StatusCode < http.StatusInternalServerError:
 		next = "the model is not to be had there, so check its name, your token and HF_ENDPOINT"
 	}

@@ -3,24 +3,17 @@
 package release
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"strings"
 	"time"
 
 	"hearth/inference"
 	"hearth/inference/internal/download"
-	"hearth/inference/internal/hardware"
-	"hearth/inference/internal/transport"
 )
 
 const (
@@ -64,45 +57,6 @@ func platform(system, arch, backend string) string {
 	return "ubuntu-" + arch + ".tar.gz"
 }
 
-// Latest returns the newest release that has a build for this computer. The
-// very newest may not: its files are uploaded one by one.
-func (f Feed) Latest(ctx context.Context) (Release, error) {
-	ctx, dog := transport.Watch(ctx, download.Silence)
-	defer dog.Stop()
-	resp, err := f.get(ctx, cmp.Or(f.URL, upstream)+"?per_page=10", http.Header{"Accept": {"application/vnd.github+json"}})
-	if err != nil {
-		return Release{}, err
-	}
-	defer resp.Body.Close()
-	var releases []struct {
-		Tag    string `json:"tag_name"`
-		Draft  bool   `json:"draft"`
-		Assets []struct {
-			Name   string `json:"name"`
-			Size   int64  `json:"size"`
-			Digest string `json:"digest"`
-			URL    string `json:"browser_download_url"`
-		} `json:"assets"`
-	}
-	if err := json.NewDecoder(io.LimitReader(resp.Body, maxListing)).Decode(&releases); err != nil {
-		return Release{}, fmt.Errorf("the list of llama.cpp's releases is unreadable (%w); check the network; %s", err, byHand)
-	}
-	backend := f.Backend
-	if backend != "cpu" && backend != "vulkan" || runtime.GOOS == "darwin" {
-		backend = hardware.Backend()
-	}
-	suffix := "-bin-" + platform(runtime.GOOS, runtime.GOARCH, backend)
-	plain, digest := regexp.MustCompile(`^\w[\w.]{0,40}$`), regexp.MustCompile(`^sha256:([0-9a-f]{64})$`)
-	for _, r := range releases {
-		for _, a := range r.Assets {
-			if m := digest.FindStringSubmatch(a.Digest); m != nil && !r.Draft && plain.MatchString(r.Tag) && a.Name == "llama-"+r.Tag+suffix && a.Size > 0 {
-				return Release{r.Tag + "-" + backend, a.URL, download.File{Path: a.Name, Size: a.Size, Digest: m[1]}}, nil
-			}
-		}
-	}
-	return Release{}, fmt.Errorf("no recent release of llama.cpp has a file llama-…%s with a digest; build llama-server, and name it in models.llama_server", suffix)
-}
-
 func (f Feed) get(ctx context.Context, address string, header http.Header) (*http.Response, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
@@ -112,19 +66,24 @@ func (f Feed) get(ctx context.Context, address string, header http.Header) (*htt
 	req.Header.Set("User-Agent", "hearth")
 	resp, err := (&http.Client{Transport: f.Network}).Do(req)
 	if cause := errors.Unwrap(err); errors.Is(err, inference.ErrOffline) || errors.Is(err, context.Canceled) {
-		return nil, cause
+		return nil, &unavailableError{cause}
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot reach %s for llama-server (%w); check the network; %s", req.URL.Host, cause, byHand)
+		return nil, &unavailableError{fmt.Errorf("cannot reach %s for llama-server (%w); check the network; %s", req.URL.Host, cause, byHand)}
 	}
 	if resp.StatusCode == http.StatusOK || resp.StatusCode == http.StatusPartialContent {
 		return resp, nil
 	}
 	resp.Body.Close()
 	next := "try again later"
-	if resp.StatusCode == http.StatusTooManyRequests || resp.Header.Get("X-Ratelimit-Remaining") == "0" {
+	limited := resp.StatusCode == http.StatusTooManyRequests || resp.Header.Get("X-Ratelimit-Remaining") == "0"
+	if limited {
 		next = "this address has asked too often, so wait an hour"
 	}
-	return nil, fmt.Errorf("%s answered %d %s: %s; %s", req.URL.Host, resp.StatusCode, http.StatusText(resp.StatusCode), next, byHand)
+	err = fmt.Errorf("%s answered %d %s: %s; %s", req.URL.Host, resp.StatusCode, http.StatusText(resp.StatusCode), next, byHand)
+	if limited || resp.StatusCode >= http.StatusInternalServerError {
+		return nil, &unavailableError{err}
+	}
+	return nil, err
 }
 
 // Install downloads r, checks it, and makes it the current build.
@@ -155,7 +114,7 @@ func (s Shelf) Refresh(ctx context.Context, feed Feed, policy string) error {
 	if err != nil {
 		return err
 	}
-	fresh := r.Version != state.Current.Version && r.Version != state.Rejected
+	fresh := r.Replaces(state.Current) && r.Version != state.Rejected
 	if fresh && policy == "automatic" {
 		if err = s.Install(ctx, feed, r, func(int64) {}); ctx.Err() != nil {
 			return err // it resumes at the next start

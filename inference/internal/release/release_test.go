@@ -135,3 +135,18 @@ func TestImport(t *testing.T) {
 		}
 	}
 }
+
+func TestStableReleaseComesBeforeNightlies(t *testing.T) {
+	s, feed, mock := start(t)
+	stable, err := feed.Latest(t.Context())
+	if err != nil || stable.Version != "b1-cpu" {
+		t.Fatalf("got %+v, %v", stable, err)
+	}
+	mock.ServeOnlyList()
+	if err := install(t, s, feed); err != nil || tag(s.State().Current) != mockrelease.NewestNightly {
+		t.Errorf("from a mirror: %+v, %v", s.State(), err)
+	}
+	if stable.Replaces(s.State().Current) || !stable.Replaces(Build{Version: "b7-vulkan"}) {
+		t.Error("an older build replaces a newer one only for another backend")
+	}
+}

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -44,6 +45,8 @@ type State struct {
 	Checked   time.Time `json:"checked,omitzero"`
 	// Rejected was rolled back, and is not installed again unasked.
 	Rejected string `json:"rejected,omitempty"`
+	// PassedOver is a slow llama-server on PATH, which the current build comes before.
+	PassedOver string `json:"passed_over,omitempty"`
 }
 
 // State is empty if the index is missing or damaged; installing mends both.
@@ -111,11 +114,13 @@ func (s Shelf) Find(configured string) (string, Origin, error) {
 		path, err = filepath.Abs(path)
 		return path, Configured, err
 	}
-	if path, err := exec.LookPath(program); err == nil {
+	state := s.State()
+	installed := state.Current.Version != ""
+	if path, err := exec.LookPath(program); err == nil && (path != state.PassedOver || !installed) {
 		return path, OnPath, nil
 	}
-	if current := s.State().Current; current.Version != "" {
-		return s.Path(current), Installed, nil
+	if installed {
+		return s.Path(state.Current), Installed, nil
 	}
 	if self, err := os.Executable(); err == nil {
 		if path, err := exec.LookPath(filepath.Join(filepath.Dir(self), program)); err == nil {
@@ -123,6 +128,14 @@ func (s Shelf) Find(configured string) (string, Origin, error) {
 		}
 	}
 	return "", "", ErrMissing
+}
+
+// PassOver makes Find prefer the current build to the llama-server at path.
+func (s Shelf) PassOver(path string) error {
+	return s.change(func(state *State) error {
+		state.PassedOver = path
+		return nil
+	})
 }
 
 // Prove records that the current build has loaded a model.
@@ -216,7 +229,8 @@ func Version(ctx context.Context, server string) (string, error) {
 	cmd.Env, cmd.WaitDelay = sidecar.Environment(), time.Second
 	output, err := cmd.CombinedOutput()
 	if err != nil {
-		return "", fmt.Errorf("this llama-server does not start here (%w: %.300q); install the library that it names, if any, or another build", err, strings.TrimSpace(string(output)))
+		advice := cmp.Or(sidecar.StartAdvice(cmd.ProcessState.ExitCode(), string(output)), "install what it lacks, or another build")
+		return "", fmt.Errorf("this llama-server does not start here (%w: %.300q); %s", err, strings.TrimSpace(string(output)), advice)
 	}
 	_, version, _ := strings.Cut(string(output), "version: ")
 	version, _, _ = strings.Cut(version, "\n")

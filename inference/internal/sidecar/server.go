@@ -89,7 +89,7 @@ func (s *server) llama(spec Spec) (args, env []string, err error) {
 	if spec.Embeds { // a text must fit into one batch
 		args = append(args, "--embeddings", "--batch-size", size, "--ubatch-size", size, "--cache-ram", "0")
 	} else {
-		args = append(args, "--jinja", "--cache-ram", "1024")
+		args = append(args, "--jinja", "--cache-ram", strconv.FormatInt(spec.PromptCache>>20, 10))
 		if os.MkdirAll(spec.PromptDir(), 0o700) == nil { // a full disk must not keep the model from starting
 			args = append(args, "--slot-save-path", spec.PromptDir()+string(filepath.Separator))
 		}
@@ -97,14 +97,15 @@ func (s *server) llama(spec Spec) (args, env []string, err error) {
 	if spec.Pooling != "" {
 		args = append(args, "--pooling", spec.Pooling)
 	}
-	switch spec.GPULayers {
-	case "none":
+	// Hearth's estimate never becomes --gpu-layers, which would turn the server's own fitting off.
+	if spec.GPULayers == "none" {
 		args = append(args, "--device", "none")
-	case "all": // builds that know no word for it take a number
-		args = append(args, "--gpu-layers", "999")
+	}
+	if spec.Checkpoints > 0 {
+		env = append(env, "LLAMA_ARG_CTX_CHECKPOINTS="+strconv.Itoa(spec.Checkpoints))
 	}
 	// The flag against the web page was renamed; an unknown variable does no harm.
-	return args, []string{"LLAMA_API_KEY=" + s.Key, "LLAMA_ARG_UI=false", "LLAMA_ARG_WEBUI=false"}, err
+	return args, append(env, "LLAMA_API_KEY="+s.Key, "LLAMA_ARG_UI=false", "LLAMA_ARG_WEBUI=false"), err
 }
 
 // loopback picks a free port, and returns the flags for it.

@@ -26,8 +26,12 @@ type Spec struct {
 	Embeds bool
 	// Pooling is for an embedding model whose file names none.
 	Pooling string
-	// GPULayers is all, auto or none; empty leaves that to the server.
+	// GPULayers is none to keep the model off the GPU. All and auto say what is expected of the server's own fitting.
 	GPULayers string
+	// Checkpoints bounds the copies of a recurrent state or sliding window; zero leaves that to the server.
+	Checkpoints int
+	// PromptCache is the memory for the prompts of other conversations than the last, in bytes.
+	PromptCache int64
 	// Idle is how long the model stays loaded without a request; zero is for ever.
 	Idle time.Duration
 	// Need is the memory that the model is expected to take.

@@ -126,7 +126,11 @@ func (s *supervisor) run() (err error) {
 			time.Sleep(100 * time.Millisecond) // the cause follows in the log
 			return s.lost("an exception")
 		case <-exited:
-			return s.lost(s.server.cmd.ProcessState.String())
+			ended := s.server.cmd.ProcessState
+			if advice := StartAdvice(ended.ExitCode(), logTail(s.spec.file(".log"))); advice != "" && s.state != Ready {
+				return fmt.Errorf("%s could not start (%s); %s", s.spec.Server(), ended, advice)
+			}
+			return s.lost(ended.String())
 		}
 		if s.count(verbStop) > 0 && s.count(verbUse) == 0 {
 			break

@@ -37,7 +37,7 @@ func TestEachEngineIsAskedAndRead(t *testing.T) {
 		route, reply string
 		asked        func(*http.Request) bool
 	}{
-		"mwmbl":   {"GET /api/v2/search/", results, func(r *http.Request) bool { return r.FormValue("q") == query }},
+		"mwmbl": {"GET /api/v2/search/", results, func(r *http.Request) bool { return r.FormValue("q") == query }},
 		"searxng": {"GET /search", results, func(r *http.Request) bool {
 			// The checks of searx/botdetection.
 			passesLimiter := strings.Contains(r.Header.Get("Accept"), "text/html") && r.Header.Get("Accept-Language") != "" &&

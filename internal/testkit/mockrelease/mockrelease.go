@@ -1,5 +1,5 @@
-// Package mockrelease imitates llama.cpp's releases in GitHub's API. The newest
-// is always still without its files, as upstream's is for a while.
+// Package mockrelease imitates llama.cpp's releases in GitHub's API. A stable release names the published build.
+// Two nightly builds are newer, and the newest is still without its files, as upstream's is for a while.
 package mockrelease
 
 import (
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"strings"
 	"sync"
 	"time"
@@ -50,13 +51,14 @@ type Feed struct {
 	// URL is the value for models.runtime_releases.
 	URL string
 
-	server  *httptest.Server
-	mu      sync.Mutex
-	tag     string
-	archive []byte
-	digest  [sha256.Size]byte
-	status  int
-	asked   int
+	server   *httptest.Server
+	mu       sync.Mutex
+	tag      string
+	archive  []byte
+	digest   [sha256.Size]byte
+	status   int
+	asked    int
+	onlyList bool
 }
 
 // Start serves one release on loopback until Close.
@@ -88,6 +90,16 @@ func (f *Feed) Fail(status int) {
 	}
 }
 
+// NewestNightly is the tag of the newest build that has its files.
+const NewestNightly = "b999998"
+
+// ServeOnlyList makes the feed a mirror that has nothing but the list and the archives.
+func (f *Feed) ServeOnlyList() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.onlyList = true
+}
+
 // Asked counts the requests so far.
 func (f *Feed) Asked() int {
 	f.mu.Lock()
@@ -105,13 +117,25 @@ func (f *Feed) serve(w http.ResponseWriter, r *http.Request) {
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(f.archive))
 	case strings.HasPrefix(r.URL.Path, "/download/"):
 		http.Redirect(w, r, "/blob", http.StatusFound)
+	case r.URL.Path == "/nightly-tag.txt":
+		fmt.Fprintln(w, f.tag)
+	case strings.HasSuffix(r.URL.Path, "/releases"):
+		fmt.Fprintf(w, `[{"tag_name":"b999999","prerelease":true,"assets":[]},%s,%s]`, f.nightly(NewestNightly), f.nightly(f.tag))
+	case f.onlyList:
+		http.NotFound(w, r)
+	case strings.HasSuffix(r.URL.Path, "/latest"):
+		fmt.Fprintf(w, `{"tag_name":"v0.3.0","assets":[{"name":"nightly-tag.txt","browser_download_url":"%s/nightly-tag.txt"}]}`, f.server.URL)
 	default:
-		var assets []string
-		for platform := range strings.FieldsSeq("macos-arm64 macos-x64 ubuntu-arm64 ubuntu-vulkan-arm64 ubuntu-vulkan-x64 ubuntu-x64") {
-			name := fmt.Sprintf("llama-%s-bin-%s.tar.gz", f.tag, platform)
-			assets = append(assets, fmt.Sprintf(`{"name":%q,"state":"uploaded","size":%d,"digest":"sha256:%x","browser_download_url":"%s/download/%[1]s"}`,
-				name, len(f.archive), f.digest, f.server.URL))
-		}
-		fmt.Fprintf(w, `[{"tag_name":"b999999","draft":false,"assets":[]},{"tag_name":%q,"draft":false,"assets":[%s]}]`, f.tag, strings.Join(assets, ","))
+		fmt.Fprint(w, f.nightly(path.Base(r.URL.Path)))
 	}
+}
+
+func (f *Feed) nightly(tag string) string {
+	var assets []string
+	for platform := range strings.FieldsSeq("macos-arm64 macos-x64 ubuntu-arm64 ubuntu-vulkan-arm64 ubuntu-vulkan-x64 ubuntu-x64") {
+		name := fmt.Sprintf("llama-%s-bin-%s.tar.gz", tag, platform)
+		assets = append(assets, fmt.Sprintf(`{"name":%q,"size":%d,"digest":"sha256:%x","browser_download_url":"%s/download/%[1]s"}`,
+			name, len(f.archive), f.digest, f.server.URL))
+	}
+	return fmt.Sprintf(`{"tag_name":%q,"prerelease":true,"assets":[%s]}`, tag, strings.Join(assets, ","))
 }

@@ -6,6 +6,7 @@ package standin
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -38,6 +39,22 @@ func Path(t testing.TB) string {
 	return path
 }
 
+// SlowOnPath returns a folder for PATH whose llama-server is a stand-in without vector instructions.
+func SlowOnPath(t testing.TB) string {
+	t.Helper()
+	program := Path(t)
+	dir := filepath.Dir(program)
+	script := fmt.Sprintf("#!/bin/sh\nexec '%s' \"$@\"\n", program)
+	err := errors.Join(
+		os.WriteFile(program+".features", []byte("SSE3 = 1 | LLAMAFILE = 1 | OPENMP = 1 |"), 0o600),
+		os.WriteFile(filepath.Join(dir, "llama-server"), []byte(script), 0o700),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
 func init() {
 	if filepath.Base(os.Args[0]) != name {
 		return
@@ -48,6 +65,9 @@ func init() {
 	case "--list-devices":
 		devices, _ := os.ReadFile(os.Args[0] + ".devices")
 		fmt.Printf("Available devices:\n%s", devices)
+	case "--verbose": // the question for its CPU features
+		features, _ := os.ReadFile(os.Args[0] + ".features")
+		fmt.Fprintf(os.Stderr, "system_info: n_threads = 1 (n_threads_batch = 1) / 1 | CPU : %s\n", features)
 	default:
 		fmt.Fprintln(os.Stderr, serve())
 		os.Exit(1)

@@ -110,7 +110,10 @@ func (a *app) checkModels(ctx context.Context, r *report) {
 	for _, m := range models {
 		llama, mlx = llama || !m.MLX, mlx || m.MLX
 	}
-	if runtime := in.Runtime(ctx); runtime.Problem == nil || !llama && errors.Is(runtime.Problem, setup.ErrNoRuntime) {
+	runtime := in.Runtime(ctx)
+	if runtime.Slow.Lacks != "" {
+		r.add("runtime", "", fmt.Errorf("%s\n%s;\n%s", describeRuntime(runtime), runtime.Slow, runtime.Slow.Advice()))
+	} else if runtime.Problem == nil || !llama && errors.Is(runtime.Problem, setup.ErrNoRuntime) {
 		r.add("runtime", describeRuntime(runtime), runtime.Problem)
 	} else {
 		r.fail("runtime", runtime.Problem)

@@ -38,6 +38,10 @@ func TestLocalModelCommands(t *testing.T) {
 			ts.Setenv("OLLAMA_MODELS", ts.MkAbs("ollama"))
 			ts.Setenv("SERVER", server)
 		},
+		// slow puts a llama-server without vector instructions on PATH.
+		"slow": func(ts *testscript.TestScript, _ bool, _ []string) {
+			ts.Setenv("PATH", ts.Getenv("PATH")+string(filepath.ListSeparator)+standin.SlowOnPath(t))
+		},
 		// hub [cut] sets $HF_ENDPOINT.
 		"hub": func(ts *testscript.TestScript, _ bool, args []string) {
 			if hub := hubOf(ts); len(args) > 0 {

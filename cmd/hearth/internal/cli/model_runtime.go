@@ -29,7 +29,7 @@ func (a *app) runtimeCommand() *cobra.Command {
 	group := commandGroup("runtime", "Show or install llama-server, which runs local models", fromDisk, &cobra.Command{
 		Use:     "install",
 		Aliases: []string{"update"},
-		Short:   "Install llama.cpp's newest release for this computer, beside the one before",
+		Short:   "Install llama.cpp's newest stable release for this computer, beside the one before",
 		Args:    cobra.NoArgs,
 		RunE:    a.installRuntime,
 	}, &cobra.Command{
@@ -79,6 +79,9 @@ func (a *app) showRuntime(cmd *cobra.Command, _ []string) error {
 		return r.Problem
 	}
 	fmt.Fprintln(out, describeRuntime(r))
+	if r.Slow.Lacks != "" {
+		fmt.Fprintf(out, "%s; %s.\n", r.Slow, r.Slow.Advice())
+	}
 	if r.Own && r.Installed != "" {
 		fmt.Fprintf(out, "It comes before %s, which Hearth installed.\n", r.Installed)
 	}

@@ -92,6 +92,7 @@ func (s *assistant) run(ctx context.Context, results io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
+	plan = in.WithFasterRuntime(ctx, plan)
 	describePlan(out, plan)
 	if plan.Download > 0 && !s.yes && isTerminalFile(s.cmd.InOrStdin()) {
 		fmt.Fprint(out, "Install? [Y/n] ")
@@ -212,6 +213,11 @@ func (s *assistant) describe(out io.Writer, picks setup.Picks) {
 func describePlan(out io.Writer, plan setup.Plan) {
 	for _, item := range plan.Items {
 		describeCandidate(out, item.Candidate)
+	}
+	if plan.Slow.Lacks != "" && plan.Runtime != nil {
+		fmt.Fprintf(out, "Your %s. Hearth uses this one instead:\n", plan.Slow)
+	} else if plan.Slow.Lacks != "" {
+		fmt.Fprintf(out, "Your %s; %s.\n", plan.Slow, plan.Slow.Advice())
 	}
 	if r := plan.Runtime; r != nil {
 		fmt.Fprintf(out, "llama-server %s, which runs models: %s. Its licence is MIT.\n", r.Version, exactSize(r.Size))
