@@ -57,6 +57,7 @@ func newRemote(p profile.Profile, key string, door http.RoundTripper) (remote, e
 		return r, nil
 	case profile.Anthropic:
 		c := anthropic.New(e, p.Effort)
+		c.ThinksUnasked = !p.Loopback()
 		return remote{talk: c.Chat, models: c.Models}, nil
 	case profile.Ollama:
 		c := &ollama.Client{Endpoint: e, ContextSize: p.ContextSize, Effort: p.Effort, Unmasked: !p.Masked()}

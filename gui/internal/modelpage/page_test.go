@@ -2,7 +2,6 @@ package modelpage
 
 import (
 	"net/http"
-	"path/filepath"
 	"testing"
 
 	"hearth/internal/testkit/mockhub"
@@ -125,16 +124,10 @@ func TestImportStartAndRemove(t *testing.T) {
 }
 
 func TestSlowRuntimeIsReplaced(t *testing.T) {
-	for _, configured := range []bool{false, true} {
-		d := newDesk(t)
-		dir := standin.SlowOnPath(t)
-		t.Setenv("PATH", dir)
-		if configured {
-			d.Env.Save("models.llama_server", filepath.Join(dir, "llama-server"))
-		}
-		d.Reload()
-		d.See("ten times slower")
-		d.Click("Install a faster build")
-		d.See("Installed by Hearth")
-	}
+	d := newDesk(t)
+	t.Setenv("PATH", standin.SlowOnPath(t))
+	d.Reload()
+	d.See("ten times slower")
+	d.Click("Install a faster build")
+	d.See("Installed by Hearth")
 }

@@ -16,6 +16,9 @@ import (
 
 // Client talks to one model. It is safe for concurrent use.
 type Client struct {
+	// ThinksUnasked says that the model may think although no effort is named, as Anthropic's newer ones do.
+	ThinksUnasked bool
+
 	endpoint wire.Endpoint
 	effort   string
 	refused  atomic.Uint32 // options that this model is known to reject

@@ -78,7 +78,11 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 		b.ToolChoice.Type = "none"
 	}
 	budgeted := c.effort != "" && without&optAdaptive != 0
-	if req.MaxTokens > 0 && !budgeted && (c.effort != "none" || without&optDisabled != 0) {
+	mayThink := c.effort != "" || c.ThinksUnasked
+	if c.effort == "none" {
+		mayThink = without&optDisabled != 0
+	}
+	if req.MaxTokens > 0 && mayThink && !budgeted {
 		b.MaxTokens += wire.ThinkingRoom
 	}
 	if without&optLong != 0 {
