@@ -80,6 +80,8 @@ type Request struct {
 	MaxTokens int
 	// Temperature is left to the server when nil.
 	Temperature *float64
+	// Sampling is set by the gateway, from the profile.
+	Sampling Sampling
 	// SkipThinking asks a model on this computer to answer at once, where its
 	// template allows that. A Schema implies it.
 	SkipThinking bool

@@ -35,7 +35,6 @@ func (g *Gateway) Chat(ctx context.Context, req inference.Request, on func(infer
 }
 
 func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, req inference.Request, on func(inference.Event)) (inference.Reply, error) {
-	req.Temperature = preset.Temperature(p.Model, req.Temperature)
 	if p.Embeds {
 		return inference.Reply{}, fmt.Errorf("the profile %q makes embeddings, and cannot chat; choose another", p.Name)
 	}
@@ -46,6 +45,7 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 	if err := g.checkInput(p, req); err != nil {
 		return inference.Reply{}, err
 	}
+	req = g.tuned(p, req)
 	leave, err := takeTurn(ctx, p, on)
 	if err != nil {
 		return inference.Reply{}, err

@@ -128,6 +128,7 @@ func (g *Gateway) Choose(req inference.Request) (Target, error) {
 		return Target{}, err
 	}
 	size, _, err := g.room(p)
+	size -= min(len(p.SystemPrompt)/3, size*3/4) // the gateway adds it after the caller has fitted the request
 	return Target{Profile: p, ContextSize: size, CallsTools: g.callsTools(p)}, err
 }
 
@@ -184,7 +185,7 @@ func (g *Gateway) open(p profile.Profile, key string) (provider, error) {
 		return g.locals.open(p, g.options.forModels())
 	}
 	p = g.options.filled(p)
-	p.Learnt = profile.Learnt{}
+	p.Learnt, p.Tuning = profile.Learnt{}, profile.Tuning{}
 	id := remoteKey{p, key}
 	if via, ok := g.remotes[id]; ok {
 		return via, nil

@@ -157,6 +157,7 @@ type localKey struct {
 	model, effort string
 	// asked is the profile's own context size, or zero.
 	asked   int
+	tuning  sidecar.Tuning
 	options Options
 }
 
@@ -172,7 +173,7 @@ func (s *locals) open(p profile.Profile, options Options) (*local, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	key := localKey{p.Model, p.Effort, p.ContextSize, options}
+	key := localKey{p.Model, p.Effort, p.ContextSize, sidecar.Tuning{Threads: p.Threads, GPULayers: p.GPULayers}, options}
 	if l, ok := s.opened[key]; ok {
 		return l, nil
 	}

@@ -34,7 +34,7 @@ type ModelStatus struct {
 	// Context is the size that it runs with, and Memory about what it takes now.
 	Context int
 	Memory  int64
-	// GPULayers is all, auto for as many as fit, none, or empty without a GPU.
+	// GPULayers is all, auto for as many as fit, none, a number, or empty without a GPU.
 	GPULayers string
 }
 

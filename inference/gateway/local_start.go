@@ -53,7 +53,7 @@ func (l *local) start(ctx context.Context, loading func()) error {
 	l.fit(m)
 	settings := l.options.Models
 	l.spec = sidecar.Spec{
-		Model: m.Path, ContextSize: l.contextSize(), MLX: m.MLX, Embeds: m.Embeds, Pooling: pooling(info),
+		Model: m.Path, ContextSize: l.contextSize(), MLX: m.MLX, Embeds: m.Embeds, Pooling: pooling(info), Asked: l.tuning,
 		Idle: time.Duration(settings.IdleMinutes) * time.Minute, Need: m.Load().Need(l.contextSize()), Dir: runDir(l.options),
 	}
 	var origin release.Origin
@@ -70,6 +70,7 @@ func (l *local) start(ctx context.Context, loading func()) error {
 		if l.spec.GPULayers = computer.Offload(l.spec.Need); settings.Backend == "cpu" {
 			l.spec.GPULayers = "none"
 		}
+		l.spec.GPULayers = cmp.Or(l.tuning.GPULayers, l.spec.GPULayers)
 		if !m.MLX && !m.Embeds {
 			l.spec.Checkpoints = m.Load().Checkpoints()
 			l.spec.PromptCache = computer.PromptCache(l.spec.Need)
@@ -94,7 +95,7 @@ func pooling(info gguf.Info) string {
 
 func running(ctx context.Context, spec sidecar.Spec) (sidecar.Spec, bool) {
 	for _, other := range sidecar.List(ctx, spec.Dir) {
-		if other.Spec.Model == spec.Model && other.Spec.ContextSize == spec.ContextSize && other.State != sidecar.Failed {
+		if other.Spec.SameServer(spec) && other.State != sidecar.Failed {
 			return other.Spec, true
 		}
 	}
@@ -109,7 +110,7 @@ func makeRoom(ctx context.Context, spec sidecar.Spec) hardware.Computer {
 	}
 	need := spec.Need
 	for _, other := range sidecar.List(ctx, spec.Dir) {
-		if !other.State.Loaded() || other.Spec.Model == spec.Model && other.Spec.ContextSize == spec.ContextSize {
+		if !other.State.Loaded() || other.Spec.SameServer(spec) {
 			continue
 		}
 		if need+other.Spec.Need <= computer.Room() || !sidecar.Sleep(ctx, other.Spec) {

@@ -53,6 +53,7 @@ func (g *Gateway) Test(ctx context.Context, p profile.Profile, typedKey string) 
 	if !p.Masked() {
 		question, most = "Explain in five sentences what a terminal is.", 48
 	}
+	p.MaxTokens = 0 // the test stays short
 	var first, last time.Time
 	reply, err := g.chat(ctx, p, typedKey, inference.Request{
 		Why: why, Messages: []inference.Message{inference.TextMessage(inference.User, question)}, MaxTokens: most, SkipThinking: true, Retracts: true,

@@ -15,14 +15,16 @@ type Field struct {
 	Default string
 	// Options is set for a choice.
 	Options []string
-	Get     func() string
-	Set     func(text string) error
+	// Multiline is set for free text.
+	Multiline bool
+	Get       func() string
+	Set       func(text string) error
 }
 
 // Fields lists p's optional values. Set only parses; Check knows the limits.
 func (p *Profile) Fields() []Field {
 	q := &p.Quota
-	return []Field{
+	return append([]Field{
 		word("effort", "Reasoning effort", "How long the model thinks first; none turns that off.", "model's default", &p.Effort, Efforts()),
 		word("preset", "Prompt preset", "Adds a few format hints for a family of models.", "auto", &p.Preset, Presets()[1:]),
 		word("protocol", "Tool protocol", "How the model asks for tools: by native calls, or by a JSON object in its text.", "auto",
@@ -39,7 +41,7 @@ func (p *Profile) Fields() []Field {
 		word("quota-from", "First day", "The date that cycles are counted from, as 2027-01-31.", "day added", &q.From, nil),
 		price("input-price", "Input price", &q.InputPrice),
 		price("output-price", "Output price", &q.OutputPrice),
-	}
+	}, p.tuningFields()...)
 }
 
 // field gives every kind of value its spellings of the default.

@@ -83,6 +83,7 @@ type Profile struct {
 	Embeds bool `json:"embeds,omitempty"`
 	// Protocol is how the model asks for tools: ProtocolTools, ProtocolJSON, or empty to find out.
 	Protocol string `json:"protocol,omitempty"`
+	Tuning
 	Limits
 	Learnt
 	Added time.Time `json:"added"`
@@ -134,7 +135,7 @@ func (p Profile) Trustable() bool {
 // Check reports what keeps p from being stored. It repeats neither URL nor
 // KeyEnv, where people paste keys by mistake.
 func (p Profile) Check() error {
-	if err := cmp.Or(CheckName(p.Name), p.Limits.Check()); err != nil {
+	if err := cmp.Or(CheckName(p.Name), p.Limits.Check(), p.checkTuning()); err != nil {
 		return err
 	}
 	switch {

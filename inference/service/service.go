@@ -126,13 +126,32 @@ func Of(p profile.Profile) Service {
 // HTTP reports whether the service has a URL, and may take a key.
 func (s Service) HTTP() bool { return s.Kind == Cloud || s.Kind == Server }
 
+// Takes reports whether the profile.Field with a key means anything to the service.
+func (s Service) Takes(key string) bool {
+	openModels := s.Kind == Server || s.Kind == BuiltIn || s.ID == "openrouter"
+	switch key {
+	case "temperature", "top-p", "max-tokens":
+		return s.Kind != Tool
+	case "presence-penalty":
+		return s.Kind != Tool && s.Provider != profile.Anthropic
+	case "top-k":
+		return openModels || s.Provider == profile.Anthropic
+	case "min-p", "repeat-penalty":
+		return openModels
+	case "threads", "gpu-layers":
+		return s.Kind == BuiltIn
+	}
+	return true
+}
+
 // Endpoint returns the service's own URL in a region.
 func (s Service) Endpoint(region string) string { return strings.ReplaceAll(s.URL, "{region}", region) }
 
 // Apply points p at the service, with the model, endpoint and region that were
 // last used there. The key and the trust belong to the old place, and are dropped.
 func (s Service) Apply(p profile.Profile, last profile.Memory) profile.Profile {
-	p = profile.Profile{Name: p.Name, Limits: p.Limits, Added: p.Added, Provider: s.Provider, Model: last.Model}
+	kept := profile.Tuning{SystemPrompt: p.SystemPrompt} // the rest was chosen for the old model
+	p = profile.Profile{Name: p.Name, Tuning: kept, Limits: p.Limits, Added: p.Added, Provider: s.Provider, Model: last.Model}
 	switch {
 	case s.Kind == Tool:
 		p.Tool, p.Command = s.ID, last.Command

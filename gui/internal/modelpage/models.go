@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gioui.org/layout"
@@ -131,6 +132,9 @@ func describe(m gateway.ModelStatus) string {
 	}
 	if m.State.Loaded() && !m.Embeds {
 		size = fmt.Sprintf("a context of %d", m.Context) + map[string]string{"all": ", on the GPU", "auto": ", partly on the GPU"}[m.GPULayers]
+		if layers, err := strconv.Atoi(m.GPULayers); err == nil {
+			size += fmt.Sprintf(", with %d layers on the GPU", layers)
+		}
 	}
 	return strings.TrimSpace(facts(m.Quantisation, setup.Bytes(m.Size), licence(m.Licence), origin) + "\n" + facts(speed, size))
 }

@@ -68,7 +68,10 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 		e.test.Label = "Stop"
 	}
 	model, limits := f.modelRows(p), f.valueRows("timeout", "tokenizer")
+	var replies []row
 	if !p.Embeds {
+		replies = card(ui, "Replies", f.valueRows(
+			"system-prompt", "max-tokens", "temperature", "top-p", "top-k", "min-p", "presence-penalty", "repeat-penalty")...)
 		if p.Provider != profile.CLI {
 			model = append(model, f.valueRows("protocol")...)
 		}
@@ -85,7 +88,8 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 		f.trial.bar(ui),
 		card(ui, "", f.nameRows(p)...),
 		card(ui, "Connection", append([]row{selectRow(ui, &f.services, about(f.service.Kind))}, f.accessRows(p)...)...),
-		card(ui, "Model", model...),
+		card(ui, "Model", append(model, f.valueRows("threads", "gpu-layers")...)...),
+		replies,
 		card(ui, "Limits", limits...),
 		card(ui, "Budget", budget...),
 	))

@@ -80,7 +80,7 @@ func newForm(p *Page, stored profile.Profile) *form {
 		f.services.Options = append(f.services.Options, s.Name)
 	}
 	for _, field := range stored.Fields() {
-		v := &value{Field: field, text: widget.Field{Label: field.Label, Placeholder: field.Default}}
+		v := &value{Field: field, text: widget.Field{Label: field.Label, Placeholder: field.Default, Multiline: field.Multiline}}
 		v.choice = widget.Select{Label: field.Label, Options: append([]string{field.Default}, field.Options...), Value: cmp.Or(field.Get(), field.Default)}
 		v.text.SetText(field.Get())
 		f.values = append(f.values, v)
@@ -181,6 +181,9 @@ func (f *form) draft() (p profile.Profile, bad *value) {
 		p.Trusted = f.trusted.On && p.Trustable()
 	}
 	for i, field := range p.Fields() {
+		if !s.Takes(field.Key) {
+			continue
+		}
 		hidden := p.Embeds && (field.Key == "context" || field.Key == "input-limit")
 		if field.Set(f.values[i].get()) != nil && bad == nil && !hidden {
 			bad = f.values[i]

@@ -116,6 +116,9 @@ func (f *form) modelRows(p profile.Profile) []row {
 
 func (f *form) valueRows(keys ...string) (rows []row) {
 	for _, key := range keys {
+		if !f.service.Takes(key) {
+			continue
+		}
 		if v := f.value(key); v.Options != nil {
 			rows = append(rows, selectRow(f.env.UI, &v.choice, v.Help))
 		} else {

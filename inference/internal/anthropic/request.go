@@ -18,6 +18,8 @@ type option uint32
 const (
 	optSchema option = 1 << iota
 	optTemperature
+	// optSampling is top_p and top_k.
+	optSampling
 	// optAdaptive is thinking by effort. Older models take a budget of tokens instead.
 	optAdaptive
 	// optLong is a reply of more tokens than every model allows.
@@ -48,6 +50,8 @@ type requestBody struct {
 	MaxTokens   int          `json:"max_tokens"`
 	Stream      bool         `json:"stream"`
 	Temperature *float64     `json:"temperature,omitempty"`
+	TopP        json.Number  `json:"top_p,omitempty"`
+	TopK        json.Number  `json:"top_k,omitempty"`
 	Thinking    thinking     `json:"thinking,omitzero"`
 	Output      outputConfig `json:"output_config,omitzero"`
 }
@@ -107,6 +111,9 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 	if level < 0 && without&optTemperature == 0 {
 		b.Temperature = req.Temperature
 	}
+	if level < 0 && without&optSampling == 0 {
+		b.TopP, b.TopK = req.Sampling.TopP, req.Sampling.TopK
+	}
 	return b
 }
 
@@ -133,6 +140,8 @@ func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
 		return optThinking
 	case b.Output.Format != nil && refusal.Names("schema", "format", "grammar"):
 		return optSchema
+	case b.TopP+b.TopK != "" && refusal.Names("top_p", "top_k"):
+		return optSampling
 	case b.Temperature != nil && refusal.Names("temperature"):
 		return optTemperature
 	case b.MaxTokens > shortReply && refusal.Names("max_tokens"):

@@ -5,6 +5,7 @@ package ollama
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -98,6 +99,14 @@ func (c *Client) body(req inference.Request) *api.ChatRequest {
 	}
 	if req.Temperature != nil {
 		b.Options["temperature"] = *req.Temperature
+	}
+	s := req.Sampling
+	for name, value := range map[string]json.Number{
+		"top_p": s.TopP, "top_k": s.TopK, "min_p": s.MinP, "presence_penalty": s.PresencePenalty, "repeat_penalty": s.RepeatPenalty,
+	} {
+		if value != "" {
+			b.Options[name] = value
+		}
 	}
 	if len(req.Schema) > 0 && !c.noSchema.Load() {
 		b.Format = req.Schema

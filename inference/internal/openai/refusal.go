@@ -20,6 +20,10 @@ const (
 	optUsage
 	optMaxTokens
 	optTemperature
+	optTopP
+	optPresence
+	// optOpenSampling is the sampling that servers of open models add to the protocol.
+	optOpenSampling
 	optThinking
 	optStream
 	optToolChoice
@@ -65,6 +69,12 @@ func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
 		return optMaxTokens
 	case b.Temperature != nil && refusal.Names("temperature"):
 		return optTemperature
+	case b.TopP != "" && refusal.Names("top_p"):
+		return optTopP
+	case b.PresencePenalty != "" && refusal.Names("presence_penalty"):
+		return optPresence
+	case b.TopK+b.MinP+b.RepeatPenalty != "" && refusal.Names("top_k", "min_p", "repeat_penalty", "repetition_penalty"):
+		return optOpenSampling
 	case b.Template != nil && refusal.Names("chat_template_kwargs"), b.ThinkingBudget > 0 && refusal.Names("thinking_budget_tokens"):
 		return optThinking
 	case !refusal.BlameEffort(effort) && b.ResponseFormat != nil:

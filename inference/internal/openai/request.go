@@ -23,6 +23,10 @@ type requestBody struct {
 	Thinking            *thinkingSwitch `json:"thinking,omitempty"`
 	ThinkingBudget      int             `json:"thinking_budget_tokens,omitempty"`
 
+	inference.Sampling
+	// RepetitionPenalty is what vLLM, MLX and OpenRouter call the repeat penalty.
+	RepetitionPenalty json.Number `json:"repetition_penalty,omitempty"`
+
 	// wrapped says that strictSchema has wrapped the schema.
 	wrapped bool
 	// responses says that the request is to be sent in the Responses protocol.
@@ -73,6 +77,7 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 	if without&optTemperature == 0 {
 		b.Temperature = req.Temperature
 	}
+	b.addSampling(req.Sampling, without)
 	if without&optSchema == 0 && len(req.Schema) > 0 {
 		b.ResponseFormat = &responseFormat{Type: "json_schema", JSONSchema: namedSchema{Name: "reply", Schema: req.Schema}}
 		if c.StrictSchemas {
@@ -97,4 +102,17 @@ func (c *Client) body(req inference.Request, without option) requestBody {
 		}
 	}
 	return b
+}
+
+func (b *requestBody) addSampling(s inference.Sampling, without option) {
+	if without&optTopP == 0 {
+		b.TopP = s.TopP
+	}
+	if without&optPresence == 0 {
+		b.PresencePenalty = s.PresencePenalty
+	}
+	if without&optOpenSampling == 0 {
+		b.TopK, b.MinP = s.TopK, s.MinP
+		b.RepeatPenalty, b.RepetitionPenalty = s.RepeatPenalty, s.RepeatPenalty
+	}
 }

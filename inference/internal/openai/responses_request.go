@@ -18,6 +18,7 @@ type responsesBody struct {
 	Stream          bool            `json:"stream"`
 	MaxOutputTokens int             `json:"max_output_tokens,omitempty"`
 	Temperature     *float64        `json:"temperature,omitempty"`
+	TopP            json.Number     `json:"top_p,omitempty"`
 	Reasoning       struct {
 		Effort string `json:"effort"`
 	} `json:"reasoning,omitzero"`
@@ -72,7 +73,7 @@ func wantsResponses(refusal *wire.StatusError) bool {
 
 // asResponses translates b, so that whatever a server refuses is left out in both protocols alike.
 func (b requestBody) asResponses() responsesBody {
-	out := responsesBody{Model: b.Model, ToolChoice: b.ToolChoice, Stream: b.Stream, Temperature: b.Temperature}
+	out := responsesBody{Model: b.Model, ToolChoice: b.ToolChoice, Stream: b.Stream, Temperature: b.Temperature, TopP: b.TopP}
 	out.Reasoning.Effort = b.ReasoningEffort
 	if limit := max(b.MaxTokens, b.MaxCompletionTokens); limit > 0 {
 		out.MaxOutputTokens = max(limit, leastOutput)

@@ -97,6 +97,14 @@ func (s *server) llama(spec Spec) (args, env []string, err error) {
 	if spec.Pooling != "" {
 		args = append(args, "--pooling", spec.Pooling)
 	}
+	if spec.Asked.Threads > 0 {
+		args = append(args, "--threads", strconv.Itoa(spec.Asked.Threads))
+	}
+	if layers := spec.Asked.GPULayers; layers == "all" {
+		args = append(args, "--gpu-layers", "999") // builds that know no word for it take a number
+	} else if layers != "" && layers != "none" {
+		args = append(args, "--gpu-layers", layers)
+	}
 	// Hearth's estimate never becomes --gpu-layers, which would turn the server's own fitting off.
 	if spec.GPULayers == "none" {
 		args = append(args, "--device", "none")

@@ -16,7 +16,7 @@ import (
 	"time"
 )
 
-// Spec describes a server. Processes share one if they agree on the model and its context.
+// Spec describes a server. Processes share one if they agree on the model, its context and Asked.
 type Spec struct {
 	Program     string
 	Model       string
@@ -32,12 +32,24 @@ type Spec struct {
 	Checkpoints int
 	// PromptCache is the memory for the prompts of other conversations than the last, in bytes.
 	PromptCache int64
+	Asked       Tuning
 	// Idle is how long the model stays loaded without a request; zero is for ever.
 	Idle time.Duration
 	// Need is the memory that the model is expected to take.
 	Need int64
 	// Dir is a private folder for the lock, the sockets and the log.
 	Dir string
+}
+
+// Tuning is what a profile asks of a server. Zero values are automatic.
+type Tuning struct {
+	Threads   int
+	GPULayers string
+}
+
+// SameServer reports whether two specs share a server.
+func (s Spec) SameServer(other Spec) bool {
+	return s.Model == other.Model && s.ContextSize == other.ContextSize && s.Asked == other.Asked
 }
 
 // State is what a server is doing.
@@ -78,7 +90,7 @@ const filePrefix = "model-"
 
 // file names one of the files that belong to the spec.
 func (s Spec) file(suffix string) string {
-	id := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", s.Model, s.ContextSize))
+	id := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d\x00%v", s.Model, s.ContextSize, s.Asked))
 	return filepath.Join(s.Dir, fmt.Sprintf("%s%x%s", filePrefix, id[:5], suffix))
 }
 

@@ -34,7 +34,7 @@ func TestModelCommands(t *testing.T) {
 }
 
 // serveAskReplies is "replies REPLY…", which sets $URL. A reply is "overflow",
-// an HTTP status, or text with Go's escapes. Request N is saved as requestN.
+// an HTTP status, or text with Go's escapes. Request N is saved as requestN and requestN.json.
 func serveAskReplies(ts *testscript.TestScript, _ bool, args []string) {
 	server := scripted.Start()
 	ts.Defer(server.Close)
@@ -57,6 +57,9 @@ func serveAskReplies(ts *testscript.TestScript, _ bool, args []string) {
 				lines = append(lines, string(message.Role)+": "+message.Content)
 			}
 			if err := os.WriteFile(path, []byte(strings.Join(lines, "\n")), 0o600); err != nil {
+				panic(err)
+			}
+			if err := os.WriteFile(path+".json", []byte(req.Body), 0o600); err != nil {
 				panic(err)
 			}
 			reply(w, r)

@@ -145,7 +145,10 @@ func (a *app) showProfile(cmd *cobra.Command, args []string) error {
 		rows = append(rows, [2]string{"embeds", "true"})
 	}
 	for _, f := range p.Fields() {
-		rows = append(rows, [2]string{f.Key, cmp.Or(f.Get(), "("+f.Default+")")})
+		if service.Of(p).Takes(f.Key) {
+			oneLine := inertText(strings.Join(strings.Fields(f.Get()), " "))
+			rows = append(rows, [2]string{f.Key, cmp.Or(oneLine, "("+f.Default+")")})
+		}
 	}
 	if p.NoTools {
 		rows = append(rows, [2]string{"learnt", "it takes no tool calls, so the agent uses JSON"})

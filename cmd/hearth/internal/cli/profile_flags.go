@@ -107,6 +107,9 @@ func (f *profileFlags) apply(p profile.Profile, profiles *profile.Registry) (pro
 		if !f.has(field.Key) {
 			continue
 		}
+		if !s.Takes(field.Key) {
+			return p, fmt.Errorf("--%s does not apply to the service %s", field.Key, s.ID)
+		}
 		if err := field.Set(f.cmd.Flag(field.Key).Value.String()); err != nil {
 			return p, fmt.Errorf("--%s: %w", field.Key, err)
 		}
