@@ -37,6 +37,7 @@ func answers(text string) scripted.Reply {
 func agentDesk(t *testing.T) *desk {
 	d := newDesk(t)
 	d.hearth("config", "set", "appearance.theme", "dark")
+	d.hearth("config", "set", "models.scan_hosts", "")                  // the first-run card must not find this computer's own servers
 	d.hearth("config", "set", "keys.agent_copy_answer", "ctrl+shift+j") // unlike Alt+digit, it never reaches the shell
 	return d
 }

@@ -30,6 +30,10 @@ func (r *run) apply(e event.Event) {
 		if !r.stopping {
 			r.offer = renewOffer(r.offer, e)
 		}
+	case discovered:
+		if r.offer != nil {
+			r.offer.existing = e.ways
+		}
 	case progressed:
 		if r.offer != nil {
 			r.offer.progress = e

@@ -30,6 +30,7 @@ type (
 		problem error // with what was tried
 		reply   chan<- source
 	}
+	discovered struct{ ways []*existingWay }
 	progressed struct {
 		setup.Step
 		pace string
@@ -42,6 +43,7 @@ func (asked) Type() string      { return "asked" }
 func (withdrawn) Type() string  { return "withdrawn" }
 func (located) Type() string    { return "located" }
 func (offered) Type() string    { return "offered" }
+func (discovered) Type() string { return "discovered" }
 func (progressed) Type() string { return "progressed" }
 func (installed) Type() string  { return "installed" }
 

@@ -15,12 +15,13 @@ import (
 	"hearth/inference/setup"
 )
 
-// offer is the card that gets a first model, by download or from a file.
+// offer is the card that gets a first model, by download, from a file, or through the wizard.
 type offer struct {
 	card
 	offered
 	taken    *source // what the worker is busy with
 	progress progressed
+	existing []*existingWay
 
 	path                          widget.Field
 	wantsKeyboard                 bool
@@ -62,6 +63,7 @@ func (p *Panel) updateOffer(gtx layout.Context, ui *widget.UI, o *offer) {
 		}
 		gtx.Execute(key.FocusCmd{Tag: ui.Home})
 	}
+	p.updateExisting(gtx, o)
 	switch {
 	case o.path.Submitted(gtx), o.use.Clicked(gtx):
 		if path := strings.TrimSpace(o.path.Text()); path != "" {
@@ -87,7 +89,7 @@ func (p *Panel) layoutOffer(gtx layout.Context, ui *widget.UI, o *offer) layout.
 	if !o.open() && (o.taken.download || o.progress.Title != "") {
 		return p.layoutDownload(gtx, ui, o)
 	}
-	rows := []row{heading("The agent needs a model", "It runs on this computer and needs no account.")}
+	rows := []row{heading("The agent needs a model", "This one runs on this computer and needs no account.")}
 	download := "Download"
 	if o.problem != nil {
 		what := "That file cannot be used"
@@ -109,6 +111,9 @@ func (p *Panel) layoutOffer(gtx layout.Context, ui *widget.UI, o *offer) layout.
 			o.choose.Widget(ui),
 			ui.Label(from).In(ui.Dim).Layout))
 	})
+	if len(o.existing) > 0 {
+		rows = append(rows, o.layoutExisting)
+	}
 	return o.layout(gtx, ui, ui.NeedsYou, rows, func(gtx layout.Context) layout.Dimensions {
 		hints := wider(gtx, 400)
 		o.path.Placeholder = "or the path of a GGUF file on disk"

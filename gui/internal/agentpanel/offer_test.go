@@ -8,8 +8,11 @@ import (
 	"gioui.org/io/key"
 
 	"hearth/agentcore/event"
+	"hearth/inference/gateway"
+	"hearth/inference/profile"
 	"hearth/inference/setup"
 	"hearth/internal/testkit/mockhub"
+	"hearth/internal/testkit/scripted"
 	"hearth/internal/testkit/standin"
 )
 
@@ -76,6 +79,23 @@ func TestOfferLeadsToTheAssistant(t *testing.T) {
 	p.start("hello")
 	p.read()
 	p.click("Other models…")
+	p.reach(Done)
+}
+
+func TestOfferLeadsToTheWizardWithARunningServer(t *testing.T) {
+	p, ollama := newPane(t), scripted.Start(scripted.Raw(scripted.OllamaLines("", `{"action":"done","summary":"Done.","answer":"Hi"}`)...))
+	defer ollama.Close()
+	ollama.AsOllama(`{"name":"first"}`)
+	p.services.Settings.Models.ScanHosts = ollama.Root
+	p.services.Apply(p.services.Settings)
+	p.services.OpenWizard = func(found gateway.Found) {
+		own := found.Service.Apply(profile.Profile{Name: "own"}, profile.Memory{URL: found.Where, Model: found.ChatModels()[0].ID})
+		p.expect(p.services.Profiles.Add(own) == nil, "a profile from the wizard")
+	}
+	p.start("hello")
+	p.until("the search", func() bool { return p.shows("Ollama…") && p.shows("An API key…") })
+	p.read()
+	p.click("Ollama…")
 	p.reach(Done)
 }
 

@@ -3,6 +3,7 @@ package agentpanel
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"hearth/inference"
@@ -25,7 +26,10 @@ func (w worker) ensureModel(ctx context.Context, dir string) bool {
 	for w.lacksModel() {
 		model, reply := setup.Recommend(), make(chan source, 1)
 		w.emit(offered{model, w.Installer.FindRuntime(), from, problem, reply})
-		if from = w.awaitSource(ctx, reply); ctx.Err() != nil {
+		stop := w.discover(ctx)
+		from = w.awaitSource(ctx, reply)
+		stop()
+		if ctx.Err() != nil {
 			return false
 		}
 		if !w.lacksModel() { // another pane was quicker
@@ -39,6 +43,23 @@ func (w worker) ensureModel(ctx context.Context, dir string) bool {
 		}
 	}
 	return true
+}
+
+// discover looks for servers and tools while the card is already of use. stop waits for its end.
+func (w worker) discover(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var search sync.WaitGroup
+	if w.OpenWizard != nil {
+		search.Go(func() {
+			if found := w.Gateway.Discover(ctx); ctx.Err() == nil {
+				w.emit(discovered{existingWays(found, w.Gateway.CheckOnline() != nil)})
+			}
+		})
+	}
+	return func() {
+		cancel()
+		search.Wait()
+	}
 }
 
 // awaitSource also notices a model from the assistant, or from another process.

@@ -25,6 +25,7 @@ import (
 	"hearth/agentcore/snippet"
 	"hearth/gui/internal/clip"
 	"hearth/gui/internal/widget"
+	"hearth/inference/gateway"
 	"hearth/internal/ask"
 	"hearth/knowledge/gather"
 	"hearth/sessions/hosts"
@@ -51,6 +52,8 @@ type Services struct {
 	Machine func() string
 	// OpenSetup shows the setup assistant.
 	OpenSetup func()
+	// OpenWizard, if set, shows the profile wizard for what was found, or for the zero value its cloud services.
+	OpenWizard func(gateway.Found)
 	// ModelInstalled, if set, is called once a run has set up the first model.
 	ModelInstalled func()
 	// OpenLink, if set, opens a link in an answer.

@@ -11,6 +11,7 @@ import (
 	"gioui.org/layout"
 
 	"hearth/gui/internal/page"
+	"hearth/inference/gateway"
 	"hearth/inference/profile"
 	"hearth/inference/service"
 )
@@ -121,6 +122,18 @@ func (p *Page) OpenWizard() {
 	if p.wizard == nil {
 		p.leave(func() { p.wizard = newWizard(p) })
 	}
+}
+
+// OpenWizardFor shows the wizard with what a scan found, or for the zero value with the cloud services.
+func (p *Page) OpenWizardFor(found gateway.Found) {
+	p.leave(func() {
+		p.wizard = newWizard(p)
+		if found.Service.ID == "" {
+			p.wizard.turnTo(stageService)
+		} else {
+			p.wizard.take(found)
+		}
+	})
 }
 
 func (p *Page) edit(one profile.Profile) { p.editor = newEditor(p, one) }

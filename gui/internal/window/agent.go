@@ -20,6 +20,7 @@ func (p *pane) Services() agentpanel.Services {
 	return agentpanel.Services{
 		Core: w.core, Settings: w.config, Asker: p.question, Save: w.saveSetting, Menu: p.agentMenu, ContinueInChat: p.continueInChat, Remember: p.rememberRule, SaveSnippet: w.saveSnippet,
 		OpenSetup:  func() { w.post(func(gtx layout.Context) { w.perform(gtx, w.action("model_setup")) }) },
+		OpenWizard: w.openWizardSoon,
 		OpenLink:   w.openLabelled,
 		OpenSource: w.openSourceSoon,
 		Workflow:   w.runWorkflow,

@@ -204,7 +204,7 @@ func (c *chatHost) OpenLink(target string)    { c.w.openLabelled(target) }
 func (c *chatHost) Services() agentpanel.Services {
 	env := c.w.pageEnv()
 	return agentpanel.Services{Core: env.Core, Settings: env.Config(), Asker: ask.From(env.Context), OpenSetup: func() { env.Perform("model_setup") }, Remember: c.Remember, SaveSnippet: c.w.saveSnippet,
-		OpenLink: c.OpenLink, OpenSource: c.w.openSourceSoon}
+		OpenWizard: c.w.openWizardSoon, OpenLink: c.OpenLink, OpenSource: c.w.openSourceSoon}
 }
 
 func (c *chatHost) Terminal() chatview.Terminal { return chatTerminal{c, c.target()} }

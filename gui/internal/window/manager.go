@@ -18,6 +18,7 @@ import (
 	"hearth/gui/internal/profilepage"
 	"hearth/gui/internal/question"
 	"hearth/gui/internal/skillpage"
+	"hearth/inference/gateway"
 	"hearth/internal/ask"
 	"hearth/store/config"
 )
@@ -83,6 +84,15 @@ func (w *Window) openManager() *ai {
 	w.openScreen("AI Manager", func() screen { return a })
 	a.Reload()
 	return a
+}
+
+// openWizardSoon shows the profile wizard for what the first-run card found.
+func (w *Window) openWizardSoon(found gateway.Found) {
+	w.post(func(layout.Context) {
+		a := w.openManager()
+		a.Show(a.profiles)
+		a.profiles.OpenWizardFor(found)
+	})
 }
 
 // modelsChanged shows anew what may have changed: profiles, models or the ledger.

@@ -14,6 +14,7 @@ import (
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/setup"
+	"hearth/internal/ask"
 	"hearth/store/policy"
 )
 
@@ -23,6 +24,7 @@ type assistant struct {
 	cmd     *cobra.Command
 	answers *bufio.Reader
 	survey  setup.Survey
+	wizard  profileWizard
 	// The flags.
 	yes, fromDisk           bool
 	text, coding, embedding string
@@ -69,6 +71,9 @@ func (a *app) resolveProfile(ctx context.Context, cmd *cobra.Command, name strin
 var errSetupDeclined = exitError{exitDeclined, errors.New("nothing was downloaded; `hearth model setup --yes` downloads the model, " +
 	"`hearth model import FILE` takes one from disk, and `hearth profile add` a server")}
 
+// errProfileAdded ends the choice of a model, since the user took a server, a tool or a cloud.
+var errProfileAdded = errors.New("a profile was added")
+
 func (s *assistant) run(ctx context.Context, results io.Writer) (err error) {
 	in, out := s.core().Installer, s.cmd.ErrOrStderr()
 	s.answers = bufio.NewReader(s.cmd.InOrStdin())
@@ -76,6 +81,9 @@ func (s *assistant) run(ctx context.Context, results io.Writer) (err error) {
 		return err
 	}
 	picks, err := s.choose(ctx, out)
+	if errors.Is(err, errProfileAdded) {
+		return s.reportDefault(results)
+	}
 	if err != nil {
 		return err
 	}
@@ -135,18 +143,33 @@ func (s *assistant) choose(ctx context.Context, out io.Writer) (picks setup.Pick
 			}
 		}
 	}
-	if picks == (setup.Picks{}) {
-		return picks, errors.New("no model is chosen or on this computer. Without a network, copy a GGUF file here and run `hearth model setup --text FILE`; " +
-			"`hearth model runtime import ARCHIVE` installs llama-server")
+	existing, choices := s.findExisting(ctx), "y/N, a number"
+	if picks == (setup.Picks{}) && existing == "" {
+		return picks, errNothingChosen
 	}
 	s.describe(out, picks)
+	if existing != "" {
+		fmt.Fprint(out, "\nOr use what you have:\n", existing, "\n")
+		choices += ", a letter"
+	}
 	for !s.yes {
-		fmt.Fprint(out, "Set this up? [y/N, a number, or the path of a GGUF file] ")
+		fmt.Fprintf(out, "Set this up? [%s, or the path of a GGUF file] ", choices)
 		answer, err := readAnswer(ctx, s.answers)
 		if err != nil {
 			fmt.Fprintln(out)
 		}
-		if agrees(answer) {
+		if found, ok := s.wizard.ways[strings.ToLower(answer)]; ok {
+			if err = s.wizard.run(ctx, found); err == nil {
+				return picks, errProfileAdded
+			} else if ctx.Err() != nil || errors.Is(err, ask.ErrCancelled) {
+				return picks, errSetupDeclined
+			}
+			fmt.Fprintln(out, "hearth: the profile was not added:", inertText(err.Error()))
+			continue
+		}
+		if agrees(answer) && picks == (setup.Picks{}) {
+			return picks, errNothingChosen
+		} else if agrees(answer) {
 			break
 		} else if answer == "" || strings.EqualFold(answer, "n") || strings.EqualFold(answer, "no") {
 			return picks, errSetupDeclined
@@ -166,6 +189,20 @@ func (s *assistant) choose(ctx context.Context, out io.Writer) (picks setup.Pick
 		}
 	}
 	return picks, nil
+}
+
+var errNothingChosen = errors.New("no model is chosen or on this computer. " +
+	"Without a network, copy a GGUF file here and run `hearth model setup --text FILE`; " +
+	"`hearth model runtime import ARCHIVE` installs llama-server")
+
+// findExisting describes what else a first profile can be made of, if the user is there to choose.
+func (s *assistant) findExisting(ctx context.Context) string {
+	_, err := s.core().Profiles.Find("")
+	if s.yes || s.fromDisk || s.text != "" || !errors.Is(err, inference.ErrNoProfile) || !isTerminalFile(s.cmd.InOrStdin()) {
+		return ""
+	}
+	s.wizard = profileWizard{app: s.app, cmd: s.cmd, answers: s.answers}
+	return s.wizard.discover(ctx)
 }
 
 // find takes a candidate's number or name, a path, or "none".

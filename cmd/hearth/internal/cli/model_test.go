@@ -18,6 +18,14 @@ func TestModelCommands(t *testing.T) {
 	server, model := realmodel.Server(t), realmodel.File(t)
 	runScripts(t, "models", scriptCommands{
 		"replies": serveAskReplies,
+		// ollama sets $OLLAMA, a server that fails once, and then says OK and Paris.
+		"ollama": func(ts *testscript.TestScript, _ bool, _ []string) {
+			says := func(text string) scripted.Reply { return scripted.Raw(scripted.OllamaLines("", text)...) }
+			ollama := scripted.Start(scripted.Fail(http.StatusInternalServerError, "not yet"), says("OK"), says("Paris"))
+			ollama.AsOllama(`{"name":"embedder","capabilities":["embedding"]},{"name":"first"},{"name":"second"}`)
+			ts.Defer(ollama.Close)
+			ts.Setenv("OLLAMA", ollama.Root)
+		},
 		// realmodel sets $SERVER and $MODEL.
 		"realmodel": func(ts *testscript.TestScript, _ bool, _ []string) {
 			ts.Setenv("SERVER", server)

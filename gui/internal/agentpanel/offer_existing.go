@@ -1,0 +1,50 @@
+package agentpanel
+
+import (
+	"gioui.org/layout"
+
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+	"hearth/inference/gateway"
+	"hearth/inference/service"
+)
+
+// existingWay is a button of the offer for something that the user has already. It leads to the wizard.
+type existingWay struct {
+	// found is zero for an API key.
+	found  gateway.Found
+	button widget.Button
+}
+
+func existingWays(found []gateway.Found, offline bool) (ways []*existingWay) {
+	add := func(f gateway.Found, label string) {
+		ways = append(ways, &existingWay{f, widget.Button{Label: label, Tooltip: f.Where, Small: true, NoFocus: true}})
+	}
+	for _, f := range found {
+		if f.Service.ID == service.Other {
+			add(f, "The server at "+f.Where+"…")
+		} else {
+			add(f, f.Service.Name+"…")
+		}
+	}
+	if !offline {
+		add(gateway.Found{}, "An API key…")
+	}
+	return ways
+}
+
+func (p *Panel) updateExisting(gtx layout.Context, o *offer) {
+	for _, way := range o.existing {
+		if way.button.Clicked(gtx) {
+			p.host.Services().OpenWizard(way.found)
+		}
+	}
+}
+
+func (o *offer) layoutExisting(gtx layout.Context, ui *widget.UI) layout.Dimensions {
+	parts := []layout.Widget{ui.Label("Or use what you have:").In(ui.Dim).Layout}
+	for _, way := range o.existing {
+		parts = append(parts, way.button.Widget(ui))
+	}
+	return widget.Pad(0, 5).Layout(gtx, widget.Flow(gap, theme.Step, parts...))
+}
