@@ -256,7 +256,7 @@ func (b Book) exchangesBefore(last history.RunInfo) (exchanges []Exchange, _ err
 
 // ofRun returns a chat that is not stored, with the run as its one exchange.
 func (b Book) ofRun(run history.StoredRun) *Chat {
-	where := run.Host
+	where := run.Place()
 	if where == "" {
 		where = "this computer"
 	}

@@ -54,7 +54,7 @@ type target struct {
 func newReport(run history.StoredRun) report {
 	r := report{
 		ID: run.ID, Kind: string(run.Kind), Goal: prose(run.Goal), Profile: prose(run.Profile), Model: prose(run.Model),
-		Place: prose(cmp.Or(run.Host, "this computer")), Started: run.Started.Truncate(time.Second),
+		Place: prose(cmp.Or(run.Place(), "this computer")), Started: run.Started.Truncate(time.Second),
 		Seconds: run.Seconds, Tokens: run.Tokens, Outcome: string(run.Outcome), Activities: []activity{},
 	}
 	transcript := run.Transcript()

@@ -4,6 +4,7 @@
 package history
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -54,6 +55,14 @@ type RunInfo struct {
 	Files []KeptFile `json:"files,omitempty"`
 	// Sealed says that their copies are encrypted, which those of format 1 were not.
 	Sealed bool `json:"sealed,omitempty"`
+}
+
+// Place names where the run acted, such as "root on web-1". It is empty for the user's own account on this computer.
+func (r RunInfo) Place() string {
+	if len(r.Route) == 0 {
+		return r.Host
+	}
+	return r.Route.Describe(cmp.Or(r.Host, route.ThisComputer{}.Name()))
 }
 
 // KeptFile describes the copy that undo needs. Path is exact, and so not safe to display.

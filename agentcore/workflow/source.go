@@ -58,7 +58,7 @@ func FromRun(core *agentcore.Core, id string) (Source, error) {
 		return Source{}, fmt.Errorf("the run %s ran no command and edited no file, so a script would have nothing to repeat; choose another", run.ID)
 	}
 	return Source{
-		Goal: run.Goal, Origin: fmt.Sprintf("Hearth run %s on %s", run.ID, cmp.Or(run.Host, t.place.Host, swarm.ThisComputer)),
+		Goal: run.Goal, Origin: fmt.Sprintf("Hearth run %s on %s", run.ID, cmp.Or(run.Place(), t.place.Host, swarm.ThisComputer)),
 		host: run.Host, system: t.place.System, trails: []trail{t},
 	}, nil
 }

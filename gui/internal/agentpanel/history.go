@@ -39,7 +39,7 @@ func (b *browser) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	if b.query.Changed(gtx) {
 		words := strings.Fields(strings.ToLower(b.query.Text()))
 		b.found = slices.DeleteFunc(slices.Clone(b.all), func(run history.RunInfo) bool {
-			text := strings.ToLower(joined(run.Goal, run.Host, run.Dir, run.Profile, string(run.Outcome), run.ID))
+			text := strings.ToLower(joined(run.Goal, run.Place(), run.Dir, run.Profile, string(run.Outcome), run.ID))
 			return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 		})
 		b.list.Select(0)
@@ -56,7 +56,7 @@ func (b *browser) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 			if len(run.Files) > 0 {
 				chips = append(chips, layout.Rigid(ui.Chip(english.Plural(len(run.Files), "file", "")+" to undo", ui.Dim)))
 			}
-			facts := joined(string(run.Outcome), run.Host, run.Started.Local().Format(dateFormat))
+			facts := joined(string(run.Outcome), run.Place(), run.Started.Local().Format(dateFormat))
 			return widget.Row(gap,
 				layout.Rigid(ui.Icon(stateOf(run.Outcome).Mark(ui))),
 				layout.Flexed(1, widget.Squeeze(gap, ui.Label(cmp.Or(title(run.Goal), "No goal")).Lines(1).Layout, chips...)),

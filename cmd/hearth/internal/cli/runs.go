@@ -39,7 +39,7 @@ func listCommand(use, short string, list func(cmd *cobra.Command, asJSON bool) e
 	return cmd
 }
 
-func runPlace(run history.RunInfo) string { return cmp.Or(run.Host, "this computer") }
+func runPlace(run history.RunInfo) string { return cmp.Or(run.Place(), "this computer") }
 
 func runTitle(run history.RunInfo) string {
 	const longest = 70
