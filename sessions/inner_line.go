@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"hearth/sessions/internal/shell"
 	"hearth/sessions/internal/typedline"
 	"hearth/vt"
 )
@@ -25,30 +24,24 @@ func (p *Pane) catchesLines() bool {
 func (p *Pane) submit(enter []byte) []byte {
 	p.keys++
 	s := &p.shell
-	line, recent := *p.typed(), s.recent
+	line, entered := *p.typed(), p.enteredCandidate()
 	catches := p.catchesLines()
 	s.line, s.unsent, s.recent, s.entered, s.erased = typedline.Line{}, typedline.Line{}, typedline.Recent{}, true, nil
+	s.edited, s.begunAt, s.pastedLines = nil, "", false
 	if p.remote != nil {
 		p.submitRemote(line)
 	}
-	if catches || p.program == nil {
-		return enter
-	}
-	// After a key that cannot be followed, such as one for tmux, the screen has to show that the line starts here.
-	typed, proven := line, true
-	if _, _, ok := p.agent.Goal(line.Text()); !ok {
-		typed, proven = recent.Line, false
-	}
-	if _, _, ok := p.agent.Goal(typed.Text()); !ok {
+	if catches || p.program == nil || entered == nil {
+		s.interrupted = false
 		return enter
 	}
 	p.holds++
-	go p.decideLine(typed, proven, enter)
+	go p.decideLine(*entered, enter)
 	return nil
 }
 
 // decideLine takes an agent line off the prompt of an inner shell, or else sends its Enter after all.
-func (p *Pane) decideLine(typed typedline.Line, proven bool, enter []byte) {
+func (p *Pane) decideLine(c candidate, enter []byte) {
 	defer p.releaseInput()
 	ctx, cancel := context.WithTimeout(context.Background(), lookLimit)
 	defer cancel()
@@ -56,30 +49,37 @@ func (p *Pane) decideLine(typed typedline.Line, proven bool, enter []byte) {
 	err := w.lookThrough(ctx)
 	seen := err == nil && w.front.Hop == nil
 	own := seen && w.hops == 0 && p.isOwnShell(w.front.Owner)
+	var found sighting
+	if !seen || w.front.Shell != "" {
+		found = p.awaitSighting(c, w.view)
+	}
 
-	taken := false
+	taken, line := false, AgentLine{}
+	line.Ending, line.Goal, taken = p.agent.Goal(found.text)
 	p.With(func(term *vt.Terminal) {
 		s := &p.shell
-		prompt, looksRight := shell.PromptBefore(p.cursorLine(w.view), typed.Text())
 		switch {
-		case own && s.hooked && !s.unbound:
+		case !taken, !found.starts, own && s.hooked && !s.unbound, w.view != nil && w.view.TakesKeys:
+			taken = false
 		case seen || err == nil && w.front.Shell != "":
-			taken = waitsForLine(w.front, w.view, prompt) && (proven || looksRight || strings.HasSuffix(prompt, "> "))
+			taken = waitsForLine(w.front, found.prompt)
 		default:
-			editorsComment := term.OnAlternateScreen() && len(strings.TrimSpace(prompt)) == 1
-			taken = looksRight && !editorsComment && (w.view == nil || !w.view.TakesKeys)
+			editorsComment := term.OnAlternateScreen() && len(strings.TrimSpace(found.prompt)) == 1
+			taken = looksLikePrompt(found.prompt) && !editorsComment
 		}
 		if taken {
-			p.eraseLine(typed, prompt, w.start.Seen != nil && w.hops == 0)
+			p.eraseLine(c, found, c.stubborn || w.start.Seen != nil && w.hops == 0)
 		} else {
+			s.interrupted = false
 			p.input.send(enter)
 		}
 	})
 	if !taken {
 		return
 	}
-	line := AgentLine{}
-	line.Ending, line.Goal, _ = p.agent.Goal(typed.Text())
+	if c.stubborn { // the terminal drops what follows a Ctrl+C too closely
+		p.awaitStillScreen(inputPause + 2*echoPause)
+	}
 	if seen && !w.pane.agentDisabled(ctx, w.place.Host) && p.locating.TryLock() {
 		// What the user types next waits, so that it cannot change the answer.
 		if place, err := w.arrive(context.Background()); err == nil {
@@ -91,18 +91,19 @@ func (p *Pane) decideLine(typed typedline.Line, proven bool, enter []byte) {
 }
 
 // eraseLine empties the line of a shell. Ctrl+C does that in every shell, but spoils the last exit status.
-func (p *Pane) eraseLine(typed typedline.Line, prompt string, interrupt bool) {
+func (p *Pane) eraseLine(c candidate, found sighting, interrupt bool) {
 	if interrupt {
 		// bash sits on a Ctrl+C that comes while it still reads the line, until the next key.
 		p.input.pause()
 		p.input.send(p.term.EncodeKey(ctrl('c')))
+		p.shell.interrupted = true
 		return
 	}
-	if !typed.AtEnd() {
+	if !c.atEnd {
 		p.input.send(p.term.EncodeKey(ctrl('e')))
 	}
 	p.input.send(p.term.EncodeKey(ctrl('u')))
-	p.shell.erased, p.shell.entered = &erasedLine{prompt, typed.Text()}, false
+	p.shell.erased, p.shell.entered = &erasedLine{found.prompt, found.text}, false
 }
 
 // holdInput makes the user's keys and pastes wait until release is called.

@@ -149,6 +149,7 @@ func (p *Pane) Paste(text string) {
 			}
 			return
 		}
+		p.shell.pastedLines = p.shell.pastedLines || strings.Contains(text, "\n")
 		p.noteText(strings.ReplaceAll(text, "\n", " "))
 		p.input.send(term.EncodePaste(text))
 	})

@@ -51,8 +51,8 @@ func (g *Program) Ready(ctx context.Context) error {
 	if front := w.front; front.Process == nil || front.Hop != nil || front.Shell != "" || w.hops != g.hops || ownerOf(front) != g.owner {
 		return ErrProgramGone
 	}
-	if w.view != nil && w.view.TakesKeys {
-		return errors.New("tmux would take the keys")
+	if w.view != nil && (w.view.TakesKeys || w.view.SharesKeys) {
+		return errors.New("tmux would take the keys, or send them to other panes too")
 	}
 	var err error
 	p.With(func(term *vt.Terminal) {

@@ -45,6 +45,11 @@ type shellWatch struct {
 	erased  *erasedLine
 	guests  []*guest
 
+	edited      *candidate // an agent line that was begun before a key that cannot be followed
+	begunAt     string     // the prompt at which an agent line was begun
+	pastedLines bool       // the line holds a pasted line break
+	interrupted bool       // Hearth's Ctrl+C has replaced the last exit status
+
 	env         runner.Env    // as a hooked shell told it last
 	envAnswered chan struct{} // closed when it tells again; nil unless it has been asked
 
@@ -156,9 +161,12 @@ func (p *Pane) noteKey(k vt.Key) {
 	p.keys++
 	p.typed().Press(k)
 	p.shell.unsent.Press(k)
+	recent := p.shell.recent.Line
 	p.shell.recent.Press(k, p.term.OnAlternateScreen())
+	p.noteEdit(k, recent)
 	if k.Text == " " {
 		if _, rest, ok := p.agent.Split(p.shell.recent.Text()); ok && rest == " " {
+			p.shell.begunAt, _ = shell.PromptBefore(p.term.BeforeCursor(), p.shell.recent.Text())
 			p.offer(AgentBegun{})
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"hearth/sessions/internal/foreground"
 	"hearth/sessions/internal/shell"
+	"hearth/sessions/internal/typedline"
 	"hearth/sessions/runner"
 	"hearth/vt"
 )
@@ -46,8 +47,8 @@ func (p *Pane) cursorLine(view *foreground.View) string {
 	}
 	// The screen's row may start with another pane's text, and the pane's may go on after the cursor.
 	own := view.Text[strings.LastIndexByte(view.Text, '\n')+1:]
-	if i := strings.LastIndex(line, "│"); i >= 0 && !strings.Contains(own, "│") {
-		line = line[i+len("│"):]
+	if i := strings.LastIndexAny(line, typedline.Borders); i >= 0 && !strings.ContainsAny(own, typedline.Borders) {
+		line = line[i+len("│"):] // they are all of one size
 	}
 	if line != "" && !strings.HasPrefix(own+" ", line) && strings.HasSuffix(strings.TrimRight(own, " "), strings.TrimRight(line, " ")) {
 		return own // it has wrapped
@@ -77,8 +78,8 @@ func (p *Pane) hasErased() bool {
 }
 
 // waitsForLine reports whether a front is a shell that would take the next line as a command. prompt is what it shows.
-func waitsForLine(front foreground.Front, view *foreground.View, prompt string) bool {
-	if front.Shell == "" || view != nil && view.TakesKeys || shell.AsksForMore(prompt) {
+func waitsForLine(front foreground.Front, prompt string) bool {
+	if front.Shell == "" || shell.AsksForMore(prompt) {
 		return false
 	}
 	if front.Process == nil || !front.Process.Modes.Known {
@@ -96,13 +97,16 @@ func (p *Pane) mayReport(front foreground.Front, view *foreground.View, own bool
 		if own && s.hooked && !s.unbound || s.dialect != "" {
 			return // it would have told by itself, so it is busy
 		}
+		if view != nil && (view.TakesKeys || view.SharesKeys) {
+			return
+		}
 		if s.erased != nil {
-			may = waitsForLine(front, view, s.erased.prompt)
+			may = waitsForLine(front, s.erased.prompt)
 			return
 		}
 		line := p.cursorLine(view)
 		_, looksEmpty := shell.PromptBefore(line, "")
-		may = waitsForLine(front, view, line) && (s.unsent.Empty() || s.recent.Empty() && (looksEmpty || strings.HasSuffix(line, "> ")))
+		may = waitsForLine(front, line) && (s.unsent.Empty() || s.recent.Empty() && (looksEmpty || strings.HasSuffix(line, "> ")))
 	})
 	return may
 }
@@ -114,12 +118,13 @@ func (p *Pane) mayReport(front foreground.Front, view *foreground.View, own bool
 func (p *Pane) askInnerShell(ctx context.Context, machine runner.Commander, kind string, view *foreground.View, place Place) (Place, error) {
 	var shown, screen string
 	var column, width int
+	interrupted := false
 	p.With(func(term *vt.Terminal) {
 		prompt := p.cursorLine(view)
 		if erased := p.shell.erased; erased != nil {
 			prompt, shown = erased.prompt, erased.text
 		}
-		p.shell.erased = nil
+		p.shell.erased, interrupted = nil, p.shell.interrupted
 		width, _ = term.Size()
 		if !term.OnAlternateScreen() {
 			screen = term.RecentText(reportRows) + "\n"
@@ -154,6 +159,9 @@ func (p *Pane) askInnerShell(ctx context.Context, machine runner.Commander, kind
 			err = nil
 		}
 		return place, cmp.Or(err, errors.New("the shell did not answer from the place where the agent would act"))
+	}
+	if interrupted {
+		answer.Status = -1
 	}
 	place.Dir, place.Env, place.Last = answer.Dir, answer.Env, lastOnScreen(answer, screen, p.agent)
 	if answer.Integrated {

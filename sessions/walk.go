@@ -58,6 +58,7 @@ func (w *walk) look(ctx context.Context) (err error) {
 	if w.machine == nil {
 		return foreground.ErrNotFound
 	}
+	w.start.ShowsPrompt = w.pane.showsPrompt(w.view)
 	w.front, err = foreground.Find(ctx, w.runner, w.start)
 	w.view = w.view.Around(w.front.View)
 	return err

@@ -28,3 +28,9 @@ func (t *Terminal) RecentText(n int) string {
 func (t *Terminal) TextAboveCursor() string {
 	return strings.Trim(t.text(Range{Point{Line: t.history.end()}, Point{Line: t.lineStart(t.here().Line)}}), "\n")
 }
+
+// CursorPosition is the cursor's cell on the screen, counted from zero.
+func (t *Terminal) CursorPosition() (column, row int) {
+	at := t.here()
+	return at.Col, at.Line - t.history.end()
+}

@@ -50,6 +50,8 @@ type Start struct {
 	// PID is a process that has it. Without one, it is the terminal that a relay opened from outside after Since.
 	PID   int
 	Since time.Time
+	// ShowsPrompt says whether the screen looks like a shell's empty prompt.
+	ShowsPrompt bool
 	// Seen, if set, is the answer: the near side of a hop could see through it.
 	Seen *Front
 }
@@ -72,7 +74,7 @@ func Find(ctx context.Context, machine runner.Commander, start Start) (Front, er
 		return Front{}, err
 	}
 	if start.PID == 0 {
-		return t.followNewcomers(ctx, start.Since)
+		return t.followNewcomers(ctx, start.Since, start.ShowsPrompt)
 	}
 	if t.byID[start.PID] == nil {
 		return Front{}, ErrNotFound
@@ -186,13 +188,15 @@ func (t *table) followPane(ctx context.Context, m multiplexer, client *Process, 
 const (
 	// clockSlack covers the rounding of ages, and the time that their listing took.
 	clockSlack = 3 * time.Second
+	// loginTime is how long sshd waits for a password.
+	loginTime = 2 * time.Minute
 	// maxNewcomers is how many terminals are looked at, of those that opened after a relay.
 	maxNewcomers = 20
 )
 
 // followNewcomers finds the terminal of a relay on its far side: the first that was opened there after the relay
 // started, by the client that we are too. Of several that opened together, all must show the same.
-func (t *table) followNewcomers(ctx context.Context, since time.Time) (Front, error) {
+func (t *table) followNewcomers(ctx context.Context, since time.Time, showsPrompt bool) (Front, error) {
 	candidates := t.newcomers(since.Add(-clockSlack))
 	withParents := slices.Clone(candidates)
 	for _, p := range candidates {
@@ -220,10 +224,17 @@ func (t *table) followNewcomers(ctx context.Context, since time.Time) (Front, er
 	first := slices.IndexFunc(candidates, func(p *Process) bool { return !p.Started.Before(since.Add(-time.Second)) })
 	var found []Front
 	for _, p := range candidates[max(first, 0):] {
-		if p.Started.Sub(candidates[max(first, 0)].Started) > clockSlack {
+		later := p.Started.Sub(candidates[max(first, 0)].Started) > clockSlack
+		if later && (found[0].fits(showsPrompt) || p.Started.Sub(since) > loginTime) {
 			break
 		}
 		f, err := t.follow(ctx, p, 0)
+		if later { // another pane's login may have overtaken ours
+			if err != nil || f.fits(showsPrompt) {
+				return Front{}, ErrAmbiguous
+			}
+			continue
+		}
 		if err != nil {
 			return f, err
 		}
@@ -238,7 +249,12 @@ func (t *table) followNewcomers(ctx context.Context, since time.Time) (Front, er
 }
 
 // ErrAmbiguous says that several terminals may be the pane's, and that they show different things.
-var ErrAmbiguous = errors.New("several terminals there opened at the same time as this pane's")
+var ErrAmbiguous = errors.New("several terminals there opened at about the same time as this pane's")
+
+// fits reports whether a front may be that of a screen which does or does not show a prompt.
+func (f Front) fits(showsPrompt bool) bool {
+	return f.Hop != nil && f.Shell == "" || showsPrompt == (f.Shell != "")
+}
 
 func (f Front) agrees(other Front) bool {
 	if f.Hop != nil && other.Hop != nil {

@@ -17,8 +17,8 @@ type View struct {
 	// Text is the pane's lines up to the cursor's, and Width its columns. Both are zero where it does not tell.
 	Text  string
 	Width int
-	// TakesKeys says that what is typed would not go to this pane alone, as in copy mode.
-	TakesKeys bool
+	// TakesKeys says that what is typed would not reach this pane, as in copy mode, and SharesKeys that it reaches others too.
+	TakesKeys, SharesKeys bool
 }
 
 // Around returns the view of a pane inside v's. Either may be nil.
@@ -29,7 +29,7 @@ func (v *View) Around(inner *View) *View {
 	if inner == nil {
 		return v
 	}
-	return &View{Text: inner.Text, Width: inner.Width, TakesKeys: v.TakesKeys || inner.TakesKeys}
+	return &View{Text: inner.Text, Width: inner.Width, TakesKeys: v.TakesKeys || inner.TakesKeys, SharesKeys: v.SharesKeys || inner.SharesKeys}
 }
 
 // multiplexer returns the first process of the pane that a client shows.
@@ -85,7 +85,7 @@ const scrollbackRows = 1000
 
 func tmuxPane(ctx context.Context, t *table, client *Process) (*Process, *View, error) {
 	const script = `ask() { %s "$@"; }
-ask list-clients -F '#{client_pid} #{pane_id} #{cursor_y} #{pane_pid} #{pane_width} #{pane_in_mode}#{pane_synchronized}' |
+ask list-clients -F '#{client_pid} #{pane_id} #{cursor_y} #{pane_pid} #{pane_width} #{pane_in_mode}:#{pane_synchronized}' |
 while read -r client pane row rest; do
 	[ "$client" = %d ] && echo "$rest" && ask capture-pane -p -J -t "$pane" -S -%d -E "$row"
 done`
@@ -99,7 +99,8 @@ done`
 	if _, err := fmt.Sscan(first, &pid, &view.Width, &busy); err != nil || t.byID[pid] == nil {
 		return nil, nil, OpaqueError{"tmux"}
 	}
-	view.TakesKeys = strings.Trim(busy, "0") != ""
+	inMode, synchronized, _ := strings.Cut(busy, ":")
+	view.TakesKeys, view.SharesKeys = inMode != "0", synchronized == "1"
 	return t.byID[pid], view, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	_ "embed" // the scripts
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,6 +119,9 @@ func (p *Process) fill(parts []string) {
 	}
 	if parts[1] != "" {
 		p.Argv = strings.Split(strings.TrimRight(parts[1], "\x00"), "\x00")
+	}
+	if len(p.Argv) > 1 && path.Base(p.Argv[0]) == "busybox" {
+		p.Argv = p.Argv[1:]
 	}
 	p.Env = runner.ParseEnv(parts[2])
 	p.Dir, p.executable = strings.TrimSuffix(parts[3], "\n"), strings.TrimSuffix(parts[4], "\n")
