@@ -19,7 +19,7 @@ type SlowRuntime struct {
 }
 
 func (s SlowRuntime) String() string {
-	return fmt.Sprintf("llama-server was built without %s, which this CPU has, so models answer up to ten times slower than they could", s.Lacks)
+	return fmt.Sprintf("llama-server was built without %s, which this CPU has, so models answer up to ten times slower", s.Lacks)
 }
 
 // Advice names the commands that bring a faster build.

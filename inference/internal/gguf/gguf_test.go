@@ -81,7 +81,9 @@ func TestCacheFromTheStartOfAFile(t *testing.T) {
 		"llama":  {nil, 0, 24 * layer},
 		"qwen35": {map[string]uint32{"full_attention_interval": 4}, 0, 6 * layer},
 		"qwen3next": {
-			map[string]uint32{"full_attention_interval": 4, "ssm.inner_size": 4096, "ssm.state_size": 128, "ssm.conv_kernel": 4, "ssm.group_count": 16},
+			map[string]uint32{
+				"full_attention_interval": 4, "ssm.inner_size": 4096, "ssm.state_size": 128, "ssm.conv_kernel": 4, "ssm.group_count": 16,
+			},
 			18 * 4 * (128*4096 + 3*8192), 6 * layer,
 		},
 		"gemma3":    {map[string]uint32{"attention.sliding_window": 1024}, 20 * layer * 1536, 4 * layer},

@@ -21,7 +21,7 @@ func TestStartAdvice(t *testing.T) {
 	}{
 		{0xc0000135, "", "Visual C++"},
 		{0xc0000005, "", "Visual C++"},
-		{1, "./llama-server: /lib/aarch64-linux-gnu/libc.so.6: version `GLIBC_2.38' not found (required by libggml.so)", "Linux, with GLIBC_2.38"},
+		{1, "./llama-server: /lib/libc.so.6: version `GLIBC_2.38' not found (required by libggml.so)", "Linux, with GLIBC_2.38"},
 		{127, "llama-server: error while loading shared libraries: libgomp.so.1: cannot open shared object file", "has libgomp.so.1"},
 	} {
 		if got := sidecar.StartAdvice(int(c.status), c.output); !strings.Contains(got, c.want) {

@@ -110,12 +110,12 @@ func (a *app) checkModels(ctx context.Context, r *report) {
 	for _, m := range models {
 		llama, mlx = llama || !m.MLX, mlx || m.MLX
 	}
-	runtime := in.Runtime(ctx)
-	if runtime.Slow.Lacks != "" {
+	switch runtime := in.Runtime(ctx); {
+	case runtime.Slow.Lacks != "":
 		r.add("runtime", "", fmt.Errorf("%s\n%s;\n%s", describeRuntime(runtime), runtime.Slow, runtime.Slow.Advice()))
-	} else if runtime.Problem == nil || !llama && errors.Is(runtime.Problem, setup.ErrNoRuntime) {
+	case runtime.Problem == nil || !llama && errors.Is(runtime.Problem, setup.ErrNoRuntime):
 		r.add("runtime", describeRuntime(runtime), runtime.Problem)
-	} else {
+	default:
 		r.fail("runtime", runtime.Problem)
 	}
 	if path, err := in.FindMLX(); mlx && err != nil {
