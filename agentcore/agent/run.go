@@ -75,6 +75,9 @@ func (r *run) perform(ctx context.Context) event.Ended {
 
 	end, err := r.work(ctx)
 	end = explain(ctx, end, err)
+	if r.task.Kind == event.Act && end.Outcome == event.Done {
+		end.Unverified = strings.Join(r.traceAnswer(end.Answer), ", ")
+	}
 	r.windUp(ctx, end)
 
 	end.Turns, end.Seconds, end.Waited = r.turn, event.Seconds(time.Since(start)), event.Seconds(r.waited)

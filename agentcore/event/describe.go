@@ -84,6 +84,8 @@ func describeAction(e Event) Step {
 			return Step{State: Unsuccessful, Title: "Not edited: " + e.Path, Text: e.Error}
 		}
 		return Step{State: Succeeded, Title: "Edited " + e.Path, Detail: e.Listing()}
+	case Evidence:
+		return Step{Title: e.Title(), Text: e.Summary(), Detail: e.Listing()}
 	case Researched:
 		step := Step{State: Succeeded, Title: "Web research", Text: e.Summary(), Detail: e.Listing()}
 		if e.Failures() > 0 {

@@ -85,6 +85,9 @@ func (Ended) Type() string { return "ended" }
 func (SentAlong) Type() string { return "sent_along" }
 
 // Type implements Event.
+func (Evidence) Type() string { return "evidence" }
+
+// Type implements Event.
 func (Researched) Type() string { return "web" }
 
 // Type implements Event.

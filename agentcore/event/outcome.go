@@ -24,11 +24,13 @@ type Ended struct {
 	Outcome Outcome `json:"outcome"`
 	Answer  string  `json:"answer,omitempty"`
 	Reason  string  `json:"reason,omitempty"`
-	Turns   int     `json:"turns"`
-	Tokens  int     `json:"tokens"`
-	Seconds float64 `json:"seconds"`
-	Waited  float64 `json:"waited_seconds"` // the part of Seconds spent on the user, or paused
-	Masked  int     `json:"masked_distinct"`
+	// Unverified lists the values of the Answer that no output shows.
+	Unverified string  `json:"unverified,omitempty"`
+	Turns      int     `json:"turns"`
+	Tokens     int     `json:"tokens"`
+	Seconds    float64 `json:"seconds"`
+	Waited     float64 `json:"waited_seconds"` // the part of Seconds spent on the user, or paused
+	Masked     int     `json:"masked_distinct"`
 	// Profile and FellBackFrom are those of the last reply.
 	Profile      string `json:"profile,omitempty"`
 	FellBackFrom string `json:"fell_back_from,omitempty"`

@@ -34,6 +34,16 @@ func researchAction(e event.Researched) *action {
 	return a
 }
 
+func evidenceAction(e event.Evidence) *action {
+	a := &action{verb: e.Title(), subject: e.Summary(), icon: theme.IconSearch, prose: true, body: e.Listing(), details: func() []row {
+		return framed(widget.Lines(strings.TrimSpace(e.Listing())), func(l widget.Label) widget.Label { return l })
+	}}
+	if len(e.Unverified()) > 0 {
+		a.icon, a.tone = theme.IconWarning, caution
+	}
+	return a
+}
+
 // withRemember adds the way to the rule card, which starts with the user's own idea. The prompt stays open under it.
 func withRemember(q *prompt, remember func(text string)) *prompt {
 	if remember != nil {

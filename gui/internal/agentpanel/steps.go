@@ -46,6 +46,8 @@ func (r *run) addStep(step *event.Step) {
 		r.addIntent(step.Text)
 	case event.SentAlong:
 		r.add(alongAction(e))
+	case event.Evidence:
+		r.add(evidenceAction(e))
 	case event.Researched:
 		r.add(researchAction(e))
 	case event.Summarised:

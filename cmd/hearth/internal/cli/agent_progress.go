@@ -105,6 +105,10 @@ func (p *agentProgress) step(s *event.Step) {
 				p.line(styleDim, "  %s · %d tokens", source.Heading(), source.Tokens)
 			}
 		}
+	case event.Evidence:
+		if len(e.Unverified()) > 0 {
+			p.line(styleYellow, "%s: %s.", s.Title, s.Text)
+		}
 	case event.Researched:
 		for line := range strings.SplitSeq(s.Detail, "\n") {
 			p.line(styleDim, "%s", line)
