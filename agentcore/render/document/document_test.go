@@ -108,7 +108,7 @@ func TestPDF(t *testing.T) {
 }
 
 func TestAnswerInPDF(t *testing.T) {
-	answer, err := os.ReadFile("../../figure/testdata/answer.md")
+	answer, err := os.ReadFile("../figure/testdata/answer.md")
 	if err != nil {
 		t.Fatal(err)
 	}
