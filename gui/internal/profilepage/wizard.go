@@ -94,6 +94,7 @@ func (w *wizard) take(found gateway.Found) {
 		return
 	}
 	f.url.SetText(found.Where)
+	f.via.SetText("")
 	f.live, f.liveURL, f.trusted.On = found.Models, found.Where, false
 	if needsKey(found) {
 		f.keyPlace.Value = inVault

@@ -20,12 +20,7 @@ import (
 func (a *app) modelCommand() *cobra.Command {
 	return commandGroup("model", "Manage the models that run on this computer",
 		needing(a.modelSetupCommand(), policy.AI, policy.NewProfiles), a.modelSearchCommand(), a.modelPullCommand(), a.modelImportCommand(), a.modelListCommand(),
-		a.modelTokenCommand(), a.runtimeCommand(), &cobra.Command{
-			Use:   "test [NAME]",
-			Short: "Send a model, or each, a real request and measure its speed",
-			Args:  cobra.MaximumNArgs(1),
-			RunE:  a.testModels,
-		}, &cobra.Command{
+		a.modelTokenCommand(), a.runtimeCommand(), a.modelTestCommand(), &cobra.Command{
 			Use:   "stop [NAME]",
 			Short: "Stop a model, or all, once its requests are answered",
 			Args:  cobra.MaximumNArgs(1),

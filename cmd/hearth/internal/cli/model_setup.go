@@ -169,7 +169,8 @@ func (s *assistant) choose(ctx context.Context, out io.Writer) (picks setup.Pick
 		}
 		if agrees(answer) && picks == (setup.Picks{}) {
 			return picks, errNothingChosen
-		} else if agrees(answer) {
+		}
+		if agrees(answer) {
 			break
 		} else if answer == "" || strings.EqualFold(answer, "n") || strings.EqualFold(answer, "no") {
 			return picks, errSetupDeclined
