@@ -8,25 +8,31 @@ import (
 	"strings"
 	"testing"
 
+	"hearth/internal/testkit/container"
 	"hearth/internal/testkit/sshd"
 	"hearth/internal/testkit/xvfb"
 )
+
+func (d *desk) startTmux() {
+	d.t.Helper()
+	sockets, err := os.MkdirTemp("", "tmux") // a socket's path is short
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	d.t.Cleanup(func() {
+		_ = exec.Command("tmux", "-S", sockets+"/s", "kill-server").Run() // it may have ended
+		os.RemoveAll(sockets)
+	})
+	d.Type("tmux -f /dev/null -S " + sockets + "/s new 'bash --norc'\n")
+	xvfb.Wait(d.t, "tmux", func() bool { return d.run(`echo "${TMUX:+inside}"`) == "inside" })
+}
 
 func TestTheAgentFollowsIntoTmuxAndOnToAHost(t *testing.T) {
 	d := agentDesk(t)
 	server := sshd.Start(t, sshd.Options{Alias: "web"})
 	model := d.serve(proposes("printenv CLUSTER"), answers("In tmux."), proposes("touch marker"), answers("On the host."))
-	sockets, err := os.MkdirTemp("", "tmux") // a socket's path is short
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		_ = exec.Command("tmux", "-S", sockets+"/s", "kill-server").Run() // it may have ended
-		os.RemoveAll(sockets)
-	})
 	d.open()
-	d.Type("tmux -f /dev/null -S " + sockets + "/s new 'bash --norc'\n")
-	xvfb.Wait(t, "tmux", func() bool { return d.run(`echo "${TMUX:+inside}"`) == "inside" })
+	d.startTmux()
 	d.run("mkdir other; cd other; export CLUSTER=staging-eu")
 	d.Type(`PS1='\[\e[48;2;255;0;255m\] \[\e[m\]$ '; ls /nonexistent` + "\n")
 	d.see(magenta)
@@ -57,4 +63,32 @@ func TestTheAgentFollowsIntoTmuxAndOnToAHost(t *testing.T) {
 	if _, err := os.Stat(server.Home + "/marker"); err != nil || d.exists("other/marker") {
 		t.Errorf("the marker is not on the host alone: %v", err)
 	}
+}
+
+func TestUndoInAContainerInTmux(t *testing.T) {
+	d := agentDesk(t)
+	box := container.Start(t, "web")
+	config := func() string { text, _ := os.ReadFile(box.Mnt + "/app.conf"); return string(text) }
+	if err := os.WriteFile(box.Mnt+"/app.conf", []byte("port 80\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	model := d.serve(proposes("sed -i s/80/8080/ app.conf"), answers("Changed."))
+	d.open()
+	d.startTmux()
+	d.Type(box.Bin + `/docker exec -it web env PS1='\[\e[48;2;255;0;255m\] \[\e[m\]/in # ' bash --norc` + "\n")
+	d.see(magenta)
+	d.Type("cd /mnt\n")
+	d.Type("agent change the port, it's wrong; isn't it?\n")
+	d.answer("", "Tab", "Return")
+	xvfb.Wait(t, "the model's proposal", func() bool { return len(model.Requests()) == 1 })
+	d.seeCard()
+	d.Key("alt+1")
+	d.seeResult("Changed.")
+	d.keepShot("done")
+	d.await("the file", "port 8080\n", config)
+	if runs := d.output("runs"); !strings.Contains(runs, "container web on this computer") {
+		t.Errorf("the list does not name the place: %s", runs)
+	}
+	d.hearth("undo")
+	d.await("the file", "port 80\n", config)
 }

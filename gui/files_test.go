@@ -5,6 +5,7 @@ package gui
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"hearth/internal/testkit/sshd"
@@ -66,4 +67,26 @@ func TestFilesOfAHost(t *testing.T) {
 		left, _ := os.ReadDir(filepath.Join(server.Home, ".site"))
 		return len(left) == 1 && left[0].Name() == "a.txt"
 	})
+}
+
+func TestFilesAfterATypedSSH(t *testing.T) {
+	d := newDesk(t)
+	server := sshd.Start(t, sshd.Options{})
+	d.write("Downloads/other", "")
+	d.open()
+	d.Type("ssh -F " + server.ConfigFile + " box\n")
+	d.reachRemote(server)
+	d.Type("rm ~/reached*; echo from there >log; sleep 1; echo >.waited\n")
+	d.awaitRemote(server, ".waited", "\n")
+	if logins, _ := server.Proxy.Connections(); logins != 1 {
+		t.Errorf("%d logins before the files were asked for", logins)
+	}
+	d.Key("ctrl+shift+y")
+	xvfb.Wait(t, "the host's files", func() bool { return strings.Count(server.Log(), "Starting session") > 1 })
+	d.awaitFileRow(0)
+	d.keepShot("")
+	d.Key("Return")
+	d.awaitFileDialog(true)
+	d.Key("ctrl+Return")
+	d.awaitFile("Downloads/log", "from there\n")
 }

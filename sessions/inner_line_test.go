@@ -138,6 +138,14 @@ func TestAnAgentLineAfterKeysForTmux(t *testing.T) {
 			u.Report(func(*vt.Terminal) []byte { return []byte("\x1b[<0;3;3M\x1b[<0;3;3m") })
 			u.atCursor(u.prompt)
 		},
+		"an arrow for a prompt": func(u *user) {
+			u.prompt = "here →"
+			u.do("PROMPT_COMMAND= PS1='here → '")
+			u.keys("seq 7000 7100 | less\r")
+			u.see("7010")
+			u.keys("q")
+			u.atCursor(u.prompt)
+		},
 		"synchronized panes": func(u *user) { u.do("tmux set -w synchronize-panes on") },
 		"vi mode":            func(u *user) { u.do("set -o vi") },
 	} {
@@ -181,7 +189,7 @@ func TestAnAgentLineOverASlowLink(t *testing.T) {
 	u.typeSSH(server)
 	server.Proxy.Delay(300 * time.Millisecond)
 	u.keys("read -sn1\r")
-	u.await("the program", func() bool { return u.cursorFollowsNothing() })
+	u.await("the program", u.cursorFollowsNothing)
 	u.keys("q")
 	u.atCursor(u.prompt)
 	u.askAgent("why" + syntax)

@@ -78,6 +78,15 @@ func (p *Pane) visitFor(ctx context.Context, w *walk) (visit, error) {
 	return v, nil
 }
 
+// Join logs in to the host of a typed ssh, and keeps that connection until the pane is back at its own prompt.
+func (p *Pane) Join(ctx context.Context, host hosts.Target) error {
+	conn, err := p.hosts.Connect(ctx, host)
+	if err == nil {
+		p.keepVisit(visit{conn: conn})
+	}
+	return err
+}
+
 func (p *Pane) knownVisit(wanted visit) (visit, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

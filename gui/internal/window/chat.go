@@ -252,6 +252,9 @@ func (w *Window) newChat(from *pane) *chat.Chat {
 		return w.chatBook().Start(info)
 	}
 	info.Origin, info.Host = "From "+from.name(), from.session.Host()
+	if host := from.where.typedHost; host != nil { // so that its profile applies
+		info.Host = host.Name
+	}
 	c := w.chatBook().Start(info)
 	c.Secrets().AddPasswords(from.session.Secrets()...)
 	c.UseTerminal(from.session)

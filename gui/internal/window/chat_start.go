@@ -37,12 +37,15 @@ func (p *pane) chatAbout(preview *chatview.Preview) {
 }
 
 func (p *pane) chatAboutSelection(title, question string) {
-	text, session := p.selection(), p.session
+	text := p.selection()
 	preview := &chatview.Preview{Title: title, Question: question, When: p.w.config.Chat.Preview, Text: chat.Attachment{Name: chat.Lines(text, "selected"), Text: text}}
-	// After su or ssh, the name would be looked up for the wrong login.
-	if name, ok := chat.FileName(text); ok && !session.Foreign() && (session.Host() == "" || session.Target() != nil) {
+	if name, ok := chat.FileName(text); ok {
+		place, err := p.placeOfFile(name)
 		preview.FileName, preview.File = name, func(ctx context.Context, room int) (chat.Attachment, error) {
-			return p.w.chatBook().ReadFile(ctx, session.Target(), session.Directory(), name, room)
+			if err != nil {
+				return chat.Attachment{}, err
+			}
+			return p.w.chatBook().ReadFile(ctx, place.Host, place.Dir, name, room)
 		}
 	}
 	p.chatAbout(preview)

@@ -30,6 +30,8 @@ type paneMachine struct {
 	hosts.Traits
 	// typedHost is set after a typed ssh in a local pane.
 	typedHost *hosts.Target
+	// joined says that the user has asked for its files, and that Hearth has logged in for them.
+	joined bool
 
 	led         sessions.Whereabouts
 	multiplexed bool
@@ -51,7 +53,7 @@ func (p *pane) watchMachine() {
 			return
 		}
 		p.w.post(func(layout.Context) {
-			m.led, m.multiplexed, m.typedHost = led, multiplexed, nil
+			m.led, m.multiplexed, m.typedHost, m.joined = led, multiplexed, nil, false
 			p.describeMachine()
 		})
 	})

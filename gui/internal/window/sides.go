@@ -1,8 +1,6 @@
 package window
 
 import (
-	"context"
-	"fmt"
 	"image"
 	"slices"
 
@@ -16,7 +14,6 @@ import (
 	"hearth/gui/internal/sidebar"
 	"hearth/gui/internal/widget"
 	"hearth/sessions"
-	"hearth/sessions/files"
 )
 
 // side is a panel beside the tab: the hosts on the left, or the files on the right.
@@ -125,36 +122,19 @@ func (w *Window) sideActions() []action {
 		s.sidebar.Reload()
 		w.toggleSide(&s.hosts, s.sidebar.Focused(gtx), fromMenu)
 	}
+	files := func(focused, fromMenu bool) {
+		if w.toggleSide(&s.files, focused, fromMenu); s.files.shown {
+			w.activePane().joinTypedHost()
+		}
+	}
 	return []action{
 		{"hosts", "Connect to a host…", "ctrl+shift+s", nil, func(gtx layout.Context) { hosts(gtx, false) }},
 		{"toggle_hosts", "Show or hide the hosts", "", nil, func(gtx layout.Context) { hosts(gtx, true) }},
 		{"edit_host", "Edit this pane's host…", "", w.needs("This pane is on no host", func(p *pane) bool { return p.link != sessions.Local }),
 			plain(func() { s.sidebar.Edit(w.ui, w.activePane().session.Host()) })},
-		{"files", "Browse files", "ctrl+shift+y", w.needs("", nil), func(gtx layout.Context) { w.toggleSide(&s.files, s.filePanel.Focused(gtx), false) }},
-		{"toggle_files", "Show or hide the files", "", w.needs("", nil), plain(func() { w.toggleSide(&s.files, false, true) })},
+		{"files", "Browse files", "ctrl+shift+y", w.needs("", nil), func(gtx layout.Context) { files(s.filePanel.Focused(gtx), false) }},
+		{"toggle_files", "Show or hide the files", "", w.needs("", nil), plain(func() { files(false, true) })},
 	}
-}
-
-func (p *pane) fileSource() filepanel.Source {
-	session, book := p.session, p.w.core.Hosts
-	return filepanel.Source{Name: session.Host(), Dir: session.ReportedDirectory(), Edit: p.editFile, Open: func(ctx context.Context) (files.FS, func(), error) {
-		switch session.Link() {
-		case sessions.Local:
-			return files.Local(), func() {}, nil
-		case sessions.Connecting, sessions.Down:
-			return nil, nil, fmt.Errorf("the pane is not connected to %s; the files show once it is", session.Host())
-		}
-		conn, err := book.Connect(ctx, *session.Target())
-		if err != nil {
-			return nil, nil, err
-		}
-		remote, err := files.Remote(ctx, conn)
-		if err != nil {
-			conn.Release()
-			return nil, nil, err
-		}
-		return remote, conn.Release, nil
-	}}
 }
 
 // refreshFiles lists the files anew, if they are this pane's and in sight.

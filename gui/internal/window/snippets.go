@@ -3,8 +3,6 @@ package window
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -72,22 +70,10 @@ func (h *snippetHost) Secrets() (all []string) {
 	return all
 }
 
-// filePlace also returns the place with an error that only warns.
-func (p *pane) filePlace() (snippetview.Place, error) {
-	place := snippetview.Place{Host: p.session.Target(), Dir: p.session.Directory()}
-	switch {
-	case place.Host == nil && p.session.Host() != "":
-		return snippetview.Place{}, fmt.Errorf("the pane has not connected to %s yet", p.name())
-	case p.session.Foreign():
-		return place, errors.New("the pane seems to be logged in as another user or on another host, which the editor is not")
-	}
-	return place, nil
-}
-
-// editFile opens a file of the pane's machine.
+// editFile opens a file that the pane's screen names.
 func (p *pane) editFile(name string) {
-	place, err := p.filePlace()
-	if place.Host == nil && p.session.Host() != "" {
+	place, err := p.placeOfFile(name)
+	if err != nil {
 		p.w.showError(err)
 		return
 	}
@@ -163,9 +149,9 @@ func (w *Window) snippetActions() []action {
 	named := func() string {
 		if why := terminal(); why != "" {
 			return why
-		} else if _, ok := chat.FileName(w.activePane().selection()); !ok {
+		} else if name, ok := chat.FileName(w.activePane().selection()); !ok {
 			return "Select a file's name first"
-		} else if _, err := w.activePane().filePlace(); err != nil {
+		} else if _, err := w.activePane().placeOfFile(name); err != nil {
 			return widget.Sentence(err.Error())
 		}
 		return ""

@@ -14,7 +14,7 @@ import (
 var patterns = sync.OnceValue(func() (p struct{ prompt, progress, account, switches, more *regexp.Regexp }) {
 	// A closing > is a shell's only after user@host; alone it is a REPL's.
 	// =# and -# are psql's.
-	p.prompt = regexp.MustCompile(`(?:(?:^|[^=-])[$#%❯»λ\x{e0b0}]|[\w.-]+@[\w.-]+.*[^>]>|^➜ .*\S) *$`)
+	p.prompt = regexp.MustCompile(`(?:(?:^|[^=-])[$#%❯❱›»λ→➜➤▶\x{e0b0}]|[\w.-]+@[\w.-]+.*[^>]>|^➜ .*\S|[╰└]─) *$`)
 	p.progress = regexp.MustCompile(`(?:(?:^|[ \[(])[\d.]+%|##) *$`)
 	p.account = regexp.MustCompile(`[\w.-]+@[\w.-]+`)
 	p.switches = regexp.MustCompile(`(?:^|[;&|] *)(?:exec +)?(?:su|ssh|mosh|login|chroot|(?:sudo|doas)(?: +-\S+(?: +[^- ]\S*)?)* +(?:-\w*[is]\w*|--login|--shell|su|(?:ba|z|fi)?sh)|(?:docker|podman|kubectl) +(?:exec|run))(?: |$)`)

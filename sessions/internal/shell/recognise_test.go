@@ -7,6 +7,7 @@ func TestPrompts(t *testing.T) {
 		"me@box:~$ agent x": true, "/etc # age": true, "box% ": true, "me@box ~/src (main)> agent x": true, "❯ agent x": true, "[me@box tmp]$ agent x": true,
 		"Password: ": false, ">>> agent x": false, "mysql> agent x": false, "postgres=# agent x": false, "> agent x": false, "agent x": false,
 		"me@box's password: ": false, "$ sleep 9 agent x": false, "": false, "Copying 45%agent x": false, "#### 12.5%": false, "web1% ": true,
+		"╰─ agent x": true, "~ → agent x": true,
 	} {
 		if prompt, got := PromptBefore(line, "agent x"); got != want {
 			t.Errorf("%q: %q, %v", line, prompt, got)
