@@ -18,6 +18,7 @@ func TestTunedPrefersTheProfileThenTheTaskThenThePublisher(t *testing.T) {
 		t.Fatal(err)
 	}
 	agent := inference.Request{Temperature: new(0.2), SkipThinking: true}
+	direct := inference.Request{SkipThinking: true}
 	own := profile.Tuning{Temperature: "0", Sampling: inference.Sampling{TopK: "5", PresencePenalty: "1"}}
 	for _, c := range []struct {
 		tuning      profile.Tuning
@@ -26,7 +27,7 @@ func TestTunedPrefersTheProfileThenTheTaskThenThePublisher(t *testing.T) {
 		sampling    string
 	}{
 		{temperature: 1, sampling: `{"top_p":0.95,"top_k":20,"min_p":0,"presence_penalty":1.5}`},
-		{req: inference.Request{SkipThinking: true}, temperature: 0.7, sampling: `{"top_p":0.8,"top_k":20,"min_p":0,"presence_penalty":1.5}`},
+		{req: direct, temperature: 0.7, sampling: `{"top_p":0.8,"top_k":20,"min_p":0,"presence_penalty":1.5}`},
 		{req: agent, temperature: 0.2, sampling: `{"top_p":0.8,"top_k":20,"min_p":0}`},
 		{tuning: own, req: agent, temperature: 0, sampling: `{"top_p":0.8,"top_k":5,"min_p":0,"presence_penalty":1}`},
 	} {

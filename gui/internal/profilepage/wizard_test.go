@@ -38,3 +38,26 @@ func TestTheWizardLeavesTheLocalModelItsWork(t *testing.T) {
 		t.Errorf("%+v, %v", all, err)
 	}
 }
+
+func TestTheEditorKeepsAProfilesHostAndMachine(t *testing.T) {
+	w := pagetest.New(t.Context(), t, config.Default())
+	stored := profile.Profile{
+		Name: "gpu", Provider: profile.OpenAI, URL: "http://localhost:8000/v1", Model: "m", Via: "box", ViaMachine: "old:22", Trusted: true,
+	}
+	profiles := w.Env.Core.Profiles
+	if err := profiles.Add(stored); err != nil {
+		t.Fatal(err)
+	}
+	p := New(w.Env)
+	w.Content, w.Env.Changed, w.Size.Y = p.Layout, p.Reload, 2400
+	p.Reload()
+	w.See("on box")
+	w.Click("Edit")
+	w.See("Through SSH host", "The host is yours")
+	w.Click("Save")
+	w.Until("saving", func() bool { return p.editor == nil })
+	// Saving other values must not pass the trust on to wherever the name leads now.
+	if got, err := profiles.Find("gpu"); err != nil || got.Via != "box" || got.ViaMachine != "old:22" || got.Masked() {
+		t.Errorf("%+v, %v", got, err)
+	}
+}

@@ -89,7 +89,8 @@ func (a *app) saveProfile(cmd *cobra.Command, flags *profileFlags, before profil
 	}
 	if p.Trusted && !p.Trustable() {
 		p.Trusted = false
-		fmt.Fprintln(cmd.ErrOrStderr(), "hearth: --trusted only applies to a model on this computer or on the --via host, so secrets stay masked")
+		fmt.Fprintln(cmd.ErrOrStderr(),
+			"hearth: --trusted only applies to a model on this computer or on the --via host, so secrets stay masked")
 	}
 	if err := core.Profiles.Vet(before.Name, p); err != nil {
 		return err

@@ -31,7 +31,8 @@ func newProfileFlags(cmd *cobra.Command) *profileFlags {
 	flags.StringVar(&p.Prefer, "prefer", "", "the `ID` that auto takes when several models are loaded")
 	flags.StringVar(&p.KeyEnv, "key-env", "", "the environment `VARIABLE` that holds the key")
 	flags.BoolVar(&p.KeyInVault, "ask-key", false, "ask for the key, or read it from a pipe, and keep it in the vault")
-	flags.BoolVar(&p.Trusted, "trusted", false, "the server is on this computer, or on the --via host, and runs the model itself, so mask nothing")
+	flags.BoolVar(&p.Trusted, "trusted", false,
+		"the server is on this computer, or on the --via host, and runs the model itself, so mask nothing")
 	flags.StringVar(&p.Tool, "cli", "", "a `TOOL`: claude, codex, lms, or a command that answers its standard input")
 	flags.StringVar(&f.local, "local", "", "the name of an imported `MODEL`")
 	flags.StringVar(&p.Fallback, "fallback", "", "the `PROFILE` that stands in when this local one fails")
