@@ -51,12 +51,17 @@ type Imported struct {
 	Added, Replaced, Unchanged int
 	// Kept names the hosts and groups that differ from the file's, and stayed as they were.
 	Kept []string
+	// Asking counts the hosts and groups to which the file would have given full access.
+	Asking int
 }
 
 func (i Imported) String() string {
 	text := fmt.Sprintf("%d added, %d replaced, %d unchanged", i.Added, i.Replaced, i.Unchanged)
 	if len(i.Kept) > 0 {
 		text += fmt.Sprintf(", %d kept as they were (%s first)", len(i.Kept), i.Kept[0])
+	}
+	if i.Asking > 0 {
+		text += fmt.Sprintf("; the full access of %d was left out, so set that yourself if you want it", i.Asking)
 	}
 	return text
 }
@@ -78,7 +83,16 @@ func (b *Book) Import(from io.Reader, replace bool) (Imported, error) {
 	}
 	var result Imported
 	var ops []store.Op
+	// A file from someone else must not turn the agent's questions off.
+	withoutFullAccess := func(mode, present Mode) Mode {
+		if mode != FullAccess || present == FullAccess {
+			return mode
+		}
+		result.Asking++
+		return present
+	}
 	for _, h := range incoming.Hosts {
+		h.Mode = withoutFullAccess(h.Mode, present[h.Name].Mode)
 		switch old, exists := present[h.Name]; {
 		case !exists:
 			result.Added++
@@ -98,6 +112,7 @@ func (b *Book) Import(from io.Reader, replace bool) (Imported, error) {
 		return Imported{}, err
 	}
 	for _, g := range incoming.Groups {
+		g.Mode = withoutFullAccess(g.Mode, groups[g.key()].Mode)
 		if old, exists := groups[g.key()]; !exists || replace {
 			ops = append(ops, g.write())
 		} else if old.Color != g.Color || old.Mode != g.Mode {

@@ -79,3 +79,15 @@ func TestImportOfManyHosts(t *testing.T) {
 		t.Errorf("%d are listed", n)
 	}
 }
+
+func TestAnImportGrantsNoFullAccess(t *testing.T) {
+	b := newBook(t, "")
+	const file = `{"version":1,"hosts":[{"name":"web","address":"192.0.2.1","group":"lab","mode":"full-access"}],
+		"groups":[{"name":"lab","color":"red","mode":"full-access"}]}`
+	result, err := b.Import(strings.NewReader(file), true)
+	host, _ := b.Find("web")
+	groups, _ := b.Groups()
+	if err != nil || result.Asking != 2 || host.Mode != "" || groups["lab"].Mode != "" || groups["lab"].Color != "red" {
+		t.Errorf("%v, %v: %+v, %+v", result, err, host, groups)
+	}
+}

@@ -51,7 +51,7 @@ func TestExportCarriesColorsAndModes(t *testing.T) {
 		t.Errorf("imported %+v", got)
 	}
 
-	looser := strings.Replace(string(data), "read-only", "full-access", 1)
+	looser := strings.Replace(string(data), "read-only", "confirm-changes", 1)
 	if result := must(to.Import(strings.NewReader(looser), false)); len(result.Kept) != 1 || traits().Mode != ReadOnly {
 		t.Errorf("%+v left %+v", result, traits())
 	}
@@ -59,7 +59,7 @@ func TestExportCarriesColorsAndModes(t *testing.T) {
 		t.Error("a misspelt mode was imported")
 	}
 	must(to.Import(strings.NewReader(looser), true))
-	if traits().Mode != FullAccess {
+	if traits().Mode != ConfirmChanges {
 		t.Errorf("replacing left %+v", traits())
 	}
 }
