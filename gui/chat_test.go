@@ -226,7 +226,7 @@ func TestChatOnAHostAttachesWritesAndRunsThere(t *testing.T) {
 	mark := d.see(magenta)
 	d.window.Click(mark.Max.Add(image.Pt(0, mark.Dy()/2)), 1, 2)
 	d.choose("summarize the selection")
-	d.seeChat("Answer from")
+	d.seeChat("echo once")
 	if sent := model.Requests()[0].Body; !strings.Contains(sent, "far TOKEN=***") {
 		t.Errorf("the model got %s", sent)
 	}

@@ -76,6 +76,8 @@ type Request struct {
 	// Schema is a JSON schema for the reply. Not every server enforces one, so
 	// the caller still validates. Local models generate properties in its order.
 	Schema json.RawMessage
+	// EndsEarly, if set, gets the reply's text so far. Once it returns a Finish, the reply ends with that.
+	EndsEarly func(text string) Finish
 	// MaxTokens bounds the reply; zero leaves that to the server.
 	MaxTokens int
 	// Temperature is left to the server when nil.
@@ -126,6 +128,8 @@ type Usage struct {
 type Event struct {
 	Kind EventKind
 	Text string
+	// Reading says that an EventStatus tells how far the model has read its prompt.
+	Reading bool
 }
 
 // EventKind says what an Event's text is.

@@ -22,11 +22,14 @@ import (
 func (r *run) brief(ctx context.Context) {
 	file := r.attach(ctx)
 	sources := r.gather(ctx)
-	where := r.place.Probed
+	where, facts := r.place.Probed, r.place.Facts
+	if r.glance = r.glanceAtGoal(ctx); r.glance.Folder != "" && r.model.guided() {
+		facts = r.place.BareFacts()
+	}
 	moved := where.Summary() != r.session.lastPlace.Summary() || where.Place != r.session.lastPlace.Place
 	if moved || where.Host == "" || r.place.Chosen != r.session.lastChosen {
 		r.session.lastPlace, r.session.lastChosen = where, r.place.Chosen
-		r.remind(conversation.Part{Note: "About this machine:", Data: r.place.Facts, Keep: "place"})
+		r.remind(conversation.Part{Note: "About this machine:", Data: facts, Keep: "place"})
 	}
 	if instructions := strings.TrimSpace(sources.Instructions()); instructions != "" {
 		r.remind(conversation.Part{Note: instructions, Keep: "instructions"})

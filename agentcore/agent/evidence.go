@@ -1,45 +1,84 @@
 package agent
 
 import (
+	"cmp"
+	"encoding/json"
+	"regexp"
 	"strings"
 
+	"hearth/agentcore/conversation"
 	"hearth/agentcore/event"
 	"hearth/agentcore/evidence"
+	"hearth/agentcore/protocol"
 	"hearth/internal/text"
 )
 
-// traceAnswer says which outputs show the values of an answer, and returns the values that none does.
-func (r *run) traceAnswer(answer string) (unverified []string) {
-	traces := event.Evidence{Traces: evidence.Find(answer, r.sources())}
+// traceAnswer says which outputs show the values of an answer, and returns the values that none does, or another doubt.
+func (r *run) traceAnswer(answer string) (unverified string) {
+	traces := event.Evidence{Traces: r.traces(answer), Doubt: r.doubt(answer)}
 	masker := r.agent.Gateway.MaskerFor(r.session.secrets)
 	for i := range traces.Traces {
 		trace := &traces.Traces[i]
 		// A cut could part a secret from what gives it away, so masking comes first.
 		trace.Source, trace.Line = text.Line(text.Clip(masker.Text(trace.Source), 120)), text.Line(text.Clip(masker.Text(trace.Line), 200))
 	}
-	if len(traces.Traces) > 0 {
+	if r.progress.unchecked {
+		r.Emit(event.Notice{Text: "The model did not check its last change."})
+	}
+	if len(traces.Traces) > 0 || traces.Weak() {
 		r.Emit(traces)
 	}
-	return traces.Unverified()
+	return cmp.Or(strings.Join(traces.Unverified(), ", "), traces.Doubt)
 }
 
-// sources is all that the model was told, without what it said itself.
-func (r *run) sources() (all []evidence.Source) {
+// traces finds the values of an answer. One that is only a number must come from a tool, as small numbers stand everywhere.
+func (r *run) traces(answer string) []evidence.Trace {
+	return evidence.Find(answer, r.sources(onlyNumber.MatchString(answer)))
+}
+
+var onlyNumber = regexp.MustCompile(`\A\s*\d+\.?\s*\z`)
+
+// sources is all that the model was told and the edits that it made, without what it only said.
+func (r *run) sources(onlyResults bool) (all []evidence.Source) {
+	var calls []conversation.Call
 	for _, message := range r.talk.Messages() {
+		if message.Reply != nil {
+			calls = message.Reply.Calls
+		}
 		for _, part := range message.Parts {
-			first, outcome, _ := strings.Cut(part.Note, "\n")
-			name := strings.TrimSuffix(first, ":")
 			switch {
+			case part.Call != "":
+				all = append(all, resultSources(part, calls)...)
+			case onlyResults && (part.Said || part.Keep == "place" || part.Keep == "glance"):
 			case part.Said || part.Keep == "instructions":
 				all = append(all, evidence.Source{Name: "your own words", Text: part.Note})
-			case part.Call != "" || part.Data != "":
-				all = append(all, evidence.Source{Name: name, Text: part.Note, NoNumbers: part.Call != ""})
-				if part.Failed { // the status of a command that worked must not pass for the answer 0
-					all = append(all, evidence.Source{Name: name, Text: outcome})
-				}
-				all = append(all, evidence.Source{Name: name, Text: part.Data, Counts: part.Call != "" && !part.Failed})
+			case part.Data != "":
+				name, _, _ := strings.Cut(part.Note, "\n")
+				all = append(all, evidence.Source{Name: strings.TrimSuffix(name, ":"), Text: part.Note + "\n" + part.Data})
 			}
 		}
 	}
 	return all
+}
+
+// resultSources returns what the result of one of the calls shows.
+func resultSources(part conversation.Part, calls []conversation.Call) []evidence.Source {
+	name, outcome, _ := strings.Cut(part.Note, "\n")
+	all := []evidence.Source{{Name: name, Text: part.Note, NoNumbers: true}}
+	if part.Failed {
+		data := strings.TrimSpace(part.Data)
+		if strings.Contains(data, "\n") { // wc prints 0 after an error too
+			data = strings.TrimSuffix(data, "\n0")
+		}
+		// The status of a command must not pass for the answer 0.
+		outcome = strings.Replace(outcome, "status 0", "", 1)
+		return append(all, evidence.Source{Name: name, Text: outcome}, evidence.Source{Name: name, Text: data})
+	}
+	for _, call := range calls {
+		var edit struct{ Old, New string }
+		if call.Name == protocol.Edit && strings.HasPrefix(name, "Edited ") && json.Unmarshal([]byte(call.Arguments), &edit) == nil {
+			all = append(all, evidence.Source{Name: "an edit", Text: edit.Old + "\n" + edit.New})
+		}
+	}
+	return append(all, evidence.Source{Name: name, Text: part.Data, Counts: true})
 }

@@ -1,10 +1,13 @@
 package agent
 
 import (
-	"slices"
+	"context"
 	"strings"
 
-	"hearth/agentcore/internal/powershell"
+	"hearth/agentcore/conversation"
+	"hearth/agentcore/event"
+	"hearth/agentcore/internal/recipe"
+	"hearth/agentcore/place"
 	"hearth/agentcore/protocol"
 	"hearth/agentcore/tool"
 	"hearth/internal/text"
@@ -15,7 +18,9 @@ type progress struct {
 	idle     int               // steps since one last brought something new
 	results  map[string]string // by call: what it gave last time
 	failures int               // actions in a row that failed, or found nothing
-	changed  bool
+	setbacks int               // all such actions
+	// changed says that something was changed, and unchecked that no output has shown the result of that.
+	changed, unchecked bool
 	// followsUp says that the conversation had a goal before this one, and steered that the user has written since.
 	followsUp, steered bool
 	grant              int // the turns that the user is offered at the limit
@@ -25,10 +30,14 @@ type progress struct {
 func (p *progress) note(call string, result tool.Result) (repeated bool) {
 	if result.Failed || result.Empty {
 		p.failures++
+		p.setbacks++
 	} else {
 		p.failures = 0
 	}
 	p.changed = p.changed || result.Changed
+	if result.Changed || result.Ran {
+		p.unchecked = result.Changed && result.Data == ""
+	}
 	call = strings.Join(strings.Fields(call), " ")
 	outcome := strings.Join(strings.Fields(result.Note), " ") + result.Data
 	if p.results[call] == outcome && !result.MayRepeat {
@@ -41,46 +50,60 @@ func (p *progress) note(call string, result tool.Result) (repeated bool) {
 	return false
 }
 
-// guide leads a small model into a turn, and says what it may do. The reminders are tuned
-// by `make eval`; docs/evaluation.md says which fault each answers.
-func (r *run) guide() protocol.Step {
-	p := &r.progress
-	if r.turn == 1 {
-		if named := r.namedEntries(); len(named) > 0 {
-			r.talk.Say("In the folder: " + strings.Join(named, ", "))
-		}
-		if p.followsUp { // the answer may stand above
-			return protocol.OneCall
-		}
-		return protocol.LookFirst
-	}
-	if p.steered { // the goal alone is no longer what the user wants
-		return protocol.OneCall
-	}
-	next := `If the goal is reached, reply "done". Otherwise take the next step.`
-	switch {
-	case p.failures > 1:
-		next = "That failed again. Stop guessing: search the folder with grep -rn WORD . or list it with find . -type f | head -n 40"
-	case p.failures == 1:
-		next = "That failed or found nothing. Try another way, unless that is the answer."
-	case !p.changed && r.task.Mode != ReadOnly:
-		next = `If the goal is a question and the output answers it, reply "done". If it asks for a change: nothing has been changed yet.`
-	}
-	if r.place.UsesPowerShell() {
-		next = powershell.Reword(next)
-	}
-	r.talk.Say("Goal: " + text.Line(r.task.Goal) + "\n" + next)
-	return protocol.OneCall
+// getsHints reports whether the model is shown what the goal names, and commands that may suit it. No cloud is, unasked.
+func (r *run) getsHints() bool {
+	return r.task.Kind == event.Act && !r.model.remote && !r.place.UsesPowerShell() && r.task.Program == nil
 }
 
-// namedEntries returns the goal's words that are files of the folder. They are the user's words, so they need no mark as data.
-func (r *run) namedEntries() (named []string) {
-	entries := strings.Split(r.place.Facts, "\n")
-	for word := range strings.FieldsSeq(text.Line(r.task.Goal)) {
-		word = strings.TrimRight(strings.Trim(word, "\"'`(),;:?!"), ".")
-		if word != "" && slices.Contains(entries, word) && !slices.Contains(named, "./"+word) {
-			named = append(named, "./"+word)
-		}
+func (r *run) glanceAtGoal(ctx context.Context) place.Glance {
+	if !r.getsHints() || r.asksAboutAll() || r.mayTouch(ctx) != nil {
+		return place.Glance{}
 	}
-	return named
+	glance := r.place.GlanceAt(ctx, r.task.Goal)
+	if glance.Text != "" {
+		r.session.secrets.Learn(glance.Text)
+		r.Emit(event.Notice{Text: text.Line("Looked at what the goal names: " + strings.Join(glance.Paths, ", "))})
+	}
+	return glance
+}
+
+func (r *run) giveHints() {
+	if r.glance.Text != "" {
+		r.remind(conversation.Part{Data: r.glance.Text, Keep: "glance"})
+	}
+	if lines := recipe.For(r.task.Goal, r.glance.Folder); len(lines) > 0 && r.getsHints() {
+		r.remind(conversation.Part{Note: "Patterns that may help:\n" + strings.Join(lines, "\n"), Keep: "recipes"})
+	}
+}
+
+// guide leads a small model into a turn, and says what it may do. docs/evaluation.md says which fault each reminder answers.
+func (r *run) guide() protocol.Step {
+	p := &r.progress
+	// The model has just been told what to do, or the answer may stand above, or the goal is no longer all that the user wants.
+	if r.verification.draft != nil || r.turn == 1 && p.followsUp || p.steered {
+		return protocol.OneCall
+	}
+	if r.turn == 1 {
+		r.talk.Say("Reply with one command.")
+		return protocol.LookFirst
+	}
+	finish := `reply "done"`
+	if r.model.writesBlocks() {
+		finish = "reply with ANSWER:"
+	}
+	next := "If that answers the goal, " + finish + " Otherwise go on."
+	switch {
+	case p.changed && p.failures > 0:
+		next = "If that is what the goal wants, " + finish + " Otherwise try another way."
+	case p.failures > 1:
+		next = "That failed again. Stop guessing: read a file, or use a much simpler command and pattern."
+	case p.failures == 1:
+		next = "That failed or found nothing. Try another way, unless that is the answer."
+	case r.owesChange():
+		next = "Nothing has been changed yet. Goal: " + text.Line(r.task.Goal)
+	case p.unchecked:
+		next = "Check the result with a command that reads."
+	}
+	r.talk.Say(next)
+	return protocol.OneCall
 }

@@ -36,7 +36,10 @@ func TestALocalModelIsGuided(t *testing.T) {
 	if end := core.Agent.Run(t.Context(), agent.Task{Goal: "Mend site.conf.", Dir: dir, Mode: agent.ApproveAll}); end.Outcome != event.Done {
 		t.Fatalf("%+v", end)
 	}
-	for i, want := range []string{"In the folder: ./site.conf", "Try another way", "Stop guessing", "nothing has been changed yet", "If the goal is reached", "changed nothing", "already ran", "going in circles"} {
+	for i, want := range []string{
+		"./site.conf holds", "Try another way", "Stop guessing", "Nothing has been changed yet", "Check the result",
+		"changed nothing", "already ran", "going in circles",
+	} {
 		sent := server.Requests()[i]
 		if last := sent.Messages[len(sent.Messages)-1].Content; !strings.Contains(last, want) || strings.Contains(string(sent.ResponseFormat), `"done"`) != (i > 0) {
 			t.Errorf("turn %d ends in %q, with the schema %s", i+1, last, sent.ResponseFormat)

@@ -40,6 +40,7 @@ func (r *run) act(ctx context.Context, approach string) (event.Ended, error) {
 	r.describeTools()
 	r.progress.followsUp = r.talk.Latest("goal").Note != ""
 	r.sayGoal("Goal: ")
+	r.giveHints()
 	if approach != "" {
 		r.talk.Add(conversation.Part{Note: approach, Keep: "approach"})
 	}
@@ -58,17 +59,23 @@ func (r *run) loop(ctx context.Context) (event.Ended, error) {
 		}
 		r.tellNews(r.session.jobs.News(r))
 		r.hearUser()
-		if r.task.Kind != event.AskOnly && !r.nextTurn(ctx) {
+		draft := r.verification.draft
+		if r.task.Kind != event.AskOnly && draft == nil && !r.nextTurn(ctx) {
 			return r.conclude(ctx)
 		}
 		move, err := decide(ctx)
+		r.verification.draft = nil
+		if err != nil && draft != nil && ctx.Err() == nil { // the answer stands, and is marked for what it lacks
+			r.Emit(event.NewNotice(err.Error()))
+			return answer(*draft), nil
+		}
 		if err != nil {
 			return event.Ended{}, err
 		}
 		r.talk.AddReply(move.Reply)
 		if len(move.Calls) > 0 {
 			err = r.step(ctx, move.Reply)
-		} else if r.session.inbox.close(false) {
+		} else if !r.sendBack(move) && r.session.inbox.close(false) {
 			r.noteCutAnswer()
 			return answer(move), nil
 		}
@@ -141,9 +148,14 @@ func (r *run) extend(ctx context.Context) (granted bool) {
 func (r *run) agentRequest(step protocol.Step) request {
 	const longReply = 16384
 	q := request{talk: r.talk, offer: protocol.Offer{Tools: r.offeredTools(), Step: step}}
-	if r.model.native {
+	switch {
+	case r.model.native:
 		q.system, q.protocol = r.inDialect(toolsPrompt), protocol.Native{MayGiveUp: true, Tools: q.offer.Tools}
-	} else {
+	case r.model.writesBlocks() && r.place.UsesPowerShell():
+		q.system, q.protocol = r.inDialect(blocksPrompt), protocol.Blocks{Language: "powershell", Step: step}
+	case r.model.writesBlocks():
+		q.system, q.protocol = blocksPrompt, protocol.Blocks{Language: "bash", Step: step}
+	default:
 		q.system, q.protocol = r.inDialect(decisionsPrompt), protocol.Decisions{Bounded: r.model.guided()}
 	}
 	r.model.budget.MaxReply = longReply
@@ -195,6 +207,9 @@ func askUntilValid[T any](ctx context.Context, r *run, q request, what string, r
 		}
 		r.model.repair = fmt.Sprintf("That reply was not valid: %v. Nothing was run. %s", problem, format)
 		invalid := conversation.Reply{Raw: reply.Text}
+		if r.model.writesBlocks() && reply.Finish == inference.FinishLength { // or it goes on in the same way
+			invalid.Raw = ""
+		}
 		if q.schema != nil {
 			invalid = conversation.Reply{Text: reply.Text}
 		}
@@ -212,7 +227,7 @@ func (r *run) conclude(ctx context.Context) (event.Ended, error) {
 	}
 	r.Emit(event.Turn{Number: r.turn, Of: r.maxTurns(), Closing: true})
 	how := `: "done" if the goal is reached, else "blocked".`
-	if r.model.native {
+	if r.model.native || r.model.writesBlocks() {
 		how = fmt.Sprintf(". If the goal is not reached, start it with %q.", unfinished)
 	}
 	r.talk.Say("No turns are left, and nothing more will run. Give your final answer from what you have seen" + how)

@@ -32,6 +32,11 @@ type model struct {
 // guided reports whether the model is taken for a small one, which needs to be led.
 func (m *model) guided() bool { return !m.native && !m.remote }
 
+// writesBlocks reports whether the model asks for tools in code blocks, as a small one does unless the user has chosen JSON.
+func (m *model) writesBlocks() bool {
+	return m.guided() && m.target.Profile.Protocol != profile.ProtocolJSON
+}
+
 // request is one question to the model.
 type request struct {
 	talk     *conversation.Conversation
@@ -148,8 +153,11 @@ func (r *run) send(ctx context.Context, q request) (inference.Reply, error) {
 	m, sent := &r.model, r.model.route
 	q.protocol.Write(&sent, q.system, q.talk.Messages(), q.offer)
 	sent.FixedStart = r.chat == nil && r.task.Kind == event.Act && q.schema == nil && q.offer.Tools != nil && !r.hasUsersTools()
+	if m.guided() && (r.progress.idle+r.progress.failures > 0 || m.repair != "") && q.offer.Step != protocol.AnswerNow {
+		sent.Temperature = new(0.6) // or it writes what has just failed
+	}
 	if q.schema != nil {
-		sent.Schema = q.schema
+		sent.Schema, sent.EndsEarly = q.schema, nil
 	}
 	// A chat leaves the length to the server, unless a small model could repeat itself for ever.
 	if r.chat == nil || sent.Schema != nil || m.target.Profile.Provider == profile.Local {
@@ -159,29 +167,14 @@ func (r *run) send(ctx context.Context, q request) (inference.Reply, error) {
 		r.hidePasswords(sent.Messages[1:])
 	}
 	start := time.Now()
-	asked, reading, calling := start, time.Duration(0), ""
-	reply, err := r.agent.Gateway.Chat(ctx, sent, func(e inference.Event) {
-		switch {
-		case e.Kind == inference.EventStatus:
-			r.Emit(event.Waiting{Text: text.Line(e.Text)})
-			asked = time.Now() // the wait before this was not spent on the prompt
-			return
-		case e.Kind == inference.EventToolCall && e.Text != calling:
-			calling = e.Text
-			r.Emit(event.Waiting{Text: text.Line("preparing a call of " + calling)})
-		case e.Kind != inference.EventToolCall && q.stream != nil:
-			q.stream(e)
-		}
-		if reading == 0 {
-			reading = time.Since(asked)
-		}
-	})
+	progress := activity{emit: r.Emit, stream: q.stream, asked: start}
+	reply, err := r.agent.Gateway.Chat(ctx, sent, progress.follow)
 	m.reply = reply
 	if err != nil {
 		return reply, err
 	}
 	if !m.remote {
-		m.budget.Timed(reply.Usage.Prompt-reply.Usage.Cached, reading)
+		m.budget.Timed(reply.Usage.Prompt-reply.Usage.Cached, progress.reading)
 	}
 	m.budget.Counted(q.talk.Size(), reply.Usage.Prompt)
 	r.account(reply, time.Since(start))

@@ -13,6 +13,8 @@ import (
 var (
 	//go:embed prompts/tools.txt
 	toolsPrompt string
+	//go:embed prompts/blocks.txt
+	blocksPrompt string
 	//go:embed prompts/decisions.txt
 	decisionsPrompt string
 	//go:embed prompts/ask.txt
@@ -38,14 +40,28 @@ func (r *run) inDialect(prompt string) string {
 
 // describeTools tells the model what its system prompt and its server do not.
 func (r *run) describeTools() {
+	forms, tools := "", ""
+	switch {
+	case r.model.writesBlocks():
+		tools = protocol.Blocks{}.Describe(r.offeredTools())
+	case !r.model.native:
+		forms, tools = webForms, protocol.Decisions{}.Describe(r.offeredTools())
+	}
 	if r.tools.web.Browser != nil {
-		note := web.Hint
-		if !r.model.native {
-			note = webForms + note
-		}
-		r.remind(conversation.Part{Note: note, Keep: "web"})
+		r.remind(conversation.Part{Note: forms + web.Hint, Keep: "web"})
 	}
-	if note := (protocol.Decisions{}).Describe(r.offeredTools()); note != "" && !r.model.native {
-		r.remind(conversation.Part{Note: note, Keep: "tools"})
+	if tools != "" {
+		r.remind(conversation.Part{Note: tools, Keep: "tools"})
 	}
+}
+
+// howToConfirm says how a model asks that the user confirm a command. native says that it called the tool through its server.
+func (r *run) howToConfirm(native bool) string {
+	switch {
+	case native:
+		return `with "confirm"`
+	case r.model.writesBlocks():
+		return "in a block that starts with ```bash confirm"
+	}
+	return `under "needs_confirmation"`
 }

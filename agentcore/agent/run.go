@@ -24,18 +24,20 @@ const maxGoalBytes = 32 << 10
 
 // run is the state of one Send or Answer.
 type run struct {
-	task      Task
-	agent     *Agent
-	session   *Session
-	talk      *conversation.Conversation // the session's
-	recorder  *history.Recorder          // nil in a chat
-	abort     context.CancelCauseFunc
-	place     *place.Place // nil in a chat
-	chat      *chatState   // nil outside one
-	model     model
-	tools     toolbox
-	progress  progress
-	answering answering
+	task         Task
+	agent        *Agent
+	session      *Session
+	talk         *conversation.Conversation // the session's
+	recorder     *history.Recorder          // nil in a chat
+	abort        context.CancelCauseFunc
+	place        *place.Place // nil in a chat
+	glance       place.Glance
+	chat         *chatState // nil outside one
+	model        model
+	tools        toolbox
+	progress     progress
+	answering    answering
+	verification verification
 
 	// host has the strictest mode that the machine has had during the run. confirmsEach says that this mode added to the task's.
 	host         hosts.Traits
@@ -76,7 +78,7 @@ func (r *run) perform(ctx context.Context) event.Ended {
 	end, err := r.work(ctx)
 	end = explain(ctx, end, err)
 	if r.task.Kind == event.Act && end.Outcome == event.Done {
-		end.Unverified = strings.Join(r.traceAnswer(end.Answer), ", ")
+		end.Unverified = r.traceAnswer(end.Answer)
 	}
 	r.windUp(ctx, end)
 

@@ -56,7 +56,7 @@ func (r *run) step(ctx context.Context, reply conversation.Reply) error {
 	for calls := reply.Calls; len(calls) > 0; {
 		size := batchSize(calls)
 		b := batch{summary: summary}
-		err := r.prepare(ctx, &b, calls[:size], reply.Raw == "")
+		err := r.prepare(ctx, &b, calls[:size], reply.Raw == "" && r.model.native)
 		if err == nil {
 			err = r.carryOut(ctx, &b, len(calls)-size)
 		}
@@ -145,13 +145,15 @@ func (r *run) prepareCall(ctx context.Context, b *batch, call conversation.Call,
 	if found == nil {
 		return r.unprepared(call), errors.New("there is no such tool")
 	}
-	request := tool.Call{Arguments: call.Arguments, Native: native}
+	request := tool.Call{Arguments: call.Arguments, Native: native, HowToConfirm: r.howToConfirm(native)}
 	for _, p := range b.actions {
 		request.Earlier = append(request.Earlier, p.Action)
 	}
 	action, err := found.Prepare(ctx, request)
 	if errors.As(err, new(*tool.EditError)) {
 		return pending{calls: []conversation.Call{call}}, err
+	} else if errors.As(err, new(tool.MistakeError)) {
+		return pending{Action: action, calls: []conversation.Call{call}}, err
 	} else if err != nil {
 		return r.unprepared(call), err
 	}

@@ -10,6 +10,8 @@ import (
 // Evidence traces the numbers, paths and names of the answer that follows.
 type Evidence struct {
 	Traces []evidence.Trace `json:"traces"`
+	// Doubt, if set, says why the answer may be wrong though an output shows it.
+	Doubt string `json:"doubt,omitempty"`
 }
 
 // Unverified returns the values that nothing shows.
@@ -22,10 +24,16 @@ func (e Evidence) Unverified() (values []string) {
 	return values
 }
 
+// Weak reports whether the answer is to be marked as unverified.
+func (e Evidence) Weak() bool { return e.Doubt != "" || len(e.Unverified()) > 0 }
+
 // Summary is one line about all of them.
 func (e Evidence) Summary() string {
 	if values := e.Unverified(); len(values) > 0 {
 		return "no output shows " + strings.Join(values, ", ")
+	}
+	if e.Doubt != "" {
+		return e.Doubt
 	}
 	values := make([]string, len(e.Traces))
 	for i, trace := range e.Traces {
@@ -36,7 +44,7 @@ func (e Evidence) Summary() string {
 
 // Title says whether all of them were traced.
 func (e Evidence) Title() string {
-	if len(e.Unverified()) > 0 {
+	if e.Weak() {
 		return "Unverified"
 	}
 	return "Found in the output"

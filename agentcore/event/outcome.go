@@ -24,7 +24,7 @@ type Ended struct {
 	Outcome Outcome `json:"outcome"`
 	Answer  string  `json:"answer,omitempty"`
 	Reason  string  `json:"reason,omitempty"`
-	// Unverified lists the values of the Answer that no output shows.
+	// Unverified lists the values of the Answer that no output shows, or else says why it is in doubt.
 	Unverified string  `json:"unverified,omitempty"`
 	Turns      int     `json:"turns"`
 	Tokens     int     `json:"tokens"`

@@ -16,11 +16,21 @@ import (
 )
 
 // probeCommand needs only a POSIX sh. File names come last, so that none can pose as an earlier line.
+// What changes least comes first, for the cache of the model's server.
 const probeCommand = `echo "user: $(id -un 2>/dev/null || id -u)"; echo "host: $(uname -n)"; echo "home: $HOME"; echo "kernel: $(uname -sm)"
-sed -n 's/^PRETTY_NAME=/system: /p' /etc/os-release 2>/dev/null; echo "time: $(date '+%F %H:%M %Z')"
+sed -n 's/^PRETTY_NAME=/system: /p' /etc/os-release 2>/dev/null
 ` + installedCommand + `
-echo "folder: $PWD"; echo "first entries of the folder, and of some folders in it:"; ls -Ap | head -n 30
+echo "folder: $PWD"; echo "time: $(date '+%F %H:%M %Z')"
+echo "` + listingTitle + `"; ls -Ap | head -n 30
 ls -p | sed -n 's|/$||p' | head -n 6 | while IFS= read -r d; do ls -p -- "$d" 2>/dev/null | head -n 3 | while IFS= read -r f; do printf '%s/%s\n' "$d" "$f"; done; done`
+
+const listingTitle = "first entries of the folder, and of some folders in it:"
+
+// BareFacts is Facts without the folder's entries.
+func (p *Place) BareFacts() string {
+	bare, _, _ := strings.Cut(p.Facts, listingTitle)
+	return bare
+}
 
 // installedCommand starts no program, so it may have the user's PATH.
 const installedCommand = `printf 'installed:'

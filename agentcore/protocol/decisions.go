@@ -29,14 +29,7 @@ func (Decisions) Format() string { return "Reply with exactly one JSON object in
 // Write implements Protocol.
 func (d Decisions) Write(request *inference.Request, system string, messages []conversation.Message, offer Offer) {
 	request.Schema = d.forms(offer).Schema()
-	request.Messages = []inference.Message{inference.TextMessage(inference.System, system)}
-	for _, m := range messages {
-		if m.Reply == nil {
-			request.Messages = append(request.Messages, inference.TextMessage(inference.User, joinParts(m.Parts)))
-		} else {
-			request.Messages = append(request.Messages, inference.TextMessage(inference.Assistant, asDecision(m.Reply)))
-		}
-	}
+	request.Messages = textMessages(system, messages, asDecision)
 }
 
 func (d Decisions) forms(offer Offer) decision.Forms {
@@ -77,18 +70,11 @@ func asDecision(r *conversation.Reply) string {
 
 // Describe explains those of the tools that the system prompt has no form for, or is empty.
 func (Decisions) Describe(tools []inference.ToolSpec) string {
-	var lines []string
-	for _, spec := range tools {
-		switch spec.Name {
-		case Shell, Edit, WebSearch, WebRead:
-		default:
-			lines = append(lines, fmt.Sprintf("- %s: %s Arguments: %s", spec.Name, spec.Description, spec.Parameters))
-		}
-	}
-	if len(lines) == 0 {
+	lines := toolLines(tools, Shell, Edit, WebSearch, WebRead)
+	if lines == "" {
 		return ""
 	}
-	return "You may also use a tool:\n" + `{"summary":"…","action":"use_tool","tool":"NAME","arguments":{…}}` + "\n" + strings.Join(lines, "\n")
+	return "You may also use a tool:\n" + `{"summary":"…","action":"use_tool","tool":"NAME","arguments":{…}}` + "\n" + lines
 }
 
 // Read implements Protocol.

@@ -1,12 +1,15 @@
 // Package protocol is how a model asks for a tool.
 //
-// [Native] uses the tool calls of the model's server. [Decisions] is for models
-// and servers without them: each reply is one JSON object, held to a schema.
+// [Native] uses the tool calls of the model's server. Without those, a small
+// model writes [Blocks] of Markdown, and any other writes [Decisions]: one JSON
+// object a reply, held to a schema.
 // [Plain] offers no tools at all. Each can show a conversation that began under
 // another, so a conversation can change its model at any turn.
 package protocol
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"hearth/agentcore/conversation"
@@ -15,7 +18,7 @@ import (
 
 // Protocol writes requests and reads replies.
 type Protocol interface {
-	// Name is "tools", "json" or "plain".
+	// Name is "tools", "blocks", "json" or "plain".
 	Name() string
 	// Write fills in the messages, tools and schema of a request.
 	Write(request *inference.Request, system string, messages []conversation.Message, offer Offer)
@@ -35,7 +38,7 @@ type Offer struct {
 // Step narrows an Offer.
 type Step int
 
-// The steps. Only Decisions can hold a model to LookFirst and OneCall.
+// The steps. Native cannot hold a model to LookFirst and OneCall.
 const (
 	AnyStep   Step = iota
 	LookFirst      // one command, and nothing else
@@ -73,4 +76,28 @@ func orNoReply(text string) string {
 		return noReply
 	}
 	return text
+}
+
+// textMessages is a request's messages where the model's turns are only text.
+func textMessages(system string, messages []conversation.Message, write func(*conversation.Reply) string) []inference.Message {
+	all := []inference.Message{inference.TextMessage(inference.System, system)}
+	for _, m := range messages {
+		if m.Reply == nil {
+			all = append(all, inference.TextMessage(inference.User, joinParts(m.Parts)))
+		} else {
+			all = append(all, inference.TextMessage(inference.Assistant, write(m.Reply)))
+		}
+	}
+	return all
+}
+
+// toolLines describes the tools, one a line, but for those that are known.
+func toolLines(tools []inference.ToolSpec, known ...string) string {
+	var lines []string
+	for _, spec := range tools {
+		if !slices.Contains(known, spec.Name) {
+			lines = append(lines, fmt.Sprintf("- %s: %s Arguments: %s", spec.Name, spec.Description, spec.Parameters))
+		}
+	}
+	return strings.Join(lines, "\n")
 }

@@ -153,5 +153,9 @@ func (t *Edit) apply(ctx context.Context, c *pendingChange, shown event.Edit) (R
 		return Result{}, &EditError{Edit: shown, Err: err}
 	}
 	t.Run.Emit(event.Edited{Edit: shown})
-	return Result{Note: "Edited " + shown.Path + ".", Changed: true, MayRepeat: true}, nil
+	result := Result{Note: "Edited " + shown.Path + ".", Changed: true, MayRepeat: true}
+	if err := edit.SyntaxError(c.Path, c.After); err != nil {
+		result.Note += "\nIt does not parse " + text.Line(text.Clip(err.Error(), 200)) + "."
+	}
+	return result, nil
 }

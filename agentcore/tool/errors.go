@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"hearth/agentcore/event"
 	"hearth/agentcore/history"
@@ -31,3 +32,8 @@ type EditError struct {
 
 func (e *EditError) Error() string { return e.Err.Error() }
 func (e *EditError) Unwrap() error { return e.Err }
+
+// MistakeError says why a command would give a wrong result.
+type MistakeError struct{ Problem string }
+
+func (e MistakeError) Error() string { return strings.TrimSuffix(e.Problem, ".") }

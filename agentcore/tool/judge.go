@@ -26,16 +26,17 @@ type command struct {
 	judged string
 	reads  bool // nobody expects it to write, so it belongs in the sandbox
 	// onlyReads is the gate's word, also for a command that the model wants confirmed.
-	onlyReads bool
-	sudo      bool
-	typed     bool // Hearth wrote it, for one of the other tools
-	native    bool
-	ended     bool // its end has been reported
-	wait      time.Duration
-	targets   snapshot.Targets
-	rule      *allow.Rule
-	confirm   bool     // the model wants it confirmed
-	earlier   []string // the lines that are approved with it, and run first
+	onlyReads    bool
+	sudo         bool
+	typed        bool // Hearth wrote it, for one of the other tools
+	howToConfirm string
+	fixes        []string // what was wrong with the line that the model wrote
+	ended        bool     // its end has been reported
+	wait         time.Duration
+	targets      snapshot.Targets
+	rule         *allow.Rule
+	confirm      bool     // the model wants it confirmed
+	earlier      []string // the lines that are approved with it, and run first
 	// env is the place's variables, less what could make the command do more than was judged. changedVariables names that.
 	env              runner.Env
 	changedVariables []string

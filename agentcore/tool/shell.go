@@ -47,7 +47,11 @@ type Shell struct {
 	Rules       []allow.Rule
 	MayRemember bool
 
-	unsaved map[string]error // by line, why its files could not be saved
+	// Guided says that the model is a small one. MayExplain lets Hearth run commands that only read, to explain a failure.
+	Guided, MayExplain bool
+
+	sentBack []string         // the lines whose mistakes the model was told
+	unsaved  map[string]error // by line, why its files could not be saved
 }
 
 // Spec implements Tool.
@@ -67,7 +71,7 @@ type shellArguments struct {
 	Confirm          bool
 }
 
-// Prepare implements Tool.
+// Prepare implements Tool. With a [MistakeError] it also returns the action, which is not to run.
 func (s *Shell) Prepare(ctx context.Context, call Call) (*Action, error) {
 	arguments, err := decode[shellArguments](call)
 	if err != nil {
@@ -76,7 +80,8 @@ func (s *Shell) Prepare(ctx context.Context, call Call) (*Action, error) {
 	if strings.TrimSpace(arguments.Command) == "" {
 		return nil, errors.New(`the argument "command" is missing`)
 	}
-	c := command{exact: arguments.Command, confirm: arguments.Confirm}
+	line, fixes, mistake := s.review(arguments.Command)
+	c := command{exact: line, fixes: fixes, confirm: arguments.Confirm}
 	for _, earlier := range call.Earlier {
 		if earlier.Command != nil {
 			c.earlier = append(c.earlier, earlier.Command.Line)
@@ -84,8 +89,8 @@ func (s *Shell) Prepare(ctx context.Context, call Call) (*Action, error) {
 	}
 	c = s.judge(ctx, c, arguments.Purpose)
 	c.wait = time.Duration(min(max(arguments.WaitSeconds, 0), longestWait.Seconds()) * float64(time.Second))
-	c.native = call.Native
-	return s.action(c), nil
+	c.howToConfirm = call.HowToConfirm
+	return s.action(c), mistake
 }
 
 // Command prepares a line that the user or Hearth wrote.
@@ -136,7 +141,7 @@ func (s *Shell) execute(ctx context.Context, c command) (Result, error) {
 	state := p.state()
 	if state != running {
 		s.Run.Emit(p.ended(c.ID, output))
-		c.ended = true
+		c.ended, result.Ran = true, true
 		result.Note += p.outcome() + "."
 		result.Failed, result.Empty = p.failed(), c.reads && output == ""
 		if result.Failed && c.reads && len(c.changedVariables) > 0 {
@@ -154,6 +159,12 @@ func (s *Shell) execute(ctx context.Context, c command) (Result, error) {
 	}
 	if output == "" {
 		result.Note += " No output."
+	}
+	if len(c.fixes) > 0 {
+		s.Run.Emit(event.Notice{Text: "Hearth corrected that command. " + strings.Join(c.fixes, " ")})
+	}
+	if state == over {
+		s.diagnose(ctx, c, &result)
 	}
 	return result, nil
 }
@@ -224,12 +235,8 @@ var looksIntoProcesses = regexp.MustCompile(`\b(ss|netstat) .*-(\w*p|-processes)
 
 func (s *Shell) sandboxNote(c command) string {
 	note := " It ran in a sandbox, which hides the files and sockets of other processes."
-	how := `under "needs_confirmation"`
-	if c.native {
-		how = `with "confirm"`
-	}
 	if s.Run.ReadOnly() {
 		return note
 	}
-	return fmt.Sprintf("%s To see those, run it again %s.", note, how)
+	return fmt.Sprintf("%s To see those, run it again %s.", note, c.howToConfirm)
 }

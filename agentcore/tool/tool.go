@@ -32,8 +32,10 @@ type Tool interface {
 type Call struct {
 	// Arguments is a JSON object, as the model wrote it.
 	Arguments string
-	// Native says that the model called the tool through its server, and not in a decision.
+	// Native says that the model called the tool through its server.
 	Native bool
+	// HowToConfirm says how the model asks for a command to be confirmed, as in `with "confirm"`.
+	HowToConfirm string
 	// Earlier holds the actions that are to be approved together with this one.
 	Earlier []*Action
 }
@@ -73,6 +75,8 @@ type Result struct {
 	Failed bool
 	// Empty says that the action worked but found nothing, and Changed that it may have changed something.
 	Empty, Changed bool
+	// Ran says that a command or a tool of the user's ran to its end, whatever came of it.
+	Ran bool
 	// MayRepeat says that the same result again does not mean that the model goes in circles.
 	MayRepeat bool
 }

@@ -65,7 +65,7 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 	e.record(req.Why, size(req, byteCount), req.Masked, func() string { return transcript(req) })
 
 	beganCall := false
-	reply, unopened, err := stream(e.ctx, e.via, req, holdFor(p, req), func(event inference.Event) {
+	reply, unopened, err := streamUntilEnough(e.ctx, e.via, req, holdFor(p, req), func(event inference.Event) {
 		beganCall = beganCall || event.Kind == inference.EventToolCall
 		on(event)
 	})

@@ -78,7 +78,7 @@ func (l *local) chat(ctx context.Context, req inference.Request, emit func(infer
 		}
 		s.restorePrompt(ctx, req, status)
 		reply, err = s.client.Chat(ctx, req, func(e inference.Event) {
-			begun = true
+			begun = begun || !e.Reading
 			emit(e)
 		})
 		return begun, err
@@ -120,7 +120,7 @@ func (l *local) client(at sidecar.Address) *openai.Client {
 	c := &openai.Client{
 		Server: l.spec.Server(), BaseURL: at.URL("/v1"), Model: l.model, Effort: l.effort,
 		Key: at.Key, KeyHint: "try again", Transport: at.Transport(),
-		Local: true, FirstWait: localFirstWait, NextWait: nextWait,
+		Local: true, Progress: !l.spec.MLX, FirstWait: localFirstWait, NextWait: nextWait,
 	}
 	if l.spec.MLX {
 		c.Model = sidecar.MLXModel

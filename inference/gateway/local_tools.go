@@ -4,10 +4,19 @@ import (
 	"context"
 
 	"hearth/inference"
+	"hearth/inference/profile"
 )
 
-// minToolParameters is the size from which a model does better with its own tool calls than under a grammar.
+// minToolParameters is the size from which a model does better with its own tool calls than with code blocks.
 const minToolParameters = 3_500_000_000
+
+// minParameters is minToolParameters for a server whose model would otherwise be led as a small one, and else zero.
+func minParameters(p profile.Profile) int64 {
+	if p.Protocol == profile.ProtocolTools || p.Masked() {
+		return 0
+	}
+	return minToolParameters
+}
 
 // suitsTools reports whether the model's file promises good tool calls. It reads the file's header once.
 func (l *local) suitsTools() bool {

@@ -52,7 +52,7 @@ func newRemote(p profile.Profile, key string, door http.RoundTripper) (remote, e
 		r := remote{talk: c.Chat, vectors: c.Embed}
 		r.models = func(ctx context.Context) ([]service.Model, error) { return openai.Models(ctx, e) }
 		if service.Of(p).ID == service.Other {
-			r.noTools = c.DropsTools
+			r.noTools, c.MinParameters = c.DropsTools, minParameters(p)
 		}
 		return r, nil
 	case profile.Anthropic:
@@ -61,6 +61,7 @@ func newRemote(p profile.Profile, key string, door http.RoundTripper) (remote, e
 		return remote{talk: c.Chat, models: c.Models}, nil
 	case profile.Ollama:
 		c := &ollama.Client{Endpoint: e, ContextSize: p.ContextSize, Effort: p.Effort, Unmasked: !p.Masked()}
+		c.MinParameters = minParameters(p)
 		return remote{talk: c.Chat, vectors: c.Embed, models: c.Models, noTools: c.LacksTools}, nil
 	case profile.LMStudio:
 		c := &lmstudio.Client{Endpoint: e, Prefer: p.Prefer, Effort: p.Effort}

@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"math"
+	"strings"
 	"time"
 
 	"hearth/inference"
@@ -49,4 +50,30 @@ func stream(ctx context.Context, via provider, req inference.Request, hold time.
 			split.Write(e)
 		}
 	}
+}
+
+// streamUntilEnough is stream, and hangs up once req.EndsEarly says so. The server then counts no tokens.
+func streamUntilEnough(ctx context.Context, via provider, req inference.Request, hold time.Duration, on func(inference.Event)) (inference.Reply, bool, error) {
+	if req.EndsEarly == nil {
+		return stream(ctx, via, req, hold, on)
+	}
+	wanted, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	var text strings.Builder
+	var finish inference.Finish
+	reply, unopened, err := stream(wanted, via, req, hold, func(e inference.Event) {
+		on(e)
+		if e.Kind == inference.EventRetract {
+			text.Reset()
+		} else if e.Kind == inference.EventText && finish == "" {
+			text.WriteString(e.Text)
+			if finish = req.EndsEarly(text.String()); finish != "" {
+				hangUp()
+			}
+		}
+	})
+	if finish != "" && ctx.Err() == nil {
+		reply.Finish, err = finish, nil
+	}
+	return reply, unopened, err
 }

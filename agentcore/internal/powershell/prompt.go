@@ -15,11 +15,11 @@ const Rule = "- The shell on this machine is PowerShell, not bash: there is no g
 // Reword turns the POSIX commands that our prompts suggest into PowerShell's.
 func Reword(prompt string) string {
 	return strings.NewReplacer(
+		"```bash", "```powershell",
 		"cat FILE", "Get-Content FILE",
 		"grep -rn WORD .", "Get-ChildItem -Recurse -File | Select-String -Pattern WORD",
 		"  largest folders: du -sh ./* | sort -rh | head\n", "",
 		"find . -type f -exec du -h {} + | sort -rh | head", "Get-ChildItem -Recurse -File | Sort-Object Length -Descending | Select-Object -First 10 FullName, Length",
-		"find . -type f | head -n 40", "Get-ChildItem -Recurse -File -Name | Select-Object -First 40",
 		"grep, grep -c, tail, sed -n, or cut | sort | uniq -c | sort -rn | head", "Select-String, Select-Object -First, Get-Content -Tail, or Measure-Object",
 		"sort | uniq -c | sort -rn | head", "Group-Object -NoElement | Sort-Object Count -Descending | Select-Object -First 10",
 		"head, tail or grep. Write ./* rather than *.", "Select-Object -First or Select-String.",

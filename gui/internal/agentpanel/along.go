@@ -38,7 +38,7 @@ func evidenceAction(e event.Evidence) *action {
 	a := &action{verb: e.Title(), subject: e.Summary(), icon: theme.IconSearch, prose: true, body: e.Listing(), details: func() []row {
 		return framed(widget.Lines(strings.TrimSpace(e.Listing())), func(l widget.Label) widget.Label { return l })
 	}}
-	if len(e.Unverified()) > 0 {
+	if e.Weak() {
 		a.icon, a.tone = theme.IconWarning, caution
 	}
 	return a

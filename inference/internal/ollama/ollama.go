@@ -31,6 +31,8 @@ type Client struct {
 	Effort string
 	// Unmasked says that requests may hold secrets, and so must stay on that computer.
 	Unmasked bool
+	// MinParameters, if set, is the least size of a model that is given tools.
+	MinParameters int64
 
 	noSchema atomic.Bool
 	hasTools atomic.Bool

@@ -26,6 +26,9 @@ func (c *Client) LacksTools(ctx context.Context) bool {
 		return false // the request itself reports what is wrong
 	}
 	lacks := len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, model.CapabilityTools)
+	if size, ok := shown.ModelInfo["general.parameter_count"].(float64); ok && size < float64(c.MinParameters) {
+		lacks = true
+	}
 	c.hasTools.Store(!lacks)
 	return lacks
 }

@@ -28,6 +28,8 @@ type Client struct {
 	KeyHint string
 	// Local servers are sent llama.cpp's and vLLM's switch for thinking.
 	Local bool
+	// Progress servers, which are llama-server, are asked to report how far they have read a prompt.
+	Progress bool
 	// Effort is the level of reasoning; empty leaves that to the model.
 	Effort string
 	// ThinkingSwitch servers turn reasoning off by a field of its own, not by an effort.
@@ -36,6 +38,8 @@ type Client struct {
 	StrictSchemas bool
 	// ThinkingCounts says that the server counts the model's reasoning against the limit of a reply.
 	ThinkingCounts bool
+	// MinParameters, if set, is the least size of a llama-server's model that is given tools.
+	MinParameters int64
 	// FirstWait is how long a server may work on the prompt before the first
 	// token, and NextWait how long it may pause after that.
 	FirstWait, NextWait time.Duration

@@ -31,8 +31,8 @@ func (p props) dropsTools() bool {
 	return p.Caps.Tools != nil && !*p.Caps.Tools || p.Caps.Calls != nil && !*p.Caps.Calls
 }
 
-// DropsTools reports whether the server is a llama-server whose chat template has no place for tools. Such a server
-// accepts them, and the model never sees them. It sends only GET requests, and none once the answer is known to be no.
+// DropsTools reports whether the server is a llama-server whose chat template has no place for tools, or whose model is
+// too small for them. Such a server accepts them all the same. It sends only GET requests, and none once the answer is known to be no.
 func (c *Client) DropsTools(ctx context.Context) bool {
 	if c.keepsTools.Load() {
 		return false
@@ -49,7 +49,7 @@ func (c *Client) DropsTools(ctx context.Context) bool {
 	if err == nil && p.Role == "router" {
 		p, err = get(url.Values{"model": {c.Model}}, c.FirstWait) // it loads the model, as the request will
 	}
-	if err == nil && p.dropsTools() {
+	if err == nil && (p.dropsTools() || p.Template != "" && c.tooSmall(ctx)) {
 		return true
 	}
 	// A server that is down or still loading is asked again with the next request.
@@ -57,4 +57,27 @@ func (c *Client) DropsTools(ctx context.Context) bool {
 	_, down := errors.AsType[*wire.UnreachableError](err)
 	c.keepsTools.Store(ctx.Err() == nil && !down && (!refused || !refusal.Names("loading")))
 	return false
+}
+
+// tooSmall reports whether a llama-server's only model has fewer than MinParameters.
+func (c *Client) tooSmall(ctx context.Context) bool {
+	if c.MinParameters == 0 {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, propsWait)
+	defer cancel()
+	var list struct {
+		Data []struct {
+			Meta struct {
+				Parameters int64 `json:"n_params"`
+			}
+		}
+	}
+	e := c.endpoint()
+	e.Once = true
+	if e.Get(ctx, "models", nil, &list) != nil || len(list.Data) != 1 {
+		return false
+	}
+	size := list.Data[0].Meta.Parameters
+	return size > 0 && size < c.MinParameters
 }

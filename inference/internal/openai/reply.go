@@ -27,7 +27,8 @@ type chunk struct {
 	Timings struct {
 		Cached int `json:"cache_n"`
 	} `json:"timings"`
-	Error *wire.Complaint `json:"error"`
+	Progress struct{ Total, Cache, Processed int } `json:"prompt_progress"`
+	Error    *wire.Complaint                       `json:"error"`
 	// MiniMax reports errors here, under a status of 200.
 	Base struct {
 		Code    int    `json:"status_code"`
@@ -207,6 +208,10 @@ func (r *receiver) take(data []byte) error {
 	}
 	if c.Error != nil {
 		return r.from.Failed(c.Error)
+	}
+	if p := c.Progress; p.Total > p.Cache && p.Processed >= p.Cache {
+		status := fmt.Sprintf("reading %d tokens, %d%%", p.Total-p.Cache, 100*(p.Processed-p.Cache)/(p.Total-p.Cache))
+		r.speaker.Emit(inference.Event{Kind: inference.EventStatus, Text: status, Reading: true})
 	}
 	total := &r.reply.Usage
 	if u := cmp.Or(c.Usage, c.Groq.Usage); u != nil {

@@ -22,6 +22,7 @@ type requestBody struct {
 	ReasoningEffort     string          `json:"reasoning_effort,omitempty"`
 	Thinking            *thinkingSwitch `json:"thinking,omitempty"`
 	ThinkingBudget      int             `json:"thinking_budget_tokens,omitempty"`
+	Progress            bool            `json:"return_progress,omitempty"`
 
 	inference.Sampling
 	// RepetitionPenalty is what vLLM, MLX and OpenRouter call the repeat penalty.
@@ -60,6 +61,7 @@ type templateArgs struct {
 
 func (c *Client) body(req inference.Request, without option) requestBody {
 	b := requestBody{Model: c.Model, Messages: c.messages(req.Messages, without), Tools: tools(req.Tools), Stream: without&optStream == 0}
+	b.Progress = c.Progress && b.Stream
 	b.responses = without&optChat != 0
 	if req.AnswerNow && len(b.Tools) > 0 && without&optToolChoice == 0 {
 		b.ToolChoice = "none"

@@ -90,6 +90,7 @@ func (s *server) llama(spec Spec) (args, env []string, err error) {
 		args = append(args, "--embeddings", "--batch-size", size, "--ubatch-size", size, "--cache-ram", "0")
 	} else {
 		args = append(args, "--jinja", "--cache-ram", strconv.FormatInt(spec.PromptCache>>20, 10))
+		args = append(args, "--batch-size", "512")       // it reports its progress after each batch
 		if os.MkdirAll(spec.PromptDir(), 0o700) == nil { // a full disk must not keep the model from starting
 			args = append(args, "--slot-save-path", spec.PromptDir()+string(filepath.Separator))
 		}

@@ -54,6 +54,8 @@ type Server struct {
 	mu       sync.Mutex
 	replies  []Reply
 	requests []Request
+	last     Reply
+	heeds    bool
 }
 
 // Start listens on loopback until Close. A request beyond the script gets a 500.
@@ -83,6 +85,23 @@ func (s *Server) Add(replies ...Reply) {
 	s.replies = append(s.replies, replies...)
 }
 
+// Heed has the script also answer a request that sends an answer back. Without it the model stands by
+// its answer, and that request is not recorded, so that a test of something else need not script it.
+func (s *Server) Heed() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.heeds = true
+}
+
+// sentBack returns the answer that a request sends back, if it does.
+func (r *Request) sentBack() (answer string, ok bool) {
+	last := len(r.Messages) - 1
+	if last < 1 || !strings.HasPrefix(r.Messages[last].Content, "Before you finish:") || strings.Contains(r.Messages[last].Content, "\n") {
+		return "", false
+	}
+	return r.Messages[last-1].Content, true
+}
+
 // Requests returns the requests so far.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
@@ -97,15 +116,26 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		Fail(http.StatusBadRequest, "the request is not JSON")(w, r)
 		return
 	}
-	reply := Fail(http.StatusInternalServerError, "the script has no reply left")
-	s.mu.Lock()
-	s.requests = append(s.requests, req)
-	if len(s.replies) > 0 {
-		reply, s.replies = s.replies[0], s.replies[1:]
-	}
-	s.mu.Unlock()
+	reply := s.next(req, r.URL.Path)
 	r.Body = io.NopCloser(strings.NewReader(req.Body)) // for a reply that depends on it
 	reply(w, r)
+}
+
+func (s *Server) next(req Request, path string) Reply {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if answer, ok := req.sentBack(); ok && !s.heeds {
+		if path == "/v1/chat/completions" {
+			return Say(answer)
+		}
+		return s.last
+	}
+	s.requests = append(s.requests, req)
+	s.last = Fail(http.StatusInternalServerError, "the script has no reply left")
+	if len(s.replies) > 0 {
+		s.last, s.replies = s.replies[0], s.replies[1:]
+	}
+	return s.last
 }
 
 // Say streams text in small pieces, then the finish reason and the usage.

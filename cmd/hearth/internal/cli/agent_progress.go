@@ -106,7 +106,7 @@ func (p *agentProgress) step(s *event.Step) {
 			}
 		}
 	case event.Evidence:
-		if len(e.Unverified()) > 0 {
+		if e.Weak() {
 			p.line(styleYellow, "%s: %s.", s.Title, s.Text)
 		}
 	case event.Researched:

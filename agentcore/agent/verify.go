@@ -1,0 +1,117 @@
+package agent
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"hearth/agentcore/event"
+	"hearth/agentcore/evidence"
+	"hearth/agentcore/protocol"
+	"hearth/internal/text"
+)
+
+// objection is a reason to send an answer back.
+type objection struct{ toModel, toUser string }
+
+var (
+	unlooked = objection{
+		"You have not looked yet. Reply with one command in a code block.",
+		"The answer came before any command. Asking the model to look first.",
+	}
+	unchanged = objection{
+		"Nothing has been changed yet. The goal asks for a change, so make it now.",
+		"The answer came before any change. Asking the model to make it.",
+	}
+	unchecked = objection{
+		"Before you finish: check that your change worked, with a command that reads. Then give your whole answer again.",
+		"Asking the model to check its change.",
+	}
+	thin = objection{
+		"A 0 often comes from a wrong path or pattern. Check it with a different command.",
+		"The answer rests on one command that found nothing. Asking the model to try another way.",
+	}
+	untraced = objection{
+		"Before you finish: no output shows VALUES. Run a command that shows it, or leave it out. Then give your whole answer again.",
+		"No output shows VALUES. Asking the model to check.",
+	}
+)
+
+// verification is what became of a run's answers so far.
+type verification struct {
+	raised map[objection]bool
+	// draft is the answer that was sent back last, until the model has replied to that.
+	draft *protocol.Move
+}
+
+// raise reports whether an objection is new. Each is raised once a run.
+func (v *verification) raise(o objection) bool {
+	if v.raised == nil {
+		v.raised = map[objection]bool{}
+	}
+	isNew := !v.raised[o]
+	v.raised[o] = true
+	return isNew
+}
+
+// sendBack returns an answer to the model if something is missing, and reports whether it did.
+func (r *run) sendBack(move protocol.Move) bool {
+	if r.task.Kind != event.Act || r.turn >= r.maxTurns() || !r.session.inbox.empty() {
+		return false
+	}
+	v, p := &r.verification, &r.progress
+	values := strings.Join(event.Evidence{Traces: r.traces(move.Text)}.Unverified(), ", ")
+	var o objection
+	switch {
+	case r.model.writesBlocks() && move.Raw == "" && p.results == nil && !p.followsUp && v.raise(unlooked):
+		o = unlooked
+	case move.Blocked:
+		return false
+	case r.owesChange() && v.raise(unchanged):
+		o = unchanged
+	case p.unchecked && v.raise(unchecked):
+		o = unchecked
+	case values != "" && v.raise(untraced):
+		o = untraced
+	case r.restsOnNothing(move.Text) && v.raise(thin):
+		o = thin
+	default:
+		return false
+	}
+	r.talk.Say(strings.Replace(o.toModel, "VALUES", values, 1))
+	r.Emit(event.Notice{Text: text.Line(strings.Replace(o.toUser, "VALUES", values, 1))})
+	v.draft, p.idle = &move, 0
+	return true
+}
+
+// orders matches a sentence that starts with the verb of a change.
+var orders = regexp.MustCompile(`(?i)(?:^|[.!?]\s+|\band\s+|\bplease\s+)(?:fix|mend|repair|change|set|make (?:it|\S+ \S*able)|add|append|remove|delete|` +
+	`create|rename|move|replace|update|enable|disable|install|restart|compress|write an? \S* ?(?:script|file))\s`)
+
+// owesChange reports whether a small model has yet to make the change that the goal asks for. It tends to describe it instead.
+func (r *run) owesChange() bool {
+	p := &r.progress
+	return r.model.guided() && r.task.Mode != ReadOnly && !p.changed && !p.steered && orders.MatchString(r.task.Goal)
+}
+
+// restsOnNothing reports whether a small model answers 0 after a single command.
+func (r *run) restsOnNothing(answer string) bool {
+	return r.model.guided() && len(r.progress.results) == 1 && slices.Equal(evidence.Values(answer), []string{"0"})
+}
+
+// doubt says why a small model's answer may be wrong whatever its values are, or is empty.
+func (r *run) doubt(answer string) string {
+	p := &r.progress
+	switch {
+	case !r.model.guided():
+	case r.owesChange():
+		return "the goal asks for a change, and none was made"
+	case p.failures > 1 && !p.changed && answer != "0":
+		return "the last commands failed or found nothing"
+	case (p.failures > 0 || p.setbacks > 1) && onlyNumber.MatchString(answer) && answer != "0":
+		return "commands failed on the way to it"
+	case r.restsOnNothing(answer):
+		return "it rests on one command that found nothing"
+	}
+	return ""
+}

@@ -1,0 +1,202 @@
+// Package pitfall finds the mistakes that make a command line fail, or print a wrong number without failing.
+//
+// It knows only mistakes that models were seen to make. It says nothing about safety, which is the gate's job.
+package pitfall
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Finding is one mistake.
+type Finding struct {
+	// Problem is a sentence for the model.
+	Problem string
+	// Fixed is the line without the mistake, if it is clear what was meant.
+	Fixed string
+}
+
+// patch replaces a range of a line. The zero value changes nothing.
+type patch struct {
+	start, end int
+	text       string
+}
+
+func after(w word, text string) patch   { return patch{w.end, w.end, text} }
+func instead(w word, text string) patch { return patch{w.start, w.end, text} }
+
+// A rule looks at a call and at those that follow it. earlier is the calls before it.
+type rule func(earlier pipeline, c, next call) (problem string, fix patch)
+
+var rules = []rule{
+	openExec, bareNamePattern, quotedPath, perlDigits, basicRepetition, fileNamesInMatches, unsortedUniq,
+	countOfCounts, totalTwice, wordsOfNames, longListing, looseOr,
+}
+
+// Check returns the first mistake of a line.
+func Check(line string) (Finding, bool) {
+	for _, calls := range parse(line) {
+		for i, c := range calls {
+			var next call
+			if i+1 < len(calls) {
+				next = calls[i+1]
+			}
+			for _, r := range rules {
+				problem, fix := r(calls[:i], c, next)
+				if fix.text != "" {
+					return Finding{problem, line[:fix.start] + fix.text + line[fix.end:]}, true
+				} else if problem != "" {
+					return Finding{Problem: problem}, true
+				}
+			}
+		}
+	}
+	return Finding{}, false
+}
+
+// Fix returns a line without the mistakes whose meaning is clear, and what those were.
+func Fix(line string) (fixed string, problems []string) {
+	for range len(rules) {
+		found, _ := Check(line)
+		if found.Fixed == "" {
+			break
+		}
+		line, problems = found.Fixed, append(problems, found.Problem)
+	}
+	return line, slices.Compact(problems)
+}
+
+func openExec(_ pipeline, c, _ call) (string, patch) {
+	at := c.index("-exec")
+	if !c.is("find") || at < 0 || slices.ContainsFunc(c.arguments[at:], endsExec) {
+		return "", patch{}
+	}
+	const problem = "-exec must end with {} +."
+	if c.last().value == "{}" {
+		return problem, after(c.last(), " +")
+	} else if c.mentions("{}") {
+		return problem, patch{}
+	}
+	return problem, after(c.last(), " {} +")
+}
+
+var plainPattern = regexp.MustCompile(`^[\w.*?-]*[*?][\w.*?-]*$`)
+
+func bareNamePattern(_ pipeline, c, _ call) (string, patch) {
+	for i, w := range c.arguments {
+		if c.is("find") && i > 0 && strings.HasSuffix(c.arguments[i-1].value, "name") && !w.quoted && plainPattern.MatchString(w.value) {
+			return "The pattern of -name needs quotes.", instead(w, "'"+w.value+"'")
+		}
+	}
+	return "", patch{}
+}
+
+var plainPath = regexp.MustCompile(`^[\w~./*-]+$`)
+
+func quotedPath(_ pipeline, c, _ call) (string, patch) {
+	var paths []word
+	switch {
+	case c.is("find"):
+		paths = c.arguments[:min(1, len(c.arguments))]
+	case c.is("cat", "ls", "wc", "du", "head", "tail", "cd"), c.is("grep") && !c.has("eABCm") && c.index("--include") < 0 && c.index("--exclude") < 0:
+		paths = c.files()
+	}
+	for _, w := range paths {
+		if w.quoted && plainPath.MatchString(w.value) && (strings.HasPrefix(w.value, "~/") || strings.Contains(w.value, "*")) {
+			return "The shell expands no ~ or * inside quotes.", instead(w, w.value)
+		}
+	}
+	return "", patch{}
+}
+
+// pattern returns the regular expression of a grep.
+func (c call) pattern() (word, bool) {
+	operands := c.operands()
+	if !c.is("grep", "egrep") || c.has("PFfABCm") || c.mentions("--perl") || c.mentions("--fixed") || len(operands) == 0 || !operands[0].quoted {
+		return word{}, false
+	}
+	operands[0].start++
+	operands[0].end--
+	return operands[0], true
+}
+
+var inBrackets = regexp.MustCompile(`(^|[^\\])\[[^\]]*\\d|\\\\d`)
+
+func perlDigits(_ pipeline, c, _ call) (string, patch) {
+	if w, ok := c.pattern(); ok && strings.Contains(w.value, `\d`) && !inBrackets.MatchString(w.value) {
+		return `grep knows no \d, only [0-9].`, instead(w, strings.ReplaceAll(w.value, `\d`, "[0-9]"))
+	}
+	return "", patch{}
+}
+
+var (
+	extended = regexp.MustCompile(`(\]|\\w)(\+|\{\d+(,\d*)?\})`)
+	basic    = regexp.MustCompile(`\\[(){}|+?]`)
+)
+
+func basicRepetition(_ pipeline, c, _ call) (string, patch) {
+	w, ok := c.pattern()
+	if ok && c.is("grep") && !c.has("E") && !c.mentions("--extended") && extended.MatchString(w.value) && !basic.MatchString(w.value) {
+		return "grep needs -E for + and {n}.", after(c.word, " -E")
+	}
+	return "", patch{}
+}
+
+func fileNamesInMatches(_ pipeline, c, next call) (string, patch) {
+	distinct := next.is("sort", "uniq") && c.has("o") && !next.has("tk")
+	byField := next.is("awk", "cut") && !next.mentions(":")
+	if c.is("grep", "egrep") && c.readsMany() && !c.has("hHlLcn") && !c.mentions("-filename") && (distinct || byField) {
+		return "With several files, grep puts a file's name before each match unless it has -h.", after(c.word, " -h")
+	}
+	return "", patch{}
+}
+
+func unsortedUniq(earlier pipeline, c, next call) (string, patch) {
+	sorted := slices.ContainsFunc(earlier, func(other call) bool { return other.is("sort", "") })
+	if c.is("uniq") && c.piped && !sorted && next.is("wc", "sort") {
+		return "uniq joins only neighbours, so it needs sort before it.", instead(c.word, "sort | uniq")
+	}
+	return "", patch{}
+}
+
+func countOfCounts(_ pipeline, c, next call) (string, patch) {
+	switch {
+	case !next.is("wc"):
+	case c.is("grep", "egrep") && c.has("c"):
+		return "grep -c prints one line a file, so wc does not count the matches. Use grep -h for lines, or grep -l for files.", patch{}
+	case c.is("wc"):
+		return "The second wc counts the lines that the first printed. Use cat on the files, and one wc.", patch{}
+	}
+	return "", patch{}
+}
+
+func totalTwice(earlier pipeline, c, next call) (string, patch) {
+	oneByOne := len(earlier) > 0 && (earlier[len(earlier)-1].mentions(";") || earlier[len(earlier)-1].has("InL") && earlier[len(earlier)-1].is("xargs"))
+	if c.is("wc") && c.readsMany() && !(c.fed && oneByOne) && next.is("awk") && next.mentions("+=") && !next.mentions("/total") && !next.mentions(`"total"`) {
+		return "wc adds a line with the total, so that sum is twice too large.", instead(next.word, "grep -v ' total$' | awk")
+	}
+	return "", patch{}
+}
+
+func wordsOfNames(_ pipeline, c, next call) (string, patch) {
+	names := c.is("find") && !c.mentions("-print") || c.is("grep") && c.has("l")
+	if names && next.is("wc") && !next.fed && next.has("wcm") {
+		return "That measures the names of the files, and not their text. Put xargs cat before wc.", patch{}
+	}
+	return "", patch{}
+}
+
+func longListing(_ pipeline, c, next call) (string, patch) {
+	if c.is("ls") && c.has("laR") && next.is("wc") {
+		return "That also counts lines such as total, . and .. from ls. Count with find.", patch{}
+	}
+	return "", patch{}
+}
+
+func looseOr(_ pipeline, c, _ call) (string, patch) {
+	if c.is("find") && c.index("-o") >= 0 && c.index("-exec") > c.index("-o") && !c.mentions("(") && c.index("-prune") < 0 {
+		return `Without \( \) around the tests with -o, -exec gets only the files of the last one.`, patch{}
+	}
+	return "", patch{}
+}

@@ -1,0 +1,100 @@
+// Package recipe picks the shell commands that suit a goal, for a model that knows few.
+//
+// The recipes stand in recipes.txt, one a paragraph. Each line that starts with "?" is a regular expression
+// that the goal must match from the start of a word, and one with "!" must not match. The other lines are for the model.
+package recipe
+
+import (
+	_ "embed" // the recipes
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// most is how many recipes a goal gets. Each costs a slow model two seconds.
+const most = 3
+
+//go:embed recipes.txt
+var source string
+
+type recipe struct {
+	wanted, unwanted []*regexp.Regexp
+	lines            []string
+}
+
+var recipes = sync.OnceValue(func() (all []recipe) {
+	for paragraph := range strings.SplitSeq(strings.TrimSpace(source), "\n\n") {
+		var r recipe
+		for line := range strings.SplitSeq(paragraph, "\n") {
+			switch line[0] {
+			case '?':
+				r.wanted = append(r.wanted, compile(line))
+			case '!':
+				r.unwanted = append(r.unwanted, compile(line))
+			default:
+				r.lines = append(r.lines, line)
+			}
+		}
+		all = append(all, r)
+	}
+	return all
+})
+
+func compile(line string) *regexp.Regexp {
+	pattern := strings.ReplaceAll(strings.TrimSpace(line[1:]), "COUNT", "how many|count|number of|how often")
+	return regexp.MustCompile(`(?i)\b(?:` + pattern + `)`)
+}
+
+func (r recipe) suits(goal string) bool {
+	for _, pattern := range r.wanted {
+		if !pattern.MatchString(goal) {
+			return false
+		}
+	}
+	for _, pattern := range r.unwanted {
+		if pattern.MatchString(goal) {
+			return false
+		}
+	}
+	return true
+}
+
+// For returns the lines of the first recipes that suit a goal. It knows English words only.
+// folder is the one that the goal is about, if that is known.
+func For(goal, folder string) (lines []string) {
+	found := 0
+	for _, r := range recipes() {
+		if found < most && r.suits(goal) {
+			lines = append(lines, r.lines...)
+			found++
+		}
+	}
+	for i, line := range lines {
+		lines[i] = fill(line, goal, folder)
+	}
+	return lines
+}
+
+var (
+	plainPath = regexp.MustCompile(`^[./][\w./-]{0,80}$`)
+	extension = regexp.MustCompile("(?:^|[\\s\"'`(])\\*?\\.([a-z][a-z0-9]{0,4})\\b")
+)
+
+// fill puts in what is known, since a small model copies a recipe better than it adapts one.
+func fill(line, goal, folder string) string {
+	if plainPath.MatchString(folder) {
+		line = strings.ReplaceAll(line, " DIR", " "+folder)
+	}
+	var named []string
+	for _, match := range extension.FindAllStringSubmatch(goal, -1) {
+		named = append(named, match[1])
+	}
+	switch named = slices.Compact(named); len(named) {
+	case 0:
+		return strings.ReplaceAll(line, " -name '*.EXT'", "")
+	case 1:
+		return strings.ReplaceAll(line, "*.EXT", "*."+named[0])
+	}
+	return line
+}

@@ -1,0 +1,158 @@
+package place
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"hearth/agentcore/internal/survey"
+	"hearth/internal/text"
+	"hearth/sessions/runner"
+)
+
+// The bounds of a glance. A slow model takes a second to read fifty bytes.
+const (
+	glanceLimit = 2 * time.Second
+	mostWords   = 100
+	mostNamed   = 3
+	mostFiles   = 4
+	sampleLines = 2
+	sampleWidth = 120
+	smallFile   = 700 // one that the goal names is shown whole
+)
+
+// Glance is what Hearth has seen of the paths that a goal names.
+type Glance struct {
+	// Paths are those that exist, as a command must spell them.
+	Paths []string
+	// Folder is the first of them, if that is a folder.
+	Folder string
+	// Text lists some of their files, and shows the start of one.
+	Text string
+}
+
+// glanceFunctions print "=PATH" and some of its files: at for a path, and named for a name somewhere below the folder.
+// PRUNED stands for the folders that are left out.
+const glanceFunctions = `at() { [ -e "$1" ] || return; echo "=$1"; find -H "$1" -maxdepth 4 PRUNED -type f -print | head -n 40; }
+named() { at "./$1" || find . -maxdepth 4 PRUNED -name "$1" -print | head -n 1 | while IFS= read -r p; do at "$p"; done; }
+ending() { echo "=."; find . -maxdepth 4 PRUNED -type f -name "*$1" -print | head -n 40; }
+exec 2>/dev/null
+`
+
+const pruned = `\( -name .git -o -name node_modules -o -name .cache -o -path /proc -o -path /sys -o -path /dev \) -prune -o`
+
+var (
+	extension  = regexp.MustCompile(`^\*?\.[a-z0-9]{1,4}$`)
+	likeName   = regexp.MustCompile(`^[\pL\pN_.-]*[._][\pL\pN_.-]*\pL[\pL\pN]*$`)
+	kernelFile = regexp.MustCompile(`^/(proc|sys|dev)(/|$)`)
+)
+
+// GlanceAt looks at the files and folders that a goal names, so that a model need not guess at them. It reads no secret file.
+func (p *Place) GlanceAt(ctx context.Context, goal string) (g Glance) {
+	if p.Runner == nil || p.UsesPowerShell() {
+		return g
+	}
+	var lines, all []string
+	for _, found := range strings.Split("\n"+p.read(ctx, p.glanceScript(goal)), "\n=")[1:] {
+		path, rest, _ := strings.Cut(found, "\n")
+		files := slices.DeleteFunc(strings.Split(rest, "\n"), func(file string) bool { return file == "" || slices.Contains(all, file) })
+		if len(files) == 0 || len(g.Paths) == mostNamed || path == "." && len(g.Paths) > 0 {
+			continue
+		}
+		slices.Sort(files)
+		g.Paths, all = append(g.Paths, path), append(all, files...)
+		if files[0] == path {
+			lines = append(lines, p.sample(ctx, path, smallFile))
+			continue
+		}
+		lines = append(lines, listing(path, files))
+		if len(g.Paths) == 1 {
+			g.Folder = path
+			lines = append(lines, p.sample(ctx, likeliest(files, goal), 0))
+		}
+	}
+	g.Text = text.Clean(strings.Join(lines, "\n"))
+	return g
+}
+
+func listing(folder string, files []string) string {
+	var names []string
+	for _, file := range files[:min(len(files), mostFiles)] {
+		names = append(names, strings.TrimPrefix(file, folder+"/"))
+	}
+	if len(files) > mostFiles {
+		names = append(names, "and more")
+	}
+	return "in " + folder + "/: " + strings.Join(names, ", ")
+}
+
+// glanceScript tries what looks most like a path first.
+func (p *Place) glanceScript(goal string) string {
+	var paths, names, words, endings []string
+	fields := strings.Fields(goal)
+	for _, field := range fields[:min(len(fields), mostWords)] {
+		word := strings.TrimRight(strings.TrimLeft(field, "\"'`(“‘"), "\"'`),;:?!.”’")
+		if rest, ok := strings.CutPrefix(word, "~/"); ok && p.Home != "" {
+			word = p.Home + "/" + rest
+		}
+		word = strings.TrimSuffix(word, "/")
+		switch {
+		case word == "" || kernelFile.MatchString(word):
+		case extension.MatchString(word):
+			endings = append(endings, "ending "+runner.Quote(strings.TrimPrefix(word, "*")))
+			words = append(words, "at "+runner.Quote("./"+word))
+		case strings.HasPrefix(word, "/"):
+			paths = append(paths, "at "+runner.Quote(word))
+		case strings.Contains(word, "/"):
+			paths = append(paths, "at "+runner.Quote("./"+strings.TrimPrefix(word, "./")))
+		case likeName.MatchString(word) || strings.ContainsAny(field[:1], "\"'`") && !strings.ContainsAny(word, "*?["):
+			names = append(names, "named "+runner.Quote(word))
+		default:
+			words = append(words, "at "+runner.Quote("./"+word))
+		}
+	}
+	return strings.ReplaceAll(glanceFunctions, "PRUNED", pruned) + strings.Join(slices.Concat(paths, names, words, endings), "\n")
+}
+
+// likeliest returns the first file with an extension that the goal names, or else the first of all.
+func likeliest(files []string, goal string) string {
+	for _, file := range files {
+		if dot := strings.LastIndexByte(file, '.'); dot > 0 && extension.MatchString(file[dot:]) && strings.Contains(goal, file[dot:]) {
+			return file
+		}
+	}
+	return files[0]
+}
+
+// sample shows a text file whole if it has at most that many bytes, and else its first lines.
+func (p *Place) sample(ctx context.Context, file string, whole int) string {
+	quoted := runner.Quote(file)
+	if survey.SecretFile("cat "+quoted, p.Dir) != "" {
+		return file + " is a file"
+	}
+	content := p.read(ctx, fmt.Sprintf("[ ! -L %s ] && head -c 2000 %[1]s 2>/dev/null", quoted))
+	switch {
+	case content == "" || strings.ContainsAny(content[:min(len(content), 200)], "\x00"+string(utf8.RuneError)):
+		return file + " is a file"
+	case len(content) <= whole:
+		return file + " holds:\n" + strings.TrimRight(content, "\n")
+	}
+	lines := strings.Split(strings.Trim(content, "\n"), "\n")
+	lines = lines[:min(len(lines), sampleLines)]
+	for i, line := range lines {
+		lines[i] = text.Clip(line, sampleWidth)
+	}
+	return file + " starts with:\n" + strings.Join(lines, "\n")
+}
+
+// read returns what a script of Hearth's has printed within the time of a glance.
+func (p *Place) read(ctx context.Context, script string) string {
+	var output text.Capture
+	// What it leaves out, the model can look for itself.
+	_, _ = p.Runner.Run(ctx, runner.Command{Line: script, Dir: p.Dir, Limit: glanceLimit, Sandboxed: true, SystemOnly: true}, &output)
+	return output.String()
+}

@@ -1,0 +1,40 @@
+package protocol
+
+import (
+	"strings"
+
+	"hearth/inference"
+)
+
+// longestLine is the length of a command's line, in bytes, past which a small model has lost its way.
+const longestLine = 500
+
+// endsEarly spares a slow model the text that nobody would read: what follows a block, and a reply that runs away.
+func endsEarly(text string) inference.Finish {
+	before, first, found := cutBlock(text)
+	acts := found && first.isAction() && !finalMark.MatchString(before)
+	switch {
+	case acts && first.closed && first.followed:
+		return inference.FinishStop
+	case acts && !first.isCommand(): // a file may well repeat itself
+	case acts && len(first.body)-strings.LastIndexByte(first.body, '\n') > longestLine,
+		loops(text):
+		return inference.FinishLength
+	}
+	return ""
+}
+
+// loops reports whether a text ends in many copies of one piece.
+func loops(text string) bool {
+	const shortest, copies, longestPiece = 160, 4, 200
+	for piece := 1; piece <= longestPiece; piece++ {
+		length := max(shortest, copies*piece)
+		if length > len(text) {
+			return false
+		}
+		if tail := text[len(text)-length:]; tail[piece:] == tail[:length-piece] {
+			return true
+		}
+	}
+	return false
+}
