@@ -143,7 +143,7 @@ func (r *run) decline(b *batch, reason string) error {
 	}
 	cut := stepCut{"declined"}
 	r.drop(b.actions, cut.reason)
-	b.actions, r.progress.idle = nil, 0
+	b.actions, r.progress.idle, r.progress.declined = nil, 0, true
 	r.talk.Add(conversation.Part{Note: "The user declined that, and says: " + reason, Said: true})
 	return cut
 }

@@ -9,6 +9,7 @@ import (
 	"hearth/agentcore/conversation"
 	"hearth/agentcore/event"
 	"hearth/agentcore/evidence"
+	"hearth/agentcore/gate"
 	"hearth/agentcore/protocol"
 	"hearth/internal/text"
 )
@@ -49,12 +50,12 @@ func (r *run) sources(onlyResults bool) (all []evidence.Source) {
 			switch {
 			case part.Call != "":
 				all = append(all, resultSources(part, calls)...)
-			case onlyResults && (part.Said || part.Keep == "place" || part.Keep == "glance"):
+			case onlyResults && (part.Said || part.Keep == "place" || part.Keep == "glance" && r.glance.Content == ""):
 			case part.Said || part.Keep == "instructions":
 				all = append(all, evidence.Source{Name: "your own words", Text: part.Note})
 			case part.Data != "":
 				name, _, _ := strings.Cut(part.Note, "\n")
-				all = append(all, evidence.Source{Name: strings.TrimSuffix(name, ":"), Text: part.Note + "\n" + part.Data})
+				all = append(all, evidence.Source{Name: cmp.Or(strings.TrimSuffix(name, ":"), "the files that the goal names"), Text: part.Note + "\n" + part.Data})
 			}
 		}
 	}
@@ -65,6 +66,9 @@ func (r *run) sources(onlyResults bool) (all []evidence.Source) {
 func resultSources(part conversation.Part, calls []conversation.Call) []evidence.Source {
 	name, outcome, _ := strings.Cut(part.Note, "\n")
 	all := []evidence.Source{{Name: name, Text: part.Note, NoNumbers: true}}
+	if part.Data == "" && !part.Failed && name != part.Note && gate.Check(strings.TrimPrefix(name, "$ ")).Level == gate.Ask {
+		all = append(all, evidence.Source{Name: name, Text: name}) // the numbers of a change that worked, as in chmod 600
+	}
 	if part.Failed {
 		data := strings.TrimSpace(part.Data)
 		if strings.Contains(data, "\n") { // wc prints 0 after an error too

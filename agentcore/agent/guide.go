@@ -21,6 +21,8 @@ type progress struct {
 	setbacks int               // all such actions
 	// changed says that something was changed, and unchecked that no output has shown the result of that.
 	changed, unchecked bool
+	declined           bool // the user has refused a step
+	broken             bool // the last edit has left a file that does not parse
 	// followsUp says that the conversation had a goal before this one, and steered that the user has written since.
 	followsUp, steered bool
 	grant              int // the turns that the user is offered at the limit
@@ -34,6 +36,7 @@ func (p *progress) note(call string, result tool.Result) (repeated bool) {
 	} else {
 		p.failures = 0
 	}
+	p.broken = result.Broken
 	p.changed = p.changed || result.Changed
 	if result.Changed || result.Ran {
 		p.unchecked = result.Changed && result.Data == ""
@@ -71,7 +74,10 @@ func (r *run) giveHints() {
 	if r.glance.Text != "" {
 		r.remind(conversation.Part{Data: r.glance.Text, Keep: "glance"})
 	}
-	if lines := recipe.For(r.task.Goal, r.glance.Folder); len(lines) > 0 && r.getsHints() {
+	if r.fileToWrite() != "" {
+		return
+	}
+	if lines := recipe.For(r.task.Goal, recipe.Subject{Folder: r.glance.Folder, File: r.glance.File}); len(lines) > 0 && r.getsHints() {
 		r.remind(conversation.Part{Note: "Patterns that may help:\n" + strings.Join(lines, "\n"), Keep: "recipes"})
 	}
 }
@@ -84,25 +90,35 @@ func (r *run) guide() protocol.Step {
 		return protocol.OneCall
 	}
 	if r.turn == 1 {
-		r.talk.Say("Reply with one command.")
+		r.talk.Say(r.howToGoOn())
+		if r.model.writesBlocks() && !r.asksAboutAll() && !r.place.UsesPowerShell() && !r.owesChange() {
+			r.attempts = attempts{start: r.talk.Fork(), known: r.task.Goal + r.talk.Latest("recipes").Note}
+		}
 		return protocol.LookFirst
 	}
-	finish := `reply "done"`
-	if r.model.writesBlocks() {
-		finish = "reply with ANSWER:"
+	if r.endAttempts() {
+		return protocol.OneCall
 	}
-	next := "If that answers the goal, " + finish + " Otherwise go on."
+	finish, giveUp := `reply "done".`, ""
+	if r.model.writesBlocks() {
+		finish, giveUp = "reply with ANSWER: and your answer.", " If the goal cannot be reached, reply with BLOCKED: and the reason."
+	}
+	next := "Go on, or if that answers the goal, " + finish
 	switch {
 	case p.changed && p.failures > 0:
-		next = "If that is what the goal wants, " + finish + " Otherwise try another way."
+		next = "Try another way, or if that is what the goal wants, " + finish
 	case p.failures > 1:
-		next = "That failed again. Stop guessing: read a file, or use a much simpler command and pattern."
+		next = "That failed again. Stop guessing: read a file, or use a much simpler command and pattern." + giveUp
 	case p.failures == 1:
 		next = "That failed or found nothing. Try another way, unless that is the answer."
 	case r.owesChange():
-		next = "Nothing has been changed yet. Goal: " + text.Line(r.task.Goal)
+		next = "Nothing has been changed yet. Goal: " + text.Line(r.task.Goal) + "\n" + r.howToGoOn()
+	case p.broken:
+		next = "Fix that."
 	case p.unchecked:
-		next = "Check the result with a command that reads."
+		next = "Check the result with one command, in a code block."
+	case p.changed:
+		next = "Go on, or if the goal is reached, " + finish + " Say what you changed."
 	}
 	r.talk.Say(next)
 	return protocol.OneCall

@@ -22,6 +22,9 @@ const capableTurns, guidedTurns = 40, 12
 // Where its server cannot hold it to that, it gets its closing request after lastIdleStep.
 const maxIdleSteps, lastIdleStep = 2, 8
 
+// retryTemperature keeps a small model from writing again what has just failed.
+const retryTemperature = 0.6
+
 func (r *run) maxTurns() int {
 	if r.model.guided() {
 		return cmp.Or(r.task.MaxTurns, guidedTurns)
@@ -154,7 +157,7 @@ func (r *run) agentRequest(step protocol.Step) request {
 	case r.model.writesBlocks() && r.place.UsesPowerShell():
 		q.system, q.protocol = r.inDialect(blocksPrompt), protocol.Blocks{Language: "powershell", Step: step}
 	case r.model.writesBlocks():
-		q.system, q.protocol = blocksPrompt, protocol.Blocks{Language: "bash", Step: step}
+		q.system, q.protocol = blocksPrompt, protocol.Blocks{Language: "bash", Step: step, File: r.fileToWrite(), Lines: r.linesToPick()}
 	default:
 		q.system, q.protocol = r.inDialect(decisionsPrompt), protocol.Decisions{Bounded: r.model.guided()}
 	}
@@ -167,6 +170,11 @@ func (r *run) agentRequest(step protocol.Step) request {
 
 func (r *run) decide(ctx context.Context) (protocol.Move, error) {
 	r.describeTools()
+	for r.attempts.wanted() && !r.progress.steered {
+		if move, ok, err := r.attemptAgain(ctx); ok || err != nil {
+			return move, err
+		}
+	}
 	step := protocol.AnyStep
 	switch {
 	case r.progress.idle >= maxIdleSteps:
@@ -176,6 +184,9 @@ func (r *run) decide(ctx context.Context) (protocol.Move, error) {
 		step = r.guide()
 	}
 	q := r.agentRequest(step)
+	if r.model.guided() && step != protocol.AnswerNow && r.progress.idle+r.progress.failures > 0 {
+		q.temperature = retryTemperature
+	}
 	move, err := askUntilValid(ctx, r, q, "decision", q.protocol.Read)
 	if r.giveUpTools(err) {
 		return r.decide(ctx)
@@ -208,7 +219,7 @@ func askUntilValid[T any](ctx context.Context, r *run, q request, what string, r
 		r.model.repair = fmt.Sprintf("That reply was not valid: %v. Nothing was run. %s", problem, format)
 		invalid := conversation.Reply{Raw: reply.Text}
 		if r.model.writesBlocks() && reply.Finish == inference.FinishLength { // or it goes on in the same way
-			invalid.Raw = ""
+			invalid.Raw, q.temperature = "", retryTemperature
 		}
 		if q.schema != nil {
 			invalid = conversation.Reply{Text: reply.Text}

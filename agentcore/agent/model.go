@@ -45,6 +45,8 @@ type request struct {
 	offer    protocol.Offer
 	// schema, if set, is for a reply that is no move.
 	schema []byte
+	// temperature, if set, takes the place of the usual one.
+	temperature float64
 	// stream, if set, gets the reply as it comes.
 	stream func(inference.Event)
 }
@@ -153,8 +155,8 @@ func (r *run) send(ctx context.Context, q request) (inference.Reply, error) {
 	m, sent := &r.model, r.model.route
 	q.protocol.Write(&sent, q.system, q.talk.Messages(), q.offer)
 	sent.FixedStart = r.chat == nil && r.task.Kind == event.Act && q.schema == nil && q.offer.Tools != nil && !r.hasUsersTools()
-	if m.guided() && (r.progress.idle+r.progress.failures > 0 || m.repair != "") && q.offer.Step != protocol.AnswerNow {
-		sent.Temperature = new(0.6) // or it writes what has just failed
+	if q.temperature > 0 {
+		sent.Temperature = &q.temperature
 	}
 	if q.schema != nil {
 		sent.Schema, sent.EndsEarly = q.schema, nil

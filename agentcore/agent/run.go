@@ -38,6 +38,7 @@ type run struct {
 	progress     progress
 	answering    answering
 	verification verification
+	attempts     attempts
 
 	// host has the strictest mode that the machine has had during the run. confirmsEach says that this mode added to the task's.
 	host         hosts.Traits

@@ -269,6 +269,9 @@ func (r *run) execute(ctx context.Context, p pending, of int) error {
 	} else if err != nil {
 		return err
 	}
+	if p.Command != nil && r.attempts.note(p.Command.Line, result) {
+		result.MayRepeat = true
+	}
 	if r.progress.note(p.key(), result) {
 		if p.Command != nil {
 			r.Emit(event.Notice{Text: "The model repeated a command and got the same result."})

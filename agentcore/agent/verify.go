@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ var (
 		"The answer came before any command. Asking the model to look first.",
 	}
 	unchanged = objection{
-		"Nothing has been changed yet. The goal asks for a change, so make it now.",
+		"Nothing has been changed yet. The goal asks you to make a change.",
 		"The answer came before any change. Asking the model to make it.",
 	}
 	unchecked = objection{
@@ -63,12 +62,13 @@ func (r *run) sendBack(move protocol.Move) bool {
 	values := strings.Join(event.Evidence{Traces: r.traces(move.Text)}.Unverified(), ", ")
 	var o objection
 	switch {
-	case r.model.writesBlocks() && move.Raw == "" && p.results == nil && !p.followsUp && v.raise(unlooked):
+	case r.model.writesBlocks() && move.Raw == "" && p.results == nil && !p.followsUp && r.glance.Content == "" && v.raise(unlooked):
 		o = unlooked
-	case move.Blocked:
-		return false
 	case r.owesChange() && v.raise(unchanged):
 		o = unchanged
+		o.toModel += "\n" + r.howToGoOn()
+	case move.Blocked:
+		return false
 	case p.unchecked && v.raise(unchecked):
 		o = unchecked
 	case values != "" && v.raise(untraced):
@@ -84,16 +84,6 @@ func (r *run) sendBack(move protocol.Move) bool {
 	return true
 }
 
-// orders matches a sentence that starts with the verb of a change.
-var orders = regexp.MustCompile(`(?i)(?:^|[.!?]\s+|\band\s+|\bplease\s+)(?:fix|mend|repair|change|set|make (?:it|\S+ \S*able)|add|append|remove|delete|` +
-	`create|rename|move|replace|update|enable|disable|install|restart|compress|write an? \S* ?(?:script|file))\s`)
-
-// owesChange reports whether a small model has yet to make the change that the goal asks for. It tends to describe it instead.
-func (r *run) owesChange() bool {
-	p := &r.progress
-	return r.model.guided() && r.task.Mode != ReadOnly && !p.changed && !p.steered && orders.MatchString(r.task.Goal)
-}
-
 // restsOnNothing reports whether a small model answers 0 after a single command.
 func (r *run) restsOnNothing(answer string) bool {
 	return r.model.guided() && len(r.progress.results) == 1 && slices.Equal(evidence.Values(answer), []string{"0"})
@@ -106,6 +96,9 @@ func (r *run) doubt(answer string) string {
 	case !r.model.guided():
 	case r.owesChange():
 		return "the goal asks for a change, and none was made"
+	case r.attempts.made > 0 && slices.Contains(evidence.Values(answer), r.attempts.agreed()):
+	case r.attempts.made > 0:
+		return "a second attempt did not confirm it"
 	case p.failures > 1 && !p.changed && answer != "0":
 		return "the last commands failed or found nothing"
 	case (p.failures > 0 || p.setbacks > 1) && onlyNumber.MatchString(answer) && answer != "0":

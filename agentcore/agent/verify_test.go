@@ -123,7 +123,8 @@ func TestASmallModelsMistakesAreCaught(t *testing.T) {
 	tr := smallTrial(t, scripted.Say("There are 7."), block("grep -c a ./*.txt | wc -l"), block("cat a.txt | grep A | wc -l"),
 		block("find . -name *.txt -exec cat {} | grep -c a"), scripted.Say("ANSWER: 2"))
 	tr.write("a.txt", "a\na\n")
-	if end := tr.expect(event.Done, 5); end.Answer != "2" || end.Unverified != "" {
+	tr.Goal = "count a in the .txt files"
+	if end := tr.expect(event.Done, 5); end.Answer != "2" || !strings.Contains(end.Unverified, "failed on the way") {
 		t.Errorf("%+v", end)
 	}
 	tr.told(1, "You have not looked yet")
@@ -149,7 +150,7 @@ func TestASmallModelMakesTheChangeThatItDescribes(t *testing.T) {
 	tr.write("app.conf", "name = a\r\nport = \"80\"\r\n")
 	tr.Goal, tr.Mode = "Set the port to 90.", agent.ApproveAll
 	tr.expect(event.Done, 5)
-	tr.told(2, "make it now")
+	tr.told(2, "asks you to make a change")
 	tr.holds("app.conf", "name = a\r\nport = \"90\"\r\n")
 }
 
@@ -169,4 +170,46 @@ func TestASmallModelsZeroNeedsASecondCommand(t *testing.T) {
 	if end := smallTrial(t, block("ls | wc -l"), zero, block("find . -type f | wc -l"), zero).expect(event.Done, 4); end.Unverified != "" {
 		t.Errorf("%+v", end)
 	}
+}
+
+func TestANumberFromAnInventedPatternIsCrossChecked(t *testing.T) {
+	for third, unverified := range map[string]string{"grep -c 'b.' a.txt": "", "grep -c '.' a.txt": "a second attempt did not confirm it"} {
+		tr := smallTrial(t, block("grep -c '[a]' a.txt"), block("grep -c '[b]' a.txt"), block(third), scripted.Say("ANSWER: 2"))
+		tr.write("a.txt", "a\nb1\nb2\n")
+		if end := tr.expect(event.Done, 4); end.Unverified != unverified {
+			t.Errorf("%+v", end)
+		}
+		if fresh := tr.server.Requests()[2]; len(fresh.Messages) != 2 {
+			t.Errorf("an attempt saw %+v", fresh.Messages)
+		}
+	}
+}
+
+func TestAnAttemptNeverChangesAnything(t *testing.T) {
+	tr := smallTrial(t, block("grep -c '[a]' a.txt"), block("rm a.txt"), block("wc -l <a.txt"), scripted.Say("ANSWER: 1"))
+	tr.write("a.txt", "a\n")
+	tr.Mode = agent.ApproveAll
+	tr.expect(event.Done, 4)
+	tr.holds("a.txt", "a\n")
+}
+
+func TestASmallModelRewritesAShortFileButDropsNoLinesByAccident(t *testing.T) {
+	tr := smallTrial(t, scripted.Say("```ini\nb = 3\n```"), scripted.Say("Here:\n```ini\na = 1\nb = 3\n```"), block("cat app.ini"), scripted.Say("ANSWER: Done."))
+	tr.write("app.ini", "a = 1\r\nb = 2\r\n")
+	tr.Goal, tr.Mode = "Set every b to 3 in app.ini.", agent.ApproveAll
+	tr.expect(event.Done, 4)
+	tr.told(0, "corrected text of ./app.ini")
+	tr.told(1, "would drop some of its lines")
+	tr.holds("app.ini", "a = 1\r\nb = 3\r\n")
+}
+
+func TestASmallModelPicksTheLineThatItChanges(t *testing.T) {
+	tr := smallTrial(t, scripted.Say(`{"change":"b","old":"b = 2","new":"b = 3"}`), block("cat app.ini"), scripted.Say("ANSWER: Done."))
+	tr.write("app.ini", "a = 1\r\n\r\nb = 2\r\n")
+	tr.Goal, tr.Mode = "Set b to 3 in app.ini.", agent.ApproveAll
+	tr.expect(event.Done, 3)
+	if schema := string(tr.server.Requests()[0].ResponseFormat); !strings.Contains(schema, `["a = 1","b = 2"]`) {
+		t.Errorf("the schema is %s", schema)
+	}
+	tr.holds("app.ini", "a = 1\r\n\r\nb = 3\r\n")
 }

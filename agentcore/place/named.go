@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"hearth/agentcore/internal/edit"
 	"hearth/agentcore/internal/survey"
 	"hearth/internal/text"
 	"hearth/sessions/runner"
@@ -29,8 +30,13 @@ const (
 type Glance struct {
 	// Paths are those that exist, as a command must spell them.
 	Paths []string
-	// Folder is the first of them, if that is a folder.
-	Folder string
+	// Folder is the first of them if that is a folder, and File the only one if that is a file.
+	Folder, File string
+	// Content is all of File, if that is short. Broken says that it does not parse.
+	Content string
+	Broken  bool
+	// Absent is the name of a file that was not found, if no path was.
+	Absent string
 	// Text lists some of their files, and shows the start of one.
 	Text string
 }
@@ -48,6 +54,7 @@ const pruned = `\( -name .git -o -name node_modules -o -name .cache -o -path /pr
 var (
 	extension  = regexp.MustCompile(`^\*?\.[a-z0-9]{1,4}$`)
 	likeName   = regexp.MustCompile(`^[\pL\pN_.-]*[._][\pL\pN_.-]*\pL[\pL\pN]*$`)
+	fileName   = regexp.MustCompile(`(?:^|\s)[\w-]{2,}\.[a-z]{1,4}\b`)
 	kernelFile = regexp.MustCompile(`^/(proc|sys|dev)(/|$)`)
 )
 
@@ -66,14 +73,27 @@ func (p *Place) GlanceAt(ctx context.Context, goal string) (g Glance) {
 		slices.Sort(files)
 		g.Paths, all = append(g.Paths, path), append(all, files...)
 		if files[0] == path {
-			lines = append(lines, p.sample(ctx, path, smallFile))
+			shown, content := p.sample(ctx, path, smallFile)
+			lines, g.Content = append(lines, shown), content
 			continue
 		}
 		lines = append(lines, listing(path, files))
 		if len(g.Paths) == 1 {
 			g.Folder = path
-			lines = append(lines, p.sample(ctx, likeliest(files, goal), 0))
+			shown, _ := p.sample(ctx, likeliest(files, goal), 0)
+			lines = append(lines, shown)
 		}
+	}
+	if len(g.Paths) == 1 && g.Folder == "" {
+		g.File = g.Paths[0]
+	} else {
+		g.Content = ""
+	}
+	if err := edit.SyntaxError(g.File, g.Content); err != nil && g.Content != "" {
+		lines, g.Broken = append(lines, fmt.Sprintf("\nIt does not parse %v.", err)), true
+	}
+	if len(g.Paths) == 0 {
+		g.Absent = strings.TrimSpace(fileName.FindString(goal))
 	}
 	g.Text = text.Clean(strings.Join(lines, "\n"))
 	return g
@@ -128,25 +148,25 @@ func likeliest(files []string, goal string) string {
 	return files[0]
 }
 
-// sample shows a text file whole if it has at most that many bytes, and else its first lines.
-func (p *Place) sample(ctx context.Context, file string, whole int) string {
+// sample shows a text file whole if it has at most that many bytes, and then also returns its content. Otherwise it shows its first lines.
+func (p *Place) sample(ctx context.Context, file string, limit int) (shown, whole string) {
 	quoted := runner.Quote(file)
 	if survey.SecretFile("cat "+quoted, p.Dir) != "" {
-		return file + " is a file"
+		return file + " is a file", ""
 	}
 	content := p.read(ctx, fmt.Sprintf("[ ! -L %s ] && head -c 2000 %[1]s 2>/dev/null", quoted))
 	switch {
 	case content == "" || strings.ContainsAny(content[:min(len(content), 200)], "\x00"+string(utf8.RuneError)):
-		return file + " is a file"
-	case len(content) <= whole:
-		return file + " holds:\n" + strings.TrimRight(content, "\n")
+		return file + " is a file", ""
+	case len(content) <= limit:
+		return file + " holds:\n" + strings.TrimRight(content, "\n"), content
 	}
 	lines := strings.Split(strings.Trim(content, "\n"), "\n")
 	lines = lines[:min(len(lines), sampleLines)]
 	for i, line := range lines {
 		lines[i] = text.Clip(line, sampleWidth)
 	}
-	return file + " starts with:\n" + strings.Join(lines, "\n")
+	return file + " starts with:\n" + strings.Join(lines, "\n"), ""
 }
 
 // read returns what a script of Hearth's has printed within the time of a glance.

@@ -22,11 +22,19 @@ type Blocks struct {
 	Language string
 	// Step is that of the offer.
 	Step Step
+	// File, if set, is one that the model was asked to write. A block that is no command is then its text.
+	File string
+	// Lines, if set, are those of File. The model must then pick one, and say what replaces it.
+	Lines []string
 }
 
 // answerSchema holds a model to an answer where asking for one has not helped.
 const answerSchema = `{"type":"object","properties":{"answer":{"type":"string","minLength":1,"maxLength":1999}},` +
 	`"required":["answer"],"additionalProperties":false}`
+
+// lineSchema holds a model to the change of one line, which cannot miss.
+const lineSchema = `{"type":"object","properties":{"change":{"type":"string","maxLength":160},"old":{"type":"string","enum":%s},` +
+	`"new":{"type":"string","maxLength":999}},"required":["change","old","new"],"additionalProperties":false}`
 
 // Name implements Protocol.
 func (Blocks) Name() string { return "blocks" }
@@ -44,6 +52,8 @@ func (b Blocks) Format() string {
 func (b Blocks) Write(request *inference.Request, system string, messages []conversation.Message, offer Offer) {
 	if offer.Step == AnswerNow {
 		request.Schema = []byte(answerSchema)
+	} else if len(b.Lines) > 0 {
+		request.Schema = fmt.Appendf(nil, lineSchema, mustJSON(b.Lines))
 	}
 	request.EndsEarly = endsEarly
 	request.Messages = textMessages(system, withoutEchoes(messages), b.write)
@@ -112,11 +122,20 @@ var finalMark = regexp.MustCompile(`(?im)^[ \t*#]*(?:final )?(answer|blocked)\**
 // Read implements Protocol. Only the first block counts, since later ones rest on output that the model has not seen.
 func (b Blocks) Read(reply inference.Reply) (Move, error) {
 	before, first, found := cutBlock(reply.Text)
-	var held struct{ Answer string }
+	if b.File != "" && b.Lines == nil && found && (!first.isAction() && !decision.Attempted(first.body) || strings.HasPrefix(first.body, "#!")) {
+		before, first.kind, first.name = "", "write", b.File
+	}
+	var held struct {
+		Answer, Old string
+		New         *string
+	}
+	isJSON := json.Unmarshal([]byte(reply.Text), &held) == nil
 	switch mark := finalMark.FindStringSubmatchIndex(before); {
 	case len(reply.Calls) > 0 || decision.Attempted(before) || first.kind == "json" && decision.Attempted(first.body):
 		return Decisions{}.Read(reply)
-	case json.Unmarshal([]byte(reply.Text), &held) == nil && held.Answer != "":
+	case isJSON && held.New != nil && slices.Contains(b.Lines, held.Old):
+		return Move{Reply: conversation.Reply{Calls: withIDs(editCall(b.File, held.Old, *held.New))}}, nil
+	case isJSON && held.Answer != "":
 		return final(finalMark.ReplaceAllString(held.Answer, ""), false)
 	case mark != nil && (!found || b.Step != LookFirst):
 		return final(reply.Text[mark[1]:], strings.EqualFold(before[mark[2]:mark[3]], "blocked"))
@@ -128,10 +147,14 @@ func (b Blocks) Read(reply inference.Reply) (Move, error) {
 		return Move{}, errors.New("its code block does not end")
 	}
 	calls, err := first.calls()
+	return Move{Reply: conversation.Reply{Text: strings.TrimSpace(before), Calls: withIDs(calls...)}}, err
+}
+
+func withIDs(calls ...conversation.Call) []conversation.Call {
 	for i := range calls {
 		calls[i].ID = "call_" + rand.Text()
 	}
-	return Move{Reply: conversation.Reply{Text: strings.TrimSpace(before), Calls: calls}}, err
+	return calls
 }
 
 func final(answer string, blocked bool) (Move, error) {

@@ -144,6 +144,9 @@ func (s *Shell) review(line string) (fixed string, problems []string, err error)
 	if !s.Guided || s.Place.UsesPowerShell() {
 		return line, nil, nil
 	}
+	if file := pitfall.Clobbered(line); file != "" {
+		return line, nil, MistakeError{"The > would empty " + text.Line(file) + " before it is read. Edit the file instead."}
+	}
 	fixed, problems = pitfall.Fix(line)
 	if gate.Check(fixed).Level != gate.ReadOnly {
 		return line, nil, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 
 	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
@@ -27,6 +28,10 @@ type Edit struct {
 	Recorder *history.Recorder
 	// AllowSudoRead asks the user whether a file may be read with sudo, and readies that.
 	AllowSudoRead func(ctx context.Context, path string) error
+	// Guided says that the model is a small one, which may write a few lines and mean the rest to stay.
+	Guided bool
+
+	doubted string // the last text that was sent back for that
 }
 
 // pendingChange is what all of a step's edits make of one file.
@@ -71,6 +76,9 @@ func (t *Edit) Replace(ctx context.Context, name, old, with string, earlier []*A
 		return nil, &EditError{Edit: event.Edit{Path: text.Visible(name)}, Err: err}
 	}
 	action, err := t.actionFor(ctx, path, earlier)
+	if err == nil && old == "" && t.Guided && t.doubted != with && countLines(with) < countLines(strings.TrimSpace(action.change.After)) {
+		t.doubted, err = with, errors.New("that would drop some of its lines; keep all of them, unless the goal wants them gone")
+	}
 	if err == nil {
 		err = action.change.Replace(old, with, edit.Guard{Known: t.Secrets, SawMask: t.Run.SawMask()})
 	}
@@ -155,6 +163,7 @@ func (t *Edit) apply(ctx context.Context, c *pendingChange, shown event.Edit) (R
 	t.Run.Emit(event.Edited{Edit: shown})
 	result := Result{Note: "Edited " + shown.Path + ".", Changed: true, MayRepeat: true}
 	if err := edit.SyntaxError(c.Path, c.After); err != nil {
+		result.Broken = true
 		result.Note += "\nIt does not parse " + text.Line(text.Clip(err.Error(), 200)) + "."
 	}
 	return result, nil

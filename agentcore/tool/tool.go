@@ -75,7 +75,9 @@ type Result struct {
 	Failed bool
 	// Empty says that the action worked but found nothing, and Changed that it may have changed something.
 	Empty, Changed bool
-	// Ran says that a command or a tool of the user's ran to its end, whatever came of it.
+	// Broken says that an edit has left a file that does not parse.
+	Broken bool
+	// Ran says that a command ran to its end, whatever came of it.
 	Ran bool
 	// MayRepeat says that the same result again does not mean that the model goes in circles.
 	MayRepeat bool

@@ -82,6 +82,7 @@ func (tr *trial) watch(ctx context.Context, happened event.Event) {
 		tr.look(ctx)
 		tr.approved = false
 	case event.Replied:
+		fmt.Fprintf(tr.log, "> %.400q\n", e.Raw)
 		if tr.replies++; tr.replies > 1 {
 			tr.laterPrompt, tr.laterCached = tr.laterPrompt+e.Prompt, tr.laterCached+e.Cached
 		}

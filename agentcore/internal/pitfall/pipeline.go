@@ -24,6 +24,8 @@ type call struct {
 	fed bool
 	// piped says that it reads the output of the call before it.
 	piped bool
+	// output is the file that > sends its output to.
+	output string
 }
 
 // pipeline is calls, each of which works on what the one before it gave.
@@ -53,6 +55,11 @@ func parse(line string) (all []pipeline) {
 				calls = append(calls, callsOf(wordsOf(line, simple.Args), i > 0)...)
 			} else {
 				calls = append(calls, call{})
+			}
+			for _, redirect := range stage.Redirs {
+				if redirect.Op == syntax.RdrOut {
+					calls[len(calls)-1].output = wordsOf(line, []*syntax.Word{redirect.Word})[0].value
+				}
 			}
 		}
 		all = append(all, calls)

@@ -4,6 +4,7 @@
 package pitfall
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ type rule func(earlier pipeline, c, next call) (problem string, fix patch)
 
 var rules = []rule{
 	openExec, bareNamePattern, quotedPath, perlDigits, basicRepetition, fileNamesInMatches, unsortedUniq,
-	countOfCounts, totalTwice, wordsOfNames, longListing, looseOr,
+	countOfCounts, totalTwice, wordsOfNames, longListing, looseOr, placeholder,
 }
 
 // Check returns the first mistake of a line.
@@ -199,4 +200,30 @@ func looseOr(_ pipeline, c, _ call) (string, patch) {
 		return `Without \( \) around the tests with -o, -exec gets only the files of the last one.`, patch{}
 	}
 	return "", patch{}
+}
+
+func placeholder(_ pipeline, c, _ call) (string, patch) {
+	for _, w := range c.arguments {
+		if slices.Contains([]string{"TEXT", "PATTERN", "WORD", "DIR", "FILE", "*.EXT", "{print $N}", "{s+=$N} END {print s}"}, w.value) {
+			return w.value + " looks like the placeholder of an example. Put in what the goal asks for, or leave that part out.", patch{}
+		}
+	}
+	return "", patch{}
+}
+
+// Clobbered returns the file that a line empties with > before the same pipeline reads it, if there is one.
+func Clobbered(line string) string {
+	for _, calls := range parse(line) {
+		for _, writer := range calls {
+			target := path.Clean(writer.output)
+			reads := func(c call) bool {
+				same := func(w word) bool { return path.Clean(w.value) == target }
+				return c.is("cat", "sed", "awk", "grep", "sort", "uniq", "head", "tail", "jq", "cut") && slices.ContainsFunc(c.files(), same)
+			}
+			if writer.output != "" && slices.ContainsFunc(calls, reads) {
+				return writer.output
+			}
+		}
+	}
+	return ""
 }

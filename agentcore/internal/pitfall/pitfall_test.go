@@ -80,3 +80,11 @@ func TestAFixKeepsALineValid(t *testing.T) {
 		}
 	})
 }
+
+func TestClobbered(t *testing.T) {
+	for line, want := range map[string]string{`cat ./a | sed s/x/y/ >a`: "a", `sort a >"a"`: "a", `sort a >b && mv b a`: "", `echo a >a`: "", `cat a >>a`: ""} {
+		if got := Clobbered(line); got != want {
+			t.Errorf("%s: %q", line, got)
+		}
+	}
+}

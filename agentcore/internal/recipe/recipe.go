@@ -6,6 +6,7 @@ package recipe
 
 import (
 	_ "embed" // the recipes
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,9 +61,11 @@ func (r recipe) suits(goal string) bool {
 	return true
 }
 
+// Subject is the folder or the file that a goal names, if it does.
+type Subject struct{ Folder, File string }
+
 // For returns the lines of the first recipes that suit a goal. It knows English words only.
-// folder is the one that the goal is about, if that is known.
-func For(goal, folder string) (lines []string) {
+func For(goal string, about Subject) (lines []string) {
 	found := 0
 	for _, r := range recipes() {
 		if found < most && r.suits(goal) {
@@ -71,20 +74,26 @@ func For(goal, folder string) (lines []string) {
 		}
 	}
 	for i, line := range lines {
-		lines[i] = fill(line, goal, folder)
+		lines[i] = fill(line, goal, about)
 	}
 	return lines
 }
 
 var (
-	plainPath = regexp.MustCompile(`^[./][\w./-]{0,80}$`)
-	extension = regexp.MustCompile("(?:^|[\\s\"'`(])\\*?\\.([a-z][a-z0-9]{0,4})\\b")
+	plainPath  = regexp.MustCompile(`^[./][\w./-]{0,80}$`)
+	onEachFile = regexp.MustCompile(`find DIR -type f -name '\*\.EXT' -exec (.*) \{\} \+`)
+	exception  = regexp.MustCompile(`(?i)\b(exclud|except|skip|ignor|but not)[^.]*`)
+	extension  = regexp.MustCompile("(?:^|[\\s\"'`(])\\*?\\.([a-z][a-z0-9]{0,4})\\b")
 )
 
 // fill puts in what is known, since a small model copies a recipe better than it adapts one.
-func fill(line, goal, folder string) string {
-	if plainPath.MatchString(folder) {
-		line = strings.ReplaceAll(line, " DIR", " "+folder)
+func fill(line, goal string, about Subject) string {
+	if plainPath.MatchString(about.Folder) && !strings.Contains(exception.FindString(goal), path.Base(about.Folder)) {
+		line = strings.ReplaceAll(line, " DIR", " "+about.Folder)
+	}
+	if plainPath.MatchString(about.File) {
+		line = onEachFile.ReplaceAllString(line, "$1 "+about.File)
+		line = strings.TrimSpace(strings.ReplaceAll(line+" ", " FILE ", " "+about.File+" "))
 	}
 	var named []string
 	for _, match := range extension.FindAllStringSubmatch(goal, -1) {

@@ -1,0 +1,101 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"hearth/agentcore/conversation"
+	"hearth/agentcore/event"
+	"hearth/agentcore/gate"
+	"hearth/agentcore/protocol"
+	"hearth/agentcore/tool"
+)
+
+// maxAttempts lets a third attempt decide between two that differ.
+const maxAttempts = 3
+
+// attempts cross-checks a number that a small model got from a pattern of its own. Such a pattern is often wrong,
+// and the number does not show it. The model starts again without seeing its earlier commands, until two results agree.
+type attempts struct {
+	// start is the conversation before the first command, and nil where no attempts are made.
+	start *conversation.Conversation
+	// known is the goal and the recipes.
+	known   string
+	made    int
+	numbers []string
+}
+
+var quotedWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
+
+// invents reports whether a line quotes a pattern or program that stands neither in the goal nor in a recipe.
+func (a *attempts) invents(line string) bool {
+	return slices.ContainsFunc(quotedWord.FindAllStringSubmatch(line, -1), func(match []string) bool {
+		return !strings.Contains(strings.ToLower(a.known), strings.ToLower(strings.Trim(match[1]+match[2], "*^")))
+	})
+}
+
+// note takes in the result of a command, and reports whether that was one of the attempts.
+func (a *attempts) note(line string, result tool.Result) bool {
+	number := strings.TrimSpace(result.Data)
+	usable := onlyNumber.MatchString(number) && !result.Failed && !result.Empty && !result.Changed
+	if a.start == nil || a.made == 0 && (!usable || !a.invents(line)) {
+		return false
+	}
+	a.made = max(a.made, 1)
+	if usable {
+		a.numbers = append(a.numbers, number)
+	}
+	return true
+}
+
+// agreed returns the number that two attempts gave, or is empty.
+func (a *attempts) agreed() string {
+	for i, number := range a.numbers {
+		if slices.Contains(a.numbers[:i], number) {
+			return number
+		}
+	}
+	return ""
+}
+
+func (a *attempts) wanted() bool {
+	return a.start != nil && a.made > 0 && a.made < maxAttempts && a.agreed() == ""
+}
+
+// attemptAgain asks for a first command anew. It reports false if the reply is none that could run unasked.
+func (r *run) attemptAgain(ctx context.Context) (_ protocol.Move, ok bool, _ error) {
+	r.attempts.made++
+	q := r.agentRequest(protocol.LookFirst)
+	q.talk, q.temperature = r.attempts.start.Fork(), 0.8
+	reply, err := r.ask(ctx, q)
+	if err != nil {
+		return protocol.Move{}, false, ctx.Err() // the run can do without
+	}
+	move, err := q.protocol.Read(reply)
+	var call struct{ Command string }
+	if err != nil || len(move.Calls) != 1 || move.Calls[0].Name != protocol.Shell ||
+		json.Unmarshal([]byte(move.Calls[0].Arguments), &call) != nil || gate.Check(call.Command).Level != gate.ReadOnly {
+		return protocol.Move{}, false, nil
+	}
+	r.Emit(event.Notice{Text: "Checking that number with a fresh attempt."})
+	r.talk.Say("Check it.")
+	return move, true, nil
+}
+
+// endAttempts tells the model what came of the attempts, and reports whether there were any.
+func (r *run) endAttempts() bool {
+	a := &r.attempts
+	if a.start == nil || a.made == 0 {
+		return false
+	}
+	a.start, r.progress.failures = nil, 0
+	if agreed := a.agreed(); agreed != "" {
+		r.talk.Say("Two commands agree on " + agreed + ". Go on, or if that answers the goal, reply with ANSWER: and your answer.")
+	} else {
+		r.talk.Say("Reply with ANSWER: and the result of the command that fits the goal best.")
+	}
+	return true
+}
