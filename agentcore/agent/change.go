@@ -76,7 +76,7 @@ func (r *run) howToGoOn() string {
 	case r.owesChange() && r.turn > 1:
 		return "Make the change now, with a command or an edit."
 	case r.glance.Content != "" && !r.owesChange() && r.model.writesBlocks():
-		return "Reply with one command, or with ANSWER: if the text above shows it without any counting."
+		return "Reply with one command, or with ANSWER: if the text above shows it."
 	}
 	return "Reply with one command."
 }

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"regexp"
 	"strings"
 
 	"hearth/agentcore/conversation"
@@ -58,11 +59,14 @@ func (r *run) getsHints() bool {
 	return r.task.Kind == event.Act && !r.model.remote && !r.place.UsesPowerShell() && r.task.Program == nil
 }
 
+// counts matches a goal that needs arithmetic. A model that sees the whole file does that in its head, and badly.
+var counts = regexp.MustCompile(`(?i)\b(how (many|much|often)|count|number of|sum|total|average|most|least|highest|lowest)\b`)
+
 func (r *run) glanceAtGoal(ctx context.Context) place.Glance {
 	if !r.getsHints() || r.asksAboutAll() || r.mayTouch(ctx) != nil {
 		return place.Glance{}
 	}
-	glance := r.place.GlanceAt(ctx, r.task.Goal)
+	glance := r.place.GlanceAt(ctx, r.task.Goal, !counts.MatchString(r.task.Goal) || r.owesChange())
 	if glance.Text != "" {
 		r.session.secrets.Learn(glance.Text)
 		r.Emit(event.Notice{Text: text.Line("Looked at what the goal names: " + strings.Join(glance.Paths, ", "))})
@@ -71,14 +75,16 @@ func (r *run) glanceAtGoal(ctx context.Context) place.Glance {
 }
 
 func (r *run) giveHints() {
+	about := recipe.Subject{Folder: r.glance.Folder, File: r.glance.File, Sample: r.glance.Sample}
+	var recipes []string
+	if r.getsHints() && r.fileToWrite() == "" {
+		recipes = recipe.For(r.task.Goal, about)
+	}
 	if r.glance.Text != "" {
-		r.remind(conversation.Part{Data: r.glance.Text, Keep: "glance"})
+		r.remind(conversation.Part{Data: r.glance.Text + "\n" + recipe.Fields(recipes, about), Keep: "glance"})
 	}
-	if r.fileToWrite() != "" {
-		return
-	}
-	if lines := recipe.For(r.task.Goal, recipe.Subject{Folder: r.glance.Folder, File: r.glance.File}); len(lines) > 0 && r.getsHints() {
-		r.remind(conversation.Part{Note: "Patterns that may help:\n" + strings.Join(lines, "\n"), Keep: "recipes"})
+	if len(recipes) > 0 {
+		r.remind(conversation.Part{Note: "Patterns that may help:\n" + strings.Join(recipes, "\n"), Keep: "recipes"})
 	}
 }
 

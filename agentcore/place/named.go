@@ -37,6 +37,8 @@ type Glance struct {
 	Broken  bool
 	// Absent is the name of a file that was not found, if no path was.
 	Absent string
+	// Sample is the first lines of the first file that is shown.
+	Sample []string
 	// Text lists some of their files, and shows the start of one.
 	Text string
 }
@@ -59,7 +61,8 @@ var (
 )
 
 // GlanceAt looks at the files and folders that a goal names, so that a model need not guess at them. It reads no secret file.
-func (p *Place) GlanceAt(ctx context.Context, goal string) (g Glance) {
+// With whole, it shows all of a short file that the goal names.
+func (p *Place) GlanceAt(ctx context.Context, goal string, whole bool) (g Glance) {
 	if p.Runner == nil || p.UsesPowerShell() {
 		return g
 	}
@@ -73,15 +76,14 @@ func (p *Place) GlanceAt(ctx context.Context, goal string) (g Glance) {
 		slices.Sort(files)
 		g.Paths, all = append(g.Paths, path), append(all, files...)
 		if files[0] == path {
-			shown, content := p.sample(ctx, path, smallFile)
-			lines, g.Content = append(lines, shown), content
+			lines = append(lines, g.show(path, p.head(ctx, path), whole))
 			continue
 		}
 		lines = append(lines, listing(path, files))
 		if len(g.Paths) == 1 {
 			g.Folder = path
-			shown, _ := p.sample(ctx, likeliest(files, goal), 0)
-			lines = append(lines, shown)
+			file := likeliest(files, goal)
+			lines = append(lines, g.show(file, p.head(ctx, file), false))
 		}
 	}
 	if len(g.Paths) == 1 && g.Folder == "" {
@@ -148,25 +150,37 @@ func likeliest(files []string, goal string) string {
 	return files[0]
 }
 
-// sample shows a text file whole if it has at most that many bytes, and then also returns its content. Otherwise it shows its first lines.
-func (p *Place) sample(ctx context.Context, file string, limit int) (shown, whole string) {
+// head returns the start of a text file. It is empty for a link, and for a file that holds secrets.
+func (p *Place) head(ctx context.Context, file string) string {
 	quoted := runner.Quote(file)
 	if survey.SecretFile("cat "+quoted, p.Dir) != "" {
-		return file + " is a file", ""
+		return ""
 	}
 	content := p.read(ctx, fmt.Sprintf("[ ! -L %s ] && head -c 2000 %[1]s 2>/dev/null", quoted))
-	switch {
-	case content == "" || strings.ContainsAny(content[:min(len(content), 200)], "\x00"+string(utf8.RuneError)):
-		return file + " is a file", ""
-	case len(content) <= limit:
-		return file + " holds:\n" + strings.TrimRight(content, "\n"), content
+	if strings.ContainsAny(content[:min(len(content), 200)], "\x00"+string(utf8.RuneError)) {
+		return ""
 	}
-	lines := strings.Split(strings.Trim(content, "\n"), "\n")
+	return content
+}
+
+// show describes a file that starts with head, and notes what it has shown.
+func (g *Glance) show(file, head string, whole bool) string {
+	if head == "" {
+		return file + " is a file"
+	}
+	lines := strings.Split(strings.Trim(text.Clean(head), "\n"), "\n")
 	lines = lines[:min(len(lines), sampleLines)]
 	for i, line := range lines {
 		lines[i] = text.Clip(line, sampleWidth)
 	}
-	return file + " starts with:\n" + strings.Join(lines, "\n"), ""
+	if g.Sample == nil {
+		g.Sample = lines
+	}
+	if whole && len(head) <= smallFile {
+		g.Content = head
+		return file + " holds:\n" + strings.TrimRight(head, "\n")
+	}
+	return file + " starts with:\n" + strings.Join(lines, "\n")
 }
 
 // read returns what a script of Hearth's has printed within the time of a glance.

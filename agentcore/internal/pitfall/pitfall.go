@@ -204,7 +204,10 @@ func looseOr(_ pipeline, c, _ call) (string, patch) {
 
 func placeholder(_ pipeline, c, _ call) (string, patch) {
 	for _, w := range c.arguments {
-		if slices.Contains([]string{"TEXT", "PATTERN", "WORD", "DIR", "FILE", "*.EXT", "{print $N}", "{s+=$N} END {print s}"}, w.value) {
+		if c.is("awk") && strings.Contains(w.value, "$N}") {
+			return "$N is the placeholder of an example. Put in the number of a field, as in $2.", patch{}
+		}
+		if slices.Contains([]string{"TEXT", "PATTERN", "WORD", "DIR", "FILE", "*.EXT"}, w.value) {
 			return w.value + " looks like the placeholder of an example. Put in what the goal asks for, or leave that part out.", patch{}
 		}
 	}

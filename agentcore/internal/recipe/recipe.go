@@ -62,7 +62,11 @@ func (r recipe) suits(goal string) bool {
 }
 
 // Subject is the folder or the file that a goal names, if it does.
-type Subject struct{ Folder, File string }
+type Subject struct {
+	Folder, File string
+	// Sample is the first lines of a file there.
+	Sample []string
+}
 
 // For returns the lines of the first recipes that suit a goal. It knows English words only.
 func For(goal string, about Subject) (lines []string) {
@@ -83,8 +87,18 @@ var (
 	plainPath  = regexp.MustCompile(`^[./][\w./-]{0,80}$`)
 	onEachFile = regexp.MustCompile(`find DIR -type f -name '\*\.EXT' -exec (.*) \{\} \+`)
 	exception  = regexp.MustCompile(`(?i)\b(exclud|except|skip|ignor|but not)[^.]*`)
+	anyCase    = regexp.MustCompile(`(?i)case.?insensitiv|(ignor\w+|regardless of|without considering) (\w+ )?case|any case`)
 	extension  = regexp.MustCompile("(?:^|[\\s\"'`(])\\*?\\.([a-z][a-z0-9]{0,4})\\b")
 )
+
+// Fields names the fields of the sample's first line if one of the recipes needs that, and else is empty. It is untrusted text.
+func Fields(recipes []string, about Subject) string {
+	_, fields := split(about.Sample)
+	if len(fields) < 2 || !strings.Contains(strings.Join(recipes, ""), "$N") {
+		return ""
+	}
+	return "its fields: " + numbered(fields)
+}
 
 // fill puts in what is known, since a small model copies a recipe better than it adapts one.
 func fill(line, goal string, about Subject) string {
@@ -94,6 +108,14 @@ func fill(line, goal string, about Subject) string {
 	if plainPath.MatchString(about.File) {
 		line = onEachFile.ReplaceAllString(line, "$1 "+about.File)
 		line = strings.TrimSpace(strings.ReplaceAll(line+" ", " FILE ", " "+about.File+" "))
+	}
+	if option, fields := split(about.Sample); len(fields) == 1 {
+		line = strings.NewReplacer("$N", "$1", "field N", "the lines").Replace(line)
+	} else if strings.Contains(line, "$N") {
+		line = strings.Replace(line, "awk", "awk"+option, 1)
+	}
+	if anyCase.MatchString(goal) {
+		line = strings.NewReplacer("grep -h ", "grep -hi ", "grep -l ", "grep -li ", "grep -oh ", "grep -ohi ", "sort -u ", "sort -uf ").Replace(line)
 	}
 	var named []string
 	for _, match := range extension.FindAllStringSubmatch(goal, -1) {

@@ -28,3 +28,18 @@ func TestARecipeGetsOnlyAPlainFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestARecipeFitsTheFieldsOfItsFile(t *testing.T) {
+	for line, want := range map[string]string{
+		"ann | 3": `awk -F' *[|] *' '{s+=$N} END {print s}' its fields: $1=ann $2=3`,
+		"ann:3":   `awk -F: '{s+=$N} END {print s}' its fields: $1=ann $2=3`,
+		"12:00 3": `awk '{s+=$N} END {print s}' its fields: $1=12:00 $2=3`,
+		"3":       `awk '{s+=$1} END {print s}' `,
+	} {
+		about := Subject{File: "./a", Sample: []string{line, line}}
+		recipes := For("sum it", about)
+		if got := recipes[0] + " " + Fields(recipes, about); !strings.HasSuffix(got, "cat ./a | "+want) {
+			t.Errorf("%s: %s", line, got)
+		}
+	}
+}
