@@ -10,6 +10,7 @@ import (
 	"hearth/agentcore/conversation"
 	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
+	"hearth/agentcore/internal/pitfall"
 	"hearth/agentcore/protocol"
 	"hearth/agentcore/tool"
 )
@@ -23,9 +24,9 @@ type attempts struct {
 	// start is the conversation before the first command, and nil where no attempts are made.
 	start *conversation.Conversation
 	// known is the goal and the recipes.
-	known   string
-	made    int
-	numbers []string
+	known          string
+	made           int
+	lines, numbers []string
 }
 
 var quotedWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
@@ -44,7 +45,7 @@ func (a *attempts) note(line string, result tool.Result) bool {
 	if a.start == nil || a.made == 0 && (!usable || !a.invents(line)) {
 		return false
 	}
-	a.made = max(a.made, 1)
+	a.made, a.lines = max(a.made, 1), append(a.lines, line)
 	if usable {
 		a.numbers = append(a.numbers, number)
 	}
@@ -65,7 +66,7 @@ func (a *attempts) wanted() bool {
 	return a.start != nil && a.made > 0 && a.made < maxAttempts && a.agreed() == ""
 }
 
-// attemptAgain asks for a first command anew. It reports false if the reply is none that could run unasked.
+// attemptAgain asks for a first command anew. It reports false if the reply is no new command that could run unasked.
 func (r *run) attemptAgain(ctx context.Context) (_ protocol.Move, ok bool, _ error) {
 	r.attempts.made++
 	q := r.agentRequest(protocol.LookFirst)
@@ -80,18 +81,29 @@ func (r *run) attemptAgain(ctx context.Context) (_ protocol.Move, ok bool, _ err
 		json.Unmarshal([]byte(move.Calls[0].Arguments), &call) != nil || gate.Check(call.Command).Level != gate.ReadOnly {
 		return protocol.Move{}, false, nil
 	}
+	line, _ := pitfall.Fix(call.Command)
+	if slices.Contains(r.attempts.lines, line) { // it knows no other way, and the same command proves nothing
+		r.attempts.made = maxAttempts
+		return protocol.Move{}, false, nil
+	}
+	if _, flawed := pitfall.Check(line); flawed {
+		return protocol.Move{}, false, nil
+	}
 	r.Emit(event.Notice{Text: "Checking that number with a fresh attempt."})
 	r.talk.Say("Check it.")
 	return move, true, nil
 }
 
-// endAttempts tells the model what came of the attempts, and reports whether there were any.
+// endAttempts tells the model what came of the attempts, and reports whether it has seen more than one.
 func (r *run) endAttempts() bool {
 	a := &r.attempts
 	if a.start == nil || a.made == 0 {
 		return false
 	}
 	a.start, r.progress.failures = nil, 0
+	if len(a.lines) == 1 {
+		return false
+	}
 	if agreed := a.agreed(); agreed != "" {
 		r.talk.Say("Two commands agree on " + agreed + ". Go on, or if that answers the goal, reply with ANSWER: and your answer.")
 	} else {

@@ -98,7 +98,7 @@ func (r *run) doubt(answer string) string {
 		return "the goal asks for a change, and none was made"
 	case r.attempts.made > 0 && slices.Contains(evidence.Values(answer), r.attempts.agreed()):
 	case r.attempts.made > 0:
-		return "a second attempt did not confirm it"
+		return "no other command confirmed it"
 	case p.failures > 1 && !p.changed && answer != "0":
 		return "the last commands failed or found nothing"
 	case (p.failures > 0 || p.setbacks > 1) && onlyNumber.MatchString(answer) && answer != "0":

@@ -173,7 +173,9 @@ func TestASmallModelsZeroNeedsASecondCommand(t *testing.T) {
 }
 
 func TestANumberFromAnInventedPatternIsCrossChecked(t *testing.T) {
-	for third, unverified := range map[string]string{"grep -c 'b.' a.txt": "", "grep -c '.' a.txt": "a second attempt did not confirm it"} {
+	for third, unverified := range map[string]string{
+		"grep -c 'b.' a.txt": "", "grep -c '.' a.txt": "no other command confirmed it", "grep -c '[b]' a.txt": "no other command confirmed it",
+	} {
 		tr := smallTrial(t, block("grep -c '[a]' a.txt"), block("grep -c '[b]' a.txt"), block(third), scripted.Say("ANSWER: 2"))
 		tr.write("a.txt", "a\nb1\nb2\n")
 		if end := tr.expect(event.Done, 4); end.Unverified != unverified {
