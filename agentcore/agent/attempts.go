@@ -41,7 +41,7 @@ func (a *attempts) invents(line string) bool {
 // note takes in the result of a command, and reports whether that was one of the attempts.
 func (a *attempts) note(line string, result tool.Result) bool {
 	number := strings.TrimSpace(result.Data)
-	usable := onlyNumber.MatchString(number) && !result.Failed && !result.Empty && !result.Changed
+	usable := onlyNumber.MatchString(number) && !result.Failed && !result.Empty && !result.Changed && result.Ran
 	if a.start == nil || a.made == 0 && (!usable || !a.invents(line)) {
 		return false
 	}
@@ -75,13 +75,11 @@ func (r *run) attemptAgain(ctx context.Context) (_ protocol.Move, ok bool, _ err
 	if err != nil {
 		return protocol.Move{}, false, ctx.Err() // the run can do without
 	}
-	move, err := q.protocol.Read(reply)
-	var call struct{ Command string }
-	if err != nil || len(move.Calls) != 1 || move.Calls[0].Name != protocol.Shell ||
-		json.Unmarshal([]byte(move.Calls[0].Arguments), &call) != nil || gate.Check(call.Command).Level != gate.ReadOnly {
+	move, _ := q.protocol.Read(reply) // an invalid reply has no calls
+	line, _ := pitfall.Fix(onlyCommand(move))
+	if line == "" || gate.Check(line).Level != gate.ReadOnly {
 		return protocol.Move{}, false, nil
 	}
-	line, _ := pitfall.Fix(call.Command)
 	if slices.Contains(r.attempts.lines, line) { // it knows no other way, and the same command proves nothing
 		r.attempts.made = maxAttempts
 		return protocol.Move{}, false, nil
@@ -92,6 +90,15 @@ func (r *run) attemptAgain(ctx context.Context) (_ protocol.Move, ok bool, _ err
 	r.Emit(event.Notice{Text: "Checking that number with a fresh attempt."})
 	r.talk.Say("Check it.")
 	return move, true, nil
+}
+
+// onlyCommand returns the command of a move that asks for nothing else, or is empty.
+func onlyCommand(move protocol.Move) string {
+	var call struct{ Command string }
+	if len(move.Calls) == 1 && move.Calls[0].Name == protocol.Shell {
+		_ = json.Unmarshal([]byte(move.Calls[0].Arguments), &call) // which leaves it empty
+	}
+	return call.Command
 }
 
 // endAttempts tells the model what came of the attempts, and reports whether it has seen more than one.

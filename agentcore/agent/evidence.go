@@ -10,6 +10,7 @@ import (
 	"hearth/agentcore/event"
 	"hearth/agentcore/evidence"
 	"hearth/agentcore/gate"
+	"hearth/agentcore/internal/pitfall"
 	"hearth/agentcore/protocol"
 	"hearth/internal/text"
 )
@@ -83,6 +84,9 @@ func resultSources(part conversation.Part, calls []conversation.Call) []evidence
 		if call.Name == protocol.Edit && strings.HasPrefix(name, "Edited ") && json.Unmarshal([]byte(call.Arguments), &edit) == nil {
 			all = append(all, evidence.Source{Name: "an edit", Text: edit.Old + "\n" + edit.New})
 		}
+	}
+	if pitfall.LooksAtNothing(strings.TrimPrefix(name, "$ ")) {
+		return all
 	}
 	return append(all, evidence.Source{Name: name, Text: part.Data, Counts: true})
 }

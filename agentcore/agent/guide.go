@@ -20,6 +20,7 @@ type progress struct {
 	results  map[string]string // by call: what it gave last time
 	failures int               // actions in a row that failed, or found nothing
 	setbacks int               // all such actions
+	errors   int               // those in a row that failed, and did not just say no
 	// changed says that something was changed, and unchecked that no output has shown the result of that.
 	changed, unchecked bool
 	declined           bool // the user has refused a step
@@ -36,6 +37,11 @@ func (p *progress) note(call string, result tool.Result) (repeated bool) {
 		p.setbacks++
 	} else {
 		p.failures = 0
+	}
+	if result.Failed && !result.SaysNo {
+		p.errors++
+	} else {
+		p.errors = 0
 	}
 	p.broken = result.Broken
 	p.changed = p.changed || result.Changed

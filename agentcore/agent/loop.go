@@ -155,9 +155,9 @@ func (r *run) agentRequest(step protocol.Step) request {
 	case r.model.native:
 		q.system, q.protocol = r.inDialect(toolsPrompt), protocol.Native{MayGiveUp: true, Tools: q.offer.Tools}
 	case r.model.writesBlocks() && r.place.UsesPowerShell():
-		q.system, q.protocol = r.inDialect(blocksPrompt), protocol.Blocks{Language: "powershell", Step: step}
+		q.system, q.protocol = r.inDialect(blocksPrompt), protocol.Blocks{Language: "powershell", Step: step, Shown: r.talk.Shows}
 	case r.model.writesBlocks():
-		q.system, q.protocol = blocksPrompt, protocol.Blocks{Language: "bash", Step: step, File: r.fileToWrite(), Lines: r.linesToPick()}
+		q.system, q.protocol = blocksPrompt, protocol.Blocks{Language: "bash", Step: step, File: r.fileToWrite(), Lines: r.linesToPick(), Shown: r.talk.Shows}
 	default:
 		q.system, q.protocol = r.inDialect(decisionsPrompt), protocol.Decisions{Bounded: r.model.guided()}
 	}

@@ -150,11 +150,12 @@ func (r *run) prepareCall(ctx context.Context, b *batch, call conversation.Call,
 		request.Earlier = append(request.Earlier, p.Action)
 	}
 	action, err := found.Prepare(ctx, request)
-	if errors.As(err, new(*tool.EditError)) {
+	switch {
+	case errors.As(err, new(*tool.EditError)):
 		return pending{calls: []conversation.Call{call}}, err
-	} else if errors.As(err, new(tool.MistakeError)) {
+	case errors.As(err, new(tool.MistakeError)):
 		return pending{Action: action, calls: []conversation.Call{call}}, err
-	} else if err != nil {
+	case err != nil:
 		return r.unprepared(call), err
 	}
 	p := pending{Action: action, calls: []conversation.Call{call}}

@@ -73,7 +73,9 @@ func (r *run) loadApprovals(ctx context.Context) {
 	if shell == nil {
 		return
 	}
-	r.tools.edit.Guided = r.model.guided()
+	if r.model.guided() {
+		r.tools.edit.CheckWhole = r.keepsLines
+	}
 	shell.Guided, shell.MayExplain = r.model.guided(), !r.asksAboutAll()
 	shell.MayRemember = r.task.Mode == ConfirmChanges && r.agent.Policy().Allows(policy.Unasked)
 	r.tools.mcp.MayRemember, shell.Rules = shell.MayRemember, nil

@@ -64,7 +64,7 @@ func (r *run) sendBack(move protocol.Move) bool {
 	switch {
 	case r.model.writesBlocks() && move.Raw == "" && p.results == nil && !p.followsUp && r.glance.Content == "" && v.raise(unlooked):
 		o = unlooked
-	case r.owesChange() && v.raise(unchanged):
+	case r.owesChange() && !strings.Contains(move.Text, "already") && v.raise(unchanged):
 		o = unchanged
 		o.toModel += "\n" + r.howToGoOn()
 	case move.Blocked:
@@ -94,13 +94,13 @@ func (r *run) doubt(answer string) string {
 	p := &r.progress
 	switch {
 	case !r.model.guided():
-	case r.owesChange():
+	case r.owesChange() && !strings.Contains(answer, "already"):
 		return "the goal asks for a change, and none was made"
 	case r.attempts.made > 0 && slices.Contains(evidence.Values(answer), r.attempts.agreed()):
 	case r.attempts.made > 0:
 		return "no other command confirmed it"
-	case p.failures > 1 && !p.changed && answer != "0":
-		return "the last commands failed or found nothing"
+	case p.errors > 1 && !p.changed:
+		return "the last commands failed"
 	case (p.failures > 0 || p.setbacks > 1) && onlyNumber.MatchString(answer) && answer != "0":
 		return "commands failed on the way to it"
 	case r.restsOnNothing(answer):

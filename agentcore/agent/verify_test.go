@@ -8,7 +8,6 @@ import (
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
-	"hearth/inference/profile"
 	"hearth/internal/testkit/scripted"
 )
 
@@ -29,9 +28,6 @@ func smallTrial(t *testing.T, replies ...scripted.Reply) *trial {
 	p, err = tr.core.Profiles.Find("scripted")
 	tr.check(err)
 	tr.check(tr.core.Profiles.SetNoTools(p))
-	if p.Protocol == profile.ProtocolJSON {
-		t.Fatal("the profile would not write blocks")
-	}
 	return tr
 }
 
@@ -156,7 +152,7 @@ func TestASmallModelMakesTheChangeThatItDescribes(t *testing.T) {
 
 func TestASmallModelIsNotLeftToRunOn(t *testing.T) {
 	runaway := scripted.Hang(scripted.Delta("```bash\nls" + strings.Repeat(" | sort", 40)))
-	tr := smallTrial(t, runaway, scripted.Hang(scripted.Delta("```bash\necho 4\n```\nThis command")), scripted.Say("ANSWER: 4"))
+	tr := smallTrial(t, runaway, scripted.Hang(scripted.Delta("```bash\necho $((2+2))\n```\nThis command")), scripted.Say("ANSWER: 4"))
 	if end := tr.expect(event.Done, 3); end.Answer != "4" || len(all[event.CommandStarted](tr.events)) != 1 {
 		t.Errorf("%+v", end)
 	}
@@ -214,4 +210,13 @@ func TestASmallModelPicksTheLineThatItChanges(t *testing.T) {
 		t.Errorf("the schema is %s", schema)
 	}
 	tr.holds("app.ini", "a = 1\r\n\r\nb = 3\r\n")
+}
+
+func TestAnEchoIsNoEvidenceAndANoIsNoFailure(t *testing.T) {
+	if end := newTrial(t, runs("echo 77"), says("77")).expect(event.Done, 2); end.Unverified != "77" {
+		t.Errorf("%+v", end)
+	}
+	if end := smallTrial(t, block("grep -r a ."), block("grep -r b ."), says("There is none.")).expect(event.Done, 3); end.Unverified != "" {
+		t.Errorf("%+v", end)
+	}
 }

@@ -116,6 +116,13 @@ func (c *Conversation) Contains(s string) bool {
 	})
 }
 
+// Shows reports whether the text s stands in any output or file.
+func (c *Conversation) Shows(s string) bool {
+	return slices.ContainsFunc(c.messages, func(m Message) bool {
+		return slices.ContainsFunc(m.Parts, func(p Part) bool { return strings.Contains(p.Data, s) })
+	})
+}
+
 // Fork returns a copy for a side question. Nothing that happens in it reaches c.
 func (c *Conversation) Fork() *Conversation { return c.Head(len(c.messages)) }
 

@@ -3,6 +3,7 @@ package place
 import (
 	"context"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,8 +36,6 @@ type Glance struct {
 	// Content is all of File, if that is short. Broken says that it does not parse.
 	Content string
 	Broken  bool
-	// Absent is the name of a file that was not found, if no path was.
-	Absent string
 	// Sample is the first lines of the first file that is shown.
 	Sample []string
 	// Text lists some of their files, and shows the start of one.
@@ -56,7 +55,7 @@ const pruned = `\( -name .git -o -name node_modules -o -name .cache -o -path /pr
 var (
 	extension  = regexp.MustCompile(`^\*?\.[a-z0-9]{1,4}$`)
 	likeName   = regexp.MustCompile(`^[\pL\pN_.-]*[._][\pL\pN_.-]*\pL[\pL\pN]*$`)
-	fileName   = regexp.MustCompile(`(?:^|\s)[\w-]{2,}\.[a-z]{1,4}\b`)
+	quotedName = regexp.MustCompile("[\"'`]([^\"'`/*?\\[\\s]+(?: [^\"'`/*?\\[\\s]+)+)[\"'`]")
 	kernelFile = regexp.MustCompile(`^/(proc|sys|dev)(/|$)`)
 )
 
@@ -94,9 +93,6 @@ func (p *Place) GlanceAt(ctx context.Context, goal string, whole bool) (g Glance
 	if err := edit.SyntaxError(g.File, g.Content); err != nil && g.Content != "" {
 		lines, g.Broken = append(lines, fmt.Sprintf("\nIt does not parse %v.", err)), true
 	}
-	if len(g.Paths) == 0 {
-		g.Absent = strings.TrimSpace(fileName.FindString(goal))
-	}
 	g.Text = text.Clean(strings.Join(lines, "\n"))
 	return g
 }
@@ -115,7 +111,10 @@ func listing(folder string, files []string) string {
 // glanceScript tries what looks most like a path first.
 func (p *Place) glanceScript(goal string) string {
 	var paths, names, words, endings []string
-	fields := strings.Fields(goal)
+	for _, match := range quotedName.FindAllStringSubmatch(goal, mostNamed) {
+		paths = append(paths, "at "+runner.Quote("./"+match[1]))
+	}
+	fields := strings.Fields(quotedName.ReplaceAllString(goal, ""))
 	for _, field := range fields[:min(len(fields), mostWords)] {
 		word := strings.TrimRight(strings.TrimLeft(field, "\"'`(“‘"), "\"'`),;:?!.”’")
 		if rest, ok := strings.CutPrefix(word, "~/"); ok && p.Home != "" {
@@ -153,7 +152,8 @@ func likeliest(files []string, goal string) string {
 // head returns the start of a text file. It is empty for a link, and for a file that holds secrets.
 func (p *Place) head(ctx context.Context, file string) string {
 	quoted := runner.Quote(file)
-	if survey.SecretFile("cat "+quoted, p.Dir) != "" {
+	folder := strings.TrimSuffix(p.read(ctx, "cd -P "+runner.Quote(path.Dir(file))+" 2>/dev/null && pwd -P"), "\n")
+	if folder == "" || kernelFile.MatchString(folder) || survey.SecretFile("cat "+quoted+" "+runner.Quote(path.Join(folder, path.Base(file))), p.Dir) != "" {
 		return ""
 	}
 	content := p.read(ctx, fmt.Sprintf("[ ! -L %s ] && head -c 2000 %[1]s 2>/dev/null", quoted))

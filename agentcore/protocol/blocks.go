@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,10 +23,12 @@ type Blocks struct {
 	Language string
 	// Step is that of the offer.
 	Step Step
-	// File, if set, is one that the model was asked to write. A block that is no command is then its text.
+	// File, if set, is one that the model was asked to write.
 	File string
 	// Lines, if set, are those of File. The model must then pick one, and say what replaces it.
 	Lines []string
+	// Shown, if set, reports whether a text stands in a file or an output. A sentence with a block of such text quotes it.
+	Shown func(text string) bool
 }
 
 // answerSchema holds a model to an answer where asking for one has not helped.
@@ -117,31 +120,56 @@ func (Blocks) Describe(tools []inference.ToolSpec) string {
 	return "You may also use a tool, with its arguments as JSON:\n" + block{kind: "tool", name: "NAME", body: "{…}"}.String() + "\n" + lines
 }
 
-var finalMark = regexp.MustCompile(`(?im)^[ \t*#]*(?:final )?(answer|blocked)\**:(?:\*\*)?`)
+// finalMark matches the start of an answer. Further down, a line such as "Blocked: 3" is part of one.
+var finalMark = regexp.MustCompile(`(?:\A[\s*#]*(?i:answer|blocked)|(?m:^)[ \t*#]*(?:ANSWER|BLOCKED|(?i:final answer)|\*\*Answer))\**:(?:\*\*)?`)
+
+// intends matches the words with which a model announces a command of its own.
+var intends = regexp.MustCompile(`(?i)\b(let me|let's|I'll|I will|I need|I can|next|now)\b`)
+
+// asForFile returns what a block means where the model was asked for the text of File.
+func (b Blocks) asForFile(first block) (block, error) {
+	extension := strings.TrimPrefix(path.Ext(b.File), ".")
+	isScript := extension == "sh" || extension == "bash"
+	switch {
+	case first.kind == "diff" || first.kind == "patch":
+		first.kind, first.name = "edit", b.File
+	case first.kind == "" || first.kind == "console" || isScript && first.isCommand() && !strings.HasPrefix(first.body, "#!"):
+		return first, fmt.Errorf("its block could be a command or the text of the file; start the text with ```write %s", b.File)
+	case !first.isAction() || isScript && first.isCommand():
+		first.kind, first.name = "write", b.File
+	}
+	return first, nil
+}
 
 // Read implements Protocol. Only the first block counts, since later ones rest on output that the model has not seen.
 func (b Blocks) Read(reply inference.Reply) (Move, error) {
 	before, first, found := cutBlock(reply.Text)
-	if b.File != "" && b.Lines == nil && found && (!first.isAction() && !decision.Attempted(first.body) || strings.HasPrefix(first.body, "#!")) {
-		before, first.kind, first.name = "", "write", b.File
+	mark := finalMark.FindStringIndex(before)
+	if b.File != "" && found && mark == nil && !decision.Attempted(reply.Text) {
+		var err error
+		if first, err = b.asForFile(first); err != nil {
+			return Move{}, err
+		}
 	}
+	blocked := mark != nil && strings.Contains(strings.ToLower(before[mark[0]:mark[1]]), "blocked")
+	quotes := b.Shown != nil && strings.TrimSpace(before) != "" && !intends.MatchString(before) && first.isCommand() && b.Shown(first.body)
 	var held struct {
 		Answer, Old string
 		New         *string
 	}
 	isJSON := json.Unmarshal([]byte(reply.Text), &held) == nil
-	switch mark := finalMark.FindStringSubmatchIndex(before); {
+	switch {
 	case len(reply.Calls) > 0 || decision.Attempted(before) || first.kind == "json" && decision.Attempted(first.body):
 		return Decisions{}.Read(reply)
 	case isJSON && held.New != nil && slices.Contains(b.Lines, held.Old):
 		return Move{Reply: conversation.Reply{Calls: withIDs(editCall(b.File, held.Old, *held.New))}}, nil
 	case isJSON && held.Answer != "":
 		return final(finalMark.ReplaceAllString(held.Answer, ""), false)
-	case mark != nil && (!found || b.Step != LookFirst):
-		return final(reply.Text[mark[1]:], strings.EqualFold(before[mark[2]:mark[3]], "blocked"))
+	case mark != nil && (!found || b.Step != LookFirst || blocked || b.File != "" || quotes):
+		return final(reply.Text[mark[1]:], blocked)
 	case (!found || !first.isAction()) && reply.Finish == inference.FinishLength:
 		return Move{}, errors.New("it does not end")
-	case !found || !first.isAction():
+	case !found || !first.isAction() || quotes:
 		return final(reply.Text, false)
 	case !first.closed && (reply.Finish == inference.FinishLength || !first.isCommand()):
 		return Move{}, errors.New("its code block does not end")
@@ -194,6 +222,12 @@ func (b block) calls() ([]conversation.Call, error) {
 	return calls, nil
 }
 
+// editArguments are those of the tool Edit. A block always names whole lines.
+type editArguments struct {
+	decision.Edit
+	Lines bool `json:"lines,omitempty"`
+}
+
 func editCall(path, old, with string) conversation.Call {
-	return conversation.Call{Name: Edit, Arguments: mustJSON(decision.Edit{Path: path, Old: &old, New: &with})}
+	return conversation.Call{Name: Edit, Arguments: mustJSON(editArguments{decision.Edit{Path: path, Old: &old, New: &with}, old != ""})}
 }

@@ -43,9 +43,9 @@ func TestBlocksAreRead(t *testing.T) {
 		"'''bash confirm\nls\n'''":                      `shell {"command":"ls","purpose":"","confirm":true}`,
 		"'''bash\n\n'''":                                "invalid: its code block is empty",
 
-		"'''edit a.conf\n-x\n+y\n'''": `edit {"path":"a.conf","old":"x","new":"y"}`,
-		"'''edit a\n--- a\n+++ a\n@@ -1 +1 @@\n k\n-x\n+y\n@@ -9 +9 @@\n z\n+w\n'''": `edit {"path":"a","old":"k\nx","new":"k\ny"}; ` +
-			`edit {"path":"a","old":"z","new":"z\nw"}`,
+		"'''edit a.conf\n-x\n+y\n'''": `edit {"path":"a.conf","old":"x","new":"y","lines":true}`,
+		"'''edit a\n--- a\n+++ a\n@@ -1 +1 @@\n k\n-x\n+y\n@@ -9 +9 @@\n z\n+w\n'''": `edit {"path":"a","old":"k\nx","new":"k\ny","lines":true}; ` +
+			`edit {"path":"a","old":"z","new":"z\nw","lines":true}`,
 		"'''edit a\n+y\n'''":                                   "invalid: an edit needs a line of the file, after a -",
 		"'''edit a\ny\n'''":                                    "invalid: an edit needs the old line after a -, and the new line after a +",
 		"'''write my file\n'''sh\nx\n'''\ny\n'''":              fenced(`edit {"path":"my file","old":"","new":"'''sh\nx\n'''\ny\n"}`),
@@ -59,6 +59,7 @@ func TestBlocksAreRead(t *testing.T) {
 		"ANSWER: run\n'''bash\nrm x\n'''": fenced("answer: run\n'''bash\nrm x\n'''"),
 		"It holds:\n'''ini\nport=1\n'''":  fenced("answer: It holds:\n'''ini\nport=1\n'''"),
 		`{"answer":"ANSWER: 3"}`:          "answer: 3",
+		"Counts:\nBlocked: 3":             "answer: Counts:\nBlocked: 3",
 		"BLOCKED: no disk":                "blocked: no disk",
 		"ANSWER:":                         "invalid: it was empty",
 	} {
@@ -99,6 +100,22 @@ func TestAReplyEndsWhereNobodyWouldReadOn(t *testing.T) {
 	} {
 		if got := endsEarly(fenced(text)); got != want {
 			t.Errorf("%q ends with %q", text, got)
+		}
+	}
+}
+
+func TestOnlyTheTextOfAFileTakesItsPlace(t *testing.T) {
+	for reply, want := range map[string]string{
+		"'''ini\nx\n'''":                `edit {"path":"a.conf","old":"","new":"x\n"}`,
+		"'''write b.sh\n#!/bin/sh\n'''": `edit {"path":"b.sh"`,
+		"'''diff\n-x\n+y\n'''":          `edit {"path":"a.conf","old":"x"`,
+		"'''bash\n#!/bin/sh\nls\n'''":   "shell",
+		"'''\ntouch wood\n'''":          "invalid",
+		"'''console\n$ ls\n'''":         "invalid",
+		"BLOCKED: see\n'''text\nx\n'''": "blocked",
+	} {
+		if got := describe(Blocks{File: "a.conf", Step: LookFirst}.Read(inference.Reply{Text: fenced(reply)})); !strings.HasPrefix(got, want) {
+			t.Errorf("%q is %s", reply, got)
 		}
 	}
 }

@@ -125,7 +125,7 @@ func moveOf(d decision.Decision, raw string) Move {
 	return move
 }
 
-func mustJSON[T string | []string | decision.Edit | shellArguments](value T) string {
+func mustJSON[T string | []string | decision.Edit | editArguments | shellArguments](value T) string {
 	encoded, _ := json.Marshal(value) // each of these types has a JSON form
 	return string(encoded)
 }

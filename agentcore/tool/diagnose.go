@@ -38,7 +38,7 @@ func (s *Shell) diagnose(ctx context.Context, c command, result *Result) {
 		if !result.Failed {
 			result.Note += " But " + text.Line(program) + " failed, so that is no result."
 		}
-		result.Failed = true
+		result.Failed, result.SaysNo = true, false
 		if usageError.MatchString(said) {
 			s.addHelp(ctx, program, said, result)
 		}
@@ -95,7 +95,7 @@ func (s *Shell) addHelp(ctx context.Context, program, said string, result *Resul
 	if about == nil {
 		about = options
 	}
-	if lines := append(usage, about...); len(lines) > 0 {
+	if lines := slices.Concat(usage, about); len(lines) > 0 {
 		result.Data = strings.TrimRight(result.Data, "\n") + "\nFrom " + program + " --help:\n" + strings.Join(lines[:min(len(lines), mostLines)], "\n")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"strings"
 
 	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
@@ -28,10 +27,8 @@ type Edit struct {
 	Recorder *history.Recorder
 	// AllowSudoRead asks the user whether a file may be read with sudo, and readies that.
 	AllowSudoRead func(ctx context.Context, path string) error
-	// Guided says that the model is a small one, which may write a few lines and mean the rest to stay.
-	Guided bool
-
-	doubted string // the last text that was sent back for that
+	// CheckWhole, if set, may refuse a text that is to take the place of a whole file.
+	CheckWhole func(before, after string) error
 }
 
 // pendingChange is what all of a step's edits make of one file.
@@ -52,6 +49,8 @@ func (*Edit) Spec() inference.ToolSpec {
 type editArguments struct {
 	Path     string
 	Old, New *string
+	// Lines says that Old stands for whole lines, as in a diff.
+	Lines bool
 }
 
 // Prepare implements Tool. For a file that an earlier action edits, it adds to that action and returns it.
@@ -63,11 +62,16 @@ func (t *Edit) Prepare(ctx context.Context, call Call) (*Action, error) {
 	if err != nil {
 		return nil, &EditError{Edit: event.Edit{Path: text.Visible(arguments.Path)}, Err: err}
 	}
-	return t.Replace(ctx, arguments.Path, *arguments.Old, *arguments.New, call.Earlier)
+	return t.prepare(ctx, arguments, call.Earlier)
 }
 
 // Replace is Prepare for arguments that are known.
 func (t *Edit) Replace(ctx context.Context, name, old, with string, earlier []*Action) (*Action, error) {
+	return t.prepare(ctx, editArguments{Path: name, Old: &old, New: &with}, earlier)
+}
+
+func (t *Edit) prepare(ctx context.Context, arguments editArguments, earlier []*Action) (*Action, error) {
+	name, old, with := arguments.Path, *arguments.Old, *arguments.New
 	if t.Run.ReadOnly() { // it will be left out, so the file is not even read
 		return &Action{Verdict: gate.Verdict{Level: gate.Ask}, Edit: &event.Edit{Path: text.Visible(name)}}, nil
 	}
@@ -76,11 +80,13 @@ func (t *Edit) Replace(ctx context.Context, name, old, with string, earlier []*A
 		return nil, &EditError{Edit: event.Edit{Path: text.Visible(name)}, Err: err}
 	}
 	action, err := t.actionFor(ctx, path, earlier)
-	if err == nil && old == "" && t.Guided && t.doubted != with && countLines(with) < countLines(strings.TrimSpace(action.change.After)) {
-		t.doubted, err = with, errors.New("that would drop some of its lines; keep all of them, unless the goal wants them gone")
+	if err == nil && old == "" && t.CheckWhole != nil {
+		err = t.CheckWhole(action.change.After, with)
 	}
-	if err == nil {
-		err = action.change.Replace(old, with, edit.Guard{Known: t.Secrets, SawMask: t.Run.SawMask()})
+	if guard := (edit.Guard{Known: t.Secrets, SawMask: t.Run.SawMask()}); err == nil && arguments.Lines {
+		err = action.change.ReplaceLines(old, with, guard)
+	} else if err == nil {
+		err = action.change.Replace(old, with, guard)
 	}
 	if err != nil {
 		return nil, t.failure(path, err)

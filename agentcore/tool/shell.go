@@ -13,6 +13,7 @@ import (
 	"hearth/agentcore/event"
 	"hearth/agentcore/gate"
 	"hearth/agentcore/history"
+	"hearth/agentcore/internal/pitfall"
 	"hearth/agentcore/internal/powershell"
 	"hearth/agentcore/place"
 	"hearth/agentcore/protocol"
@@ -141,7 +142,8 @@ func (s *Shell) execute(ctx context.Context, c command) (Result, error) {
 	state := p.state()
 	if state != running {
 		s.Run.Emit(p.ended(c.ID, output))
-		c.ended, result.Ran = true, true
+		c.ended, result.Ran = true, !pitfall.LooksAtNothing(c.exact)
+		result.SaysNo = c.onlyReads && p.status == 1
 		result.Note += p.outcome() + "."
 		result.Failed, result.Empty = p.failed(), c.reads && output == ""
 		if result.Failed && c.reads && len(c.changedVariables) > 0 {

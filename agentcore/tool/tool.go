@@ -75,9 +75,11 @@ type Result struct {
 	Failed bool
 	// Empty says that the action worked but found nothing, and Changed that it may have changed something.
 	Empty, Changed bool
+	// SaysNo says that a command failed only as grep or diff do, to give their result.
+	SaysNo bool
 	// Broken says that an edit has left a file that does not parse.
 	Broken bool
-	// Ran says that a command ran to its end, whatever came of it.
+	// Ran says that a command that looks at something ran to its end, whatever came of it.
 	Ran bool
 	// MayRepeat says that the same result again does not mean that the model goes in circles.
 	MayRepeat bool

@@ -44,10 +44,17 @@ type Change struct {
 
 // Replace makes one more edit in the change. An empty old stands for the whole file.
 func (c *Change) Replace(old, with string, guard Guard) error {
+	return c.replace(old, with, guard, find)
+}
+
+// finder returns the range of content that old stands for, and with as it fits there.
+type finder func(content, old, with string) (start, end int, fitted string, err error)
+
+func (c *Change) replace(old, with string, guard Guard, find finder) error {
 	if c.Creates && c.After == "" && old != "" {
 		return errors.New(`the file does not exist; an empty "old" creates it`)
 	}
-	after, err := substitute(c.After, old, with, guard)
+	after, err := substitute(c.After, old, with, guard, find)
 	if err != nil {
 		return err
 	}
@@ -112,7 +119,7 @@ func Read(ctx context.Context, files Reader, name string) (content string, missi
 }
 
 // substitute writes the file's own line ends.
-func substitute(content, old, with string, guard Guard) (_ string, err error) {
+func substitute(content, old, with string, guard Guard, find finder) (_ string, err error) {
 	if strings.Contains(with, "\x00") {
 		return "", errors.New(`"new" holds a NUL, which no text file has`)
 	}

@@ -46,7 +46,7 @@ func TestReplace(t *testing.T) {
 		{"port\t8080\n", "port 80 ", "port 81 ", "error: does not occur"},
 		{"\ta b\n\t\ta\tb\n", "a  b", "c", "error: more than once"},
 	} {
-		got, err := substitute(c.content, c.old, c.with, Guard{})
+		got, err := substitute(c.content, c.old, c.with, Guard{}, find)
 		if problem, fails := strings.CutPrefix(c.want, "error: "); fails && (err == nil || !strings.Contains(err.Error(), problem)) || !fails && got != c.want {
 			t.Errorf("%q: %q, %v", c, got, err)
 		}
@@ -79,7 +79,7 @@ func TestAMaskThatTheModelSawIsNotWritten(t *testing.T) {
 	for with, refused := range map[string]bool{
 		"key=***": true, "user=***,pass=***": true, "login *** with ***": true, "/******** x": false, "A ***strong*** word": false,
 	} {
-		if _, err := substitute("a\n", "a", with, Guard{SawMask: true}); (err != nil) != refused {
+		if _, err := substitute("a\n", "a", with, Guard{SawMask: true}, find); (err != nil) != refused {
 			t.Errorf("%q: %v", with, err)
 		}
 	}
@@ -87,7 +87,7 @@ func TestAMaskThatTheModelSawIsNotWritten(t *testing.T) {
 
 func TestAMissNamesTheNearestLines(t *testing.T) {
 	content := strings.Repeat("# a comment\n", 30) + "worker_processes 4;\n" + strings.Repeat("# more\n", 30)
-	_, err := substitute(content, "worker_processes auto;", "", Guard{})
+	_, err := substitute(content, "worker_processes auto;", "", Guard{}, find)
 	if miss, ok := errors.AsType[*NotFoundError](err); !ok || miss.Line != 29 || !strings.Contains(miss.Nearest, "worker_processes 4;") {
 		t.Errorf("got %+v", err)
 	}
@@ -101,7 +101,7 @@ func TestALooseEditChangesNothingButItsText(t *testing.T) {
 	words := func(s string) string { return strings.Join(strings.Fields(s), "") }
 	rapid.Check(t, func(t *rapid.T) {
 		content, old, with := pieces(t, 12), pieces(t, 5), "X"+pieces(t, 5)
-		got, err := substitute(content, old, with, Guard{})
+		got, err := substitute(content, old, with, Guard{}, find)
 		if err == nil && (!strings.Contains(words(got), words(with)) || len(words(got)) != len(words(content))-len(words(old))+len(words(with))) {
 			t.Fatalf("got %q", got)
 		}

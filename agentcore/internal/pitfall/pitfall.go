@@ -100,7 +100,8 @@ func quotedPath(_ pipeline, c, _ call) (string, patch) {
 	switch {
 	case c.is("find"):
 		paths = c.arguments[:min(1, len(c.arguments))]
-	case c.is("cat", "ls", "wc", "du", "head", "tail", "cd"), c.is("grep") && !c.has("eABCm") && c.index("--include") < 0 && c.index("--exclude") < 0:
+	case c.mentions("--") || c.has("IX"): // a pattern may follow such an option
+	case c.is("cat", "ls", "wc", "du", "head", "tail", "cd"), c.is("grep") && !c.has("eABCm"):
 		paths = c.files()
 	}
 	for _, w := range paths {
@@ -139,6 +140,9 @@ var (
 func basicRepetition(_ pipeline, c, _ call) (string, patch) {
 	w, ok := c.pattern()
 	if ok && c.is("grep") && !c.has("E") && !c.mentions("--extended") && extended.MatchString(w.value) && !basic.MatchString(w.value) {
+		if !strings.Contains(w.value, "{") {
+			return "Without -E, a + only matches a plus sign.", patch{}
+		}
 		return "grep needs -E for + and {n}.", after(c.word, " -E")
 	}
 	return "", patch{}
@@ -148,7 +152,7 @@ func fileNamesInMatches(_ pipeline, c, next call) (string, patch) {
 	distinct := next.is("sort", "uniq") && c.has("o") && !next.has("tk")
 	byField := next.is("awk", "cut") && !next.mentions(":")
 	if c.is("grep", "egrep") && c.readsMany() && !c.has("hHlLcn") && !c.mentions("-filename") && (distinct || byField) {
-		return "With several files, grep puts a file's name before each match unless it has -h.", after(c.word, " -h")
+		return "With several files, grep puts a file's name before each match unless it has -h.", patch{}
 	}
 	return "", patch{}
 }
@@ -156,7 +160,7 @@ func fileNamesInMatches(_ pipeline, c, next call) (string, patch) {
 func unsortedUniq(earlier pipeline, c, next call) (string, patch) {
 	sorted := slices.ContainsFunc(earlier, func(other call) bool { return other.is("sort", "") })
 	if c.is("uniq") && c.piped && !sorted && next.is("wc", "sort") {
-		return "uniq joins only neighbours, so it needs sort before it.", instead(c.word, "sort | uniq")
+		return "uniq joins only neighbours, so for distinct values it needs sort before it.", patch{}
 	}
 	return "", patch{}
 }
@@ -174,8 +178,9 @@ func countOfCounts(_ pipeline, c, next call) (string, patch) {
 
 func totalTwice(earlier pipeline, c, next call) (string, patch) {
 	oneByOne := len(earlier) > 0 && (earlier[len(earlier)-1].mentions(";") || earlier[len(earlier)-1].has("InL") && earlier[len(earlier)-1].is("xargs"))
-	if c.is("wc") && c.readsMany() && !(c.fed && oneByOne) && next.is("awk") && next.mentions("+=") && !next.mentions("/total") && !next.mentions(`"total"`) {
-		return "wc adds a line with the total, so that sum is twice too large.", instead(next.word, "grep -v ' total$' | awk")
+	hasTotal := c.is("wc") && c.readsMany() && (!c.fed || !oneByOne)
+	if hasTotal && next.is("awk") && next.mentions("+=") && !next.mentions("/") && !next.mentions(`"total"`) {
+		return "wc adds a line with the total, so that sum is twice too large. Use cat on the files, and one wc.", patch{}
 	}
 	return "", patch{}
 }
@@ -229,4 +234,11 @@ func Clobbered(line string) string {
 		}
 	}
 	return ""
+}
+
+// LooksAtNothing reports whether a line only prints its own text, and so is evidence of nothing.
+func LooksAtNothing(line string) bool {
+	programs := Programs(line)
+	looks := func(name string) bool { return name != "echo" && name != "printf" && name != "true" }
+	return len(programs) > 0 && !strings.ContainsAny(line, "$*?") && !slices.ContainsFunc(programs, looks)
 }

@@ -12,13 +12,11 @@ import (
 
 func TestClearMistakesAreFixed(t *testing.T) {
 	for line, want := range map[string]string{
-		`find . -name *.c -exec cat {} | wc -l`:            `find . -name '*.c' -exec cat {} + | wc -l`,
-		`find . -exec cat`:                                 `find . -exec cat {} +`,
-		`n=$(ls "~/logs")`:                                 `n=$(ls ~/logs)`,
-		`grep x "logs/*.log"`:                              `grep x logs/*.log`,
-		`grep -o '\d+' a b | uniq | wc -l`:                 `grep -h -E -o '[0-9]+' a b | sort | uniq | wc -l`,
-		`find . -type f | xargs grep x | awk '{print $1}'`: `find . -type f | xargs grep -h x | awk '{print $1}'`,
-		`wc -l ./*.txt | awk '{s+=$1} END {print s}'`:      `wc -l ./*.txt | grep -v ' total$' | awk '{s+=$1} END {print s}'`,
+		`find . -name *.c -exec cat {} | wc -l`: `find . -name '*.c' -exec cat {} + | wc -l`,
+		`find . -exec cat`:                      `find . -exec cat {} +`,
+		`n=$(ls "~/logs")`:                      `n=$(ls ~/logs)`,
+		`grep x "logs/*.log"`:                   `grep x logs/*.log`,
+		`grep -o '\d{2}' a`:                     `grep -E -o '[0-9]{2}' a`,
 	} {
 		if got, problems := Fix(line); got != want || len(problems) == 0 {
 			t.Errorf("%s became %s: %v", line, got, problems)
@@ -31,6 +29,10 @@ func TestOtherMistakesAreNamed(t *testing.T) {
 		`find . -exec grep -c x {} + | wc -l`:      "one line a file",
 		`wc -l a b | wc -l`:                        "second wc",
 		`find . -type f | wc -w`:                   "names of the files",
+		`cut -f1 a | uniq | wc -l`:                 "needs sort",
+		`grep '[0-9]+' a`:                          "plus sign",
+		`find . | xargs grep x | awk '{print $1}'`: "has -h",
+		`wc -l a b | awk '{s+=$1} END {print s}'`:  "twice",
 		`ls -la | wc -l`:                           "Count with find",
 		`find . -name a -o -name b -exec cat {} +`: "the last one",
 	} {
@@ -47,7 +49,8 @@ func TestRightLinesAreLeftAlone(t *testing.T) {
 		`find . \( -name a -o -name b \) -exec cat {} + | wc -w`,
 		`grep "~/" notes`, `grep -e a -e '.*' notes`, `grep -P '\d+' a`, `grep -F '[a]+' a`, `grep '[0-9]\+' a`,
 		`grep -r x . | cut -d: -f1`, `grep x one | awk '{print $1}'`, `sort a | cut -c1 | uniq | wc -l`,
-		`wc -l a b | awk '!/total/ {s+=$1} END {print s}'`, `ls | wc -l`, `echo 'unclosed`,
+		`wc -l a b | awk '!/total/ {s+=$1} END {print s}'`, `ls | wc -l`,
+		`ls -I '*.txt'`, `du --exclude '*.log' .`, `echo 'unclosed`,
 	} {
 		if found, ok := Check(line); ok {
 			t.Errorf("%s: %+v", line, found)

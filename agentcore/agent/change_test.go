@@ -1,0 +1,77 @@
+package agent_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"hearth/agentcore/agent"
+	"hearth/agentcore/event"
+	"hearth/internal/testkit/scripted"
+)
+
+func TestOnlyAClearOrderLeadsASmallModelToAFile(t *testing.T) {
+	for _, goal := range []string{
+		"Please explain app.conf. Change nothing.", "Update me on app.conf", "Update failed last night, why? See app.conf",
+		"Remove duplicates from app.conf and show the result", "Create a backup of app.conf", "Add the numbers in app.conf",
+		"Write a script that prints app.conf", "Set a to 2 in deep.conf", "create deep.conf with hello", `set a to 2 in "my app.conf"`,
+	} {
+		tr := smallTrial(t, block("touch x"))
+		tr.check(os.Mkdir(filepath.Join(tr.Dir, "old"), 0o700))
+		tr.write("app.conf", "a=1\n")
+		tr.write("old/deep.conf", "a=1\n")
+		tr.Goal = goal
+		tr.expect(event.Declined, 1)
+		if told := tr.told(0); !strings.Contains(told, "Reply with one command") {
+			t.Errorf("%s: it was told %s", goal, told)
+		}
+	}
+}
+
+func TestAnEditBlockChangesWholeLines(t *testing.T) {
+	for _, c := range []struct{ before, diff, after string }{
+		{"a:\n  port: 80\n", "-port: 80\n+port: 90", "a:\n  port: 90\n"},
+		{"admin_port=8081\r\nport=80\nend", "-port=80\n+port=90", "admin_port=8081\r\nport=90\nend"},
+		{"\ufeffdebug=1\r\nb\r\n", "-debug=1", "\ufeffb\r\n"},
+		{"#port=80 old\n", "-port=80\n+port=90", "#port=80 old\n"},
+		{"- eggs\n- milk\n", "- eggs\n-- milk\n+- tea", "- eggs\n- milk\n"},
+	} {
+		tr := smallTrial(t, scripted.Say("```edit f\n"+c.diff+"\n```"), block("cat f"), done)
+		tr.write("f", c.before)
+		tr.Mode = agent.ApproveAll
+		tr.expect(event.Done, 3)
+		tr.holds("f", c.after)
+	}
+}
+
+func TestAddingNeverDropsALine(t *testing.T) {
+	only := scripted.Say("```ini\ndebug=true\n```")
+	tr := smallTrial(t, only, only, done, done)
+	tr.write("app.conf", "host=a\n")
+	tr.Goal, tr.Mode = "add debug=true to app.conf", agent.ApproveAll
+	if end := tr.expect(event.Done, 4); !strings.Contains(end.Unverified, "none was made") {
+		t.Errorf("%+v", end)
+	}
+	tr.holds("app.conf", "host=a\n")
+}
+
+func TestAQuotedCommandDoesNotRun(t *testing.T) {
+	tr := smallTrial(t, scripted.Say("It does this:\n```bash\ntouch made\n```"))
+	tr.write("clean.sh", "#!/bin/sh\ntouch made\n")
+	tr.Goal, tr.Mode = "what does clean.sh do?", agent.ApproveAll
+	tr.expect(event.Done, 1)
+	tr.holds("made", "missing")
+}
+
+func TestASecretFileIsNotReadThroughALinkedFolder(t *testing.T) {
+	tr := smallTrial(t, done)
+	tr.check(os.Mkdir(filepath.Join(tr.Dir, ".kube"), 0o700))
+	tr.check(os.Symlink(".kube", filepath.Join(tr.Dir, "keys")))
+	tr.write(".kube/config", "hidden words\n")
+	tr.Goal = "what is in keys/config?"
+	tr.expect(event.Done, 1)
+	if told := tr.told(0, "./keys/config is a file"); strings.Contains(told, "hidden words") {
+		t.Errorf("it was told %s", told)
+	}
+}
