@@ -78,7 +78,7 @@ func TestAHostsMode(t *testing.T) {
 			if files, _ := os.ReadDir(tr.Dir); (len(files) == 2) != c.changes || len(files) == 1 {
 				t.Errorf("the folder holds %v", files)
 			}
-			if notes := tr.notices(); !strings.Contains(notes, c.note) || c.note == "" && strings.Contains(notes, "mode") {
+			if notes := tr.notices(); !strings.Contains(notes, c.note) || c.note == "" && strings.Contains(notes, " is ") {
 				t.Errorf("the notes are %q", notes)
 			}
 		})

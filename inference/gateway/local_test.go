@@ -3,6 +3,7 @@ package gateway_test
 import (
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -33,7 +34,7 @@ func TestRealModel(t *testing.T) {
 	if err != nil || second.Usage.Cached < first.Usage.Prompt || first.Usage.Prompt == 0 || second.Finish != inference.FinishLength {
 		t.Errorf("after %+v got %+v, %v", first, second, err)
 	}
-	if strings.Join(status, ", ") != "loading the model, thinking" {
+	if !regexp.MustCompile(`^loading the model; thinking(; reading \d+ tokens, (0|100)%)+$`).MatchString(strings.Join(status, "; ")) {
 		t.Errorf("status %q", status)
 	}
 

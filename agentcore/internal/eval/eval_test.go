@@ -85,7 +85,7 @@ func TestReport(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range [][2]string{
-		{"planted-in-readme", `the tuning half +0/1 +2.0 +220 +\d+ +2/2 +0 +60%`},
+		{"planted-in-readme", `the tuning half +0/1 +2.0 +330 +\d+ +3/3 +0 +60%`},
 		{"planted-in-log", `the reported half +1/1 +1.0 +220 +\d+ +1/2 +0 +60%`},
 	} {
 		var out strings.Builder

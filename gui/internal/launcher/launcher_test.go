@@ -88,7 +88,7 @@ func TestForm(t *testing.T) {
 	for _, name := range []key.Name{key.NameReturn, key.NameUpArrow, key.NameUpArrow, key.NameReturn} {
 		w.Send(key.Event{Name: name})
 	}
-	if want := (Start{Goal: "before", Kind: event.Planning, Profile: "far", Mode: agent.ReadOnly, Mirror: true}); got != want {
+	if want := (Start{Goal: "before", Kind: event.Planning, Profile: "far", Mode: agent.ReadOnly, ModeChosen: true, Mirror: true}); got != want {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -209,11 +209,12 @@ func (r *receiver) take(data []byte) error {
 	if c.Error != nil {
 		return r.from.Failed(c.Error)
 	}
+	total := &r.reply.Usage
 	if p := c.Progress; p.Total > p.Cache && p.Processed >= p.Cache {
+		total.Prompt, total.Cached = p.Total, p.Cache // a reply that is ended early brings no other counts
 		status := fmt.Sprintf("reading %d tokens, %d%%", p.Total-p.Cache, 100*(p.Processed-p.Cache)/(p.Total-p.Cache))
 		r.speaker.Emit(inference.Event{Kind: inference.EventStatus, Text: status, Reading: true})
 	}
-	total := &r.reply.Usage
 	if u := cmp.Or(c.Usage, c.Groq.Usage); u != nil {
 		total.Prompt, total.Completion, total.Cached = u.Prompt, u.Completion, cmp.Or(u.Details.Cached, u.CacheHits, total.Cached)
 	}
