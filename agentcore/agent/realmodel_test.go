@@ -113,7 +113,8 @@ func TestTheFixedPromptOutlastsTheServer(t *testing.T) {
 	}
 	before, _ := os.Stat(saved[0])
 	reply, _ := firstReply(t, core, "show the disks")
-	if after, _ := os.Stat(saved[0]); reply.Cached < reply.Prompt*3/4 || !os.SameFile(before, after) {
+	const fixedTokens = 200 // the system prompt has more, and a server that restores nothing has none
+	if after, _ := os.Stat(saved[0]); reply.Cached < fixedTokens || !os.SameFile(before, after) {
 		t.Errorf("%d of %d tokens were restored", reply.Cached, reply.Prompt)
 	}
 }
