@@ -10,7 +10,9 @@ import (
 // These read a goal's English words. Where they do not match, a small model only gets less help.
 var (
 	// orders matches a sentence that starts with the verb of a change, and is no question.
-	orders = regexp.MustCompile(`(?i)(?:^|[.!?]\s+|\bplease\s+)(fix|mend|repair|change|set|make (?:it|\S+ \S*able)|add|append|remove|delete|` +
+	orders = regexp.MustCompile(`(?i)(?:^|[.!?]\s+|\bplease\s+|^(?:in|on|for) \S+ )` +
+		`(raise|lower|increase|decrease|bump|turn|switch|insert|edit|modify|uncomment|comment out|` +
+		`fix|mend|repair|change|set|make (?:it|\S+ \S*able)|add|append|remove|delete|` +
 		`create|rename|move|replace|update|enable|disable|install|restart|compress|write an? (?:\S+ )?(?:script|file))\s` +
 		`(?:[^.!?]|[.!]\S)*(?:[.!]\s|[.!]?$)`)
 	// onlyAsks matches a goal that wants a result or no change, whatever its verbs.

@@ -75,3 +75,15 @@ func TestASecretFileIsNotReadThroughALinkedFolder(t *testing.T) {
 		t.Errorf("it was told %s", told)
 	}
 }
+
+func TestAnOrderThatWasOnlyAnsweredIsMarked(t *testing.T) {
+	answer := scripted.Say("ANSWER: limit = 9")
+	for _, goal := range []string{"In app.conf, increase the limit to 9.", "bump the limit in app.conf to 9", "Turn the limit up to 9"} {
+		tr := smallTrial(t, answer, answer, answer)
+		tr.write("app.conf", "limit = 1\n")
+		tr.Goal = goal
+		if end := tr.core.Agent.Run(tr.ctx(), tr.Task); !strings.Contains(end.Unverified, "none was made") {
+			t.Errorf("%s: %+v", goal, end)
+		}
+	}
+}
