@@ -53,8 +53,14 @@ func realCore(t testing.TB) *agentcore.Core {
 }
 
 // The model is too small to be wise, so only the protocol is asserted.
+// It takes a grammar to hold this one to any, so it writes decisions.
 func TestRealModelKeepsToTheProtocol(t *testing.T) {
 	core := realCore(t)
+	small, err := core.Profiles.Find("small")
+	small.Protocol = profile.ProtocolJSON
+	if err := errors.Join(err, core.Profiles.Update(small.Name, small)); err != nil {
+		t.Fatal(err)
+	}
 	task := agent.Task{Dir: "/home/sam", Mode: agent.ApproveAll, MaxTurns: 2, Runner: pretend{}}
 	laterTurns := 0
 	for _, goal := range []string{"show the 5 largest files here", "run ls -l to list the files", "look at the disk with run_commands"} {
