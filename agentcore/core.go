@@ -12,6 +12,7 @@ import (
 	"hearth/agentcore/allow"
 	"hearth/agentcore/history"
 	"hearth/agentcore/place"
+	"hearth/agentcore/shellhistory"
 	"hearth/agentcore/snippet"
 	"hearth/inference/gateway"
 	"hearth/inference/mcp"
@@ -39,6 +40,7 @@ type Core struct {
 	Allowed   *allow.Store
 	Machines  *place.Machines
 	History   *history.History
+	Commands  *shellhistory.History
 	Gatherer  *gather.Gatherer
 	Agent     *agent.Agent
 	Knowledge *knowledge.Library
@@ -68,6 +70,7 @@ func OpenWith(dirs config.Dirs, settings config.Config) *Core {
 	}
 	c.Knowledge = knowledge.New(profiles, c.Gateway)
 	c.Skills, c.Memory = skills.New(records, c.Gateway.Masker), memory.New(records, c.Gateway.Masker)
+	c.Commands = shellhistory.New(records, c.Gateway)
 	c.Snippets = snippet.New(records, c.Gateway.Masker)
 	c.Hosts = hosts.NewBook(records, c.Vault)
 	c.modelHosts = newModelHosts(c.Hosts)
@@ -95,6 +98,7 @@ func (c *Core) Apply(settings config.Config) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.skills, c.memory = settings.Skills, settings.Memory
+	c.Commands.Apply(settings.History)
 	c.Gateway.Configure(gateway.Options{
 		DataDir: c.Installer.DataDir, Vault: c.Vault, Hosts: c.modelHosts,
 		Models: settings.Models, Privacy: settings.Privacy, Web: settings.Web,
@@ -115,6 +119,7 @@ func (c *Core) gatherSettings() (config.Memory, config.Skills) {
 
 // Close lets go of the MCP servers, the models and the store.
 func (c *Core) Close() error {
+	c.Commands.Close()
 	c.MCP.Close()
 	c.Knowledge.Close()
 	c.Gateway.Close()

@@ -13,6 +13,7 @@ type guest struct {
 	channel *shell.Channel
 	place   Place
 	command string // that it runs now
+	log     commandLog
 }
 
 func (p *Pane) addGuest(channel *shell.Channel, place Place) {
@@ -27,6 +28,7 @@ func (p *Pane) readGuests(message string) {
 	s := &p.shell
 	for i, g := range slices.Backward(s.guests) {
 		kind, text := g.channel.Read(message)
+		p.logMessage(&g.log, kind, text)
 		switch kind {
 		case "":
 			continue

@@ -32,6 +32,8 @@ type Spec struct {
 	Agent     AgentCommand
 	// Hosts, if set, logs in to a host that the user has reached by typing ssh.
 	Hosts *hosts.Book
+	// OnCommand, if set, gets each command that has ended. It is called with the pane's lock held, and must not wait.
+	OnCommand func(Command)
 }
 
 func (s Spec) name() string {

@@ -39,6 +39,8 @@ type Pane struct {
 	integrates bool        // shells are given our integration
 	locating   sync.Mutex  // held while a walk may type into the shell
 
+	onCommand func(Command) // may be nil
+
 	mu       sync.Mutex
 	term     *vt.Terminal
 	options  vt.Options
@@ -74,6 +76,7 @@ func Start(spec Spec, observer Observer) *Pane {
 		input: inputQueue{ready: make(chan struct{}, 1)},
 		shell: shellWatch{channel: shell.NewChannel(), directory: spec.Dir, name: spec.name()},
 	}
+	p.onCommand = spec.OnCommand
 	ctx, cancel := context.WithCancel(context.Background())
 	p.cancel = cancel
 	run := p.runLocal
@@ -109,6 +112,7 @@ func (p *Pane) attach(ctx context.Context, to program) {
 	})
 	defer p.tell(func() {
 		p.program = nil
+		p.logHangup()
 		p.endLive(true)
 		p.endVisits(0)
 	})

@@ -34,6 +34,7 @@ type shellWatch struct {
 	command  string // that a hooked shell was given last
 	last     *CommandEnded
 	lastLine string
+	log      commandLog
 
 	directory string // of the pane's own shell
 	mentioned string // by the last OSC 7, which anything may have printed
@@ -81,12 +82,16 @@ func (p *Pane) handleShell(event vt.Event) {
 		}
 	case vt.CommandStarted:
 		s.running, s.started = true, time.Now()
+		p.logStart()
 	case vt.CommandEnded:
 		s.last, s.lastLine = &CommandEnded{event.Number, time.Since(s.started)}, s.command
 		p.offer(*s.last)
+		p.logStatus(event.Number)
 		p.endGuestsCommand(event.Number)
 	case vt.ShellMessage:
-		switch kind, text := s.channel.Read(event.Text); kind {
+		kind, text := s.channel.Read(event.Text)
+		p.logMessage(&s.log, kind, text)
+		switch kind {
 		case "":
 			p.readGuests(event.Text)
 		case shell.Prompt:

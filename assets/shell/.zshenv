@@ -18,6 +18,10 @@ __hearth_report_env() {
 }
 __hearth_after_command() { printf '\e]133;D;%d\a' $?; }
 __hearth_before_command() {
+	# HIST_REDUCE_BLANKS takes a leading space off $1.
+	local text=${1:0:8001}
+	[[ -n ${__hearth_spaced-} && $text != ' '* ]] && text=" $text"
+	__hearth_tell "typed;${${${${text//\%/%25}//$'\n'/%0A}//$'\t'/%09}//[[:cntrl:]]/%00}"
 	__hearth_tell "entered;${${1:0:2000}//[[:cntrl:]]/ }"
 	printf '\e]133;C\a'
 }
@@ -60,6 +64,7 @@ __hearth_before_prompt() {
 __hearth_accept_line() {
 	local last=$? line=${BUFFER//[[:cntrl:]]/ }
 	[[ $CONTEXT == start ]] && __hearth_hook $last
+	[[ $CONTEXT == start ]] && typeset -g __hearth_spaced=${(M)line# }
 	if [[ $CONTEXT != start ]] || ! __hearth_is_agent "${line:0:2000}"; then
 		zle __hearth_previous_accept_line -- "$@"
 		return

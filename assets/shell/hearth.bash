@@ -88,6 +88,13 @@ __hearth_is_agent() {
 	[[ $name && ($word == "$name" || $word == "$name-ask" || $word == "$name-plan") ]]
 }
 
+# Tells the line that was entered, for the history. Its first argument is the kind of message.
+__hearth_tell_typed() {
+	local text=${READLINE_LINE:0:8001}
+	text=${text//\%/%25} text=${text//$'\n'/%0A} text=${text//$'\t'/%09}
+	__hearth_tell "$1;${text//[[:cntrl:]]/%00}"
+}
+
 # Runs on Enter, before bash parses the line. For this one line `agent` is an
 # alias that starts a comment: the goal is never shell syntax, yet it stays on
 # the screen and enters the history as typed.
@@ -98,14 +105,21 @@ __hearth_enter() {
 		builtin printf '\e]133;D;%d\a' "$status"
 		__hearth_prompt
 	fi
-	[[ ${__hearth_primary-} ]] || return 0 # a continuation line, or `read -e`
-	__hearth_primary=
+	# The number of the command rises when it starts, which tells a continuation line from an answer to `read -e`.
+	local number='\#'
+	((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)) && number=${number@P} || number=
+	if [[ ! ${__hearth_primary-} ]]; then
+		[[ $number && $number == "${__hearth_number-}" ]] && __hearth_tell_typed continued
+		return 0
+	fi
+	__hearth_primary= __hearth_number=$number
 	__hearth_hook
 	[[ ${__bp_preexec_interactive_mode+loaded} ]] && __bp_preexec_interactive_mode=on
 	local line=${READLINE_LINE//[[:cntrl:]]/ }
 	local word=${line:0:2000}
 	word=${word#"${word%%[^ ]*}"} word=${word%% *}
 	if ! __hearth_is_agent "$word"; then
+		__hearth_tell_typed typed
 		__hearth_tell "entered;${line:0:2000}"
 		return 0
 	fi

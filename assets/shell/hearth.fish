@@ -27,6 +27,8 @@ end
 
 function __hearth_before_command --on-event fish_preexec
     set -q __hearth_taken; and return
+    set -l lines (string sub -l 8001 -- $argv[1] | string replace -a % %25 | string replace -a \t %09)
+    __hearth_tell "typed;"(string join %0A -- $lines | string replace -ra '[[:cntrl:]]' %00)
     __hearth_tell "entered;"(string join ' ' -- (string sub -l 2000 -- $argv[1]) '' | string replace -ra '[[:cntrl:]]' ' ' | string trim -r)
     printf '\e]133;C\a'
 end

@@ -57,6 +57,8 @@ if ($global:__hearth.ReadLine -and (Get-Module PSReadLine)) {
             return ''
         }
         if ("$line".Trim()) {
+            $text = $line.Substring(0, [Math]::Min(8001, $line.Length)) -replace '%', '%25' -replace '\r?\n', '%0A' -replace '\t', '%09'
+            __hearth_tell "typed;$($text -replace '\p{Cc}', '%00')"
             __hearth_tell "entered;$($line.Substring(0, [Math]::Min(2000, $line.Length)))"
             __hearth_send '133;C'
             $global:__hearth.Running = $true

@@ -10,6 +10,7 @@ type Config struct {
 	Colors     Colors     `toml:"colors"`
 	Terminal   Terminal   `toml:"terminal"`
 	Window     Window     `toml:"window"`
+	History    History    `toml:"history"`
 	Agent      Agent      `toml:"agent"`
 	AgentPanel AgentPanel `toml:"agent_panel"`
 	Chat       Chat       `toml:"chat"`
@@ -70,6 +71,12 @@ type Terminal struct {
 type Window struct {
 	RestoreLayout bool `toml:"restore_layout"`
 	ConfirmClose  bool `toml:"confirm_close"`
+}
+
+// History is the [history] section.
+type History struct {
+	Enabled     bool `toml:"enabled"`
+	MaxCommands int  `toml:"max_commands"`
 }
 
 // Agent is the [agent] section.
@@ -201,6 +208,7 @@ func Default() Config {
 		Models:  Models{ContextSize: 16384, IdleMinutes: 10, Backend: "auto", RuntimeUpdates: "off", PreventSleep: true, ScanHosts: "localhost"},
 		Privacy: Privacy{LedgerDays: 90, LedgerTextHours: 24},
 
+		History:    History{Enabled: true, MaxCommands: 10_000},
 		Web:        Web{Provider: "mwmbl"},
 		Skills:     Skills{Enabled: true, OnlyMatching: true},
 		Memory:     Memory{Enabled: true, BudgetTokens: 1500},

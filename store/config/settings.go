@@ -41,6 +41,9 @@ func (c *Config) Settings() []Setting {
 		{"window.restore_layout", "Restore layout", "Open the last tabs, splits and folders at start.", Switch{&c.Window.RestoreLayout}},
 		{"window.confirm_close", "Confirm closing", "Ask before closing a pane in which a program runs.", Switch{&c.Window.ConfirmClose}},
 
+		{"history.enabled", "Keep a command history", "Lines with a secret or a leading space are left out.", Switch{&c.History.Enabled}},
+		{"history.max_commands", "Size of the history", "Past this many commands, the oldest go.", Count{&c.History.MaxCommands, 1, 100_000}},
+
 		{"agent.name", "Command name", "The word that starts a run in new panes, also with -ask and -plan. Empty leaves every line to the shell.", Word{&c.Agent.Name}},
 		{"agent.ignore_case", "Any letter case", "The command name counts however it is capitalised.", Switch{&c.Agent.IgnoreCase}},
 		{"agent.target", "Show runs in", "The panel of the terminal, or a new chat in Agent mode that works there.", Choice{&c.Agent.Target, []string{"terminal", "chat"}}},

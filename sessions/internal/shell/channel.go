@@ -23,6 +23,9 @@ const (
 	Env     = "env"     // TEXT is the shell's exported variables, as from `env -0`, in base64
 	Process = "pid"     // TEXT is the process id of a remote shell
 	Unbound = "unbound" // the shell cannot catch agent lines
+
+	Typed     = "typed"     // TEXT is the whole command that was entered, percent-encoded
+	Continued = "continued" // TEXT is a further line of that command
 )
 
 // NewChannel returns a channel with a token of its own.

@@ -81,11 +81,13 @@ func (c *Capture) Add(output []byte) (ended bool) {
 			c.held = c.held[:c.searched]
 			return true
 		}
-		_, after, whole := bytes.Cut(c.held[c.searched:], []byte{'\a'})
+		message, after, whole := bytes.Cut(c.held[c.searched+len(c.marker):], []byte{'\a'})
 		if !whole {
 			return false
 		}
-		c.held, c.searched, c.started = after, 0, true
+		// The message for the history comes ahead of the one that starts the output.
+		_, kind, _ := bytes.Cut(message, []byte{';'})
+		c.held, c.searched, c.started = after, 0, !bytes.HasPrefix(kind, []byte(Typed+";"))
 	}
 }
 

@@ -76,6 +76,7 @@ func Main(args []string, openWindow WindowOpener, checks ...Check) int {
 		needing(a.askCommand(), policy.Chat),
 		a.chatCommand(),
 		a.journalCommand(),
+		a.historyCommand(),
 		a.manualCommand(),
 		a.skillCommand(),
 		a.memoryCommand(),

@@ -1,0 +1,134 @@
+package sessions
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"hearth/sessions/internal/shell"
+	"hearth/sessions/route"
+)
+
+// Command is a command that the user ran at the prompt of a shell with our integration.
+type Command struct {
+	// Text is exactly what was typed, with its leading space and its line breaks.
+	Text string
+	// Host is empty for this computer.
+	Host, Dir string
+	Started   time.Time
+	Took      time.Duration
+	// Status is negative if the shell ended before it told.
+	Status int
+	// Passwords are those that the user gave to get to this shell.
+	Passwords []string
+}
+
+// maxCommandText is the size in bytes of the longest command that is reported.
+// The shell scripts cut a text one character later, so a text that was cut is never reported.
+const maxCommandText = 8000
+
+// commandLog follows the commands of one shell.
+//
+// The marks for a command's start and end do not say which shell printed them. So a command
+// counts as ended only when its own shell is back at the prompt, and takes the last status so far.
+type commandLog struct {
+	typed    string // the lines entered since the last prompt, percent-encoded
+	running  *Command
+	ended    bool // a status has come for running
+	prompted bool // its shell has shown the next prompt
+}
+
+// logMessage takes a message of the shell that log follows.
+func (p *Pane) logMessage(log *commandLog, kind, text string) {
+	switch kind {
+	case shell.Typed:
+		log.typed = text
+	case shell.Continued:
+		if log.typed != "" && len(log.typed) <= 3*maxCommandText {
+			log.typed += "%0A" + text
+		}
+	case shell.Prompt:
+		log.typed, log.prompted = "", true
+		if log.ended {
+			p.reportCommand(log)
+		}
+	}
+}
+
+// logStart notes that the lines which a shell was given have begun to run.
+func (p *Pane) logStart() {
+	p.startCommand(&p.shell.log, p.Host(), p.shell.directory, nil)
+	for _, g := range p.shell.guests {
+		p.startCommand(&g.log, machineName(g.place), p.shell.mentioned, g.place.Route)
+	}
+}
+
+func (p *Pane) startCommand(log *commandLog, host, dir string, way route.Route) {
+	if log.typed == "" {
+		return
+	}
+	p.reportCommand(log)
+	text, err := url.PathUnescape(log.typed)
+	*log = commandLog{}
+	if err != nil || len(text) > maxCommandText {
+		return
+	}
+	log.running = &Command{Text: text, Host: host, Dir: dir, Started: time.Now(), Status: -1, Passwords: way.Passwords()}
+	if p.remote != nil && p.remote.conn != nil {
+		log.running.Passwords = append(log.running.Passwords, p.remote.conn.Secrets()...)
+	}
+}
+
+// logStatus notes the mark for the end of a command.
+func (p *Pane) logStatus(status int) {
+	for _, log := range p.commandLogs() {
+		if log.running == nil {
+			continue
+		}
+		log.running.Status, log.ended = status, true
+		if log.prompted { // bash before 5.1 tells the status as part of its prompt
+			p.reportCommand(log)
+		}
+	}
+}
+
+// logHangup reports the commands that were running when the pane's program ended.
+func (p *Pane) logHangup() {
+	for _, log := range p.commandLogs() {
+		if log.running != nil {
+			log.running.Status = -1
+		}
+		p.reportCommand(log)
+	}
+}
+
+func (p *Pane) commandLogs() []*commandLog {
+	logs := []*commandLog{&p.shell.log}
+	for _, g := range p.shell.guests {
+		logs = append(logs, &g.log)
+	}
+	return logs
+}
+
+func (p *Pane) reportCommand(log *commandLog) {
+	command := log.running
+	log.running, log.ended = nil, false
+	if command != nil && p.onCommand != nil && strings.TrimSpace(command.Text) != "" {
+		command.Took = time.Since(command.Started)
+		p.onCommand(*command)
+	}
+}
+
+// machineName names the host or container whose files a place has. It is empty for this computer.
+func machineName(place Place) string {
+	for _, hop := range slices.Backward(place.Route) {
+		if hop.ChangesMachine() {
+			return hop.Name
+		}
+	}
+	if place.Host != nil {
+		return place.Host.Name
+	}
+	return ""
+}

@@ -1,0 +1,80 @@
+package sessions
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// startLogged starts a shell, and returns a function that waits for the next reported command.
+func startLogged(t *testing.T, shell string) (*user, func() Command) {
+	t.Helper()
+	commands := make(chan Command, 100)
+	u := startWith(t, Spec{Program: []string{shell}, ScriptDir: t.TempDir(), OnCommand: func(c Command) { commands <- c }})
+	u.seePrompt()
+	return u, func() Command {
+		t.Helper()
+		u.await("a reported command", func() bool { return len(commands) > 0 })
+		u.seePrompt()
+		return <-commands
+	}
+}
+
+func TestCommandsAreReportedExactlyAsTyped(t *testing.T) {
+	for _, shell := range []string{"bash", "zsh", "fish"} {
+		t.Run(shell, func(t *testing.T) {
+			u, next := startLogged(t, shell)
+			expect := func(text string, status int) Command {
+				t.Helper()
+				got := next()
+				if got.Text != text || got.Status != status || got.Host != "" {
+					t.Fatalf("got %+v, want %q with status %d", got, text, status)
+				}
+				return got
+			}
+			if err := os.Mkdir(filepath.Join(u.home, "sub"), 0o700); err != nil {
+				t.Fatal(err)
+			}
+			u.keys("cd sub\r")
+			if got := expect("cd sub", 0); strings.HasSuffix(got.Dir, "/sub") {
+				t.Errorf("cd was run in %s", got.Dir)
+			}
+			u.keys("sh -c 'exit 7' '100%0A \\n é'\r")
+			if got := expect(`sh -c 'exit 7' '100%0A \n é'`, 7); !strings.HasSuffix(got.Dir, "/sub") {
+				t.Errorf("it was run in %s", got.Dir)
+			}
+			u.keys(" true private\r")
+			expect(" true private", 0)
+
+			u.keys("true 'one\rtwo'\r")
+			expect("true 'one\ntwo'", 0)
+
+			// As a program on another host could: marks that are not this shell's.
+			const marks = `sh -c 'printf "\033]133;D;9\a\033]133;C\a"; exit 4'`
+			u.keys(marks + "\r")
+			expect(marks, 4)
+		})
+	}
+}
+
+func TestALeadingSpaceSurvivesZshsHistoryOptions(t *testing.T) {
+	u, next := startLogged(t, "zsh")
+	u.keys("setopt histreduceblanks\r")
+	next()
+	u.keys(" true private\r")
+	if got := next(); !strings.HasPrefix(got.Text, " ") {
+		t.Errorf("got %q", got.Text)
+	}
+}
+
+func TestAnAnswerToReadIsNoPartOfTheCommand(t *testing.T) {
+	u, next := startLogged(t, "bash")
+	const line = `read -e -p "word$((1+1))? " answer`
+	u.keys(line + "\r")
+	u.see("word2?")
+	u.keys("hunter2\r")
+	if got := next(); got.Text != line {
+		t.Errorf("got %q", got.Text)
+	}
+}
