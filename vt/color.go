@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/image/colornames"
+
+	"hearth/vt/internal/xcms"
 )
 
 // RGB is a colour as 0xRRGGBB.
@@ -57,7 +59,7 @@ func (p *Palette) dynamic(number int) *RGB {
 }
 
 // parseColor reads X11's rgb:r/g/b, whose channels are scaled, #rgb,
-// whose channels are the high bits, and names. Each channel has 1 to 4 digits.
+// whose channels are the high bits, names, and device-independent colours. Each channel has 1 to 4 digits.
 func parseColor(spec string) (RGB, bool) {
 	spec = strings.ToLower(spec)
 	var channels []string
@@ -67,6 +69,8 @@ func parseColor(spec string) (RGB, bool) {
 	} else if digits, ok := strings.CutPrefix(spec, "#"); ok && len(digits)%3 == 0 {
 		n := len(digits) / 3
 		channels = []string{digits[:n], digits[n : 2*n], digits[2*n:]}
+	} else if levels, ok := xcms.Parse(spec); ok {
+		return RGB(levels[0])<<16 | RGB(levels[1])<<8 | RGB(levels[2]), true
 	} else {
 		return namedColor(strings.ReplaceAll(spec, " ", ""))
 	}
