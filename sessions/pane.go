@@ -138,12 +138,14 @@ func (p *Pane) tell(change func()) {
 }
 
 // Print shows bytes as if the program had written them.
-// It lets go of the lock after each short turn, so that keys and frames get in.
+// It lets go of the lock after each short turn, and while it decodes a picture, so that keys and frames get in.
 func (p *Pane) Print(output []byte) {
-	for first := true; first || len(output) > 0; first = false {
+	for more := true; more; {
 		used, redraw := len(output), true // all of it, after a fault
+		var decode func()
 		p.tell(func() {
 			used = p.term.WriteSome(output)
+			decode = p.term.PendingDecode()
 			p.input.reply(p.term.TakeReplies())
 			for _, event := range p.term.TakeEvents() {
 				p.handle(event)
@@ -161,6 +163,10 @@ func (p *Pane) Print(output []byte) {
 		if output = output[used:]; redraw {
 			p.observer.Output()
 		}
+		if decode != nil {
+			decode()
+		}
+		more = len(output) > 0 || decode != nil
 	}
 }
 

@@ -42,6 +42,9 @@ const (
 
 	underlineShift      = 10
 	underlineMask  Attr = 7 << underlineShift
+
+	// pictured is set in the cells that a picture covers. Their styles are always tabled; see Terminal.marker.
+	pictured Attr = 1 << 13
 )
 
 // Underline is the style of an underline.

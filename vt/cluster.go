@@ -128,7 +128,11 @@ func (t *Terminal) join(next rune, class class) bool {
 }
 
 func (t *Terminal) combine(base cell, next rune) cell {
-	text := string(utf8.AppendRune(t.appendText(nil, base), next))
+	text := string(base.code())
+	if base&cellCluster != 0 {
+		text = t.tables.clusters[base.code()]
+	}
+	text += string(next)
 	if !isCluster(text) {
 		return 0
 	}
@@ -146,15 +150,15 @@ func (t *Terminal) combine(base cell, next rune) cell {
 	return joined
 }
 
-// appendText appends the cell's character; a tail has none.
+// appendText appends the cell's character. A tail has none, and a picture reads as blanks.
 func (t *Terminal) appendText(text []byte, c cell) []byte {
 	switch {
 	case c&cellTail != 0:
 		return text
+	case c&^cellStyle == 0 || t.isPlaceholder(c):
+		return append(text, ' ')
 	case c&cellCluster != 0:
 		return append(text, t.tables.clusters[c.code()]...)
-	case c.code() == 0:
-		return append(text, ' ')
 	}
 	return utf8.AppendRune(text, c.code())
 }

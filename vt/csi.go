@@ -70,7 +70,7 @@ func (t *Terminal) plainCSI(seq *parser.Sequence) {
 		t.repeat(n)
 	case 'c': // DA1
 		if seq.At(0) == 0 {
-			t.reply(deviceAttributes)
+			t.reportAttributes()
 		}
 	case 'd': // VPA
 		x, _ := t.position()
@@ -130,6 +130,8 @@ func (t *Terminal) privateCSI(seq *parser.Sequence) {
 			t.tabs = t.tabs[:0]
 			t.resizeTabs()
 		}
+	case [2]byte{'?', 'S'}: // XTSMGRAPHICS
+		t.reportGraphics(seq)
 	case [2]byte{'?', 'n'}: // DECDSR
 		t.reportPrivateStatus(seq)
 	case [2]byte{'>', 'c'}: // DA2: a VT420 like xterm 379

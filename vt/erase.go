@@ -57,6 +57,10 @@ func (t *Terminal) eraseDisplay(which int, spared Attr) {
 	case 2:
 	case 3:
 		t.history.replace(nil, t.history.end())
+		if len(t.pictures.all) > 0 {
+			t.collect() // so that clearing gives their memory back
+			t.spend(t.cols * t.rows)
+		}
 		return
 	default:
 		return
@@ -86,8 +90,16 @@ func (t *Terminal) clearRows(from, to int) {
 		t.shell.erasedFrom(Point{Line: t.history.end() + from})
 	}
 	blank := t.blank()
+	whole := from == 0 && to == t.rows
 	for _, r := range t.rowsOf(rect{from, 0, to, t.cols}) {
+		strips := r.strips
 		r.reset(t.cols, blank)
+		if !whole { // floating pictures go only with the whole screen
+			r.strips = strips
+		}
+	}
+	if whole && t.screen == &t.primary {
+		t.pictures.overhangs = nil
 	}
 }
 

@@ -81,7 +81,7 @@ func (t *Terminal) escape(final byte) {
 		t.cursor.pen.attr &^= guarded
 		t.penChanged()
 	case 'Z': // DECID
-		t.reply(deviceAttributes)
+		t.reportAttributes()
 	case 'c': // RIS
 		if t.modes&modeColumns != 0 {
 			t.setColumnMode(false)

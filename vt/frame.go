@@ -15,6 +15,8 @@ type Glyph struct {
 type Line struct {
 	Glyphs   []Glyph
 	Clusters []string
+	// Pictures are in the order in which they are drawn. Glyphs covers all their columns.
+	Pictures []PictureSpan
 }
 
 // CursorShape is the cursor's outline.
@@ -158,6 +160,9 @@ func (t *Terminal) resolveRow(r *row, f *Frame) *Line {
 			g.Width = 2
 		}
 		line.Glyphs[x] = g
+	}
+	if len(t.pictures.all) > 0 {
+		t.resolvePictures(line, r, f)
 	}
 	return line
 }

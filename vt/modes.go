@@ -36,7 +36,9 @@ const (
 	modeBracketedPaste
 	modeSynchronized
 	modeNational
-	modeEightBit // replies start with C1 controls
+	modeSixelDisplay // a sixel picture goes to the top left corner, and the cursor stays
+	modeSixelRight   // the cursor ends at the right of a sixel picture
+	modeEightBit     // replies start with C1 controls
 	// modeGuards is set from the first SPA until a reset; without it no erase looks at cells.
 	modeGuards
 
@@ -69,11 +71,11 @@ var privateModes = map[int]mode{
 	1: modeCursorKeys, 3: modeColumns, 5: modeReverseVideo, 6: modeOrigin, 7: modeWrap,
 	9: modeMouseX10, 12: modeBlinkCursor, 25: modeShowCursor, 40: modeAllowColumns,
 	41: modeMoreFix, 42: modeNational, 45: modeReverseWrap, 47: modeAlternate, 66: modeKeypad,
-	67: modeBackspace, 69: modeSideMargins,
+	67: modeBackspace, 69: modeSideMargins, 80: modeSixelDisplay,
 	1000: modeMouseButtons, 1002: modeMouseDrag, 1003: modeMouseMotion, 1004: modeFocus,
 	1005: modeMouseUTF8, 1006: modeMouseSGR, 1007: modeAlternateScroll,
 	1015: modeMouseURXVT, 1016: modeMousePixels, 1047: modeAlternate, 1049: modeAlternate,
-	2004: modeBracketedPaste, 2026: modeSynchronized,
+	2004: modeBracketedPaste, 2026: modeSynchronized, 8452: modeSixelRight,
 }
 
 func privateMode(number int) mode { return privateModes[number] }
@@ -169,8 +171,8 @@ func (t *Terminal) reportMode(seq *parser.Sequence) {
 		state = set
 	case m != 0:
 		state = reset
-	case private && (number == 2 || number == 8 || number == 2027), !private && number == 12:
-		state = alwaysSet // ANSI, key repeat, grapheme clusters; no local echo
+	case private && (number == 2 || number == 8 || number == 1070 || number == 2027), !private && number == 12:
+		state = alwaysSet // ANSI, key repeat, private sixel colours, grapheme clusters; no local echo
 	case private && (number == 4 || number == 60), !private && number > 0 && number < 20:
 		state = alwaysReset // smooth scroll, cursor coupling; ECMA-48's block modes
 	}

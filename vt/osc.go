@@ -25,6 +25,10 @@ func (p *performer) OSC(data []byte, bell bool) {
 	if err != nil {
 		return
 	}
+	if number == itermOSC {
+		t.itermCommand(tail)
+		return
+	}
 	text, end := string(tail), "\x1b\\"
 	if bell {
 		end = "\a"

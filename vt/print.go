@@ -88,6 +88,7 @@ func (t *Terminal) printRune(r rune) {
 
 // put writes one character at the cursor, wrapping first if it has to.
 func (t *Terminal) put(c cell, width int) {
+	t.leavePicture()
 	if t.cursor.pending || t.cursor.x+width > t.edge() {
 		if t.modes&modeWrap != 0 {
 			t.wrap()

@@ -12,10 +12,6 @@ import (
 // A reply is typed into the program, or into the shell after it. So none
 // holds text that a program chose: only numbers and our own constants.
 
-// deviceAttributes is a VT420 with 132 columns, selective erase, national
-// sets, horizontal scrolling, colour, rectangles and the clipboard.
-const deviceAttributes = "\x1b[?64;1;6;9;21;22;28;52c"
-
 const (
 	maxReplies = 256 << 10 // bytes waiting for TakeReplies
 	maxTitles  = 10
@@ -39,6 +35,16 @@ func (t *Terminal) replyf(format string, numbers ...int) {
 		args[i] = n
 	}
 	t.reply(fmt.Sprintf(format, args...))
+}
+
+// reportAttributes is DA1: a VT420 with 132 columns, sixel, selective erase,
+// national sets, horizontal scrolling, colour, rectangles and the clipboard.
+func (t *Terminal) reportAttributes() {
+	sixel := ""
+	if t.showsPictures() {
+		sixel = "4;"
+	}
+	t.reply("\x1b[?64;1;" + sixel + "6;9;21;22;28;52c")
 }
 
 func (t *Terminal) reportStatus(which int) {
@@ -109,6 +115,8 @@ func (p *performer) DCS(seq *parser.Sequence, data []byte) {
 	case seq.Final == 't' && seq.Inter == '$' && seq.Private == 0:
 		t.restoreState(seq.At(0), string(data))
 	case seq.Final != 'q' || seq.Private != 0:
+	case seq.Inter == 0:
+		t.sixel(data)
 	case seq.Inter == '$':
 		if value, ok := t.setting(string(data)); ok {
 			t.reply("\x1bP1$r" + value + string(data) + "\x1b\\")

@@ -9,18 +9,20 @@ func (t *Terminal) Resize(cols, rows int) {
 	if cols == t.cols && rows == t.rows {
 		return
 	}
+	lifted, oldCols := t.liftStrips(), t.cols
 	if t.OnAlternateScreen() {
 		t.ClearSelection()
-		t.reflow(cols, rows, &t.primary.saved.cursor)
+		t.reflow(cols, rows, lifted, &t.primary.saved.cursor)
 		t.cropAlternate(cols, rows, &t.cursor, &t.alternate.saved.cursor)
 	} else {
 		if t.shell.atPrompt && cols != t.cols {
 			t.cropPrompt(cols)
 		}
-		t.reflow(cols, rows, &t.cursor, &t.primary.saved.cursor)
+		t.reflow(cols, rows, lifted, &t.cursor, &t.primary.saved.cursor)
 		t.cropAlternate(cols, rows, &t.alternate.saved.cursor)
 	}
 	t.cols, t.rows = cols, rows
+	t.restoreStrips(lifted, oldCols)
 	t.resetMargins()
 	t.resizeTabs()
 	t.modes &^= modeSynchronized
@@ -59,6 +61,7 @@ func (t *Terminal) cropAlternate(cols, rows int, cursors ...*cursor) {
 		for y, r := range t.alternate.rows[:min(rows, len(old))] {
 			old[y].read(0, r.span(0, cols))
 			r.trim()
+			r.strips = old[y].strips
 		}
 	}
 	for _, c := range cursors {
@@ -69,12 +72,15 @@ func (t *Terminal) cropAlternate(cols, rows int, cursors ...*cursor) {
 // reflow wraps the primary screen and the scrollback at a new width. The
 // cursors and every point that the terminal holds stay on their characters;
 // the first cursor also stays on the screen.
-func (t *Terminal) reflow(cols, rows int, cursors ...*cursor) {
+func (t *Terminal) reflow(cols, rows int, lifted []*liftedStrip, cursors ...*cursor) {
 	h := &t.history
 	screenTop := Point{Line: h.end()}
 	anchors := []*Point{
 		&screenTop, &t.view.top, &t.selection.anchor, &t.selection.head,
 		&t.shell.prompt, &t.shell.outputStart, &t.shell.lastOutput.Start, &t.shell.lastOutput.End,
+	}
+	for _, s := range lifted {
+		anchors = append(anchors, &s.at)
 	}
 	places := make([]Point, len(cursors))
 	for i, c := range cursors {

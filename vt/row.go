@@ -22,6 +22,8 @@ type row struct {
 	// last of cells.
 	wrapped bool
 	mark    Mark
+	// strips is 0, or 1 + an index into tables.strips: the pictures on the row.
+	strips uint32
 }
 
 func (r *row) at(x int) cell {

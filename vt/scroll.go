@@ -43,6 +43,9 @@ func (t *Terminal) scrollUp(n int) {
 		t.history.push(t.screen.rows[0])
 		t.rotateUp(0)
 	}
+	if t.pictures.overhangs != nil {
+		t.placeOverhangs()
+	}
 }
 
 // rotateUp drops row top and adds a blank one at the bottom margin.

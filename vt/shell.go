@@ -27,6 +27,7 @@ func (t *Terminal) shellMark(text string) {
 		if strings.Contains(rest, "k=s") { // a continuation line
 			return
 		}
+		t.leavePicture()
 		s.atPrompt, s.running, s.prompt = true, false, t.here()
 		s.promptAbove, s.redrawsLast = 0, strings.Contains(rest, "redraw=last")
 		t.row().mark = Prompt

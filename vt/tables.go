@@ -14,6 +14,7 @@ type tables struct {
 	styles   []style
 	clusters []string
 	links    []string
+	strips   [][]strip
 
 	recent    [1024]uint32 // by hash: 1 + an index into styles
 	linkBytes int
@@ -75,6 +76,24 @@ func (tb *tables) link(index uint32) string {
 	return tb.links[index-1]
 }
 
+// addStrips returns what a row with these strips holds in its field strips.
+func (tb *tables) addStrips(strips []strip) uint32 {
+	if len(strips) == 0 {
+		return 0
+	}
+	tb.strips = append(tb.strips, strips)
+	tb.gained += 24 + 16*len(strips)
+	return uint32(len(tb.strips))
+}
+
+// stripsOf returns a row's strips, which the caller must not change.
+func (tb *tables) stripsOf(r *row) []strip {
+	if r.strips == 0 {
+		return nil
+	}
+	return tb.strips[r.strips-1]
+}
+
 // collect rebuilds the tables from the cells that use them. The allowance
 // grows with the cells visited, so the cost is constant for each byte gained.
 func (t *Terminal) collect() {
@@ -91,6 +110,13 @@ func (t *Terminal) collect() {
 	visited := 0
 	visit := func(r *row) {
 		visited += len(r.cells)
+		if r.strips != 0 {
+			strips := t.liveStrips(r)
+			for _, s := range strips {
+				s.inUse = true
+			}
+			r.strips = fresh.addStrips(strips)
+		}
 		for i, c := range r.cells {
 			if id := c.style(); id&tabledStyle != 0 {
 				at := id &^ tabledStyle
@@ -121,6 +147,7 @@ func (t *Terminal) collect() {
 		move(&s.saved.pen)
 	}
 	move(&t.cursor.pen)
+	t.pictures.sweep()
 	fresh.allowance, fresh.gained = fresh.gained+visited, 0
 	t.tables, t.joins = fresh, joinCache{}
 	t.penChanged()

@@ -17,6 +17,8 @@ type Options struct {
 	Cursor     CursorStyle
 	// ScreenReports lets programs read the screen and resize the grid.
 	ScreenReports bool
+	// PictureMemory is how many bytes pictures may take. With 0 they are ignored.
+	PictureMemory int
 }
 
 // Point is a cell. Line numbers count from the first line that the terminal
@@ -69,6 +71,7 @@ type Terminal struct {
 	view      viewport
 	selection selection
 	frames    frameCache
+	pictures  pictureStore
 
 	replies []byte
 	events  []Event
@@ -101,13 +104,20 @@ func (t *Terminal) SetOptions(options Options) {
 		h.replace(h.rows(h.count), h.first)
 	}
 	t.options = options
+	t.parser.MaxPicture = min(options.PictureMemory, maxPictureText)
+	t.enforcePictureBudget()
 }
 
 // Size is the grid's size.
 func (t *Terminal) Size() (cols, rows int) { return t.cols, t.rows }
 
-// SetCellSize records the size of a cell in pixels, which programs can ask for.
-func (t *Terminal) SetCellSize(width, height int) { t.cellWidth, t.cellHeight = width, height }
+// SetCellSize records the size of a cell in pixels, which programs can ask for and pictures are scaled to.
+func (t *Terminal) SetCellSize(width, height int) {
+	if width != t.cellWidth || height != t.cellHeight {
+		t.cellWidth, t.cellHeight = width, height
+		t.frames.repaint()
+	}
+}
 
 // Title is the title that a program set, if any.
 func (t *Terminal) Title() string { return t.title }
@@ -158,6 +168,7 @@ func (t *Terminal) Reset() {
 		t.emit(Event{Kind: TitleChanged})
 	}
 	t.title, t.titles = "", nil
+	t.pictures.upload, t.pictures.multipart = nil, nil
 	t.palette, t.special = t.options.Palette, specialColors{}
 	t.frames.repaint()
 }

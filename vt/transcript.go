@@ -61,9 +61,8 @@ func (s *Transcript) Feed(output []byte, cols, rows int) {
 		t.work = 0
 		output = output[t.parser.Parse(output[:min(step, len(output))], s):]
 		s.settle(t.history.end(), OutputLine)
-		if t.replies, t.events = t.replies[:0], nil; t.tables.gained > minGarbage+t.tables.allowance {
-			t.collect()
-		}
+		t.replies, t.events = t.replies[:0], nil
+		t.collectIfDue()
 	}
 }
 

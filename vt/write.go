@@ -13,7 +13,7 @@ const (
 // Write interprets a program's output. It never fails. The owner follows it
 // with TakeReplies and TakeEvents.
 func (t *Terminal) Write(output []byte) (int, error) {
-	for rest := output; len(rest) > 0; {
+	for rest := output; len(rest) > 0 || t.pictures.decoding != nil; {
 		rest = rest[t.WriteSome(rest):]
 	}
 	return len(output), nil
@@ -21,17 +21,26 @@ func (t *Terminal) Write(output []byte) (int, error) {
 
 // WriteSome is Write for an owner that others wait for. Three bytes can fill
 // the screen, so it stops after a short turn of work, and returns how many
-// bytes it used.
+// bytes it used. It also stops after each picture; see PendingDecode.
 func (t *Terminal) WriteSome(output []byte) int {
 	used := 0
-	for t.work = 0; used < len(output) && t.work < turn; {
+	t.work = 0
+	if t.pictures.decoding != nil {
+		t.finishDecoding()
+		t.collectIfDue()
+	}
+	for used < len(output) && t.work < turn {
 		n := t.parser.Parse(output[used:min(used+step, len(output))], (*performer)(t))
 		used, t.work = used+n, t.work+n
-		if t.tables.gained > minGarbage+t.tables.allowance {
-			t.collect()
-		}
+		t.collectIfDue()
 	}
 	return used
+}
+
+func (t *Terminal) collectIfDue() {
+	if t.tables.gained > minGarbage+t.tables.allowance {
+		t.collect()
+	}
 }
 
 // spend counts the cells that a control touches, if those can be more than a row.

@@ -19,6 +19,7 @@ type Performer interface {
 	// OSC is told whether BEL, rather than ST, ended the string.
 	OSC(data []byte, bell bool)
 	DCS(seq *Sequence, data []byte)
+	APC(data []byte)
 }
 
 type state uint8
@@ -42,6 +43,9 @@ const (
 
 // Parser holds the state between calls of Parse. The zero value is ready.
 type Parser struct {
+	// MaxPicture takes the place of MaxString, if it is larger, for a string that holds a picture.
+	MaxPicture int
+
 	state state
 	seq   Sequence
 	// kind is the byte that opened the string, or 0 for one to be dropped.
@@ -161,10 +165,10 @@ func (p *Parser) escape(c byte, to Performer) {
 		case 'P':
 			p.state = dcsHeader
 			return
-		case ']':
+		case ']', '_':
 			p.state, p.kind = inString, c
 			return
-		case 'X', '^', '_':
+		case 'X', '^':
 			p.state, p.kind = inString, 0
 			return
 		}

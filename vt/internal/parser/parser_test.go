@@ -27,6 +27,7 @@ func (tr *trace) ESC(seq *Sequence)              { tr.add("ESC " + ourHeader(seq
 func (tr *trace) CSI(seq *Sequence)              { tr.add("CSI " + ourHeader(seq)) }
 func (tr *trace) OSC(data []byte, _ bool)        { tr.add("OSC " + string(data)) }
 func (tr *trace) DCS(seq *Sequence, data []byte) { tr.add("DCS " + ourHeader(seq) + string(data)) }
+func (tr *trace) APC(data []byte)                { tr.add("APC " + string(data)) }
 
 func ourHeader(seq *Sequence) string {
 	text := fmt.Sprintf("%q", []byte{seq.Private, seq.Inter, seq.Final})
@@ -51,6 +52,7 @@ func theirTrace(stream string) (tr trace) {
 		Execute:   tr.Execute,
 		HandleCsi: func(cmd ansi.Cmd, params ansi.Params) { tr.add("CSI " + theirHeader(cmd, params)) },
 		HandleOsc: func(_ int, data []byte) { tr.OSC(data, false) },
+		HandleApc: tr.APC,
 		HandleDcs: func(cmd ansi.Cmd, params ansi.Params, data []byte) {
 			tr.add("DCS " + theirHeader(cmd, params) + string(data))
 		},

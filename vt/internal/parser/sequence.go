@@ -4,7 +4,7 @@ package parser
 const (
 	MaxParams = 32      // later parameters are dropped
 	MaxValue  = 65535   // larger numbers are read as this
-	MaxString = 4 << 20 // a longer OSC or DCS string is dropped whole
+	MaxString = 4 << 20 // a longer OSC, DCS or APC string is dropped whole
 )
 
 // Sequence is the header of a CSI, DCS or escape sequence.
