@@ -38,7 +38,9 @@ install: build notices
 uninstall:
 	@scripts/install.sh uninstall "$(PREFIX)" "$(DESTDIR)"
 
+# A build goes on without the Nerd Font symbols, but a package must have them.
 dist: build notices
+	@test -f assets/symbols/*.ttf
 	@scripts/packages.sh dist
 	@scripts/dist.sh
 
@@ -92,6 +94,7 @@ toolchain:
 	@scripts/packages.sh build
 	@scripts/go.sh
 	@scripts/patch-deps.sh
+	@scripts/symbols-font.sh || true
 
 clean:
-	rm -rf bin dist .build go.work go.work.sum
+	rm -rf bin dist assets/symbols/*.ttf .build go.work go.work.sum

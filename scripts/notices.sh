@@ -21,6 +21,7 @@ for file in "$goroot/LICENSE" "$goroot/../LICENSE" /usr/share/licenses/go*/LICEN
 		break
 	fi
 done
+show 'Symbols Nerd Font' assets/symbols/NOTICE
 
 # A package's own folder may hold a licence besides its module's.
 folders=$(go list -tags patched -deps ./cmd/hearth \

@@ -3,6 +3,7 @@
 #   build  what the window needs to compile and to run
 #   test   the real programs that the tests drive
 #   dist   what makes a .deb
+#   pip    what scripts/symbols-font.sh downloads with
 #   go     the system's Go, which scripts/go.sh starts from
 set -eu
 
@@ -17,7 +18,8 @@ if have apt-get && have dpkg-query; then
 	build='gcc libc6-dev pkg-config patch ca-certificates libegl-dev libx11-dev libx11-xcb-dev libxcursor-dev
 		libxfixes-dev libxkbcommon-dev libxkbcommon-x11-dev libwayland-dev libvulkan-dev libgles2 libgl1-mesa-dri libx11-data'
 	test='curl xvfb xdotool xclip x11-xkb-utils dash zsh fish vim less htop tmux screen procps git dbus-daemon bubblewrap python3
-		openssh-client openssh-server openssh-sftp-server busybox tcsh sudo asciidoctor poppler-utils fonts-noto-color-emoji fonts-wqy-microhei'
+		openssh-client openssh-server openssh-sftp-server busybox tcsh sudo asciidoctor poppler-utils fonts-noto-color-emoji fonts-wqy-microhei
+		fonts-firacode chafa libsixel-bin'
 	dist='dpkg-dev'
 	go='golang-go'
 	# The service and its socket do not start while this file exists. A failed install leaves it, to be safe.
@@ -31,7 +33,8 @@ elif have dnf; then
 	build='gcc pkgconf-pkg-config patch mesa-libEGL-devel libX11-devel libXcursor-devel libXfixes-devel
 		libxkbcommon-devel libxkbcommon-x11-devel wayland-devel vulkan-headers libglvnd-gles mesa-dri-drivers'
 	test='curl xorg-x11-server-Xvfb xdotool xclip setxkbmap dash zsh fish vim-enhanced less htop tmux screen procps-ng git dbus-daemon bubblewrap python3
-		openssh-clients openssh-server busybox tcsh sudo rubygem-asciidoctor poppler-utils google-noto-emoji-color-fonts wqy-microhei-fonts'
+		openssh-clients openssh-server busybox tcsh sudo rubygem-asciidoctor poppler-utils google-noto-emoji-color-fonts wqy-microhei-fonts
+		fira-code-fonts chafa libsixel-utils'
 	go='golang'
 	hold_sshd=
 	disable_sshd='rm -f /etc/systemd/system/*.wants/sshd.service'
@@ -40,8 +43,9 @@ elif have pacman; then
 	install='pacman -S --needed --noconfirm'
 	build='gcc pkgconf patch mesa libx11 libxcursor libxfixes libxkbcommon libxkbcommon-x11 wayland vulkan-headers'
 	test='curl xorg-server-xvfb xdotool xclip xorg-setxkbmap dash zsh fish vim less htop tmux screen procps-ng git dbus bubblewrap python
-		openssh busybox tcsh sudo asciidoctor poppler noto-fonts-emoji wqy-microhei'
+		openssh busybox tcsh sudo asciidoctor poppler noto-fonts-emoji wqy-microhei ttf-fira-code chafa libsixel'
 	go='go'
+	pip='python-pip'
 else
 	echo "No apt, dnf or pacman here. If this fails, install what scripts/packages.sh lists as $group." >&2
 	exit 0
@@ -52,6 +56,7 @@ build) wanted=$build ;;
 test) wanted=$test ;;
 dist) wanted=${dist:-} ;;
 go) wanted=$go ;;
+pip) wanted=${pip:-python3-pip} ;;
 esac
 missing=
 for package in $wanted; do

@@ -36,6 +36,7 @@ jobs:
         if: runner.os == 'Windows'
         run: |
           scripts/patch-deps.sh
+          scripts/symbols-font.sh
           go build -tags patched -trimpath -ldflags '-s -w' -o bin/ ./cmd/hearth
           go build -trimpath -ldflags '-s -w -H=windowsgui' -o bin/ ./cmd/hearthw
           scripts/notices.sh >bin/NOTICES

@@ -34,6 +34,8 @@ type Font struct {
 	Family     string  `toml:"family"`
 	Size       float64 `toml:"size"`
 	LineHeight float64 `toml:"line_height"`
+	Ligatures  bool    `toml:"ligatures"`
+	Features   string  `toml:"features"`
 }
 
 // Appearance is the [appearance] section.
@@ -64,6 +66,9 @@ type Terminal struct {
 	PasteProtection  bool   `toml:"paste_protection"`
 	Clipboard        string `toml:"clipboard"`
 	ScreenReports    bool   `toml:"screen_reports"`
+	PictureMemory    int    `toml:"picture_memory_mb"`
+	PaddingX         int    `toml:"padding_x"`
+	PaddingY         int    `toml:"padding_y"`
 	LongCommand      int    `toml:"long_command_seconds"`
 }
 
@@ -193,7 +198,7 @@ type Privacy struct {
 // Default is the configuration without a config.toml.
 func Default() Config {
 	return Config{
-		Font:       Font{Size: 10, LineHeight: 1},
+		Font:       Font{Size: 10, LineHeight: 1, Ligatures: true},
 		Appearance: Appearance{Theme: "dark", Scheme: "hearth", Cursor: "block"},
 		Terminal: Terminal{
 			ShellIntegration: true,
@@ -202,6 +207,9 @@ func Default() Config {
 			PasteProtection:  true,
 			Clipboard:        "write",
 			LongCommand:      30,
+			PictureMemory:    256,
+			PaddingX:         12,
+			PaddingY:         8,
 		},
 		Window:  Window{RestoreLayout: true, ConfirmClose: true},
 		Agent:   Agent{Name: "agent", Target: "terminal", History: 20, LastCommand: true, CommandSeconds: 900, Mode: "confirm-changes", Options: "automatic", SudoCache: "run"},

@@ -15,6 +15,8 @@ func (c *Config) Settings() []Setting {
 		{"font.family", "Font", "Empty means JetBrains Mono where installed, else DejaVu Sans Mono.", Text{&c.Font.Family}},
 		{"font.size", "Font size", "In points.", Number{&c.Font.Size, 4, 72}},
 		{"font.line_height", "Line height", "A multiple of the font's own line height.", Number{&c.Font.LineHeight, 0.8, 2}},
+		{"font.ligatures", "Ligatures", "Joins signs such as -> and != in the terminal, if the font can.", Switch{&c.Font.Ligatures}},
+		{"font.features", "Font features", "OpenType features with spaces between, such as ss01 zero -liga cv02=3.", FeatureList{&c.Font.Features}},
 
 		{"appearance.theme", "Theme", "The window's colours, and the variant of the colour scheme.", Choice{&c.Appearance.Theme, []string{"dark", "light"}}},
 		{"appearance.scheme", "Colour scheme", "The terminal's colours.", Choice{&c.Appearance.Scheme, []string{"hearth", "solarized", "gruvbox", "catppuccin", "xterm"}}},
@@ -30,6 +32,9 @@ func (c *Config) Settings() []Setting {
 		{"terminal.shell", "Shell", "The program of new panes, with its arguments. Empty means your usual shell.", Text{&c.Terminal.Shell}},
 		{"terminal.shell_integration", "Shell integration", "Prompt marks and the agent line in new bash, zsh, fish and PowerShell panes.", Switch{&c.Terminal.ShellIntegration}},
 		{"terminal.scrollback", "Scrollback", "Lines that each pane keeps.", Count{&c.Terminal.Scrollback, 0, 1_000_000}},
+		{"terminal.padding_x", "Padding at the sides", "Pixels left and right of the text.", Count{&c.Terminal.PaddingX, 0, 200}},
+		{"terminal.padding_y", "Padding above and below", "Pixels above and below the text.", Count{&c.Terminal.PaddingY, 0, 200}},
+		{"terminal.picture_memory_mb", "Memory for pictures", "Megabytes in each pane; 0 shows none.", Count{&c.Terminal.PictureMemory, 0, 4096}},
 		{"terminal.bell", "Bell", "visual flashes the pane; notify also tells the desktop when you are away.", Choice{&c.Terminal.Bell, []string{"visual", "notify", "off"}}},
 		{"terminal.copy_on_select", "Copy on select", "Selected text also goes to the clipboard.", Switch{&c.Terminal.CopyOnSelect}},
 		{"terminal.option_as_meta", "Option as Meta", "On a Mac, Option with a character key is a chord for the program, and types no character.", Switch{&c.Terminal.OptionAsMeta}},

@@ -55,6 +55,22 @@ func (v Pattern) Set(text string) error {
 	return nil
 }
 
+// FeatureList is OpenType features with spaces or commas between: a tag, with - before it or =NUMBER after it.
+type FeatureList struct{ Field *string }
+
+func (v FeatureList) String() string { return *v.Field }
+
+// Set implements Value.
+func (v FeatureList) Set(text string) error {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+		if !regexp.MustCompile(`^[+-]?[A-Za-z0-9]{4}(=[0-9]{1,2})?$`).MatchString(word) {
+			return fmt.Errorf("%q is not a font feature; write a tag of four characters, such as ss01, -liga or cv02=3", word)
+		}
+	}
+	*v.Field = text
+	return nil
+}
+
 // Switch is on or off.
 type Switch struct{ Field *bool }
 

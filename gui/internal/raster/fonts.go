@@ -47,6 +47,7 @@ func (v variant) aspect() font.Aspect {
 type typeface struct {
 	font            *font.Font
 	embolden, slant bool
+	symbols         bool // it is the built-in Nerd Font
 }
 
 // Fonts is a family and the system's fonts behind it. Painters share it.
@@ -102,7 +103,15 @@ func (f *Fonts) addEmbedded() {
 func (f *Fonts) fallback(r rune, v variant, emoji bool) typeface {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	symbols := func() bool { return !emoji && hasGlyph(symbolsFont(), r) }
+	// Other fonts use the private areas for glyphs of their own, so there the built-in symbols come first.
+	if isIcon(r) && symbols() {
+		return typeface{font: symbolsFont(), symbols: true}
+	}
 	found := f.resolve(r, v, emoji)
+	if !hasGlyph(found.font, r) && symbols() {
+		return typeface{font: symbolsFont(), symbols: true}
+	}
 	found.font = cmp.Or(found.font, f.primary[v].font)
 	return found
 }
@@ -119,7 +128,11 @@ func (f *Fonts) resolve(r rune, v variant, emoji bool) typeface {
 		return typeface{}
 	}
 	_, aspect := f.system.FontMetadata(face.Font)
-	return typeface{face.Font, v.bold() && aspect.Weight < font.WeightSemibold, v.italic() && aspect.Style != font.StyleItalic}
+	return typeface{
+		font:     face.Font,
+		embolden: v.bold() && aspect.Weight < font.WeightSemibold,
+		slant:    v.italic() && aspect.Style != font.StyleItalic,
+	}
 }
 
 // Family names the family in use.

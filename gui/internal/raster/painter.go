@@ -12,23 +12,36 @@ import (
 // Painter draws rows in one font and size. It belongs to the frame loop.
 type Painter struct {
 	Metrics
-	sprites sprites
-	arrived int
+	sprites   sprites
+	ligatures ligatures
+	arrived   int
+	postponed bool // a row lacks ligatures, for which the frame had no time
+	taps      []tap
 }
 
-// NewPainter takes the font size in pixels. It calls ready, from another
-// goroutine, when glyphs that a row lacked can be drawn.
-func NewPainter(fonts *Fonts, size, lineHeight float32, ready func()) *Painter {
-	m := measure(fonts.primary[0].font, size, lineHeight)
-	return &Painter{Metrics: m, sprites: sprites{fonts: fonts, maker: newGlyphMaker(m), ready: ready}}
+// Options say how a painter draws its font.
+type Options struct {
+	Size       float32 // in pixels
+	LineHeight float32 // a multiple of the font's own
+	Ligatures  bool
+	// Features is OpenType features with spaces or commas between, such as "ss01 -calt cv02=3".
+	Features string
 }
 
-// Arrivals grows whenever late glyphs have arrived; a row that was drawn
-// incomplete is then worth drawing again.
+// NewPainter returns a painter that calls ready, from another goroutine, when glyphs that a row lacked can be drawn.
+func NewPainter(fonts *Fonts, options Options, ready func()) *Painter {
+	m := measure(fonts.primary[0].font, options.Size, options.LineHeight)
+	maker := newGlyphMaker(m, parseFeatures(options))
+	return &Painter{Metrics: m, sprites: sprites{fonts: fonts, maker: maker, ready: ready}, ligatures: ligatures{fonts: fonts, maker: maker}}
+}
+
+// Arrivals starts a frame. Its result grows whenever late glyphs have arrived;
+// a row that was drawn incomplete is then worth drawing again.
 func (p *Painter) Arrivals() int {
-	if p.sprites.collect() {
+	if p.sprites.collect() || p.postponed {
 		p.arrived++
 	}
+	p.postponed, p.ligatures.spent = false, 0
 	return p.arrived
 }
 
@@ -58,7 +71,30 @@ func (p *Painter) Draw(picture *image.RGBA, line *vt.Line, cursor Cursor) (compl
 	for y := 1; y < p.Cell.Y; y++ {
 		copy(row.pixels[y*width:], row.pixels[:width])
 	}
-	complete = true
+	over := line.Pictures
+	for ; len(over) > 0 && over[0].Z < 0; over = over[1:] {
+		p.drawPicture(row, &over[0])
+	}
+	complete = p.drawText(row, line, cursor)
+	for i := range over {
+		p.drawPicture(row, &over[i])
+	}
+	if cursor.Shown {
+		p.drawCursor(row, cursor, max(1, int(line.Glyphs[cursor.Col].Width)))
+	}
+	return complete
+}
+
+func (p *Painter) drawText(row surface, line *vt.Line, cursor Cursor) (complete bool) {
+	apart := -1
+	if cursor.Shown {
+		apart = cursor.Col
+	}
+	shaped, complete := p.ligatures.shapeRow(line.Glyphs, apart)
+	if !complete && !p.postponed {
+		p.postponed = true
+		go p.sprites.ready()
+	}
 	for x := range line.Glyphs {
 		g := &line.Glyphs[x]
 		if g.Attr&^(vt.Bold|vt.Italic) != 0 {
@@ -67,14 +103,14 @@ func (p *Painter) Draw(picture *image.RGBA, line *vt.Line, cursor Cursor) (compl
 		if g.Rune == 0 {
 			continue
 		}
-		if s := p.sprites.get(g, line.Clusters); s != nil {
-			s.draw(row.pixels, width, x*p.Cell.X, inkOf(g.Fg))
-		} else {
+		var s *sprite
+		if x < len(shaped) && shaped[x] != nil {
+			s = shaped[x]
+		} else if s = p.sprites.get(line, x); s == nil {
 			complete = false
+			continue
 		}
-	}
-	if cursor.Shown {
-		p.drawCursor(row, cursor, max(1, int(line.Glyphs[cursor.Col].Width)))
+		s.draw(row.pixels, row.width, x*p.Cell.X, inkOf(g.Fg))
 	}
 	return complete
 }

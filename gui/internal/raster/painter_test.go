@@ -23,7 +23,7 @@ func whiteOnBlack(text string) *vt.Line {
 
 func TestLinesMeetAcrossCells(t *testing.T) {
 	for _, size := range []float32{9, 13.3, 20, 27} {
-		painter, picture := NewPainter(fonts, size, 1.2, nil), &image.RGBA{}
+		painter, picture := NewPainter(fonts, Options{Size: size, LineHeight: 1.2}, nil), &image.RGBA{}
 		for text, wantRows := range map[string]int{"─┬┼": painter.stroke, "═╤╪": 2 * painter.stroke, "███": painter.Cell.Y} {
 			painter.Draw(picture, whiteOnBlack(text), Cursor{})
 			unbroken := 0
@@ -45,7 +45,7 @@ func TestLinesMeetAcrossCells(t *testing.T) {
 
 func TestFallbackGlyphsArriveLater(t *testing.T) {
 	ready := make(chan struct{}, 1)
-	painter, picture := NewPainter(fonts, 14, 1, func() { ready <- struct{}{} }), &image.RGBA{}
+	painter, picture := NewPainter(fonts, Options{Size: 14, LineHeight: 1}, func() { ready <- struct{}{} }), &image.RGBA{}
 	if painter.Draw(picture, whiteOnBlack("a漢"), Cursor{}) {
 		t.Fatal("the frame waited for a font")
 	}
@@ -63,7 +63,8 @@ func TestMissingFamilyFallsBack(t *testing.T) {
 
 func TestAnyGlyphStaysInsideItsRow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		painter := NewPainter(fonts, rapid.Float32Range(5, 60).Draw(t, "size"), rapid.Float32Range(0.8, 2).Draw(t, "height"), func() {})
+		options := Options{Size: rapid.Float32Range(5, 60).Draw(t, "size"), LineHeight: rapid.Float32Range(0.8, 2).Draw(t, "height")}
+		painter := NewPainter(fonts, options, func() {})
 		line, picture := &vt.Line{}, &image.RGBA{}
 		for range rapid.IntRange(1, 9).Draw(t, "columns") {
 			r := rapid.OneOf(rapid.Int32Range('!', '~'), rapid.Int32Range(0x2500, 0x259f), rapid.Int32Range(0xe0b0, 0xe0bf), rapid.Int32Range(0x2800, 0x28ff))
@@ -78,7 +79,7 @@ func TestAnyGlyphStaysInsideItsRow(t *testing.T) {
 }
 
 func TestDrawingAgainDoesNotAllocate(t *testing.T) {
-	painter, picture, line := NewPainter(fonts, 14, 1, nil), &image.RGBA{}, whiteOnBlack("größe│λ text")
+	painter, picture, line := NewPainter(fonts, Options{Size: 14, LineHeight: 1}, nil), &image.RGBA{}, whiteOnBlack("größe│λ text")
 	if n := testing.AllocsPerRun(3, func() { painter.Draw(picture, line, Cursor{}) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}

@@ -7,8 +7,7 @@ import (
 )
 
 // sprite is a glyph as its inked pixels, which are about a quarter of a cell.
-// Positions count from the corner of the glyph's cell, and stay within its
-// row and one cell to either side.
+// Positions count from the corner of the glyph's cell, and stay within its row.
 type sprite struct {
 	dots []dot
 	// colors holds a pixel for each dot of a colour glyph, and is nil for one

@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -48,27 +49,32 @@ type madeSprite struct {
 	*sprite
 }
 
-// get returns a glyph's sprite, or nil while that is being made.
-func (s *sprites) get(g *vt.Glyph, clusters []string) *sprite {
+// get returns the sprite for column x of a line, or nil while that is being made.
+func (s *sprites) get(line *vt.Line, x int) *sprite {
+	g := &line.Glyphs[x]
 	v := variantOf(g.Attr)
 	if uint32(g.Rune) < utf8.RuneSelf && s.ascii[v][g.Rune] != nil {
 		return s.ascii[v][g.Rune]
 	}
-	return s.find(g, v, clusters)
+	return s.find(line, x, v)
 }
 
-func (s *sprites) find(g *vt.Glyph, v variant, clusters []string) *sprite {
-	c := character{variant: v, wide: g.Width == 2}
+func (s *sprites) find(line *vt.Line, x int, v variant) *sprite {
+	g := &line.Glyphs[x]
+	c := character{variant: v, wide: g.Width == 2 || isIcon(g.Rune) && iconHasRoom(line.Glyphs, x)}
 	if g.Rune >= 0 {
 		if found, ok := s.runes[keyOf(g.Rune, v, c.wide)]; ok {
 			return found
 		}
 		c.text = string(g.Rune)
 	} else {
-		c.text = clusters[^g.Rune]
+		c.text = line.Clusters[^g.Rune]
 		if found, ok := s.clusters[c]; ok {
 			return found
 		}
+	}
+	if strings.HasPrefix(c.text, string(vt.Placeholder)) {
+		return blank
 	}
 	made := drawn(g.Rune, s.maker.Metrics)
 	if made == nil && s.inFamily(c) {
@@ -115,7 +121,7 @@ func (s *sprites) request(c character) bool {
 	s.requests = append(s.requests, c)
 	if !s.working {
 		s.working = true
-		go s.work(newGlyphMaker(s.maker.Metrics))
+		go s.work(newGlyphMaker(s.maker.Metrics, s.maker.features))
 	}
 	return true
 }
@@ -144,7 +150,7 @@ func (s *sprites) makeFromFallback(maker *glyphMaker, c character) (made *sprite
 	// Any font on the system may be read here; a damaged one costs its glyph.
 	defer func() {
 		if recover() != nil {
-			made = &sprite{}
+			made = blank
 		}
 	}()
 	first, _ := utf8.DecodeRuneInString(c.text)

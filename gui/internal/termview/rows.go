@@ -59,6 +59,10 @@ func (c *rowCache) get(line *vt.Line, cursor raster.Cursor, arrivals int) *rowIm
 	for _, cluster := range line.Clusters {
 		maphash.WriteComparable(&c.hash, cluster)
 	}
+	// A picture counts by its address. The last frame was alive when this one's pictures were made, so none is used twice.
+	for _, span := range line.Pictures {
+		maphash.WriteComparable(&c.hash, span)
+	}
 	maphash.WriteComparable(&c.hash, cursor)
 	key := c.hash.Sum64()
 
@@ -132,6 +136,7 @@ func (o *overlay) cells(from, to int) []vt.Glyph {
 	}
 	if s := o.scratch; o.line != s {
 		s.Glyphs, s.Clusters = append(s.Glyphs[:0], o.line.Glyphs...), append(s.Clusters[:0], o.line.Clusters...)
+		s.Pictures = o.line.Pictures
 		o.line = s
 	}
 	for f := o.frame; len(o.line.Glyphs) < min(to+1, f.Cols); {

@@ -24,10 +24,9 @@ import (
 )
 
 const (
-	padX, padY  unit.Dp = 12, 8
-	blinkPhase          = 550 * time.Millisecond
-	blinkWhile          = 10 * time.Second // so that an idle window draws nothing
-	flashLength         = 150 * time.Millisecond
+	blinkPhase  = 550 * time.Millisecond
+	blinkWhile  = 10 * time.Second // so that an idle window draws nothing
+	flashLength = 150 * time.Millisecond
 )
 
 // Host is what a view asks of its window.
@@ -48,6 +47,8 @@ type Look struct {
 	Selection    vt.RGB
 	Match        vt.RGB
 	CopyOnSelect bool
+	// PadX and PadY are the space on each side of the grid.
+	PadX, PadY unit.Dp
 	// Notch is the distance that the system reports for one step of a wheel.
 	Notch float32
 }
@@ -55,7 +56,7 @@ type Look struct {
 // SizeFor is the size of a view that shows exactly cols by rows.
 func (l *Look) SizeFor(metric unit.Metric, cols, rows int) image.Point {
 	cell := l.Painter.Cell
-	return image.Pt(cols*cell.X+2*metric.Dp(padX), rows*cell.Y+2*metric.Dp(padY))
+	return image.Pt(cols*cell.X+2*metric.Dp(l.PadX), rows*cell.Y+2*metric.Dp(l.PadY))
 }
 
 // View is one pane on the screen. It is its own event tag.
@@ -154,7 +155,7 @@ func Color(c vt.RGB) color.NRGBA {
 }
 
 func (v *View) fit(gtx layout.Context, size image.Point) {
-	v.origin = image.Pt(gtx.Dp(padX), gtx.Dp(padY))
+	v.origin = image.Pt(gtx.Dp(v.look.PadX), gtx.Dp(v.look.PadY))
 	cell, inner := v.look.Painter.Cell, size.Sub(v.origin.Mul(2))
 	if grid := image.Pt(max(vt.MinCols, inner.X/cell.X), max(1, inner.Y/cell.Y)); grid != v.grid || cell != v.cell {
 		v.grid, v.cell = grid, cell
@@ -174,6 +175,7 @@ func (v *View) cursorLit(gtx layout.Context) bool {
 
 // drawMarks shows in the margin how each command ended.
 func (v *View) drawMarks(gtx layout.Context, ui *widget.UI) {
+	left := max(0, v.origin.X-gtx.Dp(8))
 	for y, mark := range v.frame.Marks {
 		ink := ui.Error
 		switch mark {
@@ -183,14 +185,14 @@ func (v *View) drawMarks(gtx layout.Context, ui *widget.UI) {
 			continue
 		}
 		top := v.origin.Y + y*v.cell.Y
-		theme.Fill(gtx.Ops, image.Rect(gtx.Dp(4), top+gtx.Dp(2), gtx.Dp(6), top+v.cell.Y-gtx.Dp(2)), ink)
+		theme.Fill(gtx.Ops, image.Rect(left, top+gtx.Dp(2), left+gtx.Dp(2), top+v.cell.Y-gtx.Dp(2)), ink)
 	}
 }
 
 // scrollbar shows while the user is in the scrollback, or near the edge.
 func (v *View) scrollbar(gtx layout.Context, ui *widget.UI, size image.Point) {
 	f := v.frame
-	if f.Top+len(f.Lines) == f.End && (!v.mouse.inside || v.mouse.at.X < size.X-2*v.origin.X) {
+	if f.Top+len(f.Lines) == f.End && (!v.mouse.inside || v.mouse.at.X < size.X-gtx.Dp(24)) {
 		return
 	}
 	total := float32(f.End - f.First)

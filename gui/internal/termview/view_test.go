@@ -44,7 +44,8 @@ func newRig(t testing.TB, scale float32) *rig {
 	palette := vt.NewPalette(0xdddddd, 0, 0xff8800, [16]vt.RGB{})
 	pane := sessions.Start(sessions.Spec{Program: []string{"cat"}, Cols: 200, Rows: 50, Options: vt.Options{Scrollback: 1000, Palette: palette}}, r)
 	t.Cleanup(pane.Close)
-	r.View = New(pane, r, &Look{Painter: raster.NewPainter(raster.LoadFonts(""), 13.3*scale, 1, func() {})})
+	options := raster.Options{Size: 13.3 * scale, LineHeight: 1, Ligatures: true}
+	r.View = New(pane, r, &Look{Painter: raster.NewPainter(raster.LoadFonts(""), options, func() {}), PadX: 12, PadY: 8})
 	r.draw()
 	r.router.Source().Execute(key.FocusCmd{Tag: r.View})
 	r.draw()

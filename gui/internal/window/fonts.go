@@ -29,8 +29,8 @@ type fontState struct {
 }
 
 type painterKey struct {
-	fonts            *raster.Fonts
-	size, lineHeight float32
+	fonts   *raster.Fonts
+	options raster.Options
 }
 
 // startFonts loads the first font, which the window's size depends on.
@@ -71,10 +71,13 @@ func (w *Window) zoomFont(step float64) {
 
 // fitFonts makes a new painter when the font, its size or the display's scale has changed.
 func (w *Window) fitFonts(gtx layout.Context) {
-	key := painterKey{w.fonts.loaded, float32(w.fontSize()*pixelsPerPoint) * gtx.Metric.PxPerDp, float32(w.config.Font.LineHeight)}
+	font, size := w.config.Font, float32(w.fontSize()*pixelsPerPoint)*gtx.Metric.PxPerDp
+	options := raster.Options{Size: size, LineHeight: float32(font.LineHeight), Ligatures: font.Ligatures, Features: font.Features}
+	key := painterKey{w.fonts.loaded, options}
+	w.look.PadX, w.look.PadY = unit.Dp(w.config.Terminal.PaddingX), unit.Dp(w.config.Terminal.PaddingY)
 	if key != w.fonts.made {
 		w.fonts.made = key
-		w.look.Painter = raster.NewPainter(key.fonts, key.size, key.lineHeight, w.pacer.request)
+		w.look.Painter = raster.NewPainter(key.fonts, key.options, w.pacer.request)
 	}
 }
 

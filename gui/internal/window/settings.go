@@ -78,7 +78,8 @@ func (w *Window) terminalOptions() vt.Options {
 	shapes := map[string]vt.CursorShape{"block": vt.BlockCursor, "bar": vt.BarCursor, "underline": vt.UnderlineCursor}
 	return vt.Options{
 		Scrollback: w.config.Terminal.Scrollback, ScreenReports: w.config.Terminal.ScreenReports, Palette: w.colors.Terminal,
-		Cursor: vt.CursorStyle{Shape: shapes[w.config.Appearance.Cursor], Blink: w.config.Appearance.CursorBlink},
+		PictureMemory: w.config.Terminal.PictureMemory << 20,
+		Cursor:        vt.CursorStyle{Shape: shapes[w.config.Appearance.Cursor], Blink: w.config.Appearance.CursorBlink},
 	}
 }
 
