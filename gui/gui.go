@@ -8,8 +8,9 @@ import (
 	"image"
 	"os/exec"
 
+	"hearth/gui/internal/app"
+	"hearth/gui/internal/controller"
 	"hearth/gui/internal/desktop"
-	"hearth/gui/internal/window"
 	"hearth/store/config"
 )
 
@@ -24,7 +25,7 @@ type Options struct {
 	SSHConfig  string   // replaces the usual ssh config
 }
 
-// Run shows the window until it closes or ctx ends, and returns the exit
+// Run shows the windows until they have closed or ctx ends, and returns the exit
 // status of Options.Program.
 func Run(ctx context.Context, o Options) (int, error) {
 	if err := desktop.CheckDisplay(); err != nil {
@@ -36,11 +37,11 @@ func Run(ctx context.Context, o Options) (int, error) {
 			return 0, fmt.Errorf("cannot run %s: %w; check the name after -e", o.Program[0], errors.Unwrap(err))
 		}
 	}
-	result := window.Run(ctx, window.Options{
-		Dirs: o.Dirs, Source: o.Source, Settings: o.Settings, Size: image.Pt(o.Cols, o.Rows),
+	result := app.Run(ctx, app.Options{
+		Dirs: o.Dirs, Source: o.Source, Settings: o.Settings, Grid: image.Pt(o.Cols, o.Rows),
 		Program: o.Program, Host: o.Host, SSHConfig: o.SSHConfig,
-	})
-	if errors.As(result.Err, &window.DisplayError{}) {
+	}, controller.NewWindow)
+	if errors.As(result.Err, &app.DisplayError{}) {
 		return 0, fmt.Errorf("%w. If the graphics driver is at fault, HEARTH_RENDERER=cpu does without it on X11", displayError(result.Err))
 	}
 	return result.Status, result.Err

@@ -1,4 +1,4 @@
-// Package layoutfile keeps a window's tabs, splits and folders between starts.
+// Package layoutfile keeps the windows, with their tabs, splits and folders, between starts.
 // They are in a file of their own because the first frame needs them, and must
 // not wait for the store.
 package layoutfile
@@ -10,19 +10,26 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
 )
 
 const (
-	version  = 1
-	maxPanes = 256
-	maxSide  = 16384 // dp
+	version    = 2
+	maxWindows = 64
+	maxPanes   = 256   // a window
+	maxSide    = 16384 // dp
 )
 
-// Layout is one window. Width and Height are in dp.
+// Layout is all windows. The last one was in front.
 type Layout struct {
+	Windows []Window `json:"windows"`
+}
+
+// Window is one window. Width and Height are in dp.
+type Window struct {
 	Width   int   `json:"width"`
 	Height  int   `json:"height"`
 	Current int   `json:"current"`
@@ -52,9 +59,28 @@ type Node struct {
 	Ratio   float32 `json:"ratio,omitempty"`
 }
 
+// Panes lists the panes of a tab in reading order.
+func (n *Node) Panes() []*Node {
+	if n.First == nil {
+		return []*Node{n}
+	}
+	return append(n.First.Panes(), n.Second.Panes()...)
+}
+
 type versioned struct {
 	Version int `json:"version"`
 	Layout
+}
+
+// decode reads any version of the file. In version 1, the file was one window.
+func decode(data []byte) (versioned, error) {
+	var saved versioned
+	err := json.Unmarshal(data, &saved)
+	if err == nil && saved.Version <= 1 {
+		saved.Windows = make([]Window, 1)
+		err = json.Unmarshal(data, &saved.Windows[0])
+	}
+	return saved, err
 }
 
 // File is the right to save the layout, which one process has at a time.
@@ -64,7 +90,7 @@ type File struct {
 }
 
 // Claim returns the saved layout and the right to save it. There is no File
-// while another window has it, or if a newer Hearth wrote it. A damaged layout
+// while another process has it, or if a newer Hearth wrote it. A damaged layout
 // is set aside, and gives both a File and an error.
 func Claim(dataDir string) (*File, Layout, error) {
 	f := &File{filepath.Join(dataDir, "layout.json"), flock.New(filepath.Join(dataDir, "layout.lock"))}
@@ -80,8 +106,8 @@ func Claim(dataDir string) (*File, Layout, error) {
 	} else if err != nil {
 		return nil, Layout{}, errors.Join(err, f.Close())
 	}
-	var saved versioned
-	if err = json.Unmarshal(data, &saved); saved.Version > version {
+	saved, err := decode(data)
+	if saved.Version > version {
 		return nil, Layout{}, errors.Join(fmt.Errorf("a newer Hearth wrote %s; use that one, or remove the file", f.path), f.Close())
 	}
 	if err != nil || !saved.sound() {
@@ -92,6 +118,10 @@ func Claim(dataDir string) (*File, Layout, error) {
 }
 
 func (l Layout) sound() bool {
+	return len(l.Windows) <= maxWindows && !slices.ContainsFunc(l.Windows, func(w Window) bool { return !w.sound() })
+}
+
+func (w Window) sound() bool {
 	panes := 0
 	var sound func(*Node) bool
 	sound = func(n *Node) bool {
@@ -101,13 +131,13 @@ func (l Layout) sound() bool {
 		}
 		return n.Second != nil && sound(n.First) && sound(n.Second)
 	}
-	for i := range l.Tabs {
-		if !sound(&l.Tabs[i].Panes) {
+	for i := range w.Tabs {
+		if !sound(&w.Tabs[i].Panes) {
 			return false
 		}
 	}
-	return l.Current >= 0 && l.Current < max(1, len(l.Tabs)) &&
-		(l.Width == 0 && l.Height == 0 || min(l.Width, l.Height) > 0 && max(l.Width, l.Height) <= maxSide)
+	return w.Current >= 0 && w.Current < max(1, len(w.Tabs)) &&
+		(w.Width == 0 && w.Height == 0 || min(w.Width, w.Height) > 0 && max(w.Width, w.Height) <= maxSide)
 }
 
 // Save replaces the file in one step.
@@ -117,7 +147,7 @@ func (f *File) Save(l Layout) error {
 		err = maybe.WriteFile(f.path, data, 0o600)
 	}
 	if err != nil {
-		return fmt.Errorf("saving the window's layout: %w", err)
+		return fmt.Errorf("saving the layout: %w", err)
 	}
 	return nil
 }

@@ -19,21 +19,22 @@ func dirWith(t *testing.T, text string) string {
 	return dir
 }
 
-func TestOneWindowAtATimeKeepsTheLayout(t *testing.T) {
+func TestOneProcessAtATimeKeepsTheLayout(t *testing.T) {
 	dir := dirWith(t, formatOne)
-	want := Layout{Width: 900, Height: 600, Current: 1, Tabs: []Tab{
+	first := Window{Width: 900, Height: 600, Current: 1, Tabs: []Tab{
 		{Panes: Node{Dir: "/a", Active: true}},
 		{"logs", Node{First: &Node{Dir: "/b"}, Second: &Node{Dir: "/c", Active: true}, Stacked: true, Ratio: 0.25}},
 	}}
+	want := Layout{Windows: []Window{first}}
 	for range 2 {
 		file, got, err := Claim(dir)
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%+v, %v", got, err)
 		}
 		if other, _, err := Claim(dir); other != nil || err != nil {
-			t.Fatalf("a second window got %v, %v", other, err)
+			t.Fatalf("a second process got %v, %v", other, err)
 		}
-		want.Width++
+		want.Windows = append(want.Windows, Window{Width: 300, Height: 200, Tabs: []Tab{{Panes: Node{Host: "web"}}}})
 		if err := file.Save(want); err != nil {
 			t.Fatal(err)
 		}
@@ -43,7 +44,8 @@ func TestOneWindowAtATimeKeepsTheLayout(t *testing.T) {
 
 func TestUnusableFilesAreKept(t *testing.T) {
 	for text, keptAs := range map[string]string{
-		`{"version":2,"tabs":"new"}`:                    "layout.json",
+		`{"version":3,"windows":"new"}`:               "layout.json",
+		`{"version":2,"windows":[{},{"current":-1}]}`: "layout.json.damaged",
 		formatOne[:50]:                                  "layout.json.damaged",
 		`{"version":1,"current":3,"tabs":[{}]}`:         "layout.json.damaged",
 		`{"version":1,"tabs":[{"panes":{"first":{}}}]}`: "layout.json.damaged",
@@ -51,7 +53,7 @@ func TestUnusableFilesAreKept(t *testing.T) {
 		dir := dirWith(t, text)
 		file, got, err := Claim(dir)
 		kept, _ := os.ReadFile(filepath.Join(dir, keptAs))
-		if err == nil || len(got.Tabs) > 0 || string(kept) != text || (file == nil) != (keptAs == "layout.json") {
+		if err == nil || len(got.Windows) > 0 || string(kept) != text || (file == nil) != (keptAs == "layout.json") {
 			t.Errorf("%s: %v, %+v", text, err, got)
 		}
 	}

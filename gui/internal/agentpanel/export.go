@@ -6,19 +6,18 @@ import (
 	"io"
 	"slices"
 
-	"gioui.org/layout"
-
 	"hearth/agentcore"
 	"hearth/agentcore/export"
 	"hearth/agentcore/history"
 	"hearth/gui/internal/exporting"
+	"hearth/gui/internal/future"
 )
 
 // ExportDialog writes some stored runs to a file, or without ids all of them.
-func ExportDialog(core *agentcore.Core, post func(func(layout.Context)), ids ...string) *exporting.Dialog {
+func ExportDialog(core *agentcore.Core, queue *future.Queue, ids ...string) *exporting.Dialog {
 	d := &exporting.Dialog{
 		Title: "Export all stored runs", Text: "With output, diffs, reasoning, times and tokens. Recognised secrets are masked.",
-		Name: "hearth-runs", Formats: export.Formats(), Post: post,
+		Name: "hearth-runs", Formats: export.Formats(), Queue: queue,
 		Write: func(w io.Writer, format export.Format) error {
 			runs, err := load(core.History, ids)
 			if err != nil {

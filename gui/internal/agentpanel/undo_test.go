@@ -12,6 +12,7 @@ import (
 	"hearth/agentcore/event"
 	"hearth/agentcore/export"
 	"hearth/agentcore/history"
+	"hearth/gui/internal/future"
 	"hearth/internal/testkit/scripted"
 )
 
@@ -70,12 +71,13 @@ func TestEndedRunGoesOnInChat(t *testing.T) {
 
 func TestExportFollowsTheExtensionAndKeepsOtherFiles(t *testing.T) {
 	p := editedPane(t)
-	posted := make(chan func(layout.Context), 1)
+	queue := future.NewQueue(func() {})
 	exportTo := func(name string) {
-		ExportDialog(p.services.Core, func(do func(layout.Context)) { posted <- do }).Open(p.ui)
+		ExportDialog(p.services.Core, queue).Open(p.ui)
 		p.frame()
 		p.enter(filepath.Join(p.dir, name))
-		p.frame(<-posted)
+		queue.Wait()
+		p.frame(func(gtx layout.Context) { queue.Run(gtx) })
 		p.frame()
 	}
 	starts := map[export.Format]string{export.PDF: "%PDF", export.JSON: "{", export.XML: "<", export.Markdown: "#", export.ASCIIDoc: "="}

@@ -44,7 +44,7 @@ func (s *Screen) MakeTemporary() {
 func (s *Screen) Export() {
 	dialog := &exporting.Dialog{
 		Title: "Export this chat", Text: "With its attachments and the agent's steps. Recognised secrets are masked.",
-		Name: "hearth-chat-" + s.chat.Info().ID, Formats: chat.Formats(), Write: s.chat.Export, Post: s.env.Post,
+		Name: "hearth-chat-" + s.chat.Info().ID, Formats: chat.Formats(), Write: s.chat.Export, Queue: s.env.Queue,
 	}
 	dialog.Open(s.env.UI)
 }

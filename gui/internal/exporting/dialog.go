@@ -3,6 +3,7 @@ package exporting
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -14,6 +15,7 @@ import (
 	"gioui.org/layout"
 
 	"hearth/agentcore/export"
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/inference/setup"
@@ -26,9 +28,9 @@ type Dialog struct {
 	// Name is the file's that is offered, without an extension.
 	Name    string
 	Formats []export.Format
-	// Write and Post, which runs a function in the next frame, are called from another goroutine.
+	// Write is called from another goroutine.
 	Write func(io.Writer, export.Format) error
-	Post  func(func(layout.Context))
+	Queue *future.Queue
 
 	ui     *widget.UI
 	dialog widget.Dialog
@@ -72,12 +74,12 @@ func (d *Dialog) chosen() export.Format {
 func (d *Dialog) start(overwrite bool) {
 	typed, format := d.path.Text(), d.chosen()
 	d.dialog.Actions[1].Disabled = "It is under way"
-	go func() {
+	work := func(context.Context) (string, error) {
 		home, _ := os.UserHomeDir() // without one, a relative path stays so
 		path := setup.TypedPath(typed, home)
-		err := d.write(path, format, overwrite)
-		d.Post(func(layout.Context) { d.finish(path, err) })
-	}()
+		return path, d.write(path, format, overwrite)
+	}
+	future.Go(context.Background(), d.Queue, work, d.finish)
 }
 
 func (d *Dialog) finish(path string, err error) {

@@ -11,6 +11,7 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/widget"
 	"hearth/internal/system"
 	"hearth/sessions/files"
@@ -18,7 +19,8 @@ import (
 
 // browser is a path and the list of that folder, in the panel or in a dialog.
 type browser struct {
-	inbox       *inbox
+	ctx         context.Context
+	queue       *future.Queue
 	source      Source
 	foldersOnly bool
 	hidden      bool // dot files show
@@ -30,7 +32,7 @@ type browser struct {
 	err     error
 	// wanted is the folder last asked for, and listing.Dir once that is read.
 	wanted  string
-	cancel  context.CancelFunc // set while reading
+	reading *future.Future[files.Listing] // nil unless a folder is being read
 	started time.Time
 
 	path       widget.Field
@@ -41,8 +43,8 @@ type browser struct {
 	again      widget.Button
 }
 
-func newBrowser(in *inbox, label string) *browser {
-	b := &browser{inbox: in}
+func newBrowser(ctx context.Context, queue *future.Queue, label string) *browser {
+	b := &browser{ctx: ctx, queue: queue}
 	b.path.Label, b.list.Label = label+": path", label
 	b.list.Find = func(lower string) int {
 		return slices.IndexFunc(b.rows, func(r *files.Row) bool { return r.HasPrefix(lower) })
@@ -52,21 +54,16 @@ func newBrowser(in *inbox, label string) *browser {
 	return b
 }
 
-func (b *browser) loading() bool { return b.cancel != nil }
+func (b *browser) loading() bool { return b.reading != nil }
 
 // clear forgets the listing, so that no action takes it for another machine's.
 func (b *browser) clear() { b.edited = false; b.show(files.Listing{}, nil, "") }
 
 // goTo reads a folder, and then selects a name in it. The old listing shows meanwhile.
 func (b *browser) goTo(dir, selectName string) {
-	if b.loading() {
-		b.cancel()
-	}
-	ctx, cancel := context.WithCancel(b.inbox.ctx)
-	b.wanted, b.cancel, b.started = dir, cancel, time.Time{}
 	source, fallback := b.source, b.fallback
-	b.fallback = ""
-	go func() {
+	b.wanted, b.fallback, b.started = dir, "", time.Time{}
+	read := func(ctx context.Context) (files.Listing, error) {
 		listing := files.Listing{Dir: dir}
 		err := source.use(ctx, func(fsys files.FS) (err error) {
 			if listing, err = files.Browse(ctx, fsys, dir); err != nil && fallback != "" {
@@ -74,18 +71,16 @@ func (b *browser) goTo(dir, selectName string) {
 			}
 			return err
 		})
-		b.inbox.post(func() {
-			if ctx.Err() != nil {
-				return
-			}
-			cancel()
-			b.cancel, b.wanted = nil, listing.Dir
-			b.show(listing, err, cmp.Or(listing.File, selectName))
-			if b.loaded != nil && err == nil {
-				b.loaded()
-			}
-		})
-	}()
+		return listing, err
+	}
+	b.reading.Discard()
+	b.reading = future.Go(b.ctx, b.queue, read, func(listing files.Listing, err error) {
+		b.reading, b.wanted = nil, listing.Dir
+		b.show(listing, err, cmp.Or(listing.File, selectName))
+		if b.loaded != nil && err == nil {
+			b.loaded()
+		}
+	})
 }
 
 func (b *browser) refresh(selectName string) { b.goTo(b.wanted, selectName) }

@@ -8,6 +8,7 @@ import (
 
 	"gioui.org/layout"
 
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/widget"
 	"hearth/sessions/files"
 )
@@ -60,10 +61,10 @@ func (p *Panel) askName(title, verb, initial string, apply func(fsys files.FS, n
 			return
 		}
 		d.Actions[1].Disabled = "Waiting for " + machineName(source)
-		go func() {
-			err := source.use(p.inbox.ctx, func(fsys files.FS) error { return apply(fsys, path.Join(dir, name)) })
-			p.inbox.post(func() { finish(name, err) })
-		}()
+		work := func(ctx context.Context) error {
+			return source.use(ctx, func(fsys files.FS) error { return apply(fsys, path.Join(dir, name)) })
+		}
+		future.Do(p.ctx, p.queue, work, func(err error) { finish(name, err) })
 	}}}
 	d.Open(p.ui)
 }
@@ -109,12 +110,12 @@ func (p *Panel) askExisting(ctx context.Context, machine string, c files.Conflic
 	}
 	d := &widget.Dialog{Title: shortName(path.Base(c.Target)) + " already exists", Text: text, Default: "Skip", OnCancel: choose(files.Skip),
 		Actions: []widget.Action{replace, {Label: "Keep both", Do: choose(files.KeepBoth)}, {Label: "Skip", Do: choose(files.Skip)}}}
-	p.inbox.post(func() { d.Open(p.ui) })
+	p.queue.Post(func(layout.Context) { d.Open(p.ui) })
 	select {
 	case choice := <-answer:
 		return choice, nil
 	case <-ctx.Done():
-		p.inbox.post(d.Close)
+		p.queue.Post(func(layout.Context) { d.Close() })
 		return files.Skip, ctx.Err()
 	}
 }

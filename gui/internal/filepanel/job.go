@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/widget"
 	"hearth/sessions/files"
 	"hearth/sessions/ssh"
@@ -33,14 +34,13 @@ type task struct {
 
 func (t task) name() string { return shortName(path.Base(t.from)) }
 
-// job is a task under way, or its outcome. Only meter and ended are shared with its goroutine.
+// job is a task under way, or its outcome. Only meter is shared with its goroutine.
 type job struct {
 	task
-	cancel     context.CancelFunc
+	work       *future.Future[files.Result]
 	cancelling bool
 	meter      files.Meter
 	pace       files.Pace
-	ended      chan struct{}
 
 	outcome      string // set at the end
 	failed       bool
@@ -53,27 +53,24 @@ func (j *job) running() bool { return j.outcome == "" }
 
 func (j *job) stop() {
 	j.cancelling = true
-	j.cancel()
+	j.work.Cancel()
 }
 
 func (p *Panel) start(t task) {
-	ctx, cancel := context.WithCancel(p.inbox.ctx)
-	j := &job{task: t, cancel: cancel, ended: make(chan struct{})}
+	j := &job{task: t}
 	// A new job takes the place of those that went well.
 	p.jobs = append(slices.DeleteFunc(p.jobs, func(j *job) bool { return !j.running() && !j.failed }), j)
 	p.jobScroll.Reveal(len(p.jobs) - 1)
 	p.inUse = true
-	p.inbox.wake()
-	go func() {
-		defer close(j.ended)
-		defer cancel()
-		var result files.Result
-		err := t.source.use(ctx, func(fsys files.FS) (err error) {
+	p.queue.Wake()
+	work := func(ctx context.Context) (result files.Result, err error) {
+		err = t.source.use(ctx, func(fsys files.FS) (err error) {
 			result, err = p.perform(ctx, t, fsys, &j.meter)
 			return err
 		})
-		p.inbox.post(func() { p.finish(j, result, err) })
-	}()
+		return result, err
+	}
+	j.work = future.Go(p.ctx, p.queue, work, func(result files.Result, err error) { p.finish(j, result, err) })
 }
 
 func (p *Panel) perform(ctx context.Context, t task, fsys files.FS, meter *files.Meter) (files.Result, error) {
@@ -158,19 +155,18 @@ func (p *Panel) removeLeftovers() {
 	}
 	delete(p.leftovers, source.Name)
 	dir := path.Dir(names[0])
-	go func() {
-		err := source.use(p.inbox.ctx, func(fsys files.FS) error {
-			for ; len(names) > 0; names = names[1:] {
-				if err := fsys.Remove(names[0]); err != nil && !errors.Is(err, fs.ErrNotExist) {
-					return err
-				}
+	remove := func(fsys files.FS) error {
+		for ; len(names) > 0; names = names[1:] {
+			if err := fsys.Remove(names[0]); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
 			}
-			return nil
-		})
-		p.inbox.post(func() {
-			if p.leftovers[source.Name] = append(p.leftovers[source.Name], names...); err == nil {
-				p.changed(source.Name, dir, "")
-			}
-		})
-	}()
+		}
+		return nil
+	}
+	future.Do(p.ctx, p.queue, func(ctx context.Context) error { return source.use(ctx, remove) }, func(err error) {
+		p.leftovers[source.Name] = append(p.leftovers[source.Name], names...)
+		if err == nil {
+			p.changed(source.Name, dir, "")
+		}
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"gioui.org/io/event"
 	"gioui.org/layout"
 
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/widget"
 	"hearth/sessions/files"
 )
@@ -38,10 +39,12 @@ func (s Source) use(ctx context.Context, work func(files.FS) error) error {
 }
 
 // Panel belongs to the goroutine that draws the window. Work runs on others,
-// and comes back through the inbox.
+// and comes back through the queue.
 type Panel struct {
 	ui      *widget.UI
-	inbox   *inbox
+	queue   *future.Queue
+	ctx     context.Context // of all work
+	cancel  context.CancelFunc
 	browser *browser
 	jobs    []*job
 	// leftovers are unfinished files on each host, to remove once it answers again.
@@ -60,8 +63,9 @@ type Panel struct {
 
 // New returns a window's panel. wake asks for a frame, from any goroutine.
 func New(wake func()) *Panel {
-	p := &Panel{inbox: newInbox(wake), leftovers: map[string][]string{}}
-	p.browser = newBrowser(p.inbox, "Files")
+	p := &Panel{queue: future.NewQueue(wake), leftovers: map[string][]string{}}
+	p.ctx, p.cancel = context.WithCancel(context.Background())
+	p.browser = newBrowser(p.ctx, p.queue, "Files")
 	p.browser.list.Menu = p.menu
 	p.browser.list.Keys = append(p.browser.list.Keys, p.keys()...)
 	p.browser.loaded = p.removeLeftovers
@@ -89,7 +93,7 @@ func (p *Panel) Follow(s Source) {
 // Refresh reads the folder again, as soon as the panel shows.
 func (p *Panel) Refresh() {
 	if p.stale = true; p.visible {
-		p.inbox.wake()
+		p.queue.Wake()
 	}
 }
 
@@ -98,7 +102,7 @@ func (p *Panel) Update(gtx layout.Context, ui *widget.UI) {
 	p.ui, p.visible, p.drawn = ui, p.drawn, false
 	p.stale = p.stale || !p.visible
 	p.inUse = p.inUse && !gtx.Focused(ui.Home)
-	p.inbox.deliver()
+	p.queue.Run(gtx)
 }
 
 // Tag gets the keyboard when the panel opens.
@@ -122,12 +126,12 @@ func (p *Panel) Transferring() bool { return slices.ContainsFunc(p.jobs, (*job).
 // Close cancels all work. The channel is closed once the temporary files are
 // gone, or within seconds if a host does not answer.
 func (p *Panel) Close() <-chan struct{} {
-	p.inbox.cancel()
+	p.cancel()
 	jobs, done := slices.Clone(p.jobs), make(chan struct{})
 	go func() {
 		defer close(done)
 		for _, j := range jobs {
-			<-j.ended
+			<-j.work.Finished()
 		}
 	}()
 	return done

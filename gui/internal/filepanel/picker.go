@@ -56,7 +56,7 @@ func (p *Panel) pickDownload() {
 }
 
 func (k *picker) open(p *Panel, foldersOnly bool) {
-	k.browser = newBrowser(p.inbox, "This computer")
+	k.browser = newBrowser(p.ctx, p.queue, "This computer")
 	k.source, k.foldersOnly, k.hidden = thisComputer, foldersOnly, p.browser.hidden
 	k.list.Keys = append(k.list.Keys, key.Filter{Name: key.NameReturn, Required: key.ModShortcut}, key.Filter{Name: key.NameEnter, Required: key.ModShortcut})
 	k.cancel.Label, k.accept.Kind, k.accept.Hint = "Cancel", widget.Accent, "Ctrl+Enter"

@@ -45,7 +45,7 @@ func (r *record) update(gtx layout.Context) {
 	case r.export.Clicked(gtx):
 		dialog := &exporting.Dialog{
 			Title: "Export this journal", Text: "With its summary, and the chats of its runs.", Name: "hearth-journal-" + j.ID,
-			Formats: journal.Formats(), Write: j.Export, Post: s.env.Post,
+			Formats: journal.Formats(), Write: j.Export, Queue: s.env.Queue,
 		}
 		dialog.Open(s.env.UI)
 	case r.remove.Clicked(gtx):

@@ -8,7 +8,7 @@ import (
 
 // customary are the shortcuts that Mac users expect, and those that the rule of OnSystem would put on a key of the system's.
 var customary = map[string]config.Shortcuts{
-	"new_tab": "cmd+t", "new_window": "cmd+n", "close_pane": "cmd+w", "quit": "cmd+q",
+	"new_tab": "cmd+t", "new_window": "cmd+n", "close_pane": "cmd+w", "quit": "cmd+shift+w", "quit_all": "cmd+q",
 	"next_tab": "cmd+} ctrl+tab", "previous_tab": "cmd+{ ctrl+shift+tab",
 	"split_right": "cmd+d", "split_down": "cmd+shift+d",
 	"copy": "cmd+c", "paste": "cmd+v", "paste_selection": "", "select_all": "cmd+a", "find": "cmd+f", "clear_scrollback": "cmd+k",

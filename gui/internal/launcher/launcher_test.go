@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"context"
 	"slices"
 	"testing"
 
@@ -47,8 +48,8 @@ func TestPicker(t *testing.T) {
 	w, h := withGoals(t, "old disk", "mend nginx", "new disk")
 	picked := ""
 	open := func() {
-		p := &Picker{History: h, Pick: func(goal string) { picked = goal }, Background: func(work func() error) {
-			if err := work(); err != nil {
+		p := &Picker{History: h, Pick: func(goal string) { picked = goal }, Do: func(work func(context.Context) error) {
+			if err := work(t.Context()); err != nil {
 				t.Error(err)
 			}
 		}}

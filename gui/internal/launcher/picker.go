@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"cmp"
+	"context"
 	"image"
 
 	"gioui.org/gesture"
@@ -24,8 +25,8 @@ const (
 // Picker is the prompt history as a list to choose from.
 type Picker struct {
 	History History
-	// Background runs work off the frame loop, and shows its error.
-	Background func(work func() error)
+	// Do runs work in the background, and shows its error.
+	Do func(work func(context.Context) error)
 	// Pick gets the chosen goal, or what was typed if nothing matches it.
 	Pick func(goal string)
 
@@ -57,7 +58,7 @@ func (p *Picker) Show(m Memory) {
 // change applies do to the list at once, and to the store in the background.
 func (p *Picker) change(do func(*Memory)) {
 	do(&p.memory)
-	p.Background(func() error { return p.History.change(do) })
+	p.Do(func(context.Context) error { return p.History.change(do) })
 }
 
 func (p *Picker) update(gtx layout.Context) (shown []Prompt) {

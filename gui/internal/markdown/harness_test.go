@@ -68,7 +68,7 @@ func (w *window) drawFigures() {
 		w.frames(2)
 		busy = false
 		for _, b := range w.view.blocks {
-			busy = busy || b.picture != nil && b.picture.pending != nil && len(b.picture.pending) == 0
+			busy = busy || b.picture != nil && b.picture.pending != nil && !b.picture.pending.Ready()
 		}
 		if busy {
 			<-w.woken

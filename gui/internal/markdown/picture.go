@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"context"
 	"image"
 
 	"gioui.org/gesture"
@@ -11,6 +12,7 @@ import (
 	"gioui.org/op/paint"
 
 	"hearth/agentcore/render/figure"
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/theme"
 )
 
@@ -25,7 +27,7 @@ type picture struct {
 	kind    figure.Kind
 	source  string
 	asked   figure.Options
-	pending chan drawn
+	pending *future.Future[*image.RGBA]
 	failure string
 	image   paint.ImageOp
 	size    image.Point // it stays when the image is released, so that nothing jumps
@@ -37,23 +39,18 @@ type picture struct {
 	grabbed  int // where, in the picture
 }
 
-type drawn struct {
-	image *image.RGBA
-	err   error
-}
-
 func (p *picture) release() { p.image, p.asked = paint.ImageOp{}, figure.Options{} }
 
 func (p *picture) update(f frame, width int, wake func()) {
-	select {
-	case d := <-p.pending:
-		if p.pending = nil; d.err != nil {
-			p.failure, p.size = d.err.Error(), image.Point{}
+	if p.pending.Ready() {
+		drawn, err := p.pending.Result()
+		p.pending = nil
+		if err != nil {
+			p.failure, p.size = err.Error(), image.Point{}
 			return
 		}
-		p.image, p.size = paint.NewImageOp(d.image), d.image.Rect.Size()
+		p.image, p.size = paint.NewImageOp(drawn), drawn.Rect.Size()
 		p.image.Filter = paint.FilterNearest
-	default:
 	}
 	if p.size != (image.Point{}) {
 		f.style.pictures.use(p, 4*p.size.X*p.size.Y, pictureBytes)
@@ -69,15 +66,12 @@ func (p *picture) update(f frame, width int, wake func()) {
 	if p.failure != "" || p.pending != nil || want == p.asked {
 		return
 	}
-	result := make(chan drawn, 1)
-	p.asked, p.pending = want, result
-	go func() {
+	p.asked = want
+	p.pending = future.Start(context.Background(), wake, func(context.Context) (*image.RGBA, error) {
 		drawing <- struct{}{}
-		img, err := figure.Draw(p.kind, p.source, want)
-		<-drawing
-		result <- drawn{img, err}
-		wake()
-	}()
+		defer func() { <-drawing }()
+		return figure.Draw(p.kind, p.source, want)
+	})
 }
 
 // layout draws the picture in the middle of width, and returns its height.

@@ -10,6 +10,7 @@ import (
 	"gioui.org/layout"
 
 	"hearth/agentcore"
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/widget"
 	"hearth/internal/ask"
 	"hearth/store/config"
@@ -44,32 +45,30 @@ type Env struct {
 	Config  func() config.Config
 	// Save puts a setting in force, and in the file.
 	Save func(key, value string)
-	// Post runs do in the next frame. It is safe from any goroutine.
-	Post func(do func(layout.Context))
+	// Queue brings results, and calls from any goroutine, to the next frame.
+	*future.Queue
 	// Changed says that profiles, roles or models have changed.
 	Changed func()
 	// Perform runs one of the window's actions, such as "model_setup".
 	Perform func(action string)
 }
 
-// Go runs work in the background, and then done in a frame. After cancel, done
-// still runs, usually with context.Canceled.
+// Go is [future.Go] with the context and the queue of env. After cancel, done still runs, usually with context.Canceled.
 func Go[T any](env *Env, work func(context.Context) (T, error), done func(T, error)) (cancel context.CancelFunc) {
-	ctx, cancel := context.WithCancel(env.Context)
-	go func() {
-		defer cancel()
-		result, err := work(ctx)
-		env.Post(func(layout.Context) { done(result, err) })
-	}()
-	return cancel
+	return future.Go(env.Context, env.Queue, work, done).Cancel
 }
 
 // Change runs work in the background, shows its error, and reloads the pages.
 func (env *Env) Change(work func(context.Context) error) {
-	Go(env, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) }, func(_ struct{}, err error) {
+	future.Do(env.Context, env.Queue, work, func(err error) {
 		env.Report(err)
 		env.Changed()
 	})
+}
+
+// Do runs work in the background, and shows its error.
+func (env *Env) Do(work func(context.Context) error) {
+	future.Do(env.Context, env.Queue, work, env.Report)
 }
 
 // Report shows err, unless it is nil or the user's own cancelling.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"image"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"gioui.org/op"
 
 	"hearth/agentcore"
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/page"
 	"hearth/store/config"
 )
@@ -33,10 +33,8 @@ type Window struct {
 	Ahead  time.Duration
 	Router input.Router
 
-	t      testing.TB
-	ops    op.Ops
-	mu     sync.Mutex
-	posted []func(layout.Context)
+	t   testing.TB
+	ops op.Ops
 }
 
 // New returns a window with a home of its own. The core's questions go to the ask.Asker of ctx.
@@ -46,26 +44,17 @@ func New(ctx context.Context, t testing.TB, settings config.Config) *Window {
 	w.Content = func(gtx layout.Context) layout.Dimensions { return layout.Dimensions{Size: gtx.Constraints.Max} }
 	core := agentcore.OpenWith(config.DirsUnder(t.TempDir()), settings)
 	t.Cleanup(func() { core.Close() })
-	w.Env = &page.Env{UI: NewUI(), Core: core, Context: ctx, Config: func() config.Config { return w.Settings }, Post: w.post, Changed: func() {}}
+	w.Env = &page.Env{
+		UI: NewUI(), Core: core, Context: ctx, Queue: future.NewQueue(func() {}),
+		Config: func() config.Config { return w.Settings }, Changed: func() {},
+	}
 	return w
-}
-
-func (w *Window) post(do func(layout.Context)) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.posted = append(w.posted, do)
 }
 
 // Frame draws once.
 func (w *Window) Frame() {
 	gtx := Context(&w.Router, &w.ops, time.Now().Add(w.Ahead), w.Size)
-	w.mu.Lock()
-	posted := w.posted
-	w.posted = nil
-	w.mu.Unlock()
-	for _, do := range posted {
-		do(gtx)
-	}
+	w.Env.Run(gtx)
 	w.Env.UI.Layout(gtx, w.Content)
 	w.Router.Frame(gtx.Ops)
 }

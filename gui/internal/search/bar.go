@@ -12,6 +12,7 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/vt"
@@ -26,9 +27,8 @@ type Bar struct {
 
 	open, literal, malformed     bool
 	pattern                      *regexp.Regexp
-	cancel                       context.CancelFunc
-	status                       atomic.Pointer[string]
-	low                          atomic.Bool // it has moved to the pane's bottom
+	search                       *future.Future[string] // its result is the status
+	low                          atomic.Bool            // it has moved to the pane's bottom
 	field                        widget.Field
 	regex, older, newer, dismiss widget.Button
 }
@@ -36,7 +36,7 @@ type Bar struct {
 // New returns a closed bar. wake asks for a frame.
 func New(pane Terminal, wake func()) *Bar {
 	return &Bar{
-		pane: pane, wake: wake, cancel: func() {},
+		pane: pane, wake: wake,
 		field:   widget.Field{Placeholder: "Find", Icon: theme.IconSearch},
 		regex:   widget.Button{Label: ".*", Tooltip: "Regular expression (Alt+R)", Kind: widget.Ghost, NoFocus: true},
 		older:   widget.Button{Label: "Older match", Hint: "Enter", Icon: theme.IconUp, Kind: widget.IconOnly, NoFocus: true},
@@ -68,7 +68,7 @@ func (b *Bar) Open(gtx layout.Context) {
 // Close hides the bar and stops its search.
 func (b *Bar) Close() {
 	b.open, b.pattern = false, nil
-	b.cancel()
+	b.search.Cancel()
 	b.low.Store(false)
 }
 
@@ -102,12 +102,11 @@ func (b *Bar) restart() {
 
 // find goes to the next match in a direction; with stay, the current one counts.
 func (b *Bar) find(step int, stay bool) {
-	b.cancel()
-	if b.status.Store(nil); b.pattern == nil {
+	b.search.Cancel()
+	b.search = nil
+	if b.pattern == nil {
 		return
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	b.cancel = cancel
 	pattern := b.pattern
 	var from vt.Point
 	b.pane.With(func(term *vt.Terminal) {
@@ -119,8 +118,7 @@ func (b *Bar) find(step int, stay bool) {
 			}
 		}
 	})
-	go func() {
-		status := "No matches"
+	b.search = future.Start(context.Background(), b.wake, func(ctx context.Context) (string, error) {
 		match, ok := nearest(ctx, b.pane, pattern, from, step)
 		b.pane.With(func(term *vt.Terminal) {
 			if ctx.Err() != nil {
@@ -134,15 +132,13 @@ func (b *Bar) find(step int, stay bool) {
 				b.avoid(match.Start.Line-term.ViewTop(), rows)
 			}
 		})
-		if b.wake(); ok {
-			place, total := count(ctx, b.pane, pattern, match)
-			status = fmt.Sprintf("%d of %d", place, total)
+		if !ok {
+			return "No matches", nil
 		}
-		if ctx.Err() == nil {
-			b.status.Store(&status)
-			b.wake()
-		}
-	}()
+		b.wake() // the match shows while the others are counted
+		place, total := count(ctx, b.pane, pattern, match)
+		return fmt.Sprintf("%d of %d", place, total), nil
+	})
 }
 
 // avoid moves the bar to the pane's other end if it could cover a match in row.
@@ -207,8 +203,8 @@ func (b *Bar) Layout(gtx layout.Context, ui *widget.UI) {
 	status, disabled := "", "Type what to find"
 	if b.pattern != nil {
 		status, disabled = "Searching…", ""
-		if known := b.status.Load(); known != nil {
-			status = *known
+		if b.search.Ready() {
+			status, _ = b.search.Result() // a search cannot fail
 		}
 	}
 	switch b.field.Error = ""; {

@@ -2,12 +2,14 @@ package sidebar
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"gioui.org/layout"
 
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/hosteditor"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
@@ -136,7 +138,7 @@ func (s *Sidebar) openEditor(ui *widget.UI, o hosteditor.Options, former string)
 // date, and the host that work names is selected, by the time that done runs.
 func (s *Sidebar) change(work func() (name string, err error), done func(error)) {
 	var name string
-	s.background(func() (err error) {
+	future.Do(s.ctx, s.queue, func(context.Context) (err error) {
 		if name, err = work(); err == nil {
 			s.relist()
 		}

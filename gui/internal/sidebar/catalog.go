@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"gioui.org/layout"
 	"github.com/fsnotify/fsnotify"
 
 	"hearth/sessions/hosts"
@@ -40,7 +41,7 @@ func (s *Sidebar) relist() catalog {
 	c := s.list()
 	if s.last == nil || !reflect.DeepEqual(*s.last, c) {
 		s.last = &c
-		s.post(func() { s.show(c) })
+		s.queue.Post(func(layout.Context) { s.show(c) })
 	}
 	return c
 }

@@ -1,6 +1,7 @@
 package sidebar
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"gioui.org/layout"
 
 	"hearth/gui/internal/exporting"
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/widget"
 	"hearth/internal/replace"
 	"hearth/sessions/hosts"
@@ -101,7 +103,7 @@ func (s *Sidebar) openExport(ui *widget.UI) {
 
 func (s *Sidebar) export(d *pathDialog, path string, overwrite bool) {
 	var count int
-	s.background(func() (err error) {
+	future.Do(s.ctx, s.queue, func(context.Context) (err error) {
 		var data []byte
 		if data, count, err = s.core.Hosts.Export(); err != nil {
 			return err

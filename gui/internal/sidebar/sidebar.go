@@ -10,6 +10,7 @@ import (
 	"gioui.org/layout"
 
 	"hearth/agentcore"
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
@@ -71,16 +72,14 @@ type Sidebar struct {
 	menu                  *menuRequest
 	menuIsOpen, wasInView bool
 
-	working sync.WaitGroup
+	queue   *future.Queue
 	listing sync.Mutex // keeps lists in order, and guards last
 	last    *catalog
-	mu      sync.Mutex
-	posted  []func()
 }
 
 // New touches no disk; the first Reload does.
 func New(core *agentcore.Core, host Host) *Sidebar {
-	s := &Sidebar{core: core, host: host, collapsed: map[section]bool{}}
+	s := &Sidebar{core: core, host: host, queue: future.NewQueue(host.Wake), collapsed: map[section]bool{}}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.search = widget.Field{Placeholder: "Search hosts"}
 	s.add = widget.Button{Label: "Add or manage hosts", Icon: theme.IconPlus, Kind: widget.IconOnly, NoFocus: true} // the palette has its actions too
@@ -93,7 +92,10 @@ func New(core *agentcore.Core, host Host) *Sidebar {
 func (s *Sidebar) Reload() {
 	if s.reloads == nil {
 		s.reloads = make(chan struct{}, 1)
-		s.working.Go(s.keepListed)
+		future.Do(s.ctx, s.queue, func(context.Context) error {
+			s.keepListed()
+			return nil
+		}, func(error) {})
 		return
 	}
 	select {
@@ -125,14 +127,8 @@ func (s *Sidebar) tags() []event.Tag {
 // Update takes the results of background work, and input. Call it in every
 // frame, also while the sidebar is hidden.
 func (s *Sidebar) Update(gtx layout.Context, ui *widget.UI) {
-	s.mu.Lock()
-	posted, beneath := s.posted, ui.HasPopup()
-	s.posted = nil
-	s.mu.Unlock()
-	for _, do := range posted {
-		do()
-	}
-	if len(posted) > 0 && (beneath || ui.HasPopup()) {
+	beneath := ui.HasPopup()
+	if s.queue.Run(gtx) && (beneath || ui.HasPopup()) {
 		s.host.Wake() // the dialog may have been laid out already, and beneath it gtx cannot ask for a frame
 	}
 	if s.Current != s.followed && s.listed {
@@ -148,21 +144,5 @@ func (s *Sidebar) Update(gtx layout.Context, ui *widget.UI) {
 // Close cancels the sidebar's questions, and waits for what it is writing.
 func (s *Sidebar) Close() {
 	s.stop()
-	s.working.Wait()
-}
-
-// post runs do in the next frame. It is safe from any goroutine.
-func (s *Sidebar) post(do func()) {
-	s.mu.Lock()
-	s.posted = append(s.posted, do)
-	s.mu.Unlock()
-	s.host.Wake()
-}
-
-// background runs work off the frame loop, and then done in a frame.
-func (s *Sidebar) background(work func() error, done func(error)) {
-	s.working.Go(func() {
-		err := work()
-		s.post(func() { done(err) })
-	})
+	s.queue.Wait()
 }

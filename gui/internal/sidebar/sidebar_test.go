@@ -7,6 +7,7 @@ import (
 
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
+	"gioui.org/layout"
 
 	"hearth/sessions/hosts"
 )
@@ -99,9 +100,7 @@ func TestListFollowsTheDisk(t *testing.T) {
 	w.expect(w.shows("included/first"), "the problem's place")
 
 	w.relist()
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.expect(len(w.posted) == 0, "no frame for a list that is the same")
+	w.expect(!w.queue.Run(layout.Context{}), "no frame for a list that is the same")
 }
 
 func BenchmarkKeystroke5000(b *testing.B) {

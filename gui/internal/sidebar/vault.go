@@ -8,6 +8,7 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
+	"hearth/gui/internal/future"
 	"hearth/gui/internal/question"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
@@ -40,7 +41,7 @@ type vaultDialog struct {
 
 func (s *Sidebar) openVault(ui *widget.UI) *vaultDialog {
 	d := &vaultDialog{s: s, ui: ui}
-	d.card = question.New(s.host.Wake, func(text string) { s.post(func() { ui.Toast(text) }) })
+	d.card = question.New(s.host.Wake, func(text string) { s.queue.Post(func(layout.Context) { ui.Toast(text) }) })
 	d.list = widget.List{Label: "Secrets", Empty: "No secrets. Choose “Keep it in the vault” when a host asks for a password."}
 	d.forget.Label, d.lock.Label, d.done.Label, d.done.Kind = "Forget…", "Lock", "Close", widget.Accent
 	d.modal = widget.Modal{Width: 520, Content: d.layout, Focus: &d.list, OnCancel: func(layout.Context) {
@@ -58,7 +59,7 @@ func (d *vaultDialog) after(work func() error, success string) {
 	var names []string
 	var guard vault.Protection
 	secrets := d.s.core.Vault
-	d.s.background(func() error {
+	future.Do(d.s.ctx, d.s.queue, func(context.Context) error {
 		err := work()
 		var namesErr, guardErr error
 		names, namesErr = secrets.Names()
@@ -77,14 +78,15 @@ func (d *vaultDialog) after(work func() error, success string) {
 }
 
 func (s *Sidebar) lockVault(ui *widget.UI) {
-	s.background(s.core.Vault.Lock, func(err error) { report(ui, "The vault is locked.", err) })
+	lock := func(context.Context) error { return s.core.Vault.Lock() }
+	future.Do(s.ctx, s.queue, lock, func(err error) { report(ui, "The vault is locked.", err) })
 }
 
 func (d *vaultDialog) changePassword() {
 	ctx, cancel := context.WithCancel(ask.With(d.s.ctx, d.card))
 	d.cancel, d.problem = cancel, ""
 	d.after(func() error {
-		defer d.s.post(func() { cancel(); d.cancel = nil })
+		defer d.s.queue.Post(func(layout.Context) { cancel(); d.cancel = nil })
 		return d.s.core.Vault.ChangePassword(ctx)
 	}, "The master password is set.")
 }

@@ -116,7 +116,7 @@ func (v *view) resume() {
 func (v *view) export() {
 	book, status := v.s.book, v.status
 	dialog := &exporting.Dialog{
-		Title: "Export the comparison", Text: "Recognised secrets are masked.", Name: "swarm-" + status.ID, Formats: swarm.Formats(), Post: v.s.env.Post,
+		Title: "Export the comparison", Text: "Recognised secrets are masked.", Name: "swarm-" + status.ID, Formats: swarm.Formats(), Queue: v.s.env.Queue,
 		Write: func(w io.Writer, format export.Format) error {
 			saved, err := book.Load(status.ID)
 			if err != nil {

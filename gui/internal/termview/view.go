@@ -88,6 +88,12 @@ func New(pane *sessions.Pane, host Host, look *Look) *View {
 	return &View{pane: pane, host: host, look: look}
 }
 
+// SetLook is for a view that has moved to another window.
+func (v *View) SetLook(look *Look) {
+	v.Hide()
+	v.look, v.mouse = look, mouse{}
+}
+
 // Focus gives the view the keyboard.
 func (v *View) Focus(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: v}) }
 

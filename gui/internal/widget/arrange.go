@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"gioui.org/layout"
+	"gioui.org/op"
 	"gioui.org/unit"
 )
 
@@ -62,4 +63,11 @@ func Width(width unit.Dp, w layout.Widget) layout.Widget {
 func controlSized(gtx layout.Context, height unit.Dp) layout.Context {
 	gtx.Constraints.Min = image.Pt(0, min(gtx.Dp(height), gtx.Constraints.Max.Y))
 	return gtx
+}
+
+// Place lays content out in exactly a rectangle.
+func Place(gtx layout.Context, bounds image.Rectangle, content layout.Widget) {
+	defer op.Offset(bounds.Min).Push(gtx.Ops).Pop()
+	gtx.Constraints = layout.Exact(bounds.Size())
+	content(gtx)
 }

@@ -4,185 +4,196 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"gioui.org/io/system"
 	"gioui.org/layout"
+	"github.com/dustin/go-humanize/english"
 
 	"hearth/gui/internal/agentpanel"
+	"hearth/gui/internal/pane"
 	"hearth/gui/internal/termview"
 	"hearth/gui/internal/widget"
 )
 
-// endingLimit bounds the wait for agents' commands and for transfers when the window has closed.
-const endingLimit = 5 * time.Second
-
-// confirmClosing asks before programs in panes are ended and about the jobs of panes and chats, and reports whether
-// it did ask; then it calls proceed if the user agrees.
-func (w *Window) confirmClosing(what string, panes []*pane, proceed func(), chats ...*chatHost) bool {
-	if again := func() { w.closeIfAgreed(what, panes, proceed) }; what == "window" && (w.confirmDiscarding(again) || w.confirmWorkflows(w.tabs, again)) {
-		return true
-	}
-	if what == "window" || len(w.tabs) == 1 && len(panes) > 0 && len(panes) == len(w.panes()) {
-		chats = w.chats.open // they go with the last tab
-	}
-	panels := jobPanels(panes, chats...)
-	afterJobs := func() {
-		if !w.confirmJobs(what, panels, proceed) {
-			proceed()
-		}
-	}
-	return w.confirmEnding(what, panes, afterJobs) || w.confirmJobs(what, panels, proceed)
+// Closer closes panes, tabs and windows, after asking about what would be lost.
+type Closer struct {
+	w      *Window
+	dialog *widget.Dialog // the latest question
 }
 
-// jobPanels lists the agent's panels of panes and chats.
-func jobPanels(panes []*pane, chats ...*chatHost) (panels []*agentpanel.Panel) {
-	for _, p := range panes {
-		panels = append(panels, p.agent)
-	}
-	for _, c := range chats {
-		if panel := c.JobPanel(); panel != nil {
-			panels = append(panels, panel)
-		}
-	}
-	return panels
+// loss is what would go with something that closes.
+type loss struct {
+	unsaved []string
+	busy    []string
+	panels  []*agentpanel.Panel // which may have jobs
 }
 
-// confirmJobs asks what becomes of the jobs that the agent has left running, and reports whether it did ask.
-// No setting turns it off, since nothing in Hearth would show those jobs afterwards.
-func (w *Window) confirmJobs(what string, panels []*agentpanel.Panel, proceed func()) bool {
+func (l *loss) addPane(p *pane.Pane) {
+	if program, busy := p.Session.Busy(); busy {
+		l.busy = append(l.busy, termview.Legible(program))
+	}
+	if p.Agent.Running() {
+		l.busy = append(l.busy, "an agent run")
+	}
+	l.panels = append(l.panels, p.Agent)
+}
+
+func (l *loss) addTabs(tabs []*pane.Tab) {
+	for _, t := range tabs {
+		for _, p := range t.Panes() {
+			l.addPane(p)
+		}
+		screen := ScreenOf(t)
+		if screen != nil && screen.Unsaved != nil {
+			l.unsaved = append(l.unsaved, screen.Unsaved()...)
+		}
+		if screen != nil && screen.JobPanel != nil && screen.JobPanel() != nil {
+			l.panels = append(l.panels, screen.JobPanel())
+		}
+	}
+}
+
+// addOutsideTabs adds what a window holds besides its tabs.
+func (l *loss) addOutsideTabs(w *Window) {
+	for _, h := range w.hooks {
+		if h.Busy != nil {
+			l.busy = append(l.busy, h.Busy()...)
+		}
+		if h.JobPanels != nil {
+			l.panels = append(l.panels, h.JobPanels()...)
+		}
+	}
+}
+
+func (l *loss) addScheduledJobs(w *Window) {
+	if w.App.Scheduler.Busy() {
+		l.busy = append(l.busy, "a job")
+	}
+}
+
+// lossOf is what closing some tabs would lose. The window goes with its last tab, and the app with its last window.
+func (c *Closer) lossOf(tabs []*pane.Tab) (l loss) {
+	l.addTabs(tabs)
+	if len(tabs) == c.w.Tabs.Len() {
+		l.addOutsideTabs(c.w)
+		if len(c.w.Others()) == 0 {
+			l.addScheduledJobs(c.w)
+		}
+	}
+	return l
+}
+
+// ClosePane closes a pane, and with the last one its tab.
+func (c *Closer) ClosePane(p *pane.Pane) {
+	var l loss
+	if p.Tab.IsSplit() {
+		l.addPane(p)
+	} else {
+		l = c.lossOf([]*pane.Tab{p.Tab})
+	}
+	c.confirm("pane", l, func() { c.w.removePane(p) })
+}
+
+func (c *Closer) closeEndedPane(p *pane.Pane) {
+	c.ConfirmJobs("pane", []*agentpanel.Panel{p.Agent}, func() { c.w.removePane(p) })
+}
+
+// CloseTabs closes some tabs. A question calls them what, such as "other tabs".
+func (c *Closer) CloseTabs(what string, tabs ...*pane.Tab) {
+	c.confirm(what, c.lossOf(tabs), func() {
+		for _, t := range tabs {
+			c.w.removeTab(t)
+		}
+	})
+}
+
+// CloseWindow closes the window.
+func (c *Closer) CloseWindow() { c.confirm("window", c.lossOf(c.w.Tabs.Tabs()), c.w.Close) }
+
+// Quit closes all windows.
+func (c *Closer) Quit() {
+	var l loss
+	for _, w := range append(c.w.Others(), c.w) {
+		l.addTabs(w.Tabs.Tabs())
+		l.addOutsideTabs(w)
+	}
+	l.addScheduledJobs(c.w)
+	c.confirm("windows", l, c.w.App.Quit)
+}
+
+// MoveTab is [Window.MoveTab], after asking about what the window would end if this is its last tab.
+func (c *Closer) MoveTab(t *pane.Tab, to *Window) {
+	var l loss
+	if c.w.Tabs.Len() == 1 {
+		l.addOutsideTabs(c.w)
+	}
+	c.confirm("window", l, func() {
+		if c.w.Tabs.Index(t) >= 0 && !to.native.closing { // either may have ended during the question
+			c.w.MoveTab(t, to)
+		}
+	})
+}
+
+// confirm asks each question that a loss needs, and calls proceed if the user agrees to all.
+func (c *Closer) confirm(what string, l loss, proceed func()) {
+	c.confirmUnsaved(l.unsaved, func() {
+		c.confirmBusy(what, l.busy, func() {
+			c.ConfirmJobs(what, l.panels, proceed)
+		})
+	})
+}
+
+func (c *Closer) confirmUnsaved(unsaved []string, proceed func()) {
+	if len(unsaved) == 0 {
+		proceed()
+		return
+	}
+	c.ask(&widget.Dialog{
+		Title:   "Discard unsaved changes?",
+		Text:    "Not saved: " + english.WordSeries(unsaved, "and") + ".",
+		Actions: []widget.Action{{Label: "Cancel"}, {Label: "Discard", Do: func(layout.Context) { proceed() }}},
+		Default: "Cancel",
+	})
+}
+
+func (c *Closer) confirmBusy(what string, busy []string, proceed func()) {
+	if len(busy) == 0 || !c.w.App.Settings.Config.Window.ConfirmClose {
+		proceed()
+		return
+	}
+	slices.Sort(busy)
+	c.ask(&widget.Dialog{
+		Title:   fmt.Sprintf("Close the %s?", what),
+		Text:    fmt.Sprintf("That ends %s.", strings.Join(slices.Compact(busy), ", ")),
+		Actions: []widget.Action{{Label: "Cancel"}, {Label: "Close", Do: func(layout.Context) { proceed() }}},
+		Default: "Close",
+	})
+}
+
+// ConfirmJobs asks what becomes of the jobs that the agent has left running, if there are any, and then calls proceed.
+// No setting turns the question off, since nothing in Hearth would show those jobs afterwards.
+func (c *Closer) ConfirmJobs(what string, panels []*agentpanel.Panel, proceed func()) {
 	var jobs []string
 	for _, panel := range panels {
 		jobs = append(jobs, panel.RunningJobs()...)
 	}
 	if len(jobs) == 0 {
-		return false
+		proceed()
+		return
 	}
-	if w.confirming != nil {
-		w.confirming.Close()
-	}
-	w.confirming = agentpanel.JobsDialog(what, jobs, func(stop bool) {
-		for _, panel := range panels {
-			if stop {
+	c.ask(agentpanel.JobsDialog(what, jobs, func(stop bool) {
+		if stop {
+			for _, panel := range panels {
 				panel.StopJobs()
 			}
 		}
 		proceed()
-	})
-	w.confirming.Open(w.ui)
-	return true
+	}))
 }
 
-// confirmEnding is the question about programs and runs that closing would end.
-func (w *Window) confirmEnding(what string, panes []*pane, proceed func()) bool {
-	var busy []string
-	for _, p := range panes {
-		if program, ok := p.session.Busy(); ok {
-			busy = append(busy, termview.Legible(program))
-		}
-		if p.agent.Running() {
-			busy = append(busy, "an agent run")
-		}
+func (c *Closer) ask(dialog *widget.Dialog) {
+	if c.dialog != nil {
+		c.dialog.Close()
 	}
-	if len(panes) == len(w.panes()) && w.sides.filePanel.Transferring() {
-		busy = append(busy, "a file transfer")
-	}
-	if what == "window" || len(w.tabs) == 1 && len(panes) == len(w.panes()) {
-		busy = append(busy, w.fleetBusy()...)
-	}
-	slices.Sort(busy)
-	if busy = slices.Compact(busy); len(busy) == 0 || !w.config.Window.ConfirmClose {
-		return false
-	}
-	if w.confirming != nil {
-		w.confirming.Close()
-	}
-	w.confirming = &widget.Dialog{
-		Title: fmt.Sprintf("Close the %s?", what), Text: fmt.Sprintf("That ends %s.", strings.Join(busy, ", ")),
-		Actions: []widget.Action{{Label: "Cancel"}, {Label: "Close", Do: func(layout.Context) { proceed() }}},
-		Default: "Close",
-	}
-	w.confirming.Open(w.ui)
-	return true
-}
-
-func (w *Window) closeIfAgreed(what string, panes []*pane, proceed func(), chats ...*chatHost) {
-	if !w.confirmClosing(what, panes, proceed, chats...) {
-		proceed()
-	}
-}
-
-func (w *Window) requestClosePane(p *pane) {
-	w.closeIfAgreed("pane", []*pane{p}, func() { w.removePane(p) })
-}
-
-func (w *Window) requestCloseTabs(what string, tabs ...*tab) {
-	var panes []*pane
-	var chats []*chatHost
-	for _, t := range tabs {
-		panes = append(panes, t.panes()...)
-		if c, ok := t.page.(*chatHost); ok {
-			chats = append(chats, c)
-		}
-	}
-	w.closeIfAgreed(what, panes, func() {
-		for _, t := range tabs {
-			w.removeTab(t)
-		}
-	}, chats...)
-}
-
-func (w *Window) requestCloseOthers(kept *tab) {
-	others := slices.DeleteFunc(slices.Clone(w.tabs), func(t *tab) bool { return t == kept })
-	w.requestCloseTabs("other tabs", others...)
-}
-
-func (w *Window) tabsToTheRight() []*tab {
-	return slices.Clone(w.tabs[slices.Index(w.tabs, w.current)+1:])
-}
-
-func (w *Window) needsTabsToTheRight() string {
-	if len(w.tabsToTheRight()) == 0 {
-		return "This is the last tab"
-	}
-	return ""
-}
-
-func (w *Window) close() {
-	if !w.closing {
-		w.closing = true
-		w.native.Perform(system.ActionClose)
-		w.native.Invalidate() // or Gio may sleep on the request until the next input
-	}
-}
-
-func (w *Window) shutDown() {
-	if w.result.Err == nil {
-		w.result.Err = w.saveLastLayout()
-	}
-	if w.saving != nil {
-		<-w.saving
-	}
-	for _, p := range w.panes() {
-		p.end()
-	}
-	for len(w.chats.open) > 0 {
-		w.chats.open[0].close()
-	}
-	w.endFleet()
-	w.sides.sidebar.Close()
-	transfers := w.sides.filePanel.Close()
-	w.ending.Go(func() { <-transfers })
-	ended := make(chan struct{})
-	go func() {
-		w.ending.Wait()
-		close(ended)
-	}()
-	select {
-	case <-ended:
-	case <-time.After(endingLimit):
-	}
-	if err := w.core.Close(); w.result.Err == nil {
-		w.result.Err = err
-	}
+	c.dialog = dialog
+	dialog.Open(c.w.UI())
 }

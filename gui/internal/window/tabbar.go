@@ -1,11 +1,9 @@
 package window
 
 import (
-	"cmp"
 	"image"
-	"image/color"
+	"maps"
 	"math"
-	"slices"
 
 	"gioui.org/io/event"
 	"gioui.org/io/pointer"
@@ -14,128 +12,140 @@ import (
 	"gioui.org/op/clip"
 	"gioui.org/unit"
 
-	"hearth/gui/internal/agentpanel"
+	"hearth/gui/internal/pane"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
-	"hearth/sessions"
 )
 
 const (
 	tabBarHeight             unit.Dp = 36
 	minTabWidth, maxTabWidth unit.Dp = 120, 200
 	arrowWidth               unit.Dp = 28
+	barButtonWidth           unit.Dp = 44
 )
 
+// tabBar is the row at the top of a window.
 type tabBar struct {
+	w             *Window
+	handles       map[*pane.Tab]*tabHandle
 	menu, add     widget.Button
 	before, after widget.Button // lead to the tabs that do not fit
 	left          int           // where the first tab starts; negative when they overflow
 	width         int           // of each tab
 	wheel         float32       // notches not yet used
-	dragged       *tab          // the tab under a held button
+	dragged       *pane.Tab     // the tab under a held button
 }
 
-// tabHandle is a tab's part of the bar.
-type tabHandle struct {
-	control widget.Control
-	close   widget.Button
-	menuAt  *image.Point // a context menu to open while the tab is laid out
-}
-
-// bare reports a window that shows only its program.
-func (w *Window) bare() bool { return len(w.options.Program) > 0 && len(w.tabs) <= 1 }
-
-func (w *Window) updateTabBar(gtx layout.Context) {
-	if w.tabBar.add.Clicked(gtx) {
-		w.perform(gtx, w.action("new_tab"))
+func (bar *tabBar) handleOf(t *pane.Tab) *tabHandle {
+	if bar.handles == nil {
+		bar.handles = map[*pane.Tab]*tabHandle{}
 	}
-	w.dragTabs(gtx)
-	for _, t := range slices.Clone(w.tabs) {
-		if t.handle.close.Clicked(gtx) {
-			w.requestCloseTabs("tab", t)
-		}
-		for click, ok := t.handle.control.Update(gtx); ok; click, ok = t.handle.control.Update(gtx) {
-			switch {
-			case click.Button == pointer.ButtonTertiary:
-				w.requestCloseTabs("tab", t)
-			case click.Button == pointer.ButtonSecondary && slices.Contains(w.tabs, t):
-				w.selectTab(t)
-				t.handle.menuAt = &click.Position
-			case click.Count == 2:
-				w.renameTab(t)
-			}
-		}
+	if bar.handles[t] == nil {
+		bar.handles[t] = &tabHandle{w: bar.w, tab: t}
 	}
+	return bar.handles[t]
 }
 
-// dragTabs selects a tab on the press, and keeps it under the pointer.
-// The wheel steps through the tabs.
-func (w *Window) dragTabs(gtx layout.Context) {
-	bar := &w.tabBar
+func (bar *tabBar) update(gtx layout.Context) {
+	w := bar.w
+	if bar.add.Clicked(gtx) {
+		w.actions.Perform(gtx, "new_tab")
+	}
+	bar.readPointer(gtx)
+	for _, t := range w.Tabs.Tabs() {
+		bar.handleOf(t).update(gtx)
+	}
+	maps.DeleteFunc(bar.handles, func(t *pane.Tab, _ *tabHandle) bool { return w.Tabs.Index(t) < 0 })
+}
+
+// readPointer selects a tab on the press, and keeps it under the pointer. The wheel steps through the tabs.
+func (bar *tabBar) readPointer(gtx layout.Context) {
+	tabs := &bar.w.Tabs
+	filter := pointer.Filter{
+		Target:  bar,
+		ScrollY: pointer.ScrollRange{Min: math.MinInt32, Max: math.MaxInt32},
+		Kinds:   pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel | pointer.Scroll,
+	}
 	for {
-		e, ok := gtx.Event(pointer.Filter{
-			Target: bar, ScrollY: pointer.ScrollRange{Min: math.MinInt32, Max: math.MaxInt32},
-			Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel | pointer.Scroll,
-		})
+		e, ok := gtx.Event(filter)
 		if !ok {
 			return
 		}
 		p, _ := e.(pointer.Event)
-		switch at := (int(p.Position.X) - bar.left) / max(1, bar.width); {
-		case p.Kind == pointer.Press && p.Buttons == pointer.ButtonPrimary && at >= 0 && at < len(w.tabs) && !w.tabs[at].handle.close.Hovered():
-			bar.dragged = w.tabs[at]
-			w.selectTab(bar.dragged)
-		case p.Kind == pointer.Scroll && len(w.tabs) > 0:
-			bar.wheel += p.Scroll.Y / w.look.Notch
+		index := (int(p.Position.X) - bar.left) / max(1, bar.width)
+		switch {
+		case p.Kind == pointer.Press && p.Buttons == pointer.ButtonPrimary:
+			bar.grab(index)
+		case p.Kind == pointer.Scroll:
+			bar.wheel += p.Scroll.Y / bar.w.Look().Notch
 			steps := int(bar.wheel)
 			bar.wheel -= float32(steps)
-			w.selectTab(w.tabs[max(0, min(slices.Index(w.tabs, w.current)+steps, len(w.tabs)-1))])
-		case p.Kind == pointer.Drag && slices.Contains(w.tabs, bar.dragged):
-			w.moveTab(bar.dragged, at)
+			tabs.SelectAt(tabs.Index(tabs.Current()) + steps)
+		case p.Kind == pointer.Drag:
+			tabs.Move(bar.dragged, index)
 		default:
 			bar.dragged = nil
 		}
 	}
 }
 
-func (w *Window) layoutTabBar(gtx layout.Context) layout.Dimensions {
-	if w.bare() {
-		return layout.Dimensions{}
+func (bar *tabBar) grab(index int) {
+	tabs := bar.w.Tabs.Tabs()
+	bar.dragged = nil
+	if index >= 0 && index < len(tabs) && !bar.handleOf(tabs[index]).close.Hovered() {
+		bar.dragged = tabs[index]
+		bar.w.Tabs.Select(bar.dragged)
 	}
-	bar, ui := &w.tabBar, w.ui
+}
+
+func (bar *tabBar) layout(gtx layout.Context) layout.Dimensions {
+	w, ui := bar.w, bar.w.UI()
 	size := image.Pt(gtx.Constraints.Max.X, gtx.Dp(tabBarHeight))
 	theme.Fill(gtx.Ops, image.Rectangle{Max: size}, ui.Panel)
 	theme.Fill(gtx.Ops, image.Rect(0, size.Y-gtx.Dp(1), size.X, size.Y), ui.Line)
 
-	side := gtx.Dp(44)
-	arrow, used := bar.arrange(gtx, max(0, size.X-2*side), len(w.tabs), slices.Index(w.tabs, w.current))
-
-	button := func(x int, b *widget.Button, icon theme.Icon, label, hint string) {
-		b.Kind, b.Icon, b.Label, b.Hint, b.NoFocus = widget.IconOnly, icon, label, hint, true
-		placed(gtx, image.Rect(x, 0, x+side, size.Y), func(gtx layout.Context) layout.Dimensions {
-			if b == &bar.menu && b.Clicked(gtx) {
-				ui.OpenMenu(gtx, image.Rect(gtx.Dp(8), 0, side, size.Y-gtx.Dp(4)), w.menuItems(
-					"new_tab", "new_window", "split_right", "split_down", "", "hosts", "toggle_hosts", "toggle_files", "snippets", "", "agent_ask", "agent_plan", "chat", "saved_chats", "agent_history", "swarm", "jobs", "find", "", "palette", "ai_manager", "settings", "manual", "", "quit")...)
-			}
-			return layout.Center.Layout(gtx, b.Widget(ui))
-		})
-	}
-	button(0, &bar.menu, theme.IconMenu, "Menu", "")
-	button(side+2*arrow+used, &bar.add, theme.IconPlus, "New tab", w.keys.Hint("new_tab"))
-	if arrow > 0 {
-		placed(gtx, image.Rect(side, 0, side+arrow, size.Y), w.tabArrow(&bar.before, theme.IconLeft, "Tabs to the left", -bar.left/bar.width-1))
-		placed(gtx, image.Rect(side+arrow+used, 0, side+2*arrow+used, size.Y), w.tabArrow(&bar.after, theme.IconRight, "Tabs to the right", (used-bar.left)/bar.width))
-	}
-	placed(gtx, image.Rect(side+arrow, 0, side+arrow+used, size.Y), func(gtx layout.Context) layout.Dimensions {
-		defer clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops).Pop()
-		event.Op(gtx.Ops, bar)
-		for i, t := range w.tabs {
-			if x := bar.left + i*bar.width; x < used && x+bar.width > 0 {
-				placed(gtx, image.Rect(x, 0, x+bar.width, size.Y), func(gtx layout.Context) layout.Dimensions { return w.layoutHandle(gtx, t) })
-			}
+	button := gtx.Dp(barButtonWidth)
+	arrow, used := bar.arrange(gtx, max(0, size.X-2*button), w.Tabs.Len(), w.Tabs.Index(w.Tabs.Current()))
+	x := 0
+	next := func(width int, content layout.Widget) {
+		if width > 0 {
+			widget.Place(gtx, image.Rect(x, 0, x+width, size.Y), content)
+			x += width
 		}
-		return layout.Dimensions{}
-	})
+	}
+	next(button, bar.layoutMenuButton)
+	next(arrow, bar.arrow(&bar.before, theme.IconLeft, "Tabs to the left", -bar.left/bar.width-1))
+	next(used, bar.layoutHandles)
+	next(arrow, bar.arrow(&bar.after, theme.IconRight, "Tabs to the right", (used-bar.left)/bar.width))
+	next(button, bar.layoutAddButton)
+	return layout.Dimensions{Size: size}
+}
+
+func (bar *tabBar) layoutMenuButton(gtx layout.Context) layout.Dimensions {
+	b, ui, size := &bar.menu, bar.w.UI(), gtx.Constraints.Max
+	b.Kind, b.Icon, b.Label, b.NoFocus = widget.IconOnly, theme.IconMenu, "Menu", true
+	if b.Clicked(gtx) {
+		ui.OpenMenu(gtx, image.Rect(gtx.Dp(8), 0, size.X, size.Y-gtx.Dp(4)), bar.w.Parts.MainMenu()...)
+	}
+	return layout.Center.Layout(gtx, b.Widget(ui))
+}
+
+func (bar *tabBar) layoutAddButton(gtx layout.Context) layout.Dimensions {
+	b := &bar.add
+	b.Kind, b.Icon, b.Label, b.NoFocus = widget.IconOnly, theme.IconPlus, "New tab", true
+	b.Hint = bar.w.actions.Hint("new_tab")
+	return layout.Center.Layout(gtx, b.Widget(bar.w.UI()))
+}
+
+func (bar *tabBar) layoutHandles(gtx layout.Context) layout.Dimensions {
+	size := gtx.Constraints.Max
+	defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
+	event.Op(gtx.Ops, bar)
+	for i, t := range bar.w.Tabs.Tabs() {
+		if x := bar.left + i*bar.width; x < size.X && x+bar.width > 0 {
+			widget.Place(gtx, image.Rect(x, 0, x+bar.width, size.Y), bar.handleOf(t).layout)
+		}
+	}
 	return layout.Dimensions{Size: size}
 }
 
@@ -153,108 +163,16 @@ func (bar *tabBar) arrange(gtx layout.Context, room, tabs, current int) (arrow, 
 	return arrow, bar.width * shown
 }
 
-// tabArrow goes to the nearest tab that is out of view on its side.
-func (w *Window) tabArrow(b *widget.Button, icon theme.Icon, label string, nearest int) layout.Widget {
+// arrow is a button that goes to the nearest tab that is out of view on its side.
+func (bar *tabBar) arrow(b *widget.Button, icon theme.Icon, label string, nearest int) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		b.Kind, b.Icon, b.Label, b.Small, b.NoFocus, b.Disabled = widget.IconOnly, icon, label, true, true, ""
-		if nearest < 0 || nearest >= len(w.tabs) {
+		if nearest < 0 || nearest >= bar.w.Tabs.Len() {
 			b.Disabled = "There are no more tabs on this side."
 		} else if b.Clicked(gtx) {
-			w.selectTab(w.tabs[nearest])
+			bar.w.Tabs.SelectAt(nearest)
 			gtx.Execute(op.InvalidateCmd{})
 		}
-		return layout.Center.Layout(gtx, b.Widget(w.ui))
+		return layout.Center.Layout(gtx, b.Widget(bar.w.UI()))
 	}
-}
-
-// placed lays content out in a rectangle.
-func placed(gtx layout.Context, bounds image.Rectangle, content layout.Widget) {
-	defer op.Offset(bounds.Min).Push(gtx.Ops).Pop()
-	gtx.Constraints = layout.Exact(bounds.Size())
-	content(gtx)
-}
-
-func (w *Window) layoutHandle(gtx layout.Context, t *tab) layout.Dimensions {
-	h, ui, size := &t.handle, w.ui, gtx.Constraints.Max
-	h.control.Label, h.control.Selected, h.control.NoFocus = t.fullLabel(), t == w.current, true
-	h.close.Kind, h.close.Icon, h.close.Label, h.close.Small, h.close.NoFocus = widget.IconOnly, theme.IconClose, "Close tab", true, true
-	if h.menuAt != nil {
-		ui.OpenMenu(gtx, image.Rectangle{*h.menuAt, *h.menuAt}, w.menuItems("rename_tab", "move_tab_left", "move_tab_right", "", "close_tab", "close_other_tabs", "close_tabs_right")...)
-		h.menuAt = nil
-	}
-	hovered, ink, closeWidth := h.control.Hovered() || h.close.Hovered(), ui.Dim, gtx.Dp(28)
-	if !hovered && t != w.current {
-		closeWidth = gtx.Dp(2 * theme.Step) // the title has the button's room
-	}
-	h.control.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
-		tint, tinted := ui.Tint(string(t.color()))
-		switch {
-		case t == w.current:
-			ink = ui.Text
-			theme.Fill(gtx.Ops, image.Rectangle{Max: size}, ui.Background)
-			theme.Fill(gtx.Ops, image.Rect(0, 0, size.X, gtx.Dp(2)), cmp.Or(tint, ui.Accent))
-		case hovered:
-			theme.Fill(gtx.Ops, image.Rect(0, 0, size.X, size.Y-gtx.Dp(1)), ui.Raised)
-		case tinted:
-			theme.Fill(gtx.Ops, image.Rect(0, 0, size.X, size.Y-gtx.Dp(1)), theme.Mix(ui.Panel, tint, 0.12))
-		}
-		row := w.badges(t)
-		machine, title := t.label()
-		if machine != "" {
-			row = append(row, layout.Rigid(ui.Label(machine).Bold().In(cmp.Or(tint, ink)).Lines(1).Layout))
-		}
-		row = append(row, layout.Flexed(1, ui.Label(shortTitle(title)).In(ink).Lines(1).Layout))
-		placed(gtx, image.Rect(gtx.Dp(14), 0, size.X-closeWidth, size.Y), func(gtx layout.Context) layout.Dimensions {
-			return layout.W.Layout(gtx, widget.Row(2*theme.Step, row...))
-		})
-		return layout.Dimensions{Size: size}
-	})
-	if hovered || t == w.current {
-		placed(gtx, image.Rect(size.X-closeWidth, 0, size.X, size.Y), func(gtx layout.Context) layout.Dimensions {
-			return layout.W.Layout(gtx, h.close.Widget(ui))
-		})
-	}
-	return layout.Dimensions{Size: size}
-}
-
-// badges show what goes on in a tab.
-func (w *Window) badges(t *tab) (badges []layout.FlexChild) {
-	ui := w.ui
-	icon := func(shown bool, icon theme.Icon, ink color.NRGBA) {
-		if shown {
-			badges = append(badges, layout.Rigid(ui.Icon(icon, ink)))
-		}
-	}
-	mark := agentMark(t.panes())
-	if c, ok := t.page.(*chatHost); ok {
-		mark = c.state
-	}
-	if slices.ContainsFunc(t.panes(), (*pane).needsUser) {
-		mark = agentpanel.NeedsYou
-	}
-	switch {
-	case mark != agentpanel.Idle:
-		badges = append(badges, layout.Rigid(ui.Icon(mark.Mark(ui))))
-		icon(t.rang && mark != agentpanel.NeedsYou, theme.IconBell, ui.NeedsYou)
-	case t.rang:
-		icon(true, theme.IconBell, ui.NeedsYou)
-	case t.active != nil && t.active.link == sessions.Connected:
-		badges = append(badges, layout.Rigid(ui.Dot(ui.OK)))
-	case t.active != nil && t.active.link != sessions.Local:
-		badges = append(badges, layout.Rigid(ui.Dot(ui.Faint())))
-	}
-	icon(t.broadcast, theme.IconBroadcast, ui.NeedsYou)
-	icon(t.zoomed, theme.IconZoom, ui.Dim)
-	return badges
-}
-
-// shortTitle keeps the end of a long path, which is what tells tabs apart.
-func shortTitle(title string) string {
-	const kept = 22
-	runes := []rune(title)
-	if len(runes) <= kept || !slices.Contains(runes, '/') {
-		return title
-	}
-	tail := runes[len(runes)-kept+1:]
-	return "…" + string(tail[max(0, slices.Index(tail, '/')):])
 }

@@ -1,0 +1,78 @@
+package app
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"hearth/agentcore/schedule"
+	"hearth/gui/internal/future"
+	"hearth/internal/notify"
+	"hearth/store/config"
+)
+
+// Scheduler runs scheduled jobs while any window is open.
+type Scheduler struct {
+	app     *App
+	life    context.Context
+	stop    context.CancelFunc
+	running atomic.Int32
+}
+
+func newScheduler(a *App) *Scheduler {
+	s := &Scheduler{app: a}
+	s.life, s.stop = context.WithCancel(a.Context)
+	return s
+}
+
+// Busy reports whether a job runs.
+func (s *Scheduler) Busy() bool { return s.running.Load() > 0 }
+
+// RunNow runs a job out of turn, and has queue call done. The job goes on if the window that asked for it closes.
+func (s *Scheduler) RunNow(job schedule.Job, queue *future.Queue, done func(schedule.Run, error)) {
+	book, settings := schedule.Book{Core: s.app.Core}, s.app.Settings.Config
+	s.running.Add(1)
+	work := func(ctx context.Context) (schedule.Run, error) {
+		defer s.running.Add(-1)
+		run, _, err := book.RunNow(ctx, job.ID, settings)
+		return run, err
+	}
+	s.app.AwaitClosed(future.Go(s.life, queue, work, done).Finished())
+}
+
+func (s *Scheduler) start() {
+	a := s.app
+	book, source, first := schedule.Book{Core: a.Core}, a.Settings.Source, a.Settings.Config
+	server := schedule.Server{
+		Book: book,
+		Settings: func() config.Config {
+			if loaded := source.Load(); loaded.Err == nil {
+				return loaded.Config
+			}
+			return first
+		},
+		Running: &s.running,
+		Noted:   func(schedule.Job, schedule.Run) {},
+		Problem: a.reportSoon,
+		Unseen: func(job schedule.Job) {
+			if notice := book.Seen(job); notice != "" {
+				s.tell("Job "+job.Name, notice)
+			}
+		},
+	}
+	a.Await(func() {
+		if sleep(s.life, startDelay) {
+			server.Serve(s.life)
+		}
+	})
+}
+
+// tell shows a job's news in the window in front, and on the desktop if the user is elsewhere. It is safe from any goroutine.
+func (s *Scheduler) tell(title, text string) {
+	desktop := time.AfterFunc(2*time.Second, func() {
+		_ = notify.Desktop(title, text) // the window shows it too
+	})
+	s.app.post(func() {
+		s.app.TellFront(JobNeedsAttention{Title: title, Text: text, Seen: func() { desktop.Stop() }})
+	})
+}

@@ -1,0 +1,113 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"hearth/gui/internal/future"
+	"hearth/gui/internal/scheme"
+	"hearth/store/config"
+	"hearth/vt"
+)
+
+// unreadPrivacy stands for settings that could not be read. The defaults might
+// send what the user forbade, and delete what they wanted kept.
+var unreadPrivacy = config.Privacy{Offline: true, LedgerDays: math.MaxInt16, LedgerTextHours: math.MaxInt16}
+
+// Settings is the configuration in force. After each change, every window gets [SettingsChanged].
+type Settings struct {
+	Source config.Source
+	Config config.Config
+	Colors scheme.Colors
+	// Broken says why config.toml is not in force. Config is then the last good one.
+	Broken error
+	// Warnings name keys of the file that mean nothing to this version.
+	Warnings []string
+
+	app       *App
+	lastWrite *future.Future[struct{}]
+}
+
+func newSettings(a *App, source config.Source, loaded config.Loaded) *Settings {
+	s := &Settings{app: a, Source: source, Config: loaded.Config, Broken: loaded.Err, Warnings: loaded.Warnings}
+	if loaded.Err != nil {
+		s.Config.Privacy = unreadPrivacy
+	}
+	s.Colors = scheme.Of(s.Config)
+	return s
+}
+
+// NeverRead reports whether config.toml has been broken since the start. Hearth is then offline.
+func (s *Settings) NeverRead() bool { return s.Config.Privacy == unreadPrivacy }
+
+// watch follows the file until ctx ends. It runs without the lock.
+func (s *Settings) watch(ctx context.Context) {
+	if err := s.Source.Watch(ctx, s.applySoon); err != nil {
+		s.app.reportSoon(err)
+	}
+}
+
+// applySoon is safe from any goroutine.
+func (s *Settings) applySoon(loaded config.Loaded) {
+	s.app.post(func() { s.apply(loaded) })
+}
+
+// apply puts a configuration in force. A broken one changes nothing.
+func (s *Settings) apply(loaded config.Loaded) {
+	s.Broken, s.Warnings = loaded.Err, loaded.Warnings
+	if loaded.Err == nil {
+		s.Config = loaded.Config
+	}
+	s.Colors = scheme.Of(s.Config)
+	s.app.Core.Apply(s.Config)
+	s.app.Broadcast(SettingsChanged{})
+}
+
+// Save puts one setting in force at once, and writes it to the file in the background.
+func (s *Settings) Save(key, value string) {
+	if s.Broken != nil {
+		s.app.Report(fmt.Errorf("fix the file first: %w", s.Broken))
+		return
+	}
+	changed := s.Config
+	if err := changed.Set(key, value); err != nil {
+		s.app.Report(err)
+		return
+	}
+	s.apply(config.Loaded{Config: changed})
+	if s.Source.Overridden(key) {
+		s.app.TellFront(Notice{key + " is saved, but -o overrides it until Hearth starts again."})
+	}
+	previous := s.lastWrite
+	write := func(context.Context) error {
+		if previous != nil {
+			<-previous.Finished()
+		}
+		err := s.Source.Save(key, value)
+		if err != nil {
+			s.applySoon(s.Source.Load())
+		}
+		return err
+	}
+	s.lastWrite = future.Do(s.app.Context, s.app.Queue, write, s.app.Report)
+}
+
+func (s *Settings) awaitWrites() {
+	if s.lastWrite != nil {
+		<-s.lastWrite.Finished()
+	}
+}
+
+var cursorShapes = map[string]vt.CursorShape{"block": vt.BlockCursor, "bar": vt.BarCursor, "underline": vt.UnderlineCursor}
+
+// TerminalOptions is the settings' part for a terminal.
+func (s *Settings) TerminalOptions() vt.Options {
+	return vt.Options{
+		Scrollback:    s.Config.Terminal.Scrollback,
+		ScreenReports: s.Config.Terminal.ScreenReports,
+		PictureMemory: s.Config.Terminal.PictureMemory << 20,
+		Palette:       s.Colors.Terminal,
+		Cursor:        vt.CursorStyle{Shape: cursorShapes[s.Config.Appearance.Cursor], Blink: s.Config.Appearance.CursorBlink},
+	}
+}

@@ -1,0 +1,112 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"hearth/agentcore/chat"
+	"hearth/gui/internal/chatview"
+	"hearth/gui/internal/pane"
+	"hearth/store/policy"
+	"hearth/vt"
+)
+
+// recentLines are summarised where the shell does not mark the last command's output.
+const recentLines = 200
+
+// explainController starts chats about what a pane shows.
+type explainController struct {
+	base
+	// preview is the last one that was started. It is in front while it is open.
+	preview *chatview.Preview
+}
+
+func (c *explainController) register() {
+	selected, scrolls := c.needsSelectedText(), c.needsScrollback()
+	addAboutSelection := func(id, label, question string) {
+		c.addForPane(id, label, "", selected, func(p *pane.Pane) {
+			c.aboutSelection(p, strings.TrimSuffix(label, "…"), question)
+		}).Requires(policy.Chat)
+	}
+	addAboutSelection("summarize", "Summarize the selection", "Summarize this.")
+	addAboutSelection("solve", "Solve the selected problem", "What is the problem here, and how do I solve it?")
+	addAboutSelection("ask_selection", "Ask about the selection…", "")
+	c.addForPane("summarize_recent", "Summarize the recent output", "", scrolls, c.summarizeRecent).Requires(policy.Chat)
+	c.addForPane("explain_last", "Explain the last command", "ctrl+shift+enter", scrolls, c.explainLast).Requires(policy.Chat)
+}
+
+// menuActions is this feature's part of a pane's context menu.
+func (c *explainController) menuActions(p *pane.Pane) []string {
+	if p.Selection() != "" {
+		return []string{"summarize", "solve", "ask_selection"}
+	}
+	return []string{"explain_last", "summarize_recent"}
+}
+
+// start starts a chat about text of a pane, after the preview that the settings ask for.
+func (c *explainController) start(p *pane.Pane, preview *chatview.Preview) {
+	preview.Env, preview.Chat = c.w.Env(), c.chats.newChat(p)
+	if p.Session.Host() == "" {
+		preview.Dir = p.Session.Directory()
+	}
+	preview.Send = func(first chat.Exchange) { c.chats.show(preview.Chat, p).Ask(first) }
+	c.preview = preview
+	preview.Start()
+}
+
+func (c *explainController) aboutSelection(p *pane.Pane, title, question string) {
+	text := p.Selection()
+	preview := &chatview.Preview{
+		Title: title, Question: question, When: c.config().Chat.Preview,
+		Text: chat.Attachment{Name: chat.Lines(text, "selected"), Text: text},
+	}
+	if name, ok := chat.FileName(text); ok {
+		place, err := placeOfFile(p, name)
+		preview.FileName = name
+		preview.File = func(ctx context.Context, room int) (chat.Attachment, error) {
+			if err != nil {
+				return chat.Attachment{}, err
+			}
+			return c.chats.book().ReadFile(ctx, place.Host, place.Dir, name, room)
+		}
+	}
+	c.start(p, preview)
+}
+
+func (c *explainController) summarizeRecent(p *pane.Pane) {
+	last, _ := p.Session.LastCommand()
+	text := last.Output
+	if last.Status < 0 || strings.TrimSpace(text) == "" {
+		p.With(func(term *vt.Terminal) { text = term.RecentText(recentLines) })
+	}
+	text = chat.Recent(text)
+	if strings.TrimSpace(text) == "" {
+		c.w.UI().Toast("There is nothing to summarize.")
+		return
+	}
+	c.start(p, &chatview.Preview{
+		Title: "Summarize the recent output", Question: "Summarize this output.", When: c.config().Chat.Preview,
+		Text: chat.Attachment{Name: chat.Lines(text, "recent"), Text: text},
+	})
+}
+
+// explainLast takes one key, so it shows no preview for what stays on this computer.
+func (c *explainController) explainLast(p *pane.Pane) {
+	last, ok := p.Session.LastCommand()
+	if !ok {
+		c.w.UI().Toast("No command has run here yet.")
+		return
+	}
+	text, question := chat.Recent(last.Output), "Why did the last command fail, and how do I mend that?"
+	if last.Status >= 0 {
+		text = fmt.Sprintf("$ %s\n%s\n[exit status %d]", last.Line, text, last.Status)
+	}
+	if last.Status == 0 {
+		question = "Explain this command and its output."
+	}
+	c.start(p, &chatview.Preview{
+		Title: "Explain the last command", Question: question, When: strings.Replace(c.config().Chat.Preview, "always", "cloud", 1),
+		Text: chat.Attachment{Name: "The last command", Text: text},
+	})
+}

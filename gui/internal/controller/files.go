@@ -1,0 +1,155 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+
+	"gioui.org/layout"
+
+	"hearth/gui/internal/filepanel"
+	"hearth/gui/internal/future"
+	"hearth/gui/internal/pane"
+	"hearth/gui/internal/snippetview"
+	"hearth/gui/internal/window"
+	"hearth/internal/ask"
+	"hearth/sessions"
+	"hearth/sessions/files"
+	"hearth/sessions/hosts"
+	"hearth/sessions/ssh"
+)
+
+// fileController is the panel with the files of the active pane's machine.
+type fileController struct {
+	base
+	panel *filepanel.Panel
+	side  side
+}
+
+func (c *fileController) register() {
+	c.panel = filepanel.New(c.w.Env().Wake)
+	c.side = side{onRight: true, width: 300}
+	c.w.Register(window.Hooks{
+		Input:     func(gtx layout.Context) { c.panel.Update(gtx, c.w.UI()) },
+		PaneEvent: c.handlePaneEvent,
+		Busy:      c.busy,
+		Release:   func() { c.w.App.AwaitClosed(c.panel.Close()) },
+	})
+	c.w.Actions().Add("files", "Browse files", "ctrl+shift+y", c.needsTerminal, func(gtx layout.Context) { c.toggle(c.panel.Focused(gtx)) })
+	c.add("toggle_files", "Show or hide the files", "", c.needsTerminal, func() { c.toggle(true) })
+}
+
+func (c *fileController) toggle(hide bool) {
+	c.side.toggle(c.w, hide)
+	if c.side.shown {
+		c.joinTypedHost(c.w.ActivePane())
+	}
+}
+
+// handlePaneEvent lists the files anew after a command, and when the connection comes or goes.
+func (c *fileController) handlePaneEvent(p *pane.Pane, e sessions.Event) {
+	if !c.side.shown || p != c.w.ActivePane() {
+		return
+	}
+	if _, ended := e.(sessions.CommandEnded); ended || p.Link() != p.Session.Link() {
+		c.panel.Refresh()
+	}
+}
+
+func (c *fileController) busy() []string {
+	if c.panel.Transferring() {
+		return []string{"a file transfer"}
+	}
+	return nil
+}
+
+// beside puts the panel to the right of rest.
+func (c *fileController) beside(rest layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		if !c.side.shown {
+			return rest(gtx)
+		}
+		if p := c.w.ActivePane(); p != nil {
+			c.panel.Follow(c.sourceOf(p))
+		}
+		return c.side.layout(gtx, c.w.UI(), c.panel, rest)
+	}
+}
+
+// joinTypedHost logs in for the file panel. Only the user starts that, as a login may ask for a password or a touch.
+func (c *fileController) joinTypedHost(p *pane.Pane) {
+	host, hop := p.Machine.TypedHost, p.Machine.Led.Hop
+	if host == nil || p.Machine.Joined {
+		return
+	}
+	join := func(ctx context.Context) error { return p.Session.Join(ctx, *host) }
+	future.Do(c.w.Env().Context, c.w.Env().Queue, join, func(err error) {
+		switch {
+		case err == nil:
+			p.Machine.Joined = p.Machine.Led.Hop.Same(hop)
+		case !errors.Is(err, ask.ErrCancelled) && !errors.Is(err, ssh.ErrCancelled):
+			c.w.ShowError(err)
+		}
+	})
+}
+
+func (c *fileController) sourceOf(p *pane.Pane) filepanel.Source {
+	session, book := p.Session, c.w.App.Core.Hosts
+	if host := p.Machine.TypedHost; host != nil && p.Machine.Joined {
+		return filepanel.Source{
+			Name: host.Name,
+			Edit: func(name string) { c.snippets.open().OpenFile(snippetview.Place{Host: host}, name) },
+			Open: func(ctx context.Context) (files.FS, func(), error) { return openFiles(ctx, book, *host) },
+		}
+	}
+	open := func(ctx context.Context) (files.FS, func(), error) {
+		switch session.Link() {
+		case sessions.Local:
+			return files.Local(), func() {}, nil
+		case sessions.Connecting, sessions.Down:
+			return nil, nil, fmt.Errorf("the pane is not connected to %s; the files show once it is", session.Host())
+		}
+		return openFiles(ctx, book, *session.Target())
+	}
+	edit := func(name string) { c.snippets.open().OpenFile(snippetview.Place{Host: session.Target()}, name) }
+	return filepanel.Source{Name: session.Host(), Dir: session.ReportedDirectory(), Edit: edit, Open: open}
+}
+
+func openFiles(ctx context.Context, book *hosts.Book, host hosts.Target) (_ files.FS, release func(), _ error) {
+	conn, err := book.Connect(ctx, host)
+	if err != nil {
+		return nil, nil, err
+	}
+	remote, err := files.Remote(ctx, conn)
+	if err != nil {
+		conn.Release()
+		return nil, nil, err
+	}
+	return remote, conn.Release, nil
+}
+
+// filePlace is where the editor looks for files. It also returns the place with an error that only warns.
+func filePlace(p *pane.Pane) (snippetview.Place, error) {
+	if host := p.Machine.TypedHost; host != nil {
+		return snippetview.Place{Host: host}, nil
+	}
+	place := snippetview.Place{Host: p.Session.Target(), Dir: p.Session.Directory()}
+	switch {
+	case place.Host == nil && p.Session.Host() != "":
+		return snippetview.Place{}, fmt.Errorf("the pane has not connected to %s yet", p.Name())
+	case p.Session.Multiplexed():
+		return place, errors.New("the active pane of tmux or screen may be in another folder or on another host")
+	case p.Session.Foreign():
+		return place, errors.New("the pane seems to be logged in as another user or on another host, which the editor is not")
+	}
+	return place, nil
+}
+
+// placeOfFile is where a file is that the pane's screen names.
+func placeOfFile(p *pane.Pane, name string) (snippetview.Place, error) {
+	if host := p.Machine.TypedHost; host != nil && !path.IsAbs(name) {
+		return snippetview.Place{}, fmt.Errorf("the folder of the shell on %s is not known; select a full path", host.Name)
+	}
+	return filePlace(p)
+}

@@ -1,0 +1,71 @@
+package pane
+
+import "slices"
+
+// Worker is something outside of a pane that can have the agent work in it, such as a chat.
+type Worker interface {
+	WorksIn(*Pane) bool
+}
+
+// AddWorker has the broadcast pass the pane by whenever worker works in it.
+func (p *Pane) AddWorker(worker Worker) {
+	p.workers = slices.DeleteFunc(p.workers, func(other Worker) bool { return other == worker || !other.WorksIn(p) })
+	p.workers = append(p.workers, worker)
+}
+
+// agentAtWork reports whether the pane has an unfinished run, in its panel or in a chat.
+func (p *Pane) agentAtWork() bool {
+	return p.Agent.Running() || slices.ContainsFunc(p.workers, func(worker Worker) bool { return worker.WorksIn(p) })
+}
+
+// ToggleBroadcast starts or stops sending input to all panes of a tab.
+func ToggleBroadcast(t *Tab) {
+	t.Broadcast = !t.Broadcast
+	for _, p := range t.Panes() {
+		p.missedInput = false
+	}
+}
+
+// LeftOut counts the panes that a tab's broadcast now passes by.
+func LeftOut(t *Tab) (count int) {
+	for _, p := range t.Panes() {
+		if p.leftOut() {
+			count++
+		}
+	}
+	return count
+}
+
+func (p *Pane) leftOut() bool {
+	return p.Tab.Broadcast && p.Tab.Active != p && p.missesInputOf(p.Tab.Active)
+}
+
+// audience is the panes that get this one's next input.
+func (p *Pane) audience() []*Pane {
+	if !p.Tab.Broadcast {
+		return []*Pane{p}
+	}
+	return slices.DeleteFunc(p.Tab.Panes(), func(to *Pane) bool { return to != p && to.missesInputOf(p) })
+}
+
+// missesInputOf reports whether the broadcast from source passes this pane by. The rest of a line can mean something
+// else without its start, so if either pane has missed input, the two stay apart until both are at an empty line.
+func (p *Pane) missesInputOf(source *Pane) bool {
+	if p.agentAtWork() {
+		return true
+	}
+	outOfStep := p.missedInput || source.missedInput
+	return outOfStep && p.Session.TakesInput() && (!source.Session.AtEmptyLine() || !p.Session.AtEmptyLine())
+}
+
+// send gives input to the audience, and notes which panes miss it.
+func (p *Pane) send(input func(to *Pane)) {
+	audience := p.audience()
+	for _, other := range p.Tab.Panes() {
+		hears := slices.Contains(audience, other) && other.Session.TakesInput()
+		other.missedInput = p.Tab.Broadcast && !hears
+	}
+	for _, to := range audience {
+		input(to)
+	}
+}

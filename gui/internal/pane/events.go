@@ -1,0 +1,158 @@
+package pane
+
+import (
+	"fmt"
+	"time"
+
+	"gioui.org/layout"
+
+	"hearth/gui/internal/agentpanel"
+	"hearth/gui/internal/app"
+	"hearth/gui/internal/clip"
+	"hearth/gui/internal/widget"
+	"hearth/sessions"
+	"hearth/vt"
+)
+
+// briefLife is how soon a failing shell must end for its pane to stay open, so that the user can read why.
+const briefLife = 2 * time.Second
+
+// AgentNews is what a user who is elsewhere is told when a run gets to a state.
+var AgentNews = map[agentpanel.State]string{
+	agentpanel.NeedsYou: "The agent needs you.",
+	agentpanel.Done:     "The agent has answered.",
+	agentpanel.Failed:   "The agent could not finish.",
+}
+
+// Poll takes in what the session and the runs have reported. It needs no frame, since a hidden window may get none.
+func (p *Pane) Poll() {
+	for _, e := range p.Session.TakeEvents() {
+		p.Host().HandlePaneEvent(p, e)
+		p.handle(e)
+	}
+	p.Agent.Poll(time.Now())
+	p.tellOfAgent()
+	p.watchMachine()
+}
+
+func (p *Pane) handle(event sessions.Event) {
+	switch e := event.(type) {
+	case sessions.Relabelled:
+		p.relabel()
+	case sessions.Requested:
+		p.grant(e.Event)
+	case sessions.CommandEnded:
+		p.tellOfLongCommand(e)
+	case sessions.Faulted:
+		p.report(e.Err)
+	case sessions.Exited:
+		p.exited(e)
+	}
+}
+
+func (p *Pane) relabel() {
+	was := p.link
+	p.title, p.link = p.Session.Title(), p.Session.Link()
+	if p.link != was {
+		p.dormant = p.dormant && p.link != sessions.Connected
+		p.DescribeMachine()
+	}
+}
+
+func (p *Pane) tellOfLongCommand(e sessions.CommandEnded) {
+	limit := time.Duration(p.settings().Terminal.LongCommand) * time.Second
+	if limit <= 0 || e.Took < limit || p.inSight() {
+		return
+	}
+	outcome := "finished"
+	if e.Status != 0 {
+		outcome = fmt.Sprintf("failed with status %d", e.Status)
+	}
+	p.announce(fmt.Sprintf("A command %s after %s.", outcome, e.Took.Round(time.Second)))
+}
+
+func (p *Pane) tellOfAgent() {
+	text, isNews := AgentNews[p.Agent.TakeNews()]
+	if isNews && !p.inSight() && p.settings().AgentPanel.Notify {
+		p.Host().Announce(FullTabLabel(p.Tab), text) // no alert, since the tab has the agent's own mark
+	}
+}
+
+func (p *Pane) exited(e sessions.Exited) {
+	if p.own {
+		p.app.Result = app.Result{Status: e.Status, Err: e.Err}
+	}
+	wentWell := e.Err == nil && (e.Status == 0 || e.Lived > briefLife || e.Used)
+	switch {
+	case len(p.Agent.RunningJobs()) > 0:
+		p.showEnd("The shell has ended, and jobs of the agent still run.")
+		p.Host().RemovePane(p)
+	case p.own || p.link != sessions.Local || wentWell:
+		p.Host().RemovePane(p)
+	default:
+		why := fmt.Sprintf("The program ended at once, with status %d", e.Status)
+		if e.Err != nil {
+			why = widget.Sentence(e.Err.Error())
+		}
+		p.showEnd(fmt.Sprintf("%s.\r\nThe shell is a setting (%s).", vt.CleanPaste(why), p.Hint("settings")))
+	}
+}
+
+// showEnd leaves the pane open, with a last text in place of the program.
+func (p *Pane) showEnd(text string) {
+	p.dead = true
+	p.Session.Print([]byte("\r\n\x1b[0;33m" + text + " Enter closes this pane.\x1b[m\x1b[?25l"))
+}
+
+// grant does what a program asks, as far as the settings allow.
+func (p *Pane) grant(request vt.Event) {
+	selection, allowed := clip.Clipboard, p.settings().Terminal.Clipboard
+	if request.Number == 'p' {
+		selection = clip.Primary
+	}
+	switch {
+	case request.Kind == vt.Notified:
+		p.announce(request.Text)
+	case request.Kind == vt.Bell:
+		p.ring()
+	case request.Kind == vt.CopyRequested && allowed != "off":
+		p.Queue.Post(func(gtx layout.Context) { clip.Write(gtx, selection, request.Text) })
+	case request.Kind == vt.PasteRequested && allowed == "read-write":
+		p.Queue.Post(func(gtx layout.Context) {
+			p.clipboardQuery = request
+			clip.Request(gtx, selection, &p.clipboardQuery)
+		})
+	}
+}
+
+func (p *Pane) ring() {
+	switch bell := p.settings().Terminal.Bell; {
+	case bell == "off":
+	case p.inSight():
+		p.View.Flash()
+	case bell == "notify":
+		p.announce("The bell rang.")
+	default:
+		p.Tab.Alerted = true
+	}
+}
+
+// answerClipboardQuery passes the clipboard on to a program that asked for it.
+func (p *Pane) answerClipboardQuery(gtx layout.Context) {
+	for {
+		e, ok := gtx.Event(clip.Filter(&p.clipboardQuery))
+		if !ok {
+			return
+		}
+		if text, _ := clip.Text(e); p.settings().Terminal.Clipboard == "read-write" {
+			p.Session.Report(func(*vt.Terminal) []byte { return vt.ClipboardReply(p.clipboardQuery, text) })
+		}
+	}
+}
+
+func (p *Pane) inSight() bool { return p.Host().InSight(p) }
+
+func (p *Pane) announce(text string) {
+	p.Tab.Alerted = !p.inSight()
+	p.Host().Announce(FullTabLabel(p.Tab), text)
+}

@@ -1,0 +1,83 @@
+package pane
+
+import (
+	"image"
+
+	"gioui.org/layout"
+	"gioui.org/op"
+
+	"hearth/gui/internal/theme"
+	"hearth/gui/internal/widget"
+)
+
+// Layout draws the terminal, and below it the agent's panel unless that is docked at a side.
+func (p *Pane) Layout(gtx layout.Context) layout.Dimensions {
+	return layout.Flex{Axis: layout.Vertical}.Layout(gtx,
+		layout.Flexed(1, p.layoutTerminal),
+		layout.Rigid(func(gtx layout.Context) layout.Dimensions {
+			if p.Agent.Docked() {
+				return layout.Dimensions{}
+			}
+			return p.Agent.Layout(gtx, p.ui())
+		}),
+	)
+}
+
+func (p *Pane) layoutTerminal(gtx layout.Context) layout.Dimensions {
+	ui := p.ui()
+	dims := p.View.Layout(gtx, ui, p.app.Settings.Colors.Terminal.Background)
+	whole := gtx
+	whole.Constraints = layout.Exact(dims.Size)
+	p.layoutMarks(whole, ui)
+	p.Search.Layout(gtx, ui)
+	if p.Question.Asking() {
+		card := widget.Width(560, func(gtx layout.Context) layout.Dimensions { return p.Question.Layout(gtx, ui) })
+		layout.Center.Layout(whole, func(gtx layout.Context) layout.Dimensions {
+			return layout.UniformInset(2*theme.Step).Layout(gtx, card)
+		})
+	}
+	if p.openMenu != nil {
+		p.openMenu(gtx)
+		p.openMenu = nil
+	}
+	if p.View.Highlight != p.Search.Pattern() {
+		gtx.Execute(op.InvalidateCmd{})
+	}
+	return dims
+}
+
+// layoutMarks shows over the terminal where input goes, which machine it is on, and whether it is recorded.
+func (p *Pane) layoutMarks(gtx layout.Context, ui *widget.UI) {
+	size, tab := gtx.Constraints.Max, p.Tab
+	topEdge := image.Rect(0, 0, size.X, gtx.Dp(2))
+	switch {
+	case p.leftOut():
+		layoutChip(gtx, layout.SE, ui.Chip(p.whyLeftOut(size.X < gtx.Dp(320)), ui.NeedsYou))
+	case tab.Broadcast:
+		theme.Fill(gtx.Ops, topEdge, ui.NeedsYou)
+	case tab.IsSplit() && !tab.Zoomed && tab.Active == p:
+		theme.Fill(gtx.Ops, topEdge, theme.Mix(ui.Background, ui.Accent, 0.4))
+	}
+	if tint, ok := ui.Tint(string(p.Machine.Color)); ok {
+		theme.Fill(gtx.Ops, image.Rect(0, 0, gtx.Dp(3), size.Y), tint)
+	}
+	if p.Journal.Load() != nil {
+		layoutChip(gtx, layout.NE, ui.Chip("● Journal", ui.Error))
+	}
+}
+
+func (p *Pane) whyLeftOut(briefly bool) string {
+	switch {
+	case briefly:
+		return "No broadcast"
+	case p.agentAtWork():
+		return "No broadcast while the agent works here"
+	}
+	return "No broadcast until the next empty line"
+}
+
+func layoutChip(gtx layout.Context, corner layout.Direction, chip layout.Widget) {
+	corner.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
+		return widget.Pad(4*theme.Step, 2*theme.Step).Layout(gtx, chip)
+	})
+}

@@ -1,6 +1,0 @@
-//go:build !patched
-
-package window
-
-// optionAsMeta needs a patch: Gio as it is published always lets Option type.
-func optionAsMeta(bool) {}
