@@ -59,7 +59,7 @@ func (t *Terminal) eraseDisplay(which int, spared Attr) {
 		t.history.replace(nil, t.history.end())
 		if len(t.pictures.all) > 0 {
 			t.collect() // so that clearing gives their memory back
-			t.spend(t.cols * t.rows)
+			t.spend(t.cols*t.rows + rowCost*len(t.pictures.all))
 		}
 		return
 	default:

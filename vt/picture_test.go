@@ -252,6 +252,7 @@ func TestAPictureIsDecodedBetweenTwoTurns(t *testing.T) {
 	term, output := newPictureTerminal(8, 5), []byte(sixelOf(1, 1)+"\r\nx")
 	output = output[term.WriteSome(output):]
 	equal(t, string(output), "\r\nx")
+	equal(t, term.WriteSome(output), 0)
 	term.PendingDecode()()
 	equal(t, sketch(term), "")
 	term.WriteSome(output)

@@ -14,6 +14,9 @@ const (
 // with TakeReplies and TakeEvents.
 func (t *Terminal) Write(output []byte) (int, error) {
 	for rest := output; len(rest) > 0 || t.pictures.decoding != nil; {
+		if decode := t.PendingDecode(); decode != nil {
+			decode()
+		}
 		rest = rest[t.WriteSome(rest):]
 	}
 	return len(output), nil
@@ -25,7 +28,10 @@ func (t *Terminal) Write(output []byte) (int, error) {
 func (t *Terminal) WriteSome(output []byte) int {
 	used := 0
 	t.work = 0
-	if t.pictures.decoding != nil {
+	if pending := t.pictures.decoding; pending != nil {
+		if !pending.done.Load() {
+			return 0
+		}
 		t.finishDecoding()
 		t.collectIfDue()
 	}

@@ -187,7 +187,7 @@ func (g *glyphMaker) layered(face *font.Face, glyphs []placed, advance float32, 
 	extents, _ := face.FontHExtents()
 	advance = max(advance, 1)
 	// An emoji is about as high as it is wide, and its font's line is often higher than that.
-	height := min(advance, max(extents.Ascender-extents.Descender, 1))
+	height := max(float32(face.Upem()), min(advance, extents.Ascender-extents.Descender))
 	scale := float64(min(float32(room)/advance, float32(g.Cell.Y)/height))
 	left := (float64(room) - float64(advance)*scale) / 2
 	baseline := (float64(g.Cell.Y) + float64(extents.Ascender+extents.Descender)*scale) / 2

@@ -12,7 +12,7 @@ import (
 
 const (
 	// shapingBudget is how many characters a frame may shape, which is a few milliseconds' worth.
-	// Under a flood of new words the rest are drawn plain, and get their ligatures in the next frames.
+	// The rest are drawn plain, and get their ligatures in the next frames.
 	shapingBudget = 1500
 	// maxWords and maxShapedGlyphs bound the caches; past either, both start anew.
 	maxWords        = 16 << 10

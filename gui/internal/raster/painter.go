@@ -45,6 +45,10 @@ func (p *Painter) Arrivals() int {
 	return p.arrived
 }
 
+// Hurry makes the rest of the frame skip the shaping of new words, which would be gone before they are read.
+// Their rows count as incomplete.
+func (p *Painter) Hurry() { p.ligatures.spent = shapingBudget }
+
 // Cursor is a cursor that is not a solid block, which is only a matter of colours.
 type Cursor struct {
 	Shown bool

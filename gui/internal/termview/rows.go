@@ -14,6 +14,9 @@ import (
 	"hearth/vt"
 )
 
+// floodBytes is more output in one frame than a program needs to draw a screen.
+const floodBytes = 64 << 10
+
 // rowImage is a drawn row. Its ImageOp is kept, since a new one is a new
 // texture and an upload.
 type rowImage struct {
@@ -88,6 +91,9 @@ func (v *View) drawRows(gtx layout.Context) {
 	defer c.end()
 	v.findInView()
 	arrivals, cursorLit := c.painter.Arrivals(), f.CursorVisible && v.cursorLit(gtx)
+	if v.received > floodBytes {
+		c.painter.Hurry()
+	}
 	for y, line := range f.Lines {
 		row := overlay{frame: f, line: line, scratch: &c.scratch}
 		v.markSpans(&row, f.Top+y)

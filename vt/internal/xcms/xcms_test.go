@@ -1,6 +1,9 @@
 package xcms
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // The expected levels are what XParseColor of libX11 1.8 gives on a screen without a profile.
 func TestColorsAreThoseOfXlib(t *testing.T) {
@@ -33,4 +36,14 @@ func TestBadColorsAreRefused(t *testing.T) {
 			t.Errorf("%q is %v", spec, got)
 		}
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("tekhvc:325/3.06/2.04")
+	f.Add("ciexyy:0.3/1e-300/1")
+	f.Fuzz(func(t *testing.T, spec string) {
+		if _, ok := Parse(spec); ok && strings.Count(spec, "/") != 2 {
+			t.Errorf("%q is accepted", spec)
+		}
+	})
 }
