@@ -27,6 +27,10 @@ type Spec struct {
 	Beside     *Pane
 	Cols, Rows int
 	Options    vt.Options
+	// Env, unless it is nil, replaces Hearth's own environment for a local program.
+	Env []string
+	// Earlier, if set, returns output that is shown before the program's. It may wait for the disk.
+	Earlier func() []byte
 	// ScriptDir is a folder for the shell integration; with none it is off.
 	ScriptDir string
 	Agent     AgentCommand
@@ -63,6 +67,9 @@ func (p *Pane) runLocal(ctx context.Context, spec Spec) (status int, err error) 
 			cmd.Dir, _ = os.UserHomeDir()
 		}
 	}
+	if spec.Env != nil {
+		cmd.Env = append(slices.Clone(spec.Env), "PWD="+cmd.Dir)
+	}
 	cmd.Env = append(environment(cmd.Environ()), launch.Env...)
 
 	p.mu.Lock()
@@ -89,6 +96,16 @@ var foreignPrefixes = []string{
 	"DESKTOP_STARTUP_ID=", "XDG_ACTIVATION_TOKEN=", "KITTY_", "ALACRITTY_", "WEZTERM_", "GHOSTTY_", "KONSOLE_",
 }
 
+// searchPath is the PATH of an environment, or else Hearth's own. Windows spells that name in several ways.
+func searchPath(env []string) string {
+	for _, variable := range slices.Backward(env) {
+		if path, ok := strings.CutPrefix(variable, "PATH="); ok {
+			return path
+		}
+	}
+	return os.Getenv("PATH")
+}
+
 func environment(env []string) []string {
 	env = slices.DeleteFunc(env, func(variable string) bool {
 		return slices.ContainsFunc(foreignPrefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
@@ -96,7 +113,7 @@ func environment(env []string) []string {
 	// `hearth ask` works in a pane even when Hearth is not installed.
 	if _, err := exec.LookPath("hearth"); err != nil {
 		if self, err := os.Executable(); err == nil {
-			env = append(env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
+			env = append(env, "PATH="+searchPath(env)+string(os.PathListSeparator)+filepath.Dir(self))
 		}
 	}
 	return append(env, "TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=Hearth")

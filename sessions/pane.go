@@ -50,9 +50,11 @@ type Pane struct {
 	size     tty.Size
 	used     bool
 	lastKey  time.Time
-	keys     int  // counts the user's keys and pastes
-	dirty    bool // the observer has been told, and no Frame taken since
-	received int  // bytes since the last Frame
+	keys     int   // counts the user's keys and pastes
+	dirty    bool  // the observer has been told, and no Frame taken since
+	received int   // bytes since the last Frame
+	printed  int64 // bytes since the start
+	started  bool  // it has shown Spec.Earlier
 	syncEnd  *time.Timer
 	events   []Event
 	shell    shellWatch
@@ -86,6 +88,7 @@ func Start(spec Spec, observer Observer) *Pane {
 	}
 	go func() {
 		defer cancel()
+		p.showEarlier(spec.Earlier)
 		began := time.Now()
 		status, err := run(ctx, spec)
 		close(p.done)
@@ -158,6 +161,7 @@ func (p *Pane) Print(output []byte) {
 				p.mirrorWaiting()
 			}
 			p.received += used
+			p.printed += int64(used)
 			redraw = p.needsRedraw()
 		})
 		if output = output[used:]; redraw {

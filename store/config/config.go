@@ -74,8 +74,10 @@ type Terminal struct {
 
 // Window is the [window] section.
 type Window struct {
-	RestoreLayout bool `toml:"restore_layout"`
-	ConfirmClose  bool `toml:"confirm_close"`
+	RestoreLayout     bool `toml:"restore_layout"`
+	RestoreScrollback bool `toml:"restore_scrollback"`
+	ConfirmClose      bool `toml:"confirm_close"`
+	DimInactive       bool `toml:"dim_inactive"`
 }
 
 // History is the [history] section.
@@ -211,7 +213,7 @@ func Default() Config {
 			PaddingX:         12,
 			PaddingY:         8,
 		},
-		Window:  Window{RestoreLayout: true, ConfirmClose: true},
+		Window:  Window{RestoreLayout: true, RestoreScrollback: true, ConfirmClose: true, DimInactive: true},
 		Agent:   Agent{Name: "agent", Target: "terminal", History: 20, LastCommand: true, CommandSeconds: 900, Mode: "confirm-changes", Options: "automatic", SudoCache: "run"},
 		Models:  Models{ContextSize: 16384, IdleMinutes: 10, Backend: "auto", RuntimeUpdates: "off", PreventSleep: true, ScanHosts: "localhost"},
 		Privacy: Privacy{LedgerDays: 90, LedgerTextHours: 24},

@@ -43,8 +43,11 @@ func (c *Config) Settings() []Setting {
 		{"terminal.screen_reports", "Screen reports", "Lets programs read the screen (DECRQCRA) and resize the grid, as test suites need.", Switch{&c.Terminal.ScreenReports}},
 		{"terminal.long_command_seconds", "Notice of long commands", "Seconds after which a command that ends out of sight is announced; 0 is never.", Count{&c.Terminal.LongCommand, 0, 86400}},
 
-		{"window.restore_layout", "Restore layout", "Open the last tabs, splits and folders at start.", Switch{&c.Window.RestoreLayout}},
+		{"window.restore_layout", "Restore layout", "Open the last windows, tabs, splits and folders at start.", Switch{&c.Window.RestoreLayout}},
+		{"window.restore_scrollback", "Restore scrollback", "Also keep what the panes showed, with recognised secrets masked.",
+			Switch{&c.Window.RestoreScrollback}},
 		{"window.confirm_close", "Confirm closing", "Ask before closing a pane in which a program runs.", Switch{&c.Window.ConfirmClose}},
+		{"window.dim_inactive", "Dim inactive splits", "Fade the panes of a tab that do not get your keys.", Switch{&c.Window.DimInactive}},
 
 		{"history.enabled", "Keep a command history", "Lines with a secret or a leading space are left out.", Switch{&c.History.Enabled}},
 		{"history.max_commands", "Size of the history", "Past this many commands, the oldest go.", Count{&c.History.MaxCommands, 1, 100_000}},

@@ -47,6 +47,8 @@ type Tab struct {
 
 // Node is a pane, or with First and Second a split.
 type Node struct {
+	// ID names the file of the pane's scrollback.
+	ID     string `json:"id,omitempty"`
 	Host   string `json:"host,omitempty"` // empty for this computer
 	Dir    string `json:"dir,omitempty"`
 	Active bool   `json:"active,omitempty"`

@@ -56,6 +56,8 @@ type Window interface {
 	Close()
 	// Describe returns what is needed to open the window again. With exact it may ask the system, which takes longer.
 	Describe(exact bool) layoutfile.Window
+	// Terminals returns the panes that Describe names.
+	Terminals() Terminals
 	// Release ends all that runs in the window, after Run has returned.
 	Release()
 }
@@ -90,6 +92,7 @@ type App struct {
 	newWindow func(*App, Plan) Window
 	windows   []Window // the one in front is last
 	layout    layoutKeeper
+	instance  instanceServer
 	services  sync.Once
 	quitting  bool
 	posted    chan struct{}
@@ -110,7 +113,11 @@ func New(ctx context.Context, options Options, newWindow func(*App, Plan) Window
 }
 
 // Run shows the first windows, and returns once all windows have closed. They close when ctx ends.
+// If Hearth runs already and the options allow it, that process shows the window instead.
 func Run(ctx context.Context, options Options, newWindow func(*App, Plan) Window) Result {
+	if options.sharesProcess() && askRunningApp(ctx, options) {
+		return Result{}
+	}
 	life, end := context.WithCancel(ctx)
 	defer end()
 	a := New(life, options, newWindow)
@@ -118,6 +125,9 @@ func Run(ctx context.Context, options Options, newWindow func(*App, Plan) Window
 	defer stop()
 
 	a.Lock()
+	if options.sharesProcess() {
+		a.instance.listen(a, options)
+	}
 	a.openFirstWindows(options)
 	go a.Settings.watch(life)
 	for len(a.windows) > 0 {
@@ -154,6 +164,7 @@ func (a *App) remove(w Window, displayErr error) {
 		a.Report(fmt.Errorf("a window could not be shown: %w", displayErr))
 	}
 	a.layout.noteClosed(w, time.Now())
+	a.instance.noteClosed(w)
 	w.Release()
 }
 
@@ -189,6 +200,7 @@ func (a *App) AwaitClosed(done <-chan struct{}) { a.Await(func() { <-done }) }
 func (a *App) shutDown() Result {
 	a.Scheduler.stop()
 	saveErr := a.layout.finish()
+	a.instance.close()
 	a.Settings.awaitWrites()
 	ended := make(chan struct{})
 	go func() {

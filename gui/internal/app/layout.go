@@ -2,6 +2,9 @@ package app
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -10,38 +13,51 @@ import (
 )
 
 const (
-	// saveEvery spaces the writes of a layout that keeps changing.
-	saveEvery = time.Second
+	// layoutInterval spaces the writes of a layout that keeps changing, and scrollbackInterval those of panes with output.
+	layoutInterval     = time.Second
+	scrollbackInterval = 15 * time.Second
 	// closedTogether is how soon after a window the last one must close for both to be restored.
 	// A logout closes them one by one, and so do many users.
 	closedTogether = 10 * time.Second
 )
 
-// layoutKeeper keeps the layout file up to date, so that the windows also come back after a crash.
+// layoutKeeper keeps the layout and the scrollback on disk, so that the windows also come back after a crash.
 type layoutKeeper struct {
-	app     *App
-	file    *layoutfile.File // nil unless this process keeps the layout
-	changed chan struct{}
-	closed  []closedWindow
-	stop    context.CancelFunc
-	stopped chan struct{}
+	app        *App
+	file       *layoutfile.File // nil unless this process keeps the layout
+	scrollback scrollbackWriter
+	changed    chan struct{}
+	closed     []windowState
+	stop       context.CancelFunc
+	stopped    chan struct{}
 }
 
-type closedWindow struct {
-	layout layoutfile.Window
-	at     time.Time
+type windowState struct {
+	layout    layoutfile.Window
+	terminals Terminals
+	at        time.Time
 }
 
-// NoteFrame tells the app that a window may have changed.
+// snapshot is what is to be on disk.
+type snapshot struct {
+	layout layoutfile.Layout
+	// terminals is empty if the user wants no scrollback saved.
+	terminals Terminals
+	// keepsLayout and keepsScrollback say whether their files may be touched at all.
+	keepsLayout, keepsScrollback bool
+}
+
+// NoteFrame tells the app that a window may have changed. It is safe from any goroutine.
 func (a *App) NoteFrame() { signal(a.layout.changed) }
 
 // claim returns the saved layout, and starts to keep it. The layout is empty if another process keeps it.
 func (k *layoutKeeper) claim() (saved layoutfile.Layout, err error) {
-	if !k.wanted() {
-		return saved, nil
+	if !k.app.Settings.Config.Window.RestoreLayout {
+		return saved, k.discardScrollback()
 	}
 	k.file, saved, err = layoutfile.Claim(k.app.Dirs.Data)
 	if k.file != nil {
+		k.scrollback.file, k.scrollback.gateway = k.file, k.app.Core.Gateway
 		ctx, stop := context.WithCancel(k.app.Context)
 		k.stop, k.stopped = stop, make(chan struct{})
 		go k.keep(ctx)
@@ -49,50 +65,105 @@ func (k *layoutKeeper) claim() (saved layoutfile.Layout, err error) {
 	return saved, err
 }
 
-func (k *layoutKeeper) wanted() bool { return k.app.Settings.Config.Window.RestoreLayout }
+// discardScrollback deletes what was saved before the user turned restoring off. A -o for one start deletes nothing.
+func (k *layoutKeeper) discardScrollback() error {
+	if k.app.Settings.Source.Overridden("window.restore_layout") || !layoutfile.HasScrollback(k.app.Dirs.Data) {
+		return nil
+	}
+	file, _, err := layoutfile.Claim(k.app.Dirs.Data)
+	if file == nil {
+		return err
+	}
+	defer file.Close()
+	return file.PruneScrollback(nil)
+}
 
-// keep writes each change until ctx ends. It runs without the lock.
+// keep writes each change until ctx ends. It runs without the lock. The last write, at the end, reports a failure.
 func (k *layoutKeeper) keep(ctx context.Context) {
 	defer close(k.stopped)
 	var saved layoutfile.Layout
-	for sleep(ctx, saveEvery) {
+	scrollbackDue := time.Tick(scrollbackInterval)
+	for sleep(ctx, layoutInterval) {
+		withScrollback := false
 		select {
 		case <-ctx.Done():
 			return
 		case <-k.changed:
+		case <-scrollbackDue:
+			withScrollback = true
 		}
-		if now, ok := k.describe(); ok && !reflect.DeepEqual(now, saved) {
-			saved = now
-			_ = k.file.Save(now) // the last write, at the end, reports a failure
+		now := k.snapshotOpen()
+		if now.keepsLayout && !reflect.DeepEqual(now.layout, saved) {
+			saved = now.layout
+			_ = k.file.Save(saved)
+		}
+		if withScrollback {
+			_ = k.saveScrollback(now)
 		}
 	}
 }
 
-// describe takes the lock, and returns the open windows if they are to be saved.
-func (k *layoutKeeper) describe() (now layoutfile.Layout, ok bool) {
+// snapshotOpen takes the lock, and describes the open windows.
+func (k *layoutKeeper) snapshotOpen() snapshot {
 	k.app.Lock()
 	defer k.app.Unlock()
-	for _, w := range k.app.windows {
-		now.Windows = append(now.Windows, w.Describe(false))
+	if k.app.quitting || len(k.app.windows) == 0 {
+		return snapshot{} // finish is about to save them
 	}
-	return now, k.wanted() && len(now.Windows) > 0 && !k.app.quitting
+	k.forgetClosedBefore(time.Now().Add(-closedTogether))
+	var open []windowState
+	for _, w := range k.app.windows {
+		open = append(open, windowState{layout: w.Describe(false), terminals: w.Terminals()})
+	}
+	return k.snapshotOf(open)
 }
 
-// noteClosed remembers a window, in case that the others close too.
+func (k *layoutKeeper) snapshotOf(windows []windowState) snapshot {
+	settings := k.app.Settings
+	wanted := settings.Config.Window
+	// While config.toml has never been read, nobody knows whether the user has turned the scrollback off.
+	s := snapshot{terminals: Terminals{}, keepsLayout: wanted.RestoreLayout, keepsScrollback: !settings.NeverRead()}
+	for _, w := range windows {
+		s.layout.Windows = append(s.layout.Windows, w.layout)
+		if wanted.RestoreLayout && wanted.RestoreScrollback {
+			maps.Copy(s.terminals, w.terminals)
+		}
+	}
+	return s
+}
+
+func (k *layoutKeeper) saveScrollback(s snapshot) error {
+	if !s.keepsScrollback {
+		return nil
+	}
+	if err := errors.Join(k.scrollback.keepOnly(s.terminals), k.scrollback.save(s.terminals)); err != nil {
+		return fmt.Errorf("saving the scrollback: %w", err)
+	}
+	return nil
+}
+
+// noteClosed remembers a window, in case the others close too.
 func (k *layoutKeeper) noteClosed(w Window, now time.Time) {
 	if k.file == nil || k.app.quitting {
 		return
 	}
-	k.closed = slices.DeleteFunc(k.closed, func(c closedWindow) bool { return now.Sub(c.at) > closedTogether })
-	k.closed = append(k.closed, closedWindow{w.Describe(true), now})
+	k.forgetClosedBefore(now.Add(-closedTogether))
+	closed := windowState{layout: w.Describe(true), terminals: w.Terminals(), at: now}
+	k.scrollback.learnPasswords(closed.terminals)
+	k.closed = append(k.closed, closed)
 	signal(k.changed)
+}
+
+func (k *layoutKeeper) forgetClosedBefore(limit time.Time) {
+	k.closed = slices.DeleteFunc(k.closed, func(c windowState) bool { return c.at.Before(limit) })
 }
 
 // noteQuit remembers exactly the windows that are open.
 func (k *layoutKeeper) noteQuit() {
 	k.closed = nil
+	now := time.Now()
 	for _, w := range k.app.windows {
-		k.noteClosed(w, time.Now())
+		k.noteClosed(w, now)
 	}
 }
 
@@ -104,12 +175,12 @@ func (k *layoutKeeper) finish() error {
 	defer k.file.Close()
 	k.stop()
 	<-k.stopped
-	if !k.wanted() || k.app.Result.Err != nil {
+	if k.app.Result.Err != nil { // no window could be shown
 		return nil
 	}
-	var last layoutfile.Layout
-	for _, c := range k.closed {
-		last.Windows = append(last.Windows, c.layout)
+	last := k.snapshotOf(k.closed)
+	if !last.keepsLayout {
+		return k.saveScrollback(last)
 	}
-	return k.file.Save(last)
+	return errors.Join(k.file.Save(last.layout), k.saveScrollback(last))
 }

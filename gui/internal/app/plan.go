@@ -18,6 +18,8 @@ type Plan struct {
 	// Program or Host, if set, is what one more pane runs. Its exit status becomes the app's.
 	Program []string
 	Host    string
+	// Env, unless it is nil, is the environment of the window's shells, in place of the process's own.
+	Env []string
 }
 
 // ShellTab is a tab with one shell in a folder.

@@ -29,7 +29,7 @@ func (c *windowController) openEmpty() *window.Window {
 	if c.w.Bare() { // its size suits its program
 		like.Width, like.Height = 0, 0
 	}
-	return c.w.App.Open(app.Plan{Layout: like}).(*window.Window)
+	return c.w.App.Open(app.Plan{Layout: like, Env: c.w.Plan.Env}).(*window.Window)
 }
 
 func (c *windowController) openNew() {

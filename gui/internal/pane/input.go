@@ -70,6 +70,7 @@ func (p *Pane) ReadInput(gtx layout.Context) {
 	p.View.Highlight = p.Search.Pattern()
 	p.View.Update(gtx)
 	p.answerClipboardQuery(gtx)
+	p.readDrops(gtx)
 	if !p.ended && !host.Refocusing() && p.focused(gtx) {
 		p.Tab.Active = p
 	}

@@ -2,10 +2,12 @@ package pane
 
 import (
 	"image"
+	"image/color"
 
 	"gioui.org/layout"
 	"gioui.org/op"
 
+	"hearth/gui/internal/termview"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
@@ -28,6 +30,9 @@ func (p *Pane) layoutTerminal(gtx layout.Context) layout.Dimensions {
 	dims := p.View.Layout(gtx, ui, p.app.Settings.Colors.Terminal.Background)
 	whole := gtx
 	whole.Constraints = layout.Exact(dims.Size)
+	if p.settings().Window.DimInactive && p.Tab.Dims(p) {
+		dim(whole, termview.Color(p.app.Settings.Colors.Terminal.Background))
+	}
 	p.layoutMarks(whole, ui)
 	p.Search.Layout(gtx, ui)
 	if p.Question.Asking() {
@@ -44,6 +49,18 @@ func (p *Pane) layoutTerminal(gtx layout.Context) layout.Dimensions {
 		gtx.Execute(op.InvalidateCmd{})
 	}
 	return dims
+}
+
+// dim fades what is drawn towards the background. Gio blends in linear light,
+// where light text needs a much thicker cover than dark text to look equally faded.
+func dim(gtx layout.Context, background color.NRGBA) {
+	const overDark, overLight = 0x98, 0x30
+	isLight := color.GrayModel.Convert(background).(color.Gray).Y > 0x80
+	background.A = overDark
+	if isLight {
+		background.A = overLight
+	}
+	theme.Fill(gtx.Ops, image.Rectangle{Max: gtx.Constraints.Max}, background)
 }
 
 // layoutMarks shows over the terminal where input goes, which machine it is on, and whether it is recorded.

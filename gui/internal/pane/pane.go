@@ -7,6 +7,7 @@
 package pane
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"path/filepath"
@@ -29,6 +30,7 @@ import (
 	"hearth/gui/internal/widget"
 	"hearth/sessions"
 	"hearth/store/config"
+	"hearth/store/layoutfile"
 	"hearth/vt"
 )
 
@@ -72,12 +74,18 @@ type Start struct {
 	Dormant bool
 	// Beside is a pane whose machine and folder replace Host and Dir.
 	Beside *Pane
+	// Env is nil for Hearth's own environment.
+	Env []string
+	// SavedAs is the ID that the pane had in a saved layout, if any. It starts with the scrollback of that.
+	SavedAs string
 	// Own says that the program's exit status is Hearth's.
 	Own bool
 }
 
 // Pane is a terminal with all that belongs to it.
 type Pane struct {
+	// ID names the pane in a saved layout.
+	ID string
 	// Session and Queue are safe from any goroutine. The queue delivers in the window where the pane is by then.
 	Session *sessions.Pane
 	Queue   *future.Queue
@@ -113,6 +121,7 @@ type Pane struct {
 // New starts a pane of grid cells in a window. The caller puts it in a tab.
 func New(a *app.App, host Host, start Start, grid image.Point) *Pane {
 	p := &Pane{app: a, own: start.Own, dormant: start.Dormant}
+	p.ID = cmp.Or(start.SavedAs, layoutfile.NewPaneID())
 	p.host.Store(&host)
 	p.Queue = future.NewRelay(func() *future.Queue { return p.Host().Env().Queue })
 	p.Question = question.New(p.Wake, func(text string) { p.Tell(app.Notice{Text: text}) })
@@ -130,6 +139,7 @@ func (p *Pane) spec(start Start, grid image.Point) sessions.Spec {
 	spec := sessions.Spec{
 		Program: start.Program,
 		Dir:     start.Dir,
+		Env:     start.Env,
 		Cols:    grid.X,
 		Rows:    grid.Y,
 		Options: p.app.Settings.TerminalOptions(),
@@ -141,6 +151,9 @@ func (p *Pane) spec(start Start, grid image.Point) sessions.Spec {
 	}
 	if settings.Terminal.ShellIntegration {
 		spec.ScriptDir = filepath.Join(p.app.Dirs.Cache, "shell")
+	}
+	if start.SavedAs != "" {
+		spec.Earlier = p.app.EarlierOutput(start.SavedAs)
 	}
 	if start.Beside != nil {
 		spec.Beside = start.Beside.Session

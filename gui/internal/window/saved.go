@@ -30,7 +30,11 @@ func (w *Window) restoreNode(t *pane.Tab, saved *layoutfile.Node) *node {
 		}
 		return split
 	}
-	p := w.newPane(pane.Start{Dir: saved.Dir, Host: saved.Host, Dormant: true})
+	start := pane.Start{Dir: saved.Dir, Host: saved.Host, Dormant: true}
+	if layoutfile.IsPaneID(saved.ID) {
+		start.SavedAs = saved.ID
+	}
+	p := w.newPane(start)
 	p.Tab = t
 	if saved.Active || t.Active == nil {
 		t.Active = p
@@ -61,13 +65,28 @@ func (w *Window) Describe(exact bool) layoutfile.Window {
 	return saved
 }
 
+// Terminals implements [app.Window].
+func (w *Window) Terminals() app.Terminals {
+	terminals := app.Terminals{}
+	for _, p := range w.Tabs.Panes() {
+		terminals[p.ID] = p.Session
+	}
+	return terminals
+}
+
 func describeNode(n *node, exact bool) *layoutfile.Node {
 	if !n.IsLeaf() {
 		first, second := describeNode(n.First, exact), describeNode(n.Second, exact)
 		return &layoutfile.Node{First: first, Second: second, Ratio: n.Ratio, Stacked: n.Axis == workspace.Stacked}
 	}
 	p := n.Leaf
-	saved := &layoutfile.Node{Host: p.Session.Host(), Dir: p.Session.ReportedDirectory(), Active: p.Tab.Active == p, Run: p.Agent.LatestRun()}
+	saved := &layoutfile.Node{
+		ID:     p.ID,
+		Host:   p.Session.Host(),
+		Dir:    p.Session.ReportedDirectory(),
+		Active: p.Tab.Active == p,
+		Run:    p.Agent.LatestRun(),
+	}
 	if exact && p.Link() == sessions.Local { // closing does not wait for a host
 		saved.Dir = p.Session.Directory()
 	}

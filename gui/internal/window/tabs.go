@@ -31,6 +31,7 @@ func (w *Window) Raise() {
 }
 
 func (w *Window) newPane(start pane.Start) *pane.Pane {
+	start.Env = w.Plan.Env
 	return pane.New(w.App, w, start, cmp.Or(w.native.wantedGrid, usualGrid))
 }
 

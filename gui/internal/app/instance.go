@@ -1,0 +1,171 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"image"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"hearth/internal/localsock"
+	"hearth/store/layoutfile"
+)
+
+const (
+	// answerLimit is how long a second start waits for the first process, before it opens a window itself.
+	answerLimit = 3 * time.Second
+	// maxRequest is more than any system allows for an environment.
+	maxRequest = 8 << 20
+)
+
+// windowRequest is what a second start sends to the process that runs already.
+// That answers with one byte if it opens the window, and hangs up once the window has closed.
+type windowRequest struct {
+	Situation string
+	Grid      image.Point
+	// These are bytes, since they need not be UTF-8.
+	Dir []byte
+	Env [][]byte
+}
+
+// sharesProcess reports whether a start asks for nothing that needs a process of its own.
+func (o Options) sharesProcess() bool {
+	return len(o.Program) == 0 && o.Host == "" && len(o.Source.Overrides) == 0
+}
+
+func socketPath(o Options) string { return filepath.Join(o.Dirs.Data, "run", "windows.sock") }
+
+// situation sums up what a process cannot change for one window: the program's version, the
+// display, the settings' file, the groups, and on Linux the container. Only equal situations share a process.
+func situation(o Options) string {
+	program, _ := os.Executable()
+	var built time.Time
+	if info, err := os.Stat(program); err == nil {
+		built = info.ModTime()
+	}
+	groups, _ := os.Getgroups()
+	facts := []string{program, built.UTC().String(), o.Source.Path, fmt.Sprint(os.Getuid(), os.Getgid(), groups)}
+	for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "HEARTH_RENDERER"} {
+		facts = append(facts, os.Getenv(name))
+	}
+	for _, kind := range []string{"mnt", "net"} {
+		namespace, _ := os.Readlink("/proc/self/ns/" + kind)
+		facts = append(facts, namespace)
+	}
+	return fmt.Sprintf("%q", facts)
+}
+
+// askRunningApp has the process that runs already open a window, and reports whether it did.
+// It then returns once that window has closed, as a process of its own would, or once ctx ends.
+func askRunningApp(ctx context.Context, o Options) (opened bool) {
+	conn, err := localsock.Dial(socketPath(o))
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	here, _ := os.Getwd()
+	request := windowRequest{Situation: situation(o), Grid: o.Grid, Dir: []byte(here)}
+	for _, variable := range os.Environ() {
+		request.Env = append(request.Env, []byte(variable))
+	}
+	_ = conn.SetDeadline(time.Now().Add(answerLimit)) // a connection that is gone fails below
+	if json.NewEncoder(conn).Encode(request) != nil {
+		return false
+	}
+	if _, err := conn.Read(make([]byte, 1)); err != nil {
+		return false
+	}
+	_ = conn.SetDeadline(time.Time{})
+	stop := context.AfterFunc(ctx, func() { conn.Close() })
+	defer stop()
+	_, _ = io.Copy(io.Discard, conn) // any end means that the window is gone
+	return true
+}
+
+// instanceServer opens windows for later starts of Hearth.
+type instanceServer struct {
+	app       *App
+	situation string
+	path      string
+	lock      *flock.Flock
+	listener  net.Listener // nil unless this process serves
+	// waiting holds the start that asked for each window.
+	waiting map[Window]net.Conn
+}
+
+// listen does nothing if another process serves, or if no socket can be made. Each start then has a process of its own.
+func (s *instanceServer) listen(a *App, o Options) {
+	path := socketPath(o)
+	*s = instanceServer{app: a, situation: situation(o), path: path, lock: flock.New(path + ".lock"), waiting: map[Window]net.Conn{}}
+	if os.MkdirAll(filepath.Dir(path), 0o700) != nil {
+		return
+	}
+	if locked, _ := s.lock.TryLock(); !locked {
+		return
+	}
+	listener, err := localsock.Listen(path)
+	if err != nil {
+		s.lock.Close()
+		return
+	}
+	s.listener = listener
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go s.receive(conn)
+		}
+	}()
+}
+
+// receive runs without the lock.
+func (s *instanceServer) receive(conn net.Conn) {
+	var request windowRequest
+	if json.NewDecoder(io.LimitReader(conn, maxRequest)).Decode(&request) != nil || request.Situation != s.situation {
+		conn.Close()
+		return
+	}
+	s.app.post(func() { s.open(request, conn) })
+}
+
+func (s *instanceServer) open(request windowRequest, conn net.Conn) {
+	if s.app.quitting || len(s.app.windows) == 0 {
+		// Not at once, so that the sender finds the layout free.
+		context.AfterFunc(s.app.Context, func() { conn.Close() })
+		return
+	}
+	if _, err := conn.Write([]byte{1}); err != nil { // the sender has given up, and opens its own
+		conn.Close()
+		return
+	}
+	plan := Plan{Grid: request.Grid, Layout: s.app.windows[len(s.app.windows)-1].Describe(false)}
+	plan.Layout.Tabs, plan.Layout.Current = []layoutfile.Tab{ShellTab(string(request.Dir))}, 0
+	for _, variable := range request.Env {
+		plan.Env = append(plan.Env, string(variable))
+	}
+	s.waiting[s.app.Open(plan)] = conn
+}
+
+// noteClosed lets the start that asked for a window end.
+func (s *instanceServer) noteClosed(w Window) {
+	if conn := s.waiting[w]; conn != nil {
+		conn.Close()
+		delete(s.waiting, w)
+	}
+}
+
+func (s *instanceServer) close() {
+	if s.listener != nil {
+		s.listener.Close()
+		localsock.Release(s.path)
+		s.lock.Close()
+	}
+}
