@@ -10,6 +10,9 @@ import (
 // underBackgrounds is the z-index below which a picture lies under the backgrounds that programs set.
 const underBackgrounds = math.MinInt32 / 2
 
+// maxLayers is how many times the pictures of a line may cover its width. It bounds the time that drawing takes.
+const maxLayers = 6
+
 // PictureSpan is a picture as it shows in some columns of a Line.
 type PictureSpan struct {
 	Picture *Picture
@@ -37,11 +40,23 @@ func (t *Terminal) resolvePictures(line *Line, r *row, f *Frame) {
 		t.resolvePlaceholders(line, r)
 	}
 	slices.SortStableFunc(line.Pictures, func(a, b PictureSpan) int { return cmp.Compare(a.Z, b.Z) })
+	line.Pictures = topmost(line.Pictures, maxLayers*t.cols)
 	for _, span := range line.Pictures {
 		for len(line.Glyphs) < span.To {
 			line.Glyphs = append(line.Glyphs, Glyph{Fg: f.Foreground, Bg: f.Background, Width: 1})
 		}
 	}
+}
+
+// topmost returns as many of the last spans as cover no more than the given number of cells.
+func topmost(spans []PictureSpan, cells int) []PictureSpan {
+	for i, span := range slices.Backward(spans) {
+		cells -= span.To - span.From
+		if cells < 0 {
+			return spans[i+1:]
+		}
+	}
+	return spans
 }
 
 // showsIn reports whether a placement shows in a cell that it lies over.

@@ -90,12 +90,15 @@ func (t *Terminal) placeAt(y int, placed *placement) {
 func (t *Terminal) placeOverhangs() {
 	var waiting []overhang
 	for _, o := range t.pictures.overhangs {
+		if o.next.picture == nil {
+			continue
+		}
 		for o.next.index < o.next.rows && t.line(o.line) != nil {
 			t.addStrip(t.line(o.line), o.next)
 			o.next.index++
 			o.line++
 		}
-		if o.next.index < o.next.rows && o.next.picture != nil {
+		if o.next.index < o.next.rows {
 			waiting = append(waiting, o)
 		}
 	}
@@ -115,10 +118,16 @@ func (t *Terminal) cover(y int, s strip) {
 }
 
 func (t *Terminal) addStrip(r *row, s strip) {
-	strips := append(t.liveStrips(r), s)
+	strips := append(slices.DeleteFunc(t.liveStrips(r), s.hides), s)
 	r.strips = t.tables.addStrips(strips[max(0, len(strips)-maxStrips):])
 	r.version = 0
 	t.spend(len(strips) * t.cols)
+}
+
+// hides reports whether s covers an older strip for good. Programs play an animation by piling up frames without ids.
+func (s strip) hides(older strip) bool {
+	samePlace := s.index == older.index && s.col == older.col && s.target == older.target && s.cell == older.cell && s.z == older.z
+	return samePlace && s.kind == older.kind && s.picture.id == 0 && older.picture.id == 0 && s.picture.pixels.Opaque
 }
 
 // liveStrips returns a new slice of the row's strips that still show something.

@@ -241,6 +241,13 @@ func TestPicturesThatAreGoneFreeTheirMemory(t *testing.T) {
 	}
 }
 
+func TestPiledUpPicturesCostLittleToDraw(t *testing.T) {
+	term := newPictureTerminal(8, 5, strings.Repeat(kittyOf("a=T,C=1", 8, 1), 20))
+	equal(t, len(term.Frame().Lines[0].Pictures), 1)
+	feed(term, strings.Repeat(apc("a=T,C=1,s=1,v=1,c=8,r=1;AAAAAA"), 20)) // transparent ones
+	equal(t, len(term.Frame().Lines[0].Pictures), maxLayers)
+}
+
 func TestAPictureMayExceedTheLimitOfOtherStrings(t *testing.T) {
 	term := New(8, 5, Options{PictureMemory: 8 << 20})
 	feed(term, "\x1bPq", strings.Repeat("$", 5<<20), "~\x1b\\\r\n")

@@ -29,6 +29,7 @@ type Picture struct {
 	// Levels is the picture, followed by copies that each have half the size of the one before.
 	// Drawing from the nearest level keeps a large picture smooth and cheap when it is shown small.
 	Levels []*image.RGBA
+	Opaque bool
 }
 
 // Size is the size of the first level.
@@ -75,7 +76,7 @@ func hasSmallerLevel(size image.Point) bool { return max(size.X, size.Y) > small
 func halfSize(size image.Point) image.Point { return size.Add(image.Pt(1, 1)).Div(2) }
 
 func newPicture(pixels *image.RGBA) *Picture {
-	p := &Picture{Levels: []*image.RGBA{pixels}}
+	p := &Picture{Levels: []*image.RGBA{pixels}, Opaque: pixels.Opaque()}
 	for hasSmallerLevel(pixels.Rect.Size()) {
 		pixels = halve(pixels)
 		p.Levels = append(p.Levels, pixels)
