@@ -76,7 +76,7 @@ func (t *Terminal) styledLine(start, end, limit int) (line []byte, whole bool) {
 	concealed := false
 	for n := start; n < end; n++ {
 		cells := t.primaryRow(n).cells
-		for n == end-1 && len(cells) > 0 && cells[len(cells)-1].isBlank() {
+		for n == end-1 && len(cells) > 0 && isPadding(cells[len(cells)-1]) {
 			cells = cells[:len(cells)-1]
 		}
 		for _, c := range cells {
@@ -100,6 +100,9 @@ func (t *Terminal) styledLine(start, end, limit int) (line []byte, whole bool) {
 	}
 	return append(line, '\n'), true
 }
+
+// isPadding reports whether a cell was erased, or is a plain space. A coloured space may be part of a bar or a swatch.
+func isPadding(c cell) bool { return c&^cellStyle == 0 || c == ' ' }
 
 // BacklogOutput turns what [Terminal.Backlog] returned into output that shows it again.
 // Only text, line breaks and SGR pass, so a damaged or changed file cannot make a terminal do or answer anything.

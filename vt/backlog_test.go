@@ -21,6 +21,7 @@ func TestBacklog(t *testing.T) {
 		"an unfinished line":      {"done\r\n$ half typed and long", "done\n"},
 		"a prompt of two lines":   {"done\r\n\r\n\x1b]133;A\a~/src\r\n$ \x1b]133;B\a", "done\n"},
 		"a full-screen program":   {"$ vim\r\n\x1b[?1049hprivate", "$ vim\n"},
+		"spaces at the end":       {"a \x1b[44m \x1b[K\x1b[m\r\nb  \r\n", "a \x1b[0;44m \x1b[m\nb\n"},
 		"hidden text":             {"a\x1b[8mpin\x1b[mb\r\n", "a\x1b[0;8m   \x1b[0mb\n"},
 		"a link":                  {"\x1b]8;;http://u:p@h\aa\x1b]8;;\a\r\n", "\x1b[0ma\x1b[m\n"},
 	} {

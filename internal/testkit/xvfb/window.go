@@ -53,6 +53,20 @@ func (d *Display) Run(cmd *exec.Cmd) *Window {
 	return w
 }
 
+// Await waits until the program shows count windows, and returns them. It must be the only program on the display.
+func (w *Window) Await(count int) (all []*Window) {
+	w.d.t.Helper()
+	var ids []string
+	Wait(w.d.t, fmt.Sprint(count, " windows"), func() bool {
+		ids = w.d.windows()
+		return len(ids) == count
+	})
+	for _, id := range ids {
+		all = append(all, &Window{Process: w.Process, ID: id, d: w.d})
+	}
+	return all
+}
+
 func (d *Display) windows() []string {
 	found, err := d.try("xdotool", "search", "--onlyvisible", "--class", ".")
 	if err != nil { // which is how xdotool says "none"
