@@ -31,7 +31,7 @@ type offer struct {
 // renewOffer keeps the card of a failed try, with what was typed into it.
 func renewOffer(o *offer, e offered) *offer {
 	if o == nil {
-		o = &offer{path: widget.Field{Label: "Path of a GGUF file", Mono: true}}
+		o = &offer{path: widget.Field{Label: "Path of a GGUF file", Mono: true, Path: widget.Path{Kind: widget.FilePath}}}
 		o.choose = widget.Button{Label: "Other models…", Small: true, NoFocus: true}
 	}
 	o.offered, o.taken, o.progress = e, nil, progressed{}

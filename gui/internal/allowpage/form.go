@@ -103,8 +103,9 @@ func (f *form) layout(gtx layout.Context) layout.Dimensions {
 		}
 	}
 	f.folder.Placeholder = "The folder, or empty for the whole host"
+	f.folder.Path = f.env.PathOnHost(widget.FolderPath, strings.TrimPrefix(f.machine.Value, onHost))
 	if f.machine.Value == thisComputer {
-		f.folder.Placeholder = "The folder, such as ~/src/shop"
+		f.folder.Placeholder, f.folder.Path = "The folder, such as ~/src/shop", widget.Path{Kind: widget.FolderPath}
 	}
 	parts := []layout.Widget{
 		f.command.Widget(ui),

@@ -40,7 +40,8 @@ type Dialog struct {
 
 // Open shows the dialog, which stays until the file is written.
 func (d *Dialog) Open(ui *widget.UI) {
-	d.ui, d.path, d.format = ui, widget.Field{Label: "File", Mono: true}, widget.Select{Label: "Format", Value: d.Formats[0].Title()}
+	d.path = widget.Field{Label: "File", Mono: true, Path: widget.Path{Kind: widget.NewFilePath}}
+	d.ui, d.format = ui, widget.Select{Label: "Format", Value: d.Formats[0].Title()}
 	for _, f := range d.Formats {
 		d.format.Options = append(d.format.Options, f.Title())
 	}

@@ -178,7 +178,24 @@ func (b *browser) update(gtx layout.Context, other func(key.Event)) {
 	}
 }
 
+// completion lists folders for the path field. What it needs is copied, since it runs in the background.
+func (b *browser) completion() widget.Path {
+	source, shown := b.source, cmp.Or(b.listing.Dir, "~")
+	list := func(ctx context.Context, dir string) (listing files.Listing, err error) {
+		if !system.IsAbs(dir) && !strings.HasPrefix(dir, "~/") {
+			dir = path.Join(shown, dir)
+		}
+		err = source.use(ctx, func(fsys files.FS) error {
+			listing, err = files.Browse(ctx, fsys, dir)
+			return err
+		})
+		return listing, err
+	}
+	return widget.Path{Kind: widget.AnyPath, Source: source.Name + ":" + shown, List: list, NoButton: true}
+}
+
 func (b *browser) updatePath(gtx layout.Context) {
+	b.path.Path = b.completion()
 	b.edited = b.path.Changed(gtx) || b.edited
 	if b.path.Submitted(gtx) {
 		switch typed := b.path.Text(); {

@@ -76,6 +76,7 @@ func (e *editor) fill(h hosts.Host) {
 	set(&e.user, "User", "As ssh chooses", h.User)
 	set(&e.port, "Port", "As ssh chooses", port)
 	set(&e.identity, "Key file", "The ssh-agent and the usual keys", h.IdentityFile)
+	e.identity.Path.Kind = widget.FilePath
 	set(&e.jump, "Jump hosts", "Such as bastion, or first,second", h.Jump)
 	e.forwardAgent = widget.Switch{Label: "Forward the ssh-agent", On: h.ForwardAgent}
 	e.agentDisabled = widget.Switch{Label: "Disable the agent here", On: h.AgentDisabled}

@@ -31,7 +31,7 @@ func short(path string) string {
 
 // askSource asks for a path to add to a store or, for an empty name, to a new one.
 func (p *Page) askSource(store string) {
-	path := &widget.Field{Label: "File or folder", Placeholder: "~/notes", Mono: true}
+	path := &widget.Field{Label: "File or folder", Placeholder: "~/notes", Mono: true, Path: widget.Path{Kind: widget.AnyPath}}
 	name := &widget.Field{Label: "Name", Placeholder: "The folder's name"}
 	dialog := &widget.Dialog{
 		Title: "Add to " + store, Width: 520, Focus: path.Tag(), Default: "Preview", Body: path.Widget(p.ui),

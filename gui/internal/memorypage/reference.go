@@ -11,18 +11,37 @@ import (
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/knowledge/memory"
+	"hearth/sessions/files"
 )
 
 func (p *Page) askForFile() {
-	p.env.UI.AskText("Approve which file?", "~/project/AGENTS.md, or HOST:PATH", "", "Show it", func(typed string) {
-		r := memory.Reference{Path: strings.TrimSpace(typed)}
-		if host, path, remote := strings.Cut(r.Path, ":"); remote && !strings.Contains(host, "/") {
-			r.Host, r.Path = host, path
-		}
-		if r.Path != "" {
+	p.env.UI.AskPath(p.referencePath(), "Approve which file?", "~/project/AGENTS.md, or HOST:PATH", "", "Show it", func(typed string) {
+		if r := typedReference(typed); r.Path != "" {
 			p.review(r)
 		}
 	})
+}
+
+// typedReference reads PATH or HOST:PATH.
+func typedReference(typed string) memory.Reference {
+	r := memory.Reference{Path: strings.TrimSpace(typed)}
+	if host, path, remote := strings.Cut(r.Path, ":"); remote && !strings.Contains(host, "/") {
+		r.Host, r.Path = host, path
+	}
+	return r
+}
+
+// referencePath completes a path here, or on a host once HOST:/ or HOST:~/ is typed.
+func (p *Page) referencePath() widget.Path {
+	return widget.Path{Kind: widget.FilePath, List: func(ctx context.Context, dir string) (files.Listing, error) {
+		r := typedReference(dir)
+		if r.Host == "" {
+			return p.env.PathOn(widget.FilePath, nil, "").List(ctx, dir)
+		}
+		listing, err := p.env.PathOnHost(widget.FilePath, r.Host).List(ctx, r.Path)
+		listing.Dir = r.Host + ":" + listing.Dir
+		return listing, err
+	}}
 }
 
 // review shows a file as it is now, and approves just that.

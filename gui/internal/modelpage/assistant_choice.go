@@ -94,6 +94,7 @@ func (a *assistant) layoutChoice(gtx layout.Context) layout.Dimensions {
 	}
 	if a.onlyDisk.On {
 		a.path.Placeholder, a.path.Mono = "Path of a GGUF file", true
+		a.path.Path.Kind = widget.FilePath
 		if a.survey.Runtime != nil {
 			a.path.Placeholder += ", or of llama.cpp's release archive"
 		}

@@ -20,7 +20,7 @@ func typedPath(typed string) string {
 }
 
 func (p *Page) openImport() {
-	field := &widget.Field{Label: "Path", Placeholder: "~/Downloads/model.gguf", Mono: true}
+	field := &widget.Field{Label: "Path", Placeholder: "~/Downloads/model.gguf", Mono: true, Path: widget.Path{Kind: widget.AnyPath}}
 	dialog := &widget.Dialog{
 		Title: "Import a file", Width: 520, Body: field.Widget(p.ui), Focus: field.Tag(), Default: "Import",
 		Text: "A GGUF model or an MLX folder is used where it lies. A release archive of llama.cpp is installed as the runtime.",

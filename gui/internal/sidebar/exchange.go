@@ -26,7 +26,10 @@ type pathDialog struct {
 }
 
 func newPathDialog(ui *widget.UI, title, text, verb string, start func(d *pathDialog, path string)) *pathDialog {
-	d := &pathDialog{ui: ui, path: widget.Field{Label: "File", Mono: true}}
+	d := &pathDialog{ui: ui, path: widget.Field{Label: "File", Mono: true, Path: widget.Path{Kind: widget.FilePath}}}
+	if verb == "Export" {
+		d.path.Path.Kind = widget.NewFilePath
+	}
 	d.path.SetText("~/hearth-hosts.json")
 	d.path.SelectAll()
 	accept := func(layout.Context) {

@@ -95,7 +95,8 @@ func (p *Page) Layout(gtx layout.Context) layout.Dimensions {
 	case p.add.Clicked(gtx):
 		p.edit(skills.Skill{Enabled: true, Target: skills.Both})
 	case p.load.Clicked(gtx):
-		ui.AskText("Import which skill?", "A Markdown file, or a folder with a SKILL.md", "", "Import", func(path string) { p.importFrom(expand(path), false) })
+		ui.AskPath(widget.Path{Kind: widget.AnyPath}, "Import which skill?", "A Markdown file, or a folder with a SKILL.md", "", "Import",
+			func(path string) { p.importFrom(expand(path), false) })
 	case p.save.Clicked(gtx):
 		p.export(p.stats...)
 	case p.order.Changed(gtx):
@@ -169,7 +170,8 @@ func (p *Page) importFrom(path string, replace bool) {
 
 func (p *Page) export(chosen ...skills.Stat) {
 	count := english.Plural(len(chosen), "skill", "")
-	p.env.UI.AskText("Export "+count+" to which folder?", "A folder", "~/hearth-skills", "Export", func(dir string) {
+	folder := widget.Path{Kind: widget.FolderPath}
+	p.env.UI.AskPath(folder, "Export "+count+" to which folder?", "A folder", "~/hearth-skills", "Export", func(dir string) {
 		page.Go(p.env, func(context.Context) (string, error) {
 			for _, s := range chosen {
 				if _, err := s.Export(expand(dir)); err != nil {

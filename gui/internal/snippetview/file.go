@@ -32,11 +32,16 @@ func (s *Screen) askPath(title, suggestion, verb string, do func(Place, string))
 		}
 		return place
 	}
+	kind := widget.FilePath
+	if verb != "Open" {
+		kind = widget.NewFilePath
+	}
 	field.SetText(suggestion)
 	field.SelectAll()
 	dialog := &widget.Dialog{
 		Title: title, Focus: field.Tag(), Default: verb, Width: 560,
 		Body: func(gtx layout.Context) layout.Dimensions {
+			field.Path = s.env.PathOn(kind, chosen().Host, chosen().Dir)
 			return widget.Column(2*theme.Step, widget.Row(2*theme.Step, layout.Rigid(machine.Widget(ui)), layout.Flexed(1, field.Widget(ui))),
 				ui.Label("A path without / or ~/ at its start begins in "+cmp.Or(textfile.File{Path: chosen().Dir}.Name(), "the home folder")+".").Sized(theme.TextSmall).In(ui.Dim).Layout)(gtx)
 		},

@@ -4,7 +4,12 @@ import "gioui.org/layout"
 
 // AskText puts a question that has one line for an answer.
 func (ui *UI) AskText(title, placeholder, text, button string, do func(string)) {
-	field := &Field{Label: title, Placeholder: placeholder}
+	ui.AskPath(Path{}, title, placeholder, text, button, do)
+}
+
+// AskPath is AskText for a path.
+func (ui *UI) AskPath(path Path, title, placeholder, text, button string, do func(string)) {
+	field := &Field{Label: title, Placeholder: placeholder, Path: path}
 	field.SetText(text)
 	field.SelectAll()
 	dialog := &Dialog{

@@ -26,6 +26,7 @@ type Field struct {
 	Secret      bool // shows dots, and cannot be copied from
 	Multiline   bool // grows; Shift+Enter starts a line
 	Bare        bool // no box, for a field that is part of a card
+	Path        Path // set its Kind if the text is a path
 
 	editor             widget.Editor
 	paused             bool // from Enter until Layout, so that later keys can follow the keyboard elsewhere
@@ -35,6 +36,7 @@ type Field struct {
 	changed, submitted bool
 	drives             bool       // a List has named this field its Driver
 	steering           []key.Name // keys kept for that list
+	completion         completion
 }
 
 // Text returns the content.
@@ -98,6 +100,10 @@ func (f *Field) update(gtx layout.Context) {
 		}
 		f.steering = append(f.steering, name)
 	}
+	if f.Path.Kind != 0 && !f.paused {
+		f.steerPath(gtx)
+		defer f.updatePath(gtx)
+	}
 	for !f.paused {
 		ev, ok := e.Update(gtx)
 		if !ok {
@@ -108,7 +114,7 @@ func (f *Field) update(gtx layout.Context) {
 		}
 		// Also on Enter, which the editor reports ahead of the text that came with it.
 		if text := e.Text(); text != f.last {
-			f.last, f.changed = text, true
+			f.last, f.changed, f.completion.active = text, true, true
 		}
 	}
 }
@@ -157,7 +163,13 @@ func (f *Field) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
 				parts = append(parts, layout.Rigid(ui.Icon(f.Icon, ui.Dim)))
 			}
 			parts = append(parts, layout.Flexed(1, func(gtx layout.Context) layout.Dimensions { return f.layoutText(gtx, ui) }))
-			return ui.boxed(gtx, f.box(gtx, ui), Pad(8, 4), Row(6, parts...))
+			inset := Pad(8, 4)
+			if f.Path.Kind != 0 && !f.Path.NoButton && f.Disabled == "" {
+				parts, inset.Right = append(parts, layout.Rigid(f.completion.browse.Widget(ui))), 4
+			}
+			dims := ui.boxed(gtx, f.box(gtx, ui), inset, Row(6, parts...))
+			f.offerCompletion(gtx, ui, dims.Size)
+			return dims
 		})
 	}
 	if f.Error == "" {

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"strconv"
 	"strings"
 
 	"gioui.org/font"
@@ -82,6 +83,9 @@ func (l Label) Bold() Label { l.bold = true; return l }
 
 // Mono sets the fixed-width typeface.
 func (l Label) Mono() Label { l.face = theme.Mono; return l }
+
+// Family returns the label in an installed font.
+func (l Label) Family(name string) Label { l.face = font.Typeface(strconv.Quote(name)); return l }
 
 // Lines cuts the text with an ellipsis after n lines.
 func (l Label) Lines(n int) Label { l.lines = n; return l }

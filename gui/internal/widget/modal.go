@@ -26,7 +26,9 @@ type Modal struct {
 	Width   unit.Dp   // 440 if zero
 	// Palette hangs the panel near the top, so that it stays put while its
 	// height changes, and lets a click outside cancel it.
-	Palette  bool
+	Palette bool
+	// Undimmed leaves the window as it is, for a choice that is previewed there.
+	Undimmed bool
 	OnCancel func(layout.Context)
 
 	ui       *UI // set while open
@@ -98,7 +100,9 @@ func (m *Modal) layout(gtx layout.Context, ui *UI) layout.Dimensions {
 	defer func() { ui.drawing = nil }()
 	window, margin := gtx.Constraints.Max, gtx.Dp(8)
 	m.backdrop.layout(gtx)
-	theme.Fill(gtx.Ops, image.Rectangle{Max: window}, color.NRGBA{A: 0x80})
+	if !m.Undimmed {
+		theme.Fill(gtx.Ops, image.Rectangle{Max: window}, color.NRGBA{A: 0x80})
+	}
 
 	top := margin
 	if m.Palette {

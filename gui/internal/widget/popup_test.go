@@ -210,3 +210,13 @@ func TestEscAsksBeforeADraftIsLost(t *testing.T) {
 	equal(t, "a one-line question is open", d.IsOpen(), false)
 	equal(t, "times cancelled", cancelled, 3)
 }
+
+func TestAnOpenSelectShowsOptionsThatComeLate(t *testing.T) {
+	s := &Select{Label: "Machine", Options: []string{"here"}, Value: "here"}
+	w := newWindow(t, func(gtx layout.Context, ui *UI) { s.Layout(gtx, ui) })
+	w.click("Machine")
+	s.Options = append(s.Options, "web")
+	w.settle()
+	w.click("web")
+	equal(t, "the value", s.Value, "web")
+}

@@ -16,8 +16,11 @@ type Select struct {
 	Options  []string
 	Value    string
 	Disabled string // why it cannot be used
+	// Picker, if set, runs in place of the menu, and Options stay empty.
+	Picker func()
 
 	control Control
+	menu    *menu // the last that it opened
 	opening bool
 	changed bool
 }
@@ -33,7 +36,7 @@ func (s *Select) Changed(gtx layout.Context) bool {
 func (s *Select) update(gtx layout.Context) {
 	c := &s.control
 	c.Label, c.Disabled = s.Label, s.Disabled
-	if c.Disabled == "" && len(s.Options) == 0 {
+	if c.Disabled == "" && len(s.Options) == 0 && s.Picker == nil {
 		c.Disabled = "There is nothing to choose from"
 	}
 	_, arrow := nextKey(gtx, keys(c, key.NameDownArrow, key.NameUpArrow)...)
@@ -65,10 +68,19 @@ func (s *Select) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
 		ui.DrawIcon(gtx.Ops, theme.IconDown, image.Pt(dims.Size.X-icon-gtx.Dp(6), (dims.Size.Y-icon)/2), icon, arrow)
 		return dims
 	})
-	if s.opening {
+	if s.opening && s.Picker != nil {
+		s.opening = false
+		s.Picker()
+	} else if s.opening {
 		s.opening = false
 		ui.OpenMenu(gtx, image.Rectangle{Max: dims.Size}, s.items()...)
 		ui.menu.highlight(slices.Index(s.Options, s.Value))
+		s.menu = ui.menu
+	}
+	if m := s.menu; m != nil && m == ui.menu && len(m.items) != len(s.Options) {
+		// Options that are read in the background can come while the menu is open.
+		m.items, m.rows, m.metrics = s.items(), make([]Control, len(s.Options)), menuMetrics{}
+		m.highlight(slices.Index(s.Options, s.Value))
 	}
 	return dims
 }

@@ -31,14 +31,15 @@ type UI struct {
 	// Notch is the distance that Gio reports for one step of a mouse wheel; zero stands for 100.
 	Notch float32
 
-	source  input.Source // never disabled, unlike the content's
-	modals  []*Modal
-	drawing *Modal // whose content is being laid out
-	menu    *menu
-	toasts  []*toast
-	lift    int // of the toasts, in this frame
-	tip     tooltip
-	dirty   bool // the layers changed too late for this frame
+	source     input.Source // never disabled, unlike the content's
+	modals     []*Modal
+	drawing    *Modal // whose content is being laid out
+	menu       *menu
+	completing *Field // the path field whose list shows, if any
+	toasts     []*toast
+	lift       int // of the toasts, in this frame
+	tip        tooltip
+	dirty      bool // the layers changed too late for this frame
 
 	focused, wasFocused event.Tag // our control with the keyboard, in this frame and the last
 	stillThere          bool      // wasFocused was laid out in this frame
@@ -63,6 +64,10 @@ func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimension
 	// live in the same frame and no key is lost.
 	if ui.menu != nil {
 		ui.menu.update(gtx, ui)
+	}
+	if ui.completing != nil {
+		ui.completing.steerPath(gtx) // before a dialog can take Esc or Enter
+		ui.completing = nil
 	}
 	var layers []op.CallOp
 	for _, m := range slices.Backward(slices.Clone(ui.modals)) {
@@ -95,6 +100,9 @@ func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimension
 	}
 
 	ui.layoutToasts(gtx, layers)
+	if ui.completing != nil {
+		ui.completing.completion.layout(gtx, ui, layers)
+	}
 	if ui.menu != nil {
 		ui.menu.layout(gtx, ui, layers)
 	}

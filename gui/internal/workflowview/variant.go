@@ -127,7 +127,8 @@ func (v *variant) keep() {
 
 func (v *variant) saveFile() {
 	script, _ := v.edited()
-	v.screen.env.UI.AskText("Save as a file on this computer", "A path", "~/"+script.Name, "Save", func(typed string) {
+	kind := widget.Path{Kind: widget.NewFilePath}
+	v.screen.env.UI.AskPath(kind, "Save as a file on this computer", "A path", "~/"+script.Name, "Save", func(typed string) {
 		home, _ := os.UserHomeDir() // without one, a relative path stays so
 		v.writeFile(setup.TypedPath(typed, home), false)
 	})

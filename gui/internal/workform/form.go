@@ -176,6 +176,11 @@ func (f *Form) update(gtx layout.Context) {
 	f.more.Icon = map[bool]theme.Icon{true: theme.IconDown, false: theme.IconRight}[f.expanded]
 
 	settings := f.env.Config()
+	firstHost := "" // the folder is completed there
+	if names := swarm.SplitHosts(f.hosts.Text()); len(names) > 0 {
+		firstHost = names[0]
+	}
+	f.dir.Path = f.env.PathOnHost(widget.FolderPath, firstHost)
 	f.hosts.Placeholder, f.parallel.Placeholder = "Names, user@host:port or @group, with commas between", strconv.Itoa(settings.Swarm.Parallel)
 	f.limit.Placeholder = ShowSpan(settings.Agent.CommandSeconds)
 	if f.ForJob {

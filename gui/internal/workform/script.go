@@ -48,7 +48,7 @@ func (f *Form) pickSnippet() {
 }
 
 func (f *Form) pickFile() {
-	f.env.UI.AskText("Which script?", "Its path on this computer", "", "Open", func(typed string) {
+	f.env.UI.AskPath(widget.Path{Kind: widget.FilePath}, "Which script?", "Its path on this computer", "", "Open", func(typed string) {
 		home, _ := os.UserHomeDir() // without one, a relative path stays so
 		path := setup.TypedPath(typed, home)
 		page.Go(f.env, func(context.Context) (string, error) {
