@@ -142,7 +142,7 @@ func TestConfigIsReloadedAndABrokenOneIsNot(t *testing.T) {
 	d := newDesk(t)
 	d.open()
 	d.name("first")
-	d.write(".hearth/config.toml", "[colors]\nbackground = '#ff00ff'\n[keys]\nnew_tab = 'f2'\n[terminal]\nshell = 'env me=second bash'\n")
+	d.write(".hearth/config.toml", "[colors]\ncursor = '#ff00ff'\n[keys]\nnew_tab = 'f2'\n[terminal]\nshell = 'env me=second bash'\n")
 	d.see(magenta)
 	d.write(".hearth/config.toml", "[colors]\nbackground = 'blue'\n")
 	d.see(errorRed)

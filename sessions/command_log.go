@@ -120,6 +120,16 @@ func (p *Pane) reportCommand(log *commandLog) {
 	}
 }
 
+// CommandPlace returns the Host and the Dir that a [Command] would have if it were typed now.
+func (p *Pane) CommandPlace() (host, dir string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if n := len(p.shell.guests); n > 0 {
+		return machineName(p.shell.guests[n-1].place), p.shell.mentioned
+	}
+	return p.Host(), p.shell.directory
+}
+
 // machineName names the host or container whose files a place has. It is empty for this computer.
 func machineName(place Place) string {
 	for _, hop := range slices.Backward(place.Route) {

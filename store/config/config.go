@@ -5,23 +5,24 @@ package config
 // Config is every setting. It is a value: a reload makes a new one.
 // Each field has a row in Settings, which holds its limits and its help.
 type Config struct {
-	Font       Font       `toml:"font"`
-	Appearance Appearance `toml:"appearance"`
-	Colors     Colors     `toml:"colors"`
-	Terminal   Terminal   `toml:"terminal"`
-	Window     Window     `toml:"window"`
-	History    History    `toml:"history"`
-	Agent      Agent      `toml:"agent"`
-	AgentPanel AgentPanel `toml:"agent_panel"`
-	Chat       Chat       `toml:"chat"`
-	Skills     Skills     `toml:"skills"`
-	Memory     Memory     `toml:"memory"`
-	Journal    Journal    `toml:"journal"`
-	Swarm      Swarm      `toml:"swarm"`
-	Web        Web        `toml:"web"`
-	Snippets   Snippets   `toml:"snippets"`
-	Models     Models     `toml:"models"`
-	Privacy    Privacy    `toml:"privacy"`
+	Font         Font         `toml:"font"`
+	Appearance   Appearance   `toml:"appearance"`
+	Colors       Colors       `toml:"colors"`
+	CustomScheme CustomScheme `toml:"custom_scheme"`
+	Terminal     Terminal     `toml:"terminal"`
+	Window       Window       `toml:"window"`
+	History      History      `toml:"history"`
+	Agent        Agent        `toml:"agent"`
+	AgentPanel   AgentPanel   `toml:"agent_panel"`
+	Chat         Chat         `toml:"chat"`
+	Skills       Skills       `toml:"skills"`
+	Memory       Memory       `toml:"memory"`
+	Journal      Journal      `toml:"journal"`
+	Swarm        Swarm        `toml:"swarm"`
+	Web          Web          `toml:"web"`
+	Snippets     Snippets     `toml:"snippets"`
+	Models       Models       `toml:"models"`
+	Privacy      Privacy      `toml:"privacy"`
 	// Keys replaces the shortcuts of the actions that it names.
 	Keys map[string]Shortcuts `toml:"keys"`
 }
@@ -40,10 +41,12 @@ type Font struct {
 
 // Appearance is the [appearance] section.
 type Appearance struct {
-	Theme       string `toml:"theme"`
-	Scheme      string `toml:"scheme"`
-	Cursor      string `toml:"cursor"`
-	CursorBlink bool   `toml:"cursor_blink"`
+	Theme       string  `toml:"theme"`
+	Scheme      string  `toml:"scheme"`
+	LightScheme string  `toml:"light_scheme"`
+	Opacity     float64 `toml:"opacity"`
+	Cursor      string  `toml:"cursor"`
+	CursorBlink bool    `toml:"cursor_blink"`
 }
 
 // Colors is the [colors] section: what is set overrides the scheme.
@@ -53,6 +56,12 @@ type Colors struct {
 	Cursor     string `toml:"cursor"`
 	Selection  string `toml:"selection"`
 	Palette    string `toml:"palette"`
+}
+
+// CustomScheme is the [custom_scheme] section: the colours of the scheme "custom".
+type CustomScheme struct {
+	Dark  string `toml:"dark"`
+	Light string `toml:"light"`
 }
 
 // Terminal is the [terminal] section.
@@ -201,7 +210,7 @@ type Privacy struct {
 func Default() Config {
 	return Config{
 		Font:       Font{Size: 10, LineHeight: 1, Ligatures: true},
-		Appearance: Appearance{Theme: "dark", Scheme: "hearth", Cursor: "block"},
+		Appearance: Appearance{Theme: "dark", Scheme: "hearth", Opacity: 1, Cursor: "block"},
 		Terminal: Terminal{
 			ShellIntegration: true,
 			Scrollback:       10000,

@@ -157,3 +157,11 @@ func parse(text string) (Config, []string, error) {
 	}
 	return c, warnings, nil
 }
+
+// Get returns the value of a setting as text, or "" if there is no such setting.
+func (c *Config) Get(key string) string {
+	if setting, ok := c.find(key); ok {
+		return setting.Value.String()
+	}
+	return ""
+}

@@ -9,6 +9,8 @@ type Setting struct {
 	Value Value
 }
 
+const customHelp = "Text, background, cursor, the 16 colours of the palette, and optionally the selection. An import fills it."
+
 // Settings lists the settings of c, in the order that the screen shows them.
 func (c *Config) Settings() []Setting {
 	return []Setting{
@@ -18,8 +20,12 @@ func (c *Config) Settings() []Setting {
 		{"font.ligatures", "Ligatures", "Joins signs such as -> and != in the terminal, if the font can.", Switch{&c.Font.Ligatures}},
 		{"font.features", "Font features", "OpenType features with spaces between, such as ss01 zero -liga cv02=3.", FeatureList{&c.Font.Features}},
 
-		{"appearance.theme", "Theme", "The window's colours, and the variant of the colour scheme.", Choice{&c.Appearance.Theme, []string{"dark", "light"}}},
-		{"appearance.scheme", "Colour scheme", "The terminal's colours.", Choice{&c.Appearance.Scheme, []string{"hearth", "solarized", "gruvbox", "catppuccin", "xterm"}}},
+		{"appearance.theme", "Theme", "Which variant of the colour scheme shows. system follows the desktop.",
+			Choice{&c.Appearance.Theme, []string{"dark", "light", "system"}}},
+		{"appearance.scheme", "Colour scheme", "The colours of the terminal and of the window.", SchemeName{Field: &c.Appearance.Scheme}},
+		{"appearance.light_scheme", "Scheme for light", "Takes the place of the colour scheme while the theme is light.",
+			SchemeName{Field: &c.Appearance.LightScheme, Optional: true}},
+		{"appearance.opacity", "Opacity", "Below 1, the desktop shows through. It needs a compositor.", Number{&c.Appearance.Opacity, 0.3, 1}},
 		{"appearance.cursor", "Cursor shape", "Programs can ask for another.", Choice{&c.Appearance.Cursor, []string{"block", "bar", "underline"}}},
 		{"appearance.cursor_blink", "Blinking cursor", "It stops after 10 idle seconds.", Switch{&c.Appearance.CursorBlink}},
 
@@ -28,8 +34,10 @@ func (c *Config) Settings() []Setting {
 		{"colors.cursor", "Cursor colour", "#rrggbb; empty takes the scheme's.", ColorList{&c.Colors.Cursor, 1}},
 		{"colors.selection", "Selection colour", "#rrggbb; empty takes the scheme's.", ColorList{&c.Colors.Selection, 1}},
 		{"colors.palette", "Palette", "Up to 16 colours, from black to bright white, with spaces between.", ColorList{&c.Colors.Palette, 16}},
+		{"custom_scheme.dark", "Custom scheme, dark", customHelp, SchemeColors{&c.CustomScheme.Dark}},
+		{"custom_scheme.light", "Custom scheme, light", customHelp, SchemeColors{&c.CustomScheme.Light}},
 
-		{"terminal.shell", "Shell", "The program of new panes, with its arguments. Empty means your usual shell.", Text{&c.Terminal.Shell}},
+		{"terminal.shell", "Shell", "The program of new panes, with its arguments. Empty means your usual shell.", Program{Text{&c.Terminal.Shell}}},
 		{"terminal.shell_integration", "Shell integration", "Prompt marks and the agent line in new bash, zsh, fish and PowerShell panes.", Switch{&c.Terminal.ShellIntegration}},
 		{"terminal.scrollback", "Scrollback", "Lines that each pane keeps.", Count{&c.Terminal.Scrollback, 0, 1_000_000}},
 		{"terminal.padding_x", "Padding at the sides", "Pixels left and right of the text.", Count{&c.Terminal.PaddingX, 0, 200}},
@@ -105,13 +113,13 @@ func (c *Config) Settings() []Setting {
 		{"snippets.language", "Language of comments", "For what a model writes in the editor, and the usual one to translate into.", Text{&c.Snippets.Language}},
 		{"snippets.alternatives", "Alternatives", "How many other solutions the editor asks for.", Count{&c.Snippets.Alternatives, 1, 5}},
 
-		{"models.llama_server", "llama-server", "The program that runs local models. Empty looks on PATH, then takes the one that Hearth installs.", Text{&c.Models.LlamaServer}},
+		{"models.llama_server", "llama-server", "The program that runs local models. Empty looks on PATH, then takes the one that Hearth installs.", Program{Text{&c.Models.LlamaServer}}},
 		{"models.context_size", "Context size", "The most tokens that a local model keeps in mind. More needs more memory.", Count{&c.Models.ContextSize, 2048, 1 << 20}},
 		{"models.idle_minutes", "Idle sleep", "Minutes without a request after which a local model frees its memory; 0 is never.", Count{&c.Models.IdleMinutes, 0, 10080}},
 		{"models.backend", "Backend", "The build of llama-server that Hearth installs. cpu also keeps any other off the GPU.", Choice{&c.Models.Backend, []string{"auto", "cpu", "vulkan"}}},
 		{"models.runtime_updates", "Runtime updates", "Whether Hearth looks for a newer llama-server, once a day, and installs it.", Choice{&c.Models.RuntimeUpdates, []string{"off", "notify", "automatic"}}},
 		{"models.runtime_releases", "Runtime mirror", "A URL that lists llama.cpp's releases as GitHub's API does. Empty means GitHub.", Text{&c.Models.RuntimeReleases}},
-		{"models.mlx_server", "mlx_lm.server", "The program that runs MLX models on Apple Silicon. Empty looks on PATH.", Text{&c.Models.MLXServer}},
+		{"models.mlx_server", "mlx_lm.server", "The program that runs MLX models on Apple Silicon. Empty looks on PATH.", Program{Text{&c.Models.MLXServer}}},
 		{"models.timeout_minutes", "Request timeout", "Minutes after which a request to a model is given up; 0 is never. A profile can set its own.", Count{&c.Models.TimeoutMinutes, 0, 1440}},
 		{"models.prevent_sleep", "Stay awake", "Keep the computer from sleeping while a model answers.", Switch{&c.Models.PreventSleep}},
 		{"models.scan_hosts", "Where to look for servers", "Names, name:port pairs or URLs that the profile wizard scans, with commas between.", Text{&c.Models.ScanHosts}},

@@ -27,6 +27,9 @@ func (v Text) Set(text string) error {
 	return nil
 }
 
+// Program is a text that starts with the path of a program on this computer, or is empty.
+type Program struct{ Text }
+
 // Word is a name that every shell reads as one plain word, or empty.
 type Word struct{ Field *string }
 

@@ -19,6 +19,8 @@ var unreadPrivacy = config.Privacy{Offline: true, LedgerDays: math.MaxInt16, Led
 type Settings struct {
 	Source config.Source
 	Config config.Config
+	// Shown is Config with the changes that are being previewed. Colors and fonts follow it.
+	Shown  config.Config
 	Colors scheme.Colors
 	// Broken says why config.toml is not in force. Config is then the last good one.
 	Broken error
@@ -27,6 +29,10 @@ type Settings struct {
 
 	app       *App
 	lastWrite *future.Future[struct{}]
+
+	preview        []config.Change
+	desktopIsLight bool
+	stopFollowing  context.CancelFunc // set while the desktop is watched
 }
 
 func newSettings(a *App, source config.Source, loaded config.Loaded) *Settings {
@@ -34,7 +40,8 @@ func newSettings(a *App, source config.Source, loaded config.Loaded) *Settings {
 	if loaded.Err != nil {
 		s.Config.Privacy = unreadPrivacy
 	}
-	s.Colors = scheme.Of(s.Config)
+	s.resolveLooks()
+	s.followDesktop(firstShadeWait)
 	return s
 }
 
@@ -59,32 +66,36 @@ func (s *Settings) apply(loaded config.Loaded) {
 	if loaded.Err == nil {
 		s.Config = loaded.Config
 	}
-	s.Colors = scheme.Of(s.Config)
 	s.app.Core.Apply(s.Config)
-	s.app.Broadcast(SettingsChanged{})
+	s.show()
 }
 
 // Save puts one setting in force at once, and writes it to the file in the background.
-func (s *Settings) Save(key, value string) {
+func (s *Settings) Save(key, value string) { s.SaveAll(config.Change{Key: key, Value: value}) }
+
+// SaveAll is Save for settings that belong together.
+func (s *Settings) SaveAll(changes ...config.Change) {
 	if s.Broken != nil {
 		s.app.Report(fmt.Errorf("fix the file first: %w", s.Broken))
 		return
 	}
-	changed := s.Config
-	if err := changed.Set(key, value); err != nil {
+	changed, err := s.Config.With(changes...)
+	if err != nil {
 		s.app.Report(err)
 		return
 	}
 	s.apply(config.Loaded{Config: changed})
-	if s.Source.Overridden(key) {
-		s.app.TellFront(Notice{key + " is saved, but -o overrides it until Hearth starts again."})
+	for _, change := range changes {
+		if s.Source.Overridden(change.Key) {
+			s.app.TellFront(Notice{change.Key + " is saved, but -o overrides it until Hearth starts again."})
+		}
 	}
 	previous := s.lastWrite
 	write := func(context.Context) error {
 		if previous != nil {
 			<-previous.Finished()
 		}
-		err := s.Source.Save(key, value)
+		err := s.Source.SaveAll(changes...)
 		if err != nil {
 			s.applySoon(s.Source.Load())
 		}

@@ -93,7 +93,8 @@ type writing struct {
 
 // Write asks for a file, and shows the change to it for approval.
 func (s *Screen) Write(code chat.Code, where Terminal) {
-	s.env.UI.AskText("Write this block to a file on "+where.Name(), "A path, from the terminal's folder", "", "Show the change", func(path string) {
+	title := "Write this block to a file on " + where.Name()
+	s.env.UI.AskPath(where.Path(), title, "A path, from the terminal's folder", "", "Show the change", func(path string) {
 		if path = strings.TrimSpace(path); path == "" {
 			return
 		}

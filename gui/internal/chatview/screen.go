@@ -44,6 +44,8 @@ type Host interface {
 // Terminal is one pane, or the lack of one. It never comes to mean another.
 type Terminal interface {
 	Name() string
+	// Path completes and browses the paths of its machine.
+	Path() widget.Path
 	// Work starts a run there, or says why it cannot.
 	Work(*agent.Session, agent.Task) (*agentpanel.Work, error)
 }

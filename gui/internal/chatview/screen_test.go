@@ -92,6 +92,7 @@ func (d *desk) CodeButtons(code chat.Code) []markdown.CodeButton {
 }
 
 func (d *desk) Terminal() Terminal { return d }
+func (d *desk) Path() widget.Path  { return widget.Path{} }
 func (d *desk) Name() string       { return "here" }
 
 func (d *desk) Work(session *agent.Session, task agent.Task) (*agentpanel.Work, error) {

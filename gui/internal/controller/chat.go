@@ -153,6 +153,17 @@ type chatTerminal struct {
 
 func (t chatTerminal) Name() string { return terminalName(t.pane) }
 
+func (t chatTerminal) Path() widget.Path {
+	if t.pane == nil {
+		return widget.Path{}
+	}
+	place, err := filePlace(t.pane)
+	if err != nil { // the names would be those of another place than the one that is written to
+		return widget.Path{}
+	}
+	return t.pane.Host().Env().PathOn(widget.NewFilePath, place.Host, place.Dir)
+}
+
 func (t chatTerminal) Work(session *agent.Session, task agent.Task) (*agentpanel.Work, error) {
 	c, p := t.chat, t.pane
 	if p == nil {

@@ -43,6 +43,8 @@ type peers struct {
 	models    modelController
 	manual    manualController
 	settings  settingsController
+	looks     looksController
+	history   historyController
 	windows   windowController
 	status    statusBar
 	menus     menuController
@@ -78,6 +80,7 @@ func attach(w *window.Window) {
 	}{
 		&p.tabs, &p.panes, &p.terminal, &p.hosts, &p.files, &p.launcher, &p.agent, &p.workflows, &p.dock, &p.explain, &p.chats,
 		&p.snippets, &p.journals, &p.fleet, &p.models, &p.manual, &p.windows, &p.menus, &p.status, &p.settings,
+		&p.looks, &p.history,
 	} {
 		c.bind(base{p, w})
 		c.register()

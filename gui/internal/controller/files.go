@@ -10,13 +10,13 @@ import (
 
 	"hearth/gui/internal/filepanel"
 	"hearth/gui/internal/future"
+	"hearth/gui/internal/page"
 	"hearth/gui/internal/pane"
 	"hearth/gui/internal/snippetview"
 	"hearth/gui/internal/window"
 	"hearth/internal/ask"
 	"hearth/sessions"
 	"hearth/sessions/files"
-	"hearth/sessions/hosts"
 	"hearth/sessions/ssh"
 )
 
@@ -100,7 +100,7 @@ func (c *fileController) sourceOf(p *pane.Pane) filepanel.Source {
 		return filepanel.Source{
 			Name: host.Name,
 			Edit: func(name string) { c.snippets.open().OpenFile(snippetview.Place{Host: host}, name) },
-			Open: func(ctx context.Context) (files.FS, func(), error) { return openFiles(ctx, book, *host) },
+			Open: func(ctx context.Context) (files.FS, func(), error) { return page.OpenFiles(ctx, book, *host) },
 		}
 	}
 	open := func(ctx context.Context) (files.FS, func(), error) {
@@ -110,23 +110,10 @@ func (c *fileController) sourceOf(p *pane.Pane) filepanel.Source {
 		case sessions.Connecting, sessions.Down:
 			return nil, nil, fmt.Errorf("the pane is not connected to %s; the files show once it is", session.Host())
 		}
-		return openFiles(ctx, book, *session.Target())
+		return page.OpenFiles(ctx, book, *session.Target())
 	}
 	edit := func(name string) { c.snippets.open().OpenFile(snippetview.Place{Host: session.Target()}, name) }
 	return filepanel.Source{Name: session.Host(), Dir: session.ReportedDirectory(), Edit: edit, Open: open}
-}
-
-func openFiles(ctx context.Context, book *hosts.Book, host hosts.Target) (_ files.FS, release func(), _ error) {
-	conn, err := book.Connect(ctx, host)
-	if err != nil {
-		return nil, nil, err
-	}
-	remote, err := files.Remote(ctx, conn)
-	if err != nil {
-		conn.Release()
-		return nil, nil, err
-	}
-	return remote, conn.Release, nil
 }
 
 // filePlace is where the editor looks for files. It also returns the place with an error that only warns.

@@ -32,7 +32,7 @@ func (c *menuController) mainMenu() []widget.MenuItem {
 		"new_tab", "new_window", "split_right", "split_down", "",
 		"hosts", "toggle_hosts", "toggle_files", "snippets", "",
 		"agent_ask", "agent_plan", "chat", "saved_chats", "agent_history", "swarm", "jobs", "find", "",
-		"palette", "ai_manager", "settings", "manual", "",
+		"palette", "history", "ai_manager", "settings", "manual", "",
 		"quit", "quit_all",
 	)
 }

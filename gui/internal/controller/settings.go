@@ -35,7 +35,6 @@ func (c *settingsController) register() {
 	c.add("font_larger", "Larger font", "ctrl+plus ctrl+=", nil, func() { c.w.Fonts.Zoom(1) })
 	c.add("font_smaller", "Smaller font", "ctrl+minus", nil, func() { c.w.Fonts.Zoom(-1) })
 	c.add("font_reset", "Usual font size", "ctrl+0", nil, c.w.Fonts.ResetZoom)
-	c.add("toggle_theme", "Switch between dark and light", "", nil, c.toggleTheme)
 	c.add("settings", "Settings", "ctrl+,", nil, c.open)
 	c.add("edit_config", "Edit config.toml", "", nil, c.OpenFile)
 }
@@ -57,16 +56,8 @@ func (c *settingsController) handle(e app.Event) {
 	c.warnings = warnings
 }
 
-func (c *settingsController) toggleTheme() {
-	if c.config().Appearance.Theme == "dark" {
-		c.save("appearance.theme", "light")
-	} else {
-		c.save("appearance.theme", "dark")
-	}
-}
-
 func (c *settingsController) open() {
-	c.w.OpenScreen("Settings", func() window.Screen { return window.Screen{View: settings.New(c)} })
+	c.w.OpenScreen("Settings", func() window.Screen { return window.Screen{View: settings.New(c, c.looks.pickers())} })
 }
 
 func (c *settingsController) Config() config.Config  { return *c.config() }

@@ -12,7 +12,7 @@ var customary = map[string]config.Shortcuts{
 	"next_tab": "cmd+} ctrl+tab", "previous_tab": "cmd+{ ctrl+shift+tab",
 	"split_right": "cmd+d", "split_down": "cmd+shift+d",
 	"copy": "cmd+c", "paste": "cmd+v", "paste_selection": "", "select_all": "cmd+a", "find": "cmd+f", "clear_scrollback": "cmd+k",
-	"previous_prompt": "cmd+up", "next_prompt": "cmd+down", "fullscreen": "ctrl+cmd+f",
+	"previous_prompt": "cmd+up", "next_prompt": "cmd+down", "fullscreen": "ctrl+cmd+f", "history": "cmd+y",
 }
 
 // OnSystem returns an action's default shortcuts on a system, given those on Linux. A Mac has Cmd for Ctrl,

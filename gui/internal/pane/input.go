@@ -140,6 +140,18 @@ func (p *Pane) Paste(text string) {
 	send()
 }
 
+// InsertCommand puts a command at the prompt. It always asks first if a line of it would run.
+func (p *Pane) InsertCommand(command string) {
+	send := func() {
+		p.send(func(to *Pane) { to.Session.Paste(command) })
+	}
+	if strings.Contains(command, "\n") && slices.ContainsFunc(p.audience(), func(to *Pane) bool { return !to.BracketsPaste() }) {
+		p.confirmPaste(command, true, send)
+		return
+	}
+	send()
+}
+
 func (p *Pane) confirmPaste(text string, runs bool, send func()) {
 	dialog := &widget.Dialog{
 		Title:   fmt.Sprintf("Paste %s?", humanize.IBytes(uint64(len(text)))),

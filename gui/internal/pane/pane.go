@@ -146,6 +146,7 @@ func (p *Pane) spec(start Start, grid image.Point) sessions.Spec {
 		Agent:   sessions.AgentCommand{Name: settings.Agent.Name, IgnoreCase: settings.Agent.IgnoreCase, Off: settings.Agent.Name == ""},
 		Hosts:   p.app.Core.Hosts,
 	}
+	spec.OnCommand = p.app.Core.Commands.Add
 	if len(spec.Program) == 0 {
 		spec.Program = p.shell()
 	}

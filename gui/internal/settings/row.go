@@ -1,11 +1,13 @@
 package settings
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
 	"gioui.org/io/key"
 	"gioui.org/layout"
+	"mvdan.cc/sh/v3/syntax"
 
 	"hearth/gui/internal/keymap"
 	"hearth/gui/internal/locked"
@@ -38,7 +40,9 @@ type row struct {
 	toggle   widget.Switch
 	choice   widget.Select
 	field    widget.Field
-	edited   bool // the field holds text that is not saved
+	choose   func()        // opens the picker of a scheme or a font; nil for other settings
+	button   widget.Button // calls choose
+	edited   bool          // the field holds text that is not saved
 	focused  bool
 	entering bool // it is to get the keyboard
 }
@@ -62,8 +66,18 @@ func (r *row) update(gtx layout.Context, save func(key, value string)) (entered 
 		} else {
 			r.choice.Label, r.choice.Options, r.choice.Value = s.Label, value.Options, *value.Field
 		}
-	default:
+	case config.SchemeName:
+		r.choice.Label, r.choice.Value, r.choice.Picker = s.Label, cmp.Or(*value.Field, ownScheme), r.choose
+		tag = r.choice.Tag()
+	case config.Program:
+		r.field.Path = widget.Path{Kind: widget.ProgramPath, OnBrowsed: func() { r.saveBrowsed(save) }}
 		r.updateField(gtx, save)
+	default:
+		r.button.Label = "Choose…"
+		r.updateField(gtx, save)
+	}
+	if r.choose != nil && r.button.Clicked(gtx) {
+		r.choose()
 	}
 	if r.entering {
 		r.entering = false
@@ -89,13 +103,27 @@ func (r *row) updateField(gtx layout.Context, save func(key, value string)) {
 	case !r.edited && f.Text() != s.Value.String():
 		f.SetText(s.Value.String())
 	case r.edited && (submitted || left):
-		if err := s.Value.Set(f.Text()); err != nil {
-			f.Error = err.Error()
-			return
-		}
-		r.edited = false
-		save(s.Key, f.Text())
+		r.commit(save)
 	}
+}
+
+// commit saves the field's text, or shows what is wrong with it.
+func (r *row) commit(save func(key, value string)) {
+	if err := r.setting.Value.Set(r.field.Text()); err != nil {
+		r.field.Error = err.Error()
+		return
+	}
+	r.edited = false
+	save(r.setting.Key, r.field.Text())
+}
+
+func (r *row) saveBrowsed(save func(key, value string)) {
+	if path := r.field.Text(); r.setting.Key == "terminal.shell" { // it is a command line
+		if quoted, err := syntax.Quote(path, syntax.LangPOSIX); err == nil {
+			r.field.SetText(quoted)
+		}
+	}
+	r.commit(save)
 }
 
 func (r *row) widget(ui *widget.UI) layout.Widget {
@@ -103,8 +131,12 @@ func (r *row) widget(ui *widget.UI) layout.Widget {
 	switch s.Value.(type) {
 	case config.Switch:
 		control = r.toggle.Widget(ui)
-	case config.Choice:
+	case config.Choice, config.SchemeName:
 		control = widget.Width(240, r.choice.Widget(ui))
+	default:
+		if r.choose != nil {
+			control = widget.Width(240, widget.Row(theme.Step, layout.Flexed(1, r.field.Widget(ui)), layout.Rigid(r.button.Widget(ui))))
+		}
 	}
 	text := []layout.Widget{widget.Flow(2*theme.Step, 2,
 		ui.Label(s.Label).Layout,
@@ -119,11 +151,11 @@ func (r *row) widget(ui *widget.UI) layout.Widget {
 	return widget.Row(4*theme.Step, layout.Flexed(1, widget.Column(2, text...)), layout.Rigid(control))
 }
 
-func (r *row) layout(gtx layout.Context, ui *widget.UI, first bool) layout.Dimensions {
+func (r *row) layout(gtx layout.Context, ui *widget.UI, headed bool) layout.Dimensions {
 	parts := []layout.Widget{ui.Rule, func(gtx layout.Context) layout.Dimensions {
 		return widget.Pad(0, 2*theme.Step).Layout(gtx, r.widget(ui))
 	}}
-	if first {
+	if headed {
 		parts[0] = func(gtx layout.Context) layout.Dimensions {
 			return layout.Inset{Top: 5 * theme.Step}.Layout(gtx, widget.Column(2*theme.Step, ui.Section(r.section).Layout, ui.Rule))
 		}

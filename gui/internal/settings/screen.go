@@ -1,15 +1,17 @@
-// Package settings is the screen that shows and changes config.toml. Everything
-// here belongs to the goroutine that draws the window.
+// Package settings is the screen that shows and changes config.toml, and the pickers
+// for the colour scheme and the font. Everything here belongs to the goroutine that draws the window.
 package settings
 
 import (
-	"image"
+	"slices"
+	"strconv"
 	"strings"
 
 	"gioui.org/io/event"
 	"gioui.org/layout"
 
 	"hearth/gui/internal/keymap"
+	"hearth/gui/internal/page"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/store/config"
@@ -31,97 +33,157 @@ type Binding struct {
 	Chords        []keymap.Chord
 }
 
-// Screen is a searchable list of every setting and shortcut.
+// Screen shows the settings of one section, or those of all sections that match a search.
 type Screen struct {
-	host   Host
-	query  widget.Field
-	edit   widget.Button
-	scroll widget.Scroll
-	rows   map[string]*row // by key
+	host  Host
+	looks Looks
+
+	query         widget.Field
+	list          widget.List
+	current       string // the section that shows without a search
+	edit, imports widget.Button
+	scroll        widget.Scroll
+	rows          map[string]*row // by key
 }
 
 // New returns the screen.
-func New(host Host) *Screen {
-	return &Screen{
-		host: host, rows: map[string]*row{},
-		query: widget.Field{Placeholder: "Search settings and shortcuts", Icon: theme.IconSearch},
-		edit:  widget.Button{Label: "Edit config.toml", Tooltip: host.Path()},
+func New(host Host, looks Looks) *Screen {
+	s := &Screen{
+		host: host, looks: looks, current: firstSection, rows: map[string]*row{},
+		query: widget.Field{Label: "Search settings and shortcuts", Placeholder: "Search settings", Icon: theme.IconSearch},
+		// Tab leads from the search to the rows. These two are in the command palette too.
+		edit:    widget.Button{Label: "Edit config.toml", Tooltip: host.Path(), NoFocus: true},
+		imports: widget.Button{Label: "Import looks…", Tooltip: "From Alacritty, kitty or Ghostty", NoFocus: true},
 	}
+	s.list = widget.List{Label: "Sections", Driver: &s.query}
+	return s
 }
 
 // Tag is who gets the keyboard when the screen is shown.
 func (s *Screen) Tag() event.Tag { return s.query.Tag() }
 
-var headings = map[string]string{"agent_panel": "Agent panel", "colors": "Colours", "keys": "Shortcuts"}
+func (s *Screen) searching() bool { return strings.TrimSpace(s.query.Text()) != "" }
 
-// shown is the rows that match the query, with their current values.
-func (s *Screen) shown() []*row {
+// matching returns the sections that have settings which match the search, with their current values.
+func (s *Screen) matching() []section {
 	current := s.host.Config()
 	settings := current.Settings()
 	for _, b := range s.host.Bindings() {
 		settings = append(settings, config.Setting{Key: "keys." + b.Action, Label: strings.TrimSuffix(b.Label, "…"), Value: shortcuts(b.Chords)})
 	}
-	words := strings.Fields(strings.ToLower(s.query.Text()))
-	var shown []*row
-next:
-	for _, setting := range settings {
-		section, _, _ := strings.Cut(setting.Key, ".")
-		if heading, ok := headings[section]; ok {
-			section = heading
-		}
-		text := strings.ToLower(strings.Join([]string{section, setting.Key, setting.Label, setting.Help, setting.Value.String()}, " "))
-		for _, word := range words {
-			if !strings.Contains(text, word) {
-				continue next
+	return sectionsOf(settings, s.query.Text())
+}
+
+func (s *Screen) rowsOf(sections ...section) (rows []*row) {
+	for _, section := range sections {
+		for _, setting := range section.settings {
+			r := s.rows[setting.Key]
+			if r == nil {
+				r = &row{section: section.name, choose: s.looks.chooser(setting.Key)}
+				s.rows[setting.Key] = r
 			}
+			r.setting = setting
+			rows = append(rows, r)
 		}
-		r := s.rows[setting.Key]
-		if r == nil {
-			r = &row{section: section}
-			s.rows[setting.Key] = r
-		}
-		r.setting = setting
-		shown = append(shown, r)
 	}
-	return shown
+	return rows
+}
+
+// navigate applies the search and the list of sections, and returns the sections for that list and the rows to show.
+func (s *Screen) navigate(gtx layout.Context) ([]section, []*row) {
+	changed := s.query.Changed(gtx)
+	sections := s.matching()
+	if changed {
+		s.scroll.Reveal(0)
+		s.list.Select(0)
+	}
+	if changed && !s.searching() {
+		s.list.Select(slices.IndexFunc(sections, func(found section) bool { return found.name == s.current }))
+	}
+	before := s.list.Selected()
+	selected, activated := s.list.Activated(gtx, len(sections))
+	if selected < 0 {
+		return nil, nil
+	}
+	if s.searching() {
+		if !changed && (activated || selected != before) {
+			s.scroll.StartAt(len(s.rowsOf(sections[:selected]...)))
+		}
+		return sections, s.rowsOf(sections...)
+	}
+	if name := sections[selected].name; name != s.current {
+		s.current = name
+		s.scroll.StartAt(0)
+	}
+	return sections, s.rowsOf(sections[selected])
 }
 
 // Layout draws the screen over the whole of the constraints.
 func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
-	size := gtx.Constraints.Max
-	theme.Fill(gtx.Ops, image.Rectangle{Max: size}, ui.Background)
 	if s.edit.Clicked(gtx) {
 		s.host.OpenFile()
 	}
-	if s.query.Changed(gtx) {
-		s.scroll.Reveal(0)
+	if s.imports.Clicked(gtx) {
+		s.looks.Import()
 	}
-	rows := s.shown()
+	sections, rows := s.navigate(gtx)
+	for _, r := range s.rows {
+		if r.edited && !slices.Contains(rows, r) {
+			r.commit(s.host.Save) // its section was left in the middle of typing
+		}
+	}
 	for i, r := range rows {
 		if r.update(gtx, s.host.Save) {
 			// Only rows that are laid out can be reached with Tab.
 			s.scroll.RevealAround(i, len(rows))
 		}
 	}
-	margin := max(6*theme.Step, gtx.Metric.PxToDp(size.X-gtx.Dp(760))/2)
-	header := widget.Column(3*theme.Step,
-		widget.Row(0, layout.Flexed(1, ui.Title("Settings").Layout), layout.Rigid(s.edit.Widget(ui))),
-		s.query.Widget(ui),
+	return page.Beside(gtx, ui, 200,
+		func(gtx layout.Context) layout.Dimensions { return s.layoutSections(gtx, ui, sections) },
+		func(gtx layout.Context) layout.Dimensions { return s.layoutRows(gtx, ui, rows) },
 	)
-	layout.Flex{Axis: layout.Vertical}.Layout(gtx,
+}
+
+func (s *Screen) layoutSections(gtx layout.Context, ui *widget.UI, sections []section) layout.Dimensions {
+	entry := func(gtx layout.Context, i int) layout.Dimensions {
+		count := ""
+		if s.searching() {
+			count = strconv.Itoa(len(sections[i].settings))
+		}
+		return widget.Row(theme.Step,
+			layout.Flexed(1, ui.Label(sections[i].name).Lines(1).Layout),
+			layout.Rigid(ui.Label(count).Sized(theme.TextCaption).In(ui.Dim).Layout),
+		)(gtx)
+	}
+	return layout.Flex{Axis: layout.Vertical, Gap: gtx.Dp(2 * theme.Step)}.Layout(gtx,
+		layout.Rigid(s.query.Widget(ui)),
+		layout.Flexed(1, func(gtx layout.Context) layout.Dimensions { return s.list.Layout(gtx, ui, len(sections), entry) }),
+	)
+}
+
+func (s *Screen) layoutRows(gtx layout.Context, ui *widget.UI, rows []*row) layout.Dimensions {
+	const left, width = 6 * theme.Step, 836
+	margins := layout.Inset{Left: left, Right: max(left, gtx.Metric.PxToDp(gtx.Constraints.Max.X)-left-width)}
+	title := s.current
+	if s.searching() {
+		title = "Settings"
+	}
+	header := widget.Row(2*theme.Step,
+		layout.Flexed(1, ui.Title(title).Lines(1).Layout), layout.Rigid(s.imports.Widget(ui)), layout.Rigid(s.edit.Widget(ui)))
+	return layout.Flex{Axis: layout.Vertical}.Layout(gtx,
 		layout.Rigid(func(gtx layout.Context) layout.Dimensions {
-			return layout.Inset{Left: margin, Right: margin, Top: 6 * theme.Step, Bottom: 2 * theme.Step}.Layout(gtx, header)
+			inset := margins
+			inset.Top, inset.Bottom = 6*theme.Step, 3*theme.Step
+			return inset.Layout(gtx, header)
 		}),
 		layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
 			if len(rows) == 0 {
-				return widget.Pad(margin, 4*theme.Step).Layout(gtx, ui.Label("No setting matches. Try fewer words.").In(ui.Dim).Layout)
+				return margins.Layout(gtx, ui.Label("No setting matches. Try fewer words.").In(ui.Dim).Layout)
 			}
 			return s.scroll.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions {
-				return widget.Pad(margin, 0).Layout(gtx, func(gtx layout.Context) layout.Dimensions {
-					return rows[i].layout(gtx, ui, i == 0 || rows[i-1].section != rows[i].section)
-				})
+				headed := s.searching() && (i == 0 || rows[i-1].section != rows[i].section)
+				return margins.Layout(gtx, func(gtx layout.Context) layout.Dimensions { return rows[i].layout(gtx, ui, headed) })
 			})
 		}),
 	)
-	return layout.Dimensions{Size: size}
 }

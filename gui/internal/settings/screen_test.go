@@ -2,6 +2,7 @@ package settings
 
 import (
 	"image"
+	"strings"
 	"testing"
 
 	"gioui.org/io/pointer"
@@ -21,7 +22,7 @@ func (*host) OpenFile()                {}
 
 func TestAClickOnTheLastVisibleRowCounts(t *testing.T) {
 	w, h := pagetest.New(t.Context(), t, config.Default()), &host{}
-	screen := New(h)
+	screen := New(h, Looks{})
 	w.Content = func(gtx layout.Context) layout.Dimensions { return screen.Layout(gtx, w.Env.UI) }
 	screen.query.SetText("models.")
 	w.See("Stay awake")
@@ -42,4 +43,19 @@ func TestAClickOnTheLastVisibleRowCounts(t *testing.T) {
 	if h.saved != "models.prevent_sleep=false" {
 		t.Errorf("saved %q", h.saved)
 	}
+}
+
+func TestOneSectionShowsAndTheSearchSpansAll(t *testing.T) {
+	w := pagetest.New(t.Context(), t, config.Default())
+	screen := New(&host{}, Looks{})
+	w.Content = func(gtx layout.Context) layout.Dimensions { return screen.Layout(gtx, w.Env.UI) }
+	w.See("appearance.theme")
+	w.Click("Agent panel")
+	w.See("agent_panel.place")
+	if strings.Contains(w.Text(), "appearance.theme") {
+		t.Error("the first section still shows")
+	}
+	w.Click("Search settings and shortcuts")
+	w.Type("font size")
+	w.See("font.size", "chat.font_size")
 }

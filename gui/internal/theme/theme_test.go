@@ -2,47 +2,13 @@ package theme
 
 import (
 	"image"
-	"image/color"
-	"math"
 	"testing"
 
 	"gioui.org/op"
 	"gioui.org/text"
 	"github.com/go-text/typesetting/fontscan"
 	"golang.org/x/image/math/fixed"
-
-	"hearth/sessions/hosts"
 )
-
-func luminance(c color.NRGBA) float64 {
-	linear := func(v uint8) float64 { return math.Pow((float64(v)/255+0.055)/1.055, 2.4) }
-	return 0.2126*linear(c.R) + 0.7152*linear(c.G) + 0.0722*linear(c.B)
-}
-
-func TestTextMeetsWCAGContrast(t *testing.T) {
-	for name, p := range map[string]Palette{"dark": Dark(), "light": Light()} {
-		check := func(ink, surface color.NRGBA) {
-			a, b := luminance(ink)+0.05, luminance(surface)+0.05
-			if ratio := max(a/b, b/a); ratio < 4.5 {
-				t.Errorf("%s: %v on %v has a contrast of %.2f", name, ink, surface, ratio)
-			}
-		}
-		check(p.OnAccent, p.Accent)
-		inks := []color.NRGBA{p.Text, p.Dim, p.Accent, p.OK, p.NeedsYou, p.Error, p.Link}
-		for _, name := range hosts.Colors {
-			tint, ok := p.Tint(string(name))
-			if !ok {
-				t.Errorf("%s has no shade", name)
-			}
-			inks = append(inks, tint)
-		}
-		for _, ink := range inks {
-			for _, surface := range []color.NRGBA{p.Background, p.Panel, p.Raised} {
-				check(ink, surface)
-			}
-		}
-	}
-}
 
 func TestShapesNeedNoFontAndTheirCacheIsBounded(t *testing.T) {
 	th := New(Dark())

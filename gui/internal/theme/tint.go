@@ -14,8 +14,8 @@ func (p *Palette) Tint(name string) (color.NRGBA, bool) {
 	if !ok {
 		return color.NRGBA{}, false
 	}
-	if p.Background.G > p.Text.G {
-		return rgb(shades[1]), true
+	if p.isLight() {
+		return p.readable(rgb(shades[1]), textContrast), true
 	}
-	return rgb(shades[0]), true
+	return p.readable(rgb(shades[0]), textContrast), true
 }

@@ -40,14 +40,14 @@ type painterKey struct {
 // Zoom makes the font larger by some points, or with a negative step smaller.
 func (f *Fonts) Zoom(step float64) {
 	f.zoom += step
-	f.zoom = f.size() - f.w.App.Settings.Config.Font.Size
+	f.zoom = f.size() - f.w.App.Settings.Shown.Font.Size
 }
 
 // ResetZoom returns to the size of the settings.
 func (f *Fonts) ResetZoom() { f.zoom = 0 }
 
 func (f *Fonts) size() float64 {
-	return max(minFontSize, min(f.w.App.Settings.Config.Font.Size+f.zoom, maxFontSize))
+	return max(minFontSize, min(f.w.App.Settings.Shown.Font.Size+f.zoom, maxFontSize))
 }
 
 func (f *Fonts) applySettings() {
@@ -55,7 +55,7 @@ func (f *Fonts) applySettings() {
 	f.look.Selection, f.look.Match = settings.Colors.Selection, settings.Colors.Match
 	f.look.PadX, f.look.PadY = unit.Dp(settings.Config.Terminal.PaddingX), unit.Dp(settings.Config.Terminal.PaddingY)
 	f.look.CopyOnSelect = settings.Config.Terminal.CopyOnSelect
-	if family := settings.Config.Font.Family; family != f.family || f.loading == nil {
+	if family := settings.Shown.Font.Family; family != f.family || f.loading == nil {
 		f.load(family)
 	}
 }
@@ -67,7 +67,7 @@ func (f *Fonts) load(family string) {
 	f.loading = future.Go(f.w.env.Context, f.w.env.Queue, load, func(fonts *raster.Fonts, _ error) {
 		f.loaded = fonts
 		if fonts.Missing {
-			f.w.ShowError(fmt.Errorf("the font %q is not installed, so the default is used; `fc-list : family` lists the names", family))
+			f.w.ShowError(fmt.Errorf("the font %q is not installed, so the default is used; choose another in Settings", family))
 		}
 	})
 }
@@ -87,12 +87,13 @@ func (f *Fonts) loadFirst() {
 	if !w.Bare() {
 		w.UI().Preload(w.env.Wake)
 	}
+	w.applyOpacity()
 	w.native.requestFirstSize(f.sizeForGrid)
 }
 
 // fit makes a new painter when the font, its size or the display's scale has changed.
 func (f *Fonts) fit(metric unit.Metric) {
-	font := f.w.App.Settings.Config.Font
+	font := f.w.App.Settings.Shown.Font
 	key := painterKey{f.loaded, raster.Options{
 		Size:       float32(f.size()*pixelsPerPoint) * metric.PxPerDp,
 		LineHeight: float32(font.LineHeight),

@@ -105,6 +105,7 @@ func (w *Window) frame(gtx layout.Context) {
 	}
 	w.questions.Update(w.UI())
 	w.Fonts.fit(gtx.Metric)
+	w.applyOpacity()
 	paint.Fill(gtx.Ops, termview.Color(w.App.Settings.Colors.Terminal.Background))
 	if !w.Ready() || !w.native.fit(gtx, w.Fonts.sizeForGrid) {
 		return

@@ -33,6 +33,6 @@ func (a *app) configCommand() *cobra.Command {
 		Short: "Print where config.toml is",
 		Args:  cobra.NoArgs,
 		Run:   func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), a.source.Path) },
-	})
+	}, a.schemesCommand(), a.importLooksCommand())
 	return cmd
 }

@@ -1,0 +1,18 @@
+package desktop
+
+import (
+	"context"
+
+	"golang.org/x/sys/windows/registry"
+)
+
+// prefersLight reads the app mode, which is light unless it has been changed.
+func prefersLight(context.Context) bool {
+	key, err := registry.OpenKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Themes\Personalize`, registry.QUERY_VALUE)
+	if err != nil {
+		return true
+	}
+	defer key.Close()
+	light, _, err := key.GetIntegerValue("AppsUseLightTheme")
+	return err != nil || light != 0
+}
