@@ -71,13 +71,18 @@ func (p *Pane) startCommand(log *commandLog, host, dir string, way route.Route) 
 	p.reportCommand(log)
 	text, err := url.PathUnescape(log.typed)
 	*log = commandLog{}
-	if err != nil || len(text) > maxCommandText {
+	if err != nil || len(text) > maxCommandText || isHearthsLine(text) {
 		return
 	}
 	log.running = &Command{Text: text, Host: host, Dir: dir, Started: time.Now(), Status: -1, Passwords: way.Passwords()}
 	if p.remote != nil && p.remote.conn != nil {
 		log.running.Passwords = append(log.running.Passwords, p.remote.conn.Secrets()...)
 	}
+}
+
+// isHearthsLine recognises what Hearth types into fish, which takes the leading space off a paste.
+func isHearthsLine(text string) bool {
+	return strings.HasPrefix(text, "hearth_run ") || strings.HasPrefix(text, "begin; source ") && strings.Contains(text, "/hearth.")
 }
 
 // logStatus notes the mark for the end of a command.

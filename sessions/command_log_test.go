@@ -5,13 +5,17 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"hearth/internal/testkit/sshd"
+	"hearth/sessions/internal/shell"
+	"hearth/vt"
 )
 
 // startLogged starts a shell, and returns a function that waits for the next reported command.
-func startLogged(t *testing.T, shell string) (*user, func() Command) {
+func startLogged(t *testing.T, name string) (*user, func() Command) {
 	t.Helper()
 	commands := make(chan Command, 100)
-	u := startWith(t, Spec{Program: []string{shell}, ScriptDir: t.TempDir(), OnCommand: func(c Command) { commands <- c }})
+	u := startWith(t, Spec{Program: []string{name}, ScriptDir: t.TempDir(), OnCommand: func(c Command) { commands <- c }})
 	u.seePrompt()
 	return u, func() Command {
 		t.Helper()
@@ -22,9 +26,9 @@ func startLogged(t *testing.T, shell string) (*user, func() Command) {
 }
 
 func TestCommandsAreReportedExactlyAsTyped(t *testing.T) {
-	for _, shell := range []string{"bash", "zsh", "fish"} {
-		t.Run(shell, func(t *testing.T) {
-			u, next := startLogged(t, shell)
+	for _, name := range []string{"bash", "zsh", "fish"} {
+		t.Run(name, func(t *testing.T) {
+			u, next := startLogged(t, name)
 			expect := func(text string, status int) Command {
 				t.Helper()
 				got := next()
@@ -76,5 +80,36 @@ func TestAnAnswerToReadIsNoPartOfTheCommand(t *testing.T) {
 	u.keys("hunter2\r")
 	if got := next(); got.Text != line {
 		t.Errorf("got %q", got.Text)
+	}
+}
+
+func TestALineThatHearthPastesIntoFishIsNoCommand(t *testing.T) {
+	u, next := startLogged(t, "fish")
+	u.Paste(shell.TypedForHooked("echo agent$((1+1))"))
+	u.keys("\r")
+	u.see("agent2")
+	u.seePrompt()
+	u.keys("true mine\r")
+	got := next()
+	if strings.HasPrefix(got.Text, " ") { // an older fish keeps the space
+		got = next()
+	}
+	if got.Text != "true mine" {
+		t.Errorf("got %q", got.Text)
+	}
+}
+
+func TestACommandOnAHostIsReportedAlsoIfThePaneCloses(t *testing.T) {
+	server := sshd.Start(t, sshd.Options{Shell: "bash"})
+	u := connect(t, server)
+	u.seePrompt()
+	commands := make(chan Command, 1)
+	u.With(func(*vt.Terminal) { u.onCommand = func(c Command) { commands <- c } })
+	u.keys("echo begun$((1+1)); cat\r")
+	u.see("begun2")
+	u.Close()
+	u.await("the command", func() bool { return len(commands) > 0 })
+	if got := <-commands; got.Text != "echo begun$((1+1)); cat" || got.Host != server.Alias || got.Dir != server.Home || got.Status != -1 {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -27,8 +27,12 @@ func (v Text) Set(text string) error {
 	return nil
 }
 
-// Program is a text that starts with the path of a program on this computer, or is empty.
-type Program struct{ Text }
+// Program is the name or the path of a program on this computer, or empty.
+type Program struct {
+	Text
+	// TakesArguments makes it a command line, which is quoted as in a shell.
+	TakesArguments bool
+}
 
 // Word is a name that every shell reads as one plain word, or empty.
 type Word struct{ Field *string }

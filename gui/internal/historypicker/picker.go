@@ -59,7 +59,7 @@ func Open(env *page.Env, pane Pane) {
 		Width: 760, Rows: 14, Len: func() int { return len(p.found) }, Row: p.layoutRow, Above: p.layoutFilters, Below: p.layoutFooter,
 		OnFrame: p.update, OnQuery: func(string) { p.search() }, OnPick: func(_ layout.Context, row int) { p.insert(row) },
 	}
-	p.Picker.Open(env.UI)
+	p.Open(env.UI)
 	read := func(context.Context) ([]shellhistory.Entry, error) { return env.Core.Commands.List() }
 	page.Go(env, read, func(entries []shellhistory.Entry, err error) {
 		env.Report(err)

@@ -57,8 +57,9 @@ func newVariableRow(v mcp.Variable) *variableRow {
 func (p *Page) edit(s mcp.Server) {
 	e := &editor{
 		page: p, before: s,
-		name:    widget.Field{Label: "Server's name", Placeholder: "git"},
-		address: widget.Field{Label: "Server's command or URL", Placeholder: "uvx mcp-server-git, or https://example.org/mcp", Mono: true},
+		name: widget.Field{Label: "Server's name", Placeholder: "git"},
+		address: widget.Field{Label: "Server's command or URL", Placeholder: "uvx mcp-server-git, or https://example.org/mcp", Mono: true,
+			Path: widget.Path{Kind: widget.CommandPath}},
 		timeout: widget.Field{Label: "Seconds for a call", Placeholder: fmt.Sprint(mcp.DefaultTimeout.Seconds())},
 		trusted: widget.Switch{Label: "Trust this server", On: s.Trusted},
 	}

@@ -70,7 +70,7 @@ func newForm(p *Page, stored profile.Profile) *form {
 	f.name.Label, f.url.Label, f.variable.Label, f.model.Label, f.prefer.Label = labelName, "URL", "Variable", "Model", "Preferred model"
 	f.via = widget.Field{Label: "Through SSH host", Placeholder: "None"}
 	f.key = widget.Field{Label: "API key", Secret: true}
-	f.command = widget.Field{Label: "Command", Placeholder: "llm -m {model}", Mono: true}
+	f.command = widget.Field{Label: "Command", Placeholder: "llm -m {model}", Mono: true, Path: widget.Path{Kind: widget.CommandPath}}
 	f.url.Placeholder, f.variable.Placeholder = "http://localhost:8080/v1", "EXAMPLE_API_KEY"
 	f.services.Label, f.region.Label, f.fallback.Label = "Service", "Region", labelFallback
 	f.keyPlace = widget.Select{Label: labelKeyPlace, Options: []string{inVault, inVariable, noKey}}

@@ -7,7 +7,6 @@ import (
 
 	"gioui.org/io/key"
 	"gioui.org/layout"
-	"mvdan.cc/sh/v3/syntax"
 
 	"hearth/gui/internal/keymap"
 	"hearth/gui/internal/locked"
@@ -70,7 +69,10 @@ func (r *row) update(gtx layout.Context, save func(key, value string)) (entered 
 		r.choice.Label, r.choice.Value, r.choice.Picker = s.Label, cmp.Or(*value.Field, ownScheme), r.choose
 		tag = r.choice.Tag()
 	case config.Program:
-		r.field.Path = widget.Path{Kind: widget.ProgramPath, OnBrowsed: func() { r.saveBrowsed(save) }}
+		r.field.Path = widget.Path{Kind: widget.ProgramPath, OnBrowsed: func() { r.commit(save) }}
+		if value.TakesArguments {
+			r.field.Path.Kind = widget.CommandPath
+		}
 		r.updateField(gtx, save)
 	default:
 		r.button.Label = "Choose…"
@@ -115,15 +117,6 @@ func (r *row) commit(save func(key, value string)) {
 	}
 	r.edited = false
 	save(r.setting.Key, r.field.Text())
-}
-
-func (r *row) saveBrowsed(save func(key, value string)) {
-	if path := r.field.Text(); r.setting.Key == "terminal.shell" { // it is a command line
-		if quoted, err := syntax.Quote(path, syntax.LangPOSIX); err == nil {
-			r.field.SetText(quoted)
-		}
-	}
-	r.commit(save)
 }
 
 func (r *row) widget(ui *widget.UI) layout.Widget {

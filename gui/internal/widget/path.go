@@ -12,6 +12,7 @@ import (
 
 	"gioui.org/layout"
 	"gioui.org/op"
+	"mvdan.cc/sh/v3/syntax"
 
 	"hearth/gui/internal/future"
 	"hearth/internal/system"
@@ -28,9 +29,20 @@ const (
 	AnyPath              // a file or a folder
 	NewFilePath          // a file that need not exist, so browsing keeps its name
 	ProgramPath          // a file, but a word without a slash is no path
+	CommandPath          // a ProgramPath at the start of a command line, so it is quoted as for a shell
 )
 
 func (k PathKind) takesFolders() bool { return k == FolderPath || k == AnyPath }
+
+func (k PathKind) isProgram() bool { return k == ProgramPath || k == CommandPath }
+
+// spell returns the whole path of a file as a field of this kind holds it.
+func (k PathKind) spell(path string) string {
+	if quoted, err := syntax.Quote(path, syntax.LangPOSIX); k == CommandPath && err == nil {
+		return quoted
+	}
+	return path
+}
 
 // Path makes a [Field] complete what is typed, and gives it a button to browse.
 type Path struct {

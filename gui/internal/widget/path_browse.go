@@ -130,7 +130,7 @@ func (b *pathBrowser) chooseFolder(gtx layout.Context) {
 
 func (b *pathBrowser) finish(gtx layout.Context, chosen string) {
 	b.Close()
-	b.target.edit(chosen)
+	b.target.edit(b.target.Path.Kind.spell(chosen))
 	b.target.Focus(gtx)
 	if done := b.target.Path.OnBrowsed; done != nil {
 		done()

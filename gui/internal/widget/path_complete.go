@@ -109,7 +109,7 @@ func (f *Field) steerPath(gtx layout.Context) {
 func (f *Field) findMatches(gtx layout.Context) {
 	c, text := &f.completion, f.Text()
 	dir, name := splitPath(text)
-	isPath := text != "" && (dir != "" || f.Path.Kind != ProgramPath)
+	isPath := text != "" && (dir != "" || !f.Path.Kind.isProgram())
 	if !c.active || !isPath && !c.requested || f.Path.OnRequest && !c.mayList {
 		c.matches = nil
 		return
@@ -143,10 +143,14 @@ func (f *Field) completeByTab() {
 // completeTo replaces the last part of the path.
 func (f *Field) completeTo(name string) {
 	dir, _ := splitPath(f.Text())
-	if f.Path.Kind == ProgramPath { // nothing expands a ~ in the name of a program
+	if f.Path.Kind.isProgram() { // nothing expands a ~ in the name of a program
 		dir = withSlash(f.completion.folder.listing.Dir)
 	}
-	f.edit(dir + name)
+	text := dir + name
+	if slices.ContainsFunc(f.completion.matches, func(row files.Row) bool { return row.Name == name && !row.Folder }) {
+		text = f.Path.Kind.spell(text)
+	}
+	f.edit(text)
 	f.completion.requested = false
 }
 

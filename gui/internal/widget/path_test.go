@@ -106,3 +106,11 @@ func TestBrowsingKeepsTheNameOfANewFile(t *testing.T) {
 	w.click("Save here")
 	equal(t, "the field", w.field.Text(), filepath.Join(w.home, "Documents", "report.html"))
 }
+
+func TestTheProgramOfACommandLineIsCompletedInFullAndQuoted(t *testing.T) {
+	w := newPathWindow(t, CommandPath, "")
+	w.typeText("~/Documents/plan o")
+	w.see("plan one.md")
+	w.press(key.NameTab)
+	equal(t, "the field", w.field.Text(), "'"+w.home+"/Documents/plan one.md'")
+}
