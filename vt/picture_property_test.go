@@ -40,7 +40,7 @@ var somePictures = rapid.Custom(func(t *rapid.T) []byte {
 	piece := rapid.OneOf(
 		rapid.Map(someOutput, func(output []byte) string { return string(output[:20]) + "\x18" }),
 		rapid.SampledFrom([]string{sixelOf(3, 2), sixelOf(12, 6), "\x1b[?80h", "\x1b[?80l", "\x1b[?8452h", "\r\n", "\x1b[H"}),
-		rapid.StringMatching(`\x1bP0;1q(#[0-9]{1,2}(;[12];[0-9]{1,3};50;50)?|![0-9]{1,3}|[?-~]{1,9}|[$-]|"1;1;[0-9]{2};[0-9]{2}){1,9}\x1b\\`),
+		rapid.StringMatching(`\x1bP0;1q(#[0-9]{1,2}(;[12];[0-9]{1,3};50;50)?|![0-9]{1,3}|[?-~]{1,9}|[$-]|"1;1;\d\d;\d\d){1,9}\x1b\\`),
 		rapid.StringMatching(`\x1b_Ga=[tTTq],f=24,s=2,v=1`+keys+`;AAAAAAAA\x1b\\`),
 		rapid.StringMatching(`\x1b_Ga=p,i=[12]`+keys+`\x1b\\`),
 		rapid.StringMatching(`\x1b_Ga=d,d=[aAcCiInNpPqQrRxXyYzZ]`+keys+`\x1b\\`),
@@ -85,7 +85,8 @@ func checkPictureOutput(t fataler, output []byte, chunk, cols, rows int) {
 func TestAnyPicturesKeepTheTerminalSound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		output := somePictures.Draw(t, "output")
-		checkPictureOutput(t, output, rapid.IntRange(1, 30).Draw(t, "chunk"), rapid.IntRange(0, 20).Draw(t, "cols"), rapid.IntRange(0, 8).Draw(t, "rows"))
+		cols, rows := rapid.IntRange(0, 20).Draw(t, "cols"), rapid.IntRange(0, 8).Draw(t, "rows")
+		checkPictureOutput(t, output, rapid.IntRange(1, 30).Draw(t, "chunk"), cols, rows)
 	})
 }
 

@@ -10,13 +10,10 @@ type liftedStrip struct {
 
 // primaryLine is line for the primary screen, whichever screen shows.
 func (t *Terminal) primaryLine(n int) *row {
-	switch y := n - t.history.end(); {
-	case n < t.history.first || y >= len(t.primary.rows):
+	if n < t.history.first || n >= t.history.end()+len(t.primary.rows) {
 		return nil
-	case y >= 0:
-		return t.primary.rows[y]
 	}
-	return t.history.at(n - t.history.first)
+	return t.primaryRow(n)
 }
 
 // liftStrips takes all strips off the primary screen and the scrollback, from the top down.

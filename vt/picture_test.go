@@ -63,10 +63,13 @@ func sketch(term *Terminal) string {
 func TestPicturesAmongText(t *testing.T) {
 	const inline, placeholder = "inline=1", placeholderText
 	sixel, kitty := sixelOf(3, 2), kittyOf("a=T,i=7", 3, 2)
+	withNewline := strings.Replace(sixel, "~", "~-", 1)
 	virtual := kittyOf("a=T,U=1,i=7,c=3,r=2", 3, 2)
 	for name, c := range map[string]struct{ output, want string }{
 		"text goes on below a sixel":          {"a" + sixel + "b", "a000| 111| b"},
 		"a newline after a sixel is one line": {sixel + "\r\nb", "000|111|b"},
+		"frames that end in a newline stay":   {"a\r\n" + withNewline + "\x1b[2A" + withNewline + "\rb", "a|000|111|b"},
+		"that newline scrolls no program":     {"\x1b[?1049ha\x1b[4H" + withNewline, "a|||000|111"},
 		"two sixels stack":                    {sixel + sixel, "000|111|000|111"},
 		"a sixel at the bottom scrolls once":  {"a\x1b[5H" + sixel, "|||000|111"},
 		"mode 8452 ends at the right":         {"\x1b[?8452h" + sixel + "b", "000|111b"},
@@ -128,13 +131,17 @@ func TestPicturesAmongText(t *testing.T) {
 }
 
 func TestPicturesScrollAndReflow(t *testing.T) {
-	for name, picture := range map[string]string{"sixel": sixelOf(6, 2), "kitty": kittyOf("a=T", 6, 2), "iTerm2": itermOf("inline=1", 6, 2)} {
+	pictures := map[string]string{"sixel": sixelOf(6, 2), "kitty": kittyOf("a=T", 6, 2), "iTerm2": itermOf("inline=1", 6, 2)}
+	for name, picture := range pictures {
 		t.Run(name, func(t *testing.T) {
 			term := newPictureTerminal(8, 6, "abcdefg\r\n", picture, "\r\nhi", strings.Repeat("\r\n.", 10))
 			for _, step := range []struct {
 				cols int
 				want string
-			}{{8, "abcdefg|000000|111111|hi|.|."}, {4, "abcd|efg|0000|1111|hi|."}, {2, "ab|cd|ef|g|00|11"}, {9, "abcdefg|000000|111111|hi|.|."}} {
+			}{
+				{8, "abcdefg|000000|111111|hi|.|."}, {4, "abcd|efg|0000|1111|hi|."},
+				{2, "ab|cd|ef|g|00|11"}, {9, "abcdefg|000000|111111|hi|.|."},
+			} {
 				term.Resize(step.cols, 6)
 				first, _ := term.Lines()
 				term.ScrollTo(first)
@@ -181,14 +188,16 @@ func TestThePromptStartsBelowASixel(t *testing.T) {
 func TestPictureReplies(t *testing.T) {
 	path := base64.StdEncoding.EncodeToString([]byte("picture.png"))
 	const noFiles = ";ENOTSUP:only direct transmission is supported"
+	const missing = ";ENOENT:no picture has that id or number"
+	const unsupported = ";ENOTSUP:animations and relative placements are not supported"
 	for output, want := range map[string]string{
 		apc("i=31,s=1,v=1,a=q,t=d,f=24;AAAA") + "\x1b[c":               apc("i=31;OK") + "\x1b[?64;1;4;6;9;21;22;28;52c",
-		kittyOf("a=q,i=3", 1, 1) + apc("a=p,i=3,p=4"):                  apc("i=3;OK") + apc("i=3,p=4;ENOENT:no picture has that id or number"),
+		kittyOf("a=q,i=3", 1, 1) + apc("a=p,i=3,p=4"):                  apc("i=3;OK") + apc("i=3,p=4"+missing),
 		kittyOf("I=13", 1, 1) + apc("a=p,I=13"):                        apc("i=1,I=13;OK") + apc("i=1,I=13;OK"),
 		kittyOf("a=T", 1, 1) + kittyOf("i=1,q=1", 1, 1):                "",
 		apc("a=p,i=1,q=2"):                                             "",
 		kittyOf("i=1,q=1", 1, 1) + apc("a=d,d=i,i=1") + apc("a=p,i=1"): apc("i=1;OK"),
-		kittyOf("i=1,q=1", 1, 1) + apc("a=d,d=I,i=1") + apc("a=p,i=1"): apc("i=1;ENOENT:no picture has that id or number"),
+		kittyOf("i=1,q=1", 1, 1) + apc("a=d,d=I,i=1") + apc("a=p,i=1"): apc("i=1" + missing),
 		apc("i=1,f=100,t=f;" + path):                                   apc("i=1" + noFiles),
 		apc("i=1,f=100,t=t;" + path):                                   apc("i=1" + noFiles),
 		apc("i=1,f=100,t=s;" + path):                                   apc("i=1" + noFiles),
@@ -196,7 +205,7 @@ func TestPictureReplies(t *testing.T) {
 		apc("i=1,s=2,v=2;AAAA"):                                        apc("i=1;ENODATA:the picture has too little data"),
 		apc("i=1,f=100;AAAA"):                                          apc("i=1;EINVAL:the picture cannot be decoded"),
 		apc("i=1,I=2,s=1,v=1;AAAAAA=="):                                apc("i=1,I=2;EINVAL:the command has a bad key or value"),
-		apc("i=1,a=f,m=1;AAAA") + apc("a=f,m=0;AAAA"):                  apc("i=1;ENOTSUP:animations and relative placements are not supported"),
+		apc("i=1,a=f,m=1;AAAA") + apc("a=f,m=0;AAAA"):                  apc("i=1" + unsupported),
 		"\x1b[?1;1S\x1b[?2;1S\x1b[?3;1S":                               "\x1b[?1;0;1024S\x1b[?2;0;80;100S",
 	} {
 		term := newPictureTerminal(8, 5, output)

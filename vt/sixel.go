@@ -13,13 +13,16 @@ func (t *Terminal) sixel(data []byte) {
 		return
 	}
 	data = bytes.Clone(data)
-	t.decodeLater(func(budget int) (*Picture, error) { return graphics.DecodeSixel(data, budget) }, t.showSixel)
+	endsInNewline := bytes.HasSuffix(data, []byte{'-'})
+	decode := func(budget int) (*Picture, error) { return graphics.DecodeSixel(data, budget) }
+	t.decodeLater(decode, func(pixels *Picture, err error) {
+		if err == nil {
+			t.showSixel(pixels, endsInNewline)
+		}
+	})
 }
 
-func (t *Terminal) showSixel(pixels *Picture, err error) {
-	if err != nil {
-		return
-	}
+func (t *Terminal) showSixel(pixels *Picture, endsInNewline bool) {
 	t.leavePicture()
 	placed := t.newInlinePlacement(pixels, pixels.Size())
 	if t.modes&modeSixelDisplay != 0 {
@@ -30,6 +33,12 @@ func (t *Terminal) showSixel(pixels *Picture, err error) {
 	t.placeScrolling(placed)
 	if t.modes&modeSixelRight != 0 {
 		t.advanceTo(placed.col+placed.cols, t.edge())
+		return
+	}
+	// A program that ends with a graphics newline expects the cursor below the picture, but a full-screen one never wants a scroll.
+	wouldScrollProgram := t.OnAlternateScreen() && t.cursor.y == t.bottom-1
+	if endsInNewline && !wouldScrollProgram {
+		t.index()
 		return
 	}
 	t.cursor.pending = true // see leavePicture

@@ -143,7 +143,7 @@ func (l *ligatures) shape(text []rune, v variant) []*sprite {
 	glyphs := l.maker.shapeRun(face, text)
 	var sprites []*sprite
 	for i, glyph := range glyphs {
-		column, cells := glyph.ClusterIndex, glyph.RunesCount()
+		column, cells := glyph.TextIndex(), glyph.RunesCount()
 		own, _ := face.NominalGlyph(text[column])
 		// A ligature of ordinary text, such as "fi", is narrower than its cells and would leave a gap.
 		fits := cells == 1 || round(face.HorizontalAdvance(glyph.GlyphID)/face.HorizontalAdvance(own)) >= cells

@@ -229,7 +229,7 @@ func BenchmarkLigatures(b *testing.B) {
 			for first := 0; b.Loop(); first += step {
 				painter.Arrivals()
 				for n := first; n < first+50; n++ {
-					text := fmt.Sprintf("if err := list%[1]d->next(ctx, &item%[1]d); err != nil { return fmt.Errorf(key%[1]d) } // x[%[1]d] >= 0", n)
+					text := fmt.Sprintf("if err := list%[1]d->next(ctx, &item%[1]d); err != nil { return key%[1]d } // x[%[1]d] >= 0", n)
 					painter.Draw(picture, whiteOnBlack(text), Cursor{})
 				}
 			}

@@ -9,7 +9,7 @@ import (
 	_ "image/jpeg"
 	_ "image/png"
 
-	_ "golang.org/x/image/tiff"
+	_ "golang.org/x/image/tiff" // which chafa sends
 	_ "golang.org/x/image/webp"
 )
 

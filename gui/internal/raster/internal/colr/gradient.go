@@ -67,7 +67,8 @@ func (r *renderer) colorLine(from tables.ColorLine) colorLine {
 func (r *renderer) varColorLine(from tables.VarColorLine) colorLine {
 	line := tables.ColorLine{Extend: from.Extend}
 	for _, stop := range from.ColorStops {
-		line.ColorStops = append(line.ColorStops, tables.ColorStop{StopOffset: stop.StopOffset, PaletteIndex: stop.PaletteIndex, Alpha: stop.Alpha})
+		fixed := tables.ColorStop{StopOffset: stop.StopOffset, PaletteIndex: stop.PaletteIndex, Alpha: stop.Alpha}
+		line.ColorStops = append(line.ColorStops, fixed)
 	}
 	return r.colorLine(line)
 }
