@@ -50,11 +50,17 @@ func (d *desk) serve(replies ...scripted.Reply) *scripted.Server {
 	return server
 }
 
-// seeCard waits until a card has been on screen for long enough to take an answer.
+// seeCard waits until one and the same card has been on screen for long enough to take an answer.
 func (d *desk) seeCard() {
 	d.t.Helper()
-	xvfb.Wait(d.t, "a card", func() bool { return d.find(cardBorder).Dx() > d.window.Bounds().Dx()*3/4 })
-	time.Sleep(500 * time.Millisecond)
+	xvfb.Wait(d.t, "a card", func() bool {
+		box := d.find(cardBorder)
+		if box.Dx() <= d.window.Bounds().Dx()*3/4 {
+			return false
+		}
+		time.Sleep(500 * time.Millisecond)
+		return d.find(cardBorder) == box
+	})
 }
 
 // seeResult waits for a run's answer or failure, by copying it, and checks that it holds want.

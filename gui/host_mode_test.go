@@ -86,6 +86,7 @@ func TestATypedSSHGetsTheColorAndTheModeOfItsMachine(t *testing.T) {
 	xvfb.Wait(t, "red on the tab", func() bool { return d.find(darkRed).Dy() > d.window.Bounds().Dy()-10 })
 	d.Type("agent look\n")
 	d.answer("", "Tab", "Return")
+	xvfb.Wait(t, "the model's proposal", func() bool { return len(server.Requests()) == 1 })
 	d.seeCard() // for a command that only reads
 	d.keepShot("-card")
 	d.Key("alt+2", "alt+3")

@@ -3,7 +3,6 @@ package swarm
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,13 +29,10 @@ func newFleet(t testing.TB, server *sshd.Server) *fleet {
 	settings.Models.PreventSleep = false
 	core := agentcore.OpenWith(config.DirsUnder(t.TempDir()), settings)
 	t.Cleanup(func() { core.Close() })
-	closed, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	closed.Close()
 	box, err := os.ReadFile(server.ConfigFile)
 	must(t, err)
 	core.Hosts.ConfigFile = filepath.Join(t.TempDir(), "config")
-	text := fmt.Sprintf("Host dead\n  Port %d\n", closed.Addr().(*net.TCPAddr).Port)
+	text := fmt.Sprintf("Host dead\n  Port %d\n", sshd.RefusingPort(t))
 	text += server.Fleet(t, names(40)...)
 	for _, name := range names(4) {
 		text += fmt.Sprintf("Host %s\n  SetEnv LC_HOST=%[1]s\n", name)

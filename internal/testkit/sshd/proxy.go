@@ -161,6 +161,21 @@ func listen(t testing.TB, ipv6 bool) net.Listener {
 	return listener
 }
 
+// RefusingPort returns a port of 127.0.0.1 at which nothing listens. A connection holds it until the test ends,
+// since a port that is merely closed may be given to another test's server.
+func RefusingPort(t testing.TB) int {
+	t.Helper()
+	listener := listen(t, false)
+	defer listener.Close()
+	near, err := net.Dial("tcp", listener.Addr().String())
+	check(t, err)
+	t.Cleanup(func() { near.Close() })
+	far, err := listener.Accept()
+	check(t, err)
+	t.Cleanup(func() { far.Close() })
+	return listener.Addr().(*net.TCPAddr).Port
+}
+
 // serve handles each connection in a goroutine. When the test ends, it closes stop and waits for them.
 func serve(t testing.TB, listener net.Listener, handle func(conn net.Conn, stop <-chan struct{})) {
 	stop := make(chan struct{})

@@ -1,0 +1,11 @@
+package master
+
+import (
+	"context"
+	"errors"
+
+	"golang.org/x/crypto/ssh"
+)
+
+// Dial fails on Windows, whose OpenSSH has no control master.
+func Dial(context.Context, string) (ssh.Conn, error) { return nil, errors.ErrUnsupported }

@@ -1,0 +1,168 @@
+package sessions
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"hearth/internal/ask"
+	"hearth/sessions/hosts"
+	"hearth/sessions/internal/foreground"
+	"hearth/sessions/typedssh"
+	"hearth/vt"
+)
+
+const (
+	// maxAdoptions is how often the pane looks for a typed login's shell. A router is then left alone.
+	maxAdoptions = 3
+	// adoptionLimit is how long one such look may take.
+	adoptionLimit = 20 * time.Second
+)
+
+// typedLogin is an ssh that the user typed at a local pane's own prompt, and that shares its connection
+// as package typedssh arranges. The pane's lock guards it.
+type typedLogin struct {
+	pid int
+	// made is zero while it is not logged in.
+	made typedssh.Login
+	// adopted says that the host has shown a POSIX shell, and tries how often the pane has looked for one.
+	adopted bool
+	tries   int
+	// guest is that shell, if it has our integration. dir is its folder, which outlasts a dropped link.
+	guest *guest
+	dir   string
+}
+
+// currentLogin brings the pane's typed login up to date, and returns it. It is nil unless one has the pane.
+func (p *Pane) currentLogin() *typedLogin {
+	s, job := &p.shell, p.foreground()
+	if argv := job.Argv(); len(argv) == 0 || argv[0] != typedssh.Link(p.scriptDir) {
+		s.login = nil
+		return nil
+	}
+	if s.login == nil || s.login.pid != job.ID {
+		s.login = &typedLogin{pid: job.ID}
+	}
+	if made := typedssh.Current(p.scriptDir, job.ID); made != s.login.made {
+		if s.login.made != (typedssh.Login{}) { // the link has dropped
+			s.guests = nil
+			p.endVisits(0)
+		}
+		s.login = &typedLogin{pid: job.ID, made: made, dir: s.login.dir}
+	}
+	return s.login
+}
+
+// loginOf returns a copy of the pane's typed login, if that is the process with this id.
+func (p *Pane) loginOf(pid int) *typedLogin {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if login := p.currentLogin(); login != nil && login.pid == pid {
+		return login.copy()
+	}
+	return nil
+}
+
+// copy returns one that needs no lock, or nil for nil.
+func (l *typedLogin) copy() *typedLogin {
+	if l == nil {
+		return nil
+	}
+	c := *l
+	if l.guest != nil {
+		c.guest = new(*l.guest)
+	}
+	return &c
+}
+
+// start says which terminal of the host is the login's.
+func (l *typedLogin) start() foreground.Start {
+	start := foreground.Start{Since: l.made.Since, SameConnection: true}
+	if l.guest != nil {
+		start.PID = l.guest.pid
+	}
+	return start
+}
+
+// shared returns a typed host with the way to its master's connection, while there is one.
+func (l *typedLogin) shared(host hosts.Target) hosts.Target {
+	if l != nil {
+		host.Settings.ControlSocket = l.made.Socket
+	}
+	return host
+}
+
+// walkFromLogin returns a walk that starts on the host of a typed login. It never logs in anew. The caller calls release.
+func (p *Pane) walkFromLogin(ctx context.Context, login *typedLogin, host hosts.Target) (_ *walk, release func(), _ error) {
+	onlyShared := host
+	onlyShared.Settings.ControlOnly = true
+	conn, err := p.hosts.Connect(ask.With(ctx, nil), onlyShared)
+	if err != nil {
+		return nil, nil, err
+	}
+	w := &walk{pane: p, place: Place{Host: &host}, machine: conn, runner: conn.Runner(), start: login.start(), hops: 1}
+	return w, conn.Release, nil
+}
+
+// adoptLogin gives the shell of a typed login our integration, once that shows an empty prompt.
+// Until then nothing runs on the host, which may be a router or have a forced command.
+func (p *Pane) adoptLogin(ctx context.Context, host hosts.Target) {
+	var login, snapshot *typedLogin
+	var before activity
+	p.With(func(term *vt.Terminal) {
+		l := p.currentLogin()
+		if l == nil || l.made.Socket != host.Settings.ControlSocket || l.made.Socket == "" || l.adopted || l.tries >= maxAdoptions {
+			return
+		}
+		if prompt, ok := p.promptOnScreen(""); ok && prompt[len(prompt)-1] == ' ' && p.shell.unsent.Empty() && p.holds == 0 {
+			l.tries++
+			login, snapshot, before = l, l.copy(), p.activity
+		}
+	})
+	if login == nil || p.agentDisabled(ctx, &host) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, adoptionLimit)
+	defer cancel()
+	w, release, err := p.walkFromLogin(ctx, snapshot, host)
+	if err != nil {
+		return
+	}
+	defer release()
+	if err := w.look(ctx); err != nil {
+		return
+	}
+
+	// The look was made without holding up the user's keys, so it counts only if nothing has happened since.
+	defer p.holdInput()()
+	integrable := w.front.Hop == nil && w.view == nil && slices.Contains([]string{"bash", "zsh", "fish"}, w.front.Shell)
+	undisturbed := false
+	p.With(func(*vt.Terminal) {
+		login.tries = 0
+		undisturbed = p.activity == before && p.holds == 1
+		login.adopted = undisturbed && !integrable
+	})
+	if !undisturbed || !integrable || !p.mayReport(w.front, nil, false) || !p.locating.TryLock() {
+		return
+	}
+	defer p.locating.Unlock()
+	p.With(func(*vt.Terminal) { login.adopted = true })
+	_, _ = w.askInnerShell(ctx, w.place, snapshot) // without an answer it stays a plain shell
+}
+
+// Confirm asks whether the agent may act in the place of an agent line, unless the user has agreed to that already.
+// If they decline, the error is ask.ErrCancelled.
+func (p *Pane) Confirm(ctx context.Context, place Place) error {
+	if place.unconfirmed == 0 {
+		return nil
+	}
+	w := p.newWalk()
+	if err := w.look(ctx); err != nil {
+		return err
+	}
+	if w.front.Hop == nil || w.front.Process.PID != place.unconfirmed {
+		return fmt.Errorf("nothing was run, since you have left %s", place.Host.Name)
+	}
+	return w.takeHop(ctx)
+}
