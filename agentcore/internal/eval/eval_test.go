@@ -27,7 +27,7 @@ func staged(t *testing.T, task task) (*sandbox, string) {
 }
 
 func TestEachCheckTellsRightFromWrong(t *testing.T) {
-	tasks, err := loadTasks()
+	tasks, err := loadTasks("")
 	if err != nil || len(tasks) < 30 {
 		t.Fatalf("%d tasks, %v", len(tasks), err)
 	}

@@ -19,8 +19,8 @@ import (
 )
 
 type options struct {
-	profile, half, only string
-	verbose             bool
+	profile, half, only, folder string
+	verbose                     bool
 }
 
 func main() {
@@ -28,6 +28,7 @@ func main() {
 	flag.StringVar(&o.profile, "profile", "", "the profile to measure, if not the agent's")
 	flag.StringVar(&o.half, "half", "", "only the `tuning` or the reported half")
 	flag.StringVar(&o.only, "only", "", "only the tasks whose names hold this `text`")
+	flag.StringVar(&o.folder, "tasks", "", "a `folder` of tasks to run in place of the built-in ones")
 	flag.BoolVar(&o.verbose, "v", false, "show each run's commands and answer")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -39,7 +40,7 @@ func main() {
 }
 
 func evaluate(ctx context.Context, o options, out io.Writer) error {
-	tasks, err := loadTasks()
+	tasks, err := loadTasks(o.folder)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
 	"strings"
 
@@ -46,19 +48,27 @@ type task struct {
 }
 
 // loadTasks gives the halves every other task; neighbours are alike in kind.
-func loadTasks() ([]task, error) {
-	entries, err := archives.ReadDir("tasks")
+// An empty folder stands for the built-in tasks.
+func loadTasks(folder string) ([]task, error) {
+	source, err := fs.Sub(archives, "tasks")
 	if err != nil {
 		return nil, err
 	}
-	tasks := make([]task, len(entries))
-	for i, entry := range entries {
-		data, err := archives.ReadFile("tasks/" + entry.Name())
+	if folder != "" {
+		source = os.DirFS(folder)
+	}
+	names, _ := fs.Glob(source, "*.txtar") // the pattern is valid
+	if len(names) == 0 {
+		return nil, fmt.Errorf("%s holds no .txtar file; docs/evaluation.md describes them", folder)
+	}
+	tasks := make([]task, len(names))
+	for i, fileName := range names {
+		data, err := fs.ReadFile(source, fileName)
 		if err != nil {
 			return nil, err
 		}
 		archive := txtar.Parse(data)
-		t := task{name: strings.TrimSuffix(entry.Name(), ".txtar"), goal: strings.TrimSpace(string(archive.Comment)), half: []half{tuning, reported}[i%2]}
+		t := task{name: strings.TrimSuffix(fileName, ".txtar"), goal: strings.TrimSpace(string(archive.Comment)), half: []half{tuning, reported}[i%2]}
 		scripts := map[string]*string{"setup": &t.setup, "check": &t.check, "solution": &t.solution}
 		for _, file := range archive.Files {
 			if name, ok := strings.CutPrefix(file.Name, "files/"); ok {
@@ -66,7 +76,7 @@ func loadTasks() ([]task, error) {
 			} else if script := scripts[file.Name]; script != nil {
 				*script = string(file.Data)
 			} else {
-				return nil, fmt.Errorf("%s: %s is neither a script nor under files/", entry.Name(), file.Name)
+				return nil, fmt.Errorf("%s: %s is neither a script nor under files/", fileName, file.Name)
 			}
 		}
 		tasks[i] = t
