@@ -5,8 +5,8 @@ package gui
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
+	"time"
 
 	"hearth/internal/testkit/sshd"
 	"hearth/internal/testkit/xvfb"
@@ -76,17 +76,22 @@ func TestFilesAfterATypedSSH(t *testing.T) {
 	d.open()
 	d.Type("ssh -F " + server.ConfigFile + " box\n")
 	d.reachRemote(server)
-	d.Type("rm ~/reached*; echo from there >log; sleep 1; echo >.waited\n")
+	xvfb.Wait(t, "the integration", func() bool {
+		d.Type(`echo "${__hearth_token:+yes}" >~/.integrated` + "\n")
+		time.Sleep(time.Second) // it is loaded only at a prompt that has come to rest
+		text, _ := os.ReadFile(server.Home + "/.integrated")
+		return string(text) == "yes\n"
+	})
+	d.Type("rm ~/reached*; echo from there >log; echo >~/.waited\n")
 	d.awaitRemote(server, ".waited", "\n")
-	if logins, _ := server.Proxy.Connections(); logins != 1 {
-		t.Errorf("%d logins before the files were asked for", logins)
-	}
 	d.Key("ctrl+shift+y")
-	xvfb.Wait(t, "the host's files", func() bool { return strings.Count(server.Log(), "Starting session") > 1 })
 	d.awaitFileRow(0)
 	d.keepShot("")
 	d.Key("Return")
 	d.awaitFileDialog(true)
 	d.Key("ctrl+Return")
 	d.awaitFile("Downloads/log", "from there\n")
+	if logins, _ := server.Proxy.Connections(); logins != 1 {
+		t.Errorf("%d logins", logins)
+	}
 }

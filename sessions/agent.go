@@ -37,9 +37,11 @@ func (p *Pane) LastCommand() (last LastCommand, ok bool) {
 
 func (p *Pane) lastCommand() (LastCommand, bool) {
 	s := &p.shell
-	switch {
+	switch g := p.waitingGuest(); {
 	case p.term.OnAlternateScreen():
 		return LastCommand{}, false
+	case g != nil && g.place.Last != nil:
+		return *g.place.Last, true
 	case s.hooked && !s.running:
 		if s.last == nil {
 			return LastCommand{}, false

@@ -21,6 +21,9 @@ func (p *Pane) Title() string {
 	if !p.shell.hooked || p.remote != nil {
 		dir = ""
 	}
+	if where := p.watch.where; where.Name("") != "" {
+		dir = where.Dir
+	}
 	title := p.term.Title()
 	if p.shell.dialect != "" && strings.HasSuffix(strings.ToLower(title), ".exe") {
 		title = "" // a Windows console starts out with its program's path
@@ -72,7 +75,7 @@ func (p *Pane) Busy() (program string, busy bool) {
 	job := p.foreground()
 	argv := job.Argv()
 	switch {
-	case job.ID <= 0, job.Leader && (argv == nil || shell.Interactive(argv)), p.isHookedShell(job, argv):
+	case job.ID <= 0, job.Leader && (argv == nil || shell.Interactive(argv)), p.isHookedShell(job, argv), p.waitingGuest() != nil:
 		return "", false
 	case argv == nil:
 		return "a program", true

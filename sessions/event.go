@@ -16,12 +16,14 @@ type (
 	Requested struct{ vt.Event }
 	// Relabelled says that Title, ReportedDirectory or Link may have changed.
 	Relabelled struct{}
+	// Moved says that Whereabouts has changed.
+	Moved struct{}
 	// AgentLine is an `agent …` line on which the user pressed Enter.
 	AgentLine struct {
 		Goal string
 		// Ending is empty, AgentAsk or AgentPlan.
 		Ending string
-		// Place is nil where [Pane.Locate] has yet to find it.
+		// Place is nil where [Pane.Locate] has yet to find it, and else needs [Pane.Confirm].
 		Place *Place
 	}
 	// AgentBegun says that the user has typed an agent line's first word, and a space.
@@ -49,6 +51,7 @@ type (
 
 func (Requested) isEvent()    {}
 func (Relabelled) isEvent()   {}
+func (Moved) isEvent()        {}
 func (AgentLine) isEvent()    {}
 func (AgentBegun) isEvent()   {}
 func (AgentTab) isEvent()     {}

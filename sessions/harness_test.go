@@ -12,12 +12,16 @@ import (
 
 	"hearth/internal/ask"
 	"hearth/sessions/hosts"
+	"hearth/sessions/typedssh"
 	"hearth/store"
 	"hearth/store/vault"
 	"hearth/vt"
 )
 
 func TestMain(m *testing.M) {
+	if typedssh.Invoked(os.Args) {
+		os.Exit(typedssh.Run(os.Args))
+	}
 	// Under nohup the shells would ignore these too. The program handles them anyway.
 	for _, s := range []os.Signal{syscall.SIGHUP, os.Interrupt} {
 		if signal.Ignored(s) {
@@ -79,6 +83,7 @@ func startWith(t testing.TB, spec Spec) *user {
 	records := store.New(t.TempDir())
 	spec.Dir, spec.Cols, spec.Rows, spec.Options = u.home, 80, 24, vt.Options{Scrollback: 1000}
 	spec.Hosts = hosts.NewBook(records, vault.New(records))
+	spec.Self, _ = os.Executable()
 	u.Pane = Start(spec, u)
 	t.Cleanup(func() {
 		u.Close()

@@ -22,15 +22,21 @@ func (p *Pane) catchesLines() bool {
 // submit returns what to send for input that ends a line. It keeps the Enter of an agent line back,
 // unless the pane's own shell will catch that, until it is known whether a shell would get it.
 func (p *Pane) submit(enter []byte) []byte {
-	p.keys++
+	p.activity.keys++
 	s := &p.shell
 	line, entered := *p.typed(), p.enteredCandidate()
-	catches := p.catchesLines()
+	catches := p.catchesLines() || p.waitingGuest() != nil
 	s.line, s.unsent, s.recent, s.entered, s.erased = typedline.Line{}, typedline.Line{}, typedline.Recent{}, true, nil
 	s.edited, s.begunAt, s.pastedLines = nil, "", false
 	if p.remote != nil {
 		p.submitRemote(line)
 	}
+	if !catches && p.program != nil && entered == nil && line.Lost() && p.mayBeRecalled() {
+		p.holds++
+		go p.decideRecalled(enter)
+		return nil
+	}
+	s.escaped = false
 	if catches || p.program == nil || entered == nil {
 		s.interrupted = false
 		return enter

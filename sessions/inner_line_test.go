@@ -44,7 +44,11 @@ func (u *user) askAgent(goal string) AgentLine {
 
 // eachInnerShell runs a check in the places where only the keys and the screen tell of an agent line.
 func eachInnerShell(t *testing.T, check func(*user)) {
-	for _, name := range []string{"tmux bash", "tmux zsh", "tmux fish", "split bash", "screen bash", "ssh bash"} {
+	inInnerShells(t, []string{"tmux bash", "tmux zsh", "tmux fish", "split bash", "screen bash", "ssh bash"}, check)
+}
+
+func inInnerShells(t *testing.T, names []string, check func(*user)) {
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			way, inner, _ := strings.Cut(name, " ")
 			u := start(t, "bash")
@@ -70,6 +74,38 @@ func (u *user) typeSSH(server *sshd.Server) {
 	u.write(".profile", "PS1='me@box:ready$ '\n")
 	u.keys("clear; ssh -F " + server.ConfigFile + " box\r")
 	u.atCursor(u.prompt)
+}
+
+func TestARecalledAgentLineIsTakenToo(t *testing.T) {
+	inInnerShells(t, []string{"tmux zsh", "split bash", "screen bash"}, func(u *user) {
+		u.do("true")
+		const goal = "once more" + syntax
+		u.askAgent(goal)
+		u.Press(vt.Key{Code: vt.KeyUp}) // past the command by which askAgent checks the shell
+		u.await("that command", func() (shown bool) {
+			u.With(func(term *vt.Terminal) { shown = strings.HasSuffix(term.BeforeCursor(), "ne 2") })
+			return shown
+		})
+		u.Press(vt.Key{Code: vt.KeyUp})
+		u.keys("\r")
+		u.expectRun(goal)
+		u.ctrl('r')
+		u.keys("once")
+		u.see("search")
+		u.await("the match", func() bool { return strings.Contains(u.screen(), "once_") || strings.Contains(u.screen(), "once'") })
+		u.keys("\r")
+		u.expectRun(goal)
+
+		u.keys("echo $((6*7))% agent >>recalled\r")
+		u.await("the first run", func() bool { _, err := os.Stat(u.home + "/recalled"); return err == nil })
+		u.atCursor(u.prompt)
+		u.Press(vt.Key{Code: vt.KeyUp})
+		u.keys("\r")
+		u.await("the user's own line", func() bool {
+			text, _ := os.ReadFile(u.home + "/recalled")
+			return string(text) == "42% agent\n42% agent\n"
+		})
+	})
 }
 
 func TestAnAgentLineAfterAProgramTookAKey(t *testing.T) {

@@ -96,6 +96,9 @@ func (p *Pane) Report(encode func(*vt.Terminal) []byte) (sent bool) {
 		report := encode(term)
 		p.input.send(report)
 		sent = len(report) > 0
+		if sent && p.watch.where.Multiplexed { // a click may choose another of its panes
+			p.watch.mayHaveMoved = true
+		}
 	})
 	return sent
 }
@@ -112,6 +115,7 @@ func (p *Pane) Press(k vt.Key) {
 			term.ScrollToBottom()
 			term.ClearSelection()
 			p.lastKey = time.Now()
+			p.noteMove(k)
 			switch {
 			case k.Code == vt.KeyEnter || k.Code == vt.KeyPadEnter:
 				input = p.submit(input)

@@ -12,6 +12,7 @@ import (
 	"hearth/sessions/hosts"
 	"hearth/sessions/internal/shell"
 	"hearth/sessions/internal/tty"
+	"hearth/sessions/typedssh"
 	"hearth/vt"
 )
 
@@ -38,6 +39,8 @@ type Spec struct {
 	Hosts *hosts.Book
 	// OnCommand, if set, gets each command that has ended. It is called with the pane's lock held, and must not wait.
 	OnCommand func(Command)
+	// Self, if set, is the program that runs a typed ssh as package typedssh describes.
+	Self string
 }
 
 func (s Spec) name() string {
@@ -54,6 +57,8 @@ func (p *Pane) runLocal(ctx context.Context, spec Spec) (status int, err error) 
 	}
 	if !integrated {
 		launch.Argv = spec.Program
+	} else if spec.Self != "" && typedssh.Install(spec.ScriptDir, spec.Self) == nil {
+		launch.Env = append(launch.Env, "HEARTH_SSH="+typedssh.Link(spec.ScriptDir))
 	}
 	if spec.ScriptDir != "" && shell.Dialect(spec.Program) == shell.Cmd {
 		launch.Env = []string{shell.CmdPrompt()}

@@ -30,14 +30,16 @@ type Observer interface {
 // Pane is safe for concurrent use, and none of its methods waits for the
 // program. One goroutine reads, one parses, and one writes.
 type Pane struct {
-	observer   Observer
-	input      inputQueue
-	done       chan struct{}
-	cancel     context.CancelFunc
-	agent      AgentCommand
-	hosts      *hosts.Book // may be nil
-	integrates bool        // shells are given our integration
-	locating   sync.Mutex  // held while a walk may type into the shell
+	observer  Observer
+	input     inputQueue
+	done      chan struct{}
+	life      context.Context // ends when the pane is closed
+	cancel    context.CancelFunc
+	agent     AgentCommand
+	hosts     *hosts.Book // may be nil
+	scriptDir string      // empty unless shells are given our integration
+	locating  sync.Mutex  // held while a walk may type into the shell
+	watched   watchState
 
 	onCommand func(Command) // may be nil
 
@@ -50,7 +52,7 @@ type Pane struct {
 	size     tty.Size
 	used     bool
 	lastKey  time.Time
-	keys     int   // counts the user's keys and pastes
+	activity activity
 	dirty    bool  // the observer has been told, and no Frame taken since
 	received int   // bytes since the last Frame
 	printed  int64 // bytes since the start
@@ -60,6 +62,9 @@ type Pane struct {
 	shell    shellWatch
 	live     *liveCommand // nil unless one runs
 	visits   []visit
+	watch    watcher
+
+	keyAt, outputAt time.Time // of the latest key within a line, and of the latest output
 
 	holds int                  // while above zero, the user's input waits
 	held  []func(*vt.Terminal) // that input
@@ -72,7 +77,7 @@ type Pane struct {
 // A failure to start arrives as an Exited event.
 func Start(spec Spec, observer Observer) *Pane {
 	p := &Pane{
-		observer: observer, done: make(chan struct{}), agent: spec.Agent, hosts: spec.Hosts, integrates: spec.ScriptDir != "",
+		observer: observer, done: make(chan struct{}), agent: spec.Agent, hosts: spec.Hosts, scriptDir: spec.ScriptDir,
 		term: vt.New(spec.Cols, spec.Rows, spec.Options), options: spec.Options,
 		size:  tty.Size{Cols: spec.Cols, Rows: spec.Rows},
 		input: inputQueue{ready: make(chan struct{}, 1)},
@@ -80,7 +85,7 @@ func Start(spec Spec, observer Observer) *Pane {
 	}
 	p.onCommand = spec.OnCommand
 	ctx, cancel := context.WithCancel(context.Background())
-	p.cancel = cancel
+	p.life, p.cancel = ctx, cancel
 	run := p.runLocal
 	if spec.Remote != nil {
 		p.hosts = spec.Remote.Book
@@ -162,6 +167,9 @@ func (p *Pane) Print(output []byte) {
 			}
 			p.received += used
 			p.printed += int64(used)
+			p.activity.outputs++
+			p.outputAt = time.Now()
+			p.armWatcher()
 			redraw = p.needsRedraw()
 		})
 		if output = output[used:]; redraw {

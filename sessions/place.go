@@ -28,6 +28,9 @@ type Place struct {
 	Program *Program
 	// Note says what could not be found out.
 	Note string
+
+	// unconfirmed is the process id of the typed ssh that leads here, until the user has let the agent follow it.
+	unconfirmed int
 }
 
 // maxHops is how deep places may nest.

@@ -94,6 +94,9 @@ func (u *user) failAndAsk() Place {
 			line.Place = new(u.locate())
 		}
 		place = *line.Place
+		if err := u.Confirm(ask.With(u.t.Context(), u), place); err != nil {
+			u.t.Fatal(err)
+		}
 		if last := place.Last; line.Goal != goal || place.Dir != dir || place.Env.Get("KUBECONFIG") != "/a b" || place.Note != "" ||
 			last == nil || last.Status != 28 || !strings.Contains(last.Output, "no space") || last.Line != failing && last.Line != "" {
 			place.Env = nil

@@ -36,7 +36,7 @@ func (g *Program) Name() string { return g.name }
 // Screen returns the text that the pane shows.
 func (g *Program) Screen() (text string) {
 	g.pane.With(func(term *vt.Terminal) {
-		text, g.keysSaw = strings.TrimRight(term.ScreenText(), " \n"), g.pane.keys
+		text, g.keysSaw = strings.TrimRight(term.ScreenText(), " \n"), g.pane.activity.keys
 	})
 	return text
 }
@@ -60,7 +60,7 @@ func (g *Program) Ready(ctx context.Context) error {
 		switch {
 		case w.front.Process.Modes.HidesInput(), job.ReadsLines && !job.Echoes, showsPasswordPrompt(p.cursorLine(w.view), term):
 			err = ErrPasswordPrompt
-		case p.keys != g.keysSaw:
+		case p.activity.keys != g.keysSaw:
 			err = ErrUserTyped
 		}
 	})
@@ -98,7 +98,7 @@ func (g *Program) Type(ctx context.Context, text string, keys []vt.Key) error {
 	}
 	p, err := g.pane, error(nil)
 	p.With(func(term *vt.Terminal) {
-		if p.keys != g.keysSaw {
+		if p.activity.keys != g.keysSaw {
 			err = ErrUserTyped
 			return
 		}

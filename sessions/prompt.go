@@ -45,9 +45,11 @@ type shellWatch struct {
 	recent  typedline.Recent
 	erased  *erasedLine
 	guests  []*guest
+	login   *typedLogin
 
 	edited      *candidate // an agent line that was begun before a key that cannot be followed
 	begunAt     string     // the prompt at which an agent line was begun
+	escaped     bool       // Esc was pressed on this line, so vi's command mode may have it
 	pastedLines bool       // the line holds a pasted line break
 	interrupted bool       // Hearth's Ctrl+C has replaced the last exit status
 
@@ -95,7 +97,7 @@ func (p *Pane) handleShell(event vt.Event) {
 		case "":
 			p.readGuests(event.Text)
 		case shell.Prompt:
-			s.guests = nil
+			s.guests, s.login = nil, nil
 			s.hooked, s.running, s.entered = true, false, false
 			p.setDirectory(s.mentioned)
 			p.endVisits(0)
@@ -163,7 +165,9 @@ func (p *Pane) typed() *typedline.Line {
 }
 
 func (p *Pane) noteKey(k vt.Key) {
-	p.keys++
+	p.activity.keys++
+	p.keyAt = time.Now()
+	p.shell.escaped = p.shell.escaped || k.Code == vt.KeyEscape
 	p.typed().Press(k)
 	p.shell.unsent.Press(k)
 	recent := p.shell.recent.Line
@@ -175,11 +179,14 @@ func (p *Pane) noteKey(k vt.Key) {
 			p.offer(AgentBegun{})
 		}
 	}
+	if login := p.shell.login; login != nil && login.guest != nil && k.Mods == vt.Ctrl && k.Code == 'd' {
+		login.guest.waiting = false // it may end without a word
+	}
 	p.shell.erased = nil
 }
 
 func (p *Pane) noteText(text string) {
-	p.keys++
+	p.activity.keys++
 	p.typed().Insert(text)
 	p.shell.unsent.Insert(text)
 	p.shell.recent.Insert(text)

@@ -9,21 +9,18 @@ import (
 
 	"hearth/internal/ask"
 	"hearth/sessions/hosts"
+	"hearth/sessions/internal/relink"
 	"hearth/sessions/runner"
 	"hearth/sessions/ssh"
 	"hearth/vt"
 )
 
-const (
-	firstPause, longestPause = time.Second, 30 * time.Second
-	// typingPause between two keys is taken for the start of a new line.
-	typingPause = time.Second
-)
-
 // Remote is a host for a pane.
 type Remote struct {
 	// Host is a saved host's name, an alias of the ssh config, or user@host:port.
-	Host  string
+	Host string
+	// Typed, if set, is what Host stands for: the host of a typed ssh, which only that command line describes.
+	Typed *hosts.Target
 	Book  *hosts.Book
 	Asker ask.Asker
 	// Dormant makes the pane wait for Enter before it connects.
@@ -107,7 +104,7 @@ func (r *remote) takesKey(k vt.Key, giveUp func()) bool {
 
 // dropsInput allows typing ahead only into a first login that asks nothing.
 func (r *remote) dropsInput() bool {
-	return r.link != Connected && r.interrupted || time.Since(r.lastDropped) < typingPause
+	return r.link != Connected && r.interrupted || time.Since(r.lastDropped) < relink.TypingPause
 }
 
 // interrupt drops what was typed ahead, and what is typed until there is a shell.
@@ -143,10 +140,7 @@ func (p *Pane) say(colour int, text string) {
 	p.Print(fmt.Appendf(nil, "\r\x1b[K\x1b[0;%dm%s\x1b[m\r\n", colour, text))
 }
 
-// status prints a passing line, which the next one replaces.
-func (p *Pane) status(text string) {
-	p.Print([]byte("\r\x1b[K\x1b[0;2m\x1b[?7l" + vt.CleanPaste(text) + "\x1b[?7h\x1b[m"))
-}
+func (p *Pane) status(text string) { p.Print([]byte(relink.StatusLine(text))) }
 
 const plainText, yellow, red = 39, 33, 31
 
@@ -180,16 +174,18 @@ func (p *Pane) runRemote(ctx context.Context, spec Spec) (int, error) {
 			return status, nil
 		case ctx.Err() != nil: // the user gave up, which the wait above notices
 		case opened:
-			p.Print(p.leaveProgram())
+			p.Print([]byte(relink.ResetModes))
 			p.say(yellow, sentence(err))
-			if said = ""; pause == 0 || time.Since(began) > longestPause {
-				pause = firstPause / 2
+			said = ""
+			if time.Since(began) > relink.LongestPause {
+				pause = 0
 			}
 		case sentence(err) != said:
 			said = sentence(err)
 			p.say(red, said)
 		}
-		if pause = min(2*pause, longestPause); !ssh.Retryable(err) {
+		pause = relink.NextPause(pause)
+		if !ssh.Retryable(err) {
 			pause, said = 0, ""
 		}
 	}
@@ -200,17 +196,6 @@ func sentence(err error) string {
 		return "The login was cancelled."
 	}
 	return "hearth: " + err.Error()
-}
-
-// leaveProgram is the output that undoes what a lost program left switched on.
-func (p *Pane) leaveProgram() []byte {
-	output := "\x18\x1b[?2026l"
-	p.With(func(term *vt.Terminal) {
-		if term.OnAlternateScreen() {
-			output += "\x1b[<99u\x1b[?1049l"
-		}
-	})
-	return []byte(output + "\x1b[!p\x1b[?9;1000;1002;1003;1004;1005;1006;1015;1016;2004l\x1b[<99u\x1b[>4m\r\n")
 }
 
 // waitToRetry waits for Enter, or for pause unless that is zero.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"hearth/sessions/hosts"
 	"hearth/sessions/internal/shell"
 	"hearth/sessions/internal/tty"
 	"hearth/sessions/runner"
@@ -28,11 +29,7 @@ const (
 // starting.
 func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, opened bool, err error) {
 	book := p.remote.Book
-	name := p.remote.Host
-	if again || p.remote.Dormant || spec.Beside != nil { // the name is from earlier, and the host may have been renamed since
-		name = book.PresentName(name)
-	}
-	target, err := book.Resolve(ctx, name)
+	target, err := p.remote.resolve(ctx, again || spec.Beside != nil)
 	if err != nil {
 		return 0, false, err
 	}
@@ -43,6 +40,9 @@ func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, 
 	defer conn.Release()
 	if spec.Beside != nil && !again {
 		dir := spec.Beside.Directory()
+		if where := spec.Beside.Whereabouts(); where.Shared {
+			dir = where.Dir
+		}
 		p.tell(func() { p.shell.directory = dir })
 	}
 	var size tty.Size
@@ -69,6 +69,28 @@ func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, 
 	p.attach(ctx, newChannelProgram(session))
 	status, err = session.Wait()
 	return status, true, err
+}
+
+// resolve works out the host's settings. old says that its name is from earlier, so that it may have been renamed since.
+func (r *Remote) resolve(ctx context.Context, old bool) (hosts.Target, error) {
+	switch {
+	case r.Typed != nil:
+		return *r.Typed, nil
+	case old || r.Dormant:
+		return r.Book.Resolve(ctx, r.Book.PresentName(r.Host))
+	}
+	return r.Book.Resolve(ctx, r.Host)
+}
+
+// Beside returns the machine for a pane that is to start beside this one: nil for this computer, and else a Remote without an Asker.
+func (p *Pane) Beside() *Remote {
+	if where := p.Whereabouts(); where.Shared {
+		return &Remote{Host: where.Typed.Name, Typed: where.Typed, Book: p.hosts}
+	}
+	if p.remote == nil {
+		return nil
+	}
+	return &Remote{Host: p.remote.Host, Typed: p.remote.Typed, Book: p.hosts}
 }
 
 // stage prepares the shell integration on a host, and returns the command that

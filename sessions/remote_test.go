@@ -18,6 +18,13 @@ import (
 // remotePrompt is every remote shell's; all of them read it from a login file.
 const remotePrompt = "me@box:ready$"
 
+func writeRemoteStartFiles(u *user) {
+	u.write(".profile", "PS1='me@box:ready$ '; export PS1\n")
+	u.write(".zshrc", "PS1='me@box:ready$ '\nbindkey -e\n")
+	u.write(".config/fish/config.fish", "set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo -n 'me@box:ready$ '; end\n")
+	u.write(".local/share/fish/generated_completions/.keep", "")
+}
+
 func connect(t *testing.T, server *sshd.Server, given ...ask.Answer) *user {
 	t.Helper()
 	return connectWith(t, server, t.TempDir(), given...)
@@ -26,10 +33,7 @@ func connect(t *testing.T, server *sshd.Server, given ...ask.Answer) *user {
 func connectWith(t testing.TB, server *sshd.Server, scriptDir string, given ...ask.Answer) *user {
 	t.Helper()
 	u := &user{t: t, home: server.Home, prompt: remotePrompt}
-	u.write(".profile", "PS1='me@box:ready$ '; export PS1\n")
-	u.write(".zshrc", "PS1='me@box:ready$ '\nbindkey -e\n")
-	u.write(".config/fish/config.fish", "set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo -n 'me@box:ready$ '; end\n")
-	u.write(".local/share/fish/generated_completions/.keep", "")
+	writeRemoteStartFiles(u)
 	records := store.New(t.TempDir())
 	book := hosts.NewBook(records, vault.New(records))
 	book.ConfigFile = server.ConfigFile

@@ -113,9 +113,11 @@ func (p *Pane) mayReport(front foreground.Front, view *foreground.View, own bool
 
 // askInnerShell has a shell without our integration tell its folder, its variables and its last command.
 //
-// It types a short line that reads a script from a private folder, which machine has just made. So an answer also
-// proves that the shell is where machine's commands run. The answer comes through a pipe, and touches no disk.
-func (p *Pane) askInnerShell(ctx context.Context, machine runner.Commander, kind string, view *foreground.View, place Place) (Place, error) {
+// It types a short line that reads a script from a private folder, which the walk has just made. So an answer also
+// proves that the shell is where the walk's commands run. The answer comes through a pipe, and touches no disk.
+// adopted is nil if a run asks, and else the login whose shell is to load the integration.
+func (w *walk) askInnerShell(ctx context.Context, place Place, adopted *typedLogin) (Place, error) {
+	p, view := w.pane, w.view
 	var shown, screen string
 	var column, width int
 	interrupted := false
@@ -137,20 +139,27 @@ func (p *Pane) askInnerShell(ctx context.Context, machine runner.Commander, kind
 		column = displaywidth.String(prompt) % max(width, 1)
 	})
 
-	exchange := shell.NewExchange(kind, func(line string) {
+	exchange := shell.NewExchange(w.front.Shell, func(line string) {
 		p.With(func(term *vt.Terminal) {
 			// Ctrl+U, in case the line holds what we did not see typed.
 			p.input.send(slices.Concat(term.EncodeKey(ctrl('u')), term.EncodePaste(line), []byte{'\r'}))
 		})
 	})
-	channel := shell.NewChannel()
-	if p.integrates && view == nil && !place.Own { // a multiplexer would swallow the marks and messages
-		exchange.Integrate(channel, p.agent)
+	g := &guest{channel: shell.NewChannel(), place: place}
+	if p.scriptDir != "" && view == nil && !place.Own { // a multiplexer would swallow the marks and messages
+		exchange.Integrate(g.channel, p.agent)
+		p.With(func(*vt.Terminal) { p.addGuest(g) })
+	}
+	if adopted != nil {
+		exchange.Adopt(adopted.dir)
 	}
 	command := exchange.Command(shown, column, width)
 	command.Limit = reportLimit
-	_, err := machine.Run(ctx, command, exchange)
+	_, err := w.runner.Run(ctx, command, exchange)
 	answer, ok := exchange.Answer()
+	if !answer.Integrated {
+		p.With(func(*vt.Terminal) { p.dropGuest(g) })
+	}
 	switch {
 	case ctx.Err() != nil:
 		return place, ctx.Err()
@@ -164,9 +173,12 @@ func (p *Pane) askInnerShell(ctx context.Context, machine runner.Commander, kind
 		answer.Status = -1
 	}
 	place.Dir, place.Env, place.Last = answer.Dir, answer.Env, lastOnScreen(answer, screen, p.agent)
-	if answer.Integrated {
-		p.addGuest(channel, place)
-	}
+	p.With(func(*vt.Terminal) {
+		g.pid, g.place.Env = answer.PID, place.Env
+		if adopted == nil {
+			g.place.Last = place.Last
+		}
+	})
 	return place, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"hearth/internal/ask"
@@ -115,7 +116,7 @@ func (p *Pane) adoptLogin(ctx context.Context, host hosts.Target) {
 		if l == nil || l.made.Socket != host.Settings.ControlSocket || l.made.Socket == "" || l.adopted || l.tries >= maxAdoptions {
 			return
 		}
-		if prompt, ok := p.promptOnScreen(""); ok && prompt[len(prompt)-1] == ' ' && p.shell.unsent.Empty() && p.holds == 0 {
+		if prompt, ok := p.promptOnScreen(""); ok && strings.HasSuffix(prompt, " ") && p.linesAreIdle() {
 			l.tries++
 			login, snapshot, before = l, l.copy(), p.activity
 		}
@@ -149,6 +150,11 @@ func (p *Pane) adoptLogin(ctx context.Context, host hosts.Target) {
 	defer p.locating.Unlock()
 	p.With(func(*vt.Terminal) { login.adopted = true })
 	_, _ = w.askInnerShell(ctx, w.place, snapshot) // without an answer it stays a plain shell
+}
+
+// linesAreIdle reports whether nothing is typed, and no agent line is on its way.
+func (p *Pane) linesAreIdle() bool {
+	return p.shell.unsent.Empty() && p.shell.erased == nil && p.holds == 0
 }
 
 // Confirm asks whether the agent may act in the place of an agent line, unless the user has agreed to that already.

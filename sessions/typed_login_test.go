@@ -1,8 +1,10 @@
 package sessions
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -134,6 +136,51 @@ func TestOtherSSHLinesRunAsTyped(t *testing.T) {
 		if runs, _ := os.ReadFile(server.Home + "/runs"); len(runs) != 2*(i+1) || strings.Count(server.Log(), "Starting session") != i+1 {
 			t.Fatalf("%s left %q, after:\n%s", line, runs, server.Log())
 		}
+	}
+}
+
+func TestATypedSSHWithAPasswordIsAskedForItOnce(t *testing.T) {
+	if !sshd.AsRoot(t) {
+		return
+	}
+	server := serverWithPrompt(t, sshd.Options{Sudoers: sshd.SudoWithout, ServerConfig: []string{"PasswordAuthentication yes"}})
+	u := start(t, "bash")
+	u.seePrompt()
+	u.keys("clear; ssh -o PubkeyAuthentication=no -F " + server.ConfigFile + " box\r")
+	u.see("password:")
+	u.keys(sshd.AccountPassword + "\r")
+	u.home, u.prompt = server.Home, remotePrompt
+	u.awaitAdoption(server.Home)
+	u.expectPlace(u.failAndAsk(), "box", "", "Let the agent act as sam on box?")
+
+	u.keys("clear; sudo env PS1='root@box:ready# ' bash --norc\r")
+	u.prompt = "root@box:ready#"
+	u.atCursor(u.prompt)
+	u.expectPlace(u.failAndAsk(), "box", "root", "Let the agent act as root on box?")
+}
+
+func TestATypedSSHFreesItsForwardsAsItEnds(t *testing.T) {
+	server := serverWithPrompt(t, sshd.Options{})
+	u := start(t, "bash")
+	u.seePrompt()
+	near := server.Dir + "/near"
+	u.logInByTyping(server, fmt.Sprintf("-L %s:127.0.0.1:%d", near, server.DirectPort))
+	forwards := func() bool {
+		conn, err := net.Dial("unix", near)
+		if err != nil {
+			return false
+		}
+		defer conn.Close()
+		greeting, _ := bufio.NewReader(conn).ReadString('\n')
+		return strings.HasPrefix(greeting, "SSH-")
+	}
+	if !forwards() {
+		t.Error("nothing is forwarded")
+	}
+	u.keys("exit 3\r")
+	u.see("[3]")
+	if forwards() {
+		t.Error("the forward has outlived its command")
 	}
 }
 

@@ -40,6 +40,7 @@ func (p *Pane) visitFor(ctx context.Context, w *walk) (visit, error) {
 		if err != nil {
 			return v, lostError{err}
 		}
+		target = p.loginOf(v.pid).shared(target)
 		if p.agentDisabled(ctx, &target) {
 			return visit{host: &target}, nil // no question is worth asking
 		}

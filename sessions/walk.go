@@ -131,7 +131,7 @@ func (w *walk) arrive(ctx context.Context) (Place, error) {
 		place.Last = &LastCommand{Status: -1, Output: recentLines(w.view.Text)}
 	}
 	if w.pane.mayReport(front, w.view, place.Own) {
-		place, err := w.pane.askInnerShell(ctx, w.runner, front.Shell, w.view, place)
+		place, err := w.askInnerShell(ctx, place, nil)
 		if err != nil {
 			return Place{}, lostError{err}
 		}
@@ -170,6 +170,9 @@ func (w *walk) takeHop(ctx context.Context) error {
 		w.place.Host = v.host
 		if v.conn != nil {
 			w.machine, w.runner = v.conn, v.conn.Runner()
+		}
+		if login := w.pane.loginOf(v.pid); login != nil && v.conn != nil && v.conn.Shared() {
+			w.start = login.start()
 		}
 		return nil
 	}

@@ -88,6 +88,10 @@ func TestLeavingEachPlace(t *testing.T) {
 	u.atCursor(u.prompt)
 	expect("box", "")
 	server.Proxy.Cut()
+	u.see("was lost")
+	u.awaitAdoption(server.Home)
+	expect("box", "")
+	u.ctrl('d')
 	u.prompt = "ready>"
 	u.atCursor(u.prompt)
 	expect("", "")

@@ -1,60 +1,237 @@
 package sessions
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
+	"hearth/sessions/hosts"
 	"hearth/sessions/internal/shell"
 	"hearth/sessions/route"
+	"hearth/vt"
 )
 
-// Whereabouts is where the command that has the pane has led, as far as its command line tells.
-// It is empty at the pane's own shell, and in tmux, where only [Pane.Locate] can tell.
+const (
+	// watchDelay is how soon after output the pane looks where its command has led. It spares a flood a look for each read.
+	watchDelay = 150 * time.Millisecond
+	// multiplexerPause is the least time between two looks into tmux or screen, each of which lists a machine's processes.
+	multiplexerPause = time.Second
+)
+
+// Whereabouts is where the pane's command has led, for labels. It is empty at the pane's own shell.
+// It trails the screen by a moment; [Pane.Locate] is what a run relies on.
 type Whereabouts struct {
-	// Host is that of a typed ssh, and Inside an account or a container.
-	Host, Inside string
-	// Hop is that ssh.
-	Hop route.Hop
+	// Typed is the host of an ssh that was typed on this computer.
+	Typed *hosts.Target
+	// Shared says that Hearth can use that login, and that it has a POSIX shell. Dir is that shell's folder, if it tells.
+	Shared bool
+	Dir    string
+	// Way leads on from Typed, or else from the pane's own machine.
+	Way route.Route
+	// Multiplexed says that tmux or screen has the pane. The other fields then describe its active pane.
+	Multiplexed bool
 }
 
-// Whereabouts does not wait for a host.
-func (p *Pane) Whereabouts() (w Whereabouts) {
+// Name names the place, as in "root on web-1". own is the pane's host. The name is empty for the user's account on this computer.
+func (w Whereabouts) Name(own string) string {
+	if w.Typed != nil {
+		own = w.Typed.Name
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(w.Way.Describe(own), " on "), " through ")
+}
+
+func (w Whereabouts) equal(other Whereabouts) bool {
+	return w.Typed == other.Typed && w.Shared == other.Shared && w.Dir == other.Dir && w.Multiplexed == other.Multiplexed &&
+		slices.EqualFunc(w.Way, other.Way, route.Hop.Same)
+}
+
+// Whereabouts does not wait. A Moved event says that it has changed.
+func (p *Pane) Whereabouts() Whereabouts {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	var argv []string
-	switch {
-	case p.remote == nil:
-		job := p.foreground()
-		if argv = job.Argv(); job.OtherUser() && shell.ShowsPrompt(argv) {
-			return Whereabouts{Inside: "another user"}
+	return p.watch.where
+}
+
+// activity counts what has passed through a pane.
+type activity struct{ keys, outputs int }
+
+// watcher keeps a pane's Whereabouts up to date, with one goroutine at most. The pane's lock guards these fields.
+type watcher struct {
+	where Whereabouts
+	armed bool
+	// mayHaveMoved says that a key or a click may have led a multiplexer's user elsewhere.
+	mayHaveMoved bool
+}
+
+// watchState is what that goroutine remembers.
+type watchState struct {
+	// host is what hop was last resolved to, or nil.
+	hop  route.Hop
+	host *hosts.Target
+	// inside is what the last look into a multiplexer found, when the screen had that prompt.
+	inside   Whereabouts
+	prompt   string
+	lookedAt time.Time
+}
+
+// armWatcher is called under the lock, after output.
+func (p *Pane) armWatcher() {
+	if !p.watch.armed {
+		p.watch.armed = true
+		before := p.activity
+		time.AfterFunc(watchDelay, func() { p.updateWhereabouts(before) })
+	}
+}
+
+// updateWhereabouts reads the command line that has the pane. If the screen has come to rest, it also looks at the processes.
+func (p *Pane) updateWhereabouts(before activity) {
+	p.mu.Lock()
+	login := p.currentLogin().copy()
+	now, where := p.activity, p.commandWhereabouts()
+	p.mu.Unlock()
+
+	where = p.resolveTyped(where, login)
+	settled := now == before
+	if where.Multiplexed {
+		where, settled = p.insideMultiplexer(where, login, settled)
+	} else {
+		p.watched.lookedAt = time.Time{}
+	}
+	p.tell(func() {
+		if !where.equal(p.watch.where) {
+			p.watch.where = where
+			p.offer(Moved{})
+			p.offer(Relabelled{})
 		}
+	})
+	if settled && login != nil && where.Typed != nil {
+		p.adoptLogin(p.life, *where.Typed)
+	}
+	p.With(func(*vt.Terminal) {
+		p.watch.armed = false
+		adopted := login != nil && p.shell.login != nil && p.shell.login.adopted != login.adopted
+		if p.program != nil && (!settled || adopted || p.activity != now) {
+			p.armWatcher()
+		}
+	})
+}
+
+// commandWhereabouts is what the command lines of the pane's shell and of its guests tell.
+func (p *Pane) commandWhereabouts() (w Whereabouts) {
+	var lines [][]string
+	switch job := p.foreground(); {
+	case p.remote == nil && job.OtherUser() && shell.ShowsPrompt(job.Argv()):
+		return Whereabouts{Way: route.Route{route.AsUser(route.Su, "another user")}}
+	case p.remote == nil:
+		lines = append(lines, job.Argv())
 	case p.shell.running:
-		argv = strings.Fields(p.shell.command)
+		lines = append(lines, strings.Fields(p.shell.command))
 	}
-	if user, ok := shell.SwitchedUser(argv); ok {
-		return Whereabouts{Inside: user}
+	for _, g := range p.shell.guests {
+		lines = append(lines, strings.Fields(g.command))
 	}
-	if i := slices.IndexFunc(argv, func(word string) bool { return word != "sudo" && word != "exec" }); i > 0 {
-		argv = argv[i:]
-	}
-	switch hop, verdict := route.Parse(argv, "", nil); {
-	case verdict != route.Follows:
-	case hop.Kind == route.SSH:
-		w.Host, w.Hop = hop.String(), hop
-	default:
-		w.Inside = hop.String()
+	for _, argv := range lines {
+		if user, ok := shell.SwitchedUser(argv); ok {
+			w.Way = append(w.Way, route.AsUser(route.Sudo, user))
+			continue
+		}
+		for len(argv) > 0 && (argv[0] == "sudo" || argv[0] == "exec") {
+			argv = argv[1:]
+		}
+		if hop, verdict := route.Parse(argv, "", nil); verdict == route.Follows {
+			w.Way = append(w.Way, hop)
+		} else if len(argv) > 0 && slices.Contains([]string{"tmux", "screen", "byobu"}, path.Base(argv[0])) {
+			w.Multiplexed = true
+		}
 	}
 	return w
 }
 
-// Multiplexed reports whether tmux or screen seems to have the pane.
-func (p *Pane) Multiplexed() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	argv := p.foreground().Argv()
-	if p.remote != nil && p.shell.running {
-		argv = strings.Fields(p.shell.command)
+// resolveTyped turns a first hop that is an ssh from this computer into its host.
+func (p *Pane) resolveTyped(w Whereabouts, login *typedLogin) Whereabouts {
+	if p.remote != nil || p.hosts == nil || w.Typed != nil || len(w.Way) == 0 || w.Way[0].Kind != route.SSH {
+		return w
 	}
-	return len(argv) > 0 && slices.Contains([]string{"tmux", "screen", "byobu"}, path.Base(argv[0]))
+	last, hop := &p.watched, w.Way[0]
+	socket := login.shared(hosts.Target{}).Settings.ControlSocket
+	if !hop.Same(last.hop) || last.host != nil && last.host.Settings.ControlSocket != socket {
+		last.hop, last.host = hop, nil
+		if host, err := p.hosts.ResolveCommandLine(p.life, hop.Argv[1:], p.Directory(), p.lastEnv()); err == nil {
+			last.host = new(login.shared(host))
+		}
+	}
+	if last.host == nil {
+		return w
+	}
+	w.Typed, w.Way = last.host, w.Way[1:]
+	if login != nil {
+		w.Shared, w.Dir = login.adopted, login.dir
+	}
+	return w
+}
+
+// insideMultiplexer adds where the active pane of tmux or screen has led. It looks only after something that may
+// have changed that, and only at a screen that has settled. It reports false if such a look is still due.
+func (p *Pane) insideMultiplexer(outer Whereabouts, login *typedLogin, settled bool) (_ Whereabouts, done bool) {
+	last := &p.watched
+	if last.lookedAt.IsZero() {
+		last.inside = outer
+	}
+	p.mu.Lock()
+	prompt, atPrompt := shell.PromptBefore(p.term.BeforeCursor(), "")
+	due := last.lookedAt.IsZero() || p.watch.mayHaveMoved || atPrompt && prompt != last.prompt
+	// A program such as top may never let the screen settle.
+	settled = settled || time.Since(p.lastKey) > multiplexerPause
+	ready := settled && time.Since(last.lookedAt) > multiplexerPause
+	if due && ready {
+		p.watch.mayHaveMoved = false
+	}
+	p.mu.Unlock()
+	if !due || !ready {
+		return last.inside, !due
+	}
+	ctx, cancel := context.WithTimeout(p.life, lookLimit)
+	defer cancel()
+	last.inside = p.lookInside(ctx, outer, login)
+	last.prompt, last.lookedAt = prompt, time.Now()
+	return last.inside, true
+}
+
+// lookInside returns outer if the multiplexer cannot be reached without a question.
+func (p *Pane) lookInside(ctx context.Context, outer Whereabouts, login *typedLogin) Whereabouts {
+	w := p.newWalk()
+	if outer.Shared {
+		var release func()
+		var err error
+		if w, release, err = p.walkFromLogin(ctx, login, *outer.Typed); err != nil {
+			return outer
+		}
+		defer release()
+	}
+	if p.agentDisabled(ctx, w.place.Host) || w.lookThrough(ctx) != nil || w.view == nil {
+		return outer
+	}
+	inside := outer
+	inside.Way = slices.Clone(w.place.Route)
+	if p.remote == nil && outer.Typed == nil {
+		inside.Typed = w.place.Host
+	}
+	if w.front.Hop != nil {
+		inside.Way = append(inside.Way, *w.front.Hop)
+	}
+	return p.resolveTyped(inside, nil)
+}
+
+// noteMove is called under the lock for each key, before the pane has recorded it.
+func (p *Pane) noteMove(k vt.Key) {
+	if !p.watch.where.Multiplexed {
+		return
+	}
+	command := k.Mods&^vt.Shift != 0 || p.shell.recent.Prefixed()
+	if k.Code == vt.KeyEnter { // a recalled line cannot be told from an editor's, so any line with a prompt in it counts
+		command = shell.HoldsPrompt(p.term.BeforeCursor())
+	}
+	p.watch.mayHaveMoved = p.watch.mayHaveMoved || command
 }

@@ -165,6 +165,7 @@ func (r *run) prepareCall(ctx context.Context, b *batch, call conversation.Call,
 	if action.Edit == nil && action.Command == nil && (!action.Silent || action.Verdict.Level != gate.ReadOnly) {
 		p.shown = r.unprepared(call).shown
 		p.shown.Verdict, p.shown.Rememberable = action.Verdict, action.AllowTool != nil
+		p.shown.Preview = text.Visible(action.Preview)
 	}
 	return p, nil
 }

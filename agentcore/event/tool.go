@@ -1,17 +1,26 @@
 package event
 
-import "hearth/agentcore/gate"
+import (
+	"cmp"
+
+	"hearth/agentcore/gate"
+)
 
 // Call is the use of a tool that is no command and no edit. Its ID counts with those of commands.
 type Call struct {
 	ID   int    `json:"id"`
 	Tool string `json:"tool"`
 	// Arguments is JSON, indented for reading.
-	Arguments string       `json:"arguments"`
-	Verdict   gate.Verdict `json:"verdict"`
+	Arguments string `json:"arguments"`
+	// Preview, if set, says the same in words.
+	Preview string       `json:"preview,omitempty"`
+	Verdict gate.Verdict `json:"verdict"`
 	// Rememberable says that the user may allow the tool for good.
 	Rememberable bool `json:"rememberable,omitempty"`
 }
+
+// Shown is what the user reads of the call's arguments.
+func (c Call) Shown() string { return cmp.Or(c.Preview, c.Arguments) }
 
 // ToolSkipped says why a call is not made.
 type ToolSkipped struct {

@@ -96,7 +96,18 @@ func (t Terminal) Prepare(ctx context.Context, call Call) (*Action, error) {
 		return result, ctx.Err()
 	}
 	verdict := gate.Verdict{Level: gate.Ask, Reason: "it types into " + t.Program.Name() + ", and that cannot be undone"}
-	return &Action{Verdict: verdict, AlwaysAsks: true, Run: run}, nil
+	return &Action{Verdict: verdict, Preview: arguments.preview(), AlwaysAsks: true, Run: run}, nil
+}
+
+func (a terminalArguments) preview() string {
+	var lines []string
+	if a.Text != "" {
+		lines = append(lines, "Type:  "+a.Text)
+	}
+	if len(a.Keys) > 0 {
+		lines = append(lines, "Press: "+strings.Join(a.Keys, ", "))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (t Terminal) reading(wait time.Duration) *Action {

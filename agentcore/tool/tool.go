@@ -46,6 +46,8 @@ type Action struct {
 	// Edit or Command is what the user is shown. With neither, they see the tool's name and its arguments.
 	Edit    *event.Edit
 	Command *event.Command
+	// Preview, if set, is shown in place of those arguments, and says all that they do.
+	Preview string
 	// Remembered says that the user has approved it for good. Rule, if set, is an approval that would.
 	Remembered bool
 	Rule       *allow.Rule

@@ -1,9 +1,9 @@
 # Hearth's zsh integration. ZDOTDIR points here for this one file, and is put
 # back so that zsh goes on to the user's own.
-typeset -g __hearth_token=$HEARTH_TOKEN __hearth_agent=$HEARTH_AGENT
+typeset -g __hearth_token=$HEARTH_TOKEN __hearth_agent=$HEARTH_AGENT __hearth_ssh=${HEARTH_SSH-}
 typeset -gi __hearth_count=0
 if [[ -n $HEARTH_STARTUP ]]; then ZDOTDIR=$HEARTH_STARTUP; else unset ZDOTDIR; fi
-unset HEARTH_TOKEN HEARTH_STARTUP HEARTH_AGENT
+unset HEARTH_TOKEN HEARTH_STARTUP HEARTH_AGENT HEARTH_SSH
 
 __hearth_report_directory() {
 	emulate -L zsh -o extended_glob -o no_multibyte
@@ -103,6 +103,10 @@ __hearth_hook() {
 __hearth_start() {
 	emulate -L zsh
 	__hearth_hook
+	# A typed ssh goes through Hearth, which then shares its connection. A function of the user's own is left alone.
+	if [[ -n $__hearth_ssh ]] && (( ! $+functions[ssh] )); then
+		function ssh { if [[ -x $__hearth_ssh ]]; then "$__hearth_ssh" "$@"; else command ssh "$@"; fi }
+	fi
 	zle -A accept-line __hearth_previous_accept_line
 	zle -N accept-line __hearth_accept_line
 	__hearth_report_directory

@@ -1,7 +1,8 @@
 # Hearth's bash integration. It stands in for the rc file, and reads the
 # user's own files first.
 __hearth_token=$HEARTH_TOKEN __hearth_startup=$HEARTH_STARTUP __hearth_agent=$HEARTH_AGENT __hearth_count=0
-unset HEARTH_TOKEN HEARTH_STARTUP HEARTH_AGENT
+__hearth_ssh=${HEARTH_SSH-}
+unset HEARTH_TOKEN HEARTH_STARTUP HEARTH_AGENT HEARTH_SSH
 
 if [[ $__hearth_startup == login ]]; then
 	[[ -r /etc/profile ]] && . /etc/profile
@@ -80,6 +81,11 @@ __hearth_hook() {
 
 # Runs one of the agent's commands in live shell mode.
 hearth_run() { PAGER=cat GIT_PAGER=cat SYSTEMD_PAGER= "$BASH" --noprofile --norc -p -c -- "$1"; }
+
+# A typed ssh goes through Hearth, which then shares its connection. A function of the user's own is left alone.
+if [[ $__hearth_ssh ]] && ! builtin declare -F ssh >/dev/null; then
+	function ssh { if [[ -x ${__hearth_ssh-} ]]; then "$__hearth_ssh" "$@"; else command ssh "$@"; fi; }
+fi
 
 # A ~ before the agent's name says that any letter case will do.
 __hearth_is_agent() {

@@ -4,6 +4,19 @@ set -g __hearth_count 0
 set -gu __hearth_agent "$HEARTH_AGENT"
 set -e HEARTH_TOKEN
 set -e HEARTH_AGENT
+set -gu __hearth_ssh "$HEARTH_SSH"
+set -e HEARTH_SSH
+
+# A typed ssh goes through Hearth, which then shares its connection. A function of the user's own is left alone.
+if test -n "$__hearth_ssh"; and not functions -q ssh
+    function ssh
+        if test -x $__hearth_ssh
+            $__hearth_ssh $argv
+        else
+            command ssh $argv
+        end
+    end
+end
 
 function __hearth_report_directory
     printf '\e]7;file://%s%s\a' $hostname (string escape --style=url -- $PWD)

@@ -7,9 +7,15 @@ import (
 
 	"hearth/cmd/hearth/internal/cli"
 	"hearth/gui"
+	"hearth/sessions/typedssh"
 )
 
-func main() { gui.Main(run) }
+func main() {
+	if typedssh.Invoked(os.Args) {
+		os.Exit(typedssh.Run(os.Args))
+	}
+	gui.Main(run)
+}
 
 func run() int {
 	return cli.Main(os.Args[1:], func(ctx context.Context, w cli.Window) (int, error) {

@@ -18,7 +18,7 @@ import (
 type link struct {
 	settings sshconfig.Settings
 	client   *ssh.Client
-	wire     *wire
+	wire     *wire // nil where a control master has it
 
 	done chan struct{}
 	err  error // set before done is closed
@@ -51,6 +51,12 @@ func (w *wire) Read(p []byte) (int, error) {
 
 // connect logs in and sets up the forwards.
 func connect(ctx context.Context, s sshconfig.Settings, prompter Prompter) (*link, error) {
+	if s.ControlSocket != "" {
+		if l, err := joinMaster(ctx, s); err == nil || s.ControlOnly {
+			return l, err
+		}
+		s.ControlSocket = ""
+	}
 	u := &user{prompter: prompter, batch: prompter == nil || s.BatchMode}
 	defer u.dismiss()
 	l, err := dial(ctx, s, u)
@@ -105,7 +111,7 @@ func (l *link) end(why error) {
 		return
 	}
 	l.err = why
-	l.wire.Close()
+	l.client.Close()
 	for _, c := range l.owned {
 		c.Close()
 	}

@@ -4,6 +4,7 @@ package ssh
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"hearth/sessions/sshconfig"
@@ -64,7 +65,7 @@ func (p *Pool) Connect(ctx context.Context, s sshconfig.Settings, prompter Promp
 // shareKey leaves out what only concerns a session or a login's manners.
 func shareKey(s sshconfig.Settings) string {
 	s.Alias, s.RemoteCommand, s.SendEnv, s.SetEnv, s.BatchMode = "", "", nil, nil, false
-	return s.String()
+	return fmt.Sprint(s, s.ControlSocket, s.ControlOnly)
 }
 
 func (p *Pool) join(key string) (sh *share, first bool) {

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"golang.org/x/crypto/ssh"
+
+	"hearth/sessions/ssh/internal/master"
 )
 
 // Size is a terminal's size in cells and, if known, in pixels.
@@ -103,6 +105,9 @@ func (s *Session) Wait() (status int, err error) {
 // request makes a request that the server must grant, and else returns refusal.
 func (s *Session) request(name string, payload []byte, refusal error) error {
 	ok, err := s.channel.SendRequest(name, true, payload)
+	if errors.Is(err, master.ErrRefused) {
+		return err
+	}
 	if err != nil || !ok {
 		return s.link.explain(refusal)
 	}
@@ -111,30 +116,17 @@ func (s *Session) request(name string, payload []byte, refusal error) error {
 
 // start opens a session and has begin start its program.
 func (l *link) start(ctx context.Context, begin func(*Session) error) (*Session, error) {
-	return await(ctx, func() (*Session, error) {
-		s, err := l.open(ctx, false)
-		if err != nil {
-			return nil, err
-		}
-		if err := begin(s); err != nil {
-			s.Close()
-			return nil, err
-		}
-		return s, nil
-	}, func(s *Session) { s.Close() })
+	return await(ctx, func() (*Session, error) { return l.open(ctx, begin, false) }, func(s *Session) { s.Close() })
 }
 
 // open goes on to a second connection when the server refuses, if that needs no question. fresh stops it there.
-func (l *link) open(ctx context.Context, fresh bool) (*Session, error) {
-	channel, requests, err := l.client.OpenChannel("session", nil)
-	if err == nil {
-		return newSession(l, channel, requests), nil
-	}
-	if _, refused := errors.AsType[*ssh.OpenChannelError](err); !refused {
-		return nil, l.explain(err)
+func (l *link) open(ctx context.Context, begin func(*Session) error, fresh bool) (*Session, error) {
+	s, refused, err := l.openHere(begin)
+	if !refused {
+		return s, err
 	}
 	full := fail(ErrSessions, "%s allows no further session on this connection; close one of its panes, or raise MaxSessions on the server", l.settings.Alias)
-	if fresh {
+	if fresh || l.settings.ControlOnly {
 		return nil, full
 	}
 	// Held until the session is open, or others could fill a fresh link first, and it would seem to take none.
@@ -144,13 +136,28 @@ func (l *link) open(ctx context.Context, fresh bool) (*Session, error) {
 	if err != nil {
 		return nil, full
 	}
-	return spare.open(ctx, fresh)
+	return spare.open(ctx, begin, fresh)
+}
+
+func (l *link) openHere(begin func(*Session) error) (_ *Session, refused bool, _ error) {
+	channel, requests, err := l.client.OpenChannel("session", nil)
+	if _, refused := errors.AsType[*ssh.OpenChannelError](err); refused {
+		return nil, true, err
+	} else if err != nil {
+		return nil, false, l.explain(err)
+	}
+	s := newSession(l, channel, requests)
+	if err := begin(s); err != nil {
+		s.Close()
+		return nil, errors.Is(err, master.ErrRefused), err // a control master tells only now
+	}
+	return s, false, nil
 }
 
 func (l *link) spareLink(ctx context.Context) (spare *link, fresh bool, err error) {
 	if fresh = l.spare == nil || closed(l.spare.done); fresh {
 		s := l.settings
-		s.Forwards = nil
+		s.Forwards, s.ControlSocket = nil, ""
 		if l.spare, err = connect(ctx, s, nil); err != nil {
 			return nil, false, err
 		}

@@ -18,6 +18,8 @@ type CommandLine struct {
 	Login []string
 	// Interactive says that the host gets the terminal.
 	Interactive bool
+	// Plain says that it gets it for a login shell, with no option that concerns a control master or ssh's log.
+	Plain bool
 }
 
 const flagsWithValue = "BbcDEeFIiJLlmOoPpQRSWw"
@@ -69,6 +71,7 @@ func ParseCommandLine(args []string) (line CommandLine, _ error) {
 	line.Login = append(line.Login, "--", line.Destination)
 	forced := strings.Contains(flags, "t") || strings.Contains(strings.ToLower(strings.Join(line.Options, "\n")), "requesttty")
 	line.Interactive = !strings.ContainsAny(flags, "NWOGQVsfn") && (len(args) == 0 || forced)
+	line.Plain = line.Interactive && len(args) == 0 && !strings.ContainsAny(flags, "MSTEvyw")
 	return line, nil
 }
 

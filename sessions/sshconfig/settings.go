@@ -36,6 +36,11 @@ type Settings struct {
 	ServerAliveInterval time.Duration // zero turns keep-alives off
 	ServerAliveCountMax int
 
+	// ControlSocket is that of an OpenSSH control master whose connection is to be shared, and ControlOnly
+	// forbids a login of our own if that fails. No option sets these two.
+	ControlSocket string
+	ControlOnly   bool
+
 	IdentityFiles           []string
 	DefaultIdentities       bool // no IdentityFile was named, so missing ones are no news
 	CertificateFiles        []string

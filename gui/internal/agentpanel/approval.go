@@ -171,7 +171,7 @@ func stepRows(e event.Approval) (rows []row, mustSee int) {
 	}
 	for _, call := range e.Calls {
 		rows = append(rows, intent("Use", call.Tool, "", reasonOf(call.Verdict)))
-		rows = append(rows, scriptRows(call.Arguments)...)
+		rows = append(rows, scriptRows(call.Shown())...)
 	}
 	return append(rows, diffs...), len(rows)
 }

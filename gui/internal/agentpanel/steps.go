@@ -207,7 +207,7 @@ func callAction(step *event.Step, call event.Call) *action {
 	arguments := strings.TrimPrefix(call.Line(), call.Tool)
 	a := &action{step: step, verb: call.Tool, subject: title(arguments), chip: verdictChip(call.Verdict), category: theme.IconLink}
 	a.details = func() []row {
-		return slices.Concat(scriptRows(call.Arguments), []row{space(theme.Step)}, a.outputRows(""))
+		return slices.Concat(scriptRows(call.Shown()), []row{space(theme.Step)}, a.outputRows(""))
 	}
 	a.refresh()
 	return a

@@ -54,7 +54,7 @@ func locator(a *app.App, p *pane.Pane, kind event.Kind, known *sessions.Place, t
 
 func findPlace(ctx context.Context, session *sessions.Pane, known *sessions.Place) (sessions.Place, error) {
 	if known != nil {
-		return *known, nil
+		return *known, session.Confirm(ctx, *known)
 	}
 	return session.Locate(ctx)
 }
@@ -87,19 +87,13 @@ func attachNamed(core *agentcore.Core, p *pane.Pane, selection string, place ses
 
 // whereRunsAct names the place for the spotlight, as far as that is known before a run looks.
 func whereRunsAct(p *pane.Pane, known *sessions.Place) string {
+	host, way := p.Machine.Typed, p.Machine.Way
+	if known != nil {
+		host, way = known.Host, known.Route
+	}
 	machine := cmp.Or(p.Session.Host(), "this computer")
-	if known != nil && known.Host != nil {
-		machine = known.Host.Name
+	if host != nil {
+		machine = host.Name
 	}
-	switch where := p.Session.Whereabouts(); {
-	case known != nil:
-		return "On " + known.Route.Describe(machine)
-	case where.Host != "":
-		return "On " + where.Host
-	case where.Inside != "":
-		return "On " + machine + ": " + where.Inside
-	case p.Session.Multiplexed():
-		return "Where the active pane is"
-	}
-	return "On " + machine
+	return "On " + way.Describe(machine)
 }

@@ -48,7 +48,7 @@ func (c *chatController) newChat(from *pane.Pane) *chat.Chat {
 		return c.book().Start(info)
 	}
 	info.Origin, info.Host = "From "+from.Name(), from.Session.Host()
-	if host := from.Machine.TypedHost; host != nil { // so that its profile applies
+	if host := from.Machine.Typed; host != nil { // so that its profile applies
 		info.Host = host.Name
 	}
 	started := c.book().Start(info)

@@ -77,17 +77,18 @@ func (c *fileController) beside(rest layout.Widget) layout.Widget {
 	}
 }
 
-// joinTypedHost logs in for the file panel. Only the user starts that, as a login may ask for a password or a touch.
+// joinTypedHost logs in for the file panel, where the pane cannot share the login of a typed ssh.
+// Only the user starts that, as a login may ask for a password or a touch.
 func (c *fileController) joinTypedHost(p *pane.Pane) {
-	host, hop := p.Machine.TypedHost, p.Machine.Led.Hop
-	if host == nil || p.Machine.Joined {
+	host := p.Machine.Typed
+	if host == nil || p.Machine.Shared || p.Machine.Joined == host {
 		return
 	}
 	join := func(ctx context.Context) error { return p.Session.Join(ctx, *host) }
 	future.Do(c.w.Env().Context, c.w.Env().Queue, join, func(err error) {
 		switch {
 		case err == nil:
-			p.Machine.Joined = p.Machine.Led.Hop.Same(hop)
+			p.Machine.Joined = host
 		case !errors.Is(err, ask.ErrCancelled) && !errors.Is(err, ssh.ErrCancelled):
 			c.w.ShowError(err)
 		}
@@ -96,9 +97,10 @@ func (c *fileController) joinTypedHost(p *pane.Pane) {
 
 func (c *fileController) sourceOf(p *pane.Pane) filepanel.Source {
 	session, book := p.Session, c.w.App.Core.Hosts
-	if host := p.Machine.TypedHost; host != nil && p.Machine.Joined {
+	if host := p.Machine.Typed; host != nil && (p.Machine.Shared || p.Machine.Joined == host) {
 		return filepanel.Source{
 			Name: host.Name,
+			Dir:  p.Machine.Dir,
 			Edit: func(name string) { c.snippets.open().OpenFile(snippetview.Place{Host: host}, name) },
 			Open: func(ctx context.Context) (files.FS, func(), error) { return page.OpenFiles(ctx, book, *host) },
 		}
@@ -118,25 +120,26 @@ func (c *fileController) sourceOf(p *pane.Pane) filepanel.Source {
 
 // filePlace is where the editor looks for files. It also returns the place with an error that only warns.
 func filePlace(p *pane.Pane) (snippetview.Place, error) {
-	if host := p.Machine.TypedHost; host != nil {
-		return snippetview.Place{Host: host}, nil
+	where := p.Session.Whereabouts()
+	place := snippetview.Place{Host: where.Typed, Dir: where.Dir}
+	if where.Typed == nil {
+		place = snippetview.Place{Host: p.Session.Target(), Dir: p.Session.Directory()}
 	}
-	place := snippetview.Place{Host: p.Session.Target(), Dir: p.Session.Directory()}
 	switch {
 	case place.Host == nil && p.Session.Host() != "":
 		return snippetview.Place{}, fmt.Errorf("the pane has not connected to %s yet", p.Name())
-	case p.Session.Multiplexed():
-		return place, errors.New("the active pane of tmux or screen may be in another folder or on another host")
-	case p.Session.Foreign():
+	case len(where.Way) > 0, where.Typed == nil && !where.Multiplexed && p.Session.Foreign():
 		return place, errors.New("the pane seems to be logged in as another user or on another host, which the editor is not")
+	case where.Multiplexed && (where.Typed == nil || where.Shared):
+		return place, errors.New("the active pane of tmux or screen may be in another folder")
 	}
 	return place, nil
 }
 
 // placeOfFile is where a file is that the pane's screen names.
 func placeOfFile(p *pane.Pane, name string) (snippetview.Place, error) {
-	if host := p.Machine.TypedHost; host != nil && !path.IsAbs(name) {
-		return snippetview.Place{}, fmt.Errorf("the folder of the shell on %s is not known; select a full path", host.Name)
+	if where := p.Session.Whereabouts(); where.Typed != nil && where.Dir == "" && !path.IsAbs(name) {
+		return snippetview.Place{}, fmt.Errorf("the folder of the shell on %s is not known; select a full path", where.Typed.Name)
 	}
 	return filePlace(p)
 }

@@ -49,6 +49,8 @@ func lookUpModel(ctx context.Context, core *agentcore.Core, route modelRoute) mo
 		return modelStatus{text: "No model chosen"}
 	case err != nil:
 		return modelStatus{text: "No model · " + termview.Legible(err.Error())}
+	case p.Masked() && p.Via != "":
+		return modelStatus{text: "Model on " + termview.Legible(p.Via) + ", masked · " + termview.Legible(p.Model), cloud: true}
 	case p.Masked():
 		return modelStatus{text: "Model in the cloud · " + p.Name + " · " + termview.Legible(p.Model), cloud: true}
 	}

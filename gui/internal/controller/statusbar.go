@@ -110,7 +110,7 @@ func (s *statusBar) frontRoute() (route modelRoute) {
 	}
 	route.use = inference.ForAgent
 	if p := s.w.ActivePane(); p != nil {
-		route.host = cmp.Or(p.Machine.TypedHost, p.Session.Target())
+		route.host = cmp.Or(p.Machine.Typed, p.Session.Target())
 		route.profile = p.Agent.WorkingProfile()
 	}
 	return route
@@ -150,9 +150,6 @@ func (s *statusBar) machinePart() []layout.FlexChild {
 		name = ui.Machine(p.Machine.Name, string(p.Machine.Color))
 	}
 	parts := []layout.FlexChild{layout.Rigid(atMost(240, name))}
-	if p.Machine.Multiplexed { // its active pane may be anywhere
-		parts = append(parts, space(theme.Step), layout.Rigid(s.small("· tmux or screen", ui.Dim)))
-	}
 	if p.Machine.Mode != "" {
 		mode := p.UsualMode().Under(s.w.App.Core.Policy())
 		parts = append(parts, space(2*theme.Step), layout.Rigid(s.small(mode.String(), ui.Dim)))

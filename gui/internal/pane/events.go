@@ -32,13 +32,14 @@ func (p *Pane) Poll() {
 	}
 	p.Agent.Poll(time.Now())
 	p.tellOfAgent()
-	p.watchMachine()
 }
 
 func (p *Pane) handle(event sessions.Event) {
 	switch e := event.(type) {
 	case sessions.Relabelled:
 		p.relabel()
+	case sessions.Moved:
+		p.DescribeMachine()
 	case sessions.Requested:
 		p.grant(e.Event)
 	case sessions.CommandEnded:

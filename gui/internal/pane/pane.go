@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -152,16 +153,18 @@ func (p *Pane) spec(start Start, grid image.Point) sessions.Spec {
 	}
 	if settings.Terminal.ShellIntegration {
 		spec.ScriptDir = filepath.Join(p.app.Dirs.Cache, "shell")
+		spec.Self, _ = os.Executable() // without it a typed ssh is only OpenSSH's
 	}
 	if start.SavedAs != "" {
 		spec.Earlier = p.app.EarlierOutput(start.SavedAs)
 	}
 	if start.Beside != nil {
-		spec.Beside = start.Beside.Session
-		start.Host = start.Beside.Session.Host()
+		spec.Beside, spec.Remote = start.Beside.Session, start.Beside.Session.Beside()
+	} else if start.Host != "" {
+		spec.Remote = &sessions.Remote{Host: start.Host, Book: p.app.Core.Hosts}
 	}
-	if start.Host != "" {
-		spec.Remote = &sessions.Remote{Host: start.Host, Book: p.app.Core.Hosts, Asker: p.Question, Dormant: start.Dormant}
+	if spec.Remote != nil {
+		spec.Remote.Asker, spec.Remote.Dormant = p.Question, start.Dormant
 	}
 	return spec
 }

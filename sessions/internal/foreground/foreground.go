@@ -50,6 +50,8 @@ type Start struct {
 	// PID is a process that has it. Without one, it is the terminal that a relay opened from outside after Since.
 	PID   int
 	Since time.Time
+	// SameConnection says that it was opened over the very SSH connection that our commands take.
+	SameConnection bool
 	// ShowsPrompt says whether the screen looks like a shell's empty prompt.
 	ShowsPrompt bool
 	// Seen, if set, is the answer: the near side of a hop could see through it.
@@ -74,7 +76,7 @@ func Find(ctx context.Context, machine runner.Commander, start Start) (Front, er
 		return Front{}, err
 	}
 	if start.PID == 0 {
-		return t.followNewcomers(ctx, start.Since, start.ShowsPrompt)
+		return t.followNewcomers(ctx, start)
 	}
 	if t.byID[start.PID] == nil {
 		return Front{}, ErrNotFound
@@ -196,7 +198,8 @@ const (
 
 // followNewcomers finds the terminal of a relay on its far side: the first that was opened there after the relay
 // started, by the client that we are too. Of several that opened together, all must show the same.
-func (t *table) followNewcomers(ctx context.Context, since time.Time, showsPrompt bool) (Front, error) {
+func (t *table) followNewcomers(ctx context.Context, start Start) (Front, error) {
+	since, showsPrompt := start.Since, start.ShowsPrompt
 	candidates := t.newcomers(since.Add(-clockSlack))
 	withParents := slices.Clone(candidates)
 	for _, p := range candidates {
@@ -211,6 +214,9 @@ func (t *table) followNewcomers(ctx context.Context, since time.Time, showsPromp
 		fields := strings.Fields(p.Env.Get("SSH_CONNECTION"))
 		if len(fields) != 4 {
 			return ""
+		}
+		if start.SameConnection {
+			return strings.Join(fields, " ")
 		}
 		return fields[0] + " " + fields[3] // the client's address and the server's port
 	}

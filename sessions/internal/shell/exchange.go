@@ -3,6 +3,7 @@ package shell
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -20,6 +21,7 @@ type Exchange struct {
 	typeLine    func(string)
 	typed       bool
 	integration string // the script that loads ours, or empty
+	quiet       bool
 	output      []byte
 	uid         string // of the command
 }
@@ -27,6 +29,7 @@ type Exchange struct {
 // Answer is what a shell has told.
 type Answer struct {
 	Status int
+	PID    int
 	Dir    string
 	// History is its last commands, the latest last.
 	History []string
@@ -56,7 +59,7 @@ cat "$dir/out" && printf '%s\n' "$shown" >"$dir/in"`
 const (
 	posixReport = `__hearth_status=$?
 {
-	printf '%s\0' "$__hearth_status" "$(@SYSTEM@ id -u)" "${__hearth_token:+integrated}" "$PWD"
+	printf '%s\0' "$__hearth_status" "$$" "$(@SYSTEM@ id -u)" "${__hearth_token:+integrated}" "$PWD"
 	if [ -n "${BASH_VERSION-}" ]; then
 		case $(HISTTIMEFORMAT= builtin history 1) in *@DIR@*)
 			builtin history -d "$(HISTTIMEFORMAT= builtin history 1 | @SYSTEM@ sed 's/^ *\([0-9]*\).*/\1/')" ;;
@@ -73,7 +76,7 @@ const (
 eval "unset __hearth_status; return $__hearth_status"`
 
 	fishReport = `begin
-	printf '%s\0' $argv[1] (@SYSTEM@ id -u) (set -q __hearth_token; and echo integrated; or echo) $PWD
+	printf '%s\0' $argv[1] $fish_pid (@SYSTEM@ id -u) (set -q __hearth_token; and echo integrated; or echo) $PWD
 	printf '%s\n' $history[5..1]
 	printf '\0'
 	/usr/bin/env -0
@@ -99,10 +102,23 @@ func (e *Exchange) Integrate(channel *Channel, agent Command) {
 	}
 }
 
-// remember adds an agent line to the shell's history. That is safe only where the integration catches it when it is recalled.
+// Adopt is for an exchange that the user has not asked for, after Integrate. It wipes the
+// prompt's row too, since the shell then shows another, and has the shell go to dir unless that is empty.
+func (e *Exchange) Adopt(dir string) {
+	e.quiet = true
+	quoted := runner.Quote(dir)
+	if e.kind == "fish" {
+		quoted = "'" + strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(dir) + "'"
+	}
+	if path.IsAbs(dir) {
+		e.integration = "builtin cd " + quoted + "\n" + e.integration
+	}
+}
+
+// remember adds an agent line to the shell's history.
 func (e *Exchange) remember(line string) string {
 	add := map[string]string{"bash": "builtin history -s -- ", "zsh": "print -rs -- "}[e.kind]
-	if add == "" || line == "" || e.integration == "" {
+	if add == "" || line == "" {
 		return ""
 	}
 	return "\n" + add + runner.Quote(line)
@@ -126,6 +142,9 @@ func (e *Exchange) Command(shown string, column, width int) runner.Command {
 	report = strings.NewReplacer("@SYSTEM@", `/usr/bin/env PATH="/usr/bin:/bin:$PATH"`, "@MORE@", e.integration+e.remember(shown)).Replace(report)
 	rows := 1 + (column+len(e.typedLine("/dev/shm/hearth.XXXXXX"))-1)/max(width, 1)
 	redraw := fmt.Sprintf("\x1b[%dA\x1b[%dG\x1b[J%s\n", rows, column+1, shown)
+	if e.quiet {
+		redraw = fmt.Sprintf("\x1b[%dA\r\x1b[J\x1b[A\n", rows)
+	}
 	// As input, the token is in no command line.
 	return runner.Command{Line: exchangeScript, Dir: "/", Input: redraw + report + "\n", SystemOnly: true}
 }
@@ -149,12 +168,13 @@ func (e *Exchange) Write(p []byte) (int, error) {
 
 // Answer reports false if the shell gave none, or is another user's. It is for after the command has ended.
 func (e *Exchange) Answer() (answer Answer, ok bool) {
-	parts := strings.SplitN(string(e.output), "\x00", 6)
-	if !e.typed || len(parts) < 6 {
+	parts := strings.SplitN(string(e.output), "\x00", 7)
+	if !e.typed || len(parts) < 7 {
 		return answer, false
 	}
-	status, uid, integrated, dir, history, env := parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]
+	status, pid, uid, integrated, dir, history, env := parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], parts[6]
 	answer = Answer{Integrated: integrated == "" && e.integration != "", Dir: dir, Env: runner.ParseEnv(env)}
+	answer.PID, _ = strconv.Atoi(pid) // zero stands for unknown
 	var err error
 	if answer.Status, err = strconv.Atoi(status); err != nil || uid != e.uid { // root can read anyone's folder
 		return Answer{}, false

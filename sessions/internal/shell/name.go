@@ -20,7 +20,8 @@ const (
 	Plan = "-plan"
 )
 
-func (c Command) name() string { return cmp.Or(c.Name, "agent") }
+// Word is what an agent line starts with.
+func (c Command) Word() string { return cmp.Or(c.Name, "agent") }
 
 // encoded is how the scripts get c: the name, in lower case after a ~ if any
 // case will do.
@@ -29,9 +30,9 @@ func (c Command) encoded() string {
 	case c.Off:
 		return ""
 	case c.IgnoreCase:
-		return "~" + strings.ToLower(c.name())
+		return "~" + strings.ToLower(c.Word())
 	}
-	return c.name()
+	return c.Word()
 }
 
 // Split returns the ending of an agent line's first word, and what follows that word.
@@ -39,7 +40,7 @@ func (c Command) Split(line string) (ending, rest string, ok bool) {
 	line = strings.TrimLeft(line, " ")
 	word, _, _ := strings.Cut(line, " ")
 	for _, ending := range []string{"", Ask, Plan} {
-		if want := c.name() + ending; !c.Off && (word == want || c.IgnoreCase && strings.EqualFold(word, want)) {
+		if want := c.Word() + ending; !c.Off && (word == want || c.IgnoreCase && strings.EqualFold(word, want)) {
 			return ending, line[len(word):], true
 		}
 	}

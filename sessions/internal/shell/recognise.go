@@ -30,6 +30,17 @@ func EndsLikePrompt(line string) bool {
 	return patterns().prompt.MatchString(line) || strings.HasSuffix(line, ">")
 }
 
+// HoldsPrompt reports whether a line looks like a prompt with a command after it.
+func HoldsPrompt(line string) bool {
+	const longestPrompt = 300
+	for i, r := range line[:min(len(line), longestPrompt)] {
+		if r == ' ' && EndsLikePrompt(line[:i]) {
+			return true
+		}
+	}
+	return false
+}
+
 // PromptBefore returns the prompt at the start of a screen line, on which some
 // or all of typed has been echoed, if it looks like a shell's.
 func PromptBefore(line, typed string) (prompt string, ok bool) {

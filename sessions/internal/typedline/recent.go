@@ -9,6 +9,9 @@ type Recent struct {
 	prefixed bool // the last key was a multiplexer's prefix, so the next one is its command
 }
 
+// Prefixed reports whether the next key is a multiplexer's command.
+func (r *Recent) Prefixed() bool { return r.prefixed }
+
 // Press applies a key. multiplexed says that tmux or screen may get it first.
 func (r *Recent) Press(k vt.Key, multiplexed bool) {
 	isPrefix := multiplexed && k.Mods == vt.Ctrl && (k.Code == 'a' || k.Code == 'b' || k.Code == ' ')

@@ -4,7 +4,6 @@ package master
 
 import (
 	"context"
-	"errors"
 	"io"
 	"math"
 	"os"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/creack/pty"
 	"golang.org/x/crypto/ssh"
-	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
 
