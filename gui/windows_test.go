@@ -3,6 +3,7 @@
 package gui
 
 import (
+	"fmt"
 	"image"
 	"net/url"
 	"path/filepath"
@@ -12,22 +13,25 @@ import (
 	"hearth/internal/testkit/xvfb"
 )
 
-// goToWindow waits for count windows, of which one has a title, and gives that one the keyboard.
-func (d *desk) goToWindow(count int, title string) {
+// goToWindow waits until the windows have exactly these titles, and gives the first of them the keyboard.
+func (d *desk) goToWindow(titles ...string) {
 	d.t.Helper()
-	all := d.window.Await(count)
-	xvfb.Wait(d.t, "a window called "+title, func() bool {
-		i := slices.IndexFunc(all, func(w *xvfb.Window) bool { return w.Title() == title })
-		if i >= 0 {
-			d.window = all[i]
+	all := d.window.Await(len(titles))
+	byTitle := map[string]*xvfb.Window{}
+	xvfb.Wait(d.t, fmt.Sprintf("windows called %q", titles), func() bool {
+		clear(byTitle)
+		for _, w := range all {
+			byTitle[w.Title()] = w
 		}
-		return i >= 0
+		return !slices.ContainsFunc(titles, func(title string) bool { return byTitle[title] == nil })
 	})
+	d.window = byTitle[titles[0]]
 	d.window.Focus()
 }
 
 func TestTabsMoveBetweenWindowsAndAllComeBackWithTheirScrollback(t *testing.T) {
 	d := newDesk(t)
+	d.hearth("config", "set", "window.confirm_close", "false") // the last command may not quite have ended
 	d.open()
 	d.run("mkdir stays moves; cd stays")
 	d.Key("ctrl+shift+t")
@@ -35,19 +39,19 @@ func TestTabsMoveBetweenWindowsAndAllComeBackWithTheirScrollback(t *testing.T) {
 	d.see(magenta)
 
 	d.Key("ctrl+alt+shift+n")
-	d.goToWindow(2, "moves")
+	d.goToWindow("moves", "stays")
 	d.see(magenta)
 	d.expect("mover")
 
 	d.Key("ctrl+alt+shift+q")
 	xvfb.Wait(t, "both windows to close", d.window.Exited)
 	d.launch()
-	d.goToWindow(2, "moves")
+	d.goToWindow("moves", "stays")
 	d.see(magenta)
 	d.name("restored")
 
 	d.Key("ctrl+alt+shift+m") // its window closes behind it
-	d.goToWindow(1, "moves")
+	d.goToWindow("moves")
 	d.see(magenta)
 	d.expect("restored")
 }
@@ -71,4 +75,27 @@ func TestADropTypesQuotedPathsIntoThePaneUnderItAndUndimsThat(t *testing.T) {
 	d.see(magenta)
 	d.Key("Return")
 	d.awaitFile("copied", "one\ntwo\n")
+}
+
+func TestARunGoesOnInAnotherWindowAfterItsOwnHasClosed(t *testing.T) {
+	d := agentDesk(t)
+	d.serve(proposes("touch approved"), answers("It is made."))
+	d.open()
+	d.run("mkdir first second; cd first")
+	d.Key("ctrl+shift+t")
+	d.run("cd ../second")
+	d.Key("ctrl+alt+shift+n")
+	d.goToWindow("second", "first")
+	d.shellWorks()
+	d.Type("agent make the file\n")
+	d.seeCard()
+
+	d.Key("ctrl+alt+shift+m")
+	d.goToWindow("second")
+	d.seeCard()
+	d.Key("alt+1")
+	d.seeResult("It is made.")
+	if !d.exists("second/approved") {
+		t.Error("the command did not run in the pane's folder")
+	}
 }

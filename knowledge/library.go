@@ -56,10 +56,10 @@ type Library struct {
 	searching sync.Mutex // guards open, and what it holds
 	open      map[string]openIndex
 
-	mu       sync.Mutex
-	running  map[string]*syncRun
-	stopped  map[string]bool // by the user, so the watcher leaves them alone
-	onChange func()
+	mu        sync.Mutex
+	running   map[string]*syncRun
+	stopped   map[string]bool // by the user, so the watcher leaves them alone
+	observers map[*func()]struct{}
 }
 
 // New touches no disk.
@@ -67,7 +67,7 @@ func New(profiles *profile.Registry, g *gateway.Gateway) *Library {
 	records := profiles.Records()
 	return &Library{
 		records: records, profiles: profiles, gateway: g, dir: filepath.Join(records.Dir(), "knowledge"),
-		open: map[string]openIndex{}, running: map[string]*syncRun{}, stopped: map[string]bool{}, onChange: func() {},
+		open: map[string]openIndex{}, running: map[string]*syncRun{}, stopped: map[string]bool{}, observers: map[*func()]struct{}{},
 	}
 }
 

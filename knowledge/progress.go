@@ -3,6 +3,7 @@ package knowledge
 import (
 	"context"
 	"fmt"
+	"maps"
 	"time"
 )
 
@@ -50,19 +51,26 @@ func (l *Library) Syncing() map[string]Progress {
 	return all
 }
 
-// OnChange sets what is called, from any goroutine, when Syncing has changed or Watch has seen a store come or go.
-func (l *Library) OnChange(changed func()) {
+// OnChange has changed called, from any goroutine and until ctx ends, when Syncing has changed or Watch has seen a store come or go.
+func (l *Library) OnChange(ctx context.Context, changed func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.onChange = changed
+	l.observers[&changed] = struct{}{}
+	context.AfterFunc(ctx, func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.observers, &changed)
+	})
 }
 
 func (l *Library) changed(change func()) {
 	l.mu.Lock()
 	change()
-	tell := l.onChange
+	observers := maps.Clone(l.observers)
 	l.mu.Unlock()
-	tell()
+	for tell := range observers {
+		(*tell)()
+	}
 }
 
 // Stop ends this process's sync of a store, if there is one, and waits for it.

@@ -28,8 +28,12 @@ import (
 	"hearth/store/layoutfile"
 )
 
-// endingLimit bounds the wait for agents' commands and for transfers after the last window has closed.
-const endingLimit = 5 * time.Second
+const (
+	// endingLimit bounds the wait for agents' commands and for transfers after the last window has closed.
+	endingLimit = 5 * time.Second
+	// showLimit is how long a window waits for the one before it. A window that opens out of sight may never be drawn.
+	showLimit = time.Second
+)
 
 // Options is what the command line asks for.
 type Options struct {
@@ -49,7 +53,8 @@ type Options struct {
 // Window is a window, as the app sees it.
 type Window interface {
 	// Run shows the window until it is closed. It is called without the lock, on a goroutine of its own.
-	Run() error
+	// It calls drawn after each frame.
+	Run(drawn func()) error
 	// Handle tells the window of an event.
 	Handle(Event)
 	// Close closes the window without asking.
@@ -92,6 +97,7 @@ type App struct {
 	newWindow func(*App, Plan) Window
 	windows   []Window // the one in front is last
 	layout    layoutKeeper
+	lastShown chan struct{} // closed once the newest window has appeared
 	instance  instanceServer
 	services  sync.Once
 	quitting  bool
@@ -147,8 +153,20 @@ func (a *App) Open(plan Plan) Window {
 	if len(plan.Program) == 0 {
 		a.services.Do(a.startServices)
 	}
+	// Windows appear in the order in which they were opened, so that the last is in front.
+	previous, shown := a.lastShown, make(chan struct{})
+	a.lastShown = shown
 	go func() {
-		err := w.Run()
+		if previous != nil {
+			<-previous
+		}
+		markShown := sync.OnceFunc(func() { close(shown) })
+		time.AfterFunc(showLimit, markShown)
+		err := w.Run(func() {
+			markShown()
+			signal(a.layout.changed)
+		})
+		markShown()
 		a.post(func() { a.remove(w, err) })
 	}()
 	return w

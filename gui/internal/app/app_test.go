@@ -30,7 +30,12 @@ type fakeWindow struct {
 	once    sync.Once
 }
 
-func (w *fakeWindow) Run() error           { <-w.closed; return nil }
+func (w *fakeWindow) Run(drawn func()) error {
+	drawn()
+	<-w.closed
+	return nil
+}
+
 func (w *fakeWindow) Handle(Event)         {}
 func (w *fakeWindow) Close()               { w.once.Do(func() { close(w.closed) }) }
 func (w *fakeWindow) Release()             { w.session.Close() }

@@ -47,9 +47,6 @@ type snapshot struct {
 	keepsLayout, keepsScrollback bool
 }
 
-// NoteFrame tells the app that a window may have changed. It is safe from any goroutine.
-func (a *App) NoteFrame() { signal(a.layout.changed) }
-
 // claim returns the saved layout, and starts to keep it. The layout is empty if another process keeps it.
 func (k *layoutKeeper) claim() (saved layoutfile.Layout, err error) {
 	if !k.app.Settings.Config.Window.RestoreLayout {

@@ -49,7 +49,7 @@ func New(env *page.Env) *Page {
 		create: widget.Button{Label: "New store", Kind: widget.Accent}, manPages: widget.Button{Label: "Add man pages"},
 		setup: widget.Button{Label: "Get an embedding model"},
 	}
-	p.library.OnChange(func() { env.Post(func(layout.Context) { p.follow() }) })
+	p.library.OnChange(env.Context, func() { env.Post(func(layout.Context) { p.follow() }) })
 	return p
 }
 

@@ -17,7 +17,7 @@ import (
 
 // Run implements [app.Window]. It holds the app's lock only while it handles an event,
 // so a window that waits for its display holds up no other.
-func (w *Window) Run() error {
+func (w *Window) Run(drawn func()) error {
 	w.Fonts.loadFirst()
 	var ops op.Ops
 	for {
@@ -25,6 +25,7 @@ func (w *Window) Run() error {
 		e := w.native.window.Event()
 		if frame, ok := e.(gioapp.FrameEvent); ok {
 			w.draw(frame, &ops)
+			drawn()
 			continue
 		}
 		w.App.Lock()
@@ -45,7 +46,6 @@ func (w *Window) draw(e gioapp.FrameEvent, ops *op.Ops) {
 	w.App.Unlock()
 	e.Frame(gtx.Ops)
 	w.pacer.end(received)
-	w.App.NoteFrame()
 }
 
 // handleNative takes any event of Gio's but a frame, and reports whether the window is gone.
