@@ -47,7 +47,8 @@ func TestBacklogKeepsTheEndWithinItsLimits(t *testing.T) {
 
 func TestARestoredBacklogIsTheSameAtAnyWidthAndAsksForNothing(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
-		"word ", "漢", "e\u0301", "\r\n", "\x1b[32m", "\x1b[4:3;38;2;1;2;3m", "\x1b[m", "\x1b[", "\x1b[6n", "\x1b]52;c;YQ==\a", "\u009b6n", "\a",
+		"word ", "漢", "e\u0301", "\r\n", "\x1b[32m", "\x1b[4:3;38;2;1;2;3m", "\x1b[m",
+		"\x1b[", "\x1b[6n", "\x1b]52;c;YQ==\a", "\u009b6n", "\a",
 	})
 	restore := func(t *rapid.T, backlog string) string {
 		term := New(rapid.IntRange(2, 40).Draw(t, "cols"), 5, Options{Scrollback: 10000})

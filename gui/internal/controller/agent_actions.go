@@ -115,7 +115,9 @@ func (c *agentController) registerStoredRunActions() {
 	c.addForPanel("agent_undo", "Agent: undo this run's edits…", "", edited, (*agentpanel.Panel).Undo)
 	c.addForPanel("agent_history", "Agent: earlier runs…", "", c.needsTerminal, c.browseRuns)
 	c.addForPanel("agent_export", "Agent: export this run…", "", ended, func(p *agentpanel.Panel) { export(p.ShownRun()) })
-	c.addForPanel("agent_export_pane", "Agent: export this pane's runs…", "", anyKept, func(p *agentpanel.Panel) { export(p.StoredRuns()...) })
+	c.addForPanel("agent_export_pane", "Agent: export this pane's runs…", "", anyKept, func(p *agentpanel.Panel) {
+		export(p.StoredRuns()...)
+	})
 	c.add("agent_export_all", "Agent: export all stored runs…", "", nil, func() { export() })
 	c.addForPanel("agent_delete_run", "Agent: delete this run from the history…", "", ended, c.deleteRun)
 }

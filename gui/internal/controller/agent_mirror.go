@@ -66,7 +66,8 @@ func plainSpans(spans []richtext.Span) string {
 	var out strings.Builder
 	for i, s := range spans {
 		out.WriteString(s.Text)
-		if ends := i+1 == len(spans) || spans[i+1].Link != s.Link; ends && s.Link != "" && !strings.HasPrefix(s.Link, richtext.Cited) && !strings.HasSuffix(s.Link, s.Text) {
+		linkEnds := s.Link != "" && (i+1 == len(spans) || spans[i+1].Link != s.Link)
+		if linkEnds && !strings.HasPrefix(s.Link, richtext.Cited) && !strings.HasSuffix(s.Link, s.Text) {
 			out.WriteString(" (" + s.Link + ")")
 		}
 	}

@@ -190,7 +190,8 @@ func wholeText(ui *widget.UI, text string) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		gtx.Constraints.Max.Y = gtx.Dp(320)
 		return scroll.Layout(gtx, ui, len(lines), func(gtx layout.Context, i int) layout.Dimensions {
-			return widget.Band{Fill: ui.Background, First: i == 0, Last: i == len(lines)-1}.Layout(gtx, ui, ui.Label(lines[i]).Mono().Layout)
+			band := widget.Band{Fill: ui.Background, First: i == 0, Last: i == len(lines)-1}
+			return band.Layout(gtx, ui, ui.Label(lines[i]).Mono().Layout)
 		})
 	}
 }

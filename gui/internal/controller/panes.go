@@ -24,7 +24,9 @@ func (c *paneController) register() {
 	c.add("split_down", "Split down", "ctrl+shift+e", tall, func() { c.w.Split(workspace.Stacked) })
 	c.addForPane("zoom_pane", "Zoom pane", "ctrl+shift+z", split, toggleZoom)
 	c.addForPane("equalize_panes", "Make panes equal", "", split, func(p *pane.Pane) { p.Tab.Root.Equalize() })
-	c.addForPane("broadcast", "Broadcast input to this tab's panes", "ctrl+shift+b", split, func(p *pane.Pane) { pane.ToggleBroadcast(p.Tab) })
+	c.addForPane("broadcast", "Broadcast input to this tab's panes", "ctrl+shift+b", split, func(p *pane.Pane) {
+		pane.ToggleBroadcast(p.Tab)
+	})
 	c.add("close_pane", "Close pane", "ctrl+shift+w", nil, c.close)
 }
 

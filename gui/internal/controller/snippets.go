@@ -36,7 +36,9 @@ func (c *snippetController) register() {
 
 	ranCommands := c.needsPanel("The agent has run no command yet", func(p *agentpanel.Panel) bool { return len(p.RowSnippets()) > 0 })
 	c.add("snippets", "Snippets", "ctrl+alt+shift+e", nil, func() { c.open() })
-	c.addForPane("snippet_insert", "Insert a snippet…", "ctrl+alt+shift+i", c.needsTerminal, func(p *pane.Pane) { c.pick(p, insertButton) })
+	c.addForPane("snippet_insert", "Insert a snippet…", "ctrl+alt+shift+i", c.needsTerminal, func(p *pane.Pane) {
+		c.pick(p, insertButton)
+	})
 	c.addForPane("snippet_run", "Run a snippet…", "", c.needsTerminal, func(p *pane.Pane) { c.pick(p, runButton) })
 	c.addForPane("snippet_save", "Save the selection as snippet…", "", c.needsSelectedText(), func(p *pane.Pane) {
 		c.saveCode(chat.Code{Text: p.Selection()})

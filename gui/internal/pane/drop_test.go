@@ -19,7 +19,10 @@ func TestOnlyWhatNeedsQuotesGetsThem(t *testing.T) {
 }
 
 func TestEveryShellReadsADroppedNameAsItIs(t *testing.T) {
-	printable := []string{"/a b", "/it's", `/back\slash\`, `/\'`, `/"$HOME"`, "/`echo x`$(echo y)", "/*?[a]{b,c}~#!!", "/a;b&c|d>e<f", "/漢 👩‍💻", "/%s=,"}
+	printable := []string{
+		"/a b", "/it's", `/back\slash\`, `/\'`, `/"$HOME"`, "/`echo x`$(echo y)",
+		"/*?[a]{b,c}~#!!", "/a;b&c|d>e<f", "/漢 👩‍💻", "/%s=,",
+	}
 	untypable := []string{"/new\nline\n", "/tab\t\r\x1b[201~\x03", "/caf\xe9\u009b"}
 	for shell, names := range map[string][]string{
 		"sh": printable, "fish": printable, "bash": append(untypable, printable...), "zsh": append(untypable, printable...),
