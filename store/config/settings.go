@@ -25,7 +25,8 @@ func (c *Config) Settings() []Setting {
 		{"appearance.scheme", "Colour scheme", "The colours of the terminal and of the window.", SchemeName{Field: &c.Appearance.Scheme}},
 		{"appearance.light_scheme", "Scheme for light", "Takes the place of the colour scheme while the theme is light.",
 			SchemeName{Field: &c.Appearance.LightScheme, Optional: true}},
-		{"appearance.opacity", "Opacity", "Below 1, the desktop shows through. It needs a compositor.", Number{&c.Appearance.Opacity, 0.3, 1}},
+		{"appearance.opacity", "Opacity", "Below 1, the desktop shows through. It needs a compositor.",
+			Number{&c.Appearance.Opacity, 0.3, 1}},
 		{"appearance.cursor", "Cursor shape", "Programs can ask for another.", Choice{&c.Appearance.Cursor, []string{"block", "bar", "underline"}}},
 		{"appearance.cursor_blink", "Blinking cursor", "It stops after 10 idle seconds.", Switch{&c.Appearance.CursorBlink}},
 
@@ -59,7 +60,8 @@ func (c *Config) Settings() []Setting {
 		{"window.dim_inactive", "Dim inactive splits", "Fade the panes of a tab that do not get your keys.", Switch{&c.Window.DimInactive}},
 
 		{"history.enabled", "Keep a command history", "Lines with a secret or a leading space are left out.", Switch{&c.History.Enabled}},
-		{"history.max_commands", "Size of the history", "Past this many commands, the oldest go.", Count{&c.History.MaxCommands, 1, 100_000}},
+		{"history.max_commands", "Size of the history", "Past this many commands, the oldest go.",
+			Count{&c.History.MaxCommands, 1, 100_000}},
 
 		{"agent.name", "Command name", "The word that starts a run in new panes, also with -ask and -plan. Empty leaves every line to the shell.", Word{&c.Agent.Name}},
 		{"agent.ignore_case", "Any letter case", "The command name counts however it is capitalised.", Switch{&c.Agent.IgnoreCase}},

@@ -43,7 +43,8 @@ func usualPaths(terminal Terminal) (paths []string) {
 		if dir := os.Getenv("KITTY_CONFIG_DIRECTORY"); dir != "" {
 			paths = append(paths, filepath.Join(dir, "kitty.conf"))
 		}
-		paths = append(paths, filepath.Join(xdg, "kitty", "kitty.conf"), filepath.Join(home, "Library", "Preferences", "kitty", "kitty.conf"))
+		paths = append(paths, filepath.Join(xdg, "kitty", "kitty.conf"),
+			filepath.Join(home, "Library", "Preferences", "kitty", "kitty.conf"))
 	}
 	return paths
 }

@@ -72,7 +72,8 @@ func TestCases(t *testing.T) {
 func TestAnyFileGivesUsableSettingsOrAnError(t *testing.T) {
 	words := []string{
 		"font_size", "font-size", "background", "color3", "palette", "theme", "font_family", "background-opacity", "[font]", "size",
-		"include", "config-file", "config", " ", " ", "=", " = ", "\n", "\n", "\\", "#", "#123456", "nan", "1e9", "0", "-1", "\"", "rgb:", "Nord",
+		"include", "config-file", "config", " ", " ", "=", " = ", "\n", "\n", "\\",
+		"#", "#123456", "nan", "1e9", "0", "-1", "\"", "rgb:", "Nord",
 	}
 	path := filepath.Join(t.TempDir(), "config")
 	rapid.Check(t, func(t *rapid.T) {

@@ -39,7 +39,8 @@ func TestWhichVariantShows(t *testing.T) {
 		for light, want := range map[bool]vt.RGB{false: c.onDark, true: c.onLight} {
 			got := Of(configured(t, c.settings), light)
 			if got.Terminal.Background != want || rgb(got.Window.Background) != want {
-				t.Errorf("%s, light %v: terminal %x, window %v, want %x", c.settings, light, got.Terminal.Background, got.Window.Background, want)
+				t.Errorf("%s, light %v: terminal %x, window %v, want %x",
+					c.settings, light, got.Terminal.Background, got.Window.Background, want)
 			}
 		}
 	}

@@ -49,7 +49,9 @@ func (p *fontPicker) fill(families []string) {
 
 func (p *fontPicker) search(query string) {
 	words := strings.Fields(strings.ToLower(query))
-	p.found = slices.DeleteFunc(slices.Clone(p.all), func(family string) bool { return !holdsAll(strings.ToLower(fontTitle(family)), words) })
+	p.found = slices.DeleteFunc(slices.Clone(p.all), func(family string) bool {
+		return !holdsAll(strings.ToLower(fontTitle(family)), words)
+	})
 }
 
 func fontTitle(family string) string {

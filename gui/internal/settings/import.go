@@ -34,7 +34,8 @@ type importDialog struct {
 // Import opens the dialog that takes over the looks of Alacritty, kitty or Ghostty.
 func (l Looks) Import() {
 	d := &importDialog{looks: l}
-	d.path = widget.Field{Label: "Configuration file", Placeholder: "A configuration or a theme file", Mono: true, Path: widget.Path{Kind: widget.FilePath}}
+	d.path = widget.Field{Label: "Configuration file", Placeholder: "A configuration or a theme file", Mono: true}
+	d.path.Path.Kind = widget.FilePath
 	cancel := func(layout.Context) { l.Preview() }
 	d.dialog = widget.Dialog{
 		Title: "Import looks", Text: "Takes the colours, the font and the opacity of Alacritty, kitty or Ghostty.",

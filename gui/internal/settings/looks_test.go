@@ -93,7 +93,8 @@ func TestAnImportIsPreviewedAndCanBeUndone(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_CONFIG_HOME", home)
-	if err := os.WriteFile(filepath.Join(home, "alacritty.toml"), []byte("font.size = 15\ncolors.primary.background = '#102030'\n"), 0o600); err != nil {
+	const alacritty = "font.size = 15\ncolors.primary.background = '#102030'\n"
+	if err := os.WriteFile(filepath.Join(home, "alacritty.toml"), []byte(alacritty), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	w := newLooksWindow(t, false, config.Change{Key: "colors.cursor", Value: "#ff0000"})

@@ -169,6 +169,7 @@ func sampleSession(ui *widget.UI, v colorscheme.Variant) layout.Widget {
 	add("1 failed  ", v.ANSI[1].Color())
 	add("cart_test.go", v.ANSI[6].Color())
 	return func(gtx layout.Context) layout.Dimensions {
-		return widget.Card{Fill: v.Background.Color(), Inset: widget.Pad(12, 8)}.Layout(gtx, ui, ui.Label(text.String()).Mono().Styled(spans).Layout)
+		card := widget.Card{Fill: v.Background.Color(), Inset: widget.Pad(12, 8)}
+		return card.Layout(gtx, ui, ui.Label(text.String()).Mono().Styled(spans).Layout)
 	}
 }

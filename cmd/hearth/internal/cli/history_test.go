@@ -20,7 +20,9 @@ func TestHistory(t *testing.T) {
 		ts.Check(err)
 		clock = clock.Add(time.Minute)
 		core := agentcore.OpenWith(config.DirsUnder(ts.Getenv("HEARTH_HOME")), config.Default())
-		core.Commands.Add(sessions.Command{Host: args[0], Dir: args[1], Status: status, Text: args[3], Started: clock, Took: 1500 * time.Millisecond})
+		core.Commands.Add(sessions.Command{
+			Host: args[0], Dir: args[1], Status: status, Text: args[3], Started: clock, Took: 1500 * time.Millisecond,
+		})
 		ts.Check(core.Close())
 	}
 	runScripts(t, "history", scriptCommands{"typed": typed})
