@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -49,6 +50,9 @@ func (p *Pane) logMessage(log *commandLog, kind, text string) {
 			log.typed += "%0A" + text
 		}
 	case shell.Prompt:
+		if log.running != nil && !log.prompted {
+			log.running.Took = time.Since(log.running.Started)
+		}
 		log.typed, log.prompted = "", true
 		if log.ended {
 			p.reportCommand(log)
@@ -120,7 +124,7 @@ func (p *Pane) reportCommand(log *commandLog) {
 	command := log.running
 	log.running, log.ended = nil, false
 	if command != nil && p.onCommand != nil && strings.TrimSpace(command.Text) != "" {
-		command.Took = time.Since(command.Started)
+		command.Took = cmp.Or(command.Took, time.Since(command.Started))
 		p.onCommand(*command)
 	}
 }

@@ -113,3 +113,21 @@ func TestACommandOnAHostIsReportedAlsoIfThePaneCloses(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestCommandsAfterATypedSSHHaveItsHost(t *testing.T) {
+	server := serverWithPrompt(t, sshd.Options{Shell: "bash"})
+	u, next := startLogged(t, "bash")
+	u.logInByTyping(server, "")
+	u.keys("sh -c 'exit 9'\r")
+	if got := next(); got.Text != "sh -c 'exit 9'" || got.Host != "box" || got.Dir != server.Home || got.Status != 9 {
+		t.Errorf("on the host: %+v", got)
+	}
+	if host, dir := u.CommandPlace(); host != "box" || dir != server.Home {
+		t.Errorf("the place is %s:%s", host, dir)
+	}
+	u.keys("exit 5\r")
+	u.prompt = "ready>"
+	if got := next(); !strings.Contains(got.Text, "ssh") || got.Host != "" || got.Status != 5 {
+		t.Errorf("back here: %+v", got)
+	}
+}

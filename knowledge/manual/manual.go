@@ -12,7 +12,8 @@ import (
 )
 
 // order is that of reading. A test holds it to the files.
-var order = strings.Fields(`terminal keys settings agent agent-start agent-panel places tools gate sudo runs swarm schedule chat answers manual workflow snippets skills memory knowledge web
+var order = strings.Fields(`terminal windows history looks pictures keys settings
+	agent agent-start agent-panel places tools gate sudo runs swarm schedule chat answers manual workflow snippets skills memory knowledge web
 	mcp models providers profiles privacy journal policy ssh hosts ssh-config files install systems security limits data sequences evaluation performance architecture`)
 
 // Page is one file of the manual. Its first section has the page's title.
