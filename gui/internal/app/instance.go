@@ -17,12 +17,11 @@ import (
 	"hearth/store/layoutfile"
 )
 
-const (
-	// answerLimit is how long a second start waits for the first process, before it opens a window itself.
-	answerLimit = 3 * time.Second
-	// maxRequest is more than any system allows for an environment.
-	maxRequest = 8 << 20
-)
+// answerLimit is how long a second start waits for the first process, before it opens a window itself. Tests raise it.
+var answerLimit = 3 * time.Second
+
+// maxRequest is more than any system allows for an environment.
+const maxRequest = 8 << 20
 
 // windowRequest is what a second start sends to the process that runs already.
 // That answers with one byte if it opens the window, and hangs up once the window has closed.
