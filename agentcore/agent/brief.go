@@ -11,6 +11,7 @@ import (
 
 	"hearth/agentcore/conversation"
 	"hearth/agentcore/event"
+	"hearth/agentcore/place"
 	"hearth/agentcore/tool"
 	"hearth/inference"
 	"hearth/internal/text"
@@ -25,6 +26,9 @@ func (r *run) brief(ctx context.Context) {
 	where, facts := r.place.Probed, r.place.Facts
 	if r.glance = r.glanceAtGoal(ctx); r.glance.Folder != "" && r.model.guided() {
 		facts = r.place.BareFacts()
+	}
+	if r.glance.Owned && r.model.writesBlocks() {
+		facts = place.WithoutSudo(facts)
 	}
 	moved := where.Summary() != r.session.lastPlace.Summary() || where.Place != r.session.lastPlace.Place
 	if moved || where.Host == "" || r.place.Chosen != r.session.lastChosen {

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"hearth/agentcore/conversation"
@@ -65,14 +64,20 @@ func (r *run) getsHints() bool {
 	return r.task.Kind == event.Act && !r.model.remote && !r.place.UsesPowerShell() && r.task.Program == nil
 }
 
-// counts matches a goal that needs arithmetic. A model that sees the whole file does that in its head, and badly.
-var counts = regexp.MustCompile(`(?i)\b(how (many|much|often)|count|number of|sum|total|average|most|least|highest|lowest)\b`)
-
 func (r *run) glanceAtGoal(ctx context.Context) place.Glance {
 	if !r.getsHints() || r.asksAboutAll() || r.mayTouch(ctx) != nil {
 		return place.Glance{}
 	}
-	glance := r.place.GlanceAt(ctx, r.task.Goal, !counts.MatchString(r.task.Goal) || r.owesChange())
+	purpose := place.ToRead
+	switch {
+	case r.changesText():
+		purpose = place.ToEdit
+	case r.owesChange():
+		purpose = place.ToManage
+	case r.goal().Counts():
+		purpose = place.ToCount
+	}
+	glance := r.place.GlanceAt(ctx, r.goal(), purpose)
 	if glance.Text != "" {
 		r.session.secrets.Learn(glance.Text)
 		r.Emit(event.Notice{Text: text.Line("Looked at what the goal names: " + strings.Join(glance.Paths, ", "))})
@@ -81,9 +86,9 @@ func (r *run) glanceAtGoal(ctx context.Context) place.Glance {
 }
 
 func (r *run) giveHints() {
-	about := recipe.Subject{Folder: r.glance.Folder, File: r.glance.File, Sample: r.glance.Sample}
+	about := recipe.Subject{Folder: r.glance.Folder, File: r.glance.File, Sample: r.glance.Sample, Rows: r.glance.Rows}
 	var recipes []string
-	if r.getsHints() && r.fileToWrite() == "" {
+	if r.getsHints() && r.fileToWrite() == "" && r.glance.Mentioned == nil {
 		recipes = recipe.For(r.task.Goal, about)
 	}
 	if r.glance.Text != "" {
@@ -118,7 +123,7 @@ func (r *run) guide() protocol.Step {
 	next := "Go on, or if that answers the goal, " + finish
 	switch {
 	case p.changed && p.failures > 0:
-		next = "Try another way, or if that is what the goal wants, " + finish
+		next = "That check failed. Try another way, or if the goal is reached all the same, " + finish + " Say what you changed."
 	case p.failures > 1:
 		next = "That failed again. Stop guessing: read a file, or use a much simpler command and pattern." + giveUp
 	case p.failures == 1:

@@ -157,7 +157,7 @@ func (r *run) agentRequest(step protocol.Step) request {
 	case r.model.writesBlocks() && r.place.UsesPowerShell():
 		q.system, q.protocol = r.inDialect(blocksPrompt), protocol.Blocks{Language: "powershell", Step: step, Shown: r.talk.Shows}
 	case r.model.writesBlocks():
-		q.system, q.protocol = blocksPrompt, protocol.Blocks{Language: "bash", Step: step, File: r.fileToWrite(), Lines: r.linesToPick(), Shown: r.talk.Shows}
+		q.system, q.protocol = blocksPrompt, r.bashBlocks(step)
 	default:
 		q.system, q.protocol = r.inDialect(decisionsPrompt), protocol.Decisions{Bounded: r.model.guided()}
 	}
@@ -166,6 +166,14 @@ func (r *run) agentRequest(step protocol.Step) request {
 		r.model.budget.MaxReply = conversation.ShortReply
 	}
 	return q
+}
+
+func (r *run) bashBlocks(step protocol.Step) protocol.Blocks {
+	blocks := protocol.Blocks{Language: "bash", Step: step, File: r.fileToWrite(), Lines: r.linesToPick(), Shown: r.talk.Shows}
+	if blocks.Lines != nil {
+		blocks.File, blocks.Uncomments = r.fileToEdit(), r.goal().WantsInForce()
+	}
+	return blocks
 }
 
 func (r *run) decide(ctx context.Context) (protocol.Move, error) {

@@ -74,7 +74,7 @@ func (r *run) loadApprovals(ctx context.Context) {
 		return
 	}
 	if r.model.guided() {
-		r.tools.edit.CheckWhole = r.keepsLines
+		r.tools.edit.FitWhole = r.fitWhole
 	}
 	shell.Guided, shell.MayExplain = r.model.guided(), !r.asksAboutAll()
 	shell.MayRemember = r.task.Mode == ConfirmChanges && r.agent.Policy().Allows(policy.Unasked)

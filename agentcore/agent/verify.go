@@ -64,7 +64,7 @@ func (r *run) sendBack(move protocol.Move) bool {
 	switch {
 	case r.model.writesBlocks() && move.Raw == "" && p.results == nil && !p.followsUp && r.glance.Content == "" && v.raise(unlooked):
 		o = unlooked
-	case r.owesChange() && !strings.Contains(move.Text, "already") && v.raise(unchanged):
+	case r.dodgesChange(move.Text) && v.raise(unchanged):
 		o = unchanged
 		o.toModel += "\n" + r.howToGoOn()
 	case move.Blocked:
@@ -94,7 +94,7 @@ func (r *run) doubt(answer string) string {
 	p := &r.progress
 	switch {
 	case !r.model.guided():
-	case r.owesChange() && !strings.Contains(answer, "already"):
+	case r.dodgesChange(answer):
 		return "the goal asks for a change, and none was made"
 	case r.attempts.made > 0 && slices.Contains(evidence.Values(answer), r.attempts.agreed()):
 	case r.attempts.made > 0:

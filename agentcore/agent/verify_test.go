@@ -196,8 +196,8 @@ func TestASmallModelRewritesAShortFileButDropsNoLinesByAccident(t *testing.T) {
 	tr.write("app.ini", "a = 1\r\nb = 2\r\n")
 	tr.Goal, tr.Mode = "Set every b to 3 in app.ini.", agent.ApproveAll
 	tr.expect(event.Done, 4)
-	tr.told(0, "corrected text of ./app.ini")
-	tr.told(1, "would drop some of its lines")
+	tr.told(0, "all of the corrected ./app.ini")
+	tr.told(1, "would drop 2 of its lines")
 	tr.holds("app.ini", "a = 1\r\nb = 3\r\n")
 }
 

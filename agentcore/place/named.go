@@ -12,6 +12,7 @@ import (
 
 	"hearth/agentcore/internal/edit"
 	"hearth/agentcore/internal/survey"
+	"hearth/agentcore/internal/wording"
 	"hearth/internal/text"
 	"hearth/sessions/runner"
 )
@@ -22,9 +23,26 @@ const (
 	mostWords   = 100
 	mostNamed   = 3
 	mostFiles   = 4
+	mostManaged = 12 // the files that are listed for a goal that changes some of them
+	mostLines   = 6
 	sampleLines = 2
 	sampleWidth = 120
 	smallFile   = 700 // one that the goal names is shown whole
+	headSize    = 2000
+	editSize    = 30 << 10 // how much of a file is searched for the lines to change
+)
+
+// Purpose is what a goal wants with the paths that it names.
+type Purpose int
+
+// The purposes.
+const (
+	ToRead Purpose = iota
+	// ToCount shows no file whole, since a model then counts in its head, and badly.
+	ToCount
+	ToEdit
+	// ToManage is for a change of files as wholes.
+	ToManage
 )
 
 // Glance is what Hearth has seen of the paths that a goal names.
@@ -36,8 +54,14 @@ type Glance struct {
 	// Content is all of File, if that is short. Broken says that it does not parse.
 	Content string
 	Broken  bool
-	// Sample is the first lines of the first file that is shown.
-	Sample []string
+	// HidesRemarks says that Text lacks the comments in prose of Content.
+	HidesRemarks bool
+	// Mentioned are the lines of File that a goal to edit it seems to mean.
+	Mentioned []string
+	// Owned says that all of Paths are the user's own. It is known only for a change.
+	Owned bool
+	// Sample is the first lines of the first file that is shown, and Rows are more of them.
+	Sample, Rows []string
 	// Text lists some of their files, and shows the start of one.
 	Text string
 }
@@ -60,13 +84,19 @@ var (
 )
 
 // GlanceAt looks at the files and folders that a goal names, so that a model need not guess at them. It reads no secret file.
-// With whole, it shows all of a short file that the goal names.
-func (p *Place) GlanceAt(ctx context.Context, goal string, whole bool) (g Glance) {
+func (p *Place) GlanceAt(ctx context.Context, goal wording.Goal, purpose Purpose) (g Glance) {
 	if p.Runner == nil || p.UsesPowerShell() {
 		return g
 	}
+	size, listed := headSize, mostFiles
+	switch purpose {
+	case ToEdit:
+		size = editSize
+	case ToManage:
+		listed = mostManaged
+	}
 	var lines, all []string
-	for _, found := range strings.Split("\n"+p.read(ctx, p.glanceScript(goal)), "\n=")[1:] {
+	for _, found := range strings.Split("\n"+p.read(ctx, p.glanceScript(string(goal))), "\n=")[1:] {
 		path, rest, _ := strings.Cut(found, "\n")
 		files := slices.DeleteFunc(strings.Split(rest, "\n"), func(file string) bool { return file == "" || slices.Contains(all, file) })
 		if len(files) == 0 || len(g.Paths) == mostNamed || path == "." && len(g.Paths) > 0 {
@@ -75,34 +105,45 @@ func (p *Place) GlanceAt(ctx context.Context, goal string, whole bool) (g Glance
 		slices.Sort(files)
 		g.Paths, all = append(g.Paths, path), append(all, files...)
 		if files[0] == path {
-			lines = append(lines, g.show(path, p.head(ctx, path), whole))
+			lines = append(lines, g.show(path, p.head(ctx, path, size), goal, purpose))
 			continue
 		}
-		lines = append(lines, listing(path, files))
-		if len(g.Paths) == 1 {
-			g.Folder = path
-			file := likeliest(files, goal)
-			lines = append(lines, g.show(file, p.head(ctx, file), false))
+		lines = append(lines, listing(path, files, listed))
+		if len(g.Paths) > 1 {
+			continue
+		}
+		g.Folder = path
+		if file := likeliest(files, string(goal)); purpose != ToManage {
+			lines = append(lines, g.show(file, p.head(ctx, file, headSize), goal, ToCount))
 		}
 	}
 	if len(g.Paths) == 1 && g.Folder == "" {
 		g.File = g.Paths[0]
 	} else {
-		g.Content = ""
+		g.Content, g.Mentioned = "", nil
 	}
 	if err := edit.SyntaxError(g.File, g.Content); err != nil && g.Content != "" {
 		lines, g.Broken = append(lines, fmt.Sprintf("\nIt does not parse %v.", err)), true
 	}
+	g.Owned = len(g.Paths) > 0 && (purpose == ToEdit || purpose == ToManage) && p.owns(ctx, g.Paths)
 	g.Text = text.Clean(strings.Join(lines, "\n"))
 	return g
 }
 
-func listing(folder string, files []string) string {
+func (p *Place) owns(ctx context.Context, paths []string) bool {
+	script := ""
+	for _, name := range paths {
+		script += "[ -O " + runner.Quote(name) + " ] && "
+	}
+	return p.read(ctx, script+"echo yes") == "yes\n"
+}
+
+func listing(folder string, files []string, most int) string {
 	var names []string
-	for _, file := range files[:min(len(files), mostFiles)] {
+	for _, file := range files[:min(len(files), most)] {
 		names = append(names, strings.TrimPrefix(file, folder+"/"))
 	}
-	if len(files) > mostFiles {
+	if len(files) > most {
 		names = append(names, "and more")
 	}
 	return "in " + folder + "/: " + strings.Join(names, ", ")
@@ -150,13 +191,13 @@ func likeliest(files []string, goal string) string {
 }
 
 // head returns the start of a text file. It is empty for a link, and for a file that holds secrets.
-func (p *Place) head(ctx context.Context, file string) string {
+func (p *Place) head(ctx context.Context, file string, size int) string {
 	quoted := runner.Quote(file)
 	folder := strings.TrimSuffix(p.read(ctx, "cd -P "+runner.Quote(path.Dir(file))+" 2>/dev/null && pwd -P"), "\n")
 	if folder == "" || kernelFile.MatchString(folder) || survey.SecretFile("cat "+quoted+" "+runner.Quote(path.Join(folder, path.Base(file))), p.Dir) != "" {
 		return ""
 	}
-	content := p.read(ctx, fmt.Sprintf("[ ! -L %s ] && head -c 2000 %[1]s 2>/dev/null", quoted))
+	content := p.read(ctx, fmt.Sprintf("[ ! -L %s ] && head -c %[2]d %[1]s 2>/dev/null", quoted, size))
 	if strings.ContainsAny(content[:min(len(content), 200)], "\x00"+string(utf8.RuneError)) {
 		return ""
 	}
@@ -164,23 +205,43 @@ func (p *Place) head(ctx context.Context, file string) string {
 }
 
 // show describes a file that starts with head, and notes what it has shown.
-func (g *Glance) show(file, head string, whole bool) string {
+func (g *Glance) show(file, head string, goal wording.Goal, purpose Purpose) string {
 	if head == "" {
 		return file + " is a file"
 	}
-	lines := strings.Split(strings.Trim(text.Clean(head), "\n"), "\n")
-	lines = lines[:min(len(lines), sampleLines)]
-	for i, line := range lines {
-		lines[i] = text.Clip(line, sampleWidth)
-	}
+	rows := strings.Split(strings.Trim(text.Clean(head), "\n"), "\n")
+	sample := clipped(rows, sampleLines)
 	if g.Sample == nil {
-		g.Sample = lines
+		g.Sample, g.Rows = sample, rows
+		if len(head) >= headSize { // its last line may be cut
+			g.Rows = rows[:len(rows)-1]
+		}
 	}
-	if whole && len(head) <= smallFile {
+	if purpose == ToEdit {
+		g.Mentioned = slices.DeleteFunc(goal.Mentions(file, head), func(line string) bool { return len(line) > 2*sampleWidth })
+		if len(g.Mentioned) > mostLines || len(g.Mentioned) == 0 {
+			g.Mentioned = nil
+		}
+	}
+	switch {
+	case purpose != ToCount && len(head) <= smallFile:
 		g.Content = head
+		if purpose == ToEdit {
+			head = goal.WithoutRemarks(head)
+			g.HidesRemarks = head != g.Content
+		}
 		return file + " holds:\n" + strings.TrimRight(head, "\n")
+	case g.Mentioned != nil:
+		return file + " has, among other lines:\n" + strings.Join(g.Mentioned, "\n")
 	}
-	return file + " starts with:\n" + strings.Join(lines, "\n")
+	return file + " starts with:\n" + strings.Join(sample, "\n")
+}
+
+func clipped(lines []string, most int) (short []string) {
+	for _, line := range lines[:min(len(lines), most)] {
+		short = append(short, text.Clip(line, sampleWidth))
+	}
+	return short
 }
 
 // read returns what a script of Hearth's has printed within the time of a glance.

@@ -32,6 +32,14 @@ func (p *Place) BareFacts() string {
 	return bare
 }
 
+// WithoutSudo is facts without a word of sudo. A small model that has read the word uses it for everything.
+func WithoutSudo(facts string) string {
+	if strings.HasPrefix(facts, "sudo: ") {
+		_, facts, _ = strings.Cut(facts, "\n")
+	}
+	return strings.Replace(facts, "installed: sudo", "installed:", 1)
+}
+
 // installedCommand starts no program, so it may have the user's PATH.
 const installedCommand = `printf 'installed:'
 for p in sudo systemctl apt dnf apk pacman brew docker podman kubectl git python3; do

@@ -27,6 +27,8 @@ type Blocks struct {
 	File string
 	// Lines, if set, are those of File. The model must then pick one, and say what replaces it.
 	Lines []string
+	// Uncomments says that the goal wants a setting in force.
+	Uncomments bool
 	// Shown, if set, reports whether a text stands in a file or an output. A sentence with a block of such text quotes it.
 	Shown func(text string) bool
 }
@@ -34,10 +36,6 @@ type Blocks struct {
 // answerSchema holds a model to an answer where asking for one has not helped.
 const answerSchema = `{"type":"object","properties":{"answer":{"type":"string","minLength":1,"maxLength":1999}},` +
 	`"required":["answer"],"additionalProperties":false}`
-
-// lineSchema holds a model to the change of one line, which cannot miss.
-const lineSchema = `{"type":"object","properties":{"change":{"type":"string","maxLength":160},"old":{"type":"string","enum":%s},` +
-	`"new":{"type":"string","maxLength":999}},"required":["change","old","new"],"additionalProperties":false}`
 
 // Name implements Protocol.
 func (Blocks) Name() string { return "blocks" }
@@ -56,7 +54,7 @@ func (b Blocks) Write(request *inference.Request, system string, messages []conv
 	if offer.Step == AnswerNow {
 		request.Schema = []byte(answerSchema)
 	} else if len(b.Lines) > 0 {
-		request.Schema = fmt.Appendf(nil, lineSchema, mustJSON(b.Lines))
+		request.Schema = fmt.Appendf(nil, lineSchema, mustJSON(b.choices()))
 	}
 	request.EndsEarly = endsEarly
 	request.Messages = textMessages(system, withoutEchoes(messages), b.write)
@@ -130,9 +128,13 @@ var intends = regexp.MustCompile(`(?i)\b(let me|let's|I'll|I will|I need|I can|n
 func (b Blocks) asForFile(first block) (block, error) {
 	extension := strings.TrimPrefix(path.Ext(b.File), ".")
 	isScript := extension == "sh" || extension == "bash"
+	firstLine, _, _ := strings.Cut(first.body, "\n")
+	startsAsFile := b.Shown != nil && strings.Contains(first.body, "\n") && b.Shown("\n"+firstLine+"\n")
 	switch {
 	case first.kind == "diff" || first.kind == "patch":
 		first.kind, first.name = "edit", b.File
+	case startsAsFile && (first.isCommand() || first.kind == "edit" && hunks(first.body) == nil):
+		first.kind, first.name = "write", b.File
 	case first.kind == "" || first.kind == "console" || isScript && first.isCommand() && !strings.HasPrefix(first.body, "#!"):
 		return first, fmt.Errorf("its block could be a command or the text of the file; start the text with ```write %s", b.File)
 	case !first.isAction() || isScript && first.isCommand():
@@ -161,8 +163,8 @@ func (b Blocks) Read(reply inference.Reply) (Move, error) {
 	switch {
 	case len(reply.Calls) > 0 || decision.Attempted(before) || first.kind == "json" && decision.Attempted(first.body):
 		return Decisions{}.Read(reply)
-	case isJSON && held.New != nil && slices.Contains(b.Lines, held.Old):
-		return Move{Reply: conversation.Reply{Calls: withIDs(editCall(b.File, held.Old, *held.New))}}, nil
+	case isJSON && held.New != nil && slices.Contains(b.choices(), held.Old):
+		return Move{Reply: conversation.Reply{Calls: withIDs(b.lineEdit(held.Old, *held.New))}}, nil
 	case isJSON && held.Answer != "":
 		return final(finalMark.ReplaceAllString(held.Answer, ""), false)
 	case mark != nil && (!found || b.Step != LookFirst || blocked || b.File != "" || quotes):

@@ -20,7 +20,9 @@ const quickLimit = 2 * time.Second
 var (
 	complaint  = regexp.MustCompile(`(?m)^(?:[\w/]*/)?([\w.-]+): .*$`)
 	usageError = regexp.MustCompile(`(?i)(?:invalid|unrecognized|unknown|illegal|missing) (?:option|predicate|argument|flag|operand)|requires an argument`)
-	option     = regexp.MustCompile("(?:^|[\\s'`‘\"])-+ ?'?([a-zA-Z][\\w-]*)")
+	// searchesPhrase matches a lone grep for several words.
+	searchesPhrase = regexp.MustCompile(`^grep (-\w+ )*['"]\pL+( \pL+)+['"][^|]*$`)
+	option         = regexp.MustCompile("(?:^|[\\s'`‘\"])-+ ?'?([a-zA-Z][\\w-]*)")
 )
 
 // diagnose tells the model what is wrong with a command that has ended, where its output does not.
@@ -32,6 +34,9 @@ func (s *Shell) diagnose(ctx context.Context, c command, result *Result) {
 		result.Note += " Careful: " + found.Problem
 	}
 	program, said, rest := cutComplaints(c.exact, result.Data)
+	if s.Guided && result.Failed && strings.HasPrefix(result.Data, "sudo: ") && !strings.Contains(result.Data, "not found") {
+		result.Note += " sudo does not work here. Try the same without it."
+	}
 	nothing := rest == "" || rest == "0"
 	switch {
 	case said != "" && (nothing || strings.Trim(rest, "0123456789") == "" && !strings.Contains(said, "Permission denied")):
@@ -45,6 +50,9 @@ func (s *Shell) diagnose(ctx context.Context, c command, result *Result) {
 	case nothing && c.onlyReads && !s.Run.Remote(): // a part of a pipeline can show more than the whole
 		result.Empty = true
 		s.findEmptyStage(ctx, c.exact, result)
+		if s.Guided && searchesPhrase.MatchString(c.exact) {
+			result.Note += " The files may word it differently. Search for one short word, with grep -rni."
+		}
 	}
 }
 

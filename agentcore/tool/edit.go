@@ -27,8 +27,8 @@ type Edit struct {
 	Recorder *history.Recorder
 	// AllowSudoRead asks the user whether a file may be read with sudo, and readies that.
 	AllowSudoRead func(ctx context.Context, path string) error
-	// CheckWhole, if set, may refuse a text that is to take the place of a whole file.
-	CheckWhole func(before, after string) error
+	// FitWhole, if set, may complete or refuse a text that is to take the place of a whole file.
+	FitWhole func(path, before, after string) (string, error)
 }
 
 // pendingChange is what all of a step's edits make of one file.
@@ -80,8 +80,8 @@ func (t *Edit) prepare(ctx context.Context, arguments editArguments, earlier []*
 		return nil, &EditError{Edit: event.Edit{Path: text.Visible(name)}, Err: err}
 	}
 	action, err := t.actionFor(ctx, path, earlier)
-	if err == nil && old == "" && t.CheckWhole != nil {
-		err = t.CheckWhole(action.change.After, with)
+	if err == nil && old == "" && t.FitWhole != nil {
+		with, err = t.FitWhole(path, action.change.After, with)
 	}
 	if guard := (edit.Guard{Known: t.Secrets, SawMask: t.Run.SawMask()}); err == nil && arguments.Lines {
 		err = action.change.ReplaceLines(old, with, guard)

@@ -1,6 +1,6 @@
 // Package pitfall finds the mistakes that make a command line fail, or print a wrong number without failing.
 //
-// It knows only mistakes that models were seen to make. It says nothing about safety, which is the gate's job.
+// It says nothing about safety, which is the gate's job.
 package pitfall
 
 import (

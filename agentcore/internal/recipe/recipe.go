@@ -64,12 +64,15 @@ func (r recipe) suits(goal string) bool {
 // Subject is the folder or the file that a goal names, if it does.
 type Subject struct {
 	Folder, File string
-	// Sample is the first lines of a file there.
-	Sample []string
+	// Sample is the first lines of a file there, and Rows are more of them.
+	Sample, Rows []string
 }
 
 // For returns the lines of the first recipes that suit a goal. It knows English words only.
 func For(goal string, about Subject) (lines []string) {
+	if lines := forRows(goal, about); lines != nil {
+		return lines
+	}
 	found := 0
 	for _, r := range recipes() {
 		if found < most && r.suits(goal) {
@@ -87,6 +90,7 @@ var (
 	plainPath  = regexp.MustCompile(`^[./][\w./-]{0,80}$`)
 	onEachFile = regexp.MustCompile(`find DIR -type f -name '\*\.EXT' -exec (.*) \{\} \+`)
 	exception  = regexp.MustCompile(`(?i)\b(exclud|except|skip|ignor|but not)[^.]*`)
+	sparing    = regexp.MustCompile(`(?i)\b(keep|but|except|leave|not|no|other|unless|besides|apart|without|spare)|n't`)
 	anyCase    = regexp.MustCompile(`(?i)case.?insensitiv|(ignor\w+|regardless of|without considering) (\w+ )?case|any case`)
 	extension  = regexp.MustCompile("(?:^|[\\s\"'`(])\\*?\\.([a-z][a-z0-9]{0,4})\\b")
 )
@@ -117,15 +121,22 @@ func fill(line, goal string, about Subject) string {
 	if anyCase.MatchString(goal) {
 		line = strings.NewReplacer("grep -h ", "grep -hi ", "grep -l ", "grep -li ", "grep -oh ", "grep -ohi ", "sort -u ", "sort -uf ").Replace(line)
 	}
-	var named []string
-	for _, match := range extension.FindAllStringSubmatch(goal, -1) {
-		named = append(named, match[1])
+	// An ending after such a word is that of the files to keep.
+	if doomed := extensionsIn(sparing.Split(goal, 2)[0]); len(doomed) == 1 {
+		line = strings.ReplaceAll(line, "'PATTERN'", "'*."+doomed[0]+"'")
 	}
-	switch named = slices.Compact(named); len(named) {
+	switch named := extensionsIn(goal); len(named) {
 	case 0:
 		return strings.ReplaceAll(line, " -name '*.EXT'", "")
 	case 1:
 		return strings.ReplaceAll(line, "*.EXT", "*."+named[0])
 	}
 	return line
+}
+
+func extensionsIn(text string) (named []string) {
+	for _, match := range extension.FindAllStringSubmatch(text, -1) {
+		named = append(named, match[1])
+	}
+	return slices.Compact(named)
 }

@@ -43,3 +43,29 @@ func TestARecipeFitsTheFieldsOfItsFile(t *testing.T) {
 		}
 	}
 }
+
+func TestARecipePicksTheRowsThatTheQuestionNames(t *testing.T) {
+	rows := []string{"who,state,hours", "ann,Open,3", "bob,Done,4", "ann,Done,5", "x'; id; ',Open,1"}
+	for goal, want := range map[string]string{
+		"A state is open or done. How many tickets of Ann are done?": `awk -F, '$1=="ann" && $2=="Done"' ./t.csv | wc -l`,
+		"What is the total for ann and bob that is open?":            `awk -F, '$2=="Open" {s+=$N}`,
+		"How many tickets are not done?":                             "",
+	} {
+		got := strings.Join(For(goal, Subject{File: "./t.csv", Sample: rows[:2], Rows: rows}), "\n")
+		if !strings.Contains(got, want) || want == "" && strings.Contains(got, "==") {
+			t.Errorf("%s gets:\n%s", goal, got)
+		}
+	}
+}
+
+func TestARecipeNeverDeletesTheFilesToKeep(t *testing.T) {
+	for goal, want := range map[string]string{
+		"delete the .bak files, but keep the .csv ones": "'*.bak' -print -delete",
+		"delete all files except the .csv ones":         "'PATTERN' -print -delete",
+		"keep the .csv files and remove the rest":       "'PATTERN' -print -delete",
+	} {
+		if got := strings.Join(For(goal, Subject{}), "\n"); !strings.Contains(got, want) {
+			t.Errorf("%s gets:\n%s", goal, got)
+		}
+	}
+}
