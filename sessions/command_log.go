@@ -9,6 +9,7 @@ import (
 
 	"hearth/sessions/internal/shell"
 	"hearth/sessions/route"
+	"hearth/vt"
 )
 
 // Command is a command that the user ran at the prompt of a shell with our integration.
@@ -60,15 +61,15 @@ func (p *Pane) logMessage(log *commandLog, kind, text string) {
 	}
 }
 
-// logStart notes that the lines which a shell was given have begun to run.
-func (p *Pane) logStart() {
-	p.startCommand(&p.shell.log, p.Host(), p.shell.directory, nil)
+// logStart notes that the lines which a shell was given have begun to run, as the terminal's command with that ID.
+func (p *Pane) logStart(id int) {
+	p.startCommand(&p.shell.log, id, p.Host(), p.shell.directory, nil)
 	for _, g := range p.shell.guests {
-		p.startCommand(&g.log, machineName(g.place), p.shell.mentioned, g.place.Route)
+		p.startCommand(&g.log, id, machineName(g.place), p.shell.mentioned, g.place.Route)
 	}
 }
 
-func (p *Pane) startCommand(log *commandLog, host, dir string, way route.Route) {
+func (p *Pane) startCommand(log *commandLog, id int, host, dir string, way route.Route) {
 	if log.typed == "" {
 		return
 	}
@@ -77,6 +78,9 @@ func (p *Pane) startCommand(log *commandLog, host, dir string, way route.Route) 
 	*log = commandLog{}
 	if err != nil || len(text) > maxCommandText || isHearthsLine(text) {
 		return
+	}
+	if !strings.ContainsRune(text, 0) { // the shell tells a control character as that
+		p.term.SetOrigin(id, vt.Origin{Text: text, Host: host, Account: way.Describe(host), Dir: dir})
 	}
 	log.running = &Command{Text: text, Host: host, Dir: dir, Started: time.Now(), Status: -1, Passwords: way.Passwords()}
 	if p.remote != nil && p.remote.conn != nil {
@@ -137,6 +141,23 @@ func (p *Pane) CommandPlace() (host, dir string) {
 		return machineName(p.shell.guests[n-1].place), p.shell.mentioned
 	}
 	return p.Host(), p.shell.directory
+}
+
+// WaitsAt reports whether a shell is known to wait at an empty prompt, in the account and the folder where a command once ran.
+func (p *Pane) WaitsAt(origin vt.Origin) (waits bool) {
+	p.With(func(*vt.Terminal) {
+		s := &p.shell
+		now := vt.Origin{Text: origin.Text, Host: p.Host(), Dir: s.directory}
+		var way route.Route
+		waits = s.hooked && p.atOwnPrompt()
+		if n := len(s.guests); n > 0 {
+			g := s.guests[n-1]
+			now.Host, now.Dir, way, waits = machineName(g.place), g.place.Dir, g.place.Route, g.waiting
+		}
+		now.Account = way.Describe(now.Host)
+		waits = waits && now == origin && s.unsent.Empty()
+	})
+	return waits
 }
 
 // machineName names the host or container whose files a place has. It is empty for this computer.

@@ -131,3 +131,32 @@ func TestCommandsAfterATypedSSHHaveItsHost(t *testing.T) {
 		t.Errorf("back here: %+v", got)
 	}
 }
+
+func TestOutputCannotForgeTheTextOfACommand(t *testing.T) {
+	for _, name := range []string{"bash", "zsh", "fish"} {
+		t.Run(name, func(t *testing.T) {
+			u, next := startLogged(t, name)
+			u.write("forged", "\x1b]133;D;0\a\x1b]7770;x;9;typed;echo forged\a\x1b]133;A\a$ echo forged\n\x1b]133;C\aout\n")
+			u.keys("cat forged\r")
+			next()
+			var typed, forged vt.Command
+			u.With(func(term *vt.Terminal) {
+				forged, _ = term.CurrentCommand()
+				typed, _ = term.Command(forged.ID - 1)
+			})
+			if typed.Text != "cat forged" || forged.Text != "" {
+				t.Fatalf("the texts are %q and %q", typed.Text, forged.Text)
+			}
+			u.await("the same prompt", func() bool { return u.WaitsAt(typed.Origin) })
+			u.keys("cd /")
+			if u.WaitsAt(typed.Origin) {
+				t.Error("a line that is begun passes for an empty prompt")
+			}
+			u.keys("\r")
+			next()
+			if u.WaitsAt(typed.Origin) {
+				t.Error("another folder passes for the same")
+			}
+		})
+	}
+}

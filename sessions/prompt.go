@@ -31,10 +31,11 @@ type shellWatch struct {
 	started time.Time
 	entered bool // Enter was pressed, and a hooked shell has shown no prompt since
 
-	command  string // that a hooked shell was given last
-	last     *CommandEnded
-	lastLine string
-	log      commandLog
+	command   string // that a hooked shell was given last
+	last      *CommandEnded
+	lastLine  string
+	log       commandLog
+	startedID int // of the terminal's latest command
 
 	directory string // of the pane's own shell
 	mentioned string // by the last OSC 7, which anything may have printed
@@ -83,10 +84,11 @@ func (p *Pane) handleShell(event vt.Event) {
 			}
 		}
 	case vt.CommandStarted:
-		s.running, s.started = true, time.Now()
-		p.logStart()
+		s.running, s.started, s.startedID = true, time.Now(), event.Number
+		p.logStart(event.Number)
 	case vt.CommandEnded:
 		s.last, s.lastLine = &CommandEnded{event.Number, time.Since(s.started)}, s.command
+		p.term.SetDuration(s.startedID, max(1, s.last.Took))
 		p.offer(*s.last)
 		p.logStatus(event.Number)
 		p.endGuestsCommand(event.Number)

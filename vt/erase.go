@@ -88,6 +88,7 @@ func (t *Terminal) clearRows(from, to int) {
 	}
 	if to == t.rows && t.screen == &t.primary {
 		t.shell.erasedFrom(Point{Line: t.history.end() + from})
+		t.commands.cutAt(Point{Line: t.history.end() + from})
 	}
 	blank := t.blank()
 	whole := from == 0 && to == t.rows

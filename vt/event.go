@@ -13,9 +13,9 @@ const (
 	Notified                   // Text is a message for the desktop
 	DirectoryChanged           // Text is a file: URL
 	PromptShown
-	CommandStarted
-	CommandEnded // Number is the exit status
-	ShellMessage // Text came in Hearth's own OSC; anything could have printed it
+	CommandStarted // Number is the ID of its Command
+	CommandEnded   // Number is the exit status
+	ShellMessage   // Text came in Hearth's own OSC; anything could have printed it
 )
 
 // Event is one such request.

@@ -1,5 +1,10 @@
 package vt
 
+import (
+	"iter"
+	"slices"
+)
+
 // Glyph is one column as it is drawn, with its colours resolved.
 type Glyph struct {
 	// Rune is 0 for a blank. A negative value n is Line.Clusters[^n].
@@ -17,6 +22,8 @@ type Line struct {
 	Clusters []string
 	// Pictures are in the order in which they are drawn. Glyphs covers all their columns.
 	Pictures []PictureSpan
+	// Folded is the ID of the command for whose output this row stands, or 0.
+	Folded int
 }
 
 // CursorShape is the cursor's outline.
@@ -58,15 +65,51 @@ type Frame struct {
 	Cols  int
 	Lines []*Line
 	Marks []Mark // one for each line
+	// Numbers has the number of each line. It leaps after a fold, and goes past End where folds leave rows over.
+	Numbers []int
 	// Top is the line number of Lines[0], among those from First to End-1.
 	Top, First, End int
-	Selection       Selection
+	// Above and Total count rows, with a fold as one: those above the view, and all.
+	Above, Total int
+	// Scrolled says that there are rows below the view.
+	Scrolled  bool
+	Selection Selection
+
+	// Commands are those that reach into the view. Chosen and Latest are IDs, or 0.
+	Commands       []Command
+	Chosen, Latest int
+	// Pinned is the text of the first command, if that has scrolled out of view and may be shown over the first row.
+	Pinned string
+	// Caret is nil outside copy mode.
+	Caret *Point
 
 	Cursor        Point
 	CursorVisible bool
 	CursorStyle   CursorStyle
 
 	Foreground, Background, CursorInk RGB
+}
+
+// Row is the row that shows a line. It reports false for a line that is folded or out of view.
+func (f *Frame) Row(line int) (row int, shown bool) {
+	row, shown = slices.BinarySearch(f.Numbers, line)
+	return row, shown && f.Lines[row].Folded == 0
+}
+
+// Stretches yields the runs of lines between the folds, each as its first line and the one after its last.
+func (f *Frame) Stretches() iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		start := 0
+		for y := 0; y <= len(f.Lines); y++ {
+			if y < len(f.Lines) && f.Lines[y].Folded == 0 {
+				continue
+			}
+			if start < y && !yield(f.Numbers[start], f.Numbers[y-1]+1) {
+				return
+			}
+			start = y + 1
+		}
+	}
 }
 
 type frameCache struct {
@@ -105,7 +148,7 @@ func (t *Terminal) Frame() *Frame {
 
 func (t *Terminal) capture() *Frame {
 	f := &Frame{
-		Cols: t.cols, Lines: make([]*Line, t.rows), Marks: make([]Mark, t.rows),
+		Cols: t.cols, Lines: make([]*Line, t.rows), Marks: make([]Mark, t.rows), Numbers: make([]int, t.rows),
 		Top: t.ViewTop(), Selection: t.Selection(),
 		Cursor: t.here(), CursorVisible: t.modes&modeShowCursor != 0, CursorStyle: t.cursorStyle(),
 		Foreground: t.palette.Foreground, Background: t.palette.Background, CursorInk: t.palette.Cursor,
@@ -119,8 +162,21 @@ func (t *Terminal) capture() *Frame {
 	if c.lines == nil {
 		c.lines, c.spare = map[uint64]*Line{}, map[uint64]*Line{}
 	}
+	folds := t.folds()
+	top := folds.row(f.Top)
+	f.Above, f.Total = top-f.First, folds.row(f.End)-f.First
+	f.Scrolled = f.Above+t.rows < f.Total
 	for y := range f.Lines {
-		r := t.line(f.Top + y)
+		f.Numbers[y] = folds.line(top + y)
+		if hidden, folded := folds.holding(f.Numbers[y]); folded {
+			f.Lines[y] = t.summary(hidden, f)
+			continue
+		}
+		r := t.line(f.Numbers[y])
+		if r == nil {
+			f.Lines[y] = &Line{}
+			continue
+		}
 		line := c.lines[r.version]
 		if line == nil {
 			c.version++
@@ -130,6 +186,12 @@ func (t *Terminal) capture() *Frame {
 	}
 	clear(c.lines)
 	c.lines, c.spare = c.spare, c.lines
+	t.captureCommands(f)
+	if t.caret.shown {
+		at := t.Caret()
+		at.Line = folds.line(folds.row(at.Line))
+		f.Caret = &at
+	}
 	return f
 }
 

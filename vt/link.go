@@ -10,18 +10,33 @@ var urlPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?i)\\b(?:(?:https?|ftp|file)://|mailto:)[^\\s<>\"`│]+")
 })
 
+// maxPathRows is the longest wrapped line in which the pointer finds files, since it looks in every frame.
+const maxPathRows = 16
+
+// LinkKind says what a link leads to.
+type LinkKind uint8
+
+// The kinds of link.
+const (
+	URLLink   LinkKind = iota
+	PathLink           // see Link.File
+	ValueLink          // a hash or an address, which leads nowhere
+)
+
 // Link is a target and the cells that lead to it.
 type Link struct {
 	Target string
 	Range
 	// Labelled says that a program chose the text, which may hide the target.
 	Labelled bool
+	Kind     LinkKind
+	File     FilePosition
 }
 
-// LinkAt is the OSC 8 link or the written URL at p; its Target is "" if none.
+// LinkAt is the OSC 8 link, the written URL or the file with a line number at p; its Target is "" if none.
 func (t *Terminal) LinkAt(p Point) Link {
 	r := t.line(p.Line)
-	if r == nil || p.Col < 0 {
+	if _, folded := t.folds().holding(p.Line); r == nil || p.Col < 0 || p.Col >= len(r.cells) || folded {
 		return Link{}
 	}
 	if target := t.targetAt(p); target != "" {
@@ -32,20 +47,45 @@ func (t *Terminal) LinkAt(p Point) Link {
 		for q := p; t.targetAt(q) == target; q = t.wrapPoint(area.End) {
 			area.End = Point{q.Line, q.Col + 1}
 		}
-		return Link{target, area, target != t.text(area)}
+		return Link{Target: target, Range: area, Labelled: target != t.text(area)}
 	}
 	start := t.SearchStart(p.Line)
-	for _, area := range t.Find(nil, urlPattern(), start, start+1) {
+	for _, link := range t.urlsIn(start, start+1) {
+		if link.Contains(p) {
+			return link
+		}
+	}
+	if !t.mayNamePosition(start) {
+		return Link{}
+	}
+	for _, link := range t.pathsIn(start, start+1) {
+		if link.Contains(p) && link.File.Line > 0 {
+			return link
+		}
+	}
+	return Link{}
+}
+
+// mayNamePosition spares most lines the slow search for a file with a line number.
+func (t *Terminal) mayNamePosition(start int) bool {
+	end := start
+	for t.continues(end) {
+		end++
+	}
+	return end-start < maxPathRows && strings.ContainsAny(t.text(Range{Point{Line: start}, Point{end, t.cols}}), ":,")
+}
+
+// urlsIn returns the URLs in the lines that start at rows from to to-1.
+func (t *Terminal) urlsIn(from, to int) (links []Link) {
+	for _, area := range t.Find(nil, urlPattern(), from, to) {
 		written := t.text(area)
 		target := trimURL(written)
 		for range len(written) - len(target) {
 			area.End = t.previous(area.End)
 		}
-		if area.Contains(p) {
-			return Link{Target: target, Range: area}
-		}
+		links = append(links, Link{Target: target, Range: area})
 	}
-	return Link{}
+	return links
 }
 
 func (t *Terminal) targetAt(p Point) string {

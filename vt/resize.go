@@ -79,6 +79,9 @@ func (t *Terminal) reflow(cols, rows int, lifted []*liftedStrip, cursors ...*cur
 		&screenTop, &t.view.top, &t.selection.anchor, &t.selection.head,
 		&t.shell.prompt, &t.shell.outputStart, &t.shell.lastOutput.Start, &t.shell.lastOutput.End,
 	}
+	t.commands.dropBefore(h.first)
+	anchors = append(anchors, t.commands.anchors()...)
+	anchors = append(anchors, &t.caret.at, &t.caret.anchor)
 	for _, s := range lifted {
 		anchors = append(anchors, &s.at)
 	}

@@ -69,6 +69,9 @@ func (t *Terminal) rotateDown(top int) {
 // negative.
 func (t *Terminal) shiftRows(top, n int) {
 	t.deselectRows(top, t.bottom)
+	if t.screen == &t.primary {
+		t.commands.cutAt(Point{Line: t.history.end() + top})
+	}
 	count := min(max(n, -n), t.bottom-top)
 	switch {
 	case !t.hasSideMargins():

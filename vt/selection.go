@@ -30,7 +30,7 @@ type selection struct {
 // Select starts a selection at p.
 func (t *Terminal) Select(unit Unit, p Point) {
 	p = t.clampPoint(p)
-	t.selection = selection{unit, p, p}
+	t.selection, t.commands.chosen = selection{unit, p, p}, 0
 }
 
 // ExtendSelection moves the selection's loose end, if there is a selection.
@@ -45,8 +45,8 @@ func (t *Terminal) SelectAll() {
 	t.selection = selection{Characters, Point{first, 0}, Point{end - 1, t.cols}}
 }
 
-// ClearSelection selects nothing.
-func (t *Terminal) ClearSelection() { t.selection = selection{} }
+// ClearSelection selects no text and no command.
+func (t *Terminal) ClearSelection() { t.selection, t.commands.chosen = selection{}, 0 }
 
 func (t *Terminal) clampPoint(p Point) Point {
 	first, end := t.Lines()

@@ -28,6 +28,8 @@ func (t *Terminal) shellMark(text string) {
 			return
 		}
 		t.leavePicture()
+		t.endCommand(-1)
+		t.commands.cutAt(t.here())
 		s.atPrompt, s.running, s.prompt = true, false, t.here()
 		s.promptAbove, s.redrawsLast = 0, strings.Contains(rest, "redraw=last")
 		t.row().mark = Prompt
@@ -40,8 +42,8 @@ func (t *Terminal) shellMark(text string) {
 		s.promptAbove = t.here().Line - s.prompt.Line
 	case "C":
 		if !s.running {
+			t.emit(Event{Kind: CommandStarted, Number: t.startCommand()})
 			s.atPrompt, s.running, s.outputStart = false, true, t.here()
-			t.emit(Event{Kind: CommandStarted})
 		}
 	case "D":
 		if !s.running {
@@ -50,6 +52,7 @@ func (t *Terminal) shellMark(text string) {
 		code, _, _ := strings.Cut(rest, ";")
 		status, _ := strconv.Atoi(code)
 		s.running, s.lastOutput = false, Range{s.outputStart, t.afterText()}
+		t.endCommand(status)
 		r := t.line(s.prompt.Line)
 		if r != nil && r.mark == NoMark { // a reflow moves a mark to its line's first row
 			r = t.line(t.lineStart(s.prompt.Line))

@@ -70,6 +70,8 @@ type Terminal struct {
 	shell     shellState
 	view      viewport
 	selection selection
+	caret     caret
+	commands  commandList
 	frames    frameCache
 	pictures  pictureStore
 

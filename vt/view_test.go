@@ -42,9 +42,9 @@ func TestFindCrossesWrappedRows(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	term := newTerminal(20, 5, "(see https://example.org/a_(b)).\r\n\x1b]8;id=1;http://h/?a=1;b=2\x1b\\text\x1b]8;;\x1b\\ more")
-	equal(t, term.LinkAt(Point{1, 3}), Link{"https://example.org/a_(b)", Range{Point{0, 5}, Point{1, 10}}, false})
+	equal(t, term.LinkAt(Point{1, 3}), Link{Target: "https://example.org/a_(b)", Range: Range{Point{0, 5}, Point{1, 10}}})
 	equal(t, term.LinkAt(Point{1, 10}), Link{})
-	equal(t, term.LinkAt(Point{2, 1}), Link{"http://h/?a=1;b=2", Range{Point{2, 0}, Point{2, 4}}, true})
+	equal(t, term.LinkAt(Point{2, 1}), Link{Target: "http://h/?a=1;b=2", Range: Range{Point{2, 0}, Point{2, 4}}, Labelled: true})
 	equal(t, term.LinkAt(Point{2, 5}), Link{})
 }
 
@@ -109,8 +109,8 @@ func TestScreenReports(t *testing.T) {
 
 func TestLinksCrossWrappedRows(t *testing.T) {
 	term := newTerminal(6, 6, "\x1b]8;;http://h/a\ahttp:\x1b]8;;\a\x1b]8;;http://h/a\a//h/a\x1b]8;;\a\r\nftp://a.b/c).\r\n\x1b]8;;a\u202eb\ax")
-	equal(t, term.LinkAt(Point{1, 1}), Link{"http://h/a", Range{Point{0, 0}, Point{1, 4}}, false})
-	equal(t, term.LinkAt(Point{2, 0}), Link{"ftp://a.b/c", Range{Point{2, 0}, Point{3, 5}}, false})
+	equal(t, term.LinkAt(Point{1, 1}), Link{Target: "http://h/a", Range: Range{Point{0, 0}, Point{1, 4}}})
+	equal(t, term.LinkAt(Point{2, 0}), Link{Target: "ftp://a.b/c", Range: Range{Point{2, 0}, Point{3, 5}}})
 	equal(t, term.LinkAt(Point{5, 0}), Link{})
 }
 

@@ -78,6 +78,8 @@ type Terminal struct {
 	PictureMemory    int    `toml:"picture_memory_mb"`
 	PaddingX         int    `toml:"padding_x"`
 	PaddingY         int    `toml:"padding_y"`
+	PinCommand       bool   `toml:"pin_command"`
+	AgentHint        bool   `toml:"agent_hint"`
 	LongCommand      int    `toml:"long_command_seconds"`
 }
 
@@ -217,6 +219,8 @@ func Default() Config {
 			Bell:             "visual",
 			PasteProtection:  true,
 			Clipboard:        "write",
+			PinCommand:       true,
+			AgentHint:        true,
 			LongCommand:      30,
 			PictureMemory:    256,
 			PaddingX:         12,

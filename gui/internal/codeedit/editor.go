@@ -118,6 +118,15 @@ func (e *Editor) ShowLine(n int) {
 	e.moved()
 }
 
+// ShowPosition puts the caret before a character. Lines and columns count from 1.
+func (e *Editor) ShowPosition(line, column int) {
+	e.ShowLine(line)
+	at := e.caret
+	characters := []rune(e.lines[at.line])
+	at.col = min(len(string(characters[:max(0, min(column-1, len(characters)))])), len(e.lines[at.line]))
+	e.moveTo(at, false)
+}
+
 // Tag identifies the editor in key filters and focus commands.
 func (e *Editor) Tag() event.Tag { return e }
 

@@ -29,6 +29,8 @@ type peers struct {
 	tabs      tabController
 	panes     paneController
 	terminal  terminalController
+	commands  commandController
+	welcome   welcomeController
 	hosts     hostController
 	files     fileController
 	launcher  launchController
@@ -80,7 +82,7 @@ func attach(w *window.Window) {
 	}{
 		&p.tabs, &p.panes, &p.terminal, &p.hosts, &p.files, &p.launcher, &p.agent, &p.workflows, &p.dock, &p.explain, &p.chats,
 		&p.snippets, &p.journals, &p.fleet, &p.models, &p.manual, &p.windows, &p.menus, &p.status, &p.settings,
-		&p.looks, &p.history,
+		&p.looks, &p.history, &p.commands, &p.welcome,
 	} {
 		c.bind(base{p, w})
 		c.register()

@@ -45,13 +45,17 @@ func (c *menuController) tabMenu() []widget.MenuItem {
 }
 
 func (c *menuController) paneMenu(p *pane.Pane) []widget.MenuItem {
+	paneActions := []string{c.journals.menuAction(p), "files", "split_right", "split_down", "zoom_pane", "close_pane", "", "palette"}
+	if hasChosenCommand(p) && p.Selection() == "" {
+		general := c.w.Actions().MenuItems(slices.Concat([]string{"", "paste", "find", "snippet_insert", ""}, paneActions)...)
+		return append(c.commands.menuItems(), general...)
+	}
 	return c.w.Actions().MenuItems(slices.Concat(
 		[]string{"copy", "paste", "copy_last_output", "find"},
 		c.snippets.menuActions(p),
 		[]string{""},
 		c.explain.menuActions(p),
 		[]string{"agent_ask", "agent_question", ""},
-		[]string{c.journals.menuAction(p), "files", "split_right", "split_down", "zoom_pane", "close_pane", ""},
-		[]string{"palette"},
+		paneActions,
 	)...)
 }

@@ -25,8 +25,10 @@ func (c *terminalController) register() {
 	c.addForTerminal("select_all", "Select all", "ctrl+shift+a", c.needsTerminal, (*vt.Terminal).SelectAll)
 	actions.Add("copy_last_output", "Copy last output", "ctrl+shift+o", scrolls, c.copyLastOutput)
 	actions.Add("find", "Find…", "ctrl+shift+f", c.needsTerminal, c.find)
-	c.addForTerminal("previous_prompt", "Scroll to previous prompt", "ctrl+shift+up", scrolls, scrollPrompts(-1))
-	c.addForTerminal("next_prompt", "Scroll to next prompt", "ctrl+shift+down", scrolls, scrollPrompts(1))
+	c.addForPane("copy_mode", "Copy mode", "ctrl+alt+shift+v", c.needsTerminal, c.toggleCopyMode)
+	c.addForPane("hints", "Pick a link, path or hash…", "ctrl+alt+shift+p", c.needsTerminal, c.showHints)
+	c.addForTerminal("previous_prompt", "Go to the previous command", "ctrl+shift+up", scrolls, stepCommands(-1))
+	c.addForTerminal("next_prompt", "Go to the next command", "ctrl+shift+down", scrolls, stepCommands(1))
 	c.addForTerminal("page_up", "Scroll a page up", "shift+pageup", scrolls, scrollPages(-1))
 	c.addForTerminal("page_down", "Scroll a page down", "shift+pagedown", scrolls, scrollPages(1))
 	c.addForTerminal("scroll_to_top", "Scroll to the top", "shift+home", scrolls, func(term *vt.Terminal) { term.ScrollTo(0) })
@@ -52,6 +54,18 @@ func (c *terminalController) find(gtx layout.Context) {
 	c.w.ActivePane().Search.Open(gtx)
 }
 
+func (c *terminalController) toggleCopyMode(p *pane.Pane) {
+	p.View.ToggleCopyMode()
+	c.w.Refocus()
+}
+
+func (c *terminalController) showHints(p *pane.Pane) {
+	if !p.View.ShowHints() {
+		c.w.UI().Toast("No link, path or hash is on the screen.")
+	}
+	c.w.Refocus()
+}
+
 func (c *terminalController) copyLastOutput(gtx layout.Context) {
 	var output string
 	c.w.ActivePane().With(func(term *vt.Terminal) { output = term.LastOutput() })
@@ -63,8 +77,8 @@ func (c *terminalController) copyLastOutput(gtx layout.Context) {
 	c.w.UI().Toast("Copied the last command's output.")
 }
 
-func scrollPrompts(step int) func(*vt.Terminal) {
-	return func(term *vt.Terminal) { term.ScrollToPrompt(step) }
+func stepCommands(step int) func(*vt.Terminal) {
+	return func(term *vt.Terminal) { term.StepCommand(step) }
 }
 
 func scrollPages(step int) func(*vt.Terminal) {

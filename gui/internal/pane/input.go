@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -67,7 +68,7 @@ func (p *Pane) ReadInput(gtx layout.Context) {
 	if p.Search.Update(gtx) {
 		p.View.Focus(gtx)
 	}
-	p.View.Highlight = p.Search.Pattern()
+	p.View.Highlight, p.View.Searched = p.Search.Pattern(), p.Search.Command()
 	p.View.Update(gtx)
 	p.answerClipboardQuery(gtx)
 	p.readDrops(gtx)
@@ -188,7 +189,31 @@ func Preview(ui *widget.UI, text string) layout.Widget {
 }
 
 // Open implements [termview.Host].
-func (p *Pane) Open(link vt.Link) { p.Host().OpenLink(link) }
+func (p *Pane) Open(link vt.Link) {
+	if link.Kind == vt.PathLink {
+		p.Host().OpenFile(p, link)
+		return
+	}
+	p.Host().OpenLink(link)
+}
+
+// Insert implements [termview.Host]. It quotes what a shell would take for syntax, and leaves out a file's position.
+func (p *Pane) Insert(link vt.Link) {
+	text := cmp.Or(link.File.Path, link.Target)
+	if rest, inHome := strings.CutPrefix(text, "~/"); inHome {
+		p.InsertCommand("~/" + quoteWord(rest))
+		return
+	}
+	p.InsertCommand(quoteWord(text))
+}
+
+// Perform implements [termview.Host].
+func (p *Pane) Perform(gtx layout.Context, action string) {
+	if !p.ended {
+		p.Tab.Active = p
+		p.Host().Actions().Perform(gtx, action)
+	}
+}
 
 // Menu opens the pane's context menu.
 func (p *Pane) Menu(at image.Point, link vt.Link) {
@@ -212,4 +237,9 @@ func (p *Pane) Menu(at image.Point, link vt.Link) {
 // OpenMenuAtCursor opens a menu at the terminal's cursor.
 func (p *Pane) OpenMenuAtCursor(items ...widget.MenuItem) {
 	p.openMenu = func(gtx layout.Context) { p.ui().OpenMenu(gtx, p.View.CursorBounds(), items...) }
+}
+
+// OpenMenuAt opens a menu below a part of the terminal.
+func (p *Pane) OpenMenuAt(bounds image.Rectangle, items ...widget.MenuItem) {
+	p.openMenu = func(gtx layout.Context) { p.ui().OpenMenu(gtx, bounds, items...) }
 }

@@ -10,6 +10,7 @@ import (
 	"hearth/gui/internal/termview"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
+	"hearth/store/policy"
 )
 
 // Layout draws the terminal, and below it the agent's panel unless that is docked at a side.
@@ -27,6 +28,7 @@ func (p *Pane) Layout(gtx layout.Context) layout.Dimensions {
 
 func (p *Pane) layoutTerminal(gtx layout.Context) layout.Dimensions {
 	ui := p.ui()
+	p.View.Blocks = termview.BlockOptions{Pin: p.settings().Terminal.PinCommand, OfferAgent: p.offersAgent()}
 	dims := p.View.Layout(gtx, ui, p.app.Settings.Colors.Terminal.Background)
 	whole := gtx
 	whole.Constraints = layout.Exact(dims.Size)
@@ -49,6 +51,10 @@ func (p *Pane) layoutTerminal(gtx layout.Context) layout.Dimensions {
 		gtx.Execute(op.InvalidateCmd{})
 	}
 	return dims
+}
+
+func (p *Pane) offersAgent() bool {
+	return p.settings().Terminal.AgentHint && !p.agentAtWork() && p.app.Core.Policy().Allows(policy.Agent)
 }
 
 // dim fades what is drawn towards the background. Gio blends in linear light,

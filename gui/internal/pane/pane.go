@@ -59,9 +59,10 @@ type Host interface {
 	Announce(title, text string)
 	OpenLink(vt.Link)
 
-	// These three go on to the window's controllers.
+	// These go on to the window's controllers.
 	HandlePaneEvent(*Pane, sessions.Event)
 	PaneMenu(*Pane) []widget.MenuItem
+	OpenFile(*Pane, vt.Link)
 	AgentServices(*Pane) agentpanel.Services
 }
 

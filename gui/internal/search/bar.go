@@ -27,6 +27,7 @@ type Bar struct {
 
 	open, literal, malformed     bool
 	pattern                      *regexp.Regexp
+	command                      int                    // the ID of the one whose output is searched, or 0
 	search                       *future.Future[string] // its result is the status
 	low                          atomic.Bool            // it has moved to the pane's bottom
 	field                        widget.Field
@@ -46,7 +47,14 @@ func New(pane Terminal, wake func()) *Bar {
 }
 
 // Open shows the bar with the keyboard in it, and takes a selected word as the query.
-func (b *Bar) Open(gtx layout.Context) {
+func (b *Bar) Open(gtx layout.Context) { b.OpenIn(gtx, 0) }
+
+// OpenIn is Open for the output of one command.
+func (b *Bar) OpenIn(gtx layout.Context, command int) {
+	b.command, b.field.Placeholder = command, "Find"
+	if command != 0 {
+		b.field.Placeholder = "Find in this output"
+	}
 	var selected string
 	b.pane.With(func(term *vt.Terminal) {
 		if s := term.Selection(); !b.open && s.Start.Line == s.End.Line {
@@ -78,20 +86,28 @@ func (b *Bar) Focused(gtx layout.Context) bool { return gtx.Focused(b.field.Tag(
 // Pattern is what the bar looks for, or nil.
 func (b *Bar) Pattern() *regexp.Regexp { return b.pattern }
 
+// Command is the ID of the one whose output the open bar searches, or 0.
+func (b *Bar) Command() int {
+	if !b.open {
+		return 0
+	}
+	return b.command
+}
+
 // compile ignores letter case until the query has a capital. A query that is
 // no regular expression, as every unfinished one is, is looked for as text.
-func compile(query string, literal bool) (pattern *regexp.Regexp, malformed bool) {
-	if query == "" || len(query) > maxQuery {
+func compile(text string, literal bool) (pattern *regexp.Regexp, malformed bool) {
+	if text == "" || len(text) > maxQuery {
 		return nil, false
 	}
 	flags := ""
-	if query == strings.ToLower(query) {
+	if text == strings.ToLower(text) {
 		flags = "(?i)"
 	}
-	if pattern, err := regexp.Compile(flags + query); err == nil && !literal {
+	if pattern, err := regexp.Compile(flags + text); err == nil && !literal {
 		return pattern, false
 	}
-	pattern, _ = regexp.Compile(flags + regexp.QuoteMeta(query))
+	pattern, _ = regexp.Compile(flags + regexp.QuoteMeta(text))
 	return pattern, !literal
 }
 
@@ -107,11 +123,11 @@ func (b *Bar) find(step int, stay bool) {
 	if b.pattern == nil {
 		return
 	}
-	pattern := b.pattern
+	q := query{b.pattern, b.command}
 	var from vt.Point
 	b.pane.With(func(term *vt.Terminal) {
 		_, rows := term.Size()
-		from = vt.Point{Line: term.ViewTop() + rows}
+		from = vt.Point{Line: term.ViewLine(rows)}
 		if s := term.Selection(); !s.Empty() {
 			if from = s.Start; stay {
 				from.Col++
@@ -119,7 +135,7 @@ func (b *Bar) find(step int, stay bool) {
 		}
 	})
 	b.search = future.Start(context.Background(), b.wake, func(ctx context.Context) (string, error) {
-		match, ok := nearest(ctx, b.pane, pattern, from, step)
+		match, ok := nearest(ctx, b.pane, q, from, step)
 		b.pane.With(func(term *vt.Terminal) {
 			if ctx.Err() != nil {
 				return
@@ -129,14 +145,14 @@ func (b *Bar) find(step int, stay bool) {
 				term.ExtendSelection(match.End)
 				term.Reveal(match.Start.Line)
 				_, rows := term.Size()
-				b.avoid(match.Start.Line-term.ViewTop(), rows)
+				b.avoid(term.ViewRow(match.Start.Line), rows)
 			}
 		})
 		if !ok {
 			return "No matches", nil
 		}
 		b.wake() // the match shows while the others are counted
-		place, total := count(ctx, b.pane, pattern, match)
+		place, total := count(ctx, b.pane, q, match)
 		return fmt.Sprintf("%d of %d", place, total), nil
 	})
 }

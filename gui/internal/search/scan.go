@@ -14,9 +14,27 @@ const rowsPerStep = 500
 // Terminal lends out a terminal under its lock.
 type Terminal interface{ With(func(*vt.Terminal)) }
 
+// query is a pattern, and where to look for it.
+type query struct {
+	pattern *regexp.Regexp
+	// command is the ID of the one whose output is searched, or 0 for all text.
+	command int
+}
+
+// Compile reads a query as the bar does. It returns nil for one that is empty or too long.
+func Compile(text string) *regexp.Regexp {
+	pattern, _ := compile(text, false)
+	return pattern
+}
+
+// Nearest is the first match past a point, upwards (step -1) or downwards (step 1), going round at the end. It may block.
+func Nearest(ctx context.Context, pane Terminal, pattern *regexp.Regexp, from vt.Point, step int) (found vt.Range, ok bool) {
+	return nearest(ctx, pane, query{pattern: pattern}, from, step)
+}
+
 // walk hands over the matches of one stretch of rows after another, upwards
 // (step -1) or downwards (step 1) from a row, until visit returns false.
-func walk(ctx context.Context, pane Terminal, pattern *regexp.Regexp, row, step int, visit func([]vt.Range) bool) {
+func walk(ctx context.Context, pane Terminal, q query, row, step int, visit func([]vt.Range) bool) {
 	var matches []vt.Range
 	for more := true; more && ctx.Err() == nil; {
 		pane.With(func(term *vt.Terminal) {
@@ -26,7 +44,10 @@ func walk(ctx context.Context, pane Terminal, pattern *regexp.Regexp, row, step 
 			if step < 0 {
 				from, to = row+1-rowsPerStep, row+1
 			}
-			matches = term.Find(matches[:0], pattern, from, to)
+			matches = term.Find(matches[:0], q.pattern, from, to)
+			if q.command != 0 {
+				matches = term.KeepInOutput(matches, q.command)
+			}
 			if row, more = to, to < end; step < 0 {
 				row, more = from-1, from > first
 			}
@@ -46,9 +67,9 @@ const beyond = 1 << 60
 
 // nearest is the first match that starts past from in a direction, going
 // round at the end.
-func nearest(ctx context.Context, pane Terminal, pattern *regexp.Regexp, from vt.Point, step int) (found vt.Range, ok bool) {
+func nearest(ctx context.Context, pane Terminal, q query, from vt.Point, step int) (found vt.Range, ok bool) {
 	for _, from := range []vt.Point{from, {Line: -step * beyond}} {
-		walk(ctx, pane, pattern, from.Line, step, func(matches []vt.Range) bool {
+		walk(ctx, pane, q, from.Line, step, func(matches []vt.Range) bool {
 			i := slices.IndexFunc(matches, func(m vt.Range) bool { return m.Start != from && m.Start.Before(from) == (step < 0) })
 			if i >= 0 {
 				found, ok = matches[i], true
@@ -63,8 +84,8 @@ func nearest(ctx context.Context, pane Terminal, pattern *regexp.Regexp, from vt
 }
 
 // count returns a match's place, counted from the newest, and the total.
-func count(ctx context.Context, pane Terminal, pattern *regexp.Regexp, current vt.Range) (place, total int) {
-	walk(ctx, pane, pattern, beyond, -1, func(matches []vt.Range) bool {
+func count(ctx context.Context, pane Terminal, q query, current vt.Range) (place, total int) {
+	walk(ctx, pane, q, beyond, -1, func(matches []vt.Range) bool {
 		for _, m := range matches {
 			if total++; !m.Start.Before(current.Start) {
 				place = total

@@ -26,8 +26,8 @@ func TestSteppingVisitsEveryMatchOnce(t *testing.T) {
 		all := pane.Find(nil, pattern, 0, beyond)
 		for _, step := range []int{-1, 1} {
 			for i, from := range all {
-				next, _ := nearest(t.Context(), pane, pattern, from.Start, step)
-				place, total := count(t.Context(), pane, pattern, from)
+				next, _ := nearest(t.Context(), pane, query{pattern: pattern}, from.Start, step)
+				place, total := count(t.Context(), pane, query{pattern: pattern}, from)
 				if slices.Index(all, next) != (i+step+8)%8 || place != 8-i || total != 8 {
 					t.Fatalf("from %v by %d: %v, %d of %d, in %v", from, step, next, place, total, all)
 				}

@@ -61,20 +61,27 @@ func (s *Screen) OpenFile(place Place, name string) { s.OpenFileAt(place, name, 
 
 // OpenFileAt also selects a line, counted from 1.
 func (s *Screen) OpenFileAt(place Place, name string, line int) {
-	s.read(place, name, func(d textfile.File) {
-		sh := s.fileSheet(d)
-		if sh == nil {
-			sh = s.newSheet(snippet.Snippet{Name: path.Base(d.Path), Text: d.Text})
-			sh.editor.Placeholder = ""
-		}
-		if !sh.unsaved() {
-			sh.load(d)
-		}
-		if s.show(sh); line > 0 {
-			sh.editor.ShowLine(line)
-		}
-		s.heir, s.opened = sh.editor.Tag(), sh
-	})
+	s.read(place, name, func(d textfile.File) { s.ShowFile(d, line, 0) })
+}
+
+// ShowFile shows a file that has been read. It puts the caret at a column, or with 0 selects the line. Both count from 1.
+func (s *Screen) ShowFile(d textfile.File, line, column int) {
+	sh := s.fileSheet(d)
+	if sh == nil {
+		sh = s.newSheet(snippet.Snippet{Name: path.Base(d.Path), Text: d.Text})
+		sh.editor.Placeholder = ""
+	}
+	if !sh.unsaved() {
+		sh.load(d)
+	}
+	s.show(sh)
+	switch {
+	case column > 0:
+		sh.editor.ShowPosition(line, column)
+	case line > 0:
+		sh.editor.ShowLine(line)
+	}
+	s.heir, s.opened = sh.editor.Tag(), sh
 }
 
 func (s *Screen) fileSheet(d textfile.File) *sheet {

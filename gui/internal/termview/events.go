@@ -41,23 +41,27 @@ func (v *View) readEvents(gtx layout.Context) {
 		case key.Event:
 			v.key(gtx, e)
 		case key.EditEvent:
-			v.edit(e.Text)
+			v.edit(gtx, e.Text)
 		case key.CompositionEvent:
-			v.compose(e.Start >= 0)
+			v.compose(gtx, e.Start >= 0)
 		case pointer.Event:
 			v.pointer(gtx, e)
 		default:
 			if text, ok := clip.Text(e); ok {
+				v.endModes()
 				v.host.Paste(text)
 			}
 		}
 	}
-	v.flushText()
+	v.flushText(gtx)
 }
 
 func (v *View) setFocused(focused bool) {
 	if v.focused != focused {
 		v.focused, v.keyboard = focused, keyboard{}
+		if !focused {
+			v.endHints()
+		}
 		v.pane.Report(func(term *vt.Terminal) []byte { return term.EncodeFocus(focused) })
 	}
 }

@@ -84,7 +84,7 @@ func translate(e key.Event) vt.Key {
 }
 
 func (v *View) key(gtx layout.Context, e key.Event) {
-	v.flushText()
+	v.flushText(gtx)
 	kb, k := &v.keyboard, translate(e)
 	v.mouse.mods, kb.typing = k.Mods, vt.Key{}
 	switch {
@@ -93,7 +93,7 @@ func (v *View) key(gtx layout.Context, e key.Event) {
 		return
 	case e.State == key.Release:
 		k.Action, kb.down = vt.Release, ""
-	case v.host.Shortcut(gtx, e):
+	case !v.modes.claims(e) && v.host.Shortcut(gtx, e):
 		kb.swallowed = e.Name
 		return
 	case e.Name == kb.down:
@@ -105,36 +105,36 @@ func (v *View) key(gtx layout.Context, e key.Event) {
 	case k.Code == 0:
 	case e.Modifiers.Contain(key.ModCommand):
 		if control, ok := commandKeys[e.Name]; ok && e.State == key.Press {
-			v.host.Press(vt.Key{Code: control, Text: string(control), Mods: vt.Ctrl})
+			v.send(gtx, vt.Key{Code: control, Text: string(control), Mods: vt.Ctrl})
 		}
 	case k.Text != "" && k.Mods&^vt.Shift == 0 && k.Action != vt.Release:
 		if !textComesFirst {
 			kb.typing = k // only the text event knows about Caps Lock
 		}
 	default:
-		v.host.Press(k)
+		v.send(gtx, k)
 	}
 }
 
-func (v *View) edit(text string) {
+func (v *View) edit(gtx layout.Context, text string) {
 	kb := &v.keyboard
 	if k := kb.typing; k.Code != 0 && !kb.composing {
 		k.Text, kb.typing = text, vt.Key{}
-		v.host.Press(k)
+		v.send(gtx, k)
 		return
 	}
-	v.flushText()
+	v.flushText(gtx)
 	kb.text = text
 }
 
-func (v *View) compose(unfinished bool) {
+func (v *View) compose(gtx layout.Context, unfinished bool) {
 	v.keyboard.composing = unfinished
-	v.flushText()
+	v.flushText(gtx)
 }
 
-func (v *View) flushText() {
+func (v *View) flushText(gtx layout.Context) {
 	if kb := &v.keyboard; kb.text != "" && !kb.composing {
-		v.host.Press(vt.Key{Text: kb.text})
+		v.send(gtx, vt.Key{Text: kb.text})
 		kb.text = ""
 	}
 }
@@ -142,8 +142,8 @@ func (v *View) flushText() {
 // placeInputMethod tells an input method where to put its window. Moving the
 // selection would cancel a composition, so that waits for its end.
 func (v *View) placeInputMethod(gtx layout.Context) {
-	kb, f := &v.keyboard, v.frame
-	caret := v.origin.Add(image.Pt(f.Cursor.Col*v.cell.X, (f.Cursor.Line-f.Top+1)*v.cell.Y))
+	kb, cursor := &v.keyboard, v.CursorBounds()
+	caret := image.Pt(cursor.Min.X, cursor.Max.Y)
 	if v.focused && !kb.composing && caret != kb.caret && v.received < 4<<10 {
 		kb.caret = caret
 		gtx.Execute(key.SelectionCmd{Tag: v, Caret: key.Caret{Pos: f32.Pt(float32(caret.X), float32(caret.Y)), Ascent: float32(v.cell.Y)}})

@@ -52,9 +52,9 @@ func firstButton(set pointer.Buttons) vt.Button {
 
 func (v *View) pointerShape() pointer.Cursor {
 	switch m := &v.mouse; {
-	case m.link.Target != "" && m.mods&vt.Ctrl != 0:
+	case m.link.Target != "" && m.mods&vt.Ctrl != 0, m.inside && v.foldUnderPointer() != 0:
 		return pointer.CursorPointer
-	case m.reported:
+	case m.reported, v.blocks.covers(m.at):
 		return pointer.CursorDefault
 	}
 	return pointer.CursorText
@@ -73,7 +73,7 @@ func (v *View) cellAt(at image.Point, nudge int) image.Point {
 
 func (v *View) pointAt(term *vt.Terminal, at image.Point, nudge int) vt.Point {
 	cell := v.cellAt(at, nudge)
-	return vt.Point{Line: term.ViewTop() + max(0, min(cell.Y, v.grid.Y-1)), Col: cell.X}
+	return vt.Point{Line: term.ViewLine(max(0, min(cell.Y, v.grid.Y-1))), Col: cell.X}
 }
 
 // selectionPoint is the cell under the pointer, or the nearest boundary.
@@ -119,6 +119,7 @@ func (v *View) report(button vt.Button, action vt.MouseAction) bool {
 			return nil
 		}
 		m.reportedCell = cell
+		cell.Y = term.ScreenRow(cell.Y)
 		return term.EncodeMouse(vt.Mouse{Button: button, Action: action, Mods: m.mods, Cell: cell, Pixel: m.at.Sub(v.origin)})
 	})
 }
@@ -126,10 +127,14 @@ func (v *View) report(button vt.Button, action vt.MouseAction) bool {
 // press gives the button to a program that wants it, unless Shift is held.
 func (v *View) press(gtx layout.Context, pressed pointer.Buttons, when time.Duration) {
 	m, button := &v.mouse, firstButton(pressed)
+	v.endHints()
 	var link vt.Link
 	v.pane.With(func(term *vt.Terminal) { link = term.LinkAt(v.pointAt(term, m.at, 0)) })
 	switch {
 	case button == vt.NoButton:
+	case button == vt.LeftButton && v.blocks.covers(m.at):
+	case button == vt.LeftButton && m.mods == 0 && v.foldUnderPointer() != 0:
+		v.pane.With(func(term *vt.Terminal) { term.ToggleFold(v.foldUnderPointer()) })
 	case button == vt.LeftButton && m.mods&^vt.Shift == vt.Ctrl && link.Target != "":
 		v.host.Open(link)
 	case m.mods&vt.Shift == 0 && v.report(button, vt.MousePress):
@@ -137,10 +142,23 @@ func (v *View) press(gtx layout.Context, pressed pointer.Buttons, when time.Dura
 	case button == vt.MiddleButton:
 		v.RequestPaste(gtx, clip.Primary)
 	case button == vt.RightButton:
+		v.pane.With(func(term *vt.Terminal) {
+			command, _ := term.CommandAt(v.pointAt(term, m.at, 0).Line)
+			term.ChooseCommand(command.ID)
+		})
 		v.host.Menu(m.at, link)
 	default:
 		v.startSelection(when)
 	}
+}
+
+// foldUnderPointer is the ID of the command whose folded output the pointer is on, or 0.
+func (v *View) foldUnderPointer() int {
+	cell := v.cellAt(v.mouse.at, 0)
+	if cell.Y < 0 || cell.Y >= len(v.frame.Lines) || cell.X >= len(v.frame.Lines[cell.Y].Glyphs) {
+		return 0
+	}
+	return v.frame.Lines[cell.Y].Folded
 }
 
 func (v *View) startSelection(when time.Duration) {

@@ -1,6 +1,7 @@
 package termview
 
 import (
+	"cmp"
 	"hash/maphash"
 	"image"
 	"unsafe"
@@ -96,11 +97,16 @@ func (v *View) drawRows(gtx layout.Context) {
 	}
 	for y, line := range f.Lines {
 		row := overlay{frame: f, line: line, scratch: &c.scratch}
-		v.markSpans(&row, f.Top+y)
+		number := f.Numbers[y]
+		v.markSpans(&row, number)
 		var cursor raster.Cursor
-		if f.Top+y == f.Cursor.Line {
-			cursor = v.markCursor(&row, cursorLit)
+		if number == f.Cursor.Line {
+			cursor = v.markCursor(&row, cursorLit && !v.modes.on())
 		}
+		if f.Caret != nil && number == f.Caret.Line {
+			v.markCaret(&row)
+		}
+		v.markHints(&row, number)
 		if len(row.line.Glyphs) == 0 {
 			continue
 		}
@@ -119,11 +125,16 @@ func (v *View) findInView() {
 	c, f, m := &v.rows, v.frame, &v.mouse
 	c.matches, m.link = c.matches[:0], vt.Link{}
 	v.pane.With(func(term *vt.Terminal) {
-		if v.Highlight != nil {
-			c.matches = term.Find(c.matches, v.Highlight, term.SearchStart(f.Top), f.Top+len(f.Lines))
+		if pattern := cmp.Or(v.Highlight, v.modes.pattern); pattern != nil {
+			for from, to := range f.Stretches() {
+				c.matches = term.Find(c.matches, pattern, term.SearchStart(from), to)
+			}
+		}
+		if v.Searched != 0 {
+			c.matches = term.KeepInOutput(c.matches, v.Searched)
 		}
 		m.reported = term.WantsMouse()
-		if m.inside && !m.selecting && (!m.reported || m.mods&vt.Ctrl != 0) {
+		if m.inside && !m.selecting && !v.blocks.covers(m.at) && (!m.reported || m.mods&vt.Ctrl != 0) {
 			m.link = term.LinkAt(v.pointAt(term, m.at, 0))
 		}
 	})

@@ -38,7 +38,14 @@ type Host interface {
 	Paste(text string)
 	// Menu opens the context menu at a point of the view.
 	Menu(at image.Point, link vt.Link)
+	// Open follows a link, or opens its file. Insert types its text.
 	Open(link vt.Link)
+	Insert(link vt.Link)
+	// Perform runs an action on this pane, and Hint names its key.
+	Perform(gtx layout.Context, action string)
+	Hint(action string) string
+	// Wake asks for a frame. It is safe from any goroutine.
+	Wake()
 }
 
 // Look is what all views of a window share.
@@ -63,6 +70,11 @@ func (l *Look) SizeFor(metric unit.Metric, cols, rows int) image.Point {
 type View struct {
 	// Highlight marks its matches in the visible rows.
 	Highlight *regexp.Regexp
+	// Searched is the ID of the command to whose output Highlight is limited, or 0.
+	Searched int
+	Blocks   BlockOptions
+	// Tip is a quiet line of text for an empty screen.
+	Tip string
 
 	pane *sessions.Pane
 	host Host
@@ -81,11 +93,13 @@ type View struct {
 
 	keyboard keyboard
 	mouse    mouse
+	modes    modes
+	blocks   blocks
 }
 
 // New returns a view of pane.
 func New(pane *sessions.Pane, host Host, look *Look) *View {
-	return &View{pane: pane, host: host, look: look}
+	return &View{pane: pane, host: host, look: look, blocks: blocks{tools: newTools()}}
 }
 
 // SetLook is for a view that has moved to another window.
@@ -120,7 +134,9 @@ func (v *View) Update(gtx layout.Context) {
 		v.setFocused(false)
 		return
 	}
+	v.finishSearch(gtx)
 	v.readEvents(gtx)
+	v.readBlockControls(gtx)
 }
 
 // Layout draws the pane over the whole of the constraints. behind is the
@@ -131,6 +147,14 @@ func (v *View) Layout(gtx layout.Context, ui *widget.UI, behind vt.RGB) layout.D
 	v.dragScroll(gtx)
 	previous := v.frame
 	v.frame, v.received = v.pane.Frame()
+	if v.modes.picking != nil {
+		v.frame = previous
+	}
+	if v.Searched != 0 {
+		marked := *v.frame
+		marked.Chosen = v.Searched
+		v.frame = &marked
+	}
 	if previous == nil || previous.Cursor != v.frame.Cursor {
 		v.active = gtx.Now
 	}
@@ -144,6 +168,9 @@ func (v *View) Layout(gtx layout.Context, ui *widget.UI, behind vt.RGB) layout.D
 	}
 	v.drawRows(gtx)
 	v.drawMarks(gtx, ui)
+	v.drawBlocks(gtx, ui)
+	v.drawTip(gtx, ui)
+	v.drawMode(gtx, ui)
 	v.placeInputMethod(gtx)
 	v.scrollbar(gtx, ui, size)
 	v.drawLinkTarget(gtx, ui)
@@ -165,6 +192,7 @@ func (v *View) fit(gtx layout.Context, size image.Point) {
 	cell, inner := v.look.Painter.Cell, size.Sub(v.origin.Mul(2))
 	if grid := image.Pt(max(vt.MinCols, inner.X/cell.X), max(1, inner.Y/cell.Y)); grid != v.grid || cell != v.cell {
 		v.grid, v.cell = grid, cell
+		v.endHints()
 		v.pane.Resize(grid.X, grid.Y, cell.X, cell.Y)
 	}
 }
@@ -198,11 +226,11 @@ func (v *View) drawMarks(gtx layout.Context, ui *widget.UI) {
 // scrollbar shows while the user is in the scrollback, or near the edge.
 func (v *View) scrollbar(gtx layout.Context, ui *widget.UI, size image.Point) {
 	f := v.frame
-	if f.Top+len(f.Lines) == f.End && (!v.mouse.inside || v.mouse.at.X < size.X-gtx.Dp(24)) {
+	if !f.Scrolled && (!v.mouse.inside || v.mouse.at.X < size.X-gtx.Dp(24)) {
 		return
 	}
-	total := float32(f.End - f.First)
-	start := float32(f.Top-f.First) / total
+	total := float32(max(f.Total, len(f.Lines)))
+	start := float32(f.Above) / total
 	moved := v.bar.Layout(gtx, ui, size, start, start+float32(len(f.Lines))/total)
 	v.scroll(moved * total)
 }
@@ -242,6 +270,7 @@ func (v *View) CursorBounds() image.Rectangle {
 	if v.frame == nil {
 		return image.Rectangle{}
 	}
-	corner := v.origin.Add(image.Pt(v.frame.Cursor.Col*v.cell.X, (v.frame.Cursor.Line-v.frame.Top)*v.cell.Y))
+	row, _ := v.frame.Row(v.frame.Cursor.Line)
+	corner := v.origin.Add(image.Pt(v.frame.Cursor.Col*v.cell.X, row*v.cell.Y))
 	return image.Rectangle{corner, corner.Add(v.cell)}
 }

@@ -37,6 +37,10 @@ func (*rig) Shortcut(layout.Context, key.Event) bool { return false }
 func (r *rig) Press(k vt.Key)                        { r.pressed = append(r.pressed, k) }
 func (*rig) Paste(string)                            {}
 func (*rig) Menu(image.Point, vt.Link)               {}
+func (*rig) Insert(vt.Link)                          {}
+func (*rig) Perform(layout.Context, string)          {}
+func (*rig) Hint(string) string                      { return "" }
+func (*rig) Wake()                                   {}
 func (*rig) Open(vt.Link)                            {}
 
 func newRig(t testing.TB, scale float32) *rig {

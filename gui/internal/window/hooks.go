@@ -10,6 +10,7 @@ import (
 	"hearth/gui/internal/widget"
 	"hearth/sessions"
 	"hearth/store/layoutfile"
+	"hearth/vt"
 )
 
 // Hooks is how a controller takes part in the window's life. Any of them may be nil.
@@ -53,6 +54,8 @@ type Parts interface {
 	TabMenu() []widget.MenuItem
 	PaneMenu(*pane.Pane) []widget.MenuItem
 	AgentServices(*pane.Pane) agentpanel.Services
+	// OpenFile shows a file that a pane's output names.
+	OpenFile(*pane.Pane, vt.Link)
 }
 
 // Register adds a controller's hooks. They run in the order in which they were registered.
@@ -60,6 +63,9 @@ func (w *Window) Register(hooks Hooks) { w.hooks = append(w.hooks, hooks) }
 
 // PaneMenu implements [pane.Host].
 func (w *Window) PaneMenu(p *pane.Pane) []widget.MenuItem { return w.Parts.PaneMenu(p) }
+
+// OpenFile implements [pane.Host].
+func (w *Window) OpenFile(p *pane.Pane, link vt.Link) { w.Parts.OpenFile(p, link) }
 
 // AgentServices implements [pane.Host].
 func (w *Window) AgentServices(p *pane.Pane) agentpanel.Services { return w.Parts.AgentServices(p) }
