@@ -236,7 +236,7 @@ func (t *Terminal) StepCommand(step int) {
 
 // OutputText is what a command printed. It also reports whether the scrollback still holds all of that.
 func (t *Terminal) OutputText(c Command) (text string, whole bool) {
-	return strings.TrimRight(t.text(c.Output), "\n"), c.Output.Start.Line >= t.history.first
+	return t.printedText(c.Output), c.Output.Start.Line >= t.history.first
 }
 
 // ShownCommand is the last row of a command's prompt, as the screen has it.

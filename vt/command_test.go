@@ -60,6 +60,12 @@ func TestOutputCannotPassOneCommandOffAsAnother(t *testing.T) {
 	equal(t, found, false)
 }
 
+func TestZshsMarkForAMissingLineBreakIsNoOutput(t *testing.T) {
+	term := newTerminal(8, 6, promptMark, ran("a", "50%\x1b[7m%\x1b[m       \r \r", 0), ran("b", "50%\n", 0))
+	equal(t, outputOf(term, 1), "50%")
+	equal(t, outputOf(term, 2), "50%")
+}
+
 func TestFolding(t *testing.T) {
 	term := newTerminal(20, 5, promptMark, ran("one", "1\n2\nneedle\n4\n5\n6\n", 0), ran("two", "x\n", 0))
 	term.ToggleFold(1)

@@ -93,7 +93,23 @@ func (t *Terminal) LastOutput() string {
 	if t.OnAlternateScreen() {
 		return ""
 	}
-	return strings.TrimRight(t.text(t.shell.lastOutput), "\n")
+	return t.printedText(t.shell.lastOutput)
+}
+
+// printedText is the text of an output, without the inverse % or # with which zsh marks a missing line break.
+func (t *Terminal) printedText(output Range) string {
+	last := output.End.Line - 1
+	if r := t.line(last); r != nil && output.End.Col == 0 && last >= output.Start.Line {
+		x := len(r.cells) - 1
+		for x > 0 && r.cells[x].isBlank() {
+			x--
+		}
+		c := r.at(max(x, 0))
+		if x > 0 && c&cellCluster == 0 && (c.code() == '%' || c.code() == '#') && t.tables.style(c.style()).attr&inverse != 0 {
+			output.End = Point{last, x}
+		}
+	}
+	return strings.TrimRight(t.text(output), "\n")
 }
 
 // ScrollToPrompt puts the next prompt above (step -1) or below (step 1) the
