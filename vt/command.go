@@ -122,7 +122,7 @@ func (t *Terminal) startCommand() int {
 	l, here := &t.commands, t.here()
 	prompt := t.shell.prompt
 	if r := t.line(prompt.Line); !t.shell.atPrompt || here.Before(prompt) || r == nil || r.mark == NoMark {
-		prompt = Point{Line: max(0, here.Line-1)} // the shell drew its prompt again without a mark
+		prompt = Point{Line: t.SearchStart(max(0, here.Line-1))} // the shell drew its prompt again without a mark
 	}
 	l.dropBefore(t.history.first)
 	l.cutAt(prompt)

@@ -82,6 +82,21 @@ func TestFolding(t *testing.T) {
 	equal(t, viewText(term), "1|2|needle|4|5")
 }
 
+func TestAFoldTakesItsPicturesAlong(t *testing.T) {
+	term := New(20, 8, Options{Scrollback: 100, PictureMemory: 1 << 20})
+	term.SetCellSize(10, 20)
+	feed(term, promptMark, ran("show", "\x1bPq\"1;1;30;40#1;2;100;0;0!30~\x1b\\\n", 0))
+	rowsWithPictures := func() int {
+		return len(slices.DeleteFunc(term.Frame().Lines, func(line *Line) bool { return len(line.Pictures) == 0 }))
+	}
+	equal(t, rowsWithPictures(), 2)
+	term.ToggleFold(1)
+	term.Resize(12, 8)
+	equal(t, rowsWithPictures(), 0)
+	term.ToggleFold(1)
+	equal(t, rowsWithPictures(), 2)
+}
+
 func TestAFoldNeverHidesAPromptOrTheCursor(t *testing.T) {
 	term := newTerminal(20, 6, promptMark, ran("one", "1\n2\nrest", 0))
 	term.ToggleFold(1)

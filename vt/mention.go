@@ -29,7 +29,12 @@ var mentionPattern = sync.OnceValue(func() *regexp.Regexp {
 
 // valuePattern matches a hash, a UUID or an IPv4 address.
 var valuePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[0-9a-f]{7,128}|\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?)\b`)
+	const (
+		uuid    = `[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
+		hash    = `[0-9a-f]{7,128}`
+		address = `\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?`
+	)
+	return regexp.MustCompile(`\b(?:` + uuid + "|" + hash + "|" + address + `)\b`)
 })
 
 var (

@@ -51,7 +51,8 @@ func (c *Config) Settings() []Setting {
 		{"terminal.paste_protection", "Paste protection", "Ask before pasting lines that would run at once, or over 5 KiB.", Switch{&c.Terminal.PasteProtection}},
 		{"terminal.clipboard", "Clipboard for programs", "What programs may do through OSC 52.", Choice{&c.Terminal.Clipboard, []string{"write", "read-write", "off"}}},
 		{"terminal.screen_reports", "Screen reports", "Lets programs read the screen (DECRQCRA) and resize the grid, as test suites need.", Switch{&c.Terminal.ScreenReports}},
-		{"terminal.pin_command", "Keep the command in sight", "Show it over the first row of a long output.", Switch{&c.Terminal.PinCommand}},
+		{"terminal.pin_command", "Keep the command in sight", "Show it over the first row of a long output.",
+			Switch{&c.Terminal.PinCommand}},
 		{"terminal.agent_hint", "Offer the agent", "Show a hint beside a command that has failed.", Switch{&c.Terminal.AgentHint}},
 		{"terminal.long_command_seconds", "Notice of long commands", "Seconds after which a command that ends out of sight is announced; 0 is never.", Count{&c.Terminal.LongCommand, 0, 86400}},
 

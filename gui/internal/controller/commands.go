@@ -34,7 +34,8 @@ type commandHandler func(layout.Context, *pane.Pane, vt.Command)
 
 func (c *commandController) register() {
 	always := func(*pane.Pane, vt.Command) string { return "" }
-	c.addForCommand(termview.MenuAction, "Command: menu…", "ctrl+shift+right ctrl+alt+shift+b", always, c.openMenu).YieldsKey = c.yieldsArrow
+	c.addForCommand(termview.MenuAction, "Command: menu…", "ctrl+shift+right ctrl+alt+shift+b", always, c.openMenu).
+		YieldsKey = c.yieldsArrow
 	c.addForCommand(termview.CopyOutputAction, "Command: copy the output", "ctrl+alt+shift+o", always, c.copyOutput)
 	c.addForCommand("command_copy", "Command: copy the command", "", whyUntold, c.copyCommand)
 	c.addForCommand("command_copy_both", "Command: copy both", "", always, c.copyBoth)

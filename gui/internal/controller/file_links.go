@@ -19,7 +19,8 @@ import (
 
 var errOutOfReach = errors.New("that file is in a container or behind another host, which the editor cannot reach")
 
-// OpenFile implements [window.Parts]. It opens a file that a pane's output names, on the machine and from the folder where that was printed.
+// OpenFile implements [window.Parts]. It opens a file that a pane's output names,
+// on the machine and from the folder where that was printed.
 func (p *peers) OpenFile(from *pane.Pane, link vt.Link) {
 	c := &p.snippets
 	open := func(place snippetview.Place, err error) {

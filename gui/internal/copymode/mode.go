@@ -86,7 +86,7 @@ func (m *Mode) Press(term *vt.Terminal, k vt.Key) Result {
 		return Result{}
 	}
 	_, selecting := term.CaretUnit()
-	if len(name) == 1 && strings.Contains("gfFtTz", name) || name == "y" && !selecting || name == "i" && selecting {
+	if isFind(name) || name == "g" || name == "z" || name == "y" && !selecting || name == "i" && selecting {
 		m.pending = name
 		return Result{}
 	}
@@ -157,7 +157,7 @@ func (m *Mode) complete(term *vt.Terminal, name string) Result {
 		return leave(term, term.SelectedText())
 	case first == "y":
 		return m.copyMotion(term, name)
-	case strings.Contains("fFtT", first) && utf8.RuneCountInString(name) == 1:
+	case isFind(first) && utf8.RuneCountInString(name) == 1:
 		target, _ := utf8.DecodeRuneInString(name)
 		m.lastFind = find{target: target, step: directionOf(first == "f" || first == "t"), before: first == "t" || first == "T"}
 		m.move(term, first)
@@ -229,6 +229,8 @@ func leave(term *vt.Terminal, text string) Result {
 	term.HideCaret()
 	return Result{Done: true, Copy: text}
 }
+
+func isFind(name string) bool { return strings.EqualFold(name, "f") || strings.EqualFold(name, "t") }
 
 func directionOf(forward bool) int {
 	if forward {
