@@ -58,7 +58,7 @@ test: toolchain
 
 lint: notices
 	@test -x $(LINT) || GOBIN=$(dir $(LINT)) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
-	$(LINT) run --build-tags patched,soak ./...
+	$(LINT) run --build-tags patched,soak,powershell ./...
 	@test -x $(ACTIONLINT) || GOBIN=$(dir $(ACTIONLINT)) $(GO) install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 	$(ACTIONLINT) .github/workflows/*.yml
 

@@ -71,10 +71,10 @@ func TestPowerShellRunAndUndo(t *testing.T) {
 	check(t, core.Profiles.Add(profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "scripted"}))
 	asked := 0
 	end := core.Agent.Run(t.Context(), agent.Task{Goal: "mend it", Dir: dir, Runner: powerShell(), Emit: func(event.Event) {},
-		Approve: func(context.Context, event.Approval) event.Choice {
+		Approver: agent.ReviewOnly(func(context.Context, event.Approval) agent.Response {
 			asked++
-			return event.AllowOnce
-		}})
+			return agent.Response{Choice: event.AllowOnce}
+		})})
 	if end.Outcome != event.Done || asked != 3 { // also for the file, as this model counts as remote
 		t.Fatalf("%+v after %d questions", end, asked)
 	}
@@ -92,7 +92,7 @@ func TestPowerShellRunAndUndo(t *testing.T) {
 	}
 	holds("app.ini", "port=2\r\n")
 	holds("sub/new.txt", "x")
-	_, err := core.Undo(t.Context(), end.Run, func(history.Undo) history.UndoChoice { return history.UndoAll })
+	_, err := core.History.Undo(t.Context(), end.Run, func(history.Undo) history.UndoChoice { return history.UndoAll })
 	check(t, err)
 	holds("app.ini", "port=1\r\n")
 	holds("sub/new.txt", "")
