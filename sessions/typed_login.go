@@ -111,7 +111,7 @@ func (p *Pane) walkFromLogin(ctx context.Context, login *typedLogin, host hosts.
 func (p *Pane) adoptLogin(ctx context.Context, host hosts.Target) {
 	var login, snapshot *typedLogin
 	var before activity
-	p.With(func(term *vt.Terminal) {
+	p.With(func(*vt.Terminal) {
 		l := p.currentLogin()
 		if l == nil || l.made.Socket != host.Settings.ControlSocket || l.made.Socket == "" || l.adopted || l.tries >= maxAdoptions {
 			return

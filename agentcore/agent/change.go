@@ -3,7 +3,6 @@ package agent
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -85,10 +84,16 @@ func (r *run) fitWhole(name, before, after string) (string, error) {
 	return after, nil
 }
 
+// languages are the labels of code blocks, by a program's ending.
+var languages = map[string]string{
+	".py": "python", ".js": "javascript", ".ts": "typescript", ".rb": "ruby", ".pl": "perl", ".php": "php", ".lua": "lua",
+	".go": "go", ".rs": "rust", ".c": "c", ".cpp": "cpp", ".java": "java",
+}
+
 // isProgram reports whether a file holds code, in which one line seldom makes a change.
 func isProgram(name, content string) bool {
-	endings := strings.Fields(".sh .bash .py .js .ts .rb .pl .php .lua .go .rs .c .cpp .java")
-	return slices.Contains(endings, strings.ToLower(path.Ext(name))) || strings.HasPrefix(content, "#!")
+	ending := path.Ext(name)
+	return languages[ending] != "" || ending == ".sh" || ending == ".bash" || strings.HasPrefix(content, "#!")
 }
 
 // linesToPick returns the lines of fileToEdit if the first step is to replace one of them.
@@ -121,6 +126,10 @@ func (r *run) howToGoOn() string {
 		return `Reply in JSON: "old" is the line to change, and "new" is that line as the goal wants it.`
 	case file != "" && file != r.glance.File:
 		return "Reply with the text of " + file + " in a block that starts with ```write " + file
+	case r.owesChange() && r.progress.onlyPrinted:
+		return "That sed only printed the new text. Give it -i to change the file."
+	case file != "" && languages[path.Ext(file)] != "":
+		return "Reply with all of the corrected " + file + " in one ```" + languages[path.Ext(file)] + " block. Change only what the goal asks for."
 	case file != "":
 		return "Reply with all of the corrected " + file + " in one code block, and no command. Change only what the goal asks for."
 	case r.owesChange() && r.turn > 1:

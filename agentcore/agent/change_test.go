@@ -123,3 +123,12 @@ func TestAPickedSettingEndsUpInForce(t *testing.T) {
 		tr.holds("a.conf", c.after)
 	}
 }
+
+func TestASedThatOnlyPrintsIsPointedOut(t *testing.T) {
+	tr := smallTrial(t, block("sed 's/a/b/' f.py"), block("sed -i 's/a/b/' f.py"), block("cat f.py"), done)
+	tr.write("f.py", "a\n")
+	tr.Goal, tr.Mode = "fix f.py", agent.ApproveAll
+	tr.expect(event.Done, 4)
+	tr.told(0, "in one ```python block")
+	tr.told(1, "Give it -i")
+}

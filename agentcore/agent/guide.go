@@ -23,6 +23,7 @@ type progress struct {
 	// changed says that something was changed, and unchecked that no output has shown the result of that.
 	changed, unchecked bool
 	declined           bool // the user has refused a step
+	onlyPrinted        bool // the last command was a sed that replaces text, but not in its file
 	broken             bool // the last edit has left a file that does not parse
 	// followsUp says that the conversation had a goal before this one, and steered that the user has written since.
 	followsUp, steered bool
@@ -43,6 +44,7 @@ func (p *progress) note(call string, result tool.Result) (repeated bool) {
 		p.errors = 0
 	}
 	p.broken = result.Broken
+	p.onlyPrinted = strings.HasPrefix(call, "sed 's") && !result.Changed && !result.Failed
 	p.changed = p.changed || result.Changed
 	if result.Changed || result.Ran {
 		p.unchecked = result.Changed && result.Data == ""
