@@ -94,13 +94,15 @@ func TestOneKeyExplainsAndInsertNeverSubmits(t *testing.T) {
 
 func TestRunAsksAndChecksAgain(t *testing.T) {
 	d, _ := chatDesk(t, "```sh\necho once >>count\n```\n")
-	confirm := func(keys ...string) {
-		d.useCodeAndAsk("run:")
-		d.Key(keys...)
-		d.seeNo(dimmed)
-	}
-	confirm("Return")
-	confirm("Left", "Return")
+	d.useCodeAndAsk("run:")
+	d.Key("Return")
+	d.seeNo(dimmed)
+	d.useCodeAndAsk("run:")
+	onCancel := d.see(focusRing)
+	d.Key("Left")
+	xvfb.Wait(t, "the focus on Run", func() bool { ring := d.find(focusRing); return !ring.Empty() && ring.Min.X < onCancel.Min.X })
+	d.Key("Return")
+	d.seeNo(dimmed)
 	d.awaitTitle("~")
 	if got := d.run("cat count"); got != "once" {
 		t.Fatalf("it ran %q", got)
