@@ -114,7 +114,7 @@ func TestPowerShellPane(t *testing.T) {
 	for _, goal := range []string{"why; New-Item made", `why didn't "größe $(New-Item made) work?`} {
 		ready()
 		p.enter("agent " + goal)
-		if got := next[sessions.AgentLine](p); got.Goal != goal || got.Dir != sub {
+		if got := next[sessions.AgentLine](p); got.Goal != goal || got.Place.Dir != sub {
 			t.Errorf("%+v", got)
 		}
 	}
