@@ -115,8 +115,8 @@ func (p *Pane) mayReport(front foreground.Front, view *foreground.View, own bool
 //
 // It types a short line that reads a script from a private folder, which the walk has just made. So an answer also
 // proves that the shell is where the walk's commands run. The answer comes through a pipe, and touches no disk.
-// adopted is nil if a run asks, and else the login whose shell is to load the integration.
-func (w *walk) askInnerShell(ctx context.Context, place Place, adopted *typedLogin) (Place, error) {
+// unasked says that no run wants to know, and the shell is only to load the integration.
+func (w *walk) askInnerShell(ctx context.Context, place Place, unasked bool) (Place, error) {
 	p, view := w.pane, w.view
 	var shown, screen string
 	var column, width int
@@ -150,8 +150,8 @@ func (w *walk) askInnerShell(ctx context.Context, place Place, adopted *typedLog
 		exchange.Integrate(g.channel, p.agent)
 		p.With(func(*vt.Terminal) { p.addGuest(g) })
 	}
-	if adopted != nil {
-		exchange.Adopt(adopted.dir)
+	if unasked {
+		exchange.WipePrompt()
 	}
 	command := exchange.Command(shown, column, width)
 	command.Limit = reportLimit
@@ -175,7 +175,7 @@ func (w *walk) askInnerShell(ctx context.Context, place Place, adopted *typedLog
 	place.Dir, place.Env, place.Last = answer.Dir, answer.Env, lastOnScreen(answer, screen, p.agent)
 	p.With(func(*vt.Terminal) {
 		g.pid, g.place.Env = answer.PID, place.Env
-		if adopted == nil {
+		if !unasked {
 			g.place.Last = place.Last
 		}
 	})

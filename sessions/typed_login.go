@@ -10,6 +10,7 @@ import (
 	"hearth/internal/ask"
 	"hearth/sessions/hosts"
 	"hearth/sessions/internal/foreground"
+	"hearth/sessions/internal/shell"
 	"hearth/sessions/typedssh"
 	"hearth/vt"
 )
@@ -30,7 +31,7 @@ type typedLogin struct {
 	// adopted says that the host has shown a POSIX shell, and tries how often the pane has looked for one.
 	adopted bool
 	tries   int
-	// guest is that shell, if it has our integration. dir is its folder, which outlasts a dropped link.
+	// guest is that shell, if it has our integration. dir is its folder.
 	guest *guest
 	dir   string
 }
@@ -50,7 +51,7 @@ func (p *Pane) currentLogin() *typedLogin {
 			s.guests = nil
 			p.endVisits(0)
 		}
-		s.login = &typedLogin{pid: job.ID, made: made, dir: s.login.dir}
+		s.login = &typedLogin{pid: job.ID, made: made}
 	}
 	return s.login
 }
@@ -140,8 +141,12 @@ func (p *Pane) adoptLogin(ctx context.Context, host hosts.Target) {
 	integrable := w.front.Hop == nil && w.view == nil && slices.Contains([]string{"bash", "zsh", "fish"}, w.front.Shell)
 	undisturbed := false
 	p.With(func(*vt.Terminal) {
-		login.tries = 0
-		undisturbed = p.activity == before && p.holds == 1
+		if p.activity != before { // that try does not count
+			login.tries--
+		}
+		prompt, _ := p.promptOnScreen("")
+		// To the terminal, a question of `read -e` in a start-up file is the same as bash's prompt.
+		undisturbed = p.activity == before && p.holds == 1 && (w.front.Shell != "bash" || shell.NamesPlace(prompt))
 		login.adopted = undisturbed && !integrable
 	})
 	if !undisturbed || !integrable || !p.mayReport(w.front, nil, false) || !p.locating.TryLock() {
@@ -149,7 +154,7 @@ func (p *Pane) adoptLogin(ctx context.Context, host hosts.Target) {
 	}
 	defer p.locating.Unlock()
 	p.With(func(*vt.Terminal) { login.adopted = true })
-	_, _ = w.askInnerShell(ctx, w.place, snapshot) // without an answer it stays a plain shell
+	_, _ = w.askInnerShell(ctx, w.place, true) // without an answer it stays a plain shell
 }
 
 // linesAreIdle reports whether nothing is typed, and no agent line is on its way.

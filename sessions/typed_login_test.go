@@ -51,10 +51,14 @@ func TestATypedSSHGivesWhatAnSSHPaneGives(t *testing.T) {
 	for _, name := range []string{"bash", "zsh", "fish"} {
 		t.Run(name, func(t *testing.T) {
 			server := serverWithPrompt(t, sshd.Options{Shell: name})
+			files := &user{t: t, home: server.Home}
+			files.write(".profile", `PS1='upper row\nme@box:ready$ '`)
+			files.write(".zshrc", `PS1=$'upper row\nme@box:ready$ '`)
+			files.write(".config/fish/config.fish", "set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo upper row; echo -n 'me@box:ready$ '; end")
 			u := start(t, name)
 			u.seePrompt()
 			u.logInByTyping(server, "")
-			if screen := u.screen(); strings.Count(screen, remotePrompt) != 1 || strings.Contains(screen, "hearth.") {
+			if screen := u.screen(); strings.Count(screen, remotePrompt) != 1 || strings.Count(screen, "upper row") != 1 || strings.Contains(screen, "hearth.") {
 				t.Errorf("the login left more than a prompt:\n%s", screen)
 			}
 			u.keys("sh -c 'exit 9'\r")
@@ -94,8 +98,8 @@ func TestATypedSSHComesBackToItsFolder(t *testing.T) {
 	u := start(t, "bash")
 	u.seePrompt()
 	u.logInByTyping(server, "")
-	dir := filepath.Join(server.Home, `it's $(here)`)
-	u.write(`it's $(here)/file`, "")
+	dir := filepath.Join(server.Home, `it's \$(here)`)
+	u.write(`it's \$(here)/file`, "")
 	u.do("cd it*")
 	u.awaitAdoption(dir)
 	u.keys("printf '\\e[?1049hfull%s' screen; read x\r")
@@ -103,6 +107,7 @@ func TestATypedSSHComesBackToItsFolder(t *testing.T) {
 
 	server.Proxy.Cut()
 	u.see("The connection to box was lost.")
+	u.await("a new login", func() bool { return logins(server) == 2 })
 	u.awaitAdoption(dir)
 	u.expectPlace(u.failAndAsk(), "box", "", "Let the agent act as "+server.User+" on box?")
 

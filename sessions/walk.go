@@ -131,7 +131,7 @@ func (w *walk) arrive(ctx context.Context) (Place, error) {
 		place.Last = &LastCommand{Status: -1, Output: recentLines(w.view.Text)}
 	}
 	if w.pane.mayReport(front, w.view, place.Own) {
-		place, err := w.askInnerShell(ctx, place, nil)
+		place, err := w.askInnerShell(ctx, place, false)
 		if err != nil {
 			return Place{}, lostError{err}
 		}

@@ -10,6 +10,7 @@ import (
 	"hearth/sessions/hosts"
 	"hearth/sessions/internal/shell"
 	"hearth/sessions/route"
+	"hearth/sessions/typedssh"
 	"hearth/vt"
 )
 
@@ -70,6 +71,9 @@ type watchState struct {
 	// host is what hop was last resolved to, or nil.
 	hop  route.Hop
 	host *hosts.Target
+	// noted is the folder that a typed login was last told.
+	noted    string
+	notedFor typedssh.Login
 	// inside is what the last look into a multiplexer found, when the screen had that prompt.
 	inside   Whereabouts
 	prompt   string
@@ -93,6 +97,10 @@ func (p *Pane) updateWhereabouts(before activity) {
 	p.mu.Unlock()
 
 	where = p.resolveTyped(where, login)
+	if login != nil && login.dir != "" && (login.dir != p.watched.noted || login.made != p.watched.notedFor) {
+		p.watched.noted, p.watched.notedFor = login.dir, login.made
+		_ = typedssh.NoteFolder(p.scriptDir, login.pid, login.dir) // without it a new login starts at home
+	}
 	settled := now == before
 	if where.Multiplexed {
 		where, settled = p.insideMultiplexer(where, login, settled)

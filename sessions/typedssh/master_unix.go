@@ -113,13 +113,16 @@ func (m *master) login(ctx context.Context, complaints *bytes.Buffer) (status in
 	return statusOf(cmd)
 }
 
-// session gives the terminal to a shell on the host.
-func (m *master) session(ctx context.Context) (status int) {
-	options := []string{"-o", "ControlMaster=no"}
+// session gives the terminal to a shell on the host, which command starts unless it is empty.
+func (m *master) session(ctx context.Context, command string) (status int) {
+	options := []string{"-t", "-o", "ControlMaster=no"}
 	if m.ours { // our master has them, and has reported those that failed
 		options = append(options, "-o", "ClearAllForwardings=yes")
 	}
 	cmd := m.command(ctx, options...)
+	if command != "" {
+		cmd.Args = append(cmd.Args, command)
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	return statusOf(cmd)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"strings"
 	"syscall"
 	"time"
 
@@ -23,12 +24,14 @@ func keepConnected(ctx context.Context, m *master, host, announced string) (stat
 	if status := m.login(ctx, nil); status != 0 {
 		return status
 	}
+	defer os.Remove(announced + folderSuffix)
 	var pause time.Duration
 	for {
 		began := time.Now()
+		command := takeFolder(announced + folderSuffix)
 		_ = os.Symlink(m.socket, announced) // without it the pane only shares nothing
 		hadMaster := m.alive()
-		status = m.session(ctx)
+		status = m.session(ctx, command)
 		os.Remove(announced)
 		// A shell can exit with that status too, and ~. gives it, but both leave the master alive.
 		if status != sshFailed || ctx.Err() != nil || !hadMaster || m.alive() {
@@ -43,6 +46,17 @@ func keepConnected(ctx context.Context, m *master, host, announced string) (stat
 			return sshFailed
 		}
 	}
+}
+
+// takeFolder returns the command that starts a login shell in the folder of NoteFolder, or is empty. It reads the same in bash, zsh and fish.
+func takeFolder(note string) (command string) {
+	folder, _ := os.ReadFile(note) // there is none until the pane has seen one of those shells
+	os.Remove(note)
+	if !bytes.HasPrefix(folder, []byte("/")) {
+		return ""
+	}
+	quoted := "'" + strings.NewReplacer(`\`, `'\\'`, "'", `'\''`).Replace(string(folder)) + "'"
+	return "cd " + quoted + ` || echo 'This shell starts in the home folder.'; exec "$SHELL" -l`
 }
 
 // loginAgain tries with growing pauses, and returns the last one. It reports false if the user gives up.

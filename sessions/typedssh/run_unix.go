@@ -32,7 +32,8 @@ func Install(dir, program string) error {
 // Run runs the ssh of the PATH with the arguments of argv, and returns its exit status.
 func Run(argv []string) int {
 	announced := announcement(filepath.Dir(argv[0]), os.Getpid())
-	os.Remove(announced) // a killed command with the same id may have left it
+	os.Remove(announced) // a killed command with the same id may have left these
+	os.Remove(announced + folderSuffix)
 
 	program, err := findSSH()
 	if err != nil {

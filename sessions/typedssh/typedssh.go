@@ -43,6 +43,13 @@ func Current(dir string, pid int) Login {
 	return Login{Socket: socket, Since: info.ModTime()}
 }
 
+// NoteFolder tells the command with a process id where its shell is, so that the shell of its next login starts there.
+func NoteFolder(dir string, pid int, folder string) error {
+	return os.WriteFile(announcement(dir, pid)+folderSuffix, []byte(folder), 0o600)
+}
+
+const folderSuffix = ".folder"
+
 // announcement is the symbolic link by which a command names its socket while it is logged in.
 func announcement(dir string, pid int) string {
 	return filepath.Join(dir, "login-"+strconv.Itoa(pid))

@@ -3,7 +3,6 @@ package shell
 import (
 	"bytes"
 	"fmt"
-	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -102,18 +101,21 @@ func (e *Exchange) Integrate(channel *Channel, agent Command) {
 	}
 }
 
-// Adopt is for an exchange that the user has not asked for, after Integrate. It wipes the
-// prompt's row too, since the shell then shows another, and has the shell go to dir unless that is empty.
-func (e *Exchange) Adopt(dir string) {
+// WipePrompt is for an exchange that the user has not asked for, after Integrate. It wipes the prompt too, since the shell then shows another.
+func (e *Exchange) WipePrompt() {
 	e.quiet = true
-	quoted := runner.Quote(dir)
-	if e.kind == "fish" {
-		quoted = "'" + strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(dir) + "'"
-	}
-	if path.IsAbs(dir) {
-		e.integration = "builtin cd " + quoted + "\n" + e.integration
-	}
+	e.integration = wipeUpperRows[e.kind] + "\n" + e.integration
 }
+
+// wipeUpperRows wipes the rows of a prompt above its last. Only the shell knows how many those are.
+var wipeUpperRows = map[string]string{
+	"bash": `[ "$BASH_VERSINFO" -lt 5 ] || builtin eval '__hearth_rows=${PS1@P}'` + "\n" + wipeRows,
+	"zsh":  `__hearth_rows=$(builtin print -rnP -- "$PS1"; builtin print -n .)` + "\n" + wipeRows,
+	"fish": `for row in (fish_prompt 2>/dev/null)[2..]; printf '\e[A\e[J'; end`,
+}
+
+const wipeRows = `__hearth_rows=${__hearth_rows-}; __hearth_rows=${__hearth_rows//[^$'\n']/}
+[ -z "$__hearth_rows" ] || builtin printf '\033[%dA\033[J' "${#__hearth_rows}"; unset __hearth_rows`
 
 // remember adds an agent line to the shell's history.
 func (e *Exchange) remember(line string) string {

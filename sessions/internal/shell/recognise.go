@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"hearth/internal/text"
 )
@@ -28,6 +29,11 @@ func AsksForMore(prompt string) bool { return patterns().more.MatchString(prompt
 // EndsLikePrompt reports whether a command may follow a line. It is for where a shell is known to be.
 func EndsLikePrompt(line string) bool {
 	return patterns().prompt.MatchString(line) || strings.HasSuffix(line, ">")
+}
+
+// NamesPlace reports whether a prompt shows an account or a folder, or else no word at all, as those of shells do.
+func NamesPlace(prompt string) bool {
+	return strings.ContainsAny(prompt, "@~/") || strings.Contains(prompt, "bash-") || !strings.ContainsFunc(prompt, unicode.IsLetter)
 }
 
 // HoldsPrompt reports whether a line looks like a prompt with a command after it.
