@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -65,21 +66,8 @@ func (r *run) fitWhole(name, before, after string) (string, error) {
 	if r.glance.HidesRemarks && path.Base(name) == path.Base(r.glance.File) {
 		after = goal.WithRemarks(before, after)
 	}
-	if goal.TakesAway() || r.progress.steered {
-		return after, nil
-	}
-	var lines, lost []string
-	for line := range strings.Lines(strings.TrimPrefix(before, "\ufeff")) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, line)
-		}
-		if !strings.Contains(after, line) {
-			lost = append(lost, line)
-		}
-	}
-	shorter := strings.Count(strings.TrimSpace(after), "\n")+1 < len(lines)
-	if len(lost) > 0 && (shorter || goal.Adds() || len(lost) == len(lines) && len(lines) > 1) {
-		return "", fmt.Errorf("that would drop %d of its lines; write all of them again, with your change", len(lost))
+	if dropped := goal.Dropped(before, after); dropped > 0 && !r.progress.steered {
+		return "", fmt.Errorf("that would drop %d of its lines; write all of them again, with your change", dropped)
 	}
 	return after, nil
 }
@@ -107,12 +95,15 @@ func (r *run) linesToPick() []string {
 		return nil
 	}
 	candidates := r.glance.Mentioned
+	if len(slices.Compact(slices.Sorted(slices.Values(candidates)))) < len(candidates) { // a pick could not say which is meant
+		return nil
+	}
 	if candidates == nil {
 		candidates = strings.Split(r.goal().WithoutRemarks(r.glance.Content), "\n")
 	}
 	var lines []string
 	for _, line := range candidates {
-		if line = strings.TrimSpace(line); line != "" {
+		if line = strings.TrimSpace(line); line != "" && !slices.Contains(lines, line) {
 			lines = append(lines, r.session.secrets.HidePasswords(line))
 		}
 	}

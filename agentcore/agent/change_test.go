@@ -114,6 +114,8 @@ func TestAPickedSettingEndsUpInForce(t *testing.T) {
 	for _, c := range []struct{ goal, before, reply, after string }{
 		{"Enable gzip in a.conf", "a 1;\n  # gzip on;\n", `{"old":"gzip on;","new":"gzip on;"}`, "a 1;\n  gzip on;\n"},
 		{"Forbid guests in a.conf", "guests=YES\n", `{"old":"guests=YES","new":"#guests=NO"}`, "guests=NO\n"},
+		{"Disable the backup in a.conf", "0 1\tbackup\n", `{"old":"0 1\tbackup","new":"# 0 1 backup"}`, "# 0 1 backup\n"},
+		{"Set size to 3 in a.conf", "size: 1  # by quota\n", `{"old":"size: 1  # by quota","new":"size: 3"}`, "size: 3  # by quota\n"},
 		{"Comment out guests in a.conf", "guests=YES\n", `{"old":"guests=YES","new":"#guests=YES"}`, "#guests=YES\n"},
 	} {
 		tr := smallTrial(t, scripted.Say(c.reply), block("cat a.conf"), done)

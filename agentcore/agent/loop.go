@@ -171,7 +171,8 @@ func (r *run) agentRequest(step protocol.Step) request {
 func (r *run) bashBlocks(step protocol.Step) protocol.Blocks {
 	blocks := protocol.Blocks{Language: "bash", Step: step, File: r.fileToWrite(), Lines: r.linesToPick(), Shown: r.talk.Shows}
 	if blocks.Lines != nil {
-		blocks.File, blocks.Uncomments = r.fileToEdit(), r.goal().WantsInForce()
+		blocks.File = r.fileToEdit()
+		blocks.Uncomments, blocks.MayComment = r.goal().WantsInForce(), r.goal().IsAboutComments()
 	}
 	return blocks
 }

@@ -140,7 +140,7 @@ func numbered(items []string) string {
 
 // Line is the call on one line.
 func (c Call) Line() string {
-	lines := strings.Split(c.Arguments, "\n")
+	lines := strings.Split(c.Shown(), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(line)
 	}

@@ -27,8 +27,8 @@ type Blocks struct {
 	File string
 	// Lines, if set, are those of File. The model must then pick one, and say what replaces it.
 	Lines []string
-	// Uncomments says that the goal wants a setting in force.
-	Uncomments bool
+	// Uncomments says that the goal wants a setting in force, and MayComment that it is about comments.
+	Uncomments, MayComment bool
 	// Shown, if set, reports whether a text stands in a file or an output. A sentence with a block of such text quotes it.
 	Shown func(text string) bool
 }
@@ -164,7 +164,7 @@ func (b Blocks) Read(reply inference.Reply) (Move, error) {
 	case len(reply.Calls) > 0 || decision.Attempted(before) || first.kind == "json" && decision.Attempted(first.body):
 		return Decisions{}.Read(reply)
 	case isJSON && held.New != nil && slices.Contains(b.choices(), held.Old):
-		return Move{Reply: conversation.Reply{Calls: withIDs(b.lineEdit(held.Old, *held.New))}}, nil
+		return b.lineEdit(held.Old, *held.New)
 	case isJSON && held.Answer != "":
 		return final(finalMark.ReplaceAllString(held.Answer, ""), false)
 	case mark != nil && (!found || b.Step != LookFirst || blocked || b.File != "" || quotes):

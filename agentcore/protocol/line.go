@@ -1,15 +1,18 @@
 package protocol
 
 import (
+	"errors"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"hearth/agentcore/conversation"
 )
 
 // lineSchema holds a model to the change of one line, which cannot miss.
 const lineSchema = `{"type":"object","properties":{"old":{"type":"string","enum":%s},` +
-	`"new":{"type":"string","maxLength":999}},"required":["old","new"],"additionalProperties":false}`
+	`"new":{"type":"string","minLength":1,"maxLength":999}},"required":["old","new"],"additionalProperties":false}`
 
 const commentMarks = "#; "
 
@@ -22,12 +25,27 @@ func (b Blocks) choices() []string {
 	return b.Lines
 }
 
-// lineEdit returns the call that puts a line in place of one of the choices.
-func (b Blocks) lineEdit(choice, with string) conversation.Call {
-	// Nobody means to give a setting a new value and to comment it out as well.
+// trailingComment matches a comment after a setting. One with a quote may be part of a value.
+var trailingComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s+#\s[^"']*$`) })
+
+// lineEdit returns the move that puts a line in place of one of the choices.
+func (b Blocks) lineEdit(choice, with string) (Move, error) {
 	bare := strings.TrimLeft(with, commentMarks)
-	if choice == strings.TrimLeft(choice, commentMarks) && bare != "" && !strings.HasPrefix(bare, choice) {
-		with = bare
+	if strings.TrimSpace(bare) == "" {
+		return Move{}, errors.New("the new line is empty")
 	}
-	return editCall(b.File, b.Lines[slices.Index(b.choices(), choice)], with)
+	squeeze := func(line string) string { return strings.Join(strings.Fields(line), "") }
+	setting := trailingComment().ReplaceAllString(choice, "")
+	inForce := choice == strings.TrimLeft(choice, commentMarks)
+	if inForce && !b.MayComment {
+		// Nobody means to give a setting a new value and to comment it out as well.
+		if !strings.HasPrefix(squeeze(bare), squeeze(setting)) {
+			with = bare
+		}
+		if !trailingComment().MatchString(with) {
+			with += choice[len(setting):]
+		}
+	}
+	call := editCall(b.File, b.Lines[slices.Index(b.choices(), choice)], with)
+	return Move{Reply: conversation.Reply{Calls: withIDs(call)}}, nil
 }

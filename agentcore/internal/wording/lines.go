@@ -10,8 +10,9 @@ import (
 var (
 	camelHump = lazy(`(?-i)(\p{Ll})(\p{Lu})`)
 	comment   = lazy(`^\s*(#|//|;)`)
-	// remark matches a comment in prose, and not a setting that is commented out.
-	remark = lazy(`^\s*(#|//|;)(\s+\S+){5}`)
+	plainWord = lazy(`^[("']?\pL[\pL'’-]*[)"',.:;!?]*$`)
+	// elision matches what a model writes in place of lines that it means to stay.
+	elision = lazy(`^\W*(\.\.\.|…)\W*$|(\.\.\.|…).*\b(rest|unchanged|same|existing|other|remaining)\b|^\W+(the )?rest (of|is|stays|remains|unchanged)`)
 )
 
 // fillers are words of a goal that say nothing about a line.
@@ -35,7 +36,13 @@ func stems(text string) (all []string) {
 
 // IsRemark reports whether a line is a comment in prose that the goal is not about.
 func (g Goal) IsRemark(line string) bool {
-	return remark().MatchString(line) && !strings.Contains(strings.ToLower(string(g)), "comment")
+	const shortest = 5
+	if !comment().MatchString(line) || g.IsAboutComments() {
+		return false
+	}
+	words := strings.Fields(strings.TrimLeft(line, " \t#/;"))
+	plain := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !plainWord().MatchString(word) })
+	return len(plain) >= shortest && 3*len(plain) >= 2*len(words) // a setting that is commented out has numbers and signs
 }
 
 // Mentions returns those lines of a file that share the most words with the goal. A line that is commented out
@@ -73,6 +80,9 @@ func (g Goal) WithoutRemarks(content string) string {
 func (g Goal) WithRemarks(before, after string) string {
 	lines := slices.Collect(strings.Lines(after))
 	var merged []string
+	if strings.HasPrefix(after, "#!") && !strings.HasPrefix(before, "#!") { // it works only as the first line
+		merged, lines = []string{lines[0]}, lines[1:]
+	}
 	old := slices.Collect(strings.Lines(before))
 	for i, line := range old {
 		at := indexOfLine(lines, line)
@@ -90,4 +100,46 @@ func (g Goal) WithRemarks(before, after string) string {
 
 func indexOfLine(lines []string, wanted string) int {
 	return slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(wanted) })
+}
+
+// Dropped counts the lines of before that after lacks, and that neither a new line nor the goal accounts for.
+func (g Goal) Dropped(before, after string) int {
+	if g.Rewrites() {
+		return 0
+	}
+	old, lost, added := filledLines(before), filledLines(before), 0
+	elides := false
+	for _, line := range filledLines(after) {
+		if i := slices.Index(lost, line); i >= 0 {
+			lost = slices.Delete(lost, i, i+1)
+		} else {
+			added++
+			elides = elides || elision().MatchString(line)
+		}
+	}
+	if elides || g.Adds() && !g.TakesAway() || len(lost) == len(old) && len(old) > 1 && !g.TakesAway() {
+		return len(lost)
+	}
+	if g.TakesAway() {
+		wanted := stems(string(g))
+		unnamed := slices.DeleteFunc(slices.Clone(lost), func(line string) bool {
+			return slices.ContainsFunc(stems(line), func(stem string) bool { return slices.Contains(wanted, stem) }) ||
+				g.IsAboutComments() && comment().MatchString(line)
+		})
+		if len(unnamed) == len(lost) { // the goal names it otherwise, as in "the last line"
+			added++
+		}
+		lost = unnamed
+	}
+	return max(0, len(lost)-added)
+}
+
+// filledLines returns the lines that are not blank, without the space around them.
+func filledLines(content string) (lines []string) {
+	for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }

@@ -26,11 +26,14 @@ var (
 		`(?:\s(?:[^.!?]|[.!]\S)*)?(?:[.!]\s|[.!]?$)`)
 	// wish matches a statement of how things ought to be, and inquiry what makes that a mere remark.
 	wish    = lazy(`\b(should|must|needs? to|ha(s|ve) to|ought to)\b`)
-	inquiry = lazy(`\?|\b(why|whether|answer|explain|check|verify|confirm|count|calculate|compute|determine|identify|output|return|report)\b|` +
-		sentenceStart + `(what|which|how|who|when|where|is|are|does|do|find|list|show|print|tell|give|look|see|compare|summari[sz]e|I|we|you)\b`)
+	inquiry = lazy(`\?|\b(what|which|how|why|whether|if|answer|explain|describe|review|suggest|recommend|advise|idea|think|wonder|` +
+		`check|verify|confirm|count|calculate|compute|determine|identify|output|return|report)\b|` +
+		sentenceStart + `(who|when|where|is|are|was|does|do|did|has|have|can|could|would|will|should|must|need|` +
+		`find|list|show|print|tell|give|look|see|read|compare|summari[sz]e|I|we|you)\b`)
 	// resultOnly matches a goal that wants a result or no change, whatever its verbs.
 	resultOnly = lazy(`\b(how many|how much|what is the|your (final )?answer|(tell|show|update) me|add (up|the numbers)|put (simply|differently)|` +
-		`correct me|(and|then) (show|print|count)|change nothing|(without|do not|don't) \w+ (anything|it|(the|any) files?))\b`)
+		`correct me|(and|then) (show|print|count)|(change|update|edit|modify|fix|touch|delete|remove) nothing|` +
+		`(restart|update|install|change|move|repair|fix) (of|failed|fails|hangs)|(without|do not|don't) \w+ (anything|it|(the|any) files?))\b`)
 
 	wholeFiles = lazy(`\b(permission|runnable|executable|readable|writable|able to (read|write|run)|private|chmod|owner|` +
 		`delete|rename|move|copy|backup of|compress|link|restart|install)`)
@@ -38,6 +41,7 @@ var (
 	manyLines  = lazy(`\b(all|every)\b`)
 	adding     = lazy(`\b(add|append|insert|also needs|list (it|them) in)\b`)
 	takingAway = lazy(`\b(remove|delete|drop|get rid|take(?: \S+){1,4} out\b|replace|rewrite|overwrite|empty|clear|shorten|simplify|dedup)`)
+	rewriting  = lazy(`\b(rewrite|overwrite|empty|clear|shorten|simplify|dedup|duplicate|replace (the |its )?(whole |entire )?(content|text|file))`)
 	replacing  = lazy(`\breplace`)
 	inForce    = lazy(`\b(enable|uncomment|activate|set|turn (\S+ ){0,3}on|allow|raise|increase)\b`)
 	arithmetic = lazy(`\b(how (many|much|often)|count|number of|sum|total|average|most|least|highest|lowest)\b`)
@@ -79,10 +83,16 @@ func (g Goal) Adds() bool { return g.matches(adding) }
 // TakesAway reports whether text may be lost.
 func (g Goal) TakesAway() bool { return g.matches(takingAway) }
 
-// FitsOneLine reports whether one line in place of another may make the change.
+// Rewrites reports whether any of a file's text may be lost.
+func (g Goal) Rewrites() bool { return g.matches(rewriting) }
+
+// FitsOneLine reports whether one line in place of another may make the change, and no question is left to answer.
 func (g Goal) FitsOneLine() bool {
-	return !g.Adds() && !g.matches(manyLines) && (!g.TakesAway() || g.matches(replacing))
+	return !strings.Contains(string(g), "?") && !g.Adds() && !g.matches(manyLines) && (!g.TakesAway() || g.matches(replacing))
 }
+
+// IsAboutComments reports whether comments are to be made, changed or removed.
+func (g Goal) IsAboutComments() bool { return strings.Contains(strings.ToLower(string(g)), "comment") }
 
 // WantsInForce reports whether a setting that is commented out should no longer be.
 func (g Goal) WantsInForce() bool { return g.matches(inForce) }
