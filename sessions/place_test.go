@@ -193,7 +193,7 @@ func TestATmuxThatWasStartedElsewhere(t *testing.T) {
 		u.descend(tmux + " attach")
 		u.ctrl('b')
 		u.keys("c")
-		u.see("1:")
+		u.see("- 1:") // the clock may show "1:" too
 		u.atCursor(u.prompt)
 		u.keys("agent after the prefix\r")
 		if line := next[AgentLine](u); line.Goal != "after the prefix" || line.Place == nil {

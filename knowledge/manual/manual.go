@@ -12,7 +12,7 @@ import (
 )
 
 // order is that of reading. A test holds it to the files.
-var order = strings.Fields(`terminal windows history looks pictures keys settings
+var order = strings.Fields(`terminal commands copy-mode windows history looks pictures keys settings
 	agent agent-start agent-panel places tools gate sudo runs swarm schedule chat answers manual workflow snippets skills memory knowledge web
 	mcp models providers profiles privacy journal policy ssh hosts ssh-config files install systems security limits data sequences evaluation performance architecture`)
 
