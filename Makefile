@@ -73,6 +73,9 @@ cross: toolchain
 
 bench: toolchain
 	$(GO) test $(TAGS) -p 1 -run '^$$' -bench . ./vt ./gui/internal/termview ./inference/mask ./agentcore/chat ./agentcore/render/richtext ./agentcore/render/figure ./gui/internal/chatview ./gui/internal/markdown ./gui/internal/codeedit
+	@scripts/packages.sh test
+	@scripts/packages.sh peers
+	$(GO) test $(TAGS) -run '^$$' -bench Wayland -benchtime 1x ./gui
 	@scripts/llama-server.sh
 	@scripts/test-model.sh
 	$(GO) test $(TAGS) -run '^$$' -bench . -benchtime 20x ./inference/gateway

@@ -42,7 +42,7 @@ func Run(ctx context.Context, o Options) (int, error) {
 		Program: o.Program, Host: o.Host, SSHConfig: o.SSHConfig,
 	}, controller.NewWindow)
 	if errors.As(result.Err, &app.DisplayError{}) {
-		return 0, fmt.Errorf("%w. If the graphics driver is at fault, HEARTH_RENDERER=cpu does without it on X11", displayError(result.Err))
+		return 0, fmt.Errorf("%w. If the graphics driver is at fault, HEARTH_RENDERER=cpu does without it on Linux", displayError(result.Err))
 	}
 	return result.Status, result.Err
 }

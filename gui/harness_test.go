@@ -57,7 +57,16 @@ type desk struct {
 func newDesk(t *testing.T) *desk {
 	t.Helper()
 	t.Parallel()
-	d := &desk{Display: xvfb.Start(t), t: t, home: t.TempDir()}
+	display := xvfb.Start(t)
+	d := newHome(t)
+	d.Display = display
+	return d
+}
+
+// newHome is a desk without a display.
+func newHome(t *testing.T) *desk {
+	t.Helper()
+	d := &desk{t: t, home: t.TempDir()}
 	cache, _ := os.UserCacheDir() // shared, so that the fonts are indexed once
 	d.env = []string{
 		"PATH=" + filepath.Join(d.home, "bin") + ":" + os.Getenv("PATH"), "HOME=" + d.home, "XDG_CACHE_HOME=" + cache,
@@ -147,8 +156,10 @@ func (d *desk) awaitFile(name, want string) {
 }
 
 // find is the box around the window's pixels of exactly one colour, as 0xRRGGBB.
-func (d *desk) find(rgb uint32) (box image.Rectangle) {
-	shot, want := d.window.Screenshot(), color.RGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 0xff}
+func (d *desk) find(rgb uint32) image.Rectangle { return boxAround(d.window.Screenshot(), rgb) }
+
+func boxAround(shot image.Image, rgb uint32) (box image.Rectangle) {
+	want := color.RGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 0xff}
 	for y := range shot.Bounds().Dy() {
 		for x := range shot.Bounds().Dx() {
 			if color.RGBAModel.Convert(shot.At(x, y)) == want {

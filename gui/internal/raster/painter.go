@@ -99,10 +99,15 @@ func (p *Painter) drawText(row surface, line *vt.Line, cursor Cursor) (complete 
 		p.postponed = true
 		go p.sprites.ready()
 	}
+	clean := 0 // from this column of pixels on, the row holds only its backgrounds
+	if len(line.Pictures) > 0 {
+		clean = row.width
+	}
 	for x := range line.Glyphs {
-		g := &line.Glyphs[x]
+		g, left := &line.Glyphs[x], x*p.Cell.X
 		if g.Attr&^(vt.Bold|vt.Italic) != 0 {
-			p.decorate(row, x*p.Cell.X, g)
+			p.decorate(row, left, g)
+			clean = max(clean, left+p.Cell.X)
 		}
 		if g.Rune == 0 {
 			continue
@@ -114,7 +119,12 @@ func (p *Painter) drawText(row surface, line *vt.Line, cursor Cursor) (complete 
 			complete = false
 			continue
 		}
-		s.draw(row.pixels, row.width, x*p.Cell.X, inkOf(g.Fg))
+		if left >= clean && s.colors == nil && s.left >= 0 && s.right <= p.Cell.X {
+			s.stamp(row.pixels[left:], row.width, inkOf(g.Fg), inkOf(g.Bg))
+			continue
+		}
+		s.draw(row.pixels, row.width, left, inkOf(g.Fg))
+		clean = max(clean, left+s.right)
 	}
 	return complete
 }

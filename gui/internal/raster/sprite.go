@@ -10,6 +10,8 @@ import (
 // Positions count from the corner of the glyph's cell, and stay within its row.
 type sprite struct {
 	dots []dot
+	// solid is how many dots at the start have full cover.
+	solid int
 	// colors holds a pixel for each dot of a colour glyph, and is nil for one
 	// that takes the text's colour.
 	colors []pixel
@@ -48,6 +50,12 @@ func maskSprite(mask *image.Alpha, shift int, text bool) *sprite {
 			}
 		}
 	}
+	for i, d := range s.dots {
+		if d.cover == 256 {
+			s.dots[s.solid], s.dots[i] = d, s.dots[s.solid]
+			s.solid++
+		}
+	}
 	return s
 }
 
@@ -69,16 +77,22 @@ func (s *sprite) add(x, y int, cover uint16) {
 	s.left, s.right = min(s.left, x), max(s.right, x+1)
 }
 
+// stamp is draw for a sprite in the text's colour that lies wholly on a known background, which it need not read.
+// pixels starts at the corner of the sprite's cell.
+func (s *sprite) stamp(pixels []pixel, width int, ink, background pixel) {
+	base := background.spread() << 8
+	step := ink.spread() - background.spread() // a channel may borrow from the next, which the sum repays
+	for _, d := range s.dots[:s.solid] {
+		pixels[int(d.y)*width+int(d.x)] = ink
+	}
+	for _, d := range s.dots[s.solid:] {
+		mixed := (base + step*uint64(d.cover)) >> 8 & channels
+		pixels[int(d.y)*width+int(d.x)] = pixel(mixed | mixed>>24)
+	}
+}
+
 // draw blends the sprite into a row of the given width, at column x.
 func (s *sprite) draw(pixels []pixel, width, x int, ink pixel) {
-	if s.colors == nil && x+s.left >= 0 && x+s.right <= width {
-		spread := ink.spread()
-		for _, d := range s.dots {
-			p := &pixels[int(d.y)*width+x+int(d.x)]
-			*p = p.blend(spread, uint64(d.cover))
-		}
-		return
-	}
 	for i, d := range s.dots {
 		if s.colors != nil {
 			ink = s.colors[i]

@@ -36,6 +36,7 @@ type rowCache struct {
 	// free is images that no frame refers to any more, for their memory.
 	free    []*rowImage
 	frame   int
+	keys    []uint64 // of each row of the frame, or 0 for an empty one
 	hash    maphash.Hash
 	scratch vt.Line
 	matches []vt.Range
@@ -48,7 +49,16 @@ func (c *rowCache) begin(painter *raster.Painter) {
 	c.frame++
 }
 
-func (c *rowCache) end() {
+// keep marks a row's image as needed in this frame.
+func (c *rowCache) keep(key uint64) {
+	if row := c.images[key]; row != nil {
+		row.used = c.frame
+	}
+}
+
+// freeOthers gives up the images that were not kept. The new rows are drawn in their memory,
+// so a screen that changes in every frame needs only one screen of pixels.
+func (c *rowCache) freeOthers() {
 	for key, row := range c.images {
 		if row.used != c.frame {
 			delete(c.images, key)
@@ -57,7 +67,7 @@ func (c *rowCache) end() {
 	}
 }
 
-func (c *rowCache) get(line *vt.Line, cursor raster.Cursor, arrivals int) *rowImage {
+func (c *rowCache) key(line *vt.Line, cursor raster.Cursor) uint64 {
 	c.hash.Reset()
 	_, _ = c.hash.Write(unsafe.Slice((*byte)(unsafe.Pointer(&line.Glyphs[0])), len(line.Glyphs)*int(unsafe.Sizeof(vt.Glyph{}))))
 	for _, cluster := range line.Clusters {
@@ -68,56 +78,79 @@ func (c *rowCache) get(line *vt.Line, cursor raster.Cursor, arrivals int) *rowIm
 		maphash.WriteComparable(&c.hash, span)
 	}
 	maphash.WriteComparable(&c.hash, cursor)
-	key := c.hash.Sum64()
+	return c.hash.Sum64()
+}
 
+// draw makes the image of a row, in place of any that it has.
+func (c *rowCache) draw(key uint64, line *vt.Line, cursor raster.Cursor, arrivals int) *rowImage {
 	row := c.images[key]
-	if row == nil || !row.complete && row.arrivals != arrivals {
-		if last := len(c.free) - 1; last >= 0 {
-			row, c.free = c.free[last], c.free[:last]
-		} else {
-			row = &rowImage{picture: &image.RGBA{}}
-		}
-		row.complete, row.arrivals = c.painter.Draw(row.picture, line, cursor), arrivals
-		row.op = paint.NewImageOp(row.picture)
-		row.op.Filter = paint.FilterNearest // the default builds mipmaps
-		c.images[key] = row
+	if last := len(c.free) - 1; row == nil && last >= 0 {
+		row, c.free = c.free[last], c.free[:last]
+	} else if row == nil {
+		row = &rowImage{picture: &image.RGBA{}}
 	}
+	row.complete, row.arrivals = c.painter.Draw(row.picture, line, cursor), arrivals
+	row.op = paint.NewImageOp(row.picture)
+	row.op.Filter = paint.FilterNearest // the default builds mipmaps
 	row.used = c.frame
+	c.images[key] = row
 	return row
 }
 
 func (v *View) drawRows(gtx layout.Context) {
 	c, f := &v.rows, v.frame
 	c.begin(v.look.Painter)
-	defer c.end()
 	v.findInView()
 	arrivals, cursorLit := c.painter.Arrivals(), f.CursorVisible && v.cursorLit(gtx)
 	if v.received > floodBytes {
 		c.painter.Hurry()
 	}
-	for y, line := range f.Lines {
-		row := overlay{frame: f, line: line, scratch: &c.scratch}
-		number := f.Numbers[y]
-		v.markSpans(&row, number)
-		var cursor raster.Cursor
-		if number == f.Cursor.Line {
-			cursor = v.markCursor(&row, cursorLit && !v.modes.on())
+	c.keys = c.keys[:0]
+	for y := range f.Lines {
+		var key uint64
+		if line, cursor := v.markedRow(y, cursorLit); len(line.Glyphs) > 0 {
+			key = c.key(line, cursor)
+			c.keep(key)
 		}
-		if f.Caret != nil && number == f.Caret.Line {
-			v.markCaret(&row)
-		}
-		v.markHints(&row, number)
-		if len(row.line.Glyphs) == 0 {
+		c.keys = append(c.keys, key)
+	}
+	c.freeOthers()
+	for y, key := range c.keys {
+		if key == 0 {
 			continue
 		}
-		if last := row.line.Glyphs[len(row.line.Glyphs)-1]; last.Attr&vt.Italic != 0 || last.Rune > 0x7f {
-			row.cells(0, len(row.line.Glyphs)+1) // room for ink beyond its cell
+		row := c.images[key]
+		if row == nil || !row.complete && row.arrivals != arrivals {
+			line, cursor := v.markedRow(y, cursorLit)
+			row = c.draw(key, line, cursor, arrivals)
 		}
 		at := op.Offset(v.origin.Add(image.Pt(0, y*v.cell.Y))).Push(gtx.Ops)
-		c.get(row.line, cursor, arrivals).op.Add(gtx.Ops)
+		row.op.Add(gtx.Ops)
 		paint.PaintOp{}.Add(gtx.Ops)
 		at.Pop()
 	}
+}
+
+// markedRow is a row of the frame with everything that is drawn over it. The line is good until the next call.
+func (v *View) markedRow(y int, cursorLit bool) (*vt.Line, raster.Cursor) {
+	f := v.frame
+	row := overlay{frame: f, line: f.Lines[y], scratch: &v.rows.scratch}
+	number := f.Numbers[y]
+	v.markSpans(&row, number)
+	var cursor raster.Cursor
+	if number == f.Cursor.Line {
+		cursor = v.markCursor(&row, cursorLit && !v.modes.on())
+	}
+	if f.Caret != nil && number == f.Caret.Line {
+		v.markCaret(&row)
+	}
+	v.markHints(&row, number)
+	if count := len(row.line.Glyphs); count > 0 {
+		if last := row.line.Glyphs[count-1]; last.Attr&vt.Italic != 0 || last.Rune > 0x7f {
+			row.cells(0, count+1) // room for ink beyond its cell
+		}
+	}
+	return row.line, cursor
 }
 
 // findInView looks up what depends on the text under the pointer and in sight.

@@ -42,10 +42,13 @@ func (w *Window) draw(e gioapp.FrameEvent, ops *op.Ops) {
 	gtx := gioapp.NewContext(ops, e)
 	w.App.Lock()
 	w.frame(gtx)
-	received := w.received()
+	frame := drawnFrame{received: w.received()}
 	w.App.Unlock()
 	e.Frame(gtx.Ops)
-	w.pacer.end(received)
+	if native, ok := any(&w.native.window).(pacedWindow); ok {
+		frame.paced, frame.waited = native.LastFrame()
+	}
+	w.pacer.end(frame)
 }
 
 // handleNative takes any event of Gio's but a frame, and reports whether the window is gone.

@@ -8,21 +8,34 @@ import (
 const (
 	// floodBytes of output in one frame is more than anyone reads.
 	floodBytes = 16 << 10
-	// floodInterval is the least time from frame to frame under a flood.
-	floodInterval = time.Second / 60
-	// From torrentBytes on, whole screens pass between frames; half the frames show as much.
-	torrentBytes = 256 << 10
-	maxRest      = 40 * time.Millisecond
+	// restFactor keeps drawing to a third of the time under a flood, and maxRest keeps a slow renderer moving.
+	restFactor = 2
+	maxRest    = 40 * time.Millisecond
+	// assumedRefresh stands in for a display whose rate is not known.
+	assumedRefresh = time.Second / 60
 )
 
-// pacer asks for frames on behalf of output. An echo is drawn at once. Under a
-// flood, drawing rests between frames so that it does not starve parsing.
+// pacedWindow is a window of the patched Gio.
+type pacedWindow interface {
+	LastFrame() (paced bool, waited time.Duration)
+}
+
+// drawnFrame is what the pacer needs to know of a frame.
+type drawnFrame struct {
+	received int           // bytes of output that it brought
+	paced    bool          // the display holds back the next frame until it can show it
+	waited   time.Duration // for the display, which costs nothing
+}
+
+// pacer asks for frames on behalf of output. An echo is drawn at once. A flood is drawn
+// at the display's rate, unless that would take too much time from parsing.
 // It is safe for concurrent use.
 type pacer struct {
 	invalidate func()
 
 	mu        sync.Mutex
 	began     time.Time
+	lastCost  time.Duration
 	drawing   bool
 	wanted    bool // output came during the frame
 	notBefore time.Time
@@ -39,23 +52,31 @@ func (p *pacer) begin() {
 	}
 }
 
-func (p *pacer) end(received int) {
+func (p *pacer) end(frame drawnFrame) {
 	p.mu.Lock()
-	now := time.Now()
-	p.drawing, p.notBefore = false, now
-	if took := now.Sub(p.began); received >= floodBytes {
-		interval := floodInterval
-		if received >= torrentBytes {
-			interval *= 2
-		}
-		p.notBefore = now.Add(max(interval-took, min(2*took, maxRest)))
-	}
+	p.drawing = false
+	p.notBefore = p.began.Add(p.interval(frame))
 	wanted := p.wanted
 	p.wanted = false
 	p.mu.Unlock()
 	if wanted {
 		p.request()
 	}
+}
+
+// interval is the least time from the start of this frame to the start of the next.
+func (p *pacer) interval(frame drawnFrame) time.Duration {
+	cost := time.Since(p.began) - frame.waited
+	usual := min(cost, p.lastCost) // one slow frame is no reason to drop the next
+	p.lastCost = cost
+	if frame.received < floodBytes {
+		return 0
+	}
+	interval := cost + min(restFactor*usual, maxRest)
+	if !frame.paced {
+		return max(interval, assumedRefresh)
+	}
+	return interval
 }
 
 func (p *pacer) request() {

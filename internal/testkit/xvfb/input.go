@@ -56,7 +56,7 @@ func (d *Display) SetSelection(s Selection, text string) {
 	d.t.Helper()
 	cmd := exec.Command("xclip", "-quiet", "-in", "-selection", string(s))
 	cmd.Env, cmd.Stdin = d.Env(nil), strings.NewReader(text)
-	owner := start(d.t, cmd)
+	owner := StartProcess(d.t, cmd)
 	Wait(d.t, "xclip to own the selection", func() bool {
 		return owner.Output() != "" && d.Selection(s) == text
 	})

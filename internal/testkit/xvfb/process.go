@@ -27,7 +27,8 @@ func (o *output) Write(p []byte) (int, error) {
 	return o.buf.Write(p)
 }
 
-func start(t testing.TB, cmd *exec.Cmd) *Process {
+// StartProcess starts cmd, and collects what it prints.
+func StartProcess(t testing.TB, cmd *exec.Cmd) *Process {
 	t.Helper()
 	p := &Process{cmd: cmd, done: make(chan struct{})}
 	if cmd.Stdout == nil {

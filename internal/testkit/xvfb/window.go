@@ -32,7 +32,7 @@ func (d *Display) Run(cmd *exec.Cmd) *Window {
 	d.t.Helper()
 	cmd.Env = d.Env(cmd.Env)
 	before := d.windows()
-	w := &Window{Process: start(d.t, cmd), d: d}
+	w := &Window{Process: StartProcess(d.t, cmd), d: d}
 	d.t.Cleanup(func() {
 		if out := w.Output(); d.t.Failed() {
 			d.t.Logf("the end of the output of %s:\n%s", cmd.Path, out[max(len(out)-4000, 0):])

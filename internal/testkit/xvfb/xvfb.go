@@ -45,7 +45,7 @@ func Start(t testing.TB) *Display {
 	cmd := exec.Command("Xvfb", "-displayfd", "3", "-screen", "0", "1600x1000x24",
 		"-fbdir", d.dir, "-nolisten", "tcp", "-noreset", "-nocursor")
 	cmd.ExtraFiles = []*os.File{w}
-	server := start(t, cmd)
+	server := StartProcess(t, cmd)
 	w.Close()
 	if err := r.SetReadDeadline(time.Now().Add(Timeout)); err != nil {
 		t.Fatal(err)
