@@ -42,7 +42,7 @@ func Edit(ctx context.Context, system System, name string, content []byte, seen 
 }
 
 func (w *Writer) createWithFolders(ctx context.Context, name string, content []byte) error {
-	if err := w.system.MkdirAll(folderOf(name) + "."); err != nil {
+	if err := w.system().MkdirAll(folderOf(name) + "."); err != nil {
 		return err
 	}
 	err := w.create(ctx, name, bytes.NewReader(content), Options{Mode: Usual})
@@ -70,7 +70,7 @@ func Remove(ctx context.Context, system System, name string, seen Seen) error {
 
 // compare fails with ErrChanged unless the file holds what was seen.
 func (w *Writer) compare(name string, seen Seen) error {
-	file, err := w.system.Open(name)
+	file, err := w.system().Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return ErrChanged
 	}

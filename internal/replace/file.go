@@ -48,7 +48,7 @@ func Update(name string, change func() ([]byte, error)) error {
 func update(name string, change func() ([]byte, error)) error {
 	ctx, w := context.Background(), NewWriter(Local{})
 	target := filepath.ToSlash(name)
-	if old, err := w.system.Resolve(name); err == nil {
+	if old, err := w.system().Resolve(name); err == nil {
 		target = old.Path
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return Named(name, err)

@@ -30,12 +30,12 @@ func (w *Writer) rewrite(ctx context.Context, old File, draft string, o Options)
 		}
 		defer unlock()
 	}
-	if err := w.system.CheckWritable(old.Path); err != nil {
-		if !o.EvenReadOnly || old.Mode&0o200 != 0 || w.system.Chmod(old.Path, old.Mode|0o200) != nil {
+	if err := w.system().CheckWritable(old.Path); err != nil {
+		if !o.EvenReadOnly || old.Mode&0o200 != 0 || w.system().Chmod(old.Path, old.Mode|0o200) != nil {
 			return err
 		}
 		protected := old
-		defer func() { _ = w.system.Chmod(protected.Path, protected.Mode) }() // it worked a moment ago
+		defer func() { _ = w.system().Chmod(protected.Path, protected.Mode) }() // it worked a moment ago
 		old.Mode |= 0o200
 	}
 	saved, err := w.saveCopy(old.Path, draft)
@@ -50,8 +50,8 @@ func (w *Writer) rewrite(ctx context.Context, old File, draft string, o Options)
 		w.discard(saved)
 		return err
 	}
-	err = w.system.CopyContent(draft, old.Path)
-	if err != nil && w.system.CopyContent(saved, old.Path) != nil {
+	err = w.system().CopyContent(draft, old.Path)
+	if err != nil && w.system().CopyContent(saved, old.Path) != nil {
 		return &TornError{Saved: saved, Err: err}
 	}
 	w.discard(saved)
@@ -60,7 +60,7 @@ func (w *Writer) rewrite(ctx context.Context, old File, draft string, o Options)
 	}
 	w.setModified(old.Path, o.Modified)
 	if old.Mode&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
-		_ = w.system.Chmod(old.Path, old.Mode) // a write clears these bits, and only the owner can set them again
+		_ = w.system().Chmod(old.Path, old.Mode) // a write clears these bits, and only the owner can set them again
 	}
 	return nil
 }
@@ -84,12 +84,12 @@ func (w *Writer) saveCopy(target, draft string) (string, error) {
 	partial := w.reserve(folderOf(draft), target, draftSuffix)
 	saved := savedName(draft)
 	hold(saved)
-	err := w.system.Create(partial, bytes.NewReader(nil), private, false)
+	err := w.system().Create(partial, bytes.NewReader(nil), private, false)
 	if err == nil {
-		err = w.system.CopyContent(target, partial)
+		err = w.system().CopyContent(target, partial)
 	}
 	if err == nil {
-		err = w.system.RenameNew(partial, saved)
+		err = w.system().RenameNew(partial, saved)
 	}
 	if err != nil {
 		w.discard(partial)

@@ -71,7 +71,23 @@ func (Local) Create(name string, content io.Reader, mode fs.FileMode, sync bool)
 	if mode != Usual {
 		_ = file.Chmod(mode.Perm()) // some disks, such as FAT, have no modes
 	}
-	_, err = io.Copy(file, content)
+	return fillLocal(file, content, sync)
+}
+
+// Continue implements System.
+func (Local) Continue(name string, offset int64, content io.Reader, sync bool) error {
+	file, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if _, err := file.Seek(offset, io.SeekStart); err != nil {
+		return errors.Join(err, file.Close())
+	}
+	return fillLocal(file, content, sync)
+}
+
+func fillLocal(file *os.File, content io.Reader, sync bool) error {
+	_, err := io.Copy(file, content)
 	if err == nil && sync {
 		err = file.Sync()
 	}

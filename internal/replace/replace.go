@@ -19,6 +19,7 @@ import (
 	"io/fs"
 	"path"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -44,28 +45,47 @@ type Options struct {
 	Modified time.Time
 	// NoSync does not wait for the disk to take a new file.
 	NoSync bool
+	// Partial, if set, keeps the draft of a write that fails, and lets the next go on with it.
+	Partial *Partial
 
 	seen Seen
+}
+
+// Partial is a draft that holds the start of a file. It stays among its Writer's Leftovers until a write has finished it.
+type Partial struct {
+	// Draft is empty while there is none.
+	Draft string
+	// Kept is how many of its bytes the next write keeps. That write's content is the rest.
+	Kept int64
 }
 
 // Writer writes files on one system. It clears each folder once, so a job of many files should use one Writer.
 // It is safe for concurrent use.
 type Writer struct {
-	system      System
+	current     atomic.Pointer[System]
 	swept       sync.Map // folder → *sync.Once
 	temporaries sync.Map // the paths of drafts and locks that may exist
 	rewriting   sync.Map // the path of a file that is being written in place → that of its saved copy
 }
 
 // NewWriter returns a Writer for one job.
-func NewWriter(system System) *Writer { return &Writer{system: system} }
+func NewWriter(system System) *Writer {
+	w := new(Writer)
+	w.Rebind(system)
+	return w
+}
+
+// Rebind has the job go on through another connection to the same files.
+func (w *Writer) Rebind(system System) { w.current.Store(&system) }
+
+func (w *Writer) system() System { return *w.current.Load() }
 
 // Write creates or replaces a file. Unless it fails with a [*TornError], a failure leaves the file as it was.
 func (w *Writer) Write(ctx context.Context, name string, content io.Reader, o Options) error {
 	if !o.Overwrite {
 		return w.create(ctx, name, content, o)
 	}
-	old, err := w.system.Resolve(name)
+	old, err := w.system().Resolve(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return w.create(ctx, name, content, o)
 	}
@@ -76,18 +96,20 @@ func (w *Writer) Write(ctx context.Context, name string, content io.Reader, o Op
 }
 
 func (w *Writer) create(ctx context.Context, name string, content io.Reader, o Options) error {
-	w.sweepOnce(folderOf(name), name)
-	draft := w.reserve(folderOf(name), name, draftSuffix)
 	if o.Mode == 0 {
 		o.Mode = private
 	}
-	err := w.system.Create(draft, content, o.Mode, !o.NoSync)
-	if err == nil {
-		w.setModified(draft, o.Modified)
-		err = ctx.Err()
+	if direct, ok := w.system().(draftless); ok {
+		return direct.create(name, content, o)
 	}
+	draft, err := w.fillDraft(folderOf(name), name, content, o)
+	if err != nil {
+		return err
+	}
+	w.setModified(draft, o.Modified)
+	err = ctx.Err()
 	if err == nil {
-		err = w.system.RenameNew(draft, name)
+		err = w.system().RenameNew(draft, name)
 	}
 	if err != nil {
 		w.discard(draft)
@@ -103,23 +125,26 @@ func (w *Writer) overwrite(ctx context.Context, old File, content io.Reader, o O
 	}
 	// A rename would get around a write protection.
 	if !o.EvenReadOnly {
-		if err := w.system.CheckWritable(old.Path); err != nil {
+		if err := w.system().CheckWritable(old.Path); err != nil {
 			return err
 		}
 	}
-	draft, err := w.draft(old.Path, content)
+	if direct, ok := w.system().(draftless); ok {
+		return direct.overwrite(old, content, o, func() error { return w.verify(ctx, old, o.seen) })
+	}
+	draft, err := w.draft(old.Path, content, Options{Mode: private, Partial: o.Partial})
 	if err != nil {
 		return err
 	}
 	defer w.discard(draft)
 
-	if folderOf(draft) == folderOf(old.Path) && w.system.CopyAttributes(old, draft) {
+	if folderOf(draft) == folderOf(old.Path) && w.system().CopyAttributes(old, draft) {
 		w.setModified(draft, o.Modified)
 		if err := w.verify(ctx, old, o.seen); err != nil {
 			return err
 		}
 		// This fails for a file that is a mount point, as /etc/hosts is in a container.
-		if w.system.RenameOver(draft, old.Path) == nil {
+		if w.system().RenameOver(draft, old.Path) == nil {
 			w.forget(draft)
 			return nil
 		}
@@ -128,26 +153,37 @@ func (w *Writer) overwrite(ctx context.Context, old File, content io.Reader, o O
 }
 
 // draft stores the new content beside the target or, if that folder is closed to us, in the home folder.
-func (w *Writer) draft(target string, content io.Reader) (string, error) {
-	draft, err := w.draftIn(folderOf(target), target, content)
+func (w *Writer) draft(target string, content io.Reader, o Options) (string, error) {
+	draft, err := w.fillDraft(folderOf(target), target, content, o)
 	if !errors.Is(err, fs.ErrPermission) || !errors.As(err, new(notCreatedError)) {
 		return draft, err
 	}
-	home, homeErr := w.system.Home()
-	if homeErr != nil || w.system.CheckWritable(target) != nil {
+	home, homeErr := w.system().Home()
+	if homeErr != nil || w.system().CheckWritable(target) != nil {
 		return "", err
 	}
-	return w.draftIn(home+"/", target, content)
+	return w.fillDraft(home+"/", target, content, o)
 }
 
-func (w *Writer) draftIn(folder, target string, content io.Reader) (string, error) {
-	w.sweepOnce(folder, target)
-	draft := w.reserve(folder, target, draftSuffix)
-	if err := w.system.Create(draft, content, private, true); err != nil {
-		w.discard(draft)
-		return "", err
+// fillDraft makes a draft in a folder, or finishes o.Partial.
+func (w *Writer) fillDraft(folder, target string, content io.Reader, o Options) (draft string, err error) {
+	if o.Partial != nil && o.Partial.Draft != "" {
+		draft, o.Partial.Draft = o.Partial.Draft, ""
+		err = w.system().Continue(draft, o.Partial.Kept, content, !o.NoSync)
+	} else {
+		w.sweepOnce(folder, target)
+		draft = w.reserve(folder, target, draftSuffix)
+		err = w.system().Create(draft, content, o.Mode, !o.NoSync)
 	}
-	return draft, nil
+	switch {
+	case err == nil:
+		return draft, nil
+	case o.Partial != nil && !errors.As(err, new(notCreatedError)):
+		o.Partial.Draft = draft
+	default:
+		w.discard(draft)
+	}
+	return "", err
 }
 
 // verify is the last look at the file before it changes.
@@ -158,7 +194,7 @@ func (w *Writer) verify(ctx context.Context, old File, seen Seen) error {
 	if seen.known {
 		return w.compare(old.Path, seen)
 	}
-	now, err := w.system.Resolve(old.Path)
+	now, err := w.system().Resolve(old.Path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !now.sameAs(old) {
 		return Refusal("something else changed it meanwhile, so it was not replaced; look at it and try again")
 	}
@@ -175,11 +211,11 @@ func (w *Writer) Link(name string, overwrite bool, symlink func(name string) err
 	if err := symlink(draft); err != nil {
 		return err
 	}
-	err := w.system.RenameOver(draft, name)
+	err := w.system().RenameOver(draft, name)
 	if !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
-	if err := w.system.Remove(name); err != nil {
+	if err := w.system().Remove(name); err != nil {
 		return err
 	}
 	return symlink(name)
@@ -187,7 +223,7 @@ func (w *Writer) Link(name string, overwrite bool, symlink func(name string) err
 
 func (w *Writer) setModified(name string, modified time.Time) {
 	if !modified.IsZero() {
-		_ = w.system.SetModified(name, modified) // some disks have no times, and only the owner may set them
+		_ = w.system().SetModified(name, modified) // some disks have no times, and only the owner may set them
 	}
 }
 

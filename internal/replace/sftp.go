@@ -55,6 +55,9 @@ func (h *host) Resolve(name string) (File, error) {
 			return File{}, err
 		}
 		next, err := h.client.ReadLink(name)
+		if errors.Is(err, fs.ErrPermission) {
+			next, err = h.client.RealPath(name)
+		}
 		if err != nil {
 			return File{}, err
 		}
@@ -88,18 +91,44 @@ func (h *host) CheckWritable(name string) error {
 func (h *host) MkdirAll(folder string) error { return h.client.MkdirAll(folder) }
 
 func (h *host) Create(name string, content io.Reader, mode fs.FileMode, sync bool) error {
+	if mode != Usual {
+		createModes.Store(name, mode.Perm())
+	}
 	file, err := h.client.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+	createModes.Delete(name)
 	if err != nil {
 		return notCreatedError{BlameDisk(h.client, name, err)}
 	}
 	if mode != Usual {
-		_ = file.Chmod(mode.Perm()) // some servers have no modes; a broken link shows in the other calls
+		_ = file.Chmod(mode.Perm()) // against the umask. Some servers have no modes; a broken link shows in the other calls
 	}
-	_, err = upload(file, content)
+	return h.fill(file, content, sync)
+}
+
+func (h *host) Continue(name string, offset int64, content io.Reader, sync bool) error {
+	file, err := h.client.OpenFile(name, os.O_WRONLY)
+	if err != nil {
+		return err
+	}
+	_, _ = file.Seek(offset, io.SeekStart) // it asks nothing of the server
+	return h.fill(file, content, sync)
+}
+
+// overwrite empties a file and fills it again.
+func (h *host) overwrite(name string, content io.Reader) error {
+	file, err := h.client.OpenFile(name, os.O_WRONLY|os.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	return h.fill(file, content, true)
+}
+
+func (h *host) fill(file *sftp.File, content io.Reader, sync bool) error {
+	_, err := upload(file, content)
 	if err == nil && sync {
 		err = h.sync(file)
 	}
-	return BlameDisk(h.client, name, cmp.Or(err, file.Close()))
+	return BlameDisk(h.client, file.Name(), cmp.Or(err, file.Close()))
 }
 
 // upload keeps many requests in flight, unless the content says that one is enough.
@@ -114,7 +143,10 @@ func (h *host) sync(file *sftp.File) error {
 	if !h.offers("fsync@openssh.com") {
 		return nil
 	}
-	return file.Sync()
+	if err := file.Sync(); !errors.Is(err, fs.ErrPermission) { // an old server offers what it refuses
+		return err
+	}
+	return nil
 }
 
 // BlameDisk looks for the cause of a failed write, since SFTP has one code for most of them.
@@ -158,7 +190,12 @@ func (h *host) CopyContent(from, to string) error {
 	if err == nil {
 		err = cmp.Or(target.Truncate(size), h.sync(target))
 	}
-	return BlameDisk(h.client, to, cmp.Or(err, target.Close()))
+	err = cmp.Or(err, target.Close())
+	if errors.Is(err, fs.ErrPermission) { // the server does not cut a file to length
+		_, _ = source.Seek(0, io.SeekStart)
+		return h.overwrite(to, source)
+	}
+	return BlameDisk(h.client, to, err)
 }
 
 func (h *host) Chmod(name string, mode fs.FileMode) error { return h.client.Chmod(name, mode) }

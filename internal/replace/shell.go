@@ -162,6 +162,9 @@ func (s Shell) CopyAttributes(old File, draft string) bool {
 // CopyContent implements System.
 func (s Shell) CopyContent(from, to string) error { return s.do(copyContent, from, to) }
 
+// Continue implements System. An edit does not need it.
+func (Shell) Continue(string, int64, io.Reader, bool) error { return errors.ErrUnsupported }
+
 // Chmod implements System. An edit does not need it.
 func (Shell) Chmod(string, fs.FileMode) error { return errors.ErrUnsupported }
 

@@ -41,6 +41,8 @@ type System interface {
 	MkdirAll(folder string) error
 	// Create writes a file that must not exist. It has its mode before it has any content.
 	Create(name string, content io.Reader, mode fs.FileMode, sync bool) error
+	// Continue writes the rest of a file that Create has begun, from an offset on.
+	Continue(name string, offset int64, content io.Reader, sync bool) error
 	// CopyAttributes reports whether the draft now differs from the old file in content and times alone.
 	// That is never so for a file with several hard links.
 	CopyAttributes(old File, draft string) bool

@@ -100,7 +100,7 @@ func (w *Writer) discard(name string) {
 		return
 	}
 	// Where it may not be removed, it could not be made either.
-	if err := w.system.Remove(name); err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+	if err := w.system().Remove(name); err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		w.temporaries.Delete(name)
 	}
 	release(name)
@@ -131,7 +131,7 @@ func (w *Writer) markSwept(folder string) {
 
 // sweep clears a folder of abandoned temporary files, as far as it can. It returns the live locks on target.
 func (w *Writer) sweep(folder, target string) (locks []string) {
-	names, _ := w.system.Names(folder + ".") // a folder may be writable but not readable
+	names, _ := w.system().Names(folder + ".") // a folder may be writable but not readable
 	// A saved copy sorts before its draft, which it is compared with.
 	slices.Sort(names)
 	for _, name := range names {
@@ -145,7 +145,7 @@ func (w *Writer) sweep(folder, target string) (locks []string) {
 		case t.suffix == savedSuffix:
 			w.settleSaved(folder+name, findTarget(t, target, folder, names))
 		default:
-			_ = w.system.Remove(folder + name) // it may be another user's, or gone already
+			_ = w.system().Remove(folder + name) // it may be another user's, or gone already
 		}
 	}
 	return locks
@@ -165,7 +165,7 @@ func (w *Writer) abandoned(folder, name string, t temporary) bool {
 		return false
 	}
 	// A very long transfer keeps its draft fresh.
-	file, err := w.system.Resolve(folder + name)
+	file, err := w.system().Resolve(folder + name)
 	return err == nil && time.Since(file.Modified) > draftLifetime
 }
 
@@ -190,18 +190,18 @@ func (w *Writer) settleSaved(saved, target string) {
 	}
 	draft := strings.TrimSuffix(saved, savedSuffix) + draftSuffix
 	if w.sameFiles(target, saved) || w.sameFiles(target, draft) {
-		_ = w.system.Remove(saved) // as in sweep
+		_ = w.system().Remove(saved) // as in sweep
 		return
 	}
 	stamp := time.Now().Format("20060102-150405")
-	_ = w.system.RenameNew(saved, folderOf(saved)+path.Base(target)+".saved-"+stamp) // else it stays as it is
+	_ = w.system().RenameNew(saved, folderOf(saved)+path.Base(target)+".saved-"+stamp) // else it stays as it is
 }
 
 func (w *Writer) sameFiles(a, b string) bool {
 	var sums [2][]byte
 	for i, name := range []string{a, b} {
 		// Opening a pipe would block.
-		if file, err := w.system.Resolve(name); err != nil || !file.Mode.IsRegular() {
+		if file, err := w.system().Resolve(name); err != nil || !file.Mode.IsRegular() {
 			return false
 		}
 		sum, err := w.checksum(name)
@@ -214,7 +214,7 @@ func (w *Writer) sameFiles(a, b string) bool {
 }
 
 func (w *Writer) checksum(name string) ([]byte, error) {
-	file, err := w.system.Open(name)
+	file, err := w.system().Open(name)
 	if err != nil {
 		return nil, err
 	}
