@@ -44,7 +44,7 @@ func (m *modelHosts) Find(ctx context.Context, name string) (gateway.Host, error
 	if err != nil {
 		return gateway.Host{}, err
 	}
-	target.Settings.Forwards = nil // asking a model opens no port
+	target.NoTunnels = true // asking a model opens no port
 	dial := func(ctx context.Context, address string) (net.Conn, error) {
 		conn, err := m.dial(ctx, target, address)
 		if errors.Is(err, ssh.ErrLost) { // a link that dropped while idle; nothing was sent yet

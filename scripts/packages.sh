@@ -20,7 +20,7 @@ if have apt-get && have dpkg-query; then
 		libxfixes-dev libxkbcommon-dev libxkbcommon-x11-dev libwayland-dev libvulkan-dev libgles2 libgl1-mesa-dri libx11-data'
 	test='curl xvfb xdotool xclip x11-xkb-utils dash zsh fish vim less htop tmux screen procps git dbus-daemon bubblewrap python3
 		openssh-client openssh-server openssh-sftp-server busybox tcsh sudo asciidoctor poppler-utils fonts-noto-color-emoji fonts-wqy-microhei
-		fonts-firacode chafa libsixel-bin sway wtype wl-clipboard grim'
+		fonts-firacode chafa libsixel-bin softhsm2 sway wtype wl-clipboard grim'
 	dist='dpkg-dev'
 	go='golang-go'
 	# The service and its socket do not start while this file exists. A failed install leaves it, to be safe.
@@ -35,7 +35,7 @@ elif have dnf; then
 		libxkbcommon-devel libxkbcommon-x11-devel wayland-devel vulkan-headers libglvnd-gles mesa-dri-drivers'
 	test='curl xorg-x11-server-Xvfb xdotool xclip setxkbmap dash zsh fish vim-enhanced less htop tmux screen procps-ng git dbus-daemon bubblewrap python3
 		openssh-clients openssh-server busybox tcsh sudo rubygem-asciidoctor poppler-utils google-noto-emoji-color-fonts wqy-microhei-fonts
-		fira-code-fonts chafa libsixel-utils sway wtype wl-clipboard grim'
+		fira-code-fonts chafa libsixel-utils softhsm /usr/bin/script sway wtype wl-clipboard grim'
 	go='golang'
 	hold_sshd=
 	disable_sshd='rm -f /etc/systemd/system/*.wants/sshd.service'
@@ -45,7 +45,7 @@ elif have pacman; then
 	build='gcc pkgconf patch mesa libx11 libxcursor libxfixes libxkbcommon libxkbcommon-x11 wayland vulkan-headers'
 	test='curl xorg-server-xvfb xdotool xclip xorg-setxkbmap dash zsh fish vim less htop tmux screen procps-ng git dbus bubblewrap python
 		openssh busybox tcsh sudo asciidoctor poppler noto-fonts-emoji wqy-microhei ttf-fira-code chafa libsixel
-		sway wtype wl-clipboard grim'
+		softhsm sway wtype wl-clipboard grim'
 	go='go'
 	pip='python-pip'
 else

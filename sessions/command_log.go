@@ -127,7 +127,7 @@ func (p *Pane) commandLogs() []*commandLog {
 func (p *Pane) reportCommand(log *commandLog) {
 	command := log.running
 	log.running, log.ended = nil, false
-	if command != nil && p.onCommand != nil && strings.TrimSpace(command.Text) != "" {
+	if command != nil && p.onCommand != nil && p.replay != oldOutput && strings.TrimSpace(command.Text) != "" {
 		command.Took = cmp.Or(command.Took, time.Since(command.Started))
 		p.onCommand(*command)
 	}

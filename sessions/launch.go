@@ -45,7 +45,7 @@ type Spec struct {
 
 func (s Spec) name() string {
 	if s.Remote != nil {
-		return s.Remote.Host
+		return hosts.Label(s.Remote.Host)
 	}
 	return filepath.Base(s.Program[0])
 }

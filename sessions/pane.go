@@ -50,6 +50,7 @@ type Pane struct {
 	program  program      // nil while none runs
 	process  *tty.Process // the program of a local pane, once it has started
 	size     tty.Size
+	replay   replay
 	used     bool
 	lastKey  time.Time
 	activity activity
@@ -89,7 +90,7 @@ func Start(spec Spec, observer Observer) *Pane {
 	run := p.runLocal
 	if spec.Remote != nil {
 		p.hosts = spec.Remote.Book
-		p.remote, run = &remote{Remote: *spec.Remote, link: Connecting, retry: make(chan struct{}, 1)}, p.runRemote
+		p.remote, run = newRemote(*spec.Remote), p.runRemote
 	}
 	go func() {
 		defer cancel()
@@ -120,7 +121,9 @@ func (p *Pane) attach(ctx context.Context, to program) {
 	})
 	defer p.tell(func() {
 		p.program = nil
-		p.logHangup()
+		if p.remote == nil || p.remote.session == nil {
+			p.logHangup()
+		}
 		p.endLive(true)
 		p.endVisits(0)
 	})
@@ -154,10 +157,7 @@ func (p *Pane) Print(output []byte) {
 		p.tell(func() {
 			used = p.term.WriteSome(output)
 			decode = p.term.PendingDecode()
-			p.input.reply(p.term.TakeReplies())
-			for _, event := range p.term.TakeEvents() {
-				p.handle(event)
-			}
+			p.react()
 			p.watchLive(output[:used])
 			if p.recording != nil {
 				p.recording.add(output[:used])
@@ -179,6 +179,20 @@ func (p *Pane) Print(output []byte) {
 			decode()
 		}
 		more = len(output) > 0 || decode != nil
+	}
+}
+
+// react answers the queries of the latest output, and handles its events.
+func (p *Pane) react() {
+	if replies := p.term.TakeReplies(); p.replay == liveOutput {
+		p.input.reply(replies)
+	}
+	earlier := len(p.events)
+	for _, event := range p.term.TakeEvents() {
+		p.handle(event)
+	}
+	if p.replay == oldOutput {
+		p.events = p.events[:earlier]
 	}
 }
 
@@ -251,5 +265,8 @@ func (p *Pane) SetOptions(options vt.Options) {
 	})
 }
 
-// Close hangs up on the program.
+// Close hangs up on the program. A durable session goes on.
 func (p *Pane) Close() { p.cancel() }
+
+// Closed reports whether the pane has been closed, or its program has ended.
+func (p *Pane) Closed() bool { return p.life.Err() != nil }

@@ -29,6 +29,7 @@ type shellWatch struct {
 	argv    []string // of a local hooked shell, to tell when it has exec'd another
 	running bool     // a hooked shell has started a command
 	started time.Time
+	untimed bool // it started while the pane was away
 	entered bool // Enter was pressed, and a hooked shell has shown no prompt since
 
 	command   string // that a hooked shell was given last
@@ -85,10 +86,13 @@ func (p *Pane) handleShell(event vt.Event) {
 		}
 	case vt.CommandStarted:
 		s.running, s.started, s.startedID = true, time.Now(), event.Number
+		s.untimed = p.replay != liveOutput
 		p.logStart(event.Number)
 	case vt.CommandEnded:
 		s.last, s.lastLine = &CommandEnded{event.Number, time.Since(s.started)}, s.command
-		p.term.SetDuration(s.startedID, max(1, s.last.Took))
+		if !s.untimed && p.replay == liveOutput {
+			p.term.SetDuration(s.startedID, max(1, s.last.Took))
+		}
 		p.offer(*s.last)
 		p.logStatus(event.Number)
 		p.endGuestsCommand(event.Number)

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"hearth/internal/ask"
+	"hearth/sessions/durable"
 	"hearth/sessions/hosts"
+	"hearth/sessions/internal/netwatch"
 	"hearth/sessions/internal/relink"
 	"hearth/sessions/runner"
 	"hearth/sessions/ssh"
@@ -24,7 +26,10 @@ type Remote struct {
 	Book  *hosts.Book
 	Asker ask.Asker
 	// Dormant makes the pane wait for Enter before it connects.
-	Dormant bool
+	Dormant    bool
+	Durability Durability
+	// Session, if set, is the ID of a durable session to attach.
+	Session string
 }
 
 // Link is the state of a pane's connection.
@@ -47,8 +52,24 @@ type remote struct {
 	retry  chan struct{}
 	follow *time.Timer
 
+	hangUp context.CancelCauseFunc // ends the present shell
+
+	session *durable.Session // nil in a plain pane
+	// ownsScreen says that the screen is that of the session's programs, also while the link is down. What we have to say is then the note.
+	ownsScreen  bool
+	note, cause string
+	finishing   bool
+
 	interrupted bool
 	lastDropped time.Time // of a key in mid-line
+}
+
+func newRemote(r Remote) *remote {
+	made := &remote{Remote: r, link: Connecting, retry: make(chan struct{}, 1)}
+	if durable.IsID(r.Session) {
+		made.session, made.Durability = durable.Existing(r.Session), Durable
+	}
+	return made
 }
 
 // Link is the state of the pane's connection.
@@ -80,7 +101,8 @@ func (p *Pane) Target() *hosts.Target {
 }
 
 // takesKey uses up the keys of a pane without a connection: Enter tries again,
-// and Ctrl+D gives up, as does Ctrl+C in a first login.
+// and Ctrl+D gives up, as does Ctrl+C in a first login. A durable pane is never
+// given up so, since that key may be meant for its editor.
 // A line that is begun then is dropped whole,
 // since the end of a command can be another command.
 func (r *remote) takesKey(k vt.Key, giveUp func()) bool {
@@ -88,7 +110,7 @@ func (r *remote) takesKey(k vt.Key, giveUp func()) bool {
 	switch {
 	case k.Action == vt.Release:
 		return false
-	case r.link != Connected && k.Mods == vt.Ctrl && (k.Code == 'd' || k.Code == 'c' && !r.interrupted):
+	case r.link != Connected && !r.ownsScreen && k.Mods == vt.Ctrl && (k.Code == 'd' || k.Code == 'c' && !r.interrupted):
 		giveUp()
 		return true
 	case !r.dropsInput():
@@ -136,11 +158,34 @@ func (p *Pane) setLink(link Link, conn *ssh.Conn) {
 
 // say prints a line of our own.
 func (p *Pane) say(colour int, text string) {
-	text = strings.ReplaceAll(vt.CleanPaste(strings.TrimRight(text, "\n")), "\n", "\r\n")
-	p.Print(fmt.Appendf(nil, "\r\x1b[K\x1b[0;%dm%s\x1b[m\r\n", colour, text))
+	text = vt.CleanPaste(strings.TrimRight(text, "\n"))
+	noted := p.noteIfOwned(func(r *remote) {
+		if colour != plainText { // a server's banner is no news at each login
+			r.cause = text + " "
+		}
+	})
+	if !noted {
+		p.Print(fmt.Appendf(nil, "\r\x1b[K\x1b[0;%dm%s\x1b[m\r\n", colour, strings.ReplaceAll(text, "\n", "\r\n")))
+	}
 }
 
-func (p *Pane) status(text string) { p.Print([]byte(relink.StatusLine(text))) }
+// status shows a passing line. hint is added where keys can close the pane.
+func (p *Pane) status(text, hint string) {
+	if !p.noteIfOwned(func(r *remote) { r.note = r.cause + text }) {
+		p.Print([]byte(relink.StatusLine(text + hint)))
+	}
+}
+
+// noteIfOwned calls note, and reports true, if the screen is not ours to print on.
+func (p *Pane) noteIfOwned(note func(*remote)) (owned bool) {
+	p.tell(func() {
+		if owned = p.remote.ownsScreen; owned {
+			note(p.remote)
+			p.offer(Relabelled{})
+		}
+	})
+	return owned
+}
 
 const plainText, yellow, red = 39, 33, 31
 
@@ -159,6 +204,7 @@ func (a paneAsker) Ask(ctx context.Context, q ask.Question) (ask.Answer, error) 
 // A link that drops is tried again, with growing pauses.
 func (p *Pane) runRemote(ctx context.Context, spec Spec) (int, error) {
 	ctx = ask.With(ctx, paneAsker{p})
+	defer p.endSession(nil, nil)
 	var pause time.Duration // zero until a link has dropped
 	said, wait := "", spec.Remote.Dormant
 	for {
@@ -166,13 +212,19 @@ func (p *Pane) runRemote(ctx context.Context, spec Spec) (int, error) {
 			return 1, nil
 		}
 		p.setLink(Connecting, nil)
-		p.status("Connecting to " + p.remote.Host + "…")
+		p.status("Connecting to "+hosts.Label(p.remote.Host)+"…", "")
 		began := time.Now()
 		status, opened, err := p.session(ctx, spec, wait)
 		switch wait = true; {
 		case err == nil:
 			return status, nil
 		case ctx.Err() != nil: // the user gave up, which the wait above notices
+		case errors.Is(err, durable.ErrGone), errors.Is(err, durable.ErrTaken):
+			wait, pause, said = !p.reportLostSession(err), 0, ""
+			continue
+		case opened && p.SessionID() != "":
+			p.say(yellow, "The connection was lost. Your programs run on.")
+			pause, said = 0, ""
 		case opened:
 			p.Print([]byte(relink.ResetModes))
 			p.say(yellow, sentence(err))
@@ -198,18 +250,23 @@ func sentence(err error) string {
 	return "hearth: " + err.Error()
 }
 
-// waitToRetry waits for Enter, or for pause unless that is zero.
+// waitToRetry waits for Enter, or unless pause is zero, for that long or a change of network.
 func (p *Pane) waitToRetry(ctx context.Context, pause time.Duration) bool {
 	p.interrupt()
 	p.setLink(Down, nil)
 	var passed <-chan time.Time
+	var networkChanged <-chan struct{}
 	if pause > 0 {
 		passed = time.After(pause)
-		p.status(fmt.Sprintf("Reconnecting in %s. Enter tries now, Ctrl+D closes the pane.", pause))
+		var stop func()
+		networkChanged, stop = netwatch.Watch()
+		defer stop()
+		p.status(fmt.Sprintf("Reconnecting in %s. Enter tries now", pause), ", Ctrl+D closes the pane.")
 	} else {
-		p.status("Enter connects, Ctrl+D closes.")
+		p.status("Enter connects", ", Ctrl+D closes.")
 	}
 	select {
+	case <-networkChanged:
 	case <-passed:
 	case <-p.remote.retry:
 	case <-ctx.Done():
@@ -239,4 +296,14 @@ func (p *Pane) Machine() runner.Commander {
 		return nil
 	}
 	return p.remote.conn.Runner()
+}
+
+// HoldUntilConnected releases a connection once the pane has one of its own, or has given up. The pane can then share it.
+func (p *Pane) HoldUntilConnected(conn *ssh.Conn) {
+	go func() {
+		defer conn.Release()
+		for p.Link() == Connecting && p.life.Err() == nil {
+			time.Sleep(100 * time.Millisecond)
+		}
+	}()
 }

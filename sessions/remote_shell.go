@@ -3,13 +3,16 @@ package sessions
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path"
 	"strings"
 	"time"
 
+	"hearth/sessions/durable"
 	"hearth/sessions/hosts"
+	"hearth/sessions/internal/relink"
 	"hearth/sessions/internal/shell"
 	"hearth/sessions/internal/tty"
 	"hearth/sessions/runner"
@@ -28,12 +31,11 @@ const (
 // session logs in and runs one shell. It reports whether that got as far as
 // starting.
 func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, opened bool, err error) {
-	book := p.remote.Book
 	target, err := p.remote.resolve(ctx, again || spec.Beside != nil)
 	if err != nil {
 		return 0, false, err
 	}
-	conn, err := book.Connect(ctx, target)
+	conn, err := p.remote.Book.Connect(ctx, target)
 	if err != nil {
 		return 0, false, err
 	}
@@ -45,10 +47,38 @@ func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, 
 		}
 		p.tell(func() { p.shell.directory = dir })
 	}
+	p.With(func(*vt.Terminal) { p.remote.target = &target })
+	// A change of kind keeps the connection, whose login may have needed a code.
+	for {
+		shellCtx, hangUp := context.WithCancelCause(ctx)
+		p.With(func(*vt.Terminal) { p.remote.hangUp = hangUp })
+		status, opened, err = p.runShell(shellCtx, spec, conn, target)
+		hangUp(nil)
+		if !errors.Is(context.Cause(shellCtx), errSwitched) {
+			return status, opened, err
+		}
+		p.setLink(Connecting, nil)
+		p.Print([]byte(relink.ResetModes))
+	}
+}
+
+func (p *Pane) runShell(ctx context.Context, spec Spec, conn *ssh.Conn, target hosts.Target) (status int, opened bool, err error) {
+	if p.wantsDurable(target) {
+		status, opened, err = p.runDurable(ctx, spec, conn, target)
+		if !errors.Is(err, durable.ErrUnsupported) {
+			return status, opened, err
+		}
+		p.dropSession()
+		p.say(yellow, "This pane is not durable, since "+err.Error()+".")
+	}
+	return p.runPlain(ctx, spec, conn, target)
+}
+
+func (p *Pane) runPlain(ctx context.Context, spec Spec, conn *ssh.Conn, target hosts.Target) (status int, opened bool, err error) {
 	var size tty.Size
 	channel, dir := shell.NewChannel(), p.ReportedDirectory()
 	p.With(func(*vt.Terminal) {
-		p.shell, p.remote.target, size = shellWatch{channel: channel, name: p.shell.name, directory: dir, opened: time.Now()}, &target, p.size
+		p.shell, size = shellWatch{channel: channel, name: p.shell.name, directory: dir, opened: time.Now()}, p.size
 	})
 
 	command, unstage := "", func() {}
@@ -61,11 +91,13 @@ func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, 
 		return 0, false, err
 	}
 	defer session.Close()
+	session.Protect()
 	if command == "" {
 		p.tell(func() { p.setDirectory("") }) // it starts at home, wherever that is
 	}
 	p.Print([]byte("\r\x1b[K"))
 	p.setLink(Connected, conn)
+	go p.enterStartCommand(ctx, target.StartCommand)
 	p.attach(ctx, newChannelProgram(session))
 	status, err = session.Wait()
 	return status, true, err
@@ -90,16 +122,17 @@ func (p *Pane) Beside() *Remote {
 	if p.remote == nil {
 		return nil
 	}
-	return &Remote{Host: p.remote.Host, Typed: p.remote.Typed, Book: p.hosts}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return &Remote{Host: p.remote.Host, Typed: p.remote.Typed, Book: p.hosts, Durability: p.remote.Durability}
 }
 
 // stage prepares the shell integration on a host, and returns the command that
 // starts the shell with it, or "" where that fails.
 func stage(ctx context.Context, conn *ssh.Conn, script string) (command string, unstage func()) {
-	const greeting = "hearth-sh"
 	ctx, cancel := context.WithTimeout(ctx, stagingLimit)
 	defer cancel()
-	session, err := conn.Exec(ctx, "echo "+greeting+"; exec sh")
+	session, err := conn.StartSh(ctx)
 	if err != nil {
 		return "", func() {}
 	}
@@ -110,11 +143,8 @@ func stage(ctx context.Context, conn *ssh.Conn, script string) (command string, 
 	found := make(chan string, 1)
 	go func() {
 		defer close(found)
+		_, _ = io.WriteString(session, script) // a failure ends the output too
 		for lines := bufio.NewScanner(io.LimitReader(session, 64<<10)); lines.Scan(); {
-			// Without the greeting it may be a forced command, which must not get our script.
-			if lines.Text() == greeting {
-				_, _ = io.WriteString(session, script)
-			}
 			if command, ok := shell.StagedCommand(lines.Text()); ok {
 				found <- command
 				return

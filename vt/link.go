@@ -6,8 +6,12 @@ import (
 	"sync"
 )
 
+// barePort is how servers name their address without a scheme.
+const barePort = `(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d{2,5}`
+
 var urlPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)\\b(?:(?:https?|ftp|file)://|mailto:)[^\\s<>\"`│]+")
+	const rest = "[^\\s<>\"`│]"
+	return regexp.MustCompile(`(?i)\b(?:(?:(?:https?|ftp|file)://|mailto:)` + rest + `+|` + barePort + `\b(?:/` + rest + `*)?)`)
 })
 
 // maxPathRows is the longest wrapped line in which the pointer finds files, since it looks in every frame.
@@ -82,6 +86,9 @@ func (t *Terminal) urlsIn(from, to int) (links []Link) {
 		target := trimURL(written)
 		for range len(written) - len(target) {
 			area.End = t.previous(area.End)
+		}
+		if first := strings.ToLower(target[:1]); first == "l" || first == "1" || first == "0" {
+			target = "http://" + target
 		}
 		links = append(links, Link{Target: target, Range: area})
 	}

@@ -10,8 +10,10 @@ if [[ $__hearth_startup == login ]]; then
 		[[ -r $__hearth_startup ]] && { . "$__hearth_startup"; break; }
 	done
 	# A shell that is given an rc file is no login shell to bash.
-	logout() { builtin exit "$@"; }
-	[[ $(builtin trap -p EXIT) ]] || builtin trap '[[ -r ~/.bash_logout ]] && . ~/.bash_logout' EXIT
+	if ! builtin shopt -q login_shell; then
+		logout() { builtin exit "$@"; }
+		[[ $(builtin trap -p EXIT) ]] || builtin trap '[[ -r ~/.bash_logout ]] && . ~/.bash_logout' EXIT
+	fi
 elif [[ -r $__hearth_startup ]]; then
 	. "$__hearth_startup"
 fi

@@ -14,7 +14,7 @@ import (
 // order is that of reading. A test holds it to the files.
 var order = strings.Fields(`terminal commands copy-mode windows history looks pictures keys settings
 	agent agent-start agent-panel places tools gate sudo runs swarm schedule chat answers manual workflow snippets skills memory knowledge web
-	mcp models providers profiles privacy journal policy ssh hosts ssh-config files install systems security limits data sequences evaluation performance architecture`)
+	mcp models providers profiles privacy journal policy ssh durable tunnels hosts ssh-config files install systems security limits data sequences evaluation performance architecture`)
 
 // Page is one file of the manual. Its first section has the page's title.
 type Page struct {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
 	"testing"
 	"time"
 
@@ -39,7 +38,7 @@ func BenchmarkSmallFiles(b *testing.B) {
 	besideOpenSSH(b, source, float64(*smallFiles), "files/s")
 }
 
-// besideOpenSSH times both programs in turn, from before the login, through the same proxy.
+// besideOpenSSH times scp -r and a Copy in turn, from before the login, through the same proxy.
 func besideOpenSSH(b *testing.B, source string, amount float64, unit string) {
 	server := sshd.Start(b, sshd.Options{})
 	target := b.TempDir() + "/copy"
@@ -57,10 +56,12 @@ func besideOpenSSH(b *testing.B, source string, amount float64, unit string) {
 				var ours, theirs time.Duration
 				for b.Loop() {
 					theirs += timed(func() {
-						sftp := exec.Command("sftp", "-q", "-F", server.ConfigFile, "-b", "-", server.Alias)
-						sftp.Stdin = strings.NewReader(fmt.Sprintf("%s -pR %q %q\n", verb, source, target))
-						if output, err := sftp.CombinedOutput(); err != nil {
-							b.Fatalf("sftp: %v\n%s", err, output)
+						from, to := source, server.Alias+":"+target
+						if verb == "get" {
+							from, to = server.Alias+":"+source, target
+						}
+						if output, err := exec.Command("scp", "-qr", "-F", server.ConfigFile, from, to).CombinedOutput(); err != nil {
+							b.Fatalf("scp: %v\n%s", err, output)
 						}
 					})
 					ours += timed(func() {

@@ -27,8 +27,8 @@ type midway struct {
 	then func() error
 }
 
-func (m midway) Open(name string) (io.ReadCloser, error) {
-	file, err := m.FS.Open(name)
+func (m midway) Open(name string, offset int64) (io.ReadCloser, error) {
+	file, err := m.FS.Open(name, offset)
 	return struct {
 		io.Reader
 		io.Closer
@@ -121,8 +121,7 @@ func TestAFileThatAppearsMeanwhileStays(t *testing.T) {
 func limited(t *testing.T, options string) route {
 	t.Parallel()
 	r := route{from: Local(), source: t.TempDir(), target: t.TempDir()}
-	subsystem := "Subsystem sftp /usr/bin/env PATH=/usr/lib/openssh:/usr/libexec/openssh:/usr/lib/ssh:/usr/libexec sftp-server " + options
-	r.to, _ = connect(t, sshd.Start(t, sshd.Options{NoSFTP: true, ServerConfig: []string{subsystem}}))
+	r.to, _ = connect(t, sshd.Start(t, sshd.Options{NoSFTP: true, ServerConfig: []string{sftpServer + options}}))
 	return r
 }
 
@@ -157,7 +156,7 @@ func TestAFileThatShrinksIsNotTakenForWhole(t *testing.T) {
 	host, _ := connect(t, sshd.Start(t, sshd.Options{}))
 	name := t.TempDir() + "/log"
 	write(t, name, noise(32<<20))
-	f, err := host.Open(name)
+	f, err := host.Open(name, 0)
 	check(t, err)
 	defer f.Close()
 	_, err = io.Copy(writerFunc(func(p []byte) (int, error) { return len(p), os.Truncate(name, 0) }), f)

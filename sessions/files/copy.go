@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"hearth/internal/replace"
 )
@@ -43,6 +44,9 @@ type Copy struct {
 	// error ends the copy. Without it, such an item is a problem with fs.ErrExist.
 	Existing func(context.Context, Conflict) (Choice, error)
 	Meter    *Meter // optional
+	// Reconnect, if set, is called when the link is lost. It waits for a new one, and returns both sides anew.
+	// The copy then goes on where it was. An error ends it.
+	Reconnect func(context.Context) (from, to FS, err error)
 }
 
 // copying is a Copy under way.
@@ -52,15 +56,19 @@ type copying struct {
 	writer *replace.Writer
 	asking sync.Mutex
 
+	sides        atomic.Pointer[sides]
+	reconnecting sync.Mutex
+
 	targets []string // under work.mu
 }
 
 // Run copies until it is done, ctx ends, or an error makes the rest pointless:
-// ssh.ErrLost or ErrFull. Files that were complete by then stay. It returns
+// ErrFull, or ssh.ErrLost without Reconnect. Files that were complete by then stay. It returns
 // within a few seconds of a cancel, even if the link is frozen; a file that is being
 // rewritten in place is given longer.
 func (c Copy) Run(ctx context.Context) (Result, error) {
-	job := &copying{Copy: c, work: newWork(ctx, c.Meter), writer: c.To.Writer()}
+	job := &copying{Copy: c, work: newWork(ctx, c.Meter), writer: replace.NewWriter(c.To.System())}
+	job.sides.Store(&sides{c.From, c.To})
 	result, err := job.run(job.copyAll)
 	if saved := job.writer.AwaitRewrites(rewritePatience); len(saved) > 0 {
 		text := "stopped while a file was being rewritten in place; if it stays incomplete, its old content is in "
@@ -89,7 +97,7 @@ func (c Copy) Run(ctx context.Context) (Result, error) {
 }
 
 func (c *copying) copyAll() {
-	levels := c.scan(c.From, c.roots())
+	levels := c.scan(c.listSource, c.roots())
 	var small, large, links []*node
 	for _, level := range levels {
 		each(c.ctx, workers, level, c.prepare)
@@ -141,10 +149,10 @@ func (c *copying) roots() []*node {
 }
 
 func (c *copying) settle(n *node) (err error) {
-	if n.Entry, err = c.From.Stat(n.path); err != nil {
+	if n.Entry, err = fetch(c, func(s *sides) (Entry, error) { return s.from.Stat(n.path) }); err != nil {
 		return err
 	}
-	old, err := c.To.Lstat(n.target)
+	old, err := c.lstatTarget(n.target)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
@@ -163,10 +171,10 @@ func (c *copying) settle(n *node) (err error) {
 		c.stop(err)
 		return err
 	case choice == Replace:
-		n.exists = true
+		n.exists, n.old = true, old
 		return replaceable(n, old)
 	case choice == KeepBoth:
-		n.target, err = freeName(c.To, n.target, n.Mode.IsDir())
+		n.target, err = fetch(c, func(s *sides) (string, error) { return freeName(s.to, n.target, n.Mode.IsDir()) })
 		return err
 	}
 	n.dropped = true
@@ -210,8 +218,8 @@ func (c *copying) makeWay(n *node) error {
 		return fail(nil, n.path, "it is "+kind(n.Entry)+", and was left out")
 	}
 	if n.parent != nil && n.parent.exists {
-		if old, err := c.To.Lstat(n.target); err == nil {
-			n.exists = true
+		if old, err := c.lstatTarget(n.target); err == nil {
+			n.exists, n.old = true, old
 			return cmp.Or(replaceable(n, old), c.checkLink(n, old))
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -220,7 +228,7 @@ func (c *copying) makeWay(n *node) error {
 	if !n.Mode.IsDir() || n.exists {
 		return nil
 	}
-	if err := c.To.Mkdir(n.target); err != nil {
+	if err := c.makeFolder(n.target); err != nil {
 		return err
 	}
 	if n.Mode&0o055 != 0o055 { // a private folder is so from the start
@@ -241,11 +249,11 @@ func (c *copying) checkLink(n *node, old Entry) error {
 	for root.parent != nil {
 		root = root.parent
 	}
-	folder, err := c.To.RealPath(root.target)
+	folder, err := c.realTarget(root.target)
 	if err != nil {
 		return err
 	}
-	target, err := c.To.RealPath(n.target)
+	target, err := c.realTarget(n.target)
 	if err == nil && strings.HasPrefix(target, strings.TrimSuffix(folder, "/")+"/") {
 		return nil
 	}
@@ -257,7 +265,7 @@ func (c *copying) checkLink(n *node, old Entry) error {
 
 // setLike puts up with disks that have no modes.
 func (c *copying) setLike(name string, like Entry) {
-	if err := c.To.SetLike(name, like); fatal(err) {
+	if err := c.try(func(s *sides, _ bool) error { return s.to.SetLike(name, like) }); fatal(err) {
 		c.stop(err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 
 	"hearth/internal/replace"
 )
@@ -15,33 +16,66 @@ const (
 	largeWorkers = 8
 )
 
+// fileCopy is the state of one file, which outlasts a lost link.
+type fileCopy struct {
+	*node
+	partial replace.Partial
+	counted atomic.Int64 // its bytes in the meter
+}
+
 func (c *copying) copyFile(n *node) {
-	source, err := c.From.Open(n.path)
-	if !c.ok(err) {
-		return
+	f := &fileCopy{node: n}
+	c.finish(c.tryWhile(func() int64 { return f.partial.Kept }, func(s *sides, again bool) error {
+		if again {
+			if done, err := c.prepareAgain(s, f); done || err != nil {
+				return err
+			}
+		}
+		return c.writeFile(s, f)
+	}))
+}
+
+func (c *copying) writeFile(s *sides, f *fileCopy) error {
+	source, err := s.from.Open(f.path, f.partial.Kept)
+	if err != nil {
+		return err
 	}
 	defer source.Close()
 	o := replace.Options{
-		Overwrite: n.exists, EvenReadOnly: true, NoSync: true,
-		Mode: cmp.Or(n.Mode.Perm(), replace.Closed), Modified: n.Modified,
+		Overwrite: f.exists, EvenReadOnly: true, NoSync: true,
+		Mode: cmp.Or(f.Mode.Perm(), replace.Closed), Modified: f.Modified,
 	}
-	c.finish(n, c.writer.Write(c.ctx, n.target, metered{c.ctx, c.meter, source, n}, o))
+	if f.Size > largeFile && c.Reconnect != nil {
+		o.Partial = &f.partial
+	}
+	return explainWrite(s.to, f.target, c.writer.Write(c.ctx, f.target, metered{c.ctx, c.meter, source, f}, o))
 }
 
 func (c *copying) copyLink(n *node) {
-	target, err := c.From.ReadLink(n.path)
-	if !c.ok(err) {
-		return
-	}
-	c.finish(n, c.writer.Link(n.target, n.exists, func(name string) error { return c.To.Symlink(target, name) }))
+	c.finish(c.try(func(s *sides, again bool) error {
+		target, err := s.from.ReadLink(n.path)
+		if err != nil {
+			return err
+		}
+		if again {
+			if made, _ := s.to.ReadLink(n.target); made == target { // only the answer was lost
+				return nil
+			}
+		}
+		return explainWrite(s.to, n.target, c.writer.Link(n.target, n.exists, func(name string) error { return s.to.Symlink(target, name) }))
+	}))
 }
 
-func (c *copying) finish(n *node, err error) {
+func explainWrite(to FS, name string, err error) error {
 	if torn, ok := errors.AsType[*replace.TornError](err); ok {
-		cause := c.To.ExplainWrite(n.target, torn.Err)
-		err = &failure{cause, cause.Error() + ". The file may be incomplete; its old content is in " + Shown(torn.Saved)}
+		cause := to.ExplainWrite(name, torn.Err)
+		return &failure{errors.Join(cause, errTorn), cause.Error() + ". The file may be incomplete; its old content is in " + Shown(torn.Saved)}
 	}
-	if c.ok(c.To.ExplainWrite(n.target, err)) {
+	return to.ExplainWrite(name, err)
+}
+
+func (c *copying) finish(err error) {
+	if c.ok(err) {
 		c.meter.files.Add(1)
 	}
 }
@@ -52,11 +86,11 @@ type metered struct {
 	ctx    context.Context
 	meter  *Meter
 	source io.Reader
-	file   *node
+	file   *fileCopy
 }
 
 // Size lets an upload choose how many requests to keep in flight.
-func (m metered) Size() int64 { return m.file.Size }
+func (m metered) Size() int64 { return m.file.Size - m.file.partial.Kept }
 
 func (m metered) Read(p []byte) (int, error) { return m.pass(m.source.Read, p) }
 
@@ -68,6 +102,7 @@ func (m metered) pass(move func([]byte) (int, error), p []byte) (int, error) {
 	}
 	n, err := move(p)
 	m.meter.bytes.Add(int64(n))
+	m.file.counted.Add(int64(n))
 	return n, err
 }
 

@@ -40,7 +40,7 @@ func TestATreeArrivesWhole(t *testing.T) {
 		}
 
 		host := map[bool]FS{true: r.to, false: r.from}[r.upload]
-		result, err = Delete(t.Context(), host, r.target+"/tree", nil)
+		result, err = Delete(t.Context(), host, nil, r.target+"/tree")
 		check(t, errors.Join(append(result.Problems, err)...))
 		same(t, attributes(t, r.target), nil)
 		same(t, contents(t, outside), map[string]string{"secret": "not part of the tree"})

@@ -26,19 +26,23 @@ type FS interface {
 	// Lstat is Stat, but describes a link itself.
 	Lstat(name string) (Entry, error)
 	ReadLink(name string) (string, error)
-	// Open reads a file, fastest through io.Copy.
-	Open(name string) (io.ReadCloser, error)
+	// Open reads a file from an offset on, fastest through io.Copy.
+	Open(name string, offset int64) (io.ReadCloser, error)
 	// RealPath resolves all links in an absolute or relative name.
 	RealPath(name string) (string, error)
-	// Writer returns what writes the files of one job.
-	Writer() *replace.Writer
-	// ExplainWrite makes an error of the Writer ready to be shown.
+	// Checksum returns the SHA-256 of a file's first bytes. It fails on a host without a shell.
+	Checksum(name string, size int64) (string, error)
+	// System is what package replace writes through.
+	System() replace.System
+	// ExplainWrite makes an error of that ready to be shown.
 	ExplainWrite(name string, err error) error
 	// Mkdir makes a folder that must not exist, with the usual permissions.
 	Mkdir(name string) error
 	Symlink(target, name string) error
 	// SetLike gives a file or folder the permissions and time of like.
 	SetLike(name string, like Entry) error
+	// Chmod sets the permissions of what a name leads to.
+	Chmod(name string, mode fs.FileMode) error
 	// Rename fails with fs.ErrExist if the new name is taken.
 	Rename(from, to string) error
 	// Remove deletes a file, a link or an empty folder.

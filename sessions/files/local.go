@@ -3,6 +3,8 @@ package files
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
@@ -82,13 +84,31 @@ func (local) ReadLink(name string) (string, error) {
 	return target, explain(name, err)
 }
 
-func (local) Open(name string) (io.ReadCloser, error) {
+func (local) Open(name string, offset int64) (io.ReadCloser, error) {
 	f, err := os.Open(name)
 	if err != nil {
 		return nil, explain(name, err)
 	}
+	if offset > 0 {
+		if _, err := f.Seek(offset, io.SeekStart); err != nil {
+			return nil, explain(name, errors.Join(err, f.Close()))
+		}
+	}
 	return localFile{f}, nil
 }
+
+func (l local) Checksum(name string, size int64) (string, error) {
+	f, err := l.Open(name, 0)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, io.LimitReader(f, size))
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+func (local) Chmod(name string, mode fs.FileMode) error { return explain(name, os.Chmod(name, mode)) }
 
 // localFile explains its errors, so that a copy does not blame them on its other end.
 type localFile struct{ file *os.File }
@@ -111,7 +131,7 @@ func (local) RealPath(name string) (string, error) {
 	return filepath.ToSlash(resolved), explain(name, err)
 }
 
-func (local) Writer() *replace.Writer                   { return replace.NewWriter(replace.Local{}) }
+func (local) System() replace.System                    { return replace.Local{} }
 func (local) ExplainWrite(name string, err error) error { return explain(name, err) }
 
 func (local) Mkdir(name string) error           { return explain(name, os.Mkdir(name, 0o777)) }

@@ -20,6 +20,10 @@ type sample struct {
 // Describe puts the progress of the moment in one line, with the speed of the last seconds.
 func (pace *Pace) Describe(p Progress, now time.Time) string {
 	const window = 4 * time.Second
+	if p.Interrupted {
+		pace.samples = nil
+		return "The connection was lost. This goes on once it is back."
+	}
 	if p.Counting && p.TotalFiles == 0 {
 		return "Starting…"
 	}

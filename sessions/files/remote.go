@@ -3,19 +3,23 @@ package files
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/pkg/sftp"
 
 	"hearth/internal/replace"
+	"hearth/sessions/runner"
 	"hearth/sessions/ssh"
 )
 
 type remote struct {
-	client *sftp.Client
+	client *ssh.FileClient
 	host   string
 	shell  replace.Shell
 }
@@ -48,7 +52,7 @@ func (r remote) explain(name string, err error) error {
 }
 
 func (r remote) ExplainWrite(name string, err error) error {
-	return r.explain(name, replace.BlameDisk(r.client, name, err))
+	return r.explain(name, replace.BlameDisk(r.client.Client, name, err))
 }
 
 func (r remote) Home() (string, error) {
@@ -81,7 +85,25 @@ func (r remote) RealPath(name string) (string, error) {
 	return resolved, r.explain(name, err)
 }
 
-func (r remote) Writer() *replace.Writer { return replace.NewWriter(replace.SFTP(r.client, r.shell)) }
+func (r remote) System() replace.System { return r.client.System(r.shell) }
+
+func (r remote) Checksum(name string, size int64) (string, error) {
+	const script = `echo summing; head -c %d <%s | { sha256sum || shasum -a 256; } 2>/dev/null`
+	output := &runner.Head{Room: 4 << 10}
+	status, err := r.shell(fmt.Sprintf(script, size, runner.Quote(name)), "", output)
+	if errors.Is(err, ssh.ErrLost) {
+		return "", err
+	}
+	sum, _, _ := strings.Cut(strings.TrimPrefix(string(output.Data), "summing\n"), " ")
+	if err != nil || status != 0 || len(sum) != 2*sha256.Size {
+		return "", fail(err, name, "the host does not tell its checksum")
+	}
+	return sum, nil
+}
+
+func (r remote) Chmod(name string, mode fs.FileMode) error {
+	return r.explain(name, r.client.Chmod(name, mode))
+}
 
 func (r remote) Mkdir(name string) error {
 	err := r.client.Mkdir(name)

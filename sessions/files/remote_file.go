@@ -3,6 +3,7 @@ package files
 import (
 	"errors"
 	"io"
+	"io/fs"
 
 	"github.com/pkg/sftp"
 )
@@ -15,11 +16,12 @@ type remoteFile struct {
 	file   *sftp.File
 }
 
-func (r remote) Open(name string) (io.ReadCloser, error) {
+func (r remote) Open(name string, offset int64) (io.ReadCloser, error) {
 	f, err := r.client.Open(name)
 	if err != nil {
 		return nil, r.explain(name, err)
 	}
+	_, _ = f.Seek(offset, io.SeekStart) // it asks nothing of the server
 	return remoteFile{r, f}, nil
 }
 
@@ -38,6 +40,9 @@ func (f remoteFile) Read(p []byte) (int, error) {
 // bytes that the file had at the start.
 func (f remoteFile) WriteTo(w io.Writer) (int64, error) {
 	info, err := f.file.Stat()
+	if errors.Is(err, fs.ErrPermission) { // the server refuses that request
+		info, err = f.remote.client.Stat(f.file.Name())
+	}
 	if err != nil {
 		return 0, f.remote.explain(f.file.Name(), err)
 	}

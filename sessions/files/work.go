@@ -27,20 +27,22 @@ var errTooMany = fmt.Errorf("there are more than %d files; take the folder in pa
 
 // Progress is how far a job is. The totals grow while Counting.
 type Progress struct {
-	Counting          bool
+	Counting bool
+	// Interrupted says that the job waits for its link to come back.
+	Interrupted       bool
 	Files, TotalFiles int64
 	Bytes, TotalBytes int64
 }
 
 // Meter lets other goroutines watch one job. The zero value is ready.
 type Meter struct {
-	counted                              atomic.Bool
+	counted, interrupted                 atomic.Bool
 	files, totalFiles, bytes, totalBytes atomic.Int64
 }
 
 // Progress returns the state of the moment.
 func (m *Meter) Progress() Progress {
-	return Progress{!m.counted.Load(), m.files.Load(), m.totalFiles.Load(), m.bytes.Load(), m.totalBytes.Load()}
+	return Progress{!m.counted.Load(), m.interrupted.Load(), m.files.Load(), m.totalFiles.Load(), m.bytes.Load(), m.totalBytes.Load()}
 }
 
 // Result is what a job did, also if it failed.
@@ -144,12 +146,13 @@ type node struct {
 	children []*node
 
 	target  string
-	exists  bool // something at target is to be replaced or merged with
-	dropped bool // it was left out, with all below it
+	exists  bool  // something at target is to be replaced or merged with
+	old     Entry // what that is
+	dropped bool  // it was left out, with all below it
 }
 
 // scan reads the trees under roots without following links, and returns them level by level.
-func (w *work) scan(fsys FS, roots []*node) (levels [][]*node) {
+func (w *work) scan(list lister, roots []*node) (levels [][]*node) {
 	for level := roots; len(level) > 0 && w.ctx.Err() == nil; {
 		levels = append(levels, level)
 		each(w.ctx, workers, level, func(n *node) {
@@ -157,7 +160,7 @@ func (w *work) scan(fsys FS, roots []*node) (levels [][]*node) {
 			case n.Mode.IsDir() && len(levels) > maxDepth:
 				n.dropped = !w.ok(fail(nil, n.path, fmt.Sprintf("it lies over %d folders deep; take it by itself", maxDepth)))
 			case n.Mode.IsDir():
-				n.dropped = !w.ok(w.list(fsys, n))
+				n.dropped = !w.ok(w.list(list, n))
 			case n.Mode.IsRegular():
 				w.meter.totalBytes.Add(n.Size)
 				fallthrough
@@ -175,8 +178,11 @@ func (w *work) scan(fsys FS, roots []*node) (levels [][]*node) {
 	return levels
 }
 
-func (w *work) list(fsys FS, dir *node) error {
-	entries, err := fsys.List(w.ctx, dir.path)
+// lister is [FS.List].
+type lister func(ctx context.Context, dir string) ([]Entry, error)
+
+func (w *work) list(list lister, dir *node) error {
+	entries, err := list(w.ctx, dir.path)
 	if err != nil {
 		return err
 	}

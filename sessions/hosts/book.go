@@ -10,6 +10,7 @@ import (
 
 	"hearth/sessions/ssh"
 	"hearth/sessions/sshconfig"
+	"hearth/sessions/tunnel"
 	"hearth/store"
 	"hearth/store/vault"
 )
@@ -24,6 +25,8 @@ type Book struct {
 	ConfigFile string
 	// Followers keep other records with a renamed host. Set them before any use.
 	Followers []Follower
+	// Tunnels are the forwards of the hosts that Connect has reached.
+	Tunnels tunnel.Registry
 
 	records *store.Store
 	vault   *vault.Vault
@@ -112,6 +115,19 @@ func (b *Book) Find(name string) (Host, error) {
 		err = fmt.Errorf("%s: %w; `hearth host list` shows them", name, ErrNotSaved)
 	}
 	return h, err
+}
+
+// FindOrDraft returns a saved host and its name. For anything else that Resolve takes, it returns a host
+// that reaches the same machine under that name, and no name.
+func (b *Book) FindOrDraft(name string) (h Host, savedAs string, err error) {
+	if h, err = b.Find(name); !errors.Is(err, ErrNotSaved) {
+		return h, name, err
+	}
+	if h, err = b.LookUp(name); errors.Is(err, ErrNotSaved) {
+		h, err = Host{Address: name}, nil
+	}
+	h.Name = name
+	return h, "", err
 }
 
 // Save stores a host in place of the one named former, or with no such name as

@@ -53,6 +53,8 @@ type Imported struct {
 	Kept []string
 	// Asking counts the hosts and groups to which the file would have given full access.
 	Asking int
+	// Commands counts the hosts whose start-up command was left out.
+	Commands int
 }
 
 func (i Imported) String() string {
@@ -62,6 +64,9 @@ func (i Imported) String() string {
 	}
 	if i.Asking > 0 {
 		text += fmt.Sprintf("; the full access of %d was left out, so set that yourself if you want it", i.Asking)
+	}
+	if i.Commands > 0 {
+		text += fmt.Sprintf("; the start-up command of %d was left out, since it would run unasked", i.Commands)
 	}
 	return text
 }
@@ -93,6 +98,10 @@ func (b *Book) Import(from io.Reader, replace bool) (Imported, error) {
 	}
 	for _, h := range incoming.Hosts {
 		h.Mode = withoutFullAccess(h.Mode, present[h.Name].Mode)
+		if own := present[h.Name].StartCommand; h.StartCommand != "" && h.StartCommand != own {
+			h.StartCommand = own
+			result.Commands++
+		}
 		switch old, exists := present[h.Name]; {
 		case !exists:
 			result.Added++

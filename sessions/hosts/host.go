@@ -30,6 +30,10 @@ type Host struct {
 	LocalForwards   []string `json:"local_forwards,omitempty"`
 	RemoteForwards  []string `json:"remote_forwards,omitempty"`
 	DynamicForwards []string `json:"dynamic_forwards,omitempty"`
+	// Durable makes the programs of new panes outlast the connection.
+	Durable bool `json:"durable,omitempty"`
+	// StartCommand is entered at the first prompt of each new shell.
+	StartCommand string `json:"start_command,omitempty"`
 
 	// Profile is the agent's model here; empty means the default.
 	Profile       string `json:"profile,omitempty"`
@@ -47,17 +51,27 @@ type FieldError struct {
 
 func (e *FieldError) Error() string { return e.Field + ": " + e.Err.Error() }
 
-// Checked returns the host without stray blanks, and with a user and a port
-// moved out of its address. Its error is a *FieldError.
+func (e *FieldError) Unwrap() error { return e.Err }
+
+// Checked returns the host without stray blanks, and with a user, a port and the options
+// of an ssh command moved out of its address. Its error is a *FieldError.
 func (h Host) Checked() (Host, error) {
 	for _, f := range []struct {
 		name string
 		text *string
-	}{{"name", &h.Name}, {"group", &h.Group}, {"address", &h.Address}, {"user", &h.User}, {"identity_file", &h.IdentityFile}, {"jump", &h.Jump}, {"profile", &h.Profile}} {
+	}{{"name", &h.Name}, {"group", &h.Group}, {"address", &h.Address}, {"user", &h.User}, {"identity_file", &h.IdentityFile}, {"jump", &h.Jump}, {"profile", &h.Profile}, {"start_command", &h.StartCommand}} {
 		*f.text = strings.TrimSpace(*f.text)
 		if len(*f.text) > maxField || strings.ContainsFunc(*f.text, unprintable) {
 			return h, &FieldError{f.name, fmt.Errorf("use up to %d printable characters", maxField)}
 		}
+	}
+	if IsCommand(h.Address) {
+		pasted, err := ParseCommand(h.Address)
+		if err != nil {
+			return h, &FieldError{"address", err}
+		}
+		h = h.withCommand(pasted)
+		h.Address = pasted.Address
 	}
 	target, err := sshconfig.ParseTarget(h.Address)
 	if h.Address == "" {

@@ -14,7 +14,7 @@ import (
 // if there is none. Questions that the vault cannot answer go to the ask.Asker
 // of ctx. The caller releases the connection.
 func (b *Book) Connect(ctx context.Context, t Target) (*ssh.Conn, error) {
-	l := &login{user: ask.From(ctx), vault: b.vault, remember: map[string]bool{}, tried: map[string]bool{}}
+	l := b.newLogin(ctx)
 	conn, err := b.pool.Connect(ctx, t.Settings, l)
 	// Not during the login, which a server gives only so much time.
 	for _, s := range l.accepted {
@@ -22,7 +22,18 @@ func (b *Book) Connect(ctx context.Context, t Target) (*ssh.Conn, error) {
 			l.user.Notice("It was not kept in the vault: " + err.Error())
 		}
 	}
-	return conn, err
+	if err != nil || t.NoTunnels {
+		return conn, err
+	}
+	if err := b.attachTunnels(ctx, t, conn); err != nil {
+		conn.Release()
+		return nil, err
+	}
+	return conn, nil
+}
+
+func (b *Book) newLogin(ctx context.Context) *login {
+	return &login{user: ask.From(ctx), vault: b.vault, remember: map[string]bool{}, tried: map[string]bool{}}
 }
 
 // login answers the questions of one login.

@@ -1,12 +1,12 @@
 package hosts
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"hearth/internal/ask"
 	"hearth/sessions/sshconfig"
@@ -23,6 +23,13 @@ type Target struct {
 	ConfigFile string
 	// CommandLine is set for a host that the user reached by typing ssh, to the arguments that log in there.
 	CommandLine []string
+	// NoTunnels keeps a connection from opening the host's forwards.
+	NoTunnels bool
+	// Durable and StartCommand are the saved host's.
+	Durable      bool
+	StartCommand string
+
+	resolved time.Time
 }
 
 // Resolve takes the name of a saved host, an alias of the ssh config, or
@@ -50,7 +57,7 @@ func (b *Book) Resolver(configFile string) (Resolver, error) {
 
 // Resolve is as Book.Resolve.
 func (r Resolver) Resolve(ctx context.Context, name string) (Target, error) {
-	b, config := r.book, r.config
+	b, config, resolved := r.book, r.config, time.Now()
 	h, err := b.LookUp(name)
 	if err != nil {
 		if !errors.Is(err, ErrNotSaved) {
@@ -58,21 +65,34 @@ func (r Resolver) Resolve(ctx context.Context, name string) (Target, error) {
 		}
 		h = Host{Address: name}
 	}
+	if IsCommand(h.Address) {
+		if h, err = h.Checked(); err != nil {
+			return Target{}, errors.Unwrap(err)
+		}
+	}
 	settings, err := b.settings(ctx, config, h, 0)
-	return Target{Name: name, Settings: settings, ConfigFile: r.file}, err
+	return Target{Name: name, Settings: settings, ConfigFile: r.file, Durable: h.Durable, StartCommand: h.StartCommand, resolved: resolved}, err
 }
 
-// LookUp is Find, and also reads user@NAME:port as the saved host with that user and port.
+// LookUp is Find, and also reads user@NAME:port, or an ssh command for NAME, as the saved host with those options.
 func (b *Book) LookUp(name string) (Host, error) {
 	h, err := b.Find(name)
-	if typed, parseErr := sshconfig.ParseTarget(name); parseErr == nil && errors.Is(err, ErrNotSaved) {
-		h, err = b.Find(typed.Host)
-		h.User, h.Port = cmp.Or(typed.User, h.User), cmp.Or(typed.Port, h.Port)
+	if !errors.Is(err, ErrNotSaved) {
+		return h, err
 	}
-	return h, err
+	typed, parseErr := sshconfig.ParseTarget(name)
+	given := Host{Address: typed.Host, User: typed.User, Port: typed.Port}
+	if IsCommand(name) {
+		given, parseErr = ParseCommand(name)
+	}
+	if parseErr != nil {
+		return h, err
+	}
+	h, err = b.Find(given.Address)
+	return h.withCommand(given), err
 }
 
-func (b *Book) settings(ctx context.Context, config *sshconfig.Config, h Host, depth int) (sshconfig.Settings, error) {
+func (b *Book) settings(ctx context.Context, config *sshconfig.Config, h Host, depth int) (settings sshconfig.Settings, err error) {
 	overrides, err := h.overrides()
 	if err == nil && depth > maxJumps {
 		err = fmt.Errorf("the jump hosts of %s lead in a circle; edit one of them", h.Name)
@@ -80,10 +100,11 @@ func (b *Book) settings(ctx context.Context, config *sshconfig.Config, h Host, d
 	if err != nil {
 		return sshconfig.Settings{}, err
 	}
-	settings, err := config.Resolve(ctx, h.Address, overrides)
+	settings, err = config.Resolve(ctx, h.Address, overrides)
 	if err != nil || h.Jump == "" {
 		return settings, err
 	}
+	defer func() { settings.Arguments = withHops(settings.Arguments, settings.Jump) }()
 	hop := settings.Jump
 	for i, name := range slices.Backward(strings.Split(h.Jump, ",")) {
 		if hop == nil {
@@ -106,4 +127,16 @@ func (b *Book) settings(ctx context.Context, config *sshconfig.Config, h Host, d
 		hop = hop.Jump
 	}
 	return settings, nil
+}
+
+// withHops spells out the jump hosts in arguments for OpenSSH's ssh, which does not know the saved ones.
+func withHops(arguments []string, last *sshconfig.Settings) []string {
+	var hops []string
+	for hop := last; hop != nil; hop = hop.Jump {
+		hops = slices.Insert(hops, 0, describe(hop.User, hop.Alias, hop.Port))
+	}
+	if i := slices.Index(arguments, "-J"); i >= 0 && last != nil {
+		arguments[i+1] = strings.Join(hops, ",")
+	}
+	return arguments
 }

@@ -1,6 +1,7 @@
 package ssh
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -18,8 +19,15 @@ import (
 // loginPatience is how long a server may take over one step of a login, which can be a push to a phone.
 const loginPatience = 2 * time.Minute
 
-// dial logs in to s, through its jump hosts.
+// dial logs in to s, through its jump hosts. For each of them, a live control master takes the place of the login.
 func dial(ctx context.Context, s sshconfig.Settings, u *user) (l *link, err error) {
+	if s.ControlPath != "" {
+		shared := s
+		shared.ControlSocket = s.ControlPath
+		if l, err := joinMaster(ctx, shared); err == nil {
+			return l, nil
+		}
+	}
 	for _, w := range s.Warnings {
 		u.notice(w.String())
 	}
@@ -114,7 +122,7 @@ func handshake(parent context.Context, s sshconfig.Settings, conn net.Conn, u *u
 		return fail(kind, "the connection to %s ended during the login: %s", s.Address(), cause(err))
 	}
 	// Aborting on a failed read takes down a question that the server no longer waits for.
-	w := &wire{Conn: conn, broken: func(err error) {
+	w := &wire{Conn: conn, buffered: bufio.NewReaderSize(conn, 64<<10), broken: func(err error) {
 		if !errors.Is(err, net.ErrClosed) && !errors.Is(err, fs.ErrClosed) {
 			abort(hungUp(err))
 		}

@@ -15,6 +15,7 @@ var (
 	ErrClosed      = errors.New("the connection was closed")
 	ErrSessions    = errors.New("the server allows no further session")
 	ErrNoSFTP      = errors.New("the server offers no SFTP")
+	ErrNoShell     = errors.New("the account has no shell")
 )
 
 // ErrTurnedAway is the ErrUnreachable of a server that hung up before it showed its key, as a busy one does.

@@ -96,6 +96,8 @@ func (a *login) identities() []*identity {
 		if i := slices.IndexFunc(held, func(h *identity) bool { return h.is(k.public) }); i >= 0 {
 			named = append(named, held[i])
 			held = slices.Delete(held, i, i+1)
+		} else if k.isSecurityKey() {
+			a.hasSecurityKey = true
 		} else if err == nil {
 			files = append(files, k)
 		} else if !a.settings.DefaultIdentities || !errors.Is(err, fs.ErrNotExist) {
@@ -180,7 +182,7 @@ func (a *login) keyFile(path string) (*identity, error) {
 		k.public, err = locked.PublicKey, nil
 		k.load = sync.OnceValues(func() (ssh.Signer, error) { return a.unlock(path, data) })
 	} else if data != nil {
-		err = errors.New("it is no private key in OpenSSH or PEM form; load a security key with ssh-add, and convert a PuTTY key with puttygen")
+		err = errors.New("it is no private key in OpenSSH or PEM form; keep the .pub file of a security key beside it, and convert a PuTTY key with puttygen")
 	}
 	for _, candidate := range []string{path, path + ".pub"} {
 		if k.public == nil {

@@ -1,13 +1,14 @@
 package ssh
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/crypto/ssh"
 
@@ -20,6 +21,8 @@ type link struct {
 	client   *ssh.Client
 	wire     *wire // nil where a control master has it
 
+	shells atomic.Int32 // the sessions that are protected
+
 	done chan struct{}
 	err  error // set before done is closed
 
@@ -30,26 +33,28 @@ type link struct {
 	spare   *link // for sessions past the server's MaxSessions
 
 	sftpMu sync.Mutex
-	sftp   *sftpSession
+	sftp   *FileClient
 }
 
 // wire is the byte stream under a link.
 type wire struct {
 	net.Conn
-	heard  atomic.Bool // something arrived since the last keep-alive
-	broken func(error) // told of a failed read
+	reads  atomic.Int64 // so far
+	broken func(error)  // told of a failed read
+	// buffered spares a terminal's many small packets two system calls each.
+	buffered *bufio.Reader
 }
 
 func (w *wire) Read(p []byte) (int, error) {
-	n, err := w.Conn.Read(p)
-	w.heard.Store(true)
+	n, err := w.buffered.Read(p)
+	w.reads.Add(1)
 	if err != nil {
 		w.broken(err)
 	}
 	return n, err
 }
 
-// connect logs in and sets up the forwards.
+// connect logs in, or joins a login of OpenSSH's.
 func connect(ctx context.Context, s sshconfig.Settings, prompter Prompter) (*link, error) {
 	if s.ControlSocket != "" {
 		if l, err := joinMaster(ctx, s); err == nil || s.ControlOnly {
@@ -60,19 +65,15 @@ func connect(ctx context.Context, s sshconfig.Settings, prompter Prompter) (*lin
 	u := &user{prompter: prompter, batch: prompter == nil || s.BatchMode}
 	defer u.dismiss()
 	l, err := dial(ctx, s, u)
-	if err != nil {
-		return nil, err
+	if errors.Is(err, errNeedsSystem) {
+		return dialSystem(ctx, s, u)
 	}
-	stop := context.AfterFunc(ctx, func() { l.end(ErrClosed) })
-	err = l.forward(u)
-	if !stop() {
-		err = context.Cause(ctx)
+	if err == nil && s.ForwardAgent != "" && !l.throughMaster() {
+		if err := forwardAgent(l.client, s.ForwardAgent); err != nil {
+			u.notice(fmt.Sprintf("The ssh-agent at %s is not forwarded: %s.", s.ForwardAgent, cause(err)))
+		}
 	}
-	if err != nil {
-		l.end(ErrClosed)
-		return nil, err
-	}
-	return l, nil
+	return l, err
 }
 
 func newLink(s sshconfig.Settings, client *ssh.Client, w *wire) *link {
@@ -132,39 +133,6 @@ func (l *link) own(c io.Closer) {
 		return
 	}
 	l.owned = append(l.owned, c)
-}
-
-func (l *link) ping() error {
-	_, _, err := l.client.SendRequest("keepalive@openssh.com", true, nil)
-	return err
-}
-
-// keepAlive counts any data as an answer: on a slow link, the real one may queue behind a transfer.
-func (l *link) keepAlive() {
-	interval, limit := l.settings.ServerAliveInterval, l.settings.ServerAliveCountMax
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	var waiting atomic.Bool
-	for silent := 0; ; {
-		select {
-		case <-l.done:
-			return
-		case <-ticker.C:
-		}
-		if silent++; l.wire.heard.Swap(false) {
-			silent = 0
-		}
-		if limit > 0 && silent >= limit {
-			l.end(fail(ErrLost, "the connection to %s was lost: no answer for %v", l.settings.Alias, time.Duration(silent)*interval))
-			return
-		}
-		if !waiting.Swap(true) {
-			go func() {
-				_ = l.ping() // a failure ends the link by itself
-				waiting.Store(false)
-			}()
-		}
-	}
 }
 
 // explain returns why the link ended, if it has, and else err. Channels fail a moment before the link is known to be dead.

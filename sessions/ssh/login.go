@@ -51,6 +51,8 @@ type login struct {
 	keys       []*identity // still to try
 	keysLoaded bool
 	agent      io.Closer
+	// hasSecurityKey says that a key file is of that kind, and not in the agent.
+	hasSecurityKey bool
 
 	steps   int             // partial successes so far
 	tries   map[string]int  // by method, in this step
@@ -93,6 +95,7 @@ func (a *login) ask(p Prompt) (answer, error) {
 	a.watchdog.Stop()
 	defer a.expect(loginPatience)
 	p.Host, p.Title, p.Text = inert(a.settings.Target()), strings.ReplaceAll(inert(p.Title), "\n", " "), inert(p.Text)
+	p.SecondStep = a.steps > 0
 	p.Retry = p.Retry || a.refused[answer{Prompt: p}.name()]
 	text, err := a.user.prompter.Ask(a.ctx, p)
 	if err != nil {
@@ -141,6 +144,8 @@ func (a *login) next(state *ssh.ClientAuthContext) (ssh.AuthMethod, error) {
 				a.tried = append(a.tried, key.name)
 				return ssh.PublicKeys(key), nil
 			}
+		case len(a.tries) == 0 && a.needsSystem(state.AllowedMethods, false):
+			return nil, fail(errNeedsSystem, "%v", errNeedsSystem)
 		case !a.batch() && a.tries[method] < a.settings.NumberOfPasswordPrompts:
 			if a.tries[method]++; a.tries[method] == 1 {
 				a.tried = append(a.tried, method)
@@ -150,6 +155,9 @@ func (a *login) next(state *ssh.ClientAuthContext) (ssh.AuthMethod, error) {
 			}
 			return ssh.KeyboardInteractive(a.challenge), nil
 		}
+	}
+	if len(a.tries) == 0 && a.needsSystem(state.AllowedMethods, true) {
+		return nil, fail(errNeedsSystem, "%v", errNeedsSystem)
 	}
 	return nil, a.refusal(state.AllowedMethods)
 }

@@ -27,5 +27,10 @@ func joinMaster(ctx context.Context, s sshconfig.Settings) (*link, error) {
 // throughMaster reports whether joinMaster made the link.
 func (l *link) throughMaster() bool { return l.wire == nil }
 
+// Borrowed reports whether the connection is that of the master at the user's ControlPath.
+func (c *Conn) Borrowed() bool {
+	return c.Shared() && c.link.settings.ControlSocket == c.settings.ControlPath
+}
+
 // Shared reports whether the connection is that of a control master.
 func (c *Conn) Shared() bool { return c.link.throughMaster() }

@@ -62,9 +62,10 @@ func (p *Pool) Connect(ctx context.Context, s sshconfig.Settings, prompter Promp
 	}
 }
 
-// shareKey leaves out what only concerns a session or a login's manners.
+// shareKey leaves out what only concerns a session, a tunnel or a login's manners.
 func shareKey(s sshconfig.Settings) string {
 	s.Alias, s.RemoteCommand, s.SendEnv, s.SetEnv, s.BatchMode = "", "", nil, nil, false
+	s.Forwards = nil
 	return fmt.Sprint(s, s.ControlSocket, s.ControlOnly)
 }
 
@@ -83,7 +84,6 @@ func (p *Pool) join(key string) (sh *share, first bool) {
 	return sh, first
 }
 
-// leave closes under the lock, so that the ports of its forwards are free for the next connection.
 func (p *Pool) leave(key string, sh *share) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -100,6 +100,18 @@ func (p *Pool) leave(key string, sh *share) {
 
 // Release gives up this hold; the last one closes the connection and its sessions. Calling it again does nothing.
 func (c *Conn) Release() { c.release() }
+
+// OnRelease has Release call do first. Call it before the Conn is shared.
+func (c *Conn) OnRelease(do func()) {
+	release := c.release
+	c.release = sync.OnceFunc(func() {
+		do()
+		release()
+	})
+}
+
+// SameLink reports whether two holds are on one connection.
+func (c *Conn) SameLink(other *Conn) bool { return c.link == other.link }
 
 // Settings returns what Connect was given.
 func (c *Conn) Settings() sshconfig.Settings { return c.settings }

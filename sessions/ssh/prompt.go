@@ -28,6 +28,7 @@ type Prompt struct {
 	Text       string
 	Secret     bool   // hide what is typed
 	Retry      bool   // the last answer was refused, so a remembered one is no use
+	SecondStep bool   // the server has accepted something already, such as a key
 	SecretName string // a stable name to remember the answer under; empty if it must not be
 }
 

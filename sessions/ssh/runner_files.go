@@ -7,14 +7,12 @@ import (
 	"io"
 	"time"
 
-	"github.com/pkg/sftp"
-
 	"hearth/internal/replace"
 	"hearth/sessions/runner"
 )
 
 // withSFTP names the file in work's error, which the library leaves out, and tells a lost link from a refusal.
-func (r remote) withSFTP(ctx context.Context, name string, work func(*sftp.Client) ([]byte, error)) ([]byte, error) {
+func (r remote) withSFTP(ctx context.Context, name string, work func(*FileClient) ([]byte, error)) ([]byte, error) {
 	client, err := r.conn.SFTP(ctx)
 	if err != nil {
 		return nil, err
@@ -31,7 +29,7 @@ func (r remote) withSFTP(ctx context.Context, name string, work func(*sftp.Clien
 var errIrregular = errors.New("it is not a regular file")
 
 func (r remote) ReadFile(ctx context.Context, name string, limit int64) ([]byte, error) {
-	return r.withSFTP(ctx, name, func(client *sftp.Client) ([]byte, error) {
+	return r.withSFTP(ctx, name, func(client *FileClient) ([]byte, error) {
 		// Opening a pipe would stall the server's one SFTP process.
 		info, err := client.Stat(name)
 		switch {
@@ -60,15 +58,15 @@ func (r remote) ReadFile(ctx context.Context, name string, limit int64) ([]byte,
 }
 
 func (r remote) WriteFile(ctx context.Context, name string, data []byte, seen replace.Seen) error {
-	_, err := r.withSFTP(ctx, name, func(client *sftp.Client) ([]byte, error) {
-		return nil, replace.Edit(ctx, replace.SFTP(client, r.conn.FileShell(ctx)), name, data, seen)
+	_, err := r.withSFTP(ctx, name, func(client *FileClient) ([]byte, error) {
+		return nil, replace.Edit(ctx, client.System(r.conn.FileShell(ctx)), name, data, seen)
 	})
 	return err
 }
 
 func (r remote) RemoveFile(ctx context.Context, name string, seen replace.Seen) error {
-	_, err := r.withSFTP(ctx, name, func(client *sftp.Client) ([]byte, error) {
-		return nil, replace.Remove(ctx, replace.SFTP(client, r.conn.FileShell(ctx)), name, seen)
+	_, err := r.withSFTP(ctx, name, func(client *FileClient) ([]byte, error) {
+		return nil, replace.Remove(ctx, client.System(r.conn.FileShell(ctx)), name, seen)
 	})
 	return err
 }

@@ -2,7 +2,6 @@ package ssh
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -194,14 +193,10 @@ func TestRunnerFiles(t *testing.T) {
 	}
 }
 
-func TestRunnerWithoutSFTP(t *testing.T) {
-	r := open(t, settings(t, sshd.Start(t, sshd.Options{NoSFTP: true})), nil).Runner()
-	if _, err := r.ReadFile(t.Context(), "/etc/hostname", 100); !errors.Is(err, ErrNoSFTP) {
-		t.Errorf("got %v", err)
-	}
-	if out, _ := run(t, r, runner.Command{Line: "echo fine"}); out != "fine\n" {
-		t.Errorf("got %q", out)
-	}
+func TestAHostWithNeitherSFTPNorAShell(t *testing.T) {
+	server := sshd.Start(t, sshd.Options{NoSFTP: true, ServerConfig: []string{"ForceCommand echo menu"}})
+	_, err := open(t, settings(t, server), nil).Runner().ReadFile(t.Context(), "/etc/hostname", 100)
+	wantError(t, err, ErrNoSFTP, "no shell")
 }
 
 func TestACommandGetsExactlyTheGivenVariables(t *testing.T) {

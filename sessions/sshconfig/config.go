@@ -17,11 +17,12 @@ import (
 
 // Config is a parsed configuration. It never changes, so it is safe for concurrent use.
 type Config struct {
-	blocks   []*block
-	index    map[string][]int // blocks by the alias, or the prefix and "*", that a host needs to enter them
-	final    bool             // some Match asks for a second pass
-	warnings []Warning
-	files    []string
+	blocks    []*block
+	index     map[string][]int // blocks by the alias, or the prefix and "*", that a host needs to enter them
+	final     bool             // some Match asks for a second pass
+	warnings  []Warning
+	files     []string
+	arguments []string // that make OpenSSH's ssh read the same
 
 	home, localUser string
 	lookupHost      func(context.Context, string) ([]string, error)
@@ -63,6 +64,9 @@ func Load(file string) (*Config, error) {
 	}
 	if home, err := os.UserHomeDir(); err == nil {
 		c.home = home
+	}
+	if file != "" {
+		c.arguments = []string{"-F", file}
 	}
 	p := parser{config: c, dir: filepath.Join(c.home, ".ssh")}
 	switch {

@@ -42,6 +42,10 @@ func (r *resolver) finish() error {
 		return r.fault("RevokedHostKeys", err)
 	}
 	r.RevokedHostKeys = r.config.tilde(r.RevokedHostKeys)
+	r.ControlPath = strings.Join(r.paths("ControlPath", r.ControlPath), "")
+	if none(r.PKCS11Provider) {
+		r.PKCS11Provider = ""
+	}
 	r.IdentityAgent = r.socket("IdentityAgent", r.IdentityAgent)
 	switch strings.ToLower(r.ForwardAgent) {
 	case "yes", "true":

@@ -35,6 +35,14 @@ func (e Endpoint) String() string {
 	return net.JoinHostPort(e.Host, strconv.Itoa(e.Port))
 }
 
+// Socket is the endpoint as net.Dial takes it.
+func (e Endpoint) Socket() (network, address string) {
+	if e.Path != "" {
+		return "unix", e.Path
+	}
+	return "tcp", net.JoinHostPort(e.Host, strconv.Itoa(e.Port))
+}
+
 // Forward is one tunnel. With a zero To it is a SOCKS proxy.
 type Forward struct {
 	Kind       ForwardKind

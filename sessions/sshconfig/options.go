@@ -156,6 +156,10 @@ func (v *values) text(key string) *string {
 		return &v.User
 	case "tag":
 		return &v.tag
+	case "controlpath":
+		return &v.ControlPath
+	case "pkcs11provider":
+		return &v.PKCS11Provider
 	case "bindaddress":
 		return &v.BindAddress
 	case "identityagent":
@@ -186,6 +190,10 @@ func (v *values) flag(key string) *bool {
 	switch key {
 	case "identitiesonly":
 		return &v.IdentitiesOnly
+	case "gssapiauthentication":
+		return &v.GSSAPIAuthentication
+	case "hostbasedauthentication":
+		return &v.HostbasedAuthentication
 	case "batchmode":
 		return &v.BatchMode
 	case "passwordauthentication":

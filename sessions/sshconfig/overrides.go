@@ -63,3 +63,30 @@ func (r *resolver) override(o Overrides) error {
 	}
 	return nil
 }
+
+// arguments says the same to OpenSSH's ssh, apart from the forwards.
+func (o Overrides) arguments() (args []string) {
+	add := func(flag, value string) {
+		if value != "" {
+			args = append(args, flag, value)
+		}
+	}
+	if o.HostName != "" {
+		add("-o", "HostName="+strings.ReplaceAll(o.HostName, "%", "%%"))
+	}
+	if o.Port != 0 {
+		add("-p", fmt.Sprint(o.Port))
+	}
+	if o.ForwardAgent != nil {
+		add("-o", fmt.Sprint("ForwardAgent=", *o.ForwardAgent))
+	}
+	add("-l", o.User)
+	add("-J", o.ProxyJump)
+	for _, file := range o.IdentityFiles {
+		add("-i", file)
+	}
+	for _, option := range o.Options {
+		add("-o", option)
+	}
+	return args
+}

@@ -62,6 +62,7 @@ func (c *Config) resolve(ctx context.Context, target string, o Overrides, jumps 
 	if err := r.finish(); err != nil {
 		return Settings{}, err
 	}
+	r.Arguments = slices.Concat(r.config.arguments, o.arguments(), []string{"--", t.Host})
 	return r.Settings, nil
 }
 

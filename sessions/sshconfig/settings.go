@@ -40,6 +40,13 @@ type Settings struct {
 	// forbids a login of our own if that fails. No option sets these two.
 	ControlSocket string
 	ControlOnly   bool
+	// ControlPath is where the user's own master listens, if one runs.
+	ControlPath string
+
+	// These ways to log in are left to OpenSSH's ssh. Arguments make that reach the same host.
+	GSSAPIAuthentication, HostbasedAuthentication bool
+	PKCS11Provider                                string
+	Arguments                                     []string
 
 	IdentityFiles           []string
 	DefaultIdentities       bool // no IdentityFile was named, so missing ones are no news
@@ -111,6 +118,8 @@ func (s Settings) String() string {
 	number("serveralivecountmax", s.ServerAliveCountMax)
 	put("identityfile", s.IdentityFiles...)
 	put("certificatefile", s.CertificateFiles...)
+	put("pkcs11provider", s.PKCS11Provider)
+	put("controlpath", s.ControlPath)
 	flag("identitiesonly", s.IdentitiesOnly)
 	put("identityagent", s.IdentityAgent)
 	put("preferredauthentications", strings.Join(s.Authentications, ","))

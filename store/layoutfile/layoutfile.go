@@ -52,6 +52,8 @@ type Node struct {
 	Host   string `json:"host,omitempty"` // empty for this computer
 	Dir    string `json:"dir,omitempty"`
 	Active bool   `json:"active,omitempty"`
+	// Session is the ID of the pane's durable session on its host, if it has one.
+	Session string `json:"session,omitempty"`
 	// Run is the latest stored run of the pane's conversation with the agent.
 	Run string `json:"run,omitempty"`
 

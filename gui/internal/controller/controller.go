@@ -33,6 +33,8 @@ type peers struct {
 	welcome   welcomeController
 	hosts     hostController
 	files     fileController
+	sessions  sessionController
+	tunnels   tunnelController
 	launcher  launchController
 	agent     agentController
 	dock      dockController
@@ -80,7 +82,8 @@ func attach(w *window.Window) {
 		bind(base)
 		register()
 	}{
-		&p.tabs, &p.panes, &p.terminal, &p.hosts, &p.files, &p.launcher, &p.agent, &p.workflows, &p.dock, &p.explain, &p.chats,
+		&p.tabs, &p.panes, &p.terminal, &p.hosts, &p.sessions, &p.tunnels, &p.files,
+		&p.launcher, &p.agent, &p.workflows, &p.dock, &p.explain, &p.chats,
 		&p.snippets, &p.journals, &p.fleet, &p.models, &p.manual, &p.windows, &p.menus, &p.status, &p.settings,
 		&p.looks, &p.history, &p.commands, &p.welcome,
 	} {
@@ -91,7 +94,7 @@ func attach(w *window.Window) {
 	p.tabs.registerNumbers()
 
 	w.Actions().Intercept(p.agent.interceptKey, p.fleet.interceptKey, p.chats.interceptKey)
-	p.workArea = p.agent.above(p.chats.beside(p.hosts.beside(p.files.beside(p.dock.beside(w.LayoutTab)))))
+	p.workArea = p.agent.above(p.chats.beside(p.hosts.beside(p.tunnels.beside(p.files.beside(p.dock.beside(w.LayoutTab))))))
 	w.Parts = p
 }
 

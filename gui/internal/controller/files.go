@@ -106,17 +106,26 @@ func (c *fileController) sourceOf(p *pane.Pane) filepanel.Source {
 		}
 	}
 	open := func(ctx context.Context) (files.FS, func(), error) {
-		switch session.Link() {
-		case sessions.Local:
+		switch link := session.Link(); {
+		case link == sessions.Local:
 			return files.Local(), func() {}, nil
-		case sessions.Connecting, sessions.Down:
-			return nil, nil, fmt.Errorf("the pane is not connected to %s; the files show once it is", session.Host())
+		case link != sessions.Connected && (!session.Closed() || session.Target() == nil):
+			return nil, nil, notConnected(session.Host())
 		}
 		return page.OpenFiles(ctx, book, *session.Target())
 	}
 	edit := func(name string) { c.snippets.open().OpenFile(snippetview.Place{Host: session.Target()}, name) }
 	return filepanel.Source{Name: session.Host(), Dir: session.ReportedDirectory(), Edit: edit, Open: open}
 }
+
+// notConnected is the error of a pane without its link, for which a transfer waits.
+type notConnected string
+
+func (host notConnected) Error() string {
+	return "the pane is not connected to " + string(host) + "; the files show once it is"
+}
+
+func (notConnected) Unwrap() error { return ssh.ErrUnreachable }
 
 // filePlace is where the editor looks for files. It also returns the place with an error that only warns.
 func filePlace(p *pane.Pane) (snippetview.Place, error) {

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"context"
 	"image"
 	"slices"
 
@@ -8,8 +9,10 @@ import (
 	"gioui.org/unit"
 
 	"hearth/gui/internal/agentpanel"
+	"hearth/gui/internal/hosteditor"
 	"hearth/gui/internal/pane"
 	"hearth/gui/internal/sidebar"
+	"hearth/gui/internal/widget"
 	"hearth/gui/internal/window"
 	"hearth/sessions"
 	"hearth/store/layoutfile"
@@ -32,7 +35,7 @@ type hostController struct {
 
 func (c *hostController) register() {
 	c.sidebar = sidebar.New(c.w.App.Core, c)
-	c.sidebar.OnChange = c.describeMachines
+	c.sidebar.OnChange, c.sidebar.MoreItems = c.hostsChanged, c.menuItems
 	c.side.width = 200
 	// A program's own window, and a grid of a given size, stay as they were asked for.
 	if plan := c.w.Plan; len(plan.Program) > 0 || plan.Grid != (image.Point{}) {
@@ -47,6 +50,26 @@ func (c *hostController) register() {
 	c.w.Actions().Add("hosts", "Connect to a host…", "ctrl+shift+s", nil, func(gtx layout.Context) { c.toggle(c.sidebar.Focused(gtx)) })
 	c.add("toggle_hosts", "Show or hide the hosts", "", nil, func() { c.toggle(true) })
 	c.addForPane("edit_host", "Edit this pane's host…", "", onHost, func(p *pane.Pane) { c.sidebar.Edit(c.w.UI(), p.Session.Host()) })
+	c.addForPane("install_key", "Install a key on this host…", "", onHost, func(p *pane.Pane) { hosteditor.OpenKey(c.w.Env(), p.Session.Host()) })
+}
+
+// menuItems are what a host's menu offers beyond the sidebar's own.
+func (c *hostController) menuItems(name string) []widget.MenuItem {
+	return []widget.MenuItem{
+		{},
+		{Label: "Detached sessions…", Do: func(layout.Context) { c.sessions.openList(name) }},
+		{Label: "Open its tunnels", Do: func(layout.Context) { c.tunnels.hold(name) }},
+		{Label: "Install a key…", Do: func(layout.Context) { hosteditor.OpenKey(c.w.Env(), name) }},
+	}
+}
+
+func (c *hostController) hostsChanged() {
+	c.describeMachines()
+	book := c.w.App.Core.Hosts
+	c.w.Env().Do(func(ctx context.Context) error {
+		book.UpdateTunnels(ctx)
+		return nil
+	})
 }
 
 func (c *hostController) toggle(hide bool) {

@@ -30,7 +30,7 @@ func (c *menuController) openPalette() {
 func (c *menuController) mainMenu() []widget.MenuItem {
 	return c.w.Actions().MenuItems(
 		"new_tab", "new_window", "split_right", "split_down", "",
-		"hosts", "toggle_hosts", "toggle_files", "snippets", "",
+		"hosts", "toggle_hosts", "toggle_files", "toggle_tunnels", "snippets", "",
 		"agent_ask", "agent_plan", "chat", "saved_chats", "agent_history", "swarm", "jobs", "find", "",
 		"palette", "history", "ai_manager", "settings", "manual", "",
 		"quit", "quit_all",
@@ -50,7 +50,7 @@ func (c *menuController) paneMenu(p *pane.Pane) []widget.MenuItem {
 		general := c.w.Actions().MenuItems(slices.Concat([]string{"", "paste", "find", "snippet_insert", ""}, paneActions)...)
 		return append(c.commands.menuItems(), general...)
 	}
-	return c.w.Actions().MenuItems(slices.Concat(
+	items := c.w.Actions().MenuItems(slices.Concat(
 		[]string{"copy", "paste", "copy_last_output", "find"},
 		c.snippets.menuActions(p),
 		[]string{""},
@@ -58,4 +58,5 @@ func (c *menuController) paneMenu(p *pane.Pane) []widget.MenuItem {
 		[]string{"agent_ask", "agent_question", ""},
 		paneActions,
 	)...)
+	return append(items, c.sessions.menuItems(p)...)
 }

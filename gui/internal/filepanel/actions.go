@@ -3,6 +3,7 @@ package filepanel
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"gioui.org/io/key"
 	"gioui.org/layout"
@@ -29,17 +30,27 @@ func (p *Panel) actions() []action {
 	}
 	hidden := item("Show hidden files", "Ctrl+H", "", b.toggleHidden)
 	hidden.Checked = b.hidden
+	sorting := func(o order, name string) action {
+		a := action{MenuItem: item("Sort by "+name, "", "", func() { b.sortBy(o) }), title: "Sort the files by " + name, group: 4}
+		a.Checked = b.order == o
+		return a
+	}
+	newFileKey := key.Filter{Name: "N", Required: key.ModShortcut}
 	return []action{
 		{item("Download…", "Ctrl+D", p.whyNoDownload(), p.pickDownload), "Download the selected file…", ctrl("D"), 1, true},
-		{item("Edit", "F4", p.whyNoEdit(), func() { b.source.Edit(b.pathOf(b.selected())) }), "Edit the selected file", key.Filter{Name: key.NameF4}, 1, false},
-		{item("Rename…", "F2", p.whyNoRow(), p.askRename), "Rename the selected file…", key.Filter{Name: key.NameF2}, 1, false},
+		{item("Edit", "F4", cmp.Or(p.whyNoEdit(), p.whyNotOne()), func() { b.source.Edit(b.chosenPaths()[0]) }), "Edit the selected file", key.Filter{Name: key.NameF4}, 1, false},
+		{item("Rename…", "F2", cmp.Or(p.whyNoRow(), p.whyNotOne()), p.askRename), "Rename the selected file…", key.Filter{Name: key.NameF2}, 1, false},
 		{widget.MenuItem{Label: "Copy path", Hint: "Ctrl+C", Disabled: p.whyNoRow(), Do: p.copyPath}, "Copy the selected file's path", ctrl("C"), 1, false},
+		{item("Permissions…", "F9", p.whyNoRow(), p.askPermissions), "Permissions of the selected files…", key.Filter{Name: key.NameF9}, 1, false},
 		{item("Delete…", "Delete", p.whyNoRow(), p.askDelete), "Delete the selected file…", key.Filter{Name: key.NameDeleteForward}, 1, false},
 		{item("Upload…", "Ctrl+U", p.whyNoUpload(), p.pickUpload), "Upload a file or folder…", ctrl("U"), 2, true},
+		{item("New file…", "Ctrl+N", p.whyNoFolder(), p.askNewFile), "New file…", newFileKey, 2, false},
 		{item("New folder…", "F7", p.whyNoFolder(), p.askNewFolder), "New folder…", key.Filter{Name: key.NameF7}, 2, false},
+		{widget.MenuItem{Label: "Filter", Hint: "Ctrl+F", Do: b.startFilter}, "Filter the files", key.Filter{}, 3, false},
 		{hidden, "Show or hide hidden files", key.Filter{}, 3, false},
 		{item("Refresh", "F5", "", func() { b.refresh("") }), "Refresh the file list", key.Filter{}, 3, false},
 		{item("Back to the pane's folder", "", "", func() { b.goTo(b.source.Dir, "") }), "Show the pane's folder", key.Filter{}, 3, false},
+		sorting(byName, "name"), sorting(bySize, "size"), sorting(byTime, "time"),
 		{MenuItem: item("", "", b.whyNoParent(), b.goUp), title: "Show the folder above"},
 		{MenuItem: widget.MenuItem{Do: b.editPath}, title: "Go to a folder…"},
 	}
@@ -58,7 +69,7 @@ func (p *Panel) Actions() []widget.MenuItem {
 	}
 	cancel := widget.MenuItem{Label: "Cancel all transfers", Do: func(layout.Context) {
 		for _, j := range p.jobs {
-			j.stop()
+			p.stop(j)
 		}
 	}}
 	if !p.Transferring() {
@@ -103,9 +114,18 @@ func (p *Panel) press(gtx layout.Context, e key.Event) {
 }
 
 func (p *Panel) copyPath(gtx layout.Context) {
-	if row := p.browser.selected(); row != nil {
-		clip.Write(gtx, clip.Clipboard, files.Shown(p.browser.pathOf(row)))
+	paths := p.browser.chosenPaths()
+	for i := range paths {
+		paths[i] = files.Shown(paths[i])
 	}
+	clip.Write(gtx, clip.Clipboard, strings.Join(paths, "\n"))
+}
+
+func (p *Panel) whyNotOne() string {
+	if len(p.browser.list.Marked) > 1 {
+		return "Several files are selected"
+	}
+	return ""
 }
 
 func (p *Panel) whyNoFolder() string {
@@ -123,7 +143,7 @@ func (p *Panel) whyNoRow() string {
 }
 
 func (p *Panel) whyNoEdit() string {
-	if row := p.browser.selected(); row == nil || row.Folder || p.browser.source.Edit == nil {
+	if rows := p.browser.chosen(); len(rows) == 0 || rows[0].Folder || p.browser.source.Edit == nil {
 		return "No file is selected"
 	}
 	return ""

@@ -12,6 +12,7 @@ import (
 	"gioui.org/layout"
 
 	"hearth/gui/internal/future"
+	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/internal/system"
 	"hearth/sessions/files"
@@ -24,6 +25,8 @@ type browser struct {
 	source      Source
 	foldersOnly bool
 	hidden      bool // dot files show
+	order       order
+	reversed    bool
 	loaded      func()
 	fallback    string // is shown if the first folder cannot be
 
@@ -38,6 +41,8 @@ type browser struct {
 	path       widget.Field
 	edited     bool // the field is the user's, and no listing overwrites it
 	inField    bool // it had the keyboard in the last frame
+	filter     widget.Field
+	filtering  bool // its field shows
 	list       widget.Items
 	up, reload widget.Button
 	again      widget.Button
@@ -46,11 +51,13 @@ type browser struct {
 func newBrowser(ctx context.Context, queue *future.Queue, label string) *browser {
 	b := &browser{ctx: ctx, queue: queue}
 	b.path.Label, b.list.Label = label+": path", label
+	b.filter.Label, b.filter.Placeholder, b.filter.Icon = label+": filter", "Part of a name, or *.log", theme.IconSearch
+	b.list.Multiple = true
 	b.list.Find = func(lower string) int {
 		return slices.IndexFunc(b.rows, func(r *files.Row) bool { return r.HasPrefix(lower) })
 	}
 	b.list.Keys = []key.Filter{{Name: key.NameDeleteBackward}, {Name: key.NameUpArrow, Required: key.ModAlt}, {Name: key.NameF5},
-		{Name: "L", Required: key.ModShortcut}, {Name: "H", Required: key.ModShortcut}}
+		{Name: "L", Required: key.ModShortcut}, {Name: "H", Required: key.ModShortcut}, {Name: "F", Required: key.ModShortcut}}
 	return b
 }
 
@@ -105,16 +112,22 @@ func (b *browser) show(listing files.Listing, err error, selectName string) {
 	if row := b.selected(); row != nil && sameDir {
 		at, name = b.list.Selected(), cmp.Or(name, row.Name)
 	}
-	b.listing, b.err, b.rows = listing, err, make([]*files.Row, 0, len(listing.Rows))
-	for i := range listing.Rows {
-		row := &listing.Rows[i]
-		if b.foldersOnly && !row.Folder || !b.hidden && row.Name[0] == '.' && row.Name != selectName {
-			continue
-		}
+	marked := b.markedNames()
+	if !sameDir || selectName != "" {
+		marked = nil
+	}
+	if !sameDir {
+		b.endFilter()
+	}
+	b.listing, b.err, b.list.Marked = listing, err, map[int]bool{}
+	b.rows = b.arrange(selectName)
+	for i, row := range b.rows {
 		if row.Name == name {
-			at = len(b.rows)
+			at = i
 		}
-		b.rows = append(b.rows, row)
+		if marked[row.Name] {
+			b.list.Marked[i] = true
+		}
 	}
 	if !sameDir || selectName != "" || at != b.list.Selected() {
 		b.list.Select(at)
@@ -134,6 +147,26 @@ func (b *browser) showPath() {
 func (b *browser) toggleHidden() {
 	b.hidden = !b.hidden
 	b.show(b.listing, b.err, "")
+}
+
+func (b *browser) startFilter(gtx layout.Context) {
+	b.filtering = true
+	b.filter.SelectAll()
+	b.filter.Focus(gtx)
+}
+
+func (b *browser) endFilter() {
+	b.filtering = false
+	b.filter.SetText("")
+}
+
+func (b *browser) updateFilter(gtx layout.Context) {
+	if b.filter.Changed(gtx) {
+		b.show(b.listing, b.err, "")
+	}
+	if b.filter.Submitted(gtx) {
+		b.list.Focus(gtx)
+	}
 }
 
 func (b *browser) selected() *files.Row {
@@ -160,6 +193,7 @@ func (b *browser) update(gtx layout.Context, other func(key.Event)) {
 		b.refresh("")
 	}
 	b.updatePath(gtx)
+	b.updateFilter(gtx)
 	for e, ok := b.list.Update(gtx, len(b.rows)); ok; e, ok = b.list.Update(gtx, len(b.rows)) {
 		switch row := b.selected(); {
 		case e.Name == key.NameReturn && e.Modifiers == 0 && row != nil && row.Folder:
@@ -170,6 +204,8 @@ func (b *browser) update(gtx layout.Context, other func(key.Event)) {
 			b.refresh("")
 		case e.Name == "L":
 			b.editPath(gtx)
+		case e.Name == "F":
+			b.startFilter(gtx)
 		case e.Name == "H":
 			b.toggleHidden()
 		default:

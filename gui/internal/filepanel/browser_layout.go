@@ -3,6 +3,7 @@ package filepanel
 import (
 	"fmt"
 	"image"
+	"path"
 	"time"
 
 	"gioui.org/layout"
@@ -30,8 +31,12 @@ func (b *browser) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 			return widget.Pad(6, 6).Layout(gtx, ui.Spinner("Reading the folder"))
 		}
 	}
+	fields := []layout.Widget{widget.Row(4, layout.Rigid(b.up.Widget(ui)), layout.Flexed(1, b.path.Widget(ui)), layout.Rigid(reload))}
+	if b.filtering {
+		fields = append(fields, b.filter.Widget(ui))
+	}
 	return layout.Flex{Axis: layout.Vertical, Gap: gtx.Dp(6)}.Layout(gtx,
-		layout.Rigid(widget.Row(4, layout.Rigid(b.up.Widget(ui)), layout.Flexed(1, b.path.Widget(ui)), layout.Rigid(reload))),
+		layout.Rigid(widget.Column(6, fields...)),
 		layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
 			b.list.Empty = b.emptyText(slow)
 			dims := b.list.Layout(gtx, ui, len(b.rows), func(gtx layout.Context, i int) layout.Dimensions {
@@ -70,12 +75,14 @@ func (b *browser) emptyText(slow bool) string {
 		return ""
 	case b.listing.Dir == "":
 		return "Reading the folder…"
+	case b.filter.Text() != "":
+		return "No name matches the filter."
 	case b.foldersOnly:
 		return "No folders in here. Download here, or go up with Backspace."
 	case len(b.listing.Rows) > 0:
 		return "Only hidden files are here. Ctrl+H shows them."
 	case b.source.Name != "":
-		return "This folder is empty. Ctrl+U uploads into it."
+		return "This folder is empty. Drop files here, or press Ctrl+U, to upload them."
 	}
 	return "This folder is empty. Backspace goes up."
 }
@@ -109,6 +116,14 @@ func layoutRow(gtx layout.Context, ui *widget.UI, row *files.Row) layout.Dimensi
 
 // shortName bounds the text to shape, since a server can send a name of any length.
 func shortName(name string) string { return files.Shown(name[:min(len(name), 255)]) }
+
+// nameOfAll is the name of one file, or the number of several.
+func nameOfAll(paths []string) string {
+	if len(paths) == 1 {
+		return shortName(path.Base(paths[0]))
+	}
+	return humanize.Comma(int64(len(paths))) + " items"
+}
 
 func shortDate(t, now time.Time) string {
 	switch t = t.In(now.Location()); {

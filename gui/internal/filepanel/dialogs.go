@@ -5,11 +5,14 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"strings"
 
 	"gioui.org/layout"
+	"github.com/dustin/go-humanize/english"
 
 	"hearth/gui/internal/future"
 	"hearth/gui/internal/widget"
+	"hearth/internal/replace"
 	"hearth/sessions/files"
 )
 
@@ -19,10 +22,7 @@ import (
 func machineName(s Source) string { return cmp.Or(files.Shown(s.Name), "this computer") }
 
 func (p *Panel) askRename() {
-	row := p.browser.selected()
-	if row == nil {
-		return
-	}
+	row := p.browser.chosen()[0]
 	old, shown := p.browser.pathOf(row), files.Shown(row.Name)
 	p.askName("Rename "+shortName(row.Name), "Rename", shown, func(fsys files.FS, name string) error {
 		return fsys.Rename(old, name)
@@ -30,6 +30,13 @@ func (p *Panel) askRename() {
 }
 
 func (p *Panel) askNewFolder() { p.askName("New folder", "Create", "", files.FS.Mkdir) }
+
+func (p *Panel) askNewFile() {
+	p.askName("New file", "Create", "", func(fsys files.FS, name string) error {
+		err := replace.NewWriter(fsys.System()).Write(p.ctx, name, strings.NewReader(""), replace.Options{Mode: replace.Usual})
+		return fsys.ExplainWrite(name, err)
+	})
+}
 
 // askName asks for a name in the folder that shows, and stays open until apply has worked with it.
 func (p *Panel) askName(title, verb, initial string, apply func(fsys files.FS, name string) error) {
@@ -70,28 +77,35 @@ func (p *Panel) askName(title, verb, initial string, apply func(fsys files.FS, n
 }
 
 func (p *Panel) askDelete() {
-	row := p.browser.selected()
-	if row == nil {
-		return
-	}
-	source, name := p.browser.source, p.browser.pathOf(row)
-	text := "%s is deleted from %s. This cannot be undone."
-	if row.IsLink() {
+	source, rows, paths := p.browser.source, p.browser.chosen(), p.browser.chosenPaths()
+	text, what := "%s is deleted from %s. This cannot be undone.", files.Shown(paths[0])
+	switch {
+	case len(rows) > 1:
+		var names []string
+		for _, row := range rows[:min(len(rows), 8)] {
+			names = append(names, shortName(row.Name))
+		}
+		if more := len(rows) - len(names); more > 0 {
+			names = append(names, fmt.Sprint(more, " more"))
+		}
+		text = "%s are deleted from %s, folders with everything in them. This cannot be undone."
+		what = english.WordSeries(names, "and") + " in " + files.Shown(path.Dir(paths[0]))
+	case rows[0].IsLink():
 		text = "The link %s is deleted from %s. What it leads to stays."
-	} else if row.Folder {
+	case rows[0].Folder:
 		text = "The folder %s and everything in it are deleted from %s. This cannot be undone."
 	}
 	d := &widget.Dialog{
-		Title: "Delete " + shortName(row.Name) + "?", Text: fmt.Sprintf(text, files.Shown(name), machineName(source)), Default: "Cancel",
+		Title: "Delete " + nameOfAll(paths) + "?", Text: fmt.Sprintf(text, what, machineName(source)), Default: "Cancel",
 		Actions: []widget.Action{{Label: "Delete", Do: func(layout.Context) {
-			p.start(task{kind: deleting, source: source, from: name})
+			p.start(task{kind: deleting, source: source, from: paths})
 		}}, {Label: "Cancel"}},
 	}
 	d.Open(p.ui)
 }
 
-// askExisting is called by a transfer, and waits for the user.
-func (p *Panel) askExisting(ctx context.Context, machine string, c files.Conflict) (files.Choice, error) {
+// askExisting is called by a transfer, and waits for the user. forAll, unless it is nil, offers to answer for the others too.
+func (p *Panel) askExisting(ctx context.Context, machine string, c files.Conflict, forAll *widget.Switch) (files.Choice, error) {
 	answer := make(chan files.Choice, 1)
 	choose := func(choice files.Choice) func(layout.Context) {
 		return func(gtx layout.Context) {
@@ -101,15 +115,21 @@ func (p *Panel) askExisting(ctx context.Context, machine string, c files.Conflic
 			}
 		}
 	}
-	replace := widget.Action{Label: "Replace", Do: choose(files.Replace)}
+	overwrite := widget.Action{Label: "Replace", Do: choose(files.Replace)}
 	text := fmt.Sprintf("In %s on %s.\n\nThere now: %s\nNew: %s", files.Shown(path.Dir(c.Target)), machine, describe(c.Old), describe(c.New))
 	if !c.CanReplace() {
-		replace.Disabled = "Only a folder can replace a folder, and only a file a file"
+		overwrite.Disabled = "Only a folder can replace a folder, and only a file a file"
 	} else if c.Old.Mode.IsDir() {
 		text += "\n\nReplace merges the folders: files with the same name are replaced, and the others stay."
 	}
 	d := &widget.Dialog{Title: shortName(path.Base(c.Target)) + " already exists", Text: text, Default: "Skip", OnCancel: choose(files.Skip),
-		Actions: []widget.Action{replace, {Label: "Keep both", Do: choose(files.KeepBoth)}, {Label: "Skip", Do: choose(files.Skip)}}}
+		Actions: []widget.Action{overwrite, {Label: "Keep both", Do: choose(files.KeepBoth)}, {Label: "Skip", Do: choose(files.Skip)}}}
+	if forAll != nil {
+		d.Body = func(gtx layout.Context) layout.Dimensions {
+			forAll.Changed(gtx)
+			return widget.Row(12, layout.Flexed(1, p.ui.Label(forAll.Label).Layout), layout.Rigid(forAll.Widget(p.ui)))(gtx)
+		}
+	}
 	p.queue.Post(func(layout.Context) { d.Open(p.ui) })
 	select {
 	case choice := <-answer:
@@ -117,5 +137,22 @@ func (p *Panel) askExisting(ctx context.Context, machine string, c files.Conflic
 	case <-ctx.Done():
 		p.queue.Post(func(layout.Context) { d.Close() })
 		return files.Skip, ctx.Err()
+	}
+}
+
+// conflictAsker returns a [files.Copy.Existing] for a transfer of so many items.
+func (p *Panel) conflictAsker(machine string, items int) func(context.Context, files.Conflict) (files.Choice, error) {
+	var forAll *widget.Switch
+	if items > 1 {
+		forAll = &widget.Switch{Label: "Do the same for the others that exist"}
+	}
+	var last files.Choice
+	standing := false
+	return func(ctx context.Context, c files.Conflict) (_ files.Choice, err error) {
+		if !standing {
+			last, err = p.askExisting(ctx, machine, c, forAll)
+			standing = err == nil && forAll != nil && forAll.On // the dialog has closed
+		}
+		return last, err
 	}
 }

@@ -25,19 +25,23 @@ const (
 	deleting
 )
 
+// maxTransfers run at once, so that a small one can pass a large one. The others are queued.
+const maxTransfers = 2
+
 // task is what the user asked for.
 type task struct {
-	kind       kind
-	source     Source
-	from, into string
+	kind   kind
+	source Source
+	from   []string
+	into   string
 }
 
-func (t task) name() string { return shortName(path.Base(t.from)) }
+func (t task) name() string { return nameOfAll(t.from) }
 
 // job is a task under way, or its outcome. Only meter is shared with its goroutine.
 type job struct {
 	task
-	work       *future.Future[files.Result]
+	work       *future.Future[files.Result] // nil while it is queued
 	cancelling bool
 	meter      files.Meter
 	pace       files.Pace
@@ -51,47 +55,89 @@ type job struct {
 
 func (j *job) running() bool { return j.outcome == "" }
 
-func (j *job) stop() {
+func (j *job) queued() bool { return j.running() && j.work == nil }
+
+func (p *Panel) stop(j *job) {
+	if j.queued() {
+		j.outcome = "Cancelled"
+		return
+	}
 	j.cancelling = true
 	j.work.Cancel()
 }
 
 func (p *Panel) start(t task) {
-	j := &job{task: t}
 	// A new job takes the place of those that went well.
-	p.jobs = append(slices.DeleteFunc(p.jobs, func(j *job) bool { return !j.running() && !j.failed }), j)
+	p.jobs = append(slices.DeleteFunc(p.jobs, func(j *job) bool { return !j.running() && !j.failed }), &job{task: t})
 	p.jobScroll.Reveal(len(p.jobs) - 1)
 	p.inUse = true
 	p.queue.Wake()
-	work := func(ctx context.Context) (result files.Result, err error) {
+	p.runQueued()
+}
+
+// runQueued starts jobs in their order, as far as there is room.
+func (p *Panel) runQueued() {
+	active := 0
+	for _, j := range p.jobs {
+		if j.running() && !j.queued() {
+			active++
+		}
+	}
+	for _, j := range p.jobs {
+		if j.queued() && active < maxTransfers && p.ctx.Err() == nil {
+			active++
+			work := func(ctx context.Context) (files.Result, error) { return p.perform(ctx, j.task, &j.meter) }
+			j.work = future.Go(p.ctx, p.queue, work, func(result files.Result, err error) { p.finish(j, result, err) })
+		}
+	}
+}
+
+// perform may block. It waits for a link that is down, at the start and later.
+func (p *Panel) perform(ctx context.Context, t task, meter *files.Meter) (result files.Result, err error) {
+	if t.kind == deleting {
 		err = t.source.use(ctx, func(fsys files.FS) (err error) {
-			result, err = p.perform(ctx, t, fsys, &j.meter)
+			result, err = files.Delete(ctx, fsys, meter, t.from...)
 			return err
 		})
 		return result, err
 	}
-	j.work = future.Go(p.ctx, p.queue, work, func(result files.Result, err error) { p.finish(j, result, err) })
-}
-
-func (p *Panel) perform(ctx context.Context, t task, fsys files.FS, meter *files.Meter) (files.Result, error) {
-	if t.kind == deleting {
-		return files.Delete(ctx, fsys, t.from, meter)
+	var releases []func()
+	defer func() {
+		for _, release := range releases {
+			release()
+		}
+	}()
+	connect := func(ctx context.Context) (from, to files.FS, err error) {
+		to, err = files.Retry(ctx, func() (files.FS, error) {
+			fsys, release, err := t.source.Open(ctx)
+			if err == nil {
+				releases = append(releases, release)
+			}
+			return fsys, err
+		})
+		if t.kind == downloading {
+			return to, files.Local(), err
+		}
+		return files.Local(), to, err
 	}
-	from, to, machine := files.Local(), fsys, machineName(t.source)
+	machine := machineName(t.source)
 	if t.kind == downloading {
-		from, to, machine = to, from, machineName(thisComputer)
+		machine = machineName(thisComputer)
 	}
-	return files.Copy{
-		From: from, To: to, Meter: meter, Items: []files.Item{{Source: t.from, Target: path.Join(t.into, path.Base(t.from))}},
-		Existing: func(ctx context.Context, c files.Conflict) (files.Choice, error) {
-			return p.askExisting(ctx, machine, c)
-		},
-	}.Run(ctx)
+	job := files.Copy{Meter: meter, Reconnect: connect, Existing: p.conflictAsker(machine, len(t.from))}
+	for _, name := range t.from {
+		job.Items = append(job.Items, files.Item{Source: name, Target: path.Join(t.into, path.Base(name))})
+	}
+	if job.From, job.To, err = connect(ctx); err != nil {
+		return result, err
+	}
+	return job.Run(ctx)
 }
 
 func (p *Panel) finish(j *job, result files.Result, err error) {
 	j.outcome, j.failed = j.summary(result, err)
 	j.problems = result.Problems
+	p.runQueued()
 	target := ""
 	if len(result.Targets) > 0 && err == nil {
 		target = path.Base(result.Targets[0])
@@ -103,7 +149,7 @@ func (p *Panel) finish(j *job, result files.Result, err error) {
 	case downloading:
 		p.changed("", j.into, target)
 	case deleting:
-		p.changed(j.source.Name, path.Dir(j.from), "")
+		p.changed(j.source.Name, path.Dir(j.from[0]), "")
 	}
 	switch {
 	case p.visible:
@@ -140,10 +186,14 @@ func (t task) summary(result files.Result, err error) (text string, failed bool)
 	if result.Files != 1 {
 		amount = count + ", " + amount + ","
 	}
+	where := result.Targets[0]
+	if len(result.Targets) > 1 {
+		where = t.into
+	}
 	if t.kind == uploading {
 		return fmt.Sprintf("Uploaded %s to %s", amount, machineName(t.source)), false
 	}
-	return fmt.Sprintf("Downloaded %s to %s", amount, files.Shown(result.Targets[0])), false
+	return fmt.Sprintf("Downloaded %s to %s", amount, files.Shown(where)), false
 }
 
 // removeLeftovers tidies up after broken uploads, now that the host has answered.

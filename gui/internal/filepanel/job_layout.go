@@ -38,7 +38,7 @@ func (p *Panel) updateJob(gtx layout.Context, j *job) {
 	case j.details.Clicked(gtx):
 		p.showProblems(j)
 	case closed && j.running():
-		j.stop()
+		p.stop(j)
 	case closed || retried:
 		p.jobs = slices.DeleteFunc(p.jobs, func(other *job) bool { return other == j })
 	}
@@ -67,6 +67,8 @@ func (j *job) widget(gtx layout.Context, ui *widget.UI) layout.Widget {
 		status := j.pace.Describe(progress, gtx.Now)
 		if j.cancelling {
 			status = "Cancelling…"
+		} else if j.queued() {
+			status = "Queued"
 		}
 		lines = []layout.Widget{nil, ui.Progress(j.name(), progress.Fraction()), note(status)}
 	case j.failed:

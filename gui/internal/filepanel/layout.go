@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"path"
 
 	"gioui.org/io/event"
 	"gioui.org/io/key"
@@ -12,6 +13,7 @@ import (
 	"gioui.org/op/clip"
 	"github.com/dustin/go-humanize"
 
+	"hearth/gui/internal/drop"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/sessions/files"
@@ -41,16 +43,23 @@ func (p *Panel) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 
 func (p *Panel) input(gtx layout.Context) {
 	b := p.browser
-	filters := []event.Filter{pointer.Filter{Target: p, Kinds: pointer.Press}}
+	filters := []event.Filter{pointer.Filter{Target: p, Kinds: pointer.Press}, drop.Filter(p)}
 	for _, tag := range p.tags() {
 		filters = append(filters, key.Filter{Focus: tag, Name: key.NameEscape})
 	}
 	for e, ok := gtx.Event(filters...); ok; e, ok = gtx.Event(filters...) {
+		dropped, isDrop := drop.Items(e)
 		switch press, isKey := e.(key.Event); {
+		case isDrop:
+			p.takeDrop(dropped)
 		case !isKey && !p.Focused(gtx):
 			b.list.Focus(gtx)
 		case !isKey || press.State != key.Press:
 		case gtx.Focused(b.path.Tag()):
+			b.list.Focus(gtx)
+		case b.filtering:
+			b.endFilter()
+			b.show(b.listing, b.err, "")
 			b.list.Focus(gtx)
 		default:
 			gtx.Execute(key.FocusCmd{Tag: p.ui.Home})
@@ -62,6 +71,24 @@ func (p *Panel) input(gtx layout.Context) {
 	}
 	if p.receive.Clicked(gtx) {
 		p.pickDownload()
+	}
+}
+
+// takeDrop copies files of this computer into the folder that shows.
+func (p *Panel) takeDrop(items []drop.Item) {
+	var paths []string
+	for _, item := range items {
+		if item.Path != "" {
+			paths = append(paths, path.Clean(item.Path))
+		}
+	}
+	if len(paths) < len(items) {
+		p.ui.ToastError("Only files of this computer can be dropped here.")
+	}
+	if whyNot := p.whyNoFolder(); whyNot != "" {
+		p.ui.ToastError(whyNot + ".")
+	} else if len(paths) > 0 {
+		p.start(task{kind: uploading, source: p.browser.source, from: paths, into: p.browser.listing.Dir})
 	}
 }
 
@@ -93,6 +120,9 @@ func (p *Panel) layoutSelection(gtx layout.Context) layout.Dimensions {
 	}
 	small := func(s string) widget.Label { return ui.Label(s).Sized(theme.TextCaption).In(ui.Dim).Lines(1) }
 	place := fmt.Sprintf("%s of %s", humanize.Comma(int64(p.browser.list.Selected()+1)), humanize.Comma(int64(len(p.browser.rows))))
+	if marked := len(p.browser.list.Marked); marked > 0 {
+		place = humanize.Comma(int64(marked)) + " selected"
+	}
 	return widget.Column(0, ui.Rule, func(gtx layout.Context) layout.Dimensions {
 		return widget.Pad(16, 6).Layout(gtx, widget.Column(2,
 			widget.Row(8, layout.Flexed(1, small(shortName(row.Name)).In(ui.Text).Layout), layout.Rigid(small(place).Layout)),

@@ -113,7 +113,7 @@ func (p *Panel) Focused(gtx layout.Context) bool { return slices.ContainsFunc(p.
 
 // tags are all that can have the keyboard.
 func (p *Panel) tags() []event.Tag {
-	tags := []event.Tag{p.Tag(), p.browser.path.Tag()}
+	tags := []event.Tag{p.Tag(), p.browser.path.Tag(), p.browser.filter.Tag()}
 	for _, j := range p.jobs {
 		tags = append(tags, j.close.Tag(), j.retry.Tag(), j.details.Tag())
 	}
@@ -131,7 +131,9 @@ func (p *Panel) Close() <-chan struct{} {
 	go func() {
 		defer close(done)
 		for _, j := range jobs {
-			<-j.work.Finished()
+			if j.work != nil {
+				<-j.work.Finished()
+			}
 		}
 	}()
 	return done

@@ -16,7 +16,7 @@ import (
 type picker struct {
 	*browser
 	title, text    string
-	chosen         func(name string)
+	take           func(names []string)
 	modal          widget.Modal
 	cancel, accept widget.Button
 	pending        bool // the user accepted while a folder was being read
@@ -24,10 +24,10 @@ type picker struct {
 
 func (p *Panel) pickUpload() {
 	source, dir := p.browser.source, p.browser.listing.Dir
-	k := &picker{title: "Upload to " + machineName(source), text: "Choose a file or folder to put in " + files.Shown(dir) + ".",
-		chosen: func(name string) {
-			p.uploadDir = path.Dir(name)
-			p.start(task{kind: uploading, source: source, from: name, into: dir})
+	k := &picker{title: "Upload to " + machineName(source), text: "Choose files or folders to put in " + files.Shown(dir) + ".",
+		take: func(names []string) {
+			p.uploadDir = path.Dir(names[0])
+			p.start(task{kind: uploading, source: source, from: names, into: dir})
 		}}
 	k.accept.Label = "Upload"
 	k.open(p, false)
@@ -35,15 +35,11 @@ func (p *Panel) pickUpload() {
 }
 
 func (p *Panel) pickDownload() {
-	row := p.browser.selected()
-	if row == nil {
-		return
-	}
-	source, name := p.browser.source, p.browser.pathOf(row)
-	k := &picker{title: "Download " + shortName(row.Name), text: "Open the folder of this computer to put it in.",
-		chosen: func(dir string) {
-			p.downloadDir = dir
-			p.start(task{kind: downloading, source: source, from: name, into: dir})
+	source, names := p.browser.source, p.browser.chosenPaths()
+	k := &picker{title: "Download " + nameOfAll(names), text: "Open the folder of this computer to put it in.",
+		take: func(dirs []string) {
+			p.downloadDir = dirs[0]
+			p.start(task{kind: downloading, source: source, from: names, into: dirs[0]})
 		}}
 	k.accept.Label = "Download here"
 	k.open(p, true)
@@ -57,6 +53,7 @@ func (p *Panel) pickDownload() {
 
 func (k *picker) open(p *Panel, foldersOnly bool) {
 	k.browser = newBrowser(p.ctx, p.queue, "This computer")
+	k.list.Multiple = !foldersOnly
 	k.source, k.foldersOnly, k.hidden = thisComputer, foldersOnly, p.browser.hidden
 	k.list.Keys = append(k.list.Keys, key.Filter{Name: key.NameReturn, Required: key.ModShortcut}, key.Filter{Name: key.NameEnter, Required: key.ModShortcut})
 	k.cancel.Label, k.accept.Kind, k.accept.Hint = "Cancel", widget.Accent, "Ctrl+Enter"
@@ -64,30 +61,29 @@ func (k *picker) open(p *Panel, foldersOnly bool) {
 	k.modal.Open(p.ui)
 }
 
-// choice is the path that accepting gives, or why there is none.
-func (k *picker) choice() (name, whyNot string) {
-	switch row := k.selected(); {
+// choice is the paths that accepting gives, or why there are none.
+func (k *picker) choice() (names []string, whyNot string) {
+	switch {
 	case k.err != nil || k.listing.Dir == "":
-		return "", "No folder is shown"
+		return nil, "No folder is shown"
 	case k.foldersOnly:
-		return k.listing.Dir, ""
-	case row == nil:
-		return "", "No file is selected"
-	default:
-		return k.pathOf(row), ""
+		return []string{k.listing.Dir}, ""
+	case k.selected() == nil:
+		return nil, "No file is selected"
 	}
+	return k.chosenPaths(), ""
 }
 
 func (k *picker) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	k.pending = k.accept.Clicked(gtx) || k.pending
 	k.update(gtx, func(key.Event) { k.pending = true })
-	name, whyNot := k.choice()
+	names, whyNot := k.choice()
 	if k.cancel.Clicked(gtx) {
 		k.modal.Close()
 	} else if k.pending && !k.loading() {
 		if k.pending = false; whyNot == "" {
 			k.modal.Close()
-			k.chosen(name)
+			k.take(names)
 		}
 	}
 	k.accept.Disabled = whyNot

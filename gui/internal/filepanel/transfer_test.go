@@ -80,18 +80,18 @@ func unfinished(dir string) int {
 	return len(names)
 }
 
-func TestABrokenUploadIsTidiedAndRetried(t *testing.T) {
+func TestABrokenUploadWaitsAndGoesOn(t *testing.T) {
 	w, server, dir := hostWindow(t)
 	large(t, w.home+"/big", 8<<20)
+	server.Proxy.Refuse(true)
 	server.Proxy.CutAfter(3 << 20)
 	w.pickToUpload("big")
 	w.see("The connection was lost")
-	w.idle()
-	w.Refresh()
-	w.until("the leftover to go", func() bool { return unfinished(dir) == 0 })
-	w.lists("")
-	w.click("Retry", pointer.ButtonPrimary)
-	w.lists(">big")
+	server.Proxy.Refuse(false)
+	w.see("Uploaded 8.4 MB")
+	if w.lists(">big"); unfinished(dir) > 0 {
+		t.Error("a draft is left")
+	}
 }
 
 func TestCancelAndCloseLeaveNothing(t *testing.T) {
@@ -115,7 +115,7 @@ func TestAnUnseenEndIsToasted(t *testing.T) {
 	w, server, _ := hostWindow(t)
 	fill(t, w.home, "site/a", "site/b")
 	server.Proxy.Freeze(true)
-	w.start(task{kind: uploading, source: w.source, from: w.home + "/site", into: w.source.Dir})
+	w.start(task{kind: uploading, source: w.source, from: []string{w.home + "/site"}, into: w.source.Dir})
 	w.hidden = true
 	w.frame()
 	server.Proxy.Freeze(false)

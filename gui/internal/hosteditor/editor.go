@@ -43,7 +43,8 @@ type editor struct {
 	problem     string // with the save, and not with one field
 
 	address, name, group, user, port, identity, jump widget.Field
-	forwardAgent, agentDisabled                      widget.Switch
+	startCommand                                     widget.Field
+	forwardAgent, agentDisabled, durable             widget.Switch
 	local, remote, dynamic                           forwards
 	profile                                          widget.Select
 	traits                                           traitFields
@@ -78,6 +79,9 @@ func (e *editor) fill(h hosts.Host) {
 	set(&e.identity, "Key file", "The ssh-agent and the usual keys", h.IdentityFile)
 	e.identity.Path.Kind = widget.FilePath
 	set(&e.jump, "Jump hosts", "Such as bastion, or first,second", h.Jump)
+	set(&e.startCommand, "Start-up command", "None, or such as cd /srv/app", h.StartCommand)
+	e.startCommand.Mono = true
+	e.durable = widget.Switch{Label: "Durable sessions", On: h.Durable}
 	e.forwardAgent = widget.Switch{Label: "Forward the ssh-agent", On: h.ForwardAgent}
 	e.agentDisabled = widget.Switch{Label: "Disable the agent here", On: h.AgentDisabled}
 	e.traits = newTraitFields(h.Color, h.Mode, "As its group", "As its group")
@@ -94,7 +98,7 @@ func (e *editor) host() (h hosts.Host, err error) {
 		Name: e.name.Text(), Group: e.group.Text(), Address: e.address.Text(), User: e.user.Text(),
 		IdentityFile: e.identity.Text(), Jump: e.jump.Text(), ForwardAgent: e.forwardAgent.On,
 		LocalForwards: e.local.specs(), RemoteForwards: e.remote.specs(), DynamicForwards: e.dynamic.specs(),
-		AgentDisabled: e.agentDisabled.On,
+		AgentDisabled: e.agentDisabled.On, Durable: e.durable.On, StartCommand: e.startCommand.Text(),
 	}
 	h.Color, h.Mode = e.traits.values()
 	if e.profile.Value != defaultProfile {

@@ -22,10 +22,11 @@ const (
 	connectionPage page = iota
 	forwardsPage
 	aiPage
+	sessionPage
 	pageCount
 )
 
-var pageNames = [pageCount]string{"Connection", "Forwards", "AI"}
+var pageNames = [pageCount]string{"Connection", "Forwards", "AI", "Session"}
 
 func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 	e.update(gtx)
@@ -94,7 +95,7 @@ func (e *editor) layoutUnseen(gtx layout.Context) {
 }
 
 func (e *editor) turnTo(p page) {
-	e.page, e.focus = p, [pageCount]event.Tag{e.address.Tag(), e.local.fields[0].Tag(), e.agentDisabled.Tag()}[p]
+	e.page, e.focus = p, [pageCount]event.Tag{e.address.Tag(), e.local.fields[0].Tag(), e.agentDisabled.Tag(), e.durable.Tag()}[p]
 }
 
 func (e *editor) layoutTabs(gtx layout.Context) layout.Dimensions {
@@ -127,6 +128,8 @@ func (e *editor) layoutPage(gtx layout.Context) layout.Dimensions {
 		dims = e.layoutConnection(gtx)
 	case forwardsPage:
 		dims = widget.Column(12, e.list(&e.local), e.list(&e.remote), e.list(&e.dynamic))(gtx)
+	case sessionPage:
+		dims = e.layoutSession(gtx)
 	default:
 		dims = e.layoutAI(gtx)
 	}
@@ -152,6 +155,17 @@ func (e *editor) layoutConnection(gtx layout.Context) layout.Dimensions {
 	rows = append(rows, e.traits.colorRow(e.ui, cmp.Or(e.name.Text(), e.address.Text(), "host"), e.inherited().Color))
 	rows = append(rows, e.toggle(&e.forwardAgent, "While you are connected, the host's root can use your keys."))
 	return widget.Column(8, rows...)(gtx)
+}
+
+func (e *editor) layoutSession(gtx layout.Context) layout.Dimensions {
+	ui := e.ui
+	e.durable.Changed(gtx)
+	e.startCommand.Changed(gtx)
+	help := ui.Label("It is entered at the first prompt of each new shell.").Sized(theme.TextSmall).In(ui.Dim)
+	return widget.Column(16,
+		e.toggle(&e.durable, "Programs run on while the link is down or Hearth is closed. The host needs tmux."),
+		widget.Column(4, ui.Label(e.startCommand.Label).Layout, e.field(&e.startCommand), help.Layout),
+	)(gtx)
 }
 
 func (e *editor) layoutAI(gtx layout.Context) layout.Dimensions {

@@ -53,7 +53,7 @@ func (p *Pane) handle(event sessions.Event) {
 
 func (p *Pane) relabel() {
 	was := p.link
-	p.title, p.link = p.Session.Title(), p.Session.Link()
+	p.title, p.link, p.note = p.Session.Title(), p.Session.Link(), p.Session.LinkNote()
 	if p.link != was {
 		p.dormant = p.dormant && p.link != sessions.Connected
 		p.DescribeMachine()

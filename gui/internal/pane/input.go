@@ -194,7 +194,7 @@ func (p *Pane) Open(link vt.Link) {
 		p.Host().OpenFile(p, link)
 		return
 	}
-	p.Host().OpenLink(link)
+	p.Host().OpenURL(p, link)
 }
 
 // Insert implements [termview.Host]. It quotes what a shell would take for syntax, and leaves out a file's position.

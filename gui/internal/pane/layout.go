@@ -84,6 +84,12 @@ func (p *Pane) layoutMarks(gtx layout.Context, ui *widget.UI) {
 	if tint, ok := ui.Tint(string(p.Machine.Color)); ok {
 		theme.Fill(gtx.Ops, image.Rect(0, 0, gtx.Dp(3), size.Y), tint)
 	}
+	if p.note != "" {
+		card := widget.Card{Fill: ui.Raised, Border: ui.NeedsYou}
+		layoutChip(gtx, layout.S, widget.Width(560, func(gtx layout.Context) layout.Dimensions {
+			return card.Layout(gtx, ui, ui.Label(termview.Legible(p.note)).Lines(4).Layout)
+		}))
+	}
 	if p.Journal.Load() != nil {
 		layoutChip(gtx, layout.NE, ui.Chip("● Journal", ui.Error))
 	}

@@ -63,6 +63,7 @@ type Host interface {
 	HandlePaneEvent(*Pane, sessions.Event)
 	PaneMenu(*Pane) []widget.MenuItem
 	OpenFile(*Pane, vt.Link)
+	OpenURL(*Pane, vt.Link)
 	AgentServices(*Pane) agentpanel.Services
 }
 
@@ -74,6 +75,8 @@ type Start struct {
 	// Host is the one to connect to, if any. With Dormant, the pane waits for Enter first.
 	Host    string
 	Dormant bool
+	// Session is the ID of a durable session on that host to attach, if any.
+	Session string
 	// Beside is a pane whose machine and folder replace Host and Dir.
 	Beside *Pane
 	// Env is nil for Hearth's own environment.
@@ -107,6 +110,7 @@ type Pane struct {
 	host atomic.Pointer[Host]
 
 	link    sessions.Link
+	note    string // of a durable pane that is not connected
 	title   string
 	own     bool
 	dormant bool // it was restored, and has not been asked to connect
@@ -162,7 +166,7 @@ func (p *Pane) spec(start Start, grid image.Point) sessions.Spec {
 	if start.Beside != nil {
 		spec.Beside, spec.Remote = start.Beside.Session, start.Beside.Session.Beside()
 	} else if start.Host != "" {
-		spec.Remote = &sessions.Remote{Host: start.Host, Book: p.app.Core.Hosts}
+		spec.Remote = &sessions.Remote{Host: start.Host, Session: start.Session, Book: p.app.Core.Hosts}
 	}
 	if spec.Remote != nil {
 		spec.Remote.Asker, spec.Remote.Dormant = p.Question, start.Dormant
@@ -196,7 +200,18 @@ func (p *Pane) MoveTo(host Host) {
 	p.Queue.Wake() // the old window may close before it has delivered
 }
 
-// End hangs up on the program, and stops the pane's runs.
+// Finish is End for a pane that the user has closed, which also ends a durable session.
+func (p *Pane) Finish() {
+	if p.Session.SessionID() != "" && !p.Session.Closed() {
+		p.app.AwaitClosed(p.Session.Finish())
+		if p.link != sessions.Connected {
+			p.Host().Handle(app.Notice{Text: "If the session on " + p.Name() + " cannot be reached now, it runs on. The host's menu lists it."})
+		}
+	}
+	p.End()
+}
+
+// End hangs up on the program, and stops the pane's runs. A durable session goes on.
 func (p *Pane) End() {
 	p.ended = true
 	p.StopJournal()

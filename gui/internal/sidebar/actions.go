@@ -65,7 +65,11 @@ func (s *Sidebar) hostActions(ui *widget.UI, e hosts.Entry) []widget.MenuItem {
 func (s *Sidebar) hostMenu(ui *widget.UI, e hosts.Entry) []widget.MenuItem {
 	connect := item("Connect in a new tab", func() { s.connect(e.Name, true) })
 	connect.Hint = "Shift+Enter"
-	return append([]widget.MenuItem{connect, {}}, s.hostActions(ui, e)...)
+	items := append([]widget.MenuItem{connect, {}}, s.hostActions(ui, e)...)
+	if s.MoreItems != nil {
+		items = append(items, s.MoreItems(e.Name)...)
+	}
+	return items
 }
 
 // rowMenu is empty for a row that has no menu.

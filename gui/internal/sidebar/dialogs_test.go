@@ -60,10 +60,13 @@ func TestEditorOpensEveryKindOfHost(t *testing.T) {
 		w.Edit(w.ui, name)
 		w.frame()
 		w.expect(w.shows("is in your ssh config") == (name == "nas"), "the note for an alias alone")
-		w.send(key.Event{Name: key.NameTab, Modifiers: key.ModCtrl | key.ModShift})
-		w.keys(key.NameSpace, enter)
+		for range 2 { // the last two pages start with a switch
+			w.send(key.Event{Name: key.NameTab, Modifiers: key.ModCtrl | key.ModShift})
+			w.keys(key.NameSpace)
+		}
+		w.keys(enter)
 		w.awaitClosing()
-		want.AgentDisabled = true
+		want.AgentDisabled, want.Durable = true, true
 		if got, err := w.core.Hosts.Find(want.Name); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s was saved as %+v, %v", name, got, err)
 		}

@@ -65,7 +65,10 @@ func (s *Sidebar) filter() {
 	if exact < 0 {
 		exact = slices.IndexFunc(rows, func(r row) bool { return r.entry != nil && r.entry.Target == query })
 	}
-	if target, err := sshconfig.ParseTarget(query); err == nil && exact < 0 {
+	if hosts.IsCommand(query) { // its pane, or the editor, says what is wrong with one
+		rows = append([]row{{kind: connectRow, text: query}, {kind: saveRow, text: query}}, rows...)
+		exact = 0
+	} else if target, err := sshconfig.ParseTarget(query); err == nil && exact < 0 {
 		// me@10.0.0.1 is part of me@10.0.0.15, and Enter must not go there instead.
 		quick := []row{{kind: connectRow, text: query}, {kind: saveRow, text: query}}
 		if len(rows) == 0 || target.User != "" || target.Port != 0 {

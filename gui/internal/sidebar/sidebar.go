@@ -50,6 +50,8 @@ type Sidebar struct {
 	Current string
 	// OnChange, if set, is called in a frame when the hosts or their groups have changed.
 	OnChange func()
+	// MoreItems, if set, adds to a host's menu.
+	MoreItems func(name string) []widget.MenuItem
 
 	core *agentcore.Core
 	host Host

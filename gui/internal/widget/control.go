@@ -44,9 +44,10 @@ type Control struct {
 // Click is one use of a control. Space and Enter count as the primary button,
 // Menu and Shift+F10 as the secondary one.
 type Click struct {
-	Button   pointer.Buttons
-	Count    int // 2 for a double click, 0 for a key
-	Position image.Point
+	Button    pointer.Buttons
+	Count     int // 2 for a double click, 0 for a key
+	Position  image.Point
+	Modifiers key.Modifiers
 }
 
 // Hovered reports whether the pointer is over the enabled control.
@@ -134,7 +135,7 @@ func (c *Control) point(gtx layout.Context, e pointer.Event) Click {
 		button := c.pressed
 		c.pressed = 0
 		if c.hovered {
-			return Click{Button: button, Count: c.count, Position: e.Position.Round()}
+			return Click{Button: button, Count: c.count, Position: e.Position.Round(), Modifiers: e.Modifiers}
 		}
 	}
 	return Click{}

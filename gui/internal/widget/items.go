@@ -26,7 +26,10 @@ type Items struct {
 	Menu func() []MenuItem
 	// Keys are the screen's own, which Update hands back in their turn. Their Focus is set here.
 	Keys []key.Filter
+	// Multiple lets the user mark rows: with Shift or Ctrl and a click, Shift and a move, Ctrl+Space and Ctrl+A.
+	Multiple bool
 
+	anchor   int // where a range of marks starts
 	typed    string
 	typedAt  time.Time
 	wantMenu bool
@@ -48,7 +51,12 @@ func (l *Items) Update(gtx layout.Context, n int) (key.Event, bool) {
 	filters := append(keys(l.Tag(), key.NameReturn, key.NameEnter, nameMenu),
 		key.FocusFilter{Target: l.Tag()}, key.Filter{Focus: l.Tag(), Name: key.NameF10, Required: key.ModShift})
 	for name := range steps {
-		filters = append(filters, key.Filter{Focus: l.Tag(), Name: name})
+		filters = append(filters, key.Filter{Focus: l.Tag(), Name: name, Optional: key.ModShift})
+	}
+	if l.Multiple {
+		for _, name := range []key.Name{"A", key.NameSpace, key.NameUpArrow, key.NameDownArrow} {
+			filters = append(filters, key.Filter{Focus: l.Tag(), Name: name, Required: key.ModShortcut})
+		}
 	}
 	for _, f := range l.Keys {
 		f.Focus = l.Tag()
@@ -68,7 +76,12 @@ func (l *Items) Update(gtx layout.Context, n int) (key.Event, bool) {
 		}
 		l.byPointer, l.typed = false, ""
 		switch step, moves := steps[press.Name]; {
-		case moves && press.Modifiers == 0:
+		case l.Multiple && press.Name == "A":
+			l.markRange(0, n-1)
+		case l.Multiple && press.Name == key.NameSpace:
+			l.toggleMark(l.selected)
+		case moves && !press.Modifiers.Contain(key.ModAlt):
+			l.markOnTheWay(l.selected+step, press.Modifiers)
 			l.Select(min(l.selected+step, n-1))
 		case press.Name == nameMenu || press.Name == key.NameF10:
 			l.Select(l.selected)
@@ -85,7 +98,12 @@ func (l *Items) Update(gtx layout.Context, n int) (key.Event, bool) {
 func (l *Items) doubleClicked(gtx layout.Context) bool {
 	for i, row := range l.rows {
 		for click, ok := row.Update(gtx); ok && i < l.count; click, ok = row.Update(gtx) {
-			again := i == l.selected && click.Count > 0 && click.Count%2 == 0
+			again := i == l.selected && click.Count > 0 && click.Count%2 == 0 && click.Modifiers == 0
+			if click.Modifiers.Contain(key.ModShortcut) {
+				l.toggleMark(i)
+			} else if click.Button != pointer.ButtonSecondary || !l.Marked[i] { // a menu is for all that are marked
+				l.markOnTheWay(i, click.Modifiers)
+			}
 			l.selected, l.byPointer = i, true
 			l.Focus(gtx)
 			if click.Button == pointer.ButtonSecondary {
@@ -104,6 +122,7 @@ func (l *Items) find(gtx layout.Context, text string) {
 	}
 	l.typed, l.typedAt, l.byPointer = l.typed+strings.ToLower(text), gtx.Now, false
 	if i := l.Find(l.typed); i >= 0 {
+		l.Marked = nil
 		l.Select(i)
 	}
 }

@@ -22,6 +22,8 @@ type List struct {
 	// Driver is a field whose arrow and page keys move the selection, as in a
 	// palette. The list then never takes the keyboard.
 	Driver *Field
+	// Marked are the rows of a choice of several.
+	Marked map[int]bool
 
 	selected  int
 	count     int
@@ -33,6 +35,9 @@ type List struct {
 
 // Selected returns the selected row, or -1 if the last frame had no rows.
 func (l *List) Selected() int { return min(l.selected, l.count-1) }
+
+// ByPointer reports whether the latest input was a click, and not a key.
+func (l *List) ByPointer() bool { return l.byPointer }
 
 // Select selects row i and scrolls to it.
 func (l *List) Select(i int) {
@@ -141,7 +146,7 @@ func (l *List) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElement)
 			l.rows[i], c.Selected, c.Disabled = c, i == l.selected, l.Disabled
 			return c.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
 				gtx.Constraints.Min.Y = gtx.Dp(theme.ControlHeight)
-				return ui.boxed(gtx, l.rowBox(gtx, ui, c), Pad(8, 4), Row(0, layout.Flexed(1,
+				return ui.boxed(gtx, l.rowBox(gtx, ui, c, l.Marked[i]), Pad(8, 4), Row(0, layout.Flexed(1,
 					func(gtx layout.Context) layout.Dimensions { return row(gtx, i) })))
 			})
 		})
@@ -158,11 +163,16 @@ func (l *List) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElement)
 	return dims
 }
 
-func (l *List) rowBox(gtx layout.Context, ui *UI, row *Control) theme.Box {
+func (l *List) rowBox(gtx layout.Context, ui *UI, row *Control, marked bool) theme.Box {
 	box := theme.Box{Radius: gtx.Dp(theme.Corner)}
-	switch {
-	case row.Selected && gtx.Focused(l) && !l.byPointer:
+	markedFill := theme.Mix(ui.Panel, ui.Link, 0.25)
+	switch outlined := row.Selected && gtx.Focused(l) && !l.byPointer; {
+	case outlined && marked:
+		return ui.outlined(gtx, markedFill, ui.Link, theme.Corner)
+	case outlined:
 		return ui.outlined(gtx, ui.Raised, ui.Link, theme.Corner)
+	case marked:
+		box.Fill = markedFill
 	case row.Selected && l.Driver != nil:
 		box.Fill = ui.Line
 	case row.Selected && l.Disabled == "":

@@ -25,10 +25,12 @@ type loss struct {
 	unsaved []string
 	busy    []string
 	panels  []*agentpanel.Panel // which may have jobs
+	// detaches says that durable sessions go on.
+	detaches bool
 }
 
 func (l *loss) addPane(p *pane.Pane) {
-	if program, busy := p.Session.Busy(); busy {
+	if program, busy := p.Session.Busy(); busy && (!l.detaches || p.Session.SessionID() == "") {
 		l.busy = append(l.busy, termview.Legible(program))
 	}
 	if p.Agent.Running() {
@@ -71,7 +73,9 @@ func (l *loss) addScheduledJobs(w *Window) {
 }
 
 // lossOf is what closing some tabs would lose. The window goes with its last tab, and the app with its last window.
-func (c *Closer) lossOf(tabs []*pane.Tab) (l loss) {
+func (c *Closer) lossOf(tabs []*pane.Tab) loss { return c.addLossOf(loss{}, tabs) }
+
+func (c *Closer) addLossOf(l loss, tabs []*pane.Tab) loss {
 	l.addTabs(tabs)
 	if len(tabs) == c.w.Tabs.Len() {
 		l.addOutsideTabs(c.w)
@@ -107,11 +111,13 @@ func (c *Closer) CloseTabs(what string, tabs ...*pane.Tab) {
 }
 
 // CloseWindow closes the window.
-func (c *Closer) CloseWindow() { c.confirm("window", c.lossOf(c.w.Tabs.Tabs()), c.w.Close) }
+func (c *Closer) CloseWindow() {
+	c.confirm("window", c.addLossOf(loss{detaches: true}, c.w.Tabs.Tabs()), c.w.Close)
+}
 
 // Quit closes all windows.
 func (c *Closer) Quit() {
-	var l loss
+	l := loss{detaches: true}
 	for _, w := range append(c.w.Others(), c.w) {
 		l.addTabs(w.Tabs.Tabs())
 		l.addOutsideTabs(w)

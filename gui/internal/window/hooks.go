@@ -56,6 +56,8 @@ type Parts interface {
 	AgentServices(*pane.Pane) agentpanel.Services
 	// OpenFile shows a file that a pane's output names.
 	OpenFile(*pane.Pane, vt.Link)
+	// OpenURL follows a link of a pane's output.
+	OpenURL(*pane.Pane, vt.Link)
 }
 
 // Register adds a controller's hooks. They run in the order in which they were registered.
@@ -66,6 +68,9 @@ func (w *Window) PaneMenu(p *pane.Pane) []widget.MenuItem { return w.Parts.PaneM
 
 // OpenFile implements [pane.Host].
 func (w *Window) OpenFile(p *pane.Pane, link vt.Link) { w.Parts.OpenFile(p, link) }
+
+// OpenURL implements [pane.Host].
+func (w *Window) OpenURL(p *pane.Pane, link vt.Link) { w.Parts.OpenURL(p, link) }
 
 // AgentServices implements [pane.Host].
 func (w *Window) AgentServices(p *pane.Pane) agentpanel.Services { return w.Parts.AgentServices(p) }

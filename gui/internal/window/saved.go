@@ -30,7 +30,7 @@ func (w *Window) restoreNode(t *pane.Tab, saved *layoutfile.Node) *node {
 		}
 		return split
 	}
-	start := pane.Start{Dir: saved.Dir, Host: saved.Host, Dormant: true}
+	start := pane.Start{Dir: saved.Dir, Host: saved.Host, Session: saved.Session, Dormant: saved.Session == ""}
 	if layoutfile.IsPaneID(saved.ID) {
 		start.SavedAs = saved.ID
 	}
@@ -81,11 +81,12 @@ func describeNode(n *node, exact bool) *layoutfile.Node {
 	}
 	p := n.Leaf
 	saved := &layoutfile.Node{
-		ID:     p.ID,
-		Host:   p.Session.Host(),
-		Dir:    p.Session.ReportedDirectory(),
-		Active: p.Tab.Active == p,
-		Run:    p.Agent.LatestRun(),
+		ID:      p.ID,
+		Host:    p.Session.Host(),
+		Dir:     p.Session.ReportedDirectory(),
+		Session: p.Session.SessionID(),
+		Active:  p.Tab.Active == p,
+		Run:     p.Agent.LatestRun(),
 	}
 	if exact && p.Link() == sessions.Local { // closing does not wait for a host
 		saved.Dir = p.Session.Directory()

@@ -69,7 +69,7 @@ func (w *Window) removePane(p *pane.Pane) {
 		w.removeTab(p.Tab)
 		return
 	}
-	p.End()
+	p.Finish()
 	if hadKeyboard {
 		w.Refocus()
 	}
@@ -78,7 +78,7 @@ func (w *Window) removePane(p *pane.Pane) {
 // removeTab closes a tab without asking. The tab may have ended while a dialog was open.
 func (w *Window) removeTab(t *pane.Tab) {
 	if w.Tabs.Index(t) >= 0 {
-		endTab(t)
+		endTab(t, (*pane.Pane).Finish)
 		w.TakeTab(t)
 	}
 }
@@ -91,9 +91,9 @@ func (w *Window) TakeTab(t *pane.Tab) {
 	}
 }
 
-func endTab(t *pane.Tab) {
+func endTab(t *pane.Tab, endPane func(*pane.Pane)) {
 	for _, p := range t.Panes() {
-		p.End()
+		endPane(p)
 	}
 	if screen := ScreenOf(t); screen != nil && screen.Close != nil {
 		screen.Close()

@@ -124,7 +124,7 @@ func (w *Window) performSoon(id string) {
 // Release implements [app.Window].
 func (w *Window) Release() {
 	for _, t := range w.Tabs.Tabs() {
-		endTab(t)
+		endTab(t, (*pane.Pane).End)
 	}
 	for _, h := range w.hooks {
 		if h.Release != nil {

@@ -95,8 +95,16 @@ func Start(t testing.TB, o Options) *Server {
 			t.Logf("sshd's log:\n%s", s.Log())
 		}
 		s.Proxy.Cut()
+		s.endDurableSessions()
 	})
 	return s
+}
+
+func (s *Server) endDurableSessions() {
+	sockets, _ := filepath.Glob(s.path("hearth-sessions-*/*/tmux")) // the pattern is valid
+	for _, socket := range sockets {
+		_ = exec.Command("tmux", "-S", socket, "kill-server").Run() // it may be ending by itself
+	}
 }
 
 // session runs one sshd for one connection, as inetd would, so there is no port to race for.
@@ -148,13 +156,13 @@ func (s *Server) loginScript(t testing.TB, shell string) string {
 	if shell == "zsh" {
 		write(t, filepath.Join(s.Home, ".zshrc"), "") // or zsh offers to write one
 	}
-	write(t, s.path("login"), fmt.Sprintf(`export HOME='%s' SHELL='%s' PATH=%s
+	write(t, s.path("login"), fmt.Sprintf(`export HOME='%s' SHELL='%s' PATH=%s TMUX_TMPDIR='%s'
 cd || exit
 [ -n "${SSH_ORIGINAL_COMMAND+set}" ] || exec "$SHELL" -l
 set -- "$SSH_ORIGINAL_COMMAND"
 unset SSH_ORIGINAL_COMMAND
 exec "$SHELL" -c "$1"
-`, s.Home, program, path))
+`, s.Home, program, path, s.Dir))
 	return s.path("login")
 }
 

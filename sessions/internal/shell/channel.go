@@ -29,7 +29,13 @@ const (
 )
 
 // NewChannel returns a channel with a token of its own.
-func NewChannel() *Channel { return &Channel{token: rand.Text(), count: -1} }
+func NewChannel() *Channel { return ChannelWith(rand.Text()) }
+
+// ChannelWith returns the channel of a shell that has its token already.
+func ChannelWith(token string) *Channel { return &Channel{token: token, count: -1} }
+
+// Token is for ChannelWith.
+func (c *Channel) Token() string { return c.token }
 
 // Read returns a message's kind and text, or no kind if it is not the shell's.
 func (c *Channel) Read(message string) (kind, text string) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -94,16 +95,22 @@ func (a *app) openCopySide(ctx context.Context, side *copySide) (err error) {
 }
 
 func (a *app) remoteFiles(ctx context.Context, host string) (files.FS, error) {
-	target, err := a.core().Hosts.Resolve(ctx, host)
-	if err != nil {
-		return nil, err
-	}
-	conn, err := a.core().Hosts.Connect(ctx, target)
+	conn, err := a.connectBriefly(ctx, host)
 	if err != nil {
 		return nil, err
 	}
 	a.cleanups = append(a.cleanups, conn.Release)
 	return files.Remote(ctx, conn)
+}
+
+// reconnectLimit is how long a copy waits for a lost link.
+const reconnectLimit = time.Minute
+
+func (a *app) awaitRemoteFiles(ctx context.Context, host string) (files.FS, error) {
+	lost := fmt.Errorf("the connection to %s was lost, and did not come back within a minute; files that were complete stay", inertText(host))
+	limited, cancel := context.WithTimeoutCause(ctx, reconnectLimit, lost)
+	defer cancel()
+	return files.Retry(limited, func() (files.FS, error) { return a.remoteFiles(limited, host) })
 }
 
 func (a *app) copyFiles(cmd *cobra.Command, args []string, replace bool) error {
@@ -125,6 +132,14 @@ func (a *app) copyFiles(cmd *cobra.Command, args []string, replace bool) error {
 		return err
 	}
 	job := files.Copy{From: from.fs, To: to.fs, Items: items, Meter: &files.Meter{}}
+	job.Reconnect = func(ctx context.Context) (_, _ files.FS, err error) {
+		remote := &from
+		if from.host == "" {
+			remote = &to
+		}
+		remote.fs, err = a.awaitRemoteFiles(ctx, remote.host)
+		return from.fs, to.fs, err
+	}
 	if replace {
 		job.Existing = func(context.Context, files.Conflict) (files.Choice, error) { return files.Replace, nil }
 	} else if isTerminalFile(cmd.InOrStdin()) {

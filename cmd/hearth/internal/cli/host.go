@@ -48,7 +48,7 @@ func (a *app) hostCommand() *cobra.Command {
 			Short: "Delete a saved host",
 			Args:  cobra.ExactArgs(1),
 			RunE:  func(_ *cobra.Command, args []string) error { return a.core().Hosts.Remove(args[0]) },
-		}, a.hostExportCommand()))
+		}, a.hostExportCommand(), a.hostKeyCommand(), a.hostSessionsCommand()))
 }
 
 func (a *app) hostListCommand() *cobra.Command {

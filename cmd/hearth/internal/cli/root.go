@@ -90,6 +90,7 @@ func Main(args []string, openWindow WindowOpener, checks ...Check) int {
 		a.sshCommand(openWindow),
 		a.hostCommand(),
 		a.copyCommand(),
+		a.tunnelCommand(),
 		a.vaultCommand(),
 		a.maskCommand(),
 		a.ledgerCommand(),

@@ -172,18 +172,7 @@ func (s *channel) askForSession(command string, subsystem bool, streams []*os.Fi
 	for _, variable := range s.env {
 		body = append(body, ssh.Marshal(struct{ Text string }{variable})...)
 	}
-	if err := s.control.send(body); err != nil {
-		return err
-	}
-	for _, stream := range streams {
-		if err := s.control.sendFile(stream); err != nil {
-			return err
-		}
-	}
-	reply, err := s.control.receive()
-	if err == nil && reply.kind != sessionOpened {
-		return ErrRefused
-	}
+	_, err := s.control.ask(body, streams...)
 	return err
 }
 

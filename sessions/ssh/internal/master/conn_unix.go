@@ -9,7 +9,7 @@ import (
 	"golang.org/x/crypto/ssh"
 )
 
-// conn is a master as an ssh.Conn that has sessions only. Its idle control connection keeps the master from ending.
+// conn is a master as an ssh.Conn. Its idle control connection keeps the master from ending.
 type conn struct {
 	control
 	socket string
@@ -54,9 +54,19 @@ func (c *conn) SendRequest(string, bool, []byte) (bool, []byte, error) {
 	return false, nil, probe.Close()
 }
 
-func (c *conn) OpenChannel(kind string, _ []byte) (ssh.Channel, <-chan *ssh.Request, error) {
-	if kind != "session" {
-		return nil, nil, &ssh.OpenChannelError{Reason: ssh.UnknownChannelType, Message: "a shared login has sessions only"}
+func (c *conn) OpenChannel(kind string, payload []byte) (ssh.Channel, <-chan *ssh.Request, error) {
+	var to struct {
+		Name string
+		Port uint32
+		Rest []byte `ssh:"rest"`
+	}
+	switch err := ssh.Unmarshal(payload, &to); {
+	case kind == "direct-tcpip" && err == nil:
+		return c.openStream(Endpoint{Host: to.Name, Port: int(to.Port)})
+	case kind == "direct-streamlocal@openssh.com" && err == nil:
+		return c.openSocket(to.Name)
+	case kind != "session":
+		return nil, nil, &ssh.OpenChannelError{Reason: ssh.UnknownChannelType, Message: "a shared login has no such channel"}
 	}
 	s, err := newChannel(c)
 	if err != nil {

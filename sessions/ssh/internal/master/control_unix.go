@@ -18,16 +18,23 @@ import (
 
 // The message types.
 const (
-	hello         = 0x00000001
-	newSession    = 0x10000002
-	aliveCheck    = 0x10000004
-	exitMessage   = 0x80000004
-	alive         = 0x80000005
-	sessionOpened = 0x80000006
+	hello        = 0x00000001
+	newSession   = 0x10000002
+	aliveCheck   = 0x10000004
+	openForward  = 0x10000006
+	closeForward = 0x10000007
+	newStream    = 0x10000008
+	denied       = 0x80000002
+	failed       = 0x80000003
+	exitMessage  = 0x80000004
+	alive        = 0x80000005
+	remotePort   = 0x80000007
 )
 
 const (
 	protocolVersion = 4
+	localForward    = 1 // the types of forward
+	remoteForward   = 2
 	maxMessage      = 256 << 10
 	// greetingLimit is how long a master may take to greet, which needs no network.
 	greetingLimit = 10 * time.Second
@@ -76,6 +83,31 @@ func (c control) greet() (pid int, _ error) {
 		err = errors.New("it does not say that it is alive")
 	}
 	return int(reply.second), err
+}
+
+// ask sends a request with the files that it hands over, and returns the reply unless that is a refusal.
+func (c control) ask(request []byte, files ...*os.File) (message, error) {
+	if err := c.send(request); err != nil {
+		return message{}, err
+	}
+	for _, file := range files {
+		if err := c.sendFile(file); err != nil {
+			return message{}, err
+		}
+	}
+	reply, err := c.receive()
+	if err == nil && (reply.kind == denied || reply.kind == failed) {
+		err = ErrRefused
+	}
+	return reply, err
+}
+
+// drain closes the connection once the master has, or after a limit.
+func (c control) drain(limit time.Duration) {
+	if c.SetReadDeadline(time.Now().Add(limit)) == nil {
+		_, _ = io.Copy(io.Discard, c) // either end will do
+	}
+	c.Close()
 }
 
 func (c control) send(body []byte) error {

@@ -1,0 +1,56 @@
+package widget
+
+import (
+	"maps"
+	"slices"
+
+	"gioui.org/io/key"
+)
+
+// Chosen returns the marked rows in order, or without any the selected one.
+func (l *Items) Chosen() []int {
+	if len(l.Marked) == 0 && l.Selected() >= 0 {
+		return []int{l.Selected()}
+	}
+	return slices.Sorted(maps.Keys(l.Marked))
+}
+
+// markOnTheWay changes the marks for a move to a row: Shift marks all from where it was first held, Ctrl keeps
+// the marks, and a plain move drops them.
+func (l *Items) markOnTheWay(to int, held key.Modifiers) {
+	switch {
+	case !l.Multiple, held.Contain(key.ModShortcut):
+	case held.Contain(key.ModShift):
+		if len(l.Marked) == 0 {
+			l.anchor = l.selected
+		}
+		l.markRange(min(l.anchor, to), max(l.anchor, to))
+	default:
+		l.Marked = nil
+	}
+}
+
+func (l *Items) markRange(first, last int) {
+	l.Marked = map[int]bool{}
+	for i := max(first, 0); i <= min(last, l.count-1); i++ {
+		l.Marked[i] = true
+	}
+}
+
+// toggleMark also marks the selected row if it is the first to be joined by another.
+func (l *Items) toggleMark(row int) {
+	if !l.Multiple || row >= l.count {
+		return
+	}
+	if len(l.Marked) == 0 {
+		l.Marked = map[int]bool{}
+		if row != l.selected {
+			l.Marked[l.selected] = true
+		}
+	}
+	if l.anchor = row; l.Marked[row] {
+		delete(l.Marked, row)
+	} else {
+		l.Marked[row] = true
+	}
+}

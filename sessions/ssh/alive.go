@@ -1,0 +1,75 @@
+package ssh
+
+import (
+	"sync/atomic"
+	"time"
+
+	"hearth/sessions/internal/netwatch"
+)
+
+// After a wake or a change of network, a link has so long to answer. It gets longer if its end would cost the user a shell.
+const (
+	probePatience      = 3 * time.Second
+	shellProbePatience = 12 * time.Second
+)
+
+func (l *link) ping() error {
+	_, _, err := l.client.SendRequest("keepalive@openssh.com", true, nil)
+	return err
+}
+
+// keepAlive counts any data as an answer: on a slow link, the real one may queue behind a transfer.
+func (l *link) keepAlive() {
+	interval, limit := l.settings.ServerAliveInterval, l.settings.ServerAliveCountMax
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	changes, stop := netwatch.Watch()
+	defer stop()
+	var waiting atomic.Bool
+	var probeEnd <-chan time.Time
+	var heardAtTick, heardAtProbe int64
+	for silent := 0; ; {
+		select {
+		case <-l.done:
+			return
+		case <-changes:
+			heardAtProbe, probeEnd = l.wire.reads.Load(), time.After(l.probePatience())
+		case <-probeEnd:
+			if l.wire.reads.Load() == heardAtProbe {
+				l.end(fail(ErrLost, "the connection to %s was lost: no answer since the network changed", l.settings.Alias))
+			}
+			continue
+		case <-ticker.C:
+			silent++
+			if heard := l.wire.reads.Load(); heard != heardAtTick {
+				silent, heardAtTick = 0, heard
+			}
+			if limit > 0 && silent >= limit {
+				l.end(fail(ErrLost, "the connection to %s was lost: no answer for %v", l.settings.Alias, time.Duration(silent)*interval))
+				return
+			}
+		}
+		if !waiting.Swap(true) {
+			go func() {
+				_ = l.ping() // a failure ends the link by itself
+				waiting.Store(false)
+			}()
+		}
+	}
+}
+
+func (l *link) probePatience() time.Duration {
+	if l.shells.Load() > 0 {
+		return shellProbePatience
+	}
+	return probePatience
+}
+
+// Protect says that the session's program would be lost with the link, which is then given up less readily.
+func (s *Session) Protect() {
+	s.link.shells.Add(1)
+	go func() {
+		<-s.ended
+		s.link.shells.Add(-1)
+	}()
+}
