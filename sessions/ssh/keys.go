@@ -93,14 +93,15 @@ func (a *login) identities() []*identity {
 	var named, files []*identity
 	for _, path := range a.settings.IdentityFiles {
 		k, err := a.keyFile(path)
-		if i := slices.IndexFunc(held, func(h *identity) bool { return h.is(k.public) }); i >= 0 {
+		switch i := slices.IndexFunc(held, func(h *identity) bool { return h.is(k.public) }); {
+		case i >= 0:
 			named = append(named, held[i])
 			held = slices.Delete(held, i, i+1)
-		} else if k.isSecurityKey() {
+		case k.isSecurityKey():
 			a.hasSecurityKey = true
-		} else if err == nil {
+		case err == nil:
 			files = append(files, k)
-		} else if !a.settings.DefaultIdentities || !errors.Is(err, fs.ErrNotExist) {
+		case !a.settings.DefaultIdentities || !errors.Is(err, fs.ErrNotExist):
 			a.skipKey(path, err)
 		}
 	}

@@ -197,16 +197,18 @@ func (r *Registry) Add(ctx context.Context, name string, f sshconfig.Forward) (S
 		begun = append(begun, t.listening)
 	}
 	r.mu.Unlock()
-	for _, status := range r.await(ctx, begun) {
-		if status.State != Failed {
-			return status, ctx.Err()
-		}
-		if isNew {
-			r.Remove(name, f)
-		}
-		return status, errors.New(status.Problem)
+	settled := r.await(ctx, begun)
+	if len(settled) == 0 {
+		return Status{ID: t.id, Host: name, Forward: f, State: Waiting}, nil
 	}
-	return Status{ID: t.id, Host: name, Forward: f, State: Waiting}, nil
+	status := settled[0]
+	if status.State != Failed {
+		return status, ctx.Err()
+	}
+	if isNew {
+		r.Remove(name, f)
+	}
+	return status, errors.New(status.Problem)
 }
 
 // Stop closes a tunnel with all its connections, until Add starts it again.
