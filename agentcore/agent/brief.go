@@ -111,7 +111,10 @@ func (r *run) attach(ctx context.Context) File {
 func (r *run) gather(ctx context.Context) gather.Sources {
 	query := gather.Query{
 		To: r.model.target, Use: inference.ForAgent, Text: r.task.Goal, Earlier: r.talk.Latest("goal").Note,
-		Dir: r.place.Dir, Runner: r.place.Runner, Secrets: r.session.secrets,
+		Dir: r.place.Dir, Runner: r.place.Runner, Secrets: r.session.secrets, Subject: r.task.Selection,
+	}
+	if last := r.task.Last; last != nil && last.Exit > 0 && r.task.Program == nil {
+		query.Subject += "\n" + last.Line + "\n" + last.Output
 	}
 	if host := r.task.Host; host != nil {
 		query.Host, query.Resolved = host.Name, host

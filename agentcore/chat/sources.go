@@ -35,6 +35,11 @@ func (c *Chat) gather(ctx context.Context, all []Exchange, to gateway.Target, di
 	core, info := c.book.Core, c.Info()
 	o := gather.Query{To: to, Use: inference.ForText, Text: all[len(all)-1].Question, Host: info.Host, Secrets: c.Secrets()}
 	o.Draft = draft
+	for _, a := range all[len(all)-1].Attachments {
+		if !a.File {
+			o.Subject += a.Text + "\n"
+		}
+	}
 	if len(all) > 1 {
 		o.Earlier = all[len(all)-2].Question
 	}

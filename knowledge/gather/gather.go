@@ -39,6 +39,8 @@ type Query struct {
 	Use inference.Use
 	// Text is the question or the goal. Earlier, the one before it, stands in where Text matches no skill or no excerpt.
 	Text, Earlier string
+	// Subject is what the request is about: the selection, or a failed command and its output.
+	Subject string
 	// Host is empty for this computer. Dir is the folder there, if that is known, and Runner reads a host's files.
 	Host, Dir string
 	Runner    runner.Runner
