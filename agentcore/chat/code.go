@@ -34,22 +34,27 @@ func trimmed(s string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Typed is the block as Insert types it: trimmed, and without hidden characters.
+// Typed is the block as Insert types it: trimmed, and without hidden
+// characters. Of a terminal session it is the commands alone.
 func (c Code) Typed() string {
+	commands, _ := c.commands()
 	return trimmed(strings.Map(func(r rune) rune {
 		if hidden(r) && r != '\t' {
 			return -1
 		}
 		return r
-	}, c.Text))
+	}, commands))
 }
 
 // Altered reports whether Typed leaves out hidden characters.
-func (c Code) Altered() bool { return c.Typed() != trimmed(c.Text) }
+func (c Code) Altered() bool {
+	commands, _ := c.commands()
+	return c.Typed() != trimmed(commands)
+}
 
 // Plain reports whether the block is one line with nothing hidden, which Insert need not ask about.
 func (c Code) Plain() bool {
-	line := trimmed(c.Text)
+	line, _ := c.commands()
 	return !strings.Contains(line, "\n") && !strings.ContainsFunc(line, hidden)
 }
 
@@ -58,21 +63,25 @@ func (c Code) HoldsMask() bool { return strings.Contains(c.Typed(), mask.Placeho
 
 // Command returns what Run would run. It reports false for a block that is not
 // shell, or has hidden characters; and returns "" for one of several lines.
+// Lines that hold only a comment do not count.
 func (c Code) Command() (line string, ok bool) {
-	language, body := strings.ToLower(c.Language), trimmed(c.Text)
+	language := strings.ToLower(c.Language)
+	commands, isSession := c.commands()
+	body := commands
 	if first, rest, _ := strings.Cut(body, "\n"); strings.HasPrefix(first, "#!") {
 		if words := strings.Fields(strings.Replace(first[2:], "/usr/bin/env ", "", 1)); language == "" && len(words) > 0 {
 			language = path.Base(words[0])
 		}
 		body = trimmed(rest)
 	}
-	if !slices.Contains(shells, language) || strings.ContainsFunc(c.Text, hidden) || strings.TrimSpace(body) == "" {
+	lines := slices.DeleteFunc(strings.Split(body, "\n"), isComment)
+	if !isSession && !slices.Contains(shells, language) || strings.ContainsFunc(commands, hidden) || len(lines) == 0 {
 		return "", false
 	}
-	if strings.Contains(body, "\n") {
+	if len(lines) > 1 {
 		return "", true
 	}
-	return strings.TrimSpace(body), true
+	return strings.TrimSpace(lines[0]), true
 }
 
 // CodeIn returns an answer's code blocks, as far as they were seen to end.
