@@ -6,6 +6,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -83,6 +84,10 @@ func TestOneKeyExplainsAndInsertNeverSubmits(t *testing.T) {
 	d, server := chatDesk(t, "Try:\n\n```bash\ntouch inserted\n\n```\n")
 	if sent := server.Requests()[0].Body; !strings.Contains(sent, "$ ls /nowhere") || !strings.Contains(sent, "No such file") || !strings.Contains(sent, "exit status 7") {
 		t.Errorf("the model got %s", sent)
+	}
+	place := regexp.MustCompile(`host: this computer\nsystem: .*Linux.*\nshell: bash\nfolder: /`)
+	if sent := server.Requests()[0].Messages[1].Content; !place.MatchString(sent) {
+		t.Errorf("the model was not told the place: %s", sent)
 	}
 	d.useCode("insert")
 	d.awaitTitle("~")

@@ -55,6 +55,8 @@ type Request struct {
 	Profile    string
 	Connection string
 	For        Use
+	// Model, if set, is another model of that profile's server.
+	Model string
 	// Why is what the ledger says the request was for, such as "agent".
 	Why      string
 	Messages []Message

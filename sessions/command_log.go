@@ -133,6 +133,16 @@ func (p *Pane) reportCommand(log *commandLog) {
 	}
 }
 
+// ShellName is that of a local pane's program, such as "zsh". It is empty on a host.
+func (p *Pane) ShellName() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.remote != nil {
+		return ""
+	}
+	return p.shell.name
+}
+
 // CommandPlace returns the Host and the Dir that a [Command] would have if it were typed now.
 func (p *Pane) CommandPlace() (host, dir string) {
 	p.mu.Lock()

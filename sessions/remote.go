@@ -161,12 +161,20 @@ func (p *Pane) say(colour int, text string) {
 	text = vt.CleanPaste(strings.TrimRight(text, "\n"))
 	noted := p.noteIfOwned(func(r *remote) {
 		if colour != plainText { // a server's banner is no news at each login
-			r.cause = text + " "
+			r.cause = asSentence(text) + " "
 		}
 	})
 	if !noted {
 		p.Print(fmt.Appendf(nil, "\r\x1b[K\x1b[0;%dm%s\x1b[m\r\n", colour, strings.ReplaceAll(text, "\n", "\r\n")))
 	}
+}
+
+// asSentence turns a line for the terminal into one for the note.
+func asSentence(line string) string {
+	if cause, ok := strings.CutPrefix(line, "hearth: "); ok {
+		line = "Not connected: " + cause
+	}
+	return strings.TrimSuffix(line, ".") + "."
 }
 
 // status shows a passing line. hint is added where keys can close the pane.

@@ -48,6 +48,12 @@ func TestLinks(t *testing.T) {
 	equal(t, term.LinkAt(Point{2, 5}), Link{})
 }
 
+func TestAPortOfLocalhostIsALink(t *testing.T) {
+	term := newTerminal(60, 5, "on localhost:3000/app, not mylocalhost:1")
+	equal(t, term.LinkAt(Point{0, 5}).Target, "http://localhost:3000/app")
+	equal(t, term.LinkAt(Point{0, 32}), Link{})
+}
+
 func TestMarksFollowTheirPrompts(t *testing.T) {
 	const prompt, run = "\x1b]133;A\a$ ", "\r\n\x1b]133;C\a"
 	term := newTerminal(12, 3, prompt, "true", run, "0123456789\r\n\x1b]133;D;0\a", prompt, "no", run, "one\r\nthe second\x1b]133;D;2\a\r\n", prompt)

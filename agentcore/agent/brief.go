@@ -109,6 +109,9 @@ func (r *run) attach(ctx context.Context) File {
 
 // gather finds the rules, skills and excerpts for the goal.
 func (r *run) gather(ctx context.Context) gather.Sources {
+	if r.agent.Gateway.Refusal(r.model.target.Profile) != nil { // the request reports it
+		return nil
+	}
 	query := gather.Query{
 		To: r.model.target, Use: inference.ForAgent, Text: r.task.Goal, Earlier: r.talk.Latest("goal").Note,
 		Dir: r.place.Dir, Runner: r.place.Runner, Secrets: r.session.secrets, Subject: r.task.Selection,

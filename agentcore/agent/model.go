@@ -59,13 +59,14 @@ func (r *run) chooseModel(hostProfile string) error {
 	route := inference.Request{
 		Profile: r.task.Profile, Connection: hostProfile, For: inference.ForAgent, Why: "agent", Temperature: new(0.2), SkipThinking: true,
 	}
+	route.Model = r.task.Model
 	if r.task.Kind != event.Act {
 		route.Why += "-" + string(r.task.Kind)
 	}
 	target, err := r.agent.Gateway.Choose(route)
 	if r.task.PreferLocal && target.Profile.Masked() && err == nil {
 		usual := route
-		usual.Profile = ""
+		usual.Profile, usual.Model = "", ""
 		if local, err := r.agent.Gateway.Choose(usual); err == nil && !local.Profile.Masked() {
 			route, target = usual, local
 		}

@@ -30,6 +30,8 @@ type Task struct {
 	Env runner.Env
 	// Profile is empty for the host's, or else that of the agent's role.
 	Profile string
+	// Model, if set, is another model of that profile's server.
+	Model string
 	// PreferLocal says that Profile was not named for this task, and as a cloud's gives way if the usual one is local.
 	PreferLocal bool
 	// Mode gives way to a host's own if that is stricter. With DefaultMode the user did not choose it for this run, and it always does.

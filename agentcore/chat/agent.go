@@ -26,6 +26,7 @@ func (c *Chat) Brief(task *agent.Task) *agent.Session {
 	if language := c.Info().Language; language != "" {
 		task.Goal += "\n\nAnswer in " + language + "."
 	}
+	task.Model = c.Info().Model
 	talk, _ := earlier(all)
 	return c.book.Core.Agent.SessionFrom(talk, c.Secrets())
 }
@@ -41,7 +42,11 @@ func (c *Chat) Conclude(end event.Ended) Answer {
 	if end.Run != "" {
 		run, _ = c.book.Core.History.Load(end.Run) // without it, the answer only lacks its steps
 	}
-	return c.settle(answerOfRun(end, run))
+	a := answerOfRun(end, run)
+	if target, err := c.Target(); err == nil && target.Profile.Name == a.Profile {
+		a.Model, a.Usage = c.Info().Model, usageOfRun(run, target)
+	}
+	return c.settle(a)
 }
 
 // answerOfStored also takes a run that was cut off, and so has no end.

@@ -60,6 +60,9 @@ func (c *Chat) Answer(ctx context.Context, how Asking) (Answer, error) {
 		State: Complete, Text: inert.Strip(reply.Text), Reasoning: inert.Strip(reply.Reasoning), Profile: reply.Profile, Masked: reply.Masked,
 		Seconds: time.Since(start).Seconds(), Notes: notes(reply, sent, err), Sources: sent.sources, Web: sent.Lookups,
 	}
+	if reply.FellBackFrom == "" {
+		a.Model, a.Usage = c.Info().Model, usageOf(reply.Usage, target, sent.generating)
+	}
 	if err == nil && reply.Text == "" {
 		err = ErrEmpty
 	}
@@ -79,7 +82,7 @@ func (c *Chat) Target() (gateway.Target, error) { return c.target(inference.ForT
 
 func (c *Chat) target(role inference.Use) (gateway.Target, error) {
 	core, info := c.book.Core, c.Info()
-	route := inference.Request{Profile: info.Profile, For: role}
+	route := inference.Request{Profile: info.Profile, Model: info.Model, For: role}
 	if info.Profile == "" && info.Host != "" {
 		var err error
 		if route.Connection, err = core.Hosts.ProfileOf(info.Host); err != nil {
@@ -114,6 +117,8 @@ type outcome struct {
 	agent.Answered
 	sources gather.Sources
 	notes   []string // on what could not go along
+	// generating is how long the last reply took from its first piece on.
+	generating time.Duration
 }
 
 func (c *Chat) request(ctx context.Context, how Asking) (out outcome, err error) {
@@ -121,9 +126,13 @@ func (c *Chat) request(ctx context.Context, how Asking) (out outcome, err error)
 	if err := core.Policy().Check(policy.Chat); err != nil {
 		return out, err
 	}
-	info, all, on := c.Info(), c.Exchanges(), c.follow(how.On)
+	var stopwatch stopwatch
+	info, all, on := c.Info(), c.Exchanges(), stopwatch.watch(c.follow(how.On))
 	last := all[len(all)-1]
 	target, err := c.target(cmp.Or(how.For, inference.ForText))
+	if err == nil && !info.Manual { // the manual may answer without a model
+		err = core.Gateway.Refusal(target.Profile)
+	}
 	if err != nil {
 		return out, err
 	}
@@ -137,6 +146,10 @@ func (c *Chat) request(ctx context.Context, how Asking) (out outcome, err error)
 		return out, err
 	}
 
+	if err := core.Gateway.Refusal(target.Profile); info.Manual && err != nil {
+		return out, err
+	}
+
 	talk, masked := earlier(all)
 	addExcerpts(talk, along.sources)
 	talk.Add(conversation.Part{Note: last.Question})
@@ -144,7 +157,7 @@ func (c *Chat) request(ctx context.Context, how Asking) (out outcome, err error)
 		Conversation: talk, Text: last.Question, System: instructions + along.hint, To: target,
 		Web: how.Web, Typed: typedAddresses(all), On: on,
 		Route: inference.Request{
-			Profile: target.Profile.Name, Why: how.Why, Secrets: c.Secrets(), Masked: masked + along.masked(),
+			Profile: target.Profile.Name, Model: info.Model, Why: how.Why, Secrets: c.Secrets(), Masked: masked + along.masked(),
 			SkipThinking: !how.Rendered, Retracts: how.Retracts,
 		},
 	}
@@ -159,6 +172,7 @@ func (c *Chat) request(ctx context.Context, how Asking) (out outcome, err error)
 	}
 	question.System += along.sources.Instructions()
 	out.Answered, err = core.Agent.Answer(ctx, question)
+	out.generating = stopwatch.elapsed()
 	out.sources, out.notes = along.sources, slices.Concat(along.notes, out.Refusals)
 	return out, err
 }

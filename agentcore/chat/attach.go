@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -44,10 +46,13 @@ func (b Book) ReadFile(ctx context.Context, host *hosts.Target, dir, name string
 		machine = conn.Runner()
 	}
 	full := name
-	if !system.IsAbs(name) {
+	if !system.IsAbs(name) && !strings.HasPrefix(name, "~/") {
 		if full = path.Join(dir, name); dir == "" {
 			return Attachment{}, errors.New("the pane's folder is not known")
 		}
+	}
+	if rest, ok := strings.CutPrefix(full, "~/"); ok {
+		full = inHome(host, rest)
 	}
 	data, err := machine.ReadFile(ctx, full, int64(room)*utf8.UTFMax)
 	content := strings.TrimPrefix(string(data), "\ufeff")
@@ -62,6 +67,27 @@ func (b Book) ReadFile(ctx context.Context, host *hosts.Target, dir, name string
 		err = errors.New("it is not UTF-8 text")
 	}
 	return Attachment{Name: name, File: true, Text: content}, err
+}
+
+// inHome returns the path of a file in the home folder, where a host's relative paths start.
+func inHome(host *hosts.Target, name string) string {
+	if home, err := os.UserHomeDir(); host == nil && err == nil {
+		return filepath.Join(home, name)
+	}
+	return "./" + name
+}
+
+// Room returns how many characters of attachments the chat's profile takes besides some others.
+func (c *Chat) Room(others []Attachment) (int, error) {
+	target, err := c.Target()
+	if err != nil {
+		return 0, err
+	}
+	room, err := c.book.Core.Gateway.InputLimit(target.Profile)
+	for _, a := range others {
+		room -= utf8.RuneCountInString(a.Text)
+	}
+	return max(room, 0), err
 }
 
 // Recent returns the end of a pane's output, as much as a summary of it takes.

@@ -60,11 +60,25 @@ func (c *Chat) Exchanges() []Exchange {
 // Secrets is what neither a cloud nor the store may get of this chat.
 func (c *Chat) Secrets() *mask.Known { return &c.secrets }
 
-// Choose sets the profile and the language of later answers.
-func (c *Chat) Choose(profile, language string) {
+// Choose sets the profile of later answers. An empty model is the profile's own.
+func (c *Chat) Choose(profile, model string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.info.Profile, c.info.Language = profile, text.Line(language)
+	c.info.Profile, c.info.Model = profile, model
+}
+
+// SetLanguage sets that of later answers. Empty follows the question.
+func (c *Chat) SetLanguage(language string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.info.Language = text.Line(language)
+}
+
+// UseStores sets Info.Stores.
+func (c *Chat) UseStores(names []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.info.Stores = slices.Clone(names)
 }
 
 // Add puts a question, which Answer or the agent then answers. It returns that as it is kept.
@@ -204,7 +218,8 @@ func (c *Chat) setAnswer(a Answer) error {
 	} else if err != nil {
 		return err
 	}
-	info.Profile, info.Language, info.Updated = mine.Profile, mine.Language, time.Now()
+	info.Profile, info.Model, info.Stores = mine.Profile, mine.Model, mine.Stores
+	info.Language, info.Updated = mine.Language, time.Now()
 	ops := []store.Op{infos.Put(info.ID, info), c.put(last)}
 	if known := c.secrets.Len(); known != c.knownAtWrite { // an earlier exchange may hold what is now known to be a secret
 		c.knownAtWrite = known

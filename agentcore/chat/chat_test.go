@@ -67,7 +67,8 @@ func TestAnotherProfileGetsTheHistoryMaskedAnew(t *testing.T) {
 	if a := put(t, c, "what is it?", Attachment{Name: "app.env", File: true, Text: "DB_PASSWORD=hunter2\nopen-sesame"}); a.Reasoning != "hm" || a.Masked != 0 {
 		t.Errorf("got %+v", a)
 	}
-	c.Choose("cloud", "German")
+	c.Choose("cloud", "")
+	c.SetLanguage("German")
 	a := put(t, c, "sure?")
 	first, second := server.Requests()[0].Body, server.Requests()[1].Body
 	if !strings.Contains(first, "hunter2") || strings.Contains(second, "hunter2") || strings.Contains(second, "sesame") || a.Masked != 3 {

@@ -104,7 +104,7 @@ func addQuestion(d *document.Document, e Exchange) {
 	if e.Answer.Profile == "" {
 		d.Add(document.Heading, "Answer")
 	} else {
-		d.Add(document.Heading, "Answer from "+e.Answer.Profile)
+		d.Add(document.Heading, "Answer from "+e.Answer.Author())
 	}
 }
 

@@ -23,6 +23,10 @@ type Info struct {
 	// Profile is empty for that of the text role, and Language for that of the question.
 	Profile  string `json:"profile,omitempty"`
 	Language string `json:"language,omitempty"`
+	// Model, if set, is another model of the profile's server.
+	Model string `json:"model,omitempty"`
+	// Stores, if it is not nil, names the knowledge stores to search, in place of those of the role.
+	Stores []string `json:"stores,omitzero"`
 	// Host, if set, is where the chat started. Its profile comes before the role's.
 	Host string `json:"host,omitempty"`
 	// Origin says where it started, such as "From web-1", and Run which agent run it continues.
@@ -80,7 +84,10 @@ type Answer struct {
 	// Notes are what the user should know about it: a cut history, a fallback, a quota.
 	Notes   []string `json:"notes,omitempty"`
 	Profile string   `json:"profile,omitempty"`
-	Masked  int      `json:"masked,omitempty"`
+	// Model is set if it is not the profile's own.
+	Model  string `json:"model,omitempty"`
+	Masked int    `json:"masked,omitempty"`
+	Usage  Usage  `json:"usage,omitzero"`
 	// Sources went along with the question.
 	Sources gather.Sources `json:"sources,omitempty"`
 	// Web is what was looked up for it.
@@ -150,6 +157,14 @@ func titleOf(s string, masker *mask.Masker) string {
 		return string(title[:longest-1]) + "…"
 	}
 	return text.Line(s)
+}
+
+// Author names the profile, and the model if that is not the profile's own.
+func (a Answer) Author() string {
+	if a.Model == "" {
+		return a.Profile
+	}
+	return a.Profile + " (" + a.Model + ")"
 }
 
 // Research is what was looked up for an answer.

@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 
 	"hearth/inference"
@@ -73,6 +74,19 @@ func (g gathered) masked() (count int) {
 	}
 	return count
 }
+
+// Cited returns the excerpts that the answer cites, or all of them if it cites none.
+func (a Answer) Cited() gather.Sources {
+	excerpts := slices.DeleteFunc(slices.Clone(a.Sources), func(s gather.Source) bool { return s.Kind != gather.Excerpt })
+	marks := citation.FindAllString(a.Text, -1)
+	cited := slices.DeleteFunc(slices.Clone(excerpts), func(s gather.Source) bool { return !slices.Contains(marks, s.Mark) })
+	if len(cited) == 0 {
+		return excerpts
+	}
+	return cited
+}
+
+var citation = regexp.MustCompile(`\bR\d+\b`)
 
 // SentAlong sums up an answer's sources, or is empty.
 func (a Answer) SentAlong() string {

@@ -1,15 +1,21 @@
 package chat
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
 	"hearth/inference"
+	"hearth/inference/gateway"
+	"hearth/inference/profile"
 	"hearth/internal/testkit/scripted"
+	"hearth/store/config"
 )
 
 func addStore(t *testing.T, b Book, role inference.Use) {
@@ -44,4 +50,40 @@ func TestARunGetsExcerptsByItsOwnRoleAndItsChatKeepsThem(t *testing.T) {
 			t.Errorf("a store for %s: sent %v, cited %v", role, sent, cited)
 		}
 	}
+}
+
+func TestARefusedRequestClaimsNoSources(t *testing.T) {
+	b, _ := newBook(t)
+	addStore(t, b, inference.ForText)
+	b.Core.Gateway.Configure(gateway.Options{Privacy: config.Privacy{Offline: true}})
+	c := b.New(Info{Profile: "cloud"})
+	c.Add(Exchange{Question: "how do I restart billing?"})
+	if a, err := c.Answer(t.Context(), Asking{}); !errors.Is(err, inference.ErrOffline) || a.SentAlong() != "" {
+		t.Errorf("%q, %v", a.SentAlong(), err)
+	}
+	task := agent.Task{Goal: "restart billing", Profile: "cloud", Dir: t.TempDir(), Emit: func(e event.Event) {
+		if _, claimed := e.(event.SentAlong); claimed {
+			t.Error("a run claims sources")
+		}
+	}}
+	succeed(t, b.Core.Knowledge.Assign(t.Context(), "ops", []inference.Use{inference.ForAgent}))
+	if end := b.Core.Agent.Run(t.Context(), task); !errors.Is(end.Err, inference.ErrOffline) {
+		t.Errorf("the run ended with %+v", end)
+	}
+}
+
+func TestTheSpeedLeavesOutTheWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var s stopwatch
+		on := s.watch(func(inference.Event) {})
+		for _, kind := range []inference.EventKind{inference.EventText, inference.EventStatus, inference.EventReasoning, inference.EventText} {
+			time.Sleep(2 * time.Second)
+			on(inference.Event{Kind: kind})
+		}
+		to := gateway.Target{Profile: profile.Profile{Provider: profile.Local}, ContextSize: 8192}
+		used := usageOf(inference.Usage{Prompt: 1185, Completion: 19}, to, s.elapsed())
+		if used.Speed() != "9.0 tokens/s" || used.Context() != "1,204 of 8,192 tokens" {
+			t.Errorf("%s, %s", used.Speed(), used.Context())
+		}
+	})
 }

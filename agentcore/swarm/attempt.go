@@ -174,7 +174,15 @@ func (a *attempt) runAgent(ctx context.Context, host *hosts.Target) Row {
 		}
 	}
 	a.become(Working, "looking around")
-	row := rowOf(a.book.Core.Agent.Run(ctx, task))
+	session, earlierProfile := a.earlierSession(host)
+	if session == nil {
+		session = a.book.Core.Agent.NewSession()
+	}
+	defer session.Close()
+	if task.Profile == "" {
+		task.Profile, task.PreferLocal = earlierProfile, earlierProfile != ""
+	}
+	row := rowOf(session.Send(ctx, task))
 	if wanted != "" && !row.OK() {
 		row.State, row.Reason = Declined, fmt.Sprintf("it needs an approval to %s, and there is nobody to ask", wanted)
 	}
@@ -242,6 +250,7 @@ func firstChange(a event.Approval) string {
 func rowOf(end event.Ended) Row {
 	states := map[event.Outcome]State{event.Done: Done, event.Blocked: Blocked, event.Declined: Declined, event.Cancelled: Stopped}
 	row := Row{State: cmp.Or(states[end.Outcome], Failed), Output: end.Answer, Reason: end.Reason, Run: end.Run, Tokens: end.Tokens}
+	row.Profile = cmp.Or(end.FellBackFrom, end.Profile) // consent to a fallback ends with its run
 	if errors.As(end.Err, new(*hosts.DisabledError)) {
 		row.State = Blocked
 	}

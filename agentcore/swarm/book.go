@@ -13,6 +13,8 @@ import (
 	"hearth/agentcore"
 	"hearth/agentcore/event"
 	"hearth/agentcore/internal/lockfile"
+	"hearth/agentcore/swarm/table"
+	"hearth/inference/ledger"
 	"hearth/store"
 )
 
@@ -52,6 +54,8 @@ type Saved struct {
 	Info
 	Spec Spec  `json:"spec"`
 	Rows []Row `json:"rows"`
+	// Table is nil until [Book.Tabulate] has made one of these answers.
+	Table *table.Table `json:"table,omitempty"`
 }
 
 type rowRecord struct {
@@ -158,7 +162,7 @@ func (b Book) load(info Info) (Saved, error) {
 	if err != nil {
 		return Saved{}, err
 	}
-	saved := Saved{info, spec.AfterRenames(renames), spec.rows()}
+	saved := Saved{Info: info, Spec: spec.AfterRenames(renames), Rows: spec.rows()}
 	records, err := rows.Under(b.records(), info.ID+"/")
 	for _, r := range records {
 		if r.Place >= 0 && r.Place < len(saved.Rows) {
@@ -172,6 +176,7 @@ func (b Book) load(info Info) (Saved, error) {
 	}
 	saved.Succeeded = succeeded(saved.Rows)
 	markSlow(saved.Rows)
+	saved.Table = b.storedTable(saved)
 	return saved, err
 }
 
@@ -247,12 +252,14 @@ func (b Book) Prune(job string, keep int) error {
 func (b Book) remove(all []Info) error {
 	var ops []store.Op
 	var ids []string
+	var owners []ledger.Owner
 	for _, info := range all {
-		ops, ids = append(ops, infos.Delete(info.ID), specs.Delete(info.ID)), append(ids, info.ID)
+		ops = append(ops, infos.Delete(info.ID), specs.Delete(info.ID), tables.Delete(info.ID))
+		ids, owners = append(ids, info.ID), append(owners, ledger.Owner{Chat: tableOwner(info.ID)})
 		for place := range min(info.Hosts, MaxHosts) {
 			ops = append(ops, rows.Delete(rowID(info.ID, place)))
 		}
 		_ = os.Remove(b.lockPath(info.ID)) // if it stays, it is unlocked
 	}
-	return cmp.Or(b.records().Batch(ops...), b.Core.History.RemoveSwarms(ids...))
+	return cmp.Or(b.records().Batch(ops...), b.Core.History.RemoveSwarms(ids...), b.Core.Gateway.Ledger().EraseTexts(owners...))
 }

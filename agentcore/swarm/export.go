@@ -9,6 +9,7 @@ import (
 
 	"hearth/agentcore/export"
 	"hearth/agentcore/render/document"
+	"hearth/agentcore/swarm/table"
 	"hearth/internal/inert"
 )
 
@@ -76,12 +77,24 @@ func (s Saved) document() document.Document {
 	if slow := s.Slow(); slow != nil {
 		d.Add(document.Item, "Slow: "+strings.Join(slow, ", "))
 	}
+	d.Blocks = append(d.Blocks, s.tableBlocks()...)
 	for _, g := range Compare(s.Rows) {
 		d.Add(document.Heading, g.Heading())
 		d.Add(document.Paragraph, strings.Join(g.Hosts, ", "))
-		d.Add(document.Code, g.Text())
+		if g.IsMarkdown() {
+			d.Add(document.Formatted, g.Text())
+		} else {
+			d.Add(document.Code, g.Text())
+		}
 	}
 	return d
+}
+
+func (s Saved) tableBlocks() []document.Block {
+	if s.Table == nil {
+		return nil
+	}
+	return []document.Block{{Kind: document.Paragraph, Text: s.Table.Summary}, document.NewTable(s.Table.Grid())}
 }
 
 func (s Saved) writeJSON(w io.Writer) error {
@@ -104,15 +117,32 @@ func (s Saved) writeJSON(w io.Writer) error {
 	return encoder.Encode(file)
 }
 
+// writeCSV adds the table's columns after the fixed ones.
 func (s Saved) writeCSV(w io.Writer) error {
 	lines := [][]string{{"host", "result", "group", "outlier", "slow", "seconds", "output"}}
+	tabulated := map[int]table.Row{}
+	if s.Table != nil {
+		for _, name := range s.Table.Columns {
+			lines[0] = append(lines[0], cell(name))
+		}
+		for _, row := range s.Table.Rows {
+			tabulated[row.Index] = row
+		}
+	}
 	for number, g := range Compare(s.Rows) {
 		for _, place := range g.Members {
-			r := s.Rows[place]
-			lines = append(lines, []string{
-				cell(r.Host), r.Verdict(), fmt.Sprint(number + 1), fmt.Sprint(g.Outlier), fmt.Sprint(r.Slow), fmt.Sprintf("%.1f", r.Seconds),
+			r, outlier := s.Rows[place], g.Outlier
+			if s.Table != nil && r.OK() {
+				outlier = tabulated[place].Outlier()
+			}
+			line := []string{
+				cell(r.Host), r.Verdict(), fmt.Sprint(number + 1), fmt.Sprint(outlier), fmt.Sprint(r.Slow), fmt.Sprintf("%.1f", r.Seconds),
 				cell(strings.TrimRight(r.Text(), "\n")),
-			})
+			}
+			for _, c := range tabulated[place].Cells {
+				line = append(line, cell(c.Value))
+			}
+			lines = append(lines, line)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(lines)
@@ -124,4 +154,17 @@ func cell(text string) string {
 		return "'" + text
 	}
 	return text
+}
+
+// TabSeparated returns rows as a spreadsheet takes them from the clipboard.
+func TabSeparated(rows [][]string) string {
+	var text strings.Builder
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, value := range row {
+			cells[i] = cell(value)
+		}
+		text.WriteString(strings.Join(cells, "\t") + "\n")
+	}
+	return text.String()
 }

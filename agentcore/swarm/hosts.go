@@ -105,7 +105,7 @@ func (s Spec) AsChosen() Spec {
 	if s.Chosen != nil {
 		s.Hosts = s.Chosen
 	}
-	s.Chosen, s.Duplicates = nil, nil
+	s.Chosen, s.Duplicates, s.Follows = nil, nil, nil
 	return s
 }
 

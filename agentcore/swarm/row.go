@@ -49,8 +49,9 @@ type Row struct {
 	// Sum is a checksum of all that a script printed, of which Output may lack the middle, or a secret.
 	// Once a secret is masked, it is scrambled, and compares only with those that were saved by the same Swarm.
 	Sum uint32 `json:"sum,omitempty"`
-	// Run is the agent's run in the History.
-	Run string `json:"run,omitempty"`
+	// Run is the agent's run in the History, and Profile the one that answered in it.
+	Run     string `json:"run,omitempty"`
+	Profile string `json:"profile,omitempty"`
 	// Seconds leaves out the time spent waiting for the user.
 	Seconds float64 `json:"seconds"`
 	Tokens  int     `json:"tokens,omitempty"`
@@ -69,6 +70,9 @@ func (r Row) Text() string {
 	}
 	return strings.TrimLeft(strings.TrimRight(r.Output, "\n")+"\n"+r.Reason, "\n")
 }
+
+// IsMarkdown reports whether Text is an agent's answer.
+func (r Row) IsMarkdown() bool { return r.Run != "" && r.Output != "" }
 
 // Verdict is the state, or for a script that failed its exit status.
 func (r Row) Verdict() string {

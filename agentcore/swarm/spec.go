@@ -47,6 +47,8 @@ type Spec struct {
 	Profile    string `json:"profile,omitempty"`
 	Script     string `json:"script,omitempty"`
 	ScriptName string `json:"script_name,omitempty"`
+	// Follows has, by host, the run whose conversation goes on.
+	Follows map[string]string `json:"follows,omitempty"`
 
 	// Mode names an agent.Mode; empty is confirm-changes.
 	Mode string `json:"mode,omitempty"`

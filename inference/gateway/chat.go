@@ -20,7 +20,7 @@ func (g *Gateway) Chat(ctx context.Context, req inference.Request, on func(infer
 	if err := policy.InForce().Check(policy.AI); err != nil {
 		return inference.Reply{}, err
 	}
-	p, err := g.profiles.Choose(req.Profile, req.Connection, req.For)
+	p, err := g.profileFor(req)
 	if err != nil {
 		return inference.Reply{}, err
 	}
@@ -126,6 +126,6 @@ func (g *Gateway) learn(p profile.Profile, req inference.Request, reply inferenc
 	// A schema, a call or a cut can hide the closing tag, so those prove nothing against it.
 	plain := len(req.Schema) == 0 && len(reply.Calls) == 0 && reply.Finish == inference.FinishStop
 	if err == nil && unopened != p.OpensThinking && (unopened || plain) {
-		_ = g.profiles.SetOpensThinking(p.Name, unopened) // the next reply shows it again
+		_ = g.profiles.SetOpensThinking(p, unopened) // the next reply shows it again
 	}
 }

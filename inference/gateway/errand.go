@@ -142,6 +142,18 @@ func destination(p profile.Profile) string {
 	return "this computer"
 }
 
+// Refusal says why a request to p would be turned down at once: by the policy, the offline switch or the quota.
+// It is nil if a fallback could still take the request.
+func (g *Gateway) Refusal(p profile.Profile) error {
+	if err := policy.InForce().Check(policy.AI); err != nil || p.Fallback != "" && !p.Masked() {
+		return err
+	}
+	if err := g.CheckOnline(); err != nil && p.Leaves() {
+		return fmt.Errorf("the profile %q is not local: %w", p.Name, err)
+	}
+	return g.checkQuota(p)
+}
+
 func (g *Gateway) checkQuota(p profile.Profile) error {
 	if p.Quota.Tokens == 0 {
 		return nil

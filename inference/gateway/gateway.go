@@ -123,13 +123,21 @@ func (g *Gateway) Resolve(name string) (Target, error) {
 
 // Choose describes the profile that req would go to.
 func (g *Gateway) Choose(req inference.Request) (Target, error) {
-	p, err := g.profiles.Choose(req.Profile, req.Connection, req.For)
+	p, err := g.profileFor(req)
 	if err != nil {
 		return Target{}, err
 	}
 	size, _, err := g.room(p)
 	size -= min(len(p.SystemPrompt)/3, size*3/4) // the gateway adds it after the caller has fitted the request
 	return Target{Profile: p, ContextSize: size, CallsTools: g.callsTools(p)}, err
+}
+
+func (g *Gateway) profileFor(req inference.Request) (profile.Profile, error) {
+	p, err := g.profiles.Choose(req.Profile, req.Connection, req.For)
+	if err == nil && req.Model != "" && req.Model != p.Model {
+		err = policy.InForce().Check(policy.NewProfiles)
+	}
+	return p.WithModel(req.Model), err
 }
 
 // assumedContext is for a server that has not named its own.

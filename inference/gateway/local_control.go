@@ -89,7 +89,7 @@ func (g *Gateway) load(ctx context.Context, p profile.Profile) error {
 
 // Preload loads the model that req would go to, if Hearth runs that, since a request is about to come.
 func (g *Gateway) Preload(ctx context.Context, req inference.Request) error {
-	p, err := g.profiles.Choose(req.Profile, req.Connection, req.For)
+	p, err := g.profileFor(req)
 	if err != nil || p.Provider != profile.Local {
 		return err
 	}

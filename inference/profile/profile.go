@@ -125,6 +125,30 @@ func (p Profile) Masked() bool { return p.Provider != Local && (!p.Trusted || !p
 // Leaves reports whether the profile's requests may leave this computer, masked or not.
 func (p Profile) Leaves() bool { return p.Masked() || p.Via != "" }
 
+// Whereabouts is "local", "cloud", or "on HOST" for a trusted server behind an SSH host.
+func (p Profile) Whereabouts() string {
+	switch {
+	case p.Masked():
+		return "cloud"
+	case p.Via != "":
+		return "on " + p.Via
+	}
+	return "local"
+}
+
+// WithModel returns the profile with another model of its server, and without the settings that suit only its own.
+// An empty model changes nothing.
+func (p Profile) WithModel(model string) Profile {
+	if model == "" || model == p.Model {
+		return p
+	}
+	p.Model, p.Effort, p.Learnt = model, "", Learnt{}
+	if p.Provider != Ollama { // there it is a size to ask for, and not the model's
+		p.ContextSize = 0
+	}
+	return p
+}
+
 // Trustable reports whether the model can be on the user's own machine at all. A tool
 // may ask anyone, and Ollama passes a model with a cloud tag on to its own servers.
 func (p Profile) Trustable() bool {

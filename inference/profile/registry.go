@@ -183,9 +183,21 @@ func (r *Registry) named(name string) (Profile, error) {
 	return p, err
 }
 
-// SetOpensThinking records what a reply showed about a profile's template.
-func (r *Registry) SetOpensThinking(name string, opens bool) error {
-	p, err := r.Find(name)
+// errOtherModel says that a profile does not have the model about which something was learnt.
+var errOtherModel = errors.New("the profile has another model")
+
+// withSameModel returns the stored profile, if that has the model of asked.
+func (r *Registry) withSameModel(asked Profile) (Profile, error) {
+	p, err := r.named(asked.Name)
+	if err == nil && !p.sameModel(asked) {
+		err = errOtherModel
+	}
+	return p, err
+}
+
+// SetOpensThinking records what a reply showed about the template of asked. It fails if the stored profile has another model.
+func (r *Registry) SetOpensThinking(asked Profile, opens bool) error {
+	p, err := r.withSameModel(asked)
 	if err != nil {
 		return err
 	}
@@ -193,10 +205,10 @@ func (r *Registry) SetOpensThinking(name string, opens bool) error {
 	return r.store.Batch(profiles.Put(p.Name, p))
 }
 
-// SetNoTools records that the model of asked takes no tools, unless the profile has been given another since.
+// SetNoTools records that the model of asked takes no tools. It fails if the stored profile has another model.
 func (r *Registry) SetNoTools(asked Profile) error {
-	p, err := r.named(asked.Name)
-	if err != nil || !p.sameModel(asked) {
+	p, err := r.withSameModel(asked)
+	if err != nil {
 		return err
 	}
 	p.NoTools = true

@@ -34,6 +34,7 @@ const (
 	Item // of a list
 	Code
 	Formatted // Markdown, from the function of that name
+	Table     // from NewTable
 
 	title Kind = -1
 )
@@ -62,6 +63,9 @@ func (d Document) blocks() []Block {
 
 // cleaned returns the block as plain text, with none if it is blank.
 func (b Block) cleaned() Block {
+	if b.Kind == Table {
+		return b
+	}
 	if b.Kind == Formatted {
 		b.Kind = Code
 	}
@@ -98,6 +102,8 @@ func (d Document) Text(w io.Writer) error {
 			return b.Text
 		case Item:
 			return "  - " + b.Text
+		case Table:
+			return "  " + strings.ReplaceAll(b.Aligned(), "\n", "\n  ")
 		case Code:
 			return "  | " + strings.ReplaceAll(b.Text, "\n", "\n  | ")
 		}
@@ -151,6 +157,8 @@ func (d Document) Markdown(w io.Writer) error {
 	marks := map[Kind]string{title: "# ", Heading: "## ", Subheading: "### ", Item: "- "}
 	return d.write(w, func(b Block) string {
 		switch b.Kind {
+		case Table:
+			return markdownTable(b.Text)
 		case Code:
 			f := fence(b.Text, '`', 3)
 			return f + "text\n" + b.Text + "\n" + f
@@ -187,6 +195,8 @@ func (d Document) ASCIIDoc(w io.Writer) error {
 	marks := map[Kind]string{title: "= ", Heading: "== ", Subheading: "=== ", Item: "* "}
 	return d.write(w, func(b Block) string {
 		switch b.Kind {
+		case Table:
+			return asciiDocTable(b.Text)
 		case Code:
 			f := fence(b.Text, '.', 4)
 			return "[subs=specialchars]\n" + f + "\n" + asciiDocDirective.ReplaceAllString(b.Text, `\$0`) + "\n" + f

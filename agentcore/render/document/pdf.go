@@ -47,6 +47,9 @@ func (d Document) PDF(w io.Writer) error {
 	defer p.setter.Return()
 	name := ""
 	for _, b := range append([]Block{{title, d.Title}}, d.Blocks...) {
+		if b.Kind == Table {
+			b = Block{Formatted, markdownTable(b.Text)}
+		}
 		if b.Kind == Formatted {
 			p.answer(richtext.Parse(b.Text))
 		} else if b = b.cleaned(); b.Text != "" {

@@ -66,7 +66,7 @@ func (s *Screen) Copy() {
 // ChooseLanguage asks in which language the model is to answer.
 func (s *Screen) ChooseLanguage() {
 	s.env.UI.AskText("Answer in which language?", "Empty follows the question", s.chat.Info().Language, "Use it", func(language string) {
-		s.chat.Choose(s.chat.Info().Profile, language)
+		s.chat.SetLanguage(language)
 	})
 }
 
@@ -94,7 +94,11 @@ type writing struct {
 // Write asks for a file, and shows the change to it for approval.
 func (s *Screen) Write(code chat.Code, where Terminal) {
 	title := "Write this block to a file on " + where.Name()
-	s.env.UI.AskPath(where.Path(), title, "A path, from the terminal's folder", "", "Show the change", func(path string) {
+	var paths widget.Path
+	if in, err := where.Folder(); err == nil { // or the names would be those of another place than the one that is written to
+		paths = s.env.PathOn(widget.NewFilePath, in.Host, in.Dir)
+	}
+	s.env.UI.AskPath(paths, title, "A path, from the terminal's folder", "", "Show the change", func(path string) {
 		if path = strings.TrimSpace(path); path == "" {
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 
@@ -18,11 +19,12 @@ import (
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/inference/profile"
+	"hearth/knowledge"
 	"hearth/store/policy"
 )
 
 // Below these widths the choices get a row of their own, or the buttons would crowd out the profile.
-const narrowForAsk, narrowForAgent = 380, 500
+const narrowForAsk, narrowForAgent = 560, 640
 
 // composer is the field for the next question, and the choices that go with it.
 type composer struct {
@@ -33,6 +35,7 @@ type composer struct {
 	agent         bool
 	web           web.Choice
 	webSwitch     widget.Button
+	storesButton  widget.Button
 
 	choices
 	loaded bool
@@ -44,6 +47,7 @@ type composer struct {
 type choices struct {
 	profiles []profile.Profile
 	usual    string
+	stores   []knowledge.Store
 }
 
 // loadChoices may wait for the disk.
@@ -52,6 +56,7 @@ func loadChoices(env *page.Env, of *chat.Chat) (c choices, err error) {
 	if target, err := of.Target(); err == nil {
 		c.usual = target.Profile.Name
 	}
+	c.stores, _ = env.Core.Knowledge.List() // a question reports stores that cannot be read
 	c.profiles, err = env.Core.Profiles.List()
 	c.profiles = slices.DeleteFunc(c.profiles, func(p profile.Profile) bool { return p.Embeds })
 	return c, err
@@ -61,17 +66,22 @@ func loadChoices(env *page.Env, of *chat.Chat) (c choices, err error) {
 func (c choices) offer(in *widget.Select, name string) bool {
 	in.Label, in.Options, in.Value = "Choose a profile", nil, ""
 	for _, p := range c.profiles {
-		label := p.Name + " · local"
-		if p.Masked() {
-			label = p.Name + " · cloud"
-		} else if p.Via != "" {
-			label = p.Name + " · on " + p.Via
-		}
+		label := p.Name + " · " + p.Whereabouts()
 		if in.Options = append(in.Options, label); p.Name == cmp.Or(name, c.usual) {
 			in.Value = label
 		}
 	}
 	return in.Value != ""
+}
+
+// find returns the named profile, or for "" the usual one. It is empty if that does not exist.
+func (c choices) find(name string) profile.Profile {
+	for _, p := range c.profiles {
+		if p.Name == cmp.Or(name, c.usual) {
+			return p
+		}
+	}
+	return profile.Profile{}
 }
 
 func (c choices) picked(in *widget.Select) string {
@@ -85,7 +95,7 @@ func (s *Screen) Reload() {
 		if s.env.Report(err); err != nil {
 			return
 		}
-		if c.choices, c.loaded, c.gone = found, true, ""; !c.offer(&c.profile, name) {
+		if c.choices, c.loaded, c.gone = found, true, ""; !s.showProfile() {
 			c.gone = cmp.Or(name, c.usual)
 		}
 	})
@@ -126,8 +136,7 @@ func (s *Screen) updateComposer(gtx layout.Context) {
 		}
 	}
 	if c.profile.Changed(gtx) {
-		s.chat.Choose(c.picked(&c.profile), s.chat.Info().Language)
-		c.gone = ""
+		s.profileChanged()
 		c.field.Focus(gtx)
 	}
 	if c.mode.Changed(gtx) {
@@ -141,6 +150,10 @@ func (s *Screen) updateComposer(gtx layout.Context) {
 		s.env.Perform("model_setup")
 	}
 	c.field.Multiline = true
+	s.mentions.update(gtx)
+	if c.field.Changed(gtx) {
+		s.mentions.follow()
+	}
 	entered, clicked := c.field.Submitted(gtx), c.send.Clicked(gtx)
 	switch question := strings.TrimSpace(c.field.Text()); {
 	case clicked && s.Answering():
@@ -150,9 +163,32 @@ func (s *Screen) updateComposer(gtx layout.Context) {
 		s.scroll.StartAt(1 << 30)
 		c.field.SetText("")
 	case (entered || clicked) && question != "" && s.CannotAsk() == "":
-		s.Ask(chat.Exchange{Question: question, Agent: c.agent})
-		c.field.SetText("")
+		s.send()
 	}
+}
+
+func (s *Screen) send() {
+	e := s.composed()
+	e.Question = strings.TrimSpace(e.Question)
+	s.mentions.dismiss()
+	if s.editing.turn != nil {
+		s.resend(e)
+		return
+	}
+	s.Ask(e)
+	s.compose(chat.Exchange{Agent: e.Agent})
+}
+
+func (s *Screen) layoutStoresButton(gtx layout.Context) layout.Dimensions {
+	b, used := &s.composer.storesButton, s.storesInUse()
+	b.Label, b.Icon, b.Kind, b.Tooltip = "Knowledge", theme.IconPackage, widget.Ghost, "No store is searched"
+	if used != nil {
+		b.Label, b.Kind, b.Tooltip = fmt.Sprint("Knowledge: ", len(used)), widget.Plain, "Searched: "+strings.Join(used, ", ")
+	}
+	if b.Clicked(gtx) {
+		s.env.UI.OpenMenu(gtx, image.Rect(0, 0, 0, gtx.Dp(theme.ControlHeight)), s.StoreChoices()...)
+	}
+	return b.Layout(gtx, s.env.UI)
 }
 
 func (s *Screen) layoutComposer(gtx layout.Context) layout.Dimensions {
@@ -183,12 +219,15 @@ func (s *Screen) layoutComposer(gtx layout.Context) layout.Dimensions {
 	if !s.chat.Info().Manual {
 		choices = append(choices, layout.Rigid(s.layoutWebSwitch))
 	}
+	if !s.chat.Info().Manual && len(c.stores) > 0 {
+		choices = append(choices, layout.Rigid(s.layoutStoresButton))
+	}
 	chosen := widget.Squeeze(2*theme.Step, chooser, choices...)
 	var rows []layout.Widget
 	if width := gtx.Constraints.Max.X; width < gtx.Dp(narrowForAsk) || c.agent && width < gtx.Dp(narrowForAgent) {
 		rows, chosen = append(rows, chosen), layout.Spacer{}.Layout
 	}
-	controls := []layout.FlexChild{layout.Flexed(1, chosen)}
+	controls := []layout.FlexChild{layout.Rigid(s.attacher.layoutButton), layout.Flexed(1, chosen)}
 	if c.pause.Label, c.pause.NoFocus = "Pause", true; s.CanPause() {
 		if s.last().work.Panel().Pausing() {
 			c.pause.Label = "Resume"
@@ -200,6 +239,15 @@ func (s *Screen) layoutComposer(gtx layout.Context) layout.Dimensions {
 		parts = append(parts, ui.Label(why).In(ui.NeedsYou).Layout)
 	} else if c.gone != "" {
 		parts = append(parts, ui.Label(fmt.Sprintf("This chat's profile, %s, is gone. Choose another to go on.", c.gone)).In(ui.NeedsYou).Layout)
+	}
+	if s.editing.turn != nil {
+		parts = append(parts, s.layoutEditing)
+	}
+	if s.mentions.showing() {
+		parts = append(parts, s.mentions.layout)
+	}
+	if len(s.attacher.files)+len(s.attacher.waiting) > 0 {
+		parts = append(parts, s.attacher.layoutChips)
 	}
 	parts = append(parts, func(gtx layout.Context) layout.Dimensions {
 		gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, gtx.Dp(160))

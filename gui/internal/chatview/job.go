@@ -63,6 +63,10 @@ func (s *Screen) CannotAsk() string {
 		return widget.Sentence(chat.ErrReadOnly.Error())
 	case s.job != nil:
 		return "Wait for the answer, or stop it"
+	case s.deleting:
+		return "A message is being deleted"
+	case len(s.attacher.waiting) > 0:
+		return "A file is still being read"
 	case s.composer.gone != "":
 		return "Choose another profile first"
 	}
@@ -82,6 +86,7 @@ func (s *Screen) Retry() {
 	if s.Empty() || s.CannotAsk() != "" {
 		return
 	}
+	s.stopEditing()
 	e := s.last().Exchange
 	if e.Answer = (chat.Answer{State: chat.Answering}); s.last().work != nil {
 		s.last().work.Stop()
@@ -162,6 +167,7 @@ func (s *Screen) State() agentpanel.State {
 func (s *Screen) answer() {
 	t, j := s.last(), &job{started: time.Now(), status: "waiting for the model"}
 	s.job = j
+	s.finder.search()
 	s.scroll.StartAt(1 << 30)
 	if t.Agent {
 		s.startAgent(t, j)
@@ -221,6 +227,7 @@ func (s *Screen) finish(a chat.Answer, _ error) {
 	t.view.Finish()
 	t.Answer, s.job = a, nil
 	t.arrange()
+	s.finder.search()
 	if a.State == chat.Failed {
 		s.Reload() // the profile may be gone
 	}

@@ -33,6 +33,8 @@ type Preview struct {
 	// File, if set, reads the file that Text names, on another goroutine.
 	File     func(ctx context.Context, room int) (chat.Attachment, error)
 	FileName string
+	// Describe, if set, returns lines about the machine that Text is from, which go before it. It runs on another goroutine.
+	Describe func(context.Context) string
 	// Dir is the folder that Text is from, if that is on this computer.
 	Dir string
 	// When is the setting chat.preview.
@@ -73,7 +75,15 @@ func (p *Preview) Start() {
 		p.choices = found
 		p.offer(&p.profile, p.Chat.Info().Profile)
 	})
-	p.remask()
+	if p.Describe == nil {
+		p.remask()
+		return
+	}
+	p.counting = true // so that nothing is counted without those lines
+	page.Go(p.Env, func(ctx context.Context) (string, error) { return p.Describe(ctx), nil }, func(lines string, _ error) {
+		p.Text.Text, p.counting = lines+p.Text.Text, false
+		p.remask()
+	})
 }
 
 // IsOpen reports whether the dialog is shown.
@@ -224,7 +234,7 @@ func (p *Preview) update(gtx layout.Context) {
 		p.count()
 	}
 	if p.profile.Changed(gtx) {
-		p.Chat.Choose(p.picked(&p.profile), p.Chat.Info().Language)
+		p.Chat.Choose(p.picked(&p.profile), "")
 		p.remask()
 	}
 	if p.question.Submitted(gtx) || p.text.Submitted(gtx) {

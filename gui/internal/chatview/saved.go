@@ -2,22 +2,35 @@ package chatview
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"time"
 
 	"gioui.org/layout"
 
 	"hearth/agentcore/chat"
+	"hearth/agentcore/swarm"
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 )
 
-// saved is the list of saved chats.
-type saved struct {
-	env  *page.Env
-	book chat.Book
-	open func(id string)
+// entry is a saved chat, or a swarm.
+type entry struct {
+	id, title string
+	updated   time.Time
+	// hosts is zero for a chat.
+	hosts int
+}
 
-	found  []chat.Info
+// saved is the list of saved chats and swarms.
+type saved struct {
+	env                 *page.Env
+	book                chat.Book
+	swarms              swarm.Book
+	openChat, openSwarm func(id string)
+
+	found  []entry
 	stop   context.CancelFunc
 	search int // counts the searches
 	// entered says that Enter came while a search was under way.
@@ -29,9 +42,10 @@ type saved struct {
 	rename, remove widget.Button
 }
 
-// Browse shows the saved chats, to search, open, rename and delete.
-func Browse(env *page.Env, open func(id string)) {
-	s := &saved{env: env, book: chat.Book{Core: env.Core}, open: open, stop: func() {}}
+// Browse shows the saved chats and swarms, to search, open, rename and delete.
+func Browse(env *page.Env, openChat, openSwarm func(id string)) {
+	s := &saved{env: env, book: chat.Book{Core: env.Core}, swarms: swarm.Book{Core: env.Core}, openChat: openChat, openSwarm: openSwarm}
+	s.stop = func() {}
 	s.field = widget.Field{Placeholder: "Search titles and texts", Icon: theme.IconSearch}
 	s.list = widget.List{Label: "Saved chats", Driver: &s.field}
 	s.rename, s.remove = widget.Button{Label: "Rename…"}, widget.Button{Label: "Delete…"}
@@ -40,14 +54,28 @@ func Browse(env *page.Env, open func(id string)) {
 	s.reload()
 }
 
+// find returns the last used first. It may wait for the disk.
+func (s *saved) find(ctx context.Context, query string) (found []entry, _ error) {
+	chats, chatsErr := s.book.Search(ctx, query)
+	for _, info := range chats {
+		found = append(found, entry{id: info.ID, title: info.Title, updated: info.Updated})
+	}
+	swarms, swarmsErr := s.swarms.Search(ctx, query)
+	for _, info := range swarms {
+		found = append(found, entry{id: info.ID, title: info.Title, updated: info.Started, hosts: info.Hosts})
+	}
+	slices.SortStableFunc(found, func(a, b entry) int { return b.updated.Compare(a.updated) })
+	return found, errors.Join(chatsErr, swarmsErr)
+}
+
 func (s *saved) reload() {
 	s.stop()
 	s.search, s.searching = s.search+1, true
 	search, query := s.search, s.field.Text()
-	s.stop = page.Go(s.env, func(ctx context.Context) ([]chat.Info, error) { return s.book.Search(ctx, query) }, func(found []chat.Info, err error) {
+	s.stop = page.Go(s.env, func(ctx context.Context) ([]entry, error) { return s.find(ctx, query) }, func(found []entry, err error) {
 		if search == s.search {
 			s.env.Report(err)
-			s.found, s.searching, s.list.Empty = found, false, "No saved chat matches. Save one with the button above a chat."
+			s.found, s.searching, s.list.Empty = found, false, "No chat or swarm matches. Try fewer words."
 		}
 	})
 }
@@ -73,18 +101,23 @@ func (s *saved) update(gtx layout.Context) {
 		s.entered = s.entered && s.searching
 		return
 	}
-	info := s.found[i]
+	selected := s.found[i]
+	kind, open, remove := "chat", s.openChat, s.book.Remove
+	if selected.hosts > 0 {
+		kind, open, remove = "swarm", s.openSwarm, s.swarms.Remove
+		s.rename.Disabled = "A swarm is named by its goal or its script"
+	}
 	switch {
 	case chosen, s.entered && !s.searching:
 		s.modal.Close()
-		s.open(info.ID)
+		open(selected.id)
 	case s.rename.Clicked(gtx):
-		s.env.UI.AskText("Rename the chat", "Title", info.Title, "Rename", func(title string) {
-			s.change(func() error { return s.book.Rename(info.ID, title) })
+		s.env.UI.AskText("Rename the chat", "Title", selected.title, "Rename", func(title string) {
+			s.change(func() error { return s.book.Rename(selected.id, title) })
 		})
 	case s.remove.Clicked(gtx):
-		dialog := &widget.Dialog{Title: "Delete this chat?", Text: info.Title, Default: "Cancel", Actions: []widget.Action{
-			{Label: "Delete", Do: func(layout.Context) { s.change(func() error { return s.book.Remove(info.ID) }) }}, {Label: "Cancel"},
+		dialog := &widget.Dialog{Title: "Delete this " + kind + "?", Text: selected.title, Default: "Cancel", Actions: []widget.Action{
+			{Label: "Delete", Do: func(layout.Context) { s.change(func() error { return remove(selected.id) }) }}, {Label: "Cancel"},
 		}}
 		dialog.Open(s.env.UI)
 	}
@@ -98,10 +131,13 @@ func (s *saved) layout(gtx layout.Context) layout.Dimensions {
 		func(gtx layout.Context) layout.Dimensions {
 			gtx.Constraints.Max.Y = max(0, min(gtx.Constraints.Max.Y-gtx.Dp(theme.ControlHeight+2*theme.Step), gtx.Dp(12*theme.ControlHeight)))
 			return s.list.Layout(gtx, ui, len(s.found), func(gtx layout.Context, i int) layout.Dimensions {
-				return widget.Row(2*theme.Step,
-					layout.Flexed(1, ui.Label(s.found[i].Title).Lines(1).Layout),
-					layout.Rigid(ui.Label(s.found[i].Updated.Local().Format("2 Jan 2006 15:04")).Sized(theme.TextSmall).In(ui.Dim).Layout),
-				)(gtx)
+				e := s.found[i]
+				parts := []layout.FlexChild{layout.Flexed(1, ui.Label(e.title).Lines(1).Layout)}
+				if e.hosts > 0 {
+					parts = append(parts, layout.Rigid(ui.Chip("swarm · "+swarm.Hosts(e.hosts), ui.Dim)))
+				}
+				when := ui.Label(e.updated.Local().Format("2 Jan 2006 15:04")).Sized(theme.TextSmall).In(ui.Dim)
+				return widget.Row(2*theme.Step, append(parts, layout.Rigid(when.Layout))...)(gtx)
 			})
 		},
 		widget.Row(2*theme.Step,

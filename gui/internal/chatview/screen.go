@@ -6,6 +6,7 @@ package chatview
 import (
 	"cmp"
 	"image"
+	"slices"
 	"sort"
 	"strings"
 
@@ -38,14 +39,16 @@ type Host interface {
 	OpenSource(gather.Source)
 	// Menu is the chat's further actions.
 	Menu() []widget.MenuItem
+	// Choose lets the user pick one of the items.
+	Choose([]widget.MenuItem)
 	Hint(action string) string
 }
 
 // Terminal is one pane, or the lack of one. It never comes to mean another.
 type Terminal interface {
 	Name() string
-	// Path completes and browses the paths of its machine.
-	Path() widget.Path
+	// Folder is where it is, or says why files there cannot be reached.
+	Folder() (Folder, error)
 	// Work starts a run there, or says why it cannot.
 	Work(*agent.Session, agent.Task) (*agentpanel.Work, error)
 }
@@ -68,6 +71,11 @@ type Screen struct {
 	jobs     *agentpanel.Work
 	writing  writing
 	composer composer
+	attacher attacher
+	mentions mentions
+	editing  editing
+	deleting bool
+	finder   finder
 
 	save, export, more widget.Button
 	hasKeyboard        bool
@@ -76,6 +84,7 @@ type Screen struct {
 // New makes the screen of a chat. It is safe on any goroutine, and takes a while for a long one.
 func New(env *page.Env, c *chat.Chat) *Screen {
 	s := &Screen{env: env, chat: c, scroll: widget.Scroll{Follow: true}}
+	s.attacher.screen, s.mentions.screen, s.finder.screen = s, s, s
 	for _, e := range c.Exchanges() {
 		s.turns = append(s.turns, s.newTurn(e))
 	}
@@ -125,6 +134,7 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	size := gtx.Constraints.Max
 	theme.Fill(gtx.Ops, image.Rectangle{Max: size}, ui.Background)
 	s.style.Size = unit.Sp(s.env.Config().Chat.FontSize)
+	defer s.attacher.takeDrops(gtx).Pop()
 	s.updateComposer(gtx)
 	owner := ui.Keyboard()
 	defer func() { s.hasKeyboard = ui.Keyboard() != owner }()
@@ -136,6 +146,7 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	}
 	layout.Flex{Axis: layout.Vertical}.Layout(gtx,
 		centred(3*theme.Step, theme.Step, s.layoutHeader),
+		centred(0, 0, s.finder.layout),
 		layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
 			s.layoutTurns(gtx, margin)
 			return layout.Dimensions{Size: gtx.Constraints.Max}
@@ -196,7 +207,7 @@ func (s *Screen) layoutHeader(gtx layout.Context) layout.Dimensions {
 	}
 	return widget.Row(2*theme.Step,
 		layout.Flexed(1, ui.Label(s.about()).In(ui.Dim).Lines(1).Layout),
-		layout.Rigid(s.save.Widget(ui)), layout.Rigid(s.export.Widget(ui)),
+		layout.Rigid(s.layoutContext), layout.Rigid(s.save.Widget(ui)), layout.Rigid(s.export.Widget(ui)),
 		layout.Rigid(func(gtx layout.Context) layout.Dimensions {
 			if side := gtx.Dp(theme.ControlHeight); s.more.Clicked(gtx) {
 				ui.OpenMenu(gtx, image.Rect(0, 0, side, side), s.host.Menu()...)
@@ -204,6 +215,21 @@ func (s *Screen) layoutHeader(gtx layout.Context) layout.Dimensions {
 			return s.more.Layout(gtx, ui)
 		}),
 	)(gtx)
+}
+
+// layoutContext shows how much of the model's context the latest answer took.
+func (s *Screen) layoutContext(gtx layout.Context) layout.Dimensions {
+	ui := s.env.UI
+	for _, t := range slices.Backward(s.turns) {
+		used, ink := t.Answer.Usage, ui.Dim
+		if used.ContextSize > 0 && used.Tokens > used.ContextSize*4/5 {
+			ink = ui.NeedsYou
+		}
+		if used.Tokens > 0 {
+			return ui.Label(used.Context()).Sized(theme.TextSmall).In(ink).Lines(1).Layout(gtx)
+		}
+	}
+	return layout.Dimensions{}
 }
 
 // about is the header's line, such as "From web-1 · 42 selected lines · 1 secret masked".

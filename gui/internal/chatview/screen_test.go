@@ -35,12 +35,13 @@ import (
 // desk is a chat's host, with the profiles "mine", which is the default, and "far".
 type desk struct {
 	*pagetest.Window
-	t      testing.TB
-	book   chat.Book
-	server *scripted.Server
-	screen *Screen
-	dir    string
-	opened gather.Source
+	t       testing.TB
+	book    chat.Book
+	server  *scripted.Server
+	screen  *Screen
+	dir     string
+	opened  gather.Source
+	offered []widget.MenuItem
 }
 
 func newDesk(t testing.TB, replies ...scripted.Reply) *desk {
@@ -91,9 +92,10 @@ func (d *desk) CodeButtons(code chat.Code) []markdown.CodeButton {
 	return []markdown.CodeButton{{Label: "Write…", Do: func(layout.Context) { d.screen.Write(code, d) }}}
 }
 
-func (d *desk) Terminal() Terminal { return d }
-func (d *desk) Path() widget.Path  { return widget.Path{} }
-func (d *desk) Name() string       { return "here" }
+func (d *desk) Terminal() Terminal             { return d }
+func (d *desk) Folder() (Folder, error)        { return Folder{Dir: d.dir}, nil }
+func (d *desk) Choose(items []widget.MenuItem) { d.offered = items }
+func (d *desk) Name() string                   { return "here" }
 
 func (d *desk) Work(session *agent.Session, task agent.Task) (*agentpanel.Work, error) {
 	task.Offer = agent.OfferNever
@@ -148,7 +150,7 @@ func TestASavedChatAsksForAnotherProfile(t *testing.T) {
 	d.check(d.Env.Core.Profiles.Remove("far"))
 
 	var opened string
-	Browse(d.Env, func(id string) { opened = id })
+	Browse(d.Env, func(id string) { opened = id }, nil)
 	d.See("Kept")
 	d.Enter("firs")
 	d.Until("the chat's ID", func() bool { return opened != "" })
@@ -164,11 +166,11 @@ func TestASavedChatAsksForAnotherProfile(t *testing.T) {
 	d.Click("Send")
 	d.See("Second")
 
-	Browse(d.Env, nil)
+	Browse(d.Env, nil, nil)
 	d.See("Kept")
 	d.Click("Delete…")
 	d.Click("Delete")
-	d.See("No saved chat matches")
+	d.See("No chat or swarm matches")
 }
 
 func TestAgentModeFoldsItsWork(t *testing.T) {

@@ -53,3 +53,25 @@ func (t *turn) addSources() {
 		}
 	})
 }
+
+// manualSources lists the sections that an answer from the manual rests on, each with a way there.
+func (t *turn) manualSources() (rows []layout.Widget) {
+	s, ui := t.screen, t.screen.env.UI
+	if !s.chat.Info().Manual || t.Answer.Text == "" {
+		return nil
+	}
+	for _, source := range t.Answer.Cited() {
+		if rows == nil {
+			rows = append(rows, ui.Section("Sources").Layout)
+		}
+		link := &t.fold("cited " + source.Mark).button
+		link.Label, link.Icon = "["+source.Mark+"] "+strings.TrimPrefix(source.Name, "The manual: "), theme.IconLink
+		rows = append(rows, func(gtx layout.Context) layout.Dimensions {
+			if link.Clicked(gtx) {
+				s.env.Post(func(layout.Context) { s.host.OpenSource(source) })
+			}
+			return link.Layout(gtx, ui)
+		})
+	}
+	return rows
+}

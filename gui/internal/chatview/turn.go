@@ -7,9 +7,11 @@ import (
 	"image/color"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"gioui.org/layout"
 	"gioui.org/op"
+	"gioui.org/text"
 	"github.com/dustin/go-humanize/english"
 
 	"hearth/agentcore/chat"
@@ -39,6 +41,9 @@ type turn struct {
 	// thoughts is the reasoning as lines, of which the last may still grow.
 	thoughts          []string
 	copy, retry, undo widget.Button
+	edit, remove      widget.Button
+	// found is the start and the end of the search's match in the question, or nil.
+	found []int
 }
 
 type fold struct {
@@ -190,13 +195,31 @@ func (t *turn) think(text string) {
 	}
 }
 
+// questionLabel shows the start of the question, or the part of it that the search has found.
+func (t *turn) questionLabel() widget.Label {
+	ui := t.screen.env.UI
+	cut := func(from, to int) string { return strings.ToValidUTF8(t.Question[from:min(to, len(t.Question))], "") }
+	if t.found == nil {
+		return ui.Label(cut(0, bubbleBytes)).Selectable(&t.question)
+	}
+	start, end := t.found[0], t.found[1]
+	before := cut(0, start)
+	if end > bubbleBytes || strings.Count(before, "\n") >= bubbleLines {
+		const lead = 80
+		before = "… " + strings.ReplaceAll(cut(max(0, start-lead), start), "\n", " ")
+	}
+	return ui.Label(before + cut(start, end+bubbleBytes)).Styled([]widget.Span{
+		{End: utf8.RuneCountInString(before), Ink: ui.Text},
+		{End: utf8.RuneCountInString(before + cut(start, end)), Ink: ui.Text, Fill: ui.Selection()},
+	})
+}
+
 func (t *turn) layoutQuestion(gtx layout.Context) layout.Dimensions {
 	ui, width := t.screen.env.UI, gtx.Constraints.Max.X
 	return layout.Inset{Top: 3 * theme.Step, Bottom: 3 * theme.Step}.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
 		gtx.Constraints = layout.Constraints{Max: image.Pt(width*7/8, gtx.Constraints.Max.Y)}
-		text := strings.ToValidUTF8(t.Question[:min(len(t.Question), bubbleBytes)], "")
 		content := op.Record(gtx.Ops)
-		dims := widget.Pad(3*theme.Step, 2*theme.Step).Layout(gtx, ui.Label(text).Sized(t.screen.style.Size).Lines(bubbleLines).Selectable(&t.question).Layout)
+		dims := widget.Pad(3*theme.Step, 2*theme.Step).Layout(gtx, t.questionLabel().Sized(t.screen.style.Size).Lines(bubbleLines).Layout)
 		call := content.Stop()
 		defer op.Offset(image.Pt(width-dims.Size.X, 0)).Push(gtx.Ops).Pop()
 		gtx.Constraints = layout.Exact(dims.Size)
@@ -220,7 +243,7 @@ func (t *turn) layoutFoot(gtx layout.Context) layout.Dimensions {
 		elapsed := duration(gtx.Now.Sub(s.job.started).Truncate(time.Second).Seconds())
 		return widget.Row(2*theme.Step, layout.Rigid(ui.Spinner("Answering")), layout.Rigid(small(widget.Sentence(s.job.status)+" · "+elapsed, ui.Dim)))(gtx)
 	}
-	var parts []layout.Widget
+	parts := t.manualSources()
 	for i, remark := range a.Remarks() {
 		ink := ui.Dim
 		if i == 0 && a.State == chat.Failed {
@@ -254,6 +277,14 @@ func (t *turn) layoutFoot(gtx layout.Context) layout.Dimensions {
 	}
 	t.rule.open.Disabled = locked.Why(policy.Memory)
 	button(&t.rule.open, "Remember as rule…", theme.IconPlus, func(layout.Context) { t.remember(t.Question) })
-	buttons = append(buttons, widget.Spring(), layout.Rigid(ui.Label(cmp.Or(a.Profile, " ")).Sized(theme.TextSmall).In(ui.Faint()).Lines(1).Layout))
+	iconButton := func(b *widget.Button, label string, icon theme.Icon, do func(*turn)) {
+		b.Disabled = s.CannotAsk()
+		button(b, label, icon, func(layout.Context) { do(t) })
+		b.Kind = widget.IconOnly
+	}
+	iconButton(&t.edit, "Edit the question", theme.IconPencil, s.edit)
+	iconButton(&t.remove, "Delete this message", theme.IconClose, s.askToDelete)
+	about := strings.Trim(a.Author()+" · "+a.Usage.Speed(), " ·")
+	buttons = append(buttons, layout.Flexed(1, ui.Label(cmp.Or(about, " ")).Sized(theme.TextSmall).In(ui.Faint()).Lines(1).Aligned(text.End).Layout))
 	return widget.Column(theme.Step, append(parts, widget.Row(theme.Step, buttons...), t.layoutRule)...)(gtx)
 }

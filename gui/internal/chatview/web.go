@@ -3,24 +3,13 @@ package chatview
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"gioui.org/layout"
 
 	"hearth/agentcore/web"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
-	"hearth/inference/profile"
 )
-
-// answering is the profile on show, or empty while there is none.
-func (s *Screen) answering() profile.Profile {
-	c := &s.composer
-	if i := slices.Index(c.profile.Options, c.profile.Value); i >= 0 {
-		return c.profiles[i]
-	}
-	return profile.Profile{}
-}
 
 // webOn reports whether the next question may use the web.
 func (s *Screen) webOn() bool { return s.composer.web.Allows(s.answering(), s.env.Config().Web) }

@@ -96,6 +96,7 @@ func (c *openChat) Wake()                           { c.anchor.Window().Env().Wa
 func (c *openChat) Hint(action string) string       { return c.owner.w.Actions().Hint(action) }
 func (c *openChat) OpenLink(target string)          { c.owner.w.OpenLabelledLink(target) }
 func (c *openChat) OpenSource(source gather.Source) { c.owner.manual.openSource(source) }
+func (c *openChat) Choose(items []widget.MenuItem)  { c.owner.choose(items) }
 func (c *openChat) Terminal() chatview.Terminal     { return chatTerminal{c, c.target()} }
 
 func (c *openChat) Services() agentpanel.Services {
@@ -116,7 +117,7 @@ func (c *openChat) Services() agentpanel.Services {
 func (c *openChat) Menu() []widget.MenuItem {
 	c.owner.panelFocused = c == c.owner.inPanel // a click may not have moved the keyboard
 	return c.owner.w.Actions().MenuItems(
-		"chat_retry", "chat_copy", "chat_code", "chat_language", "chat_temporary", "",
+		"chat_find", "chat_retry", "chat_model", "chat_copy", "chat_code", "chat_language", "chat_temporary", "",
 		"chat_font_larger", "chat_font_smaller", "chat_move", "",
 		"chat", "saved_chats", "chat_close",
 	)
@@ -153,15 +154,12 @@ type chatTerminal struct {
 
 func (t chatTerminal) Name() string { return terminalName(t.pane) }
 
-func (t chatTerminal) Path() widget.Path {
+func (t chatTerminal) Folder() (chatview.Folder, error) {
 	if t.pane == nil {
-		return widget.Path{}
+		return chatview.Folder{}, errors.New("no terminal is open")
 	}
 	place, err := filePlace(t.pane)
-	if err != nil { // the names would be those of another place than the one that is written to
-		return widget.Path{}
-	}
-	return t.pane.Host().Env().PathOn(widget.NewFilePath, place.Host, place.Dir)
+	return chatview.Folder{Host: place.Host, Dir: place.Dir}, err
 }
 
 func (t chatTerminal) Work(session *agent.Session, task agent.Task) (*agentpanel.Work, error) {

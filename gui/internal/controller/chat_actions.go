@@ -41,6 +41,11 @@ func (c *chatController) registerActions() {
 	add("chat_stop", "Chat: stop the answer", "", answering, (*openChat).Stop)
 	add("chat_pause", "Chat: pause or resume the agent", "", pausable, (*openChat).Pause)
 	add("chat_retry", "Chat: retry the last question", "", canRetry, (*openChat).Retry)
+	add("chat_edit", "Chat: edit the last question", "", canRetry, (*openChat).EditLast)
+	add("chat_find", "Chat: find…", "", used, (*openChat).Find)
+	add("chat_attach", "Chat: attach a file…", "", open, func(o *openChat) { c.choose(o.AttachChoices()) })
+	add("chat_model", "Chat: choose another model of the server…", "", open, (*openChat).ChooseModel).Requires(policy.NewProfiles)
+	add("chat_knowledge", "Chat: choose the knowledge stores…", "", open, func(o *openChat) { c.choose(o.StoreChoices()) })
 	add("chat_mode", "Chat: switch between Ask and Agent", "", open, (*openChat).ToggleMode).Requires(policy.Agent)
 	add("chat_web", "Chat: turn web search on or off", "", open, (*openChat).ToggleWeb)
 	add("chat_code", "Chat: use the last answer's code…", "ctrl+alt+shift+c", used, c.chooseCode)
@@ -79,9 +84,10 @@ func (c *chatController) openNew(gtx layout.Context) {
 }
 
 func (c *chatController) browse() {
-	chatview.Browse(c.w.Env(), func(id string) {
+	openChat := func(id string) {
 		c.openStored(nil, func(book chat.Book) (*chat.Chat, error) { return book.Open(id) })
-	})
+	}
+	chatview.Browse(c.w.Env(), openChat, c.fleet.ShowSwarm)
 }
 
 func (c *chatController) chooseCode(opened *openChat) {
@@ -112,6 +118,7 @@ var chatCounterparts = map[string]string{
 	"font_larger":  "chat_font_larger",
 	"font_smaller": "chat_font_smaller",
 	"close_pane":   "chat_close",
+	"find":         "chat_find",
 }
 
 // interceptKey gives a chat that has the keyboard the keys that elsewhere are the agent's or the terminal's.
@@ -136,6 +143,7 @@ func (c *chatController) interceptKey(gtx layout.Context, id string) (used bool)
 		panel.Scroll(pages)
 	case pages != 0:
 		current.Scroll(pages)
+	case id == "agent_stop" && current.Dismiss():
 	case chatCounterparts[id] != "":
 		if !c.w.Actions().Perform(gtx, chatCounterparts[id]) && id == "agent_stop" {
 			c.w.Refocus() // Esc leaves an idle side panel

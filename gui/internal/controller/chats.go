@@ -176,7 +176,7 @@ func (c *chatController) openForRun(p *pane.Pane, run *firstRun) {
 		if err != nil { // the run reports it, or offers a model
 			profile = run.task.Profile
 		}
-		conversation.Choose(profile, conversation.Info().Language)
+		conversation.Choose(profile, "")
 		opened := c.show(conversation, p)
 		if run.task.Kind != event.AskOnly {
 			opened.ToggleMode()

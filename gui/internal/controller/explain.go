@@ -1,19 +1,25 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"hearth/agentcore/chat"
+	"hearth/agentcore/place"
 	"hearth/gui/internal/chatview"
 	"hearth/gui/internal/pane"
+	"hearth/sessions/route"
 	"hearth/store/policy"
 	"hearth/vt"
 )
 
 // recentLines are summarised where the shell does not mark the last command's output.
 const recentLines = 200
+
+const solveQuestion = "What is the problem here, and how do I solve it?"
 
 // explainController starts chats about what a pane shows.
 type explainController struct {
@@ -30,7 +36,7 @@ func (c *explainController) register() {
 		}).Requires(policy.Chat)
 	}
 	addAboutSelection("summarize", "Summarize the selection", "Summarize this.")
-	addAboutSelection("solve", "Solve the selected problem", "What is the problem here, and how do I solve it?")
+	addAboutSelection("solve", "Solve the selected problem", solveQuestion)
 	addAboutSelection("ask_selection", "Ask about the selection…", "")
 	c.addForPane("summarize_recent", "Summarize the recent output", "", scrolls, c.summarizeRecent).Requires(policy.Chat)
 	c.addForPane("explain_last", "Explain the last command", "ctrl+shift+enter", scrolls, c.explainLast).Requires(policy.Chat)
@@ -60,6 +66,9 @@ func (c *explainController) aboutSelection(p *pane.Pane, title, question string)
 	preview := &chatview.Preview{
 		Title: title, Question: question, When: c.config().Chat.Preview,
 		Text: chat.Attachment{Name: chat.Lines(text, "selected"), Text: text},
+	}
+	if question == solveQuestion {
+		preview.Describe = c.describer(p)
 	}
 	if name, ok := chat.FileName(text); ok {
 		place, err := placeOfFile(p, name)
@@ -98,7 +107,7 @@ func (c *explainController) explainLast(p *pane.Pane) {
 		c.w.UI().Toast("No command has run here yet.")
 		return
 	}
-	text, question := chat.Recent(last.Output), "Why did the last command fail, and how do I mend that?"
+	text, question := chat.Recent(last.Output), "Why did the last command fail, and how do I fix that?"
 	if last.Status >= 0 {
 		text = fmt.Sprintf("$ %s\n%s\n[exit status %d]", last.Line, text, last.Status)
 	}
@@ -107,6 +116,47 @@ func (c *explainController) explainLast(p *pane.Pane) {
 	}
 	c.start(p, &chatview.Preview{
 		Title: "Explain the last command", Question: question, When: strings.Replace(c.config().Chat.Preview, "always", "cloud", 1),
-		Text: chat.Attachment{Name: "The last command", Text: text},
+		Text: chat.Attachment{Name: "The last command", Text: text}, Describe: c.describer(p),
 	})
+}
+
+// describer returns the function that says where a pane's commands run. It leaves out what it is not sure of.
+func (c *explainController) describer(p *pane.Pane) func(context.Context) string {
+	where, machine, book := p.Session.Whereabouts(), p.Session.Machine(), c.w.App.Core.Hosts
+	host, ownShell := cmp.Or(where.Name(p.Session.Host()), "this computer"), p.Session.ShellName()
+	dir := where.Dir
+	if where.Typed == nil && where.Way == nil && !where.Multiplexed {
+		dir = p.Session.Directory()
+	}
+	lost := where.Typed == nil && where.Way == nil && !where.Multiplexed && p.Session.Foreign()
+	if lost {
+		return nil
+	}
+	if where.Typed != nil || slices.ContainsFunc(where.Way, route.Hop.ChangesMachine) {
+		machine = nil
+	}
+	return func(ctx context.Context) string {
+		if where.Shared && !slices.ContainsFunc(where.Way, route.Hop.ChangesMachine) {
+			if conn, err := book.Connect(ctx, *where.Typed); err == nil {
+				defer conn.Release()
+				machine = conn.Runner()
+			}
+		}
+		var system, shell string
+		if machine != nil {
+			system, shell = place.System(ctx, machine)
+		}
+		if where.Way != nil { // the login shell is that of another account
+			shell = ""
+		} else if where.Typed == nil && !where.Multiplexed {
+			shell = cmp.Or(ownShell, shell)
+		}
+		var lines strings.Builder
+		for _, fact := range [][2]string{{"host", host}, {"system", system}, {"shell", shell}, {"folder", dir}} {
+			if fact[1] != "" {
+				fmt.Fprintf(&lines, "%s: %s\n", fact[0], fact[1])
+			}
+		}
+		return lines.String() + "\n"
+	}
 }

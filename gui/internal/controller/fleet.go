@@ -3,6 +3,7 @@ package controller
 import (
 	"gioui.org/layout"
 
+	"hearth/agentcore/chat"
 	"hearth/agentcore/event"
 	"hearth/agentcore/schedule"
 	"hearth/agentcore/swarm"
@@ -10,6 +11,7 @@ import (
 	"hearth/gui/internal/app"
 	"hearth/gui/internal/jobview"
 	"hearth/gui/internal/swarmview"
+	"hearth/gui/internal/widget"
 	"hearth/gui/internal/window"
 	"hearth/store/policy"
 )
@@ -50,6 +52,14 @@ func (c *fleetController) Schedule(work swarm.Spec)  { c.openJobs().Add(work) }
 func (c *fleetController) ShowSwarm(id string)       { c.openSwarms().Open(id) }
 func (c *fleetController) Workflow(id string)        { c.workflows.open(id, workflow.FromSwarm) }
 func (c *fleetController) Hint(action string) string { return c.w.Actions().Hint(action) }
+
+func (c *fleetController) OpenLink(target string)         { c.w.OpenLabelledLink(target) }
+func (c *fleetController) Choose(items []widget.MenuItem) { c.choose(items) }
+
+func (c *fleetController) OpenChat(conversation *chat.Chat, first chat.Exchange) {
+	conversation.SetLanguage(c.config().Chat.Language)
+	c.chats.show(conversation, nil).Ask(first)
+}
 
 func (c *fleetController) Tell(title, text string, shown bool) {
 	if t := c.w.TabOf(c.swarms); t != nil {

@@ -24,6 +24,7 @@ type content struct {
 	journal.Journal
 	rows    []row
 	summary *markdown.View
+	answers map[string]*markdown.View // by run
 	// working says that a card will change, though the journal does not grow.
 	working bool
 }
@@ -42,7 +43,13 @@ func newContent(j journal.Journal, wake func()) content {
 	c, number := content{Journal: j, summary: markdown.NewView(wake)}, 1
 	c.summary.Append(j.Summary.Text)
 	c.summary.Finish()
-	for _, of := range j.Chats {
+	c.answers = map[string]*markdown.View{}
+	for run, of := range j.Chats {
+		c.answers[run] = markdown.NewView(wake)
+		if all := of.Exchanges(); len(all) > 0 {
+			c.answers[run].Append(all[0].Answer.Text)
+		}
+		c.answers[run].Finish()
 		c.working = c.working || slices.ContainsFunc(of.Exchanges(), func(e chat.Exchange) bool { return e.Answer.State == chat.Answering })
 	}
 	for i := range j.Entries {
@@ -172,8 +179,8 @@ func (r *record) card(gtx layout.Context, ui *widget.UI, at row) layout.Widget {
 	if c := r.Chats[run]; c != nil && len(c.Exchanges()) > 0 {
 		all := c.Exchanges()
 		top = append(top, r.cards.Of(gtx, ui, run, "Open the chat", func() { r.screen.openChat(run) }))
-		if answer := all[0].Answer.Text; answer != "" {
-			parts = append(parts, ui.Label(answer).Lines(8).Layout)
+		if answer := r.answers[run]; answer.Len() > 0 {
+			parts = append(parts, r.answerStart(ui, answer))
 		}
 		if facts = append([]string{english.Plural(len(all[0].Answer.Steps), "step", "")}, all[0].Answer.Remarks()...); len(all) > 1 {
 			facts = append(facts, english.Plural(len(all)-1, "follow-up", ""))
@@ -189,4 +196,17 @@ func (r *record) card(gtx layout.Context, ui *widget.UI, at row) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		return card.Layout(gtx, ui, widget.Column(2*theme.Step, parts...))
 	}
+}
+
+// answerStart shows the first rows of an answer. The chat has the rest.
+func (r *record) answerStart(ui *widget.UI, answer *markdown.View) layout.Widget {
+	const shown = 12
+	var rows []layout.Widget
+	for i := range min(answer.Len(), shown) {
+		rows = append(rows, func(gtx layout.Context) layout.Dimensions { return answer.Layout(gtx, ui, i, &r.style) })
+	}
+	if answer.Len() > shown {
+		rows = append(rows, ui.Label("…").In(ui.Dim).Layout)
+	}
+	return widget.Column(0, rows...)
 }

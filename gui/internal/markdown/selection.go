@@ -29,6 +29,7 @@ type selection struct {
 	clicks       int
 	lastPress    time.Duration
 	focused      bool
+	marked       Match // shown as a selection while there is none
 
 	now           time.Time
 	shown, before []*rowState // the rows laid out in this frame and in the last
@@ -55,6 +56,9 @@ func (s *selection) within(row, cell, size int) (from, to int) {
 		return min(p.offset, size)
 	}
 	first, last := s.ordered()
+	if s.empty() {
+		first, last = s.marked.start, s.marked.end
+	}
 	return clamp(first), clamp(last)
 }
 

@@ -33,7 +33,7 @@ func (v *view) restart(place int) func(layout.Context) {
 		if place != swarm.All {
 			where = v.status.Rows[place].Host
 		}
-		if v.comparing = false; v.status.Spec.ReadOnly() || place != swarm.All && (v.status.Spec.Script == "" || v.status.Rows[place].State == swarm.NotStarted) {
+		if v.tab = hostsTab; v.status.Spec.ReadOnly() || place != swarm.All && (v.status.Spec.Script == "" || v.status.Rows[place].State == swarm.NotStarted) {
 			do(gtx)
 			return
 		}
@@ -70,6 +70,9 @@ func (v *view) actions() []widget.MenuItem {
 	if slices.ContainsFunc(status.Rows, swarm.Row.OK) {
 		add(results, "Workflow…", cmp.Or(locked.Why(policy.AI), unfinished), func(layout.Context) { s.host.Workflow(status.ID) })
 	}
+	if status.CanTabulate() {
+		add(&more, "Make a table with…", locked.Why(policy.AI), func(layout.Context) { v.chooseProfile(v.table.make) })
+	}
 	if v.live != nil {
 		add(&more, "Restart all…", "", v.restart(swarm.All))
 	}
@@ -102,7 +105,7 @@ func (v *view) resume() {
 			}
 		}
 		v.live.Proceed()
-		v.comparing = false
+		v.tab = hostsTab
 		v.refresh()
 		return
 	}
@@ -133,6 +136,7 @@ func (v *view) remove() {
 	remove := func(layout.Context) {
 		s.live = slices.DeleteFunc(s.live, func(other *view) bool { return other == v })
 		s.show(nil)
+		v.table.discard()
 		page.Go(s.env, func(context.Context) (struct{}, error) {
 			if v.live != nil {
 				v.live.Close()

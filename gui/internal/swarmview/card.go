@@ -119,15 +119,15 @@ func (v *view) card(gtx layout.Context, height int) layout.Widget {
 		v.cards = cards{key: status.Proposals[0].Key, place: status.Proposals[0].Members[0], since: time.Now()}
 		v.cards.rows, v.cards.mustSee = agentpanel.StepRows(ui, status.Proposals[0].Approval)
 	} else if !still && status.Holding && v.cards.key != holdingKey {
-		v.cards = cards{key: holdingKey, since: time.Now()}
+		v.cards = cards{key: holdingKey, since: time.Now(), rows: v.answerRows(status.Rows[status.First])}
 	} else if !still && !status.Holding {
 		v.cards = cards{}
 		return nil
 	}
-	heading, about, rows := v.holdingText()
+	rows := v.cards.rows
+	heading, about := v.holdingText()
 	if p, ok := v.proposal(); ok {
 		heading, about = v.proposalText(p)
-		rows = v.cards.rows
 	}
 	var buttons []layout.Widget
 	for i, c := range v.choices() {
@@ -154,16 +154,9 @@ func (v *view) card(gtx layout.Context, height int) layout.Widget {
 	}
 }
 
-func (v *view) holdingText() (heading, about string, rows []layout.Widget) {
-	ui, first := v.s.env.UI, v.status.Rows[v.status.First]
-	for _, line := range widget.Lines(strings.TrimRight(first.Text(), "\n")) {
-		label := ui.Label(line)
-		if first.Run == "" {
-			label = label.Mono()
-		}
-		rows = append(rows, label.Layout)
-	}
-	return fmt.Sprintf("%s was tried first: %s", first.Host, first.Verdict()), "The others wait for you.", rows
+func (v *view) holdingText() (heading, about string) {
+	first := v.status.Rows[v.status.First]
+	return fmt.Sprintf("%s was tried first: %s", first.Host, first.Verdict()), "The others wait for you."
 }
 
 func (v *view) proposalText(p swarm.Proposal) (heading, about string) {

@@ -22,7 +22,23 @@ const (
 // answer is a group's text, cut into rows once.
 type answer struct {
 	output, reason string
-	lines          []string
+	rows           []layout.Widget
+}
+
+func (v *view) answerRows(g swarm.Row) (rows []layout.Widget) {
+	if g.IsMarkdown() {
+		return v.formattedRows(v.formatted(g.Text()))
+	}
+	for _, line := range widget.Lines(cmp.Or(strings.TrimRight(g.Text(), "\n"), "No output.")) {
+		rows = append(rows, func(gtx layout.Context) layout.Dimensions {
+			ui := v.s.env.UI
+			if g.Output == "" {
+				return ui.Label(line).In(ui.Dim).Layout(gtx)
+			}
+			return ui.Label(line).Mono().Layout(gtx)
+		})
+	}
+	return rows
 }
 
 // comparison is one block for each answer, under the hosts that gave it.
@@ -33,10 +49,10 @@ func (v *view) comparison() (rows []layout.Widget) {
 	}
 	for _, g := range v.groups {
 		first := g.Members[0]
-		if known := v.answers[first]; known.lines == nil || known.output != g.Output || known.reason != g.Reason {
-			v.answers[first] = answer{g.Output, g.Reason, widget.Lines(cmp.Or(strings.TrimRight(g.Text(), "\n"), "No output."))}
+		if known := v.answers[first]; known.rows == nil || known.output != g.Output || known.reason != g.Reason {
+			v.answers[first] = answer{g.Output, g.Reason, v.answerRows(g.Row)}
 		}
-		lines := v.answers[first].lines
+		lines := v.answers[first].rows
 		hidden := len(lines) - foldedLines
 		if hidden > 0 && !v.unfolded[first] {
 			lines = lines[:foldedLines]
@@ -46,14 +62,8 @@ func (v *view) comparison() (rows []layout.Widget) {
 		})
 		for i, line := range lines {
 			rows = append(rows, func(gtx layout.Context) layout.Dimensions {
-				label := ui.Label(line)
-				if g.Output == "" {
-					label = label.In(ui.Dim)
-				} else if g.Run == "" {
-					label = label.Mono()
-				}
 				return band(gtx, ui, false, i == len(lines)-1, func(gtx layout.Context) layout.Dimensions {
-					return layout.Inset{Left: 4 * theme.Step}.Layout(gtx, label.Layout)
+					return layout.Inset{Left: 4 * theme.Step}.Layout(gtx, line)
 				})
 			})
 		}

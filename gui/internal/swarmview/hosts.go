@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"slices"
 	"strings"
 	"time"
 
 	"gioui.org/layout"
 	"gioui.org/op"
 
+	"hearth/agentcore/render/richtext"
 	"hearth/agentcore/swarm"
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/theme"
@@ -23,7 +25,10 @@ type hostRow struct {
 	control              widget.Control
 	pause, restart, stop widget.Button
 	open                 bool
-	lines                []swarm.Line // each is one row
+	lines                []swarm.Line // each is one row, but for the answer
+	answer               string
+	answerRows           []layout.Widget
+	choose               widget.Button
 }
 
 func ink(ui *widget.UI, state swarm.State) color.NRGBA {
@@ -72,6 +77,13 @@ func (v *view) readTranscript(place int) {
 		h := v.host(place)
 		h.lines = h.lines[:0]
 		for _, line := range transcript {
+			if line.Kind == swarm.Answer {
+				if h.answer != line.Text {
+					h.answer, h.answerRows = line.Text, v.formattedRows(v.formatted(line.Text))
+				}
+				h.lines = append(h.lines, line)
+				continue
+			}
 			for _, text := range widget.Lines(strings.TrimSuffix(line.Text, "\n")) {
 				h.lines = append(h.lines, swarm.Line{Kind: line.Kind, Text: text})
 			}
@@ -85,36 +97,61 @@ func (v *view) readTranscript(place int) {
 }
 
 func (v *view) hostRows() (rows []layout.Widget) {
-	ui := v.s.env.UI
 	for place := range v.status.Rows {
 		rows = append(rows, func(gtx layout.Context) layout.Dimensions { return v.layoutHost(gtx, place) })
-		h := v.hosts[place]
-		if h == nil || !h.open {
-			continue
-		}
-		lines := h.lines
-		if len(lines) == 0 {
-			lines = []swarm.Line{{Text: "Nothing so far."}}
-		}
-		for i, line := range lines {
-			rows = append(rows, func(gtx layout.Context) layout.Dimensions {
-				label := ui.Label(line.Text)
-				switch line.Kind {
-				case swarm.Note:
-					label = label.In(ui.Dim)
-				case swarm.Command:
-					label = label.Mono().Bold()
-				case swarm.Printed:
-					label = label.Mono()
-				case swarm.Problem:
-					label = label.In(ui.Error)
-				}
-				return band(gtx, ui, i == 0, i == len(lines)-1, label.Layout)
-			})
-		}
-		rows = append(rows, layout.Spacer{Height: 2 * theme.Step}.Layout)
+		rows = append(rows, v.transcriptRows(place)...)
 	}
 	return rows
+}
+
+// showTranscript opens a host's transcript, and scrolls to it.
+func (v *view) showTranscript(place int) {
+	v.tab, v.host(place).open = hostsTab, true
+	v.readTranscript(place)
+	row := place
+	for earlier := range place {
+		row += len(v.transcriptRows(earlier))
+	}
+	v.scrolls[hostsTab].StartAt(row)
+}
+
+// transcriptRows returns none for a host that is folded.
+func (v *view) transcriptRows(place int) (rows []layout.Widget) {
+	ui, h := v.s.env.UI, v.hosts[place]
+	if h == nil || !h.open {
+		return nil
+	}
+	var contents []layout.Widget
+	for _, line := range h.lines {
+		if line.Kind == swarm.Answer {
+			contents = append(contents, h.answerRows...)
+		} else {
+			contents = append(contents, lineLabel(ui, line).Layout)
+		}
+	}
+	if contents == nil {
+		contents = append(contents, ui.Label("Nothing so far.").In(ui.Dim).Layout)
+	}
+	for i, content := range contents {
+		rows = append(rows, func(gtx layout.Context) layout.Dimensions {
+			return band(gtx, ui, i == 0, i == len(contents)-1, content)
+		})
+	}
+	return append(rows, layout.Spacer{Height: 2 * theme.Step}.Layout)
+}
+
+func lineLabel(ui *widget.UI, line swarm.Line) widget.Label {
+	label := ui.Label(line.Text)
+	switch line.Kind {
+	case swarm.Command:
+		return label.Mono().Bold()
+	case swarm.Printed:
+		return label.Mono()
+	case swarm.Problem:
+		return label.In(ui.Error)
+	default:
+		return label.In(ui.Dim)
+	}
 }
 
 func band(gtx layout.Context, ui *widget.UI, first, last bool, w layout.Widget) layout.Dimensions {
@@ -143,6 +180,9 @@ func (v *view) layoutHost(gtx layout.Context, place int) layout.Dimensions {
 		}
 	}
 	doing, _, _ = strings.Cut(strings.TrimSpace(doing), "\n")
+	if r.IsMarkdown() {
+		doing = firstWords(doing)
+	}
 	facts := []layout.FlexChild{
 		layout.Rigid(ui.Icon(map[bool]theme.Icon{true: theme.IconDown, false: theme.IconRight}[h.open], ui.Dim)), layout.Rigid(ui.Dot(ink(ui, r.State))),
 		layout.Rigid(widget.Width(min(180, gtx.Metric.PxToDp(gtx.Constraints.Max.X)/5), ui.Label(r.Host).Bold().Lines(1).Layout)),
@@ -168,10 +208,22 @@ func (v *view) layoutHost(gtx layout.Context, place int) layout.Dimensions {
 			return layout.Dimensions{Size: size}
 		})
 	})}
+	if v.followUp.possible() {
+		parts = slices.Insert(parts, 0, layout.Rigid(v.followUp.chooser(place)))
+	}
 	if v.live != nil {
 		parts = append(parts, v.hostButtons(gtx, place)...)
 	}
 	return widget.Row(0, parts...)(gtx)
+}
+
+// firstWords returns the start of a line of Markdown, without its marks.
+func firstWords(line string) string {
+	rows := richtext.Parse(fmt.Sprintf("%.300s", line))
+	if len(rows) == 0 {
+		return ""
+	}
+	return richtext.String(rows[0].Spans)
 }
 
 func (v *view) hostButtons(gtx layout.Context, place int) (buttons []layout.FlexChild) {

@@ -11,6 +11,7 @@ import (
 	"gioui.org/io/event"
 	"gioui.org/layout"
 
+	"hearth/agentcore/chat"
 	runevent "hearth/agentcore/event"
 	"hearth/agentcore/swarm"
 	"hearth/gui/internal/locked"
@@ -26,6 +27,11 @@ type Host interface {
 	Schedule(swarm.Spec)
 	// Workflow opens the tab that turns a swarm into a script.
 	Workflow(id string)
+	// OpenChat shows a chat, and puts its first question.
+	OpenChat(*chat.Chat, chat.Exchange)
+	OpenLink(target string)
+	// Choose lets the user pick one of the items.
+	Choose([]widget.MenuItem)
 	// Tell announces news of a swarm, unless the user is looking at it.
 	Tell(title, text string, shown bool)
 	// Hint is the shortcut of an action.
@@ -63,7 +69,7 @@ func (s *Screen) Draft(spec swarm.Spec) {
 // Tag is who gets the keyboard when the screen is shown.
 func (s *Screen) Tag() event.Tag {
 	if s.current != nil {
-		return s.current.tabs[map[bool]int{true: 1}[s.current.comparing]].Tag()
+		return s.current.tabs[s.current.tab].Tag()
 	}
 	return s.starter.form.Tag()
 }
@@ -119,7 +125,7 @@ func (s *Screen) Open(id string) {
 func (s *Screen) show(shown *view) {
 	s.current, s.loads = shown, s.loads+1
 	for i, v := range slices.Backward(s.live) {
-		if i > 0 && v != shown && !v.working() && v.status.Unsaved == nil {
+		if i > 0 && v != shown && !v.working() && !v.table.making() && v.status.Unsaved == nil {
 			s.closing.Go(v.live.Close)
 			s.live = slices.Delete(s.live, i, i+1)
 		}

@@ -10,10 +10,12 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
+	"hearth/agentcore/chat"
 	"hearth/agentcore/event"
 	"hearth/agentcore/snippet"
 	"hearth/agentcore/swarm"
 	"hearth/gui/internal/pagetest"
+	"hearth/gui/internal/widget"
 	"hearth/inference/profile"
 	"hearth/internal/testkit/restricted"
 	"hearth/internal/testkit/scripted"
@@ -26,12 +28,16 @@ type window struct {
 	*Screen
 	home      string
 	scheduled swarm.Spec
+	asked     chat.Exchange
 }
 
-func (w *window) Workflow(string)           {}
-func (w *window) Schedule(spec swarm.Spec)  { w.scheduled = spec }
-func (w *window) Tell(string, string, bool) {}
-func (w *window) Hint(string) string        { return "" }
+func (w *window) OpenChat(_ *chat.Chat, first chat.Exchange) { w.asked = first }
+func (w *window) Choose([]widget.MenuItem)                   {}
+func (w *window) OpenLink(string)                            {}
+func (w *window) Workflow(string)                            {}
+func (w *window) Schedule(spec swarm.Spec)                   { w.scheduled = spec }
+func (w *window) Tell(string, string, bool)                  {}
+func (w *window) Hint(string) string                         { return "" }
 
 // open shows the screen. One real sshd answers to the names a and b.
 func open(t *testing.T) *window {

@@ -13,8 +13,19 @@ import (
 	"gioui.org/unit"
 
 	"hearth/agentcore/swarm"
+	"hearth/gui/internal/markdown"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
+)
+
+// tab is one way to look at a swarm.
+type tab int
+
+const (
+	hostsTab tab = iota
+	groupsTab
+	tableTab
+	tabCount
 )
 
 // view shows one swarm: one that is open in this window, or a saved one.
@@ -25,25 +36,35 @@ type view struct {
 	groups []swarm.Group
 	seen   time.Time // when status was taken
 
-	comparing bool
-	tabs      [2]widget.Button
-	scrolls   [2]widget.Scroll
-	more      widget.Button
-	buttons   map[string]*widget.Button
-	hosts     map[int]*hostRow
-	unfolded  map[int]bool // groups, by their first host
-	answers   map[int]answer
-	cards     cards
+	tab      tab
+	tabs     [tabCount]widget.Button
+	scrolls  [tabCount]widget.Scroll
+	style    markdown.Style
+	table    tableView
+	followUp followUp
+	more     widget.Button
+	buttons  map[string]*widget.Button
+	hosts    map[int]*hostRow
+	unfolded map[int]bool // groups, by their first host
+	answers  map[int]answer
+	cards    cards
 }
 
 func newView(s *Screen, live *swarm.Swarm, status swarm.Status) *view {
 	v := &view{
 		s: s, live: live, buttons: map[string]*widget.Button{}, hosts: map[int]*hostRow{}, unfolded: map[int]bool{}, answers: map[int]answer{},
-		comparing: status.State != swarm.Working,
-		tabs:      [2]widget.Button{{Label: "Hosts", Kind: widget.Ghost}, {Label: "Comparison", Kind: widget.Ghost}},
-		more:      widget.Button{Label: "More", Icon: theme.IconMore, Kind: widget.IconOnly},
+		tabs: [tabCount]widget.Button{{Label: "Hosts", Kind: widget.Ghost}, {Label: "Comparison", Kind: widget.Ghost}, {Label: "Table", Kind: widget.Ghost}},
+		more: widget.Button{Label: "More", Icon: theme.IconMore, Kind: widget.IconOnly},
 	}
+	v.style = markdown.Style{Size: theme.TextBody, Open: s.host.OpenLink}
+	v.table = tableView{view: v, cells: map[cellKey]*widget.Control{}}
+	v.followUp = followUp{view: v, chosen: map[int]bool{}}
 	v.take(status)
+	if status.Table != nil {
+		v.tab = tableTab
+	} else if status.State != swarm.Working {
+		v.tab = groupsTab
+	}
 	return v
 }
 
@@ -53,6 +74,11 @@ func (v *view) needsUser() bool { return len(v.status.Proposals) > 0 || v.status
 
 func (v *view) take(status swarm.Status) {
 	v.status, v.groups, v.seen = status, swarm.Compare(status.Rows), time.Now()
+	if v.live == nil {
+		v.table.show(status.Table)
+	} else if v.working() {
+		v.table.discard()
+	}
 	for place, h := range v.hosts {
 		if h.open {
 			v.readTranscript(place)
@@ -69,7 +95,13 @@ func (v *view) refresh() {
 		v.s.host.Tell("Swarm", "It needs you: "+v.status.Title, shown)
 	case working && !v.working():
 		v.s.host.Tell("Swarm", swarm.Tally(v.status.Rows)+": "+v.status.Title, shown)
-		v.comparing = v.comparing || !slices.ContainsFunc(slices.Collect(maps.Values(v.hosts)), func(h *hostRow) bool { return h.open })
+		if !slices.ContainsFunc(slices.Collect(maps.Values(v.hosts)), func(h *hostRow) bool { return h.open }) {
+			v.tab = groupsTab
+		}
+		stopped := slices.ContainsFunc(v.status.Rows, func(r swarm.Row) bool { return r.State == swarm.Stopped })
+		if v.status.WantsTable() && !stopped {
+			v.table.make("")
+		}
 		v.s.Reload()
 	}
 }
@@ -147,10 +179,9 @@ func (v *view) layout(gtx layout.Context) layout.Dimensions {
 	}
 	for i := range v.tabs {
 		if v.tabs[i].Clicked(gtx) {
-			v.comparing = i == 1
+			v.tab = tab(i)
 		}
 	}
-	v.tabs[0].Selected, v.tabs[1].Selected = !v.comparing, v.comparing
 	inset := widget.Pad(8*theme.Step, 0)
 	if gtx.Metric.PxToDp(size.X) < 640 {
 		inset = widget.Pad(4*theme.Step, 0)
@@ -166,16 +197,44 @@ func (v *view) layout(gtx layout.Context) layout.Dimensions {
 	if card := v.card(gtx, size.Y*2/5); card != nil {
 		parts = append(parts, above(3*theme.Step, card))
 	}
-	parts = append(parts, above(3*theme.Step, widget.Row(theme.Step, layout.Rigid(v.tabs[0].Widget(ui)), layout.Rigid(v.tabs[1].Widget(ui)))),
+	parts = append(parts, above(3*theme.Step, v.layoutTabs),
 		layout.Rigid(layout.Spacer{Height: 2 * theme.Step}.Layout),
 		layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
-			scroll, rows := &v.scrolls[0], v.hostRows
-			if v.comparing {
-				scroll, rows = &v.scrolls[1], v.comparison
-			}
+			rows := [tabCount]func() []layout.Widget{v.hostRows, v.comparison, v.table.rows}[v.tab]
 			all := append(rows(), layout.Spacer{Height: 4 * theme.Step}.Layout)
-			return scroll.Layout(gtx, ui, len(all), func(gtx layout.Context, i int) layout.Dimensions { return inset.Layout(gtx, all[i]) })
+			v.style.Scroll = &v.scrolls[v.tab]
+			v.style.Scroll.Layout(gtx, ui, len(all), func(gtx layout.Context, i int) layout.Dimensions { return inset.Layout(gtx, all[i]) })
+			return layout.Dimensions{Size: gtx.Constraints.Max}
 		}))
+	if v.followUp.possible() {
+		parts = append(parts, above(theme.Step, v.followUp.layout), layout.Rigid(layout.Spacer{Height: 3 * theme.Step}.Layout))
+	}
 	layout.Flex{Axis: layout.Vertical}.Layout(gtx, parts...)
 	return layout.Dimensions{Size: size}
+}
+
+func (v *view) layoutTabs(gtx layout.Context) layout.Dimensions {
+	var parts []layout.FlexChild
+	for i := range v.tabs {
+		v.tabs[i].Selected = v.tab == tab(i)
+		if tab(i) != tableTab || v.status.Spec.Goal != "" {
+			parts = append(parts, layout.Rigid(v.tabs[i].Widget(v.s.env.UI)))
+		}
+	}
+	return widget.Row(theme.Step, append(parts, layout.Flexed(1, v.table.layoutProgress))...)(gtx)
+}
+
+// formatted returns a finished view of an agent's answer.
+func (v *view) formatted(text string) *markdown.View {
+	formatted := markdown.NewView(v.s.env.Wake)
+	formatted.Append(text)
+	formatted.Finish()
+	return formatted
+}
+
+func (v *view) formattedRows(formatted *markdown.View) (rows []layout.Widget) {
+	for i := range formatted.Len() {
+		rows = append(rows, func(gtx layout.Context) layout.Dimensions { return formatted.Layout(gtx, v.s.env.UI, i, &v.style) })
+	}
+	return rows
 }

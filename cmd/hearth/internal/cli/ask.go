@@ -70,7 +70,7 @@ func (a *app) askedChat(ctx context.Context, cmd *cobra.Command, f askFlags) (c 
 		return nil, err
 	}
 	if f.profile != "" {
-		c.Choose(f.profile, c.Info().Language)
+		c.Choose(f.profile, "")
 	} else if _, err := c.Target(); err != nil {
 		return nil, fmt.Errorf("name another profile for this chat with --profile: %w", err)
 	}
@@ -87,8 +87,8 @@ func (a *app) ask(ctx context.Context, out *answerPrinter, c *chat.Chat, title s
 	} else if len(answer.Sources) > 0 && !c.Info().Manual {
 		fmt.Fprintln(out.status.out, answer.SentAlong())
 	}
-	for _, source := range answer.Sources {
-		if source.Mark != "" && !out.listsSources && strings.Contains(answer.Text, "["+source.Mark+"]") {
+	for _, source := range answer.Cited() {
+		if !out.listsSources && (c.Info().Manual && answer.Text != "" || strings.Contains(answer.Text, "["+source.Mark+"]")) {
 			fmt.Fprintln(out.status.out, source.Heading())
 		}
 	}

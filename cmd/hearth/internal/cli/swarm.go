@@ -204,6 +204,9 @@ func (a *app) runSwarm(ctx context.Context, cmd *cobra.Command, spec swarm.Spec,
 	if flags.json {
 		err = printSwarmJSON(cmd.OutOrStdout(), result)
 	} else {
+		if result.WantsTable() && ctx.Err() == nil {
+			result.Table = a.tryTable(ctx, cmd, result.ID)
+		}
 		err = printComparison(cmd.OutOrStdout(), result)
 	}
 	if err != nil {
@@ -275,6 +278,9 @@ func printSwarmJSON(out io.Writer, saved swarm.Saved) error {
 // printComparison indents what hosts said, so that it cannot pose as a heading.
 func printComparison(out io.Writer, result swarm.Saved) error {
 	var table strings.Builder
+	if result.Table != nil {
+		table.WriteString(tableText(result.Table) + "\n")
+	}
 	for i, g := range swarm.Compare(result.Rows) {
 		if i > 0 {
 			table.WriteString("\n")

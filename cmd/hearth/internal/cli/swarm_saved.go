@@ -17,9 +17,10 @@ import (
 )
 
 func (a *app) swarmsCommand() *cobra.Command {
-	cmd := listCommand("swarms", "List, show, export, continue and remove saved swarms", a.listSwarms)
+	cmd := listCommand("swarms", "List, compare, follow up, export and remove saved swarms", a.listSwarms)
 	cmd.Long = "The saved swarms, the newest first. SWARM is an ID, the start of one, or `last`."
-	cmd.AddCommand(listCommand("list", "List the swarms, the newest first", a.listSwarms), a.showSwarmCommand(), a.exportSwarmCommand(), a.continueSwarmCommand(), &cobra.Command{
+	cmd.AddCommand(listCommand("list", "List the swarms, the newest first", a.listSwarms), a.showSwarmCommand(), a.exportSwarmCommand(), a.continueSwarmCommand())
+	cmd.AddCommand(a.swarmTableCommand(), a.swarmAskCommand(), &cobra.Command{
 		Use: "remove SWARM…", Short: "Remove swarms; their runs stay if they have edits to undo", Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, ids []string) (err error) {
 			for _, id := range ids {

@@ -1,0 +1,103 @@
+package swarm
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hearth/agentcore/agent"
+	"hearth/agentcore/chat"
+	"hearth/agentcore/render/document"
+	"hearth/sessions/hosts"
+)
+
+// FollowUp returns the spec of a swarm that puts a further goal to the hosts at some indexes.
+// Each agent goes on with its conversation. The caller sets the mode.
+func (s Saved) FollowUp(goal string, indexes []int) Spec {
+	spec := s.Spec.AsChosen()
+	spec.Goal, spec.Script, spec.ScriptName, spec.TryFirst = goal, "", "", false
+	spec.Hosts, spec.Follows = nil, map[string]string{}
+	for _, i := range indexes {
+		if !spec.Here {
+			spec.Hosts = append(spec.Hosts, s.Spec.Hosts[i])
+			spec.Follows[s.Spec.Hosts[i]] = s.Rows[i].Run
+		}
+	}
+	return spec
+}
+
+// earlierSession returns the conversation that a host's run goes on with, and the profile that it used last.
+// There is none if the earlier run is gone, or if the host's name now leads to another machine.
+func (a *attempt) earlierSession(host *hosts.Target) (_ *agent.Session, profile string) {
+	if host == nil {
+		return nil, ""
+	}
+	core, run := a.book.Core, a.spec.Follows[a.spec.Hosts[a.place]]
+	if run == "" {
+		return nil, ""
+	}
+	earlier, findErr := core.History.Find(run)
+	session, err := core.Agent.Resume(run)
+	if err != nil {
+		return nil, ""
+	}
+	if findErr != nil || session.WasElsewhere(host) {
+		session.Close()
+		return nil, ""
+	}
+	return session, earlier.Profile
+}
+
+// NewChat starts a chat about a saved swarm, and returns the attachments for its first question.
+// profile may be empty; see [Book.CommonProfile]. The results of a script go to the usual profile for chats.
+func (b Book) NewChat(id, profile string) (*chat.Chat, []chat.Attachment, error) {
+	saved, err := b.Load(id)
+	if err != nil {
+		return nil, nil, err
+	}
+	if profile == "" && saved.Spec.Goal != "" {
+		if profile, err = b.CommonProfile(saved); err != nil {
+			return nil, nil, err
+		}
+	}
+	var results strings.Builder
+	if err := saved.document().Text(&results); err != nil {
+		return nil, nil, err
+	}
+	attachments := []chat.Attachment{{Name: "The answers of " + Hosts(len(saved.Rows)), Text: results.String()}}
+	if saved.Table != nil { // apart, so that it stays whole when the answers are cut to fit
+		var table strings.Builder
+		d := document.Document{Title: saved.Title, Blocks: saved.tableBlocks()}
+		if err := d.Markdown(&table); err != nil {
+			return nil, nil, err
+		}
+		attachments = append(attachments, chat.Attachment{Name: "The table", Text: table.String()})
+	}
+	info := chat.Info{Profile: profile, Origin: fmt.Sprintf("From a swarm on %s", saved.Spec.Where())}
+	return chat.Book{Core: b.Core}.Start(info), attachments, nil
+}
+
+// Search returns the swarms, also those of jobs, whose work, hosts and answers hold every word of query. The newest comes first.
+func (b Book) Search(ctx context.Context, query string) (found []Info, _ error) {
+	all, err := b.all()
+	words := strings.Fields(strings.ToLower(query))
+	if err != nil || len(words) == 0 {
+		return all, err
+	}
+	for _, info := range all {
+		if err := ctx.Err(); err != nil {
+			return found, err
+		}
+		saved, _ := b.load(info) // of a damaged one, the title is still searched
+		texts := []string{info.Title, saved.Spec.Goal, saved.Spec.Script}
+		for _, r := range saved.Rows {
+			texts = append(texts, r.Host, r.Text())
+		}
+		whole := strings.ToLower(strings.Join(texts, "\n"))
+		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(whole, word) }) {
+			found = append(found, info)
+		}
+	}
+	return found, nil
+}
