@@ -2,6 +2,7 @@ package manual
 
 import (
 	"io/fs"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,6 +52,31 @@ func TestSearch(t *testing.T) {
 	for _, question := range []string{"What is the capital of France?", "a good recipe for lentil soup", ""} {
 		if found := Search(question); len(found) > 0 {
 			t.Errorf("%q found %s", question, found[0].Address)
+		}
+	}
+}
+
+func TestPeoplesOwnWordsFindThePage(t *testing.T) {
+	questions, err := os.ReadFile("testdata/questions.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range strings.Split(strings.TrimSpace(string(questions)), "\n")[1:] {
+		pages, question, _ := strings.Cut(line, "\t")
+		first := "nothing"
+		if found := Search(question); len(found) > 0 {
+			first = found[0].Address
+		}
+		if page, _, _ := strings.Cut(first, "#"); !slices.Contains(strings.Fields(pages), page) {
+			t.Errorf("%q finds %s first, want %s", question, first, pages)
+		}
+	}
+}
+
+func TestKeywordsNameSectionsThatExist(t *testing.T) {
+	for address := range keywords() {
+		if _, _, ok := Find("", address); !ok {
+			t.Errorf("keywords.txt names %s, which the manual does not have", address)
 		}
 	}
 }

@@ -2,70 +2,165 @@ package manual
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"hearth/knowledge/internal/index"
 )
 
-// counted is a section's words.
-type counted struct {
+// These weigh a word's other matches against one in the text, which is worth at most 1.
+const (
+	synonymWeight = 0.7
+	headingWeight = 0.5
+	pageWeight    = 0.5
+	keywordWeight = 1.2
+	// backgroundWeight is for the pages on how Hearth is built and measured, which name everything and explain no task.
+	backgroundWeight = 0.6
+)
+
+var background = []string{"architecture", "evaluation", "performance"}
+
+// entry is a section as it is searched.
+type entry struct {
 	Section
-	terms   map[string]int
+	page    string
+	counts  map[string]int
 	length  int
 	heading []string
+	phrases [][]string
 }
 
-var counts = sync.OnceValue(func() (all []counted) {
+// catalog is the manual's words.
+type catalog struct {
+	entries []entry
+	// having counts the sections that have a term, and terms lists those in order.
+	having map[string]int
+	terms  []string
+	// inPage counts a term's uses in each page.
+	inPage   map[string]map[string]int
+	synonyms map[string][]string
+	fillers  []string
+}
+
+var theCatalog = sync.OnceValue(func() *catalog {
+	c := &catalog{having: map[string]int{}, inPage: map[string]map[string]int{}, synonyms: map[string][]string{}, fillers: index.Terms(fillers)}
+	phrases := keywords()
 	for _, page := range Pages() {
+		c.inPage[page.Name] = map[string]int{}
 		for _, s := range page.Sections {
-			c := counted{Section: s, terms: map[string]int{}, heading: index.Terms(s.Heading)}
-			for _, term := range index.Terms(s.Title + " " + s.Text) {
-				c.terms[term]++
-				c.length++
-			}
-			all = append(all, c)
+			c.add(entry{Section: s, page: page.Name, counts: map[string]int{}, heading: index.Terms(s.Heading), phrases: phrases[s.Address]})
 		}
 	}
-	return all
+	c.terms = slices.Sorted(maps.Keys(c.having))
+	for line := range strings.Lines(synonyms) {
+		group := index.QueryTerms(line)
+		for _, term := range group {
+			c.synonyms[term] = append(c.synonyms[term], group...)
+		}
+	}
+	return c
 })
 
-// Search returns the sections that have more than half of the query's words, ranked
-// by BM25. Rare words and those of a heading count more. The first call takes a moment.
+func (c *catalog) add(e entry) {
+	for _, term := range index.Terms(e.Title + " " + e.Text) {
+		if e.counts[term] == 0 {
+			c.having[term]++
+		}
+		e.counts[term]++
+		e.length++
+		c.inPage[e.page][term]++
+	}
+	for _, term := range slices.Concat(e.phrases...) {
+		c.having[term] = max(c.having[term], 1)
+	}
+	c.entries = append(c.entries, e)
+}
+
+// rarity weighs a word. One that the manual lacks weighs as one that few sections have.
+func (c *catalog) rarity(m meaning) float64 {
+	return math.Log(1 + float64(len(c.entries))/float64(max(c.having[m[0]], 8)))
+}
+
+// Search returns the sections that answer a question, the best first. A section needs more than half
+// of the question's words or their synonyms, rare ones counting more, or else one of its keywords.
+// The first call takes a moment.
 func Search(query string) []Section {
-	const k1, b, usualLength = 1.2, 0.75, 150
-	all, whole := counts(), 0.0
-	scores, covered := make([]float64, len(all)), make([]float64, len(all))
-	for _, term := range index.QueryTerms(query) {
-		having := 0
-		for _, c := range all {
-			having += min(1, c.terms[term])
+	c := theCatalog()
+	asked, scores := c.meanings(query), map[string]float64{}
+	var found []Section
+	for _, e := range c.entries {
+		if score := c.score(e, asked); score > 0 {
+			found, scores[e.Address] = append(found, e.Section), score
 		}
-		// A word that the manual lacks weighs as one that few sections have.
-		rarity := math.Log(1 + float64(len(all))/float64(max(having, 8)))
+	}
+	slices.SortStableFunc(found, func(a, b Section) int { return cmp.Compare(scores[b.Address], scores[a.Address]) })
+	return found
+}
+
+// score is zero for a section that has too little of what was asked.
+func (c *catalog) score(e entry, asked []meaning) (score float64) {
+	named := e.named(asked)
+	var whole, covered, byKeyword float64
+	for i, m := range asked {
+		rarity, best, share := c.rarity(m), 0.0, 0.0
+		for n, term := range m {
+			weight := 1.0
+			if n > 0 {
+				weight = synonymWeight
+			}
+			value, has := c.match(e, term)
+			best, share = max(best, weight*value), max(share, weight*has)
+		}
 		whole += rarity
-		for i, c := range all {
-			if n := float64(c.terms[term]); n > 0 {
-				covered[i] += rarity
-				scores[i] += rarity * n / (n + k1*(1-b+b*float64(c.length)/usualLength))
+		covered += rarity * max(share, named[i])
+		byKeyword += rarity * named[i]
+		score += rarity * (best + keywordWeight*named[i])
+	}
+	if covered <= whole/2 && byKeyword <= whole/3 {
+		return 0
+	}
+	if slices.Contains(background, e.page) {
+		score *= backgroundWeight
+	}
+	return score
+}
+
+// match returns what a term adds to a section's score, by BM25, and how much it counts as present.
+func (c *catalog) match(e entry, term string) (value, present float64) {
+	const k1, b, usualLength, usualInPage = 1.2, 0.75, 150, 5
+	inPage := float64(c.inPage[e.page][term])
+	value = pageWeight * inPage / (inPage + usualInPage)
+	if n := float64(e.counts[term]); n > 0 {
+		value, present = value+n/(n+k1*(1-b+b*float64(e.length)/usualLength)), 1
+	}
+	if slices.Contains(e.heading, term) {
+		value, present = value+headingWeight, present+headingWeight
+	}
+	return value, present
+}
+
+// named returns, for each word, how well it is part of a keyword phrase that was asked for whole.
+func (e entry) named(asked []meaning) []float64 {
+	named := make([]float64, len(asked))
+	for _, phrase := range e.phrases {
+		var words []int
+		weight := 1.0
+		for _, term := range phrase {
+			at := slices.IndexFunc(asked, func(m meaning) bool { return m[0] == term })
+			if at < 0 {
+				at, weight = slices.IndexFunc(asked, func(m meaning) bool { return slices.Contains(m, term) }), weight*synonymWeight
 			}
-			if slices.Contains(c.heading, term) {
-				covered[i] += rarity / 2
-				scores[i] += rarity / 2
-			}
+			words = append(words, at)
+		}
+		if slices.Contains(words, -1) {
+			continue
+		}
+		for _, at := range words {
+			named[at] = max(named[at], weight)
 		}
 	}
-	var found []int
-	for i := range all {
-		if covered[i] > whole/2 {
-			found = append(found, i)
-		}
-	}
-	slices.SortStableFunc(found, func(i, j int) int { return cmp.Compare(scores[j], scores[i]) })
-	sections := make([]Section, len(found))
-	for i, at := range found {
-		sections[i] = all[at].Section
-	}
-	return sections
+	return named
 }
