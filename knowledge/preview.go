@@ -21,6 +21,9 @@ type Preview struct {
 	Leaves string
 }
 
+// IsDocument reports whether a file is one to open in a program for its format, such as a PDF, and not as text.
+func IsDocument(path string) bool { return chunk.IsDocument(path) }
+
 // Preview stores and sends nothing.
 func (l *Library) Preview(ctx context.Context, paths []string) (p Preview, _ error) {
 	paths, err := existing(paths)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"hearth/knowledge/internal/index"
 )
@@ -20,9 +21,9 @@ const rewriteShare = 10
 // version names the state of a file that a segment holds.
 func (s *syncer) version(f file) string {
 	if s.embedded(f) {
-		return digest(f.Path, f.Digest, f.Tag)
+		return digest(f.Path, f.Digest, strconv.Itoa(f.Revision), f.Tag)
 	}
-	return digest(f.Path, f.Digest)
+	return digest(f.Path, f.Digest, strconv.Itoa(f.Revision))
 }
 
 // publish makes the records searchable. A small change costs a small segment and some tombstones.

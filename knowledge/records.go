@@ -49,6 +49,8 @@ type file struct {
 	Settled bool   `json:"settled,omitempty"`
 	Digest  string `json:"digest,omitempty"`
 	Chunks  int    `json:"chunks,omitempty"`
+	// Revision is the [chunk.Revision] under which it was read.
+	Revision int `json:"revision,omitempty"`
 	// Tag is that of the model which has embedded all its chunks.
 	Tag string `json:"tag,omitempty"`
 }

@@ -27,39 +27,50 @@ func Budget(contextSize int) int {
 	return min(maxTokens, contextSize/4)
 }
 
-// Retrieve returns the best six excerpts that fit into tokens, from the stores
-// assigned to the role, and none that has nothing to do with the query. With no
-// store assigned it costs one read. If embedding fails, it goes by keywords.
-func (l *Library) Retrieve(ctx context.Context, use inference.Use, query string, tokens int) ([]Excerpt, error) {
-	return l.retrieve(ctx, use, l.newQuestion(query), tokens)
+// Query asks the stores of a role for excerpts.
+type Query struct {
+	Use  inference.Use
+	Text string
+	// Clues are further queries, made from what Text is about. No embedding model elsewhere gets them.
+	Clues []string
+	// Tokens is the room for all excerpts.
+	Tokens int
+	// Draft says that Text must not leave this computer either.
+	Draft bool
 }
 
-// RetrieveHere is Retrieve for a query that must not leave this computer yet. With an embedding
-// model elsewhere, it goes by keywords.
-func (l *Library) RetrieveHere(ctx context.Context, use inference.Use, query string, tokens int) ([]Excerpt, error) {
-	q := l.newQuestion(query)
-	if p, err := l.embedder(); err == nil && p.Masked() {
-		q.err = errors.New("the embedding model is not on this computer")
-	}
-	return l.retrieve(ctx, use, q, tokens)
-}
-
-func (l *Library) retrieve(ctx context.Context, use inference.Use, q *question, tokens int) ([]Excerpt, error) {
+// Retrieve returns the best six excerpts that fit, and none that has nothing to do with the query. With no store
+// assigned it costs one read. It goes by keywords where embedding fails or would send what must stay here.
+func (l *Library) Retrieve(ctx context.Context, q Query) ([]Excerpt, error) {
 	all, err := l.List()
 	if err != nil {
 		return nil, err
 	}
-	if all = slices.DeleteFunc(all, func(s Store) bool { return !slices.Contains(s.Roles, use) }); len(all) == 0 || tokens <= 0 {
+	all = slices.DeleteFunc(all, func(s Store) bool { return !slices.Contains(s.Roles, q.Use) })
+	if len(all) == 0 || q.Tokens <= 0 {
 		return nil, nil
 	}
-	var candidates, chosen []Excerpt
-	for _, s := range all {
-		found, err := l.search(ctx, s, q, 3*maxExcerpts)
-		if err != nil {
-			return nil, err
+	embedder, err := l.embedder()
+	elsewhere := err == nil && embedder.Masked()
+	var candidates []Excerpt
+	for i, text := range append([]string{q.Text}, q.Clues...) {
+		asked := l.newQuestion(text)
+		asked.clue = i > 0
+		if elsewhere && (q.Draft || asked.clue) {
+			asked.err = errors.New("the embedding model is not on this computer")
 		}
-		candidates = append(candidates, found.Excerpts...)
+		for _, s := range all {
+			found, err := l.search(ctx, s, asked, 3*maxExcerpts)
+			if err != nil {
+				return nil, err
+			}
+			candidates = append(candidates, found.Excerpts...)
+		}
 	}
+	return choose(candidates, q.Tokens), nil
+}
+
+func choose(candidates []Excerpt, tokens int) (chosen []Excerpt) {
 	slices.SortStableFunc(candidates, func(a, b Excerpt) int { return cmp.Compare(b.Score, a.Score) })
 	for _, e := range candidates {
 		if !e.relevant || len(chosen) == maxExcerpts || slices.ContainsFunc(chosen, func(c Excerpt) bool { return c.Text == e.Text }) {
@@ -69,7 +80,21 @@ func (l *Library) retrieve(ctx context.Context, use inference.Use, q *question, 
 			chosen, tokens = append(chosen, e), tokens-cost
 		}
 	}
-	return chosen, nil
+	return chosen
+}
+
+// answeredBy reports whether a hit is relevant. A clue has names in it that no passage has, so a smaller
+// share of its words will do; but most lines of output have one word in common with some passage.
+func (q *question) answeredBy(h index.Hit, chance float64) bool {
+	if !q.clue {
+		return relevant(h, chance)
+	}
+	asked, has := index.QueryTerms(q.text), index.Terms(h.Searchable())
+	shared := len(slices.DeleteFunc(slices.Clone(asked), func(term string) bool { return !slices.Contains(has, term) }))
+	if shared < min(2, len(asked)) {
+		h.Covered = 0
+	}
+	return relevant(h, chance) || h.Covered >= 0.4 && (h.Cosine == 0 || h.Cosine > chance)
 }
 
 // relevant wants a cosine well above what chance reaches, or else enough of the

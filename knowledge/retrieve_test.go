@@ -12,7 +12,7 @@ import (
 
 func (d *desk) retrieve(use inference.Use, query string, tokens int) (names []string) {
 	d.t.Helper()
-	excerpts, err := d.Retrieve(d.t.Context(), use, query, tokens)
+	excerpts, err := d.Retrieve(d.t.Context(), Query{Use: use, Text: query, Tokens: tokens})
 	must(d.t, err)
 	for _, e := range excerpts {
 		names = append(names, filepath.Base(e.Path))

@@ -61,6 +61,8 @@ type question struct {
 	text    string
 	vectors [][]float32 // its own, and the first probe's
 	err     error
+	// clue says that a program wrote the text, and not a person.
+	clue bool
 }
 
 // newQuestion masks a long text before it cuts it, since half a secret is no longer recognised.
@@ -109,7 +111,7 @@ func (l *Library) search(ctx context.Context, s Store, q *question, top int) (fo
 		var hits []index.Hit
 		if hits, err = l.hits(s.Name, now, index.Query{Text: q.text, Vector: vector, Top: top}); !errors.Is(err, index.ErrDamaged) {
 			for _, h := range hits {
-				found.Excerpts = append(found.Excerpts, Excerpt{s.Name, h.Path, h.Line, h.Score, h.Text, h.Heading, relevant(h, now.Chance)})
+				found.Excerpts = append(found.Excerpts, Excerpt{s.Name, h.Path, h.Line, h.Score, h.Text, h.Heading, q.answeredBy(h, now.Chance)})
 			}
 			return found, cmp.Or(err, ctx.Err())
 		}

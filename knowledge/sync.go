@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"hearth/store"
 
 	"hearth/knowledge/internal/chunk"
+	"hearth/knowledge/internal/pdftext"
 	"hearth/knowledge/internal/source"
 )
 
@@ -123,7 +125,7 @@ func (s *syncer) read(ctx context.Context, found []source.File) error {
 	for _, f := range found {
 		old, known := s.files[f.Path]
 		if present[f.Path] = true; known && (f.Skipped != "" && f.Skipped == old.Skipped ||
-			f.Skipped == "" && old.Settled && old.Size == f.Size && old.Modified == f.Modified) {
+			f.Skipped == "" && old.Settled && old.Size == f.Size && old.Modified == f.Modified && old.Revision == chunk.Revision(f.Path)) {
 			total += old.Chunks
 		} else {
 			changed = append(changed, f)
@@ -136,9 +138,10 @@ func (s *syncer) read(ctx context.Context, found []source.File) error {
 			}
 		}
 	}
+	splitter := chunk.Splitter{Mask: masker.Text, CacheDir: filepath.Join(s.dir, "pdfium")}
 	for i, f := range changed {
 		s.report(Progress{Stage: Reading, Done: i, Total: len(changed)})
-		if err := s.readFile(ctx, f, masker.Text); err != nil {
+		if err := s.readFile(ctx, f, splitter); err != nil {
 			return err
 		}
 		if total += s.files[f.Path].Chunks; total > maxChunks {
@@ -156,9 +159,9 @@ func (s *syncer) remove(path string) error {
 	return s.writes.removeFile(s.name, path)
 }
 
-func (s *syncer) readFile(ctx context.Context, found source.File, mask func(string) string) error {
+func (s *syncer) readFile(ctx context.Context, found source.File, splitter chunk.Splitter) error {
 	old, id := s.files[found.Path], fileID(s.name, found.Path)
-	f := file{Path: found.Path, Size: found.Size, Modified: found.Modified, Skipped: found.Skipped}
+	f := file{Path: found.Path, Size: found.Size, Modified: found.Modified, Skipped: found.Skipped, Revision: chunk.Revision(found.Path)}
 	var passages []chunk.Chunk
 	if f.Skipped == "" {
 		// A file that was written just now may be written again under the same time.
@@ -170,12 +173,15 @@ func (s *syncer) readFile(ctx context.Context, found source.File, mask func(stri
 		}
 		_, unreadable := errors.AsType[*fs.PathError](err)
 		if f.Settled = settled && !unreadable; err == nil {
-			if f.Digest = digest(string(data)); f.Digest == old.Digest {
+			if f.Digest = digest(string(data)); f.Digest == old.Digest && f.Revision == old.Revision {
 				f.Skipped, f.Chunks, f.Tag = old.Skipped, old.Chunks, old.Tag
 				s.files[f.Path] = f
 				return s.writes.add(files.Put(id, f))
 			}
-			passages, err = chunk.Split(ctx, f.Path, data, mask)
+			passages, err = splitter.Split(ctx, f.Path, data)
+		}
+		if errors.Is(err, pdftext.ErrEngine) {
+			f.Settled, f.Digest = false, "" // the next sync tries again
 		}
 		if err != nil {
 			f.Skipped = source.Reason(err)

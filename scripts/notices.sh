@@ -22,6 +22,7 @@ for file in "$goroot/LICENSE" "$goroot/../LICENSE" /usr/share/licenses/go*/LICEN
 	fi
 done
 show 'Symbols Nerd Font' assets/symbols/NOTICE
+show PDFium knowledge/internal/pdftext/NOTICE
 
 # A package's own folder may hold a licence besides its module's.
 folders=$(go list -tags patched -deps ./cmd/hearth \

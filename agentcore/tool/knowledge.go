@@ -41,7 +41,8 @@ func (t Knowledge) Prepare(_ context.Context, call Call) (*Action, error) {
 
 func (t Knowledge) search(ctx context.Context, query string, room int) Result {
 	const bytesPerToken = 4
-	found, err := t.Library.Retrieve(ctx, inference.ForAgent, t.Secrets.HidePasswords(query), room/bytesPerToken)
+	search := knowledge.Query{Use: inference.ForAgent, Text: t.Secrets.HidePasswords(query), Tokens: room / bytesPerToken}
+	found, err := t.Library.Retrieve(ctx, search)
 	switch {
 	case err != nil:
 		return Result{Note: "The search failed: " + text.Line(err.Error()), Failed: true}

@@ -77,6 +77,7 @@ func (g *Gatherer) Gather(ctx context.Context, q Query) (_ Sources, notes []stri
 		return p.sent, p.notes
 	}
 	q.hostNames = g.Hosts.Names(ctx, q.Host, q.Resolved)
+	q.Subject = p.subjectOf(q)
 	if remembering.Enabled {
 		p.try("the memory", g.packRules(p, q, remembering.BudgetTokens))
 	}
@@ -122,7 +123,7 @@ func (g *Gatherer) packSkills(p *packer, q Query, every bool) error {
 	all = slices.DeleteFunc(all, func(s skills.Skill) bool { // a chosen one takes no match's place
 		return slices.ContainsFunc(q.Skills, func(chosen skills.Skill) bool { return chosen.Name == s.Name })
 	})
-	request := skills.Request{Text: q.Text, Target: skills.Chat, Host: q.Host, OtherNames: q.hostNames, All: every}
+	request := skills.Request{Text: q.Text, Subject: q.Subject, Target: skills.Chat, Host: q.Host, OtherNames: q.hostNames, All: every}
 	if q.Use == inference.ForAgent {
 		request.Target = skills.Agent
 	}
@@ -173,13 +174,11 @@ func (g *Gatherer) packReferences(ctx context.Context, p *packer, q Query) error
 
 func (g *Gatherer) packExcerpts(ctx context.Context, p *packer, q Query) error {
 	tokens := min(p.left, knowledge.Budget(q.To.ContextSize))
-	retrieve := g.Knowledge.Retrieve
-	if q.Draft {
-		retrieve = g.Knowledge.RetrieveHere
-	}
-	found, err := retrieve(ctx, q.Use, q.Secrets.HidePasswords(q.Text), tokens)
+	search := knowledge.Query{Use: q.Use, Text: q.Secrets.HidePasswords(q.Text), Clues: clues(q.Subject), Tokens: tokens, Draft: q.Draft}
+	found, err := g.Knowledge.Retrieve(ctx, search)
 	if len(found) == 0 && err == nil && q.Earlier != "" { // an earlier answer's excerpts are not sent again by themselves
-		found, err = retrieve(ctx, q.Use, q.Secrets.HidePasswords(q.Earlier), tokens)
+		search.Text, search.Clues = q.Secrets.HidePasswords(q.Earlier), nil
+		found, err = g.Knowledge.Retrieve(ctx, search)
 	}
 	for _, e := range found {
 		name := fmt.Sprintf("%s:%d", e.Path, e.Line)

@@ -23,8 +23,10 @@ var common = words(`about after also asks been before being best could does each
 
 // Request is what skills are picked for.
 type Request struct {
-	Text   string
-	Target Target
+	Text string
+	// Subject is what Text is about, such as a selection. A match there counts less.
+	Subject string
+	Target  Target
 	// Host is empty for this computer. OtherNames lead to the same machine.
 	Host       string
 	OtherNames []string
@@ -53,7 +55,7 @@ func (l *Library) Chosen(names []string) (chosen []Skill, _ error) {
 
 // Pick returns the host's own skills, and then the two that match best.
 func Pick(all []Skill, r Request) (picked []Skill) {
-	text, scores := words(r.Text), map[string]int{}
+	text, subject, scores := words(r.Text), words(r.Subject), map[string]int{}
 	var matches []Skill
 	for _, s := range all {
 		switch {
@@ -61,7 +63,9 @@ func Pick(all []Skill, r Request) (picked []Skill) {
 		case slices.ContainsFunc(s.Hosts, r.isOn):
 			picked = append(picked, s)
 		default:
-			if scores[s.Name] = s.score(text); scores[s.Name] >= tagScore || r.All {
+			asked, seen := s.score(text), s.score(subject)
+			scores[s.Name] = 2*asked + min(seen, 2*tagScore-1)
+			if asked >= tagScore || seen >= tagScore || r.All {
 				matches = append(matches, s)
 			}
 		}
@@ -93,12 +97,12 @@ func (s Skill) score(text string) (score int) {
 }
 
 // words returns those of text in lower case, with a space on either side of each.
-// In a script that has no spaces, each character is a word.
+// In a script that joins its words, each character is a word.
 func words(text string) string {
 	var spaced strings.Builder
 	for _, r := range strings.ToLower(text) {
 		switch {
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
+		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
 			spaced.WriteString(" " + string(r) + " ")
 		case unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || r == '+' || r == '#':
 			spaced.WriteRune(r)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"hearth/agentcore/chat"
 	"hearth/gui/internal/action"
@@ -16,6 +15,7 @@ import (
 	"hearth/gui/internal/snippetview"
 	"hearth/gui/internal/termview"
 	"hearth/gui/internal/window"
+	"hearth/knowledge"
 	"hearth/knowledge/gather"
 	"hearth/store/policy"
 )
@@ -59,7 +59,7 @@ func (c *manualController) openSource(source gather.Source) {
 		c.open().Show(source.Section)
 		return
 	}
-	if strings.EqualFold(filepath.Ext(source.Path), ".pdf") {
+	if knowledge.IsDocument(source.Path) {
 		c.w.Env().Do(func(context.Context) error { return desktop.OpenFile(source.Path) })
 		return
 	}

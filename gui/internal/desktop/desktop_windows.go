@@ -17,7 +17,7 @@ const opener = "Windows"
 func CheckDisplay() error { return nil }
 
 // documents are the files that are opened. To open one of many other kinds is to run it, so those are shown in their folder.
-var documents = strings.Fields(".txt .log .md .json .yaml .yml .toml .pdf .html .png .jpg .jpeg .gif .svg")
+var documents = strings.Fields(".txt .log .md .json .yaml .yml .toml .pdf .docx .odt .ods .odp .epub .html .png .jpg .jpeg .gif .svg")
 
 func open(link string) error {
 	u, err := url.Parse(link)

@@ -35,7 +35,7 @@ func (p *Page) askSource(store string) {
 	name := &widget.Field{Label: "Name", Placeholder: "The folder's name"}
 	dialog := &widget.Dialog{
 		Title: "Add to " + store, Width: 520, Focus: path.Tag(), Default: "Preview", Body: path.Widget(p.ui),
-		Text: "Markdown, text, source, config, HTML and PDF files are read. You see what would be taken before anything is.",
+		Text: "Markdown, text, source, config, HTML, PDF, Word, OpenDocument, EPUB and notebook files are read. You see what would be taken before anything is.",
 	}
 	if store == "" {
 		dialog.Title = "New store"

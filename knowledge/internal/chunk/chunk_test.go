@@ -16,7 +16,7 @@ import (
 )
 
 func split(t *testing.T, name, content string) string {
-	chunks, err := Split(t.Context(), name, []byte(content), new(mask.Masker).Text)
+	chunks, err := Splitter{Mask: new(mask.Masker).Text}.Split(t.Context(), name, []byte(content))
 	if err != nil {
 		return err.Error()
 	}
@@ -111,7 +111,7 @@ func TestChunksAreBoundedAndLoseNothing(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 40).Draw(r, "text"), "")
 		for _, name := range []string{"a.txt", "a.md", "a.html", "a.1"} {
-			chunks, _ := Split(t.Context(), name, []byte(text), func(s string) string { return s })
+			chunks, _ := Splitter{}.Split(t.Context(), name, []byte(text))
 			joined, lines := "", strings.Split(text, "\n")
 			for _, c := range chunks {
 				if joined += c.Text; len(c.Text) > MaxBytes || !utf8.ValidString(c.Text+c.Heading) || c.Line < 1 || c.Line > len(lines) {

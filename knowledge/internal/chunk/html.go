@@ -2,11 +2,35 @@ package chunk
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+	"golang.org/x/net/html/charset"
 )
+
+// declaration finds an encoding's name. charset.DetermineEncoding would miss that
+// of XHTML, and one after the first 1,024 bytes, and would then guess.
+var declaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?\s*([\w:.-]+)`)
+})
+
+// decodeHTML heeds the declared encoding, unless the page is UTF-8: editors and servers convert pages and keep the declaration.
+func decodeHTML(data []byte) (string, error) {
+	const shift = "\x1b$" // of ISO-2022-JP, whose seven bits pass for UTF-8
+	if utf8.Valid(data) && !bytes.Contains(data, []byte(shift)) {
+		return decodeText(data)
+	}
+	if declared := declaration().FindSubmatch(data); declared != nil {
+		if encoding, name := charset.Lookup(string(declared[1])); encoding != nil && !strings.HasPrefix(name, "utf-16") {
+			data, _ = encoding.NewDecoder().Bytes(data) // it replaces what it cannot decode
+		}
+	}
+	return decodeText(data)
+}
 
 // page gathers the text that a browser would show.
 type page struct {
@@ -20,6 +44,9 @@ func htmlLines(source string) []line {
 	var hidden atom.Atom
 	tokens, number, verbatim := html.NewTokenizer(strings.NewReader(source)), 1, false
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		if kind == html.SelfClosingTagToken { // XHTML's <script/> and <title/> hold nothing
+			tokens.NextIsNotRawText()
+		}
 		breaks := bytes.Count(tokens.Raw(), []byte("\n"))
 		switch token := tokens.Token(); {
 		case hidden != 0:

@@ -24,13 +24,22 @@ const maxText = 50 << 20
 var (
 	errBinary   = errors.New("not text")
 	errEncoding = errors.New("not UTF-8; save it as UTF-8")
+	errOldWord  = errors.New("in Word's format from before 2007; save it as .docx")
 	errEmpty    = errors.New("holds no text")
 	errLarge    = errors.New("unfolds to more than 50 MiB")
 )
 
-// Split cuts the content of the file name into chunks, after it has passed through mask.
-func Split(ctx context.Context, name string, data []byte, mask func(string) string) ([]Chunk, error) {
-	lines, err := read(ctx, strings.ToLower(name), data)
+// Splitter cuts files into chunks.
+type Splitter struct {
+	// Mask, if set, takes the secrets out of a file's whole text.
+	Mask func(string) string
+	// CacheDir, if set, is a folder that makes the PDF reader start faster the next time.
+	CacheDir string
+}
+
+// Split cuts the content of the file name into chunks.
+func (s Splitter) Split(ctx context.Context, name string, data []byte) ([]Chunk, error) {
+	lines, err := s.read(ctx, name, data)
 	if err != nil {
 		return nil, err
 	} else if len(lines) == 0 {
@@ -39,7 +48,10 @@ func Split(ctx context.Context, name string, data []byte, mask func(string) stri
 	for i := range lines {
 		lines[i].text = inert.Strip(strings.ToValidUTF8(lines[i].text, " "))
 	}
-	chunks := cut(masked(lines, mask))
+	if s.Mask != nil {
+		lines = masked(lines, s.Mask)
+	}
+	chunks := cut(lines)
 	if len(chunks) == 0 {
 		return nil, errEmpty
 	}
@@ -48,12 +60,15 @@ func Split(ctx context.Context, name string, data []byte, mask func(string) stri
 
 // Sniff returns the reason to skip a file that its first bytes give, or nil.
 func Sniff(path string) error {
-	if ext := strings.ToLower(filepath.Ext(path)); ext == ".pdf" || ext == ".gz" {
+	if IsDocument(path) || isPacked(path) {
 		return nil
 	}
 	head, err := ReadUpTo(path, 1024)
 	if err != nil {
 		return err
+	}
+	if strings.EqualFold(filepath.Ext(path), ".doc") && bytes.HasPrefix(head, []byte(compoundFile)) {
+		return errOldWord
 	}
 	head, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), head) // it may end within a character
 	switch {
@@ -65,36 +80,59 @@ func Sniff(path string) error {
 	return nil
 }
 
-func read(ctx context.Context, name string, data []byte) (_ []line, err error) {
-	name, packed := strings.CutSuffix(name, ".gz")
-	if packed {
+func (s Splitter) read(ctx context.Context, name string, data []byte) (_ []line, err error) {
+	if isPacked(name) {
 		if data, err = unpack(data); err != nil {
 			return nil, err
 		}
 	}
-	ext := filepath.Ext(name)
-	if ext == ".pdf" {
-		return pdfLines(ctx, data)
+	kind, decode := kindOf(name), decodeText
+	switch kind {
+	case pdfFile:
+		return pdfLines(ctx, data, s.CacheDir)
+	case wordFile:
+		return wordLines(ctx, data)
+	case openDocumentFile:
+		return openDocumentLines(ctx, data)
+	case flatOpenDocumentFile:
+		return flatOpenDocumentLines(ctx, data)
+	case epubFile:
+		return epubLines(ctx, data)
+	case htmlFile:
+		decode = decodeHTML
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, err := decode(data)
 	switch {
-	case err != nil || bytes.IndexByte(data, 0) >= 0:
-		return nil, errBinary
-	case !utf8.Valid(data):
-		return nil, errEncoding
-	}
-	text := inert.Uncoloured(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
-	switch {
-	case ext == ".html" || ext == ".htm" || ext == ".xhtml":
+	case err != nil:
+		return nil, err
+	case kind == htmlFile:
 		return htmlLines(text), nil
-	case ext == ".md" || ext == ".markdown" || ext == ".mdx":
+	case kind == notebookFile:
+		return notebookLines(text)
+	case kind == markdownFile:
 		return markdownLines(text), nil
-	case len(ext) > 1 && ext[1] >= '1' && ext[1] <= '9' && isRoff(text):
+	case kind == numberedFile && isRoff(text):
 		return roffLines(text)
-	case ext == ".ini" || ext == ".toml" || ext == ".conf" || ext == ".cfg" || ext == ".cnf":
+	case kind == configFile:
 		return sectionLines(text), nil
 	}
 	return plainLines(text), nil
+}
+
+func decodeText(data []byte) (string, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	switch {
+	case err != nil || bytes.IndexByte(data, 0) >= 0:
+		return "", errBinary
+	case !utf8.Valid(data):
+		return "", errEncoding
+	}
+	return plainText(string(data)), nil
+}
+
+// plainText ends lines with LF, and takes out colours.
+func plainText(text string) string {
+	return inert.Uncoloured(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 }
 
 func unpack(data []byte) ([]byte, error) {

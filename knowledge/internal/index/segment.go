@@ -14,7 +14,7 @@ import (
 )
 
 // format rises with any change to the files, or to how text becomes terms.
-const format = 1
+const format = 2
 
 // ErrDamaged says that a segment has to be written again.
 var ErrDamaged = errors.New("the index is missing or damaged")

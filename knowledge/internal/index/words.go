@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/kljensen/snowball/english"
 	"golang.org/x/text/unicode/norm"
@@ -14,32 +15,43 @@ const (
 	maxQueryTerms = 64
 )
 
-// words yields text's words in lower case and without accents. An identifier
-// counts whole and in its parts. Scripts without spaces count in pairs of characters.
+// words yields text's words in lower case and without accents. An identifier counts whole and in
+// its parts. A script that joins its words counts in short, overlapping pieces: see [joining].
 func words(text string, yield func(string)) {
 	var word []rune
-	var previous rune
+	var script joining
 	for _, r := range norm.NFKD.String(text) + " " {
+		next, inWord := spaced, unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_'
 		switch {
-		case r >= 0x300 && r <= 0x36f:
+		case r < utf8.RuneSelf:
+		case ignored(r):
 			continue
-		case r >= 0x2e80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			identifier(word, yield)
-			if word = word[:0]; previous != 0 {
-				yield(string([]rune{previous, r}))
-			}
-			if previous = r; unicode.Is(unicode.Han, r) {
-				yield(string(r))
+		case unicode.IsMark(r):
+			if len(word) > 0 && script != affixed {
+				word = append(word, r)
 			}
 			continue
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || unicode.IsMark(r) && len(word) > 0:
-			word = append(word, r)
 		default:
-			identifier(word, yield)
-			word = word[:0]
+			next = joiningOf(r)
 		}
-		previous = 0
+		if !inWord || next != script {
+			if script == spaced {
+				identifier(word, yield)
+			} else {
+				script.pieces(string(word), yield)
+			}
+			word, script = word[:0], next
+		}
+		if inWord {
+			word = append(word, r)
+		}
 	}
+}
+
+// ignored reports whether r is an accent, or only says how a word is set.
+func ignored(r rune) bool {
+	const softHyphen, tatweel = 0xad, 0x640
+	return r >= 0x300 && r <= 0x36f || r == softHyphen || r == tatweel || r == '\u200c' || r == '\u200d'
 }
 
 func identifier(word []rune, yield func(string)) {

@@ -18,7 +18,7 @@ var (
 	harmlessNames = strings.Fields("*.example *.sample *.template *.dist")
 	secretFolders = strings.Fields(`.ssh .aws .azure .kube .gnupg .docker .password-store .config/gcloud .config/gh .config/rclone
 		ssl/private etc/wireguard run/secrets`)
-	generatedNames = strings.Fields("*.min.js *.min.css *.js.map *.css.map *.lock package-lock.json pnpm-lock.yaml go.sum *~ *.swp")
+	generatedNames = strings.Fields("*.min.js *.min.css *.js.map *.css.map *.lock package-lock.json pnpm-lock.yaml go.sum *~ *.swp ~$*")
 )
 
 func matchesAny(name string, patterns []string) bool {
