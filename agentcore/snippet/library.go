@@ -138,8 +138,13 @@ func (l *Library) checked(s Snippet) (Snippet, error) {
 	if err != nil {
 		return s, err
 	}
-	if line, kind := masker.First(s.Text); line > 0 {
+	if line, kind := masker.First(s.withDefaults()); line > 0 {
 		return s, &SecretError{line, kind}
+	}
+	for _, p := range s.candidates() { // its name may show what a default is
+		if line, kind := masker.First(p.Name + "=" + p.Default); line > 0 {
+			return s, &SecretError{1 + strings.Count(s.Text[:p.from], "\n"), kind}
+		}
 	}
 	if line, kind := masker.First(strings.Join(append([]string{s.Name, s.Category, s.System, s.Language, s.Description}, s.Tags...), "\n")); line > 0 {
 		return s, &SecretError{0, kind}

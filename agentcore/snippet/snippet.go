@@ -36,11 +36,13 @@ type Snippet struct {
 	// Language is named as after a code fence. If empty, it is taken from the name or the first line.
 	Language string `json:"language"`
 	// System is what it runs on, such as Linux; empty for any.
-	System      string    `json:"system"`
-	Tags        []string  `json:"tags"`
-	Description string    `json:"description"`
-	Text        string    `json:"text"`
-	Saved       time.Time `json:"saved,omitzero"`
+	System      string   `json:"system"`
+	Tags        []string `json:"tags"`
+	Description string   `json:"description"`
+	Text        string   `json:"text"`
+	// Literal says that Text has no parameters, whatever it holds in double braces.
+	Literal bool      `json:"literal"`
+	Saved   time.Time `json:"saved,omitzero"`
 }
 
 func line(s string) string { return strings.Join(strings.Fields(inert.Strip(s)), " ") }

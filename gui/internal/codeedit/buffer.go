@@ -264,24 +264,6 @@ func (b *buffer) shift(unit string, out bool) {
 	b.selection = was
 }
 
-// find selects the next match from p on, or the last before it, round the end. Letter case does not count.
-func (b *buffer) find(words string, p place, way int) bool {
-	for n := 0; n <= len(b.lines) && words != ""; n++ {
-		i := (p.line + way*n + 2*len(b.lines)) % len(b.lines)
-		line, last := b.lines[i], len(b.lines[i])-len(words)
-		for k := range max(last+1, 0) {
-			if way < 0 {
-				k = last - k
-			}
-			if (n > 0 || k >= p.col == (way > 0)) && strings.EqualFold(line[k:k+len(words)], words) {
-				b.selection, b.typing = selection{place{i, k}, place{i, k + len(words)}}, false
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // stateBefore highlights no further than it is asked to.
 func (b *buffer) stateBefore(line int, language string) richtext.CodeState {
 	if len(b.states) == 0 {

@@ -3,6 +3,7 @@
 package codeedit
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"strconv"
@@ -21,7 +22,7 @@ import (
 
 const smallest, largest = 9, 32
 
-// Editor is a text with line numbers and colours, above a bar for undo, finding and zoom.
+// Editor is a text with line numbers and colours, above a bar for undo, finding, replacing and zoom.
 // All editors share one remembered size. A dialog that holds one must have no Default, which would take Enter.
 type Editor struct {
 	// Label is what a screen reader calls it.
@@ -50,21 +51,22 @@ type Editor struct {
 	menuAt    *image.Point
 	wheel     float32 // turned with Ctrl, and not yet a step of zoom
 
-	finding, lost                          bool
-	search                                 widget.Field
-	undoer, redoer, finder, smaller, wider widget.Button
+	search                                           findBar
+	undoer, redoer, finder, replacer, smaller, wider widget.Button
+}
+
+func smallButton(label, tip string) widget.Button {
+	return widget.Button{Label: label, Tooltip: tip, Kind: widget.Ghost, Small: true, NoFocus: true}
 }
 
 // New returns an empty editor. It reads and saves the setting snippets.font_size through env.
 func New(env *page.Env) *Editor {
-	small := func(label, tip string) widget.Button {
-		return widget.Button{Label: label, Tooltip: tip, Kind: widget.Ghost, Small: true, NoFocus: true}
-	}
 	e := &Editor{
-		Label: "Code", env: env, search: widget.Field{Label: "Find", Placeholder: "Find, or :LINE", Icon: theme.IconSearch},
-		undoer: small("Undo", "Ctrl+Z"), redoer: small("Redo", "Ctrl+Shift+Z"), finder: small("Find", "Ctrl+F"),
-		smaller: small("A−", "Smaller text   Ctrl+wheel"), wider: small("A+", "Larger text   Ctrl+wheel"),
+		Label: "Code", env: env, undoer: smallButton("Undo", "Ctrl+Z"), redoer: smallButton("Redo", "Ctrl+Shift+Z"),
+		finder: smallButton("Find", "Ctrl+F"), replacer: smallButton("Replace…", "Ctrl+H"),
+		smaller: smallButton("A−", "Smaller text   Ctrl+wheel"), wider: smallButton("A+", "Larger text   Ctrl+wheel"),
 	}
+	e.search = newFindBar(e)
 	e.SetText("")
 	return e
 }
@@ -161,7 +163,8 @@ func (e *Editor) Layout(gtx layout.Context) layout.Dimensions {
 	e.Update(gtx)
 	e.updateBar(gtx)
 	gtx.Constraints.Min = gtx.Constraints.Max
-	return layout.Flex{Axis: layout.Vertical}.Layout(gtx, layout.Flexed(1, e.layoutText), layout.Rigid(ui.Rule), layout.Rigid(e.layoutBar))
+	return layout.Flex{Axis: layout.Vertical}.Layout(gtx,
+		layout.Flexed(1, e.layoutText), layout.Rigid(ui.Rule), layout.Rigid(e.search.layout), layout.Rigid(e.layoutBar))
 }
 
 func (e *Editor) updateBar(gtx layout.Context) {
@@ -172,6 +175,8 @@ func (e *Editor) updateBar(gtx layout.Context) {
 		e.command(gtx, "Y", false)
 	case e.finder.Clicked(gtx):
 		e.command(gtx, "F", false)
+	case e.replacer.Clicked(gtx):
+		e.command(gtx, "H", false)
 	case e.smaller.Clicked(gtx):
 		e.Zoom(-1)
 	case e.wider.Clicked(gtx):
@@ -179,8 +184,8 @@ func (e *Editor) updateBar(gtx layout.Context) {
 	}
 	e.undoer.Disabled, e.redoer.Disabled = unless(len(e.done) > 0, "There is nothing to undo"), unless(len(e.undone) > 0, "There is nothing to redo")
 	e.smaller.Disabled, e.wider.Disabled = unless(e.size() > smallest, "This is the smallest size"), unless(e.size() < largest, "This is the largest size")
-	if e.finding {
-		e.updateSearch(gtx)
+	if e.search.open {
+		e.search.update(gtx)
 	}
 }
 
@@ -191,52 +196,12 @@ func unless(ok bool, reason string) string {
 	return reason
 }
 
-func (e *Editor) updateSearch(gtx layout.Context) {
-	tag := e.search.Tag()
-	for {
-		ev, ok := gtx.Event(key.Filter{Focus: tag, Name: key.NameEscape}, key.Filter{Focus: tag, Name: key.NameReturn, Required: key.ModShift})
-		if !ok {
-			break
-		}
-		if k, ok := ev.(key.Event); ok && k.State == key.Press && k.Name == key.NameEscape {
-			e.finding = false
-			e.Focus(gtx)
-		} else if ok && k.State == key.Press {
-			from, _ := e.ordered()
-			e.seek(from, -1)
-		}
-	}
-	if from, _ := e.ordered(); e.search.Changed(gtx) {
-		e.seek(from, 1)
-	}
-	if _, to := e.ordered(); e.search.Submitted(gtx) {
-		e.seek(to, 1)
-	}
-}
-
-func (e *Editor) seek(from place, way int) {
-	words := e.search.Text()
-	if n, err := strconv.Atoi(strings.TrimPrefix(words, ":")); err == nil && words[0] == ':' {
-		e.ShowLine(n)
-		e.lost = false
-		return
-	}
-	e.lost = !e.find(words, from, way) && words != ""
-	e.moved()
-}
-
 func (e *Editor) layoutBar(gtx layout.Context) layout.Dimensions {
 	ui := e.env.UI
 	where := fmt.Sprintf("Line %d of %d, column %d", e.caret.line+1, len(e.lines), 1+utf8.RuneCountInString(e.lines[e.caret.line][:e.caret.col]))
-	var row []layout.FlexChild
-	if e.finding {
-		if row = append(row, layout.Rigid(widget.Width(240, e.search.Widget(ui)))); e.lost {
-			where = "Not found"
-		}
-	}
-	row = append(row, layout.Flexed(1, ui.Label(where).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout))
-	for _, b := range []*widget.Button{&e.undoer, &e.redoer, &e.finder, &e.smaller, &e.wider} {
-		if !e.ReadOnly || b != &e.undoer && b != &e.redoer {
+	row := []layout.FlexChild{layout.Flexed(1, ui.Label(cmp.Or(e.search.outcome, where)).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)}
+	for _, b := range []*widget.Button{&e.undoer, &e.redoer, &e.finder, &e.replacer, &e.smaller, &e.wider} {
+		if !e.ReadOnly || b != &e.undoer && b != &e.redoer && b != &e.replacer {
 			row = append(row, layout.Rigid(b.Widget(ui)))
 		}
 	}

@@ -147,3 +147,28 @@ func BenchmarkPage(b *testing.B) {
 		}
 	}
 }
+
+func TestReplace(t *testing.T) {
+	const before = "host:80 HOST\nhost host\xff"
+	w, e := open(t, before)
+	want := func(text string) {
+		t.Helper()
+		if e.Text() != text {
+			t.Fatalf("the text is %q, want %q", e.Text(), text)
+		}
+	}
+	press(w, key.ModShortcut, "H")
+	w.Type("host")
+	w.Click("Replace with")
+	w.Type("db-host")
+	press(w, 0, key.NameReturn, key.NameReturn)
+	want("db-host:80 db-host\nhost host\xff")
+	w.Click("Undo")
+	w.Click("Undo")
+	w.Click("Aa")
+	w.Click("Replace all")
+	w.See("Replaced 3 matches")
+	want("db-host:80 HOST\ndb-host db-host\xff")
+	w.Click("Undo")
+	want(before)
+}

@@ -38,7 +38,7 @@ func (e *Editor) filters() []event.Filter {
 	add(0, key.ModShift|key.ModShortcutAlt|key.ModShortcut, key.NameLeftArrow, key.NameRightArrow, key.NameHome, key.NameEnd, key.NameDeleteBackward, key.NameDeleteForward)
 	add(0, key.ModShift, key.NameUpArrow, key.NameDownArrow, key.NamePageUp, key.NamePageDown)
 	add(key.ModShortcut, key.ModShift, "C", "V", "Z", "+", "=", "-")
-	add(key.ModShortcut, 0, "A", "F", "X", "Y")
+	add(key.ModShortcut, 0, "A", "F", "H", "X", "Y")
 	if !e.ReadOnly {
 		add(0, key.ModShift, key.NameReturn, key.NameEnter, key.NameTab)
 	}
@@ -89,6 +89,7 @@ func (e *Editor) typed(ev key.EditEvent) {
 }
 
 func (e *Editor) press(gtx layout.Context, k key.Event) {
+	e.search.outcome = ""
 	shift := k.Modifiers.Contain(key.ModShift)
 	if to, ok := e.destination(k); ok {
 		e.moveTo(to, shift)
@@ -194,12 +195,8 @@ func (e *Editor) command(gtx layout.Context, name key.Name, shift bool) {
 		e.Zoom(1)
 	case name == "-":
 		e.Zoom(-1)
-	case name == "F":
-		if e.finding = true; selected != "" && !strings.Contains(selected, "\n") {
-			e.search.SetText(selected)
-		}
-		e.search.SelectAll()
-		e.search.Focus(gtx)
+	case name == "F" || name == "H":
+		e.search.show(gtx, selected, name == "H" && !e.ReadOnly)
 	case (name == "C" || name == "X") && selected != "":
 		if clip.Write(gtx, clip.Clipboard, selected); name == "X" && !e.ReadOnly {
 			e.insert("", false)
@@ -286,6 +283,8 @@ func (e *Editor) openMenu(gtx layout.Context, at image.Point) {
 	items := []widget.MenuItem{item("Cut", "X", nothing), item("Copy", "C", nothing), item("Paste", "V", ""), {}, item("Select all", "A", ""), item("Find", "F", "")}
 	if e.ReadOnly {
 		items = append(items[1:2], items[3:]...)
+	} else {
+		items = append(items, item("Replace…", "H", ""))
 	}
 	e.env.UI.OpenMenu(gtx, image.Rectangle{Min: at, Max: at}, items...)
 }

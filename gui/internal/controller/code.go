@@ -159,13 +159,18 @@ func (c *codeSender) insert(p *pane.Pane, code chat.Code) {
 }
 
 func (c *codeSender) confirmRun(p *pane.Pane, line string) {
-	if refused := refusalsOf(p).run; refused != "" {
-		c.deliver(p, refused, "run", nil)
-		return
-	}
 	text := "Terminal output can steer what a model suggests, so read all of it."
 	if c.own {
 		text = "It is typed at the prompt, and Enter is pressed."
+	}
+	c.confirmTyping(p, text, line, line)
+}
+
+// confirmTyping shows code below a text, and on a yes submits the command that runs it.
+func (c *codeSender) confirmTyping(p *pane.Pane, text, code, command string) {
+	if refused := refusalsOf(p).run; refused != "" {
+		c.deliver(p, refused, "run", nil)
+		return
 	}
 	if p.Session.Foreign() {
 		text += " This pane seems to be logged in as another user or on another host, and the line runs as whoever that is."
@@ -173,10 +178,10 @@ func (c *codeSender) confirmRun(p *pane.Pane, line string) {
 		text += " Hearth cannot tell whether a shell waits there: the line goes to whatever reads the pane."
 	}
 	dialog := &widget.Dialog{
-		Title: "Run this in " + p.Name() + "?", Text: text, Body: wholeText(c.env.UI, line), Width: 640, Default: "Cancel",
+		Title: "Run this in " + p.Name() + "?", Text: text, Body: wholeText(c.env.UI, code), Width: 640, Default: "Cancel",
 		Actions: []widget.Action{{Label: "Run", Do: func(layout.Context) {
 			c.deliver(p, refusalsOf(p).run, "run", func() {
-				p.Session.Paste(line)
+				p.Session.Paste(command)
 				p.Session.Press(vt.Key{Code: vt.KeyEnter})
 			})
 		}}, {Label: "Cancel"}},

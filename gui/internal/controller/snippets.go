@@ -3,8 +3,6 @@ package controller
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"hearth/agentcore/chat"
 	"hearth/agentcore/snippet"
@@ -17,7 +15,7 @@ import (
 	"hearth/gui/internal/window"
 )
 
-// These are positions in what [codeSender.buttons] returns.
+// These are positions in what [codeSender.snippetButtons] returns.
 const (
 	insertButton = iota
 	runButton
@@ -82,8 +80,8 @@ func (c *snippetController) reload() {
 	}
 }
 
-func (c *snippetController) CodeButtons(code chat.Code) []markdown.CodeButton {
-	return c.sender.buttons(c.w.Tabs.LastPane(), code)
+func (c *snippetController) SendButtons(s snippet.Snippet) []markdown.CodeButton {
+	return c.sender.snippetButtons(c.w.Tabs.LastPane(), s)
 }
 
 func (c *snippetController) Place() (snippetview.Place, error) {
@@ -150,24 +148,24 @@ func (c *snippetController) pick(p *pane.Pane, button int) {
 	list := func(context.Context) ([]snippet.Snippet, error) { return env.Core.Snippets.List(snippet.Query{}) }
 	page.Go(env, list, func(all []snippet.Snippet, err error) {
 		env.Report(err)
-		if items := c.itemsFor(p, all, button); len(items) > 0 {
-			c.choose(items)
+		prompt := "Insert a snippet"
+		if button == runButton {
+			prompt = "Run a snippet"
+		}
+		if choices := c.choicesFor(p, all, button); len(choices) > 0 {
+			snippetview.Pick(env.UI, prompt, all, choices)
 		} else if err == nil {
 			env.UI.Toast("There is no such snippet yet. Add one in Snippets.")
 		}
 	})
 }
 
-func (c *snippetController) itemsFor(p *pane.Pane, all []snippet.Snippet, button int) (items []widget.MenuItem) {
-	sender := &codeSender{env: c.w.Env(), own: true}
+func (c *snippetController) choicesFor(p *pane.Pane, all []snippet.Snippet, button int) map[string]snippetview.Choice {
+	sender, choices := &codeSender{env: c.w.Env(), own: true}, map[string]snippetview.Choice{}
 	for _, s := range all {
-		buttons := sender.buttons(p, chat.Code{Language: cmp.Or(s.Language, "sh"), Text: s.Text})
-		if button >= len(buttons) || s.Category == snippet.Headers {
-			continue
+		if buttons := sender.snippetButtons(p, s); button < len(buttons) && s.Category != snippet.Headers {
+			choices[s.Name] = snippetview.Choice{Disabled: buttons[button].Disabled, Do: buttons[button].Do}
 		}
-		words := slices.Concat([]string{s.Name, s.Category}, s.Tags, []string{s.Description})
-		label := strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " · ")
-		items = append(items, widget.MenuItem{Label: label, Hint: s.System, Disabled: buttons[button].Disabled, Do: buttons[button].Do})
 	}
-	return items
+	return choices
 }

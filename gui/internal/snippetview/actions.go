@@ -13,7 +13,6 @@ import (
 	"gioui.org/layout"
 	"gioui.org/op"
 
-	"hearth/agentcore/chat"
 	"hearth/agentcore/snippet"
 	"hearth/agentcore/snippet/assist"
 	"hearth/gui/internal/clip"
@@ -49,7 +48,8 @@ func (s *Screen) codeButtons() []markdown.CodeButton {
 	if from, to := sh.editor.Selection(); from < to {
 		text = text[from:to]
 	}
-	buttons := s.host.CodeButtons(chat.Code{Language: sh.syntax(), Text: text})
+	literal := sh.literal || sh.file != nil
+	buttons := s.host.SendButtons(snippet.Snippet{Name: sh.title(), Language: cmp.Or(sh.syntax(), "text"), Text: text, Literal: literal})
 	for i := range buttons {
 		buttons[i].Disabled = cmp.Or(when(strings.TrimSpace(text) == "", "Write something first"), buttons[i].Disabled)
 	}
@@ -129,6 +129,7 @@ func (sh *sheet) moreMenu() []widget.MenuItem {
 	category := sh.stored.Category
 	fixed := cmp.Or(when(category == "", "It is saved in no category"), when(category == snippet.Headers, snippet.Headers+" is fixed"))
 	return append(items,
+		widget.MenuItem{Label: "Ask for {{parameters}}", Checked: !sh.literal, Do: plain(func() { sh.literal = !sh.literal })},
 		widget.MenuItem{Label: "Rename or remove its category…", Disabled: fixed, Do: plain(func() {
 			s.env.UI.AskText("Rename the category "+category, "Empty removes it; its snippets stay", category, "Rename", func(name string) {
 				s.change(func(l *snippet.Library) error { return l.RenameCategory(category, name) }, func() {})

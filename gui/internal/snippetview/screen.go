@@ -13,7 +13,6 @@ import (
 	"gioui.org/io/event"
 	"gioui.org/layout"
 
-	"hearth/agentcore/chat"
 	"hearth/agentcore/snippet"
 	"hearth/gui/internal/markdown"
 	"hearth/gui/internal/page"
@@ -26,8 +25,8 @@ const everyCategory, everySystem, everyTag = "All categories", "All systems", "A
 
 // Host is the window, and the pane that had the keyboard last.
 type Host interface {
-	// CodeButtons returns Insert, and Run if the code is shell.
-	CodeButtons(chat.Code) []markdown.CodeButton
+	// SendButtons returns Insert, and Run if the snippet is for a shell.
+	SendButtons(snippet.Snippet) []markdown.CodeButton
 	// Place is the pane's machine and folder; without a pane, this computer's home.
 	Place() (Place, error)
 	// Secrets are the passwords that the panes know.

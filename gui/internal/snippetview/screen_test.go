@@ -53,8 +53,9 @@ func (d *desk) check(err error) {
 	}
 }
 
-func (d *desk) CodeButtons(code chat.Code) []markdown.CodeButton {
-	return []markdown.CodeButton{{Label: "Insert", Do: func(layout.Context) { d.inserted = code }}}
+func (d *desk) SendButtons(s snippet.Snippet) []markdown.CodeButton {
+	insert := func(_ layout.Context, s snippet.Snippet) { d.inserted = chat.Code{Language: s.Language, Text: s.Text} }
+	return []markdown.CodeButton{{Label: "Insert", Do: func(gtx layout.Context) { Fill(gtx, d.Env, s, "Type it", insert) }}}
 }
 func (d *desk) Place() (Place, error) { return Place{Dir: d.dir}, nil }
 func (d *desk) Secrets() []string     { return nil }
@@ -187,4 +188,36 @@ func TestAFileHasANarrowScreenToItself(t *testing.T) {
 	d.Until("the file alone", func() bool { return !strings.Contains(d.Text(), "up.sh") })
 	d.ctrl("L")
 	d.See("up.sh")
+}
+
+func TestParametersAreAskedForAndQuoted(t *testing.T) {
+	d := newDesk(t, snippet.Snippet{Name: "log.sh", Text: "tail -n {{lines:20}} {{file}}"})
+	d.See("tail -n")
+	d.ctrl(key.NameReturn)
+	d.See("tail -n 20 {{file}}")
+	d.Click("Type it")
+	d.See("It needs a value")
+	d.Type("my log")
+	d.See("tail -n 20 'my log'")
+	d.Click("Type it")
+	if d.inserted.Text != "tail -n 20 'my log'" {
+		t.Errorf("inserted %+v", d.inserted)
+	}
+}
+
+func TestThePickerShowsAndSearchesTheCommands(t *testing.T) {
+	d, picked := newDesk(t), ""
+	all := []snippet.Snippet{{Name: "disk.sh", Text: "df -h"}, {Name: "ports.sh", Text: "#!/bin/sh\nss -tlnp\nss -ulnp\n"}}
+	choices := map[string]Choice{}
+	for _, s := range all {
+		choices[s.Name] = Choice{Do: func(layout.Context) { picked = s.Name }}
+	}
+	Pick(d.Env.UI, "Insert a snippet", all, choices)
+	d.See("ss -tlnp …")
+	d.Type("tlnp")
+	d.See("ss -ulnp")
+	d.Send(key.Event{Name: key.NameReturn})
+	if picked != "ports.sh" {
+		t.Errorf("picked %q", picked)
+	}
 }

@@ -33,6 +33,7 @@ type sheet struct {
 	editor                            *codeedit.Editor
 	name, category, tags, description widget.Field
 	system, language                  widget.Select
+	literal                           bool // see [snippet.Snippet]
 
 	savedVersion int
 	savedFields  fields
@@ -41,7 +42,10 @@ type sheet struct {
 	job          *job
 }
 
-type fields struct{ name, category, tags, description, system, language string }
+type fields struct {
+	name, category, tags, description, system, language string
+	literal                                             bool
+}
 
 func (s *Screen) newSheet(from snippet.Snippet) *sheet {
 	sh := &sheet{
@@ -49,7 +53,7 @@ func (s *Screen) newSheet(from snippet.Snippet) *sheet {
 		tags: widget.Field{Label: "Tags", Placeholder: "Tags, with commas between"}, description: widget.Field{Placeholder: "Description"},
 		system: widget.Select{Label: "System"}, language: widget.Select{Label: "Language"},
 	}
-	sh.editor.Placeholder = "A command or a script"
+	sh.editor.Placeholder = "A command or a script. {{name}} and {{name:default}} are asked for on use."
 	sh.editor.SetText(from.Text)
 	sh.fill(from)
 	s.sheets = append(s.sheets, sh)
@@ -73,11 +77,12 @@ func (sh *sheet) fill(from snippet.Snippet) {
 	}
 	offer(&sh.system, from.System, append([]string{anySystem}, snippet.Systems()...)...)
 	offer(&sh.language, from.Language, append([]string{anyLanguage}, snippet.Languages()...)...)
+	sh.literal = from.Literal
 	sh.savedVersion, sh.savedFields = sh.editor.Mark(), sh.fields()
 }
 
 func (sh *sheet) fields() fields {
-	return fields{sh.name.Text(), sh.category.Text(), sh.tags.Text(), sh.description.Text(), sh.system.Value, sh.language.Value}
+	return fields{sh.name.Text(), sh.category.Text(), sh.tags.Text(), sh.description.Text(), sh.system.Value, sh.language.Value, sh.literal}
 }
 
 func (sh *sheet) unsaved() bool {
@@ -102,6 +107,7 @@ func (sh *sheet) syntax() string {
 func (sh *sheet) snippet() snippet.Snippet {
 	f := sh.fields()
 	s := snippet.Snippet{Category: f.category, Tags: []string{f.tags}, Description: f.description, System: when(f.system != anySystem, f.system), Language: sh.syntax(), Text: sh.editor.Text()}
+	s.Literal = f.literal
 	s.Name = cmp.Or(strings.TrimSpace(f.name), snippet.Name(s.Text, s.Language))
 	return s
 }

@@ -12,6 +12,7 @@ import (
 	"hearth/agentcore/swarm"
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/palette"
+	"hearth/gui/internal/snippetview"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/inference/setup"
@@ -33,7 +34,9 @@ func (f *Form) pickSnippet() {
 		var items []widget.MenuItem
 		for _, s := range all {
 			if s.Category != snippet.Headers {
-				items = append(items, widget.MenuItem{Label: s.Name, Hint: s.Category, Do: func(layout.Context) { f.setScript(s.Name, swarm.ScriptOf(s)) }})
+				items = append(items, widget.MenuItem{Label: s.Name, Hint: s.Category, Do: func(gtx layout.Context) {
+					snippetview.Fill(gtx, env, s, "Use", func(_ layout.Context, s snippet.Snippet) { f.setScript(s.Name, swarm.ScriptOf(s)) })
+				}})
 			}
 		}
 		switch {

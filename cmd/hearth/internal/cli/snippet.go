@@ -85,6 +85,7 @@ func (a *app) snippetSaveCommand(adds bool) *cobra.Command {
 	flags.StringVar(&given.Language, "language", "", "its `LANGUAGE`, if the name or the first line does not show it")
 	flags.StringVar(&given.Description, "description", "", "a `TEXT` on what it is for")
 	flags.StringVar(&given.Text, "text", "", "the `CODE` itself")
+	flags.BoolVar(&given.Literal, "literal", false, "take {{name}} in the code as text, and not as a parameter")
 	file := flags.String("file", "", "a `FILE` with the code: a path, HOST:PATH, or - for standard input")
 	if cmd.MarkFlagsMutuallyExclusive("text", "file"); adds {
 		cmd.Use, cmd.Short, cmd.Args = "add [NAME] (--text CODE | --file FILE)", "Add a snippet, and print its name; a name that is taken gets a number", cobra.MaximumNArgs(1)
@@ -124,6 +125,9 @@ func (a *app) snippetSaveCommand(adds bool) *cobra.Command {
 		}
 		if flags.Changed("tags") {
 			s.Tags = given.Tags
+		}
+		if flags.Changed("literal") {
+			s.Literal = given.Literal
 		}
 		_, err = a.core().Snippets.Save(s, former)
 		return err

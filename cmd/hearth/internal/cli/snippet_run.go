@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"hearth/agentcore/chat"
+	"hearth/agentcore/snippet"
 	"hearth/inference/mask"
 	"hearth/sessions/runner"
 )
@@ -31,32 +33,108 @@ func saysYes(answer string) bool {
 	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
 }
 
+// fillSnippet fills in the parameters from NAME=VALUE words. ask, if set, gets each of the others and returns its value.
+func fillSnippet(s snippet.Snippet, words []string, ask func(snippet.Parameter) (string, bool)) (snippet.Snippet, error) {
+	template, err := s.Template()
+	if err != nil {
+		return s, err
+	}
+	var names []string
+	for _, p := range template.Parameters {
+		names = append(names, p.Name)
+	}
+	values := map[string]string{}
+	for _, word := range words {
+		name, value, ok := strings.Cut(word, "=")
+		if !ok || !slices.Contains(names, name) {
+			has := cmp.Or(strings.Join(names, ", "), "none")
+			return s, usageError(fmt.Errorf("%q is not NAME=VALUE for a parameter of %s, which has: %s", name, s.Name, has))
+		}
+		values[name] = value
+	}
+	for _, p := range template.Parameters {
+		_, given := values[p.Name]
+		switch {
+		case given:
+		case ask != nil:
+			value, answered := ask(p)
+			if !answered {
+				return s, exitError{exitDeclined, errors.New("nothing was run")}
+			}
+			values[p.Name] = value
+		case !p.HasDefault:
+			return s, usageError(fmt.Errorf("%s needs a value for {{%s}}; give %[2]s=VALUE to `hearth snippet run`, or a default as {{%[2]s:VALUE}}. "+
+				"If it is no parameter, use `hearth snippet set --literal`", s.Name, p.Name))
+		}
+	}
+	return template.Fill(values)
+}
+
+// askParameter takes an empty answer for the default, and without one asks again.
+func askParameter(ctx context.Context, d agentDialogue, p snippet.Parameter) (string, bool) {
+	prompt := p.Name + ": "
+	if p.HasDefault {
+		prompt = p.Name + " [" + chat.Visible(p.Default) + "]: "
+	}
+	for {
+		if value, ok := d.read(ctx, prompt); !ok || value != "" || p.HasDefault {
+			return cmp.Or(value, p.Default), ok
+		}
+	}
+}
+
+// scriptToRun returns what `snippet run` runs, once the user has filled it in and agreed.
+func scriptToRun(cmd *cobra.Command, s snippet.Snippet, words []string, yes bool) (script snippet.Script, err error) {
+	if mask.Marked(s.Text) {
+		return script, errors.New(s.Name + " holds ***, which stands for a masked secret; edit it first")
+	}
+	if _, err := s.Script(); err != nil {
+		return script, fmt.Errorf("%s: %w; `hearth snippet export` writes it to a file", s.Name, err)
+	}
+	var ask func(snippet.Parameter) (string, bool)
+	var dialogue agentDialogue
+	if !yes && isTerminalFile(cmd.InOrStdin()) {
+		dialogue = newAgentDialogue(newAgentProgress(cmd.ErrOrStderr()), cmd.InOrStdin(), false)
+		ask = func(p snippet.Parameter) (string, bool) { return askParameter(cmd.Context(), dialogue, p) }
+	}
+	if s, err = fillSnippet(s, words, ask); err != nil {
+		return script, err
+	}
+	if script, err = s.Script(); err != nil || yes {
+		return script, err
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), chat.Visible(script.Text))
+	if ask == nil {
+		return script, exitError{exitDeclined, errors.New("nothing was run; run this in a terminal, or with --yes")}
+	}
+	if answer, _ := dialogue.read(cmd.Context(), "Run it? [y/N] "); !saysYes(answer) {
+		return script, exitError{exitDeclined, errors.New("nothing was run")}
+	}
+	return script, nil
+}
+
 func (a *app) snippetRunCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "run NAME", Short: "Run a snippet of one shell line here, after showing it; the exit status is its own", Args: cobra.ExactArgs(1)}
-	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
+	cmd := &cobra.Command{
+		Use: "run NAME [PARAMETER=VALUE…]", Short: "Run a shell snippet here, after showing it; the exit status is its own", Args: cobra.MinimumNArgs(1),
+	}
+	yes := cmd.Flags().BoolP("yes", "y", false, "ask nothing, and take the defaults of parameters")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := a.core().Snippets.Find(args[0])
 		if err != nil {
 			return err
 		}
-		code := chat.Code{Language: cmp.Or(s.Language, "sh"), Text: s.Text}
-		line, shell := code.Command()
-		switch {
-		case mask.Marked(code.Typed()):
-			return errors.New(s.Name + " holds ***, which stands for a masked secret; edit it first")
-		case !shell || line == "":
-			return errors.New(s.Name + " is not one shell line without hidden characters; write it to a file with `hearth snippet export`, and run that")
-		case !*yes:
-			fmt.Fprintln(cmd.ErrOrStderr(), chat.Visible(line))
-			if err := agreed(cmd.Context(), cmd, "Run it? [y/N] ", "nothing was run", saysYes); err != nil {
-				return err
-			}
+		script, err := scriptToRun(cmd, s, args[1:], *yes)
+		if err != nil {
+			return err
 		}
 		// The command may be a long one, and be suspended; it must not hold the store meanwhile.
 		if err := a.core().Close(); err != nil {
 			return err
 		}
-		run := exec.Command(strings.Replace(code.Language, "powershell", runner.FindPowerShell(), 1), "-c", line)
+		if script.Shell[0] == "powershell" {
+			script.Shell[0] = runner.FindPowerShell()
+		}
+		run := exec.Command(script.Shell[0], append(script.Shell[1:], "-c", script.Text)...)
 		run.Stdin, run.Stdout, run.Stderr = os.Stdin, os.Stdout, os.Stderr
 		err = run.Run()
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
