@@ -3,6 +3,7 @@
 package figure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -14,7 +15,6 @@ import (
 	"hearth/agentcore/render/figure/internal/mermaid"
 	"hearth/agentcore/render/figure/internal/scene"
 	"hearth/agentcore/render/figure/internal/svg"
-	"hearth/agentcore/render/typeset"
 )
 
 // Kind is a notation.
@@ -60,8 +60,10 @@ type Palette = scene.Palette
 // Options says how to draw.
 type Options struct {
 	Palette
-	Scale float64 // pixels for each unit; text is 14 units high
-	Width int     // in pixels; a wider figure is made smaller
+	Scale  float64 // pixels for each unit; text is 14 units high
+	Width  int     // in pixels; a wider figure is made smaller
+	Height int     // likewise, unless it is 0
+	Large  bool    // it may have 8,192 pixels a side and 16 megapixels, as one that is shown alone
 }
 
 // The limits, which docs/answers.md states.
@@ -75,13 +77,20 @@ const (
 
 // Draw returns the picture, or the reason why there is none. It takes up to five
 // seconds, and may be called from any goroutine.
-func Draw(kind Kind, source string, o Options) (picture *image.RGBA, err error) {
-	defer func() {
-		// A model's drawing must not take the terminal down with it.
-		if failure := recover(); failure != nil {
-			picture, err = nil, fmt.Errorf("%w: %v", errDefect, failure)
-		}
-	}()
+func Draw(kind Kind, source string, o Options) (*image.RGBA, error) {
+	picture, err := DrawPicture(kind, source, o)
+	return picture.RGBA, err
+}
+
+// Picture is a figure, and the scale at which it fitted the options.
+type Picture struct {
+	*image.RGBA
+	Scale float64
+}
+
+// DrawPicture is [Draw] for a caller that needs the scale.
+func DrawPicture(kind Kind, source string, o Options) (picture Picture, err error) {
+	defer survive(&err)
 	if kind == Image {
 		return decode(source, o)
 	}
@@ -93,19 +102,32 @@ func Draw(kind Kind, source string, o Options) (picture *image.RGBA, err error) 
 		read = maths.Draw
 	}
 	if len(source) > limit {
-		return nil, fmt.Errorf("its source is over %d KB", limit>>10)
+		return picture, fmt.Errorf("its source is over %d KB", limit>>10)
 	}
-	s := &scene.Scene{Palette: o.Palette, Setter: typeset.Borrow(), Deadline: time.Now().Add(maxTime)}
-	defer s.Setter.Return()
+	s := &scene.Scene{Palette: o.Palette, Deadline: time.Now().Add(maxTime)}
+	defer s.Close()
 	if err := read(s, strings.TrimPrefix(source, "\ufeff")); err != nil {
-		return nil, err
+		return picture, err
 	}
-	return s.Raster(o.fit(s.Size.X, s.Size.Y))
+	picture.Scale = o.fit(s.Size.X, s.Size.Y)
+	picture.RGBA, err = s.Raster(picture.Scale)
+	return picture, err
 }
 
 var errDefect = errors.New("a defect in Hearth stopped it")
 
+// survive turns a panic into an error, as a model's drawing must not take the terminal down with it.
+func survive(err *error) {
+	if failure := recover(); failure != nil {
+		*err = fmt.Errorf("%w: %v", errDefect, failure)
+	}
+}
+
 // fit returns the scale at which something of a size is within the width and the limits.
 func (o Options) fit(width, height float64) float64 {
-	return min(o.Scale, float64(min(o.Width, maxSide))/width, maxSide/height, math.Sqrt(maxPixels/(width*height)))
+	side, pixels := maxSide, float64(maxPixels)
+	if o.Large {
+		side, pixels = 2*side, 4*pixels
+	}
+	return min(o.Scale, float64(min(o.Width, side))/width, float64(min(cmp.Or(o.Height, side), side))/height, math.Sqrt(pixels/(width*height)))
 }

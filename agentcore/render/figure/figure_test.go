@@ -52,9 +52,9 @@ func TestImagesAreFitted(t *testing.T) {
 func TestSVGPaintsWhereItSays(t *testing.T) {
 	// Each is red at (5, 5) and leaves (15, 15) blank.
 	for _, body := range []string{
-		`<rect width="50%" height="10" style="fill: #f00"/><script>alert(1)</script><image href="picture.png" width="20" height="20"/>`,
+		`<rect width="50%" height="10" style="fill: #f00"/><script>alert(1)</script>`,
 		`<style>/* x */ .a { fill: hsl(0, 100%, 50%) }</style><g transform="translate(5,5) scale(2)"><circle class="a" r="2"/></g>`,
-		`<defs><path id="p" d="M0,0h5v5H0z"/></defs><use href="#p" x="3" y="3" fill="red"/><use href="other.svg#p" x="13" y="13"/>`,
+		`<defs><path id="p" d="M0,0h5v5H0z"/></defs><use href="#p" x="3" y="3" fill="red"/>`,
 		`<path d="M0 0H20V20H0zM10 10H19V19H10z" fill-rule="evenodd" fill="rgb(255 0 0)"/>`,
 		`<path d="M1 8a4.5 6 0 019 0z" fill="red"/>`, `<line y1="5" x2="20" y2="5" stroke="red" stroke-width="4"/>`,
 		`<clipPath id="c"><rect width="9" height="9"/></clipPath><rect width="20" height="20" fill="red" clip-path="url(#c)"/>`,
@@ -81,7 +81,10 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{Image, "data:image/png;base64,AAAA", "not a whole"}, {Image, "data:image/png;base64,?", "damaged"},
 		{SVG, "<svg><rect", "syntax error"}, {SVG, `<svg><g id="a"><use href="#a"/></g></svg>`, "nests"}, {SVG, `<svg width="1e9"/>`, "width"},
 		{SVG, `<svg><image href="a.png"/></svg>`, "outside files"}, {SVG, strings.Repeat(" ", 1<<20), "over 512 KB"},
-		{Mermaid, "graph TD\nA --> B\nA -->", `line 3, "A -->"`}, {Mermaid, many, "200 boxes"}, {Mermaid, "gantt", `not "gantt"`},
+		{SVG, `<svg><rect width="9" height="9"/><use href="other.svg#p"/></svg>`, "outside files"}, {SVG, `<svg><foreignObject/></svg>`, "HTML"},
+		{SVG, `<svg><pattern id="p"/><rect style="fill:url(#p)"/></svg>`, "pattern"}, {SVG, `<svg><mask id="m"/><g mask="url(#m)"/></svg>`, "mask"},
+		{SVG, `<svg><style>.a rect { fill: red }</style></svg>`, ".a rect"},
+		{Mermaid, "graph TD\nA --> B\nA -->", `line 3, "A -->"`}, {Mermaid, many, "200 boxes"}, {Mermaid, "sankey-beta", `"sankey-beta" is not a kind`},
 		{Mermaid, "sequenceDiagram\nloop\nA->>B: x", "not closed"}, {Mermaid, "graph\nend", "closes nothing"},
 		{Maths, `\frac{a}`, "argument"}, {Maths, `{a`, "} is missing"}, {Maths, `\input{a}`, `\input`}, {Maths, strings.Repeat("{", 99), "40 deep"},
 	} {
@@ -97,7 +100,7 @@ type example struct {
 }
 
 func examples(tb testing.TB) (all []example) {
-	for _, name := range []string{"answer.md", "more.md"} {
+	for _, name := range []string{"answer.md", "more.md", "charts.md"} {
 		text, err := os.ReadFile(filepath.Join("testdata", name))
 		if err != nil {
 			tb.Fatal(err)
@@ -107,7 +110,7 @@ func examples(tb testing.TB) (all []example) {
 			if row.Kind != richtext.CodeHead {
 				continue
 			}
-			if source := richtext.Source(rows, i); Detect(row.Language, source) != None && !strings.HasPrefix(source, "pie") {
+			if source := richtext.Source(rows, i); Detect(row.Language, source) != None && !strings.HasPrefix(source, "sankey") {
 				all = append(all, example{Detect(row.Language, source), source})
 			}
 		}

@@ -26,41 +26,41 @@ const (
 var errNoImage = errors.New("it is not a whole PNG, JPEG, GIF or BMP image")
 
 // decode draws the image in a data: address.
-func decode(address string, o Options) (*image.RGBA, error) {
+func decode(address string, o Options) (Picture, error) {
 	kind, payload, _ := strings.Cut(strings.TrimSpace(address), ",")
 	kind = strings.ToLower(kind)
 	if !strings.HasSuffix(kind, ";base64") {
 		if source, err := url.PathUnescape(payload); err == nil && strings.HasPrefix(kind, "data:image/svg") {
-			return Draw(SVG, source, o)
+			return DrawPicture(SVG, source, o)
 		}
-		return nil, errors.New("it is not base64 data")
+		return Picture{}, errors.New("it is not base64 data")
 	}
 	payload = strings.TrimRight(strings.Join(strings.Fields(payload), ""), "=")
 	if base64.RawStdEncoding.DecodedLen(len(payload)) > maxImageBytes {
-		return nil, errors.New("the image is over 8 MB")
+		return Picture{}, errors.New("the image is over 8 MB")
 	}
 	data, err := base64.RawStdEncoding.DecodeString(payload)
 	if err != nil {
-		return nil, errors.New("its base64 data is damaged")
+		return Picture{}, errors.New("its base64 data is damaged")
 	}
 	if strings.HasPrefix(kind, "data:image/svg") {
-		return Draw(SVG, string(data), o)
+		return DrawPicture(SVG, string(data), o)
 	}
 	size, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil || size.Width < 1 || size.Height < 1 {
-		return nil, errNoImage
+		return Picture{}, errNoImage
 	}
 	if max(size.Width, size.Height) > maxImageSide || size.Width*size.Height > maxImagePixels {
-		return nil, fmt.Errorf("the image is %d by %d pixels, over the limit of 8,192 a side and 16 megapixels", size.Width, size.Height)
+		return Picture{}, fmt.Errorf("the image is %d by %d pixels, over the limit of 8,192 a side and 16 megapixels", size.Width, size.Height)
 	}
 	source, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
-		return nil, errNoImage
+		return Picture{}, errNoImage
 	}
 	scale := o.fit(float64(size.Width), float64(size.Height))
 	scaled := func(n int) int { return max(int(math.Round(float64(n)*scale)), 1) }
 	picture := image.NewRGBA(image.Rect(0, 0, scaled(size.Width), scaled(size.Height)))
 	draw.Draw(picture, picture.Rect, image.NewUniform(o.Paper), image.Point{}, draw.Src)
 	draw.BiLinear.Scale(picture, picture.Rect, source, source.Bounds(), draw.Over, nil)
-	return picture, nil
+	return Picture{picture, scale}, nil
 }

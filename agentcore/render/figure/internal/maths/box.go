@@ -1,6 +1,10 @@
 package maths
 
-import "hearth/agentcore/render/figure/internal/scene"
+import (
+	"image/color"
+
+	"hearth/agentcore/render/figure/internal/scene"
+)
 
 // Measures, in sizes of the text.
 const (
@@ -22,22 +26,50 @@ const (
 	spacing
 )
 
-// box is an outline that starts at the origin, on its baseline.
+// A part is an outline in one colour: the text's, unless it has its own.
+type part struct {
+	path   scene.Path
+	colour color.NRGBA
+}
+
+// box is outlines that start at the origin, on their baseline.
 type box struct {
-	path                 scene.Path
+	parts                []part
 	width, height, depth float64
 	class                class
-	limits               bool // its scripts go above and below
+	limits               bool      // its scripts go above and below
+	middle               string    // the delimiter of a \middle, whose height is not yet known
+	breaks               []float64 // of a row: where a line may end
+}
+
+// outline returns a box that is as high and deep as a path.
+func outline(path scene.Path, width float64) box {
+	if len(path) == 0 {
+		return box{width: width}
+	}
+	low, high := path.Bounds()
+	return box{parts: []part{{path: path}}, width: width, height: -low.Y, depth: high.Y}
+}
+
+func (b box) mapped(m scene.Matrix) []part {
+	parts := make([]part, len(b.parts))
+	for i, p := range b.parts {
+		parts[i] = part{p.path.Mapped(m), p.colour}
+	}
+	return parts
 }
 
 // put adds another box at x, raised by y.
 func (b *box) put(other box, x, y float64) {
-	b.path = append(b.path, other.path.Mapped(scene.Move(scene.Pt(x, -y)))...)
-	b.width, b.height, b.depth = max(b.width, x+other.width), max(b.height, other.height+y), max(b.depth, other.depth-y)
+	b.parts = append(b.parts, other.mapped(scene.Move(scene.Pt(x, -y)))...)
+	b.width = max(b.width, x+other.width)
+	b.height = max(b.height, other.height+y)
+	b.depth = max(b.depth, other.depth-y)
 }
 
 func (b box) scaled(x, y float64) box {
-	b.path, b.width, b.height, b.depth = b.path.Mapped(scene.Scale(x, y)), b.width*x, b.height*y, b.depth*y
+	b.parts = b.mapped(scene.Scale(x, y))
+	b.width, b.height, b.depth = b.width*x, b.height*y, b.depth*y
 	return b
 }
 
@@ -48,50 +80,74 @@ func (b box) centred() box {
 	return out
 }
 
-func bar(width, height float64) box {
-	// Wound as the font's outlines are, so that overlaps do not cancel out.
-	return box{path: scene.Rect(scene.Pt(0, -height), scene.Pt(width, height), 0), width: width, height: height}
+// coloured gives a colour to the parts that have none.
+func (b box) coloured(c color.NRGBA) box {
+	for i := range b.parts {
+		if b.parts[i].colour.A == 0 {
+			b.parts[i].colour = c
+		}
+	}
+	return b
 }
 
-// row sets boxes side by side. Scripts have no space around their operators.
+func bar(width, height float64) box {
+	return outline(scene.Rect(scene.Pt(0, -height), scene.Pt(width, height), 0), width)
+}
+
+// gapBetween returns TeX's space between two classes. Scripts have none around their operators.
+func gapBetween(before, after class, tight bool) float64 {
+	switch {
+	case before == operator && after == ordinary, after == operator && (before == ordinary || before == closing || before == operator):
+		return 0.17
+	case tight:
+		return 0
+	case (before == relation) != (after == relation) && before != opening && after != closing && after != punctuation:
+		return 0.28
+	case before == binary || after == binary:
+		return 0.22
+	case before == punctuation:
+		return 0.17
+	}
+	return 0
+}
+
+// row sets boxes side by side.
 func row(boxes []box, tight bool) (out box) {
 	if len(boxes) == 1 {
-		return boxes[0]
+		only := boxes[0]
+		only.breaks = nil
+		return only
 	}
-	before := opening
+	before, x := opening, 0.0
 	for i, b := range boxes {
 		if b.class == binary && (before != ordinary && before != closing || i == len(boxes)-1) {
 			b.class = ordinary // a sign
 		}
-		gap := 0.0
-		switch {
-		case i == 0 || b.class == spacing:
-		case before == operator && b.class == ordinary, b.class == operator && (before == ordinary || before == closing || before == operator):
-			gap = 0.17
-		case tight:
-		case (before == relation) != (b.class == relation) && before != opening:
-			gap = 0.28
-		case before == binary || b.class == binary:
-			gap = 0.22
-		case before == punctuation:
-			gap = 0.17
+		if i > 0 && b.class != spacing {
+			gap := gapBetween(before, b.class, tight)
+			if x += gap; gap > 0 && (before == relation || before == binary || before == punctuation) {
+				out.breaks = append(out.breaks, x-gap/2)
+			}
 		}
-		x := out.width + gap
 		out.put(b, x, 0)
-		if out.width = x + b.width; b.class != spacing {
+		x += b.width
+		if b.class != spacing {
 			before = b.class
 		}
 	}
+	out.width = x
 	return out
 }
 
-func fraction(top, bottom box, line bool) (out box) {
-	const gap = 0.16
-	width := max(top.width, bottom.width) + 0.4
-	out.put(top, (width-top.width)/2, axis+gap+max(top.depth, 0.15))
-	out.put(bottom, (width-bottom.width)/2, axis-gap-max(bottom.height, 0.6))
-	if out.width = width; line {
-		out.put(bar(width-0.2, rule), 0.1, axis-rule/2)
+// fraction stacks two boxes, whose size is a part of that of the text around them.
+func fraction(top, bottom box, size float64, line bool) (out box) {
+	top, bottom = top.scaled(size, size), bottom.scaled(size, size)
+	gap := 0.16 * size
+	out.width = max(top.width, bottom.width) + 0.4*size
+	out.put(top, (out.width-top.width)/2, axis+gap+max(top.depth, 0.15*size*size))
+	out.put(bottom, (out.width-bottom.width)/2, axis-gap-max(bottom.height, 0.6*size))
+	if line {
+		out.put(bar(out.width-0.2*size, rule), 0.1*size, axis-rule/2)
 	}
 	return out
 }
@@ -142,34 +198,34 @@ func radical(inside, index box) (out box) {
 	hook := min(0.55, (top+bottom)/2) - bottom
 	index = index.scaled(0.55, 0.55)
 	left := max(index.width-0.3, 0)
-	sign := scene.Lines(0.05, -hook+0.06, 0.24, -hook-0.06, 0.43, bottom-0.17, 0.7, -top, 0.78, -top, 0.78, -top+rule, 0.74, -top+rule, 0.42, bottom, 0.38, bottom, 0.16, -hook+0.04, 0.07, -hook+0.1)
-	out.put(index, 0, hook+0.15)
-	out.put(box{path: sign.Close(), width: 0.78, height: top, depth: bottom}, left, 0)
-	out.put(bar(inside.width+0.12, rule), left+0.77, top-rule)
+	right := 0.89 + inside.width
+	sign := scene.Lines(
+		0.05, -hook+0.06, 0.24, -hook-0.06, 0.43, bottom-0.17, 0.7, -top, right, -top, right, -top+rule,
+		0.74, -top+rule, 0.42, bottom, 0.38, bottom, 0.16, -hook+0.04, 0.07, -hook+0.1,
+	)
+	out.put(index, 0, hook+0.15+index.depth)
+	out.put(outline(sign.Close(), right), left, 0)
 	out.put(inside, left+0.8, 0)
 	return out
 }
 
-// grid sets cells in columns. aligns has l, c or r for each, and repeats.
-func grid(rows [][]box, aligns string, gap func(column int) float64) (out box) {
-	var widths []float64
-	for _, cells := range rows {
-		for i, cell := range cells {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], cell.width)
-		}
-	}
-	y := 0.0
-	for _, cells := range rows {
-		line, x := box{height: 0.75, depth: 0.25}, 0.0
-		for i, cell := range cells {
-			line.put(cell, x+(widths[i]-cell.width)*map[byte]float64{'c': 0.5, 'r': 1}[aligns[i%len(aligns)]], 0)
-			x += widths[i] + gap(i)
-		}
-		out.put(line, 0, y-line.height)
-		y -= line.height + line.depth + 0.35
-	}
-	return out.centred()
+func framed(inside box) (b box) {
+	const pad = 0.3
+	width, top, bottom := inside.width+2*pad, inside.height+pad, -inside.depth-pad
+	b.put(inside, pad, 0)
+	b.put(bar(width, rule), 0, top-rule)
+	b.put(bar(width, rule), 0, bottom)
+	b.put(bar(rule, top-bottom), 0, bottom)
+	b.put(bar(rule, top-bottom), width-rule, bottom)
+	return b
+}
+
+// struck draws a line across a box, from a height on its left to one on its right.
+func struck(b box, left, right float64) box {
+	from, to := scene.Pt(-0.04, -left), scene.Pt(b.width+0.04, -right)
+	along := to.Sub(from)
+	across := scene.Pt(-along.Y, along.X).Mul(rule / 2 / along.Len())
+	line := scene.Path{}.Move(from.Add(across)).Line(to.Add(across)).Line(to.Sub(across)).Line(from.Sub(across)).Close()
+	b.put(outline(line, 0), 0, 0)
+	return b
 }

@@ -1,199 +1,264 @@
 package maths
 
 import (
-	"cmp"
-	"slices"
+	"image/color"
+	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"hearth/agentcore/render/figure/internal/scene"
 )
 
 func (p *parser) command(name string) box {
 	if r, ok := symbols()[name]; ok {
-		return p.symbol(r)
+		b := p.symbol(r)
+		if c, ok := classOfCommand(name); ok {
+			b.class = c
+		}
+		return b
 	}
 	if a, ok := alphabetOf(name); ok {
 		defer func(was alphabet) { p.alphabet = was }(p.alphabet)
 		p.alphabet = a
 		return p.atom()
 	}
-	if width, ok := map[string]float64{",": 0.17, ":": 0.22, ";": 0.28, " ": 0.33, "\n": 0.33, "quad": 1, "qquad": 2}[name]; ok || among(ignored, name) {
-		return box{width: width, class: spacing}
-	}
-	if mark, ok := map[string]rune{"hat": 'ˆ', "widehat": 'ˆ', "tilde": '˜', "widetilde": '˜', "dot": '˙', "ddot": '¨', "vec": '→', "overrightarrow": '→'}[name]; ok {
-		return p.accent(mark, p.atom())
-	}
-	if k, ok := map[string]float64{"big": 1.2, "Big": 1.8, "bigg": 2.4, "Bigg": 3, "middle": 1.2}[strings.TrimRight(name, "lrm")]; ok {
-		return p.delimiter(p.next(), box{height: axis + k/2})
-	}
 	if among(functions, name) || among(bounded, name) {
-		b := p.text(strings.TrimPrefix(name, "b"), upright)
-		b.class, b.limits = operator, among(bounded, name) && !p.script
+		b := p.word(name, upright)
+		b.class, b.limits = operator, among(bounded, name) && p.style == display
 		return b
 	}
-	return p.structure(name)
+	for _, read := range []func(string) (box, bool){p.space, p.decoration, p.stack, p.words, p.structure} {
+		if b, ok := read(name); ok {
+			return b
+		}
+	}
+	p.fail(`\%.30s is not a command that Hearth knows`, name)
+	return box{}
 }
 
-func (p *parser) structure(name string) (b box) {
+var length = pattern(`^\s*(-?[\d.]+)\s*(em|ex|pt|mm|cm|in|mu)\s*$`)
+
+// space reads the commands that draw nothing.
+func (p *parser) space(name string) (box, bool) {
+	b := box{class: spacing}
+	switch name {
+	case "!":
+		b.width = -0.17
+	case ",", "thinspace":
+		b.width = 0.17
+	case ":", ">", ";":
+		b.width = 0.25
+	case " ", "\n", "space", "enspace":
+		b.width = 0.33
+	case "quad":
+		b.width = 1
+	case "qquad":
+		b.width = 2
+	case "hspace":
+		m := length().FindStringSubmatch(p.literal())
+		if m == nil {
+			p.fail(`\hspace has no length`)
+			break
+		}
+		n, _ := strconv.ParseFloat(m[1], 64)
+		b.width = min(max(n*map[string]float64{"em": 1, "ex": 0.45, "pt": 0.1, "mm": 0.28, "cm": 2.8, "in": 7.2, "mu": 0.055}[m[2]], -1), 20)
+	case "label":
+		p.literal()
+	case "nonumber", "notag", "allowbreak", "small", "large", "Large", "normalsize":
+	case "phantom", "hphantom", "vphantom":
+		b = p.atom()
+		b.parts = nil
+		if name == "hphantom" {
+			b.height, b.depth = 0, 0
+		}
+		if name == "vphantom" {
+			b.width = 0
+		}
+	default:
+		return b, false
+	}
+	return b, true
+}
+
+var accents = map[string]rune{
+	"hat": 'ˆ', "tilde": '˜', "dot": '˙', "ddot": '¨', "check": 'ˇ', "breve": '˘', "acute": '´', "grave": '`', "mathring": '˚',
+}
+
+// decoration reads the commands that draw over, under or through their argument.
+func (p *parser) decoration(name string) (b box, ok bool) {
+	const slant = 0.05 // of an italic letter
+	if mark, ok := accents[name]; ok {
+		return over(p.atom(), p.path(mark), slant), true
+	}
+	switch name {
+	case "widehat":
+		b = p.atom()
+		w := max(b.width-0.1, 0.35)
+		b = over(b, scene.Lines(0, 0, w/2, -0.2, w, 0, w, 0.03, w/2, -0.13, 0, 0.03).Close(), slant)
+	case "widetilde":
+		b = p.atom()
+		b = over(b, p.wide('˜', max(b.width-0.1, 0.35)), slant)
+	case "vec", "overrightarrow", "overleftarrow", "overleftrightarrow":
+		const small = 0.55
+		b = p.atom()
+		arrow := map[string]rune{"vec": '→', "overrightarrow": '→', "overleftarrow": '←', "overleftrightarrow": '↔'}[name]
+		b = over(b, p.wide(arrow, max(b.width, 0.5)/small).Mapped(scene.Scale(small, small)), slant)
+	case "bar", "overline":
+		b = p.atom()
+		b.put(bar(max(b.width-0.1, 0), rule), 0.08, b.height+0.12)
+	case "underline":
+		b = p.atom()
+		b.put(bar(b.width, rule), 0, -b.depth-0.18)
+	case "overbrace":
+		b = p.atom()
+		b = over(b, p.wide('⏞', max(b.width, 0.6)), 0)
+		b.limits = true
+	case "underbrace":
+		b = p.atom()
+		b = under(b, p.wide('⏟', max(b.width, 0.6)))
+		b.limits = true
+	case "cancel", "bcancel", "xcancel":
+		b = p.atom()
+		top, bottom := b.height+0.2, -b.depth-0.2
+		if name != "bcancel" {
+			b = struck(b, bottom, top)
+		}
+		if name != "cancel" {
+			b = struck(b, top, bottom)
+		}
+	case "sout":
+		b = struck(p.atom(), axis, axis)
+	case "not":
+		b = p.atom()
+		slash := p.glyph('/')
+		b.put(slash, (b.width-slash.width)/2, 0)
+	case "boxed":
+		b = framed(p.atom())
+	case "textcolor":
+		c := p.colour()
+		b = p.atom().coloured(c)
+	default:
+		return b, false
+	}
+	return b, true
+}
+
+func (p *parser) colour() color.NRGBA {
+	name := p.literal()
+	c := scene.ParseColour(name)
+	if c.A == 0 {
+		p.fail("%.30q is not a colour that Hearth knows", name)
+	}
+	return scene.Legible(c, p.scene.Paper, 3.5)
+}
+
+// fraction reads two arguments and stacks them in a style.
+func (p *parser) fraction(s style, line bool) box {
+	if s == display {
+		return fraction(p.styled(display), p.styled(display), 1, line)
+	}
+	return fraction(p.styled(script), p.styled(script), 0.78, line)
+}
+
+// stack reads the commands that put one thing above another.
+func (p *parser) stack(name string) (b box, ok bool) {
+	s := p.style
+	switch name {
+	case "dfrac", "cfrac", "dbinom":
+		s = display
+	case "tfrac", "tbinom":
+		s = inline
+	}
 	switch name {
 	case "frac", "dfrac", "cfrac", "tfrac":
-		if b = fraction(p.atom(), p.atom(), true); name == "tfrac" || p.script {
-			b = b.scaled(0.8, 0.8)
+		b = p.fraction(s, true)
+	case "binom", "dbinom", "tbinom":
+		b = p.between("(", p.fraction(s, false), ")")
+	case "overset", "stackrel", "underset":
+		mark, base := p.styled(script), p.atom()
+		base.limits = true
+		if name == "underset" {
+			return scripts(base, &mark, nil), true
 		}
-	case "binom", "dbinom":
-		b = p.between("(", fraction(p.atom(), p.atom(), false), ")")
-	case "sqrt":
-		if p.accept("[") {
-			b = p.list("]")
-			p.expect("]")
-		}
-		b = radical(p.atom(), b)
-	case "left":
-		left, inside := p.next(), p.list("")
-		p.expect(`\right`)
-		b = p.between(left, inside, p.next())
-	case "begin":
-		b = p.environment(p.literal())
-	case "text", "textrm", "textsf", "texttt", "mbox", "textnormal", "textbf", "textit":
-		b = p.text(p.literal(), cmp.Or(map[string]alphabet{"textbf": bold, "textit": italic}[name], upright))
+		b = scripts(base, nil, &mark)
+	case "xrightarrow", "xleftarrow", "xleftrightarrow", "xRightarrow", "xrightleftharpoons":
+		below := p.optional()
+		above := p.styled(script)
+		width := max(max(above.width, below.width)*scriptSize+0.7, 1.3)
+		b = outline(p.wide(symbols()[name[1:]], width), width)
+		b.class, b.limits = relation, true
+		b = scripts(b, &below, &above)
+	case "substack":
+		p.expect("{")
+		b = p.cells(table{aligns: "c"})
+		p.expect("}")
+	default:
+		return b, false
+	}
+	return b, true
+}
+
+// optional reads an argument in square brackets, if there is one.
+func (p *parser) optional() (b box) {
+	if p.accept("[") {
+		b = p.list("]")
+		p.expect("]")
+	}
+	return b
+}
+
+// words reads the commands that set text.
+func (p *parser) words(name string) (b box, ok bool) {
+	switch name {
+	case "text", "textrm", "mbox", "textnormal", "textup":
+		b = p.text(p.literal(), upright)
+	case "textbf", "textit", "textsf", "texttt":
+		a, _ := alphabetOf("math" + name[len("text"):])
+		b = p.text(p.literal(), a)
 	case "operatorname":
 		limits := p.accept("*")
 		b = p.text(p.literal(), upright)
-		b.class, b.limits = operator, limits
+		b.class, b.limits = operator, limits && p.style == display
+	case "bmod":
+		b = p.word("mod", upright)
+		b.class = binary
+	case "mod":
+		b = p.word("  mod ", upright)
 	case "pmod":
-		b = row([]box{{width: 0.6}, p.text("(mod ", upright), p.atom(), p.glyph(')')}, true)
+		b = row([]box{{width: 0.5}, p.word("(mod ", upright), p.atom(), p.glyph(')')}, true)
 	case "tag":
 		b = p.text("    ("+p.literal()+")", upright)
-	case "label", "color", "textcolor", "hspace":
-		p.literal()
-		b.class = spacing
-	case "not":
-		b = p.atom()
-		b.put(p.glyph('/'), (b.width-p.glyph('/').width)/2, 0)
-	case "bar", "overline", "overbrace":
-		b = p.atom()
-		b.put(bar(max(b.width-0.1, 0), rule), 0.08, b.height+0.12)
-		b.limits = name == "overbrace"
-	case "underline", "underbrace":
-		b = p.atom()
-		b.put(bar(b.width, rule), 0, -b.depth-0.18)
-		b.limits = name == "underbrace"
-	case "overset", "stackrel", "underset":
-		mark, base := p.small(), p.atom()
-		if base.limits = true; name == "underset" {
-			return scripts(base, &mark, nil)
-		}
-		b = scripts(base, nil, &mark)
-	case "xrightarrow":
-		mark, arrow := p.small(), p.symbol('⟶')
-		arrow.limits = true
-		b = scripts(arrow, nil, &mark)
-	case "boxed":
-		b = framed(p.atom())
 	default:
-		p.fail(`\%.30s is not a command that Hearth knows`, name)
+		return b, false
 	}
-	return b
+	return b, true
 }
 
-func framed(inside box) (b box) {
-	const pad = 0.3
-	width, top, bottom := inside.width+2*pad, inside.height+pad, -inside.depth-pad
-	b.put(inside, pad, 0)
-	b.put(bar(width, rule), 0, top-rule)
-	b.put(bar(width, rule), 0, bottom)
-	b.put(bar(rule, top-bottom), 0, bottom)
-	b.put(bar(rule, top-bottom), width-rule, bottom)
-	return b
-}
-
-func (p *parser) accent(r rune, base box) box {
-	mark := p.glyph(r)
-	if r == '→' {
-		mark = mark.scaled(max(base.width, 0.5)/mark.width, 0.55)
+func (p *parser) structure(name string) (b box, ok bool) {
+	if size, ok := map[string]float64{"big": 1.2, "Big": 1.8, "bigg": 2.4, "Bigg": 3}[strings.TrimRight(name, "lrm")]; ok {
+		return p.delimiter(p.next(), box{height: axis + size/2}), true
 	}
-	low, high := mark.path.Bounds()
-	path := mark.path.Mapped(scene.Move(scene.Pt((base.width-low.X-high.X)/2+0.05, -high.Y)))
-	base.put(box{path: path, height: high.Y - low.Y}, 0, base.height+0.08)
-	return base
-}
-
-// delimiter returns a bracket as tall as inside.
-func (p *parser) delimiter(token string, inside box) box {
-	r, _ := utf8.DecodeRuneInString(token)
-	if name, ok := strings.CutPrefix(token, `\`); ok {
-		r = symbols()[name]
+	switch name {
+	case "sqrt":
+		index := p.optional()
+		b = radical(p.atom(), index)
+	case "left":
+		b = p.fenced()
+	case "middle":
+		token := p.next()
+		b = p.delimiter(token, box{})
+		b.middle = token
+	case "begin":
+		b = p.environment(p.literal())
+	case "mathop", "mathrel", "mathbin", "mathord":
+		b = p.atom()
+		b.class = map[string]class{"mathop": operator, "mathrel": relation, "mathbin": binary}[name]
+		b.limits = name == "mathop" && p.style == display
+	case "ket":
+		b = p.between("|", p.atom(), `\rangle`)
+	case "bra":
+		b = p.between(`\langle`, p.atom(), "|")
+	default:
+		return b, false
 	}
-	if r == '.' {
-		return box{}
-	}
-	if token == "" || r == 0 {
-		p.fail("a bracket is missing")
-		return box{}
-	}
-	b := p.glyph(r)
-	k := max((2*max(inside.height-axis, inside.depth+axis)+0.1)/max(b.height+b.depth, 0.1), 1)
-	b.class = classOf(r)
-	return b.scaled(min(1+(k-1)/6, 1.5), k).centred()
-}
-
-func (p *parser) between(left string, inside box, right string) (b box) {
-	b.put(p.delimiter(left, inside), 0, 0)
-	b.put(inside, b.width+0.06, 0)
-	b.put(p.delimiter(right, inside), b.width+0.06, 0)
-	return b
-}
-
-func (p *parser) environment(name string) box {
-	kind, aligns := strings.TrimSuffix(name, "*"), "c"
-	brackets, known := map[string][2]string{
-		"pmatrix": {"(", ")"}, "bmatrix": {"[", "]"}, "Bmatrix": {`\{`, `\}`}, "vmatrix": {"|", "|"}, "Vmatrix": {`\|`, `\|`}, "cases": {`\{`, "."},
-	}[kind]
-	switch {
-	case kind == "cases":
-		aligns = "l"
-	case kind == "array":
-		aligns = cmp.Or(strings.NewReplacer("|", "", " ", "").Replace(p.literal()), aligns)
-	case among(" align aligned alignat split equation gather gathered eqnarray multline displaymath ", kind):
-		kind, aligns = "aligned", ""
-	case !known && kind != "matrix" && kind != "smallmatrix":
-		p.fail("%.30s is not an environment that Hearth knows", name)
-	}
-	b := p.table(kind, aligns)
-	if !p.accept(`\end`) || p.literal() != name {
-		p.fail(`\end{%.30s} is missing`, name)
-	}
-	if known {
-		return p.between(brackets[0], b, brackets[1])
-	}
-	return b
-}
-
-// table reads cells. Aligned ones are pairs that meet at a relation, and are centred if there are no pairs.
-func (p *parser) table(kind, aligns string) box {
-	var rows [][]box
-	for more := true; more; more = p.accept(`\\`) {
-		if p.atoms++; len(rows) > 0 && strings.HasPrefix(p.rest, "[") { // extra space between rows
-			_, p.rest, _ = strings.Cut(p.rest, "]")
-		}
-		cells := []box{p.list("")}
-		for p.accept("&") {
-			if p.atoms++; kind == "aligned" && len(cells)%2 == 1 {
-				cells = append(cells, p.list("", box{}))
-			} else {
-				cells = append(cells, p.list(""))
-			}
-		}
-		if len(cells) > 1 || len(cells[0].path) > 0 {
-			rows = append(rows, cells)
-		}
-	}
-	if kind != "aligned" {
-		return grid(rows, aligns, func(int) float64 { return 1 })
-	}
-	if aligns = "c"; slices.ContainsFunc(rows, func(cells []box) bool { return len(cells) > 1 }) {
-		aligns = "rl"
-	}
-	return grid(rows, aligns, func(column int) float64 { return float64(column%2) * 1.5 })
+	return b, true
 }

@@ -6,8 +6,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
+	"image/color"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,13 +17,22 @@ import (
 	"github.com/go-text/typesetting/font"
 
 	"hearth/agentcore/render/figure/internal/scene"
-	"hearth/agentcore/render/typeset"
 )
 
 const (
-	size     = 17 // units
-	maxDepth = 40
-	maxAtoms = 4000
+	displaySize = 17 // units
+	inlineSize  = 14
+	maxDepth    = 40
+	maxAtoms    = 4000
+)
+
+// style is how much room a formula takes.
+type style uint8
+
+const (
+	display style = iota
+	inline        // fractions are small, and limits go beside their operator
+	script        // also no space around operators
 )
 
 // parser sets a formula as it reads it. After a failure it sees only the end of the text.
@@ -31,32 +42,125 @@ type parser struct {
 	rest     string
 	err      error
 	alphabet alphabet
-	script   bool
+	style    style
 	depth    int
 	atoms    int
 }
 
-// Draw sets a formula. Lines that \\ or a blank line divides are stacked.
-func Draw(s *scene.Scene, source string) error {
+// faces lets the collector free the font soon after the last formula.
+var faces = sync.Pool{New: func() any {
 	face, err := font.ParseTTF(bytes.NewReader(dejavumathtexgyre.TTF))
+	if err != nil {
+		panic("maths: the embedded font is damaged: " + err.Error())
+	}
+	return face
+}}
+
+// pattern compiles an expression at its first use, to keep the program's start quick.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	// The marks that start or end a line of a code block, and a blank line, all divide formulas.
+	divider         = pattern(`(?m)^[ \t]*(\$\$|\\\[)|(\$\$|\\\])[ \t]*$|\n[ \t]*\n`)
+	nextEnvironment = pattern(`\s(\\begin\{(?:equation|align|gather|multline|eqnarray)\*?\})`)
+	wholeLine       = pattern(`(?m)^[ \t]*(?:\$([^$\n]+)\$|\\\((.+)\\\))[ \t]*$`)
+)
+
+// Draw sets a formula on lines of its own. Lines that \\ or a blank line divides are stacked.
+func Draw(s *scene.Scene, source string) error {
+	source = strings.ReplaceAll(source, "\r", "")
+	if isListOfEquations(source) {
+		source = strings.ReplaceAll(source, "\n", "\n\n")
+	}
+	source = wholeLine().ReplaceAllString(source, "\n\n$1$2\n\n")
+	source = nextEnvironment().ReplaceAllString(source, "\n\n$1")
+	formula, err := set(s, divider().ReplaceAllString(source, "\n\\\\ "), display)
 	if err != nil {
 		return err
 	}
-	source = strings.NewReplacer("$$", "\n", `\\`, `\\`, `\$`, `\$`, `\[`, "\n", `\]`, "\n", `\(`, "", `\)`, "", "$", "").Replace(source)
-	p := parser{scene: s, face: face, rest: strings.ReplaceAll(strings.TrimSpace(source), "\n\n", "\n\\\\"), alphabet: italic}
-	formula := p.table("aligned", "")
+	paint(s, formula, scene.Scale(displaySize, displaySize))
+	s.Crop(4)
+	return nil
+}
+
+// isListOfEquations reports whether each line is an equation of its own, which TeX would run together.
+func isListOfEquations(source string) bool {
+	for line := range strings.Lines(source) {
+		line = strings.TrimSpace(line)
+		whole := strings.Count(line, "{") == strings.Count(line, "}") && strings.Count(line, `\left`) == strings.Count(line, `\right`)
+		if line != "" && line[0] != '%' && (!whole || !strings.Contains(line, "=")) {
+			return false
+		}
+	}
+	return !strings.Contains(source, `\begin`)
+}
+
+// Inline is how a formula stands in a line of text, in the scene's units.
+type Inline struct {
+	Baseline float64
+	Breaks   []float64 // where a line may end within it
+}
+
+// DrawInline sets a formula as it was written within a line, with the marks around it.
+// Its baseline lies on the edge of a pixel, of which there are scale for each unit.
+func DrawInline(s *scene.Scene, written string, scale float64) (Inline, error) {
+	for _, marks := range [][2]string{{"$$", "$$"}, {"$", "$"}, {`\(`, `\)`}, {`\[`, `\]`}} {
+		if inside, ok := strings.CutPrefix(written, marks[0]); ok {
+			written = strings.TrimSuffix(inside, marks[1])
+			break
+		}
+	}
+	formula, err := set(s, written, inline)
+	if err != nil {
+		return Inline{}, err
+	}
+	paint(s, formula, scene.Scale(inlineSize, inlineSize))
+	low, high := s.Bounds()
+	origin := scene.Pt(max(-low.X, 0)+0.5, float64(int(max(-low.Y, 0)*scale)+1)/scale)
+	s.Shift(origin)
+	s.Size = origin.Add(scene.Pt(max(high.X, formula.width*inlineSize)+0.5, max(high.Y, 0)+0.5))
+	placed := Inline{Baseline: origin.Y}
+	for _, x := range formula.breaks {
+		placed.Breaks = append(placed.Breaks, origin.X+x*inlineSize)
+	}
+	return placed, nil
+}
+
+func set(s *scene.Scene, source string, st style) (box, error) {
+	face := faces.Get().(*font.Face)
+	defer faces.Put(face)
+	p := parser{scene: s, face: face, rest: source, alphabet: italic, style: st}
+	formula := p.formula()
+	if p.err == nil && len(formula.parts) == 0 {
+		return formula, errors.New("the formula is empty")
+	}
+	return formula, p.err
+}
+
+func paint(s *scene.Scene, formula box, m scene.Matrix) {
+	for _, part := range formula.coloured(s.Text).mapped(m) {
+		s.Paint(part.path, part.colour)
+	}
+}
+
+// formula reads all that is left.
+func (p *parser) formula() box {
+	b := p.cells(table{aligns: "c", leading: 0.35, paired: true})
 	if token := p.peek(); token != "" {
 		p.fail("%s closes nothing", token)
 	}
-	if p.err != nil {
-		return p.err
+	return b
+}
+
+// count notes n more symbols, and fails past the limits.
+func (p *parser) count(n int) {
+	if p.atoms += n; p.depth > maxDepth || p.atoms > maxAtoms {
+		p.fail("it has over 4,000 symbols, or nests them over 40 deep")
+	} else if p.scene.Late() {
+		p.fail("%w", scene.ErrTooSlow)
 	}
-	if len(formula.path) == 0 {
-		return errors.New("the formula is empty")
-	}
-	s.Paint(formula.path.Mapped(scene.Scale(size, size)), s.Text)
-	s.Crop(4)
-	return nil
 }
 
 func (p *parser) fail(format string, args ...any) {
@@ -119,13 +223,39 @@ func (p *parser) literal() string {
 }
 
 // list reads up to something that closes, or up to the token until.
-func (p *parser) list(until string, boxes ...box) box {
+func (p *parser) list(until string) box {
+	return row(p.boxes(until), p.style == script)
+}
+
+// boxes reads a list. A switch such as \bf or \color lasts to its end.
+func (p *parser) boxes(until string) (all []box) {
+	defer func(a alphabet, s style) { p.alphabet, p.style = a, s }(p.alphabet, p.style)
+	var colour color.NRGBA
 	for {
-		switch p.peek() {
+		switch token := p.peek(); token {
 		case "", "}", "&", `\\`, `\right`, `\end`, until:
-			return row(boxes, p.script)
+			return all
+		case `\rm`, `\bf`, `\it`, `\sf`, `\tt`, `\cal`:
+			p.alphabet, _ = alphabetOf("math" + p.next()[1:])
+		case `\displaystyle`, `\textstyle`:
+			if p.style = inline; p.next() == `\displaystyle` {
+				p.style = display
+			}
+		case `\color`:
+			p.next()
+			colour = p.colour()
+		case `\over`, `\choose`:
+			p.next()
+			p.depth++
+			p.count(1)
+			b := fraction(row(all, false), p.list(until), 1, token == `\over`)
+			if p.depth--; token == `\choose` {
+				b = p.between("(", b, ")")
+			}
+			return []box{b}
+		default:
+			all = append(all, p.scripted().coloured(colour))
 		}
-		boxes = append(boxes, p.scripted())
 	}
 }
 
@@ -135,18 +265,27 @@ func (p *parser) scripted() box {
 		base = p.atom()
 	}
 	var sub, sup *box
+	var primes []box
 	for {
-		switch {
+		switch token := p.peek(); {
 		case p.accept(`\limits`):
 			base.limits = true
 		case p.accept(`\nolimits`):
 			base.limits = false
 		case p.accept("'"):
-			base.put(p.glyph('′'), base.width, 0)
-		case sub == nil && p.accept("_"):
-			sub = new(p.small())
-		case sup == nil && p.accept("^"):
-			sup = new(p.small())
+			p.count(1)
+			primes = append(primes, p.symbol('′'))
+		case token == "_" && sub != nil, token == "^" && sup != nil:
+			p.fail("a symbol has %s twice", token)
+		case p.accept("_"):
+			sub = new(p.styled(script))
+		case p.accept("^"):
+			sup = new(p.styled(script))
+		case primes != nil:
+			if sup != nil {
+				primes = append(primes, *sup)
+			}
+			return scripts(base, sub, new(row(primes, true)))
 		case sub == nil && sup == nil:
 			return base
 		default:
@@ -155,28 +294,28 @@ func (p *parser) scripted() box {
 	}
 }
 
-func (p *parser) small() box {
-	defer func(was bool) { p.script = was }(p.script)
-	p.script = true
+// styled reads an argument in a style.
+func (p *parser) styled(s style) box {
+	defer func(was style) { p.style = was }(p.style)
+	p.style = s
 	return p.atom()
 }
 
 func (p *parser) atom() box {
-	p.depth, p.atoms = p.depth+1, p.atoms+1
+	p.depth++
 	defer func() { p.depth-- }()
-	if p.depth > maxDepth || p.atoms > maxAtoms {
-		p.fail("it has over 4,000 symbols, or nests them over 40 deep")
-	} else if p.scene.Late() {
-		p.fail("%w", scene.ErrTooSlow)
-	}
+	p.count(1)
 	switch token := p.next(); token {
 	case "", "}", "&", "^", "_":
 		p.fail("an argument is missing")
 		return box{}
+	case "$", `\(`:
+		p.fail("it is text with formulas in it, not one formula")
+		return box{}
 	case "{":
 		b := p.list("")
 		p.expect("}")
-		b.class, b.limits = ordinary, false
+		b.class, b.limits, b.middle = ordinary, false, ""
 		return b
 	case "~":
 		return box{width: 0.33, class: spacing}
@@ -184,44 +323,36 @@ func (p *parser) atom() box {
 		if name, ok := strings.CutPrefix(token, `\`); ok {
 			return p.command(name)
 		}
-		r, _ := utf8.DecodeRuneInString(strings.NewReplacer("-", "−", "*", "∗").Replace(token))
-		return p.symbol(r)
+		return p.character(token)
 	}
+}
+
+func (p *parser) character(token string) box {
+	r, _ := utf8.DecodeRuneInString(token)
+	switch {
+	case r == '-':
+		r = '−'
+	case r == '*':
+		r = '∗'
+	case unicode.IsDigit(r) && strings.HasPrefix(p.rest, "%"): // to TeX a comment, but meant as a percentage
+		p.rest = `\` + p.rest
+	}
+	return p.symbol(r)
 }
 
 func (p *parser) symbol(r rune) box {
 	b := p.glyph(p.alphabet.letter(r))
-	if b.class = classOf(r); b.class != operator || p.script {
+	b.class = classOf(r)
+	switch {
+	case r == '′': // TeX's prime is large and low, as it is meant to be raised
+		prime := box{}
+		prime.put(b.scaled(1.3, 1.3), 0, 0.62-1.3*b.height)
+		return prime
+	case b.class != operator || p.style != display:
 		return b
+	case strings.ContainsRune("∫∬∭∮", r):
+		return b.scaled(1.4, 1.8).centred()
 	}
-	if b.limits = !strings.ContainsRune("∫∬∭∮", r); b.limits {
-		return b.scaled(1.4, 1.4).centred()
-	}
-	return b.scaled(1.4, 1.8).centred()
-}
-
-func (p *parser) glyph(r rune) box {
-	b := box{}
-	if id, ok := p.face.NominalGlyph(r); ok {
-		b.path, b.width = scene.Glyph(p.face, id), float64(p.face.HorizontalAdvance(id))/float64(p.face.Upem())
-	} else {
-		line := p.scene.Setter.Lines(math.Inf(1), typeset.Span{Text: string(r), Size: size})[0]
-		b.path, b.width = scene.Outline(line, size).Mapped(scene.Scale(1.0/size, 1.0/size)), line.Width/size
-	}
-	low, high := b.path.Bounds()
-	b.width, b.height, b.depth = max(b.width, high.X), -low.Y, high.Y
-	return b
-}
-
-var escapes = strings.NewReplacer(`\%`, "%", `\$`, "$", `\&`, "&", `\#`, "#", `\_`, "_", `\{`, "{", `\}`, "}", `\ `, " ", `\,`, " ", "\n", " ", "~", " ")
-
-func (p *parser) text(text string, a alphabet) (b box) {
-	if p.atoms += len(text); p.atoms > maxAtoms {
-		p.fail("it has over 4,000 symbols")
-		return b
-	}
-	for _, r := range escapes.Replace(text) {
-		b.put(p.glyph(a.letter(r)), b.width, 0)
-	}
-	return b
+	b.limits = true
+	return b.scaled(1.4, 1.4).centred()
 }

@@ -2,16 +2,12 @@ package mermaid
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"hearth/agentcore/render/figure/internal/scene"
 )
 
-const (
-	groupPadding = 14.0
-	loopReach    = 26.0
-)
+const loopReach = 26.0
 
 // arrangement lays out the children of one group. It works downwards, and turn maps that to the group's direction.
 type arrangement struct {
@@ -42,7 +38,8 @@ func (g *graph) arrange(s *scene.Scene, level *node, direction string) (err erro
 		a.slots[n] = new(slot)
 		boxes = append(boxes, a.slots[n])
 	}
-	var edges, loops []*edge
+	var edges []*edge
+	loops := map[*node][]*edge{}
 	var chains []*chain
 	gap := 20.0
 	for _, e := range g.edges {
@@ -51,7 +48,7 @@ func (g *graph) arrange(s *scene.Scene, level *node, direction string) (err erro
 		switch size := a.upright(e.text.Size); {
 		case e.level != level:
 		case from == to:
-			loops, a.slots[from].width = append(loops, e), a.slots[from].width+2*(loopReach+size.X)
+			loops[from] = append(loops[from], e)
 		default:
 			edges, chains = append(edges, e), append(chains, &chain{from: a.slots[from], to: a.slots[to], label: slot{width: size.X, height: size.Y}})
 			if max(e.marks[0], e.marks[1]) >= triangle {
@@ -70,8 +67,14 @@ func (g *graph) arrange(s *scene.Scene, level *node, direction string) (err erro
 				return err
 			}
 		}
-		size := a.upright(n.size)
-		a.slots[n].width, a.slots[n].height = a.slots[n].width+size.X, size.Y
+		size, room := a.upright(n.size), a.loopRoom(loops[n])
+		a.slots[n].width, a.slots[n].height = size.X+2*room.X, max(size.Y, room.Y)
+	}
+	for i, e := range edges {
+		for k, end := range e.ends {
+			_, offset := end.within(level)
+			chains[i].offsets[k^btoi(chains[i].reversed)] = a.turn.Inverse().Apply(offset).X
+		}
 	}
 	if a.layers, err = layer(boxes, chains, gap); err != nil {
 		return err
@@ -83,53 +86,12 @@ func (g *graph) arrange(s *scene.Scene, level *node, direction string) (err erro
 	for i, e := range edges {
 		a.route(e, chains[i], ports[i])
 	}
-	reach := map[*node]float64{}
-	for _, e := range loops {
-		reach[e.ends[0]] = a.loop(e, reach[e.ends[0]])
+	for n, own := range loops {
+		a.routeLoops(n, own)
+		edges = append(edges, own...)
 	}
-	a.enclose(append(edges, loops...))
+	a.enclose(edges)
 	return nil
-}
-
-// enterGroups ends a line at a gate of each group that it leads into, and adds a line from
-// there on, which the group's own layout then takes round its other boxes.
-func (g *graph) enterGroups(e *edge, reversed bool, direction string) {
-	for i, end := range e.ends {
-		outer, _ := end.within(e.level)
-		if outer == end || turnFor(cmp.Or(outer.direction, direction)) != turnFor(direction) {
-			continue
-		}
-		gate, side := &node{shape: exit, parent: outer}, 0
-		if (i == 1) != reversed {
-			gate.shape, side = entry, 1
-		}
-		inner := &edge{ends: [2]*node{gate, gate}, style: e.style, level: outer}
-		inner.ends[side], inner.marks[side], inner.notes[side] = end, e.marks[i], e.notes[i]
-		e.ends[i], e.marks[i], e.notes[i] = gate, none, ""
-		outer.children, g.edges = append(outer.children, gate), append(g.edges, inner)
-	}
-}
-
-// pinGates moves entries above all boxes, and exits below.
-func (a *arrangement) pinGates() {
-	first, last := math.MaxInt, 0
-	for n, s := range a.slots {
-		if n.shape < entry {
-			first, last = min(first, s.rank), max(last, s.rank)
-		}
-	}
-	top := first
-	for n, s := range a.slots {
-		switch n.shape {
-		case entry:
-			s.rank, top = first-2, first-2
-		case exit:
-			s.rank = last + 2
-		}
-	}
-	for _, s := range a.slots {
-		s.rank -= top
-	}
 }
 
 // centre returns where a box of this level, or within one, is in the downward layout.
@@ -159,13 +121,8 @@ func (a *arrangement) ports(edges []*edge, chains []*chain) [][2]scene.Point {
 		half := a.upright(side.size).Mul(0.5)
 		step := min(2*half.X/float64(len(lines)+1), 44)
 		for k, i := range lines {
-			x, y := (float64(k)-float64(len(lines)-1)/2)*step, half.Y
-			switch side.shape {
-			case diamond:
-				y *= 1 - math.Abs(x)/half.X
-			case circle, begin, finish:
-				y *= math.Sqrt(1 - x*x/(half.X*half.X))
-			}
+			x := (float64(k) - float64(len(lines)-1)/2) * step
+			y := half.Y * side.shape.reach(x/half.X)
 			ports[i][side.end] = a.centre(side.node).Add(scene.Pt(x, y*float64(1-2*side.end)))
 		}
 	}
@@ -174,7 +131,7 @@ func (a *arrangement) ports(edges []*edge, chains []*chain) [][2]scene.Point {
 
 // route draws straight through each layer, where it has a slot, and bends only between layers.
 func (a *arrangement) route(e *edge, c *chain, ports [2]scene.Point) {
-	// A line passes an empty label's slot only to keep apart from others between the same boxes.
+	// A line passes its slot in a layer without labels only to keep apart from others between the same boxes.
 	parallel := len(c.slots) == 3 && len(c.from.near[1]) > 1 && len(c.to.near[0]) > 1 && max(e.ends[0].shape, e.ends[1].shape) < entry
 	points := []scene.Point{ports[0]}
 	for i, s := range c.slots {
@@ -184,7 +141,7 @@ func (a *arrangement) route(e *edge, c *chain, ports [2]scene.Point) {
 			points = append(points, scene.Pt(ports[0].X, max(s.y+half, ports[0].Y+e.marks[btoi(c.reversed)].length())))
 		case i == len(c.slots)-1:
 			points = append(points, scene.Pt(ports[1].X, min(s.y-half, ports[1].Y-e.marks[btoi(!c.reversed)].length())), ports[1])
-		case s.height > 0 || s.rank%2 == 0 || parallel:
+		case half > 0 || s.rank%2 == 0 || parallel:
 			points = append(points, scene.Pt(s.x, s.y-half), scene.Pt(s.x, s.y+half))
 		}
 	}
@@ -207,38 +164,33 @@ func btoi(b bool) int {
 	return 0
 }
 
-// loop draws a line from a box to itself, outside the room that others took, and returns the room now taken.
-func (a *arrangement) loop(e *edge, taken float64) float64 {
-	half, label := a.upright(e.ends[0].size).Mul(0.5), a.upright(e.text.Size)
-	m, y, x := a.turn.Mul(scene.Move(a.centre(e.ends[0]))), min(half.Y/2, 10), half.X
-	if e.ends[0].shape == diamond {
-		x *= 1 - y/half.Y
-	}
-	far := half.X + taken + loopReach*1.2
-	e.path = scene.Lines(x, -y).Curve(scene.Pt(far, -y-6), scene.Pt(far, y+6), scene.Pt(x, y)).Mapped(m)
-	e.labelAt = m.Apply(scene.Pt(half.X+taken+loopReach+2+label.X/2, 0))
-	return taken + loopReach + label.X
+// loopBand returns the room beside a box that a line from it to itself takes, with its label.
+func (a *arrangement) loopBand(e *edge) scene.Point {
+	label := a.upright(e.text.Size)
+	return scene.Pt(loopReach+2+label.X, max(label.Y+4, 26))
 }
 
-// enclose sizes the group around its content, below its title, and measures that content from its centre.
-func (a *arrangement) enclose(edges []*edge) {
-	var all scene.Path
-	for _, n := range a.level.children {
-		all = all.Line(n.at.Sub(n.size.Mul(0.5))).Line(n.at.Add(n.size.Mul(0.5)))
+// loopRoom returns the room for all loops of a box, which lie one below another.
+func (a *arrangement) loopRoom(loops []*edge) (room scene.Point) {
+	for _, e := range loops {
+		band := a.loopBand(e)
+		room = scene.Pt(max(room.X, band.X), room.Y+band.Y)
 	}
-	for _, e := range edges {
-		if all = append(all, e.path...); e.label != "" {
-			all = all.Line(e.labelAt.Sub(e.text.Size.Mul(0.5))).Line(e.labelAt.Add(e.text.Size.Mul(0.5)))
-		}
+	return room
+}
+
+func (a *arrangement) routeLoops(n *node, loops []*edge) {
+	half, m := a.upright(n.size).Mul(0.5), a.turn.Mul(scene.Move(a.centre(n)))
+	port := func(i int) scene.Point {
+		y := (float64(i) + 0.5 - float64(len(loops))) * min(half.Y/float64(len(loops)), 20)
+		return scene.Pt(half.X*n.shape.reach(y/half.Y), y)
 	}
-	low, high := all.Bounds()
-	title := a.level.text.Size
-	a.level.size = scene.Pt(max(high.X-low.X, title.X)+2*groupPadding, high.Y-low.Y+title.Y+2*groupPadding)
-	shift := scene.Pt(0, title.Y/2).Sub(low.Add(high).Mul(0.5))
-	for _, n := range a.level.children {
-		n.at = n.at.Add(shift)
-	}
-	for _, e := range edges {
-		e.path, e.labelAt = e.path.Mapped(scene.Move(shift)), e.labelAt.Add(shift)
+	top, far := -a.loopRoom(loops).Y/2, half.X+loopReach*1.2
+	for i, e := range loops {
+		band := a.loopBand(e)
+		middle := top + band.Y/2
+		loop := scene.Path{}.Move(port(2*i)).Curve(scene.Pt(far, middle-13), scene.Pt(far, middle+13), port(2*i+1))
+		e.path, e.labelAt = loop.Mapped(m), m.Apply(scene.Pt(half.X+(loopReach+2+band.X)/2, middle))
+		top += band.Y
 	}
 }

@@ -2,6 +2,7 @@ package mermaid
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -16,14 +17,26 @@ var (
 	shapeField   = pattern(`(shape|label)\s*:\s*("[^"]*"|[^,]*)`)
 )
 
-// brackets has longer openers first.
-var brackets = []struct {
+// A bracket is the marks around a label, and the shape that they stand for.
+type bracket struct {
 	open, close string
 	shape       shape
-}{
-	{"(((", ")))", circle}, {"((", "))", circle}, {"([", "])", stadium}, {"[[", "]]", subroutine}, {"[(", ")]", cylinder}, {"{{", "}}", hexagon},
-	{"[/", "/]", slanted}, {"[/", `\]`, slanted}, {`[\`, `\]`, slanted}, {`[\`, "/]", slanted},
+}
+
+// brackets has longer openers first.
+var brackets = []bracket{
+	{"(((", ")))", doubleCircle}, {"((", "))", circle}, {"([", "])", stadium}, {"[[", "]]", subroutine}, {"[(", ")]", cylinder},
+	{"{{", "}}", hexagon}, {"[/", "/]", leanRight}, {"[/", `\]`, trapezoid}, {`[\`, `\]`, leanLeft}, {`[\`, "/]", invertedTrapezoid},
 	{"[", "]", rectangle}, {"(", ")", rounded}, {"{", "}", diamond}, {">", "]", flag},
+}
+
+// shapeNames has the names of each shape in @{ shape: … }.
+var shapeNames = [...]string{
+	rectangle: "rect rectangle proc process", rounded: "rounded event", stadium: "stadium pill terminal", circle: "circle circ",
+	subroutine: "fr-rect subproc subprocess subroutine framed-rectangle", cylinder: "cyl cylinder db database",
+	diamond: "diam diamond decision question", hexagon: "hex hexagon prepare", leanRight: "lean-r lean-right in-out",
+	leanLeft: "lean-l lean-left out-in", trapezoid: "trap-b trapezoid priority", invertedTrapezoid: "trap-t inv-trapezoid manual",
+	doubleCircle: "dbl-circ double-circle", page: "doc document", flag: "odd",
 }
 
 func (f *flowchart) read(statement string) error {
@@ -31,9 +44,15 @@ func (f *flowchart) read(statement string) error {
 	case statement == "end":
 		return f.leave()
 	case word == "subgraph":
-		id, label, _ := strings.Cut(rest, "[")
-		return f.enter(strings.TrimSpace(id), strings.TrimSuffix(label, "]"))
-	case f.turns(word, rest), word == "class" && nodeName().MatchString(rest):
+		rest, class, _ := strings.Cut(rest, ":::")
+		id, label := rest, ""
+		if !strings.HasPrefix(rest, `"`) {
+			id, label, _ = strings.Cut(rest, "[")
+		}
+		id = strings.TrimSpace(id)
+		f.classesOf[id] = append(f.classesOf[id], class)
+		return f.enter(id, strings.TrimSuffix(label, "]"))
+	case f.turns(word, rest), f.readStyle(statement):
 		return nil
 	}
 	sources, rest := f.nodes(statement)
@@ -70,7 +89,10 @@ func (f *flowchart) nodes(text string) (all []*node, rest string) {
 		}
 		n := f.node(id, rectangle)
 		text = n.readShape(strings.TrimSpace(text[len(id):]))
-		all, text = append(all, n), strings.TrimSpace(text[len(styleClass().FindString(text)):])
+		if class := styleClass().FindString(text); class != "" {
+			f.classesOf[id], text = append(f.classesOf[id], class[len(":::"):]), text[len(class):]
+		}
+		all, text = append(all, n), strings.TrimSpace(text)
 	}
 	return all, text
 }
@@ -82,7 +104,11 @@ func (n *node) readShape(text string) (rest string) {
 				n.label = clean(m[2])
 				continue
 			}
-			n.shape = map[string]shape{"rounded": rounded, "stadium": stadium, "cyl": cylinder, "circle": circle, "diam": diamond, "diamond": diamond, "hex": hexagon}[clean(m[2])]
+			i := slices.IndexFunc(shapeNames[:], func(names string) bool { return slices.Contains(strings.Fields(names), clean(m[2])) })
+			if i < 0 {
+				return text // which then cannot be read
+			}
+			n.shape = shape(i)
 		}
 		return after
 	}

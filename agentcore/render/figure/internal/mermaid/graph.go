@@ -19,7 +19,12 @@ const (
 	circle
 	diamond
 	hexagon
-	slanted
+	leanRight
+	leanLeft
+	trapezoid
+	invertedTrapezoid
+	doubleCircle
+	page
 	flag
 	begin
 	finish
@@ -65,10 +70,14 @@ type node struct {
 	parent    *node
 	children  []*node
 	direction string // of a group; empty for its parent's
+	regions   int    // the dividers read so far in a group of states
+	look      look
 
-	text     scene.Label
-	lines    [2][]scene.Label
-	size, at scene.Point // at is its centre, from that of its parent
+	text        scene.Label
+	lines       [2][]scene.Label
+	size, at    scene.Point // at is its centre, from that of its parent
+	titleAt     scene.Point // of a group, from its centre
+	passesTitle bool        // a line leaves it upwards, through the top of its group
 }
 
 type edge struct {
@@ -77,6 +86,7 @@ type edge struct {
 	notes [2]string // beside the ends
 	label string
 	style lineStyle
+	look  look
 
 	text    scene.Label
 	level   *node // the innermost group around both ends; path and labelAt are from its centre
@@ -86,6 +96,7 @@ type edge struct {
 
 // graph is what all diagrams but sequences are read into.
 type graph struct {
+	styleSheet
 	root  *node
 	open  []*node // the groups being read, from the root
 	ids   map[string]*node
@@ -94,22 +105,23 @@ type graph struct {
 
 func newGraph(direction string) *graph {
 	root := &node{shape: group, direction: strings.ToUpper(direction)}
-	return &graph{root: root, open: []*node{root}, ids: map[string]*node{}}
+	return &graph{styleSheet: newStyleSheet(), root: root, open: []*node{root}, ids: map[string]*node{}}
 }
 
 func (g *graph) current() *node { return g.open[len(g.open)-1] }
 
-// node returns the box of a name. A box goes into the first group that mentions it.
+// node returns the box of a name. A box goes into the first group that mentions it,
+// and from there into any group within that one which does.
 func (g *graph) node(id string, s shape) *node {
 	n := g.ids[id]
 	switch {
 	case n == nil:
 		n = &node{label: clean(id), shape: s}
 		g.ids[id] = n
-	case n.parent != g.root || g.current() == g.root || slices.Contains(g.open, n):
+	case n.parent == g.current() || !slices.Contains(g.open, n.parent) || slices.Contains(g.open, n):
 		return n
 	default:
-		g.root.children = slices.DeleteFunc(g.root.children, func(c *node) bool { return c == n })
+		n.parent.children = slices.DeleteFunc(n.parent.children, func(c *node) bool { return c == n })
 	}
 	n.parent = g.current()
 	n.parent.children = append(n.parent.children, n)

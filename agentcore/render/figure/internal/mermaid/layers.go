@@ -13,6 +13,13 @@ type slot struct {
 	order         float64
 	near          [2][]*slot // in the layers above and below
 	bend          bool
+	// offsets says, of a bend, how far from the centre of the group above or below its line meets that.
+	offsets [2]float64
+}
+
+// orderAt returns the place in its layer at which a line leaves s for other, which is on a side of it.
+func (s *slot) orderAt(other *slot, side int) float64 {
+	return s.order + other.offsets[1-side]/max(s.width, 1)
 }
 
 // A chain is the slots of one line, from the top down.
@@ -20,7 +27,8 @@ type chain struct {
 	from, to *slot
 	label    slot // its size, for the middle of the chain
 	slots    []*slot
-	reversed bool // it runs upwards, to break a cycle
+	offsets  [2]float64 // of its ends, from the centres of from and to
+	reversed bool       // it runs upwards, to break a cycle
 }
 
 const (
@@ -55,6 +63,7 @@ func layer(boxes []*slot, chains []*chain, gap float64) (layers [][]*slot, err e
 			last := c.slots[len(c.slots)-1]
 			last.near[1], next.near[0], c.slots = append(last.near[1], next), append(next.near[0], last), append(c.slots, next)
 		}
+		c.slots[1].offsets[0], c.slots[len(c.slots)-2].offsets[1] = c.offsets[0], c.offsets[1]
 		if count > maxSlots {
 			return nil, errTooLarge
 		}
@@ -144,7 +153,7 @@ func untangle(layers [][]*slot) {
 				if n := len(s.near[side]); n > 0 {
 					s.order = 0
 					for _, other := range s.near[side] {
-						s.order += other.order / float64(n)
+						s.order += other.orderAt(s, 1-side) / float64(n)
 					}
 				}
 			}
@@ -168,17 +177,14 @@ func untangle(layers [][]*slot) {
 
 func crossings(layers [][]*slot) (n int) {
 	for _, slots := range layers {
-		var ends []float64 // of the lines from slots further left
+		var lines [][2]float64
 		for _, s := range slots {
 			for _, below := range s.near[1] {
-				for _, end := range ends {
-					if end > below.order {
-						n++
-					}
+				top, bottom := s.orderAt(below, 1), below.orderAt(s, 0)
+				for _, other := range lines {
+					n += btoi((other[0]-top)*(other[1]-bottom) < 0)
 				}
-			}
-			for _, below := range s.near[1] {
-				ends = append(ends, below.order)
+				lines = append(lines, [2]float64{top, bottom})
 			}
 		}
 	}
@@ -192,12 +198,12 @@ func spread(layers [][]*slot) {
 			wishes := make([]float64, len(slots))
 			for i, s := range slots {
 				var xs []float64
-				near := s.near[side]
-				if len(near) == 0 && round > 0 {
-					near = s.near[1-side]
+				side := side
+				if len(s.near[side]) == 0 && round > 0 {
+					side = 1 - side
 				}
-				for _, other := range near {
-					xs = append(xs, other.x)
+				for _, other := range s.near[side] {
+					xs = append(xs, other.x+s.offsets[side]-other.offsets[1-side])
 				}
 				if wishes[i] = s.x; len(xs) > 0 {
 					slices.Sort(xs)
@@ -212,7 +218,7 @@ func spread(layers [][]*slot) {
 		wishes := make([]float64, len(layers[r]))
 		for i, s := range layers[r] {
 			if wishes[i] = s.x; len(s.near[1][0].near[0]) == 1 {
-				wishes[i] = s.near[1][0].x
+				wishes[i] = s.near[1][0].x + s.offsets[1]
 			}
 		}
 		pack(layers[r], wishes)

@@ -1,13 +1,11 @@
-// Package mermaid draws flowcharts and sequence, state, class and ER diagrams, in
-// the scene's colours. Styles, links and callbacks are read and left out.
+// Package mermaid draws Mermaid's diagrams and charts, in the scene's colours unless
+// they state their own. What it cannot read is an error, and is never left out.
 package mermaid
 
 import (
 	"errors"
-	"fmt"
 	"html"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -24,6 +22,7 @@ const (
 
 var (
 	errTooLarge  = errors.New("it has over 200 boxes or 400 arrows, or nests them over 10 deep")
+	errEmpty     = errors.New("the diagram is empty")
 	errUnread    = errors.New("cannot be read")
 	errUnopened  = errors.New("closes nothing")
 	errNotClosed = errors.New("a block is not closed")
@@ -37,87 +36,18 @@ type diagram interface {
 
 // Draw draws a diagram.
 func Draw(s *scene.Scene, source string) error {
-	var d diagram
-	frontMatter := false
-	for i, line := range strings.Split(source, "\n") {
-		line = strings.TrimSpace(line)
-		if d == nil && line == "---" {
-			frontMatter = !frontMatter
-			continue
-		}
-		_, hasText := d.(*sequence) // where a semicolon is more often part of a message
-		for _, statement := range statements(line, !hasText) {
-			var err error
-			switch word, rest := firstWord(statement); {
-			case frontMatter || statement == "" || d != nil && decorates(word, rest):
-			case d == nil:
-				if d = start(word, rest); d == nil {
-					return fmt.Errorf("only flowchart, sequence, state, class and ER diagrams are drawn, not %.30q", word)
-				}
-			default:
-				err = d.read(statement)
-			}
-			if errors.Is(err, errTooLarge) {
-				return err
-			} else if err != nil {
-				return fmt.Errorf("line %d, %.60q, %w", i+1, statement, err)
-			}
-		}
-	}
-	if d == nil {
-		return errors.New("the diagram is empty")
-	}
-	if err := d.draw(s); err != nil {
+	r := reader{source: source}
+	if err := r.read(); err != nil {
 		return err
 	}
+	if err := r.diagram.draw(s); err != nil {
+		return err
+	}
+	low, high := s.Bounds()
+	title := heading(s, r.title)
+	s.Write(title, scene.Pt((low.X+high.X)/2, low.Y-12-title.Size.Y/2), s.Text)
 	s.Crop(4)
 	return nil
-}
-
-func start(kind, rest string) diagram {
-	switch strings.TrimSuffix(strings.ToLower(kind), "-v2") {
-	case "flowchart", "graph":
-		return &flowchart{newGraph(rest)}
-	case "sequencediagram":
-		return &sequence{}
-	case "statediagram":
-		return &states{graph: newGraph(rest)}
-	case "classdiagram":
-		return &classes{graph: newGraph(rest)}
-	case "erdiagram":
-		return &entities{graph: newGraph(rest)}
-	}
-	return nil
-}
-
-// decorates reports whether a statement only styles, links or describes, and is not about a box of that name.
-func decorates(word, rest string) bool {
-	words := []string{"style", "classDef", "linkStyle", "cssClass", "click", "callback", "link", "links", "title", "accTitle", "accDescr", "hide"}
-	return slices.Contains(words, strings.TrimSuffix(word, ":")) && rest != "" && !strings.ContainsRune("-=.&", rune(rest[0]))
-}
-
-// statements drops a line's comment and, if asked, divides it at semicolons outside of labels.
-func statements(line string, divide bool) (all []string) {
-	from, depth, quoted := 0, 0, false
-	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case strings.IndexByte("([{", c) >= 0:
-			depth++
-		case strings.IndexByte(")]}", c) >= 0:
-			depth--
-		case depth > 0:
-		case c == ':' && !strings.Contains(line, ":::"), c == '|' && strings.Contains(line[i:], ";|"):
-			divide = false
-		case strings.HasPrefix(line[i:], "%%"):
-			line = line[:i]
-		case c == ';' && divide:
-			all, from = append(all, strings.TrimSpace(line[from:i])), i+1
-		}
-	}
-	return append(all, strings.TrimSpace(strings.TrimSuffix(line[from:], ";")))
 }
 
 func firstWord(s string) (word, rest string) {
@@ -134,7 +64,7 @@ func pattern(expression string) func() *regexp.Regexp {
 
 var (
 	lineBreak = pattern(`(?i)<br\s*/?>|\\n`)
-	markup    = pattern(`(?i)</?(b|i|u|em|strong|code|small)>|\*\*|fa:fa-[\w-]+`)
+	markup    = pattern(`(?i)</?(b|i|u|em|strong|code|small|big|span|font|div|p|center)( [^<>]*=[^<>]*)?>|\*\*|fa[bsr]?:fa-[\w-]+`)
 	numbered  = pattern(`&?#(\d+);`)
 	named     = pattern(`#([a-z]+);`)
 )

@@ -2,13 +2,11 @@ package mermaid
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
+	"image/color"
 	"math"
-	"slices"
 
 	"hearth/agentcore/render/figure/internal/scene"
-	"hearth/agentcore/render/typeset"
 )
 
 const (
@@ -16,15 +14,17 @@ const (
 	lineWidth           = 1.25
 )
 
-func (g *graph) draw(s *scene.Scene) error {
+// layOut places all boxes and lines.
+func (g *graph) layOut(s *scene.Scene) error {
 	switch {
 	case len(g.open) > 1:
 		return errNotClosed
 	case len(g.ids) == 0:
-		return errors.New("the diagram is empty")
+		return errEmpty
 	case len(g.ids) > maxNodes:
 		return errTooLarge
 	}
+	g.applyStyles()
 	for _, e := range g.edges {
 		for e.level = e.ends[0].parent; e.level != nil; e.level = e.level.parent {
 			if child, _ := e.ends[1].within(e.level); child != nil {
@@ -37,7 +37,11 @@ func (g *graph) draw(s *scene.Scene) error {
 		}
 		e.text = text(s, e.label, smallSize)
 	}
-	if err := g.arrange(s, g.root, ""); err != nil {
+	return g.arrange(s, g.root, "")
+}
+
+func (g *graph) draw(s *scene.Scene) error {
+	if err := g.layOut(s); err != nil {
 		return err
 	}
 	g.root.paintChildren(s, scene.Point{})
@@ -47,56 +51,18 @@ func (g *graph) draw(s *scene.Scene) error {
 		e.paint(s, e.path.Mapped(scene.Move(origins[i])))
 	}
 	for i, e := range g.edges {
-		caption(s, e.text, origins[i].Add(e.labelAt))
+		captionOn(s, e.text, origins[i].Add(e.labelAt), e.level.paper(s), e.look)
 	}
-	g.root.paintTitles(s, scene.Point{})
 	return nil
 }
 
-func (n *node) paintTitles(s *scene.Scene, centre scene.Point) {
-	for _, child := range n.children {
-		if at := centre.Add(child.at); child.shape == group {
-			caption(s, child.text, at.Add(child.text.Size.Sub(child.size).Mul(0.5)).Add(scene.Pt(10, 5)))
-			child.paintTitles(s, at)
-		}
-	}
-}
-
 // caption writes over whatever lines pass beneath.
-func caption(s *scene.Scene, l scene.Label, at scene.Point) {
-	if size := l.Size.Add(scene.Pt(4, 0)); l.Size.X > 0 {
-		s.Paint(scene.Rect(at.Sub(size.Mul(0.5)), size, 3), s.Paper)
-		s.Write(l, at, s.Text)
-	}
-}
+func caption(s *scene.Scene, l scene.Label, at scene.Point) { captionOn(s, l, at, s.Paper, look{}) }
 
-func (n *node) measure(s *scene.Scene, sideways bool) {
-	n.text = s.Label(typeset.Span{Text: n.label, Size: textSize, Bold: n.shape == record}, 200)
-	w, h := n.text.Size.X, n.text.Size.Y
-	switch n.size = scene.Pt(w+28, h+18); n.shape {
-	case stadium, subroutine, hexagon, slanted, flag:
-		n.size.X += 14
-	case cylinder:
-		n.size.Y += 16
-	case circle:
-		n.size = scene.Pt(1, 1).Mul(math.Hypot(w, h) + 16)
-	case diamond:
-		n.size = scene.Pt(w*1.45+26, h*3.2+24-min(h, 14))
-	case entry, exit:
-		n.size = scene.Point{}
-	case begin, finish:
-		n.size = scene.Pt(16, 16)
-	case fork:
-		if n.size = scene.Pt(70, 6); sideways {
-			n.size = scene.Pt(6, 70)
-		}
-	case record:
-		for i, section := range n.sections {
-			for k, line := range section {
-				l := s.Label(typeset.Span{Text: line, Size: smallSize}, 400)
-				n.lines[i], n.size = append(n.lines[i], l), scene.Pt(max(n.size.X, l.Size.X+20), n.size.Y+l.Size.Y+2+10*float64(btoi(k == 0)))
-			}
-		}
+func captionOn(s *scene.Scene, l scene.Label, at scene.Point, paper color.NRGBA, style look) {
+	if size := l.Size.Add(scene.Pt(4, 0)); l.Size.X > 0 {
+		s.Paint(scene.Rect(at.Sub(size.Mul(0.5)), size, 3), paper)
+		s.Write(l, at, style.ink(s, paper))
 	}
 }
 
@@ -107,32 +73,12 @@ func (n *node) paintChildren(s *scene.Scene, centre scene.Point) {
 	}
 }
 
-// outline returns the border of a box around the origin, and any lines within it.
-func (n *node) outline() (border, detail scene.Path) {
-	const inset = 10
-	x, y, corner := n.size.X/2, n.size.Y/2, n.size.Mul(-0.5)
-	switch n.shape {
-	case rounded, group:
-		return scene.Rect(corner, n.size, 9), nil
-	case stadium:
-		return scene.Rect(corner, n.size, y), nil
-	case subroutine:
-		detail = append(scene.Lines(7-x, -y, 7-x, y), scene.Lines(x-7, -y, x-7, y)...)
-	case cylinder:
-		top, bottom := scene.Move(scene.Pt(0, 7-y)).Mul(scene.Scale(x, 7)), scene.Move(scene.Pt(0, y-7)).Mul(scene.Scale(x, 7))
-		return scene.Lines(-x, 7-y).Arc(top, math.Pi, math.Pi).Line(scene.Pt(x, y-7)).Arc(bottom, 0, math.Pi).Close(), scene.Lines(x, 7-y).Arc(top, 0, math.Pi)
-	case circle, begin, finish:
-		return scene.Ellipse(scene.Point{}, x, y), nil
-	case diamond:
-		return scene.Lines(0, -y, x, 0, 0, y, -x, 0).Close(), nil
-	case hexagon:
-		return scene.Lines(inset-x, -y, x-inset, -y, x, 0, x-inset, y, inset-x, y, -x, 0).Close(), nil
-	case slanted:
-		return scene.Lines(inset-x, -y, x, -y, x-inset, y, -x, y).Close(), nil
-	case flag:
-		return scene.Lines(-x, -y, x, -y, x, y, -x, y, inset-x, 0).Close(), nil
+// paper returns the colour within a group.
+func (n *node) paper(s *scene.Scene) color.NRGBA {
+	if n == nil {
+		return s.Paper
 	}
-	return scene.Rect(corner, n.size, 3), detail
+	return scene.Over(n.look.fill, n.parent.paper(s))
 }
 
 func (n *node) paint(s *scene.Scene, at scene.Point) {
@@ -141,8 +87,7 @@ func (n *node) paint(s *scene.Scene, at scene.Point) {
 	corner, fill, line := at.Sub(n.size.Mul(0.5)), s.Fill, s.Line
 	switch n.shape {
 	case group:
-		s.Stroke(border, line, lineWidth)
-		return
+		fill, at = n.parent.paper(s), at.Add(n.titleAt)
 	case entry, exit:
 		return
 	case begin, fork:
@@ -156,9 +101,14 @@ func (n *node) paint(s *scene.Scene, at scene.Point) {
 	case record:
 		at.Y = corner.Y + 9 + n.text.Size.Y/2
 	}
+	fill = scene.Over(n.look.fill, fill)
+	if n.look.stroke.A > 0 {
+		line = scene.Legible(n.look.stroke, n.parent.paper(s), lineContrast)
+	}
+	ink := n.look.ink(s, fill)
 	s.Paint(border, fill)
-	s.Stroke(append(border, detail...), line, lineWidth)
-	if s.Write(n.text, at, s.Text); n.shape == finish {
+	s.Stroke(append(border, detail...), line, cmp.Or(n.look.width, lineWidth), n.look.dashes...)
+	if s.Write(n.text, at, ink); n.shape == finish {
 		s.Paint(scene.Ellipse(at, 4.5, 4.5), s.Text)
 	}
 	y := corner.Y + n.text.Size.Y + 18
@@ -168,73 +118,34 @@ func (n *node) paint(s *scene.Scene, at scene.Point) {
 				s.Stroke(scene.Lines(corner.X, y, corner.X+n.size.X, y), s.Line, 1)
 				y += 10
 			}
-			s.Write(l, scene.Pt(corner.X+10+l.Size.X/2, y-4+l.Size.Y/2), s.Text)
+			s.Write(l, scene.Pt(corner.X+10+l.Size.X/2, y-4+l.Size.Y/2), ink)
 			y += l.Size.Y + 2
 		}
 	}
 }
 
 func (e *edge) paint(s *scene.Scene, path scene.Path) {
-	switch e.style {
-	case unseen:
+	width, dashes := lineWidth, e.look.dashes
+	switch {
+	case e.style == unseen:
 		return
-	case dashed:
-		s.Stroke(path, s.Dim, lineWidth, 4, 3)
-	case thick:
-		s.Stroke(path, s.Dim, 2*lineWidth)
-	default:
-		s.Stroke(path, s.Dim, lineWidth)
+	case e.style == dashed && dashes == nil:
+		dashes = []float64{4, 3}
+	case e.style == thick:
+		width *= 2
 	}
+	ink := scene.Legible(cmp.Or(e.look.stroke, s.Dim), s.Paper, 1.5*lineContrast)
+	s.Stroke(path, ink, cmp.Or(e.look.width, width), dashes...)
 	last := path[len(path)-1]
 	tips := [2]scene.Point{path[0].To, last.To}
 	for i, back := range [2]scene.Point{path[1].A.Sub(tips[0]), cmp.Or(last.B.Sub(tips[1]), path[len(path)-2].To.Sub(tips[1]))} {
 		m := scene.Move(tips[i]).Mul(scene.Rotate(math.Atan2(back.Y, back.X)))
-		e.marks[i].paint(s, m)
+		e.marks[i].paint(s, m, ink)
 		l := text(s, e.notes[i], smallSize-1)
-		s.Write(l, m.Apply(scene.Pt(12, 10+l.Size.X/2)), s.Dim)
-	}
-}
-
-// length returns how far a line runs straight for its mark.
-func (k mark) length() float64 {
-	switch {
-	case k == none:
-		return 0
-	case k < triangle:
-		return 9
-	}
-	return 18
-}
-
-// paint draws a mark whose tip m puts at the origin, on a line that leaves along the x axis.
-func (k mark) paint(s *scene.Scene, m scene.Matrix) {
-	var lines, body scene.Path
-	fill := s.Paper
-	foot, ring := append(scene.Lines(0, -6, 10, 0, 0, 6), scene.Lines(0, 0, 10, 0)...), scene.Ellipse(scene.Pt(15, 0), 3.5, 3.5)
-	switch k {
-	case arrow:
-		body, fill = scene.Lines(1, 0, 8, -3.5, 8, 3.5).Close(), s.Dim
-	case openArrow:
-		lines = scene.Lines(8, -4.5, 0.5, 0, 8, 4.5)
-	case cross:
-		lines = append(scene.Lines(2, -4, 10, 4), scene.Lines(2, 4, 10, -4)...)
-	case dot:
-		body, fill = scene.Ellipse(scene.Pt(4, 0), 3.5, 3.5), s.Dim
-	case triangle:
-		body = scene.Lines(1, 0, 13, -7, 13, 7).Close()
-	case fullDiamond, emptyDiamond:
-		if body = scene.Lines(1, 0, 9, -5, 17, 0, 9, 5).Close(); k == fullDiamond {
-			fill = s.Dim
+		along, across := l.Size.Y/2, l.Size.X/2
+		if math.Abs(back.X) > math.Abs(back.Y) {
+			along, across = across, along
 		}
-	case exactlyOne:
-		lines = append(scene.Lines(7, -6, 7, 6), scene.Lines(12, -6, 12, 6)...)
-	case zeroOrOne:
-		lines, body = scene.Lines(7, -6, 7, 6), ring
-	case oneOrMore:
-		lines = slices.Concat(foot, scene.Lines(13, -6, 13, 6))
-	case zeroOrMore:
-		lines, body = foot, ring
+		s.Write(l, m.Apply(scene.Pt(4+along, 9+across)), s.Dim)
 	}
-	s.Paint(body.Mapped(m), fill)
-	s.Stroke(append(lines, body...).Mapped(m), s.Dim, lineWidth)
 }

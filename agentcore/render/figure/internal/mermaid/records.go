@@ -56,6 +56,7 @@ func (n *node) addLine(section int, text string) error {
 }
 
 func (c *classes) read(statement string) error {
+	statement = c.takeClasses(statement)
 	switch word, rest := firstWord(statement); {
 	case c.body != nil:
 		n := c.body
@@ -68,7 +69,7 @@ func (c *classes) read(statement string) error {
 		return c.leave()
 	case word == "namespace":
 		return c.enter(strings.TrimRight(rest, " {"), "")
-	case c.turns(word, rest):
+	case c.turns(word, rest), word != "class" && c.readStyle(statement):
 		return nil
 	}
 	if m := classHead().FindStringSubmatch(statement); m != nil {
@@ -136,7 +137,8 @@ func (d *entities) read(statement string) error {
 		}
 		return n.addLine(0, text)
 	}
-	if d.turns(firstWord(statement)) {
+	statement = d.takeClasses(statement)
+	if d.turns(firstWord(statement)) || d.readStyle(statement) {
 		return nil
 	}
 	if m := relationship().FindStringSubmatch(statement); m != nil {

@@ -3,9 +3,13 @@ package mermaid
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"image/color"
 	"slices"
 	"strconv"
 	"strings"
+
+	"hearth/agentcore/render/figure/internal/scene"
 )
 
 type stepKind uint8
@@ -30,19 +34,30 @@ type step struct {
 }
 
 type sequence struct {
-	ids     []string
-	parties []*node
-	steps   []step
-	open    []bool // for each open block, whether it is drawn as a frame
-	number  int    // of the next message, if they are numbered
+	ids       []string
+	parties   []*node
+	steps     []step
+	open      []bool // for each open block, whether it is drawn as a frame
+	number    int    // of the next message
+	stride    int    // from one number to the next; 0 if they are not numbered
+	boxes     []partyBox
+	destroyed []step // to follow the next message
+}
+
+// A partyBox is a frame around the participants from first up to end.
+type partyBox struct {
+	label      string
+	colour     color.NRGBA
+	first, end int
 }
 
 const maxParties = 40
 
 var (
-	participant = pattern(`^(?:create\s+)?(participant|actor)\s+(.+?)(?:\s+as\s+(.+))?$`)
-	messageLine = pattern(`^([^:]+?)\s*(<<)?(--?)(>>|>|x|\))\s*([+-]?)\s*([^:>]+?)\s*(?::(.*))?$`)
-	noteLine    = pattern(`(?i)^note\s+(left of|right of|over)\s+([^,:]+?)\s*(?:,\s*([^:]+?)\s*)?:(.*)$`)
+	participant   = pattern(`^(?:create\s+)?(participant|actor)\s+(.+?)(?:@\{.*\})?(?:\s+as\s+(.+))?$`)
+	messageLine   = pattern(`^([^:]+?)\s*(<<)?(--?)(>>|>|x|\))\s*([+-]?)\s*([^:>]+?)\s*(?::(.*))?$`)
+	leadingColour = pattern(`^(\w+\([^)]*\)|\S+)`)
+	noteLine      = pattern(`(?i)^note\s+(left of|right of|over)\s+([^,:]+?)\s*(?:,\s*([^:]+?)\s*)?:(.*)$`)
 )
 
 func (q *sequence) party(id string) int {
@@ -73,16 +88,26 @@ func (q *sequence) read(statement string) error {
 	}
 	switch word, rest := firstWord(statement); word {
 	case "autonumber":
-		q.number = btoi(rest != "off")
-	case "destroy":
+		q.number, q.stride = 1, btoi(rest != "off")
+		_, _ = fmt.Sscan(rest, &q.number, &q.stride) // both are optional
+	case "destroy": // the lifeline runs on, so a note says where it ends
+		i := q.party(rest)
+		q.destroyed = []step{{kind: remark, from: i, to: i, word: "over", line: edge{label: "destroyed"}}}
 	case "activate", "deactivate":
 		q.steps = append(q.steps, step{kind: activation, from: q.party(rest), to: q.party(rest), change: 2*btoi(word == "activate") - 1})
-	case "rect", "box":
-		q.open = append(q.open, false)
+	case "box":
+		b := partyBox{label: clean(rest), first: len(q.parties)}
+		if first := leadingColour().FindString(rest); first == "transparent" || scene.ParseColour(first).A > 0 {
+			b.colour, b.label = scene.ParseColour(first), clean(rest[len(first):])
+		}
+		q.open, q.boxes = append(q.open, false), append(q.boxes, b)
+	case "rect":
+		q.open = append(q.open, true)
+		q.steps = append(q.steps, step{kind: frameStart, word: word, line: edge{look: look{fill: scene.ParseColour(rest)}}})
 	case "loop", "alt", "opt", "par", "critical", "break":
 		q.open, q.steps = append(q.open, true), append(q.steps, step{kind: frameStart, word: word, line: edge{label: clean(rest)}})
 	case "else", "and", "option":
-		if !slices.Contains(q.open, true) {
+		if len(q.open) == 0 || !q.open[len(q.open)-1] {
 			return errUnopened
 		}
 		q.steps = append(q.steps, step{kind: frameDivider, word: word, line: edge{label: clean(rest)}})
@@ -92,6 +117,8 @@ func (q *sequence) read(statement string) error {
 		}
 		if q.open[len(q.open)-1] {
 			q.steps = append(q.steps, step{kind: frameEnd})
+		} else {
+			q.boxes[len(q.boxes)-1].end = len(q.parties)
 		}
 		q.open = q.open[:len(q.open)-1]
 	default:
@@ -110,9 +137,10 @@ func (q *sequence) readMessage(statement string) error {
 	if m[3] == "--" {
 		s.line.style = dashed
 	}
-	if q.number > 0 {
-		s.line.label, q.number = strconv.Itoa(q.number)+". "+s.line.label, q.number+1
+	if q.stride > 0 {
+		s.line.label, q.number = strconv.Itoa(q.number)+". "+s.line.label, q.number+q.stride
 	}
-	q.steps = append(q.steps, s)
+	q.steps = append(append(q.steps, s), q.destroyed...)
+	q.destroyed = nil
 	return nil
 }

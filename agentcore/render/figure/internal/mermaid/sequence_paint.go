@@ -1,7 +1,8 @@
 package mermaid
 
 import (
-	"errors"
+	"cmp"
+	"image/color"
 	"math"
 	"slices"
 
@@ -9,14 +10,15 @@ import (
 	"hearth/agentcore/render/typeset"
 )
 
-// timeline draws a sequence's steps from the top down.
-type timeline struct {
+// sequencePainter draws a sequence's steps from the top down.
+type sequencePainter struct {
 	*scene.Scene
 	xs     []float64 // of the lifelines
 	y      float64
 	active [][]float64 // where each participant's activations began
 	bars   []scene.Path
 	frames []frame
+	shades []scene.Shape // of rect blocks
 }
 
 type frame struct {
@@ -29,15 +31,17 @@ func (q *sequence) draw(s *scene.Scene) error {
 	if len(q.open) > 0 {
 		return errNotClosed
 	} else if len(q.parties) == 0 {
-		return errors.New("the diagram is empty")
+		return errEmpty
 	}
-	t := timeline{Scene: s, xs: q.columns(s), active: make([][]float64, len(q.parties)), y: 10}
+	t := sequencePainter{Scene: s, xs: q.columns(s), active: make([][]float64, len(q.parties)), y: 10}
 	for _, step := range q.steps {
 		t.step(step)
 	}
 	t.y += 10
 	steps := s.Shapes
-	s.Shapes = nil
+	s.Shapes = t.shades
+	slices.Reverse(s.Shapes) // the innermost ended first
+	q.paintBoxes(s, t.xs, t.y)
 	for i, p := range q.parties {
 		for len(t.active[i]) > 0 {
 			t.deactivate(i, t.y-4)
@@ -85,7 +89,7 @@ func (q *sequence) columns(s *scene.Scene) []float64 {
 	return xs
 }
 
-func (t *timeline) step(s step) {
+func (t *sequencePainter) step(s step) {
 	switch size := s.line.text.Size; s.kind {
 	case message:
 		t.message(s)
@@ -103,19 +107,22 @@ func (t *timeline) step(s step) {
 	case frameDivider:
 		f := &t.frames[len(t.frames)-1]
 		f.parts, f.ys, t.y = append(f.parts, s), append(f.ys, t.y+2), t.y+max(size.Y, 16)+12
+		if s.word == "rect" {
+			t.y -= 18 // it has no heading
+		}
 	case frameEnd:
 		t.endFrame()
 	}
 }
 
 // cover widens the innermost frame.
-func (t *timeline) cover(left, right float64) {
+func (t *sequencePainter) cover(left, right float64) {
 	if n := len(t.frames) - 1; n >= 0 {
 		t.frames[n].left, t.frames[n].right = min(t.frames[n].left, left), max(t.frames[n].right, right)
 	}
 }
 
-func (t *timeline) message(s step) {
+func (t *sequencePainter) message(s step) {
 	from, to, size := t.xs[s.from], t.xs[s.to], s.line.text.Size
 	if s.from == s.to {
 		height := max(size.Y, 18)
@@ -135,7 +142,7 @@ func (t *timeline) message(s step) {
 	t.y += 12
 }
 
-func (t *timeline) activate(s step, y float64) {
+func (t *sequencePainter) activate(s step, y float64) {
 	if s.change > 0 {
 		t.active[s.to] = append(t.active[s.to], y)
 	} else if s.change < 0 && len(t.active[s.from]) > 0 {
@@ -143,16 +150,25 @@ func (t *timeline) activate(s step, y float64) {
 	}
 }
 
-func (t *timeline) deactivate(party int, y float64) {
+func (t *sequencePainter) deactivate(party int, y float64) {
 	n := len(t.active[party]) - 1
 	top := t.active[party][n]
 	t.bars, t.active[party] = append(t.bars, scene.Rect(scene.Pt(t.xs[party]-4+4*float64(n), top), scene.Pt(8, max(y-top, 6)), 0)), t.active[party][:n]
 }
 
-func (t *timeline) endFrame() {
+func (t *sequencePainter) endFrame() {
 	f := t.frames[len(t.frames)-1]
 	t.frames = t.frames[:len(t.frames)-1]
 	left, right := min(f.left, f.right)-14, max(f.left, f.right)+14
+	defer func() {
+		t.cover(left, right)
+		t.y += 10
+	}()
+	border := func() scene.Path { return scene.Rect(scene.Pt(left, f.ys[0]), scene.Pt(right-left, t.y-f.ys[0]), 3) }
+	if start := f.parts[0]; start.word == "rect" {
+		t.shades = append(t.shades, scene.Shape{Path: border(), Color: shade(t.Scene, start.line.look.fill)})
+		return
+	}
 	for i, part := range f.parts {
 		word, size := t.Label(typeset.Span{Text: part.word, Size: smallSize, Bold: true}, 200), part.line.text.Size
 		t.Paint(scene.Rect(scene.Pt(left, f.ys[i]), word.Size.Add(scene.Pt(12, 6)), 0), t.Fill)
@@ -163,7 +179,33 @@ func (t *timeline) endFrame() {
 	for _, y := range f.ys[1:] {
 		t.Stroke(scene.Lines(left, y, right, y), t.Line, 1, 4, 3)
 	}
-	t.Stroke(scene.Rect(scene.Pt(left, f.ys[0]), scene.Pt(right-left, t.y-f.ys[0]), 3), t.Line, 1)
-	t.cover(left, right)
-	t.y += 10
+	t.Stroke(border(), t.Line, 1)
+}
+
+// shade returns a colour that is faint enough for the theme's text and lines to show on it.
+func shade(s *scene.Scene, c color.NRGBA) color.NRGBA {
+	if c.A == 0 {
+		return s.Fill
+	}
+	shade := scene.Over(c, s.Paper)
+	for scene.Contrast(shade, s.Paper) > 1.6 {
+		shade = scene.Mix(shade, s.Paper, 0.3)
+	}
+	return shade
+}
+
+// paintBoxes frames the participants that belong together.
+func (q *sequence) paintBoxes(s *scene.Scene, xs []float64, height float64) {
+	tallest := slices.MaxFunc(q.parties, func(a, b *node) int { return cmp.Compare(a.size.Y, b.size.Y) }).size.Y + 8
+	for _, b := range q.boxes {
+		if b.end <= b.first {
+			continue
+		}
+		left, right := xs[b.first]-q.parties[b.first].size.X/2-8, xs[b.end-1]+q.parties[b.end-1].size.X/2+8
+		title := s.Label(typeset.Span{Text: b.label, Size: smallSize}, right-left-8)
+		top := -tallest - title.Size.Y - 2
+		border := scene.Rect(scene.Pt(left, top), scene.Pt(right-left, height+tallest-top), 6)
+		s.Stroke(border, scene.Legible(cmp.Or(b.colour, s.Line), s.Paper, lineContrast), 1)
+		s.Write(title, scene.Pt((left+right)/2, top+4+title.Size.Y/2), s.Text)
+	}
 }

@@ -14,13 +14,14 @@ type states struct {
 }
 
 var (
-	transition = pattern(`^(\[\*\]|[^:]+?)(?::::\w+)?\s*--?>\s*(\[\*\]|[^:]+?)(?::::\w+)?\s*(?::(.*))?$`)
+	transition = pattern(`^(\[\*\]|[^:]+?)\s*--?>\s*(\[\*\]|[^:]+?)\s*(?::(.*))?$`)
 	stateName  = pattern(`^state\s+(?:"([^"]*)"\s+as\s+)?("[^"]*"|[^\s{<]+)\s*(?:<<(\w+)>>)?\s*(\{)?$`)
 	stateNote  = pattern(`(?i)^note\s+(?:left|right)\s+of\s+([^\s:]+)\s*(:.*)?$`)
-	described  = pattern(`^([\pL\pN_.]+)(?::::\w+)?\s*(?::(.*))?$`)
+	described  = pattern(`^([\pL\pN_.]+)\s*(?::(.*))?$`)
 )
 
 func (s *states) read(statement string) error {
+	statement = s.takeClasses(statement)
 	switch word, rest := firstWord(statement); {
 	case s.note != nil && statement == "end note":
 		s.note = nil
@@ -30,7 +31,10 @@ func (s *states) read(statement string) error {
 		return nil
 	case statement == "}":
 		return s.leave()
-	case statement == "--", word == "class", s.turns(word, rest): // regions lie side by side as it is
+	case statement == "--": // regions lie side by side as it is, but each has its own start and end
+		s.current().regions++
+		return nil
+	case s.readStyle(statement), s.turns(word, rest):
 		return nil
 	}
 	if m := stateNote().FindStringSubmatch(statement); m != nil {
@@ -66,12 +70,12 @@ func (s *states) read(statement string) error {
 	return nil
 }
 
-// state returns a state. Each group has its own two that are written [*].
+// state returns a state. Each region of a group has its own two that are written [*].
 func (s *states) state(id string, end shape) *node {
 	if id != "[*]" {
 		return s.node(id, rounded)
 	}
-	n := s.node(fmt.Sprintf("%p %d", s.current(), end), end)
+	n := s.node(fmt.Sprintf("%p %d %d", s.current(), s.current().regions, end), end)
 	n.label = ""
 	return n
 }

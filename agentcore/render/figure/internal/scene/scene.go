@@ -24,10 +24,27 @@ type Palette struct {
 // Scene is a drawing, whose corners are the origin and Size.
 type Scene struct {
 	Palette
-	Setter   *typeset.Setter
 	Deadline time.Time
 	Size     Point
 	Shapes   []Shape
+
+	setter *typeset.Setter
+}
+
+// Fonts returns the system's fonts, which are loaded at the first call.
+func (s *Scene) Fonts() *typeset.Setter {
+	if s.setter == nil {
+		s.setter = typeset.Borrow()
+	}
+	return s.setter
+}
+
+// Close gives the fonts back.
+func (s *Scene) Close() {
+	if s.setter != nil {
+		s.setter.Return()
+		s.setter = nil
+	}
 }
 
 // Shape is an outline and how it is painted: stroked if it has a Width, else filled.
@@ -42,6 +59,7 @@ type Shape struct {
 	Butt    bool // ends are flat
 	EvenOdd bool
 	Clip    Path
+	Text    string // that the outline spells, if it is a label
 }
 
 // Late reports whether the deadline has passed.
@@ -55,8 +73,8 @@ func (s *Scene) Stroke(p Path, c color.NRGBA, width float64, dashes ...float64) 
 	s.Shapes = append(s.Shapes, Shape{Path: p, Color: c, Width: width, Dashes: dashes, Butt: len(dashes) > 0})
 }
 
-// Crop makes the scene as large as its shapes, and a margin. Shades do not move with them.
-func (s *Scene) Crop(margin float64) {
+// Bounds returns the corners of a box around all shapes.
+func (s *Scene) Bounds() (low, high Point) {
 	var corners Path
 	for _, shape := range s.Shapes {
 		if len(shape.Path) > 0 {
@@ -64,10 +82,20 @@ func (s *Scene) Crop(margin float64) {
 			corners = corners.Line(low).Line(high)
 		}
 	}
-	low, high := corners.Bounds()
+	return corners.Bounds()
+}
+
+// Shift moves all shapes. Shades do not move with them.
+func (s *Scene) Shift(by Point) {
 	for i := range s.Shapes {
-		s.Shapes[i].Path = s.Shapes[i].Path.Mapped(Move(Point{margin, margin}.Sub(low)))
+		s.Shapes[i].Path = s.Shapes[i].Path.Mapped(Move(by))
 	}
+}
+
+// Crop makes the scene as large as its shapes, and a margin.
+func (s *Scene) Crop(margin float64) {
+	low, high := s.Bounds()
+	s.Shift(Point{margin, margin}.Sub(low))
 	s.Size = high.Sub(low).Add(Point{2 * margin, 2 * margin})
 }
 
@@ -114,6 +142,7 @@ func silhouette(file []byte) (p Path) {
 
 // Label is text as an outline around the origin.
 type Label struct {
+	Text string
 	Path Path
 	Size Point
 }
@@ -123,9 +152,10 @@ func (s *Scene) Label(span typeset.Span, width float64) (l Label) {
 	if span.Text == "" || s.Late() {
 		return l
 	}
+	l.Text = span.Text
 	for text := range strings.SplitSeq(span.Text, "\n") {
 		span.Text = strings.Join(strings.Fields(text), " ")
-		for _, line := range s.Setter.Lines(width, span) {
+		for _, line := range s.Fonts().Lines(width, span) {
 			l.Path = append(l.Path, Outline(line, span.Size).Mapped(Move(Point{-line.Width / 2, l.Size.Y + span.Size*1.02}))...)
 			l.Size = Point{max(l.Size.X, line.Width), l.Size.Y + span.Size*1.32}
 		}
@@ -135,4 +165,6 @@ func (s *Scene) Label(span typeset.Span, width float64) (l Label) {
 }
 
 // Write draws a label around a point.
-func (s *Scene) Write(l Label, centre Point, c color.NRGBA) { s.Paint(l.Path.Mapped(Move(centre)), c) }
+func (s *Scene) Write(l Label, centre Point, c color.NRGBA) {
+	s.Shapes = append(s.Shapes, Shape{Path: l.Path.Mapped(Move(centre)), Color: c, Text: l.Text})
+}

@@ -111,7 +111,7 @@ func (d *document) spans(e *element, st style, c *chunk) {
 	}
 	c.pen = c.pen.Add(scene.Pt(st.length(e.attrs["dx"]), st.length(e.attrs["dy"])))
 	for i, child := range e.children {
-		if slices.Contains([]string{"tspan", "a", "textPath"}, child.name) {
+		if slices.Contains([]string{"tspan", "a"}, child.name) {
 			d.spans(child, st.with(child, d), c)
 		}
 		words := strings.Join(strings.Fields(child.text), " ")
@@ -122,7 +122,7 @@ func (d *document) spans(e *element, st style, c *chunk) {
 			words = "\u00a0" + words
 		}
 		const size, longest = 16, 2000 // it is shaped at one size and then scaled
-		line := d.Setter.Lines(math.Inf(1), typeset.Span{Text: words[:min(len(words), longest)], Size: size, Bold: st.bold, Italic: st.italic, Mono: st.mono})[0]
+		line := d.Fonts().Lines(math.Inf(1), typeset.Span{Text: words[:min(len(words), longest)], Size: size, Bold: st.bold, Italic: st.italic, Mono: st.mono})[0]
 		k := st.fontSize / size
 		c.paths = append(c.paths, scene.Outline(line, size).Mapped(scene.Move(c.pen.Add(scene.Pt(0, st.drop*st.fontSize))).Mul(scene.Scale(k, k))))
 		if c.styles, c.pen.X = append(c.styles, st), c.pen.X+line.Width*k; i < len(e.children)-1 && child.text[len(child.text)-1] <= ' ' {

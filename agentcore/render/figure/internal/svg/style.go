@@ -2,6 +2,7 @@ package svg
 
 import (
 	"cmp"
+	"fmt"
 	"image/color"
 	"slices"
 	"strings"
@@ -94,7 +95,7 @@ func (st style) with(e *element, d *document) style {
 }
 
 // applyStyles turns style sheets and style attributes into attributes. A selector is a name, a class or an id.
-func (d *document) applyStyles() {
+func (d *document) applyStyles() error {
 	const longest = 1000 // bytes of one selector's rules
 	rules := map[string]string{}
 	for _, e := range d.all {
@@ -102,7 +103,11 @@ func (d *document) applyStyles() {
 			for rule := range strings.SplitSeq(withoutComments(e.children[i].text), "}") {
 				selectors, body, _ := strings.Cut(rule, "{")
 				for selector := range strings.SplitSeq(selectors, ",") {
-					if selector = strings.TrimSpace(selector); len(rules[selector])+len(body) < longest {
+					selector = strings.TrimSpace(selector)
+					if strings.ContainsAny(selector, " >+~[") && !strings.ContainsAny(selector, "@:") { // but for rules on hovering and motion
+						return fmt.Errorf("it uses the selector %.30q, which Hearth does not read", selector)
+					}
+					if len(rules[selector])+len(body) < longest {
 						rules[selector] += ";" + body
 					}
 				}
@@ -116,7 +121,7 @@ func (d *document) applyStyles() {
 		}
 		for _, body := range append(bodies, rules["#"+e.attrs["id"]], e.attrs["style"]) {
 			if body != "" && d.Late() { // drawing reports it
-				return
+				return nil
 			}
 			for declaration := range strings.SplitSeq(body, ";") {
 				if name, value, ok := strings.Cut(declaration, ":"); ok {
@@ -125,6 +130,7 @@ func (d *document) applyStyles() {
 			}
 		}
 	}
+	return nil
 }
 
 func (e *element) declare(name, value string) {

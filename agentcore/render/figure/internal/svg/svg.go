@@ -1,5 +1,5 @@
-// Package svg draws the static part of SVG that models write. Scripts, animation,
-// filters and every reference to something outside the document are left out.
+// Package svg draws the static part of SVG that models write. Scripts, animation and
+// filters are left out. Anything else that it cannot draw is an error, and nothing is fetched.
 package svg
 
 import (
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"image/color"
 	"io"
+	"slices"
 	"strings"
 
 	"hearth/agentcore/render/figure/internal/scene"
@@ -43,7 +44,9 @@ func Draw(s *scene.Scene, source string) error {
 	if err != nil {
 		return err
 	}
-	d.applyStyles()
+	if err := d.applyStyles(); err != nil {
+		return err
+	}
 	s.Paper = color.NRGBA{255, 255, 255, 255}
 	s.Size = scene.Pt(length(root.attrs["width"], 0), length(root.attrs["height"], 0))
 	box := numbers(root.attrs["viewBox"])
@@ -68,7 +71,7 @@ func Draw(s *scene.Scene, source string) error {
 		return err
 	}
 	if len(s.Shapes) == 0 {
-		return errors.New("it has no shapes; scripts and outside files are left out")
+		return errors.New("it has no shapes, and scripts are not run")
 	}
 	return nil
 }
@@ -150,6 +153,9 @@ func (d *document) draw(e *element, st style, depth int) error {
 	} else if d.Late() {
 		return scene.ErrTooSlow
 	}
+	if what := d.unsupported(e); what != "" {
+		return fmt.Errorf("it uses %s, which Hearth does not draw", what)
+	}
 	switch st = st.with(e, d); e.name {
 	case "g", "a", "switch":
 		return d.children(e, st, depth)
@@ -181,4 +187,24 @@ func (d *document) nested(e, content *element, st style) style {
 	size := d.point(e, "width", "height")
 	st.matrix = st.matrix.Mul(scene.Move(d.point(e, "x", "y"))).Mul(viewport(content, scene.Pt(cmp.Or(size.X, d.view.X), cmp.Or(size.Y, d.view.Y))))
 	return st
+}
+
+// unsupported names what an element needs that is not drawn, and without which the picture would be wrong.
+func (d *document) unsupported(e *element) string {
+	fill := d.ref(e.attrs["fill"])
+	switch {
+	case e.name == "image", e.name == "use" && !strings.HasPrefix(e.attrs["href"], "#"):
+		return "other images or outside files"
+	case e.name == "foreignObject":
+		return "HTML"
+	case d.ref(e.attrs["mask"]) != nil:
+		return "a mask"
+	case fill != nil && fill.name == "pattern":
+		return "a pattern"
+	case d.ref(e.attrs["marker-mid"]) != nil:
+		return "markers along a line"
+	case slices.ContainsFunc(e.children, func(child *element) bool { return child.name == "textPath" }):
+		return "text along a path"
+	}
+	return ""
 }

@@ -8,9 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/lucasb-eyer/go-colorful"
-	"golang.org/x/image/colornames"
-
 	"hearth/agentcore/render/figure/internal/scene"
 )
 
@@ -91,31 +88,8 @@ func transform(text string) scene.Matrix {
 }
 
 // parseColour returns a transparent colour for none, and for what it cannot read.
-func parseColour(text string, opacity float64) (c color.NRGBA) {
-	text = strings.ToLower(text)
-	if digits, ok := strings.CutPrefix(text, "#"); ok {
-		if len(digits) <= 4 {
-			short := digits
-			digits = ""
-			for _, d := range short {
-				digits += string(d) + string(d)
-			}
-		}
-		if v, err := strconv.ParseUint((digits + "ff")[:min(len(digits)+2, 8)], 16, 32); err == nil && len(digits) >= 6 {
-			c = color.NRGBA{uint8(v >> 24), uint8(v >> 16), uint8(v >> 8), uint8(v)}
-		}
-	} else if name, list, ok := strings.Cut(text, "("); ok {
-		parts := append(strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(" ,/)", r) }), "1")
-		if len(parts) < 4 {
-			return c
-		}
-		channel := func(i int) uint8 { return uint8(min(max(length(parts[i], 255), 0), 255)) }
-		if c = (color.NRGBA{channel(0), channel(1), channel(2), uint8(255 * fraction(parts[3]))}); strings.HasPrefix(name, "hsl") {
-			c.R, c.G, c.B = colorful.Hsl(math.Mod(length(parts[0], 360), 360), fraction(parts[1]), fraction(parts[2])).Clamped().RGB255()
-		}
-	} else {
-		c = color.NRGBA(colornames.Map[text])
-	}
+func parseColour(text string, opacity float64) color.NRGBA {
+	c := scene.ParseColour(text)
 	c.A = uint8(float64(c.A) * opacity)
 	return c
 }
