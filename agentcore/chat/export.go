@@ -14,6 +14,7 @@ import (
 
 	"hearth/agentcore/export"
 	"hearth/agentcore/render/document"
+	"hearth/agentcore/render/richtext"
 )
 
 // Formats lists the formats that a chat is exported in.
@@ -46,7 +47,7 @@ func (c *Chat) Export(w io.Writer, format export.Format) error {
 		case export.Markdown:
 			// The answer is Markdown already, so it goes between the parts that are escaped.
 			_ = d.Markdown(&markdown) // a buffer takes all
-			fmt.Fprintf(&markdown, "\n%s\n\n", defused(e.Answer.Text))
+			fmt.Fprintf(&markdown, "\n%s\n\n", defused(richtext.WithDollars(e.Answer.Text)))
 			d = document.Document{}
 		case export.PDF:
 			d.Blocks = append(d.Blocks, document.Markdown(e.Answer.Text)...)
@@ -109,17 +110,23 @@ func addQuestion(d *document.Document, e Exchange) {
 }
 
 // defused is an answer in which a viewer finds no HTML to run, no picture to
-// fetch, and no open fence that would swallow what follows.
+// fetch, and no open fence or <details> that would swallow what follows. Tags that only format stay.
 func defused(answer string) string {
 	const end = "\n\nend"
 	// An escape can uncover more, as when a block of HTML held a picture.
 	for range 8 {
 		var marks []int
-		root := goldmark.DefaultParser().Parse(source.NewReader([]byte(answer + end)))
-		_ = ast.Walk(root, func(node ast.Node, _ bool) (ast.WalkStatus, error) { // it returns only our errors
+		details := 0
+		whole := []byte(answer + end)
+		root := goldmark.DefaultParser().Parse(source.NewReader(whole))
+		_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // it returns only our errors
 			switch n := node.(type) {
 			case *ast.RawHTML, *ast.HTMLBlock:
-				marks = append(marks, n.Pos()+strings.IndexByte(answer[n.Pos():], '<'))
+				if html := strings.ToLower(htmlOf(n, whole)); !onlyFormats(html) {
+					marks = append(marks, n.Pos()+strings.IndexByte(answer[n.Pos():], '<'))
+				} else if entering {
+					details = max(details+strings.Count(html, "<details")-strings.Count(html, "</details"), 0)
+				}
 			case *ast.Image:
 				if !bytes.HasPrefix(n.Destination, []byte("data:image/")) {
 					marks = append(marks, n.Pos()+strings.IndexByte(answer[n.Pos():], '!'))
@@ -132,7 +139,7 @@ func defused(answer string) string {
 				fence := strings.TrimLeft(answer[open.Pos():], " ")
 				answer += "\n" + fence[:len(fence)-len(strings.TrimLeft(fence, fence[:1]))]
 			}
-			return answer
+			return answer + strings.Repeat("\n\n</details>", details)
 		}
 		slices.Sort(marks)
 		var escaped strings.Builder
@@ -144,4 +151,21 @@ func defused(answer string) string {
 		answer = escaped.String() + answer[done:]
 	}
 	return "    " + strings.ReplaceAll(answer, "\n", "\n    ")
+}
+
+func htmlOf(node ast.Node, answer []byte) string {
+	if raw, ok := node.(*ast.RawHTML); ok {
+		return string(raw.Segments.Value(answer))
+	}
+	return string(node.Lines().Value(answer))
+}
+
+// onlyFormats reports whether HTML has nothing but text and tags such as <kbd> and <details>.
+func onlyFormats(html string) bool {
+	for _, tag := range strings.Split(html, "<")[1:] {
+		if !richtext.IsFormatTag("<" + tag) {
+			return false
+		}
+	}
+	return html != "" && !strings.Contains(html, "![")
 }

@@ -115,7 +115,7 @@ func TestAnswerInPDF(t *testing.T) {
 	long := "\n| name | text |\n|-|-|\n" + strings.Repeat("| cell | "+strings.Repeat("wide ", 40)+"|\n", 40)
 	d := Document{Title: "Chat", Blocks: Markdown(string(answer) + "\n```sh\nls \x1b[2J\n```\n" + long)}
 	got := strings.Join(strings.Fields(convert(t, d.PDF, "pdftotext", "-layout", "-", "-")), " ")
-	for _, want := range []string{"keeps 14 days of", "example.org/r1)", "/var/log/journal 31 GB Yes", "--vacuum-time=14d", "日志已满", "Привет", "שלום", "‹U+001B›[2J", "Not drawn: only"} {
+	for _, want := range []string{"keeps 14 days of", "example.org/r1)", "/var/log/journal 31 GB Yes", "--vacuum-time=14d", "日志已满", "Привет", "שלום", "‹U+001B›[2J", `Not drawn: "sankey-beta"`} {
 		if !strings.Contains(got, want) {
 			t.Errorf("it lacks %q:\n%.1000s", want, got)
 		}
@@ -128,5 +128,27 @@ func TestAnswerInPDF(t *testing.T) {
 	}
 	if dir := os.Getenv("HEARTH_TEST_SHOTS"); dir != "" {
 		convert(t, d.PDF, "pdftoppm", "-png", "-r", "90", "-", filepath.Join(dir, "page"))
+	}
+}
+
+func TestFormulasAndFormatsInPDF(t *testing.T) {
+	answer, err := os.ReadFile("../figure/testdata/text.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := Document{Blocks: Markdown(string(answer))}
+	got := strings.Join(strings.Fields(convert(t, d.PDF, "pdftotext", "-layout", "-", "-")), " ")
+	for _, want := range []string{"$HOME and $PATH", `\nosuch{x}$`, "Warning Press Ctrl", "Full log It failed.", "1. By the series"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("it lacks %q:\n%s", want, got)
+		}
+	}
+	for _, raw := range []string{`\log`, `\lambda`, `\begin`, "[!", "[^", "<", "\ufffc"} {
+		if strings.Contains(got, raw) {
+			t.Errorf("it shows %q:\n%s", raw, got)
+		}
+	}
+	if dir := os.Getenv("HEARTH_TEST_SHOTS"); dir != "" {
+		convert(t, d.PDF, "pdftoppm", "-png", "-r", "110", "-H", "760", "-", filepath.Join(dir, "formats"))
 	}
 }

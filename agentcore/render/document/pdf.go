@@ -1,13 +1,10 @@
 package document
 
 import (
-	"fmt"
 	"image/color"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"hearth/agentcore/render/document/internal/pdf"
 	"hearth/agentcore/render/richtext"
@@ -67,8 +64,9 @@ type typesetter struct {
 	setter *typeset.Setter
 	y      float64
 	indent float64
-	bars   []float64 // of the quotes around the text, from the margin
-	marker string    // for the next line
+	alert  richtext.Ink // of the first of the bars
+	bars   []float64    // of the quotes around the text, from the margin
+	marker string       // for the next line
 }
 
 func (p *typesetter) left() float64  { return margin + p.indent }
@@ -92,8 +90,12 @@ func (p *typesetter) need(height float64) bool {
 
 // advance moves past something that was drawn, and draws what belongs beside it.
 func (p *typesetter) advance(height float64) {
-	for _, x := range p.bars {
-		p.Rect(margin+x, p.y, 2, height+0.2, rule)
+	for i, x := range p.bars {
+		colour := rule
+		if i == 0 && p.alert != richtext.Plain {
+			colour = inks[p.alert]
+		}
+		p.Rect(margin+x, p.y, 2, height+0.2, colour)
 	}
 	if p.marker != "" {
 		m := p.wrap([]richtext.Span{{Text: p.marker, Ink: richtext.Comment}}, bodySize, pdf.Width)
@@ -122,13 +124,20 @@ func (p *typesetter) plain(b Block) {
 func (p *typesetter) prose(spans []richtext.Span, size float64) {
 	t := p.wrap(spans, size, p.width())
 	for i, line := range t.lines {
-		p.need(size * leading)
+		above, below := t.extra(i)
+		p.need(size*leading + above + below)
 		x := p.left()
 		if line.RightToLeft {
 			x += p.width() - line.Width
 		}
+		if above > 0 {
+			marker := p.marker
+			p.marker = ""
+			p.advance(above)
+			p.marker = marker
+		}
 		p.draw(t, i, x, p.y)
-		p.advance(size * leading)
+		p.advance(size*leading + below)
 	}
 }
 
@@ -140,62 +149,5 @@ func (p *typesetter) code(spans []richtext.Span) {
 		p.Rect(p.left(), p.y, p.width(), codeSize*leading+0.3, shade)
 		p.draw(t, i, p.left()+padding, p.y)
 		p.advance(codeSize * leading)
-	}
-}
-
-// wrapped is a paragraph that is ready to be drawn.
-type wrapped struct {
-	spans []richtext.Span
-	size  float64
-	lines []typeset.Line
-}
-
-func (p *typesetter) wrap(spans []richtext.Span, size, width float64) wrapped {
-	t := wrapped{spans: spans, size: size}
-	shaped := make([]typeset.Span, len(spans))
-	for i, s := range spans {
-		shaped[i] = typeset.Span{Size: t.sizeOf(s), Bold: s.Style&richtext.Bold != 0, Italic: s.Style&richtext.Italic != 0, Mono: s.Style&richtext.Mono != 0}
-		var text strings.Builder
-		for _, r := range s.Text {
-			switch {
-			case r == '\t':
-				text.WriteString("    ")
-			case r == '\n':
-				text.WriteByte(' ')
-			case r > unicode.MaxASCII && !p.setter.Has(r):
-				fmt.Fprintf(&text, "‹U+%04X›", r)
-			default:
-				text.WriteRune(r)
-			}
-		}
-		shaped[i].Text = text.String()
-	}
-	t.lines = p.setter.Lines(width, shaped...)
-	return t
-}
-
-func (t wrapped) sizeOf(s richtext.Span) float64 {
-	if s.Style&richtext.Mono != 0 && t.size > codeSize {
-		return t.size * 0.92
-	}
-	return t.size
-}
-
-// draw draws line i with its top at y.
-func (p *typesetter) draw(t wrapped, i int, x, y float64) {
-	for rest := t.lines[i].Glyphs; len(rest) > 0; {
-		n := slices.IndexFunc(rest, func(g typeset.Glyph) bool { return g.Span != rest[0].Span })
-		if n < 0 {
-			n = len(rest)
-		}
-		span := t.spans[rest[0].Span]
-		ink := inks[span.Ink]
-		if span.Link != "" {
-			ink = inks[richtext.Name]
-		}
-		if p.Text(rest[:n], x, y+t.size*1.08, t.sizeOf(span), ink); span.Style&richtext.Struck != 0 {
-			p.Rect(x+rest[0].X, y+t.size*0.75, rest[n-1].X+rest[n-1].Advance-rest[0].X, 0.6, ink)
-		}
-		rest = rest[n:]
 	}
 }

@@ -18,7 +18,10 @@ func (p *typesetter) answer(rows []richtext.Row) {
 		if row.Gap {
 			p.y += 6
 		}
-		p.indent, p.bars, p.marker = 0, nil, row.Marker
+		p.indent, p.bars, p.marker, p.alert = 0, nil, row.Marker, row.Alert
+		if row.Summary {
+			p.marker = "▾"
+		}
 		for _, container := range row.Nest {
 			if container == richtext.InQuote {
 				p.bars, p.indent = append(p.bars, p.indent), p.indent-6
@@ -81,11 +84,17 @@ func (p *typesetter) codeBlock(rows []richtext.Row, head int) {
 	p.advance(padding)
 }
 
+// pixels is how many a figure has for each point: 216 dpi.
+const pixels = 3
+
+var palette = figure.Palette{
+	Paper: color.NRGBA{255, 255, 255, 255}, Fill: shade, Line: color.NRGBA{0x8a, 0x92, 0xa0, 0xff}, Text: black, Dim: grey,
+	Accent: inks[richtext.Keyword],
+}
+
 func (p *typesetter) figure(kind figure.Kind, source string) error {
-	const pixels = 3 // for each point: 216 dpi
 	picture, err := figure.Draw(kind, source, figure.Options{
-		Scale: pixels * bodySize / 14, Width: int(p.width() * pixels),
-		Palette: figure.Palette{Paper: color.NRGBA{255, 255, 255, 255}, Fill: shade, Line: color.NRGBA{0x8a, 0x92, 0xa0, 0xff}, Text: black, Dim: grey, Accent: inks[richtext.Keyword]},
+		Scale: pixels * bodySize / 14, Width: int(p.width() * pixels), Palette: palette,
 	})
 	if err != nil {
 		return err
@@ -129,16 +138,21 @@ func (p *typesetter) table(rows []richtext.Row) {
 func (p *typesetter) tableRow(cells []wrapped, lines int, widths []float64, aligns []richtext.Align) {
 	p.advance(2)
 	for line := range lines {
-		p.need(cellSize * leading)
+		above, below := 0.0, 0.0
+		for _, cell := range cells {
+			a, b := cell.extra(line)
+			above, below = max(above, a), max(below, b)
+		}
+		p.need(cellSize*leading + above + below)
 		x := p.left()
 		for k, cell := range cells {
 			if line < len(cell.lines) {
 				spare := widths[k] - 2*cellPadding - cell.lines[line].Width
-				p.draw(cell, line, x+cellPadding+spare*float64(aligns[k])/float64(richtext.Right), p.y)
+				p.draw(cell, line, x+cellPadding+spare*float64(aligns[k])/float64(richtext.Right), p.y+above)
 			}
 			x += widths[k]
 		}
-		p.advance(cellSize * leading)
+		p.advance(cellSize*leading + above + below)
 	}
 	p.advance(2)
 	p.Rect(p.left(), p.y, p.width(), 0.5, rule)

@@ -26,6 +26,7 @@ type builder struct {
 	rows    []Row
 	cuts    []cut
 	numbers map[ast.Node]int // of list items
+	open    openBlocks
 
 	nest   string // these three go into the next row
 	marker string
@@ -33,7 +34,14 @@ type builder struct {
 }
 
 func (b *builder) add(row Row) int {
-	row.Nest, row.Marker, row.Gap = b.nest, b.marker, b.gap && len(b.rows) > 0
+	if b.open.untitled {
+		b.summary(nil)
+	}
+	if row.Kind == CodeHead || row.Kind == TableHead {
+		row.Head = len(b.rows)
+	}
+	row.Nest = strings.Repeat(string(InDetails), b.open.details) + b.nest
+	row.Marker, row.Gap, row.Alert = b.marker, b.gap && len(b.rows) > 0, b.open.alert
 	b.rows, b.marker, b.gap = append(b.rows, row), "", false
 	return len(b.rows) - 1
 }
@@ -48,8 +56,7 @@ func (b *builder) blocks(parent ast.Node, nest string) {
 		b.gap = b.gap || b.marker == ""
 		switch n := n.(type) {
 		case *ast.Blockquote:
-			b.flushMarker()
-			b.blocks(n, nest+string(InQuote))
+			b.quote(n, nest)
 		case *ast.ThematicBreak:
 			b.add(Row{Kind: Rule})
 		case *fence:
@@ -102,7 +109,6 @@ func (b *builder) head(row Row) int {
 		b.resume.inBlock, b.gap = false, false
 		return b.rows[len(b.rows)-1].Head
 	}
-	row.Head = len(b.rows)
 	return b.add(row)
 }
 
@@ -153,7 +159,7 @@ func (b *builder) codeLine(head int, raw string, glued bool) {
 // figure adds a closed block for what stood within a line. Its source shows only in part if it is long.
 func (b *builder) figure(language, source string) {
 	b.gap = b.marker == ""
-	head := b.add(Row{Kind: CodeHead, Language: language, Head: len(b.rows)})
+	head := b.add(Row{Kind: CodeHead, Language: language})
 	shown := source[:breakAt([]byte(source), maxCode)]
 	if len(shown) < len(source) {
 		shown += "…"
@@ -187,6 +193,11 @@ func (b *builder) table(table *gfm.Table) {
 	}
 	head := b.head(row)
 	for n := table.FirstChild().NextSibling(); n != nil; n = n.NextSibling() {
+		if b.endsDetails(n) {
+			b.foot(head, true)
+			b.closeDetails()
+			return
+		}
 		b.add(Row{Kind: TableRow, Head: head, Cells: b.cells(n, 0)})
 		if cell := n.FirstChild(); cell != nil && cell.Lines().Len() > 0 {
 			b.mayCut(cut{offset: b.lineEnd(cell.Lines().At(0).Start), leaf: table})
@@ -197,7 +208,7 @@ func (b *builder) table(table *gfm.Table) {
 
 func (b *builder) cells(row ast.Node, style Style) (cells [][]Span) {
 	for n := row.FirstChild(); n != nil; n = n.NextSibling() {
-		l := line{builder: b, inCell: true}
+		l := line{builder: b, inCell: true, oneRow: true}
 		l.inlines(n, Span{Style: style})
 		cells = append(cells, l.spans)
 	}

@@ -17,6 +17,7 @@ type line struct {
 	*builder
 	leaf   ast.Node // nil where the source cannot be cut
 	inCell bool
+	oneRow bool // of a cell or a summary
 	level  uint8
 	glued  bool
 	spans  []Span
@@ -42,7 +43,7 @@ func (b *builder) prose(n ast.Node) {
 }
 
 func (l *line) endRow() {
-	if len(l.spans) > 0 {
+	if len(l.spans) > 0 && (len(l.spans) > 1 || strings.TrimSpace(l.spans[0].Text) != "") {
 		l.add(Row{Level: l.level, Glued: l.glued, Spans: l.spans})
 	}
 	l.spans, l.size, l.glued = nil, 0, false
@@ -59,6 +60,7 @@ func (l *line) cutAt(offset int, midLine bool) {
 }
 
 func (l *line) inlines(parent ast.Node, style Span) {
+	pairTags(parent)
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		inner := style
 		switch n := n.(type) {
@@ -89,21 +91,38 @@ func (l *line) inlines(parent ast.Node, style Span) {
 				continue
 			}
 		case *formula:
-			if inner.Style |= Mono; l.inCell {
-				l.write(string(n.Value), inner)
-				continue
-			}
+			l.formula(n, inner)
+		case *literal:
+			l.write(string(n.Value), inner)
+		case *alert:
+			l.spans = append(l.spans, n.title())
 			l.endRow()
-			l.figure("math", string(n.Value))
+		case *tag:
+			l.tag(n, inner)
+			continue
 		}
 		l.inlines(n, inner)
 	}
 }
 
+func (l *line) formula(n *formula, style Span) {
+	if n.display && !l.oneRow {
+		l.endRow()
+		l.figure("math", n.inside())
+		return
+	}
+	written := strings.ReplaceAll(string(n.Value), "\n", " ")
+	if l.inCell {
+		written = strings.ReplaceAll(written, `\|`, "|") // a bare one would have ended the cell
+	}
+	style.Style |= Maths
+	l.write(written, style)
+}
+
 // image reports whether it made a figure. Any other image becomes a link, as nothing is fetched.
 func (l *line) image(n *ast.Image, style *Span) bool {
 	switch inline := len(n.Destination) > 5 && bytes.EqualFold(n.Destination[:5], []byte("data:")); {
-	case inline && !l.inCell:
+	case inline && !l.oneRow:
 		l.endRow()
 		l.figure("image", string(n.Destination))
 		return true
@@ -123,15 +142,15 @@ func (l *line) text(n *ast.Text, style Span) {
 	for at := max(n.Segment.Start, l.skip); at < n.Segment.Stop; {
 		rest := l.source[at:n.Segment.Stop]
 		size := len(rest)
-		if !l.inCell {
+		if !l.oneRow {
 			size = breakAt(rest, max(maxProse-l.size, 40))
 		}
 		text := string(rest[:size])
-		if style.Style&Mono == 0 {
+		if !n.IsRaw() {
 			text = unescape(rest[:size])
 		}
 		l.write(strings.ReplaceAll(text, "\n", " "), style)
-		if at += size; !l.inCell && (size < len(rest) || l.size > maxProse && n.NextSibling() != nil && !n.SoftLineBreak() && !n.HardLineBreak()) {
+		if at += size; !l.oneRow && (size < len(rest) || l.size > maxProse && n.NextSibling() != nil && !n.SoftLineBreak() && !n.HardLineBreak()) {
 			l.endRow()
 			if l.glued = true; outermost {
 				l.cutAt(at, true)
@@ -139,14 +158,16 @@ func (l *line) text(n *ast.Text, style Span) {
 		}
 	}
 	// Small models write one item a line, so every line break is kept.
-	if n.SoftLineBreak() || n.HardLineBreak() {
+	switch {
+	case !n.SoftLineBreak() && !n.HardLineBreak():
+	case l.oneRow:
+		l.write(" ", style)
+	default:
 		if l.endRow(); outermost {
 			l.cutAt(l.lineEnd(n.Segment.Stop), false)
 		}
 	}
 }
-
-var cellBreaks = strings.NewReplacer("<br>", "\n", "<br/>", "\n", "<br />", "\n")
 
 func (l *line) write(text string, style Span) {
 	l.size += len(text)
@@ -163,10 +184,7 @@ func (l *line) write(text string, style Span) {
 		}
 		return r
 	}, text)
-	if l.spans = appendSpan(l.spans, style); l.inCell && len(l.spans) > 0 && strings.Contains(text, ">") {
-		last := &l.spans[len(l.spans)-1]
-		last.Text = cellBreaks.Replace(last.Text)
-	}
+	l.spans = appendSpan(l.spans, style)
 }
 
 func unescape(text []byte) string {
@@ -182,7 +200,8 @@ func appendSpan(spans []Span, s Span) []Span {
 	if s.Text == "" {
 		return spans
 	}
-	if n := len(spans) - 1; n >= 0 && spans[n].Style == s.Style && spans[n].Ink == s.Ink && spans[n].Link == s.Link {
+	if n := len(spans) - 1; n >= 0 && s.Style&(Maths|Key) == 0 && spans[n].Note == "" &&
+		spans[n].Style == s.Style && spans[n].Ink == s.Ink && spans[n].Link == s.Link {
 		spans[n].Text += s.Text
 		return spans
 	}

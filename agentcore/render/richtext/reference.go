@@ -1,14 +1,10 @@
 package richtext
 
-import (
-	"regexp"
-	"strings"
-	"sync"
-)
+import "strings"
 
 var (
-	definition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[([^\[\]]+)\]: +<?(https?://[^\s<>]+)`) })
-	reference  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\[\]]+)\](?:\[([^\[\]]*)\])?`) })
+	definition = pattern(`^\[([^\[\]]+)\]: +<?(https?://[^\s<>]+)`)
+	reference  = pattern(`\[([^\[\]]+)\](?:\[([^\[\]]*)\])?`)
 )
 
 // linkReferences makes links of [text][label] and [label]. It takes a whole
@@ -38,7 +34,7 @@ func linkReferences(rows []Row) {
 
 func withReferences(spans []Span, targets map[string]string) (linked []Span) {
 	for _, s := range spans {
-		if s.Style&Mono != 0 || s.Link != "" {
+		if s.Style&(Mono|Maths|Superscript) != 0 || s.Link != "" || s.Ink != Plain {
 			linked = append(linked, s)
 			continue
 		}

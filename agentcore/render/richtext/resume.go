@@ -15,6 +15,14 @@ type cut struct {
 	leaf    ast.Node // the block that the row is from
 	ended   bool     // the leaf is over
 	midLine bool
+	open    openBlocks
+}
+
+// openBlocks is what surrounds a place in the source, beyond what made-up Markdown can reopen.
+type openBlocks struct {
+	alert    Ink
+	details  int
+	untitled bool // the innermost <details> has no summary yet
 }
 
 // A resumption puts the parser back in the state that it had at a cut.
@@ -23,10 +31,11 @@ type resumption struct {
 	numbers []int  // of the list items that it opens
 	inBlock bool   // it opens the code block or table of the last settled row
 	midLine bool
+	open    openBlocks
 }
 
 func (b *builder) mayCut(c cut) {
-	c.rows = len(b.rows)
+	c.rows, c.open = len(b.rows), b.open
 	b.cuts = append(b.cuts, c)
 }
 
@@ -35,7 +44,7 @@ func (b *builder) resumption(c cut) resumption {
 	for n := c.leaf.Parent(); n != nil; n = n.Parent() {
 		containers = append(containers, n)
 	}
-	r, prefix := resumption{midLine: c.midLine}, ""
+	r, prefix := resumption{midLine: c.midLine, open: c.open}, ""
 	for _, n := range slices.Backward(containers) {
 		switch n := n.(type) {
 		case *ast.Blockquote:

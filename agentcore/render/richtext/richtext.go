@@ -24,8 +24,9 @@ const (
 
 // The containers in Row.Nest.
 const (
-	InList  = 'l'
-	InQuote = 'q'
+	InList    = 'l'
+	InQuote   = 'q'
+	InDetails = 'd' // an HTML <details>; these come first
 )
 
 // The markers of a task list.
@@ -46,12 +47,14 @@ const (
 
 // Row is one line of the source, or part of a long one.
 type Row struct {
-	Kind   Kind
-	Gap    bool  // it starts a block, and wants space above it
-	Glued  bool  // it continues the line of the row before
-	Closed bool  // of a CodeHead: the block was seen to end
-	Level  uint8 // of a heading
-	state  highlight.State
+	Kind    Kind
+	Gap     bool  // it starts a block, and wants space above it
+	Glued   bool  // it continues the line of the row before
+	Closed  bool  // of a CodeHead: the block was seen to end
+	Level   uint8 // of a heading
+	Summary bool  // it is the title of the <details> that it starts
+	Alert   Ink   // of its outermost quote, if that is an alert such as [!WARNING]
+	state   highlight.State
 
 	Nest     string // the lists and quotes around it, outermost first
 	Marker   string // of the list item that it starts
@@ -66,7 +69,7 @@ type Row struct {
 }
 
 // Style is a set of ways to set a span.
-type Style uint8
+type Style uint16
 
 // The styles.
 const (
@@ -74,6 +77,12 @@ const (
 	Italic
 	Struck
 	Mono
+	Maths // a formula in LaTeX; the text is as it was written, with the marks around it
+	Key   // of a keyboard; also Mono
+	Superscript
+	Subscript
+	Underlined
+	Marked
 )
 
 // Ink is the role of a span's colour.
@@ -93,6 +102,7 @@ const (
 type Span struct {
 	Text  string
 	Link  string
+	Note  string // the text of the footnote that it refers to
 	Style Style
 	Ink   Ink
 }

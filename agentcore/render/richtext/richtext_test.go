@@ -19,10 +19,22 @@ func describe(rows []Row) string {
 	var lines []string
 	for _, row := range rows {
 		line := row.Nest + row.Marker + strings.Repeat("#", int(row.Level))
+		if row.Alert != Plain {
+			line += "!"
+		}
+		if row.Summary {
+			line += "▾"
+		}
 		line += map[Kind]string{Rule: "---", CodeHead: fmt.Sprintf("```%s %v", row.Language, row.Closed), Foot: "end"}[row.Kind]
 		for _, cell := range append([][]Span{row.Spans}, row.Cells...) {
 			for _, s := range cell {
-				if style := strings.Join([]string{"b"[:s.Style&Bold], "i"[:s.Style&Italic/Italic], "s"[:s.Style&Struck/Struck], s.Link}, ""); style != "" {
+				style := ""
+				for bit, letter := range "bis mk^_uh" {
+					if s.Style&(1<<bit) != 0 && letter != ' ' {
+						style += string(letter)
+					}
+				}
+				if style += s.Link + s.Note; style != "" {
 					s.Text = "<" + style + ":" + s.Text + ">"
 				}
 				line += s.Text
@@ -40,7 +52,7 @@ func TestRows(t *testing.T) {
 	for source, want := range map[string]string{
 		"\ufeff## A\r\n\r\nb\r\nc":                      "##<b:A>\nb\nc",
 		"***a*** _b_ ~~c~~ [d](e) &amp; \\* `\\*`":      "<bi:a> <i:b> <s:c> <e:d> & * \\*",
-		"__init__.py /a/*/b/*/c 2*3*4 ~/a~ <b>x</b>":    "__init__.py /a/*/b/*/c 2*3*4 ~/a~ <b>x</b>",
+		"__init__.py /a/*/b/*/c 2*3*4 ~/a~ <p>x</p>":    "__init__.py /a/*/b/*/c 2*3*4 ~/a~ <p>x</p>",
 		"root@web.example.org https://a.example/x.":     "root@web.example.org <https://a.example/x:https://a.example/x>.",
 		"![a](https://a.example/b.png)":                 "<https://a.example/b.png:Image: a>",
 		"a ![](data:image/png;base64,AA) b":             "a \n```image true\ndata:image/png;base64,AA\nend\n b",
@@ -77,6 +89,7 @@ func TestRowsDoNotDependOnHowTheTextArrives(t *testing.T) {
 	pieces := []string{
 		"a", "word ", "\n", "\n\n", "\r\n", "\r", "    ", "  ", "\t", "*", "**", "_", "~~", "`", "```", "```sh\n", "~~~\n", "- ", "1. ", "> ", "# ", "---", "|a|b|\n", "|-|-|\n",
 		"[x] ", "[", "](u)", "![", "](data:;base64,A)", "$$", "x^2", `\[`, `\]`, `\`, "&#27;", "\x1b", "\u202e", "日", "\xff", "http://a.example ", "<br>",
+		"$", `\(`, `\)`, `\begin{align}`, `\end{align}`, "> [!TIP]", "[^1]", ": ", "<details>", "</details>", "<summary>", "</summary>", "<kbd>", "</kbd>",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 40, 200).Draw(t, "text"), "")
@@ -94,6 +107,7 @@ func TestRowsDoNotDependOnHowTheTextArrives(t *testing.T) {
 		if parts.Finish(); len(whole.Rows())+len(parts.Rows()) > 0 && !reflect.DeepEqual(whole.Rows(), parts.Rows()) {
 			t.Fatalf("whole:\n%s\nin parts:\n%s", describe(whole.Rows()), describe(parts.Rows()))
 		}
+		WithDollars(text) // it must not panic
 		shown := describe(whole.Rows())
 		if !utf8.ValidString(shown) || strings.ContainsFunc(shown, func(r rune) bool { return r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
 			t.Fatalf("unseen characters in %q", shown)
@@ -107,6 +121,7 @@ func TestCuttingIntoWindowsChangesNothing(t *testing.T) {
 		n := rapid.IntRange(1, 12).Draw(t, "lines")
 		leaves := []string{
 			strings.Repeat("a **b** `c`\n", n), "## h\n", "***\n", "$$\nx^2\n$$\n", "```py\n'''\n" + strings.Repeat(" - x\n\n", n) + "```\n",
+			"> [!NOTE]\n" + strings.Repeat("> $a^2$ <b>c</b>\n", n), "<details>\n<summary>s</summary>\n\n" + strings.Repeat("a line\n", 3*n) + "</details>\n",
 			"|a|b|\n|-|-:|\n" + strings.Repeat("|c|d|\n", n),
 		}
 		kind := rapid.IntRange(0, len(leaves)+2*min(depth, 1)-1).Draw(t, "kind")

@@ -66,6 +66,7 @@ func (s *Stream) Finish() {
 		s.pending = append(s.pending, '\n')
 	}
 	s.parse(s.pending)
+	linkFootnotes(s.rows)
 	linkReferences(s.rows)
 	s.finished, s.pending = true, nil
 }
@@ -102,6 +103,7 @@ func (s *Stream) settle(size, lookAhead int) {
 
 func (s *Stream) parse(text []byte) *builder {
 	b := &builder{source: append([]byte(s.resume.text), text...), skip: len(s.resume.text), rows: s.rows[:s.settled], resume: s.resume}
+	b.open = s.resume.open
 	b.blocks(parseMarkdown(b.source), "")
 	s.rows = b.rows
 	return b

@@ -16,8 +16,8 @@ import (
 // maxNesting is how deep lists and quotes go. The marks of deeper ones are text.
 const maxNesting = 12
 
-// markdown is GitHub's dialect with maths, but without HTML and link
-// definitions: both would hide text from the reader.
+// markdown is GitHub's dialect with maths. It has no link definitions, and of HTML
+// only the tags that format: the rest would hide text from the reader.
 var markdown = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(inOrder[parser.BlockParser](
@@ -26,7 +26,8 @@ var markdown = sync.OnceValue(func() parser.Parser {
 			shallow{parser.NewBlockquoteParser()}, parser.NewParagraphParser(),
 		)...),
 		parser.WithInlineParsers(inOrder[parser.InlineParser](
-			extension.NewTaskCheckBoxParser(), parser.NewCodeSpanParser(), citationParser{}, parser.NewLinkParser(), parser.NewAutoLinkParser(), mathsParser{},
+			extension.NewTaskCheckBoxParser(), parser.NewCodeSpanParser(), alertParser{}, citationParser{}, parser.NewLinkParser(),
+			tagParser{}, parser.NewAutoLinkParser(), mathsParser{},
 			shellSafe{parser.NewEmphasisParser()}, shellSafe{extension.NewStrikethroughParser()}, extension.NewLinkifyParser(),
 		)...),
 		parser.WithParagraphTransformers(inOrder(extension.NewTableParagraphTransformer())...),
@@ -65,6 +66,7 @@ type fence struct {
 	opener   string // its indent and its marks; empty for maths
 	closer   string // of maths
 	end      int    // after the closing line, or 0
+	from, to int    // of maths, with its marks; to is 0 until it is closed
 }
 
 // close notes the closing line, unless more of that line may yet arrive.
@@ -101,79 +103,6 @@ func (p fenceParser) Continue(node ast.Node, reader text.Reader, pc parser.Conte
 		node.(*fence).close(line, at)
 	}
 	return state
-}
-
-// mathsBlockParser reads a formula that starts a line with $$ or \[. As $$ is also
-// the shell's process id, it has to look like one, and a blank line ends it.
-type mathsBlockParser struct{}
-
-func (mathsBlockParser) Trigger() []byte                             { return []byte{'$', '\\'} }
-func (mathsBlockParser) CanInterruptParagraph() bool                 { return true }
-func (mathsBlockParser) CanAcceptIndentedLine() bool                 { return false }
-func (mathsBlockParser) Close(ast.Node, text.Reader, parser.Context) {}
-
-func (mathsBlockParser) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.Node, parser.State) {
-	line, at := reader.PeekLine()
-	body := bytes.TrimSpace(line)
-	f := &fence{language: "math", closer: "$$"}
-	if bytes.HasPrefix(body, []byte(`\[`)) {
-		f.closer = `\]`
-	} else if !bytes.HasPrefix(body, []byte("$$")) {
-		return nil, parser.NoChildren
-	}
-	inside, after, closed := bytes.Cut(body[2:], []byte(f.closer))
-	plausible := len(inside) == 0 && !closed || closed && f.closer == "$$" && len(inside) > 0 || bytes.ContainsAny(inside, `\^=`)
-	if len(after) > 0 || !plausible {
-		return nil, parser.NoChildren
-	}
-	f.formula(line, at.WithStart(at.Stop-len(bytes.TrimLeft(line, " \t"))+2), reader)
-	return f, parser.NoChildren
-}
-
-func (mathsBlockParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
-	f := node.(*fence)
-	line, at := reader.PeekLine()
-	if f.end > 0 || util.IsBlank(line) {
-		return parser.Close
-	}
-	f.formula(line, at, reader)
-	return parser.Continue | parser.NoChildren
-}
-
-func (f *fence) formula(line []byte, at text.Segment, reader text.Reader) {
-	source := reader.Source()
-	rest := text.NewSegment(at.Start, at.Start+len(bytes.TrimRight(source[at.Start:at.Stop], " \t\n")))
-	if bytes.HasSuffix(rest.Value(source), []byte(f.closer)) {
-		f.close(line, at)
-		rest.Stop -= len(f.closer)
-	}
-	if !util.IsBlank(rest.Value(source)) {
-		f.Lines().Append(rest)
-	}
-	reader.AdvanceToEOL()
-}
-
-// A formula is $$…$$ within a line.
-type formula struct {
-	ast.String
-}
-
-type mathsParser struct{}
-
-func (mathsParser) Trigger() []byte { return []byte{'$'} }
-
-func (mathsParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
-	line, _ := reader.PeekLine()
-	rest, ok := bytes.CutPrefix(line, []byte("$$"))
-	if !ok {
-		return nil
-	}
-	inside, _, closed := bytes.Cut(rest, []byte("$$"))
-	if !closed || !bytes.ContainsAny(inside, `\^_=+`) || bytes.ContainsRune(inside, '`') {
-		return nil
-	}
-	reader.Advance(len(inside) + 4)
-	return &formula{ast.String{Value: bytes.TrimSpace(inside)}}
 }
 
 // shellSafe leaves alone the marks that are more likely part of a path, a glob or

@@ -32,7 +32,12 @@ type Span struct {
 	Text               string
 	Size               float64
 	Bold, Italic, Mono bool
+	// Room, if set, makes the span a gap of that width for the caller to fill. Its Text is then [Object].
+	Room float64
 }
+
+// Object is the character that stands for a picture in a line.
+const Object = "\ufffc"
 
 // Glyph is a glyph on a line. Y is down from the baseline.
 type Glyph struct {
@@ -131,7 +136,12 @@ func (s *Setter) Lines(width float64, spans ...Span) []Line {
 			input.FontFeatures = noLigatures
 		}
 		for _, part := range s.segmenter.Split(input, s.fonts) {
-			runs = append(runs, s.shaper.Shape(part))
+			run := s.shaper.Shape(part)
+			if span.Room > 0 && len(run.Glyphs) > 0 {
+				run.Glyphs[0].Advance, run.Glyphs[0].Width = fixed.Int26_6(span.Room*fine*64), 1
+				run.RecomputeAdvance()
+			}
+			runs = append(runs, run)
 		}
 	}
 	wrapped, _ := s.wrapper.WrapParagraph(shaping.WrapConfig{Direction: flow}, int(min(width, 1e5)*fine), text, shaping.NewSliceIterator(runs))

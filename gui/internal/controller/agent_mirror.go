@@ -55,7 +55,8 @@ func margin(row richtext.Row) string {
 	if row.Glued {
 		return ""
 	}
-	nest := strings.NewReplacer(string(richtext.InList), "  ", string(richtext.InQuote), "│ ").Replace(row.Nest)
+	indents := strings.NewReplacer(string(richtext.InList), "  ", string(richtext.InQuote), "│ ", string(richtext.InDetails), "")
+	nest := indents.Replace(row.Nest)
 	if row.Marker == "" {
 		return nest
 	}
@@ -65,6 +66,9 @@ func margin(row richtext.Row) string {
 func plainSpans(spans []richtext.Span) string {
 	var out strings.Builder
 	for i, s := range spans {
+		if s.Style&richtext.Superscript != 0 && s.Note == "" {
+			out.WriteString("^") // or 10<sup>3</sup> would read as 103
+		}
 		out.WriteString(s.Text)
 		linkEnds := s.Link != "" && (i+1 == len(spans) || spans[i+1].Link != s.Link)
 		if linkEnds && !strings.HasPrefix(s.Link, richtext.Cited) && !strings.HasSuffix(s.Link, s.Text) {

@@ -21,6 +21,7 @@ type codeBlock struct {
 	picture      *picture // nil unless it is a figure
 	showCode     bool
 	copy, toggle widget.Button
+	enlarge      widget.Button
 	buttons      []*widget.Button
 }
 
@@ -72,9 +73,9 @@ func (b *codeBlock) showsPicture() bool {
 	return b != nil && b.picture != nil && b.picture.size != image.Point{} && !b.showCode
 }
 
-// hidden reports whether row i is source that a picture stands for.
+// hidden reports whether row i is source that a picture stands for, or is folded away.
 func (v *View) hidden(rows []richtext.Row, i int) bool {
-	return rows[i].Kind == richtext.CodeLine && v.known(rows, rows[i].Head).showsPicture()
+	return v.folded(rows, i) || rows[i].Kind == richtext.CodeLine && v.known(rows, rows[i].Head).showsPicture()
 }
 
 func (v *View) codeHead(f frame) int {
@@ -85,23 +86,23 @@ func (v *View) codeHead(f frame) int {
 	}
 	return f.behind(true, func() int {
 		inset := layout.Inset{Left: 12, Right: 12, Top: 7, Bottom: 6}
-		height := inset.Layout(f.Context, header(f, b)).Size.Y
+		height := inset.Layout(f.Context, v.header(f, b)).Size.Y
 		theme.Fill(f.Ops, image.Rect(0, height, f.Constraints.Max.X, height+f.hairline()), f.ui.Line)
 		if height += f.padding(); b.showsPicture() {
 			defer op.Offset(image.Pt(f.padding(), height)).Push(f.Ops).Pop()
-			height += b.picture.layout(f, room)
+			height += b.picture.layout(f, room, v.wake)
 		}
 		return height
 	})
 }
 
 // header is the language and the buttons, on as many lines as they need, and what went wrong.
-func header(f frame, b *codeBlock) layout.Widget {
+func (v *View) header(f frame, b *codeBlock) layout.Widget {
 	name := f.ui.Label(cmp.Or(f.row().Language, "text")).In(f.ui.Dim).Lines(1).Layout
 	var buttons []layout.Widget
 	var note string
 	if b != nil {
-		buttons = b.controls(f)
+		buttons = b.controls(f, v.wake)
 		if b.picture != nil && b.picture.failure != "" {
 			note = "Not drawn: " + b.picture.failure + "."
 		} else if !f.row().Closed && f.row().Language != "" {
@@ -122,7 +123,13 @@ func header(f frame, b *codeBlock) layout.Widget {
 	return widget.Column(2, bar, f.ui.Label(note).Sized(theme.TextSmall).In(f.ui.NeedsYou).Lines(4).Layout)
 }
 
-func (b *codeBlock) controls(f frame) (all []layout.Widget) {
+func (b *codeBlock) controls(f frame, wake func()) (all []layout.Widget) {
+	if b.showsPicture() && (b.picture.kind != figure.Maths || b.picture.shrunk()) {
+		if b.enlarge.Label = "Enlarge"; b.enlarge.Clicked(f.Context) {
+			openViewer(f, b.picture, wake)
+		}
+		all = append(all, b.enlarge.Widget(f.ui))
+	}
 	if b.picture != nil && b.picture.size != (image.Point{}) {
 		if b.toggle.Clicked(f.Context) {
 			b.showCode = !b.showCode

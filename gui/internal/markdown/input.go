@@ -24,6 +24,7 @@ type hover struct {
 	over    bool
 	at      image.Point
 	pressed string // the link under the button
+	down    bool
 }
 
 // listen makes the row take the pointer, until the result is popped.
@@ -35,9 +36,13 @@ func (v *View) listen(f frame, state *rowState, size image.Point) gioclip.Stack 
 	event.Op(f.Ops, &v.selection)
 	event.Op(f.Ops, &state.hover)
 	v.point(f, state)
-	if link, bounds := state.linkAt(state.hover.at); state.hover.over && link != "" && v.empty() {
+	t := state.targetAt(state.hover.at)
+	pointed := state.hover.over && v.empty()
+	if pointed && t.note != "" {
+		f.ui.Tip(f.Context, state, t.bounds, t.note)
+	}
+	if pointed && (t.link != "" || f.row().Summary) {
 		pointer.CursorPointer.Add(f.Ops)
-		f.ui.Tip(f.Context, state, bounds, link)
 	} else if len(state.placed) > 0 {
 		pointer.CursorText.Add(f.Ops)
 	}
@@ -54,17 +59,21 @@ func (v *View) point(f frame, state *rowState) {
 		}
 		e, _ := ev.(pointer.Event)
 		h.at, h.over = e.Position.Round(), e.Kind != pointer.Leave && e.Kind != pointer.Cancel
-		link, _ := state.linkAt(h.at)
+		link := state.targetAt(h.at).link
 		switch {
 		case e.Kind == pointer.Press && e.Buttons == pointer.ButtonSecondary:
 			v.openMenu(f, state, link)
 		case e.Kind == pointer.Press && e.Buttons&^pointer.ButtonPrimary == 0:
-			h.pressed = link
+			h.pressed, h.down = link, true
 		case e.Kind == pointer.Release:
 			if link != "" && link == h.pressed && v.empty() && f.style.Open != nil {
 				f.style.Open(link)
+			} else if h.down && f.row().Summary && (v.empty() || v.clicks > 1) {
+				v.head = v.anchor // a quick second click folds again, and selects nothing
+				v.toggleFold(f.index)
+				f.Execute(op.InvalidateCmd{})
 			}
-			h.pressed = ""
+			h.pressed, h.down = "", false
 		}
 	}
 }
@@ -253,12 +262,13 @@ func (r *rowState) placeAt(at image.Point) place {
 	return place{r.index, n, r.texts[n].offsetAt(at)}
 }
 
-func (r *rowState) linkAt(at image.Point) (string, image.Rectangle) {
+func (r *rowState) targetAt(at image.Point) target {
 	for i, corner := range r.placed {
 		corner = corner.Add(r.origin)
-		if link, bounds := r.texts[i].linkAt(at.Sub(corner)); link != "" {
-			return link, bounds.Add(corner)
+		if t := r.texts[i].targetAt(at.Sub(corner)); t.note != "" {
+			t.bounds = t.bounds.Add(corner)
+			return t
 		}
 	}
-	return "", image.Rectangle{}
+	return target{}
 }

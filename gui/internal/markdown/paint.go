@@ -3,6 +3,7 @@ package markdown
 import (
 	"image"
 	"image/color"
+	"slices"
 	"strings"
 
 	"gioui.org/io/semantic"
@@ -27,8 +28,19 @@ func (v *View) draw(f frame, state *rowState, at image.Point) {
 // draw draws the text, of which the bytes from one offset to another are selected.
 func (p *paragraph) draw(f frame, from, to int) {
 	for _, r := range p.runs {
-		if p.chips && p.spans[r.span].Style&richtext.Mono != 0 {
-			f.ui.DrawBox(f.Ops, image.Rect(r.bounds.Min.X, r.bounds.Min.Y+1, r.bounds.Max.X, r.bounds.Max.Y-1), theme.Box{Fill: f.ui.Raised, Radius: p.em / 4})
+		span := &p.spans[r.span]
+		top := r.baseline - p.ascent()
+		area := image.Rect(r.bounds.Min.X, top+1, r.bounds.Max.X, top+p.lineHeight()-1)
+		box := theme.Box{Fill: f.ui.Raised, Radius: p.em / 4}
+		switch {
+		case span.Style&richtext.Key != 0:
+			box.Border, box.Width = f.ui.Dim, f.hairline()
+			f.ui.DrawBox(f.Ops, area.Inset(1), box)
+		case span.Style&richtext.Marked != 0:
+			box.Fill = theme.Mix(f.ui.Background, f.ui.NeedsYou, 0.3)
+			f.ui.DrawBox(f.Ops, area, box)
+		case p.boxed(span):
+			f.ui.DrawBox(f.Ops, area, box)
 		}
 	}
 	if from < to {
@@ -37,11 +49,17 @@ func (p *paragraph) draw(f frame, from, to int) {
 	for _, r := range p.runs {
 		span := &p.spans[r.span]
 		ink := p.ink(&f.ui.Palette, span)
-		if strings.TrimSpace(span.Text) != "" {
+		if r.formula != nil {
+			r.drawFormula(f.Ops)
+		} else if strings.TrimSpace(span.Text) != "" {
 			f.ui.DrawGlyphs(f.Ops, r.glyphs, ink)
 		}
-		if y := (r.bounds.Min.Y + r.bounds.Max.Y) / 2; span.Style&richtext.Struck != 0 {
-			theme.Fill(f.Ops, image.Rect(r.bounds.Min.X, y, r.bounds.Max.X, y+f.hairline()), ink)
+		rule := image.Rect(r.bounds.Min.X, r.baseline, r.bounds.Max.X, r.baseline+f.hairline())
+		if span.Style&richtext.Struck != 0 {
+			theme.Fill(f.Ops, rule.Sub(image.Pt(0, p.em*3/8)), ink)
+		}
+		if span.Style&richtext.Underlined != 0 {
+			theme.Fill(f.Ops, rule.Add(image.Pt(0, p.em/7)), ink)
 		}
 	}
 	defer clip.Rect{Max: p.size}.Push(f.Ops).Pop()
@@ -49,7 +67,8 @@ func (p *paragraph) draw(f frame, from, to int) {
 }
 
 func (p *paragraph) drawSelection(f frame, from, to int) {
-	for n, line := range p.lines {
+	for _, l := range p.lines {
+		line := l.clusters
 		for i := 0; i < len(line); i++ {
 			first := i
 			for i < len(line) && line[i].start >= from && line[i].start < to {
@@ -57,7 +76,7 @@ func (p *paragraph) drawSelection(f frame, from, to int) {
 			}
 			if i > first {
 				right := line[i-1].x + line[i-1].advance
-				theme.Fill(f.Ops, image.Rect(line[first].x.Round(), n*p.lineHeight(), right.Round(), (n+1)*p.lineHeight()), f.ui.Selection())
+				theme.Fill(f.Ops, image.Rect(line[first].x.Round(), l.top, right.Round(), l.bottom), f.ui.Selection())
 			}
 		}
 	}
@@ -86,11 +105,11 @@ func (p *paragraph) offsetAt(at image.Point) int {
 	if at.Y < 0 {
 		return 0
 	}
-	n := at.Y / p.lineHeight()
-	if n >= len(p.lines) || len(p.lines[n]) == 0 {
+	n := slices.IndexFunc(p.lines, func(l textLine) bool { return at.Y < l.bottom })
+	if n < 0 || len(p.lines[n].clusters) == 0 {
 		return len(p.text)
 	}
-	line := p.lines[n]
+	line := p.lines[n].clusters
 	for i, c := range line {
 		if x := fixed.I(at.X); x < c.x+c.advance || i == len(line)-1 {
 			if leftHalf := x < c.x+c.advance/2; leftHalf != c.rtl {
@@ -102,12 +121,17 @@ func (p *paragraph) offsetAt(at image.Point) int {
 	return len(p.text)
 }
 
-// linkAt returns the target of the link at a point, if any, and its bounds.
-func (p *paragraph) linkAt(at image.Point) (string, image.Rectangle) {
+// A target is a span that has something to say to the pointer.
+type target struct {
+	link, note string
+	bounds     image.Rectangle
+}
+
+func (p *paragraph) targetAt(at image.Point) target {
 	for _, r := range p.runs {
 		if at.In(r.bounds) {
-			return p.spans[r.span].Link, r.bounds
+			return target{p.spans[r.span].Link, p.notes[r.span], r.bounds}
 		}
 	}
-	return "", image.Rectangle{}
+	return target{}
 }

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"image"
 	"slices"
 	"strings"
@@ -39,7 +40,10 @@ type paragraph struct {
 	text     string
 	glyphs   []text.Glyph
 	clusters []cluster
-	lines    [][]*cluster // each from left to right
+	lines    []textLine
+	colours  *theme.Palette // those that formulas were drawn in
+	formulas map[formulaKey]*formula
+	notes    []string // for each span, what resting the pointer on it shows
 	runs     []run
 	size     image.Point
 	rtl      bool
@@ -54,26 +58,46 @@ type cluster struct {
 	span        int
 	x, advance  fixed.Int26_6
 	rtl         bool
-	mayEnd      bool // a line may end after it
+	mayEnd      bool     // a line may end after it
+	formula     *formula // of which it is a piece, in place of glyphs
+	left        int      // of that piece, in the picture
+}
+
+// A textLine is clusters from left to right.
+type textLine struct {
+	clusters              []*cluster
+	top, baseline, bottom int
 }
 
 // A run is the glyphs of one span on one line.
 type run struct {
-	span   int
-	glyphs []text.Glyph
-	bounds image.Rectangle
+	span     int
+	glyphs   []text.Glyph
+	bounds   image.Rectangle
+	baseline int
+	formula  *formula
+	left     int
 }
 
 func (p *paragraph) lineHeight() int { return p.em * 3 / 2 }
 
+// ascent returns the distance from the top of a plain line to its baseline.
+func (p *paragraph) ascent() int { return (p.lineHeight() + p.em*3/4) / 2 }
+
 // set shapes and wraps, as far as anything has changed since the last call.
 func (p *paragraph) set(f frame, spans []richtext.Span, s setting) {
 	reshape := s.em != p.em || s.chips != p.chips || s.code != p.code || !slices.Equal(spans, p.spans)
+	if len(p.formulas) > 0 { // they are pictures, and give way to their source where they do not fit
+		reshape = reshape || s != p.setting || *p.colours != f.ui.Palette
+	}
 	if !reshape && s == p.setting {
 		return
 	}
 	if p.setting = s; reshape {
 		p.spans, p.text = slices.Clone(spans), richtext.String(spans)
+		if slices.ContainsFunc(spans, func(s richtext.Span) bool { return s.Style&richtext.Maths != 0 }) {
+			p.colours = new(f.ui.Palette)
+		}
 		p.shape(f.ui.Shaper())
 	}
 	p.wrap()
@@ -84,8 +108,19 @@ var blanks = strings.NewReplacer("\t", " ", "\n", " ")
 func (p *paragraph) shape(shaper *text.Shaper) {
 	p.glyphs, p.clusters = slices.Grow(p.glyphs[:0], len(p.text)), slices.Grow(p.clusters[:0], len(p.text))
 	p.rtl = !p.code && direction.RightToLeft(p.text)
-	at := 0
+	at, earlier := 0, p.formulas
+	p.formulas, p.notes = nil, p.notes[:0]
 	for i, span := range p.spans {
+		p.notes = append(p.notes, cmp.Or(span.Link, span.Note))
+		if span.Style&richtext.Maths != 0 {
+			m := p.formula(&span, earlier)
+			if m.failure == "" && m.Widest() <= p.width {
+				p.addFormula(m, i, at, at+len(span.Text))
+				at += len(span.Text)
+				continue
+			}
+			p.notes[i] = cmp.Or(span.Link, "Not drawn: "+cmp.Or(m.failure, "it is wider than the line")+".")
+		}
 		params := text.Parameters{Font: theme.Font(theme.Sans, span.Style&richtext.Bold != 0), PxPerEm: fixed.I(p.em), MaxWidth: unbounded, DisableSpaceTrim: true}
 		if span.Style&richtext.Mono != 0 {
 			params.Font.Typeface, params.PxPerEm = theme.Mono, fixed.I((p.em*13+7)/14)
@@ -95,10 +130,13 @@ func (p *paragraph) shape(shaper *text.Shaper) {
 		if span.Style&richtext.Italic != 0 {
 			params.Font.Style = font.Italic
 		}
+		if span.Style&(richtext.Superscript|richtext.Subscript) != 0 {
+			params.PxPerEm = fixed.I(p.em * 3 / 4)
+		}
 		shaper.LayoutString(params, blanks.Replace(span.Text))
 		from := len(p.clusters)
 		p.collect(shaper, i, at, at+len(span.Text))
-		if at += len(span.Text); p.chips && span.Style&richtext.Mono != 0 && len(p.clusters) > from {
+		if at += len(span.Text); p.boxed(&span) && len(p.clusters) > from {
 			p.pad(&p.clusters[from], &p.clusters[len(p.clusters)-1])
 		}
 	}
@@ -134,6 +172,11 @@ func (p *paragraph) collect(shaper *text.Shaper, span, start, end int) {
 	}
 }
 
+// boxed reports whether a span lies on a box.
+func (p *paragraph) boxed(span *richtext.Span) bool {
+	return p.chips && span.Style&richtext.Mono != 0 || span.Style&richtext.Key != 0
+}
+
 // pad makes room for the box around inline code.
 func (p *paragraph) pad(first, last *cluster) {
 	room := fixed.I(p.em * 2 / 7)
@@ -158,90 +201,15 @@ func (p *paragraph) findBreaks() {
 			// A path or a flag in a sentence stays whole if it can.
 			inCode := !p.code && p.spans[c.span].Style&richtext.Mono != 0 && p.text[c.start] != ' '
 			c.mayEnd, whole = c.end == end && (!inCode || p.text[c.start] == '/' && i > 0 && p.clusters[i-1].span == c.span && word > 0), whole+c.advance
+			if c.formula != nil && c.left+c.advance.Round() < c.formula.Picture.Rect.Dx() {
+				c.mayEnd = true
+			}
 			word += c.advance
 		}
 		longest = max(longest, word)
 	}
+	for _, m := range p.formulas {
+		longest = max(longest, fixed.I(m.Widest()))
+	}
 	p.natural, p.longestWord = whole.Ceil(), longest.Ceil()
-}
-
-func (p *paragraph) wrap() {
-	p.lines, p.runs, p.size = p.lines[:0], p.runs[:0], image.Point{}
-	for rest := p.clusters; len(rest) > 0 || len(p.lines) == 0; {
-		n := p.fit(rest)
-		p.addLine(rest[:n])
-		rest = rest[n:]
-	}
-}
-
-// fit returns how many of the clusters go on one line.
-func (p *paragraph) fit(clusters []cluster) int {
-	var x fixed.Int26_6
-	lastBreak := 0
-	for i := range clusters {
-		c := &clusters[i]
-		switch char := p.text[c.start]; {
-		case char == '\n':
-			return i + 1
-		case char == '\t' && p.code:
-			stop := max(p.glyphs[c.first].Advance*tabSpaces, 1)
-			c.advance = stop - x%stop
-		}
-		if x += c.advance; x > fixed.I(p.width) && i > 0 && (p.code || p.text[c.start] != ' ') {
-			if lastBreak == 0 {
-				return i
-			}
-			return lastBreak
-		}
-		if c.mayEnd && (!p.code || p.text[c.start] == ' ' && x > fixed.I(p.width/2)) {
-			lastBreak = i + 1
-		}
-	}
-	return len(clusters)
-}
-
-func (p *paragraph) addLine(clusters []cluster) {
-	line := make([]*cluster, len(clusters))
-	var width fixed.Int26_6
-	for i := range clusters {
-		line[i], width = &clusters[i], width+clusters[i].advance
-	}
-	if n := len(line) - 1; n > 0 && !p.rtl && p.text[line[n].start] == ' ' {
-		width -= line[n].advance
-	}
-	if p.rtl {
-		slices.Reverse(line)
-	}
-	for i := 0; i < len(line); i++ { // turn round what runs against the paragraph
-		from := i
-		for i < len(line) && line[i].rtl != p.rtl {
-			i++
-		}
-		slices.Reverse(line[from:i])
-	}
-	var x fixed.Int26_6
-	switch spare := fixed.I(p.width) - width; {
-	case p.width == unbounded:
-	case p.align == richtext.Centre:
-		x = max(spare/2, 0)
-	case p.align == richtext.Right || p.rtl:
-		x = spare
-	}
-	top, bottom := p.size.Y, p.size.Y+p.lineHeight()
-	baseline := top + (p.lineHeight()+p.em*3/4)/2
-	const runLength = 64 // the most glyphs in one cached image
-	for i, c := range line {
-		if i == 0 || line[i-1].span != c.span || len(p.runs[len(p.runs)-1].glyphs) >= runLength {
-			room := min(len(line)-i, runLength, len(p.spans[c.span].Text))
-			p.runs = append(p.runs, run{span: c.span, glyphs: make([]text.Glyph, 0, room), bounds: image.Rect(x.Round(), top, x.Round(), bottom)})
-		}
-		r := &p.runs[len(p.runs)-1]
-		for _, g := range p.glyphs[c.first:c.last] {
-			g.X, g.Y = g.X+x, int32(baseline)
-			r.glyphs = append(r.glyphs, g)
-		}
-		c.x, x = x, x+c.advance
-		r.bounds.Max.X = x.Round()
-	}
-	p.lines, p.size = append(p.lines, line), image.Pt(max(p.size.X, x.Ceil()), bottom)
 }

@@ -18,7 +18,8 @@ func (f frame) hairline() int { return max(f.Dp(1), 1) }
 
 func (f frame) indent(nest string) int {
 	lists := strings.Count(nest, string(richtext.InList))
-	return lists*f.em*2 + (len(nest)-lists)*f.em
+	details := strings.Count(nest, string(richtext.InDetails))
+	return (len(nest)+lists)*f.em + details*f.em/4
 }
 
 // above returns the space over the row.
@@ -44,7 +45,8 @@ func (f frame) above() int {
 
 func (v *View) prose(f frame, state *rowState) int {
 	row := f.row()
-	set := setting{em: f.em, width: f.Constraints.Max.X, chips: true, dim: strings.ContainsRune(row.Nest, richtext.InQuote)}
+	set := setting{em: f.em, width: f.Constraints.Max.X, chips: true}
+	set.dim = strings.ContainsRune(row.Nest, richtext.InQuote) && row.Alert == richtext.Plain
 	if sevenths := []int{7, 10, 9, 8}; int(row.Level) < len(sevenths) {
 		set.em = f.em * sevenths[row.Level] / 7
 	}
@@ -61,10 +63,14 @@ func (f frame) margin(state *rowState, origin image.Point, height int) {
 	for depth, container := range row.Nest {
 		if x := f.indent(row.Nest[:depth]); container == richtext.InQuote && x < origin.X {
 			top := origin.Y
-			if f.index > 0 && strings.HasPrefix(f.rows[f.index-1].Nest, row.Nest[:depth+1]) {
+			if f.index > 0 && strings.HasPrefix(f.rows[f.index-1].Nest, row.Nest[:depth+1]) && !f.startsAlert() {
 				top = 0
 			}
-			theme.Fill(f.Ops, image.Rect(x, top, x+f.Dp(3), height), theme.Mix(f.ui.Line, f.ui.Dim, 0.25))
+			colour := theme.Mix(f.ui.Line, f.ui.Dim, 0.25)
+			if row.Alert != richtext.Plain && depth == strings.IndexRune(row.Nest, richtext.InQuote) {
+				colour = Colour(&f.ui.Palette, row.Alert)
+			}
+			theme.Fill(f.Ops, image.Rect(x, top, x+f.Dp(3), height), colour)
 		}
 	}
 	switch right := origin.X - f.em/2; row.Marker {
@@ -79,10 +85,21 @@ func (f frame) margin(state *rowState, origin image.Point, height int) {
 		m := &state.marker
 		// A long number shrinks, as it would reach into the text.
 		em := min(f.em, max(f.em*13/(4*utf8.RuneCountInString(row.Marker)), 1))
+		middle := f.em * 3 / 4
+		if len(state.placed) > 0 && row.Kind == richtext.Prose {
+			middle += state.texts[0].lines[0].baseline - state.texts[0].ascent()
+		}
 		m.set(f, []richtext.Span{{Text: row.Marker}}, setting{em: em, width: unbounded, dim: true})
-		defer op.Offset(image.Pt(max(right-m.size.X, 0), origin.Y+(f.em*3/2-m.size.Y)/2)).Push(f.Ops).Pop()
+		defer op.Offset(image.Pt(max(right-m.size.X, 0), origin.Y+middle-m.size.Y/2)).Push(f.Ops).Pop()
 		m.draw(f, 0, 0)
 	}
+}
+
+// startsAlert reports whether the row is an alert's title, or the first after an alert, where a bar has a gap.
+func (f frame) startsAlert() bool {
+	row := f.row()
+	isTitle := row.Alert != richtext.Plain && len(row.Spans) == 1 && row.Spans[0].Ink == row.Alert
+	return isTitle || row.Alert != f.rows[f.index-1].Alert
 }
 
 // card draws one row's part of the frame around a block.

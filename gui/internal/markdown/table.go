@@ -64,7 +64,7 @@ func (t *table) measure(f frame, sample []richtext.Row) {
 	var p paragraph
 	for _, row := range sample {
 		for i, cell := range row.Cells[:min(len(row.Cells), len(t.natural))] {
-			p.set(f, shorten(cell, 100), setting{em: f.em, width: unbounded})
+			p.set(f, shorten(cell, 200), setting{em: f.em, width: unbounded})
 			t.natural[i], t.words[i] = max(t.natural[i], p.natural, f.em), max(t.words[i], min(p.longestWord, 10*f.em), f.em)
 		}
 	}
@@ -97,6 +97,7 @@ func shorten(spans []richtext.Span, limit int) []richtext.Span {
 	for i, span := range spans {
 		if len(span.Text) > limit {
 			span.Text = strings.ToValidUTF8(span.Text[:limit], "") + "…"
+			span.Style &^= richtext.Maths // part of a formula is another formula
 			return append(slices.Clone(spans[:i]), span)
 		}
 		limit -= len(span.Text)

@@ -51,6 +51,7 @@ type View struct {
 	rows    map[int]*rowState
 	blocks  map[int]*codeBlock // by the index of the head
 	tables  map[int]*table
+	folds   map[int]*fold // by the index of the summary
 	selection
 }
 
@@ -117,6 +118,9 @@ func (v *View) Layout(gtx layout.Context, ui *widget.UI, i int, s *Style) layout
 	state.origin, state.height = origin, size.Y
 	defer v.listen(f, state, size).Pop()
 	f.margin(state, origin, size.Y)
+	if row.Summary {
+		v.chevron(f, origin)
+	}
 	defer op.Offset(origin).Push(gtx.Ops).Pop()
 	call.Add(gtx.Ops)
 	return layout.Dimensions{Size: size}
@@ -140,6 +144,7 @@ const shapedRows = 600
 func (v *View) state(f frame) *rowState {
 	if v.rows == nil {
 		v.rows, v.blocks, v.tables = map[int]*rowState{}, map[int]*codeBlock{}, map[int]*table{}
+		v.folds = map[int]*fold{}
 	}
 	state := v.rows[f.index]
 	if state == nil {

@@ -170,21 +170,6 @@ func TestABlockIsNotTakenForOneThatStoodInItsPlace(t *testing.T) {
 	w.copied("ls")
 }
 
-func TestAWideFigureGrowsOnAClick(t *testing.T) {
-	w := show(t, "$$"+strings.Repeat("a+", 60)+"a$$\n")
-	w.drawFigures()
-	p := w.view.blocks[0].picture
-	fitted, at := p.size.X, w.start("Figure").Add(image.Pt(300, -5))
-	w.clickAt(at, pointer.ButtonPrimary)
-	w.drawFigures()
-	w.mouse(pointer.Press, at, pointer.ButtonPrimary)
-	w.mouse(pointer.Move, at.Sub(image.Pt(100, 0)), pointer.ButtonPrimary)
-	w.mouse(pointer.Release, at.Sub(image.Pt(100, 0)), 0)
-	if w.drawFigures(); fitted > w.size.X || p.size.X < 2*fitted || p.pan != 100 {
-		t.Errorf("%d pixels, then %d, moved by %d", fitted, p.size.X, p.pan)
-	}
-}
-
 func TestAWideTableIsStackedInANarrowPanel(t *testing.T) {
 	w := show(t, "# One\n## Two\n\n| Filesystem | Size | Used | Available | Mounted on |\n|-|-|-|-|-|\n| /dev/nvme0n1p2 | 468G | 301G | 144G | /srv/backups |\n\n"+
 		"99. a\n100. b\n     ```diff\n     -old\n     +\tnew\n     ```\n\n> a\n>\n> > b\n")
