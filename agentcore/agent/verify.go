@@ -1,11 +1,13 @@
 package agent
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"hearth/agentcore/event"
 	"hearth/agentcore/evidence"
+	"hearth/agentcore/internal/wording"
 	"hearth/agentcore/protocol"
 	"hearth/internal/text"
 )
@@ -29,6 +31,10 @@ var (
 	thin = objection{
 		"A 0 often comes from a wrong path or pattern. Check it with a different command.",
 		"The answer rests on one command that found nothing. Asking the model to try another way.",
+	}
+	overlooked = objection{
+		"Read the goal again: VALUES. Run one command that does all that the goal asks.",
+		"The goal has a condition, but VALUES. Asking the model to check.",
 	}
 	untraced = objection{
 		"Before you finish: no output shows VALUES. Run a command that shows it, or leave it out. Then give your whole answer again.",
@@ -71,6 +77,8 @@ func (r *run) sendBack(move protocol.Move) bool {
 		return false
 	case p.unchecked && v.raise(unchecked):
 		o = unchecked
+	case r.ignoredCondition() != "" && v.raise(overlooked):
+		o, values = overlooked, r.ignoredCondition()
 	case values != "" && v.raise(untraced):
 		o = untraced
 	case r.restsOnNothing(move.Text) && v.raise(thin):
@@ -82,6 +90,21 @@ func (r *run) sendBack(move protocol.Move) bool {
 	r.Emit(event.Notice{Text: text.Line(strings.Replace(o.toUser, "VALUES", values, 1))})
 	v.draft, p.idle = &move, 0
 	return true
+}
+
+// ignoredCondition says how a small model's commands miss a condition of a goal that counts, or is empty.
+func (r *run) ignoredCondition() string {
+	p := &r.progress
+	if !r.model.guided() || !r.goal().Counts() || p.results == nil || p.followsUp || p.steered {
+		return ""
+	}
+	lines := slices.Collect(maps.Keys(p.results))
+	for _, condition := range wording.Conditions(r.task.Goal) {
+		if how := condition.Ignored(lines); how != "" {
+			return how
+		}
+	}
+	return ""
 }
 
 // restsOnNothing reports whether a small model answers 0 after a single command.
@@ -96,6 +119,8 @@ func (r *run) doubt(answer string) string {
 	case !r.model.guided():
 	case r.dodgesChange(answer):
 		return "the goal asks for a change, and none was made"
+	case r.ignoredCondition() != "":
+		return r.ignoredCondition()
 	case r.attempts.made > 0 && slices.Contains(evidence.Values(answer), r.attempts.agreed()):
 	case r.attempts.made > 0:
 		return "no other command confirmed it"
@@ -103,6 +128,8 @@ func (r *run) doubt(answer string) string {
 		return "the last commands failed"
 	case (p.failures > 0 || p.setbacks > 1) && onlyNumber.MatchString(answer) && answer != "0":
 		return "commands failed on the way to it"
+	case p.failures > 1 && p.idle > 0 && r.goal().Counts():
+		return "the model repeated a command that found nothing"
 	case r.restsOnNothing(answer):
 		return "it rests on one command that found nothing"
 	}

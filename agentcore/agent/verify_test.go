@@ -220,3 +220,15 @@ func TestAnEchoIsNoEvidenceAndANoIsNoFailure(t *testing.T) {
 		t.Errorf("%+v", end)
 	}
 }
+
+func TestACountThatIgnoresAConditionIsSentBackAndThenMarked(t *testing.T) {
+	for second, unverified := range map[string]string{"grep -vc debug app.log": "", "grep -c . app.log": "no command leaves out debug"} {
+		tr := smallTrial(t, block("grep -c debug app.log"), scripted.Say("ANSWER: 1"), block(second), scripted.Say("ANSWER: 1"))
+		tr.Goal = `Count the lines of the log that do not contain "debug".`
+		tr.write("app.log", "debug\n\n")
+		if end := tr.expect(event.Done, 4); end.Unverified != unverified {
+			t.Errorf("%+v", end)
+		}
+		tr.told(2, "no command leaves out debug")
+	}
+}

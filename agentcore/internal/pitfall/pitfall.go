@@ -32,7 +32,7 @@ type rule func(earlier pipeline, c, next call) (problem string, fix patch)
 
 var rules = []rule{
 	openExec, bareNamePattern, quotedPath, perlDigits, basicRepetition, fileNamesInMatches, unsortedUniq,
-	countOfCounts, totalTwice, wordsOfNames, longListing, looseOr, placeholder,
+	countOfCounts, totalTwice, wordsOfNames, longListing, looseOr, placeholder, oneDistinctMatch,
 }
 
 // Check returns the first mistake of a line.
@@ -153,6 +153,16 @@ func fileNamesInMatches(_ pipeline, c, next call) (string, patch) {
 	byField := next.is("awk", "cut") && !next.mentions(":")
 	if c.is("grep", "egrep") && c.readsMany() && !c.has("hHlLcn") && !c.mentions("-filename") && (distinct || byField) {
 		return "With several files, grep puts a file's name before each match unless it has -h.", patch{}
+	}
+	return "", patch{}
+}
+
+var fixedWord = regexp.MustCompile(`^[\w :-]+$`)
+
+func oneDistinctMatch(_ pipeline, c, next call) (string, patch) {
+	w, ok := c.pattern()
+	if ok && c.has("o") && !c.has("Hn") && fixedWord.MatchString(w.value) && next.is("sort") && next.has("u") {
+		return "grep -o prints only that word, so sort -u leaves one line. Leave out -o for whole lines.", patch{}
 	}
 	return "", patch{}
 }

@@ -33,6 +33,7 @@ func TestOtherMistakesAreNamed(t *testing.T) {
 		`grep '[0-9]+' a`:                          "plus sign",
 		`find . | xargs grep x | awk '{print $1}'`: "has -h",
 		`wc -l a b | awk '{s+=$1} END {print s}'`:  "twice",
+		`grep -oh 'WARN' a | sort -u | wc -l`:      "leaves one line",
 		`ls -la | wc -l`:                           "Count with find",
 		`find . -name a -o -name b -exec cat {} +`: "the last one",
 	} {

@@ -2,6 +2,7 @@
 //
 // The recipes stand in recipes.txt, one a paragraph. Each line that starts with "?" is a regular expression
 // that the goal must match from the start of a word, and one with "!" must not match. The other lines are for the model.
+// CONDITION matches a goal that quotes a text to look for, and WITHOUT one that leaves such a text out.
 package recipe
 
 import (
@@ -11,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"hearth/agentcore/internal/wording"
 )
 
 // most is how many recipes a goal gets. Each costs a slow model two seconds.
@@ -43,11 +46,13 @@ var recipes = sync.OnceValue(func() (all []recipe) {
 })
 
 func compile(line string) *regexp.Regexp {
-	pattern := strings.ReplaceAll(strings.TrimSpace(line[1:]), "COUNT", "how many|count|number of|how often")
+	names := strings.NewReplacer("COUNT", "how many|count|number of|how often", "CONDITION", "_condition", "WITHOUT", "_without")
+	pattern := names.Replace(strings.TrimSpace(line[1:]))
 	return regexp.MustCompile(`(?i)\b(?:` + pattern + `)`)
 }
 
 func (r recipe) suits(goal string) bool {
+	goal = withConditionWords(goal)
 	for _, pattern := range r.wanted {
 		if !pattern.MatchString(goal) {
 			return false
@@ -59,6 +64,18 @@ func (r recipe) suits(goal string) bool {
 		}
 	}
 	return true
+}
+
+// withConditionWords appends the words that CONDITION and WITHOUT match.
+func withConditionWords(goal string) string {
+	words := ""
+	for _, condition := range wording.Conditions(goal) {
+		words += "\n_condition"
+		if condition.Excluded {
+			words += "\n_without"
+		}
+	}
+	return goal + words
 }
 
 // Subject is the folder or the file that a goal names, if it does.
@@ -119,7 +136,7 @@ func fill(line, goal string, about Subject) string {
 		line = strings.Replace(line, "awk", "awk"+option, 1)
 	}
 	if anyCase.MatchString(goal) {
-		line = strings.NewReplacer("grep -h ", "grep -hi ", "grep -l ", "grep -li ", "grep -oh ", "grep -ohi ", "sort -u ", "sort -uf ").Replace(line)
+		line = strings.NewReplacer("grep -h ", "grep -hi ", "grep -hv 'T", "grep -hvi 'T", "grep -l ", "grep -li ", "grep -oh ", "grep -ohi ", "sort -u ", "sort -uf ").Replace(line)
 	}
 	// An ending after such a word is that of the files to keep.
 	if doomed := extensionsIn(sparing.Split(goal, 2)[0]); len(doomed) == 1 {
