@@ -29,8 +29,10 @@ func Budget(contextSize int) int {
 
 // Query asks the stores of a role for excerpts.
 type Query struct {
-	Use  inference.Use
-	Text string
+	Use inference.Use
+	// Stores, unless it is nil, names those to search in place of the role's.
+	Stores []string
+	Text   string
 	// Clues are further queries, made from what Text is about. No embedding model elsewhere gets them.
 	Clues []string
 	// Tokens is the room for all excerpts.
@@ -46,7 +48,7 @@ func (l *Library) Retrieve(ctx context.Context, q Query) ([]Excerpt, error) {
 	if err != nil {
 		return nil, err
 	}
-	all = slices.DeleteFunc(all, func(s Store) bool { return !slices.Contains(s.Roles, q.Use) })
+	all = slices.DeleteFunc(all, func(s Store) bool { return !s.Serves(q.Use, q.Stores) })
 	if len(all) == 0 || q.Tokens <= 0 {
 		return nil, nil
 	}

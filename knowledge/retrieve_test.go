@@ -30,6 +30,9 @@ func TestRetrieveHeedsRolesBudgetAndRelevance(t *testing.T) {
 	if got := d.retrieve(inference.ForText, question, 4000); got != nil {
 		t.Errorf("an unassigned store gave %v", got)
 	}
+	if got, err := d.Retrieve(t.Context(), Query{Use: inference.ForText, Stores: []string{"docs"}, Text: question, Tokens: 4000}); len(got) != 6 {
+		t.Errorf("a chosen store gave %v, %v", got, err)
+	}
 	must(t, d.Assign(t.Context(), "docs", []inference.Use{inference.ForText, inference.ForCoding}))
 	for _, c := range []struct {
 		use          inference.Use

@@ -35,7 +35,7 @@ func (c *Chat) gather(ctx context.Context, all []Exchange, to gateway.Target, di
 	}
 	core, info := c.book.Core, c.Info()
 	o := gather.Query{To: to, Use: inference.ForText, Text: all[len(all)-1].Question, Host: info.Host, Secrets: c.Secrets()}
-	o.Draft = draft
+	o.Draft, o.Stores = draft, info.Stores
 	for _, a := range all[len(all)-1].Attachments {
 		if !a.File {
 			o.Subject += a.Text + "\n"

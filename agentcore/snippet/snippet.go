@@ -55,6 +55,9 @@ func Decode(data []byte) (string, error) {
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return "", errors.New("it is not UTF-8 text; save it as that")
 	}
+	if bytes.IndexByte(data, '\n') < 0 {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
 }
 

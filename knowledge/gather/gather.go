@@ -48,6 +48,8 @@ type Query struct {
 	// Skills are the user's choice, which goes before the matches and on top of them. With OnlySkills, nothing else goes.
 	Skills     []skills.Skill
 	OnlySkills bool
+	// Stores, unless it is nil, names the knowledge stores to search in place of those of Use.
+	Stores []string
 	// Draft is for a preview: the query does not leave this computer, and the caller calls CountSkills if it sends.
 	Draft bool
 	// Resolved, if set, is where Host leads.
@@ -174,7 +176,9 @@ func (g *Gatherer) packReferences(ctx context.Context, p *packer, q Query) error
 
 func (g *Gatherer) packExcerpts(ctx context.Context, p *packer, q Query) error {
 	tokens := min(p.left, knowledge.Budget(q.To.ContextSize))
-	search := knowledge.Query{Use: q.Use, Text: q.Secrets.HidePasswords(q.Text), Clues: clues(q.Subject), Tokens: tokens, Draft: q.Draft}
+	search := knowledge.Query{
+		Use: q.Use, Stores: q.Stores, Text: q.Secrets.HidePasswords(q.Text), Clues: clues(q.Subject), Tokens: tokens, Draft: q.Draft,
+	}
 	found, err := g.Knowledge.Retrieve(ctx, search)
 	if len(found) == 0 && err == nil && q.Earlier != "" { // an earlier answer's excerpts are not sent again by themselves
 		search.Text, search.Clues = q.Secrets.HidePasswords(q.Earlier), nil

@@ -30,7 +30,8 @@ type entry struct {
 	counts  map[string]int
 	length  int
 	heading []string
-	phrases [][]string
+	// phrases are its own keywords, and inherited those of its page.
+	phrases, inherited [][]string
 }
 
 // catalog is the manual's words.
@@ -51,7 +52,10 @@ var theCatalog = sync.OnceValue(func() *catalog {
 	for _, page := range Pages() {
 		c.inPage[page.Name] = map[string]int{}
 		for _, s := range page.Sections {
-			c.add(entry{Section: s, page: page.Name, counts: map[string]int{}, heading: index.Terms(s.Heading), phrases: phrases[s.Address]})
+			c.add(entry{
+				Section: s, page: page.Name, counts: map[string]int{}, heading: index.Terms(s.Heading),
+				phrases: phrases[s.Address], inherited: phrases[page.Name],
+			})
 		}
 	}
 	c.terms = slices.Sorted(maps.Keys(c.having))
@@ -102,7 +106,7 @@ func Search(query string) []Section {
 
 // score is zero for a section that has too little of what was asked.
 func (c *catalog) score(e entry, asked []meaning) (score float64) {
-	named := e.named(asked)
+	named, inPage := namedBy(e.phrases, asked), namedBy(e.inherited, asked)
 	var whole, covered, byKeyword float64
 	for i, m := range asked {
 		rarity, best, share := c.rarity(m), 0.0, 0.0
@@ -114,6 +118,7 @@ func (c *catalog) score(e entry, asked []meaning) (score float64) {
 			value, has := c.match(e, term)
 			best, share = max(best, weight*value), max(share, weight*has)
 		}
+		named[i] = max(named[i], pageWeight*inPage[i])
 		whole += rarity
 		covered += rarity * max(share, named[i])
 		byKeyword += rarity * named[i]
@@ -142,10 +147,10 @@ func (c *catalog) match(e entry, term string) (value, present float64) {
 	return value, present
 }
 
-// named returns, for each word, how well it is part of a keyword phrase that was asked for whole.
-func (e entry) named(asked []meaning) []float64 {
+// namedBy returns, for each word, how well it is part of a keyword phrase that was asked for whole.
+func namedBy(phrases [][]string, asked []meaning) []float64 {
 	named := make([]float64, len(asked))
-	for _, phrase := range e.phrases {
+	for _, phrase := range phrases {
 		var words []int
 		weight := 1.0
 		for _, term := range phrase {

@@ -23,7 +23,7 @@ choose pick select
 undo revert rollback reverse
 send sent upload uploaded go share transmit leave
 cloud online internet
-data information code everything anything
+data information everything anything
 model ai llm
 secret password credential token
 colour color

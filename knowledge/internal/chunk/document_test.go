@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -105,10 +106,11 @@ func TestAPDFIsReadUnlessAViewerWouldAskForAPassword(t *testing.T) {
 	if got := split(t, "a.pdf", moved); !strings.Contains(got, "Restore") {
 		t.Errorf("with a wrong table of objects: %s", got)
 	}
-	stopped, stop := context.WithCancel(t.Context())
-	stop()
-	if _, err := (Splitter{}).Split(stopped, "a.pdf", []byte(moved)); !errors.Is(err, context.Canceled) {
-		t.Errorf("after a stop: %v", err)
+	long := pdfOf("BT /F 10 Tf " + strings.Repeat("0 1 Td (word) Tj ", 500_000) + "ET")
+	soon, stop := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer stop()
+	if _, err := (Splitter{}).Split(soon, "a.pdf", []byte(long)); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("a stop within a page: %v", err)
 	}
 }
 

@@ -63,7 +63,7 @@ func fillSnippet(s snippet.Snippet, words []string, ask func(snippet.Parameter) 
 			}
 			values[p.Name] = value
 		case !p.HasDefault:
-			return s, usageError(fmt.Errorf("%s needs a value for {{%s}}; give %[2]s=VALUE to `hearth snippet run`, or a default as {{%[2]s:VALUE}}. "+
+			return s, usageError(fmt.Errorf("%s needs a value for {{%s}}; add %[2]s=VALUE, for a swarm or a job after --parameter. "+
 				"If it is no parameter, use `hearth snippet set --literal`", s.Name, p.Name))
 		}
 	}

@@ -27,6 +27,7 @@ import (
 type workFlags struct {
 	hosts                         []string
 	script, snippet, profile, dir string
+	parameters                    []string
 	tryFirst                      bool
 	parallel                      int
 	timeout                       time.Duration
@@ -46,6 +47,7 @@ func newWorkFlags(cmd *cobra.Command) *workFlags {
 	flags.StringArrayVar(&w.hosts, "hosts", nil, "the `HOSTS`, with commas between: saved, from the ssh config, user@host:port, or @GROUP")
 	flags.StringVar(&w.script, "script", "", "run this `FILE` without AI; - is standard input")
 	flags.StringVar(&w.snippet, "snippet", "", "run the snippet of this `NAME` without AI")
+	flags.StringArrayVar(&w.parameters, "parameter", nil, "a `NAME=VALUE` for the snippet")
 	flags.StringVar(&w.profile, "profile", "", "the `NAME` of the profile, if not each host's own or the default")
 	flags.StringVar(&w.dir, "dir", "", "the `FOLDER` to work in, if not the home folder")
 	flags.BoolVar(&w.tryFirst, "try-first", false, "hold the other hosts back until the first has succeeded")
@@ -63,6 +65,8 @@ func (w *workFlags) apply(a *app, cmd *cobra.Command, spec *swarm.Spec) (err err
 		return usageError(errors.New("give a goal or a script, not both"))
 	case given("parallel") && w.parallel < 1, given("timeout") && w.timeout <= 0:
 		return usageError(errors.New("--parallel and --timeout must be above zero"))
+	case given("parameter") && !given("snippet"):
+		return usageError(errors.New("--parameter is for a snippet; add --snippet NAME"))
 	case *w.goal != "":
 		spec.Goal, spec.Script, spec.ScriptName = *w.goal, "", ""
 	case given("script"):
@@ -70,7 +74,9 @@ func (w *workFlags) apply(a *app, cmd *cobra.Command, spec *swarm.Spec) (err err
 		spec.Script, err = readSwarmScript(cmd.InOrStdin(), w.script)
 	case given("snippet"):
 		var found snippet.Snippet
-		found, err = a.core().Snippets.Find(w.snippet)
+		if found, err = a.core().Snippets.Find(w.snippet); err == nil {
+			found, err = fillSnippet(found, w.parameters, nil)
+		}
 		spec.Goal, spec.Script, spec.ScriptName = "", swarm.ScriptOf(found), found.Name
 	}
 	if given("hosts") {
