@@ -51,7 +51,7 @@ func (p *Pane) logMessage(log *commandLog, kind, text string) {
 			log.typed += "%0A" + text
 		}
 	case shell.Prompt:
-		if log.running != nil && !log.prompted {
+		if log.running != nil && !log.prompted && p.replay == liveOutput && !p.shell.untimed {
 			log.running.Took = time.Since(log.running.Started)
 		}
 		log.typed, log.prompted = "", true

@@ -67,8 +67,12 @@ func (p *Pane) Busy() (program string, busy bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.remote != nil {
-		if p.program != nil && (p.shell.running || p.term.OnAlternateScreen()) {
+		session := p.remote.session
+		if (p.program != nil || session != nil) && (p.shell.running || p.term.OnAlternateScreen()) {
 			return "a program on " + p.shell.name, true
+		}
+		if session != nil && session.ID == p.remote.Session && !p.shell.hooked { // it began earlier, and has shown no prompt since
+			return "whatever runs on " + p.shell.name, true
 		}
 		return "", false
 	}

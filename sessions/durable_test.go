@@ -346,3 +346,54 @@ func BenchmarkDurableBesideTmux(b *testing.B) {
 	b.ReportMetric(size*float64(b.N)/1e6/ours.Seconds(), "MB/s")
 	b.ReportMetric(theirs.Seconds()/ours.Seconds(), "×tmux")
 }
+
+func TestModesAndAClearedScrollbackOutlastARestart(t *testing.T) {
+	t.Parallel()
+	h := newDurableHost(t, "bash")
+	first := h.open("")
+	first.seePrompt()
+	first.keys(`printf '\033[?1000h\033[?1003h\033[?1003l\033[?1002h\033[?1h'; head -c 20000000 /dev/zero; echo pri''vate; read; echo la''ter; cat` + "\r")
+	first.see("private")
+	first.ClearScrollback()
+	first.await("the mark on the host", func() bool { return strings.Count(h.Log(), "Close session") > 0 })
+	first.keys("\r")
+	first.see("later")
+	id := first.SessionID()
+	first.Close()
+	<-first.done
+
+	second := h.open(id)
+	second.awaitLink()
+	if text := second.allText(); strings.Contains(text, "private") || !strings.Contains(text, "later") {
+		t.Errorf("the pane shows:\n%s", text)
+	}
+	if _, busy := second.Busy(); !busy {
+		t.Error("closing the pane would ask nothing")
+	}
+	second.Press(vt.Key{Code: vt.KeyUp})
+	second.see("^[OA")
+}
+
+func TestTypingFindsAFrozenLinkAndClosingStillAsks(t *testing.T) {
+	t.Parallel()
+	h := newSavedHost(t, sshd.Options{ClientConfig: []string{"ServerAliveInterval 1h"}}, hosts.Host{Durable: true})
+	u := h.open("")
+	u.seePrompt()
+	u.keys("cat\r")
+	u.await("the command", func() bool { _, busy := u.Busy(); return busy })
+	h.Proxy.Freeze(true)
+	u.await("the link to go", func() bool { u.Type("x"); return u.Link() != Connected })
+	if _, busy := u.Busy(); !busy {
+		t.Error("closing the pane would ask nothing")
+	}
+	h.Proxy.Cut()
+	u.awaitLink()
+}
+
+func TestAHostWithOnlySFTPIsToldFromAShellThatExits(t *testing.T) {
+	t.Parallel()
+	u := newSavedHost(t, sshd.Options{ServerConfig: []string{"ForceCommand internal-sftp"}}, hosts.Host{}).open("")
+	if got := next[Exited](u); !got.NoShell {
+		t.Errorf("%+v", got)
+	}
+}

@@ -46,6 +46,8 @@ type (
 		Err    error
 		Lived  time.Duration
 		Used   bool // the user typed into it
+		// NoShell says that a host ended the session at once, as one does that allows only SFTP.
+		NoShell bool
 	}
 )
 

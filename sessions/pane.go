@@ -98,9 +98,16 @@ func Start(spec Spec, observer Observer) *Pane {
 		began := time.Now()
 		status, err := run(ctx, spec)
 		close(p.done)
-		p.tell(func() { p.events = append(p.events, Exited{status, err, time.Since(began), p.used}) })
+		p.tell(func() { p.events = append(p.events, p.exitEvent(status, err, began)) })
 	}()
 	return p
+}
+
+// exitEvent needs the lock.
+func (p *Pane) exitEvent(status int, err error, began time.Time) Exited {
+	const moment = 3 * time.Second
+	noShell := p.remote != nil && p.remote.exited && !p.shell.hooked && !p.used && time.Since(p.shell.opened) < moment
+	return Exited{Status: status, Err: err, Lived: time.Since(began), Used: p.used, NoShell: noShell}
 }
 
 // program is the other end of a pane: a local process or an SSH channel.

@@ -59,6 +59,7 @@ type remote struct {
 	ownsScreen  bool
 	note, cause string
 	finishing   bool
+	exited      bool // the host has ended the session
 
 	interrupted bool
 	lastDropped time.Time // of a key in mid-line
@@ -225,6 +226,7 @@ func (p *Pane) runRemote(ctx context.Context, spec Spec) (int, error) {
 		status, opened, err := p.session(ctx, spec, wait)
 		switch wait = true; {
 		case err == nil:
+			p.tell(func() { p.remote.exited = true })
 			return status, nil
 		case ctx.Err() != nil: // the user gave up, which the wait above notices
 		case errors.Is(err, durable.ErrGone), errors.Is(err, durable.ErrTaken):

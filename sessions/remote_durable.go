@@ -74,6 +74,17 @@ func (p *Pane) SetDurable(on bool) {
 	}
 }
 
+// ClearScrollback is that of the terminal. In a durable pane it also holds after a restart, unless the link is down.
+func (p *Pane) ClearScrollback() {
+	p.With(func(term *vt.Terminal) {
+		term.ClearScrollback()
+		if r := p.remote; r != nil && r.session != nil && r.conn != nil {
+			session, conn := r.session, r.conn
+			go func() { _ = session.MarkCleared(p.life, conn) }() // the pane reports a lost link
+		}
+	})
+}
+
 // Finish is Close, and also ends a durable session. The channel is closed once that is done, or has been given up.
 func (p *Pane) Finish() <-chan struct{} {
 	p.With(func(*vt.Terminal) {
@@ -165,10 +176,16 @@ func (p *Pane) catchUp(a *durable.Attachment) (incomplete bool, err error) {
 		}
 	})
 	incomplete = a.FromStart
-	err = a.CatchUp(p.Print, func() {
+	skipped := func() {
 		incomplete = true
 		p.Print(fmt.Appendf(nil, "\x18\r\n\x1b[0;%dmMore was printed than the host keeps, so some output is missing here.\x1b[m\r\n", yellow))
-	})
+	}
+	cleared := func() {
+		if a.FromStart {
+			p.With((*vt.Terminal).ClearScrollback)
+		}
+	}
+	err = a.CatchUp(durable.Screen{Show: p.Print, Skipped: skipped, Cleared: cleared})
 	if err != nil {
 		return false, err // the next attach goes on with the same kind of output
 	}

@@ -116,6 +116,7 @@ func (r *run) gather(ctx context.Context) gather.Sources {
 		To: r.model.target, Use: inference.ForAgent, Text: r.task.Goal, Earlier: r.talk.Latest("goal").Note,
 		Dir: r.place.Dir, Runner: r.place.Runner, Secrets: r.session.secrets, Subject: r.task.Selection,
 	}
+	query.Stores = r.task.Stores
 	if last := r.task.Last; last != nil && last.Exit > 0 && r.task.Program == nil {
 		query.Subject += "\n" + last.Line + "\n" + last.Output
 	}

@@ -45,6 +45,8 @@ type Task struct {
 	Offer     Offer
 	SudoCache SudoCache
 	Web       web.Choice
+	// Stores, unless it is nil, names the knowledge stores to search in place of those of the agent's role.
+	Stores []string
 
 	// Notice, if set, is shown as the run starts.
 	Notice string

@@ -40,8 +40,8 @@ func (r *run) equip() {
 		t.extra = append(t.extra, tool.Read{Shell: t.shell}, tool.Search{Shell: t.shell}, tool.List{Shell: t.shell})
 	}
 	stores, _ := r.agent.Knowledge.List() // gathering reports a store that fails
-	if slices.ContainsFunc(stores, func(s knowledge.Store) bool { return slices.Contains(s.Roles, inference.ForAgent) }) {
-		t.extra = append(t.extra, tool.Knowledge{Library: r.agent.Knowledge, Secrets: s.secrets})
+	if slices.ContainsFunc(stores, func(s knowledge.Store) bool { return s.Serves(inference.ForAgent, r.task.Stores) }) {
+		t.extra = append(t.extra, tool.Knowledge{Library: r.agent.Knowledge, Secrets: s.secrets, Stores: r.task.Stores})
 	}
 	if r.task.Program != nil && r.task.Approver.Attended() && r.place.Runner != nil {
 		t.terminal = tool.Terminal{Run: r, Program: r.task.Program, Secrets: s.secrets, Private: r.task.PrivateScreen}

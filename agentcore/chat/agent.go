@@ -26,7 +26,7 @@ func (c *Chat) Brief(task *agent.Task) *agent.Session {
 	if language := c.Info().Language; language != "" {
 		task.Goal += "\n\nAnswer in " + language + "."
 	}
-	task.Model = c.Info().Model
+	task.Model, task.Stores = c.Info().Model, c.Info().Stores
 	talk, _ := earlier(all)
 	return c.book.Core.Agent.SessionFrom(talk, c.Secrets())
 }

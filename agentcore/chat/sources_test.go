@@ -87,3 +87,26 @@ func TestTheSpeedLeavesOutTheWait(t *testing.T) {
 		}
 	})
 }
+
+func TestAChatKeepsItsChoiceOfStoresAlsoForTheAgent(t *testing.T) {
+	for _, chosen := range [][]string{{"ops"}, {}} {
+		b, server := newBook(t, scripted.Say("a"), scripted.Say(`{"action":"done","answer":"b"}`))
+		addStore(t, b, map[int]inference.Use{0: inference.ForText, 1: inference.ForCoding}[len(chosen)])
+		first := b.Start(Info{})
+		first.UseStores(chosen)
+		put(t, first, "how do I restart billing?")
+
+		c, err := b.Open(first.Info().ID)
+		succeed(t, err)
+		c.Add(Exchange{Question: "restart billing", Agent: true})
+		task := agent.Task{Dir: t.TempDir(), Mode: agent.ReadOnly, Emit: func(event.Event) {}}
+		session := c.Brief(&task)
+		session.Send(t.Context(), task)
+		session.Close()
+		for _, request := range server.Requests()[:2] {
+			if sent := strings.Contains(request.Body, "zctl"); sent != (len(chosen) == 1) || c.Info().Stores == nil {
+				t.Errorf("with the stores %q, the excerpt was sent: %t", c.Info().Stores, sent)
+			}
+		}
+	}
+}

@@ -21,7 +21,7 @@ func System(ctx context.Context, machine runner.Commander) (system, shell string
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	output := &runner.Head{Room: 512}
-	if status, err := machine.Run(ctx, runner.Command{Line: systemCommand, Limit: limit}, output); err != nil || status != 0 {
+	if status, err := machine.Run(ctx, runner.Command{Line: systemCommand, Dir: "/", Limit: limit}, output); err != nil || status != 0 {
 		return "", ""
 	}
 	shell, system, _ = strings.Cut(string(output.Data), "\n")

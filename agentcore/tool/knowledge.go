@@ -16,6 +16,8 @@ import (
 type Knowledge struct {
 	Library *knowledge.Library
 	Secrets *mask.Known
+	// Stores is as in a knowledge.Query.
+	Stores []string
 }
 
 // Spec implements Tool.
@@ -41,7 +43,7 @@ func (t Knowledge) Prepare(_ context.Context, call Call) (*Action, error) {
 
 func (t Knowledge) search(ctx context.Context, query string, room int) Result {
 	const bytesPerToken = 4
-	search := knowledge.Query{Use: inference.ForAgent, Text: t.Secrets.HidePasswords(query), Tokens: room / bytesPerToken}
+	search := knowledge.Query{Use: inference.ForAgent, Stores: t.Stores, Text: t.Secrets.HidePasswords(query), Tokens: room / bytesPerToken}
 	found, err := t.Library.Retrieve(ctx, search)
 	switch {
 	case err != nil:

@@ -1,6 +1,8 @@
 package replace
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -17,26 +19,33 @@ func SFTPWithoutDrafts(client *sftp.Client) System {
 
 type draftless struct{ *host }
 
-func (d draftless) create(name string, content io.Reader, o Options) error {
-	if _, err := d.client.Lstat(name); err == nil {
-		return fs.ErrExist
-	}
-	err := d.Create(name, content, o.Mode, !o.NoSync)
-	if err != nil && !errors.As(err, new(notCreatedError)) {
-		_ = d.Remove(name) // some of these servers allow it
-	}
-	return d.finish(name, o, err)
+// fillInPlace replaces the content of a file on a system without drafts.
+func (w *Writer) fillInPlace(name string, content io.Reader) error {
+	return w.system().(draftless).overwrite(name, content)
 }
 
-// overwrite calls verify just before the file changes.
-func (d draftless) overwrite(old File, content io.Reader, o Options, verify func() error) error {
-	draft, err := spool(content)
-	if err != nil {
+func (w *Writer) createWithoutDraft(name string, content io.Reader, o Options) error {
+	if _, err := w.system().(draftless).client.Lstat(name); err == nil {
+		return fs.ErrExist
+	}
+	finish := func(err error) error {
+		if err == nil {
+			err = o.check("")
+		}
+		if err == nil {
+			w.setModified(name, o.Modified)
+		}
 		return err
 	}
-	defer os.Remove(draft.Name())
-	defer draft.Close()
-	present, err := d.Open(old.Path)
+	err := finish(w.system().Create(name, content, o.Mode, !o.NoSync))
+	if err == nil || errors.As(err, new(notCreatedError)) || w.system().Remove(name) == nil { // some of these servers allow it
+		return err
+	}
+	return &TornError{Err: err, finish: func(content io.Reader) error { return finish(w.fillInPlace(name, content)) }}
+}
+
+func (w *Writer) overwriteWithoutDraft(ctx context.Context, old File, content io.Reader, o Options) (err error) {
+	present, err := w.system().Open(old.Path)
 	if err != nil {
 		return err
 	}
@@ -45,23 +54,44 @@ func (d draftless) overwrite(old File, content io.Reader, o Options, verify func
 	if err != nil {
 		return err
 	}
-	if err = verify(); err == nil {
-		err = d.host.overwrite(old.Path, draft)
-		if err != nil && !errors.Is(err, fs.ErrPermission) && d.host.overwrite(old.Path, saved) != nil {
-			saved.Close()
-			return &TornError{Saved: saved.Name() + " on this computer", Err: err}
+	defer func() {
+		if saved.Close(); !errors.As(err, new(*TornError)) {
+			os.Remove(saved.Name())
 		}
+	}()
+	where := saved.Name() + " on this computer"
+	changed := false
+	// The new content is read first, since a cancel stops that.
+	write := func(content io.Reader, verify func() error) error {
+		draft, err := spool(content)
+		if err != nil {
+			return err
+		}
+		defer os.Remove(draft.Name())
+		defer draft.Close()
+		defer w.noteRewrite(old, where)()
+		if err := cmp.Or(o.check(""), verify()); err != nil {
+			return err
+		}
+		if err = w.fillInPlace(old.Path, draft); err != nil {
+			changed = changed || !errors.Is(err, fs.ErrPermission)
+			return err
+		}
+		w.setModified(old.Path, o.Modified)
+		return nil
 	}
-	saved.Close()
-	os.Remove(saved.Name())
-	return d.finish(old.Path, o, err)
-}
-
-func (d draftless) finish(name string, o Options, err error) error {
-	if err == nil && !o.Modified.IsZero() {
-		_ = d.SetModified(name, o.Modified) // the server may refuse that too
+	err = write(content, func() error { return w.verify(ctx, old, o.seen) })
+	defer w.noteRewrite(old, where)()
+	if err == nil || !changed || w.fillInPlace(old.Path, saved) == nil {
+		return err
 	}
-	return err
+	return &TornError{Saved: where, Err: err, finish: func(content io.Reader) error {
+		if err := write(content, ctx.Err); err != nil {
+			return err
+		}
+		os.Remove(saved.Name())
+		return nil
+	}}
 }
 
 // spool copies content to a private temporary file, which is then ready to be read.

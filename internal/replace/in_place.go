@@ -4,18 +4,33 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"time"
 )
 
 // TornError says that a write in place stopped halfway and could not be reversed.
 type TornError struct {
-	Saved string // the path of the old content
+	Saved string // the path of the old content; empty for a new file
 	Err   error
+
+	finish func(content io.Reader) error
 }
 
 func (e *TornError) Error() string {
+	if e.Saved == "" {
+		return fmt.Sprintf("%v; the file is incomplete, and the server does not let it be removed", e.Err)
+	}
 	return fmt.Sprintf("%v; the file may be incomplete, and its old content is in %s", e.Err, e.Saved)
+}
+
+// Finish completes a write with a [Partial], once its Writer has a connection again. content is all of the new content.
+// If that fails too, it returns the same TornError with the new cause.
+func (e *TornError) Finish(content io.Reader) error {
+	if e.Err = e.finish(content); e.Err != nil {
+		return e
+	}
+	return nil
 }
 
 func (e *TornError) Unwrap() error { return e.Err }
@@ -44,25 +59,40 @@ func (w *Writer) rewrite(ctx context.Context, old File, draft string, o Options)
 	}
 	defer release(saved)
 
-	w.rewriting.Store(old.Path, saved)
-	defer w.rewriting.Delete(old.Path)
+	defer w.noteRewrite(old, saved)()
 	if err := w.verify(ctx, old, o.seen); err != nil {
 		w.discard(saved)
 		return err
 	}
-	err = w.system().CopyContent(draft, old.Path)
-	if err != nil && w.system().CopyContent(saved, old.Path) != nil {
-		return &TornError{Saved: saved, Err: err}
+	copyDraft := func() error {
+		if err := w.system().CopyContent(draft, old.Path); err != nil {
+			return err
+		}
+		w.discard(saved)
+		w.discard(draft)
+		w.setModified(old.Path, o.Modified)
+		if old.Mode&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
+			_ = w.system().Chmod(old.Path, old.Mode) // a write clears these bits, and only the owner can set them again
+		}
+		return nil
+	}
+	if err = copyDraft(); err == nil {
+		return nil
+	}
+	if w.system().CopyContent(saved, old.Path) != nil {
+		return &TornError{Saved: saved, Err: err, finish: func(io.Reader) error {
+			defer w.noteRewrite(old, saved)()
+			return copyDraft()
+		}}
 	}
 	w.discard(saved)
-	if err != nil {
-		return err
-	}
-	w.setModified(old.Path, o.Modified)
-	if old.Mode&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
-		_ = w.system().Chmod(old.Path, old.Mode) // a write clears these bits, and only the owner can set them again
-	}
-	return nil
+	return err
+}
+
+// noteRewrite lets AwaitRewrites know of a write in place, until done is called.
+func (w *Writer) noteRewrite(old File, saved string) (done func()) {
+	w.rewriting.Store(old.Path, saved)
+	return func() { w.rewriting.Delete(old.Path) }
 }
 
 // AwaitRewrites waits for the writes in place that are under way, since a cancel does not stop those.

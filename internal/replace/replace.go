@@ -47,8 +47,18 @@ type Options struct {
 	NoSync bool
 	// Partial, if set, keeps the draft of a write that fails, and lets the next go on with it.
 	Partial *Partial
+	// Check, if set, is called once all content has been read, and fails the write with its error.
+	// draft has that content on the file's system, or is empty where there are no drafts.
+	Check func(draft string) error
 
 	seen Seen
+}
+
+func (o Options) check(draft string) error {
+	if o.Check == nil {
+		return nil
+	}
+	return o.Check(draft)
 }
 
 // Partial is a draft that holds the start of a file. It stays among its Writer's Leftovers until a write has finished it.
@@ -99,8 +109,8 @@ func (w *Writer) create(ctx context.Context, name string, content io.Reader, o O
 	if o.Mode == 0 {
 		o.Mode = private
 	}
-	if direct, ok := w.system().(draftless); ok {
-		return direct.create(name, content, o)
+	if _, ok := w.system().(draftless); ok {
+		return w.createWithoutDraft(name, content, o)
 	}
 	draft, err := w.fillDraft(folderOf(name), name, content, o)
 	if err != nil {
@@ -119,7 +129,7 @@ func (w *Writer) create(ctx context.Context, name string, content io.Reader, o O
 	return nil
 }
 
-func (w *Writer) overwrite(ctx context.Context, old File, content io.Reader, o Options) error {
+func (w *Writer) overwrite(ctx context.Context, old File, content io.Reader, o Options) (err error) {
 	if !old.Mode.IsRegular() {
 		return errIrregular
 	}
@@ -129,14 +139,18 @@ func (w *Writer) overwrite(ctx context.Context, old File, content io.Reader, o O
 			return err
 		}
 	}
-	if direct, ok := w.system().(draftless); ok {
-		return direct.overwrite(old, content, o, func() error { return w.verify(ctx, old, o.seen) })
+	if _, ok := w.system().(draftless); ok {
+		return w.overwriteWithoutDraft(ctx, old, content, o)
 	}
-	draft, err := w.draft(old.Path, content, Options{Mode: private, Partial: o.Partial})
+	draft, err := w.draft(old.Path, content, Options{Mode: private, Partial: o.Partial, Check: o.Check})
 	if err != nil {
 		return err
 	}
-	defer w.discard(draft)
+	defer func() {
+		if o.Partial == nil || !errors.As(err, new(*TornError)) { // Finish needs it
+			w.discard(draft)
+		}
+	}()
 
 	if folderOf(draft) == folderOf(old.Path) && w.system().CopyAttributes(old, draft) {
 		w.setModified(draft, o.Modified)
@@ -174,6 +188,9 @@ func (w *Writer) fillDraft(folder, target string, content io.Reader, o Options) 
 		w.sweepOnce(folder, target)
 		draft = w.reserve(folder, target, draftSuffix)
 		err = w.system().Create(draft, content, o.Mode, !o.NoSync)
+	}
+	if err == nil {
+		err = o.check(draft)
 	}
 	switch {
 	case err == nil:

@@ -134,9 +134,17 @@ func (a *Attachment) keepAttached() {
 	}
 }
 
-// CatchUp passes on the output that this client has missed. It calls skipped where the host no longer has all of that.
-func (a *Attachment) CatchUp(show func([]byte), skipped func()) error {
-	s, synced := a.session, false
+// Screen is what a client shows missed output on.
+type Screen struct {
+	Show func([]byte)
+	// Skipped marks a place where the host no longer has all of it, and Cleared one where [Session.MarkCleared] was called.
+	Skipped, Cleared func()
+}
+
+// CatchUp passes on the output that this client has missed.
+func (a *Attachment) CatchUp(screen Screen) error {
+	s, inLog, synced := a.session, false, false
+	var modes []byte // those that the dropped output has set
 	for {
 		output, mark, err := a.stream.next(streamBuffer)
 		switch {
@@ -144,20 +152,28 @@ func (a *Attachment) CatchUp(show func([]byte), skipped func()) error {
 			return a.whyEnded()
 		case mark.kind == endOfLog:
 			if !synced { // the host's memory is full, so its log has stopped
-				skipped()
+				screen.Skipped()
 				s.offset = -1
 			}
 			return nil
 		case synced: // the live output has this too
 		case mark.kind == logOffset:
 			if mark.value > s.offset && s.offset >= 0 {
-				skipped()
+				screen.Skipped()
 			}
-			s.offset = mark.value
+			if mark.value > s.offset && !inLog {
+				screen.Show(modes)
+			}
+			s.offset, inLog = mark.value, true
+		case !inLog:
+			modes = append(modes, output[:min(len(output), streamBuffer-len(modes))]...)
 		default:
 			synced = mark.kind == syncPoint && mark.value == a.nonce
 			a.take(output, mark)
-			show(output)
+			screen.Show(output)
+			if mark.kind == cleared {
+				screen.Cleared()
+			}
 		}
 	}
 }
@@ -190,8 +206,11 @@ func (a *Attachment) Read(p []byte) (int, error) {
 	return 0, io.EOF
 }
 
-// Write sends input.
-func (a *Attachment) Write(p []byte) (int, error) { return a.data.Write(p) }
+// Write sends input. Somebody is waiting for its echo, so the link has to answer soon.
+func (a *Attachment) Write(p []byte) (int, error) {
+	a.conn.Probe()
+	return a.data.Write(p)
+}
 
 // Close detaches. The session goes on.
 func (a *Attachment) Close() {

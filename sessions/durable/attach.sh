@@ -27,11 +27,13 @@ deliver() {
 	read -r shell _ 2>/dev/null <"$dir/pids"
 	echo "hearth-attached $(session show-buffer -b token) ${shell:-0} $dir/tmux"
 
-	logs=/proc/$(cat "$dir/log")/fd
+	logs=/proc/$(cat "$dir/log")/fd six=
 	exec 5<"$logs/5" && read -r five <&5 || exit
-	if [ ! -e "$logs/6" ]; then
+	[ ! -e "$logs/6" ] || { exec 6<"$logs/6" && read -r six <&6; } || exit
+	tr -d '\n' 2>/dev/null <"$dir/modes"
+	if [ -z "$six" ]; then
 		send_log "$five" <&5
-	elif exec 6<"$logs/6" && read -r six <&6 && [ "$five" -lt "$six" ]; then
+	elif [ "$five" -lt "$six" ]; then
 		send_log "$five" <&5 && send_log "$six" <&6
 	else
 		send_log "$six" <&6 && send_log "$five" <&5

@@ -13,7 +13,8 @@ if [ ! -d "$dir" ]; then
 		exec 2>&1 </dev/null
 		export HEARTH_DIR="$dir" HEARTH_SHELL="${SHELL:-/bin/sh}" HEARTH_TERM="$term"
 		[ -z "${SSH_AUTH_SOCK-}" ] || export SSH_AUTH_SOCK="$dir/agent"
-		session -f "$dir/tmux.conf" new-session -d -x "$cols" -y "$rows" sh "$dir/keep" shell &&
+		# With a row too many, the first attach resizes it. Only then does tmux pass on the size in pixels.
+		session -f "$dir/tmux.conf" new-session -d -x "$cols" -y $((rows + 1)) sh "$dir/keep" shell &&
 			session pipe-pane -I && printf %s "$token" | session load-buffer -b token - &&
 			session wait-for logging && session wait-for relaying
 	); then

@@ -66,7 +66,7 @@ session() { tmux -S "$dir/tmux" "$@"; }
 refuse() { echo "hearth-refused $*"; exit; }
 `
 
-// Session is a client's side of one session. It belongs to one goroutine, apart from ID.
+// Session is a client's side of one session. It belongs to one goroutine, apart from ID and MarkCleared.
 type Session struct {
 	ID string
 
@@ -104,6 +104,13 @@ func IsID(text string) bool {
 
 // Claim has the next Attach take the session back from another client.
 func (s *Session) Claim() { s.claim = true }
+
+// MarkCleared notes in the log that the user has cleared the scrollback, for the clients that read it from the start.
+func (s *Session) MarkCleared(ctx context.Context, conn *ssh.Conn) error {
+	line := fmt.Sprintf(`%[1]sis_private && [ -p "$base/%[2]s/out" ] && printf %[3]s %[4]c 0 >"$base/%[2]s/out"`, prelude, s.ID, runner.Quote(markerFormat(s.ID)), cleared)
+	_, err := conn.Runner().Run(ctx, runner.Command{Line: line, Limit: silenceLimit}, &runner.Head{})
+	return err
+}
 
 // Info describes a session of a host.
 type Info struct {

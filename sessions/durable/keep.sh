@@ -24,8 +24,16 @@ log)
 	trap '' HUP
 	export LC_ALL=C
 	exec 8>&1
-	start=0 fd=5
+	# Output that is dropped may have turned on the mouse or other keys. The last of each such sequence is kept, in order.
+	keep_modes() {
+		private='[?]([0-9]+;)*(1|25|47|66|1[0-9]{3}|2004|2031)(;[0-9]+)*[hl]'
+		grep -aoE "$(printf '\033')([=>c]|[[]($private|[<=>][0-9;]{0,9}[um]|[0-9] q))" | cat "$dir/modes" - 2>/dev/null |
+			awk '/c$/ { split("", last); next } { last[$0] = NR } END { for (s in last) print last[s], s }' |
+			sort -n | tail -n 200 | cut -d ' ' -f 2- >"$dir/modes.new" && mv "$dir/modes.new" "$dir/modes"
+	}
+	start=0 fd=5 files=0
 	while file=$(mktemp /dev/shm/hearth.XXXXXX 2>/dev/null || mktemp "$dir/log.XXXXXX"); do
+		[ $((files += 1)) -le 2 ] || keep_modes </proc/$$/fd/$fd
 		echo $start >"$file"
 		eval "exec $fd>>\"\$file\""
 		rm "$file"

@@ -13,10 +13,11 @@ type marker struct {
 	value int64
 }
 
-// The kinds. The first two are part of the log, and the others are added when that is sent.
+// The kinds. The first three are part of the log, and the others are added when that is sent.
 const (
 	syncPoint  = 's' // where the live output of the client with that nonce starts
 	exitStatus = 'x'
+	cleared    = 'c'
 	logOffset  = 'a' // of the next byte
 	endOfLog   = 'e'
 )

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"hearth/internal/replace"
 )
@@ -70,7 +71,8 @@ func (c Copy) Run(ctx context.Context) (Result, error) {
 	job := &copying{Copy: c, work: newWork(ctx, c.Meter), writer: replace.NewWriter(c.To.System())}
 	job.sides.Store(&sides{c.From, c.To})
 	result, err := job.run(job.copyAll)
-	if saved := job.writer.AwaitRewrites(rewritePatience); len(saved) > 0 {
+	limit := rewritePatience + time.Duration(result.Bytes/slowRate)*time.Second
+	if saved := job.writer.AwaitRewrites(limit); len(saved) > 0 {
 		text := "stopped while a file was being rewritten in place; if it stays incomplete, its old content is in "
 		err = errors.New(text + Shown(strings.Join(saved, ", ")))
 	}
@@ -78,7 +80,7 @@ func (c Copy) Run(ctx context.Context) (Result, error) {
 	await(background(func() { each(context.Background(), workers, job.writer.Leftovers(), job.writer.Discard) }))
 	result.Leftovers = job.writer.Leftovers()
 	job.mu.Lock()
-	result.Targets = job.targets
+	result.Targets, result.Problems = job.targets, job.sortedProblems()
 	job.mu.Unlock()
 	if len(result.Leftovers) > 0 {
 		text := "cancelled, but the host does not answer"

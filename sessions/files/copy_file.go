@@ -16,23 +16,36 @@ const (
 	largeWorkers = 8
 )
 
+// maxRestarts is how often a file is begun anew because its source changed while it was read.
+const maxRestarts = 2
+
+var errSourceChanged = replace.Refusal("its source kept changing while it was read, so it was not copied; try again when nothing writes to that")
+
 // fileCopy is the state of one file, which outlasts a lost link.
 type fileCopy struct {
 	*node
 	partial replace.Partial
-	counted atomic.Int64 // its bytes in the meter
+	torn    *replace.TornError // set while a write in place is unfinished
+	counted atomic.Int64       // its bytes in the meter
 }
 
 func (c *copying) copyFile(n *node) {
 	f := &fileCopy{node: n}
-	c.finish(c.tryWhile(func() int64 { return f.partial.Kept }, func(s *sides, again bool) error {
-		if again {
-			if done, err := c.prepareAgain(s, f); done || err != nil {
-				return err
+	var err error
+	for restarts := 0; restarts == 0 || restarts <= maxRestarts && errors.Is(err, errSourceChanged); restarts++ {
+		err = c.tryWhile(func() int64 { return f.partial.Kept }, func(s *sides, again bool) error {
+			if again || restarts > 0 {
+				if done, err := c.prepareAgain(s, f); done || err != nil {
+					return err
+				}
 			}
-		}
-		return c.writeFile(s, f)
-	}))
+			return c.writeFile(s, f)
+		})
+	}
+	if f.torn != nil && err != nil {
+		c.noteTorn(f)
+	}
+	c.finish(err)
 }
 
 func (c *copying) writeFile(s *sides, f *fileCopy) error {
@@ -45,10 +58,61 @@ func (c *copying) writeFile(s *sides, f *fileCopy) error {
 		Overwrite: f.exists, EvenReadOnly: true, NoSync: true,
 		Mode: cmp.Or(f.Mode.Perm(), replace.Closed), Modified: f.Modified,
 	}
-	if f.Size > largeFile && c.Reconnect != nil {
+	if c.Reconnect != nil {
 		o.Partial = &f.partial
 	}
-	return explainWrite(s.to, f.target, c.writer.Write(c.ctx, f.target, metered{c.ctx, c.meter, source, f}, o))
+	if f.Size > largeFile { // a small one is read in a moment
+		o.Check = func(draft string) error { return checkSource(c.sides.Load(), f, draft) }
+	}
+	content := metered{c.ctx, c.meter, source, f}
+	if f.torn != nil {
+		err = f.torn.Finish(content)
+	} else {
+		err = c.writer.Write(c.ctx, f.target, content, o)
+	}
+	if f.torn, _ = errors.AsType[*replace.TornError](err); f.torn != nil {
+		err = f.torn.Err
+	}
+	if errors.Is(err, errSourceChanged) {
+		return fail(err, f.target, err.Error())
+	}
+	return s.to.ExplainWrite(f.target, err)
+}
+
+// checkSource fails if what was read may be a mixture of two versions. A log that only grew passes.
+func checkSource(s *sides, f *fileCopy, draft string) error {
+	now, err := s.from.Stat(f.path)
+	if fatal(err) {
+		return err
+	}
+	if err != nil || now.Size == f.Size && now.Modified.Equal(f.Modified) { // a file that was moved away stayed open
+		return nil
+	}
+	read := f.counted.Load()
+	if draft != "" && now.Size >= read {
+		source, sourceErr := s.from.Checksum(f.path, read)
+		copied, copiedErr := s.to.Checksum(draft, read)
+		if sourceErr == nil && copiedErr == nil && source != copied {
+			return errSourceChanged
+		} else if sourceErr == nil && copiedErr == nil {
+			return nil
+		}
+	}
+	if now.Size > f.Size {
+		return nil
+	}
+	return errSourceChanged
+}
+
+// noteTorn reports a file that is left incomplete. It does so also after a cancel.
+func (c *copying) noteTorn(f *fileCopy) {
+	text := "it is incomplete, and the server does not let it be removed"
+	if f.torn.Saved != "" {
+		text = "it may be incomplete; its old content is in " + Shown(f.torn.Saved)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.problems = append(c.problems, fail(f.torn, f.target, text))
 }
 
 func (c *copying) copyLink(n *node) {
@@ -62,16 +126,8 @@ func (c *copying) copyLink(n *node) {
 				return nil
 			}
 		}
-		return explainWrite(s.to, n.target, c.writer.Link(n.target, n.exists, func(name string) error { return s.to.Symlink(target, name) }))
+		return s.to.ExplainWrite(n.target, c.writer.Link(n.target, n.exists, func(name string) error { return s.to.Symlink(target, name) }))
 	}))
-}
-
-func explainWrite(to FS, name string, err error) error {
-	if torn, ok := errors.AsType[*replace.TornError](err); ok {
-		cause := to.ExplainWrite(name, torn.Err)
-		return &failure{errors.Join(cause, errTorn), cause.Error() + ". The file may be incomplete; its old content is in " + Shown(torn.Saved)}
-	}
-	return to.ExplainWrite(name, err)
 }
 
 func (c *copying) finish(err error) {

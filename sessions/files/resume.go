@@ -18,9 +18,6 @@ const (
 	unsettled = 4 << 20
 )
 
-// errTorn marks a write in place that was cut off. It is not tried again, so that the user learns of the saved copy.
-var errTorn = errors.New("the file may be incomplete")
-
 // sides is both ends of a copy, for as long as one link lasts.
 type sides struct{ from, to FS }
 
@@ -38,7 +35,7 @@ func (c *copying) tryWhile(progress func() int64, step func(s *sides, again bool
 		if now := progress(); now > furthest {
 			furthest, losses = now, 0
 		}
-		if !errors.Is(err, ssh.ErrLost) || errors.Is(err, errTorn) || c.Reconnect == nil || losses == maxLosses {
+		if !errors.Is(err, ssh.ErrLost) || c.Reconnect == nil || losses == maxLosses {
 			return err
 		}
 		if err := c.replaceSides(used); err != nil {
@@ -104,7 +101,7 @@ func (c *copying) prepareAgain(s *sides, f *fileCopy) (done bool, _ error) {
 	there, err := s.to.Stat(f.target)
 	untouched := errors.Is(err, fs.ErrNotExist) && !f.exists || err == nil && f.exists && sameVersion(there, f.old)
 	switch {
-	case untouched:
+	case untouched, f.torn != nil:
 	case err == nil && sameVersion(there, f.Entry) && !f.old.IsLink(): // only the answer was lost
 		return true, nil
 	case fatal(err):
@@ -117,7 +114,7 @@ func (c *copying) prepareAgain(s *sides, f *fileCopy) (done bool, _ error) {
 		return false, err
 	}
 	var kept int64
-	if f.partial.Draft != "" && source.Size == f.Size && source.Modified.Equal(f.Modified) {
+	if f.partial.Draft != "" && f.Size > largeFile && source.Size == f.Size && source.Modified.Equal(f.Modified) {
 		if kept, err = provenStart(s, f); err != nil {
 			return false, err
 		}

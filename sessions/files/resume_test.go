@@ -1,13 +1,16 @@
 package files
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"hearth/internal/testkit/sshd"
 )
@@ -114,4 +117,84 @@ func TestWithoutAShellAFileStartsAnew(t *testing.T) {
 	result, _ := resuming(t, r, "f", []int64{10 << 20}, func() {})
 	check(t, errors.Join(result.Problems...))
 	same(t, contents(t, r.target), contents(t, r.source))
+}
+
+func TestAWriteInPlaceIsFinishedAfterACut(t *testing.T) {
+	const size = 4 << 20
+	for name, c := range map[string]struct {
+		refused string
+		old     bool
+		cut     int64
+	}{
+		"no shell":         {"", true, 2 * size}, // the draft goes up once, and is then copied down and up again
+		"no drafts":        {" -P rename,posix-rename,remove", true, size / 2},
+		"no drafts, a new": {" -P rename,posix-rename,remove", false, size / 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := sshd.Start(t, sshd.Options{ServerConfig: []string{"ForceCommand internal-sftp" + c.refused}})
+			host, _ := connect(t, server)
+			r := route{Server: server, from: Local(), to: host, source: t.TempDir(), target: t.TempDir(), upload: true}
+			write(t, r.source+"/f", noise(size))
+			if c.old {
+				write(t, r.target+"/f", "old")
+			}
+			result, _ := resuming(t, r, "f", []int64{c.cut}, func() {
+				if torn, _ := os.ReadFile(r.target + "/f"); string(torn) == "old" {
+					t.Error("the cut came before the write in place")
+				}
+			})
+			check(t, errors.Join(result.Problems...))
+			same(t, contents(t, r.target), contents(t, r.source))
+		})
+	}
+}
+
+// changing is a source whose file is changed each time that its reading has begun.
+type changing struct {
+	FS
+	change func()
+}
+
+func (c changing) Open(name string, offset int64) (io.ReadCloser, error) {
+	file, err := c.FS.Open(name, offset)
+	if err != nil {
+		return nil, err
+	}
+	start := make([]byte, 1000)
+	_, err = io.ReadFull(file, start)
+	c.change()
+	return struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(bytes.NewReader(start), file), file}, err
+}
+
+func TestASourceThatChangesIsReadAnewUnlessItOnlyGrew(t *testing.T) {
+	bothWays(t, func(t *testing.T, r route) {
+		for kind, wantReads := range map[string]int{"grows": 1, "changes once": 2, "keeps changing": 3} {
+			source, reads := r.source+"/f", 0
+			write(t, source, strings.Repeat("0", 1<<20))
+			write(t, r.target+"/f", "old")
+			c := r.copy("f", Replace)
+			c.From = changing{c.From, func() {
+				switch reads++; {
+				case kind == "grows":
+					write(t, source, strings.Repeat("0", 1<<20)+"more")
+				case reads == 1 || kind == "keeps changing":
+					write(t, source, strings.Repeat(fmt.Sprint(reads), 1<<20))
+					check(t, os.Chtimes(source, time.Time{}, time.Now().Add(time.Duration(reads)*time.Hour)))
+				}
+			}}
+			result, err := c.Run(t.Context())
+			check(t, err)
+			want := contents(t, r.source)
+			if kind == "keeps changing" {
+				want["f"] = "old"
+			}
+			same(t, contents(t, r.target), want)
+			if reads != wantReads || (result.Problems != nil) != (kind == "keeps changing") {
+				t.Errorf("%s: %d reads, %v", kind, reads, result.Problems)
+			}
+		}
+	})
 }

@@ -19,8 +19,9 @@ const (
 	maxEntries = 2_000_000
 	// patience is how long a cancelled job waits for a link that may be frozen.
 	patience = 1500 * time.Millisecond
-	// rewritePatience is how long it waits for a file that it is rewriting in place.
+	// rewritePatience is how long it waits for a file that it is rewriting in place, and a second more for each slowRate bytes.
 	rewritePatience = 15 * time.Second
+	slowRate        = 256 << 10
 )
 
 var errTooMany = fmt.Errorf("there are more than %d files; take the folder in parts", maxEntries)
@@ -88,12 +89,16 @@ func (w *work) run(job func()) (Result, error) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	problems := slices.SortedFunc(slices.Values(w.problems), func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	err := context.Cause(w.ctx)
 	if errors.Is(err, context.Canceled) {
 		err = context.Canceled
 	}
-	return Result{Progress: w.meter.Progress(), Problems: problems}, err
+	return Result{Progress: w.meter.Progress(), Problems: w.sortedProblems()}, err
+}
+
+// sortedProblems needs the lock.
+func (w *work) sortedProblems() []error {
+	return slices.SortedFunc(slices.Values(w.problems), func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 }
 
 func background(job func()) <-chan struct{} {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -28,25 +29,28 @@ func ParseCommand(line string) (h Host, _ error) {
 	}
 	flags := pflag.NewFlagSet("ssh", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.IntVarP(&h.Port, "p", "p", 0, "")
+	flags.FuncP("p", "p", "", func(port string) (err error) {
+		h.Port, err = strconv.Atoi(port)
+		return err
+	})
 	flags.StringVarP(&h.User, "l", "l", "", "")
-	flags.StringVarP(&h.IdentityFile, "i", "i", "", "")
+	keys := flags.StringArrayP("i", "i", nil, "")
 	flags.StringVarP(&h.Jump, "J", "J", "", "")
 	flags.BoolVarP(&h.ForwardAgent, "A", "A", false, "")
 	flags.StringArrayVarP(&h.LocalForwards, "L", "L", nil, "")
 	flags.StringArrayVarP(&h.RemoteForwards, "R", "R", nil, "")
 	flags.StringArrayVarP(&h.DynamicForwards, "D", "D", nil, "")
-	for _, harmless := range []string{"t", "v", "q", "C"} {
+	for _, harmless := range []string{"t", "v", "q", "C", "N", "f"} {
 		flags.BoolP(harmless, harmless, false, "")
 	}
-	if flags.Parse(words[1:]) != nil || flags.NArg() != 1 {
-		return h, errors.New("of an ssh command, Hearth reads a destination with -p, -l, -i, -J, -A, -L, -R and -D; type any other in a terminal")
+	if flags.Parse(words[1:]) != nil || flags.NArg() != 1 || len(*keys) > 1 {
+		return h, errors.New("of an ssh command, Hearth reads a destination with -p, -l, one -i, -J, -A, -L, -R and -D; type any other in a terminal")
 	}
 	target, err := sshconfig.ParseTarget(flags.Arg(0))
 	if err != nil {
 		return h, fmt.Errorf("ssh's destination: %w", err)
 	}
-	h.Address = target.Host
+	h.Address, h.IdentityFile = target.Host, strings.Join(*keys, "")
 	if h.User == "" {
 		h.User = target.User
 	}

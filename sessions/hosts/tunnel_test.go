@@ -206,3 +206,18 @@ func TestALinkToTheHostsLoopbackGetsOneTunnel(t *testing.T) {
 		}
 	}
 }
+
+func TestAPortIsTakenAlsoWhenOnlyItsIPv6SideIs(t *testing.T) {
+	other, err := net.Listen("tcp", "[::1]:0")
+	if err != nil {
+		t.Skip("this machine has no IPv6, so nothing can take that side")
+	}
+	defer other.Close()
+	b := bookWithLines(t, sshd.Start(t, sshd.Options{}))
+	must(connectTo(t.Context(), t, b))
+	forward := anyPort(sshconfig.Local, echo(t))
+	forward.Listen.Port = other.Addr().(*net.TCPAddr).Port
+	if status, err := b.Tunnels.Add(t.Context(), "box", forward); err == nil {
+		t.Errorf("got %+v", status)
+	}
+}

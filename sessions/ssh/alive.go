@@ -11,6 +11,8 @@ import (
 const (
 	probePatience      = 3 * time.Second
 	shellProbePatience = 12 * time.Second
+	// typingPatience is for a link that showed no other sign of trouble.
+	typingPatience = 8 * time.Second
 )
 
 func (l *link) ping() error {
@@ -28,15 +30,23 @@ func (l *link) keepAlive() {
 	var waiting atomic.Bool
 	var probeEnd <-chan time.Time
 	var heardAtTick, heardAtProbe int64
+	var probed time.Time
+	var since string // what the probe is for
 	for silent := 0; ; {
 		select {
 		case <-l.done:
 			return
 		case <-changes:
-			heardAtProbe, probeEnd = l.wire.reads.Load(), time.After(l.probePatience())
+			heardAtProbe, probeEnd, since = l.wire.reads.Load(), time.After(l.probePatience()), "the network changed"
+		case <-l.probes:
+			if probeEnd != nil && l.wire.reads.Load() == heardAtProbe || l.shells.Load() > 0 || time.Since(probed) < time.Second {
+				continue
+			}
+			probed = time.Now()
+			heardAtProbe, probeEnd, since = l.wire.reads.Load(), time.After(typingPatience), "you typed"
 		case <-probeEnd:
-			if l.wire.reads.Load() == heardAtProbe {
-				l.end(fail(ErrLost, "the connection to %s was lost: no answer since the network changed", l.settings.Alias))
+			if probeEnd = nil; l.wire.reads.Load() == heardAtProbe {
+				l.end(fail(ErrLost, "the connection to %s was lost: no answer since %s", l.settings.Alias, since))
 			}
 			continue
 		case <-ticker.C:
@@ -55,6 +65,14 @@ func (l *link) keepAlive() {
 				waiting.Store(false)
 			}()
 		}
+	}
+}
+
+// Probe ends the link unless it answers within seconds. It does nothing while that would cost the user a shell.
+func (c *Conn) Probe() {
+	select {
+	case c.link.probes <- struct{}{}:
+	default:
 	}
 }
 

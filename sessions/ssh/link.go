@@ -22,6 +22,7 @@ type link struct {
 	wire     *wire // nil where a control master has it
 
 	shells atomic.Int32 // the sessions that are protected
+	probes chan struct{}
 
 	done chan struct{}
 	err  error // set before done is closed
@@ -77,7 +78,7 @@ func connect(ctx context.Context, s sshconfig.Settings, prompter Prompter) (*lin
 }
 
 func newLink(s sshconfig.Settings, client *ssh.Client, w *wire) *link {
-	l := &link{settings: s, client: client, wire: w, done: make(chan struct{})}
+	l := &link{settings: s, client: client, wire: w, done: make(chan struct{}), probes: make(chan struct{}, 1)}
 	go func() {
 		err := client.Wait()
 		l.end(fail(ErrLost, "the connection to %s was lost: %s", s.Alias, cause(err)))

@@ -10,6 +10,7 @@ import (
 	"os"
 	"strconv"
 	"sync"
+	"syscall"
 	"time"
 
 	"hearth/sessions/internal/relink"
@@ -116,14 +117,22 @@ func listenHere(at sshconfig.Endpoint, settings sshconfig.Settings) ([]net.Liste
 	if err != nil {
 		return nil, cannotListen("port "+at.String(), err)
 	}
-	listeners := []net.Listener{first}
-	if loopback {
-		// A machine may lack IPv6.
-		if second, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv6loopback, Port: first.Addr().(*net.TCPAddr).Port}); err == nil {
-			listeners = append(listeners, second)
-		}
+	if !loopback {
+		return []net.Listener{first}, nil
 	}
-	return listeners, nil
+	second, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv6loopback, Port: first.Addr().(*net.TCPAddr).Port})
+	if err == nil {
+		return []net.Listener{first, second}, nil
+	}
+	if !errors.Is(err, syscall.EADDRINUSE) { // a machine may lack IPv6
+		return []net.Listener{first}, nil
+	}
+	// "localhost" would lead some programs to whatever has the port there.
+	defer first.Close()
+	if at.Port == 0 {
+		return listenHere(at, settings)
+	}
+	return nil, cannotListen("port "+at.String(), err)
 }
 
 func listenAtPath(path string, replace bool) ([]net.Listener, error) {

@@ -84,3 +84,43 @@ func quoteAmount(answer, value string) string {
 	}
 	return ""
 }
+
+var (
+	subject = regexp.MustCompile(`(?i)^[\w.-]+ (?:is|are) `)
+	// remainder follows an amount that says what is left, and not what is used.
+	remainder = regexp.MustCompile(`(?i)^ (?:is |are )?(?:free|available|left|remaining|idle)`)
+)
+
+// trimmed cuts the words around the values of a column, since a small model often copies half a sentence.
+func trimmed(values []string) []string {
+	for _, unit := range []string{unitPercent, unitBytes} {
+		if bare, ok := onlyAmounts(values, unit); ok {
+			return bare
+		}
+	}
+	short := make([]string, len(values))
+	for i, value := range values {
+		short[i] = subject.ReplaceAllString(value, "")
+	}
+	return short
+}
+
+// onlyAmounts works if each value has just one amount of the unit, and they all say either what is used or what is left.
+func onlyAmounts(values []string, unit string) (bare []string, ok bool) {
+	saysLeft := map[bool]bool{}
+	for _, value := range values {
+		var found []string
+		for _, at := range number.FindAllStringIndex(value, -1) {
+			end := at[1] + len(unitWord.FindString(value[at[1]:]))
+			if _, itsUnit, _ := parseAmount(value[at[0]:end]); itsUnit == unit {
+				found = append(found, value[at[0]:end])
+				saysLeft[remainder.MatchString(value[end:])] = true
+			}
+		}
+		if value != "" && len(found) != 1 {
+			return nil, false
+		}
+		bare = append(bare, strings.Join(found, ""))
+	}
+	return bare, len(saysLeft) == 1
+}

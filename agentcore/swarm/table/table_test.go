@@ -75,6 +75,7 @@ func TestOutliersAndTheSummary(t *testing.T) {
 		"30 days|4 weeks|5 min|31 days": "X: 4 weeks to 31 days on 3 hosts, but 5 min on h2.",
 		"1.24|1.22|1.24":                "X: 1.24 on 2 hosts, but 1.22 on h1.",
 		"active|Active|not running":     "X: active on 2 hosts, but not running on h2.",
+		"up|up and well|not up":         "X: up and up and well on 2 hosts, but not up on h2.",
 		"a|a|b|b":                       "X: a and b on 4 hosts.",
 		"3|4|5|400":                     "X: 3 to 5 on 3 hosts, but 400 on h3.",
 		"2|2 cores|8 cores|":            "X: 2 on 2 hosts, but 8 cores on h2. No value was found in the answer of h3.",
@@ -85,6 +86,19 @@ func TestOutliersAndTheSummary(t *testing.T) {
 		}
 		if made.Rows[0].Outlier() != strings.Contains(want, "but") {
 			t.Errorf("%s: the first row is %+v", values, made.Rows[0])
+		}
+	}
+}
+
+func TestHalfSentencesAreCutToTheirValues(t *testing.T) {
+	for values, want := range map[string]string{
+		"43 percent (11 GB available)|41%||Nearly full: 97% used": "43 percent|41%||97%",
+		"41% used|59% free":            "41% used|59% free",
+		"/ at 41%, /var at 90%|41%":    "/ at 41%, /var at 90%|41%",
+		"running|nginx is not running": "running|not running",
+	} {
+		if got := strings.Join(trimmed(strings.Split(values, "|")), "|"); got != want {
+			t.Errorf("%s: got %s", values, got)
 		}
 	}
 }

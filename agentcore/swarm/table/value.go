@@ -74,6 +74,8 @@ func orderOf(values []string) func(a, b string) int {
 	}
 }
 
+var negative = regexp.MustCompile(`\b(?:not|no|inactive|failed|stopped|dead|down|disabled|missing|expired)\b|n['’]t\b`)
+
 var digits = regexp.MustCompile(`\d+`)
 
 // compareNatural puts web2 before web10, and 1.9.0 before 1.10.0.
@@ -99,6 +101,14 @@ func outliers(values []string) []bool {
 	usual, found := majority(keys)
 	if !found && numeric {
 		return farFromMedian(numbers)
+	}
+	if !found { // "running" and "running normally" differ less from each other than from "not running"
+		for i, key := range keys {
+			if key != "" {
+				keys[i] = strconv.FormatBool(negative.MatchString(key))
+			}
+		}
+		usual, found = majority(keys)
 	}
 	marks := make([]bool, len(keys))
 	for i, key := range keys {

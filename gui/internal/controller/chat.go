@@ -189,6 +189,7 @@ type firstRun struct {
 func (r *firstRun) briefed(by agent.Task) agent.Task {
 	task := r.task
 	task.Goal, task.Profile, task.Web = by.Goal, by.Profile, by.Web
+	task.Model, task.Stores = by.Model, by.Stores
 	task.Selection = "" // the chat has it as an attachment
 	task.Emit = func(e event.Event) {
 		by.Emit(e)

@@ -33,7 +33,7 @@ func (c *terminalController) register() {
 	c.addForTerminal("page_down", "Scroll a page down", "shift+pagedown", scrolls, scrollPages(1))
 	c.addForTerminal("scroll_to_top", "Scroll to the top", "shift+home", scrolls, func(term *vt.Terminal) { term.ScrollTo(0) })
 	c.addForTerminal("scroll_to_bottom", "Scroll to the bottom", "shift+end", scrolls, (*vt.Terminal).ScrollToBottom)
-	c.addForTerminal("clear_scrollback", "Clear scrollback", "ctrl+shift+x", scrolls, (*vt.Terminal).ClearScrollback)
+	c.addForPane("clear_scrollback", "Clear scrollback", "ctrl+shift+x", scrolls, func(p *pane.Pane) { p.Session.ClearScrollback() })
 	c.addForTerminal("reset_terminal", "Reset the terminal", "", c.needsTerminal, (*vt.Terminal).Reset)
 }
 

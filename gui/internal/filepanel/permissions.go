@@ -21,28 +21,45 @@ const specialBits = fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
 type permissions struct {
 	switches [9]widget.Switch // from the owner's read bit down
 	octal    widget.Field
+	// mixed says that the files' modes differ. Then the number is empty until one is typed, and only the switched bits change.
+	mixed    bool
+	switched fs.FileMode
+}
+
+// newPermissions turns on the switches that all rows have.
+func newPermissions(rows []files.Row) *permissions {
+	form := &permissions{octal: widget.Field{Label: "Mode", Mono: true, Placeholder: "They differ. Type a mode for all, or switch single rights"}}
+	common := fs.ModePerm
+	for _, row := range rows {
+		form.mixed = form.mixed || row.IsLink() || row.Mode.Perm() != rows[0].Mode.Perm()
+		if row.IsLink() { // whose own mode says nothing
+			common = 0
+		}
+		common &= row.Mode
+	}
+	form.setSwitches(common)
+	if !form.mixed {
+		form.octal.SetText(fmt.Sprintf("%03o", common))
+		form.octal.SelectAll()
+	}
+	return form
 }
 
 func (p *Panel) askPermissions() {
 	b := p.browser
 	source, dir, paths, rows := b.source, b.listing.Dir, b.chosenPaths(), b.chosen()
-	form := &permissions{octal: widget.Field{Label: "Mode", Mono: true}}
-	if !rows[0].IsLink() { // whose own mode says nothing
-		form.octal.SetText(fmt.Sprintf("%03o", rows[0].Mode.Perm()))
-		form.octal.SelectAll()
-		form.setSwitches(rows[0].Mode)
-	}
+	form := newPermissions(rows)
 	d := &widget.Dialog{Title: "Permissions of " + nameOfAll(paths), Default: "Apply", Focus: form.octal.Tag()}
 	d.Body = func(gtx layout.Context) layout.Dimensions { return form.layout(gtx, p.ui) }
 	apply := func(layout.Context) {
-		mode, err := form.mode()
+		mode, mask, err := form.change()
 		if err != nil {
 			form.octal.Error = widget.Sentence(err.Error())
 			return
 		}
 		d.Close()
 		work := func(ctx context.Context) error {
-			return source.use(ctx, func(fsys files.FS) error { return chmodAll(fsys, paths, mode) })
+			return source.use(ctx, func(fsys files.FS) error { return chmodAll(fsys, paths, mode, mask) })
 		}
 		future.Do(p.ctx, p.queue, work, func(err error) {
 			if p.changed(source.Name, dir, ""); err != nil {
@@ -54,18 +71,38 @@ func (p *Panel) askPermissions() {
 	d.Open(p.ui)
 }
 
-// chmodAll leaves the setuid, setgid and sticky bits as they are. It goes on past a failure, and returns the first.
-func chmodAll(fsys files.FS, paths []string, mode fs.FileMode) (first error) {
+// chmodAll changes only the bits of mask. It goes on past a failure, and returns the first.
+func chmodAll(fsys files.FS, paths []string, mode, mask fs.FileMode) (first error) {
 	for _, name := range paths {
 		old, err := fsys.Stat(name)
 		if err == nil {
-			err = fsys.Chmod(name, old.Mode&specialBits|mode)
+			err = fsys.Chmod(name, old.Mode&(specialBits|fs.ModePerm)&^mask|mode&mask)
 		}
 		if first == nil {
 			first = err
 		}
 	}
 	return first
+}
+
+// change returns the bits to set, and which of them count.
+func (f *permissions) change() (mode, mask fs.FileMode, err error) {
+	if f.byRights() {
+		return f.switchedOn(), f.switched, nil
+	}
+	mode, err = f.mode()
+	return mode, fs.ModePerm, err
+}
+
+func (f *permissions) byRights() bool { return f.mixed && strings.TrimSpace(f.octal.Text()) == "" }
+
+func (f *permissions) switchedOn() (mode fs.FileMode) {
+	for i := range f.switches {
+		if f.switches[i].On {
+			mode |= 0o400 >> i
+		}
+	}
+	return mode
 }
 
 func (f *permissions) mode() (fs.FileMode, error) {
@@ -90,16 +127,15 @@ func (f *permissions) update(gtx layout.Context) {
 			f.setSwitches(mode)
 		}
 	}
-	mode, switched := 0, false
 	for i := range f.switches {
-		switched = f.switches[i].Changed(gtx) || switched
-		if f.switches[i].On {
-			mode |= 0o400 >> i
+		if !f.switches[i].Changed(gtx) {
+			continue
 		}
-	}
-	if switched {
-		f.octal.Error = ""
-		f.octal.SetText(fmt.Sprintf("%03o", mode))
+		f.switched |= 0o400 >> i
+		if !f.byRights() {
+			f.octal.Error = ""
+			f.octal.SetText(fmt.Sprintf("%03o", f.switchedOn()))
+		}
 	}
 }
 

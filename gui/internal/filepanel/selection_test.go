@@ -105,3 +105,19 @@ func TestDropsAreQueuedAndOneAnswerCanServeAll(t *testing.T) {
 		holds(t, dir+"/"+name, w.home+"/"+name)
 	}
 }
+
+func TestOnlyTheSwitchedRightChangesWhereModesDiffer(t *testing.T) {
+	dir := fill(t, t.TempDir(), "key", "script")
+	check(t, os.Chmod(dir+"/key", 0o600))
+	check(t, os.Chmod(dir+"/script", 0o755))
+	w := newWindow(t, sourceOf("", files.Local(), dir))
+	w.lists(">key script")
+	w.ctrl("A")
+	w.press(key.NameF9)
+	w.click("Group: Write", pointer.ButtonPrimary)
+	w.click("Apply", pointer.ButtonPrimary)
+	w.until("the new modes", func() bool {
+		rows := w.browser.rows
+		return len(rows) == 2 && rows[0].Mode.Perm() == 0o620 && rows[1].Mode.Perm() == 0o775
+	})
+}

@@ -88,6 +88,8 @@ func (p *Pane) exited(e sessions.Exited) {
 	case len(p.Agent.RunningJobs()) > 0:
 		p.showEnd("The shell has ended, and jobs of the agent still run.")
 		p.Host().RemovePane(p)
+	case e.NoShell && !p.own:
+		p.showEnd(fmt.Sprintf("The host ended the session at once. If it offers SFTP, %s shows its files.", p.Hint("files")))
 	case p.own || p.link != sessions.Local || wentWell:
 		p.Host().RemovePane(p)
 	default:

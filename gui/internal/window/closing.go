@@ -112,7 +112,24 @@ func (c *Closer) CloseTabs(what string, tabs ...*pane.Tab) {
 
 // CloseWindow closes the window.
 func (c *Closer) CloseWindow() {
-	c.confirm("window", c.addLossOf(loss{detaches: true}, c.w.Tabs.Tabs()), c.w.Close)
+	c.confirm("window", c.addLossOf(loss{detaches: true}, c.w.Tabs.Tabs()), func() {
+		c.tellOfSessions()
+		c.w.Close()
+	})
+}
+
+// tellOfSessions says in another window that this one's durable sessions go on, since no start will attach them.
+func (c *Closer) tellOfSessions() {
+	var hosts []string
+	for _, p := range c.w.Tabs.Panes() {
+		if host := termview.Legible(p.Session.Host()); p.Session.SessionID() != "" && !slices.Contains(hosts, host) {
+			hosts = append(hosts, host)
+		}
+	}
+	if others := c.w.Others(); hosts != nil && len(others) > 0 {
+		others[0].UI().Toast("Durable sessions go on, on " + english.WordSeries(hosts, "and") + ". The host's menu lists them.")
+		others[0].Env().Wake()
+	}
 }
 
 // Quit closes all windows.
