@@ -27,7 +27,7 @@ type permissions struct {
 }
 
 // newPermissions turns on the switches that all rows have.
-func newPermissions(rows []files.Row) *permissions {
+func newPermissions(rows []*files.Row) *permissions {
 	form := &permissions{octal: widget.Field{Label: "Mode", Mono: true, Placeholder: "They differ. Type a mode for all, or switch single rights"}}
 	common := fs.ModePerm
 	for _, row := range rows {
