@@ -250,6 +250,7 @@ func firstChange(a event.Approval) string {
 func rowOf(end event.Ended) Row {
 	states := map[event.Outcome]State{event.Done: Done, event.Blocked: Blocked, event.Declined: Declined, event.Cancelled: Stopped}
 	row := Row{State: cmp.Or(states[end.Outcome], Failed), Output: end.Answer, Reason: end.Reason, Run: end.Run, Tokens: end.Tokens}
+	row.Unverified = end.Unverified != ""
 	row.Profile = cmp.Or(end.FellBackFrom, end.Profile) // consent to a fallback ends with its run
 	if errors.As(end.Err, new(*hosts.DisabledError)) {
 		row.State = Blocked

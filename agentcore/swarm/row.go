@@ -52,6 +52,8 @@ type Row struct {
 	// Run is the agent's run in the History, and Profile the one that answered in it.
 	Run     string `json:"run,omitempty"`
 	Profile string `json:"profile,omitempty"`
+	// Unverified says that no output of the run bears out the answer.
+	Unverified bool `json:"unverified,omitempty"`
 	// Seconds leaves out the time spent waiting for the user.
 	Seconds float64 `json:"seconds"`
 	Tokens  int     `json:"tokens,omitempty"`

@@ -128,6 +128,7 @@ func (s Saved) tableOf(values table.Values) *table.Table {
 	rows := make([]table.Row, len(s.Rows))
 	for i, r := range s.Rows {
 		row := table.Row{Host: r.Host, Cells: make([]table.Cell, len(values.Columns)), Note: text.Line(r.Text()), Failed: !r.OK()}
+		row.Unverified = r.Unverified
 		if row.Failed {
 			row.Note = strings.TrimSuffix(fmt.Sprintf("%s: %s", r.Verdict(), row.Note), ": ")
 		}

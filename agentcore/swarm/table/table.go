@@ -30,6 +30,8 @@ type Row struct {
 	// Note stands in for the cells if all of them are empty. It is the host's failure, or its whole answer.
 	Note   string `json:"note,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
+	// Unverified says that the agent could not back its answer with an output.
+	Unverified bool `json:"unverified,omitempty"`
 }
 
 // Cell is a value as its host spelled it. It is empty if the answer has none.
@@ -48,12 +50,20 @@ func (r Row) Blank() bool {
 	return !slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Value != "" })
 }
 
-// Remark says what sets the row apart, or is empty.
-func (r Row) Remark() string {
+// Flags are the words that set a row apart.
+func (r Row) Flags() (flags []string) {
 	if r.Outlier() {
-		return "outlier"
+		flags = append(flags, "outlier")
 	}
-	return r.Note
+	if r.Unverified {
+		flags = append(flags, "unverified")
+	}
+	return flags
+}
+
+// Remark is the flags and the note, or is empty.
+func (r Row) Remark() string {
+	return strings.TrimSuffix(strings.Join(append(r.Flags(), r.Note), ", "), ", ")
 }
 
 // New marks the outliers among rows, orders them, and sums them up. Each row needs a cell for each column.

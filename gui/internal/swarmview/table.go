@@ -195,8 +195,8 @@ func (t *tableView) layoutRow(gtx layout.Context, row table.Row) layout.Dimensio
 	v, ui := t.view, t.view.s.env.UI
 	name := []layout.FlexChild{layout.Rigid(ui.Dot(ink(ui, v.status.Rows[row.Index].State)))}
 	var chips []layout.FlexChild
-	if row.Outlier() {
-		chips = append(chips, layout.Rigid(ui.Chip("outlier", ui.NeedsYou)))
+	for _, flag := range row.Flags() {
+		chips = append(chips, layout.Rigid(ui.Chip(flag, ui.NeedsYou)))
 	}
 	name = append(name, layout.Flexed(1, widget.Squeeze(2*theme.Step, ui.Label(row.Host).Bold().Lines(1).Layout, chips...)))
 	parts := []layout.FlexChild{

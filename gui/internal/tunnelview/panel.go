@@ -24,6 +24,7 @@ type Panel struct {
 	env     *page.Env
 	openURL func(string)
 	rows    []tunnel.Status
+	newest  int // the highest ID so far
 	// held has the hosts that the panel keeps connected without a pane, and what lets go of each.
 	held map[string]context.CancelFunc
 
@@ -74,6 +75,14 @@ func (p *Panel) selected() (tunnel.Status, bool) {
 func (p *Panel) refresh() {
 	was, _ := p.selected()
 	p.rows = p.env.Core.Hosts.Tunnels.List()
+	for _, s := range p.rows {
+		if s.ID > p.newest && p.newest > 0 { // it has just been added, or edited
+			was = s
+		}
+	}
+	for _, s := range p.rows {
+		p.newest = max(p.newest, s.ID)
+	}
 	if i := slices.IndexFunc(p.rows, func(s tunnel.Status) bool { return s.ID == was.ID }); i >= 0 && i != p.list.Selected() {
 		p.list.Select(i)
 	}

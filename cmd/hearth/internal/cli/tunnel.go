@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -53,17 +56,15 @@ func (a *app) holdTunnels(parent context.Context, cmd *cobra.Command, name strin
 	}
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
+	report := &tunnelReport{out: cmd.OutOrStdout(), tunnels: &book.Tunnels}
+	go report.follow(ctx)
 	everOpen := false
 	err = book.KeepConnected(ctx, name, func(lost error) {
 		if lost != nil {
 			fmt.Fprintf(cmd.ErrOrStderr(), "hearth: %s; trying again\n", inertText(lost.Error()))
 			return
 		}
-		for _, s := range book.Tunnels.List() {
-			everOpen = everOpen || s.State == tunnel.Open
-			fmt.Fprintf(cmd.OutOrStdout(), "%-7s %s\n", s.State, inertText(s.Route()))
-		}
-		if !everOpen {
+		if everOpen = report.all() || everOpen; !everOpen {
 			stop(errors.New("no forward could be opened"))
 		}
 	})
@@ -74,4 +75,48 @@ func (a *app) holdTunnels(parent context.Context, cmd *cobra.Command, name strin
 		return context.Cause(ctx)
 	}
 	return err
+}
+
+// tunnelReport prints the states of tunnels.
+type tunnelReport struct {
+	out     io.Writer
+	tunnels *tunnel.Registry
+
+	mu     sync.Mutex
+	failed map[int]bool // as last printed, by ID
+}
+
+// all prints every tunnel, and reports whether one is open.
+func (r *tunnelReport) all() (anyOpen bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.failed = map[int]bool{}
+	for _, s := range r.tunnels.List() {
+		anyOpen = anyOpen || s.State == tunnel.Open
+		r.print(s)
+	}
+	return anyOpen
+}
+
+func (r *tunnelReport) print(s tunnel.Status) {
+	r.failed[s.ID] = s.State == tunnel.Failed
+	fmt.Fprintf(r.out, "%-7s %s\n", s.State, inertText(s.Route()))
+}
+
+// follow prints each tunnel that opens after it had failed, as one does whose port the host held for a lost link.
+func (r *tunnelReport) follow(ctx context.Context) {
+	for ticks := time.Tick(time.Second); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		r.mu.Lock()
+		for _, s := range r.tunnels.List() {
+			if r.failed[s.ID] && s.State == tunnel.Open {
+				r.print(s)
+			}
+		}
+		r.mu.Unlock()
+	}
 }
