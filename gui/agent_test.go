@@ -88,7 +88,7 @@ func TestAgentChangesAFileOnlyAfterApproval(t *testing.T) {
 	const before, after = "listen 80\n", "listen 8080;\n"
 	d.write("site/shop.conf", before)
 	server := d.serve(proposes("cat shop.conf"),
-		scripted.Say(`{"action":"run_commands","summary":"Mending it.","edits":[{"path":"shop.conf","old":"listen 80","new":"listen 8080;"}],
+		scripted.Say(`{"action":"run_commands","summary":"Fixing it.","edits":[{"path":"shop.conf","old":"listen 80","new":"listen 8080;"}],
 			"commands":[{"command":"touch reloaded","purpose":"reload"}]}`),
 		answers("It listens on `8080` now."))
 	d.open()
@@ -167,10 +167,10 @@ func (d *desk) fromPalette(words string) {
 func TestRunCutByACrashIsUndoneAfterARestart(t *testing.T) {
 	d := agentDesk(t)
 	d.write("shop.conf", "listen 80\n")
-	server := d.serve(scripted.Say(`{"action":"run_commands","summary":"Mending it.","edits":[{"path":"shop.conf","old":"80","new":"81"}]}`), scripted.Hang())
+	server := d.serve(scripted.Say(`{"action":"run_commands","summary":"Fixing it.","edits":[{"path":"shop.conf","old":"80","new":"81"}]}`), scripted.Hang())
 	d.hearth("config", "set", "keys.agent_undo", "ctrl+shift+k")
 	d.open()
-	d.Type("agent mend it\n")
+	d.Type("agent fix it\n")
 	d.seeCard()
 	d.Key("alt+1")
 	d.awaitFile("shop.conf", "listen 81\n")

@@ -106,14 +106,14 @@ func TestAgentOnAHost(t *testing.T) {
 	d.hearth("host", "add", "web", server.Alias)
 	model := d.serve(
 		scripted.Say(`{"action":"run_commands","summary":"x","edits":[{"path":"conf","old":"old","new":"new"}],"commands":[{"command":"cp conf copy"}]}`),
-		answers("Mended on the host."), answers("In the nested shell."))
+		answers("Fixed on the host."), answers("In the nested shell."))
 	d.launch("ssh", "-F", server.ConfigFile, "web")
 	d.reachRemote(server)
-	d.Type("mkdir site; cd site; echo old >conf\nagent mend it's conf\n")
+	d.Type("mkdir site; cd site; echo old >conf\nagent fix it's conf\n")
 	d.seeCard()
 	d.awaitRemote(server, "site/conf", "old\n")
 	d.Key("alt+1")
-	d.seeResult("Mended on the host.")
+	d.seeResult("Fixed on the host.")
 	d.awaitRemote(server, "site/copy", "new\n")
 
 	d.Type(`PS1='\[\e[48;2;255;0;255m\] \[\e[m\]root@other:~# ' bash --norc` + "\n")

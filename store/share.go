@@ -38,13 +38,13 @@ type response struct {
 	Err     string
 }
 
-// owner has the database open and answers guests. It is safe for concurrent use.
+// owner has the database open and answers clients. It is safe for concurrent use.
 type owner struct {
 	*database
 	lock     *flock.Flock
 	socket   string
 	listener net.Listener
-	guests   sync.Map // of net.Conn
+	clients  sync.Map // of net.Conn
 	accepted chan struct{}
 	serving  sync.WaitGroup
 }
@@ -73,9 +73,9 @@ func (o *owner) accept() {
 			time.Sleep(100 * time.Millisecond) // out of descriptors, for now
 			continue
 		}
-		o.guests.Store(conn, nil)
+		o.clients.Store(conn, nil)
 		o.serving.Go(func() {
-			defer o.guests.Delete(conn)
+			defer o.clients.Delete(conn)
 			defer conn.Close()
 			o.serve(conn)
 		})
@@ -84,7 +84,7 @@ func (o *owner) accept() {
 
 func (o *owner) serve(conn net.Conn) {
 	in, out := gob.NewDecoder(conn), gob.NewEncoder(conn)
-	// The greeting lets an older guest refuse a newer store before it writes.
+	// The greeting lets an older client refuse a newer store before it writes.
 	for resp := (response{Format: format}); out.Encode(resp) == nil; {
 		var req request
 		if in.Decode(&req) != nil {
@@ -101,7 +101,7 @@ func (o *owner) serve(conn net.Conn) {
 func (o *owner) close() error {
 	err := o.listener.Close()
 	<-o.accepted
-	for conn := range o.guests.Range {
+	for conn := range o.clients.Range {
 		conn.(net.Conn).Close()
 	}
 	o.serving.Wait()
@@ -109,8 +109,8 @@ func (o *owner) close() error {
 	return errors.Join(err, o.database.close(), o.lock.Unlock())
 }
 
-// guest is a connection to the owner. It is not safe for concurrent use.
-type guest struct {
+// client is a connection to the owner. It is not safe for concurrent use.
+type client struct {
 	dir    string
 	conn   net.Conn
 	in     *gob.Decoder
@@ -123,7 +123,7 @@ func visit(dir, socket string) (backend, error) {
 	if err != nil {
 		return nil, errOwnerGone
 	}
-	g := &guest{dir: dir, conn: conn, in: gob.NewDecoder(conn), out: gob.NewEncoder(conn)}
+	g := &client{dir: dir, conn: conn, in: gob.NewDecoder(conn), out: gob.NewEncoder(conn)}
 	var greeting response
 	if err = errors.Join(conn.SetDeadline(time.Now().Add(takeoverWait)), g.in.Decode(&greeting)); err != nil {
 		err = g.lost(err)
@@ -137,7 +137,7 @@ func visit(dir, socket string) (backend, error) {
 	return g, nil
 }
 
-func (g *guest) do(req request) ([]Entry, error) {
+func (g *client) do(req request) ([]Entry, error) {
 	var resp response
 	if err := errors.Join(g.conn.SetDeadline(time.Now().Add(takeoverWait)), g.out.Encode(req)); err != nil {
 		return nil, g.lost(err)
@@ -154,7 +154,7 @@ func (g *guest) do(req request) ([]Entry, error) {
 	return resp.Entries, nil
 }
 
-func (g *guest) lost(err error) error {
+func (g *client) lost(err error) error {
 	g.broken = true
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return errBusy(g.dir)
@@ -162,4 +162,4 @@ func (g *guest) lost(err error) error {
 	return errOwnerGone
 }
 
-func (g *guest) close() error { return g.conn.Close() }
+func (g *client) close() error { return g.conn.Close() }

@@ -149,8 +149,8 @@ func (s *Store) try(req request) ([]Entry, error) {
 		s.backend = b
 	}
 	entries, err := s.backend.do(req)
-	if guest, ok := s.backend.(*guest); ok && guest.broken {
-		_ = guest.close() // err already says what went wrong
+	if client, ok := s.backend.(*client); ok && client.broken {
+		_ = client.close() // err already says what went wrong
 		s.backend = nil
 	}
 	return entries, err
@@ -160,7 +160,7 @@ func (s *Store) try(req request) ([]Entry, error) {
 func tryLock(dir string) (*flock.Flock, error) {
 	run := filepath.Join(dir, "run")
 	if err := errors.Join(os.MkdirAll(run, 0o700), os.Chmod(dir, 0o700)); err != nil {
-		return nil, fmt.Errorf("cannot use the data folder (%w); mend it, or set HEARTH_HOME to another", err)
+		return nil, fmt.Errorf("cannot use the data folder (%w); fix it, or set HEARTH_HOME to another", err)
 	}
 	lock := flock.New(filepath.Join(run, "store.lock"))
 	first, err := lock.TryLock()

@@ -34,11 +34,11 @@ func open(t *testing.T, dir string) *Store {
 
 func TestOwnerAndGuestAlike(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), strings.Repeat("long", 40))
-	owner, guest := open(t, dir), open(t, dir)
+	owner, client := open(t, dir), open(t, dir)
 	if _, err := os.Stat(dir); err == nil {
 		t.Fatal("the store opened before its first request")
 	}
-	for i, s := range []*Store{owner, guest} {
+	for i, s := range []*Store{owner, client} {
 		notes := Table[string]{Name: fmt.Sprint("note", i), Version: 1}
 		ok(s.Batch(notes.Put("b", "two"), notes.Insert("a", "one"), notes.Put("c", "gone"), put(notes.Name+"s/x", "other")))
 		ok(s.Batch(notes.Delete("c"), notes.Insert("a", "one")))

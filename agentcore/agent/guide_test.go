@@ -32,8 +32,8 @@ func TestALocalModelIsGuided(t *testing.T) {
 	for range 3 {
 		server.Add(scripted.Say(`{"action":"needs_confirmation","edits":[{"path":"site.conf","old":"x","new":"x"}]}`))
 	}
-	server.Add(scripted.Say(`{"action":"done","answer":"Mended."}`))
-	if end := core.Agent.Run(t.Context(), agent.Task{Goal: "Mend site.conf.", Dir: dir, Mode: agent.ApproveAll}); end.Outcome != event.Done {
+	server.Add(scripted.Say(`{"action":"done","answer":"Fixed."}`))
+	if end := core.Agent.Run(t.Context(), agent.Task{Goal: "Fix site.conf.", Dir: dir, Mode: agent.ApproveAll}); end.Outcome != event.Done {
 		t.Fatalf("%+v", end)
 	}
 	for i, want := range []string{

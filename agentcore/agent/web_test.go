@@ -67,7 +67,7 @@ func TestOnlySomeRunsAreOfferedTheWeb(t *testing.T) {
 		goal string
 		web  web.Choice
 		want int
-	}{{"mend the script", web.AsSet, 0}, {"mend the script", web.On, 1}, {"Look up the CVE", web.Off, 0}, {"Look up the CVE", web.AsSet, 1}} {
+	}{{"fix the script", web.AsSet, 0}, {"fix the script", web.On, 1}, {"Look up the CVE", web.Off, 0}, {"Look up the CVE", web.AsSet, 1}} {
 		tr := newTrial(t, searches("q"), done)
 		queries := tr.withEngine()
 		tr.Goal, tr.Web = c.goal, c.web
@@ -102,7 +102,7 @@ func TestAProfilesWebAccessComesBeforeTheSetting(t *testing.T) {
 		web          web.Choice
 		want         int
 	}{
-		{false, "", "the latest", web.AsSet, 0}, {false, profile.WebOn, "the latest", web.AsSet, 1}, {false, profile.WebOn, "mend it", web.AsSet, 0},
+		{false, "", "the latest", web.AsSet, 0}, {false, profile.WebOn, "the latest", web.AsSet, 1}, {false, profile.WebOn, "fix it", web.AsSet, 0},
 		{true, profile.WebOn, "the latest", web.Off, 0}, {true, profile.WebNever, "the latest", web.AsSet, 0}, {true, profile.WebNever, "the latest", web.On, 0},
 	} {
 		tr := newTrial(t, searches("q"), done)

@@ -18,14 +18,14 @@ import (
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/ledger"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 	"hearth/internal/text"
 	"hearth/knowledge/gather"
 	"hearth/store/policy"
 )
 
-// Asking says how an answer is wanted.
-type Asking struct {
+// AnswerOptions says how an answer is wanted.
+type AnswerOptions struct {
 	// Why is what the ledger calls the request.
 	Why string
 	// Rendered says that Markdown will be drawn. Otherwise the answer is for a
@@ -46,18 +46,20 @@ type Asking struct {
 var ErrEmpty = errors.New("the model gave no answer; ask again, or choose another profile")
 
 // Answer has the model answer the last question, in place of any answer that
-// it has. The error is also in the Answer, which holds whatever had come.
-func (c *Chat) Answer(ctx context.Context, how Asking) (Answer, error) {
+// it has. The error is also in the Answer, which holds whatever had come. A complete answer gives way only to another.
+func (c *Chat) Answer(ctx context.Context, how AnswerOptions) (Answer, error) {
 	start := time.Now()
 	// An unfinished answer names its profile too, since the next question's depends on it. request reports an error.
 	target, _ := c.target(cmp.Or(how.For, inference.ForText))
 	asked := cmp.Or(target.Profile.Name, c.LastProfile())
-	_ = c.setAnswer(Answer{State: Answering, Profile: asked}) // settle reports a store that fails
+	if !c.lastIsComplete() {
+		_ = c.setAnswer(Answer{State: Answering, Profile: asked}) // settle reports a store that fails
+	}
 	sent, err := c.request(ledger.ForChat(gateway.AskOnce(ctx), c.Info().ID), how)
 	reply := sent.Reply
 	reply.Profile = cmp.Or(reply.Profile, asked)
 	a := Answer{
-		State: Complete, Text: inert.Strip(reply.Text), Reasoning: inert.Strip(reply.Reasoning), Profile: reply.Profile, Masked: reply.Masked,
+		State: Complete, Text: sanitize.Strip(reply.Text), Reasoning: sanitize.Strip(reply.Reasoning), Profile: reply.Profile, Masked: reply.Masked,
 		Seconds: time.Since(start).Seconds(), Notes: notes(reply, sent, err), Sources: sent.sources, Web: sent.Lookups,
 	}
 	if reply.FellBackFrom == "" {
@@ -74,7 +76,19 @@ func (c *Chat) Answer(ctx context.Context, how Asking) (Answer, error) {
 	default:
 		c.ensureChart(&a)
 	}
+	if a.State != Complete && c.lastIsComplete() {
+		all := c.Exchanges()
+		earlier := all[len(all)-1].Answer
+		earlier.Notes = append(slices.Clone(earlier.Notes), "this is still the earlier answer: "+cmp.Or(a.Error, "the retry was stopped"))
+		return earlier, err
+	}
 	return c.settle(a), err
+}
+
+func (c *Chat) lastIsComplete() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.exchanges[len(c.exchanges)-1].Answer.State == Complete
 }
 
 // Target says where the chat's next question would go.
@@ -121,7 +135,7 @@ type outcome struct {
 	generating time.Duration
 }
 
-func (c *Chat) request(ctx context.Context, how Asking) (out outcome, err error) {
+func (c *Chat) request(ctx context.Context, how AnswerOptions) (out outcome, err error) {
 	core := c.book.Core
 	if err := core.Policy().Check(policy.Chat); err != nil {
 		return out, err
@@ -181,9 +195,9 @@ func (c *Chat) request(ctx context.Context, how Asking) (out outcome, err error)
 // pauses grow with the answer, which keeps the writing linear in its length.
 func (c *Chat) follow(on func(inference.Event)) func(inference.Event) {
 	var sofar strings.Builder
-	due := time.Now()
+	due, retrying := time.Now(), c.lastIsComplete()
 	return func(e inference.Event) {
-		e.Text = inert.Strip(e.Text)
+		e.Text = sanitize.Strip(e.Text)
 		if on != nil {
 			on(e)
 		}
@@ -191,7 +205,7 @@ func (c *Chat) follow(on func(inference.Event)) func(inference.Event) {
 		case inference.EventRetract:
 			sofar.Reset()
 		case inference.EventText:
-			if sofar.WriteString(e.Text); time.Now().After(due) {
+			if sofar.WriteString(e.Text); time.Now().After(due) && !retrying {
 				_ = c.setAnswer(Answer{State: Answering, Text: sofar.String(), Profile: c.LastProfile()}) // as in Answer
 				due = time.Now().Add(time.Second + time.Duration(sofar.Len())*20*time.Microsecond)
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"hearth/internal/system"
 	"hearth/internal/text"
+	"hearth/knowledge"
 	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
 )
@@ -54,8 +56,7 @@ func (b Book) ReadFile(ctx context.Context, host *hosts.Target, dir, name string
 	if rest, ok := strings.CutPrefix(full, "~/"); ok {
 		full = inHome(host, rest)
 	}
-	data, err := machine.ReadFile(ctx, full, int64(room)*utf8.UTFMax)
-	content := strings.TrimPrefix(string(data), "\ufeff")
+	content, err := readText(ctx, machine, full, room)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		err = fmt.Errorf("there is no such file in %s", text.Line(dir))
@@ -67,6 +68,22 @@ func (b Book) ReadFile(ctx context.Context, host *hosts.Target, dir, name string
 		err = errors.New("it is not UTF-8 text")
 	}
 	return Attachment{Name: name, File: true, Text: content}, err
+}
+
+// maxDocument is the size of the largest document that is attached, in bytes.
+const maxDocument = 50 << 20
+
+// readText returns a file as it is, or the text of a document such as a PDF.
+func readText(ctx context.Context, machine runner.Runner, name string, room int) (string, error) {
+	if !knowledge.IsDocument(name) && !strings.EqualFold(path.Ext(name), ".ipynb") {
+		data, err := machine.ReadFile(ctx, name, int64(room)*utf8.UTFMax)
+		return strings.TrimPrefix(string(data), "\ufeff"), err
+	}
+	data, err := machine.ReadFile(ctx, name, maxDocument)
+	if err != nil {
+		return "", err
+	}
+	return knowledge.Condense(ctx, name, data, "", math.MaxInt)
 }
 
 // inHome returns the path of a file in the home folder, where a host's relative paths start.

@@ -48,7 +48,7 @@ func succeed(t testing.TB, err error) {
 func put(t *testing.T, c *Chat, question string, attachments ...Attachment) Answer {
 	t.Helper()
 	c.Add(Exchange{Question: question, Attachments: attachments})
-	a, err := c.Answer(t.Context(), Asking{Rendered: true})
+	a, err := c.Answer(t.Context(), AnswerOptions{Rendered: true})
 	succeed(t, err)
 	return a
 }
@@ -111,7 +111,7 @@ func TestAnAnswerIsStoredAsItComes(t *testing.T) {
 	c.Add(Exchange{Question: "why?"})
 	ctx, stop := context.WithCancel(t.Context())
 	var afterCrash Answer
-	a, _ := c.Answer(ctx, Asking{On: func(e inference.Event) {
+	a, _ := c.Answer(ctx, AnswerOptions{On: func(e inference.Event) {
 		if e.Text == " more" {
 			afterCrash = reopened(t, b, c)[0].Answer
 			stop()
@@ -121,7 +121,7 @@ func TestAnAnswerIsStoredAsItComes(t *testing.T) {
 		t.Errorf("after a crash %+v, after Stop %+v", afterCrash, a)
 	}
 	for _, want := range []State{Failed, Complete} { // each try replaces the last
-		_, _ = c.Answer(t.Context(), Asking{})
+		_, _ = c.Answer(t.Context(), AnswerOptions{})
 		if all := reopened(t, b, c); len(all) != 1 || all[0].Answer.State != want {
 			t.Errorf("want %s, got %+v", want, all)
 		}
@@ -283,7 +283,7 @@ func TestAnUnusableFlowchartIsReplaced(t *testing.T) {
 	c, script := b.New(Info{}), Attachment{Name: "a.sh", File: true, Text: "#!/bin/sh\nfor f in *; do\n\tif [ -d \"$f\" ]; then\n\t\techo dir\n\telse\n\t\tcp $f /b\n\tfi\ndone\n"}
 	put(t, c, "what is this?", script)
 	c.Add(ChartOf(script))
-	a, err := c.Answer(t.Context(), Asking{})
+	a, err := c.Answer(t.Context(), AnswerOptions{})
 	for _, want := range []string{`n3{"if [ -d #quot;$f#quot; ]"}`, "n3 -->|yes| n4", "n3 -->|no| n5", "n4 --> n2", "n5 --> n2", "n2 -->|done| n6"} {
 		if err != nil || !strings.Contains(a.Text, want) || !HasChart(a.Text) {
 			t.Fatalf("no %s in %s, %v", want, a.Text, err)
@@ -339,7 +339,7 @@ func TestANewDefaultTakesNoLocalChatToACloud(t *testing.T) {
 	c := b.Start(Info{})
 	put(t, c, "private")
 	succeed(t, b.Core.Profiles.SetDefault("cloud"))
-	if retried, err := c.Answer(t.Context(), Asking{}); retried.Profile != "mine" {
+	if retried, err := c.Answer(t.Context(), AnswerOptions{}); retried.Profile != "mine" {
 		t.Errorf("a retry went to %q: %v", retried.Profile, err)
 	}
 	c, err := b.Open(c.Info().ID)

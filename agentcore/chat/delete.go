@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -62,4 +63,17 @@ func (c *Chat) Delete(times ...time.Time) error {
 	}
 	c.mu.Unlock()
 	return c.book.Core.Gateway.Ledger().EraseTexts(owners...)
+}
+
+// Restore puts back exchanges that were deleted from the end of the chat.
+func (c *Chat) Restore(deleted []Exchange) error {
+	title := titleOf(deleted[0].Question, c.masker())
+	c.mu.Lock()
+	c.exchanges = append(c.exchanges, deleted...)
+	c.info.Title = cmp.Or(c.info.Title, title)
+	c.mu.Unlock()
+	if c.Temporary() {
+		return nil
+	}
+	return c.store(func(*Info) {})
 }

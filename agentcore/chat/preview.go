@@ -37,9 +37,12 @@ func (c *Chat) Preview(ctx context.Context, dir, question string, attachments ..
 	}
 	p.Fallback = core.Profiles.UnaskedCloud(p.Profile)
 	c.readSecrets(ctx, dir)
+	for _, a := range attachments {
+		c.secrets.Learn(a.Text)
+	}
 
 	p.question = text.Clean(strings.TrimSpace(question))
-	if p.gathered, err = c.gather(ctx, []Exchange{{Question: p.question}}, p.Target, "", true); err != nil {
+	if p.gathered, err = c.gather(ctx, []Exchange{{Question: p.question, Attachments: attachments}}, p.Target, "", true); err != nil {
 		return p, err
 	}
 	p.Along = p.gathered.sources
@@ -48,9 +51,6 @@ func (c *Chat) Preview(ctx context.Context, dir, question string, attachments ..
 		p.Tokens += source.Tokens
 	}
 
-	for _, a := range attachments {
-		c.secrets.Learn(a.Text)
-	}
 	for _, a := range attachments {
 		if masker := c.masker(); p.Profile.Masked() {
 			a.Text = masker.Text(a.Text)

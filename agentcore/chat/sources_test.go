@@ -58,7 +58,7 @@ func TestARefusedRequestClaimsNoSources(t *testing.T) {
 	b.Core.Gateway.Configure(gateway.Options{Privacy: config.Privacy{Offline: true}})
 	c := b.New(Info{Profile: "cloud"})
 	c.Add(Exchange{Question: "how do I restart billing?"})
-	if a, err := c.Answer(t.Context(), Asking{}); !errors.Is(err, inference.ErrOffline) || a.SentAlong() != "" {
+	if a, err := c.Answer(t.Context(), AnswerOptions{}); !errors.Is(err, inference.ErrOffline) || a.SentAlong() != "" {
 		t.Errorf("%q, %v", a.SentAlong(), err)
 	}
 	task := agent.Task{Goal: "restart billing", Profile: "cloud", Dir: t.TempDir(), Emit: func(e event.Event) {
@@ -108,5 +108,40 @@ func TestAChatKeepsItsChoiceOfStoresAlsoForTheAgent(t *testing.T) {
 				t.Errorf("with the stores %q, the excerpt was sent: %t", c.Info().Stores, sent)
 			}
 		}
+	}
+}
+
+func TestAPreviewMatchesOnTheSelection(t *testing.T) {
+	b, server := newBook(t, scripted.Say("a"))
+	addStore(t, b, inference.ForText)
+	c, selection := b.New(Info{}), Attachment{Name: "1 selected line", Text: "error: cannot restart billing"}
+	shown, err := c.Preview(t.Context(), "", "Solve this.", selection)
+	succeed(t, err)
+	c.Agree(shown)
+	if put(t, c, "Solve this.", selection); len(shown.Along) != 1 || !strings.Contains(server.Requests()[0].Body, "zctl") {
+		t.Errorf("the preview listed %+v", shown.Along)
+	}
+}
+
+func TestARetryThatFailsKeepsTheAnswer(t *testing.T) {
+	b, _ := newBook(t, scripted.Say("Good."), scripted.Fail(403, "no"))
+	c := b.Start(Info{})
+	put(t, c, "why?")
+	if a, err := c.Answer(t.Context(), AnswerOptions{}); err == nil || a.Text != "Good." || len(a.Notes) != 1 {
+		t.Errorf("%+v, %v", a, err)
+	}
+	stored, err := b.Open(c.Info().ID)
+	succeed(t, err)
+	if a := stored.Exchanges()[0].Answer; a.Text != "Good." || a.State != Complete || a.Notes != nil {
+		t.Errorf("the store has %+v", a)
+	}
+}
+
+func TestADocumentIsAttachedAsItsText(t *testing.T) {
+	b, _ := newBook(t)
+	dir := t.TempDir()
+	succeed(t, os.WriteFile(filepath.Join(dir, "plot.IPYNB"), []byte(`{"nbformat":4,"cells":[{"cell_type":"markdown","source":["Sales fell."]}]}`), 0o600))
+	if file, err := b.ReadFile(t.Context(), nil, dir, "plot.IPYNB", 100); err != nil || strings.TrimSpace(file.Text) != "Sales fell." {
+		t.Errorf("%q, %v", file.Text, err)
 	}
 }

@@ -24,7 +24,7 @@ func TestAFallbackThatMayNotSearchSaysSo(t *testing.T) {
 	}
 	c := b.New(Info{})
 	c.Add(Exchange{Question: "which nginx is new"})
-	a, err := c.Answer(t.Context(), Asking{Web: web.On})
+	a, err := c.Answer(t.Context(), AnswerOptions{Web: web.On})
 	if succeed(t, err); a.Text != "Unsure." || len(a.Web) > 0 || !strings.Contains(strings.Join(a.Notes, "\n"), "profile cloud is never") {
 		t.Errorf("%+v", a)
 	}

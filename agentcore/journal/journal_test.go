@@ -116,7 +116,7 @@ func TestACardFollowsItsChatAndOutlastsIt(t *testing.T) {
 	c, err := book.OpenCopy(end.Run)
 	d.check(err)
 	c.Add(chat.Exchange{Question: "what now"})
-	_, err = c.Answer(t.Context(), chat.Asking{})
+	_, err = c.Answer(t.Context(), chat.AnswerOptions{})
 	d.check(err)
 
 	const want = "[agent] why\n[answer] The disk is full.\n[follow-up] what now\n[answer] Delete the logs.\n"

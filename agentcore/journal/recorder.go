@@ -17,7 +17,7 @@ import (
 	"hearth/agentcore/event"
 	"hearth/agentcore/place"
 	"hearth/inference/mask"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 	"hearth/internal/text"
 	"hearth/sessions"
 	"hearth/store/config"
@@ -65,7 +65,7 @@ type Recorder struct {
 // Record starts a journal of a pane. It goes on until Stop, or until it cannot be written.
 func (s Shelf) Record(pane *sessions.Pane, title string, settings config.Journal) (*Recorder, error) {
 	if err := s.Core.Policy().Err; err != nil {
-		return nil, fmt.Errorf("no journal can be kept without your organisation's rules for masking; ask your administrator to mend %w", err)
+		return nil, fmt.Errorf("no journal can be kept without your organisation's rules for masking; ask your administrator to fix %w", err)
 	}
 	r := &Recorder{
 		ID: strings.ToLower(rand.Text()[:8]), shelf: s, pane: pane, recording: pane.Record(), carded: map[string]bool{},
@@ -232,7 +232,7 @@ func (r *Recorder) entries(lines []vt.TranscriptLine) (entries []Entry) {
 		}
 		var texts []string
 		for ; len(lines) > 0 && lines[0].Kind == kind; lines = lines[1:] {
-			texts = append(texts, inert.Strip(lines[0].Text))
+			texts = append(texts, sanitize.Strip(lines[0].Text))
 		}
 		for rest, more := r.stream.Next(strings.Join(texts, "\n")), true; more; {
 			e, from := Entry{Kind: Output}, min(maxEntry, len(rest))

@@ -35,7 +35,7 @@ func (s Summary) About(of Info) string {
 }
 
 // Summarize asks the profile of the journal's host, or else of the journal role, and keeps the
-// answer in place of any earlier one. profile may be empty; retracts and on are as in a chat.Asking.
+// answer in place of any earlier one. profile may be empty; retracts and on are as in a chat.AnswerOptions.
 func (s Shelf) Summarize(ctx context.Context, j Journal, profile string, retracts bool, on func(inference.Event)) (Summary, error) {
 	record := j.Text()
 	if strings.TrimSpace(record) == "" {
@@ -47,7 +47,7 @@ func (s Shelf) Summarize(ctx context.Context, j Journal, profile string, retract
 	}
 	c := s.chats().New(chat.Info{Profile: profile, Host: j.Host})
 	c.Add(chat.Exchange{Question: question, Attachments: []chat.Attachment{{Name: "The journal", Text: record}}})
-	answer, err := c.Answer(ctx, chat.Asking{Why: "journal summary", For: inference.ForJournal, Web: web.Off, Retracts: retracts, On: on})
+	answer, err := c.Answer(ctx, chat.AnswerOptions{Why: "journal summary", For: inference.ForJournal, Web: web.Off, Retracts: retracts, On: on})
 	if err != nil {
 		return Summary{}, err
 	}

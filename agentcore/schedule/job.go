@@ -12,7 +12,7 @@ import (
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/swarm"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 // What a job has unless it says otherwise.
@@ -122,7 +122,7 @@ func (j Job) tidied() (_ Job, err error) {
 	j.Work = j.Work.AsChosen()
 	j.Work.Mode, j.Work.Here = "", len(j.Work.Hosts) == 0
 	switch {
-	case j.Name == "" || utf8.RuneCountInString(j.Name) > maxName || inert.Name(j.Name) != j.Name || j.Name[0] == '-':
+	case j.Name == "" || utf8.RuneCountInString(j.Name) > maxName || sanitize.Name(j.Name) != j.Name || j.Name[0] == '-':
 		return j, fmt.Errorf("a job needs a name of 1 to %d printable characters that starts with no dash", maxName)
 	case j.Missed != SkipMissed && j.Missed != RunOnce:
 		return j, fmt.Errorf("%q is no rule for missed runs; use %s or %s", j.Missed, SkipMissed, RunOnce)

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 const (
@@ -45,7 +45,7 @@ type Snippet struct {
 	Saved   time.Time `json:"saved,omitzero"`
 }
 
-func line(s string) string { return strings.Join(strings.Fields(inert.Strip(s)), " ") }
+func line(s string) string { return strings.Join(strings.Fields(sanitize.Strip(s)), " ") }
 
 func id(name string) string { return strings.ToLower(line(name)) }
 
@@ -64,7 +64,7 @@ func Decode(data []byte) (string, error) {
 // tidied returns the snippet as it is kept, or says what is wrong with it.
 func (s Snippet) tidied() (Snippet, error) {
 	s.Name, s.Category, s.System, s.Tags = line(s.Name), line(s.Category), SystemOf(s.System), tags(s.Tags)
-	s.Description, s.Text = strings.TrimSpace(inert.Strip(s.Description)), strings.ReplaceAll(s.Text, "\r\n", "\n")
+	s.Description, s.Text = strings.TrimSpace(sanitize.Strip(s.Description)), strings.ReplaceAll(s.Text, "\r\n", "\n")
 	s.Language = cmp.Or(canonical(s.Language), Detect(s.Name, s.Text))
 	long := func(s string) bool { return utf8.RuneCountInString(s) > maxName }
 	switch {

@@ -10,7 +10,7 @@ import (
 	"hearth/agentcore/export"
 	"hearth/agentcore/render/document"
 	"hearth/agentcore/swarm/table"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 // Formats lists the formats of an export, in the order that they are offered.
@@ -66,9 +66,9 @@ func (s Saved) Slow() (names []string) {
 
 func (s Saved) document() document.Document {
 	d := document.Document{Title: "Swarm " + s.ID}
-	d.Add(document.Paragraph, inert.Strip(s.Spec.Goal))
-	d.Add(document.Paragraph, inert.Name(s.Spec.ScriptName))
-	d.Add(document.Code, inert.Exact(s.Spec.Script))
+	d.Add(document.Paragraph, sanitize.Strip(s.Spec.Goal))
+	d.Add(document.Paragraph, sanitize.Name(s.Spec.ScriptName))
+	d.Add(document.Code, sanitize.Exact(s.Spec.Script))
 	d.Add(document.Item, "Started: "+s.Started.Format("2006-01-02 15:04:05 -0700"))
 	d.Add(document.Item, fmt.Sprintf("%s in %.1f s: %s", Hosts(len(s.Rows)), s.Seconds, Tally(s.Rows)))
 	if note := s.Spec.DuplicatesNote(); note != "" {

@@ -1,6 +1,7 @@
 package swarm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,7 +9,6 @@ import (
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/chat"
-	"hearth/agentcore/render/document"
 	"hearth/sessions/hosts"
 )
 
@@ -61,21 +61,35 @@ func (b Book) NewChat(id, profile string) (*chat.Chat, []chat.Attachment, error)
 			return nil, nil, err
 		}
 	}
-	var results strings.Builder
-	if err := saved.document().Text(&results); err != nil {
-		return nil, nil, err
-	}
-	attachments := []chat.Attachment{{Name: "The answers of " + Hosts(len(saved.Rows)), Text: results.String()}}
-	if saved.Table != nil { // apart, so that it stays whole when the answers are cut to fit
-		var table strings.Builder
-		d := document.Document{Title: saved.Title, Blocks: saved.tableBlocks()}
-		if err := d.Markdown(&table); err != nil {
-			return nil, nil, err
-		}
-		attachments = append(attachments, chat.Attachment{Name: "The table", Text: table.String()})
-	}
 	info := chat.Info{Profile: profile, Origin: fmt.Sprintf("From a swarm on %s", saved.Spec.Where())}
-	return chat.Book{Core: b.Core}.Start(info), attachments, nil
+	return chat.Book{Core: b.Core}.Start(info), saved.attachments(), nil
+}
+
+// attachments has the table, and the answers. Of many hosts those are only the unusual ones, so that the table fits.
+func (s Saved) attachments() (all []chat.Attachment) {
+	const few = 20
+	if s.Table != nil {
+		grid := TabSeparated(s.Table.Grid())
+		all = append(all, chat.Attachment{Name: "The table", Text: s.Title + "\n" + s.Table.Summary + "\n\n" + grid})
+	}
+	if s.Table != nil && len(s.Rows) > few {
+		var unusual []Row
+		for _, row := range s.Table.Rows[:few] {
+			if row.Outlier() || row.Blank() {
+				unusual = append(unusual, s.Rows[row.Index])
+			}
+		}
+		s.Rows = unusual
+	}
+	var answers strings.Builder
+	for _, g := range Compare(s.Rows) {
+		fmt.Fprintf(&answers, "\n%s (%s):\n%s\n", strings.Join(g.Hosts, ", "), g.Verdict(), strings.TrimSpace(g.Text()))
+	}
+	if len(s.Rows) > 0 {
+		work := cmp.Or(s.Spec.Goal, s.Spec.Script)
+		all = slices.Insert(all, 0, chat.Attachment{Name: "The answers of " + Hosts(len(s.Rows)), Text: work + "\n" + answers.String()})
+	}
+	return all
 }
 
 // Search returns the swarms, also those of jobs, whose work, hosts and answers hold every word of query. The newest comes first.

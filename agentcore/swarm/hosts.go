@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 	"hearth/sessions/hosts"
 )
 
@@ -28,7 +28,7 @@ func (s Spec) DuplicatesNote() string {
 	if parts == nil {
 		return ""
 	}
-	return inert.Name("Run only once for each address, port and user: " + strings.Join(parts, ", ") + ".")
+	return sanitize.Name("Run only once for each address, port and user: " + strings.Join(parts, ", ") + ".")
 }
 
 // Expanded returns the spec with its groups spelled out, and each account on each machine once.

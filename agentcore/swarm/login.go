@@ -20,13 +20,13 @@ const loginsAtOnce = 8
 // A server counts a login for a moment longer than we do, and others log in too. So one that is turned away tries again.
 const firstPause, lastPause = 100 * time.Millisecond, 1600 * time.Millisecond
 
-// doors bounds the logins that are under way at each address. It is safe for concurrent use.
-type doors struct {
+// loginLimiter bounds the logins that are under way at each address. It is safe for concurrent use.
+type loginLimiter struct {
 	mu sync.Mutex
 	at map[string]chan struct{}
 }
 
-func (d *doors) enter(ctx context.Context, target hosts.Target) (leave func(), err error) {
+func (d *loginLimiter) enter(ctx context.Context, target hosts.Target) (leave func(), err error) {
 	first := &target.Settings
 	for first.Jump != nil {
 		first = first.Jump
@@ -35,22 +35,22 @@ func (d *doors) enter(ctx context.Context, target hosts.Target) (leave func(), e
 	if d.at == nil {
 		d.at = map[string]chan struct{}{}
 	}
-	door := d.at[first.Address()]
-	if door == nil {
-		door = make(chan struct{}, loginsAtOnce)
-		d.at[first.Address()] = door
+	slots := d.at[first.Address()]
+	if slots == nil {
+		slots = make(chan struct{}, loginsAtOnce)
+		d.at[first.Address()] = slots
 	}
 	d.mu.Unlock()
 	select {
-	case door <- struct{}{}:
-		return func() { <-door }, nil
+	case slots <- struct{}{}:
+		return func() { <-slots }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 }
 
 func (a *attempt) connect(ctx context.Context, target hosts.Target) (*ssh.Conn, error) {
-	leave, err := a.doors.enter(ctx, target)
+	leave, err := a.loginLimiter.enter(ctx, target)
 	if err != nil {
 		return nil, err
 	}

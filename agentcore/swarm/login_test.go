@@ -81,12 +81,12 @@ func TestAKeyIsUnlockedOnceForAll(t *testing.T) {
 
 func TestABusyServerIsTriedAgain(t *testing.T) {
 	f := realFleet(t)
-	door, err := net.Listen("tcp", "127.0.0.1:0")
+	slots, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	defer door.Close()
+	defer slots.Close()
 	go func() {
 		for n := 0; ; n++ {
-			client, err := door.Accept()
+			client, err := slots.Accept()
 			if err != nil {
 				return
 			}
@@ -100,7 +100,7 @@ func TestABusyServerIsTriedAgain(t *testing.T) {
 			client.Close()
 		}
 	}()
-	s, err := f.Start(answers.Typed(t.Context(), ""), Spec{Hosts: []string{door.Addr().String()}, Script: "true"}, f.options)
+	s, err := f.Start(answers.Typed(t.Context(), ""), Spec{Hosts: []string{slots.Addr().String()}, Script: "true"}, f.options)
 	must(t, err)
 	defer s.Close()
 	f.ends(s, "done")

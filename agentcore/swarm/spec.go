@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"hearth/agentcore/agent"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 	"hearth/internal/text"
 	"hearth/store/config"
 	"hearth/store/policy"
@@ -91,9 +91,9 @@ func (s Spec) Where() string {
 	case s.Here:
 		return ThisComputer
 	case len(s.Hosts) > named+1:
-		return inert.Name(fmt.Sprintf("%s and %d more", strings.Join(s.Hosts[:named], ", "), len(s.Hosts)-named))
+		return sanitize.Name(fmt.Sprintf("%s and %d more", strings.Join(s.Hosts[:named], ", "), len(s.Hosts)-named))
 	}
-	return inert.Name(strings.Join(s.Hosts, ", "))
+	return sanitize.Name(strings.Join(s.Hosts, ", "))
 }
 
 func (s Spec) mode() agent.Mode {
@@ -177,7 +177,7 @@ func (s Spec) rows() []Row {
 	}
 	rows := make([]Row, len(s.Hosts))
 	for i, name := range s.Hosts {
-		rows[i] = Row{Host: inert.Name(name), State: Waiting}
+		rows[i] = Row{Host: sanitize.Name(name), State: Waiting}
 	}
 	return rows
 }

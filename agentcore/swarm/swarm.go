@@ -19,15 +19,15 @@ const All = -1
 
 // Swarm is a swarm in this process. It is safe for concurrent use, and only Wait and Close wait for anything.
 type Swarm struct {
-	id        string
-	book      Book
-	spec      Spec
-	options   Options
-	resolver  hosts.Resolver
-	parallel  int
-	questions *questions
-	doors     doors
-	salt      maphash.Seed
+	id           string
+	book         Book
+	spec         Spec
+	options      Options
+	resolver     hosts.Resolver
+	parallel     int
+	questions    *questions
+	loginLimiter loginLimiter
+	salt         maphash.Seed
 
 	life   context.Context
 	end    context.CancelFunc

@@ -100,9 +100,12 @@ func tableOwner(id string) string { return "swarm-" + id }
 func (b Book) CommonProfile(saved Saved) (string, error) {
 	var used []string
 	for _, r := range saved.Rows {
-		if r.OK() && !slices.Contains(used, r.Profile) {
+		if (r.OK() || r.Profile != "") && !slices.Contains(used, r.Profile) {
 			used = append(used, r.Profile)
 		}
+	}
+	if used == nil { // no model has seen anything of the hosts
+		return saved.Spec.Profile, nil
 	}
 	if len(used) == 1 && used[0] != "" {
 		return used[0], nil

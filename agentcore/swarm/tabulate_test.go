@@ -36,8 +36,8 @@ func TestAnswersInProseBecomeATableThatCanBeFollowedUp(t *testing.T) {
 		t.Errorf("the summary is %q", saved.Table.Summary)
 	}
 	for format, want := range map[export.Format]string{
-		export.Markdown: "| Host | Disk used | Remark |\n|---|---|---|\n| h2 | 97% | outlier |\n| dead |  | failed: ",
-		export.Text:     "  h1    41 percent\n", export.CSV: "Nearly full: 97% used.,97%\n", export.JSON: `"value": "97%"`,
+		export.Markdown: "| Host | Disk used | Remark |\n|---|---|---|\n| h2 | 97% | outlier, unverified |\n| dead |  | failed: ",
+		export.Text:     "  h1    41 percent  unverified\n", export.CSV: "Nearly full: 97% used.,97%\n", export.JSON: `"value": "97%"`,
 		export.ASCIIDoc: "|===\n| Host | Disk used", export.PDF: "%PDF",
 	} {
 		var file strings.Builder

@@ -141,11 +141,11 @@ func readGist(ctx context.Context, gateway Gateway, address string, secrets *mas
 	if err != nil {
 		return "", err
 	}
-	gist, err := knowledge.Gist(ctx, page.Extension, page.Body, topic, room)
+	condensed, err := knowledge.Condense(ctx, page.Extension, page.Body, topic, room)
 	if err != nil {
 		return "", fmt.Errorf("the page has no text to read (%w); it may need scripts", err)
 	}
-	return text.Clean(gist), nil
+	return text.Clean(condensed), nil
 }
 
 // LookUp is one search, or the reading of one page, for the user themselves.

@@ -124,27 +124,27 @@ func (o Options) Variants() (all []Variant) {
 	return all
 }
 
-// Habits is what the window's form starts with: the last choices, and the latest instructions, newest first.
-type Habits struct {
+// Preferences is what the window's form starts with: the last choices, and the latest instructions, newest first.
+type Preferences struct {
 	Options      Options  `json:"options"`
 	Instructions []string `json:"instructions"`
 }
 
-var habits = store.Table[Habits]{Name: "workflow", Version: 1}
+var preferences = store.Table[Preferences]{Name: "workflow", Version: 1}
 
-const habitsID = "form"
+const preferencesID = "form"
 
-// Recall returns the Habits, or Defaults if there are none.
-func Recall(core *agentcore.Core) (Habits, error) {
-	h, err := habits.Get(core.Profiles.Records(), habitsID)
+// Recall returns the Preferences, or Defaults if there are none.
+func Recall(core *agentcore.Core) (Preferences, error) {
+	h, err := preferences.Get(core.Profiles.Records(), preferencesID)
 	if errors.Is(err, store.ErrNotFound) || store.IsDamaged(err) {
-		return Habits{Options: Defaults()}, nil
+		return Preferences{Options: Defaults()}, nil
 	}
 	return h, err
 }
 
-// Remember adds a choice to the Habits, but no instruction that holds a secret.
-func Remember(core *agentcore.Core, o Options) (Habits, error) {
+// Remember adds a choice to the Preferences, but no instruction that holds a secret.
+func Remember(core *agentcore.Core, o Options) (Preferences, error) {
 	h, err := Recall(core)
 	if err != nil {
 		return h, err
@@ -158,5 +158,5 @@ func Remember(core *agentcore.Core, o Options) (Habits, error) {
 		others := slices.DeleteFunc(h.Instructions, func(s string) bool { return s == said })
 		h.Instructions = append([]string{said}, others[:min(len(others), keptInstructions-1)]...)
 	}
-	return h, core.Profiles.Records().Batch(habits.Put(habitsID, h))
+	return h, core.Profiles.Records().Batch(preferences.Put(preferencesID, h))
 }

@@ -109,10 +109,10 @@ func (j *job) task() string {
 	return "\n- " + strings.Join(lines, "\n- ")
 }
 
-// mending asks for a repair. It leaves out the record, so that the script fits the context twice.
-func (j *job) mending(d draft) string {
+// repairPrompt asks for a repair. It leaves out the record, so that the script fits the context twice.
+func (j *job) repairPrompt(d draft) string {
 	problems := strings.Join(append(slices.Clone(d.faults), d.leak, d.syntax.Problem), "\n")
 	return "This script:\n" + fenced(j.masker.Swap(d.body, func(string) string { return standIn })) + "\nhas these problems:\n" + fenced(j.covered(strings.TrimSpace(problems))) +
-		fmt.Sprintf("\nLine numbers count %d lines that are added to it. Mend the problems, change nothing else, and answer with the whole script. It was written to these rules:",
+		fmt.Sprintf("\nLine numbers count %d lines that are added to it. Fix the problems, change nothing else, and answer with the whole script. It was written to these rules:",
 			strings.Count(d.text, "\n")-strings.Count(d.body, "\n")) + j.task()
 }

@@ -93,10 +93,10 @@ func Write(ctx context.Context, core *agentcore.Core, source Source, o Options, 
 		return Script{}, err
 	}
 	if d.flaws() > 0 {
-		if mended, err := j.ask(ctx, "repairing", j.mending(d)); err != nil {
+		if repaired, err := j.ask(ctx, "repairing", j.repairPrompt(d)); err != nil {
 			j.note("the repair failed: " + err.Error())
-		} else if mended.flaws() <= d.flaws() {
-			d, j.script.Repaired = mended, true
+		} else if repaired.flaws() <= d.flaws() {
+			d, j.script.Repaired = repaired, true
 		}
 	}
 	if d.leak != "" && ctx.Err() == nil {

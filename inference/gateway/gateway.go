@@ -1,4 +1,4 @@
-// Package gateway is the one door to every model: it chooses the profile, masks
+// Package gateway is the only way to every model: it chooses the profile, masks
 // the request for it, checks the quota, sends it, and records what left.
 // Providers are internal to inference, so no caller can get round any of that.
 package gateway
@@ -37,11 +37,11 @@ type Options struct {
 
 // Gateway sends requests. It is safe for concurrent use.
 type Gateway struct {
-	profiles *profile.Registry
-	locals   *locals
-	door     door
-	pruning  pruneTimer
-	secrets  atomic.Pointer[mask.Known] // see ReadSecrets
+	profiles      *profile.Registry
+	locals        *locals
+	offlineSwitch offlineSwitch
+	pruning       pruneTimer
+	secrets       atomic.Pointer[mask.Known] // see ReadSecrets
 
 	mu           sync.Mutex
 	options      Options
@@ -93,7 +93,7 @@ func (g *Gateway) Configure(options Options) {
 	options.Privacy.Offline = options.Privacy.Offline || !policy.InForce().Allows(policy.Network)
 	g.options = options
 	g.pruning.reset()
-	g.door.set(!options.Privacy.Offline)
+	g.offlineSwitch.set(!options.Privacy.Offline)
 }
 
 func (g *Gateway) settings() Options {

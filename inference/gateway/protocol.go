@@ -41,11 +41,11 @@ func (g *Gateway) rememberNoTools(p profile.Profile) {
 
 // checkTools fails with inference.ErrNoTools if the server says beforehand that req's tools would be of no use.
 // Only that question has then left. Otherwise it counts as part of the request.
-func (e *errand) checkTools(req inference.Request) error {
-	if len(req.Tools) == 0 || !e.via.lacksTools(e.ctx) {
+func (c *call) checkTools(req inference.Request) error {
+	if len(req.Tools) == 0 || !c.via.lacksTools(c.ctx) {
 		return nil
 	}
-	e.gateway.rememberNoTools(e.profile)
-	e.record("tool support check", 0, 0, func() string { return "" })
+	c.gateway.rememberNoTools(c.profile)
+	c.record("tool support check", 0, 0, func() string { return "" })
 	return inference.ErrNoTools
 }

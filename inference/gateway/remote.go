@@ -38,8 +38,8 @@ type remote struct {
 }
 
 // newRemote sends nothing.
-func newRemote(p profile.Profile, key string, door http.RoundTripper) (remote, error) {
-	e, err := endpoint(p, key, door)
+func newRemote(p profile.Profile, key string, transport http.RoundTripper) (remote, error) {
+	e, err := endpoint(p, key, transport)
 	if err != nil {
 		return remote{}, err
 	}
@@ -79,13 +79,13 @@ func newRemote(p profile.Profile, key string, door http.RoundTripper) (remote, e
 	return remote{}, errors.New("the profile " + p.Name + " needs a newer Hearth; update it, or choose another profile")
 }
 
-func endpoint(p profile.Profile, key string, door http.RoundTripper) (wire.Endpoint, error) {
+func endpoint(p profile.Profile, key string, transport http.RoundTripper) (wire.Endpoint, error) {
 	base, err := url.Parse(p.URL)
 	if err != nil {
 		return wire.Endpoint{}, fmt.Errorf("the profile %q has a bad URL; give it another", p.Name)
 	}
 	e := wire.Endpoint{
-		Server: "the model server at " + through(p.URL, p.Via), BaseURL: base, Model: p.Model, Transport: door,
+		Server: "the model server at " + through(p.URL, p.Via), BaseURL: base, Model: p.Model, Transport: transport,
 		Key: key, KeyHint: keyHint(p), FirstWait: cloudFirstWait, NextWait: nextWait,
 	}
 	if p.SelfHosted() || p.Provider == profile.Ollama || p.Provider == profile.LMStudio {

@@ -78,7 +78,7 @@ func (g *Gateway) probe(ctx context.Context, address string) Found {
 		return f
 	}
 	if !p.Loopback() && g.settings().Privacy.Offline {
-		return result(service.Usual(address), nil, whyShut())
+		return result(service.Usual(address), nil, offlineError())
 	}
 	e, err := endpoint(p, "", g.wayTo(p, "scan for servers"))
 	if err != nil {

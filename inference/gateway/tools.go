@@ -21,7 +21,7 @@ func (g *Gateway) RecordToolUse(ctx context.Context, e ledger.Entry, text string
 
 // CheckOnline returns an inference.ErrOffline while offline mode is on.
 func (g *Gateway) CheckOnline() error {
-	_, release, err := g.door.pass(context.Background())
+	_, release, err := g.offlineSwitch.pass(context.Background())
 	if err == nil {
 		release()
 	}

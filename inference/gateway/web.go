@@ -37,7 +37,7 @@ func (g *Gateway) SearchWeb(ctx context.Context, query string, secrets *mask.Kno
 	if s.Masked = masker.Count; s.Query == "" || len([]rune(s.Query)) > maxQuery {
 		return s, fmt.Errorf("a query has 1 to %d characters", maxQuery)
 	}
-	ctx, release, err := g.door.pass(ctx)
+	ctx, release, err := g.offlineSwitch.pass(ctx)
 	if err != nil {
 		return s, err
 	}
@@ -118,7 +118,7 @@ func (g *Gateway) lmStudioProfile(name string) (profile.Profile, error) {
 			return p, nil
 		}
 	}
-	return profile.Profile{}, cmp.Or(err, errors.New("this search provider needs a profile of LM Studio; add one, or mend web.lmstudio_profile"))
+	return profile.Profile{}, cmp.Or(err, errors.New("this search provider needs a profile of LM Studio; add one, or fix web.lmstudio_profile"))
 }
 
 // WebKeyName is the name in the vault of a search provider's key, or empty if it takes none.

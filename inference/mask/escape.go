@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strings"
 
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 // cut says that removed bytes were taken out of the text before plain offset at.
@@ -34,7 +34,7 @@ func plainText(text string) (string, cuts) {
 		switch {
 		case text[i] == 0x1b:
 			n = escapeLength(text[i:])
-		case text[i] == 0 && inert.PadsUTF16(text, i):
+		case text[i] == 0 && sanitize.PadsUTF16(text, i):
 			n = 1
 		}
 		if n > 0 {

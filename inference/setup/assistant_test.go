@@ -99,7 +99,7 @@ func TestSplitDownloadPausesAndIsCancelled(t *testing.T) {
 		t.Fatalf("got %+v, %v", m, err)
 	}
 
-	// Pulling again mends a file that was damaged on disk.
+	// Pulling again fixes a file that was damaged on disk.
 	damaged := mockhub.GGUF()
 	damaged[len(damaged)-1]++
 	if err := os.WriteFile(m.Path, damaged, 0o600); err != nil {

@@ -8,7 +8,6 @@ import (
 	"hearth/inference/internal/hardware"
 	"hearth/inference/internal/mlx"
 	"hearth/inference/internal/release"
-	"hearth/store/config"
 	"hearth/store/policy"
 )
 
@@ -17,16 +16,6 @@ type Release = release.Release
 
 // ErrNoRuntime says that there is no llama-server, and that Hearth can install one.
 var ErrNoRuntime = release.ErrMissing
-
-// CheckRuntime says how to get llama-server if it is missing. configured is the
-// setting models.llama_server.
-func CheckRuntime(configured string) error {
-	dirs, err := config.FindDirs()
-	if err == nil {
-		_, _, err = release.ShelfIn(dirs.Data).Find(configured)
-	}
-	return err
-}
 
 // Runtime describes the llama-server in use.
 type Runtime struct {

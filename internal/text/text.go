@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 // A string sequence without its terminator ends with the line, so that it cannot swallow the rest.
@@ -19,14 +19,14 @@ var separators = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "
 
 // Clean returns prose or output without escape sequences, control characters and invalid bytes.
 func Clean(s string) string {
-	if s = strings.ToValidUTF8(inert.Unpadded(s), "\ufffd"); strings.Contains(s, "\x1b") {
+	if s = strings.ToValidUTF8(sanitize.Unpadded(s), "\ufffd"); strings.Contains(s, "\x1b") {
 		s = escape.ReplaceAllString(s, "")
 	}
 	// Replace copies even a text that has none, and piped input can be 256 MiB.
 	if strings.Contains(s, "\r") || strings.Contains(s, "\x00") || strings.Contains(s, "\u2028") || strings.Contains(s, "\u2029") {
 		s = separators.Replace(s)
 	}
-	return inert.Strip(s)
+	return sanitize.Strip(s)
 }
 
 // Line is Clean, on one line of bounded length.
@@ -39,7 +39,7 @@ func Line(s string) string {
 }
 
 // Visible is for text that the user approves: nothing is dropped, and what could not be seen is spelled out.
-func Visible(s string) string { return inert.Exact(s) }
+func Visible(s string) string { return sanitize.Exact(s) }
 
 var gapMark = regexp.MustCompile(`\n\[… (\d{1,15}) bytes left out …\]\n`)
 

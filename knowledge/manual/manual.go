@@ -11,10 +11,15 @@ import (
 	"hearth/docs"
 )
 
-// order is that of reading. A test holds it to the files.
-var order = strings.Fields(`terminal commands copy-mode windows history looks pictures keys settings
-	agent agent-start agent-panel places tools gate sudo runs swarm schedule chat answers manual workflow snippets skills memory knowledge web
-	mcp models providers profiles privacy journal policy ssh durable tunnels hosts ssh-config files install systems security limits data sequences evaluation performance architecture`)
+// order names the index, and then the pages in the order of its links.
+func order() []string {
+	index, _ := docs.Pages.ReadFile("index.md") // a test holds the order to the files
+	names := []string{"index"}
+	for _, link := range regexp.MustCompile(`\]\(([a-z-]+)\.md\)`).FindAllSubmatch(index, -1) {
+		names = append(names, string(link[1]))
+	}
+	return names
+}
 
 // Page is one file of the manual. Its first section has the page's title.
 type Page struct {
@@ -40,7 +45,7 @@ func (s Section) Name() string {
 
 // Pages returns the manual. The caller must not change it.
 var Pages = sync.OnceValue(func() (all []Page) {
-	for _, name := range order {
+	for _, name := range order() {
 		if text, err := docs.Pages.ReadFile(name + ".md"); err == nil {
 			all = append(all, parse(name, string(text)))
 		}

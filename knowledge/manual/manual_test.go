@@ -12,8 +12,8 @@ import (
 )
 
 func TestEveryFileIsAPageAndEveryLinkLeadsSomewhere(t *testing.T) {
-	if files, _ := fs.Glob(docs.Pages, "*.md"); len(files) != len(order) || len(Pages()) != len(order) {
-		t.Errorf("the files are %v, and the order is %v", files, order)
+	if files, _ := fs.Glob(docs.Pages, "*.md"); len(files) != len(order()) || len(Pages()) != len(order()) {
+		t.Errorf("the files are %v, and the order is %v", files, order())
 	}
 	link := regexp.MustCompile(`\]\(([a-z-]*(\.md)?(#[^)]*)?)\)`)
 	for _, page := range Pages() {

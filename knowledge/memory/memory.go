@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"hearth/inference/mask"
-	"hearth/knowledge/internal/written"
+	"hearth/knowledge/internal/usertext"
 	"hearth/store"
 	"hearth/store/policy"
 )
@@ -22,7 +22,7 @@ const (
 	// MaxRule is the most characters of a rule.
 	MaxRule = 300
 	// ThisComputer is the Host of what holds only for the local connection.
-	ThisComputer = written.ThisComputer
+	ThisComputer = usertext.ThisComputer
 
 	maxRules    = 1000
 	keptChanges = 500
@@ -71,7 +71,7 @@ func newID() string { return strings.ToLower(rand.Text()[:6]) }
 // Book is the memory. It is safe for concurrent use.
 type Book struct {
 	records *store.Store
-	masking written.Masking
+	masking usertext.Masking
 }
 
 // New returns the memory in records. It refuses to save what masker recognises.
@@ -92,7 +92,7 @@ func (b *Book) List() ([]Rule, error) {
 // For returns the rules that hold under any of a host's names; that of this computer is empty. The host's own come first.
 func (b *Book) For(hostNames ...string) ([]Rule, error) {
 	all, err := b.List()
-	all = slices.DeleteFunc(all, func(r Rule) bool { return r.Host != "" && !written.MeansAny(r.Host, hostNames) })
+	all = slices.DeleteFunc(all, func(r Rule) bool { return r.Host != "" && !usertext.MeansAny(r.Host, hostNames) })
 	slices.SortStableFunc(all, func(a, b Rule) int { return len(b.Host) - len(a.Host) })
 	return all, err
 }
@@ -114,7 +114,7 @@ func (b *Book) Save(r Rule) (Change, error) {
 	if err := b.masking.Refuse("the rule", r.Text); err != nil {
 		return Change{}, err
 	}
-	r.Text, r.Host = written.Line(r.Text), written.Line(r.Host)
+	r.Text, r.Host = usertext.Line(r.Text), usertext.Line(r.Host)
 	if n := utf8.RuneCountInString(r.Text); n == 0 {
 		return Change{}, errors.New("the rule is empty; write what the model should keep to")
 	} else if n > MaxRule {

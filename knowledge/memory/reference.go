@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"hearth/knowledge/internal/written"
+	"hearth/knowledge/internal/usertext"
 	"hearth/store"
 	"hearth/store/policy"
 )
@@ -36,9 +36,9 @@ type Reference struct {
 // Name is the file's, with its host.
 func (r Reference) Name() string {
 	if r.Host == "" {
-		return written.Line(r.Path)
+		return usertext.Line(r.Path)
 	}
-	return written.Line(r.Host + ":" + r.Path)
+	return usertext.Line(r.Host + ":" + r.Path)
 }
 
 // Scope says with which requests it goes.
@@ -54,7 +54,7 @@ func (r Reference) key() string { return strings.ToLower(r.Host) + ":" + r.Path 
 // Read returns the text of the file's data, and the reference that would approve just that.
 func (r Reference) Read(data []byte) (_ Reference, text string, err error) {
 	r.Digest = fmt.Sprintf("%x", sha256.Sum256(data))
-	if text, err = written.Decode(data); err == nil && strings.TrimSpace(text) == "" {
+	if text, err = usertext.Decode(data); err == nil && strings.TrimSpace(text) == "" {
 		err = errors.New("it is empty")
 	}
 	return r, strings.TrimSpace(text), err
@@ -69,7 +69,7 @@ func (b *Book) ReferencesFor(host, dir string, otherNames ...string) ([]Referenc
 	return slices.DeleteFunc(all, func(r Reference) bool {
 		inside := dir != "" && strings.HasPrefix(filepath.ToSlash(dir)+"/", strings.TrimSuffix(path.Dir(filepath.ToSlash(r.Path)), "/")+"/")
 		owner := cmp.Or(r.Host, ThisComputer)
-		here := written.Means(owner, host) || written.MeansAny(owner, otherNames)
+		here := usertext.Means(owner, host) || usertext.MeansAny(owner, otherNames)
 		return !r.Everywhere && (!inside || !here)
 	}), err
 }
@@ -107,7 +107,7 @@ func (b *Book) DecisionsOn(path string, hostNames []string) (decisions []Decisio
 			return nil, err
 		}
 		for _, r := range all {
-			if r.Path == path && written.MeansAny(cmp.Or(r.Host, ThisComputer), hostNames) {
+			if r.Path == path && usertext.MeansAny(cmp.Or(r.Host, ThisComputer), hostNames) {
 				decisions = append(decisions, Decision{r, table == references})
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"hearth/knowledge/internal/written"
+	"hearth/knowledge/internal/usertext"
 )
 
 // UndoFor is how long a rule that was just saved offers to be taken back.
@@ -28,7 +28,7 @@ func Suggest(message string) string {
 		return ""
 	}
 	for _, found := range standing().FindAllStringSubmatch(message, -1) {
-		if rule := written.Line(found[1]); !noOrder().MatchString(rule) && utf8.RuneCountInString(rule) < MaxRule {
+		if rule := usertext.Line(found[1]); !noOrder().MatchString(rule) && utf8.RuneCountInString(rule) < MaxRule {
 			return rule + "."
 		}
 	}

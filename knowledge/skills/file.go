@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"hearth/internal/replace"
-	"hearth/knowledge/internal/written"
+	"hearth/knowledge/internal/usertext"
 )
 
 // formatKey marks an export. It is korTTY's, so that skills move between the two programs.
@@ -83,7 +83,7 @@ func ReadFile(path string) (string, error) {
 	} else if len(data) > 2*maxBody {
 		return "", fmt.Errorf("%s is too large for a skill, which has at most %d KiB; add it to a knowledge store", path, maxBody>>10)
 	}
-	text, err := written.Decode(data)
+	text, err := usertext.Decode(data)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}

@@ -12,7 +12,7 @@ import (
 
 	"hearth/assets"
 	"hearth/inference/mask"
-	"hearth/knowledge/internal/written"
+	"hearth/knowledge/internal/usertext"
 	"hearth/store"
 )
 
@@ -41,7 +41,7 @@ var builtIn = sync.OnceValue(func() (all []Skill) {
 // It is safe for concurrent use.
 type Library struct {
 	records *store.Store
-	masking written.Masking
+	masking usertext.Masking
 }
 
 // New returns the library in records. It refuses to save what masker recognises.
@@ -124,7 +124,7 @@ func (l *Library) AddRule(name, rule string) error {
 	s, err := l.Find(name)
 	if err != nil {
 		return err
-	} else if rule = written.Line(rule); rule == "" {
+	} else if rule = usertext.Line(rule); rule == "" {
 		return errors.New("the rule is empty; write what the model should keep to")
 	} else if err := l.masking.Refuse("the rule", rule); err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"hearth/knowledge/internal/written"
+	"hearth/knowledge/internal/usertext"
 )
 
 const (
@@ -35,7 +35,7 @@ type Request struct {
 }
 
 func (r Request) isOn(host string) bool {
-	return written.Means(host, r.Host) || written.MeansAny(host, r.OtherNames)
+	return usertext.Means(host, r.Host) || usertext.MeansAny(host, r.OtherNames)
 }
 
 // Chosen returns the named skills, whatever their target. One that is disabled is an error, as it may never have been read.

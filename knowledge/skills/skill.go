@@ -11,7 +11,7 @@ import (
 
 	"hearth/inference/gateway"
 	"hearth/inference/profile"
-	"hearth/knowledge/internal/written"
+	"hearth/knowledge/internal/usertext"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 )
 
 // ThisComputer stands for the local connection among a skill's hosts.
-const ThisComputer = written.ThisComputer
+const ThisComputer = usertext.ThisComputer
 
 // Target is who gets a skill.
 type Target string
@@ -51,7 +51,7 @@ type Skill struct {
 	Saved time.Time `json:"saved,omitzero"`
 }
 
-func id(name string) string { return strings.ToLower(written.Line(name)) }
+func id(name string) string { return strings.ToLower(usertext.Line(name)) }
 
 // BuiltIn reports whether Hearth comes with a skill of this name.
 func (s Skill) BuiltIn() bool { return index(builtIn(), s.Name) >= 0 }
@@ -63,7 +63,7 @@ func index(all []Skill, name string) int {
 
 // tidied returns the skill as it is kept, or says what is wrong with it.
 func (s Skill) tidied() (Skill, error) {
-	s.Name, s.Description, s.Body = written.Line(s.Name), written.Line(s.Description), strings.TrimSpace(written.Tidy(s.Body))
+	s.Name, s.Description, s.Body = usertext.Line(s.Name), usertext.Line(s.Description), strings.TrimSpace(usertext.Tidy(s.Body))
 	s.Tags, s.Hosts, s.Target = items(s.Tags), items(s.Hosts), Target(id(string(s.Target)))
 	if s.Target == "" {
 		s.Target = Both
@@ -90,7 +90,7 @@ func items(list []string) []string {
 	kept, seen := []string{}, map[string]bool{"": true}
 	for item := range strings.SplitSeq(strings.Join(list, ","), ",") {
 		if !seen[id(item)] {
-			kept, seen[id(item)] = append(kept, written.Line(item)), true
+			kept, seen[id(item)] = append(kept, usertext.Line(item)), true
 		}
 	}
 	return kept

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	_ "hearth/internal/testkit/seeded"
-	"hearth/knowledge/internal/written"
+	"hearth/knowledge/internal/usertext"
 	"hearth/store"
 )
 
@@ -65,7 +65,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		clean, "\ufeff" + clean, "\n\n" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.Replace(clean, "---", "--- ", 2),
 		strings.Replace(clean, "name", "Name", 1), strings.Replace(clean, "[x, y]", "x, y", 1), strings.Replace(clean, "false", "No", 1),
 	} {
-		text, _ := written.Decode([]byte(file))
+		text, _ := usertext.Decode([]byte(file))
 		if got, err := parse("f.md", text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gives %+v, %v", file, got, err)
 		}
@@ -107,7 +107,7 @@ func TestHints(t *testing.T) {
 }
 
 func TestColourCodesLeaveNoTails(t *testing.T) {
-	if text, _ := written.Decode([]byte("\x1b[32mShip.\x1b[0m")); text != "Ship." {
+	if text, _ := usertext.Decode([]byte("\x1b[32mShip.\x1b[0m")); text != "Ship." {
 		t.Errorf("the text is %q", text)
 	}
 }

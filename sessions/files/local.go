@@ -27,7 +27,7 @@ func (local) Home() (string, error) {
 	return filepath.ToSlash(home), err
 }
 
-// rooted mends what path.Dir makes of C:/Users: to Windows, C: alone is the current folder on that drive.
+// rooted fixes what path.Dir makes of C:/Users: to Windows, C: alone is the current folder on that drive.
 func rooted(name string) string {
 	if name != "" && name == filepath.VolumeName(name) {
 		return name + "/"

@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 // Shown returns a name or a path as one line, with whatever cannot be seen, or
 // would steer a terminal or the order of the text, spelled out.
-func Shown(name string) string { return inert.Name(name) }
+func Shown(name string) string { return sanitize.Name(name) }
 
 // CheckName fails unless name, joined to a folder, stays directly in that folder.
 func CheckName(name string) error {

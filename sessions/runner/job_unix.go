@@ -31,7 +31,7 @@ func followJob(ctx context.Context, cmd *exec.Cmd, job *Job, output io.Writer) (
 
 	isolate(cmd)
 	cmd.Stdout, cmd.Stderr = toRelay, toRelay
-	tie, err := newTether()
+	tie, err := newReaper()
 	untie := sync.OnceFunc(tie.release)
 	if err == nil {
 		defer untie()

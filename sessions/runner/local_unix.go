@@ -25,7 +25,7 @@ func supervise(cmd *exec.Cmd, c Command) error {
 		}
 		start = func() error { return confined(scratch, c.Access, cmd.Start) }
 	}
-	tie, err := newTether()
+	tie, err := newReaper()
 	if err != nil {
 		return err
 	}

@@ -16,14 +16,14 @@ func (c *Conn) PasswordName() string {
 // took, to keep them from a model. They are forgotten with the connection.
 func (c *Conn) Secrets() []string { return slices.Clone(c.secrets) }
 
-// overhearing notes the secrets of a login.
-type overhearing struct {
+// secretRecorder notes the secrets of a login.
+type secretRecorder struct {
 	Prompter
 	mu      sync.Mutex
 	secrets []string
 }
 
-func (o *overhearing) Accepted(p Prompt, answer string) {
+func (o *secretRecorder) Accepted(p Prompt, answer string) {
 	o.mu.Lock()
 	o.secrets = append(o.secrets, answer)
 	o.mu.Unlock()
@@ -32,7 +32,7 @@ func (o *overhearing) Accepted(p Prompt, answer string) {
 
 // connectOverheard is connect, and also returns the login's secrets.
 func connectOverheard(ctx context.Context, s sshconfig.Settings, prompter Prompter) (*link, []string, error) {
-	o := &overhearing{Prompter: prompter}
+	o := &secretRecorder{Prompter: prompter}
 	if prompter != nil {
 		prompter = o
 	}

@@ -45,7 +45,7 @@ func (s Source) withChanges(changes []Change) ([]byte, error) {
 		want, _, err = parse(text)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("mend %s first: %w", s.Path, err)
+		return nil, fmt.Errorf("fix %s first: %w", s.Path, err)
 	}
 	for _, change := range changes {
 		key := strings.ToLower(change.Key)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 const (
@@ -94,7 +94,7 @@ func (p *Policy) take(key toml.Key, value any) error {
 	case len(key) > 1 || !slices.Contains(plainKeys(), name):
 		return fmt.Errorf("%s is not a key of the policy; these are: %s, and the table [mask]", key, strings.Join(plainKeys(), ", "))
 	case name == keyContact && isText:
-		p.Contact = inert.Name(strings.TrimSpace(text))
+		p.Contact = sanitize.Name(strings.TrimSpace(text))
 	case name == keyContact:
 		return errors.New("contact must be a text in quotes")
 	case name == keyExecution:
@@ -134,6 +134,6 @@ func (p *Policy) takeRule(name, source string) error {
 	case len(p.Rules) == maxRules:
 		return fmt.Errorf("there are more than %d rules; join some with |", maxRules)
 	}
-	p.Rules = append(p.Rules, Rule{inert.Name(name), pattern})
+	p.Rules = append(p.Rules, Rule{sanitize.Name(name), pattern})
 	return nil
 }

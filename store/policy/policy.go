@@ -118,7 +118,7 @@ type DeniedError struct {
 func (e *DeniedError) Error() string {
 	who := cmp.Or(e.Contact, "your administrator")
 	if e.Broken != nil {
-		return "AI is locked, as your organisation's policy cannot be used; ask " + who + " to mend " + e.Broken.Error()
+		return "AI is locked, as your organisation's policy cannot be used; ask " + who + " to fix " + e.Broken.Error()
 	}
 	return "your organisation's policy " + e.Feature.refusal() + "; ask " + who
 }

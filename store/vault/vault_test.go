@@ -126,8 +126,8 @@ func TestDamagedEntrySparesTheOthers(t *testing.T) {
 		}
 	}
 	expect(nobody, t, v, "good", "secret")
-	must(t, v.Put(nobody, "cut", "mended"))
-	expect(nobody, t, v, "cut", "mended")
+	must(t, v.Put(nobody, "cut", "fixed"))
+	expect(nobody, t, v, "cut", "fixed")
 }
 
 func TestUnreadableRecordCanBeListedAndForgotten(t *testing.T) {

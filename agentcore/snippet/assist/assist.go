@@ -68,7 +68,7 @@ type Result struct {
 // job is a request on its way.
 type job struct {
 	Request
-	veil *veil
+	redactor *redactor
 	// before, part and after are the text, covered. The model's code takes the place of part.
 	before, part, after string
 }
@@ -114,10 +114,10 @@ func newJob(core *agentcore.Core, r Request) (*job, error) {
 	case r.From == r.To:
 		r.From, r.To = 0, len(r.Text)
 	}
-	j := &job{Request: r, veil: newVeil(r.Text, r.Instruction)}
-	text, from, to := j.veil.cover(masker, r.Text, r.From, r.To)
+	j := &job{Request: r, redactor: newRedactor(r.Text, r.Instruction)}
+	text, from, to := j.redactor.redact(masker, r.Text, r.From, r.To)
 	j.before, j.part, j.after = text[:from], text[from:to], text[to:]
-	j.Instruction, _, _ = j.veil.cover(masker, strings.TrimSpace(r.Instruction), 0, 0)
+	j.Instruction, _, _ = j.redactor.redact(masker, strings.TrimSpace(r.Instruction), 0, 0)
 	if !utf8.ValidString(j.part) {
 		return nil, errors.New("the text is not all UTF-8, which a model would garble; select a part that is")
 	}
@@ -135,8 +135,8 @@ func fenced(language, code string) string {
 // fill writes the messages, and returns them as one text. The user's text is never cut, as the answer would take the place of all of it.
 func (j *job) fill(req *inference.Request, to gateway.Target, along gather.Sources) (string, error) {
 	size, system := cmp.Or(to.ContextSize, 8192), instructions
-	if len(j.veil.secrets) > 0 {
-		system += " A word like " + j.veil.standIn(0) + " stands for a secret that is written there. Copy it exactly."
+	if len(j.redactor.secrets) > 0 {
+		system += " A word like " + j.redactor.standIn(0) + " stands for a secret that is written there. Copy it exactly."
 	}
 	var user strings.Builder
 	for _, s := range along {

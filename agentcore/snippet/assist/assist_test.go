@@ -166,9 +166,9 @@ func TestAnySelectionIsCoveredAndComesBack(t *testing.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 6).Draw(t, "pieces"), "")
 		from := rapid.IntRange(0, len(text)).Draw(t, "from")
 		to := rapid.IntRange(from, len(text)).Draw(t, "to")
-		v := newVeil(text)
-		covered, start, end := v.cover(new(mask.Masker), text, from, to)
-		before, part, after := v.lift(covered[:start]), v.lift(covered[start:end]), v.lift(covered[end:])
+		v := newRedactor(text)
+		covered, start, end := v.redact(new(mask.Masker), text, from, to)
+		before, part, after := v.restore(covered[:start]), v.restore(covered[start:end]), v.restore(covered[end:])
 		if strings.Contains(covered, "hunter2") || before+part+after != text || from < to && (len(before) > from || len(before+part) < to) {
 			t.Fatalf("%q, from %d to %d", covered, start, end)
 		}

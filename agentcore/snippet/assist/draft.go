@@ -62,7 +62,7 @@ func Prepare(ctx context.Context, core *agentcore.Core, r Request) (*Draft, erro
 		return nil, err
 	}
 	d := &Draft{Profile: to.Profile, Fallback: core.Profiles.UnaskedCloud(to.Profile), core: core, job: j}
-	d.request = inference.Request{Profile: to.Profile.Name, Why: "snippet", Secrets: j.Secrets, Masked: j.veil.count, Retracts: true}
+	d.request = inference.Request{Profile: to.Profile.Name, Why: "snippet", Secrets: j.Secrets, Masked: j.redactor.count, Retracts: true}
 	d.Along, d.notes = core.Gatherer.Gather(ctx, gather.Query{
 		To: to, Use: route.For.Kind(), Text: r.Language + " " + j.Instruction, Host: r.Host, Secrets: j.Secrets,
 		Skills: chosen, OnlySkills: r.Action == Diagram || r.Action == Art, Draft: true,
@@ -71,7 +71,7 @@ func Prepare(ctx context.Context, core *agentcore.Core, r Request) (*Draft, erro
 	if err != nil {
 		return nil, err
 	}
-	d.Text, d.Hidden = text, j.veil.count
+	d.Text, d.Hidden = text, j.redactor.count
 	for _, s := range d.Along {
 		d.Hidden += s.Masked
 	}

@@ -40,13 +40,13 @@ func parts(reply string) (blocks []block, items []string, rest string) {
 
 // read takes a reply apart. masked says that the gateway hid something in the request.
 func (j *job) read(reply inference.Reply, masked bool) (r Result, err error) {
-	answer := strings.TrimSpace(j.veil.prose(text.Clean(reply.Text)))
+	answer := strings.TrimSpace(j.redactor.prose(text.Clean(reply.Text)))
 	blocks, items, rest := parts(reply.Text)
 	switch {
 	case j.Action == Diagram && chat.HasChart(answer):
 		return Result{Answer: answer}, nil
 	case j.Action == Diagram && j.Kind == DiagramKinds()[0]:
-		return Result{Answer: "```mermaid\n" + chat.Outline(j.veil.prose(j.part)) + "```", Notes: []string{chat.OutlineNote}}, nil
+		return Result{Answer: "```mermaid\n" + chat.Outline(j.redactor.prose(j.part)) + "```", Notes: []string{chat.OutlineNote}}, nil
 	case j.Action == Diagram:
 		return r, errors.New("the model's diagram could not be drawn; try again, or ask for a flowchart")
 	case answer == "":
@@ -55,7 +55,7 @@ func (j *job) read(reply inference.Reply, masked bool) (r Result, err error) {
 		return Result{Answer: answer}, nil
 	case j.Action == Review:
 		for _, item := range items {
-			r.Findings = append(r.Findings, j.veil.prose(text.Line(item)))
+			r.Findings = append(r.Findings, j.redactor.prose(text.Line(item)))
 		}
 		return r, nil
 	case reply.Finish == inference.FinishLength && (len(blocks) == 0 || j.Action != Alternatives):
@@ -67,11 +67,11 @@ func (j *job) read(reply inference.Reply, masked bool) (r Result, err error) {
 	}
 	for _, b := range blocks {
 		code := j.fitted(b.code)
-		if refused := j.veil.check(j.part, code, masked); refused != nil {
+		if refused := j.redactor.check(j.part, code, masked); refused != nil {
 			err = refused
 			continue
 		}
-		p := Proposal{About: j.veil.prose(text.Clean(b.about)), Text: j.veil.lift(j.before + code + j.after)}
+		p := Proposal{About: j.redactor.prose(text.Clean(b.about)), Text: j.redactor.restore(j.before + code + j.after)}
 		if len(r.Proposals) < j.Count && p.Text != j.Text && !slices.ContainsFunc(r.Proposals, func(q Proposal) bool { return q.Text == p.Text }) {
 			if (j.Action == Correct || j.Action == Translate) && commentMark(j.Language) != "" && withoutWords(j.Language, p.Text) != withoutWords(j.Language, j.Text) {
 				p.About = strings.TrimSpace("This also changes code, not only comments and quoted text.\n" + p.About)

@@ -12,7 +12,7 @@ const maxValue = 120
 
 var (
 	emphasis = regexp.MustCompile("`+|\\*\\*([^*]+)\\*\\*")
-	negation = regexp.MustCompile(`(?i)(?:\b(?:not|no|never|no longer)|\w+n['’]t)(?: (?:currently|yet|been|be))? $`)
+	negation = regexp.MustCompile(`(?i)(?:(?:\b(?:not|no|never|no longer)|\w+n['’]t)(?: (?:\w+ly|yet|been|be|even|being|now)){0,2} |\bnon-)$`)
 	// number also takes a version or an address whole, so that no part of one passes for a value.
 	number   = regexp.MustCompile(`\d+(?:[.,:]\d+)*`)
 	unitWord = regexp.MustCompile(`^ ?(?:%|per cent|\pL+)`)
@@ -35,6 +35,7 @@ func quote(answer, value string) string {
 		if !isWhole(answer, start, end) {
 			continue
 		}
+		start = withSign(answer, start)
 		// "running" is not what "is not running" says.
 		denial := negation.FindString(answer[max(0, start-32):start])
 		if denial == "" {
@@ -46,6 +47,42 @@ func quote(answer, value string) string {
 		return negated
 	}
 	return quoteAmount(answer, value)
+}
+
+// withSign moves the start of a number back to its minus sign, if it has one.
+func withSign(text string, start int) int {
+	before, negative := strings.CutSuffix(text[:start], "-")
+	if negative && unicode.IsDigit(rune(text[start])) && (before == "" || strings.ContainsAny(before[len(before)-1:], " (=:")) {
+		return start - 1
+	}
+	return start
+}
+
+var (
+	asksWhatIsLeft = regexp.MustCompile(`(?i)free|avail|left|remain|idle`)
+	usedShare      = regexp.MustCompile(`(?i)^ (?:is |are )?(?:used|full|in use)`)
+)
+
+// withSense adds the next word of the answer to an amount if that shows it to be the opposite of what the column asks for,
+// as "3% free" is in a column of used space.
+func withSense(answer, value, column string) string {
+	opposite := remainder
+	if asksWhatIsLeft.MatchString(column) {
+		opposite = usedShare
+	}
+	if _, _, isAmount := parseAmount(value); !isAmount {
+		return value
+	}
+	answer, word := plain(answer), ""
+	for _, at := range regexp.MustCompile(regexp.QuoteMeta(value)).FindAllStringIndex(answer, -1) {
+		if !isWhole(answer, at[0], at[1]) {
+			continue
+		}
+		if word = opposite.FindString(answer[at[1]:]); word == "" {
+			break
+		}
+	}
+	return value + word
 }
 
 // isWhole reports whether text[start:end] cuts no word and no number.
@@ -78,7 +115,7 @@ func quoteAmount(answer, value string) string {
 		for _, spelling := range []string{bare + unitWord.FindString(answer[at[1]:]), bare} {
 			found, foundUnit, ok := parseAmount(spelling)
 			if ok && found == amount && foundUnit == unit && isWhole(answer, at[0], at[0]+len(spelling)) {
-				return spelling
+				return answer[withSign(answer, at[0]):at[0]] + spelling
 			}
 		}
 	}

@@ -145,7 +145,7 @@ func (r *reader) keep(answer string, row map[string]json.RawMessage) (sound bool
 	values, misquoted := make([]string, len(r.columns)), false
 	for i, name := range r.columns {
 		written := scalar(row[name])
-		values[i] = quote(answer, written)
+		values[i] = withSense(answer, quote(answer, written), name)
 		misquoted = misquoted || written != "" && values[i] == ""
 	}
 	r.values[answer] = values

@@ -32,6 +32,10 @@ func TestAValueIsKeptOnlyAsItsAnswerHoldsIt(t *testing.T) {
 		{"Debian\nGNU/Linux 12.", "debian gnu/linux 12.", "Debian GNU/Linux 12"},
 		{"磁盘使用率为41%。", "41%", "41%"},
 		{"the password is ***", "***", "***"},
+		{"nginx is **not** actually active", "active", "not actually active"},
+		{"nginx is non-active", "active", "non-active"},
+		{"Offset is -900 ms", "900 ms", "-900 ms"},
+		{"It takes 5-900 ms", "900 ms", "900 ms"},
 		{"all is well", "97%", ""},
 	} {
 		if got := quote(c.answer, c.value); got != c.want {
@@ -67,18 +71,21 @@ func tableOf(values ...string) *Table {
 
 func TestOutliersAndTheSummary(t *testing.T) {
 	for values, want := range map[string]string{
-		"41%|41 percent|97%":            "X: 41% on 2 hosts, but 97% on h2.",
-		"41%|41%|42%":                   "X: 41% to 42% on 3 hosts.",
-		"10%|30%|50%|70%":               "X: 10% to 70% on 4 hosts.",
-		"41%|97%":                       "X: 41% to 97% on 2 hosts.",
-		"11G|12 GiB|900M|11.5 GB":       "X: 11G to 12 GiB on 3 hosts, but 900M on h2.",
-		"30 days|4 weeks|5 min|31 days": "X: 4 weeks to 31 days on 3 hosts, but 5 min on h2.",
-		"1.24|1.22|1.24":                "X: 1.24 on 2 hosts, but 1.22 on h1.",
-		"active|Active|not running":     "X: active on 2 hosts, but not running on h2.",
-		"up|up and well|not up":         "X: up and up and well on 2 hosts, but not up on h2.",
-		"a|a|b|b":                       "X: a and b on 4 hosts.",
-		"3|4|5|400":                     "X: 3 to 5 on 3 hosts, but 400 on h3.",
-		"2|2 cores|8 cores|":            "X: 2 on 2 hosts, but 8 cores on h2. No value was found in the answer of h3.",
+		"41%|41 percent|97%":                         "X: 41% on 2 hosts, but 97% on h2.",
+		"41%|41%|42%":                                "X: 41% to 42% on 3 hosts.",
+		"10%|30%|50%|70%":                            "X: 10% to 70% on 4 hosts.",
+		"41%|97%":                                    "X: 41% to 97% on 2 hosts.",
+		"11G|12 GiB|900M|11.5 GB":                    "X: 11G to 12 GiB on 3 hosts, but 900M on h2.",
+		"30 days|4 weeks|5 min|31 days":              "X: 4 weeks to 31 days on 3 hosts, but 5 min on h2.",
+		"1.24|1.22|1.24":                             "X: 1.24 on 2 hosts, but 1.22 on h1.",
+		"active|Active|not running":                  "X: active on 2 hosts, but not running on h2.",
+		"up|up and well|not up":                      "X: up and up and well on 2 hosts, but not up on h2.",
+		"41%|42%|97%|unknown|44%":                    "X: 41% to 44% on 3 hosts, but 97% on h2 and unknown on h3.",
+		"40 days|41 days, 3 hours|5 minutes|39 days": "X: 39 days to 41 days, 3 hours on 3 hosts, but 5 minutes on h2.",
+		"5m|2h|4m|6m":                                "X: 4m to 6m on 3 hosts, but 2h on h1.",
+		"a|a|b|b":                                    "X: a and b on 4 hosts.",
+		"3|4|5|400":                                  "X: 3 to 5 on 3 hosts, but 400 on h3.",
+		"2|2 cores|8 cores|":                         "X: 2 on 2 hosts, but 8 cores on h2. No value was found in the answer of h3.",
 	} {
 		made := tableOf(strings.Split(values, "|")...)
 		if made.Summary != want {
@@ -99,6 +106,15 @@ func TestHalfSentencesAreCutToTheirValues(t *testing.T) {
 	} {
 		if got := strings.Join(trimmed(strings.Split(values, "|")), "|"); got != want {
 			t.Errorf("%s: got %s", values, got)
+		}
+	}
+}
+
+func TestAnAmountOfTheOppositeSenseKeepsItsWord(t *testing.T) {
+	const answer = "97% used, 3% free"
+	for _, c := range [][3]string{{"Disk used", "3%", "3% free"}, {"Disk used", "97%", "97%"}, {"Free space", "3%", "3%"}, {"Free space", "97%", "97% used"}} {
+		if got := withSense(answer, c[1], c[0]); got != c[2] {
+			t.Errorf("%q: got %q", c, got)
 		}
 	}
 }

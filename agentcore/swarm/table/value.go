@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -23,16 +24,27 @@ var secondsIn = map[string]float64{
 	"week": 7 * 86400, "month": 30 * 86400, "year": 365 * 86400,
 }
 
-var amountPattern = regexp.MustCompile(`^(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?) ?(%|per cent|\pL*)$`)
+var (
+	amountPattern = regexp.MustCompile(`^(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?) ?(%|per cent|\pL*)$`)
+	durationPart  = regexp.MustCompile(`^(?:up )?(\d+ ?\pL+)(?:,| and)? ?(\d.*)$`)
+)
 
-// parseAmount reads a value such as "41%", "1.5 GiB" or "3 days".
+// parseAmount reads a value such as "41%", "1.5 GiB" or "3 days, 4 hours".
 func parseAmount(value string) (amount float64, unit string, ok bool) {
-	match := amountPattern.FindStringSubmatch(strings.ToLower(value))
+	if parts := durationPart.FindStringSubmatch(value); parts != nil {
+		first, firstUnit, _ := parseAmount(parts[1])
+		rest, restUnit, _ := parseAmount(parts[2])
+		return first + rest, unitSeconds, firstUnit == unitSeconds && restUnit == unitSeconds
+	}
+	match := amountPattern.FindStringSubmatch(strings.TrimPrefix(value, "up "))
 	if match == nil {
 		return 0, "", false
 	}
 	amount, _ = strconv.ParseFloat(strings.ReplaceAll(match[1], ",", ""), 64) // the pattern has checked it
-	unit = match[2]
+	if match[2] == "m" {                                                      // megabytes have a capital
+		return amount * secondsIn["min"], unitSeconds, true
+	}
+	unit = strings.ToLower(match[2])
 	singular := cmp.Or(strings.TrimSuffix(unit, "s"), unit)
 	if seconds := cmp.Or(secondsIn[unit], secondsIn[singular]); seconds != 0 {
 		return amount * seconds, unitSeconds, true
@@ -46,31 +58,53 @@ func parseAmount(value string) (amount float64, unit string, ok bool) {
 	return amount, singular, true
 }
 
-// amounts reads a column whose values all have one unit. An empty value gives NaN.
+// amounts reads a column in which most values are amounts of one unit. Any other value, and an empty one, gives NaN.
 func amounts(values []string) (all []float64, unit string, ok bool) {
+	counts, filled := map[string]int{}, 0
 	for _, value := range values {
-		if value == "" {
+		if _, itsUnit, isAmount := parseAmount(value); isAmount {
+			counts[itsUnit]++
+		}
+		if value != "" {
+			filled++
+		}
+	}
+	for _, other := range slices.Sorted(maps.Keys(counts)) {
+		if unit == "" || counts[other] > counts[unit] {
+			unit = other
+		}
+	}
+	read := 0
+	for _, value := range values {
+		amount, itsUnit, isAmount := parseAmount(value)
+		if !isAmount || itsUnit != unit && itsUnit != "" {
 			all = append(all, math.NaN())
 			continue
 		}
-		amount, itsUnit, isAmount := parseAmount(value)
-		if !isAmount || itsUnit != "" && unit != "" && itsUnit != unit {
-			return nil, "", false
-		}
-		all, unit = append(all, amount), cmp.Or(unit, itsUnit)
+		all = append(all, amount)
+		read++
+	}
+	if 2*read <= filled {
+		return nil, "", false
 	}
 	return all, unit, true
 }
 
 // orderOf returns the comparison that suits a column.
 func orderOf(values []string) func(a, b string) int {
-	if _, _, ok := amounts(values); !ok {
+	numbers, _, ok := amounts(values)
+	if !ok {
 		return compareNatural
 	}
+	amountOf := map[string]float64{}
+	for i, value := range values {
+		amountOf[value] = numbers[i]
+	}
 	return func(a, b string) int {
-		x, _, _ := parseAmount(a)
-		y, _, _ := parseAmount(b)
-		return cmp.Compare(x, y)
+		if math.IsNaN(amountOf[a]) && math.IsNaN(amountOf[b]) {
+			return compareNatural(a, b)
+		}
+		return cmp.Compare(amountOf[a], amountOf[b])
 	}
 }
 
@@ -89,18 +123,18 @@ func compareNatural(a, b string) int {
 func outliers(values []string) []bool {
 	numbers, unit, numeric := amounts(values)
 	if unit == unitPercent || unit == unitBytes || unit == unitSeconds {
-		return farFromMedian(numbers)
+		return oddAmounts(values, numbers)
 	}
 	keys := make([]string, len(values))
 	for i, value := range values {
 		keys[i] = strings.ToLower(value)
-		if numeric && unit != "" && value != "" {
+		if numeric && unit != "" && !math.IsNaN(numbers[i]) {
 			keys[i] = strconv.FormatFloat(numbers[i], 'g', -1, 64)
 		}
 	}
 	usual, found := majority(keys)
 	if !found && numeric {
-		return farFromMedian(numbers)
+		return oddAmounts(values, numbers)
 	}
 	if !found { // "running" and "running normally" differ less from each other than from "not running"
 		for i, key := range keys {
@@ -132,6 +166,15 @@ func majority(keys []string) (usual string, found bool) {
 		}
 	}
 	return "", false
+}
+
+// oddAmounts marks the amounts that are far from the others, and the values that are no amounts.
+func oddAmounts(values []string, numbers []float64) []bool {
+	marks := farFromMedian(numbers)
+	for i, value := range values {
+		marks[i] = marks[i] || value != "" && math.IsNaN(numbers[i])
+	}
+	return marks
 }
 
 // farFromMedian marks the numbers that are five typical deviations from the median, and differ from it by over a quarter.

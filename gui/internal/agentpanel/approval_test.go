@@ -16,13 +16,13 @@ import (
 )
 
 func TestCardShowsTheStepAndAClickApprovesIt(t *testing.T) {
-	p := scriptedPane(t, scripted.Say(`{"action":"run_commands","summary":"Mending it.","edits":[{"path":"conf","old":"port 80","new":"port 81"}],
-		"commands":[{"command":"touch made","purpose":"marks it"}]}`), answers("Mended."))
+	p := scriptedPane(t, scripted.Say(`{"action":"run_commands","summary":"Fixing it.","edits":[{"path":"conf","old":"port 80","new":"port 81"}],
+		"commands":[{"command":"touch made","purpose":"marks it"}]}`), answers("Fixed."))
 	conf := filepath.Join(p.dir, "conf")
 	p.expect(os.WriteFile(conf, []byte("port 80\n"), 0o600) == nil, "a file")
-	p.start("mend it")
+	p.start("fix it")
 	p.read()
-	for _, text := range []string{"2 changes need your approval", "Mending it.", conf, "port 80", "port 81", "touch made", "marks it", "touch creates", "can be undone"} {
+	for _, text := range []string{"2 changes need your approval", "Fixing it.", conf, "port 80", "port 81", "touch made", "marks it", "touch creates", "can be undone"} {
 		p.expect(p.shows(text), text)
 	}
 	p.expect(p.State() == NeedsYou && !p.restive, "a panel that waits without frames")

@@ -16,13 +16,13 @@ import (
 	"hearth/internal/testkit/scripted"
 )
 
-var twoEdits = scripted.Say(`{"action":"run_commands","summary":"Mending.","edits":[{"path":"a","old":"1","new":"2"},{"path":"b","old":"","new":"new"}],
+var twoEdits = scripted.Say(`{"action":"run_commands","summary":"Fixing.","edits":[{"path":"a","old":"1","new":"2"},{"path":"b","old":"","new":"new"}],
 	"commands":[{"command":"echo made | xargs touch","purpose":"marks it"}]}`)
 
 func editedPane(t *testing.T) *pane {
-	p := scriptedPane(t, twoEdits, answers("Mended."))
+	p := scriptedPane(t, twoEdits, answers("Fixed."))
 	p.write("a", "1")
-	p.start("mend")
+	p.start("fix")
 	p.choose("3 changes", event.AllowOnce)
 	p.reach(Done)
 	return p
@@ -44,14 +44,14 @@ func TestUndoWarnsOfALaterChange(t *testing.T) {
 }
 
 func TestWorkShowsRowsAndCardsButNoAnswer(t *testing.T) {
-	p := scriptedPane(t, twoEdits, answers("Mended."))
+	p := scriptedPane(t, twoEdits, answers("Fixed."))
 	p.write("a", "1")
-	p.work = NewWork(p, nil, agent.Task{Goal: "mend"}, p.locate)
+	p.work = NewWork(p, nil, agent.Task{Goal: "fix"}, p.locate)
 	p.Panel = p.work.Panel()
 	p.choose("3 changes", event.AllowOnce)
 	p.reach(Done)
 	end, _ := p.work.Result()
-	p.expect(end.Answer == "Mended." && !p.shows("Mended.") && p.shows("xargs touch") && p.drawn < 400, "rows at their natural height")
+	p.expect(end.Answer == "Fixed." && !p.shows("Fixed.") && p.shows("xargs touch") && p.drawn < 400, "rows at their natural height")
 
 	p.see("Undo 2 files…")
 	p.work.Undo()

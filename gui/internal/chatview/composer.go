@@ -7,10 +7,12 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"time"
 
 	"gioui.org/io/event"
 	"gioui.org/io/key"
 	"gioui.org/layout"
+	"gioui.org/op"
 
 	"hearth/agentcore/chat"
 	"hearth/agentcore/web"
@@ -36,6 +38,10 @@ type composer struct {
 	web           web.Choice
 	webSwitch     widget.Button
 	storesButton  widget.Button
+
+	savedDraft  string
+	savingDraft bool
+	draftDue    time.Time
 
 	choices
 	loaded bool
@@ -154,6 +160,7 @@ func (s *Screen) updateComposer(gtx layout.Context) {
 	if c.field.Changed(gtx) {
 		s.mentions.follow()
 	}
+	s.saveDraftSoon(gtx)
 	entered, clicked := c.field.Submitted(gtx), c.send.Clicked(gtx)
 	switch question := strings.TrimSpace(c.field.Text()); {
 	case clicked && s.Answering():
@@ -165,6 +172,25 @@ func (s *Screen) updateComposer(gtx layout.Context) {
 	case (entered || clicked) && question != "" && s.CannotAsk() == "":
 		s.send()
 	}
+}
+
+// saveDraftSoon stores what the field holds every few seconds, so that a crash loses little of it.
+func (s *Screen) saveDraftSoon(gtx layout.Context) {
+	const interval = 3 * time.Second
+	c, draft := &s.composer, strings.TrimSpace(s.composer.field.Text())
+	switch {
+	case draft == c.savedDraft || c.savingDraft || s.editing.turn != nil || !s.chat.Stored():
+		c.draftDue = time.Time{}
+		return
+	case c.draftDue.IsZero():
+		c.draftDue = gtx.Now.Add(interval)
+	case !gtx.Now.Before(c.draftDue):
+		c.savedDraft, c.savingDraft = draft, true
+		keep := func(context.Context) (struct{}, error) { return struct{}{}, s.chat.KeepDraft(draft) }
+		page.Go(s.env, keep, func(struct{}, error) { c.savingDraft = false }) // closing the chat reports a store that fails
+		return
+	}
+	gtx.Execute(op.InvalidateCmd{At: c.draftDue})
 }
 
 func (s *Screen) send() {

@@ -56,7 +56,34 @@ func (s *Screen) edited() []*turn { return s.turns[slices.Index(s.turns, s.editi
 
 // resend asks e in place of the edited turns.
 func (s *Screen) resend(e chat.Exchange) {
-	s.remove(s.edited(), func() { s.Ask(e) })
+	edited := slices.Clone(s.edited())
+	s.remove(edited, func() {
+		s.Ask(e)
+		if s.Answering() {
+			s.last().replaced = edited
+		}
+	})
+}
+
+// undoEdit brings back the turns that the last one has replaced.
+func (s *Screen) undoEdit() {
+	replaced := s.last().replaced
+	var exchanges []chat.Exchange
+	for _, t := range replaced {
+		exchanges = append(exchanges, t.Exchange)
+	}
+	s.remove([]*turn{s.last()}, func() {
+		s.deleting = true
+		page.Go(s.env, func(context.Context) (struct{}, error) { return struct{}{}, s.chat.Restore(exchanges) }, func(_ struct{}, err error) {
+			s.deleting = false
+			s.env.Report(err)
+			for _, t := range replaced {
+				restored := s.newTurn(t.Exchange)
+				restored.replaced = t.replaced
+				s.turns = append(s.turns, restored)
+			}
+		})
+	})
 }
 
 func (s *Screen) askToDelete(t *turn) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"gioui.org/io/key"
 	"gioui.org/layout"
@@ -67,6 +68,12 @@ func TestAnEditedOrDeletedMessageIsGoneForTheModelAndTheStore(t *testing.T) {
 	d.See("Dates.")
 	d.idle()
 	if d.screen.Title() != "Chat: anew" || d.searchFinds("revised") || !d.searchFinds("anew dates") {
+		t.Errorf("the title is %q", d.screen.Title())
+	}
+
+	d.Click("Back to the old question")
+	d.See("Figs.")
+	if d.screen.Title() != "Chat: revised" || d.searchFinds("anew") || !d.searchFinds("revised figs") {
 		t.Errorf("the title is %q", d.screen.Title())
 	}
 }
@@ -136,7 +143,7 @@ func TestAChatUsesAnotherModelOfItsServerAndMasksForACloudOne(t *testing.T) {
 			t.Errorf("%s got %s", request.Model, request.Body)
 		}
 	}
-	d.See("mine · huge:cloud · cloud", "mine (large)", " tokens")
+	d.See("cloud · huge:cloud · mine", "mine (large)", " tokens")
 	if own, err := d.Env.Core.Profiles.Find("mine"); own.Model != "m" {
 		t.Errorf("the profile now has %q, %v", own.Model, err)
 	}
@@ -144,4 +151,16 @@ func TestAChatUsesAnotherModelOfItsServerAndMasksForACloudOne(t *testing.T) {
 	d.check(d.Env.Core.Profiles.Add(profile.Profile{Name: "later", Provider: profile.OpenAI, URL: d.server.URL, Model: "m"}))
 	d.screen.Reload()
 	d.Until("the new profile", func() bool { return d.screen.composer.find("later").Name != "" })
+}
+
+func TestADraftIsStoredWhileTheChatIsOpen(t *testing.T) {
+	d := newDesk(t, scripted.Say("Fine."))
+	d.show(d.book.Start(chat.Info{}))
+	d.ask("first")
+	d.Type("not yet sent")
+	d.Until("the stored draft", func() bool {
+		d.Ahead += time.Second
+		info, _ := d.book.Find("first")
+		return info.Draft == "not yet sent"
+	})
 }

@@ -177,7 +177,7 @@ func (s *Screen) answer() {
 	web := s.webChoice()
 	j.stop = page.Go(s.env, func(ctx context.Context) (chat.Answer, error) {
 		defer close(j.settled)
-		return s.chat.Answer(ctx, chat.Asking{Why: "chat", Web: web, Rendered: true, Retracts: true, On: func(e inference.Event) {
+		return s.chat.Answer(ctx, chat.AnswerOptions{Why: "chat", Web: web, Rendered: true, Retracts: true, On: func(e inference.Event) {
 			if j.put(e) {
 				s.wake()
 			}
@@ -217,10 +217,10 @@ func (s *Screen) conclude(end event.Ended) {
 }
 
 // finish takes the whole answer, which also holds its error.
-func (s *Screen) finish(a chat.Answer, _ error) {
+func (s *Screen) finish(a chat.Answer, err error) {
 	t := s.last()
 	s.takeEvents()
-	if t.Agent || t.Chart != "" { // its text did not stream, or was replaced
+	if t.Agent || t.Chart != "" || err != nil && a.State == chat.Complete { // its text did not stream, or was replaced
 		t.view = markdown.NewView(s.wake)
 		t.view.Append(a.Text)
 	}

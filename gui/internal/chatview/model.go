@@ -32,7 +32,7 @@ func (s *Screen) showProfile() bool {
 		return false
 	}
 	if p := s.answering(); info.Model != "" {
-		c.profile.Value = p.Name + " · " + p.Model + " · " + p.Whereabouts()
+		c.profile.Value = p.Whereabouts() + " · " + p.Model + " · " + p.Name // a narrow panel cuts the end
 	}
 	if locked.Why(policy.NewProfiles) == "" {
 		c.profile.Options = append(c.profile.Options, otherModels)
@@ -62,7 +62,9 @@ func (s *Screen) ChooseModel() {
 	page.Go(s.env, list, func(models []service.Model, err error) {
 		var items []widget.MenuItem
 		for _, m := range models {
-			if !m.Embeds {
+			if m.ID == current {
+				items = slices.Insert(items, 0, s.modelItem(own, m, current))
+			} else if !m.Embeds {
 				items = append(items, s.modelItem(own, m, current))
 			}
 		}
@@ -80,6 +82,9 @@ func (s *Screen) ChooseModel() {
 func (s *Screen) modelItem(own profile.Profile, m service.Model, current string) widget.MenuItem {
 	with := own.WithModel(m.ID)
 	item := widget.MenuItem{Label: m.ID, Hint: with.Whereabouts(), Checked: m.ID == current}
+	if item.Checked {
+		item.Hint = "in use · " + item.Hint
+	}
 	if m.Cloud && !with.Masked() {
 		item.Disabled = "The server passes this one on to a cloud, so it needs a profile that is not trusted"
 	}

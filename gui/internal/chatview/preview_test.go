@@ -29,7 +29,7 @@ func TestThePreviewListsWhatIsSentAlong(t *testing.T) {
 	_, err = core.Memory.Save(memory.Rule{Text: "A rule that came later."})
 	d.check(err)
 	c.Add(*sent)
-	_, err = c.Answer(t.Context(), chat.Asking{})
+	_, err = c.Answer(t.Context(), chat.AnswerOptions{})
 	d.check(err)
 	if system := d.server.Requests()[0].Messages[0].Content; !strings.Contains(system, "nginx -t") || strings.Contains(system, "came later") {
 		t.Errorf("sent %q", system)

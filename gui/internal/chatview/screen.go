@@ -90,6 +90,7 @@ func New(env *page.Env, c *chat.Chat) *Screen {
 	}
 	s.composer.field.Multiline = true
 	s.composer.field.SetText(c.Info().Draft)
+	s.composer.savedDraft = c.Info().Draft
 	s.composer.agent = len(s.turns) > 0 && s.last().Agent && c.Info().Run == "" && policy.InForce().Allows(policy.Agent)
 	return s
 }

@@ -42,6 +42,9 @@ type turn struct {
 	thoughts          []string
 	copy, retry, undo widget.Button
 	edit, remove      widget.Button
+	// replaced are the turns that this one took the place of by an edit.
+	replaced []*turn
+	restore  widget.Button
 	// found is the start and the end of the search's match in the question, or nil.
 	found []int
 }
@@ -267,6 +270,10 @@ func (t *turn) layoutFoot(gtx layout.Context) layout.Dimensions {
 	if t == s.last() {
 		t.retry.Disabled = s.CannotAsk()
 		button(&t.retry, "Retry", theme.IconRefresh, func(layout.Context) { s.Retry() })
+	}
+	if t == s.last() && t.replaced != nil {
+		t.restore.Disabled = s.CannotAsk()
+		button(&t.restore, "Back to the old question", theme.IconUndo, func(layout.Context) { s.undoEdit() })
 	}
 	if t.work != nil && t.work.Panel().CanUndo() {
 		button(&t.undo, "Undo the edits", theme.IconUndo, func(layout.Context) {

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"hearth/gui/internal/theme"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 const tabStop = 4
@@ -66,7 +66,7 @@ func (g *grid) newShape(cluster string) *shape {
 	if cluster == " " || cluster == "\t" {
 		return &shape{cells: 1}
 	}
-	shown := inert.Exact(cluster)
+	shown := sanitize.Exact(cluster)
 	glyphs, width := g.glyphs(shown)
 	return &shape{glyphs, max(1, int((width+g.cell*3/4)/g.cell)), shown != cluster}
 }

@@ -32,7 +32,7 @@ type chatController struct {
 }
 
 func (c *chatController) register() {
-	c.side = side{onRight: true, width: 460}
+	c.side = side{onRight: true, width: 460, least: 360}
 	c.w.Register(window.Hooks{
 		Poll: c.poll, Update: c.update, Home: c.home, Event: c.handle, Reload: c.reload, JobPanels: c.jobPanels, Release: c.release,
 	})

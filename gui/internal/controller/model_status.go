@@ -17,6 +17,7 @@ import (
 // modelRoute is what decides which model serves the view in front.
 type modelRoute struct {
 	profile string // the user's choice, if any
+	model   string // likewise
 	use     inference.Use
 	// A pane has a host, and a chat or a file has the name of one.
 	host     *hosts.Target
@@ -42,6 +43,7 @@ func lookUpModel(ctx context.Context, core *agentcore.Core, route modelRoute) mo
 		connection, _ = core.Hosts.ProfileOf(route.hostName) // a request reports a record that cannot be read
 	}
 	p, err := core.Profiles.Choose(route.profile, connection, route.use)
+	p = p.WithModel(route.model)
 	switch {
 	case errors.Is(err, inference.ErrNoProfile):
 		return modelStatus{text: "No model yet"}

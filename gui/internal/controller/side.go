@@ -18,6 +18,7 @@ const minSideWidth, maxSideWidth unit.Dp = 160, 640
 type side struct {
 	onRight bool
 	width   unit.Dp
+	least   unit.Dp // if its content needs more than minSideWidth
 	shown   bool
 	entered bool // it is to get the keyboard in this frame
 	divider widget.Divider
@@ -41,7 +42,7 @@ func (s *side) layout(gtx layout.Context, ui *widget.UI, view window.View, rest 
 	if s.onRight {
 		moved = -moved
 	}
-	s.width = max(minSideWidth, min(s.width+moved, maxSideWidth))
+	s.width = max(minSideWidth, s.least, min(s.width+moved, maxSideWidth))
 	if s.entered && gtx.Enabled() && !ui.HasPopup() {
 		s.entered = false
 		gtx.Execute(key.FocusCmd{Tag: view.Tag()})

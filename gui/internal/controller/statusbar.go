@@ -96,7 +96,7 @@ func (s *statusBar) readInput(gtx layout.Context) {
 // frontRoute is that of the chat or the editor in front, or else that of the agent in the active pane.
 func (s *statusBar) frontRoute() (route modelRoute) {
 	ofChat := func(info chat.Info) modelRoute {
-		return modelRoute{profile: info.Profile, use: inference.ForText, hostName: info.Host}
+		return modelRoute{profile: info.Profile, model: info.Model, use: inference.ForText, hostName: info.Host}
 	}
 	if preview := s.explain.preview; preview != nil && preview.IsOpen() {
 		return ofChat(preview.Chat.Info())

@@ -14,7 +14,7 @@ import (
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/inference/setup"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 	"hearth/knowledge"
 )
 
@@ -26,7 +26,7 @@ func short(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+string(filepath.Separator)) {
 		path = "~" + path[len(home):]
 	}
-	return inert.Name(path)
+	return sanitize.Name(path)
 }
 
 // askSource asks for a path to add to a store or, for an empty name, to a new one.

@@ -45,7 +45,7 @@ func TestHistoryKeepsTheNewestOnceAndNoSecret(t *testing.T) {
 }
 
 func TestPicker(t *testing.T) {
-	w, h := withGoals(t, "old disk", "mend nginx", "new disk")
+	w, h := withGoals(t, "old disk", "fix nginx", "new disk")
 	picked := ""
 	open := func() {
 		p := &Picker{History: h, Pick: func(goal string) { picked = goal }, Do: func(work func(context.Context) error) {

@@ -30,7 +30,7 @@ func (p *Policy) Layout(gtx layout.Context) layout.Dimensions {
 	about := ui.Label("Your administrator set this in " + strings.Join(force.Files, " and ") + ". No setting can lift it.").In(ui.Dim)
 	switch {
 	case force.Err != nil:
-		about = ui.Label(force.Check(policy.AI).Error() + "\n\nThe terminal and SSH work as usual. Start Hearth again once the file is mended.").In(ui.Error)
+		about = ui.Label(force.Check(policy.AI).Error() + "\n\nThe terminal and SSH work as usual. Start Hearth again once the file is fixed.").In(ui.Error)
 		return p.frame.Layout(gtx, ui, "Policy", nil, page.Rows(ui, about.Layout))
 	case len(force.Files) == 0:
 		about = ui.Label("Nothing is restricted. An administrator can do that in " + policy.SystemFile() + ".").In(ui.Dim)

@@ -15,6 +15,9 @@ func (m Match) Row() int { return m.start.row }
 // Find returns the matches in the text as it is shown, in order.
 func (v *View) Find(pattern *regexp.Regexp) (matches []Match) {
 	for i, row := range v.stream.Rows() {
+		if v.hidden(v.stream.Rows(), i) {
+			continue
+		}
 		cells := row.Cells
 		if row.Kind == richtext.Prose || row.Kind == richtext.CodeLine {
 			cells = [][]richtext.Span{row.Spans}

@@ -31,7 +31,7 @@ func (f *form) request() (p profile.Profile, typedKey string, err error) {
 	return p, typedKey, err
 }
 
-// check shows what is wrong, and returns the name of the row to mend, if one is to blame.
+// check shows what is wrong, and returns the name of the row to fix, if one is to blame.
 func (f *form) check() (ok bool, blame string) {
 	p, bad := f.draft()
 	_, _, noKeyYet := f.request()

@@ -40,7 +40,7 @@ func TestATableSortsLeadsToTranscriptsAndTakesFollowUps(t *testing.T) {
 	first.followUp.field.SetText("which is fuller?")
 	w.Click("Ask")
 	w.Until("the chat", func() bool { return w.asked.Question != "" })
-	if got := w.asked.Attachments; len(got) != 2 || !strings.Contains(got[1].Text, "| b | 8 percent |") {
+	if got := w.asked.Attachments; len(got) != 2 || !strings.Contains(got[1].Text, "b\t8 percent") {
 		t.Errorf("the chat got %+v", got)
 	}
 

@@ -3,7 +3,7 @@ package termview
 import (
 	"strings"
 
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 const maxLegible = 300
@@ -17,5 +17,5 @@ func Legible(text string) string {
 			break
 		}
 	}
-	return inert.Name(strings.ReplaceAll(text, "\t", "    "))
+	return sanitize.Name(strings.ReplaceAll(text, "\t", "    "))
 }

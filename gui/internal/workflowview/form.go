@@ -49,12 +49,12 @@ type form struct {
 
 // stock is what the form offers, from the store.
 type stock struct {
-	workflow.Habits
+	workflow.Preferences
 	headers, profiles []string
 }
 
 func loadStock(env *page.Env) (s stock, err error) {
-	if s.Habits, err = workflow.Recall(env.Core); err != nil {
+	if s.Preferences, err = workflow.Recall(env.Core); err != nil {
 		return s, err
 	}
 	headers, err := env.Core.Snippets.List(snippet.Query{Category: snippet.Headers})
@@ -173,7 +173,7 @@ func (f *form) submitted(gtx layout.Context) bool {
 }
 
 func (f *form) remember(o workflow.Options) {
-	page.Go(f.env, func(context.Context) (workflow.Habits, error) { return workflow.Remember(f.env.Core, o) }, func(h workflow.Habits, err error) {
+	page.Go(f.env, func(context.Context) (workflow.Preferences, error) { return workflow.Remember(f.env.Core, o) }, func(h workflow.Preferences, err error) {
 		if f.env.Report(err); err == nil {
 			f.instructions = h.Instructions
 		}

@@ -11,7 +11,7 @@ import (
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 	"hearth/sessions/hosts"
 )
 
@@ -72,8 +72,8 @@ func (c *chooser) layout(gtx layout.Context) layout.Dimensions {
 			mark = ui.Icon(theme.IconCheck, ui.Accent)
 		}
 		parts := []layout.FlexChild{
-			layout.Rigid(mark), layout.Rigid(ui.Label(inert.Name(e.Name)).Lines(1).Layout),
-			layout.Flexed(1, ui.Label(inert.Name(e.Target)).In(ui.Dim).Sized(theme.TextSmall).Lines(1).Layout),
+			layout.Rigid(mark), layout.Rigid(ui.Label(sanitize.Name(e.Name)).Lines(1).Layout),
+			layout.Flexed(1, ui.Label(sanitize.Name(e.Target)).In(ui.Dim).Sized(theme.TextSmall).Lines(1).Layout),
 		}
 		if e.AgentDisabled {
 			parts = append(parts, layout.Rigid(ui.Chip("agent disabled", ui.Dim)))

@@ -16,7 +16,7 @@ import (
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/inference/setup"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 func (f *Form) setScript(name, text string) {
@@ -71,7 +71,7 @@ func (f *Form) pickFile() {
 
 // Confirm shows the goal or the script exactly, and calls do if the user agrees. Enter does not.
 func Confirm(ui *widget.UI, title, text, verb string, spec swarm.Spec, do func()) {
-	lines, scroll := widget.Lines(inert.Exact(strings.TrimSuffix(spec.Goal+spec.Script, "\n"))), &widget.Scroll{}
+	lines, scroll := widget.Lines(sanitize.Exact(strings.TrimSuffix(spec.Goal+spec.Script, "\n"))), &widget.Scroll{}
 	dialog := &widget.Dialog{
 		Title: title, Text: text, Width: 640, Default: "Cancel",
 		Actions: []widget.Action{{Label: verb, Do: func(layout.Context) { do() }}, {Label: "Cancel"}},

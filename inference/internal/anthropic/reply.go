@@ -18,12 +18,12 @@ type Event struct {
 	Message struct {
 		Usage Usage `json:"usage"`
 	} `json:"message"`
-	Block      Piece           `json:"content_block"`
-	Delta      Piece           `json:"delta"`
-	Content    []Piece         `json:"content"`
-	StopReason string          `json:"stop_reason"`
-	Usage      Usage           `json:"usage"`
-	Error      *wire.Complaint `json:"error"`
+	Block      Piece          `json:"content_block"`
+	Delta      Piece          `json:"delta"`
+	Content    []Piece        `json:"content"`
+	StopReason string         `json:"stop_reason"`
+	Usage      Usage          `json:"usage"`
+	Error      *wire.APIError `json:"error"`
 }
 
 // Piece is a content block, or a change to one or to the message.
@@ -68,11 +68,11 @@ func Finish(reason string) inference.Finish {
 
 // read folds a reply's events. offered says that the request held tools.
 func read(from wire.Endpoint, body io.Reader, offered bool, emit func(inference.Event)) (reply inference.Reply, err error) {
-	speaker := wire.Speaker{Server: from.Server, Emit: emit}
+	emitter := wire.StreamEmitter{Server: from.Server, Emit: emit}
 	started, reason := false, ""
 	var gathered partialBlocks
 	take := func(index int, p Piece, starts bool) error {
-		if err := speaker.Say(p.Thinking, p.Text); err != nil || !offered {
+		if err := emitter.Say(p.Thinking, p.Text); err != nil || !offered {
 			return err
 		}
 		if block := gathered.add(index, p, starts); block != nil && block.start.Type == callBlock {
@@ -115,7 +115,7 @@ func read(from wire.Endpoint, body io.Reader, offered bool, emit func(inference.
 		err = fmt.Errorf("%s sent no message; check that the URL is that of Anthropic's Messages protocol", from.Server)
 	case ending != wire.Whole && reason == "":
 		err = from.Cut()
-	case reason == "refusal" && !speaker.Answered:
+	case reason == "refusal" && !emitter.Answered:
 		err = fmt.Errorf("%s declined to answer; reword the request, or use another profile", from.Server)
 	case reason != "refusal": // a refusal can cut a call short
 		reply.Calls, reply.Thoughts = gathered.finish()

@@ -50,17 +50,17 @@ func (j *job) claude() (call, error) {
 		case e.Type == "system" && len(e.Tools) > 0:
 			return errors.New("the tools of Claude Code stayed on, so it was stopped; update it, or use an Anthropic profile")
 		case e.Type == "stream_event":
-			return j.speaker.Say(e.Event.Delta.Thinking, e.Event.Delta.Text)
+			return j.emitter.Say(e.Event.Delta.Thinking, e.Event.Delta.Text)
 		case e.Type != "result":
 			return nil
 		case e.Failed:
 			return failure("claude", cmp.Or(e.Result, strings.Join(e.Errors, "; ")))
 		}
 		done, j.reply.Finish = true, anthropic.Finish(e.StopReason)
-		if e.Usage.Into(&j.reply.Usage); j.speaker.Answered {
+		if e.Usage.Into(&j.reply.Usage); j.emitter.Answered {
 			return nil
 		}
-		return j.speaker.Say("", e.Result)
+		return j.emitter.Say("", e.Result)
 	}
 	c.end = func() error { return unfinished("claude", done) }
 	return c, err

@@ -33,7 +33,7 @@ type job struct {
 	system, talk string
 	// dir is private, and beside the folder that the tool runs in.
 	dir     string
-	speaker wire.Speaker
+	emitter wire.StreamEmitter
 	reply   inference.Reply
 }
 
@@ -45,7 +45,7 @@ func Chat(ctx context.Context, p profile.Profile, req inference.Request, emit fu
 	}
 	defer os.RemoveAll(dir)
 	j := &job{profile: p, dir: dir, reply: inference.Reply{Finish: inference.FinishStop}}
-	j.speaker = wire.Speaker{Server: service.Of(p).Name, Emit: emit}
+	j.emitter = wire.StreamEmitter{Server: service.Of(p).Name, Emit: emit}
 	j.system, j.talk = flatten(req.Messages)
 	var c call
 	switch p.Tool {

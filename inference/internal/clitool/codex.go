@@ -62,13 +62,13 @@ func (j *job) codex() (call, error) {
 			return failure("codex", e.Error.Message)
 		case e.Type == "turn.completed":
 			done, j.reply.Usage = true, inference.Usage{Prompt: e.Usage.Input, Cached: e.Usage.Cached, Completion: e.Usage.Output}
-			return j.speaker.Say("", last)
+			return j.emitter.Say("", last)
 		case e.Type == "item.completed" && e.Item.Type == "reasoning":
-			return j.speaker.Say(e.Item.Text+"\n", "")
+			return j.emitter.Say(e.Item.Text+"\n", "")
 		case e.Type == "item.completed" && e.Item.Type == "agent_message":
 			remark := last
 			last = e.Item.Text
-			return j.speaker.Say(remark, "")
+			return j.emitter.Say(remark, "")
 		}
 		return nil
 	}

@@ -13,7 +13,7 @@ import (
 // plain is a call whose output is the answer itself.
 func (j *job) plain(args ...string) call {
 	return call{args: args, raw: true, stdin: strings.TrimLeft(j.system+"\n\n"+j.talk, "\n"), take: func(text []byte) error {
-		return j.speaker.Say("", string(text))
+		return j.emitter.Say("", string(text))
 	}}
 }
 

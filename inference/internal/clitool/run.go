@@ -61,7 +61,7 @@ func (c call) run(ctx context.Context, dir string) error {
 }
 
 func failure(name, said string) error {
-	if overflow := (&wire.Complaint{Message: said}).Overflow(); overflow != nil {
+	if overflow := (&wire.APIError{Message: said}).Overflow(); overflow != nil {
 		return overflow
 	}
 	return fmt.Errorf("%s failed (%s); run it in a terminal to check that it is signed in and up to date", name, strings.TrimSuffix(wire.Quote(said), ":"))

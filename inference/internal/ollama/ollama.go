@@ -131,14 +131,14 @@ func (c *Client) send(ctx context.Context, body *api.ChatRequest, emit func(infe
 	}
 	var gathered collector
 	err = endpoint.Watch(ctx, emit, func(ctx context.Context, e wire.Endpoint, emit func(inference.Event)) error {
-		speaker := wire.Speaker{Server: e.Server, Emit: emit}
+		emitter := wire.StreamEmitter{Server: e.Server, Emit: emit}
 		var own error
 		err := library(e).Chat(ctx, body, func(part api.ChatResponse) error {
 			if part.Done {
 				reply.Finish = cmp.Or(inference.Finish(part.DoneReason), inference.FinishStop)
 				reply.Usage = inference.Usage{Prompt: part.PromptEvalCount, Completion: part.EvalCount}
 			}
-			own = speaker.Say(part.Message.Thinking, part.Message.Content)
+			own = emitter.Say(part.Message.Thinking, part.Message.Content)
 			if own == nil && len(body.Tools) > 0 && !gathered.add(part.Message, emit) {
 				own = wire.TooLong(e.Server)
 			}
@@ -164,7 +164,7 @@ func (c *Client) explain(err error) error {
 		if errors.Is(err, io.ErrUnexpectedEOF) || strings.HasPrefix(err.Error(), "{") {
 			return c.Endpoint.Cut()
 		}
-		err = c.Endpoint.Failed(&wire.Complaint{Message: err.Error()})
+		err = c.Endpoint.Failed(&wire.APIError{Message: err.Error()})
 	}
 	if overflow, ok := errors.AsType[*inference.OverflowError](err); ok {
 		overflow.ContextSize = cmp.Or(overflow.ContextSize, c.ContextSize)

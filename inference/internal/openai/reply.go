@@ -28,7 +28,7 @@ type chunk struct {
 		Cached int `json:"cache_n"`
 	} `json:"timings"`
 	Progress struct{ Total, Cache, Processed int } `json:"prompt_progress"`
-	Error    *wire.Complaint                       `json:"error"`
+	Error    *wire.APIError                        `json:"error"`
 	// MiniMax reports errors here, under a status of 200.
 	Base struct {
 		Code    int    `json:"status_code"`
@@ -96,7 +96,7 @@ func (c *content) UnmarshalJSON(data []byte) error {
 // receiver folds chunks into a reply.
 type receiver struct {
 	from     wire.Endpoint
-	speaker  wire.Speaker
+	emitter  wire.StreamEmitter
 	reply    inference.Reply
 	calls    calls
 	thoughts thoughts
@@ -111,7 +111,7 @@ type receiver struct {
 }
 
 func read(from wire.Endpoint, body io.Reader, sent requestBody, emit func(inference.Event)) (inference.Reply, error) {
-	r := &receiver{from: from, offered: len(sent.Tools) > 0, speaker: wire.Speaker{Server: from.Server, Emit: emit}}
+	r := &receiver{from: from, offered: len(sent.Tools) > 0, emitter: wire.StreamEmitter{Server: from.Server, Emit: emit}}
 	if strings.Contains(sent.Model, "gpt-oss") {
 		r.tags = &reasoningTags{}
 	}
@@ -148,7 +148,7 @@ func read(from wire.Endpoint, body io.Reader, sent requestBody, emit func(infere
 func (r *receiver) finish() error {
 	switch r.reply.Finish {
 	case "error", "insufficient_system_resource": // Mistral and OpenRouter, and DeepSeek
-		return r.from.Failed(&wire.Complaint{Message: "it ended the reply with " + string(r.reply.Finish)})
+		return r.from.Failed(&wire.APIError{Message: "it ended the reply with " + string(r.reply.Finish)})
 	case "content_filter":
 		return fmt.Errorf("the content filter of %s stopped the reply; reword the request, or use another profile", r.from.Server)
 	}
@@ -159,7 +159,7 @@ func (r *receiver) finish() error {
 	if r.wrapper != nil {
 		rest = r.wrapper.write(rest) + r.wrapper.close()
 	}
-	if err := r.speaker.Say("", rest); err != nil {
+	if err := r.emitter.Say("", rest); err != nil {
 		return err
 	}
 	switch {
@@ -167,12 +167,12 @@ func (r *receiver) finish() error {
 		calls, signatures := r.calls.finish()
 		r.reply.Calls = calls
 		r.reply.Thoughts = append(r.thoughts.finish(), signatures...)
-	case r.speaker.Answered:
+	case r.emitter.Answered:
 	case r.reasoned != nil && json.Valid([]byte(r.reasoned.String())):
 		// LM Studio applies the schema from the first token, while the template has opened a thought.
-		return r.speaker.Say("", r.reasoned.String())
+		return r.emitter.Say("", r.reasoned.String())
 	default:
-		return r.speaker.Say("", r.calls.text())
+		return r.emitter.Say("", r.calls.text())
 	}
 	return nil
 }
@@ -192,7 +192,7 @@ func (r *receiver) say(reasoning, text string) error {
 	if r.reasoned != nil {
 		r.reasoned.WriteString(reasoning)
 	}
-	return r.speaker.Say(reasoning, text)
+	return r.emitter.Say(reasoning, text)
 }
 
 func (r *receiver) take(data []byte) error {
@@ -201,7 +201,7 @@ func (r *receiver) take(data []byte) error {
 		return r.from.Malformed(err)
 	}
 	if c.Base.Code != 0 {
-		c.Error = &wire.Complaint{Message: c.Base.Message, Code: json.RawMessage(strconv.Itoa(miniMaxStatus(c.Base.Code)))}
+		c.Error = &wire.APIError{Message: c.Base.Message, Code: json.RawMessage(strconv.Itoa(miniMaxStatus(c.Base.Code)))}
 	}
 	if c.Error != nil && r.offered && !r.choices {
 		return r.from.FailedAtStart(c.Error)
@@ -213,7 +213,7 @@ func (r *receiver) take(data []byte) error {
 	if p := c.Progress; p.Total > p.Cache && p.Processed >= p.Cache {
 		total.Prompt, total.Cached = p.Total, p.Cache // a reply that is ended early brings no other counts
 		status := fmt.Sprintf("reading %d tokens, %d%%", p.Total-p.Cache, 100*(p.Processed-p.Cache)/(p.Total-p.Cache))
-		r.speaker.Emit(inference.Event{Kind: inference.EventStatus, Text: status, Reading: true})
+		r.emitter.Emit(inference.Event{Kind: inference.EventStatus, Text: status, Reading: true})
 	}
 	if u := cmp.Or(c.Usage, c.Groq.Usage); u != nil {
 		total.Prompt, total.Completion, total.Cached = u.Prompt, u.Completion, cmp.Or(u.Details.Cached, u.CacheHits, total.Cached)
@@ -245,7 +245,7 @@ func (r *receiver) takePiece(p *piece, whole bool) error {
 			return wire.TooLong(r.from.Server)
 		}
 		if r.offered {
-			r.speaker.Emit(inference.Event{Kind: inference.EventToolCall, Text: call.name})
+			r.emitter.Emit(inference.Event{Kind: inference.EventToolCall, Text: call.name})
 		}
 	}
 	return nil

@@ -22,9 +22,9 @@ type responsesEvent struct {
 }
 
 type response struct {
-	Object     string          `json:"object"`
-	Output     []outputItem    `json:"output"`
-	Error      *wire.Complaint `json:"error"`
+	Object     string         `json:"object"`
+	Output     []outputItem   `json:"output"`
+	Error      *wire.APIError `json:"error"`
 	Incomplete struct {
 		Reason inference.Finish `json:"reason"`
 	} `json:"incomplete_details"`
@@ -62,7 +62,7 @@ func (r *receiver) takeResponse(data []byte) error {
 	r.choices = r.choices || e.Type != "" || e.Object == "response"
 	switch e.Type {
 	case "error":
-		return r.from.Failed(&wire.Complaint{Message: e.Message, Code: e.Code})
+		return r.from.Failed(&wire.APIError{Message: e.Message, Code: e.Code})
 	case "response.output_text.delta", "response.refusal.delta":
 		return r.say("", e.Delta)
 	case "response.reasoning_summary_text.delta", "response.reasoning_text.delta":

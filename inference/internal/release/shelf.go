@@ -49,7 +49,7 @@ type State struct {
 	PassedOver string `json:"passed_over,omitempty"`
 }
 
-// State is empty if the index is missing or damaged; installing mends both.
+// State is empty if the index is missing or damaged; installing fixes both.
 func (s Shelf) State() (state State) {
 	data, err := os.ReadFile(filepath.Join(s.Dir, "state.json"))
 	if err != nil || json.Unmarshal(data, &state) != nil {

@@ -15,7 +15,7 @@ func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true}
 // startTethered's kill ends the whole group, as llama-server may be a wrapper script. The
 // server keeps nothing that a gentler signal would save.
 func startTethered(cmd *exec.Cmd) (kill func(), err error) {
-	cmd.SysProcAttr = tethered()
+	cmd.SysProcAttr = processAttributes()
 	return func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }, cmd.Start() // kill fails only if all are gone
 }
 

@@ -160,7 +160,7 @@ func (e *StatusError) TemplateFailed() bool {
 }
 
 // FailedAtStart is Failed for a request with tools whose reply has not begun. Some servers refuse them only after a status of 200.
-func (e Endpoint) FailedAtStart(c *Complaint) error {
+func (e Endpoint) FailedAtStart(c *APIError) error {
 	refusal := &StatusError{server: e.Server, Status: http.StatusBadRequest, Said: Quote(c.Message, e.Key), Next: "try again"}
 	if refusal.RefusesTools() || refusal.TemplateFailed() {
 		return refusal

@@ -18,8 +18,8 @@ import (
 	"hearth/inference/mask"
 )
 
-// Complaint is a server's error object. Some servers send a bare string.
-type Complaint struct {
+// APIError is a server's error object. Some servers send a bare string.
+type APIError struct {
 	Message      string          `json:"message"`
 	Type         string          `json:"type"`
 	Code         json.RawMessage `json:"code"`
@@ -33,11 +33,11 @@ type Complaint struct {
 }
 
 // UnmarshalJSON reads either form.
-func (c *Complaint) UnmarshalJSON(data []byte) error {
+func (c *APIError) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
 		return json.Unmarshal(data, &c.Message)
 	}
-	type fields Complaint
+	type fields APIError
 	return json.Unmarshal(data, (*fields)(c))
 }
 
@@ -50,8 +50,8 @@ const (
 	promptWords  = `(?i)(?:resulted in |you requested |request has |too long: |request \(|token count \(|prompt contains )(\d+)`
 )
 
-// Overflow is nil unless the complaint is about the size of the prompt.
-func (c *Complaint) Overflow() *inference.OverflowError {
+// Overflow is nil unless the error is about the size of the prompt.
+func (c *APIError) Overflow() *inference.OverflowError {
 	if !regexp.MustCompile(overflowWords).MatchString(c.Type + " " + string(c.Code) + " " + c.Message) {
 		return nil
 	}
@@ -142,23 +142,23 @@ const (
 func (e Endpoint) refusal(resp *http.Response) error {
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // the status is the error; the body only adds to it
 	var wrapped struct {
-		Error   Complaint `json:"error"`
-		Message string    `json:"message"` // Mistral and Bedrock
+		Error   APIError `json:"error"`
+		Message string   `json:"message"` // Mistral and Bedrock
 	}
 	// Gemini puts the object in an array.
 	_ = json.Unmarshal(bytes.Trim(body, "[] \r\n"), &wrapped)
-	complaint := wrapped.Error
-	complaint.Message = cmp.Or(complaint.Message, wrapped.Message, string(body))
-	if overflow := complaint.Overflow(); overflow != nil {
-		return &OverflowError{overflow, Quote(complaint.Message, e.Key)}
+	apiErr := wrapped.Error
+	apiErr.Message = cmp.Or(apiErr.Message, wrapped.Message, string(body))
+	if overflow := apiErr.Overflow(); overflow != nil {
+		return &OverflowError{overflow, Quote(apiErr.Message, e.Key)}
 	}
 	// OpenRouter passes on the words of the vendor behind it.
 	var raw string
-	if json.Unmarshal(complaint.Metadata.Raw, &raw) == nil && raw != "" {
-		complaint.Message += ": " + raw
+	if json.Unmarshal(apiErr.Metadata.Raw, &raw) == nil && raw != "" {
+		apiErr.Message += ": " + raw
 	}
-	s := &StatusError{server: e.Server, Status: resp.StatusCode, Said: Quote(complaint.Message, e.Key), code: string(complaint.Code), after: retryAfter(resp.Header)}
-	s.readGoogleDetails(complaint.Details)
+	s := &StatusError{server: e.Server, Status: resp.StatusCode, Said: Quote(apiErr.Message, e.Key), code: string(apiErr.Code), after: retryAfter(resp.Header)}
+	s.readGoogleDetails(apiErr.Details)
 	switch {
 	case s.Status == http.StatusForbidden && s.Names("flagged", "moderation"):
 		s.Next = "the service's moderation refused the request, so reword it, or use another profile"
@@ -194,8 +194,8 @@ func (e Endpoint) refusal(resp *http.Response) error {
 	return s
 }
 
-// Failed is the error for a complaint in the middle of a reply.
-func (e Endpoint) Failed(c *Complaint) error {
+// Failed is the error for one that a server reports in the middle of a reply.
+func (e Endpoint) Failed(c *APIError) error {
 	if overflow := c.Overflow(); overflow != nil {
 		return overflow
 	}

@@ -109,8 +109,8 @@ func (e Endpoint) events(in io.Reader, take func([]byte) error) (Ending, error) 
 	return Closed, nil
 }
 
-// Speaker turns the pieces of one reply into events, up to MaxReply.
-type Speaker struct {
+// StreamEmitter turns the pieces of one reply into events, up to MaxReply.
+type StreamEmitter struct {
 	Server string
 	Emit   func(inference.Event)
 	// Answered says that some text has been emitted.
@@ -120,7 +120,7 @@ type Speaker struct {
 }
 
 // Say emits those of the two that are not empty.
-func (s *Speaker) Say(reasoning, text string) error {
+func (s *StreamEmitter) Say(reasoning, text string) error {
 	if s.size += len(reasoning) + len(text); s.size > MaxReply {
 		return TooLong(s.Server)
 	}

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 // maxText bounds what a packed file unfolds to.
@@ -46,7 +46,7 @@ func (s Splitter) Split(ctx context.Context, name string, data []byte) ([]Chunk,
 		return nil, errEmpty
 	}
 	for i := range lines {
-		lines[i].text = inert.Strip(strings.ToValidUTF8(lines[i].text, " "))
+		lines[i].text = sanitize.Strip(strings.ToValidUTF8(lines[i].text, " "))
 	}
 	if s.Mask != nil {
 		lines = masked(lines, s.Mask)
@@ -132,7 +132,7 @@ func decodeText(data []byte) (string, error) {
 
 // plainText ends lines with LF, and takes out colours.
 func plainText(text string) string {
-	return inert.Uncoloured(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	return sanitize.Uncoloured(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 }
 
 func unpack(data []byte) ([]byte, error) {

@@ -24,14 +24,16 @@ func (p position) inSecondShell() Quoter {
 		}
 	}
 	call, ok := p.nodes[at].(*syntax.Stmt).Cmd.(*syntax.CallExpr)
-	if !ok {
+	if !ok || len(call.Args) == 0 {
 		return nil
 	}
-	var words []string
-	for _, word := range call.Args {
-		words = append(words, textOf(word, true))
-	}
+	words := wordsOf(call)
 	script, readsInput := scriptIn(words)
+	piped := script == "" && p.feedsShell(at)
+	if piped && (words[0] == "echo" || words[0] == "printf") {
+		return p.printedInto(words)
+	}
+	readsInput = readsInput || piped
 	if redirect, ok := p.nodes[at+1].(*syntax.Redirect); ok && readsInput && redirect.Hdoc == p.nodes[at+2] {
 		script = textOf(redirect.Hdoc, false)
 	}
@@ -42,6 +44,46 @@ func (p position) inSecondShell() Quoter {
 	return findPOSIX("bash", script)[p.marker]
 }
 
+func wordsOf(call *syntax.CallExpr) (words []string) {
+	for _, word := range call.Args {
+		words = append(words, textOf(word, true))
+	}
+	return words
+}
+
+// feedsShell reports whether the statement at that index writes into a pipeline in which a shell reads its input.
+func (p position) feedsShell(at int) bool {
+	for i := at; i > 0; i-- {
+		pipe, ok := p.nodes[i-1].(*syntax.BinaryCmd)
+		if !ok || pipe.Op != syntax.Pipe || pipe.X != p.nodes[i] {
+			continue
+		}
+		if reader, ok := pipe.Y.Cmd.(*syntax.CallExpr); ok {
+			if _, readsInput := scriptIn(wordsOf(reader)); readsInput {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// printedInto quotes for the shell that reads what echo or printf writes. Those two read escapes of their own.
+func (p position) printedInto(words []string) Quoter {
+	script := strings.Join(operands(words[1:], ""), " ")
+	if strings.TrimSpace(script) == p.marker {
+		return nil
+	}
+	if words[0] == "printf" {
+		return only(func(value string) bool { return holdsOnly(value, "_-./:@") }, "printf passes it to a shell, so it may have no spaces or marks")
+	}
+	inner := findPOSIX("bash", script)[p.marker]
+	if inner == nil {
+		return nil
+	}
+	unescaped := func(quoted string) bool { return !strings.Contains(quoted, `\`) }
+	return inner.then(only(unescaped, "echo passes it to a shell, so it may have no quote or backslash"))
+}
+
 // scriptIn returns what a command gives a shell to read, or reports that this shell reads its standard input.
 func scriptIn(words []string) (script string, readsInput bool) {
 	for i, word := range words {
@@ -49,6 +91,11 @@ func scriptIn(words []string) (script string, readsInput bool) {
 		switch name := path.Base(word); {
 		case name == "eval":
 			return strings.Join(rest, " "), false
+		case name == "trap":
+			rest = operands(rest, "")
+			return strings.Join(rest[:min(1, len(rest))], ""), false
+		case i == 0 && (name == "at" || name == "batch"):
+			return "", true
 		case name == "watch" && !slices.Contains(rest, "-x") && !slices.Contains(rest, "--exec"):
 			return strings.Join(operands(rest, "nq"), " "), false
 		case name == "ssh":
@@ -57,7 +104,7 @@ func scriptIn(words []string) (script string, readsInput bool) {
 			rest = operands(rest[min(1, len(rest)):], withArgument) // options may also follow the host
 			_, readsInput = scriptIn(strings.Fields(strings.Join(rest, " ")))
 			return strings.Join(rest, " "), readsInput || len(rest) == 0
-		case name == "su" || name == "runuser" || slices.Contains(shells, name):
+		case name == "su" || name == "runuser" || name == "flock" && slices.Contains(rest, "-c") || slices.Contains(shells, name):
 			if flag := slices.IndexFunc(rest, isCommandFlag); flag >= 0 && flag+1 < len(rest) {
 				return rest[flag+1], false
 			}

@@ -25,7 +25,7 @@ func (a *app) askCommand() *cobra.Command {
 		Use:     "ask [--profile NAME] [--continue | --chat CHAT] QUESTION",
 		Short:   "Stream a model's answer; piped input is the context",
 		Long:    "Stream a model's answer. Piped input, up to 256 MiB of text, is the context.\nIf it does not fit the model, its start and end are kept.",
-		Example: "  journalctl -u nginx -n 200 | hearth ask why did it fail\n  hearth ask --continue how do I mend that",
+		Example: "  journalctl -u nginx -n 200 | hearth ask why did it fail\n  hearth ask --continue how do I fix that",
 	}
 	web := webFlag(cmd)
 	question := takeSentence(cmd, "question")
@@ -80,7 +80,7 @@ func (a *app) askedChat(ctx context.Context, cmd *cobra.Command, f askFlags) (c 
 func (a *app) ask(ctx context.Context, out *answerPrinter, c *chat.Chat, title string, web web.Choice) error {
 	out.status.show("waiting for the model…")
 	dir, _ := os.Getwd() // a folder that is gone has no reference files
-	answer, err := c.Answer(ask.With(ctx, out.asker(ask.From(ctx))), chat.Asking{Why: "ask", Dir: dir, Web: web, Retracts: out.terminal, On: out.event})
+	answer, err := c.Answer(ask.With(ctx, out.asker(ask.From(ctx))), chat.AnswerOptions{Why: "ask", Dir: dir, Web: web, Retracts: out.terminal, On: out.event})
 	err = errors.Join(err, out.finish())
 	if len(answer.Sources) > 0 && out.listsSources {
 		fmt.Fprintf(out.status.out, "%s\n%s\n", answer.SentAlong(), answer.Sources.Listing())

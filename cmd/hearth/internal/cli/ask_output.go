@@ -13,10 +13,10 @@ import (
 
 	"hearth/inference"
 	"hearth/internal/ask"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
-func inertText(text string) string { return inert.Strip(text) }
+func inertText(text string) string { return sanitize.Strip(text) }
 
 // isTerminalFile takes a reader or a writer.
 func isTerminalFile(stream any) bool {

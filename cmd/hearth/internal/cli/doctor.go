@@ -20,7 +20,7 @@ import (
 )
 
 // Check is a part of `hearth doctor` that only the window's code can do. It
-// returns what it found, or what is amiss and how to mend it.
+// returns what it found, or what is amiss and how to fix it.
 type Check struct {
 	Name string
 	Run  func(config.Config) (string, error)
@@ -54,7 +54,7 @@ func (a *app) doctorCommand(checks []Check) *cobra.Command {
 	var removeDamaged bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check display, fonts, runtime, models and sandbox, and say how to mend each",
+		Short: "Check display, fonts, runtime, models and sandbox, and say how to fix each",
 		Args:  cobra.NoArgs,
 		// Broken settings are a finding here, and no reason to stop.
 		PersistentPreRunE: a.despiteSettings,

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/inference"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 	"hearth/knowledge"
 )
 
@@ -67,7 +67,7 @@ func (a *app) knowledgeSearchCommand() *cobra.Command {
 			fmt.Fprintln(cmd.ErrOrStderr(), "Nothing matches.")
 		}
 		for _, e := range found.Excerpts {
-			head := fmt.Sprintf("%s:%d  %.2f  %s", inert.Name(e.Path), e.Line, e.Score, e.Heading)
+			head := fmt.Sprintf("%s:%d  %.2f  %s", sanitize.Name(e.Path), e.Line, e.Score, e.Heading)
 			fmt.Fprintf(cmd.OutOrStdout(), "%s\n    %s\n\n", strings.TrimSpace(head), strings.ReplaceAll(e.Text, "\n", "\n    "))
 		}
 		return nil
@@ -133,7 +133,7 @@ func (a *app) showStore(cmd *cobra.Command, name string, asJSON bool) error {
 	err = printStores(cmd, s)
 	fmt.Fprintln(cmd.OutOrStdout())
 	for _, path := range s.Sources {
-		fmt.Fprintln(cmd.OutOrStdout(), "source", inert.Name(path))
+		fmt.Fprintln(cmd.OutOrStdout(), "source", sanitize.Name(path))
 	}
 	printSkips(cmd.OutOrStdout(), skips)
 	return err

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 	"hearth/knowledge"
 )
 
@@ -42,7 +42,7 @@ func (a *app) knowledgeAddCommand() *cobra.Command {
 		fmt.Fprintln(cmd.ErrOrStderr(), strings.TrimSpace(preview.String()+" "+preview.Leaves))
 		if *dryRun {
 			for _, path := range preview.Files {
-				fmt.Fprintln(cmd.OutOrStdout(), "read", inert.Name(path))
+				fmt.Fprintln(cmd.OutOrStdout(), "read", sanitize.Name(path))
 			}
 			printSkips(cmd.OutOrStdout(), preview.Skipped)
 			return nil
@@ -63,7 +63,7 @@ func (a *app) knowledgeAddCommand() *cobra.Command {
 
 func printSkips(out io.Writer, skips []knowledge.Skip) {
 	for _, skip := range skips {
-		fmt.Fprintf(out, "skipped %s: %s\n", inert.Name(skip.Path), skip.Reason)
+		fmt.Fprintf(out, "skipped %s: %s\n", sanitize.Name(skip.Path), skip.Reason)
 	}
 }
 

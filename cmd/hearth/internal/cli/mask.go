@@ -18,7 +18,7 @@ func (a *app) maskCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := policy.InForce().Err; err != nil {
-				return fmt.Errorf("your organisation's rules for masking cannot be read; ask your administrator to mend %w", err)
+				return fmt.Errorf("your organisation's rules for masking cannot be read; ask your administrator to fix %w", err)
 			}
 			text, err := readPiped(cmd.InOrStdin())
 			if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/agentcore/schedule"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 // listedJob is a job in JSON.
@@ -90,7 +90,7 @@ func (a *app) showJobCommand() *cobra.Command {
 			{"profile", j.Work.Profile}, {"goal", j.Work.Goal}, {"script", strings.TrimSuffix(j.Work.Script, "\n")},
 		} {
 			if fact[1] != "" {
-				fmt.Fprintf(&page, "%-9s%s\n", fact[0], strings.ReplaceAll(inert.Exact(fact[1]), "\n", "\n         "))
+				fmt.Fprintf(&page, "%-9s%s\n", fact[0], strings.ReplaceAll(sanitize.Exact(fact[1]), "\n", "\n         "))
 			}
 		}
 		_, err = fmt.Fprint(cmd.OutOrStdout(), &page)

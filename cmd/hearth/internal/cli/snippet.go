@@ -15,7 +15,7 @@ import (
 
 	"hearth/agentcore/snippet"
 	"hearth/agentcore/textfile"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
 func (a *app) snippetCommand() *cobra.Command {
@@ -40,7 +40,7 @@ func (a *app) snippetCommand() *cobra.Command {
 // printCode gives a pipe the exact text, and spells out for a terminal what that would obey.
 func printCode(cmd *cobra.Command, text string) error {
 	if isTerminalFile(cmd.OutOrStdout()) {
-		text = strings.TrimSuffix(inert.Exact(text), "\n") + "\n"
+		text = strings.TrimSuffix(sanitize.Exact(text), "\n") + "\n"
 	}
 	_, err := io.WriteString(cmd.OutOrStdout(), text)
 	return err

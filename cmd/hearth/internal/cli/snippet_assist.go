@@ -56,7 +56,7 @@ type assistance struct {
 
 func (a *app) snippetAssistCommands() (all []*cobra.Command) {
 	shorts := map[assist.Action]string{
-		assist.Complete: "write on at the end, or after --lines", assist.Review: "list problems; --apply also mends them", assist.Change: "change it as --instruction says",
+		assist.Complete: "write on at the end, or after --lines", assist.Review: "list problems; --apply also fixes them", assist.Change: "change it as --instruction says",
 		assist.Secure: "fix security problems", assist.Alternatives: "offer other ways to do the same", assist.Describe: "say what it does; --apply keeps that as the description",
 		assist.Correct: "correct the wording of comments and messages", assist.Translate: "translate comments and messages --into a language",
 		assist.Diagram: "print a Mermaid diagram of it", assist.Art: "draw --instruction in ASCII, at the top or before --lines",

@@ -19,7 +19,7 @@ import (
 	"hearth/agentcore/snippet"
 	"hearth/agentcore/swarm"
 	"hearth/inference"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 	"hearth/store/policy"
 )
 
@@ -188,25 +188,25 @@ func (a *app) offerSwarmModel(ctx context.Context, cmd *cobra.Command, spec swar
 
 func (a *app) runSwarm(ctx context.Context, cmd *cobra.Command, spec swarm.Spec, flags swarmFlags, start func(context.Context, swarm.Options) (*swarm.Swarm, error)) error {
 	attended := isTerminalFile(cmd.InOrStdin()) && !flags.yes
-	desk := newSwarmDesk(ctx, cmd, attended)
-	options := swarm.Options{Settings: a.settings.Config, Attended: attended, Changed: desk.changed}
+	console := newSwarmConsole(ctx, cmd, attended)
+	options := swarm.Options{Settings: a.settings.Config, Attended: attended, Changed: console.changed}
 	if attended && spec.Script != "" {
 		if err := spec.Permitted(a.core().Policy(), true); err != nil {
 			return swarmRefusal(err, flags)
 		}
-		if options.Confirmed = desk.confirmScript(ctx, spec); !options.Confirmed {
+		if options.Confirmed = console.confirmScript(ctx, spec); !options.Confirmed {
 			return exitError{exitDeclined, errors.New("the script was declined, and ran nowhere")}
 		}
 	} else if spec.Script != "" && cmd.Name() == "swarm" {
 		// Whoever names a script on the command line has chosen it, as with ssh.
 		options.Confirmed = a.core().Policy().Allows(policy.Unasked)
 	}
-	s, err := start(desk.asking(ctx), options)
+	s, err := start(console.asking(ctx), options)
 	if err != nil {
 		return swarmRefusal(err, flags)
 	}
 	defer s.Close()
-	result := desk.follow(ctx, s)
+	result := console.follow(ctx, s)
 	if flags.json {
 		err = printSwarmJSON(cmd.OutOrStdout(), result)
 	} else {
@@ -271,8 +271,8 @@ func printSwarmJSON(out io.Writer, saved swarm.Saved) error {
 		results = append(results, result{Host: r.Host, OK: r.OK(), Output: r.Text()})
 		for _, d := range saved.Spec.Duplicates {
 			if d.After == i+1 {
-				same := byHost[inert.Name(d.SameAs)]
-				results = append(results, result{Host: inert.Name(d.Host), OK: same.OK(), Output: same.Text(), SameAs: same.Host})
+				same := byHost[sanitize.Name(d.SameAs)]
+				results = append(results, result{Host: sanitize.Name(d.Host), OK: same.OK(), Output: same.Text(), SameAs: same.Host})
 			}
 		}
 	}

@@ -164,7 +164,7 @@ func (o *workflowOrder) deliver(cmd *cobra.Command, core *agentcore.Core, s work
 		fmt.Fprintln(cmd.OutOrStdout(), strings.Join(places, "\n"))
 	}
 	if err == nil && !s.Sound() {
-		return errors.New("a problem remains after one repair; mend it yourself, or try again")
+		return errors.New("a problem remains after one repair; fix it yourself, or try again")
 	}
 	return err
 }

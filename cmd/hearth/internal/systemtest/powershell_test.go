@@ -70,7 +70,7 @@ func TestPowerShellRunAndUndo(t *testing.T) {
 	defer core.Close()
 	check(t, core.Profiles.Add(profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "scripted"}))
 	asked := 0
-	end := core.Agent.Run(t.Context(), agent.Task{Goal: "mend it", Dir: dir, Runner: powerShell(), Emit: func(event.Event) {},
+	end := core.Agent.Run(t.Context(), agent.Task{Goal: "fix it", Dir: dir, Runner: powerShell(), Emit: func(event.Event) {},
 		Approver: agent.ReviewOnly(func(context.Context, event.Approval) agent.Response {
 			asked++
 			return agent.Response{Choice: event.AllowOnce}

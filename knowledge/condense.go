@@ -11,9 +11,9 @@ import (
 	"hearth/knowledge/internal/index"
 )
 
-// Gist returns the text of a document whose kind name's extension gives. If that is over room bytes, it returns the
+// Condense returns the text of a document whose kind name's extension gives. If that is over room bytes, it returns the
 // passages that share the rarest words with the question, in their order; without any, the start. It is never empty.
-func Gist(ctx context.Context, name string, data []byte, question string, room int) (string, error) {
+func Condense(ctx context.Context, name string, data []byte, question string, room int) (string, error) {
 	chunks, err := chunk.Splitter{}.Split(ctx, name, data)
 	if err != nil {
 		return "", err

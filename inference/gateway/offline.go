@@ -17,35 +17,35 @@ import (
 	"hearth/store/policy"
 )
 
-// door is what everything passes that leaves this computer. It is safe for concurrent use.
-type door struct {
+// offlineSwitch refuses or ends all that leaves this computer while Hearth is offline. It is safe for concurrent use.
+type offlineSwitch struct {
 	mu sync.Mutex
-	// open ends when the door is shut.
+	// open ends when Hearth goes offline.
 	open   context.Context
 	shut   context.CancelFunc
 	passed func()
 }
 
-func (d *door) set(open bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.open == nil || open && d.open.Err() != nil {
-		d.open, d.shut = context.WithCancel(context.Background())
+func (s *offlineSwitch) set(open bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.open == nil || open && s.open.Err() != nil {
+		s.open, s.shut = context.WithCancel(context.Background())
 	}
 	if !open {
-		d.shut()
+		s.shut()
 	}
 }
 
-// pass returns a context that ends with inference.ErrOffline when the door is shut.
-func (d *door) pass(ctx context.Context) (context.Context, context.CancelFunc, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.open.Err() != nil {
-		return nil, nil, whyShut()
+// pass returns a context that ends with inference.ErrOffline when Hearth goes offline.
+func (s *offlineSwitch) pass(ctx context.Context) (context.Context, context.CancelFunc, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.open.Err() != nil {
+		return nil, nil, offlineError()
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	stop := context.AfterFunc(d.open, func() { cancel(inference.ErrOffline) })
+	stop := context.AfterFunc(s.open, func() { cancel(inference.ErrOffline) })
 	return ctx, func() { stop(); cancel(nil) }, nil
 }
 
@@ -54,7 +54,7 @@ type forcedOffline struct{ error }
 
 func (f forcedOffline) Unwrap() []error { return []error{f.error, inference.ErrOffline} }
 
-func whyShut() error {
+func offlineError() error {
 	if err := policy.InForce().Check(policy.Network); err != nil {
 		return forcedOffline{err}
 	}
@@ -69,9 +69,9 @@ func (g *Gateway) Ledger() ledger.Ledger {
 // OnLeave has passed called, on any goroutine, after each entry that this
 // process adds to the ledger.
 func (g *Gateway) OnLeave(passed func()) {
-	g.door.mu.Lock()
-	defer g.door.mu.Unlock()
-	g.door.passed = passed
+	g.offlineSwitch.mu.Lock()
+	defer g.offlineSwitch.mu.Unlock()
+	g.offlineSwitch.passed = passed
 }
 
 // record comes before the sending, so that a kill cannot hide a request. A
@@ -87,9 +87,9 @@ func (g *Gateway) record(ctx context.Context, e ledger.Entry, text string) (fail
 	if err != nil {
 		ask.From(ctx).Notice(fmt.Sprintf("The ledger may lack this request to %s: %v", e.To, err))
 	}
-	g.door.mu.Lock()
-	passed := g.door.passed
-	g.door.mu.Unlock()
+	g.offlineSwitch.mu.Lock()
+	passed := g.offlineSwitch.passed
+	g.offlineSwitch.mu.Unlock()
 	if passed != nil {
 		passed()
 	}
@@ -122,7 +122,7 @@ type outbound struct {
 }
 
 func (o outbound) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx, release, err := o.gateway.door.pass(req.Context())
+	ctx, release, err := o.gateway.offlineSwitch.pass(req.Context())
 	if err != nil {
 		if req.Body != nil {
 			req.Body.Close()
@@ -147,7 +147,7 @@ func (o outbound) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-// passing is a body that the door can still cut off.
+// passing is a body that going offline can still cut off.
 type passing struct {
 	io.ReadCloser
 	ctx     context.Context

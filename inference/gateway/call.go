@@ -16,10 +16,10 @@ import (
 	"hearth/store/policy"
 )
 
-// errand is one request to one profile, with all that stands around it whatever
+// call is one request to one profile, with all that stands around it whatever
 // it asks for: the offline switch, the quota, the key, masking, the timeout and
 // the ledger.
-type errand struct {
+type call struct {
 	gateway *Gateway
 	profile profile.Profile
 	via     provider
@@ -32,46 +32,46 @@ type errand struct {
 }
 
 // begin sends nothing. Unless it fails, the caller must call end.
-func (g *Gateway) begin(ctx context.Context, p profile.Profile, typedKey string, known *mask.Known) (_ *errand, err error) {
-	e, settings := &errand{gateway: g, profile: p, ctx: ctx}, g.settings()
+func (g *Gateway) begin(ctx context.Context, p profile.Profile, typedKey string, known *mask.Known) (_ *call, err error) {
+	c, settings := &call{gateway: g, profile: p, ctx: ctx}, g.settings()
 	defer func() {
 		if err != nil {
-			err = e.end(err)
+			err = c.end(err)
 		}
 	}()
 	if err := policy.InForce().Check(policy.AI); err != nil {
 		return nil, err
 	}
 	if p.Leaves() {
-		ctx, release, err := g.door.pass(ctx)
+		ctx, release, err := g.offlineSwitch.pass(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("the profile %q is not local: %w", p.Name, err)
 		}
-		e.ctx, e.undo = ctx, append(e.undo, release)
+		c.ctx, c.undo = ctx, append(c.undo, release)
 	}
 	if err := g.checkQuota(p); err != nil {
 		return nil, err
 	}
-	key, err := g.key(e.ctx, p, typedKey)
+	key, err := g.key(c.ctx, p, typedKey)
 	if err != nil {
 		return nil, err
 	}
-	if e.via, err = g.open(p, key); err != nil {
+	if c.via, err = g.open(p, key); err != nil {
 		return nil, err
 	}
 	if p.Masked() {
-		g.ReadSecrets(e.ctx)
-		if e.masker, err = g.Masker(); err != nil {
+		g.ReadSecrets(c.ctx)
+		if c.masker, err = g.Masker(); err != nil {
 			return nil, err
 		}
-		e.masker.Known = cmp.Or(known, new(mask.Known))
-		e.masker.Known.Add(key)
+		c.masker.Known = cmp.Or(known, new(mask.Known))
+		c.masker.Known.Add(key)
 	}
-	e.limitTime(cmp.Or(p.TimeoutMinutes, settings.Models.TimeoutMinutes))
+	c.limitTime(cmp.Or(p.TimeoutMinutes, settings.Models.TimeoutMinutes))
 	if settings.Models.PreventSleep {
-		awake.During(e.ctx)
+		awake.During(c.ctx)
 	}
-	return e, nil
+	return c, nil
 }
 
 // minute is a variable for the tests.
@@ -86,46 +86,46 @@ func (t timeoutError) Error() string {
 	return fmt.Sprintf("the request to %q timed out after %d min; raise the profile's timeout, or the setting models.timeout_minutes", t.profile, t.minutes)
 }
 
-func (e *errand) limitTime(minutes int) {
+func (c *call) limitTime(minutes int) {
 	var cancel context.CancelFunc
 	if minutes > 0 {
-		e.ctx, cancel = context.WithTimeoutCause(e.ctx, time.Duration(minutes)*minute, timeoutError{e.profile.Name, minutes})
+		c.ctx, cancel = context.WithTimeoutCause(c.ctx, time.Duration(minutes)*minute, timeoutError{c.profile.Name, minutes})
 	} else {
-		e.ctx, cancel = context.WithCancel(e.ctx)
+		c.ctx, cancel = context.WithCancel(c.ctx)
 	}
-	e.undo = append(e.undo, cancel)
+	c.undo = append(c.undo, cancel)
 }
 
 // mask returns text as the profile may see it.
-func (e *errand) mask(text string) string {
-	if e.masker == nil {
+func (c *call) mask(text string) string {
+	if c.masker == nil {
 		return text
 	}
-	return e.masker.Text(text)
+	return c.masker.Text(text)
 }
 
 // record notes in the ledger that text is about to leave, if it is.
-func (e *errand) record(why string, bytes, maskedBefore int, text func() string) {
-	if p := e.profile; e.masker != nil {
-		entry := ledger.Entry{To: destination(p), Why: cmp.Or(why, "request"), Profile: p.Name, Model: p.Model, Bytes: bytes, Masked: maskedBefore + e.masker.Count}
-		e.failed = e.gateway.record(e.ctx, entry, text())
+func (c *call) record(why string, bytes, maskedBefore int, text func() string) {
+	if p := c.profile; c.masker != nil {
+		entry := ledger.Entry{To: destination(p), Why: cmp.Or(why, "request"), Profile: p.Name, Model: p.Model, Bytes: bytes, Masked: maskedBefore + c.masker.Count}
+		c.failed = c.gateway.record(c.ctx, entry, text())
 	}
 }
 
-// end returns err, or the reason behind it if the errand was cut short.
-func (e *errand) end(err error) error {
+// end returns err, or the reason behind it if the call was cut short.
+func (c *call) end(err error) error {
 	if err != nil {
-		if timeout, ok := errors.AsType[timeoutError](context.Cause(e.ctx)); ok {
+		if timeout, ok := errors.AsType[timeoutError](context.Cause(c.ctx)); ok {
 			err = timeout
 		}
 		if moved, ok := errors.AsType[hostMovedError](err); ok {
 			err = moved
 		}
-		if err = offlineOr(e.ctx, err); e.failed != nil && !errors.Is(err, inference.ErrNoTools) {
-			e.failed()
+		if err = offlineOr(c.ctx, err); c.failed != nil && !errors.Is(err, inference.ErrNoTools) {
+			c.failed()
 		}
 	}
-	for _, undo := range e.undo {
+	for _, undo := range c.undo {
 		undo()
 	}
 	return err
@@ -166,12 +166,12 @@ func (g *Gateway) checkQuota(p profile.Profile) error {
 }
 
 // spend counts tokens, and returns a warning if the quota is running out.
-func (e *errand) spend(input, output int) (warning string) {
-	p := e.profile
+func (c *call) spend(input, output int) (warning string) {
+	p := c.profile
 	if p.Added.IsZero() {
 		return "" // a profile on trial, which is not stored
 	}
-	spent, err := e.gateway.profiles.Spend(p, input, output)
+	spent, err := c.gateway.profiles.Spend(p, input, output)
 	switch {
 	case err != nil && p.Quota.Tokens > 0:
 		return fmt.Sprintf("this request was not counted towards the quota: %v", err)

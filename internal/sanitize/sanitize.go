@@ -1,5 +1,5 @@
-// Package inert makes text from hosts, files and models safe to show.
-package inert
+// Package sanitize makes text from hosts, files and models safe to show.
+package sanitize
 
 import (
 	"fmt"

@@ -9,8 +9,8 @@ import (
 	"syscall"
 )
 
-// tetherScript reads a session's id, and ends that session if its input ends before a second line.
-const tetherScript = `read -r leader && [ -n "$leader" ] || exit
+// reaperScript reads a session's id, and ends that session if its input ends before a second line.
+const reaperScript = `read -r leader && [ -n "$leader" ] || exit
 read -r released && exit
 for signal in TERM KILL; do
 	kill -$signal -$leader
@@ -22,26 +22,26 @@ for signal in TERM KILL; do
 	sleep 0.2
 done`
 
-// tether is a small process that ends a command when Hearth is killed, and so cannot do that itself.
-type tether struct {
+// reaper is a small process that ends a command when Hearth is killed, and so cannot do that itself.
+type reaper struct {
 	cmd  *exec.Cmd
 	line io.WriteCloser
 }
 
-func newTether() (tether, error) {
-	cmd := exec.Command("/bin/sh", "-c", tetherScript, "hearth-tether")
+func newReaper() (reaper, error) {
+	cmd := exec.Command("/bin/sh", "-c", reaperScript, "hearth-reaper")
 	cmd.Env = []string{"PATH=/usr/bin:/bin"}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a signal to Hearth's group must miss it
 	line, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()
 	}
-	return tether{cmd, line}, err
+	return reaper{cmd, line}, err
 }
 
-func (t tether) hold(leader int) { fmt.Fprintln(t.line, leader) }
+func (t reaper) hold(leader int) { fmt.Fprintln(t.line, leader) }
 
-func (t tether) release() {
+func (t reaper) release() {
 	fmt.Fprintln(t.line)
 	t.line.Close()
 	_ = t.cmd.Wait() // its status means nothing

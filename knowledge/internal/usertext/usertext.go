@@ -1,5 +1,5 @@
-// Package written is what skills and memory share about the text that users write for a model.
-package written
+// Package usertext is what skills and memory share about the text that users write for a model.
+package usertext
 
 import (
 	"bytes"
@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"hearth/inference/mask"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 	"hearth/sessions/sshconfig"
 )
 
@@ -53,7 +53,7 @@ func Tidy(text string) string {
 			return -1
 		}
 		return r
-	}, inert.Strip(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(inert.Uncoloured(text))))
+	}, sanitize.Strip(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(sanitize.Uncoloured(text))))
 }
 
 // Line is Tidy, on one line.

@@ -11,27 +11,27 @@ import (
 
 var errMask = errors.New("the model wrote *** or a garbled stand-in where a secret may have been, so its change is not offered; try again, or select a part without the secret")
 
-// veil keeps secrets from a model by stand-ins, and puts them back into what it writes.
+// redactor keeps secrets from a model by stand-ins, and puts them back into what it writes.
 // With *** alone, one secret could not be told from another.
-type veil struct {
+type redactor struct {
 	word    string // no text of the user's holds it
 	secrets []string
 	count   int
 }
 
-func newVeil(texts ...string) *veil {
-	v := &veil{word: "SECRET_"}
+func newRedactor(texts ...string) *redactor {
+	v := &redactor{word: "SECRET_"}
 	for all := strings.ToUpper(strings.Join(texts, "\n")); strings.Contains(all, v.word); {
 		v.word = "HIDDEN_" + v.word
 	}
 	return v
 }
 
-func (v *veil) standIn(i int) string { return fmt.Sprintf("<%s%d>", v.word, i+1) }
+func (v *redactor) standIn(i int) string { return fmt.Sprintf("<%s%d>", v.word, i+1) }
 
-// cover returns text without its secrets, and where from and to lie in that. A secret
+// redact returns text without its secrets, and where from and to lie in that. A secret
 // is found in the whole text, and one that they would cut lies between them.
-func (v *veil) cover(masker *mask.Masker, text string, from, to int) (_ string, _, _ int) {
+func (v *redactor) redact(masker *mask.Masker, text string, from, to int) (_ string, _, _ int) {
 	var met []int
 	covered := masker.Swap(text, func(secret string) string {
 		i := slices.Index(v.secrets, secret)
@@ -62,7 +62,7 @@ func (v *veil) cover(masker *mask.Masker, text string, from, to int) (_ string, 
 	return covered, from, to
 }
 
-func (v *veil) replace(text string, with func(secret string) string) string {
+func (v *redactor) replace(text string, with func(secret string) string) string {
 	var pairs []string
 	for i, secret := range v.secrets {
 		pairs = append(pairs, v.standIn(i), with(secret))
@@ -70,18 +70,18 @@ func (v *veil) replace(text string, with func(secret string) string) string {
 	return strings.NewReplacer(pairs...).Replace(text)
 }
 
-func (v *veil) lift(text string) string {
+func (v *redactor) restore(text string) string {
 	return v.replace(text, func(secret string) string { return secret })
 }
 
 // prose is for words about the text, which may be kept as a description.
-func (v *veil) prose(text string) string {
+func (v *redactor) prose(text string) string {
 	return v.replace(text, func(string) string { return mask.Placeholder })
 }
 
 // check refuses to put written in place of was if a mask may then stand for a secret. Both are
 // covered. masked says that the gateway hid more, which cannot be put back.
-func (v *veil) check(was, written string, masked bool) error {
+func (v *redactor) check(was, written string, masked bool) error {
 	switch {
 	case len(v.secrets) > 0 && strings.Contains(strings.ToUpper(v.prose(written)), v.word):
 		return errMask

@@ -14,11 +14,11 @@ import (
 	"hearth/agentcore/event"
 	"hearth/agentcore/swarm"
 	"hearth/internal/ask"
-	"hearth/internal/inert"
+	"hearth/internal/sanitize"
 )
 
-// swarmDesk shows a swarm's progress, and puts its questions to the person at the terminal.
-type swarmDesk struct {
+// swarmConsole shows a swarm's progress, and puts its questions to the person at the terminal.
+type swarmConsole struct {
 	agentDialogue
 	user ask.Asker
 	wake chan struct{}
@@ -27,28 +27,28 @@ type swarmDesk struct {
 	told     map[int]bool // the hosts whose end has been shown
 }
 
-func newSwarmDesk(ctx context.Context, cmd *cobra.Command, attended bool) *swarmDesk {
-	d := &swarmDesk{user: ask.From(ctx), wake: make(chan struct{}, 1), told: map[int]bool{}}
+func newSwarmConsole(ctx context.Context, cmd *cobra.Command, attended bool) *swarmConsole {
+	d := &swarmConsole{user: ask.From(ctx), wake: make(chan struct{}, 1), told: map[int]bool{}}
 	if d.progress = newAgentProgress(cmd.ErrOrStderr()); attended {
 		d.agentDialogue = newAgentDialogue(d.progress, cmd.InOrStdin(), false)
 	}
 	return d
 }
 
-func (d *swarmDesk) changed() {
+func (d *swarmConsole) changed() {
 	select {
 	case d.wake <- struct{}{}:
 	default:
 	}
 }
 
-func (d *swarmDesk) asking(ctx context.Context) context.Context { return ask.With(ctx, d) }
+func (d *swarmConsole) asking(ctx context.Context) context.Context { return ask.With(ctx, d) }
 
 // Notice implements ask.Asker.
-func (d *swarmDesk) Notice(text string) { d.user.Notice(text) }
+func (d *swarmConsole) Notice(text string) { d.user.Notice(text) }
 
 // Ask implements ask.Asker.
-func (d *swarmDesk) Ask(ctx context.Context, q ask.Question) (ask.Answer, error) {
+func (d *swarmConsole) Ask(ctx context.Context, q ask.Question) (ask.Answer, error) {
 	d.terminal.Lock()
 	defer d.terminal.Unlock()
 	if ctx.Err() != nil {
@@ -58,13 +58,13 @@ func (d *swarmDesk) Ask(ctx context.Context, q ask.Question) (ask.Answer, error)
 	return d.user.Ask(ctx, q)
 }
 
-func (d *swarmDesk) agrees(ctx context.Context, question string) bool {
+func (d *swarmConsole) agrees(ctx context.Context, question string) bool {
 	answer, _ := d.read(ctx, question+" [y/N] ")
 	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
 }
 
-func (d *swarmDesk) confirmScript(ctx context.Context, spec swarm.Spec) bool {
-	for line := range strings.Lines(inert.Exact(spec.Script)) {
+func (d *swarmConsole) confirmScript(ctx context.Context, spec swarm.Spec) bool {
+	for line := range strings.Lines(sanitize.Exact(spec.Script)) {
 		d.progress.line(styleBold, "  │ %s", strings.TrimSuffix(line, "\n"))
 	}
 	if doubt := swarm.Doubt(spec.Script); doubt != "" {
@@ -74,7 +74,7 @@ func (d *swarmDesk) confirmScript(ctx context.Context, spec swarm.Spec) bool {
 }
 
 // follow returns when every host has ended.
-func (d *swarmDesk) follow(ctx context.Context, s *swarm.Swarm) swarm.Saved {
+func (d *swarmConsole) follow(ctx context.Context, s *swarm.Swarm) swarm.Saved {
 	const pace = 50 * time.Millisecond
 	for over := false; !over; {
 		select {
@@ -100,7 +100,7 @@ func (d *swarmDesk) follow(ctx context.Context, s *swarm.Swarm) swarm.Saved {
 	return status.Saved
 }
 
-func (d *swarmDesk) attend(ctx context.Context, s *swarm.Swarm) {
+func (d *swarmConsole) attend(ctx context.Context, s *swarm.Swarm) {
 	status := s.Status()
 	for place, r := range status.Rows {
 		if r.State.Ended() && !d.told[place] {
@@ -127,7 +127,7 @@ func (d *swarmDesk) attend(ctx context.Context, s *swarm.Swarm) {
 	}
 }
 
-func (d *swarmDesk) decide(ctx context.Context, s *swarm.Swarm, status swarm.Status, p swarm.Proposal) {
+func (d *swarmConsole) decide(ctx context.Context, s *swarm.Swarm, status swarm.Status, p swarm.Proposal) {
 	var names []string
 	for _, place := range p.Members {
 		names = append(names, status.Rows[place].Host)
