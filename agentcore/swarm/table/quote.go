@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math"
 	"regexp"
 	"strings"
 	"unicode"
@@ -160,4 +161,21 @@ func onlyAmounts(values []string, unit string) (bare []string, ok bool) {
 		bare = append(bare, strings.Join(found, ""))
 	}
 	return bare, len(saysLeft) == 1
+}
+
+// preferAmounts replaces words such as "nearly full" in a column of percentages or sizes, if their answer has just one of those.
+func preferAmounts(values, answers []string, column string) []string {
+	numbers, unit, _ := amounts(values)
+	if unit != unitPercent && unit != unitBytes {
+		return values
+	}
+	for i, value := range values {
+		if value == "" || !math.IsNaN(numbers[i]) {
+			continue
+		}
+		if amount, ok := onlyAmounts([]string{plain(answers[i])}, unit); ok {
+			values[i] = withSense(answers[i], amount[0], column)
+		}
+	}
+	return values
 }

@@ -223,7 +223,7 @@ func (r *reader) result(answers []string) (Values, error) {
 			continue
 		}
 		result.Columns = append(result.Columns, name)
-		for i, value := range trimmed(values) {
+		for i, value := range preferAmounts(trimmed(values), answers, name) {
 			result.Rows[i] = append(result.Rows[i], value)
 		}
 	}

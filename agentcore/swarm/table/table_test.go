@@ -119,6 +119,14 @@ func TestAnAmountOfTheOppositeSenseKeepsItsWord(t *testing.T) {
 	}
 }
 
+func TestWordsInAColumnOfAmountsGiveWayToTheAmount(t *testing.T) {
+	answers := []string{"41%", "43%", "44%", "Nearly full: **97%** used.", "It is unknown."}
+	got := preferAmounts([]string{"41%", "43%", "44%", "Nearly full", "unknown"}, answers, "Usage")
+	if want := []string{"41%", "43%", "44%", "97%", "unknown"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSorting(t *testing.T) {
 	for _, ascending := range []string{"9%|41 percent|100%", "900M|1.5G|12 GiB", "1.9.0|1.10.0|2.0.1", "5 min|2 hours|1 day"} {
 		values := strings.Split(ascending, "|")

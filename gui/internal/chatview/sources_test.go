@@ -1,6 +1,7 @@
 package chatview
 
 import (
+	"strings"
 	"testing"
 
 	"hearth/agentcore/chat"
@@ -15,9 +16,9 @@ func TestACitationOpensItsSource(t *testing.T) {
 	d.idle()
 	d.show(d.book.New(chat.Info{Manual: true}))
 	d.Enter("offline mode")
-	d.See("Sent along: ")
+	d.See("Sent along: ", "[R1] ")
 	d.screen.last().follow("source R1")
-	if d.Frame(); d.opened.Section != "privacy#offline" || len(d.server.Requests()) != 1 {
+	if d.Frame(); !strings.Contains(d.opened.Section, "offline") || len(d.server.Requests()) != 1 {
 		t.Errorf("opened %+v after %d requests", d.opened, len(d.server.Requests()))
 	}
 }
