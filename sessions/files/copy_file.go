@@ -85,8 +85,8 @@ func checkSource(s *sides, f *fileCopy, draft string) error {
 	if fatal(err) {
 		return err
 	}
-	if err != nil || now.Size == f.Size && now.Modified.Equal(f.Modified) { // a file that was moved away stayed open
-		return nil
+	if err != nil || now.Size == f.Size && now.Modified.Equal(f.Modified) {
+		return nil //nolint:nilerr // a file that was moved away stayed open
 	}
 	read := f.counted.Load()
 	if draft != "" && now.Size >= read {
