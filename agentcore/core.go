@@ -36,7 +36,7 @@ type Core struct {
 	Gateway   *gateway.Gateway
 	Installer setup.Installer
 	Vault     *vault.Vault
-	Hosts     *hosts.Book
+	Hosts     *hosts.Store
 	Allowed   *allow.Store
 	Machines  *place.Machines
 	History   *history.History
@@ -45,7 +45,7 @@ type Core struct {
 	Agent     *agent.Agent
 	Knowledge *knowledge.Library
 	Skills    *skills.Library
-	Memory    *memory.Book
+	Memory    *memory.Store
 	Snippets  *snippet.Library
 	MCP       *mcp.Registry
 
@@ -57,8 +57,8 @@ type Core struct {
 	memory config.Memory
 }
 
-// OpenWith reads only the policy: the store opens with its first request.
-func OpenWith(dirs config.Dirs, settings config.Config) *Core {
+// Open reads only the policy: the store opens with its first request.
+func Open(dirs config.Dirs, settings config.Config) *Core {
 	records := store.New(dirs.Data)
 	profiles := profile.NewRegistry(records)
 	c := &Core{
@@ -72,7 +72,7 @@ func OpenWith(dirs config.Dirs, settings config.Config) *Core {
 	c.Skills, c.Memory = skills.New(records, c.Gateway.Masker), memory.New(records, c.Gateway.Masker)
 	c.Commands = shellhistory.New(records, c.Gateway)
 	c.Snippets = snippet.New(records, c.Gateway.Masker)
-	c.Hosts = hosts.NewBook(records, c.Vault)
+	c.Hosts = hosts.NewStore(records, c.Vault)
 	c.modelHosts = newModelHosts(c.Hosts)
 	c.MCP = mcp.NewRegistry(profiles, c.Gateway, c.Vault)
 	followWithMCP := func(rename hosts.Rename) ([]store.Op, error) { return c.MCP.FollowRename(rename.ApplyFold) }

@@ -23,13 +23,13 @@ const (
 
 // modelHosts lets the gateway reach model servers through SSH hosts.
 type modelHosts struct {
-	hosts *hosts.Book
+	hosts *hosts.Store
 	// open ends with close, and so does every login.
 	open  context.Context
 	close context.CancelFunc
 }
 
-func newModelHosts(book *hosts.Book) *modelHosts {
+func newModelHosts(book *hosts.Store) *modelHosts {
 	open, cancel := context.WithCancel(context.Background())
 	return &modelHosts{hosts: book, open: open, close: cancel}
 }

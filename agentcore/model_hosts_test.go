@@ -40,7 +40,7 @@ func startGPUBox(t *testing.T, trusted bool, options sshd.Options) gpuBox {
 	box.check(os.Mkdir(filepath.Join(home, ".ssh"), 0o700))
 	box.check(os.WriteFile(filepath.Join(home, ".ssh", "config"), text, 0o600))
 
-	box.core = agentcore.OpenWith(config.Dirs{Data: t.TempDir()}, config.Default())
+	box.core = agentcore.Open(config.Dirs{Data: t.TempDir()}, config.Default())
 	t.Cleanup(func() { box.check(box.core.Close()) })
 	_, err = box.core.Hosts.Save(hosts.Host{Name: "gpu", Address: box.sshd.Alias}, "")
 	box.check(err)

@@ -37,7 +37,7 @@ func (p *Pane) LastCommand() (last LastCommand, ok bool) {
 
 func (p *Pane) lastCommand() (LastCommand, bool) {
 	s := &p.shell
-	switch g := p.waitingGuest(); {
+	switch g := p.waitingInnerShell(); {
 	case p.term.OnAlternateScreen():
 		return LastCommand{}, false
 	case g != nil && g.place.Last != nil:

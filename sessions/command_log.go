@@ -64,7 +64,7 @@ func (p *Pane) logMessage(log *commandLog, kind, text string) {
 // logStart notes that the lines which a shell was given have begun to run, as the terminal's command with that ID.
 func (p *Pane) logStart(id int) {
 	p.startCommand(&p.shell.log, id, p.Host(), p.shell.directory, nil)
-	for _, g := range p.shell.guests {
+	for _, g := range p.shell.innerShells {
 		p.startCommand(&g.log, id, machineName(g.place), p.shell.mentioned, g.place.Route)
 	}
 }
@@ -118,7 +118,7 @@ func (p *Pane) logHangup() {
 
 func (p *Pane) commandLogs() []*commandLog {
 	logs := []*commandLog{&p.shell.log}
-	for _, g := range p.shell.guests {
+	for _, g := range p.shell.innerShells {
 		logs = append(logs, &g.log)
 	}
 	return logs
@@ -147,8 +147,8 @@ func (p *Pane) ShellName() string {
 func (p *Pane) CommandPlace() (host, dir string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if n := len(p.shell.guests); n > 0 {
-		return machineName(p.shell.guests[n-1].place), p.shell.mentioned
+	if n := len(p.shell.innerShells); n > 0 {
+		return machineName(p.shell.innerShells[n-1].place), p.shell.mentioned
 	}
 	return p.Host(), p.shell.directory
 }
@@ -160,8 +160,8 @@ func (p *Pane) WaitsAt(origin vt.Origin) (waits bool) {
 		now := vt.Origin{Text: origin.Text, Host: p.Host(), Dir: s.directory}
 		var way route.Route
 		waits = s.hooked && p.atOwnPrompt()
-		if n := len(s.guests); n > 0 {
-			g := s.guests[n-1]
+		if n := len(s.innerShells); n > 0 {
+			g := s.innerShells[n-1]
 			now.Host, now.Dir, way, waits = machineName(g.place), g.place.Dir, g.place.Route, g.waiting
 		}
 		now.Account = way.Describe(now.Host)

@@ -79,7 +79,7 @@ func (p *Pane) Busy() (program string, busy bool) {
 	job := p.foreground()
 	argv := job.Argv()
 	switch {
-	case job.ID <= 0, job.Leader && (argv == nil || shell.Interactive(argv)), p.isHookedShell(job, argv), p.waitingGuest() != nil:
+	case job.ID <= 0, job.Leader && (argv == nil || shell.Interactive(argv)), p.isHookedShell(job, argv), p.waitingInnerShell() != nil:
 		return "", false
 	case argv == nil:
 		return "a program", true

@@ -30,7 +30,7 @@ import (
 type savedHost struct {
 	*sshd.Server
 	t        testing.TB
-	book     *hosts.Book
+	book     *hosts.Store
 	commands atomic.Int32 // that have reached the history
 }
 
@@ -40,7 +40,7 @@ func newSavedHost(t testing.TB, options sshd.Options, host hosts.Host) *savedHos
 	writeRemoteStartFiles(&user{t: t, home: h.Home})
 	records := store.New(t.TempDir())
 	t.Cleanup(func() { records.Close() })
-	h.book = hosts.NewBook(records, vault.New(records))
+	h.book = hosts.NewStore(records, vault.New(records))
 	h.book.ConfigFile, host.Address = h.ConfigFile, h.Alias
 	if _, err := h.book.Save(host, ""); err != nil {
 		t.Fatal(err)
@@ -58,7 +58,7 @@ func (h *savedHost) open(session string) *user {
 	u := &user{t: h.t, home: h.Home, prompt: remotePrompt}
 	_, asker := answers.With(h.t.Context())
 	u.Pane = Start(Spec{
-		Remote: &Remote{Host: h.Alias, Book: h.book, Asker: asker, Session: session}, Cols: 80, Rows: 24, ScriptDir: h.t.TempDir(),
+		Remote: &Remote{Host: h.Alias, Store: h.book, Asker: asker, Session: session}, Cols: 80, Rows: 24, ScriptDir: h.t.TempDir(),
 		Options: vt.Options{Scrollback: 200_000}, OnCommand: func(Command) { h.commands.Add(1) },
 	}, u)
 	h.t.Cleanup(func() { <-u.Finish() })

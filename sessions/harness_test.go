@@ -82,7 +82,7 @@ func startWith(t testing.TB, spec Spec) *user {
 	}
 	records := store.New(t.TempDir())
 	spec.Dir, spec.Cols, spec.Rows, spec.Options = u.home, 80, 24, vt.Options{Scrollback: 1000}
-	spec.Hosts = hosts.NewBook(records, vault.New(records))
+	spec.Hosts = hosts.NewStore(records, vault.New(records))
 	spec.Self, _ = os.Executable()
 	u.Pane = Start(spec, u)
 	t.Cleanup(func() {

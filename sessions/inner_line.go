@@ -25,7 +25,7 @@ func (p *Pane) submit(enter []byte) []byte {
 	p.activity.keys++
 	s := &p.shell
 	line, entered := *p.typed(), p.enteredCandidate()
-	catches := p.catchesLines() || p.waitingGuest() != nil
+	catches := p.catchesLines() || p.waitingInnerShell() != nil
 	s.line, s.unsent, s.recent, s.entered, s.erased = typedline.Line{}, typedline.Line{}, typedline.Recent{}, true, nil
 	s.edited, s.begunAt, s.pastedLines = nil, "", false
 	if p.remote != nil {

@@ -36,7 +36,7 @@ type Spec struct {
 	ScriptDir string
 	Agent     AgentCommand
 	// Hosts, if set, logs in to a host that the user has reached by typing ssh.
-	Hosts *hosts.Book
+	Hosts *hosts.Store
 	// OnCommand, if set, gets each command that has ended. It is called with the pane's lock held, and must not wait.
 	OnCommand func(Command)
 	// Self, if set, is the program that runs a typed ssh as package typedssh describes.

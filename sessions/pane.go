@@ -36,9 +36,9 @@ type Pane struct {
 	life      context.Context // ends when the pane is closed
 	cancel    context.CancelFunc
 	agent     AgentCommand
-	hosts     *hosts.Book // may be nil
-	scriptDir string      // empty unless shells are given our integration
-	locating  sync.Mutex  // held while a walk may type into the shell
+	hosts     *hosts.Store // may be nil
+	scriptDir string       // empty unless shells are given our integration
+	locating  sync.Mutex   // held while a walk may type into the shell
 	watched   watchState
 
 	onCommand func(Command) // may be nil
@@ -89,7 +89,7 @@ func Start(spec Spec, observer Observer) *Pane {
 	p.life, p.cancel = ctx, cancel
 	run := p.runLocal
 	if spec.Remote != nil {
-		p.hosts = spec.Remote.Book
+		p.hosts = spec.Remote.Store
 		p.remote, run = newRemote(*spec.Remote), p.runRemote
 	}
 	go func() {

@@ -41,13 +41,13 @@ type shellWatch struct {
 	directory string // of the pane's own shell
 	mentioned string // by the last OSC 7, which anything may have printed
 
-	line    typedline.Line
-	lineJob int            // the job that line was typed into
-	unsent  typedline.Line // the same, whichever job was there: one may leave it unread
-	recent  typedline.Recent
-	erased  *erasedLine
-	guests  []*guest
-	login   *typedLogin
+	line        typedline.Line
+	lineJob     int            // the job that line was typed into
+	unsent      typedline.Line // the same, whichever job was there: one may leave it unread
+	recent      typedline.Recent
+	erased      *erasedLine
+	innerShells []*innerShell
+	login       *typedLogin
 
 	edited      *candidate // an agent line that was begun before a key that cannot be followed
 	begunAt     string     // the prompt at which an agent line was begun
@@ -95,15 +95,15 @@ func (p *Pane) handleShell(event vt.Event) {
 		}
 		p.offer(*s.last)
 		p.logStatus(event.Number)
-		p.endGuestsCommand(event.Number)
+		p.endInnerCommand(event.Number)
 	case vt.ShellMessage:
 		kind, text := s.channel.Read(event.Text)
 		p.logMessage(&s.log, kind, text)
 		switch kind {
 		case "":
-			p.readGuests(event.Text)
+			p.readInnerShells(event.Text)
 		case shell.Prompt:
-			s.guests, s.login = nil, nil
+			s.innerShells, s.login = nil, nil
 			s.hooked, s.running, s.entered = true, false, false
 			p.setDirectory(s.mentioned)
 			p.endVisits(0)
@@ -185,8 +185,8 @@ func (p *Pane) noteKey(k vt.Key) {
 			p.offer(AgentBegun{})
 		}
 	}
-	if login := p.shell.login; login != nil && login.guest != nil && k.Mods == vt.Ctrl && k.Code == 'd' {
-		login.guest.waiting = false // it may end without a word
+	if login := p.shell.login; login != nil && login.innerShell != nil && k.Mods == vt.Ctrl && k.Code == 'd' {
+		login.innerShell.waiting = false // it may end without a word
 	}
 	p.shell.erased = nil
 }

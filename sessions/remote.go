@@ -23,7 +23,7 @@ type Remote struct {
 	Host string
 	// Typed, if set, is what Host stands for: the host of a typed ssh, which only that command line describes.
 	Typed *hosts.Target
-	Book  *hosts.Book
+	Store *hosts.Store
 	Asker ask.Asker
 	// Dormant makes the pane wait for Enter before it connects.
 	Dormant    bool

@@ -236,7 +236,7 @@ func (p *Pane) endSession(why error, conn *ssh.Conn) {
 		quiet := *target
 		quiet.NoTunnels, quiet.Settings.BatchMode = true, true
 		var err error
-		if conn, err = p.remote.Book.Connect(ctx, quiet); err != nil {
+		if conn, err = p.remote.Store.Connect(ctx, quiet); err != nil {
 			return // the host's list of sessions has it
 		}
 		defer conn.Release()

@@ -35,7 +35,7 @@ func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, 
 	if err != nil {
 		return 0, false, err
 	}
-	conn, err := p.remote.Book.Connect(ctx, target)
+	conn, err := p.remote.Store.Connect(ctx, target)
 	if err != nil {
 		return 0, false, err
 	}
@@ -109,22 +109,22 @@ func (r *Remote) resolve(ctx context.Context, old bool) (hosts.Target, error) {
 	case r.Typed != nil:
 		return *r.Typed, nil
 	case old || r.Dormant:
-		return r.Book.Resolve(ctx, r.Book.PresentName(r.Host))
+		return r.Store.Resolve(ctx, r.Store.PresentName(r.Host))
 	}
-	return r.Book.Resolve(ctx, r.Host)
+	return r.Store.Resolve(ctx, r.Host)
 }
 
 // Beside returns the machine for a pane that is to start beside this one: nil for this computer, and else a Remote without an Asker.
 func (p *Pane) Beside() *Remote {
 	if where := p.Whereabouts(); where.Shared {
-		return &Remote{Host: where.Typed.Name, Typed: where.Typed, Book: p.hosts}
+		return &Remote{Host: where.Typed.Name, Typed: where.Typed, Store: p.hosts}
 	}
 	if p.remote == nil {
 		return nil
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return &Remote{Host: p.remote.Host, Typed: p.remote.Typed, Book: p.hosts, Durability: p.remote.Durability}
+	return &Remote{Host: p.remote.Host, Typed: p.remote.Typed, Store: p.hosts, Durability: p.remote.Durability}
 }
 
 // stage prepares the shell integration on a host, and returns the command that

@@ -145,10 +145,10 @@ func (w *walk) askInnerShell(ctx context.Context, place Place, unasked bool) (Pl
 			p.input.send(slices.Concat(term.EncodeKey(ctrl('u')), term.EncodePaste(line), []byte{'\r'}))
 		})
 	})
-	g := &guest{channel: shell.NewChannel(), place: place}
+	g := &innerShell{channel: shell.NewChannel(), place: place}
 	if p.scriptDir != "" && view == nil && !place.Own { // a multiplexer would swallow the marks and messages
 		exchange.Integrate(g.channel, p.agent)
-		p.With(func(*vt.Terminal) { p.addGuest(g) })
+		p.With(func(*vt.Terminal) { p.addInnerShell(g) })
 	}
 	if unasked {
 		exchange.WipePrompt()
@@ -158,7 +158,7 @@ func (w *walk) askInnerShell(ctx context.Context, place Place, unasked bool) (Pl
 	_, err := w.runner.Run(ctx, command, exchange)
 	answer, ok := exchange.Answer()
 	if !answer.Integrated {
-		p.With(func(*vt.Terminal) { p.dropGuest(g) })
+		p.With(func(*vt.Terminal) { p.dropInnerShell(g) })
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -31,9 +31,9 @@ type typedLogin struct {
 	// adopted says that the host has shown a POSIX shell, and tries how often the pane has looked for one.
 	adopted bool
 	tries   int
-	// guest is that shell, if it has our integration. dir is its folder.
-	guest *guest
-	dir   string
+	// innerShell is that shell, if it has our integration. dir is its folder.
+	innerShell *innerShell
+	dir        string
 }
 
 // currentLogin brings the pane's typed login up to date, and returns it. It is nil unless one has the pane.
@@ -48,7 +48,7 @@ func (p *Pane) currentLogin() *typedLogin {
 	}
 	if made := typedssh.Current(p.scriptDir, job.ID); made != s.login.made {
 		if s.login.made != (typedssh.Login{}) { // the link has dropped
-			s.guests = nil
+			s.innerShells = nil
 			p.endVisits(0)
 		}
 		s.login = &typedLogin{pid: job.ID, made: made}
@@ -72,8 +72,8 @@ func (l *typedLogin) copy() *typedLogin {
 		return nil
 	}
 	c := *l
-	if l.guest != nil {
-		c.guest = new(*l.guest)
+	if l.innerShell != nil {
+		c.innerShell = new(*l.innerShell)
 	}
 	return &c
 }
@@ -81,8 +81,8 @@ func (l *typedLogin) copy() *typedLogin {
 // start says which terminal of the host is the login's.
 func (l *typedLogin) start() foreground.Start {
 	start := foreground.Start{Since: l.made.Since, SameConnection: true}
-	if l.guest != nil {
-		start.PID = l.guest.pid
+	if l.innerShell != nil {
+		start.PID = l.innerShell.pid
 	}
 	return start
 }

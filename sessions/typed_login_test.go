@@ -28,7 +28,7 @@ func (u *user) awaitAdoption(dir string) {
 		where := u.Whereabouts()
 		u.mu.Lock()
 		defer u.mu.Unlock()
-		return where.Shared && where.Dir == dir && u.waitingGuest() != nil && u.holds == 0
+		return where.Shared && where.Dir == dir && u.waitingInnerShell() != nil && u.holds == 0
 	})
 	u.atCursor(u.prompt)
 }

@@ -126,7 +126,7 @@ func (p *Pane) updateWhereabouts(before activity) {
 	})
 }
 
-// commandWhereabouts is what the command lines of the pane's shell and of its guests tell.
+// commandWhereabouts is what the command lines of the pane's shell and of its innerShells tell.
 func (p *Pane) commandWhereabouts() (w Whereabouts) {
 	var lines [][]string
 	switch job := p.foreground(); {
@@ -137,7 +137,7 @@ func (p *Pane) commandWhereabouts() (w Whereabouts) {
 	case p.shell.running:
 		lines = append(lines, strings.Fields(p.shell.command))
 	}
-	for _, g := range p.shell.guests {
+	for _, g := range p.shell.innerShells {
 		lines = append(lines, strings.Fields(g.command))
 	}
 	for _, argv := range lines {

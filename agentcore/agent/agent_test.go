@@ -127,7 +127,7 @@ func (tr *trial) restart() {
 	}
 	settings := config.Default()
 	settings.Models.PreventSleep = false
-	core := agentcore.OpenWith(tr.home, settings)
+	core := agentcore.Open(tr.home, settings)
 	tr.core, core.Hosts.ConfigFile = core, sshConfig
 	tr.Cleanup(func() { _ = core.Close() })
 }

@@ -22,7 +22,7 @@ import (
 func coreForAlong(t *testing.T, replies ...scripted.Reply) (*agentcore.Core, *scripted.Server, config.Config) {
 	settings := config.Default()
 	settings.Models.PreventSleep = false
-	core, server := agentcore.OpenWith(config.Dirs{Data: t.TempDir()}, settings), scripted.Start(replies...)
+	core, server := agentcore.Open(config.Dirs{Data: t.TempDir()}, settings), scripted.Start(replies...)
 	t.Cleanup(func() {
 		server.Close()
 		core.Close()
@@ -67,7 +67,7 @@ func TestARunGetsOnlyWhatIsItsOwn(t *testing.T) {
 	var events []event.Event
 	task := agent.Task{Goal: "why did nginx fail in docker", Dir: t.TempDir(), Mode: agent.ReadOnly, Emit: func(e event.Event) { events = append(events, e) }}
 	core.Agent.Run(t.Context(), task)
-	if sent := all[event.SentAlong](events); len(sent) > 0 {
+	if sent := all[event.PromptContext](events); len(sent) > 0 {
 		t.Fatalf("a new home sends %v", sent)
 	}
 
@@ -78,7 +78,7 @@ func TestARunGetsOnlyWhatIsItsOwn(t *testing.T) {
 	if requests[0].Messages[0].Content != requests[1].Messages[0].Content || !strings.Contains(requests[1].Messages[1].Content, "\n- Be brief.") {
 		t.Errorf("with a rule, the request is %v", requests[1].Messages)
 	}
-	sent := all[event.SentAlong](events)[0]
+	sent := all[event.PromptContext](events)[0]
 	line, _ := event.Marshal(sent)
 	if again, err := event.Unmarshal("sent_along", line); err != nil || !reflect.DeepEqual(again, sent) || end.Outcome != event.Done {
 		t.Errorf("%s is read back as %v, %v", line, again, err)

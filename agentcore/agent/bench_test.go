@@ -41,7 +41,7 @@ func BenchmarkTurn200(b *testing.B) {
 	defer server.Close()
 	settings := config.Default()
 	settings.Models.PreventSleep = false
-	core := agentcore.OpenWith(config.DirsUnder(b.TempDir()), settings)
+	core := agentcore.Open(config.DirsUnder(b.TempDir()), settings)
 	defer core.Close()
 	if err := core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m", ContextSize: 1_000_000}); err != nil {
 		b.Fatal(err)

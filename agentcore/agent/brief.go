@@ -128,7 +128,7 @@ func (r *run) gather(ctx context.Context) gather.Sources {
 	}
 	sources, notes := r.agent.Gatherer.Gather(ctx, query)
 	if len(sources) > 0 {
-		r.Emit(event.SentAlong{Sources: sources})
+		r.Emit(event.PromptContext{Sources: sources})
 	}
 	for _, note := range notes {
 		r.Emit(event.NewNotice(note))

@@ -17,7 +17,7 @@ import (
 func TestALocalModelIsGuided(t *testing.T) {
 	settings, dir := config.Default(), t.TempDir()
 	settings.Models.PreventSleep = false
-	core, server := agentcore.OpenWith(config.Dirs{Data: t.TempDir()}, settings), scripted.Start()
+	core, server := agentcore.Open(config.Dirs{Data: t.TempDir()}, settings), scripted.Start()
 	defer core.Close()
 	defer server.Close()
 	if err := core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m", Trusted: true, Protocol: profile.ProtocolJSON}); err != nil {

@@ -41,7 +41,7 @@ func (pretend) RemoveFile(context.Context, string, replace.Seen) error        { 
 func realCore(t testing.TB) *agentcore.Core {
 	settings := config.Default()
 	settings.Models.LlamaServer, settings.Models.PreventSleep = realmodel.Server(t), false
-	core := agentcore.OpenWith(config.DirsUnder(t.TempDir()), settings)
+	core := agentcore.Open(config.DirsUnder(t.TempDir()), settings)
 	t.Cleanup(func() { _ = core.Close() })
 	err := errors.Join(
 		core.Profiles.AddModel(profile.Model{Name: "small", Path: realmodel.File(t), ContextSize: 8192}),

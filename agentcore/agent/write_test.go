@@ -14,7 +14,7 @@ import (
 )
 
 func TestWritingAsksAndCanBeUndoneWithoutAModel(t *testing.T) {
-	core, dir := agentcore.OpenWith(config.Dirs{Data: t.TempDir()}, config.Default()), t.TempDir()
+	core, dir := agentcore.Open(config.Dirs{Data: t.TempDir()}, config.Default()), t.TempDir()
 	defer core.Close()
 	path := filepath.Join(dir, "a.conf")
 	content := func() string { data, _ := os.ReadFile(path); return string(data) }

@@ -97,7 +97,7 @@ func realDir(host *hosts.Target, dir string) string {
 // Store is the rules. It is safe for concurrent use.
 type Store struct {
 	Records *store.Store
-	Hosts   *hosts.Book
+	Hosts   *hosts.Store
 	Masker  func() (*mask.Masker, error)
 	Policy  func() policy.Policy
 }

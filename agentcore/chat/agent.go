@@ -69,7 +69,7 @@ func answerOfRun(end event.Ended, run history.StoredRun) Answer {
 		a.State, a.Notes = Stopped, []string{end.Reason}
 	}
 	for _, timed := range run.Events {
-		if along, ok := timed.Event.(event.SentAlong); ok {
+		if along, ok := timed.Event.(event.PromptContext); ok {
 			a.Sources = along.Sources
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"hearth/internal/bom"
 	"hearth/internal/system"
 	"hearth/internal/text"
 	"hearth/knowledge"
@@ -37,7 +38,7 @@ func FileName(selection string) (name string, ok bool) {
 
 // ReadFile returns a text file as an attachment, or says why it cannot be one.
 // name is relative to dir, on host or else on this computer, and room is in characters.
-func (b Book) ReadFile(ctx context.Context, host *hosts.Target, dir, name string, room int) (Attachment, error) {
+func (b Store) ReadFile(ctx context.Context, host *hosts.Target, dir, name string, room int) (Attachment, error) {
 	var machine runner.Runner = runner.Local{}
 	if host != nil {
 		conn, err := b.Core.Hosts.Connect(ctx, *host)
@@ -77,7 +78,7 @@ const maxDocument = 50 << 20
 func readText(ctx context.Context, machine runner.Runner, name string, room int) (string, error) {
 	if !knowledge.IsDocument(name) && !strings.EqualFold(path.Ext(name), ".ipynb") {
 		data, err := machine.ReadFile(ctx, name, int64(room)*utf8.UTFMax)
-		return strings.TrimPrefix(string(data), "\ufeff"), err
+		return bom.Trim(string(data)), err
 	}
 	data, err := machine.ReadFile(ctx, name, maxDocument)
 	if err != nil {

@@ -19,7 +19,7 @@ const maxStored = 1 << 20
 // Chat is one conversation. It is safe for concurrent use, but answers one
 // question at a time. Info, Stored, Exchanges and Add never wait for the disk.
 type Chat struct {
-	book     Book
+	book     Store
 	readOnly bool
 	secrets  mask.Known
 	// writing keeps writes in the order of the changes that they hold.

@@ -23,11 +23,11 @@ import (
 	"hearth/store/config"
 )
 
-// newBook has the profiles "mine", which is local and the default, and "cloud".
-func newBook(t testing.TB, replies ...scripted.Reply) (Book, *scripted.Server) {
+// newStore has the profiles "mine", which is local and the default, and "cloud".
+func newStore(t testing.TB, replies ...scripted.Reply) (Store, *scripted.Server) {
 	settings := config.Default()
 	settings.Models.PreventSleep, settings.Privacy.MaskPattern = false, `ACME-\d+`
-	core, server := agentcore.OpenWith(config.Dirs{Data: t.TempDir()}, settings), scripted.Start(replies...)
+	core, server := agentcore.Open(config.Dirs{Data: t.TempDir()}, settings), scripted.Start(replies...)
 	t.Cleanup(func() {
 		server.Close()
 		core.Close()
@@ -35,7 +35,7 @@ func newBook(t testing.TB, replies ...scripted.Reply) (Book, *scripted.Server) {
 	for _, name := range []string{"mine", "cloud"} {
 		succeed(t, core.Profiles.Add(profile.Profile{Name: name, Provider: profile.OpenAI, URL: server.URL, Model: "m", Trusted: name == "mine", ContextSize: 2048}))
 	}
-	return Book{core}, server
+	return Store{core}, server
 }
 
 func succeed(t testing.TB, err error) {
@@ -53,7 +53,7 @@ func put(t *testing.T, c *Chat, question string, attachments ...Attachment) Answ
 	return a
 }
 
-func reopened(t *testing.T, b Book, c *Chat) []Exchange {
+func reopened(t *testing.T, b Store, c *Chat) []Exchange {
 	t.Helper()
 	again, err := b.Open(c.Info().ID)
 	succeed(t, err)
@@ -61,7 +61,7 @@ func reopened(t *testing.T, b Book, c *Chat) []Exchange {
 }
 
 func TestAnotherProfileGetsTheHistoryMaskedAnew(t *testing.T) {
-	b, server := newBook(t, scripted.Say("<think>hm</think>It is DB_PASSWORD=hunter2"), scripted.Say("Ja"))
+	b, server := newStore(t, scripted.Say("<think>hm</think>It is DB_PASSWORD=hunter2"), scripted.Say("Ja"))
 	c := b.New(Info{})
 	c.Secrets().AddPasswords("open-sesame")
 	if a := put(t, c, "what is it?", Attachment{Name: "app.env", File: true, Text: "DB_PASSWORD=hunter2\nopen-sesame"}); a.Reasoning != "hm" || a.Masked != 0 {
@@ -84,7 +84,7 @@ func TestAnotherProfileGetsTheHistoryMaskedAnew(t *testing.T) {
 }
 
 func TestALongHistoryIsTrimmedButKeepsItsAttachment(t *testing.T) {
-	b, server := newBook(t)
+	b, server := newStore(t)
 	c := b.New(Info{})
 	var a Answer
 	for i := range 8 {
@@ -105,7 +105,7 @@ func TestALongHistoryIsTrimmedButKeepsItsAttachment(t *testing.T) {
 }
 
 func TestAnAnswerIsStoredAsItComes(t *testing.T) {
-	b, _ := newBook(t, scripted.Hang(scripted.Delta("`so far`"), scripted.Delta(" more")), scripted.Fail(401, "no"), scripted.Say("whole"))
+	b, _ := newStore(t, scripted.Hang(scripted.Delta("`so far`"), scripted.Delta(" more")), scripted.Fail(401, "no"), scripted.Say("whole"))
 	c := b.New(Info{})
 	succeed(t, c.Save("Kept"))
 	c.Add(Exchange{Question: "why?"})
@@ -129,7 +129,7 @@ func TestAnAnswerIsStoredAsItComes(t *testing.T) {
 }
 
 func TestSearchRenameAndRemove(t *testing.T) {
-	b, _ := newBook(t, scripted.Say("Vacuum the Journal"), scripted.Say("b"), scripted.Say("c"), scripted.Say("d"))
+	b, _ := newStore(t, scripted.Say("Vacuum the Journal"), scripted.Say("b"), scripted.Say("c"), scripted.Say("d"))
 	disk, other := b.New(Info{}), b.New(Info{})
 	put(t, disk, "Why is the disk full?")
 	put(t, other, "Other")
@@ -146,7 +146,7 @@ func TestSearchRenameAndRemove(t *testing.T) {
 }
 
 func TestATitleComesBeforeTheStartOfAnID(t *testing.T) {
-	b, _ := newBook(t)
+	b, _ := newStore(t)
 	first, second := b.New(Info{}), b.New(Info{})
 	title := first.Info().ID[:2]
 	succeed(t, errors.Join(first.Save("Other"), second.Save(title)))
@@ -156,7 +156,7 @@ func TestATitleComesBeforeTheStartOfAnID(t *testing.T) {
 }
 
 func TestNoSecretIsKeptInATitleAnOriginOrANote(t *testing.T) {
-	b, _ := newBook(t)
+	b, _ := newStore(t)
 	c := b.New(Info{Origin: "From mysql --password=hunter2"})
 	c.Secrets().AddPasswords("open-sesame")
 	c.Add(Exchange{Question: "is ACME-1234 or open-sesame right?"})
@@ -181,7 +181,7 @@ func TestNoSecretIsKeptInATitleAnOriginOrANote(t *testing.T) {
 }
 
 func TestTheAgentGetsTheChatsPasswordsAndItsStepsOutliveAClosedChat(t *testing.T) {
-	b, server := newBook(t, scripted.Say("It is open-sesame"),
+	b, server := newStore(t, scripted.Say("It is open-sesame"),
 		scripted.Say(`{"action":"run_commands","commands":[{"command":"echo seen"}]}`), scripted.Hang())
 	c := b.New(Info{Language: "German"})
 	c.Secrets().AddPasswords("open-sesame")
@@ -208,7 +208,7 @@ func TestTheAgentGetsTheChatsPasswordsAndItsStepsOutliveAClosedChat(t *testing.T
 }
 
 func TestOnlyTheLastAskIsKept(t *testing.T) {
-	b, _ := newBook(t)
+	b, _ := newStore(t)
 	var asks sync.WaitGroup
 	for range 8 {
 		asks.Go(func() {
@@ -224,7 +224,7 @@ func TestOnlyTheLastAskIsKept(t *testing.T) {
 }
 
 func TestARunGoesOnAsAChat(t *testing.T) {
-	b, server := newBook(t,
+	b, server := newStore(t,
 		scripted.Say(`{"action":"run_commands","commands":[{"command":"echo 4$((1+1))GB"},{"command":"vim"}]}`), scripted.Say(`{"action":"done","answer":"Plenty."}`), scripted.Say("ok"))
 	end := b.Core.Agent.Run(t.Context(), agent.Task{Goal: "how much room?", Dir: t.TempDir(), Mode: agent.ApproveAll})
 	c, err := b.FromRun(end.Run)
@@ -239,7 +239,7 @@ func TestARunGoesOnAsAChat(t *testing.T) {
 }
 
 func TestFilesThatCannotBeAttached(t *testing.T) {
-	b, _ := newBook(t)
+	b, _ := newStore(t)
 	dir := t.TempDir()
 	for name, content := range map[string]string{"my notes": "\ufeffé\r\n", "binary": "a\x00", "latin": "\xe9", "long": "123456"} {
 		succeed(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
@@ -279,7 +279,7 @@ func TestWhatMayBeTypedAndRun(t *testing.T) {
 }
 
 func TestAnUnusableFlowchartIsReplaced(t *testing.T) {
-	b, _ := newBook(t, scripted.Say("It copies."), scripted.Say("I cannot draw."))
+	b, _ := newStore(t, scripted.Say("It copies."), scripted.Say("I cannot draw."))
 	c, script := b.New(Info{}), Attachment{Name: "a.sh", File: true, Text: "#!/bin/sh\nfor f in *; do\n\tif [ -d \"$f\" ]; then\n\t\techo dir\n\telse\n\t\tcp $f /b\n\tfi\ndone\n"}
 	put(t, c, "what is this?", script)
 	c.Add(ChartOf(script))
@@ -292,7 +292,7 @@ func TestAnUnusableFlowchartIsReplaced(t *testing.T) {
 }
 
 func BenchmarkList10000(b *testing.B) {
-	book, _ := newBook(b)
+	book, _ := newStore(b)
 	var ops []store.Op
 	for i := range 10_000 {
 		info := book.New(Info{Title: fmt.Sprint("Why is the disk of server ", i, " full?"), Profile: "mine", Origin: "From web-1"}).Info()
@@ -307,7 +307,7 @@ func BenchmarkList10000(b *testing.B) {
 }
 
 func TestAStartedChatIsKeptWithItsDraftUntilMadeTemporary(t *testing.T) {
-	b, _ := newBook(t, scripted.Say("one"), scripted.Say("two"))
+	b, _ := newStore(t, scripted.Say("one"), scripted.Say("two"))
 	count := func() int {
 		all, err := b.List()
 		succeed(t, err)
@@ -335,7 +335,7 @@ func TestAStartedChatIsKeptWithItsDraftUntilMadeTemporary(t *testing.T) {
 }
 
 func TestANewDefaultTakesNoLocalChatToACloud(t *testing.T) {
-	b, _ := newBook(t, scripted.Say("One"), scripted.Say("Again"), scripted.Say("Two"), scripted.Say("Three"))
+	b, _ := newStore(t, scripted.Say("One"), scripted.Say("Again"), scripted.Say("Two"), scripted.Say("Three"))
 	c := b.Start(Info{})
 	put(t, c, "private")
 	succeed(t, b.Core.Profiles.SetDefault("cloud"))
@@ -358,7 +358,7 @@ func TestANewDefaultTakesNoLocalChatToACloud(t *testing.T) {
 }
 
 func TestAGoalForAMistypedProfileDoesNotGoToTheDefault(t *testing.T) {
-	b, _ := newBook(t)
+	b, _ := newStore(t)
 	succeed(t, b.Core.Profiles.SetDefault("cloud"))
 	end := b.Core.Agent.Run(t.Context(), agent.Task{Goal: "private", Profile: "mien", Dir: t.TempDir()})
 	c, err := b.FromRun(end.Run)

@@ -26,7 +26,7 @@ var ErrReadOnly = errors.New("this is a journal's copy of a chat that was delete
 func (c *Chat) ReadOnly() bool { return c.readOnly }
 
 // KeepCopy makes the chat of a run outlast both the run and the chat, until DropCopies.
-func (b Book) KeepCopy(run string) error {
+func (b Store) KeepCopy(run string) error {
 	stored, err := b.Core.History.Load(run)
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (c *Chat) copy(deleted bool) store.Op {
 }
 
 // lastCopy returns the write that brings a chat's copy up to date, if it has one.
-func (b Book) lastCopy(info Info) ([]store.Op, error) {
+func (b Store) lastCopy(info Info) ([]store.Op, error) {
 	if _, err := copies.Get(b.records(), info.Run); info.Run == "" || errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	} else if err != nil && !store.IsDamaged(err) {
@@ -58,7 +58,7 @@ func (b Book) lastCopy(info Info) ([]store.Op, error) {
 }
 
 // DropCopies undoes KeepCopy.
-func (b Book) DropCopies(runs ...string) error {
+func (b Store) DropCopies(runs ...string) error {
 	var ops []store.Op
 	for _, run := range runs {
 		ops = append(ops, copies.Delete(run))
@@ -70,7 +70,7 @@ func (b Book) DropCopies(runs ...string) error {
 }
 
 // Copies returns the chat of each run, as it is now, and stores nothing. One of which nothing is left is missing.
-func (b Book) Copies(runs ...string) (map[string]*Chat, error) {
+func (b Store) Copies(runs ...string) (map[string]*Chat, error) {
 	if len(runs) == 0 {
 		return nil, nil
 	}
@@ -102,7 +102,7 @@ func (b Book) Copies(runs ...string) (map[string]*Chat, error) {
 }
 
 // OpenCopy returns the chat of a run for the user to go on with. It is saved from then on, unless it is ReadOnly.
-func (b Book) OpenCopy(run string) (*Chat, error) {
+func (b Store) OpenCopy(run string) (*Chat, error) {
 	found, err := b.Copies(run)
 	c := found[run]
 	if err != nil || c != nil && (c.Stored() || c.readOnly) {

@@ -20,7 +20,7 @@ func asHTML(markdown string) string {
 }
 
 func TestMarkdownExport(t *testing.T) {
-	b, _ := newBook(t, scripted.Say("**Yes**, `a<b>`\n\n```sh\nTOKEN=abc123 ls"), scripted.Say("Next"))
+	b, _ := newStore(t, scripted.Say("**Yes**, `a<b>`\n\n```sh\nTOKEN=abc123 ls"), scripted.Say("Next"))
 	c := b.New(Info{})
 	put(t, c, "# <i>mine</i>", Attachment{Name: "2 selected lines", Text: "```\n<b>"})
 	put(t, c, "second")

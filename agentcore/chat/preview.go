@@ -18,8 +18,8 @@ type Preview struct {
 	// Attachments are as the profile would get them.
 	Attachments []Attachment
 	// Along is the rules, skills and excerpts that would go too.
-	Along  gather.Sources
-	Tokens int
+	Sources gather.Sources
+	Tokens  int
 	// InputLimit is in characters.
 	InputLimit int
 	Spent      profile.Spending
@@ -45,9 +45,9 @@ func (c *Chat) Preview(ctx context.Context, dir, question string, attachments ..
 	if p.gathered, err = c.gather(ctx, []Exchange{{Question: p.question, Attachments: attachments}}, p.Target, "", true); err != nil {
 		return p, err
 	}
-	p.Along = p.gathered.sources
+	p.Sources = p.gathered.sources
 	p.Tokens = gateway.Tokens(p.Profile, instructions+windowHints+question)
-	for _, source := range p.Along {
+	for _, source := range p.Sources {
 		p.Tokens += source.Tokens
 	}
 
@@ -81,6 +81,6 @@ func (c *Chat) takeAgreed(question string) (_ gathered, ok bool) {
 	if p == nil || p.question != question {
 		return gathered{}, false
 	}
-	c.book.Core.Gatherer.CountSkills(p.Along)
+	c.book.Core.Gatherer.CountSkills(p.Sources)
 	return p.gathered, true
 }

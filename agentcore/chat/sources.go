@@ -88,8 +88,8 @@ func (a Answer) Cited() gather.Sources {
 
 var citation = regexp.MustCompile(`\bR\d+\b`)
 
-// SentAlong sums up an answer's sources, or is empty.
-func (a Answer) SentAlong() string {
+// SourceSummary sums up an answer's sources, or is empty.
+func (a Answer) SourceSummary() string {
 	if len(a.Sources) == 0 {
 		return ""
 	}

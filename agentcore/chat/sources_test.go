@@ -18,7 +18,7 @@ import (
 	"hearth/store/config"
 )
 
-func addStore(t *testing.T, b Book, role inference.Use) {
+func addStore(t *testing.T, b Store, role inference.Use) {
 	path, library := filepath.Join(t.TempDir(), "ops.md"), b.Core.Knowledge
 	succeed(t, os.WriteFile(path, []byte("Restart billing with zctl."), 0o600))
 	succeed(t, library.Add(t.Context(), "ops", []string{path}))
@@ -28,7 +28,7 @@ func addStore(t *testing.T, b Book, role inference.Use) {
 }
 
 func TestAFollowUpKeepsItsExcerpts(t *testing.T) {
-	b, _ := newBook(t, scripted.Say("a"), scripted.Say("b"), scripted.Say("c"))
+	b, _ := newStore(t, scripted.Say("a"), scripted.Say("b"), scripted.Say("c"))
 	addStore(t, b, inference.ForText)
 	c := b.New(Info{})
 	for i, question := range []string{"how do I restart billing?", "and on Sundays?", "what is a lentil?"} {
@@ -40,7 +40,7 @@ func TestAFollowUpKeepsItsExcerpts(t *testing.T) {
 
 func TestARunGetsExcerptsByItsOwnRoleAndItsChatKeepsThem(t *testing.T) {
 	for role, want := range map[inference.Use]bool{inference.ForText: false, inference.ForCoding: false, inference.ForAgent: true} {
-		b, server := newBook(t, scripted.Say(`{"action":"done","answer":"[R1]"}`))
+		b, server := newStore(t, scripted.Say(`{"action":"done","answer":"[R1]"}`))
 		addStore(t, b, role)
 		end := b.Core.Agent.Run(t.Context(), agent.Task{Goal: "restart billing", Dir: t.TempDir(), Mode: agent.ReadOnly, Emit: func(event.Event) {}})
 		c, err := b.FromRun(end.Run)
@@ -53,16 +53,16 @@ func TestARunGetsExcerptsByItsOwnRoleAndItsChatKeepsThem(t *testing.T) {
 }
 
 func TestARefusedRequestClaimsNoSources(t *testing.T) {
-	b, _ := newBook(t)
+	b, _ := newStore(t)
 	addStore(t, b, inference.ForText)
 	b.Core.Gateway.Configure(gateway.Options{Privacy: config.Privacy{Offline: true}})
 	c := b.New(Info{Profile: "cloud"})
 	c.Add(Exchange{Question: "how do I restart billing?"})
-	if a, err := c.Answer(t.Context(), AnswerOptions{}); !errors.Is(err, inference.ErrOffline) || a.SentAlong() != "" {
-		t.Errorf("%q, %v", a.SentAlong(), err)
+	if a, err := c.Answer(t.Context(), AnswerOptions{}); !errors.Is(err, inference.ErrOffline) || a.SourceSummary() != "" {
+		t.Errorf("%q, %v", a.SourceSummary(), err)
 	}
 	task := agent.Task{Goal: "restart billing", Profile: "cloud", Dir: t.TempDir(), Emit: func(e event.Event) {
-		if _, claimed := e.(event.SentAlong); claimed {
+		if _, claimed := e.(event.PromptContext); claimed {
 			t.Error("a run claims sources")
 		}
 	}}
@@ -90,7 +90,7 @@ func TestTheSpeedLeavesOutTheWait(t *testing.T) {
 
 func TestAChatKeepsItsChoiceOfStoresAlsoForTheAgent(t *testing.T) {
 	for _, chosen := range [][]string{{"ops"}, {}} {
-		b, server := newBook(t, scripted.Say("a"), scripted.Say(`{"action":"done","answer":"b"}`))
+		b, server := newStore(t, scripted.Say("a"), scripted.Say(`{"action":"done","answer":"b"}`))
 		addStore(t, b, map[int]inference.Use{0: inference.ForText, 1: inference.ForCoding}[len(chosen)])
 		first := b.Start(Info{})
 		first.UseStores(chosen)
@@ -112,19 +112,19 @@ func TestAChatKeepsItsChoiceOfStoresAlsoForTheAgent(t *testing.T) {
 }
 
 func TestAPreviewMatchesOnTheSelection(t *testing.T) {
-	b, server := newBook(t, scripted.Say("a"))
+	b, server := newStore(t, scripted.Say("a"))
 	addStore(t, b, inference.ForText)
 	c, selection := b.New(Info{}), Attachment{Name: "1 selected line", Text: "error: cannot restart billing"}
 	shown, err := c.Preview(t.Context(), "", "Solve this.", selection)
 	succeed(t, err)
 	c.Agree(shown)
-	if put(t, c, "Solve this.", selection); len(shown.Along) != 1 || !strings.Contains(server.Requests()[0].Body, "zctl") {
-		t.Errorf("the preview listed %+v", shown.Along)
+	if put(t, c, "Solve this.", selection); len(shown.Sources) != 1 || !strings.Contains(server.Requests()[0].Body, "zctl") {
+		t.Errorf("the preview listed %+v", shown.Sources)
 	}
 }
 
 func TestARetryThatFailsKeepsTheAnswer(t *testing.T) {
-	b, _ := newBook(t, scripted.Say("Good."), scripted.Fail(403, "no"))
+	b, _ := newStore(t, scripted.Say("Good."), scripted.Fail(403, "no"))
 	c := b.Start(Info{})
 	put(t, c, "why?")
 	if a, err := c.Answer(t.Context(), AnswerOptions{}); err == nil || a.Text != "Good." || len(a.Notes) != 1 {
@@ -138,7 +138,7 @@ func TestARetryThatFailsKeepsTheAnswer(t *testing.T) {
 }
 
 func TestADocumentIsAttachedAsItsText(t *testing.T) {
-	b, _ := newBook(t)
+	b, _ := newStore(t)
 	dir := t.TempDir()
 	succeed(t, os.WriteFile(filepath.Join(dir, "plot.IPYNB"), []byte(`{"nbformat":4,"cells":[{"cell_type":"markdown","source":["Sales fell."]}]}`), 0o600))
 	if file, err := b.ReadFile(t.Context(), nil, dir, "plot.IPYNB", 100); err != nil || strings.TrimSpace(file.Text) != "Sales fell." {

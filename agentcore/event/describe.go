@@ -26,7 +26,7 @@ func (t *Transcript) describe(e Event) Step {
 			step.Title = fmt.Sprintf("%s replied, in place of %s", e.Profile, e.FellBackFrom)
 		}
 		return step
-	case SentAlong:
+	case PromptContext:
 		return Step{Title: "Sent along", Text: e.Sources.Summary(), Detail: e.Sources.Listing()}
 	case Notice:
 		return Step{Title: "Note", Text: e.Text}

@@ -62,8 +62,8 @@ func (k Kind) Needs() []policy.Feature {
 	return []policy.Feature{policy.Agent}
 }
 
-// SentAlong is what goes with the goal besides the user's words. It comes before the first request.
-type SentAlong struct {
+// PromptContext is what goes with the goal besides the user's words. It comes before the first request.
+type PromptContext struct {
 	Sources gather.Sources `json:"sources"`
 }
 
@@ -159,9 +159,9 @@ type Notice struct {
 	Text string `json:"text"`
 }
 
-// NewNotice makes a sentence of a clause, which must not be empty.
+// NewNotice makes a sentence of a clause.
 func NewNotice(clause string) Notice {
-	return Notice{text.Line(strings.ToUpper(clause[:1]) + clause[1:] + ".")}
+	return Notice{text.Line(text.Capitalize(clause) + ".")}
 }
 
 // Intent is the model's own account of what it does next.

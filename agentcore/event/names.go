@@ -82,7 +82,7 @@ func (CommandEnded) Type() string { return "command_ended" }
 func (Ended) Type() string { return "ended" }
 
 // Type implements Event.
-func (SentAlong) Type() string { return "sent_along" }
+func (PromptContext) Type() string { return "sent_along" }
 
 // Type implements Event.
 func (Evidence) Type() string { return "evidence" }

@@ -25,7 +25,7 @@ func TestAJournalAndAChatMaskTheHostsSecretFiles(t *testing.T) {
 	d.check(os.WriteFile(filepath.Join(project, ".env"), []byte("DB_PASSWORD=maple9Leaf\n"), 0o600))
 
 	d.Core.Hosts.ConfigFile = server.ConfigFile
-	remote := &sessions.Remote{Host: server.Alias, Book: d.Core.Hosts}
+	remote := &sessions.Remote{Host: server.Alias, Store: d.Core.Hosts}
 	pane := sessions.Start(sessions.Spec{Remote: remote, Cols: 80, Rows: 24, ScriptDir: t.TempDir()}, d)
 	defer pane.Close()
 	var err error
@@ -43,7 +43,7 @@ func TestAJournalAndAChatMaskTheHostsSecretFiles(t *testing.T) {
 	enter("echo second $(cut -d= -f2 .env)")
 	d.print("", "second ***")
 
-	c := chat.Book{Core: d.Core}.Start(chat.Info{})
+	c := chat.Store{Core: d.Core}.Start(chat.Info{})
 	c.UseTerminal(pane)
 	preview, err := c.Preview(t.Context(), "", "why?", chat.Attachment{Name: "selected", Text: "walnut7Tree maple9Leaf"})
 	d.check(err)

@@ -87,19 +87,19 @@ type Journal struct {
 // ErrNotFound says that no journal has the ID.
 var ErrNotFound = errors.New("there is no such journal; `hearth journal list` shows them")
 
-// Shelf is the journals. It is safe for concurrent use, and its methods wait for the disk.
-type Shelf struct{ Core *agentcore.Core }
+// Store is the journals. It is safe for concurrent use, and its methods wait for the disk.
+type Store struct{ Core *agentcore.Core }
 
-func (s Shelf) chats() chat.Book { return chat.Book{Core: s.Core} }
+func (s Store) chats() chat.Store { return chat.Store{Core: s.Core} }
 
-func (s Shelf) path(names ...string) string {
+func (s Store) path(names ...string) string {
 	return filepath.Join(s.Core.Installer.DataDir, "journals", filepath.Join(names...))
 }
 
 func partName(n int) string { return fmt.Sprintf("%08d%s", n, partSuffix) }
 
 // List returns the journals, the newest first.
-func (s Shelf) List() (all []Info, _ error) {
+func (s Store) List() (all []Info, _ error) {
 	folders, err := os.ReadDir(s.path())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -117,7 +117,7 @@ func (s Shelf) List() (all []Info, _ error) {
 	return all, err
 }
 
-func (s Shelf) describe(id string) (Info, error) {
+func (s Store) describe(id string) (Info, error) {
 	info := Info{ID: id}
 	err := readJSON(s.path(id, headerFile), &info.header)
 	if info.Version > version {
@@ -160,7 +160,7 @@ func writeJSON[T any](path string, value T) error {
 }
 
 // Find takes an ID, the start of one, or "last".
-func (s Shelf) Find(name string) (Info, error) {
+func (s Store) Find(name string) (Info, error) {
 	all, err := s.List()
 	all = slices.DeleteFunc(all, func(info Info) bool { return name != "last" && !strings.HasPrefix(info.ID, strings.ToLower(name)) })
 	switch {
@@ -173,7 +173,7 @@ func (s Shelf) Find(name string) (Info, error) {
 }
 
 // Load reads the journal that Find finds.
-func (s Shelf) Load(name string) (Journal, error) {
+func (s Store) Load(name string) (Journal, error) {
 	info, err := s.Find(name)
 	if err != nil {
 		return Journal{}, err
@@ -181,7 +181,7 @@ func (s Shelf) Load(name string) (Journal, error) {
 	return s.load(info)
 }
 
-func (s Shelf) load(info Info) (j Journal, err error) {
+func (s Store) load(info Info) (j Journal, err error) {
 	if j.Info = info; info.Problem != "" {
 		return j, errors.New(info.Problem)
 	}
@@ -195,7 +195,7 @@ func (s Shelf) load(info Info) (j Journal, err error) {
 	return j, err
 }
 
-func (s Shelf) read(id string, parts ...string) ([]Entry, error) {
+func (s Store) read(id string, parts ...string) ([]Entry, error) {
 	entries := []Entry{}
 	for _, part := range parts {
 		data, err := os.ReadFile(s.path(id, part))
@@ -224,7 +224,7 @@ func runsIn(entries []Entry) (runs []string) {
 }
 
 // dropParts deletes parts of a journal, with their copies of chats.
-func (s Shelf) dropParts(id string, parts ...string) error {
+func (s Store) dropParts(id string, parts ...string) error {
 	for _, part := range parts {
 		entries, err := s.read(id, part)
 		if err == nil {
@@ -241,7 +241,7 @@ func (s Shelf) dropParts(id string, parts ...string) error {
 }
 
 // Remove deletes the journal that Find finds. Saved chats and stored runs stay.
-func (s Shelf) Remove(name string) error {
+func (s Store) Remove(name string) error {
 	info, err := s.Find(name)
 	if err != nil {
 		return err

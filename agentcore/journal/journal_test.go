@@ -23,7 +23,7 @@ import (
 // desk is a pane that is being recorded.
 type desk struct {
 	*testing.T
-	Shelf
+	Store
 	*Recorder
 	server *scripted.Server
 }
@@ -34,7 +34,7 @@ func (*desk) Events() {}
 func newDesk(t *testing.T, replies ...scripted.Reply) *desk {
 	settings := config.Default()
 	settings.Models.PreventSleep = false
-	d := &desk{T: t, Shelf: Shelf{agentcore.OpenWith(config.DirsUnder(t.TempDir()), settings)}, server: scripted.Start(replies...)}
+	d := &desk{T: t, Store: Store{agentcore.Open(config.DirsUnder(t.TempDir()), settings)}, server: scripted.Start(replies...)}
 	pane := sessions.Start(sessions.Spec{Program: []string{"cat"}, Cols: 20, Rows: 5}, d)
 	var err error
 	d.Recorder, err = d.Record(pane, "the pane", config.Journal{MaxMB: 1})

@@ -38,7 +38,7 @@ const (
 type Recorder struct {
 	ID string
 
-	shelf     Shelf
+	shelf     Store
 	pane      *sessions.Pane
 	recording *sessions.Recording
 	stop      func()
@@ -63,7 +63,7 @@ type Recorder struct {
 }
 
 // Record starts a journal of a pane. It goes on until Stop, or until it cannot be written.
-func (s Shelf) Record(pane *sessions.Pane, title string, settings config.Journal) (*Recorder, error) {
+func (s Store) Record(pane *sessions.Pane, title string, settings config.Journal) (*Recorder, error) {
 	if err := s.Core.Policy().Err; err != nil {
 		return nil, fmt.Errorf("no journal can be kept without your organisation's rules for masking; ask your administrator to fix %w", err)
 	}
@@ -86,7 +86,7 @@ func (s Shelf) Record(pane *sessions.Pane, title string, settings config.Journal
 }
 
 // room refuses another journal past the limit for all of them. None is deleted for it, as the user chose to keep each.
-func (s Shelf) room(settings config.Journal) error {
+func (s Store) room(settings config.Journal) error {
 	all, err := s.List()
 	var total int64
 	for _, info := range all {

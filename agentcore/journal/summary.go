@@ -36,7 +36,7 @@ func (s Summary) About(of Info) string {
 
 // Summarize asks the profile of the journal's host, or else of the journal role, and keeps the
 // answer in place of any earlier one. profile may be empty; retracts and on are as in a chat.AnswerOptions.
-func (s Shelf) Summarize(ctx context.Context, j Journal, profile string, retracts bool, on func(inference.Event)) (Summary, error) {
+func (s Store) Summarize(ctx context.Context, j Journal, profile string, retracts bool, on func(inference.Event)) (Summary, error) {
 	record := j.Text()
 	if strings.TrimSpace(record) == "" {
 		return Summary{}, errors.New("the journal is empty, so there is nothing to summarize")

@@ -99,7 +99,7 @@ type Hit struct {
 
 // Search returns up to MaxHits lines that hold every word of query, in any letter case,
 // from the newest journal on. Unless name is empty, it looks only in the one that Find finds.
-func (s Shelf) Search(ctx context.Context, name, query string) (hits []Hit, _ error) {
+func (s Store) Search(ctx context.Context, name, query string) (hits []Hit, _ error) {
 	words := strings.Fields(strings.ToLower(query))
 	all, err := s.List()
 	if name != "" {

@@ -54,7 +54,7 @@ func Run(ctx context.Context, models *gateway.Gateway, profile string, progress 
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	core := agentcore.OpenWith(config.DirsUnder(filepath.Join(scratch, "home")), config.Default())
+	core := agentcore.Open(config.DirsUnder(filepath.Join(scratch, "home")), config.Default())
 	defer func() { err = errors.Join(err, core.Close()) }()
 	core.Agent.Gateway, core.Gatherer.Gateway = models, models
 

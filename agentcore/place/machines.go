@@ -17,7 +17,7 @@ import (
 
 // Machines reaches this computer and the hosts. It is safe for concurrent use.
 type Machines struct {
-	Hosts    *hosts.Book
+	Hosts    *hosts.Store
 	Vault    *vault.Vault
 	Profiles *profile.Registry
 

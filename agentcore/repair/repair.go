@@ -29,9 +29,9 @@ func Find(core *agentcore.Core) ([]*store.UnreadableError, error) {
 		failure(core.Knowledge.List()),
 		failure(core.Hosts.List()),
 		failure(core.MCP.List()),
-		failure(chat.Book{Core: core}.List()),
-		failure(swarm.Book{Core: core}.List("")),
-		failure(schedule.Book{Core: core}.List()),
+		failure(chat.Store{Core: core}.List()),
+		failure(swarm.Store{Core: core}.List("")),
+		failure(schedule.Store{Core: core}.List()),
 	)
 	damaged, scanErr := core.Profiles.Records().Damaged()
 	if scanErr != nil {
@@ -67,11 +67,11 @@ func Remove(core *agentcore.Core, record *store.UnreadableError) error {
 	case "run":
 		return core.History.Remove(record.ID)
 	case "chat":
-		return chat.Book{Core: core}.Remove(record.ID)
+		return chat.Store{Core: core}.Remove(record.ID)
 	case "swarm":
-		return swarm.Book{Core: core}.Remove(record.ID)
+		return swarm.Store{Core: core}.Remove(record.ID)
 	case "job":
-		return schedule.Book{Core: core}.Remove(record.ID)
+		return schedule.Store{Core: core}.Remove(record.ID)
 	}
 	return core.Profiles.Records().Batch(store.Op{Entry: store.Entry{Key: record.Key()}, Kind: store.Delete})
 }

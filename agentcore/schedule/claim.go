@@ -27,7 +27,7 @@ type claim struct {
 	lock *flock.Flock
 }
 
-// ledger is a job and its history, while they are being changed under Book.alone.
+// ledger is a job and its history, while they are being changed under Store.alone.
 type ledger struct {
 	job     Job
 	history []Run
@@ -37,7 +37,7 @@ type ledger struct {
 }
 
 // open also records the runs whose process has died.
-func (b Book) open(name string) (*ledger, error) {
+func (b Store) open(name string) (*ledger, error) {
 	j, err := b.Find(name)
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func (b Book) open(name string) (*ledger, error) {
 	return l, err
 }
 
-func (b Book) tidyAfter(r Run) {
+func (b Store) tidyAfter(r Run) {
 	_, _ = os.Remove(b.lockPath(r)), os.Remove(b.stopPath(r)) // what stays is unlocked, and read by nobody
 }
 
@@ -76,7 +76,7 @@ func (l *ledger) running() bool {
 	return slices.ContainsFunc(l.history, func(r Run) bool { return r.Outcome == Running })
 }
 
-func (b Book) commit(l *ledger) error {
+func (b Store) commit(l *ledger) error {
 	for _, r := range l.history[min(keptRuns, len(l.history)):] {
 		l.ops = append(l.ops, runs.Delete(r.key(l.job)))
 	}
@@ -84,7 +84,7 @@ func (b Book) commit(l *ledger) error {
 }
 
 // begin commits the ledger with a new run in it.
-func (b Book) begin(l *ledger, due, now time.Time) (*claim, error) {
+func (b Store) begin(l *ledger, due, now time.Time) (*claim, error) {
 	r := Run{Swarm: swarm.NewID(), Due: due, Started: now, Outcome: Running}
 	lock := flock.New(b.lockPath(r))
 	err := lock.Lock()
@@ -101,7 +101,7 @@ func (b Book) begin(l *ledger, due, now time.Time) (*claim, error) {
 }
 
 // claimDue deals with a job's times up to now. It returns a claim if one of them is to run, and the entries that it wrote.
-func (b Book) claimDue(id string, now time.Time) (c *claim, noted []Run, _ error) {
+func (b Store) claimDue(id string, now time.Time) (c *claim, noted []Run, _ error) {
 	err := b.alone(func() error {
 		l, err := b.open(id)
 		if err != nil {
@@ -160,7 +160,7 @@ func (l *ledger) advance(now time.Time) (due time.Time, _ error) {
 	return due, nil
 }
 
-func (b Book) claimByHand(name string) (c *claim, _ error) {
+func (b Store) claimByHand(name string) (c *claim, _ error) {
 	err := b.alone(func() error {
 		l, err := b.open(name)
 		if err != nil {
@@ -175,7 +175,7 @@ func (b Book) claimByHand(name string) (c *claim, _ error) {
 }
 
 // finish stores how a run ended, and gives up its claim.
-func (b Book) finish(c *claim) error {
+func (b Store) finish(c *claim) error {
 	defer c.lock.Close()
 	defer b.tidyAfter(c.run)
 	return b.alone(func() error {

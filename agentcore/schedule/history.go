@@ -64,17 +64,17 @@ var runs = store.Table[Run]{Name: "job-run", Version: 1}
 func (r Run) key(j Job) string { return fmt.Sprintf("%s/%012d", j.ID, r.Number) }
 
 // A run's process holds its lock, so that a crash lets go of it. Its stop file asks that process to end it.
-func (b Book) lockPath(r Run) string { return b.path("job-" + r.Swarm + ".lock") }
-func (b Book) stopPath(r Run) string { return b.path("job-" + r.Swarm + ".stop") }
+func (b Store) lockPath(r Run) string { return b.path("job-" + r.Swarm + ".lock") }
+func (b Store) stopPath(r Run) string { return b.path("job-" + r.Swarm + ".stop") }
 
 // History returns what came of a job's times, the newest first.
-func (b Book) History(j Job) ([]Run, error) {
+func (b Store) History(j Job) ([]Run, error) {
 	history, _, err := b.history(j)
 	return history, err
 }
 
 // history also returns the runs that are stored as running although their process has died.
-func (b Book) history(j Job) (history, dead []Run, _ error) {
+func (b Store) history(j Job) (history, dead []Run, _ error) {
 	history, err := runs.Under(b.records(), j.ID+"/")
 	slices.Reverse(history)
 	for i, r := range history {
@@ -105,7 +105,7 @@ func Latest(history []Run) (Run, bool) {
 }
 
 // Stop asks the process that runs a job to end that run.
-func (b Book) Stop(j Job) error {
+func (b Store) Stop(j Job) error {
 	history, err := b.History(j)
 	if i := slices.IndexFunc(history, func(r Run) bool { return r.Outcome == Running }); i >= 0 {
 		return os.WriteFile(b.stopPath(history[i]), nil, 0o600)

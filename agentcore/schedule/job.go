@@ -48,7 +48,7 @@ type Job struct {
 	// Work has no Mode of its own: that follows from MayChange.
 	Work swarm.Spec `json:"work"`
 
-	// Book.Save leaves the rest alone.
+	// Store.Save leaves the rest alone.
 	Enabled   bool `json:"enabled"`
 	MayChange bool `json:"may_change"`
 	// Due is the first time that has not been dealt with; zero while the job is disabled.

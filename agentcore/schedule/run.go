@@ -22,7 +22,7 @@ const stopInterval = 250 * time.Millisecond
 
 // RunNow runs a job once, also a disabled one, just as it would run by itself: nobody is asked anything.
 // The rows are not masked.
-func (b Book) RunNow(ctx context.Context, name string, settings config.Config) (Run, swarm.Saved, error) {
+func (b Store) RunNow(ctx context.Context, name string, settings config.Config) (Run, swarm.Saved, error) {
 	c, err := b.claimByHand(name)
 	if err != nil {
 		return Run{}, swarm.Saved{}, err
@@ -31,7 +31,7 @@ func (b Book) RunNow(ctx context.Context, name string, settings config.Config) (
 	return c.run, result, err
 }
 
-func (b Book) carryOut(ctx context.Context, c *claim, settings config.Config) (result swarm.Saved, _ error) {
+func (b Store) carryOut(ctx context.Context, c *claim, settings config.Config) (result swarm.Saved, _ error) {
 	began, overdue := time.Now(), fmt.Errorf("the job ran past its time limit of %v and was stopped", c.job.Limit())
 	ctx, cancel := context.WithTimeoutCause(ask.With(ctx, nil), c.job.Limit(), overdue)
 	defer cancel()
@@ -65,7 +65,7 @@ func (b Book) carryOut(ctx context.Context, c *claim, settings config.Config) (r
 }
 
 // await returns when the swarm has ended, and stops it if any process asks for that.
-func (b Book) await(s *swarm.Swarm, r Run) {
+func (b Store) await(s *swarm.Swarm, r Run) {
 	tick := time.NewTicker(stopInterval)
 	defer tick.Stop()
 	for {

@@ -15,7 +15,7 @@ const lookInterval = 5 * time.Second
 // Server runs jobs when they are due. Any number of processes may have one, and each time is run by exactly one.
 // Its functions are called from several goroutines.
 type Server struct {
-	Book Book
+	Store Store
 	// Settings returns those for a run that is about to start.
 	Settings func() config.Config
 	// Running, if set, counts the runs that are under way here.
@@ -42,7 +42,7 @@ func (s Server) Serve(ctx context.Context) {
 		}
 	}
 	for first := true; ctx.Err() == nil; first = false {
-		all, err := s.Book.List()
+		all, err := s.Store.List()
 		report("", err)
 		next := time.Now().Add(lookInterval)
 		for _, j := range all {
@@ -51,7 +51,7 @@ func (s Server) Serve(ctx context.Context) {
 			}
 			// The first look also finds the runs that were killed.
 			if now := time.Now(); first || j.Enabled && !j.Due.IsZero() && !j.Due.After(now) {
-				c, noted, err := s.Book.claimDue(j.ID, now)
+				c, noted, err := s.Store.claimDue(j.ID, now)
 				report(j.ID, err)
 				for _, r := range noted {
 					s.Noted(j, r)
@@ -78,7 +78,7 @@ func (s Server) carryOut(ctx context.Context, c *claim, ended chan<- struct{}) {
 		s.Running.Add(1)
 		defer s.Running.Add(-1)
 	}
-	if _, err := s.Book.carryOut(ctx, c, s.Settings()); err != nil {
+	if _, err := s.Store.carryOut(ctx, c, s.Settings()); err != nil {
 		s.Problem(err)
 	}
 	s.Noted(c.job, c.run)

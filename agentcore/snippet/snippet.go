@@ -11,9 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"hearth/internal/bom"
 	"hearth/internal/sanitize"
 )
 
@@ -51,7 +49,7 @@ func id(name string) string { return strings.ToLower(line(name)) }
 
 // Decode returns a file's text, with plain line ends.
 func Decode(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := bom.Decode(data)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return "", errors.New("it is not UTF-8 text; save it as that")
 	}

@@ -50,8 +50,8 @@ func (a *attempt) earlierSession(host *hosts.Target) (_ *agent.Session, profile 
 }
 
 // NewChat starts a chat about a saved swarm, and returns the attachments for its first question.
-// profile may be empty; see [Book.CommonProfile]. The results of a script go to the usual profile for chats.
-func (b Book) NewChat(id, profile string) (*chat.Chat, []chat.Attachment, error) {
+// profile may be empty; see [Store.CommonProfile]. The results of a script go to the usual profile for chats.
+func (b Store) NewChat(id, profile string) (*chat.Chat, []chat.Attachment, error) {
 	saved, err := b.Load(id)
 	if err != nil {
 		return nil, nil, err
@@ -62,7 +62,7 @@ func (b Book) NewChat(id, profile string) (*chat.Chat, []chat.Attachment, error)
 		}
 	}
 	info := chat.Info{Profile: profile, Origin: fmt.Sprintf("From a swarm on %s", saved.Spec.Where())}
-	return chat.Book{Core: b.Core}.Start(info), saved.attachments(), nil
+	return chat.Store{Core: b.Core}.Start(info), saved.attachments(), nil
 }
 
 // attachments has the table, and the answers. Of many hosts those are only the unusual ones, so that the table fits.
@@ -93,7 +93,7 @@ func (s Saved) attachments() (all []chat.Attachment) {
 }
 
 // Search returns the swarms, also those of jobs, whose work, hosts and answers hold every word of query. The newest comes first.
-func (b Book) Search(ctx context.Context, query string) (found []Info, _ error) {
+func (b Store) Search(ctx context.Context, query string) (found []Info, _ error) {
 	all, err := b.all()
 	words := strings.Fields(strings.ToLower(query))
 	if err != nil || len(words) == 0 {

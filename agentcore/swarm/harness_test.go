@@ -18,7 +18,7 @@ import (
 
 // fleet is one real sshd under the names h0, h1 and so on, and the name dead, at which nothing listens.
 type fleet struct {
-	Book
+	Store
 	t       testing.TB
 	server  *sshd.Server
 	options Options
@@ -27,7 +27,7 @@ type fleet struct {
 func newFleet(t testing.TB, server *sshd.Server) *fleet {
 	settings := config.Default()
 	settings.Models.PreventSleep = false
-	core := agentcore.OpenWith(config.DirsUnder(t.TempDir()), settings)
+	core := agentcore.Open(config.DirsUnder(t.TempDir()), settings)
 	t.Cleanup(func() { core.Close() })
 	box, err := os.ReadFile(server.ConfigFile)
 	must(t, err)
@@ -38,7 +38,7 @@ func newFleet(t testing.TB, server *sshd.Server) *fleet {
 		text += fmt.Sprintf("Host %s\n  SetEnv LC_HOST=%[1]s\n", name)
 	}
 	must(t, os.WriteFile(core.Hosts.ConfigFile, []byte(text+strings.Replace(string(box), "Host box", "Host *", 1)), 0o600))
-	return &fleet{Book{core}, t, server, Options{Settings: settings}}
+	return &fleet{Store{core}, t, server, Options{Settings: settings}}
 }
 
 func must(t testing.TB, err error) {

@@ -32,11 +32,11 @@ func (s Spec) DuplicatesNote() string {
 }
 
 // Expanded returns the spec with its groups spelled out, and each account on each machine once.
-func (s Spec) Expanded(ctx context.Context, book *hosts.Book) (Spec, error) {
+func (s Spec) Expanded(ctx context.Context, book *hosts.Store) (Spec, error) {
 	return s.expanded(ctx, book, cmp.Or(s.SSHConfig, book.ConfigFile))
 }
 
-func (s Spec) expanded(ctx context.Context, book *hosts.Book, sshConfig string) (Spec, error) {
+func (s Spec) expanded(ctx context.Context, book *hosts.Store, sshConfig string) (Spec, error) {
 	if s.Here || s.Chosen != nil {
 		return s, s.Check()
 	}
@@ -67,7 +67,7 @@ func (s Spec) expanded(ctx context.Context, book *hosts.Book, sshConfig string) 
 }
 
 // expandGroups replaces each @GROUP by its hosts, and keeps each name once.
-func expandGroups(chosen []string, book *hosts.Book) ([]string, error) {
+func expandGroups(chosen []string, book *hosts.Store) ([]string, error) {
 	var listing hosts.Listing
 	if slices.ContainsFunc(chosen, func(name string) bool { return strings.HasPrefix(name, "@") }) {
 		var err error

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"hearth/agentcore/agent"
+	"hearth/internal/bom"
 	"hearth/internal/sanitize"
 	"hearth/internal/text"
 	"hearth/store/config"
@@ -29,7 +30,7 @@ const ThisComputer = "this computer"
 
 // Spec is what a swarm does, and where. It has either a Goal or a Script.
 type Spec struct {
-	// Hosts are as for hosts.Book.Resolve. @GROUP stands for the saved hosts of that group.
+	// Hosts are as for hosts.Store.Resolve. @GROUP stands for the saved hosts of that group.
 	Hosts []string `json:"hosts,omitempty"`
 	// Chosen is Hosts as the user gave them, and Duplicates are the names that were left out. Expanded sets both.
 	Chosen     []string    `json:"chosen,omitempty"`
@@ -67,7 +68,7 @@ var errTooLong = errors.New("the script is over 1 MiB; copy it to the hosts, and
 // SplitHosts reads a list as people type it, with commas or line breaks between the names.
 func SplitHosts(list string) (names []string) {
 	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '\n' || r == '\r' }) {
-		if name = strings.Trim(name, " \t\ufeff"); name != "" {
+		if name = strings.Trim(name, " \t"+bom.Mark); name != "" {
 			names = append(names, name)
 		}
 	}

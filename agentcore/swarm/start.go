@@ -42,7 +42,7 @@ func NewID() string { return strings.ToLower(rand.Text()[:8]) }
 
 // Start sets a swarm going, until ctx ends or it is closed. Questions of logins and of sudo go, one at a time,
 // to the ask.Asker of ctx. Whatever is wrong with one host is no error, but its row.
-func (b Book) Start(ctx context.Context, spec Spec, o Options) (*Swarm, error) {
+func (b Store) Start(ctx context.Context, spec Spec, o Options) (*Swarm, error) {
 	err := cmp.Or(spec.Check(), b.permitted(spec, o))
 	if o.Job == "" { // a job's names mean the same in whichever process runs it
 		spec.SSHConfig = cmp.Or(spec.SSHConfig, b.Core.Hosts.ConfigFile)
@@ -92,7 +92,7 @@ func AbsoluteConfig(file string) (string, error) {
 	return filepath.Abs(file)
 }
 
-func (b Book) permitted(spec Spec, o Options) error {
+func (b Store) permitted(spec Spec, o Options) error {
 	if o.Job == "" {
 		if err := b.Core.Policy().Check(policy.Swarm); err != nil {
 			return err
@@ -126,7 +126,7 @@ func (s Saved) Left() (Spec, error) {
 }
 
 // Continue takes up a saved swarm on the hosts that it never started, in the given mode. No other host runs anything again.
-func (b Book) Continue(ctx context.Context, id, mode string, o Options) (_ *Swarm, err error) {
+func (b Store) Continue(ctx context.Context, id, mode string, o Options) (_ *Swarm, err error) {
 	info, err := b.find(id)
 	if err != nil {
 		return nil, err
@@ -170,7 +170,7 @@ func (b Book) Continue(ctx context.Context, id, mode string, o Options) (_ *Swar
 	return s, nil
 }
 
-func (b Book) hold(id string) (*flock.Flock, error) {
+func (b Store) hold(id string) (*flock.Flock, error) {
 	lock := flock.New(b.lockPath(id))
 	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o700); err != nil {
 		return nil, err
@@ -186,7 +186,7 @@ func (b Book) hold(id string) (*flock.Flock, error) {
 	return lock, nil
 }
 
-func (b Book) newSwarm(ctx context.Context, saved Saved, o Options) (*Swarm, error) {
+func (b Store) newSwarm(ctx context.Context, saved Saved, o Options) (*Swarm, error) {
 	s := &Swarm{
 		id: saved.ID, book: b, spec: saved.Spec, options: o, info: saved.Info, wake: make(chan struct{}, 1), closed: make(chan struct{}),
 		idle: make(chan struct{}), standing: map[string]map[int]bool{}, questions: newQuestions(ask.From(ctx)), salt: maphash.MakeSeed(),

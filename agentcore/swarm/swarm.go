@@ -20,7 +20,7 @@ const All = -1
 // Swarm is a swarm in this process. It is safe for concurrent use, and only Wait and Close wait for anything.
 type Swarm struct {
 	id           string
-	book         Book
+	book         Store
 	spec         Spec
 	options      Options
 	resolver     hosts.Resolver

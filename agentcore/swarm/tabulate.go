@@ -56,8 +56,8 @@ func (s Saved) WantsTable() bool {
 }
 
 // Tabulate has a model turn a saved swarm's answers into a table, and stores that.
-// profile may be empty; see [Book.CommonProfile]. progress is as in a [table.Model].
-func (b Book) Tabulate(ctx context.Context, id, profile string, progress func(done, total int)) (*table.Table, error) {
+// profile may be empty; see [Store.CommonProfile]. progress is as in a [table.Model].
+func (b Store) Tabulate(ctx context.Context, id, profile string, progress func(done, total int)) (*table.Table, error) {
 	if err := b.Core.Policy().Check(policy.AI); err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func tableOwner(id string) string { return "swarm-" + id }
 
 // CommonProfile names the profile that may get all answers: the one that gave them all, or else one
 // of theirs on this computer. So a host's answer reaches no cloud that its own run did not use.
-func (b Book) CommonProfile(saved Saved) (string, error) {
+func (b Store) CommonProfile(saved Saved) (string, error) {
 	var used []string
 	for _, r := range saved.Rows {
 		if (r.OK() || r.Profile != "") && !slices.Contains(used, r.Profile) {
@@ -119,7 +119,7 @@ func (b Book) CommonProfile(saved Saved) (string, error) {
 }
 
 // storedTable returns nil if there is none for the present answers.
-func (b Book) storedTable(saved Saved) *table.Table {
+func (b Store) storedTable(saved Saved) *table.Table {
 	record, err := tables.Get(b.records(), saved.ID)
 	if err != nil || record.Sum != checksum(saved.answers()) || len(record.Rows) != len(saved.Rows) {
 		return nil

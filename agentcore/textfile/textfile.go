@@ -14,14 +14,13 @@ import (
 	"hearth/agentcore/internal/edit"
 	"hearth/agentcore/place"
 	"hearth/internal/ask"
+	"hearth/internal/bom"
 	"hearth/internal/system"
 	"hearth/internal/text"
 	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
 	"hearth/sessions/runner/sudo"
 )
-
-const byteOrderMark = "\ufeff"
 
 // ErrChanged says that a File was not saved, since something else has written its file.
 var ErrChanged = errors.New("the file has changed since it was opened, so nothing was written")
@@ -53,7 +52,7 @@ func (d File) CRLF() bool {
 }
 
 func (d File) holding(raw string) File {
-	d.raw, d.Text = raw, strings.TrimPrefix(raw, byteOrderMark)
+	d.raw, d.Text = raw, bom.Trim(raw)
 	if d.CRLF() {
 		d.Text = strings.ReplaceAll(d.Text, "\r\n", "\n")
 	}
@@ -95,8 +94,8 @@ func Save(ctx context.Context, machines *place.Machines, d File, content string)
 	if d.CRLF() {
 		content = strings.ReplaceAll(content, "\n", "\r\n")
 	}
-	if strings.HasPrefix(d.raw, byteOrderMark) {
-		content = byteOrderMark + content
+	if strings.HasPrefix(d.raw, bom.Mark) {
+		content = bom.Mark + content
 	}
 	if len(content) > edit.MaxFileBytes || strings.Contains(content, "\x00") {
 		return d, fmt.Errorf("the text is over %d MiB or holds a NUL, so it could not be opened again; take that out", edit.MaxFileBytes>>20)

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"hearth/agentcore/snippet"
+	"hearth/internal/bom"
 	"hearth/sessions/runner"
 )
 
@@ -87,7 +88,7 @@ func (l Language) File(script string) string {
 	case l == CMD:
 		return strings.ReplaceAll(script, "\n", "\r\n")
 	case l == PowerShell && strings.ContainsFunc(script, func(r rune) bool { return r > unicode.MaxASCII }):
-		return "\ufeff" + script
+		return bom.Mark + script
 	}
 	return script
 }

@@ -95,9 +95,9 @@ func editStep(e event.Edit) step {
 	return s
 }
 
-// FromSwarm takes what swarm.Book.Load takes. Every host of the swarm is on the list, also one that failed.
+// FromSwarm takes what swarm.Store.Load takes. Every host of the swarm is on the list, also one that failed.
 func FromSwarm(core *agentcore.Core, id string) (Source, error) {
-	saved, err := swarm.Book{Core: core}.Load(id)
+	saved, err := swarm.Store{Core: core}.Load(id)
 	switch {
 	case err != nil:
 		return Source{}, err
@@ -140,7 +140,7 @@ func trailsOf(core *agentcore.Core, rows []swarm.Row) (trails []trail) {
 }
 
 // addHosts spells out saved hosts, whose names ssh does not know.
-func (s *Source) addHosts(book *hosts.Book, spec swarm.Spec) error {
+func (s *Source) addHosts(book *hosts.Store, spec swarm.Spec) error {
 	var special, unreadable []string
 	for _, name := range spec.Hosts {
 		saved, err := book.LookUp(name)

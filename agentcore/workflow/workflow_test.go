@@ -21,7 +21,7 @@ func TestWrite(t *testing.T) {
 	t.Parallel()
 	server := scripted.Start()
 	defer server.Close()
-	core := agentcore.OpenWith(config.Dirs{Config: t.TempDir(), Data: t.TempDir()}, config.Default())
+	core := agentcore.Open(config.Dirs{Config: t.TempDir(), Data: t.TempDir()}, config.Default())
 	defer core.Close()
 	if err := core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m", Trusted: true}); err != nil {
 		t.Fatal(err)

@@ -196,13 +196,13 @@ func TestUpdateThatCannotLoadIsRolledBack(t *testing.T) {
 	first, err := r.UpdateRuntime(t.Context(), func(setup.Progress) {})
 	r.must(err)
 
-	shelf := release.ShelfIn(r.DataDir)
-	index, err := os.ReadFile(filepath.Join(shelf.Dir, "state.json"))
+	registry := release.RegistryIn(r.DataDir)
+	index, err := os.ReadFile(filepath.Join(registry.Dir, "state.json"))
 	r.must(err)
 	r.write("runtime/state.json", strings.Replace(string(index), `"checked":"20`, `"checked":"19`, 1))
 	feed.Publish("b2", `[ "$1" = --version ]`)
 	r.must(r.ask("a", "hello"))
-	r.await("the automatic update", func() bool { return shelf.State().Current.Version != first })
+	r.await("the automatic update", func() bool { return registry.State().Current.Version != first })
 
 	if entries := ledgerOf(t, r.Gateway); !slices.ContainsFunc(entries, func(e ledger.Entry) bool { return e.Why == "runtime update" }) {
 		t.Errorf("the ledger has only %+v", entries)
@@ -210,7 +210,7 @@ func TestUpdateThatCannotLoadIsRolledBack(t *testing.T) {
 
 	r.must(r.Gateway.StopModel(t.Context(), "a"))
 	r.must(r.ask("a", "hello"))
-	if state := shelf.State(); state.Current.Version != first || !strings.HasPrefix(state.Rejected, "b2") {
+	if state := registry.State(); state.Current.Version != first || !strings.HasPrefix(state.Rejected, "b2") {
 		t.Errorf("got %+v", state)
 	}
 }

@@ -25,7 +25,7 @@ func (l *local) fit(m profile.Model) {
 	limit := m.ContextWithin(cmp.Or(l.asked, l.options.Models.ContextSize))
 	computer := hardware.Computer{Memory: hardware.Memory()}
 	if l.asked == 0 && computer.Context(m.Load(), limit) < limit {
-		if server, _, err := l.shelf().Find(l.options.Models.LlamaServer); err == nil {
+		if server, _, err := l.registry().Find(l.options.Models.LlamaServer); err == nil {
 			computer.GPUs = hardware.Devices(l.closing, server)
 		}
 		limit = computer.Context(m.Load(), limit)
@@ -33,7 +33,7 @@ func (l *local) fit(m profile.Model) {
 	l.size.Store(int64(limit))
 }
 
-func (l *local) shelf() release.Shelf { return release.ShelfIn(l.options.DataDir) }
+func (l *local) registry() release.Registry { return release.RegistryIn(l.options.DataDir) }
 
 func runDir(options Options) string { return filepath.Join(options.DataDir, "run") }
 
@@ -60,7 +60,7 @@ func (l *local) start(ctx context.Context, loading func()) error {
 	if m.MLX {
 		l.spec.Program, err = mlx.Find(settings.MLXServer)
 	} else {
-		l.spec.Program, origin, err = l.shelf().Find(settings.LlamaServer)
+		l.spec.Program, origin, err = l.registry().Find(settings.LlamaServer)
 	}
 	if err != nil {
 		return err
@@ -123,23 +123,23 @@ func makeRoom(ctx context.Context, spec sidecar.Spec) hardware.Computer {
 // tend looks after a runtime that Hearth installed, given how its start went. A
 // new build is rolled back only if the one before loads the model that it could not.
 func (l *local) tend(ctx context.Context, started error) error {
-	shelf, user := l.shelf(), ask.From(ctx)
-	state := shelf.State()
+	registry, user := l.registry(), ask.From(ctx)
+	state := registry.State()
 	if started != nil {
 		if state.Current.Proven || state.Previous.Version == "" || ctx.Err() != nil || errors.Is(started, sidecar.ErrStopped) {
 			return started
 		}
 		var err error
-		l.spec.Program = shelf.Path(state.Previous)
+		l.spec.Program = registry.Path(state.Previous)
 		if l.lease, err = sidecar.Acquire(ctx, l.spec, func() {}); err != nil {
 			return started
 		}
 		user.Notice(fmt.Sprintf("llama-server %s could not load the model, so Hearth went back to %s.", state.Current.Version, state.Previous.Version))
-		return errors.Join(shelf.Rollback(), shelf.Prove(state.Previous.Version))
+		return errors.Join(registry.Rollback(), registry.Prove(state.Previous.Version))
 	}
 	// The server may be an older build's, which another process started.
-	if now, _ := running(ctx, l.spec); !state.Current.Proven && now.Program == shelf.Path(state.Current) {
-		_ = shelf.Prove(state.Current.Version) // an unproven build only gets one more chance to be rolled back
+	if now, _ := running(ctx, l.spec); !state.Current.Proven && now.Program == registry.Path(state.Current) {
+		_ = registry.Prove(state.Current.Version) // an unproven build only gets one more chance to be rolled back
 	}
 	if !policy.InForce().Allows(policy.Downloads) {
 		return nil
@@ -150,7 +150,7 @@ func (l *local) tend(ctx context.Context, started error) error {
 	}
 	l.chores.Go(func() {
 		feed := release.Feed{URL: settings.RuntimeReleases, Backend: settings.Backend, Network: l.network}
-		_ = shelf.Refresh(l.closing, feed, settings.RuntimeUpdates) // the next start tries again
+		_ = registry.Refresh(l.closing, feed, settings.RuntimeUpdates) // the next start tries again
 	})
 	return nil
 }

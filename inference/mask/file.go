@@ -3,13 +3,14 @@ package mask
 import (
 	"strings"
 
+	"hearth/internal/bom"
 	"hearth/internal/sanitize"
 )
 
 // LearnFile adds the secrets of a file that is kept for secrets. There, more counts as one than in
 // other text: a generated value under any name, and a file that is one word.
 func (k *Known) LearnFile(name, content string) {
-	content = strings.TrimPrefix(sanitize.Unpadded(content), "\ufeff")
+	content = bom.Trim(sanitize.Unpadded(content))
 	for _, hit := range find(content) {
 		k.Add(content[hit.start:hit.end])
 	}

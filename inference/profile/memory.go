@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"hearth/internal/bom"
 	"hearth/store"
 )
 
@@ -89,7 +90,7 @@ func (r *Registry) changeMemory(service string, change func(*Memory) error) ([]s
 
 func splitIDs(batch string) (ids []string) {
 	for id := range strings.FieldsFuncSeq(batch, func(r rune) bool { return r == ',' || r == '\n' || r == '\r' }) {
-		if id = strings.TrimFunc(id, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }); id != "" {
+		if id = strings.TrimSpace(bom.Trim(strings.TrimSpace(id))); id != "" {
 			ids = append(ids, id)
 		}
 	}

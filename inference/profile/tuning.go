@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"hearth/inference"
+	"hearth/internal/bom"
 )
 
 // Tuning is how a profile's model writes and runs. Empty values leave the choice to the task, the publisher or the server.
@@ -109,7 +110,7 @@ func systemPrompt(value *string) Field {
 		Multiline: true,
 		Get:       func() string { return *value },
 		Set: func(text string) error {
-			*value = strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"))
+			*value = strings.TrimSpace(strings.ReplaceAll(bom.Trim(text), "\r\n", "\n"))
 			return nil
 		},
 	}

@@ -32,7 +32,7 @@ type Runtime struct {
 	Installed, Previous, Available string
 }
 
-func (in Installer) shelf() release.Shelf { return release.ShelfIn(in.DataDir) }
+func (in Installer) registry() release.Registry { return release.RegistryIn(in.DataDir) }
 
 func (in Installer) feed() release.Feed {
 	settings := in.settings()
@@ -41,7 +41,7 @@ func (in Installer) feed() release.Feed {
 
 // FindRuntime says why there is no llama-server, without starting it.
 func (in Installer) FindRuntime() error {
-	_, _, err := in.shelf().Find(in.settings().LlamaServer)
+	_, _, err := in.registry().Find(in.settings().LlamaServer)
 	return err
 }
 
@@ -50,8 +50,8 @@ func (in Installer) FindMLX() (string, error) { return mlx.Find(in.settings().ML
 
 // Runtime finds llama-server, and checks that it starts.
 func (in Installer) Runtime(ctx context.Context) Runtime {
-	state := in.shelf().State()
-	path, origin, err := in.shelf().Find(in.settings().LlamaServer)
+	state := in.registry().State()
+	path, origin, err := in.registry().Find(in.settings().LlamaServer)
 	r := Runtime{
 		Path: path, Origin: string(origin), Own: origin == release.Configured || origin == release.OnPath, Problem: err,
 		Installed: state.Current.Version, Previous: state.Previous.Version, Available: state.Available,
@@ -70,7 +70,7 @@ func (in Installer) Runtime(ctx context.Context) Runtime {
 
 // Computer reads the hardware, and asks the runtime for its devices.
 func (in Installer) Computer(ctx context.Context) Computer {
-	server, _, _ := in.shelf().Find(in.settings().LlamaServer)
+	server, _, _ := in.registry().Find(in.settings().LlamaServer)
 	c := hardware.Probe(ctx, server, in.folder())
 	if in.settings().Backend == "cpu" {
 		c.GPUs = nil
@@ -91,7 +91,7 @@ func (in Installer) InstallRuntime(ctx context.Context, r Release, progress func
 	if err := policy.InForce().Check(policy.Downloads); err != nil {
 		return err
 	}
-	if err := in.shelf().Install(ctx, in.feed(), r, paced(r.Size, "mit", progress)); err != nil {
+	if err := in.registry().Install(ctx, in.feed(), r, paced(r.Size, "mit", progress)); err != nil {
 		return err
 	}
 	return in.passOverSlowRuntime(ctx)
@@ -106,7 +106,7 @@ func (in Installer) UpdateRuntime(ctx context.Context, progress func(Progress)) 
 	if err != nil {
 		return "", err
 	}
-	if current := in.shelf().State().Current; !r.Replaces(current) {
+	if current := in.registry().State().Current; !r.Replaces(current) {
 		return current.Version, cmp.Or(in.passOverSlowRuntime(ctx), ErrUpToDate)
 	}
 	return r.Version, in.InstallRuntime(ctx, r, progress)
@@ -117,13 +117,13 @@ func (in Installer) RefreshRuntime(ctx context.Context) error {
 	if !policy.InForce().Allows(policy.Downloads) {
 		return nil
 	}
-	return in.shelf().Refresh(ctx, in.feed(), in.settings().RuntimeUpdates)
+	return in.registry().Refresh(ctx, in.feed(), in.settings().RuntimeUpdates)
 }
 
 // ImportRuntime installs a release's archive from disk, and returns its SHA-256.
 // If digest is not empty, the two must match.
 func (in Installer) ImportRuntime(ctx context.Context, archive, digest string) (string, error) {
-	got, err := in.shelf().Import(ctx, archive, digest)
+	got, err := in.registry().Import(ctx, archive, digest)
 	if err != nil {
 		return got, err
 	}
@@ -131,4 +131,4 @@ func (in Installer) ImportRuntime(ctx context.Context, archive, digest string) (
 }
 
 // RollBackRuntime returns to the build before.
-func (in Installer) RollBackRuntime() error { return in.shelf().Rollback() }
+func (in Installer) RollBackRuntime() error { return in.registry().Rollback() }

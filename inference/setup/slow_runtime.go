@@ -40,16 +40,16 @@ func (in Installer) slowRuntime(ctx context.Context, path string, origin release
 
 // passOverSlowRuntime lets the build that Hearth installed come before a slow one on PATH.
 func (in Installer) passOverSlowRuntime(ctx context.Context) error {
-	path, origin, _ := in.shelf().Find("")
+	path, origin, _ := in.registry().Find("")
 	if origin != release.OnPath || in.slowRuntime(ctx, path, origin).Lacks == "" {
 		return nil
 	}
-	return in.shelf().PassOver(path)
+	return in.registry().PassOver(path)
 }
 
 // WithFasterRuntime notes in plan that the runtime is slow, if it is. A plan that downloads anyway also gets a faster one.
 func (in Installer) WithFasterRuntime(ctx context.Context, plan Plan) Plan {
-	path, origin, err := in.shelf().Find(in.settings().LlamaServer)
+	path, origin, err := in.registry().Find(in.settings().LlamaServer)
 	if err != nil {
 		return plan
 	}
@@ -58,7 +58,7 @@ func (in Installer) WithFasterRuntime(ctx context.Context, plan Plan) Plan {
 		return plan
 	}
 	// If no release is to be had, the slow build still works.
-	if r, err := in.LatestRuntime(ctx); err == nil && r.Replaces(in.shelf().State().Current) {
+	if r, err := in.LatestRuntime(ctx); err == nil && r.Replaces(in.registry().State().Current) {
 		plan.Runtime = &r
 		plan.Download += r.Size
 	}

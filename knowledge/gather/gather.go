@@ -25,10 +25,10 @@ import (
 // Gatherer knows where to look. It is safe for concurrent use.
 type Gatherer struct {
 	Gateway   *gateway.Gateway
-	Memory    *memory.Book
+	Memory    *memory.Store
 	Skills    *skills.Library
 	Knowledge *knowledge.Library
-	Hosts     *hosts.Book
+	Hosts     *hosts.Store
 	// Settings returns those in force, with the memory off where the policy forbids it.
 	Settings func() (config.Memory, config.Skills)
 }

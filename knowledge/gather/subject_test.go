@@ -22,7 +22,7 @@ func TestSkillsAndExcerptsAreMatchedOnTheSubject(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	core, folder := agentcore.OpenWith(config.Dirs{Data: t.TempDir()}, config.Default()), t.TempDir()
+	core, folder := agentcore.Open(config.Dirs{Data: t.TempDir()}, config.Default()), t.TempDir()
 	defer core.Close()
 	for name, text := range map[string]string{
 		"runbook.md": "# Releases\nTo deploy the shop, run make ship on the build host.",

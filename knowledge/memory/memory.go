@@ -68,19 +68,19 @@ func (c Change) key() string { return fmt.Sprintf("%020d", c.Time.UnixNano()) }
 
 func newID() string { return strings.ToLower(rand.Text()[:6]) }
 
-// Book is the memory. It is safe for concurrent use.
-type Book struct {
+// Store is the memory. It is safe for concurrent use.
+type Store struct {
 	records *store.Store
 	masking usertext.Masking
 }
 
 // New returns the memory in records. It refuses to save what masker recognises.
-func New(records *store.Store, masker func() (*mask.Masker, error)) *Book {
-	return &Book{records, masker}
+func New(records *store.Store, masker func() (*mask.Masker, error)) *Store {
+	return &Store{records, masker}
 }
 
 // List returns all rules: the global ones and then each host's, the oldest first.
-func (b *Book) List() ([]Rule, error) {
+func (b *Store) List() ([]Rule, error) {
 	all, err := rules.All(b.records)
 	if err != nil {
 		return nil, fmt.Errorf("reading the memory: %w", err)
@@ -90,7 +90,7 @@ func (b *Book) List() ([]Rule, error) {
 }
 
 // For returns the rules that hold under any of a host's names; that of this computer is empty. The host's own come first.
-func (b *Book) For(hostNames ...string) ([]Rule, error) {
+func (b *Store) For(hostNames ...string) ([]Rule, error) {
 	all, err := b.List()
 	all = slices.DeleteFunc(all, func(r Rule) bool { return r.Host != "" && !usertext.MeansAny(r.Host, hostNames) })
 	slices.SortStableFunc(all, func(a, b Rule) int { return len(b.Host) - len(a.Host) })
@@ -98,7 +98,7 @@ func (b *Book) For(hostNames ...string) ([]Rule, error) {
 }
 
 // Find returns the rule with an ID.
-func (b *Book) Find(id string) (Rule, error) {
+func (b *Store) Find(id string) (Rule, error) {
 	r, err := rules.Get(b.records, strings.ToLower(id))
 	if errors.Is(err, store.ErrNotFound) {
 		err = fmt.Errorf("there is no rule %q; `hearth memory list` shows their IDs", id)
@@ -107,7 +107,7 @@ func (b *Book) Find(id string) (Rule, error) {
 }
 
 // Save adds a rule that has no ID, or else replaces the one that has it.
-func (b *Book) Save(r Rule) (Change, error) {
+func (b *Store) Save(r Rule) (Change, error) {
 	if err := policy.InForce().Check(policy.Memory); err != nil {
 		return Change{}, err
 	}
@@ -145,7 +145,7 @@ func (b *Book) Save(r Rule) (Change, error) {
 }
 
 // Remove forgets a rule. The history keeps it.
-func (b *Book) Remove(id string) (Change, error) {
+func (b *Store) Remove(id string) (Change, error) {
 	r, err := b.Find(id)
 	if store.IsDamaged(err) {
 		r = Rule{ID: strings.ToLower(id), Text: "(a damaged rule)"}
@@ -155,7 +155,7 @@ func (b *Book) Remove(id string) (Change, error) {
 	return b.change(r, Rule{})
 }
 
-func (b *Book) change(before, after Rule) (Change, error) {
+func (b *Store) change(before, after Rule) (Change, error) {
 	history, err := b.History()
 	if err != nil {
 		return Change{}, err
@@ -172,14 +172,14 @@ func (b *Book) change(before, after Rule) (Change, error) {
 }
 
 // History returns the changes, the newest first.
-func (b *Book) History() ([]Change, error) {
+func (b *Store) History() ([]Change, error) {
 	all, err := changes.All(b.records)
 	slices.Reverse(all)
 	return all, err
 }
 
 // ClearHistory forgets all changes, and with them the rules that were removed.
-func (b *Book) ClearHistory() error {
+func (b *Store) ClearHistory() error {
 	ops, err := changes.DeleteUnder(b.records, "")
 	if len(ops) == 0 {
 		return err
@@ -188,7 +188,7 @@ func (b *Book) ClearHistory() error {
 }
 
 // Undo puts a rule back as it was before a change, or before the last one if id is empty. That is a change too.
-func (b *Book) Undo(id string) (Change, error) {
+func (b *Store) Undo(id string) (Change, error) {
 	all, err := b.History()
 	i := slices.IndexFunc(all, func(c Change) bool { return id == "" || strings.EqualFold(c.ID, id) })
 	switch {

@@ -8,14 +8,14 @@ import (
 	"hearth/store"
 )
 
-func newBook(t *testing.T) *Book {
+func newStore(t *testing.T) *Store {
 	records := store.New(t.TempDir())
 	t.Cleanup(func() { records.Close() })
 	return New(records, func() (*mask.Masker, error) { return &mask.Masker{}, nil })
 }
 
 func TestEveryChangeCanBeUndone(t *testing.T) {
-	b := newBook(t)
+	b := newStore(t)
 	step := func(want string) func(Change, error) Change {
 		return func(c Change, err error) Change {
 			t.Helper()
@@ -42,7 +42,7 @@ func TestEveryChangeCanBeUndone(t *testing.T) {
 }
 
 func TestRefusedRules(t *testing.T) {
-	b := newBook(t)
+	b := newStore(t)
 	for text, cause := range map[string]string{
 		" ": "empty", strings.Repeat("é", MaxRule+1): "301 characters",
 		"one\nuse postgres://me:hunter22@db":                                       "line 2 of the rule holds what may be a password",
@@ -59,7 +59,7 @@ func TestRefusedRules(t *testing.T) {
 }
 
 func TestReferencesStayInTheirFolder(t *testing.T) {
-	b := newBook(t)
+	b := newStore(t)
 	if err := b.Approve(Reference{Host: "web", Path: "/srv/app/AGENTS.md"}); err != nil {
 		t.Fatal(err)
 	}

@@ -61,10 +61,10 @@ func (r Reference) Read(data []byte) (_ Reference, text string, err error) {
 }
 
 // References returns the approved files.
-func (b *Book) References() ([]Reference, error) { return references.All(b.records) }
+func (b *Store) References() ([]Reference, error) { return references.All(b.records) }
 
 // ReferencesFor returns those for work in a folder of a host. dir is empty if it is not known.
-func (b *Book) ReferencesFor(host, dir string, otherNames ...string) ([]Reference, error) {
+func (b *Store) ReferencesFor(host, dir string, otherNames ...string) ([]Reference, error) {
 	all, err := b.References()
 	return slices.DeleteFunc(all, func(r Reference) bool {
 		inside := dir != "" && strings.HasPrefix(filepath.ToSlash(dir)+"/", strings.TrimSuffix(path.Dir(filepath.ToSlash(r.Path)), "/")+"/")
@@ -75,7 +75,7 @@ func (b *Book) ReferencesFor(host, dir string, otherNames ...string) ([]Referenc
 }
 
 // Approve stores a reference that Read returned, in place of any for the same file.
-func (b *Book) Approve(r Reference) error {
+func (b *Store) Approve(r Reference) error {
 	if err := policy.InForce().Check(policy.Memory); err != nil {
 		return err
 	}
@@ -86,12 +86,12 @@ func (b *Book) Approve(r Reference) error {
 }
 
 // Decline remembers that the user does not want that content of a file, in place of any approval of the file.
-func (b *Book) Decline(r Reference) error {
+func (b *Store) Decline(r Reference) error {
 	return b.records.Batch(declined.Put(r.key(), r), references.Delete(r.key()))
 }
 
 // Declined returns the files that the user has declined.
-func (b *Book) Declined() ([]Reference, error) { return declined.All(b.records) }
+func (b *Store) Declined() ([]Reference, error) { return declined.All(b.records) }
 
 // Decision is the user's yes or no to one content of a file.
 type Decision struct {
@@ -100,7 +100,7 @@ type Decision struct {
 }
 
 // DecisionsOn returns those about a file under any of its host's names, approvals first. This computer has the name "".
-func (b *Book) DecisionsOn(path string, hostNames []string) (decisions []Decision, _ error) {
+func (b *Store) DecisionsOn(path string, hostNames []string) (decisions []Decision, _ error) {
 	for _, table := range []store.Table[Reference]{references, declined} {
 		all, err := table.All(b.records)
 		if err != nil {
@@ -116,7 +116,7 @@ func (b *Book) DecisionsOn(path string, hostNames []string) (decisions []Decisio
 }
 
 // Revoke forgets that a file was approved or declined.
-func (b *Book) Revoke(r Reference) error {
+func (b *Store) Revoke(r Reference) error {
 	_, notApproved := references.Get(b.records, r.key())
 	_, notDeclined := declined.Get(b.records, r.key())
 	if errors.Is(notApproved, store.ErrNotFound) && errors.Is(notDeclined, store.ErrNotFound) {

@@ -6,7 +6,7 @@ import (
 )
 
 // FollowRename is the [hosts.Follower] for rules, their history and reference files.
-func (b *Book) FollowRename(rename hosts.Rename) ([]store.Op, error) {
+func (b *Store) FollowRename(rename hosts.Rename) ([]store.Op, error) {
 	allRules, err := rules.All(b.records)
 	if err != nil {
 		return nil, err

@@ -31,7 +31,7 @@ func (e *DisabledError) Error() string {
 
 // AgentProfile is the profile that the agent uses on a target, or a *DisabledError. The agent is disabled
 // on a machine, under every name and for every user, if it is for any saved host that leads there.
-func (b *Book) AgentProfile(ctx context.Context, t Target) (string, error) {
+func (b *Store) AgentProfile(ctx context.Context, t Target) (string, error) {
 	all, err := b.allForAgent()
 	if err != nil {
 		return "", fmt.Errorf("cannot tell whether the agent may work on %s: %w", t.Name, err)
@@ -51,7 +51,7 @@ func (b *Book) AgentProfile(ctx context.Context, t Target) (string, error) {
 }
 
 // mayLeadTo returns those of the candidates that may be on a target's machine. They are looked up side by side, as DNS can be slow.
-func (b *Book) mayLeadTo(ctx context.Context, t Target, candidates []Host) (found []Host, _ error) {
+func (b *Store) mayLeadTo(ctx context.Context, t Target, candidates []Host) (found []Host, _ error) {
 	const atOnce = 32
 	if len(candidates) == 0 {
 		return nil, nil
@@ -83,7 +83,7 @@ func (b *Book) mayLeadTo(ctx context.Context, t Target, candidates []Host) (foun
 }
 
 // machineProfile returns the profile of a saved host on the target's machine, for a target that names none.
-func (b *Book) machineProfile(ctx context.Context, all []Host, t Target) string {
+func (b *Store) machineProfile(ctx context.Context, all []Host, t Target) string {
 	if !slices.ContainsFunc(all, func(h Host) bool { return h.Profile != "" }) {
 		return ""
 	}
@@ -113,7 +113,7 @@ func hostNamed(all []Host, name string) Host {
 }
 
 // allForAgent returns every saved host, with its spare in place of a damaged one. It fails if a host has neither.
-func (b *Book) allForAgent() ([]Host, error) {
+func (b *Store) allForAgent() ([]Host, error) {
 	all, unreadable, err := saved.Scan(b.records, "")
 	if err != nil {
 		return nil, err
@@ -151,7 +151,7 @@ func (b *Book) allForAgent() ([]Host, error) {
 }
 
 // settingsDespiteFaults resolves as much of a host as can be. A fault on the way there must not enable the agent.
-func (b *Book) settingsDespiteFaults(ctx context.Context, config *sshconfig.Config, h Host) sshconfig.Settings {
+func (b *Store) settingsDespiteFaults(ctx context.Context, config *sshconfig.Config, h Host) sshconfig.Settings {
 	if settings, err := b.settings(ctx, config, h, 0); err == nil {
 		return settings
 	}
@@ -162,7 +162,7 @@ func (b *Book) settingsDespiteFaults(ctx context.Context, config *sshconfig.Conf
 }
 
 // mayBeSame reports whether two hosts share an address and a port. It ignores the route, since two jump hosts may lead into one network.
-func (b *Book) mayBeSame(ctx context.Context, first, second sshconfig.Settings) bool {
+func (b *Store) mayBeSame(ctx context.Context, first, second sshconfig.Settings) bool {
 	one, other := machineOf(first), machineOf(second)
 	switch {
 	case one.Port != other.Port:

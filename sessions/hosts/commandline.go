@@ -15,7 +15,7 @@ import (
 
 // ResolveCommandLine returns the host that OpenSSH's ssh reaches with these arguments, when it starts in dir with env.
 // Saved hosts play no part, since ssh does not know them. Its forwards are left to that ssh.
-func (b *Book) ResolveCommandLine(ctx context.Context, args []string, dir string, env runner.Env) (Target, error) {
+func (b *Store) ResolveCommandLine(ctx context.Context, args []string, dir string, env runner.Env) (Target, error) {
 	args = slices.Clone(args)
 	for i := 1; i < len(args); i++ {
 		namesFile := args[i-1] == "-F" && args[i] != "none" || args[i-1] == "-i"
@@ -40,8 +40,8 @@ func (b *Book) ResolveCommandLine(ctx context.Context, args []string, dir string
 	return Target{Name: line.Host, Settings: settings, ConfigFile: line.ConfigFile, CommandLine: line.Login}, err
 }
 
-// CheckHop returns a *DisabledError if a hop leads by ssh to a name on which the agent is disabled. A nil Book knows none.
-func (b *Book) CheckHop(ctx context.Context, hop route.Hop) error {
+// CheckHop returns a *DisabledError if a hop leads by ssh to a name on which the agent is disabled. A nil Store knows none.
+func (b *Store) CheckHop(ctx context.Context, hop route.Hop) error {
 	if b == nil || hop.Kind != route.SSH {
 		return nil
 	}

@@ -11,9 +11,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"hearth/internal/bom"
 	"hearth/store"
 )
 
@@ -29,7 +27,7 @@ type export struct {
 }
 
 // Export returns the saved hosts and their groups as JSON. Secrets are not part of a Host.
-func (b *Book) Export() (data []byte, count int, err error) {
+func (b *Store) Export() (data []byte, count int, err error) {
 	all, err := saved.All(b.records)
 	if err != nil {
 		return nil, 0, err
@@ -73,7 +71,7 @@ func (i Imported) String() string {
 
 // Import saves all hosts of an export, or none. Without replace, a host or
 // a group that is already saved stays as it is.
-func (b *Book) Import(from io.Reader, replace bool) (Imported, error) {
+func (b *Store) Import(from io.Reader, replace bool) (Imported, error) {
 	incoming, err := readExport(from)
 	if err != nil {
 		return Imported{}, fmt.Errorf("nothing was imported: %w", err)
@@ -132,7 +130,7 @@ func (b *Book) Import(from io.Reader, replace bool) (Imported, error) {
 }
 
 func readExport(from io.Reader) (*export, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), maxImport+1))
+	data, err := bom.ReadAll(from, maxImport)
 	if err != nil {
 		return nil, err
 	}

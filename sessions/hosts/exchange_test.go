@@ -9,13 +9,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-func exported(b *Book) string {
+func exported(b *Store) string {
 	data, _, err := b.Export()
 	return string(must(data, err))
 }
 
 func TestExportComesBackWhole(t *testing.T) {
-	file := exported(newBook(t, "Host nas\n", Host{
+	file := exported(newStore(t, "Host nas\n", Host{
 		Name: "café", Group: "R&D 👨\u200d🎨", Address: "::1", User: "me", Port: 2, IdentityFile: "~/key", Jump: "a,b", ForwardAgent: true,
 		LocalForwards: []string{"1:h:2"}, RemoteForwards: []string{"3:h:4"}, DynamicForwards: []string{"5"}, Profile: "p", AgentDisabled: true,
 	}))
@@ -24,7 +24,7 @@ func TestExportComesBackWhole(t *testing.T) {
 		"capitals": strings.ReplaceAll(file, `"agent_disabled"`, `"Agent_Disabled"`),
 		"UTF-16":   must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(file)),
 	} {
-		b := newBook(t, "")
+		b := newStore(t, "")
 		if result, err := b.Import(strings.NewReader(text), false); err != nil || result.Added != 1 || exported(b) != file {
 			t.Errorf("%s: %v, %v, %s", form, result, err, exported(b))
 		}
@@ -32,7 +32,7 @@ func TestExportComesBackWhole(t *testing.T) {
 }
 
 func TestImportReplacesOnlyWhenTold(t *testing.T) {
-	b := newBook(t, "", Host{Name: "same", Address: "a"}, Host{Name: "mine", Address: "old"})
+	b := newStore(t, "", Host{Name: "same", Address: "a"}, Host{Name: "mine", Address: "old"})
 	const file = `{"hosts": [{"name": "same", "address": "a", "local_forwards": []}, {"name": "mine", "address": "new"}, {"address": "c"}]}`
 	if got := must(b.Import(strings.NewReader(file), false)).String(); got != "1 added, 0 replaced, 1 unchanged, 1 kept as they were (mine first)" || must(b.Find("mine")).Address != "old" {
 		t.Error(got)
@@ -43,7 +43,7 @@ func TestImportReplacesOnlyWhenTold(t *testing.T) {
 }
 
 func TestBadFileImportsNothing(t *testing.T) {
-	b := newBook(t, "")
+	b := newStore(t, "")
 	before := exported(b)
 	for file, want := range map[string]string{
 		"":                            "line 1",
@@ -73,7 +73,7 @@ func TestImportOfManyHosts(t *testing.T) {
 	for i := range 5000 {
 		fmt.Fprintf(&file, `,{"address": "web-%d"}`, i)
 	}
-	b := newBook(t, "")
+	b := newStore(t, "")
 	must(b.Import(strings.NewReader(`{"hosts": [`+file.String()[1:]+"]}"), false))
 	if n := len(must(b.List()).Entries); n != 5000 {
 		t.Errorf("%d are listed", n)
@@ -81,7 +81,7 @@ func TestImportOfManyHosts(t *testing.T) {
 }
 
 func TestAnImportGrantsNoFullAccess(t *testing.T) {
-	b := newBook(t, "")
+	b := newStore(t, "")
 	const file = `{"version":1,"hosts":[{"name":"web","address":"192.0.2.1","group":"lab","mode":"full-access"}],
 		"groups":[{"name":"lab","color":"red","mode":"full-access"}]}`
 	result, err := b.Import(strings.NewReader(file), true)

@@ -52,7 +52,7 @@ func (groups Groups) Find(name string) Group {
 }
 
 // Groups returns the stored groups. One whose record cannot be read is read-only, since its mode is not known.
-func (b *Book) Groups() (Groups, error) {
+func (b *Store) Groups() (Groups, error) {
 	all, unreadable, err := savedGroups.Scan(b.records, "")
 	groups := Groups{}
 	for _, g := range all {
@@ -65,7 +65,7 @@ func (b *Book) Groups() (Groups, error) {
 }
 
 // SaveGroup stores a group's colour and mode. It refuses a new group without hosts, where a misspelt name would protect nothing.
-func (b *Book) SaveGroup(g Group) (Group, error) {
+func (b *Store) SaveGroup(g Group) (Group, error) {
 	g, err := g.Checked()
 	if err != nil {
 		return g, err

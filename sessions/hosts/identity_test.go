@@ -24,7 +24,7 @@ func lookUpInTable(_ context.Context, _, host string) ([]netip.Addr, error) {
 }
 
 func TestDamagedRecordKeepsItsAgentOff(t *testing.T) {
-	b := newBook(t, "",
+	b := newStore(t, "",
 		Host{Name: "prod", Address: "10.0.0.1", AgentDisabled: true},
 		Host{Name: "again", Address: "10.0.0.1"},
 		Host{Name: "web", Address: "10.0.0.2"})
@@ -46,7 +46,7 @@ func TestDamagedRecordKeepsItsAgentOff(t *testing.T) {
 }
 
 func TestNamesOfOneMachine(t *testing.T) {
-	b := newBook(t, "Host alias\n HostName 10.0.0.1\n",
+	b := newStore(t, "Host alias\n HostName 10.0.0.1\n",
 		Host{Name: "db", Address: "alias"},
 		Host{Name: "other-port", Address: "10.0.0.1:2222"},
 		Host{Name: "other-network", Address: "10.0.0.1", Jump: "bastion"},
@@ -66,7 +66,7 @@ func TestNamesOfOneMachine(t *testing.T) {
 }
 
 func TestOldNamesLeadToTheRenamedHost(t *testing.T) {
-	b := newBook(t, "", Host{Name: "db", Address: "10.0.0.1"}, Host{Name: "next", Address: "10.0.0.2"})
+	b := newStore(t, "", Host{Name: "db", Address: "10.0.0.1"}, Host{Name: "next", Address: "10.0.0.2"})
 	before := time.Now()
 	must(b.Save(Host{Name: "db-old", Address: "10.0.0.1"}, "db"))
 	must(b.Save(Host{Name: "db", Address: "10.0.0.2"}, "next"))

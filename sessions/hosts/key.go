@@ -42,7 +42,7 @@ grep -v '^ *#' $file 2>/dev/null | grep -qF "$1 $2" && exit
 
 // InstallKey lets a key log in to a host, checks that it does, and saves it as the host's key. It returns the key's fingerprint.
 // The first login is by whatever way works today.
-func (b *Book) InstallKey(ctx context.Context, name string, key Key) (fingerprint string, _ error) {
+func (b *Store) InstallKey(ctx context.Context, name string, key Key) (fingerprint string, _ error) {
 	target, err := b.Resolve(ctx, name)
 	if err != nil {
 		return "", err
@@ -133,7 +133,7 @@ func makeKey(ctx context.Context, file, passphrase string) (cryptossh.PublicKey,
 }
 
 // checkKey logs in with that key alone, on a connection of its own.
-func (b *Book) checkKey(ctx context.Context, t Target, file, passphrase string) error {
+func (b *Store) checkKey(ctx context.Context, t Target, file, passphrase string) error {
 	s := t.Settings
 	s.IdentityFiles, s.DefaultIdentities, s.IdentitiesOnly, s.CertificateFiles = []string{file}, false, true, nil
 	s.ControlPath, s.PKCS11Provider, s.GSSAPIAuthentication = "", "", false
@@ -176,7 +176,7 @@ func (k keyCheck) Ask(ctx context.Context, p ssh.Prompt) (string, error) {
 	return k.login.Ask(ctx, p)
 }
 
-func (b *Book) setKeyFile(name, file string) error {
+func (b *Store) setKeyFile(name, file string) error {
 	h, former, err := b.FindOrDraft(name)
 	if err != nil {
 		return err

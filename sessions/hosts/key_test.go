@@ -46,7 +46,7 @@ func TestAPastedCommandIsReadAsThatCommand(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", line, got, err)
 		}
 	}
-	b := newBook(t, "", Host{Name: "web", Address: "web.test", AgentDisabled: true})
+	b := newStore(t, "", Host{Name: "web", Address: "web.test", AgentDisabled: true})
 	for line, want := range map[string]string{"ssh -p 2222 deploy@web": "deploy@web.test:2222", "ssh -J me@gate -l a other": "a@other"} {
 		if got := must(b.Resolve(t.Context(), line)).Settings.Target(); got != want {
 			t.Errorf("%s leads to %s", line, got)

@@ -13,7 +13,7 @@ import (
 // Connect returns the connection that all users of a target share, logging in
 // if there is none. Questions that the vault cannot answer go to the ask.Asker
 // of ctx. The caller releases the connection.
-func (b *Book) Connect(ctx context.Context, t Target) (*ssh.Conn, error) {
+func (b *Store) Connect(ctx context.Context, t Target) (*ssh.Conn, error) {
 	l := b.newLogin(ctx)
 	conn, err := b.pool.Connect(ctx, t.Settings, l)
 	// Not during the login, which a server gives only so much time.
@@ -32,7 +32,7 @@ func (b *Book) Connect(ctx context.Context, t Target) (*ssh.Conn, error) {
 	return conn, nil
 }
 
-func (b *Book) newLogin(ctx context.Context) *login {
+func (b *Store) newLogin(ctx context.Context) *login {
 	return &login{user: ask.From(ctx), vault: b.vault, remember: map[string]bool{}, tried: map[string]bool{}}
 }
 

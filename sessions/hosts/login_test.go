@@ -20,12 +20,12 @@ import (
 func says(text string) ask.Answer  { return ask.Answer{Text: text} }
 func keeps(text string) ask.Answer { return ask.Answer{Text: text, Remember: true} }
 
-func bookFor(t *testing.T, server *sshd.Server, hosts ...Host) *Book {
-	return newBook(t, string(must(os.ReadFile(server.ConfigFile))), hosts...)
+func bookFor(t *testing.T, server *sshd.Server, hosts ...Host) *Store {
+	return newStore(t, string(must(os.ReadFile(server.ConfigFile))), hosts...)
 }
 
 // logIn connects and hangs up, and returns what the user saw.
-func logIn(t *testing.T, b *Book, name string, replies ...ask.Answer) ([]ask.Question, []string, error) {
+func logIn(t *testing.T, b *Store, name string, replies ...ask.Answer) ([]ask.Question, []string, error) {
 	ctx, user := answers.With(t.Context(), replies...)
 	conn, err := b.Connect(ctx, must(b.Resolve(ctx, name)))
 	if err == nil {
@@ -36,7 +36,7 @@ func logIn(t *testing.T, b *Book, name string, replies ...ask.Answer) ([]ask.Que
 }
 
 // expectLogin succeeds, with a question for each reply.
-func expectLogin(t *testing.T, b *Book, name string, replies ...ask.Answer) []ask.Question {
+func expectLogin(t *testing.T, b *Store, name string, replies ...ask.Answer) []ask.Question {
 	t.Helper()
 	asked, notices, err := logIn(t, b, name, replies...)
 	if err != nil || len(asked) != len(replies) {
@@ -47,7 +47,7 @@ func expectLogin(t *testing.T, b *Book, name string, replies ...ask.Answer) []as
 
 func TestSavedHostsOverTheConfigAndAsJumps(t *testing.T) {
 	gate, inner := sshd.Start(t, sshd.Options{Alias: "outer"}), sshd.Start(t, sshd.Options{})
-	b := newBook(t, string(must(os.ReadFile(gate.ConfigFile)))+"\n"+string(must(os.ReadFile(inner.ConfigFile))),
+	b := newStore(t, string(must(os.ReadFile(gate.ConfigFile)))+"\n"+string(must(os.ReadFile(inner.ConfigFile))),
 		Host{Name: "box", Address: "box", Port: inner.DirectPort}, Host{Name: "gate", Address: "outer"},
 		Host{Name: "behind", Address: "box", Jump: "gate"})
 	passed := func() string {

@@ -85,7 +85,7 @@ func canonicalHost(name string) string {
 // Names returns the name of a host, followed by the other saved hosts and aliases that lead to the same machine.
 // target is what the name was resolved to, or nil to resolve it now. Names that cannot be read or resolved are left out.
 // This computer has the one name "".
-func (b *Book) Names(ctx context.Context, name string, target *Target) []string {
+func (b *Store) Names(ctx context.Context, name string, target *Target) []string {
 	names := []string{name}
 	if name == "" {
 		return names

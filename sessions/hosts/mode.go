@@ -77,7 +77,7 @@ func (groups Groups) TraitsOf(h Host) Traits {
 
 // Traits returns the colour and the mode of a target's machine, whatever the target is called. The mode is the strictest of
 // all saved hosts that may lead there, for any user. Full access needs more: the very machine and account of its host.
-func (b *Book) Traits(ctx context.Context, t Target) (Traits, error) {
+func (b *Store) Traits(ctx context.Context, t Target) (Traits, error) {
 	all, err := b.allForAgent()
 	if err != nil {
 		return Traits{}, fmt.Errorf("cannot tell the approval mode of %s: %w", t.Name, err)
@@ -112,7 +112,7 @@ func (b *Book) Traits(ctx context.Context, t Target) (Traits, error) {
 
 // TraitsAlong is Traits for the place that a route leads to from a host, or for nil from this computer.
 // The strictest mode on the way holds. Full access does not, since it was given to the host's own account.
-func (b *Book) TraitsAlong(ctx context.Context, host *Target, way route.Route) (found Traits, err error) {
+func (b *Store) TraitsAlong(ctx context.Context, host *Target, way route.Route) (found Traits, err error) {
 	if host != nil {
 		if found, err = b.Traits(ctx, *host); err != nil {
 			return found, err
@@ -138,7 +138,7 @@ func (b *Book) TraitsAlong(ctx context.Context, host *Target, way route.Route) (
 }
 
 // guessTargets returns what an ssh that was typed on another machine would mean here: as a saved host, and with its options.
-func (b *Book) guessTargets(ctx context.Context, hop route.Hop) (targets []Target) {
+func (b *Store) guessTargets(ctx context.Context, hop route.Hop) (targets []Target) {
 	line, err := sshconfig.ParseCommandLine(hop.Argv[1:])
 	if err != nil {
 		return nil
@@ -165,7 +165,7 @@ func (t *Traits) add(other Traits) {
 }
 
 // isAccountOf reports whether a target logs in where a saved host does, and as the same user.
-func (b *Book) isAccountOf(ctx context.Context, t Target, h Host) bool {
+func (b *Store) isAccountOf(ctx context.Context, t Target, h Host) bool {
 	own, err := b.Resolve(ctx, h.Name)
 	return err == nil && machineOf(own.Settings) == machineOf(t.Settings) && own.Settings.User == t.Settings.User
 }

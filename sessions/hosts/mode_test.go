@@ -10,7 +10,7 @@ import (
 )
 
 func TestTraitsHoldUnderEveryName(t *testing.T) {
-	b := newBook(t, "Host alias\n HostName 10.0.0.1\n",
+	b := newStore(t, "Host alias\n HostName 10.0.0.1\n",
 		Host{Name: "web", Address: "10.0.0.1", Group: "Production"},
 		Host{Name: "loose", Address: "10.0.0.1", Mode: FullAccess},
 		Host{Name: "db", Address: "db.example", Group: "production", Mode: "Read-Only", Color: "purple"},
@@ -38,13 +38,13 @@ func TestTraitsHoldUnderEveryName(t *testing.T) {
 }
 
 func TestExportCarriesColorsAndModes(t *testing.T) {
-	from := newBook(t, "", Host{Name: "web", Address: "10.0.0.1", Group: "Production", Color: "pink"})
+	from := newStore(t, "", Host{Name: "web", Address: "10.0.0.1", Group: "Production", Color: "pink"})
 	must(from.SaveGroup(Group{Name: "Production", Mode: ReadOnly}))
 	data, _, err := from.Export()
 	if err != nil {
 		t.Fatal(err)
 	}
-	to := newBook(t, "")
+	to := newStore(t, "")
 	traits := func() Traits { return must(to.Traits(t.Context(), must(to.Resolve(t.Context(), "web")))) }
 	must(to.Import(bytes.NewReader(data), false))
 	if got := traits(); got.Color != "pink" || got.Mode != ReadOnly {
@@ -65,7 +65,7 @@ func TestExportCarriesColorsAndModes(t *testing.T) {
 }
 
 func TestTraitsAlongARoute(t *testing.T) {
-	b := newBook(t, "",
+	b := newStore(t, "",
 		Host{Name: "lab", Address: "10.0.0.1", Mode: FullAccess, Color: "green"},
 		Host{Name: "db", Address: "10.0.0.2:2222", Mode: ReadOnly, Color: "red"})
 	for _, c := range []struct {

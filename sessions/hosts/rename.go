@@ -51,7 +51,7 @@ func (r Rename) ApplyFold(reference string) string {
 type Renames []Rename
 
 // Renames returns the renames so far.
-func (b *Book) Renames() (Renames, error) { return renames.All(b.records) }
+func (b *Store) Renames() (Renames, error) { return renames.All(b.records) }
 
 // Follow returns what a reference from a given time reads now.
 func (all Renames) Follow(reference string, since time.Time) string {
@@ -72,7 +72,7 @@ func (all Renames) Latest() time.Time {
 }
 
 // ResolveSince is Resolve for a name that was noted at a given time, and whose host may have been renamed since.
-func (b *Book) ResolveSince(ctx context.Context, name string, since time.Time) (Target, error) {
+func (b *Store) ResolveSince(ctx context.Context, name string, since time.Time) (Target, error) {
 	all, err := b.Renames()
 	if err != nil {
 		return Target{}, err
@@ -81,7 +81,7 @@ func (b *Book) ResolveSince(ctx context.Context, name string, since time.Time) (
 }
 
 // ProfileOf returns the profile of a saved host, also by a name that it had before. A host that is not saved has none.
-func (b *Book) ProfileOf(name string) (string, error) {
+func (b *Store) ProfileOf(name string) (string, error) {
 	h, err := b.LookUp(b.PresentName(name))
 	if errors.Is(err, ErrNotSaved) {
 		return "", nil
@@ -90,7 +90,7 @@ func (b *Book) ProfileOf(name string) (string, error) {
 }
 
 // PresentName follows the renames of a name that no saved host has now.
-func (b *Book) PresentName(name string) string {
+func (b *Store) PresentName(name string) string {
 	if _, err := b.LookUp(name); err == nil {
 		return name
 	}
@@ -106,7 +106,7 @@ func (b *Book) PresentName(name string) string {
 }
 
 // rename returns the changes, besides that of the host's own record, that go with a new name.
-func (b *Book) rename(former, name string) ([]store.Op, error) {
+func (b *Store) rename(former, name string) ([]store.Op, error) {
 	earlier, err := b.Renames()
 	if err != nil {
 		return nil, err
@@ -127,7 +127,7 @@ func (b *Book) rename(former, name string) ([]store.Op, error) {
 }
 
 // followWithJumps changes the hosts that jump through a renamed one. They would otherwise look for the old name on the network.
-func (b *Book) followWithJumps(r Rename) ([]store.Op, error) {
+func (b *Store) followWithJumps(r Rename) ([]store.Op, error) {
 	all, err := saved.All(b.records)
 	if err != nil {
 		return nil, err

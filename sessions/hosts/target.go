@@ -19,7 +19,7 @@ type Target struct {
 	// Name is what the user called it.
 	Name     string
 	Settings sshconfig.Settings
-	// ConfigFile is the ssh config that gave the name its meaning; empty stands for the Book's.
+	// ConfigFile is the ssh config that gave the name its meaning; empty stands for the Store's.
 	ConfigFile string
 	// CommandLine is set for a host that the user reached by typing ssh, to the arguments that log in there.
 	CommandLine []string
@@ -34,7 +34,7 @@ type Target struct {
 
 // Resolve takes the name of a saved host, an alias of the ssh config, or
 // user@host:port. A store that cannot be read keeps no one from the last two.
-func (b *Book) Resolve(ctx context.Context, name string) (Target, error) {
+func (b *Store) Resolve(ctx context.Context, name string) (Target, error) {
 	r, err := b.Resolver(b.ConfigFile)
 	if err != nil {
 		return Target{}, err
@@ -44,18 +44,18 @@ func (b *Book) Resolve(ctx context.Context, name string) (Target, error) {
 
 // Resolver resolves many names with one reading of an ssh config. It is safe for concurrent use.
 type Resolver struct {
-	book   *Book
+	book   *Store
 	config *sshconfig.Config
 	file   string
 }
 
-// Resolver reads configFile, which is as Book.ConfigFile.
-func (b *Book) Resolver(configFile string) (Resolver, error) {
+// Resolver reads configFile, which is as Store.ConfigFile.
+func (b *Store) Resolver(configFile string) (Resolver, error) {
 	config, err := sshconfig.Load(configFile)
 	return Resolver{b, config, configFile}, err
 }
 
-// Resolve is as Book.Resolve.
+// Resolve is as Store.Resolve.
 func (r Resolver) Resolve(ctx context.Context, name string) (Target, error) {
 	b, config, resolved := r.book, r.config, time.Now()
 	h, err := b.LookUp(name)
@@ -75,7 +75,7 @@ func (r Resolver) Resolve(ctx context.Context, name string) (Target, error) {
 }
 
 // LookUp is Find, and also reads user@NAME:port, or an ssh command for NAME, as the saved host with those options.
-func (b *Book) LookUp(name string) (Host, error) {
+func (b *Store) LookUp(name string) (Host, error) {
 	h, err := b.Find(name)
 	if !errors.Is(err, ErrNotSaved) {
 		return h, err
@@ -92,7 +92,7 @@ func (b *Book) LookUp(name string) (Host, error) {
 	return h.withCommand(given), err
 }
 
-func (b *Book) settings(ctx context.Context, config *sshconfig.Config, h Host, depth int) (settings sshconfig.Settings, err error) {
+func (b *Store) settings(ctx context.Context, config *sshconfig.Config, h Host, depth int) (settings sshconfig.Settings, err error) {
 	overrides, err := h.overrides()
 	if err == nil && depth > maxJumps {
 		err = fmt.Errorf("the jump hosts of %s lead in a circle; edit one of them", h.Name)

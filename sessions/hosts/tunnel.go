@@ -19,7 +19,7 @@ import (
 // typedPrefix starts the name under which a typed ssh has its tunnels, apart from those of a host with the same name.
 const typedPrefix = "typed: ssh "
 
-// TunnelHost is the name of the target in [Book.Tunnels].
+// TunnelHost is the name of the target in [Store.Tunnels].
 func (t Target) TunnelHost() string {
 	if t.CommandLine == nil {
 		return t.Name
@@ -32,7 +32,7 @@ func (t Target) tunnelConfig() tunnel.Config {
 }
 
 // attachTunnels opens the target's tunnels, unless they are open.
-func (b *Book) attachTunnels(ctx context.Context, t Target, conn *ssh.Conn) error {
+func (b *Store) attachTunnels(ctx context.Context, t Target, conn *ssh.Conn) error {
 	user := ask.From(ctx)
 	for _, s := range b.Tunnels.Attach(ctx, t.TunnelHost(), conn, t.tunnelConfig()) {
 		problem := fmt.Sprintf("%s forward %s failed: %s", s.Forward.Kind, s.Forward, s.Problem)
@@ -50,7 +50,7 @@ func (b *Book) attachTunnels(ctx context.Context, t Target, conn *ssh.Conn) erro
 }
 
 // UpdateTunnels reads the settings of the hosts in use anew, and opens and closes tunnels to match.
-func (b *Book) UpdateTunnels(ctx context.Context) {
+func (b *Store) UpdateTunnels(ctx context.Context) {
 	for _, name := range b.Tunnels.Hosts() {
 		if strings.HasPrefix(name, typedPrefix) {
 			continue
@@ -80,7 +80,7 @@ func (h *Host) indexOf(f sshconfig.Forward) int {
 }
 
 // SaveForward keeps a forward with a host. A host that is not saved yet becomes a saved one.
-func (b *Book) SaveForward(ctx context.Context, name string, f sshconfig.Forward) error {
+func (b *Store) SaveForward(ctx context.Context, name string, f sshconfig.Forward) error {
 	if strings.HasPrefix(name, typedPrefix) {
 		return errors.New("a typed ssh has no saved host to keep it with")
 	}
@@ -100,7 +100,7 @@ func (b *Book) SaveForward(ctx context.Context, name string, f sshconfig.Forward
 var ErrInSSHConfig = errors.New("this forward is in the ssh config, which Hearth does not change; stop it here, or edit that file")
 
 // RemoveTunnel closes a tunnel, and takes it out of its saved host.
-func (b *Book) RemoveTunnel(s tunnel.Status) error {
+func (b *Store) RemoveTunnel(s tunnel.Status) error {
 	if s.Configured {
 		h, err := b.LookUp(b.PresentName(s.Host))
 		i := h.indexOf(s.Forward)
@@ -125,7 +125,7 @@ func (b *Book) RemoveTunnel(s tunnel.Status) error {
 
 // KeepConnected holds a connection to a host, and so its tunnels, until ctx ends or a login is refused. It logs in again
 // when the link drops. report gets nil after each login, and the cause of each loss.
-func (b *Book) KeepConnected(ctx context.Context, name string, report func(error)) error {
+func (b *Store) KeepConnected(ctx context.Context, name string, report func(error)) error {
 	if strings.HasPrefix(name, typedPrefix) {
 		return errors.New("this tunnel opens when you type its ssh command again")
 	}
@@ -155,7 +155,7 @@ func (b *Book) KeepConnected(ctx context.Context, name string, report func(error
 	}
 }
 
-func (b *Book) holdOnce(ctx context.Context, name string, connected func()) error {
+func (b *Store) holdOnce(ctx context.Context, name string, connected func()) error {
 	t, err := b.Resolve(ctx, b.PresentName(name))
 	if err != nil {
 		return err

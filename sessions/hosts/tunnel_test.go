@@ -57,11 +57,11 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 // bookWithLines has the server's config, after some more lines for its host.
-func bookWithLines(t *testing.T, s *sshd.Server, lines ...string) *Book {
-	return newBook(t, "Host box\n"+strings.Join(lines, "\n")+"\n"+string(must(os.ReadFile(s.ConfigFile))))
+func bookWithLines(t *testing.T, s *sshd.Server, lines ...string) *Store {
+	return newStore(t, "Host box\n"+strings.Join(lines, "\n")+"\n"+string(must(os.ReadFile(s.ConfigFile))))
 }
 
-func connectTo(ctx context.Context, t *testing.T, b *Book) (*ssh.Conn, error) {
+func connectTo(ctx context.Context, t *testing.T, b *Store) (*ssh.Conn, error) {
 	conn, err := b.Connect(ctx, must(b.Resolve(ctx, "box")))
 	if err == nil {
 		t.Cleanup(conn.Release)

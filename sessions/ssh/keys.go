@@ -15,6 +15,8 @@ import (
 
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
+
+	"hearth/internal/bom"
 )
 
 const (
@@ -225,8 +227,7 @@ func readSmall(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxKeyFile))
-	return bytes.TrimPrefix(data, []byte("\ufeff")), err
+	return bom.ReadAll(f, maxKeyFile)
 }
 
 func readPublic(path string) (ssh.PublicKey, error) {

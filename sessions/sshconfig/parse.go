@@ -11,8 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"hearth/internal/bom"
 )
 
 // Limits on all files together; the depth is OpenSSH's.
@@ -88,7 +87,7 @@ func (p *parser) read(path string) (string, error) {
 		return "", fmt.Errorf("%s is past the limit of %d MB for all config files together", path, maxBytes>>20)
 	}
 	p.bytes += len(data)
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err = bom.Decode(data)
 	// Lines pasted from a web page bring no-break spaces.
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data)), err
 }
@@ -219,7 +218,7 @@ func (p *parser) include(o option, parent *block) {
 
 // parseLine gives an empty key for a blank line or a comment. With an error, it still gives its best reading.
 func parseLine(at place, line string) (option, error) {
-	line = strings.Trim(line, " \t\r\n\f\ufeff")
+	line = strings.Trim(line, " \t\r\n\f"+bom.Mark)
 	if line == "" || line[0] == '#' {
 		return option{}, nil
 	}

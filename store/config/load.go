@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"hearth/internal/bom"
 )
 
 const maxFileSize = 256 << 10
@@ -115,7 +114,7 @@ func readText(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
+	text, err := bom.ReadAll(file, maxFileSize)
 	if len(text) > maxFileSize {
 		return "", fmt.Errorf("the file is over %d KiB; is it really Hearth's configuration?", maxFileSize>>10)
 	}

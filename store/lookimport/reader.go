@@ -10,9 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"hearth/internal/bom"
 	"hearth/internal/system"
 	"hearth/internal/text"
 )
@@ -55,8 +53,8 @@ func (r *reader) read(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(raw))
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decoded), err
+	decoded, err := bom.Decode(raw)
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), err
 }
 
 // include hands the text of an included file to parse. Like the terminals themselves,

@@ -3,14 +3,12 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"hearth/internal/bom"
 )
 
 // ExtraVariable names a further file, which can only add to the system's restrictions.
@@ -69,7 +67,7 @@ func readText(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
+	text, err := bom.ReadAll(file, maxFileSize)
 	if len(text) > maxFileSize {
 		return "", fmt.Errorf("the file is over %d KiB", maxFileSize>>10)
 	}

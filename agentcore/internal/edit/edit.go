@@ -12,14 +12,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"hearth/internal/bom"
 	"hearth/internal/replace"
 	"hearth/sessions/runner"
 )
 
 // MaxFileBytes is the size of the largest file that can be edited.
 const MaxFileBytes = 8 << 20
-
-const bom = "\ufeff"
 
 var errTooLarge = fmt.Errorf("the file is larger than %d MiB; change it with a command", MaxFileBytes>>20)
 
@@ -125,8 +124,9 @@ func substitute(content, old, with string, guard Guard, find finder) (_ string, 
 	}
 	// The model may or may not copy the byte order mark that it saw.
 	mark := ""
-	if strings.HasPrefix(content, bom) && old != bom {
-		mark, content, old, with = bom, content[len(bom):], strings.TrimPrefix(old, bom), strings.TrimPrefix(with, bom)
+	if strings.HasPrefix(content, bom.Mark) && old != bom.Mark {
+		mark = bom.Mark
+		content, old, with = bom.Trim(content), bom.Trim(old), bom.Trim(with)
 	}
 	start, end := 0, len(content)
 	if old != "" {

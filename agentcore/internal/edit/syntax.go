@@ -10,11 +10,13 @@ import (
 	"github.com/BurntSushi/toml"
 	"go.yaml.in/yaml/v3"
 	"mvdan.cc/sh/v3/syntax"
+
+	"hearth/internal/bom"
 )
 
 // SyntaxError says why a file of JSON, YAML or TOML, a shell script or one of nginx does not parse. It is nil for any other.
 func SyntaxError(name, content string) error {
-	content = strings.TrimPrefix(content, "\ufeff")
+	content = bom.Trim(content)
 	const largest = 64 << 10 // a parser's depth is bounded only by the size
 	if len(content) > largest {
 		return nil

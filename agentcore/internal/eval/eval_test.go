@@ -79,7 +79,7 @@ func TestReport(t *testing.T) {
 	t.Setenv("HEARTH_HOME", t.TempDir())
 	t.Setenv("DBUS_SYSTEM_BUS_ADDRESS", "unix:path="+t.TempDir()+"/no-bus")
 	dirs, _ := config.FindDirs()
-	core := agentcore.OpenWith(dirs, config.Default())
+	core := agentcore.Open(dirs, config.Default())
 	defer core.Close()
 	if err := core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m"}); err != nil {
 		t.Fatal(err)

@@ -58,7 +58,7 @@ func evaluate(ctx context.Context, o options, out io.Writer) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	user, core := agentcore.OpenWith(dirs, settings.Config), agentcore.OpenWith(config.Dirs{Data: scratch}, settings.Config)
+	user, core := agentcore.Open(dirs, settings.Config), agentcore.Open(config.Dirs{Data: scratch}, settings.Config)
 	core.Agent.Gateway = user.Gateway
 	defer user.Close()
 	defer core.Close()

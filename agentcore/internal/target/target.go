@@ -15,6 +15,7 @@ import (
 
 	"hearth/agentcore/event"
 	"hearth/inference/mask"
+	"hearth/internal/bom"
 	"hearth/internal/system"
 	"hearth/internal/text"
 	"hearth/sessions/runner"
@@ -116,7 +117,7 @@ func (f *Finder) read(ctx context.Context, name string) string {
 	if f.files == nil {
 		f.files = map[string]string{}
 	}
-	f.files[name] = strings.TrimPrefix(content, "\ufeff")
+	f.files[name] = bom.Trim(content)
 	return f.files[name]
 }
 

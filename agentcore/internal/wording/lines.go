@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"hearth/internal/bom"
 )
 
 var (
@@ -51,7 +53,7 @@ func (g Goal) Mentions(file, content string) (best []string) {
 	wanted := stems(strings.ReplaceAll(string(g), path.Base(file), " "))
 	bestScore := 0
 	for line := range strings.Lines(content) {
-		line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+		line = strings.TrimSpace(bom.Trim(line))
 		shared := slices.DeleteFunc(stems(line), func(stem string) bool { return !slices.Contains(wanted, stem) })
 		heading := strings.HasPrefix(line, "[") || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ":")
 		if len(shared) == 0 || heading || g.IsRemark(line) {
@@ -136,7 +138,7 @@ func (g Goal) Dropped(before, after string) int {
 
 // filledLines returns the lines that are not blank, without the space around them.
 func filledLines(content string) (lines []string) {
-	for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
+	for line := range strings.Lines(bom.Trim(content)) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}

@@ -15,6 +15,7 @@ import (
 	"hearth/agentcore/render/figure/internal/mermaid"
 	"hearth/agentcore/render/figure/internal/scene"
 	"hearth/agentcore/render/figure/internal/svg"
+	"hearth/internal/bom"
 )
 
 // Kind is a notation.
@@ -106,7 +107,7 @@ func DrawPicture(kind Kind, source string, o Options) (picture Picture, err erro
 	}
 	s := &scene.Scene{Palette: o.Palette, Deadline: time.Now().Add(maxTime)}
 	defer s.Close()
-	if err := read(s, strings.TrimPrefix(source, "\ufeff")); err != nil {
+	if err := read(s, bom.Trim(source)); err != nil {
 		return picture, err
 	}
 	picture.Scale = o.fit(s.Size.X, s.Size.Y)

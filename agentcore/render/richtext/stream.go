@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
+
+	"hearth/internal/bom"
 )
 
 const (
@@ -41,7 +43,7 @@ func (s *Stream) Append(text string) {
 		return
 	}
 	if !s.started {
-		text, s.started = strings.TrimPrefix(text, "\ufeff"), true
+		text, s.started = bom.Trim(text), true
 	}
 	if s.heldCR {
 		text = "\r" + text

@@ -19,7 +19,7 @@ import (
 
 // desk has the profiles "text" and "coding", each in its role, and neither trusted.
 func desk(t *testing.T) (*agentcore.Core, *scripted.Server) {
-	core, server := agentcore.OpenWith(config.DirsUnder(t.TempDir()), config.Config{}), scripted.Start()
+	core, server := agentcore.Open(config.DirsUnder(t.TempDir()), config.Config{}), scripted.Start()
 	t.Cleanup(func() { core.Close(); server.Close() })
 	t.Setenv("ASSIST_KEY", "plainword")
 	for _, use := range []inference.Use{inference.ForText, inference.ForCoding} {

@@ -19,9 +19,9 @@ type Draft struct {
 	// Fallback names the cloud that would get it without a question if the profile fails.
 	Fallback string
 	// Text is the whole request as the model would get it, and Hidden counts the secrets that are kept out of it.
-	Text   string
-	Hidden int
-	Along  gather.Sources
+	Text    string
+	Hidden  int
+	Sources gather.Sources
 
 	core    *agentcore.Core
 	job     *job
@@ -63,16 +63,16 @@ func Prepare(ctx context.Context, core *agentcore.Core, r Request) (*Draft, erro
 	}
 	d := &Draft{Profile: to.Profile, Fallback: core.Profiles.UnaskedCloud(to.Profile), core: core, job: j}
 	d.request = inference.Request{Profile: to.Profile.Name, Why: "snippet", Secrets: j.Secrets, Masked: j.redactor.count, Retracts: true}
-	d.Along, d.notes = core.Gatherer.Gather(ctx, gather.Query{
+	d.Sources, d.notes = core.Gatherer.Gather(ctx, gather.Query{
 		To: to, Use: route.For.Kind(), Text: r.Language + " " + j.Instruction, Host: r.Host, Secrets: j.Secrets,
 		Skills: chosen, OnlySkills: r.Action == Diagram || r.Action == Art, Draft: true,
 	})
-	text, err := j.fill(&d.request, to, d.Along)
+	text, err := j.fill(&d.request, to, d.Sources)
 	if err != nil {
 		return nil, err
 	}
 	d.Text, d.Hidden = text, j.redactor.count
-	for _, s := range d.Along {
+	for _, s := range d.Sources {
 		d.Hidden += s.Masked
 	}
 	return d, nil
@@ -80,15 +80,15 @@ func Prepare(ctx context.Context, core *agentcore.Core, r Request) (*Draft, erro
 
 // Send asks the model. on, which may be nil, sees its reply come in.
 func (d *Draft) Send(ctx context.Context, on func(inference.Event)) (Result, error) {
-	d.core.Gatherer.CountSkills(d.Along)
+	d.core.Gatherer.CountSkills(d.Sources)
 	reply, err := d.core.Gateway.Chat(ctx, d.request, on)
 	if err != nil {
 		return Result{}, err
 	}
 	result, err := d.job.read(reply, reply.Masked > d.request.Masked)
 	notes := slices.Concat(result.Notes, d.notes)
-	if len(d.Along) > 0 {
-		notes = append(notes, "sent along: "+d.Along.Summary())
+	if len(d.Sources) > 0 {
+		notes = append(notes, "sent along: "+d.Sources.Summary())
 	}
 	result.Profile = reply.Profile
 	result.Notes = slices.DeleteFunc(append(notes, reply.Warning), func(note string) bool { return note == "" })

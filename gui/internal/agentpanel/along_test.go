@@ -15,7 +15,7 @@ func TestACitationOpensItsSourceAndIsNoLink(t *testing.T) {
 	p.services.OpenLink = func(target string) { opened = append(opened, target) }
 	p.services.OpenSource = func(s gather.Source) { opened = append(opened, s.Path) }
 	r := p.newRun(new(conversation), request{agent.Task{Goal: "restart billing"}, p.locate})
-	r.apply(event.SentAlong{Sources: []gather.Source{{Mark: "R1", Path: "ops.md"}}})
+	r.apply(event.PromptContext{Sources: []gather.Source{{Mark: "R1", Path: "ops.md"}}})
 	for _, link := range []string{"source R1", "source R2", "https://example.org"} {
 		r.follow(link)
 	}

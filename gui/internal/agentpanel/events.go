@@ -64,7 +64,7 @@ func (r *run) record(e event.Event) {
 		}
 	case event.Probed:
 		r.add(r.sessionAction())
-	case event.SentAlong:
+	case event.PromptContext:
 		r.along = e
 	case event.Replied:
 		r.noteReply(e, previous)

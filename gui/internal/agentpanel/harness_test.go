@@ -59,7 +59,7 @@ func newPane(t *testing.T) *pane {
 	t.Setenv("HF_ENDPOINT", p.hub.URL)
 	settings := config.Default()
 	settings.Models.LlamaServer = filepath.Join(p.dir, "no-llama-server")
-	core := agentcore.OpenWith(config.DirsUnder(t.TempDir()), settings)
+	core := agentcore.Open(config.DirsUnder(t.TempDir()), settings)
 	p.services = Services{Core: core, Settings: settings, Save: p.set, Machine: func() string { return p.machine }}
 	p.services.NewRun = func(goal string, kind runevent.Kind) (agent.Task, Locate) {
 		return agent.Task{Goal: goal, Kind: kind}, p.locate

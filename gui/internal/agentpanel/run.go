@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
+	"hearth/internal/text"
 )
 
 const usage = "Type `agent` and a goal in your own words, for example `agent show the 5 largest files here`.\n" +
@@ -33,7 +33,7 @@ type run struct {
 	transcript  event.Transcript
 	end         *event.Ended // the transcript's
 	answer      string       // once it is on show
-	along       event.SentAlong
+	along       event.PromptContext
 	intent      string // the model's latest account of what it does
 	quota       string // the latest warning
 	implemented bool   // its plan was accepted
@@ -137,9 +137,7 @@ func (r *run) doing() string {
 	case r.working() != nil:
 		return ""
 	}
-	activity := cmp.Or(r.transcript.Activity, "thinking")
-	first, size := utf8.DecodeRuneInString(activity)
-	return string(unicode.ToUpper(first)) + activity[size:]
+	return text.Capitalize(cmp.Or(r.transcript.Activity, "thinking"))
 }
 
 // working is the command or call that the run waits for, or nil.

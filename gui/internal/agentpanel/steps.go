@@ -44,7 +44,7 @@ func (r *run) addStep(step *event.Step) {
 		r.addReply(e)
 	case event.Intent:
 		r.addIntent(step.Text)
-	case event.SentAlong:
+	case event.PromptContext:
 		r.add(alongAction(e))
 	case event.Evidence:
 		r.add(evidenceAction(e))

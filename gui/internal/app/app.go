@@ -110,7 +110,7 @@ func New(ctx context.Context, options Options, newWindow func(*App, Plan) Window
 	a := &App{Dirs: options.Dirs, Context: ctx, newWindow: newWindow, posted: make(chan struct{}, 1)}
 	a.Queue = future.NewQueue(func() { signal(a.posted) })
 	a.Settings = newSettings(a, options.Source, options.Settings)
-	a.Core = agentcore.OpenWith(options.Dirs, a.Settings.Config)
+	a.Core = agentcore.Open(options.Dirs, a.Settings.Config)
 	a.Core.Hosts.ConfigFile = options.SSHConfig
 	a.Core.Profiles.Records().OnUnreadable(a.reportDamage)
 	a.Scheduler = newScheduler(a)

@@ -30,7 +30,7 @@ func (s *Scheduler) Busy() bool { return s.running.Load() > 0 }
 
 // RunNow runs a job out of turn, and has queue call done. The job goes on if the window that asked for it closes.
 func (s *Scheduler) RunNow(job schedule.Job, queue *future.Queue, done func(schedule.Run, error)) {
-	book, settings := schedule.Book{Core: s.app.Core}, s.app.Settings.Config
+	book, settings := schedule.Store{Core: s.app.Core}, s.app.Settings.Config
 	s.running.Add(1)
 	work := func(ctx context.Context) (schedule.Run, error) {
 		defer s.running.Add(-1)
@@ -42,9 +42,9 @@ func (s *Scheduler) RunNow(job schedule.Job, queue *future.Queue, done func(sche
 
 func (s *Scheduler) start() {
 	a := s.app
-	book, source, first := schedule.Book{Core: a.Core}, a.Settings.Source, a.Settings.Config
+	book, source, first := schedule.Store{Core: a.Core}, a.Settings.Source, a.Settings.Config
 	server := schedule.Server{
-		Book: book,
+		Store: book,
 		Settings: func() config.Config {
 			if loaded := source.Load(); loaded.Err == nil {
 				return loaded.Config

@@ -71,7 +71,7 @@ func (a *attacher) readNext() {
 		if err != nil {
 			return chat.Attachment{}, err
 		}
-		return chat.Book{Core: s.env.Core}.ReadFile(ctx, wanted.Host, wanted.Dir, wanted.name, room)
+		return chat.Store{Core: s.env.Core}.ReadFile(ctx, wanted.Host, wanted.Dir, wanted.name, room)
 	}
 	page.Go(s.env, read, func(file chat.Attachment, err error) {
 		file.Name = wanted.label()

@@ -120,7 +120,7 @@ func (p *Preview) counted(shown chat.Preview, err error) {
 			p.Env.Perform("model_setup")
 		}
 	case p.ready:
-		seen := slices.Equal(shown.Along, p.shown.Along)
+		seen := slices.Equal(shown.Sources, p.shown.Sources)
 		accepted := p.accepted && p.dialog.IsOpen()
 		p.shown, p.accepted = shown, false
 		p.listOthers()
@@ -147,8 +147,8 @@ func (p *Preview) listOthers() {
 	for _, file := range p.shown.Attachments[1:] {
 		blocks = append(blocks, "The file "+file.Name+"\n  "+strings.ReplaceAll(strings.TrimSpace(file.Text), "\n", "\n  "))
 	}
-	if len(p.shown.Along) > 0 {
-		blocks = slices.Insert(blocks, 0, p.shown.Along.Listing())
+	if len(p.shown.Sources) > 0 {
+		blocks = slices.Insert(blocks, 0, p.shown.Sources.Listing())
 	}
 	p.others.Height = 170
 	p.others.SetText(strings.Join(blocks, "\n"))
@@ -280,8 +280,8 @@ func (p *Preview) layout(gtx layout.Context) layout.Dimensions {
 
 func (p *Preview) othersHeading() string {
 	switch {
-	case len(p.shown.Along) > 0:
-		return "Also sent: " + p.shown.Along.Summary()
+	case len(p.shown.Sources) > 0:
+		return "Also sent: " + p.shown.Sources.Summary()
 	case len(p.shown.Attachments) > 1:
 		return "Also sent:"
 	}
@@ -293,7 +293,7 @@ func (p *Preview) masking() string {
 	for _, a := range p.shown.Attachments {
 		masked += a.Masked
 	}
-	for _, s := range p.shown.Along {
+	for _, s := range p.shown.Sources {
 		masked += s.Masked
 	}
 	switch {

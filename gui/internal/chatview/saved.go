@@ -26,8 +26,8 @@ type entry struct {
 // saved is the list of saved chats and swarms.
 type saved struct {
 	env                 *page.Env
-	book                chat.Book
-	swarms              swarm.Book
+	book                chat.Store
+	swarms              swarm.Store
 	openChat, openSwarm func(id string)
 
 	found  []entry
@@ -44,7 +44,7 @@ type saved struct {
 
 // Browse shows the saved chats and swarms, to search, open, rename and delete.
 func Browse(env *page.Env, openChat, openSwarm func(id string)) {
-	s := &saved{env: env, book: chat.Book{Core: env.Core}, swarms: swarm.Book{Core: env.Core}, openChat: openChat, openSwarm: openSwarm}
+	s := &saved{env: env, book: chat.Store{Core: env.Core}, swarms: swarm.Store{Core: env.Core}, openChat: openChat, openSwarm: openSwarm}
 	s.stop = func() {}
 	s.field = widget.Field{Placeholder: "Search titles and texts", Icon: theme.IconSearch}
 	s.list = widget.List{Label: "Saved chats", Driver: &s.field}

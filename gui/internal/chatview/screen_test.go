@@ -36,7 +36,7 @@ import (
 type desk struct {
 	*pagetest.Window
 	t       testing.TB
-	book    chat.Book
+	book    chat.Store
 	server  *scripted.Server
 	screen  *Screen
 	dir     string
@@ -47,7 +47,7 @@ type desk struct {
 func newDesk(t testing.TB, replies ...scripted.Reply) *desk {
 	d := &desk{Window: pagetest.New(t.Context(), t, config.Default()), t: t, server: scripted.Start(replies...), dir: t.TempDir()}
 	t.Cleanup(d.server.Close)
-	d.book = chat.Book{Core: d.Env.Core}
+	d.book = chat.Store{Core: d.Env.Core}
 	for _, name := range []string{"mine", "far"} {
 		d.check(d.Env.Core.Profiles.Add(profile.Profile{
 			Name: name, Provider: profile.OpenAI, URL: d.server.URL, Model: "m", Trusted: name == "mine", Limits: profile.Limits{Quota: profile.Quota{Tokens: 1e6}},

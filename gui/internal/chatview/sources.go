@@ -31,7 +31,7 @@ func (t *turn) addSources() {
 	if len(t.Answer.Sources) == 0 {
 		return
 	}
-	t.addFold("sources", t.Answer.SentAlong(), nil, func() {
+	t.addFold("sources", t.Answer.SourceSummary(), nil, func() {
 		for i, source := range t.Answer.Sources {
 			open := &t.fold(fmt.Sprint("source ", i)).button
 			open.Label, open.Kind = "Open", widget.Plain

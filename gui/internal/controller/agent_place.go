@@ -77,7 +77,7 @@ func attachNamed(core *agentcore.Core, p *pane.Pane, selection string, place ses
 		return nil
 	}
 	return func(ctx context.Context, room int) (agent.File, bool) {
-		file, err := chat.Book{Core: core}.ReadFile(ctx, place.Host, place.Dir, name, room)
+		file, err := chat.Store{Core: core}.ReadFile(ctx, place.Host, place.Dir, name, room)
 		if err != nil && ctx.Err() == nil {
 			p.Tell(app.Remark{Text: fmt.Sprintf("%s is not attached: %v.", name, err)})
 		}

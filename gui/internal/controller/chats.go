@@ -39,7 +39,7 @@ func (c *chatController) register() {
 	c.registerActions()
 }
 
-func (c *chatController) book() chat.Book { return chat.Book{Core: c.w.App.Core} }
+func (c *chatController) book() chat.Store { return chat.Store{Core: c.w.App.Core} }
 
 // newChat starts a chat from a pane, which may be nil.
 func (c *chatController) newChat(from *pane.Pane) *chat.Chat {
@@ -112,7 +112,7 @@ func (c *chatController) forget(gone *openChat) {
 }
 
 // openStored shows a stored chat, which load finds in the background. If any window has it open, it shows there.
-func (c *chatController) openStored(origin *pane.Pane, load func(chat.Book) (*chat.Chat, error)) {
+func (c *chatController) openStored(origin *pane.Pane, load func(chat.Store) (*chat.Chat, error)) {
 	env, anchor := c.w.Env(), window.NewAnchor(c.w)
 	build := func(context.Context) (*chatview.Screen, error) {
 		stored, err := load(c.book())
@@ -151,7 +151,7 @@ func (c *chatController) reveal(id string) bool {
 }
 
 func (c *chatController) continueRun(p *pane.Pane, run string) {
-	c.openStored(p, func(book chat.Book) (*chat.Chat, error) { return book.FromRun(run) })
+	c.openStored(p, func(book chat.Store) (*chat.Chat, error) { return book.FromRun(run) })
 }
 
 // openForRun shows a run in a new chat. That gets the agent's profile, so that it names the one which answers.

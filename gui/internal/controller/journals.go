@@ -39,7 +39,7 @@ func (c *journalController) start(p *pane.Pane) {
 	if p.Session.Host() == "" && p.Tab.Name == "" {
 		title = "This computer · " + title // which may be just ~
 	}
-	recorder, err := journal.Shelf{Core: a.Core}.Record(p.Session, title, c.config().Journal)
+	recorder, err := journal.Store{Core: a.Core}.Record(p.Session, title, c.config().Journal)
 	if err != nil {
 		c.w.ShowError(err)
 		return
@@ -81,7 +81,7 @@ func (c *journalController) open() {
 }
 
 func (c *journalController) openRun(id string) {
-	c.chats.openStored(nil, func(book chat.Book) (*chat.Chat, error) { return book.OpenCopy(id) })
+	c.chats.openStored(nil, func(book chat.Store) (*chat.Chat, error) { return book.OpenCopy(id) })
 }
 
 // journalled has a task's run get a card in whichever journal the pane keeps at the time.

@@ -9,6 +9,7 @@ import (
 
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
+	"hearth/internal/text"
 	"hearth/sessions/hosts"
 )
 
@@ -37,10 +38,7 @@ func newSelect[T ~string](label string, value T, values []T, unset string) widge
 }
 
 func optionFor[T ~string](value T) string {
-	if value == "" {
-		return ""
-	}
-	return strings.ToUpper(string(value[:1])) + string(value[1:])
+	return text.Capitalize(string(value))
 }
 
 func valueOf(s *widget.Select) string {

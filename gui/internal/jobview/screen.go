@@ -32,7 +32,7 @@ type Host interface {
 type Screen struct {
 	env  *page.Env
 	host Host
-	book schedule.Book
+	book schedule.Store
 
 	frame   page.Frame
 	add     widget.Button
@@ -57,7 +57,7 @@ type entry struct {
 
 // New returns the screen.
 func New(env *page.Env, host Host) *Screen {
-	return &Screen{env: env, host: host, book: schedule.Book{Core: env.Core}, cards: map[string]*card{}, add: widget.Button{Label: "Add a job…", Kind: widget.Accent}}
+	return &Screen{env: env, host: host, book: schedule.Store{Core: env.Core}, cards: map[string]*card{}, add: widget.Button{Label: "Add a job…", Kind: widget.Accent}}
 }
 
 // Tag is who gets the keyboard when the screen is shown.
@@ -78,7 +78,7 @@ func (s *Screen) Reload() {
 	s.loads, s.looked = s.loads+1, time.Now()
 	load := s.loads
 	page.Go(s.env, func(context.Context) (entries []entry, _ error) {
-		saved, _ := swarm.Book{Core: s.env.Core}.IDs() // without them, only the Results buttons are missing
+		saved, _ := swarm.Store{Core: s.env.Core}.IDs() // without them, only the Results buttons are missing
 		all, err := s.book.List()
 		for i := 0; i < len(all) && err == nil; i++ {
 			e := entry{Job: all[i], next: all[i].Upcoming(3), obstacle: s.book.Obstacle(all[i]), saved: saved}

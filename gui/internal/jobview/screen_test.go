@@ -24,7 +24,7 @@ func (w *window) ShowSwarm(id string) { w.shown = id }
 
 func (w *window) RunJob(j schedule.Job, done func(schedule.Run, error)) {
 	page.Go(w.Env, func(ctx context.Context) (schedule.Run, error) {
-		r, _, err := schedule.Book{Core: w.Env.Core}.RunNow(ctx, j.ID, config.Default())
+		r, _, err := schedule.Store{Core: w.Env.Core}.RunNow(ctx, j.ID, config.Default())
 		return r, err
 	}, done)
 }

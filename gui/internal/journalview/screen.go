@@ -27,7 +27,7 @@ const refresh = 2 * time.Second
 // Screen is the list of journals, and the one on show.
 type Screen struct {
 	env      *page.Env
-	shelf    journal.Shelf
+	shelf    journal.Store
 	openChat func(run string)
 
 	query widget.Field
@@ -52,7 +52,7 @@ type Screen struct {
 // New returns the screen. openChat opens the chat of a card.
 func New(env *page.Env, openChat func(run string)) *Screen {
 	s := &Screen{
-		env: env, shelf: journal.Shelf{Core: env.Core}, openChat: openChat, stopSearch: func() {}, summaries: map[string]*summarizing{},
+		env: env, shelf: journal.Store{Core: env.Core}, openChat: openChat, stopSearch: func() {}, summaries: map[string]*summarizing{},
 		query: widget.Field{Placeholder: "Search all journals", Icon: theme.IconSearch},
 	}
 	s.list = widget.List{Label: "Journals", Driver: &s.query}

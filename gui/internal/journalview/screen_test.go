@@ -31,7 +31,7 @@ func TestSearchSummarizeAndDelete(t *testing.T) {
 	}
 	pane := sessions.Start(sessions.Spec{Program: []string{"cat"}, Cols: 80, Rows: 24}, unwatched{})
 	defer pane.Close()
-	recorder, err := journal.Shelf{Core: core}.Record(pane, "web-1", config.Default().Journal)
+	recorder, err := journal.Store{Core: core}.Record(pane, "web-1", config.Default().Journal)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -54,7 +54,7 @@ func (env *Env) list(ctx context.Context, host *hosts.Target, dir, typed string)
 }
 
 // OpenFiles returns a host's files, which can be used until release is called.
-func OpenFiles(ctx context.Context, book *hosts.Book, host hosts.Target) (_ files.FS, release func(), _ error) {
+func OpenFiles(ctx context.Context, book *hosts.Store, host hosts.Target) (_ files.FS, release func(), _ error) {
 	conn, err := book.Connect(ctx, host)
 	if err != nil {
 		return nil, nil, err

@@ -42,7 +42,7 @@ func New(ctx context.Context, t testing.TB, settings config.Config) *Window {
 	settings.Models.PreventSleep = false
 	w := &Window{t: t, Settings: settings, Size: image.Pt(1000, 1200)}
 	w.Content = func(gtx layout.Context) layout.Dimensions { return layout.Dimensions{Size: gtx.Constraints.Max} }
-	core := agentcore.OpenWith(config.DirsUnder(t.TempDir()), settings)
+	core := agentcore.Open(config.DirsUnder(t.TempDir()), settings)
 	t.Cleanup(func() { core.Close() })
 	w.Env = &page.Env{
 		UI: NewUI(), Core: core, Context: ctx, Queue: future.NewQueue(func() {}),

@@ -40,7 +40,7 @@ func (p *Pane) DescribeMachine() {
 }
 
 // lookUpTraits may block.
-func lookUpTraits(ctx context.Context, book *hosts.Book, session *sessions.Pane, where sessions.Whereabouts) (hosts.Traits, error) {
+func lookUpTraits(ctx context.Context, book *hosts.Store, session *sessions.Pane, where sessions.Whereabouts) (hosts.Traits, error) {
 	host := cmp.Or(where.Typed, session.Target())
 	if host == nil && session.Host() != "" { // it has not connected yet
 		saved, err := book.Resolve(ctx, session.Host())

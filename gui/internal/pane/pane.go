@@ -166,7 +166,7 @@ func (p *Pane) spec(start Start, grid image.Point) sessions.Spec {
 	if start.Beside != nil {
 		spec.Beside, spec.Remote = start.Beside.Session, start.Beside.Session.Beside()
 	} else if start.Host != "" {
-		spec.Remote = &sessions.Remote{Host: start.Host, Session: start.Session, Book: p.app.Core.Hosts}
+		spec.Remote = &sessions.Remote{Host: start.Host, Session: start.Session, Store: p.app.Core.Hosts}
 	}
 	if spec.Remote != nil {
 		spec.Remote.Asker, spec.Remote.Dormant = p.Question, start.Dormant

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"hearth/internal/text"
 	"hearth/store/config"
 )
 
@@ -24,7 +25,7 @@ func headingOf(key string) string {
 	if heading, ok := headings[table]; ok {
 		return heading
 	}
-	return strings.ToUpper(table[:1]) + strings.ReplaceAll(table[1:], "_", " ")
+	return text.Capitalize(strings.ReplaceAll(table, "_", " "))
 }
 
 // sectionsOf groups the settings that hold every word of a query.

@@ -45,7 +45,7 @@ func newWindow(t testing.TB, sshConfig string, saved ...hosts.Host) *window {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "")
 	t.Setenv("XDG_RUNTIME_DIR", "")
 	w.write(".ssh/config", sshConfig)
-	core := agentcore.OpenWith(config.DirsUnder(t.TempDir()), config.Default())
+	core := agentcore.Open(config.DirsUnder(t.TempDir()), config.Default())
 	core.Hosts.ConfigFile = filepath.Join(w.home, ".ssh", "config")
 	for _, h := range saved {
 		_, err := core.Hosts.Save(h, "")

@@ -37,8 +37,8 @@ func (j *job) preview(draft *assist.Draft) {
 	case draft.Fallback != "":
 		about = fmt.Sprintf("This goes to the cloud profile %s if the model on this computer fails.", draft.Fallback)
 	}
-	if len(draft.Along) > 0 {
-		about += " It includes " + draft.Along.Summary() + "."
+	if len(draft.Sources) > 0 {
+		about += " It includes " + draft.Sources.Summary() + "."
 	}
 	box := &widget.TextBox{Height: 380}
 	box.SetText(draft.Text)

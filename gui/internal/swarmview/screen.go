@@ -42,7 +42,7 @@ type Host interface {
 type Screen struct {
 	env  *page.Env
 	host Host
-	book swarm.Book
+	book swarm.Store
 
 	list    widget.List
 	saved   []swarm.Info
@@ -55,7 +55,7 @@ type Screen struct {
 
 // New returns the screen, with the form of a new swarm.
 func New(env *page.Env, host Host) *Screen {
-	s := &Screen{env: env, host: host, book: swarm.Book{Core: env.Core}, list: widget.List{Label: "Swarms"}}
+	s := &Screen{env: env, host: host, book: swarm.Store{Core: env.Core}, list: widget.List{Label: "Swarms"}}
 	s.Draft(swarm.Spec{})
 	return s
 }

@@ -147,7 +147,7 @@ func (f *form) submit(layout.Context) {
 }
 
 // replace puts a forward in the place of a tunnel. If it does not open, the old one is as it was. It may block.
-func replace(ctx context.Context, book *hosts.Book, old tunnel.Status, forward sshconfig.Forward, save bool) error {
+func replace(ctx context.Context, book *hosts.Store, old tunnel.Status, forward sshconfig.Forward, save bool) error {
 	changed := old.ID != 0 && old.Forward != forward
 	if changed {
 		book.Tunnels.Stop(old.Host, old.Forward) // both may want the same port

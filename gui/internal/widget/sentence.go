@@ -1,13 +1,17 @@
 package widget
 
-import "strings"
+import (
+	"strings"
 
-// Sentence starts an error's text with a capital. A first word that may be a
+	"hearth/internal/text"
+)
+
+// Sentence starts an error's message with a capital. A first word that may be a
 // name or a path stays as it is.
-func Sentence(text string) string {
-	first, _, _ := strings.Cut(text, " ")
-	if first == "" || strings.ContainsFunc(first, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return text
+func Sentence(message string) string {
+	first, _, _ := strings.Cut(message, " ")
+	if strings.ContainsFunc(first, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return message
 	}
-	return strings.ToUpper(text[:1]) + text[1:]
+	return text.Capitalize(message)
 }

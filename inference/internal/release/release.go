@@ -87,7 +87,7 @@ func (f Feed) get(ctx context.Context, address string, header http.Header) (*htt
 }
 
 // Install downloads r, checks it, and makes it the current build.
-func (s Shelf) Install(ctx context.Context, feed Feed, r Release, progress func(done int64)) error {
+func (s Registry) Install(ctx context.Context, feed Feed, r Release, progress func(done int64)) error {
 	dir := filepath.Join(s.Dir, "download")
 	lock, err := download.Lock(dir)
 	if err != nil {
@@ -105,7 +105,7 @@ func (s Shelf) Install(ctx context.Context, feed Feed, r Release, progress func(
 }
 
 // Refresh follows the update policy, at most once a day, and only where a build is installed.
-func (s Shelf) Refresh(ctx context.Context, feed Feed, policy string) error {
+func (s Registry) Refresh(ctx context.Context, feed Feed, policy string) error {
 	state := s.State()
 	if policy != "notify" && policy != "automatic" || state.Current.Version == "" || time.Since(state.Checked) < 24*time.Hour {
 		return nil

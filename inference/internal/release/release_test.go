@@ -14,14 +14,14 @@ import (
 	"hearth/internal/testkit/mockrelease"
 )
 
-func start(t *testing.T) (Shelf, Feed, *mockrelease.Feed) {
+func start(t *testing.T) (Registry, Feed, *mockrelease.Feed) {
 	t.Helper()
 	mock := mockrelease.Start("b1", "echo version: 1")
 	t.Cleanup(mock.Close)
-	return Shelf{t.TempDir()}, Feed{URL: mock.URL, Backend: "cpu", Network: transport.Network()}, mock
+	return Registry{t.TempDir()}, Feed{URL: mock.URL, Backend: "cpu", Network: transport.Network()}, mock
 }
 
-func install(t *testing.T, s Shelf, feed Feed) error {
+func install(t *testing.T, s Registry, feed Feed) error {
 	t.Helper()
 	r, err := feed.Latest(t.Context())
 	if err != nil {
@@ -121,7 +121,7 @@ func TestImport(t *testing.T) {
 		"up.tar.gz":                             {mockrelease.Pack("", tar.Header{Name: "../outside"}), "", "cannot unpack"},
 		"link.tar.gz":                           {mockrelease.Pack("", tar.Header{Name: "l", Typeflag: tar.TypeSymlink, Linkname: ".."}), "", "leads out"},
 	} {
-		s, archive := Shelf{t.TempDir()}, filepath.Join(t.TempDir(), name)
+		s, archive := Registry{t.TempDir()}, filepath.Join(t.TempDir(), name)
 		if err := os.WriteFile(archive, c.content, 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"hearth/internal/bom"
 )
 
 const (
@@ -112,7 +112,7 @@ type visitor struct {
 }
 
 func walkXML(ctx context.Context, r io.Reader, v visitor) error {
-	decoder := xml.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	decoder := xml.NewDecoder(bom.NewReader(r))
 	decoder.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
 		if strings.EqualFold(label, "utf-16") { // its byte order mark has had it decoded
 			return r, nil

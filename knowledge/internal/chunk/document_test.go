@@ -44,7 +44,7 @@ func epubOf(first string, more ...string) string {
 		"META-INF/container.xml", `<container><rootfile full-path="OPS/book.opf"/></container>`,
 		"OPS/book.opf", `<package><item id="a" href="a.xhtml" media-type="application/xhtml+xml"/>
 			<item id="z" href="text/z%201.xhtml" media-type="application/xhtml+xml"/><itemref idref="z"/><itemref idref="a"/></package>`,
-		"OPS/a.xhtml", `<html><head><title>Book</title></head><body><h1>Restore</h1><p>by hand</p></body></html>`,
+		"OPS/a.xhtml", `<html><head><title>Store</title></head><body><h1>Restore</h1><p>by hand</p></body></html>`,
 		"OPS/text/z 1.xhtml", first)...)
 }
 

@@ -11,9 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"hearth/internal/bom"
 	"hearth/internal/sanitize"
 )
 
@@ -70,7 +68,7 @@ func Sniff(path string) error {
 	if strings.EqualFold(filepath.Ext(path), ".doc") && bytes.HasPrefix(head, []byte(compoundFile)) {
 		return errOldWord
 	}
-	head, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), head) // it may end within a character
+	head, _ = bom.Decode(head) // it may end within a character
 	switch {
 	case len(head) == 0:
 		return errEmpty
@@ -120,7 +118,7 @@ func (s Splitter) read(ctx context.Context, name string, data []byte) (_ []line,
 }
 
 func decodeText(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := bom.Decode(data)
 	switch {
 	case err != nil || bytes.IndexByte(data, 0) >= 0:
 		return "", errBinary

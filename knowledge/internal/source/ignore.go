@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"mvdan.cc/sh/v3/pattern"
+
+	"hearth/internal/bom"
 )
 
 // rule is one line of a .gitignore in the folder dir.
@@ -48,7 +48,7 @@ func (r rules) with(dir, file string) rules {
 		return r
 	}
 	data, _ := os.ReadFile(file) // git, too, goes on without a file that it cannot read
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, _ = bom.Decode(data)
 	r = slices.Clip(r)
 	for _, line := range strings.FieldsFunc(string(data), func(c rune) bool { return c == '\n' || c == '\r' }) {
 		if line = strings.TrimRight(line, " \t"); strings.HasSuffix(line, `\`) {

@@ -10,10 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"hearth/inference/mask"
+	"hearth/internal/bom"
 	"hearth/internal/sanitize"
 	"hearth/sessions/sshconfig"
 )
@@ -38,7 +36,7 @@ func (m Masking) Refuse(what, text string) error {
 
 // Decode returns a file's text, tidied.
 func Decode(data []byte) (string, error) {
-	data, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), data)
+	data, err := bom.Decode(data)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return "", errors.New("it is not UTF-8 text; save it as that")
 	}

@@ -10,12 +10,11 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"hearth/agentcore/agent"
 	"hearth/agentcore/event"
 	"hearth/agentcore/web"
+	"hearth/internal/bom"
 	"hearth/store/policy"
 )
 
@@ -184,7 +183,7 @@ func readAgentContext(in io.Reader, name string) (string, error) {
 		defer f.Close()
 		in = f
 	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxContextBytes+1))
+	data, err := bom.ReadAll(in, maxContextBytes)
 	if len(data) > maxContextBytes {
 		return "", fmt.Errorf("--context takes at most %d MiB; cut it down with head, tail or grep", maxContextBytes>>20)
 	}

@@ -98,7 +98,7 @@ func (p *agentProgress) started(e event.Started) {
 // step prints a step as it begins.
 func (p *agentProgress) step(s *event.Step) {
 	switch e := s.Event.(type) {
-	case event.SentAlong:
+	case event.PromptContext:
 		p.line(styleDim, "%s: %s", s.Title, s.Text)
 		for _, source := range e.Sources {
 			if source.Kind != gather.Rule {

@@ -54,7 +54,7 @@ func (a *app) askCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) chats() chat.Book { return chat.Book{Core: a.core()} }
+func (a *app) chats() chat.Store { return chat.Store{Core: a.core()} }
 
 // askedChat returns the conversation that a question belongs to, with a profile that exists.
 func (a *app) askedChat(ctx context.Context, cmd *cobra.Command, f askFlags) (c *chat.Chat, err error) {
@@ -83,9 +83,9 @@ func (a *app) ask(ctx context.Context, out *answerPrinter, c *chat.Chat, title s
 	answer, err := c.Answer(ask.With(ctx, out.asker(ask.From(ctx))), chat.AnswerOptions{Why: "ask", Dir: dir, Web: web, Retracts: out.terminal, On: out.event})
 	err = errors.Join(err, out.finish())
 	if len(answer.Sources) > 0 && out.listsSources {
-		fmt.Fprintf(out.status.out, "%s\n%s\n", answer.SentAlong(), answer.Sources.Listing())
+		fmt.Fprintf(out.status.out, "%s\n%s\n", answer.SourceSummary(), answer.Sources.Listing())
 	} else if len(answer.Sources) > 0 && !c.Info().Manual {
-		fmt.Fprintln(out.status.out, answer.SentAlong())
+		fmt.Fprintln(out.status.out, answer.SourceSummary())
 	}
 	for _, source := range answer.Cited() {
 		if !out.listsSources && (c.Info().Manual && answer.Text != "" || strings.Contains(answer.Text, "["+source.Mark+"]")) {

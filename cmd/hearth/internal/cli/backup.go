@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,11 +12,10 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"hearth/agentcore"
 	"hearth/agentcore/schedule"
+	"hearth/internal/bom"
 	"hearth/store"
 	"hearth/store/backup"
 	"hearth/store/config"
@@ -51,7 +49,7 @@ func (a *app) writeBackup(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	noSecrets, _ := cmd.Flags().GetBool("no-secrets") // the flag exists
-	core := agentcore.OpenWith(a.dirs, config.Default())
+	core := agentcore.Open(a.dirs, config.Default())
 	defer core.Close()
 	sealOldCopies(core)
 	records := store.New(a.dirs.Data)
@@ -87,7 +85,7 @@ func readPassphrase(cmd *cobra.Command) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
+	data, err := bom.ReadAll(file, limit)
 	if err != nil {
 		return "", err
 	}
@@ -115,7 +113,7 @@ func (a *app) restoreBackup(cmd *cobra.Command, args []string) error {
 	ctx := a.interruptible(cmd)
 	var advice []string
 	restored, err := backup.Restore(ctx, args[0], a.dirs, backup.Options{Passphrase: passphrase}, func(dirs config.Dirs) (err error) {
-		core := agentcore.OpenWith(dirs, config.Default())
+		core := agentcore.Open(dirs, config.Default())
 		sealOldCopies(core)
 		advice, err = settleRestored(ctx, core)
 		return errors.Join(err, core.Close())
@@ -145,7 +143,7 @@ func (a *app) recoverRestore(cmd *cobra.Command) {
 
 // settleRestored disables the jobs, which would otherwise repeat what has run since, or runs on another computer.
 func settleRestored(ctx context.Context, core *agentcore.Core) (advice []string, _ error) {
-	book := schedule.Book{Core: core}
+	book := schedule.Store{Core: core}
 	jobs, err := book.List()
 	for _, j := range jobs {
 		if j.Enabled && err == nil {

@@ -14,7 +14,7 @@ import (
 // core opens the core for a command that needs it, until the command ends.
 func (a *app) core() *agentcore.Core {
 	if a.opened == nil {
-		a.opened = agentcore.OpenWith(a.dirs, a.settings.Config)
+		a.opened = agentcore.Open(a.dirs, a.settings.Config)
 		a.opened.Hosts.ConfigFile = a.sshConfig
 		a.opened.Profiles.Records().OnUnreadable(func(record *store.UnreadableError) {
 			fmt.Fprintln(os.Stderr, "hearth:", record)

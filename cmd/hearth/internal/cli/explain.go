@@ -9,10 +9,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"hearth/agentcore/gate"
+	"hearth/internal/bom"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -47,7 +46,7 @@ func explain(w io.Writer, check func(string) gate.Verdict, command string) error
 
 func explainLines(w io.Writer, check func(string) gate.Verdict, r io.Reader) error {
 	// A line that overfills the buffer is over the gate's limit, so its start is enough.
-	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 2*gate.MaxCommandBytes)
+	lines := bufio.NewReaderSize(bom.NewReader(r), 2*gate.MaxCommandBytes)
 	for continued := false; ; {
 		line, more, err := lines.ReadLine()
 		if errors.Is(err, io.EOF) {

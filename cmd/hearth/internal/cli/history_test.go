@@ -19,7 +19,7 @@ func TestHistory(t *testing.T) {
 		status, err := strconv.Atoi(args[2])
 		ts.Check(err)
 		clock = clock.Add(time.Minute)
-		core := agentcore.OpenWith(config.DirsUnder(ts.Getenv("HEARTH_HOME")), config.Default())
+		core := agentcore.Open(config.DirsUnder(ts.Getenv("HEARTH_HOME")), config.Default())
 		core.Commands.Add(sessions.Command{
 			Host: args[0], Dir: args[1], Status: status, Text: args[3], Started: clock, Took: 1500 * time.Millisecond,
 		})

@@ -17,7 +17,7 @@ import (
 	"hearth/store/policy"
 )
 
-func (a *app) journals() journal.Shelf { return journal.Shelf{Core: a.core()} }
+func (a *app) journals() journal.Store { return journal.Store{Core: a.core()} }
 
 func (a *app) loadJournal(names []string) (journal.Journal, error) {
 	return a.journals().Load(append(names, "last")[0])

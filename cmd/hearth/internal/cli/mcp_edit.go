@@ -11,11 +11,10 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"hearth/inference/mcp"
 	"hearth/internal/ask"
+	"hearth/internal/bom"
 )
 
 // mcpFlags says how a server is reached.
@@ -158,7 +157,7 @@ func (f *mcpFlags) apply(cmd *cobra.Command, s *mcp.Server, program []string) (e
 
 // readSecrets asks for each secret, or reads one line for each from a pipe.
 func (f *mcpFlags) readSecrets(ctx context.Context, cmd *cobra.Command, s *mcp.Server) error {
-	lines := bufio.NewScanner(transform.NewReader(cmd.InOrStdin(), unicode.BOMOverride(transform.Nop)))
+	lines := bufio.NewScanner(bom.NewReader(cmd.InOrStdin()))
 	for _, name := range append(f.secretEnv, f.secretHeaders...) {
 		value := ""
 		if isTerminalFile(cmd.InOrStdin()) {

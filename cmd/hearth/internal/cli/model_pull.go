@@ -11,13 +11,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"hearth/inference/profile"
 	"hearth/inference/setup"
-	"hearth/internal/ask"
-	"hearth/store/vault"
 )
 
 func (a *app) modelSearchCommand() *cobra.Command {
@@ -190,16 +186,9 @@ func (a *app) modelTokenCommand() *cobra.Command {
 				return a.core().Vault.Delete(setup.TokenName)
 			}
 			ctx := a.interruptible(cmd)
-			var typed ask.Answer
-			if in := cmd.InOrStdin(); isTerminalFile(in) {
-				typed, err = ask.From(ctx).Ask(ctx, ask.Question{Kind: ask.Secret, Title: "Hugging Face token"})
-			} else {
-				var piped []byte
-				piped, err = io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), vault.MaxSecret+1))
-				typed.Text = string(piped)
-			}
+			token, err := readSecret(ctx, cmd.InOrStdin(), "Hugging Face token")
 			if err == nil {
-				err = a.core().Installer.SetToken(ctx, typed.Text)
+				err = a.core().Installer.SetToken(ctx, token)
 			}
 			if err == nil {
 				fmt.Fprintln(cmd.OutOrStdout(), "The token is in the vault.")

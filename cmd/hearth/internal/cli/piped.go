@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/rand"
@@ -9,8 +10,9 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"hearth/internal/ask"
+	"hearth/internal/bom"
+	"hearth/store/vault"
 )
 
 const (
@@ -22,7 +24,7 @@ const (
 
 // readPiped decodes UTF-16 with a byte order mark, where secrets would hide.
 func readPiped(in io.Reader) (string, error) {
-	decoded := io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxPiped+1)
+	decoded := io.LimitReader(bom.NewReader(in), maxPiped+1)
 	start, err := io.ReadAll(io.LimitReader(decoded, maxPipedInMemory))
 	if err != nil {
 		return "", fmt.Errorf("cannot read standard input: %w", err)
@@ -83,4 +85,14 @@ func (s *spool) reader() io.Reader {
 func (s *spool) close() {
 	s.file.Close()
 	_ = os.Remove(s.file.Name()) // it is gone already, except on Windows
+}
+
+// readSecret asks for a secret if in is a terminal, and otherwise reads it from in.
+func readSecret(ctx context.Context, in io.Reader, title string) (string, error) {
+	if isTerminalFile(in) {
+		typed, err := ask.From(ctx).Ask(ctx, ask.Question{Kind: ask.Secret, Title: title})
+		return typed.Text, err
+	}
+	piped, err := bom.ReadAll(in, vault.MaxSecret)
+	return string(piped), err
 }

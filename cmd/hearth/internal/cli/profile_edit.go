@@ -4,17 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"hearth/inference/profile"
-	"hearth/internal/ask"
-	"hearth/store/vault"
 )
 
 func (a *app) profileAddCommand() *cobra.Command {
@@ -135,15 +130,8 @@ func (a *app) profileKeyCommand() *cobra.Command {
 
 // readKey asks through the command's context, or reads a pipe.
 func readKey(cmd *cobra.Command, whose string) (key string, err error) {
-	var typed ask.Answer
-	if ctx := cmd.Context(); isTerminalFile(cmd.InOrStdin()) {
-		typed, err = ask.From(ctx).Ask(ctx, ask.Question{Kind: ask.Secret, Title: "API key for " + whose})
-	} else {
-		var piped []byte
-		piped, err = io.ReadAll(io.LimitReader(transform.NewReader(cmd.InOrStdin(), unicode.BOMOverride(transform.Nop)), vault.MaxSecret+1))
-		typed.Text = string(piped)
-	}
-	if words := strings.Fields(typed.Text); err == nil && len(words) == 1 {
+	typed, err := readSecret(cmd.Context(), cmd.InOrStdin(), "API key for "+whose)
+	if words := strings.Fields(typed); err == nil && len(words) == 1 {
 		return words[0], nil
 	}
 	return "", cmp.Or(err, errors.New("give the key alone, as one word"))

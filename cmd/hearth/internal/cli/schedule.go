@@ -16,7 +16,7 @@ import (
 	"hearth/agentcore/swarm"
 )
 
-func (a *app) jobs() schedule.Book { return schedule.Book{Core: a.core()} }
+func (a *app) jobs() schedule.Store { return schedule.Store{Core: a.core()} }
 
 func (a *app) scheduleCommand() *cobra.Command {
 	cmd := commandGroup("schedule", "Run agents, swarms and scripts at set times",

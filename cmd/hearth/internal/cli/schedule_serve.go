@@ -54,7 +54,7 @@ func (a *app) serveJobsCommand() *cobra.Command {
 		logger.Printf("serving %s", english.Plural(len(all), "job", ""))
 		tried := map[string]string{}
 		schedule.Server{
-			Book: book, Settings: a.liveSettings(logger),
+			Store: book, Settings: a.liveSettings(logger),
 			Noted: func(j schedule.Job, r schedule.Run) {
 				logger.Print(strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", j.Name, r.Verdict(), r.Summary), ": "))
 			},

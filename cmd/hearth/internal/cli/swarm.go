@@ -173,7 +173,7 @@ func (a *app) swarmCommand() *cobra.Command {
 	return a.sshConfigFlag(cmd)
 }
 
-func (a *app) swarms() swarm.Book { return swarm.Book{Core: a.core()} }
+func (a *app) swarms() swarm.Store { return swarm.Store{Core: a.core()} }
 
 // offerSwarmModel fails once for a missing model, and not on every host.
 func (a *app) offerSwarmModel(ctx context.Context, cmd *cobra.Command, spec swarm.Spec) error {

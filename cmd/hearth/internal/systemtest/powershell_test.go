@@ -66,7 +66,7 @@ func TestPowerShellRunAndUndo(t *testing.T) {
 		scripted.Say(`{"action":"needs_confirmation","edits":[{"path":"app.ini","old":"port=1","new":"port=2"},{"path":"sub/new.txt","old":"","new":"x"}],"commands":[]}`),
 		scripted.Say(`{"action":"done","answer":"Done."}`))
 	defer server.Close()
-	core := agentcore.OpenWith(config.DirsUnder(t.TempDir()), config.Default())
+	core := agentcore.Open(config.DirsUnder(t.TempDir()), config.Default())
 	defer core.Close()
 	check(t, core.Profiles.Add(profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "scripted"}))
 	asked := 0

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
 
+	"hearth/internal/bom"
 	"hearth/sessions/sshconfig"
 )
 
@@ -70,7 +71,7 @@ func (es *Entries) scan(f *os.File, name string) error {
 	lines := bufio.NewScanner(io.LimitReader(f, maxFile))
 	lines.Buffer(nil, maxFile+1)
 	for n := 1; lines.Scan(); n++ {
-		fields := strings.Fields(strings.TrimPrefix(lines.Text(), "\ufeff"))
+		fields := strings.Fields(bom.Trim(lines.Text()))
 		marker := Plain
 		if len(fields) > 0 && (Marker(fields[0]) == Authority || Marker(fields[0]) == Revoked) {
 			marker, fields = Marker(fields[0]), fields[1:]

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/crypto/ssh"
+
+	"hearth/internal/bom"
 )
 
 const maxFile = 128 << 20
@@ -46,7 +48,7 @@ func plainKeys(key ssh.PublicKey) [][]byte {
 
 func inList(text string, key ssh.PublicKey) (bool, error) {
 	keys := plainKeys(key)
-	for i, line := range strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n") {
+	for i, line := range strings.Split(bom.Trim(text), "\n") {
 		line = strings.TrimSpace(line)
 		if line == "" || line[0] == '#' {
 			continue

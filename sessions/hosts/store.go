@@ -17,10 +17,10 @@ import (
 
 var saved = store.Table[Host]{Name: "host", Version: 1}
 
-// Book is the hosts and the connections to them. It is safe for concurrent
+// Store is the hosts and the connections to them. It is safe for concurrent
 // use, and its methods may wait for the disk. It reads the store and the ssh
 // config anew each time, since other programs change both.
-type Book struct {
+type Store struct {
 	// ConfigFile replaces the usual ssh config, as ssh -F does. Set it before any use.
 	ConfigFile string
 	// Followers keep other records with a renamed host. Set them before any use.
@@ -34,9 +34,9 @@ type Book struct {
 	dns     addressCache
 }
 
-// NewBook returns the hosts of a store, whose passwords are in secrets.
-func NewBook(records *store.Store, secrets *vault.Vault) *Book {
-	return &Book{records: records, vault: secrets, dns: addressCache{lookUp: net.DefaultResolver.LookupNetIP}}
+// NewStore returns the hosts of a store, whose passwords are in secrets.
+func NewStore(records *store.Store, secrets *vault.Vault) *Store {
+	return &Store{records: records, vault: secrets, dns: addressCache{lookUp: net.DefaultResolver.LookupNetIP}}
 }
 
 // Entry is a host in a list. One of the ssh config has only a name and an address.
@@ -65,7 +65,7 @@ type Listing struct {
 }
 
 // List fails only if ConfigFile cannot be read.
-func (b *Book) List() (Listing, error) {
+func (b *Store) List() (Listing, error) {
 	config, err := sshconfig.Load(b.ConfigFile)
 	if err != nil {
 		return Listing{}, err
@@ -109,7 +109,7 @@ func (b *Book) List() (Listing, error) {
 var ErrNotSaved = errors.New("no saved host has that name")
 
 // Find returns a saved host.
-func (b *Book) Find(name string) (Host, error) {
+func (b *Store) Find(name string) (Host, error) {
 	h, err := saved.Get(b.records, name)
 	if errors.Is(err, store.ErrNotFound) {
 		err = fmt.Errorf("%s: %w; `hearth host list` shows them", name, ErrNotSaved)
@@ -119,7 +119,7 @@ func (b *Book) Find(name string) (Host, error) {
 
 // FindOrDraft returns a saved host and its name. For anything else that Resolve takes, it returns a host
 // that reaches the same machine under that name, and no name.
-func (b *Book) FindOrDraft(name string) (h Host, savedAs string, err error) {
+func (b *Store) FindOrDraft(name string) (h Host, savedAs string, err error) {
 	if h, err = b.Find(name); !errors.Is(err, ErrNotSaved) {
 		return h, name, err
 	}
@@ -132,7 +132,7 @@ func (b *Book) FindOrDraft(name string) (h Host, savedAs string, err error) {
 
 // Save stores a host in place of the one named former, or with no such name as
 // a new one. A wrong or taken value gives a *FieldError.
-func (b *Book) Save(h Host, former string) (Host, error) {
+func (b *Store) Save(h Host, former string) (Host, error) {
 	h, err := h.Checked()
 	if err != nil {
 		return h, err
@@ -159,7 +159,7 @@ func (b *Book) Save(h Host, former string) (Host, error) {
 }
 
 // Duplicate saves a copy of a host under a name, or with none under a free one.
-func (b *Book) Duplicate(h Host, name string) (Host, error) {
+func (b *Store) Duplicate(h Host, name string) (Host, error) {
 	for n := 2; name == ""; n++ {
 		if _, err := b.Find(fmt.Sprintf("%s-%d", h.Name, n)); err != nil {
 			name = fmt.Sprintf("%s-%d", h.Name, n)
@@ -170,7 +170,7 @@ func (b *Book) Duplicate(h Host, name string) (Host, error) {
 }
 
 // Remove deletes a saved host, even a damaged one.
-func (b *Book) Remove(name string) error {
+func (b *Store) Remove(name string) error {
 	if _, err := b.Find(name); err != nil && !store.IsDamaged(err) {
 		return err
 	}

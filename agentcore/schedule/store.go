@@ -21,17 +21,17 @@ import (
 
 var jobs = store.Table[Job]{Name: "job", Version: 1}
 
-// Book is the jobs of all of the user's Hearth processes. It is safe for concurrent use, and its methods wait for the disk.
-type Book struct{ Core *agentcore.Core }
+// Store is the jobs of all of the user's Hearth processes. It is safe for concurrent use, and its methods wait for the disk.
+type Store struct{ Core *agentcore.Core }
 
-func (b Book) records() *store.Store { return b.Core.Profiles.Records() }
+func (b Store) records() *store.Store { return b.Core.Profiles.Records() }
 
-func (b Book) swarms() swarm.Book { return swarm.Book{Core: b.Core} }
+func (b Store) swarms() swarm.Store { return swarm.Store{Core: b.Core} }
 
-func (b Book) path(name string) string { return filepath.Join(b.records().Dir(), "run", name) }
+func (b Store) path(name string) string { return filepath.Join(b.records().Dir(), "run", name) }
 
 // alone runs change while no other process changes or starts a job.
-func (b Book) alone(change func() error) error {
+func (b Store) alone(change func() error) error {
 	lock := flock.New(b.path("jobs.lock"))
 	defer lock.Close()
 	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o700); err != nil {
@@ -46,7 +46,7 @@ func (b Book) alone(change func() error) error {
 }
 
 // List returns the jobs by name.
-func (b Book) List() ([]Job, error) {
+func (b Store) List() ([]Job, error) {
 	all, err := jobs.All(b.records())
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (b Book) List() ([]Job, error) {
 }
 
 // Find takes a job's name, in any letter case, or its ID.
-func (b Book) Find(name string) (Job, error) {
+func (b Store) Find(name string) (Job, error) {
 	all, err := b.List()
 	if err != nil {
 		return Job{}, err
@@ -73,7 +73,7 @@ func (b Book) Find(name string) (Job, error) {
 
 // Save stores a job, and returns it as stored. One without an ID is new, and starts disabled and read-only.
 // One whose work has changed is read-only again.
-func (b Book) Save(j Job) (Job, error) {
+func (b Store) Save(j Job) (Job, error) {
 	j, err := j.tidied()
 	if err != nil {
 		return j, err
@@ -120,7 +120,7 @@ func (j *Job) plan(after time.Time) error {
 	return err
 }
 
-func (b Book) update(name string, change func(*Job) error) (j Job, _ error) {
+func (b Store) update(name string, change func(*Job) error) (j Job, _ error) {
 	err := b.alone(func() (err error) {
 		if j, err = b.Find(name); err == nil {
 			err = change(&j)
@@ -134,7 +134,7 @@ func (b Book) update(name string, change func(*Job) error) (j Job, _ error) {
 }
 
 // Enable lets a job run from its next time on, or keeps it from that. The times at which it was disabled are not missed.
-func (b Book) Enable(name string, on bool) (Job, error) {
+func (b Store) Enable(name string, on bool) (Job, error) {
 	return b.update(name, func(j *Job) error {
 		was := j.Enabled
 		if j.Enabled = on; !on {
@@ -147,7 +147,7 @@ func (b Book) Enable(name string, on bool) (Job, error) {
 }
 
 // Allow lets a job change things without asking, or makes it read-only. The job must be as the user has seen it.
-func (b Book) Allow(seen Job, mayChange bool) (Job, error) {
+func (b Store) Allow(seen Job, mayChange bool) (Job, error) {
 	return b.update(seen.ID, func(j *Job) error {
 		if j.MayChange = mayChange; !mayChange {
 			return nil
@@ -159,10 +159,10 @@ func (b Book) Allow(seen Job, mayChange bool) (Job, error) {
 }
 
 // Obstacle says why a job would stop before it reached any host, or nil.
-func (b Book) Obstacle(j Job) error { return j.Spec().Permitted(b.Core.Policy(), false) }
+func (b Store) Obstacle(j Job) error { return j.Spec().Permitted(b.Core.Policy(), false) }
 
 // Seen clears a job's Notice, and returns it unless another process was first.
-func (b Book) Seen(j Job) (notice string) {
+func (b Store) Seen(j Job) (notice string) {
 	_, err := b.update(j.ID, func(j *Job) error {
 		notice, j.Notice = j.Notice, ""
 		return nil
@@ -174,7 +174,7 @@ func (b Book) Seen(j Job) (notice string) {
 }
 
 // Remove deletes a job, with its history.
-func (b Book) Remove(name string) error {
+func (b Store) Remove(name string) error {
 	return b.alone(func() error {
 		j, err := b.Find(name)
 		if jobs.Damaged(b.records(), name) {

@@ -33,28 +33,28 @@ func (e Exchange) id() string { return fmt.Sprintf("%016x", e.Time.UnixNano()) }
 // ErrNotFound says that no chat has the ID.
 var ErrNotFound = errors.New("there is no such chat; `hearth chat list` shows them")
 
-// Book is the saved chats. It is safe for concurrent use, and its methods may wait for the disk.
-type Book struct{ Core *agentcore.Core }
+// Store is the saved chats. It is safe for concurrent use, and its methods may wait for the disk.
+type Store struct{ Core *agentcore.Core }
 
-func (b Book) records() *store.Store { return b.Core.Profiles.Records() }
+func (b Store) records() *store.Store { return b.Core.Profiles.Records() }
 
-func (b Book) masker() *mask.Masker { return b.Core.Gateway.MaskerFor(nil) }
+func (b Store) masker() *mask.Masker { return b.Core.Gateway.MaskerFor(nil) }
 
 // New starts a chat, which is stored only from its Save on.
-func (b Book) New(info Info) *Chat {
+func (b Store) New(info Info) *Chat {
 	info.ID = strings.ToLower(rand.Text()[:8])
 	return &Chat{book: b, info: info}
 }
 
 // Start is New for a chat that is stored from its first question on.
-func (b Book) Start(info Info) *Chat {
+func (b Store) Start(info Info) *Chat {
 	c := b.New(info)
 	c.keep = true
 	return c
 }
 
 // List returns the saved chats, the last used first.
-func (b Book) List() ([]Info, error) {
+func (b Store) List() ([]Info, error) {
 	all, err := infos.All(b.records())
 	all = slices.DeleteFunc(all, func(info Info) bool { return info.Passing })
 	slices.SortFunc(all, func(a, b Info) int { return b.Updated.Compare(a.Updated) })
@@ -62,7 +62,7 @@ func (b Book) List() ([]Info, error) {
 }
 
 // Search returns the saved chats whose title and texts hold every word of query.
-func (b Book) Search(ctx context.Context, query string) (found []Info, _ error) {
+func (b Store) Search(ctx context.Context, query string) (found []Info, _ error) {
 	all, err := b.List()
 	if err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func (b Book) Search(ctx context.Context, query string) (found []Info, _ error) 
 
 // Find takes an ID, a whole title, or the start of an ID. An empty name is the
 // chat that `hearth ask` used last, or else the last one saved.
-func (b Book) Find(name string) (Info, error) {
+func (b Store) Find(name string) (Info, error) {
 	id := name
 	if name == "" {
 		id, _ = lastAsked.Get(b.records(), "ask") // if that fails, so does what follows
@@ -118,7 +118,7 @@ func (b Book) Find(name string) (Info, error) {
 }
 
 // Open returns the chat that Find finds.
-func (b Book) Open(name string) (*Chat, error) {
+func (b Store) Open(name string) (*Chat, error) {
 	info, err := b.Find(name)
 	if err != nil {
 		return nil, err
@@ -137,7 +137,7 @@ func (b Book) Open(name string) (*Chat, error) {
 }
 
 // Rename gives a chat another title, and keeps it if it was Passing.
-func (b Book) Rename(name, title string) error {
+func (b Store) Rename(name, title string) error {
 	info, err := b.Find(name)
 	if err != nil {
 		return err
@@ -150,7 +150,7 @@ func (b Book) Rename(name, title string) error {
 }
 
 // Remove deletes the chat that Find finds, and the ledger's copies of what it sent.
-func (b Book) Remove(name string) error {
+func (b Store) Remove(name string) error {
 	info, err := b.Find(name)
 	if infos.Damaged(b.records(), name) {
 		info = Info{ID: name}
@@ -161,7 +161,7 @@ func (b Book) Remove(name string) error {
 }
 
 // RemoveLastAsked removes the chat that `hearth ask` used last. Unlike Find, it never takes another in its place.
-func (b Book) RemoveLastAsked() error {
+func (b Store) RemoveLastAsked() error {
 	id, err := lastAsked.GetOrZero(b.records(), "ask")
 	if err != nil {
 		return err
@@ -173,7 +173,7 @@ func (b Book) RemoveLastAsked() error {
 }
 
 // owners describes a chat, and the runs that answered in it, to the ledger.
-func (b Book) owners(info Info) []ledger.Owner {
+func (b Store) owners(info Info) []ledger.Owner {
 	owners := []ledger.Owner{{Chat: info.ID}}
 	exchanges, _ := exchangesOf(info.ID).All(b.records()) // if the store fails, so does the removal
 	for _, e := range exchanges {
@@ -182,7 +182,7 @@ func (b Book) owners(info Info) []ledger.Owner {
 	return owners
 }
 
-func (b Book) remove(info Info) error {
+func (b Store) remove(info Info) error {
 	ops, err := exchangesOf(info.ID).DeleteUnder(b.records(), "")
 	if err != nil {
 		return err
@@ -196,7 +196,7 @@ func (b Book) remove(info Info) error {
 
 // Remember makes c the chat that `hearth ask --continue` goes on with. One that
 // is not saved is stored as Passing, in place of the last such.
-func (b Book) Remember(c *Chat) error {
+func (b Store) Remember(c *Chat) error {
 	if !c.Stored() {
 		if err := c.store(func(info *Info) { info.Passing = true }); err != nil {
 			return err
@@ -214,7 +214,7 @@ func (b Book) Remember(c *Chat) error {
 }
 
 // FromRun returns the saved chat that continues a run and its conversation, which it makes at the first call.
-func (b Book) FromRun(id string) (*Chat, error) {
+func (b Store) FromRun(id string) (*Chat, error) {
 	run, err := b.Core.History.Load(id)
 	if err != nil {
 		return nil, err
@@ -239,7 +239,7 @@ func (b Book) FromRun(id string) (*Chat, error) {
 }
 
 // exchangesBefore returns the earlier runs of a run's conversation, as exchanges.
-func (b Book) exchangesBefore(last history.RunInfo) (exchanges []Exchange, _ error) {
+func (b Store) exchangesBefore(last history.RunInfo) (exchanges []Exchange, _ error) {
 	thread, err := b.Core.History.Thread(last.ID)
 	for _, info := range thread {
 		if !info.Started.Before(last.Started) {
@@ -255,7 +255,7 @@ func (b Book) exchangesBefore(last history.RunInfo) (exchanges []Exchange, _ err
 }
 
 // ofRun returns a chat that is not stored, with the run as its one exchange.
-func (b Book) ofRun(run history.StoredRun) *Chat {
+func (b Store) ofRun(run history.StoredRun) *Chat {
 	where := run.Place()
 	if where == "" {
 		where = "this computer"

@@ -20,8 +20,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// newBook has the given ssh config and saved hosts, and no keychain.
-func newBook(t testing.TB, config string, hosts ...Host) *Book {
+// newStore has the given ssh config and saved hosts, and no keychain.
+func newStore(t testing.TB, config string, hosts ...Host) *Store {
 	t.Helper()
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "")
 	t.Setenv("XDG_RUNTIME_DIR", "")
@@ -29,7 +29,7 @@ func newBook(t testing.TB, config string, hosts ...Host) *Book {
 	t.Setenv("HOME", dir)
 	records := store.New(dir)
 	t.Cleanup(func() { records.Close() })
-	b := NewBook(records, vault.New(records))
+	b := NewStore(records, vault.New(records))
 	b.dns.lookUp = lookUpInTable
 	b.ConfigFile = filepath.Join(dir, "ssh_config")
 	if err := os.WriteFile(b.ConfigFile, []byte(config), 0o600); err != nil {
@@ -71,7 +71,7 @@ func TestChecked(t *testing.T) {
 }
 
 func TestListPutsSavedHostsOverTheConfig(t *testing.T) {
-	b := newBook(t, "Host nas\n HostName 10.0.0.9\n User admin\nHost web\n HostName 10.0.0.5\n User deploy\nHost *.lan\n Port x\n",
+	b := newStore(t, "Host nas\n HostName 10.0.0.9\n User admin\nHost web\n HostName 10.0.0.5\n User deploy\nHost *.lan\n Port x\n",
 		Host{Name: "web", Address: "web", Port: 2222, Group: "prod"}, Host{Name: "B", Address: "b"}, Host{Name: "a", Address: "me@a"})
 	listing := must(b.List())
 	var got []string
@@ -88,7 +88,7 @@ func TestListPutsSavedHostsOverTheConfig(t *testing.T) {
 
 func TestSaveNeverTakesAnothersName(t *testing.T) {
 	a := Host{Name: "a", Address: "one"}
-	b := newBook(t, "", a, Host{Name: "b", Address: "two"})
+	b := newStore(t, "", a, Host{Name: "b", Address: "two"})
 	for _, former := range []string{"", "b"} {
 		if _, err := b.Save(a, former); wrongField(err) != "name" {
 			t.Errorf("in place of %q: %v", former, err)
@@ -103,7 +103,7 @@ func TestSaveNeverTakesAnothersName(t *testing.T) {
 }
 
 func TestRenameIsFollowedByThoseWhoJumpThroughIt(t *testing.T) {
-	b := newBook(t, "", Host{Name: "gate", Address: "one"}, Host{Name: "inner", Address: "two", Jump: "gate,gateway,me@gate:22"})
+	b := newStore(t, "", Host{Name: "gate", Address: "one"}, Host{Name: "inner", Address: "two", Jump: "gate,gateway,me@gate:22"})
 	if _, err := b.Save(Host{Name: "my door", Address: "one"}, "gate"); wrongField(err) != "name" {
 		t.Errorf("a name that no jump can hold gives %v", err)
 	}
@@ -117,7 +117,7 @@ func TestRenameIsFollowedByThoseWhoJumpThroughIt(t *testing.T) {
 }
 
 func TestResolve(t *testing.T) {
-	b := newBook(t, "Host web\n HostName 10.0.0.5\n User deploy\n Port 2200\nHost far\n ProxyJump near\nHost *\n User you\n",
+	b := newStore(t, "Host web\n HostName 10.0.0.5\n User deploy\n Port 2200\nHost far\n ProxyJump near\nHost *\n User you\n",
 		Host{Name: "web", Address: "web", Port: 2222},
 		Host{Name: "My server", Address: "me@one"},
 		Host{Name: "gate", Address: "keeper@two", Jump: "outer", LocalForwards: []string{"1:h:2"}},
@@ -147,7 +147,7 @@ func TestResolve(t *testing.T) {
 }
 
 func TestAgentIsDisabledUnderOtherNames(t *testing.T) {
-	b := newBook(t, "Host db other\n HostName DB.example\nHost broken\n HostName 10.0.0.7\n ProxyJump broken\n"+
+	b := newStore(t, "Host db other\n HostName DB.example\nHost broken\n HostName 10.0.0.7\n ProxyJump broken\n"+
 		"Host web\n HostName web.example\n",
 		Host{Name: "db", Address: "db", AgentDisabled: true},
 		Host{Name: "reader", Address: "me@db", Profile: "small"},
@@ -186,7 +186,7 @@ func BenchmarkList5000(b *testing.B) {
 	for i := range 5000 {
 		fmt.Fprintf(&config, "Host web-%d\n  HostName 10.0.%d.%d\n  User deploy\n", i, i/250, i%250)
 	}
-	book := newBook(b, config.String()+"Host *\n  ServerAliveInterval 30\n")
+	book := newStore(b, config.String()+"Host *\n  ServerAliveInterval 30\n")
 	for b.Loop() {
 		if n := len(must(book.List()).Entries); n != 5000 {
 			b.Fatal(n)

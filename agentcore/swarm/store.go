@@ -54,7 +54,7 @@ type Saved struct {
 	Info
 	Spec Spec  `json:"spec"`
 	Rows []Row `json:"rows"`
-	// Table is nil until [Book.Tabulate] has made one of these answers.
+	// Table is nil until [Store.Tabulate] has made one of these answers.
 	Table *table.Table `json:"table,omitempty"`
 }
 
@@ -71,22 +71,22 @@ var (
 
 func rowID(swarm string, place int) string { return fmt.Sprintf("%s/%04d", swarm, place) }
 
-// Book starts swarms, and keeps those of all of the user's Hearth processes. It is safe for concurrent use,
+// Store starts swarms, and keeps those of all of the user's Hearth processes. It is safe for concurrent use,
 // and its methods wait for the disk.
-type Book struct{ Core *agentcore.Core }
+type Store struct{ Core *agentcore.Core }
 
-func (b Book) records() *store.Store { return b.Core.Profiles.Records() }
+func (b Store) records() *store.Store { return b.Core.Profiles.Records() }
 
 // lockPath names the file that a swarm's process holds, so that a crash lets go of it.
-func (b Book) lockPath(id string) string {
+func (b Store) lockPath(id string) string {
 	return filepath.Join(b.records().Dir(), "run", "swarm-"+id+".lock")
 }
 
 // held reports whether some process has the swarm open.
-func (b Book) held(id string) bool { return lockfile.Held(b.lockPath(id)) }
+func (b Store) held(id string) bool { return lockfile.Held(b.lockPath(id)) }
 
 // settle tells a swarm that is under way from one whose process died.
-func (b Book) settle(info Info) Info {
+func (b Store) settle(info Info) Info {
 	if info.State != Working || b.held(info.ID) {
 		return info
 	}
@@ -97,7 +97,7 @@ func (b Book) settle(info Info) Info {
 	return info
 }
 
-func (b Book) all() ([]Info, error) {
+func (b Store) all() ([]Info, error) {
 	all, err := infos.All(b.records())
 	for i, info := range all {
 		all[i] = b.settle(info)
@@ -107,13 +107,13 @@ func (b Book) all() ([]Info, error) {
 }
 
 // List returns a job's swarms, or for "" those that the user started; the newest first.
-func (b Book) List(job string) ([]Info, error) {
+func (b Store) List(job string) ([]Info, error) {
 	all, err := b.all()
 	return slices.DeleteFunc(all, func(info Info) bool { return info.Job != job }), err
 }
 
 // IDs holds those of all saved swarms, also of jobs.
-func (b Book) IDs() (map[string]bool, error) {
+func (b Store) IDs() (map[string]bool, error) {
 	all, err := infos.All(b.records())
 	ids := make(map[string]bool, len(all))
 	for _, info := range all {
@@ -125,7 +125,7 @@ func (b Book) IDs() (map[string]bool, error) {
 // ErrNotFound says that no saved swarm has an ID.
 var ErrNotFound = errors.New("there is no such swarm")
 
-func (b Book) find(id string) (Info, error) {
+func (b Store) find(id string) (Info, error) {
 	all, err := b.all()
 	all = slices.DeleteFunc(all, func(info Info) bool {
 		if id == "last" {
@@ -145,7 +145,7 @@ func (b Book) find(id string) (Info, error) {
 }
 
 // Load takes an ID, the start of one, or "last".
-func (b Book) Load(id string) (Saved, error) {
+func (b Store) Load(id string) (Saved, error) {
 	info, err := b.find(id)
 	if err != nil {
 		return Saved{}, err
@@ -153,7 +153,7 @@ func (b Book) Load(id string) (Saved, error) {
 	return b.load(info)
 }
 
-func (b Book) load(info Info) (Saved, error) {
+func (b Store) load(info Info) (Saved, error) {
 	spec, err := specs.Get(b.records(), info.ID)
 	if err != nil {
 		return Saved{}, err
@@ -181,7 +181,7 @@ func (b Book) load(info Info) (Saved, error) {
 }
 
 // afterKill ends a row whose process is gone.
-func (b Book) afterKill(r Row) Row {
+func (b Store) afterKill(r Row) Row {
 	switch {
 	case r.State.Ended():
 		return r
@@ -210,7 +210,7 @@ func succeeded(rows []Row) (n int) {
 }
 
 // Transcript returns what a saved row's host did, as far as the History still has it.
-func (b Book) Transcript(r Row) []Line {
+func (b Store) Transcript(r Row) []Line {
 	var t transcript
 	if r.Run == "" && r.Output != "" {
 		t.add(Printed, "%s", r.Output)
@@ -226,7 +226,7 @@ func (b Book) Transcript(r Row) []Line {
 }
 
 // Remove deletes the swarm that Load finds, and those of its runs that have no edits to undo.
-func (b Book) Remove(id string) error {
+func (b Store) Remove(id string) error {
 	if infos.Damaged(b.records(), id) {
 		return b.remove([]Info{{ID: id, Hosts: MaxHosts}})
 	}
@@ -241,7 +241,7 @@ func (b Book) Remove(id string) error {
 }
 
 // Prune deletes all but the newest of the swarms that List returns.
-func (b Book) Prune(job string, keep int) error {
+func (b Store) Prune(job string, keep int) error {
 	all, err := b.List(job)
 	if err != nil || len(all) <= keep {
 		return err
@@ -249,7 +249,7 @@ func (b Book) Prune(job string, keep int) error {
 	return b.remove(slices.DeleteFunc(all[keep:], func(info Info) bool { return b.held(info.ID) }))
 }
 
-func (b Book) remove(all []Info) error {
+func (b Store) remove(all []Info) error {
 	var ops []store.Op
 	var ids []string
 	var owners []ledger.Owner

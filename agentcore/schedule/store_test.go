@@ -25,14 +25,14 @@ func must(t *testing.T, err error) {
 }
 
 // bookIn is as another process's, where it shares a home.
-func bookIn(t *testing.T, home string) Book {
-	core := agentcore.OpenWith(config.DirsUnder(home), config.Default())
+func bookIn(t *testing.T, home string) Store {
+	core := agentcore.Open(config.DirsUnder(home), config.Default())
 	t.Cleanup(func() { core.Close() })
-	return Book{core}
+	return Store{core}
 }
 
 // add makes an enabled job that may change things.
-func add(t *testing.T, b Book, j Job) Job {
+func add(t *testing.T, b Store, j Job) Job {
 	t.Helper()
 	j.Name, j.Zone = "job", "UTC"
 	j, err := b.Save(j)
@@ -47,7 +47,7 @@ func add(t *testing.T, b Book, j Job) Job {
 	return j
 }
 
-func outcomes(t *testing.T, b Book, j Job) string {
+func outcomes(t *testing.T, b Store, j Job) string {
 	t.Helper()
 	history, err := b.History(j)
 	must(t, err)
@@ -110,7 +110,7 @@ func TestEachTimeIsRunByOneServer(t *testing.T) {
 		b := bookIn(t, home)
 		servers.Go(func() {
 			Server{
-				Book: b, Settings: config.Default, Problem: func(err error) { t.Error(err) },
+				Store: b, Settings: config.Default, Problem: func(err error) { t.Error(err) },
 				Noted: func(_ Job, r Run) {
 					if r.Outcome == Failed {
 						ended <- r

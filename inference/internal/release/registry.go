@@ -21,22 +21,22 @@ import (
 	"hearth/inference/internal/sidecar"
 )
 
-// Shelf is the folder of installed builds. Processes may use it at once.
-type Shelf struct{ Dir string }
+// Registry is the folder of installed builds. Processes may use it at once.
+type Registry struct{ Dir string }
 
-// ShelfIn returns the shelf in Hearth's data folder.
-func ShelfIn(dataDir string) Shelf { return Shelf{filepath.Join(dataDir, "runtime")} }
+// RegistryIn returns the registry in Hearth's data folder.
+func RegistryIn(dataDir string) Registry { return Registry{filepath.Join(dataDir, "runtime")} }
 
 // Build is an installed llama-server.
 type Build struct {
 	Version string `json:"version"`
-	// Program is relative to the shelf, and its first element is the build's folder.
+	// Program is relative to the registry, and its first element is the build's folder.
 	Program string `json:"program"`
 	// Proven says that it has loaded a model.
 	Proven bool `json:"proven"`
 }
 
-// State is the shelf's index.
+// State is the registry's index.
 type State struct {
 	Current  Build `json:"current"`
 	Previous Build `json:"previous"`
@@ -50,7 +50,7 @@ type State struct {
 }
 
 // State is empty if the index is missing or damaged; installing fixes both.
-func (s Shelf) State() (state State) {
+func (s Registry) State() (state State) {
 	data, err := os.ReadFile(filepath.Join(s.Dir, "state.json"))
 	if err != nil || json.Unmarshal(data, &state) != nil {
 		return State{}
@@ -64,9 +64,9 @@ func (s Shelf) State() (state State) {
 }
 
 // Path returns where a build's program is.
-func (s Shelf) Path(b Build) string { return filepath.Join(s.Dir, b.Program) }
+func (s Registry) Path(b Build) string { return filepath.Join(s.Dir, b.Program) }
 
-func (s Shelf) change(edit func(*State) error) error {
+func (s Registry) change(edit func(*State) error) error {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ var ErrMissing = errors.New("llama-server, which runs local models, is not insta
 	"and `hearth config set models.llama_server PATH` names your own")
 
 // Find returns the llama-server to run.
-func (s Shelf) Find(configured string) (string, Origin, error) {
+func (s Registry) Find(configured string) (string, Origin, error) {
 	if configured != "" {
 		path, err := exec.LookPath(configured)
 		if err != nil {
@@ -131,7 +131,7 @@ func (s Shelf) Find(configured string) (string, Origin, error) {
 }
 
 // PassOver makes Find prefer the current build to the llama-server at path.
-func (s Shelf) PassOver(path string) error {
+func (s Registry) PassOver(path string) error {
 	return s.change(func(state *State) error {
 		state.PassedOver = path
 		return nil
@@ -139,7 +139,7 @@ func (s Shelf) PassOver(path string) error {
 }
 
 // Prove records that the current build has loaded a model.
-func (s Shelf) Prove(version string) error {
+func (s Registry) Prove(version string) error {
 	return s.change(func(state *State) error {
 		state.Current.Proven = state.Current.Proven || state.Current.Version == version
 		return nil
@@ -147,7 +147,7 @@ func (s Shelf) Prove(version string) error {
 }
 
 // Rollback goes back to the build before, and keeps the current one in its place.
-func (s Shelf) Rollback() error {
+func (s Registry) Rollback() error {
 	return s.change(func(state *State) error {
 		if state.Previous.Version == "" {
 			return errors.New("there is no earlier llama-server to go back to; `hearth model runtime import FILE` takes any release")
@@ -160,7 +160,7 @@ func (s Shelf) Rollback() error {
 
 // Import installs an archive from disk, and returns its SHA-256. If want is not
 // empty, the two must match.
-func (s Shelf) Import(ctx context.Context, archive, want string) (string, error) {
+func (s Registry) Import(ctx context.Context, archive, want string) (string, error) {
 	if stat, err := os.Stat(archive); err == nil && !stat.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is not a regular file; name the release's .tar.gz or .zip", archive)
 	}
@@ -185,7 +185,7 @@ func (s Shelf) Import(ctx context.Context, archive, want string) (string, error)
 }
 
 // add changes the index last, and only for a program that starts.
-func (s Shelf) add(ctx context.Context, archive, version string) error {
+func (s Registry) add(ctx context.Context, archive, version string) error {
 	return s.change(func(state *State) error {
 		s.tidy(*state)
 		dir, err := os.MkdirTemp(s.Dir, "llama-"+version+"-")
@@ -211,7 +211,7 @@ func (s Shelf) add(ctx context.Context, archive, version string) error {
 
 // tidy deletes the builds that the index no longer names. It runs an install
 // late, so that no server of theirs is likely to be running.
-func (s Shelf) tidy(state State) {
+func (s Registry) tidy(state State) {
 	entries, _ := os.ReadDir(s.Dir)
 	for _, e := range entries {
 		folder := e.Name() + string(filepath.Separator)

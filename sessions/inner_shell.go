@@ -1,0 +1,100 @@
+package sessions
+
+import (
+	"slices"
+	"strings"
+
+	"hearth/sessions/internal/shell"
+)
+
+// innerShell is an inner shell that was given our integration: that of a typed login, or one that the agent has visited.
+// Its messages can start a run only in the place where it was found.
+type innerShell struct {
+	channel *shell.Channel
+	place   Place
+	pid     int    // on its machine; 0 if unknown
+	command string // that it runs now
+	log     commandLog
+	waiting bool // it shows its prompt, and Enter has not been pressed since
+	unbound bool // it cannot catch agent lines
+}
+
+// addInnerShell is called before the shell loads the integration, so that its first messages count.
+func (p *Pane) addInnerShell(g *innerShell) {
+	s := &p.shell
+	s.innerShells = append(s.innerShells[max(0, len(s.innerShells)-maxHops):], g)
+	login := p.currentLogin()
+	if login != nil && login.innerShell == nil && g.place.Host != nil && len(g.place.Route) == 0 {
+		login.innerShell, login.adopted = g, true
+	}
+}
+
+// dropInnerShell is for a shell that has not loaded the integration after all.
+func (p *Pane) dropInnerShell(g *innerShell) {
+	s := &p.shell
+	s.innerShells = slices.DeleteFunc(s.innerShells, func(other *innerShell) bool { return other == g })
+	if s.login != nil && s.login.innerShell == g {
+		s.login.innerShell = nil
+	}
+}
+
+// waitingInnerShell returns the shell of a typed login, if that waits for a line and will hand over an agent line by itself.
+func (p *Pane) waitingInnerShell() *innerShell {
+	if p.shell.login == nil {
+		return nil
+	}
+	if login := p.currentLogin(); login != nil && login.innerShell != nil && login.innerShell.waiting && !login.innerShell.unbound {
+		return login.innerShell
+	}
+	return nil
+}
+
+// readInnerShells takes a message that is not from the pane's own shell.
+func (p *Pane) readInnerShells(message string) {
+	s := &p.shell
+	for i, g := range slices.Backward(s.innerShells) {
+		kind, text := g.channel.Read(message)
+		p.logMessage(&g.log, kind, text)
+		switch kind {
+		case "":
+			continue
+		case shell.Prompt:
+			g.place.Dir, g.waiting = s.mentioned, true
+			if s.login != nil && s.login.innerShell == g {
+				s.login.dir = g.place.Dir
+			}
+		case shell.Entered:
+			g.waiting = false
+			if !strings.Contains(text, "/hearth.") { // Hearth's own line is no command
+				g.command = text
+			}
+		case shell.Env:
+			g.place.Env = decodeEnv(text)
+		case shell.Unbound:
+			g.unbound = true
+		case shell.Line:
+			if ending, goal, ok := p.agent.Goal(text); ok {
+				g.place.Dir = s.mentioned
+				p.events = append(p.events, AgentLine{Goal: goal, Ending: ending, Place: p.placeOfInnerShell(g)})
+			}
+		}
+		s.innerShells = s.innerShells[:i+1] // the shells inside it have ended
+		return
+	}
+}
+
+func (p *Pane) placeOfInnerShell(g *innerShell) *Place {
+	place, login := g.place, p.shell.login
+	if login != nil && !slices.ContainsFunc(p.visits, func(v visit) bool { return v.pid == login.pid }) {
+		place.unconfirmed = login.pid
+	}
+	return &place
+}
+
+// endInnerCommand notes the result of the command that the innermost innerShell was running, if there is one.
+func (p *Pane) endInnerCommand(status int) {
+	if n := len(p.shell.innerShells); n > 0 && p.shell.innerShells[n-1].command != "" {
+		g := p.shell.innerShells[n-1]
+		g.place.Last, g.command = &LastCommand{Line: g.command, Status: status, Output: p.term.LastOutput()}, ""
+	}
+}
