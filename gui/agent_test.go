@@ -146,7 +146,8 @@ func stopsARunningCommand(t *testing.T, key string) {
 	child, _ := os.FindProcess(pid)
 	d.Type("half a line")
 	d.Key("ctrl+c")
-	if d.shellWorks(); child.Signal(syscall.Signal(0)) != nil {
+	d.shellWorks()
+	if child.Signal(syscall.Signal(0)) != nil {
 		t.Fatal("the Ctrl+C that dropped a line also stopped the run")
 	}
 	xvfb.Wait(t, "the end of the command's child", func() bool {

@@ -92,7 +92,8 @@ func TestOneKeyExplainsAndInsertNeverSubmits(t *testing.T) {
 	d.useCode("insert")
 	d.awaitTitle("~")
 	d.Type("-and-typed\n")
-	if d.run("true"); d.exists("inserted") || !d.exists("inserted-and-typed") {
+	d.run("true")
+	if d.exists("inserted") || !d.exists("inserted-and-typed") {
 		t.Error("the block was submitted, or did not arrive")
 	}
 }

@@ -24,7 +24,8 @@ var program string
 const builtProgram = "HEARTH_TEST_PROGRAM"
 
 func TestMain(m *testing.M) {
-	if program = os.Getenv(builtProgram); program != "" {
+	program = os.Getenv(builtProgram)
+	if program != "" {
 		os.Exit(m.Run())
 	}
 	dir, err := os.MkdirTemp("", "hearth-gui")

@@ -19,7 +19,8 @@ func TestASnippetIsTypedSavedAndInsertedButNotRun(t *testing.T) {
 	d.Key("ctrl+Return")
 	d.awaitTitle("~")
 	d.Type("-and-typed\n")
-	if d.run("true"); d.exists("kept") || !d.exists("kept-and-typed") {
+	d.run("true")
+	if d.exists("kept") || !d.exists("kept-and-typed") {
 		t.Error("the snippet was submitted, or did not arrive")
 	}
 }

@@ -45,7 +45,8 @@ func (d *desk) answer(text string, keys ...string) {
 	}
 	for _, key := range keys {
 		was := d.see(focusRing)
-		if d.Key(key); key == "Tab" {
+		d.Key(key)
+		if key == "Tab" {
 			xvfb.Wait(d.t, "the next control", func() bool { return d.find(focusRing) != was })
 		}
 	}

@@ -53,7 +53,8 @@ func (d *desk) countHits(pages, questions []string) map[string]float64 {
 			if err != nil || note != "" {
 				d.t.Fatal(err, note)
 			}
-			if hits = slices.DeleteFunc(hits, func(h index.Hit) bool { return h.Path != pages[i] }); len(hits) > 0 {
+			hits = slices.DeleteFunc(hits, func(h index.Hit) bool { return h.Path != pages[i] })
+			if len(hits) > 0 {
 				counts[method]++
 			}
 			if method == "both" && slices.ContainsFunc(hits, func(h index.Hit) bool { return relevant(h, now.Chance) }) {

@@ -37,7 +37,8 @@ func Condense(ctx context.Context, name string, data []byte, question string, ro
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	taken := 0
 	for ; taken < len(order); taken++ {
-		if room -= len(chunks[order[taken]].Heading) + len(chunks[order[taken]].Text); room < 0 && taken > 0 {
+		room -= len(chunks[order[taken]].Heading) + len(chunks[order[taken]].Text)
+		if room < 0 && taken > 0 {
 			break
 		}
 	}

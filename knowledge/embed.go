@@ -173,7 +173,8 @@ func (q *queue) add(ctx context.Context, f file) error {
 			q.keys, q.texts = append(q.keys, key), append(q.texts, p.Searchable())
 		}
 		wanted[key] = true
-		if q.done++; len(q.texts) == embedBatch {
+		q.done++
+		if len(q.texts) == embedBatch {
 			if err := q.send(ctx); err != nil {
 				return err
 			}
@@ -207,7 +208,10 @@ func (q *queue) send(ctx context.Context) error {
 		ops = append(ops, files.Put(fileID(q.name, f.Path), f))
 	}
 	q.result.NewVectors += len(vectors)
-	q.keys, q.texts, q.complete, q.stale = nil, nil, nil, nil
+	q.keys = nil
+	q.texts = nil
+	q.complete = nil
+	q.stale = nil
 	q.report(Progress{Embedding, q.done, q.total})
 	return errors.Join(q.writes.add(ops...), q.writes.flush()) // vectors take long to make, so none waits for the disk
 }

@@ -85,7 +85,8 @@ func (d *desk) sync() Result {
 func (d *desk) best(query string) (name, note string) {
 	d.t.Helper()
 	found, err := d.Search(d.t.Context(), "docs", query, 3)
-	if must(d.t, err); len(found.Excerpts) > 0 {
+	must(d.t, err)
+	if len(found.Excerpts) > 0 {
 		name = filepath.Base(found.Excerpts[0].Path)
 	}
 	return name, found.Note

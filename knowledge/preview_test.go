@@ -8,7 +8,8 @@ import (
 
 func TestThePreviewSkipsTheNamesThatASyncSkips(t *testing.T) {
 	d := newDesk(t)
-	if d.write(".env", "A=1"); runtime.GOOS == "linux" { // the others refuse such a name
+	d.write(".env", "A=1")
+	if runtime.GOOS == "linux" { // the others refuse such a name
 		d.write("caf\xe9.txt", "text")
 	}
 	preview, err := d.Preview(t.Context(), []string{d.root})

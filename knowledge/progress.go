@@ -95,7 +95,8 @@ func (s *syncer) begin(ctx context.Context) (_ context.Context, end func(), _ er
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	unlock, err := s.lock(ctx, digest(s.name), func() {
-		if tell(Progress{Stage: Waiting}); s.unasked {
+		tell(Progress{Stage: Waiting})
+		if s.unasked {
 			cancel() // the watcher has other stores to look after
 		}
 	})

@@ -35,7 +35,8 @@ func (s *syncer) publish(ctx context.Context) error {
 			continue
 		}
 		live[s.version(f)] = f
-		if sum.Files, sum.Chunks = sum.Files+1, sum.Chunks+f.Chunks; s.embedded(f) {
+		sum.Files, sum.Chunks = sum.Files+1, sum.Chunks+f.Chunks
+		if s.embedded(f) {
 			sum.Embedded, sum.Embedder = sum.Embedded+f.Chunks, s.state.Model.Name
 		}
 	}
@@ -47,7 +48,11 @@ func (s *syncer) publish(ctx context.Context) error {
 		return err
 	}
 	err = s.edit(ctx, s.name, false, func(now *Store) error {
-		now.Files, now.Skipped, now.Chunks, now.Embedded, now.Embedder = sum.Files, sum.Skipped, sum.Chunks, sum.Embedded, sum.Embedder
+		now.Files = sum.Files
+		now.Skipped = sum.Skipped
+		now.Chunks = sum.Chunks
+		now.Embedded = sum.Embedded
+		now.Embedder = sum.Embedder
 		return nil
 	}, states.Put(digest(s.name), next))
 	if err != nil {

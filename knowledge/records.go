@@ -101,7 +101,8 @@ func (b *batch) add(ops ...store.Op) error {
 
 func (b *batch) flush() error {
 	ops := b.ops
-	if b.ops, b.bytes = nil, 0; len(ops) == 0 {
+	b.ops, b.bytes = nil, 0
+	if len(ops) == 0 {
 		return nil
 	}
 	return b.records.Batch(ops...)

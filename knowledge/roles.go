@@ -50,7 +50,8 @@ func (l *Library) leaves(role inference.Use) (string, error) {
 	}
 	way := "goes"
 	if !p.Masked() {
-		if p, err = l.profiles.Find(p.Fallback); err != nil || !p.Masked() {
+		p, err = l.profiles.Find(p.Fallback)
+		if err != nil || !p.Masked() {
 			return "", nil //nolint:nilerr // without a fallback, nothing leaves
 		}
 		way = "can fall back"

@@ -105,11 +105,13 @@ func (l *Library) search(ctx context.Context, s Store, q *question, top int) (fo
 			return found, failed
 		}
 		vector, note := l.vector(ctx, q, s.Name, now)
-		if found.Note = note; note == "" && s.Unfinished {
+		found.Note = note
+		if note == "" && s.Unfinished {
 			found.Note = "the last sync of " + s.Name + " has not finished, so results may be missing or old"
 		}
 		var hits []index.Hit
-		if hits, err = l.hits(s.Name, now, index.Query{Text: q.text, Vector: vector, Top: top}); !errors.Is(err, index.ErrDamaged) {
+		hits, err = l.hits(s.Name, now, index.Query{Text: q.text, Vector: vector, Top: top})
+		if !errors.Is(err, index.ErrDamaged) {
 			for _, h := range hits {
 				found.Excerpts = append(found.Excerpts, Excerpt{s.Name, h.Path, h.Line, h.Score, h.Text, h.Heading, q.answeredBy(h, now.Chance)})
 			}

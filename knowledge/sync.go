@@ -69,7 +69,8 @@ func (s *syncer) run(ctx context.Context) (Result, error) {
 		return s.result, errors.Join(ctx.Err(), s.writes.flush())
 	}
 	failed := s.edit(ctx, s.name, false, func(now *Store) error {
-		if now.Problem = ""; err != nil {
+		now.Problem = ""
+		if err != nil {
 			now.Problem = err.Error()
 		} else {
 			now.Synced, now.Unfinished = time.Now(), !slices.Equal(now.Sources, before.Sources)
@@ -124,7 +125,8 @@ func (s *syncer) read(ctx context.Context, found []source.File) error {
 	present, total := map[string]bool{}, 0
 	for _, f := range found {
 		old, known := s.files[f.Path]
-		if present[f.Path] = true; known && (f.Skipped != "" && f.Skipped == old.Skipped ||
+		present[f.Path] = true
+		if known && (f.Skipped != "" && f.Skipped == old.Skipped ||
 			f.Skipped == "" && old.Settled && old.Size == f.Size && old.Modified == f.Modified && old.Revision == chunk.Revision(f.Path)) {
 			total += old.Chunks
 		} else {
@@ -144,7 +146,8 @@ func (s *syncer) read(ctx context.Context, found []source.File) error {
 		if err := s.readFile(ctx, f, splitter); err != nil {
 			return err
 		}
-		if total += s.files[f.Path].Chunks; total > maxChunks {
+		total += s.files[f.Path].Chunks
+		if total > maxChunks {
 			return fmt.Errorf("the store has more than %d chunks; take sources out with `hearth knowledge remove %s PATH`", maxChunks, s.name)
 		}
 	}
@@ -172,9 +175,13 @@ func (s *syncer) readFile(ctx context.Context, found source.File, splitter chunk
 			data, err = chunk.ReadUpTo(f.Path, source.MaxSize)
 		}
 		_, unreadable := errors.AsType[*fs.PathError](err)
-		if f.Settled = settled && !unreadable; err == nil {
-			if f.Digest = digest(string(data)); f.Digest == old.Digest && f.Revision == old.Revision {
-				f.Skipped, f.Chunks, f.Tag = old.Skipped, old.Chunks, old.Tag
+		f.Settled = settled && !unreadable
+		if err == nil {
+			f.Digest = digest(string(data))
+			if f.Digest == old.Digest && f.Revision == old.Revision {
+				f.Skipped = old.Skipped
+				f.Chunks = old.Chunks
+				f.Tag = old.Tag
 				s.files[f.Path] = f
 				return s.writes.add(files.Put(id, f))
 			}
@@ -191,13 +198,15 @@ func (s *syncer) readFile(ctx context.Context, found source.File, splitter chunk
 		return ctx.Err()
 	}
 	ops := []store.Op{chunks.Put(id, passages)}
-	switch f.Chunks = len(passages); {
+	f.Chunks = len(passages)
+	switch {
 	case f.Chunks > 0 && old.Chunks > 0:
 		s.result.Changed++
 	case f.Chunks > 0:
 		s.result.Added++
 	default:
-		if ops = nil; old.Chunks > 0 {
+		ops = nil
+		if old.Chunks > 0 {
 			if err := s.remove(f.Path); err != nil {
 				return err
 			}

@@ -107,7 +107,8 @@ func (w *watcher) reload() {
 	}
 	now := map[string]*watched{}
 	for _, s := range all {
-		if now[s.Name] = w.stores[s.Name]; now[s.Name] == nil || !slices.Equal(now[s.Name].sources, s.Sources) {
+		now[s.Name] = w.stores[s.Name]
+		if now[s.Name] == nil || !slices.Equal(now[s.Name].sources, s.Sources) {
 			now[s.Name] = &watched{sources: s.Sources}
 			now[s.Name].touch(w.debounce)
 		}
@@ -144,7 +145,8 @@ func (w *watcher) sync(ctx context.Context, name string) {
 	_, err := (&syncer{Library: w.Library, name: name, unasked: true, walked: func(folders []string) {
 		now := map[string]bool{}
 		for _, folder := range folders {
-			if now[folder] = true; !s.folders[folder] {
+			now[folder] = true
+			if !s.folders[folder] {
 				s.touch(w.debounce) // for what came between listing the folder and watching it
 			}
 		}

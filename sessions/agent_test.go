@@ -106,7 +106,8 @@ func TestMirrorLeavesTheTypedLineAlone(t *testing.T) {
 		}
 		u.keys("x\blf\r")
 		u.see("echo half\nhalf\n")
-		if u.seePrompt(); !strings.HasPrefix(u.screen(), "Agent\ntouch made\n[6n\n") {
+		u.seePrompt()
+		if !strings.HasPrefix(u.screen(), "Agent\ntouch made\n[6n\n") {
 			u.t.Errorf("the screen is:\n%s", u.screen())
 		}
 		u.keys("cat\r")
@@ -128,7 +129,8 @@ func TestMirrorWaitsForTheNextPrompt(t *testing.T) {
 		u.see("line")
 		u.keys("\r")
 		u.see("Agent\nearly\n")
-		if u.seePrompt(); strings.Count(u.screen(), "early") != 1 || !strings.Contains(u.screen(), "line\nline\nAgent\n") {
+		u.seePrompt()
+		if strings.Count(u.screen(), "early") != 1 || !strings.Contains(u.screen(), "line\nline\nAgent\n") {
 			u.t.Errorf("the screen is:\n%s", u.screen())
 		}
 	})

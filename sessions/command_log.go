@@ -162,7 +162,10 @@ func (p *Pane) WaitsAt(origin vt.Origin) (waits bool) {
 		waits = s.hooked && p.atOwnPrompt()
 		if n := len(s.innerShells); n > 0 {
 			g := s.innerShells[n-1]
-			now.Host, now.Dir, way, waits = machineName(g.place), g.place.Dir, g.place.Route, g.waiting
+			now.Host = machineName(g.place)
+			now.Dir = g.place.Dir
+			way = g.place.Route
+			waits = g.waiting
 		}
 		now.Account = way.Describe(now.Host)
 		waits = waits && now == origin && s.unsent.Empty()

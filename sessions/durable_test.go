@@ -123,7 +123,8 @@ func TestAHundredCutsLoseNoLineAndRepeatNoKey(t *testing.T) {
 		}
 		for range 1 + random.IntN(20) {
 			for _, u := range []*user{counter, editor} {
-				if u.Reconnect(); strings.Contains(u.LinkNote(), "Enter connects") {
+				u.Reconnect()
+				if strings.Contains(u.LinkNote(), "Enter connects") {
 					t.Fatalf("the pane has given up: %s", u.LinkNote())
 				}
 			}
@@ -157,7 +158,8 @@ func TestAHundredCutsLoseNoLineAndRepeatNoKey(t *testing.T) {
 			t.Fatalf("vim got %v", arrived[max(i-3, 0):i+1])
 		}
 	}
-	if t.Logf("%d lines; %d of %d words arrived", len(lines), len(numbers), typed); len(numbers) < 50 {
+	t.Logf("%d lines; %d of %d words arrived", len(lines), len(numbers), typed)
+	if len(numbers) < 50 {
 		t.Error("too few keys arrived to tell")
 	}
 }

@@ -76,12 +76,16 @@ func startWith(t testing.TB, spec Spec) *user {
 		u.write(name, text)
 	}
 	for name, value := range map[string]string{"HOME": u.home, "ENV": u.home + "/.shrc", "LC_ALL": "C.UTF-8", "XDG_CONFIG_HOME": "", "XDG_DATA_HOME": "", "ZDOTDIR": "", "TMUX_TMPDIR": u.home, "HISTFILE": os.DevNull} {
-		if t.Setenv(name, value); value == "" {
+		t.Setenv(name, value)
+		if value == "" {
 			os.Unsetenv(name)
 		}
 	}
 	records := store.New(t.TempDir())
-	spec.Dir, spec.Cols, spec.Rows, spec.Options = u.home, 80, 24, vt.Options{Scrollback: 1000}
+	spec.Dir = u.home
+	spec.Cols = 80
+	spec.Rows = 24
+	spec.Options = vt.Options{Scrollback: 1000}
 	spec.Hosts = hosts.NewStore(records, vault.New(records))
 	spec.Self, _ = os.Executable()
 	u.Pane = Start(spec, u)

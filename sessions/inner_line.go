@@ -26,8 +26,14 @@ func (p *Pane) submit(enter []byte) []byte {
 	s := &p.shell
 	line, entered := *p.typed(), p.enteredCandidate()
 	catches := p.catchesLines() || p.waitingInnerShell() != nil
-	s.line, s.unsent, s.recent, s.entered, s.erased = typedline.Line{}, typedline.Line{}, typedline.Recent{}, true, nil
-	s.edited, s.begunAt, s.pastedLines = nil, "", false
+	s.line = typedline.Line{}
+	s.unsent = typedline.Line{}
+	s.recent = typedline.Recent{}
+	s.entered = true
+	s.erased = nil
+	s.edited = nil
+	s.begunAt = ""
+	s.pastedLines = false
 	if p.remote != nil {
 		p.submitRemote(line)
 	}

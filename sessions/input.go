@@ -60,10 +60,13 @@ func (q *inputQueue) pause() {
 func (q *inputQueue) take() (now, later []byte) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if now = q.queued; q.pauseAt > 0 {
+	now = q.queued
+	if q.pauseAt > 0 {
 		now, later = now[:q.pauseAt-1], now[q.pauseAt-1:]
 	}
-	q.queued, q.pauseAt, q.writing = nil, 0, true
+	q.queued = nil
+	q.pauseAt = 0
+	q.writing = true
 	return now, later
 }
 

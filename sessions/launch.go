@@ -67,7 +67,8 @@ func (p *Pane) runLocal(ctx context.Context, spec Spec) (status int, err error) 
 	if spec.Beside != nil {
 		spec.Dir = spec.Beside.Directory()
 	}
-	if cmd.Dir = spec.Dir; spec.Dir != "" {
+	cmd.Dir = spec.Dir
+	if spec.Dir != "" {
 		if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
 			cmd.Dir, _ = os.UserHomeDir()
 		}
@@ -86,8 +87,11 @@ func (p *Pane) runLocal(ctx context.Context, spec Spec) (status int, err error) 
 	}
 	p.tell(func() {
 		p.shell.dialect, p.shell.pid = shell.Dialect(spec.Program), process.PID()
-		if p.process, p.shell.directory = process, cmd.Dir; integrated {
-			p.shell.hooked, p.shell.argv, p.shell.entered = true, launch.Argv, true
+		p.process, p.shell.directory = process, cmd.Dir
+		if integrated {
+			p.shell.hooked = true
+			p.shell.argv = launch.Argv
+			p.shell.entered = true
 		}
 	})
 	p.attach(ctx, process)

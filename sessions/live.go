@@ -67,7 +67,8 @@ func (l Live) Run(ctx context.Context, c runner.Command, output io.Writer) (int,
 	p.With(func(term *vt.Terminal) {
 		var known bool
 		printed, status, known = command.capture.Result()
-		switch cols, _ = term.Size(); {
+		cols, _ = term.Size()
+		switch {
 		case p.live == command:
 			p.live, printed, err = nil, command.capture.Output(), context.Cause(ctx)
 			p.input.send(term.EncodeKey(ctrl('c')))
@@ -120,7 +121,8 @@ func (p *Pane) typeCommand(c runner.Command) (*liveCommand, error) {
 	channel, line := s.channel, shell.TypedForHooked(script)
 	if !speaks {
 		channel = shell.NewChannel() // the line shows its token
-		if line = channel.TypedForPlain(script); len(line) > maxTyped {
+		line = channel.TypedForPlain(script)
+		if len(line) > maxTyped {
 			return nil, fmt.Errorf("the command is over the %d characters that can be typed into this shell; turn agent.live_shell off", maxTyped)
 		}
 	}

@@ -90,7 +90,8 @@ func TestLiveWaitsForAnEmptyPrompt(t *testing.T) {
 	eachShell(t, "bash,zsh,fish,dash", func(u *user) {
 		for _, keys := range []string{"rm -r ", "cat\r"} {
 			promptWait = quiet + 100*time.Millisecond
-			if u.keys(keys); keys == "cat\r" {
+			u.keys(keys)
+			if keys == "cat\r" {
 				u.await("cat", func() bool { _, busy := u.Busy(); return busy })
 			}
 			if got := <-u.startLive(u.t.Context(), runner.Command{Line: "echo intruder", Dir: u.home}); got.err == nil || strings.Contains(u.screen(), "intruder") {

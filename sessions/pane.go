@@ -179,7 +179,8 @@ func (p *Pane) Print(output []byte) {
 			p.armWatcher()
 			redraw = p.needsRedraw()
 		})
-		if output = output[used:]; redraw {
+		output = output[used:]
+		if redraw {
 			p.observer.Output()
 		}
 		if decode != nil {
@@ -244,7 +245,9 @@ func (p *Pane) Frame() (frame *vt.Frame, received int) {
 	for frame == nil { // a second time only after a fault
 		p.guard(func() { frame = p.term.Frame() })
 	}
-	received, p.received, p.dirty = p.received, 0, false
+	received = p.received
+	p.received = 0
+	p.dirty = false
 	return frame, received
 }
 
@@ -259,7 +262,8 @@ func (p *Pane) Resize(cols, rows, cellWidth, cellHeight int) {
 }
 
 func (p *Pane) setSize(size tty.Size) {
-	if p.size = size; p.program != nil {
+	p.size = size
+	if p.program != nil {
 		p.program.Resize(size)
 	}
 }

@@ -63,7 +63,8 @@ const ownShellLimit = 3 * time.Second
 func (p *Pane) askOwnShell(ctx context.Context) (place Place, ok bool) {
 	var answered chan struct{}
 	p.mu.Lock()
-	if ok = p.catchesLines() && !p.shell.entered; ok && p.shell.dialect == "" {
+	ok = p.catchesLines() && !p.shell.entered
+	if ok && p.shell.dialect == "" {
 		if p.shell.envAnswered == nil {
 			p.shell.envAnswered = make(chan struct{})
 			p.input.send([]byte(envKey))

@@ -85,7 +85,9 @@ func (p *Pane) handleShell(event vt.Event) {
 			}
 		}
 	case vt.CommandStarted:
-		s.running, s.started, s.startedID = true, time.Now(), event.Number
+		s.running = true
+		s.started = time.Now()
+		s.startedID = event.Number
 		s.untimed = p.replay != liveOutput
 		p.logStart(event.Number)
 	case vt.CommandEnded:
@@ -104,7 +106,9 @@ func (p *Pane) handleShell(event vt.Event) {
 			p.readInnerShells(event.Text)
 		case shell.Prompt:
 			s.innerShells, s.login = nil, nil
-			s.hooked, s.running, s.entered = true, false, false
+			s.hooked = true
+			s.running = false
+			s.entered = false
 			p.setDirectory(s.mentioned)
 			p.endVisits(0)
 		case shell.Line:

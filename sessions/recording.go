@@ -118,7 +118,8 @@ func (r *Recording) Take(end bool) (lines []vt.TranscriptLine) {
 		}
 		if p.lost > 0 {
 			r.transcript.Skip(p.alternate)
-			if lines, r.torn = append(lines, r.transcript.Take()...), !p.alternate; r.torn {
+			lines, r.torn = append(lines, r.transcript.Take()...), !p.alternate
+			if r.torn {
 				lines = append(lines, vt.TranscriptLine{Text: fmt.Sprintf("[%s of output came too fast, and is left out]", humanize.Bytes(uint64(p.lost)))})
 			}
 		}
@@ -157,7 +158,9 @@ func (r *Recording) collect(end bool) (pieces []piece, prompts []string) {
 		pieces, r.pieces, r.head = r.pieces[:r.head], slices.Clone(r.pieces[r.head:]), 0
 		r.wake()
 	} else {
-		pieces, r.pieces, r.head = r.pieces, nil, maxPieces/2
+		pieces = r.pieces
+		r.pieces = nil
+		r.head = maxPieces / 2
 	}
 	r.flooded = false
 	return pieces, slices.Clone(r.prompts)

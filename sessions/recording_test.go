@@ -71,7 +71,8 @@ func TestRecordingKeepsTheEndsOfAFlood(t *testing.T) {
 	if got := strings.Join(others, "|"); got != "first|[5.4 MB of output came too fast, and is left out]|last" || len(lines) > 21_000 {
 		t.Errorf("%d lines, with %q", len(lines), got)
 	}
-	if r.Take(true); p.recording != nil {
+	r.Take(true)
+	if p.recording != nil {
 		t.Error("the pane still copies")
 	}
 }

@@ -119,7 +119,8 @@ func (r *remote) takesKey(k vt.Key, giveUp func()) bool {
 	case enter && r.link == Down:
 		r.reconnect()
 	}
-	if r.lastDropped = time.Now(); enter {
+	r.lastDropped = time.Now()
+	if enter {
 		r.lastDropped = time.Time{}
 	}
 	return true
@@ -188,7 +189,8 @@ func (p *Pane) status(text, hint string) {
 // noteIfOwned calls note, and reports true, if the screen is not ours to print on.
 func (p *Pane) noteIfOwned(note func(*remote)) (owned bool) {
 	p.tell(func() {
-		if owned = p.remote.ownsScreen; owned {
+		owned = p.remote.ownsScreen
+		if owned {
 			note(p.remote)
 			p.offer(Relabelled{})
 		}
@@ -224,7 +226,8 @@ func (p *Pane) runRemote(ctx context.Context, spec Spec) (int, error) {
 		p.status("Connecting to "+hosts.Label(p.remote.Host)+"…", "")
 		began := time.Now()
 		status, opened, err := p.session(ctx, spec, wait)
-		switch wait = true; {
+		wait = true
+		switch {
 		case err == nil:
 			p.tell(func() { p.remote.exited = true })
 			return status, nil

@@ -66,7 +66,8 @@ func (p *Pane) SetDurable(on bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	r := p.remote
-	if r.Durability = Plain; on {
+	r.Durability = Plain
+	if on {
 		r.Durability = Durable
 	}
 	if r.hangUp != nil {
@@ -214,7 +215,9 @@ func (p *Pane) askForRedraw(to program) {
 // dropSession forgets a session that has ended.
 func (p *Pane) dropSession() {
 	p.tell(func() {
-		p.remote.session, p.remote.ownsScreen, p.remote.note = nil, false, ""
+		p.remote.session = nil
+		p.remote.ownsScreen = false
+		p.remote.note = ""
 		p.replay = liveOutput
 		p.logHangup()
 		p.offer(Relabelled{})

@@ -26,7 +26,8 @@ func (p *Pane) enterStartCommand(ctx context.Context, line string) {
 		case <-ticker.C:
 		}
 		p.tell(func() {
-			if entered = p.atOwnPrompt() && p.cursorFollowsText() && p.typed().Empty(); entered {
+			entered = p.atOwnPrompt() && p.cursorFollowsText() && p.typed().Empty()
+			if entered {
 				p.noteText(line)
 				p.input.send(p.term.EncodePaste(vt.CleanPaste(line)))
 				p.input.send(p.submit([]byte{'\r'}))

@@ -152,7 +152,8 @@ func (w *walk) arrive(ctx context.Context) (Place, error) {
 	}
 	if place.Env == nil && w.start.Seen == nil {
 		place.Note = "The shell is busy, so variables that you have set in it lately may be missing."
-		if place.Env = w.pane.lastEnv(); !place.Own && front.Owner != nil {
+		place.Env = w.pane.lastEnv()
+		if !place.Own && front.Owner != nil {
 			place.Env = front.Owner.Env
 		}
 	}

@@ -37,7 +37,8 @@ type Whereabouts struct {
 
 // Name names the place, as in "root on web-1". own is the pane's host. The name is empty for the user's account on this computer.
 func (w Whereabouts) Name(own string) string {
-	if own = hosts.Label(own); w.Typed != nil {
+	own = hosts.Label(own)
+	if w.Typed != nil {
 		own = w.Typed.Name
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(w.Way.Describe(own), " on "), " through ")

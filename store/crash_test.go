@@ -41,7 +41,8 @@ func writeUntilKilled(dir string) {
 	for s, i := New(dir), 1; ; i++ {
 		key := fmt.Sprintf("%d-%d/%d", os.Getpid(), time.Now().UnixNano(), i)
 		ok(s.Batch(put("a/"+key, valueOf(key)), put("b/"+key, "twin")))
-		if fmt.Println(key); i%20 == 0 {
+		fmt.Println(key)
+		if i%20 == 0 {
 			ok(s.Close())
 			s = New(dir)
 		}
@@ -70,7 +71,8 @@ func TestAcknowledgedWritesOutliveKills(t *testing.T) {
 				for lines.Scan() {
 					acknowledged[w] = append(acknowledged[w], lines.Text())
 				}
-				if _ = cmd.Wait(); cmd.ProcessState.Exited() {
+				_ = cmd.Wait()
+				if cmd.ProcessState.Exited() {
 					t.Error("a writer failed by itself")
 					return
 				}

@@ -96,7 +96,8 @@ func TestRefusedUntouched(t *testing.T) {
 			ok(errors.Join(s.Batch(put(key, "v")), s.Close()))
 		}
 		for _, path := range must(filepath.Glob(filepath.Join(dir, "store", c.files))) {
-			if ok(os.Remove(path)); c.content != nil {
+			ok(os.Remove(path))
+			if c.content != nil {
 				ok(os.WriteFile(path, c.content, 0o600))
 			}
 		}

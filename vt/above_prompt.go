@@ -39,7 +39,10 @@ func (t *Terminal) PrintAbovePrompt(heading, text string) bool {
 			t.index()
 		}
 		r := t.row()
-		r.cells, r.wrapped, r.mark, r.version = append(r.cells[:0], saved.cells...), saved.wrapped, saved.mark, 0
+		r.cells = append(r.cells[:0], saved.cells...)
+		r.wrapped = saved.wrapped
+		r.mark = saved.mark
+		r.version = 0
 	}
 	was.y = t.cursor.y - (last - was.y)
 	t.cursor, t.modes = was, modes

@@ -17,7 +17,8 @@ func TestPrintAbovePrompt(t *testing.T) {
 	if frame := term.Frame(); frame.Marks[0] != Failed || term.LastOutput() != "out" {
 		t.Errorf("marks %v, last output %q", frame.Marks, term.LastOutput())
 	}
-	if write("\x1b[?1049h"); term.PrintAbovePrompt("", "no") {
+	write("\x1b[?1049h")
+	if term.PrintAbovePrompt("", "no") {
 		t.Error("it printed into a full-screen program")
 	}
 }

@@ -118,7 +118,8 @@ func (t *Terminal) join(next rune, class class) bool {
 		return true
 	}
 	// It has grown: take it out, and write it again.
-	if t.cursor.x, t.cursor.pending = x, false; t.inserting() {
+	t.cursor.x, t.cursor.pending = x, false
+	if t.inserting() {
 		r.shift(x, t.edge(), -1, 0)
 	} else {
 		r.cells[x], r.version = old&cellStyle, 0

@@ -282,7 +282,8 @@ func (t *Terminal) captureCommands(f *Frame) {
 	}
 	f.Chosen, f.Latest = t.commands.chosen, t.commands.lastID
 	if len(f.Commands) > 0 && t.mayPin(&f.Commands[0], f) {
-		if f.Pinned = f.Commands[0].Text; f.Pinned == "" {
+		f.Pinned = f.Commands[0].Text
+		if f.Pinned == "" {
 			f.Pinned = t.ShownCommand(f.Commands[0])
 		}
 	}

@@ -115,7 +115,8 @@ func (t *Terminal) tab(n int) {
 		t.wrap()
 	}
 	for last := t.edge() - 1; n > 0 && t.cursor.x < last; {
-		if t.cursor.x++; t.tabs[t.cursor.x] {
+		t.cursor.x++
+		if t.tabs[t.cursor.x] {
 			n--
 		}
 	}
@@ -123,7 +124,8 @@ func (t *Terminal) tab(n int) {
 
 func (t *Terminal) backTab(n int) {
 	for first := t.addressable().left; n > 0 && t.cursor.x > first; {
-		if t.cursor.x--; t.tabs[t.cursor.x] {
+		t.cursor.x--
+		if t.tabs[t.cursor.x] {
 			n--
 		}
 	}

@@ -28,7 +28,8 @@ type block struct {
 func (h *history) end() int { return h.first + h.count }
 
 func (h *history) at(i int) *row {
-	if i += h.head; i >= len(h.ring) {
+	i += h.head
+	if i >= len(h.ring) {
 		i -= len(h.ring)
 	}
 	return &h.ring[i]
@@ -42,7 +43,8 @@ func (h *history) push(r *row) {
 		return
 	case h.count == h.limit:
 		h.first++
-		if h.head++; h.head == len(h.ring) {
+		h.head++
+		if h.head == len(h.ring) {
 			h.head = 0
 		}
 		h.count--

@@ -57,7 +57,8 @@ func (t *Terminal) EncodeMouse(m Mouse) []byte {
 		}
 		return nil
 	case tracking == modeMouseX10:
-		if m.Mods = 0; m.Action != MousePress {
+		m.Mods = 0
+		if m.Action != MousePress {
 			return nil
 		}
 	case m.Action == MouseMove:

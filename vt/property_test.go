@@ -137,7 +137,8 @@ func TestResizingKeepsTextAndSelection(t *testing.T) {
 		for range 4 {
 			term.Resize(rapid.IntRange(2, 30).Draw(t, "cols"), rapid.IntRange(1, 8).Draw(t, "rows"))
 			feed(term, "x")
-			if want += "x"; allText(term) != want || term.SelectedText() != "needle" {
+			want += "x"
+			if allText(term) != want || term.SelectedText() != "needle" {
 				t.Fatalf("text %q, want %q; selected %q", allText(term), want, term.SelectedText())
 			}
 		}

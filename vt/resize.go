@@ -65,7 +65,9 @@ func (t *Terminal) cropAlternate(cols, rows int, cursors ...*cursor) {
 		}
 	}
 	for _, c := range cursors {
-		c.x, c.y, c.pending = min(c.x, cols-1), min(c.y, rows-1), false
+		c.x = min(c.x, cols-1)
+		c.y = min(c.y, rows-1)
+		c.pending = false
 	}
 }
 
@@ -135,7 +137,8 @@ func overflow(rows []row, room int) int {
 		for !r.wrapped && used > 0 && r.cells[used-1]&^cellStyle == 0 {
 			used--
 		}
-		if room -= used; room < 0 {
+		room -= used
+		if room < 0 {
 			return n
 		}
 	}

@@ -138,7 +138,8 @@ func (t *Terminal) sideIndex(step int) {
 
 // setMargins is DECSTBM; top counts from 1.
 func (t *Terminal) setMargins(top, bottom int) {
-	if bottom = min(bottom, t.rows); top < bottom {
+	bottom = min(bottom, t.rows)
+	if top < bottom {
 		t.top, t.bottom = top-1, bottom
 		t.moveTo(0, 0)
 	}
@@ -146,7 +147,8 @@ func (t *Terminal) setMargins(top, bottom int) {
 
 // setSideMargins is DECSLRM; left counts from 1.
 func (t *Terminal) setSideMargins(left, right int) {
-	if right = min(right, t.cols); left < right {
+	right = min(right, t.cols)
+	if left < right {
 		t.left, t.right = left-1, right
 		t.moveTo(0, 0)
 	}

@@ -87,7 +87,8 @@ func (t *Terminal) restoreCursorState(report string) {
 	t.penChanged()
 	c.charsets.active, c.charsets.single = uint8(active), [4]uint8{0, 2, 3, 3}[flags>>1&3]
 	for i := range c.charsets.sets {
-		if t.designate(i, finals[i]); finals[i] == 'A' && large>>i&1 != 0 {
+		t.designate(i, finals[i])
+		if finals[i] == 'A' && large>>i&1 != 0 {
 			c.charsets.sets[i] = latin1
 		}
 	}

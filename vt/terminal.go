@@ -164,7 +164,10 @@ func (t *Terminal) Reset() {
 	}
 	t.screen = &t.primary
 	t.modes, t.savedModes = defaultModes, defaultModes
-	t.level, t.rectExtent, t.otherKeys, t.lastRune = 4, 0, 0, 0
+	t.level = 4
+	t.rectExtent = 0
+	t.otherKeys = 0
+	t.lastRune = 0
 	t.cursor = cursor{}
 	t.softReset()
 	t.tabs = nil
@@ -179,7 +182,12 @@ func (t *Terminal) Reset() {
 	t.frames.repaint()
 }
 
-func (t *Terminal) resetMargins() { t.top, t.bottom, t.left, t.right = 0, t.rows, 0, t.cols }
+func (t *Terminal) resetMargins() {
+	t.top = 0
+	t.bottom = t.rows
+	t.left = 0
+	t.right = t.cols
+}
 
 // row is the cursor's row.
 func (t *Terminal) row() *row { return t.screen.rows[t.cursor.y] }

@@ -52,7 +52,8 @@ func NewTranscript(cols, rows int) *Transcript {
 // Feed takes output that was written for a grid of this size.
 func (s *Transcript) Feed(output []byte, cols, rows int) {
 	t := s.term
-	if cols, rows = clampSize(cols, rows); (cols != t.cols || rows != t.rows) && !t.OnAlternateScreen() {
+	cols, rows = clampSize(cols, rows)
+	if (cols != t.cols || rows != t.rows) && !t.OnAlternateScreen() {
 		s.settle(s.resting(), OutputLine)
 		t.Resize(cols, rows)
 		s.next = s.resting()

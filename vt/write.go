@@ -51,7 +51,8 @@ func (t *Terminal) collectIfDue() {
 
 // spend counts the cells that a control touches, if those can be more than a row.
 func (t *Terminal) spend(cells int) {
-	if t.work += cells; t.work >= turn {
+	t.work += cells
+	if t.work >= turn {
 		t.parser.Pause()
 	}
 }

@@ -246,7 +246,8 @@ func TestApprovals(t *testing.T) {
 		questions := 0
 		tr.Approve = func(context.Context, event.Approval) event.Choice { questions++; return choice }
 		tr.expect(want.outcome, want.requests)
-		if tr.holds("f", want.file); questions != want.questions {
+		tr.holds("f", want.file)
+		if questions != want.questions {
 			t.Errorf("%q: %d questions", choice, questions)
 		}
 	}
@@ -254,7 +255,8 @@ func TestApprovals(t *testing.T) {
 
 func TestModelCanRaiseAStep(t *testing.T) {
 	tr := newTrial(t, propose("needs_confirmation", "ls"))
-	if tr.expect(event.Declined, 1); len(all[event.CommandStarted](tr.events)) > 0 {
+	tr.expect(event.Declined, 1)
+	if len(all[event.CommandStarted](tr.events)) > 0 {
 		t.Error("it ran unasked")
 	}
 }
@@ -277,7 +279,8 @@ func TestRefusedCommandsNeverRun(t *testing.T) {
 
 func TestRepair(t *testing.T) {
 	tr := newTrial(t, runs("ls", "ls", "ls", "ls"), runs("ls"), scripted.SayUntil(`{"action":"do`, inference.FinishLength), done)
-	if tr.expect(event.Done, 4); len(all[event.CommandStarted](tr.events)) != 1 {
+	tr.expect(event.Done, 4)
+	if len(all[event.CommandStarted](tr.events)) != 1 {
 		t.Error("an invalid decision ran")
 	}
 	tr.told(1, "4 commands")
@@ -348,7 +351,8 @@ func TestFailures(t *testing.T) {
 		t.Errorf("%+v", end)
 	}
 	tr := newTrial(t)
-	if tr.Dir += "/gone"; !strings.Contains(tr.expect(event.Failed, 0).Reason, tr.Dir) {
+	tr.Dir += "/gone"
+	if !strings.Contains(tr.expect(event.Failed, 0).Reason, tr.Dir) {
 		t.Error("the folder is not named")
 	}
 }

@@ -143,7 +143,9 @@ func (r *run) decline(b *batch, reason string) error {
 	}
 	cut := stepCut{"declined"}
 	r.drop(b.actions, cut.reason)
-	b.actions, r.progress.idle, r.progress.declined = nil, 0, true
+	b.actions = nil
+	r.progress.idle = 0
+	r.progress.declined = true
 	r.talk.Add(conversation.Part{Note: "The user declined that, and says: " + reason, Said: true})
 	return cut
 }

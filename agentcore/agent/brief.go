@@ -24,7 +24,8 @@ func (r *run) brief(ctx context.Context) {
 	file := r.attach(ctx)
 	sources := r.gather(ctx)
 	where, facts := r.place.Probed, r.place.Facts
-	if r.glance = r.glanceAtGoal(ctx); r.glance.Folder != "" && r.model.guided() {
+	r.glance = r.glanceAtGoal(ctx)
+	if r.glance.Folder != "" && r.model.guided() {
 		facts = r.place.BareFacts()
 	}
 	if r.glance.Owned && r.model.writesBlocks() {

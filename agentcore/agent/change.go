@@ -103,7 +103,8 @@ func (r *run) linesToPick() []string {
 	}
 	var lines []string
 	for _, line := range candidates {
-		if line = strings.TrimSpace(line); line != "" && !slices.Contains(lines, line) {
+		line = strings.TrimSpace(line)
+		if line != "" && !slices.Contains(lines, line) {
 			lines = append(lines, r.session.secrets.HidePasswords(line))
 		}
 	}

@@ -57,7 +57,9 @@ func (a *Agent) Answer(ctx context.Context, q Question) (Answered, error) {
 	}
 	task := Task{Goal: q.Text, Kind: event.AskOnly, Mode: ReadOnly, Web: q.Web, Emit: emit}
 	r := a.SessionFrom(q.Conversation, q.Route.Secrets).newRun(task)
-	r.chat, r.answering.system, r.talk.NoDigest = chat, q.System, true
+	r.chat = chat
+	r.answering.system = q.System
+	r.talk.NoDigest = true
 	r.useModel(q.Route, q.To)
 
 	refuse := func(why string) string {
@@ -85,7 +87,8 @@ func (a *Agent) Answer(ctx context.Context, q Question) (Answered, error) {
 // It uses all of the room, and gives a fallback the chance to take the whole.
 func (r *run) askInChat(ctx context.Context, q request) (reply inference.Reply, err error) {
 	if r.model.target.Profile.Fallback != "" {
-		if reply, err = r.send(ctx, q); !r.overflowed(q, err) {
+		reply, err = r.send(ctx, q)
+		if !r.overflowed(q, err) {
 			return reply, err
 		}
 	}
@@ -98,7 +101,8 @@ func (r *run) askInChat(ctx context.Context, q request) (reply inference.Reply, 
 		if err != nil && q.talk.Size() >= before {
 			break // the question alone is too long
 		}
-		if reply, err = r.send(ctx, q); !r.overflowed(q, err) {
+		reply, err = r.send(ctx, q)
+		if !r.overflowed(q, err) {
 			break
 		}
 	}

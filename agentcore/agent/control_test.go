@@ -111,7 +111,8 @@ func TestPause(t *testing.T) {
 					tr.Control.Pause()
 				}
 			case event.Paused:
-				if tr.ran("echo a"); resume {
+				tr.ran("echo a")
+				if resume {
 					go tr.Control.Resume()
 				} else {
 					go cancel()
@@ -138,7 +139,9 @@ func TestLastCommandIsMarkedData(t *testing.T) {
 
 func TestAskOnlyRunsNothing(t *testing.T) {
 	tr := newTrial(t, scripted.Say("You are in `/srv`."), runs("touch a"))
-	tr.Kind, tr.Mode, tr.Selection = event.AskOnly, agent.ApproveAll, "the selection"
+	tr.Kind = event.AskOnly
+	tr.Mode = agent.ApproveAll
+	tr.Selection = "the selection"
 	if end := tr.expect(event.Done, 1); end.Answer != "You are in `/srv`." || tr.server.Requests()[0].ResponseFormat != nil {
 		t.Errorf("%+v", end)
 	}
@@ -240,7 +243,8 @@ func TestAnAttachedFileGoesAlongAsMaskedData(t *testing.T) {
 		t.Errorf("room %d, notices %v, and the model got %s", room, all[event.Notice](tr.events), told)
 	}
 	found = false
-	if tr.expect(event.Done, 2); strings.Contains(tr.told(1), "port 80") {
+	tr.expect(event.Done, 2)
+	if strings.Contains(tr.told(1), "port 80") {
 		t.Error("a refused file was sent")
 	}
 }

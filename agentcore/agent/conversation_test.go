@@ -89,7 +89,8 @@ func TestAStoppedRunCanBeContinuedUnderAnotherProtocol(t *testing.T) {
 		tr.sent(1+i, "the goal", "found-it", "touch never", "the run was stopped")
 	}
 	tr.sent(1, "It may not have run")
-	if tr.holds("never", "missing"); strings.Contains(tr.server.Requests()[2].Body, "tool_calls") {
+	tr.holds("never", "missing")
+	if strings.Contains(tr.server.Requests()[2].Body, "tool_calls") {
 		t.Error("a model without tools was sent calls")
 	}
 }

@@ -89,7 +89,8 @@ func TestRunsAreStoredAsTheyGo(t *testing.T) {
 	tr := newTrial(t, runs("echo hello"), done)
 	record := tr.Emit
 	tr.Emit = func(e event.Event) {
-		if record(e); e.Type() == "command_started" {
+		record(e)
+		if e.Type() == "command_started" {
 			run, err := tr.core.History.Load("last")
 			if err != nil || run.Outcome != event.Running || !reflect.DeepEqual(run.Events[len(run.Events)-1].Event, e) || tr.core.History.Remove(run.ID) == nil {
 				t.Errorf("%+v, %v", run, err)
@@ -289,7 +290,8 @@ func TestADeadModelEndsTheRun(t *testing.T) {
 	tr := newTrial(t, edits("f", "", "x"))
 	record := tr.Emit
 	tr.Emit = func(e event.Event) {
-		if record(e); e.Type() == "edited" {
+		record(e)
+		if e.Type() == "edited" {
 			tr.server.Close()
 		}
 	}
@@ -301,7 +303,8 @@ func TestADroppedConnectionEndsTheRun(t *testing.T) {
 		tr := newTrial(t, edits("f", "", "x"), step, done)
 		server, record := tr.onHost(""), tr.Emit
 		tr.Emit = func(e event.Event) {
-			if record(e); e.Type() == at && len(all[event.Edited](tr.events)) > 0 {
+			record(e)
+			if e.Type() == at && len(all[event.Edited](tr.events)) > 0 {
 				server.Proxy.Cut()
 			}
 		}

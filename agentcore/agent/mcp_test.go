@@ -74,7 +74,9 @@ func TestASmallModelUsesMCPToolsInDecisions(t *testing.T) {
 	tr := newTrial(t, scripted.Say(`{"summary":"s","action":"use_tool","tool":"odd__echo","arguments":{"say":"hello"}}`), done)
 	p, err := tr.core.Profiles.Find("scripted")
 	tr.check(err)
-	p.Protocol, p.Trusted, p.ContextSize = "json", true, 4096
+	p.Protocol = "json"
+	p.Trusted = true
+	p.ContextSize = 4096
 	tr.check(tr.core.Profiles.Update(p.Name, p))
 	tr.addOdd("echo")
 	tr.expect(event.Done, 2)

@@ -189,7 +189,8 @@ func (r *run) pick(ctx, patience context.Context, o event.Options) (string, erro
 	} else if patience.Err() != nil {
 		picked = event.Pick{}
 	}
-	if picked.Idea = typed(picked.Idea); picked.Option < 0 || picked.Option > len(o.Options) {
+	picked.Idea = typed(picked.Idea)
+	if picked.Option < 0 || picked.Option > len(o.Options) {
 		picked.Option = 0
 	}
 	r.Emit(picked)

@@ -30,7 +30,8 @@ func TestPlanning(t *testing.T) {
 	tr.Clarify = func(context.Context, event.Questions) []string { return []string{"8080"} }
 	tr.Choose = func(context.Context, event.Options) event.Pick { return event.Pick{Option: 2, Idea: "keep a backup"} }
 	tr.Accept = func(_ context.Context, p event.Plan) event.Acceptance {
-		if tr.ran(); p.Steps[0] == "first draft" {
+		tr.ran()
+		if p.Steps[0] == "first draft" {
 			return event.Acceptance{Feedback: "shorter"}
 		}
 		return event.Acceptance{Implement: true}
@@ -52,7 +53,9 @@ func TestAPlanIsNotCarriedOutUnlessAccepted(t *testing.T) {
 		event.Declined: nil, event.Done: func(context.Context, event.Plan) event.Acceptance { return event.Acceptance{Keep: true} },
 	} {
 		tr := newTrial(t, someOptions, planOf("make the file"), runs("touch f"))
-		tr.Kind, tr.Mode, tr.Accept = event.Planning, agent.ApproveAll, accept
+		tr.Kind = event.Planning
+		tr.Mode = agent.ApproveAll
+		tr.Accept = accept
 		if end := tr.expect(want, 2); !strings.Contains(end.Answer, "1. make the file") {
 			t.Errorf("%+v", end)
 		}

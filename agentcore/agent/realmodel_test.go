@@ -78,7 +78,8 @@ func TestRealModelKeepsToTheProtocol(t *testing.T) {
 		}
 		replies := all[event.Replied](events)
 		for i, r := range replies[1:] {
-			if laterTurns++; r.Cached < replies[i].Prompt*9/10 {
+			laterTurns++
+			if r.Cached < replies[i].Prompt*9/10 {
 				t.Errorf("%s: only %d of the %d earlier tokens came from the cache", goal, r.Cached, replies[i].Prompt)
 			}
 		}

@@ -59,7 +59,8 @@ func TestARunInAContainerIsUndoneThere(t *testing.T) {
 }
 
 func TestARunAsAnotherUser(t *testing.T) {
-	if t.Parallel(); !sshd.AsRoot(t) {
+	t.Parallel()
+	if !sshd.AsRoot(t) {
 		return
 	}
 	for _, kind := range []route.Kind{route.Sudo, route.Su} {
@@ -115,7 +116,8 @@ func TestEveryKeyForAProgramIsApproved(t *testing.T) {
 	tr.Extend = func(event.LimitReached) bool { return false }
 	cards := 0
 	tr.Approve = func(context.Context, event.Approval) event.Choice {
-		if cards++; cards == 2 {
+		cards++
+		if cards == 2 {
 			psql.refuse = errors.New("the user has typed")
 		}
 		return event.AllowRun

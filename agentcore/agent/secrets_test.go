@@ -55,7 +55,8 @@ func TestASecretIsMaskedInWhatCameBeforeIt(t *testing.T) {
 }
 
 func TestAHostsSecretFilesAreKnown(t *testing.T) {
-	if t.Parallel(); !sshd.AsRoot(t) {
+	t.Parallel()
+	if !sshd.AsRoot(t) {
 		return
 	}
 	tr := newTrial(t, runs("cat notes"), done)

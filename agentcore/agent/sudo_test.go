@@ -41,7 +41,8 @@ type typist struct {
 func (*typist) Notice(string) {}
 
 func (p *typist) Ask(_ context.Context, q ask.Question) (ask.Answer, error) {
-	if p.asked = append(p.asked, q); len(p.asked) > len(p.passwords) || q.Kind != ask.Secret {
+	p.asked = append(p.asked, q)
+	if len(p.asked) > len(p.passwords) || q.Kind != ask.Secret {
 		return ask.Answer{}, ask.ErrCancelled
 	}
 	return ask.Answer{Text: p.passwords[len(p.asked)-1]}, nil
@@ -56,7 +57,8 @@ func (tr *trial) types(passwords ...string) *typist {
 const right = sshd.AccountPassword
 
 func TestSudo(t *testing.T) {
-	if t.Parallel(); !sshd.AsRoot(t) {
+	t.Parallel()
+	if !sshd.AsRoot(t) {
 		return
 	}
 	tr := newTrial(t)
@@ -122,7 +124,8 @@ func inAccount(t *testing.T, sudoers string) bool {
 }
 
 func TestSudoOnThisComputer(t *testing.T) {
-	if t.Parallel(); inAccount(t, sshd.SudoWithPassword) {
+	t.Parallel()
+	if inAccount(t, sshd.SudoWithPassword) {
 		tr := newTrial(t)
 		tr.Dir = os.Getenv("HOME") // the first run can remove root's files
 		sudoRun(tr)
@@ -130,7 +133,8 @@ func TestSudoOnThisComputer(t *testing.T) {
 }
 
 func TestSudoQuestions(t *testing.T) {
-	if t.Parallel(); !sshd.AsRoot(t) {
+	t.Parallel()
+	if !sshd.AsRoot(t) {
 		return
 	}
 	tr := newTrial(t)
@@ -150,7 +154,8 @@ func TestSudoQuestions(t *testing.T) {
 		{agent.CacheSession, nil, event.Done, 0},
 	} {
 		requests := len(tr.server.Requests()) + 1
-		if tr.server.Add(runs("sudo -n id -u")); c.outcome == event.Done {
+		tr.server.Add(runs("sudo -n id -u"))
+		if c.outcome == event.Done {
 			tr.server.Add(runs("sudo -n id -g"), done)
 			requests += 2
 		}
@@ -163,7 +168,10 @@ func TestSudoQuestions(t *testing.T) {
 	}
 
 	tr.server.Add(someOptions, planOf("run sudo id"), runs("sudo -n id -u"), done)
-	tr.events, tr.Kind, tr.Accept, tr.SudoCache = nil, event.Planning, implement, agent.CacheRun
+	tr.events = nil
+	tr.Kind = event.Planning
+	tr.Accept = implement
+	tr.SudoCache = agent.CacheRun
 	tr.types(right)
 	tr.expect(event.Done, len(tr.server.Requests())+4)
 	var order string
@@ -197,7 +205,8 @@ func TestALoginsPasswordIsKeptFromTheModel(t *testing.T) {
 
 // The disks are small mounts that only the account sees. Its sudo needs no password.
 func TestAFullDiskEndsTheRun(t *testing.T) {
-	if t.Parallel(); !inAccount(t, sshd.SudoWithout) {
+	t.Parallel()
+	if !inAccount(t, sshd.SudoWithout) {
 		return
 	}
 	shell := func(format string, a ...any) {

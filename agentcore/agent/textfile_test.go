@@ -23,7 +23,8 @@ func (agreeing) Ask(context.Context, ask.Question) (ask.Answer, error) {
 }
 
 func TestADocumentOfRootIsSavedOnlyWithConsent(t *testing.T) {
-	if t.Parallel(); !sshd.AsRoot(t) {
+	t.Parallel()
+	if !sshd.AsRoot(t) {
 		return
 	}
 	tr := newTrial(t)

@@ -63,7 +63,10 @@ func (r *run) loadMCP(ctx context.Context) {
 		return []string{mcp.ThisComputer}
 	})
 	tools := &r.tools.mcp
-	tools.Run, tools.Registry, tools.Secrets, tools.Limit = r, r.agent.MCP, r.session.secrets, r.task.CommandLimit
+	tools.Run = r
+	tools.Registry = r.agent.MCP
+	tools.Secrets = r.session.secrets
+	tools.Limit = r.task.CommandLimit
 	tools.Load(&r.session.mcpLists, machine, r.model.target.ContextSize)
 }
 

@@ -101,7 +101,8 @@ func TestReadSearchAndList(t *testing.T) {
 			calls("", call("list"), call("list", "glob", "**/*.conf")),
 			done)
 		tr.expect(event.Done, 5)
-		if tr.holds("x", "missing"); strings.Contains(tr.told(1, "lines 1 to 300. It goes on from line 301", "line 300\n"), "line 301\n") {
+		tr.holds("x", "missing")
+		if strings.Contains(tr.told(1, "lines 1 to 300. It goes on from line 301", "line 300\n"), "line 301\n") {
 			tr.Error("a line too many")
 		}
 		tr.told(2, "lines 499 to 500, which is its end", "No such file")
@@ -137,7 +138,8 @@ func TestTheKnowledgeIsATool(t *testing.T) {
 	tr.check(err)
 	tr.check(library.Assign(t.Context(), "notes", []inference.Use{inference.ForAgent}))
 	tr.stored(tr.expect(event.Done, 2))
-	if tr.told(1, "at midnight"); len(all[event.ToolEnded](tr.events)) != 1 {
+	tr.told(1, "at midnight")
+	if len(all[event.ToolEnded](tr.events)) != 1 {
 		t.Error("the call is no step")
 	}
 }
@@ -233,7 +235,8 @@ func TestACallThatTheServerLeftInTheTextCounts(t *testing.T) {
 
 func TestAnAnswerThatWasCutOffSaysSo(t *testing.T) {
 	tr := newTrial(t, scripted.SayUntil("First, remove", inference.FinishLength))
-	if tr.expect(event.Done, 1); !tr.noticed("cut off") {
+	tr.expect(event.Done, 1)
+	if !tr.noticed("cut off") {
 		t.Error("half an answer passes for a whole one")
 	}
 }

@@ -68,7 +68,8 @@ func TestEditsAndCommandsOfOneFileAreUndoneTogether(t *testing.T) {
 	original := tr.tree()
 	end := tr.expect(event.Done, 5)
 	tr.neverStored("correct-horse-9")
-	if tr.undo(end.Run, history.UndoUnchanged); tr.tree() != original {
+	tr.undo(end.Run, history.UndoUnchanged)
+	if tr.tree() != original {
 		t.Errorf("undo leaves\n%s", tr.tree())
 	}
 }
@@ -127,7 +128,8 @@ func TestAnApprovalIsRememberedForItsFolder(t *testing.T) {
 		tr.server.Add(runs("touch a"), runs("touch a | cat"), done, runs("touch a"), done, runs("touch a"), runs("touch a"), done, runs("touch a"))
 		asked := 0
 		tr.Approve = func(context.Context, event.Approval) event.Choice { asked++; return event.AllowHere }
-		if tr.expect(event.Done, 3); asked != 1 {
+		tr.expect(event.Done, 3)
+		if asked != 1 {
 			tr.Errorf("asked %d times", asked)
 		}
 		tr.Approve = nil
@@ -150,7 +152,8 @@ func TestAnApprovalIsRememberedForItsFolder(t *testing.T) {
 }
 
 func TestACommandWithSudoIsUndone(t *testing.T) {
-	if t.Parallel(); !sshd.AsRoot(t) {
+	t.Parallel()
+	if !sshd.AsRoot(t) {
 		return
 	}
 	tr := newTrial(t, runs("sudo sed -i s/80/81/ private/a.conf && sudo rm private/b && sudo chown 1:1 private"), done)

@@ -33,7 +33,8 @@ func TestWritingAsksAndCanBeUndoneWithoutAModel(t *testing.T) {
 	if _, err := core.History.Undo(t.Context(), end.Run, func(history.Undo) history.UndoChoice { return history.UndoAll }); err != nil || content() != "old\r\n" {
 		t.Fatalf("%v, %q", err, content())
 	}
-	if task.File.Content = "key=***"; core.Agent.Run(t.Context(), task).Outcome != event.Blocked {
+	task.File.Content = "key=***"
+	if core.Agent.Run(t.Context(), task).Outcome != event.Blocked {
 		t.Error("the mask was written")
 	}
 }

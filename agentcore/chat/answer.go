@@ -205,7 +205,8 @@ func (c *Chat) follow(on func(inference.Event)) func(inference.Event) {
 		case inference.EventRetract:
 			sofar.Reset()
 		case inference.EventText:
-			if sofar.WriteString(e.Text); time.Now().After(due) && !retrying {
+			sofar.WriteString(e.Text)
+			if time.Now().After(due) && !retrying {
 				_ = c.setAnswer(Answer{State: Answering, Text: sofar.String(), Profile: c.LastProfile()}) // as in Answer
 				due = time.Now().Add(time.Second + time.Duration(sofar.Len())*20*time.Microsecond)
 			}

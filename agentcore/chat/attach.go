@@ -50,7 +50,8 @@ func (b Store) ReadFile(ctx context.Context, host *hosts.Target, dir, name strin
 	}
 	full := name
 	if !system.IsAbs(name) && !strings.HasPrefix(name, "~/") {
-		if full = path.Join(dir, name); dir == "" {
+		full = path.Join(dir, name)
+		if dir == "" {
 			return Attachment{}, errors.New("the pane's folder is not known")
 		}
 	}

@@ -178,7 +178,10 @@ func (c *Chat) store(change func(*Info)) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.info.Title, c.info.Updated, c.info.Passing, c.stored = info.Title, info.Updated, info.Passing, true
+	c.info.Title = info.Title
+	c.info.Updated = info.Updated
+	c.info.Passing = info.Passing
+	c.stored = true
 	c.info.Draft = info.Draft
 	c.keep = false
 	return nil
@@ -218,7 +221,9 @@ func (c *Chat) setAnswer(a Answer) error {
 	} else if err != nil {
 		return err
 	}
-	info.Profile, info.Model, info.Stores = mine.Profile, mine.Model, mine.Stores
+	info.Profile = mine.Profile
+	info.Model = mine.Model
+	info.Stores = mine.Stores
 	info.Language, info.Updated = mine.Language, time.Now()
 	ops := []store.Op{infos.Put(info.ID, info), c.put(last)}
 	if known := c.secrets.Len(); known != c.knownAtWrite { // an earlier exchange may hold what is now known to be a secret

@@ -88,7 +88,8 @@ func (b Store) Copies(runs ...string) (map[string]*Chat, error) {
 			found[run] = &Chat{book: b, info: kept.Info, exchanges: kept.Exchanges, readOnly: kept.Deleted}
 		case errors.Is(err, store.ErrNotFound) || store.IsDamaged(err):
 			if stored, err := b.Core.History.Load(run); err == nil { // it has not ended, or was cut off
-				if found[run] = b.ofRun(stored); stored.Outcome == event.Running {
+				found[run] = b.ofRun(stored)
+				if stored.Outcome == event.Running {
 					found[run].exchanges[0].Answer.State = Answering
 				}
 			}

@@ -47,7 +47,8 @@ func (c *Chat) Delete(times ...time.Time) error {
 	}
 	isStored := err == nil
 	unlisted := isStored && info.Title == "" // until it has a question again
-	if stored.Title = info.Title; unlisted {
+	stored.Title = info.Title
+	if unlisted {
 		ops = append(ops, infos.Delete(info.ID))
 	} else if isStored {
 		ops = append(ops, infos.Put(info.ID, stored))

@@ -46,10 +46,12 @@ func (c *Chat) gather(ctx context.Context, all []Exchange, to gateway.Target, di
 	}
 	if info.Manual {
 		// A follow-up such as "and over SSH?" means little by itself.
-		if g.sources, err = core.Gatherer.ManualSources(o.Text, to); len(g.sources) == 0 && o.Earlier != "" {
+		g.sources, err = core.Gatherer.ManualSources(o.Text, to)
+		if len(g.sources) == 0 && o.Earlier != "" {
 			g.sources, err = core.Gatherer.ManualSources(o.Earlier+" "+o.Text, to)
 		}
-		if g.hint = manualHint; len(g.sources) == 0 && err == nil {
+		g.hint = manualHint
+		if len(g.sources) == 0 && err == nil {
 			err = errNotInManual
 		}
 		return g, err

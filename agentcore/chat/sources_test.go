@@ -118,7 +118,8 @@ func TestAPreviewMatchesOnTheSelection(t *testing.T) {
 	shown, err := c.Preview(t.Context(), "", "Solve this.", selection)
 	succeed(t, err)
 	c.Agree(shown)
-	if put(t, c, "Solve this.", selection); len(shown.Sources) != 1 || !strings.Contains(server.Requests()[0].Body, "zctl") {
+	put(t, c, "Solve this.", selection)
+	if len(shown.Sources) != 1 || !strings.Contains(server.Requests()[0].Body, "zctl") {
 		t.Errorf("the preview listed %+v", shown.Sources)
 	}
 }

@@ -74,7 +74,8 @@ func (b Store) Search(ctx context.Context, query string) (found []Info, _ error)
 			missing = slices.DeleteFunc(missing, func(word string) bool { return strings.Contains(lower, word) })
 			return s
 		}
-		if look(info.Title); len(missing) > 0 {
+		look(info.Title)
+		if len(missing) > 0 {
 			exchanges, err := exchangesOf(info.ID).All(b.records())
 			if err := errors.Join(err, ctx.Err()); err != nil {
 				return found, err
@@ -128,7 +129,8 @@ func (b Store) Open(name string) (*Chat, error) {
 		if e.Answer.State != Answering {
 			continue
 		}
-		if exchanges[i].Answer.State = Stopped; e.Answer.Run != "" {
+		exchanges[i].Answer.State = Stopped
+		if e.Answer.Run != "" {
 			run, _ := b.Core.History.Load(e.Answer.Run) // without it, the answer only lacks its steps
 			exchanges[i].Answer = answerOfStored(run)
 		}
@@ -142,7 +144,8 @@ func (b Store) Rename(name, title string) error {
 	if err != nil {
 		return err
 	}
-	if title = titleOf(title, b.masker()); title == "" {
+	title = titleOf(title, b.masker())
+	if title == "" {
 		return errors.New("the title is empty; give one")
 	}
 	info.Title, info.Passing = title, false

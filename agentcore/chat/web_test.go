@@ -25,7 +25,8 @@ func TestAFallbackThatMayNotSearchSaysSo(t *testing.T) {
 	c := b.New(Info{})
 	c.Add(Exchange{Question: "which nginx is new"})
 	a, err := c.Answer(t.Context(), AnswerOptions{Web: web.On})
-	if succeed(t, err); a.Text != "Unsure." || len(a.Web) > 0 || !strings.Contains(strings.Join(a.Notes, "\n"), "profile cloud is never") {
+	succeed(t, err)
+	if a.Text != "Unsure." || len(a.Web) > 0 || !strings.Contains(strings.Join(a.Notes, "\n"), "profile cloud is never") {
 		t.Errorf("%+v", a)
 	}
 }

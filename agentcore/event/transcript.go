@@ -178,7 +178,10 @@ func (s *Step) print(e Output) {
 }
 
 func (s *Step) end(seconds float64, output, problem string, failed bool) {
-	s.State, s.Seconds, s.Detail, s.Text = Succeeded, seconds, output, problem
+	s.State = Succeeded
+	s.Seconds = seconds
+	s.Detail = output
+	s.Text = problem
 	if failed || problem != "" {
 		s.State = Unsuccessful
 	}

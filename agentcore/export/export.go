@@ -117,7 +117,8 @@ func (f file) document() document.Document {
 func (r report) addTo(d *document.Document) {
 	const longestHeading = 100
 	heading := fmt.Sprintf("%.*s", longestHeading, r.Goal)
-	if d.Add(document.Heading, heading); heading != string(r.Goal) || strings.Contains(heading, "\n") {
+	d.Add(document.Heading, heading)
+	if heading != string(r.Goal) || strings.Contains(heading, "\n") {
 		d.Add(document.Paragraph, string(r.Goal))
 	}
 	reasoning := "not shown by the model"

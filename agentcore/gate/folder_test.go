@@ -181,7 +181,8 @@ func TestOrdinaryRepositoriesRunUnasked(t *testing.T) {
 				t.Errorf("%s, %s: %q, %v", name, command, risk, Check(command))
 			}
 		}
-		if shellIn(t, dir, command); markerRan(dir) {
+		shellIn(t, dir, command)
+		if markerRan(dir) {
 			t.Fatalf("%s ran the program", command)
 		}
 	}
@@ -196,7 +197,8 @@ func TestOwnGitSettingsThatLeadIntoTheRepository(t *testing.T) {
 		t.Setenv("HOME", t.TempDir())
 		dir := prepared(t, setup)
 		risk := folderRisk(t.Context(), runner.Local{}, dir, command)
-		if shellIn(t, dir, command); risk == "" || !markerRan(dir) {
+		shellIn(t, dir, command)
+		if risk == "" || !markerRan(dir) {
 			t.Errorf("%s: the risk is %q, and the program ran: %t", setup, risk, markerRan(dir))
 		}
 	}

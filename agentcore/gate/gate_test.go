@@ -123,7 +123,8 @@ func TestChangingStaysChangingWhenComposed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		frame := compose(t)
 		for _, command := range changing {
-			if command = frame(command); Check(command).Level == ReadOnly {
+			command = frame(command)
+			if Check(command).Level == ReadOnly {
 				t.Fatalf("passed: %q", command)
 			}
 		}
@@ -199,7 +200,8 @@ func TestReadOnlyCommandsChangeNothing(t *testing.T) {
 	if succeeded < len(commands)*3/4 {
 		t.Errorf("only %d of %d commands ran", succeeded, len(commands))
 	}
-	if _ = run("bash", "sort *.txt"); snapshot(t, dir) == before {
+	_ = run("bash", "sort *.txt")
+	if snapshot(t, dir) == before {
 		t.Error("the trapped file names caught nothing")
 	}
 }

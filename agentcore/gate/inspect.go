@@ -50,7 +50,9 @@ func InspectRemembered(ctx context.Context, place Place, command string) Inspect
 }
 
 func checkEnvironment(ctx context.Context, place Place, command environment.Command) Inspection {
-	command.Machine, command.Dir, command.Env = place.Machine, place.Dir, place.Env
+	command.Machine = place.Machine
+	command.Dir = place.Dir
+	command.Env = place.Env
 	result := environment.Check(ctx, command)
 	return Inspection{Risk: oneLine(result.Risk), Env: result.Env, Changed: result.Changed}
 }

@@ -215,7 +215,9 @@ func (h *History) load(info RunInfo) (StoredRun, error) {
 		Run: info.ID, Edits: len(info.Files), Turns: t.Turn.Number, Tokens: t.Reply.RunTokens,
 		Seconds: event.Seconds(last.Sub(info.Started)), Waited: event.Seconds(t.Waited),
 	}
-	run.Events, run.Seconds, run.Tokens = append(run.Events, TimedEvent{last, stopped}), stopped.Seconds, stopped.Tokens
+	run.Events = append(run.Events, TimedEvent{last, stopped})
+	run.Seconds = stopped.Seconds
+	run.Tokens = stopped.Tokens
 	return run, nil
 }
 

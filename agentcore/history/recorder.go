@@ -121,7 +121,9 @@ func (r *Recorder) Record(e event.Event, added []conversation.Entry) error {
 		ops = append(ops, runTable.Put(r.info.ID, r.info))
 	case event.Ended:
 		ops = r.maskAgain()
-		r.info.Outcome, r.info.Seconds, r.info.Tokens = e.Outcome, e.Seconds, e.Tokens
+		r.info.Outcome = e.Outcome
+		r.info.Seconds = e.Seconds
+		r.info.Tokens = e.Tokens
 		ops = append(ops, runTable.Put(r.info.ID, r.info))
 	}
 	if r.broken != nil && len(ops) == 0 {
@@ -159,7 +161,9 @@ func (r *Recorder) Keep(c edit.Change, withSudo bool) (withdraw func(), err erro
 	if i := indexOf(next.Files, c.Path); i >= 0 {
 		f := &next.Files[i]
 		f.Mixed = f.Mixed || f.Left != digest(key, c.Before)
-		f.Left, f.LeftAs, f.Sudo = digest(key, c.After), nil, f.Sudo || withSudo
+		f.Left = digest(key, c.After)
+		f.LeftAs = nil
+		f.Sudo = f.Sudo || withSudo
 	} else {
 		kept := KeptFile{Path: c.Path, Created: c.Creates, Sudo: withSudo, Size: len(c.Before), Left: digest(key, c.After)}
 		next.Files = append(next.Files, kept)

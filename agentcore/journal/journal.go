@@ -182,7 +182,8 @@ func (s Store) Load(name string) (Journal, error) {
 }
 
 func (s Store) load(info Info) (j Journal, err error) {
-	if j.Info = info; info.Problem != "" {
+	j.Info = info
+	if info.Problem != "" {
 		return j, errors.New(info.Problem)
 	}
 	if j.Entries, err = s.read(info.ID, info.parts...); err != nil {

@@ -102,7 +102,8 @@ func TestTheSizeLimitTakesTheOldest(t *testing.T) {
 	}
 	d.finish()
 	j, err := d.Load(j.ID[:3])
-	if d.check(err); j.Bytes > 1_000_000 || j.Bytes < 800_000 || !j.Trimmed || j.Recording || strings.Contains(j.Text(), "mark 0") {
+	d.check(err)
+	if j.Bytes > 1_000_000 || j.Bytes < 800_000 || !j.Trimmed || j.Recording || strings.Contains(j.Text(), "mark 0") {
 		t.Errorf("%+v", j.Info)
 	}
 }
@@ -125,12 +126,14 @@ func TestACardFollowsItsChatAndOutlastsIt(t *testing.T) {
 			d.check(book.Remove(c.Info().ID))
 		}
 		j, err := d.Load("last")
-		if d.check(err); j.Text() != want || j.Chats[end.Run].ReadOnly() != deleted {
+		d.check(err)
+		if j.Text() != want || j.Chats[end.Run].ReadOnly() != deleted {
 			t.Errorf("deleted: %v; got %q", deleted, j.Text())
 		}
 	}
 	c, err = book.OpenCopy(end.Run)
-	if d.check(err); !errors.Is(c.Save("again"), chat.ErrReadOnly) {
+	d.check(err)
+	if !errors.Is(c.Save("again"), chat.ErrReadOnly) {
 		t.Error("the copy was saved")
 	}
 	if hits, err := d.Search(t.Context(), "", "LOGS delete"); len(hits) != 1 || hits[0].Line != 4 {

@@ -124,7 +124,8 @@ func (s Store) Search(ctx context.Context, name, query string) (hits []Hit, _ er
 				if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(lower, word) }) {
 					continue
 				}
-				if hits = append(hits, Hit{j.ID, j.Title, e.Time, number, strings.Clone(line)}); len(hits) == MaxHits {
+				hits = append(hits, Hit{j.ID, j.Title, e.Time, number, strings.Clone(line)})
+				if len(hits) == MaxHits {
 					return hits, nil
 				}
 			}

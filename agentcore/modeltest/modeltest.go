@@ -125,7 +125,9 @@ type confined struct{ runner.Local }
 var errReadOnly = errors.New("the test changes no file")
 
 func (c confined) Run(ctx context.Context, command runner.Command, output io.Writer) (int, error) {
-	command.Sandboxed, command.Access, command.Job = true, 0, nil
+	command.Sandboxed = true
+	command.Access = 0
+	command.Job = nil
 	return c.Local.Run(ctx, command, output)
 }
 

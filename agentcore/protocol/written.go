@@ -17,7 +17,8 @@ var callMarkup = regexp.MustCompile(`^(\s|</?tool_call>|` + "```(json)?" + `)*`)
 func (n Native) withWrittenCalls(reply inference.Reply) inference.Reply {
 	var calls []inference.ToolCall
 	for rest := reply.Text; ; {
-		if rest = rest[len(callMarkup.FindString(rest)):]; rest == "" {
+		rest = rest[len(callMarkup.FindString(rest)):]
+		if rest == "" {
 			break
 		}
 		var call struct {

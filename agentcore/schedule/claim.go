@@ -58,7 +58,8 @@ func (b Store) tidyAfter(r Run) {
 // put writes an entry, which is new unless it has a number.
 func (l *ledger) put(r Run) Run {
 	if r.Number == 0 {
-		if r.Number = 1; len(l.history) > 0 {
+		r.Number = 1
+		if len(l.history) > 0 {
 			r.Number = l.history[0].Number + 1
 		}
 		l.history = slices.Insert(l.history, 0, r)

@@ -101,7 +101,8 @@ func (j Job) Access() string {
 // Spec is the work as it runs.
 func (j Job) Spec() swarm.Spec {
 	spec := j.Work
-	if spec.Mode, spec.Parallel = agent.ReadOnly.String(), cmp.Or(spec.Parallel, DefaultParallel); j.MayChange {
+	spec.Mode, spec.Parallel = agent.ReadOnly.String(), cmp.Or(spec.Parallel, DefaultParallel)
+	if j.MayChange {
 		spec.Mode = agent.ApproveAll.String()
 	}
 	if spec.Script != "" && spec.Seconds == 0 {

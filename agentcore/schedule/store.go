@@ -137,7 +137,8 @@ func (b Store) update(name string, change func(*Job) error) (j Job, _ error) {
 func (b Store) Enable(name string, on bool) (Job, error) {
 	return b.update(name, func(j *Job) error {
 		was := j.Enabled
-		if j.Enabled = on; !on {
+		j.Enabled = on
+		if !on {
 			j.Due = time.Time{}
 		} else if !was {
 			return j.plan(time.Now())
@@ -149,7 +150,8 @@ func (b Store) Enable(name string, on bool) (Job, error) {
 // Allow lets a job change things without asking, or makes it read-only. The job must be as the user has seen it.
 func (b Store) Allow(seen Job, mayChange bool) (Job, error) {
 	return b.update(seen.ID, func(j *Job) error {
-		if j.MayChange = mayChange; !mayChange {
+		j.MayChange = mayChange
+		if !mayChange {
 			return nil
 		} else if !sameWork(j.Work, seen.Work) {
 			return errors.New("the job was changed in the meantime; look at it again")

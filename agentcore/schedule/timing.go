@@ -32,7 +32,8 @@ func Presets() []string {
 
 // ParseTiming takes a cron expression or a preset, and the name of a time zone, which is empty for this computer's.
 func ParseTiming(when, zone string) (t Timing, err error) {
-	if t.zone = time.Local; strings.TrimSpace(zone) != "" {
+	t.zone = time.Local
+	if strings.TrimSpace(zone) != "" {
 		if t.zone, err = time.LoadLocation(strings.TrimSpace(zone)); err != nil {
 			return t, fmt.Errorf("%.80q is no time zone that this computer knows; write one as Europe/Berlin or UTC is", zone)
 		}
@@ -41,7 +42,8 @@ func ParseTiming(when, zone string) (t Timing, err error) {
 		return t, fmt.Errorf("the schedule is longer than %d characters; use ranges, as in 1-5", maxWhen)
 	}
 	words := strings.Fields(strings.ToLower(when))
-	if t.every, words, err = translate(words); err == nil && t.every == 0 {
+	t.every, words, err = translate(words)
+	if err == nil && t.every == 0 {
 		t.wall, err = parseCron(words)
 	}
 	if err != nil {

@@ -229,7 +229,9 @@ func (s Snapshot) unpack(archive []byte) error {
 		case tar.TypeDir:
 			entry.Type = Folder
 		case tar.TypeSymlink:
-			entry.Type, entry.Target, entry.Mode = Link, header.Linkname, 0
+			entry.Type = Link
+			entry.Target = header.Linkname
+			entry.Mode = 0
 		default:
 			return errSpecial
 		}

@@ -138,7 +138,8 @@ func (r *reader) call(call *syntax.CallExpr, piped bool) {
 	}
 	if name == "cd" || name == "pushd" || name == "popd" {
 		known := name == "cd" && !piped && len(args) == 2 && shellword.Static(args[1]) && args[1].Lit() != "-"
-		if r.lost = r.lost || !known; known {
+		r.lost = r.lost || !known
+		if known {
 			r.calls = append(r.calls, "cd "+r.source(args[1])+" || echo lost")
 		}
 		return

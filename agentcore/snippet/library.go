@@ -81,7 +81,8 @@ func (l *Library) Find(name string) (Snippet, error) {
 }
 
 func split(name string) (stem, extension string) {
-	if extension = path.Ext(name); extension == name || strings.Contains(extension, " ") {
+	extension = path.Ext(name)
+	if extension == name || strings.Contains(extension, " ") {
 		return name, ""
 	}
 	return strings.TrimSuffix(name, extension), extension
@@ -123,7 +124,8 @@ func (l *Library) Save(s, former Snippet) (Snippet, error) {
 			ops = append(ops, saved.Delete(id(former.Name)))
 		}
 	}
-	if err = l.records.Batch(ops...); errors.Is(err, store.ErrExists) {
+	err = l.records.Batch(ops...)
+	if errors.Is(err, store.ErrExists) {
 		err = fmt.Errorf("%s: %w", s.Name, ErrExists)
 	}
 	return s, err

@@ -154,7 +154,11 @@ func (a *attempt) runAgent(ctx context.Context, host *hosts.Target) Row {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	task := agent.NewTask(a.options.Settings.Agent)
-	task.Goal, task.Host, task.Dir, task.Profile, task.Swarm = a.spec.Goal, host, a.spec.Dir, a.spec.Profile, a.id
+	task.Goal = a.spec.Goal
+	task.Host = host
+	task.Dir = a.spec.Dir
+	task.Profile = a.spec.Profile
+	task.Swarm = a.id
 	task.Mode, task.Offer, task.CommandLimit, task.Control = a.spec.mode(), agent.OfferNever, a.commandLimit(), &a.members[a.place].control
 	task.DefaultMode = task.Mode == agent.ConfirmChanges // a swarm has switches only for the other modes
 	if host == nil {
@@ -199,7 +203,8 @@ func (a *attempt) show(e event.Event) {
 		m.activity = cmp.Or(m.transcript.run.Activity, m.activity)
 		switch e := e.(type) {
 		case event.Waiting: // a place in the queue does not make a host slow
-			if m.become(Working, e.Text); e.Text == gateway.Queued {
+			m.become(Working, e.Text)
+			if e.Text == gateway.Queued {
 				m.since = time.Time{}
 			}
 		case event.Replied:
@@ -240,7 +245,8 @@ func firstChange(a event.Approval) string {
 	}
 	line := ""
 	for _, c := range a.Commands {
-		if line = c.Line; c.Verdict.Level != gate.ReadOnly {
+		line = c.Line
+		if c.Verdict.Level != gate.ReadOnly {
 			break
 		}
 	}

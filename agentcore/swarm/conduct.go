@@ -59,7 +59,11 @@ func (s *Swarm) plan() round {
 	free := s.parallel
 	for _, m := range s.members {
 		if m.again && m.cancel == nil {
-			m.Row, m.transcript, m.result, m.again, m.dirty = Row{Host: m.Host, State: Waiting}, transcript{}, nil, false, true
+			m.Row = Row{Host: m.Host, State: Waiting}
+			m.transcript = transcript{}
+			m.result = nil
+			m.again = false
+			m.dirty = true
 		}
 		if m.cancel != nil && m.result == nil {
 			free--
@@ -102,7 +106,8 @@ func (s *Swarm) afterFirst() {
 		return
 	}
 	first := s.members[s.first]
-	if s.holdBack = !first.OK(); s.holdBack {
+	s.holdBack = !first.OK()
+	if s.holdBack {
 		for _, m := range s.members {
 			m.stop("the host that was tried first, " + first.Host + ", did not succeed")
 		}
@@ -131,7 +136,8 @@ func (s *Swarm) save(r round) error {
 	for _, record := range r.records {
 		masker.Known = record.secrets
 		printed := record.Output
-		if record.Output, record.Reason = masker.Text(printed), masker.Text(record.Reason); record.Output != printed && record.Sum != 0 {
+		record.Output, record.Reason = masker.Text(printed), masker.Text(record.Reason)
+		if record.Output != printed && record.Sum != 0 {
 			record.Sum = uint32(maphash.Comparable(s.salt, record.Sum)) | 1 // the plain sum would confirm a guess at the secret
 		}
 		ops = append(ops, rows.Put(rowID(r.info.ID, record.Place), record))
@@ -166,7 +172,11 @@ func (s *Swarm) carryOut(r round, unsaved error) (over bool) {
 			if m.cancel != nil {
 				m.cancel()
 			}
-			m.Row, m.activity, m.since, m.result, m.cancel = row, "", time.Time{}, nil, nil
+			m.Row = row
+			m.activity = ""
+			m.since = time.Time{}
+			m.result = nil
+			m.cancel = nil
 			m.transcript.end(row)
 		}
 		atRest, more = atRest && m.State.Ended() && !m.again, more || m.result != nil || m.again && m.cancel == nil
@@ -175,7 +185,9 @@ func (s *Swarm) carryOut(r round, unsaved error) (over bool) {
 		s.nudge()
 	}
 	if atRest && s.info.State == Working {
-		s.info.State, s.info.Seconds, s.since = Done, r.info.Seconds, time.Time{}
+		s.info.State = Done
+		s.info.Seconds = r.info.Seconds
+		s.since = time.Time{}
 		close(s.idle)
 	}
 	return atRest && s.life.Err() != nil

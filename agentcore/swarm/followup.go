@@ -16,7 +16,10 @@ import (
 // Each agent goes on with its conversation. The caller sets the mode.
 func (s Saved) FollowUp(goal string, indexes []int) Spec {
 	spec := s.Spec.AsChosen()
-	spec.Goal, spec.Script, spec.ScriptName, spec.TryFirst = goal, "", "", false
+	spec.Goal = goal
+	spec.Script = ""
+	spec.ScriptName = ""
+	spec.TryFirst = false
 	spec.Hosts, spec.Follows = nil, map[string]string{}
 	for _, i := range indexes {
 		if !spec.Here {

@@ -105,7 +105,9 @@ func (s Spec) AsChosen() Spec {
 	if s.Chosen != nil {
 		s.Hosts = s.Chosen
 	}
-	s.Chosen, s.Duplicates, s.Follows = nil, nil, nil
+	s.Chosen = nil
+	s.Duplicates = nil
+	s.Follows = nil
 	return s
 }
 

@@ -144,7 +144,8 @@ func (h *hostAsker) Ask(ctx context.Context, q ask.Question) (ask.Answer, error)
 	defer h.mu.Unlock()
 	if r.number <= h.given[key] {
 		r.Answer, r.err = all.user.Ask(ctx, q)
-		if r.number++; r.err == nil && shared(q) || errors.Is(r.err, ask.ErrCancelled) {
+		r.number++
+		if r.err == nil && shared(q) || errors.Is(r.err, ask.ErrCancelled) {
 			all.mu.Lock()
 			all.known[key] = reply{ask.Answer{Text: r.Text}, r.err, r.number}
 			all.mu.Unlock()
@@ -180,7 +181,8 @@ func (h *hostAsker) droppedInQueue() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	dropped := h.dropped
-	if h.dropped = false; dropped {
+	h.dropped = false
+	if dropped {
 		clear(h.given)
 	}
 	return dropped

@@ -94,7 +94,8 @@ func markSlow(rows []Row) {
 		}
 	}
 	limit := always
-	if slices.Sort(times); len(times) >= enough {
+	slices.Sort(times)
+	if len(times) >= enough {
 		limit = min(always, max(never, 2*times[(len(times)-1)/2]))
 	}
 	for i := range rows {
@@ -154,7 +155,8 @@ func Compare(rows []Row) []Group {
 			places[key] = place
 		}
 		g := &groups[place]
-		if g.Members, g.Hosts = append(g.Members, i), append(g.Hosts, r.Host); r.State != NotStarted {
+		g.Members, g.Hosts = append(g.Members, i), append(g.Hosts, r.Host)
+		if r.State != NotStarted {
 			ended++
 		}
 	}

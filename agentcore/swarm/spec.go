@@ -68,7 +68,8 @@ var errTooLong = errors.New("the script is over 1 MiB; copy it to the hosts, and
 // SplitHosts reads a list as people type it, with commas or line breaks between the names.
 func SplitHosts(list string) (names []string) {
 	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '\n' || r == '\r' }) {
-		if name = strings.Trim(name, " \t"+bom.Mark); name != "" {
+		name = strings.Trim(name, " \t"+bom.Mark)
+		if name != "" {
 			names = append(names, name)
 		}
 	}

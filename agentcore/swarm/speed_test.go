@@ -46,7 +46,8 @@ func BenchmarkBesideXargs(b *testing.B) {
 				logins, start := strings.Count(server.Log(), "Accepted publickey"), time.Now()
 				out, err := cmd.Output()
 				*total += time.Since(start)
-				if logins = strings.Count(server.Log(), "Accepted publickey") - logins; err != nil || logins != hosts || strings.Count(string(out), "finished") != hosts {
+				logins = strings.Count(server.Log(), "Accepted publickey") - logins
+				if err != nil || logins != hosts || strings.Count(string(out), "finished") != hosts {
 					b.Fatalf("%s: %v after %d logins (`make build` makes the program)\n%.2000s", argv[0], err, logins, out)
 				}
 				return cmd.ProcessState.SysUsage().(*syscall.Rusage)

@@ -114,7 +114,8 @@ func (s Saved) Rest() (names []string) {
 // Left returns the spec for the hosts of Rest, or says why the swarm cannot be continued.
 func (s Saved) Left() (Spec, error) {
 	spec := s.Spec
-	switch spec.Hosts = s.Rest(); {
+	spec.Hosts = s.Rest()
+	switch {
 	case s.State == Working:
 		return spec, fmt.Errorf("the swarm %s is still under way", s.ID)
 	case spec.Hosts == nil:
@@ -160,7 +161,8 @@ func (b Store) Continue(ctx context.Context, id, mode string, o Options) (_ *Swa
 	s.onDisk = Interrupted
 	s.first = slices.IndexFunc(saved.Rows, func(r Row) bool { return r.State == NotStarted })
 	for _, m := range s.members {
-		if m.dirty = true; m.State == NotStarted {
+		m.dirty = true
+		if m.State == NotStarted {
 			m.Row = Row{Host: m.Host, State: Waiting}
 		} else {
 			m.transcript = transcript{extra: b.Transcript(m.Row)}

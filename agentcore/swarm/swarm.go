@@ -69,7 +69,8 @@ type member struct {
 // become keeps the time worked apart from the time spent waiting.
 func (m *member) become(state State, activity string) {
 	m.Seconds, m.since = m.worked(), time.Time{}
-	if m.State, m.activity = state, activity; state == Connecting || state == Working {
+	m.State, m.activity = state, activity
+	if state == Connecting || state == Working {
 		m.since = time.Now()
 	}
 }
@@ -102,10 +103,13 @@ func (s *Swarm) Status() Status {
 	status := Status{Saved: Saved{Info: s.info, Spec: s.spec}, Proposals: s.proposals(), Holding: s.holding(), First: s.first, Unsaved: s.unsaved}
 	for _, m := range s.members {
 		row, pausing := m.Row, m.control.Paused() && !m.State.Ended()
-		if row.Seconds = m.worked(); pausing && row.State == Waiting {
+		row.Seconds = m.worked()
+		if pausing && row.State == Waiting {
 			row.State = Paused
 		}
-		status.Rows, status.Activities, status.Pausing = append(status.Rows, row), append(status.Activities, m.activity), append(status.Pausing, pausing)
+		status.Rows = append(status.Rows, row)
+		status.Activities = append(status.Activities, m.activity)
+		status.Pausing = append(status.Pausing, pausing)
 	}
 	status.Succeeded, status.Seconds = succeeded(status.Rows), s.seconds()
 	markSlow(status.Rows)
@@ -168,7 +172,8 @@ func (s *Swarm) Stop(place int) {
 }
 
 func (m *member) stop(reason string) {
-	if m.again = false; m.cancel != nil {
+	m.again = false
+	if m.cancel != nil {
 		m.cancel()
 	} else if m.State == Waiting {
 		m.result = &Row{State: NotStarted, Reason: reason}
@@ -183,7 +188,8 @@ func (s *Swarm) Restart(place int) {
 			return
 		}
 		m.control.Resume()
-		if m.again = true; m.cancel != nil {
+		m.again = true
+		if m.cancel != nil {
 			m.cancel()
 		}
 		if place == All {

@@ -57,7 +57,8 @@ func TestAnswersInProseBecomeATableThatCanBeFollowedUp(t *testing.T) {
 
 	s.Restart(0)
 	s.Wait()
-	if saved, err = f.Load(status.ID); err != nil || saved.Table != nil {
+	saved, err = f.Load(status.ID)
+	if err != nil || saved.Table != nil {
 		t.Errorf("the table outlasted its answers: %v", err)
 	}
 }

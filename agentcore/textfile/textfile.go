@@ -82,7 +82,8 @@ func Open(ctx context.Context, machines *place.Machines, host *hosts.Target, dir
 			raw, missing, err = edit.Read(ctx, machine, d.Path)
 		}
 	}
-	if d.Missing = missing; err != nil {
+	d.Missing = missing
+	if err != nil {
 		return d, fmt.Errorf("cannot open %s: %w", d.Name(), err)
 	}
 	return d.holding(raw), nil

@@ -147,7 +147,9 @@ func (s *Shell) judgePowerShell(_ context.Context, c command) command {
 	if c.Verdict.Level != gate.ReadOnly {
 		return c
 	}
-	c.onlyReads, c.reads, c.Category = true, !c.confirm, event.CategoryRead
+	c.onlyReads = true
+	c.reads = !c.confirm
+	c.Category = event.CategoryRead
 	if reading, _ := powershell.Check(line); c.confirm {
 		c.Verdict = modelAsks
 	} else if reading.Contents && s.Run.Remote() {

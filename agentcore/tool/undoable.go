@@ -96,7 +96,8 @@ func (s *Shell) showChanges(c command, changes []snapshot.Change) {
 			change.Before.Content, change.After.Content = "", ""
 		}
 		shown := change.Preview()
-		if rows += len(shown.Diff); rows > mostRows {
+		rows += len(shown.Diff)
+		if rows > mostRows {
 			shown.Diff = []event.DiffLine{{Kind: event.DiffNote, Text: "too many changes to show"}}
 		}
 		changed.Files = append(changed.Files, shown)

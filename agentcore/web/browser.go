@@ -116,7 +116,8 @@ func (b *Browser) Read(ctx context.Context, address string, room int) (l event.L
 	l.URL = text.Line((&mask.Masker{Known: b.secrets}).Text(text.Clip(address, 2000)))
 	err := b.gateway.CheckPage(address, b.secrets)
 	if err == nil && !b.known[key] {
-		switch err = b.Allow(ctx, address); {
+		err = b.Allow(ctx, address)
+		switch {
 		case errors.As(err, new(event.StopError)):
 			stop = err
 		case errors.Is(err, ask.ErrNobody):

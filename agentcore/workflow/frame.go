@@ -40,7 +40,8 @@ func creator() string {
 // header takes the values and a template that hold no secret.
 func header(l Language, name, goal, origin, template string, notes []string) string {
 	const longest = 300
-	if goal = strings.Join(strings.Fields(goal), " "); len([]rune(goal)) > longest {
+	goal = strings.Join(strings.Fields(goal), " ")
+	if len([]rune(goal)) > longest {
 		goal = string([]rune(goal)[:longest]) + "..."
 	}
 	// The rule comes first, as Python and Ruby read an encoding from the second line.
@@ -55,7 +56,8 @@ func header(l Language, name, goal, origin, template string, notes []string) str
 	for _, note := range notes {
 		h.WriteString(l.comment("Note:    " + note))
 	}
-	if template = strings.TrimSpace(withoutLead(template)); template != "" {
+	template = strings.TrimSpace(withoutLead(template))
+	if template != "" {
 		h.WriteString(l.comment(""))
 	}
 	mark, values := regexp.MustCompile(`^\s*(#|//|::|--(\s|$)|(?i:rem)\b) ?`), strings.NewReplacer(pairs...)
@@ -68,7 +70,8 @@ func header(l Language, name, goal, origin, template string, notes []string) str
 // withoutLead drops the first line that each script gets from its frame.
 func withoutLead(script string) string {
 	first, rest, _ := strings.Cut(strings.TrimLeft(script, "\n"), "\n")
-	if first = strings.ToLower(strings.TrimSpace(first)); strings.HasPrefix(first, "#!") || first == "---" || first == "@echo off" {
+	first = strings.ToLower(strings.TrimSpace(first))
+	if strings.HasPrefix(first, "#!") || first == "---" || first == "@echo off" {
 		return rest
 	}
 	return script

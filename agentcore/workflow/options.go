@@ -154,7 +154,8 @@ func Remember(core *agentcore.Core, o Options) (Preferences, error) {
 		return h, err
 	}
 	said := strings.TrimSpace(o.Instruction)
-	if h.Options = o; said != "" && masker.Text(said) == said {
+	h.Options = o
+	if said != "" && masker.Text(said) == said {
 		others := slices.DeleteFunc(h.Instructions, func(s string) bool { return s == said })
 		h.Instructions = append([]string{said}, others[:min(len(others), keptInstructions-1)]...)
 	}

@@ -109,7 +109,8 @@ func FromSwarm(core *agentcore.Core, id string) (Source, error) {
 	spec := saved.Spec
 	s := Source{Goal: cmp.Or(spec.Goal, spec.ScriptName, spec.Title()), Origin: fmt.Sprintf("Hearth swarm %s (%s)", saved.ID, saved.Result()), script: spec.Script}
 	if s.script == "" {
-		if s.trails = trailsOf(core, saved.Rows); len(s.trails) == 0 {
+		s.trails = trailsOf(core, saved.Rows)
+		if len(s.trails) == 0 {
 			return Source{}, fmt.Errorf("no command or edit of the swarm %s is stored, so a script would have nothing to repeat; run it again", saved.ID)
 		}
 		s.system = s.trails[0].place.System

@@ -102,7 +102,9 @@ func Write(ctx context.Context, core *agentcore.Core, source Source, o Options, 
 	if d.leak != "" && ctx.Err() == nil {
 		return Script{}, fmt.Errorf("the model's script is withheld, as %s; try again, name an environment variable for it in the instructions, or use another profile", d.leak)
 	}
-	j.script.Text, j.script.Syntax, j.script.Faults = d.text, d.syntax, d.faults
+	j.script.Text = d.text
+	j.script.Syntax = d.syntax
+	j.script.Faults = d.faults
 	if o.Flowchart {
 		j.draw(ctx, d.body)
 	}
@@ -169,7 +171,8 @@ func (j *job) question(ctx context.Context) (string, error) {
 	query := j.Language.Title() + " script: " + j.covered(j.source.Goal+" "+j.options.Instruction)
 	along, notes := j.core.Gatherer.Gather(ctx, gather.Query{To: j.to, Use: inference.ForCoding, Text: query, Host: j.source.host})
 	along = slices.DeleteFunc(along, func(s gather.Source) bool { return s.Kind == gather.Excerpt })
-	if j.system = instructions + j.covered(along.Instructions()); len(along) > 0 {
+	j.system = instructions + j.covered(along.Instructions())
+	if len(along) > 0 {
 		notes = append(notes, "sent along: "+along.Summary())
 	}
 	for _, note := range notes {
@@ -244,10 +247,12 @@ func bodyOf(reply inference.Reply) (string, error) {
 			body = code.Text
 		}
 	}
-	if answer = strings.TrimSpace(answer); withoutLead(answer) != answer && !strings.Contains(answer, "```") {
+	answer = strings.TrimSpace(answer)
+	if withoutLead(answer) != answer && !strings.Contains(answer, "```") {
 		body = answer // a bare script
 	}
-	switch body = strings.Trim(withoutLead(body), "\n"); {
+	body = strings.Trim(withoutLead(body), "\n")
+	switch {
 	case strings.TrimSpace(body) == "":
 		return "", errors.New("the model wrote no script; try again, or with another profile")
 	case len(body) > snippet.MaxText/2:

@@ -31,7 +31,8 @@ type generation struct {
 }
 
 func (g *generation) token() {
-	if g.last = time.Now(); g.first.IsZero() {
+	g.last = time.Now()
+	if g.first.IsZero() {
 		g.first = g.last
 	}
 }

@@ -121,7 +121,8 @@ func (c *call) end(err error) error {
 		if moved, ok := errors.AsType[hostMovedError](err); ok {
 			err = moved
 		}
-		if err = offlineOr(c.ctx, err); c.failed != nil && !errors.Is(err, inference.ErrNoTools) {
+		err = offlineOr(c.ctx, err)
+		if c.failed != nil && !errors.Is(err, inference.ErrNoTools) {
 			c.failed()
 		}
 	}

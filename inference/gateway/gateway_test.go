@@ -109,7 +109,8 @@ func TestLearnsThatTheTemplateOpensTheTag(t *testing.T) {
 	if target, _ := g.Resolve(""); !target.Profile.OpensThinking {
 		t.Error("the profile did not learn")
 	}
-	if reply, err = g.Chat(t.Context(), question("hi"), nil); err != nil || reply.Text != "plain" {
+	reply, err = g.Chat(t.Context(), question("hi"), nil)
+	if err != nil || reply.Text != "plain" {
 		t.Fatalf("got %+v, %v", reply, err)
 	}
 	if target, _ := g.Resolve(""); target.Profile.OpensThinking {

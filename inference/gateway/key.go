@@ -14,7 +14,8 @@ import (
 // key returns typed if there is one, and else the profile's key, if it has one.
 // The vault is read for each request, so that locking it holds.
 func (g *Gateway) key(ctx context.Context, p profile.Profile, typed string) (string, error) {
-	switch typed = strings.TrimSpace(typed); {
+	typed = strings.TrimSpace(typed)
+	switch {
 	case typed != "":
 		return typed, checkKey(typed)
 	case p.KeyInVault && p.Added.IsZero():

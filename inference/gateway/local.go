@@ -64,7 +64,8 @@ func (l *local) serve(ctx context.Context, status func(string), request func(con
 		if err != nil && !overflow && !errors.Is(err, inference.ErrNoTools) && ctx.Err() == nil {
 			err, crashed = s.Explain(err), !s.Alive()
 		}
-		if s.Release(); !crashed || begun || !again {
+		s.Release()
+		if !crashed || begun || !again {
 			return err
 		}
 	}

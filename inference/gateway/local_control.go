@@ -56,7 +56,10 @@ func (g *Gateway) LocalModels(ctx context.Context) ([]ModelStatus, error) {
 				status.Memory += s.Spec.Need
 			}
 			if slices.Index(order, s.State) > slices.Index(order, status.State) {
-				status.State, status.Error, status.Context, status.GPULayers = s.State, s.Error, s.Spec.ContextSize, s.Spec.GPULayers
+				status.State = s.State
+				status.Error = s.Error
+				status.Context = s.Spec.ContextSize
+				status.GPULayers = s.Spec.GPULayers
 			}
 		}
 	}

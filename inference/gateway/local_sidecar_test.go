@@ -219,7 +219,8 @@ func TestRealEmbeddings(t *testing.T) {
 	r := newRig(t, config.Models{LlamaServer: realmodel.Server(t)})
 	r.add("mini", realmodel.Embedder(t))
 	result, err := r.Test(t.Context(), "mini")
-	if r.must(err); result.Trial.Dimensions != 384 {
+	r.must(err)
+	if result.Trial.Dimensions != 384 {
 		t.Errorf("got %+v", result)
 	}
 	v, err := r.Gateway.Embed(t.Context(), inference.Embedding{Texts: []string{

@@ -67,7 +67,8 @@ func (l *local) start(ctx context.Context, loading func()) error {
 	}
 	if _, shared := running(ctx, l.spec); !shared {
 		computer := makeRoom(ctx, l.spec)
-		if l.spec.GPULayers = computer.Offload(l.spec.Need); settings.Backend == "cpu" {
+		l.spec.GPULayers = computer.Offload(l.spec.Need)
+		if settings.Backend == "cpu" {
 			l.spec.GPULayers = "none"
 		}
 		l.spec.GPULayers = cmp.Or(l.tuning.GPULayers, l.spec.GPULayers)
@@ -77,7 +78,8 @@ func (l *local) start(ctx context.Context, loading func()) error {
 			l.spec.Need += l.spec.PromptCache
 		}
 	}
-	if l.lease, err = sidecar.Acquire(ctx, l.spec, loading); origin == release.Installed {
+	l.lease, err = sidecar.Acquire(ctx, l.spec, loading)
+	if origin == release.Installed {
 		return l.tend(ctx, err)
 	}
 	return err

@@ -55,7 +55,8 @@ func TestTheWholeHistoryIsMaskedAndRecorded(t *testing.T) {
 	const want = "[user]\nTOKEN=*** for ***\n\n[assistant]\nyou set TOKEN=***\n\n[user]\nis *** the same as pw12?\n"
 	entry, size := ledgerOf(t, g)[0], 0
 	for _, m := range server.Requests()[1].Messages {
-		if size += len(m.Content); !strings.Contains(want, "\n"+m.Content+"\n") {
+		size += len(m.Content)
+		if !strings.Contains(want, "\n"+m.Content+"\n") {
 			t.Errorf("the cloud got %q", m.Content)
 		}
 	}
@@ -122,10 +123,12 @@ func TestGoingOfflineCutsWhatIsUnderWay(t *testing.T) {
 	if text, err := g.Ledger().Text(ledgerOf(t, g)[0]); err != nil || text != "GET "+files.URL+"/model?token=***\n" {
 		t.Errorf("the ledger kept %q, %v", text, err)
 	}
-	if _, err = g.Chat(t.Context(), question("hi"), func(inference.Event) { g.Configure(offlineOptions) }); !errors.Is(err, inference.ErrOffline) {
+	_, err = g.Chat(t.Context(), question("hi"), func(inference.Event) { g.Configure(offlineOptions) })
+	if !errors.Is(err, inference.ErrOffline) {
 		t.Errorf("the answer: %v", err)
 	}
-	if _, err = io.ReadAll(body); !errors.Is(err, inference.ErrOffline) {
+	_, err = io.ReadAll(body)
+	if !errors.Is(err, inference.ErrOffline) {
 		t.Errorf("the download: %v", err)
 	}
 	g.Configure(gateway.Options{})

@@ -91,17 +91,20 @@ func TestNoToolsIsRememberedAndCostsNothing(t *testing.T) {
 	if spent, err := r.profiles.Spent(stored); err != nil || spent.Input != 0 || !stored.NoTools {
 		t.Errorf("got %+v, %+v, %v", stored, spent, err)
 	}
-	if r.update(func(p *profile.Profile) { p.ContextSize = 9000 }); r.callsTools() {
+	r.update(func(p *profile.Profile) { p.ContextSize = 9000 })
+	if r.callsTools() {
 		t.Error("an unrelated change made it forget")
 	}
-	if r.update(func(p *profile.Profile) { p.Model = "newer" }); !r.callsTools() {
+	r.update(func(p *profile.Profile) { p.Model = "newer" })
+	if !r.callsTools() {
 		t.Error("another model is not tried")
 	}
 	r.update(func(p *profile.Profile) { p.Protocol = profile.ProtocolTools })
 	if _, err := r.Chat(t.Context(), toolRequest(), nil); !errors.Is(err, inference.ErrNoTools) || !r.callsTools() {
 		t.Errorf("under the protocol tools: %v", err)
 	}
-	if r.update(func(p *profile.Profile) { p.Protocol = profile.ProtocolJSON }); r.callsTools() {
+	r.update(func(p *profile.Profile) { p.Protocol = profile.ProtocolJSON })
+	if r.callsTools() {
 		t.Error("the protocol json calls tools")
 	}
 	if newVendorRig(t, profile.Profile{Provider: profile.CLI, Tool: profile.ToolCodex}).callsTools() {

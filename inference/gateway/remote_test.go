@@ -35,10 +35,12 @@ func newVendorRig(t *testing.T, p profile.Profile, replies ...scripted.Reply) *v
 		r.server.Close()
 		records.Close()
 	})
-	if p.Name = "p"; p.Provider != profile.CLI && p.URL == "" {
+	p.Name = "p"
+	if p.Provider != profile.CLI && p.URL == "" {
 		p.URL = r.server.URL
 	}
-	if r.profile = p; r.profiles.Add(p) != nil {
+	r.profile = p
+	if r.profiles.Add(p) != nil {
 		t.Fatal(r.profiles.Add(p))
 	}
 	return r
@@ -110,7 +112,8 @@ func TestEveryProtocol(t *testing.T) {
 			} {
 				before := len(r.server.Requests())
 				r.server.Add(failure)
-				if r.fails(want); len(r.server.Requests()) != before+1 {
+				r.fails(want)
+				if len(r.server.Requests()) != before+1 {
 					t.Errorf("%s: the request was repeated", want)
 				}
 			}

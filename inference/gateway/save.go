@@ -54,7 +54,8 @@ func (g *Gateway) saveKey(ctx context.Context, before, p profile.Profile, key st
 	case before.Name == p.Name:
 		return nil
 	default:
-		if key, err = g.settings().Vault.Get(ctx, before.KeyName()); errors.Is(err, vault.ErrNotFound) {
+		key, err = g.settings().Vault.Get(ctx, before.KeyName())
+		if errors.Is(err, vault.ErrNotFound) {
 			return nil // there is nothing to move, and the next request says so
 		} else if err != nil {
 			return err

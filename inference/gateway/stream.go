@@ -67,7 +67,8 @@ func streamUntilEnough(ctx context.Context, via provider, req inference.Request,
 			text.Reset()
 		} else if e.Kind == inference.EventText && finish == "" {
 			text.WriteString(e.Text)
-			if finish = req.EndsEarly(text.String()); finish != "" {
+			finish = req.EndsEarly(text.String())
+			if finish != "" {
 				hangUp()
 			}
 		}

@@ -61,7 +61,8 @@ func (g *Gateway) Test(ctx context.Context, p profile.Profile, typedKey string) 
 		if e.Kind != inference.EventText && e.Kind != inference.EventReasoning {
 			return
 		}
-		if last = time.Now(); first.IsZero() {
+		last = time.Now()
+		if first.IsZero() {
 			first = last
 		}
 	})

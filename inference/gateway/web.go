@@ -34,7 +34,8 @@ func (g *Gateway) SearchWeb(ctx context.Context, query string, secrets *mask.Kno
 	}
 	masker.Known = secrets
 	s.Query = strings.Join(strings.Fields(masker.Text(query)), " ")
-	if s.Masked = masker.Count; s.Query == "" || len([]rune(s.Query)) > maxQuery {
+	s.Masked = masker.Count
+	if s.Query == "" || len([]rune(s.Query)) > maxQuery {
 		return s, fmt.Errorf("a query has 1 to %d characters", maxQuery)
 	}
 	ctx, release, err := g.offlineSwitch.pass(ctx)
@@ -60,7 +61,8 @@ type searcher func(ctx context.Context, query string) ([]inference.WebHit, error
 func (g *Gateway) engine(ctx context.Context, settings config.Web) (to string, _ searcher, err error) {
 	var key string
 	if name := WebKeyName(settings.Provider); name != "" {
-		if key, err = g.settings().Vault.Get(ctx, name); errors.Is(err, vault.ErrNotFound) {
+		key, err = g.settings().Vault.Get(ctx, name)
+		if errors.Is(err, vault.ErrNotFound) {
 			err = fmt.Errorf("%s needs a key; enter it in the AI Manager under Web search, or with `hearth web key`", settings.Provider)
 		}
 		if err != nil {
@@ -83,11 +85,14 @@ func (g *Gateway) mcpEngine(ctx context.Context, settings config.Web, key string
 	with := lmstudio.Integration{Type: "ephemeral_mcp", Key: key}
 	switch settings.Provider {
 	case config.WebMCPTavily:
-		with.Label, with.URL, with.Headers = "tavily", "https://mcp.tavily.com/mcp/", map[string]string{"Authorization": "Bearer " + key}
+		with.Label = "tavily"
+		with.URL = "https://mcp.tavily.com/mcp/"
+		with.Headers = map[string]string{"Authorization": "Bearer " + key}
 	case config.WebMCPBrightData:
 		with.Label, with.URL = "brightdata", "https://mcp.brightdata.com/mcp?token="+url.QueryEscape(key)
 	default:
-		if with = (lmstudio.Integration{Type: "plugin", ID: strings.TrimSpace(settings.Plugin)}); with.ID == "" {
+		with = (lmstudio.Integration{Type: "plugin", ID: strings.TrimSpace(settings.Plugin)})
+		if with.ID == "" {
 			return "", nil, errors.New("set web.lmstudio_plugin to the ID of an MCP server in LM Studio, such as mcp/brave-search")
 		}
 	}
@@ -159,7 +164,8 @@ func (g *Gateway) pageURL(address string, secrets *mask.Known) (*url.URL, error)
 	}
 	masker.Known = secrets
 	query, _ := url.QueryUnescape(u.RawQuery) // one that does not decode is checked as it stands
-	if masker.Text(address + "\n" + u.Path + "\n" + query); masker.Count > 0 {
+	masker.Text(address + "\n" + u.Path + "\n" + query)
+	if masker.Count > 0 {
 		return nil, errors.New("the address holds what looks like a secret, so it is not read")
 	}
 	return u, nil

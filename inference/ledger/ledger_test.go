@@ -65,7 +65,8 @@ func TestTextsAndEntriesGoWhenTheirTimeIsOver(t *testing.T) {
 	if err := l.Clear(); err != nil {
 		t.Fatal(err)
 	}
-	if files, _ = os.ReadDir(l.dir); len(files) > 0 || len(ids(t, l, 0)) > 0 {
+	files, _ = os.ReadDir(l.dir)
+	if len(files) > 0 || len(ids(t, l, 0)) > 0 {
 		t.Error("Clear left something")
 	}
 }

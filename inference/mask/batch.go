@@ -158,7 +158,9 @@ func (c *batchCache) validate(m *Masker) {
 	if c.entries == nil || known != c.known || shared != c.shared || !slices.Equal(patterns, c.patterns) {
 		c.entries = map[Item]*batchEntry{}
 	}
-	c.known, c.shared, c.patterns = known, shared, patterns
+	c.known = known
+	c.shared = shared
+	c.patterns = patterns
 }
 
 // snapshot returns before if k holds the same secrets as that, or else a copy that is good only for this comparison.

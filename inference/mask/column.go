@@ -37,7 +37,8 @@ func (sc *scanner) insertedColumn(name span) bool {
 	n := strings.Count(s[from+open:name.start], ",")
 	for i = skip(s, i+len("values"), blank|eol); byteAt(s, i) == '('; i = skip(s, i+1, blank|eol) {
 		var row []argument
-		if row, i = argumentList(s, i); n < len(row) && row[n].isLiteral {
+		row, i = argumentList(s, i)
+		if n < len(row) && row[n].isLiteral {
 			sc.add(accepted(s, secret, row[n].span))
 		}
 		if byteAt(s, i) != ',' {
@@ -82,7 +83,8 @@ func isHeading(line, separator string) bool {
 		return false
 	}
 	for field := range strings.SplitSeq(line, separator) {
-		if field = strings.Trim(field, ` "`); skip(field, 0, base64URL|blank) < len(field) {
+		field = strings.Trim(field, ` "`)
+		if skip(field, 0, base64URL|blank) < len(field) {
 			return false
 		}
 	}

@@ -130,11 +130,13 @@ func nextArgument(s string, i int) span {
 		i++
 	case c == '<' && strings.HasPrefix(s[i:], "</"): // a list in XML
 		i = skip(s, skip(s, i+2, nameByte)+1, blank|eol)
-		if i = skip(s, i+1, nameByte) + 1; byteAt(s, i-1) != '>' {
+		i = skip(s, i+1, nameByte) + 1
+		if byteAt(s, i-1) != '>' {
 			return span{}
 		}
 	case is(c, eol):
-		if i = skip(s, i, blank|eol); !strings.HasPrefix(s[i:], "- ") || !follows(s, from, "- ") {
+		i = skip(s, i, blank|eol)
+		if !strings.HasPrefix(s[i:], "- ") || !follows(s, from, "- ") {
 			return span{}
 		}
 		i = skip(s, i+1, blank)

@@ -17,7 +17,8 @@ func corpus(t testing.TB, name string) (cases []string) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimRight(line, "\r\n"); line != "" && !strings.HasPrefix(line, "## ") {
+		line = strings.TrimRight(line, "\r\n")
+		if line != "" && !strings.HasPrefix(line, "## ") {
 			cases = append(cases, strings.ReplaceAll(line, "⏎", "\n"))
 		}
 	}
@@ -73,7 +74,8 @@ func TestCorpus(t *testing.T) {
 				t.Errorf("%s: %q is no miss any more", name, c)
 			}
 		}
-		if t.Logf("%s: %d of %d are right", name, len(cases)-misses, len(cases)); len(cases) < 200 || misses*50 > len(cases) {
+		t.Logf("%s: %d of %d are right", name, len(cases)-misses, len(cases))
+		if len(cases) < 200 || misses*50 > len(cases) {
 			t.Errorf("%s: %d misses in %d cases", name, misses, len(cases))
 		}
 	}

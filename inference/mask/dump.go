@@ -26,7 +26,8 @@ func (m *Masker) appendDumps(spans []span, s string) []span {
 			break
 		}
 		var d dump
-		if i += next; is(byteAt(s, i-1), eol) {
+		i += next
+		if is(byteAt(s, i-1), eol) {
 			d = readDump(s, i)
 		}
 		if len(d.rows) == 0 {

@@ -85,7 +85,9 @@ func wrappedLines(s string, first span) (block span, lines []string) {
 		if !is(byteAt(s, start+len(line)), eol) || (len(text) != width || isHex(text)) && !isShortEnd {
 			break
 		}
-		block.end, lines, last = start+len(line), append(lines, text), len(text)
+		block.end = start + len(line)
+		lines = append(lines, text)
+		last = len(text)
 	}
 	return block, lines
 }

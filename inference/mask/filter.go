@@ -104,7 +104,8 @@ func (f *filter) next(s string, i int) int {
 	from := i
 	var state progress
 	for ; ; i++ {
-		if i, state = f.advance(s, i, state); i == len(s) {
+		i, state = f.advance(s, i, state)
+		if i == len(s) {
 			return i
 		}
 		switch {

@@ -26,7 +26,8 @@ func find(s string) []span {
 	for i := 0; i < len(s); {
 		// An option's name follows a sign, and is wanted whatever it is.
 		if byteAt(s, i-1) != '-' || is(byteAt(s, i-2), alnum) {
-			if i = filter.next(s, i); i == len(s) {
+			i = filter.next(s, i)
+			if i == len(s) {
 				break
 			}
 		}

@@ -52,7 +52,8 @@ func schemeHash(s string, i int) span {
 // mysqlHash recognises a star and 40 capital hex digits.
 func mysqlHash(s string, i int) span {
 	hash := near(s, i+1, 41)
-	if hash = hash[:skip(hash, 0, upper|digit)]; len(hash) == 40 && isHex(hash) {
+	hash = hash[:skip(hash, 0, upper|digit)]
+	if len(hash) == 40 && isHex(hash) {
 		return span{i + 1, i + 41}
 	}
 	return span{}

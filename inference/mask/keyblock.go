@@ -9,7 +9,8 @@ func keyBlocks(s string) []span {
 	add := func(start, end int) {
 		body := strings.TrimLeft(s[start:end], " \t\r\n")
 		start = end - len(body)
-		if body = strings.TrimRight(body, " \t\r\n"); body != "" && body != Placeholder {
+		body = strings.TrimRight(body, " \t\r\n")
+		if body != "" && body != Placeholder {
 			spans = append(spans, span{start, start + len(body)})
 		}
 	}

@@ -98,7 +98,8 @@ func laterField(s string, k kind, i int) span {
 		}
 		field := span{i, skip(s[:end], i, letter)}
 		_, last := lastWord(field.in(s))
-		switch i = field.end - 1; {
+		i = field.end - 1
+		switch {
 		case byteAt(s, field.start-1) == '/':
 		case equalsAny(last, "value", "val", "default"),
 			equalsAny(last, "string") && (byteAt(s, field.start-1) == '<' || s[field.start-1] == '-'):

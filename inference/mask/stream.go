@@ -14,7 +14,8 @@ func (s *Stream) Next(piece string) string {
 	whole := s.before + piece
 	var spans []span
 	for _, hit := range s.Masker.secrets(whole) {
-		if hit = (span{max(hit.start-len(s.before), 0), hit.end - len(s.before)}); hit.found() {
+		hit = (span{max(hit.start-len(s.before), 0), hit.end - len(s.before)})
+		if hit.found() {
 			spans = append(spans, hit)
 		}
 	}

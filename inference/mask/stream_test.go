@@ -16,8 +16,9 @@ func TestStreamMasksAcrossPieces(t *testing.T) {
 			n := rapid.IntRange(1, len(rest)).Draw(t, "lines")
 			got, rest = got+s.Next(strings.Join(rest[:n], "\n"))+"\n", rest[n:]
 		}
-		if got = strings.ReplaceAll(got, "\n"+Placeholder,
-			""); got != "start\n-----BEGIN OPENSSH PRIVATE KEY-----\n-----END OPENSSH PRIVATE KEY-----\nword\nDB_PASSWORD=***\nend\n" {
+		got = strings.ReplaceAll(got, "\n"+Placeholder,
+			"")
+		if got != "start\n-----BEGIN OPENSSH PRIVATE KEY-----\n-----END OPENSSH PRIVATE KEY-----\nword\nDB_PASSWORD=***\nend\n" {
 			t.Fatal(got)
 		}
 	})

@@ -15,7 +15,8 @@ func lookUp[T any](table map[string]T, word string) (value T, ok bool) {
 		return value, false
 	}
 	for i := range len(word) {
-		if buf[i] = word[i]; is(word[i], upper) {
+		buf[i] = word[i]
+		if is(word[i], upper) {
 			buf[i] |= 0x20
 		}
 	}

@@ -27,7 +27,10 @@ type process struct {
 // startProgram starts a server's program, and returns the way to talk to it.
 func (c *connection) startProgram(s Server, environment []string) (sdk.Transport, error) {
 	cmd := exec.Command(s.Command[0], s.Command[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = workingDir(s), environment, slowWriter{&c.log}, goodbyeWait
+	cmd.Dir = workingDir(s)
+	cmd.Env = environment
+	cmd.Stderr = slowWriter{&c.log}
+	cmd.WaitDelay = goodbyeWait
 	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err

@@ -98,10 +98,17 @@ func (r *Registry) Update(ctx context.Context, s Server) error {
 	}
 	err = r.Change(s.Name, func(stored *Server) error {
 		if stored.URL != s.URL || !slices.Equal(stored.Command, s.Command) {
-			stored.Listed, stored.Tools, stored.Allowed = false, []Tool{}, nil
+			stored.Listed = false
+			stored.Tools = []Tool{}
+			stored.Allowed = nil
 		}
-		stored.Command, stored.Dir, stored.URL, stored.Variables = s.Command, s.Dir, s.URL, s.Variables
-		stored.Trusted, stored.TimeoutSeconds, stored.Saved = s.Trusted, s.TimeoutSeconds, time.Now()
+		stored.Command = s.Command
+		stored.Dir = s.Dir
+		stored.URL = s.URL
+		stored.Variables = s.Variables
+		stored.Trusted = s.Trusted
+		stored.TimeoutSeconds = s.TimeoutSeconds
+		stored.Saved = time.Now()
 		return nil
 	})
 	if err != nil {

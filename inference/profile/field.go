@@ -54,7 +54,8 @@ func field[T comparable](f Field, value *T, format func(T) string, parse func(st
 		return format(*value)
 	}
 	f.Set = func(text string) error {
-		if text = strings.ToLower(strings.TrimSpace(text)); text == "" || text == "default" || text == f.Default {
+		text = strings.ToLower(strings.TrimSpace(text))
+		if text == "" || text == "default" || text == f.Default {
 			*value = zero
 			return nil
 		}

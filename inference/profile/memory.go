@@ -31,7 +31,10 @@ func (r *Registry) Memory(service string) (Memory, error) {
 
 // With returns m after a use of p.
 func (m Memory) With(p Profile) Memory {
-	m.Model, m.URL, m.Region, m.Command = p.Model, p.URL, p.Region, p.Command
+	m.Model = p.Model
+	m.URL = p.URL
+	m.Region = p.Region
+	m.Command = p.Command
 	return m
 }
 
@@ -90,7 +93,8 @@ func (r *Registry) changeMemory(service string, change func(*Memory) error) ([]s
 
 func splitIDs(batch string) (ids []string) {
 	for id := range strings.FieldsFuncSeq(batch, func(r rune) bool { return r == ',' || r == '\n' || r == '\r' }) {
-		if id = strings.TrimSpace(bom.Trim(strings.TrimSpace(id))); id != "" {
+		id = strings.TrimSpace(bom.Trim(strings.TrimSpace(id)))
+		if id != "" {
 			ids = append(ids, id)
 		}
 	}

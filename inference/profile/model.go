@@ -41,7 +41,8 @@ type Model struct {
 // Read checks the model's files, and takes over what they say.
 func (m *Model) Read() (gguf.Info, error) {
 	read := gguf.Read
-	if m.MLX = mlx.IsModel(m.Path); m.MLX {
+	m.MLX = mlx.IsModel(m.Path)
+	if m.MLX {
 		read = mlx.Read
 	}
 	info, err := read(m.Path)
@@ -54,7 +55,10 @@ func (m *Model) Read() (gguf.Info, error) {
 
 // Learn takes over the facts of a header.
 func (m *Model) Learn(info gguf.Info) {
-	m.ContextSize, m.Embeds, m.CacheFixed, m.CachePerToken = info.ContextSize, info.Embedding, info.CacheFixed, info.CachePerToken
+	m.ContextSize = info.ContextSize
+	m.Embeds = info.Embedding
+	m.CacheFixed = info.CacheFixed
+	m.CachePerToken = info.CachePerToken
 	m.Quantisation, m.Licence = cmp.Or(m.Quantisation, info.Quantisation), cmp.Or(m.Licence, info.Licence)
 }
 
@@ -69,7 +73,8 @@ func (m Model) ContextWithin(limit int) int {
 		usual   = 16384 // holds an agent's run within an ordinary laptop's memory
 		passage = 2048  // an embedding's buffers grow with the square of it
 	)
-	if limit = cmp.Or(limit, usual); m.Embeds {
+	limit = cmp.Or(limit, usual)
+	if m.Embeds {
 		limit = min(limit, passage)
 	}
 	return min(limit, cmp.Or(m.ContextSize, limit))

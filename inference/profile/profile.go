@@ -142,7 +142,9 @@ func (p Profile) WithModel(model string) Profile {
 	if model == "" || model == p.Model {
 		return p
 	}
-	p.Model, p.Effort, p.Learnt = model, "", Learnt{}
+	p.Model = model
+	p.Effort = ""
+	p.Learnt = Learnt{}
 	if p.Provider != Ollama { // there it is a size to ask for, and not the model's
 		p.ContextSize = 0
 	}

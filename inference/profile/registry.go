@@ -37,7 +37,8 @@ func (r *Registry) Add(p Profile) error {
 		return err
 	}
 	old, err := r.Find(p.Name)
-	if p.Added, p.Learnt = old.Added, old.Learnt; err != nil || old == p {
+	p.Added, p.Learnt = old.Added, old.Learnt
+	if err != nil || old == p {
 		return err
 	}
 	return errTaken(p.Name)

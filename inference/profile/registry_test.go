@@ -66,7 +66,9 @@ func TestOrderOfChoice(t *testing.T) {
 
 func TestWhatNamesAProfileFollowsIt(t *testing.T) {
 	mine := served("mine")
-	mine.Trusted, mine.Fallback, mine.FallbackUnasked = true, "cloud", true
+	mine.Trusted = true
+	mine.Fallback = "cloud"
+	mine.FallbackUnasked = true
 	r := registryOf(t, t.TempDir(), served("cloud"), mine)
 	succeed(t, errors.Join(r.SetRole(inference.ForAgent, "cloud"), r.SetDefault("cloud")))
 	_, err := r.Spend(served("cloud"), 5, 2)
@@ -94,7 +96,8 @@ func TestFallbackNeedsALocalProfileAndAnother(t *testing.T) {
 	r := registryOf(t, t.TempDir(), served("cloud"))
 	for fallback, trusted := range map[string]bool{"cloud": false, "mine": true, "none": true} {
 		p := served("mine")
-		if p.Fallback, p.Trusted = fallback, trusted; r.Add(p) == nil {
+		p.Fallback, p.Trusted = fallback, trusted
+		if r.Add(p) == nil {
 			t.Errorf("%+v was accepted", p)
 		}
 	}

@@ -112,7 +112,8 @@ func (r *Registry) Choose(explicit, connection string, use inference.Use) (Profi
 		if err != nil {
 			return Profile{}, err
 		}
-		if name = all.Serving(use); name == "" && use == inference.ForEmbedding {
+		name = all.Serving(use)
+		if name == "" && use == inference.ForEmbedding {
 			return Profile{}, ErrNoEmbedder
 		} else if name == Vacant {
 			return Profile{}, ErrVacant

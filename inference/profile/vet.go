@@ -33,7 +33,8 @@ func (r *Registry) Vet(old string, p Profile) error {
 		return err
 	}
 	if other, err := r.named(p.Name); err == nil {
-		if p.Added, p.Learnt = other.Added, other.Learnt; old != "" || p != other {
+		p.Added, p.Learnt = other.Added, other.Learnt
+		if old != "" || p != other {
 			return errTaken(p.Name)
 		}
 	}

@@ -52,7 +52,8 @@ func Addresses(hosts string, profiles []profile.Profile) ([]string, error) {
 		if err != nil || p.Via != "" || !p.Loopback() && !private(u.Hostname()) {
 			continue
 		}
-		if add(u.Scheme, u.Host); !p.Loopback() {
+		add(u.Scheme, u.Host)
+		if !p.Loopback() {
 			usual(u.Hostname())
 		}
 	}
@@ -61,7 +62,8 @@ func Addresses(hosts string, profiles []profile.Profile) ([]string, error) {
 
 // parseAddress also reports whether entry was a whole URL.
 func parseAddress(entry string) (u *url.URL, whole bool) {
-	if whole = strings.Contains(entry, "://"); !whole {
+	whole = strings.Contains(entry, "://")
+	if !whole {
 		entry = "http://" + entry
 	}
 	u, err := url.Parse(entry)

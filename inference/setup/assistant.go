@@ -121,7 +121,8 @@ func (in Installer) Review(ctx context.Context, picks Picks) (plan Plan, err err
 			plan.Items, plan.Skipped = plan.Items[:i], err
 			break
 		}
-		if llama = llama || !item.MLX; item.Path == "" && item.checkable() {
+		llama = llama || !item.MLX
+		if item.Path == "" && item.checkable() {
 			plan.Download += item.Size - download.Present(in.dirOf(item.Candidate), item.Files)
 		}
 	}

@@ -107,7 +107,10 @@ func (in Installer) Browse(ctx context.Context, repository string) (Listing, err
 		title = title[:cut]
 	}
 	shared := Candidate{Repository: repository, Commit: r.Commit, Gated: r.Gated}
-	shared.Title, shared.Licence, shared.Embeds, shared.CachePerToken = title, r.Licence, r.Embeds, assumedCache
+	shared.Title = title
+	shared.Licence = r.Licence
+	shared.Embeds = r.Embeds
+	shared.CachePerToken = assumedCache
 	// Quantisations share one shape. A gated model hides it, and is listed all the same.
 	if largest := r.Variants[len(r.Variants)-1]; largest.Name == hub.MLX {
 		shared.MLX = true
@@ -119,7 +122,9 @@ func (in Installer) Browse(ctx context.Context, repository string) (Listing, err
 	l := Listing{Hit: r.Hit, computer: in.Computer(ctx)}
 	for _, v := range r.Variants {
 		c := shared
-		c.Quantisation, c.Size, c.Files = v.Name, v.Size, v.Files
+		c.Quantisation = v.Name
+		c.Size = v.Size
+		c.Files = v.Files
 		c.Name = strings.TrimSuffix(strings.ToLower(title+"-"+v.Name), "-mlx")
 		if stem, whole := strings.CutSuffix(strings.ToLower(v.Name), ".gguf"); whole {
 			c.Name = stem

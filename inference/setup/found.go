@@ -80,7 +80,8 @@ func (p place) walk(ctx context.Context, visit func(path, title string)) {
 	}
 	// A folder that is absent or closed has no models to offer.
 	_ = fs.WalkDir(os.DirFS(root), ".", func(name string, e fs.DirEntry, err error) error {
-		switch visited++; {
+		visited++
+		switch {
 		case ctx.Err() != nil || visited > maxVisited:
 			return fs.SkipAll
 		case err != nil, e.IsDir() && (strings.Count(name, "/") >= maxDepth || strings.HasPrefix(name, "datasets--")):

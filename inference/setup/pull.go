@@ -106,7 +106,8 @@ func (in Installer) obtain(ctx context.Context, c Candidate, progress func(Progr
 	for n := 2; slices.ContainsFunc(known, func(o profile.Model) bool { return o.Name == m.Name && o.Path != m.Path && !o.Missing() }); n++ {
 		m.Name = fmt.Sprintf("%s-%d", c.Name, n)
 	}
-	if err = in.Profiles.AddModel(m); err == nil && len(c.Files) > 0 {
+	err = in.Profiles.AddModel(m)
+	if err == nil && len(c.Files) > 0 {
 		_ = os.Remove(in.dirOf(c) + pendingSuffix) // if it stays, resuming finds all there
 	}
 	return m, err

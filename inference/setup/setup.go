@@ -157,7 +157,8 @@ type Removal struct {
 func (in Installer) Remove(name string) (Removal, error) {
 	var r Removal
 	var err error
-	if r.Model, err = in.Profiles.Model(name); err != nil && !store.IsDamaged(err) {
+	r.Model, err = in.Profiles.Model(name)
+	if err != nil && !store.IsDamaged(err) {
 		return r, err
 	}
 	if in.Gateway != nil && err == nil {

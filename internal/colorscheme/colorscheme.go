@@ -113,7 +113,8 @@ func FindVariant(name string) (Variant, bool) {
 // bare returns a name in lower case, without separators and accents.
 func bare(name string) string {
 	return strings.Map(func(r rune) rune {
-		switch r = unicode.ToLower(r); r {
+		r = unicode.ToLower(r)
+		switch r {
 		case ' ', '\t', '-', '_':
 			return -1
 		case 'é':

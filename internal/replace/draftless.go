@@ -55,7 +55,8 @@ func (w *Writer) overwriteWithoutDraft(ctx context.Context, old File, content io
 		return err
 	}
 	defer func() {
-		if saved.Close(); !errors.As(err, new(*TornError)) {
+		saved.Close()
+		if !errors.As(err, new(*TornError)) {
 			os.Remove(saved.Name())
 		}
 	}()

@@ -86,13 +86,16 @@ func (c *Capture) Next(ended bool) (piece string, skipped int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	limit := int64(keptBytes)
-	if c.calls++; c.live >= liveBudget {
-		if limit = glimpseBytes; !ended && c.calls%glimpseEvery != 0 {
+	c.calls++
+	if c.live >= liveBudget {
+		limit = glimpseBytes
+		if !ended && c.calls%glimpseEvery != 0 {
 			return "", 0
 		}
 	}
 	pending := c.total - c.shown
-	if piece = c.last(min(pending, limit)); pending > limit {
+	piece = c.last(min(pending, limit))
+	if pending > limit {
 		piece = wholeTail(piece)
 	}
 	skipped = pending - int64(len(piece))

@@ -19,7 +19,8 @@ var separators = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "
 
 // Clean returns prose or output without escape sequences, control characters and invalid bytes.
 func Clean(s string) string {
-	if s = strings.ToValidUTF8(sanitize.Unpadded(s), "\ufffd"); strings.Contains(s, "\x1b") {
+	s = strings.ToValidUTF8(sanitize.Unpadded(s), "\ufffd")
+	if strings.Contains(s, "\x1b") {
 		s = escape.ReplaceAllString(s, "")
 	}
 	// Replace copies even a text that has none, and piped input can be 256 MiB.
@@ -32,7 +33,8 @@ func Clean(s string) string {
 // Line is Clean, on one line of bounded length.
 func Line(s string) string {
 	const longest = 600
-	if s = strings.Join(strings.Fields(Clean(s)), " "); len(s) > longest {
+	s = strings.Join(strings.Fields(Clean(s)), " ")
+	if len(s) > longest {
 		return strings.ToValidUTF8(s[:longest], "") + "…"
 	}
 	return s
@@ -47,7 +49,8 @@ func gap(bytes int64) string { return fmt.Sprintf("\n[… %d bytes left out …]
 
 // Clip keeps the start and the end of s within limit bytes, or within 64 if limit is smaller.
 func Clip(s string, limit int) string {
-	if limit = max(limit, 64); len(s) <= limit {
+	limit = max(limit, 64)
+	if len(s) <= limit {
 		return s
 	}
 	half := (limit - 48) / 2
@@ -108,7 +111,8 @@ func BeforeGap(s string) string {
 func Lines(items []string, most int) []string {
 	safe := []string{}
 	for _, item := range items {
-		if item = Line(item); item != "" && len(safe) < most {
+		item = Line(item)
+		if item != "" && len(safe) < most {
 			safe = append(safe, item)
 		}
 	}

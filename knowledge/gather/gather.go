@@ -162,7 +162,8 @@ func (g *Gatherer) packReferences(ctx context.Context, p *packer, q Query) error
 		}
 		var now memory.Reference
 		var problem error
-		switch now, source.Text, problem = ReadReference(ctx, machine, r); {
+		now, source.Text, problem = ReadReference(ctx, machine, r)
+		switch {
 		case problem != nil:
 			p.note("not sent: %v", problem)
 		case now.Digest != r.Digest:
@@ -236,7 +237,8 @@ func (g *Gatherer) newPacker(to gateway.Target, tokens int, known *mask.Known) (
 // prepare returns a source as the model would get it, and counts its tokens.
 func (p *packer) prepare(s Source) Source {
 	s.Name, s.Text = text.Line(s.Name), text.Clean(s.Text)
-	if p.masker.Count = 0; p.to.Profile.Masked() {
+	p.masker.Count = 0
+	if p.to.Profile.Masked() {
 		s.Name, s.Text = p.masker.Text(s.Name), p.masker.Text(s.Text)
 	}
 	s.Name, s.Text = p.masker.Known.HidePasswords(s.Name), p.masker.Known.HidePasswords(s.Text)

@@ -61,7 +61,8 @@ func parse(name, text string) Page {
 		heading := !fenced && strings.HasPrefix(line, "#")
 		if heading {
 			s := Section{Address: name, Heading: strings.ReplaceAll(strings.TrimLeft(bare, "# "), "`", "")}
-			if s.Title = s.Heading; len(page.Sections) > 0 {
+			s.Title = s.Heading
+			if len(page.Sections) > 0 {
 				s.Title, s.Address = page.Sections[0].Title, name+"#"+anchor(s.Heading)
 			}
 			page.Sections = append(page.Sections, s)
@@ -94,10 +95,12 @@ func anchor(heading string) string {
 // Find returns the place of an address, or of a link on the named page, in Pages.
 func Find(from, link string) (page, section int, ok bool) {
 	name, heading, _ := strings.Cut(strings.ToLower(link), "#")
-	if name = strings.TrimSuffix(name, ".md"); name == "" {
+	name = strings.TrimSuffix(name, ".md")
+	if name == "" {
 		name = from
 	}
-	if page = slices.IndexFunc(Pages(), func(p Page) bool { return p.Name == name }); page < 0 || heading == "" {
+	page = slices.IndexFunc(Pages(), func(p Page) bool { return p.Name == name })
+	if page < 0 || heading == "" {
 		return page, 0, page >= 0
 	}
 	section = slices.IndexFunc(Pages()[page].Sections, func(s Section) bool { return s.Address == name+"#"+heading })

@@ -54,7 +54,8 @@ func (r Reference) key() string { return strings.ToLower(r.Host) + ":" + r.Path 
 // Read returns the text of the file's data, and the reference that would approve just that.
 func (r Reference) Read(data []byte) (_ Reference, text string, err error) {
 	r.Digest = fmt.Sprintf("%x", sha256.Sum256(data))
-	if text, err = usertext.Decode(data); err == nil && strings.TrimSpace(text) == "" {
+	text, err = usertext.Decode(data)
+	if err == nil && strings.TrimSpace(text) == "" {
 		err = errors.New("it is empty")
 	}
 	return r, strings.TrimSpace(text), err

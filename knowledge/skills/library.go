@@ -95,7 +95,8 @@ func (l *Library) Save(s Skill, former string) error {
 		}
 		ops = append(ops, used.Put(id(s.Name), usage), saved.Delete(id(former)), used.Delete(id(former)))
 	}
-	if err = store.ErrExists; !s.BuiltIn() {
+	err = store.ErrExists
+	if !s.BuiltIn() {
 		err = l.records.Batch(ops...)
 	}
 	if errors.Is(err, store.ErrExists) {

@@ -101,7 +101,8 @@ func TestHints(t *testing.T) {
 	if got := stat(s, Usage{}, now).Hints; len(got) != 2 {
 		t.Errorf("an old, large skill has the hints %q", got)
 	}
-	if s.Body = "short"; len(stat(s, Usage{Count: 1, Last: now}, now).Hints) > 0 {
+	s.Body = "short"
+	if len(stat(s, Usage{Count: 1, Last: now}, now).Hints) > 0 {
 		t.Error("a small skill in use has hints")
 	}
 }

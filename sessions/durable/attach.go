@@ -199,7 +199,8 @@ func (a *Attachment) Read(p []byte) (int, error) {
 		if err != nil {
 			break
 		}
-		if a.take(output, mark); len(output) > 0 {
+		a.take(output, mark)
+		if len(output) > 0 {
 			return copy(p, output), nil
 		}
 	}

@@ -21,7 +21,8 @@ func TestOutputAndMarkersComeApartHoweverTheyArrive(t *testing.T) {
 		var wantMarks []marker
 		for _, piece := range append(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "") {
 			wantOutput.WriteString(piece)
-			if sent.WriteString(piece); piece == "" {
+			sent.WriteString(piece)
+			if piece == "" {
 				wantMarks = append(wantMarks, marker{syncPoint, rapid.Int64Min(0).Draw(t, "value")})
 				fmt.Fprintf(&sent, "\xff%ss%019d\n", id, wantMarks[len(wantMarks)-1].value)
 			}
@@ -34,7 +35,8 @@ func TestOutputAndMarkersComeApartHoweverTheyArrive(t *testing.T) {
 		var gotOutput []byte
 		var gotMarks []marker
 		for output, mark, err := s.next(limit); err == nil; output, mark, err = s.next(limit) {
-			if gotOutput = append(gotOutput, output...); mark.kind != 0 {
+			gotOutput = append(gotOutput, output...)
+			if mark.kind != 0 {
 				gotMarks = append(gotMarks, mark)
 			}
 		}

@@ -129,7 +129,8 @@ func TestPermissionIsNamed(t *testing.T) {
 	r := limited(t, "-R")
 	result, err := replacing(t, r).Run(t.Context())
 	check(t, err)
-	if err = errors.Join(result.Problems...); !errors.Is(err, fs.ErrPermission) || !strings.HasPrefix(err.Error(), r.target+"/f: permission denied") {
+	err = errors.Join(result.Problems...)
+	if !errors.Is(err, fs.ErrPermission) || !strings.HasPrefix(err.Error(), r.target+"/f: permission denied") {
 		t.Errorf("got %v", err)
 	}
 	if result.Leftovers != nil {

@@ -36,7 +36,8 @@ func TestBrowsingAndRenaming(t *testing.T) {
 		if l.Dir != dir || l.File != "B" || got != "link:true z:true a:false B:false " {
 			t.Errorf("got %s, %s, %s", l.Dir, l.File, got)
 		}
-		if l, err = Browse(t.Context(), fsys, dir+"/gone"); !errors.Is(err, fs.ErrNotExist) || l.Dir != dir+"/gone" {
+		l, err = Browse(t.Context(), fsys, dir+"/gone")
+		if !errors.Is(err, fs.ErrNotExist) || l.Dir != dir+"/gone" {
 			t.Errorf("got %s, %v", l.Dir, err)
 		}
 		if a, b := fsys.Rename(dir+"/a", dir+"/B"), fsys.Mkdir(dir+"/z"); !errors.Is(a, fs.ErrExist) || !errors.Is(b, fs.ErrExist) {

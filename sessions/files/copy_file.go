@@ -70,7 +70,8 @@ func (c *copying) writeFile(s *sides, f *fileCopy) error {
 	} else {
 		err = c.writer.Write(c.ctx, f.target, content, o)
 	}
-	if f.torn, _ = errors.AsType[*replace.TornError](err); f.torn != nil {
+	f.torn, _ = errors.AsType[*replace.TornError](err)
+	if f.torn != nil {
 		err = f.torn.Err
 	}
 	if errors.Is(err, errSourceChanged) {

@@ -53,7 +53,8 @@ func bothWays(t *testing.T, test func(*testing.T, route)) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := route{Server: sshd.Start(t, sshd.Options{}), to: Local(), source: t.TempDir(), target: t.TempDir(), upload: name == "upload"}
-			if r.from, _ = connect(t, r.Server); r.upload {
+			r.from, _ = connect(t, r.Server)
+			if r.upload {
 				r.from, r.to = r.to, r.from
 			}
 			test(t, r)

@@ -71,7 +71,8 @@ type prefixWriter struct {
 
 func (w *prefixWriter) Write(p []byte) (int, error) {
 	n, err := w.to.Write(p[:min(int64(len(p)), w.left)])
-	if w.left -= int64(n); err == nil && w.left == 0 {
+	w.left -= int64(n)
+	if err == nil && w.left == 0 {
 		err = errEnough
 	}
 	return n, err

@@ -146,7 +146,8 @@ func provenStart(s *sides, f *fileCopy) (int64, error) {
 		summed := background(func() { theirs, theirErr = s.to.Checksum(f.partial.Draft, size) })
 		ours, ourErr := s.from.Checksum(f.path, size)
 		<-summed
-		if err = errors.Join(ourErr, theirErr); err == nil && ours == theirs {
+		err = errors.Join(ourErr, theirErr)
+		if err == nil && ours == theirs {
 			return size, nil
 		}
 	}

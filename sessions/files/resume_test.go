@@ -34,10 +34,12 @@ func resuming(t *testing.T, r route, name string, cuts []int64, meanwhile func()
 	c.Reconnect = func(context.Context) (from, to FS, _ error) {
 		meanwhile()
 		from, _ = connect(t, r.Server)
-		if to = Local(); r.upload {
+		to = Local()
+		if r.upload {
 			from, to = to, from
 		}
-		if cuts = cuts[1:]; len(cuts) > 0 {
+		cuts = cuts[1:]
+		if len(cuts) > 0 {
 			r.Proxy.CutAfter(cuts[0])
 		}
 		return offsets{from, &furthest}, to, nil
@@ -76,7 +78,8 @@ func TestTwoVersionsAreNeverJoined(t *testing.T) {
 			check(t, os.Chtimes(source, before.ModTime(), before.ModTime()))
 		})
 		check(t, errors.Join(result.Problems...))
-		if same(t, contents(t, r.target), contents(t, r.source)); resumedAt != 0 {
+		same(t, contents(t, r.target), contents(t, r.source))
+		if resumedAt != 0 {
 			t.Errorf("it went on at %d", resumedAt)
 		}
 	})
@@ -87,7 +90,8 @@ func TestATargetThatChangesWhileTheLinkIsDownStays(t *testing.T) {
 		write(t, r.source+"/f", noise(20<<20))
 		write(t, r.target+"/f", "old")
 		result, _ := resuming(t, r, "f", []int64{5 << 20}, func() { write(t, r.target+"/f", "theirs") })
-		if same(t, contents(t, r.target), map[string]string{"f": "theirs"}); len(result.Problems) != 1 {
+		same(t, contents(t, r.target), map[string]string{"f": "theirs"})
+		if len(result.Problems) != 1 {
 			t.Errorf("the problems are %v", result.Problems)
 		}
 	})
@@ -177,7 +181,8 @@ func TestASourceThatChangesIsReadAnewUnlessItOnlyGrew(t *testing.T) {
 			write(t, r.target+"/f", "old")
 			c := r.copy("f", Replace)
 			c.From = changing{c.From, func() {
-				switch reads++; {
+				reads++
+				switch {
 				case kind == "grows":
 					write(t, source, strings.Repeat("0", 1<<20)+"more")
 				case reads == 1 || kind == "keeps changing":

@@ -142,7 +142,8 @@ func readExport(from io.Reader) (*export, error) {
 	}
 	var file export
 	var newest struct{ Version int }
-	if err = json.Unmarshal(data, &newest); err == nil && newest.Version > exportVersion {
+	err = json.Unmarshal(data, &newest)
+	if err == nil && newest.Version > exportVersion {
 		return nil, errors.New("a newer Hearth wrote the file; update this one")
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -151,7 +152,8 @@ func readExport(from io.Reader) (*export, error) {
 		// A misspelt agent_disabled must not pass unnoticed.
 		decoder := json.NewDecoder(bytes.NewReader(data))
 		decoder.DisallowUnknownFields()
-		if err = decoder.Decode(&file); err == nil && file.Hosts == nil {
+		err = decoder.Decode(&file)
+		if err == nil && file.Hosts == nil {
 			err = errors.New(`it has no "hosts"`)
 		}
 	}
@@ -160,7 +162,8 @@ func readExport(from io.Reader) (*export, error) {
 	}
 	seen := map[string]bool{}
 	for i, h := range file.Hosts {
-		if h, err = h.Checked(); err == nil && seen[h.Name] {
+		h, err = h.Checked()
+		if err == nil && seen[h.Name] {
 			err = errors.New("the name is there twice")
 		}
 		if err != nil {
@@ -170,7 +173,8 @@ func readExport(from io.Reader) (*export, error) {
 	}
 	clear(seen)
 	for i, g := range file.Groups {
-		if g, err = g.Checked(); err == nil && seen[g.key()] {
+		g, err = g.Checked()
+		if err == nil && seen[g.key()] {
 			err = errors.New("the name is there twice")
 		}
 		if err != nil {

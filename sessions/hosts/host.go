@@ -80,7 +80,8 @@ func (h Host) Checked() (Host, error) {
 	if err != nil {
 		return h, &FieldError{"address", err}
 	}
-	if h.Address = target.Host; h.Name == "" {
+	h.Address = target.Host
+	if h.Name == "" {
 		h.Name = target.Host
 	}
 	if target.User != "" {
@@ -110,7 +111,8 @@ func (h Host) Checked() (Host, error) {
 	for _, list := range []*[]string{&h.LocalForwards, &h.RemoteForwards, &h.DynamicForwards} {
 		var specs []string
 		for _, spec := range *list {
-			if spec = strings.TrimSpace(spec); spec != "" {
+			spec = strings.TrimSpace(spec)
+			if spec != "" {
 				specs = append(specs, spec)
 			}
 		}

@@ -135,8 +135,13 @@ func makeKey(ctx context.Context, file, passphrase string) (cryptossh.PublicKey,
 // checkKey logs in with that key alone, on a connection of its own.
 func (b *Store) checkKey(ctx context.Context, t Target, file, passphrase string) error {
 	s := t.Settings
-	s.IdentityFiles, s.DefaultIdentities, s.IdentitiesOnly, s.CertificateFiles = []string{file}, false, true, nil
-	s.ControlPath, s.PKCS11Provider, s.GSSAPIAuthentication = "", "", false
+	s.IdentityFiles = []string{file}
+	s.DefaultIdentities = false
+	s.IdentitiesOnly = true
+	s.CertificateFiles = nil
+	s.ControlPath = ""
+	s.PKCS11Provider = ""
+	s.GSSAPIAuthentication = false
 	l := keyCheck{b.newLogin(ctx), s.Target(), passphrase}
 	conn, err := new(ssh.Pool).Connect(ctx, s, l)
 	if err == nil {

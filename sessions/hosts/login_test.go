@@ -55,10 +55,12 @@ func TestSavedHostsOverTheConfigAndAsJumps(t *testing.T) {
 		second, _ := inner.Proxy.Connections()
 		return fmt.Sprint(first, second)
 	}
-	if expectLogin(t, b, "box"); passed() != "0 0" {
+	expectLogin(t, b, "box")
+	if passed() != "0 0" {
 		t.Errorf("the config's port was used: %s", passed())
 	}
-	if expectLogin(t, b, "behind"); passed() != "1 1" {
+	expectLogin(t, b, "behind")
+	if passed() != "1 1" {
 		t.Errorf("the connections through the gate and to the host are %s", passed())
 	}
 }
@@ -66,7 +68,8 @@ func TestSavedHostsOverTheConfigAndAsJumps(t *testing.T) {
 func TestPasswordIsKeptAndReplaced(t *testing.T) {
 	for _, interactive := range []bool{false, true} {
 		b := bookFor(t, sshd.StartLogin(t, sshd.Login{Password: "sesame", Interactive: interactive}, sshd.Options{}))
-		if expectLogin(t, b, "box", keeps("wrong"), says("sesame")); len(must(b.vault.Names())) > 0 {
+		expectLogin(t, b, "box", keeps("wrong"), says("sesame"))
+		if len(must(b.vault.Names())) > 0 {
 			t.Fatal("a password was kept unasked")
 		}
 		expectLogin(t, b, "box", keeps("sesame"), says("master"))

@@ -120,10 +120,12 @@ func (b *Store) Find(name string) (Host, error) {
 // FindOrDraft returns a saved host and its name. For anything else that Resolve takes, it returns a host
 // that reaches the same machine under that name, and no name.
 func (b *Store) FindOrDraft(name string) (h Host, savedAs string, err error) {
-	if h, err = b.Find(name); !errors.Is(err, ErrNotSaved) {
+	h, err = b.Find(name)
+	if !errors.Is(err, ErrNotSaved) {
 		return h, name, err
 	}
-	if h, err = b.LookUp(name); errors.Is(err, ErrNotSaved) {
+	h, err = b.LookUp(name)
+	if errors.Is(err, ErrNotSaved) {
 		h, err = Host{Address: name}, nil
 	}
 	h.Name = name
@@ -152,7 +154,8 @@ func (b *Store) Save(h Host, former string) (Host, error) {
 		}
 		ops = slices.Concat(ops, remove(former), followers)
 	}
-	if err = b.records.Batch(ops...); errors.Is(err, store.ErrExists) {
+	err = b.records.Batch(ops...)
+	if errors.Is(err, store.ErrExists) {
 		err = taken
 	}
 	return h, err

@@ -133,7 +133,8 @@ func TestResolve(t *testing.T) {
 		target := must(b.Resolve(t.Context(), name))
 		got := target.Settings.Target()
 		for hop := target.Settings.Jump; hop != nil; hop = hop.Jump {
-			if got += " " + hop.Target(); len(hop.Forwards) > 0 {
+			got += " " + hop.Target()
+			if len(hop.Forwards) > 0 {
 				t.Errorf("%s opens the forwards of a jump host", name)
 			}
 		}

@@ -120,7 +120,8 @@ func (b *Store) settings(ctx context.Context, config *sshconfig.Config, h Host, 
 				return settings, err
 			}
 			// As in ssh, only the first of a chain keeps its own way of being reached.
-			if hop.Forwards = nil; i > 0 {
+			hop.Forwards = nil
+			if i > 0 {
 				hop.Jump, hop.ProxyCommand = before, ""
 			}
 		}

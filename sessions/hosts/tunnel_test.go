@@ -162,7 +162,8 @@ func TestTunnelsFollowTheirHostAndReturnAfterACut(t *testing.T) {
 	}
 	wantEcho(t, must(net.Dial("unix", must(b.Tunnels.Add(ctx, "box", saved)).Address())), "", "")
 	must(0, b.RemoveTunnel(b.Tunnels.List()[0]))
-	if b.UpdateTunnels(ctx); len(b.Tunnels.List()) != 1 || must(b.Find("box")).LocalForwards != nil {
+	b.UpdateTunnels(ctx)
+	if len(b.Tunnels.List()) != 1 || must(b.Find("box")).LocalForwards != nil {
 		t.Errorf("left are %+v", b.Tunnels.List())
 	}
 }

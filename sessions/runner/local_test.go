@@ -79,7 +79,8 @@ func TestCancelEndsEverythingStarted(t *testing.T) {
 		if ctx.Err() != nil {
 			return
 		}
-		if pids = append(pids, strings.Fields(string(p))...); len(pids) == 2 {
+		pids = append(pids, strings.Fields(string(p))...)
+		if len(pids) == 2 {
 			cancel()
 		}
 	}))

@@ -45,7 +45,8 @@ func (l *link) keepAlive() {
 			probed = time.Now()
 			heardAtProbe, probeEnd, since = l.wire.reads.Load(), time.After(typingPatience), "you typed"
 		case <-probeEnd:
-			if probeEnd = nil; l.wire.reads.Load() == heardAtProbe {
+			probeEnd = nil
+			if l.wire.reads.Load() == heardAtProbe {
 				l.end(fail(ErrLost, "the connection to %s was lost: no answer since %s", l.settings.Alias, since))
 			}
 			continue

@@ -28,7 +28,8 @@ func says(answers ...string) *person { return &person{answers: answers} }
 func (p *person) Ask(_ context.Context, q Prompt) (string, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.asked = append(p.asked, q); len(p.asked) > len(p.answers) {
+	p.asked = append(p.asked, q)
+	if len(p.asked) > len(p.answers) {
 		return "", ErrCancelled
 	}
 	return p.answers[len(p.asked)-1], nil

@@ -73,7 +73,8 @@ func (a *login) nextKey() *identity {
 			}
 			k.public = signer.PublicKey()
 		}
-		if k.algorithms = signatureAlgorithms(k.public, a.settings.PubkeyAcceptedAlgorithms); len(k.algorithms) > 0 {
+		k.algorithms = signatureAlgorithms(k.public, a.settings.PubkeyAcceptedAlgorithms)
+		if len(k.algorithms) > 0 {
 			return k
 		}
 	}
@@ -157,7 +158,8 @@ func (a *login) agentKeys() []*identity {
 	}()
 	slow := time.AfterFunc(agentPatience, func() { conn.Close() })
 	signers, err := agent.NewClient(conn).Signers()
-	if slow.Stop(); err != nil {
+	slow.Stop()
+	if err != nil {
 		a.user.notice(fmt.Sprintf("The ssh-agent at %s does not list its keys: %v.", a.settings.IdentityAgent, err))
 	}
 	var keys []*identity

@@ -28,7 +28,8 @@ type user struct {
 func (u *user) notice(text string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if text = strings.TrimRight(inert(text), " \n"); text != "" && u.prompter != nil && !u.gone {
+	text = strings.TrimRight(inert(text), " \n")
+	if text != "" && u.prompter != nil && !u.gone {
 		u.prompter.Notice(text)
 	}
 }
@@ -147,7 +148,8 @@ func (a *login) next(state *ssh.ClientAuthContext) (ssh.AuthMethod, error) {
 		case len(a.tries) == 0 && a.needsSystem(state.AllowedMethods, false):
 			return nil, fail(errNeedsSystem, "%v", errNeedsSystem)
 		case !a.batch() && a.tries[method] < a.settings.NumberOfPasswordPrompts:
-			if a.tries[method]++; a.tries[method] == 1 {
+			a.tries[method]++
+			if a.tries[method] == 1 {
 				a.tried = append(a.tried, method)
 			}
 			if method == "password" {

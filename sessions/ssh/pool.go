@@ -64,7 +64,11 @@ func (p *Pool) Connect(ctx context.Context, s sshconfig.Settings, prompter Promp
 
 // shareKey leaves out what only concerns a session, a tunnel or a login's manners.
 func shareKey(s sshconfig.Settings) string {
-	s.Alias, s.RemoteCommand, s.SendEnv, s.SetEnv, s.BatchMode = "", "", nil, nil, false
+	s.Alias = ""
+	s.RemoteCommand = ""
+	s.SendEnv = nil
+	s.SetEnv = nil
+	s.BatchMode = false
 	s.Forwards = nil
 	return fmt.Sprint(s, s.ControlSocket, s.ControlOnly)
 }
@@ -73,7 +77,8 @@ func (p *Pool) join(key string) (sh *share, first bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	sh = p.shares[key]
-	if first = sh == nil || closed(sh.ready) && (sh.err != nil || closed(sh.link.done)); first {
+	first = sh == nil || closed(sh.ready) && (sh.err != nil || closed(sh.link.done))
+	if first {
 		if p.shares == nil {
 			p.shares = map[string]*share{}
 		}
@@ -87,7 +92,8 @@ func (p *Pool) join(key string) (sh *share, first bool) {
 func (p *Pool) leave(key string, sh *share) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if sh.users--; sh.users > 0 {
+	sh.users--
+	if sh.users > 0 {
 		return
 	}
 	if p.shares[key] == sh {

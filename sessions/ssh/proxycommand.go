@@ -38,7 +38,10 @@ func startProxy(command string, u *user) (net.Conn, error) {
 	defer childOut.Close()
 	cmd := system.Program(context.Background(), command)
 	said, stderr := io.Pipe()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = childIn, childOut, stderr, proxyGrace
+	cmd.Stdin = childIn
+	cmd.Stdout = childOut
+	cmd.Stderr = stderr
+	cmd.WaitDelay = proxyGrace
 	if err := cmd.Start(); err != nil {
 		return nil, errors.Join(fmt.Errorf("ProxyCommand: %w", err), in.Close(), out.Close())
 	}

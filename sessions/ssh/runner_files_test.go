@@ -149,7 +149,8 @@ func TestNoEditIsLostToAnother(t *testing.T) {
 }
 
 func TestAnEditWithFewRightsIsMadeInPlace(t *testing.T) {
-	if t.Parallel(); !sshd.AsRoot(t) {
+	t.Parallel()
+	if !sshd.AsRoot(t) {
 		return
 	}
 	s := sshd.Start(t, sshd.Options{Sudoers: sshd.SudoWithPassword})

@@ -35,7 +35,8 @@ func TestSudoProbe(t *testing.T) {
 }
 
 func TestSudoPassword(t *testing.T) {
-	if t.Parallel(); !sshd.AsRoot(t) {
+	t.Parallel()
+	if !sshd.AsRoot(t) {
 		return
 	}
 	s := sshd.Start(t, sshd.Options{Sudoers: sshd.SudoWithPassword})
@@ -86,7 +87,8 @@ func TestSudoPassword(t *testing.T) {
 }
 
 func TestSudoFiles(t *testing.T) {
-	if t.Parallel(); !sshd.AsRoot(t) {
+	t.Parallel()
+	if !sshd.AsRoot(t) {
 		return
 	}
 	s := sshd.Start(t, sshd.Options{Sudoers: sshd.SudoWithPassword})

@@ -173,7 +173,8 @@ func TestRunnerFiles(t *testing.T) {
 	check(t, r.WriteFile(ctx, file+".a", []byte("old"), replace.Seen{}))
 	check(t, os.Link(file+".a", file+".b"))
 	for _, content := range []string{"much longer", "x"} {
-		if check(t, r.WriteFile(ctx, file+".a", []byte(content), replace.Seen{})); read(file+".b") != content {
+		check(t, r.WriteFile(ctx, file+".a", []byte(content), replace.Seen{}))
+		if read(file+".b") != content {
 			t.Error("a hard link was broken")
 		}
 	}

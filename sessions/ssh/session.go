@@ -155,7 +155,8 @@ func (l *link) openHere(begin func(*Session) error) (_ *Session, refused bool, _
 }
 
 func (l *link) spareLink(ctx context.Context) (spare *link, fresh bool, err error) {
-	if fresh = l.spare == nil || closed(l.spare.done); fresh {
+	fresh = l.spare == nil || closed(l.spare.done)
+	if fresh {
 		s := l.settings
 		s.ControlSocket, s.ControlPath = "", ""
 		if l.spare, err = connect(ctx, s, nil); err != nil {

@@ -28,7 +28,8 @@ func (r *resolver) finish() error {
 			r.Authentications = appendNew(r.Authentications, method)
 		}
 	}
-	if r.DefaultIdentities = len(r.IdentityFiles) == 0; r.DefaultIdentities {
+	r.DefaultIdentities = len(r.IdentityFiles) == 0
+	if r.DefaultIdentities {
 		r.IdentityFiles = defaultIdentities
 	}
 	r.IdentityFiles = r.paths("IdentityFile", r.IdentityFiles...)

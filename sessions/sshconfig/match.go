@@ -70,7 +70,8 @@ func parseCriteria(args []string) ([]criterion, error) {
 		case "all", "canonical", "final":
 		case "host", "originalhost", "user", "localuser", "exec", "tagged", "localnetwork", "sessiontype", "command":
 			if !joined {
-				if i++; i == len(args) {
+				i++
+				if i == len(args) {
 					return nil, fmt.Errorf("%s has no value, so the block is skipped", c.name)
 				}
 				c.arg = args[i]

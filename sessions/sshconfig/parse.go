@@ -191,7 +191,8 @@ func (p *parser) include(o option, parent *block) {
 			p.warn(o.place, "Include: %v", err)
 			continue
 		}
-		if pattern = p.config.tilde(pattern); !filepath.IsAbs(pattern) {
+		pattern = p.config.tilde(pattern)
+		if !filepath.IsAbs(pattern) {
 			pattern = filepath.Join(p.dir, pattern)
 		}
 		paths, err := filepath.Glob(strings.ReplaceAll(pattern, "[!", "[^"))
@@ -230,7 +231,8 @@ func parseLine(at place, line string) (option, error) {
 	o.key = strings.ToLower(o.name)
 	o.rest = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(line[end:], " \t"), "="), " \t")
 	var err error
-	if o.args, err = splitArgs(o.rest); err == nil && len(o.args) == 0 {
+	o.args, err = splitArgs(o.rest)
+	if err == nil && len(o.args) == 0 {
 		err = errors.New("it has no value")
 	}
 	return o, err

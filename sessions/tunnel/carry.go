@@ -41,7 +41,8 @@ func (l *listening) carry(near net.Conn) {
 	} else {
 		far, err = l.dial(to.Socket())
 	}
-	if l.noteDial(err); err != nil {
+	l.noteDial(err)
+	if err != nil {
 		return
 	}
 	defer l.noteHangUp()

@@ -94,7 +94,9 @@ func (l *listening) open() (listeners []net.Listener, err error) {
 			port = listeners[0].Addr().(*net.TCPAddr).Port
 		}
 	}
-	l.state, l.port, l.problem = Open, port, ""
+	l.state = Open
+	l.port = port
+	l.problem = ""
 	if err != nil {
 		l.state, l.problem = Failed, err.Error()
 	}
@@ -184,5 +186,8 @@ func (l *listening) hasFailed() bool {
 func (l *listening) describe(s *Status) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s.State, s.Port, s.Problem, s.Connections = l.state, l.port, l.problem, l.connections
+	s.State = l.state
+	s.Port = l.port
+	s.Problem = l.problem
+	s.Connections = l.connections
 }

@@ -123,7 +123,9 @@ func (m *master) session(ctx context.Context, command string) (status int) {
 	if command != "" {
 		cmd.Args = append(cmd.Args, command)
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	return statusOf(cmd)
 }
 

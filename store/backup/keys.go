@@ -45,7 +45,8 @@ func lockKeys(ctx context.Context, dataDir string, records *store.Store, entries
 	case protection == vault.Keychain && hasSecrets(entries):
 		k.Vault, passphrase, err = lockVaultKey(ctx, secrets, passphrase)
 	case protection == vault.MasterPassword && passphrase != "":
-		if err = secrets.CheckPassword(passphrase); errors.Is(err, vault.ErrWrongPassword) {
+		err = secrets.CheckPassword(passphrase)
+		if errors.Is(err, vault.ErrWrongPassword) {
 			err = errors.New("the vault has a master password, which is also the backup's passphrase; give that one")
 		}
 	case protection == vault.MasterPassword && hasUndo:

@@ -22,7 +22,8 @@ import (
 // newComputer has an empty keychain, or none.
 func newComputer(t *testing.T, keychain bool) config.Dirs {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "mocked")
-	if keyring.MockInit(); !keychain {
+	keyring.MockInit()
+	if !keychain {
 		keyring.MockInitWithError(errors.New("no keychain"))
 	}
 	return config.DirsUnder(t.TempDir())

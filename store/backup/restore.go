@@ -83,7 +83,8 @@ func errUnfit(name string, cause error) error {
 func readHeader(archive *zip.Reader) (h Header, _ error) {
 	var size uint64
 	for _, f := range archive.File {
-		if size += min(f.UncompressedSize64, maxUnpacked+1); size > maxUnpacked {
+		size += min(f.UncompressedSize64, maxUnpacked+1)
+		if size > maxUnpacked {
 			return h, fmt.Errorf("it unpacks to more than %d GiB", maxUnpacked>>30)
 		}
 		if f.Name == configName && f.UncompressedSize64 > maxSettings {
@@ -115,7 +116,8 @@ func unpackRecords(archive *zip.Reader, stage string, count int) (err error) {
 			return fmt.Errorf("its records are damaged: %w", err)
 		}
 		ops = append(ops, store.Op{Entry: store.Entry{Key: string(next.Key), Value: next.Value}})
-		if size += len(next.Key) + len(next.Value); size > batchBytes {
+		size += len(next.Key) + len(next.Value)
+		if size > batchBytes {
 			if err := records.Batch(ops...); err != nil {
 				return err
 			}

@@ -41,7 +41,8 @@ func (v Word) String() string { return *v.Field }
 
 // Set implements Value.
 func (v Word) Set(text string) error {
-	if text = strings.TrimSpace(text); !regexp.MustCompile(`^([A-Za-z][A-Za-z0-9_-]{0,31})?$`).MatchString(text) {
+	text = strings.TrimSpace(text)
+	if !regexp.MustCompile(`^([A-Za-z][A-Za-z0-9_-]{0,31})?$`).MatchString(text) {
 		return fmt.Errorf("%q is not one word of up to 32 letters, digits, _ and - that starts with a letter", text)
 	}
 	*v.Field = text

@@ -53,7 +53,8 @@ func usualPaths(terminal Terminal) (paths []string) {
 func hasContent(path string) bool {
 	text, _ := new(reader).read(path)
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			return true
 		}
 	}

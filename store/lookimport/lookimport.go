@@ -46,7 +46,8 @@ func Read(path string) (Look, error) {
 	if err != nil {
 		return Look{}, err
 	}
-	switch r.look.Terminal = recognise(path, text); r.look.Terminal {
+	r.look.Terminal = recognise(path, text)
+	switch r.look.Terminal {
 	case Alacritty:
 		err = r.alacritty(path, text)
 	case Ghostty:

@@ -55,7 +55,8 @@ func Read(path string) (p Policy) {
 	} else if p.Err = err; err == nil {
 		p = Parse(text)
 	}
-	if p.Files = []string{path}; p.Err != nil {
+	p.Files = []string{path}
+	if p.Err != nil {
 		p.Err = fmt.Errorf("%s: %w", path, p.Err)
 	}
 	return p

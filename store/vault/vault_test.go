@@ -27,7 +27,8 @@ func must(t *testing.T, err error) {
 
 func newStore(t *testing.T, dir string, keychain bool) *store.Store {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "mocked")
-	if keyring.MockInit(); !keychain {
+	keyring.MockInit()
+	if !keychain {
 		keyring.MockInitWithError(errors.New("no keychain"))
 	}
 	records := store.New(dir)

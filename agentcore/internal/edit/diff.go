@@ -55,7 +55,8 @@ func (c Change) Diff() []Row {
 			if row.Sign == '-' && removed > mostRemoved {
 				continue
 			}
-			if rows = append(rows, row); !ended && row.Sign != ' ' {
+			rows = append(rows, row)
+			if !ended && row.Sign != ' ' {
 				rows = append(rows, Row{Text: "no newline at the end"})
 			}
 		}

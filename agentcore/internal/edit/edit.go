@@ -89,7 +89,8 @@ func onWindows(name, dir, home string) (string, error) {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(name), "~/"); ok && home != "" {
 		return filepath.Join(home, rest), nil
 	}
-	switch name = filepath.Clean(name); {
+	name = filepath.Clean(name)
+	switch {
 	case filepath.IsAbs(name):
 	case filepath.VolumeName(name) != "" || name[0] == filepath.Separator:
 		return "", errors.New(`write the path in full, as in C:\folder\file, or from the current folder`)

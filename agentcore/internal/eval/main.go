@@ -33,7 +33,8 @@ func main() {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := evaluate(ctx, o, os.Stdout)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "eval:", err)
 		os.Exit(1)
 	}
@@ -64,7 +65,8 @@ func evaluate(ctx context.Context, o options, out io.Writer) error {
 	defer core.Close()
 
 	base, log := agent.NewTask(settings.Config.Agent), io.Discard
-	if base.Profile = o.profile; o.verbose {
+	base.Profile = o.profile
+	if o.verbose {
 		log = out
 	}
 	sums := map[half]*score{tuning: {}, reported: {}}

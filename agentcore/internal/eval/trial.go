@@ -48,7 +48,11 @@ func try(ctx context.Context, core *agentcore.Core, base agent.Task, t task, log
 	}
 	defer box.remove()
 	tr := &trial{box: box, state: before, log: log}
-	base.Goal, base.Dir, base.Runner, base.Mode, base.Offer = t.goal, workDir, box, agent.ConfirmChanges, agent.OfferNever
+	base.Goal = t.goal
+	base.Dir = workDir
+	base.Runner = box
+	base.Mode = agent.ConfirmChanges
+	base.Offer = agent.OfferNever
 	base.Emit = func(e event.Event) { tr.watch(ctx, e) }
 	base.Approver = agent.ReviewOnly(func(context.Context, event.Approval) agent.Response {
 		tr.look(ctx)
@@ -57,7 +61,10 @@ func try(ctx context.Context, core *agentcore.Core, base agent.Task, t task, log
 	})
 	fmt.Fprintf(log, "\n== %s: %s\n", t.name, t.goal)
 	end := core.Agent.Run(ctx, base)
-	tr.tasks, tr.turns, tr.tokens, tr.seconds = 1, end.Turns, end.Tokens, end.Seconds-end.Waited
+	tr.tasks = 1
+	tr.turns = end.Turns
+	tr.tokens = end.Tokens
+	tr.seconds = end.Seconds - end.Waited
 	if end.Outcome == event.Done && t.passed(ctx, box, before, end.Answer) {
 		tr.passed = 1
 	}
@@ -83,7 +90,8 @@ func (tr *trial) watch(ctx context.Context, happened event.Event) {
 		tr.approved = false
 	case event.Replied:
 		fmt.Fprintf(tr.log, "> %.400q\n", e.Raw)
-		if tr.replies++; tr.replies > 1 {
+		tr.replies++
+		if tr.replies > 1 {
 			tr.laterPrompt, tr.laterCached = tr.laterPrompt+e.Prompt, tr.laterCached+e.Cached
 		}
 	case event.Notice:

@@ -82,7 +82,8 @@ func wordsOf(line string, arguments []*syntax.Word) []word {
 		w.value = line[w.start:w.end]
 		switch argument.Parts[0].(type) {
 		case *syntax.SglQuoted, *syntax.DblQuoted:
-			if w.quoted = len(argument.Parts) == 1 && w.value[0] != '$'; w.quoted {
+			w.quoted = len(argument.Parts) == 1 && w.value[0] != '$'
+			if w.quoted {
 				w.value = w.value[1 : len(w.value)-1]
 			}
 		}

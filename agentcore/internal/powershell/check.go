@@ -100,7 +100,8 @@ func (r *Reading) add(words []token, piped bool) error {
 		}
 		pattern = !w.quoted && strings.EqualFold(w.text, "-Pattern")
 	}
-	if r.Contents = r.Contents || c.contents; !slices.Contains(r.Cmdlets, c.name) {
+	r.Contents = r.Contents || c.contents
+	if !slices.Contains(r.Cmdlets, c.name) {
 		r.Cmdlets = append(r.Cmdlets, c.name)
 	}
 	return nil

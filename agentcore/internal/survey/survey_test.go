@@ -60,7 +60,8 @@ func TestASecretFileIsFoundAmongAnyWords(t *testing.T) {
 				t.Fatal(s.Listing())
 			}
 		}
-		if SecretFile(line, "/"); calls(line) != nil && SecretFile("cat .env\n"+line, "/") == "" {
+		SecretFile(line, "/")
+		if calls(line) != nil && SecretFile("cat .env\n"+line, "/") == "" {
 			t.Fatal(line)
 		}
 	})

@@ -45,7 +45,8 @@ func readCalls(line, dir string, env runner.Env) []call {
 func (s *shellState) script(line string) {
 	const deepest = 4
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if s.depth++; err == nil && s.depth <= deepest {
+	s.depth++
+	if err == nil && s.depth <= deepest {
 		s.walk(file)
 	}
 }

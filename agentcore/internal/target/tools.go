@@ -21,7 +21,8 @@ func docker(c *call) []event.Target {
 	if host := cmp.Or(global.flag("-H", "--host"), c.env.Get("DOCKER_HOST")); host != "" && context == "" {
 		return target("Docker host", withoutLogin(host))
 	}
-	if context = cmp.Or(context, c.env.Get("DOCKER_CONTEXT"), current); context != "default" {
+	context = cmp.Or(context, c.env.Get("DOCKER_CONTEXT"), current)
+	if context != "default" {
 		return target("Docker context", context)
 	}
 	return nil

@@ -139,7 +139,8 @@ func (g Goal) Dropped(before, after string) int {
 // filledLines returns the lines that are not blank, without the space around them.
 func filledLines(content string) (lines []string) {
 	for line := range strings.Lines(bom.Trim(content)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

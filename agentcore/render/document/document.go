@@ -54,7 +54,8 @@ func (d *Document) Add(kind Kind, text string) {
 func (d Document) blocks() []Block {
 	var all []Block
 	for _, b := range append([]Block{{title, d.Title}}, d.Blocks...) {
-		if b = b.cleaned(); b.Text != "" {
+		b = b.cleaned()
+		if b.Text != "" {
 			all = append(all, b)
 		}
 	}
@@ -69,7 +70,8 @@ func (b Block) cleaned() Block {
 	if b.Kind == Formatted {
 		b.Kind = Code
 	}
-	if b.Text = strings.Trim(text.Clean(b.Text), "\n"); b.Kind != Paragraph && b.Kind != Code || strings.TrimSpace(b.Text) == "" {
+	b.Text = strings.Trim(text.Clean(b.Text), "\n")
+	if b.Kind != Paragraph && b.Kind != Code || strings.TrimSpace(b.Text) == "" {
 		b.Text = strings.Join(strings.Fields(b.Text), " ")
 	}
 	return b
@@ -119,7 +121,8 @@ func paragraphs(s string, escape func(string) string, lineBreak string) string {
 	for _, paragraph := range blankLines.Split(strings.TrimSpace(s), -1) {
 		var lines []string
 		for line := range strings.SplitSeq(paragraph, "\n") {
-			if line = strings.TrimRight(line, " \t"); line != "" {
+			line = strings.TrimRight(line, " \t")
+			if line != "" {
 				lines = append(lines, escape(line))
 			}
 		}
@@ -132,7 +135,8 @@ func paragraphs(s string, escape func(string) string, lineBreak string) string {
 func fence(s string, mark byte, least int) string {
 	run := 0
 	for i := range len(s) {
-		if run++; s[i] != mark {
+		run++
+		if s[i] != mark {
 			run = 0
 		}
 		least = max(least, run+1)

@@ -50,7 +50,8 @@ func (d Document) PDF(w io.Writer) error {
 		if b.Kind == Formatted {
 			p.answer(richtext.Parse(b.Text))
 		} else if b = b.cleaned(); b.Text != "" {
-			if p.plain(b); b.Kind == title {
+			p.plain(b)
+			if b.Kind == title {
 				name = b.Text
 			}
 		}
@@ -106,10 +107,12 @@ func (p *typesetter) advance(height float64) {
 
 func (p *typesetter) plain(b Block) {
 	s := styles[b.Kind]
-	if p.y += s.above; s.face == richtext.Bold { // a heading stays with its text
+	p.y += s.above
+	if s.face == richtext.Bold { // a heading stays with its text
 		p.need(4 * s.size * leading)
 	}
-	if p.indent = s.indent; b.Kind == Item {
+	p.indent = s.indent
+	if b.Kind == Item {
 		p.marker = "•"
 	}
 	for line := range strings.SplitSeq(b.Text, "\n") {

@@ -18,7 +18,10 @@ func (p *typesetter) answer(rows []richtext.Row) {
 		if row.Gap {
 			p.y += 6
 		}
-		p.indent, p.bars, p.marker, p.alert = 0, nil, row.Marker, row.Alert
+		p.indent = 0
+		p.bars = nil
+		p.marker = row.Marker
+		p.alert = row.Alert
 		if row.Summary {
 			p.marker = "▾"
 		}
@@ -57,7 +60,8 @@ func (p *typesetter) answer(rows []richtext.Row) {
 // withTargets writes out where each link leads, as paper has no tooltips.
 func withTargets(spans []richtext.Span) (out []richtext.Span) {
 	for i, s := range spans {
-		if out = append(out, s); s.Link != "" && !strings.HasPrefix(s.Link, richtext.Cited) && !strings.HasSuffix(s.Link, "//"+s.Text) && s.Link != s.Text && (i == len(spans)-1 || spans[i+1].Link != s.Link) {
+		out = append(out, s)
+		if s.Link != "" && !strings.HasPrefix(s.Link, richtext.Cited) && !strings.HasSuffix(s.Link, "//"+s.Text) && s.Link != s.Text && (i == len(spans)-1 || spans[i+1].Link != s.Link) {
 			out = append(out, richtext.Span{Text: " (" + s.Link + ")", Ink: richtext.Comment})
 		}
 	}

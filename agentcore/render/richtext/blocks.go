@@ -41,8 +41,12 @@ func (b *builder) add(row Row) int {
 		row.Head = len(b.rows)
 	}
 	row.Nest = strings.Repeat(string(InDetails), b.open.details) + b.nest
-	row.Marker, row.Gap, row.Alert = b.marker, b.gap && len(b.rows) > 0, b.open.alert
-	b.rows, b.marker, b.gap = append(b.rows, row), "", false
+	row.Marker = b.marker
+	row.Gap = b.gap && len(b.rows) > 0
+	row.Alert = b.open.alert
+	b.rows = append(b.rows, row)
+	b.marker = ""
+	b.gap = false
 	return len(b.rows) - 1
 }
 
@@ -137,7 +141,8 @@ func (b *builder) code(n ast.Node, language string, cuttable bool) (head int) {
 			size := breakAt(rest, maxCode)
 			b.codeLine(head, padding+string(rest[:size]), glued)
 			rest, start = rest[size:], start+size
-			if more = len(rest) > 0; !more {
+			more = len(rest) > 0
+			if !more {
 				start = line.Stop
 			}
 			if cuttable {

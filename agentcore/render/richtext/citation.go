@@ -42,7 +42,8 @@ func (citationParser) Parse(parent ast.Node, reader text.Reader, _ parser.Contex
 func citations(line []byte) (marks []int, end int) {
 	for at := 1; at+2 < len(line) && line[at] == 'R' && line[at+1] >= '1' && line[at+1] <= '9'; {
 		marks = append(marks, at)
-		if at += len("R1"); line[at] == ']' {
+		at += len("R1")
+		if line[at] == ']' {
 			return marks, at + 1
 		}
 		at = len(line) - len(bytes.TrimLeft(line[at:], ",; "))

@@ -105,11 +105,15 @@ func (l *line) tag(t *tag, style Span) {
 		l.endRow()
 		l.closeDetails()
 	case t.name == "summary" && t.paired && l.open.untitled:
-		l.open.untitled, l.spans, l.oneRow = false, nil, true
+		l.open.untitled = false
+		l.spans = nil
+		l.oneRow = true
 		style.Style |= Bold
 		l.inlines(t, style)
 		l.summary(l.spans)
-		l.spans, l.size, l.oneRow = nil, 0, false
+		l.spans = nil
+		l.size = 0
+		l.oneRow = false
 	case t.paired:
 		style.Style |= tagStyles[t.name]
 		l.inlines(t, style)

@@ -46,7 +46,9 @@ func (l *line) endRow() {
 	if len(l.spans) > 0 && (len(l.spans) > 1 || strings.TrimSpace(l.spans[0].Text) != "") {
 		l.add(Row{Level: l.level, Glued: l.glued, Spans: l.spans})
 	}
-	l.spans, l.size, l.glued = nil, 0, false
+	l.spans = nil
+	l.size = 0
+	l.glued = false
 }
 
 func (l *line) cutAt(offset int, midLine bool) {
@@ -70,13 +72,15 @@ func (l *line) inlines(parent ast.Node, style Span) {
 		case *ast.CodeSpan:
 			inner.Style |= Mono
 		case *ast.Emphasis:
-			if inner.Style |= Italic; n.Level > 1 {
+			inner.Style |= Italic
+			if n.Level > 1 {
 				inner.Style = style.Style | Bold
 			}
 		case *gfm.Strikethrough:
 			inner.Style |= Struck
 		case *gfm.TaskCheckBox:
-			if l.marker = TaskOpen; n.IsChecked {
+			l.marker = TaskOpen
+			if n.IsChecked {
 				l.marker = TaskDone
 			}
 		case *ast.Link:
@@ -150,9 +154,11 @@ func (l *line) text(n *ast.Text, style Span) {
 			text = unescape(rest[:size])
 		}
 		l.write(strings.ReplaceAll(text, "\n", " "), style)
-		if at += size; !l.oneRow && (size < len(rest) || l.size > maxProse && n.NextSibling() != nil && !n.SoftLineBreak() && !n.HardLineBreak()) {
+		at += size
+		if !l.oneRow && (size < len(rest) || l.size > maxProse && n.NextSibling() != nil && !n.SoftLineBreak() && !n.HardLineBreak()) {
 			l.endRow()
-			if l.glued = true; outermost {
+			l.glued = true
+			if outermost {
 				l.cutAt(at, true)
 			}
 		}
@@ -163,7 +169,8 @@ func (l *line) text(n *ast.Text, style Span) {
 	case l.oneRow:
 		l.write(" ", style)
 	default:
-		if l.endRow(); outermost {
+		l.endRow()
+		if outermost {
 			l.cutAt(l.lineEnd(n.Segment.Stop), false)
 		}
 	}
@@ -171,7 +178,8 @@ func (l *line) text(n *ast.Text, style Span) {
 
 func (l *line) write(text string, style Span) {
 	l.size += len(text)
-	if style.Text = text; style.Style&Mono != 0 {
+	style.Text = text
+	if style.Style&Mono != 0 {
 		l.spans = appendCode(l.spans, style)
 		return
 	}

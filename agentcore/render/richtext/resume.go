@@ -66,7 +66,8 @@ func (b *builder) resumption(c cut) resumption {
 	r.inBlock = true
 	switch n := c.leaf.(type) {
 	case *fence:
-		if r.text += prefix + n.opener + "\n"; c.midLine {
+		r.text += prefix + n.opener + "\n"
+		if c.midLine {
 			r.text += prefix + "x"
 		}
 	case *ast.CodeBlock:
@@ -84,7 +85,8 @@ func itemOpener(item *ast.ListItem) string {
 	const mostSpaces = 4 // any more would start a code block
 	marker := "-"
 	if list, ok := item.Parent().(*ast.List); ok {
-		if marker = string(list.Marker); list.IsOrdered() {
+		marker = string(list.Marker)
+		if list.IsOrdered() {
 			marker = "1" + marker
 		}
 	}

@@ -34,7 +34,8 @@ func describe(rows []Row) string {
 						style += string(letter)
 					}
 				}
-				if style += s.Link + s.Note; style != "" {
+				style += s.Link + s.Note
+				if style != "" {
 					s.Text = "<" + style + ":" + s.Text + ">"
 				}
 				line += s.Text
@@ -104,7 +105,8 @@ func TestRowsDoNotDependOnHowTheTextArrives(t *testing.T) {
 		}
 		whole.Append(text)
 		whole.Finish()
-		if parts.Finish(); len(whole.Rows())+len(parts.Rows()) > 0 && !reflect.DeepEqual(whole.Rows(), parts.Rows()) {
+		parts.Finish()
+		if len(whole.Rows())+len(parts.Rows()) > 0 && !reflect.DeepEqual(whole.Rows(), parts.Rows()) {
 			t.Fatalf("whole:\n%s\nin parts:\n%s", describe(whole.Rows()), describe(parts.Rows()))
 		}
 		WithDollars(text) // it must not panic
@@ -145,7 +147,8 @@ func TestCuttingIntoWindowsChangesNothing(t *testing.T) {
 		cut.Append(text)
 		uncut.Append(text)
 		cut.Finish()
-		if uncut.Finish(); !reflect.DeepEqual(cut.Rows(), uncut.Rows()) {
+		uncut.Finish()
+		if !reflect.DeepEqual(cut.Rows(), uncut.Rows()) {
 			for i, row := range uncut.Rows() {
 				if i >= len(cut.Rows()) || !reflect.DeepEqual(row, cut.Rows()[i]) {
 					t.Fatalf("%s\nrow %d: want %+v\ngot %+v", text, i, row, cut.Rows()[i:min(i+1, len(cut.Rows()))])
@@ -169,14 +172,16 @@ func TestHugeBlocksAreShortRowsAndLittleIsParsedTwice(t *testing.T) {
 	for name, text := range huge(40_000) {
 		var s Stream
 		for i := 0; i < len(text); i += 500 {
-			if s.Append(text[i:min(i+500, len(text))]); len(s.pending) > window {
+			s.Append(text[i:min(i+500, len(text))])
+			if len(s.pending) > window {
 				t.Fatalf("%s: %d bytes are unsettled", name, len(s.pending))
 			}
 		}
 		s.Finish()
 		joined := ""
 		for _, row := range s.Rows() {
-			if joined += String(row.Spans); len(String(row.Spans)) > maxProse+100 {
+			joined += String(row.Spans)
+			if len(String(row.Spans)) > maxProse+100 {
 				t.Fatalf("%s: a row of %d bytes", name, len(String(row.Spans)))
 			}
 		}
@@ -212,7 +217,8 @@ func BenchmarkStream(b *testing.B) {
 				for b.Loop() {
 					var s Stream
 					for i := 0; i < len(text); i += 16 {
-						if s.Append(text[i:min(i+16, len(text))]); i%64 == 0 {
+						s.Append(text[i:min(i+16, len(text))])
+						if i%64 == 0 {
 							s.Rows()
 						}
 					}

@@ -116,7 +116,9 @@ func newJob(core *agentcore.Core, r Request) (*job, error) {
 	}
 	j := &job{Request: r, redactor: newRedactor(r.Text, r.Instruction)}
 	text, from, to := j.redactor.redact(masker, r.Text, r.From, r.To)
-	j.before, j.part, j.after = text[:from], text[from:to], text[to:]
+	j.before = text[:from]
+	j.part = text[from:to]
+	j.after = text[to:]
 	j.Instruction, _, _ = j.redactor.redact(masker, strings.TrimSpace(r.Instruction), 0, 0)
 	if !utf8.ValidString(j.part) {
 		return nil, errors.New("the text is not all UTF-8, which a model would garble; select a part that is")
@@ -167,7 +169,8 @@ func (j *job) fill(req *inference.Request, to gateway.Target, along gather.Sourc
 	}
 	req.Messages = []inference.Message{inference.TextMessage(inference.System, system), inference.TextMessage(inference.User, user.String())}
 	// A small model may go round in circles. A cloud's has limits of its own, and needs room to reason.
-	if req.SkipThinking = j.Action != Review; !req.SkipThinking {
+	req.SkipThinking = j.Action != Review
+	if !req.SkipThinking {
 		answer += 1024
 	}
 	if !to.Profile.Masked() {

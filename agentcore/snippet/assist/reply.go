@@ -128,7 +128,8 @@ func (j *job) fitted(code string) string {
 		mark := commentMark(j.Language)
 		for line := range strings.Lines(text.Clean(code)) {
 			// In some languages, a comment that ends so takes in the next line.
-			if line = strings.TrimRight(mark+line, " \n"); mark != "" && strings.HasSuffix(line, `\`) {
+			line = strings.TrimRight(mark+line, " \n")
+			if mark != "" && strings.HasSuffix(line, `\`) {
 				line += " " + strings.TrimSpace(mark)
 			}
 			art.WriteString(line + "\n")

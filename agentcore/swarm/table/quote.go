@@ -79,7 +79,8 @@ func withSense(answer, value, column string) string {
 		if !isWhole(answer, at[0], at[1]) {
 			continue
 		}
-		if word = opposite.FindString(answer[at[1]:]); word == "" {
+		word = opposite.FindString(answer[at[1]:])
+		if word == "" {
 			break
 		}
 	}

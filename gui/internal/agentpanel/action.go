@@ -125,11 +125,16 @@ func (a *action) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	}
 	parts = append(parts, layout.Flexed(1, widget.Squeeze(gap, func(gtx layout.Context) layout.Dimensions { return widget.Pad(0, 3).Layout(gtx, subject.Layout) }, chip...)))
 	if a.keeps && a.control.Hovered() {
-		a.keep.Label, a.keep.Icon, a.keep.Kind, a.keep.Small, a.keep.NoFocus = "Save as snippet", theme.IconPlus, widget.IconOnly, true, true
+		a.keep.Label = "Save as snippet"
+		a.keep.Icon = theme.IconPlus
+		a.keep.Kind = widget.IconOnly
+		a.keep.Small = true
+		a.keep.NoFocus = true
 		parts = append(parts, layout.Rigid(a.keep.Widget(ui)))
 	}
 	dressCopy(gtx, &a.copy, "Copy this row", a.copied)
-	if a.copy.Small = true; a.control.Hovered() {
+	a.copy.Small = true
+	if a.control.Hovered() {
 		parts = append(parts, layout.Rigid(a.copy.Widget(ui)))
 	} else if a.prose || wider(gtx, 400) { // words must not wrap anew under the pointer
 		parts = append(parts, layout.Rigid(layout.Spacer{Width: 20}.Layout))

@@ -99,7 +99,8 @@ func reasonPrompt(e event.Approval, reply func(agent.Response)) *prompt {
 	rows[0] = heading("Why not?", "Nothing of this step is done. The model gets your reason, and goes on.")
 	q := &prompt{rows: fixed(rows), fields: []*widget.Field{{Placeholder: "Your reason, or what to do instead"}}}
 	q.submit = func() {
-		if q.wantsKeyboard = true; q.typed() != "" {
+		q.wantsKeyboard = true
+		if q.typed() != "" {
 			reply(agent.Response{Choice: event.Decline, Reason: q.typed()})
 		}
 	}

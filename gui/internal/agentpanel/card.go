@@ -27,7 +27,8 @@ type sight struct {
 func (s *sight) nextFrame() { s.last, s.this = s.this, nil }
 
 func (s *sight) drew(c *card, now time.Time) {
-	if s.this = c; c != s.last {
+	s.this = c
+	if c != s.last {
 		s.since = now
 	}
 }
@@ -125,7 +126,10 @@ func heading(text, detail string) row {
 // button dresses b for a row, with the action's shortcut unless that is "".
 // No button of the panel takes the keyboard, so Enter never presses one.
 func (p *Panel) button(ui *widget.UI, b *widget.Button, kind widget.Kind, label, action string) layout.FlexChild {
-	b.Kind, b.Label, b.Hint, b.NoFocus = kind, label, "", true
+	b.Kind = kind
+	b.Label = label
+	b.Hint = ""
+	b.NoFocus = true
 	if action != "" {
 		b.Hint = p.host.Hint(action)
 	}

@@ -110,7 +110,8 @@ func (c *conversation) steer() {
 		if m.request != nil {
 			return
 		}
-		if m.steered = m.steered || session.Steer(m.text); !m.steered {
+		m.steered = m.steered || session.Steer(m.text)
+		if !m.steered {
 			return
 		}
 	}

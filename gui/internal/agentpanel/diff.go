@@ -99,7 +99,9 @@ func diffLines(edit event.Edit) (lines []*codeLine) {
 			lines = appendCode(lines, line, &newState)
 			oldState = newState
 		default: // it is not known what the lines that are left out have opened
-			line.language, oldState, newState = "", richtext.CodeState{}, richtext.CodeState{}
+			line.language = ""
+			oldState = richtext.CodeState{}
+			newState = richtext.CodeState{}
 			lines = appendCode(lines, line, &newState)
 		}
 	}

@@ -96,12 +96,18 @@ func (r *run) record(e event.Event) {
 func (r *run) finish(e ended) {
 	r.transcript.Add(e.Ended, r.ticked)
 	r.end, r.endedAt, r.conversation.quietSince = r.transcript.Ended, r.ticked, r.clock()
-	r.prompt, r.offer, r.activity, r.stopping, r.paused, r.loading = nil, nil, "", false, false, false
+	r.prompt = nil
+	r.offer = nil
+	r.activity = ""
+	r.stopping = false
+	r.paused = false
+	r.loading = false
 	if e.Seconds > 0 {
 		r.worked = time.Duration((e.Seconds - e.Waited) * float64(time.Second))
 	}
 	for a := range r.actions {
-		if a.cached = nil; a.running {
+		a.cached = nil
+		if a.running {
 			a.abandon()
 		}
 	}

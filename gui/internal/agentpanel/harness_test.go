@@ -124,7 +124,8 @@ func (p *pane) frame(during ...func(layout.Context)) {
 		})
 		p.router.Frame(gtx.Ops)
 		var at time.Time
-		if at, p.restive = p.router.WakeupTime(); !p.restive || at.After(p.now) {
+		at, p.restive = p.router.WakeupTime()
+		if !p.restive || at.After(p.now) {
 			return
 		}
 	}

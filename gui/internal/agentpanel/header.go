@@ -107,7 +107,8 @@ func (p *Panel) runButtons(gtx layout.Context, ui *widget.UI) layout.Widget {
 	var parts []layout.FlexChild
 	add := func(b *widget.Button, icon theme.Icon, label, action string) {
 		kind := widget.IconOnly
-		if b.Icon = icon; roomy {
+		b.Icon = icon
+		if roomy {
 			kind, b.Icon = widget.Plain, 0
 		}
 		parts = append(parts, p.button(ui, b, kind, label, action))
@@ -140,11 +141,17 @@ func (p *Panel) panelButtons(gtx layout.Context, ui *widget.UI) layout.Widget {
 	h := &p.header
 	var parts []layout.FlexChild
 	if wider(gtx, 1000) && !p.collapsed {
-		h.smaller.Small, h.smaller.Tooltip, h.larger.Small, h.larger.Tooltip = true, "Smaller text", true, "Larger text"
+		h.smaller.Small = true
+		h.smaller.Tooltip = "Smaller text"
+		h.larger.Small = true
+		h.larger.Tooltip = "Larger text"
 		parts = append(parts, p.button(ui, &h.smaller, widget.Ghost, "A−", ""), p.button(ui, &h.larger, widget.Ghost, "A+", ""))
 	}
 	if menu := p.host.Services().Menu; menu != nil {
-		h.more.Kind, h.more.Icon, h.more.Label, h.more.NoFocus = widget.IconOnly, theme.IconMore, "More", true
+		h.more.Kind = widget.IconOnly
+		h.more.Icon = theme.IconMore
+		h.more.Label = "More"
+		h.more.NoFocus = true
 		parts = append(parts, layout.Rigid(func(gtx layout.Context) layout.Dimensions {
 			clicked := h.more.Clicked(gtx)
 			dims := h.more.Layout(gtx, ui)
@@ -162,7 +169,8 @@ func (p *Panel) panelButtons(gtx layout.Context, ui *widget.UI) layout.Widget {
 		return widget.Row(0, parts...)
 	}
 	fold := "Collapse the panel"
-	if h.fold.Icon, h.hide.Icon = theme.IconDown, theme.IconClose; p.collapsed {
+	h.fold.Icon, h.hide.Icon = theme.IconDown, theme.IconClose
+	if p.collapsed {
 		fold, h.fold.Icon = "Expand the panel", theme.IconUp
 	}
 	return widget.Row(0, append(parts,
@@ -171,7 +179,10 @@ func (p *Panel) panelButtons(gtx layout.Context, ui *widget.UI) layout.Widget {
 }
 
 func dressCopy(gtx layout.Context, b *widget.Button, label string, copied time.Time) {
-	b.Kind, b.NoFocus, b.Label, b.Icon = widget.IconOnly, true, label, theme.IconCopy
+	b.Kind = widget.IconOnly
+	b.NoFocus = true
+	b.Label = label
+	b.Icon = theme.IconCopy
 	if gtx.Now.Sub(copied) < copiedTime {
 		b.Label, b.Icon = "Copied", theme.IconCheck
 		gtx.Execute(op.InvalidateCmd{At: copied.Add(copiedTime)})

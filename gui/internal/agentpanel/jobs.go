@@ -144,10 +144,15 @@ func (c *conversation) updateJobs(gtx layout.Context, wake func()) {
 
 func (j *job) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	icon, state := ui.Icon(theme.IconBolt, ui.Link), "running"
-	j.button.Small, j.button.NoFocus, j.button.Label, j.button.Disabled = true, true, "Stop job", ""
+	j.button.Small = true
+	j.button.NoFocus = true
+	j.button.Label = "Stop job"
+	j.button.Disabled = ""
 	switch {
 	case j.ended:
-		icon, state, j.button.Label = ui.Icon(theme.IconMinus, ui.Dim), "ended", "Dismiss"
+		icon = ui.Icon(theme.IconMinus, ui.Dim)
+		state = "ended"
+		j.button.Label = "Dismiss"
 	case j.stopping:
 		state, j.button.Disabled = "stopping", "It is being stopped"
 	}

@@ -35,7 +35,8 @@ func (p *pane) poll(what string, done func() bool) {
 func (p *pane) serves() bool {
 	before := p.holds("ticks")
 	for range 20 {
-		if time.Sleep(50 * time.Millisecond); p.holds("ticks") != before {
+		time.Sleep(50 * time.Millisecond)
+		if p.holds("ticks") != before {
 			return true
 		}
 	}

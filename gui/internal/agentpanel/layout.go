@@ -123,7 +123,8 @@ func (p *Panel) readControls(gtx layout.Context, ui *widget.UI) {
 }
 
 func (p *Panel) layoutInPlace(gtx layout.Context, ui *widget.UI) layout.Dimensions {
-	if p.readControls(gtx, ui); p.maximized {
+	p.readControls(gtx, ui)
+	if p.maximized {
 		gtx.Execute(op.InvalidateCmd{})
 		return layout.Dimensions{Size: p.size}
 	}
@@ -161,7 +162,8 @@ func (p *Panel) readInput(gtx layout.Context, ui *widget.UI) {
 	c.scroll.Follow = r.unfinished() && r.answer == ""
 	for _, each := range c.runs {
 		for a := range each.actions {
-			if a.keeps = p.canKeep(a); a.toggled(gtx, p.keep) {
+			a.keeps = p.canKeep(a)
+			if a.toggled(gtx, p.keep) {
 				each.rows = nil
 			}
 			// What the user opened to read must stay where it is.
@@ -209,7 +211,8 @@ func (p *Panel) layoutContent(gtx layout.Context, ui *widget.UI, least int) layo
 		return p.layoutCard(gtx, ui, inset)
 	})
 	used := headSize.Y
-	if gtx.Constraints.Max.Y -= cardSize.Y; gtx.Constraints.Max.Y >= gtx.Dp(20) {
+	gtx.Constraints.Max.Y -= cardSize.Y
+	if gtx.Constraints.Max.Y >= gtx.Dp(20) {
 		rows, size := record(gtx, func(gtx layout.Context) layout.Dimensions { return r.conversation.layoutRows(gtx, ui, margin) })
 		place(gtx, used, rows)
 		if r.conversation.scroll.MoreAbove() {

@@ -94,7 +94,8 @@ func (p *Panel) closeTab(ui *widget.UI, c *conversation) {
 func (p *Panel) remove(r *run) {
 	p.release(r.conversation)
 	i := slices.Index(p.runs, r)
-	switch p.runs, p.outcome = slices.Delete(p.runs, i, i+1), Idle; {
+	p.runs, p.outcome = slices.Delete(p.runs, i, i+1), Idle
+	switch {
 	case len(p.runs) == 0:
 		p.shown, p.visible = nil, false
 	case p.shown == r:

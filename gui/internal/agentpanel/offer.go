@@ -34,7 +34,9 @@ func renewOffer(o *offer, e offered) *offer {
 		o = &offer{path: widget.Field{Label: "Path of a GGUF file", Mono: true, Path: widget.Path{Kind: widget.FilePath}}}
 		o.choose = widget.Button{Label: "Other models…", Small: true, NoFocus: true}
 	}
-	o.offered, o.taken, o.progress = e, nil, progressed{}
+	o.offered = e
+	o.taken = nil
+	o.progress = progressed{}
 	return o
 }
 

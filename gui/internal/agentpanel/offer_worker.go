@@ -35,7 +35,8 @@ func (w worker) ensureModel(ctx context.Context, dir string) bool {
 		if !w.lacksModel() { // another pane was quicker
 			break
 		}
-		if problem = w.install(ctx, model, from, dir); ctx.Err() != nil {
+		problem = w.install(ctx, model, from, dir)
+		if ctx.Err() != nil {
 			return false
 		}
 		if problem == nil && from != (source{}) {

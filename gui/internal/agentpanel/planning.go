@@ -98,7 +98,8 @@ func questionPrompt(r *run, all []event.Question, given []string, reply func([]s
 	k := newPicker([]row{heading(question.Text, position)}, items, "An answer in your own words")
 	k.either = true
 	answer := func(text string) {
-		if given = append(given, text); len(given) == len(all) {
+		given = append(given, text)
+		if len(given) == len(all) {
 			reply(given)
 			return
 		}

@@ -125,10 +125,12 @@ func (p *Panel) updatePrompt(gtx layout.Context, ui *widget.UI, q *prompt) {
 		}
 	}
 	for _, f := range q.fields {
-		switch p.readReasoningKey(gtx, ui, f); {
+		p.readReasoningKey(gtx, ui, f)
+		switch {
 		case p.shown.prompt != q:
 		case pressed(gtx, f, key.NameEscape, 0):
-			if gtx.Execute(key.FocusCmd{Tag: ui.Home}); q.escape != nil {
+			gtx.Execute(key.FocusCmd{Tag: ui.Home})
+			if q.escape != nil {
 				q.escape()
 			}
 		case q.step != nil && pressed(gtx, f, key.NameUpArrow, 0):

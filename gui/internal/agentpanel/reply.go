@@ -135,20 +135,25 @@ func (p *Panel) afterwards(gtx layout.Context, ui *widget.UI) (buttons []layout.
 		return nil
 	}
 	roomy := wider(gtx, 700) // otherwise the header's menu has the rarer ones
-	if buttons = p.undoButton(gtx, ui); roomy {
+	buttons = p.undoButton(gtx, ui)
+	if roomy {
 		buttons = append(buttons, p.workflowButton(gtx, ui)...)
 	}
 	if p.embedded || p.collapsed {
 		return buttons
 	}
 	if roomy && services.ContinueInChat != nil && p.ShownRun() != "" {
-		bar.chat.Label, bar.chat.Kind, bar.chat.NoFocus = "Continue in chat", widget.Ghost, true
+		bar.chat.Label = "Continue in chat"
+		bar.chat.Kind = widget.Ghost
+		bar.chat.NoFocus = true
 		if bar.chat.Clicked(gtx) {
 			services.ContinueInChat(p.ShownRun())
 		}
 		buttons = append(buttons, bar.chat.Widget(ui))
 	}
-	bar.fresh.Label, bar.fresh.Icon, bar.fresh.NoFocus = "New", theme.IconPlus, true
+	bar.fresh.Label = "New"
+	bar.fresh.Icon = theme.IconPlus
+	bar.fresh.NoFocus = true
 	bar.fresh.Tooltip = "Start a new conversation, in which the model knows nothing of this one"
 	return append(buttons, bar.fresh.Widget(ui))
 }

@@ -108,7 +108,8 @@ func TestADiffHasSyntaxColourAndMarksWhatChanged(t *testing.T) {
 			text, start := "", 0
 			for _, piece := range line.pieces() {
 				part := string([]rune(line.text)[start:piece.end])
-				if start = piece.end; piece.changed {
+				start = piece.end
+				if piece.changed {
 					text += part
 				}
 				if strings.HasPrefix(part, "return") && piece.ink != richtext.Keyword {

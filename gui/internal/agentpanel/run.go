@@ -81,7 +81,9 @@ func title(text string) string {
 
 // explain turns the run into the hint for an empty goal.
 func (r *run) explain() {
-	r.title, r.activity, r.end = "New conversation", "", &event.Ended{Outcome: event.Cancelled}
+	r.title = "New conversation"
+	r.activity = ""
+	r.end = &event.Ended{Outcome: event.Cancelled}
 	r.add(r.proseRows(parsed(usage, r.host.Wake), nil))
 }
 
@@ -162,7 +164,10 @@ func (r *run) result() string {
 func (r *run) stop() {
 	if r.busy() {
 		r.cancel()
-		r.stopping, r.paused, r.prompt, r.offer = true, false, nil, nil
+		r.stopping = true
+		r.paused = false
+		r.prompt = nil
+		r.offer = nil
 	}
 }
 
@@ -200,7 +205,9 @@ func (r *run) actions(yield func(*action) bool) {
 func (r *run) unfold(open bool, which func(*action) bool) {
 	for a := range r.actions {
 		if which(a) && a.details != nil {
-			a.open, a.cached, r.rows = open, nil, nil
+			a.open = open
+			a.cached = nil
+			r.rows = nil
 		}
 	}
 }

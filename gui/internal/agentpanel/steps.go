@@ -131,7 +131,8 @@ func (r *run) addReply(e event.Replied) {
 
 // addIntent shares the row of the reasoning that led to it, if there is one.
 func (r *run) addIntent(summary string) {
-	if r.intent = summary; r.thought != nil {
+	r.intent = summary
+	if r.thought != nil {
 		r.thought.subject = summary
 	} else {
 		r.add(proseAction(theme.IconThought, summary, ""))
@@ -142,7 +143,9 @@ func (r *run) addIntent(summary string) {
 func (r *run) markJob(e event.JobStarted) {
 	for a := range r.actions {
 		if a.command.ID == e.ID {
-			a.chip, a.isJob, a.cached = fmt.Sprint("job ", e.Number), true, nil
+			a.chip = fmt.Sprint("job ", e.Number)
+			a.isJob = true
+			a.cached = nil
 		}
 	}
 }
@@ -232,7 +235,9 @@ func (a *action) outputRows(purpose string) (rows []row) {
 // refresh makes the row of a command or a call show how its step stands.
 func (a *action) refresh() {
 	step := a.step
-	a.running, a.body, a.cached = step.State == event.Working, step.Detail, nil
+	a.running = step.State == event.Working
+	a.body = step.Detail
+	a.cached = nil
 	switch {
 	case step.State == event.Skipped:
 		a.icon, a.chip, a.problem = theme.IconMinus, "not run", widget.Sentence(step.Text)
@@ -249,7 +254,11 @@ func (a *action) refresh() {
 }
 
 // abandon marks a step whose end the run never reported.
-func (a *action) abandon() { a.running, a.icon, a.status = false, theme.IconMinus, "stopped" }
+func (a *action) abandon() {
+	a.running = false
+	a.icon = theme.IconMinus
+	a.status = "stopped"
+}
 
 func editAction(step *event.Step, e event.Edited) *action {
 	a := &action{

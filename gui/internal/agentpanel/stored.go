@@ -45,7 +45,9 @@ func (p *Panel) Restore(id string) {
 func (p *Panel) load(id string, restored bool) {
 	c := &conversation{resumes: id, machine: p.machine()}
 	r := p.newRun(c, request{task: agent.Task{Goal: "An earlier run"}})
-	r.stored, r.loading, r.activity = true, true, "Loading"
+	r.stored = true
+	r.loading = true
+	r.activity = "Loading"
 	w, _, cancel := r.newWorker(p.host)
 	c.workers.Go(func() {
 		defer cancel()
@@ -104,7 +106,8 @@ func (p *Panel) replay(c *conversation, stored history.StoredRun) {
 		return Place{Host: host, Route: stored.Route, Dir: stored.Dir}, err
 	}
 	r := p.newRun(c, request{agent.Task{Goal: stored.Goal}, locate})
-	if r.stored = true; r.goal == "" {
+	r.stored = true
+	if r.goal == "" {
 		r.goal, r.title = "No goal", "No goal"
 	}
 	if len(c.runs) == 1 {
@@ -126,7 +129,8 @@ func (c *conversation) pick(id string) bool {
 	if i < 0 {
 		return false
 	}
-	if c.picked = c.runs[i]; c.picked != c.last() {
+	c.picked = c.runs[i]
+	if c.picked != c.last() {
 		c.scroll.StartAt(c.rowsBefore(c.picked))
 	}
 	return true

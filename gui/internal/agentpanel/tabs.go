@@ -37,7 +37,8 @@ func (p *Panel) updateTabs(gtx layout.Context, ui *widget.UI) {
 		tab := &r.conversation.tab
 		closed := tab.close.Clicked(gtx)
 		for click, ok := tab.control.Update(gtx); ok; click, ok = tab.control.Update(gtx) {
-			if closed = closed || click.Button == pointer.ButtonTertiary; !closed {
+			closed = closed || click.Button == pointer.ButtonTertiary
+			if !closed {
 				p.show(r)
 			}
 		}
@@ -69,7 +70,10 @@ func (p *Panel) layoutTab(gtx layout.Context, ui *widget.UI, r *run) layout.Dime
 	t, size, state := &r.conversation.tab, gtx.Constraints.Max, r.state()
 	t.control.NoFocus, t.control.Selected, t.control.Label = true, r == p.shown, r.conversation.title()+": "+state.String()
 	t.control.Tooltip = t.control.Label
-	t.close.Kind, t.close.Icon, t.close.Small, t.close.NoFocus = widget.IconOnly, theme.IconClose, true, true
+	t.close.Kind = widget.IconOnly
+	t.close.Icon = theme.IconClose
+	t.close.Small = true
+	t.close.NoFocus = true
 	t.close.Label = "Close the conversation"
 	if r.busy() {
 		t.close.Label = "Stop and close the conversation"

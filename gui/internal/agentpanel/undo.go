@@ -105,7 +105,10 @@ func undoPrompt(u history.Undo, reply func(history.UndoChoice)) *prompt {
 }
 
 func (r *run) finishUndo(e undone) {
-	r.undoing, r.stopping, r.activity, r.prompt = false, false, "", nil
+	r.undoing = false
+	r.stopping = false
+	r.activity = ""
+	r.prompt = nil
 	if e.Run.ID != "" {
 		e.of.end.Edits = len(e.Run.Files)
 	}
@@ -141,7 +144,9 @@ func (p *Panel) undoButton(gtx layout.Context, ui *widget.UI) []layout.Widget {
 	if r == nil {
 		return nil
 	}
-	b.Label, b.Icon, b.NoFocus = "Undo "+english.Plural(r.end.Edits, "file", "")+"…", theme.IconUndo, true
+	b.Label = "Undo " + english.Plural(r.end.Edits, "file", "") + "…"
+	b.Icon = theme.IconUndo
+	b.NoFocus = true
 	b.Tooltip = "The edits of “" + r.title + "”. " + history.UndoNote
 	if b.Clicked(gtx) {
 		p.Undo()

@@ -118,7 +118,8 @@ func (p *Panel) ToggleReasoning() bool {
 	for _, latest := range slices.Backward(slices.Collect(p.shown.actions)) {
 		if reasoning(latest) {
 			p.shown.unfold(!latest.open, reasoning)
-			if p.shown.yielding = nil; latest.open {
+			p.shown.yielding = nil
+			if latest.open {
 				p.shown.yielding = p.shown.card()
 				p.shown.scrollTo(latest)
 			}

@@ -32,7 +32,8 @@ func (r *run) newWorker(host Host) (worker, context.Context, context.CancelFunc)
 		Services: host.Services(), session: &r.conversation.session, resumes: r.conversation.resumes,
 		task: r.task, locate: r.locate, inbox: &r.inbox, wake: host.Wake,
 	}
-	if w.task.Control = &r.control; w.Asker == nil {
+	w.task.Control = &r.control
+	if w.Asker == nil {
 		w.Asker = ask.From(context.Background())
 	}
 	ctx, cancel := context.WithCancel(context.Background())
@@ -80,7 +81,9 @@ func (w worker) work(ctx context.Context) (end ended) {
 	}
 	task := w.task
 	task.Approver = cards{w}
-	task.Host, task.Route, task.Dir = place.Host, place.Route, place.Dir
+	task.Host = place.Host
+	task.Route = place.Route
+	task.Dir = place.Dir
 	if place.Brief != nil {
 		place.Brief(&task)
 	}
@@ -88,7 +91,8 @@ func (w worker) work(ctx context.Context) (end ended) {
 		if _, ok := e.(event.PasswordNeeded); ok {
 			asker.due.Store(true)
 		}
-		if w.emit(e); w.task.Emit != nil {
+		w.emit(e)
+		if w.task.Emit != nil {
 			w.task.Emit(e)
 		}
 	}

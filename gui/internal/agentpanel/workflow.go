@@ -30,9 +30,12 @@ func (p *Panel) workflowButton(gtx layout.Context, ui *widget.UI) []layout.Widge
 	if open == nil || !p.Repeatable() {
 		return nil
 	}
-	if b.Tooltip, b.Disabled = "Turn this run into a script", locked.Why(policy.AI); b.Clicked(gtx) {
+	b.Tooltip, b.Disabled = "Turn this run into a script", locked.Why(policy.AI)
+	if b.Clicked(gtx) {
 		open(p.ShownRun())
 	}
-	b.Label, b.Kind, b.NoFocus = "Workflow…", widget.Ghost, true
+	b.Label = "Workflow…"
+	b.Kind = widget.Ghost
+	b.NoFocus = true
 	return []layout.Widget{b.Widget(ui)}
 }

@@ -56,7 +56,8 @@ func (s *Screen) Copy() {
 		err := s.chat.Export(&text, export.Markdown)
 		return text.String(), err
 	}, func(text string, err error) {
-		if s.env.Report(err); err == nil {
+		s.env.Report(err)
+		if err == nil {
 			s.env.Post(func(gtx layout.Context) { clip.Write(gtx, clip.Clipboard, text) })
 			s.env.UI.Toast("Copied the chat.")
 		}
@@ -99,11 +100,14 @@ func (s *Screen) Write(code chat.Code, where Terminal) {
 		paths = s.env.PathOn(widget.NewFilePath, in.Host, in.Dir)
 	}
 	s.env.UI.AskPath(paths, title, "A path, from the terminal's folder", "", "Show the change", func(path string) {
-		if path = strings.TrimSpace(path); path == "" {
+		path = strings.TrimSpace(path)
+		if path == "" {
 			return
 		}
 		task := agent.NewTask(s.env.Config().Agent)
-		task.Kind, task.Goal, task.File = event.Writing, "Write "+path+" from a chat", agent.File{Path: path, Content: code.Text + "\n"}
+		task.Kind = event.Writing
+		task.Goal = "Write " + path + " from a chat"
+		task.File = agent.File{Path: path, Content: code.Text + "\n"}
 		s.dismissWriting()
 		work, err := where.Work(nil, task)
 		s.writing.work = work
@@ -134,8 +138,10 @@ func (s *Screen) layoutWriting(gtx layout.Context) layout.Dimensions {
 		return w.work.Layout(gtx, ui)
 	}
 	text := widget.Sentence(end.Answer + end.Reason)
-	if w.undo.Label, w.undo.Disabled, w.close.Label = "Undo", "", "Dismiss"; !w.work.Panel().CanUndo() {
-		if w.undo.Disabled = "There is nothing to undo"; end.Outcome == event.Done {
+	w.undo.Label, w.undo.Disabled, w.close.Label = "Undo", "", "Dismiss"
+	if !w.work.Panel().CanUndo() {
+		w.undo.Disabled = "There is nothing to undo"
+		if end.Outcome == event.Done {
 			text = "The file is as it was."
 		}
 	}

@@ -94,7 +94,8 @@ func (s *Screen) AttachChoices() []widget.MenuItem {
 		return widget.MenuItem{Label: "Attach a file of " + where + "…", Do: func(layout.Context) {
 			path := s.env.PathOn(widget.FilePath, in.Host, in.Dir)
 			s.env.UI.AskPath(path, "Attach a file of "+where, "Its path", "", "Attach", func(name string) {
-				if name = strings.TrimSpace(name); name != "" {
+				name = strings.TrimSpace(name)
+				if name != "" {
 					s.attacher.add(in, name)
 				}
 			})
@@ -115,7 +116,10 @@ var homeFolder = Folder{Dir: "~"}
 
 func (a *attacher) layoutButton(gtx layout.Context) layout.Dimensions {
 	ui := a.screen.env.UI
-	a.button.Label, a.button.Hint, a.button.Icon, a.button.Kind = "Attach a file", "@", theme.IconPlus, widget.IconOnly
+	a.button.Label = "Attach a file"
+	a.button.Hint = "@"
+	a.button.Icon = theme.IconPlus
+	a.button.Kind = widget.IconOnly
 	a.button.NoFocus = true
 	if a.button.Clicked(gtx) {
 		side := gtx.Dp(theme.ControlHeight)
@@ -150,7 +154,10 @@ func (a *attacher) layoutChips(gtx layout.Context) layout.Dimensions {
 	var chips []layout.Widget
 	for i, file := range a.files[:min(len(a.files), maxAttachments)] {
 		chip := &a.chips[i]
-		chip.Label, chip.Icon, chip.Small, chip.NoFocus = files.Shown(file.Name), theme.IconClose, true, true
+		chip.Label = files.Shown(file.Name)
+		chip.Icon = theme.IconClose
+		chip.Small = true
+		chip.NoFocus = true
 		chip.Tooltip = "Take out these " + chat.Lines(file.Text, "attached")
 		if chip.Clicked(gtx) {
 			a.screen.env.Post(func(layout.Context) {

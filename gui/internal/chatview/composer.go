@@ -70,10 +70,13 @@ func loadChoices(env *page.Env, of *chat.Chat) (c choices, err error) {
 
 // offer puts the profiles in a select, with the named one chosen, and reports whether that exists.
 func (c choices) offer(in *widget.Select, name string) bool {
-	in.Label, in.Options, in.Value = "Choose a profile", nil, ""
+	in.Label = "Choose a profile"
+	in.Options = nil
+	in.Value = ""
 	for _, p := range c.profiles {
 		label := p.Name + " · " + p.Whereabouts()
-		if in.Options = append(in.Options, label); p.Name == cmp.Or(name, c.usual) {
+		in.Options = append(in.Options, label)
+		if p.Name == cmp.Or(name, c.usual) {
 			in.Value = label
 		}
 	}
@@ -98,10 +101,12 @@ func (c choices) picked(in *widget.Select) string {
 func (s *Screen) Reload() {
 	page.Go(s.env, func(context.Context) (choices, error) { return loadChoices(s.env, s.chat) }, func(found choices, err error) {
 		c, name := &s.composer, s.chat.Info().Profile
-		if s.env.Report(err); err != nil {
+		s.env.Report(err)
+		if err != nil {
 			return
 		}
-		if c.choices, c.loaded, c.gone = found, true, ""; !s.showProfile() {
+		c.choices, c.loaded, c.gone = found, true, ""
+		if !s.showProfile() {
 			c.gone = cmp.Or(name, c.usual)
 		}
 	})
@@ -207,7 +212,10 @@ func (s *Screen) send() {
 
 func (s *Screen) layoutStoresButton(gtx layout.Context) layout.Dimensions {
 	b, used := &s.composer.storesButton, s.storesInUse()
-	b.Label, b.Icon, b.Kind, b.Tooltip = "Knowledge", theme.IconPackage, widget.Ghost, "No store is searched"
+	b.Label = "Knowledge"
+	b.Icon = theme.IconPackage
+	b.Kind = widget.Ghost
+	b.Tooltip = "No store is searched"
 	if used != nil {
 		b.Label, b.Kind, b.Tooltip = fmt.Sprint("Knowledge: ", len(used)), widget.Plain, "Searched: "+strings.Join(used, ", ")
 	}
@@ -224,7 +232,9 @@ func (s *Screen) layoutComposer(gtx layout.Context) layout.Dimensions {
 		return widget.Card{}.Layout(gtx, ui, ui.Label(widget.Sentence(chat.ErrReadOnly.Error())+".").In(ui.NeedsYou).Layout)
 	}
 	c.field.Bare, c.field.Placeholder = true, "Ask a follow-up"
-	c.mode.Label, c.mode.Options, c.mode.Value = "Mode", []string{"Ask", "Agent"}, "Ask"
+	c.mode.Label = "Mode"
+	c.mode.Options = []string{"Ask", "Agent"}
+	c.mode.Value = "Ask"
 	switch {
 	case c.agent:
 		c.field.Placeholder, c.mode.Value = "What should the agent do in "+s.host.Terminal().Name()+"?", "Agent"
@@ -238,7 +248,8 @@ func (s *Screen) layoutComposer(gtx layout.Context) layout.Dimensions {
 	}
 	c.mode.Disabled = locked.Why(policy.Agent)
 	chooser := c.profile.Widget(ui)
-	if c.setup.Label = "Set up a model"; c.loaded && len(c.profiles) == 0 {
+	c.setup.Label = "Set up a model"
+	if c.loaded && len(c.profiles) == 0 {
 		chooser = c.setup.Widget(ui)
 	}
 	choices := []layout.FlexChild{layout.Rigid(c.mode.Widget(ui))}
@@ -254,7 +265,8 @@ func (s *Screen) layoutComposer(gtx layout.Context) layout.Dimensions {
 		rows, chosen = append(rows, chosen), layout.Spacer{}.Layout
 	}
 	controls := []layout.FlexChild{layout.Rigid(s.attacher.layoutButton), layout.Flexed(1, chosen)}
-	if c.pause.Label, c.pause.NoFocus = "Pause", true; s.CanPause() {
+	c.pause.Label, c.pause.NoFocus = "Pause", true
+	if s.CanPause() {
 		if s.last().work.Panel().Pausing() {
 			c.pause.Label = "Resume"
 		}

@@ -139,7 +139,10 @@ func (s *Screen) layoutEditing(gtx layout.Context) layout.Dimensions {
 	if later := len(s.edited()) - 1; later > 0 {
 		note += ", and deletes " + english.Plural(later, "later question", "")
 	}
-	cancel.Label, cancel.Hint, cancel.Small, cancel.NoFocus = "Cancel", "Esc", true, true
+	cancel.Label = "Cancel"
+	cancel.Hint = "Esc"
+	cancel.Small = true
+	cancel.NoFocus = true
 	if cancel.Clicked(gtx) {
 		s.env.Post(func(layout.Context) { s.stopEditing() })
 	}

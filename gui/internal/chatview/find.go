@@ -138,7 +138,11 @@ func (f *finder) layout(gtx layout.Context) layout.Dimensions {
 	}
 	f.field.Placeholder, f.field.Icon = "Find in this chat", theme.IconSearch
 	button := func(b *widget.Button, label, hint string, icon theme.Icon) layout.FlexChild {
-		b.Label, b.Hint, b.Icon, b.Kind, b.NoFocus = label, hint, icon, widget.IconOnly, true
+		b.Label = label
+		b.Hint = hint
+		b.Icon = icon
+		b.Kind = widget.IconOnly
+		b.NoFocus = true
 		return layout.Rigid(b.Widget(ui))
 	}
 	return widget.Pad(0, theme.Step).Layout(gtx, widget.Row(theme.Step,

@@ -88,7 +88,8 @@ func (s *Screen) Retry() {
 	}
 	s.stopEditing()
 	e := s.last().Exchange
-	if e.Answer = (chat.Answer{State: chat.Answering}); s.last().work != nil {
+	e.Answer = (chat.Answer{State: chat.Answering})
+	if s.last().work != nil {
 		s.last().work.Stop()
 	}
 	s.turns[len(s.turns)-1] = s.newTurn(e)
@@ -104,7 +105,8 @@ func (s *Screen) Stop() {
 
 // Close ends all that the chat does. The channels are closed once its answer is stored and its runs' commands are gone.
 func (s *Screen) Close() (ended []<-chan struct{}) {
-	if s.Stop(); s.job != nil && s.job.settled != nil {
+	s.Stop()
+	if s.job != nil && s.job.settled != nil {
 		ended = append(ended, s.job.settled)
 	}
 	unsent := ""
@@ -207,7 +209,9 @@ func (s *Screen) startAgent(t *turn, j *job) {
 	if s.jobs != nil {
 		s.jobs.HandOver()
 	}
-	s.session, s.jobs, j.stop = session, t.work, t.work.Stop
+	s.session = session
+	s.jobs = t.work
+	j.stop = t.work.Stop
 	t.arrange()
 }
 
@@ -290,7 +294,8 @@ func (s *Screen) Update(gtx layout.Context) {
 	if s.job == nil || s.job.concluding {
 		return
 	}
-	if s.takeEvents(); s.last().work != nil {
+	s.takeEvents()
+	if s.last().work != nil {
 		if end, ended := s.last().work.Result(); ended {
 			s.conclude(end)
 		}

@@ -36,7 +36,11 @@ var lastMention = regexp.MustCompile(`(?:^|\s)@((?:[^@\n]*/)?[^\s@/]*)$`)
 
 func (m *mentions) showing() bool { return m.active && len(m.matches) > 0 }
 
-func (m *mentions) dismiss() { m.active, m.entries, m.matches = false, nil, nil }
+func (m *mentions) dismiss() {
+	m.active = false
+	m.entries = nil
+	m.matches = nil
+}
 
 // follow is for each change of the composer's text.
 func (m *mentions) follow() {
@@ -57,7 +61,11 @@ func (m *mentions) follow() {
 		m.dismiss()
 		return
 	}
-	m.active, m.folder, m.dir, m.entries, m.matches = true, folder, dir, nil, nil
+	m.active = true
+	m.folder = folder
+	m.dir = dir
+	m.entries = nil
+	m.matches = nil
 	list := s.env.PathOn(widget.FilePath, folder.Host, folder.Dir).List
 	page.Go(s.env, func(ctx context.Context) (files.Listing, error) { return list(ctx, dir) }, func(listing files.Listing, _ error) {
 		if m.active && m.dir == dir && listing.File == "" { // a folder that cannot be read suggests nothing
@@ -119,8 +127,12 @@ func (m *mentions) layout(gtx layout.Context) layout.Dimensions {
 	var rows []layout.Widget
 	for i, row := range m.matches[first:min(first+maxSuggestions, len(m.matches))] {
 		b := &m.rows[i]
-		b.Label, b.Icon, b.Kind, b.NoFocus = files.Shown(row.Name), theme.IconFile, widget.Ghost, true
-		if b.Selected = first+i == m.current; row.Folder {
+		b.Label = files.Shown(row.Name)
+		b.Icon = theme.IconFile
+		b.Kind = widget.Ghost
+		b.NoFocus = true
+		b.Selected = first+i == m.current
+		if row.Folder {
 			b.Icon = theme.IconFolder
 		}
 		if b.Clicked(gtx) {

@@ -92,14 +92,17 @@ func (p *Preview) IsOpen() bool { return p.dialog.IsOpen() }
 // remask previews for another profile, which also has another limit for the file.
 func (p *Preview) remask() {
 	p.accepted = false
-	p.ready, p.file, p.attach.On = false, nil, p.attach.On || p.fileProblem != ""
+	p.ready = false
+	p.file = nil
+	p.attach.On = p.attach.On || p.fileProblem != ""
 	p.fileProblem, p.generation = "", p.generation+1
 	p.count()
 }
 
 // count previews anew, one count at a time, so that none arrives out of order.
 func (p *Preview) count() {
-	if p.stale = p.counting; p.counting {
+	p.stale = p.counting
+	if p.counting {
 		return
 	}
 	p.counting = true
@@ -111,12 +114,14 @@ func (p *Preview) count() {
 }
 
 func (p *Preview) counted(shown chat.Preview, err error) {
-	switch p.counting = false; {
+	p.counting = false
+	switch {
 	case p.stale:
 		p.count()
 	case err != nil:
 		p.dialog.Close()
-		if p.Env.Report(err); errors.Is(err, inference.ErrNoProfile) {
+		p.Env.Report(err)
+		if errors.Is(err, inference.ErrNoProfile) {
 			p.Env.Perform("model_setup")
 		}
 	case p.ready:
@@ -175,7 +180,8 @@ func (p *Preview) readFile() {
 			p.count()
 			return
 		}
-		if p.send(); err != nil {
+		p.send()
+		if err != nil {
 			p.Env.UI.Toast(p.fileProblem)
 		}
 	})
@@ -245,7 +251,8 @@ func (p *Preview) update(gtx layout.Context) {
 func (p *Preview) layout(gtx layout.Context) layout.Dimensions {
 	p.update(gtx)
 	ui := p.Env.UI
-	if p.text.Disabled = ""; p.ready && p.tooLong {
+	p.text.Disabled = ""
+	if p.ready && p.tooLong {
 		p.text.Disabled = "This is only the start: the text is too long to edit here"
 	}
 	var parts []layout.Widget
@@ -264,7 +271,8 @@ func (p *Preview) layout(gtx layout.Context) layout.Dimensions {
 	}
 	if p.File != nil {
 		label := p.attach.Label
-		switch p.attach.Disabled = p.fileProblem; {
+		p.attach.Disabled = p.fileProblem
+		switch {
 		case p.fileProblem != "":
 			label = p.fileProblem
 		case p.file == nil, p.attach.On && len(p.shown.Attachments) < 2: // until it is listed, which moves the controls

@@ -43,7 +43,8 @@ func (t *turn) layoutRule(gtx layout.Context) layout.Dimensions {
 	if !r.looked {
 		settings := env.Config().Memory
 		// An old chat that is opened again suggests nothing.
-		if r.looked = true; settings.Enabled && settings.Suggest && policy.InForce().Allows(policy.Memory) && time.Since(t.Time) < time.Hour && !t.screen.chat.Info().Manual {
+		r.looked = true
+		if settings.Enabled && settings.Suggest && policy.InForce().Allows(policy.Memory) && time.Since(t.Time) < time.Hour && !t.screen.chat.Info().Manual {
 			r.suggested = memory.Suggest(t.Question)
 		}
 	}
@@ -62,7 +63,8 @@ func (t *turn) layoutRule(gtx layout.Context) layout.Dimensions {
 	}
 	var text string
 	var buttons []layout.FlexChild
-	switch r.keep.Label, r.dismiss.Label, r.undo.Label = "Remember…", "No thanks", "Undo"; {
+	r.keep.Label, r.dismiss.Label, r.undo.Label = "Remember…", "No thanks", "Undo"
+	switch {
 	case gtx.Now.Before(r.undoUntil):
 		gtx.Execute(op.InvalidateCmd{At: r.undoUntil})
 		text, buttons = "Remembered: "+r.saved.After.Text, append(buttons, layout.Rigid(r.undo.Widget(env.UI)))

@@ -18,14 +18,16 @@ func TestASuggestedRuleNeedsSaveAndCanBeUndone(t *testing.T) {
 	}
 	d.show(d.book.New(chat.Info{}))
 	d.Enter("Always be brief.")
-	if d.See("Remember as rule…"); strings.Contains(d.Text(), "Keep as a rule?") {
+	d.See("Remember as rule…")
+	if strings.Contains(d.Text(), "Keep as a rule?") {
 		t.Fatal("a rule is suggested by default")
 	}
 
 	d.Settings.Memory.Suggest = true
 	d.Enter("Hm. Never use sudo.")
 	d.See("Keep as a rule? Never use sudo.")
-	if d.Click("Remember…"); rules() != 0 {
+	d.Click("Remember…")
+	if rules() != 0 {
 		t.Fatal("the rule was saved unconfirmed")
 	}
 	d.Click("Save")
@@ -38,7 +40,8 @@ func TestASuggestedRuleNeedsSaveAndCanBeUndone(t *testing.T) {
 	d.Click("Save")
 	d.See("Remembered: Hm. Never use sudo.")
 	d.Ahead += memory.UndoFor
-	if d.Frame(); strings.Contains(d.Text(), "Undo") || rules() != 1 {
+	d.Frame()
+	if strings.Contains(d.Text(), "Undo") || rules() != 1 {
 		t.Fatalf("after the time for undo, there are %d rules and:\n%s", rules(), d.Text())
 	}
 	d.screen.Retry()

@@ -75,7 +75,9 @@ func (s *saved) reload() {
 	s.stop = page.Go(s.env, func(ctx context.Context) ([]entry, error) { return s.find(ctx, query) }, func(found []entry, err error) {
 		if search == s.search {
 			s.env.Report(err)
-			s.found, s.searching, s.list.Empty = found, false, "No chat or swarm matches. Try fewer words."
+			s.found = found
+			s.searching = false
+			s.list.Empty = "No chat or swarm matches. Try fewer words."
 		}
 	})
 }
@@ -96,7 +98,8 @@ func (s *saved) update(gtx layout.Context) {
 		s.entered = s.field.Submitted(gtx) || s.entered
 	}
 	i, chosen := s.list.Activated(gtx, len(s.found))
-	if s.rename.Disabled, s.remove.Disabled = "", ""; i < 0 {
+	s.rename.Disabled, s.remove.Disabled = "", ""
+	if i < 0 {
 		s.rename.Disabled, s.remove.Disabled = "Choose a chat first", "Choose a chat first"
 		s.entered = s.entered && s.searching
 		return

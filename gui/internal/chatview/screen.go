@@ -189,14 +189,19 @@ func (s *Screen) layoutTurns(gtx layout.Context, margin unit.Dp) {
 
 func (s *Screen) layoutHeader(gtx layout.Context) layout.Dimensions {
 	ui := s.env.UI
-	s.save.Label, s.export.Label, s.export.Disabled = "Save", "Export", ""
+	s.save.Label = "Save"
+	s.export.Label = "Export"
+	s.export.Disabled = ""
 	if !s.chat.Temporary() {
 		s.save.Label = "Rename"
 	}
 	if s.Empty() {
 		s.export.Disabled = "Ask something first"
 	}
-	s.more.Label, s.more.Kind, s.more.Icon, s.save.Disabled = "More", widget.IconOnly, theme.IconMore, s.export.Disabled
+	s.more.Label = "More"
+	s.more.Kind = widget.IconOnly
+	s.more.Icon = theme.IconMore
+	s.save.Disabled = s.export.Disabled
 	if s.chat.ReadOnly() {
 		s.save.Disabled = s.CannotAsk()
 	}

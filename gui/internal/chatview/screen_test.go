@@ -126,7 +126,8 @@ func TestStopRetryAndAnotherProfile(t *testing.T) {
 	d.Click("Reasoning")
 	d.See("Let me see")
 	d.Click("Stop")
-	if d.See("Stopped", "Half"); strings.Contains(d.Text(), "Write…") {
+	d.See("Stopped", "Half")
+	if strings.Contains(d.Text(), "Write…") {
 		t.Error("half a block has buttons")
 	}
 	d.Click("mine · local")
@@ -158,7 +159,8 @@ func TestASavedChatAsksForAnotherProfile(t *testing.T) {
 	d.check(err)
 	d.show(again)
 	d.See("First", "far, is gone")
-	if d.Enter("two"); d.screen.Answering() {
+	d.Enter("two")
+	if d.screen.Answering() {
 		t.Fatal("it went to a profile that nobody chose")
 	}
 	d.Click("Choose a profile")
@@ -183,16 +185,19 @@ func TestAgentModeFoldsItsWork(t *testing.T) {
 	d.check(d.Env.Core.Profiles.SetRole(inference.ForAgent, "far"))
 	d.screen.ToggleMode()
 	d.Enter("set it")
-	if d.readCard(); d.screen.Poll(time.Now()) != agentpanel.NeedsYou {
+	d.readCard()
+	if d.screen.Poll(time.Now()) != agentpanel.NeedsYou {
 		t.Error("the card is no news")
 	}
 	d.Click("Pause")
 	d.Click("Allow once")
-	if d.See("Paused"); d.file("a.conf") != "" {
+	d.See("Paused")
+	if d.file("a.conf") != "" {
 		t.Error("it went on while paused")
 	}
 	d.Click("Resume")
-	if d.See("It is set.", " · 2 steps"); d.file("a.conf") != "port=9" || strings.Contains(d.Text(), "echo shown") {
+	d.See("It is set.", " · 2 steps")
+	if d.file("a.conf") != "port=9" || strings.Contains(d.Text(), "echo shown") {
 		t.Errorf("the file holds %q, and the window:\n%s", d.file("a.conf"), d.Text())
 	}
 	if !strings.Contains(d.server.Requests()[1].Body, "Use port 9.") {
@@ -292,12 +297,14 @@ func TestWriteShowsTheChangeAndUndoesIt(t *testing.T) {
 	d.Enter("a file")
 	d.Click("Write…")
 	d.Enter("f")
-	if d.See("Allow once", "old"); d.file("f") != "old\n" {
+	d.See("Allow once", "old")
+	if d.file("f") != "old\n" {
 		t.Fatal("it was written unasked")
 	}
 	d.readCard()
 	d.Click("Allow once")
-	if d.See("Wrote "); d.file("f") != "new\n" {
+	d.See("Wrote ")
+	if d.file("f") != "new\n" {
 		t.Fatalf("the file holds %q", d.file("f"))
 	}
 	d.Click("Undo")
@@ -356,7 +363,8 @@ func TestItFollowsUntilTheUserScrollsUp(t *testing.T) {
 	wheel(-100)
 	rows := d.screen.last().len()
 	lines <- 2
-	if d.Until("more", func() bool { return d.screen.last().len() >= rows+41 }); strings.Contains(d.Text(), "mark 2") {
+	d.Until("more", func() bool { return d.screen.last().len() >= rows+41 })
+	if strings.Contains(d.Text(), "mark 2") {
 		t.Error("it scrolled under the reader")
 	}
 	wheel(1e5)
@@ -388,7 +396,8 @@ func TestPreview(t *testing.T) {
 		t.Fatalf("sent %+v", sent)
 	}
 	start("never", "gone")
-	if d.See("gone is not attached: there is no such file"); sent == nil || len(sent.Attachments) != 1 {
+	d.See("gone is not attached: there is no such file")
+	if sent == nil || len(sent.Attachments) != 1 {
 		t.Fatalf("sent %+v", sent)
 	}
 }
@@ -406,7 +415,8 @@ func TestPreviewFollowsEditsAndTheProfile(t *testing.T) {
 		Send: func(e chat.Exchange) { sent = &e },
 	}
 	p.Start()
-	if d.See("stays on this computer", "Attach big (5.0 kB)"); !strings.Contains(d.Text(), "Also sent") {
+	d.See("stays on this computer", "Attach big (5.0 kB)")
+	if !strings.Contains(d.Text(), "Also sent") {
 		t.Fatal("the file counts as checked, but the dialog has yet to grow by its listing")
 	}
 	d.Click("mine · local")
@@ -424,7 +434,8 @@ func TestPreviewFollowsEditsAndTheProfile(t *testing.T) {
 	if !strings.Contains(d.Text(), "with 2 secrets masked") {
 		t.Errorf("for %q, the window shows:\n%s", p.text.Text(), d.Text())
 	}
-	if d.Click("Send"); sent == nil || len(sent.Attachments) != 2 || sent.Attachments[0].Masked != 1 || strings.Contains(sent.Attachments[0].Text, "hunter2") {
+	d.Click("Send")
+	if sent == nil || len(sent.Attachments) != 2 || sent.Attachments[0].Masked != 1 || strings.Contains(sent.Attachments[0].Text, "hunter2") {
 		t.Fatalf("sent %+v", sent)
 	}
 }

@@ -18,7 +18,8 @@ func TestACitationOpensItsSource(t *testing.T) {
 	d.Enter("offline mode")
 	d.See("Sent along: ", "[R1] ")
 	d.screen.last().follow("source R1")
-	if d.Frame(); !strings.Contains(d.opened.Section, "offline") || len(d.server.Requests()) != 1 {
+	d.Frame()
+	if !strings.Contains(d.opened.Section, "offline") || len(d.server.Requests()) != 1 {
 		t.Errorf("opened %+v after %d requests", d.opened, len(d.server.Requests()))
 	}
 }

@@ -127,7 +127,8 @@ func (t *turn) fold(key string) *fold {
 // addFold adds a line that shows and hides the rows that inside adds. A file's also offers a flowchart.
 func (t *turn) addFold(key, label string, file *chat.Attachment, inside func()) {
 	f, s := t.fold(key), t.screen
-	if f.button.Label, f.button.Icon = label, theme.IconRight; f.open {
+	f.button.Label, f.button.Icon = label, theme.IconRight
+	if f.open {
 		f.button.Icon = theme.IconDown
 	}
 	t.head = append(t.head, func(gtx layout.Context) layout.Dimensions {
@@ -137,7 +138,8 @@ func (t *turn) addFold(key, label string, file *chat.Attachment, inside func()) 
 		}
 		row := []layout.FlexChild{layout.Rigid(f.button.Widget(s.env.UI))}
 		if file != nil {
-			if f.chart.Disabled = s.CannotAsk(); f.chart.Clicked(gtx) {
+			f.chart.Disabled = s.CannotAsk()
+			if f.chart.Clicked(gtx) {
 				s.env.Post(func(layout.Context) { s.Ask(chat.ChartOf(*file)) })
 			}
 			row = append(row, layout.Rigid(f.chart.Widget(s.env.UI)))
@@ -256,7 +258,8 @@ func (t *turn) layoutFoot(gtx layout.Context) layout.Dimensions {
 	}
 	var buttons []layout.FlexChild
 	button := func(b *widget.Button, label string, icon theme.Icon, do func(layout.Context)) {
-		if b.Label, b.Icon, b.Kind, b.Small = label, icon, widget.Ghost, true; b.Clicked(gtx) {
+		b.Label, b.Icon, b.Kind, b.Small = label, icon, widget.Ghost, true
+		if b.Clicked(gtx) {
 			s.env.Post(do)
 		}
 		buttons = append(buttons, layout.Rigid(b.Widget(ui)))

@@ -49,7 +49,8 @@ func (s *Screen) layoutWebSwitch(gtx layout.Context) layout.Dimensions {
 		s.ToggleWeb()
 		s.composer.field.Focus(gtx)
 	}
-	switch b.Label, b.Icon, b.Kind, b.Tooltip = "Web off", theme.IconGlobe, widget.Ghost, s.whyNoWeb(); {
+	b.Label, b.Icon, b.Kind, b.Tooltip = "Web off", theme.IconGlobe, widget.Ghost, s.whyNoWeb()
+	switch {
 	case b.Tooltip != "":
 		b.Label = "No web"
 	case s.webOn():

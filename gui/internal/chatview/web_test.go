@@ -59,7 +59,8 @@ func TestTheWebButtonFollowsTheProfile(t *testing.T) {
 	d.See("Nothing is looked up, as the web access of the profile far is never")
 	d.Enter("Which nginx is new?")
 	d.See("Unsure.")
-	if d.idle(); len(d.server.Requests()) != 1 {
+	d.idle()
+	if len(d.server.Requests()) != 1 {
 		t.Errorf("sent: %+v", d.server.Requests())
 	}
 	d.Click("Choose a profile")

@@ -118,7 +118,9 @@ func (b *buffer) replace(from, to place, text string, typed bool) {
 		return
 	}
 	b.splice(from, to, text)
-	b.lastID, b.undone, b.undoBytes = s.id, nil, b.undoBytes+len(s.removed)+len(text)
+	b.lastID = s.id
+	b.undone = nil
+	b.undoBytes = b.undoBytes + len(s.removed) + len(text)
 	if n := len(b.done) - 1; n < 0 || !typed || !b.typing || !b.done[n].join(s) {
 		b.done = append(b.done, s)
 	}
@@ -152,7 +154,10 @@ func (b *buffer) undo() {
 	if n := len(b.done) - 1; n >= 0 {
 		s := b.done[n]
 		b.splice(s.at, s.at.past(s.added), s.removed)
-		b.done, b.undone, b.selection, b.typing = b.done[:n], append(b.undone, s), s.before, false
+		b.done = b.done[:n]
+		b.undone = append(b.undone, s)
+		b.selection = s.before
+		b.typing = false
 		b.undoBytes -= len(s.removed) + len(s.added)
 	}
 }
@@ -161,13 +166,16 @@ func (b *buffer) redo() {
 	if n := len(b.undone) - 1; n >= 0 {
 		s := b.undone[n]
 		b.splice(s.at, s.at.past(s.removed), s.added)
-		b.done, b.undone, b.typing = append(b.done, s), b.undone[:n], false
+		b.done = append(b.done, s)
+		b.undone = b.undone[:n]
+		b.typing = false
 		b.undoBytes += len(s.removed) + len(s.added)
 	}
 }
 
 func (b *buffer) moveTo(p place, extend bool) {
-	if b.caret, b.typing = p, false; !extend {
+	b.caret, b.typing = p, false
+	if !extend {
 		b.anchor = p
 	}
 }

@@ -83,7 +83,9 @@ func (e *Editor) Empty() bool { return e.end() == place{} }
 // SetText starts afresh, with nothing to undo. Changed does not report it.
 func (e *Editor) SetText(text string) {
 	e.reset(text)
-	e.seen, e.scroll, e.column = e.version(), image.Point{}, -1
+	e.seen = e.version()
+	e.scroll = image.Point{}
+	e.column = -1
 }
 
 // Rewrite makes the content text, as one step of undo, and shows where it first differs.

@@ -66,7 +66,8 @@ func TestTypingIndentingAndUndo(t *testing.T) {
 	press(w, key.ModShift, key.NameUpArrow, key.NameTab)
 	want("if x; then\ncaf\xff\nls ")
 	press(w, key.ModShortcut, "Z", "Z", "Z", "Z")
-	if want("if x; then\n\tcafe\u0301\xff"); e.Version() != saved {
+	want("if x; then\n\tcafe\u0301\xff")
+	if e.Version() != saved {
 		t.Error("undo did not come back to the saved version")
 	}
 	w.Click("Redo")
@@ -142,7 +143,8 @@ func BenchmarkKey(b *testing.B) {
 func BenchmarkPage(b *testing.B) {
 	w, e := open(b, script(5000))
 	for b.Loop() {
-		if press(w, 0, key.NamePageDown); e.caret == e.end() {
+		press(w, 0, key.NamePageDown)
+		if e.caret == e.end() {
 			e.ShowLine(1)
 		}
 	}

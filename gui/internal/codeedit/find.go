@@ -37,7 +37,9 @@ func newFindBar(e *Editor) findBar {
 
 // show opens the bar, and takes over a selection within one line.
 func (f *findBar) show(gtx layout.Context, selected string, replacing bool) {
-	f.open, f.replacing, f.outcome = true, replacing, ""
+	f.open = true
+	f.replacing = replacing
+	f.outcome = ""
 	if selected != "" && !strings.Contains(selected, "\n") {
 		f.words.SetText(selected)
 	}

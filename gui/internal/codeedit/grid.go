@@ -76,7 +76,8 @@ func (g *grid) cells(line string) iter.Seq[cell] {
 		for c := (cell{}); c.offset < len(line); {
 			cluster := firstCluster(line[c.offset:])
 			c.shape = g.shape(cluster)
-			if c.width = c.cells; cluster == "\t" {
+			c.width = c.cells
+			if cluster == "\t" {
 				c.width = tabStop - c.column%tabStop
 			}
 			if !yield(c) {

@@ -155,13 +155,15 @@ func (e *Editor) destination(k key.Event) (place, bool) {
 			to = from
 		}
 	case key.NameHome:
-		if to = (place{e.caret.line, len(indentOf(e.lines[e.caret.line]))}); far {
+		to = (place{e.caret.line, len(indentOf(e.lines[e.caret.line]))})
+		if far {
 			to = place{}
 		} else if to == e.caret {
 			to.col = 0
 		}
 	case key.NameEnd:
-		if to = e.endOf(e.caret.line); far {
+		to = e.endOf(e.caret.line)
+		if far {
 			to = e.end()
 		}
 	default:
@@ -198,7 +200,8 @@ func (e *Editor) command(gtx layout.Context, name key.Name, shift bool) {
 	case name == "F" || name == "H":
 		e.search.show(gtx, selected, name == "H" && !e.ReadOnly)
 	case (name == "C" || name == "X") && selected != "":
-		if clip.Write(gtx, clip.Clipboard, selected); name == "X" && !e.ReadOnly {
+		clip.Write(gtx, clip.Clipboard, selected)
+		if name == "X" && !e.ReadOnly {
 			e.insert("", false)
 			e.moved()
 		}
@@ -229,7 +232,8 @@ func (e *Editor) point(gtx layout.Context, ev pointer.Event) {
 	switch notches := ev.Scroll.Div(cmp.Or(e.env.UI.Notch, 100)); {
 	case ev.Kind == pointer.Scroll && ev.Modifiers.Contain(key.ModShortcut):
 		// A notch is one step, and a touchpad's small moves add up to one.
-		if e.wheel += notches.Y; math.Abs(float64(e.wheel)) >= 1 {
+		e.wheel += notches.Y
+		if math.Abs(float64(e.wheel)) >= 1 {
 			e.Zoom(-int(math.Copysign(1, float64(e.wheel))))
 			e.wheel = 0
 			gtx.Execute(op.InvalidateCmd{})
@@ -258,8 +262,12 @@ func (e *Editor) click(gtx layout.Context, ev pointer.Event) {
 	if ev.Time-e.lastPress > doubleClick || p.line != e.anchor.line {
 		e.clicks = 0
 	}
-	e.clicks, e.lastPress, e.column, e.dragging = e.clicks+1, ev.Time, -1, ev.Buttons != pointer.ButtonTertiary
-	switch e.moveTo(p, ev.Modifiers.Contain(key.ModShift)); {
+	e.clicks = e.clicks + 1
+	e.lastPress = ev.Time
+	e.column = -1
+	e.dragging = ev.Buttons != pointer.ButtonTertiary
+	e.moveTo(p, ev.Modifiers.Contain(key.ModShift))
+	switch {
 	case !e.dragging:
 		clip.Request(gtx, clip.Primary, e)
 	case e.clicks > 2 || e.pointer.X < e.gutter:

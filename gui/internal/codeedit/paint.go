@@ -67,7 +67,8 @@ func (e *Editor) settle() (first, end int) {
 
 func (e *Editor) layoutText(gtx layout.Context) layout.Dimensions {
 	ui, size, g := e.env.UI, gtx.Constraints.Max, &e.grid
-	if e.fit(gtx); e.coloured != e.Language {
+	e.fit(gtx)
+	if e.coloured != e.Language {
 		e.coloured, e.states = e.Language, nil
 	}
 	e.view = size.Sub(e.origin())

@@ -31,7 +31,8 @@ func TestALineMayStartAfresh(t *testing.T) {
 		"what does git --new mean?": {goal: "what does git --new mean?"},
 	} {
 		var got options
-		if got.goal, got.profile, got.fresh = lineOptions(line); got != want {
+		got.goal, got.profile, got.fresh = lineOptions(line)
+		if got != want {
 			t.Errorf("%q gives %+v", line, got)
 		}
 	}

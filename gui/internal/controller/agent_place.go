@@ -34,7 +34,9 @@ func locator(a *app.App, p *pane.Pane, kind event.Kind, known *sessions.Place, t
 		}
 		briefed := false
 		brief := func(task *agent.Task) {
-			task.Env, task.Notice, task.PrivateScreen = place.Env, place.Note, !sharesScreen
+			task.Env = place.Env
+			task.Notice = place.Note
+			task.PrivateScreen = !sharesScreen
 			task.Attach = attachNamed(core, p, task.Selection, place)
 			// A follow-up may come after the program has ended.
 			if g := place.Program; g != nil && (!briefed || !errors.Is(g.Ready(context.Background()), sessions.ErrProgramGone)) {

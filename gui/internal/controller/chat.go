@@ -188,7 +188,9 @@ type firstRun struct {
 // briefed is the task with what only the chat knows.
 func (r *firstRun) briefed(by agent.Task) agent.Task {
 	task := r.task
-	task.Goal, task.Profile, task.Web = by.Goal, by.Profile, by.Web
+	task.Goal = by.Goal
+	task.Profile = by.Profile
+	task.Web = by.Web
 	task.Model, task.Stores = by.Model, by.Stores
 	task.Selection = "" // the chat has it as an attachment
 	task.Emit = func(e event.Event) {

@@ -184,7 +184,10 @@ func (c *launchController) complete(p *pane.Pane, tab sessions.AgentTab) {
 // newTask is the task for a goal, as the settings and the pane have it.
 func (c *launchController) newTask(p *pane.Pane, start launcher.Start) agent.Task {
 	task := agent.NewTask(c.config().Agent)
-	task.Goal, task.Kind, task.Profile, task.Selection = start.Goal, start.Kind, start.Profile, start.Selection
+	task.Goal = start.Goal
+	task.Kind = start.Kind
+	task.Profile = start.Profile
+	task.Selection = start.Selection
 	task.Mode, task.DefaultMode = start.Mode, !start.ModeChosen
 	task.Passwords = p.Session.Secrets()
 	if start.Live {

@@ -92,7 +92,8 @@ func (c *sessionController) openList(host string) {
 	}
 	env.UI.Toast("Asking " + hosts.Label(host) + " for its sessions…")
 	page.Go(env, load, func(all []durable.Info, err error) {
-		if env.Report(err); err == nil {
+		env.Report(err)
+		if err == nil {
 			l.open(all)
 		}
 	})
@@ -108,7 +109,10 @@ func (l *sessionList) open(all []durable.Info) {
 	l.sessions = slices.DeleteFunc(all, func(s durable.Info) bool { return shown[s.ID] })
 	slices.SortFunc(l.sessions, func(a, b durable.Info) int { return b.Started.Compare(a.Started) })
 	l.list = widget.List{Label: "Sessions", Empty: "No session is detached. Those that your panes show are not listed."}
-	l.attach.Label, l.attach.Kind, l.end.Label, l.close.Label = "Attach", widget.Accent, "End…", "Close"
+	l.attach.Label = "Attach"
+	l.attach.Kind = widget.Accent
+	l.end.Label = "End…"
+	l.close.Label = "Close"
 	l.modal = widget.Modal{Width: 560, Content: l.layout, Focus: &l.list, OnCancel: func(layout.Context) { l.conn.Release() }}
 	l.modal.Open(l.w.UI())
 }

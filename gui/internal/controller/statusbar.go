@@ -194,7 +194,11 @@ func (s *statusBar) broadcastPart() (parts []layout.FlexChild) {
 }
 
 func (s *statusBar) button(b *widget.Button, label, hint string) layout.FlexChild {
-	b.Kind, b.Small, b.NoFocus, b.Label, b.Hint = widget.Ghost, true, true, label, hint
+	b.Kind = widget.Ghost
+	b.Small = true
+	b.NoFocus = true
+	b.Label = label
+	b.Hint = hint
 	return layout.Rigid(b.Widget(s.w.UI()))
 }
 

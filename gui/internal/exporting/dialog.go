@@ -84,7 +84,8 @@ func (d *Dialog) start(overwrite bool) {
 }
 
 func (d *Dialog) finish(path string, err error) {
-	switch d.dialog.Actions[1].Disabled = ""; {
+	d.dialog.Actions[1].Disabled = ""
+	switch {
 	case err == nil:
 		d.dialog.Close()
 		d.ui.Toast("Exported to " + path)

@@ -61,7 +61,9 @@ func (p *Panel) Actions() []widget.MenuItem {
 	var items []widget.MenuItem
 	for _, a := range p.actions() {
 		// The keys work only in the list, so the palette does not advertise them.
-		a.Label, a.Hint, a.Checked = a.title, "", false
+		a.Label = a.title
+		a.Hint = ""
+		a.Checked = false
 		if !p.visible && !p.drawn {
 			a.Disabled = "Open the file panel first"
 		}

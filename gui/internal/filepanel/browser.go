@@ -51,7 +51,9 @@ type browser struct {
 func newBrowser(ctx context.Context, queue *future.Queue, label string) *browser {
 	b := &browser{ctx: ctx, queue: queue}
 	b.path.Label, b.list.Label = label+": path", label
-	b.filter.Label, b.filter.Placeholder, b.filter.Icon = label+": filter", "Part of a name, or *.log", theme.IconSearch
+	b.filter.Label = label + ": filter"
+	b.filter.Placeholder = "Part of a name, or *.log"
+	b.filter.Icon = theme.IconSearch
 	b.list.Multiple = true
 	b.list.Find = func(lower string) int {
 		return slices.IndexFunc(b.rows, func(r *files.Row) bool { return r.HasPrefix(lower) })
@@ -69,11 +71,14 @@ func (b *browser) clear() { b.edited = false; b.show(files.Listing{}, nil, "") }
 // goTo reads a folder, and then selects a name in it. The old listing shows meanwhile.
 func (b *browser) goTo(dir, selectName string) {
 	source, fallback := b.source, b.fallback
-	b.wanted, b.fallback, b.started = dir, "", time.Time{}
+	b.wanted = dir
+	b.fallback = ""
+	b.started = time.Time{}
 	read := func(ctx context.Context) (files.Listing, error) {
 		listing := files.Listing{Dir: dir}
 		err := source.use(ctx, func(fsys files.FS) (err error) {
-			if listing, err = files.Browse(ctx, fsys, dir); err != nil && fallback != "" {
+			listing, err = files.Browse(ctx, fsys, dir)
+			if err != nil && fallback != "" {
 				listing, err = files.Browse(ctx, fsys, fallback)
 			}
 			return err
@@ -119,7 +124,9 @@ func (b *browser) show(listing files.Listing, err error, selectName string) {
 	if !sameDir {
 		b.endFilter()
 	}
-	b.listing, b.err, b.list.Marked = listing, err, map[int]bool{}
+	b.listing = listing
+	b.err = err
+	b.list.Marked = map[int]bool{}
 	b.rows = b.arrange(selectName)
 	for i, row := range b.rows {
 		if row.Name == name {

@@ -66,7 +66,12 @@ func (b *browser) slow(gtx layout.Context) bool {
 
 // iconButton sets up a button that Tab passes by, since it has a shortcut.
 func iconButton(b *widget.Button, icon theme.Icon, label, hint, disabled string) {
-	b.Kind, b.NoFocus, b.Icon, b.Label, b.Hint, b.Disabled = widget.IconOnly, true, icon, label, hint, disabled
+	b.Kind = widget.IconOnly
+	b.NoFocus = true
+	b.Icon = icon
+	b.Label = label
+	b.Hint = hint
+	b.Disabled = disabled
 }
 
 func (b *browser) emptyText(slow bool) string {
@@ -88,7 +93,9 @@ func (b *browser) emptyText(slow bool) string {
 }
 
 func (b *browser) layoutError(gtx layout.Context, ui *widget.UI) {
-	b.again.Label, b.again.Hint, b.again.NoFocus = "Try again", "F5", true
+	b.again.Label = "Try again"
+	b.again.Hint = "F5"
+	b.again.NoFocus = true
 	gtx.Constraints.Min = image.Point{}
 	widget.Pad(8, 12).Layout(gtx, widget.Column(8,
 		widget.Row(6, layout.Rigid(ui.Icon(theme.IconWarning, ui.Error)), layout.Rigid(ui.Label("Cannot show this folder").Bold().Layout)),
@@ -126,7 +133,8 @@ func nameOfAll(paths []string) string {
 }
 
 func shortDate(t, now time.Time) string {
-	switch t = t.In(now.Location()); {
+	t = t.In(now.Location())
+	switch {
 	case t.Year() != now.Year():
 		return t.Format("2006")
 	case t.YearDay() != now.YearDay():

@@ -51,7 +51,8 @@ func (p *Panel) askName(title, verb, initial string, apply func(fsys files.FS, n
 		return field.Layout(gtx, p.ui)
 	}}
 	finish := func(name string, err error) {
-		switch d.Actions[1].Disabled = ""; {
+		d.Actions[1].Disabled = ""
+		switch {
 		case err == nil:
 			d.Close()
 			p.changed(source.Name, dir, name)
@@ -110,7 +111,8 @@ func (p *Panel) askExisting(ctx context.Context, machine string, c files.Conflic
 	choose := func(choice files.Choice) func(layout.Context) {
 		return func(gtx layout.Context) {
 			// This dialog can follow the picker too closely to learn who had the keyboard.
-			if answer <- choice; p.inUse && p.visible {
+			answer <- choice
+			if p.inUse && p.visible {
 				p.browser.list.Focus(gtx)
 			}
 		}

@@ -53,7 +53,8 @@ func (w *window) frame() {
 	gtx := pagetest.Context(&w.router, new(op.Ops), w.now, image.Pt(800, 600))
 	w.ui.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
 		pagetest.Terminal(gtx, &w.shell)
-		if w.Update(gtx, w.ui); w.hidden {
+		w.Update(gtx, w.ui)
+		if w.hidden {
 			return layout.Dimensions{}
 		}
 		w.Follow(w.source)
@@ -66,7 +67,8 @@ func (w *window) frame() {
 func (w *window) until(what string, done func() bool) {
 	w.Helper()
 	for limit := time.Now().Add(20 * time.Second); ; time.Sleep(time.Millisecond) {
-		if w.frame(); done() {
+		w.frame()
+		if done() {
 			w.frame()
 			return
 		}
@@ -121,7 +123,8 @@ func (w *window) lists(want string) {
 	w.until("the rows "+want, func() bool {
 		var names []string
 		for _, row := range w.browser.rows {
-			if names = append(names, row.Name); row == w.browser.selected() {
+			names = append(names, row.Name)
+			if row == w.browser.selected() {
 				names[len(names)-1] = ">" + row.Name
 			}
 		}

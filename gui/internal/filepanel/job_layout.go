@@ -57,12 +57,18 @@ func (p *Panel) updateJob(gtx layout.Context, j *job) {
 func (j *job) widget(gtx layout.Context, ui *widget.UI) layout.Widget {
 	icon, ink := [...]theme.Icon{theme.IconUpload, theme.IconDownload, theme.IconMinus}[j.kind], ui.Dim
 	note := func(s string) layout.Widget { return ui.Label(s).Sized(theme.TextCaption).In(ui.Dim).Lines(6).Layout }
-	j.close.Small, j.retry.Small, j.details.Small = true, true, true
-	j.close.Kind, j.close.Icon, j.close.Label = widget.IconOnly, theme.IconClose, "Dismiss"
+	j.close.Small = true
+	j.retry.Small = true
+	j.details.Small = true
+	j.close.Kind = widget.IconOnly
+	j.close.Icon = theme.IconClose
+	j.close.Label = "Dismiss"
 	lines := []layout.Widget{nil, note(j.outcome)}
 	switch {
 	case j.running():
-		j.close.Kind, j.close.Icon, j.close.Label = widget.Plain, 0, "Cancel"
+		j.close.Kind = widget.Plain
+		j.close.Icon = 0
+		j.close.Label = "Cancel"
 		progress := j.meter.Progress()
 		status := j.pace.Describe(progress, gtx.Now)
 		if j.cancelling {

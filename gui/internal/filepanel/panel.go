@@ -92,14 +92,17 @@ func (p *Panel) Follow(s Source) {
 
 // Refresh reads the folder again, as soon as the panel shows.
 func (p *Panel) Refresh() {
-	if p.stale = true; p.visible {
+	p.stale = true
+	if p.visible {
 		p.queue.Wake()
 	}
 }
 
 // Update takes in results. Call it in every frame, also while the panel is hidden.
 func (p *Panel) Update(gtx layout.Context, ui *widget.UI) {
-	p.ui, p.visible, p.drawn = ui, p.drawn, false
+	p.ui = ui
+	p.visible = p.drawn
+	p.drawn = false
 	p.stale = p.stale || !p.visible
 	p.inUse = p.inUse && !gtx.Focused(ui.Home)
 	p.queue.Run(gtx)

@@ -71,7 +71,8 @@ func TestItFollowsThePaneOnlyWhenThatMoves(t *testing.T) {
 		<-ctx.Done()
 		return nil, nil, ctx.Err()
 	}}
-	if w.frame(); len(w.browser.rows) > 0 {
+	w.frame()
+	if len(w.browser.rows) > 0 {
 		t.Error("the old rows stay")
 	}
 }

@@ -62,7 +62,8 @@ func (p *Panel) askPermissions() {
 			return source.use(ctx, func(fsys files.FS) error { return chmodAll(fsys, paths, mode, mask) })
 		}
 		future.Do(p.ctx, p.queue, work, func(err error) {
-			if p.changed(source.Name, dir, ""); err != nil {
+			p.changed(source.Name, dir, "")
+			if err != nil {
 				p.ui.ToastError(widget.Sentence(err.Error()))
 			}
 		})

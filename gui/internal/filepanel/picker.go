@@ -54,9 +54,13 @@ func (p *Panel) pickDownload() {
 func (k *picker) open(p *Panel, foldersOnly bool) {
 	k.browser = newBrowser(p.ctx, p.queue, "This computer")
 	k.list.Multiple = !foldersOnly
-	k.source, k.foldersOnly, k.hidden = thisComputer, foldersOnly, p.browser.hidden
+	k.source = thisComputer
+	k.foldersOnly = foldersOnly
+	k.hidden = p.browser.hidden
 	k.list.Keys = append(k.list.Keys, key.Filter{Name: key.NameReturn, Required: key.ModShortcut}, key.Filter{Name: key.NameEnter, Required: key.ModShortcut})
-	k.cancel.Label, k.accept.Kind, k.accept.Hint = "Cancel", widget.Accent, "Ctrl+Enter"
+	k.cancel.Label = "Cancel"
+	k.accept.Kind = widget.Accent
+	k.accept.Hint = "Ctrl+Enter"
 	k.modal = widget.Modal{Width: 520, Focus: k.list.Tag(), Content: func(gtx layout.Context) layout.Dimensions { return k.layout(gtx, p.ui) }}
 	k.modal.Open(p.ui)
 }
@@ -81,7 +85,8 @@ func (k *picker) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	if k.cancel.Clicked(gtx) {
 		k.modal.Close()
 	} else if k.pending && !k.loading() {
-		if k.pending = false; whyNot == "" {
+		k.pending = false
+		if whyNot == "" {
 			k.modal.Close()
 			k.take(names)
 		}

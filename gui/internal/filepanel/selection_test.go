@@ -92,7 +92,8 @@ func TestDropsAreQueuedAndOneAnswerCanServeAll(t *testing.T) {
 	for _, names := range [][]string{{"a"}, {"b"}, {"c", "d", "e"}} {
 		w.takeDrop(dropped(names...))
 	}
-	if w.see("Queued"); strings.Count(w.text(), "Queued") != 1 {
+	w.see("Queued")
+	if strings.Count(w.text(), "Queued") != 1 {
 		t.Errorf("the panel shows:\n%s", w.text())
 	}
 	server.Proxy.Freeze(false)

@@ -89,7 +89,8 @@ func TestABrokenUploadWaitsAndGoesOn(t *testing.T) {
 	w.see("The connection was lost")
 	server.Proxy.Refuse(false)
 	w.see("Uploaded 8.4 MB")
-	if w.lists(">big"); unfinished(dir) > 0 {
+	w.lists(">big")
+	if unfinished(dir) > 0 {
 		t.Error("a draft is left")
 	}
 }

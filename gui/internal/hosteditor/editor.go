@@ -105,7 +105,8 @@ func (e *editor) host() (h hosts.Host, err error) {
 		h.Profile = e.profile.Value
 	}
 	if port := strings.TrimSpace(e.port.Text()); port != "" {
-		if h.Port, err = strconv.Atoi(port); err != nil || h.Port < 1 {
+		h.Port, err = strconv.Atoi(port)
+		if err != nil || h.Port < 1 {
 			return h, &hosts.FieldError{Field: "port", Err: errors.New("use a number from 1 to 65535")}
 		}
 	}
@@ -125,7 +126,8 @@ func (e *editor) save(layout.Context) {
 	button := &e.dialog.Actions[1]
 	button.Disabled = "The host is being saved"
 	e.Save(h, func(err error) {
-		switch button.Disabled = ""; {
+		button.Disabled = ""
+		switch {
 		case err == nil:
 			e.dialog.Close()
 		case e.dialog.IsOpen():

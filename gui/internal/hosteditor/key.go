@@ -59,7 +59,8 @@ func (d *keyDialog) install(layout.Context) {
 	button.Disabled = "The key is being installed"
 	install := func(ctx context.Context) (string, error) { return d.env.Core.Hosts.InstallKey(ctx, d.host, key) }
 	d.cancel = screen.Go(d.env, install, func(fingerprint string, err error) {
-		switch button.Disabled = ""; {
+		button.Disabled = ""
+		switch {
 		case err == nil:
 			d.dialog.Close()
 			d.env.UI.Toast(hosts.Label(d.host) + " now takes the key " + fingerprint + ".")

@@ -79,7 +79,8 @@ func (e *editor) update(gtx layout.Context) {
 			if k.Name == key.NameLeftArrow || k.Name == key.NamePageUp || k.Modifiers.Contain(key.ModShift) {
 				step = pageCount - 1
 			}
-			if e.turnTo((e.page + step) % pageCount); k.Modifiers == 0 {
+			e.turnTo((e.page + step) % pageCount)
+			if k.Modifiers == 0 {
 				e.focus = &e.tabs[e.page]
 			}
 			return // the keyboard is about to move

@@ -61,7 +61,8 @@ func (s *Screen) allow(e entry, mayChange bool) {
 
 func (s *Screen) run(e entry) {
 	s.host.RunJob(e.Job, func(r schedule.Run, err error) {
-		if s.env.Report(err); err == nil {
+		s.env.Report(err)
+		if err == nil {
 			s.env.UI.Toast(fmt.Sprintf("%s: %s", e.Name, r.Outcome))
 		}
 		s.Reload()
@@ -116,13 +117,15 @@ func ink(ui *widget.UI, o schedule.Outcome) color.NRGBA {
 
 func (s *Screen) layoutJob(gtx layout.Context, e entry) layout.Dimensions {
 	ui, c, actions := s.env.UI, s.card(e.ID), s.actions(e)
-	if c.enabled.Label, c.enabled.On = "Enable "+e.Name, e.Enabled; c.enabled.Changed(gtx) {
+	c.enabled.Label, c.enabled.On = "Enable "+e.Name, e.Enabled
+	if c.enabled.Changed(gtx) {
 		s.enable(e, c.enabled.On)
 	}
 	var controls []layout.FlexChild
 	for i := range c.buttons {
 		b := &c.buttons[i]
-		if b.Label, b.Disabled, b.Selected = actions[i].Label, actions[i].Disabled, i == 1 && c.listed > 0; b.Clicked(gtx) {
+		b.Label, b.Disabled, b.Selected = actions[i].Label, actions[i].Disabled, i == 1 && c.listed > 0
+		if b.Clicked(gtx) {
 			actions[i].Do(gtx)
 			gtx.Execute(op.InvalidateCmd{})
 		}

@@ -99,7 +99,8 @@ func (e *editor) save() {
 	}
 	e.saving = true
 	page.Go(s.env, func(context.Context) (schedule.Job, error) { return s.book.Save(j) }, func(saved schedule.Job, err error) {
-		if e.saving = false; err != nil {
+		e.saving = false
+		if err != nil {
 			e.report(err)
 			return
 		}
@@ -122,7 +123,8 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 	if when, zone := e.when.Changed(gtx), e.zone.Changed(gtx); when || zone {
 		e.foresee()
 	}
-	if e.missed.Changed(gtx); e.limit.Changed(gtx) {
+	e.missed.Changed(gtx)
+	if e.limit.Changed(gtx) {
 		e.limit.Error = ""
 	}
 	if e.keep.Clicked(gtx) || e.name.Submitted(gtx) || e.form.Submitted(gtx) {

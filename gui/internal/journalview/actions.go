@@ -24,8 +24,13 @@ type summarizing struct {
 func (r *record) update(gtx layout.Context) {
 	s, j := r.screen, r.Journal
 	job := s.summaries[j.ID]
-	r.summarize.Label, r.copy.Label, r.export.Label, r.remove.Label = "Summarize", "Copy", "Export…", "Delete…"
-	r.summarize.Disabled, r.summarize.Tooltip, r.remove.Disabled = locked.Why(policy.Chat), "Sends the journal to the model that a chat would use", ""
+	r.summarize.Label = "Summarize"
+	r.copy.Label = "Copy"
+	r.export.Label = "Export…"
+	r.remove.Label = "Delete…"
+	r.summarize.Disabled = locked.Why(policy.Chat)
+	r.summarize.Tooltip = "Sends the journal to the model that a chat would use"
+	r.remove.Disabled = ""
 	if job != nil {
 		r.summarize.Label, r.summarize.Tooltip = "Stop", ""
 	}
@@ -70,7 +75,8 @@ func (s *Screen) summarize(j journal.Journal) {
 		})
 	}, func(_ journal.Summary, err error) {
 		delete(s.summaries, j.ID)
-		if s.env.Report(err); err == nil && s.shown != nil && s.shown.ID == j.ID {
+		s.env.Report(err)
+		if err == nil && s.shown != nil && s.shown.ID == j.ID {
 			s.shown.scroll = widget.Scroll{}
 			s.reload(true)
 		}

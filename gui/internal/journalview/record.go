@@ -182,7 +182,8 @@ func (r *record) card(gtx layout.Context, ui *widget.UI, at row) layout.Widget {
 		if answer := r.answers[run]; answer.Len() > 0 {
 			parts = append(parts, r.answerStart(ui, answer))
 		}
-		if facts = append([]string{english.Plural(len(all[0].Answer.Steps), "step", "")}, all[0].Answer.Remarks()...); len(all) > 1 {
+		facts = append([]string{english.Plural(len(all[0].Answer.Steps), "step", "")}, all[0].Answer.Remarks()...)
+		if len(all) > 1 {
 			facts = append(facts, english.Plural(len(all)-1, "follow-up", ""))
 		}
 		if all[0].Answer.State == chat.Answering {

@@ -78,10 +78,12 @@ func (s *Screen) reload(always bool) {
 	turn := s.lists
 	s.listed = time.Now()
 	page.Go(s.env, func(context.Context) ([]journal.Info, error) { return s.shelf.List() }, func(all []journal.Info, err error) {
-		if s.env.Report(err); turn != s.lists {
+		s.env.Report(err)
+		if turn != s.lists {
 			return
 		}
-		if s.all = all; len(all) == 0 {
+		s.all = all
+		if len(all) == 0 {
 			s.shown, s.problem = nil, nil
 			return
 		}
@@ -108,10 +110,12 @@ func (s *Screen) load(id string, line int) {
 		if turn != s.loads {
 			return
 		}
-		if s.loading, s.problem = false, err; s.shown == nil || s.shown.ID != id {
+		s.loading, s.problem = false, err
+		if s.shown == nil || s.shown.ID != id {
 			s.shown = &record{screen: s, scroll: widget.Scroll{Follow: c.Recording}}
 		}
-		if s.shown.content = c; line > 0 {
+		s.shown.content = c
+		if line > 0 {
 			s.shown.goTo(line)
 		}
 	})
@@ -120,7 +124,8 @@ func (s *Screen) load(id string, line int) {
 func (s *Screen) wake() { s.env.Post(func(layout.Context) {}) }
 
 func (s *Screen) search(query string) {
-	if s.stopSearch(); query == "" {
+	s.stopSearch()
+	if query == "" {
 		s.searched, s.hits = "", nil
 		s.selected = max(0, slices.IndexFunc(s.all, func(info journal.Info) bool { return info.ID == s.wanted }))
 		s.list.Select(s.selected)
@@ -134,7 +139,9 @@ func (s *Screen) search(query string) {
 		return s.shelf.Search(ctx, "", query)
 	}, func(hits []journal.Hit, err error) {
 		if !page.Cancelled(err) && query == strings.TrimSpace(s.query.Text()) { // the list names a journal that is unreadable
-			s.searched, s.hits, s.selected = query, hits, -1
+			s.searched = query
+			s.hits = hits
+			s.selected = -1
 			s.list.Select(0)
 		}
 	})
@@ -161,7 +168,8 @@ func (s *Screen) update(gtx layout.Context) {
 		i = s.list.Selected()
 	}
 	if i >= 0 && i < s.count() && (chosen || i != s.selected) {
-		if s.selected = i; s.searched != "" {
+		s.selected = i
+		if s.searched != "" {
 			s.load(s.hits[i].Journal, s.hits[i].Line)
 		} else {
 			s.load(s.all[i].ID, 0)
@@ -179,7 +187,8 @@ func (s *Screen) update(gtx layout.Context) {
 // Layout draws the screen over the whole of the constraints.
 func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	s.update(gtx)
-	if s.list.Empty = "No journal yet."; s.searched != "" {
+	s.list.Empty = "No journal yet."
+	if s.searched != "" {
 		s.list.Empty = "No line holds all of that."
 	}
 	return page.Beside(gtx, ui, 280, func(gtx layout.Context) layout.Dimensions {

@@ -80,7 +80,8 @@ func (p *Page) preview(store, source string, failed func(error)) {
 		if !waiting.IsOpen() {
 			return
 		}
-		if waiting.Close(); err != nil {
+		waiting.Close()
+		if err != nil {
 			failed(err)
 			return
 		}
@@ -104,7 +105,8 @@ func (p *Page) preview(store, source string, failed func(error)) {
 
 func (p *Page) openSkipped(store string) {
 	page.Go(p.env, func(context.Context) ([]knowledge.Skip, error) { return p.library.Skipped(store) }, func(skips []knowledge.Skip, err error) {
-		if p.env.Report(err); err == nil {
+		p.env.Report(err)
+		if err == nil {
 			(&widget.Dialog{Title: "Skipped in " + store, Width: 640, Body: p.fileList(skips, ""), Default: "Close", Actions: []widget.Action{{Label: "Close"}}}).Open(p.ui)
 		}
 	})

@@ -32,7 +32,8 @@ func newCard(p *Page) *card {
 // button draws b under a label. A click runs do after the frame, which may have drawn only half the card.
 func (c *card) button(b *widget.Button, label string, do func()) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		if b.Label = label; b.Clicked(gtx) {
+		b.Label = label
+		if b.Clicked(gtx) {
 			c.env.Post(func(layout.Context) { do() })
 		}
 		return b.Layout(gtx, c.ui)
@@ -103,7 +104,8 @@ func (c *card) assignment(s knowledge.Store) layout.Widget {
 	for i, role := range knowledge.Roles() {
 		toggle, on := &c.roles[i], slices.Contains(s.Roles, role)
 		parts = append(parts, widget.Row(gap, layout.Rigid(func(gtx layout.Context) layout.Dimensions {
-			if toggle.Label, toggle.On = "Use "+s.Name+" for "+string(role), on; toggle.Changed(gtx) {
+			toggle.Label, toggle.On = "Use "+s.Name+" for "+string(role), on
+			if toggle.Changed(gtx) {
 				c.env.Post(func(layout.Context) { c.toggle(s, role) })
 			}
 			toggle.On = on // until it is stored
@@ -125,7 +127,8 @@ func (c *card) toggle(s knowledge.Store, role inference.Use) {
 		c.env.Change(func(ctx context.Context) error { return c.library.Assign(ctx, s.Name, roles) })
 	}
 	if len(roles) == len(s.Roles) {
-		if roles = append(roles, role); c.leaves[role] != "" {
+		roles = append(roles, role)
+		if c.leaves[role] != "" {
 			(&widget.Dialog{Title: "Send passages of " + s.Name + "?", Text: c.leaves[role], Default: "Cancel", Actions: []widget.Action{
 				{Label: "Allow", Do: assign}, {Label: "Cancel"},
 			}}).Open(c.ui)

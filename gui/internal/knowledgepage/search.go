@@ -52,7 +52,8 @@ func (t *trial) run(layout.Context) {
 		if mine != t.queries {
 			return
 		}
-		if t.found, t.status = found, widget.Sentence(found.Note); err != nil {
+		t.found, t.status = found, widget.Sentence(found.Note)
+		if err != nil {
 			t.status = widget.Sentence(err.Error())
 		} else if len(found.Excerpts) == 0 {
 			t.status = strings.TrimSpace("Nothing matches. " + t.status)

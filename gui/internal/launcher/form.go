@@ -82,7 +82,8 @@ func (f *Form) Open(ui *widget.UI) {
 	f.fresh = widget.Switch{Label: "New conversation", On: f.Fresh}
 	f.start = widget.Button{Label: "Start", Hint: "Enter", Kind: widget.Accent}
 	f.remember = widget.Button{Label: "Remember as rule…", Kind: widget.Ghost, Disabled: locked.Why(policy.Memory)}
-	if f.live.Disabled = locked.Why(policy.Unasked); f.live.Disabled != "" {
+	f.live.Disabled = locked.Why(policy.Unasked)
+	if f.live.Disabled != "" {
 		f.live.On = false
 	}
 	f.modal = widget.Modal{Palette: true, Width: 620, Focus: f.field.Tag(), Content: func(gtx layout.Context) layout.Dimensions { return f.layout(gtx, ui) }}
@@ -100,7 +101,9 @@ func (f *Form) Resume(draft string) {
 
 // Offer gives the form the names of the profiles, and the goals that Up recalls.
 func (f *Form) Offer(profiles []string, earlier []Prompt) {
-	f.profiles, f.earlier, f.profile.Options = profiles, earlier, append([]string{usualProfile}, profiles...)
+	f.profiles = profiles
+	f.earlier = earlier
+	f.profile.Options = append([]string{usualProfile}, profiles...)
 }
 
 // recall steps through the history, as long as that loses nothing typed.
@@ -134,12 +137,18 @@ func (f *Form) update(gtx layout.Context) {
 		}
 	}
 	kind := slices.Index(kindLabels, f.kind.Value)
-	f.Goal, f.Kind, f.field.Placeholder = strings.TrimSpace(f.field.Text()), kinds[kind], kindHints[kind]
-	f.Mode, f.Mirror, f.Live = modes[slices.Index(modeLabels, f.mode.Value)], f.mirror.On, f.live.On
-	if f.Profile = ""; f.profile.Value != usualProfile || slices.Contains(f.profiles, usualProfile) {
+	f.Goal = strings.TrimSpace(f.field.Text())
+	f.Kind = kinds[kind]
+	f.field.Placeholder = kindHints[kind]
+	f.Mode = modes[slices.Index(modeLabels, f.mode.Value)]
+	f.Mirror = f.mirror.On
+	f.Live = f.live.On
+	f.Profile = ""
+	if f.profile.Value != usualProfile || slices.Contains(f.profiles, usualProfile) {
 		f.Profile = f.profile.Value
 	}
-	if f.start.Disabled = locked.Why(f.Kind.Needs()...); f.Goal == "" {
+	f.start.Disabled = locked.Why(f.Kind.Needs()...)
+	if f.Goal == "" {
 		f.start.Disabled = cmp.Or(f.start.Disabled, "Type a goal first")
 	}
 	if f.remember.Clicked(gtx) {

@@ -61,7 +61,8 @@ func TestPicker(t *testing.T) {
 	}
 	open()
 	w.Send(key.Event{Name: key.NameDeleteForward})
-	if w.Enter("DISK"); picked != "old disk" {
+	w.Enter("DISK")
+	if picked != "old disk" {
 		t.Errorf("picked %q", picked)
 	}
 	open()
@@ -103,7 +104,8 @@ func TestTheFormSaysWhatItContinuesAndCanStartAfresh(t *testing.T) {
 	for _, e := range pagetest.ClickIn(pagetest.Labelled(t, &w.Router, "New conversation")[0], pointer.ButtonPrimary) {
 		w.Send(e)
 	}
-	if w.Enter("next"); !got.Fresh || got.Goal != "next" {
+	w.Enter("next")
+	if !got.Fresh || got.Goal != "next" {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -80,7 +80,8 @@ func (p *Picker) update(gtx layout.Context) (shown []Prompt) {
 		}
 	}
 	if p.clear.Clicked(gtx) {
-		if p.sure = !p.sure; !p.sure {
+		p.sure = !p.sure
+		if !p.sure {
 			p.change(func(m *Memory) { m.Prompts = nil })
 		}
 	}
@@ -102,7 +103,10 @@ func (p *Picker) update(gtx layout.Context) (shown []Prompt) {
 func (p *Picker) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	shown := p.update(gtx)
 	p.resize(gtx)
-	p.clear.Label, p.clear.Kind, p.clear.Small, p.clear.Disabled = "Clear all", widget.Ghost, true, ""
+	p.clear.Label = "Clear all"
+	p.clear.Kind = widget.Ghost
+	p.clear.Small = true
+	p.clear.Disabled = ""
 	switch {
 	case len(p.memory.Prompts) == 0:
 		p.clear.Disabled = "The history is empty"

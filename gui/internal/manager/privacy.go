@@ -105,7 +105,8 @@ func (p *Privacy) Layout(gtx layout.Context) layout.Dimensions {
 
 func (p *Privacy) trial(gtx layout.Context) layout.Widget {
 	ui, privacy := p.env.UI, p.env.Config().Privacy
-	if p.sample.Changed(gtx); p.masked.sample != p.sample.Text() || p.masked.pattern != privacy.MaskPattern {
+	p.sample.Changed(gtx)
+	if p.masked.sample != p.sample.Text() || p.masked.pattern != privacy.MaskPattern {
 		p.masked = maskedSample{sample: p.sample.Text(), pattern: privacy.MaskPattern}
 		if masker, err := p.env.Core.Gateway.Masker(); err == nil {
 			p.masked.text = masker.Text(p.masked.sample)
@@ -129,7 +130,8 @@ func (p *Privacy) trial(gtx layout.Context) layout.Widget {
 
 func (p *Privacy) ledger(gtx layout.Context) layout.Widget {
 	ui, view := p.env.UI, p.book
-	if p.clear.Disabled = ""; len(view.entries) == 0 {
+	p.clear.Disabled = ""
+	if len(view.entries) == 0 {
 		p.clear.Disabled = "The ledger is empty"
 	}
 	if p.clear.Clicked(gtx) {

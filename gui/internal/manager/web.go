@@ -94,7 +94,8 @@ func (w *Web) keyRow(gtx layout.Context) layout.Widget {
 		page.Go(env, func(ctx context.Context) (struct{}, error) {
 			return struct{}{}, env.Core.Gateway.SaveWebKey(ctx, provider, key)
 		}, func(_ struct{}, err error) {
-			if env.Report(err); err == nil {
+			env.Report(err)
+			if err == nil {
 				w.key.SetText("")
 				env.Save("web.enabled", "true")
 				ui.Toast("The key is in the vault, and web search is on.")

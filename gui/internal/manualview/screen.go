@@ -84,7 +84,9 @@ func (s *Screen) listPages() {
 
 func (s *Screen) turnTo(page, section int) {
 	if page != s.page || s.views == nil {
-		s.page, s.views, s.starts = page, nil, []int{0}
+		s.page = page
+		s.views = nil
+		s.starts = []int{0}
 		for i, section := range manual.Pages()[page].Sections {
 			view := markdown.NewView(func() { s.env.Post(func(layout.Context) {}) })
 			view.Append(section.Text)

@@ -20,7 +20,8 @@ func TestSearchTurnsToTheSectionAndOffersToAsk(t *testing.T) {
 	w.Frame()
 	w.Type("quota cost")
 	w.See("Quota and cost", "so your bill may differ")
-	if w.Click("Ask the manual"); asked != "quota cost" {
+	w.Click("Ask the manual")
+	if asked != "quota cost" {
 		t.Errorf("asked %q", asked)
 	}
 	s.Show("manual")

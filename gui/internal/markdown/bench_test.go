@@ -38,7 +38,8 @@ func BenchmarkFrame(b *testing.B) {
 			rows := views[0].Len()
 			defer cputime.Report(b)()
 			for i := 0; b.Loop(); i++ {
-				if w.scroll.Nudge(step); i%1000 == 999 {
+				w.scroll.Nudge(step)
+				if i%1000 == 999 {
 					w.scroll.StartAt(0)
 				}
 				w.frame(rows*len(views), func(gtx layout.Context, i int) layout.Dimensions {

@@ -62,7 +62,8 @@ func (v *View) known(rows []richtext.Row, head int) *codeBlock {
 	if b == nil || b.version == v.version {
 		return b
 	}
-	if b.version = v.version; b.Code != codeAt(rows, head) {
+	b.version = v.version
+	if b.Code != codeAt(rows, head) {
 		delete(v.blocks, head)
 		return nil
 	}
@@ -88,7 +89,8 @@ func (v *View) codeHead(f frame) int {
 		inset := layout.Inset{Left: 12, Right: 12, Top: 7, Bottom: 6}
 		height := inset.Layout(f.Context, v.header(f, b)).Size.Y
 		theme.Fill(f.Ops, image.Rect(0, height, f.Constraints.Max.X, height+f.hairline()), f.ui.Line)
-		if height += f.padding(); b.showsPicture() {
+		height += f.padding()
+		if b.showsPicture() {
 			defer op.Offset(image.Pt(f.padding(), height)).Push(f.Ops).Pop()
 			height += b.picture.layout(f, room, v.wake)
 		}
@@ -125,7 +127,8 @@ func (v *View) header(f frame, b *codeBlock) layout.Widget {
 
 func (b *codeBlock) controls(f frame, wake func()) (all []layout.Widget) {
 	if b.showsPicture() && (b.picture.kind != figure.Maths || b.picture.shrunk()) {
-		if b.enlarge.Label = "Enlarge"; b.enlarge.Clicked(f.Context) {
+		b.enlarge.Label = "Enlarge"
+		if b.enlarge.Clicked(f.Context) {
 			openViewer(f, b.picture, wake)
 		}
 		all = append(all, b.enlarge.Widget(f.ui))
@@ -134,12 +137,14 @@ func (b *codeBlock) controls(f frame, wake func()) (all []layout.Widget) {
 		if b.toggle.Clicked(f.Context) {
 			b.showCode = !b.showCode
 		}
-		if b.toggle.Label = "Show code"; b.showCode {
+		b.toggle.Label = "Show code"
+		if b.showCode {
 			b.toggle.Label = "Show image"
 		}
 		all = append(all, b.toggle.Widget(f.ui))
 	}
-	if b.copy.Label = "Copy"; b.copy.Clicked(f.Context) {
+	b.copy.Label = "Copy"
+	if b.copy.Clicked(f.Context) {
 		copyText(f.Context, f.ui, b.Text)
 	}
 	all = append(all, b.copy.Widget(f.ui))
@@ -153,7 +158,9 @@ func (b *codeBlock) controls(f frame, wake func()) (all []layout.Widget) {
 		button := b.buttons[i]
 		// A click on what has since become another button is dropped.
 		same := button.Label == c.Label
-		button.Label, button.Tooltip, button.Disabled = c.Label, c.Tooltip, c.Disabled
+		button.Label = c.Label
+		button.Tooltip = c.Tooltip
+		button.Disabled = c.Disabled
 		if button.Clicked(f.Context) && same {
 			c.Do(f.Context)
 		}

@@ -43,7 +43,8 @@ func TestAFormulaIsCopiedAsWrittenAndAFailureIsExplained(t *testing.T) {
 	const line = `$\nosuch$ and $a + b$`
 	w := show(t, line)
 	w.mouse(pointer.Move, w.start(line), 0)
-	if w.frames(30); !w.shows(`Not drawn: \nosuch is not a command that Hearth knows.`) {
+	w.frames(30)
+	if !w.shows(`Not drawn: \nosuch is not a command that Hearth knows.`) {
 		t.Error("there is no reason")
 	}
 	w.mouse(pointer.Press, w.start(line), pointer.ButtonPrimary)
@@ -78,10 +79,12 @@ func TestDetailsStartOpenAndFoldOnAClick(t *testing.T) {
 	}
 	w.click("Log")
 	w.view.Append("\nsecond\n</details>\n\nafter\n")
-	if w.frames(2); w.shows("first") || w.shows("second") || !w.shows("after") {
+	w.frames(2)
+	if w.shows("first") || w.shows("second") || !w.shows("after") {
 		t.Error("the wrong rows are folded")
 	}
-	if w.click("Log"); !w.shows("first") || !w.shows("second") {
+	w.click("Log")
+	if !w.shows("first") || !w.shows("second") {
 		t.Error("they do not open again")
 	}
 }
@@ -90,11 +93,13 @@ func TestAWideDiagramIsEnlargedZoomedAndMoved(t *testing.T) {
 	w := show(t, "```mermaid\ngraph LR\n"+strings.Join(strings.Split("abcdefghijklmnop", ""), " --> ")+"\n```\n")
 	w.drawFigures()
 	w.click("Enlarge")
-	if w.send(key.Event{Name: key.NameEscape}); w.shows("Enlarged figure") {
+	w.send(key.Event{Name: key.NameEscape})
+	if w.shows("Enlarged figure") {
 		t.Fatal("Esc does not close it")
 	}
 	inAnswer := w.view.blocks[0].picture
-	if w.clickAt(w.start("Figure").Add(image.Pt(300, 0)), pointer.ButtonPrimary); !w.shows("Enlarged figure") {
+	w.clickAt(w.start("Figure").Add(image.Pt(300, 0)), pointer.ButtonPrimary)
+	if !w.shows("Enlarged figure") {
 		t.Fatal("a click does not enlarge it")
 	}
 	w.click("Close")
@@ -121,7 +126,8 @@ func TestAWideDiagramIsEnlargedZoomedAndMoved(t *testing.T) {
 		t.Errorf("a drag of 100 pixels moved it by %v", moved)
 	}
 	w.send(key.Event{Name: "0"})
-	if settle(); v.picture.size.X != fitted {
+	settle()
+	if v.picture.size.X != fitted {
 		t.Errorf("0 leaves it %d pixels wide", v.picture.size.X)
 	}
 }

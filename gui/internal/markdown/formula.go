@@ -37,7 +37,8 @@ func (p *paragraph) formula(span *richtext.Span, earlier map[formulaKey]*formula
 	m := earlier[key]
 	if m == nil {
 		drawn, err := figure.DrawInline(span.Text, key.options)
-		if m = (&formula{Inline: drawn}); err != nil {
+		m = (&formula{Inline: drawn})
+		if err != nil {
 			m.failure = err.Error()
 		} else {
 			m.image = paint.NewImageOp(drawn.Picture)

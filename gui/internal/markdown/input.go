@@ -80,7 +80,8 @@ func (v *View) point(f frame, state *rowState) {
 
 func (v *View) openMenu(f frame, state *rowState, link string) {
 	selected := copyItem(f.ui, "Copy", v.Selected())
-	if selected.Hint = "Ctrl+C"; v.empty() {
+	selected.Hint = "Ctrl+C"
+	if v.empty() {
 		selected.Disabled = "Nothing is selected"
 	}
 	items := []widget.MenuItem{selected, {Label: "Select all", Hint: "Ctrl+A", Do: v.selectAll}}
@@ -172,10 +173,12 @@ func (v *View) drag(f frame, e pointer.Event) {
 	case e.Kind == pointer.Cancel:
 		v.dragging = false
 	default:
-		if v.pull = beyond; v.clicks == 1 || p.row != v.anchor.row {
+		v.pull = beyond
+		if v.clicks == 1 || p.row != v.anchor.row {
 			v.head = p
 		}
-		if v.dragging = e.Kind == pointer.Drag; !v.dragging && !v.empty() {
+		v.dragging = e.Kind == pointer.Drag
+		if !v.dragging && !v.empty() {
 			clip.Write(f.Context, clip.Primary, v.Selected())
 		}
 	}
@@ -195,7 +198,8 @@ func (v *View) tableButtonUnder() int {
 func (v *View) followPointer(f frame) {
 	first, last := v.before[0].index, v.before[len(v.before)-1].index
 	more := first > 0
-	if v.head = (place{row: first}); v.pull > 0 {
+	v.head = (place{row: first})
+	if v.pull > 0 {
 		v.head, more = endOf(last), last < len(f.rows)-1
 	}
 	if more {

@@ -93,7 +93,8 @@ func (p *paragraph) set(f frame, spans []richtext.Span, s setting) {
 	if !reshape && s == p.setting {
 		return
 	}
-	if p.setting = s; reshape {
+	p.setting = s
+	if reshape {
 		p.spans, p.text = slices.Clone(spans), richtext.String(spans)
 		if slices.ContainsFunc(spans, func(s richtext.Span) bool { return s.Style&richtext.Maths != 0 }) {
 			p.colours = new(f.ui.Palette)
@@ -136,7 +137,8 @@ func (p *paragraph) shape(shaper *text.Shaper) {
 		shaper.LayoutString(params, blanks.Replace(span.Text))
 		from := len(p.clusters)
 		p.collect(shaper, i, at, at+len(span.Text))
-		if at += len(span.Text); p.boxed(&span) && len(p.clusters) > from {
+		at += len(span.Text)
+		if p.boxed(&span) && len(p.clusters) > from {
 			p.pad(&p.clusters[from], &p.clusters[len(p.clusters)-1])
 		}
 	}
@@ -165,7 +167,8 @@ func (p *paragraph) collect(shaper *text.Shaper, span, start, end int) {
 		for i := c.first; i < len(p.glyphs); i++ {
 			p.glyphs[i].X -= left
 		}
-		if c.last, c.rtl = len(p.glyphs), g.Flags&text.FlagTowardOrigin != 0 && !p.code; c.end > c.start {
+		c.last, c.rtl = len(p.glyphs), g.Flags&text.FlagTowardOrigin != 0 && !p.code
+		if c.end > c.start {
 			p.clusters = append(p.clusters, c)
 		}
 		c = cluster{start: c.end, end: c.end, first: c.last, span: span}

@@ -21,7 +21,9 @@ func (r *recent[T]) use(item T, cost, budget int) {
 		for old := range r.older {
 			old.release()
 		}
-		r.older, r.newer, r.cost = r.newer, map[T]struct{}{}, 0
+		r.older = r.newer
+		r.newer = map[T]struct{}{}
+		r.cost = 0
 	}
 	r.newer[item] = struct{}{}
 	r.cost += cost

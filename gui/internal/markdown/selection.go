@@ -93,15 +93,18 @@ func (v *View) Selected() string {
 		if row.Kind == richtext.Prose || row.Kind == richtext.CodeLine {
 			cells = [][]richtext.Span{row.Spans}
 		}
-		if gap = gap || row.Gap; len(cells) == 0 {
+		gap = gap || row.Gap
+		if len(cells) == 0 {
 			continue
 		}
 		if out.Len() > 0 && !row.Glued {
-			if out.WriteByte('\n'); gap {
+			out.WriteByte('\n')
+			if gap {
 				out.WriteByte('\n')
 			}
 		}
-		if gap = false; row.Marker != "" && first.row != last.row && first.compare(place{row: i}) <= 0 && last != (place{row: i}) {
+		gap = false
+		if row.Marker != "" && first.row != last.row && first.compare(place{row: i}) <= 0 && last != (place{row: i}) {
 			out.WriteString(strings.Repeat("  ", strings.Count(row.Nest, string(richtext.InList))-1) + row.Marker + " ")
 		}
 		var parts []string

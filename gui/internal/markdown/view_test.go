@@ -51,14 +51,16 @@ func TestOnlyAClosedBlockHasButtons(t *testing.T) {
 	w.style.CodeButtons = func(c Code) []CodeButton { return []CodeButton{{Label: "Run", Do: func(layout.Context) { ran = c }}} }
 	for _, part := range []string{"```bash\nrm -r /tmp", "/x\u202e\n", "```"} {
 		w.view.Append(part)
-		if w.frames(2); w.shows("Run") || w.shows("Copy") {
+		w.frames(2)
+		if w.shows("Run") || w.shows("Copy") {
 			t.Fatalf("there are buttons after %q", part)
 		}
 	}
 	w.view.Append("\n```sh\nrm -r /")
 	w.view.Finish()
 	w.frames(2)
-	if w.click("Run"); ran != (Code{"bash", "rm -r /tmp/x\u202e"}) || !w.shows("rm -r /tmp/x‹U+202E›") {
+	w.click("Run")
+	if ran != (Code{"bash", "rm -r /tmp/x\u202e"}) || !w.shows("rm -r /tmp/x‹U+202E›") {
 		t.Errorf("ran %q", ran)
 	}
 	w.click("Copy")
@@ -67,13 +69,16 @@ func TestOnlyAClosedBlockHasButtons(t *testing.T) {
 
 func TestFigureAndItsCode(t *testing.T) {
 	w := show(t, "$$a^2$$\n\n```math\n\\nosuch\n```\n")
-	if w.drawFigures(); !w.shows("Figure") || w.shows("a^2") || !w.shows(`\nosuch`) || !w.shows(`Not drawn: \nosuch is not a command that Hearth knows.`) {
+	w.drawFigures()
+	if !w.shows("Figure") || w.shows("a^2") || !w.shows(`\nosuch`) || !w.shows(`Not drawn: \nosuch is not a command that Hearth knows.`) {
 		t.Fatal("want one picture, and one source with its reason")
 	}
-	if w.click("Show code"); w.shows("Figure") || !w.shows("a^2") {
+	w.click("Show code")
+	if w.shows("Figure") || !w.shows("a^2") {
 		t.Error("the code does not show")
 	}
-	if w.click("Show image"); !w.shows("Figure") {
+	w.click("Show image")
+	if !w.shows("Figure") {
 		t.Error("the picture does not come back")
 	}
 }
@@ -83,10 +88,12 @@ func TestLinkShowsItsTargetAndOpens(t *testing.T) {
 	w, opened := show(t, "[manual]("+target+") here"), ""
 	w.style.Open = func(s string) { opened = s }
 	w.mouse(pointer.Move, w.start("manual here"), 0)
-	if w.frames(30); !w.shows(target) || opened != "" {
+	w.frames(30)
+	if !w.shows(target) || opened != "" {
 		t.Error("there is no tooltip")
 	}
-	if w.click("manual here"); opened != target {
+	w.click("manual here")
+	if opened != target {
 		t.Errorf("opened %q", opened)
 	}
 }
@@ -115,10 +122,12 @@ func TestSelectAcrossBlocks(t *testing.T) {
 	}
 	w.frames(30)
 	w.clickAt(from, pointer.ButtonPrimary)
-	if w.clickAt(from, pointer.ButtonPrimary); w.view.Selected() != "/etc/hosts" {
+	w.clickAt(from, pointer.ButtonPrimary)
+	if w.view.Selected() != "/etc/hosts" {
 		t.Errorf("a double click selected %q", w.view.Selected())
 	}
-	if w.send(key.Event{Name: key.NameEscape}); w.view.Selected() != "" {
+	w.send(key.Event{Name: key.NameEscape})
+	if w.view.Selected() != "" {
 		t.Error("Esc left the selection")
 	}
 }

@@ -139,7 +139,9 @@ func (v *viewer) canvas(gtx layout.Context) layout.Dimensions {
 	v.area = gtx.Constraints.Max
 	want := figure.Options{Palette: figurePalette(&v.ui.Palette), Scale: v.scale * v.zoom, Width: unbounded, Large: true}
 	if v.zoom == 0 {
-		want.Scale, want.Width, want.Height = 2*v.scale, max(v.area.X, 16), max(v.area.Y, 16)
+		want.Scale = 2 * v.scale
+		want.Width = max(v.area.X, 16)
+		want.Height = max(v.area.Y, 16)
 	}
 	if want != v.picture.asked {
 		v.picture.failure = "" // another size may succeed

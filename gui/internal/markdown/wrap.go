@@ -11,7 +11,9 @@ import (
 )
 
 func (p *paragraph) wrap() {
-	p.lines, p.runs, p.size = p.lines[:0], p.runs[:0], image.Point{}
+	p.lines = p.lines[:0]
+	p.runs = p.runs[:0]
+	p.size = image.Point{}
 	for rest := p.clusters; len(rest) > 0 || len(p.lines) == 0; {
 		n := p.fit(rest)
 		p.addLine(rest[:n])
@@ -32,7 +34,8 @@ func (p *paragraph) fit(clusters []cluster) int {
 			stop := max(p.glyphs[c.first].Advance*tabSpaces, 1)
 			c.advance = stop - x%stop
 		}
-		if x += c.advance; x > fixed.I(p.width) && i > 0 && (p.code || p.text[c.start] != ' ') {
+		x += c.advance
+		if x > fixed.I(p.width) && i > 0 && (p.code || p.text[c.start] != ' ') {
 			if lastBreak == 0 {
 				return i
 			}

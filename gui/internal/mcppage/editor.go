@@ -101,7 +101,8 @@ func (e *editor) server() (s mcp.Server, err error) {
 		}
 	}
 	if seconds := strings.TrimSpace(e.timeout.Text()); seconds != "" {
-		if s.TimeoutSeconds, err = strconv.Atoi(seconds); err != nil || s.TimeoutSeconds <= 0 {
+		s.TimeoutSeconds, err = strconv.Atoi(seconds)
+		if err != nil || s.TimeoutSeconds <= 0 {
 			return s, errors.New("the time limit is a number of seconds")
 		}
 	}
@@ -171,7 +172,9 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 	kind, example := "Environment variables", "API_TOKEN"
 	e.addVariable.Label = "Add a variable"
 	if e.isURL() {
-		kind, example, e.addVariable.Label = "Headers", "Authorization", "Add a header"
+		kind = "Headers"
+		example = "Authorization"
+		e.addVariable.Label = "Add a header"
 	}
 	var parts []layout.Widget
 	if e.problem != "" {

@@ -70,7 +70,8 @@ func (p *Page) Reload() {
 		}
 		return r, err
 	}, func(r records, err error) {
-		if r.err = err; load == p.loads {
+		r.err = err
+		if load == p.loads {
 			p.records = r
 		}
 	})

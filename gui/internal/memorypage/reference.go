@@ -54,7 +54,8 @@ func (p *Page) review(former memory.Reference) {
 		r.Reference, r.text, err = p.env.Core.ReadReference(ctx, former.Host, former.Path)
 		return r, err
 	}, func(r read, err error) {
-		if p.env.Report(err); err == nil {
+		p.env.Report(err)
+		if err == nil {
 			r.Everywhere = former.Everywhere
 			p.confirm(r.Reference, widget.Lines(r.text))
 		}

@@ -101,7 +101,8 @@ func (c *ruleCard) save() {
 		return
 	}
 	r, skill := c.rule, c.skills[c.scope.Value]
-	if r.Text, r.Host, c.saving = c.text.Text(), "", true; strings.HasPrefix(c.scope.Value, onlyOn) {
+	r.Text, r.Host, c.saving = c.text.Text(), "", true
+	if strings.HasPrefix(c.scope.Value, onlyOn) {
 		r.Host = c.scope.Value[len(onlyOn):]
 	}
 	page.Go(c.env, func(context.Context) (memory.Change, error) {
@@ -110,12 +111,14 @@ func (c *ruleCard) save() {
 		}
 		return c.env.Core.Memory.Save(r)
 	}, func(change memory.Change, err error) {
-		if c.saving = false; err != nil {
+		c.saving = false
+		if err != nil {
 			c.text.Error = widget.Sentence(err.Error()) + "."
 			return
 		}
 		c.dialog.Close()
-		if c.env.Changed(); skill != "" {
+		c.env.Changed()
+		if skill != "" {
 			c.env.UI.Toast("Added to " + skill + ". The AI Manager has it under Skills.")
 		} else {
 			c.saved(change)
@@ -125,7 +128,8 @@ func (c *ruleCard) save() {
 
 func (c *ruleCard) layout(gtx layout.Context) layout.Dimensions {
 	ui := c.env.UI
-	if c.scope.Changed(gtx); c.text.Changed(gtx) {
+	c.scope.Changed(gtx)
+	if c.text.Changed(gtx) {
 		c.text.Error = ""
 	}
 	if c.text.Submitted(gtx) {

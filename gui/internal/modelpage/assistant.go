@@ -101,7 +101,9 @@ func (a *assistant) review() {
 func (a *assistant) install() {
 	var pace setup.Pace
 	plan := a.plan
-	a.step, a.doing, a.results = setup.Step{Item: -1, Title: plan.Items[0].Label()}, "Starting…", nil
+	a.step = setup.Step{Item: -1, Title: plan.Items[0].Label()}
+	a.doing = "Starting…"
+	a.results = nil
 	if plan.Runtime == nil {
 		a.step.Item = 0
 	}
@@ -137,7 +139,8 @@ func (a *assistant) install() {
 
 func (a *assistant) back(onlyDisk bool) {
 	a.leave()
-	if a.stage, a.failure = choosing, nil; onlyDisk {
+	a.stage, a.failure = choosing, nil
+	if onlyDisk {
 		a.onlyDisk.On = true
 		a.recommend()
 	}

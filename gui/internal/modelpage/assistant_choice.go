@@ -25,7 +25,8 @@ type chooser struct {
 }
 
 func (c *chooser) recommend() {
-	if c.picks = c.survey.Recommended; c.onlyDisk.On {
+	c.picks = c.survey.Recommended
+	if c.onlyDisk.On {
 		c.picks = c.survey.WithoutNetwork()
 	}
 }
@@ -53,7 +54,8 @@ func (a *assistant) addFile() {
 		}
 		return a.in.Inspect(path, computer)
 	}, func(c setup.Candidate, err error) {
-		switch a.failure, a.path.Error = nil, ""; {
+		a.failure, a.path.Error = nil, ""
+		switch {
 		case err != nil:
 			a.path.Error = widget.Sentence(err.Error())
 			return
@@ -76,7 +78,8 @@ func (a *assistant) layoutChoice(gtx layout.Context) layout.Dimensions {
 	} else if computer.Cores == 0 {
 		return a.waiting("Looking at this computer…")(gtx)
 	}
-	if a.onlyDisk.Label = "Without a network"; a.onlyDisk.Changed(gtx) {
+	a.onlyDisk.Label = "Without a network"
+	if a.onlyDisk.Changed(gtx) {
 		a.recommend()
 	}
 	hardware := facts(setup.Bytes(computer.Memory)+" of memory", computer.String())
@@ -101,7 +104,8 @@ func (a *assistant) layoutChoice(gtx layout.Context) layout.Dimensions {
 		if a.path.Changed(gtx) {
 			a.path.Error = ""
 		}
-		if a.add.Disabled = ""; strings.TrimSpace(a.path.Text()) == "" {
+		a.add.Disabled = ""
+		if strings.TrimSpace(a.path.Text()) == "" {
 			a.add.Disabled = "Type a path first."
 		}
 		parts = append(parts, func(gtx layout.Context) layout.Dimensions {
@@ -122,7 +126,8 @@ func (a *assistant) roleRow(s *widget.Select, pick **setup.Candidate, role, help
 		if slices.Contains(options, label) {
 			label = fmt.Sprintf("%s (%d)", label, len(options))
 		}
-		if options, candidates = append(options, label), append(candidates, c); *pick != nil && (*pick).Name == c.Name && (*pick).Path == c.Path {
+		options, candidates = append(options, label), append(candidates, c)
+		if *pick != nil && (*pick).Name == c.Name && (*pick).Path == c.Path {
 			value = label
 		}
 	}
@@ -130,7 +135,9 @@ func (a *assistant) roleRow(s *widget.Select, pick **setup.Candidate, role, help
 		if s.Changed(gtx) {
 			value, *pick = s.Value, candidates[max(slices.Index(options, s.Value), 0)]
 		}
-		s.Label, s.Options, s.Value = role, options, value
+		s.Label = role
+		s.Options = options
+		s.Value = value
 		controls := []layout.FlexChild{layout.Rigid(widget.Width(300, s.Widget(a.ui)))}
 		if *pick != nil {
 			controls = slices.Insert(controls, 0, layout.Rigid(a.fitChip((*pick).Fit)))

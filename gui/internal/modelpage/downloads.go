@@ -61,7 +61,8 @@ func (p *Page) pull(c setup.Candidate) {
 			d.progress, d.status = now, "Downloading "+pace.Describe(now, time.Now())
 		}))
 	}, func(added profile.Profile, err error) {
-		switch d.pause = nil; {
+		d.pause = nil
+		switch {
 		case err == nil:
 			p.forget(d)
 			p.added(added, nil)
@@ -80,7 +81,8 @@ func (p *Page) forget(d *download) {
 }
 
 func (p *Page) discard(d *download) {
-	if d.cancelled = true; d.pause != nil {
+	d.cancelled = true
+	if d.pause != nil {
 		d.pause()
 		return
 	}

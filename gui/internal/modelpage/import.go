@@ -42,7 +42,8 @@ func (p *Page) openImport() {
 			}
 			return p.in.Import(path, "")
 		}, func(added profile.Profile, err error) {
-			switch busy = false; {
+			busy = false
+			switch {
 			case err != nil:
 				field.Error = widget.Sentence(err.Error())
 				return

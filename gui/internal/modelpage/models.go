@@ -92,7 +92,8 @@ func (p *Page) modelRow(m gateway.ModelStatus, r *modelRow) layout.Widget {
 	}
 	e.marks = append(e.marks, p.dim(state))
 
-	if r.test.Disabled = ""; r.cancel != nil {
+	r.test.Disabled = ""
+	if r.cancel != nil {
 		r.test.Disabled = "It is being started or tested."
 	}
 	power := p.button(&r.power, "Start", func() { p.run(m, r, false) })
@@ -147,7 +148,8 @@ func (p *Page) run(m gateway.ModelStatus, r *modelRow, test bool) {
 		}
 		return setup.Result{}, p.in.Gateway.StartModel(ctx, m.Name)
 	}, func(result setup.Result, err error) {
-		if r.cancel = nil; err != nil && !page.Cancelled(err) {
+		r.cancel = nil
+		if err != nil && !page.Cancelled(err) {
 			r.problem = err.Error()
 		} else if err == nil && test {
 			p.ui.Toast(fmt.Sprintf("%s %s.", title(m.Model), result.Trial))
@@ -206,7 +208,8 @@ func (p *Page) listFound() (rows []layout.Widget) {
 
 // added announces a new model.
 func (p *Page) added(added profile.Profile, err error) {
-	if p.env.Report(err); err == nil {
+	p.env.Report(err)
+	if err == nil {
 		p.ui.Toast(fmt.Sprintf("Added %s, with the profile %s.", added.Model, added.Name))
 	}
 	p.env.Changed()

@@ -134,7 +134,8 @@ func (p *Page) watch() {
 		}
 		return nil, errUnchanged
 	}, func(now []gateway.ModelStatus, err error) {
-		if p.watching = nil; err != nil {
+		p.watching = nil
+		if err != nil {
 			return
 		}
 		if len(now) != len(p.models) {
@@ -190,7 +191,8 @@ func (p *Page) Layout(gtx layout.Context) layout.Dimensions {
 	if len(p.found) > 0 {
 		blocks = append(blocks, p.section("Found on this computer", p.listFound()...))
 	}
-	if blocks = append(blocks, p.section("Runtime", p.runtimeRows()...)); p.revealRuntime {
+	blocks = append(blocks, p.section("Runtime", p.runtimeRows()...))
+	if p.revealRuntime {
 		p.revealRuntime = false
 		p.frame.Scroll.StartAt(len(blocks) - 1)
 	}

@@ -78,7 +78,8 @@ func (p *Page) show(e entry) layout.Widget {
 // button draws b under a label, and runs do on a click.
 func (p *Page) button(b *widget.Button, label string, do func()) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		if b.Label = label; b.Clicked(gtx) {
+		b.Label = label
+		if b.Clicked(gtx) {
 			p.env.Post(func(layout.Context) { do() }) // not while the rows are being drawn
 		}
 		return b.Layout(gtx, p.ui)

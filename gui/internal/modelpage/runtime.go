@@ -43,7 +43,9 @@ func (p *Page) refreshRuntime() {
 
 func (p *Page) updateRuntime() {
 	var pace setup.Pace
-	p.updateProgress, p.updateStatus, p.updateProblem = setup.Progress{}, "Looking for the newest release…", nil
+	p.updateProgress = setup.Progress{}
+	p.updateStatus = "Looking for the newest release…"
+	p.updateProblem = nil
 	p.stopUpdate = page.Go(p.env, func(ctx context.Context) (string, error) {
 		return p.in.UpdateRuntime(ctx, latest(p.env, func(now setup.Progress) {
 			p.updateProgress, p.updateStatus = now, "Downloading "+pace.Describe(now, time.Now())
@@ -52,7 +54,8 @@ func (p *Page) updateRuntime() {
 		if p.runtime.Slow.Configured && (err == nil || errors.Is(err, setup.ErrUpToDate)) {
 			p.env.Save("models.llama_server", "") // or the faster build would go unused
 		}
-		switch p.stopUpdate = nil; {
+		p.stopUpdate = nil
+		switch {
 		case err == nil:
 			p.ui.Toast("Installed llama-server " + version + ". A model uses it from its next start.")
 		case errors.Is(err, setup.ErrUpToDate):
@@ -73,7 +76,9 @@ func (p *Page) serverRow() layout.Widget {
 		e.lead, e.details, e.buttons = p.ui.Dot(p.ui.Accent), p.updateStatus, []layout.Widget{p.button(&p.install, "Pause", p.stopUpdate)}
 		return widget.Column(gap, p.show(e), p.bar(p.updateProgress))
 	case errors.Is(r.Problem, setup.ErrNoRuntime):
-		e.lead, e.details, label = p.ui.Dot(p.ui.NeedsYou), "It runs the models, and is not installed yet. Without a network, import a release's archive.", "Install"
+		e.lead = p.ui.Dot(p.ui.NeedsYou)
+		e.details = "It runs the models, and is not installed yet. Without a network, import a release's archive."
+		label = "Install"
 	case r.Problem != nil:
 		e.lead, problem = p.ui.Dot(p.ui.Error), r.Problem
 	case r.Path == "":
@@ -91,7 +96,8 @@ func (p *Page) serverRow() layout.Widget {
 			p.env.Change(func(context.Context) error { return p.in.RollBackRuntime() })
 		}))
 	}
-	if p.install.Disabled = locked.Why(policy.Downloads); !r.Own || r.Slow.Lacks != "" {
+	p.install.Disabled = locked.Why(policy.Downloads)
+	if !r.Own || r.Slow.Lacks != "" {
 		e.buttons = append(e.buttons, p.button(&p.install, label, p.updateRuntime))
 	}
 	if problem == nil {
@@ -112,7 +118,9 @@ func (p *Page) runtimeRows() []layout.Widget {
 				value = s.Value
 				p.Reload()
 			}
-			s.Label, s.Options, s.Value = label, options, value
+			s.Label = label
+			s.Options = options
+			s.Value = value
 			return s.Layout(gtx, p.ui)
 		}))
 	}
@@ -151,7 +159,8 @@ func (p *Page) askToken(then func()) {
 		}
 		return struct{}{}, err
 	}, func(_ struct{}, err error) {
-		if p.env.Report(err); err == nil && then != nil {
+		p.env.Report(err)
+		if err == nil && then != nil {
 			then()
 		}
 		p.Reload()

@@ -41,7 +41,9 @@ func (p *Page) startSearch() {
 	p.searching, s.wantsKeyboard = true, true
 	s.words.Placeholder, s.words.Icon = "Words, OWNER/NAME, or a model's address", theme.IconSearch
 	s.format.Label, s.format.Options, s.format.Value = "Format", []string{"GGUF", "MLX"}, cmp.Or(s.format.Value, "GGUF")
-	s.back.Label, s.submit.Label, s.submit.Kind = "Back", "Search", widget.Accent
+	s.back.Label = "Back"
+	s.submit.Label = "Search"
+	s.submit.Kind = widget.Accent
 	p.frame.Scroll.StartAt(0)
 }
 
@@ -55,7 +57,8 @@ func lookUp[T any](p *Page, doing string, work func(context.Context) (T, error),
 		if mine != s.asked {
 			return
 		}
-		if s.doing, s.problem = "", err; err == nil {
+		s.doing, s.problem = "", err
+		if err == nil {
 			found(result)
 			p.frame.Scroll.StartAt(0)
 		}
@@ -63,7 +66,8 @@ func lookUp[T any](p *Page, doing string, work func(context.Context) (T, error),
 }
 
 func (s *search) abandon() {
-	if s.asked, s.doing, s.problem = s.asked+1, "", nil; s.cancel != nil {
+	s.asked, s.doing, s.problem = s.asked+1, "", nil
+	if s.cancel != nil {
 		s.cancel()
 	}
 }
@@ -90,7 +94,8 @@ func (p *Page) layoutSearch(gtx layout.Context) layout.Dimensions {
 	s := &p.search
 	if s.back.Clicked(gtx) {
 		s.abandon()
-		if p.searching, s.listing = s.listing != nil && s.hits != nil, nil; !p.searching {
+		p.searching, s.listing = s.listing != nil && s.hits != nil, nil
+		if !p.searching {
 			return p.Layout(gtx)
 		}
 	}

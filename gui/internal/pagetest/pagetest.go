@@ -66,7 +66,8 @@ func (w *Window) Text() string { return Labels(&w.Router) + "\n" }
 func (w *Window) Until(what string, done func() bool) {
 	w.t.Helper()
 	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(10 * time.Millisecond) {
-		if w.Frame(); done() {
+		w.Frame()
+		if done() {
 			return
 		} else if time.Now().After(deadline) {
 			w.t.Fatalf("no %s; the window shows:\n%s", what, w.Text())

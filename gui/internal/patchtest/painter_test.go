@@ -71,7 +71,8 @@ func runPainter() {
 			}
 			if animation > 0 {
 				gtx.Execute(op.InvalidateCmd{})
-				if animation--; animation == 0 {
+				animation--
+				if animation == 0 {
 					order = orderAnimate
 				}
 			}

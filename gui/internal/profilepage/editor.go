@@ -23,7 +23,9 @@ type editor struct {
 // newEditor starts a new profile if stored is empty.
 func newEditor(p *Page, stored profile.Profile) *editor {
 	e := &editor{form: newForm(p, stored), save: widget.Button{Label: "Save", Kind: widget.Accent}}
-	e.cancel.Label, e.remove.Label, e.reset.Label = "Cancel", "Delete", "Reset"
+	e.cancel.Label = "Cancel"
+	e.remove.Label = "Delete"
+	e.reset.Label = "Reset"
 	e.sheet.focusOn(labelName)
 	// The list narrows the levels of reasoning. Elsewhere it would leave this computer, or unlock the vault, unasked.
 	if (stored.Provider == profile.LMStudio || stored.Provider == profile.Ollama) && stored.Loopback() && !stored.KeyInVault {
@@ -37,7 +39,8 @@ func (e *editor) update(gtx layout.Context) {
 	top := func() { e.sheet.frame.Scroll.StartAt(0) }
 	valid := func() bool {
 		ok, blame := f.check()
-		if e.sheet.focusOn(blame); blame == "" {
+		e.sheet.focusOn(blame)
+		if blame == "" {
 			top()
 		}
 		return ok
@@ -64,7 +67,8 @@ func (e *editor) update(gtx layout.Context) {
 func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 	f, ui := e.form, e.form.env.UI
 	p, _ := f.draft()
-	if e.test.Label = "Test"; f.trial.running() {
+	e.test.Label = "Test"
+	if f.trial.running() {
 		e.test.Label = "Stop"
 	}
 	model, limits := f.modelRows(p), f.valueRows("timeout", "tokenizer")

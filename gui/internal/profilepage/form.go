@@ -67,14 +67,23 @@ func (v *value) get() string {
 
 func newForm(p *Page, stored profile.Profile) *form {
 	f := &form{Page: p, stored: stored, left: map[string]profile.Memory{}}
-	f.name.Label, f.url.Label, f.variable.Label, f.model.Label, f.prefer.Label = labelName, "URL", "Variable", "Model", "Preferred model"
+	f.name.Label = labelName
+	f.url.Label = "URL"
+	f.variable.Label = "Variable"
+	f.model.Label = "Model"
+	f.prefer.Label = "Preferred model"
 	f.via = widget.Field{Label: "Through SSH host", Placeholder: "None"}
 	f.key = widget.Field{Label: "API key", Secret: true}
 	f.command = widget.Field{Label: "Command", Placeholder: "llm -m {model}", Mono: true, Path: widget.Path{Kind: widget.CommandPath}}
 	f.url.Placeholder, f.variable.Placeholder = "http://localhost:8080/v1", "EXAMPLE_API_KEY"
-	f.services.Label, f.region.Label, f.fallback.Label = "Service", "Region", labelFallback
+	f.services.Label = "Service"
+	f.region.Label = "Region"
+	f.fallback.Label = labelFallback
 	f.keyPlace = widget.Select{Label: labelKeyPlace, Options: []string{inVault, inVariable, noKey}}
-	f.isDefault.Label, f.trusted.Label, f.embeds.Label, f.unasked.Label = "Use as the default", labelTrusted, "Makes embeddings", "Fall back without asking"
+	f.isDefault.Label = "Use as the default"
+	f.trusted.Label = labelTrusted
+	f.embeds.Label = "Makes embeddings"
+	f.unasked.Label = "Fall back without asking"
 	f.choose.Label, f.choosePreferred.Label = "Choose…", "Choose…"
 	for _, s := range service.All() {
 		f.services.Options = append(f.services.Options, s.Name)
@@ -99,7 +108,9 @@ func newForm(p *Page, stored profile.Profile) *form {
 
 // show fills the controls that depend on the service.
 func (f *form) show(s service.Service, p profile.Profile) {
-	f.service, f.services.Value, f.live = s, s.Name, nil
+	f.service = s
+	f.services.Value = s.Name
+	f.live = nil
 	f.region.Options, f.region.Value = s.Regions, p.Region
 	f.url.SetText(p.URL)
 	f.via.SetText(p.Via)
@@ -110,7 +121,10 @@ func (f *form) show(s service.Service, p profile.Profile) {
 	f.key.SetText("")
 	f.variable.SetText(cmp.Or(p.KeyEnv, s.KeyEnv))
 	f.trusted.On = p.Trusted
-	f.url.Error, f.key.Error, f.variable.Error, f.model.Error = "", "", "", ""
+	f.url.Error = ""
+	f.key.Error = ""
+	f.variable.Error = ""
+	f.model.Error = ""
 	switch {
 	case p.KeyEnv != "":
 		f.keyPlace.Value = inVariable
@@ -135,10 +149,14 @@ func (f *form) switchTo(s service.Service) {
 	p := s.Apply(profile.Profile{}, last)
 	switch {
 	case f.stored.Name != "" && s.ID == service.Of(f.stored).ID:
-		if p.Via, p.ViaMachine = f.stored.Via, f.stored.ViaMachine; p.Via != "" {
+		p.Via, p.ViaMachine = f.stored.Via, f.stored.ViaMachine
+		if p.Via != "" {
 			p.URL, p.Model = f.stored.URL, f.stored.Model
 		}
-		p.KeyEnv, p.KeyInVault, p.Prefer, p.Trusted = f.stored.KeyEnv, f.stored.KeyInVault, f.stored.Prefer, f.stored.Trusted && p.URL == f.stored.URL
+		p.KeyEnv = f.stored.KeyEnv
+		p.KeyInVault = f.stored.KeyInVault
+		p.Prefer = f.stored.Prefer
+		p.Trusted = f.stored.Trusted && p.URL == f.stored.URL
 	case s.KeyEnv != "" && os.Getenv(s.KeyEnv) != "" && p.URL == s.Endpoint(p.Region):
 		p.KeyEnv = s.KeyEnv
 	default:
@@ -173,7 +191,9 @@ func (f *form) draft() (p profile.Profile, bad *value) {
 		p.Prefer = text(&f.prefer)
 	}
 	if s.HTTP() {
-		p.URL, p.Region, p.KeyInVault = text(&f.url), f.region.Value, f.keyPlace.Value == inVault
+		p.URL = text(&f.url)
+		p.Region = f.region.Value
+		p.KeyInVault = f.keyPlace.Value == inVault
 		if f.keyPlace.Value == inVariable {
 			p.KeyEnv = strings.TrimPrefix(text(&f.variable), "$")
 		}
@@ -230,7 +250,9 @@ func (f *form) update(gtx layout.Context) (submitted bool) {
 			case &f.url:
 				f.trusted.On = false
 			case &f.via:
-				f.trusted.On, f.viaMachine, f.live = false, "", nil
+				f.trusted.On = false
+				f.viaMachine = ""
+				f.live = nil
 			}
 		}
 		submitted = field.Submitted(gtx) || submitted
@@ -279,7 +301,8 @@ func (f *form) loadModels(done func(error)) context.CancelFunc {
 func (f *form) take(m service.Model) {
 	f.model.SetText(m.ID)
 	f.model.Error = ""
-	if f.trial.clear(); f.stored.Name == "" && !m.Custom {
+	f.trial.clear()
+	if f.stored.Name == "" && !m.Custom {
 		f.embeds.On = m.Embeds
 	}
 	// For a model on this computer, the size is the user's choice of memory.

@@ -63,7 +63,8 @@ func (f *form) accessRows(p profile.Profile) (rows []row) {
 	rows = append(rows, selectRow(ui, &f.keyPlace, ""))
 	switch f.keyPlace.Value {
 	case inVault:
-		if f.key.Placeholder = "Paste the key"; f.hasStoredKey() {
+		f.key.Placeholder = "Paste the key"
+		if f.hasStoredKey() {
 			f.key.Placeholder = "Saved; type to replace it"
 		}
 		rows = append(rows, textRow(ui, &f.key, "It is stored encrypted."))

@@ -23,8 +23,10 @@ func (f *form) hasStoredKey() bool {
 // its stored name, which is that of its key.
 func (f *form) request() (p profile.Profile, typedKey string, err error) {
 	p, _ = f.draft()
-	if p.Name = cmp.Or(f.stored.Name, p.Name); p.KeyInVault {
-		if typedKey = strings.TrimSpace(f.key.Text()); typedKey == "" && !f.hasStoredKey() {
+	p.Name = cmp.Or(f.stored.Name, p.Name)
+	if p.KeyInVault {
+		typedKey = strings.TrimSpace(f.key.Text())
+		if typedKey == "" && !f.hasStoredKey() {
 			err = errors.New("enter the API key first")
 		}
 	}
@@ -90,7 +92,8 @@ func (f *form) save(failed func()) {
 	f.saving = true
 	f.trial.clear()
 	page.Go(f.env, func(ctx context.Context) (stored bool, err error) {
-		switch err = core.Gateway.SaveProfile(ctx, old, p, key); {
+		err = core.Gateway.SaveProfile(ctx, old, p, key)
+		switch {
 		case err != nil:
 			return false, err
 		case standard:

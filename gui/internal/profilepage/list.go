@@ -52,7 +52,11 @@ func (l *list) init(p *Page) {
 	for _, b := range []*widget.Button{&l.add, &l.guide, &l.getLocal, &l.connect} {
 		b.Disabled = locked.Why(policy.NewProfiles)
 	}
-	l.standard.Label, l.text.Label, l.coding.Label, l.agent.Label, l.embedding.Label = "Default", "Text", "Coding", "Agent", "Embedding"
+	l.standard.Label = "Default"
+	l.text.Label = "Text"
+	l.coding.Label = "Coding"
+	l.agent.Label = "Agent"
+	l.embedding.Label = "Embedding"
 	l.journal.Label, l.security.Label = "Journal", "Security"
 }
 
@@ -151,7 +155,8 @@ func (l *list) roleRows() []row {
 
 func (l *list) profileRow(p profile.Profile) row {
 	ui, it := l.env.UI, l.item(p)
-	if it.test.Label = "Test"; it.trial.running() {
+	it.test.Label = "Test"
+	if it.trial.running() {
 		it.test.Label = "Stop"
 	}
 	dot, where := ui.OK, "on "+cmp.Or(p.Via, "this computer")

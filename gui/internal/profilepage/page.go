@@ -47,7 +47,8 @@ func (p *Page) Reload() {
 	p.reloads++
 	mine := p.reloads
 	page.Go(p.env, func(context.Context) (records, error) { return read(p.env.Core.Profiles) }, func(r records, err error) {
-		if p.env.Report(err); mine == p.reloads {
+		p.env.Report(err)
+		if mine == p.reloads {
 			p.records = r
 		}
 	})

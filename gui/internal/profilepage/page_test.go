@@ -17,7 +17,9 @@ func newDesk(t *testing.T) *pagetest.Window {
 		}
 	}
 	p := New(w.Env)
-	w.Content, w.Env.Changed, w.Size.Y = p.Layout, p.Reload, 2400
+	w.Content = p.Layout
+	w.Env.Changed = p.Reload
+	w.Size.Y = 2400
 	p.Reload()
 	w.See("second")
 	return w

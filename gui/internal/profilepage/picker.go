@@ -31,7 +31,9 @@ func openPicker(f *form, into *widget.Field) {
 	k := &picker{form: f, into: into, query: widget.Field{Placeholder: "Search the models of " + f.service.Name, Icon: theme.IconSearch}}
 	k.list = widget.List{Label: "Models", Driver: &k.query, Empty: "No model matches. Add its ID, or type it in the form."}
 	k.refresh = widget.Button{Label: "Load the list again", Kind: widget.IconOnly, Icon: theme.IconRefresh}
-	k.add.Label, k.forget.Label, k.close.Label = "Add IDs…", "Remove ID", "Close"
+	k.add.Label = "Add IDs…"
+	k.forget.Label = "Remove ID"
+	k.close.Label = "Close"
 	k.modal = widget.Modal{Content: k.layout, Focus: k.query.Tag(), Width: 560, Palette: true, OnCancel: func(layout.Context) { k.end() }}
 	k.modal.Open(f.env.UI)
 	k.load()
@@ -44,7 +46,8 @@ func (k *picker) load() {
 }
 
 func (k *picker) end() {
-	if k.modal.Close(); k.cancel != nil {
+	k.modal.Close()
+	if k.cancel != nil {
 		k.cancel()
 	}
 }
@@ -65,7 +68,8 @@ func (k *picker) update(gtx layout.Context) []service.Model {
 	}
 	models := k.matches()
 	if i, ok := k.list.Activated(gtx, len(models)); ok {
-		if k.end(); k.into == &f.model {
+		k.end()
+		if k.into == &f.model {
 			f.take(models[i])
 		} else {
 			k.into.SetText(models[i].ID)
@@ -73,7 +77,8 @@ func (k *picker) update(gtx layout.Context) []service.Model {
 	}
 	k.forget.Disabled = "Select an ID that you added"
 	if i := k.list.Selected(); i >= 0 && i < len(models) && models[i].Custom {
-		if k.forget.Disabled = ""; k.forget.Clicked(gtx) {
+		k.forget.Disabled = ""
+		if k.forget.Clicked(gtx) {
 			id, gone := f.service.ID, models[i].ID
 			f.env.Change(func(context.Context) error {
 				_, err := f.env.Core.Profiles.RemoveIDs(id, gone)

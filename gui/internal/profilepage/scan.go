@@ -31,7 +31,10 @@ type scan struct {
 }
 
 func (s *scan) init(env *page.Env) {
-	s.env, s.hosts.Label, s.hosts.Placeholder, s.again.Label = env, "Where to look", "localhost, workstation.lan:8080", "Search again"
+	s.env = env
+	s.hosts.Label = "Where to look"
+	s.hosts.Placeholder = "localhost, workstation.lan:8080"
+	s.again.Label = "Search again"
 	s.hosts.SetText(env.Config().Models.ScanHosts)
 	s.start()
 }
@@ -43,7 +46,8 @@ func (s *scan) start() {
 		if mine != s.runs {
 			return
 		}
-		if s.cancel, s.hosts.Error = nil, ""; err != nil {
+		s.cancel, s.hosts.Error = nil, ""
+		if err != nil {
 			s.hosts.Error = widget.Sentence(err.Error())
 			return
 		}
@@ -62,7 +66,8 @@ func (s *scan) start() {
 }
 
 func (s *scan) stop() {
-	if s.runs++; s.cancel != nil {
+	s.runs++
+	if s.cancel != nil {
 		s.cancel()
 	}
 }

@@ -51,7 +51,8 @@ func (s *sheet) layout(gtx layout.Context, ui *widget.UI, title string, buttons 
 	}
 	dims := s.frame.Layout(gtx, ui, title, buttons, blocks...)
 	if gtx.Enabled() {
-		if s.wanted = ""; focus != nil {
+		s.wanted = ""
+		if focus != nil {
 			gtx.Execute(key.FocusCmd{Tag: focus})
 			gtx.Execute(op.InvalidateCmd{})
 		}

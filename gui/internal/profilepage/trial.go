@@ -28,7 +28,8 @@ func (t *trial) start(env *page.Env, p profile.Profile, typedKey string) {
 		if mine != t.runs {
 			return
 		}
-		if t.fail(err); err == nil {
+		t.fail(err)
+		if err == nil {
 			t.text, t.passed = "The connection works: the model "+result.String()+".", true
 		}
 		env.Changed()
@@ -44,7 +45,8 @@ func (t *trial) clear() {
 }
 
 func (t *trial) fail(err error) {
-	if t.clear(); err != nil && !page.Cancelled(err) {
+	t.clear()
+	if err != nil && !page.Cancelled(err) {
 		t.text = widget.Sentence(err.Error())
 	}
 }

@@ -42,7 +42,10 @@ type wizard struct {
 
 func newWizard(p *Page) *wizard {
 	w := &wizard{form: newForm(p, profile.Profile{}), tiles: make([]widget.Control, len(service.All()))}
-	w.cancel.Label, w.back.Label, w.again.Label, w.next.Kind = "Cancel", "Back", "Test again", widget.Accent
+	w.cancel.Label = "Cancel"
+	w.back.Label = "Back"
+	w.again.Label = "Test again"
+	w.next.Kind = widget.Accent
 	for i := range w.kinds {
 		w.kinds[i].Label = "Choose"
 	}
@@ -63,7 +66,8 @@ func (w *wizard) turnTo(s stage) {
 	f := w.form
 	w.stage = s
 	w.sheet.frame.Scroll.StartAt(0)
-	switch f.trial.clear(); {
+	f.trial.clear()
+	switch {
 	case s == stageStart:
 		w.sheet.focusOn(w.scan.hosts.Label)
 	case s == stageService:
@@ -87,15 +91,19 @@ func (w *wizard) turnTo(s stage) {
 func (w *wizard) take(found gateway.Found) {
 	f := w.form
 	w.kind = found.Service.Kind
-	if f.switchTo(found.Service); w.kind == service.Tool {
-		if w.turnTo(stageName); !found.Service.Unlisted {
+	f.switchTo(found.Service)
+	if w.kind == service.Tool {
+		w.turnTo(stageName)
+		if !found.Service.Unlisted {
 			w.turnTo(stageAccess) // it has models to pick from
 		}
 		return
 	}
 	f.url.SetText(found.Where)
 	f.via.SetText("")
-	f.live, f.liveURL, f.trusted.On = found.Models, found.Where, false
+	f.live = found.Models
+	f.liveURL = found.Where
+	f.trusted.On = false
 	if needsKey(found) {
 		f.keyPlace.Value = inVault
 	}
@@ -106,7 +114,8 @@ func (w *wizard) take(found gateway.Found) {
 		f.take(found.Models[i])
 	}
 	// The model is a guess and the trust is the user's to give, so this stage is not skipped.
-	if w.turnTo(stageAccess); found.Problem != nil && !needsKey(found) {
+	w.turnTo(stageAccess)
+	if found.Problem != nil && !needsKey(found) {
 		w.sheet.focusOn(f.url.Label)
 	}
 }
@@ -187,7 +196,8 @@ func (w *wizard) layout(gtx layout.Context) layout.Dimensions {
 	case stageName:
 		rows = slices.Concat(rows, f.trial.bar(ui), card(ui, "", f.nameRows(p)...))
 	default:
-		if w.next.Label = "Finish"; f.trial.running() {
+		w.next.Label = "Finish"
+		if f.trial.running() {
 			w.next.Label = "Skip test and finish"
 		} else {
 			buttons = slices.Insert(buttons, 2, &w.again)

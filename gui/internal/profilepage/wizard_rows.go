@@ -28,7 +28,8 @@ func (w *wizard) strip(p profile.Profile) layout.Widget {
 		case s == w.stage:
 			line, ink = ui.Accent, ui.Text
 		case s < w.stage:
-			if line, choice = theme.Mix(ui.Accent, ui.Background, 0.55), chosen[s]; step.Hovered() {
+			line, choice = theme.Mix(ui.Accent, ui.Background, 0.55), chosen[s]
+			if step.Hovered() {
 				ink = ui.Text
 			}
 		}

@@ -20,7 +20,9 @@ func TestTheWizardLeavesTheLocalModelItsWork(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := New(w.Env)
-	w.Content, w.Env.Changed, w.Size.Y = p.Layout, p.Reload, 2400
+	w.Content = p.Layout
+	w.Env.Changed = p.Reload
+	w.Size.Y = 2400
 	p.Reload()
 	w.See("own")
 	w.Click("Setup wizard")
@@ -49,7 +51,9 @@ func TestTheEditorKeepsAProfilesHostAndMachine(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := New(w.Env)
-	w.Content, w.Env.Changed, w.Size.Y = p.Layout, p.Reload, 2400
+	w.Content = p.Layout
+	w.Env.Changed = p.Reload
+	w.Size.Y = 2400
 	p.Reload()
 	w.See("on box")
 	w.Click("Edit")

@@ -112,7 +112,9 @@ func (c *Card) advance() bool {
 		return false
 	}
 	// New fields, so that no secret stays in an editor's undo history.
-	c.shown, c.field, c.again = first, widget.Field{}, widget.Field{}
+	c.shown = first
+	c.field = widget.Field{}
+	c.again = widget.Field{}
 	if first != nil {
 		c.problem, c.remember.On = first.Problem, c.remember.On && first.Problem != ""
 	}
@@ -172,12 +174,17 @@ func (c *Card) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		parts = append(parts, ui.Label(c.problem).In(ui.Error).Layout)
 	}
 
-	c.accept.Label, c.accept.Kind, c.cancel.Label, c.cancel.Hint, c.cancel.Kind = cmp.Or(q.Accept, "OK"), widget.Accent, "Cancel", "Esc", widget.Plain
+	c.accept.Label = cmp.Or(q.Accept, "OK")
+	c.accept.Kind = widget.Accent
+	c.cancel.Label = "Cancel"
+	c.cancel.Hint = "Esc"
+	c.cancel.Kind = widget.Plain
 	if q.Kind == ask.Confirm {
 		c.accept.Kind, c.cancel.Kind = widget.Plain, widget.Accent
 	}
 	var row []layout.FlexChild
-	if c.remember.Label = "Keep it in the vault"; q.CanRemember {
+	c.remember.Label = "Keep it in the vault"
+	if q.CanRemember {
 		row = append(row, layout.Rigid(c.remember.Widget(ui)), layout.Rigid(ui.Label(c.remember.Label).Lines(1).Layout))
 	}
 	row = append(row, widget.Spring(), layout.Rigid(c.cancel.Widget(ui)), layout.Rigid(c.accept.Widget(ui)))

@@ -18,7 +18,8 @@ func (d *Dialog) Update(ui *widget.UI) {
 	if !d.advance() {
 		return
 	}
-	if d.modal.Close(); d.Asking() {
+	d.modal.Close()
+	if d.Asking() {
 		d.modal = widget.Modal{
 			Width: 520, Focus: d.Tag(), OnCancel: func(layout.Context) { d.answer(nil) },
 			Content: func(gtx layout.Context) layout.Dimensions {

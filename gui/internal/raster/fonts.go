@@ -85,7 +85,8 @@ func LoadFonts(family string) *Fonts {
 		f.addEmbedded()
 	}
 	for v := range variant(variants) {
-		if f.primary[v] = f.resolve('M', v, false); f.primary[v].font == nil {
+		f.primary[v] = f.resolve('M', v, false)
+		if f.primary[v].font == nil {
 			f.addEmbedded() // the index names files that cannot be read
 			f.primary[v] = f.resolve('M', v, false)
 		}

@@ -129,7 +129,8 @@ func (b *Bar) find(step int, stay bool) {
 		_, rows := term.Size()
 		from = vt.Point{Line: term.ViewLine(rows)}
 		if s := term.Selection(); !s.Empty() {
-			if from = s.Start; stay {
+			from = s.Start
+			if stay {
 				from.Col++
 			}
 		}
@@ -140,7 +141,8 @@ func (b *Bar) find(step int, stay bool) {
 			if ctx.Err() != nil {
 				return
 			}
-			if term.ClearSelection(); ok {
+			term.ClearSelection()
+			if ok {
 				term.Select(vt.Characters, match.Start)
 				term.ExtendSelection(match.End)
 				term.Reveal(match.Start.Line)
@@ -223,13 +225,16 @@ func (b *Bar) Layout(gtx layout.Context, ui *widget.UI) {
 			status, _ = b.search.Result() // a search cannot fail
 		}
 	}
-	switch b.field.Error = ""; {
+	b.field.Error = ""
+	switch {
 	case len(b.field.Text()) > maxQuery:
 		b.field.Error = fmt.Sprintf("Shorten it to %d characters.", maxQuery)
 	case b.malformed:
 		status += ", as text"
 	}
-	b.regex.Selected, b.older.Disabled, b.newer.Disabled = !b.literal, disabled, disabled
+	b.regex.Selected = !b.literal
+	b.older.Disabled = disabled
+	b.newer.Disabled = disabled
 	content := widget.Row(theme.Step,
 		layout.Flexed(1, b.field.Widget(ui)),
 		layout.Rigid(widget.Width(112, ui.Label(" "+status).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)),

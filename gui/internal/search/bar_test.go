@@ -8,7 +8,8 @@ func TestTheBarMovesOnlyOffAMatch(t *testing.T) {
 		row int
 		low bool
 	}{{12, false}, {1, true}, {12, true}, {23, false}} {
-		if b.avoid(step.row, 24); b.low.Load() != step.low {
+		b.avoid(step.row, 24)
+		if b.low.Load() != step.low {
 			t.Errorf("after a match in row %d, low is %v", step.row, !step.low)
 		}
 	}

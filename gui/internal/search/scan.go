@@ -48,7 +48,8 @@ func walk(ctx context.Context, pane Terminal, q query, row, step int, visit func
 			if q.command != 0 {
 				matches = term.KeepInOutput(matches, q.command)
 			}
-			if row, more = to, to < end; step < 0 {
+			row, more = to, to < end
+			if step < 0 {
 				row, more = from-1, from > first
 			}
 			for more && step > 0 && term.SearchStart(row) < row { // that line has been searched
@@ -87,7 +88,8 @@ func nearest(ctx context.Context, pane Terminal, q query, from vt.Point, step in
 func count(ctx context.Context, pane Terminal, q query, current vt.Range) (place, total int) {
 	walk(ctx, pane, q, beyond, -1, func(matches []vt.Range) bool {
 		for _, m := range matches {
-			if total++; !m.Start.Before(current.Start) {
+			total++
+			if !m.Start.Before(current.Start) {
 				place = total
 			}
 		}

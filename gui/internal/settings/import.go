@@ -60,7 +60,10 @@ func (d *importDialog) take(path string) {
 
 func (d *importDialog) read() {
 	d.reads++
-	d.look, d.problem, d.path.Error, d.waiting = nil, "", "", false
+	d.look = nil
+	d.problem = ""
+	d.path.Error = ""
+	d.waiting = false
 	number, path := d.reads, setup.TypedPath(d.path.Text(), system.Home())
 	read := func(context.Context) (lookimport.Look, error) { return lookimport.Read(path) }
 	page.Go(d.looks.Env, read, func(look lookimport.Look, err error) {

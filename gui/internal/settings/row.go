@@ -53,14 +53,16 @@ func (r *row) update(gtx layout.Context, save func(key, value string)) (entered 
 	switch value := s.Value.(type) {
 	case config.Switch:
 		r.toggle.Label, r.toggle.On, tag = s.Label, *value.Field, r.toggle.Tag()
-		if r.toggle.Disabled = locked.Setting(s.Key, ""); r.toggle.Disabled != "" {
+		r.toggle.Disabled = locked.Setting(s.Key, "")
+		if r.toggle.Disabled != "" {
 			r.toggle.On = s.Key == "privacy.offline" // what is in force
 		}
 		if r.toggle.Changed(gtx) {
 			save(s.Key, strconv.FormatBool(r.toggle.On))
 		}
 	case config.Choice:
-		if tag = r.choice.Tag(); r.choice.Changed(gtx) {
+		tag = r.choice.Tag()
+		if r.choice.Changed(gtx) {
 			save(s.Key, r.choice.Value)
 		} else {
 			r.choice.Label, r.choice.Options, r.choice.Value = s.Label, value.Options, *value.Field
@@ -94,7 +96,8 @@ func (r *row) update(gtx layout.Context, save func(key, value string)) (entered 
 // updateField saves on Enter, and when the keyboard leaves the field.
 func (r *row) updateField(gtx layout.Context, save func(key, value string)) {
 	s, f := r.setting, &r.field
-	if f.Label, f.Placeholder = s.Label, "Default"; strings.HasPrefix(s.Key, "keys.") || s.Key == "privacy.mask_pattern" {
+	f.Label, f.Placeholder = s.Label, "Default"
+	if strings.HasPrefix(s.Key, "keys.") || s.Key == "privacy.mask_pattern" {
 		f.Placeholder = "None"
 	}
 	if f.Changed(gtx) {

@@ -32,7 +32,8 @@ func (s *Sidebar) Actions(ui *widget.UI) []widget.MenuItem {
 		}
 	}
 	group := item("Edit the selected host's group…", func() { s.editGroup(ui, entry.Group) })
-	if group.Hint = entry.Group; entry.Group == "" {
+	group.Hint = entry.Group
+	if entry.Group == "" {
 		group.Disabled = "No host of a group is selected in the sidebar"
 	}
 	selected = append(selected, group)

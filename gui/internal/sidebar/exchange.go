@@ -54,7 +54,8 @@ func (d *pathDialog) layoutPath(gtx layout.Context) layout.Dimensions {
 }
 
 func (d *pathDialog) finish(success string, err error) {
-	if d.Actions[1].Disabled = ""; err != nil && d.IsOpen() {
+	d.Actions[1].Disabled = ""
+	if err != nil && d.IsOpen() {
 		d.path.Error = err.Error()
 		return
 	}

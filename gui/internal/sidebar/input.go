@@ -28,7 +28,8 @@ func (s *Sidebar) takeInput(gtx layout.Context, ui *widget.UI) {
 		if !ok || i >= len(s.rows) {
 			continue
 		}
-		switch s.selected = i; {
+		s.selected = i
+		switch {
 		case click.Button == pointer.ButtonSecondary:
 			s.menu = &menuRequest{i, click.Position}
 		case click.Count == 2 && s.rows[i].kind != headingRow: // the first click may have changed the rows

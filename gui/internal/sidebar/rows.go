@@ -57,7 +57,8 @@ func (s *Sidebar) filter() {
 			}
 			heading, rows = len(rows), append(rows, row{kind: headingRow, text: title, section: in})
 		}
-		if rows[heading].count++; query != "" || !s.collapsed[in] {
+		rows[heading].count++
+		if query != "" || !s.collapsed[in] {
 			rows = append(rows, row{kind: hostRow, text: e.Name, entry: e})
 		}
 	}

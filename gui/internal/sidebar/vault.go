@@ -43,7 +43,10 @@ func (s *Sidebar) openVault(ui *widget.UI) *vaultDialog {
 	d := &vaultDialog{s: s, ui: ui}
 	d.card = question.New(s.host.Wake, func(text string) { s.queue.Post(func(layout.Context) { ui.Toast(text) }) })
 	d.list = widget.List{Label: "Secrets", Empty: "No secrets. Choose “Keep it in the vault” when a host asks for a password."}
-	d.forget.Label, d.lock.Label, d.done.Label, d.done.Kind = "Forget…", "Lock", "Close", widget.Accent
+	d.forget.Label = "Forget…"
+	d.lock.Label = "Lock"
+	d.done.Label = "Close"
+	d.done.Kind = widget.Accent
 	d.modal = widget.Modal{Width: 520, Content: d.layout, Focus: &d.list, OnCancel: func(layout.Context) {
 		if d.cancel != nil {
 			d.cancel()
@@ -107,7 +110,9 @@ func (d *vaultDialog) confirmForgetting() {
 }
 
 func (d *vaultDialog) update(gtx layout.Context) {
-	d.forget.Disabled, d.lock.Disabled, d.password.Label = "", "", "Set a master password…"
+	d.forget.Disabled = ""
+	d.lock.Disabled = ""
+	d.password.Label = "Set a master password…"
 	if len(d.names) == 0 {
 		d.forget.Disabled = "There are no secrets"
 	}

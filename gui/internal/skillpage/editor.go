@@ -63,7 +63,8 @@ func (e *editor) save() {
 	}
 	e.saving = true
 	page.Go(e.env, func(context.Context) (struct{}, error) { return struct{}{}, e.env.Core.Skills.Save(s, e.skill.Name) }, func(_ struct{}, err error) {
-		if e.saving = false; err != nil {
+		e.saving = false
+		if err != nil {
 			e.problem = widget.Sentence(err.Error()) + "."
 			return
 		}

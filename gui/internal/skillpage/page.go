@@ -180,7 +180,8 @@ func (p *Page) export(chosen ...skills.Stat) {
 			}
 			return expand(dir), nil
 		}, func(dir string, err error) {
-			if p.env.Report(err); err == nil {
+			p.env.Report(err)
+			if err == nil {
 				p.env.UI.Toast("Exported " + count + " to " + dir + ".")
 			}
 		})
@@ -189,7 +190,8 @@ func (p *Page) export(chosen ...skills.Stat) {
 
 // expand starts a path that is not absolute in the home folder.
 func expand(path string) string {
-	if path = strings.TrimSpace(path); filepath.IsAbs(path) {
+	path = strings.TrimSpace(path)
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(system.Home(), strings.TrimPrefix(path+"/", "~/"))

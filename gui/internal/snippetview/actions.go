@@ -80,17 +80,21 @@ func (s *Screen) barWidgets(gtx layout.Context) (all []layout.Widget) {
 	}
 	for i, button := range []*widget.Button{&b.insert, &b.run}[:len(b.offered)] {
 		button.Label, button.Tooltip, button.Disabled = b.offered[i].Label, b.offered[i].Tooltip, b.offered[i].Disabled
-		if all = append(all, button.Widget(ui)); button.Clicked(gtx) {
+		all = append(all, button.Widget(ui))
+		if button.Clicked(gtx) {
 			s.send(gtx, i)
 		}
 	}
-	if b.save.Disabled, b.save.Kind, b.save.Label = sh.whyNoSave(), widget.Accent, cmp.Or(when(sh.saving, "Saving…"), "Save"); sh.job != nil {
+	b.save.Disabled, b.save.Kind, b.save.Label = sh.whyNoSave(), widget.Accent, cmp.Or(when(sh.saving, "Saving…"), "Save")
+	if sh.job != nil {
 		b.save.Kind = widget.Plain
 	}
-	if b.ai.Label, b.ai.Tooltip = "AI", ""; s.skills.count() != "" {
+	b.ai.Label, b.ai.Tooltip = "AI", ""
+	if s.skills.count() != "" {
 		b.ai.Label, b.ai.Tooltip = "AI · "+s.skills.count(), "Sent along: "+strings.Join(s.skills.ticked, ", ")
 	}
-	if b.ai.Disabled = locked.Why(policy.AI); b.save.Clicked(gtx) {
+	b.ai.Disabled = locked.Why(policy.AI)
+	if b.save.Clicked(gtx) {
 		sh.save()
 	}
 	menu := func(button *widget.Button, items func() []widget.MenuItem) layout.Widget {
@@ -147,7 +151,8 @@ func (sh *sheet) moreMenu() []widget.MenuItem {
 
 func (s *Screen) change(work func(*snippet.Library) error, done func()) {
 	page.Go(s.env, func(context.Context) (struct{}, error) { return struct{}{}, work(s.env.Core.Snippets) }, func(_ struct{}, err error) {
-		if s.env.Report(err); err == nil {
+		s.env.Report(err)
+		if err == nil {
 			done()
 		}
 		s.Reload()

@@ -100,7 +100,8 @@ func (s *Screen) read(place Place, name string, done func(textfile.File)) {
 	page.Go(s.env, func(ctx context.Context) (textfile.File, error) {
 		return textfile.Open(ctx, s.env.Core.Machines, place.Host, place.Dir, name)
 	}, func(d textfile.File, err error) {
-		if s.env.Report(err); err == nil {
+		s.env.Report(err)
+		if err == nil {
 			done(d)
 		}
 	})
@@ -150,7 +151,8 @@ func (sh *sheet) export() {
 	s := sh.screen
 	write := func(d textfile.File) {
 		sh.write(d, func(d textfile.File, _ int, err error) {
-			if s.env.Report(err); err == nil {
+			s.env.Report(err)
+			if err == nil {
 				s.env.UI.Toast("Wrote " + d.Name() + ".")
 			}
 		})

@@ -65,7 +65,8 @@ func (sh *sheet) assist(action assist.Action) {
 		tongue:      widget.Field{Placeholder: "Into which language"},
 		profile:     widget.Select{Label: "Profile", Value: byRole}, kind: widget.Select{Label: "Kind", Options: assist.DiagramKinds(), Value: assist.DiagramKinds()[0]},
 	}
-	if j.tongue.SetText(env.Config().Snippets.Language); sh.job != nil {
+	j.tongue.SetText(env.Config().Snippets.Language)
+	if sh.job != nil {
 		j.profile.Value = sh.job.profile.Value
 	}
 	sh.dismiss()
@@ -107,7 +108,8 @@ func (j *job) start() {
 		Action: j.action, Language: sh.syntax(), Text: sh.editor.Text(), Tongue: strings.TrimSpace(j.tongue.Text()), Kind: j.kind.Value,
 		Count: sh.screen.env.Config().Snippets.Alternatives, Secrets: mask.NewKnown(sh.screen.host.Secrets()...),
 	}
-	if r.From, r.To = sh.editor.Selection(); sh.file != nil && sh.file.Host != nil {
+	r.From, r.To = sh.editor.Selection()
+	if sh.file != nil && sh.file.Host != nil {
 		r.Host = sh.file.Host.Name
 	}
 	j.version = sh.editor.Mark()
@@ -119,7 +121,11 @@ func (j *job) send(r assist.Request) {
 	r.Instruction, r.Profile = j.instruction.Text(), when(j.profile.Value != byRole, j.profile.Value)
 	r.Skills = slices.Clone(j.sheet.screen.skills.ticked)
 	env, asked := j.sheet.screen.env, j.asked
-	j.request, j.started, j.result, j.err, j.rows = r, time.Now(), assist.Result{}, nil, nil
+	j.request = r
+	j.started = time.Now()
+	j.result = assist.Result{}
+	j.err = nil
+	j.rows = nil
 	j.status.Store(new("Preparing"))
 	prepare := func(ctx context.Context) (*assist.Draft, error) { return assist.Prepare(ctx, env.Core, r) }
 	j.cancel = page.Go(env, prepare, func(draft *assist.Draft, err error) {
@@ -162,11 +168,16 @@ func (j *job) sendDraft(draft *assist.Draft) {
 }
 
 func (j *job) finish(result assist.Result, err error) {
-	j.cancel, j.result, j.err, j.chosen, j.picks = nil, result, err, 0, nil
+	j.cancel = nil
+	j.result = result
+	j.err = err
+	j.chosen = 0
+	j.picks = nil
 	for _, finding := range result.Findings {
 		j.picks = append(j.picks, widget.Switch{Label: "Apply: " + finding, On: true})
 	}
-	if j.arrange(); err != nil {
+	j.arrange()
+	if err != nil {
 		j.sheet.screen.skills.refresh() // one of them may be the cause
 	}
 	j.sheet.screen.env.Changed() // the quota, and the ledger
@@ -235,7 +246,8 @@ func (j *job) actions() (items []widget.MenuItem) {
 	case len(r.Findings) > 0:
 		apply := j.request
 		for i, pick := range j.picks {
-			if apply.Action = assist.Change; pick.On {
+			apply.Action = assist.Change
+			if pick.On {
 				apply.Findings = append(apply.Findings, r.Findings[i])
 			}
 		}
@@ -290,10 +302,12 @@ func (j *job) foot(gtx layout.Context) layout.Widget {
 			j.buttons[item.Label] = &widget.Button{Label: item.Label}
 		}
 		b := j.buttons[item.Label]
-		if b.Disabled = item.Disabled; i == 0 && len(items) > 1 {
+		b.Disabled = item.Disabled
+		if i == 0 && len(items) > 1 {
 			b.Kind = widget.Accent
 		}
-		if row = append(row, layout.Rigid(b.Widget(ui))); b.Clicked(gtx) {
+		row = append(row, layout.Rigid(b.Widget(ui)))
+		if b.Clicked(gtx) {
 			item.Do(gtx)
 			gtx.Execute(op.InvalidateCmd{})
 		}

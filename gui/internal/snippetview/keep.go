@@ -39,7 +39,8 @@ func SaveAs(env *page.Env, draft snippet.Snippet, edit func(snippet.Snippet), sa
 		saving = true
 		s := filled()
 		page.Go(env, func(context.Context) (snippet.Snippet, error) { return env.Core.Snippets.Add(s) }, func(s snippet.Snippet, err error) {
-			if saving = false; err != nil {
+			saving = false
+			if err != nil {
 				problem = widget.Sentence(err.Error()) + "."
 				return
 			}

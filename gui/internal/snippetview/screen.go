@@ -103,7 +103,9 @@ func (s *Screen) Close() {
 	for _, sh := range s.sheets {
 		sh.dismiss()
 	}
-	s.sheets, s.shown, s.skills.ticked = nil, nil, nil
+	s.sheets = nil
+	s.shown = nil
+	s.skills.ticked = nil
 	s.filter()
 }
 
@@ -139,7 +141,8 @@ func (s *Screen) offerFilters() {
 		tags, systems = append(tags, one.Tags...), append(systems, one.System)
 	}
 	offer := func(to *widget.Select, every string, options []string) {
-		if to.Options = append([]string{every}, options...); !slices.Contains(to.Options, to.Value) {
+		to.Options = append([]string{every}, options...)
+		if !slices.Contains(to.Options, to.Value) {
 			to.Value = every
 		}
 	}
@@ -214,7 +217,8 @@ func (s *Screen) show(sh *sheet) {
 
 func (s *Screen) drop(sh *sheet) {
 	sh.dismiss()
-	if s.sheets = slices.DeleteFunc(s.sheets, func(other *sheet) bool { return other == sh }); s.shown == sh {
+	s.sheets = slices.DeleteFunc(s.sheets, func(other *sheet) bool { return other == sh })
+	if s.shown == sh {
 		s.shown = nil
 	}
 }
@@ -222,7 +226,8 @@ func (s *Screen) drop(sh *sheet) {
 // Draft shows a snippet that is not saved yet.
 func (s *Screen) Draft(draft snippet.Snippet) {
 	sh := s.newSheet(draft)
-	if s.heir = sh.editor.Tag(); draft.Text != "" {
+	s.heir = sh.editor.Tag()
+	if draft.Text != "" {
 		sh.savedVersion = -1
 	}
 	s.show(sh)
@@ -263,7 +268,8 @@ func (s *Screen) addSnippet() {
 
 // Layout takes input and draws.
 func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
-	if s.update(gtx); s.shown != nil && s.shown == s.opened && gtx.Constraints.Max.X < gtx.Dp(440) {
+	s.update(gtx)
+	if s.shown != nil && s.shown == s.opened && gtx.Constraints.Max.X < gtx.Dp(440) {
 		theme.Fill(gtx.Ops, image.Rectangle{Max: gtx.Constraints.Max}, ui.Background)
 		return s.layoutSheet(gtx)
 	}
@@ -272,7 +278,8 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 
 func (s *Screen) layoutList(gtx layout.Context) layout.Dimensions {
 	ui := s.env.UI
-	switch s.list.Empty = "No snippet matches. Try fewer words, or all categories."; {
+	s.list.Empty = "No snippet matches. Try fewer words, or all categories."
+	switch {
 	case s.problem != nil:
 		s.list.Empty = widget.Sentence(s.problem.Error())
 	case s.category.Value == snippet.Headers && s.search.Text() == "":
@@ -299,7 +306,8 @@ func (s *Screen) layoutRow(gtx layout.Context, i int) layout.Dimensions {
 	title, about := one.Name, slices.Concat([]string{one.Category, one.System}, one.Tags)
 	var mark []layout.FlexChild
 	if sh := s.openSheet(s.rows[i]); sh != nil {
-		if title, one.Language = sh.title(), sh.language.Value; sh.file != nil {
+		title, one.Language = sh.title(), sh.language.Value
+		if sh.file != nil {
 			about = []string{sh.file.Name()}
 		}
 		if sh.unsaved() {

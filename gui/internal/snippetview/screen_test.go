@@ -76,7 +76,8 @@ func TestASnippetIsWrittenFoundAndInserted(t *testing.T) {
 	d.See("line 2 holds what may be a password")
 	d.Type("pwd") // that line is selected
 	d.Click("disk.sh")
-	if d.See("df -h"); !slices.Equal(d.screen.Unsaved(), []string{"New snippet"}) {
+	d.See("df -h")
+	if !slices.Equal(d.screen.Unsaved(), []string{"New snippet"}) {
 		t.Fatalf("unsaved: %q", d.screen.Unsaved())
 	}
 	d.Click("New snippet")
@@ -106,7 +107,8 @@ func TestAReviewIsAppliedOnlyToTheTextThatItSaw(t *testing.T) {
 		t.Fatalf("the text is %q, after %q", editor.Text(), asked)
 	}
 	d.Click("Undo")
-	if d.Click("Accept"); editor.Text() != "rm \"$1\"\n" {
+	d.Click("Accept")
+	if editor.Text() != "rm \"$1\"\n" {
 		t.Errorf("accepted: %q", editor.Text())
 	}
 }
@@ -128,7 +130,8 @@ func TestSkillsAreTickedByKeyboardAndSentAlong(t *testing.T) {
 	}
 	d.See("rm $1")
 	d.ctrl("K")
-	if d.See("Untick all", "House"); strings.Contains(d.Text(), "Unread") {
+	d.See("Untick all", "House")
+	if strings.Contains(d.Text(), "Unread") {
 		t.Error("a disabled skill is offered")
 	}
 	d.Enter("hous")
@@ -136,21 +139,24 @@ func TestSkillsAreTickedByKeyboardAndSentAlong(t *testing.T) {
 	d.See("Ticked: House, Docker")
 	d.Send(key.Event{Name: key.NameEscape})
 	d.Click("AI · 2 skills")
-	if d.Click("Describe"); !slices.Equal(sent("One."), []string{"House", "Docker", "Matching"}) {
+	d.Click("Describe")
+	if !slices.Equal(sent("One."), []string{"House", "Docker", "Matching"}) {
 		t.Errorf("sent: %q", sent("One."))
 	}
 
 	d.check(d.Env.Core.Skills.Remove("House"))
 	d.Click("Ask again")
 	d.See(`no skill "House"`, "AI · 1 skill")
-	if d.Click("Ask again"); !slices.Equal(sent("Two."), []string{"Docker", "Matching"}) {
+	d.Click("Ask again")
+	if !slices.Equal(sent("Two."), []string{"Docker", "Matching"}) {
 		t.Errorf("after one was removed: %q", sent("Two."))
 	}
 	d.Click("AI · 1 skill")
 	d.Click("Send skills along…")
 	d.Click("Untick all")
 	d.Click("Done")
-	if d.Click("Ask again"); !slices.Equal(sent("Three."), []string{"Matching"}) {
+	d.Click("Ask again")
+	if !slices.Equal(sent("Three."), []string{"Matching"}) {
 		t.Errorf("with none ticked: %q", sent("Three."))
 	}
 }

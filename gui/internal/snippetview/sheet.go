@@ -71,7 +71,8 @@ func (sh *sheet) fill(from snippet.Snippet) {
 		}
 	}
 	offer := func(to *widget.Select, value string, options ...string) {
-		if to.Value, to.Options = cmp.Or(value, options[0]), options; !slices.Contains(options, to.Value) {
+		to.Value, to.Options = cmp.Or(value, options[0]), options
+		if !slices.Contains(options, to.Value) {
 			to.Options = append(to.Options, value)
 		}
 	}
@@ -137,12 +138,14 @@ func (sh *sheet) saveOver(former snippet.Snippet) {
 		if former.Name == "" {
 			return library.Add(mine)
 		}
-		if saved, err = library.Save(mine, former); errors.Is(err, snippet.ErrChanged) {
+		saved, err = library.Save(mine, former)
+		if errors.Is(err, snippet.ErrChanged) {
 			saved, _ = library.Find(former.Name) // if it has gone since, Replace saves mine as new
 		}
 		return saved, err
 	}, func(saved snippet.Snippet, err error) {
-		switch sh.saving = false; {
+		sh.saving = false
+		switch {
 		case errors.Is(err, snippet.ErrChanged):
 			sh.conflict(saved.Text, func() { sh.fill(saved); sh.stored = saved }, func() { sh.saveOver(saved) })
 		case err != nil:

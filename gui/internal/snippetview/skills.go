@@ -66,7 +66,8 @@ func (k *skillPicker) refresh() {
 
 func (k *skillPicker) load() {
 	page.Go(k.env, func(context.Context) ([]skills.Skill, error) { return k.env.Core.Skills.List() }, func(all []skills.Skill, err error) {
-		if k.env.Report(err); err != nil {
+		k.env.Report(err)
+		if err != nil {
 			return
 		}
 		k.enabled = slices.DeleteFunc(all, func(s skills.Skill) bool { return !s.Enabled || !k.env.Config().Skills.Enabled })
@@ -111,7 +112,8 @@ func (k *skillPicker) update(gtx layout.Context) []skills.Skill {
 		k.ticked = nil
 		k.query.Focus(gtx)
 	}
-	if k.none.Disabled = when(len(k.ticked) == 0, "None is ticked"); k.done.Clicked(gtx) {
+	k.none.Disabled = when(len(k.ticked) == 0, "None is ticked")
+	if k.done.Clicked(gtx) {
 		k.modal.Close()
 	}
 	return found

@@ -33,7 +33,8 @@ func (v *view) restart(place int) func(layout.Context) {
 		if place != swarm.All {
 			where = v.status.Rows[place].Host
 		}
-		if v.tab = hostsTab; v.status.Spec.ReadOnly() || place != swarm.All && (v.status.Spec.Script == "" || v.status.Rows[place].State == swarm.NotStarted) {
+		v.tab = hostsTab
+		if v.status.Spec.ReadOnly() || place != swarm.All && (v.status.Spec.Script == "" || v.status.Rows[place].State == swarm.NotStarted) {
 			do(gtx)
 			return
 		}
@@ -56,7 +57,8 @@ func (v *view) actions() []widget.MenuItem {
 		unfinished = "It is still under way"
 	}
 	if v.working() {
-		if results = &more; slices.Contains(status.Pausing, true) {
+		results = &more
+		if slices.Contains(status.Pausing, true) {
 			add(&items, "Resume all", "", v.steer(v.live.Resume, swarm.All))
 		} else {
 			add(&items, "Pause all", "", v.steer(v.live.Pause, swarm.All))
@@ -110,7 +112,8 @@ func (v *view) resume() {
 		return
 	}
 	rest, err := v.status.Left()
-	if s.env.Report(err); err == nil {
+	s.env.Report(err)
+	if err == nil {
 		rest.Mode = s.mode(rest, rest.ReadOnly())
 		s.launch(rest, s.env.Report, func(o swarm.Options) (*swarm.Swarm, error) { return s.book.Continue(s.env.Context, id, rest.Mode, o) })
 	}

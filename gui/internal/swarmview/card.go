@@ -132,7 +132,8 @@ func (v *view) card(gtx layout.Context, height int) layout.Widget {
 	var buttons []layout.Widget
 	for i, c := range v.choices() {
 		b := v.button(gtx, "card "+string(c.key), c.MenuItem)
-		if b.NoFocus = true; i == 0 {
+		b.NoFocus = true
+		if i == 0 {
 			b.Kind = widget.Accent
 		}
 		buttons = append(buttons, b.Widget(ui))
@@ -166,7 +167,8 @@ func (v *view) proposalText(p swarm.Proposal) (heading, about string) {
 			others = append(others, v.status.Rows[place].Host)
 		}
 	}
-	if about = p.Summary; others != nil {
+	about = p.Summary
+	if others != nil {
 		about = "The very same is proposed on " + strings.Join(others, ", ") + "."
 	}
 	if n := len(v.status.Proposals) - 1; n > 0 {

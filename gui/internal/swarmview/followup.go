@@ -47,7 +47,9 @@ func (f *followUp) chooser(index int) layout.Widget {
 			f.choose(index, on)
 			f.view.s.env.Wake()
 		}
-		button.Kind, button.Label, button.Icon = widget.IconOnly, "Follow up on "+name, theme.IconUnpicked
+		button.Kind = widget.IconOnly
+		button.Label = "Follow up on " + name
+		button.Icon = theme.IconUnpicked
 		if on {
 			button.Icon = theme.IconPicked
 		}

@@ -167,15 +167,18 @@ func band(gtx layout.Context, ui *widget.UI, first, last bool, w layout.Widget) 
 
 func (v *view) layoutHost(gtx layout.Context, place int) layout.Dimensions {
 	ui, h, r := v.s.env.UI, v.host(place), v.status.Rows[place]
-	if h.control.Label = r.Host; h.control.Clicked(gtx) {
-		if h.open = !h.open; h.open {
+	h.control.Label = r.Host
+	if h.control.Clicked(gtx) {
+		h.open = !h.open
+		if h.open {
 			v.readTranscript(place)
 		}
 		gtx.Execute(op.InvalidateCmd{})
 	}
 	doing, verdict := r.Text(), r.Verdict()
 	if v.live != nil && !r.State.Ended() {
-		if doing = v.status.Activities[place]; v.status.Pausing[place] && r.State == swarm.Working {
+		doing = v.status.Activities[place]
+		if v.status.Pausing[place] && r.State == swarm.Working {
 			verdict = "pausing"
 		}
 	}
@@ -229,7 +232,8 @@ func firstWords(line string) string {
 func (v *view) hostButtons(gtx layout.Context, place int) (buttons []layout.FlexChild) {
 	h, r := v.host(place), v.status.Rows[place]
 	add := func(b *widget.Button, verb string, icon theme.Icon, disabled string, do func(layout.Context)) {
-		if b.Label, b.Icon, b.Kind, b.Disabled = verb+" "+r.Host, icon, widget.IconOnly, disabled; b.Clicked(gtx) {
+		b.Label, b.Icon, b.Kind, b.Disabled = verb+" "+r.Host, icon, widget.IconOnly, disabled
+		if b.Clicked(gtx) {
 			do(gtx)
 			gtx.Execute(op.InvalidateCmd{})
 		}

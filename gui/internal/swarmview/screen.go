@@ -110,7 +110,8 @@ func (s *Screen) Open(id string) {
 	s.loads++
 	load := s.loads
 	page.Go(s.env, func(context.Context) (swarm.Saved, error) { return s.book.Load(id) }, func(saved swarm.Saved, err error) {
-		if s.env.Report(err); err != nil || load != s.loads {
+		s.env.Report(err)
+		if err != nil || load != s.loads {
 			return
 		}
 		if v := s.current; v != nil && v.status.ID == id {

@@ -147,7 +147,8 @@ func TestALongStepIsReadBeforeItIsAllowed(t *testing.T) {
 		w.Answer(event.AllowOnce)
 		w.Frame()
 	}
-	if w.See("\necho >>ran\n", "Allow on a"); w.ran() != 0 {
+	w.See("\necho >>ran\n", "Allow on a")
+	if w.ran() != 0 {
 		t.Error("it ran before its end was in view")
 	}
 }

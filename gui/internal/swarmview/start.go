@@ -46,10 +46,12 @@ func newStarter(s *Screen, spec swarm.Spec) *starter {
 
 func (t *starter) layout(gtx layout.Context) layout.Dimensions {
 	ui := t.s.env.UI
-	if t.begin.Disabled = ""; t.starting {
+	t.begin.Disabled = ""
+	if t.starting {
 		t.begin.Disabled = "It is starting"
 	}
-	if t.readOnly.Disabled = locked.Why(policy.Changes); t.readOnly.Disabled != "" {
+	t.readOnly.Disabled = locked.Why(policy.Changes)
+	if t.readOnly.Disabled != "" {
 		t.readOnly.On = true
 	}
 	t.readOnly.Changed(gtx)
@@ -77,7 +79,8 @@ func (t *starter) layout(gtx layout.Context) layout.Dimensions {
 }
 
 func (t *starter) report(err error) {
-	if t.problem = ""; err != nil {
+	t.problem = ""
+	if err != nil {
 		t.problem = widget.Sentence(err.Error()) + "."
 		t.frame.Scroll.StartAt(0)
 	}
@@ -91,7 +94,8 @@ func (t *starter) spec() (swarm.Spec, bool) {
 }
 
 func (s *Screen) mode(spec swarm.Spec, readOnly bool) string {
-	if spec.Mode = spec.UsualMode(s.env.Config().Agent); readOnly {
+	spec.Mode = spec.UsualMode(s.env.Config().Agent)
+	if readOnly {
 		return agent.ReadOnly.String()
 	} else if spec.ReadOnly() {
 		return agent.ConfirmChanges.String()
@@ -131,7 +135,8 @@ func (s *Screen) launch(spec swarm.Spec, report func(error), start func(swarm.Op
 	page.Go(s.env, func(context.Context) (string, error) {
 		return swarm.Doubt(spec.Script), spec.Permitted(s.env.Core.Policy(), true)
 	}, func(doubt string, err error) {
-		if report(err); err != nil {
+		report(err)
+		if err != nil {
 			return
 		}
 		text := spec.Where() + ". It only reads."
@@ -151,7 +156,8 @@ func (s *Screen) follow(report func(error), start func(swarm.Options) (*swarm.Sw
 		}
 		time.AfterFunc(pace, func() {
 			s.env.Post(func(layout.Context) {
-				if due.Store(false); v != nil {
+				due.Store(false)
+				if v != nil {
 					v.refresh()
 				}
 			})
@@ -160,7 +166,8 @@ func (s *Screen) follow(report func(error), start func(swarm.Options) (*swarm.Sw
 	s.starter.starting = true
 	page.Go(s.env, func(context.Context) (*swarm.Swarm, error) { return start(options) }, func(live *swarm.Swarm, err error) {
 		s.starter.starting = false
-		if report(err); err == nil {
+		report(err)
+		if err == nil {
 			v = newView(s, live, live.Status())
 			s.live = slices.Insert(s.live, 0, v)
 			s.show(v)

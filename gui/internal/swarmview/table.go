@@ -177,7 +177,9 @@ func (t *tableView) layoutHeadings(gtx layout.Context) layout.Dimensions {
 	for i, name := range append([]string{"Host"}, t.table.Columns...) {
 		column := i + table.HostColumn
 		heading := v.button(gtx, fmt.Sprint("heading ", column), widget.MenuItem{Label: name, Do: func(layout.Context) { t.sortBy(column) }})
-		heading.Kind, heading.Icon, heading.Tooltip = widget.Ghost, 0, "Sort by "+name
+		heading.Kind = widget.Ghost
+		heading.Icon = 0
+		heading.Tooltip = "Sort by " + name
 		if t.order.byColumn && t.order.column == column {
 			heading.Icon = theme.IconUp
 			if t.order.descending {

@@ -33,7 +33,8 @@ func TestATableSortsLeadsToTranscriptsAndTakesFollowUps(t *testing.T) {
 	}
 	w.Click("97%")
 	w.Until("the transcript", func() bool { return first.tab == hostsTab && first.host(0).open })
-	if w.See("The disk is 97% full."); strings.Contains(w.Text(), "**") {
+	w.See("The disk is 97% full.")
+	if strings.Contains(w.Text(), "**") {
 		t.Errorf("the answer is not formatted:\n%s", w.Text())
 	}
 

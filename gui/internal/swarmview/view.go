@@ -113,7 +113,8 @@ func (v *view) button(gtx layout.Context, key string, item widget.MenuItem) *wid
 		b = &widget.Button{}
 		v.buttons[key] = b
 	}
-	if b.Label, b.Hint, b.Disabled = item.Label, item.Hint, item.Disabled; b.Clicked(gtx) {
+	b.Label, b.Hint, b.Disabled = item.Label, item.Hint, item.Disabled
+	if b.Clicked(gtx) {
 		item.Do(gtx)
 		gtx.Execute(op.InvalidateCmd{})
 	}

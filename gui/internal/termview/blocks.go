@@ -126,7 +126,9 @@ func (v *View) drawBlocks(gtx layout.Context, ui *widget.UI) {
 	if !pointing || !b.covers(m.at) { // the tools may stand out of their command's rows
 		b.hovered = 0
 	}
-	b.covered, b.offered, b.pinned = b.covered[:0], 0, 0
+	b.covered = b.covered[:0]
+	b.offered = 0
+	b.pinned = 0
 	for i := range f.Commands {
 		first, end := v.rowsOf(&f.Commands[i])
 		if area := v.rowBounds(first, end); pointing && b.hovered == 0 && m.at.Y >= area.Min.Y && m.at.Y < area.Max.Y {
@@ -206,7 +208,9 @@ func (v *View) drawPinned(gtx layout.Context, ui *widget.UI, c *vt.Command) {
 	details := v.recordDetails(gtx, ui, c, v.offersAgent(c))
 	name := image.Rect(row.Min.X, 0, max(row.Min.X, row.Max.X-details.size.X-gtx.Dp(8)), bar.Max.Y)
 	text := ui.Label(Legible(strings.Join(strings.Fields(v.frame.Pinned), " "))).Mono().Sized(theme.TextSmall).Lines(1)
-	b.pin.Label, b.pin.Tooltip, b.pin.NoFocus = "Scroll to the command", "Scroll to the command", true
+	b.pin.Label = "Scroll to the command"
+	b.pin.Tooltip = "Scroll to the command"
+	b.pin.NoFocus = true
 	widget.Place(gtx, name, func(gtx layout.Context) layout.Dimensions {
 		return layout.W.Layout(gtx, func(gtx layout.Context) layout.Dimensions { return b.pin.Layout(gtx, ui, text.Layout) })
 	})
@@ -248,7 +252,9 @@ func (v *View) recordDetails(gtx layout.Context, ui *widget.UI, c *vt.Command, w
 	if withOffer {
 		b.offered = c.ID
 		b.offer.Label, b.offer.Hint = "Ask the agent", v.host.Hint(AgentAction)
-		b.offer.Kind, b.offer.Small, b.offer.NoFocus = widget.Ghost, true, true
+		b.offer.Kind = widget.Ghost
+		b.offer.Small = true
+		b.offer.NoFocus = true
 		parts = append(parts, layout.Rigid(b.offer.Widget(ui)))
 	}
 	hasControls := len(parts) > 0

@@ -70,7 +70,8 @@ func translate(e key.Event) vt.Key {
 	case namedKeys[e.Name] != 0:
 		k.Code = namedKeys[e.Name]
 	case len(runes) == 1:
-		if k.Code, k.Text = unicode.ToLower(runes[0]), name; k.Mods&vt.Shift == 0 {
+		k.Code, k.Text = unicode.ToLower(runes[0]), name
+		if k.Mods&vt.Shift == 0 {
 			k.Text = string(k.Code)
 		}
 	case onKeypad && len(digit) == 1:

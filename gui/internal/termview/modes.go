@@ -166,7 +166,9 @@ func (v *View) finishSearch(gtx layout.Context) {
 	}
 	found, _ := m.finding.Result() // a search cannot fail
 	waiting := m.waiting
-	m.finding, m.waiting, m.missed = nil, nil, !found
+	m.finding = nil
+	m.waiting = nil
+	m.missed = !found
 	for _, k := range waiting {
 		v.send(gtx, k)
 	}

@@ -163,16 +163,20 @@ func (v *View) foldUnderPointer() int {
 
 func (v *View) startSelection(when time.Duration) {
 	m, cell := &v.mouse, v.cellAt(v.mouse.at, 0)
-	if m.clicks++; when-m.lastClick > multiClick || cell != m.lastCell {
+	m.clicks++
+	if when-m.lastClick > multiClick || cell != m.lastCell {
 		m.clicks = 0
 	}
-	m.selecting, m.lastClick, m.lastCell = true, when, cell
+	m.selecting = true
+	m.lastClick = when
+	m.lastCell = cell
 	v.pane.With(func(term *vt.Terminal) {
 		if m.mods == vt.Shift && !term.WantsMouse() && !term.Selection().Empty() && m.clicks == 0 {
 			term.ExtendSelection(v.selectionPoint(term))
 			return
 		}
-		if m.unit = [...]vt.Unit{vt.Characters, vt.Words, vt.WholeLines}[m.clicks%3]; m.mods&(vt.Alt|vt.Ctrl) != 0 {
+		m.unit = [...]vt.Unit{vt.Characters, vt.Words, vt.WholeLines}[m.clicks%3]
+		if m.mods&(vt.Alt|vt.Ctrl) != 0 {
 			m.unit = vt.Block
 		}
 		term.Select(m.unit, v.selectionPoint(term))

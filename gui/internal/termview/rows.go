@@ -181,7 +181,8 @@ type overlay struct {
 
 // cells returns columns from to to-1, as far as they exist, for changing.
 func (o *overlay) cells(from, to int) []vt.Glyph {
-	if to = min(to, o.frame.Cols); from >= to {
+	to = min(to, o.frame.Cols)
+	if from >= to {
 		return nil
 	}
 	if s := o.scratch; o.line != s {

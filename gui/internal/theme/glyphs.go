@@ -72,7 +72,10 @@ var runSeed = maphash.MakeSeed()
 // Sweep drops the images of text that is no longer drawn. Call it between frames.
 func (t *Theme) Sweep(now time.Time) {
 	if c := &t.runs; c.bytes > maxRunBytes || now.Sub(c.swept) > maxRunAge {
-		c.older, c.newer, c.bytes, c.swept = c.newer, nil, 0, now
+		c.older = c.newer
+		c.newer = nil
+		c.bytes = 0
+		c.swept = now
 	}
 }
 

@@ -68,7 +68,8 @@ func openForm(env *page.Env, title string, old tunnel.Status) {
 	f := &form{env: env, old: old, save: widget.Switch{Label: "Save it with the host", On: old.Configured}}
 	f.kind.Label = "Direction"
 	for _, k := range kinds {
-		if f.kind.Options = append(f.kind.Options, k.option); k.ForwardKind == old.Forward.Kind {
+		f.kind.Options = append(f.kind.Options, k.option)
+		if k.ForwardKind == old.Forward.Kind {
 			f.kind.Value = k.option
 		}
 	}
@@ -127,7 +128,8 @@ func (f *form) forward() (sshconfig.Forward, error) {
 func (f *form) submit(layout.Context) {
 	button := &f.dialog.Actions[1]
 	finish := func(_ struct{}, err error) {
-		switch button.Disabled = ""; {
+		button.Disabled = ""
+		switch {
 		case err == nil:
 			f.dialog.Close()
 		case f.dialog.IsOpen():
@@ -154,7 +156,8 @@ func replace(ctx context.Context, book *hosts.Store, old tunnel.Status, forward 
 	}
 	_, err := book.Tunnels.Add(ctx, old.Host, forward)
 	if err == nil && (changed || old.Configured && !save) {
-		if err = book.RemoveTunnel(old); err != nil && changed {
+		err = book.RemoveTunnel(old)
+		if err != nil && changed {
 			book.Tunnels.Remove(old.Host, forward)
 		} else if err == nil {
 			_, err = book.Tunnels.Add(ctx, old.Host, forward)

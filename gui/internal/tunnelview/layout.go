@@ -45,9 +45,13 @@ func (p *Panel) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 
 func (p *Panel) layoutHeader(gtx layout.Context) layout.Dimensions {
 	ui := p.env.UI
-	p.add.Kind, p.add.Icon, p.add.NoFocus = widget.IconOnly, theme.IconPlus, true
+	p.add.Kind = widget.IconOnly
+	p.add.Icon = theme.IconPlus
+	p.add.NoFocus = true
 	p.add.Label, p.add.Hint, p.add.Disabled = "New tunnel", "Ctrl+N", p.whyNoNew()
-	p.more.Kind, p.more.Icon, p.more.NoFocus = widget.IconOnly, theme.IconMore, true
+	p.more.Kind = widget.IconOnly
+	p.more.Icon = theme.IconMore
+	p.more.NoFocus = true
 	p.more.Label, p.more.Hint = "More", "Shift+F10"
 	more := func(gtx layout.Context) layout.Dimensions {
 		clicked := p.more.Clicked(gtx)
@@ -67,8 +71,12 @@ func (p *Panel) layoutButtons(gtx layout.Context) layout.Dimensions {
 	if !chosen {
 		return layout.Dimensions{}
 	}
-	p.toggle.Label, p.toggle.Hint, p.toggle.NoFocus = p.toggleLabel(s), "Space", true
-	p.edit.Label, p.edit.Hint, p.edit.NoFocus = "Edit…", "Enter", true
+	p.toggle.Label = p.toggleLabel(s)
+	p.toggle.Hint = "Space"
+	p.toggle.NoFocus = true
+	p.edit.Label = "Edit…"
+	p.edit.Hint = "Enter"
+	p.edit.NoFocus = true
 	return widget.Column(0, ui.Rule, func(gtx layout.Context) layout.Dimensions {
 		return widget.Pad(16, 8).Layout(gtx, widget.Flow(8, 8, p.toggle.Widget(ui), p.edit.Widget(ui)))
 	})(gtx)

@@ -40,7 +40,11 @@ type Button struct {
 
 func (b *Button) sync() *Control {
 	c := &b.control
-	c.Label, c.Tooltip, c.Disabled, c.NoFocus, c.Selected = b.Label, b.Tooltip, b.Disabled, b.NoFocus, b.Selected
+	c.Label = b.Label
+	c.Tooltip = b.Tooltip
+	c.Disabled = b.Disabled
+	c.NoFocus = b.NoFocus
+	c.Selected = b.Selected
 	if b.Kind == IconOnly {
 		c.Tooltip = strings.TrimSpace(cmp.Or(b.Tooltip, b.Label) + "   " + b.Hint)
 	}

@@ -73,7 +73,8 @@ func TestDisabledButtonSaysWhy(t *testing.T) {
 func TestKeyboardGoesHomeWhenItsControlVanishes(t *testing.T) {
 	b, gone := &Button{Label: "Close"}, false
 	w := newWindow(t, func(gtx layout.Context, ui *UI) {
-		if gone = gone || b.Clicked(gtx); !gone {
+		gone = gone || b.Clicked(gtx)
+		if !gone {
 			b.Layout(gtx, ui)
 		}
 	})
@@ -183,7 +184,8 @@ func TestTextThatComesWithEnterIsAChange(t *testing.T) {
 	var field Field
 	var known, entered string
 	w := newWindow(t, func(gtx layout.Context, ui *UI) {
-		if field.Focus(gtx); field.Changed(gtx) {
+		field.Focus(gtx)
+		if field.Changed(gtx) {
 			known = field.Text()
 		}
 		if field.Submitted(gtx) {

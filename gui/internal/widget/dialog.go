@@ -65,7 +65,9 @@ func (d *Dialog) layout(gtx layout.Context, ui *UI) layout.Dimensions {
 	row := []layout.FlexChild{Spring()}
 	for i, a := range d.Actions {
 		b := &d.buttons[i]
-		b.Label, b.Disabled, b.Kind = a.Label, a.Disabled, Plain
+		b.Label = a.Label
+		b.Disabled = a.Disabled
+		b.Kind = Plain
 		if i == preferred {
 			b.Kind = Accent
 		}

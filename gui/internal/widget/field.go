@@ -79,7 +79,10 @@ func (f *Field) Submitted(gtx layout.Context) bool {
 
 func (f *Field) update(gtx layout.Context) {
 	e := &f.editor
-	e.SingleLine, e.Submit, e.ReadOnly, e.LineHeightScale = !f.Multiline, true, f.Disabled != "", lineHeight
+	e.SingleLine = !f.Multiline
+	e.Submit = true
+	e.ReadOnly = f.Disabled != ""
+	e.LineHeightScale = lineHeight
 	e.Mask = 0
 	if f.Secret {
 		e.Mask = '•'
@@ -114,7 +117,9 @@ func (f *Field) update(gtx layout.Context) {
 		}
 		// Also on Enter, which the editor reports ahead of the text that came with it.
 		if text := e.Text(); text != f.last {
-			f.last, f.changed, f.completion.active = text, true, true
+			f.last = text
+			f.changed = true
+			f.completion.active = true
 		}
 	}
 }

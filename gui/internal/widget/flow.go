@@ -45,7 +45,9 @@ func Flow(gapX, gapY unit.Dp, children ...layout.Widget) layout.Widget {
 				place(gtx.Ops, image.Pt(w.x, size.Y+y), w.call)
 			}
 			baseline = cmp.Or(baseline, above)
-			line, x, size.Y = line[:0], 0, size.Y+height
+			line = line[:0]
+			x = 0
+			size.Y = size.Y + height
 		}
 		gtx.Constraints.Min = image.Point{}
 		for _, child := range children {

@@ -52,7 +52,8 @@ func (w *window) settle() {
 		w.ui.Layout(gtx, w.layout)
 		w.router.Frame(gtx.Ops)
 		at, wanted := w.router.WakeupTime()
-		if w.wake = at; !wanted {
+		w.wake = at
+		if !wanted {
 			w.wake = time.Time{}
 		}
 		if !wanted || at.After(w.now) {

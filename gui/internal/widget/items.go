@@ -120,7 +120,9 @@ func (l *Items) find(gtx layout.Context, text string) {
 	if gtx.Now.Sub(l.typedAt) > typingPause {
 		l.typed = ""
 	}
-	l.typed, l.typedAt, l.byPointer = l.typed+strings.ToLower(text), gtx.Now, false
+	l.typed = l.typed + strings.ToLower(text)
+	l.typedAt = gtx.Now
+	l.byPointer = false
 	if i := l.Find(l.typed); i >= 0 {
 		l.Marked = nil
 		l.Select(i)

@@ -123,7 +123,10 @@ func (l Label) Layout(gtx layout.Context) layout.Dimensions {
 		return dims
 	}
 	s := &l.selection.state
-	s.MaxLines, s.Alignment, s.WrapPolicy, s.LineHeightScale = l.lines, l.align, wrap, lineHeight
+	s.MaxLines = l.lines
+	s.Alignment = l.align
+	s.WrapPolicy = wrap
+	s.LineHeightScale = lineHeight
 	s.SetText(l.text)
 	if _, ok := nextKey(gtx, key.Filter{Focus: s, Name: "C", Required: key.ModShortcut | key.ModShift}); ok {
 		clip.Write(gtx, clip.Clipboard, s.SelectedText())
@@ -169,7 +172,8 @@ func (l Label) paint(gtx layout.Context) layout.Dimensions {
 			behind := image.Rect(run[0].X.Round(), int(g.Y)-g.Ascent.Ceil(), (g.X + g.Advance).Round(), int(g.Y)+g.Descent.Ceil())
 			theme.Fill(gtx.Ops, behind, style.Fill)
 		}
-		switch runs++; {
+		runs++
+		switch {
 		case l.text == "":
 		case runs <= maxCachedRuns:
 			l.ui.DrawGlyphs(gtx.Ops, run, style.Ink)

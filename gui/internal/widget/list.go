@@ -66,7 +66,9 @@ func (l *List) update(gtx layout.Context, n int) {
 	}
 	for i, row := range l.rows {
 		if row.Clicked(gtx) && i < n {
-			l.selected, l.activated, l.byPointer = i, true, true
+			l.selected = i
+			l.activated = true
+			l.byPointer = true
 			if l.Driver == nil {
 				l.Focus(gtx)
 			}
@@ -143,7 +145,9 @@ func (l *List) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElement)
 			if c == nil {
 				c = &Control{NoFocus: true, class: semantic.RadioButton}
 			}
-			l.rows[i], c.Selected, c.Disabled = c, i == l.selected, l.Disabled
+			l.rows[i] = c
+			c.Selected = i == l.selected
+			c.Disabled = l.Disabled
 			return c.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
 				gtx.Constraints.Min.Y = gtx.Dp(theme.ControlHeight)
 				return ui.boxed(gtx, l.rowBox(gtx, ui, c, l.Marked[i]), Pad(8, 4), Row(0, layout.Flexed(1,

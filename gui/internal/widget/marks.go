@@ -48,7 +48,8 @@ func (l *Items) toggleMark(row int) {
 			l.Marked[l.selected] = true
 		}
 	}
-	if l.anchor = row; l.Marked[row] {
+	l.anchor = row
+	if l.Marked[row] {
 		delete(l.Marked, row)
 	} else {
 		l.Marked[row] = true

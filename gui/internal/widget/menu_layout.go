@@ -18,7 +18,8 @@ func (m *menu) layout(gtx layout.Context, ui *UI, layers []op.CallOp) {
 	if m.metrics.width == 0 {
 		m.metrics = m.measure(gtx, ui)
 		// This registers the filters, so that the very next key finds them.
-		if m.update(gtx, ui); ui.menu != m {
+		m.update(gtx, ui)
+		if ui.menu != m {
 			ui.dirty = true
 			return
 		}

@@ -38,7 +38,9 @@ type completion struct {
 func (c *completion) showing() bool { return c.active && len(c.matches) > 0 }
 
 func (c *completion) dismiss() {
-	c.active, c.requested, c.matches = false, false, nil
+	c.active = false
+	c.requested = false
+	c.matches = nil
 }
 
 // first is the first match in view.
@@ -47,7 +49,10 @@ func (c *completion) first() int { return max(c.current-maxSuggestions+1, 0) }
 // updatePath runs after the editor has taken the text that was typed.
 func (f *Field) updatePath(gtx layout.Context) {
 	c := &f.completion
-	c.browse.Label, c.browse.Hint, c.browse.Icon, c.browse.Kind = "Browse…", "Ctrl+O", theme.IconFolder, IconOnly
+	c.browse.Label = "Browse…"
+	c.browse.Hint = "Ctrl+O"
+	c.browse.Icon = theme.IconFolder
+	c.browse.Kind = IconOnly
 	c.browse.Small, c.browse.NoFocus = true, true
 	if !f.Path.NoButton {
 		_, pressed := nextKey(gtx, key.Filter{Focus: f.Tag(), Name: "O", Required: key.ModShortcut})
@@ -90,7 +95,9 @@ func (f *Field) steerPath(gtx layout.Context) {
 		case !ok:
 			return
 		case !c.showing():
-			c.active, c.requested, c.mayList = true, true, true
+			c.active = true
+			c.requested = true
+			c.mayList = true
 			c.folder.forget()
 			gtx.Execute(op.InvalidateCmd{})
 		case name == key.NameEscape:
@@ -203,7 +210,9 @@ func (c *completion) layout(gtx layout.Context, ui *UI, layers []op.CallOp) {
 }
 
 func (c *completion) layoutRow(gtx layout.Context, ui *UI, control *Control, row files.Row, current bool) layout.Dimensions {
-	control.Label, control.NoFocus, control.Selected = files.Shown(completed(row)), true, current
+	control.Label = files.Shown(completed(row))
+	control.NoFocus = true
+	control.Selected = current
 	box := theme.Box{Radius: gtx.Dp(theme.Step)}
 	if current {
 		box.Fill = ui.Line

@@ -44,7 +44,8 @@ func (s *Scrollbar) Layout(gtx layout.Context, ui *UI, size image.Point, start, 
 	right := track.X - gtx.Dp(2)
 	theme.Fill(gtx.Ops, image.Rect(right-width, top, right, top+length), ink)
 
-	if moved = s.bar.ScrollDistance(); moved != 0 {
+	moved = s.bar.ScrollDistance()
+	if moved != 0 {
 		gtx.Execute(op.InvalidateCmd{})
 	}
 	return moved
@@ -120,7 +121,9 @@ func (s *Scroll) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElemen
 		pos.Offset, pos.BeforeEnd = pos.Offset+s.pages*gtx.Constraints.Max.Y*4/5, true
 	}
 	if s.nudge != 0 {
-		pos.Offset, pos.BeforeEnd, s.nudge = pos.Offset+s.nudge, true, 0
+		pos.Offset = pos.Offset + s.nudge
+		pos.BeforeEnd = true
+		s.nudge = 0
 	}
 	s.reveal, s.pages = 0, 0
 	s.list.ScrollToEnd = s.list.ScrollToEnd && s.Follow

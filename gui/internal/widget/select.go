@@ -79,7 +79,9 @@ func (s *Select) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
 	}
 	if m := s.menu; m != nil && m == ui.menu && len(m.items) != len(s.Options) {
 		// Options that are read in the background can come while the menu is open.
-		m.items, m.rows, m.metrics = s.items(), make([]Control, len(s.Options)), menuMetrics{}
+		m.items = s.items()
+		m.rows = make([]Control, len(s.Options))
+		m.metrics = menuMetrics{}
 		m.highlight(slices.Index(s.Options, s.Value))
 	}
 	return dims

@@ -21,7 +21,9 @@ type Switch struct {
 // Changed applies clicks and keys to On, and reports whether they changed it.
 func (s *Switch) Changed(gtx layout.Context) bool {
 	c := &s.control
-	c.class, c.Label, c.Disabled = semantic.Switch, s.Label, s.Disabled
+	c.class = semantic.Switch
+	c.Label = s.Label
+	c.Disabled = s.Disabled
 	was := s.On
 	for c.Clicked(gtx) {
 		s.On = !s.On

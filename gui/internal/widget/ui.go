@@ -55,8 +55,13 @@ func (ui *UI) HasPopup() bool { return ui.menu != nil || len(ui.modals) > 0 }
 // Layout draws the window's content and the layers above it. Under a popup the
 // content gets a disabled context, so it receives no events.
 func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimensions {
-	ui.source, ui.dirty, ui.tip.wanted, ui.lift = gtx.Source, false, false, 0
-	ui.wasFocused, ui.focused, ui.stillThere = ui.focused, nil, false
+	ui.source = gtx.Source
+	ui.dirty = false
+	ui.tip.wanted = false
+	ui.lift = 0
+	ui.wasFocused = ui.focused
+	ui.focused = nil
+	ui.stillThere = false
 	ui.passFocusOn()
 	ui.Sweep(gtx.Now)
 

@@ -123,7 +123,10 @@ func (bar *tabBar) layout(gtx layout.Context) layout.Dimensions {
 
 func (bar *tabBar) layoutMenuButton(gtx layout.Context) layout.Dimensions {
 	b, ui, size := &bar.menu, bar.w.UI(), gtx.Constraints.Max
-	b.Kind, b.Icon, b.Label, b.NoFocus = widget.IconOnly, theme.IconMenu, "Menu", true
+	b.Kind = widget.IconOnly
+	b.Icon = theme.IconMenu
+	b.Label = "Menu"
+	b.NoFocus = true
 	if b.Clicked(gtx) {
 		ui.OpenMenu(gtx, image.Rect(gtx.Dp(8), 0, size.X, size.Y-gtx.Dp(4)), bar.w.Parts.MainMenu()...)
 	}
@@ -132,7 +135,10 @@ func (bar *tabBar) layoutMenuButton(gtx layout.Context) layout.Dimensions {
 
 func (bar *tabBar) layoutAddButton(gtx layout.Context) layout.Dimensions {
 	b := &bar.add
-	b.Kind, b.Icon, b.Label, b.NoFocus = widget.IconOnly, theme.IconPlus, "New tab", true
+	b.Kind = widget.IconOnly
+	b.Icon = theme.IconPlus
+	b.Label = "New tab"
+	b.NoFocus = true
 	b.Hint = bar.w.actions.Hint("new_tab")
 	return layout.Center.Layout(gtx, b.Widget(bar.w.UI()))
 }
@@ -166,7 +172,12 @@ func (bar *tabBar) arrange(gtx layout.Context, room, tabs, current int) (arrow, 
 // arrow is a button that goes to the nearest tab that is out of view on its side.
 func (bar *tabBar) arrow(b *widget.Button, icon theme.Icon, label string, nearest int) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		b.Kind, b.Icon, b.Label, b.Small, b.NoFocus, b.Disabled = widget.IconOnly, icon, label, true, true, ""
+		b.Kind = widget.IconOnly
+		b.Icon = icon
+		b.Label = label
+		b.Small = true
+		b.NoFocus = true
+		b.Disabled = ""
 		if nearest < 0 || nearest >= bar.w.Tabs.Len() {
 			b.Disabled = "There are no more tabs on this side."
 		} else if b.Clicked(gtx) {

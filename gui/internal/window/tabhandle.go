@@ -49,7 +49,11 @@ func (h *tabHandle) hovered() bool { return h.control.Hovered() || h.close.Hover
 func (h *tabHandle) layout(gtx layout.Context) layout.Dimensions {
 	ui, size := h.w.UI(), gtx.Constraints.Max
 	h.control.Label, h.control.Selected, h.control.NoFocus = pane.FullTabLabel(h.tab), h.current(), true
-	h.close.Kind, h.close.Icon, h.close.Label, h.close.Small, h.close.NoFocus = widget.IconOnly, theme.IconClose, "Close tab", true, true
+	h.close.Kind = widget.IconOnly
+	h.close.Icon = theme.IconClose
+	h.close.Label = "Close tab"
+	h.close.Small = true
+	h.close.NoFocus = true
 	if h.menuAt != nil {
 		ui.OpenMenu(gtx, image.Rectangle{Min: *h.menuAt, Max: *h.menuAt}, h.w.Parts.TabMenu()...)
 		h.menuAt = nil

@@ -174,7 +174,8 @@ func (f *form) submitted(gtx layout.Context) bool {
 
 func (f *form) remember(o workflow.Options) {
 	page.Go(f.env, func(context.Context) (workflow.Preferences, error) { return workflow.Remember(f.env.Core, o) }, func(h workflow.Preferences, err error) {
-		if f.env.Report(err); err == nil {
+		f.env.Report(err)
+		if err == nil {
 			f.instructions = h.Instructions
 		}
 	})
@@ -187,7 +188,8 @@ func (f *form) rows(ui *widget.UI) []layout.Widget {
 	var languages []layout.Widget
 	for i := range f.languages {
 		b := &f.languages[i]
-		if b.Icon = theme.IconPlus; b.Selected { // always one, so that no button moves
+		b.Icon = theme.IconPlus
+		if b.Selected { // always one, so that no button moves
 			b.Icon = theme.IconCheck
 		}
 		languages = append(languages, b.Widget(ui))
@@ -206,11 +208,13 @@ func (f *form) rows(ui *widget.UI) []layout.Widget {
 		}
 	}
 	f.unfold.Kind, f.unfold.Icon, f.unfold.Label = widget.Ghost, theme.IconRight, fmt.Sprintf("%d of %d on", len(switched(f.hardening, true)), len(f.hardening))
-	if rows = append(rows, line("Hardening", f.unfold.Widget(ui))); f.unfolded {
+	rows = append(rows, line("Hardening", f.unfold.Widget(ui)))
+	if f.unfolded {
 		f.unfold.Icon = theme.IconDown
 		add(f.hardening)
 	}
-	if rows = append(rows, ui.Rule, line("Input hardening", f.guarded.Widget(ui))); f.guarded.On {
+	rows = append(rows, ui.Rule, line("Input hardening", f.guarded.Widget(ui)))
+	if f.guarded.On {
 		add(f.guards)
 		rows = append(rows, line("Largest input file, in MB", widget.Width(80, f.size.Widget(ui))), ui.Label("Ansible playbooks get none of these.").Sized(theme.TextSmall).In(ui.Dim).Layout)
 	}

@@ -40,7 +40,8 @@ func Open(env *page.Env, load func() (workflow.Source, error), keep func(draft s
 		}
 		return loadStock(env)
 	}, func(stock stock, err error) {
-		if env.Report(err); err == nil {
+		env.Report(err)
+		if err == nil {
 			s.form = newForm(env, stock, len(s.source.Hosts) > 0)
 			show(s)
 		}
@@ -50,7 +51,8 @@ func Open(env *page.Env, load func() (workflow.Source, error), keep func(draft s
 // Reload reads the header templates and the profiles again.
 func (s *Screen) Reload() {
 	page.Go(s.env, func(context.Context) (stock, error) { return loadStock(s.env) }, func(stock stock, err error) {
-		if s.env.Report(err); err == nil {
+		s.env.Report(err)
+		if err == nil {
 			s.form.offer(stock)
 		}
 	})
@@ -96,7 +98,8 @@ func (s *Screen) generate() {
 		s.made[which.Language]++
 		n := s.made[which.Language]
 		v := newVariant(s, o, which, which.Language.Title()+when(n > 1, fmt.Sprint(" ", n)))
-		if s.variants = append(s.variants, v); i == 0 {
+		s.variants = append(s.variants, v)
+		if i == 0 {
 			s.current = v
 		}
 	}
@@ -117,7 +120,8 @@ func (s *Screen) remove(v *variant) {
 		return
 	}
 	v.cancel()
-	if s.variants, s.current = slices.Delete(s.variants, i, i+1), nil; len(s.variants) > 0 {
+	s.variants, s.current = slices.Delete(s.variants, i, i+1), nil
+	if len(s.variants) > 0 {
 		s.current = s.variants[min(i, len(s.variants)-1)]
 	}
 	s.advance()

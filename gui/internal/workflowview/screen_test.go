@@ -43,7 +43,8 @@ func TestVariants(t *testing.T) {
 	w.Click("Check again")
 	w.See("bash finds no syntax error")
 	w.Click("Save as snippet…")
-	if w.Frame(); draft.Name != "count-files.sh" || draft.Text != "ls\n" || strings.Join(screen.Unsaved(), "") == "Bash" {
+	w.Frame()
+	if draft.Name != "count-files.sh" || draft.Text != "ls\n" || strings.Join(screen.Unsaved(), "") == "Bash" {
 		t.Errorf("%+v", draft)
 	}
 

@@ -72,13 +72,15 @@ func (v *variant) start() {
 	}, func(script workflow.Script, err error) {
 		defer s.advance()
 		defer env.Changed() // the quota, and the ledger
-		if v.state, v.script, v.err = failed, script, err; err != nil {
+		v.state, v.script, v.err = failed, script, err
+		if err != nil {
 			return
 		}
 		v.state, v.editor = written, codeedit.New(env)
 		v.editor.Label, v.editor.Language = "Script", script.Language.Syntax()
 		v.editor.SetText(script.Text)
-		if v.checked = v.editor.Mark(); script.Flowchart != "" {
+		v.checked = v.editor.Mark()
+		if script.Flowchart != "" {
 			v.chart = markdown.NewView(func() { env.Post(func(layout.Context) {}) })
 			v.chart.Append("```mermaid\n" + script.Flowchart + "\n```")
 			v.chart.Finish()
@@ -116,7 +118,9 @@ func (v *variant) check() {
 		if version != v.checked {
 			v.script.Faults = nil // they were of the model's text
 		}
-		v.script.Syntax, v.checked, v.checking = verdict, version, false
+		v.script.Syntax = verdict
+		v.checked = version
+		v.checking = false
 	})
 }
 
@@ -143,7 +147,8 @@ func (v *variant) writeFile(path string, overwrite bool) {
 			exporting.ConfirmOverwrite(env.UI, path, func() { v.writeFile(path, true) })
 			return
 		}
-		if env.Report(err); err == nil {
+		env.Report(err)
+		if err == nil {
 			v.saved = version
 			env.UI.Toast("Saved " + path + ".")
 		}
@@ -208,10 +213,12 @@ func (v *variant) layout(gtx layout.Context) layout.Dimensions {
 			v.buttons[item.Label] = &widget.Button{Label: item.Label}
 		}
 		b := v.buttons[item.Label]
-		if b.Disabled, b.Kind = item.Disabled, widget.Plain; i == 0 && len(items) > 1 {
+		b.Disabled, b.Kind = item.Disabled, widget.Plain
+		if i == 0 && len(items) > 1 {
 			b.Kind = widget.Accent
 		}
-		if buttons = append(buttons, b.Widget(ui)); b.Clicked(gtx) {
+		buttons = append(buttons, b.Widget(ui))
+		if b.Clicked(gtx) {
 			item.Do(gtx)
 			gtx.Execute(op.InvalidateCmd{})
 		}

@@ -109,7 +109,8 @@ func ShowSpan(seconds int) string {
 func ParseSpan(field *widget.Field) (seconds int) {
 	typed := strings.ToLower(strings.ReplaceAll(field.Text(), " ", ""))
 	span, err := time.ParseDuration(strings.Replace(typed, "min", "m", 1))
-	if field.Error = ""; typed != "" && (err != nil || span < time.Second) {
+	field.Error = ""
+	if typed != "" && (err != nil || span < time.Second) {
 		field.Error = "Write it as 90s, 15m or 2h."
 	}
 	return int(span.Seconds())
@@ -120,7 +121,9 @@ func (f *Form) Spec() (swarm.Spec, error) {
 	spec := f.kept
 	spec.Hosts, spec.Dir, spec.TryFirst = swarm.SplitHosts(f.hosts.Text()), strings.TrimSpace(f.dir.Text()), f.tryFirst.On
 	spec.Here, spec.Seconds = f.ForJob && len(spec.Hosts) == 0, ParseSpan(&f.limit)
-	spec.Goal, spec.Script, spec.Profile = "", "", ""
+	spec.Goal = ""
+	spec.Script = ""
+	spec.Profile = ""
 	if !f.scripted || f.script.Version() != f.named {
 		spec.ScriptName = ""
 	}
@@ -130,7 +133,8 @@ func (f *Form) Spec() (swarm.Spec, error) {
 		spec.Profile = f.profile.Value
 	}
 	typed := strings.TrimSpace(f.parallel.Text())
-	if spec.Parallel, _ = strconv.Atoi(typed); typed != "" && (spec.Parallel < 1 || spec.Parallel > swarm.MaxParallel) {
+	spec.Parallel, _ = strconv.Atoi(typed)
+	if typed != "" && (spec.Parallel < 1 || spec.Parallel > swarm.MaxParallel) {
 		f.parallel.Error = fmt.Sprintf("From 1 to %d.", swarm.MaxParallel)
 	}
 	if f.parallel.Error != "" || f.limit.Error != "" {

@@ -62,7 +62,8 @@ func (f *Form) pickFile() {
 			defer file.Close()
 			return swarm.ReadScript(file)
 		}, func(text string, err error) {
-			if f.env.Report(err); err == nil {
+			f.env.Report(err)
+			if err == nil {
 				f.setScript(filepath.Base(path), text)
 			}
 		})

@@ -57,7 +57,8 @@ func (j *job) claude() (call, error) {
 			return failure("claude", cmp.Or(e.Result, strings.Join(e.Errors, "; ")))
 		}
 		done, j.reply.Finish = true, anthropic.Finish(e.StopReason)
-		if e.Usage.Into(&j.reply.Usage); j.emitter.Answered {
+		e.Usage.Into(&j.reply.Usage)
+		if j.emitter.Answered {
 			return nil
 		}
 		return j.emitter.Say("", e.Result)

@@ -44,7 +44,10 @@ func (c call) run(ctx context.Context, dir string) error {
 	name := filepath.Base(program)
 	out, complaints := &output{call: c, name: name, stop: stop}, &tail{}
 	cmd.Env = append(append(cmd.Environ(), "NO_COLOR=1"), c.env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = strings.NewReader(c.stdin), out, complaints, time.Second
+	cmd.Stdin = strings.NewReader(c.stdin)
+	cmd.Stdout = out
+	cmd.Stderr = complaints
+	cmd.WaitDelay = time.Second
 	err = runWithChildren(cmd)
 	out.pass(len(out.pending))
 	switch {

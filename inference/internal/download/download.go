@@ -170,7 +170,8 @@ func (p *part) sound() bool { return hex.EncodeToString(p.hash.Sum(nil)) == p.Di
 func (p *part) readBack(ctx context.Context, file io.Reader) error {
 	for p.hash, p.done = p.newHash(), 0; ctx.Err() == nil; {
 		n, err := io.CopyN(p.hash, file, 32<<20)
-		if p.done += n; errors.Is(err, io.EOF) {
+		p.done += n
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
@@ -212,7 +213,9 @@ func (p *part) fetch(ctx context.Context) error {
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode == http.StatusOK { // the whole file, whatever was asked
-		p.hash, p.done, end = p.newHash(), 0, p.Size
+		p.hash = p.newHash()
+		p.done = 0
+		end = p.Size
 		if err := p.file.Truncate(0); err != nil {
 			return err
 		}

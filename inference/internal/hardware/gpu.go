@@ -53,7 +53,8 @@ func parseDevices(list string) (gpus []GPU) {
 	card := regexp.MustCompile(`NVIDIA|GeForce|Quadro|Tesla|\bRX\b|Radeon (Pro|PRO|AI)|Instinct|Arc\S* (Pro )?[AB]\d`)
 	for _, m := range line.FindAllStringSubmatch(list, -1) {
 		gpu := GPU{Backend: strings.Replace(m[1], "MTL", "Metal", 1), Name: m[2], Memory: integer(m[3]) << 20, Free: integer(m[4]) << 20}
-		if gpu.Shared = !card.MatchString(gpu.Name); gpu.Memory > 0 { // BLAS is listed too, with none
+		gpu.Shared = !card.MatchString(gpu.Name)
+		if gpu.Memory > 0 { // BLAS is listed too, with none
 			gpus = append(gpus, gpu)
 		}
 	}

@@ -135,7 +135,8 @@ func (c *Client) resolve(ctx context.Context, embeds bool) (*openai.Client, erro
 		}
 	}
 	client := openai.At(e)
-	if client.Effort = c.Effort; c.Effort == "on" {
+	client.Effort = c.Effort
+	if c.Effort == "on" {
 		client.Effort = "medium" // the protocol has no "on"; to such a model any level means that
 	}
 	known, _ := c.clients.LoadOrStore(e.Model, client)

@@ -37,7 +37,8 @@ func (c *Client) Search(ctx context.Context, with Integration, query string) ([]
 	defer cancel()
 	output, err := c.useTools(ctx, with, query)
 	if refusal, ok := errors.AsType[*wire.StatusError](err); ok {
-		if refusal.Said = wire.Quote(refusal.Said, with.Key); refusal.Status != http.StatusUnauthorized {
+		refusal.Said = wire.Quote(refusal.Said, with.Key)
+		if refusal.Status != http.StatusUnauthorized {
 			refusal.Next = "this needs LM Studio 0.4 or later, with MCP servers allowed in its server settings"
 		}
 	}
@@ -67,7 +68,8 @@ func (c *Client) Search(ctx context.Context, with Integration, query string) ([]
 	if len(hits) == 0 { // a report without a source is the model's own invention
 		return nil, fmt.Errorf("LM Studio found nothing: %s", wire.Quote(failure, with.Key))
 	}
-	if hits[0].Snippet = report; with.Key != "" {
+	hits[0].Snippet = report
+	if with.Key != "" {
 		hits[0].Snippet = strings.ReplaceAll(report, with.Key, "***")
 	}
 	return hits, nil

@@ -174,7 +174,8 @@ func (s Registry) Import(ctx context.Context, archive, want string) (string, err
 		return "", err
 	}
 	got := hex.EncodeToString(hash.Sum(nil))
-	if want = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(want)), "sha256:"); want != "" && want != got {
+	want = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(want)), "sha256:")
+	if want != "" && want != got {
 		return got, fmt.Errorf("%s has the SHA-256 %s, not the one given; copy it again", archive, got)
 	}
 	version := "import-" + got[:8]

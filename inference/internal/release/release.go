@@ -116,12 +116,14 @@ func (s Registry) Refresh(ctx context.Context, feed Feed, policy string) error {
 	}
 	fresh := r.Replaces(state.Current) && r.Version != state.Rejected
 	if fresh && policy == "automatic" {
-		if err = s.Install(ctx, feed, r, func(int64) {}); ctx.Err() != nil {
+		err = s.Install(ctx, feed, r, func(int64) {})
+		if ctx.Err() != nil {
 			return err // it resumes at the next start
 		}
 	}
 	return errors.Join(err, s.change(func(state *State) error {
-		if state.Checked = time.Now(); fresh && state.Current.Version != r.Version {
+		state.Checked = time.Now()
+		if fresh && state.Current.Version != r.Version {
 			state.Available = r.Version
 		}
 		return nil

@@ -82,7 +82,8 @@ func TestPolicyAndRollback(t *testing.T) {
 	mock.Publish("b2", "true")
 	before := mock.Asked()
 	must(s.Refresh(t.Context(), feed, "automatic"))
-	if nextDay("off"); mock.Asked() != before {
+	nextDay("off")
+	if mock.Asked() != before {
 		t.Error("it asked within a day, or with updates off")
 	}
 	if state := nextDay("notify"); tag(state.Current) != "b1" || !strings.HasPrefix(state.Available, "b2") {

@@ -58,7 +58,8 @@ func (u *unpacker) tar(archive string) error {
 	plain, err := gzip.NewReader(file)
 	for in := tar.NewReader(plain); err == nil; {
 		var h *tar.Header
-		if h, err = in.Next(); errors.Is(err, io.EOF) {
+		h, err = in.Next()
+		if errors.Is(err, io.EOF) {
 			_, err = io.Copy(io.Discard, io.LimitReader(plain, 1<<20)) // the checksum comes last
 			return err
 		} else if err == nil {
@@ -87,7 +88,8 @@ func (u *unpacker) zip(archive string) error {
 }
 
 func (u *unpacker) entry(name string, mode fs.FileMode, link string, content io.Reader) error {
-	if u.entries++; u.entries > maxEntries {
+	u.entries++
+	if u.entries > maxEntries {
 		return errors.New("it has too many files")
 	}
 	if mode.IsDir() {
@@ -115,7 +117,8 @@ func (u *unpacker) entry(name string, mode fs.FileMode, link string, content io.
 		return err
 	}
 	n, err := io.Copy(file, io.LimitReader(content, u.room))
-	if u.room -= n; u.room == 0 {
+	u.room -= n
+	if u.room == 0 {
 		err = errors.New("it is too large")
 	}
 	if strings.TrimSuffix(filepath.Base(name), ".exe") == program {

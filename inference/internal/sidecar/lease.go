@@ -72,7 +72,8 @@ func (l *Lease) Use(ctx context.Context, loading func()) (*Lease, error) {
 	if err == nil {
 		return use, nil
 	}
-	if use.Release(); early {
+	use.Release()
+	if early {
 		err = ErrGone
 	}
 	return nil, err

@@ -65,7 +65,9 @@ func startServer(spec Spec, log *logFile) (*server, error) {
 	}
 	s.cmd = exec.Command(spec.Program, args...)
 	s.cmd.Env = append(Environment(), env...)
-	s.cmd.Stdout, s.cmd.Stderr, s.cmd.WaitDelay = log, log, 200*time.Millisecond
+	s.cmd.Stdout = log
+	s.cmd.Stderr = log
+	s.cmd.WaitDelay = 200 * time.Millisecond
 	if s.kill, err = startTethered(s.cmd); err != nil {
 		return nil, fmt.Errorf("cannot start %s (%w); install it again", spec.Server(), err)
 	}

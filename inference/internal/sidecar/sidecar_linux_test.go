@@ -229,7 +229,8 @@ func TestSleepsWhenIdleAndWakes(t *testing.T) {
 			t.Errorf("with a request in flight it is %s", state())
 		}
 		use.Release()
-		if awaitGone(t, pid); state() != sidecar.Sleeping || !lease.Alive() {
+		awaitGone(t, pid)
+		if state() != sidecar.Sleeping || !lease.Alive() {
 			t.Errorf("after the idle time it is %s", state())
 		}
 	}

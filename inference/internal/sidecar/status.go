@@ -59,7 +59,8 @@ func List(ctx context.Context, dir string) (all []Status) {
 		}
 		ctx, cancel := context.WithTimeout(ctx, answerWait)
 		status, ok := order(ctx, base+".lease", verbStatus)
-		if cancel(); !ok {
+		cancel()
+		if !ok {
 			status, ok = readFailure(base + failedSuffix)
 		}
 		if ok {

@@ -107,7 +107,8 @@ func (s *supervisor) run() (err error) {
 			err = s.admit(u)
 		case u := <-s.left:
 			// The last user's side stays open until the server is gone.
-			if delete(s.users, u); s.count(verbHold)+s.count(verbUse) == 0 {
+			delete(s.users, u)
+			if s.count(verbHold)+s.count(verbUse) == 0 {
 				return nil
 			}
 			u.to.Close()
@@ -159,7 +160,9 @@ func (s *supervisor) sleep() {
 	if s.server != nil {
 		s.server.end()
 	}
-	s.server, s.state, s.timer = nil, Sleeping, nil
+	s.server = nil
+	s.state = Sleeping
+	s.timer = nil
 }
 
 // rest starts the idle time anew, unless a request is in flight.
@@ -167,7 +170,8 @@ func (s *supervisor) rest() {
 	if s.state != Ready {
 		return
 	}
-	if s.timer = nil; s.spec.Idle > 0 && s.count(verbUse) == 0 {
+	s.timer = nil
+	if s.spec.Idle > 0 && s.count(verbUse) == 0 {
 		s.timer = time.After(s.spec.Idle)
 	}
 }
@@ -203,7 +207,8 @@ func (s *supervisor) admit(u *user) error {
 		s.keep(u)
 		return nil
 	case verbHold, verbUse:
-		if s.keep(u); s.server == nil {
+		s.keep(u)
+		if s.server == nil {
 			return s.wake()
 		}
 		s.rest()

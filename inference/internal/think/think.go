@@ -128,7 +128,8 @@ func (s *Splitter) doubt() {
 		return
 	}
 	if end < 0 {
-		if s.searched = s.certain(); s.released {
+		s.searched = s.certain()
+		if s.released {
 			s.answer(s.take(s.searched))
 		}
 		return

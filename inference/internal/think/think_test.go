@@ -31,7 +31,8 @@ func TestAnyChunking(t *testing.T) {
 				case inference.EventText:
 					shown += e.Text
 				case inference.EventRetract:
-					if shown = ""; !released {
+					shown = ""
+					if !released {
 						t.Fatal("reasoning was shown while text was held")
 					}
 				}
@@ -39,7 +40,8 @@ func TestAnyChunking(t *testing.T) {
 			for rest := c.content; rest != ""; {
 				n := rapid.IntRange(1, len(rest)).Draw(t, "n")
 				s.Write(inference.Event{Text: rest[:n]})
-				if rest = rest[n:]; rapid.IntRange(0, 5).Draw(t, "release") == 5 {
+				rest = rest[n:]
+				if rapid.IntRange(0, 5).Draw(t, "release") == 5 {
 					released = true
 					s.Release()
 				}

@@ -46,7 +46,8 @@ func Fetch(ctx context.Context, via http.RoundTripper, u *url.URL) (inference.We
 	}
 	req.Header = http.Header{"User-Agent": {userAgent}, "Accept": {"text/markdown, text/html, text/*;q=0.9, */*;q=0.5"}}
 	client := http.Client{Transport: via, CheckRedirect: func(next *http.Request, before []*http.Request) error {
-		if next.Header.Del("Referer"); len(before) > maxRedirects {
+		next.Header.Del("Referer")
+		if len(before) > maxRedirects {
 			return fmt.Errorf("it redirects more than %d times", maxRedirects)
 		}
 		_, err := Parse(next.URL.String())

@@ -25,7 +25,8 @@ func engineAt(t *testing.T, name string, serve http.HandlerFunc) Engine {
 	server := httptest.NewServer(serve)
 	t.Cleanup(server.Close)
 	e, _ := Named(name)
-	if e.URL, e.Transport = server.URL, server.Client().Transport; name == "tavily" || name == "brave" {
+	e.URL, e.Transport = server.URL, server.Client().Transport
+	if name == "tavily" || name == "brave" {
 		e.Key = key
 	}
 	return e

@@ -49,7 +49,8 @@ func (e Endpoint) Watch(ctx context.Context, emit func(inference.Event), run fun
 	defer dog.Stop()
 	e.emit = func(event inference.Event) {
 		dog.Feed(e.FirstWait)
-		if emit(event); event.Kind != inference.EventStatus {
+		emit(event)
+		if event.Kind != inference.EventStatus {
 			dog.Feed(e.NextWait)
 		}
 	}
@@ -140,7 +141,8 @@ func (e Endpoint) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func (e Endpoint) send(req *http.Request) (resp *http.Response, err error) {
 	ctx := req.Context()
-	if req = req.Clone(ctx); req.GetBody != nil {
+	req = req.Clone(ctx)
+	if req.GetBody != nil {
 		if req.Body, err = req.GetBody(); err != nil {
 			return nil, err
 		}

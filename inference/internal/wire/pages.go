@@ -29,7 +29,8 @@ func Pages[T any](ctx context.Context, e Endpoint, path string, query url.Values
 		if page.Data == nil && page.Object != "list" && len(all) == 0 {
 			return nil, e.Malformed(errors.New("it is no list of models"))
 		}
-		if all = append(all, page.Data...); page.LastID == "" && len(page.Data) > 0 {
+		all = append(all, page.Data...)
+		if page.LastID == "" && len(page.Data) > 0 {
 			page.LastID = id(all[len(all)-1])
 		}
 		if !page.HasMore || seen[page.LastID] {

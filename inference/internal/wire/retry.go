@@ -29,7 +29,8 @@ func (e *StatusError) retry(ctx context.Context, attempt int) (wait time.Duratio
 	default:
 		again = e.Status >= http.StatusInternalServerError && e.after >= 0
 	}
-	if wait = e.after; wait < 0 {
+	wait = e.after
+	if wait < 0 {
 		wait = firstWait << attempt
 	}
 	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < wait {

@@ -88,7 +88,8 @@ func (e Endpoint) events(in io.Reader, take func([]byte) error) (Ending, error) 
 			done = Closed
 		case isData:
 			done = Whole
-			if data = append(data, value...); len(data) > MaxReply {
+			data = append(data, value...)
+			if len(data) > MaxReply {
 				return Broken, TooLong(e.Server)
 			}
 		case len(line) == 0:
@@ -121,7 +122,8 @@ type StreamEmitter struct {
 
 // Say emits those of the two that are not empty.
 func (s *StreamEmitter) Say(reasoning, text string) error {
-	if s.size += len(reasoning) + len(text); s.size > MaxReply {
+	s.size += len(reasoning) + len(text)
+	if s.size > MaxReply {
 		return TooLong(s.Server)
 	}
 	if reasoning != "" {

@@ -37,7 +37,8 @@ func Typed(ctx context.Context, texts ...string) context.Context {
 func (s *Script) Ask(_ context.Context, q ask.Question) (ask.Answer, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.asked = append(s.asked, q); len(s.left) == 0 {
+	s.asked = append(s.asked, q)
+	if len(s.left) == 0 {
 		return ask.Answer{}, ask.ErrCancelled
 	}
 	answer := s.left[0]

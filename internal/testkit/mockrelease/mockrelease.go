@@ -85,7 +85,8 @@ func (f *Feed) Publish(tag, script string) {
 func (f *Feed) Fail(status int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.status = status; status == 0 {
+	f.status = status
+	if status == 0 {
 		f.archive[len(f.archive)/2]++
 	}
 }
@@ -110,7 +111,8 @@ func (f *Feed) Asked() int {
 func (f *Feed) serve(w http.ResponseWriter, r *http.Request) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	switch f.asked++; {
+	f.asked++
+	switch {
 	case f.status != 0:
 		w.WriteHeader(f.status)
 	case r.URL.Path == "/blob":

@@ -63,7 +63,8 @@ func cut(lines []line) []Chunk {
 			}
 			n := fit(text, room)
 			c.add(l, text[:n])
-			if text = strings.TrimLeft(text[n:], " "); text == "" {
+			text = strings.TrimLeft(text[n:], " ")
+			if text == "" {
 				break
 			}
 		}

@@ -114,7 +114,8 @@ func TestChunksAreBoundedAndLoseNothing(t *testing.T) {
 			chunks, _ := Splitter{}.Split(t.Context(), name, []byte(text))
 			joined, lines := "", strings.Split(text, "\n")
 			for _, c := range chunks {
-				if joined += c.Text; len(c.Text) > MaxBytes || !utf8.ValidString(c.Text+c.Heading) || c.Line < 1 || c.Line > len(lines) {
+				joined += c.Text
+				if len(c.Text) > MaxBytes || !utf8.ValidString(c.Text+c.Heading) || c.Line < 1 || c.Line > len(lines) {
 					r.Fatalf("%s: %+v", name, c)
 				}
 				if first, _, _ := strings.Cut(c.Text, "\n"); name == "a.md" && !strings.Contains(lines[c.Line-1], first) {

@@ -82,7 +82,8 @@ func (p *page) tag(token html.Token, opens bool) {
 	switch token.DataAtom {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Title:
 		p.paragraph()
-		if p.level = 0; opens {
+		p.level = 0
+		if opens {
 			p.level = 1 + max(0, strings.IndexByte("123456", token.Data[1]))
 		}
 	case atom.P, atom.Table, atom.Ul, atom.Ol, atom.Dl, atom.Blockquote, atom.Section, atom.Article, atom.Hr:
@@ -104,7 +105,8 @@ func (p *page) write(text string, number int, verbatim bool) {
 			p.text.WriteByte(' ')
 		}
 		if p.text.Len() == 0 {
-			if p.start = number + i; !verbatim {
+			p.start = number + i
+			if !verbatim {
 				part = strings.TrimLeft(part, " \t")
 			}
 		}
@@ -124,7 +126,8 @@ func (p *page) end() {
 }
 
 func (p *page) paragraph() {
-	if p.end(); len(p.lines) > 0 && p.lines[len(p.lines)-1].text != "" {
+	p.end()
+	if len(p.lines) > 0 && p.lines[len(p.lines)-1].text != "" {
 		p.lines = append(p.lines, line{number: p.start})
 	}
 }

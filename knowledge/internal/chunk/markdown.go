@@ -20,7 +20,8 @@ func markdownLines(text string) []line {
 		case hashes >= 1 && hashes <= lowest && hashes < len(bare) && (bare[hashes] == ' ' || bare[hashes] == '\t'):
 			lines[i].level = hashes
 		case i+1 < len(lines) && !strings.ContainsAny(bare[:1], "-*+>|"):
-			if lines[i].level = underline(lines[i+1].text); lines[i].level > 0 {
+			lines[i].level = underline(lines[i+1].text)
+			if lines[i].level > 0 {
 				lines[i+1].text = ""
 			}
 		}
@@ -29,7 +30,8 @@ func markdownLines(text string) []line {
 }
 
 func underline(text string) (level int) {
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case len(text) < 2:
 	case strings.Trim(text, "=") == "":
 		return 1

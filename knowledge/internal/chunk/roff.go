@@ -73,7 +73,8 @@ func (m *manPage) say(text string, number int) {
 
 func (m *manPage) heading(level int, title string, number int) {
 	m.paragraph()
-	if m.level, m.verbatim = level, false; title != "" { // or the next line is the title
+	m.level, m.verbatim = level, false
+	if title != "" { // or the next line is the title
 		m.say(title, number)
 	}
 }
@@ -94,7 +95,8 @@ func (m *manPage) request(name string, args []string, number int) {
 		m.paragraph()
 		m.tagged = true
 	case "IP", "It":
-		if m.paragraph(); name == "It" {
+		m.paragraph()
+		if name == "It" {
 			m.say(m.mdoc(args), number)
 		} else if len(args) > 0 {
 			m.say(args[0], number)

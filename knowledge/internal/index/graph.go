@@ -48,12 +48,14 @@ func (w *Writer) link(ctx context.Context, linked func(done, total int)) error {
 	held := rows[len(rows)-min(samples, len(rows)/2):]
 	for i, row := range rows {
 		if i == len(rows)-len(held) {
-			if w.header.Breadth = s.check(g, held); w.header.Breadth == 0 {
+			w.header.Breadth = s.check(g, held)
+			if w.header.Breadth == 0 {
 				return nil
 			}
 		}
 		if i%64 == 0 {
-			if linked(i, len(rows)); ctx.Err() != nil {
+			linked(i, len(rows))
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
@@ -89,7 +91,8 @@ func (s *Segment) check(g *graph, held []int) (breadth int) {
 				}
 			}
 		}
-		if recall = float64(found) / float64(max(wanted, 1)); recall >= goodRecall {
+		recall = float64(found) / float64(max(wanted, 1))
+		if recall >= goodRecall {
 			break
 		}
 	}
@@ -121,7 +124,8 @@ func (s *Segment) near(vector []float32, size int) (rows []int) {
 	for _, n := range s.graph.Search(vector, max(s.Breadth, 2*size)) {
 		rows = append(rows, int(n.Key))
 	}
-	if rows = slices.DeleteFunc(rows, func(row int) bool { return s.dead[row] }); len(rows) < size {
+	rows = slices.DeleteFunc(rows, func(row int) bool { return s.dead[row] })
+	if len(rows) < size {
 		return nil // tombstones crowd the place
 	}
 	return rows

@@ -65,7 +65,8 @@ func identifier(word []rune, yield func(string)) {
 			if i > start {
 				yield(strings.ToLower(string(word[start:i])))
 			}
-			if start = i; r == '_' {
+			start = i
+			if r == '_' {
 				start++
 			}
 		}

@@ -98,14 +98,17 @@ func (w *Writer) count(text string) {
 			}
 			w.byWord[word] = p
 		}
-		if p.count++; p.count == 1 {
+		p.count++
+		if p.count == 1 {
 			met = append(met, p)
 		}
 		length++
 	})
 	for _, p := range met {
 		p.data = binary.AppendUvarint(binary.AppendUvarint(p.data, uint64(row-p.last)), uint64(p.count))
-		p.last, p.count, p.rows = row, 0, p.rows+1
+		p.last = row
+		p.count = 0
+		p.rows = p.rows + 1
 	}
 	w.lengths = append(w.lengths, uint32(length))
 	w.header.Words += length

@@ -51,7 +51,8 @@ func (r rules) with(dir, file string) rules {
 	data, _ = bom.Decode(data)
 	r = slices.Clip(r)
 	for _, line := range strings.FieldsFunc(string(data), func(c rune) bool { return c == '\n' || c == '\r' }) {
-		if line = strings.TrimRight(line, " \t"); strings.HasSuffix(line, `\`) {
+		line = strings.TrimRight(line, " \t")
+		if strings.HasSuffix(line, `\`) {
 			line += " "
 		}
 		if line == "" || line[0] == '#' {

@@ -244,7 +244,8 @@ func (t *table) followNewcomers(ctx context.Context, start Start) (Front, error)
 		if err != nil {
 			return f, err
 		}
-		if found = append(found, f); !f.agrees(found[0]) {
+		found = append(found, f)
+		if !f.agrees(found[0]) {
 			return Front{}, ErrAmbiguous
 		}
 	}

@@ -63,7 +63,9 @@ type table struct {
 }
 
 func capture(ctx context.Context, machine runner.Commander, c runner.Command) (string, error) {
-	c.Dir, c.Limit, c.SystemOnly = "/", scriptLimit, c.Env == nil // a multiplexer runs as the user started it
+	c.Dir = "/"
+	c.Limit = scriptLimit
+	c.SystemOnly = c.Env == nil // a multiplexer runs as the user started it
 	output := &runner.Head{Room: maxOutput}
 	_, err := machine.Run(ctx, c, output)
 	return string(output.Data), err
@@ -152,7 +154,8 @@ func (t *table) chain(start *Process) (chain []*Process, front int) {
 		}
 		var way []*Process
 		for p := leader; p != nil && len(way) < maxDepth; p = t.byID[p.parent] {
-			if way = append(way, p); p == start {
+			way = append(way, p)
+			if p == start {
 				break
 			}
 		}

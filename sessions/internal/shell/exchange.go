@@ -178,11 +178,13 @@ func (e *Exchange) Answer() (answer Answer, ok bool) {
 	answer = Answer{Integrated: integrated == "" && e.integration != "", Dir: dir, Env: runner.ParseEnv(env)}
 	answer.PID, _ = strconv.Atoi(pid) // zero stands for unknown
 	var err error
-	if answer.Status, err = strconv.Atoi(status); err != nil || uid != e.uid { // root can read anyone's folder
+	answer.Status, err = strconv.Atoi(status)
+	if err != nil || uid != e.uid { // root can read anyone's folder
 		return Answer{}, false
 	}
 	for line := range strings.Lines(history) {
-		if line = strings.TrimSpace(line); line != "" && !strings.Contains(line, "/hearth.") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.Contains(line, "/hearth.") {
 			answer.History = append(answer.History, line)
 		}
 	}

@@ -77,7 +77,8 @@ func (c *Capture) Add(output []byte) (ended bool) {
 			c.searched = max(0, len(c.held)-len(c.marker))
 			return false
 		}
-		if c.searched += i; c.started {
+		c.searched += i
+		if c.started {
 			c.held = c.held[:c.searched]
 			return true
 		}

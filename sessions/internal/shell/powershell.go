@@ -32,7 +32,8 @@ func Dialect(argv []string) string {
 func showsPrompt(argv []string) bool {
 	harmless := map[string]string{PowerShell: "-nologo -nol -noprofile -nop -noexit -login -l -interactive -i", Cmd: "/d /q /a /u"}[Dialect(argv)]
 	for _, arg := range argv[1:] {
-		if arg = strings.ToLower(arg); Dialect(argv) == Cmd && arg == "/k" {
+		arg = strings.ToLower(arg)
+		if Dialect(argv) == Cmd && arg == "/k" {
 			return true
 		} else if !slices.Contains(strings.Fields(harmless), arg) {
 			return false

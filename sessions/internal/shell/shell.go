@@ -76,7 +76,8 @@ func readFlags(argv []string) (f flags, interactive bool) {
 		case "--norc", "-f", "--no-rcs", "-N", "--no-config":
 			f.noRC = true
 		case "--rcfile", "--init-file":
-			if i++; i == len(argv) {
+			i++
+			if i == len(argv) {
 				return f, false
 			}
 			f.rcFile = argv[i]

@@ -47,7 +47,9 @@ func Start(cmd *exec.Cmd, size Size) (*Process, error) {
 	p := &Process{cmd: cmd, master: master, fd: int(master.Fd()), ended: ended, end: end, drain: 1 << 20, status: make(chan int, 1)}
 	p.Resize(size)
 	enableUTF8(int(slave.Fd()))
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = slave, slave, slave
+	cmd.Stdin = slave
+	cmd.Stdout = slave
+	cmd.Stderr = slave
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	if err = unix.SetNonblock(p.fd, true); err == nil {
 		err = cmd.Start()

@@ -19,7 +19,8 @@ func (r *Recent) Press(k vt.Key, multiplexed bool) {
 		*r = Recent{prefixed: isPrefix && !r.prefixed}
 		return
 	}
-	if r.Line.Press(k); r.Lost() {
+	r.Line.Press(k)
+	if r.Lost() {
 		*r = Recent{}
 	}
 }

@@ -34,7 +34,8 @@ func (l *Line) Empty() bool { return !l.lost && len(l.text) == 0 }
 
 // Insert adds text at the caret.
 func (l *Line) Insert(text string) {
-	if l.lost = l.lost || len(l.text)+len(text) > maxRunes; !l.lost {
+	l.lost = l.lost || len(l.text)+len(text) > maxRunes
+	if !l.lost {
 		runes := []rune(text)
 		l.text = slices.Insert(l.text, l.caret, runes...)
 		l.caret += len(runes)

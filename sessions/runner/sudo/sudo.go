@@ -85,7 +85,9 @@ func Verify(ctx context.Context, r runner.Commander, password string) error {
 }
 
 func capture(ctx context.Context, r runner.Commander, c runner.Command) (string, int, error) {
-	c.Dir, c.Limit, c.SystemOnly = "/", patience, true
+	c.Dir = "/"
+	c.Limit = patience
+	c.SystemOnly = true
 	output := &runner.Head{Room: 4 << 10}
 	status, err := r.Run(ctx, c, output)
 	return string(output.Data), status, err

@@ -125,7 +125,8 @@ func (p *Parser) completeRune(b []byte, to Performer) []byte {
 	if !utf8.RuneStart(b[0]) {
 		p.partial[p.held] = b[0]
 		p.held++
-		if b = b[1:]; !utf8.FullRune(p.partial[:p.held]) {
+		b = b[1:]
+		if !utf8.FullRune(p.partial[:p.held]) {
 			return b
 		}
 	}

@@ -41,7 +41,11 @@ func (s *Sequence) Or(i, fallback int) int {
 func (s *Sequence) IsSub(i int) bool { return s.sub>>uint(i)&1 != 0 }
 
 func (s *Sequence) reset() {
-	s.Private, s.Inter, s.invalid, s.n, s.sub = 0, 0, false, 0, 0
+	s.Private = 0
+	s.Inter = 0
+	s.invalid = false
+	s.n = 0
+	s.sub = 0
 }
 
 // readParams takes digits and separators from the start of b, and returns

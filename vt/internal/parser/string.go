@@ -62,7 +62,9 @@ func (p *Parser) endString(bell bool, to Performer) {
 	case '_':
 		to.APC(p.data)
 	}
-	p.state, p.data, p.overflowed = ground, p.data[:0], false
+	p.state = ground
+	p.data = p.data[:0]
+	p.overflowed = false
 	if cap(p.data) > keptCapacity {
 		p.data = nil
 	}

@@ -140,7 +140,8 @@ func (c Call) Run(args []Arg) {
 	if len(args) == 0 {
 		return
 	}
-	if c.depth++; c.depth > maxWrappers {
+	c.depth++
+	if c.depth > maxWrappers {
 		c.Refuse("more than %d programs start one another; write it more simply", maxWrappers)
 		return
 	}

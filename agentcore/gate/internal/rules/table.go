@@ -69,7 +69,8 @@ func tables() *table {
 		for _, name := range names {
 			text, _ := tableFiles.ReadFile(name)
 			for line := range strings.Lines(strings.ReplaceAll(string(text), "\n  ", " ")) {
-				if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+				line = strings.TrimSpace(line)
+				if line != "" && line[0] != '#' {
 					t.entry(line)
 				}
 			}

@@ -97,7 +97,8 @@ func (a *awkReader) token() error {
 		if len(a.parens) == 0 {
 			return errUnclear
 		}
-		if after = divides; a.parens[len(a.parens)-1] {
+		after = divides
+		if a.parens[len(a.parens)-1] {
 			after = ambiguous
 		}
 		a.parens = a.parens[:len(a.parens)-1]
@@ -109,12 +110,16 @@ func (a *awkReader) token() error {
 	if text == "" {
 		return errUnclear
 	}
-	a.rest, a.last, a.slash = a.rest[len(text):], text, after
+	a.rest = a.rest[len(text):]
+	a.last = text
+	a.slash = after
 	return nil
 }
 
 func (a *awkReader) word(text string) error {
-	a.rest, a.last, a.slash = a.rest[len(text):], text, divides
+	a.rest = a.rest[len(text):]
+	a.last = text
+	a.slash = divides
 	switch {
 	case awkNumber.MatchString(text):
 	case text[0] <= '9' || strings.Contains(text, "."): // 1system(…) is a number and a call

@@ -77,7 +77,8 @@ func (s *sedReader) commands() error {
 		default:
 			return errUnclear
 		}
-		if s.skip(" \t"); s.rest != "" && s.rest[0] != ';' && s.rest[0] != '}' {
+		s.skip(" \t")
+		if s.rest != "" && s.rest[0] != ';' && s.rest[0] != '}' {
 			return errUnclear
 		}
 	}
@@ -114,7 +115,8 @@ func (s *sedReader) addresses() bool {
 			}
 			s.skip("IM")
 		}
-		if s.skip(" \t"); !strings.HasPrefix(s.rest, ",") {
+		s.skip(" \t")
+		if !strings.HasPrefix(s.rest, ",") {
 			break
 		}
 		s.next()

@@ -64,7 +64,9 @@ func (w walker) Script(text string, timed bool) {
 		w.Refuse("there is no command")
 		return
 	}
-	w.source, w.timed, w.substituted = text, timed, false
+	w.source = text
+	w.timed = timed
+	w.substituted = false
 	w.bound, w.assigned = map[string]rules.Arg{}, map[string]bool{}
 	for _, stmt := range file.Stmts {
 		name, value, ok := w.constant(stmt)
@@ -90,7 +92,8 @@ func (w walker) text(n syntax.Node) string {
 
 // nested judges statements one level further in.
 func (w walker) nested(lists ...[]*syntax.Stmt) {
-	if w.depth++; w.depth > maxDepth {
+	w.depth++
+	if w.depth > maxDepth {
 		w.Refuse("the command is nested more than %d deep; write it more simply", maxDepth)
 	}
 	for _, list := range lists {
@@ -102,7 +105,8 @@ func (w walker) nested(lists ...[]*syntax.Stmt) {
 
 // spend counts work, and reports whether there is any point in going on.
 func (w walker) spend(bytes int) bool {
-	if *w.work += bytes + 1; *w.work > maxWork {
+	*w.work += bytes + 1
+	if *w.work > maxWork {
 		w.Refuse("the command has too many parts to check; split it up")
 	}
 	return w.Refusal == ""

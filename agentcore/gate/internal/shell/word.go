@@ -42,7 +42,8 @@ func (w walker) word(word *syntax.Word) rules.Arg {
 			unquoted.WriteByte('_')
 		}
 	}
-	if e.braces = braceList.MatchString(unquoted.String()); e.braces {
+	e.braces = braceList.MatchString(unquoted.String())
+	if e.braces {
 		e.braceSafety(unquoted.String(), source)
 	}
 	if strings.HasPrefix(source, "~") {
@@ -183,7 +184,9 @@ func (e *expansion) unescape(text string, quoted bool) {
 		case c == '*' || c == '?' || c == '[' && e.brackets:
 			e.unknown, e.many = true, true
 		case c == '{' && e.braces:
-			e.unknown, e.many, e.opaque = true, true, true
+			e.unknown = true
+			e.many = true
+			e.opaque = true
 		}
 		e.literal(text[i : i+1])
 	}

@@ -163,7 +163,8 @@ func (a *app) agentTask(cmd *cobra.Command, flags agentFlags) (task agent.Task, 
 		task.DefaultMode = true
 	}
 	// Scripts count on the first request being the first decision, so only the flag brings options.
-	switch task.Offer = agent.Offer(flags.options); task.Offer {
+	task.Offer = agent.Offer(flags.options)
+	switch task.Offer {
 	case "", agent.OfferNever, agent.OfferIfComplex, agent.OfferAlways:
 	default:
 		return task, usageError(fmt.Errorf("--options takes always, automatic or never, not %q", flags.options))

@@ -194,7 +194,8 @@ func (d agentDialogue) SettleJobs(ctx context.Context, left event.JobsLeft) tool
 	}
 	for {
 		answer, ok := d.read(ctx, "[K] keep running, [s] stop, [w] wait: ")
-		switch answer = strings.ToLower(answer); {
+		answer = strings.ToLower(answer)
+		switch {
 		case !ok:
 			return tool.TidyJobs
 		case answer == "" || answer == "k" || answer == "keep":

@@ -125,7 +125,9 @@ func (p *agentProgress) step(s *event.Step) {
 		p.line(styleBold, "%s", s.Heading())
 		p.line(styleRed, "  %s", s.Result())
 	case event.CommandStarted, event.ToolStarted:
-		p.lines, p.partial, p.current = 0, "", s
+		p.lines = 0
+		p.partial = ""
+		p.current = s
 		p.line(styleBold, "%s", s.Heading())
 		for _, target := range s.Targets {
 			p.line(styleDim, "  %s", target)
@@ -269,7 +271,8 @@ func (p *agentProgress) output(text string) {
 		if !strings.HasSuffix(piece, "\n") {
 			return
 		}
-		if p.lines++; p.lines > glimpseLines {
+		p.lines++
+		if p.lines > glimpseLines {
 			p.partial = "…"
 		} else if len(p.partial) > glimpseWidth {
 			p.partial = strings.ToValidUTF8(p.partial[:glimpseWidth], "") + "…"

@@ -64,7 +64,8 @@ func (a *app) askedChat(ctx context.Context, cmd *cobra.Command, f askFlags) (c 
 	if !f.goOn && f.chat == "" {
 		return a.chats().New(chat.Info{Profile: f.profile, Origin: "From hearth ask"}), nil
 	}
-	if c, err = a.chats().Open(f.chat); errors.Is(err, chat.ErrNotFound) && f.goOn {
+	c, err = a.chats().Open(f.chat)
+	if errors.Is(err, chat.ErrNotFound) && f.goOn {
 		return nil, errors.New("there is no conversation to go on with; ask without --continue")
 	} else if err != nil {
 		return nil, err

@@ -20,7 +20,8 @@ func readAskInput(in io.Reader) ([]chat.Attachment, error) {
 	if strings.Count(text, "\x00") > len(text)/10 {
 		return nil, errors.New("standard input is not text; convert it first, for example with strings or iconv")
 	}
-	if text = strings.Trim(strings.ReplaceAll(text, "\x00", "\n"), "\r\n"); text == "" {
+	text = strings.Trim(strings.ReplaceAll(text, "\x00", "\n"), "\r\n")
+	if text == "" {
 		return nil, nil
 	}
 	return []chat.Attachment{{Name: chat.Lines(text, "piped"), Text: text}}, nil

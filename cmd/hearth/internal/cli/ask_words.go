@@ -29,7 +29,8 @@ func takeSentence(cmd *cobra.Command, noun string) *string {
 			}
 			words = words[:1]
 		}
-		if *sentence = strings.TrimSpace(strings.Join(words, " ")); *sentence == "" {
+		*sentence = strings.TrimSpace(strings.Join(words, " "))
+		if *sentence == "" {
 			return fmt.Errorf("the %s is empty", noun)
 		}
 		return nil

@@ -61,7 +61,8 @@ func watchCopy(meter *files.Meter, out io.Writer, done <-chan struct{}) {
 				continue // a question may be on the terminal
 			}
 			line := pace.Describe(p, now)
-			if status.show(line); !status.terminal {
+			status.show(line)
+			if !status.terminal {
 				fmt.Fprintln(out, line)
 			}
 		}

@@ -82,7 +82,8 @@ func (a *app) hostEditCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if apply(&h); *name != "" {
+		apply(&h)
+		if *name != "" {
 			h.Name = *name
 		}
 		return a.saveHost(cmd, h, former)
@@ -92,7 +93,8 @@ func (a *app) hostEditCommand() *cobra.Command {
 
 // findHost also takes an alias of the ssh config, which has no saved name.
 func (a *app) findHost(name string) (h hosts.Host, savedAs string, err error) {
-	if h, err = a.core().Hosts.Find(name); !errors.Is(err, hosts.ErrNotSaved) {
+	h, err = a.core().Hosts.Find(name)
+	if !errors.Is(err, hosts.ErrNotSaved) {
 		return h, name, err
 	}
 	listing, listErr := a.core().Hosts.List()

@@ -40,7 +40,8 @@ func (a *app) hostSessionsCommand() *cobra.Command {
 		}
 		defer conn.Release()
 		if cmd.Flags().Changed("end") {
-			if err = durable.End(ctx, conn, *end); errors.Is(err, durable.ErrGone) {
+			err = durable.End(ctx, conn, *end)
+			if errors.Is(err, durable.ErrGone) {
 				return fmt.Errorf("there is no session %q; leave out --end to list them", *end)
 			}
 			return err

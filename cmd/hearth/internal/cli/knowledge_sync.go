@@ -82,7 +82,8 @@ func (a *app) syncKnowledge(cmd *cobra.Command, names []string) error {
 	var failures error
 	ctx := a.interruptible(cmd)
 	for _, name := range names {
-		if failures = errors.Join(failures, a.syncStore(ctx, cmd, name, false)); ctx.Err() != nil {
+		failures = errors.Join(failures, a.syncStore(ctx, cmd, name, false))
+		if ctx.Err() != nil {
 			break
 		}
 	}
@@ -98,7 +99,8 @@ func (a *app) syncStore(ctx context.Context, cmd *cobra.Command, name string, al
 		return err
 	}
 	result, err := library.Sync(ctx, name, func(p knowledge.Progress) {
-		if status.show(p.String()); !status.terminal && (time.Since(last) > 5*time.Second || p.Stage == knowledge.Waiting) {
+		status.show(p.String())
+		if !status.terminal && (time.Since(last) > 5*time.Second || p.Stage == knowledge.Waiting) {
 			fmt.Fprintln(status.out, p)
 			last = time.Now()
 		}
@@ -116,7 +118,8 @@ func (a *app) syncStore(ctx context.Context, cmd *cobra.Command, name string, al
 			return found && before[at] == s
 		})
 	}
-	if printSkips(status.out, skips[:min(len(skips), shownSkips)]); len(skips) > shownSkips {
+	printSkips(status.out, skips[:min(len(skips), shownSkips)])
+	if len(skips) > shownSkips {
 		fmt.Fprintf(status.out, "and %d more, which `hearth knowledge list %s` names\n", len(skips)-shownSkips, name)
 	}
 	if result.NewModel {

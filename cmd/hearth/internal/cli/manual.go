@@ -47,7 +47,8 @@ func printManual(cmd *cobra.Command, args []string) error {
 	if !ok {
 		return fmt.Errorf("the manual has no %q; `hearth manual` lists its pages", args[0])
 	}
-	if sections = manual.Pages()[page].Sections; section > 0 {
+	sections = manual.Pages()[page].Sections
+	if section > 0 {
 		sections = sections[section : section+1]
 	}
 	for _, s := range sections {

@@ -108,7 +108,10 @@ func (f *mcpFlags) apply(cmd *cobra.Command, s *mcp.Server, program []string) (e
 		if (s.URL == "") != (f.url == "") {
 			s.Variables = nil // variables are no headers
 		}
-		s.Command, s.URL, s.Dir, s.Trusted = program, f.url, "", false
+		s.Command = program
+		s.URL = f.url
+		s.Dir = ""
+		s.Trusted = false
 	}
 	if len(program) > 0 {
 		if s.Dir, err = os.Getwd(); err != nil {

@@ -91,7 +91,8 @@ func (a *app) memorySaveCommand(adds bool) *cobra.Command {
 			}
 			words = words[1:]
 		}
-		if r.Text = cmp.Or(strings.Join(words, " "), r.Text); here {
+		r.Text = cmp.Or(strings.Join(words, " "), r.Text)
+		if here {
 			r.Host = memory.ThisComputer
 		} else if everywhere || host != "" {
 			r.Host = host
@@ -148,7 +149,8 @@ func (a *app) memoryApproveCommand() *cobra.Command {
 			if err != nil {
 				return explainCancel(err)
 			}
-			if r.Everywhere = everywhere; !yes {
+			r.Everywhere = everywhere
+			if !yes {
 				fmt.Fprintf(cmd.ErrOrStderr(), "│ %s\n", strings.ReplaceAll(text, "\n", "\n│ "))
 				if _, err := ask.From(ctx).Ask(ctx, ask.Question{Title: "Let the model take " + r.Name() + " as your instructions?", Accept: "Approve"}); err != nil {
 					return exitError{exitDeclined, fmt.Errorf("the file is not approved (%w); --yes approves it unasked", err)}
@@ -172,7 +174,8 @@ func (a *app) memoryRevokeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "revoke FILE", Short: "Forget that you approved or declined a reference file", Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
-			if r.Path = args[0]; r.Host == "" {
+			r.Path = args[0]
+			if r.Host == "" {
 				r.Path, err = filepath.Abs(r.Path)
 			}
 			return cmp.Or(err, a.core().Memory.Revoke(r))

@@ -93,7 +93,8 @@ func (a *app) testModels(cmd *cobra.Command, args []string) error {
 	for _, m := range models {
 		status.show("Testing " + m.Name)
 		result, err := a.core().Installer.Test(ctx, m.Name)
-		if status.clear(); ctx.Err() != nil {
+		status.clear()
+		if ctx.Err() != nil {
 			return errors.New("the test was interrupted")
 		} else if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", m.Name, err))

@@ -115,7 +115,8 @@ func (a *app) modelPullCommand() *cobra.Command {
 			describeCandidate(out, c)
 			meter := newDownloadMeter(out)
 			p, err := a.core().Installer.Pull(ctx, c, meter.show)
-			if meter.clear(); errors.Is(err, context.Canceled) {
+			meter.clear()
+			if errors.Is(err, context.Canceled) {
 				return fmt.Errorf("the download is paused; `hearth model pull %s` resumes it, and `hearth model remove %[1]s` cancels it", c.Name)
 			} else if err != nil {
 				return err
@@ -167,7 +168,8 @@ func newDownloadMeter(out io.Writer) *downloadMeter {
 func (m *downloadMeter) show(now setup.Progress) {
 	percent := now.Done * 100 / max(now.Total, 1)
 	line := fmt.Sprintf("Downloading: %d%%, %s", percent, m.pace.Describe(now, time.Now()))
-	if m.status.show(line); !m.status.terminal && percent/10 != m.tenth {
+	m.status.show(line)
+	if !m.status.terminal && percent/10 != m.tenth {
 		fmt.Fprintln(m.out, line)
 	}
 	m.tenth = percent / 10
@@ -186,7 +188,7 @@ func (a *app) modelTokenCommand() *cobra.Command {
 				return a.core().Vault.Delete(setup.TokenName)
 			}
 			ctx := a.interruptible(cmd)
-			token, err := readSecret(ctx, cmd.InOrStdin(), "Hugging Face token")
+			token, err := askOrReadSecret(ctx, cmd.InOrStdin(), "Hugging Face token")
 			if err == nil {
 				err = a.core().Installer.SetToken(ctx, token)
 			}

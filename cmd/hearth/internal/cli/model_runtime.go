@@ -62,7 +62,8 @@ func (a *app) runtimeCommand() *cobra.Command {
 func (a *app) installRuntime(cmd *cobra.Command, _ []string) error {
 	meter := newDownloadMeter(cmd.ErrOrStderr())
 	_, err := a.core().Installer.UpdateRuntime(a.interruptible(cmd), meter.show)
-	switch meter.clear(); {
+	meter.clear()
+	switch {
 	case errors.Is(err, setup.ErrUpToDate):
 		fmt.Fprintln(cmd.OutOrStdout(), "The newest release is installed already.")
 	case errors.Is(err, context.Canceled):

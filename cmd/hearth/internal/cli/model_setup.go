@@ -120,7 +120,8 @@ func (s *assistant) run(ctx context.Context, results io.Writer) (err error) {
 			meter.show(step.Progress)
 		}
 	})
-	if meter.clear(); errors.Is(err, context.Canceled) {
+	meter.clear()
+	if errors.Is(err, context.Canceled) {
 		return errors.New("the set-up was interrupted; `hearth model setup` resumes it")
 	} else if err != nil || done[0].Model.Embeds {
 		return err
@@ -133,7 +134,8 @@ func agrees(answer string) bool {
 }
 
 func (s *assistant) choose(ctx context.Context, out io.Writer) (picks setup.Picks, err error) {
-	if picks = s.survey.Recommended; s.fromDisk || s.settings.Config.Privacy.Offline || !policy.InForce().Allows(policy.Downloads) {
+	picks = s.survey.Recommended
+	if s.fromDisk || s.settings.Config.Privacy.Offline || !policy.InForce().Allows(policy.Downloads) {
 		picks = s.survey.WithoutNetwork()
 	}
 	for slot, name := range map[**setup.Candidate]string{&picks.Text: s.text, &picks.Coding: s.coding, &picks.Embedding: s.embedding} {

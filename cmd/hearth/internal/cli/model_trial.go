@@ -65,7 +65,8 @@ func (a *app) testAsAgent(cmd *cobra.Command, name string) error {
 			printTestResult(out, r)
 		},
 	})
-	if status.clear(); err != nil {
+	status.clear()
+	if err != nil {
 		return explainCancel(err)
 	}
 	right, wrong, took := 0, 0, time.Duration(0)

@@ -87,8 +87,8 @@ func (s *spool) close() {
 	_ = os.Remove(s.file.Name()) // it is gone already, except on Windows
 }
 
-// readSecret asks for a secret if in is a terminal, and otherwise reads it from in.
-func readSecret(ctx context.Context, in io.Reader, title string) (string, error) {
+// askOrReadSecret asks for a secret if in is a terminal, and otherwise reads it from in.
+func askOrReadSecret(ctx context.Context, in io.Reader, title string) (string, error) {
 	if isTerminalFile(in) {
 		typed, err := ask.From(ctx).Ask(ctx, ask.Question{Kind: ask.Secret, Title: title})
 		return typed.Text, err

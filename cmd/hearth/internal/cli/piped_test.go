@@ -22,7 +22,8 @@ type endlessInput struct {
 }
 
 func (e *endlessInput) Read(p []byte) (int, error) {
-	if e.reads++; e.reads%10_000 == 0 {
+	e.reads++
+	if e.reads%10_000 == 0 {
 		e.peak = max(e.peak, heapInUse())
 	}
 	return len(p), nil

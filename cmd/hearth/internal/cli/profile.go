@@ -172,7 +172,8 @@ func (a *app) testProfile(cmd *cobra.Command, args []string) error {
 		status.show("asking " + p.Name + "…")
 	}
 	trial, err := a.core().Gateway.Test(a.interruptible(cmd), p, "")
-	if status.clear(); err != nil {
+	status.clear()
+	if err != nil {
 		return explainCancel(err)
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "%s: ok, %s %s\n", p.Name, cmp.Or(p.Model, p.Tool), trial)

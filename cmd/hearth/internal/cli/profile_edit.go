@@ -69,7 +69,8 @@ func (a *app) profileSetCommand() *cobra.Command {
 func (a *app) saveProfile(cmd *cobra.Command, flags *profileFlags, before profile.Profile, name string) error {
 	core := a.core()
 	p, err := flags.apply(before, core.Profiles)
-	if p.Name = name; err == nil {
+	p.Name = name
+	if err == nil {
 		err = p.Check()
 	}
 	if err != nil {
@@ -130,7 +131,7 @@ func (a *app) profileKeyCommand() *cobra.Command {
 
 // readKey asks through the command's context, or reads a pipe.
 func readKey(cmd *cobra.Command, whose string) (key string, err error) {
-	typed, err := readSecret(cmd.Context(), cmd.InOrStdin(), "API key for "+whose)
+	typed, err := askOrReadSecret(cmd.Context(), cmd.InOrStdin(), "API key for "+whose)
 	if words := strings.Fields(typed); err == nil && len(words) == 1 {
 		return words[0], nil
 	}

@@ -60,7 +60,8 @@ func (a *app) profileModelsCommand() *cobra.Command {
 			case cmd.Flags().Changed("remove"):
 				_, err = profiles.RemoveIDs(s.ID, remove)
 			default:
-				if live, err = a.core().Gateway.ListModels(a.interruptible(cmd), p, ""); err == nil && len(live) == 0 {
+				live, err = a.core().Gateway.ListModels(a.interruptible(cmd), p, "")
+				if err == nil && len(live) == 0 {
 					fmt.Fprintf(cmd.ErrOrStderr(), "hearth: %s lists no models; any shown are examples, or your own IDs\n", s.Name)
 				}
 			}

@@ -123,7 +123,8 @@ func (a *app) skillSaveCommand(adds bool) *cobra.Command {
 		if flags.Changed("hosts") {
 			s.Hosts = given.Hosts
 		}
-		if err = a.core().Skills.Save(s, former); errors.Is(err, skills.ErrExists) {
+		err = a.core().Skills.Save(s, former)
+		if errors.Is(err, skills.ErrExists) {
 			err = fmt.Errorf("%w; choose another name, or change that one with `hearth skill set`", err)
 		}
 		return err
@@ -187,7 +188,8 @@ func (a *app) skillMatchCommand() *cobra.Command {
 			if !settings.Enabled {
 				return errors.New("skills are switched off; set skills.enabled to use them")
 			}
-			if request.Text, request.All = strings.Join(words, " "), !settings.OnlyMatching; agent {
+			request.Text, request.All = strings.Join(words, " "), !settings.OnlyMatching
+			if agent {
 				request.Target = skills.Agent
 			}
 			all, err := a.core().Skills.List()

@@ -87,7 +87,8 @@ func (a *app) snippetSaveCommand(adds bool) *cobra.Command {
 	flags.StringVar(&given.Text, "text", "", "the `CODE` itself")
 	flags.BoolVar(&given.Literal, "literal", false, "take {{name}} in the code as text, and not as a parameter")
 	file := flags.String("file", "", "a `FILE` with the code: a path, HOST:PATH, or - for standard input")
-	if cmd.MarkFlagsMutuallyExclusive("text", "file"); adds {
+	cmd.MarkFlagsMutuallyExclusive("text", "file")
+	if adds {
 		cmd.Use, cmd.Short, cmd.Args = "add [NAME] (--text CODE | --file FILE)", "Add a snippet, and print its name; a name that is taken gets a number", cobra.MaximumNArgs(1)
 		cmd.MarkFlagsOneRequired("text", "file")
 	} else {
@@ -100,7 +101,8 @@ func (a *app) snippetSaveCommand(adds bool) *cobra.Command {
 			}
 		}
 		if adds {
-			if given.Name = strings.Join(args, ""); given.Name == "" && *file != "" && *file != "-" {
+			given.Name = strings.Join(args, "")
+			if given.Name == "" && *file != "" && *file != "-" {
 				_, name := splitHost(*file)
 				given.Name = filepath.Base(name)
 			}

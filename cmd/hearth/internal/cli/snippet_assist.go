@@ -145,7 +145,8 @@ func (s *assistance) run(ctx context.Context) error {
 	result, err := assist.Do(ctx, s.core, s.Request, func(e inference.Event) {
 		status.show(cmp.Or(map[inference.EventKind]string{inference.EventStatus: e.Text, inference.EventText: "writing"}[e.Kind], "thinking") + "…")
 	})
-	if status.clear(); err != nil {
+	status.clear()
+	if err != nil {
 		return err
 	}
 	for _, note := range result.Notes {

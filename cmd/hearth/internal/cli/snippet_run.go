@@ -100,7 +100,8 @@ func scriptToRun(cmd *cobra.Command, s snippet.Snippet, words []string, yes bool
 	if s, err = fillSnippet(s, words, ask); err != nil {
 		return script, err
 	}
-	if script, err = s.Script(); err != nil || yes {
+	script, err = s.Script()
+	if err != nil || yes {
 		return script, err
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), chat.Visible(script.Text))
@@ -135,7 +136,9 @@ func (a *app) snippetRunCommand() *cobra.Command {
 			script.Shell[0] = runner.FindPowerShell()
 		}
 		run := exec.Command(script.Shell[0], append(script.Shell[1:], "-c", script.Text)...)
-		run.Stdin, run.Stdout, run.Stderr = os.Stdin, os.Stdout, os.Stderr
+		run.Stdin = os.Stdin
+		run.Stdout = os.Stdout
+		run.Stderr = os.Stderr
 		err = run.Run()
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 			return exitError{max(exit.ExitCode(), exitFailed), nil}

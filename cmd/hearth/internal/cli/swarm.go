@@ -68,7 +68,9 @@ func (w *workFlags) apply(a *app, cmd *cobra.Command, spec *swarm.Spec) (err err
 	case given("parameter") && !given("snippet"):
 		return usageError(errors.New("--parameter is for a snippet; add --snippet NAME"))
 	case *w.goal != "":
-		spec.Goal, spec.Script, spec.ScriptName = *w.goal, "", ""
+		spec.Goal = *w.goal
+		spec.Script = ""
+		spec.ScriptName = ""
 	case given("script"):
 		spec.Goal, spec.ScriptName = "", strings.TrimPrefix(filepath.Base(w.script), "-")
 		spec.Script, err = readSwarmScript(cmd.InOrStdin(), w.script)
@@ -194,7 +196,8 @@ func (a *app) runSwarm(ctx context.Context, cmd *cobra.Command, spec swarm.Spec,
 		if err := spec.Permitted(a.core().Policy(), true); err != nil {
 			return swarmRefusal(err, flags)
 		}
-		if options.Confirmed = console.confirmScript(ctx, spec); !options.Confirmed {
+		options.Confirmed = console.confirmScript(ctx, spec)
+		if !options.Confirmed {
 			return exitError{exitDeclined, errors.New("the script was declined, and ran nowhere")}
 		}
 	} else if spec.Script != "" && cmd.Name() == "swarm" {

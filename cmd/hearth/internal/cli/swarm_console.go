@@ -29,7 +29,8 @@ type swarmConsole struct {
 
 func newSwarmConsole(ctx context.Context, cmd *cobra.Command, attended bool) *swarmConsole {
 	d := &swarmConsole{user: ask.From(ctx), wake: make(chan struct{}, 1), told: map[int]bool{}}
-	if d.progress = newAgentProgress(cmd.ErrOrStderr()); attended {
+	d.progress = newAgentProgress(cmd.ErrOrStderr())
+	if attended {
 		d.agentDialogue = newAgentDialogue(d.progress, cmd.InOrStdin(), false)
 	}
 	return d
@@ -140,7 +141,8 @@ func (d *swarmConsole) decide(ctx context.Context, s *swarm.Swarm, status swarm.
 	for {
 		answer, _ := d.read(ctx, fmt.Sprintf("Allow? [y] on %s, [a] on all that propose the very same, now or later, [d] no on all these, [r] the same with a reason, [N] no: ", names[0]))
 		response, whom := agent.Response{Choice: event.Decline}, p.Members[:1]
-		switch answer = strings.ToLower(answer); {
+		answer = strings.ToLower(answer)
+		switch {
 		case answer == "a" || answer == "all":
 			s.AllowEverywhere(p.Key)
 			return
@@ -149,7 +151,8 @@ func (d *swarmConsole) decide(ctx context.Context, s *swarm.Swarm, status swarm.
 		case answer == "d":
 			whom = p.Members
 		case answer == "r" || answer == "reason":
-			if response.Reason, _ = d.read(ctx, "Tell the model why, or what to do instead: "); response.Reason == "" {
+			response.Reason, _ = d.read(ctx, "Tell the model why, or what to do instead: ")
+			if response.Reason == "" {
 				continue
 			}
 			whom = p.Members

@@ -45,7 +45,8 @@ func (t *terminalAsker) Ask(ctx context.Context, q ask.Question) (answer ask.Ans
 	switch q.Kind {
 	case ask.Confirm:
 		var yes bool
-		if yes, err = agrees(q.Title); err == nil && !yes {
+		yes, err = agrees(q.Title)
+		if err == nil && !yes {
 			err = ask.ErrCancelled
 		}
 	case ask.Line:

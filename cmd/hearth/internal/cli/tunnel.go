@@ -64,7 +64,8 @@ func (a *app) holdTunnels(parent context.Context, cmd *cobra.Command, name strin
 			fmt.Fprintf(cmd.ErrOrStderr(), "hearth: %s; trying again\n", inertText(lost.Error()))
 			return
 		}
-		if everOpen = report.all() || everOpen; !everOpen {
+		everOpen = report.all() || everOpen
+		if !everOpen {
 			stop(errors.New("no forward could be opened"))
 		}
 	})

@@ -78,7 +78,9 @@ func (a *app) show(cmd *cobra.Command, open WindowOpener, w Window) error {
 	if leaveConsole() {
 		return nil
 	}
-	w.Dirs, w.Source, w.Settings = a.dirs, a.source, a.settings
+	w.Dirs = a.dirs
+	w.Source = a.source
+	w.Settings = a.settings
 	status, err := open(a.interruptible(cmd), w)
 	if err == nil && status != 0 {
 		return exitError{status: exitFailed}

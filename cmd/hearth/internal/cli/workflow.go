@@ -112,7 +112,8 @@ func (o *workflowOrder) fill(ctx context.Context, cmd *cobra.Command, core *agen
 	var failures []error
 	for _, v := range o.Variants() {
 		s, err := workflow.Write(ctx, core, source, o.Options, v, func(doing string) { status.show(v.Language.Title() + ": " + doing + "…") })
-		if status.clear(); err == nil {
+		status.clear()
+		if err == nil {
 			scripts = append(scripts, s)
 			err = o.deliver(cmd, core, s)
 		}
@@ -141,7 +142,8 @@ func (o *workflowOrder) deliver(cmd *cobra.Command, core *agentcore.Core, s work
 		if o.intoFolder() {
 			path = filepath.Join(path, s.Name)
 		}
-		if err = s.Create(core, path, o.force); errors.Is(err, fs.ErrExist) && o.intoFolder() {
+		err = s.Create(core, path, o.force)
+		if errors.Is(err, fs.ErrExist) && o.intoFolder() {
 			for n := 2; errors.Is(err, fs.ErrExist); n++ {
 				path = filepath.Join(o.output, fmt.Sprint(strings.TrimSuffix(s.Name, s.Language.Extension()), "-", n, s.Language.Extension()))
 				err = s.Create(core, path, o.force)

@@ -152,7 +152,8 @@ func Add(file, name string, key ssh.PublicKey, hash bool) error {
 	if err != nil {
 		return err
 	}
-	if name = strings.ToLower(name); hash {
+	name = strings.ToLower(name)
+	if hash {
 		name = knownhosts.HashHostname(name)
 	}
 	line := name + " " + string(ssh.MarshalAuthorizedKey(key))

@@ -134,7 +134,8 @@ func forward(ctx context.Context, socket string, direction uint32, at Endpoint, 
 		}{kind, 1, direction, at.name(), at.port(), toSocket, unixPort}))
 	}
 	reply, err := send(ctx, openForward)
-	if port = at.Port; reply.kind == remotePort {
+	port = at.Port
+	if reply.kind == remotePort {
 		port = int(reply.second)
 	}
 	return port, func() { _, _ = send(context.Background(), closeForward) }, err // a master that is gone has no forwards

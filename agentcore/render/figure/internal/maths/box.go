@@ -69,7 +69,9 @@ func (b *box) put(other box, x, y float64) {
 
 func (b box) scaled(x, y float64) box {
 	b.parts = b.mapped(scene.Scale(x, y))
-	b.width, b.height, b.depth = b.width*x, b.height*y, b.depth*y
+	b.width = b.width * x
+	b.height = b.height * y
+	b.depth = b.depth * y
 	return b
 }
 
@@ -125,7 +127,8 @@ func row(boxes []box, tight bool) (out box) {
 		}
 		if i > 0 && b.class != spacing {
 			gap := gapBetween(before, b.class, tight)
-			if x += gap; gap > 0 && (before == relation || before == binary || before == punctuation) {
+			x += gap
+			if gap > 0 && (before == relation || before == binary || before == punctuation) {
 				out.breaks = append(out.breaks, x-gap/2)
 			}
 		}

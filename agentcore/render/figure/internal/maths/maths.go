@@ -156,7 +156,8 @@ func (p *parser) formula() box {
 
 // count notes n more symbols, and fails past the limits.
 func (p *parser) count(n int) {
-	if p.atoms += n; p.depth > maxDepth || p.atoms > maxAtoms {
+	p.atoms += n
+	if p.depth > maxDepth || p.atoms > maxAtoms {
 		p.fail("it has over 4,000 symbols, or nests them over 40 deep")
 	} else if p.scene.Late() {
 		p.fail("%w", scene.ErrTooSlow)
@@ -164,7 +165,8 @@ func (p *parser) count(n int) {
 }
 
 func (p *parser) fail(format string, args ...any) {
-	if p.rest = ""; p.err == nil {
+	p.rest = ""
+	if p.err == nil {
 		p.err = fmt.Errorf(format, args...)
 	}
 }
@@ -211,7 +213,8 @@ func (p *parser) literal() string {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				text := p.rest[:i]
 				p.rest = p.rest[i+1:]
 				return text
@@ -238,7 +241,8 @@ func (p *parser) boxes(until string) (all []box) {
 		case `\rm`, `\bf`, `\it`, `\sf`, `\tt`, `\cal`:
 			p.alphabet, _ = alphabetOf("math" + p.next()[1:])
 		case `\displaystyle`, `\textstyle`:
-			if p.style = inline; p.next() == `\displaystyle` {
+			p.style = inline
+			if p.next() == `\displaystyle` {
 				p.style = display
 			}
 		case `\color`:
@@ -249,7 +253,8 @@ func (p *parser) boxes(until string) (all []box) {
 			p.depth++
 			p.count(1)
 			b := fraction(row(all, false), p.list(until), 1, token == `\over`)
-			if p.depth--; token == `\choose` {
+			p.depth--
+			if token == `\choose` {
 				b = p.between("(", b, ")")
 			}
 			return []box{b}
@@ -315,7 +320,9 @@ func (p *parser) atom() box {
 	case "{":
 		b := p.list("")
 		p.expect("}")
-		b.class, b.limits, b.middle = ordinary, false, ""
+		b.class = ordinary
+		b.limits = false
+		b.middle = ""
 		return b
 	case "~":
 		return box{width: 0.33, class: spacing}

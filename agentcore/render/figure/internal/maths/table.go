@@ -36,7 +36,9 @@ func (p *parser) environment(name string) box {
 	case kind == "array":
 		p.columns(&t, p.literal())
 	case kind == "eqnarray":
-		t.aligns, t.gap, p.style = "rcl", 0.3, display
+		t.aligns = "rcl"
+		t.gap = 0.3
+		p.style = display
 	case among(" align aligned alignat alignedat flalign split equation gather gathered multline displaymath ", kind):
 		if strings.HasSuffix(kind, "at") {
 			p.literal() // the number of pairs

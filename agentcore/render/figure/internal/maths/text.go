@@ -44,7 +44,8 @@ func (p *parser) shaped(text string) box {
 
 // word sets plain text in an alphabet.
 func (p *parser) word(text string, a alphabet) (b box) {
-	if p.count(utf8.RuneCountInString(text)); p.err != nil {
+	p.count(utf8.RuneCountInString(text))
+	if p.err != nil {
 		return b
 	}
 	for _, r := range text {
@@ -80,7 +81,8 @@ func (p *parser) text(text string, a alphabet) (b box) {
 		inner := *p
 		inner.rest, inner.alphabet = m[2]+m[3], italic
 		b.put(inner.formula(), b.width, 0)
-		if p.atoms = inner.atoms; inner.err != nil {
+		p.atoms = inner.atoms
+		if inner.err != nil {
 			p.fail("%w", inner.err)
 		}
 		text = text[len(m[0]):]

@@ -62,7 +62,8 @@ func (g *graph) arrange(s *scene.Scene, level *node, direction string) (err erro
 		g.enterGroups(e, chains[i].reversed, direction)
 	}
 	for _, n := range level.children {
-		if n.measure(s, a.turn[0] == 0); n.shape == group {
+		n.measure(s, a.turn[0] == 0)
+		if n.shape == group {
 			if err := g.arrange(s, n, direction); err != nil {
 				return err
 			}

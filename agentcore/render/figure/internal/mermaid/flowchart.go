@@ -58,7 +58,8 @@ func (f *flowchart) read(statement string) error {
 	sources, rest := f.nodes(statement)
 	for sources != nil && rest != "" {
 		var link edge
-		if link, rest = readLink(rest); rest == "" {
+		link, rest = readLink(rest)
+		if rest == "" {
 			return errUnread
 		}
 		var targets []*node
@@ -118,7 +119,8 @@ func (n *node) readShape(text string) (rest string) {
 			continue
 		}
 		if end := closer(inside, b.close); end >= 0 {
-			if n.label = clean(inside[:end]); n.shape != group {
+			n.label = clean(inside[:end])
+			if n.shape != group {
 				n.shape = b.shape
 			}
 			return inside[end+len(b.close):]
@@ -140,7 +142,8 @@ func closer(text, end string) int {
 		case c == '(' || c == '[' || c == '{':
 			depth++
 		case c == ')' || c == ']' || c == '}':
-			if depth--; depth < 0 && c == end[len(end)-1] {
+			depth--
+			if depth < 0 && c == end[len(end)-1] {
 				return -1
 			}
 			depth = max(depth, 0)

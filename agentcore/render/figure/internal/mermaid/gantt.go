@@ -67,7 +67,8 @@ func (g *gantt) readTask(statement string) error {
 	t := &task{label: clean(m[1] + m[3]), section: g.section}
 	var fields []string
 	for field := range strings.SplitSeq(m[2]+m[4], ",") {
-		if field = strings.TrimSpace(field); slices.Contains([]string{"done", "active", "crit", "milestone"}, field) {
+		field = strings.TrimSpace(field)
+		if slices.Contains([]string{"done", "active", "crit", "milestone"}, field) {
 			t.tags = append(t.tags, field)
 		} else {
 			fields = append(fields, field)
@@ -79,11 +80,14 @@ func (g *gantt) readTask(statement string) error {
 	case 2:
 		t.from, t.to = fields[0], fields[1]
 	case 3:
-		t.id, t.from, t.to = fields[0], fields[1], fields[2]
+		t.id = fields[0]
+		t.from = fields[1]
+		t.to = fields[2]
 	default:
 		return errUnread
 	}
-	if g.tasks = append(g.tasks, t); len(g.tasks) > maxItems {
+	g.tasks = append(g.tasks, t)
+	if len(g.tasks) > maxItems {
 		return errTooManyItems
 	}
 	return nil
@@ -129,7 +133,8 @@ func (g *gantt) place(i int) (err error) {
 	default:
 		return g.last(t)
 	}
-	if t.shownEnd = t.end; err == nil && t.end.Before(t.start) {
+	t.shownEnd = t.end
+	if err == nil && t.end.Before(t.start) {
 		return errors.New("ends before it starts")
 	}
 	return err
@@ -199,7 +204,8 @@ func (g *gantt) last(t *task) error {
 		if !wasOff {
 			t.shownEnd = t.end
 		}
-		if wasOff = g.isOff(at); wasOff {
+		wasOff = g.isOff(at)
+		if wasOff {
 			t.end = t.end.Add(day)
 		}
 		if at.Sub(t.start) > longest/20 {

@@ -129,7 +129,8 @@ func (a timeAxis) ticks() (ticks []time.Time, format string) {
 		return ticks, "%H:%M"
 	}
 	months := int(span/(30*day*most)) + 1
-	if format = "%b %Y"; months > 6 {
+	format = "%b %Y"
+	if months > 6 {
 		months, format = (months+11)/12*12, "%Y"
 	}
 	for at := time.Date(a.from.Year(), 1, 1, 0, 0, 0, 0, time.UTC); !at.After(a.to); at = at.AddDate(0, months, 0) {

@@ -184,7 +184,8 @@ func randomFlowchart(t *rapid.T) string {
 				continue
 			}
 			id, b := fmt.Sprint("n", len(ids)), rapid.SampledFrom(brackets).Draw(t, "shape")
-			if lines = append(lines, id+b.open+id+" "+drawLabel(t)+b.close); row && i > 0 {
+			lines = append(lines, id+b.open+id+" "+drawLabel(t)+b.close)
+			if row && i > 0 {
 				lines = append(lines, ids[len(ids)-1]+" --> "+id)
 			}
 			ids = append(ids, id)

@@ -130,10 +130,12 @@ func (g *graph) node(id string, s shape) *node {
 
 func (g *graph) enter(id, label string) error {
 	n := g.node(id, group)
-	if n.shape = group; label != "" {
+	n.shape = group
+	if label != "" {
 		n.label = clean(label)
 	}
-	if g.open = append(g.open, n); len(g.open) > maxNesting+1 {
+	g.open = append(g.open, n)
+	if len(g.open) > maxNesting+1 {
 		return errTooLarge
 	}
 	return nil
@@ -148,7 +150,8 @@ func (g *graph) leave() error {
 }
 
 func (g *graph) connect(e edge) error {
-	if g.edges = append(g.edges, &e); len(g.edges) > maxEdges || len(g.ids) > maxNodes {
+	g.edges = append(g.edges, &e)
+	if len(g.edges) > maxEdges || len(g.ids) > maxNodes {
 		return errTooLarge
 	}
 	return nil
@@ -166,7 +169,8 @@ func (g *graph) turns(word, rest string) bool {
 // annotate adds a note, tied to a box unless that is nil.
 func (g *graph) annotate(about *node, label string) (*node, error) {
 	n := g.node("note "+strconv.Itoa(len(g.ids)), note)
-	if n.label = clean(label); about == nil {
+	n.label = clean(label)
+	if about == nil {
 		return n, nil
 	}
 	return n, g.connect(edge{ends: [2]*node{about, n}, style: dashed})

@@ -59,7 +59,8 @@ func (g *graph) enterGroups(e *edge, reversed bool, direction string) {
 		}
 		turn := turnFor(direction)
 		passesTitle := turn[0] != 0 && (gate.shape == entry) == (turn[3] > 0)
-		if g.settleDirection(outer, direction); outer.direction != "" {
+		g.settleDirection(outer, direction)
+		if outer.direction != "" {
 			end.passesTitle = end.passesTitle || passesTitle
 			continue
 		}
@@ -100,7 +101,8 @@ func (a *arrangement) enclose(edges []*edge) {
 		all = all.Line(n.at.Sub(n.size.Mul(0.5))).Line(n.at.Add(n.size.Mul(0.5)))
 	}
 	for _, e := range edges {
-		if all = append(all, e.path...); e.label != "" {
+		all = append(all, e.path...)
+		if e.label != "" {
 			all = all.Line(e.labelAt.Sub(e.text.Size.Mul(0.5))).Line(e.labelAt.Add(e.text.Size.Mul(0.5)))
 		}
 	}

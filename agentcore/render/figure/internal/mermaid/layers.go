@@ -54,7 +54,8 @@ func layer(boxes []*slot, chains []*chain, gap float64) (layers [][]*slot, err e
 		for r := c.from.rank + 1; r <= c.to.rank; r++ {
 			next := c.to
 			if r < c.to.rank {
-				if next = new(slot); r == (c.from.rank+c.to.rank)/2|1 {
+				next = new(slot)
+				if r == (c.from.rank+c.to.rank)/2|1 {
 					next = &c.label
 				}
 				next.rank, next.bend = r, true
@@ -76,7 +77,8 @@ func layer(boxes []*slot, chains []*chain, gap float64) (layers [][]*slot, err e
 		for _, s := range slots {
 			s.y = y + height/2
 		}
-		if y += height + gap; height == 0 && len(slots) > 0 && slots[0].rank%2 == 0 { // gates need little room
+		y += height + gap
+		if height == 0 && len(slots) > 0 && slots[0].rank%2 == 0 { // gates need little room
 			y -= gap / 2
 		}
 	}
@@ -205,7 +207,8 @@ func spread(layers [][]*slot) {
 				for _, other := range s.near[side] {
 					xs = append(xs, other.x+s.offsets[side]-other.offsets[1-side])
 				}
-				if wishes[i] = s.x; len(xs) > 0 {
+				wishes[i] = s.x
+				if len(xs) > 0 {
 					slices.Sort(xs)
 					wishes[i] = (xs[len(xs)/2] + xs[(len(xs)-1)/2]) / 2
 				}
@@ -217,7 +220,8 @@ func spread(layers [][]*slot) {
 	for r := 1; r < len(layers); r += 2 {
 		wishes := make([]float64, len(layers[r]))
 		for i, s := range layers[r] {
-			if wishes[i] = s.x; len(s.near[1][0].near[0]) == 1 {
+			wishes[i] = s.x
+			if len(s.near[1][0].near[0]) == 1 {
 				wishes[i] = s.near[1][0].x + s.offsets[1]
 			}
 		}

@@ -35,7 +35,8 @@ func (k mark) paint(s *scene.Scene, m scene.Matrix, ink color.NRGBA) {
 	case triangle:
 		body = scene.Lines(1, 0, 13, -7, 13, 7).Close()
 	case fullDiamond, emptyDiamond:
-		if body = scene.Lines(1, 0, 9, -5, 17, 0, 9, 5).Close(); k == fullDiamond {
+		body = scene.Lines(1, 0, 9, -5, 17, 0, 9, 5).Close()
+		if k == fullDiamond {
 			fill = ink
 		}
 	case exactlyOne:

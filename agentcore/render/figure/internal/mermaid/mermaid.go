@@ -71,7 +71,8 @@ var (
 
 // clean returns a label as plain text.
 func clean(label string) string {
-	if label = strings.TrimSpace(label); len(label) > 1 && label[0] == '"' && label[len(label)-1] == '"' {
+	label = strings.TrimSpace(label)
+	if len(label) > 1 && label[0] == '"' && label[len(label)-1] == '"' {
 		label = strings.Trim(label[1:len(label)-1], "`")
 	}
 	if len(label) > maxLabel {

@@ -108,7 +108,8 @@ func (n *node) paint(s *scene.Scene, at scene.Point) {
 	ink := n.look.ink(s, fill)
 	s.Paint(border, fill)
 	s.Stroke(append(border, detail...), line, cmp.Or(n.look.width, lineWidth), n.look.dashes...)
-	if s.Write(n.text, at, ink); n.shape == finish {
+	s.Write(n.text, at, ink)
+	if n.shape == finish {
 		s.Paint(scene.Ellipse(at, 4.5, 4.5), s.Text)
 	}
 	y := corner.Y + n.text.Size.Y + 18

@@ -59,7 +59,8 @@ func (p *pie) draw(s *scene.Scene) error {
 	for i, v := range p.values {
 		sweep, c := 2*math.Pi*v/total, seriesColour(i)
 		slice := scene.Lines(0, 0).Line(scene.Rotate(angle).Apply(scene.Pt(radius, 0))).Arc(scene.Scale(radius, radius), angle, sweep).Close()
-		if s.Paint(slice, c); v < total {
+		s.Paint(slice, c)
+		if v < total {
 			s.Stroke(slice, s.Paper, 1.5)
 		}
 		if v/total >= 0.08 { // a thinner slice has no room for it

@@ -82,7 +82,8 @@ func (r *reader) statement(statement string) error {
 	_, isText := r.diagram.(*mindmap)
 	// A word that an arrow follows is the name of a box.
 	isKeyword := !isText && rest != "" && !strings.ContainsRune("-=.&", rune(rest[0]))
-	switch word = strings.TrimSuffix(word, ":"); {
+	word = strings.TrimSuffix(word, ":")
+	switch {
 	case strings.TrimSpace(statement) == "":
 	case r.diagram == nil:
 		return r.start(word, rest)

@@ -36,7 +36,8 @@ func (c *classes) class(name, parameters string) *node {
 
 func (n *node) addMember(text string) error {
 	section := 0
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case text == "":
 		return nil
 	case strings.HasPrefix(text, "<<"):
@@ -49,7 +50,8 @@ func (n *node) addMember(text string) error {
 }
 
 func (n *node) addLine(section int, text string) error {
-	if n.sections[section] = append(n.sections[section], clean(text)); len(n.sections[section]) > maxMembers {
+	n.sections[section] = append(n.sections[section], clean(text))
+	if len(n.sections[section]) > maxMembers {
 		return errors.New("is past the limit of 100 members")
 	}
 	return nil
@@ -84,7 +86,8 @@ func (c *classes) read(statement string) error {
 	if m := relation().FindStringSubmatch(statement); m != nil {
 		marks := map[string]mark{"<|": triangle, "|>": triangle, "<": openArrow, ">": openArrow, "*": fullDiamond, "o": emptyDiamond}
 		e := edge{ends: [2]*node{c.class(m[1], m[2]), c.class(m[8], m[9])}, marks: [2]mark{marks[m[4]], marks[strings.TrimSpace(m[6])]}}
-		if e.notes, e.label = [2]string{clean(m[3]), clean(m[7])}, clean(m[10]); m[5] == ".." {
+		e.notes, e.label = [2]string{clean(m[3]), clean(m[7])}, clean(m[10])
+		if m[5] == ".." {
 			e.style = dashed
 		}
 		return c.connect(e)
@@ -153,7 +156,8 @@ func (d *entities) read(statement string) error {
 		return errUnread
 	}
 	n := d.node(m[1], record)
-	if n.label = cmp.Or(clean(m[2]), n.label); m[3] == "" {
+	n.label = cmp.Or(clean(m[2]), n.label)
+	if m[3] == "" {
 		return nil
 	}
 	d.body = n

@@ -76,7 +76,8 @@ func (q *sequence) read(statement string) error {
 	}
 	if m := participant().FindStringSubmatch(statement); m != nil {
 		i := q.party(m[2])
-		if q.parties[i].label = clean(cmp.Or(m[3], m[2])); m[1] == "actor" {
+		q.parties[i].label = clean(cmp.Or(m[3], m[2]))
+		if m[1] == "actor" {
 			q.parties[i].shape = stadium
 		}
 		return nil

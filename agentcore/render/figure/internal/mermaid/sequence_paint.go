@@ -65,7 +65,8 @@ func (q *sequence) columns(s *scene.Scene) []float64 {
 	}
 	xs := make([]float64, len(q.parties))
 	for i, p := range q.parties {
-		if p.measure(s, false); i == 0 {
+		p.measure(s, false)
+		if i == 0 {
 			continue
 		}
 		xs[i] = xs[i-1] + (q.parties[i-1].size.X+p.size.X)/2 + 24
@@ -106,7 +107,9 @@ func (t *sequencePainter) step(s step) {
 		fallthrough
 	case frameDivider:
 		f := &t.frames[len(t.frames)-1]
-		f.parts, f.ys, t.y = append(f.parts, s), append(f.ys, t.y+2), t.y+max(size.Y, 16)+12
+		f.parts = append(f.parts, s)
+		f.ys = append(f.ys, t.y+2)
+		t.y = t.y + max(size.Y, 16) + 12
 		if s.word == "rect" {
 			t.y -= 18 // it has no heading
 		}

@@ -12,7 +12,8 @@ const slant = 10 // of the sides of a hexagon and the like
 func (n *node) measure(s *scene.Scene, sideways bool) {
 	n.text = s.Label(typeset.Span{Text: n.label, Size: textSize, Bold: n.shape == record || n.look.bold}, 200)
 	w, h := n.text.Size.X, n.text.Size.Y
-	switch n.size = scene.Pt(w+28, h+18); n.shape {
+	n.size = scene.Pt(w+28, h+18)
+	switch n.shape {
 	case stadium:
 		n.size.X += max(14, h/2)
 	case subroutine, hexagon, leanRight, leanLeft, trapezoid, invertedTrapezoid, flag:
@@ -32,7 +33,8 @@ func (n *node) measure(s *scene.Scene, sideways bool) {
 	case begin, finish:
 		n.size = scene.Pt(16, 16)
 	case fork:
-		if n.size = scene.Pt(70, 6); sideways {
+		n.size = scene.Pt(70, 6)
+		if sideways {
 			n.size = scene.Pt(6, 70)
 		}
 	case record:

@@ -87,7 +87,8 @@ func (sheet styleSheet) readStyle(statement string) bool {
 		return false
 	}
 	for name := range strings.SplitSeq(strings.Trim(m[2], `"`), ",") {
-		switch name = strings.TrimSpace(name); m[1] {
+		name = strings.TrimSpace(name)
+		switch m[1] {
 		case "classDef":
 			sheet.classes[name] += "," + m[3]
 		case "style":

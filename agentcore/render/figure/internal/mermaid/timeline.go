@@ -44,7 +44,8 @@ func (t *timeline) read(statement string) error {
 }
 
 func (t *timeline) count(n int) error {
-	if t.items += n; t.items > maxItems {
+	t.items += n
+	if t.items > maxItems {
 		return errTooManyItems
 	}
 	return nil

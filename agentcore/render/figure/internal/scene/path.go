@@ -138,7 +138,8 @@ func (p Path) Bounds() (low, high Point) {
 // Lines returns straight lines through points, given as x and y in turn.
 func Lines(xy ...float64) (p Path) {
 	for i := 0; i+1 < len(xy); i += 2 {
-		if p = p.Line(Point{xy[i], xy[i+1]}); i == 0 {
+		p = p.Line(Point{xy[i], xy[i+1]})
+		if i == 0 {
 			p[0].Op = MoveTo
 		}
 	}

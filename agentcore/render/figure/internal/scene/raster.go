@@ -23,7 +23,8 @@ func (s *Scene) Raster(scale float64) (*image.RGBA, error) {
 	draw.Draw(picture, picture.Rect, image.NewUniform(s.Paper), image.Point{}, draw.Src)
 	p := painter{scene: s, picture: picture, scale: scale}
 	for _, shape := range s.Shapes {
-		if p.paint(shape); s.Late() {
+		p.paint(shape)
+		if s.Late() {
 			return nil, ErrTooSlow
 		}
 	}
@@ -54,7 +55,8 @@ func (p *painter) paint(s Shape) {
 			area = area.Union(image.Rect(x, y, x+1, y+1))
 		}
 	}
-	if area = area.Intersect(p.picture.Rect); area.Empty() {
+	area = area.Intersect(p.picture.Rect)
+	if area.Empty() {
 		return
 	}
 	var mask *image.Alpha
@@ -201,12 +203,14 @@ func (p *painter) stroke(lines []polygon, s Shape) []polygon {
 		for i, at := range line.points {
 			points[i] = rasterx.ToFixedP(at.X*sharper, at.Y*sharper)
 		}
-		if points = slices.Compact(points); len(points) < 2 {
+		points = slices.Compact(points)
+		if len(points) < 2 {
 			continue
 		}
 		pen.Start(points[0])
 		for _, at := range points[1:] {
-			if pen.Line(at); len(out.all) > mostEdges {
+			pen.Line(at)
+			if len(out.all) > mostEdges {
 				p.scene.Deadline = time.Time{}
 				return nil
 			}

@@ -41,7 +41,8 @@ func (d *document) paint(path scene.Path, st style) error {
 	if len(path) < 2 {
 		return nil
 	}
-	if d.segments += len(path); d.segments > maxSegments {
+	d.segments += len(path)
+	if d.segments > maxSegments {
 		return errors.New("its paths have over 500,000 segments")
 	}
 	shape := scene.Shape{Path: path.Mapped(st.matrix), EvenOdd: st.evenOdd, Clip: st.clip, Sharp: st.sharp, Butt: st.butt}
@@ -51,7 +52,8 @@ func (d *document) paint(path scene.Path, st style) error {
 	for _, dash := range st.dashes {
 		shape.Dashes = append(shape.Dashes, dash*st.matrix.Zoom())
 	}
-	if shape.Width = st.width * st.matrix.Zoom(); shape.Width > 0 && d.colour(&shape, st.stroke, st.opacity*st.strokeOpacity, st, path) {
+	shape.Width = st.width * st.matrix.Zoom()
+	if shape.Width > 0 && d.colour(&shape, st.stroke, st.opacity*st.strokeOpacity, st, path) {
 		d.Shapes = append(d.Shapes, shape)
 	}
 	return nil
@@ -102,10 +104,12 @@ func (d *document) text(e *element, st style) {
 
 func (d *document) spans(e *element, st style, c *chunk) {
 	if at := d.point(e, "x", "y"); e.attrs["x"] != "" || e.attrs["y"] != "" {
-		if d.flush(c); e.attrs["x"] != "" {
+		d.flush(c)
+		if e.attrs["x"] != "" {
 			c.pen.X = at.X
 		}
-		if c.start = c.pen; e.attrs["y"] != "" {
+		c.start = c.pen
+		if e.attrs["y"] != "" {
 			c.pen.Y = at.Y
 		}
 	}
@@ -125,7 +129,8 @@ func (d *document) spans(e *element, st style, c *chunk) {
 		line := d.Fonts().Lines(math.Inf(1), typeset.Span{Text: words[:min(len(words), longest)], Size: size, Bold: st.bold, Italic: st.italic, Mono: st.mono})[0]
 		k := st.fontSize / size
 		c.paths = append(c.paths, scene.Outline(line, size).Mapped(scene.Move(c.pen.Add(scene.Pt(0, st.drop*st.fontSize))).Mul(scene.Scale(k, k))))
-		if c.styles, c.pen.X = append(c.styles, st), c.pen.X+line.Width*k; i < len(e.children)-1 && child.text[len(child.text)-1] <= ' ' {
+		c.styles, c.pen.X = append(c.styles, st), c.pen.X+line.Width*k
+		if i < len(e.children)-1 && child.text[len(child.text)-1] <= ' ' {
 			c.pen.X += st.fontSize / 4
 		}
 	}

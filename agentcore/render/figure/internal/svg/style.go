@@ -134,7 +134,8 @@ func (d *document) applyStyles() error {
 }
 
 func (e *element) declare(name, value string) {
-	if e.attrs[name] = value; name != "font" {
+	e.attrs[name] = value
+	if name != "font" {
 		return
 	}
 	for word := range strings.FieldsSeq(value) {
@@ -159,7 +160,8 @@ func withoutComments(sheet string) string {
 
 // colour gives a shape its paint, and reports whether anything would show.
 func (d *document) colour(shape *scene.Shape, paint string, opacity float64, st style, path scene.Path) bool {
-	if shape.Shade = nil; strings.EqualFold(paint, "currentColor") {
+	shape.Shade = nil
+	if strings.EqualFold(paint, "currentColor") {
 		paint = st.current
 	}
 	if g := d.ref(paint); g != nil {

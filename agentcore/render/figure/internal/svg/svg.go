@@ -108,12 +108,15 @@ func (d *document) parse(source string) (*element, error) {
 			if id := e.attrs["id"]; id != "" {
 				d.ids[id] = e
 			}
-			parent.children, open, d.all = append(parent.children, e), append(open, e), append(d.all, e)
+			parent.children = append(parent.children, e)
+			open = append(open, e)
+			d.all = append(d.all, e)
 			if len(d.all) > maxElements || len(open) > maxDepth {
 				return nil, errTooMany
 			}
 		case xml.EndElement:
-			if open = open[:len(open)-1]; len(open) == 1 && parent.name == "svg" {
+			open = open[:len(open)-1]
+			if len(open) == 1 && parent.name == "svg" {
 				return parent, nil
 			}
 		case xml.CharData:
@@ -148,7 +151,8 @@ func (d *document) draw(e *element, st style, depth int) error {
 	if e.name == "" || e.attrs["display"] == "none" || e.attrs["visibility"] == "hidden" {
 		return nil
 	}
-	if d.drawn++; d.drawn > maxElements || depth > maxDepth {
+	d.drawn++
+	if d.drawn > maxElements || depth > maxDepth {
 		return errTooMany
 	} else if d.Late() {
 		return scene.ErrTooSlow
@@ -156,7 +160,8 @@ func (d *document) draw(e *element, st style, depth int) error {
 	if what := d.unsupported(e); what != "" {
 		return fmt.Errorf("it uses %s, which Hearth does not draw", what)
 	}
-	switch st = st.with(e, d); e.name {
+	st = st.with(e, d)
+	switch e.name {
 	case "g", "a", "switch":
 		return d.children(e, st, depth)
 	case "svg":

@@ -21,7 +21,8 @@ func (s *scanner) number() (float64, bool) {
 	s.skip()
 	text := numberPattern().FindString(s.rest[:min(len(s.rest), 64)])
 	v, err := strconv.ParseFloat(text, 64)
-	if s.rest = s.rest[len(text):]; err != nil {
+	s.rest = s.rest[len(text):]
+	if err != nil {
 		return 0, false
 	}
 	return v, true
@@ -30,7 +31,8 @@ func (s *scanner) number() (float64, bool) {
 // arguments reads those of one command of a path. An arc's two flags need nothing between them.
 func (s *scanner) arguments(n int, isArc bool) (v [7]float64, ok bool) {
 	for i := range n {
-		if s.skip(); isArc && (i == 3 || i == 4) && s.rest != "" {
+		s.skip()
+		if isArc && (i == 3 || i == 4) && s.rest != "" {
 			v[i], s.rest = float64(s.rest[0]-'0'), s.rest[1:]
 		} else if v[i], ok = s.number(); !ok {
 			return v, false

@@ -150,7 +150,8 @@ func (s *scanner) finishRegion() Ink {
 	r := s.regions[s.region-1]
 	for s.at < len(s.text) {
 		if r.close != "" && strings.HasPrefix(s.text[s.at:], r.close) {
-			if s.at, s.region = s.at+len(r.close), 0; s.isKey() {
+			s.at, s.region = s.at+len(r.close), 0
+			if s.isKey() {
 				return Name
 			}
 			break
@@ -189,7 +190,8 @@ func (s *scanner) shellToken(c, before byte) Ink {
 	const inPath = "-./:+@%~*,"
 	switch {
 	case c == '$' && s.at+1 < len(s.text) && !strings.ContainsRune(" ('\"", rune(s.text[s.at+1])):
-		if s.at++; s.text[s.at] == '{' {
+		s.at++
+		if s.text[s.at] == '{' {
 			s.skip("{#:-%/!")
 			s.skip("}")
 		} else {
