@@ -1,6 +1,5 @@
-// Package inference holds the words that callers and providers share: a
-// request, the events of a streamed reply, and the errors a caller can act on.
-// Requests are sent through package gateway.
+// Package inference holds the types that callers and providers share: a request, the events of a streamed reply, and
+// the errors a caller can act on. Requests are sent through package gateway.
 package inference
 
 import (
@@ -27,7 +26,8 @@ const (
 // Uses lists the roles in the order that they are shown.
 func Uses() []Use { return []Use{ForText, ForCoding, ForAgent, ForEmbedding, ForJournal, ForSecurity} }
 
-// Kind is the wider role that u is a case of, or else u. It lends its profile while u has none, and always its knowledge stores.
+// Kind returns the broader role that u belongs to, or else u. That role's profile is used while u has none, and its
+// knowledge stores always are.
 func (u Use) Kind() Use {
 	switch u {
 	case ForJournal:
@@ -38,9 +38,9 @@ func (u Use) Kind() Use {
 	return u
 }
 
-// Embedding asks for one vector a text.
+// Embedding asks for one vector for each text.
 type Embedding struct {
-	// Profile is empty for that of the embedding role; the default never stands in.
+	// Profile is empty for the embedding role's profile. The default profile is never used instead.
 	Profile string
 	Why     string
 	Texts   []string
@@ -70,10 +70,11 @@ type Request struct {
 	Retracts bool
 	// Tools are those that the model may call. The request fails with ErrNoTools if it cannot.
 	Tools []ToolSpec
-	// AnswerNow forbids calls. The Tools still go along, as earlier messages name them and the prompt's cache depends on them.
+	// AnswerNow forbids calls. The Tools are still sent, as earlier messages name them and the prompt's cache depends
+	// on them.
 	AnswerNow bool
-	// FixedStart says that the first message and the Tools are the same each time, and hold nothing of the user's.
-	// A local model keeps them on disk, evaluated.
+	// FixedStart says that the first message and the Tools are the same each time, and hold nothing of the user's. A
+	// local model caches their evaluated form on disk.
 	FixedStart bool
 	// Schema is a JSON schema for the reply. Not every server enforces one, so
 	// the caller still validates. Local models generate properties in its order.
@@ -103,7 +104,7 @@ type Reply struct {
 	// Masked counts the secrets that were kept out of the request, and Distinct
 	// the different values among them.
 	Masked, Distinct int
-	// Profile answered. FellBackFrom names the local profile that it stood in for.
+	// Profile is the profile that answered. If it was a fallback, FellBackFrom names the local profile that failed.
 	Profile, FellBackFrom string
 	// Warning says that the profile's quota is nearly or wholly used.
 	Warning string
@@ -156,7 +157,7 @@ const (
 var ErrNoProfile = errors.New("no model is set up yet: run `hearth model setup` to download one, " +
 	"`hearth model import FILE` for a GGUF on disk, or `hearth profile add NAME --url URL --model ID` for a server")
 
-// ErrOffline is returned for whatever the offline switch keeps on this computer.
+// ErrOffline is returned for any request that offline mode blocks.
 var ErrOffline = errors.New("offline mode is on, so nothing leaves this computer; use a local model, or turn it off with `hearth offline off`")
 
 // OverflowError says that a request does not fit the model's context. Sizes are
@@ -164,7 +165,7 @@ var ErrOffline = errors.New("offline mode is on, so nothing leaves this computer
 type OverflowError struct {
 	ContextSize  int
 	PromptTokens int
-	// InputLimit is the profile's limit in characters, if that is what was passed.
+	// InputLimit is the profile's limit in characters, if that is the limit that was exceeded.
 	InputLimit int
 }
 

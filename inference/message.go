@@ -38,7 +38,7 @@ type Reasoning struct {
 	Text string `json:"text,omitempty"`
 	// Opaque is the vendor's signature or encrypted form, as the provider needs it.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
-	// Origin names the provider and model that wrote it. No other gets it.
+	// Origin names the provider and model that wrote it. It is sent to no other model.
 	Origin string `json:"origin"`
 }
 

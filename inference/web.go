@@ -1,15 +1,15 @@
 package inference
 
-// WebHit is one result of a web search. Its text is a stranger's.
+// WebHit is one result of a web search. Its text is untrusted.
 type WebHit struct {
 	Title   string `json:"title"`
 	URL     string `json:"url"`
 	Snippet string `json:"snippet"`
 }
 
-// WebSearch is a search as it went.
+// WebSearch is a completed search.
 type WebSearch struct {
-	// Query is as it left, with that many secrets Masked.
+	// Query is the query as it was sent. Masked counts the secrets that were masked in it.
 	Query  string
 	Masked int
 	Hits   []WebHit

@@ -22,7 +22,7 @@ const recentRows = 60
 
 // LastCommand is what the user ran last.
 type LastCommand struct {
-	// Line may be empty, and Status is negative where the shell does not tell.
+	// Line may be empty. Status is negative if the shell does not report it.
 	Line   string
 	Status int
 	Output string
@@ -53,7 +53,7 @@ func (p *Pane) lastCommand() (LastCommand, bool) {
 	return LastCommand{"", -1, output}, output != ""
 }
 
-// takesTab keeps a Tab from the shell if it follows the agent's name alone.
+// takesTab reports whether a Tab is kept from the shell, because only the agent command precedes it.
 func (p *Pane) takesTab() bool {
 	typed := p.typed().Text()
 	ending, rest, ok := p.agent.Split(typed)
@@ -64,7 +64,7 @@ func (p *Pane) takesTab() bool {
 	return true
 }
 
-// atPrompt reports whether some shell waits for a line, of which typed has been typed.
+// atPrompt reports whether a shell is waiting for a line. typed is what the user has entered on that line so far.
 func (p *Pane) atPrompt(typed string) bool {
 	s := &p.shell
 	switch {
@@ -88,7 +88,7 @@ func (p *Pane) speaksForItself() bool {
 	return p.isHookedShell(job, job.Argv())
 }
 
-// atOwnPrompt is atPrompt for the shell that the pane started, once that has drawn its prompt.
+// atOwnPrompt is atPrompt for the shell that the pane started, once that shell has drawn its prompt.
 func (p *Pane) atOwnPrompt() bool {
 	if p.shell.hooked {
 		return p.speaksForItself() && !p.shell.running && p.atPrompt("")

@@ -2,7 +2,7 @@ package sessions
 
 import "hearth/vt"
 
-// BacklogVersion differs whenever a pane's backlog may. It is the zero value until the pane has shown [Spec.Earlier].
+// BacklogVersion changes whenever a pane's backlog may have changed. It is zero until the pane has shown [Spec.Earlier].
 type BacklogVersion struct {
 	started    bool
 	printed    int64

@@ -20,7 +20,7 @@ type Command struct {
 	Host, Dir string
 	Started   time.Time
 	Took      time.Duration
-	// Status is negative if the shell ended before it told.
+	// Status is negative if the shell ended before it reported one.
 	Status int
 	// Passwords are those that the user gave to get to this shell.
 	Passwords []string
@@ -41,7 +41,7 @@ type commandLog struct {
 	prompted bool // its shell has shown the next prompt
 }
 
-// logMessage takes a message of the shell that log follows.
+// logMessage records a message from the shell that log tracks.
 func (p *Pane) logMessage(log *commandLog, kind, text string) {
 	switch kind {
 	case shell.Typed:
@@ -79,7 +79,7 @@ func (p *Pane) startCommand(log *commandLog, id int, host, dir string, way route
 	if err != nil || len(text) > maxCommandText || isHearthsLine(text) {
 		return
 	}
-	if !strings.ContainsRune(text, 0) { // the shell tells a control character as that
+	if !strings.ContainsRune(text, 0) { // the shell reports a control character as NUL
 		p.term.SetOrigin(id, vt.Origin{Text: text, Host: host, Account: way.Describe(host), Dir: dir})
 	}
 	log.running = &Command{Text: text, Host: host, Dir: dir, Started: time.Now(), Status: -1, Passwords: way.Passwords()}
@@ -100,7 +100,7 @@ func (p *Pane) logStatus(status int) {
 			continue
 		}
 		log.running.Status, log.ended = status, true
-		if log.prompted { // bash before 5.1 tells the status as part of its prompt
+		if log.prompted { // bash before 5.1 reports the status as part of its prompt
 			p.reportCommand(log)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // DefaultShell is the user's shell.
 func DefaultShell() string {
-	if runtime.GOOS == "windows" { // where SHELL is Git Bash's word, and no path
+	if runtime.GOOS == "windows" { // there SHELL is set by Git Bash, and is not a Windows path
 		program, _ := exec.LookPath(runner.FindPowerShell())
 		return cmp.Or(program, os.Getenv("ComSpec"), "cmd.exe")
 	}
@@ -28,7 +28,7 @@ func DefaultProgram() []string { return asUsual(runtime.GOOS, DefaultShell()) }
 
 func asUsual(system, program string) []string {
 	switch {
-	case system == "darwin": // nothing else has read the profile files
+	case system == "darwin": // a login shell, because nothing else has read the profile files
 		return []string{program, "-l"}
 	case shell.Dialect([]string{program}) == shell.PowerShell:
 		return []string{program, "-NoLogo"}

@@ -39,8 +39,7 @@ func (p *Pane) ReportedDirectory() string {
 	return p.shell.directory
 }
 
-// Directory is the current directory, or "" if a host does not tell. It may
-// wait for the disk or the network.
+// Directory is the current directory, or "" if a host does not report it. It may wait for the disk or the network.
 func (p *Pane) Directory() string {
 	if p.remote != nil {
 		return p.remoteDirectory()
@@ -53,7 +52,7 @@ func (p *Pane) Directory() string {
 	if process == nil || stays {
 		return reported
 	}
-	// The system's word counts, unless the shell's spelling names the same folder.
+	// Trust the operating system's path, unless the shell's path names the same folder.
 	actual := process.Directory()
 	if resolved, _ := filepath.EvalSymlinks(reported); actual == "" || resolved == actual {
 		return reported

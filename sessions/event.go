@@ -23,7 +23,7 @@ type (
 		Goal string
 		// Ending is empty, AgentAsk or AgentPlan.
 		Ending string
-		// Place is nil where [Pane.Locate] has yet to find it, and else needs [Pane.Confirm].
+		// Place is nil if [Pane.Locate] must still find it. Otherwise it must be passed to [Pane.Confirm].
 		Place *Place
 	}
 	// AgentBegun says that the user has typed an agent line's first word, and a space.

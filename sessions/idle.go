@@ -11,9 +11,9 @@ func (p *Pane) Idle() (idle bool) {
 // Readiness says what would become of a line that is entered now.
 type Readiness int
 
-// The states.
+// The values of Readiness.
 const (
-	// Unknown is that of a pane without shell integration, or after su or ssh.
+	// Unknown is the state of a pane without shell integration, or after su or ssh.
 	Unknown Readiness = iota
 	Ready
 	// Typing says that the line would be added to something that the user began.

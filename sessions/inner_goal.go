@@ -13,7 +13,7 @@ import (
 const (
 	// echoLimit is how long an Enter may wait for the screen to show its line.
 	echoLimit = 2 * time.Second
-	// echoPause is how long the screen must be still, where the keys do not tell what it will show.
+	// echoPause is how long the screen must be still, when the keys do not predict what it will show.
 	echoPause = 200 * time.Millisecond
 )
 
@@ -22,14 +22,14 @@ type candidate struct {
 	text string
 	// proven says that nothing else was typed since the last Enter. Otherwise the screen must show that the line starts with text.
 	proven bool
-	// before is the keys before it, which a pager or tmux may have taken.
+	// before holds the keys typed before text. A pager or tmux may have consumed them.
 	before string
 	// edited says that the shell has changed the line, as for Tab. Then text is its first word, and the screen has the rest.
 	edited bool
 	atEnd  bool
-	// prompt is what the screen showed when the first word of a proven one was typed.
+	// prompt is what the screen showed when the first word of a proven candidate was typed.
 	prompt string
-	// stubborn says that Ctrl+U may not empty it: it has several lines, or vi's command mode has it.
+	// stubborn says that Ctrl+U may not erase the line: it has several lines, or the shell is in vi's command mode.
 	stubborn bool
 }
 
@@ -50,7 +50,7 @@ func (p *Pane) candidateIn(keys typedline.Line) *candidate {
 	return nil
 }
 
-// noteEdit keeps track of an agent line past a key that cannot be followed. recent is from before that key.
+// noteEdit keeps track of an agent line past a key whose effect is unknown. recent is from before that key.
 func (p *Pane) noteEdit(k vt.Key, recent typedline.Line) {
 	s := &p.shell
 	if k.Mods == vt.Ctrl && (k.Code == 'c' || k.Code == 'u' && s.edited == nil) {
@@ -92,7 +92,7 @@ func (p *Pane) paneScreen() typedline.Screen {
 // sighting is a candidate as the screen shows it.
 type sighting struct {
 	prompt, text string
-	// starts says that the line is known to start with text, and settled that waiting for more echo would not help.
+	// starts says that the line is known to start with text. settled says that waiting for more echo would not help.
 	starts, settled bool
 }
 

@@ -19,8 +19,8 @@ func (p *Pane) catchesLines() bool {
 	return p.program != nil && s.hooked && !s.unbound && !s.running && p.speaksForItself()
 }
 
-// submit returns what to send for input that ends a line. It keeps the Enter of an agent line back,
-// unless the pane's own shell will catch that, until it is known whether a shell would get it.
+// submit returns what to send for input that ends a line. For an agent line it holds back the Enter until Hearth knows
+// whether a shell would receive the line. That is not needed if the pane's own shell catches agent lines itself.
 func (p *Pane) submit(enter []byte) []byte {
 	p.activity.keys++
 	s := &p.shell
@@ -105,7 +105,7 @@ func (p *Pane) decideLine(c candidate, enter []byte) {
 // eraseLine empties the line of a shell. Ctrl+C does that in every shell, but spoils the last exit status.
 func (p *Pane) eraseLine(c candidate, found sighting, interrupt bool) {
 	if interrupt {
-		// bash sits on a Ctrl+C that comes while it still reads the line, until the next key.
+		// bash delays a Ctrl+C that arrives while it is still reading the line, until the next key.
 		p.input.pause()
 		p.input.send(p.term.EncodeKey(ctrl('c')))
 		p.shell.interrupted = true

@@ -13,7 +13,7 @@ type innerShell struct {
 	channel *shell.Channel
 	place   Place
 	pid     int    // on its machine; 0 if unknown
-	command string // that it runs now
+	command string // the command that it is running
 	log     commandLog
 	waiting bool // it shows its prompt, and Enter has not been pressed since
 	unbound bool // it cannot catch agent lines
@@ -49,7 +49,7 @@ func (p *Pane) waitingInnerShell() *innerShell {
 	return nil
 }
 
-// readInnerShells takes a message that is not from the pane's own shell.
+// readInnerShells handles a message that is not from the pane's own shell.
 func (p *Pane) readInnerShells(message string) {
 	s := &p.shell
 	for i, g := range slices.Backward(s.innerShells) {
@@ -65,7 +65,7 @@ func (p *Pane) readInnerShells(message string) {
 			}
 		case shell.Entered:
 			g.waiting = false
-			if !strings.Contains(text, "/hearth.") { // Hearth's own line is no command
+			if !strings.Contains(text, "/hearth.") { // Hearth's own line does not count as a command
 				g.command = text
 			}
 		case shell.Env:

@@ -10,7 +10,7 @@ import (
 	"hearth/vt"
 )
 
-// Past these many unread bytes, replies to queries, and then any input, are dropped.
+// Limits on unread input, in bytes. Above the first, replies to queries are dropped; above the second, all input is.
 const (
 	maxQueuedReplies = 1 << 20
 	maxQueuedInput   = 4 * MaxPaste
@@ -27,7 +27,7 @@ type inputQueue struct {
 	mu      sync.Mutex
 	queued  []byte
 	pauseAt int  // 1 + the offset in queued before which to pause
-	writing bool // what was taken has not all been read
+	writing bool // the program has not yet read all of the input taken from the queue
 	ready   chan struct{}
 }
 

@@ -21,8 +21,7 @@ type Spec struct {
 	Program []string
 	// Remote, if set, is a host whose shell runs in place of Program.
 	Remote *Remote
-	// Dir is where it starts. If that is gone it starts in the home folder,
-	// and with none, in Hearth's own directory.
+	// Dir is the starting directory. If it no longer exists, the home folder is used; if it is empty, Hearth's own directory.
 	Dir string
 	// Beside, if set, is a pane on the same machine whose current directory replaces Dir.
 	Beside     *Pane
@@ -32,7 +31,7 @@ type Spec struct {
 	Env []string
 	// Earlier, if set, returns output that is shown before the program's. It may wait for the disk.
 	Earlier func() []byte
-	// ScriptDir is a folder for the shell integration; with none it is off.
+	// ScriptDir is a folder for the shell integration; if it is empty, integration is off.
 	ScriptDir string
 	Agent     AgentCommand
 	// Hosts, if set, logs in to a host that the user has reached by typing ssh.

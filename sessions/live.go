@@ -24,8 +24,8 @@ const (
 	maxTyped = 4000
 	// quiet is the wait after a key. Ctrl+C makes a terminal drop input, which could take the start of our line.
 	quiet = 500 * time.Millisecond
-	// settled is how long a prompt must stay empty. A line that was typed ahead starts just after it
-	// shows, and would get ours as its input, and be taken for ours.
+	// settled is how long a prompt must stay empty. A command that the user typed ahead starts just after the prompt
+	// appears. It would read our line as its input, and be mistaken for our command.
 	settled = 200 * time.Millisecond
 )
 
@@ -47,9 +47,8 @@ type Live struct{ pane *Pane }
 // Live returns the pane's shell as a runner.Commander.
 func (p *Pane) Live() Live { return Live{p} }
 
-// Run types c at the next empty prompt, and waits for the shell's word that it
-// has ended, however long it is silent. When ctx or the limit ends it sends
-// Ctrl+C. output gets the end of what was printed, as text.
+// Run types c at the next empty prompt, and waits for the shell to report that it has ended, however long it is silent.
+// When ctx or the limit ends it sends Ctrl+C. output gets the end of what was printed, as text.
 func (l Live) Run(ctx context.Context, c runner.Command, output io.Writer) (int, error) {
 	p := l.pane
 	command, err := p.typeAtPrompt(ctx, c)
@@ -135,7 +134,7 @@ func (p *Pane) typeCommand(c runner.Command) (*liveCommand, error) {
 
 func ctrl(letter rune) vt.Key { return vt.Key{Code: letter, Text: string(letter), Mods: vt.Ctrl} }
 
-// watchLive takes the output that the terminal has just been given.
+// watchLive collects the output that was just written to the terminal.
 func (p *Pane) watchLive(output []byte) {
 	if p.live != nil && p.live.capture.Add(output) {
 		p.endLive(false)

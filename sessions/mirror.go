@@ -10,14 +10,14 @@ import (
 // promptPatience is how long a text waits for the shell to draw its prompt.
 const promptPatience = 10 * time.Second
 
-// mirrored is a text for above the prompt.
+// mirrored is text that waits to be shown above the prompt.
 type mirrored struct {
 	heading, text string
 	until         time.Time
 }
 
-// Mirror shows text above the prompt. If the pane is at none it reports false,
-// and shows the text should one come soon. The shell never sees the text.
+// Mirror shows text above the prompt. If the pane is not at a prompt it reports false, and shows the text later if a
+// prompt appears soon. The shell never sees the text.
 func (p *Pane) Mirror(heading, text string) (shown bool) {
 	p.With(func(*vt.Terminal) {
 		p.unmirrored = append(p.unmirrored, mirrored{heading, text, time.Now().Add(promptPatience)})
@@ -30,7 +30,7 @@ func (p *Pane) Mirror(heading, text string) (shown bool) {
 
 func (p *Pane) mirrorWaiting() {
 	p.unmirrored = slices.DeleteFunc(p.unmirrored, func(m mirrored) bool {
-		// A shell without integration is in front again before its prompt has been parsed.
+		// A shell without integration is in the foreground again before its prompt has been parsed.
 		drawn := p.shell.hooked && !p.shell.running || p.cursorFollowsText()
 		return time.Now().After(m.until) || drawn && p.atPrompt(p.typed().Text()) && p.term.PrintAbovePrompt(m.heading, m.text)
 	})

@@ -68,7 +68,7 @@ type Pane struct {
 	keyAt, outputAt time.Time // of the latest key within a line, and of the latest output
 
 	holds int                  // while above zero, the user's input waits
-	held  []func(*vt.Terminal) // that input
+	held  []func(*vt.Terminal) // the input that waits
 
 	recording  *Recording // nil unless the pane is recorded
 	unmirrored []mirrored // texts that wait for a prompt
@@ -143,7 +143,7 @@ func (p *Pane) attach(ctx context.Context, to program) {
 	}
 }
 
-// tell runs change under the lock, and calls the observer if that made events.
+// tell runs change under the lock, and calls the observer if that queued events.
 func (p *Pane) tell(change func()) {
 	p.mu.Lock()
 	waiting := len(p.events)
@@ -155,8 +155,8 @@ func (p *Pane) tell(change func()) {
 	}
 }
 
-// Print shows bytes as if the program had written them.
-// It lets go of the lock after each short turn, and while it decodes a picture, so that keys and frames get in.
+// Print shows bytes as if the program had written them. It releases the lock after each short batch, and while it
+// decodes a picture, so that keys and frames are not delayed.
 func (p *Pane) Print(output []byte) {
 	for more := true; more; {
 		used, redraw := len(output), true // all of it, after a fault
@@ -219,8 +219,8 @@ func (p *Pane) needsRedraw() bool {
 	return !wasDirty
 }
 
-// guard keeps a fault in one terminal from taking the window down: the pane
-// gets a new screen, and its program goes on.
+// guard recovers from a panic in one terminal, so that the window survives: the pane gets a new screen, and its program
+// keeps running.
 func (p *Pane) guard(use func()) {
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -231,7 +231,7 @@ func (p *Pane) guard(use func()) {
 	use()
 }
 
-// With calls use with the terminal locked. It must be brief, and keep nothing.
+// With calls use with the terminal locked. use must be brief, and must not keep the terminal.
 func (p *Pane) With(use func(*vt.Terminal)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

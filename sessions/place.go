@@ -14,17 +14,17 @@ import (
 
 // Place is where the user of a pane is: a machine, an account, a folder and its variables.
 type Place struct {
-	// Host is nil for this computer. Route leads on from there.
+	// Host is nil for this computer. Route holds the further hops from there.
 	Host  *hosts.Target
 	Route route.Route
-	// Dir is empty where a host does not tell.
+	// Dir is empty if the host does not report it.
 	Dir string
-	// Env is nil where the shell does not tell.
+	// Env is nil if the shell does not report it.
 	Env  runner.Env
 	Last *LastCommand
 	// Own says that this is the shell that the pane started.
 	Own bool
-	// Program, if set, has the pane in place of a prompt.
+	// Program, if set, is running in the foreground, so there is no prompt.
 	Program *Program
 	// Note says what could not be found out.
 	Note string
@@ -56,7 +56,7 @@ func (p *Pane) Locate(ctx context.Context) (Place, error) {
 	return place, err
 }
 
-// ownShellLimit is how long the pane's own shell may take to tell its variables.
+// ownShellLimit is how long the pane's own shell may take to report its variables.
 const ownShellLimit = 3 * time.Second
 
 // askOwnShell returns the place of the pane's own shell, if that waits at its prompt and has our integration.
@@ -91,10 +91,10 @@ func (p *Pane) askOwnShell(ctx context.Context) (place Place, ok bool) {
 	return place, true
 }
 
-// envKey is bound by the integration, and makes it tell the shell's variables.
+// envKey is a key that the integration binds. It makes the shell report its variables.
 const envKey = "\x1b[7772~"
 
-// ownPlace is what the pane's own shell has told.
+// ownPlace is the place as the pane's own shell last reported it.
 func (p *Pane) ownPlace() Place {
 	place := Place{Dir: p.shell.directory, Env: p.shell.env, Own: true}
 	if p.remote != nil {

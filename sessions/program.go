@@ -13,15 +13,15 @@ import (
 	"hearth/vt"
 )
 
-// Why a Program takes no keys.
+// Reasons why a Program must not be sent keys.
 var (
 	ErrProgramGone    = errors.New("the program no longer has the terminal")
 	ErrPasswordPrompt = errors.New("the program asks for a password, which only the user may type")
 	ErrUserTyped      = errors.New("the user has typed in the terminal since its screen was read")
 )
 
-// Program is a program that has a pane, such as psql, for the agent to read and to type into.
-// It is not safe for concurrent use.
+// Program is a program in the foreground of a pane, such as psql, for the agent to read and to type into. It is not
+// safe for concurrent use.
 type Program struct {
 	name    string
 	pane    *Pane
@@ -30,7 +30,7 @@ type Program struct {
 	keysSaw int // the pane's count of keys when the screen was last read
 }
 
-// Name is the program's.
+// Name returns the program's name.
 func (g *Program) Name() string { return g.name }
 
 // Screen returns the text that the pane shows.
@@ -41,7 +41,7 @@ func (g *Program) Screen() (text string) {
 	return text
 }
 
-// Ready says why the program must not be typed into now, if it must not.
+// Ready returns an error if it is not safe to type into the program now.
 func (g *Program) Ready(ctx context.Context) error {
 	p := g.pane
 	w := p.newWalk()
@@ -71,7 +71,8 @@ func ownerOf(front foreground.Front) int {
 	return cmp.Or(front.Owner, front.Process).PID
 }
 
-// showsPasswordPrompt also knows the boxes of installers, whose question stands above the field.
+// showsPasswordPrompt reports whether the screen asks for a password. It also recognises installers' dialogs, where the
+// question is above the field.
 func showsPasswordPrompt(line string, term *vt.Terminal) bool {
 	if asksSecret().MatchString(strings.TrimRight(line, "*• ")) && !strings.HasSuffix(strings.TrimSpace(line), ">") {
 		return true

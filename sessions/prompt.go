@@ -25,11 +25,11 @@ type shellWatch struct {
 	name    string
 	dialect string   // of a local shell that reads no POSIX syntax
 	hooked  bool     // the shell has our integration
-	unbound bool     // but cannot catch agent lines
+	unbound bool     // it has the integration, but cannot catch agent lines
 	argv    []string // of a local hooked shell, to tell when it has exec'd another
 	running bool     // a hooked shell has started a command
 	started time.Time
-	untimed bool // it started while the pane was away
+	untimed bool // the command started while the pane was detached
 	entered bool // Enter was pressed, and a hooked shell has shown no prompt since
 
 	command   string // that a hooked shell was given last
@@ -43,23 +43,23 @@ type shellWatch struct {
 
 	line        typedline.Line
 	lineJob     int            // the job that line was typed into
-	unsent      typedline.Line // the same, whichever job was there: one may leave it unread
+	unsent      typedline.Line // like line, but across jobs: a job may leave its input unread
 	recent      typedline.Recent
 	erased      *erasedLine
 	innerShells []*innerShell
 	login       *typedLogin
 
-	edited      *candidate // an agent line that was begun before a key that cannot be followed
+	edited      *candidate // an agent line that was begun before a key whose effect is unknown
 	begunAt     string     // the prompt at which an agent line was begun
-	escaped     bool       // Esc was pressed on this line, so vi's command mode may have it
+	escaped     bool       // Esc was pressed on this line, so the shell may be in vi's command mode
 	pastedLines bool       // the line holds a pasted line break
 	interrupted bool       // Hearth's Ctrl+C has replaced the last exit status
 
-	env         runner.Env    // as a hooked shell told it last
-	envAnswered chan struct{} // closed when it tells again; nil unless it has been asked
+	env         runner.Env    // as a hooked shell last reported it
+	envAnswered chan struct{} // closed at the next report of env; nil unless one was requested
 
-	pid    int       // of the pane's own shell; 0 where a host does not tell
-	opened time.Time // when a remote one started
+	pid    int       // of the pane's own shell; 0 if the host does not report it
+	opened time.Time // when a remote shell started
 
 	// Of a remote shell without integration:
 	first    *shell.Identity // in its first prompt
@@ -190,7 +190,7 @@ func (p *Pane) noteKey(k vt.Key) {
 		}
 	}
 	if login := p.shell.login; login != nil && login.innerShell != nil && k.Mods == vt.Ctrl && k.Code == 'd' {
-		login.innerShell.waiting = false // it may end without a word
+		login.innerShell.waiting = false // it may exit without a message
 	}
 	p.shell.erased = nil
 }
@@ -263,7 +263,7 @@ func (p *Pane) submitRemote(line typedline.Line) {
 		if s.first == nil {
 			s.first = &seen
 		}
-		// A prompt with the first one's account proves it; a bare one does not.
+		// A prompt that shows the first prompt's account proves that the user is back. A prompt without an account does not.
 		s.switched = seen != *s.first || s.switched && seen.Account == ""
 	}
 	switch {

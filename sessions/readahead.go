@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// maxAhead is little enough that Ctrl+C stops a flood at once.
+// maxAhead is small enough that Ctrl+C stops heavy output at once.
 const maxAhead = 128 << 10
 
 // readAhead reads a program's output while the last of it is being parsed. A
@@ -37,8 +37,7 @@ func newReadAhead(from io.Reader) *readAhead {
 	return r
 }
 
-// next waits for output, and returns none at its end. It keeps used, the
-// previous result, for its memory.
+// next waits for output, and returns none at its end. It reuses the buffer of used, the previous result.
 func (r *readAhead) next(used []byte) []byte {
 	r.mu.Lock()
 	defer r.changed.Signal()

@@ -16,8 +16,8 @@ const recallLimit = time.Second
 // searchPrompt matches what bash shows in place of its prompt during Ctrl+R.
 var searchPrompt = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`i-search\).*': `) })
 
-// mayBeRecalled reports whether an Enter may end an agent line that the shell has put there, as from its history.
-// It is for a line that the keys do not tell.
+// mayBeRecalled reports whether an Enter may end an agent line that the shell has put there, as from its history. It is
+// for lines whose text cannot be derived from the keys.
 func (p *Pane) mayBeRecalled() bool {
 	row := p.term.BeforeCursor()
 	searches := searchPrompt().MatchString(row)
@@ -37,7 +37,7 @@ func (p *Pane) shownAgentLine() *candidate {
 	return &candidate{text: word, edited: true, stubborn: p.shell.escaped}
 }
 
-// decideRecalled is decideLine for a line of which only the screen can tell.
+// decideRecalled is decideLine for a line whose text is known only from the screen.
 func (p *Pane) decideRecalled(enter []byte) {
 	p.awaitEcho()
 	searches := false
@@ -65,7 +65,8 @@ func (p *Pane) decideRecalled(enter []byte) {
 	p.decideLine(*found, enter)
 }
 
-// hasEchoed reports whether output has come since the latest key, and has paused. That of an earlier key may have come first.
+// hasEchoed reports whether output has come since the latest key, and has paused. The pause matters because the echo of
+// an earlier key may arrive first.
 func (p *Pane) hasEchoed() bool {
 	return p.outputAt.After(p.keyAt) && time.Since(p.outputAt) >= echoPause
 }

@@ -13,8 +13,8 @@ import (
 	"hearth/vt"
 )
 
-// Output waits in pieces. Of more than maxPieces between two calls of Take, the
-// first and the last half are kept.
+// Output is buffered in pieces. If more than maxPieces arrive between two calls of Take, only the first and the last
+// maxPieces/2 are kept.
 const (
 	pieceSize = 64 << 10
 	maxPieces = 16

@@ -21,7 +21,7 @@ import (
 type Remote struct {
 	// Host is a saved host's name, an alias of the ssh config, or user@host:port.
 	Host string
-	// Typed, if set, is what Host stands for: the host of a typed ssh, which only that command line describes.
+	// Typed, if set, is the resolved form of Host: the host of a typed ssh, which only that command line describes.
 	Typed *hosts.Target
 	Store *hosts.Store
 	Asker ask.Asker
@@ -35,12 +35,12 @@ type Remote struct {
 // Link is the state of a pane's connection.
 type Link uint8
 
-// The states.
+// The values of Link.
 const (
 	Local Link = iota
 	Connecting
 	Connected
-	Down // and waiting, for a pause to pass or for Enter
+	Down // waiting for the retry delay or for Enter
 )
 
 // remote is guarded by the pane's lock.
@@ -55,14 +55,15 @@ type remote struct {
 	hangUp context.CancelCauseFunc // ends the present shell
 
 	session *durable.Session // nil in a plain pane
-	// ownsScreen says that the screen is that of the session's programs, also while the link is down. What we have to say is then the note.
+	// ownsScreen says that the screen belongs to the session's programs, even while the link is down. Hearth's messages
+	// then go into the note instead.
 	ownsScreen  bool
 	note, cause string
 	finishing   bool
 	exited      bool // the host has ended the session
 
 	interrupted bool
-	lastDropped time.Time // of a key in mid-line
+	lastDropped time.Time // when a key in the middle of a line was last dropped
 }
 
 func newRemote(r Remote) *remote {
@@ -101,11 +102,9 @@ func (p *Pane) Target() *hosts.Target {
 	return p.remote.target
 }
 
-// takesKey uses up the keys of a pane without a connection: Enter tries again,
-// and Ctrl+D gives up, as does Ctrl+C in a first login. A durable pane is never
-// given up so, since that key may be meant for its editor.
-// A line that is begun then is dropped whole,
-// since the end of a command can be another command.
+// takesKey consumes the keys of a pane without a connection: Enter retries, and Ctrl+D gives up, as does Ctrl+C in a
+// first login. A durable pane never gives up this way, since the key may be meant for an editor in it. A line that is
+// begun while disconnected is dropped whole, since the end of a command can be another command.
 func (r *remote) takesKey(k vt.Key, giveUp func()) bool {
 	enter := k.Code == vt.KeyEnter || k.Code == vt.KeyPadEnter
 	switch {
@@ -162,7 +161,7 @@ func (p *Pane) setLink(link Link, conn *ssh.Conn) {
 func (p *Pane) say(colour int, text string) {
 	text = vt.CleanPaste(strings.TrimRight(text, "\n"))
 	noted := p.noteIfOwned(func(r *remote) {
-		if colour != plainText { // a server's banner is no news at each login
+		if colour != plainText { // do not repeat a server's banner at each login
 			r.cause = asSentence(text) + " "
 		}
 	})
@@ -179,7 +178,7 @@ func asSentence(line string) string {
 	return strings.TrimSuffix(line, ".") + "."
 }
 
-// status shows a passing line. hint is added where keys can close the pane.
+// status shows a temporary line. hint is added where keys can close the pane.
 func (p *Pane) status(text, hint string) {
 	if !p.noteIfOwned(func(r *remote) { r.note = r.cause + text }) {
 		p.Print([]byte(relink.StatusLine(text + hint)))
@@ -263,7 +262,7 @@ func sentence(err error) string {
 	return "hearth: " + err.Error()
 }
 
-// waitToRetry waits for Enter, or unless pause is zero, for that long or a change of network.
+// waitToRetry waits for Enter. If pause is not zero, it also returns after pause or when the network changes.
 func (p *Pane) waitToRetry(ctx context.Context, pause time.Duration) bool {
 	p.interrupt()
 	p.setLink(Down, nil)

@@ -19,13 +19,13 @@ import (
 // endLimit is how long a closed pane tries to end its session.
 const endLimit = 4 * time.Second
 
-// errSwitched ends a shell that is to start again as the other kind.
+// errSwitched ends a shell that must restart because the pane switched between plain and durable.
 var errSwitched = errors.New("the pane has changed its kind")
 
 // Durability says whether a pane's programs outlast its connection.
 type Durability uint8
 
-// The choices.
+// The values of Durability.
 const (
 	AsHost Durability = iota
 	Durable
@@ -38,7 +38,7 @@ type replay uint8
 const (
 	liveOutput   replay = iota
 	missedOutput        // its queries are too old to answer, and its times are not known
-	oldOutput           // and an earlier client has acted on it
+	oldOutput           // like missedOutput, and an earlier client has already acted on it
 )
 
 // SessionID names the pane's durable session. It is empty for a pane that has none.
@@ -51,7 +51,8 @@ func (p *Pane) SessionID() string {
 	return p.remote.session.ID
 }
 
-// LinkNote says how the link of a durable pane stands, since that cannot be printed over its programs. It is empty while all is well.
+// LinkNote describes the link state of a durable pane, since that cannot be printed over its programs. It is empty
+// while all is well.
 func (p *Pane) LinkNote() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -75,7 +76,8 @@ func (p *Pane) SetDurable(on bool) {
 	}
 }
 
-// ClearScrollback is that of the terminal. In a durable pane it also holds after a restart, unless the link is down.
+// ClearScrollback clears the terminal's scrollback. In a durable pane it stays cleared after a restart, unless the link
+// is down.
 func (p *Pane) ClearScrollback() {
 	p.With(func(term *vt.Terminal) {
 		term.ClearScrollback()
@@ -159,7 +161,7 @@ func (p *Pane) durableStart(spec Spec, target hosts.Target) durable.Start {
 	return start
 }
 
-// catchUp shows the output that came while the pane was away. It reports whether some of it is not to be had.
+// catchUp shows the output that came while the pane was away. It reports whether some of it is lost.
 func (p *Pane) catchUp(a *durable.Attachment) (incomplete bool, err error) {
 	if a.New {
 		p.Print([]byte("\r\x1b[K"))
@@ -197,7 +199,7 @@ func (p *Pane) catchUp(a *durable.Attachment) (incomplete bool, err error) {
 	return incomplete, nil
 }
 
-// askForRedraw has a full-screen program draw everything anew, which it does only for a new size.
+// askForRedraw makes a full-screen program redraw everything, which it does only after a resize.
 func (p *Pane) askForRedraw(to program) {
 	const step = 400 * time.Millisecond // tmux joins changes that come faster
 	for _, fewerCols := range []int{1, 0} {
@@ -240,7 +242,7 @@ func (p *Pane) endSession(why error, conn *ssh.Conn) {
 		quiet.NoTunnels, quiet.Settings.BatchMode = true, true
 		var err error
 		if conn, err = p.remote.Store.Connect(ctx, quiet); err != nil {
-			return // the host's list of sessions has it
+			return // the session stays in the host's list of sessions
 		}
 		defer conn.Release()
 	}

@@ -93,7 +93,7 @@ func (p *Pane) runPlain(ctx context.Context, spec Spec, conn *ssh.Conn, target h
 	defer session.Close()
 	session.Protect()
 	if command == "" {
-		p.tell(func() { p.setDirectory("") }) // it starts at home, wherever that is
+		p.tell(func() { p.setDirectory("") }) // it starts in the home folder, whose path is not known
 	}
 	p.Print([]byte("\r\x1b[K"))
 	p.setLink(Connected, conn)
@@ -170,7 +170,7 @@ func stage(ctx context.Context, conn *ssh.Conn, script string) (command string, 
 // channelProgram is a remote shell as a pane's program.
 type channelProgram struct {
 	*ssh.Session
-	sizes chan tty.Size // the one that is still to be sent
+	sizes chan tty.Size // holds the size that is still to be sent
 }
 
 func newChannelProgram(session *ssh.Session) channelProgram {
@@ -192,7 +192,7 @@ func newChannelProgram(session *ssh.Session) channelProgram {
 	return c
 }
 
-// Resize does not wait for the network. The pane's lock keeps callers apart.
+// Resize does not wait for the network. The pane's lock serialises callers.
 func (c channelProgram) Resize(size tty.Size) {
 	select {
 	case <-c.sizes:
@@ -203,7 +203,7 @@ func (c channelProgram) Resize(size tty.Size) {
 
 func (c channelProgram) Hangup() { c.Close() }
 
-// remoteDirectory asks the host where the shell is, unless that has just told.
+// remoteDirectory asks the host where the shell is, unless the shell has just reported it.
 func (p *Pane) remoteDirectory() string {
 	p.mu.Lock()
 	s, conn := p.shell, p.remote.conn
@@ -225,7 +225,7 @@ func (p *Pane) remoteDirectory() string {
 	return dir
 }
 
-// followDirectory looks, in a moment, whether the line just entered changed it.
+// followDirectory checks, after a short delay, whether the line just entered changed the directory.
 func (p *Pane) followDirectory() {
 	if p.remote.follow == nil {
 		p.remote.follow = time.AfterFunc(time.Hour, func() { p.remoteDirectory() })

@@ -77,7 +77,8 @@ func (p *Pane) hasErased() bool {
 	return p.shell.erased != nil
 }
 
-// waitsForLine reports whether a front is a shell that would take the next line as a command. prompt is what it shows.
+// waitsForLine reports whether the foreground process is a shell that would take the next line as a command. prompt is
+// what it shows.
 func waitsForLine(front foreground.Front, prompt string) bool {
 	if front.Shell == "" || shell.AsksForMore(prompt) {
 		return false
@@ -95,7 +96,7 @@ func (p *Pane) mayReport(front foreground.Front, view *foreground.View, own bool
 	p.With(func(*vt.Terminal) {
 		s := &p.shell
 		if own && s.hooked && !s.unbound || s.dialect != "" {
-			return // it would have told by itself, so it is busy
+			return // this shell reports by itself when it is idle, so it is busy
 		}
 		if view != nil && (view.TakesKeys || view.SharesKeys) {
 			return
@@ -111,11 +112,11 @@ func (p *Pane) mayReport(front foreground.Front, view *foreground.View, own bool
 	return may
 }
 
-// askInnerShell has a shell without our integration tell its folder, its variables and its last command.
+// askInnerShell makes a shell without our integration report its folder, its variables and its last command.
 //
 // It types a short line that reads a script from a private folder, which the walk has just made. So an answer also
-// proves that the shell is where the walk's commands run. The answer comes through a pipe, and touches no disk.
-// unasked says that no run wants to know, and the shell is only to load the integration.
+// proves that the shell is where the walk's commands run. The answer comes through a pipe, and touches no disk. unasked
+// says that no run needs the answer, and the shell is only to load the integration.
 func (w *walk) askInnerShell(ctx context.Context, place Place, unasked bool) (Place, error) {
 	p, view := w.pane, w.view
 	var shown, screen string

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// maxAdoptions is how often the pane looks for a typed login's shell. A router is then left alone.
+	// maxAdoptions is how many times the pane looks for a typed login's shell. A router is then left alone.
 	maxAdoptions = 3
 	// adoptionLimit is how long one such look may take.
 	adoptionLimit = 20 * time.Second
@@ -26,9 +26,9 @@ const (
 // as package typedssh arranges. The pane's lock guards it.
 type typedLogin struct {
 	pid int
-	// made is zero while it is not logged in.
+	// made is zero until ssh has logged in.
 	made typedssh.Login
-	// adopted says that the host has shown a POSIX shell, and tries how often the pane has looked for one.
+	// adopted says that the host has shown a POSIX shell, and tries counts the attempts to find one.
 	adopted bool
 	tries   int
 	// innerShell is that shell, if it has our integration. dir is its folder.
@@ -36,7 +36,7 @@ type typedLogin struct {
 	dir        string
 }
 
-// currentLogin brings the pane's typed login up to date, and returns it. It is nil unless one has the pane.
+// currentLogin brings the pane's typed login up to date, and returns it. It is nil unless such a login is in the foreground.
 func (p *Pane) currentLogin() *typedLogin {
 	s, job := &p.shell, p.foreground()
 	if argv := job.Argv(); len(argv) == 0 || argv[0] != typedssh.Link(p.scriptDir) {
@@ -66,7 +66,7 @@ func (p *Pane) loginOf(pid int) *typedLogin {
 	return nil
 }
 
-// copy returns one that needs no lock, or nil for nil.
+// copy returns a copy that can be used without the lock, or nil for nil.
 func (l *typedLogin) copy() *typedLogin {
 	if l == nil {
 		return nil
@@ -87,7 +87,7 @@ func (l *typedLogin) start() foreground.Start {
 	return start
 }
 
-// shared returns a typed host with the way to its master's connection, while there is one.
+// shared returns host set up to use the connection of the login's control master, while there is one.
 func (l *typedLogin) shared(host hosts.Target) hosts.Target {
 	if l != nil {
 		host.Settings.ControlSocket = l.made.Socket
@@ -95,7 +95,8 @@ func (l *typedLogin) shared(host hosts.Target) hosts.Target {
 	return host
 }
 
-// walkFromLogin returns a walk that starts on the host of a typed login. It never logs in anew. The caller calls release.
+// walkFromLogin returns a walk that starts on the host of a typed login. It never opens a new login. The caller calls
+// release.
 func (p *Pane) walkFromLogin(ctx context.Context, login *typedLogin, host hosts.Target) (_ *walk, release func(), _ error) {
 	onlyShared := host
 	onlyShared.Settings.ControlOnly = true
@@ -136,7 +137,7 @@ func (p *Pane) adoptLogin(ctx context.Context, host hosts.Target) {
 		return
 	}
 
-	// The look was made without holding up the user's keys, so it counts only if nothing has happened since.
+	// The check ran without holding back the user's keys, so it is valid only if nothing has happened since.
 	defer p.holdInput()()
 	integrable := w.front.Hop == nil && w.view == nil && slices.Contains([]string{"bash", "zsh", "fish"}, w.front.Shell)
 	undisturbed := false

@@ -13,7 +13,7 @@ import (
 	"hearth/sessions/ssh"
 )
 
-// maxVisits is how many a pane keeps, as for the panes of a tmux.
+// maxVisits is how many visits a pane keeps. It needs several for the panes of a tmux.
 const maxVisits = 16
 
 // visit is a hop that the user has let the agent take. It lasts as long as the process that it follows,
@@ -21,7 +21,8 @@ const maxVisits = 16
 type visit struct {
 	pid int
 	hop route.Hop
-	// machine is the far side. For an ssh from this computer, host stands in its place, and conn unless the agent is disabled there.
+	// machine is the far side of the hop. For an ssh from this computer, host is set instead, and so is conn unless the
+	// agent is disabled there.
 	machine stream.Machine
 	host    *hosts.Target
 	conn    *ssh.Conn
@@ -42,7 +43,7 @@ func (p *Pane) visitFor(ctx context.Context, w *walk) (visit, error) {
 		}
 		target = p.loginOf(v.pid).shared(target)
 		if p.agentDisabled(ctx, &target) {
-			return visit{host: &target}, nil // no question is worth asking
+			return visit{host: &target}, nil // the agent is disabled there, so there is nothing to ask
 		}
 		v.host, far = &target, target.Settings.User+" on "+target.Name
 	} else if err := p.hosts.CheckHop(ctx, v.hop); err != nil {

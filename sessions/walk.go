@@ -53,7 +53,7 @@ func (p *Pane) newWalk() *walk {
 	return w
 }
 
-// look finds what has the terminal on the walk's machine.
+// look finds the terminal's foreground process on the walk's machine.
 func (w *walk) look(ctx context.Context) (err error) {
 	if w.machine == nil {
 		return foreground.ErrNotFound
@@ -70,7 +70,7 @@ func (w *walk) toEnd(ctx context.Context) (Place, error) {
 		if w.pane.agentDisabled(ctx, w.place.Host) {
 			return w.plainPlace(), nil
 		}
-		release := w.pane.holdInput() // no key may come between the look and what is typed because of it
+		release := w.pane.holdInput() // no key may arrive between the check and the line that is typed because of it
 		err := w.look(ctx)
 		if errors.Is(err, foreground.ErrNotFound) && w.hops > 0 && w.pane.showsPrompt(w.view) {
 			// Only a shell in the place that we have reached can answer, so this is no guess.
@@ -111,7 +111,7 @@ func (p *Pane) agentDisabled(ctx context.Context, host *hosts.Target) bool {
 	return err != nil
 }
 
-// plainPlace is the walk's place, as far as that is known without a look.
+// plainPlace is the walk's place, as far as that is known without inspecting processes.
 func (w *walk) plainPlace() Place {
 	place := w.place
 	if w.hops == 0 {
@@ -123,7 +123,7 @@ func (w *walk) plainPlace() Place {
 	return place
 }
 
-// arrive describes the place of the front, which leads nowhere else.
+// arrive describes the final place, where the foreground process is not another hop.
 func (w *walk) arrive(ctx context.Context) (Place, error) {
 	front, place := w.front, w.plainPlace()
 	place.Own = w.hops == 0 && w.pane.isOwnShell(front.Owner)

@@ -15,23 +15,25 @@ import (
 )
 
 const (
-	// watchDelay is how soon after output the pane looks where its command has led. It spares a flood a look for each read.
+	// watchDelay is how long after output the pane checks where its command has led. Heavy output thus does not cause a
+	// check for each read.
 	watchDelay = 150 * time.Millisecond
-	// multiplexerPause is the least time between two looks into tmux or screen, each of which lists a machine's processes.
+	// multiplexerPause is the least time between two checks of tmux or screen, each of which lists a machine's processes.
 	multiplexerPause = time.Second
 )
 
-// Whereabouts is where the pane's command has led, for labels. It is empty at the pane's own shell.
-// It trails the screen by a moment; [Pane.Locate] is what a run relies on.
+// Whereabouts is where the pane's command has led, for labels. It is empty at the pane's own shell. It lags slightly
+// behind the screen; [Pane.Locate] is what a run relies on.
 type Whereabouts struct {
 	// Typed is the host of an ssh that was typed on this computer.
 	Typed *hosts.Target
-	// Shared says that Hearth can use that login, and that it has a POSIX shell. Dir is that shell's folder, if it tells.
+	// Shared says that Hearth can use that login, and that it has a POSIX shell. Dir is that shell's folder, if the
+	// shell reports it.
 	Shared bool
 	Dir    string
-	// Way leads on from Typed, or else from the pane's own machine.
+	// Way holds the further hops from Typed, or else from the pane's own machine.
 	Way route.Route
-	// Multiplexed says that tmux or screen has the pane. The other fields then describe its active pane.
+	// Multiplexed says that tmux or screen is in the foreground. The other fields then describe its active pane.
 	Multiplexed bool
 }
 
@@ -72,10 +74,10 @@ type watchState struct {
 	// host is what hop was last resolved to, or nil.
 	hop  route.Hop
 	host *hosts.Target
-	// noted is the folder that a typed login was last told.
+	// noted is the folder that was last recorded for a typed login.
 	noted    string
 	notedFor typedssh.Login
-	// inside is what the last look into a multiplexer found, when the screen had that prompt.
+	// inside is what the last check of a multiplexer found, when the screen had that prompt.
 	inside   Whereabouts
 	prompt   string
 	lookedAt time.Time
@@ -90,7 +92,8 @@ func (p *Pane) armWatcher() {
 	}
 }
 
-// updateWhereabouts reads the command line that has the pane. If the screen has come to rest, it also looks at the processes.
+// updateWhereabouts reads the command line of the foreground job. If the screen has stopped changing, it also inspects
+// the processes.
 func (p *Pane) updateWhereabouts(before activity) {
 	p.mu.Lock()
 	login := p.currentLogin().copy()
@@ -127,7 +130,7 @@ func (p *Pane) updateWhereabouts(before activity) {
 	})
 }
 
-// commandWhereabouts is what the command lines of the pane's shell and of its innerShells tell.
+// commandWhereabouts derives the location from the command lines of the pane's shell and of its inner shells.
 func (p *Pane) commandWhereabouts() (w Whereabouts) {
 	var lines [][]string
 	switch job := p.foreground(); {

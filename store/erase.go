@@ -62,9 +62,9 @@ func (d *database) erase() {
 	}
 }
 
-// logDeleter deletes files that Pebble is done with. By default Pebble keeps old
-// logs to write over, and deleted values with them. It does not do so for a
-// cleaner that has the marker method of ArchiveCleaner, which only embedding can give.
+// logDeleter deletes files that Pebble is done with. By default Pebble keeps old logs for reuse, together with the
+// deleted values in them. It does not do so for a cleaner that has the marker method of ArchiveCleaner, which a type
+// can get only by embedding.
 type logDeleter struct {
 	pebble.DeleteCleaner
 	archiveMarker

@@ -21,8 +21,8 @@ const (
 	formatFile = "HEARTH-FORMAT"
 )
 
-// checkedBytes is how much of a store is read through before it is opened for
-// writing. Damage past that is reported by the read that meets it.
+// checkedBytes is how much of a store is read through before it is opened for writing. Damage past that is reported by
+// the read that hits it.
 const checkedBytes = 4 << 20
 
 // Bulk starts the keys of large records that few commands need. They sort last,
@@ -152,8 +152,8 @@ func check(path string) error {
 	return iter.Close()
 }
 
-// unlocked leaves Pebble's lock file alone, as the caller has the store's own lock. Pebble would
-// write the file anew, and a window that watches the folder would answer with another check, for ever.
+// unlocked leaves Pebble's lock file alone, as the caller has the store's own lock. Pebble would rewrite the file, and
+// a window that watches the folder would answer with another check, for ever.
 type unlocked struct{ vfs.FS }
 
 func (unlocked) Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil }
@@ -174,7 +174,7 @@ func options() *pebble.Options {
 	}
 }
 
-// quiet keeps Pebble's chatter off the user's terminal.
+// quiet keeps Pebble's log messages off the user's terminal.
 type quiet struct{}
 
 func (quiet) Infof(string, ...any)  {}

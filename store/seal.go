@@ -11,10 +11,9 @@ import (
 	"github.com/google/renameio/v2/maybe"
 )
 
-// Pebble takes damage at the end of its log or manifest for a write that a crash
-// cut short, and silently opens an older state. So an owner that wrote ends by
-// raising a counter, first inside the database and then in a file beside it. A
-// database that is behind its file has lost writes.
+// Pebble treats damage at the end of its log or manifest as a write that a crash cut short, and silently opens an older
+// state. To detect that, an owner that has written increments a counter when it closes, first inside the database and
+// then in a file beside it. A database that is behind its file has lost writes.
 const (
 	sealKey  = "\x00seal"
 	sealFile = "HEARTH-SEAL"

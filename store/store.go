@@ -75,7 +75,7 @@ type Store struct {
 // New returns the store under Hearth's data folder.
 func New(dataDir string) *Store { return &Store{dir: dataDir} }
 
-// Dir is the data folder, for what is better kept as files.
+// Dir is the data folder, for data that is better kept in files.
 func (s *Store) Dir() string { return s.dir }
 
 // Get returns the value of key, or ErrNotFound.
@@ -109,7 +109,7 @@ func (s *Store) Batch(ops ...Op) error {
 	return err
 }
 
-// Close leaves the store to the other processes.
+// Close releases the store, so that another process can own it.
 func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

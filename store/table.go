@@ -100,7 +100,7 @@ func (t Table[T]) DeleteUnder(s *Store, prefix string) ([]Op, error) {
 	return ops, err
 }
 
-// Lock waits until no process holds the table's lock, and takes it. Only Lock and Update heed it.
+// Lock waits until no process holds the table's lock, and takes it. Only Lock and Update respect it.
 func (t Table[T]) Lock(s *Store) (unlock func(), _ error) {
 	if _, err := s.Get(t.key("")); err != nil && !errors.Is(err, ErrNotFound) {
 		return nil, err // this also makes the folder of the lock

@@ -33,8 +33,8 @@ func IsDamaged(err error) bool {
 	return ok && unreadable.Damage != nil
 }
 
-// OnUnreadable sets the function that hears of each unreadable record, once,
-// when a listing leaves it out. It is called on the goroutine that lists.
+// OnUnreadable sets the function that is called for each unreadable record, once, when a listing leaves it out. It is
+// called on the goroutine that lists.
 func (s *Store) OnUnreadable(report func(*UnreadableError)) { s.onUnreadable.Store(&report) }
 
 func (s *Store) report(e *UnreadableError) {

@@ -6,9 +6,9 @@ import (
 	"unicode"
 )
 
-// PrintAbovePrompt puts a faint heading and a text between the last output and
-// the prompt, which moves down with whatever is typed at it. The text is never
-// parsed, so nothing in it is obeyed. It reports false if there is no room to.
+// PrintAbovePrompt puts a faint heading and a text between the last output and the prompt, which moves down with
+// whatever is typed at it. The text is never parsed, so nothing in it is executed. It reports false if there is no
+// room.
 func (t *Terminal) PrintAbovePrompt(heading, text string) bool {
 	start, screenTop := t.lineStart(t.here().Line), t.history.end()
 	if t.shell.atPrompt {

@@ -21,7 +21,7 @@ const (
 func (c cell) code() rune     { return rune(c & cellCode) }
 func (c cell) style() styleID { return styleID(c >> 32) }
 
-// isBlank reports whether the cell has no ink of its own.
+// isBlank reports whether the cell draws nothing.
 func (c cell) isBlank() bool { return c&^cellStyle == 0 || c&^cellStyle == ' ' }
 
 // Attr is a set of text attributes.

@@ -41,7 +41,7 @@ func classify(r rune) class {
 func lookUpClass(r rune) class {
 	c := class(displaywidth.Rune(r))
 	switch {
-	// Line editors count columns with wcwidth, so glibc's exceptions are ours.
+	// Line editors count columns with wcwidth, so we make the same exceptions as glibc.
 	case r == '\u00ad', unicode.In(r, unicode.Prepended_Concatenation_Mark, unicode.Regional_Indicator):
 		c = narrow
 	case r >= 0x3248 && r <= 0x324f: // numbers on black squares
@@ -117,7 +117,7 @@ func (t *Terminal) join(next rune, class class) bool {
 		r.cells[x], r.version = joined, 0
 		return true
 	}
-	// It has grown: take it out, and write it again.
+	// The cluster has become wider: remove it, and write it again.
 	t.cursor.x, t.cursor.pending = x, false
 	if t.inserting() {
 		r.shift(x, t.edge(), -1, 0)

@@ -10,7 +10,7 @@ import (
 
 // Origin is what the terminal's owner knows of a command. No output can set it.
 type Origin struct {
-	// Text is the command as it was typed. It is empty if the shell did not tell.
+	// Text is the command as it was typed. It is empty if the shell did not report it.
 	Text string
 	// Host is empty for this computer. Account describes the way to the shell from there, such as a sudo.
 	Host, Account, Dir string
@@ -29,7 +29,7 @@ type Command struct {
 	Cleared bool
 	Running bool
 	Folded  bool
-	// Status is negative while the command runs, and if the shell never told.
+	// Status is negative while the command runs, and if the shell never reported it.
 	Status int
 	// Took is 0 until the owner sets it.
 	Took time.Duration
@@ -194,7 +194,8 @@ func (t *Terminal) CommandAt(line int) (Command, bool) {
 	return c, true
 }
 
-// CurrentCommand is the command that the user has chosen, or else the latest. If that one is gone, no other stands in for it.
+// CurrentCommand is the command that the user has chosen, or else the latest. If that one is gone, no other is returned
+// in its place.
 func (t *Terminal) CurrentCommand() (Command, bool) {
 	return t.Command(cmp.Or(t.commands.chosen, t.commands.lastID))
 }

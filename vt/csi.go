@@ -135,7 +135,7 @@ func (t *Terminal) privateCSI(seq *parser.Sequence) {
 	case [2]byte{'?', 'n'}: // DECDSR
 		t.reportPrivateStatus(seq)
 	case [2]byte{'>', 'c'}: // DA2: a VT420 like xterm 379
-		if seq.At(0) == 0 { // or the reply, echoed, would ask again
+		if seq.At(0) == 0 { // otherwise an echoed reply would be read as another query
 			t.reply("\x1b[>41;379;0c")
 		}
 	case [2]byte{'=', 'c'}: // DA3

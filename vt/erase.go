@@ -1,6 +1,6 @@
 package vt
 
-// spared is the attributes of the cells that an erase must leave.
+// spared returns the attributes that protect a cell from an erase.
 func (t *Terminal) spared(selective bool) Attr {
 	var attr Attr
 	if t.modes&modeGuards != 0 {

@@ -65,7 +65,7 @@ type Frame struct {
 	Cols  int
 	Lines []*Line
 	Marks []Mark // one for each line
-	// Numbers has the number of each line. It leaps after a fold, and goes past End where folds leave rows over.
+	// Numbers has the number of each line. It jumps after a fold, and goes past End where folds leave rows over.
 	Numbers []int
 	// Top is the line number of Lines[0], among those from First to End-1.
 	Top, First, End int

@@ -88,8 +88,7 @@ type Key struct {
 	Code   rune
 	Mods   Mods
 	Action KeyAction
-	// Text is what the key types, Shift applied, were Ctrl and Alt not held.
-	// Text from an input method has no Code.
+	// Text is what the key would type with Shift applied, but without Ctrl and Alt. Text from an input method has no Code.
 	Text string
 }
 

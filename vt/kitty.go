@@ -33,7 +33,7 @@ func (t *Terminal) kittyControl(seq *parser.Sequence) {
 	stack, flags := t.screen.kitty, kittyFlags(seq.At(0)&31)
 	switch seq.Private {
 	case '?':
-		if seq.Len() == 0 { // or the reply, echoed, would ask again
+		if seq.Len() == 0 { // otherwise an echoed reply would be read as another query
 			t.replyf("\x1b[?%du", int(t.kittyFlags()))
 		}
 	case '>':

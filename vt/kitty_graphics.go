@@ -185,7 +185,7 @@ func (t *Terminal) putKitty(command graphics.KittyCommand, picture *storedPictur
 	placed.id, placed.z = id, command.Z
 	switch {
 	case kind == virtualPlacement:
-		placed.z = -1 // placeholders have no ink, and the cursor's outline must show
+		placed.z = -1 // placeholders draw nothing, and the cursor's outline must show
 	case command.KeepCursor != 0:
 		t.placeAt(t.cursor.y, placed)
 	default:

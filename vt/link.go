@@ -70,7 +70,7 @@ func (t *Terminal) LinkAt(p Point) Link {
 	return Link{}
 }
 
-// mayNamePosition spares most lines the slow search for a file with a line number.
+// mayNamePosition is a quick check that lets most lines skip the slow search for a file with a line number.
 func (t *Terminal) mayNamePosition(start int) bool {
 	end := start
 	for t.continues(end) {

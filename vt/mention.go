@@ -38,7 +38,7 @@ var valuePattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 var (
-	// hostEndings keep a host with its port from passing for a file with a line.
+	// hostEndings stop host:port from being mistaken for file:line.
 	hostEndings = []string{".com", ".org", ".net", ".io", ".dev", ".local", ".internal", ".lan"}
 	bareFiles   = []string{"Makefile", "GNUmakefile", "Dockerfile", "Containerfile", "Gemfile", "Rakefile", "Jenkinsfile", "justfile"}
 )
@@ -96,7 +96,7 @@ func (t *Terminal) pathsIn(from, to int) (links []Link) {
 
 func (t *Terminal) valuesIn(from, to int) (links []Link) {
 	for _, area := range t.Find(nil, valuePattern(), from, to) {
-		if text := t.text(area); strings.ContainsAny(text, "0123456789") { // unlike "defaced"
+		if text := t.text(area); strings.ContainsAny(text, "0123456789") { // a word such as "defaced" is not a hash
 			links = append(links, Link{Target: text, Range: area, Kind: ValueLink})
 		}
 	}

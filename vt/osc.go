@@ -15,7 +15,7 @@ const (
 	maxMessage = 256 << 10
 )
 
-// shellMessageOSC carries what Hearth's shell integration has to tell.
+// shellMessageOSC carries the messages of Hearth's shell integration.
 const shellMessageOSC = 7770
 
 func (p *performer) OSC(data []byte, bell bool) {

@@ -21,7 +21,7 @@ type overhang struct {
 	line int
 }
 
-// cellSize is the size of a cell in pixels. Until a window tells it, that is a VT340's.
+// cellSize is the size of a cell in pixels. Until a window sets it, it is that of a VT340.
 func (t *Terminal) cellSize() image.Point {
 	if t.cellWidth <= 0 || t.cellHeight <= 0 {
 		return image.Pt(10, 20)
@@ -50,7 +50,7 @@ func (t *Terminal) newInlinePlacement(pixels *Picture, size image.Point) *placem
 	picture := &storedPicture{pixels: pixels}
 	t.storePicture(picture)
 	placed := t.newPlacement(picture, inlinePlacement, image.Rectangle{Max: pixels.Size()}, image.Rectangle{Max: size})
-	placed.z = -1 // the cells have no ink, and the cursor's outline must show
+	placed.z = -1 // the cells draw nothing, and the cursor's outline must show
 	return placed
 }
 
@@ -124,7 +124,7 @@ func (t *Terminal) addStrip(r *row, s strip) {
 	t.spend(len(strips) * t.cols)
 }
 
-// hides reports whether s covers an older strip for good. Programs play an animation by piling up frames without ids.
+// hides reports whether s covers an older strip permanently. Programs play an animation by piling up frames without ids.
 func (s strip) hides(older strip) bool {
 	samePlace := s.index == older.index && s.col == older.col && s.target == older.target && s.cell == older.cell && s.z == older.z
 	return samePlace && s.kind == older.kind && s.picture.id == 0 && older.picture.id == 0 && s.picture.pixels.Opaque

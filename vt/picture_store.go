@@ -122,7 +122,7 @@ func (s *pictureStore) sweep() {
 	})
 }
 
-// storePicture takes a decoded picture in. The caller places it, and then calls enforcePictureBudget.
+// storePicture stores a decoded picture. The caller places it, and then calls enforcePictureBudget.
 func (t *Terminal) storePicture(p *storedPicture) {
 	t.pictures.add(p)
 	// A video replaces its picture many times a second. Counting pixels as garbage frees the old ones soon.

@@ -125,7 +125,7 @@ func (t *Terminal) wrap() {
 	t.cursor.x = t.left
 }
 
-// repeat is REP. More than fills the screen between the margins is cut.
+// repeat is REP. n is limited to what fills the screen between the margins.
 func (t *Terminal) repeat(n int) {
 	if t.lastRune == 0 {
 		return

@@ -9,8 +9,8 @@ import (
 	"hearth/vt/internal/parser"
 )
 
-// A reply is typed into the program, or into the shell after it. So none
-// holds text that a program chose: only numbers and our own constants.
+// A reply is typed into the program, or into the shell after it. So no reply contains text that a program chose: only
+// numbers and our own constants.
 
 const (
 	maxReplies = 256 << 10 // bytes waiting for TakeReplies

@@ -2,8 +2,8 @@ package vt
 
 import "slices"
 
-// Resize changes the grid's size. The primary screen and its scrollback are
-// wrapped anew; the alternate screen is cut, since its program redraws it.
+// Resize changes the grid's size. The primary screen and its scrollback are reflowed; the alternate screen is cut,
+// since its program redraws it.
 func (t *Terminal) Resize(cols, rows int) {
 	cols, rows = clampSize(cols, rows)
 	if cols == t.cols && rows == t.rows {
@@ -39,8 +39,8 @@ func (t *Terminal) resizeForProgram(cols, rows int) {
 	}
 }
 
-// cropPrompt cuts the rows that the shell is about to draw again. It finds their
-// start by counting rows up, so wrapping them anew would leave a piece or cost output.
+// cropPrompt cuts the rows that the shell is about to draw again. It finds their start by counting rows up, so
+// reflowing them would leave a fragment or overwrite output.
 func (t *Terminal) cropPrompt(cols int) {
 	s, here := t.shell, t.here().Line
 	first, last := t.lineStart(here), t.lineEnd(here)
@@ -129,8 +129,8 @@ func (t *Terminal) reflow(cols, rows int, lifted []*liftedStrip, cursors ...*cur
 	}
 }
 
-// overflow is how many of the oldest rows lie before the last room cells. They
-// would be wrapped, into many more, only to be dropped.
+// overflow is how many of the oldest rows lie before the last room cells. Reflow skips them, since they would wrap into
+// many rows and then be dropped anyway.
 func overflow(rows []row, room int) int {
 	for n, r := range slices.Backward(rows) {
 		used := len(r.cells)

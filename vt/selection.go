@@ -33,7 +33,7 @@ func (t *Terminal) Select(unit Unit, p Point) {
 	t.selection, t.commands.chosen = selection{unit, p, p}, 0
 }
 
-// ExtendSelection moves the selection's loose end, if there is a selection.
+// ExtendSelection moves the selection's free end, if there is a selection.
 func (t *Terminal) ExtendSelection(p Point) { t.selection.head = t.clampPoint(p) }
 
 // SelectAll selects the scrollback and the screen's text.

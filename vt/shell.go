@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// shellState is what OSC 133 has told about prompts and commands.
+// shellState is what OSC 133 has reported about prompts and commands.
 type shellState struct {
 	atPrompt, running bool
 	prompt            Point // where the latest prompt starts
@@ -68,8 +68,7 @@ func (t *Terminal) shellMark(text string) {
 	}
 }
 
-// erasedFrom keeps what is written from p on out of the last output, and in
-// that of the running command.
+// erasedFrom makes text that is written from p on count as output of the running command, and not of the last one.
 func (s *shellState) erasedFrom(p Point) {
 	for _, held := range [...]*Point{&s.outputStart, &s.lastOutput.Start, &s.lastOutput.End} {
 		if p.Before(*held) {

@@ -52,7 +52,7 @@ func (t *Terminal) reportGraphics(seq *parser.Sequence) {
 	cell := t.cellSize()
 	switch {
 	case !t.showsPictures():
-	case action == 0, item != colors && item != geometry: // an echo of our own reply must not ask again
+	case action == 0, item != colors && item != geometry: // an echo of our own reply must not count as a query
 	case action > readMaximum:
 		t.replyf("\x1b[?%d;2;0S", item)
 	case item == colors:

@@ -57,7 +57,7 @@ func (tb *tables) addCluster(text string) (cell, bool) {
 }
 
 func (tb *tables) addLink(target string) uint32 {
-	if n := len(tb.links); n > 0 && tb.links[n-1] == target { // a link is often opened anew for each word
+	if n := len(tb.links); n > 0 && tb.links[n-1] == target { // a link is often reopened for each word
 		return uint32(n)
 	}
 	tb.gained += 16 + len(target)

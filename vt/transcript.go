@@ -83,7 +83,7 @@ func (s *Transcript) Skip(alternate bool) {
 // Take returns the lines since the last call, down to the cursor's or the prompt.
 func (s *Transcript) Take() []TranscriptLine {
 	t := s.term
-	// This is how top and its like, which lack the alternate screen, say that they draw.
+	// Programs such as top, which do not use the alternate screen, set these modes while they draw.
 	if drawing := t.modes&(modeCursorKeys|modeShowCursor) == modeCursorKeys; !drawing && !t.OnAlternateScreen() {
 		s.read(s.resting(), func(row int, text string) {
 			if _, given := s.early[row]; !given {
@@ -165,13 +165,13 @@ func (s *Transcript) settle(end int, kind LineKind) {
 	s.next = end
 }
 
-// restart has the rows from row on count as new.
+// restart makes the rows from row on count as new.
 func (s *Transcript) restart(row int) {
 	s.next, s.head = row, nil
 	clear(s.early)
 }
 
-// CSI saves the screen from being cleared.
+// CSI records the screen's lines before they are cleared.
 func (s *Transcript) CSI(seq *parser.Sequence) {
 	if t := s.term; seq.Final == 'J' && !t.OnAlternateScreen() {
 		s.settle(t.history.end(), OutputLine)
@@ -185,7 +185,7 @@ func (s *Transcript) CSI(seq *parser.Sequence) {
 	s.performer.CSI(seq)
 }
 
-// ESC saves it from a reset.
+// ESC records the screen's lines before a reset.
 func (s *Transcript) ESC(seq *parser.Sequence) {
 	if seq.Final == 'c' && seq.Inter == 0 {
 		s.End()

@@ -22,9 +22,9 @@ func (t *Terminal) Write(output []byte) (int, error) {
 	return len(output), nil
 }
 
-// WriteSome is Write for an owner that others wait for. Three bytes can fill
-// the screen, so it stops after a short turn of work, and returns how many
-// bytes it used. It also stops after each picture; see PendingDecode.
+// WriteSome is like Write, for an owner that must not hold its lock for long. Three bytes can fill the screen, so it
+// stops after a short turn of work, and returns how many bytes it used. It also stops after each picture; see
+// PendingDecode.
 func (t *Terminal) WriteSome(output []byte) int {
 	used := 0
 	t.work = 0

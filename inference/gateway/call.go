@@ -16,9 +16,8 @@ import (
 	"hearth/store/policy"
 )
 
-// call is one request to one profile, with all that stands around it whatever
-// it asks for: the offline switch, the quota, the key, masking, the timeout and
-// the ledger.
+// call is one request to one profile, with the steps that every kind of request shares: the offline switch, the quota,
+// the key, masking, the timeout and the ledger.
 type call struct {
 	gateway *Gateway
 	profile profile.Profile
@@ -31,7 +30,7 @@ type call struct {
 	failed func()
 }
 
-// begin sends nothing. Unless it fails, the caller must call end.
+// begin prepares a call, and sends nothing. Unless it fails, the caller must call end.
 func (g *Gateway) begin(ctx context.Context, p profile.Profile, typedKey string, known *mask.Known) (_ *call, err error) {
 	c, settings := &call{gateway: g, profile: p, ctx: ctx}, g.settings()
 	defer func() {
@@ -104,7 +103,7 @@ func (c *call) mask(text string) string {
 	return c.masker.Text(text)
 }
 
-// record notes in the ledger that text is about to leave, if it is.
+// record notes in the ledger that text is about to leave this computer, if it is.
 func (c *call) record(why string, bytes, maskedBefore int, text func() string) {
 	if p := c.profile; c.masker != nil {
 		entry := ledger.Entry{To: destination(p), Why: cmp.Or(why, "request"), Profile: p.Name, Model: p.Model, Bytes: bytes, Masked: maskedBefore + c.masker.Count}
@@ -143,8 +142,8 @@ func destination(p profile.Profile) string {
 	return "this computer"
 }
 
-// Refusal says why a request to p would be turned down at once: by the policy, the offline switch or the quota.
-// It is nil if a fallback could still take the request.
+// Refusal says why a request to p would be refused at once: by the policy, the offline switch or the quota. It is nil
+// if a fallback could still take the request.
 func (g *Gateway) Refusal(p profile.Profile) error {
 	if err := policy.InForce().Check(policy.AI); err != nil || p.Fallback != "" && !p.Masked() {
 		return err
@@ -170,7 +169,7 @@ func (g *Gateway) checkQuota(p profile.Profile) error {
 func (c *call) spend(input, output int) (warning string) {
 	p := c.profile
 	if p.Added.IsZero() {
-		return "" // a profile on trial, which is not stored
+		return "" // a profile under test, which is not stored
 	}
 	spent, err := c.gateway.profiles.Spend(p, input, output)
 	switch {

@@ -13,10 +13,10 @@ import (
 	"hearth/store/policy"
 )
 
-// Chat sends req, passes the reply to on as it comes, and returns it whole.
-// After an error the reply holds what had come. on may be nil.
+// Chat sends req, streams the reply to the callback on, and returns the whole reply. After an error the reply holds
+// what had arrived. on may be nil.
 func (g *Gateway) Chat(ctx context.Context, req inference.Request, on func(inference.Event)) (inference.Reply, error) {
-	// Also here, so that a refusal brings no advice to set up a model, and no fallback.
+	// The policy is also checked here, so that a refusal does not lead to a fallback or to advice to set up a model.
 	if err := policy.InForce().Check(policy.AI); err != nil {
 		return inference.Reply{}, err
 	}
@@ -118,12 +118,12 @@ func (g *Gateway) learn(p profile.Profile, req inference.Request, reply inferenc
 		g.mu.Unlock()
 	}
 	if p.Added.IsZero() {
-		return // a profile on trial, which is not stored
+		return // a profile under test, which is not stored
 	}
 	if errors.Is(err, inference.ErrNoTools) {
 		g.rememberNoTools(p)
 	}
-	// A schema, a call or a cut can hide the closing tag, so those prove nothing against it.
+	// A schema, a tool call or truncation can hide the closing tag, so its absence from such a reply proves nothing.
 	plain := len(req.Schema) == 0 && len(reply.Calls) == 0 && reply.Finish == inference.FinishStop
 	if err == nil && unopened != p.OpensThinking && (unopened || plain) {
 		_ = g.profiles.SetOpensThinking(p, unopened) // the next reply shows it again

@@ -9,7 +9,7 @@ import (
 	"hearth/inference/service"
 )
 
-// Discover returns what a first profile can be made of at once: the servers of models.scan_hosts that have a chat
+// Discover returns what a first profile can use without any setup: the servers of models.scan_hosts that have a chat
 // model or ask for a key, and Claude Code or Codex unless Hearth is offline.
 func (g *Gateway) Discover(ctx context.Context) []Found {
 	settings := g.settings()

@@ -32,8 +32,8 @@ type attempt struct {
 	err     error
 }
 
-// fallBack sends req to the failed profile's fallback. Where that cannot be or
-// is declined, the first failure stands, so that its caller can still shrink.
+// fallBack sends req to the failed profile's fallback. If there is none or the user declines, it returns the first
+// error, so that the caller can still shrink the request.
 func (g *Gateway) fallBack(ctx context.Context, first attempt, req inference.Request, on func(inference.Event)) (inference.Reply, error) {
 	p, err := g.profiles.Find(first.profile.Fallback)
 	if err != nil || p.Leaves() && g.settings().Privacy.Offline {
@@ -41,7 +41,7 @@ func (g *Gateway) fallBack(ctx context.Context, first attempt, req inference.Req
 	}
 	if err := g.checkInput(p, inference.Request{Messages: historyFor(p, req), Tools: req.Tools}); err != nil {
 		if _, overflow := errors.AsType[*inference.OverflowError](first.err); overflow {
-			return first.reply, err // shrunk to the fallback's size, it may fit there
+			return first.reply, err // the request may fit the fallback once it is shrunk to that size
 		}
 		return first.reply, first.err
 	}

@@ -23,10 +23,10 @@ import (
 type Options struct {
 	// DataDir is Hearth's data folder, where processes find shared sidecars.
 	DataDir string
-	// LlamaServer and ContextSize, if set, stand in for those of Models.
+	// LlamaServer and ContextSize, if set, override those of Models.
 	LlamaServer string
 	ContextSize int
-	// Vault holds the keys of the profiles that say so.
+	// Vault holds the keys of the profiles with KeyInVault set.
 	Vault *vault.Vault
 	// Hosts reaches the servers of the profiles that go through one.
 	Hosts   Hosts
@@ -65,7 +65,7 @@ func sizeKeyOf(p profile.Profile) sizeKey {
 	return sizeKey{p.URL, p.ViaMachine, p.Model, p.ContextSize}
 }
 
-// provider is one profile's way to its model, safe for concurrent use.
+// provider sends requests to one profile's model. It is safe for concurrent use.
 type provider interface {
 	// chat emits text and reasoning as the server labels them.
 	chat(ctx context.Context, req inference.Request, emit func(inference.Event)) (inference.Reply, error)
@@ -140,7 +140,7 @@ func (g *Gateway) profileFor(req inference.Request) (profile.Profile, error) {
 	return p.WithModel(req.Model), err
 }
 
-// assumedContext is for a server that has not named its own.
+// assumedContext is for a server that has not reported its context size.
 const assumedContext = 32768
 
 // room returns how much p takes: its context in tokens, and its input limit in characters.
@@ -160,8 +160,7 @@ func (g *Gateway) room(p profile.Profile) (size, limit int, err error) {
 	return min(cmp.Or(size, assumedContext), limit/3), limit, nil
 }
 
-// filled gives an Ollama profile a context size: Ollama's own is small, and it
-// drops the start of a longer prompt without a word.
+// filled gives an Ollama profile a context size: Ollama's own is small, and it drops the start of a longer prompt silently.
 func (o Options) filled(p profile.Profile) profile.Profile {
 	if p.Provider == profile.Ollama && !p.Embeds {
 		p.ContextSize = cmp.Or(p.ContextSize, o.Models.ContextSize, config.Default().Models.ContextSize)
@@ -169,13 +168,13 @@ func (o Options) filled(p profile.Profile) profile.Profile {
 	return p
 }
 
-// forModels leaves out what is no reason to start a model again.
+// forModels leaves out the options whose change does not require restarting a model.
 func (o Options) forModels() Options {
 	o.Privacy, o.Web = config.Privacy{}, config.Web{}
 	return o
 }
 
-// Close gives up this process's share in the local models that it used.
+// Close releases this process's leases on the local models that it used.
 func (g *Gateway) Close() {
 	g.mu.Lock()
 	g.closed = true

@@ -11,8 +11,8 @@ import (
 	"hearth/store/vault"
 )
 
-// key returns typed if there is one, and else the profile's key, if it has one.
-// The vault is read for each request, so that locking it holds.
+// key returns typed if there is one, and else the profile's key, if it has one. The vault is read for each request, so
+// that locking it takes effect at once.
 func (g *Gateway) key(ctx context.Context, p profile.Profile, typed string) (string, error) {
 	typed = strings.TrimSpace(typed)
 	switch {

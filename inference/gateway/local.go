@@ -40,8 +40,8 @@ type session struct {
 	spec   sidecar.Spec
 }
 
-// serve runs request on a ready server. If the server dies before anything has
-// come of it, which request reports, it is started again and asked once more.
+// serve runs request on a ready server. If the server dies before it has produced any output, which request reports,
+// serve restarts it and retries once.
 func (l *local) serve(ctx context.Context, status func(string), request func(context.Context, session) (begun bool, err error)) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -143,7 +143,7 @@ func (l *local) close() {
 	<-l.turn
 }
 
-// locals is this process's share in the sidecars. It is safe for concurrent use.
+// locals holds this process's leases on the sidecars. It is safe for concurrent use.
 type locals struct {
 	profiles *profile.Registry
 	// network reaches the runtime's releases.

@@ -42,7 +42,7 @@ type ModelStatus struct {
 func (g *Gateway) LocalModels(ctx context.Context) ([]ModelStatus, error) {
 	models, err := g.profiles.Models()
 	servers := sidecar.List(ctx, runDir(g.settings()))
-	// Profiles with different contexts run a model twice; the liveliest speaks for it.
+	// Profiles with different contexts run a model twice; the most active instance gives its state.
 	order := []ModelState{ModelStopped, ModelFailed, ModelSleeping, ModelReady, ModelStarting, ModelLoading, ModelBusy}
 	all := make([]ModelStatus, len(models))
 	for i, m := range models {

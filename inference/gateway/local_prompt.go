@@ -16,8 +16,8 @@ import (
 // keptPrompts is how many evaluated prompts stay on disk. One takes tens of megabytes.
 const keptPrompts = 4
 
-// restorePrompt spares a server that has just started the reading of req's fixed start. The first
-// time, it has the server read that and save the result. If any of it fails, the request is only slower.
+// restorePrompt loads the cached evaluation of req's fixed start into a server that has just started. The first time,
+// it makes the server evaluate that prefix and save the result. If any of it fails, the request is only slower.
 func (s session) restorePrompt(ctx context.Context, req inference.Request, status func(string)) {
 	if !req.FixedStart || s.spec.MLX || !s.FirstPrompt() {
 		return

@@ -19,8 +19,8 @@ import (
 	"hearth/store/policy"
 )
 
-// fit chooses the context for this computer, unless the profile names one.
-// Only the main memory counts at first, so that no program need be asked.
+// fit chooses the context for this computer, unless the profile names one. Only the main memory counts at first, so
+// that no program has to be run.
 func (l *local) fit(m profile.Model) {
 	limit := m.ContextWithin(cmp.Or(l.asked, l.options.Models.ContextSize))
 	computer := hardware.Computer{Memory: hardware.Memory()}
@@ -104,7 +104,7 @@ func running(ctx context.Context, spec sidecar.Spec) (sidecar.Spec, bool) {
 	return sidecar.Spec{}, false
 }
 
-// makeRoom sends idle models to sleep until spec's has room beside the rest.
+// makeRoom sends idle models to sleep until spec's model fits in memory with the rest.
 func makeRoom(ctx context.Context, spec sidecar.Spec) hardware.Computer {
 	computer := hardware.Computer{Memory: hardware.Memory()}
 	if !spec.MLX {
@@ -122,8 +122,8 @@ func makeRoom(ctx context.Context, spec sidecar.Spec) hardware.Computer {
 	return computer
 }
 
-// tend looks after a runtime that Hearth installed, given how its start went. A
-// new build is rolled back only if the one before loads the model that it could not.
+// tend maintains a runtime that Hearth installed, given the result of its start. A new build is rolled back only if the
+// previous build can load the model that the new one could not.
 func (l *local) tend(ctx context.Context, started error) error {
 	registry, user := l.registry(), ask.From(ctx)
 	state := registry.State()

@@ -18,7 +18,7 @@ func minParameters(p profile.Profile) int64 {
 	return minToolParameters
 }
 
-// suitsTools reports whether the model's file promises good tool calls. It reads the file's header once.
+// suitsTools reports whether the model's file suggests that it calls tools well. It reads the file's header once.
 func (l *local) suitsTools() bool {
 	if known := l.toolsSuit.Load(); known != nil {
 		return *known

@@ -15,8 +15,8 @@ import (
 
 const listLimit = 90 * time.Second
 
-// ListModels asks p's service for its models. p need not be stored, nor name a
-// model; typedKey, if set, stands in for its key. A service that has no list gives none.
+// ListModels asks p's service for its models. p need not be stored, nor name a model; typedKey, if set, replaces its
+// key. A service that has no list gives none.
 func (g *Gateway) ListModels(ctx context.Context, p profile.Profile, typedKey string) ([]service.Model, error) {
 	s := service.Of(p)
 	switch {

@@ -17,7 +17,8 @@ import (
 	"hearth/store/policy"
 )
 
-// offlineSwitch refuses or ends all that leaves this computer while Hearth is offline. It is safe for concurrent use.
+// offlineSwitch refuses or cancels all traffic that leaves this computer while Hearth is offline. It is safe for
+// concurrent use.
 type offlineSwitch struct {
 	mu sync.Mutex
 	// open ends when Hearth goes offline.
@@ -66,17 +67,15 @@ func (g *Gateway) Ledger() ledger.Ledger {
 	return ledger.New(g.profiles.Records(), g.settings().Privacy)
 }
 
-// OnLeave has passed called, on any goroutine, after each entry that this
-// process adds to the ledger.
+// OnLeave registers passed to be called, on any goroutine, after each entry that this process adds to the ledger.
 func (g *Gateway) OnLeave(passed func()) {
 	g.offlineSwitch.mu.Lock()
 	defer g.offlineSwitch.mu.Unlock()
 	g.offlineSwitch.passed = passed
 }
 
-// record comes before the sending, so that a kill cannot hide a request. A
-// ledger that cannot be written stops nothing: a full disk is a fair thing to
-// ask a model about.
+// record runs before the request is sent, so that killing the process cannot hide a request. A failure to write the
+// ledger does not stop the request, since the user may be asking the model about a full disk.
 func (g *Gateway) record(ctx context.Context, e ledger.Entry, text string) (failed func()) {
 	book, owner := g.Ledger(), ledger.OwnerOf(ctx)
 	e.Run, e.Chat = owner.Run, owner.Chat
@@ -93,11 +92,11 @@ func (g *Gateway) record(ctx context.Context, e ledger.Entry, text string) (fail
 	if passed != nil {
 		passed()
 	}
-	return func() { _ = book.Fail(e) } // the entry itself stands
+	return func() { _ = book.Fail(e) } // the entry itself is already written
 }
 
-// Transport is the way out for whatever is not a prompt. It obeys the offline
-// switch, and records each request in the ledger under why.
+// Transport carries all outbound traffic that is not a prompt. It obeys the offline switch, and records each request in
+// the ledger under why.
 func (g *Gateway) Transport(why string) http.RoundTripper {
 	return outbound{gateway: g, why: why, via: transport.Network()}
 }
@@ -147,7 +146,7 @@ func (o outbound) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-// passing is a body that going offline can still cut off.
+// passing is a response body that going offline can still cut off.
 type passing struct {
 	io.ReadCloser
 	ctx     context.Context

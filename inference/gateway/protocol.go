@@ -39,8 +39,8 @@ func (g *Gateway) rememberNoTools(p profile.Profile) {
 	}
 }
 
-// checkTools fails with inference.ErrNoTools if the server says beforehand that req's tools would be of no use.
-// Only that question has then left. Otherwise it counts as part of the request.
+// checkTools fails with inference.ErrNoTools if the server says beforehand that req's tools would be of no use. In that
+// case only this check has been sent. Otherwise the check counts as part of the request.
 func (c *call) checkTools(req inference.Request) error {
 	if len(req.Tools) == 0 || !c.via.lacksTools(c.ctx) {
 		return nil

@@ -66,7 +66,7 @@ func newRemote(p profile.Profile, key string, transport http.RoundTripper) (remo
 	case profile.LMStudio:
 		c := &lmstudio.Client{Endpoint: e, Prefer: p.Prefer, Effort: p.Effort}
 		r := remote{talk: c.Chat, vectors: c.Embed, models: c.Downloaded}
-		if p.Protocol != profile.ProtocolTools { // LM Studio has a way for any model
+		if p.Protocol != profile.ProtocolTools { // LM Studio can emulate tools for any model
 			r.noTools = c.LacksTools
 		}
 		return r, nil

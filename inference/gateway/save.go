@@ -10,9 +10,8 @@ import (
 	"hearth/store/vault"
 )
 
-// SaveProfile stores p in place of the profile named old, or for an empty old
-// as a new one, and has its service remember it. typedKey, if set, goes into the
-// vault; else a key that is there follows the profile.
+// SaveProfile stores p in place of the profile named old, or for an empty old as a new one, and saves it as its
+// service's remembered settings. typedKey, if set, goes into the vault; else a key that is there follows the profile.
 func (g *Gateway) SaveProfile(ctx context.Context, old string, p profile.Profile, typedKey string) error {
 	var before profile.Profile
 	p, err := g.PinHost(ctx, p)

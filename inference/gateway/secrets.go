@@ -32,8 +32,8 @@ func (g *Gateway) MaskerFor(known *mask.Known) *mask.Masker {
 	return masker
 }
 
-// ReadSecrets reads the secrets that every masker knows: the vault's, if that takes no question, and those in
-// the home folder's secret files. The gateway calls it before each request that it masks.
+// ReadSecrets reads the secrets that every masker knows: the vault's, if it opens without a prompt, and those in the
+// home folder's secret files. The gateway calls it before each request that it masks.
 func (g *Gateway) ReadSecrets(ctx context.Context) {
 	known := new(mask.Known)
 	if vault := g.settings().Vault; vault != nil {

@@ -33,8 +33,7 @@ func (t Trial) String() string {
 	return text
 }
 
-// Test sends p a small real request. p need not be stored, and typedKey, if
-// set, stands in for its key. No fallback is used.
+// Test sends p a small real request. p need not be stored, and typedKey, if set, replaces its key. No fallback is used.
 func (g *Gateway) Test(ctx context.Context, p profile.Profile, typedKey string) (Trial, error) {
 	const why = "connection test"
 	start := time.Now()

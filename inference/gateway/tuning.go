@@ -9,8 +9,8 @@ import (
 	"hearth/inference/profile"
 )
 
-// tuned returns req with p's sampling, reply length and system prompt. A value of the profile comes before that
-// of the task, and that before the publisher's.
+// tuned returns req with p's sampling, reply length and system prompt. The profile's values override the task's, which
+// override the publisher's.
 func (g *Gateway) tuned(p profile.Profile, req inference.Request) inference.Request {
 	published := g.published(p, req)
 	if req.Temperature != nil {

@@ -13,7 +13,7 @@ import (
 
 // Hosts finds the SSH hosts that profiles go through.
 type Hosts interface {
-	// Find connects to nothing.
+	// Find looks up a host without connecting to it.
 	Find(ctx context.Context, name string) (Host, error)
 }
 
@@ -46,7 +46,7 @@ func (g *Gateway) findHost(ctx context.Context, name string) (Host, error) {
 	return hosts.Find(ctx, name)
 }
 
-// PinHost returns p with the machine that its host is now, unless it has one. It connects to nothing.
+// PinHost returns p pinned to the machine that its host now resolves to, unless it is pinned already. It connects to nothing.
 func (g *Gateway) PinHost(ctx context.Context, p profile.Profile) (profile.Profile, error) {
 	if p.Via == "" || p.ViaMachine != "" {
 		return p, nil

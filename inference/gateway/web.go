@@ -57,7 +57,7 @@ func (g *Gateway) SearchWeb(ctx context.Context, query string, secrets *mask.Kno
 
 type searcher func(ctx context.Context, query string) ([]inference.WebHit, error)
 
-// engine returns the way to the chosen provider, and what the ledger calls it.
+// engine returns the client for the chosen provider, and what the ledger calls it.
 func (g *Gateway) engine(ctx context.Context, settings config.Web) (to string, _ searcher, err error) {
 	var key string
 	if name := WebKeyName(settings.Provider); name != "" {

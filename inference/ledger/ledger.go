@@ -28,7 +28,7 @@ const (
 	idFormat  = dayFormat + "-150405.000000"
 )
 
-// Entry is one request that left.
+// Entry is one request that left this computer.
 type Entry struct {
 	ID   string    `json:"id"`
 	Time time.Time `json:"time"`
@@ -116,7 +116,7 @@ func (l Ledger) Find(id string) (Entry, error) {
 	return e, err
 }
 
-// Prune deletes the entries and texts whose time is over.
+// Prune deletes the entries and texts that have expired.
 func (l Ledger) Prune() error {
 	return errors.Join(l.pruneTexts(l.textAge()), l.deleteDaysBefore(l.oldest()))
 }

@@ -11,7 +11,7 @@ import (
 
 // Texts are files and not records, which keeps them out of backups.
 
-// maxTexts bounds the bytes of all texts. Past it, the oldest go early.
+// maxTexts bounds the bytes of all texts. Past it, the oldest are deleted early.
 const maxTexts = 64 << 20
 
 // ErrTextGone says that an entry's text is no longer kept.
@@ -52,7 +52,7 @@ func (l Ledger) pruneTexts(age time.Duration) error {
 			total += info.Size()
 		}
 		if age == 0 || file.Name() < oldest || total > maxTexts {
-			// RemoveAll does not mind that another process came first.
+			// RemoveAll does not fail if another process has deleted the file.
 			err = errors.Join(err, os.RemoveAll(filepath.Join(l.dir, file.Name())))
 		}
 	}

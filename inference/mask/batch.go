@@ -17,9 +17,10 @@ type Format uint8
 const (
 	// Plain is any text.
 	Plain Format = iota
-	// Arguments is JSON that may be invalid, and whose field names may give a value away. The result may be invalid too.
+	// Arguments is JSON that may be invalid, and whose field names may reveal that a value is a secret. The result may
+	// be invalid too.
 	Arguments
-	// Schema is valid JSON that must stay so. Its field names are no sign of a secret.
+	// Schema is valid JSON that must stay so. Its field names do not indicate a secret.
 	Schema
 )
 
@@ -46,13 +47,13 @@ type batchEntry struct {
 	lastUsed int
 }
 
-// keptBatches is how many batches an entry outlives unused, so that a request on the side does not empty the cache.
+// keptBatches is for how many batches an unused entry is kept, so that an unrelated request does not empty the cache.
 const keptBatches = 4
 
-// Batch masks texts that leave together: a secret that one of them gives away is masked in all.
+// Batch masks texts that are sent together: a secret that is recognised in one of them is masked in all.
 //
-// A conversation sends its texts again with every turn, so the results are kept with m.Known. They are
-// made anew whenever a secret or a pattern has been added.
+// A conversation sends its texts again with every turn, so the results are kept with m.Known. They are recomputed
+// whenever a secret or a pattern has been added.
 func (m *Masker) Batch(items []Item) []string {
 	cache := &m.known().cache
 	cache.mu.Lock()
@@ -117,8 +118,8 @@ func (m *Masker) maskItem(item Item) *batchEntry {
 
 func (item Item) isObject() bool { return item.Format == Arguments && json.Valid([]byte(item.Text)) }
 
-// findByField returns the secrets of valid JSON that its structure gives away, as in {"password": "…"}. Those inside
-// a value are left to its decoded form: read with its escapes, a secret would seem to run on over the next lines.
+// findByField returns the secrets of valid JSON that its structure reveals, as in {"password": "…"}. Those inside a
+// value are left to its decoded form: read with its escapes, a secret would seem to run on over the next lines.
 func findByField(text string) []span {
 	spans := find(text)
 	if len(spans) == 0 {
@@ -142,7 +143,7 @@ func findByField(text string) []span {
 	return append(kept, spans...)
 }
 
-// validate empties the cache unless m masks just what the masker that filled it did.
+// validate empties the cache unless m has the same rules and secrets as the masker that filled it.
 func (c *batchCache) validate(m *Masker) {
 	var patterns []string
 	add := func(pattern *regexp.Regexp) {

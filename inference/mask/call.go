@@ -52,7 +52,7 @@ func itemEnd(s string, i int) int {
 	return len(s)
 }
 
-// loginCall recognises the password that follows the user in smtp.login("bob", "…") and its like. The bracket is at i.
+// loginCall recognises the password that follows the user in smtp.login("bob", "…") and similar calls. The bracket is at i.
 func loginCall(s, function string, i int) span {
 	_, verb := lastWord(strings.TrimSuffix(function, "_s"))
 	connects := takesAddressFirst(verb)
@@ -77,7 +77,7 @@ func loginCall(s, function string, i int) span {
 	return likelyPassword(s, items[n].span)
 }
 
-// function recognises a login in the call of a function whose name does not speak of a secret.
+// function recognises a login in the call of a function whose name does not mention a secret.
 func (sc *scanner) function(name span) span {
 	if end := skip(sc.s[:min(len(sc.s), name.end+maxWord)], name.end, alnum|joiner); byteAt(sc.s, end) == '(' {
 		sc.add(loginCall(sc.s, sc.s[name.start:end], end))

@@ -59,7 +59,7 @@ func skipBack(s string, i int, set class) int {
 	return i
 }
 
-// byteAt reads a line break outside s, as its edges are those of a line.
+// byteAt returns s[i], or a line break if i is outside s, because the edges of a text count as line ends.
 func byteAt(s string, i int) byte {
 	if i < 0 || i >= len(s) {
 		return '\n'

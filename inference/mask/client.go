@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// client says how a program takes a password on its command line. Options with a telling name,
-// such as --password, need no entry.
+// client says how a program takes a password on its command line. Options with a name that suggests a secret, such as
+// --password, need no entry.
 type client struct {
 	// names are those of the programs, or of subcommands.
 	names string
@@ -138,7 +138,7 @@ func batchPassword(words []string) int {
 	return -1
 }
 
-// windowsUser finds it in net user NAME PASSWORD and in net use SHARE /user:NAME PASSWORD.
+// windowsUser finds the password in net user NAME PASSWORD and in net use SHARE /user:NAME PASSWORD.
 func windowsUser(words []string) int {
 	if len(words) < 3 || !equalsAny(words[0], "user", "use") {
 		return -1
@@ -151,7 +151,7 @@ func windowsUser(words []string) int {
 	return -1
 }
 
-// minioAlias finds it in mc alias set NAME URL ACCESS SECRET.
+// minioAlias finds the secret in mc alias set NAME URL ACCESS SECRET.
 func minioAlias(words []string) int {
 	if i := withPrefix("http")(words); i >= 2 && equalsAny(words[0], "alias", "config") {
 		return i + 2
@@ -167,7 +167,7 @@ func snmpUser(words []string) int {
 	return -1
 }
 
-// storedSecret finds it in gh secret set NAME --body VALUE and its like.
+// storedSecret finds the secret in gh secret set NAME --body VALUE and similar commands.
 func storedSecret(words []string) int {
 	if len(words) == 0 || !equalsAny(words[0], "set", "create", "put", "add", "update", "patch") {
 		return -1
@@ -179,7 +179,7 @@ func storedSecret(words []string) int {
 	return i + 1
 }
 
-// optionsThenOperand finds it in Kickstart's rootpw --plaintext PASSWORD.
+// optionsThenOperand finds the password in Kickstart's rootpw --plaintext PASSWORD.
 func optionsThenOperand(words []string) int {
 	if n := firstOperand(words); n > 0 {
 		return n
@@ -187,7 +187,7 @@ func optionsThenOperand(words []string) int {
 	return -1
 }
 
-// newUser finds it in samba-tool user create NAME PASSWORD.
+// newUser finds the password in samba-tool user create NAME PASSWORD.
 func newUser(words []string) int {
 	if len(words) >= 4 && words[0] == "user" && equalsAny(words[1], "create", "add") {
 		return 3
@@ -195,7 +195,7 @@ func newUser(words []string) int {
 	return -1
 }
 
-// composerLogin finds it in composer config http-basic.HOST USER PASSWORD.
+// composerLogin finds the password in composer config http-basic.HOST USER PASSWORD.
 func composerLogin(words []string) int {
 	if withPrefix("http-basic.")(words) < 0 && withPrefix("github-oauth.")(words) < 0 {
 		return -1

@@ -12,8 +12,8 @@ var (
 		union annotated mapped classvar final list dict vec secret token object number buffer charsequence`)
 )
 
-// isExpression reports whether the bare value at start is program text that
-// computes a secret and holds none, as in token = lexer.next(). In doubt it is not.
+// isExpression reports whether the bare value at start is program text that computes a secret and holds none, as in
+// token = lexer.next(). When in doubt it returns false.
 func isExpression(s string, at site, start int) bool {
 	line := restOfLine(s, start)
 	spaced := is(byteAt(s, start-1), blank)

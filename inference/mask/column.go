@@ -64,7 +64,7 @@ func (sc *scanner) tableColumn(name span, separator string) {
 		row := restOfLine(s, start)
 		end = start + len(row)
 		if row != "" && strings.Trim(row, "-+=|: ") == "" {
-			continue // a rule
+			continue // a separator line
 		}
 		if strings.Count(row, separator) != separators {
 			break

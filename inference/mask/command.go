@@ -4,7 +4,8 @@ import "strings"
 
 // command is what the scanner knows about the command line that it is in.
 type command struct {
-	// clients are the last few that it has named. One may only be the name of a host or a container.
+	// clients are the last few that it has named. Several are kept because a match may be just the name of a host or a
+	// container.
 	clients [3]*client
 	// hasUser says that a -u came before, which makes a -p a password for most programs.
 	hasUser bool
@@ -217,7 +218,7 @@ func isPorts(text string) bool {
 	return strings.Trim(text, "0123456789:.") == "" && (len(text) <= 5 || strings.Contains(text, ":"))
 }
 
-// userOption recognises --user NAME:PASSWORD and its like.
+// userOption recognises --user NAME:PASSWORD and similar options.
 func (sc *scanner) userOption(i int) span {
 	s := sc.s
 	name := near(s, i, maxWord)
@@ -263,7 +264,7 @@ func optionValue(s string, at site, k kind, i int) span {
 	return accepted(s, secret, v)
 }
 
-// pipedPassword recognises echo PASSWORD | sudo -S and its like, by the bar at i.
+// pipedPassword recognises echo PASSWORD | sudo -S and similar commands, by the pipe at i.
 func pipedPassword(s string, i int) span {
 	if byteAt(s, i-1) == '|' || byteAt(s, i+1) == '|' {
 		return span{}
@@ -290,7 +291,7 @@ func pipedPassword(s string, i int) span {
 	return inputPassword(s, places[len(places)-1], reader)
 }
 
-// hereStringPassword recognises kinit <<< PASSWORD and its like, by the operator at i.
+// hereStringPassword recognises kinit <<< PASSWORD and similar commands, by the operator at i.
 func hereStringPassword(s string, i int) span {
 	reader := s[skipBack(s, i, visible|blank):i]
 	if !strings.HasPrefix(s[i:], "<<<") || !readsPassword(reader) {

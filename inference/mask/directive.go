@@ -9,7 +9,7 @@ import (
 var isFiller = wordSet(`md5 sha sha1 sha256 sha512 ascii hex ascii-text hexadecimal plain cipher simple
 	encrypted enc local remote text is was to | ->`)
 
-// directive recognises a secret that only blanks part from its name, as in the files of daemons and routers,
+// directive recognises a secret that is separated from its name only by blanks, as in the files of daemons and routers,
 // in SQL, in tables and in sentences. The value starts at start.
 func directive(s string, at site, k kind, start int) span {
 	if k == credential {
@@ -21,7 +21,7 @@ func directive(s string, at site, k kind, start int) span {
 	if follows(s, at.nameStart, "{{") && byteAt(s, start) == '|' {
 		return span{} // a template's filter
 	}
-	// A name such as bindpw or DB_PASSWORD is no English, so it needs less proof than "password".
+	// A name such as bindpw or DB_PASSWORD is not an English word, so it needs less proof than "password".
 	english := isEnglishName(at.name) && at.name != "PASSWORD" && at.name != "PSK"
 	v, isQuoted := word(s, start)
 	filled := false

@@ -7,7 +7,7 @@ import (
 	"hearth/internal/sanitize"
 )
 
-// cut says that removed bytes were taken out of the text before plain offset at.
+// cut records that a number of bytes were removed from the text just before offset at of the plain text.
 type cut struct{ at, removed int }
 
 type cuts []cut

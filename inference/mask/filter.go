@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// filter turns most of a text away, so that the recognisers see little of it. It works on codes of five bits:
-// one for both cases of a letter, one for all digits, and zero for any other byte.
+// filter rejects most of a text quickly, so that the recognisers see little of it. It works on codes of five bits: one
+// for both cases of a letter, one for all digits, and zero for any other byte.
 type filter struct {
 	bytes [256]byteInfo
 	// trigrams is set for the last three codes of each entry of grams.
@@ -144,7 +144,7 @@ func (f *filter) wordStart(s string, from, i int) int {
 	return i
 }
 
-// startsSomething spares the recognisers the colons of a time and the dashes of a date.
+// startsSomething skips the colons of a time and the dashes of a date, so that the recognisers do not see them.
 func startsSomething(s string, i int) bool {
 	switch s[i] {
 	case ':':

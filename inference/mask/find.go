@@ -12,12 +12,12 @@ type scanner struct {
 
 	tokens  tokenScanner
 	command command
-	names   [64]judgedName // a log says the same again and again
+	names   [64]judgedName // a cache, since a log repeats the same names
 	// These say how far a recogniser has looked, so that none looks at the same text again.
 	namesEnd, encodedEnd, dataEnd, mappingEnd, nearbyEnd, headingEnd, tableEnd, webKeyEnd int
 }
 
-// find returns the secrets that the structure of s gives away.
+// find returns the secrets that the structure of s reveals.
 func find(s string) []span {
 	sc := scanner{s: s, spans: keyBlocks(s), tokens: tokenScanner{s: s, prefixTable: prefixes()}}
 	sc.kubernetesSecrets()

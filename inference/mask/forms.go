@@ -112,7 +112,7 @@ func isText(s string) bool {
 	return true
 }
 
-// pieces returns the stretches of a generated secret, so that it is masked also where a line break or a column cuts it.
+// pieces returns the substrings of a generated secret, so that it is masked also where a line break or a column cuts it.
 func pieces(secret string) (all []string) {
 	const length = 12
 	if len(secret) < length+4 || len(secret) > 128 || skip(secret, 0, opaque) < len(secret) {

@@ -35,7 +35,7 @@ func cryptHash(s string, i int) span {
 	return span{start, end}
 }
 
-// schemeHash recognises {SSHA}… and its like, of LDAP, Dovecot and Spring.
+// schemeHash recognises {SSHA}… and similar hashes of LDAP, Dovecot and Spring.
 func schemeHash(s string, i int) span {
 	label := near(s, i+1, 16)
 	length := skip(label, 0, base64URL)

@@ -24,8 +24,8 @@ const (
 	anywhere
 )
 
-// index finds many values in one pass. The search reads four bytes at every third place, so
-// it meets each value at its first, second or third byte. A filter turns most places away.
+// index finds many values in one pass. The search reads four bytes at every third place, so it meets each value at its
+// first, second or third byte. A filter rejects most places.
 type index struct {
 	values  map[string]reach
 	lengths map[string][]int // of the values that start with these minKnown bytes

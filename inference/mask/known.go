@@ -48,8 +48,8 @@ func (k *Known) Add(secrets ...string) {
 	}
 }
 
-// Learn adds the secrets that are recognised in text. Call it before a text is cut, since a cut can part
-// a secret from what gives it away.
+// Learn adds the secrets that are recognised in text. Call it before a text is cut, since a cut can separate a secret
+// from the context that identifies it.
 func (k *Known) Learn(text string) {
 	plain, _ := plainText(text)
 	k.learn(plain, find(plain))
@@ -70,7 +70,7 @@ func (k *Known) HidePasswords(text string) string {
 	if k == nil {
 		return text
 	}
-	// Masking a password of a few letters would shred the text, and give it away by that.
+	// Masking a password of a few letters would garble the text, and the pattern of masks would reveal the password.
 	const shortest = 4
 	k.mu.RLock()
 	defer k.mu.RUnlock()
@@ -92,7 +92,7 @@ func (k *Known) learn(s string, spans []span) {
 	for _, hit := range spans {
 		if value := hit.in(s); maySpread(s, hit) {
 			k.add(value, maxDecodings)
-			// Where a value may fill its line, the words after the first may be no part of it.
+			// Where a value may fill its line, the words after the first may not be part of it.
 			if first, _, cut := strings.Cut(value, " "); cut && looksLikePassword(first) {
 				k.add(first, maxDecodings)
 			}
@@ -100,8 +100,8 @@ func (k *Known) learn(s string, spans []span) {
 	}
 }
 
-// maySpread turns down what may be a wrong guess, which must not be masked all over a text:
-// the name of a variable, a piece of code, and a word after a blank.
+// maySpread reports whether a match is certain enough to be masked everywhere by value. It rejects likely wrong
+// guesses: the name of a variable, a piece of code, and a word after a blank.
 func maySpread(s string, hit span) bool {
 	value := hit.in(s)
 	if len(value) < 64 && strings.ContainsAny(value, "()[]{}") && !looksGenerated(value) || namesASecret(value) {

@@ -175,7 +175,7 @@ func (sc *scanner) secretInOneLine(i int) {
 	}
 }
 
-// inlineValues recognises the values of the {…} that starts a stretch, and returns where that ends.
+// inlineValues recognises the values of the {…} that starts a span, and returns where that ends.
 func (sc *scanner) inlineValues(within span) int {
 	s, i := sc.s[:within.end], within.start
 	for ; i < len(s) && s[i] != '}' && !is(s[i], eol); i++ {

@@ -65,8 +65,8 @@ func (m *Masker) Text(text string) string {
 	return m.Swap(text, func(string) string { return Placeholder })
 }
 
-// Swap returns text with each secret replaced by what stand returns for it. With every
-// secret put back, the result is text again.
+// Swap returns text with each secret replaced by what the function stand returns for it. With every secret put back,
+// the result is text again.
 func (m *Masker) Swap(text string, stand func(secret string) string) string {
 	plain, cuts := plainText(text)
 	return m.replace(text, plain, cuts, m.secrets(plain), stand)
@@ -90,21 +90,21 @@ func (m *Masker) withKnown(recognised []span, s string) []span {
 
 // byValue learns the secrets that were recognised in s, and adds those that are known by their value or a pattern.
 func (m *Masker) byValue(recognised []span, s string) []span {
-	// A shared secret that has turned up stays known to the conversation, also after the vault is locked.
+	// A shared secret that has appeared stays known to the conversation, also after the vault is locked.
 	spans := m.Shared.appendMatches(recognised, s)
 	m.known().learn(s, spans)
 	spans = m.Known.appendMatches(spans, s)
 	if m.Pattern != nil {
 		spans = appendMatches(spans, s, m.Pattern)
 	}
-	// Here, so that no masker can be made without them.
+	// The policy's rules are applied here, so that no masker can be made without them.
 	for _, rule := range policy.InForce().Rules {
 		spans = appendMatches(spans, s, rule.Pattern)
 	}
 	return spans
 }
 
-// replace masks spans, which are of plain: text as plainText returns it.
+// replace masks spans. Their offsets refer to plain, which is text as plainText returns it.
 func (m *Masker) replace(text, plain string, cuts cuts, spans []span, stand func(string) string) string {
 	if len(spans) == 0 {
 		return text

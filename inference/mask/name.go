@@ -37,7 +37,7 @@ var (
 	isQualifier = wordSet(`prod production prd dev development stage staging stg test qa uat live local old new current previous primary
 		secondary backup main default admin root user master replica ro rw hash hashed encrypted enc encoded plain plaintext b base hex
 		raw value val string str data confirm confirmation again readonly readwrite sha md nt v`)
-	// A descriptor says that the value is about a secret, and is none: PASSWORD_FILE.
+	// A descriptor says that the value is about a secret, and is not one itself: PASSWORD_FILE.
 	isDescriptor = wordSet(`file files filename path dir directory url uri endpoint name names id ids ref arn type types length len size
 		count limit ttl timeout lifetime expiry expires expiration at age days policy method methods mode algorithm algo alg encryption
 		scheme format field label header prefix pattern regex command cmd helper provider version host server port class env var

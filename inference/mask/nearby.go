@@ -2,8 +2,8 @@ package mask
 
 import "strings"
 
-// nearby is the last resort on a line that speaks of a secret or a login: a word that can hardly be
-// anything but a password is taken for one. It covers the programs and files that have no rule of their own.
+// nearby is the last resort on a line that mentions a secret or a login: a word that can hardly be anything but a
+// password is taken for one. It covers the programs and files that have no rule of their own.
 func (sc *scanner) nearby(from int) {
 	s := sc.s
 	if from < sc.nearbyEnd {
@@ -47,7 +47,7 @@ func isLabelled(s string, start, end int) bool {
 		strings.HasPrefix(label, "ssh-") || strings.HasPrefix(label, "ecdsa-")
 }
 
-// onlyAPassword is stricter than looksStrong, for places that say next to nothing.
+// onlyAPassword is stricter than looksStrong, for places where the context gives almost no hint.
 func onlyAPassword(text string) bool {
 	kinds, changes := mixture(text)
 	switch {

@@ -2,7 +2,7 @@ package mask
 
 import "strings"
 
-// startsStatement has the first words of lines that are no prose: the statements of routers, daemons and installers,
+// startsStatement has the first words of lines that are not prose: the statements of routers, daemons and installers,
 // and commands whose settings are bare words.
 var startsStatement = wordSet(`snmp-server snmp-agent radius-server tacacs-server hwtacacs radius tacacs server server-private
 	crypto ip ipv6 ntp ppp enable username user local-user neighbor standby vrrp glbp isis area set key-string pre-shared-key

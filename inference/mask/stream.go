@@ -2,8 +2,8 @@ package mask
 
 import "strings"
 
-// Stream masks a text that comes in pieces, each of whole lines and free of escape sequences.
-// A secret is masked also if what gives it away stood in an earlier piece.
+// Stream masks a text that comes in pieces, each of whole lines and free of escape sequences. A secret is masked also
+// if the context that identifies it was in an earlier piece.
 type Stream struct {
 	Masker *Masker
 	before string

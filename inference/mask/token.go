@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// format is a kind of token that announces itself by a prefix.
+// format is a kind of token that is recognised by a prefix.
 type format struct {
 	prefixes string // separated by spaces
 	body     class

@@ -2,7 +2,7 @@ package mask
 
 import "strings"
 
-// maxHarmless bounds the values that can be turned down. A longer one is masked, and so is read only once.
+// maxHarmless bounds the values that can be rejected as harmless. A longer one is masked, and so is read only once.
 const maxHarmless = 200
 
 var (
@@ -166,13 +166,14 @@ func looksLikePassword(value string) bool {
 	return false
 }
 
-// looksStrong is looksLikePassword for places that say little. It also wants both cases, or a generated look.
+// looksStrong is looksLikePassword for places where the context gives little hint. It also wants both cases, or a
+// generated look.
 func looksStrong(value string) bool {
 	kinds, _ := mixture(near(value, 0, 64))
 	return !harmless(value) && !isDigest(value) && looksLikePassword(value) && (kinds&letter == letter || looksGenerated(value))
 }
 
-// loginPassword returns the password in user:password, or nothing if the span is no login.
+// loginPassword returns the password in user:password, or nothing if the span is not a login.
 func loginPassword(s string, login span, separators string) span {
 	i := strings.IndexAny(s[login.start:min(login.end, login.start+lookBehind)], separators)
 	if i < 0 || harmless(s[login.start+i+1:login.end]) {
@@ -211,7 +212,7 @@ func quoted(s string, i int) (inside span, ok bool) {
 	return span{start, end}, true
 }
 
-// lookAhead bounds the search for a value that may be turned down.
+// lookAhead bounds the search for a value that may be rejected.
 const lookAhead = 512
 
 // word returns the quoted string or the bare word at i, cut off after lookAhead bytes.
@@ -249,7 +250,7 @@ func restOfLine(s string, i int) string {
 	return line[:skip(line, 0, visible|blank)]
 }
 
-// isQuotedWord reports whether what stands in backquotes is a string, and no shell command.
+// isQuotedWord reports whether what stands in backquotes is a string, and not a shell command.
 func isQuotedWord(value string) bool {
 	inside := strings.Trim(value, "`")
 	return looksLikePassword(inside) || len(value) == len(inside)+2 && mayBePassword(inside) && !isCommonProgram(inside)

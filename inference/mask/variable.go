@@ -16,7 +16,7 @@ func (k *Known) LearnVariables(entries []string) {
 		if kindOf(name).accepts(value) {
 			k.Add(value)
 		}
-		// An address is no secret by itself, unless its name says so.
+		// An address is not a secret by itself, unless its name says so.
 		if strings.Contains(strings.ToLower(name), "webhook") && startsWithAny(value, "https://", "http://") {
 			if last := value[strings.LastIndexAny(value, "/=")+1:]; looksGenerated(last) {
 				k.Add(last)

@@ -67,7 +67,7 @@ func startsWithAny(s string, prefixes ...string) bool {
 	return false
 }
 
-// lastWord splits off the last word of DB_PASSWORD, api-key, clientSecret or TOKEN_2. Digits are no words.
+// lastWord splits off the last word of DB_PASSWORD, api-key, clientSecret or TOKEN_2. Digits do not count as words.
 func lastWord(name string) (rest, word string) {
 	end := len(name)
 	for end > 0 && !is(name[end-1], letter) {

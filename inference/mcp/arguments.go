@@ -40,7 +40,7 @@ func (r *Registry) Screen(s Server, arguments string, known *mask.Known) (Argume
 		return Arguments{}, err
 	}
 	masked := arguments
-	// As Shared, known keeps its cache of the conversation's masked texts.
+	// Passing known as Shared preserves its cache of the conversation's masked texts.
 	for _, masker := range []*mask.Masker{general, {Shared: known}} {
 		masked = masker.Batch([]mask.Item{{Text: masked, Format: mask.Arguments}})[0]
 	}

@@ -31,7 +31,7 @@ type Request struct {
 	Server, Tool string
 	// Arguments come from [Registry.Screen].
 	Arguments Arguments
-	// Unasked says that only the tool's allowance lets the call run.
+	// Unasked says that the call runs without a prompt, only because the user allowed the tool earlier.
 	Unasked bool
 	// Limit, if set, shortens DefaultTimeout.
 	Limit time.Duration
@@ -43,7 +43,7 @@ type Result struct {
 	Failed bool
 }
 
-// Refresh starts a server anew, stores the tools that it lists, and returns it with them.
+// Refresh restarts a server, stores the tools that it lists, and returns it with them.
 func (r *Registry) Refresh(ctx context.Context, name string) (Server, error) {
 	s, err := r.Find(name)
 	if err != nil {
@@ -147,7 +147,7 @@ func (s Server) startLimit() time.Duration {
 	return max(startLimit, time.Duration(s.TimeoutSeconds)*time.Second)
 }
 
-// CheckReachable says why the policy or offline mode keeps Hearth from a server.
+// CheckReachable returns an error if the policy or offline mode forbids using a server.
 func (r *Registry) CheckReachable(s Server) error {
 	if err := policy.InForce().Check(policy.Agent); err != nil {
 		return err
@@ -158,7 +158,7 @@ func (r *Registry) CheckReachable(s Server) error {
 	return nil
 }
 
-// AllowanceHolds says why the server's allowed tools must ask all the same, or is nil.
+// AllowanceHolds returns nil, or the reason why the server's allowed tools must still ask.
 func (r *Registry) AllowanceHolds(s Server) error {
 	if err := policy.InForce().Check(policy.Unasked); err != nil {
 		return err
@@ -232,7 +232,7 @@ func (r *Registry) record(ctx context.Context, s Server, why, sent string, maske
 	return r.gateway.RecordToolUse(ctx, ledger.Entry{To: s.Destination(), Why: why, Bytes: len(sent), Masked: masked}, sent+"\n")
 }
 
-// resultText names the parts of a result that are no text.
+// resultText returns a result's text, with a note for each part that is not text.
 func resultText(result *sdk.CallToolResult) string {
 	var parts []string
 	for _, content := range result.Content {

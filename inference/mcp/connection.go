@@ -19,7 +19,7 @@ import (
 const (
 	// maxReceived bounds what a server may send from the start of one request to the next, and so its cost in memory.
 	maxReceived = 16 << 20
-	// goodbyeWait is how long a server has for each step of its end.
+	// goodbyeWait is how long a server has for each step of its shutdown.
 	goodbyeWait = 500 * time.Millisecond
 	// handshakeVersion is the last that starts with "initialize". Later ones start with a probe that older servers may never answer.
 	handshakeVersion = "2025-11-25"
@@ -30,7 +30,7 @@ var (
 	errStopped = errors.New("it was stopped")
 )
 
-// connection is one start of a server. Once its life has ended, it is never used again.
+// connection is one run of a server. Once its life has ended, it is never used again.
 type connection struct {
 	// saved and disabled are the Server's, at the start. One that is switched off can still be tested.
 	saved    time.Time
@@ -58,7 +58,7 @@ func newConnection(s Server) *connection {
 	return c
 }
 
-// started says that the start has ended, well or not.
+// started signals that starting has finished, whether or not it succeeded.
 func (c *connection) started() { close(c.ready) }
 
 // close ends the server, and waits until it is gone.
@@ -79,7 +79,7 @@ func (c *connection) release() {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_ = c.session.Close() // nothing depends on the server's goodbye
+		_ = c.session.Close() // nothing depends on a clean shutdown
 	}()
 	select {
 	case <-done:
@@ -87,7 +87,7 @@ func (c *connection) release() {
 	}
 }
 
-// keepSecret has the server's own keys hidden in all that it says.
+// keepSecret masks the server's own keys in all its output.
 func (c *connection) keepSecret(variables []Variable) {
 	const shortest = 6
 	for _, v := range variables {
@@ -189,7 +189,7 @@ func await[T any](ctx context.Context, c *connection, request func(context.Conte
 	}
 }
 
-// isRefusal reports whether err is an answer of the server's, which leaves the connection usable.
+// isRefusal reports whether err is an error reply from the server, which leaves the connection usable.
 func isRefusal(err error) bool {
 	const rejectedByTransport = -32005 // the SDK's own code for a request that did not arrive
 	refusal, ok := errors.AsType[*jsonrpc.Error](err)

@@ -12,7 +12,8 @@ import (
 	"hearth/inference/internal/transport"
 )
 
-// overHTTP returns the way to a URL: the older protocol of server-sent events if it ends in /sse, and else streamable HTTP.
+// overHTTP returns the transport for a URL: the older protocol of server-sent events if it ends in /sse, and else
+// streamable HTTP.
 func (r *Registry) overHTTP(c *connection, s Server, headers []Variable) (sdk.Transport, error) {
 	address, err := url.Parse(s.URL)
 	if err != nil {
@@ -62,7 +63,7 @@ func (t serverTransport) RoundTrip(request *http.Request) (*http.Response, error
 	return response, nil
 }
 
-// fail ends the connection, so that the user is shown err and not the SDK's account of it.
+// fail ends the connection, so that the user is shown err and not the SDK's wording of it.
 func (t serverTransport) fail(err error) error {
 	t.connection.end(err)
 	return err

@@ -35,7 +35,7 @@ func (p *pool) get(ctx context.Context, s Server, start func(*connection) error)
 		if old.life.Err() == nil && old.saved.Equal(s.Saved) {
 			return old, true, nil
 		}
-		old.close() // a server may not bear a second copy of itself
+		old.close() // a server may not tolerate a second copy of itself
 	}
 	c := newConnection(s)
 	p.mu.Lock()
@@ -79,7 +79,7 @@ func (p *pool) stop(name string) {
 	}
 }
 
-// keepOnly ends the servers that are not on in the list, without waiting.
+// keepOnly ends the servers that are not enabled in the list, without waiting.
 func (p *pool) keepOnly(list []Server) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

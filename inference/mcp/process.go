@@ -24,7 +24,7 @@ type process struct {
 	exited chan struct{}
 }
 
-// startProgram starts a server's program, and returns the way to talk to it.
+// startProgram starts a server's program, and returns its transport.
 func (c *connection) startProgram(s Server, environment []string) (sdk.Transport, error) {
 	cmd := exec.Command(s.Command[0], s.Command[1:]...)
 	cmd.Dir = workingDir(s)

@@ -79,7 +79,7 @@ func (r *Registry) Add(ctx context.Context, s Server) error {
 	return err
 }
 
-// Update saves how a server is reached. With another command or URL, its tools are listed anew and ask again.
+// Update saves how a server is reached. With another command or URL, its tools are listed again, and must be allowed again.
 func (r *Registry) Update(ctx context.Context, s Server) error {
 	if err := r.checkSave(s); err != nil {
 		return err
@@ -117,7 +117,7 @@ func (r *Registry) Update(ctx context.Context, s Server) error {
 	return r.forgetSecrets(s.Name, s.Variables)
 }
 
-// checkSave counts a server as a new destination, as the policy does a profile.
+// checkSave counts a server as a new destination, as the policy does for a profile.
 func (r *Registry) checkSave(s Server) error {
 	if err := policy.InForce().Check(policy.Agent, policy.NewProfiles); err != nil {
 		return fmt.Errorf("MCP servers cannot be added or changed: %w", err)
@@ -143,7 +143,7 @@ func (r *Registry) Change(name string, change func(*Server) error) error {
 	return err
 }
 
-// Remove ends a server, and deletes it with its secrets. It also takes a damaged record.
+// Remove ends a server, and deletes it with its secrets. It also removes a damaged record.
 func (r *Registry) Remove(name string) error {
 	err := r.locked(func() error {
 		if _, err := r.Find(name); err != nil && !store.IsDamaged(err) {

@@ -28,7 +28,7 @@ import (
 // DefaultTimeout limits a call, unless its server has a limit of its own.
 const DefaultTimeout = time.Minute
 
-// The keys of [Server.Hosts] that are no host's name.
+// The keys of [Server.Hosts] that are not host names.
 const (
 	ThisComputer = "this computer"
 	OtherHosts   = "other hosts"
@@ -46,10 +46,10 @@ type Server struct {
 	URL     string   `json:"url,omitempty"`
 	// Variables are a program's environment variables, or a URL's headers.
 	Variables []Variable `json:"variables,omitempty"`
-	// Trusted is the user's word that the server keeps what it gets on this computer.
+	// Trusted is the user's assurance that the server keeps what it gets on this computer.
 	Trusted        bool `json:"trusted,omitempty"`
 	TimeoutSeconds int  `json:"timeout_seconds,omitempty"`
-	// Saved changes whenever the fields above do. A server that was started earlier is then started anew.
+	// Saved changes whenever the fields above do. A server that was started earlier is then restarted.
 	Saved time.Time `json:"saved"`
 
 	Disabled bool `json:"disabled,omitempty"`
@@ -77,7 +77,7 @@ type Variable struct {
 // Permission is what happens when a model wants a tool.
 type Permission string
 
-// The permissions.
+// The values of Permission.
 const (
 	Off     Permission = "off"
 	Asks    Permission = "asks"
@@ -86,7 +86,7 @@ const (
 	Lapsed Permission = "changed"
 )
 
-// Permission returns what holds for a tool.
+// Permission returns the permission that applies to a tool.
 func (s Server) Permission(t Tool) Permission {
 	digest, allowed := s.Allowed[t.Name]
 	switch {

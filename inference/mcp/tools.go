@@ -126,7 +126,7 @@ func digest(content string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// cleanProse returns one line that cannot pass for a part of the prompt around it.
+// cleanProse returns one line that cannot be mistaken for a part of the prompt around it.
 func cleanProse(prose string) string {
 	words := strings.Fields(text.Clean(shorten(prose, 4*maxDescription)))
 	return text.Inert(shorten(strings.Join(words, " "), maxDescription))

@@ -7,8 +7,8 @@ import (
 	"hearth/store"
 )
 
-// checkDefault refuses first as the default if it only stands in for a profile
-// that cannot be read, since its requests might then go to a cloud.
+// checkDefault refuses first as the default if it is the default only in place of a profile that cannot be read, since
+// its requests might then go to a cloud.
 func (r *Registry) checkDefault(first Profile) error {
 	_, unreadable, err := profiles.Scan(r.store, "")
 	if err != nil || len(unreadable) == 0 {

@@ -44,7 +44,7 @@ func (p *Profile) Fields() []Field {
 	}, p.tuningFields()...)
 }
 
-// field gives every kind of value its spellings of the default.
+// field builds a Field. It accepts the same words for the default for every kind of value.
 func field[T comparable](f Field, value *T, format func(T) string, parse func(string) (T, error)) Field {
 	var zero T
 	f.Get = func() string {

@@ -8,8 +8,9 @@ import (
 	"hearth/store"
 )
 
-// Vacant stands for a name in [Roles] where a local profile was removed, and only a cloud is left to take
-// its place. The role's requests fail until the user gives it away, or adds a local profile. No profile has this name.
+// Vacant stands for a name in [Roles] where a local profile was removed, and only a cloud is left to take its place.
+// The role's requests fail until the user assigns the role to a profile, or adds a local profile. No profile has this
+// name.
 const Vacant = "-"
 
 // ErrVacant is what a request to a vacant role fails with.
@@ -58,7 +59,7 @@ func (r *Registry) keepLocal(all []Profile, removed func(Profile) bool) (ops []s
 	}
 	left := slices.DeleteFunc(slices.Clone(all), removed)
 	oldest := slices.IndexFunc(left, chats)
-	if oldest < 0 { // the next profile is a new start
+	if oldest < 0 { // none is left, so the next profile starts afresh
 		return r.redirect(func(name string) bool { return name == Vacant }, "")
 	}
 	find := func(list []Profile, name string) (Profile, bool) {

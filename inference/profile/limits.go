@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Limits is what the gateway does around a profile's requests, whatever the provider.
+// Limits are the settings that the gateway applies to a profile's requests, whatever the provider.
 type Limits struct {
 	// Preset names the model family whose format hints are added; see Presets.
 	// Empty goes by the model's name.
@@ -23,8 +23,8 @@ type Limits struct {
 	// TimeoutMinutes is zero to follow models.timeout_minutes, or NoTimeout.
 	TimeoutMinutes int   `json:"timeout_minutes,omitempty"`
 	Quota          Quota `json:"quota,omitzero"`
-	// Fallback names the profile that stands in when this local one fails or
-	// the input does not fit. It is asked for first, unless FallbackUnasked.
+	// Fallback names the profile that is used when this local one fails or the input does not fit. The user is asked
+	// first, unless FallbackUnasked.
 	Fallback        string `json:"fallback,omitempty"`
 	FallbackUnasked bool   `json:"fallback_unasked,omitempty"`
 	// Web is empty to follow web.enabled, or WebOn or WebNever.
@@ -35,7 +35,7 @@ type Limits struct {
 const (
 	// WebOn stands for web.enabled; a chat or a command can still turn the web off.
 	WebOn = "on"
-	// WebNever holds whatever a chat or a command asks for.
+	// WebNever applies even if a chat or a command asks for the web.
 	WebNever = "never"
 )
 

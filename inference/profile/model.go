@@ -38,7 +38,7 @@ type Model struct {
 	TokensPerSecond float64 `json:"tokens_per_second,omitempty"`
 }
 
-// Read checks the model's files, and takes over what they say.
+// Read checks the model's files, and copies their metadata into m.
 func (m *Model) Read() (gguf.Info, error) {
 	read := gguf.Read
 	m.MLX = mlx.IsModel(m.Path)
@@ -53,7 +53,7 @@ func (m *Model) Read() (gguf.Info, error) {
 	return info, err
 }
 
-// Learn takes over the facts of a header.
+// Learn copies the metadata of a header into m.
 func (m *Model) Learn(info gguf.Info) {
 	m.ContextSize = info.ContextSize
 	m.Embeds = info.Embedding
@@ -62,7 +62,7 @@ func (m *Model) Learn(info gguf.Info) {
 	m.Quantisation, m.Licence = cmp.Or(m.Quantisation, info.Quantisation), cmp.Or(m.Licence, info.Licence)
 }
 
-// Load is what the model asks of memory.
+// Load is the memory that the model needs.
 func (m Model) Load() hardware.Load {
 	return hardware.Load{Weights: m.Size, CacheFixed: m.CacheFixed, CachePerToken: m.CachePerToken}
 }

@@ -17,7 +17,7 @@ import (
 	"hearth/inference/mask"
 )
 
-// Provider is the way that a profile reaches its model.
+// Provider is the protocol or program through which a profile reaches its model.
 type Provider string
 
 const (
@@ -51,7 +51,7 @@ func Efforts() []string {
 	return []string{"none", "on", "minimal", "low", "medium", "high", "xhigh", "max"}
 }
 
-// Profile is a named way to a model.
+// Profile is a named configuration for reaching a model.
 type Profile struct {
 	Name     string   `json:"name"`
 	Provider Provider `json:"provider"`
@@ -67,7 +67,7 @@ type Profile struct {
 	KeyEnv string `json:"key_env,omitempty"`
 	// KeyInVault says that the vault holds the key, under KeyName.
 	KeyInVault bool `json:"key_in_vault,omitempty"`
-	// Trusted is the user's word that a loopback server runs the model itself.
+	// Trusted is the user's assurance that a loopback server runs the model itself.
 	Trusted bool `json:"trusted,omitempty"`
 	// ContextSize is in tokens; zero means unknown.
 	ContextSize int `json:"context_size,omitempty"`
@@ -118,8 +118,8 @@ func (p Profile) SelfHosted() bool {
 	return err == nil && transport.Loopback(u.Hostname())
 }
 
-// Masked reports whether secrets are kept from this profile. A loopback address
-// alone is no exemption, since it may be a proxy or a forwarded port.
+// Masked reports whether secrets are kept from this profile. A loopback address alone is not enough for an exemption,
+// since it may be a proxy or a forwarded port.
 func (p Profile) Masked() bool { return p.Provider != Local && (!p.Trusted || !p.Trustable()) }
 
 // Leaves reports whether the profile's requests may leave this computer, masked or not.
@@ -151,8 +151,8 @@ func (p Profile) WithModel(model string) Profile {
 	return p
 }
 
-// Trustable reports whether the model can be on the user's own machine at all. A tool
-// may ask anyone, and Ollama passes a model with a cloud tag on to its own servers.
+// Trustable reports whether the model can be on the user's own machine at all. A command-line tool may call any server,
+// and Ollama passes a model with a cloud tag on to its own servers.
 func (p Profile) Trustable() bool {
 	_, tag, _ := strings.Cut(strings.ToLower(path.Base(strings.TrimSpace(p.Model))), ":")
 	return p.Provider != CLI && p.SelfHosted() && !strings.HasSuffix(tag, "cloud")

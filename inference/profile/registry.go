@@ -231,7 +231,7 @@ func (r *Registry) Remove(name string) error {
 	return r.store.Batch(ops...)
 }
 
-// removal also forgets whatever names the profiles, lest a later namesake inherit it.
+// removal also forgets whatever names the profiles, so that a later profile of the same name does not inherit it.
 func (r *Registry) removal(match func(Profile) bool) (names []string, ops []store.Op, err error) {
 	all, unreadable, err := profiles.Scan(r.store, "")
 	if err != nil {

@@ -56,7 +56,7 @@ func (r Roles) Serving(use inference.Use) string {
 	return cmp.Or(r.Of(use), r.Of(use.Kind()), r.Default)
 }
 
-// Roles returns who has which role.
+// Roles returns which profile has which role.
 func (r *Registry) Roles() (Roles, error) {
 	var all Roles
 	standard, err := r.Find("")

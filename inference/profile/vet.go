@@ -6,7 +6,7 @@ import (
 	"hearth/store/policy"
 )
 
-// permitted asks the policy. An edit that sends requests elsewhere, or unmasked, makes a new profile in all but name.
+// permitted asks the policy. An edit that sends requests elsewhere, or unmasked, counts as a new profile.
 func (r *Registry) permitted(old string, p Profile) error {
 	denied := policy.InForce().Check(policy.NewProfiles)
 	if denied == nil || old == "" {

@@ -33,7 +33,7 @@ type Service struct {
 	Regions []string
 	// KeyEnv is the variable that the vendor's own tools read the key from.
 	KeyEnv string
-	// Examples stand in for the live list until that is loaded.
+	// Examples are shown in place of the live list until that is loaded.
 	Examples []string
 	// Unlisted says that there is no live list.
 	Unlisted bool

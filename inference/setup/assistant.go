@@ -99,7 +99,7 @@ type Plan struct {
 	Runtime *Release
 	// Slow describes the runtime in use, which Runtime, if set, replaces. See WithFasterRuntime.
 	Slow SlowRuntime
-	// Download is the number of bytes still to come.
+	// Download is the number of bytes still to download.
 	Download int64
 	// Skipped says why the embedding model, which nothing else depends on, is left out.
 	Skipped error
@@ -162,7 +162,7 @@ func (p Picks) items() (items []Item, err error) {
 	return items, nil
 }
 
-// Step is where an installation stands.
+// Step is the progress of an installation.
 type Step struct {
 	// Item is an index into the plan's, or -1 for the runtime.
 	Item  int

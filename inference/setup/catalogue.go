@@ -15,7 +15,7 @@ import (
 // Computer is the hardware, as far as it matters to a model.
 type Computer = hardware.Computer
 
-// Fit says how a model and a computer go together.
+// Fit says how well a model fits a computer's memory.
 type Fit = hardware.Fit
 
 // A tight model runs, but leaves little memory for other programs.
@@ -67,7 +67,7 @@ func best(computer Computer, use inference.Use) (best Offer) {
 	return best
 }
 
-// assumedCache stands in, for each token, until a header has been read.
+// assumedCache is the cache size per token that is assumed until a header has been read.
 const assumedCache = 48 << 10
 
 // Candidate returns the offer with its approximate facts.
@@ -98,7 +98,7 @@ type Candidate struct {
 // Label is what the user knows the model by.
 func (c Candidate) Label() string { return cmp.Or(c.Title, c.Name) }
 
-// Demand says what the model would ask of this computer.
+// Demand says what the model would need on this computer.
 func (c Candidate) Demand() string {
 	return fmt.Sprintf("needs about %s with a context of %d tokens", Bytes(c.Need), c.Context)
 }

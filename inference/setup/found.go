@@ -45,8 +45,7 @@ func readJSON[T any](path string, into *T) {
 	}
 }
 
-// Found returns the sound GGUF models that other programs keep on this computer,
-// and that Hearth does not know yet.
+// Found returns the intact GGUF models that other programs keep on this computer, and that Hearth does not know yet.
 func (in Installer) Found(ctx context.Context, computer Computer) (found []Candidate) {
 	seen := map[string]bool{}
 	fresh := func(path string) bool {
@@ -78,7 +77,7 @@ func (p place) walk(ctx context.Context, visit func(path, title string)) {
 	if p.owner == ollama {
 		root = filepath.Join(root, "manifests")
 	}
-	// A folder that is absent or closed has no models to offer.
+	// A folder that is missing or unreadable has no models to offer.
 	_ = fs.WalkDir(os.DirFS(root), ".", func(name string, e fs.DirEntry, err error) error {
 		visited++
 		switch {

@@ -34,13 +34,13 @@ func paced(total int64, licence string, progress func(Progress)) func(done int64
 	}
 }
 
-// Pace describes a download. What an earlier try brought does not count as speed.
+// Pace describes a download. Bytes from an earlier attempt do not count towards the speed.
 type Pace struct {
 	began time.Time
 	had   Progress
 }
 
-// Describe returns such as "410 MB of 639 MB · 19 MB/s · 12 s left".
+// Describe returns a line such as "410 MB of 639 MB · 19 MB/s · 12 s left".
 func (p *Pace) Describe(now Progress, at time.Time) string {
 	if p.began.IsZero() || now.Total != p.had.Total || now.Done < p.had.Done {
 		p.began, p.had = at, now
@@ -78,7 +78,7 @@ func (in Installer) Pull(ctx context.Context, c Candidate, progress func(Progres
 	return in.ensureProfile(m)
 }
 
-// obtain records the model only once all its files are there and sound.
+// obtain records the model only once all its files are present and verified.
 func (in Installer) obtain(ctx context.Context, c Candidate, progress func(Progress)) (m profile.Model, err error) {
 	// Opening the store first keeps a damaged one from wasting a download.
 	if _, err := in.Profiles.Models(); err != nil {
@@ -108,7 +108,7 @@ func (in Installer) obtain(ctx context.Context, c Candidate, progress func(Progr
 	}
 	err = in.Profiles.AddModel(m)
 	if err == nil && len(c.Files) > 0 {
-		_ = os.Remove(in.dirOf(c) + pendingSuffix) // if it stays, resuming finds all there
+		_ = os.Remove(in.dirOf(c) + pendingSuffix) // if it stays, resuming finds that every file is present
 	}
 	return m, err
 }
@@ -189,7 +189,7 @@ func (in Installer) Unfinished() (all []Unfinished) {
 	return all
 }
 
-// Discard deletes what an unfinished download has brought so far.
+// Discard deletes what an unfinished download has fetched so far.
 func (in Installer) Discard(c Candidate) error {
 	if !c.checkable() {
 		return nil

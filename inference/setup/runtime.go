@@ -22,7 +22,7 @@ type Runtime struct {
 	Path, Version string
 	// Origin says how it was found, such as "on PATH".
 	Origin string
-	// Own says that it is the user's, which comes before any that Hearth installs.
+	// Own says that it is the user's, which takes precedence over any that Hearth installs.
 	Own bool
 	// Problem says why there is none that runs.
 	Problem error

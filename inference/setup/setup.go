@@ -52,8 +52,8 @@ func (in Installer) network(why string) http.RoundTripper {
 	return in.Gateway.Transport(why)
 }
 
-// Import adds the GGUF, or the MLX folder, at path where it lies, and returns its
-// profile, which is the default if there is no other. An empty name takes the file's.
+// Import adds the GGUF, or the MLX folder, at path without copying it, and returns its profile, which is the default if
+// there is no other. An empty name takes the file's.
 func (in Installer) Import(path, name string) (profile.Profile, error) {
 	c, err := OnDisk(path)
 	if err != nil {
@@ -145,7 +145,7 @@ func (in Installer) Test(ctx context.Context, name string) (r Result, err error)
 	return r, err
 }
 
-// Removal says what went with a model.
+// Removal says what was removed together with a model.
 type Removal struct {
 	Model    profile.Model
 	Profiles []string

@@ -22,7 +22,7 @@ func (s SlowRuntime) String() string {
 	return fmt.Sprintf("llama-server was built without %s, which this CPU has, so models answer up to ten times slower", s.Lacks)
 }
 
-// Advice names the commands that bring a faster build.
+// Advice names the commands that install a faster build.
 func (s SlowRuntime) Advice() string {
 	if s.Configured {
 		return "`hearth model runtime install` downloads a faster one, and `hearth config set models.llama_server ''` lets Hearth use it"
@@ -38,7 +38,7 @@ func (in Installer) slowRuntime(ctx context.Context, path string, origin release
 	return SlowRuntime{Lacks: lacks, Configured: origin == release.Configured}
 }
 
-// passOverSlowRuntime lets the build that Hearth installed come before a slow one on PATH.
+// passOverSlowRuntime prefers the build that Hearth installed to a slow one on PATH.
 func (in Installer) passOverSlowRuntime(ctx context.Context) error {
 	path, origin, _ := in.registry().Find("")
 	if origin != release.OnPath || in.slowRuntime(ctx, path, origin).Lacks == "" {
@@ -57,7 +57,7 @@ func (in Installer) WithFasterRuntime(ctx context.Context, plan Plan) Plan {
 	if plan.Slow.Lacks == "" || plan.Slow.Configured || plan.Download == 0 {
 		return plan
 	}
-	// If no release is to be had, the slow build still works.
+	// If no release is available, the slow build still works.
 	if r, err := in.LatestRuntime(ctx); err == nil && r.Replaces(in.registry().State().Current) {
 		plan.Runtime = &r
 		plan.Download += r.Size

@@ -11,7 +11,7 @@ import (
 // Kind is the kind of answer that a question wants.
 type Kind uint8
 
-// The kinds.
+// The values of Kind.
 const (
 	Confirm   Kind = iota // agreeing gives an empty answer; it is never the default
 	Line                  // text that may be shown
@@ -31,7 +31,7 @@ type Question struct {
 	CanRemember bool
 }
 
-// Answer is the user's.
+// Answer is the user's reply to a Question.
 type Answer struct {
 	Text     string
 	Remember bool

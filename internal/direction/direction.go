@@ -1,4 +1,4 @@
-// Package direction tells which way a paragraph runs, alike on screen and in exports.
+// Package direction tells which way a paragraph runs, in the same way on screen and in exports.
 package direction
 
 import "golang.org/x/text/unicode/bidi"

@@ -1,5 +1,5 @@
-// Package localsock lets Hearth's processes meet at a path inside a private
-// folder, however long that path is: by a Unix socket, or on Windows a named pipe.
+// Package localsock lets Hearth's processes connect to each other through a path inside a private folder, however long
+// that path is: by a Unix socket, or on Windows a named pipe.
 package localsock
 
 import "net"

@@ -12,7 +12,8 @@ import (
 	"syscall"
 )
 
-// Socket paths end at about 100 bytes, so a longer one moves to a temporary folder and leaves a note.
+// Socket paths are limited to about 100 bytes. For a longer path, the socket goes in a temporary folder, and a note
+// file says where.
 const (
 	maxPath    = 100
 	noteSuffix = ".moved"

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// All users share one space of pipe names. So a name is random, the file at
-// path tells it, and both ends check whose the pipe is.
+// All users share one space of pipe names. So a name is random, the file at path holds it, and both ends check who owns
+// the pipe.
 const pipePrefix = `\\.\pipe\hearth-`
 
 func currentUser() (*windows.SID, error) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Seen is what a caller found when it read a file. The zero value says that it did not look.
+// Seen records a file's content as a caller read it. The zero value says that the caller did not read it.
 type Seen struct {
 	known, missing bool
 	content        string

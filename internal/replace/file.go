@@ -30,8 +30,8 @@ func WriteStream(name string, content io.Reader, o Options) error {
 	return Named(name, NewWriter(Local{}).Write(context.Background(), filepath.ToSlash(name), content, o))
 }
 
-// Update changes a small file on this computer under a lock, so that changes by several processes all hold.
-// change reads the file itself and returns the new content. It may be called again. A new file is private.
+// Update changes a small file on this computer under a lock, so that changes by several processes are all kept. change
+// reads the file itself and returns the new content. It may be called again. A new file is private.
 func Update(name string, change func() ([]byte, error)) error {
 	const tries = 10
 	var err error
@@ -80,7 +80,7 @@ func readSmall(name string) ([]byte, error) {
 	return os.ReadFile(name)
 }
 
-// Named makes an error speak of the user's file, and not of a temporary one.
+// Named makes an error name the user's file, and not a temporary one.
 func Named(name string, err error) error {
 	if err == nil {
 		return nil

@@ -35,7 +35,7 @@ func (e *TornError) Finish(content io.Reader) error {
 
 func (e *TornError) Unwrap() error { return e.Err }
 
-// rewrite puts the draft's content into the file itself, which so keeps all its attributes and links.
+// rewrite puts the draft's content into the file itself, which therefore keeps all its attributes and links.
 func (w *Writer) rewrite(ctx context.Context, old File, draft string, o Options) error {
 	if o.seen.known {
 		// Another writer may reach the file by a name in another folder.

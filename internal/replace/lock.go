@@ -13,9 +13,9 @@ const lockWait = 20 * time.Second
 
 // lock keeps other Hearth processes from editing target, whether they work on its machine, over SFTP or with sudo.
 //
-// Each writer makes a lock file with a name of its own, and then lists the folder. It has the lock if it finds no rival.
-// Of two writers, at least one finds the other. Since no name is used twice, a dead writer's file can simply be deleted.
-// Where the folder cannot be written or listed, or a lock could not be removed again, there is none.
+// Each writer makes a lock file with a name of its own, and then lists the folder. It has the lock if it finds no other
+// lock file. Of two writers, at least one finds the other. Since no name is used twice, a dead writer's file can simply
+// be deleted. Where the folder cannot be written or listed, or a lock could not be removed again, no lock is taken.
 func (w *Writer) lock(ctx context.Context, folder, target string) (unlock func(), err error) {
 	if _, ok := w.system().(draftless); ok {
 		return func() {}, nil
@@ -32,7 +32,7 @@ func (w *Writer) lock(ctx context.Context, folder, target string) (unlock func()
 			w.markSwept(folder)
 			return unlock, nil
 		}
-		// The writer that came first keeps its place, and the others step back.
+		// The writer that came first keeps its place, and the others back off.
 		first := slices.Min(rivals)
 		placed = path.Base(mine) < first || w.system().Remove(mine) != nil
 		if time.Now().After(deadline) {

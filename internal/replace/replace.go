@@ -85,7 +85,7 @@ func NewWriter(system System) *Writer {
 	return w
 }
 
-// Rebind has the job go on through another connection to the same files.
+// Rebind makes the job continue through another connection to the same files.
 func (w *Writer) Rebind(system System) { w.current.Store(&system) }
 
 func (w *Writer) system() System { return *w.current.Load() }
@@ -166,7 +166,7 @@ func (w *Writer) overwrite(ctx context.Context, old File, content io.Reader, o O
 	return w.rewrite(ctx, old, draft, o)
 }
 
-// draft stores the new content beside the target or, if that folder is closed to us, in the home folder.
+// draft stores the new content beside the target or, if that folder is not writable, in the home folder.
 func (w *Writer) draft(target string, content io.Reader, o Options) (string, error) {
 	draft, err := w.fillDraft(folderOf(target), target, content, o)
 	if !errors.Is(err, fs.ErrPermission) || !errors.As(err, new(notCreatedError)) {
@@ -203,7 +203,7 @@ func (w *Writer) fillDraft(folder, target string, content io.Reader, o Options) 
 	return "", err
 }
 
-// verify is the last look at the file before it changes.
+// verify is the last check of the file before it changes.
 func (w *Writer) verify(ctx context.Context, old File, seen Seen) error {
 	if err := ctx.Err(); err != nil {
 		return err

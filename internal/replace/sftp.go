@@ -15,7 +15,7 @@ import (
 
 const (
 	maxLinks = 40
-	// oneRequest is what every server reads or writes at once.
+	// oneRequest is the size that every server can read or write in one request.
 	oneRequest = 32 << 10
 )
 
@@ -143,7 +143,7 @@ func (h *host) sync(file *sftp.File) error {
 	if !h.offers("fsync@openssh.com") {
 		return nil
 	}
-	if err := file.Sync(); !errors.Is(err, fs.ErrPermission) { // an old server offers what it refuses
+	if err := file.Sync(); !errors.Is(err, fs.ErrPermission) { // an old server may offer fsync and then refuse it
 		return err
 	}
 	return nil
@@ -166,7 +166,7 @@ func (h *host) CopyAttributes(old File, draft string) bool {
 	if !h.offers("posix-rename@openssh.com") || !h.shell.succeeds(`$gnu && `+copyAttributes, old.Path, draft) {
 		return false
 	}
-	// cp passes over an owner that it cannot set.
+	// cp silently skips an owner that it cannot set.
 	now, err := h.Resolve(draft)
 	return err == nil && now.UID == old.UID && now.GID == old.GID && now.Mode == old.Mode
 }
@@ -205,7 +205,7 @@ func (h *host) SetModified(name string, modified time.Time) error {
 }
 
 func (h *host) RenameNew(from, to string) error {
-	// Asked first, since some servers replace against the protocol.
+	// Checked first, since some servers overwrite the target although the protocol forbids it.
 	if _, err := h.client.Lstat(to); err == nil {
 		return fs.ErrExist
 	}

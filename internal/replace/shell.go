@@ -153,7 +153,7 @@ func (s Shell) Create(name string, content io.Reader, mode fs.FileMode, sync boo
 	return err
 }
 
-// CopyAttributes implements System. It also compares the owners, since cp passes over one that it cannot set.
+// CopyAttributes implements System. It also compares the owners, since cp silently skips an owner that it cannot set.
 func (s Shell) CopyAttributes(old File, draft string) bool {
 	const sameOwner = `[ "$(stat -c %u:%g "$1")" = "$(stat -c %u:%g "$2")" ]`
 	return s.do(haveGNUCopy+" && "+copyAttributes+" && "+sameOwner, old.Path, draft) == nil

@@ -52,7 +52,7 @@ func (q *shellQueue) runWaiting() {
 	}
 	printed := ""
 	if !q.broken {
-		// As input, because a command line has a limit on its length.
+		// The script is sent on stdin, because a command line has a limit on its length.
 		var err error
 		printed, err = q.shell.run("exec sh", text.String())
 		q.broken = err != nil

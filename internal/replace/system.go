@@ -8,16 +8,16 @@ import (
 
 const (
 	private fs.FileMode = 0o600
-	// Usual is the mode of a new file as most programs make it: open to all, less the umask.
-	// The extra bit tells it from an exact 0666.
+	// Usual is the mode of a new file as most programs make it: open to all, less the umask. The extra bit
+	// distinguishes it from an exact 0666.
 	Usual = fs.ModeTemporary | 0o666
-	// Closed is a mode without any permission, which a zero cannot say.
+	// Closed is a mode without any permission, which a zero Mode cannot express.
 	Closed = fs.ModeExclusive
 )
 
 // File describes the file that a name leads to.
 type File struct {
-	Path     string // its last element is no link
+	Path     string // its last element is not a link
 	Mode     fs.FileMode
 	Size     int64
 	Modified time.Time

@@ -182,8 +182,9 @@ func findTarget(t temporary, current, folder string, names []string) string {
 	return ""
 }
 
-// settleSaved deals with the copy that a killed write in place left. If the file is whole, as it was before or as it was
-// meant to be, the copy goes. Otherwise it may be the only whole version, and gets a name that the user will see.
+// settleSaved deals with the copy that a killed write in place left. If the file is whole, as it was before or as it
+// was meant to be, the copy is deleted. Otherwise it may be the only whole version, and gets a name that the user will
+// see.
 func (w *Writer) settleSaved(saved, target string) {
 	if target == "" {
 		return

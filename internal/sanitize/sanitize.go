@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-// Strip drops what a terminal would obey rather than show, and the marks that
-// reorder a line. It keeps line breaks and tabs, and works on any piece of a stream.
+// Strip drops what a terminal would execute rather than show, and the marks that reorder a line. It keeps line breaks
+// and tabs, and works on any piece of a stream.
 func Strip(s string) string {
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
@@ -37,7 +37,7 @@ func Exact(s string) string {
 	return spell(s, func(r rune) bool { return r == '\n' || r == '\t' || unicode.IsPrint(r) })
 }
 
-// Name is Exact for a name: it is one line, and any kind of space stays.
+// Name is like Exact, for a name: it is one line, and any kind of space stays.
 func Name(s string) string { return spell(s, unicode.IsGraphic) }
 
 func spell(s string, shows func(rune) bool) string {

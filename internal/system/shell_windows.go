@@ -17,7 +17,7 @@ func Shell(ctx context.Context, line string) *exec.Cmd {
 	return cmd
 }
 
-// Program is Shell for a line that is one program with its arguments. No shell stands between, to outlive a kill.
+// Program is Shell for a line that is one program with its arguments. It starts no shell, which could outlive a kill.
 func Program(ctx context.Context, line string) *exec.Cmd {
 	argv, err := windows.DecomposeCommandLine(line)
 	if err != nil || len(argv) == 0 {

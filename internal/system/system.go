@@ -1,4 +1,4 @@
-// Package system holds the small differences between systems that several packages meet.
+// Package system holds the small differences between systems that several packages deal with.
 package system
 
 import (

@@ -8,7 +8,7 @@ import (
 const (
 	keptBytes = 16 << 10 // at each end
 
-	// Live pieces come freely up to liveBudget; after that, only a glimpse on every tenth call.
+	// Next returns pieces without limit up to liveBudget. After that, it returns only a short excerpt on every tenth call.
 	liveBudget   = 64 << 10
 	glimpseBytes = 512
 	glimpseEvery = 10
@@ -75,7 +75,7 @@ func (c *Capture) kept() int { return max(c.Keep, keptBytes) }
 
 func (c *Capture) last(n int64) string { return string(c.tail[len(c.tail)-int(n):]) }
 
-// It is slow to compile, so not at start.
+// unfinished is compiled lazily, because that is slow.
 var unfinished = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(\r|\x1b(\[[0-?]*[ -/]*|[\]PX^_][^\a\x1b\n]{0,500}\x1b?|[ -/]*))$`)
 })

@@ -12,7 +12,7 @@ var imitation = sync.OnceValue(func() *regexp.Regexp {
 		`\[(/?(INST|SYSTEM_PROMPT)\])`)
 })
 
-// Inert defuses what could pass, in a prompt, for the end of marked data or for another speaker.
+// Inert escapes text that a model could mistake, in a prompt, for the end of marked data or for another speaker's turn.
 func Inert(s string) string {
 	if !strings.ContainsAny(s, "<[") {
 		return s

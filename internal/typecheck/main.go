@@ -1,5 +1,5 @@
-// Typecheck checks our code and Gio's for another system, without compiling any of it. That needs no C
-// compiler for that system, so it reaches the files that use cgo on macOS, short of what they say to C.
+// Typecheck checks our code and Gio's for another system, without compiling any of it. That needs no C compiler for
+// that system, so it reaches the files that use cgo on macOS, except for their calls into C.
 package main
 
 import (
@@ -81,7 +81,7 @@ func (c *checker) check(p listed) {
 			c.problems = append(c.problems, err)
 		}
 	}}
-	c.done[p.ImportPath], _ = config.Check(p.ImportPath, c.files, files, nil) // Error has had them all
+	c.done[p.ImportPath], _ = config.Check(p.ImportPath, c.files, files, nil) // the Error callback has received every error
 }
 
 // Import implements types.Importer.

@@ -37,7 +37,7 @@ func (j *Job) tie(tied bool) error {
 	var pin runtime.Pinner // the call takes its address as a number
 	pin.Pin(&limits)
 	defer pin.Unpin()
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK // a program that asks to leave would else not start
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK // otherwise a program that asks to leave the job would not start
 	if tied {
 		limits.BasicLimitInformation.LimitFlags |= windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	}
@@ -118,10 +118,10 @@ func (j *Job) Members() (ids []int) {
 
 // Kill ends every process.
 func (j *Job) Kill() {
-	j.use(func() { _ = windows.TerminateJobObject(j.handle, 1) }) // it has the right to
+	j.use(func() { _ = windows.TerminateJobObject(j.handle, 1) }) // the handle has that right
 }
 
-// Release lets go of the job. What still runs in it goes on.
+// Release closes the job's handle. What still runs in it goes on.
 func (j *Job) Release() {
 	j.use(func() {
 		_ = errors.Join(j.tie(false), windows.CloseHandle(j.handle)) // the handle is valid

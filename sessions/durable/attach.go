@@ -19,7 +19,7 @@ import (
 // attachLimit is how long a host may take from the login to its first output.
 const attachLimit = 30 * time.Second
 
-// ErrDetached says that the host has let go of a client whose link is still up. Attaching again may work.
+// ErrDetached says that the host has detached a client whose link is still up. Attaching again may work.
 var ErrDetached = fmt.Errorf("the host has let go of the session: %w", ssh.ErrLost)
 
 // Attachment is a session's input and output over one connection. Call CatchUp, and then Read.
@@ -75,7 +75,8 @@ func (s *Session) Attach(ctx context.Context, conn *ssh.Conn, size ssh.Size) (*A
 	return a, nil
 }
 
-// script travels as input, so the token is in no command line. In braces, sh reads all of it before it runs any.
+// script is sent on stdin, so that the token is in no command line. It is wrapped in braces, so that sh reads all of it
+// before it runs any.
 func (s *Session) script(nonce int64, size ssh.Size) string {
 	var script strings.Builder
 	fmt.Fprintf(&script, "{\n%sdir=$base/%s marker=%s owner=%s claim=%t from=%d nonce=%d\n",
@@ -219,7 +220,7 @@ func (a *Attachment) Close() {
 	a.Terminal.Close()
 }
 
-// Wait is for after the end of the output. It returns the shell's exit status, or why the client was detached.
+// Wait must be called after the end of the output. It returns the shell's exit status, or why the client was detached.
 func (a *Attachment) Wait() (status int, err error) {
 	if a.exited {
 		return a.status, nil

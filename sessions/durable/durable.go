@@ -71,7 +71,7 @@ type Session struct {
 	ID string
 
 	start  *Start // until the host is known to have the session
-	owner  string // tells this client from others
+	owner  string // identifies this client
 	claim  bool   // the next attach takes the session from any other client
 	offset int64  // of the next byte to show; negative if it is not known
 }
@@ -102,7 +102,7 @@ func IsID(text string) bool {
 	return len(text) == idLength && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz234567") == ""
 }
 
-// Claim has the next Attach take the session back from another client.
+// Claim makes the next Attach take the session back from another client.
 func (s *Session) Claim() { s.claim = true }
 
 // MarkCleared notes in the log that the user has cleared the scrollback, for the clients that read it from the start.
@@ -118,7 +118,7 @@ type Info struct {
 	// Attached says that some client shows it.
 	Attached bool      `json:"attached"`
 	Started  time.Time `json:"started"`
-	// Program has the terminal, and Dir is the shell's folder.
+	// Program is the foreground program, and Dir is the shell's folder.
 	Program string `json:"program"`
 	Dir     string `json:"dir"`
 }
@@ -143,7 +143,7 @@ func List(ctx context.Context, conn *ssh.Conn) (all []Info, _ error) {
 // End hangs up on a session's programs. It fails with ErrGone if there is no such session.
 func End(ctx context.Context, conn *ssh.Conn, id string) error { return endIf(ctx, conn, id, "true") }
 
-// End is the function End, but leaves a session alone that another client has taken.
+// End is like the function End, but leaves a session alone that another client has taken.
 func (s *Session) End(ctx context.Context, conn *ssh.Conn) error {
 	return endIf(ctx, conn, s.ID, `{ [ ! -e "$dir/owner" ] || [ "$(cat "$dir/owner")" = `+s.owner+` ]; }`)
 }

@@ -61,7 +61,7 @@ func (s *stream) next(limit int) (output []byte, mark marker, err error) {
 	return output, mark, err
 }
 
-// peekMarker returns the zero marker if the next bytes are none.
+// peekMarker returns the zero marker if the next bytes are not a marker.
 func (s *stream) peekMarker() (marker, error) {
 	for size := 2; size <= len(s.prefix); size++ {
 		if start, err := s.from.Peek(size); err != nil || !bytes.HasPrefix(s.prefix, start) {

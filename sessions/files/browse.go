@@ -11,19 +11,19 @@ import (
 // maxLinks bounds the requests that find out which links of a folder lead to folders.
 const maxLinks = 5000
 
-// Listing is a folder as a person reads it.
+// Listing is the content of a folder, ready to display.
 type Listing struct {
 	Dir string
 	// Rows has the folders first, and is sorted by name regardless of letter case.
 	Rows []Row
-	// File is the name in Dir that was asked for, if that was no folder.
+	// File is the name in Dir that was asked for, if that was not a folder.
 	File string
 }
 
 // Row is an entry whose name passes CheckName.
 type Row struct {
 	Entry
-	Folder bool // it is one, or a link to one
+	Folder bool // it is a folder, or a link to one
 
 	sortKey string
 }

@@ -16,10 +16,10 @@ import (
 	"hearth/internal/replace"
 )
 
-// Choice is what becomes of an item whose target exists.
+// Choice says what to do with an item whose target exists.
 type Choice uint8
 
-// The choices.
+// The values of Choice.
 const (
 	Skip     Choice = iota
 	Replace         // for a folder: merge, and replace the files that have the same name
@@ -45,7 +45,7 @@ type Copy struct {
 	// error ends the copy. Without it, such an item is a problem with fs.ErrExist.
 	Existing func(context.Context, Conflict) (Choice, error)
 	Meter    *Meter // optional
-	// Reconnect, if set, is called when the link is lost. It waits for a new one, and returns both sides anew.
+	// Reconnect, if set, is called when the link is lost. It waits for a new one, and returns both file systems again.
 	// The copy then goes on where it was. An error ends it.
 	Reconnect func(context.Context) (from, to FS, err error)
 }
@@ -207,7 +207,7 @@ func kind(e Entry) string {
 	return "a file"
 }
 
-// prepare looks at what is in a node's way, and makes it if it is a folder.
+// prepare checks what already exists at a node's target, and creates the target if it is a folder.
 func (c *copying) prepare(n *node) {
 	if n.parent != nil {
 		n.target, n.dropped = path.Join(n.parent.target, n.Name), n.dropped || n.parent.dropped
@@ -233,7 +233,7 @@ func (c *copying) makeWay(n *node) error {
 	if err := c.makeFolder(n.target); err != nil {
 		return err
 	}
-	if n.Mode&0o055 != 0o055 { // a private folder is so from the start
+	if n.Mode&0o055 != 0o055 { // a private folder must be private from the start
 		writable := n.Entry
 		writable.Mode |= 0o700
 		c.setLike(n.target, writable)
@@ -265,7 +265,7 @@ func (c *copying) checkLink(n *node, old Entry) error {
 	return fail(nil, n.target, "it is a link that leads out of the folder, and was left as it is; copy that file by itself")
 }
 
-// setLike puts up with disks that have no modes.
+// setLike copies the mode and time of like. It tolerates file systems without modes.
 func (c *copying) setLike(name string, like Entry) {
 	if err := c.try(func(s *sides, _ bool) error { return s.to.SetLike(name, like) }); fatal(err) {
 		c.stop(err)

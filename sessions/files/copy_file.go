@@ -10,13 +10,13 @@ import (
 	"hearth/internal/replace"
 )
 
-// A few large files fill the link; more would only hold more memory and leave more unfinished.
+// A few large files at once saturate the link. More would only use more memory and leave more files unfinished.
 const (
 	largeFile    = 256 << 10
 	largeWorkers = 8
 )
 
-// maxRestarts is how often a file is begun anew because its source changed while it was read.
+// maxRestarts is how often a file is restarted because its source changed while it was read.
 const maxRestarts = 2
 
 var errSourceChanged = replace.Refusal("its source kept changing while it was read, so it was not copied; try again when nothing writes to that")
@@ -123,7 +123,7 @@ func (c *copying) copyLink(n *node) {
 			return err
 		}
 		if again {
-			if made, _ := s.to.ReadLink(n.target); made == target { // only the answer was lost
+			if made, _ := s.to.ReadLink(n.target); made == target { // the link was made, and only the reply was lost
 				return nil
 			}
 		}
@@ -137,8 +137,8 @@ func (c *copying) finish(err error) {
 	}
 }
 
-// metered counts what passes, and fails once ctx has ended. It can be read from
-// or asked to write, so that the remote end of a copy sets the pace.
+// metered counts the bytes that pass, and fails once ctx has ended. It has both Read and WriteTo, so that the remote
+// end of a copy can set the pace.
 type metered struct {
 	ctx    context.Context
 	meter  *Meter

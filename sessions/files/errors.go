@@ -29,7 +29,7 @@ func explained(err error) bool {
 	return err == nil || errors.As(err, &known) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
-// explain names the next step for an error of the system about name.
+// explain wraps a system error about name in a message that gives the next step.
 func explain(name string, err error) error {
 	switch {
 	case explained(err):

@@ -21,7 +21,7 @@ type FS interface {
 	Home() (string, error)
 	// List returns a folder's entries in any order, without following links.
 	List(ctx context.Context, dir string) ([]Entry, error)
-	// Stat describes what a name leads to.
+	// Stat describes a file, following links.
 	Stat(name string) (Entry, error)
 	// Lstat is Stat, but describes a link itself.
 	Lstat(name string) (Entry, error)
@@ -34,14 +34,14 @@ type FS interface {
 	Checksum(name string, size int64) (string, error)
 	// System is what package replace writes through.
 	System() replace.System
-	// ExplainWrite makes an error of that ready to be shown.
+	// ExplainWrite turns an error of System into one that is ready to be shown.
 	ExplainWrite(name string, err error) error
 	// Mkdir makes a folder that must not exist, with the usual permissions.
 	Mkdir(name string) error
 	Symlink(target, name string) error
 	// SetLike gives a file or folder the permissions and time of like.
 	SetLike(name string, like Entry) error
-	// Chmod sets the permissions of what a name leads to.
+	// Chmod sets the permissions of a file, following links.
 	Chmod(name string, mode fs.FileMode) error
 	// Rename fails with fs.ErrExist if the new name is taken.
 	Rename(from, to string) error

@@ -11,8 +11,7 @@ import (
 	"hearth/internal/sanitize"
 )
 
-// Shown returns a name or a path as one line, with whatever cannot be seen, or
-// would steer a terminal or the order of the text, spelled out.
+// Shown returns a name or a path as one line. Invisible characters, control characters and bidi overrides are escaped.
 func Shown(name string) string { return sanitize.Name(name) }
 
 // CheckName fails unless name, joined to a folder, stays directly in that folder.

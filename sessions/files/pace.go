@@ -17,7 +17,7 @@ type sample struct {
 	progress Progress
 }
 
-// Describe puts the progress of the moment in one line, with the speed of the last seconds.
+// Describe returns the current progress as one line, with the speed over the last few seconds.
 func (pace *Pace) Describe(p Progress, now time.Time) string {
 	const window = 4 * time.Second
 	if p.Interrupted {

@@ -33,8 +33,7 @@ func Remote(ctx context.Context, conn *ssh.Conn) (FS, error) {
 	return remote{client, conn.Settings().Alias, conn.FileShell(ctx)}, nil
 }
 
-// explain takes whatever is not the server's answer for a broken link, which
-// the library reports in many ways.
+// explain treats any error that is not a reply from the server as a broken link, which the library reports in many ways.
 func (r remote) explain(name string, err error) error {
 	var status *sftp.StatusError
 	switch {
@@ -129,7 +128,7 @@ func (r remote) SetLike(name string, like Entry) error {
 func (r remote) Remove(name string) error { return r.explain(name, r.client.Remove(name)) }
 
 func (r remote) Rename(from, to string) error {
-	if r.exists(to) { // asked, since some servers replace against the protocol
+	if r.exists(to) { // checked first, since some servers overwrite the target although the protocol forbids it
 		return explain(to, fs.ErrExist)
 	}
 	return r.explain(from, r.client.Rename(from, to))

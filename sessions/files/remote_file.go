@@ -8,7 +8,7 @@ import (
 	"github.com/pkg/sftp"
 )
 
-// oneRequest is what every server reads or writes at once.
+// oneRequest is the size that every server can read or write in one request.
 const oneRequest = 32 << 10
 
 type remoteFile struct {
@@ -63,7 +63,7 @@ func (f remoteFile) WriteTo(w io.Writer) (int64, error) {
 
 var errEnough = errors.New("all bytes have arrived")
 
-// prefixWriter passes on so many bytes, and then fails with errEnough.
+// prefixWriter passes on a fixed number of bytes, and then fails with errEnough.
 type prefixWriter struct {
 	to   io.Writer
 	left int64

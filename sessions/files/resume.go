@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// maxLosses is how often in a row one step may lose the link without getting further. More points to the server.
+	// maxLosses is how often in a row one step may lose the link without getting further. More losses suggest a faulty
+	// server.
 	maxLosses = 10
 	// unsettled is how much of an upload's end may have holes, since its requests are concurrent.
 	unsettled = 4 << 20
@@ -102,7 +103,7 @@ func (c *copying) prepareAgain(s *sides, f *fileCopy) (done bool, _ error) {
 	untouched := errors.Is(err, fs.ErrNotExist) && !f.exists || err == nil && f.exists && sameVersion(there, f.old)
 	switch {
 	case untouched, f.torn != nil:
-	case err == nil && sameVersion(there, f.Entry) && !f.old.IsLink(): // only the answer was lost
+	case err == nil && sameVersion(there, f.Entry) && !f.old.IsLink(): // the write succeeded, and only the reply was lost
 		return true, nil
 	case fatal(err):
 		return false, err
@@ -133,8 +134,8 @@ func (c *copying) prepareAgain(s *sides, f *fileCopy) (done bool, _ error) {
 // sameVersion compares whole seconds, which is all that SFTP keeps.
 func sameVersion(a, b Entry) bool { return a.Size == b.Size && a.Modified.Unix() == b.Modified.Unix() }
 
-// provenStart returns how much of a draft is the same as the start of its source is now. A size and a time do not
-// prove that, so both sides compute a checksum. Where one cannot, nothing is kept.
+// provenStart returns how many bytes at the start of a draft still match its source. Size and time do not prove that,
+// so both sides compute a checksum. If either side cannot, nothing is kept.
 func provenStart(s *sides, f *fileCopy) (int64, error) {
 	draft, err := s.to.Lstat(f.partial.Draft)
 	for _, size := range []int64{draft.Size, draft.Size - unsettled} {
@@ -157,8 +158,8 @@ func provenStart(s *sides, f *fileCopy) (int64, error) {
 	return 0, nil
 }
 
-// Retry calls open until it works, with growing pauses, for a [Copy.Reconnect]. It gives up when ctx ends,
-// and on an error that waiting does not cure.
+// Retry calls open until it works, with growing pauses, for a [Copy.Reconnect]. It gives up when ctx ends, and on an
+// error that is not temporary.
 func Retry(ctx context.Context, open func() (FS, error)) (FS, error) {
 	changes, stop := netwatch.Watch()
 	defer stop()

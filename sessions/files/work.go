@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// workers is how many requests hide each other's round trips.
+	// workers is the number of concurrent requests, which hides their latency.
 	workers    = 64
 	maxDepth   = 128
 	maxEntries = 2_000_000
@@ -41,7 +41,7 @@ type Meter struct {
 	files, totalFiles, bytes, totalBytes atomic.Int64
 }
 
-// Progress returns the state of the moment.
+// Progress returns the current state.
 func (m *Meter) Progress() Progress {
 	return Progress{!m.counted.Load(), m.interrupted.Load(), m.files.Load(), m.totalFiles.Load(), m.bytes.Load(), m.totalBytes.Load()}
 }
@@ -77,8 +77,8 @@ func newWork(ctx context.Context, meter *Meter) *work {
 	return w
 }
 
-// run returns when job has ended, or shortly after it was stopped. In the second
-// case job still winds up by itself if the link thaws.
+// run returns when job has ended, or shortly after it was stopped. In the second case job still finishes in the
+// background if the link recovers.
 func (w *work) run(job func()) (Result, error) {
 	defer w.stop(nil)
 	done := background(job)

@@ -10,7 +10,8 @@ import (
 
 const (
 	lookupLimit = 3 * time.Second
-	// addressesKeptFor spares the lookups of a run's later steps, each of which checks the agent's switch.
+	// addressesKeptFor is how long lookups are cached. Each step of a run checks whether the agent is disabled, and
+	// needs them.
 	addressesKeptFor = time.Minute
 )
 

@@ -50,7 +50,8 @@ func (b *Store) AgentProfile(ctx context.Context, t Target) (string, error) {
 	return named.Profile, err
 }
 
-// mayLeadTo returns those of the candidates that may be on a target's machine. They are looked up side by side, as DNS can be slow.
+// mayLeadTo returns those of the candidates that may be on a target's machine. They are looked up concurrently, as DNS
+// can be slow.
 func (b *Store) mayLeadTo(ctx context.Context, t Target, candidates []Host) (found []Host, _ error) {
 	const atOnce = 32
 	if len(candidates) == 0 {
@@ -150,7 +151,7 @@ func (b *Store) allForAgent() ([]Host, error) {
 	return all, nil
 }
 
-// settingsDespiteFaults resolves as much of a host as can be. A fault on the way there must not enable the agent.
+// settingsDespiteFaults resolves as much of a host as possible. An error in resolving must not enable the agent.
 func (b *Store) settingsDespiteFaults(ctx context.Context, config *sshconfig.Config, h Host) sshconfig.Settings {
 	if settings, err := b.settings(ctx, config, h, 0); err == nil {
 		return settings

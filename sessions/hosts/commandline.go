@@ -40,7 +40,7 @@ func (b *Store) ResolveCommandLine(ctx context.Context, args []string, dir strin
 	return Target{Name: line.Host, Settings: settings, ConfigFile: line.ConfigFile, CommandLine: line.Login}, err
 }
 
-// CheckHop returns a *DisabledError if a hop leads by ssh to a name on which the agent is disabled. A nil Store knows none.
+// CheckHop returns a *DisabledError if a hop leads by ssh to a name on which the agent is disabled. A nil Store returns nil.
 func (b *Store) CheckHop(ctx context.Context, hop route.Hop) error {
 	if b == nil || hop.Kind != route.SSH {
 		return nil

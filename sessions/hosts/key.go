@@ -24,7 +24,7 @@ import (
 
 // Key is a key to log in with.
 type Key struct {
-	// File is the private key's. If it exists, that key is used, and else an Ed25519 key is made.
+	// File is the path of the private key. If it exists, that key is used; otherwise an Ed25519 key is generated.
 	File string
 	// Passphrase protects a new key. It may be empty.
 	Passphrase string
@@ -40,8 +40,8 @@ grep -v '^ *#' $file 2>/dev/null | grep -qF "$1 $2" && exit
 { [ -z "$(tail -c 1 $file 2>/dev/null)" ] || echo; printf '%s\n' "$key"; } >>$file || exit
 ! command -v restorecon >/dev/null || restorecon -F .ssh $file; true`
 
-// InstallKey lets a key log in to a host, checks that it does, and saves it as the host's key. It returns the key's fingerprint.
-// The first login is by whatever way works today.
+// InstallKey authorises a key on a host, checks that it works, and saves it as the host's key. It returns the key's
+// fingerprint. The first login uses the host's current method.
 func (b *Store) InstallKey(ctx context.Context, name string, key Key) (fingerprint string, _ error) {
 	target, err := b.Resolve(ctx, name)
 	if err != nil {
@@ -101,7 +101,7 @@ func readOrMakeKey(ctx context.Context, file, passphrase string) (cryptossh.Publ
 	if locked, ok := errors.AsType[*cryptossh.PassphraseMissingError](err); ok && locked.PublicKey != nil {
 		return locked.PublicKey, nil
 	}
-	line, _ := os.ReadFile(file + ".pub") // an empty line is no key
+	line, _ := os.ReadFile(file + ".pub") // a missing file gives an empty line, which does not parse as a key
 	public, _, _, _, err := cryptossh.ParseAuthorizedKey(line)
 	if err != nil {
 		return nil, fmt.Errorf("%s exists, and is no private key that Hearth can read; name another file", file)

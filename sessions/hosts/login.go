@@ -16,7 +16,7 @@ import (
 func (b *Store) Connect(ctx context.Context, t Target) (*ssh.Conn, error) {
 	l := b.newLogin(ctx)
 	conn, err := b.pool.Connect(ctx, t.Settings, l)
-	// Not during the login, which a server gives only so much time.
+	// Secrets are saved after the login, because a server limits how long a login may take.
 	for _, s := range l.accepted {
 		if err := b.vault.Put(ctx, s.name, s.value); err != nil {
 			l.user.Notice("It was not kept in the vault: " + err.Error())
@@ -43,7 +43,7 @@ type login struct {
 
 	mu       sync.Mutex
 	tried    map[string]bool // by secret's name: the vault has been asked
-	remember map[string]bool // for those typed: the user wants it kept
+	remember map[string]bool // by secret's name, for typed secrets: the user wants it saved
 	accepted []secret
 }
 

@@ -117,7 +117,7 @@ func (b *Store) Names(ctx context.Context, name string, target *Target) []string
 
 // hostsAt returns the saved hosts and the aliases with a host name. It runs none of the ssh config's commands.
 func (r Resolver) hostsAt(hostName string) []Host {
-	all, _ := saved.All(r.book.records) // the aliases are still worth having
+	all, _ := saved.All(r.book.records) // the aliases are still useful
 	savedNames := map[string]bool{}
 	for _, h := range all {
 		savedNames[h.Name] = true

@@ -75,8 +75,9 @@ func (groups Groups) TraitsOf(h Host) Traits {
 	return traits
 }
 
-// Traits returns the colour and the mode of a target's machine, whatever the target is called. The mode is the strictest of
-// all saved hosts that may lead there, for any user. Full access needs more: the very machine and account of its host.
+// Traits returns the colour and the mode of a target's machine, whatever the target is called. The mode is the
+// strictest of all saved hosts that may lead there, for any user. Full access applies only to exactly the machine and
+// account of its host.
 func (b *Store) Traits(ctx context.Context, t Target) (Traits, error) {
 	all, err := b.allForAgent()
 	if err != nil {
@@ -110,8 +111,8 @@ func (b *Store) Traits(ctx context.Context, t Target) (Traits, error) {
 	return found, err
 }
 
-// TraitsAlong is Traits for the place that a route leads to from a host, or for nil from this computer.
-// The strictest mode on the way holds. Full access does not, since it was given to the host's own account.
+// TraitsAlong is Traits for the place that a route leads to from a host, or from this computer if host is nil. The
+// strictest mode on the way holds. Full access does not, since it was given to the host's own account.
 func (b *Store) TraitsAlong(ctx context.Context, host *Target, way route.Route) (found Traits, err error) {
 	if host != nil {
 		if found, err = b.Traits(ctx, *host); err != nil {
@@ -122,7 +123,7 @@ func (b *Store) TraitsAlong(ctx context.Context, host *Target, way route.Route) 
 		if hop.Kind != route.SSH {
 			continue
 		}
-		found.Color = "" // that of the last machine does not mark this one
+		found.Color = "" // the previous machine's colour does not apply to this one
 		for _, target := range b.guessTargets(ctx, hop) {
 			far, err := b.Traits(ctx, target)
 			if err != nil {

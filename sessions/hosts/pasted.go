@@ -70,7 +70,7 @@ func Label(name string) string {
 	return name
 }
 
-// withCommand returns the host with the options of a command line, which come before its own.
+// withCommand returns the host with the options of a command line, which override its own.
 func (h Host) withCommand(pasted Host) Host {
 	for field, value := range map[*string]string{&h.User: pasted.User, &h.IdentityFile: pasted.IdentityFile, &h.Jump: pasted.Jump} {
 		if value != "" {

@@ -39,7 +39,7 @@ func (r Rename) Apply(reference string) string {
 	return reference
 }
 
-// ApplyFold is Apply for references in which letter case means nothing.
+// ApplyFold is Apply for case-insensitive references.
 func (r Rename) ApplyFold(reference string) string {
 	if strings.EqualFold(reference, r.Former) {
 		return r.Name
@@ -53,7 +53,7 @@ type Renames []Rename
 // Renames returns the renames so far.
 func (b *Store) Renames() (Renames, error) { return renames.All(b.records) }
 
-// Follow returns what a reference from a given time reads now.
+// Follow returns the current form of a reference that was made at a given time.
 func (all Renames) Follow(reference string, since time.Time) string {
 	for _, r := range all {
 		if r.Time.After(since) {

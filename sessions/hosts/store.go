@@ -17,13 +17,12 @@ import (
 
 var saved = store.Table[Host]{Name: "host", Version: 1}
 
-// Store is the hosts and the connections to them. It is safe for concurrent
-// use, and its methods may wait for the disk. It reads the store and the ssh
-// config anew each time, since other programs change both.
+// Store holds the hosts and the connections to them. It is safe for concurrent use, and its methods may wait for the
+// disk. It reads the store and the ssh config again each time, since other programs change both.
 type Store struct {
 	// ConfigFile replaces the usual ssh config, as ssh -F does. Set it before any use.
 	ConfigFile string
-	// Followers keep other records with a renamed host. Set them before any use.
+	// Followers update other records when a host is renamed. Set them before any use.
 	Followers []Follower
 	// Tunnels are the forwards of the hosts that Connect has reached.
 	Tunnels tunnel.Registry
@@ -39,7 +38,7 @@ func NewStore(records *store.Store, secrets *vault.Vault) *Store {
 	return &Store{records: records, vault: secrets, dns: addressCache{lookUp: net.DefaultResolver.LookupNetIP}}
 }
 
-// Entry is a host in a list. One of the ssh config has only a name and an address.
+// Entry is a host in a list. An entry from the ssh config has only a name and an address.
 type Entry struct {
 	Host
 	Saved bool `json:"saved"`
@@ -58,9 +57,9 @@ func (e Entry) Matches(words []string) bool {
 type Listing struct {
 	Entries []Entry
 	Groups  Groups
-	// Problems did not keep the rest from being listed.
+	// Problems are errors that did not stop the rest from being listed.
 	Problems []string
-	// Files are the ssh config's.
+	// Files are the files of the ssh config.
 	Files []string
 }
 
@@ -81,7 +80,7 @@ func (b *Store) List() (Listing, error) {
 	for _, record := range unreadable {
 		listing.Problems = append(listing.Problems, record.Error())
 	}
-	listing.Groups, _ = b.Groups() // a store that fails is among the problems already
+	listing.Groups, _ = b.Groups() // a store error is already in Problems
 	slices.SortStableFunc(all, func(a, b Host) int {
 		return cmp.Or(strings.Compare(strings.ToLower(a.Group), strings.ToLower(b.Group)), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
 	})
@@ -105,7 +104,7 @@ func (b *Store) List() (Listing, error) {
 	return listing, nil
 }
 
-// ErrNotSaved says that no saved host has a name.
+// ErrNotSaved says that no saved host has the given name.
 var ErrNotSaved = errors.New("no saved host has that name")
 
 // Find returns a saved host.
@@ -117,8 +116,8 @@ func (b *Store) Find(name string) (Host, error) {
 	return h, err
 }
 
-// FindOrDraft returns a saved host and its name. For anything else that Resolve takes, it returns a host
-// that reaches the same machine under that name, and no name.
+// FindOrDraft returns a saved host and its name. For anything else that Resolve takes, it returns a host that reaches
+// the same machine under that name, and an empty savedAs.
 func (b *Store) FindOrDraft(name string) (h Host, savedAs string, err error) {
 	h, err = b.Find(name)
 	if !errors.Is(err, ErrNotSaved) {
@@ -132,8 +131,8 @@ func (b *Store) FindOrDraft(name string) (h Host, savedAs string, err error) {
 	return h, "", err
 }
 
-// Save stores a host in place of the one named former, or with no such name as
-// a new one. A wrong or taken value gives a *FieldError.
+// Save stores a host in place of the one named former, or as a new host if there is none of that name. An invalid or
+// duplicate value gives a *FieldError.
 func (b *Store) Save(h Host, former string) (Host, error) {
 	h, err := h.Checked()
 	if err != nil {
@@ -144,7 +143,7 @@ func (b *Store) Save(h Host, former string) (Host, error) {
 	}
 	taken := &FieldError{"name", fmt.Errorf("a host is already named %s; choose another name", h.Name)}
 	if _, err := b.Find(h.Name); !errors.Is(err, ErrNotSaved) {
-		return h, cmp.Or(err, error(taken)) // Insert would let an equal record pass
+		return h, cmp.Or(err, error(taken)) // Insert would accept an identical record
 	}
 	ops := []store.Op{saved.Insert(h.Name, h), spares.Put(h.Name, h)}
 	if former != "" {
@@ -161,7 +160,7 @@ func (b *Store) Save(h Host, former string) (Host, error) {
 	return h, err
 }
 
-// Duplicate saves a copy of a host under a name, or with none under a free one.
+// Duplicate saves a copy of a host under a name, or under an unused one if name is empty.
 func (b *Store) Duplicate(h Host, name string) (Host, error) {
 	for n := 2; name == ""; n++ {
 		if _, err := b.Find(fmt.Sprintf("%s-%d", h.Name, n)); err != nil {

@@ -32,8 +32,8 @@ type Target struct {
 	resolved time.Time
 }
 
-// Resolve takes the name of a saved host, an alias of the ssh config, or
-// user@host:port. A store that cannot be read keeps no one from the last two.
+// Resolve takes the name of a saved host, an alias of the ssh config, or user@host:port. The last two work even if the
+// store cannot be read.
 func (b *Store) Resolve(ctx context.Context, name string) (Target, error) {
 	r, err := b.Resolver(b.ConfigFile)
 	if err != nil {
@@ -49,13 +49,13 @@ type Resolver struct {
 	file   string
 }
 
-// Resolver reads configFile, which is as Store.ConfigFile.
+// Resolver reads configFile, which has the same meaning as Store.ConfigFile.
 func (b *Store) Resolver(configFile string) (Resolver, error) {
 	config, err := sshconfig.Load(configFile)
 	return Resolver{b, config, configFile}, err
 }
 
-// Resolve is as Store.Resolve.
+// Resolve is like Store.Resolve.
 func (r Resolver) Resolve(ctx context.Context, name string) (Target, error) {
 	b, config, resolved := r.book, r.config, time.Now()
 	h, err := b.LookUp(name)
@@ -119,7 +119,7 @@ func (b *Store) settings(ctx context.Context, config *sshconfig.Config, h Host, 
 			if *hop, err = b.settings(ctx, config, known, depth+1); err != nil {
 				return settings, err
 			}
-			// As in ssh, only the first of a chain keeps its own way of being reached.
+			// As in ssh, only the first jump host of a chain keeps its own way of being reached.
 			hop.Forwards = nil
 			if i > 0 {
 				hop.Jump, hop.ProxyCommand = before, ""

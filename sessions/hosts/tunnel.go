@@ -39,7 +39,7 @@ func (b *Store) attachTunnels(ctx context.Context, t Target, conn *ssh.Conn) err
 		switch {
 		case s.State == tunnel.Open && s.Forward.Kind == sshconfig.Remote && s.Forward.Listen.Port == 0 && s.Port != 0:
 			user.Notice(fmt.Sprintf("The remote forward %s listens on port %d.", s.Forward, s.Port))
-		case s.State != tunnel.Failed, conn.Borrowed(): // whose master has the forwards of the ssh config
+		case s.State != tunnel.Failed, conn.Borrowed(): // a borrowed connection's master already has the forwards of the ssh config
 		case t.Settings.ExitOnForwardFailure && s.Configured:
 			return errors.Join(conn.Err(), errors.New("the "+problem))
 		default:
@@ -49,13 +49,13 @@ func (b *Store) attachTunnels(ctx context.Context, t Target, conn *ssh.Conn) err
 	return context.Cause(ctx)
 }
 
-// UpdateTunnels reads the settings of the hosts in use anew, and opens and closes tunnels to match.
+// UpdateTunnels rereads the settings of the hosts in use, and opens and closes tunnels to match.
 func (b *Store) UpdateTunnels(ctx context.Context) {
 	for _, name := range b.Tunnels.Hosts() {
 		if strings.HasPrefix(name, typedPrefix) {
 			continue
 		}
-		if t, err := b.Resolve(ctx, b.PresentName(name)); err == nil { // else its next login says what is wrong
+		if t, err := b.Resolve(ctx, b.PresentName(name)); err == nil { // otherwise its next login reports the error
 			b.Tunnels.Configure(name, t.tunnelConfig())
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // Start implements stream.Machine.
 func (ThisComputer) Start(_ context.Context, command string) (stream.Process, error) {
 	cmd := exec.Command("/bin/sh", "-c", command)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // without a terminal, sudo and ssh cannot prompt on Hearth's
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // without a terminal, sudo and ssh cannot prompt on Hearth's own
 	output, toOutput, err := os.Pipe()
 	if err != nil {
 		return nil, err

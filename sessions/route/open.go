@@ -73,7 +73,7 @@ func Describe(from stream.Machine, hop Hop) string {
 	return way.Describe(from.Name())
 }
 
-// visit makes the hop once, and asks for a password if it wants one.
+// visit makes the hop once, and asks for a password if it needs one.
 func (m machine) visit(ctx context.Context) (identity string, _ error) {
 	question := ask.Question{
 		Kind: ask.Secret, Title: "sudo password on " + m.near.Name(), Accept: "Continue",

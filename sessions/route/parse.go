@@ -10,14 +10,14 @@ import (
 	"hearth/sessions/sshconfig"
 )
 
-// Verdict is what a command line does with its terminal.
+// Verdict says whether a command line leads its terminal to another place.
 type Verdict int
 
-// The verdicts.
+// The values of Verdict.
 const (
 	Stays   Verdict = iota // it works on this machine
 	Follows                // it leads elsewhere, and a Hop leads there too
-	Opaque                 // it leads elsewhere, by a way that Hearth cannot take
+	Opaque                 // it leads elsewhere, and Hearth cannot follow
 )
 
 // opaquePrograms show a shell that may be anywhere.

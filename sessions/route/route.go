@@ -15,10 +15,10 @@ import (
 	"hearth/sessions/runner"
 )
 
-// Kind is the way that a hop takes.
+// Kind is the mechanism that a hop uses.
 type Kind string
 
-// The kinds.
+// The values of Kind.
 const (
 	Sudo      Kind = "sudo"
 	Su        Kind = "su"
@@ -38,13 +38,13 @@ type Hop struct {
 	Dir  string   `json:"dir,omitempty"`
 	// Selectors are the variables that tell that program where to go.
 	Selectors runner.Env `json:"selectors,omitempty"`
-	// Identity is what the far side said of itself at the first visit. A later one must find the same.
+	// Identity is how the far side identified itself at the first visit. Later visits must find the same.
 	Identity string `json:"identity,omitempty"`
 
 	secrets *secrets // shared by the hop's copies
 }
 
-// secrets is what a hop needs and must not be stored.
+// secrets holds what a hop needs and what must not be stored.
 type secrets struct {
 	env runner.Env
 
@@ -78,7 +78,7 @@ func (h Hop) String() string {
 	return text.Line(h.Name)
 }
 
-// Same reports whether two hops take the same way.
+// Same reports whether two hops lead to the same place in the same way.
 func (h Hop) Same(other Hop) bool {
 	return h.Kind == other.Kind && h.Name == other.Name && slices.Equal(h.Argv, other.Argv) && slices.Equal(h.Selectors, other.Selectors)
 }
@@ -86,8 +86,8 @@ func (h Hop) Same(other Hop) bool {
 // Route leads from a machine's login to a place inside it. The empty Route stays at the login.
 type Route []Hop
 
-// Describe names the place, given the name of the machine, as in "root in container web on db-1".
-// Of the accounts on the way, only a last one is named.
+// Describe names the place, given the name of the machine, as in "root in container web on db-1". Of the accounts on
+// the way, only one at the end of the route is named.
 func (r Route) Describe(machine string) string {
 	name, inside, account := machine, " on ", ""
 	for _, hop := range r {

@@ -48,7 +48,7 @@ func followJob(ctx context.Context, cmd *exec.Cmd, job *Job, output io.Writer) (
 		_ = cmd.Wait() // its state says how it ended
 	}()
 
-	// The channels become nil or live as the job goes through its stages.
+	// Each channel is set to nil or enabled as the job goes through its stages.
 	shell, ended, grace := exited, chan struct{}(nil), (<-chan time.Time)(nil)
 	for {
 		select {
@@ -88,7 +88,7 @@ func startRelay() (input, output *os.File, _ error) {
 	relay := exec.Command("/bin/sh", "-c", Relay, "hearth-relay")
 	relay.Dir, relay.Env = "/", []string{"PATH=/usr/bin:/bin:" + absoluteOnly(os.Getenv("PATH"))}
 	relay.Stdin, relay.Stdout = relayIn, relayOut
-	relay.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a signal to Hearth's group must miss it
+	relay.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a signal to Hearth's group must not reach it
 	if err := relay.Start(); err != nil {
 		input.Close()
 		output.Close()

@@ -17,7 +17,7 @@ func supervise(cmd *exec.Cmd, c Command) error {
 	isolate(cmd)
 	start := cmd.Start
 	if _, err := Sandbox(); c.Sandboxed && err == nil {
-		// sort and here-documents need somewhere to spill. On a full disk, most commands still work without.
+		// sort and here-documents need a temporary folder. On a full disk, most commands still work without.
 		scratch, err := os.MkdirTemp("", "hearth-scratch")
 		if err == nil {
 			defer os.RemoveAll(scratch)

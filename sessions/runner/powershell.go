@@ -23,7 +23,7 @@ func FindPowerShell() string {
 	return filepath.Join(os.Getenv("SystemRoot"), `System32\WindowsPowerShell\v1.0\powershell.exe`)
 }
 
-// powerShellScript runs the line in HEARTH_LINE, which so passes no quoting and needs no script file that an execution
+// powerShellScript runs the line in HEARTH_LINE, so the line needs no quoting, and no script file that an execution
 // policy could forbid. The status is that of the last statement, as in sh. It suits versions 5.1 and 7.
 const powerShellScript = `$ProgressPreference = 'SilentlyContinue'; ` +
 	`try { $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false) } catch {}; ` +

@@ -31,7 +31,7 @@ type reaper struct {
 func newReaper() (reaper, error) {
 	cmd := exec.Command("/bin/sh", "-c", reaperScript, "hearth-reaper")
 	cmd.Env = []string{"PATH=/usr/bin:/bin"}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a signal to Hearth's group must miss it
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a signal to Hearth's group must not reach it
 	line, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()

@@ -21,7 +21,7 @@ var (
 	ErrTimeLimit = errors.New("the command ran past its time limit and was stopped")
 	ErrDetached  = errors.New("the command was left running")
 	ErrTooLarge  = errors.New("the file is too large")
-	// ErrNoSpace is what a local write reports, so that one test fits every machine.
+	// ErrNoSpace is what a local write reports, so that one errors.Is check works for every machine.
 	ErrNoSpace error = syscall.ENOSPC
 )
 
@@ -55,8 +55,8 @@ type Job struct {
 	Detach <-chan struct{}
 }
 
-// Relay is a shell script that copies a Job's output. Once nobody reads that, it throws it
-// away, so that no process dies of a closed pipe.
+// Relay is a shell script that copies a Job's output. Once nobody reads the output, it discards it, so that no process
+// dies of a closed pipe.
 const Relay = `trap '' PIPE HUP; cat 2>/dev/null; exec cat >/dev/null 2>&1`
 
 // Access is a set of things that the sandbox denies unless a command needs them.

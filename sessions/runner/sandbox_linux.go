@@ -34,7 +34,7 @@ func confined(scratch string, access Access, start func() error) error {
 	result := make(chan error)
 	go func() {
 		runtime.LockOSThread()
-		if unix.Gettid() == unix.Getpid() { // the main thread cannot end; while it is held, the next try gets another
+		if unix.Gettid() == unix.Getpid() { // the main thread cannot exit; while it stays locked, the retry gets another thread
 			defer runtime.UnlockOSThread()
 			result <- confined(scratch, access, start)
 			return
@@ -48,7 +48,7 @@ func confined(scratch string, access Access, start func() error) error {
 	return <-result
 }
 
-// The versions of Landlock that can keep a process from others. Older ones leave that to the seccomp filter.
+// The versions of Landlock that can isolate a process from other processes. Older ones leave that to the seccomp filter.
 const (
 	abiScopes      = 6 // signals, and abstract Unix sockets
 	abiUnixSockets = 9 // Unix sockets that have a path

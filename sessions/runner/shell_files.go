@@ -18,7 +18,8 @@ const (
 	readScript    = `[ -e "$1" ] || exit 66; [ -f "$1" ] || { echo "it is not a regular file"; exit 1; }; echo "$3"; head -c "$2" <"$1"`
 )
 
-// OverShell is a Runner that reads and writes files by running commands. how ends its errors, as in "with sudo".
+// OverShell is a Runner that reads and writes files by running commands. how is appended to its error messages, as in
+// "with sudo".
 func OverShell(c Commander, how string) Runner { return shellFiles{c, how} }
 
 type shellFiles struct {
@@ -53,7 +54,7 @@ func (s shellFiles) RemoveFile(ctx context.Context, path string, seen replace.Se
 	return s.explainWrite(path, replace.Remove(ctx, s.shell(ctx), path, seen))
 }
 
-// shell outlasts a cancel, so that a write can still clean up after itself.
+// shell ignores cancellation, so that a write can still clean up after itself.
 func (s shellFiles) shell(ctx context.Context) replace.Shell {
 	return func(script, input string, output io.Writer) (int, error) {
 		return s.Run(context.WithoutCancel(ctx), Command{Line: script, Dir: "/", Limit: fileLimit, Input: input, SystemOnly: true}, output)

@@ -7,7 +7,8 @@ import (
 	"hearth/sessions/internal/netwatch"
 )
 
-// After a wake or a change of network, a link has so long to answer. It gets longer if its end would cost the user a shell.
+// After a wake from sleep or a network change, a link must answer within these times. It gets the longer one if closing
+// it would cost the user a shell.
 const (
 	probePatience      = 3 * time.Second
 	shellProbePatience = 12 * time.Second
@@ -31,7 +32,7 @@ func (l *link) keepAlive() {
 	var probeEnd <-chan time.Time
 	var heardAtTick, heardAtProbe int64
 	var probed time.Time
-	var since string // what the probe is for
+	var since string // the reason for the probe
 	for silent := 0; ; {
 		select {
 		case <-l.done:
@@ -84,7 +85,7 @@ func (l *link) probePatience() time.Duration {
 	return probePatience
 }
 
-// Protect says that the session's program would be lost with the link, which is then given up less readily.
+// Protect marks the session's program as one that would be lost with the link. The link then gets longer timeouts.
 func (s *Session) Protect() {
 	s.link.shells.Add(1)
 	go func() {

@@ -108,7 +108,7 @@ type jumpConn struct {
 
 func (j jumpConn) Close() error { return j.via.Close() }
 
-// handshake owns conn from here on.
+// handshake takes ownership of conn.
 func handshake(parent context.Context, s sshconfig.Settings, conn net.Conn, u *user) (*link, error) {
 	ctx, abort := context.WithCancelCause(parent)
 	defer abort(nil)
@@ -121,7 +121,7 @@ func handshake(parent context.Context, s sshconfig.Settings, conn net.Conn, u *u
 		}
 		return fail(kind, "the connection to %s ended during the login: %s", s.Address(), cause(err))
 	}
-	// Aborting on a failed read takes down a question that the server no longer waits for.
+	// Aborting on a failed read dismisses a question that the server no longer waits for.
 	w := &wire{Conn: conn, buffered: bufio.NewReaderSize(conn, 64<<10), broken: func(err error) {
 		if !errors.Is(err, net.ErrClosed) && !errors.Is(err, fs.ErrClosed) {
 			abort(hungUp(err))

@@ -24,7 +24,7 @@ var ErrTurnedAway = fmt.Errorf("%w for now", ErrUnreachable)
 // Retryable reports whether err came from the network, so that trying again later may work.
 func Retryable(err error) bool { return errors.Is(err, ErrUnreachable) || errors.Is(err, ErrLost) }
 
-// failure is one of the errors above in words of its own.
+// failure is one of the errors above with a more specific message.
 type failure struct {
 	kind error
 	text string
@@ -33,7 +33,7 @@ type failure struct {
 func (f *failure) Error() string { return f.text }
 func (f *failure) Unwrap() error { return f.kind }
 
-// fail makes its text inert, as causes often quote the server.
+// fail sanitizes its text, as causes often quote the server.
 func fail(kind error, format string, args ...any) error {
 	return &failure{kind, inert(fmt.Sprintf(format, args...))}
 }

@@ -19,7 +19,7 @@ import (
 type link struct {
 	settings sshconfig.Settings
 	client   *ssh.Client
-	wire     *wire // nil where a control master has it
+	wire     *wire // nil if the link goes through a control master
 
 	shells atomic.Int32 // the sessions that are protected
 	probes chan struct{}
@@ -41,8 +41,8 @@ type link struct {
 type wire struct {
 	net.Conn
 	reads  atomic.Int64 // so far
-	broken func(error)  // told of a failed read
-	// buffered spares a terminal's many small packets two system calls each.
+	broken func(error)  // called when a read fails
+	// buffered saves two system calls on each of a terminal's many small packets.
 	buffered *bufio.Reader
 }
 

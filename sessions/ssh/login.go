@@ -52,7 +52,7 @@ type login struct {
 	keys       []*identity // still to try
 	keysLoaded bool
 	agent      io.Closer
-	// hasSecurityKey says that a key file is of that kind, and not in the agent.
+	// hasSecurityKey says that a key file is for a security key, and not in the agent.
 	hasSecurityKey bool
 
 	steps   int             // partial successes so far
@@ -74,7 +74,7 @@ func (a answer) name() string {
 	return a.Text
 }
 
-// expect aborts the login unless its next step comes within limit.
+// expect aborts the login unless its next step arrives within limit.
 func (a *login) expect(limit time.Duration) {
 	if a.watchdog != nil {
 		a.watchdog.Stop()
@@ -177,7 +177,7 @@ func (a *login) refusal(allowed []string) error {
 	return fail(ErrAuth, "%s refused the login (it takes %s; %s); %s", a.settings.Target(), strings.Join(allowed, ", "), tried, advice)
 }
 
-// askServers asks a question whose answer the server will judge.
+// askServers asks a question whose answer the server will check.
 func (a *login) askServers(p Prompt) (string, error) {
 	given, err := a.ask(p)
 	a.given = append(a.given, given)
@@ -222,7 +222,7 @@ func (a *login) challenge(name, instruction string, questions []string, echo []b
 	return answers, nil
 }
 
-// asksForPassword knows PAM's wordings only: a "One-time password" or a "New password" must not be remembered.
+// asksForPassword recognises only PAM's standard prompts: a "One-time password" or a "New password" must not be remembered.
 func asksForPassword(question string) bool {
 	q := strings.ToLower(strings.TrimSpace(question))
 	return q == "password:" || strings.HasPrefix(q, "password for ") || strings.HasSuffix(q, "'s password:")

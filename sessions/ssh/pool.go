@@ -22,11 +22,11 @@ type share struct {
 	link      *link
 	secrets   []string
 	err       error
-	abandoned bool // the caller who was logging in gave up or could not ask, which is no verdict for the others
+	abandoned bool // the caller who was logging in gave up or could not ask, so the others must try for themselves
 	users     int  // under Pool.mu
 }
 
-// Conn is one user's hold on a shared connection. It is safe for concurrent use.
+// Conn is one user's reference to a shared connection. It is safe for concurrent use.
 type Conn struct {
 	link     *link
 	settings sshconfig.Settings
@@ -62,7 +62,7 @@ func (p *Pool) Connect(ctx context.Context, s sshconfig.Settings, prompter Promp
 	}
 }
 
-// shareKey leaves out what only concerns a session, a tunnel or a login's manners.
+// shareKey leaves out what only concerns a session, a tunnel or how a login behaves.
 func shareKey(s sshconfig.Settings) string {
 	s.Alias = ""
 	s.RemoteCommand = ""
@@ -104,10 +104,10 @@ func (p *Pool) leave(key string, sh *share) {
 	}
 }
 
-// Release gives up this hold; the last one closes the connection and its sessions. Calling it again does nothing.
+// Release drops this reference; the last one closes the connection and its sessions. Calling it again does nothing.
 func (c *Conn) Release() { c.release() }
 
-// OnRelease has Release call do first. Call it before the Conn is shared.
+// OnRelease makes Release call do first. Call it before the Conn is shared.
 func (c *Conn) OnRelease(do func()) {
 	release := c.release
 	c.release = sync.OnceFunc(func() {
@@ -116,7 +116,7 @@ func (c *Conn) OnRelease(do func()) {
 	})
 }
 
-// SameLink reports whether two holds are on one connection.
+// SameLink reports whether two references are to one connection.
 func (c *Conn) SameLink(other *Conn) bool { return c.link == other.link }
 
 // Settings returns what Connect was given.

@@ -11,7 +11,7 @@ type PromptKind int
 
 // The questions of a login.
 const (
-	HostKey    PromptKind = iota + 1 // whether to trust an unknown key: Yes or its fingerprint does
+	HostKey    PromptKind = iota + 1 // whether to trust an unknown key: Yes or its fingerprint accepts it
 	Password                         // the account's password
 	Passphrase                       // a key file's; an empty answer skips that key
 	Challenge                        // the server's own question, such as a one-time code
@@ -32,11 +32,11 @@ type Prompt struct {
 	SecretName string // a stable name to remember the answer under; empty if it must not be
 }
 
-// Prompter is the user. It is called only until Connect returns, with one question at a time.
+// Prompter asks the user. It is called only until Connect returns, with one question at a time.
 type Prompter interface {
 	// Ask returns when ctx ends, at the latest. Any error ends the login; ErrCancelled says that the user declined.
 	Ask(ctx context.Context, p Prompt) (answer string, err error)
-	// Accepted tells that the answer to a prompt with a SecretName worked, and may be saved.
+	// Accepted reports that the answer to a prompt with a SecretName worked, and may be saved.
 	Accepted(p Prompt, answer string)
 	// Notice shows a banner or a warning. It may be called while Ask waits.
 	Notice(text string)

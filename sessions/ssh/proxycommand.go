@@ -78,7 +78,7 @@ func (p *proxyConn) Read(b []byte) (int, error) {
 func (p *proxyConn) Write(b []byte) (int, error) {
 	n, err := p.in.Write(b)
 	if err != nil {
-		// Read is about to learn the reason, unless the connection is closed over this error first.
+		// Read is about to get the real cause, unless the connection is closed over this error first.
 		select {
 		case <-p.exited:
 			return len(b), nil

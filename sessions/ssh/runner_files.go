@@ -71,13 +71,13 @@ func (r remote) RemoveFile(ctx context.Context, name string, seen replace.Seen) 
 	return err
 }
 
-// FileShell runs the scripts that do for a file what SFTP cannot. It outlasts a cancel, so that no write in place
+// FileShell runs the scripts that do for a file what SFTP cannot. It ignores cancellation, so that no write in place
 // stops halfway.
 func (c *Conn) FileShell(ctx context.Context) replace.Shell {
 	return func(script, input string, output io.Writer) (int, error) {
 		ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 		defer cancel()
-		// A server for files alone may accept the command, and never answer.
+		// An SFTP-only server may accept the command, and never answer.
 		silence := time.AfterFunc(fileShellWait, cancel)
 		defer silence.Stop()
 		return remote{c}.Run(ctx, runner.Command{Line: script, Input: input, SystemOnly: true}, timerStopper{output, silence})

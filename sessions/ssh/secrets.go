@@ -30,7 +30,7 @@ func (o *secretRecorder) Accepted(p Prompt, answer string) {
 	o.Prompter.Accepted(p, answer)
 }
 
-// connectOverheard is connect, and also returns the login's secrets.
+// connectOverheard is like connect, and also returns the login's secrets.
 func connectOverheard(ctx context.Context, s sshconfig.Settings, prompter Prompter) (*link, []string, error) {
 	o := &secretRecorder{Prompter: prompter}
 	if prompter != nil {

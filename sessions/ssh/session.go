@@ -114,12 +114,12 @@ func (s *Session) request(name string, payload []byte, refusal error) error {
 	return nil
 }
 
-// start opens a session and has begin start its program.
+// start opens a session and calls begin to start its program.
 func (l *link) start(ctx context.Context, begin func(*Session) error) (*Session, error) {
 	return await(ctx, func() (*Session, error) { return l.open(ctx, begin, false) }, func(s *Session) { s.Close() })
 }
 
-// open goes on to a second connection when the server refuses, if that needs no question. fresh stops it there.
+// open retries on a second connection when the server refuses, if that login needs no prompt. fresh forbids that retry.
 func (l *link) open(ctx context.Context, begin func(*Session) error, fresh bool) (*Session, error) {
 	s, refused, err := l.openHere(begin)
 	if !refused {
@@ -129,7 +129,8 @@ func (l *link) open(ctx context.Context, begin func(*Session) error, fresh bool)
 	if fresh || l.settings.ControlOnly {
 		return nil, full
 	}
-	// Held until the session is open, or others could fill a fresh link first, and it would seem to take none.
+	// The lock is held until the session is open. Otherwise other sessions could fill a fresh link first, and it would
+	// seem to accept none.
 	l.spareMu.Lock()
 	defer l.spareMu.Unlock()
 	spare, fresh, err := l.spareLink(ctx)
@@ -149,7 +150,7 @@ func (l *link) openHere(begin func(*Session) error) (_ *Session, refused bool, _
 	s := newSession(l, channel, requests)
 	if err := begin(s); err != nil {
 		s.Close()
-		return nil, errors.Is(err, master.ErrRefused), err // a control master tells only now
+		return nil, errors.Is(err, master.ErrRefused), err // a control master reports a refusal only now
 	}
 	return s, false, nil
 }

@@ -61,7 +61,7 @@ func (c *Conn) startFileClient(ctx context.Context) (*FileClient, error) {
 	switch {
 	case err != nil && !errors.Is(err, ErrNoSFTP):
 		return nil, err
-	case err == nil && (len(own.refused) == 0 || own.refused[sftpOpen]): // a read-only server is meant to be that
+	case err == nil && (len(own.refused) == 0 || own.refused[sftpOpen]): // do not bypass a server that is read-only on purpose
 		return own, nil
 	}
 	byShell, shellErr := c.startShellSFTP(ctx)
@@ -102,7 +102,7 @@ func (c *Conn) startShellSFTP(ctx context.Context) (*FileClient, error) {
 	if !c.LikelyPOSIX() {
 		return nil, errors.New("no Unix shell")
 	}
-	// A server for files alone may accept the command, and never answer.
+	// An SFTP-only server may accept the command, and never answer.
 	ctx, cancel := context.WithTimeout(ctx, fileShellWait)
 	defer cancel()
 	s, err := c.startSh(ctx)

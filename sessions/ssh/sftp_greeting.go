@@ -35,7 +35,7 @@ const (
 	maxSFTPGreeting  = 1 << 16
 )
 
-// refusals are the requests that a server denies, whatever they ask.
+// refusals are the requests that a server denies, whatever their arguments.
 type refusals map[sftpType]bool
 
 // sftpProbes are the bodies of requests that name no file, so that they change nothing.

@@ -10,23 +10,23 @@ import (
 	"time"
 )
 
-// errNeedsSystem ends a login that only OpenSSH's own client can go on with.
+// errNeedsSystem ends a login that only OpenSSH's own client can complete.
 var errNeedsSystem = errors.New("the login needs the system's ssh")
 
-// needsSystem reports whether the system's ssh has a way in that we lack. It is asked once our own keys
+// needsSystem reports whether the system's ssh has an authentication method that we lack. It is asked once our own keys
 // have failed. last says that no password is left to try either.
 func (a *login) needsSystem(allowed []string, last bool) bool {
 	s := a.settings
 	takes := func(method string) bool { return slices.Contains(allowed, method) }
 	switch _, err := exec.LookPath("ssh"); {
-	case err != nil, runtime.GOOS == "windows": // whose ssh shares no connection
+	case err != nil, runtime.GOOS == "windows": // OpenSSH on Windows cannot share a connection
 		return false
 	case takes("publickey") && slices.Contains(s.Authentications, "publickey") && (s.PKCS11Provider != "" || a.hasSecurityKey):
 		return true
 	case takes("hostbased") && s.HostbasedAuthentication:
 		return true
 	}
-	// Stock files turn GSSAPI on for everybody, so that alone is no reason.
+	// Default config files turn GSSAPI on for everybody, so that alone is not a reason.
 	return takes("gssapi-with-mic") && s.GSSAPIAuthentication && (last || hasKerberosTicket(a.ctx))
 }
 

@@ -78,7 +78,7 @@ func startMaster(ctx context.Context, s sshconfig.Settings, u *user, dir string)
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	var complaints bytes.Buffer
 	cmd.Stderr, cmd.WaitDelay = &complaints, 100*time.Millisecond // the ssh to a jump host keeps the pipe open
-	_ = cmd.Run()                                                 // its status tells
+	_ = cmd.Run()                                                 // the exit status is checked instead
 	said := strings.TrimSpace(strings.ReplaceAll(complaints.String(), "\r", ""))
 	switch {
 	case ctx.Err() != nil:

@@ -16,14 +16,14 @@ import (
 	"hearth/sessions/sshconfig"
 )
 
-// trust judges the key of one server.
+// trust verifies the key of one server.
 type trust struct {
 	*login
 	host     string // what a certificate must name
 	name     string // in known_hosts: host, or [host]:port
 	files    []string
 	known    knownhosts.Entries
-	portless knownhosts.Entries // lines for the host without its port, which can vouch but not object
+	portless knownhosts.Entries // lines for the host without its port, which can accept a key but never reject one
 	accepted []byte
 }
 

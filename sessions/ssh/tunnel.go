@@ -21,7 +21,7 @@ func (c *Conn) Dial(ctx context.Context, address string) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A channel's Read returns only once the server confirms a Close. Through a pipe, a dead link holds nobody up.
+	// A channel's Read returns only once the server confirms a Close. Through a pipe, a dead link blocks no caller.
 	near, far := net.Pipe()
 	go copyAndClose(far, channel)
 	go copyAndClose(channel, far)

@@ -18,7 +18,8 @@ type CommandLine struct {
 	Login []string
 	// Interactive says that the host gets the terminal.
 	Interactive bool
-	// Plain says that it gets it for a login shell, with no option that concerns a control master or ssh's log.
+	// Plain says that the host gets the terminal for a login shell, with no option that concerns a control master or
+	// ssh's log.
 	Plain bool
 }
 

@@ -22,7 +22,7 @@ type Config struct {
 	final     bool             // some Match asks for a second pass
 	warnings  []Warning
 	files     []string
-	arguments []string // that make OpenSSH's ssh read the same
+	arguments []string // make OpenSSH's ssh read the same config
 
 	home, localUser string
 	lookupHost      func(context.Context, string) ([]string, error)
@@ -129,6 +129,6 @@ func (c *Config) HostName(alias string) string { return c.preview(alias).hostNam
 func (c *Config) preview(alias string) *resolver {
 	r := c.newResolver(alias)
 	r.listing = true
-	_ = r.passes(context.Background()) // a fault shows when the user connects
+	_ = r.passes(context.Background()) // an error is reported when the user connects
 	return r
 }

@@ -32,7 +32,7 @@ func Matches(name string, patterns []string) bool {
 	return found
 }
 
-// wildcard only ever goes back to the last star, so no pattern takes exponential time.
+// wildcard only backtracks to the last star, so no pattern takes exponential time.
 func wildcard(name, pattern string) bool {
 	n, p, star, resume := 0, 0, -1, 0
 	for n < len(name) {

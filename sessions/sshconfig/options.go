@@ -43,7 +43,7 @@ func (v *values) set(o option) error {
 	case "remotecommand":
 		v.RemoteCommand = o.rest
 	case "proxyjump":
-		// It is checked on use: skipping a faulty one would connect by another way than the user meant.
+		// It is checked on use: skipping a faulty one would connect by a different route than the user meant.
 		v.proxyJump = strings.Join(o.args, " ")
 	case "userknownhostsfile":
 		v.UserKnownHostsFiles = o.args

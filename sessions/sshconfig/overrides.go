@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Overrides come before the config, as options on ssh's command line do. Zero fields change nothing.
+// Overrides take precedence over the config, as options on ssh's command line do. Zero fields change nothing.
 type Overrides struct {
 	HostName      string
 	User          string
@@ -64,7 +64,7 @@ func (r *resolver) override(o Overrides) error {
 	return nil
 }
 
-// arguments says the same to OpenSSH's ssh, apart from the forwards.
+// arguments returns the overrides as arguments for OpenSSH's ssh, apart from the forwards.
 func (o Overrides) arguments() (args []string) {
 	add := func(flag, value string) {
 		if value != "" {

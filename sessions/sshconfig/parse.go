@@ -144,7 +144,7 @@ func (p *parser) file(path string, parent *block) error {
 	return nil
 }
 
-// condition always gives a block, or the options below a damaged line would go to the host above it.
+// condition always returns a block. Otherwise the options below a damaged line would apply to the host above it.
 func (p *parser) condition(o option, err error, parent *block) *block {
 	b := &block{place: o.place, parent: parent}
 	if o.key == "host" {

@@ -37,8 +37,8 @@ func (c *Config) newResolver(alias string) *resolver {
 	}}
 }
 
-// Resolve gives the settings for a target in any form that ParseTarget reads. A user or a port in
-// the target comes before the overrides. It runs Match exec commands, so it may take a while.
+// Resolve gives the settings for a target in any form that ParseTarget reads. A user or a port in the target takes
+// precedence over the overrides. It runs Match exec commands, so it may take a while.
 func (c *Config) Resolve(ctx context.Context, target string, o Overrides) (Settings, error) {
 	return c.resolve(ctx, target, o, 0)
 }
@@ -73,7 +73,7 @@ func (r *resolver) take(o option) error {
 		}
 		r.taken[name] = o.place
 	}
-	// Whichever of the two comes first shuts out the other, except that "ProxyJump none" leaves room for a command.
+	// Whichever of the two comes first disables the other, except that "ProxyJump none" leaves room for a command.
 	if o.key == "proxycommand" {
 		r.taken["proxyjump"] = o.place
 	} else if o.key == "proxyjump" && !none(o.args[0]) {

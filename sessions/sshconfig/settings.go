@@ -49,7 +49,7 @@ type Settings struct {
 	Arguments                                     []string
 
 	IdentityFiles           []string
-	DefaultIdentities       bool // no IdentityFile was named, so missing ones are no news
+	DefaultIdentities       bool // no IdentityFile was named, so missing files are not reported
 	CertificateFiles        []string
 	IdentitiesOnly          bool
 	IdentityAgent           string   // a socket, or empty for none

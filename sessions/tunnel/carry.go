@@ -30,7 +30,7 @@ func (l *listening) serve(listener net.Listener) {
 	}
 }
 
-// carry hangs up on a client whose destination cannot be reached, as ssh does.
+// carry relays one connection. It closes a client whose destination cannot be reached, as ssh does.
 func (l *listening) carry(near net.Conn) {
 	defer near.Close()
 	defer context.AfterFunc(l.ctx, func() { near.Close() })()
@@ -87,7 +87,7 @@ func (l *listening) noteHangUp() {
 	l.connections--
 }
 
-// pour passes on a half-close, since a client may finish sending and then wait for the answer.
+// pour copies one direction and forwards a half-close, since a client may finish sending and then wait for the answer.
 func pour(to, from net.Conn, count *atomic.Int64) {
 	_, err := io.Copy(countingWriter{to, count}, from)
 	if half, ok := to.(interface{ CloseWrite() error }); !ok || err != nil || half.CloseWrite() != nil {

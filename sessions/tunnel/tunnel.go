@@ -19,10 +19,10 @@ import (
 	"hearth/sessions/sshconfig"
 )
 
-// State is how a tunnel stands.
+// State is the state of a tunnel.
 type State string
 
-// The states.
+// The values of State.
 const (
 	Waiting State = "waiting" // for a connection to its host
 	Open    State = "open"
@@ -89,7 +89,8 @@ func (r *Registry) host(name string) *host {
 	return r.hosts[name]
 }
 
-// change edits a host under the lock, and then opens and closes what that calls for. It returns the tunnels that it has begun to open.
+// change edits a host under the lock, and then opens and closes tunnels to match. It returns the tunnels that it has
+// begun to open.
 func (r *Registry) change(name string, edit func(*host)) (begun []*listening) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -188,7 +189,7 @@ func (r *Registry) Add(ctx context.Context, name string, f sshconfig.Forward) (S
 		count := len(h.tunnels)
 		t = r.tunnelFor(h, f)
 		isNew = len(h.tunnels) > count
-		t.stopped = t.listening != nil && t.listening.hasFailed() // so that it is tried anew
+		t.stopped = t.listening != nil && t.listening.hasFailed() // so that it is retried
 	})
 	var begun []*listening
 	r.change(name, func(*host) { t.stopped = false })

@@ -27,7 +27,7 @@ type master struct {
 	socket  string
 	// ours is false where the user's config shares connections, and the socket is theirs.
 	ours bool
-	// defaults are options that the user's config leaves open.
+	// defaults are options that the user's config does not set.
 	defaults []string
 }
 
@@ -72,7 +72,7 @@ func newMaster(ctx context.Context, program string, args []string) (*master, boo
 	return m, ok
 }
 
-// socketFolder reports false if it cannot have one that is the user's alone. A master removes its own socket.
+// socketFolder reports false if it cannot get a folder that is private to the user. A master removes its own socket.
 func socketFolder() (folder string, ok bool) {
 	base := os.Getenv("XDG_RUNTIME_DIR")
 	if !filepath.IsAbs(base) || len(base) > maxFolder || strings.ContainsAny(base, "%$") { // OpenSSH would expand those
@@ -85,7 +85,7 @@ func socketFolder() (folder string, ok bool) {
 	return folder, err == nil && info.Mode&(unix.S_IFMT|0o077) == unix.S_IFDIR && int(info.Uid) == os.Geteuid()
 }
 
-// persist keeps a master from its login until its first session, and long enough after the last one to be seen alive.
+// persist keeps a master running from its login until its first session, and long enough after the last one to be seen alive.
 const persist = "ControlPersist=10"
 
 // command is ssh with the user's arguments, after some of ours.
@@ -99,7 +99,8 @@ func (m *master) command(ctx context.Context, options ...string) *exec.Cmd {
 	return cmd
 }
 
-// login starts the master, unless one runs. It asks its questions on the terminal, and copies its complaints to a buffer if given one.
+// login starts the master, unless one runs. It asks its questions on the terminal, and copies its error output to a
+// buffer if given one.
 func (m *master) login(ctx context.Context, complaints *bytes.Buffer) (status int) {
 	if m.alive() {
 		return 0

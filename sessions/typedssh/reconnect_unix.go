@@ -29,7 +29,7 @@ func keepConnected(ctx context.Context, m *master, host, announced string) (stat
 	for {
 		began := time.Now()
 		command := takeFolder(announced + folderSuffix)
-		_ = os.Symlink(m.socket, announced) // without it the pane only shares nothing
+		_ = os.Symlink(m.socket, announced) // without it, the pane just cannot share the connection
 		hadMaster := m.alive()
 		status = m.session(ctx, command)
 		os.Remove(announced)

@@ -1,9 +1,9 @@
 // Package typedssh runs an ssh command that the user typed in a local pane.
 //
-// The shell integration sends the command to a link named ssh, which leads to Hearth's own program, and that calls [Run].
-// OpenSSH still logs in and has the terminal. For a plain login it does so as a control master, so that the pane can
-// share the connection without a second login, and so that a dropped link can be told from an exit and tried again.
-// Any other command line goes to OpenSSH as it is.
+// The shell integration sends the command to a link named ssh, which leads to Hearth's own program, and that calls
+// [Run]. OpenSSH still logs in and owns the terminal. For a plain login it does so as a control master, so that the
+// pane can share the connection without a second login, and so that a dropped link can be told from an exit and tried
+// again. Any other command line goes to OpenSSH as it is.
 package typedssh
 
 import (
@@ -25,7 +25,7 @@ func Link(dir string) string { return filepath.Join(dir, "ssh") }
 type Login struct {
 	// Socket is the control master's.
 	Socket string
-	// Since tells one login of a command from the next.
+	// Since distinguishes one login of a command from the next.
 	Since time.Time
 }
 

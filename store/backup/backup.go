@@ -1,4 +1,4 @@
-// Package backup puts what Hearth cannot make again into one zip file, and back.
+// Package backup writes the data that Hearth cannot recreate to one zip file, and restores it.
 package backup
 
 import (
@@ -27,7 +27,7 @@ const (
 	configName  = "config.toml"
 )
 
-// dataNames are the files and folders of the data folder that go along as they are.
+// dataNames are the files and folders of the data folder that are copied unchanged.
 var dataNames = []string{"layout.json", "journals"}
 
 // Header describes a backup.
@@ -65,7 +65,7 @@ func Write(ctx context.Context, name string, dirs config.Dirs, records *store.St
 	if err != nil {
 		return w, err
 	}
-	// An empty vault under a keychain would only stand in the way on another computer.
+	// An empty vault under a keychain would only be an obstacle on another computer.
 	if protection, _ := vault.New(records).Protection(); o.NoSecrets || protection == vault.Keychain && !hasSecrets(entries) {
 		entries = withoutVault(entries)
 	}

@@ -20,7 +20,8 @@ const passphraseTries = 3
 
 // keys are the keys that a backup carries, each under its passphrase.
 type keys struct {
-	// Vault is set if the system's keychain guarded the vault. A master password travels with the records.
+	// Vault is set if the system's keychain guarded the vault. A master password needs no entry, since its locked key
+	// is among the records.
 	Vault *vault.LockedKey `json:"vault,omitempty"`
 	Undo  *vault.LockedKey `json:"undo,omitempty"`
 	// UndoDigest lets the computer that still has the key for undo restore without the passphrase.
@@ -32,7 +33,7 @@ func lockKeys(ctx context.Context, dataDir string, records *store.Store, entries
 	secrets := vault.New(records)
 	protection, err := secrets.Protection()
 	if err != nil {
-		protection = vault.None // a damaged header goes along as it is
+		protection = vault.None // a damaged header is copied unchanged
 	}
 	undoKey, err := os.ReadFile(filepath.Join(dataDir, sealed.KeyFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

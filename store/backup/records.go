@@ -8,7 +8,7 @@ import (
 	"hearth/store"
 )
 
-// The keys of the records that need a key to be of use. docs/data.md describes them.
+// The store keys of the records that are useless without an encryption key. docs/data.md describes them.
 const (
 	secretPrefix = "secret/"
 	vaultKey     = "vault/main"

@@ -36,8 +36,8 @@ type Restored struct {
 	Notes []string
 }
 
-// Restore puts a backup in place of the home's records, settings, layout and journals, and moves those aside.
-// It changes nothing until all of the backup has been read, and prepare has passed on it, in a home of its own.
+// Restore puts a backup in place of the home's records, settings, layout and journals, and moves those aside. It
+// changes nothing until all of the backup has been read, and prepare has succeeded on it in a separate staging home.
 func Restore(ctx context.Context, name string, dirs config.Dirs, o Options, prepare func(config.Dirs) error) (r Restored, _ error) {
 	archive, err := zip.OpenReader(name)
 	if errors.As(err, new(*fs.PathError)) {

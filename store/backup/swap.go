@@ -28,7 +28,7 @@ const (
 	stepMoveIn   = "in"
 )
 
-// swappedNames has the knowledge indexes and the key for undo too, since they belong to the records that go.
+// swappedNames has the knowledge indexes and the key for undo too, since they belong to the records that are replaced.
 var swappedNames = append([]string{"knowledge", "store", sealed.KeyFile}, dataNames...)
 
 // swap puts the stage in place of the home. The caller has seized the store.
@@ -142,7 +142,7 @@ func (s *swap) finish() error {
 	return errors.Join(os.Remove(markerOf(s.dirs)), os.RemoveAll(stageOf(s.dirs)))
 }
 
-// abandon is for a swap that has not replaced anything.
+// abandon cancels a swap that has not replaced anything.
 func (s *swap) abandon(cause error) error {
 	// What cannot be removed is harmless, and the cause matters more.
 	_ = os.Remove(markerOf(s.dirs))

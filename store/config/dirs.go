@@ -13,10 +13,10 @@ import (
 type Dirs struct {
 	Config string // config.toml
 	Data   string // the store, models and the window layout
-	Cache  string // what can be made again
+	Cache  string // data that can be recreated
 }
 
-// FindDirs follows HEARTH_HOME, or else the XDG base folders, or their like on Windows.
+// FindDirs follows HEARTH_HOME, or else the XDG base folders, or their equivalents on Windows.
 func FindDirs() (Dirs, error) {
 	if home := os.Getenv("HEARTH_HOME"); home != "" {
 		abs, err := filepath.Abs(home)

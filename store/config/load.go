@@ -23,13 +23,13 @@ type Source struct {
 	Overrides []string
 }
 
-// Loaded is a usable configuration and what was wrong on the way to it.
+// Loaded is a usable configuration and the problems found while loading it.
 type Loaded struct {
 	Config Config
 	// Err says why the file was not used. Config is then the defaults with
 	// the overrides, and a caller that has a better one keeps that.
 	Err error
-	// Warnings name keys that mean nothing to this version.
+	// Warnings name keys that this version does not know.
 	Warnings []string
 }
 

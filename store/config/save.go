@@ -26,7 +26,7 @@ func (c Config) With(changes ...Change) (Config, error) {
 }
 
 // Save writes one setting to the file and leaves every other line as it is. It works under a lock, so that settings
-// that are changed at the same time all hold. A file that does not load is not touched.
+// that are changed at the same time are all kept. A file that does not load is not touched.
 func (s Source) Save(key, value string) error { return s.SaveAll(Change{key, value}) }
 
 // SaveAll is Save for several settings. It writes all of them or none.

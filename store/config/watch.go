@@ -50,7 +50,7 @@ func (s Source) Watch(ctx context.Context, changed func(Loaded)) error {
 	}
 }
 
-// target follows a link, as config.toml often is one into a dotfiles folder.
+// target follows a symbolic link, since config.toml is often a link into a dotfiles folder.
 func (s Source) target() string {
 	if path, err := filepath.EvalSymlinks(s.Path); err == nil {
 		return path

@@ -19,7 +19,7 @@ import (
 const (
 	version    = 2
 	maxWindows = 64
-	maxPanes   = 256   // a window
+	maxPanes   = 256   // per window
 	maxSide    = 16384 // dp
 )
 
@@ -87,15 +87,14 @@ func decode(data []byte) (versioned, error) {
 	return saved, err
 }
 
-// File is the right to save the layout, which one process has at a time.
+// File is the lock that allows saving the layout. One process holds it at a time.
 type File struct {
 	path string
 	lock *flock.Flock
 }
 
-// Claim returns the saved layout and the right to save it. There is no File
-// while another process has it, or if a newer Hearth wrote it. A damaged layout
-// is set aside, and gives both a File and an error.
+// Claim returns the saved layout and the File that saves it. There is no File while another process has it, or if a
+// newer Hearth wrote it. A damaged layout is set aside, and gives both a File and an error.
 func Claim(dataDir string) (*File, Layout, error) {
 	f := &File{filepath.Join(dataDir, "layout.json"), flock.New(filepath.Join(dataDir, "layout.lock"))}
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
@@ -156,5 +155,5 @@ func (f *File) Save(l Layout) error {
 	return nil
 }
 
-// Close gives up the right; so does the end of the process.
+// Close releases the lock, as does the end of the process.
 func (f *File) Close() error { return f.lock.Close() }

@@ -49,7 +49,8 @@ func usualPaths(terminal Terminal) (paths []string) {
 	return paths
 }
 
-// hasContent reports whether a file has a line that is no comment. Ghostty writes one without at its first start.
+// hasContent reports whether a file has a line that is not a comment. Ghostty writes a file of only comments at its
+// first start.
 func hasContent(path string) bool {
 	text, _ := new(reader).read(path)
 	for line := range strings.Lines(text) {

@@ -38,7 +38,7 @@ func (r *reader) ghostty(path, text string) error {
 			}
 		}
 	}
-	// A theme lies under the configuration's own colours, wherever it is named.
+	// The configuration's own colours override a theme, wherever the theme is named.
 	for _, name := range themeNames(g.theme.value) {
 		base, found, err := r.ghosttyTheme(path, name)
 		if err != nil {

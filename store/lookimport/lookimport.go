@@ -27,7 +27,7 @@ const (
 	Ghostty   Terminal = "Ghostty"
 )
 
-// Look is what a configuration says about looks. What it leaves unsaid is zero.
+// Look is the appearance that a configuration sets. Fields that it does not set are zero.
 type Look struct {
 	Terminal Terminal
 	// Variants has one set of colours, or a dark and then a light one that follow the desktop.
@@ -81,7 +81,7 @@ func recognise(path, text string) Terminal {
 	return Kitty
 }
 
-// Changes returns the settings that give current this look. It leaves out those that already hold.
+// Changes returns the settings that give current this look. It leaves out those that already have the right value.
 func (l Look) Changes(current config.Config) []config.Change {
 	changes := l.schemeChanges(current)
 	if l.FontFamily != "" {
@@ -89,7 +89,7 @@ func (l Look) Changes(current config.Config) []config.Change {
 	}
 	if size := l.FontSize; size != 0 {
 		if runtime.GOOS == "darwin" {
-			size *= 72.0 / 96 // there, the others take a point for one pixel
+			size *= 72.0 / 96 // there, the other terminals treat a point as one pixel
 		}
 		changes = append(changes, config.Change{Key: "font.size", Value: formatWithin(size, 4, 72)})
 	}

@@ -57,8 +57,8 @@ func (r *reader) read(path string) (string, error) {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), err
 }
 
-// include hands the text of an included file to parse. Like the terminals themselves,
-// it passes over a file that is missing or that includes itself.
+// include hands the text of an included file to parse. Like the terminals themselves, it skips a file that is missing
+// or that includes itself.
 func (r *reader) include(path string, parse func(path, text string) error) error {
 	for _, outer := range r.reading {
 		if outer == path {

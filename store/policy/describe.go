@@ -2,10 +2,10 @@ package policy
 
 import "strings"
 
-// Item is one key of the policy, and what holds for it.
+// Item is one key of the policy, and its effective value.
 type Item struct {
 	Key string `json:"key"`
-	// Value is as the file would have it, once all that follows from other keys is counted in.
+	// Value is written as in the file, and includes the effects of other keys.
 	Value string `json:"value"`
 	// Restricts says that Value takes something away.
 	Restricts bool   `json:"restricts"`

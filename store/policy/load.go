@@ -37,7 +37,7 @@ func Narrow(further Policy) (undo func()) {
 }
 
 func find(system, extra string) (p Policy) {
-	// Only a file that is surely absent means no policy: not a dangling link, nor a closed folder.
+	// Only a file that is surely absent means no policy: not a dangling link, nor an unreadable folder.
 	if _, err := os.Lstat(system); !errors.Is(err, fs.ErrNotExist) {
 		p = Read(system)
 	}

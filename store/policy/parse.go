@@ -43,7 +43,7 @@ func Parse(text string) Policy {
 	return p
 }
 
-// visitor has the library put a value's line on the error about it.
+// visitor makes the library put a value's line on the error about it.
 type visitor func(value any) error
 
 func (v visitor) UnmarshalTOML(value any) error { return v(value) }

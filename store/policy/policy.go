@@ -1,5 +1,5 @@
-// Package policy is the administrator's file of what Hearth may do on this
-// computer. It is read once a process, and nothing that a user sets can lift it.
+// Package policy is the administrator's file of what Hearth may do on this computer. It is read once per process, and
+// no user setting can override it.
 package policy
 
 import (
@@ -35,7 +35,7 @@ func Switches() []Feature {
 	return []Feature{AI, Agent, Chat, Swarm, Planning, Memory, NewProfiles, Downloads}
 }
 
-// needs lists what f cannot do without.
+// needs lists the features that f depends on.
 func (f Feature) needs() []Feature {
 	switch f {
 	case Agent, Chat, Memory:
@@ -76,7 +76,7 @@ func (f Feature) refusal() string {
 	return "turns AI off"
 }
 
-// Execution says what becomes of a change that a model proposes.
+// Execution says what happens to a change that a model proposes.
 type Execution string
 
 // The levels, from the loosest.

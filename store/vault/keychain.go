@@ -57,7 +57,7 @@ func readKeychain(ctx context.Context, id string) ([]byte, error) {
 	return hex.DecodeString(text)
 }
 
-// forgetKeychain tidies up, so it neither fails nor waits long.
+// forgetKeychain is only cleanup, so it neither fails nor waits long.
 func forgetKeychain(id string) {
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()

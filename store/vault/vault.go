@@ -126,7 +126,7 @@ func (v *Vault) Delete(name string) error {
 	return v.records.Batch(entries.Delete(name))
 }
 
-// Lock makes every Hearth process unlock the vault anew.
+// Lock makes every Hearth process unlock the vault again.
 func (v *Vault) Lock() error {
 	v.mu.Lock()
 	v.open = unlocked{}

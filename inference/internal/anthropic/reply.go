@@ -66,7 +66,7 @@ func Finish(reason string) inference.Finish {
 	return inference.Finish(reason)
 }
 
-// read folds a reply's events. offered says that the request held tools.
+// read assembles a reply from its events. offered says that the request held tools.
 func read(from wire.Endpoint, body io.Reader, offered bool, emit func(inference.Event)) (reply inference.Reply, err error) {
 	emitter := wire.StreamEmitter{Server: from.Server, Emit: emit}
 	started, reason := false, ""

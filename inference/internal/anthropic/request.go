@@ -27,7 +27,8 @@ const (
 	optCache
 	// optDisabled is thinking that is turned off. Models that always think are asked for the least instead.
 	optDisabled
-	// optThinking is any thinking. Older models refuse it in a turn that began without, so it is given up for one request only.
+	// optThinking is any thinking. Older models refuse it in a turn that began without thinking, so it is dropped for
+	// one request only.
 	optThinking
 )
 

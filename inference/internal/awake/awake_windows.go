@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// hold sets the state of a thread, which ends with this goroutine.
+// hold sets the state of a thread, and that thread ends with this goroutine.
 func hold(ctx context.Context) {
 	const continuous, systemRequired = 0x80000000, 0x1
 	runtime.LockOSThread()

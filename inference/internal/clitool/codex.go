@@ -39,7 +39,7 @@ func (j *job) codex() (call, error) {
 		c.args = append(c.args, "-c", "model_reasoning_effort="+effort)
 	}
 	c.args = append(c.args, "-")
-	// Only the last message is the answer; those before it are remarks on the way.
+	// Only the last message is the answer; those before it are progress notes.
 	done, last := false, ""
 	c.take = func(line []byte) error {
 		var e struct {

@@ -105,7 +105,7 @@ func (o *output) pass(n int) {
 	o.pending = append(o.pending[:0], o.pending[n:]...)
 }
 
-// tail keeps the last words of a tool, where the reason for a failure is.
+// tail keeps the end of a tool's output, where the reason for a failure is.
 type tail struct{ text []byte }
 
 func (t *tail) Write(p []byte) (int, error) {

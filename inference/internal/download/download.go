@@ -102,8 +102,8 @@ func Lock(dir string) (io.Closer, error) {
 	return lock, err
 }
 
-// All fetches files into dir, which the caller has locked. progress gets the
-// number of bytes on disk. What is there already is checked, and kept if sound.
+// All fetches files into dir, which the caller has locked. progress gets the number of bytes on disk. What is there
+// already is checked, and kept if intact.
 func All(ctx context.Context, from Source, files []File, dir string, progress func(done int64)) error {
 	var total, before int64
 	for _, f := range files {

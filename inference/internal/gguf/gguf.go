@@ -17,7 +17,7 @@ var errDamaged = errors.New("damaged")
 
 var partName = regexp.MustCompile(`(?i)^(.*)-(\d{5})-of-(0\d{4})(\.gguf)$`)
 
-// Parts returns the files of the model that path belongs to, the first first.
+// Parts returns the files of the model that path belongs to, in order.
 func Parts(path string) []string {
 	m := partName.FindStringSubmatch(path)
 	if m == nil || m[3] == "00000" {

@@ -23,7 +23,7 @@ type Info struct {
 	TemplateHasTools bool
 }
 
-// metadata holds a scalar as a list of one, since many keys may also have a value a layer.
+// metadata holds a scalar as a list of one, since many keys may also have a value for each layer.
 type metadata struct {
 	texts            map[string]string
 	numbers          map[string][]uint64
@@ -56,7 +56,7 @@ func (r *reader) metadata(stopEarly bool) metadata {
 	return m
 }
 
-// templateHasTools reads a chat template. One that is too long to look at counts as having tools, and llama-server has the last word.
+// templateHasTools reads a chat template. One that is too long to look at counts as having tools, and llama-server decides.
 func (r *reader) templateHasTools() bool {
 	length := r.uint(8)
 	if length > maxText {

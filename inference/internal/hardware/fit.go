@@ -1,6 +1,6 @@
 package hardware
 
-// Load is what a model asks of memory, in bytes.
+// Load is the memory that a model needs, in bytes.
 type Load struct{ Weights, CacheFixed, CachePerToken int64 }
 
 // Need returns the memory taken with a context of that many tokens.
@@ -26,7 +26,7 @@ func (c Computer) PromptCache(need int64) int64 {
 	return min(max(c.Memory*6/10-onCPU, 0), most)
 }
 
-// Fit says how a model and a computer go together.
+// Fit says how well a model fits a computer's memory.
 type Fit string
 
 // A tight model runs, but leaves little for other programs.
@@ -48,7 +48,7 @@ func (c Computer) cards() (size int64) {
 	return size
 }
 
-// Judge says how need fits. Of a computer whose memory is unknown, nothing is refused.
+// Judge says how well need bytes fit. If the computer's memory is unknown, nothing is refused.
 func (c Computer) Judge(need int64) Fit {
 	switch {
 	case need <= c.Memory*6/10+c.cards():
@@ -64,8 +64,8 @@ func (c Computer) Fast(need int64) bool {
 	return need <= c.cards() || len(c.GPUs) > 0 && c.GPUs[0].Backend == "Metal" && need <= c.GPUs[0].Memory
 }
 
-// Context halves limit until the model fits. It gives up context below what the
-// agent works well with only where the model would not run at all.
+// Context halves limit until the model fits. It goes below the size that the agent needs to work well only if the model
+// would otherwise not run at all.
 func (c Computer) Context(l Load, limit int) int {
 	const useful, least = 8192, 4096
 	size := limit

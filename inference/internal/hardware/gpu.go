@@ -25,7 +25,7 @@ type GPU struct {
 
 const probeWait = 20 * time.Second
 
-// Devices asks llama-server which GPUs it would use. One that does not answer has none.
+// Devices asks llama-server which GPUs it would use. It returns none if the program does not answer.
 func Devices(ctx context.Context, server string) []GPU {
 	return used(parseDevices(output(ctx, server, "--list-devices")))
 }
@@ -66,7 +66,7 @@ func integer(text string) int64 {
 	return n
 }
 
-// guessDevices serves until there is a runtime to ask.
+// guessDevices is used until there is a runtime to ask.
 func guessDevices(ctx context.Context, memory int64) (gpus []GPU) {
 	switch Backend() {
 	case "metal":

@@ -20,7 +20,7 @@ import (
 
 const (
 	maxPages = 50
-	// maxHeader holds the largest vocabulary, for a file that has it first.
+	// maxHeader is large enough for the largest vocabulary, in a file that stores it first.
 	maxHeader = 16 << 20
 	// MLX is the name of the one variant in a repository for mlx-lm.
 	MLX = "MLX"

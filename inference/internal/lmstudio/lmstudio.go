@@ -1,5 +1,5 @@
-// Package lmstudio chats with LM Studio in OpenAI's protocol, and uses its own
-// to learn which model is loaded and how that can reason.
+// Package lmstudio chats with LM Studio in OpenAI's protocol, and uses LM Studio's own API to learn which model is
+// loaded and which reasoning levels it has.
 package lmstudio
 
 import (
@@ -27,7 +27,7 @@ type Client struct {
 	// Effort is the level of reasoning; empty leaves that to the model.
 	Effort string
 
-	clients sync.Map // *openai.Client by model, each with what it has learnt
+	clients sync.Map // *openai.Client by model, since each remembers what its model rejects
 }
 
 // errNoList says that the server lacks LM Studio's own list of models.
@@ -108,7 +108,7 @@ func (c *Client) LacksTools(ctx context.Context) bool {
 	return slices.ContainsFunc(models, func(m service.Model) bool { return m.ID == id && m.NoTools })
 }
 
-// Embed returns one vector a text, in their order.
+// Embed returns one vector for each text, in their order.
 func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	client, err := c.resolve(ctx, true)
 	if err != nil {
@@ -117,7 +117,7 @@ func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error)
 	return client.Embed(ctx, texts)
 }
 
-// resolve asks anew for each request, since the user may have loaded another model.
+// resolve asks the server again for each request, since the user may have loaded another model.
 func (c *Client) resolve(ctx context.Context, embeds bool) (*openai.Client, error) {
 	e := c.compatible()
 	if auto := e.Model == profile.AutoModel; auto || c.Effort != "" {
@@ -170,7 +170,7 @@ func (c *Client) checkEffort(models []service.Model, id string) error {
 	return fmt.Errorf("%s does not take the reasoning effort %q; give the profile %s", wire.Quote(id), c.Effort, strings.Join(append(levels, "the model's default"), " or "))
 }
 
-// Downloaded is Models, or from an older server the bare IDs.
+// Downloaded is like Models, but returns only the IDs if the server is an older one.
 func (c *Client) Downloaded(ctx context.Context) ([]service.Model, error) {
 	models, err := c.Models(ctx)
 	if errors.Is(err, errNoList) {

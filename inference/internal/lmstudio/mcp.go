@@ -30,8 +30,8 @@ type Integration struct {
 
 type toolOutput struct{ Type, Tool, Output, Content, Reason string }
 
-// Search has LM Studio's model look a query up with an integration's tools. It returns the model's report as
-// the first hit's snippet. The model is told the query alone, so no conversation can reach those tools.
+// Search makes LM Studio's model look up a query with an integration's tools. It returns the model's report as the
+// first hit's snippet. The model is told the query alone, so no conversation can reach those tools.
 func (c *Client) Search(ctx context.Context, with Integration, query string) ([]inference.WebHit, error) {
 	ctx, cancel := context.WithTimeout(ctx, mcpWait)
 	defer cancel()

@@ -45,7 +45,7 @@ type shape struct {
 	Heads   int64  `json:"num_attention_heads"`
 	KVHeads int64  `json:"num_key_value_heads"`
 	HeadDim int64  `json:"head_dim"`
-	// Every so many layers of a hybrid model keep a cache.
+	// In a hybrid model, only one layer in every Interval keeps a cache.
 	Interval int64 `json:"full_attention_interval"`
 }
 
@@ -53,7 +53,7 @@ type shape struct {
 func Read(dir string) (gguf.Info, error) {
 	var config struct {
 		shape
-		// Text is the language part of a model that also sees.
+		// Text is the language part of a vision model.
 		Text         *shape `json:"text_config"`
 		Quantization struct {
 			Bits int `json:"bits"`

@@ -53,7 +53,7 @@ func (r relay) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, err
 }
 
-// maxBody is roomy, since each token of a stream comes in an object of its own.
+// maxBody is large, since each token of a stream comes in an object of its own.
 const maxBody = 256 << 20
 
 func library(e wire.Endpoint) *api.Client {
@@ -72,7 +72,8 @@ func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(infe
 	if refused && len(body.Tools) > 0 && refusal.RefusesTools() {
 		return reply, refusal.NoTools()
 	}
-	// The protocol cannot forbid calls. Leaving the tools out costs the prompt's cache, so that waits until a call has come.
+	// The protocol cannot forbid calls. Leaving the tools out costs the prompt's cache, so it is done only after the
+	// model has made a call.
 	if err == nil && req.AnswerNow && len(reply.Calls) > 0 {
 		emit(inference.Event{Kind: inference.EventRetract, Text: "the model called a tool instead of answering"})
 		spent := reply.Usage
@@ -155,7 +156,7 @@ func (c *Client) send(ctx context.Context, body *api.ChatRequest, emit func(infe
 	return reply, err
 }
 
-// explain words the library's errors as the other providers do.
+// explain rephrases the library's errors as the other providers do.
 func (c *Client) explain(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
@@ -195,7 +196,7 @@ func (c *Client) stayLocal(ctx context.Context) error {
 	return err
 }
 
-// Embed returns one vector a text, in their order.
+// Embed returns one vector for each text, in their order.
 func (c *Client) Embed(ctx context.Context, texts []string) (vectors [][]float32, err error) {
 	if err := c.stayLocal(ctx); err != nil {
 		return nil, err
@@ -230,7 +231,7 @@ func (c *Client) Models(ctx context.Context) ([]service.Model, error) {
 	return models, nil
 }
 
-// Answers reports whether the server is Ollama. Others imitate its list, but not this.
+// Answers reports whether the server is Ollama. Others imitate its list, but not this endpoint.
 func (c *Client) Answers(ctx context.Context) bool {
 	version, err := library(c.Endpoint).Version(ctx)
 	return err == nil && version != ""

@@ -36,7 +36,8 @@ func (c *Client) LacksTools(ctx context.Context) bool {
 func tools(specs []inference.ToolSpec) (all api.Tools) {
 	for _, spec := range specs {
 		function := api.ToolFunction{Name: spec.Name, Description: spec.Description}
-		// Ollama reads only part of JSON Schema, and refuses the request for the rest. The model can still read that.
+		// Ollama reads only part of JSON Schema, and refuses the request for the rest. The model can still read the
+		// schema as text.
 		if json.Unmarshal(wire.Parameters(spec), &function.Parameters) != nil {
 			function.Parameters = api.ToolFunctionParameters{Type: "object"}
 			function.Description += "\nThe schema of its arguments: " + string(spec.Parameters)

@@ -72,7 +72,7 @@ func (c *calls) add(part callPart, whole bool) *partialCall {
 	return call
 }
 
-// continued returns the call that part goes on with, or nil if it starts one. Neither field can be relied on: servers
+// continued returns the call that part continues, or nil if it starts one. Neither field can be relied on: servers
 // leave out the index or the ID, number every call 0, or give every piece an ID of its own.
 func (c *calls) continued(part callPart) *partialCall {
 	var latest *partialCall

@@ -18,7 +18,7 @@ import (
 // Client talks to one model on one server. It is safe for concurrent use once
 // its fields are set.
 type Client struct {
-	// Server is what errors call the other end.
+	// Server is the server's name in error messages.
 	Server    string
 	BaseURL   *url.URL
 	Model     string
@@ -26,15 +26,15 @@ type Client struct {
 	Transport http.RoundTripper
 	// KeyHint is the next step when the server refuses the key.
 	KeyHint string
-	// Local servers are sent llama.cpp's and vLLM's switch for thinking.
+	// Local says that the server is sent the thinking switch of llama.cpp and vLLM.
 	Local bool
-	// Progress servers, which are llama-server, are asked to report how far they have read a prompt.
+	// Progress says that the server is llama-server, and is asked to report how far it has read a prompt.
 	Progress bool
 	// Effort is the level of reasoning; empty leaves that to the model.
 	Effort string
-	// ThinkingSwitch servers turn reasoning off by a field of its own, not by an effort.
+	// ThinkingSwitch says that the server turns reasoning off with a separate field, not with an effort.
 	ThinkingSwitch bool
-	// StrictSchemas servers enforce a schema only in OpenAI's strict form.
+	// StrictSchemas says that the server enforces a schema only in OpenAI's strict form.
 	StrictSchemas bool
 	// ThinkingCounts says that the server counts the model's reasoning against the limit of a reply.
 	ThinkingCounts bool

@@ -13,7 +13,7 @@ type embedding struct {
 	Vector []float32 `json:"embedding"`
 }
 
-// Embed returns one vector a text, in their order.
+// Embed returns one vector for each text, in their order.
 func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	var reply struct {
 		Data []embedding `json:"data"`

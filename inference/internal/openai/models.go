@@ -10,7 +10,7 @@ import (
 	"hearth/inference/service"
 )
 
-// listed has a field for each vendor's name of the context size.
+// listed is an entry of a model list. It has a field for each vendor's name of the context size.
 type listed struct {
 	ID         string `json:"id"`
 	OpenRouter int    `json:"context_length"`
@@ -19,7 +19,7 @@ type listed struct {
 	VLLM       int    `json:"max_model_len"`
 }
 
-// notText are the parts of an ID that give away a model for sound, pictures or another protocol.
+// notText are the parts of an ID that reveal a model for sound, pictures or another protocol.
 var notText = []string{
 	"tts", "whisper", "transcribe", "audio", "realtime", "live", "image", "imagen", "dall", "sora", "veo",
 	"moderation", "ocr", "babbage", "davinci",

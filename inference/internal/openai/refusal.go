@@ -28,7 +28,8 @@ const (
 	optStream
 	optToolChoice
 	optParallel
-	// optAnyID is a call's ID of other than nine letters and digits. Mistral refuses that, and OpenAI a long one.
+	// optAnyID is a call ID that is not exactly nine letters and digits. Mistral refuses any such ID, and OpenAI
+	// refuses a long one.
 	optAnyID
 	// optTextAfterResult is a user's message straight after a result, which Mistral refuses.
 	optTextAfterResult
@@ -160,11 +161,11 @@ func numbers(text string) (all []int) {
 	return all
 }
 
-// attempt is how a request is cut down to what a server takes.
+// attempt records how a request has been reduced so that the server accepts it.
 type attempt struct {
 	inference.Request
 	without option
-	// unsigned says that signed thoughts have been given up.
+	// unsigned says that signed thoughts have been dropped.
 	unsigned bool
 }
 

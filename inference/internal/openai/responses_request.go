@@ -7,8 +7,8 @@ import (
 	"hearth/inference/internal/wire"
 )
 
-// OpenAI offers some models only in its Responses protocol, and lets the newer ones call tools while they reason only there.
-// A client changes to it when the server says so.
+// OpenAI offers some models only through its Responses protocol, and its newer models can call tools while reasoning
+// only there. A client switches to that protocol when the server says so.
 
 type responsesBody struct {
 	Model           string          `json:"model"`
@@ -66,7 +66,7 @@ const (
 	leastOutput = 16
 )
 
-// wantsResponses reports whether a server sent the request on to the Responses protocol.
+// wantsResponses reports whether a refusal says to use the Responses protocol.
 func wantsResponses(refusal *wire.StatusError) bool {
 	return refusal.Names("v1/responses", "responses api", "not a chat model")
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// wrapperStart opens the object in which a reply comes whose schema was wrapped.
+// wrapperStart opens the object that contains the reply when its schema was wrapped.
 const wrapperStart = `{"reply":`
 
 // schemaNode is the part of a JSON schema that OpenAI's strict mode has rules for.

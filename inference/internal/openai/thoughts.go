@@ -84,7 +84,7 @@ func (t *thoughts) add(p *piece) {
 	}
 }
 
-// continued returns the detail that next goes on with, or nil. Encrypted ones come whole, and a signature ends a text.
+// continued returns the detail that next continues, or nil. Encrypted ones come whole, and a signature ends a text.
 func (t *thoughts) continued(next detail) *partialDetail {
 	if len(t.details) == 0 || next.Type != textDetail && next.Type != summaryDetail {
 		return nil

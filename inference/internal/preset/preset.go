@@ -14,9 +14,9 @@ type family struct {
 	// marks are parts of a model's name, in lower case.
 	marks []string
 	hint  string
-	// toolsHint stands in for a hint that speaks against calls, when tools are on offer.
+	// toolsHint replaces a hint that discourages tool calls, when tools are offered.
 	toolsHint string
-	// noSystem families were not trained on a system message.
+	// noSystem says that the family was not trained on a system message.
 	noSystem bool
 }
 
@@ -55,8 +55,8 @@ var families = []family{
 	},
 }
 
-// Apply returns the messages of req with the hints of a preset, which may be empty or "auto"
-// to go by the model's name. A format that the prompt asks for still rules.
+// Apply returns the messages of req with the hints of a preset, which may be empty or "auto" to go by the model's name.
+// A format that the prompt asks for still takes precedence.
 func Apply(preset, model string, req inference.Request) []inference.Message {
 	messages := req.Messages
 	model = strings.ToLower(model)

@@ -117,7 +117,7 @@ func (f Feed) getJSON(ctx context.Context, address string, into any) error {
 	return nil
 }
 
-// unavailableError is a failure that may pass, and so is no reason to take a nightly build.
+// unavailableError is a failure that may be temporary, so it does not justify falling back to a nightly build.
 type unavailableError struct{ error }
 
 func (e *unavailableError) Unwrap() error { return e.error }

@@ -45,7 +45,7 @@ type State struct {
 	Checked   time.Time `json:"checked,omitzero"`
 	// Rejected was rolled back, and is not installed again unasked.
 	Rejected string `json:"rejected,omitempty"`
-	// PassedOver is a slow llama-server on PATH, which the current build comes before.
+	// PassedOver is a slow llama-server on PATH, over which the current build is preferred.
 	PassedOver string `json:"passed_over,omitempty"`
 }
 
@@ -92,7 +92,7 @@ func (s Registry) change(edit func(*State) error) error {
 // Origin says how a llama-server was found.
 type Origin string
 
-// In the order in which they are tried.
+// The values of Origin, in the order in which they are tried.
 const (
 	Configured Origin = "from models.llama_server"
 	OnPath     Origin = "on PATH"
@@ -210,8 +210,8 @@ func (s Registry) add(ctx context.Context, archive, version string) error {
 	})
 }
 
-// tidy deletes the builds that the index no longer names. It runs an install
-// late, so that no server of theirs is likely to be running.
+// tidy deletes the builds that the index no longer names. It deletes a build only one install later, when no server of
+// that build is likely to be running.
 func (s Registry) tidy(state State) {
 	entries, _ := os.ReadDir(s.Dir)
 	for _, e := range entries {

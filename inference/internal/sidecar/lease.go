@@ -16,7 +16,7 @@ import (
 const (
 	// handoverWait bounds the wait for another supervisor to listen or to leave.
 	handoverWait = 30 * time.Second
-	// exitWait bounds the wait for news of a server that is ending.
+	// exitWait bounds the wait for the notice that a server has ended.
 	exitWait = 2 * time.Second
 )
 
@@ -29,7 +29,7 @@ var (
 
 // Lease keeps a server running. It is safe for concurrent use.
 type Lease struct {
-	// Address holds until the server sleeps, which a lease from Use prevents.
+	// Address is valid until the server sleeps, which a lease from Use prevents.
 	Address
 
 	spec    Spec
@@ -134,7 +134,7 @@ func (l *Lease) listen(finish func() error) {
 		l.notices <- n
 	}
 	close(l.ended)
-	_ = finish() // the notices have said all that a user needs
+	_ = finish() // the notices already hold all that the user needs
 }
 
 // await asks for a retry if it met a supervisor that was just coming or going.

@@ -17,7 +17,7 @@ const (
 type logFile struct {
 	file *os.File
 	size int64
-	// doomed gets word of a Python thread's end, which leaves its process running.
+	// doomed is signalled when a Python thread dies, which leaves its process running.
 	doomed chan struct{}
 }
 

@@ -12,7 +12,7 @@ import (
 // detached keeps the first user's Ctrl+C and hang-up away from the supervisor.
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-// startTethered's kill ends the whole group, as llama-server may be a wrapper script. The
+// startTethered starts the server. The returned kill ends the whole group, as llama-server may be a wrapper script. The
 // server keeps nothing that a gentler signal would save.
 func startTethered(cmd *exec.Cmd) (kill func(), err error) {
 	cmd.SysProcAttr = processAttributes()

@@ -20,7 +20,7 @@ import (
 // MLXModel is what mlx_lm.server calls the model that it was started with.
 const MLXModel = "default_model"
 
-// Address is the way to a running server.
+// Address says how to reach a running server.
 type Address struct {
 	// Socket is llama-server's. mlx_lm.server has only a Port on loopback, and takes no Key.
 	Socket, Port, Key string
@@ -47,7 +47,7 @@ type server struct {
 	Address
 	cmd    *exec.Cmd
 	cancel context.CancelFunc
-	// stages gets Loading, unless that passes unseen, and then Ready.
+	// stages gets Loading, unless that stage ends before it is observed, and then Ready.
 	stages chan State
 	exited chan struct{}
 	kill   func()
@@ -104,7 +104,7 @@ func (s *server) llama(spec Spec) (args, env []string, err error) {
 		args = append(args, "--threads", strconv.Itoa(spec.Asked.Threads))
 	}
 	if layers := spec.Asked.GPULayers; layers == "all" {
-		args = append(args, "--gpu-layers", "999") // builds that know no word for it take a number
+		args = append(args, "--gpu-layers", "999") // builds that have no keyword for it take a number
 	} else if layers != "" && layers != "none" {
 		args = append(args, "--gpu-layers", layers)
 	}
@@ -115,7 +115,7 @@ func (s *server) llama(spec Spec) (args, env []string, err error) {
 	if spec.Checkpoints > 0 {
 		env = append(env, "LLAMA_ARG_CTX_CHECKPOINTS="+strconv.Itoa(spec.Checkpoints))
 	}
-	// The flag against the web page was renamed; an unknown variable does no harm.
+	// The flag that disables the web UI was renamed; an unknown variable does no harm.
 	return args, append(env, "LLAMA_API_KEY="+s.Key, "LLAMA_ARG_UI=false", "LLAMA_ARG_WEBUI=false"), err
 }
 

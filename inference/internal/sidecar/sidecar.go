@@ -1,10 +1,9 @@
 // Package sidecar runs a model's server for as long as any Hearth process uses it.
 //
-// A server's parent is a supervisor: this executable, started again under
-// another name. Each user holds a lease, which is an open connection to the
-// supervisor. The system closes those however a process ends, so the supervisor
-// always sees the last one go, and then ends the server and itself. A request
-// in flight is one more connection, which holds off sleep and a stop.
+// A server's parent is a supervisor: this executable, started again under another name. Each user holds a lease, which
+// is an open connection to the supervisor. The operating system closes a lease however its process ends, so the
+// supervisor always notices when the last one closes, and then ends the server and itself. A request in flight is one
+// more connection, which delays sleep and stopping.
 package sidecar
 
 import (
@@ -97,7 +96,7 @@ func (s Spec) file(suffix string) string {
 // PromptDir is where llama-server saves and restores evaluated prompts.
 func (s Spec) PromptDir() string { return filepath.Join(s.Dir, "prompts") }
 
-// Server is what messages call the program.
+// Server is the program's name in messages.
 func (s Spec) Server() string {
 	if s.MLX {
 		return "mlx_lm.server"
@@ -105,9 +104,8 @@ func (s Spec) Server() string {
 	return "llama-server"
 }
 
-// Environment keeps only what loads libraries and picks devices. Inherited
-// LLAMA_ARG_* variables could switch on tools, and the user's keys are not the
-// server's business.
+// Environment keeps only what loads libraries and picks devices. Inherited LLAMA_ARG_* variables could switch on tools,
+// and the server must not see the user's keys.
 func Environment() []string {
 	var kept []string
 	for _, variable := range os.Environ() {

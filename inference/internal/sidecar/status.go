@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// failedSuffix marks the file in which a failure outlives its supervisor.
+	// failedSuffix marks the file that records a failure after its supervisor has exited.
 	failedSuffix = ".failed"
 	answerWait   = 5 * time.Second
 )
@@ -37,13 +37,13 @@ func readFailure(path string) (status Status, ok bool) {
 	return status, err == nil
 }
 
-// forgetFailures covers every context size, since a smaller one is a usual cure.
+// forgetFailures covers every context size, since a smaller one is a common fix.
 func forgetFailures(spec Spec) {
 	entries, _ := os.ReadDir(spec.Dir)
 	for _, e := range entries {
 		if path := filepath.Join(spec.Dir, e.Name()); filepath.Ext(path) == failedSuffix {
 			if status, _ := readFailure(path); status.Spec.Model == spec.Model {
-				_ = os.Remove(path) // if it stays, a live server still comes before it
+				_ = os.Remove(path) // if it stays, a live server still takes precedence
 			}
 		}
 	}

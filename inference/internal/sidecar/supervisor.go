@@ -23,9 +23,9 @@ const (
 	loadWait       = 5 * time.Minute
 )
 
-// Branching off here makes every program that links this package its own
-// supervisor, tests included. It also holds the main thread, on whose life the
-// server's parent-death signal depends.
+// Starting the supervisor from init lets every program that links this package, tests included, act as its own
+// supervisor. It also keeps the supervisor on the main thread, which matters because the server's parent-death signal
+// is tied to a thread.
 func init() {
 	if len(os.Args) == 1 && os.Args[0] == supervisorName {
 		supervise()
@@ -38,7 +38,7 @@ type user struct {
 	verb string
 	from io.Reader
 	to   io.WriteCloser
-	// served users have the server's address, and hear only of its end.
+	// served says that the user has the server's address, and is only notified when the server ends.
 	served bool
 }
 
@@ -165,7 +165,7 @@ func (s *supervisor) sleep() {
 	s.timer = nil
 }
 
-// rest starts the idle time anew, unless a request is in flight.
+// rest restarts the idle timer, unless a request is in flight.
 func (s *supervisor) rest() {
 	if s.state != Ready {
 		return

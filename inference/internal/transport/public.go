@@ -20,7 +20,7 @@ const webConnect = 5 * time.Second
 // ErrNotPublic refuses an address on this computer or its own networks.
 var ErrNotPublic = errors.New("pages are read only from the public internet")
 
-// Search is Network with less patience.
+// Search is Network with a shorter connect timeout.
 func Search() http.RoundTripper { return search() }
 
 var search = sync.OnceValue(func() *http.Transport { return impatient(proxy, nil) })
@@ -62,7 +62,7 @@ func (public) RoundTrip(req *http.Request) (*http.Response, error) {
 	return search().RoundTrip(req)
 }
 
-// CheckPublic refuses what a URL gives away by itself. It looks nothing up.
+// CheckPublic refuses a URL whose text alone shows that it is not public. It does no DNS lookup.
 func CheckPublic(u *url.URL) error {
 	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
 	if u.Scheme != "http" && u.Scheme != "https" || host == "" {

@@ -28,8 +28,8 @@ var network = sync.OnceValue(func() *http.Transport {
 	}
 })
 
-// proxy is none for this computer, whose trusted servers get text unmasked.
-// The library alone would send LOCALHOST through a proxy.
+// proxy returns no proxy for this computer, whose trusted servers get text unmasked. The library alone would send
+// LOCALHOST through a proxy.
 func proxy(req *http.Request) (*url.URL, error) {
 	if Loopback(req.URL.Hostname()) {
 		return nil, nil
@@ -50,7 +50,8 @@ func Unix(path string) http.RoundTripper {
 // Through is a transport that has each request dialled by a function, and uses no proxy.
 type Through func(ctx context.Context, address string) (net.Conn, error)
 
-// RoundTrip dials with the request's own context. The library's outlives a cancel, and so would a question for a password.
+// RoundTrip dials with the request's own context. The context that net/http passes is not cancelled with the request,
+// so a password prompt would stay open.
 func (dial Through) RoundTrip(req *http.Request) (*http.Response, error) {
 	once := &http.Transport{
 		DisableKeepAlives:   true,

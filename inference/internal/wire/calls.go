@@ -115,7 +115,7 @@ func repairName(name string) string {
 	return name[:min(len(name), longest)]
 }
 
-// repairArguments wraps what is no JSON object in one, so that the model still sees what it wrote.
+// repairArguments wraps anything that is not a JSON object in an object, so that the model still sees what it wrote.
 func repairArguments(arguments string) string {
 	trimmed := strings.TrimSpace(arguments)
 	if trimmed == "" {

@@ -20,7 +20,7 @@ import (
 
 // Endpoint is one server, as one profile sees it. It is a value: copy it freely.
 type Endpoint struct {
-	// Server is what errors call the other end.
+	// Server is the server's name in error messages.
 	Server    string
 	BaseURL   *url.URL
 	Model     string
@@ -39,7 +39,7 @@ type Endpoint struct {
 	emit func(inference.Event) // see Watch
 }
 
-// maxDocument bounds a reply that is no chat, such as a list of models.
+// maxDocument bounds a reply that is not a chat, such as a list of models.
 const maxDocument = 64 << 20
 
 // Watch runs one streamed request, and ends it if the server falls silent. Only

@@ -124,8 +124,8 @@ func (e *StatusError) Names(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(said, word) })
 }
 
-// BlameEffort makes the level of reasoning the next step, if the server objected
-// to it. The user chose it, so it is never dropped in silence.
+// BlameEffort makes the level of reasoning the next step, if the server refused it. The user chose it, so it is never
+// dropped silently.
 func (e *StatusError) BlameEffort(effort string) bool {
 	if effort == "" || !e.Invalid() || !e.Names("reasoning", "think", "effort") {
 		return false

@@ -20,8 +20,8 @@ const (
 	overloaded = 529
 )
 
-// retry says whether and when to send the request again. A plain 500 is more
-// often the request's fault than the moment's, and is not retried.
+// retry says whether and when to send the request again. A plain 500 is more often caused by the request than
+// temporary, and is not retried.
 func (e *StatusError) retry(ctx context.Context, attempt int) (wait time.Duration, again bool) {
 	switch e.Status {
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout, overloaded:

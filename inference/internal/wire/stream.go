@@ -73,8 +73,8 @@ func (e Endpoint) events(in io.Reader, take func([]byte) error) (Ending, error) 
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, MaxReply)
 	var data []byte
-	// Proxies keep a stream alive with data that is no JSON object. The same may be a proxy's last words, so [DONE]
-	// straight after it does not prove that the reply is whole.
+	// Proxies keep a stream alive with data that is not a JSON object. Such data may also be a proxy's final error
+	// message, so [DONE] straight after it does not prove that the reply is whole.
 	done := Whole
 	for lines.Scan() {
 		line := lines.Bytes()

@@ -10,8 +10,9 @@ import (
 // ThinkingRoom is added to the limit of a reply, in tokens, where a cloud counts the model's reasoning against that.
 const ThinkingRoom = 16000
 
-// RefusedThoughts remembers the signed thoughts that a server no longer takes. A signature can be bound to all that came
-// before it, so a summary or a newly masked secret voids it. Later thoughts are valid as long as the void ones stay away.
+// RefusedThoughts remembers the signed thoughts that a server no longer takes. A signature can be bound to all that
+// came before it, so a summary or a newly masked secret invalidates it. Later thoughts stay valid as long as the
+// invalid ones are left out.
 //
 // The zero value is empty. It is safe for concurrent use.
 type RefusedThoughts struct{ hashes sync.Map }

@@ -1,4 +1,4 @@
-// Package answers is a user who has their answers ready.
+// Package answers provides an ask.Asker with scripted answers, for tests.
 package answers
 
 import (

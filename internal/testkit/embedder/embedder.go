@@ -36,14 +36,14 @@ func Start(t testing.TB) *Server {
 	return s
 }
 
-// Become makes the server another model, of the same length.
+// Become makes the server act as another model, with vectors of the same length.
 func (s *Server) Become(model string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.model = model
 }
 
-// Before sets what sees each request first, and may have it refused.
+// Before sets a function that sees each request first, and can refuse it.
 func (s *Server) Before(check func(texts []string) (ok bool)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -10,10 +10,10 @@ import (
 // claims a context of 4,096 tokens.
 func GGUF() []byte { return Model("llama", map[string]uint32{"context_length": 4096}) }
 
-// Embedder is as GGUF, for an embedding model.
+// Embedder is like GGUF, for an embedding model.
 func Embedder() []byte { return Model("bert", map[string]uint32{"context_length": 512}) }
 
-// Model is as GGUF, with the given keys of its architecture.
+// Model is like GGUF, with the given keys of its architecture.
 func Model(architecture string, keys map[string]uint32) []byte {
 	const floats = 1 << 16
 	le := binary.LittleEndian

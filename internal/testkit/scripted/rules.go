@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// Rule returns a vendor's words for what it refuses in a request's body, or nothing.
+// Rule returns a vendor's error message if it would refuse a request's body, or else "".
 type Rule func(body []byte) string
 
 // Strict gives reply only to a request that keeps every rule, and else a 400.

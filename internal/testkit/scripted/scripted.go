@@ -85,8 +85,8 @@ func (s *Server) Add(replies ...Reply) {
 	s.replies = append(s.replies, replies...)
 }
 
-// Heed has the script also answer a request that sends an answer back. Without it the model stands by
-// its answer, and that request is not recorded, so that a test of something else need not script it.
+// Heed makes the script also answer a request that sends an answer back. Without it the model repeats its answer, and
+// that request is not recorded, so that a test of something else need not script it.
 func (s *Server) Heed() {
 	s.mu.Lock()
 	defer s.mu.Unlock()

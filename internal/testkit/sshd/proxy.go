@@ -136,7 +136,7 @@ func (p *Proxy) pump(to, from net.Conn) {
 	to.Close()
 }
 
-// admit waits out a freeze, and reports whether these bytes are the ones to cut at.
+// admit waits until a freeze ends, and reports whether these bytes are the ones to cut at.
 func (p *Proxy) admit(size int) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()

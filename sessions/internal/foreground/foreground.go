@@ -1,6 +1,6 @@
-// Package foreground finds what a terminal shows, by looking at a machine's processes: a shell at
-// its prompt, a program, or the way into another place. It follows tmux and screen to their active
-// pane. It needs only sh on the machine, and changes nothing.
+// Package foreground finds what a terminal shows, by looking at a machine's processes: a shell at its prompt, a
+// program, or a hop to another place. It follows tmux and screen to their active pane. It needs only sh on the machine,
+// and changes nothing.
 package foreground
 
 import (
@@ -19,22 +19,22 @@ import (
 	"hearth/sessions/runner"
 )
 
-// Front is what has a terminal, as far as one machine can tell.
+// Front is the foreground of a terminal, as far as one machine can tell.
 type Front struct {
-	// Process has the terminal. If Hop is set, it is the one that leads there.
+	// Process is the foreground process. If Hop is set, it is the process that makes the hop.
 	Process *Process
 	// Shell names the kind of shell that Process is, if it waits for a line.
 	Shell string
 	// Owner is the nearest shell at or above Process, or nil.
 	Owner *Process
-	// Hop, if set, leads to where the terminal goes on. Next is where to look on its far side.
+	// Hop, if set, leads to the place where the terminal continues. Next says where to look on its far side.
 	Hop  *route.Hop
 	Next Start
 	// View is set if a multiplexer is on the way.
 	View *View
 }
 
-// Program is the name of what has the terminal.
+// Program is the name of the foreground program.
 func (f Front) Program() string {
 	if f.Process == nil {
 		return ""
@@ -47,10 +47,10 @@ func (f Front) Program() string {
 
 // Start says which terminal to look at.
 type Start struct {
-	// PID is a process that has it. Without one, it is the terminal that a relay opened from outside after Since.
+	// PID is a process on that terminal. If it is zero, the terminal is the one that a relay opened from outside after Since.
 	PID   int
 	Since time.Time
-	// SameConnection says that it was opened over the very SSH connection that our commands take.
+	// SameConnection says that the terminal was opened over the same SSH connection that our commands use.
 	SameConnection bool
 	// ShowsPrompt says whether the screen looks like a shell's empty prompt.
 	ShowsPrompt bool
@@ -63,7 +63,7 @@ type OpaqueError struct{ Program string }
 
 func (e OpaqueError) Error() string { return "the agent cannot follow " + e.Program }
 
-// ErrNotFound says that no terminal of a machine can be told to be the pane's.
+// ErrNotFound says that none of a machine's terminals could be identified as the pane's.
 var ErrNotFound = errors.New("its terminal was not found among the machine's processes")
 
 // Find looks at a terminal of a machine.
@@ -122,7 +122,7 @@ func (t *table) follow(ctx context.Context, start *Process, nesting int) (Front,
 		switch {
 		case verdict == route.Opaque:
 			return Front{}, OpaqueError{Front{Process: p}.Program()}
-		case verdict == route.Follows && i < front: // a shell that it started is in sight
+		case verdict == route.Follows && i < front: // a shell that it started is visible from here
 			return Front{Process: p, Shell: seen.Shell, Hop: &hop, Next: Start{Seen: &seen}}, nil
 		case verdict == route.Follows:
 			return Front{Process: p, Hop: &hop, Next: Start{Since: p.Started}}, nil
@@ -197,7 +197,7 @@ const (
 )
 
 // followNewcomers finds the terminal of a relay on its far side: the first that was opened there after the relay
-// started, by the client that we are too. Of several that opened together, all must show the same.
+// started, from the same client as ours. If several opened together, they must all show the same.
 func (t *table) followNewcomers(ctx context.Context, start Start) (Front, error) {
 	since, showsPrompt := start.Since, start.ShowsPrompt
 	candidates := t.newcomers(since.Add(-clockSlack))
@@ -226,7 +226,7 @@ func (t *table) followNewcomers(ctx context.Context, start Start) (Front, error)
 		}
 		return client(p) != client(t.self) || client(p) == "" && p.mounts != t.self.mounts
 	})
-	// Those of the slack count only if there is no later one.
+	// Terminals that opened within clockSlack before the relay count only if there is no later one.
 	first := slices.IndexFunc(candidates, func(p *Process) bool { return !p.Started.Before(since.Add(-time.Second)) })
 	var found []Front
 	for _, p := range candidates[max(first, 0):] {
@@ -258,7 +258,7 @@ func (t *table) followNewcomers(ctx context.Context, start Start) (Front, error)
 // ErrAmbiguous says that several terminals may be the pane's, and that they show different things.
 var ErrAmbiguous = errors.New("several terminals there opened at about the same time as this pane's")
 
-// fits reports whether a front may be that of a screen which does or does not show a prompt.
+// fits reports whether f is consistent with whether the screen shows a prompt.
 func (f Front) fits(showsPrompt bool) bool {
 	return f.Hop != nil && f.Shell == "" || showsPrompt == (f.Shell != "")
 }

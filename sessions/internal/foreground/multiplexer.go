@@ -12,9 +12,10 @@ import (
 	"hearth/sessions/runner"
 )
 
-// View is what a multiplexer tells of its active pane.
+// View is what a multiplexer reports about its active pane.
 type View struct {
-	// Text is the pane's lines up to the cursor's, and Width its columns. Both are zero where it does not tell.
+	// Text is the pane's lines up to the cursor's, and Width its columns. Both are zero if the multiplexer does not
+	// report them.
 	Text  string
 	Width int
 	// TakesKeys says that what is typed would not reach this pane, as in copy mode, and SharesKeys that it reaches others too.
@@ -48,7 +49,7 @@ func multiplexerOf(p *Process) multiplexer {
 	return nil
 }
 
-// sameProgram is the start of a command line that runs a client's own program, which its server's version needs.
+// sameProgram is the start of a command line that runs a client's own program, because the version must match its server's.
 func sameProgram(client *Process) string {
 	program := client.executable
 	if program == "" || strings.HasSuffix(program, " (deleted)") {

@@ -35,7 +35,7 @@ type Process struct {
 	name               string
 	Started            time.Time
 
-	// describe fills in the rest. What belongs to another user may stay empty.
+	// describe fills in the fields below. For another user's process, they may stay empty.
 	uid, user  string
 	Argv       []string
 	Env        runner.Env // as it was when the process started
@@ -58,7 +58,7 @@ type table struct {
 	machine   runner.Commander
 	processes []*Process
 	byID      map[int]*Process
-	// self is one of our own commands there, and is described with the first others.
+	// self is one of our own commands on that machine. Its details are read with the first batch of processes.
 	self *Process
 }
 
@@ -141,7 +141,7 @@ func (t *table) children(parent *Process) (found []*Process) {
 	return found
 }
 
-// maxDepth bounds every walk, since a table that is read while processes come and go may hold a circle.
+// maxDepth bounds every walk, since a table that is read while processes come and go may contain a cycle.
 const maxDepth = 64
 
 // chain returns the processes from start to the job that has its terminal, parents first. It goes on into the

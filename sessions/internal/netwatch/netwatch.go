@@ -1,5 +1,5 @@
-// Package netwatch notices when this computer wakes from sleep or changes its network.
-// Either can leave a connection dead without a word from the other side.
+// Package netwatch notices when this computer wakes from sleep or changes its network. Either can leave a connection
+// dead without any error from the other side.
 package netwatch
 
 import (
@@ -11,7 +11,7 @@ import (
 
 const (
 	pollInterval = time.Second
-	// minSleep is more than a busy computer holds up a poll.
+	// minSleep is the shortest gap between polls that counts as a sleep. It is longer than a busy computer delays a poll.
 	minSleep = 4 * time.Second
 )
 
@@ -32,7 +32,7 @@ var system = &watcher{addresses: func() string {
 // Watch returns a channel that gets a value after each change, until stop is called.
 func Watch() (changes <-chan struct{}, stop func()) { return system.watch() }
 
-// Announce tells all who watch of a change.
+// Announce notifies all watchers of a change.
 func Announce() { system.announce() }
 
 func (w *watcher) watch() (<-chan struct{}, func()) {

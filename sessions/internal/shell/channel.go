@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// Channel tells one shell's messages from text that anything printed. A
-// message is TOKEN;COUNT;KIND[;TEXT]: only the shell has the token, and the
-// rising count spoils a recording. It belongs to one goroutine.
+// Channel authenticates one shell's messages, so that printed text cannot fake them. A message is
+// TOKEN;COUNT;KIND[;TEXT]: only the shell has the token, and the rising count prevents replay. It belongs to one
+// goroutine.
 type Channel struct {
 	token string
 	count int
@@ -34,7 +34,7 @@ func NewChannel() *Channel { return ChannelWith(rand.Text()) }
 // ChannelWith returns the channel of a shell that has its token already.
 func ChannelWith(token string) *Channel { return &Channel{token: token, count: -1} }
 
-// Token is for ChannelWith.
+// Token returns the value to pass to ChannelWith.
 func (c *Channel) Token() string { return c.token }
 
 // Read returns a message's kind and text, or no kind if it is not the shell's.

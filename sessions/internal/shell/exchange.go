@@ -13,8 +13,9 @@ import (
 // maxAnswer is far above what the system lets a process have as its environment.
 const maxAnswer = 8 << 20
 
-// Exchange asks a shell without our integration about itself. A command on the shell's machine prepares a
-// script, a typed line has the shell read that, and the command prints the answer. Exchange is its output.
+// Exchange asks a shell without our integration about itself. A command on the shell's machine prepares a script, a
+// typed line makes the shell read that script, and the command prints the answer. The command's output is written to
+// the Exchange.
 type Exchange struct {
 	kind        string
 	typeLine    func(string)
@@ -25,7 +26,7 @@ type Exchange struct {
 	uid         string // of the command
 }
 
-// Answer is what a shell has told.
+// Answer is what a shell has reported about itself.
 type Answer struct {
 	Status int
 	PID    int
@@ -54,7 +55,8 @@ mkfifo "$dir/out" "$dir/in" && sed "s|@DIR@|$dir|g" >"$dir/r" || exit
 echo "hearth-ready $dir $(id -u)"
 cat "$dir/out" && printf '%s\n' "$shown" >"$dir/in"`
 
-// The scripts keep the exit status, and bash's history, as they were. They run the system's programs, past any alias or project.
+// The scripts keep the exit status, and bash's history, as they were. They run the system's programs, bypassing aliases
+// and a project's programs.
 const (
 	posixReport = `__hearth_status=$?
 {
@@ -85,7 +87,7 @@ end >@DIR@/out 2>/dev/null
 return $argv[1]`
 )
 
-// Integrate has the shell load our integration too, if it is of a kind that has one and has not yet.
+// Integrate makes the shell load our integration too, if one exists for its kind and is not loaded yet.
 func (e *Exchange) Integrate(channel *Channel, agent Command) {
 	name := runner.Quote(agent.encoded())
 	start := `if [ -z "${__hearth_token-}" ]; then HEARTH_TOKEN=` + channel.token + " HEARTH_AGENT=" + name
@@ -134,7 +136,7 @@ func (e *Exchange) typedLine(dir string) string {
 	return " { . " + dir + "/r; }"
 }
 
-// Command is to run on the shell's machine, as its user. Afterwards the screen shows the text shown in
+// Command returns the command to run on the shell's machine, as its user. Afterwards the screen shows the text shown in
 // place of the typed line, which starts at a column of a screen of that width.
 func (e *Exchange) Command(shown string, column, width int) runner.Command {
 	report := posixReport
@@ -147,7 +149,7 @@ func (e *Exchange) Command(shown string, column, width int) runner.Command {
 	if e.quiet {
 		redraw = fmt.Sprintf("\x1b[%dA\r\x1b[J\x1b[A\n", rows)
 	}
-	// As input, the token is in no command line.
+	// The token is sent on stdin, so that it is in no command line.
 	return runner.Command{Line: exchangeScript, Dir: "/", Input: redraw + report + "\n", SystemOnly: true}
 }
 
@@ -168,7 +170,7 @@ func (e *Exchange) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Answer reports false if the shell gave none, or is another user's. It is for after the command has ended.
+// Answer reports false if the shell gave none, or is another user's. Call it after the command has ended.
 func (e *Exchange) Answer() (answer Answer, ok bool) {
 	parts := strings.SplitN(string(e.output), "\x00", 7)
 	if !e.typed || len(parts) < 7 {

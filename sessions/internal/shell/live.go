@@ -44,8 +44,8 @@ func typable(script string) string {
 	return quoteAnywhere(`eval "$(printf %b '` + escaped.String() + `')"`)
 }
 
-// quoteAnywhere reads the same in POSIX shells, in fish, where a backslash
-// escapes inside quotes, and in csh, where ! does.
+// quoteAnywhere quotes text so that it means the same in POSIX shells, in fish, where a backslash escapes inside
+// quotes, and in csh, where ! does.
 func quoteAnywhere(text string) string {
 	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`, `!`, `'\!'`).Replace(text) + "'"
 }

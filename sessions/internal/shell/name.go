@@ -23,8 +23,7 @@ const (
 // Word is what an agent line starts with.
 func (c Command) Word() string { return cmp.Or(c.Name, "agent") }
 
-// encoded is how the scripts get c: the name, in lower case after a ~ if any
-// case will do.
+// encoded is how the scripts get c: the name, in lower case after a ~ if it is case-insensitive.
 func (c Command) encoded() string {
 	switch {
 	case c.Off:

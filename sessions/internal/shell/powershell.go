@@ -51,7 +51,7 @@ func powerShellLaunch(argv []string, dir string, env ...string) Launch {
 	}
 }
 
-// CmdPrompt is the variable that makes cmd mark its prompts, which is all that it can be taught.
+// CmdPrompt is the variable that makes cmd mark its prompts, which is all the integration that cmd supports.
 func CmdPrompt() string {
 	return `PROMPT=$e]133;A$e\` + cmp.Or(os.Getenv("PROMPT"), "$P$G") + `$e]133;B$e\`
 }

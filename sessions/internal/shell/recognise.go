@@ -9,8 +9,7 @@ import (
 	"hearth/internal/text"
 )
 
-// Where no shell speaks for itself and its process is out of reach, a prompt is
-// known by its look.
+// For a shell without integration whose process cannot be inspected, a prompt is recognised by its text.
 
 var patterns = sync.OnceValue(func() (p struct{ prompt, progress, account, switches, more *regexp.Regexp }) {
 	// A closing > is a shell's only after user@host; alone it is a REPL's.
@@ -26,7 +25,7 @@ var patterns = sync.OnceValue(func() (p struct{ prompt, progress, account, switc
 // AsksForMore reports whether a prompt is that of a continuation line, or a question such as `read` asks.
 func AsksForMore(prompt string) bool { return patterns().more.MatchString(prompt) }
 
-// EndsLikePrompt reports whether a command may follow a line. It is for where a shell is known to be.
+// EndsLikePrompt reports whether a command may follow a line. Use it only where a shell is known to be running.
 func EndsLikePrompt(line string) bool {
 	return patterns().prompt.MatchString(line) || strings.HasSuffix(line, ">")
 }

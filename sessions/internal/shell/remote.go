@@ -14,12 +14,11 @@ func script(name string) string {
 	return string(text)
 }
 
-// StagingScript is the input for a remote sh that prepares a pane's shell, in
-// dir if that is set. It puts our scripts in a private temporary folder, which
-// it names in a line for StagedCommand. The shell removes that folder as it
+// StagingScript is the input for a remote sh that prepares a pane's shell, in dir if that is set. It puts our scripts
+// in a private temporary folder, which it names in a line for StagedCommand. The shell removes that folder as it
 // starts; failing that, sh does when its input ends.
 //
-// The scripts travel as input, so that the token is in no command line.
+// The scripts are sent on stdin, so that the token is in no command line.
 func StagingScript(channel *Channel, dir string, agent Command) string {
 	return `umask 077
 for base in "${XDG_RUNTIME_DIR:-/dev/shm}" "${TMPDIR:-/tmp}" /tmp; do stage=$(mktemp -d "$base/hearth.XXXXXXXX" 2>/dev/null) && break; done

@@ -4,7 +4,7 @@ package tty
 // Size is a terminal's size in cells and in pixels.
 type Size struct{ Cols, Rows, Width, Height int }
 
-// Job is the process group that has a terminal, and how it has set that up.
+// Job is the foreground process group of a terminal, with the terminal modes that it has set.
 type Job struct {
 	ID                 int
 	Leader             bool // it is the program that the terminal started

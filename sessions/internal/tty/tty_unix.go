@@ -25,11 +25,11 @@ type Process struct {
 	// Read and Write use the descriptors directly: Go's poller would add two
 	// thread switches to every 4 KiB that a terminal delivers.
 	ended, end *os.File
-	drain      int // what may still be read after the end
+	drain      int // how many bytes may still be read after the end
 	status     chan int
 	hungUp     atomic.Bool
 
-	mu     sync.RWMutex // keeps Close from a descriptor in use
+	mu     sync.RWMutex // stops Close from closing a descriptor in use
 	closed bool
 }
 
@@ -58,7 +58,7 @@ func Start(cmd *exec.Cmd, size Size) (*Process, error) {
 		return nil, errors.Join(err, master.Close(), ended.Close(), end.Close())
 	}
 	go func() {
-		_ = cmd.Wait() // the status says it all
+		_ = cmd.Wait() // the exit status is all that is needed
 		status := cmd.ProcessState.ExitCode()
 		if wait, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && wait.Signaled() {
 			status = 128 + int(wait.Signal())
@@ -140,8 +140,8 @@ func (p *Process) Hangup() {
 	p.end.Close()
 }
 
-// Wait is for the reader, after Read has ended. It closes the terminal, which
-// sends SIGHUP to what still runs on it, and returns the program's status.
+// The reader calls Wait after Read has ended. It closes the terminal, which sends SIGHUP to what still runs on it, and
+// returns the program's status.
 func (p *Process) Wait() int {
 	if !p.exited() { // it only closed its terminal
 		fds := []unix.PollFd{{Fd: int32(p.ended.Fd()), Events: unix.POLLIN}}
@@ -157,7 +157,7 @@ func (p *Process) Wait() int {
 	return <-p.status
 }
 
-// Foreground describes the job that has the terminal.
+// Foreground describes the foreground job.
 func (p *Process) Foreground() Job {
 	var job Job
 	p.control(func(fd int) {

@@ -43,7 +43,7 @@ func Start(cmd *exec.Cmd, size Size) (*Process, error) {
 	if err == nil {
 		err = windows.CreatePseudoConsole(coord(size), consoleIn, consoleOut, 0, &console)
 	}
-	_ = errors.Join(windows.CloseHandle(consoleIn), windows.CloseHandle(consoleOut)) // the console has its own
+	_ = errors.Join(windows.CloseHandle(consoleIn), windows.CloseHandle(consoleOut)) // the console has its own copies
 	p := &Process{
 		in: os.NewFile(uintptr(in), "console"), out: os.NewFile(uintptr(out), "console"),
 		status: make(chan int, 1), sizes: make(chan windows.Coord, 1), hungUp: make(chan struct{}),
@@ -146,7 +146,7 @@ func (p *Process) Resize(size Size) {
 // Hangup makes Read end.
 func (p *Process) Hangup() { p.hangup.Do(func() { close(p.hungUp) }) }
 
-// Wait is for the reader, after Read has ended. It returns the program's status.
+// The reader calls Wait after Read has ended. It returns the program's status.
 func (p *Process) Wait() int {
 	defer p.family.Release()
 	defer p.in.Close()

@@ -2,8 +2,8 @@ package typedline
 
 import "hearth/vt"
 
-// Recent is what has been typed since the last key that could not be followed, or that was meant for tmux or screen.
-// It may be the end of a longer line.
+// Recent is what has been typed since the last key whose effect is unknown, or that was meant for tmux or screen. It
+// may be the end of a longer line.
 type Recent struct {
 	Line
 	prefixed bool // the last key was a multiplexer's prefix, so the next one is its command

@@ -1,5 +1,5 @@
-// Package typedline follows the line that the user types at a shell without
-// integration. It sees only keys and pastes, so printed text is never part of it.
+// Package typedline tracks the line that the user types at a shell without integration. It sees only keys and pastes,
+// so printed text is never part of it.
 package typedline
 
 import (

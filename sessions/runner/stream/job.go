@@ -14,7 +14,7 @@ import (
 // readStatus reads the three digits after a job's end mark, or returns -1.
 func readStatus(from io.Reader) int {
 	digits := make([]byte, 3)
-	_, _ = io.ReadFull(from, digits) // then they are no number
+	_, _ = io.ReadFull(from, digits) // after a short read, the digits do not parse
 	status, err := strconv.Atoi(string(digits))
 	if err != nil {
 		return -1

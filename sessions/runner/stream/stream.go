@@ -88,7 +88,7 @@ func Run(ctx context.Context, machine Machine, c runner.Command, output io.Write
 	}()
 	out := &closableWriter{to: output}
 	defer out.shut()
-	// The exit status can overtake output, so only the end mark tells that all of the command's has come.
+	// The exit status can overtake output, so only the end mark tells that all of the command's output has arrived.
 	copied, drained := make(chan error, 1), make(chan struct{})
 	jobStatus := -1 // set before copied is written to
 	go func() {
@@ -131,7 +131,7 @@ func Run(ctx context.Context, machine Machine, c runner.Command, output io.Write
 	return status, nil
 }
 
-// exports is the script that replaces a shell's variables with env. It travels as input, so no value is in a command line.
+// exports is the script that replaces a shell's variables with env. It is sent on stdin, so no value is in a command line.
 func exports(env runner.Env) string {
 	if env == nil {
 		return ""
@@ -141,7 +141,7 @@ func exports(env runner.Env) string {
 	script.WriteString(`for hearth_name in $(PATH=$hearth_system; env | sed -n 's/^\([A-Za-z_][A-Za-z0-9_]*\)=.*/\1/p'); do` + "\n")
 	script.WriteString(`[ "$hearth_name" = PWD ] || command unset "$hearth_name"; done 2>/dev/null` + "\n")
 	for _, entry := range env {
-		// With `command`, a variable that this shell keeps to itself does not end the script.
+		// With `command`, a read-only variable of this shell does not end the script.
 		script.WriteString("command export " + runner.Quote(entry) + " 2>/dev/null\n")
 	}
 	return script.String()

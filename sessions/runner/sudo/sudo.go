@@ -28,7 +28,7 @@ const (
 	Partly       Access = "partly" // some commands need no password
 )
 
-// NeedsPassword reports whether a command may be asked for one.
+// NeedsPassword reports whether a command may be asked for a password.
 func (a Access) NeedsPassword() bool { return a == Password || a == Partly }
 
 // Usable reports whether sudo can give the user more rights.

@@ -109,7 +109,7 @@ func keyType(algorithm string) string {
 	return algorithm
 }
 
-// Find returns the line that marks key so.
+// Find returns the line that has key with that marker.
 func (es Entries) Find(marker Marker, key ssh.PublicKey) (Entry, bool) {
 	return es.first(func(e Entry) bool { return e.Marker == marker && bytes.Equal(e.Key.Marshal(), key.Marshal()) })
 }

@@ -100,7 +100,7 @@ func (s *channel) readSize(payload []byte) error {
 	return err
 }
 
-// resize has the master read the sizes of its terminals anew, as ssh does.
+// resize makes the master reread the sizes of its terminals, as ssh does.
 func (s *channel) resize(payload []byte) error {
 	if err := s.readSize(payload); err != nil {
 		return err
@@ -257,7 +257,7 @@ func (e errorStream) Read(p []byte) (int, error) {
 
 func (s *channel) Close() error {
 	if !s.hasStarted() {
-		s.control.Close() // which fails a start that is under way
+		s.control.Close() // this makes a start in progress fail
 		return nil
 	}
 	if s.terminal == "" {

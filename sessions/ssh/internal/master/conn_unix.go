@@ -44,7 +44,7 @@ func (c *conn) Wait() error {
 	return io.EOF
 }
 
-// SendRequest grants nothing, but fails if the master has ended. That is all that a keep-alive asks.
+// SendRequest grants nothing, but fails if the master has ended. That is enough for a keep-alive.
 func (c *conn) SendRequest(string, bool, []byte) (bool, []byte, error) {
 	probe, _, err := connect(c.life, c.socket)
 	if err != nil {
@@ -75,7 +75,7 @@ func (c *conn) OpenChannel(kind string, payload []byte) (ssh.Channel, <-chan *ss
 	return s, s.requests, nil
 }
 
-// A master tells none of these.
+// A master does not report any of these.
 
 func (*conn) User() string          { return "" }
 func (*conn) SessionID() []byte     { return nil }

@@ -105,7 +105,7 @@ func (c control) ask(request []byte, files ...*os.File) (message, error) {
 // drain closes the connection once the master has, or after a limit.
 func (c control) drain(limit time.Duration) {
 	if c.SetReadDeadline(time.Now().Add(limit)) == nil {
-		_, _ = io.Copy(io.Discard, c) // either end will do
+		_, _ = io.Copy(io.Discard, c) // the close or the deadline ends it
 	}
 	c.Close()
 }

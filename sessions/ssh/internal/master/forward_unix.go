@@ -111,8 +111,8 @@ func (s socketStream) Close() error {
 	return s.UnixConn.Close()
 }
 
-// ForwardRemote has the master at socket listen on the host, and pass each connection to a Unix socket of this computer.
-// It returns the port that the host has chosen, if it was asked to, and a function that ends the forward.
+// ForwardRemote makes the master at socket listen on the host, and pass each connection to a Unix socket of this
+// computer. It returns the port that the host has chosen, if it was asked to, and a function that ends the forward.
 func ForwardRemote(ctx context.Context, socket string, at Endpoint, toSocket string) (port int, cancel func(), _ error) {
 	return forward(ctx, socket, remoteForward, at, toSocket)
 }

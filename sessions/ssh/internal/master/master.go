@@ -6,7 +6,7 @@ package master
 
 import "errors"
 
-// ErrRefused says that the master or its server gives no further session.
+// ErrRefused says that the master or its server refuses to open another session.
 var ErrRefused = errors.New("the session was refused")
 
 // Endpoint is a TCP address or, if Path is set, a Unix socket.

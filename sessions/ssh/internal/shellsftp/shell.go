@@ -67,7 +67,7 @@ func (s *shell) readAnswers(output io.Reader) {
 		case asker := <-s.waiting:
 			asker <- answer{bytes.Clone(text[:len(text)-len(s.mark)-1]), text[len(text)-1] != '0'}
 		default:
-			return // nobody has asked
+			return // no script is waiting for an answer
 		}
 	}
 }
