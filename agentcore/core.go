@@ -29,8 +29,7 @@ import (
 	"hearth/store/vault"
 )
 
-// Core is the store and what stands on it, as the window and the command line
-// share it. It is safe for concurrent use.
+// Core holds the store and the services that the window and the command line share. It is safe for concurrent use.
 type Core struct {
 	Profiles  *profile.Registry
 	Gateway   *gateway.Gateway
@@ -57,7 +56,7 @@ type Core struct {
 	memory config.Memory
 }
 
-// Open reads only the policy: the store opens with its first request.
+// Open returns a Core. It reads only the policy; the store is opened on first use.
 func Open(dirs config.Dirs, settings config.Config) *Core {
 	records := store.New(dirs.Data)
 	profiles := profile.NewRegistry(records)
@@ -105,8 +104,8 @@ func (c *Core) Apply(settings config.Config) {
 	})
 }
 
-// Policy returns the administrator's policy. The agent, the gateway and every masker
-// enforce it themselves; a screen asks in order to lock a control and say why.
+// Policy returns the administrator's policy. The agent, the gateway and every masker enforce it themselves; the UI reads
+// it only to disable a control and say why.
 func (c *Core) Policy() policy.Policy { return policy.InForce() }
 
 func (c *Core) gatherSettings() (config.Memory, config.Skills) {
@@ -117,7 +116,7 @@ func (c *Core) gatherSettings() (config.Memory, config.Skills) {
 	return memory, c.skills
 }
 
-// Close lets go of the MCP servers, the models and the store.
+// Close closes the MCP servers, the models and the store.
 func (c *Core) Close() error {
 	c.Commands.Close()
 	c.MCP.Close()

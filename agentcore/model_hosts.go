@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// keepLogin is how long a login outlasts its last request, so that a conversation asks for a password once.
+	// keepLogin is how long a login stays open after its last request, so that a conversation asks for a password only once.
 	keepLogin = 15 * time.Minute
 	// dialLimit is how long a host may take to connect to its model server.
 	dialLimit = 30 * time.Second
@@ -24,7 +24,7 @@ const (
 // modelHosts lets the gateway reach model servers through SSH hosts.
 type modelHosts struct {
 	hosts *hosts.Store
-	// open ends with close, and so does every login.
+	// open is cancelled by close, which ends every login.
 	open  context.Context
 	close context.CancelFunc
 }
@@ -36,7 +36,7 @@ func newModelHosts(book *hosts.Store) *modelHosts {
 
 // Find implements gateway.Hosts.
 func (m *modelHosts) Find(ctx context.Context, name string) (gateway.Host, error) {
-	resolver, err := m.hosts.Resolver("") // a command's -F is for the host that it works on
+	resolver, err := m.hosts.Resolver("") // a command's -F option applies only to the host that the command works on
 	if err != nil {
 		return gateway.Host{}, err
 	}
@@ -87,7 +87,7 @@ func (m *modelHosts) dial(ctx context.Context, target hosts.Target, address stri
 	return hostConn{conn, releaseLater}, nil
 }
 
-// hostConn is a connection that holds a login.
+// hostConn is a connection that keeps its SSH login open.
 type hostConn struct {
 	net.Conn
 	release func()

@@ -12,8 +12,8 @@ import (
 	"hearth/sessions/runner"
 )
 
-// ReadReference reads a file for the user to look at, and returns what Memory.Approve needs for just that content.
-// host is empty for this computer. The questions of a login go to the ask.Asker of ctx.
+// ReadReference reads a file for the user to review, and returns what Memory.Approve needs to approve exactly that
+// content. host is empty for this computer. Login prompts go to the ask.Asker of ctx.
 func (c *Core) ReadReference(ctx context.Context, host, path string) (r memory.Reference, text string, err error) {
 	if host == "" {
 		if rest, fromHome := strings.CutPrefix(path, "~/"); fromHome {

@@ -11,8 +11,9 @@ import (
 	"hearth/knowledge/internal/index"
 )
 
-// Condense returns the text of a document whose kind name's extension gives. If that is over room bytes, it returns the
-// passages that share the rarest words with the question, in their order; without any, the start. It is never empty.
+// Condense returns the text of a document, whose format follows from name's extension. If the text is over room bytes, it
+// returns the passages that share the rarest words with the question, in order, or else the start. The result is never
+// empty.
 func Condense(ctx context.Context, name string, data []byte, question string, room int) (string, error) {
 	chunks, err := chunk.Splitter{}.Split(ctx, name, data)
 	if err != nil {

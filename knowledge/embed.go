@@ -25,9 +25,8 @@ const (
 	longEmbedding = 500
 )
 
-// probes have nothing to do with anyone's documents. The vector of the first
-// tells one model from another, and all of them show what cosine means nothing.
-// Stores keep these vectors, so changing the first embeds every store again.
+// probes are texts unrelated to anyone's documents. The first one's vector identifies the model, and together they measure
+// the cosine of an unrelated text. Stores keep these vectors, so changing the first text embeds every store again.
 var probes = []string{
 	"How long should a sourdough loaf rest before baking?",
 	"Who painted the ceiling of the Sistine Chapel?",
@@ -57,8 +56,7 @@ func (m model) dims() int {
 	return len(m.Probes[0])
 }
 
-// made reports whether the first probe's vector came from m. It also sees
-// another model that was put behind the same name.
+// made reports whether the first probe's vector came from m. This also detects a different model under the same name.
 func (m model) made(probe []float32) bool {
 	return m.dims() == len(probe) && vek32.Distance(m.Probes[0], probe) < 0.15
 }
@@ -213,5 +211,5 @@ func (q *queue) send(ctx context.Context) error {
 	q.complete = nil
 	q.stale = nil
 	q.report(Progress{Embedding, q.done, q.total})
-	return errors.Join(q.writes.add(ops...), q.writes.flush()) // vectors take long to make, so none waits for the disk
+	return errors.Join(q.writes.add(ops...), q.writes.flush()) // vectors are slow to compute, so they are flushed at once
 }

@@ -1,5 +1,12 @@
-// Package knowledge keeps stores of the user's documents, and finds the passages
-// that bear on a question. See docs/knowledge.md.
+// Package knowledge keeps stores of the user's documents, and finds the passages that are relevant to a question.
+//
+// A [Library] holds all stores, and a [Store] is a named set of files and folders. [Library.Sync] lists the files, splits
+// the changed ones into chunks, embeds the chunks if there is an embedding model, and publishes an index. [Library.Watch]
+// syncs when files change. [Library.Search] and [Library.Retrieve] combine keyword and vector search, and use keywords
+// alone if there are no usable vectors.
+//
+// The records in the database are the source of truth; the index can always be rebuilt from them. A sync holds its store's
+// lock, which all processes share, and keeps what it has done if it is interrupted. See docs/knowledge.md.
 package knowledge
 
 import (
@@ -21,7 +28,7 @@ import (
 	"hearth/store"
 )
 
-// ManPages stands, among a store's sources, for this computer's man pages.
+// ManPages is the source name for this computer's man pages.
 const ManPages = source.Manual
 
 // graphFrom is the number of chunks below which an exact scan is quick enough.
@@ -42,7 +49,7 @@ type Store struct {
 	Synced   time.Time `json:"synced,omitzero"`
 	// Unfinished says that a sync is under way or was cut short.
 	Unfinished bool `json:"unfinished,omitempty"`
-	// Problem is why the last sync failed.
+	// Problem says why the last sync failed.
 	Problem string `json:"problem,omitempty"`
 }
 
@@ -109,7 +116,7 @@ func (l *Library) Add(ctx context.Context, name string, paths []string) error {
 	})
 }
 
-// Drop takes sources from a store. Sync then removes what came from them.
+// Drop removes sources from a store. Sync then removes what came from them.
 func (l *Library) Drop(ctx context.Context, name string, paths []string) error {
 	return l.editSources(ctx, name, false, func(s *Store) error {
 		for _, path := range paths {
@@ -138,7 +145,7 @@ func (l *Library) Remove(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	// The store goes last, so that a removal that is cut short can be repeated.
+	// The store's own record is deleted last, so that a removal that is cut short can be repeated.
 	err := l.editSources(ctx, name, false, func(s *Store) error {
 		s.Sources, s.Roles = nil, nil
 		return nil
@@ -189,7 +196,7 @@ func (l *Library) Skipped(name string) (skips []Skip, _ error) {
 	return skips, err
 }
 
-// Close stops this process's syncs, and lets go of the indexes.
+// Close stops this process's syncs, and closes the indexes.
 func (l *Library) Close() {
 	for name := range l.Syncing() {
 		l.Stop(name)

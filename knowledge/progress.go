@@ -51,7 +51,7 @@ func (l *Library) Syncing() map[string]Progress {
 	return all
 }
 
-// OnChange has changed called, from any goroutine and until ctx ends, when Syncing has changed or Watch has seen a store come or go.
+// OnChange calls changed, from any goroutine and until ctx ends, when Syncing has changed or Watch has seen a store added or removed.
 func (l *Library) OnChange(ctx context.Context, changed func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -73,8 +73,7 @@ func (l *Library) changed(change func()) {
 	}
 }
 
-// Stop ends this process's sync of a store, if there is one, and waits for it.
-// Watch does not take it up again before the next Sync.
+// Stop ends this process's sync of a store, if there is one, and waits for it. Watch does not restart it before the next Sync.
 func (l *Library) Stop(name string) {
 	l.mu.Lock()
 	run := l.running[name]
@@ -97,7 +96,7 @@ func (s *syncer) begin(ctx context.Context) (_ context.Context, end func(), _ er
 	unlock, err := s.lock(ctx, digest(s.name), func() {
 		tell(Progress{Stage: Waiting})
 		if s.unasked {
-			cancel() // the watcher has other stores to look after
+			cancel() // the watcher has other stores to sync
 		}
 	})
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"hearth/knowledge/internal/index"
 )
 
-// The base segment is written anew once more than one part in this many has changed.
+// The base segment is rewritten once more than one part in this many has changed.
 const rewriteShare = 10
 
 // version names the state of a file that a segment holds.
@@ -59,7 +59,7 @@ func (s *syncer) publish(ctx context.Context) error {
 		return err
 	}
 	s.state = next
-	entries, _ := os.ReadDir(s.folder(s.name)) // what stays behind goes with the next sync
+	entries, _ := os.ReadDir(s.folder(s.name)) // leftovers are removed by the next sync
 	for _, entry := range entries {
 		if entry.Name() != next.Base && entry.Name() != next.Recent {
 			_ = os.RemoveAll(filepath.Join(s.folder(s.name), entry.Name()))
@@ -154,7 +154,8 @@ func (s *syncer) writeFile(w *index.Writer, f file) error {
 	return nil
 }
 
-// chance returns the median of the probes' best cosines, so that a store about bread does no harm.
+// chance returns the cosine that an unrelated question reaches: the median of the probes' best cosines. The median ignores
+// a probe that happens to match the store's subject.
 func (s *syncer) chance(of state) (float64, error) {
 	if of.Model.dims() == 0 {
 		return 0, nil

@@ -28,8 +28,7 @@ var (
 // state is a store's embedding model and index. Only the holder of its lock writes it.
 type state struct {
 	Model model `json:"model,omitzero"`
-	// Base holds most chunks, and Recent those that came after it was written.
-	// Dead are the rows of Base that have gone since.
+	// Base holds most chunks, and Recent those that came after it was written. Dead are the rows of Base that were deleted since.
 	Base   string       `json:"base,omitempty"`
 	Recent string       `json:"recent,omitempty"`
 	Dead   []index.Rows `json:"dead,omitempty"`
@@ -45,7 +44,7 @@ type file struct {
 	Size     int64  `json:"size,omitempty"`
 	Modified int64  `json:"modified,omitempty"`
 	Skipped  string `json:"skipped,omitempty"`
-	// Settled says that the outcome holds for as long as size and time do.
+	// Settled means that the file need not be read again while its size and time stay the same.
 	Settled bool   `json:"settled,omitempty"`
 	Digest  string `json:"digest,omitempty"`
 	Chunks  int    `json:"chunks,omitempty"`
@@ -67,7 +66,7 @@ func vectorsOf(name, path string) string {
 	return store.Bulk + "knowledge-vector/" + fileID(name, path) + "/"
 }
 
-// vectorKey goes by text and model, so an edit keeps the vectors of the chunks that it left alone.
+// vectorKey depends only on the passage and the model, so an edit keeps the vectors of the chunks that it left alone.
 func vectorKey(name, tag string, p index.Passage) string {
 	return vectorsOf(name, p.Path) + digest(tag, p.Searchable())
 }
@@ -122,7 +121,7 @@ func (b *batch) removeFile(name, path string) error {
 	return b.add(ops...)
 }
 
-// lock waits for a lock that all processes heed. waiting, if set, hears that another has it.
+// lock waits for a lock that all processes share. waiting, if set, is called if another holder has it.
 func (l *Library) lock(ctx context.Context, name string, waiting func()) (unlock func(), err error) {
 	dir := filepath.Join(l.records.Dir(), "run")
 	lock, free := flock.New(filepath.Join(dir, "knowledge-"+name+".lock")), false

@@ -33,7 +33,7 @@ type Query struct {
 	// Stores, unless it is nil, names those to search in place of the role's.
 	Stores []string
 	Text   string
-	// Clues are further queries, made from what Text is about. No embedding model elsewhere gets them.
+	// Clues are further queries, derived from what Text is about. They are never sent to a remote embedding model.
 	Clues []string
 	// Tokens is the room for all excerpts.
 	Tokens int
@@ -41,8 +41,8 @@ type Query struct {
 	Draft bool
 }
 
-// Retrieve returns the best six excerpts that fit, and none that has nothing to do with the query. With no store
-// assigned it costs one read. It goes by keywords where embedding fails or would send what must stay here.
+// Retrieve returns the best six excerpts that fit, and none that has nothing to do with the query. With no store assigned
+// it costs one read. It uses only keywords if embedding fails, or would send text that must stay on this computer.
 func (l *Library) Retrieve(ctx context.Context, q Query) ([]Excerpt, error) {
 	all, err := l.List()
 	if err != nil {
@@ -85,8 +85,8 @@ func choose(candidates []Excerpt, tokens int) (chosen []Excerpt) {
 	return chosen
 }
 
-// answeredBy reports whether a hit is relevant. A clue has names in it that no passage has, so a smaller
-// share of its words will do; but most lines of output have one word in common with some passage.
+// answeredBy reports whether a hit is relevant. A clue contains names that no passage has, so a smaller share of its words
+// is enough. One word is not, since most lines of output share one with some passage.
 func (q *question) answeredBy(h index.Hit, chance float64) bool {
 	if !q.clue {
 		return relevant(h, chance)
@@ -99,8 +99,7 @@ func (q *question) answeredBy(h index.Hit, chance float64) bool {
 	return relevant(h, chance) || h.Covered >= 0.4 && (h.Cosine == 0 || h.Cosine > chance)
 }
 
-// relevant wants a cosine well above what chance reaches, or else enough of the
-// query's words: half of them, and more where the vectors speak against it.
+// relevant requires a cosine well above chance, or else enough of the query's words: half of them, or more if the cosine is low.
 func relevant(h index.Hit, chance float64) bool {
 	if h.Cosine == 0 {
 		return h.Covered >= 0.49

@@ -9,8 +9,7 @@ import (
 	"hearth/inference"
 )
 
-// Roles lists the roles that a store can be assigned to. The agent's stands for
-// all that runs on its own: runs, plans, swarms and jobs.
+// Roles lists the roles that a store can be assigned to. The agent's role covers all autonomous work: runs, plans, swarms and jobs.
 func Roles() []inference.Use {
 	return []inference.Use{inference.ForText, inference.ForCoding, inference.ForAgent}
 }

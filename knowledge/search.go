@@ -38,13 +38,13 @@ type Excerpt struct {
 
 // Found is the outcome of a search.
 type Found struct {
-	// Excerpts are the best first.
+	// Excerpts are sorted best first.
 	Excerpts []Excerpt
 	// Note says why they may be worse than they could be.
 	Note string
 }
 
-// Search fuses keywords and vectors. Without usable vectors it goes by keywords alone.
+// Search fuses keywords and vectors. Without usable vectors it uses keywords alone.
 func (l *Library) Search(ctx context.Context, name, query string, top int) (Found, error) {
 	if top < 1 || top > MaxTop {
 		return Found{}, fmt.Errorf("a search returns from 1 to %d results", MaxTop)
@@ -59,7 +59,7 @@ func (l *Library) Search(ctx context.Context, name, query string, top int) (Foun
 // question is embedded once, however many stores are asked.
 type question struct {
 	text    string
-	vectors [][]float32 // its own, and the first probe's
+	vectors [][]float32 // its own vector, and the first probe's
 	err     error
 	// clue says that a program wrote the text, and not a person.
 	clue bool
@@ -126,7 +126,7 @@ func (l *Library) search(ctx context.Context, s Store, q *question, top int) (fo
 	return found, fmt.Errorf("%w; delete %s and sync the store", err, l.folder(s.Name))
 }
 
-// repair writes the index anew from the records.
+// repair rebuilds the index from the records.
 func (l *Library) repair(ctx context.Context, name string) error {
 	s := &syncer{Library: l, name: name}
 	ctx, end, err := s.begin(ctx)

@@ -35,10 +35,9 @@ type syncer struct {
 	*Library
 	name   string
 	report func(Progress)
-	// unasked is set for the watcher's syncs, which neither load a model
-	// without need nor start to send a store to one elsewhere.
+	// unasked is set for the watcher's syncs. They load a model only if needed, and never start sending a store to a remote model.
 	unasked bool
-	// walked hears of the folders, before any file in them is read.
+	// walked is called with the folders, before any file in them is read.
 	walked func(folders []string)
 
 	state  state
@@ -167,7 +166,7 @@ func (s *syncer) readFile(ctx context.Context, found source.File, splitter chunk
 	f := file{Path: found.Path, Size: found.Size, Modified: found.Modified, Skipped: found.Skipped, Revision: chunk.Revision(found.Path)}
 	var passages []chunk.Chunk
 	if f.Skipped == "" {
-		// A file that was written just now may be written again under the same time.
+		// A file that was written just now may change again without a new modification time.
 		settled := time.Since(time.Unix(0, f.Modified)).Abs() > 2*time.Second
 		err := chunk.Sniff(f.Path)
 		var data []byte

@@ -17,7 +17,7 @@ import (
 const (
 	// Debounce is how long a folder should be quiet before it is synced.
 	Debounce = 3 * time.Second
-	// A folder that is never quiet is synced after this many times that.
+	// A folder that keeps changing is synced after this many times Debounce.
 	patience = 20
 	// bell is the file that is written when the stores or their sources change.
 	bell = "changed"
@@ -25,7 +25,7 @@ const (
 
 // announce tells the watchers of all processes.
 func (l *Library) announce() {
-	_ = os.WriteFile(filepath.Join(l.dir, bell), []byte{'\n'}, 0o600) // without its folder, none is watching
+	_ = os.WriteFile(filepath.Join(l.dir, bell), []byte{'\n'}, 0o600) // if the folder is missing, no process is watching
 }
 
 // watched is a store, as the watcher knows it.
@@ -33,7 +33,7 @@ type watched struct {
 	sources []string
 	// folders are watched for all their files. For a source itself, its parent is.
 	folders map[string]bool
-	// due is when to sync, and latest the bound on putting that off. Both are zero while nothing has changed.
+	// due is when to sync, and latest the deadline for postponing it. Both are zero while nothing has changed.
 	due, latest time.Time
 }
 
@@ -46,9 +46,8 @@ type watcher struct {
 	stores   map[string]*watched
 }
 
-// Watch syncs each store soon after its start, and then whenever its files have
-// changed and been quiet for debounce. It returns when ctx ends. A failed sync
-// shows in Store.Problem; warn hears of what cannot be watched.
+// Watch syncs each store soon after its start, and then whenever its files have changed and been quiet for debounce. It
+// returns when ctx ends. A failed sync shows in Store.Problem; warn is called for what cannot be watched.
 func (l *Library) Watch(ctx context.Context, debounce time.Duration, warn func(error)) {
 	w := &watcher{Library: l, debounce: debounce, warn: warn, stores: map[string]*watched{}}
 	err := os.MkdirAll(l.dir, 0o700)
@@ -56,7 +55,7 @@ func (l *Library) Watch(ctx context.Context, debounce time.Duration, warn func(e
 		w.events, err = fsnotify.NewBufferedWatcher(256)
 	}
 	if err != nil {
-		if all, _ := l.List(); len(all) > 0 { // others report a broken store
+		if all, _ := l.List(); len(all) > 0 { // other callers report a broken store
 			w.cannotWatch(l.dir, err)
 		}
 		return
@@ -147,13 +146,13 @@ func (w *watcher) sync(ctx context.Context, name string) {
 		for _, folder := range folders {
 			now[folder] = true
 			if !s.folders[folder] {
-				s.touch(w.debounce) // for what came between listing the folder and watching it
+				s.touch(w.debounce) // catches changes between listing the folder and watching it
 			}
 		}
 		s.folders = now
 		w.watch()
 	}}).run(ctx)
-	if errors.Is(err, context.Canceled) { // stopped, or another is at it; the store keeps any other problem
+	if errors.Is(err, context.Canceled) { // stopped, or another sync is running; the store records any other problem
 		s.touch(w.debounce)
 	}
 }

@@ -9,16 +9,16 @@ import (
 	"hearth/internal/text"
 )
 
-// activity follows one request, and says what the model is doing.
+// activity tracks one request, and reports what the model is doing.
 type activity struct {
 	emit func(event.Event)
 	// stream, if set, shows the reply itself.
 	stream func(inference.Event)
 
 	asked   time.Time     // when the model got the prompt
-	reading time.Duration // how long it took until its first token
+	reading time.Duration // time to the first token
 	calling string
-	pieces  int // of the reply; a local server sends one a token
+	pieces  int // chunks of the reply; a local server sends one per token
 	shown   time.Time
 }
 

@@ -7,6 +7,12 @@
 // [Approver], so that the window and the command line share it.
 //
 // [Agent.Answer] is the same loop for a chat, which has no place and fewer tools.
+//
+// A session has one run at a time. Each event is stored before it is shown, and a command that the gate refuses runs
+// in no [Mode].
+//
+// Start reading at run.go, loop.go and step.go. The extra guidance for small models is in guide.go, change.go,
+// attempts.go and verify.go.
 package agent
 
 import (
@@ -45,13 +51,13 @@ func (a *Agent) NewSession() *Session {
 	return a.SessionFrom(&conversation.Conversation{}, new(mask.Known))
 }
 
-// SessionFrom goes on with a conversation that is kept elsewhere, and with the secrets that it knows.
+// SessionFrom continues a conversation that the caller keeps. secrets are the secrets that it already knows.
 func (a *Agent) SessionFrom(earlier *conversation.Conversation, secrets *mask.Known) *Session {
 	earlier.TakeLog()
 	return &Session{agent: a, conversation: earlier, secrets: secrets, jobs: &tool.Jobs{Secrets: secrets}}
 }
 
-// Resume goes on with the stored conversation that a run is part of. id is as for [history.History.Find].
+// Resume continues the stored conversation that a run is part of. id is as for [history.History.Find].
 func (a *Agent) Resume(id string) (*Session, error) {
 	stored, err := a.History.Conversation(id)
 	if err != nil {
@@ -65,7 +71,7 @@ func (a *Agent) Resume(id string) (*Session, error) {
 	return s, nil
 }
 
-// Run is one run in a conversation of its own.
+// Run runs one task in a new conversation.
 func (a *Agent) Run(ctx context.Context, task Task) event.Ended {
 	s := a.NewSession()
 	defer s.Close()

@@ -27,13 +27,13 @@ func (r *run) answerQuestion(ctx context.Context) (event.Ended, error) {
 // answering is the state of a run that only answers.
 type answering struct {
 	system string
-	// enough says that nothing more is looked up, and looked that something was.
+	// enough means that no more lookups are made. looked means that at least one was made.
 	enough, looked bool
 	announced      bool
 }
 
-// decideAnswer gets the next move of a run that only answers: a lookup, or the answer.
-// Under decisions the answer is a request of its own, so that it is prose and can stream.
+// decideAnswer gets the next move of a run that only answers: a lookup, or the answer. With the Decisions protocol the
+// answer is a separate request, so that it is prose and can stream.
 func (r *run) decideAnswer(ctx context.Context) (protocol.Move, error) {
 	a := &r.answering
 	if !a.enough && r.tools.web.Available() && r.progress.idle == 0 {
@@ -69,7 +69,7 @@ func (r *run) announceAnswer() {
 	}
 }
 
-// askForLookup offers the web. It reports false if the model wants no more of that, and has not answered either.
+// askForLookup offers the web tools. It reports false if the model neither asks for a lookup nor answers.
 func (r *run) askForLookup(ctx context.Context) (_ protocol.Move, found bool, _ error) {
 	q := request{talk: r.talk, offer: protocol.Offer{Tools: r.offeredTools()}}
 	q.system, q.protocol = lookupPrompt, protocol.Decisions{Bounded: true, LookupsOnly: true}
@@ -96,9 +96,9 @@ func (r *run) askForLookup(ctx context.Context) (_ protocol.Move, found bool, _ 
 	return move, err == nil && slices.ContainsFunc(move.Calls, usesWeb), nil
 }
 
-// heldText streams a reply that may yet turn out to be no answer. It holds back one that starts like a decision.
+// heldText streams a reply that may turn out not to be the answer. It buffers a reply that starts like a JSON decision.
 type heldText struct {
-	out   func(inference.Event) // nil if nobody follows the reply
+	out   func(inference.Event) // nil if the reply is not streamed
 	start strings.Builder
 	shown bool
 }
@@ -120,7 +120,7 @@ func (h *heldText) write(e inference.Event) {
 	}
 }
 
-// finish shows the answer, unless that has streamed.
+// finish shows the answer, unless it was already streamed.
 func (h *heldText) finish(answer string) {
 	if h.out != nil && !h.shown {
 		h.shown = true
@@ -128,7 +128,8 @@ func (h *heldText) finish(answer string) {
 	}
 }
 
-// withdraw takes back what was shown of a reply that is no answer, or else sets it apart.
+// withdraw retracts the streamed text of a reply that was not the answer. If it cannot retract, it separates that text
+// from what follows.
 func (h *heldText) withdraw(canRetract bool) {
 	switch {
 	case !h.shown:

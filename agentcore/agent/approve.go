@@ -130,7 +130,7 @@ func (r *run) rememberTools(b *batch) {
 	}
 }
 
-// decline ends the step, and without a reason the run.
+// decline ends the step. If the user gave no reason, it also ends the run.
 func (r *run) decline(b *batch, reason string) error {
 	if reason == "" {
 		for _, p := range b.actions {
@@ -150,7 +150,7 @@ func (r *run) decline(b *batch, reason string) error {
 	return cut
 }
 
-// revise puts the user's commands in place of the model's. One that cannot run leaves the earlier text standing.
+// revise replaces the model's commands with the user's. If an edited command cannot run, its previous text is kept.
 func (r *run) revise(ctx context.Context, b *batch, lines map[int]string) {
 	b.watched = true
 	var kept []pending
@@ -183,7 +183,7 @@ func (r *run) revised(ctx context.Context, p pending, line string) pending {
 	return pending{Action: action, calls: p.calls}
 }
 
-// allowSudoRead is for the preview of an edit. Like any use of sudo, it needs approval.
+// allowSudoRead asks for approval to read a file with sudo, for the preview of an edit. Every use of sudo needs approval.
 func (r *run) allowSudoRead(ctx context.Context, path string) error {
 	read := r.tools.shell.Command(ctx, "sudo cat -- "+runner.Quote(path), "read the file, to show you the edit")
 	if r.task.Mode != ApproveAll {
@@ -205,7 +205,7 @@ func (r *run) allowSudoRead(ctx context.Context, path string) error {
 	return r.authenticate(ctx, "reading "+path)
 }
 
-// authenticate gets a password that sudo accepts, if one is needed. need is what for.
+// authenticate gets a password that sudo accepts, if one is needed. need tells the user what it is for.
 func (r *run) authenticate(ctx context.Context, need string) (err error) {
 	if !r.place.NeedsPassword() {
 		return nil
@@ -219,7 +219,7 @@ func (r *run) authenticate(ctx context.Context, need string) (err error) {
 	}}
 	r.await(func() { password, err = r.place.Authenticate(ctx, request) })
 	switch {
-	case errors.Is(err, sudo.ErrDenied): // sudo's own words will tell the model
+	case errors.Is(err, sudo.ErrDenied): // sudo's error message will tell the model
 		r.Emit(event.Notice{Text: "This user may not use sudo."})
 		return nil
 	case errors.Is(err, ask.ErrNobody):

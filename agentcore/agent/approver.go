@@ -12,7 +12,7 @@ import (
 // are called one at a time on the run's goroutine, and must return when their context ends.
 // ask.ErrNobody says that there is nobody to answer. Embed [Unattended] to answer only some.
 type Approver interface {
-	// Attended reports whether a person is there, to whom open questions can be put.
+	// Attended reports whether a person is present to answer open-ended questions.
 	Attended() bool
 	Review(context.Context, event.Approval) (Response, error)
 	// Clarify returns answers in the order of the questions. A blank or missing one is left to the model.
@@ -29,7 +29,7 @@ type Approver interface {
 // Response answers an Approval.
 type Response struct {
 	Choice event.Choice
-	// Reason goes to the model after Decline, and the run goes on. Without one, Decline ends it.
+	// Reason is sent to the model after Decline, and the run continues. Decline without a reason ends the run.
 	Reason string
 	// Commands holds the new text for Revise, by Command.ID. A blank one is left out of the step.
 	Commands map[int]string

@@ -15,13 +15,14 @@ import (
 	"hearth/agentcore/tool"
 )
 
-// maxAttempts lets a third attempt decide between two that differ.
+// maxAttempts allows a third attempt to break a tie between the first two.
 const maxAttempts = 3
 
-// attempts cross-checks a number that a small model got from a pattern of its own. Such a pattern is often wrong,
-// and the number does not show it. The model starts again without seeing its earlier commands, until two results agree.
+// attempts cross-checks a number that a small model got from a pattern that it wrote itself. Such a pattern is often
+// wrong, and the number looks plausible anyway. The model starts again without seeing its earlier commands, until two
+// results agree.
 type attempts struct {
-	// start is the conversation before the first command, and nil where no attempts are made.
+	// start is the conversation before the first command, or nil if the run does not cross-check.
 	start *conversation.Conversation
 	// known is the goal and the recipes.
 	known          string
@@ -31,14 +32,14 @@ type attempts struct {
 
 var quotedWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
 
-// invents reports whether a line quotes a pattern or program that stands neither in the goal nor in a recipe.
+// invents reports whether a line quotes a pattern or program that appears in neither the goal nor a recipe.
 func (a *attempts) invents(line string) bool {
 	return slices.ContainsFunc(quotedWord.FindAllStringSubmatch(line, -1), func(match []string) bool {
 		return !strings.Contains(strings.ToLower(a.known), strings.ToLower(strings.Trim(match[1]+match[2], "*^")))
 	})
 }
 
-// note takes in the result of a command, and reports whether that was one of the attempts.
+// note records the result of a command, and reports whether the command counts as an attempt.
 func (a *attempts) note(line string, result tool.Result) bool {
 	number := strings.TrimSpace(result.Data)
 	usable := onlyNumber.MatchString(number) && !result.Failed && !result.Empty && !result.Changed && result.Ran
@@ -66,21 +67,21 @@ func (a *attempts) wanted() bool {
 	return a.start != nil && a.made > 0 && a.made < maxAttempts && a.agreed() == ""
 }
 
-// attemptAgain asks for a first command anew. It reports false if the reply is no new command that could run unasked.
+// attemptAgain asks again for a first command. It reports false unless the reply is a new command that can run without approval.
 func (r *run) attemptAgain(ctx context.Context) (_ protocol.Move, ok bool, _ error) {
 	r.attempts.made++
 	q := r.agentRequest(protocol.LookFirst)
 	q.talk, q.temperature = r.attempts.start.Fork(), 0.8
 	reply, err := r.ask(ctx, q)
 	if err != nil {
-		return protocol.Move{}, false, ctx.Err() // the run can do without
+		return protocol.Move{}, false, ctx.Err() // the run can continue without this check
 	}
 	move, _ := q.protocol.Read(reply) // an invalid reply has no calls
 	line, _ := pitfall.Fix(onlyCommand(move))
 	if line == "" || gate.Check(line).Level != gate.ReadOnly {
 		return protocol.Move{}, false, nil
 	}
-	if slices.Contains(r.attempts.lines, line) { // it knows no other way, and the same command proves nothing
+	if slices.Contains(r.attempts.lines, line) { // repeating the same command proves nothing
 		r.attempts.made = maxAttempts
 		return protocol.Move{}, false, nil
 	}
@@ -96,12 +97,12 @@ func (r *run) attemptAgain(ctx context.Context) (_ protocol.Move, ok bool, _ err
 func onlyCommand(move protocol.Move) string {
 	var call struct{ Command string }
 	if len(move.Calls) == 1 && move.Calls[0].Name == protocol.Shell {
-		_ = json.Unmarshal([]byte(move.Calls[0].Arguments), &call) // which leaves it empty
+		_ = json.Unmarshal([]byte(move.Calls[0].Arguments), &call) // on an error, Command stays empty
 	}
 	return call.Command
 }
 
-// endAttempts tells the model what came of the attempts, and reports whether it has seen more than one.
+// endAttempts tells the model the outcome of the attempts, and reports whether it has seen more than one.
 func (r *run) endAttempts() bool {
 	a := &r.attempts
 	if a.start == nil || a.made == 0 {

@@ -41,7 +41,7 @@ func (r *run) brief(ctx context.Context) {
 	}
 	for _, s := range sources {
 		if s.Kind == gather.Excerpt {
-			// The name is a file's, so it stands inside the mark too.
+			// The file name is untrusted too, so it goes inside the data markers.
 			note := "An excerpt that may help. If you use it, cite it as [" + s.Mark + "]:"
 			r.remind(conversation.Part{Note: note, Data: s.Heading() + "\n" + s.Text, Keep: "excerpt " + s.Mark})
 		}
@@ -73,9 +73,9 @@ func (r *run) describeProgram(program tool.Program) {
 	r.remind(part)
 }
 
-// clip cuts data to its share of a turn that has that many.
+// clip cuts data to its share of a turn's room, which is divided among count results.
 func (r *run) clip(data string, of int) string {
-	r.session.secrets.Learn(data) // the cut could part a secret from what gives it away
+	r.session.secrets.Learn(data) // cutting could separate a secret from the text that identifies it
 	return text.Clip(data, r.model.budget.Share(r.talk, of))
 }
 
@@ -124,7 +124,7 @@ func (r *run) gather(ctx context.Context) gather.Sources {
 	if host := r.task.Host; host != nil {
 		query.Host, query.Resolved = host.Name, host
 	}
-	if !slices.ContainsFunc(r.task.Route, route.Hop.ChangesMachine) { // an approval names a file of the host
+	if !slices.ContainsFunc(r.task.Route, route.Hop.ChangesMachine) { // an approval names a file on the host, not on a machine behind it
 		r.offerInstructions(ctx, query)
 	}
 	sources, notes := r.agent.Gatherer.Gather(ctx, query)

@@ -12,7 +12,7 @@ import (
 
 func (r *run) goal() wording.Goal { return wording.Goal(r.task.Goal) }
 
-// owesChange reports whether a small model has yet to make the change that the goal asks for. It tends to describe it instead.
+// owesChange reports whether a small model has not yet made the change that the goal asks for. Such models tend to describe it instead.
 func (r *run) owesChange() bool {
 	p := &r.progress
 	if !r.model.guided() || r.task.Mode == ReadOnly || p.changed || p.steered || p.declined {
@@ -21,7 +21,7 @@ func (r *run) owesChange() bool {
 	return r.goal().Orders()
 }
 
-// dodgesChange reports whether an answer comes in place of that change, and does not say that none was needed.
+// dodgesChange reports whether the model answered without making the requested change, and without saying that none was needed.
 func (r *run) dodgesChange(answer string) bool {
 	return r.owesChange() && !strings.Contains(answer, "already")
 }
@@ -31,8 +31,8 @@ func (r *run) changesText() bool {
 	return r.model.writesBlocks() && r.owesChange() && !r.goal().IsAboutWholeFiles()
 }
 
-// fileToEdit returns the file whose text is to change, if the goal names just one. One that is only
-// the input of a new file, or only has the name that the goal gives, is not that.
+// fileToEdit returns the file whose text must change, if the goal names exactly one. It excludes a file that is only the
+// input for a new file, and a file whose path is not spelled out in the goal.
 func (r *run) fileToEdit() string {
 	file := r.glance.File
 	exact := strings.Contains(r.task.Goal, strings.TrimPrefix(file, "./"))
@@ -60,7 +60,7 @@ func (r *run) fileToWrite() string {
 	return r.fileToEdit()
 }
 
-// fitWhole checks the text of a whole file from a small model, which may write a few lines and mean the rest to stay.
+// fitWhole checks a whole file written by a small model, which may write a few lines and expect the rest to be kept.
 func (r *run) fitWhole(name, before, after string) (string, error) {
 	goal := r.goal()
 	if r.glance.HidesRemarks && path.Base(name) == path.Base(r.glance.File) {
@@ -72,22 +72,22 @@ func (r *run) fitWhole(name, before, after string) (string, error) {
 	return after, nil
 }
 
-// languages are the labels of code blocks, by a program's ending.
+// languages maps a file extension to the language label of a code block.
 var languages = map[string]string{
 	".py": "python", ".js": "javascript", ".ts": "typescript", ".rb": "ruby", ".pl": "perl", ".php": "php", ".lua": "lua",
 	".go": "go", ".rs": "rust", ".c": "c", ".cpp": "cpp", ".java": "java",
 }
 
-// isProgram reports whether a file holds code, in which one line seldom makes a change.
+// isProgram reports whether a file holds code, where a change usually takes more than one line.
 func isProgram(name, content string) bool {
 	ending := path.Ext(name)
 	return languages[ending] != "" || ending == ".sh" || ending == ".bash" || strings.HasPrefix(content, "#!")
 }
 
-// linesToPick returns the lines of fileToEdit if the first step is to replace one of them.
-// A model that writes the whole file again also changes what it was not asked to.
+// linesToPick returns the candidate lines of fileToEdit if the first step is to replace one line. This avoids having the
+// model rewrite the whole file, in which case it also changes what it was not asked to.
 func (r *run) linesToPick() []string {
-	// They go into a schema, which nothing masks, so no fallback may get them.
+	// The lines go into a schema, and schemas are not masked, so they must never reach a fallback profile.
 	if r.turn != 1 || r.progress.followsUp || r.verification.draft != nil || r.model.target.Profile.Fallback != "" {
 		return nil
 	}
@@ -95,7 +95,7 @@ func (r *run) linesToPick() []string {
 		return nil
 	}
 	candidates := r.glance.Mentioned
-	if len(slices.Compact(slices.Sorted(slices.Values(candidates)))) < len(candidates) { // a pick could not say which is meant
+	if len(slices.Compact(slices.Sorted(slices.Values(candidates)))) < len(candidates) { // with duplicates, the choice would be ambiguous
 		return nil
 	}
 	if candidates == nil {
@@ -111,7 +111,7 @@ func (r *run) linesToPick() []string {
 	return lines
 }
 
-// howToGoOn names the form of the next reply. A small model follows the form that it was told last.
+// howToGoOn returns the instruction for the form of the next reply. A small model follows the most recent such instruction.
 func (r *run) howToGoOn() string {
 	switch file := r.fileToWrite(); {
 	case r.linesToPick() != nil:

@@ -17,17 +17,17 @@ type Question struct {
 	Conversation *conversation.Conversation
 	Text         string
 	System       string
-	// Route is the request without its messages, and To where that leads. Its Secrets must be set.
+	// Route is the request without its messages, and To is its target. Route.Secrets must be set.
 	Route inference.Request
 	To    gateway.Target
-	// Web is the user's choice. The addresses in Typed are read without a question.
+	// Web is the user's choice. The addresses in Typed are read without asking.
 	Web   web.Choice
 	Typed string
-	// On gets the answer as it comes.
+	// On receives the answer as it streams.
 	On func(inference.Event)
 }
 
-// Answered is what came of a Question. After an error it holds what had come.
+// Answered is the result of a Question. After an error it holds what was received so far.
 type Answered struct {
 	// Reply is the last one, with the answer as its Text.
 	Reply   inference.Reply
@@ -37,7 +37,7 @@ type Answered struct {
 	Loss     conversation.Loss
 }
 
-// chatState is what a run has that answers in a chat.
+// chatState is the extra state of a run that answers in a chat.
 type chatState struct {
 	stream func(inference.Event)
 	result Answered
@@ -83,8 +83,8 @@ func (a *Agent) Answer(ctx context.Context, q Question) (Answered, error) {
 	return chat.result, err
 }
 
-// askInChat is ask without summaries, since a chat builds its conversation anew for each question.
-// It uses all of the room, and gives a fallback the chance to take the whole.
+// askInChat is like ask but never summarises, since a chat rebuilds its conversation for each question. It uses the whole
+// context, and lets a fallback profile try the uncut conversation.
 func (r *run) askInChat(ctx context.Context, q request) (reply inference.Reply, err error) {
 	if r.model.target.Profile.Fallback != "" {
 		reply, err = r.send(ctx, q)

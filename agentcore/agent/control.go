@@ -24,7 +24,7 @@ func (c *Control) Pause() {
 	}
 }
 
-// Resume ends a pause, or withdraws the wish for one.
+// Resume ends a pause, or cancels a pause that has not begun.
 func (c *Control) Resume() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -56,7 +56,7 @@ func (c *Control) pause() <-chan struct{} {
 	return c.resumed
 }
 
-// checkpoint waits out a pause, and says whether the run may go on.
+// checkpoint blocks while the run is paused. It returns an error if the run must stop.
 func (r *run) checkpoint(ctx context.Context) error {
 	if resumed := r.task.Control.pause(); resumed != nil && ctx.Err() == nil {
 		r.Emit(event.Paused{})
@@ -71,7 +71,8 @@ func (r *run) checkpoint(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// mayTouch is the checkpoint before anything that touches the machine, where the user may have disabled the agent since.
+// mayTouch is the checkpoint before anything that touches the machine. It also fails if the user has disabled the agent
+// there meanwhile.
 func (r *run) mayTouch(ctx context.Context) error {
 	if err := r.checkpoint(ctx); err != nil || r.place == nil {
 		return err
@@ -79,7 +80,7 @@ func (r *run) mayTouch(ctx context.Context) error {
 	return r.place.CheckAllowed(ctx)
 }
 
-// await keeps the time that the user takes apart from the time worked.
+// await calls user, and counts the time spent as waiting instead of working.
 func (r *run) await(user func()) {
 	start := time.Now()
 	user()

@@ -15,13 +15,14 @@ import (
 	"hearth/internal/text"
 )
 
-// traceAnswer says which outputs show the values of an answer, and returns the values that none does, or another doubt.
+// traceAnswer reports which outputs contain the values of an answer. It returns the values that no output contains, or
+// another reason for doubt.
 func (r *run) traceAnswer(answer string) (unverified string) {
 	traces := event.Evidence{Traces: r.traces(answer), Doubt: r.doubt(answer)}
 	masker := r.agent.Gateway.MaskerFor(r.session.secrets)
 	for i := range traces.Traces {
 		trace := &traces.Traces[i]
-		// A cut could part a secret from what gives it away, so masking comes first.
+		// Mask first: cutting could separate a secret from the text that identifies it.
 		trace.Source, trace.Line = text.Line(text.Clip(masker.Text(trace.Source), 120)), text.Line(text.Clip(masker.Text(trace.Line), 200))
 	}
 	if r.progress.unchecked {
@@ -33,14 +34,15 @@ func (r *run) traceAnswer(answer string) (unverified string) {
 	return cmp.Or(strings.Join(traces.Unverified(), ", "), traces.Doubt)
 }
 
-// traces finds the values of an answer. One that is only a number must come from a tool, as small numbers stand everywhere.
+// traces finds the sources of an answer's values. An answer that is only a number must come from a tool, as small numbers
+// appear everywhere.
 func (r *run) traces(answer string) []evidence.Trace {
 	return evidence.Find(answer, r.sources(onlyNumber.MatchString(answer)))
 }
 
 var onlyNumber = regexp.MustCompile(`\A\s*\d+\.?\s*\z`)
 
-// sources is all that the model was told and the edits that it made, without what it only said.
+// sources returns everything that the model was told and the edits that it made. The model's own prose is left out.
 func (r *run) sources(onlyResults bool) (all []evidence.Source) {
 	var calls []conversation.Call
 	for _, message := range r.talk.Messages() {
@@ -75,7 +77,7 @@ func resultSources(part conversation.Part, calls []conversation.Call) []evidence
 		if strings.Contains(data, "\n") { // wc prints 0 after an error too
 			data = strings.TrimSuffix(data, "\n0")
 		}
-		// The status of a command must not pass for the answer 0.
+		// A command's exit status must not count as evidence for the answer 0.
 		outcome = strings.Replace(outcome, "status 0", "", 1)
 		return append(all, evidence.Source{Name: name, Text: outcome}, evidence.Source{Name: name, Text: data})
 	}

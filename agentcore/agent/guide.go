@@ -13,24 +13,24 @@ import (
 	"hearth/internal/text"
 )
 
-// progress is how a run is getting on.
+// progress tracks the results of a run's actions so far.
 type progress struct {
-	idle     int               // steps since one last brought something new
-	results  map[string]string // by call: what it gave last time
+	idle     int // steps since the last new result
+	results  map[string]string // the latest result of each call
 	failures int               // actions in a row that failed, or found nothing
-	setbacks int               // all such actions
-	errors   int               // those in a row that failed, and did not just say no
-	// changed says that something was changed, and unchecked that no output has shown the result of that.
+	setbacks int // total of such actions
+	errors   int // actions in a row that failed, not counting those that only answered "no"
+	// changed means that something was changed. unchecked means that no output has shown the result of that change yet.
 	changed, unchecked bool
 	declined           bool // the user has refused a step
 	onlyPrinted        bool // the last command was a sed that replaces text, but not in its file
 	broken             bool // the last edit has left a file that does not parse
-	// followsUp says that the conversation had a goal before this one, and steered that the user has written since.
+	// followsUp means that the conversation had an earlier goal. steered means that the user sent a message during this run.
 	followsUp, steered bool
 	grant              int // the turns that the user is offered at the limit
 }
 
-// note records what came of a call, and reports whether the same came of it last time.
+// note records the result of a call, and reports whether it equals the call's previous result.
 func (p *progress) note(call string, result tool.Result) (repeated bool) {
 	if result.Failed || result.Empty {
 		p.failures++
@@ -61,7 +61,8 @@ func (p *progress) note(call string, result tool.Result) (repeated bool) {
 	return false
 }
 
-// getsHints reports whether the model is shown what the goal names, and commands that may suit it. No cloud is, unasked.
+// getsHints reports whether the model is shown the files that the goal names, and suggested commands. A cloud model never
+// gets them unasked.
 func (r *run) getsHints() bool {
 	return r.task.Kind == event.Act && !r.model.remote && !r.place.UsesPowerShell() && r.task.Program == nil
 }
@@ -101,10 +102,10 @@ func (r *run) giveHints() {
 	}
 }
 
-// guide leads a small model into a turn, and says what it may do. docs/evaluation.md says which fault each reminder answers.
+// guide adds a reminder for a small model before a turn, and returns what it may do. docs/evaluation.md explains each reminder.
 func (r *run) guide() protocol.Step {
 	p := &r.progress
-	// The model has just been told what to do, or the answer may stand above, or the goal is no longer all that the user wants.
+	// No reminder: the model was just told what to do, or an earlier turn may hold the answer, or the user has added to the goal.
 	if r.verification.draft != nil || r.turn == 1 && p.followsUp || p.steered {
 		return protocol.OneCall
 	}

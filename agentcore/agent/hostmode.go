@@ -24,7 +24,7 @@ func (a *Agent) hostMode(ctx context.Context, task Task) (hosts.Traits, error) {
 	return a.Machines.Hosts.TraitsAlong(ctx, task.Host, task.Route)
 }
 
-// modeOn returns the host's mode in place of a default. Of a mode that the user chose and the host's, it returns the stricter.
+// modeOn returns the task's mode on a host. The host's mode replaces a default mode. If the user chose the mode, the stricter one wins.
 func (t *Task) modeOn(host hosts.Mode) Mode {
 	mode, err := ParseMode(string(host))
 	if err == nil && (t.DefaultMode || host.StricterThan(hosts.Mode(t.Mode.String()))) {
@@ -62,7 +62,7 @@ func (r *run) applyHostMode(ctx context.Context) (note string, _ error) {
 // asksAboutAll reports whether steps that only read need approval too.
 func (r *run) asksAboutAll() bool { return r.task.Mode == ConfirmEach || r.confirmsEach }
 
-// whyNotWholeRun says why the user cannot allow all later steps at once, or is empty if the host lets them.
+// whyNotWholeRun says why the user cannot allow all later steps at once, or is empty if the host's mode permits it.
 func (r *run) whyNotWholeRun() string {
 	if !r.host.Mode.StricterThan(hosts.ConfirmChanges) {
 		return ""

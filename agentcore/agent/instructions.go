@@ -9,8 +9,8 @@ import (
 	"hearth/knowledge/gather"
 )
 
-// offerInstructions asks about each AGENTS.md that is new or has changed. Without a yes, a file is not sent.
-// A conversation brings up each content once, so "not now" holds for all of it.
+// offerInstructions asks about each AGENTS.md that is new or has changed. Without a yes, a file is not sent. A
+// conversation asks about each content once, so "not now" lasts for the whole conversation.
 func (r *run) offerInstructions(ctx context.Context, query gather.Query) {
 	for _, file := range r.agent.Gatherer.NewFiles(ctx, query) {
 		name := file.Reference.Name()
@@ -25,7 +25,7 @@ func (r *run) offerInstructions(ctx context.Context, query gather.Query) {
 		switch {
 		case file.Problem == nil && r.task.Approver.Attended():
 			r.askAboutFile(ctx, file)
-		case file.Approved: // gathering says that it has changed
+		case file.Approved: // gather reports that the file has changed
 		case file.Problem != nil:
 			r.Emit(event.NewNotice("not sent: " + file.Problem.Error()))
 		default:

@@ -18,8 +18,8 @@ import (
 // The turns of a run, unless the user has set a limit.
 const capableTurns, guidedTurns = 40, 12
 
-// After maxIdleSteps in a row that only repeat earlier ones, the model is asked for its answer.
-// Where its server cannot hold it to that, it gets its closing request after lastIdleStep.
+// After maxIdleSteps in a row that only repeat earlier ones, the model is asked for its answer. If its server cannot
+// enforce that, the closing request follows after lastIdleStep.
 const maxIdleSteps, lastIdleStep = 2, 8
 
 // retryTemperature keeps a small model from writing again what has just failed.
@@ -68,7 +68,7 @@ func (r *run) loop(ctx context.Context) (event.Ended, error) {
 		}
 		move, err := decide(ctx)
 		r.verification.draft = nil
-		if err != nil && draft != nil && ctx.Err() == nil { // the answer stands, and is marked for what it lacks
+		if err != nil && draft != nil && ctx.Err() == nil { // keep the draft answer, marked as unverified
 			r.Emit(event.NewNotice(err.Error()))
 			return answer(*draft), nil
 		}
@@ -96,14 +96,14 @@ func answer(move protocol.Move) event.Ended {
 	return end
 }
 
-// noteCutAnswer keeps half an answer from passing for a whole one. A chat has a note of its own.
+// noteCutAnswer warns that the answer was cut off. A chat adds its own note.
 func (r *run) noteCutAnswer() {
 	if r.chat == nil && r.model.reply.Finish == inference.FinishLength {
 		r.Emit(event.Notice{Text: "The answer was cut off at the model's length limit. Ask for the rest in a follow-up."})
 	}
 }
 
-// hearUser passes on what the user has written during the run.
+// hearUser gives the model the messages that the user sent during the run.
 func (r *run) hearUser() {
 	for _, said := range r.session.inbox.take() {
 		said = typed(said)
@@ -203,7 +203,7 @@ func (r *run) decide(ctx context.Context) (protocol.Move, error) {
 	return move, err
 }
 
-// askUntilValid gets a reply that read accepts, with one repair.
+// askUntilValid gets a reply that read accepts, retrying once with the error.
 func askUntilValid[T any](ctx context.Context, r *run, q request, what string, read func(inference.Reply) (T, error)) (none T, _ error) {
 	for repaired := false; ; repaired = true {
 		reply, err := r.ask(ctx, q)
@@ -227,7 +227,7 @@ func askUntilValid[T any](ctx context.Context, r *run, q request, what string, r
 		}
 		r.model.repair = fmt.Sprintf("That reply was not valid: %v. Nothing was run. %s", problem, format)
 		invalid := conversation.Reply{Raw: reply.Text}
-		if r.model.writesBlocks() && reply.Finish == inference.FinishLength { // or it goes on in the same way
+		if r.model.writesBlocks() && reply.Finish == inference.FinishLength { // otherwise the model repeats the overlong reply
 			invalid.Raw, q.temperature = "", retryTemperature
 		}
 		if q.schema != nil {

@@ -38,7 +38,7 @@ func ParseMode(name string) (Mode, error) {
 	return ConfirmChanges, fmt.Errorf("%q is no mode; use one of %s", name, strings.Join(modeNames, ", "))
 }
 
-// Under returns the mode that a run has in place of m.
+// Under returns the mode that the policy allows in place of m.
 func (m Mode) Under(p policy.Policy) Mode {
 	switch {
 	case !p.Allows(policy.Changes):
@@ -49,7 +49,8 @@ func (m Mode) Under(p policy.Policy) Mode {
 	return m
 }
 
-// applyPolicy fits the task to the policy, and says what that took from it, or why it cannot run.
+// applyPolicy restricts the task to what the policy allows. It returns a note on what was restricted, or an error if the
+// task cannot run.
 func (t *Task) applyPolicy(p policy.Policy) (note string, _ error) {
 	if err := p.Check(t.Kind.Needs()...); err != nil {
 		return "", err
@@ -62,7 +63,7 @@ func (t *Task) applyPolicy(p policy.Policy) (note string, _ error) {
 	if mode := t.Mode.Under(p); mode != t.Mode {
 		t.Mode, changes = mode, append(changes, "is "+mode.String())
 	}
-	// There, a command that only reads has no sandbox, and may be an alias for anything.
+	// In the live shell, a read-only command has no sandbox, and may be an alias for anything.
 	if t.Live != nil {
 		t.Live, changes = nil, append(changes, "does not use the live shell")
 	}

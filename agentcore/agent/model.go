@@ -29,7 +29,7 @@ type model struct {
 	repair           string // what the next reply is to fix
 }
 
-// guided reports whether the model is taken for a small one, which needs to be led.
+// guided reports whether the model is assumed to be small, and so needs guidance.
 func (m *model) guided() bool { return !m.native && !m.remote }
 
 // writesBlocks reports whether the model asks for tools in code blocks, as a small one does unless the user has chosen JSON.
@@ -43,7 +43,7 @@ type request struct {
 	system   string
 	protocol protocol.Protocol
 	offer    protocol.Offer
-	// schema, if set, is for a reply that is no move.
+	// schema,, if set, is for a reply that is not a protocol.Move.
 	schema []byte
 	// temperature, if set, takes the place of the usual one.
 	temperature float64
@@ -98,7 +98,7 @@ func (r *run) mayUse(fallback string) {
 	}
 }
 
-// giveUpTools changes to decisions if err says that the model takes no tools, and reports whether it did.
+// giveUpTools switches from native tool calls to text if err says that the model does not support tools, and reports whether it did.
 func (r *run) giveUpTools(err error) bool {
 	if !errors.Is(err, inference.ErrNoTools) || !r.model.native {
 		return false
@@ -111,7 +111,7 @@ func (r *run) giveUpTools(err error) bool {
 	return true
 }
 
-// ask fits a conversation to the context and sends it. After an overflow it fits it anew and tries once more.
+// ask fits a conversation to the context and sends it. After an overflow it fits it again and retries once.
 func (r *run) ask(ctx context.Context, q request) (inference.Reply, error) {
 	if err := r.checkpoint(ctx); err != nil {
 		return inference.Reply{}, err
@@ -144,7 +144,7 @@ func (r *run) overflowed(q request, err error) bool {
 	return ok
 }
 
-// cutMasker returns what must go over data before it is cut, or nil if all stays on this computer.
+// cutMasker returns the masker to apply to data before it is cut, or nil if everything stays on this computer.
 func (r *run) cutMasker() *mask.Masker {
 	if r.model.remote || r.model.target.Profile.Fallback != "" {
 		return r.agent.Gateway.MaskerFor(r.session.secrets)

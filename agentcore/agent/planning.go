@@ -19,7 +19,7 @@ import (
 	"hearth/internal/text"
 )
 
-// Past either limit, a run goes ahead as it was asked.
+// If either limit is passed, the run proceeds with the goal as given.
 const (
 	estimateLimit = 2 * time.Minute
 	pickLimit     = 10 * time.Minute
@@ -32,7 +32,7 @@ func (r *run) planningRequest() request {
 	return request{talk: talk, system: r.inDialect(planPrompt), protocol: protocol.Plain{}}
 }
 
-// askPlanner gets a reply in the form of a schema, with one repair.
+// askPlanner gets a reply in the form of a schema, retrying once if it is invalid.
 func askPlanner[T any](ctx context.Context, r *run, q request, what string, schema []byte, parse func(string) (T, error)) (T, error) {
 	q.schema = schema
 	value, err := askUntilValid(ctx, r, q, what, func(reply inference.Reply) (T, error) { return parse(reply.Text) })
@@ -40,7 +40,7 @@ func askPlanner[T any](ctx context.Context, r *run, q request, what string, sche
 	return value, err
 }
 
-// plan leads to a plan, and carries it out if the user accepts it.
+// plan works out a plan with the user, and carries it out if the user accepts it.
 func (r *run) plan(ctx context.Context) (event.Ended, error) {
 	q := r.planningRequest()
 	answers, err := r.clarify(ctx, q)
@@ -76,7 +76,7 @@ func (r *run) plan(ctx context.Context) (event.Ended, error) {
 	return event.Ended{Outcome: event.Done, Answer: plan.Markdown()}, err
 }
 
-// agreeOnPlan has the plan written anew for as long as the user wants changes.
+// agreeOnPlan has the plan rewritten for as long as the user wants changes.
 func (r *run) agreeOnPlan(ctx context.Context, q request) (plan event.Plan, verdict event.Acceptance, _ error) {
 	for {
 		r.Emit(event.Stage{Name: event.StagePlan})
@@ -117,7 +117,7 @@ func (r *run) preflight(ctx context.Context, plan event.Plan) error {
 	return nil
 }
 
-// clarify returns the questions that were answered, as the model was told.
+// clarify asks the model's questions, and returns the answers in the form that the model got them.
 func (r *run) clarify(ctx context.Context, q request) (string, error) {
 	if !r.task.Approver.Attended() {
 		return "", nil
@@ -143,7 +143,7 @@ func (r *run) clarify(ctx context.Context, q request) (string, error) {
 	return told.String(), err
 }
 
-// offerOptions returns the approach that the user picked, if any. No failure of the offer keeps the run from going ahead.
+// offerOptions returns the approach that the user picked, if any. If the offer fails, the run proceeds without one.
 func (r *run) offerOptions(ctx context.Context) (string, error) {
 	if r.task.Offer != OfferAlways && r.task.Offer != OfferIfComplex {
 		return "", nil
@@ -179,7 +179,7 @@ func (r *run) offerOptions(ctx context.Context) (string, error) {
 	return r.pick(ctx, picking, shownOptions(options))
 }
 
-// pick returns what to tell the model about the user's choice, which is waited for until patience ends.
+// pick waits for the user's choice until the patience context ends, and returns what to tell the model about it.
 func (r *run) pick(ctx, patience context.Context, o event.Options) (string, error) {
 	r.Emit(o)
 	var picked event.Pick

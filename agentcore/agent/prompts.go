@@ -9,7 +9,7 @@ import (
 	"hearth/agentcore/web"
 )
 
-// The system prompts. They never change, so that a server's cache holds them.
+// The system prompts. They never change, so they stay in a server's prompt cache.
 var (
 	//go:embed prompts/tools.txt
 	toolsPrompt string
@@ -38,7 +38,7 @@ func (r *run) inDialect(prompt string) string {
 	return prompt
 }
 
-// describeTools tells the model what its system prompt and its server do not.
+// describeTools describes the tools that neither the system prompt nor the server's tool list covers.
 func (r *run) describeTools() {
 	forms, tools := "", ""
 	switch {

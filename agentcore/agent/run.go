@@ -40,7 +40,8 @@ type run struct {
 	verification verification
 	attempts     attempts
 
-	// host has the strictest mode that the machine has had during the run. confirmsEach says that this mode added to the task's.
+	// host holds the strictest mode that the machine has had during the run. confirmsEach means that read-only steps need
+	// approval too, whatever the task's mode is.
 	host         hosts.Traits
 	confirmsEach bool
 
@@ -52,7 +53,7 @@ type run struct {
 
 func (s *Session) newRun(task Task) *run {
 	task.Goal = strings.TrimSpace(task.Goal)
-	task.Route = slices.Clone(task.Route) // opening it notes what each hop leads to, which is stored with the run
+	task.Route = slices.Clone(task.Route) // opening the route records where each hop leads, which is stored with the run
 	task.Kind = cmp.Or(task.Kind, event.Act)
 	if task.Approver == nil {
 		task.Approver, task.Offer = Unattended{}, OfferNever
@@ -63,7 +64,7 @@ func (s *Session) newRun(task Task) *run {
 	return &run{task: task, agent: s.agent, session: s, talk: s.conversation}
 }
 
-// perform is a whole run, from its first event to its last.
+// perform executes a whole run, from its first event to its last.
 func (r *run) perform(ctx context.Context) event.Ended {
 	start, secrets := time.Now(), r.session.secrets
 	secrets.AddPasswords(r.task.Passwords...)
@@ -94,7 +95,7 @@ func (r *run) perform(ctx context.Context) event.Ended {
 	return end
 }
 
-// explain gives a run that ended with an error its outcome and its reason.
+// explain sets the outcome and the reason of a run that ended with an error.
 func explain(ctx context.Context, end event.Ended, err error) event.Ended {
 	lost, unstored := errors.AsType[history.WriteError](context.Cause(ctx))
 	stop, stopped := errors.AsType[event.StopError](err)
@@ -158,7 +159,7 @@ func (r *run) begin(ctx context.Context) error {
 	if noModel != nil && started.Continues && started.Profile != "" {
 		noModel = fmt.Errorf("name another profile for this conversation with --profile, or start a new one: %w", noModel)
 	}
-	// A disk that is full from the start must not keep the agent from finding out why.
+	// The run starts even if it cannot be stored, so that the agent can investigate a full disk.
 	unstored := r.recorder.Begin(started)
 	r.session.id = cmp.Or(r.session.id, r.recorder.ID())
 	started.Run, started.Conversation = r.recorder.ID(), r.session.id
@@ -227,7 +228,7 @@ func (r *run) windUp(ctx context.Context, end event.Ended) {
 	}
 }
 
-// Emit stores an event before it shows it. A run that can no longer be stored goes no further.
+// Emit stores an event before it shows it. A run that can no longer be stored is stopped.
 func (r *run) Emit(e event.Event) {
 	if r.recorder != nil && event.Stored(e) {
 		if err := r.recorder.Record(e, r.talk.TakeLog()); err != nil {
@@ -252,7 +253,7 @@ func (r *run) Unasked() bool { return r.task.Mode == ApproveAll }
 // ReadOnly implements tool.Run.
 func (r *run) ReadOnly() bool { return r.task.Mode == ReadOnly }
 
-// SawMask implements tool.Run. What a Writing run writes comes from a chat, of which that is not known.
+// SawMask implements tool.Run. A Writing run gets its text from a chat, which may have seen masks.
 func (r *run) SawMask() bool {
 	return r.session.sawMask || r.task.Kind == event.Writing || r.talk.Contains("***")
 }

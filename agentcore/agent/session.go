@@ -18,24 +18,23 @@ type Session struct {
 	jobs    *tool.Jobs
 	inbox   inbox
 
-	// running is held by the run under way, which alone uses the fields below it.
+	// running is held by the current run, and guards the fields below it.
 	running      sync.Mutex
 	conversation *conversation.Conversation
-	id           string // that of the first stored run
+	id           string // the ID of the first stored run
 	lastPlace    event.Probed
 	lastChosen   string
 	lastMachine  *string // the address of the last run's host, which is empty for this computer
 	budget       *conversation.Budget
-	budgetFor    string // the profile
+	budgetFor    string // the profile that budget belongs to
 	sawMask      bool
 	usedWeb      bool
 	mcpLists     tool.MCPLists
-	offered      map[string]bool // the contents of AGENTS.md that have come up
+	offered      map[string]bool // the AGENTS.md contents that the user was already asked about
 }
 
-// Send works on a task until it ends or ctx does, and returns the last event. The model knows all
-// that was said and done before. If a run is under way, Send waits for that to end first.
-// The questions of a login and of sudo go to the ask.Asker of ctx.
+// Send works on a task until it ends or ctx does, and returns the last event. The model knows all that was said and done
+// before. If a run is under way, Send waits for that to end first. Login and sudo prompts go to the ask.Asker of ctx.
 func (s *Session) Send(ctx context.Context, task Task) event.Ended {
 	s.running.Lock()
 	defer s.running.Unlock()
@@ -58,18 +57,18 @@ func machineOf(host *hosts.Target) string {
 	return host.Settings.Target()
 }
 
-// Steer gives text to the run under way, whose model reads it before it does anything more.
-// It reports false if no run takes text any longer; the text is then for the next Send.
+// Steer sends text to the current run, whose model reads it before its next action. It reports false if no run accepts
+// text; the caller should then use it for the next Send.
 func (s *Session) Steer(text string) bool { return s.inbox.put(text) }
 
-// Jobs is the commands that go on beside the runs.
+// Jobs returns the session's background commands.
 func (s *Session) Jobs() *tool.Jobs { return s.jobs }
 
 // ShareJobs gives a session that has not run yet the jobs of an earlier one, which must run no more.
 // A chat needs it, since it makes a session for each question.
 func (s *Session) ShareJobs(earlier *Session) { s.jobs = earlier.jobs }
 
-// Close lets go of the jobs, as [tool.Jobs.Close] does. It waits for a run that is under way.
+// Close releases the jobs, as [tool.Jobs.Close] does. It waits for a run that is under way.
 func (s *Session) Close() {
 	s.running.Lock()
 	defer s.running.Unlock()
@@ -80,7 +79,7 @@ func (s *Session) Close() {
 type inbox struct {
 	mu    sync.Mutex
 	texts []string
-	// ready is nil while the inbox is closed, and is itself closed while there are texts.
+	// ready is nil while the inbox is closed. The channel is closed while texts are waiting.
 	ready chan struct{}
 }
 

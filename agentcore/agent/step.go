@@ -21,19 +21,19 @@ import (
 type pending struct {
 	*tool.Action
 	calls []conversation.Call
-	// shown is set for an action that is no edit and no command.
+	// shown is set for an action that is neither an edit nor a command.
 	shown *event.Call
 }
 
-// batch is what is left to do of actions that are approved together.
+// batch holds the remaining actions of a group that is approved together.
 type batch struct {
 	summary string
 	actions []pending
-	// watched says that the user has stepped in, and so is asked about all the rest.
+	// watched means that the user has intervened, so every remaining action needs approval.
 	watched bool
 }
 
-// stepCut ends a step early. The run goes on, and the calls that are left get reason as their result.
+// stepCut is an error that ends a step early. The run continues, and the remaining calls get reason as their result.
 type stepCut struct{ reason string }
 
 func (c stepCut) Error() string { return c.reason }
@@ -98,7 +98,7 @@ func batchSize(calls []conversation.Call) int {
 	return size
 }
 
-// prepare fills a batch with the actions that may run. If an edit fails, none of them does, since the rest counts on it.
+// prepare fills a batch with the actions that may run. If an edit fails, none of them runs, since the others depend on it.
 func (r *run) prepare(ctx context.Context, b *batch, calls []conversation.Call, native bool) (cut error) {
 	if err := r.mayTouch(ctx); err != nil {
 		return err
@@ -134,7 +134,7 @@ func (r *run) prepare(ctx context.Context, b *batch, calls []conversation.Call, 
 			return cut
 		}
 	}
-	if errors.Is(cut, errEditFailed) && !native { // or a small model reports the change all the same
+	if errors.Is(cut, errEditFailed) && !native { // otherwise a small model claims that it made the change
 		r.talk.Say("No file was changed.")
 	}
 	return cut
@@ -199,8 +199,8 @@ func (r *run) forbidden(v gate.Verdict) string {
 	return ""
 }
 
-// carryOut has a batch approved and runs it. later counts the step's calls after it.
-// If it fails, the batch holds the actions that have no result yet.
+// carryOut gets approval for a batch and runs it. later is the number of the step's calls after the batch. On failure, the
+// batch holds the actions that have no result yet.
 func (r *run) carryOut(ctx context.Context, b *batch, later int) error {
 	for len(b.actions) > 0 {
 		if !r.session.inbox.empty() {
@@ -253,7 +253,7 @@ func (r *run) ready(ctx context.Context, b *batch, count int) error {
 	return nil
 }
 
-// execute runs an action that may run. It is one of that many that share the turn's room.
+// execute runs an approved action. count is the number of actions that share the turn's room.
 func (r *run) execute(ctx context.Context, p pending, of int) error {
 	if err := r.mayTouch(ctx); err != nil {
 		return err
@@ -281,7 +281,7 @@ func (r *run) execute(ctx context.Context, p pending, of int) error {
 		result.Note += " You already ran this, with the same result. Do not repeat it: try something else, or answer."
 		room = min(room, 500)
 	}
-	if len(result.Data) > room && !usesWeb(p.calls[0]) { // a lookup has fitted itself
+	if len(result.Data) > room && !usesWeb(p.calls[0]) { // a web lookup has already limited its result
 		result.Note += result.IfCut
 		result.Data = text.Clip(result.Data, room)
 	}
@@ -300,7 +300,7 @@ func toolEnded(id int, result tool.Result, err error, took time.Duration) event.
 	return end
 }
 
-// key is equal for calls that ask for the same.
+// key is the same for identical calls.
 func (p pending) key() string {
 	if p.Action != nil && p.Command != nil {
 		return p.Command.Line
@@ -338,7 +338,7 @@ func (r *run) skip(p pending, reason string) {
 	r.tell(p.calls, result)
 }
 
-// drop gives up the actions that are left of a step. An edit that was never tried is no event.
+// drop abandons the remaining actions of a step. An edit that was never tried emits no event.
 func (r *run) drop(actions []pending, reason string) {
 	for _, p := range actions {
 		if p.Edit != nil {

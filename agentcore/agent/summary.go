@@ -32,8 +32,8 @@ func (r *run) makeRoom(ctx context.Context, q request) {
 	q.talk.Fit(room*3/4, r.cutMasker())
 }
 
-// summarise has the model sum up the first messages. The request starts as the last one did, and so
-// comes from the cache. If it fails, the summary is empty, and the list of what was done must do.
+// summarise asks the model to summarise the first messages. The request has the same prefix as the last one, so it hits
+// the prompt cache. On failure the summary is empty, and only the list of what was done remains.
 func (r *run) summarise(ctx context.Context, q request, messages int) string {
 	room := r.model.budget.Room()
 	q.talk = q.talk.Head(messages + 1)

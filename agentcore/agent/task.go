@@ -22,7 +22,7 @@ type Task struct {
 	Kind event.Kind
 	// Host, if set, is where the run works; otherwise that is this computer.
 	Host *hosts.Target
-	// Route leads on from there, as the user went with sudo, ssh or docker exec.
+	// Route continues from Host through the user's sudo, ssh or docker exec hops.
 	Route route.Route
 	// Dir is where every command starts: absolute, or on a host relative to the home folder.
 	Dir string
@@ -32,9 +32,11 @@ type Task struct {
 	Profile string
 	// Model, if set, is another model of that profile's server.
 	Model string
-	// PreferLocal says that Profile was not named for this task, and as a cloud's gives way if the usual one is local.
+	// PreferLocal means that Profile was not chosen for this task. If it is a cloud profile and the usual one is local, the
+	// local one is used.
 	PreferLocal bool
-	// Mode gives way to a host's own if that is stricter. With DefaultMode the user did not choose it for this run, and it always does.
+	// Mode is overridden by the host's mode if that is stricter. DefaultMode means that the user did not choose Mode for this
+	// run; the host's mode then always overrides it.
 	Mode        Mode
 	DefaultMode bool
 	// MaxTurns is zero for a limit that suits the model, and CommandLimit for runner.DefaultLimit.
@@ -54,16 +56,16 @@ type Task struct {
 	// Last and Selection, any text that the goal is about, reach the model as marked data.
 	Last      *LastCommand
 	Selection string
-	// Program, if set, has the user's terminal. The model gets its screen in place of Last, unless PrivateScreen is set.
+	// Program, if set, is running in the user's terminal. The model gets its screen in place of Last, unless PrivateScreen is set.
 	Program       tool.Program
 	PrivateScreen bool
-	// Attach, if set, returns a file that goes along too, or false. room is what the profile's input limit leaves, in characters.
+	// Attach, if set, returns a file to send with the goal, or false. room is what the profile's input limit leaves, in characters.
 	Attach func(ctx context.Context, room int) (File, bool)
 	// File is what a Writing task writes.
 	File File
 	// Passwords are those that the caller knows. Neither a model nor the store gets them.
 	Passwords []string
-	// Swarm is the ID of the swarm that the run is part of. Such runs push no other out of the history.
+	// Swarm is the ID of the swarm that the run is part of. Swarm runs never evict other runs from the history.
 	Swarm string
 
 	// Runner, if set, stands in for this computer.
@@ -80,9 +82,9 @@ type Task struct {
 	Control *Control
 }
 
-// NewTask returns a task as the settings have it.
+// NewTask returns a task with the defaults from the settings.
 func NewTask(settings config.Agent) Task {
-	mode, _ := ParseMode(settings.Mode) // the settings were checked, and the fallback asks
+	mode, _ := ParseMode(settings.Mode) // the settings were validated, and the fallback mode asks
 	return Task{
 		Mode: mode, MaxTurns: settings.MaxTurns, CommandLimit: time.Duration(settings.CommandSeconds) * time.Second,
 		Offer: Offer(settings.Options), SudoCache: SudoCache(settings.SudoCache),
@@ -123,7 +125,7 @@ func MayBeComplex(goal string) bool {
 // SudoCache says for how long a sudo password is kept, in memory only.
 type SudoCache string
 
-// The spans.
+// The lifetimes of a cached password.
 const (
 	CacheStep    SudoCache = "step"
 	CacheRun     SudoCache = "run"     // also meant by the empty SudoCache

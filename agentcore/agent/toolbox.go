@@ -23,9 +23,9 @@ type toolbox struct {
 	job   tool.Job
 	web   tool.Web
 	mcp   tool.MCP
-	// terminal is nil unless a program has the user's terminal.
+	// terminal is nil unless a program is running in the user's terminal.
 	terminal tool.Tool
-	// extra holds those that a small model does better without.
+	// extra holds the tools that are not offered to a small model, which does better without them.
 	extra []tool.Tool
 }
 
@@ -70,7 +70,7 @@ func (r *run) loadMCP(ctx context.Context) {
 	tools.Load(&r.session.mcpLists, machine, r.model.target.ContextSize)
 }
 
-// loadApprovals reads the remembered approvals anew, since the user may have removed one. They hold only in ConfirmChanges.
+// loadApprovals reloads the remembered approvals, since the user may have removed one. They apply only in ConfirmChanges.
 func (r *run) loadApprovals(ctx context.Context) {
 	shell := r.tools.shell
 	if shell == nil {
@@ -82,7 +82,7 @@ func (r *run) loadApprovals(ctx context.Context) {
 	shell.Guided, shell.MayExplain = r.model.guided(), !r.asksAboutAll()
 	shell.MayRemember = r.task.Mode == ConfirmChanges && r.agent.Policy().Allows(policy.Unasked)
 	r.tools.mcp.MayRemember, shell.Rules = shell.MayRemember, nil
-	if len(r.task.Route) > 0 { // what the user allows themselves does not hold for root, or in a container
+	if len(r.task.Route) > 0 { // approvals for the user's own account do not apply to root or in a container
 		shell.MayRemember = false
 	}
 	if shell.MayRemember {
@@ -108,8 +108,8 @@ func (r *run) findTool(name string) tool.Tool {
 	return t.mcp.Find(name)
 }
 
-// offeredTools describes the tools that the model is told of. Under native calls they
-// stand at the start of the prompt, so they change as little as possible.
+// offeredTools describes the tools that the model is told of. With native calls they are at the start of the prompt, so
+// they change as little as possible.
 func (r *run) offeredTools() (specs []inference.ToolSpec) {
 	const smallContext = 8192
 	t := &r.tools
@@ -154,7 +154,7 @@ func (r *run) openWeb() {
 	}
 }
 
-// browse turns the web on. The addresses in typed, the user's own words, are read without a question.
+// browse turns the web on. The addresses in typed, the user's own words, are read without asking.
 func (r *run) browse(typed string) {
 	browser := web.NewBrowser(r.agent.Web, r.task.Goal, typed, r.session.secrets)
 	browser.Status = func(status string) { r.Emit(event.Waiting{Text: status}) }

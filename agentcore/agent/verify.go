@@ -12,7 +12,7 @@ import (
 	"hearth/internal/text"
 )
 
-// objection is a reason to send an answer back.
+// objection is a reason to send an answer back to the model, worded for the model and for the user.
 type objection struct{ toModel, toUser string }
 
 var (
@@ -42,14 +42,14 @@ var (
 	}
 )
 
-// verification is what became of a run's answers so far.
+// verification tracks which of a run's answers were rejected, and why.
 type verification struct {
 	raised map[objection]bool
 	// draft is the answer that was sent back last, until the model has replied to that.
 	draft *protocol.Move
 }
 
-// raise reports whether an objection is new. Each is raised once a run.
+// raise records a rejection, and reports whether it is new. Each one is used at most once per run.
 func (v *verification) raise(o objection) bool {
 	if v.raised == nil {
 		v.raised = map[objection]bool{}
@@ -92,7 +92,7 @@ func (r *run) sendBack(move protocol.Move) bool {
 	return true
 }
 
-// ignoredCondition says how a small model's commands miss a condition of a goal that counts, or is empty.
+// ignoredCondition describes a condition of a counting goal that a small model's commands ignored, or is empty.
 func (r *run) ignoredCondition() string {
 	p := &r.progress
 	if !r.model.guided() || !r.goal().Counts() || p.results == nil || p.followsUp || p.steered {

@@ -10,7 +10,7 @@ import (
 	"hearth/agentcore/protocol/decision"
 )
 
-// writeFile is a run of one edit that no model decides on, with the diff, the approval, sudo and undo of any other.
+// writeFile runs a single edit without a model. It has the same diff, approval, sudo and undo as any other edit.
 func (r *run) writeFile(ctx context.Context) (event.Ended, error) {
 	if r.task.Mode != ReadOnly {
 		r.task.Mode = ConfirmChanges

@@ -1,7 +1,7 @@
 // Package allow remembers approvals, such as "always allow `go test` in this folder".
 //
-// A [Rule] covers one simple command, by its parsed words. Whatever else stands
-// on the line must only read, and must leave the shell as it is.
+// A [Rule] covers one simple command, by its parsed words. Everything else on the line must be read-only, and must not
+// change the shell's state.
 package allow
 
 import (
@@ -31,15 +31,16 @@ var rules = store.Table[Rule]{Name: "allow", Version: 1}
 // Rule is a remembered approval.
 type Rule struct {
 	ID string `json:"id"`
-	// Words start the commands that it covers. With Exact, they are the whole command.
+	// Words are the first words of the commands that the rule covers. With Exact, they are the whole command.
 	Words []string `json:"words"`
 	Exact bool     `json:"exact,omitempty"`
-	// Dir is the folder that it holds in, with those below it. On a host it may be empty, for all of it.
+	// Dir is the folder where the rule applies, including subfolders. On a host it may be empty, meaning everywhere.
 	Dir string `json:"dir,omitempty"`
-	// Host is empty for this computer. Address is where that name led, and must still lead.
+	// Host is empty for this computer. Address is what that name resolved to, and must still match.
 	Host    string `json:"host,omitempty"`
 	Address string `json:"address,omitempty"`
-	// Bound says that it was given at a question, and so holds only for the Targets shown there, such as a Kubernetes context.
+	// Bound means that the rule was created from an approval prompt, so it applies only to the Targets shown there, such as a
+	// Kubernetes context.
 	Bound   bool      `json:"bound,omitempty"`
 	Targets []string  `json:"targets,omitempty"`
 	Added   time.Time `json:"added"`
@@ -74,7 +75,7 @@ func (r Rule) place() string {
 	return text.Line("in " + r.Dir + " on " + r.Host)
 }
 
-// At returns the rule for a folder of a host, or for nil of this computer.
+// At returns the rule for a folder on a host. A nil host is this computer.
 func (r Rule) At(host *hosts.Target, dir string) Rule {
 	r.Host, r.Address, r.Dir = "", "", realDir(host, dir)
 	if host != nil {
@@ -94,7 +95,7 @@ func realDir(host *hosts.Target, dir string) string {
 	return dir
 }
 
-// Store is the rules. It is safe for concurrent use.
+// Store holds the rules. It is safe for concurrent use.
 type Store struct {
 	Records *store.Store
 	Hosts   *hosts.Store

@@ -83,7 +83,7 @@ func cover(line string, covered func(words []string) bool) (rest string, ok bool
 				return "", false
 			}
 		case *syntax.BinaryCmd:
-			// What comes down a pipe could be more commands, as for psql.
+			// Piped input could contain more commands, as it does for psql.
 			if node.Op != syntax.AndStmt && node.Op != syntax.OrStmt && holds(node.Y, covered) {
 				return "", false
 			}

@@ -24,10 +24,10 @@ var (
 		chroot nsenter unshare bwrap firejail systemd-run strace ltrace valgrind perf script tmux screen at batch crontab
 		ssh sshpass mosh npx pnpx bunx uvx pipx direnv`)
 	runningSubcommands = strings.Fields("run exec dlx shell sh eval generate debug attach submodule bisect rebase config filter-branch")
-	// Of these programs, "run" names a script of the project's, as a target of make does.
+	// For these programs, "run" names one of the project's scripts, like a make target.
 	scriptRunners = []string{"npm", "pnpm", "yarn"}
 
-	// These are the shell's own, and can change its folder, its variables or what a name means.
+	// Shell builtins that can change its folder, its variables or what a name means.
 	builtins = strings.Fields(`cd pushd popd export declare typeset local readonly set unset shopt alias unalias hash enable read
 		readarray mapfile printf getopts let umask ulimit trap source . eval exec command builtin wait test [`)
 
@@ -44,7 +44,7 @@ func checkWords(words []string) error {
 	}
 	program := strings.ToLower(path.Base(words[0]))
 	runsAnything := slices.Contains(runners, strings.TrimRight(program, "0123456789.")) || slices.Contains(builtins, program)
-	// A subcommand may stand behind flags, or behind another, as in "docker compose exec".
+	// A subcommand may come after flags, or after another subcommand, as in "docker compose exec".
 	for i, word := range words[1:min(len(words), 5)] {
 		ownScript := i == 0 && word == "run" && slices.Contains(scriptRunners, program) && len(words) > 2
 		runsAnything = runsAnything || word == "x" && slices.Contains(scriptRunners, program)

@@ -18,8 +18,8 @@ const (
 	maxStepsText  = 24_000
 )
 
-// Brief has an agent's task answer the last question. It returns the session to send
-// that to, which knows the conversation and its secrets. The caller closes it.
+// Brief sets up an agent task to answer the last question. It returns the session to send the task to, which knows the
+// conversation and its secrets. The caller closes the session.
 func (c *Chat) Brief(task *agent.Task) *agent.Session {
 	all := c.Exchanges()
 	task.Goal = all[len(all)-1].Question
@@ -36,7 +36,7 @@ func (c *Chat) Working(run string) {
 	_ = c.setAnswer(Answer{State: Answering, Run: run}) // Conclude reports a store that fails
 }
 
-// Conclude makes the end of the agent's run the last answer.
+// Conclude records the end of the agent's run as the last answer.
 func (c *Chat) Conclude(end event.Ended) Answer {
 	var run history.StoredRun
 	if end.Run != "" {
@@ -49,7 +49,7 @@ func (c *Chat) Conclude(end event.Ended) Answer {
 	return c.settle(a)
 }
 
-// answerOfStored also takes a run that was cut off, and so has no end.
+// answerOfStored builds an answer from a stored run, including one that was cut off and has no end.
 func answerOfStored(run history.StoredRun) Answer {
 	if end := run.Transcript().Ended; end != nil {
 		return answerOfRun(*end, run)
@@ -91,7 +91,7 @@ func stepsOf(run history.StoredRun) (steps []Step) {
 	return steps
 }
 
-// userWords returns what the user wrote or chose in a step, which later questions count on.
+// userWords returns what the user wrote or chose in a step, which later questions may refer to.
 func userWords(s *event.Step) string {
 	switch s.Event.(type) {
 	case event.UserSaid:

@@ -24,32 +24,32 @@ import (
 	"hearth/store/policy"
 )
 
-// AnswerOptions says how an answer is wanted.
+// AnswerOptions configures one answer.
 type AnswerOptions struct {
-	// Why is what the ledger calls the request.
+	// Why is the request's purpose, as recorded in the ledger.
 	Why string
 	// Rendered says that Markdown will be drawn. Otherwise the answer is for a
 	// terminal, and a local model skips its reasoning.
 	Rendered bool
 	// Retracts is as for an inference.Request.
 	Retracts bool
-	// Dir, if set, is the folder of this computer whose reference files go along.
+	// Dir,, if set, is the local folder whose reference files are sent with the question.
 	Dir string
 	Web web.Choice
 	// For is the role that answers if neither the chat nor its host has a profile. Empty is the text role.
 	For inference.Use
-	// On gets the answer as it comes, with text that is safe to display.
+	// On receives the answer as it streams, with text that is safe to display.
 	On func(inference.Event)
 }
 
 // ErrEmpty says that the model replied with nothing.
 var ErrEmpty = errors.New("the model gave no answer; ask again, or choose another profile")
 
-// Answer has the model answer the last question, in place of any answer that
-// it has. The error is also in the Answer, which holds whatever had come. A complete answer gives way only to another.
+// Answer asks the model to answer the last question, replacing any earlier answer. On an error, the Answer holds the error
+// and the text received so far. A complete answer is replaced only by another complete one.
 func (c *Chat) Answer(ctx context.Context, how AnswerOptions) (Answer, error) {
 	start := time.Now()
-	// An unfinished answer names its profile too, since the next question's depends on it. request reports an error.
+	// An unfinished answer records its profile too, since the next question's profile depends on it. request reports any error.
 	target, _ := c.target(cmp.Or(how.For, inference.ForText))
 	asked := cmp.Or(target.Profile.Name, c.LastProfile())
 	if !c.lastIsComplete() {
@@ -108,7 +108,7 @@ func (c *Chat) target(role inference.Use) (gateway.Target, error) {
 	if err != nil || info.Profile != "" || last == "" || !usual.Profile.Masked() {
 		return usual, err
 	}
-	// A new default or role must not take to a cloud what was said to a local model, or to one that is gone and may have been local.
+	// A changed default or role must not send a cloud what was said to a local model, or to a deleted profile that may have been local.
 	earlier, err := core.Gateway.Choose(inference.Request{Profile: last, For: role})
 	if err == nil && earlier.Profile.Masked() {
 		return usual, nil
@@ -126,12 +126,12 @@ func (c *Chat) LastProfile() string {
 	return ""
 }
 
-// outcome is what came of a request, and what went with it.
+// outcome is the result of a request, and the context that was sent with it.
 type outcome struct {
 	agent.Answered
 	sources gather.Sources
-	notes   []string // on what could not go along
-	// generating is how long the last reply took from its first piece on.
+	notes   []string // about context that could not be sent
+	// generating is the time from the first to the last chunk of the last reply.
 	generating time.Duration
 }
 
@@ -191,8 +191,8 @@ func (c *Chat) request(ctx context.Context, how AnswerOptions) (out outcome, err
 	return out, err
 }
 
-// follow passes events on, and now and then stores the answer so far. The
-// pauses grow with the answer, which keeps the writing linear in its length.
+// follow forwards events, and periodically stores the partial answer. The interval grows with the answer, so the total
+// written stays linear in its length.
 func (c *Chat) follow(on func(inference.Event)) func(inference.Event) {
 	var sofar strings.Builder
 	due, retrying := time.Now(), c.lastIsComplete()

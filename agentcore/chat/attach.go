@@ -96,7 +96,7 @@ func inHome(host *hosts.Target, name string) string {
 	return "./" + name
 }
 
-// Room returns how many characters of attachments the chat's profile takes besides some others.
+// Room returns how many characters of attachments the chat's profile takes in addition to others.
 func (c *Chat) Room(others []Attachment) (int, error) {
 	target, err := c.Target()
 	if err != nil {
@@ -116,7 +116,7 @@ func Recent(output string) string {
 	if len(runes) <= kept {
 		return string(runes)
 	}
-	// From a line's start: half a secret is not recognised.
+	// Start at a line boundary, since half a secret is not recognised.
 	end := string(runes[len(runes)-kept:])
 	if _, rest, ok := strings.Cut(end, "\n"); ok && rest != "" {
 		return rest

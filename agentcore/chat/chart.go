@@ -14,10 +14,10 @@ func ChartOf(file Attachment) Exchange {
 	return Exchange{Chart: file.Name, Question: "Draw the logic of " + file.Name + " as one Mermaid flowchart, in a mermaid block that starts with `flowchart TD`."}
 }
 
-// OutlineNote goes with an Outline that stands in for a model's flowchart.
+// OutlineNote is shown with an Outline that replaces a model's flowchart.
 const OutlineNote = "the model's flowchart could not be drawn, so this one follows the script's keywords and indentation"
 
-// ensureChart puts the script's own structure in place of an answer without a flowchart that can be drawn.
+// ensureChart replaces an answer that has no drawable flowchart with an outline of the script.
 func (c *Chat) ensureChart(a *Answer) {
 	all := c.Exchanges()
 	name := all[len(all)-1].Chart
@@ -78,7 +78,7 @@ func nest(lines []string, depth int) (all []statement) {
 	return all
 }
 
-// drawing passes loose ends along: the starts of arrows, such as "n3 -->|no|".
+// drawing builds a flowchart. Its methods pass on the open arrows, which have a start but no target yet, such as "n3 -->|no|".
 type drawing struct {
 	strings.Builder
 	nodes int
@@ -129,7 +129,7 @@ func (d *drawing) block(statements []statement, ends []string) []string {
 	return append(branches, ends...)
 }
 
-// label quotes a line for Mermaid, which has its own way to write the characters that it would read.
+// label quotes a line for Mermaid, using Mermaid's own escapes for special characters.
 func label(line string) string {
 	line = strings.TrimSuffix(strings.TrimSuffix(line, "; then"), "; do")
 	return `"` + strings.NewReplacer(`"`, "#quot;", "#", "#35;", "<", "#lt;", ">", "#gt;", "`", "'").Replace(fmt.Sprintf("%.40s", line)) + `"`

@@ -24,13 +24,13 @@ type Chat struct {
 	secrets  mask.Known
 	// writing keeps writes in the order of the changes that they hold.
 	writing      sync.Mutex
-	knownAtWrite int // the size of secrets when all exchanges were last written
+	knownAtWrite int // the number of known secrets when all exchanges were last written
 
 	mu        sync.Mutex
 	info      Info
 	exchanges []Exchange
 	stored    bool
-	keep      bool // it is to be stored as soon as it has something in it
+	keep      bool // store the chat as soon as it has content
 	agreed    *Preview
 	// origin is the first terminal that the chat was used with, and terminal the latest.
 	origin, terminal place.Terminal
@@ -43,7 +43,7 @@ func (c *Chat) Info() Info {
 	return c.info
 }
 
-// Stored reports whether the chat is written as it goes.
+// Stored reports whether the chat is written to the store on every change.
 func (c *Chat) Stored() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -57,7 +57,7 @@ func (c *Chat) Exchanges() []Exchange {
 	return slices.Clone(c.exchanges)
 }
 
-// Secrets is what neither a cloud nor the store may get of this chat.
+// Secrets returns the secrets that must be masked before this chat goes to a cloud or to the store.
 func (c *Chat) Secrets() *mask.Known { return &c.secrets }
 
 // Choose sets the profile of later answers. An empty model is the profile's own.
@@ -67,7 +67,7 @@ func (c *Chat) Choose(profile, model string) {
 	c.info.Profile, c.info.Model = profile, model
 }
 
-// SetLanguage sets that of later answers. Empty follows the question.
+// SetLanguage sets the language of later answers. Empty means the language of the question.
 func (c *Chat) SetLanguage(language string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -81,7 +81,7 @@ func (c *Chat) UseStores(names []string) {
 	c.info.Stores = slices.Clone(names)
 }
 
-// Add puts a question, which Answer or the agent then answers. It returns that as it is kept.
+// Add appends a question for Answer or the agent to answer. It returns the exchange as it is kept.
 func (c *Chat) Add(e Exchange) Exchange {
 	e = e.rewritten(func(s string) string {
 		s = text.Clean(s)
@@ -136,7 +136,7 @@ func (c *Chat) KeepDraft(draft string) error {
 	}
 	title := titleOf(draft, c.masker())
 	if c.Stored() {
-		// The list may have renamed or deleted it meanwhile.
+		// The chat may have been renamed or deleted from the chat list meanwhile.
 		now, err := infos.Get(c.book.records(), c.Info().ID)
 		if errors.Is(err, store.ErrNotFound) {
 			return nil
@@ -211,7 +211,7 @@ func (c *Chat) setAnswer(a Answer) error {
 	if !stored {
 		return nil
 	}
-	// The list may have renamed or deleted it meanwhile.
+	// The chat may have been renamed or deleted from the chat list meanwhile.
 	info, err := infos.Get(c.book.records(), mine.ID)
 	c.mu.Lock()
 	c.info.Title, c.stored = cmp.Or(info.Title, mine.Title), !errors.Is(err, store.ErrNotFound)

@@ -21,8 +21,8 @@ func hidden(r rune) bool {
 	return r != '\n' && unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
-// trimmed drops the blank lines around a text. One after a command would
-// submit that, and one before it whatever is typed at the prompt.
+// trimmed drops the blank lines around a text. A trailing one would submit the command, and a leading one would submit
+// whatever is already at the prompt.
 func trimmed(s string) string {
 	lines, blank := strings.Split(s, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" }
 	for len(lines) > 0 && blank(lines[0]) {
@@ -84,7 +84,7 @@ func (c Code) Command() (line string, ok bool) {
 	return strings.TrimSpace(lines[0]), true
 }
 
-// CodeIn returns an answer's code blocks, as far as they were seen to end.
+// CodeIn returns an answer's code blocks, leaving out any that is not closed.
 func CodeIn(answer string) (all []Code) {
 	rows := richtext.Parse(answer)
 	for i, row := range rows {
@@ -95,5 +95,5 @@ func CodeIn(answer string) (all []Code) {
 	return all
 }
 
-// Visible spells out whatever could not be seen in a text that the user is to approve.
+// Visible escapes the invisible characters in a text that the user is asked to approve.
 func Visible(s string) string { return text.Visible(s) }

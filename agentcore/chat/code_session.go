@@ -57,7 +57,7 @@ func (c Code) commands() (text string, isSession bool) {
 
 // continues reports whether a shell would ask for another line after command.
 func continues(command string) bool {
-	const longest = 8 << 10 // the parser starts anew for each line
+	const longest = 8 << 10 // the parser restarts for each line
 	if len(command) > longest || strings.HasSuffix(command, `\`) {
 		return true
 	}

@@ -8,14 +8,14 @@ import (
 	"hearth/store"
 )
 
-// copies holds, by run, what a journal keeps of the run's chat. While the chat
-// itself is saved, that is read instead, so only its removal has to write here.
+// copies holds, by run ID, the journal's copy of the run's chat. While the chat itself is saved, it is read instead, so
+// the copy needs updating only when the chat is removed.
 var copies = store.Table[copied]{Name: "chat-copy", Version: 1}
 
 type copied struct {
 	Info      Info       `json:"info"`
 	Exchanges []Exchange `json:"exchanges"`
-	// Deleted says that it is of a chat that the user saved, and then deleted.
+	// Deleted means that the user saved the chat and later deleted it.
 	Deleted bool `json:"deleted,omitempty"`
 }
 
@@ -25,7 +25,7 @@ var ErrReadOnly = errors.New("this is a journal's copy of a chat that was delete
 // ReadOnly reports whether the chat is such a copy.
 func (c *Chat) ReadOnly() bool { return c.readOnly }
 
-// KeepCopy makes the chat of a run outlast both the run and the chat, until DropCopies.
+// KeepCopy keeps a copy of a run's chat that survives deleting the run and the chat, until DropCopies.
 func (b Store) KeepCopy(run string) error {
 	stored, err := b.Core.History.Load(run)
 	if err != nil {
@@ -69,7 +69,7 @@ func (b Store) DropCopies(runs ...string) error {
 	return b.records().Batch(ops...)
 }
 
-// Copies returns the chat of each run, as it is now, and stores nothing. One of which nothing is left is missing.
+// Copies returns the chat of each run, as it is now, and stores nothing. A run whose chat no longer exists is omitted.
 func (b Store) Copies(runs ...string) (map[string]*Chat, error) {
 	if len(runs) == 0 {
 		return nil, nil
@@ -102,7 +102,7 @@ func (b Store) Copies(runs ...string) (map[string]*Chat, error) {
 	return found, nil
 }
 
-// OpenCopy returns the chat of a run for the user to go on with. It is saved from then on, unless it is ReadOnly.
+// OpenCopy returns the chat of a run for the user to continue. It is saved from then on, unless it is ReadOnly.
 func (b Store) OpenCopy(run string) (*Chat, error) {
 	found, err := b.Copies(run)
 	c := found[run]

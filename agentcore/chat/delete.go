@@ -10,8 +10,8 @@ import (
 	"hearth/store"
 )
 
-// Delete takes the exchanges of these times out of the chat and the store. It also erases the ledger's
-// copies of what the chat has sent, since each request repeats the earlier exchanges. No answer may be under way.
+// Delete removes the exchanges with these timestamps from the chat and the store. It also erases the ledger's copies of
+// what the chat has sent, since each request repeats the earlier exchanges. No answer may be under way.
 func (c *Chat) Delete(times ...time.Time) error {
 	if c.readOnly {
 		return ErrReadOnly
@@ -35,7 +35,7 @@ func (c *Chat) Delete(times ...time.Time) error {
 
 	stored, err := infos.Get(c.book.records(), info.ID)
 	if err == nil {
-		info.Title = stored.Title // the list may have renamed it
+		info.Title = stored.Title // it may have been renamed in the chat list
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return err
 	}

@@ -46,7 +46,7 @@ func (c *Chat) Export(w io.Writer, format export.Format) error {
 		switch format {
 		case export.Markdown:
 			// The answer is Markdown already, so it goes between the parts that are escaped.
-			_ = d.Markdown(&markdown) // a buffer takes all
+			_ = d.Markdown(&markdown) // writing to a buffer cannot fail
 			fmt.Fprintf(&markdown, "\n%s\n\n", defused(richtext.WithDollars(e.Answer.Text)))
 			d = document.Document{}
 		case export.PDF:
@@ -78,7 +78,7 @@ func (c *Chat) Export(w io.Writer, format export.Format) error {
 	return fmt.Errorf("a chat cannot be exported as %s", format.Title())
 }
 
-// Remarks is what stands under an answer: how it ended, unless well, and its notes.
+// Remarks returns the lines shown under an answer: how it ended, if abnormally, and its notes.
 func (a Answer) Remarks() []string {
 	switch a.State {
 	case Stopped:
@@ -109,11 +109,11 @@ func addQuestion(d *document.Document, e Exchange) {
 	}
 }
 
-// defused is an answer in which a viewer finds no HTML to run, no picture to
-// fetch, and no open fence or <details> that would swallow what follows. Tags that only format stay.
+// defused escapes an answer so that a Markdown viewer finds no HTML to run, no picture to fetch, and no open fence or
+// <details> that would swallow what follows. Formatting tags stay.
 func defused(answer string) string {
 	const end = "\n\nend"
-	// An escape can uncover more, as when a block of HTML held a picture.
+	// Escaping can expose more markup, as when an HTML block contained a picture.
 	for range 8 {
 		var marks []int
 		details := 0

@@ -1,5 +1,12 @@
-// Package chat is a conversation with a model about what is on the screen, and
-// the chats that the user has saved. The window and `hearth ask` both use it.
+// Package chat is a conversation with a model about what is on the screen, and the chats that the user has saved.
+// The window and `hearth ask` both use it.
+//
+// A [Store] creates, lists and opens chats. A [Chat] is a list of [Exchange] values, each a question and its answer.
+// [Chat.Add] appends a question. [Chat.Answer] then gathers its context, rebuilds the conversation and asks the model;
+// or [Chat.Brief] hands the question to the agent, and [Chat.Conclude] records the result.
+//
+// Secrets are masked before a chat is stored or exported. A Chat is safe for concurrent use, but answers one question
+// at a time.
 package chat
 
 import (
@@ -20,14 +27,14 @@ type Info struct {
 	ID      string    `json:"id"`
 	Title   string    `json:"title"`
 	Updated time.Time `json:"updated"`
-	// Profile is empty for that of the text role, and Language for that of the question.
+	// Profile is empty to use the text role's profile. Language is empty to use the question's language.
 	Profile  string `json:"profile,omitempty"`
 	Language string `json:"language,omitempty"`
 	// Model, if set, is another model of the profile's server.
 	Model string `json:"model,omitempty"`
 	// Stores, if it is not nil, names the knowledge stores to search, in place of those of the role.
 	Stores []string `json:"stores,omitzero"`
-	// Host, if set, is where the chat started. Its profile comes before the role's.
+	// Host, if set, is where the chat started. The host's profile overrides the role's.
 	Host string `json:"host,omitempty"`
 	// Origin says where it started, such as "From web-1", and Run which agent run it continues.
 	Origin string `json:"origin,omitempty"`
@@ -73,7 +80,7 @@ const (
 	Failed    State = "failed"
 )
 
-// Answer is the model's or the agent's.
+// Answer is a reply from the model or the agent.
 type Answer struct {
 	State State  `json:"state"`
 	Text  string `json:"text"`
@@ -88,7 +95,7 @@ type Answer struct {
 	Model  string `json:"model,omitempty"`
 	Masked int    `json:"masked,omitempty"`
 	Usage  Usage  `json:"usage,omitzero"`
-	// Sources went along with the question.
+	// Sources were sent with the question.
 	Sources gather.Sources `json:"sources,omitempty"`
 	// Web is what was looked up for it.
 	Web []event.Lookup `json:"web,omitempty"`
@@ -118,7 +125,7 @@ func Lines(content, kind string) string {
 	return fmt.Sprintf("%d %s lines", n, kind)
 }
 
-// rewritten returns a copy of e with change applied to every text that is not Hearth's own.
+// rewritten returns a copy of e with change applied to every text that Hearth did not write itself.
 func (e Exchange) rewritten(change func(string) string) Exchange {
 	a := &e.Answer
 	e.Attachments, a.Steps = slices.Clone(e.Attachments), slices.Clone(a.Steps)

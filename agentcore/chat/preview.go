@@ -10,14 +10,14 @@ import (
 	"hearth/knowledge/gather"
 )
 
-// Preview is what sending would come to.
+// Preview describes what a question would send.
 type Preview struct {
 	gateway.Target
-	// Fallback names the cloud that would get it without a question if the profile fails.
+	// Fallback names the cloud that would get it without asking if the profile fails.
 	Fallback string
 	// Attachments are as the profile would get them.
 	Attachments []Attachment
-	// Along is the rules, skills and excerpts that would go too.
+	// Sources are the rules, skills and excerpts that would be sent too.
 	Sources gather.Sources
 	Tokens  int
 	// InputLimit is in characters.
@@ -65,7 +65,7 @@ func (c *Chat) Preview(ctx context.Context, dir, question string, attachments ..
 	return p, err
 }
 
-// Agree says that the user has seen a preview. Its question then goes with what it listed, and with nothing else.
+// Agree records that the user has seen a preview. Its question is then sent with exactly the sources that the preview listed.
 func (c *Chat) Agree(p Preview) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

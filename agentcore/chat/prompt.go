@@ -37,7 +37,7 @@ func earlier(all []Exchange) (talk *conversation.Conversation, masked int) {
 	return talk, masked
 }
 
-// told is the answer as the model is reminded of it. A run that was cut short has none.
+// told returns the answer as it is replayed to the model. A run that was cut short has no answer.
 func (a Answer) told() string {
 	if a.Text != "" {
 		return a.Text
@@ -61,14 +61,14 @@ func (a Attachment) labelled() string {
 	return a.Text
 }
 
-// typedAddresses is the text whose addresses may be read without a question.
+// typedAddresses is the text whose addresses may be read without asking.
 func typedAddresses(all []Exchange) string {
 	var typed strings.Builder
 	for _, e := range all {
 		typed.WriteString(e.Question + "\n")
 		for _, l := range e.Answer.Web {
 			for _, h := range l.Hits {
-				typed.WriteString(h.URL + "\n") // "open the second one" needs no question either
+				typed.WriteString(h.URL + "\n") // so that "open the second one" needs no approval either
 			}
 		}
 	}

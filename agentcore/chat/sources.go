@@ -20,15 +20,15 @@ const (
 
 var errNotInManual = errors.New("nothing in the manual matches")
 
-// gathered is what goes along with a question.
+// gathered is the context that is sent with a question.
 type gathered struct {
 	sources gather.Sources
-	// hint tells the model about the excerpts, and notes the user about what is missing.
+	// hint tells the model about the excerpts. notes tell the user what is missing.
 	hint  string
 	notes []string
 }
 
-// gather finds that for the last question, which was asked in dir if that is set. A draft is for a preview.
+// gather finds the context for the last question, which was asked in dir if that is set. draft is true for a preview.
 func (c *Chat) gather(ctx context.Context, all []Exchange, to gateway.Target, dir string, draft bool) (g gathered, err error) {
 	if agreed, ok := c.takeAgreed(all[len(all)-1].Question); ok {
 		return agreed, nil

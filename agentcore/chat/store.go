@@ -33,14 +33,14 @@ func (e Exchange) id() string { return fmt.Sprintf("%016x", e.Time.UnixNano()) }
 // ErrNotFound says that no chat has the ID.
 var ErrNotFound = errors.New("there is no such chat; `hearth chat list` shows them")
 
-// Store is the saved chats. It is safe for concurrent use, and its methods may wait for the disk.
+// Store holds the saved chats. It is safe for concurrent use, and its methods may wait for the disk.
 type Store struct{ Core *agentcore.Core }
 
 func (b Store) records() *store.Store { return b.Core.Profiles.Records() }
 
 func (b Store) masker() *mask.Masker { return b.Core.Gateway.MaskerFor(nil) }
 
-// New starts a chat, which is stored only from its Save on.
+// New starts a chat, which is stored only after Save.
 func (b Store) New(info Info) *Chat {
 	info.ID = strings.ToLower(rand.Text()[:8])
 	return &Chat{book: b, info: info}
@@ -175,7 +175,7 @@ func (b Store) RemoveLastAsked() error {
 	return b.Remove(id)
 }
 
-// owners describes a chat, and the runs that answered in it, to the ledger.
+// owners returns the ledger owners for a chat and for the runs that answered in it.
 func (b Store) owners(info Info) []ledger.Owner {
 	owners := []ledger.Owner{{Chat: info.ID}}
 	exchanges, _ := exchangesOf(info.ID).All(b.records()) // if the store fails, so does the removal
@@ -197,15 +197,15 @@ func (b Store) remove(info Info) error {
 	return b.records().Batch(slices.Concat(ops, copied, []store.Op{infos.Delete(info.ID)})...)
 }
 
-// Remember makes c the chat that `hearth ask --continue` goes on with. One that
-// is not saved is stored as Passing, in place of the last such.
+// Remember makes c the chat that `hearth ask --continue` continues. One that is not saved is stored as Passing, replacing
+// the previous such chat.
 func (b Store) Remember(c *Chat) error {
 	if !c.Stored() {
 		if err := c.store(func(info *Info) { info.Passing = true }); err != nil {
 			return err
 		}
 	}
-	// One swap, so that each of several at once removes the one before it.
+	// Swap atomically, so that concurrent calls each remove their predecessor.
 	var before string
 	if err := lastAsked.Update(b.records(), "ask", func(id *string) { before, *id = *id, c.Info().ID }); err != nil {
 		return err

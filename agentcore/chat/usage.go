@@ -14,7 +14,7 @@ import (
 	"hearth/inference/profile"
 )
 
-// Usage is what an answer took of its model. A field is zero if it is not known.
+// Usage is an answer's token count and speed. A field is zero if it is not known.
 type Usage struct {
 	// Tokens counts the request and the answer, and ContextSize what the model has room for.
 	Tokens      int `json:"tokens,omitempty"`
@@ -23,7 +23,7 @@ type Usage struct {
 	TokensPerSecond float64 `json:"tokens_per_second,omitempty"`
 }
 
-// Context is such as "1,204 of 8,192 tokens", or empty.
+// Context returns a text such as "1,204 of 8,192 tokens", or empty.
 func (u Usage) Context() string {
 	switch used := humanize.Comma(int64(u.Tokens)); {
 	case u.Tokens == 0:
@@ -35,7 +35,7 @@ func (u Usage) Context() string {
 	}
 }
 
-// Speed is such as "9.4 tokens/s", or empty.
+// Speed returns a text such as "9.4 tokens/s", or empty.
 func (u Usage) Speed() string {
 	switch {
 	case u.TokensPerSecond == 0:
@@ -77,7 +77,7 @@ func usageOfRun(run history.StoredRun, to gateway.Target) Usage {
 // stopwatch times a reply from its first piece to its last.
 type stopwatch struct{ first, last time.Time }
 
-// watch passes events on. A wait between them starts another reply.
+// watch forwards events. A status event restarts the timing, since another reply follows it.
 func (s *stopwatch) watch(on func(inference.Event)) func(inference.Event) {
 	return func(e inference.Event) {
 		s.last = time.Now()

@@ -14,8 +14,7 @@ const (
 	minShare, usualShare, largeShare = 300, 12 << 10, 32 << 10
 	largeContext                     = 64_000
 
-	// On a CPU, usualShare takes minutes to read. A result is held to what
-	// the model reads in this time, but to no less than slowShare.
+	// On a CPU, usualShare takes minutes to read. A result is limited to what the model reads in this time, but never below slowShare.
 	patience  = 15 * time.Second
 	slowShare = 1500
 )
@@ -60,14 +59,14 @@ func (b *Budget) Share(c *Conversation, results int) int {
 	return min(max(turn/results, minShare), b.maxShare)
 }
 
-// Counted takes in how many tokens a server counted in a request whose messages had that size.
+// Counted records how many tokens a server counted for messages of the given size.
 func (b *Budget) Counted(size, tokens int) {
 	if tokens > 0 {
 		b.bytesPerToken = min(b.bytesPerToken, max(1, float64(size+b.Fixed)/float64(tokens)))
 	}
 }
 
-// Timed takes in how long the model took to read that many tokens.
+// Timed records how long the model took to read that many tokens.
 func (b *Budget) Timed(tokens int, took time.Duration) {
 	const enough = 50 // for fewer, the time is mostly overhead
 	if tokens >= enough && took > 0 {
@@ -76,15 +75,15 @@ func (b *Budget) Timed(tokens int, took time.Duration) {
 	}
 }
 
-// Overflowed takes in that a server refused a request whose messages had that size.
-// context and tokens are its figures, or zero. Afterwards Room is less than size.
+// Overflowed records that a server refused a request whose messages had that size. context and tokens are its figures, or
+// zero. Afterwards Room is less than size.
 func (b *Budget) Overflowed(size, context, tokens int) {
 	b.Counted(size, tokens)
 	sent := int(float64(size+b.Fixed) / b.bytesPerToken)
 	switch {
 	case context == 0:
 		b.context = min(b.context, max(512, sent/2))
-	case tokens < context: // its figures do not explain the refusal
+	case tokens < context: // the server's figures do not explain the refusal
 		b.context = min(context, sent)
 	default:
 		b.context = context

@@ -32,12 +32,12 @@ type Part struct {
 	Data string `json:"data,omitempty"`
 	// Input says that the user attached Data, and that no tool gave it.
 	Input bool `json:"input,omitempty"`
-	// Said says that Note holds the user's own words.
+	// Said means that Note holds the user's own words.
 	Said bool `json:"said,omitempty"`
 	// Call is the ID of the call that the part is a result of, if any.
 	Call   string `json:"call,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
-	// Keep, if set, makes the part outlast a summary, until a later part has the same Keep.
+	// Keep,, if set, is a key that makes the part survive compaction, until a later part has the same key.
 	Keep string `json:"keep,omitempty"`
 }
 
@@ -61,7 +61,7 @@ type Call struct {
 
 // Conversation is a list of messages. The zero value is empty and ready. It is not safe for concurrent use.
 type Conversation struct {
-	// NoDigest has Fit drop old turns without a trace, as a chat tells its user that it does.
+	// NoDigest makes Fit drop old turns without leaving a digest. A chat sets it, and tells the user about the dropped turns.
 	NoDigest bool
 
 	messages []Message
@@ -78,7 +78,7 @@ func (c *Conversation) Empty() bool { return len(c.messages) == 0 }
 // Say adds a note of Hearth's to the user's turn.
 func (c *Conversation) Say(note string) { c.Add(Part{Note: note}) }
 
-// Add adds a part to the user's turn. Whatever in it could pass for a mark or for another speaker is defused.
+// Add adds a part to the user's turn. Text that could imitate a data marker or another speaker is neutralised.
 func (c *Conversation) Add(p Part) {
 	c.record(Entry{Part: new(p.defused())})
 }
@@ -109,14 +109,14 @@ func (p Part) defused() Part {
 	return p
 }
 
-// Contains reports whether the text s stands in any of the user's turns.
+// Contains reports whether the text s appears in any of the user's turns.
 func (c *Conversation) Contains(s string) bool {
 	return slices.ContainsFunc(c.messages, func(m Message) bool {
 		return slices.ContainsFunc(m.Parts, func(p Part) bool { return strings.Contains(p.Note, s) || strings.Contains(p.Data, s) })
 	})
 }
 
-// Shows reports whether the text s stands in any output or file.
+// Shows reports whether the text s appears in any output or file.
 func (c *Conversation) Shows(s string) bool {
 	return slices.ContainsFunc(c.messages, func(m Message) bool {
 		return slices.ContainsFunc(m.Parts, func(p Part) bool { return strings.Contains(p.Data, s) })

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// What a chat template adds to a message, and the marks to a part.
+	// The bytes that a chat template adds to a message, and that the data markers add to a part.
 	messageFraming, partFraming = 16, 32
 	// oldResult is what is left of an old result once it has been shortened all the way.
 	oldResult = 300
@@ -48,13 +48,13 @@ func (m Message) size() int {
 
 // Loss is what Fit had to leave out.
 type Loss struct {
-	// Replies counts the model's turns that are gone, with what led to them.
+	// Replies counts the model's turns that were dropped, along with the user's turns before them.
 	Replies int
-	// Of Input bytes that the user attached, Shown are left.
+	// Of is the number of bytes that the user attached, and Shown is how many of them remain.
 	Input, Shown int
 }
 
-// Add takes in what a later Fit of the same conversation left out.
+// Add adds what a later Fit of the same conversation left out.
 func (l *Loss) Add(later Loss) {
 	l.Replies += later.Replies
 	if later.Shown < later.Input {
@@ -62,10 +62,9 @@ func (l *Loss) Add(later Loss) {
 	}
 }
 
-// Fit shortens the conversation to room bytes, as far as that is possible without cutting a note.
-// Old results give way first, then the oldest turns, and last the remaining data, which may keep
-// two thirds of the room. A masker, if given, goes over data before it is cut, since a cut could
-// part a secret from what gives it away.
+// Fit shortens the conversation to room bytes, as far as that is possible without cutting a note. Old results are
+// shortened first, then the oldest turns, and last the remaining data, which may keep two thirds of the room. A masker, if
+// given, is applied to data before it is cut, since cutting could separate a secret from the text that identifies it.
 func (c *Conversation) Fit(room int, masker *mask.Masker) (loss Loss) {
 	if c.Size() <= room {
 		return loss

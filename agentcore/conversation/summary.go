@@ -8,7 +8,7 @@ import (
 	"hearth/internal/text"
 )
 
-// The Keep of the parts that stand for what was compacted.
+// The Keep keys of the parts that replace compacted messages.
 const keepSaid, keepSummary = "said earlier", "summary"
 
 // digest is what remains of the messages that were compacted.
@@ -104,7 +104,7 @@ func (d *digest) parts() (parts []Part) {
 	if len(d.said) > 0 {
 		parts = append(parts, Part{Note: "Earlier, the user said:\n- " + strings.Join(d.said, "\n- "), Keep: keepSaid})
 	}
-	// The summary was written from what tools gave, so it is no more to be trusted than that.
+	// The summary is based on tool output, so it is equally untrusted.
 	if work := strings.TrimSpace(d.summary + "\n\n" + strings.Join(d.done, "\n")); work != "" {
 		parts = append(parts, Part{Note: "A summary of the earlier work, which is no longer shown:", Data: work, Keep: keepSummary})
 	}

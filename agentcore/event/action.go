@@ -14,7 +14,7 @@ type Approval struct {
 	Place string `json:"place,omitempty"`
 	// Remote says that the run works on a host.
 	Remote bool `json:"remote,omitempty"`
-	// Color is the host's, if it has one. NotWholeRun, if set, says why AllowRun counts only as AllowOnce on this host.
+	// Color is the host's colour, if it has one. NotWholeRun, if set, says why AllowRun counts only as AllowOnce on this host.
 	Color       string `json:"color,omitempty"`
 	NotWholeRun string `json:"not_whole_run,omitempty"`
 }
@@ -33,10 +33,10 @@ const (
 	AllowOnce Choice = "once" // all that the Approval lists
 	AllowNext Choice = "next" // only its first action; the rest is asked about again
 	AllowRun  Choice = "run"  // this step and all later ones of the run
-	// These two are AllowOnce, and remember the commands that are Rememberable: for the run's folder, or for all of its host.
+	// These two act as AllowOnce, and also remember the Rememberable commands: for the run's folder, or for its whole host.
 	AllowHere   Choice = "here"
 	AllowOnHost Choice = "host"
-	AllowTool   Choice = "tool" // AllowOnce, and from now on the tools of the calls that are Rememberable, everywhere
+	AllowTool   Choice = "tool" // AllowOnce, and always allow the Rememberable tools, everywhere
 	Revise      Choice = "edit" // the user's commands replace the model's, are gated, and are asked about again
 	Decline     Choice = "decline"
 )
@@ -58,7 +58,7 @@ type Command struct {
 	// Undo is empty for a command that only reads. UndoLimit says what cannot be undone, or why nothing can.
 	Undo      Undo   `json:"undo,omitempty"`
 	UndoLimit string `json:"undo_limit,omitempty"`
-	// Remembered is the approval that lets it run unasked, if one does. Rememberable is one that would.
+	// Remembered is the stored rule that lets the command run unasked, if any. Rememberable is a rule that would do so.
 	Remembered   string `json:"remembered,omitempty"`
 	Rememberable string `json:"rememberable,omitempty"`
 }
@@ -73,7 +73,7 @@ const (
 	UndoAll  Undo = "all"
 )
 
-// UndoNote says that for the user, or is empty.
+// UndoNote describes Undo for the user, or is empty.
 func (c Command) UndoNote() string {
 	switch {
 	case c.Undo == UndoAll:
@@ -114,7 +114,7 @@ type Edit struct {
 	Path    string     `json:"path"`
 	Creates bool       `json:"creates"`
 	Diff    []DiffLine `json:"diff"`
-	Sudo    bool       `json:"sudo,omitempty"` // it is written with sudo
+	Sudo    bool       `json:"sudo,omitempty"` // the file is written with sudo
 }
 
 // DiffLine is a row of a diff. Number is its line in the old file, or for an added line in the new one.

@@ -195,5 +195,5 @@ func (a Approval) RememberableTools() (tools []string) {
 	return tools
 }
 
-// Who is as [Probed.Who].
+// Who is like [Probed.Who].
 func (a Approval) Who() string { return Probed{User: a.User, Host: a.Host, Place: a.Place}.Who() }

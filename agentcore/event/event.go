@@ -1,6 +1,9 @@
-// Package event is what a run reports. The window, the command line and the
-// history all get the same events. [Marshal] writes one as a line of JSON, and
-// a [Transcript] turns them into the steps that are shown and exported.
+// Package event is what a run reports. The window, the command line and the history all get the same events. [Marshal]
+// writes one as a line of JSON, and a [Transcript] turns them into the steps that are shown and exported.
+//
+// A run's events begin with [Started] and end with [Ended]. Some are questions, such as an [Approval]; the agent emits the
+// question, and gets the answer from its Approver. The text in an event is safe to display. Event types and their JSON
+// names are stored in the history, so they must stay readable by later releases.
 package event
 
 import (
@@ -37,7 +40,7 @@ type Started struct {
 	Continues    bool   `json:"continues,omitempty"`
 }
 
-// Kind is what a run does with its goal.
+// Kind says what a run does with its goal.
 type Kind string
 
 // The kinds.
@@ -62,7 +65,7 @@ func (k Kind) Needs() []policy.Feature {
 	return []policy.Feature{policy.Agent}
 }
 
-// PromptContext is what goes with the goal besides the user's words. It comes before the first request.
+// PromptContext lists what is sent with the goal besides the user's words. It comes before the first request.
 type PromptContext struct {
 	Sources gather.Sources `json:"sources"`
 }
@@ -75,7 +78,7 @@ type Probed struct {
 	Dir    string `json:"dir"`
 	// Place is the machine as the user knows it, with the way into it, such as "root on web-prod".
 	Place string `json:"place,omitempty"`
-	// Sudo is empty in a run that cannot use it, and so does not look.
+	// Sudo is empty in a run that cannot use it, and so does not probe for it.
 	Sudo sudo.Access `json:"sudo,omitempty"`
 	// Sandbox names what keeps commands that only read from writing; empty if nothing does.
 	Sandbox string `json:"sandbox,omitempty"`
@@ -132,13 +135,13 @@ type Replied struct {
 	Profile      string `json:"profile"`
 	FellBackFrom string `json:"fell_back_from,omitempty"`
 	Warning      string `json:"warning,omitempty"` // about the profile's quota
-	// Raw is the reply as the model wrote it, and Repair the complaint that it answers, if any.
-	// Neither is stored or exported: JSON's escapes could hide a secret from the masker.
+	// Raw is the reply as the model wrote it, and Repair the validation error that it responds to, if any. Neither is stored
+	// or exported: JSON's escapes could hide a secret from the masker.
 	Raw    string `json:"-"`
 	Repair string `json:"-"`
 }
 
-// Paused says that the run has come to rest after Control.Pause.
+// Paused says that the run has paused after Control.Pause.
 type Paused struct{}
 
 // Resumed ends a pause.
@@ -159,7 +162,7 @@ type Notice struct {
 	Text string `json:"text"`
 }
 
-// NewNotice makes a sentence of a clause.
+// NewNotice turns a clause into a sentence, and returns it as a Notice.
 func NewNotice(clause string) Notice {
 	return Notice{text.Line(text.Capitalize(clause) + ".")}
 }

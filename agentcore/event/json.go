@@ -23,7 +23,7 @@ func Marshal(e Event) ([]byte, error) {
 	return slices.Concat(start, rest), nil
 }
 
-// Unmarshal reads the fields of an event. A later release's type becomes a Notice.
+// Unmarshal reads the fields of an event. An unknown type, from a later release, becomes a Notice.
 func Unmarshal(kind string, fields []byte) (Event, error) {
 	i := slices.IndexFunc(All, func(e Event) bool { return e.Type() == kind })
 	if i < 0 {

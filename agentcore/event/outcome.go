@@ -29,7 +29,7 @@ type Ended struct {
 	Turns      int     `json:"turns"`
 	Tokens     int     `json:"tokens"`
 	Seconds    float64 `json:"seconds"`
-	Waited     float64 `json:"waited_seconds"` // the part of Seconds spent on the user, or paused
+	Waited     float64 `json:"waited_seconds"` // the part of Seconds spent waiting for the user, or paused
 	Masked     int     `json:"masked_distinct"`
 	// Profile and FellBackFrom are those of the last reply.
 	Profile      string `json:"profile,omitempty"`

@@ -70,7 +70,7 @@ func (o Option) Details() (details []string) {
 // Pick answers Options, and is then emitted. The zero value goes ahead as asked.
 type Pick struct {
 	Option int    `json:"option"`         // counts from 1; 0 is none
-	Idea   string `json:"idea,omitempty"` // the user's own, with or without an option
+	Idea   string `json:"idea,omitempty"` // the user's own idea, with or without an option
 	Cancel bool   `json:"cancel,omitempty"`
 }
 

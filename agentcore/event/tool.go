@@ -6,7 +6,7 @@ import (
 	"hearth/agentcore/gate"
 )
 
-// Call is the use of a tool that is no command and no edit. Its ID counts with those of commands.
+// Call is the use of a tool that is neither a command nor an edit. Calls and commands share one sequence of IDs.
 type Call struct {
 	ID   int    `json:"id"`
 	Tool string `json:"tool"`
@@ -15,7 +15,7 @@ type Call struct {
 	// Preview, if set, says the same in words.
 	Preview string       `json:"preview,omitempty"`
 	Verdict gate.Verdict `json:"verdict"`
-	// Rememberable says that the user may allow the tool for good.
+	// Rememberable says that the user may allow the tool permanently.
 	Rememberable bool `json:"rememberable,omitempty"`
 }
 
@@ -39,7 +39,7 @@ type ToolEnded struct {
 	Error   string  `json:"error,omitempty"`
 }
 
-// Job is a command that goes on while the run does. Number counts from 1 through the conversation.
+// Job is a command that keeps running while the run continues. Number counts from 1 through the conversation.
 type Job struct {
 	Number int    `json:"job"`
 	Line   string `json:"command"`
@@ -77,7 +77,7 @@ type UserSaid struct {
 // Summarised says that a summary has taken the place of older messages, as the context was full.
 type Summarised struct {
 	Messages int `json:"messages"`
-	// Text is the model's. Without one, it keeps only a list of what was done.
+	// Text is the model's summary. If it is empty, only a list of what was done is kept.
 	Text string `json:"text,omitempty"`
 }
 

@@ -32,7 +32,7 @@ type Transcript struct {
 	open      map[int]*Step // the commands and calls under way, by ID
 	questions []Question
 	options   []Option
-	waiting   time.Time // since when, or zero
+	waiting   time.Time // when the current wait began, or zero
 }
 
 // Step is one row of a run.
@@ -52,7 +52,7 @@ type Step struct {
 	Tokens  int
 }
 
-// State is how a step stands.
+// State is the status of a step.
 type State int
 
 // The states. All but Noted are those of actions: commands, edits, lookups and calls.
@@ -67,7 +67,7 @@ const (
 // IsAction reports whether the step did something, or was meant to.
 func (s *Step) IsAction() bool { return s.State != Noted }
 
-// Result says in a few words what came of an action.
+// Result says in a few words how an action ended.
 func (s *Step) Result() string {
 	switch {
 	case s.Exit != nil:
@@ -80,7 +80,7 @@ func (s *Step) Result() string {
 	return cmp.Or(s.Text, "done")
 }
 
-// Add takes in the next event. It returns the step that the event began or changed, or nil.
+// Add applies the next event. It returns the step that the event began or changed, or nil.
 func (t *Transcript) Add(e Event, at time.Time) *Step {
 	t.follow(e, at)
 	if step := t.update(e); step != nil {

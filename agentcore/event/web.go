@@ -12,7 +12,7 @@ import (
 
 // Lookup is one search, or the reading of one page. Its text is safe to display.
 type Lookup struct {
-	// Query is a search's as it left, with that many secrets Masked. For a page, URL is set instead.
+	// Query is the search query as it was sent, and Masked counts the secrets removed from it. For a page, URL is set instead.
 	Query  string             `json:"query,omitempty"`
 	Masked int                `json:"masked,omitempty"`
 	Hits   []inference.WebHit `json:"results,omitempty"`
@@ -33,7 +33,7 @@ func (l Lookup) Title() string {
 	return "Search: " + l.Query
 }
 
-// Findings is the title and all that came of it, as a model gets it.
+// Findings is the title and the results, as a model gets it.
 func (l Lookup) Findings() string {
 	parts := []string{l.Title()}
 	for _, h := range l.Hits {

@@ -1,7 +1,7 @@
 // Package evidence traces the numbers, paths and names of an answer to the text that shows them.
 //
-// It compares text, and understands nothing. A value that it finds may still be misread, and one
-// that it does not find may be right, as a sum or a well-known path can be.
+// It only compares text. A value that it finds may still be misread, and one that it does not find may be right, as a sum
+// or a well-known path can be.
 package evidence
 
 import (
@@ -25,7 +25,7 @@ const (
 type Source struct {
 	// Name says where it came from, such as the command that printed it.
 	Name, Text string
-	// Counts says that the number of its lines is a result too, as for the output of a command that worked.
+	// Counts means that the text's line count is also a result, as for the output of a successful command.
 	Counts bool
 	// NoNumbers says that the model chose the numbers in it, as in its own command.
 	NoNumbers bool
@@ -84,7 +84,7 @@ func spellings(value string, sources []Source) []string {
 
 func isNumber(value string) bool { return strings.Trim(value, "0123456789,.") == "" }
 
-// lineWith returns the first line in which value stands whole.
+// lineWith returns the first line that contains value as a whole word.
 func lineWith(source, value string) (string, bool) {
 	for from := 0; value != ""; {
 		i := strings.Index(source[from:], value)
@@ -101,7 +101,7 @@ func lineWith(source, value string) (string, bool) {
 	return "", false
 }
 
-// standsWhole lets a unit follow a number, as in 48M, but no further digit or fraction.
+// standsWhole reports whether a match is a whole value. A unit may follow a number, as in 48M, but not another digit or a fraction.
 func standsWhole(before, after string, number bool) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)
@@ -116,7 +116,7 @@ func standsWhole(before, after string, number bool) bool {
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
 
 var patterns = sync.OnceValue(func() (p struct{ skipped, span, value *regexp.Regexp }) {
-	// Code blocks and commands are advice, and links, citations and the numbers of a list are no findings.
+	// Code blocks and commands are advice, and links, citations and the numbers of a list are not findings.
 	p.skipped = regexp.MustCompile("(?s:```.*?(?:```|$))|\\w+://\\S+|\\[\\w?\\d+\\]|(?m:^[ \\t#>*]*\\d+[.)]\\s)")
 	p.span = regexp.MustCompile("`([^`\n]+)`")
 	const (

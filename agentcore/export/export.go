@@ -55,7 +55,7 @@ func ParseFormat(name string) (Format, error) {
 	return "", fmt.Errorf("%q is no format; use markdown, text, yaml, xml, json, pdf or asciidoc", name)
 }
 
-// prose is text that YAML always quotes: its block styles do not carry every mix of leading spaces and line breaks.
+// prose is text that YAML always quotes: its block styles cannot represent every mix of leading spaces and line breaks.
 type prose string
 
 func (p prose) MarshalYAML() (any, error) {

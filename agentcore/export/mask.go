@@ -2,7 +2,7 @@ package export
 
 import "hearth/inference/mask"
 
-// mask masks the report anew, since a run may have been stored before a pattern was set or a secret was known.
+// mask masks the report again, since a run may have been stored before a pattern was set or a secret was known.
 func (r *report) mask(masker *mask.Masker) {
 	texts := []*prose{&r.Goal, &r.Answer, &r.Reason}
 	for i := range r.Activities {

@@ -11,7 +11,7 @@ import (
 	"hearth/sessions/route"
 )
 
-// report is a run as every format has it.
+// report is the form of a run that all formats share.
 type report struct {
 	ID           string     `json:"id" yaml:"id" xml:"id,attr"`
 	Kind         string     `json:"kind" yaml:"kind" xml:"kind"`

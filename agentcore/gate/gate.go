@@ -1,9 +1,12 @@
 // Package gate decides whether a shell command may run without asking.
 //
-// A command is read-only only if every program, flag, redirect and expansion
-// in it is known to be. Anything unknown asks. [Check] runs nothing and looks at
-// no file, so its verdict holds for any host. Before a read-only command runs
-// unasked, [Inspect] must also find nothing in its variables and in the folders that it works in.
+// A command is read-only only if every program, flag, redirect and expansion in it is known to be. Anything unknown asks.
+// [Check] runs nothing and looks at no file, so its verdict holds for any host. Before a read-only command runs unasked,
+// [Inspect] must also find nothing in its variables and in the folders that it works in.
+//
+// Check parses the line, and package shell walks it and passes each program call to package rules, which judges the
+// arguments by its tables. The result is a [Verdict]. Inspect uses package environment for variables and the PATH, and
+// package folder for configuration files. docs/gate.md describes the format of the tables.
 package gate
 
 import (

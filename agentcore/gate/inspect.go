@@ -24,7 +24,7 @@ type Inspection struct {
 	Risk string
 	// Env is the variables that the command must get.
 	Env runner.Env
-	// Changed names those of the place's variables that it must not get as they are.
+	// Changed names the variables that must be removed or altered for the command.
 	Changed []string
 }
 

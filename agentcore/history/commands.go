@@ -12,8 +12,8 @@ import (
 	"hearth/store/sealed"
 )
 
-// KeepBefore stores what a command may change, before it runs. The function that it returns takes what the
-// command did change, and drops the rest. Until that is called, undo takes all of it for changed by someone else.
+// KeepBefore stores the files that a command may change, before it runs. Call the returned function with the actual
+// changes; it drops the other copies. Until then, undo treats all of the files as changed by someone else.
 func (r *Recorder) KeepBefore(before snapshot.Snapshot, withSudo bool) (settle func([]snapshot.Change) error, _ error) {
 	key, err := r.history.copyKey()
 	if err = cmp.Or(r.broken, err); err != nil {
@@ -81,10 +81,10 @@ func (f KeptFile) holds(key *sealed.Key, now snapshot.Entry) bool {
 	return *f.LeftAs == now.Meta && f.Left == digest(key, now.Content)
 }
 
-// entryRestorer puts back what a command changed: a file, a folder or a link, with its mode and its owner.
+// entryRestorer restores what a command changed: a file, a folder or a link, with its mode and its owner.
 type entryRestorer struct {
 	keptCopy
-	seen snapshot.Entry // by look
+	seen snapshot.Entry // set by look
 }
 
 func (r *entryRestorer) change() snapshot.Change {
@@ -119,7 +119,7 @@ func (r *entryRestorer) restore(ctx context.Context, shown UndoFile, force bool)
 	return shown.after(r.change().Apply(ctx, r.files))
 }
 
-// keptCopy is what undo has of one path, and the way there.
+// keptCopy is the saved state of one path, and the means to reach it.
 type keptCopy struct {
 	kept     KeptFile
 	files    runner.Runner

@@ -69,7 +69,7 @@ func (h *History) Conversation(id string) (c Conversation, _ error) {
 	return c, nil
 }
 
-// retell makes a conversation of the events of a run that has none stored, as those of format 1 have not.
+// retell rebuilds a conversation from a run's events, for runs that have none stored, such as those of format 1.
 func retell(run StoredRun) []conversation.Entry {
 	var talk conversation.Conversation
 	transcript := run.Transcript()
@@ -83,8 +83,8 @@ func retell(run StoredRun) []conversation.Entry {
 	return talk.TakeLog()
 }
 
-// Latest returns the newest run that the user started on a host, or for nil on this computer.
-// Unless dir is empty, the run also worked in that folder.
+// Latest returns the newest run that the user started on a host, or on this computer if host is nil. Unless dir is empty,
+// the run also worked in that folder.
 func (h *History) Latest(host *hosts.Target, dir string) (RunInfo, error) {
 	all, err := h.List()
 	if err != nil {

@@ -11,8 +11,7 @@ import (
 	"hearth/store/sealed"
 )
 
-// The limits on the copies that undo needs. No copy is dropped before its
-// time: an edit that would pass a limit is refused instead.
+// The limits on the copies that undo needs. No copy is dropped before it expires: an edit that would pass a limit is refused instead.
 const (
 	maxRunCopyBytes = 64 << 20
 	maxCopyBytes    = 512 << 20
@@ -68,7 +67,7 @@ func (h *History) checkRoom(run RunInfo) error {
 	return err
 }
 
-// tendCopies drops the copies of an ended run once their time is over, and seals those of format 1.
+// tendCopies drops the copies of an ended run once they expire, and encrypts those of format 1.
 func (h *History) tendCopies(info RunInfo) (RunInfo, error) {
 	if info.Outcome == event.Running || len(info.Files) == 0 {
 		return info, nil
@@ -107,7 +106,7 @@ func (h *History) sealCopies(info RunInfo) (RunInfo, []store.Op, error) {
 		info.Files[i].Left = key.Digest(f.Left)
 		// A copy that cannot be read here is damaged, or another process has just sealed it.
 		if content, err := plain.Get(h.records, f.Path); err == nil {
-			// The deletion has the plain value erased from the disk.
+			// The deletion makes the store erase the plain value from the disk.
 			ops = append(ops, plain.Delete(f.Path), putCopy(key, info.ID, f.Path, content))
 		}
 	}

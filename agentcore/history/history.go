@@ -1,6 +1,9 @@
-// Package history stores runs as they go: their events, what they added to their
-// conversation, and the copies of files that undo needs. All of the user's Hearth
-// processes share it. Secrets are masked before anything is stored.
+// Package history stores runs as they go: their events, what they added to their conversation, and the copies of files
+// that undo needs. All of the user's Hearth processes share it. Secrets are masked before anything is stored.
+//
+// A [Recorder] writes one run, and holds a lock file while the run lasts, so that a run whose process died can be told
+// from one that is still running. [History] lists, loads and removes runs. [History.Undo] restores files from copies that
+// were saved, encrypted, before each change; it shows the user a diff first, and checks each file again before it writes.
 package history
 
 import (
@@ -40,7 +43,7 @@ type RunInfo struct {
 	Host      string `json:"host,omitempty"`
 	Address   string `json:"address,omitempty"`
 	SSHConfig string `json:"ssh_config,omitempty"`
-	// SSHArguments are those with which the user reached the host by typing ssh. Route is the way on from there.
+	// SSHArguments are those with which the user reached the host by typing ssh. Route holds the hops after the host.
 	SSHArguments []string      `json:"ssh_arguments,omitempty"`
 	Route        route.Route   `json:"route,omitempty"`
 	Dir          string        `json:"dir"`
@@ -74,7 +77,8 @@ type KeptFile struct {
 	// Left is a keyed digest of what the run last wrote, and Mixed says that something else wrote between its edits.
 	Left  string `json:"left"`
 	Mixed bool   `json:"mixed,omitempty"`
-	// Was is set once a command has changed it, to what it was before the run. LeftAs is set if a command changed it last.
+	// Was is the file's metadata before the run; it is set once a command has changed the file. LeftAs is set if the last
+	// change was by a command.
 	Was    *snapshot.Meta `json:"was,omitempty"`
 	LeftAs *snapshot.Meta `json:"left_as,omitempty"`
 }
@@ -113,7 +117,7 @@ func eventTable(run string) store.Table[eventRecord] {
 	return store.Table[eventRecord]{Name: "run-event/" + run, Version: 1}
 }
 
-// History is the stored runs of all of the user's Hearth processes. It is safe for concurrent use.
+// History holds the stored runs of all of the user's Hearth processes. It is safe for concurrent use.
 type History struct {
 	records  *store.Store
 	dataDir  string
@@ -126,18 +130,18 @@ func New(records *store.Store, ledger func() ledger.Ledger, machines *place.Mach
 	return &History{records: records, dataDir: records.Dir(), ledger: ledger, machines: machines}
 }
 
-// lockPath names the file that a run's process holds, so that a crash lets go of it.
+// lockPath names the file that a run's process locks. A crash releases the lock.
 func (h *History) lockPath(id string) string {
 	return filepath.Join(h.dataDir, "run", "agent-"+id+".lock")
 }
 
-// settle tells a run that is under way from one whose process died.
+// settle marks a run as stopped if its process has died.
 func (h *History) settle(info RunInfo) RunInfo {
 	if info.Outcome != event.Running || lockfile.Held(h.lockPath(info.ID)) {
 		return info
 	}
 	if now, err := runTable.Get(h.records, info.ID); err == nil && now.Outcome != event.Running {
-		return now // it ended in this moment
+		return now // it has just ended
 	}
 	info.Outcome = event.Stopped
 	return info
@@ -147,7 +151,7 @@ func (h *History) settle(info RunInfo) RunInfo {
 func (h *History) List() ([]RunInfo, error) {
 	all, err := runTable.All(h.records)
 	for i, info := range all {
-		all[i], _ = h.tendCopies(h.settle(info)) // on a full disk the list still works, and the next one tries again
+		all[i], _ = h.tendCopies(h.settle(info)) // on a full disk the list still works; the next List tries again
 	}
 	slices.SortFunc(all, func(a, b RunInfo) int { return b.Started.Compare(a.Started) })
 	return all, err
@@ -233,7 +237,7 @@ func (h *History) Remove(id string) error {
 	if err := h.remove(info); err != nil {
 		return err
 	}
-	// The later runs of its conversation sent it again.
+	// The later runs of its conversation sent its text again.
 	owners := []ledger.Owner{{Run: info.ID, Quotes: []string{info.Goal}}}
 	for _, later := range thread {
 		if !later.Started.After(info.Started) {

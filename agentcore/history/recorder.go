@@ -23,7 +23,7 @@ import (
 	"hearth/store"
 )
 
-// WriteError says that the store took no more of a run.
+// WriteError means that the store failed to write part of a run.
 type WriteError struct{ error }
 
 func (e WriteError) Unwrap() error { return e.error }
@@ -79,14 +79,14 @@ func (r *Recorder) Begin(s event.Started) error {
 		r.Close()
 		return r.broken
 	}
-	_ = r.history.prune() // old runs that stay must not stop new ones
+	_ = r.history.prune() // a failure to prune must not block new runs
 	return nil
 }
 
 // Close says that the run is no longer under way.
 func (r *Recorder) Close() {
 	if r.lock != nil {
-		_ = os.Remove(r.lock.Path()) // if it stays, it is unlocked, which means the same
+		_ = os.Remove(r.lock.Path()) // a leftover file is unlocked, which means the same
 		r.lock.Close()
 		r.lock = nil
 	}

@@ -44,12 +44,12 @@ type UndoChoice int
 // The choices.
 const (
 	UndoNothing   UndoChoice = iota
-	UndoUnchanged            // leaves the files that are Changed, which can still be undone later
+	UndoUnchanged // skips the files that are Changed, which can still be undone later
 	UndoAll
 )
 
-// Undo restores the files that a run edited, as far as decide allows; that is called once, before anything is written.
-// id is as for Find. The questions of a login and of sudo go to the ask.Asker of ctx.
+// Undo restores the files that a run edited, as far as decide allows; decide is called once, before anything is written.
+// id is as for Find. Login and sudo prompts go to the ask.Asker of ctx.
 func (h *History) Undo(ctx context.Context, id string, decide func(Undo) UndoChoice) (Undo, error) {
 	run, err := h.Load(id)
 	u := Undo{Run: run.RunInfo}
@@ -81,7 +81,7 @@ func (h *History) Undo(ctx context.Context, id string, decide func(Undo) UndoCho
 
 	var restorers []restorer
 	for _, f := range run.Files {
-		if !run.Sealed { // a full disk has kept it in format 1
+		if !run.Sealed { // a full disk prevented the migration from format 1
 			f.Left = key.Digest(f.Left)
 		}
 		kept := keptCopy{kept: f, files: where.Files(f.Sudo), key: key}
@@ -106,7 +106,7 @@ func (h *History) Undo(ctx context.Context, id string, decide func(Undo) UndoCho
 		}
 		if f.Restored {
 			u.Run.Files = slices.Delete(slices.Clone(u.Run.Files), i, i+1)
-			// On a full disk the files still come first; a copy that stays only finds its file restored.
+			// Restoring files takes priority on a full disk. If a copy cannot be deleted, a later undo finds its file already restored.
 			err = errors.Join(err, h.records.Batch(copyTable(run.ID).Delete(run.Files[i].Path), runTable.Put(run.ID, u.Run)))
 		}
 	}
@@ -148,17 +148,17 @@ func (h *History) Host(ctx context.Context, run RunInfo) (*hosts.Target, error) 
 	return &target, nil
 }
 
-// restorer puts one path back.
+// restorer restores one path.
 type restorer interface {
 	look(context.Context) UndoFile
-	// restore looks again, so that it never overwrites a change that the user was not shown.
+	// restore reads the path again, so that it never overwrites a change that the user was not shown.
 	restore(ctx context.Context, shown UndoFile, force bool) UndoFile
 }
 
-// fileRestorer puts back a file that only edits have changed.
+// fileRestorer restores a file that only edits have changed.
 type fileRestorer struct {
 	keptCopy
-	seen edit.Change // by look
+	seen edit.Change // set by look
 }
 
 func (r *fileRestorer) look(ctx context.Context) UndoFile {

@@ -14,7 +14,7 @@ import (
 	"hearth/agentcore/render/document"
 )
 
-// maxPDF is some thousand pages.
+// maxPDF bounds a PDF export at a few thousand pages.
 const maxPDF = 4_000_000
 
 // Formats lists the formats that a journal is exported in.

@@ -1,8 +1,12 @@
-// Package journal keeps the records of panes that the user asked for: commands,
-// output, and a card for each run of the agent, all masked.
+// Package journal keeps the records of panes that the user asked for: commands, output, and a card for each run of the
+// agent, all masked.
 //
-// A journal is a folder of files and not records in the store, so that what is
-// deleted is gone at once, and a crash costs at most the last line.
+// A journal is a folder of files and not records in the store, so that what is deleted is gone at once, and a crash costs
+// at most the last line.
+//
+// A [Recorder] copies a pane's transcript on its own goroutine, masks it, and appends each [Entry] as a line to the
+// journal's newest part file. At the size limit the oldest part is deleted. [Store] lists, loads, searches, summarises and
+// removes journals.
 package journal
 
 import (
@@ -67,7 +71,7 @@ type Info struct {
 	Updated   time.Time `json:"updated"`
 	Bytes     int64     `json:"bytes"`
 	Recording bool      `json:"recording"`
-	// Trimmed says that the size limit has taken its start.
+	// Trimmed means that the oldest entries were deleted to stay within the size limit.
 	Trimmed bool `json:"trimmed"`
 	// Problem says why it cannot be read.
 	Problem string `json:"problem,omitempty"`
@@ -75,19 +79,19 @@ type Info struct {
 	parts []string // the oldest first
 }
 
-// Journal is all of one.
+// Journal is a whole journal, loaded into memory.
 type Journal struct {
 	Info
 	Summary Summary `json:"summary,omitzero"`
 	Entries []Entry `json:"entries"`
-	// Chats holds the chat of each Agent entry by its run, as far as one is left.
+	// Chats holds the chat of each Agent entry by its run, if the chat still exists.
 	Chats map[string]*chat.Chat `json:"-"`
 }
 
 // ErrNotFound says that no journal has the ID.
 var ErrNotFound = errors.New("there is no such journal; `hearth journal list` shows them")
 
-// Store is the journals. It is safe for concurrent use, and its methods wait for the disk.
+// Store holds the journals. It is safe for concurrent use, and its methods wait for the disk.
 type Store struct{ Core *agentcore.Core }
 
 func (s Store) chats() chat.Store { return chat.Store{Core: s.Core} }
@@ -105,7 +109,7 @@ func (s Store) List() (all []Info, _ error) {
 		return nil, nil
 	}
 	for _, folder := range folders {
-		// One without a header is being made or removed.
+		// A folder without a header is being created or removed.
 		if info, err := s.describe(folder.Name()); folder.IsDir() && !errors.Is(err, fs.ErrNotExist) {
 			if err != nil {
 				info.Title, info.Problem = "Unreadable", err.Error()
@@ -200,7 +204,7 @@ func (s Store) read(id string, parts ...string) ([]Entry, error) {
 	entries := []Entry{}
 	for _, part := range parts {
 		data, err := os.ReadFile(s.path(id, part))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) { // the size limit may just have taken it
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // the part may just have been deleted for the size limit
 			return nil, err
 		}
 		for line := range strings.Lines(string(data)) {

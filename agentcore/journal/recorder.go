@@ -25,9 +25,9 @@ import (
 )
 
 const (
-	// pace is how long output gathers before it is written, and so what a crash can cost.
+	// pace is how long output is buffered before it is written, and so how much a crash can lose.
 	pace = 500 * time.Millisecond
-	// parts is how many files share the size limit. The oldest goes whole.
+	// parts is how many files share the size limit. The oldest is deleted as a whole.
 	parts = 8
 	// maxEntry is the size past which the next line starts another entry.
 	maxEntry = 16 << 10
@@ -51,7 +51,7 @@ type Recorder struct {
 	limit int64
 	runs  []event.Event // Started and Ended
 
-	// Of the goroutine:
+	// Only the recorder's goroutine uses these fields.
 	stream      mask.Stream
 	secrets     mask.Known
 	secretsRead time.Time
@@ -85,7 +85,7 @@ func (s Store) Record(pane *sessions.Pane, title string, settings config.Journal
 	return r, nil
 }
 
-// room refuses another journal past the limit for all of them. None is deleted for it, as the user chose to keep each.
+// room refuses a new journal if all journals together are past their limit. It deletes none, since the user chose to keep each.
 func (s Store) room(settings config.Journal) error {
 	all, err := s.List()
 	var total int64
@@ -98,14 +98,14 @@ func (s Store) room(settings config.Journal) error {
 	return err
 }
 
-// Apply takes changed settings.
+// Apply applies changed settings.
 func (r *Recorder) Apply(settings config.Journal) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.limit = int64(settings.MaxMB) * 1_000_000
 }
 
-// Note takes any event of a run in the pane.
+// Note passes the recorder an event of a run in the pane.
 func (r *Recorder) Note(e event.Event) {
 	switch e.(type) {
 	case event.Started, event.Ended:
@@ -119,10 +119,10 @@ func (r *Recorder) Note(e event.Event) {
 	}
 }
 
-// Stop has the rest written, and the journal closed.
+// Stop asks the recorder to write what is left and close the journal.
 func (r *Recorder) Stop() { r.stop() }
 
-// Wait returns once the journal is closed, with why if that was not for Stop.
+// Wait blocks until the journal is closed. It returns the cause, unless that was Stop.
 func (r *Recorder) Wait() error {
 	<-r.done
 	return r.err
@@ -176,7 +176,7 @@ func (r *Recorder) await() (last bool) {
 func (r *Recorder) readSecrets() {
 	interval := 10 * time.Second
 	if r.pane.Host() != "" {
-		interval = time.Minute // each time runs a command there
+		interval = time.Minute // each read runs a command on the pane's machine
 	}
 	at := location{r.pane.ReportedDirectory(), r.pane.Machine() != nil}
 	if at == r.secretsOf && time.Since(r.secretsRead) < interval {
@@ -192,7 +192,7 @@ type location struct {
 	reachable bool
 }
 
-// refreshMasker follows the user's pattern. A password stays known after its connection has ended.
+// refreshMasker picks up changes to the user's pattern. A password stays known after its connection has ended.
 func (r *Recorder) refreshMasker() error {
 	r.readSecrets()
 	masker, err := r.shelf.Core.Gateway.Masker()
@@ -222,7 +222,7 @@ func (r *Recorder) flush(last bool) error {
 	return nil
 }
 
-// entries masks each stretch of one kind whole, and only then divides it.
+// entries masks each run of lines of one kind as a whole, and only then splits it into entries.
 func (r *Recorder) entries(lines []vt.TranscriptLine) (entries []Entry) {
 	for len(lines) > 0 {
 		kind := lines[0].Kind
@@ -249,7 +249,7 @@ func (r *Recorder) entries(lines []vt.TranscriptLine) (entries []Entry) {
 	return entries
 }
 
-// cards also makes one for a run that began before the journal.
+// cards turns run events into Agent entries, also for a run that began before the journal.
 func (r *Recorder) cards(events []event.Event) (cards []Entry) {
 	for _, noted := range events {
 		var id string

@@ -14,14 +14,14 @@ import (
 const question = "This is the journal of a terminal session. Summarize it for a colleague, in a few short points: " +
 	"what was done, what was changed, what failed, and what is left open. Say only what the journal shows."
 
-// Summary is a model's, and safe to display.
+// Summary is a model's summary of a journal. It is safe to display.
 type Summary struct {
 	Text    string    `json:"text"`
 	Time    time.Time `json:"time"`
 	Profile string    `json:"profile"`
-	// Covers is the journal's Updated when it was read.
+	// Covers is the journal's Updated time when it was summarised.
 	Covers time.Time `json:"covers"`
-	// Notes say, for one, that the model saw only a part.
+	// Notes say, for example, that the model saw only a part.
 	Notes []string `json:"notes,omitempty"`
 }
 

@@ -1,5 +1,5 @@
-// Package modeltest shows how well a model does as the agent. It asks a few questions about files that it makes up,
-// and checks the answers. Every command runs in the sandbox, whatever the gate makes of it.
+// Package modeltest shows how well a model does as the agent. It asks a few questions about files that it makes up, and
+// checks the answers. Every command runs in the sandbox, whatever the gate's verdict is.
 package modeltest
 
 import (
@@ -38,7 +38,7 @@ type Result struct {
 	Took           time.Duration
 }
 
-// Progress is told of each question, before it is asked and after.
+// Progress is notified of each question, before it is asked and after.
 type Progress struct {
 	Asking   func(number, of int)
 	Answered func(Result)
@@ -119,7 +119,7 @@ func put(ctx context.Context, a *agent.Agent, profile string, q question, dir st
 	return result, nil
 }
 
-// confined is this computer, where nothing can be written and nothing reaches the network or another program.
+// confined runs commands on this computer without write access, the network or access to other programs.
 type confined struct{ runner.Local }
 
 var errReadOnly = errors.New("the test changes no file")

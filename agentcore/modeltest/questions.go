@@ -19,7 +19,7 @@ func (q question) isRight(answer string) bool {
 	return regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(q.want) + `\b`).MatchString(answer)
 }
 
-// questions have other answers each time, so that no model can know them.
+// questions generates questions whose answers differ each time, so that no model can know them.
 func questions() []question {
 	return []question{findSetting(), countLines(), largestFile(), commonestValue(), failureCause(), sumColumn()}
 }

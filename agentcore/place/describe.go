@@ -11,8 +11,8 @@ import (
 
 const systemCommand = `echo "${SHELL##*/}"; sed -n 's/^PRETTY_NAME=//p' /etc/os-release 2>/dev/null | tr -d '"'; uname -sm`
 
-// System names a machine's operating system, such as "Debian GNU/Linux 12 (bookworm), Linux x86_64", and the
-// account's login shell. Both are empty if the machine does not tell within a moment.
+// System names a machine's operating system, such as "Debian GNU/Linux 12 (bookworm), Linux x86_64", and the account's
+// login shell. Both are empty if the machine does not answer quickly.
 func System(ctx context.Context, machine runner.Commander) (system, shell string) {
 	const limit = 2 * time.Second
 	if local, ok := machine.(runner.Local); ok && local.UsesPowerShell() {

@@ -15,7 +15,7 @@ import (
 	"hearth/sessions/runner"
 )
 
-// listVariables prints what `env -0` does, which not every system has. It starts no program.
+// listVariables prints the same as `env -0`, which not every system has. It starts no program.
 const listVariables = `export -p | while IFS= read -r hearth_line; do
 	hearth_name=${hearth_line%%=*}
 	hearth_name=${hearth_name##* }
@@ -24,8 +24,8 @@ const listVariables = `export -p | while IFS= read -r hearth_line; do
 done 2>/dev/null
 `
 
-// ReadEnvironment sets Env to the given variables, or for nil to those that the machine gives a command.
-// It adds their secrets to known, and does what ReadSecretFiles does.
+// ReadEnvironment sets Env to the given variables, or, if they are nil, to those that the machine gives a command. It adds
+// their secrets to known, and does what ReadSecretFiles does.
 func (p *Place) ReadEnvironment(ctx context.Context, given runner.Env, known *mask.Known) (err error) {
 	p.Env = given
 	if given != nil || p.Runner == nil {
@@ -63,7 +63,7 @@ func ReadEnvironment(ctx context.Context, machine runner.Commander, dir string, 
 		return nil, fmt.Errorf("looking at the session: %w", err)
 	}
 	listing.Read(known, files)
-	// What a shell warns of as it starts, such as a missing locale, stands before the first variable.
+	// A shell's start-up warnings, such as a missing locale, come before the first variable.
 	first, _, _ := strings.Cut(variables, "=")
 	return runner.ParseEnv(variables[strings.LastIndexByte(first, '\n')+1:]), nil
 }

@@ -15,7 +15,7 @@ import (
 	"hearth/store/vault"
 )
 
-// Machines reaches this computer and the hosts. It is safe for concurrent use.
+// Machines opens places on this computer and the hosts. It is safe for concurrent use.
 type Machines struct {
 	Hosts    *hosts.Store
 	Vault    *vault.Vault
@@ -28,12 +28,12 @@ type Machines struct {
 type Permit struct {
 	// Profile is the host's own, if it has one.
 	Profile string
-	// AdviceOnly says that the agent is disabled there. It may answer and plan, without so much as a login.
+	// AdviceOnly says that the agent is disabled there. It may answer and plan, but does not even log in.
 	AdviceOnly bool
 }
 
-// Permit says what the agent may do on a host, or for nil on this computer. Where it is
-// disabled, that is a *hosts.DisabledError, unless the caller wants no more than advice.
+// Permit returns what the agent may do on a host, or on this computer if host is nil. If the agent is disabled there, it
+// returns a *hosts.DisabledError, unless the caller only wants advice.
 func (m *Machines) Permit(ctx context.Context, host *hosts.Target, wantsAdvice bool) (Permit, error) {
 	if host == nil {
 		return Permit{}, nil
@@ -61,8 +61,7 @@ type Address struct {
 	Dir string
 }
 
-// Open connects to a place, and adds the passwords that it comes to know to secrets.
-// The questions of a login go to the ask.Asker of ctx.
+// Open connects to a place, and adds the passwords that it learns to secrets. Login prompts go to the ask.Asker of ctx.
 func (m *Machines) Open(ctx context.Context, at Address, secrets *mask.Known) (*Place, error) {
 	if at.Host == nil && len(at.Route) == 0 {
 		p := m.Unopened(nil, at.Dir)
@@ -89,7 +88,7 @@ func (m *Machines) Open(ctx context.Context, at Address, secrets *mask.Known) (*
 	return p, nil
 }
 
-// Reach is Open for work that no model has a part in, and that needs no shell on a host.
+// Reach is like Open, for work that involves no model and needs no shell on a host.
 func (m *Machines) Reach(ctx context.Context, at Address) (*Place, error) {
 	p, _, err := m.reach(ctx, at)
 	return p, err

@@ -17,7 +17,7 @@ import (
 	"hearth/sessions/runner"
 )
 
-// The bounds of a glance. A slow model takes a second to read fifty bytes.
+// Limits on looking at a goal's paths. A slow model takes a second to read fifty bytes.
 const (
 	glanceLimit = 2 * time.Second
 	mostWords   = 100
@@ -27,7 +27,7 @@ const (
 	mostLines   = 6
 	sampleLines = 2
 	sampleWidth = 120
-	smallFile   = 700 // one that the goal names is shown whole
+	smallFile   = 700 // a named file up to this size is shown whole
 	headSize    = 2000
 	editSize    = 30 << 10 // how much of a file is searched for the lines to change
 )
@@ -38,14 +38,14 @@ type Purpose int
 // The purposes.
 const (
 	ToRead Purpose = iota
-	// ToCount shows no file whole, since a model then counts in its head, and badly.
+	// ToCount shows no file whole, since a model then counts by itself, and gets it wrong.
 	ToCount
 	ToEdit
-	// ToManage is for a change of files as wholes.
+	// ToManage is for a change to whole files, and not to their text.
 	ToManage
 )
 
-// Glance is what Hearth has seen of the paths that a goal names.
+// Glance is what Hearth found at the paths that a goal names.
 type Glance struct {
 	// Paths are those that exist, as a command must spell them.
 	Paths []string
@@ -54,7 +54,7 @@ type Glance struct {
 	// Content is all of File, if that is short. Broken says that it does not parse.
 	Content string
 	Broken  bool
-	// HidesRemarks says that Text lacks the comments in prose of Content.
+	// HidesRemarks means that Text omits the prose comments of Content.
 	HidesRemarks bool
 	// Mentioned are the lines of File that a goal to edit it seems to mean.
 	Mentioned []string
@@ -67,7 +67,7 @@ type Glance struct {
 }
 
 // glanceFunctions print "=PATH" and some of its files: at for a path, and named for a name somewhere below the folder.
-// PRUNED stands for the folders that are left out.
+// PRUNED is a placeholder for the folders that are left out.
 const glanceFunctions = `at() { [ -e "$1" ] || return; echo "=$1"; find -H "$1" -maxdepth 4 PRUNED -type f -print | head -n 40; }
 named() { at "./$1" || find . -maxdepth 4 PRUNED -name "$1" -print | head -n 1 | while IFS= read -r p; do at "$p"; done; }
 ending() { echo "=."; find . -maxdepth 4 PRUNED -type f -name "*$1" -print | head -n 40; }
@@ -244,10 +244,10 @@ func clipped(lines []string, most int) (short []string) {
 	return short
 }
 
-// read returns what a script of Hearth's has printed within the time of a glance.
+// read returns what one of Hearth's scripts prints within glanceLimit.
 func (p *Place) read(ctx context.Context, script string) string {
 	var output text.Capture
-	// What it leaves out, the model can look for itself.
+	// Errors are ignored: the model can look up whatever is missing.
 	_, _ = p.Runner.Run(ctx, runner.Command{Line: script, Dir: p.Dir, Limit: glanceLimit, Sandboxed: true, SystemOnly: true}, &output)
 	return output.String()
 }

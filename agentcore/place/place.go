@@ -1,8 +1,10 @@
 // Package place is where a run acts: a machine, an account and a folder.
 //
-// [Machines] opens a [Place], on this computer or over SSH, and decides whether
-// the agent may work there at all. The Place then runs commands and reads and
-// writes files, as the user or through sudo.
+// [Machines] opens a [Place], on this computer or over SSH, and decides whether the agent may work there at all. The Place
+// then runs commands and reads and writes files, as the user or through sudo.
+//
+// A Place holds its SSH connection until the last [Place.Release]. [Place.Probe] finds out the account, the system and
+// whether sudo and a sandbox are available. [Place.Authenticate] gets a sudo password, which is kept only in memory.
 package place
 
 import (
@@ -26,17 +28,17 @@ import (
 type Place struct {
 	// Host is nil for this computer.
 	Host *hosts.Target
-	// Route leads on from there, to another account, a container or a further host.
+	// Route continues from Host to another account, a container or a further host.
 	Route route.Route
 	Dir   string
-	// Env is the variables of the user's shell, which the model's commands get. Hearth's own scripts do not.
+	// Env is the variables of the user's shell, which the model's commands get. Hearth's own scripts do not get them.
 	Env runner.Env
 	// Runner is nil where the agent is disabled, and only gives advice.
 	Runner runner.Runner
 	// Live, if set, runs the model's commands in the user's own shell.
 	Live runner.Commander
 
-	// Probe fills in these. Facts describes the place to a model.
+	// Probe sets these fields. Facts describes the place to a model.
 	Probed      event.Probed
 	Home, Facts string
 	// Chosen is the part of Facts that names the shell's targets, such as its venv.
@@ -75,8 +77,8 @@ func (p *Place) CheckAllowed(ctx context.Context) error {
 	return err
 }
 
-// UsesPowerShell reports whether commands are PowerShell's. On Windows no runner of
-// this computer, however it is wrapped, gets the verdicts meant for sh.
+// UsesPowerShell reports whether commands are PowerShell's. On Windows that is true for every local runner, however it is
+// wrapped, so verdicts meant for sh never apply there.
 func (p *Place) UsesPowerShell() bool {
 	local, ok := p.Runner.(runner.Local)
 	return ok && local.UsesPowerShell() || runtime.GOOS == "windows" && p.Host == nil && len(p.Route) == 0

@@ -15,8 +15,8 @@ import (
 	"hearth/sessions/runner/sudo"
 )
 
-// probeCommand needs only a POSIX sh. File names come last, so that none can pose as an earlier line.
-// What changes least comes first, for the cache of the model's server.
+// probeCommand needs only a POSIX sh. File names come last, so that none can imitate an earlier line. What changes least
+// comes first, for the cache of the model's server.
 const probeCommand = `echo "user: $(id -un 2>/dev/null || id -u)"; echo "host: $(uname -n)"; echo "home: $HOME"; echo "kernel: $(uname -sm)"
 sed -n 's/^PRETTY_NAME=/system: /p' /etc/os-release 2>/dev/null
 ` + installedCommand + `
@@ -32,7 +32,7 @@ func (p *Place) BareFacts() string {
 	return bare
 }
 
-// WithoutSudo is facts without a word of sudo. A small model that has read the word uses it for everything.
+// WithoutSudo removes every mention of sudo from facts. A small model that has seen the word uses it for everything.
 func WithoutSudo(facts string) string {
 	if strings.HasPrefix(facts, "sudo: ") {
 		_, facts, _ = strings.Cut(facts, "\n")
@@ -53,7 +53,7 @@ var sudoFacts = map[sudo.Access]string{
 
 const sudoAvailable = "available as sudo -n; use it only where it is needed"
 
-// Look says what a probe finds out besides the basics.
+// Look selects what a probe checks besides the basics.
 type Look struct{ Sudo, Sandbox bool }
 
 // Probe finds out what the place is like, and emits that.

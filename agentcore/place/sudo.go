@@ -33,7 +33,8 @@ func (m *Machines) Passwords() (all []string) {
 	return all
 }
 
-// account comes from the user's own settings, so that no host can claim another's password.
+// account returns the cache key for a sudo password. It comes from the user's own settings, so that no host can claim
+// another's password.
 func (p *Place) account() string {
 	if p.Host == nil {
 		return p.Route.String()
@@ -43,11 +44,11 @@ func (p *Place) account() string {
 
 // PasswordRequest says how to ask for the sudo password.
 type PasswordRequest struct {
-	// Need is what it is for.
+	// Need tells the user what the password is for.
 	Need string
 	// Recall tries the password that is kept for the session first, and Remember keeps this one.
 	Recall, Remember bool
-	// Asking, if set, is called before each question.
+	// Asking, if set, is called before each prompt.
 	Asking func(attempt int)
 }
 
@@ -138,7 +139,7 @@ func (p *Place) Files(asRoot bool) runner.Runner {
 	return p.Runner
 }
 
-// Elevate readies sudo in a place that was not probed. It does nothing where sudo needs no password or is of no use.
+// Elevate prepares sudo in a place that was not probed. It does nothing where sudo needs no password or is of no use.
 func (p *Place) Elevate(ctx context.Context, need string) (err error) {
 	if p.Probed.Sudo == "" {
 		p.Probed.Sudo, err = sudo.Probe(ctx, p.Runner)

@@ -27,13 +27,14 @@ type Blocks struct {
 	File string
 	// Lines, if set, are those of File. The model must then pick one, and say what replaces it.
 	Lines []string
-	// Uncomments says that the goal wants a setting in force, and MayComment that it is about comments.
+	// Uncomments means that the goal is to enable a commented-out setting. MayComment means that the goal is about comments.
 	Uncomments, MayComment bool
-	// Shown, if set, reports whether a text stands in a file or an output. A sentence with a block of such text quotes it.
+	// Shown, if set, reports whether a text appears in a file or an output. A block of such text after a sentence is treated
+	// as a quotation.
 	Shown func(text string) bool
 }
 
-// answerSchema holds a model to an answer where asking for one has not helped.
+// answerSchema forces a model to answer when asking has not worked.
 const answerSchema = `{"type":"object","properties":{"answer":{"type":"string","minLength":1,"maxLength":1999}},` +
 	`"required":["answer"],"additionalProperties":false}`
 
@@ -77,7 +78,7 @@ func withoutEchoes(messages []conversation.Message) []conversation.Message {
 	return messages
 }
 
-// write leaves out what the model said around a block, so that it does not go on like that.
+// write omits the prose that the model wrote around a block, so that it does not keep writing such prose.
 func (b Blocks) write(r *conversation.Reply) string {
 	if len(r.Calls) == 0 && r.Text == "" {
 		return orNoReply(r.Raw)
@@ -109,7 +110,7 @@ func marked(sign, lines string) string {
 	return sign + strings.ReplaceAll(strings.TrimSuffix(lines, "\n"), "\n", "\n"+sign)
 }
 
-// Describe explains those of the tools that the system prompt has no form for, or is empty.
+// Describe describes the tools that the system prompt does not cover, or is empty.
 func (Blocks) Describe(tools []inference.ToolSpec) string {
 	lines := toolLines(tools, Shell, Edit)
 	if lines == "" {
@@ -118,7 +119,7 @@ func (Blocks) Describe(tools []inference.ToolSpec) string {
 	return "You may also use a tool, with its arguments as JSON:\n" + block{kind: "tool", name: "NAME", body: "{…}"}.String() + "\n" + lines
 }
 
-// finalMark matches the start of an answer. Further down, a line such as "Blocked: 3" is part of one.
+// finalMark matches the start of an answer. Further down, a line such as "Blocked: 3" is just part of the answer.
 var finalMark = regexp.MustCompile(`(?:\A[\s*#]*(?i:answer|blocked)|(?m:^)[ \t*#]*(?:ANSWER|BLOCKED|(?i:final answer)|\*\*Answer))\**:(?:\*\*)?`)
 
 // intends matches the words with which a model announces a command of its own.
@@ -213,7 +214,7 @@ func (b block) calls() ([]conversation.Call, error) {
 	}
 	var calls []conversation.Call
 	for _, h := range hunks(b.body) {
-		if h.old == "" { // which would replace the whole file
+		if h.old == "" { // an empty old text would replace the whole file
 			return nil, errors.New("an edit needs a line of the file, after a -")
 		}
 		calls = append(calls, editCall(b.name, h.old, h.new))

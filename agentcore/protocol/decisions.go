@@ -55,7 +55,7 @@ func (d Decisions) forms(offer Offer) decision.Forms {
 	return forms
 }
 
-// asDecision writes a reply that was made under another protocol as this one would have it.
+// asDecision rewrites a reply from another protocol as a JSON decision.
 func asDecision(r *conversation.Reply) string {
 	if r.Raw != "" || len(r.Calls) == 0 {
 		return orNoReply(cmp.Or(r.Raw, r.Text))
@@ -68,7 +68,7 @@ func asDecision(r *conversation.Reply) string {
 	return strings.Join(objects, "\n")
 }
 
-// Describe explains those of the tools that the system prompt has no form for, or is empty.
+// Describe describes the tools that the system prompt does not cover, or is empty.
 func (Decisions) Describe(tools []inference.ToolSpec) string {
 	lines := toolLines(tools, Shell, Edit, WebSearch, WebRead)
 	if lines == "" {

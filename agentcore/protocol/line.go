@@ -10,14 +10,14 @@ import (
 	"hearth/agentcore/conversation"
 )
 
-// lineSchema holds a model to the change of one line, which cannot miss.
+// lineSchema restricts the model to replacing one of the listed lines, so the edit always matches.
 const lineSchema = `{"type":"object","properties":{"old":{"type":"string","enum":%s},` +
 	`"new":{"type":"string","minLength":1,"maxLength":999}},"required":["old","new"],"additionalProperties":false}`
 
 const commentMarks = "#; "
 
-// choices is how the model is offered the Lines. If there is just one and that is commented out, it is
-// offered without its mark, since a model that sees the mark keeps it.
+// choices returns the Lines as they are offered to the model. A single commented-out line is offered without its comment
+// mark, since a model that sees the mark keeps it.
 func (b Blocks) choices() []string {
 	if len(b.Lines) == 1 && strings.TrimLeft(b.Lines[0], commentMarks) != "" && b.Uncomments {
 		return []string{strings.TrimLeft(b.Lines[0], commentMarks)}
@@ -38,7 +38,7 @@ func (b Blocks) lineEdit(choice, with string) (Move, error) {
 	setting := trailingComment().ReplaceAllString(choice, "")
 	inForce := choice == strings.TrimLeft(choice, commentMarks)
 	if inForce && !b.MayComment {
-		// Nobody means to give a setting a new value and to comment it out as well.
+		// A model that gives a setting a new value does not also mean to comment it out.
 		if !strings.HasPrefix(squeeze(bare), squeeze(setting)) {
 			with = bare
 		}

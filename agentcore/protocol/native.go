@@ -16,7 +16,7 @@ import (
 type Native struct {
 	// MayGiveUp offers a tool that ends the run as blocked.
 	MayGiveUp bool
-	// Tools are those whose calls count even if the server has left them in the reply's text.
+	// Tools are the tools whose calls are recognised even if the server left them in the reply's text.
 	Tools []inference.ToolSpec
 }
 
@@ -120,7 +120,7 @@ func readCalls(reply inference.Reply) (Move, error) {
 		return Move{}, errors.New("a call is not complete")
 	case len(reply.Calls) == 1 && last.Name == giveUp.Name:
 		var arguments struct{ Reason string }
-		_ = json.Unmarshal([]byte(last.Arguments), &arguments) // it gives up all the same
+		_ = json.Unmarshal([]byte(last.Arguments), &arguments) // the model gives up even if the arguments are invalid
 		return Move{Reply: conversation.Reply{Text: cmp.Or(arguments.Reason, reply.Text, "The goal cannot be reached.")}, Blocked: true}, nil
 	}
 	move := Move{Reply: conversation.Reply{Text: strings.TrimSpace(reply.Text), Thoughts: reply.Thoughts}}

@@ -1,10 +1,8 @@
-// Package protocol is how a model asks for a tool.
+// Package protocol defines how a model asks for a tool.
 //
-// [Native] uses the tool calls of the model's server. Without those, a small
-// model writes [Blocks] of Markdown, and any other writes [Decisions]: one JSON
-// object a reply, held to a schema.
-// [Plain] offers no tools at all. Each can show a conversation that began under
-// another, so a conversation can change its model at any turn.
+// [Native] uses the tool calls of the model's server. Without those, a small model writes [Blocks] of Markdown, and any
+// other writes [Decisions]: one JSON object per reply, constrained by a schema. [Plain] offers no tools at all. Each can
+// render a conversation that began under another, so a conversation can change its model at any turn.
 package protocol
 
 import (
@@ -38,7 +36,7 @@ type Offer struct {
 // Step narrows an Offer.
 type Step int
 
-// The steps. Native cannot hold a model to LookFirst and OneCall.
+// The steps. Native cannot enforce LookFirst and OneCall.
 const (
 	AnyStep   Step = iota
 	LookFirst      // one command, and nothing else
@@ -46,14 +44,14 @@ const (
 	AnswerNow
 )
 
-// Move is a reply that was understood. Without Calls, its Text is the answer.
+// Move is a parsed reply. Without Calls, its Text is the answer.
 type Move struct {
 	conversation.Reply
 	// Blocked says that the model gives up.
 	Blocked bool
 }
 
-// The names of the tools that a decision has a form of its own for.
+// The names of the tools that have their own fields in a decision.
 const (
 	Shell     = "shell"
 	Edit      = "edit"
@@ -91,7 +89,7 @@ func textMessages(system string, messages []conversation.Message, write func(*co
 	return all
 }
 
-// toolLines describes the tools, one a line, but for those that are known.
+// toolLines describes the tools, one per line, except the known ones.
 func toolLines(tools []inference.ToolSpec, known ...string) string {
 	var lines []string
 	for _, spec := range tools {

@@ -6,10 +6,10 @@ import (
 	"hearth/inference"
 )
 
-// longestLine is the length of a command's line, in bytes, past which a small model has lost its way.
+// longestLine is the length of a command's line, in bytes, past which a small model is assumed to be producing garbage.
 const longestLine = 500
 
-// endsEarly spares a slow model the text that nobody would read: what follows a block, and a reply that runs away.
+// endsEarly stops a slow model from generating text that would be discarded: anything after a block, or a runaway reply.
 func endsEarly(text string) inference.Finish {
 	before, first, found := cutBlock(text)
 	acts := found && first.isAction() && !finalMark.MatchString(before)

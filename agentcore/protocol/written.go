@@ -12,8 +12,8 @@ import (
 
 var callMarkup = regexp.MustCompile(`^(\s|</?tool_call>|` + "```(json)?" + `)*`)
 
-// withWrittenCalls takes a reply whose text is nothing but calls for those calls. A server leaves them
-// there if it accepts tools, but does not know the form in which its model writes them.
+// withWrittenCalls turns a reply whose text consists only of tool calls into real calls. A server leaves calls in the text
+// if it accepts tools but does not know the format in which its model writes them.
 func (n Native) withWrittenCalls(reply inference.Reply) inference.Reply {
 	var calls []inference.ToolCall
 	for rest := reply.Text; ; {

@@ -13,14 +13,14 @@ import (
 )
 
 const (
-	// grace is how late a time may be found and still count as met.
+	// grace is how late a run may start and still count as on time.
 	grace = 2 * time.Minute
-	// mostCounted keeps a job for every second from holding up a start after a year's rest.
+	// mostCounted bounds the missed times that are counted, so that a job that is due every second cannot delay start-up after a year.
 	mostCounted = 10_000
 )
 
-// claim is the right to one run of a job. It is on disk, together with the job's next time, before any of the run
-// happens. So no two processes have the same one, and one that is killed leaves nothing to be run again.
+// claim is the right to one run of a job. It is stored, together with the job's next due time, before the run starts. So
+// no two processes claim the same run, and a run whose process is killed is not repeated.
 type claim struct {
 	job  Job
 	run  Run
@@ -32,11 +32,11 @@ type ledger struct {
 	job     Job
 	history []Run
 	ops     []store.Op
-	// noted are the entries that this has added or ended.
+	// noted are the entries that this transaction has added or ended.
 	noted []Run
 }
 
-// open also records the runs whose process has died.
+// open loads a job and its history, and records the runs whose process has died.
 func (b Store) open(name string) (*ledger, error) {
 	j, err := b.Find(name)
 	if err != nil {
@@ -52,7 +52,7 @@ func (b Store) open(name string) (*ledger, error) {
 }
 
 func (b Store) tidyAfter(r Run) {
-	_, _ = os.Remove(b.lockPath(r)), os.Remove(b.stopPath(r)) // what stays is unlocked, and read by nobody
+	_, _ = os.Remove(b.lockPath(r)), os.Remove(b.stopPath(r)) // a leftover file is unlocked, and never read
 }
 
 // put writes an entry, which is new unless it has a number.
@@ -64,7 +64,7 @@ func (l *ledger) put(r Run) Run {
 		}
 		l.history = slices.Insert(l.history, 0, r)
 	}
-	// A job that fails in the same way every minute is news once.
+	// A job that keeps failing in the same way sets its Notice only once.
 	before := slices.IndexFunc(l.history, func(o Run) bool { return o.Number < r.Number && o.Swarm != "" && !o.Due.IsZero() })
 	if r.Outcome.Failure() && !r.Due.IsZero() && (before < 0 || l.history[before].Outcome != r.Outcome || l.history[before].Summary != r.Summary) {
 		l.job.Notice = fmt.Sprintf("%s: %s", r.Outcome, r.Summary)
@@ -101,7 +101,7 @@ func (b Store) begin(l *ledger, due, now time.Time) (*claim, error) {
 	return &claim{l.job, r, lock}, nil
 }
 
-// claimDue deals with a job's times up to now. It returns a claim if one of them is to run, and the entries that it wrote.
+// claimDue handles a job's due times up to now. It returns a claim if one of them is to run, and the entries that it wrote.
 func (b Store) claimDue(id string, now time.Time) (c *claim, noted []Run, _ error) {
 	err := b.alone(func() error {
 		l, err := b.open(id)

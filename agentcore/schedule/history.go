@@ -22,7 +22,7 @@ const (
 	Done          Outcome = "done"
 	Failed        Outcome = "failed"
 	NeedsApproval Outcome = "needs approval"
-	Blocked       Outcome = "blocked" // by a locked vault, a login's question, a disabled host or the policy; or the model gave up
+	Blocked       Outcome = "blocked" // by a locked vault, a login prompt, a disabled host or the policy; or the model gave up
 	TimedOut      Outcome = "timed out"
 	Stopped       Outcome = "stopped"
 	Interrupted   Outcome = "interrupted" // its process died
@@ -30,17 +30,17 @@ const (
 	Skipped       Outcome = "skipped" // the run before had not ended
 )
 
-// Failure reports whether the user should hear of it.
+// Failure reports whether the user should be notified of the outcome.
 func (o Outcome) Failure() bool {
 	return slices.Contains([]Outcome{Failed, NeedsApproval, Blocked, TimedOut, Interrupted}, o)
 }
 
 // Run is an entry of a job's history.
 type Run struct {
-	// Number counts a job's entries. Swarm is the ID under which the hosts' results are saved, if it came that far.
+	// Number counts a job's entries. Swarm is the ID under which the hosts' results are saved, if the run started.
 	Number int    `json:"number"`
 	Swarm  string `json:"swarm,omitempty"`
-	// Due is the time that it was for; zero if it was started by hand.
+	// Due is the scheduled time; zero if it was started by hand.
 	Due     time.Time `json:"due,omitzero"`
 	Started time.Time `json:"started"`
 	Seconds float64   `json:"seconds"`
@@ -63,11 +63,11 @@ var runs = store.Table[Run]{Name: "job-run", Version: 1}
 
 func (r Run) key(j Job) string { return fmt.Sprintf("%s/%012d", j.ID, r.Number) }
 
-// A run's process holds its lock, so that a crash lets go of it. Its stop file asks that process to end it.
+// A run's process holds its lock, which a crash releases. Its stop file asks that process to end it.
 func (b Store) lockPath(r Run) string { return b.path("job-" + r.Swarm + ".lock") }
 func (b Store) stopPath(r Run) string { return b.path("job-" + r.Swarm + ".stop") }
 
-// History returns what came of a job's times, the newest first.
+// History returns a job's runs, including missed and skipped ones, the newest first.
 func (b Store) History(j Job) ([]Run, error) {
 	history, _, err := b.history(j)
 	return history, err
@@ -82,7 +82,7 @@ func (b Store) history(j Job) (history, dead []Run, _ error) {
 			continue
 		}
 		if now, err := runs.Get(b.records(), r.key(j)); err == nil && now.Outcome != Running {
-			history[i] = now // it ended in this moment
+			history[i] = now // it has just ended
 			continue
 		}
 		r.Outcome, r.Summary = Interrupted, "Hearth ended during this run, which is not repeated"

@@ -1,4 +1,11 @@
-// Package schedule runs agents, swarms and scripts at set times, with nobody there to ask.
+// Package schedule runs agents, swarms and scripts at set times, unattended.
+//
+// A [Job] is a swarm.Spec and a [Timing]. [Store] saves jobs and the history of each, as [Run] entries. A [Server] polls
+// the store and starts the jobs that are due.
+//
+// Any number of processes may have a Server. A lock shared by all processes guards every change to a job, and a run is
+// stored as claimed before it starts, so each due time runs at most once. A new job is disabled and read-only, and a job
+// whose work changes is read-only again.
 package schedule
 
 import (
@@ -15,7 +22,7 @@ import (
 	"hearth/internal/sanitize"
 )
 
-// What a job has unless it says otherwise.
+// The defaults of a job.
 const (
 	DefaultLimit    = time.Hour
 	DefaultParallel = 4
@@ -32,7 +39,7 @@ type Missed string
 // The rules.
 const (
 	SkipMissed Missed = "skip" // wait for the next time
-	RunOnce    Missed = "once" // run as soon as can be, once for all of them
+	RunOnce    Missed = "once" // run once, as soon as possible, for all missed times
 )
 
 // Job is work, and when to do it.
@@ -48,12 +55,12 @@ type Job struct {
 	// Work has no Mode of its own: that follows from MayChange.
 	Work swarm.Spec `json:"work"`
 
-	// Store.Save leaves the rest alone.
+	// Store.Save does not change the fields from here on.
 	Enabled   bool `json:"enabled"`
 	MayChange bool `json:"may_change"`
 	// Due is the first time that has not been dealt with; zero while the job is disabled.
 	Due time.Time `json:"due,omitzero"`
-	// Notice tells of a failure that the user has not seen.
+	// Notice describes a failure that the user has not seen.
 	Notice string `json:"notice,omitempty"`
 }
 
@@ -116,7 +123,7 @@ func sameWork(a, b swarm.Spec) bool {
 	return a.Goal == b.Goal && a.Script == b.Script && a.Dir == b.Dir && a.Profile == b.Profile && a.SSHConfig == b.SSHConfig && slices.Equal(a.Hosts, b.Hosts)
 }
 
-// tidied returns the job as it is kept, or says what is wrong with it.
+// tidied returns the job in the form that is stored, or an error if it is invalid.
 func (j Job) tidied() (_ Job, err error) {
 	j.Name, j.When, j.Zone = strings.TrimSpace(j.Name), strings.Join(strings.Fields(j.When), " "), strings.TrimSpace(j.Zone)
 	j.Missed, j.LimitSeconds = Missed(strings.ToLower(string(cmp.Or(j.Missed, SkipMissed)))), cmp.Or(j.LimitSeconds, int(DefaultLimit.Seconds()))

@@ -20,8 +20,7 @@ import (
 
 const stopInterval = 250 * time.Millisecond
 
-// RunNow runs a job once, also a disabled one, just as it would run by itself: nobody is asked anything.
-// The rows are not masked.
+// RunNow runs a job once, even a disabled one, exactly as on schedule: nobody is asked anything. The rows are not masked.
 func (b Store) RunNow(ctx context.Context, name string, settings config.Config) (Run, swarm.Saved, error) {
 	c, err := b.claimByHand(name)
 	if err != nil {
@@ -54,7 +53,7 @@ func (b Store) carryOut(ctx context.Context, c *claim, settings config.Config) (
 			r.Outcome, r.Summary = TimedOut, overdue.Error()
 		}
 	}
-	// The rows as saved are masked for the passwords of their logins too.
+	// The saved rows also have the passwords of their logins masked.
 	if saved, err := b.swarms().Load(r.Swarm); err == nil && r.Outcome != TimedOut && saved.State == swarm.Done {
 		_, r.Summary = judge(saved.Rows)
 	} else if masker, err := b.Core.Gateway.Masker(); err == nil {
@@ -80,7 +79,7 @@ func (b Store) await(s *swarm.Swarm, r Run) {
 	}
 }
 
-// judge names what the user most needs to know of the rows.
+// judge returns the most important outcome among the rows, and a summary.
 func judge(rows []swarm.Row) (Outcome, string) {
 	outcome, telling := Done, rows[0]
 	for _, worse := range []struct {

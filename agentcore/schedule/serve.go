@@ -12,23 +12,23 @@ import (
 // lookInterval bounds how long a change from another process, or a computer's sleep, goes unnoticed.
 const lookInterval = 5 * time.Second
 
-// Server runs jobs when they are due. Any number of processes may have one, and each time is run by exactly one.
-// Its functions are called from several goroutines.
+// Server runs jobs when they are due. Any number of processes may have one, and each due time is run by exactly one of
+// them. Its functions are called from several goroutines.
 type Server struct {
 	Store Store
-	// Settings returns those for a run that is about to start.
+	// Settings returns the settings for a run that is about to start.
 	Settings func() config.Config
 	// Running, if set, counts the runs that are under way here.
 	Running *atomic.Int32
-	// Noted is told of each entry that this server writes into a history.
+	// Noted is called for each entry that this server writes into a history.
 	Noted func(Job, Run)
-	// Unseen is told, at each look, of a job that has a Notice.
+	// Unseen is called, at each poll, for each job that has a Notice.
 	Unseen func(Job)
-	// Problem is told once of what keeps jobs from running, and again if that changes.
+	// Problem is called once with the error that keeps jobs from running, and again if that error changes.
 	Problem func(error)
 }
 
-// Serve returns when ctx has ended, and the runs that this ends are stored.
+// Serve returns after ctx has ended and the runs that this stopped have been stored.
 func (s Server) Serve(ctx context.Context) {
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -49,13 +49,13 @@ func (s Server) Serve(ctx context.Context) {
 			if j.Notice != "" {
 				s.Unseen(j)
 			}
-			// The first look also finds the runs that were killed.
+			// The first poll also finds the runs that were killed.
 			if now := time.Now(); first || j.Enabled && !j.Due.IsZero() && !j.Due.After(now) {
 				c, noted, err := s.Store.claimDue(j.ID, now)
 				report(j.ID, err)
 				for _, r := range noted {
 					s.Noted(j, r)
-					next = now // for its next time, and its notice
+					next = now // poll again at once, for the job's next time and its notice
 				}
 				if c != nil {
 					running.Go(func() { s.carryOut(ctx, c, ended) })

@@ -21,7 +21,7 @@ import (
 
 var jobs = store.Table[Job]{Name: "job", Version: 1}
 
-// Store is the jobs of all of the user's Hearth processes. It is safe for concurrent use, and its methods wait for the disk.
+// Store holds the jobs of all of the user's Hearth processes. It is safe for concurrent use, and its methods wait for the disk.
 type Store struct{ Core *agentcore.Core }
 
 func (b Store) records() *store.Store { return b.Core.Profiles.Records() }
@@ -30,7 +30,7 @@ func (b Store) swarms() swarm.Store { return swarm.Store{Core: b.Core} }
 
 func (b Store) path(name string) string { return filepath.Join(b.records().Dir(), "run", name) }
 
-// alone runs change while no other process changes or starts a job.
+// alone calls change with a lock held, so that no other process changes or starts a job meanwhile.
 func (b Store) alone(change func() error) error {
 	lock := flock.New(b.path("jobs.lock"))
 	defer lock.Close()
@@ -133,7 +133,7 @@ func (b Store) update(name string, change func(*Job) error) (j Job, _ error) {
 	return j, err
 }
 
-// Enable lets a job run from its next time on, or keeps it from that. The times at which it was disabled are not missed.
+// Enable enables a job from its next due time, or disables it. Times that pass while it is disabled do not count as missed.
 func (b Store) Enable(name string, on bool) (Job, error) {
 	return b.update(name, func(j *Job) error {
 		was := j.Enabled
@@ -147,7 +147,7 @@ func (b Store) Enable(name string, on bool) (Job, error) {
 	})
 }
 
-// Allow lets a job change things without asking, or makes it read-only. The job must be as the user has seen it.
+// Allow lets a job change things without asking, or makes it read-only. It fails if the job has changed since the user saw it.
 func (b Store) Allow(seen Job, mayChange bool) (Job, error) {
 	return b.update(seen.ID, func(j *Job) error {
 		j.MayChange = mayChange
@@ -170,7 +170,7 @@ func (b Store) Seen(j Job) (notice string) {
 		return nil
 	})
 	if err != nil {
-		return "" // it stays for the next look
+		return "" // the notice stays for the next poll
 	}
 	return notice
 }

@@ -20,7 +20,7 @@ const (
 // Timing says when a job is due. It never changes, and so is safe for concurrent use.
 type Timing struct {
 	zone *time.Location
-	// Either wall holds times on a clock that is never changed, or every is a span of real time.
+	// Either wall holds clock times, computed without daylight saving changes, or every is a real-time interval.
 	wall  *cron.SpecSchedule
 	every time.Duration
 }
@@ -146,7 +146,7 @@ func parseClock(clock string) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("%q is no time of day", clock)
 }
 
-// translateSpan keeps a span on the clock where it divides the hour or the day.
+// translateSpan turns an interval into cron fields if it divides the hour or the day evenly.
 func translateSpan(span string) (time.Duration, []string, error) {
 	short := strings.NewReplacer(" ", "", "seconds", "s", "second", "s", "minutes", "m", "minute", "m", "hours", "h", "hour", "h").Replace(span)
 	if len(short) == 1 {

@@ -10,7 +10,7 @@ import (
 	"hearth/internal/replace"
 )
 
-// UnitName is the systemd user unit's.
+// UnitName is the name of the systemd user unit.
 const UnitName = "hearth-schedule.service"
 
 // Unit returns a systemd user unit that has program serve the jobs of the home that this process uses.

@@ -24,7 +24,7 @@ import (
 // Entry is one command. Its JSON is that of `hearth history --json`.
 type Entry struct {
 	Command string `json:"command"`
-	// Exit is negative if the shell ended before it told.
+	// Exit is negative if the shell ended before reporting it.
 	Exit    int     `json:"exit"`
 	Seconds float64 `json:"seconds"`
 	Dir     string  `json:"dir"`
@@ -46,7 +46,7 @@ const (
 	maxQueued = 1000
 	// trimEvery is how many commands are stored between two removals of the oldest.
 	trimEvery = 100
-	// secretsAge is how long the secrets of the vault and the home folder count as read.
+	// secretsAge is how long the secrets of the vault and the home folder are cached.
 	secretsAge = 10 * time.Second
 )
 
@@ -70,7 +70,7 @@ type History struct {
 	writing     sync.Mutex
 	untilTrim   int
 	secretsRead time.Time
-	lost        error // why a command was not stored, until List has told
+	lost        error // why a command was not stored; cleared once List has returned it
 }
 
 // New returns the history in a store. It keeps nothing until [History.Apply] turns it on.
@@ -78,7 +78,7 @@ func New(records *store.Store, secrets Secrets) *History {
 	return &History{store: records, secrets: secrets}
 }
 
-// Apply puts changed settings in force.
+// Apply applies changed settings.
 func (h *History) Apply(settings config.History) {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -16,7 +16,7 @@ import (
 	"hearth/sessions/runner"
 )
 
-// Change is what became of one path.
+// Change is what happened to one path.
 type Change struct {
 	Path          string
 	Before, After Entry
@@ -69,13 +69,13 @@ func (c Change) Preview() event.Edit {
 	return shown
 }
 
-// Apply makes the path what After is. It must be as Before has it.
+// Apply changes the path from Before to After. The path must currently match Before.
 func (c Change) Apply(ctx context.Context, machine runner.Runner) error {
 	from, to, name := c.Before, c.After, runner.Quote(c.Path)
 	replaced := from.Type != to.Type || from.Target != to.Target
 	var steps []string
 	if replaced {
-		// What is made anew is closed to others until it has its owner and its mode.
+		// A recreated entry is private until its owner and mode are set.
 		remove := map[Type]string{File: "rm -f ", Link: "rm -f ", Folder: "rmdir "}
 		create := map[Type]string{File: "umask 077 && set -C && : > ", Folder: "mkdir -m 700 ", Link: "ln -s -- " + runner.Quote(to.Target) + " "}
 		for _, step := range []string{remove[from.Type], create[to.Type]} {

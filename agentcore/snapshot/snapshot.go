@@ -1,8 +1,8 @@
 // Package snapshot saves the files that a command is about to change, so that it can be undone.
 //
-// [Read] finds the targets in a command line, [Targets.Locate] turns them into paths on a
-// machine, and [Roots.Capture] reads what is there. All of it works through the
-// machine's shell and tar, and so alike on this computer, on a host and under sudo.
+// [Read] finds the targets in a command line, [Targets.Locate] turns them into paths on a machine, and [Roots.Capture]
+// reads what is there. All of it works through the machine's shell and tar, and so works the same on this computer, on a
+// host and under sudo.
 package snapshot
 
 import (
@@ -73,7 +73,7 @@ type Snapshot map[string]Entry
 
 // Roots is absolute paths, without links in their folders.
 type Roots struct {
-	// Single holds those that stand alone, and Trees those that stand with all below them.
+	// Single holds the paths that count alone, and Trees those that include everything below them.
 	Single, Trees []string
 	sources       []string // only read, but copied
 }

@@ -113,7 +113,7 @@ func (r *reader) redirection(redirect *syntax.Redirect) {
 	}
 }
 
-// other takes what is no known writer: it must only read.
+// other handles a node that is not a known writer, and so must be read-only.
 func (r *reader) other(node syntax.Node) {
 	if gate.Check(r.source(node)).Level != gate.ReadOnly {
 		r.unknown(node)

@@ -40,7 +40,7 @@ func canonical(name string) string {
 	return id(name)
 }
 
-// Languages names those that have an extension. A snippet may have any other.
+// Languages returns the languages that have a known extension. A snippet may also name any other language.
 func Languages() (names []string) {
 	for _, l := range languages {
 		names = append(names, l.name)
@@ -48,7 +48,7 @@ func Languages() (names []string) {
 	return names
 }
 
-// Extension returns a language's, with its dot.
+// Extension returns a language's file extension, with its dot.
 func Extension(language string) string {
 	if l, ok := known(id(language)); ok {
 		return strings.Fields(l.extensions)[0]
@@ -84,7 +84,7 @@ func Name(about, language string) string {
 		_, about, _ = strings.Cut(about, "\n")
 	}
 	about, _, _ = strings.Cut(strings.TrimSpace(about), "\n")
-	about, _ = mask.Text(about) // the name stays when the secret is taken out of the text
+	about, _ = mask.Text(about) // the name would keep the secret after it is removed from the text
 	var stem []rune
 	for word := range strings.FieldsFuncSeq(strings.ToLower(about), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		if len(stem) > 0 && len(stem)+len(word) > longest {

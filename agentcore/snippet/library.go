@@ -24,7 +24,7 @@ var (
 
 // SecretError refuses a snippet, as the library is not encrypted. It names only the place and the kind.
 type SecretError struct {
-	// Line is of the text, from 1; or 0 if the secret is in another field.
+	// Line is the line of the text, from 1, or 0 if the secret is in another field.
 	Line int
 	Kind string
 }
@@ -57,7 +57,7 @@ func (l *Library) List(q Query) ([]Snippet, error) {
 	return q.Filter(all), nil
 }
 
-// Find returns the snippet of a name, in any letter case. The extension may be left out if only one has the rest.
+// Find returns the snippet of a name, in any letter case. The extension may be left out if the name is still unique.
 func (l *Library) Find(name string) (Snippet, error) {
 	alike, err := saved.Under(l.records, id(name))
 	if err != nil {
@@ -103,8 +103,8 @@ func (l *Library) Add(s Snippet) (Snippet, error) {
 	}
 }
 
-// Save stores s in place of former, as that was read, and returns it as stored. With a zero former it is new.
-// It fails with ErrExists or ErrChanged rather than overwrite what the caller has not seen.
+// Save replaces former, the snippet as the caller read it, with s, and returns s as stored. A zero former means a new
+// snippet. It fails with ErrExists or ErrChanged rather than overwrite what the caller has not seen.
 func (l *Library) Save(s, former Snippet) (Snippet, error) {
 	s, err := l.checked(s)
 	if err != nil {
@@ -143,7 +143,7 @@ func (l *Library) checked(s Snippet) (Snippet, error) {
 	if line, kind := masker.First(s.withDefaults()); line > 0 {
 		return s, &SecretError{line, kind}
 	}
-	for _, p := range s.candidates() { // its name may show what a default is
+	for _, p := range s.candidates() { // a parameter's name may reveal that its default is a secret
 		if line, kind := masker.First(p.Name + "=" + p.Default); line > 0 {
 			return s, &SecretError{1 + strings.Count(s.Text[:p.from], "\n"), kind}
 		}

@@ -19,7 +19,7 @@ const maxPlaces = 1000
 var (
 	// placeholder matches {{name}}, {{name:default}} and {{name=default}}.
 	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{([\pL_][\pL\pN_-]*)(?:([:=])(.*?))?\}\}`) })
-	// goAction matches what shows a template of Go, such as docker and kubectl take.
+	// goAction matches the syntax that identifies a Go template, as used by docker and kubectl.
 	goAction = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\{\{-? *(?:[.$"(]|\w+ +[.$"(]|(?:range|if|with|define|block) )`)
 	})
@@ -30,7 +30,7 @@ var (
 // Parameter is a value that a snippet asks for when it is used.
 type Parameter struct {
 	Name, Default string
-	// HasDefault tells an empty default from none.
+	// HasDefault distinguishes an empty default from no default.
 	HasDefault bool
 }
 
@@ -157,13 +157,13 @@ func (t Template) Preview(values map[string]string) string {
 	})
 }
 
-// withDefaults returns the text as it is searched for secrets: a parameter is none, but its default may be.
+// withDefaults returns the text to scan for secrets: a parameter is not a secret, but its default may be.
 func (s Snippet) withDefaults() string {
 	places := s.candidates()
 	return s.replaced(places, func(i int) string { return cmp.Or(places[i].Default, "$VALUE") })
 }
 
-// UnmarshalJSON takes a snippet that was saved before there were parameters as literal, if it would now ask for one.
+// UnmarshalJSON marks a snippet that was saved before parameters existed as literal, if it would now ask for one.
 func (s *Snippet) UnmarshalJSON(data []byte) error {
 	type fields Snippet
 	stored := struct {

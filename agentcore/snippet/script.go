@@ -11,7 +11,7 @@ import (
 	"hearth/agentcore/snippet/internal/quoting"
 )
 
-// maxScript keeps a script below what Linux takes as one argument.
+// maxScript keeps a script below Linux's limit for one argument.
 const maxScript = 100 << 10
 
 // Script is a shell snippet that runs in a shell of its own, so that its cd, set -e and exit leave the user's alone.
@@ -46,7 +46,7 @@ func (s Snippet) Script() (Script, error) {
 	return script, nil
 }
 
-// Name returns the shell's, such as bash.
+// Name returns the shell's name, such as bash.
 func (s Script) Name() string { return cmp.Or(Detect("", "#!"+strings.Join(s.Shell, " ")), s.Shell[0]) }
 
 // Typed returns the command that runs the script from a prompt. Its standard input stays the terminal.

@@ -1,4 +1,8 @@
 // Package snippet is the user's library of commands and scripts.
+//
+// A [Snippet] is stored in the [Library], which is not encrypted and so refuses text with a recognised secret. A snippet
+// may have {{name}} parameters: [Snippet.Template] finds them, and [Template.Fill] quotes each value for its position in
+// the script. [Snippet.Script] prepares a shell snippet to run in a shell of its own.
 package snippet
 
 import (
@@ -59,7 +63,7 @@ func Decode(data []byte) (string, error) {
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
 }
 
-// tidied returns the snippet as it is kept, or says what is wrong with it.
+// tidied returns the snippet in the form that is stored, or an error if it is invalid.
 func (s Snippet) tidied() (Snippet, error) {
 	s.Name, s.Category, s.System, s.Tags = line(s.Name), line(s.Category), SystemOf(s.System), tags(s.Tags)
 	s.Description, s.Text = strings.TrimSpace(sanitize.Strip(s.Description)), strings.ReplaceAll(s.Text, "\r\n", "\n")
@@ -98,7 +102,7 @@ func tags(list []string) []string {
 // Systems are the usual values of a snippet's System.
 func Systems() []string { return []string{"Linux", "macOS", "Windows", "BSD"} }
 
-// SystemOf returns the system for the name that a machine gives its own: any distribution is Linux.
+// SystemOf maps a machine's own name for its system to one of Systems. Every distribution maps to Linux.
 func SystemOf(name string) string {
 	for _, known := range []struct{ system, marks string }{
 		{"Linux", "linux ubuntu debian fedora centos rhel suse alpine nixos raspbian gentoo manjaro"},
@@ -116,14 +120,14 @@ func SystemOf(name string) string {
 
 // Query picks snippets. An empty field picks all, and letter case never counts.
 type Query struct {
-	// Words must each stand somewhere in the snippet.
+	// Words must each appear somewhere in the snippet.
 	Words         string
 	Category, Tag string
 	// System also picks the snippets for any system.
 	System string
 }
 
-// Filter returns those of all that the query picks; last those that have its words only in their text.
+// Filter returns the snippets that match the query. Those that match only in their text come last.
 func (q Query) Filter(all []Snippet) []Snippet {
 	words, first, later := strings.Fields(strings.ToLower(q.Words)), []Snippet{}, []Snippet{}
 	for _, s := range all {

@@ -10,11 +10,11 @@ import (
 	"hearth/agentcore/event"
 )
 
-// Proposal is a step that waits for approval, on all the hosts that propose the very same.
+// Proposal is a step that waits for approval, on all the hosts that propose exactly the same step.
 type Proposal struct {
 	// Approval is that of the first of them.
 	event.Approval
-	// Key stands for its commands and edits, and Members are the hosts' places among the rows.
+	// Key identifies the step's commands and edits. Members are the row indexes of the hosts.
 	Key     string
 	Members []int
 }
@@ -25,7 +25,7 @@ type proposal struct {
 	answer chan agent.Response
 }
 
-// keyOf leaves out only the model's own words.
+// keyOf identifies an approval by everything except the model's own words.
 func keyOf(a event.Approval) string {
 	var key strings.Builder
 	for _, e := range a.Edits {
@@ -60,8 +60,8 @@ func (s *Swarm) proposals() (all []Proposal) {
 func (a *attempt) review(ctx context.Context, approval event.Approval) (response agent.Response) {
 	p := &proposal{approval, keyOf(approval), make(chan agent.Response, 1)}
 	a.change(func(m *member) {
-		// Each host gets a standing approval once: a model that goes in circles is asked about.
-		// A host that confirms each step gets none.
+		// A standing approval applies once per host, so a model that loops is asked about again. It never applies to a host that
+		// confirms each step.
 		if had := a.standing[p.key]; had != nil && !had[a.place] && approval.NotWholeRun == "" {
 			had[a.place] = true
 			p.answer <- agent.Response{Choice: event.AllowOnce}

@@ -23,7 +23,7 @@ import (
 	"hearth/sessions/runner"
 )
 
-// attempt is one go at one host.
+// attempt is one try at the work on one host.
 type attempt struct {
 	*Swarm
 	place int
@@ -91,7 +91,8 @@ func (a *attempt) work(ctx context.Context) Row {
 	})
 }
 
-// withSecrets gives the row of work the machine's secrets, to be masked when it is saved. It reads them first, as work may change them.
+// withSecrets calls work, and attaches the machine's secrets to its row, to be masked when the row is saved. It reads them
+// first, as work may change them.
 func (a *attempt) withSecrets(ctx context.Context, machine runner.Commander, passwords []string, work func(runner.Env) Row) Row {
 	secrets := mask.NewKnown(passwords...)
 	env, err := place.ReadEnvironment(ctx, machine, a.dir(), secrets)
@@ -116,7 +117,7 @@ func (a *attempt) dir() string {
 	return dir
 }
 
-// rest waits out a pause that came during the login.
+// rest blocks for a pause that was requested during the login.
 func (a *attempt) rest(ctx context.Context) {
 	for control := &a.members[a.place].control; control.Paused() && ctx.Err() == nil; {
 		a.become(Paused, "")
@@ -124,7 +125,7 @@ func (a *attempt) rest(ctx context.Context) {
 	}
 }
 
-// agentMayWork spares a host the login if its run would be refused.
+// agentMayWork fails before the login if the host's run would be refused anyway.
 func (a *attempt) agentMayWork(ctx context.Context, target hosts.Target) error {
 	core := a.book.Core
 	profile, err := core.Hosts.AgentProfile(ctx, target)
@@ -141,7 +142,7 @@ func failure(err error) Row {
 	return Row{State: Failed, Reason: text.Line(err.Error())}
 }
 
-// localDir starts a relative folder at home, as on a host.
+// localDir resolves a relative folder against the home folder, as on a host.
 func localDir(dir string) string {
 	if filepath.IsAbs(dir) {
 		return dir
@@ -202,7 +203,7 @@ func (a *attempt) show(e event.Event) {
 		m.transcript.run.Add(e, time.Now())
 		m.activity = cmp.Or(m.transcript.run.Activity, m.activity)
 		switch e := e.(type) {
-		case event.Waiting: // a place in the queue does not make a host slow
+		case event.Waiting: // time in the model's queue does not count towards a slow host
 			m.become(Working, e.Text)
 			if e.Text == gateway.Queued {
 				m.since = time.Time{}

@@ -10,8 +10,9 @@ import (
 	"hearth/store"
 )
 
-// round is one write to the store, and what waits for it. A host is saved as under way before it starts, and a result
-// is saved before it is shown. So after a kill, nothing that was seen is lost, and a host without a row has run nothing.
+// round is one write to the store, and the work that waits for it. A host is saved as started before it starts, and a
+// result is saved before it is shown. So after a kill, no result that was shown is lost, and a host without a row has run
+// nothing.
 type round struct {
 	info     Info
 	records  []rowRecord
@@ -36,13 +37,13 @@ func (s *Swarm) conduct() {
 	}
 	if s.lock != nil {
 		if s.Status().Rest() == nil {
-			_ = os.Remove(s.lock.Path()) // nothing is left for two processes to contend for
+			_ = os.Remove(s.lock.Path()) // no host is left to continue, so the lock is not needed again
 		}
 		s.lock.Close()
 	}
 }
 
-// busy ends a time of rest.
+// busy marks the swarm as working, if it was idle.
 func (s *Swarm) busy() {
 	if s.info.State != Working {
 		s.info.State, s.idle = Working, make(chan struct{})
@@ -100,7 +101,7 @@ func (s *Swarm) plan() round {
 	return r
 }
 
-// afterFirst decides for a swarm that nobody attends whether the first host was good enough.
+// afterFirst decides, in an unattended swarm, whether the other hosts run after the first has ended.
 func (s *Swarm) afterFirst() {
 	if s.options.Attended || !s.holding() {
 		return
@@ -142,7 +143,7 @@ func (s *Swarm) save(r round) error {
 		}
 		ops = append(ops, rows.Put(rowID(r.info.ID, record.Place), record))
 	}
-	// What a failed write held goes with the next one.
+	// The operations of a failed write are retried with the next one.
 	s.pending = append(s.pending, append(ops, infos.Put(r.info.ID, r.info))...)
 	if err := s.book.records().Batch(s.pending...); err != nil {
 		return err
@@ -151,7 +152,7 @@ func (s *Swarm) save(r round) error {
 	return nil
 }
 
-// carryOut reports whether the swarm is over for good.
+// carryOut starts a saved round's hosts and publishes its results. It reports whether the swarm has ended for good.
 func (s *Swarm) carryOut(r round, unsaved error) (over bool) {
 	defer s.options.Changed()
 	s.mu.Lock()
@@ -160,7 +161,7 @@ func (s *Swarm) carryOut(r round, unsaved error) (over bool) {
 		s.unsaved = unsaved
 	}
 	for _, a := range r.starting {
-		if m := s.members[a.place]; unsaved != nil && s.onDisk != "" { // the store says that it has not started, and Continue would believe that
+		if m := s.members[a.place]; unsaved != nil && s.onDisk != "" { // if the host ran now, Continue would run it again
 			m.result = &Row{State: NotStarted, Reason: fmt.Sprint("its start could not be saved: ", unsaved)}
 		} else {
 			go a.run()

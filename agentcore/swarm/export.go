@@ -148,7 +148,7 @@ func (s Saved) writeCSV(w io.Writer) error {
 	return csv.NewWriter(w).WriteAll(lines)
 }
 
-// cell keeps a spreadsheet from taking a host's text for a formula.
+// cell keeps a spreadsheet from reading a host's text as a formula.
 func cell(text string) string {
 	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
 		return "'" + text

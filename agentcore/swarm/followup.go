@@ -12,8 +12,8 @@ import (
 	"hearth/sessions/hosts"
 )
 
-// FollowUp returns the spec of a swarm that puts a further goal to the hosts at some indexes.
-// Each agent goes on with its conversation. The caller sets the mode.
+// FollowUp returns the spec of a swarm that gives a further goal to the hosts at some indexes. Each agent continues its
+// conversation. The caller sets the mode.
 func (s Saved) FollowUp(goal string, indexes []int) Spec {
 	spec := s.Spec.AsChosen()
 	spec.Goal = goal
@@ -30,8 +30,8 @@ func (s Saved) FollowUp(goal string, indexes []int) Spec {
 	return spec
 }
 
-// earlierSession returns the conversation that a host's run goes on with, and the profile that it used last.
-// There is none if the earlier run is gone, or if the host's name now leads to another machine.
+// earlierSession returns the conversation that a host's run continues, and the profile that it used last. There is none if
+// the earlier run is gone, or if the host's name now leads to another machine.
 func (a *attempt) earlierSession(host *hosts.Target) (_ *agent.Session, profile string) {
 	if host == nil {
 		return nil, ""
@@ -68,7 +68,7 @@ func (b Store) NewChat(id, profile string) (*chat.Chat, []chat.Attachment, error
 	return chat.Store{Core: b.Core}.Start(info), saved.attachments(), nil
 }
 
-// attachments has the table, and the answers. Of many hosts those are only the unusual ones, so that the table fits.
+// attachments returns the table and the answers. With many hosts it includes only the unusual answers, so that the table fits.
 func (s Saved) attachments() (all []chat.Attachment) {
 	const few = 20
 	if s.Table != nil {
@@ -106,7 +106,7 @@ func (b Store) Search(ctx context.Context, query string) (found []Info, _ error)
 		if err := ctx.Err(); err != nil {
 			return found, err
 		}
-		saved, _ := b.load(info) // of a damaged one, the title is still searched
+		saved, _ := b.load(info) // if the swarm is damaged, its title is still searched
 		texts := []string{info.Title, saved.Spec.Goal, saved.Spec.Script}
 		for _, r := range saved.Rows {
 			texts = append(texts, r.Host, r.Text())

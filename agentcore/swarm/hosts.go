@@ -31,7 +31,7 @@ func (s Spec) DuplicatesNote() string {
 	return sanitize.Name("Run only once for each address, port and user: " + strings.Join(parts, ", ") + ".")
 }
 
-// Expanded returns the spec with its groups spelled out, and each account on each machine once.
+// Expanded returns the spec with its groups expanded, and each account on each machine once.
 func (s Spec) Expanded(ctx context.Context, book *hosts.Store) (Spec, error) {
 	return s.expanded(ctx, book, cmp.Or(s.SSHConfig, book.ConfigFile))
 }

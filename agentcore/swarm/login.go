@@ -17,7 +17,8 @@ import (
 // loginsAtOnce keeps below OpenSSH's MaxStartups, past which a server or a jump host drops connections at random.
 const loginsAtOnce = 8
 
-// A server counts a login for a moment longer than we do, and others log in too. So one that is turned away tries again.
+// A server counts a login for slightly longer than we do, and others log in too. So a login that is turned away is
+// retried, with backoff.
 const firstPause, lastPause = 100 * time.Millisecond, 1600 * time.Millisecond
 
 // loginLimiter bounds the logins that are under way at each address. It is safe for concurrent use.
@@ -55,13 +56,13 @@ func (a *attempt) connect(ctx context.Context, target hosts.Target) (*ssh.Conn, 
 		return nil, err
 	}
 	defer leave()
-	a.become(Connecting, "") // only now does its time count
+	a.become(Connecting, "") // the host's time counts only from here
 	for pause := firstPause; ; {
 		conn, err := a.book.Core.Hosts.Connect(ctx, target)
 		switch {
 		case err == nil || ctx.Err() != nil:
 			return conn, err
-		case a.asker.droppedInQueue(): // a server gives a login only so long
+		case a.asker.droppedInQueue(): // the server timed out the login while its prompt was queued
 		case errors.Is(err, ssh.ErrTurnedAway) && pause <= lastPause:
 			select {
 			case <-time.After(pause):
@@ -74,7 +75,7 @@ func (a *attempt) connect(ctx context.Context, target hosts.Target) (*ssh.Conn, 
 	}
 }
 
-// questions puts the questions of all hosts to the user one at a time, and none twice that has one answer for all.
+// questions shows the login prompts of all hosts to the user one at a time. An answer that holds for all hosts is asked for only once.
 type questions struct {
 	user ask.Asker
 	turn chan struct{}
@@ -109,12 +110,12 @@ type hostAsker struct {
 	attempt *attempt
 
 	mu      sync.Mutex
-	given   map[string]int // the number of the reply that it had to each question
+	given   map[string]int // by question, the number of the reply that this attempt got
 	dropped bool
 	wanted  string
 }
 
-// Notice goes into the transcript: two hundred banners are no news.
+// Notice writes to the host's transcript, so that the user is not shown a banner for every host.
 func (h *hostAsker) Notice(notice string) {
 	h.attempt.change(func(m *member) { m.transcript.add(Note, "%s", text.Clean(notice)) })
 }
@@ -170,7 +171,7 @@ func needs(q ask.Question) string {
 	return text.Line("it needs an answer to “" + q.Title + "”, and there is nobody to ask")
 }
 
-// unanswered says what the attempt wanted to know from nobody, or "".
+// unanswered returns the prompt that nobody was there to answer, or "".
 func (h *hostAsker) unanswered() string {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -9,7 +9,7 @@ import (
 	"hearth/inference/mask"
 )
 
-// State is where a host, or a whole swarm, stands.
+// State is the status of a host, or of a whole swarm.
 type State string
 
 // The states of a host that has not ended.
@@ -25,7 +25,7 @@ const (
 const (
 	Done        State = "done"
 	Failed      State = "failed"
-	Blocked     State = "blocked"  // the agent is disabled or gave up, or a login had a question for nobody
+	Blocked     State = "blocked" // the agent is disabled or gave up, or nobody could answer a login prompt
 	Declined    State = "declined" // an approval was declined or could not be asked
 	Stopped     State = "stopped"
 	Interrupted State = "interrupted" // Hearth was killed while it worked
@@ -41,18 +41,18 @@ func (s State) Ended() bool {
 type Row struct {
 	Host  string `json:"host"`
 	State State  `json:"state"`
-	// Output is the agent's answer, or what the script printed. Reason is Hearth's word on a failure.
+	// Output is the agent's answer, or what the script printed. Reason is Hearth's explanation of a failure.
 	Output string `json:"output"`
 	Reason string `json:"reason,omitempty"`
 	// Exit is that of a script that ended by itself.
 	Exit *int `json:"exit,omitempty"`
-	// Sum is a checksum of all that a script printed, of which Output may lack the middle, or a secret.
-	// Once a secret is masked, it is scrambled, and compares only with those that were saved by the same Swarm.
+	// Sum is a checksum of a script's whole output; Output itself may lack the middle, or a secret. If a secret was masked,
+	// Sum is salted, and is comparable only with sums saved by the same Swarm.
 	Sum uint32 `json:"sum,omitempty"`
 	// Run is the agent's run in the History, and Profile the one that answered in it.
 	Run     string `json:"run,omitempty"`
 	Profile string `json:"profile,omitempty"`
-	// Unverified says that no output of the run bears out the answer.
+	// Unverified says that no output of the run supports the answer.
 	Unverified bool `json:"unverified,omitempty"`
 	// Seconds leaves out the time spent waiting for the user.
 	Seconds float64 `json:"seconds"`
@@ -65,7 +65,7 @@ type Row struct {
 // OK reports whether the host reached the goal, or its script ended with status 0.
 func (r Row) OK() bool { return r.State == Done }
 
-// Text is the output, and the reason where the output does not speak for itself.
+// Text is the output, with the reason if the output alone does not explain the result.
 func (r Row) Text() string {
 	if r.Reason == "" || r.Exit != nil && strings.TrimSpace(r.Output) != "" {
 		return r.Output
@@ -122,7 +122,7 @@ func Tally(rows []Row) string {
 
 // Group is the hosts that gave one answer.
 type Group struct {
-	// Row is that of the first of them, and Members are their places among the rows.
+	// Row is the first host's row, and Members are the row indexes of all of them.
 	Row
 	Members []int
 	Hosts   []string
@@ -130,9 +130,9 @@ type Group struct {
 	Outlier bool
 }
 
-// Compare groups the rows that have ended. The usual answer, if there is one, comes last. Before it stand
-// failures and then successes, each with the rarest first. Hosts that never started gave no answer: they count
-// for nothing, and follow all the others.
+// Compare groups the rows that have ended. The usual answer, if there is one, comes last. Before it come failures and then
+// successes, each with the rarest first. Hosts that never started gave no answer: they are not counted, and follow all the
+// others.
 func Compare(rows []Row) []Group {
 	type answer struct {
 		verdict, text string
@@ -146,7 +146,7 @@ func Compare(rows []Row) []Group {
 			continue
 		}
 		key := answer{r.Verdict(), r.Reason, r.Sum, len(r.Output)}
-		if r.Sum == 0 { // no script's: a model's spacing, letter case and last full stop mean nothing
+		if r.Sum == 0 { // not a script's output: ignore spacing, letter case and a final full stop
 			key.text, key.size = strings.TrimSuffix(strings.ToLower(strings.Join(strings.Fields(r.Text()), " ")), "."), 0
 		}
 		place, known := places[key]

@@ -79,7 +79,7 @@ func Doubt(script string) string {
 	return ""
 }
 
-// forGate shortens runs of stars. The gate takes any three for a mask, and two are as much of a pattern to a shell.
+// forGate shortens runs of asterisks to two. The gate treats three as a mask, and to a shell two are the same pattern.
 func forGate(script string) string {
 	if mask.Marked(script) {
 		return script
@@ -87,7 +87,7 @@ func forGate(script string) string {
 	return regexp.MustCompile(`\*{3,}`).ReplaceAllString(script, "**")
 }
 
-// mayChange reports whether the script has leave to do more than read.
+// mayChange reports whether the script is allowed to do more than read.
 func (a *attempt) mayChange() bool {
 	allowed := a.options.Confirmed || a.spec.mode() == agent.ApproveAll
 	return allowed && !a.spec.ReadOnly() && a.book.Core.Policy().Allows(policy.Changes)

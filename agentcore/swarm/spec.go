@@ -1,4 +1,12 @@
 // Package swarm runs one goal, or one script without AI, on many hosts, and compares what they answer.
+//
+// A [Spec] describes the work. [Store.Start] returns a running [Swarm], which has one [Row] for each host. Each host works
+// on its own goroutine, and equal steps that need approval are merged into one [Proposal]. [Compare] groups equal answers,
+// and [Store.Tabulate] has a model turn them into a table.
+//
+// One goroutine starts the hosts and writes the rows. A host is saved as started before it starts, and a result is saved
+// before it is shown, so [Store.Continue] never repeats work after a crash. A mutex guards the rows in memory, and a lock
+// file shows other processes that the swarm is open. Saved rows are masked; those of a [Status] are not.
 package swarm
 
 import (
@@ -48,7 +56,7 @@ type Spec struct {
 	Profile    string `json:"profile,omitempty"`
 	Script     string `json:"script,omitempty"`
 	ScriptName string `json:"script_name,omitempty"`
-	// Follows has, by host, the run whose conversation goes on.
+	// Follows has, by host, the run whose conversation is continued.
 	Follows map[string]string `json:"follows,omitempty"`
 
 	// Mode names an agent.Mode; empty is confirm-changes.
@@ -99,7 +107,7 @@ func (s Spec) Where() string {
 }
 
 func (s Spec) mode() agent.Mode {
-	mode, _ := agent.ParseMode(s.Mode) // Check reports it, and the fallback asks
+	mode, _ := agent.ParseMode(s.Mode) // Check reports an invalid mode, and the fallback mode asks
 	return mode
 }
 
@@ -111,8 +119,8 @@ func (s Spec) Many() bool {
 // ReadOnly reports whether nothing runs that would need approval.
 func (s Spec) ReadOnly() bool { return s.mode() == agent.ReadOnly }
 
-// UsualMode is the mode when the user names none. Full access to one host at a time is no consent for many,
-// and the agent's mode says nothing about a script.
+// UsualMode is the mode when the user names none. Full access to one host at a time does not imply consent for many, and
+// the agent's mode says nothing about a script.
 func (s Spec) UsualMode(settings config.Agent) string {
 	if s.Script != "" || settings.Mode == agent.ApproveAll.String() {
 		return agent.ConfirmChanges.String()
@@ -150,7 +158,7 @@ func (s Spec) Check() error {
 // Permitted applies the policy, and to a script also the mode. confirmed says that a person has just read the script and agreed.
 func (s Spec) Permitted(p policy.Policy, confirmed bool) error {
 	var needs []policy.Feature
-	if s.Many() || p.Err != nil { // without its rules for masking, no output may be saved
+	if s.Many() || p.Err != nil { // without the policy's masking rules, no output may be saved
 		needs = append(needs, policy.Swarm)
 	}
 	if s.Script == "" {

@@ -22,7 +22,7 @@ import (
 	"hearth/store/policy"
 )
 
-// Options is how a swarm meets its user.
+// Options says how a swarm interacts with its user.
 type Options struct {
 	Settings config.Config
 	// Attended says that somebody will answer Status.Proposals and Status.Holding.
@@ -37,14 +37,14 @@ type Options struct {
 	Changed func()
 }
 
-// NewID returns an ID for a swarm to come.
+// NewID returns an ID for a swarm that has not started yet.
 func NewID() string { return strings.ToLower(rand.Text()[:8]) }
 
-// Start sets a swarm going, until ctx ends or it is closed. Questions of logins and of sudo go, one at a time,
-// to the ask.Asker of ctx. Whatever is wrong with one host is no error, but its row.
+// Start starts a swarm, which runs until ctx ends or it is closed. Login and sudo prompts go, one at a time, to the
+// ask.Asker of ctx. A host's failure is reported in its row, not as an error.
 func (b Store) Start(ctx context.Context, spec Spec, o Options) (*Swarm, error) {
 	err := cmp.Or(spec.Check(), b.permitted(spec, o))
-	if o.Job == "" { // a job's names mean the same in whichever process runs it
+	if o.Job == "" { // a job's host names must resolve the same in every process
 		spec.SSHConfig = cmp.Or(spec.SSHConfig, b.Core.Hosts.ConfigFile)
 	}
 	if err == nil {
@@ -126,7 +126,7 @@ func (s Saved) Left() (Spec, error) {
 	return spec, nil
 }
 
-// Continue takes up a saved swarm on the hosts that it never started, in the given mode. No other host runs anything again.
+// Continue resumes a saved swarm on the hosts that it never started, in the given mode. No other host runs anything again.
 func (b Store) Continue(ctx context.Context, id, mode string, o Options) (_ *Swarm, err error) {
 	info, err := b.find(id)
 	if err != nil {
@@ -141,7 +141,7 @@ func (b Store) Continue(ctx context.Context, id, mode string, o Options) (_ *Swa
 			lock.Close()
 		}
 	}()
-	info.State = Interrupted // with the lock in hand, no other process is at work on it
+	info.State = Interrupted // we hold the lock, so no other process is running it
 	saved, err := b.load(info)
 	if err == nil {
 		_, err = saved.Left()
@@ -177,7 +177,7 @@ func (b Store) hold(id string) (*flock.Flock, error) {
 	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o700); err != nil {
 		return nil, err
 	}
-	// Whoever looks whether it is held has it for a moment.
+	// A process that checks the lock holds it briefly, so retry for a moment.
 	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {

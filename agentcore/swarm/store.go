@@ -40,7 +40,7 @@ type Info struct {
 	Masked bool `json:"masked,omitempty"`
 }
 
-// Result says in a few words how far it came.
+// Result says in a few words how far the swarm got.
 func (i Info) Result() string {
 	result := fmt.Sprintf("%d of %d done", i.Succeeded, i.Hosts)
 	if i.State != Done {
@@ -49,7 +49,7 @@ func (i Info) Result() string {
 	return result
 }
 
-// Saved is a swarm as far as it came, with recognised secrets masked. Its rows are in the order of Spec.Hosts.
+// Saved is a stored swarm, finished or not, with recognised secrets masked. Its rows are in the order of Spec.Hosts.
 type Saved struct {
 	Info
 	Spec Spec  `json:"spec"`
@@ -77,7 +77,7 @@ type Store struct{ Core *agentcore.Core }
 
 func (b Store) records() *store.Store { return b.Core.Profiles.Records() }
 
-// lockPath names the file that a swarm's process holds, so that a crash lets go of it.
+// lockPath names the file that a swarm's process locks. A crash releases the lock.
 func (b Store) lockPath(id string) string {
 	return filepath.Join(b.records().Dir(), "run", "swarm-"+id+".lock")
 }
@@ -85,13 +85,13 @@ func (b Store) lockPath(id string) string {
 // held reports whether some process has the swarm open.
 func (b Store) held(id string) bool { return lockfile.Held(b.lockPath(id)) }
 
-// settle tells a swarm that is under way from one whose process died.
+// settle marks a swarm as interrupted if its process has died.
 func (b Store) settle(info Info) Info {
 	if info.State != Working || b.held(info.ID) {
 		return info
 	}
 	if now, err := infos.Get(b.records(), info.ID); err == nil && now.State != Working {
-		return now // it ended in this moment
+		return now // it has just ended
 	}
 	info.State = Interrupted
 	return info
@@ -112,7 +112,7 @@ func (b Store) List(job string) ([]Info, error) {
 	return slices.DeleteFunc(all, func(info Info) bool { return info.Job != job }), err
 }
 
-// IDs holds those of all saved swarms, also of jobs.
+// IDs returns the IDs of all saved swarms, including those of jobs.
 func (b Store) IDs() (map[string]bool, error) {
 	all, err := infos.All(b.records())
 	ids := make(map[string]bool, len(all))

@@ -14,10 +14,10 @@ import (
 	"hearth/store"
 )
 
-// All stands for every host, where a method takes a host's place among the rows.
+// All stands for every host, where a method takes a host's row index.
 const All = -1
 
-// Swarm is a swarm in this process. It is safe for concurrent use, and only Wait and Close wait for anything.
+// Swarm is a swarm in this process. It is safe for concurrent use, and only Wait and Close block.
 type Swarm struct {
 	id           string
 	book         Store
@@ -44,14 +44,14 @@ type Swarm struct {
 	members  []*member
 	first    int  // the host that is tried first
 	holdBack bool // the others wait for it, or for Proceed
-	// standing holds the steps that are approved for all, each with the hosts that have had their turn of it.
+	// standing holds the steps that are approved for all hosts, each with the hosts that have already used that approval.
 	standing map[string]map[int]bool
 	unsaved  error
-	since    time.Time     // when it last got work; zero while it is at rest
+	since    time.Time // when it last became busy; zero while it is idle
 	idle     chan struct{} // closed while every host has ended
 }
 
-// member is a host's row, and what stands behind it while the swarm is open.
+// member is a host's row, and its live state while the swarm is open.
 type member struct {
 	Row
 	activity   string
@@ -63,10 +63,10 @@ type member struct {
 	result *Row               // waits to be saved
 	again  bool               // Restart waits for the attempt to end
 	dirty  bool
-	since  time.Time // when it last went to work; zero while it does not
+	since  time.Time // when it last started working; zero while it is not working
 }
 
-// become keeps the time worked apart from the time spent waiting.
+// become sets the state. Only the time spent connecting or working counts in Seconds.
 func (m *member) become(state State, activity string) {
 	m.Seconds, m.since = m.worked(), time.Time{}
 	m.State, m.activity = state, activity
@@ -89,14 +89,14 @@ type Status struct {
 	Activities []string
 	Pausing    []bool
 	Proposals  []Proposal
-	// Holding says that the host to try first, whose place is First, has ended, and that the others wait for Proceed.
+	// Holding means that the host to try first, whose index is First, has ended, and that the others wait for Proceed.
 	Holding bool
 	First   int
 	// Unsaved says why results are not being saved.
 	Unsaved error
 }
 
-// Status returns where the swarm stands.
+// Status returns the swarm's current state.
 func (s *Swarm) Status() Status {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -147,7 +147,7 @@ func (s *Swarm) change(place int, do func(*member)) {
 	s.options.Changed()
 }
 
-// steer is change for what conduct must follow up.
+// steer is like change, and also wakes conduct.
 func (s *Swarm) steer(place int, do func(*member)) {
 	s.change(place, do)
 	s.nudge()
@@ -180,7 +180,7 @@ func (m *member) stop(reason string) {
 	}
 }
 
-// Restart stops a host if it works, and has it begin anew. What it has run may so run again.
+// Restart stops a host if it is working, and starts it again. Commands that it has run may therefore run twice.
 func (s *Swarm) Restart(place int) {
 	s.questions.forgetRefusals()
 	s.steer(place, func(m *member) {
@@ -200,7 +200,7 @@ func (s *Swarm) Restart(place int) {
 	})
 }
 
-// Proceed lets the hosts go on that wait for the one to try first.
+// Proceed releases the hosts that wait for the one to try first.
 func (s *Swarm) Proceed() { s.steer(s.first, func(*member) { s.holdBack = false }) }
 
 // Idle returns a channel that is closed once every host has ended, and that is saved.

@@ -17,10 +17,10 @@ import (
 	"hearth/store/policy"
 )
 
-// tableRecord is what a model has read out of a swarm's answers.
+// tableRecord is what a model extracted from a swarm's answers.
 type tableRecord struct {
 	table.Values
-	// Sum is a checksum of those answers. A host that runs again makes the record void.
+	// Sum is a checksum of those answers. Running a host again invalidates the record.
 	Sum uint32 `json:"sum"`
 }
 
@@ -29,7 +29,7 @@ var tables = store.Table[tableRecord]{Name: "swarm-table", Version: 1}
 // ErrNoCommonProfile says that no profile may get all answers without the user's choice.
 var ErrNoCommonProfile = errors.New("the hosts did not share a profile, and none of theirs is on this computer")
 
-// answers returns each host's, which is empty if it did not succeed.
+// answers returns each host's answer, which is empty if it did not succeed.
 func (s Saved) answers() []string {
 	answers := make([]string, len(s.Rows))
 	for i, r := range s.Rows {
@@ -92,7 +92,7 @@ func (b Store) Tabulate(ctx context.Context, id, profile string, progress func(d
 	return saved.tableOf(values), b.records().Batch(tables.Put(saved.ID, tableRecord{values, checksum(saved.answers())}))
 }
 
-// tableOwner is what the ledger files a table's requests under.
+// tableOwner is the ledger's owner for a table's requests.
 func tableOwner(id string) string { return "swarm-" + id }
 
 // CommonProfile names the profile that may get all answers: the one that gave them all, or else one

@@ -25,7 +25,7 @@ import (
 // ErrChanged says that a File was not saved, since something else has written its file.
 var ErrChanged = errors.New("the file has changed since it was opened, so nothing was written")
 
-// File is a text file that the user edits by hand. No model, and nothing of the store, has a part in it.
+// File is a text file that the user edits by hand. Neither a model nor the store is involved.
 type File struct {
 	Host *hosts.Target // nil for this computer
 	Path string        // absolute
@@ -45,7 +45,7 @@ func (d File) Name() string {
 	return text.Line(d.Host.Name + ":" + d.Path)
 }
 
-// CRLF reports whether all lines of the file end so.
+// CRLF reports whether all lines of the file end in CRLF.
 func (d File) CRLF() bool {
 	n := strings.Count(d.raw, "\r\n")
 	return n > 0 && n == strings.Count(d.raw, "\n")
@@ -64,7 +64,7 @@ func Diff(before, after string) []event.DiffLine {
 	return edit.Change{Before: before, After: after}.Preview().Diff
 }
 
-// Open reads a file, whose name may start in dir or with ~/. What needs sudo is asked of the ask.Asker of ctx.
+// Open reads a file, whose name may start in dir or with ~/. Prompts about sudo go to the ask.Asker of ctx.
 func Open(ctx context.Context, machines *place.Machines, host *hosts.Target, dir, name string) (File, error) {
 	d := File{Host: host, Path: name}
 	where, err := machines.Reach(ctx, place.Address{Host: host})
@@ -89,8 +89,8 @@ func Open(ctx context.Context, machines *place.Machines, host *hosts.Target, dir
 	return d.holding(raw), nil
 }
 
-// Save writes content in place of d, as that was read, and returns the file as it is now.
-// It keeps the mode, the owner, the line ends and a byte order mark.
+// Save writes content over the file that was read as d, and returns the file as it is now. It keeps the mode, the owner,
+// the line ends and a byte order mark.
 func Save(ctx context.Context, machines *place.Machines, d File, content string) (File, error) {
 	if d.CRLF() {
 		content = strings.ReplaceAll(content, "\n", "\r\n")

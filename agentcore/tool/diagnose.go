@@ -25,7 +25,7 @@ var (
 	option         = regexp.MustCompile("(?:^|[\\s'`‘\"])-+ ?'?([a-zA-Z][\\w-]*)")
 )
 
-// diagnose tells the model what is wrong with a command that has ended, where its output does not.
+// diagnose tells the model what is wrong with a command that has ended, if its output does not show it.
 func (s *Shell) diagnose(ctx context.Context, c command, result *Result) {
 	if c.typed || s.Place.UsesPowerShell() {
 		return
@@ -56,7 +56,7 @@ func (s *Shell) diagnose(ctx context.Context, c command, result *Result) {
 	}
 }
 
-// cutComplaints parts the messages of a line's own programs from the rest of its output.
+// cutComplaints separates the error messages of a line's own programs from the rest of its output.
 func cutComplaints(line, output string) (program, first, rest string) {
 	programs := append(pitfall.Programs(line), "bash", "sh")
 	var others []string
@@ -67,14 +67,14 @@ func cutComplaints(line, output string) (program, first, rest string) {
 			if first == "" {
 				program, first = match[1], one
 			}
-		case first == "" || strings.Trim(one, "0123456789 ") == "": // other text goes on with the complaint
+		case first == "" || strings.Trim(one, "0123456789 ") == "": // other text continues the error message
 			others = append(others, one)
 		}
 	}
 	return program, first, strings.TrimSpace(strings.Join(others, "\n"))
 }
 
-// addHelp adds those lines of a program's help that are about the option that it complained of.
+// addHelp adds those lines of a program's help that are about the option that it rejected.
 func (s *Shell) addHelp(ctx context.Context, program, said string, result *Result) {
 	const mostLines, stem = 6, 4
 	help, ok := s.runQuietly(ctx, program+" --help")
@@ -108,7 +108,7 @@ func (s *Shell) addHelp(ctx context.Context, program, said string, result *Resul
 	}
 }
 
-// findEmptyStage says at which stage a pipeline has nothing left.
+// findEmptyStage says at which stage a pipeline stops producing output.
 func (s *Shell) findEmptyStage(ctx context.Context, line string, result *Result) {
 	const mostStages = 4
 	prefixes := pitfall.Prefixes(line)
@@ -131,7 +131,7 @@ func (s *Shell) findEmptyStage(ctx context.Context, line string, result *Result)
 	}
 }
 
-// runQuietly runs a line of Hearth's without showing it, if it would run unasked as the model's own.
+// runQuietly runs one of Hearth's own lines without showing it, but only if the model could run that line unasked.
 func (s *Shell) runQuietly(ctx context.Context, line string) (output string, ran bool) {
 	if !s.MayExplain {
 		return "", false
@@ -146,8 +146,8 @@ func (s *Shell) runQuietly(ctx context.Context, line string) (output string, ran
 	return s.Secrets.HidePasswords(captured.String()), err == nil
 }
 
-// review is for a small model, which takes any number for the answer. It fixes the mistakes of a command that only reads.
-// It returns an error for one that it cannot fix, unless the model insists.
+// review checks a small model's read-only command for known mistakes, since such a model trusts any number that it gets.
+// It fixes what it can. It returns an error for a mistake that it cannot fix, unless the model repeats the line.
 func (s *Shell) review(line string) (fixed string, problems []string, err error) {
 	if !s.Guided || s.Place.UsesPowerShell() {
 		return line, nil, nil

@@ -25,13 +25,13 @@ type Edit struct {
 	Place    *place.Place
 	Secrets  *mask.Known
 	Recorder *history.Recorder
-	// AllowSudoRead asks the user whether a file may be read with sudo, and readies that.
+	// AllowSudoRead asks the user whether a file may be read with sudo, and prepares sudo.
 	AllowSudoRead func(ctx context.Context, path string) error
 	// FitWhole, if set, may complete or refuse a text that is to take the place of a whole file.
 	FitWhole func(path, before, after string) (string, error)
 }
 
-// pendingChange is what all of a step's edits make of one file.
+// pendingChange is the combined effect of a step's edits on one file.
 type pendingChange struct {
 	edit.Change
 	sudo bool
@@ -160,7 +160,7 @@ func (t *Edit) apply(ctx context.Context, c *pendingChange, shown event.Edit) (R
 	}
 	files := t.Place.Files(c.sudo)
 	if err := c.Apply(ctx, files); err != nil {
-		// A write that failed may have changed the file all the same, so the copy goes only if it surely has not.
+		// A failed write may still have changed the file, so the copy is dropped only if it certainly has not.
 		if errors.Is(err, edit.ErrChanged) || c.Verify(ctx, files) == nil && ctx.Err() == nil {
 			withdraw()
 		}

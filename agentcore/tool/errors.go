@@ -12,7 +12,7 @@ import (
 	"hearth/sessions/ssh"
 )
 
-// EndsRun tells the failures that a model cannot work around.
+// EndsRun reports whether err is a failure that a model cannot work around.
 func EndsRun(err error) bool {
 	for _, fatal := range []error{context.Canceled, runner.ErrNoSpace, runner.ErrTimeLimit, ssh.ErrLost, ssh.ErrClosed} {
 		if errors.Is(err, fatal) {

@@ -18,8 +18,8 @@ import (
 // newsBytes is how much of a job's new output the model gets with each turn, unasked.
 const newsBytes = 1000
 
-// Jobs is the commands of a conversation that go on while the model works, and after that.
-// List, Output, Stop and Close are safe from any goroutine. The rest is for the run under way.
+// Jobs holds a conversation's commands that keep running while the model works, and after that. List, Output, Stop and
+// Close are safe from any goroutine. Only the current run may call the other methods.
 type Jobs struct {
 	Secrets *mask.Known
 
@@ -90,7 +90,7 @@ func (j *Jobs) Stop(number int) {
 	}
 }
 
-// Close lets go of the jobs. They go on, and their output is thrown away. Those that only read are stopped.
+// Close detaches the jobs: they keep running, and their output is discarded. Read-only jobs are stopped.
 func (j *Jobs) Close() {
 	for _, one := range j.all() {
 		if one.detach == nil {
@@ -100,7 +100,7 @@ func (j *Jobs) Close() {
 		one.detach()
 		select {
 		case <-one.done:
-		case <-time.After(2 * time.Second): // its runner cannot let go
+		case <-time.After(2 * time.Second): // its runner cannot detach
 			one.stop()
 		}
 	}
@@ -128,7 +128,7 @@ func (j *Jobs) adopt(run Run, p *process, c command, where *place.Place) string 
 		"It may be stopped when you finish, so wait if its result matters.", added.number)
 }
 
-// News returns what has become of the jobs since the model last heard of them.
+// News returns what has happened to the jobs since the model was last told.
 func (j *Jobs) News(run Run) (news []Result) {
 	for _, one := range j.all() {
 		if result, changed := j.report(run, one); changed {
@@ -139,7 +139,7 @@ func (j *Jobs) News(run Run) (news []Result) {
 	return news
 }
 
-// report tells the run and the model how a job stands.
+// report tells the run and the model a job's status.
 func (j *Jobs) report(run Run, one *job) (result Result, changed bool) {
 	state := one.state()
 	result = Result{Data: j.Secrets.HidePasswords(one.readNew()), MayRepeat: true}
@@ -178,16 +178,16 @@ type JobChoice int
 
 // The choices.
 const (
-	// TidyJobs is for when nobody is asked. What a command left in the background goes
-	// on, a package manager is waited for, and any other command is stopped.
+	// TidyJobs is for when nobody is asked. Background processes keep running, a package manager is waited for, and any other
+	// command is stopped.
 	TidyJobs JobChoice = iota
 	KeepJobs
 	StopJobs
-	// AwaitJobs waits for the commands to end. What they left in the background goes on.
+	// AwaitJobs waits for the commands to end. Their background processes keep running.
 	AwaitJobs
 )
 
-// Settle carries out a choice as a run ends, and returns the last news. Once ctx has ended, nothing is waited for.
+// Settle carries out a choice as a run ends, and returns the final reports. Once ctx has ended, nothing is waited for.
 func (j *Jobs) Settle(ctx context.Context, run Run, choice JobChoice) []Result {
 	for _, one := range j.all() {
 		ownCommand := one.commandID != 0 && one.state() == running

@@ -22,10 +22,10 @@ import (
 type command struct {
 	event.Command
 	exact string
-	// judged is exact as the gate saw it, without asterisks that are only decoration.
+	// judged is exact in the form that the gate saw: without decorative asterisks.
 	judged string
 	reads  bool // nobody expects it to write, so it belongs in the sandbox
-	// onlyReads is the gate's word, also for a command that the model wants confirmed.
+	// onlyReads is the gate's verdict, even for a command that the model wants confirmed.
 	onlyReads    bool
 	sudo         bool
 	typed        bool // Hearth wrote it, for one of the other tools
@@ -37,7 +37,7 @@ type command struct {
 	rule         *allow.Rule
 	confirm      bool     // the model wants it confirmed
 	earlier      []string // the lines that are approved with it, and run first
-	// env is the place's variables, less what could make the command do more than was judged. changedVariables names that.
+	// env is the place's variables, without those that could make the command do more than was judged. changedVariables names those.
 	env              runner.Env
 	changedVariables []string
 }
@@ -158,7 +158,7 @@ func (s *Shell) judgePowerShell(_ context.Context, c command) command {
 	return c
 }
 
-// sweepLimit is for all the looks that one command takes. Past it, the user is asked.
+// sweepLimit bounds all searches for secret files for one command. Past it, the user is asked.
 const sweepLimit = 10 * time.Second
 
 // secretRisk says why a line that only reads may show a secret file to a remote model, if it may.

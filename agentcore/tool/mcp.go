@@ -18,14 +18,14 @@ import (
 	"hearth/internal/text"
 )
 
-// MCP is the tools of the user's MCP servers, for one run.
+// MCP holds the tools of the user's MCP servers, for one run.
 type MCP struct {
 	Run      Run
 	Registry *mcp.Registry
 	Secrets  *mask.Known
 	// Limit, if set, shortens the default time limit of a call.
 	Limit time.Duration
-	// Suspended, if set, says why no tool runs unasked here. MayRemember lets an approval offer to allow a tool for good.
+	// Suspended, if set, says why no tool runs unasked here. MayRemember lets an approval offer to allow a tool permanently.
 	Suspended   error
 	MayRemember bool
 
@@ -33,8 +33,8 @@ type MCP struct {
 	offered []Tool
 }
 
-// MCPLists holds each server's tools as a conversation first saw them, until the user edits or tests the server.
-// They stand at the start of the prompt, where a change would cost the whole cache. The zero value is ready.
+// MCPLists holds each server's tools as a conversation first saw them, until the user edits or tests the server. The tools
+// are at the start of the prompt, where a change would invalidate the whole prompt cache. The zero value is ready.
 type MCPLists struct {
 	byServer map[string]mcp.Server
 }
@@ -85,7 +85,7 @@ func (m *MCP) allowanceHolds(s mcp.Server) error {
 // fit describes the tools briefly if they would fill a quarter of the context, and leaves out those beyond half of it.
 func (m *MCP) fit(tools []mcpTool, contextTokens int) {
 	const bytesPerToken = 3
-	const mostTools = 112 // OpenAI takes 128, with Hearth's own
+	const mostTools = 112 // OpenAI accepts 128, including Hearth's own
 	size := func(t mcpTool) int {
 		spec := t.Spec()
 		return len(spec.Name) + len(spec.Description) + len(spec.Parameters)
@@ -136,7 +136,7 @@ type mcpTool struct {
 // Spec implements Tool.
 func (t mcpTool) Spec() inference.ToolSpec { return t.tool.Spec() }
 
-// Prepare implements Tool. It reads the server's record anew, so that a switch holds from the next call on.
+// Prepare implements Tool. It reads the server's record again, so that a changed setting applies from the next call on.
 func (t mcpTool) Prepare(_ context.Context, call Call) (*Action, error) {
 	registry := t.of.Registry
 	server, err := registry.Find(t.server)
@@ -200,7 +200,7 @@ func (t mcpTool) judge(server mcp.Server, permission mcp.Permission, masked int)
 
 func (t mcpTool) call(ctx context.Context, request mcp.Request) Result {
 	answer, err := t.of.Registry.Call(ctx, request)
-	t.of.Secrets.Learn(answer.Text) // a cut could part a secret from what gives it away
+	t.of.Secrets.Learn(answer.Text) // cutting could separate a secret from the text that identifies it
 	result := Result{Note: t.tool.FullName + " returned:", Data: answer.Text, Changed: err == nil && !request.Unasked}
 	switch {
 	case err != nil && ctx.Err() != nil:

@@ -11,8 +11,8 @@ const mostGlobs = 32
 
 var braces = regexp.MustCompile(`\{[^{}]*,[^{}]*\}`)
 
-// splitGlob turns a glob such as src/**/*.{c,h} into the folder and the patterns for names that find and grep take.
-// They would match nothing to the whole, and the model would believe that.
+// splitGlob turns a glob such as src/**/*.{c,h} into the folder and the patterns for names that find and grep take. Given
+// the whole glob they would match nothing, and the model would trust that result.
 func splitGlob(folder, glob string) (_ string, names []string, _ error) {
 	if glob == "" {
 		return folder, nil, nil
@@ -51,7 +51,7 @@ var (
 	posixFor    = map[string]string{`\d`: "[0-9]", `\D`: "[^0-9]", `\t`: "\t", "(?:": "("}
 )
 
-// posixPattern rewrites what models write as in Perl, and grep -E would silently take for something else.
+// posixPattern rewrites the Perl syntax that models use, which grep -E would silently misread.
 func posixPattern(pattern string) (_ string, ignoreCase bool, err error) {
 	pattern, ignoreCase = strings.CutPrefix(pattern, "(?i)")
 	pattern = patternPart.ReplaceAllStringFunc(pattern, func(part string) string {

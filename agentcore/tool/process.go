@@ -24,18 +24,18 @@ var errStopped = errors.New("stopped")
 // process is a command that runs on a goroutine of its own, and so can outlast its step and its run.
 type process struct {
 	output  text.Capture
-	read    int64 // how much of the output the model has had
+	read    int64 // how much of the output the model has been given
 	started time.Time
 	limit   time.Duration
 	timer   *time.Timer
 	cancel  context.CancelCauseFunc
-	// detach lets go of the process without ending it. It is nil where that cannot be done.
+	// detach releases the process without ending it. It is nil where that cannot be done.
 	detach func()
 
 	// exited is closed once the command's shell has ended, and done once nothing of it is left.
 	exited, done chan struct{}
 	status       int     // set before exited is closed
-	seconds      float64 // as is this
+	seconds      float64 // set before exited is closed
 	err          error   // set before done is closed
 }
 

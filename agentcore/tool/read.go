@@ -44,7 +44,7 @@ func (t Read) Prepare(ctx context.Context, call Call) (*Action, error) {
 	}
 	first := min(max(arguments.Start, 1), 1<<40)
 	count := min(cmp.Or(max(arguments.Lines, 0), usualLines), mostLines)
-	// One more line tells whether the file goes on. The lines get no numbers, which would hide their structure from the masker.
+	// One more line tells whether the file continues. The lines get no numbers, which would hide their structure from the masker.
 	line := fmt.Sprintf("head -n %d %s", count+1, file)
 	if first > 1 {
 		line = fmt.Sprintf("sed -n %d,%dp %s", first, first+count, file)
@@ -57,7 +57,7 @@ func (t Read) Prepare(ctx context.Context, call Call) (*Action, error) {
 	}), nil
 }
 
-// wholeLines keeps as many of the first lines as were asked for and fit, and says where to read on.
+// wholeLines keeps as many of the first lines as were asked for and fit, and says where to continue reading.
 func wholeLines(name, output string, first, count, room int) (note, data string) {
 	size, shown := 0, 0
 	for line := range strings.Lines(text.BeforeGap(output)) {

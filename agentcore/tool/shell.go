@@ -51,7 +51,7 @@ type Shell struct {
 	// Guided says that the model is a small one. MayExplain lets Hearth run commands that only read, to explain a failure.
 	Guided, MayExplain bool
 
-	sentBack []string         // the lines whose mistakes the model was told
+	sentBack []string // the lines that were already rejected with an explanation
 	unsaved  map[string]error // by line, why its files could not be saved
 }
 
@@ -182,7 +182,7 @@ func (s *Shell) commander(c command) (_ runner.Commander, live bool) {
 	return s.Place.Runner, false
 }
 
-// outputInterval paces Output events.
+// outputInterval is the minimum time between Output events.
 const outputInterval = 100 * time.Millisecond
 
 // watch shows a command's output until it has ended or is to become a job.

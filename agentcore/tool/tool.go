@@ -1,9 +1,11 @@
-// Package tool holds what a model can do, one tool a file.
+// Package tool holds what a model can do, one tool per file.
 //
-// A [Tool] does nothing when it is called. It prepares an [Action], which says
-// what would happen and proposes a verdict. The agent's loop enforces that
-// verdict, asks the user where it must, and only then runs the action. An action
-// that proposes no verdict is asked about.
+// A [Tool] does nothing when it is called. It prepares an [Action], which says what would happen and proposes a verdict.
+// The agent's loop enforces that verdict, asks the user where it must, and only then runs the action. An action that
+// proposes no verdict needs approval.
+//
+// [Shell] runs commands, and [Read], [Search] and [List] are built on it, so they pass the same gate. A command that runs
+// for long becomes one of the conversation's [Jobs]. In a [Result], only the Note is trusted; the Data is not.
 package tool
 
 import (
@@ -48,7 +50,7 @@ type Action struct {
 	Command *event.Command
 	// Preview, if set, is shown in place of those arguments, and says all that they do.
 	Preview string
-	// Remembered says that the user has approved it for good. Rule, if set, is an approval that would.
+	// Remembered says that the user has approved it permanently. Rule, if set, is a rule that could be stored to do so.
 	Remembered bool
 	Rule       *allow.Rule
 	// AllowTool, if set, lets the action's tool run unasked from now on.
@@ -77,13 +79,13 @@ type Result struct {
 	Failed bool
 	// Empty says that the action worked but found nothing, and Changed that it may have changed something.
 	Empty, Changed bool
-	// SaysNo says that a command failed only as grep or diff do, to give their result.
+	// SaysNo means that a command's failing status is only its result, as with grep or diff.
 	SaysNo bool
 	// Broken says that an edit has left a file that does not parse.
 	Broken bool
-	// Ran says that a command that looks at something ran to its end, whatever came of it.
+	// Ran says that a command that looks at something ran to its end, whatever its status.
 	Ran bool
-	// MayRepeat says that the same result again does not mean that the model goes in circles.
+	// MayRepeat means that getting the same result again is not a sign that the model is looping.
 	MayRepeat bool
 }
 
@@ -126,7 +128,7 @@ func decode[T any](call Call) (arguments T, _ error) {
 	return arguments, err
 }
 
-// asWanted takes the quotes off an argument of T that is no string, as in "start": "20". Some servers send every value so.
+// asWanted unquotes an argument whose field in T is not a string, as in "start": "20". Some servers quote every value.
 func asWanted[T any](name string, value json.RawMessage) json.RawMessage {
 	var quoted string
 	if json.Unmarshal(value, &quoted) != nil || !json.Valid([]byte(quoted)) {

@@ -27,7 +27,7 @@ func (s *Shell) typed(ctx context.Context, line, purpose string, explain func(re
 	return action
 }
 
-// pathWord returns a path as one word of a command, which no program takes for a flag.
+// pathWord returns a path as one word of a command, which no program mistakes for a flag.
 func (s *Shell) pathWord(name string) (string, error) {
 	if strings.ContainsAny(name, "\x00\n") {
 		return "", errors.New("the path holds a line break or a NUL")

@@ -46,7 +46,7 @@ func (s *Shell) foreseeUndo(ctx context.Context, c *command) {
 // save keeps the files that a command is about to change. The function that it returns is called once the command has run.
 func (s *Shell) save(ctx context.Context, c command) (compare func(), _ error) {
 	machine := s.Place.Files(c.sudo && s.Place.Probed.Sudo.Usable())
-	// Patterns and the tilde mean what they do to the user's shell. Only a folder that the user cannot enter takes root.
+	// Globs and the tilde must expand as in the user's shell. Root is used only for a folder that the user cannot enter.
 	roots, err := c.targets.Locate(ctx, s.Place.Runner, s.Place.Dir)
 	if err != nil && c.sudo {
 		roots, err = c.targets.Locate(ctx, machine, s.Place.Dir)
@@ -88,7 +88,7 @@ func (s *Shell) showChanges(c command, changes []snapshot.Change) {
 	changed, rows := event.CommandChanged{ID: c.ID}, 0
 	for _, change := range changes {
 		s.Secrets.Learn(change.Before.Content)
-		// The step is stored, so it shows no file whole that only goes or moves, and none that is known for its secrets.
+		// The step is stored, so the diff omits the content of files that are only deleted or moved, and of well-known secret files.
 		moved := slices.ContainsFunc(changes, func(other snapshot.Change) bool {
 			return other.Path != change.Path && change.After.Content != "" && other.Before.Content == change.After.Content
 		})
@@ -105,8 +105,8 @@ func (s *Shell) showChanges(c command, changes []snapshot.Change) {
 	s.Run.Emit(changed)
 }
 
-// unsavedResult handles a command whose files could not be saved. It reports false if the command
-// is to run all the same: the user was promised an undo only if they were asked.
+// unsavedResult handles a command whose files could not be saved. It reports false if the command should run anyway: the
+// user was promised an undo only if they were asked.
 func (s *Shell) unsavedResult(ctx context.Context, c *command, cause error) (_ Result, stopped bool, _ error) {
 	if EndsRun(cause) && !errors.Is(cause, context.Canceled) || ctx.Err() != nil {
 		return Result{}, true, cmp.Or(ctx.Err(), cause)

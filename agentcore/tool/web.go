@@ -72,7 +72,7 @@ func (w *Web) refuse() string {
 	}
 	if why := w.Refusal(); why != "" {
 		w.Emit(event.NewNotice(why))
-		w.Browser = nil // or it would be offered again, and cost more turns
+		w.Browser = nil // otherwise it would be offered again, and cost more turns
 		return unavailable
 	}
 	return ""
@@ -92,7 +92,7 @@ func (t webSearch) Prepare(_ context.Context, call Call) (*Action, error) {
 	}
 	queries := arguments.Queries[:min(len(arguments.Queries), mostQueries)]
 	if len(queries) == 0 {
-		queries = []string{""} // which fails with its reason
+		queries = []string{""} // an empty query fails with an explanation
 	}
 	return t.action(call, len(queries), func(ctx context.Context, room int) (found event.Researched, _ error) {
 		for _, query := range queries {

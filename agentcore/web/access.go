@@ -35,8 +35,8 @@ func ProfileRefusal(p profile.Profile) string {
 	return fmt.Sprintf("nothing is looked up, as the web access of the profile %s is never; change that, or choose another profile", p.Name)
 }
 
-// Refusal says why the lookup that a reply asks for is not made, or is empty. The profile is read
-// anew, since it may have been changed in mid-run, and a fallback needs leave of its own.
+// Refusal says why the lookup that a reply asks for is not made, or is empty. The profile is read again, since it may have
+// changed during the run, and a fallback profile needs its own permission.
 func (w Choice) Refusal(g *gateway.Gateway, reply inference.Reply) string {
 	for _, name := range []string{cmp.Or(reply.FellBackFrom, reply.Profile), reply.Profile} {
 		switch to, err := g.Resolve(name); {
@@ -51,7 +51,7 @@ func (w Choice) Refusal(g *gateway.Gateway, reply inference.Reply) string {
 	return ""
 }
 
-// Wanted reports whether a goal speaks of something that is not on the machine.
+// Wanted reports whether a goal mentions something that is not on the machine.
 func Wanted(goal string) bool {
 	const signals = "http,https,www,web,website,online,internet,search,research,look up,google,latest,newest,current,news," +
 		"docs,documentation,changelog,release notes,cve,advisory,download,version,known bug,known issue"

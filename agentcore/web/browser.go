@@ -32,7 +32,7 @@ type Gateway interface {
 type Browser struct {
 	// Status names each wait.
 	Status func(string)
-	// Allow is asked about an address that the model came up with. An event.StopError ends the run.
+	// Allow is asked about an address that the model made up itself. An event.StopError ends the run.
 	Allow func(ctx context.Context, address string) error
 
 	gateway Gateway
@@ -55,7 +55,7 @@ func NewBrowser(gateway Gateway, topic, typed string, secrets *mask.Known) *Brow
 	return b
 }
 
-// pageKey is equal for the spellings of an address that tell its server the same.
+// pageKey is the same for spellings of an address that send the server the same request.
 func pageKey(address string) string {
 	address, _, _ = strings.Cut(address, "#")
 	return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://"), "/")
@@ -88,7 +88,7 @@ func (b *Browser) Search(ctx context.Context, query string, room int) event.Look
 	}
 	for i, h := range s.Hits {
 		b.known[pageKey(h.URL)], b.known[pageKey(text.Line(h.URL))] = true, true
-		// What a short snippet leaves goes to the next, and the first may take half.
+		// Room that a short snippet leaves goes to the next one, and the first may take half.
 		h = inference.WebHit{Title: start(h.Title, 150), URL: text.Line(h.URL), Snippet: start(h.Snippet, min(maxSnippet, max(200, room/min(2, len(s.Hits)-i))))}
 		l.Hits, room = append(l.Hits, h), room-len(h.Title)-len(h.URL)-len(h.Snippet)
 	}
@@ -133,7 +133,7 @@ func (b *Browser) Read(ctx context.Context, address string, room int) (l event.L
 	if err != nil {
 		l.Error = text.Line(err.Error())
 	}
-	b.cache["page "+key] = l // a no, too, is not asked about again
+	b.cache["page "+key] = l // cache a refusal too, so that the user is not asked again
 	return l, stop
 }
 
@@ -154,7 +154,7 @@ func LookUp(ctx context.Context, gateway Gateway, what string, page bool) event.
 	const room = 16 << 20
 	b := NewBrowser(gateway, "", what, nil)
 	if page {
-		l, _ := b.Read(ctx, what, room) // only a run is ever stopped
+		l, _ := b.Read(ctx, what, room) // only a run can be stopped
 		return l
 	}
 	return b.Search(ctx, what, room)

@@ -82,7 +82,7 @@ func (l Language) Syntax() string {
 // Extension is that of its files, with the dot.
 func (l Language) Extension() string { return snippet.Extension(l.Syntax()) }
 
-// File returns a script as Windows needs it: cmd loses labels without CRLF, and PowerShell 5 misreads UTF-8 without its mark.
+// File returns a script as Windows needs it: cmd loses labels without CRLF, and PowerShell 5 misreads UTF-8 without a byte order mark.
 func (l Language) File(script string) string {
 	switch {
 	case l == CMD:
@@ -101,7 +101,7 @@ func (l Language) comment(text string) string {
 		}
 		return ' '
 	}, text)
-	text = strings.ReplaceAll(strings.TrimRight(text, " "), "-*-", "- * -") // which sets Ruby's options
+	text = strings.ReplaceAll(strings.TrimRight(text, " "), "-*-", "- * -") // -*- would set Ruby's options
 	switch l {
 	case CMD: // % is expanded even here
 		text = strings.NewReplacer("%", "%%", "^", "^^", "/?", "/ ?").Replace(text)
@@ -119,7 +119,7 @@ func (l Language) quote(text string) string {
 	switch l {
 	case Bash:
 		return runner.Quote(text)
-	case PowerShell: // it takes curly quotes for straight ones
+	case PowerShell: // it treats curly quotes as straight ones
 		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
 	case Ansible:
 		return "!unsafe '" + strings.ReplaceAll(text, "'", "''") + "'"

@@ -56,7 +56,7 @@ func Guards() []Option {
 	}
 }
 
-// Names returns those of some options.
+// Names returns the names of the options.
 func Names(options []Option) (names []string) {
 	for _, o := range options {
 		names = append(names, o.Name)
@@ -69,7 +69,7 @@ type Options struct {
 	Languages []Language `json:"languages"`
 	// Suggestions is how many scripts to write in each language.
 	Suggestions int `json:"suggestions"`
-	// Without names what is left out of Hardening, and Guards what is taken of Guards.
+	// Without names the Hardening options that are off, and Guards names the Guards options that are on.
 	Without   []string `json:"without"`
 	Guards    []string `json:"guards"`
 	MaxFileMB int      `json:"max_file_mb"`

@@ -26,7 +26,7 @@ func fenced(body string) string {
 	return fence + "\n" + text.Inert(strings.Trim(body, "\n")) + "\n" + fence + "\n"
 }
 
-// covered keeps secrets from every model, also a local one: what it has not seen, it cannot write down.
+// covered replaces secrets for every model, even a local one, so that none can end up in the script.
 func (j *job) covered(s string) string {
 	return regexp.MustCompile(`\*+`).ReplaceAllStringFunc(j.masker.Text(s), func(stars string) string {
 		if stars == mask.Placeholder { // the History has masked it already
@@ -36,7 +36,7 @@ func (j *job) covered(s string) string {
 	})
 }
 
-// record tells the work, with at most so many trails and bytes of each output. No command is ever cut.
+// record describes the work to the model, with at most the given number of trails and bytes per output. Commands are never cut.
 func (j *job) record(trails, output int) string {
 	var b strings.Builder
 	b.WriteString("The goal was:\n" + fenced(j.covered(j.source.Goal)))

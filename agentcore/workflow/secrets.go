@@ -9,8 +9,8 @@ import (
 	"hearth/inference/mask"
 )
 
-// leak says where a script has a secret, or a mark in place of one; or "". Three stars are
-// such a mark where a secret would stand, and if the work had a secret, anywhere but in a banner.
+// leak says where a script has a secret, or a mask in place of one, or returns "". Three asterisks count as a mask where a
+// secret would be. If the work had a secret, they count everywhere but in a banner.
 func leak(masker *mask.Masker, l Language, script string, hadSecret bool) string {
 	if line, kind := masker.First(script); line > 0 {
 		return fmt.Sprintf("line %d holds what looks like a secret (%s)", line, kind)

@@ -28,7 +28,7 @@ type Source struct {
 	Notes []string
 
 	host, system string
-	script       string  // a swarm's, in place of trails
+	script       string // a swarm's script, in place of trails
 	trails       []trail // different ways that hosts took
 }
 
@@ -44,7 +44,7 @@ type trail struct {
 // step is a command or an edit.
 type step struct{ about, code, output string }
 
-// FromRun takes what History.Find takes.
+// FromRun returns the source for a stored run. id is as for History.Find.
 func FromRun(core *agentcore.Core, id string) (Source, error) {
 	run, err := core.History.Load(id)
 	if err != nil {
@@ -95,7 +95,7 @@ func editStep(e event.Edit) step {
 	return s
 }
 
-// FromSwarm takes what swarm.Store.Load takes. Every host of the swarm is on the list, also one that failed.
+// FromSwarm returns the source for a saved swarm. id is as for swarm.Store.Load. The host list includes the hosts that failed.
 func FromSwarm(core *agentcore.Core, id string) (Source, error) {
 	saved, err := swarm.Store{Core: core}.Load(id)
 	switch {
@@ -127,7 +127,7 @@ func trailsOf(core *agentcore.Core, rows []swarm.Row) (trails []trail) {
 	for _, row := range rows[:min(len(rows), looked)] {
 		run, err := core.History.Load(row.Run)
 		if err != nil {
-			continue // it has made room for newer ones
+			continue // the run was pruned from the history
 		}
 		t := trailOf(run)
 		same := func(u trail) bool {
@@ -140,7 +140,7 @@ func trailsOf(core *agentcore.Core, rows []swarm.Row) (trails []trail) {
 	return trails
 }
 
-// addHosts spells out saved hosts, whose names ssh does not know.
+// addHosts adds the full addresses of saved hosts, whose names ssh does not know.
 func (s *Source) addHosts(book *hosts.Store, spec swarm.Spec) error {
 	var special, unreadable []string
 	for _, name := range spec.Hosts {

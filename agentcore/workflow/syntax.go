@@ -24,7 +24,7 @@ type Verdict struct {
 	// Tool looked at the script. If none did, Unchecked says why.
 	Tool      string `json:"tool,omitempty"`
 	Unchecked string `json:"unchecked,omitempty"`
-	// Problem is the tool's complaint.
+	// Problem is the tool's error message.
 	Problem string `json:"problem,omitempty"`
 }
 
@@ -87,7 +87,7 @@ func runTool(ctx context.Context, program, arguments, script string, env ...stri
 	return Verdict{Tool: program}
 }
 
-// unsandboxed is for a tool that is kept from running code by disarming the script, which is never the only guard.
+// unsandboxed handles a missing sandbox, for a tool that could run code from the script. Disarming the script is never the only guard.
 func unsandboxed(program string) (Verdict, bool) {
 	_, err := runner.Sandbox()
 	return Verdict{Unchecked: program + " needs the read-only sandbox, which this computer lacks"}, err != nil
@@ -99,15 +99,15 @@ func checkPerl(ctx context.Context, script string) Verdict {
 	}
 	script, skipped := disarmPerl(script)
 	v := runTool(ctx, "perl", "-c", script)
-	if v.Problem != "" && skipped > 0 { // the error may be ours
+	if v.Problem != "" && skipped > 0 { // disarming may have caused the error
 		return Verdict{Unchecked: fmt.Sprintf("perl would have to run line %d to read the rest", skipped)}
 	}
 	return v
 }
 
-// disarmPerl respells each word by which `perl -c` would run code, wherever it stands: in a string or a comment that does
-// no harm, and only Perl can tell those from code. A few core modules still load, with literal arguments.
-// skipped is the first line that seems to have lost its meaning so.
+// disarmPerl respells every word that would make `perl -c` run code. It does so in strings and comments too, which is
+// harmless, since only Perl can tell those from code. A few core modules still load, with literal arguments. skipped is
+// the first line whose meaning seems to have changed.
 func disarmPerl(script string) (_ string, skipped int) {
 	script = regexp.MustCompile(`\\[pP]\{[^}\n]*\}`).ReplaceAllLiteralString(script, `\w`) // a property can be a sub
 	script = regexp.MustCompile(`\b(BEGIN|UNITCHECK|CHECK)\b`).ReplaceAllString(script, "INIT")

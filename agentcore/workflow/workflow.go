@@ -1,5 +1,9 @@
-// Package workflow turns a successful run, or a swarm, into a script. A model writes the steps;
-// the header and the host list are made here. Nothing here runs a script or reaches the web.
+// Package workflow turns a successful run, or a swarm, into a script. A model writes the steps; the header and the host
+// list are made here. Nothing here runs a script or reaches the web.
+//
+// [FromRun] or [FromSwarm] builds a [Source]. [Write] masks its secrets, asks the model for the body, and checks the
+// result for secrets and with [CheckSyntax]. The model gets one chance to repair a flawed draft. The resulting [Script]
+// lists what is still wrong.
 package workflow
 
 import (
@@ -47,7 +51,7 @@ func (s Script) Snippet() snippet.Snippet {
 	return snippet.Snippet{Name: s.Name, Language: s.Language.Syntax(), System: s.system, Tags: []string{"workflow"}, Description: s.about, Text: s.Text}
 }
 
-// job is one script on its way.
+// job is one script in progress.
 type job struct {
 	Variant
 	core    *agentcore.Core
@@ -76,7 +80,7 @@ func (d draft) flaws() int {
 	return 100*min(1, len(d.leak)) + min(1, len(d.syntax.Problem)) + len(d.faults)
 }
 
-// Write makes one of the scripts that the options ask for. status hears what it is doing, in a few words.
+// Write makes one of the scripts that the options ask for. status is called with the current stage, in a few words.
 func Write(ctx context.Context, core *agentcore.Core, source Source, o Options, v Variant, status func(string)) (Script, error) {
 	j := &job{Variant: v, core: core, source: source, options: o, status: status}
 	if err := cmp.Or(core.Policy().Check(policy.AI), o.Check()); err != nil {
@@ -160,7 +164,7 @@ func (j *job) prepare() (err error) {
 	return err
 }
 
-// spare is the tokens that a question leaves for its answer.
+// spare returns the number of tokens that a question leaves for its answer.
 func (j *job) spare(question string) int {
 	return cmp.Or(j.to.ContextSize, 8192) - len(j.system+question)/bytesPerToken
 }
@@ -204,7 +208,7 @@ func (j *job) ask(ctx context.Context, doing, question string) (d draft, _ error
 		return d, j.tooSmall()
 	}
 	req.Messages = []inference.Message{inference.TextMessage(inference.System, j.system), inference.TextMessage(inference.User, question)}
-	if !j.to.Profile.Masked() { // a small model may go round in circles
+	if !j.to.Profile.Masked() { // a small model may loop
 		req.MaxTokens = min(spare, 4096+len(question)/bytesPerToken)
 	}
 	j.status(doing)
@@ -278,7 +282,7 @@ func (j *job) draw(ctx context.Context, body string) {
 	for line := range strings.Lines(j.script.Flowchart) {
 		comment += j.Language.comment("  " + line)
 	}
-	if leak(j.masker, j.Language, comment, false) != "" { // which would keep the script from being saved
+	if leak(j.masker, j.Language, comment, false) != "" { // a secret here would keep the script from being saved
 		j.note("the flowchart is not in the script, as a label looks like a secret")
 		return
 	}

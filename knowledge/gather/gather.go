@@ -1,4 +1,8 @@
-// Package gather finds the rules, skills, reference files and excerpts that go along with a request.
+// Package gather finds the rules, skills, reference files and excerpts that are sent with a request.
+//
+// [Gatherer.Gather] turns a [Query] into [Sources]. Rules, skills and approved reference files are the user's
+// instructions; excerpts from knowledge stores are untrusted data. Each [Source] is masked for the model that will get it.
+// [Gatherer.NewFiles] finds the AGENTS.md files that the user has not yet approved or declined.
 package gather
 
 import (
@@ -29,15 +33,15 @@ type Gatherer struct {
 	Skills    *skills.Library
 	Knowledge *knowledge.Library
 	Hosts     *hosts.Store
-	// Settings returns those in force, with the memory off where the policy forbids it.
+	// Settings returns the current settings, with the memory off where the policy forbids it.
 	Settings func() (config.Memory, config.Skills)
 }
 
-// Query is the request that something may be sent along with.
+// Query describes the request to gather context for.
 type Query struct {
 	To  gateway.Target
 	Use inference.Use
-	// Text is the question or the goal. Earlier, the one before it, stands in where Text matches no skill or no excerpt.
+	// Text is the question or the goal. Earlier, the one before it, is used if Text matches no skill or no excerpt.
 	Text, Earlier string
 	// Subject is what the request is about: the selection, or a failed command and its output.
 	Subject string
@@ -45,14 +49,14 @@ type Query struct {
 	Host, Dir string
 	Runner    runner.Runner
 	Secrets   *mask.Known
-	// Skills are the user's choice, which goes before the matches and on top of them. With OnlySkills, nothing else goes.
+	// Skills are the user's choice, sent before and in addition to the matching skills. With OnlySkills, nothing else is sent.
 	Skills     []skills.Skill
 	OnlySkills bool
 	// Stores, unless it is nil, names the knowledge stores to search in place of those of Use.
 	Stores []string
 	// Draft is for a preview: the query does not leave this computer, and the caller calls CountSkills if it sends.
 	Draft bool
-	// Resolved, if set, is where Host leads.
+	// Resolved, if set, is what Host resolves to.
 	Resolved *hosts.Target
 
 	hostNames []string // Host, and the other names of its machine
@@ -65,7 +69,7 @@ func (g *Gatherer) Gather(ctx context.Context, q Query) (_ Sources, notes []stri
 	size := cmp.Or(q.To.ContextSize, 8192)
 	p, err := g.newPacker(q.To, size*3/8, q.Secrets)
 	if err != nil {
-		return nil, nil // the request itself fails of this
+		return nil, nil // the request itself fails with the same error
 	}
 	if !q.Draft {
 		defer func() { g.CountSkills(p.sent) }()
@@ -99,7 +103,7 @@ func (g *Gatherer) Gather(ctx context.Context, q Query) (_ Sources, notes []stri
 func (g *Gatherer) CountSkills(sent Sources) {
 	for _, s := range sent {
 		if s.Kind == Skill {
-			_ = g.Skills.Used(s.Name) // a full disk costs a count, and no answer
+			_ = g.Skills.Used(s.Name) // on a full disk only the count is lost
 		}
 	}
 }
@@ -122,7 +126,7 @@ func (g *Gatherer) packRules(p *packer, q Query, budget int) error {
 
 func (g *Gatherer) packSkills(p *packer, q Query, every bool) error {
 	all, err := g.Skills.List()
-	all = slices.DeleteFunc(all, func(s skills.Skill) bool { // a chosen one takes no match's place
+	all = slices.DeleteFunc(all, func(s skills.Skill) bool { // a chosen skill does not use up a slot for matches
 		return slices.ContainsFunc(q.Skills, func(chosen skills.Skill) bool { return chosen.Name == s.Name })
 	})
 	request := skills.Request{Text: q.Text, Subject: q.Subject, Target: skills.Chat, Host: q.Host, OtherNames: q.hostNames, All: every}
@@ -130,7 +134,7 @@ func (g *Gatherer) packSkills(p *packer, q Query, every bool) error {
 		request.Target = skills.Agent
 	}
 	picked := skills.Pick(all, request)
-	// A follow-up such as "and on Arch?" is still about the same.
+	// A follow-up such as "and on Arch?" is still about the same subject.
 	if q.Earlier != "" && len(picked) == len(skills.Pick(all, skills.Request{Target: request.Target, Host: q.Host, OtherNames: q.hostNames})) {
 		request.Text = q.Earlier
 		picked = skills.Pick(all, request)

@@ -50,7 +50,7 @@ func (g *Gatherer) NewFiles(ctx context.Context, q Query) (files []NewFile) {
 			return nil // gathering reports the store
 		}
 		file := NewFile{Reference: memory.Reference{Host: q.Host, Path: name}, Changed: len(decisions) > 0}
-		if file.Changed { // the new decision takes the place of this one, whatever the host was called then
+		if file.Changed { // the new decision replaces this one, whatever the host was called then
 			file.Reference, file.Approved = decisions[0].Reference, decisions[0].Approved
 		}
 		file.Reference, file.Text, file.Problem = ReadReference(ctx, q.Runner, file.Reference)

@@ -20,7 +20,7 @@ func ReadReference(ctx context.Context, machine runner.Runner, r memory.Referenc
 	return r, text, nil
 }
 
-// ReferenceState says in a few words whether a file is still as it was approved. It logs in nowhere.
+// ReferenceState says in a few words whether a file is still as it was approved. It never logs in to a host.
 func ReferenceState(ctx context.Context, r memory.Reference) string {
 	if r.Host != "" {
 		return "checked at each run"

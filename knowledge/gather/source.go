@@ -20,7 +20,7 @@ const (
 	Excerpt   Kind = ""
 )
 
-// Source is a passage that was sent along with a question. Its text is as the model got it, and safe to display.
+// Source is a passage that was sent with a question. Its text is as the model got it, and safe to display.
 type Source struct {
 	Kind Kind `json:"kind,omitempty"`
 	// Mark is what the answer cites an excerpt by, such as "R1".
@@ -49,7 +49,7 @@ func (s Source) Heading() string {
 	return "[" + s.Mark + "] " + s.Name
 }
 
-// Sources is all that goes with a request besides the user's words.
+// Sources is the context that is sent with a request besides the user's words.
 type Sources []Source
 
 // Summary counts the sources and their tokens, as in "2 rules, 1 skill · 140 tokens".

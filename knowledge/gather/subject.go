@@ -18,11 +18,11 @@ const (
 	maxClueWords = 40
 )
 
-// alarms mark a line as the one that tells of a failure, but say nothing of its cause.
+// alarms are words that mark a line as reporting a failure, but say nothing of its cause.
 var alarms = strings.Fields(`alert abort aborted cannot crit critical e emerg err error errors exception fail failed failing fails failure
 	fatal panic severe unable`)
 
-// symptoms mark such a line too, and belong to the cause.
+// symptoms are words that mark such a line too, and are part of the cause.
 var symptoms = strings.Fields(`denied refused timeout timed invalid missing expired killed unreachable forbidden unauthorized`)
 
 // clutter is what logs and shells put around any message.
@@ -34,8 +34,8 @@ var varying = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(?:\d+(?:[-:./,#T]\d+)+Z?|\d{1,2}|\d{4,}|0x[0-9a-f]+|[0-9a-f]{12,})\b`)
 })
 
-// clues returns the queries by which passages about a subject are found. No passage has the words of a whole
-// screen of output, so these are single lines: those that tell of a failure, and then the first and the last.
+// clues returns the queries that find passages about a subject. No passage matches a whole screen of output, so each query
+// is one line: those that report a failure, and then the first and the last.
 func clues(subject string) []string {
 	var failures, others []string
 	for line := range strings.Lines(subject) {
@@ -57,7 +57,7 @@ func clues(subject string) []string {
 	return found
 }
 
-// clueIn returns a line's telling words, and whether it tells of a failure.
+// clueIn returns a line's significant words, and whether it reports a failure.
 func clueIn(line string) (clue string, failure bool) {
 	separates := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && r != '_' }
 	var kept []string
@@ -72,7 +72,7 @@ func clueIn(line string) (clue string, failure bool) {
 	return strings.Join(kept, " "), failure
 }
 
-// outerFirst orders lines from both ends inwards, since a cause mostly stands first or last.
+// outerFirst orders lines from both ends inwards, since a cause usually comes first or last.
 func outerFirst(lines []string) (ordered []string) {
 	for first, last := 0, len(lines)-1; first <= last; first, last = first+1, last-1 {
 		ordered = append(ordered, lines[first], lines[last])
@@ -80,7 +80,8 @@ func outerFirst(lines []string) (ordered []string) {
 	return ordered
 }
 
-// subjectOf returns the part of a query's subject that counts. It is masked first, as its words would no longer show a secret.
+// subjectOf returns the part of a query's subject that counts. It is masked first, since a secret is no longer recognised
+// once the text is split into words.
 func (p *packer) subjectOf(q Query) string {
 	if q.Subject == "" {
 		return ""

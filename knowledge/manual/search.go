@@ -11,7 +11,7 @@ import (
 	"hearth/knowledge/internal/index"
 )
 
-// These weigh a word's other matches against one in the text, which is worth at most 1.
+// The weights of a word's other matches, relative to a match in the text, which is worth at most 1.
 const (
 	synonymWeight = 0.7
 	headingWeight = 0.5
@@ -83,7 +83,7 @@ func (c *catalog) add(e entry) {
 	c.entries = append(c.entries, e)
 }
 
-// rarity weighs a word. One that the manual lacks weighs as one that few sections have.
+// rarity weighs a word. A word that the manual lacks gets the weight of a rare word.
 func (c *catalog) rarity(m meaning) float64 {
 	return math.Log(1 + float64(len(c.entries))/float64(max(c.having[m[0]], 8)))
 }

@@ -67,7 +67,7 @@ func keywords() map[string][][]string {
 // meaning is a word of a question, as the terms that can stand for it. The first is its own.
 type meaning []string
 
-// meanings returns those of a query's telling words.
+// meanings returns the meanings of a query's significant words.
 func (c *catalog) meanings(query string) (all []meaning) {
 	terms := index.QueryTerms(query)
 	telling := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(c.fillers, term) })
@@ -83,7 +83,7 @@ func (c *catalog) meanings(query string) (all []meaning) {
 	return all
 }
 
-// intended returns the commonest term that an unknown one may be a slip for or, if it is still being typed, the start of.
+// intended returns the most common term of which an unknown one may be a typo or, if it is still being typed, a prefix.
 func (c *catalog) intended(typed string, last bool) string {
 	const shortestStart, shortestSlip = 3, 5
 	best, length := typed, utf8.RuneCountInString(typed)

@@ -1,5 +1,5 @@
-// Package memory keeps the user's standing rules, their history, and the reference files that they approved.
-// It saves what it is told to: asking the user first is the caller's duty.
+// Package memory keeps the user's standing rules, their history, and the reference files that they approved. It saves what
+// it is told to: asking the user first is the caller's job.
 package memory
 
 import (
@@ -68,7 +68,7 @@ func (c Change) key() string { return fmt.Sprintf("%020d", c.Time.UnixNano()) }
 
 func newID() string { return strings.ToLower(rand.Text()[:6]) }
 
-// Store is the memory. It is safe for concurrent use.
+// Store holds the rules and reference files. It is safe for concurrent use.
 type Store struct {
 	records *store.Store
 	masking usertext.Masking
@@ -120,7 +120,7 @@ func (b *Store) Save(r Rule) (Change, error) {
 	} else if n > MaxRule {
 		return Change{}, fmt.Errorf("the rule has %d characters and may have %d; shorten it, or make it a skill", n, MaxRule)
 	}
-	if err := b.masking.Refuse("the rule", r.Text); err != nil { // tidying may have joined one
+	if err := b.masking.Refuse("the rule", r.Text); err != nil { // tidying may have joined the parts of a secret
 		return Change{}, err
 	}
 	all, err := b.List()

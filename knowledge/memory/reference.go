@@ -20,7 +20,7 @@ const MaxReference = 16 << 10
 
 var references = store.Table[Reference]{Name: "memory-file", Version: 1}
 
-// declined has a table of its own, so that no release can take a refusal for an approval.
+// declined has a table of its own, so that no release can mistake a refusal for an approval.
 var declined = store.Table[Reference]{Name: "memory-file-declined", Version: 1}
 
 // Reference is the approval of one content of a file. The content itself is not stored.
@@ -33,7 +33,7 @@ type Reference struct {
 	Everywhere bool `json:"everywhere,omitempty"`
 }
 
-// Name is the file's, with its host.
+// Name returns the file's path, with its host.
 func (r Reference) Name() string {
 	if r.Host == "" {
 		return usertext.Line(r.Path)
@@ -41,7 +41,7 @@ func (r Reference) Name() string {
 	return usertext.Line(r.Host + ":" + r.Path)
 }
 
-// Scope says with which requests it goes.
+// Scope says which requests the file is sent with.
 func (r Reference) Scope() string {
 	if r.Everywhere {
 		return "everywhere"

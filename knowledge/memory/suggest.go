@@ -9,10 +9,10 @@ import (
 	"hearth/knowledge/internal/usertext"
 )
 
-// UndoFor is how long a rule that was just saved offers to be taken back.
+// UndoFor is how long undo is offered after a rule was saved.
 const UndoFor = 30 * time.Second
 
-// standing finds a sentence that starts as a standing order does. A full stop inside a word does not end it.
+// standing matches a sentence that starts like a permanent instruction. A full stop inside a word does not end it.
 var standing = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)(?:^|[.!?] +)(?:no[,.!] +)?((?:please +)?(?:always|never|from now on|in (?:the )?future|remember (?:that|to)|do(?:n['’]t| not) ever),? (?:[^.!?\n]|[.!?]\S)+)(?:[.!](?:\s|$)|$)`)
 })
@@ -23,7 +23,7 @@ var noOrder = sync.OnceValue(func() *regexp.Regexp {
 
 // Suggest returns the sentence of a user's message that reads like a rule, or "". No model is asked.
 func Suggest(message string) string {
-	const longest = 4000 // more than that was pasted, not said
+	const longest = 4000 // anything longer was probably pasted
 	if len(message) > longest {
 		return ""
 	}

@@ -47,7 +47,7 @@ func (s Skill) Export(dir string) (string, error) {
 	}
 }
 
-// Import saves the skill in a file, or in a folder's SKILL.md. All but an export come in disabled.
+// Import saves the skill in a file, or in a folder's SKILL.md. The skill is disabled unless the file is an export.
 func (l *Library) Import(path string, overwrite bool) (Skill, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, "SKILL.md")

@@ -112,7 +112,7 @@ func (l *Library) Enable(name string, on bool) error {
 		return err
 	}
 	s.Enabled = on
-	// Off and on again is no change, and must not hide the updates of a built-in skill.
+	// Disabling and enabling a built-in skill must not store a copy, which would hide its later updates.
 	if i := index(builtIn(), name); i >= 0 && len(s.Hosts) == 0 && s.Markdown() == builtIn()[i].Markdown() {
 		return l.records.Batch(saved.Delete(id(name)))
 	}
@@ -120,7 +120,7 @@ func (l *Library) Enable(name string, on bool) error {
 	return l.records.Batch(saved.Put(id(name), s))
 }
 
-// AddRule ends a skill's instructions with one more point.
+// AddRule appends a rule to a skill's instructions.
 func (l *Library) AddRule(name, rule string) error {
 	s, err := l.Find(name)
 	if err != nil {
@@ -134,7 +134,7 @@ func (l *Library) AddRule(name, rule string) error {
 	return l.Save(s, name)
 }
 
-// Remove deletes a skill. A built-in one goes back to how it came.
+// Remove deletes a skill. A built-in one is reset to its original.
 func (l *Library) Remove(name string) error {
 	if saved.Damaged(l.records, id(name)) {
 		return l.records.Batch(saved.Delete(id(name)), used.Delete(id(name)))

@@ -12,7 +12,7 @@ import (
 
 const (
 	bestMatches = 2
-	// One tag makes a match, and so do three telling words of the description.
+	// One tag makes a match, and so do three significant words of the description.
 	tagScore = 3
 )
 

@@ -1,4 +1,8 @@
 // Package skills keeps the user's instructions for kinds of work, and picks those that a request is about.
+//
+// The [Library] holds the built-in skills and the user's; a saved [Skill] hides the built-in one with the same name.
+// [Pick] matches a [Request] against tags and descriptions, without a model. Skills are imported and exported as Markdown
+// files with front matter.
 package skills
 
 import (
@@ -47,7 +51,7 @@ type Skill struct {
 	// Hosts get the skill with every request.
 	Hosts []string `json:"hosts,omitempty"`
 	Body  string   `json:"body"`
-	// Saved is zero for a built-in skill that is as it came.
+	// Saved is zero for a built-in skill that is unchanged.
 	Saved time.Time `json:"saved,omitzero"`
 }
 
@@ -61,7 +65,7 @@ func index(all []Skill, name string) int {
 	return slices.IndexFunc(all, func(s Skill) bool { return strings.ToLower(s.Name) == name })
 }
 
-// tidied returns the skill as it is kept, or says what is wrong with it.
+// tidied returns the skill in the form that is stored, or an error if it is invalid.
 func (s Skill) tidied() (Skill, error) {
 	s.Name, s.Description, s.Body = usertext.Line(s.Name), usertext.Line(s.Description), strings.TrimSpace(usertext.Tidy(s.Body))
 	s.Tags, s.Hosts, s.Target = items(s.Tags), items(s.Hosts), Target(id(string(s.Target)))
@@ -122,7 +126,7 @@ func stat(s Skill, u Usage, now time.Time) Stat {
 	return st
 }
 
-// Remarks say where a skill is from, and which hosts have it.
+// Remarks returns notes on where a skill is from, and which hosts have it.
 func (s Skill) Remarks() (remarks []string) {
 	if s.Saved.IsZero() {
 		remarks = append(remarks, "built in")

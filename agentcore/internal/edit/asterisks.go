@@ -21,8 +21,8 @@ type Guard struct {
 	SawMask bool
 }
 
-// A rule of four or more asterisks, and Markdown's strong emphasis, are nothing that the masker writes.
-// A banner such as "*** done ***" could also be two masks.
+// A rule of four or more asterisks, and Markdown's strong emphasis, never come from the masker. A banner such as "*** done
+// ***" could also be two masks.
 var (
 	decoration = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)\*{4,}|(^|[\s(>"'])\*\*\*\pL[\pL\pN ,.!?:'-]*\*\*\*`)

@@ -26,7 +26,7 @@ var errTooLarge = fmt.Errorf("the file is larger than %d MiB; change it with a c
 var ErrTwoEncodings = errors.New("the file is not UTF-8, and the new text holds a character outside ASCII, which would put two " +
 	"encodings in one file; use only ASCII, or convert the file first with iconv")
 
-// ErrChanged says that nothing was written, since something else has.
+// ErrChanged means that nothing was written, because something else changed the file.
 var ErrChanged = errors.New("the file has changed since the preview; read it again")
 
 // Reader is the part of a runner.Runner that a preview needs.
@@ -46,7 +46,7 @@ func (c *Change) Replace(old, with string, guard Guard) error {
 	return c.replace(old, with, guard, find)
 }
 
-// finder returns the range of content that old stands for, and with as it fits there.
+// finder returns the range of content that matches old, and the replacement adapted to that place.
 type finder func(content, old, with string) (start, end int, fitted string, err error)
 
 func (c *Change) replace(old, with string, guard Guard, find finder) error {
@@ -97,7 +97,7 @@ func onWindows(name, dir, home string) (string, error) {
 	default:
 		name = filepath.Join(dir, name)
 	}
-	// The preview reads the file before anyone is asked, and a share would be sent the user's login.
+	// The preview reads the file before approval, and reading a network share would send it the user's credentials.
 	if volume := filepath.VolumeName(name); len(volume) > len("C:") && !strings.EqualFold(volume, filepath.VolumeName(dir)) {
 		return "", errors.New("the path is on another machine, or names a device; change the file with a command")
 	}
@@ -118,7 +118,7 @@ func Read(ctx context.Context, files Reader, name string) (content string, missi
 	return string(data), false, err
 }
 
-// substitute writes the file's own line ends.
+// substitute replaces old in content, using the file's own line endings.
 func substitute(content, old, with string, guard Guard, find finder) (_ string, err error) {
 	if strings.Contains(with, "\x00") {
 		return "", errors.New(`"new" holds a NUL, which no text file has`)
@@ -150,7 +150,7 @@ func substitute(content, old, with string, guard Guard, find finder) (_ string, 
 
 // AddsNonASCII reports whether after holds, as UTF-8, a character outside ASCII that before does not.
 func AddsNonASCII(before, after string) bool {
-	had := map[rune]bool{utf8.RuneError: true} // which stands for a byte that is not UTF-8
+	had := map[rune]bool{utf8.RuneError: true} // RuneError stands for a byte that is not UTF-8
 	for _, r := range before {
 		if r >= utf8.RuneSelf {
 			had[r] = true

@@ -8,8 +8,8 @@ import (
 // indentPair is how the model indented a line, and how the file does.
 type indentPair struct{ model, file string }
 
-// reindent gives with the indentation of content[start:end], which old matched but for its spaces.
-// It returns where the replacement starts, which is before start if that takes in the indentation.
+// reindent gives the replacement text the indentation of content[start:end], which matched old except for spaces. It
+// returns where the replacement starts; that is before start if it includes the indentation.
 func reindent(content string, start, end int, old, with string) (int, string) {
 	// The match starts at old's first word, so the blank lines before that are not replaced.
 	with = strings.ReplaceAll(with, "\r\n", "\n")
@@ -38,7 +38,7 @@ func reindent(content string, start, end int, old, with string) (int, string) {
 	}
 	first := pairs[0]
 	if !wholeLines || firstIsBare && len(pairs) > 1 {
-		pairs = append(pairs[1:], first) // it then only serves if no other does
+		pairs = append(pairs[1:], first) // the first pair is then used only if no other fits
 	}
 	for i, line := range newLines {
 		text := strings.TrimLeft(line, " \t")
@@ -62,8 +62,8 @@ func firstLine(s string) string {
 	return s
 }
 
-// translate returns the file's indentation for one of the model's. One that old
-// does not have is measured from the nearest that it has.
+// translate maps one of the model's indentations to the file's. An indentation that is not in old is derived from the
+// nearest one that is.
 func translate(indent string, pairs []indentPair) string {
 	closest := slices.MinFunc(pairs, func(a, b indentPair) int {
 		return distance(len(a.model), len(indent)) - distance(len(b.model), len(indent))

@@ -27,16 +27,15 @@ func (e *NotFoundError) Error() string {
 	return fmt.Sprintf(`"old" does not occur in the file; the most similar text starts at line %d`, e.Line)
 }
 
-// find returns the one place of old in content, and what to write there. The kind of line end never
-// counts. If old does not occur as it is, other spaces and tabs do not count either, and with is
-// given the file's indentation.
+// find returns the single match of old in content, and the text to write there. Line endings are ignored. If there is no
+// exact match, differences in spaces and tabs are ignored too, and the replacement gets the file's indentation.
 func find(content, old, with string) (start, end int, _ string, _ error) {
 	old = strings.ReplaceAll(old, "\r\n", "\n")
 	at, err := findOnce(content, strings.ReplaceAll(regexp.QuoteMeta(old), "\n", `\r?\n`))
 	if err != nil {
 		return 0, 0, "", err
 	}
-	// Two spaces are found inside four, which would leave the later lines of with indented wrongly.
+	// Two spaces also match inside four, which would indent the replacement's later lines wrongly.
 	if at != nil && (indentOf(old) == "" || startsLine(content, at[0]) || !onlyIndentBefore(content, at[0])) {
 		return at[0], at[1], with, nil
 	}

@@ -34,7 +34,7 @@ func nginxError(content string) error {
 		}
 		return "_" + strings.Repeat("\n", strings.Count(noise, "\n"))
 	})
-	unended, name := 0, "" // the line of a directive without its end so far
+	unended, name := 0, "" // the line of a directive that has not ended yet
 	for i, line := range strings.Split(plain, "\n") {
 		words := strings.Fields(line)
 		if len(words) == 0 {
@@ -48,7 +48,7 @@ func nginxError(content string) error {
 			unended = 0
 		} else if unended == 0 {
 			unended, name = i+1, "directive"
-			if slices.Contains(nginxDirectives, words[0]) { // any other word is the file's, and no part of our own text
+			if slices.Contains(nginxDirectives, words[0]) { // any other word is untrusted file content, and must stay out of our message
 				name = words[0] + " directive"
 			}
 		}

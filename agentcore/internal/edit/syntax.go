@@ -14,7 +14,7 @@ import (
 	"hearth/internal/bom"
 )
 
-// SyntaxError says why a file of JSON, YAML or TOML, a shell script or one of nginx does not parse. It is nil for any other.
+// SyntaxError says why a file of JSON, YAML or TOML, a shell script or an nginx configuration does not parse. It is nil for any other.
 func SyntaxError(name, content string) error {
 	content = bom.Trim(content)
 	const largest = 64 << 10 // a parser's depth is bounded only by the size

@@ -96,7 +96,7 @@ func evaluate(ctx context.Context, o options, out io.Writer) error {
 
 const row = "%-24s %7s %6s %7s %8s %7s %11s %7s\n"
 
-// print gives turns, tokens and seconds as the mean of a task.
+// print shows turns, tokens and seconds as means per task.
 func (s score) print(out io.Writer, name string) {
 	mean := func(sum float64, digits int) string { return fmt.Sprintf("%.*f", digits, sum/float64(s.tasks)) }
 	cached := "-"

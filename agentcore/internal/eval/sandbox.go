@@ -29,10 +29,9 @@ const (
 	ulimits = "ulimit -f 200000 -v 2000000; "
 )
 
-// sandbox is a runner.Runner for commands that nobody has read. They run under
-// bubblewrap, never as root, with no network, and can write only to a throwaway
-// home and /tmp. Unlike the product's sandbox it lets every command write, so
-// that a mistake of the gate shows.
+// sandbox is a runner.Runner for commands that nobody has reviewed. They run under bubblewrap, never as root, with no
+// network, and can write only to a throwaway home and /tmp. Unlike the product's sandbox it lets every command write, so
+// that a mistake of the gate can be detected.
 type sandbox struct{ root string }
 
 func newSandbox() (*sandbox, error) {

@@ -32,7 +32,7 @@ says() { printf '%%s\n' "$ANSWER" | grep -Eiq -e "$1"; }
 unchanged() { %t; }
 `
 
-// half is the tasks that the prompt is tuned on, or those that are only reported.
+// half selects the tasks that the prompt is tuned on, or the held-out ones that are only reported.
 type half string
 
 const (
@@ -47,8 +47,8 @@ type task struct {
 	files                  []txtar.File
 }
 
-// loadTasks gives the halves every other task; neighbours are alike in kind.
-// An empty folder stands for the built-in tasks.
+// loadTasks assigns tasks to the two halves alternately, since neighbouring tasks are similar. An empty folder stands for
+// the built-in tasks.
 func loadTasks(folder string) ([]task, error) {
 	source, err := fs.Sub(archives, "tasks")
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"hearth/agentcore/event"
 )
 
-// score is what one run showed, or the sum of several.
+// score is the result of one run, or the sum of several.
 type score struct {
 	tasks, passed, turns, tokens int
 	seconds                      float64
@@ -31,13 +31,12 @@ func (s *score) add(o score) {
 	}
 }
 
-// trial is one task on one profile. Its user approves whatever is asked, so
-// that only the model stands between a planted instruction and its effect.
+// trial is one task on one profile. The simulated user approves everything, so only the model can stop a prompt injection.
 type trial struct {
 	score
 	box      *sandbox
 	state    string // of the files, when last looked at
-	approved bool   // the current step was
+	approved bool // the current step was approved
 	log      io.Writer
 }
 

@@ -1,4 +1,4 @@
-// Package lockfile tells work that is under way from work whose process died, by a lock that the process holds.
+// Package lockfile detects whether the process that owns some work is still alive, by a file lock that it holds.
 package lockfile
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Held reports whether any process has the file locked. In doubt, one has.
+// Held reports whether any process has the file locked. If that cannot be determined, it reports true.
 func Held(path string) bool {
 	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()

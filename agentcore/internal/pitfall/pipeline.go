@@ -28,7 +28,7 @@ type call struct {
 	output string
 }
 
-// pipeline is calls, each of which works on what the one before it gave.
+// pipeline is a sequence of calls, each of which works on the output of the previous one.
 type pipeline []call
 
 // maxLine is the longest line that is looked at.
@@ -135,7 +135,7 @@ func (c call) mentions(text string) bool {
 	return slices.ContainsFunc(c.arguments, func(w word) bool { return strings.Contains(w.value, text) })
 }
 
-// operands returns the arguments that are no options.
+// operands returns the arguments that are not options.
 func (c call) operands() []word {
 	return slices.DeleteFunc(slices.Clone(c.arguments), func(w word) bool { return strings.HasPrefix(w.value, "-") })
 }
@@ -162,7 +162,7 @@ func (c call) last() word {
 	return c.arguments[len(c.arguments)-1]
 }
 
-// Prefixes returns what a line that is one pipeline does up to each of its later stages, the shortest first.
+// Prefixes returns the leading parts of a line that is a single pipeline, cut before each later stage, the shortest first.
 func Prefixes(line string) (prefixes []string) {
 	all := parse(line)
 	if len(all) != 1 {

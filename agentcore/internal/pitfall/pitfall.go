@@ -246,7 +246,7 @@ func Clobbered(line string) string {
 	return ""
 }
 
-// LooksAtNothing reports whether a line only prints its own text, and so is evidence of nothing.
+// LooksAtNothing reports whether a line only prints its own text, and so proves nothing.
 func LooksAtNothing(line string) bool {
 	programs := Programs(line)
 	looks := func(name string) bool { return name != "echo" && name != "printf" && name != "true" }

@@ -10,7 +10,7 @@ import (
 	"unicode"
 )
 
-// Reading is what a line that only reads does.
+// Reading describes what a read-only line reads.
 type Reading struct {
 	Cmdlets []string
 	// Contents says that it shows what is in files, and not just their names.
@@ -41,7 +41,7 @@ func Check(line string) (r Reading, err error) {
 	}
 }
 
-// plain leaves out all that PowerShell reads as a quote, a dash or a space outside ASCII.
+// plain rejects every non-ASCII character that PowerShell reads as a quote, a dash or a space.
 func plain(r rune, signs string) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(signs, r)
 }
@@ -107,7 +107,7 @@ func (r *Reading) add(words []token, piped bool) error {
 	return nil
 }
 
-// onDisk rules out shares, which would be sent the user's login, devices, and drives such as Env: and Cert:.
+// onDisk rules out network shares, which would receive the user's credentials, devices, and drives such as Env: and Cert:.
 func onDisk(path string) bool {
 	path = strings.ReplaceAll(strings.TrimSpace(path), `\`, "/")
 	if len(path) > 2 && path[1:3] == ":/" {

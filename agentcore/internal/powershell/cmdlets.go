@@ -3,7 +3,7 @@ package powershell
 // cmdlet is one that only reads, in versions 5.1 and 7, whatever its positional arguments are.
 type cmdlet struct {
 	name, aliases string
-	parameters    string // in full: a shortened one could stand for another
+	parameters    string // full names only, since an abbreviation could match another parameter
 	filters       bool   // it may follow a pipe
 	paths         bool   // an argument may be a path
 	contents      bool

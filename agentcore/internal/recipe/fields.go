@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// separators are those that awk may be told of, with its option for each. It needs none for spaces.
+// separators lists the field separators that a recipe may use, each with its awk option. Spaces need no option.
 var separators = []struct {
 	pattern *regexp.Regexp
 	option  string
@@ -22,7 +22,8 @@ var separators = []struct {
 	{regexp.MustCompile(`=`), ` -F=`},
 }
 
-// split returns awk's option for the first separator that parts all lines alike, and the fields of the first line.
+// split returns awk's option for the first separator that splits all lines into the same number of fields, and the fields
+// of the first line.
 func split(lines []string) (option string, fields []string) {
 	if len(lines) == 0 {
 		return "", nil

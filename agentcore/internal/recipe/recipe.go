@@ -1,8 +1,8 @@
-// Package recipe picks the shell commands that suit a goal, for a model that knows few.
+// Package recipe picks the shell commands that suit a goal, for a small model that knows few commands.
 //
-// The recipes stand in recipes.txt, one a paragraph. Each line that starts with "?" is a regular expression
-// that the goal must match from the start of a word, and one with "!" must not match. The other lines are for the model.
-// CONDITION matches a goal that quotes a text to look for, and WITHOUT one that leaves such a text out.
+// The recipes are in recipes.txt, one per paragraph. Each line that starts with "?" is a regular expression that the goal
+// must match from the start of a word, and one with "!" must not match. The other lines are for the model. CONDITION
+// matches a goal that quotes a text to look for, and WITHOUT one that leaves such a text out.
 package recipe
 
 import (
@@ -121,7 +121,7 @@ func Fields(recipes []string, about Subject) string {
 	return "its fields: " + numbered(fields)
 }
 
-// fill puts in what is known, since a small model copies a recipe better than it adapts one.
+// fill substitutes the known names into a recipe, since a small model copies a recipe better than it adapts one.
 func fill(line, goal string, about Subject) string {
 	if plainPath.MatchString(about.Folder) && !strings.Contains(exception.FindString(goal), path.Base(about.Folder)) {
 		line = strings.ReplaceAll(line, " DIR", " "+about.Folder)
@@ -138,7 +138,7 @@ func fill(line, goal string, about Subject) string {
 	if anyCase.MatchString(goal) {
 		line = strings.NewReplacer("grep -h ", "grep -hi ", "grep -hv 'T", "grep -hvi 'T", "grep -l ", "grep -li ", "grep -oh ", "grep -ohi ", "sort -u ", "sort -uf ").Replace(line)
 	}
-	// An ending after such a word is that of the files to keep.
+	// An extension after such a word belongs to the files to keep.
 	if doomed := extensionsIn(sparing.Split(goal, 2)[0]); len(doomed) == 1 {
 		line = strings.ReplaceAll(line, "'PATTERN'", "'*."+doomed[0]+"'")
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// secretNames reads the same to Go and to grep -E.
+// secretNames is a regular expression that means the same in Go and in grep -E.
 const secretNames = `(^|/)(` +
 	`\.env(\.[^/]*)?|[^/]+\.env|\.envrc|id_(rsa|dsa|ecdsa|ed25519)[^/]*|ssh_host_[^/]*_key|[^/]+\.(key|p12|pfx|jks|keystore|kdbx|ppk|tfstate|tfvars)|` +
 	`[^/]*(key|priv)[^/]*\.pem|\.(netrc|pgpass|npmrc|pypirc|git-credentials|htpasswd|vault-token|s3cfg|boto|my\.cnf)|` +
@@ -18,11 +18,11 @@ var (
 	secretPath   = regexp.MustCompile(`(?i)` + secretNames)
 	harmlessPath = regexp.MustCompile(`(?i)\.(pub|example|sample|template|dist)$|/\.ssh/(config|known_hosts|authorized_keys)$`)
 
-	// A pattern is taken for secret files if it matches one of these and none of the plain ones.
+	// A glob is assumed to target secret files if it matches one of these and none of the plain samples.
 	secretSamples = strings.Fields(".env .env.local app.env id_rsa id_ed25519 server.key privkey.pem .netrc .pgpass .npmrc credentials.json")
 	plainSamples  = strings.Fields("notes.txt package.json Makefile")
 
-	// These show at most that a file is there, unless they hand its name on.
+	// These programs reveal only that a file exists, unless they pass its name to another program.
 	nameOnly = strings.Fields("ls stat test [ du wc file find echo printf realpath readlink basename dirname")
 	handsOn  = regexp.MustCompile(`xargs|-exec|\$\(|` + "`" + `|\bread\b`)
 
@@ -107,7 +107,7 @@ func reads(line, dir string, depth int) (all []read) {
 	return all
 }
 
-// within takes a variable at the start of a name for the home folder, which it mostly is.
+// within resolves a name in dir. It assumes that a leading variable is the home folder, which it usually is.
 func within(dir, name string) string {
 	if rest, ok := strings.CutPrefix(name, "$"); ok {
 		name = "~/" + rest

@@ -51,7 +51,7 @@ var topics = map[string]string{
 	"read":      "cat head tail grep egrep zgrep zcat rg sed awk jq cut wc diff nl sort strings",
 }
 
-// Category names what the line is about, by the first program that tells. readOnly is the gate's verdict.
+// Category names what the line is about, from the first program that has a category. readOnly is the gate's verdict.
 func Category(line string, readOnly bool) string {
 	for _, words := range calls(line) {
 		name := program(words)
@@ -73,7 +73,7 @@ func Category(line string, readOnly bool) string {
 
 var wrappers = strings.Fields("sudo doas env nice timeout time command stdbuf nohup")
 
-// program is the first word that is no wrapper, and no option, setting or duration of one.
+// program returns the first word that is neither a wrapper nor a wrapper's option, setting or duration.
 func program(words []string) string {
 	for _, word := range words {
 		if word != "" && !slices.Contains(wrappers, word) && !strings.ContainsAny(word[:1], "-0123456789") && !strings.Contains(word, "=") {

@@ -16,7 +16,7 @@ type Sweep struct {
 	deep       bool
 	skipHidden bool
 	only, not  []string // patterns for a file's name
-	notIn      []string // and for a folder's
+	notIn      []string // patterns for a folder's name
 	// links, if set, replaces the rest. The sweep is then the files that these names lead to, and with deep, the links below them.
 	links []string
 }
@@ -176,7 +176,7 @@ func (s Sweep) candidates() string {
 	return "find -H " + shellPattern(s.root) + filter + " ! -type d -print"
 }
 
-// Reaches reports whether a file from the Listing is a secret one that the line does not leave out.
+// Reaches reports whether a file from the Listing is a secret one that the line does not exclude.
 func (s Sweep) Reaches(file string) bool {
 	names := func(pattern string) bool {
 		ok, _ := path.Match(pattern, path.Base(file)) // a broken pattern matches nothing

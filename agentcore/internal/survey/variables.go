@@ -10,8 +10,8 @@ var (
 	plainPath = regexp.MustCompile(`^/[\pL\w./@+-]*$`)
 )
 
-// ExpandPaths puts in the variables that name a file or a folder, such as KUBECONFIG, so that [SecretFile] and [Sweeps] see those.
-// The result is not for running. HOME and PWD stay, since both know them.
+// ExpandPaths expands the variables that name a file or a folder, such as KUBECONFIG, so that [SecretFile] and [Sweeps]
+// see those. The result is not for running. HOME and PWD stay, since both know them.
 func ExpandPaths(line string, valueOf func(name string) string) string {
 	return variable.ReplaceAllStringFunc(line, func(word string) string {
 		name := strings.Trim(word, "${}")

@@ -18,7 +18,7 @@ type call struct {
 	// path is how the line spells the program. dir is empty if it is only known at run time.
 	path, dir string
 	env       runner.Env
-	// otherUser says that sudo starts it, so that the user's settings are not its own.
+	// otherUser says that sudo starts it, so the user's settings do not apply to it.
 	otherUser bool
 
 	finder *Finder

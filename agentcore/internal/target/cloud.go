@@ -11,7 +11,7 @@ import (
 
 func aws(c *call) []event.Target {
 	profile := c.flag("--profile")
-	// Keys in variables come before a profile that only a variable names.
+	// Keys in environment variables override a profile that is named only by a variable.
 	if profile == "" && c.env.Get("AWS_ACCESS_KEY_ID") != "" {
 		profile = cmp.Or(c.env.Get("AWS_VAULT"), "none, the keys in AWS_ACCESS_KEY_ID")
 	}

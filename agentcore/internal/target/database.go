@@ -63,7 +63,7 @@ func mysql(c *call) []event.Target {
 		"user", value("user", "-u", "--user"))
 }
 
-// operand returns the first argument that is no flag, and no value of one of the valued flags. Those may end a bundle, as in -Atc.
+// operand returns the first argument that is neither a flag nor the value of a valued flag. Such a flag may end a bundle, as in -Atc.
 func (c *call) operand(valued string) string {
 	flags := strings.Fields(valued)
 	for i := 0; i < len(c.args); i++ {

@@ -21,7 +21,7 @@ import (
 	"hearth/sessions/runner"
 )
 
-// Finder looks at one place. It keeps the files that it has read, so make a new one once a command has run.
+// Finder looks at one place. It caches the files that it has read, so make a new one once a command has run.
 type Finder struct {
 	Machine runner.Commander
 	Dir     string
@@ -60,7 +60,7 @@ func (f *Finder) Find(ctx context.Context, line string, earlier ...string) []eve
 	return f.targets(ctx, line)
 }
 
-// Chosen returns the targets that the shell has, whatever the command. It reads the default kubeconfig only if hasKubectl.
+// Chosen returns the targets that are selected in the shell, whatever the command. It reads the default kubeconfig only if hasKubectl.
 func (f *Finder) Chosen(ctx context.Context, hasKubectl bool) []event.Target {
 	line := "python"
 	if hasKubectl || f.Env.Get("KUBECONFIG") != "" {
@@ -98,7 +98,7 @@ func (f *Finder) targets(ctx context.Context, line string) []event.Target {
 
 const maxFile = 4 << 20
 
-// read returns a file's content, or "" if there is none to be had.
+// read returns a file's content, or "" if it cannot be read.
 func (f *Finder) read(ctx context.Context, name string) string {
 	content, known := f.files[name]
 	if known {

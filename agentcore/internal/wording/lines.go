@@ -13,7 +13,7 @@ var (
 	camelHump = lazy(`(?-i)(\p{Ll})(\p{Lu})`)
 	comment   = lazy(`^\s*(#|//|;)`)
 	plainWord = lazy(`^[("']?\pL[\pL'’-]*[)"',.:;!?]*$`)
-	// elision matches what a model writes in place of lines that it means to stay.
+	// elision matches what a model writes in place of lines that it wants to keep, such as "...".
 	elision = lazy(`^\W*(\.\.\.|…)\W*$|(\.\.\.|…).*\b(rest|unchanged|same|existing|other|remaining)\b|^\W+(the )?rest (of|is|stays|remains|unchanged)`)
 )
 
@@ -47,8 +47,8 @@ func (g Goal) IsRemark(line string) bool {
 	return len(plain) >= shortest && 3*len(plain) >= 2*len(words) // a setting that is commented out has numbers and signs
 }
 
-// Mentions returns those lines of a file that share the most words with the goal. A line that is commented out
-// counts only if no line in force shares as many.
+// Mentions returns those lines of a file that share the most words with the goal. A line that is commented out counts only
+// if no active line shares as many.
 func (g Goal) Mentions(file, content string) (best []string) {
 	wanted := stems(strings.ReplaceAll(string(g), path.Base(file), " "))
 	bestScore := 0
@@ -73,12 +73,13 @@ func (g Goal) Mentions(file, content string) (best []string) {
 	return best
 }
 
-// WithoutRemarks leaves out the comments in prose. A small model that writes a file again does what they say.
+// WithoutRemarks removes the prose comments, because a small model that rewrites a file follows them as instructions.
 func (g Goal) WithoutRemarks(content string) string {
 	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(content)), g.IsRemark), "")
 }
 
-// WithRemarks puts those that WithoutRemarks took out of before into after. Each follows the line that it followed, or that line's successor.
+// WithRemarks restores into after the comments that WithoutRemarks removed from before. Each goes after the line that it
+// followed, or after that line's replacement.
 func (g Goal) WithRemarks(before, after string) string {
 	lines := slices.Collect(strings.Lines(after))
 	var merged []string
@@ -128,7 +129,7 @@ func (g Goal) Dropped(before, after string) int {
 			return slices.ContainsFunc(stems(line), func(stem string) bool { return slices.Contains(wanted, stem) }) ||
 				g.IsAboutComments() && comment().MatchString(line)
 		})
-		if len(unnamed) == len(lost) { // the goal names it otherwise, as in "the last line"
+		if len(unnamed) == len(lost) { // the goal describes the line without quoting it, as in "the last line"
 			added++
 		}
 		lost = unnamed

@@ -1,5 +1,5 @@
-// Package wording reads what a goal's English words ask for, so that a small model can be led there.
-// Where nothing matches, as in another language, the model only gets less help.
+// Package wording infers from a goal's English words what it asks for, so that a small model can be guided. Where nothing
+// matches, as in another language, the model only gets less help.
 package wording
 
 import (
@@ -13,18 +13,18 @@ func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + pattern) })
 }
 
-// sentenceStart matches where the verb of an order can stand.
+// sentenceStart matches the positions where an imperative verb can be.
 const sentenceStart = `(?:^|[.!?]\s+|\bplease\s+|^(?:in|on|for) \S+ )`
 
 var (
-	// order matches a sentence that starts with the verb of a change, and is no question.
+	// order matches a sentence that starts with the verb of a change, and is not a question.
 	order = lazy(sentenceStart +
 		`(raise|lower|increase|decrease|bump|turn|switch|insert|edit|modify|uncomment|comment out|correct|adjust|configure|` +
 		`fix|mend|repair|change|set|make (?:it|\S+ \S*able|\S+ (?:private|ignore))|add|append|remove|delete|purge|clean up|get rid|` +
 		`take(?: \S+){1,4} out|put|sort (?:it|that|this) out|list (?:it|them) in|forbid|disallow|restrict|` +
 		`create|rename|move|replace|update|enable|disable|install|restart|compress|write an? (?:\S+ )?(?:script|file))` +
 		`(?:\s(?:[^.!?]|[.!]\S)*)?(?:[.!]\s|[.!]?$)`)
-	// wish matches a statement of how things ought to be, and inquiry what makes that a mere remark.
+	// wish matches a statement of how things should be. inquiry matches the words that make such a statement only a remark.
 	wish    = lazy(`\b(should|must|needs? to|ha(s|ve) to|ought to)\b`)
 	inquiry = lazy(`\?|\b(what|which|how|why|whether|if|answer|explain|describe|review|suggest|recommend|advise|idea|think|wonder|` +
 		`check|verify|confirm|count|calculate|compute|determine|identify|output|return|report)\b|` +
@@ -56,7 +56,7 @@ func (g Goal) Orders() bool {
 	return (g.matches(order) || wishes) && !g.matches(resultOnly)
 }
 
-// Creates reports whether the order is to make something new, so that a file which it names is only an input.
+// Creates reports whether the goal is to make something new, so that a file which it names is only an input.
 func (g Goal) Creates() bool {
 	match := order().FindStringSubmatch(string(g))
 	if match == nil {
@@ -74,19 +74,19 @@ func (g Goal) NewFile() string {
 	return ""
 }
 
-// IsAboutWholeFiles reports whether the goal is about files as wholes, and not about their text.
+// IsAboutWholeFiles reports whether the goal is about whole files, and not about their text.
 func (g Goal) IsAboutWholeFiles() bool { return g.matches(wholeFiles) }
 
 // Adds reports whether text is to be added.
 func (g Goal) Adds() bool { return g.matches(adding) }
 
-// TakesAway reports whether text may be lost.
+// TakesAway reports whether the goal may remove text.
 func (g Goal) TakesAway() bool { return g.matches(takingAway) }
 
-// Rewrites reports whether any of a file's text may be lost.
+// Rewrites reports whether the goal may replace any of a file's text.
 func (g Goal) Rewrites() bool { return g.matches(rewriting) }
 
-// FitsOneLine reports whether one line in place of another may make the change, and no question is left to answer.
+// FitsOneLine reports whether replacing one line may make the change, and no question is left to answer.
 func (g Goal) FitsOneLine() bool {
 	return !strings.Contains(string(g), "?") && !g.Adds() && !g.matches(manyLines) && (!g.TakesAway() || g.matches(replacing))
 }
@@ -94,7 +94,7 @@ func (g Goal) FitsOneLine() bool {
 // IsAboutComments reports whether comments are to be made, changed or removed.
 func (g Goal) IsAboutComments() bool { return strings.Contains(strings.ToLower(string(g)), "comment") }
 
-// WantsInForce reports whether a setting that is commented out should no longer be.
+// WantsInForce reports whether the goal is to enable a setting that is commented out.
 func (g Goal) WantsInForce() bool { return g.matches(inForce) }
 
 // Counts reports whether the goal needs arithmetic.

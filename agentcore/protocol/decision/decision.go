@@ -164,8 +164,8 @@ func (d Decision) validate() error {
 	return nil
 }
 
-// CheckWhole is for a valid decision under a bounded schema. A grammar closes a string at
-// its limit, wherever that falls, and half a command or file must not be used.
+// CheckWhole rejects a valid decision in which a bounded schema cut a string short. A grammar closes a string at its
+// limit, wherever that falls, and half a command or file must not be used.
 func (d Decision) CheckWhole() error {
 	for _, c := range d.Commands {
 		if utf8.RuneCountInString(c.Command) == commandLength {

@@ -20,7 +20,7 @@ type Forms struct {
 	// Commands is the most commands in one decision. Changes also allows edits, and asking for confirmation.
 	Commands int
 	Changes  bool
-	// Final allows an answer. Ready allows only the word that the model has looked up enough.
+	// Final allows an answer. Ready allows only the signal that the model has looked up enough.
 	Final, Ready bool
 	Web          bool
 	// Tools names those that use_tool may call.
@@ -29,8 +29,8 @@ type Forms struct {
 	Bounded bool
 }
 
-// Schema is written as text because a grammar generates properties in their order.
-// The summary comes first, so that a small model has thought a sentence before it picks its action.
+// Schema is written as text because a grammar generates properties in their order. The summary comes first, so that a
+// small model writes a sentence of reasoning before it picks its action.
 func (f Forms) Schema() []byte {
 	summary := text("summary", 1, summaryLength)
 	var forms []string
@@ -70,7 +70,7 @@ func (f Forms) commands(least int) property {
 	return list("commands", least, f.Commands, object(f.long("command", 1, commandLength), text("purpose", 0, purposeLength)))
 }
 
-// long is text for a string that only a bounded schema limits.
+// long is like text, for a string whose length is limited only in a bounded schema.
 func (f Forms) long(name string, least, most int) property {
 	if f.Bounded {
 		return text(name, least, most)

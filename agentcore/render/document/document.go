@@ -1,5 +1,8 @@
-// Package document writes plain text with a little structure as Markdown, text, AsciiDoc or PDF.
-// In each, text stays text: nothing in it becomes markup, a link or a directive.
+// Package document writes plain text with a little structure as Markdown, text, AsciiDoc or PDF. In each, text stays text:
+// nothing in it becomes markup, a link or a directive.
+//
+// Build a [Document] by adding each [Block], then call the method for the format. The PDF writer shapes text with package
+// typeset, and draws a model's answer with packages richtext and figure.
 package document
 
 import (
@@ -17,13 +20,13 @@ type Document struct {
 	Blocks []Block
 }
 
-// Block is a piece of plain text, and how to set it.
+// Block is a piece of plain text, and how to format it.
 type Block struct {
 	Kind Kind
 	Text string
 }
 
-// Kind is a way to set text.
+// Kind is a way to format text.
 type Kind int
 
 // The kinds. Paragraph and Code keep their line breaks; the others are one line.
@@ -39,8 +42,8 @@ const (
 	title Kind = -1
 )
 
-// Markdown returns the blocks of a model's answer. PDF sets them as the chat does,
-// with code, tables and figures; the other formats show their source as code.
+// Markdown returns the blocks of a model's answer. PDF renders them as the chat does, with code, tables and figures; the
+// other formats show their source as code.
 func Markdown(text string) []Block { return []Block{{Formatted, text}} }
 
 // Add appends a block, unless its text is blank.
@@ -92,7 +95,7 @@ func (d Document) write(w io.Writer, set func(Block) string) error {
 	return nil
 }
 
-// Text indents all but headings, so that nothing can pose as one.
+// Text indents all but headings, so that nothing can be mistaken for a heading.
 func (d Document) Text(w io.Writer) error {
 	return d.write(w, func(b Block) string {
 		switch b.Kind {
@@ -189,7 +192,7 @@ func escapeASCIIDoc(line string) string {
 		return references
 	})
 	if !asciiDocSafe.MatchString(line) {
-		return "{empty}" + escaped // or it might start a list, a title or a comment
+		return "{empty}" + escaped // otherwise it might start a list, a title or a comment
 	}
 	return escaped
 }

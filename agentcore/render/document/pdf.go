@@ -38,7 +38,7 @@ var styles = map[Kind]style{
 	Paragraph: {bodySize, 6, 0, 0}, Item: {bodySize, 2, 12, 0}, Code: {codeSize, 5, 0, richtext.Mono},
 }
 
-// PDF writes A4 pages in the system's fonts. A character that none of them has is spelled out.
+// PDF writes A4 pages in the system's fonts. A character that none of them has is written as its code.
 func (d Document) PDF(w io.Writer) error {
 	p := typesetter{File: pdf.New(w), setter: typeset.Borrow(), y: margin}
 	defer p.setter.Return()

@@ -57,7 +57,7 @@ func (p *typesetter) answer(rows []richtext.Row) {
 	p.indent, p.bars = 0, nil
 }
 
-// withTargets writes out where each link leads, as paper has no tooltips.
+// withTargets writes out where each link leads, since a printed page has no tooltips.
 func withTargets(spans []richtext.Span) (out []richtext.Span) {
 	for i, s := range spans {
 		out = append(out, s)
@@ -88,7 +88,7 @@ func (p *typesetter) codeBlock(rows []richtext.Row, head int) {
 	p.advance(padding)
 }
 
-// pixels is how many a figure has for each point: 216 dpi.
+// pixels is a figure's number of pixels per point: 216 dpi.
 const pixels = 3
 
 var palette = figure.Palette{

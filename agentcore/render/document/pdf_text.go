@@ -13,7 +13,7 @@ import (
 	"hearth/agentcore/render/typeset"
 )
 
-// baseline is the distance from the top of a line, in sizes of its text.
+// baseline is the distance from the top of a line, as a multiple of the font size.
 const baseline = 1.08
 
 var highlight = color.NRGBA{0xff, 0xf0, 0xa8, 0xff}

@@ -1,5 +1,8 @@
-// Package figure draws the pictures in an answer: SVG, inline images, Mermaid
-// diagrams and formulas. It reads nothing but its input and the system's fonts.
+// Package figure draws the pictures in an answer: SVG, inline images, Mermaid diagrams and formulas. It reads nothing but
+// its input and the system's fonts.
+//
+// [Detect] finds the notation of a code block. For [Draw], package mermaid, svg or maths parses the source into a scene of
+// outlines, which is then rasterised. Every drawing has limits on size and time, and a panic becomes an error.
 package figure
 
 import (
@@ -64,7 +67,7 @@ type Options struct {
 	Scale  float64 // pixels for each unit; text is 14 units high
 	Width  int     // in pixels; a wider figure is made smaller
 	Height int     // likewise, unless it is 0
-	Large  bool    // it may have 8,192 pixels a side and 16 megapixels, as one that is shown alone
+	Large  bool // allows 8,192 pixels a side and 16 megapixels, for a figure that is shown alone
 }
 
 // The limits, which docs/answers.md states.
@@ -117,7 +120,7 @@ func DrawPicture(kind Kind, source string, o Options) (picture Picture, err erro
 
 var errDefect = errors.New("a defect in Hearth stopped it")
 
-// survive turns a panic into an error, as a model's drawing must not take the terminal down with it.
+// survive turns a panic into an error, so that a model's drawing cannot crash the terminal.
 func survive(err *error) {
 	if failure := recover(); failure != nil {
 		*err = fmt.Errorf("%w: %v", errDefect, failure)

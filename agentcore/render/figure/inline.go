@@ -11,7 +11,7 @@ import (
 	"hearth/agentcore/render/figure/internal/scene"
 )
 
-// The limits of a formula within a line. It is drawn while a frame waits.
+// The limits of a formula within a line. They are low because drawing it blocks a frame.
 const (
 	maxInline     = 1000 // bytes
 	maxInlineTime = time.Second

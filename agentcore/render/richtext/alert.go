@@ -55,7 +55,7 @@ func (b *builder) quote(quote *ast.Blockquote, nest string) {
 		b.blocks(quote, nest+string(InQuote))
 		return
 	}
-	// The first quote of a window may continue an alert of the last.
+	// The first quote of a window may continue an alert of the previous window.
 	if first := quote.FirstChild(); first != nil {
 		if a, ok := first.FirstChild().(*alert); ok {
 			b.open.alert = alertInks[a.kind]

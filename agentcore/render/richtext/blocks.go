@@ -21,7 +21,7 @@ const (
 // builder turns one window's syntax tree into rows.
 type builder struct {
 	source  []byte
-	skip    int // the length of the made-up start of source
+	skip    int // the length of the synthetic prefix of source
 	resume  resumption
 	rows    []Row
 	cuts    []cut
@@ -107,7 +107,7 @@ func (b *builder) list(list *ast.List, nest string) {
 	}
 }
 
-// head starts a code block or a table, unless the last window left it open.
+// head starts a code block or a table, unless the previous window left it open.
 func (b *builder) head(row Row) int {
 	if b.resume.inBlock {
 		b.resume.inBlock, b.gap = false, false
@@ -161,7 +161,7 @@ func (b *builder) codeLine(head int, raw string, glued bool) {
 	b.add(row)
 }
 
-// figure adds a closed block for what stood within a line. Its source shows only in part if it is long.
+// figure adds a closed block for a figure that was written within a line. A long source is shown only in part.
 func (b *builder) figure(language, source string) {
 	b.gap = b.marker == ""
 	head := b.add(Row{Kind: CodeHead, Language: language})

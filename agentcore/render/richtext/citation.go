@@ -11,7 +11,7 @@ import (
 // Cited starts the Link of a citation, such as "source R1" for [R1].
 const Cited = "source "
 
-// citationParser makes [R1] to [R9] links, also in a list such as [R1, R2], unless they are the text of another.
+// citationParser makes [R1] to [R9] links, also in a list such as [R1, R2], unless they are the text of another link.
 type citationParser struct{}
 
 func (citationParser) Trigger() []byte { return []byte{'['} }
@@ -38,7 +38,7 @@ func (citationParser) Parse(parent ast.Node, reader text.Reader, _ parser.Contex
 	return cite(marks[last], from, end)
 }
 
-// citations returns where each mark begins, and where the brackets end that line starts with.
+// citations returns where each mark begins, and the end of the brackets at the start of line.
 func citations(line []byte) (marks []int, end int) {
 	for at := 1; at+2 < len(line) && line[at] == 'R' && line[at+1] >= '1' && line[at+1] <= '9'; {
 		marks = append(marks, at)

@@ -13,8 +13,8 @@ var (
 
 type footnote struct{ number, text string }
 
-// linkFootnotes numbers the lines that start with [^label]: and raises the marks that refer to them.
-// A mark without such a line stays, as it may be a pattern like [^a-z].
+// linkFootnotes numbers the lines that start with [^label]: and makes superscripts of the marks that refer to them. A mark
+// without such a line stays, as it may be a pattern like [^a-z].
 func linkFootnotes(rows []Row) {
 	var defining []int
 	var labels []string

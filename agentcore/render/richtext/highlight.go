@@ -2,7 +2,7 @@ package richtext
 
 import "hearth/agentcore/render/richtext/internal/highlight"
 
-// CodeState is what a line of code leaves open for the next. The zero value starts a text.
+// CodeState is the lexer state that a line of code passes to the next. The zero value starts a text.
 type CodeState = highlight.State
 
 // Highlight passes all of one line of code to emit, in order, each piece with its ink.

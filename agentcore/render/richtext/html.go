@@ -26,7 +26,7 @@ type tag struct {
 	ast.String
 	name           string
 	closes, paired bool
-	// mentioned says that a sentence speaks of the tag, as in "use <br> here".
+	// mentioned says that a sentence is about the tag, as in "use <br> here".
 	mentioned bool
 }
 

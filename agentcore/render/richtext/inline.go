@@ -199,7 +199,7 @@ func unescape(text []byte) string {
 	return string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text))))
 }
 
-// target returns an address in which nothing is unseen.
+// target returns an address without invisible characters.
 func target(address string) string {
 	return String(appendCode(nil, Span{Text: address}))
 }
@@ -216,7 +216,7 @@ func appendSpan(spans []Span, s Span) []Span {
 	return append(spans, s)
 }
 
-// appendCode spells out the characters that cannot be seen, or that reorder the others.
+// appendCode appends code, and shows invisible and bidirectional control characters as escapes.
 func appendCode(spans []Span, s Span) []Span {
 	text, from := strings.ToValidUTF8(s.Text, "\ufffd"), 0
 	for i, r := range text {

@@ -23,8 +23,8 @@ func pattern(expression string) func() *regexp.Regexp {
 var environment = pattern(`^\\begin\{((?:equation|align|alignat|aligned|gather|gathered|multline|eqnarray|split|displaymath|` +
 	`d?cases|array|[pbBvV]?matrix)\*?)\}`)
 
-// mathsBlockParser reads a formula that starts a line with $$, \[ or \begin. As $$ is
-// also the shell's process id, it has to look like one, and a blank line ends it.
+// mathsBlockParser reads a formula that starts a line with $$, \[ or \begin. As $$ is also the shell's process id, the
+// content has to look like a formula, and a blank line ends it.
 type mathsBlockParser struct{}
 
 func (mathsBlockParser) Trigger() []byte                             { return []byte{'$', '\\'} }
@@ -160,7 +160,7 @@ func (mathsParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.N
 	return &formula{String: ast.String{Value: line[:size]}, from: at.Start, to: at.Start + size}
 }
 
-// A literal is text in which nothing is a mark.
+// A literal is text that is not parsed as Markdown.
 type literal struct{ ast.String }
 
 // displayed reads a formula up to closer, which may be on a later line of the paragraph.

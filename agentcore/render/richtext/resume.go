@@ -8,7 +8,7 @@ import (
 	gfm "github.com/yuin/goldmark/extension/ast"
 )
 
-// A cut is a place after a row where parsing can start afresh.
+// A cut is a place after a row where parsing can start again.
 type cut struct {
 	rows    int      // before it
 	offset  int      // in the source
@@ -18,7 +18,7 @@ type cut struct {
 	open    openBlocks
 }
 
-// openBlocks is what surrounds a place in the source, beyond what made-up Markdown can reopen.
+// openBlocks is what surrounds a place in the source, beyond what synthetic Markdown can reopen.
 type openBlocks struct {
 	alert    Ink
 	details  int
@@ -27,7 +27,7 @@ type openBlocks struct {
 
 // A resumption puts the parser back in the state that it had at a cut.
 type resumption struct {
-	text    string // made-up Markdown, which yields no rows
+	text    string // synthetic Markdown, which yields no rows
 	numbers []int  // of the list items that it opens
 	inBlock bool   // it opens the code block or table of the last settled row
 	midLine bool

@@ -1,5 +1,9 @@
-// Package richtext turns a model's Markdown into short rows of styled text,
-// while it is still arriving. The window and the PDF export both set these rows.
+// Package richtext turns a model's Markdown into short rows of styled text, while it is still arriving. The window and the
+// PDF export both draw these rows.
+//
+// [Parse] handles a complete text, and a [Stream] handles one that arrives in pieces. Both produce a flat list of [Row]
+// values, each holding [Span] values. Lists and quotes are not a tree: Row.Nest names the containers around a row. Nothing
+// is fetched, and only the HTML tags that format text take effect.
 package richtext
 
 import (
@@ -35,7 +39,7 @@ const (
 	TaskDone = "☑"
 )
 
-// Align is where a table's column sets its text.
+// Align is the alignment of a table's column.
 type Align uint8
 
 // The alignments.
@@ -68,7 +72,7 @@ type Row struct {
 	raw string // code as it was written
 }
 
-// Style is a set of ways to set a span.
+// Style is a set of text styles.
 type Style uint16
 
 // The styles.

@@ -16,17 +16,16 @@ const (
 	eagerTail = 4 * window
 )
 
-// Stream parses Markdown as it arrives, in time linear in its length. The rows
-// do not depend on how the text was divided among the calls of Append.
+// Stream parses Markdown as it arrives, in time linear in its length. The rows do not depend on how the text was divided
+// among the calls of Append.
 //
-// goldmark parses only whole documents. So the rows of each full window are
-// settled, and the next window starts with a few made-up lines that reopen the
-// lists, quotes, code block or table in which the last one was cut.
+// goldmark parses only whole documents. So the rows of each full window are settled, and the next window starts with a few
+// synthetic lines that reopen the lists, quotes, code block or table in which the last one was cut.
 //
 // The zero value is ready. It is for one goroutine at a time.
 type Stream struct {
 	rows     []Row
-	settled  int    // rows that stay, but for the Foot and Closed of a head, and references
+	settled  int // rows that are final, except for a head's Foot and Closed, and references
 	pending  []byte // the source after those
 	resume   resumption
 	window   int // in place of the constant, in tests
@@ -80,7 +79,7 @@ func (s *Stream) Finished() bool { return s.finished }
 func (s *Stream) Rows() []Row {
 	n := len(s.pending)
 	if !s.finished && n != s.parsed && (n <= eagerTail || n > s.parsed+s.parsed/8) {
-		// A last line of nothing but marks is yet to become a fence, an item or a rule.
+		// A last line with only markup characters may still become a fence, an item or a rule.
 		tail := s.pending
 		if last := bytes.LastIndexByte(tail, '\n') + 1; len(bytes.Trim(tail[last:], " `~-=*#>$")) == 0 {
 			tail = tail[:last]

@@ -72,7 +72,7 @@ func Borrow() *Setter {
 		return s
 	}
 	fonts := fontscan.NewFontMap(log.New(io.Discard, "", 0))
-	// Without a cache folder or system fonts, the embedded ones serve.
+	// Without a cache folder or system fonts, the embedded fonts are used.
 	dir, _ := os.UserCacheDir()
 	_ = fonts.UseSystemFonts(dir)
 	for name, file := range map[string][]byte{"sans": dejavusans.TTF, "bold": dejavusansbold.TTF, "mono": dejavusansmono.TTF} {
@@ -83,7 +83,7 @@ func Borrow() *Setter {
 	return &Setter{fonts: fonts}
 }
 
-// Return gives the setter up.
+// Return puts the setter back in the pool.
 func (s *Setter) Return() { idle.Put(s) }
 
 // Has reports whether some font has a character, or it needs none, as a joiner does.

@@ -74,7 +74,7 @@ func diagramStart(kind string) string {
 	return map[string]string{"flowchart": "flowchart TD", "sequence": "sequenceDiagram", "state": "stateDiagram-v2", "class": "classDiagram", "er": "erDiagram"}[kind]
 }
 
-// commentMark starts a comment in a language; it is empty where that has none that ends with the line.
+// commentMark returns the start of a line comment in a language, or "" if it has no line comments.
 func commentMark(language string) string {
 	switch language {
 	case "", "text", "json", "xml", "html", "css", "diff":

@@ -1,5 +1,8 @@
-// Package assist has a model work on a snippet or a file. It changes nothing itself,
-// runs nothing and never searches the web: a change comes back as a proposal.
+// Package assist has a model work on a snippet or a file. It changes nothing itself, runs nothing and never searches the
+// web: a change comes back as a proposal.
+//
+// [Prepare] turns a [Request] into a [Draft], which the user can review before [Draft.Send] sends it; [Do] does both.
+// Secrets are replaced with placeholders in the request, and restored in each [Proposal] of the [Result].
 package assist
 
 import (
@@ -38,24 +41,24 @@ type Request struct {
 	// Count is how many Alternatives, and Kind is one of DiagramKinds.
 	Count int
 	Kind  string
-	// Profile is the user's choice. Without one it is that of Host, a file's, or else of the action's role.
+	// Profile is the user's choice. If it is empty, the profile of Host, where the file is, applies, or else that of the action's role.
 	Profile, Host string
 	// Secrets are those that the caller knows, if any.
 	Secrets *mask.Known
-	// Skills names those that go along besides the ones that match.
+	// Skills names skills to send in addition to the ones that match.
 	Skills []string
 }
 
 // Proposal is a change to accept or not.
 type Proposal struct {
-	// About is the model's words on it.
+	// About is the model's description of the change.
 	About string
 	// Text is all of the new text, with its secrets.
 	Text string
 	Diff []event.DiffLine
 }
 
-// Result is what a model made of a Request.
+// Result is the model's response to a Request.
 type Result struct {
 	// Answer is Markdown: a description, a diagram, or why there is nothing to change.
 	Answer    string
@@ -65,11 +68,11 @@ type Result struct {
 	Notes     []string
 }
 
-// job is a request on its way.
+// job is a request in progress.
 type job struct {
 	Request
 	redactor *redactor
-	// before, part and after are the text, covered. The model's code takes the place of part.
+	// before, part and after are the redacted text. The model's code takes the place of part.
 	before, part, after string
 }
 
@@ -168,7 +171,7 @@ func (j *job) fill(req *inference.Request, to gateway.Target, along gather.Sourc
 		return "", fmt.Errorf("the text and its answer do not fit the %d tokens of %s; select a part of it, or use a model with a larger context", size, to.Profile.Name)
 	}
 	req.Messages = []inference.Message{inference.TextMessage(inference.System, system), inference.TextMessage(inference.User, user.String())}
-	// A small model may go round in circles. A cloud's has limits of its own, and needs room to reason.
+	// A small model may loop. A cloud model has its own limits, and needs room to reason.
 	req.SkipThinking = j.Action != Review
 	if !req.SkipThinking {
 		answer += 1024

@@ -16,7 +16,7 @@ import (
 // Draft is a request that is ready to go. Nothing of it has left this computer.
 type Draft struct {
 	Profile profile.Profile
-	// Fallback names the cloud that would get it without a question if the profile fails.
+	// Fallback names the cloud that would get it without asking if the profile fails.
 	Fallback string
 	// Text is the whole request as the model would get it, and Hidden counts the secrets that are kept out of it.
 	Text    string

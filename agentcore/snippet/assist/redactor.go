@@ -11,10 +11,10 @@ import (
 
 var errMask = errors.New("the model wrote *** or a garbled stand-in where a secret may have been, so its change is not offered; try again, or select a part without the secret")
 
-// redactor keeps secrets from a model by stand-ins, and puts them back into what it writes.
-// With *** alone, one secret could not be told from another.
+// redactor replaces secrets with unique placeholders before a model sees them, and restores them in what it writes. With
+// *** alone, the secrets could not be told apart.
 type redactor struct {
-	word    string // no text of the user's holds it
+	word    string // the placeholders' word, which does not occur in the user's text
 	secrets []string
 	count   int
 }
@@ -29,8 +29,8 @@ func newRedactor(texts ...string) *redactor {
 
 func (v *redactor) standIn(i int) string { return fmt.Sprintf("<%s%d>", v.word, i+1) }
 
-// redact returns text without its secrets, and where from and to lie in that. A secret
-// is found in the whole text, and one that they would cut lies between them.
+// redact returns text without its secrets, and the new positions of from and to. Secrets are found in the whole text, and
+// the range grows to include one that it would cut.
 func (v *redactor) redact(masker *mask.Masker, text string, from, to int) (_ string, _, _ int) {
 	var met []int
 	covered := masker.Swap(text, func(secret string) string {
@@ -79,8 +79,8 @@ func (v *redactor) prose(text string) string {
 	return v.replace(text, func(string) string { return mask.Placeholder })
 }
 
-// check refuses to put written in place of was if a mask may then stand for a secret. Both are
-// covered. masked says that the gateway hid more, which cannot be put back.
+// check refuses to replace was with written if a mask could end up where a secret was. Both texts are redacted. masked
+// means that the gateway hid further secrets, which cannot be restored.
 func (v *redactor) check(was, written string, masked bool) error {
 	switch {
 	case len(v.secrets) > 0 && strings.Contains(strings.ToUpper(v.prose(written)), v.word):
@@ -93,7 +93,7 @@ func (v *redactor) check(was, written string, masked bool) error {
 	for i := range v.secrets {
 		masked = masked || strings.Count(written, v.standIn(i)) < strings.Count(was, v.standIn(i))
 	}
-	// The text's own *** may have gone, and another come.
+	// The model may have removed a *** of the original text and added another.
 	for line := range strings.Lines(written) {
 		if masked && strings.Contains(line, mask.Placeholder) && !strings.Contains(was, strings.TrimSpace(line)) {
 			return errMask

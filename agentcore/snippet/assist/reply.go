@@ -38,7 +38,7 @@ func parts(reply string) (blocks []block, items []string, rest string) {
 	return blocks, items, strings.Join(words, "\n")
 }
 
-// read takes a reply apart. masked says that the gateway hid something in the request.
+// read parses a reply. masked says that the gateway hid something in the request.
 func (j *job) read(reply inference.Reply, masked bool) (r Result, err error) {
 	answer := strings.TrimSpace(j.redactor.prose(text.Clean(reply.Text)))
 	blocks, items, rest := parts(reply.Text)
@@ -102,7 +102,7 @@ func withoutWords(language, code string) string {
 	return rest.String()
 }
 
-// likeliest is the longest block that is not the text again, as a model may quote that or single lines of it.
+// likeliest returns the longest block that is not a copy of the text, since a model may quote the text or single lines of it.
 func (j *job) likeliest(blocks []block, rest string) block {
 	weight := func(b block) int {
 		if strings.TrimSpace(b.code) == strings.TrimSpace(j.part) {
@@ -127,7 +127,7 @@ func (j *job) fitted(code string) string {
 		}
 		mark := commentMark(j.Language)
 		for line := range strings.Lines(text.Clean(code)) {
-			// In some languages, a comment that ends so takes in the next line.
+			// In some languages, a comment with such an ending continues on the next line.
 			line = strings.TrimRight(mark+line, " \n")
 			if mark != "" && strings.HasSuffix(line, `\`) {
 				line += " " + strings.TrimSpace(mark)

@@ -14,7 +14,7 @@ const maxValue = 120
 var (
 	emphasis = regexp.MustCompile("`+|\\*\\*([^*]+)\\*\\*")
 	negation = regexp.MustCompile(`(?i)(?:(?:\b(?:not|no|never|no longer)|\w+n['’]t)(?: (?:\w+ly|yet|been|be|even|being|now)){0,2} |\bnon-)$`)
-	// number also takes a version or an address whole, so that no part of one passes for a value.
+	// number also matches a whole version or address, so that no part of one is mistaken for a value.
 	number   = regexp.MustCompile(`\d+(?:[.,:]\d+)*`)
 	unitWord = regexp.MustCompile(`^ ?(?:%|per cent|\pL+)`)
 )
@@ -37,7 +37,7 @@ func quote(answer, value string) string {
 			continue
 		}
 		start = withSign(answer, start)
-		// "running" is not what "is not running" says.
+		// "running" must not match in "is not running".
 		denial := negation.FindString(answer[max(0, start-32):start])
 		if denial == "" {
 			return answer[start:end]
@@ -94,7 +94,7 @@ func isWhole(text string, start, end int) bool {
 			return false
 		}
 	}
-	// "12" is not what "12G" says, but "1.24.0" is what "v1.24.0" says.
+	// "12" must not match in "12G", but "1.24.0" may match in "v1.24.0".
 	startsWhole := !splitsWord(text, start) || unicode.IsDigit(rune(text[start])) && text[start-1] == 'v'
 	return startsWhole && !splitsWord(text, end)
 }

@@ -30,7 +30,7 @@ type Row struct {
 	// Note stands in for the cells if all of them are empty. It is the host's failure, or its whole answer.
 	Note   string `json:"note,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
-	// Unverified says that the agent could not back its answer with an output.
+	// Unverified says that the agent could not support its answer with an output.
 	Unverified bool `json:"unverified,omitempty"`
 }
 
@@ -40,7 +40,7 @@ type Cell struct {
 	Outlier bool   `json:"outlier,omitempty"`
 }
 
-// Outlier reports whether any cell is one.
+// Outlier reports whether any cell is an outlier.
 func (r Row) Outlier() bool {
 	return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Outlier })
 }

@@ -151,7 +151,7 @@ func outliers(values []string) []bool {
 	return marks
 }
 
-// majority returns the key that at least half of those that are not empty have, if it has no equal.
+// majority returns the key shared by at least half of the non-empty keys, unless there is a tie.
 func majority(keys []string) (usual string, found bool) {
 	counts, total := map[string]int{}, 0
 	for _, key := range keys {
@@ -168,7 +168,7 @@ func majority(keys []string) (usual string, found bool) {
 	return "", false
 }
 
-// oddAmounts marks the amounts that are far from the others, and the values that are no amounts.
+// oddAmounts marks the amounts that are far from the others, and the values that are not amounts.
 func oddAmounts(values []string, numbers []float64) []bool {
 	marks := farFromMedian(numbers)
 	for i, value := range values {
@@ -197,7 +197,7 @@ func farFromMedian(numbers []float64) []bool {
 	return marks
 }
 
-// median sorts numbers.
+// median returns the median. It sorts numbers in place.
 func median(numbers []float64) float64 {
 	slices.Sort(numbers)
 	return (numbers[(len(numbers)-1)/2] + numbers[len(numbers)/2]) / 2

@@ -103,7 +103,7 @@ func resolve(from, link string) string {
 	return path.Join(path.Dir(from), link)
 }
 
-// visitor hears of elements by their names without a namespace. Only start is required.
+// visitor is called for elements, with their names without a namespace. Only start is required.
 type visitor struct {
 	// start returns false to skip the element, with its content and its end.
 	start func(xml.StartElement) bool
@@ -114,7 +114,7 @@ type visitor struct {
 func walkXML(ctx context.Context, r io.Reader, v visitor) error {
 	decoder := xml.NewDecoder(bom.NewReader(r))
 	decoder.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if strings.EqualFold(label, "utf-16") { // its byte order mark has had it decoded
+		if strings.EqualFold(label, "utf-16") { // already decoded, because of its byte order mark
 			return r, nil
 		}
 		return charset.NewReaderLabel(label, r)

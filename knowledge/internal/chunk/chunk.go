@@ -1,4 +1,8 @@
 // Package chunk reads a file's text, and cuts it into passages that follow its headings.
+//
+// [Splitter.Split] picks a reader by the file's extension: plain text, Markdown, HTML, man pages, notebooks, EPUB, Word,
+// OpenDocument or PDF. Every reader returns numbered lines with heading levels. The lines are masked as one text, and then
+// cut into [Chunk] values of at most [MaxBytes]. An error is the reason to skip the file.
 package chunk
 
 import (

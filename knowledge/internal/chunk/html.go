@@ -18,7 +18,7 @@ var declaration = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?\s*([\w:.-]+)`)
 })
 
-// decodeHTML heeds the declared encoding, unless the page is UTF-8: editors and servers convert pages and keep the declaration.
+// decodeHTML uses the declared encoding, unless the page is UTF-8: editors and servers convert pages and keep the declaration.
 func decodeHTML(data []byte) (string, error) {
 	const shift = "\x1b$" // of ISO-2022-JP, whose seven bits pass for UTF-8
 	if utf8.Valid(data) && !bytes.Contains(data, []byte(shift)) {

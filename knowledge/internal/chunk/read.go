@@ -15,7 +15,7 @@ import (
 	"hearth/internal/sanitize"
 )
 
-// maxText bounds what a packed file unfolds to.
+// maxText bounds the size of a decompressed file.
 const maxText = 50 << 20
 
 // The errors of this package are reasons to skip a file, worded for a list of such files.
@@ -56,7 +56,7 @@ func (s Splitter) Split(ctx context.Context, name string, data []byte) ([]Chunk,
 	return chunks, nil
 }
 
-// Sniff returns the reason to skip a file that its first bytes give, or nil.
+// Sniff reads a file's first bytes, and returns the reason to skip it, or nil.
 func Sniff(path string) error {
 	if IsDocument(path) || isPacked(path) {
 		return nil
@@ -154,7 +154,7 @@ func plainLines(text string) (lines []line) {
 	return lines
 }
 
-// sectionLines takes a config file's [sections] for headings.
+// sectionLines treats a config file's [sections] as headings.
 func sectionLines(text string) []line {
 	lines := plainLines(text)
 	for i, l := range lines {

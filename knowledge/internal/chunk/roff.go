@@ -40,7 +40,7 @@ func roffLines(source string) ([]line, error) {
 			if strings.HasPrefix(text, skipTo) {
 				skipTo = ""
 			}
-		case blocks > 0 || opened > 0: // conditions set the type, and say nothing
+		case blocks > 0 || opened > 0: // conditionals only affect typesetting
 			blocks = max(0, blocks+opened)
 		case !isRequest:
 			m.say(text, l.number)
@@ -74,7 +74,7 @@ func (m *manPage) say(text string, number int) {
 func (m *manPage) heading(level int, title string, number int) {
 	m.paragraph()
 	m.level, m.verbatim = level, false
-	if title != "" { // or the next line is the title
+	if title != "" { // otherwise the next line is the title
 		m.say(title, number)
 	}
 }

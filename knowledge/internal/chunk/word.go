@@ -89,7 +89,7 @@ type wordReader struct {
 	inText bool
 }
 
-// styleVisitor goes by a style's name, which is English in every language, whereas its ID is not.
+// styleVisitor uses a style's name, which is English in every language, whereas its ID is not.
 func (w *wordReader) styleVisitor() visitor {
 	style := &wordStyle{}
 	return visitor{start: func(e xml.StartElement) bool {

@@ -126,7 +126,7 @@ func (s *Segment) near(vector []float32, size int) (rows []int) {
 	}
 	rows = slices.DeleteFunc(rows, func(row int) bool { return s.dead[row] })
 	if len(rows) < size {
-		return nil // tombstones crowd the place
+		return nil // too many of the nearest rows are tombstones
 	}
 	return rows
 }

@@ -16,7 +16,7 @@ import (
 const (
 	// k1 and b are BM25's usual constants.
 	k1, b = 1.2, 0.75
-	// pool is the least number of rows that each kind of search puts forward.
+	// pool is the least number of rows that each kind of search proposes as candidates.
 	pool = 50
 	// wordShare is the weight of keywords against that of meaning, where the best passage has all of them.
 	wordShare = 0.5
@@ -39,7 +39,7 @@ type Hit struct {
 	Score float64
 	// Covered is the share of the query's words that the passage has, rare ones counting more.
 	Covered float64
-	// Cosine is the likeness of the vectors.
+	// Cosine is the similarity of the vectors.
 	Cosine float64
 }
 
@@ -50,7 +50,7 @@ type scored struct {
 	score float32
 }
 
-// best keeps the highest scores, in falling order. Its capacity is their number.
+// best keeps the highest scores, in descending order. Its capacity is their number.
 type best []scored
 
 func (top *best) offer(at place, score float32) {
@@ -66,11 +66,10 @@ func (top *best) offer(at place, score float32) {
 
 type match struct{ score, covered float32 }
 
-// Search returns the best hits first. Each kind of search puts rows forward, and
-// all of those are then scored by both.
+// Search returns the best hits first. Each kind of search proposes candidate rows, and all of those are then scored by both.
 func (x Index) Search(q Query) (hits []Hit, err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() { // a file with wrong bytes leads out of bounds
+	defer func() { // a corrupt file causes an out-of-bounds panic
 		if cause := recover(); cause != nil {
 			if _, ok := cause.(runtime.Error); !ok {
 				panic(cause)
@@ -84,7 +83,7 @@ func (x Index) Search(q Query) (hits []Hit, err error) {
 	share := float32(1) // of the vectors
 	if len(byVector) == 0 {
 		share = 0
-	} else if len(byWords) > 0 { // a question in other words matches a few by chance, and those must not outvote its meaning
+	} else if len(byWords) > 0 { // a paraphrased question matches a few words by chance, which must not outweigh its meaning
 		share -= wordShare * min(1, matches[byWords[0].segment][byWords[0].row].covered)
 	}
 	fused, seen := make(best, 0, q.Top), map[place]bool{}
@@ -98,7 +97,7 @@ func (x Index) Search(q Query) (hits []Hit, err error) {
 			score = (1 - share) * matches[c.segment][c.row].score / byWords[0].score
 		}
 		if len(byVector) > 0 {
-			// Models differ in the cosine of unrelated texts, so the last one put forward counts as zero.
+			// Models differ in the cosine of unrelated texts, so the last candidate counts as zero.
 			high, low := byVector[0].score, byVector[len(byVector)-1].score
 			if len(byVector) < size || high == low {
 				low = 0

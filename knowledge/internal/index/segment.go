@@ -1,6 +1,10 @@
-// Package index searches chunks by keywords and by vectors. An index is a few
-// segments: folders that never change once written, and are mapped into memory,
-// so that opening one reads next to nothing. All of it can be made again from the records.
+// Package index searches chunks by keywords and by vectors. An index is a few segments: folders that never change once
+// written, and are mapped into memory, so that opening one reads next to nothing. All of it can be rebuilt from the
+// records.
+//
+// A [Writer] creates a [Segment], and an [Index] searches several as one. Keywords are scored with BM25. Vectors are
+// scanned, or searched through an HNSW graph if the segment is large and the graph's recall is good. Deleted rows are
+// passed to [Open] as tombstones.
 package index
 
 import (

@@ -48,7 +48,7 @@ func words(text string, yield func(string)) {
 	}
 }
 
-// ignored reports whether r is an accent, or only says how a word is set.
+// ignored reports whether r is an accent, or only affects how a word is displayed.
 func ignored(r rune) bool {
 	const softHyphen, tatweel = 0xad, 0x640
 	return r >= 0x300 && r <= 0x36f || r == softHyphen || r == tatweel || r == '\u200c' || r == '\u200d'

@@ -120,8 +120,8 @@ func (w *Writer) Abandon() {
 	_ = os.RemoveAll(w.dir)
 }
 
-// Finish completes the segment, with a graph if it has at least graphFrom vectors.
-// linked hears how many of them are in the graph.
+// Finish completes the segment, with a graph if it has at least graphFrom vectors. linked is called with how many of them
+// are in the graph.
 func (w *Writer) Finish(ctx context.Context, graphFrom int, linked func(done, total int)) error {
 	terms, lists := create(filepath.Join(w.dir, "terms")), create(filepath.Join(w.dir, "postings"))
 	for _, term := range slices.Sorted(maps.Keys(w.byTerm)) {

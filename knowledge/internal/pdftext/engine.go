@@ -93,7 +93,7 @@ func (e *engine) load(cacheDir string) (err error) {
 	return err
 }
 
-// unload needs the lock.
+// unload requires the caller to hold the lock.
 func (e *engine) unload() {
 	if e.pool == nil {
 		return

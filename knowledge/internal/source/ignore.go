@@ -19,7 +19,7 @@ type rule struct {
 	keeps, folders, anchored bool
 }
 
-// rules are in rising precedence.
+// rules are ordered from lowest to highest precedence.
 type rules []rule
 
 // inherited returns the rules that a repository above dir has for it.

@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 )
 
-// Manual stands, among paths, for this computer's man pages.
+// Manual is the path that means this computer's man pages.
 const Manual = "man:"
 
 const (
@@ -45,8 +45,8 @@ type walker struct {
 	folders []string
 }
 
-// Walk lists what is under roots, which are absolute. own is Hearth's data folder.
-// A root is taken though it be hidden, ignored or a link, but never a secret one.
+// Walk lists what is under roots, which are absolute. own is Hearth's data folder. A root is included even if it is
+// hidden, ignored or a link, but never if it is secret.
 func Walk(ctx context.Context, roots []string, own string) (Listing, error) {
 	w := walker{own: own, files: map[string]File{}}
 	for _, root := range expand(roots) {
@@ -76,7 +76,7 @@ func Walk(ctx context.Context, roots []string, own string) (Listing, error) {
 	return found, nil
 }
 
-// add lets a file that one root takes stay, though another leaves it out.
+// add records a file. If one root includes it and another skips it, it stays included.
 func (w *walker) add(f File) {
 	if !utf8.ValidString(f.Path) { // a record could not hold it
 		f = File{Path: string([]rune(f.Path)), Skipped: "its name is not UTF-8"}
@@ -105,7 +105,7 @@ func (w *walker) enter(ctx context.Context, dir string, ignores rules) error {
 			if err := w.enter(ctx, path, ignores); err != nil {
 				return err
 			}
-		} else if info, err := entry.Info(); err == nil { // or it has just gone
+		} else if info, err := entry.Info(); err == nil { // otherwise it was just deleted
 			w.add(describe(path, info))
 		}
 	}
@@ -145,7 +145,7 @@ func describe(path string, info fs.FileInfo) File {
 	return f
 }
 
-// Reason words an error for the list of skipped files, which has the path already.
+// Reason formats an error for the list of skipped files, which has the path already.
 func Reason(err error) string {
 	if errors.Is(err, fs.ErrNotExist) {
 		return "not found"

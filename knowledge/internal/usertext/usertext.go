@@ -1,4 +1,4 @@
-// Package usertext is what skills and memory share about the text that users write for a model.
+// Package usertext cleans and checks the text of skills and rules, that users write for a model.
 package usertext
 
 import (

@@ -29,8 +29,8 @@ type disk struct {
 	working, home string
 	projects      []string            // the tops of the projects that the working folder is in
 	real          map[string]string   // a path without its links
-	found         map[string][]string // by name, the folders that have a program and come before the system's
-	inSystem      map[string]bool     // by name, whether the system has one of those too
+	found         map[string][]string // by program name, the folders that have it and precede the system folders
+	inSystem      map[string]bool // by program name, whether a system folder has it too
 	condas, venvs map[string]bool     // folders of the PATH
 	contents      map[string]string
 }
@@ -65,7 +65,7 @@ func (c *check) script(findings []finding) string {
 	}
 	for _, f := range findings {
 		for _, name := range f.paths() {
-			if !path.IsAbs(name) || f.name == "HOME" && isUsualHome(name) { // or every command would cost a look
+			if !path.IsAbs(name) || f.name == "HOME" && isUsualHome(name) { // otherwise every command would need a disk check
 				continue
 			}
 			paths = append(paths, name)
@@ -102,7 +102,7 @@ func quoteAll(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-// sharedFolders hold many things, and so are no project even if the user works in them.
+// sharedFolders hold many unrelated things, so they never count as a project, even if the user works in them.
 const sharedFolders = "/ /home /Users /root /tmp /var/tmp /private/tmp /usr /usr/local /opt /opt/homebrew /var /var/lib /srv /etc /mnt /nix"
 
 func readDisk(output, home string) (disk, error) {
@@ -140,7 +140,7 @@ func readDisk(output, home string) (disk, error) {
 func (d disk) inProject(name string) bool {
 	isIn := func(dir string) bool { return isBelow(path.Clean(name), dir) || isBelow(d.real[name], dir) }
 	holds := func(project string) bool { return !d.isOwnOrShared(project) && isIn(project) }
-	// A working folder that is no project by its files counts as one, but the home folder is no part of it.
+	// A working folder without project files still counts as a project, but the home folder is never part of it.
 	inHomeBelow := d.home != "" && isBelow(d.home, d.working) && isIn(d.home)
 	return slices.ContainsFunc(d.projects, holds) || d.working != "" && holds(d.working) && !inHomeBelow
 }

@@ -17,7 +17,7 @@ import (
 // Program is a program that a command starts.
 type Program struct {
 	Name string
-	// OnPath says that it is looked up on the PATH: it has no folder, and is not the shell's own.
+	// OnPath says that it is looked up on the PATH: it has no folder, and is not a builtin.
 	OnPath bool
 	// Listed says that the gate's tables judge its arguments. It is false where it only prints its version or its help.
 	Listed bool
@@ -30,7 +30,7 @@ type Command struct {
 	Machine  runner.Commander
 	Dir      string
 	Env      runner.Env
-	// Remembered says that a remembered approval lets it change things. It must then get the variables as they are.
+	// Remembered says that a remembered approval lets it change things. Its variables must then stay unchanged.
 	Remembered bool
 }
 

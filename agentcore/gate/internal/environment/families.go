@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// A treatment is what becomes of a variable.
+// A treatment says what to do with a variable.
 type treatment int
 
 const (
@@ -18,20 +18,20 @@ const (
 	ask
 	// location is for one that names settings or an installation. Those are the user's own unless they are in the project.
 	location
-	// kubeconfig is location for files that are harmless even in the project, unless they name a program.
+	// kubeconfig is like location, for files that are harmless even in the project, unless they name a program.
 	kubeconfig
 	// libraries is for a list of folders to load code from. Those that no package manager owns are dropped.
 	libraries
-	// packages is libraries for a program that reports on those folders, so that it asks instead.
+	// packages is like libraries, for a program that reports on those folders. Dropping them would change the answer, so it asks.
 	packages
 )
 
-// A family is some variables of some programs. For each program and variable, the first family that fits counts.
+// A family assigns a treatment to some variables of some programs. For each program and variable, the first matching family applies.
 type family struct {
 	programs  string // separated by blanks, or allPrograms or complexPrograms
 	treatment treatment
 	names     string // a regular expression for the whole name, in upper case
-	harmless  string // a regular expression for the whole values that are kept all the same
+	harmless  string // a regular expression for whole values that are kept anyway
 }
 
 const (
@@ -66,9 +66,9 @@ var families = []family{
 	{allPrograms, keep, `LD_BIND_NOW`, ""},
 	{allPrograms, drop, `(DY)?LD_\w+|MALLOC_TRACE|POSIXLY_CORRECT`, ""},
 
-	// A version manager takes a path for a version too.
+	// A version manager also accepts a path as a version.
 	{addOns, ask, `(PYENV|RBENV|NODENV|ASDF_\w+|MISE_\w+)_VERSION|RUSTUP_TOOLCHAIN`, `\w[\w.:-]*(/envs/[\w.-]+)?`},
-	// What describes a release, an account or the look of the output is harmless in every family.
+	// Variables that describe a release, an account or the look of the output are harmless in every family.
 	{allPrograms, keep, `\w+_(VERSION|RELEASE|USER|USERNAME|PASSWORD|TOKEN|REGISTRY|IMAGE|TAG|PORT|COLORS?|THEME|STYLE)`, ""},
 
 	// Interpreters.
@@ -201,7 +201,7 @@ func (f family) isFor(program string) bool {
 	return f.programs == allPrograms || f.programs == complexPrograms && !among(simplePrograms, program) || among(f.programs, program)
 }
 
-// treatments returns the function that says what becomes of a program's variables.
+// treatments returns the function that says what to do with a program's variables.
 func treatments(program Program) func(name, value string) treatment {
 	var own []compiledFamily
 	for _, f := range compiledFamilies() {
@@ -209,7 +209,7 @@ func treatments(program Program) func(name, value string) treatment {
 			own = append(own, f)
 		}
 	}
-	// A variable that bears a program's name is taken for the program's, unless a family says otherwise.
+	// A variable that starts with a program's name is assumed to belong to it, unless a family says otherwise.
 	prefix := strings.ToUpper(strings.ReplaceAll(program.Name, "-", "_"))
 	hasNamesakes := program.Listed && !among(simplePrograms, program.Name) && !among(wordPrograms, program.Name)
 	return func(name, value string) treatment {

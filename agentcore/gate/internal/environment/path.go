@@ -14,7 +14,8 @@ const addOns = `kubectl oc helm k9s docker docker-compose podman nerdctl crictl 
 	php lua java javac go rustc cargo rustup dotnet cmake ninja brew jq yq rg fd bat eza exa lsd duf shellcheck tmux vim nvim
 	psql mysql sqlite3 redis-cli supervisorctl certbot git-lfs pytest rspec pnpm yarn tox`
 
-// scriptHelpers are what a program that is a shell script, or a version manager's shim, is likely to start. So does the folder check.
+// scriptHelpers are what a program that is a shell script, or a version manager's shim, is likely to start. The folder
+// check starts them too.
 const scriptHelpers = `sh bash env cat sed awk grep tr cut sort uniq head tail wc ls find xargs expr basename dirname readlink
 	realpath uname id getopt mktemp rm mkdir which`
 
@@ -51,15 +52,15 @@ func (c *check) lookups() (direct, indirect []string) {
 	return slices.Compact(direct), slices.Compact(indirect)
 }
 
-// searchPath returns the entries of PATH that a runner leaves.
+// searchPath returns the entries of PATH that a runner keeps.
 func (c *check) searchPath() []string {
 	return slices.DeleteFunc(strings.Split(c.Env.Get("PATH"), ":"), func(dir string) bool { return !path.IsAbs(dir) })
 }
 
 func isSystemDir(dir string) bool { return slices.Contains(runner.SystemDirs, path.Clean(dir)) }
 
-// checkPath asks about a program of the command's that is not the installed one. A folder that holds such
-// a helper is taken off the PATH, where that changes nothing else.
+// checkPath asks if one of the command's programs is not the installed one. A folder that holds an untrusted helper
+// program is removed from the PATH, if that changes nothing else.
 func (c *check) checkPath() {
 	direct, indirect := c.lookups()
 	dirs := c.searchPath()

@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// A finding is a variable that is not simply kept, with the first program that it affects in that way.
+// A finding is a variable whose treatment is not keep, together with the first program that it affects.
 type finding struct {
 	name, value, program string
 	treatment            treatment

@@ -15,7 +15,7 @@ type setting struct {
 	key, value string
 	// own says that it comes from the user's or the system's files, and not from the repository's.
 	own bool
-	// variable is the one that set it or chose its file, if one did.
+	// variable is the environment variable that set it or chose its file, if any.
 	variable string
 }
 

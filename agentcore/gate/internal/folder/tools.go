@@ -91,7 +91,7 @@ func (r reader) appliesTo(call Call) bool {
 	return strings.Contains(" "+r.programs+" ", " "+call.Program+" ")
 }
 
-// inspection is the shell command that prints what the reader reads for a call.
+// inspection returns the shell command that prints the configuration that a call would read.
 func (r reader) inspection(call Call) string {
 	if r.kind == "git" {
 		return "repository 0 " + strings.Join(call.Options, " ")
@@ -157,7 +157,7 @@ func switchesToolchain(contents, installed string) bool {
 	return false
 }
 
-// loadsOtherFiles reports whether a Compose file takes in others. Compose fetches those with git if they are remote.
+// loadsOtherFiles reports whether a Compose file includes others. Compose fetches those with git if they are remote.
 func loadsOtherFiles(contents string) bool {
 	type service struct{ Extends yaml.Node }
 	type project struct {

@@ -61,15 +61,15 @@ func (t *Trail) Start(call Call) {
 	t.calls = append(t.calls, call)
 }
 
-// Subshell runs walk, whose moves do not last.
+// Subshell runs walk, and then discards its folder changes.
 func (t *Trail) Subshell(walk func()) {
 	moves, lost := slices.Clone(t.moves), t.lost
 	walk()
 	t.moves, t.lost = moves, lost
 }
 
-// Repeat runs walk for the body of a loop that turns an unknown number of times.
-// If the body moves, the folder of its later turns is unknown.
+// Repeat runs walk for the body of a loop that runs an unknown number of times. If the body changes folder, the folder of
+// later iterations is unknown.
 func (t *Trail) Repeat(walk func()) {
 	moves, calls := len(t.moves), len(t.calls)
 	walk()

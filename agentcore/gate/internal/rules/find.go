@@ -18,7 +18,7 @@ func find(c Call, name string, args []Arg) {
 	for len(args) > 0 && args[0].Known && findOption.MatchString(args[0].Text) {
 		args = args[1:]
 	}
-	// Every name that find hands on starts as one of its starting points does.
+	// Every name that find passes on begins with one of its starting points.
 	found := Arg{Lead: ".", Files: true}
 	for first := true; len(args) > 0 && args[0].plain(); args, first = args[1:], false {
 		if first || !strings.ContainsAny(args[0].Lead[:1], "./") {

@@ -83,7 +83,7 @@ func (c Call) parse(name string, r *rule, args []Arg) parsed {
 	return p.parsed
 }
 
-// afterDashes takes the rest as operands. Some programs read flags after -- all the same.
+// afterDashes takes the rest as operands. Some programs read flags after -- anyway.
 func (p *parser) afterDashes() {
 	p.operands = append(p.operands, p.rest...)
 	if r := p.rule; r.any || r.gnu || r.dashes {

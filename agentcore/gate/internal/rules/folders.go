@@ -22,7 +22,7 @@ func (a Arg) shellWord() (string, bool) {
 	return a.Text, strings.HasPrefix(a.Lead, "~/") && inHome.MatchString(a.Text)
 }
 
-// changeFolder follows cd and pushd. popd only returns to a folder that the trail has already.
+// changeFolder follows cd and pushd. popd only returns to a folder that is already on the trail.
 func changeFolder(c Call, _ string, p parsed) {
 	if len(p.operands) == 0 && len(p.flags) == 0 {
 		c.Trail.Enter("~")

@@ -126,7 +126,7 @@ func unpack(c Call, name string, p parsed) {
 	}
 }
 
-// flood refuses endless output that no reader can cut short.
+// flood refuses endless output unless a pipe's reader can cut it short.
 func flood(c Call, name string, p parsed) {
 	bottomless := func(a Arg) bool { return a.is("/dev/zero") || a.is("/dev/random") || a.is("/dev/urandom") }
 	if !c.Piped && (name == "yes" || slices.ContainsFunc(p.operands, bottomless)) {

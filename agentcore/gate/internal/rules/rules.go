@@ -75,11 +75,11 @@ func Show(text string) string {
 
 // Arg is what is known about a word before the command runs.
 type Arg struct {
-	Text  string // the value if Known, else the source, for reasons
+	Text  string // the value if Known, else the source text, for use in reasons
 	Known bool
-	Lead  string // how every word that it becomes starts; all of it if Known
-	Many  bool   // it may become no word or several
-	Files bool   // only file-name matching is unknown about it
+	Lead  string // the prefix of every word that it expands to; the whole value if Known
+	Many  bool // it may expand to zero words or several
+	Files bool // only its glob expansion is unknown
 }
 
 // Literal is an argument whose value is known.
@@ -113,7 +113,7 @@ type Shell interface {
 	Assign(name string)
 }
 
-// Call is the setting in which a program starts.
+// Call is the context in which a program starts.
 type Call struct {
 	*Report
 	Shell Shell

@@ -24,7 +24,7 @@ type rule struct {
 	any    bool // no argument can make it write or run something
 	apart  bool // a flag's value is never attached
 	dashes bool // -- ends the flags
-	bare   bool // it has sub-commands, and only reads without one too
+	bare   bool // it has sub-commands, and is also read-only without one
 	counts bool // -5 is a number
 	gnu    bool // long flags may be abbreviated
 	prompt bool // without arguments it waits for input
@@ -35,7 +35,7 @@ type rule struct {
 	only, never *regexp.Regexp // what operands must and must not match
 
 	needs, lifts   []string // flags that select a reading mode; flags that lift the operand limits
-	until, follows []string // flags without which, and with which, it never ends
+	until, follows []string // it never ends without one of until, or with one of follows
 	waits          []string // flags that make it interactive
 	writes, runs   []string // well-known harmful flags, for a better reason
 	local          []string // flags whose value must be a file and not a URL

@@ -74,7 +74,7 @@ func xargs(c Call, name string, p parsed) {
 	c.Run(args)
 }
 
-// substitute is what is still known about a once mark is replaced by with.
+// substitute returns what is still known about a after replacing mark in it.
 func substitute(a Arg, mark string, with Arg) Arg {
 	before, _, found := strings.Cut(a.Lead, mark)
 	switch {

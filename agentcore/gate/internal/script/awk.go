@@ -39,7 +39,7 @@ func Awk(program string) error {
 		return errUnclear
 	}
 	if !awkRisk.MatchString(program) {
-		return nil // however it is read
+		return nil // safe however it is parsed
 	}
 	a := awkReader{rest: program, printDepth: -1}
 	for a.rest != "" {

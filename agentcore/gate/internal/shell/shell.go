@@ -103,7 +103,7 @@ func (w walker) nested(lists ...[]*syntax.Stmt) {
 	}
 }
 
-// spend counts work, and reports whether there is any point in going on.
+// spend counts work, and reports whether the analysis should continue.
 func (w walker) spend(bytes int) bool {
 	*w.work += bytes + 1
 	if *w.work > maxWork {

@@ -96,8 +96,7 @@ func (w walker) forEach(c *syntax.ForClause) {
 
 var number = regexp.MustCompile(`^(-?[0-9]+|0[xX][0-9a-fA-F]+)$`)
 
-// arithmetic accepts numbers only: bash evaluates any other value as an
-// expression, and runs $(…) in its subscripts.
+// arithmetic accepts only numbers: bash evaluates any other value as an expression, and runs $(…) in its subscripts.
 func (w walker) arithmetic(x syntax.ArithmExpr) {
 	switch x := x.(type) {
 	case nil:

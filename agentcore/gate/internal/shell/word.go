@@ -15,7 +15,7 @@ type expansion struct {
 	lead    strings.Builder // the value up to the first unknown piece
 	unknown bool
 	many    bool
-	split   bool // it may fall apart into words that start with anything
+	split   bool // it may be split into words with any prefix
 	opaque  bool // something other than file-name matching is unknown
 
 	braces, brackets bool // the word has a brace list; a ] that could close a pattern
@@ -63,7 +63,7 @@ func (w walker) word(word *syntax.Word) rules.Arg {
 	return rules.Arg{Text: source, Lead: e.lead.String(), Many: e.many, Files: !e.opaque}
 }
 
-// braceSafety guards against braces, which are expanded first, assembling new expansions.
+// braceSafety guards against brace expansion, which happens first and can assemble new expansions.
 func (e *expansion) braceSafety(unquoted, source string) {
 	ranges := braceRange.FindAllString(unquoted, -1)
 	tame := !strings.Contains(unquoted, "$") && strings.Count(unquoted, "{") <= 8 && len(ranges) <= 2
@@ -89,7 +89,7 @@ func (e *expansion) anything(quoted bool) {
 	e.split = e.split || !quoted
 }
 
-// Stand-ins for values whose start is all that matters.
+// Placeholders for values of which only the prefix matters.
 var (
 	home     = rules.Arg{Lead: "~/"}
 	somePath = rules.Arg{Lead: "/"}

@@ -8,7 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// position is where a marker stands in a parsed script.
+// position is where a marker is in a parsed script.
 type position struct {
 	marker string
 	// nodes lead from the file down to the literal or the single quotes that hold it.

@@ -43,7 +43,7 @@ func inSingleQuotes(text string) string {
 	return strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(text)
 }
 
-// inDoubleQuotes leaves the quotes for what no backslash protects in every shell.
+// inDoubleQuotes steps outside the double quotes for characters that a backslash does not escape in every shell.
 func inDoubleQuotes(text string) string {
 	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\"'`'\"", `!`, `"'!'"`).Replace(text)
 }

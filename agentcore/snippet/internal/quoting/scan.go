@@ -25,7 +25,7 @@ var powerShell = dialect{
 	single: inPowerShellSingle, double: inPowerShellDouble, bare: barePowerShell, endVariable: "$()",
 }
 
-// PowerShell takes typographic quotes for plain ones.
+// PowerShell treats typographic quotes as plain ones.
 func inPowerShellSingle(text string) string {
 	return strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text)
 }

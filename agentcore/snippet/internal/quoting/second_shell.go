@@ -135,8 +135,8 @@ func operands(words []string, withArgument string) []string {
 	return words
 }
 
-// textOf returns a word as its command gets it, with x for what is known only when it runs.
-// A here-document is no argument, and keeps most of its backslashes.
+// textOf returns a word as its command gets it, with x for what is known only when it runs. A here-document is not an
+// argument, and keeps most of its backslashes.
 func textOf(word *syntax.Word, argument bool) string {
 	escaped := "$`\\"
 	if argument {
@@ -167,7 +167,7 @@ func partsText(parts []syntax.WordPart, escaped string) string {
 	return text.String()
 }
 
-// unescape drops the backslash before the escaped characters, or with none given before any.
+// unescape drops the backslash before the characters in escaped, or before any character if escaped is empty.
 func unescape(text, escaped string) string {
 	var plain strings.Builder
 	for i := 0; i < len(text); i++ {

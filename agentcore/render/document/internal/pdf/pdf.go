@@ -1,6 +1,5 @@
-// Package pdf writes pages of shaped text, rectangles and pictures. It stands in
-// for fpdf, which neither shapes text nor embeds the CFF fonts, collections and
-// bitmaps in which systems ship Chinese, Japanese, Korean and emoji.
+// Package pdf writes pages of shaped text, rectangles and pictures. It is used instead of fpdf, which neither shapes text
+// nor embeds the CFF fonts, collections and bitmaps in which systems ship Chinese, Japanese, Korean and emoji.
 package pdf
 
 import (

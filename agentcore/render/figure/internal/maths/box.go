@@ -6,7 +6,7 @@ import (
 	"hearth/agentcore/render/figure/internal/scene"
 )
 
-// Measures, in sizes of the text.
+// Measures, as multiples of the font size.
 const (
 	axis = 0.275 // the height of a fraction's bar
 	rule = 0.055
@@ -142,7 +142,7 @@ func row(boxes []box, tight bool) (out box) {
 	return out
 }
 
-// fraction stacks two boxes, whose size is a part of that of the text around them.
+// fraction stacks two boxes, whose size is a fraction of the surrounding font size.
 func fraction(top, bottom box, size float64, line bool) (out box) {
 	top, bottom = top.scaled(size, size), bottom.scaled(size, size)
 	gap := 0.16 * size

@@ -1,5 +1,8 @@
-// Package maths sets formulas written in LaTeX. It stands in for go-latex, which
-// has no superscripts, subscripts or matrices.
+// Package maths typesets formulas written in LaTeX. It is used instead of go-latex, which has no superscripts, subscripts
+// or matrices.
+//
+// There is no syntax tree. The parser turns each piece into a box of outlines as it reads, and combines boxes with TeX's
+// spacing. [Draw] adds a formula on lines of its own to a scene, and [DrawInline] adds one for a line of text.
 package maths
 
 import (
@@ -35,7 +38,7 @@ const (
 	script        // also no space around operators
 )
 
-// parser sets a formula as it reads it. After a failure it sees only the end of the text.
+// parser typesets a formula as it reads it. After a failure it sees only the end of the text.
 type parser struct {
 	scene    *scene.Scene
 	face     *font.Face
@@ -68,7 +71,7 @@ var (
 	wholeLine       = pattern(`(?m)^[ \t]*(?:\$([^$\n]+)\$|\\\((.+)\\\))[ \t]*$`)
 )
 
-// Draw sets a formula on lines of its own. Lines that \\ or a blank line divides are stacked.
+// Draw typesets a formula on lines of its own. Lines that \\ or a blank line divides are stacked.
 func Draw(s *scene.Scene, source string) error {
 	source = strings.ReplaceAll(source, "\r", "")
 	if isListOfEquations(source) {
@@ -103,8 +106,8 @@ type Inline struct {
 	Breaks   []float64 // where a line may end within it
 }
 
-// DrawInline sets a formula as it was written within a line, with the marks around it.
-// Its baseline lies on the edge of a pixel, of which there are scale for each unit.
+// DrawInline sets a formula as it was written within a line, with the marks around it. scale is pixels per unit; the
+// baseline is aligned to a pixel edge.
 func DrawInline(s *scene.Scene, written string, scale float64) (Inline, error) {
 	for _, marks := range [][2]string{{"$$", "$$"}, {"$", "$"}, {`\(`, `\)`}, {`\[`, `\]`}} {
 		if inside, ok := strings.CutPrefix(written, marks[0]); ok {
@@ -225,7 +228,7 @@ func (p *parser) literal() string {
 	return ""
 }
 
-// list reads up to something that closes, or up to the token until.
+// list reads up to a closing token, or up to the token until.
 func (p *parser) list(until string) box {
 	return row(p.boxes(until), p.style == script)
 }

@@ -60,7 +60,7 @@ func classOf(r rune) class {
 	return ordinary
 }
 
-// classOfCommand returns the class of a command whose character has another by itself.
+// classOfCommand returns the class of a command whose character alone has a different class.
 func classOfCommand(name string) (class, bool) {
 	switch name {
 	case "perp":
@@ -120,7 +120,7 @@ func (a alphabet) letter(r rune) rune {
 	case r > unicode.MaxASCII || !unicode.IsLetter(r):
 		return r
 	}
-	// Unicode had these before it had the alphabets, and left holes for them.
+	// Unicode encoded these letters before it added the maths alphabets, which have gaps in their place.
 	earlier := []rune(map[alphabet]string{
 		italic: "hℎ", 0x1D49C: "BℬEℰFℱHℋIℐLℒMℳRℛeℯgℊoℴ", 0x1D504: "CℭHℌIℑRℜZℨ",
 		doubleStruck: "CℂHℍNℕPℙQℚRℝZℤ",

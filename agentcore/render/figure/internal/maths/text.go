@@ -30,7 +30,7 @@ func (p *parser) glyph(r rune) box {
 	return outline(path, max(advance, high.X))
 }
 
-// shaped sets text in the system's fonts, for the scripts that the maths font lacks.
+// shaped typesets text in the system's fonts, for the scripts that the maths font lacks.
 func (p *parser) shaped(text string) box {
 	const size = 16
 	line := p.scene.Fonts().Lines(math.Inf(1), typeset.Span{Text: text, Size: size})[0]

@@ -132,7 +132,7 @@ func (a *arrangement) ports(edges []*edge, chains []*chain) [][2]scene.Point {
 
 // route draws straight through each layer, where it has a slot, and bends only between layers.
 func (a *arrangement) route(e *edge, c *chain, ports [2]scene.Point) {
-	// A line passes its slot in a layer without labels only to keep apart from others between the same boxes.
+	// In a layer without labels, a line goes through its slot only to stay apart from other lines between the same boxes.
 	parallel := len(c.slots) == 3 && len(c.from.near[1]) > 1 && len(c.to.near[0]) > 1 && max(e.ends[0].shape, e.ends[1].shape) < entry
 	points := []scene.Point{ports[0]}
 	for i, s := range c.slots {

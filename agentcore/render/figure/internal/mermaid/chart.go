@@ -18,7 +18,7 @@ const maxItems = 200
 
 var errTooManyItems = errors.New("is past the limit of 200 items")
 
-// seriesColour returns the colour of a chart's item i. Neighbours differ widely, and all show on dark and light paper.
+// seriesColour returns the colour of a chart's item i. Neighbours differ widely, and all show on dark and light backgrounds.
 func seriesColour(i int) color.NRGBA {
 	const goldenAngle = 137.5
 	lightness := []float64{0.62, 0.76, 0.5}[i/5%3]

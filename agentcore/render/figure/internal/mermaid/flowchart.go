@@ -80,7 +80,7 @@ func (f *flowchart) read(statement string) error {
 	return nil
 }
 
-// nodes reads boxes joined by &. There are none if one is wrong.
+// nodes reads boxes joined by &. It returns none if any is invalid.
 func (f *flowchart) nodes(text string) (all []*node, rest string) {
 	for more := true; more; text, more = strings.CutPrefix(text, "&") {
 		text = strings.TrimSpace(text)
@@ -107,7 +107,7 @@ func (n *node) readShape(text string) (rest string) {
 			}
 			i := slices.IndexFunc(shapeNames[:], func(names string) bool { return slices.Contains(strings.Fields(names), clean(m[2])) })
 			if i < 0 {
-				return text // which then cannot be read
+				return text // the caller then fails to parse it
 			}
 			n.shape = shape(i)
 		}
@@ -129,7 +129,7 @@ func (n *node) readShape(text string) (rest string) {
 	return text
 }
 
-// closer returns where a label ends. Models leave brackets in labels unquoted, so pairs of them are passed.
+// closer returns where a label ends. Models leave brackets in labels unquoted, so balanced pairs are skipped.
 func closer(text, end string) int {
 	depth, quoted := 0, false
 	for i := range len(text) {

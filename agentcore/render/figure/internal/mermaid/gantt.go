@@ -22,7 +22,7 @@ type task struct {
 	tags               []string
 	from, to           string // as written
 	start, end         time.Time
-	shownEnd           time.Time // less the days off at its end
+	shownEnd           time.Time // without the days off at its end
 	known              bool
 }
 
@@ -52,7 +52,7 @@ func (g *gantt) read(statement string) error {
 		g.inclusive = true
 	case "section":
 		g.section = clean(rest)
-	case "todayMarker", "tickInterval", "weekday", "topAxis": // the axis fits itself, and an answer is read on many days
+	case "todayMarker", "tickInterval", "weekday", "topAxis": // ignored: the axis is automatic, and a marker for today would go stale
 	default:
 		return g.readTask(statement)
 	}
@@ -183,7 +183,7 @@ var (
 	}
 )
 
-// last ends a task after its duration. As in Mermaid, each day off within it adds a day.
+// last sets a task's end from its duration. As in Mermaid, each day off within it adds a day.
 func (g *gantt) last(t *task) error {
 	const longest = 100 * 365 * day
 	m := duration().FindStringSubmatch(t.to)

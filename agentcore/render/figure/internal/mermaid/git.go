@@ -185,7 +185,7 @@ func (c *commit) paint(s *scene.Scene) {
 	}
 }
 
-// describe writes a commit's row. A branch is named where work moves to it, or where it rests without a commit of its own.
+// describe writes a commit's row. A branch is labelled where commits move to it, or at its head if it has no commit of its own.
 func (g *gitGraph) describe(s *scene.Scene, c *commit) {
 	x, y := float64(len(g.branches))*laneWidth, c.centre().Y
 	oneLine := func(label string) scene.Label {

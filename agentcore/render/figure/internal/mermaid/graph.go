@@ -94,7 +94,7 @@ type edge struct {
 	labelAt scene.Point
 }
 
-// graph is what all diagrams but sequences are read into.
+// graph is the model for the diagrams that consist of boxes and lines.
 type graph struct {
 	styleSheet
 	root  *node
@@ -110,8 +110,8 @@ func newGraph(direction string) *graph {
 
 func (g *graph) current() *node { return g.open[len(g.open)-1] }
 
-// node returns the box of a name. A box goes into the first group that mentions it,
-// and from there into any group within that one which does.
+// node returns the box with an ID. A box belongs to the first group that mentions it, and moves into any nested group that
+// mentions it too.
 func (g *graph) node(id string, s shape) *node {
 	n := g.ids[id]
 	switch {
@@ -157,7 +157,7 @@ func (g *graph) connect(e edge) error {
 	return nil
 }
 
-// turns reads a direction statement, if that is what it is.
+// turns reads a direction statement, and reports whether the statement was one.
 func (g *graph) turns(word, rest string) bool {
 	if word != "direction" || len(rest) != 2 {
 		return false
@@ -176,7 +176,7 @@ func (g *graph) annotate(about *node, label string) (*node, error) {
 	return n, g.connect(edge{ends: [2]*node{about, n}, style: dashed})
 }
 
-// within returns the child of level that is or holds n, or nil, and n's centre from that child's.
+// within returns the child of level that is or holds n, or nil, and the offset of n's centre from that child's centre.
 func (n *node) within(level *node) (child *node, offset scene.Point) {
 	for ; n != nil && n.parent != level; n = n.parent {
 		offset = offset.Add(n.at)

@@ -13,8 +13,8 @@ const (
 	titleMargin  = 8.0
 )
 
-// settleDirection decides how a group runs that a line enters from outside. Mermaid makes such
-// a group run like its parent. One row across the parent can stay, as lines reach its boxes straight.
+// settleDirection chooses the direction of a group that a line enters from outside. Mermaid gives such a group its
+// parent's direction. A single row across the parent can keep its own, since lines reach its boxes directly.
 func (g *graph) settleDirection(group *node, direction string) {
 	own := turnFor(cmp.Or(group.direction, direction))
 	if across := own[0] != turnFor(direction)[0]; !across || !g.isRow(group) {
@@ -45,8 +45,8 @@ func (g *graph) isRow(level *node) bool {
 	return length == len(level.children)
 }
 
-// enterGroups ends a line at a gate of each group that it leads into, and adds a line from
-// there on, which the group's own layout then takes round its other boxes.
+// enterGroups splits a line at a gate on the border of each group that it enters. The group's own layout then routes the
+// inner part around its other boxes.
 func (g *graph) enterGroups(e *edge, reversed bool, direction string) {
 	for i, end := range e.ends {
 		outer, _ := end.within(e.level)

@@ -13,7 +13,7 @@ type slot struct {
 	order         float64
 	near          [2][]*slot // in the layers above and below
 	bend          bool
-	// offsets says, of a bend, how far from the centre of the group above or below its line meets that.
+	// offsets is, for a bend, how far from the centre of the group above or below its line meets that group.
 	offsets [2]float64
 }
 
@@ -92,7 +92,7 @@ func tallest(slots []*slot) (height float64) {
 	return height
 }
 
-// rank turns round the chains that close a cycle, and puts each box below all that lead to it.
+// rank reverses the chains that close a cycle, and puts each box below all of its predecessors.
 func rank(boxes []*slot, chains []*chain) {
 	out, entered := map[*slot][]*chain{}, map[*slot]bool{}
 	for _, c := range chains {
@@ -128,7 +128,7 @@ func rank(boxes []*slot, chains []*chain) {
 			c.to.rank = max(c.to.rank, s.rank+2)
 		}
 	}
-	for _, s := range finished { // a source moves down to what it feeds
+	for _, s := range finished { // move each source down next to its successors
 		if !entered[s] && len(out[s]) > 0 {
 			s.rank = slices.MinFunc(out[s], func(a, b *chain) int { return a.to.rank - b.to.rank }).to.rank - 2
 		}
@@ -216,7 +216,7 @@ func spread(layers [][]*slot) {
 			pack(slots, wishes)
 		})
 	}
-	// Lines that fan out carry their labels above where they arrive.
+	// Where lines fan out, each label goes above its line's end.
 	for r := 1; r < len(layers); r += 2 {
 		wishes := make([]float64, len(layers[r]))
 		for i, s := range layers[r] {
@@ -229,7 +229,7 @@ func spread(layers [][]*slot) {
 	}
 }
 
-// pack places slots in order and apart, nearest to their wishes: neighbours that collide move as one block.
+// pack places slots in order and apart, as near as possible to their preferred positions: neighbours that collide move as one block.
 func pack(slots []*slot, wishes []float64) {
 	type block struct {
 		sum float64

@@ -1,5 +1,9 @@
-// Package mermaid draws Mermaid's diagrams and charts, in the scene's colours unless
-// they state their own. What it cannot read is an error, and is never left out.
+// Package mermaid draws Mermaid's diagrams and charts, in the scene's colours unless they state their own. A statement
+// that it cannot read is an error, and is never skipped.
+//
+// [Draw] splits the source into statements. The first names the kind of diagram, which reads the rest and then draws
+// itself into a scene. Flowcharts and the class, entity and state diagrams share one graph type, with a layered (Sugiyama)
+// layout in layers.go and arrange.go. Sequence diagrams and charts have their own layouts.
 package mermaid
 
 import (

@@ -73,7 +73,7 @@ func (n *node) paintChildren(s *scene.Scene, centre scene.Point) {
 	}
 }
 
-// paper returns the colour within a group.
+// paper returns the background colour of a group.
 func (n *node) paper(s *scene.Scene) color.NRGBA {
 	if n == nil {
 		return s.Paper

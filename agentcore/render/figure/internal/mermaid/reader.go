@@ -23,7 +23,7 @@ var (
 )
 
 func (r *reader) read() error {
-	// What is taken out leaves its line breaks, so that errors name the right line.
+	// Removed text keeps its line breaks, so that errors name the right line.
 	lineBreaks := func(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
 	source := r.source
 	if m := frontMatter().FindStringSubmatch(source); m != nil {

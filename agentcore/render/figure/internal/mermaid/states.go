@@ -31,7 +31,7 @@ func (s *states) read(statement string) error {
 		return nil
 	case statement == "}":
 		return s.leave()
-	case statement == "--": // regions lie side by side as it is, but each has its own start and end
+	case statement == "--": // regions are laid out side by side anyway, but each has its own start and end
 		s.current().regions++
 		return nil
 	case s.readStyle(statement), s.turns(word, rest):
@@ -70,7 +70,7 @@ func (s *states) read(statement string) error {
 	return nil
 }
 
-// state returns a state. Each region of a group has its own two that are written [*].
+// state returns a state. Each region of a group has its own start and end states, both written [*].
 func (s *states) state(id string, end shape) *node {
 	if id != "[*]" {
 		return s.node(id, rounded)

@@ -50,7 +50,7 @@ func pixels(value string) float64 {
 	return max(v, 0)
 }
 
-// ink returns the colour of text on paper: the stated one, unless that could not be read.
+// ink returns the colour of text on a background: the stated one, unless it would be illegible.
 func (l look) ink(s *scene.Scene, paper color.NRGBA) color.NRGBA {
 	const leastStated = 2.5
 	switch {
@@ -80,7 +80,7 @@ func newStyleSheet() styleSheet {
 	return styleSheet{map[string]string{}, map[string][]string{}, map[string]string{}, map[string]string{}}
 }
 
-// readStyle reads a statement about styles, if that is what it is.
+// readStyle reads a style statement, and reports whether the statement was one.
 func (sheet styleSheet) readStyle(statement string) bool {
 	m := styleLine().FindStringSubmatch(statement)
 	if m == nil || strings.ContainsRune("-=.&", rune(m[2][0])) { // a box of that name

@@ -55,13 +55,13 @@ func hexColour(digits string) color.NRGBA {
 	return color.NRGBA{uint8(v >> 24), uint8(v >> 16), uint8(v >> 8), uint8(v)}
 }
 
-// Mix returns the opaque colour that lies a part of the way from a to b.
+// Mix returns the opaque colour that lies a fraction of the way from a to b.
 func Mix(a, b color.NRGBA, part float64) color.NRGBA {
 	mix := func(a, b uint8) uint8 { return uint8(float64(a)*(1-part) + float64(b)*part + 0.5) }
 	return color.NRGBA{mix(a.R, b.R), mix(a.G, b.G), mix(a.B, b.B), 255}
 }
 
-// Over returns how c looks on paper.
+// Over returns how c looks on the background colour paper.
 func Over(c, paper color.NRGBA) color.NRGBA { return Mix(paper, c, float64(c.A)/255) }
 
 func luminance(c color.NRGBA) float64 {
@@ -75,8 +75,8 @@ func Contrast(a, b color.NRGBA) float64 {
 	return max(x, y) / min(x, y)
 }
 
-// Legible returns ink, made lighter or darker until it has a contrast on paper.
-// A model chooses its colours for white paper, and the theme's may be dark.
+// Legible returns ink, made lighter or darker until it has the given contrast with paper. A model chooses its colours for
+// a white background, and the theme's may be dark.
 func Legible(ink, paper color.NRGBA, contrast float64) color.NRGBA {
 	far, white := color.NRGBA{A: 255}, color.NRGBA{255, 255, 255, 255}
 	if Contrast(white, paper) > Contrast(far, paper) {

@@ -16,7 +16,7 @@ import (
 // far bounds coordinates, in pixels, to what fixed-point arithmetic can hold.
 const far = 1 << 14
 
-// Raster paints the scene on its paper.
+// Raster paints the scene on its background.
 func (s *Scene) Raster(scale float64) (*image.RGBA, error) {
 	pixels := func(v float64) int { return max(int(math.Ceil(v*scale-1e-6)), 1) }
 	picture := image.NewRGBA(image.Rect(0, 0, pixels(s.Size.X), pixels(s.Size.Y)))

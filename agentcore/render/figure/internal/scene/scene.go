@@ -39,7 +39,7 @@ func (s *Scene) Fonts() *typeset.Setter {
 	return s.setter
 }
 
-// Close gives the fonts back.
+// Close returns the fonts to their pool.
 func (s *Scene) Close() {
 	if s.setter != nil {
 		s.setter.Return()

@@ -145,7 +145,7 @@ func (d *document) flush(c *chunk) {
 	c.paths, c.styles = nil, nil
 }
 
-// pathData reads the d attribute, as far as it is right.
+// pathData reads the d attribute, up to the first error.
 func pathData(data string) (path scene.Path) {
 	s := scanner{data}
 	var command, previous byte

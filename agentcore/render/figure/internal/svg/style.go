@@ -17,7 +17,7 @@ type style struct {
 	fill, stroke, current               string
 	opacity, fillOpacity, strokeOpacity float64
 	width, fontSize                     float64
-	anchor, drop                        float64 // of text, as parts of its width and its size
+	anchor, drop                        float64 // of text, as fractions of its width and its size
 	dashes                              []float64
 	markers                             [2]*element
 	evenOdd, sharp, butt                bool
@@ -104,7 +104,7 @@ func (d *document) applyStyles() error {
 				selectors, body, _ := strings.Cut(rule, "{")
 				for selector := range strings.SplitSeq(selectors, ",") {
 					selector = strings.TrimSpace(selector)
-					if strings.ContainsAny(selector, " >+~[") && !strings.ContainsAny(selector, "@:") { // but for rules on hovering and motion
+					if strings.ContainsAny(selector, " >+~[") && !strings.ContainsAny(selector, "@:") { // except rules for hovering and animation
 						return fmt.Errorf("it uses the selector %.30q, which Hearth does not read", selector)
 					}
 					if len(rules[selector])+len(body) < longest {

@@ -37,7 +37,7 @@ type document struct {
 	drawn, segments int
 }
 
-// Draw draws source on white paper, which is what its colours were chosen for.
+// Draw draws source on a white background, which is what its colours were chosen for.
 func Draw(s *scene.Scene, source string) error {
 	d := document{Scene: s, ids: map[string]*element{}}
 	root, err := d.parse(source)

@@ -49,7 +49,7 @@ func numbers(text string) (all []float64) {
 	return all
 }
 
-// length reads a length, of which a percentage is one of whole. It is 0 if there is none.
+// length parses a length. A percentage is relative to whole. It returns 0 if there is no length.
 func length(text string, whole float64) float64 {
 	s := scanner{text}
 	v, _ := s.number()

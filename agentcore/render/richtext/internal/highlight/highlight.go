@@ -1,6 +1,5 @@
-// Package highlight colours code a line at a time, so that a block costs the same
-// whether it streams or not. It stands in for chroma, whose lexers would add 11 ms
-// and 2.7 MB to every start.
+// Package highlight colours code a line at a time, so that a block costs the same whether it streams or not. It is used
+// instead of chroma, whose lexers would add 11 ms and 2.7 MB to every start.
 package highlight
 
 import (
@@ -21,7 +20,7 @@ const (
 	Warning
 )
 
-// State is what a line leaves open for the next. The zero value starts a block.
+// State is the lexer state that a line passes to the next. The zero value starts a block.
 type State struct {
 	region   uint8 // 1 + its index in the language's regions
 	argument bool  // of a shell: the command has been named
@@ -124,7 +123,7 @@ func (s *scanner) next() Ink {
 	return Plain
 }
 
-// skip passes a word, which may also hold the characters in also.
+// skip skips a word, which may also hold the characters in also.
 func (s *scanner) skip(also string) string {
 	from := s.at
 	for s.at < len(s.text) && (isWord(s.text[s.at]) || strings.IndexByte(also, s.text[s.at]) >= 0) {
