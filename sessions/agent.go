@@ -37,11 +37,11 @@ func (p *Pane) LastCommand() (last LastCommand, ok bool) {
 
 func (p *Pane) lastCommand() (LastCommand, bool) {
 	s := &p.shell
-	switch g := p.waitingInnerShell(); {
+	switch inner := p.waitingInnerShell(); {
 	case p.term.OnAlternateScreen():
 		return LastCommand{}, false
-	case g != nil && g.place.Last != nil:
-		return *g.place.Last, true
+	case inner != nil && inner.place.Last != nil:
+		return *inner.place.Last, true
 	case s.hooked && !s.running:
 		if s.last == nil {
 			return LastCommand{}, false
@@ -70,7 +70,7 @@ func (p *Pane) atPrompt(typed string) bool {
 	switch {
 	case p.program == nil || p.term.OnAlternateScreen():
 		return false
-	case p.speaksForItself() && !s.running:
+	case p.hasIntegration() && !s.running:
 		return !s.entered
 	case p.remote != nil:
 		_, ok := p.promptOnScreen(typed)
@@ -79,8 +79,8 @@ func (p *Pane) atPrompt(typed string) bool {
 	return p.atPlainPrompt(typed)
 }
 
-// speaksForItself reports whether the pane's shell has our integration, and has not exec'd another.
-func (p *Pane) speaksForItself() bool {
+// hasIntegration reports whether the pane's shell has our integration, and has not exec'd another.
+func (p *Pane) hasIntegration() bool {
 	if p.remote != nil {
 		return p.shell.hooked
 	}
@@ -91,7 +91,7 @@ func (p *Pane) speaksForItself() bool {
 // atOwnPrompt is atPrompt for the shell that the pane started, once that shell has drawn its prompt.
 func (p *Pane) atOwnPrompt() bool {
 	if p.shell.hooked {
-		return p.speaksForItself() && !p.shell.running && p.atPrompt("")
+		return p.hasIntegration() && !p.shell.running && p.atPrompt("")
 	}
 	return !p.foreign() && p.atPrompt("") && p.cursorFollowsText()
 }

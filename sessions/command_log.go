@@ -64,8 +64,8 @@ func (p *Pane) logMessage(log *commandLog, kind, text string) {
 // logStart notes that the lines which a shell was given have begun to run, as the terminal's command with that ID.
 func (p *Pane) logStart(id int) {
 	p.startCommand(&p.shell.log, id, p.Host(), p.shell.directory, nil)
-	for _, g := range p.shell.innerShells {
-		p.startCommand(&g.log, id, machineName(g.place), p.shell.mentioned, g.place.Route)
+	for _, inner := range p.shell.innerShells {
+		p.startCommand(&inner.log, id, machineName(inner.place), p.shell.mentioned, inner.place.Route)
 	}
 }
 
@@ -118,8 +118,8 @@ func (p *Pane) logHangup() {
 
 func (p *Pane) commandLogs() []*commandLog {
 	logs := []*commandLog{&p.shell.log}
-	for _, g := range p.shell.innerShells {
-		logs = append(logs, &g.log)
+	for _, inner := range p.shell.innerShells {
+		logs = append(logs, &inner.log)
 	}
 	return logs
 }
@@ -161,11 +161,11 @@ func (p *Pane) WaitsAt(origin vt.Origin) (waits bool) {
 		var way route.Route
 		waits = s.hooked && p.atOwnPrompt()
 		if n := len(s.innerShells); n > 0 {
-			g := s.innerShells[n-1]
-			now.Host = machineName(g.place)
-			now.Dir = g.place.Dir
-			way = g.place.Route
-			waits = g.waiting
+			inner := s.innerShells[n-1]
+			now.Host = machineName(inner.place)
+			now.Dir = inner.place.Dir
+			way = inner.place.Route
+			waits = inner.waiting
 		}
 		now.Account = way.Describe(now.Host)
 		waits = waits && now == origin && s.unsent.Empty()

@@ -24,9 +24,9 @@ func DefaultShell() string {
 }
 
 // DefaultProgram is DefaultShell as this system's terminals start it.
-func DefaultProgram() []string { return asUsual(runtime.GOOS, DefaultShell()) }
+func DefaultProgram() []string { return withUsualFlags(runtime.GOOS, DefaultShell()) }
 
-func asUsual(system, program string) []string {
+func withUsualFlags(system, program string) []string {
 	switch {
 	case system == "darwin": // a login shell, because nothing else has read the profile files
 		return []string{program, "-l"}

@@ -29,9 +29,9 @@ import (
 // savedHost is a server with a saved host "box", on which a test opens panes.
 type savedHost struct {
 	*sshd.Server
-	t        testing.TB
-	book     *hosts.Store
-	commands atomic.Int32 // that have reached the history
+	t         testing.TB
+	hostStore *hosts.Store
+	commands  atomic.Int32 // that have reached the history
 }
 
 func newSavedHost(t testing.TB, options sshd.Options, host hosts.Host) *savedHost {
@@ -40,9 +40,9 @@ func newSavedHost(t testing.TB, options sshd.Options, host hosts.Host) *savedHos
 	writeRemoteStartFiles(&user{t: t, home: h.Home})
 	records := store.New(t.TempDir())
 	t.Cleanup(func() { records.Close() })
-	h.book = hosts.NewStore(records, vault.New(records))
-	h.book.ConfigFile, host.Address = h.ConfigFile, h.Alias
-	if _, err := h.book.Save(host, ""); err != nil {
+	h.hostStore = hosts.NewStore(records, vault.New(records))
+	h.hostStore.ConfigFile, host.Address = h.ConfigFile, h.Alias
+	if _, err := h.hostStore.Save(host, ""); err != nil {
 		t.Fatal(err)
 	}
 	return h
@@ -58,7 +58,7 @@ func (h *savedHost) open(session string) *user {
 	u := &user{t: h.t, home: h.Home, prompt: remotePrompt}
 	_, asker := answers.With(h.t.Context())
 	u.Pane = Start(Spec{
-		Remote: &Remote{Host: h.Alias, Store: h.book, Asker: asker, Session: session}, Cols: 80, Rows: 24, ScriptDir: h.t.TempDir(),
+		Remote: &Remote{Host: h.Alias, Store: h.hostStore, Asker: asker, Session: session}, Cols: 80, Rows: 24, ScriptDir: h.t.TempDir(),
 		Options: vt.Options{Scrollback: 200_000}, OnCommand: func(Command) { h.commands.Add(1) },
 	}, u)
 	h.t.Cleanup(func() { <-u.Finish() })
@@ -67,11 +67,11 @@ func (h *savedHost) open(session string) *user {
 
 func (h *savedHost) sessions() []durable.Info {
 	h.t.Helper()
-	target, err := h.book.Resolve(h.t.Context(), h.Alias)
+	target, err := h.hostStore.Resolve(h.t.Context(), h.Alias)
 	if err != nil {
 		h.t.Fatal(err)
 	}
-	conn, err := h.book.Connect(h.t.Context(), target)
+	conn, err := h.hostStore.Connect(h.t.Context(), target)
 	if err != nil {
 		h.t.Fatal(err)
 	}

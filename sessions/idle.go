@@ -31,7 +31,7 @@ func (p *Pane) Readiness() (r Readiness) {
 			r = Typing
 		case p.atOwnPrompt() && s.hooked:
 			r = Ready
-		case s.hooked && !s.running && p.speaksForItself():
+		case s.hooked && !s.running && p.hasIntegration():
 			r = Typing // a continuation line
 		}
 	})

@@ -29,8 +29,8 @@ type candidate struct {
 	atEnd  bool
 	// prompt is what the screen showed when the first word of a proven candidate was typed.
 	prompt string
-	// stubborn says that Ctrl+U may not erase the line: it has several lines, or the shell is in vi's command mode.
-	stubborn bool
+	// hardToErase says that Ctrl+U may not erase the line: it has several lines, or the shell is in vi's command mode.
+	hardToErase bool
 }
 
 // candidateIn finds the first agent line in the latest keys, unless the screen shows that they only mention the agent.
@@ -64,7 +64,7 @@ func (p *Pane) noteEdit(k vt.Key, recent typedline.Line) {
 		}
 	}
 	if s.edited != nil && k.Code == vt.KeyEscape {
-		s.edited.stubborn = true
+		s.edited.hardToErase = true
 	}
 }
 
@@ -78,7 +78,7 @@ func (p *Pane) enteredCandidate() *candidate {
 		c = s.edited
 	}
 	if c != nil && s.pastedLines {
-		c.stubborn = true
+		c.hardToErase = true
 	}
 	return c
 }
@@ -89,15 +89,15 @@ func (p *Pane) paneScreen() typedline.Screen {
 	return typedline.NewScreen(p.term.ScreenText(), width, column, row, p.term.OnAlternateScreen())
 }
 
-// sighting is a candidate as the screen shows it.
-type sighting struct {
+// screenMatch is a candidate as the screen shows it.
+type screenMatch struct {
 	prompt, text string
 	// starts says that the line is known to start with text. settled says that waiting for more echo would not help.
 	starts, settled bool
 }
 
-// sight looks for a candidate on the screen.
-func (p *Pane) sight(c candidate, view *foreground.View) sighting {
+// matchOnScreen looks for a candidate on the screen.
+func (p *Pane) matchOnScreen(c candidate, view *foreground.View) screenMatch {
 	before := []rune(c.before)
 	startsLine := func(prompt string) bool {
 		keysShow := len(before) > 0 && strings.HasSuffix(typedline.Squeeze(prompt), string(before[len(before)-1]))
@@ -108,21 +108,21 @@ func (p *Pane) sight(c candidate, view *foreground.View) sighting {
 		if !c.edited {
 			line = c.text
 		}
-		return sighting{prompt: prompt, text: line, starts: true, settled: true}
+		return screenMatch{prompt: prompt, text: line, starts: true, settled: true}
 	}
 	if prompt, _, ok := screen.Find(c.text, func(string) bool { return true }); ok || c.edited {
-		return sighting{prompt: prompt, text: c.text, starts: c.proven, settled: true}
+		return screenMatch{prompt: prompt, text: c.text, starts: c.proven, settled: true}
 	}
 	if looksLikePrompt(c.prompt) { // a shell in another locale garbles what it cannot show
-		return sighting{prompt: c.prompt, text: c.text, starts: true, settled: true}
+		return screenMatch{prompt: c.prompt, text: c.text, starts: true, settled: true}
 	}
 	row := p.cursorLine(view)
 	prompt, looksRight := shell.PromptBefore(row, c.text)
 	if end := typedline.Squeeze(row); end != "" && strings.HasSuffix(typedline.Squeeze(c.text), end) {
 		// Its start has left the screen, or it has several lines.
-		return sighting{text: c.text, starts: c.before == "", settled: true}
+		return screenMatch{text: c.text, starts: c.before == "", settled: true}
 	}
-	return sighting{prompt: prompt, text: c.text, starts: c.proven || looksRight && c.before == "", settled: c.proven && looksRight}
+	return screenMatch{prompt: prompt, text: c.text, starts: c.proven || looksRight && c.before == "", settled: c.proven && looksRight}
 }
 
 func looksLikePrompt(text string) bool {
@@ -130,13 +130,13 @@ func looksLikePrompt(text string) bool {
 	return ok
 }
 
-// awaitSighting gives a slow link the time to echo a candidate.
-func (p *Pane) awaitSighting(c candidate, view *foreground.View) (found sighting) {
+// awaitMatch gives a slow link the time to echo a candidate.
+func (p *Pane) awaitMatch(c candidate, view *foreground.View) (found screenMatch) {
 	if c.edited {
 		p.awaitStillScreen(echoPause)
 	}
 	p.awaitScreen(func() bool {
-		found = p.sight(c, view)
+		found = p.matchOnScreen(c, view)
 		return found.settled
 	})
 	return found

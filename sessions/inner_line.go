@@ -10,13 +10,13 @@ import (
 	"hearth/vt"
 )
 
-// lookLimit is how long Enter may wait while Hearth finds out who would get an agent line.
-const lookLimit = 5 * time.Second
+// inspectTimeout is how long Enter may wait while Hearth finds out who would get an agent line.
+const inspectTimeout = 5 * time.Second
 
 // catchesLines reports whether the pane's own shell would hand over an agent line that is entered now.
 func (p *Pane) catchesLines() bool {
 	s := &p.shell
-	return p.program != nil && s.hooked && !s.unbound && !s.running && p.speaksForItself()
+	return p.program != nil && s.hooked && !s.unbound && !s.running && p.hasIntegration()
 }
 
 // submit returns what to send for input that ends a line. For an agent line it holds back the Enter until Hearth knows
@@ -55,15 +55,15 @@ func (p *Pane) submit(enter []byte) []byte {
 // decideLine takes an agent line off the prompt of an inner shell, or else sends its Enter after all.
 func (p *Pane) decideLine(c candidate, enter []byte) {
 	defer p.releaseInput()
-	ctx, cancel := context.WithTimeout(context.Background(), lookLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), inspectTimeout)
 	defer cancel()
 	w := p.newWalk()
-	err := w.lookThrough(ctx)
+	err := w.inspectKnownHops(ctx)
 	seen := err == nil && w.front.Hop == nil
 	own := seen && w.hops == 0 && p.isOwnShell(w.front.Owner)
-	var found sighting
+	var found screenMatch
 	if !seen || w.front.Shell != "" {
-		found = p.awaitSighting(c, w.view)
+		found = p.awaitMatch(c, w.view)
 	}
 
 	taken, line := false, AgentLine{}
@@ -80,7 +80,7 @@ func (p *Pane) decideLine(c candidate, enter []byte) {
 			taken = looksLikePrompt(found.prompt) && !editorsComment
 		}
 		if taken {
-			p.eraseLine(c, found, c.stubborn || w.start.Seen != nil && w.hops == 0)
+			p.eraseLine(c, found, c.hardToErase || w.start.Seen != nil && w.hops == 0)
 		} else {
 			s.interrupted = false
 			p.input.send(enter)
@@ -89,21 +89,21 @@ func (p *Pane) decideLine(c candidate, enter []byte) {
 	if !taken {
 		return
 	}
-	if c.stubborn { // the terminal drops what follows a Ctrl+C too closely
+	if c.hardToErase { // the terminal drops what follows a Ctrl+C too closely
 		p.awaitStillScreen(inputPause + 2*echoPause)
 	}
 	if seen && !w.pane.agentDisabled(ctx, w.place.Host) && p.locating.TryLock() {
 		// What the user types next waits, so that it cannot change the answer.
-		if place, err := w.arrive(context.Background()); err == nil {
+		if place, err := w.finalPlace(context.Background()); err == nil {
 			line.Place = &place
 		}
 		p.locating.Unlock()
 	}
-	p.tell(func() { p.events = append(p.events, line) })
+	p.updateAndNotify(func() { p.events = append(p.events, line) })
 }
 
 // eraseLine empties the line of a shell. Ctrl+C does that in every shell, but spoils the last exit status.
-func (p *Pane) eraseLine(c candidate, found sighting, interrupt bool) {
+func (p *Pane) eraseLine(c candidate, found screenMatch, interrupt bool) {
 	if interrupt {
 		// bash delays a Ctrl+C that arrives while it is still reading the line, until the next key.
 		p.input.pause()
@@ -125,7 +125,7 @@ func (p *Pane) holdInput() (release func()) {
 }
 
 func (p *Pane) releaseInput() {
-	p.tell(func() {
+	p.updateAndNotify(func() {
 		p.holds--
 		for len(p.held) > 0 && p.holds == 0 { // one of them may be the next agent line
 			next := p.held[0]

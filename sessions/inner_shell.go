@@ -20,20 +20,20 @@ type innerShell struct {
 }
 
 // addInnerShell is called before the shell loads the integration, so that its first messages count.
-func (p *Pane) addInnerShell(g *innerShell) {
+func (p *Pane) addInnerShell(inner *innerShell) {
 	s := &p.shell
-	s.innerShells = append(s.innerShells[max(0, len(s.innerShells)-maxHops):], g)
+	s.innerShells = append(s.innerShells[max(0, len(s.innerShells)-maxHops):], inner)
 	login := p.currentLogin()
-	if login != nil && login.innerShell == nil && g.place.Host != nil && len(g.place.Route) == 0 {
-		login.innerShell, login.adopted = g, true
+	if login != nil && login.innerShell == nil && inner.place.Host != nil && len(inner.place.Route) == 0 {
+		login.innerShell, login.adopted = inner, true
 	}
 }
 
 // dropInnerShell is for a shell that has not loaded the integration after all.
-func (p *Pane) dropInnerShell(g *innerShell) {
+func (p *Pane) dropInnerShell(inner *innerShell) {
 	s := &p.shell
-	s.innerShells = slices.DeleteFunc(s.innerShells, func(other *innerShell) bool { return other == g })
-	if s.login != nil && s.login.innerShell == g {
+	s.innerShells = slices.DeleteFunc(s.innerShells, func(other *innerShell) bool { return other == inner })
+	if s.login != nil && s.login.innerShell == inner {
 		s.login.innerShell = nil
 	}
 }
@@ -52,30 +52,30 @@ func (p *Pane) waitingInnerShell() *innerShell {
 // readInnerShells handles a message that is not from the pane's own shell.
 func (p *Pane) readInnerShells(message string) {
 	s := &p.shell
-	for i, g := range slices.Backward(s.innerShells) {
-		kind, text := g.channel.Read(message)
-		p.logMessage(&g.log, kind, text)
+	for i, inner := range slices.Backward(s.innerShells) {
+		kind, text := inner.channel.Read(message)
+		p.logMessage(&inner.log, kind, text)
 		switch kind {
 		case "":
 			continue
 		case shell.Prompt:
-			g.place.Dir, g.waiting = s.mentioned, true
-			if s.login != nil && s.login.innerShell == g {
-				s.login.dir = g.place.Dir
+			inner.place.Dir, inner.waiting = s.mentioned, true
+			if s.login != nil && s.login.innerShell == inner {
+				s.login.dir = inner.place.Dir
 			}
 		case shell.Entered:
-			g.waiting = false
+			inner.waiting = false
 			if !strings.Contains(text, "/hearth.") { // Hearth's own line does not count as a command
-				g.command = text
+				inner.command = text
 			}
 		case shell.Env:
-			g.place.Env = decodeEnv(text)
+			inner.place.Env = decodeEnv(text)
 		case shell.Unbound:
-			g.unbound = true
+			inner.unbound = true
 		case shell.Line:
 			if ending, goal, ok := p.agent.Goal(text); ok {
-				g.place.Dir = s.mentioned
-				p.events = append(p.events, AgentLine{Goal: goal, Ending: ending, Place: p.placeOfInnerShell(g)})
+				inner.place.Dir = s.mentioned
+				p.events = append(p.events, AgentLine{Goal: goal, Ending: ending, Place: p.placeOfInnerShell(inner)})
 			}
 		}
 		s.innerShells = s.innerShells[:i+1] // the shells inside it have ended
@@ -83,8 +83,8 @@ func (p *Pane) readInnerShells(message string) {
 	}
 }
 
-func (p *Pane) placeOfInnerShell(g *innerShell) *Place {
-	place, login := g.place, p.shell.login
+func (p *Pane) placeOfInnerShell(inner *innerShell) *Place {
+	place, login := inner.place, p.shell.login
 	if login != nil && !slices.ContainsFunc(p.visits, func(v visit) bool { return v.pid == login.pid }) {
 		place.unconfirmed = login.pid
 	}
@@ -94,7 +94,7 @@ func (p *Pane) placeOfInnerShell(g *innerShell) *Place {
 // endInnerCommand notes the result of the command that the innermost innerShell was running, if there is one.
 func (p *Pane) endInnerCommand(status int) {
 	if n := len(p.shell.innerShells); n > 0 && p.shell.innerShells[n-1].command != "" {
-		g := p.shell.innerShells[n-1]
-		g.place.Last, g.command = &LastCommand{Line: g.command, Status: status, Output: p.term.LastOutput()}, ""
+		inner := p.shell.innerShells[n-1]
+		inner.place.Last, inner.command = &LastCommand{Line: inner.command, Status: status, Output: p.term.LastOutput()}, ""
 	}
 }

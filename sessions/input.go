@@ -164,7 +164,7 @@ func (p *Pane) Paste(text string) {
 
 // typing is With for input, which can complete an agent line.
 func (p *Pane) typing(use func(*vt.Terminal)) {
-	p.tell(func() {
+	p.updateAndNotify(func() {
 		p.used = true
 		p.noteFirstPrompt()
 		if p.recording != nil {

@@ -84,7 +84,7 @@ func (p *Pane) runLocal(ctx context.Context, spec Spec) (status int, err error) 
 	if err != nil {
 		return 0, fmt.Errorf("cannot start %s: %w", spec.Program[0], err)
 	}
-	p.tell(func() {
+	p.updateAndNotify(func() {
 		p.shell.dialect, p.shell.pid = shell.Dialect(spec.Program), process.PID()
 		p.process, p.shell.directory = process, cmd.Dir
 		if integrated {

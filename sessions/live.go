@@ -22,11 +22,11 @@ const (
 	liveRaw  = 1 << 20
 	// maxTyped stays under what a terminal takes as one line from a shell without an editor.
 	maxTyped = 4000
-	// quiet is the wait after a key. Ctrl+C makes a terminal drop input, which could take the start of our line.
-	quiet = 500 * time.Millisecond
-	// settled is how long a prompt must stay empty. A command that the user typed ahead starts just after the prompt
+	// delayAfterKey is the wait after a key. Ctrl+C makes a terminal drop input, which could take the start of our line.
+	delayAfterKey = 500 * time.Millisecond
+	// promptSettleTime is how long a prompt must stay empty. A command that the user typed ahead starts just after the prompt
 	// appears. It would read our line as its input, and be mistaken for our command.
-	settled = 200 * time.Millisecond
+	promptSettleTime = 200 * time.Millisecond
 )
 
 // promptWait is how long a live command waits for an empty prompt. It is a variable for the tests.
@@ -83,13 +83,13 @@ func (l Live) Run(ctx context.Context, c runner.Command, output io.Writer) (int,
 }
 
 func (p *Pane) typeAtPrompt(ctx context.Context, c runner.Command) (command *liveCommand, err error) {
-	patience, tick := time.After(promptWait), time.Tick(20*time.Millisecond)
+	timeout, tick := time.After(promptWait), time.Tick(20*time.Millisecond)
 	for busy := time.Now(); ; {
 		p.With(func(*vt.Terminal) {
 			switch {
 			case p.live != nil || !p.atOwnPrompt() || !p.shell.unsent.Empty():
 				busy = time.Now()
-			case time.Since(busy) > settled && time.Since(p.lastKey) > quiet && ctx.Err() == nil:
+			case time.Since(busy) > promptSettleTime && time.Since(p.lastKey) > delayAfterKey && ctx.Err() == nil:
 				command, err = p.typeCommand(c)
 			}
 		})
@@ -102,7 +102,7 @@ func (p *Pane) typeAtPrompt(ctx context.Context, c runner.Command) (command *liv
 			return nil, ctx.Err()
 		case <-p.done:
 			return nil, errors.New("the pane's shell has ended")
-		case <-patience:
+		case <-timeout:
 			return nil, errors.New("the pane was not at an empty prompt of its own shell for a minute; end what runs there or press Ctrl+C, and run this again")
 		}
 	}

@@ -89,7 +89,7 @@ func TestLiveWaitsForAnEmptyPrompt(t *testing.T) {
 	defer func(usual time.Duration) { promptWait = usual }(promptWait)
 	eachShell(t, "bash,zsh,fish,dash", func(u *user) {
 		for _, keys := range []string{"rm -r ", "cat\r"} {
-			promptWait = quiet + 100*time.Millisecond
+			promptWait = delayAfterKey + 100*time.Millisecond
 			u.keys(keys)
 			if keys == "cat\r" {
 				u.await("cat", func() bool { _, busy := u.Busy(); return busy })

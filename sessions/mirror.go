@@ -7,11 +7,11 @@ import (
 	"hearth/vt"
 )
 
-// promptPatience is how long a text waits for the shell to draw its prompt.
-const promptPatience = 10 * time.Second
+// promptTimeout is how long a text waits for the shell to draw its prompt.
+const promptTimeout = 10 * time.Second
 
-// mirrored is text that waits to be shown above the prompt.
-type mirrored struct {
+// pendingText is text that waits to be shown above the prompt.
+type pendingText struct {
 	heading, text string
 	until         time.Time
 }
@@ -20,16 +20,16 @@ type mirrored struct {
 // prompt appears soon. The shell never sees the text.
 func (p *Pane) Mirror(heading, text string) (shown bool) {
 	p.With(func(*vt.Terminal) {
-		p.unmirrored = append(p.unmirrored, mirrored{heading, text, time.Now().Add(promptPatience)})
-		p.mirrorWaiting()
-		shown = len(p.unmirrored) == 0
+		p.pendingTexts = append(p.pendingTexts, pendingText{heading, text, time.Now().Add(promptTimeout)})
+		p.showPendingTexts()
+		shown = len(p.pendingTexts) == 0
 	})
 	p.Print(nil)
 	return shown
 }
 
-func (p *Pane) mirrorWaiting() {
-	p.unmirrored = slices.DeleteFunc(p.unmirrored, func(m mirrored) bool {
+func (p *Pane) showPendingTexts() {
+	p.pendingTexts = slices.DeleteFunc(p.pendingTexts, func(m pendingText) bool {
 		// A shell without integration is in the foreground again before its prompt has been parsed.
 		drawn := p.shell.hooked && !p.shell.running || p.cursorFollowsText()
 		return time.Now().After(m.until) || drawn && p.atPrompt(p.typed().Text()) && p.term.PrintAbovePrompt(m.heading, m.text)

@@ -70,8 +70,8 @@ type Pane struct {
 	holds int                  // while above zero, the user's input waits
 	held  []func(*vt.Terminal) // the input that waits
 
-	recording  *Recording // nil unless the pane is recorded
-	unmirrored []mirrored // texts that wait for a prompt
+	recording    *Recording    // nil unless the pane is recorded
+	pendingTexts []pendingText // texts that wait for a prompt
 }
 
 // Start returns a pane at once, and starts its program in the background.
@@ -98,7 +98,7 @@ func Start(spec Spec, observer Observer) *Pane {
 		began := time.Now()
 		status, err := run(ctx, spec)
 		close(p.done)
-		p.tell(func() { p.events = append(p.events, p.exitEvent(status, err, began)) })
+		p.updateAndNotify(func() { p.events = append(p.events, p.exitEvent(status, err, began)) })
 	}()
 	return p
 }
@@ -121,12 +121,12 @@ type program interface {
 // attach connects the pane to a program until its output ends.
 func (p *Pane) attach(ctx context.Context, to program) {
 	defer context.AfterFunc(ctx, to.Hangup)()
-	p.tell(func() {
+	p.updateAndNotify(func() {
 		p.program = to
 		to.Resize(p.size)
 		p.offer(Relabelled{})
 	})
-	defer p.tell(func() {
+	defer p.updateAndNotify(func() {
 		p.program = nil
 		if p.remote == nil || p.remote.session == nil {
 			p.logHangup()
@@ -143,8 +143,8 @@ func (p *Pane) attach(ctx context.Context, to program) {
 	}
 }
 
-// tell runs change under the lock, and calls the observer if that queued events.
-func (p *Pane) tell(change func()) {
+// updateAndNotify runs change under the lock, and calls the observer if that queued events.
+func (p *Pane) updateAndNotify(change func()) {
 	p.mu.Lock()
 	waiting := len(p.events)
 	p.guard(change)
@@ -161,7 +161,7 @@ func (p *Pane) Print(output []byte) {
 	for more := true; more; {
 		used, redraw := len(output), true // all of it, after a fault
 		var decode func()
-		p.tell(func() {
+		p.updateAndNotify(func() {
 			used = p.term.WriteSome(output)
 			decode = p.term.PendingDecode()
 			p.react()
@@ -169,8 +169,8 @@ func (p *Pane) Print(output []byte) {
 			if p.recording != nil {
 				p.recording.add(output[:used])
 			}
-			if len(p.unmirrored) > 0 && used == len(output) {
-				p.mirrorWaiting()
+			if len(p.pendingTexts) > 0 && used == len(output) {
+				p.showPendingTexts()
 			}
 			p.received += used
 			p.printed += int64(used)

@@ -51,7 +51,7 @@ func (p *Pane) Locate(ctx context.Context) (Place, error) {
 	w := p.newWalk()
 	place, err := w.toEnd(ctx)
 	if lost, ok := errors.AsType[lostError](err); ok {
-		return w.settleFor(ctx, lost)
+		return w.offerLastKnownPlace(ctx, lost)
 	}
 	return place, err
 }

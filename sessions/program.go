@@ -23,32 +23,32 @@ var (
 // Program is a program in the foreground of a pane, such as psql, for the agent to read and to type into. It is not
 // safe for concurrent use.
 type Program struct {
-	name    string
-	pane    *Pane
-	owner   int // the id of the shell that started it, or its own
-	hops    int
-	keysSaw int // the pane's count of keys when the screen was last read
+	name           string
+	pane           *Pane
+	owner          int // the id of the shell that started it, or its own
+	hops           int
+	keysAtLastRead int // the pane's count of keys when the screen was last read
 }
 
 // Name returns the program's name.
-func (g *Program) Name() string { return g.name }
+func (prog *Program) Name() string { return prog.name }
 
 // Screen returns the text that the pane shows.
-func (g *Program) Screen() (text string) {
-	g.pane.With(func(term *vt.Terminal) {
-		text, g.keysSaw = strings.TrimRight(term.ScreenText(), " \n"), g.pane.activity.keys
+func (prog *Program) Screen() (text string) {
+	prog.pane.With(func(term *vt.Terminal) {
+		text, prog.keysAtLastRead = strings.TrimRight(term.ScreenText(), " \n"), prog.pane.activity.keys
 	})
 	return text
 }
 
 // Ready returns an error if it is not safe to type into the program now.
-func (g *Program) Ready(ctx context.Context) error {
-	p := g.pane
+func (prog *Program) Ready(ctx context.Context) error {
+	p := prog.pane
 	w := p.newWalk()
-	if err := w.lookThrough(ctx); err != nil {
+	if err := w.inspectKnownHops(ctx); err != nil {
 		return fmt.Errorf("%w: %w", ErrProgramGone, err)
 	}
-	if front := w.front; front.Process == nil || front.Hop != nil || front.Shell != "" || w.hops != g.hops || ownerOf(front) != g.owner {
+	if front := w.front; front.Process == nil || front.Hop != nil || front.Shell != "" || w.hops != prog.hops || ownerOf(front) != prog.owner {
 		return ErrProgramGone
 	}
 	if w.view != nil && (w.view.TakesKeys || w.view.SharesKeys) {
@@ -60,7 +60,7 @@ func (g *Program) Ready(ctx context.Context) error {
 		switch {
 		case w.front.Process.Modes.HidesInput(), job.ReadsLines && !job.Echoes, showsPasswordPrompt(p.cursorLine(w.view), term):
 			err = ErrPasswordPrompt
-		case p.activity.keys != g.keysSaw:
+		case p.activity.keys != prog.keysAtLastRead:
 			err = ErrUserTyped
 		}
 	})
@@ -90,16 +90,16 @@ func showsPasswordPrompt(line string, term *vt.Terminal) bool {
 func isFrame(r rune) bool { return r == '|' || unicode.IsSpace(r) || unicode.Is(unicode.So, r) }
 
 // Type sends text, which submits nothing, and then keys, if the program is Ready.
-func (g *Program) Type(ctx context.Context, text string, keys []vt.Key) error {
+func (prog *Program) Type(ctx context.Context, text string, keys []vt.Key) error {
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		return errors.New("the text must be one line, without tabs")
 	}
-	if err := g.Ready(ctx); err != nil {
+	if err := prog.Ready(ctx); err != nil {
 		return err
 	}
-	p, err := g.pane, error(nil)
+	p, err := prog.pane, error(nil)
 	p.With(func(term *vt.Terminal) {
-		if p.activity.keys != g.keysSaw {
+		if p.activity.keys != prog.keysAtLastRead {
 			err = ErrUserTyped
 			return
 		}
@@ -113,7 +113,7 @@ func (g *Program) Type(ctx context.Context, text string, keys []vt.Key) error {
 }
 
 // Settle waits until the screen has been still for a moment, or for at most limit.
-func (g *Program) Settle(ctx context.Context, limit time.Duration) {
+func (prog *Program) Settle(ctx context.Context, limit time.Duration) {
 	const step, still = 50 * time.Millisecond, 600 * time.Millisecond
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -124,7 +124,7 @@ func (g *Program) Settle(ctx context.Context, limit time.Duration) {
 			return
 		case <-time.After(step):
 		}
-		g.pane.With(func(term *vt.Terminal) {
+		prog.pane.With(func(term *vt.Terminal) {
 			if now := term.ScreenText(); now != before {
 				before, changed = now, time.Now()
 			}

@@ -34,7 +34,7 @@ func (p *Pane) shownAgentLine() *candidate {
 		return nil
 	}
 	word, _, _ := strings.Cut(line, " ")
-	return &candidate{text: word, edited: true, stubborn: p.shell.escaped}
+	return &candidate{text: word, edited: true, hardToErase: p.shell.escaped}
 }
 
 // decideRecalled is decideLine for a line whose text is known only from the screen.

@@ -132,7 +132,7 @@ func (r *remote) dropsInput() bool {
 
 // interrupt drops what was typed ahead, and what is typed until there is a shell.
 func (p *Pane) interrupt() {
-	p.tell(func() { p.remote.interrupted = true })
+	p.updateAndNotify(func() { p.remote.interrupted = true })
 	p.input.take()
 }
 
@@ -151,14 +151,14 @@ func (p *Pane) Reconnect() {
 }
 
 func (p *Pane) setLink(link Link, conn *ssh.Conn) {
-	p.tell(func() {
+	p.updateAndNotify(func() {
 		p.remote.link, p.remote.conn = link, conn
 		p.offer(Relabelled{})
 	})
 }
 
-// say prints a line of our own.
-func (p *Pane) say(colour int, text string) {
+// printLine prints a line of our own.
+func (p *Pane) printLine(colour int, text string) {
 	text = vt.CleanPaste(strings.TrimRight(text, "\n"))
 	noted := p.noteIfOwned(func(r *remote) {
 		if colour != plainText { // do not repeat a server's banner at each login
@@ -187,7 +187,7 @@ func (p *Pane) status(text, hint string) {
 
 // noteIfOwned calls note, and reports true, if the screen is not ours to print on.
 func (p *Pane) noteIfOwned(note func(*remote)) (owned bool) {
-	p.tell(func() {
+	p.updateAndNotify(func() {
 		owned = p.remote.ownsScreen
 		if owned {
 			note(p.remote)
@@ -202,7 +202,7 @@ const plainText, yellow, red = 39, 33, 31
 // paneAsker shows a login's notices in the pane.
 type paneAsker struct{ *Pane }
 
-func (a paneAsker) Notice(text string) { a.say(plainText, text) }
+func (a paneAsker) Notice(text string) { a.printLine(plainText, text) }
 
 // Ask drops what was typed ahead, which may be a password that came too early.
 func (a paneAsker) Ask(ctx context.Context, q ask.Question) (ask.Answer, error) {
@@ -228,25 +228,25 @@ func (p *Pane) runRemote(ctx context.Context, spec Spec) (int, error) {
 		wait = true
 		switch {
 		case err == nil:
-			p.tell(func() { p.remote.exited = true })
+			p.updateAndNotify(func() { p.remote.exited = true })
 			return status, nil
 		case ctx.Err() != nil: // the user gave up, which the wait above notices
 		case errors.Is(err, durable.ErrGone), errors.Is(err, durable.ErrTaken):
 			wait, pause, said = !p.reportLostSession(err), 0, ""
 			continue
 		case opened && p.SessionID() != "":
-			p.say(yellow, "The connection was lost. Your programs run on.")
+			p.printLine(yellow, "The connection was lost. Your programs run on.")
 			pause, said = 0, ""
 		case opened:
 			p.Print([]byte(relink.ResetModes))
-			p.say(yellow, sentence(err))
+			p.printLine(yellow, errorLine(err))
 			said = ""
 			if time.Since(began) > relink.LongestPause {
 				pause = 0
 			}
-		case sentence(err) != said:
-			said = sentence(err)
-			p.say(red, said)
+		case errorLine(err) != said:
+			said = errorLine(err)
+			p.printLine(red, said)
 		}
 		pause = relink.NextPause(pause)
 		if !ssh.Retryable(err) {
@@ -255,7 +255,7 @@ func (p *Pane) runRemote(ctx context.Context, spec Spec) (int, error) {
 	}
 }
 
-func sentence(err error) string {
+func errorLine(err error) string {
 	if errors.Is(err, ssh.ErrCancelled) {
 		return "The login was cancelled."
 	}

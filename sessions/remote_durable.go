@@ -166,7 +166,7 @@ func (p *Pane) catchUp(a *durable.Attachment) (incomplete bool, err error) {
 	if a.New {
 		p.Print([]byte("\r\x1b[K"))
 	}
-	p.tell(func() {
+	p.updateAndNotify(func() {
 		p.replay, p.remote.ownsScreen = max(p.replay, missedOutput), true
 		if !a.FromStart {
 			return
@@ -192,7 +192,7 @@ func (p *Pane) catchUp(a *durable.Attachment) (incomplete bool, err error) {
 	if err != nil {
 		return false, err // the next attach goes on with the same kind of output
 	}
-	p.tell(func() {
+	p.updateAndNotify(func() {
 		p.replay = liveOutput
 		p.offer(Relabelled{})
 	})
@@ -216,7 +216,7 @@ func (p *Pane) askForRedraw(to program) {
 
 // dropSession forgets a session that has ended.
 func (p *Pane) dropSession() {
-	p.tell(func() {
+	p.updateAndNotify(func() {
 		p.remote.session = nil
 		p.remote.ownsScreen = false
 		p.remote.note = ""
@@ -253,12 +253,12 @@ func (p *Pane) endSession(why error, conn *ssh.Conn) {
 func (p *Pane) reportLostSession(err error) (again bool) {
 	if errors.Is(err, durable.ErrTaken) {
 		p.With(func(*vt.Terminal) { p.remote.session.Claim() })
-		p.say(yellow, "This session is now shown somewhere else.")
+		p.printLine(yellow, "This session is now shown somewhere else.")
 		return false
 	}
 	p.dropSession()
 	p.Print([]byte(relink.ResetModes))
-	p.say(yellow, "The session has ended on "+p.shell.name+", so a new one starts.")
+	p.printLine(yellow, "The session has ended on "+p.shell.name+", so a new one starts.")
 	return true
 }
 

@@ -45,7 +45,7 @@ func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, 
 		if where := spec.Beside.Whereabouts(); where.Shared {
 			dir = where.Dir
 		}
-		p.tell(func() { p.shell.directory = dir })
+		p.updateAndNotify(func() { p.shell.directory = dir })
 	}
 	p.With(func(*vt.Terminal) { p.remote.target = &target })
 	// A change of kind keeps the connection, whose login may have needed a code.
@@ -69,7 +69,7 @@ func (p *Pane) runShell(ctx context.Context, spec Spec, conn *ssh.Conn, target h
 			return status, opened, err
 		}
 		p.dropSession()
-		p.say(yellow, "This pane is not durable, since "+err.Error()+".")
+		p.printLine(yellow, "This pane is not durable, since "+err.Error()+".")
 	}
 	return p.runPlain(ctx, spec, conn, target)
 }
@@ -93,7 +93,7 @@ func (p *Pane) runPlain(ctx context.Context, spec Spec, conn *ssh.Conn, target h
 	defer session.Close()
 	session.Protect()
 	if command == "" {
-		p.tell(func() { p.setDirectory("") }) // it starts in the home folder, whose path is not known
+		p.updateAndNotify(func() { p.setDirectory("") }) // it starts in the home folder, whose path is not known
 	}
 	p.Print([]byte("\r\x1b[K"))
 	p.setLink(Connected, conn)
@@ -221,7 +221,7 @@ func (p *Pane) remoteDirectory() string {
 	case !found:
 		return ""
 	}
-	p.tell(func() { p.setDirectory(dir) })
+	p.updateAndNotify(func() { p.setDirectory(dir) })
 	return dir
 }
 

@@ -35,10 +35,10 @@ func connectWith(t testing.TB, server *sshd.Server, scriptDir string, given ...a
 	u := &user{t: t, home: server.Home, prompt: remotePrompt}
 	writeRemoteStartFiles(u)
 	records := store.New(t.TempDir())
-	book := hosts.NewStore(records, vault.New(records))
-	book.ConfigFile = server.ConfigFile
+	hostStore := hosts.NewStore(records, vault.New(records))
+	hostStore.ConfigFile = server.ConfigFile
 	_, asker := answers.With(t.Context(), given...)
-	u.Pane = Start(Spec{Remote: &Remote{Host: server.Alias, Store: book, Asker: asker}, Cols: 80, Rows: 24, Options: vt.Options{Scrollback: 100}, ScriptDir: scriptDir}, u)
+	u.Pane = Start(Spec{Remote: &Remote{Host: server.Alias, Store: hostStore, Asker: asker}, Cols: 80, Rows: 24, Options: vt.Options{Scrollback: 100}, ScriptDir: scriptDir}, u)
 	t.Cleanup(func() {
 		u.Close()
 		<-u.done

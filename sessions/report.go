@@ -146,10 +146,10 @@ func (w *walk) askInnerShell(ctx context.Context, place Place, unasked bool) (Pl
 			p.input.send(slices.Concat(term.EncodeKey(ctrl('u')), term.EncodePaste(line), []byte{'\r'}))
 		})
 	})
-	g := &innerShell{channel: shell.NewChannel(), place: place}
+	inner := &innerShell{channel: shell.NewChannel(), place: place}
 	if p.scriptDir != "" && view == nil && !place.Own { // a multiplexer would swallow the marks and messages
-		exchange.Integrate(g.channel, p.agent)
-		p.With(func(*vt.Terminal) { p.addInnerShell(g) })
+		exchange.Integrate(inner.channel, p.agent)
+		p.With(func(*vt.Terminal) { p.addInnerShell(inner) })
 	}
 	if unasked {
 		exchange.WipePrompt()
@@ -159,7 +159,7 @@ func (w *walk) askInnerShell(ctx context.Context, place Place, unasked bool) (Pl
 	_, err := w.runner.Run(ctx, command, exchange)
 	answer, ok := exchange.Answer()
 	if !answer.Integrated {
-		p.With(func(*vt.Terminal) { p.dropInnerShell(g) })
+		p.With(func(*vt.Terminal) { p.dropInnerShell(inner) })
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -175,9 +175,9 @@ func (w *walk) askInnerShell(ctx context.Context, place Place, unasked bool) (Pl
 	}
 	place.Dir, place.Env, place.Last = answer.Dir, answer.Env, lastOnScreen(answer, screen, p.agent)
 	p.With(func(*vt.Terminal) {
-		g.pid, g.place.Env = answer.PID, place.Env
+		inner.pid, inner.place.Env = answer.PID, place.Env
 		if !unasked {
-			g.place.Last = place.Last
+			inner.place.Last = place.Last
 		}
 	})
 	return place, nil

@@ -25,7 +25,7 @@ func (p *Pane) enterStartCommand(ctx context.Context, line string) {
 			return
 		case <-ticker.C:
 		}
-		p.tell(func() {
+		p.updateAndNotify(func() {
 			entered = p.atOwnPrompt() && p.cursorFollowsText() && p.typed().Empty()
 			if entered {
 				p.noteText(line)

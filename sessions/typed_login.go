@@ -133,7 +133,7 @@ func (p *Pane) adoptLogin(ctx context.Context, host hosts.Target) {
 		return
 	}
 	defer release()
-	if err := w.look(ctx); err != nil {
+	if err := w.inspect(ctx); err != nil {
 		return
 	}
 
@@ -170,7 +170,7 @@ func (p *Pane) Confirm(ctx context.Context, place Place) error {
 		return nil
 	}
 	w := p.newWalk()
-	if err := w.look(ctx); err != nil {
+	if err := w.inspect(ctx); err != nil {
 		return err
 	}
 	if w.front.Hop == nil || w.front.Process.PID != place.unconfirmed {

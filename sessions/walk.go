@@ -53,8 +53,8 @@ func (p *Pane) newWalk() *walk {
 	return w
 }
 
-// look finds the terminal's foreground process on the walk's machine.
-func (w *walk) look(ctx context.Context) (err error) {
+// inspect finds the terminal's foreground process on the walk's machine.
+func (w *walk) inspect(ctx context.Context) (err error) {
 	if w.machine == nil {
 		return foreground.ErrNotFound
 	}
@@ -71,14 +71,14 @@ func (w *walk) toEnd(ctx context.Context) (Place, error) {
 			return w.plainPlace(), nil
 		}
 		release := w.pane.holdInput() // no key may arrive between the check and the line that is typed because of it
-		err := w.look(ctx)
+		err := w.inspect(ctx)
 		if errors.Is(err, foreground.ErrNotFound) && w.hops > 0 && w.pane.showsPrompt(w.view) {
 			// Only a shell in the place that we have reached can answer, so this is no guess.
 			w.front, err = foreground.Front{Shell: "sh"}, nil
 		}
 		if err == nil && w.front.Hop == nil {
 			defer release()
-			return w.arrive(ctx)
+			return w.finalPlace(ctx)
 		}
 		release()
 		switch _, opaque := errors.AsType[foreground.OpaqueError](err); {
@@ -123,8 +123,8 @@ func (w *walk) plainPlace() Place {
 	return place
 }
 
-// arrive describes the final place, where the foreground process is not another hop.
-func (w *walk) arrive(ctx context.Context) (Place, error) {
+// finalPlace describes the final place, where the foreground process is not another hop.
+func (w *walk) finalPlace(ctx context.Context) (Place, error) {
 	front, place := w.front, w.plainPlace()
 	place.Own = w.hops == 0 && w.pane.isOwnShell(front.Owner)
 	if w.view != nil && w.view.Text != "" {
@@ -196,8 +196,8 @@ func (w *walk) who() string {
 	return "you on this computer"
 }
 
-// settleFor asks whether to act in the last place that the walk is sure of.
-func (w *walk) settleFor(ctx context.Context, cause error) (Place, error) {
+// offerLastKnownPlace asks whether to act in the last place that the walk is sure of.
+func (w *walk) offerLastKnownPlace(ctx context.Context, cause error) (Place, error) {
 	place := w.plainPlace()
 	place.Own = false
 	where := "in the home folder"
@@ -211,12 +211,12 @@ func (w *walk) settleFor(ctx context.Context, cause error) (Place, error) {
 	return place, err
 }
 
-// lookThrough looks at the terminal, and goes on through the hops that the user has already agreed to.
-func (w *walk) lookThrough(ctx context.Context) error {
-	err := w.look(ctx)
+// inspectKnownHops looks at the terminal, and goes on through the hops that the user has already agreed to.
+func (w *walk) inspectKnownHops(ctx context.Context) error {
+	err := w.inspect(ctx)
 	for err == nil && w.front.Hop != nil && w.hops < maxHops && w.takeHop(ask.With(ctx, nil)) == nil && !w.pane.agentDisabled(ctx, w.place.Host) {
 		w.hops++
-		err = w.look(ctx)
+		err = w.inspect(ctx)
 	}
 	return err
 }

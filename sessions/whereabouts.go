@@ -111,7 +111,7 @@ func (p *Pane) updateWhereabouts(before activity) {
 	} else {
 		p.watched.lookedAt = time.Time{}
 	}
-	p.tell(func() {
+	p.updateAndNotify(func() {
 		if !where.equal(p.watch.where) {
 			p.watch.where = where
 			p.offer(Moved{})
@@ -141,8 +141,8 @@ func (p *Pane) commandWhereabouts() (w Whereabouts) {
 	case p.shell.running:
 		lines = append(lines, strings.Fields(p.shell.command))
 	}
-	for _, g := range p.shell.innerShells {
-		lines = append(lines, strings.Fields(g.command))
+	for _, inner := range p.shell.innerShells {
+		lines = append(lines, strings.Fields(inner.command))
 	}
 	for _, argv := range lines {
 		if user, ok := shell.SwitchedUser(argv); ok {
@@ -204,15 +204,15 @@ func (p *Pane) insideMultiplexer(outer Whereabouts, login *typedLogin, settled b
 	if !due || !ready {
 		return last.inside, !due
 	}
-	ctx, cancel := context.WithTimeout(p.life, lookLimit)
+	ctx, cancel := context.WithTimeout(p.life, inspectTimeout)
 	defer cancel()
-	last.inside = p.lookInside(ctx, outer, login)
+	last.inside = p.inspectMultiplexer(ctx, outer, login)
 	last.prompt, last.lookedAt = prompt, time.Now()
 	return last.inside, true
 }
 
-// lookInside returns outer if the multiplexer cannot be reached without a question.
-func (p *Pane) lookInside(ctx context.Context, outer Whereabouts, login *typedLogin) Whereabouts {
+// inspectMultiplexer returns outer if the multiplexer cannot be reached without a question.
+func (p *Pane) inspectMultiplexer(ctx context.Context, outer Whereabouts, login *typedLogin) Whereabouts {
 	w := p.newWalk()
 	if outer.Shared {
 		var release func()
@@ -222,7 +222,7 @@ func (p *Pane) lookInside(ctx context.Context, outer Whereabouts, login *typedLo
 		}
 		defer release()
 	}
-	if p.agentDisabled(ctx, w.place.Host) || w.lookThrough(ctx) != nil || w.view == nil {
+	if p.agentDisabled(ctx, w.place.Host) || w.inspectKnownHops(ctx) != nil || w.view == nil {
 		return outer
 	}
 	inside := outer

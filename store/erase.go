@@ -40,7 +40,7 @@ func (d *database) erase() {
 	deleted, db, usable := d.deleted, d.db, d.failed == nil
 	d.deleted = nil
 	d.mu.Unlock()
-	if len(deleted) == 0 || !usable || !d.hasRoom(d.path, logged(d.path)) {
+	if len(deleted) == 0 || !usable || !d.hasRoom(d.path, logSize(d.path)) {
 		return
 	}
 	defer func() {

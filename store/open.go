@@ -57,7 +57,7 @@ func openDatabase(path string) (*database, error) {
 // open is read-only on a full disk, where Pebble would retry a flush for ever.
 func (d *database) open() (err error) {
 	opts := options()
-	d.readOnly = !d.hasRoom(d.path, logged(d.path))
+	d.readOnly = !d.hasRoom(d.path, logSize(d.path))
 	opts.ReadOnly = d.readOnly
 	if d.db, err = pebble.Open(d.path, opts); err != nil {
 		d.failed = fmt.Errorf("cannot open the store (%w); check the free space and rights of %s", err, d.path)
@@ -67,7 +67,7 @@ func (d *database) open() (err error) {
 
 // makeWritable refuses a write that the disk has no room for, first in the log and then in a table.
 func (d *database) makeWritable(size int64) error {
-	if d.readOnly && d.hasRoom(d.path, logged(d.path)) {
+	if d.readOnly && d.hasRoom(d.path, logSize(d.path)) {
 		_ = d.db.Close() // nothing was written, so nothing can be lost
 		if err := d.open(); err != nil {
 			return err
@@ -79,8 +79,8 @@ func (d *database) makeWritable(size int64) error {
 	return nil
 }
 
-// logged is how much opening may have to write: what is in the logs, and not yet in tables.
-func logged(path string) (size int64) {
+// logSize is how much opening may have to write: what is in the logs, and not yet in tables.
+func logSize(path string) (size int64) {
 	files, _ := os.ReadDir(path) // opening reports a folder that cannot be read
 	for _, file := range files {
 		if info, err := file.Info(); err == nil && filepath.Ext(file.Name()) == ".log" {
@@ -133,7 +133,7 @@ func create(path string) error {
 // check opens the store read-only, which finds damage without changing a byte.
 func check(path string) error {
 	opts := options()
-	opts.ReadOnly, opts.FS = true, unlocked{opts.FS}
+	opts.ReadOnly, opts.FS = true, noLockFS{opts.FS}
 	db, err := pebble.Open(path, opts)
 	if err != nil {
 		return err
@@ -152,11 +152,11 @@ func check(path string) error {
 	return iter.Close()
 }
 
-// unlocked leaves Pebble's lock file alone, as the caller has the store's own lock. Pebble would rewrite the file, and
+// noLockFS leaves Pebble's lock file alone, as the caller has the store's own lock. Pebble would rewrite the file, and
 // a window that watches the folder would answer with another check, for ever.
-type unlocked struct{ vfs.FS }
+type noLockFS struct{ vfs.FS }
 
-func (unlocked) Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil }
+func (noLockFS) Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil }
 
 func options() *pebble.Options {
 	return &pebble.Options{
@@ -167,22 +167,22 @@ func options() *pebble.Options {
 		FS:           vfs.Default,
 		CacheSize:    1 << 20,
 		MemTableSize: memTableSize,
-		Logger:       quiet{},
+		Logger:       quietLogger{},
 		Cleaner:      logDeleter{},
 		// By default damage ends the process. The read that met it fails anyway.
 		EventListener: &pebble.EventListener{DataCorruption: func(pebble.DataCorruptionInfo) {}},
 	}
 }
 
-// quiet keeps Pebble's log messages off the user's terminal.
-type quiet struct{}
+// quietLogger keeps Pebble's log messages off the user's terminal.
+type quietLogger struct{}
 
-func (quiet) Infof(string, ...any)  {}
-func (quiet) Errorf(string, ...any) {}
+func (quietLogger) Infof(string, ...any)  {}
+func (quietLogger) Errorf(string, ...any) {}
 
 // Fatalf must not return. A panic lets database turn a failed write into an
 // error, where exiting would close the user's terminals.
-func (quiet) Fatalf(format string, args ...any) { panic(fatal(fmt.Sprintf(format, args...))) }
+func (quietLogger) Fatalf(format string, args ...any) { panic(fatal(fmt.Sprintf(format, args...))) }
 
 type fatal string
 

@@ -49,7 +49,7 @@ type owner struct {
 	serving  sync.WaitGroup
 }
 
-func own(path, socket string, lock *flock.Flock) (*owner, error) {
+func newOwner(path, socket string, lock *flock.Flock) (*owner, error) {
 	db, err := openDatabase(path)
 	if err != nil {
 		return nil, err
@@ -118,15 +118,15 @@ type client struct {
 	broken bool
 }
 
-func visit(dir, socket string) (backend, error) {
+func dialOwner(dir, socket string) (backend, error) {
 	conn, err := localsock.Dial(socket)
 	if err != nil {
 		return nil, errOwnerGone
 	}
-	g := &client{dir: dir, conn: conn, in: gob.NewDecoder(conn), out: gob.NewEncoder(conn)}
+	c := &client{dir: dir, conn: conn, in: gob.NewDecoder(conn), out: gob.NewEncoder(conn)}
 	var greeting response
-	if err = errors.Join(conn.SetDeadline(time.Now().Add(takeoverWait)), g.in.Decode(&greeting)); err != nil {
-		err = g.lost(err)
+	if err = errors.Join(conn.SetDeadline(time.Now().Add(takeoverWait)), c.in.Decode(&greeting)); err != nil {
+		err = c.lost(err)
 	} else if greeting.Format > format {
 		err = errNewer(dir)
 	}
@@ -134,16 +134,16 @@ func visit(dir, socket string) (backend, error) {
 		conn.Close()
 		return nil, err
 	}
-	return g, nil
+	return c, nil
 }
 
-func (g *client) do(req request) ([]Entry, error) {
+func (c *client) do(req request) ([]Entry, error) {
 	var resp response
-	if err := errors.Join(g.conn.SetDeadline(time.Now().Add(takeoverWait)), g.out.Encode(req)); err != nil {
-		return nil, g.lost(err)
+	if err := errors.Join(c.conn.SetDeadline(time.Now().Add(takeoverWait)), c.out.Encode(req)); err != nil {
+		return nil, c.lost(err)
 	}
-	if err := g.in.Decode(&resp); err != nil {
-		return nil, g.lost(err)
+	if err := c.in.Decode(&resp); err != nil {
+		return nil, c.lost(err)
 	}
 	switch {
 	case resp.Exists:
@@ -154,12 +154,12 @@ func (g *client) do(req request) ([]Entry, error) {
 	return resp.Entries, nil
 }
 
-func (g *client) lost(err error) error {
-	g.broken = true
+func (c *client) lost(err error) error {
+	c.broken = true
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return errBusy(g.dir)
+		return errBusy(c.dir)
 	}
 	return errOwnerGone
 }
 
-func (g *client) close() error { return g.conn.Close() }
+func (c *client) close() error { return c.conn.Close() }

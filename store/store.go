@@ -176,8 +176,8 @@ func tryLock(dir string) (*flock.Flock, error) {
 // RestoreMarker is a file in the data folder. While it exists, a restore is replacing the store, which must not be opened.
 const RestoreMarker = "restore-step"
 
-// Seize keeps every process out of the store in a data folder until release, so that it can be replaced.
-func Seize(dataDir string) (release func(), _ error) {
+// LockExclusive keeps every process out of the store in a data folder until release, so that it can be replaced.
+func LockExclusive(dataDir string) (release func(), _ error) {
 	lock, err := tryLock(dataDir)
 	if lock == nil {
 		return nil, cmp.Or(err, errors.New("another Hearth is using the store; close its windows, stop `hearth schedule serve`, and try again from another terminal"))
@@ -191,12 +191,12 @@ func connect(dir string) (backend, error) {
 	if err != nil {
 		return nil, err
 	} else if lock == nil {
-		return visit(dir, socket)
+		return dialOwner(dir, socket)
 	}
 	if _, err := os.Lstat(filepath.Join(dir, RestoreMarker)); err == nil {
 		return nil, errors.Join(errors.New("a restore was interrupted; start Hearth again, which finishes it"), lock.Unlock())
 	}
-	o, err := own(filepath.Join(dir, "store"), socket, lock)
+	o, err := newOwner(filepath.Join(dir, "store"), socket, lock)
 	if err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}

@@ -75,13 +75,13 @@ func (p *performer) OSC(data []byte, bell bool) {
 	}
 }
 
-// misleads reports whether r can make text look like something else.
-func misleads(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+// isDeceptive reports whether r can make text look like something else.
+func isDeceptive(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
 // label makes a program's text fit to show outside the grid.
 func label(text string) string {
 	return strings.Map(func(r rune) rune {
-		if misleads(r) {
+		if isDeceptive(r) {
 			return -1
 		}
 		return r
@@ -92,7 +92,7 @@ func label(text string) string {
 // hold semicolons.
 func (t *Terminal) setLink(text string) {
 	t.cursor.pen.link = 0
-	if _, target, _ := strings.Cut(text, ";"); target != "" && len(target) <= maxURL && !strings.ContainsFunc(target, misleads) {
+	if _, target, _ := strings.Cut(text, ";"); target != "" && len(target) <= maxURL && !strings.ContainsFunc(target, isDeceptive) {
 		t.cursor.pen.link = t.tables.addLink(strings.Clone(target))
 	}
 	t.penChanged()

@@ -137,7 +137,7 @@ func destination(p profile.Profile) string {
 		return "the " + cmp.Or(p.Tool, "custom") + " tool"
 	}
 	if u, err := url.Parse(p.URL); err == nil && u.Host != "" {
-		return through(u.Host, p.Via)
+		return describeAddress(u.Host, p.Via)
 	}
 	return "this computer"
 }

@@ -65,7 +65,7 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 	e.record(req.Why, size(req, byteCount), req.Masked, func() string { return transcript(req) })
 
 	beganCall := false
-	reply, unopened, err := streamUntilEnough(e.ctx, e.via, req, holdFor(p, req), func(event inference.Event) {
+	reply, unopened, err := streamWithEarlyEnd(e.ctx, e.via, req, holdFor(p, req), func(event inference.Event) {
 		beganCall = beganCall || event.Kind == inference.EventToolCall
 		on(event)
 	})
@@ -86,7 +86,7 @@ func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, 
 }
 
 func (g *Gateway) checkInput(p profile.Profile, req inference.Request) error {
-	contextSize, limit, err := g.room(p)
+	contextSize, limit, err := g.capacity(p)
 	if err != nil || size(req, byteCount) <= limit {
 		return err
 	}

@@ -38,7 +38,7 @@ type Options struct {
 // Gateway sends requests. It is safe for concurrent use.
 type Gateway struct {
 	profiles      *profile.Registry
-	locals        *locals
+	localModels   *localModels
 	offlineSwitch offlineSwitch
 	pruning       pruneTimer
 	secrets       atomic.Pointer[mask.Known] // see ReadSecrets
@@ -76,9 +76,9 @@ type provider interface {
 
 // New returns a gateway, without opening the store or starting a model.
 func New(profiles *profile.Registry, options Options) *Gateway {
-	g := &Gateway{profiles: profiles, locals: newLocals(profiles), remotes: map[remoteKey]provider{}, sizes: map[sizeKey]int{}}
+	g := &Gateway{profiles: profiles, localModels: newLocalModels(profiles), remotes: map[remoteKey]provider{}, sizes: map[sizeKey]int{}}
 	g.noToolsUntil = map[sizeKey]time.Time{}
-	g.locals.network = g.Transport("runtime update")
+	g.localModels.network = g.Transport("runtime update")
 	g.Configure(options)
 	return g
 }
@@ -127,7 +127,7 @@ func (g *Gateway) Choose(req inference.Request) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	size, _, err := g.room(p)
+	size, _, err := g.capacity(p)
 	size -= min(len(p.SystemPrompt)/3, size*3/4) // the gateway adds it after the caller has fitted the request
 	return Target{Profile: p, ContextSize: size, CallsTools: g.callsTools(p)}, err
 }
@@ -143,25 +143,25 @@ func (g *Gateway) profileFor(req inference.Request) (profile.Profile, error) {
 // assumedContext is for a server that has not reported its context size.
 const assumedContext = 32768
 
-// room returns how much p takes: its context in tokens, and its input limit in characters.
-func (g *Gateway) room(p profile.Profile) (size, limit int, err error) {
+// capacity returns how much p takes: its context in tokens, and its input limit in characters.
+func (g *Gateway) capacity(p profile.Profile) (size, limit int, err error) {
 	if p.Provider == profile.Local {
-		l, err := g.locals.open(p, g.settings().forModels())
+		l, err := g.localModels.open(p, g.settings().forModels())
 		if err != nil {
 			return 0, 0, err
 		}
 		size = l.contextSize()
 	} else {
 		g.mu.Lock()
-		size = cmp.Or(g.sizes[sizeKeyOf(p)], g.options.filled(p).ContextSize)
+		size = cmp.Or(g.sizes[sizeKeyOf(p)], g.options.withContextSize(p).ContextSize)
 		g.mu.Unlock()
 	}
 	limit = cmp.Or(p.InputLimit, max(profile.DefaultInputLimit, 4*size))
 	return min(cmp.Or(size, assumedContext), limit/3), limit, nil
 }
 
-// filled gives an Ollama profile a context size: Ollama's own is small, and it drops the start of a longer prompt silently.
-func (o Options) filled(p profile.Profile) profile.Profile {
+// withContextSize gives an Ollama profile a context size: Ollama's own is small, and it drops the start of a longer prompt silently.
+func (o Options) withContextSize(p profile.Profile) profile.Profile {
 	if p.Provider == profile.Ollama && !p.Embeds {
 		p.ContextSize = cmp.Or(p.ContextSize, o.Models.ContextSize, config.Default().Models.ContextSize)
 	}
@@ -179,7 +179,7 @@ func (g *Gateway) Close() {
 	g.mu.Lock()
 	g.closed = true
 	g.mu.Unlock()
-	g.locals.close()
+	g.localModels.close()
 }
 
 func (g *Gateway) open(p profile.Profile, key string) (provider, error) {
@@ -189,9 +189,9 @@ func (g *Gateway) open(p profile.Profile, key string) (provider, error) {
 		return nil, errClosed
 	}
 	if p.Provider == profile.Local {
-		return g.locals.open(p, g.options.forModels())
+		return g.localModels.open(p, g.options.forModels())
 	}
-	p = g.options.filled(p)
+	p = g.options.withContextSize(p)
 	p.Learnt, p.Tuning = profile.Learnt{}, profile.Tuning{}
 	id := remoteKey{p, key}
 	if via, ok := g.remotes[id]; ok {

@@ -16,7 +16,7 @@ import (
 // local is a model file in a sidecar, which starts with the first request and
 // again after a crash.
 type local struct {
-	*locals
+	*localModels
 	localKey
 	size atomic.Int64
 	// toolsSuit is nil until suitsTools has read the file. toolsChecked says that the running server keeps tools.
@@ -143,8 +143,8 @@ func (l *local) close() {
 	<-l.turn
 }
 
-// locals holds this process's leases on the sidecars. It is safe for concurrent use.
-type locals struct {
+// localModels holds this process's leases on the sidecars. It is safe for concurrent use.
+type localModels struct {
 	profiles *profile.Registry
 	// network reaches the runtime's releases.
 	network http.RoundTripper
@@ -162,35 +162,35 @@ type localKey struct {
 	options Options
 }
 
-func newLocals(profiles *profile.Registry) *locals {
-	return &locals{profiles: profiles, opened: map[localKey]*local{}}
+func newLocalModels(profiles *profile.Registry) *localModels {
+	return &localModels{profiles: profiles, opened: map[localKey]*local{}}
 }
 
 // open starts nothing: a sidecar starts with its first request.
-func (s *locals) open(p profile.Profile, options Options) (*local, error) {
-	model, err := s.profiles.Model(p.Model)
+func (m *localModels) open(p profile.Profile, options Options) (*local, error) {
+	model, err := m.profiles.Model(p.Model)
 	if err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	key := localKey{p.Model, p.Effort, p.ContextSize, sidecar.Tuning{Threads: p.Threads, GPULayers: p.GPULayers}, options}
-	if l, ok := s.opened[key]; ok {
+	if l, ok := m.opened[key]; ok {
 		return l, nil
 	}
-	l := &local{locals: s, localKey: key, turn: make(chan struct{}, 1)}
+	l := &local{localModels: m, localKey: key, turn: make(chan struct{}, 1)}
 	l.closing, l.cancel = context.WithCancel(context.Background())
 	l.fit(model)
-	s.opened[key] = l
+	m.opened[key] = l
 	return l, nil
 }
 
-func (s *locals) close() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, l := range s.opened {
+func (m *localModels) close() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, l := range m.opened {
 		l.close()
 	}
-	clear(s.opened)
-	s.chores.Wait()
+	clear(m.opened)
+	m.chores.Wait()
 }

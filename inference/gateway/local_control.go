@@ -83,7 +83,7 @@ func (g *Gateway) load(ctx context.Context, p profile.Profile) error {
 	if err := policy.InForce().Check(policy.AI); err != nil {
 		return err
 	}
-	l, err := g.locals.open(p, g.settings().forModels())
+	l, err := g.localModels.open(p, g.settings().forModels())
 	if err != nil {
 		return err
 	}

@@ -80,7 +80,7 @@ func (l *local) start(ctx context.Context, loading func()) error {
 	}
 	l.lease, err = sidecar.Acquire(ctx, l.spec, loading)
 	if origin == release.Installed {
-		return l.tend(ctx, err)
+		return l.maintainRuntime(ctx, err)
 	}
 	return err
 }
@@ -122,9 +122,9 @@ func makeRoom(ctx context.Context, spec sidecar.Spec) hardware.Computer {
 	return computer
 }
 
-// tend maintains a runtime that Hearth installed, given the result of its start. A new build is rolled back only if the
+// maintainRuntime maintains a runtime that Hearth installed, given the result of its start. A new build is rolled back only if the
 // previous build can load the model that the new one could not.
-func (l *local) tend(ctx context.Context, started error) error {
+func (l *local) maintainRuntime(ctx context.Context, started error) error {
 	registry, user := l.registry(), ask.From(ctx)
 	state := registry.State()
 	if started != nil {

@@ -33,7 +33,7 @@ func (g *Gateway) ListModels(ctx context.Context, p profile.Profile, typedKey st
 	if err != nil {
 		return nil, err
 	}
-	via, err := newRemote(p, key, g.wayTo(p, "model list"))
+	via, err := newRemote(p, key, g.transportFor(p, "model list"))
 	if err != nil {
 		return nil, err
 	}

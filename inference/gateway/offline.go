@@ -77,11 +77,11 @@ func (g *Gateway) OnLeave(passed func()) {
 // record runs before the request is sent, so that killing the process cannot hide a request. A failure to write the
 // ledger does not stop the request, since the user may be asking the model about a full disk.
 func (g *Gateway) record(ctx context.Context, e ledger.Entry, text string) (failed func()) {
-	book, owner := g.Ledger(), ledger.OwnerOf(ctx)
+	log, owner := g.Ledger(), ledger.OwnerOf(ctx)
 	e.Run, e.Chat = owner.Run, owner.Chat
-	e, err := book.Add(e, text)
+	e, err := log.Add(e, text)
 	if g.pruning.due(len(text)) {
-		err = errors.Join(err, book.Prune())
+		err = errors.Join(err, log.Prune())
 	}
 	if err != nil {
 		ask.From(ctx).Notice(fmt.Sprintf("The ledger may lack this request to %s: %v", e.To, err))
@@ -92,7 +92,7 @@ func (g *Gateway) record(ctx context.Context, e ledger.Entry, text string) (fail
 	if passed != nil {
 		passed()
 	}
-	return func() { _ = book.Fail(e) } // the entry itself is already written
+	return func() { _ = log.Fail(e) } // the entry itself is already written
 }
 
 // Transport carries all outbound traffic that is not a prompt. It obeys the offline switch, and records each request in
@@ -101,9 +101,9 @@ func (g *Gateway) Transport(why string) http.RoundTripper {
 	return outbound{gateway: g, why: why, via: transport.Network()}
 }
 
-// wayTo is Transport, unless p's server is on this computer. A loopback server
+// transportFor is Transport, unless p's server is on this computer. A loopback server
 // counts as a cloud once it has been stored without trust.
-func (g *Gateway) wayTo(p profile.Profile, why string) http.RoundTripper {
+func (g *Gateway) transportFor(p profile.Profile, why string) http.RoundTripper {
 	if p.Loopback() && (!p.Masked() || p.Added.IsZero()) {
 		return transport.Network()
 	}
@@ -132,7 +132,7 @@ func (o outbound) RoundTrip(req *http.Request) (*http.Response, error) {
 	if o.why != "" {
 		line := req.Method + " " + req.URL.String()
 		text, _ := mask.Text(line + "\n")
-		to := through(req.URL.Host, o.sshHost)
+		to := describeAddress(req.URL.Host, o.sshHost)
 		failed = o.gateway.record(ctx, ledger.Entry{To: to, Why: o.why, Bytes: len(line) + int(max(0, req.ContentLength))}, text)
 	}
 	resp, err := o.via.RoundTrip(req.WithContext(ctx))
@@ -142,23 +142,23 @@ func (o outbound) RoundTrip(req *http.Request) (*http.Response, error) {
 		release()
 		return nil, err
 	}
-	resp.Request, resp.Body = req, passing{resp.Body, ctx, release}
+	resp.Request, resp.Body = req, cancelableBody{resp.Body, ctx, release}
 	return resp, nil
 }
 
-// passing is a response body that going offline can still cut off.
-type passing struct {
+// cancelableBody is a response body that going offline can still cut off.
+type cancelableBody struct {
 	io.ReadCloser
 	ctx     context.Context
 	release context.CancelFunc
 }
 
-func (p passing) Read(b []byte) (int, error) {
+func (p cancelableBody) Read(b []byte) (int, error) {
 	n, err := p.ReadCloser.Read(b)
 	return n, offlineOr(p.ctx, err)
 }
 
-func (p passing) Close() error {
+func (p cancelableBody) Close() error {
 	defer p.release()
 	return p.ReadCloser.Close()
 }

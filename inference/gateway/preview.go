@@ -10,6 +10,6 @@ func Tokens(p profile.Profile, text string) int { return tokens.Count(p.Tokenize
 
 // InputLimit is how many characters a request to p may have.
 func (g *Gateway) InputLimit(p profile.Profile) (int, error) {
-	_, limit, err := g.room(p)
+	_, limit, err := g.capacity(p)
 	return limit, err
 }

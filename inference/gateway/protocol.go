@@ -17,7 +17,7 @@ func (g *Gateway) callsTools(p profile.Profile) bool {
 	case p.NoTools:
 		return false
 	case p.Provider == profile.Local:
-		l, err := g.locals.open(p, g.settings().forModels())
+		l, err := g.localModels.open(p, g.settings().forModels())
 		return err == nil && l.suitsTools()
 	}
 	g.mu.Lock()

@@ -85,7 +85,7 @@ func endpoint(p profile.Profile, key string, transport http.RoundTripper) (wire.
 		return wire.Endpoint{}, fmt.Errorf("the profile %q has a bad URL; give it another", p.Name)
 	}
 	e := wire.Endpoint{
-		Server: "the model server at " + through(p.URL, p.Via), BaseURL: base, Model: p.Model, Transport: transport,
+		Server: "the model server at " + describeAddress(p.URL, p.Via), BaseURL: base, Model: p.Model, Transport: transport,
 		Key: key, KeyHint: keyHint(p), FirstWait: cloudFirstWait, NextWait: nextWait,
 	}
 	if p.SelfHosted() || p.Provider == profile.Ollama || p.Provider == profile.LMStudio {

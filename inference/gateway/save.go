@@ -16,7 +16,7 @@ func (g *Gateway) SaveProfile(ctx context.Context, old string, p profile.Profile
 	var before profile.Profile
 	p, err := g.PinHost(ctx, p)
 	if err == nil {
-		err = g.profiles.Vet(old, p)
+		err = g.profiles.CheckSave(old, p)
 	}
 	if err == nil && old != "" {
 		before, err = g.profiles.Find(old)

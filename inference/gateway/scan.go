@@ -80,7 +80,7 @@ func (g *Gateway) probe(ctx context.Context, address string) Found {
 	if !p.Loopback() && g.settings().Privacy.Offline {
 		return result(service.Usual(address), nil, offlineError())
 	}
-	e, err := endpoint(p, "", g.wayTo(p, "scan for servers"))
+	e, err := endpoint(p, "", g.transportFor(p, "scan for servers"))
 	if err != nil {
 		return result(service.Usual(address), nil, err)
 	}

@@ -52,8 +52,8 @@ func stream(ctx context.Context, via provider, req inference.Request, hold time.
 	}
 }
 
-// streamUntilEnough is like stream, but cancels the request once req.EndsEarly says so.
-func streamUntilEnough(ctx context.Context, via provider, req inference.Request, hold time.Duration, on func(inference.Event)) (inference.Reply, bool, error) {
+// streamWithEarlyEnd is like stream, but cancels the request once req.EndsEarly says so.
+func streamWithEarlyEnd(ctx context.Context, via provider, req inference.Request, hold time.Duration, on func(inference.Event)) (inference.Reply, bool, error) {
 	if req.EndsEarly == nil {
 		return stream(ctx, via, req, hold, on)
 	}

@@ -38,7 +38,7 @@ func (g *Gateway) published(p profile.Profile, req inference.Request) preset.Pub
 	}
 	model, _ := g.profiles.Model(p.Model) // the request reports a missing one
 	thinking := !req.SkipThinking && len(req.Schema) == 0 && p.Effort != "none"
-	return preset.Publishers(model.Name, model.Source, thinking)
+	return preset.PublishedFor(model.Name, model.Source, thinking)
 }
 
 // withSystemPrompt keeps to one system message, as many chat templates refuse a second.

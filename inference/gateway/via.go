@@ -74,8 +74,8 @@ func (g *Gateway) networkOf(p profile.Profile) http.RoundTripper {
 	})
 }
 
-// through names an address together with the SSH host, if any, from which it is reached.
-func through(address, sshHost string) string {
+// describeAddress names an address together with the SSH host, if any, from which it is reached.
+func describeAddress(address, sshHost string) string {
 	if sshHost == "" {
 		return address
 	}

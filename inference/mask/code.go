@@ -89,9 +89,9 @@ func literalsAreLabels(function, arguments string) bool {
 	return true
 }
 
-// isScrap reports whether value is a piece of a program's message: a verb as in
+// isMessageFragment reports whether value is a piece of a program's message: a verb as in
 // "token: %s", or what follows the closing quote of "Password: ".
-func isScrap(value string) bool {
+func isMessageFragment(value string) bool {
 	verb := strings.TrimSuffix(value, `\n`)
 	return len(verb) == 2 && verb[0] == '%' && oneOf(verb[1], "sqvwxdr") ||
 		strings.HasPrefix(value, ", ") || strings.HasPrefix(value, " + ") || oneOf(value[0], "),") && strings.Trim(value, "),;:") == ""

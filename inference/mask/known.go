@@ -90,7 +90,7 @@ func (k *Known) learn(s string, spans []span) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, hit := range spans {
-		if value := hit.in(s); maySpread(s, hit) {
+		if value := hit.in(s); canMaskByValue(s, hit) {
 			k.add(value, maxDecodings)
 			// Where a value may fill its line, the words after the first may not be part of it.
 			if first, _, cut := strings.Cut(value, " "); cut && looksLikePassword(first) {
@@ -100,9 +100,9 @@ func (k *Known) learn(s string, spans []span) {
 	}
 }
 
-// maySpread reports whether a match is certain enough to be masked everywhere by value. It rejects likely wrong
+// canMaskByValue reports whether a match is certain enough to be masked everywhere by value. It rejects likely wrong
 // guesses: the name of a variable, a piece of code, and a word after a blank.
-func maySpread(s string, hit span) bool {
+func canMaskByValue(s string, hit span) bool {
 	value := hit.in(s)
 	if len(value) < 64 && strings.ContainsAny(value, "()[]{}") && !looksGenerated(value) || namesASecret(value) {
 		return false

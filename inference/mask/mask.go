@@ -65,11 +65,11 @@ func (m *Masker) Text(text string) string {
 	return m.Swap(text, func(string) string { return Placeholder })
 }
 
-// Swap returns text with each secret replaced by what the function stand returns for it. With every secret put back,
+// Swap returns text with each secret replaced by what replacement returns for it. With every secret put back,
 // the result is text again.
-func (m *Masker) Swap(text string, stand func(secret string) string) string {
+func (m *Masker) Swap(text string, replacement func(secret string) string) string {
 	plain, cuts := plainText(text)
-	return m.replace(text, plain, cuts, m.secrets(plain), stand)
+	return m.replace(text, plain, cuts, m.secrets(plain), replacement)
 }
 
 func (m *Masker) known() *Known {
@@ -105,7 +105,7 @@ func (m *Masker) byValue(recognised []span, s string) []span {
 }
 
 // replace masks spans. Their offsets refer to plain, which is text as plainText returns it.
-func (m *Masker) replace(text, plain string, cuts cuts, spans []span, stand func(string) string) string {
+func (m *Masker) replace(text, plain string, cuts cuts, spans []span, replacement func(string) string) string {
 	if len(spans) == 0 {
 		return text
 	}
@@ -123,7 +123,7 @@ func (m *Masker) replace(text, plain string, cuts cuts, spans []span, stand func
 			end = max(end, cuts.original(spans[i].end-1)+1)
 		}
 		out.WriteString(text[done:start])
-		out.WriteString(stand(text[start:end]))
+		out.WriteString(replacement(text[start:end]))
 		m.Count++
 		m.values[plain[s.start:s.end]] = struct{}{}
 		done = end

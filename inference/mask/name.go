@@ -27,7 +27,7 @@ func (k kind) accepts(value string) bool {
 	return true
 }
 
-// stems has a part of each word that kindOfWord and speaksOfALogin know, besides those that end in "pw".
+// stems has a part of each word that kindOfWord and mentionsLogin know, besides those that end in "pw".
 // No two start with the same three letters.
 const stems = "pass pwd ecret cred token key auth cookie psk sig salt munity pepper nnwort senha rasena pin otp mnemo login bhook " +
 	"bearer ncrypt user nnect snmp radius tacacs eap"
@@ -139,15 +139,15 @@ func kindOfKey(before string) kind {
 }
 
 type judgedName struct {
-	name           string
-	kind           kind
-	speaksOfALogin bool
+	name          string
+	kind          kind
+	mentionsLogin bool
 }
 
 func (sc *scanner) judge(name string) *judgedName {
 	cached := &sc.names[(len(name)*7+int(name[0])*3+int(name[len(name)-1]))%len(sc.names)]
 	if cached.name != name {
-		*cached = judgedName{name, kindOf(name), speaksOfALogin(name)}
+		*cached = judgedName{name, kindOf(name), mentionsLogin(name)}
 	}
 	return cached
 }
@@ -163,7 +163,7 @@ func (sc *scanner) named(name span) span {
 		if strings.HasPrefix(judged.name, "user_") {
 			sc.add(jaasUser(sc.s, name))
 		}
-		if judged.speaksOfALogin {
+		if judged.mentionsLogin {
 			sc.nearby(name.end)
 		}
 		return span{}

@@ -59,8 +59,8 @@ func onlyAPassword(text string) bool {
 	return looksGenerated(text) && (changes >= 4 || classChanges(text) >= len(text)/2)
 }
 
-// speaksOfALogin reports whether a name that holds no secret itself can have one near it.
-func speaksOfALogin(name string) bool {
+// mentionsLogin reports whether a name that holds no secret itself can have one near it.
+func mentionsLogin(name string) bool {
 	for rest, word := lastWord(name); word != ""; rest, word = lastWord(rest) {
 		if endsWithAny(word, "user", "username", "passwd", "connect", "connection", "authentication", "login") ||
 			equalsAny(word, "passcommand", "authinfo", "snmp", "radius", "tacacs", "eap", "xauth") {

@@ -2,8 +2,8 @@ package mask
 
 import "strings"
 
-// fill is a value that is recognised as a secret wherever one could stand.
-const fill = "x7Kq2mZp9wT4vB8nR3"
+// dummySecret is a value that is recognised as a secret wherever one could stand.
+const dummySecret = "x7Kq2mZp9wT4vB8nR3"
 
 // Marked reports whether text that a person wrote or kept has a Placeholder where a secret would stand. The stars of a
 // banner, as in echo "*** done ***" or a row of them, do not count.
@@ -23,20 +23,20 @@ func Marked(text string) bool {
 					return true
 				}
 				opened, stars = !opened, true
-				filled.WriteString(fill)
+				filled.WriteString(dummySecret)
 			}
 			i = end
 		}
-		if stars && hidesFill(filled.String()) {
+		if stars && masksDummy(filled.String()) {
 			return true
 		}
 	}
 	return false
 }
 
-func hidesFill(line string) bool {
+func masksDummy(line string) bool {
 	for _, s := range find(line) {
-		if strings.Contains(line[s.start:s.end], fill) {
+		if strings.Contains(line[s.start:s.end], dummySecret) {
 			return true
 		}
 	}

@@ -28,7 +28,7 @@ func harmless(value string) bool {
 		return true
 	}
 	wrapped := func(open, end string) bool { return strings.HasPrefix(value, open) && strings.HasSuffix(value, end) }
-	return strings.Trim(value, "*{}[]()~.-?…•") == "" || len(value) > 2 && strings.Trim(value, "xX") == "" || isScrap(value) ||
+	return strings.Trim(value, "*{}[]()~.-?…•") == "" || len(value) > 2 && strings.Trim(value, "xX") == "" || isMessageFragment(value) ||
 		isSwitch(strings.TrimRight(value, "):,")) ||
 		value[0] == '$' && is(byteAt(value, 1), upper) && skip(value, 1, upper|digit|joiner) == len(value) ||
 		value[0] == '$' && skip(value, 1, letter|joiner|dot) == len(value) && kindOf(value) != ordinary ||

@@ -179,7 +179,7 @@ func (r *Registry) start(ctx context.Context, c *connection, s Server, newest bo
 	if err != nil {
 		return err
 	}
-	c.keepSecret(variables)
+	c.maskKeys(variables)
 	failed := func() {}
 	if s.URL != "" {
 		failed = r.record(ctx, s, ledger.ToolServer, "connect to "+s.URL, 0)

@@ -19,8 +19,8 @@ import (
 const (
 	// maxReceived bounds what a server may send from the start of one request to the next, and so its cost in memory.
 	maxReceived = 16 << 20
-	// goodbyeWait is how long a server has for each step of its shutdown.
-	goodbyeWait = 500 * time.Millisecond
+	// shutdownWait is how long a server has for each step of its shutdown.
+	shutdownWait = 500 * time.Millisecond
 	// handshakeVersion is the last that starts with "initialize". Later ones start with a probe that older servers may never answer.
 	handshakeVersion = "2025-11-25"
 )
@@ -83,12 +83,12 @@ func (c *connection) release() {
 	}()
 	select {
 	case <-done:
-	case <-time.After(goodbyeWait):
+	case <-time.After(shutdownWait):
 	}
 }
 
-// keepSecret masks the server's own keys in all its output.
-func (c *connection) keepSecret(variables []Variable) {
+// maskKeys masks the server's own keys in all its output.
+func (c *connection) maskKeys(variables []Variable) {
 	const shortest = 6
 	for _, v := range variables {
 		token := v.Value[strings.LastIndexByte(v.Value, ' ')+1:] // as after "Bearer"
@@ -176,7 +176,7 @@ func await[T any](ctx context.Context, c *connection, request func(context.Conte
 		if c.process != nil { // how it ended says more than a broken pipe does
 			select {
 			case <-ctx.Done():
-			case <-time.After(2 * goodbyeWait):
+			case <-time.After(2 * shutdownWait):
 			}
 		}
 		if c.life.Err() != nil {

@@ -108,12 +108,12 @@ func (f fixture) fails(request Request, want string) {
 
 // sent returns the texts of the ledger's calls.
 func (f fixture) sent() (all string) {
-	book := f.gateway.Ledger()
-	entries, err := book.Since(time.Time{}, 0)
+	records := f.gateway.Ledger()
+	entries, err := records.Since(time.Time{}, 0)
 	f.check(err)
 	for _, e := range entries {
 		if e.Why == ledger.ToolCall {
-			text, err := book.Text(e)
+			text, err := records.Text(e)
 			f.check(err)
 			all += text
 		}

@@ -30,7 +30,7 @@ func (c *connection) startProgram(s Server, environment []string) (sdk.Transport
 	cmd.Dir = workingDir(s)
 	cmd.Env = environment
 	cmd.Stderr = slowWriter{&c.log}
-	cmd.WaitDelay = goodbyeWait
+	cmd.WaitDelay = shutdownWait
 	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (c *connection) startProgram(s Server, environment []string) (sdk.Transport
 	go func() {
 		_ = cmd.Wait() // the state says how it ended
 		close(p.exited)
-		time.Sleep(goodbyeWait / 5) // for a reply that is still in the pipe
+		time.Sleep(shutdownWait / 5) // for a reply that is still in the pipe
 		c.end(fmt.Errorf("it ended with %v", cmd.ProcessState))
 	}()
 	messages := &messageReader{Closer: output, lines: bufio.NewReader(meteredReader{output, c})}
@@ -85,7 +85,7 @@ func (p *process) stop() {
 func (p *process) wait() {
 	select {
 	case <-p.exited:
-	case <-time.After(goodbyeWait):
+	case <-time.After(shutdownWait):
 	}
 }
 

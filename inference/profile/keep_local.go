@@ -21,8 +21,8 @@ func chats(p Profile) bool { return !p.Embeds }
 
 func chatsLocally(p Profile) bool { return chats(p) && !p.Masked() }
 
-// filled returns name, or for a vacant role the first local profile if there is one.
-func (r *Registry) filled(name string) (string, error) {
+// resolveVacant returns name, or for a vacant role the first local profile if there is one.
+func (r *Registry) resolveVacant(name string) (string, error) {
 	if name != Vacant {
 		return name, nil
 	}
@@ -33,12 +33,12 @@ func (r *Registry) filled(name string) (string, error) {
 	return name, err
 }
 
-// holders is Roles as it is stored, which also works while a profile is damaged. all has the oldest first.
-func (r *Registry) holders(all []Profile) (held Roles, err error) {
+// storedRoles is Roles as it is stored, which also works while a profile is damaged. all has the oldest first.
+func (r *Registry) storedRoles(all []Profile) (held Roles, err error) {
 	for _, use := range append(inference.Uses(), defaultRole) {
 		name, err := r.assigned(use)
 		if err == nil {
-			*held.field(use), err = r.filled(name)
+			*held.field(use), err = r.resolveVacant(name)
 		}
 		if err != nil {
 			return held, err
@@ -53,7 +53,7 @@ func (r *Registry) holders(all []Profile) (held Roles, err error) {
 // keepLocal returns the changes that keep the work of removed local profiles from passing to a cloud.
 func (r *Registry) keepLocal(all []Profile, removed func(Profile) bool) (ops []store.Op, err error) {
 	slices.SortStableFunc(all, func(a, b Profile) int { return a.Added.Compare(b.Added) })
-	before, err := r.holders(all)
+	before, err := r.storedRoles(all)
 	if err != nil {
 		return nil, err
 	}

@@ -147,7 +147,7 @@ func (r *Registry) chosenDefault() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return r.filled(name)
+	return r.resolveVacant(name)
 }
 
 // Find returns the named profile, or for an empty name the default, or

@@ -71,7 +71,7 @@ func (r *Registry) Roles() (Roles, error) {
 	for _, use := range inference.Uses() {
 		name, err := r.assigned(use)
 		if err == nil {
-			*all.field(use), err = r.filled(name)
+			*all.field(use), err = r.resolveVacant(name)
 		}
 		if err != nil {
 			return all, err
@@ -86,7 +86,7 @@ func (r *Registry) SetRole(use inference.Use, name string) error {
 		return fmt.Errorf("%q is no role; the roles are text, coding, agent, embedding, journal and security", use)
 	}
 	if name != "" {
-		if _, err := r.suited(name, use); err != nil {
+		if _, err := r.findForRole(name, use); err != nil {
 			return err
 		}
 	}
@@ -95,7 +95,7 @@ func (r *Registry) SetRole(use inference.Use, name string) error {
 
 // SetDefault chooses the profile for requests that name none.
 func (r *Registry) SetDefault(name string) error {
-	p, err := r.suited(name, defaultRole)
+	p, err := r.findForRole(name, defaultRole)
 	if err != nil {
 		return err
 	}
@@ -119,15 +119,15 @@ func (r *Registry) Choose(explicit, connection string, use inference.Use) (Profi
 			return Profile{}, ErrVacant
 		}
 	}
-	p, err := r.suited(name, use)
+	p, err := r.findForRole(name, use)
 	if err != nil && explicit == "" && connection != "" {
 		err = fmt.Errorf("edit the host to choose another profile for it: %w", err)
 	}
 	return p, err
 }
 
-// suited is Find, for a profile that can do what the role needs.
-func (r *Registry) suited(name string, use inference.Use) (Profile, error) {
+// findForRole is Find, for a profile that can do what the role needs.
+func (r *Registry) findForRole(name string, use inference.Use) (Profile, error) {
 	p, err := r.Find(name)
 	switch {
 	case err != nil || use == "" || p.Embeds == (use == inference.ForEmbedding):

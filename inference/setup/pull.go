@@ -23,8 +23,8 @@ type Progress struct {
 	Licence string
 }
 
-// paced calls progress about ten times a second, and at the end.
-func paced(total int64, licence string, progress func(Progress)) func(done int64) {
+// throttled calls progress about ten times a second, and at the end.
+func throttled(total int64, licence string, progress func(Progress)) func(done int64) {
 	var last time.Time
 	return func(done int64) {
 		if done == total || time.Since(last) >= 100*time.Millisecond {
@@ -151,7 +151,7 @@ func (in Installer) fetch(ctx context.Context, c Candidate, progress func(Progre
 		err = os.WriteFile(dir+pendingSuffix, note, 0o600)
 	}
 	if err == nil {
-		err = download.All(ctx, client.Source(c.Repository, c.Commit), c.Files, dir, paced(c.Size, c.Licence, progress))
+		err = download.All(ctx, client.Source(c.Repository, c.Commit), c.Files, dir, throttled(c.Size, c.Licence, progress))
 	}
 	if err != nil && download.Present(dir, c.Files) == 0 { // there is nothing to resume
 		_, _ = os.Remove(dir+pendingSuffix), erase(dir, c.Files)

@@ -91,7 +91,7 @@ func (in Installer) InstallRuntime(ctx context.Context, r Release, progress func
 	if err := policy.InForce().Check(policy.Downloads); err != nil {
 		return err
 	}
-	if err := in.registry().Install(ctx, in.feed(), r, paced(r.Size, "mit", progress)); err != nil {
+	if err := in.registry().Install(ctx, in.feed(), r, throttled(r.Size, "mit", progress)); err != nil {
 		return err
 	}
 	return in.passOverSlowRuntime(ctx)

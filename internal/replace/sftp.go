@@ -15,8 +15,8 @@ import (
 
 const (
 	maxLinks = 40
-	// oneRequest is the size that every server can read or write in one request.
-	oneRequest = 32 << 10
+	// maxRequestSize is the size that every server can read or write in one request.
+	maxRequestSize = 32 << 10
 )
 
 // SFTP returns a host's files. SFTP cannot see ACLs, extended attributes or hard links, so those are left to the host's
@@ -97,7 +97,7 @@ func (h *host) Create(name string, content io.Reader, mode fs.FileMode, sync boo
 	file, err := h.client.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 	createModes.Delete(name)
 	if err != nil {
-		return notCreatedError{BlameDisk(h.client, name, err)}
+		return notCreatedError{DiagnoseWriteError(h.client, name, err)}
 	}
 	if mode != Usual {
 		_ = file.Chmod(mode.Perm()) // against the umask. Some servers have no modes; a broken link shows in the other calls
@@ -128,12 +128,12 @@ func (h *host) fill(file *sftp.File, content io.Reader, sync bool) error {
 	if err == nil && sync {
 		err = h.sync(file)
 	}
-	return BlameDisk(h.client, file.Name(), cmp.Or(err, file.Close()))
+	return DiagnoseWriteError(h.client, file.Name(), cmp.Or(err, file.Close()))
 }
 
 // upload keeps many requests in flight, unless the content says that one is enough.
 func upload(file *sftp.File, content io.Reader) (int64, error) {
-	if sized, ok := content.(interface{ Size() int64 }); ok && sized.Size() <= oneRequest {
+	if sized, ok := content.(interface{ Size() int64 }); ok && sized.Size() <= maxRequestSize {
 		return file.ReadFrom(content)
 	}
 	return file.ReadFromWithConcurrency(content, 0)
@@ -149,8 +149,8 @@ func (h *host) sync(file *sftp.File) error {
 	return nil
 }
 
-// BlameDisk looks for the cause of a failed write, since SFTP has one code for most of them.
-func BlameDisk(client *sftp.Client, name string, err error) error {
+// DiagnoseWriteError looks for the cause of a failed write, since SFTP has one code for most of them.
+func DiagnoseWriteError(client *sftp.Client, name string, err error) error {
 	const nearlyFull = 1 << 20
 	if status, ok := errors.AsType[*sftp.StatusError](err); !ok || status.FxCode() != sftp.ErrSSHFxFailure {
 		return err
@@ -195,7 +195,7 @@ func (h *host) CopyContent(from, to string) error {
 		_, _ = source.Seek(0, io.SeekStart)
 		return h.overwrite(to, source)
 	}
-	return BlameDisk(h.client, to, err)
+	return DiagnoseWriteError(h.client, to, err)
 }
 
 func (h *host) Chmod(name string, mode fs.FileMode) error { return h.client.Chmod(name, mode) }

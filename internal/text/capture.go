@@ -10,8 +10,8 @@ const (
 
 	// Next returns pieces without limit up to liveBudget. After that, it returns only a short excerpt on every tenth call.
 	liveBudget   = 64 << 10
-	glimpseBytes = 512
-	glimpseEvery = 10
+	excerptBytes = 512
+	excerptEvery = 10
 )
 
 // Capture keeps the start and the end of a stream in constant memory. It is safe for concurrent use.
@@ -88,8 +88,8 @@ func (c *Capture) Next(ended bool) (piece string, skipped int64) {
 	limit := int64(keptBytes)
 	c.calls++
 	if c.live >= liveBudget {
-		limit = glimpseBytes
-		if !ended && c.calls%glimpseEvery != 0 {
+		limit = excerptBytes
+		if !ended && c.calls%excerptEvery != 0 {
 			return "", 0
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// imitation matches our own tags, and the control tokens of chat templates, which servers honour even inside a message.
-var imitation = sync.OnceValue(func() *regexp.Regexp {
+// promptMarkup matches our own tags, and the control tokens of chat templates, which servers honour even inside a message.
+var promptMarkup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)<(\s*/?\s*tool-output|\s*/\s*input|[|｜]|/?(start_of_turn|end_of_turn|s|tool_response)>)|` +
 		`\[(/?(INST|SYSTEM_PROMPT)\])`)
 })
@@ -17,5 +17,5 @@ func Inert(s string) string {
 	if !strings.ContainsAny(s, "<[") {
 		return s
 	}
-	return imitation().ReplaceAllStringFunc(s, func(match string) string { return match[:1] + `\` + match[1:] })
+	return promptMarkup().ReplaceAllStringFunc(s, func(match string) string { return match[:1] + `\` + match[1:] })
 }

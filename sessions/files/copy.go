@@ -50,14 +50,14 @@ type Copy struct {
 	Reconnect func(context.Context) (from, to FS, err error)
 }
 
-// copying is a Copy under way.
-type copying struct {
+// copyJob is a Copy under way.
+type copyJob struct {
 	Copy
 	*work
 	writer *replace.Writer
 	asking sync.Mutex
 
-	sides        atomic.Pointer[sides]
+	endpoints    atomic.Pointer[endpoints]
 	reconnecting sync.Mutex
 
 	targets []string // under work.mu
@@ -68,10 +68,10 @@ type copying struct {
 // within a few seconds of a cancel, even if the link is frozen; a file that is being
 // rewritten in place is given longer.
 func (c Copy) Run(ctx context.Context) (Result, error) {
-	job := &copying{Copy: c, work: newWork(ctx, c.Meter), writer: replace.NewWriter(c.To.System())}
-	job.sides.Store(&sides{c.From, c.To})
+	job := &copyJob{Copy: c, work: newWork(ctx, c.Meter), writer: replace.NewWriter(c.To.System())}
+	job.endpoints.Store(&endpoints{c.From, c.To})
 	result, err := job.run(job.copyAll)
-	limit := rewritePatience + time.Duration(result.Bytes/slowRate)*time.Second
+	limit := rewriteGrace + time.Duration(result.Bytes/slowRate)*time.Second
 	if saved := job.writer.AwaitRewrites(limit); len(saved) > 0 {
 		text := "stopped while a file was being rewritten in place; if it stays incomplete, its old content is in "
 		err = errors.New(text + Shown(strings.Join(saved, ", ")))
@@ -98,7 +98,7 @@ func (c Copy) Run(ctx context.Context) (Result, error) {
 	return result, err
 }
 
-func (c *copying) copyAll() {
+func (c *copyJob) copyAll() {
 	levels := c.scan(c.listSource, c.roots())
 	var small, large, links []*node
 	for _, level := range levels {
@@ -129,7 +129,7 @@ func (c *copying) copyAll() {
 }
 
 // roots settles what each item is, and where it goes.
-func (c *copying) roots() []*node {
+func (c *copyJob) roots() []*node {
 	var roots []*node
 	taken := map[string]bool{}
 	for _, item := range c.Items {
@@ -150,8 +150,8 @@ func (c *copying) roots() []*node {
 	return roots
 }
 
-func (c *copying) settle(n *node) (err error) {
-	if n.Entry, err = fetch(c, func(s *sides) (Entry, error) { return s.from.Stat(n.path) }); err != nil {
+func (c *copyJob) settle(n *node) (err error) {
+	if n.Entry, err = fetch(c, func(s *endpoints) (Entry, error) { return s.from.Stat(n.path) }); err != nil {
 		return err
 	}
 	old, err := c.lstatTarget(n.target)
@@ -176,7 +176,7 @@ func (c *copying) settle(n *node) (err error) {
 		n.exists, n.old = true, old
 		return replaceable(n, old)
 	case choice == KeepBoth:
-		n.target, err = fetch(c, func(s *sides) (string, error) { return freeName(s.to, n.target, n.Mode.IsDir()) })
+		n.target, err = fetch(c, func(s *endpoints) (string, error) { return freeName(s.to, n.target, n.Mode.IsDir()) })
 		return err
 	}
 	n.dropped = true
@@ -208,14 +208,14 @@ func kind(e Entry) string {
 }
 
 // prepare checks what already exists at a node's target, and creates the target if it is a folder.
-func (c *copying) prepare(n *node) {
+func (c *copyJob) prepare(n *node) {
 	if n.parent != nil {
 		n.target, n.dropped = path.Join(n.parent.target, n.Name), n.dropped || n.parent.dropped
 	}
 	n.dropped = n.dropped || !c.ok(c.makeWay(n))
 }
 
-func (c *copying) makeWay(n *node) error {
+func (c *copyJob) makeWay(n *node) error {
 	if n.IsSpecial() {
 		return fail(nil, n.path, "it is "+kind(n.Entry)+", and was left out")
 	}
@@ -243,7 +243,7 @@ func (c *copying) makeWay(n *node) error {
 
 // checkLink lets a merge write through a link only to a file inside the folder that the user named.
 // An earlier copy from the same source may have made that link.
-func (c *copying) checkLink(n *node, old Entry) error {
+func (c *copyJob) checkLink(n *node, old Entry) error {
 	if !old.IsLink() || !n.Mode.IsRegular() {
 		return nil
 	}
@@ -266,8 +266,8 @@ func (c *copying) checkLink(n *node, old Entry) error {
 }
 
 // setLike copies the mode and time of like. It tolerates file systems without modes.
-func (c *copying) setLike(name string, like Entry) {
-	if err := c.try(func(s *sides, _ bool) error { return s.to.SetLike(name, like) }); fatal(err) {
+func (c *copyJob) setLike(name string, like Entry) {
+	if err := c.try(func(s *endpoints, _ bool) error { return s.to.SetLike(name, like) }); fatal(err) {
 		c.stop(err)
 	}
 }

@@ -29,11 +29,11 @@ type fileCopy struct {
 	counted atomic.Int64       // its bytes in the meter
 }
 
-func (c *copying) copyFile(n *node) {
+func (c *copyJob) copyFile(n *node) {
 	f := &fileCopy{node: n}
 	var err error
 	for restarts := 0; restarts == 0 || restarts <= maxRestarts && errors.Is(err, errSourceChanged); restarts++ {
-		err = c.tryWhile(func() int64 { return f.partial.Kept }, func(s *sides, again bool) error {
+		err = c.tryWhile(func() int64 { return f.partial.Kept }, func(s *endpoints, again bool) error {
 			if again || restarts > 0 {
 				if done, err := c.prepareAgain(s, f); done || err != nil {
 					return err
@@ -48,7 +48,7 @@ func (c *copying) copyFile(n *node) {
 	c.finish(err)
 }
 
-func (c *copying) writeFile(s *sides, f *fileCopy) error {
+func (c *copyJob) writeFile(s *endpoints, f *fileCopy) error {
 	source, err := s.from.Open(f.path, f.partial.Kept)
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func (c *copying) writeFile(s *sides, f *fileCopy) error {
 		o.Partial = &f.partial
 	}
 	if f.Size > largeFile { // a small one is read in a moment
-		o.Check = func(draft string) error { return checkSource(c.sides.Load(), f, draft) }
+		o.Check = func(draft string) error { return checkSource(c.endpoints.Load(), f, draft) }
 	}
 	content := metered{c.ctx, c.meter, source, f}
 	if f.torn != nil {
@@ -81,7 +81,7 @@ func (c *copying) writeFile(s *sides, f *fileCopy) error {
 }
 
 // checkSource fails if what was read may be a mixture of two versions. A log that only grew passes.
-func checkSource(s *sides, f *fileCopy, draft string) error {
+func checkSource(s *endpoints, f *fileCopy, draft string) error {
 	now, err := s.from.Stat(f.path)
 	if fatal(err) {
 		return err
@@ -106,7 +106,7 @@ func checkSource(s *sides, f *fileCopy, draft string) error {
 }
 
 // noteTorn reports a file that is left incomplete. It does so also after a cancel.
-func (c *copying) noteTorn(f *fileCopy) {
+func (c *copyJob) noteTorn(f *fileCopy) {
 	text := "it is incomplete, and the server does not let it be removed"
 	if f.torn.Saved != "" {
 		text = "it may be incomplete; its old content is in " + Shown(f.torn.Saved)
@@ -116,8 +116,8 @@ func (c *copying) noteTorn(f *fileCopy) {
 	c.problems = append(c.problems, fail(f.torn, f.target, text))
 }
 
-func (c *copying) copyLink(n *node) {
-	c.finish(c.try(func(s *sides, again bool) error {
+func (c *copyJob) copyLink(n *node) {
+	c.finish(c.try(func(s *endpoints, again bool) error {
 		target, err := s.from.ReadLink(n.path)
 		if err != nil {
 			return err
@@ -131,7 +131,7 @@ func (c *copying) copyLink(n *node) {
 	}))
 }
 
-func (c *copying) finish(err error) {
+func (c *copyJob) finish(err error) {
 	if c.ok(err) {
 		c.meter.files.Add(1)
 	}

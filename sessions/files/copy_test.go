@@ -20,7 +20,7 @@ func TestATreeArrivesWhole(t *testing.T) {
 	bothWays(t, func(t *testing.T, r route) {
 		root, outside := r.source+"/tree", t.TempDir()
 		write(t, outside+"/secret", "not part of the tree")
-		for _, size := range []int{0, 1, oneRequest, oneRequest + 1, 128 << 10, 3<<20 + 7} {
+		for _, size := range []int{0, 1, maxRequestSize, maxRequestSize + 1, 128 << 10, 3<<20 + 7} {
 			write(t, fmt.Sprint(root, "/sizes/", size), noise(size))
 		}
 		for _, name := range []string{"a b", "-rf", "new\nline", "\xff\x1b[2J", "日本語", "*", strings.Repeat("n", 255), "deep/er/.hidden"} {

@@ -51,7 +51,7 @@ func (r remote) explain(name string, err error) error {
 }
 
 func (r remote) ExplainWrite(name string, err error) error {
-	return r.explain(name, replace.BlameDisk(r.client.Client, name, err))
+	return r.explain(name, replace.DiagnoseWriteError(r.client.Client, name, err))
 }
 
 func (r remote) Home() (string, error) {

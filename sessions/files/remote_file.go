@@ -8,8 +8,8 @@ import (
 	"github.com/pkg/sftp"
 )
 
-// oneRequest is the size that every server can read or write in one request.
-const oneRequest = 32 << 10
+// maxRequestSize is the size that every server can read or write in one request.
+const maxRequestSize = 32 << 10
 
 type remoteFile struct {
 	remote remote
@@ -48,7 +48,7 @@ func (f remoteFile) WriteTo(w io.Writer) (int64, error) {
 	}
 	start, _ := f.file.Seek(0, io.SeekCurrent) // only asks for the offset
 	size := info.Size() - start
-	if size <= oneRequest { // also /proc and /sys, whose sizes mean nothing
+	if size <= maxRequestSize { // also /proc and /sys, whose sizes mean nothing
 		return io.Copy(w, struct{ io.Reader }{f})
 	}
 	n, err := f.file.WriteTo(&prefixWriter{w, size})

@@ -15,23 +15,23 @@ const (
 	// maxLosses is how often in a row one step may lose the link without getting further. More losses suggest a faulty
 	// server.
 	maxLosses = 10
-	// unsettled is how much of an upload's end may have holes, since its requests are concurrent.
-	unsettled = 4 << 20
+	// unverifiedTail is how much of an upload's end may have holes, since its requests are concurrent.
+	unverifiedTail = 4 << 20
 )
 
-// sides is both ends of a copy, for as long as one link lasts.
-type sides struct{ from, to FS }
+// endpoints is both ends of a copy, for as long as one link lasts.
+type endpoints struct{ from, to FS }
 
 // try runs a step, and again after each lost link. again tells the step that an earlier attempt may have had its effect.
-func (c *copying) try(step func(s *sides, again bool) error) error {
+func (c *copyJob) try(step func(s *endpoints, again bool) error) error {
 	return c.tryWhile(func() int64 { return 0 }, step)
 }
 
 // tryWhile is try for a step that can tell how far it has got.
-func (c *copying) tryWhile(progress func() int64, step func(s *sides, again bool) error) error {
+func (c *copyJob) tryWhile(progress func() int64, step func(s *endpoints, again bool) error) error {
 	var furthest int64
 	for losses := 0; ; losses++ {
-		used := c.sides.Load()
+		used := c.endpoints.Load()
 		err := step(used, losses > 0)
 		if now := progress(); now > furthest {
 			furthest, losses = now, 0
@@ -39,7 +39,7 @@ func (c *copying) tryWhile(progress func() int64, step func(s *sides, again bool
 		if !errors.Is(err, ssh.ErrLost) || c.Reconnect == nil || losses == maxLosses {
 			return err
 		}
-		if err := c.replaceSides(used); err != nil {
+		if err := c.replaceEndpoints(used); err != nil {
 			c.stop(err)
 			return err
 		}
@@ -47,19 +47,19 @@ func (c *copying) tryWhile(progress func() int64, step func(s *sides, again bool
 }
 
 // fetch is try for a step that only reads.
-func fetch[T any](c *copying, read func(*sides) (T, error)) (result T, err error) {
-	err = c.try(func(s *sides, _ bool) (err error) {
+func fetch[T any](c *copyJob, read func(*endpoints) (T, error)) (result T, err error) {
+	err = c.try(func(s *endpoints, _ bool) (err error) {
 		result, err = read(s)
 		return err
 	})
 	return result, err
 }
 
-// replaceSides reconnects, unless another worker has since those sides were in use.
-func (c *copying) replaceSides(lost *sides) error {
+// replaceEndpoints reconnects, unless another worker has since those sides were in use.
+func (c *copyJob) replaceEndpoints(lost *endpoints) error {
 	c.reconnecting.Lock()
 	defer c.reconnecting.Unlock()
-	if c.sides.Load() != lost || c.ctx.Err() != nil {
+	if c.endpoints.Load() != lost || c.ctx.Err() != nil {
 		return context.Cause(c.ctx)
 	}
 	c.meter.interrupted.Store(true)
@@ -70,24 +70,24 @@ func (c *copying) replaceSides(lost *sides) error {
 		return err
 	}
 	c.writer.Rebind(to.System())
-	c.sides.Store(&sides{from, to})
+	c.endpoints.Store(&endpoints{from, to})
 	return nil
 }
 
-func (c *copying) listSource(ctx context.Context, dir string) ([]Entry, error) {
-	return fetch(c, func(s *sides) ([]Entry, error) { return s.from.List(ctx, dir) })
+func (c *copyJob) listSource(ctx context.Context, dir string) ([]Entry, error) {
+	return fetch(c, func(s *endpoints) ([]Entry, error) { return s.from.List(ctx, dir) })
 }
 
-func (c *copying) lstatTarget(name string) (Entry, error) {
-	return fetch(c, func(s *sides) (Entry, error) { return s.to.Lstat(name) })
+func (c *copyJob) lstatTarget(name string) (Entry, error) {
+	return fetch(c, func(s *endpoints) (Entry, error) { return s.to.Lstat(name) })
 }
 
-func (c *copying) realTarget(name string) (string, error) {
-	return fetch(c, func(s *sides) (string, error) { return s.to.RealPath(name) })
+func (c *copyJob) realTarget(name string) (string, error) {
+	return fetch(c, func(s *endpoints) (string, error) { return s.to.RealPath(name) })
 }
 
-func (c *copying) makeFolder(name string) error {
-	return c.try(func(s *sides, again bool) error {
+func (c *copyJob) makeFolder(name string) error {
+	return c.try(func(s *endpoints, again bool) error {
 		if again {
 			if made, err := s.to.Lstat(name); err == nil && made.Mode.IsDir() {
 				return nil
@@ -98,7 +98,7 @@ func (c *copying) makeFolder(name string) error {
 }
 
 // prepareAgain finds out what a lost link has left of a file: all of it, a start to keep, or nothing.
-func (c *copying) prepareAgain(s *sides, f *fileCopy) (done bool, _ error) {
+func (c *copyJob) prepareAgain(s *endpoints, f *fileCopy) (done bool, _ error) {
 	there, err := s.to.Stat(f.target)
 	untouched := errors.Is(err, fs.ErrNotExist) && !f.exists || err == nil && f.exists && sameVersion(there, f.old)
 	switch {
@@ -116,7 +116,7 @@ func (c *copying) prepareAgain(s *sides, f *fileCopy) (done bool, _ error) {
 	}
 	var kept int64
 	if f.partial.Draft != "" && f.Size > largeFile && source.Size == f.Size && source.Modified.Equal(f.Modified) {
-		if kept, err = provenStart(s, f); err != nil {
+		if kept, err = verifiedPrefix(s, f); err != nil {
 			return false, err
 		}
 	}
@@ -134,11 +134,11 @@ func (c *copying) prepareAgain(s *sides, f *fileCopy) (done bool, _ error) {
 // sameVersion compares whole seconds, which is all that SFTP keeps.
 func sameVersion(a, b Entry) bool { return a.Size == b.Size && a.Modified.Unix() == b.Modified.Unix() }
 
-// provenStart returns how many bytes at the start of a draft still match its source. Size and time do not prove that,
+// verifiedPrefix returns how many bytes at the start of a draft still match its source. Size and time do not prove that,
 // so both sides compute a checksum. If either side cannot, nothing is kept.
-func provenStart(s *sides, f *fileCopy) (int64, error) {
+func verifiedPrefix(s *endpoints, f *fileCopy) (int64, error) {
 	draft, err := s.to.Lstat(f.partial.Draft)
-	for _, size := range []int64{draft.Size, draft.Size - unsettled} {
+	for _, size := range []int64{draft.Size, draft.Size - unverifiedTail} {
 		if err != nil || size <= 0 || draft.Size > f.Size {
 			break
 		}

@@ -17,11 +17,11 @@ const (
 	workers    = 64
 	maxDepth   = 128
 	maxEntries = 2_000_000
-	// patience is how long a cancelled job waits for a link that may be frozen.
-	patience = 1500 * time.Millisecond
-	// rewritePatience is how long it waits for a file that it is rewriting in place, and a second more for each slowRate bytes.
-	rewritePatience = 15 * time.Second
-	slowRate        = 256 << 10
+	// cancelGrace is how long a cancelled job waits for a link that may be frozen.
+	cancelGrace = 1500 * time.Millisecond
+	// rewriteGrace is how long it waits for a file that it is rewriting in place, and a second more for each slowRate bytes.
+	rewriteGrace = 15 * time.Second
+	slowRate     = 256 << 10
 )
 
 var errTooMany = fmt.Errorf("there are more than %d files; take the folder in parts", maxEntries)
@@ -113,7 +113,7 @@ func background(job func()) <-chan struct{} {
 func await(done <-chan struct{}) {
 	select {
 	case <-done:
-	case <-time.After(patience):
+	case <-time.After(cancelGrace):
 	}
 }
 

@@ -10,9 +10,9 @@ import (
 
 const (
 	lookupLimit = 3 * time.Second
-	// addressesKeptFor is how long lookups are cached. Each step of a run checks whether the agent is disabled, and
+	// addressCacheTTL is how long lookups are cached. Each step of a run checks whether the agent is disabled, and
 	// needs them.
-	addressesKeptFor = time.Minute
+	addressCacheTTL = time.Minute
 )
 
 // addressCache looks up host names, to compare hosts. It is safe for concurrent use.
@@ -50,7 +50,7 @@ func (c *addressCache) addresses(ctx context.Context, host string) []netip.Addr 
 func (c *addressCache) cached(host string) ([]netip.Addr, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if time.Since(c.since) > addressesKeptFor {
+	if time.Since(c.since) > addressCacheTTL {
 		c.known, c.since = map[string][]netip.Addr{}, time.Now()
 	}
 	found, ok := c.known[host]

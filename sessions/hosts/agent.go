@@ -31,19 +31,19 @@ func (e *DisabledError) Error() string {
 
 // AgentProfile is the profile that the agent uses on a target, or a *DisabledError. The agent is disabled
 // on a machine, under every name and for every user, if it is for any saved host that leads there.
-func (b *Store) AgentProfile(ctx context.Context, t Target) (string, error) {
-	all, err := b.allForAgent()
+func (s *Store) AgentProfile(ctx context.Context, t Target) (string, error) {
+	all, err := s.allForAgent()
 	if err != nil {
 		return "", fmt.Errorf("cannot tell whether the agent may work on %s: %w", t.Name, err)
 	}
 	named := hostNamed(all, t.Name)
 	if named.Name == "" {
-		named.Profile = b.machineProfile(ctx, all, t)
+		named.Profile = s.machineProfile(ctx, all, t)
 	}
 	if named.AgentDisabled {
 		return "", &DisabledError{named.Name}
 	}
-	disabled, err := b.mayLeadTo(ctx, t, slices.DeleteFunc(all, func(h Host) bool { return !h.AgentDisabled }))
+	disabled, err := s.mayLeadTo(ctx, t, slices.DeleteFunc(all, func(h Host) bool { return !h.AgentDisabled }))
 	if len(disabled) > 0 {
 		return "", &DisabledError{disabled[0].Name}
 	}
@@ -52,14 +52,14 @@ func (b *Store) AgentProfile(ctx context.Context, t Target) (string, error) {
 
 // mayLeadTo returns those of the candidates that may be on a target's machine. They are looked up concurrently, as DNS
 // can be slow.
-func (b *Store) mayLeadTo(ctx context.Context, t Target, candidates []Host) (found []Host, _ error) {
+func (s *Store) mayLeadTo(ctx context.Context, t Target, candidates []Host) (found []Host, _ error) {
 	const atOnce = 32
 	if len(candidates) == 0 {
 		return nil, nil
 	}
 	same := make([]bool, len(candidates))
 	// Under -F, an alias of the usual ssh config still stands for its machine.
-	for _, file := range slices.Compact([]string{cmp.Or(t.ConfigFile, b.ConfigFile), ""}) {
+	for _, file := range slices.Compact([]string{cmp.Or(t.ConfigFile, s.ConfigFile), ""}) {
 		config, err := sshconfig.Load(file)
 		if err != nil {
 			return nil, err
@@ -70,7 +70,7 @@ func (b *Store) mayLeadTo(ctx context.Context, t Target, candidates []Host) (fou
 			turns <- struct{}{}
 			running.Go(func() {
 				defer func() { <-turns }()
-				same[i] = same[i] || b.mayBeSame(ctx, t.Settings, b.settingsDespiteFaults(ctx, config, h))
+				same[i] = same[i] || s.mayBeSame(ctx, t.Settings, s.bestEffortSettings(ctx, config, h))
 			})
 		}
 		running.Wait()
@@ -84,11 +84,11 @@ func (b *Store) mayLeadTo(ctx context.Context, t Target, candidates []Host) (fou
 }
 
 // machineProfile returns the profile of a saved host on the target's machine, for a target that names none.
-func (b *Store) machineProfile(ctx context.Context, all []Host, t Target) string {
+func (s *Store) machineProfile(ctx context.Context, all []Host, t Target) string {
 	if !slices.ContainsFunc(all, func(h Host) bool { return h.Profile != "" }) {
 		return ""
 	}
-	for _, name := range b.Names(ctx, t.Name, &t) {
+	for _, name := range s.Names(ctx, t.Name, &t) {
 		if profile := hostNamed(all, name).Profile; profile != "" {
 			return profile
 		}
@@ -114,12 +114,12 @@ func hostNamed(all []Host, name string) Host {
 }
 
 // allForAgent returns every saved host, with its spare in place of a damaged one. It fails if a host has neither.
-func (b *Store) allForAgent() ([]Host, error) {
-	all, unreadable, err := saved.Scan(b.records, "")
+func (s *Store) allForAgent() ([]Host, error) {
+	all, unreadable, err := saved.Scan(s.records, "")
 	if err != nil {
 		return nil, err
 	}
-	copies, err := spares.All(b.records)
+	copies, err := spares.All(s.records)
 	if err != nil {
 		return nil, err
 	}
@@ -146,14 +146,14 @@ func (b *Store) allForAgent() ([]Host, error) {
 		updates = append(updates, spares.Delete(name))
 	}
 	if len(updates) > 0 {
-		_ = b.records.Batch(updates...) // on a full disk, the next call tries again
+		_ = s.records.Batch(updates...) // on a full disk, the next call tries again
 	}
 	return all, nil
 }
 
-// settingsDespiteFaults resolves as much of a host as possible. An error in resolving must not enable the agent.
-func (b *Store) settingsDespiteFaults(ctx context.Context, config *sshconfig.Config, h Host) sshconfig.Settings {
-	if settings, err := b.settings(ctx, config, h, 0); err == nil {
+// bestEffortSettings resolves as much of a host as possible. An error in resolving must not enable the agent.
+func (s *Store) bestEffortSettings(ctx context.Context, config *sshconfig.Config, h Host) sshconfig.Settings {
+	if settings, err := s.settings(ctx, config, h, 0); err == nil {
 		return settings
 	}
 	if settings, err := config.Resolve(ctx, h.Address, sshconfig.Overrides{User: h.User, Port: h.Port, ProxyJump: "none"}); err == nil {
@@ -163,7 +163,7 @@ func (b *Store) settingsDespiteFaults(ctx context.Context, config *sshconfig.Con
 }
 
 // mayBeSame reports whether two hosts share an address and a port. It ignores the route, since two jump hosts may lead into one network.
-func (b *Store) mayBeSame(ctx context.Context, first, second sshconfig.Settings) bool {
+func (s *Store) mayBeSame(ctx context.Context, first, second sshconfig.Settings) bool {
 	one, other := machineOf(first), machineOf(second)
 	switch {
 	case one.Port != other.Port:
@@ -173,8 +173,8 @@ func (b *Store) mayBeSame(ctx context.Context, first, second sshconfig.Settings)
 	case one.Route != "" && other.Route != "": // such names mean nothing to this computer's resolver
 		return false
 	}
-	addresses := b.dns.addresses(ctx, one.Host)
-	return len(addresses) > 0 && slices.ContainsFunc(b.dns.addresses(ctx, other.Host), func(a netip.Addr) bool {
+	addresses := s.dns.addresses(ctx, one.Host)
+	return len(addresses) > 0 && slices.ContainsFunc(s.dns.addresses(ctx, other.Host), func(a netip.Addr) bool {
 		return slices.Contains(addresses, a)
 	})
 }

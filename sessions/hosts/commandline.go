@@ -15,7 +15,7 @@ import (
 
 // ResolveCommandLine returns the host that OpenSSH's ssh reaches with these arguments, when it starts in dir with env.
 // Saved hosts play no part, since ssh does not know them. Its forwards are left to that ssh.
-func (b *Store) ResolveCommandLine(ctx context.Context, args []string, dir string, env runner.Env) (Target, error) {
+func (s *Store) ResolveCommandLine(ctx context.Context, args []string, dir string, env runner.Env) (Target, error) {
 	args = slices.Clone(args)
 	for i := 1; i < len(args); i++ {
 		namesFile := args[i-1] == "-F" && args[i] != "none" || args[i-1] == "-i"
@@ -41,13 +41,13 @@ func (b *Store) ResolveCommandLine(ctx context.Context, args []string, dir strin
 }
 
 // CheckHop returns a *DisabledError if a hop leads by ssh to a name on which the agent is disabled. A nil Store returns nil.
-func (b *Store) CheckHop(ctx context.Context, hop route.Hop) error {
-	if b == nil || hop.Kind != route.SSH {
+func (s *Store) CheckHop(ctx context.Context, hop route.Hop) error {
+	if s == nil || hop.Kind != route.SSH {
 		return nil
 	}
-	target, err := b.Resolve(ctx, hop.Argv[len(hop.Argv)-1])
+	target, err := s.Resolve(ctx, hop.Argv[len(hop.Argv)-1])
 	if err == nil {
-		_, err = b.AgentProfile(ctx, target)
+		_, err = s.AgentProfile(ctx, target)
 	}
 	if disabled, ok := errors.AsType[*DisabledError](err); ok {
 		return disabled

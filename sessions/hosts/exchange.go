@@ -27,12 +27,12 @@ type export struct {
 }
 
 // Export returns the saved hosts and their groups as JSON. Secrets are not part of a Host.
-func (b *Store) Export() (data []byte, count int, err error) {
-	all, err := saved.All(b.records)
+func (s *Store) Export() (data []byte, count int, err error) {
+	all, err := saved.All(s.records)
 	if err != nil {
 		return nil, 0, err
 	}
-	groups, err := b.Groups()
+	groups, err := s.Groups()
 	if err != nil {
 		return nil, 0, err
 	}
@@ -71,12 +71,12 @@ func (i Imported) String() string {
 
 // Import saves all hosts of an export, or none. Without replace, a host or
 // a group that is already saved stays as it is.
-func (b *Store) Import(from io.Reader, replace bool) (Imported, error) {
+func (s *Store) Import(from io.Reader, replace bool) (Imported, error) {
 	incoming, err := readExport(from)
 	if err != nil {
 		return Imported{}, fmt.Errorf("nothing was imported: %w", err)
 	}
-	all, err := saved.All(b.records)
+	all, err := saved.All(s.records)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -114,7 +114,7 @@ func (b *Store) Import(from io.Reader, replace bool) (Imported, error) {
 		}
 		ops = append(ops, put(h)...)
 	}
-	groups, err := b.Groups()
+	groups, err := s.Groups()
 	if err != nil {
 		return Imported{}, err
 	}
@@ -126,7 +126,7 @@ func (b *Store) Import(from io.Reader, replace bool) (Imported, error) {
 			result.Kept = append(result.Kept, "the group "+g.Name)
 		}
 	}
-	return result, b.records.Batch(ops...)
+	return result, s.records.Batch(ops...)
 }
 
 func readExport(from io.Reader) (*export, error) {

@@ -52,8 +52,8 @@ func (groups Groups) Find(name string) Group {
 }
 
 // Groups returns the stored groups. One whose record cannot be read is read-only, since its mode is not known.
-func (b *Store) Groups() (Groups, error) {
-	all, unreadable, err := savedGroups.Scan(b.records, "")
+func (s *Store) Groups() (Groups, error) {
+	all, unreadable, err := savedGroups.Scan(s.records, "")
 	groups := Groups{}
 	for _, g := range all {
 		groups[g.key()] = g
@@ -65,16 +65,16 @@ func (b *Store) Groups() (Groups, error) {
 }
 
 // SaveGroup stores a group's colour and mode. It refuses a new group without hosts, where a misspelt name would protect nothing.
-func (b *Store) SaveGroup(g Group) (Group, error) {
+func (s *Store) SaveGroup(g Group) (Group, error) {
 	g, err := g.Checked()
 	if err != nil {
 		return g, err
 	}
-	all, err := saved.All(b.records)
+	all, err := saved.All(s.records)
 	if err != nil {
 		return g, err
 	}
-	groups, err := b.Groups()
+	groups, err := s.Groups()
 	if err != nil {
 		return g, err
 	}
@@ -83,5 +83,5 @@ func (b *Store) SaveGroup(g Group) (Group, error) {
 	} else if _, stored := groups[g.key()]; !stored {
 		return g, fmt.Errorf("no saved host is in the group %s; put one there first, with `hearth host edit NAME --group`", g.Name)
 	}
-	return g, b.records.Batch(g.write())
+	return g, s.records.Batch(g.write())
 }

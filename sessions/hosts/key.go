@@ -42,8 +42,8 @@ grep -v '^ *#' $file 2>/dev/null | grep -qF "$1 $2" && exit
 
 // InstallKey authorises a key on a host, checks that it works, and saves it as the host's key. It returns the key's
 // fingerprint. The first login uses the host's current method.
-func (b *Store) InstallKey(ctx context.Context, name string, key Key) (fingerprint string, _ error) {
-	target, err := b.Resolve(ctx, name)
+func (s *Store) InstallKey(ctx context.Context, name string, key Key) (fingerprint string, _ error) {
+	target, err := s.Resolve(ctx, name)
 	if err != nil {
 		return "", err
 	}
@@ -54,7 +54,7 @@ func (b *Store) InstallKey(ctx context.Context, name string, key Key) (fingerpri
 	if err != nil {
 		return "", err
 	}
-	conn, err := b.Connect(ctx, target)
+	conn, err := s.Connect(ctx, target)
 	if err != nil {
 		return "", err
 	}
@@ -69,10 +69,10 @@ func (b *Store) InstallKey(ctx context.Context, name string, key Key) (fingerpri
 		err = fmt.Errorf("%s did not take the key: %s", name, text.Line(string(output.Data)))
 	}
 	if err == nil {
-		err = b.checkKey(ctx, target, file, key.Passphrase)
+		err = s.checkKey(ctx, target, file, key.Passphrase)
 	}
 	if err == nil {
-		err = b.setKeyFile(name, file)
+		err = s.setKeyFile(name, file)
 	}
 	return cryptossh.FingerprintSHA256(public), err
 }
@@ -133,17 +133,17 @@ func makeKey(ctx context.Context, file, passphrase string) (cryptossh.PublicKey,
 }
 
 // checkKey logs in with that key alone, on a connection of its own.
-func (b *Store) checkKey(ctx context.Context, t Target, file, passphrase string) error {
-	s := t.Settings
-	s.IdentityFiles = []string{file}
-	s.DefaultIdentities = false
-	s.IdentitiesOnly = true
-	s.CertificateFiles = nil
-	s.ControlPath = ""
-	s.PKCS11Provider = ""
-	s.GSSAPIAuthentication = false
-	l := keyCheck{b.newLogin(ctx), s.Target(), passphrase}
-	conn, err := new(ssh.Pool).Connect(ctx, s, l)
+func (s *Store) checkKey(ctx context.Context, t Target, file, passphrase string) error {
+	settings := t.Settings
+	settings.IdentityFiles = []string{file}
+	settings.DefaultIdentities = false
+	settings.IdentitiesOnly = true
+	settings.CertificateFiles = nil
+	settings.ControlPath = ""
+	settings.PKCS11Provider = ""
+	settings.GSSAPIAuthentication = false
+	l := keyCheck{s.newLogin(ctx), settings.Target(), passphrase}
+	conn, err := new(ssh.Pool).Connect(ctx, settings, l)
 	if err == nil {
 		conn.Release()
 	}
@@ -181,12 +181,12 @@ func (k keyCheck) Ask(ctx context.Context, p ssh.Prompt) (string, error) {
 	return k.login.Ask(ctx, p)
 }
 
-func (b *Store) setKeyFile(name, file string) error {
-	h, former, err := b.FindOrDraft(name)
+func (s *Store) setKeyFile(name, file string) error {
+	h, former, err := s.FindOrDraft(name)
 	if err != nil {
 		return err
 	}
 	h.IdentityFile = file
-	_, err = b.Save(h, former)
+	_, err = s.Save(h, former)
 	return err
 }

@@ -13,27 +13,27 @@ import (
 // Connect returns the connection that all users of a target share, logging in
 // if there is none. Questions that the vault cannot answer go to the ask.Asker
 // of ctx. The caller releases the connection.
-func (b *Store) Connect(ctx context.Context, t Target) (*ssh.Conn, error) {
-	l := b.newLogin(ctx)
-	conn, err := b.pool.Connect(ctx, t.Settings, l)
+func (s *Store) Connect(ctx context.Context, t Target) (*ssh.Conn, error) {
+	l := s.newLogin(ctx)
+	conn, err := s.pool.Connect(ctx, t.Settings, l)
 	// Secrets are saved after the login, because a server limits how long a login may take.
-	for _, s := range l.accepted {
-		if err := b.vault.Put(ctx, s.name, s.value); err != nil {
+	for _, secret := range l.accepted {
+		if err := s.vault.Put(ctx, secret.name, secret.value); err != nil {
 			l.user.Notice("It was not kept in the vault: " + err.Error())
 		}
 	}
 	if err != nil || t.NoTunnels {
 		return conn, err
 	}
-	if err := b.attachTunnels(ctx, t, conn); err != nil {
+	if err := s.attachTunnels(ctx, t, conn); err != nil {
 		conn.Release()
 		return nil, err
 	}
 	return conn, nil
 }
 
-func (b *Store) newLogin(ctx context.Context) *login {
-	return &login{user: ask.From(ctx), vault: b.vault, remember: map[string]bool{}, tried: map[string]bool{}}
+func (s *Store) newLogin(ctx context.Context) *login {
+	return &login{user: ask.From(ctx), vault: s.vault, remember: map[string]bool{}, tried: map[string]bool{}}
 }
 
 // login answers the questions of one login.

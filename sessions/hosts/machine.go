@@ -48,7 +48,7 @@ func (r Resolver) Accounts(ctx context.Context, names []string) []Account {
 			if len(names) == 1 || accounts[i].Route != "" {
 				return
 			}
-			if found := slices.DeleteFunc(r.book.dns.addresses(lookups, accounts[i].Host), netip.Addr.Is6); len(found) == 1 {
+			if found := slices.DeleteFunc(r.hostStore.dns.addresses(lookups, accounts[i].Host), netip.Addr.Is6); len(found) == 1 {
 				accounts[i].Host = found[0].String()
 			}
 		})
@@ -85,21 +85,21 @@ func canonicalHost(name string) string {
 // Names returns the name of a host, followed by the other saved hosts and aliases that lead to the same machine.
 // target is what the name was resolved to, or nil to resolve it now. Names that cannot be read or resolved are left out.
 // This computer has the one name "".
-func (b *Store) Names(ctx context.Context, name string, target *Target) []string {
+func (s *Store) Names(ctx context.Context, name string, target *Target) []string {
 	names := []string{name}
 	if name == "" {
 		return names
 	}
-	file := b.ConfigFile
+	file := s.ConfigFile
 	if target != nil {
 		file = cmp.Or(target.ConfigFile, file)
 	}
-	r, err := b.Resolver(file)
+	r, err := s.Resolver(file)
 	if err != nil {
 		return names
 	}
 	if target == nil {
-		resolved, err := r.Resolve(ctx, b.PresentName(name))
+		resolved, err := r.Resolve(ctx, s.PresentName(name))
 		if err != nil {
 			return names
 		}
@@ -107,7 +107,7 @@ func (b *Store) Names(ctx context.Context, name string, target *Target) []string
 	}
 	machine := machineOf(target.Settings)
 	for _, h := range r.hostsAt(target.Settings.HostName) {
-		settings, err := b.settings(ctx, r.config, h, 0)
+		settings, err := s.settings(ctx, r.config, h, 0)
 		if err == nil && machineOf(settings) == machine && !slices.Contains(names, h.Name) {
 			names = append(names, h.Name)
 		}
@@ -117,7 +117,7 @@ func (b *Store) Names(ctx context.Context, name string, target *Target) []string
 
 // hostsAt returns the saved hosts and the aliases with a host name. It runs none of the ssh config's commands.
 func (r Resolver) hostsAt(hostName string) []Host {
-	all, _ := saved.All(r.book.records) // the aliases are still useful
+	all, _ := saved.All(r.hostStore.records) // the aliases are still useful
 	savedNames := map[string]bool{}
 	for _, h := range all {
 		savedNames[h.Name] = true

@@ -78,12 +78,12 @@ func (groups Groups) TraitsOf(h Host) Traits {
 // Traits returns the colour and the mode of a target's machine, whatever the target is called. The mode is the
 // strictest of all saved hosts that may lead there, for any user. Full access applies only to exactly the machine and
 // account of its host.
-func (b *Store) Traits(ctx context.Context, t Target) (Traits, error) {
-	all, err := b.allForAgent()
+func (s *Store) Traits(ctx context.Context, t Target) (Traits, error) {
+	all, err := s.allForAgent()
 	if err != nil {
 		return Traits{}, fmt.Errorf("cannot tell the approval mode of %s: %w", t.Name, err)
 	}
-	groups, err := b.Groups()
+	groups, err := s.Groups()
 	if err != nil {
 		return Traits{}, fmt.Errorf("cannot tell the approval mode of %s: %w", t.Name, err)
 	}
@@ -92,10 +92,10 @@ func (b *Store) Traits(ctx context.Context, t Target) (Traits, error) {
 		return Traits{}, nil
 	}
 	var found Traits
-	for _, name := range b.Names(ctx, t.Name, &t) {
+	for _, name := range s.Names(ctx, t.Name, &t) {
 		h := hostNamed(all, name)
 		traits := groups.TraitsOf(h)
-		if traits.Mode == FullAccess && !b.isAccountOf(ctx, t, h) {
+		if traits.Mode == FullAccess && !s.isAccountOf(ctx, t, h) {
 			traits.Mode = ""
 		}
 		found.add(traits)
@@ -104,7 +104,7 @@ func (b *Store) Traits(ctx context.Context, t Target) (Traits, error) {
 		mode := groups.TraitsOf(h).Mode
 		return mode == FullAccess || !mode.StricterThan(found.Mode)
 	})
-	stricter, err = b.mayLeadTo(ctx, t, stricter)
+	stricter, err = s.mayLeadTo(ctx, t, stricter)
 	for _, h := range stricter {
 		found.add(groups.TraitsOf(h))
 	}
@@ -113,9 +113,9 @@ func (b *Store) Traits(ctx context.Context, t Target) (Traits, error) {
 
 // TraitsAlong is Traits for the place that a route leads to from a host, or from this computer if host is nil. The
 // strictest mode on the way holds. Full access does not, since it was given to the host's own account.
-func (b *Store) TraitsAlong(ctx context.Context, host *Target, way route.Route) (found Traits, err error) {
+func (s *Store) TraitsAlong(ctx context.Context, host *Target, way route.Route) (found Traits, err error) {
 	if host != nil {
-		if found, err = b.Traits(ctx, *host); err != nil {
+		if found, err = s.Traits(ctx, *host); err != nil {
 			return found, err
 		}
 	}
@@ -124,8 +124,8 @@ func (b *Store) TraitsAlong(ctx context.Context, host *Target, way route.Route) 
 			continue
 		}
 		found.Color = "" // the previous machine's colour does not apply to this one
-		for _, target := range b.guessTargets(ctx, hop) {
-			far, err := b.Traits(ctx, target)
+		for _, target := range s.guessTargets(ctx, hop) {
+			far, err := s.Traits(ctx, target)
 			if err != nil {
 				return found, err
 			}
@@ -139,12 +139,12 @@ func (b *Store) TraitsAlong(ctx context.Context, host *Target, way route.Route) 
 }
 
 // guessTargets returns what an ssh that was typed on another machine would mean here: as a saved host, and with its options.
-func (b *Store) guessTargets(ctx context.Context, hop route.Hop) (targets []Target) {
+func (s *Store) guessTargets(ctx context.Context, hop route.Hop) (targets []Target) {
 	line, err := sshconfig.ParseCommandLine(hop.Argv[1:])
 	if err != nil {
 		return nil
 	}
-	r, err := b.Resolver(b.ConfigFile)
+	r, err := s.Resolver(s.ConfigFile)
 	if err != nil {
 		return nil
 	}
@@ -166,7 +166,7 @@ func (t *Traits) add(other Traits) {
 }
 
 // isAccountOf reports whether a target logs in where a saved host does, and as the same user.
-func (b *Store) isAccountOf(ctx context.Context, t Target, h Host) bool {
-	own, err := b.Resolve(ctx, h.Name)
+func (s *Store) isAccountOf(ctx context.Context, t Target, h Host) bool {
+	own, err := s.Resolve(ctx, h.Name)
 	return err == nil && machineOf(own.Settings) == machineOf(t.Settings) && own.Settings.User == t.Settings.User
 }

@@ -51,7 +51,7 @@ func (r Rename) ApplyFold(reference string) string {
 type Renames []Rename
 
 // Renames returns the renames so far.
-func (b *Store) Renames() (Renames, error) { return renames.All(b.records) }
+func (s *Store) Renames() (Renames, error) { return renames.All(s.records) }
 
 // Follow returns the current form of a reference that was made at a given time.
 func (all Renames) Follow(reference string, since time.Time) string {
@@ -72,17 +72,17 @@ func (all Renames) Latest() time.Time {
 }
 
 // ResolveSince is Resolve for a name that was noted at a given time, and whose host may have been renamed since.
-func (b *Store) ResolveSince(ctx context.Context, name string, since time.Time) (Target, error) {
-	all, err := b.Renames()
+func (s *Store) ResolveSince(ctx context.Context, name string, since time.Time) (Target, error) {
+	all, err := s.Renames()
 	if err != nil {
 		return Target{}, err
 	}
-	return b.Resolve(ctx, all.Follow(name, since))
+	return s.Resolve(ctx, all.Follow(name, since))
 }
 
 // ProfileOf returns the profile of a saved host, also by a name that it had before. A host that is not saved has none.
-func (b *Store) ProfileOf(name string) (string, error) {
-	h, err := b.LookUp(b.PresentName(name))
+func (s *Store) ProfileOf(name string) (string, error) {
+	h, err := s.LookUp(s.PresentName(name))
 	if errors.Is(err, ErrNotSaved) {
 		return "", nil
 	}
@@ -90,24 +90,24 @@ func (b *Store) ProfileOf(name string) (string, error) {
 }
 
 // PresentName follows the renames of a name that no saved host has now.
-func (b *Store) PresentName(name string) string {
-	if _, err := b.LookUp(name); err == nil {
+func (s *Store) PresentName(name string) string {
+	if _, err := s.LookUp(name); err == nil {
 		return name
 	}
-	all, _ := b.Renames() // without them, the name stays as it is
+	all, _ := s.Renames() // without them, the name stays as it is
 	present := all.Follow(name, time.Time{})
 	if present == name {
 		return name
 	}
-	if _, err := b.LookUp(present); err != nil {
+	if _, err := s.LookUp(present); err != nil {
 		return name // the host was removed later
 	}
 	return present
 }
 
 // rename returns the changes, besides that of the host's own record, that go with a new name.
-func (b *Store) rename(former, name string) ([]store.Op, error) {
-	earlier, err := b.Renames()
+func (s *Store) rename(former, name string) ([]store.Op, error) {
+	earlier, err := s.Renames()
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func (b *Store) rename(former, name string) ([]store.Op, error) {
 		r.Time = earlier.Latest().Add(time.Nanosecond)
 	}
 	ops := []store.Op{renames.Put(fmt.Sprintf("%020d", r.Time.UnixNano()), r)}
-	for _, follow := range append([]Follower{b.followWithJumps}, b.Followers...) {
+	for _, follow := range append([]Follower{s.followWithJumps}, s.Followers...) {
 		more, err := follow(r)
 		if err != nil {
 			return nil, err
@@ -127,8 +127,8 @@ func (b *Store) rename(former, name string) ([]store.Op, error) {
 }
 
 // followWithJumps changes the hosts that jump through a renamed one. They would otherwise look for the old name on the network.
-func (b *Store) followWithJumps(r Rename) ([]store.Op, error) {
-	all, err := saved.All(b.records)
+func (s *Store) followWithJumps(r Rename) ([]store.Op, error) {
+	all, err := saved.All(s.records)
 	if err != nil {
 		return nil, err
 	}

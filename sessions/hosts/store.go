@@ -64,8 +64,8 @@ type Listing struct {
 }
 
 // List fails only if ConfigFile cannot be read.
-func (b *Store) List() (Listing, error) {
-	config, err := sshconfig.Load(b.ConfigFile)
+func (s *Store) List() (Listing, error) {
+	config, err := sshconfig.Load(s.ConfigFile)
 	if err != nil {
 		return Listing{}, err
 	}
@@ -73,16 +73,16 @@ func (b *Store) List() (Listing, error) {
 	for _, warning := range config.Warnings() {
 		listing.Problems = append(listing.Problems, warning.String())
 	}
-	all, unreadable, err := saved.Scan(b.records, "")
+	all, unreadable, err := saved.Scan(s.records, "")
 	if err != nil {
 		listing.Problems = append(listing.Problems, "saved hosts are missing: "+err.Error())
 	}
 	for _, record := range unreadable {
 		listing.Problems = append(listing.Problems, record.Error())
 	}
-	listing.Groups, _ = b.Groups() // a store error is already in Problems
-	slices.SortStableFunc(all, func(a, b Host) int {
-		return cmp.Or(strings.Compare(strings.ToLower(a.Group), strings.ToLower(b.Group)), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
+	listing.Groups, _ = s.Groups() // a store error is already in Problems
+	slices.SortStableFunc(all, func(a, s Host) int {
+		return cmp.Or(strings.Compare(strings.ToLower(a.Group), strings.ToLower(s.Group)), strings.Compare(strings.ToLower(a.Name), strings.ToLower(s.Name)))
 	})
 	aliases := config.Hosts()
 	known := make(map[string]sshconfig.Host, len(aliases))
@@ -108,8 +108,8 @@ func (b *Store) List() (Listing, error) {
 var ErrNotSaved = errors.New("no saved host has that name")
 
 // Find returns a saved host.
-func (b *Store) Find(name string) (Host, error) {
-	h, err := saved.Get(b.records, name)
+func (s *Store) Find(name string) (Host, error) {
+	h, err := saved.Get(s.records, name)
 	if errors.Is(err, store.ErrNotFound) {
 		err = fmt.Errorf("%s: %w; `hearth host list` shows them", name, ErrNotSaved)
 	}
@@ -118,12 +118,12 @@ func (b *Store) Find(name string) (Host, error) {
 
 // FindOrDraft returns a saved host and its name. For anything else that Resolve takes, it returns a host that reaches
 // the same machine under that name, and an empty savedAs.
-func (b *Store) FindOrDraft(name string) (h Host, savedAs string, err error) {
-	h, err = b.Find(name)
+func (s *Store) FindOrDraft(name string) (h Host, savedAs string, err error) {
+	h, err = s.Find(name)
 	if !errors.Is(err, ErrNotSaved) {
 		return h, name, err
 	}
-	h, err = b.LookUp(name)
+	h, err = s.LookUp(name)
 	if errors.Is(err, ErrNotSaved) {
 		h, err = Host{Address: name}, nil
 	}
@@ -133,27 +133,27 @@ func (b *Store) FindOrDraft(name string) (h Host, savedAs string, err error) {
 
 // Save stores a host in place of the one named former, or as a new host if there is none of that name. An invalid or
 // duplicate value gives a *FieldError.
-func (b *Store) Save(h Host, former string) (Host, error) {
+func (s *Store) Save(h Host, former string) (Host, error) {
 	h, err := h.Checked()
 	if err != nil {
 		return h, err
 	}
 	if h.Name == former {
-		return h, b.records.Batch(put(h)...)
+		return h, s.records.Batch(put(h)...)
 	}
 	taken := &FieldError{"name", fmt.Errorf("a host is already named %s; choose another name", h.Name)}
-	if _, err := b.Find(h.Name); !errors.Is(err, ErrNotSaved) {
+	if _, err := s.Find(h.Name); !errors.Is(err, ErrNotSaved) {
 		return h, cmp.Or(err, error(taken)) // Insert would accept an identical record
 	}
 	ops := []store.Op{saved.Insert(h.Name, h), spares.Put(h.Name, h)}
 	if former != "" {
-		followers, err := b.rename(former, h.Name)
+		followers, err := s.rename(former, h.Name)
 		if err != nil {
 			return h, err
 		}
 		ops = slices.Concat(ops, remove(former), followers)
 	}
-	err = b.records.Batch(ops...)
+	err = s.records.Batch(ops...)
 	if errors.Is(err, store.ErrExists) {
 		err = taken
 	}
@@ -161,22 +161,22 @@ func (b *Store) Save(h Host, former string) (Host, error) {
 }
 
 // Duplicate saves a copy of a host under a name, or under an unused one if name is empty.
-func (b *Store) Duplicate(h Host, name string) (Host, error) {
+func (s *Store) Duplicate(h Host, name string) (Host, error) {
 	for n := 2; name == ""; n++ {
-		if _, err := b.Find(fmt.Sprintf("%s-%d", h.Name, n)); err != nil {
+		if _, err := s.Find(fmt.Sprintf("%s-%d", h.Name, n)); err != nil {
 			name = fmt.Sprintf("%s-%d", h.Name, n)
 		}
 	}
 	h.Name = name
-	return b.Save(h, "")
+	return s.Save(h, "")
 }
 
 // Remove deletes a saved host, even a damaged one.
-func (b *Store) Remove(name string) error {
-	if _, err := b.Find(name); err != nil && !store.IsDamaged(err) {
+func (s *Store) Remove(name string) error {
+	if _, err := s.Find(name); err != nil && !store.IsDamaged(err) {
 		return err
 	}
-	return b.records.Batch(remove(name)...)
+	return s.records.Batch(remove(name)...)
 }
 
 func put(h Host) []store.Op { return []store.Op{saved.Put(h.Name, h), spares.Put(h.Name, h)} }

@@ -187,9 +187,9 @@ func BenchmarkList5000(b *testing.B) {
 	for i := range 5000 {
 		fmt.Fprintf(&config, "Host web-%d\n  HostName 10.0.%d.%d\n  User deploy\n", i, i/250, i%250)
 	}
-	book := newStore(b, config.String()+"Host *\n  ServerAliveInterval 30\n")
+	hostStore := newStore(b, config.String()+"Host *\n  ServerAliveInterval 30\n")
 	for b.Loop() {
-		if n := len(must(book.List()).Entries); n != 5000 {
+		if n := len(must(hostStore.List()).Entries); n != 5000 {
 			b.Fatal(n)
 		}
 	}

@@ -34,8 +34,8 @@ type Target struct {
 
 // Resolve takes the name of a saved host, an alias of the ssh config, or user@host:port. The last two work even if the
 // store cannot be read.
-func (b *Store) Resolve(ctx context.Context, name string) (Target, error) {
-	r, err := b.Resolver(b.ConfigFile)
+func (s *Store) Resolve(ctx context.Context, name string) (Target, error) {
+	r, err := s.Resolver(s.ConfigFile)
 	if err != nil {
 		return Target{}, err
 	}
@@ -44,20 +44,20 @@ func (b *Store) Resolve(ctx context.Context, name string) (Target, error) {
 
 // Resolver resolves many names with one reading of an ssh config. It is safe for concurrent use.
 type Resolver struct {
-	book   *Store
-	config *sshconfig.Config
-	file   string
+	hostStore *Store
+	config    *sshconfig.Config
+	file      string
 }
 
 // Resolver reads configFile, which has the same meaning as Store.ConfigFile.
-func (b *Store) Resolver(configFile string) (Resolver, error) {
+func (s *Store) Resolver(configFile string) (Resolver, error) {
 	config, err := sshconfig.Load(configFile)
-	return Resolver{b, config, configFile}, err
+	return Resolver{s, config, configFile}, err
 }
 
 // Resolve is like Store.Resolve.
 func (r Resolver) Resolve(ctx context.Context, name string) (Target, error) {
-	b, config, resolved := r.book, r.config, time.Now()
+	b, config, resolved := r.hostStore, r.config, time.Now()
 	h, err := b.LookUp(name)
 	if err != nil {
 		if !errors.Is(err, ErrNotSaved) {
@@ -75,8 +75,8 @@ func (r Resolver) Resolve(ctx context.Context, name string) (Target, error) {
 }
 
 // LookUp is Find, and also reads user@NAME:port, or an ssh command for NAME, as the saved host with those options.
-func (b *Store) LookUp(name string) (Host, error) {
-	h, err := b.Find(name)
+func (s *Store) LookUp(name string) (Host, error) {
+	h, err := s.Find(name)
 	if !errors.Is(err, ErrNotSaved) {
 		return h, err
 	}
@@ -88,11 +88,11 @@ func (b *Store) LookUp(name string) (Host, error) {
 	if parseErr != nil {
 		return h, err
 	}
-	h, err = b.Find(given.Address)
+	h, err = s.Find(given.Address)
 	return h.withCommand(given), err
 }
 
-func (b *Store) settings(ctx context.Context, config *sshconfig.Config, h Host, depth int) (settings sshconfig.Settings, err error) {
+func (s *Store) settings(ctx context.Context, config *sshconfig.Config, h Host, depth int) (settings sshconfig.Settings, err error) {
 	overrides, err := h.overrides()
 	if err == nil && depth > maxJumps {
 		err = fmt.Errorf("the jump hosts of %s lead in a circle; edit one of them", h.Name)
@@ -110,13 +110,13 @@ func (b *Store) settings(ctx context.Context, config *sshconfig.Config, h Host, 
 		if hop == nil {
 			break
 		}
-		known, err := b.LookUp(name)
+		known, err := s.LookUp(name)
 		if err != nil && !errors.Is(err, ErrNotSaved) {
 			return settings, err
 		}
 		if err == nil {
 			before := hop.Jump
-			if *hop, err = b.settings(ctx, config, known, depth+1); err != nil {
+			if *hop, err = s.settings(ctx, config, known, depth+1); err != nil {
 				return settings, err
 			}
 			// As in ssh, only the first jump host of a chain keeps its own way of being reached.

@@ -32,15 +32,15 @@ func (t Target) tunnelConfig() tunnel.Config {
 }
 
 // attachTunnels opens the target's tunnels, unless they are open.
-func (b *Store) attachTunnels(ctx context.Context, t Target, conn *ssh.Conn) error {
+func (s *Store) attachTunnels(ctx context.Context, t Target, conn *ssh.Conn) error {
 	user := ask.From(ctx)
-	for _, s := range b.Tunnels.Attach(ctx, t.TunnelHost(), conn, t.tunnelConfig()) {
-		problem := fmt.Sprintf("%s forward %s failed: %s", s.Forward.Kind, s.Forward, s.Problem)
+	for _, status := range s.Tunnels.Attach(ctx, t.TunnelHost(), conn, t.tunnelConfig()) {
+		problem := fmt.Sprintf("%s forward %s failed: %s", status.Forward.Kind, status.Forward, status.Problem)
 		switch {
-		case s.State == tunnel.Open && s.Forward.Kind == sshconfig.Remote && s.Forward.Listen.Port == 0 && s.Port != 0:
-			user.Notice(fmt.Sprintf("The remote forward %s listens on port %d.", s.Forward, s.Port))
-		case s.State != tunnel.Failed, conn.Borrowed(): // a borrowed connection's master already has the forwards of the ssh config
-		case t.Settings.ExitOnForwardFailure && s.Configured:
+		case status.State == tunnel.Open && status.Forward.Kind == sshconfig.Remote && status.Forward.Listen.Port == 0 && status.Port != 0:
+			user.Notice(fmt.Sprintf("The remote forward %s listens on port %d.", status.Forward, status.Port))
+		case status.State != tunnel.Failed, conn.Borrowed(): // a borrowed connection's master already has the forwards of the ssh config
+		case t.Settings.ExitOnForwardFailure && status.Configured:
 			return errors.Join(conn.Err(), errors.New("the "+problem))
 		default:
 			user.Notice("The " + problem + ".")
@@ -50,13 +50,13 @@ func (b *Store) attachTunnels(ctx context.Context, t Target, conn *ssh.Conn) err
 }
 
 // UpdateTunnels rereads the settings of the hosts in use, and opens and closes tunnels to match.
-func (b *Store) UpdateTunnels(ctx context.Context) {
-	for _, name := range b.Tunnels.Hosts() {
+func (s *Store) UpdateTunnels(ctx context.Context) {
+	for _, name := range s.Tunnels.Hosts() {
 		if strings.HasPrefix(name, typedPrefix) {
 			continue
 		}
-		if t, err := b.Resolve(ctx, b.PresentName(name)); err == nil { // otherwise its next login reports the error
-			b.Tunnels.Configure(name, t.tunnelConfig())
+		if t, err := s.Resolve(ctx, s.PresentName(name)); err == nil { // otherwise its next login reports the error
+			s.Tunnels.Configure(name, t.tunnelConfig())
 		}
 	}
 }
@@ -80,19 +80,19 @@ func (h *Host) indexOf(f sshconfig.Forward) int {
 }
 
 // SaveForward keeps a forward with a host. A host that is not saved yet becomes a saved one.
-func (b *Store) SaveForward(ctx context.Context, name string, f sshconfig.Forward) error {
+func (s *Store) SaveForward(ctx context.Context, name string, f sshconfig.Forward) error {
 	if strings.HasPrefix(name, typedPrefix) {
 		return errors.New("a typed ssh has no saved host to keep it with")
 	}
-	h, former, err := b.FindOrDraft(b.PresentName(name))
+	h, former, err := s.FindOrDraft(s.PresentName(name))
 	if err != nil {
 		return err
 	}
 	if list := h.forwardsOf(f.Kind); h.indexOf(f) < 0 {
 		*list = append(*list, f.String())
 	}
-	_, err = b.Save(h, former)
-	b.UpdateTunnels(ctx)
+	_, err = s.Save(h, former)
+	s.UpdateTunnels(ctx)
 	return err
 }
 
@@ -100,32 +100,32 @@ func (b *Store) SaveForward(ctx context.Context, name string, f sshconfig.Forwar
 var ErrInSSHConfig = errors.New("this forward is in the ssh config, which Hearth does not change; stop it here, or edit that file")
 
 // RemoveTunnel closes a tunnel, and takes it out of its saved host.
-func (b *Store) RemoveTunnel(s tunnel.Status) error {
-	if s.Configured {
-		h, err := b.LookUp(b.PresentName(s.Host))
-		i := h.indexOf(s.Forward)
+func (s *Store) RemoveTunnel(status tunnel.Status) error {
+	if status.Configured {
+		h, err := s.LookUp(s.PresentName(status.Host))
+		i := h.indexOf(status.Forward)
 		if err != nil && !errors.Is(err, ErrNotSaved) {
 			return err
 		}
 		if i < 0 {
 			return ErrInSSHConfig
 		}
-		if h, err = b.Find(h.Name); err != nil { // without the user and port that the name may add
+		if h, err = s.Find(h.Name); err != nil { // without the user and port that the name may add
 			return err
 		}
-		list := h.forwardsOf(s.Forward.Kind)
+		list := h.forwardsOf(status.Forward.Kind)
 		*list = slices.Delete(*list, i, i+1)
-		if _, err := b.Save(h, h.Name); err != nil {
+		if _, err := s.Save(h, h.Name); err != nil {
 			return err
 		}
 	}
-	b.Tunnels.Remove(s.Host, s.Forward)
+	s.Tunnels.Remove(status.Host, status.Forward)
 	return nil
 }
 
 // KeepConnected holds a connection to a host, and so its tunnels, until ctx ends or a login is refused. It logs in again
 // when the link drops. report gets nil after each login, and the cause of each loss.
-func (b *Store) KeepConnected(ctx context.Context, name string, report func(error)) error {
+func (s *Store) KeepConnected(ctx context.Context, name string, report func(error)) error {
 	if strings.HasPrefix(name, typedPrefix) {
 		return errors.New("this tunnel opens when you type its ssh command again")
 	}
@@ -134,7 +134,7 @@ func (b *Store) KeepConnected(ctx context.Context, name string, report func(erro
 	var pause time.Duration
 	for connected := false; ; {
 		began := time.Now()
-		err := b.holdOnce(ctx, name, func() {
+		err := s.holdOnce(ctx, name, func() {
 			connected = true
 			report(nil)
 		})
@@ -155,13 +155,13 @@ func (b *Store) KeepConnected(ctx context.Context, name string, report func(erro
 	}
 }
 
-func (b *Store) holdOnce(ctx context.Context, name string, connected func()) error {
-	t, err := b.Resolve(ctx, b.PresentName(name))
+func (s *Store) holdOnce(ctx context.Context, name string, connected func()) error {
+	t, err := s.Resolve(ctx, s.PresentName(name))
 	if err != nil {
 		return err
 	}
 	t.Name = name
-	conn, err := b.Connect(ctx, t)
+	conn, err := s.Connect(ctx, t)
 	if err != nil {
 		return err
 	}

@@ -56,8 +56,8 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-// bookWithLines has the server's config, after some more lines for its host.
-func bookWithLines(t *testing.T, s *sshd.Server, lines ...string) *Store {
+// storeWithLines has the server's config, after some more lines for its host.
+func storeWithLines(t *testing.T, s *sshd.Server, lines ...string) *Store {
 	return newStore(t, "Host box\n"+strings.Join(lines, "\n")+"\n"+string(must(os.ReadFile(s.ConfigFile))))
 }
 
@@ -100,7 +100,7 @@ func TestEveryKindOfForward(t *testing.T) {
 			if login != "own" {
 				lines = append(lines, startMaster(t, s))
 			}
-			b := bookWithLines(t, s, lines...)
+			b := storeWithLines(t, s, lines...)
 			must(connectTo(t.Context(), t, b))
 			wantEcho(t, must(net.Dial("unix", near)), "", "")
 			for _, kind := range []sshconfig.ForwardKind{sshconfig.Local, sshconfig.Remote} {
@@ -125,7 +125,7 @@ func TestEveryKindOfForward(t *testing.T) {
 
 func TestTunnelsFollowTheirHostAndReturnAfterACut(t *testing.T) {
 	s, to := sshd.Start(t, sshd.Options{}), echo(t)
-	b := bookWithLines(t, s)
+	b := storeWithLines(t, s)
 	stale := must(b.Resolve(t.Context(), "box"))
 	logins := make(chan error, 10)
 	go func() { _ = b.KeepConnected(t.Context(), "box", func(err error) { logins <- err }) }()
@@ -172,7 +172,7 @@ func TestAFailedForward(t *testing.T) {
 	s, taken := sshd.Start(t, sshd.Options{}), echo(t)
 	for _, forward := range []string{fmt.Sprintf("LocalForward %s %[1]s", taken), fmt.Sprintf("RemoteForward %s/none/socket %s", s.Dir, taken)} {
 		ctx, user := answers.With(t.Context())
-		b := bookWithLines(t, s, forward)
+		b := storeWithLines(t, s, forward)
 		must(connectTo(ctx, t, b))
 		if _, notices := user.Seen(); len(notices) != 1 || !strings.Contains(notices[0], taken.String()+" failed") {
 			t.Errorf("the notices are %q", notices)
@@ -180,7 +180,7 @@ func TestAFailedForward(t *testing.T) {
 		if err := b.RemoveTunnel(b.Tunnels.List()[0]); !errors.Is(err, ErrInSSHConfig) {
 			t.Errorf("removing gave %v", err)
 		}
-		if _, err := connectTo(ctx, t, bookWithLines(t, s, forward, "ExitOnForwardFailure yes")); err == nil || !strings.Contains(err.Error(), "failed") {
+		if _, err := connectTo(ctx, t, storeWithLines(t, s, forward, "ExitOnForwardFailure yes")); err == nil || !strings.Contains(err.Error(), "failed") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -188,7 +188,7 @@ func TestAFailedForward(t *testing.T) {
 
 func TestALinkToTheHostsLoopbackGetsOneTunnel(t *testing.T) {
 	s, to := sshd.Start(t, sshd.Options{}), echo(t)
-	b := bookWithLines(t, s)
+	b := storeWithLines(t, s)
 	must(connectTo(t.Context(), t, b))
 	address, _ := tunnel.ParseLoopbackURL(fmt.Sprintf("http://%s/lab?token=a", to))
 	// The host is this computer, so its port is taken here.
@@ -214,7 +214,7 @@ func TestAPortIsTakenAlsoWhenOnlyItsIPv6SideIs(t *testing.T) {
 		t.Skip("this machine has no IPv6, so nothing can take that side")
 	}
 	defer other.Close()
-	b := bookWithLines(t, sshd.Start(t, sshd.Options{}))
+	b := storeWithLines(t, sshd.Start(t, sshd.Options{}))
 	must(connectTo(t.Context(), t, b))
 	forward := anyPort(sshconfig.Local, echo(t))
 	forward.Listen.Port = other.Addr().(*net.TCPAddr).Port

@@ -128,7 +128,7 @@ func (m machine) enter(ctx context.Context) (_ stream.Process, identity string, 
 	defer context.AfterFunc(ctx, func() { near.Close() })()
 
 	mark := rand.Text()
-	process := &entered{Process: near, output: bufio.NewReader(near)}
+	process := &hopProcess{Process: near, output: bufio.NewReader(near)}
 	_, _ = io.WriteString(near, m.script(mark)) // a failure shows as the end of the output
 	identity, err = m.greet(process, mark)
 	if err == nil && m.hop.Identity != "" && identity != m.hop.Identity {
@@ -194,7 +194,7 @@ func (m machine) argv(script, mark string) []string {
 const passwordPrompt = "Password:"
 
 // greet reads until the far side has named itself, and gives the password once if it is asked for.
-func (m machine) greet(process *entered, mark string) (identity string, _ error) {
+func (m machine) greet(process *hopProcess, mark string) (identity string, _ error) {
 	prompt := map[Kind]string{Sudo: mark + passwordPrompt, Su: passwordPrompt}[m.hop.Kind]
 	var said, line strings.Builder
 	for answered := false; ; {
@@ -226,10 +226,10 @@ func (m machine) greet(process *entered, mark string) (identity string, _ error)
 	}
 }
 
-// entered is a process whose greeting has been read.
-type entered struct {
+// hopProcess is a process whose greeting has been read.
+type hopProcess struct {
 	stream.Process
 	output *bufio.Reader
 }
 
-func (e *entered) Read(p []byte) (int, error) { return e.output.Read(p) }
+func (e *hopProcess) Read(p []byte) (int, error) { return e.output.Read(p) }

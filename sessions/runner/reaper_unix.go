@@ -39,10 +39,10 @@ func newReaper() (reaper, error) {
 	return reaper{cmd, line}, err
 }
 
-func (t reaper) hold(leader int) { fmt.Fprintln(t.line, leader) }
+func (r reaper) hold(leader int) { fmt.Fprintln(r.line, leader) }
 
-func (t reaper) release() {
-	fmt.Fprintln(t.line)
-	t.line.Close()
-	_ = t.cmd.Wait() // its status means nothing
+func (r reaper) release() {
+	fmt.Fprintln(r.line)
+	r.line.Close()
+	_ = r.cmd.Wait() // its status means nothing
 }

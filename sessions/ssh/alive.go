@@ -10,10 +10,10 @@ import (
 // After a wake from sleep or a network change, a link must answer within these times. It gets the longer one if closing
 // it would cost the user a shell.
 const (
-	probePatience      = 3 * time.Second
+	probeTimeout       = 3 * time.Second
 	shellProbePatience = 12 * time.Second
-	// typingPatience is for a link that showed no other sign of trouble.
-	typingPatience = 8 * time.Second
+	// typingTimeout is for a link that showed no other sign of trouble.
+	typingTimeout = 8 * time.Second
 )
 
 func (l *link) ping() error {
@@ -38,13 +38,13 @@ func (l *link) keepAlive() {
 		case <-l.done:
 			return
 		case <-changes:
-			heardAtProbe, probeEnd, since = l.wire.reads.Load(), time.After(l.probePatience()), "the network changed"
+			heardAtProbe, probeEnd, since = l.wire.reads.Load(), time.After(l.probeTimeout()), "the network changed"
 		case <-l.probes:
 			if probeEnd != nil && l.wire.reads.Load() == heardAtProbe || l.shells.Load() > 0 || time.Since(probed) < time.Second {
 				continue
 			}
 			probed = time.Now()
-			heardAtProbe, probeEnd, since = l.wire.reads.Load(), time.After(typingPatience), "you typed"
+			heardAtProbe, probeEnd, since = l.wire.reads.Load(), time.After(typingTimeout), "you typed"
 		case <-probeEnd:
 			probeEnd = nil
 			if l.wire.reads.Load() == heardAtProbe {
@@ -78,11 +78,11 @@ func (c *Conn) Probe() {
 	}
 }
 
-func (l *link) probePatience() time.Duration {
+func (l *link) probeTimeout() time.Duration {
 	if l.shells.Load() > 0 {
 		return shellProbePatience
 	}
-	return probePatience
+	return probeTimeout
 }
 
 // Protect marks the session's program as one that would be lost with the link. The link then gets longer timeouts.

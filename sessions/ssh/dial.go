@@ -16,8 +16,8 @@ import (
 	"hearth/sessions/sshconfig"
 )
 
-// loginPatience is how long a server may take over one step of a login, which can be a push to a phone.
-const loginPatience = 2 * time.Minute
+// loginStepTimeout is how long a server may take over one step of a login, which can be a push to a phone.
+const loginStepTimeout = 2 * time.Minute
 
 // dial logs in to s, through its jump hosts. For each of them, a live control master takes the place of the login.
 func dial(ctx context.Context, s sshconfig.Settings, u *user) (l *link, err error) {
@@ -155,14 +155,14 @@ func handshake(parent context.Context, s sshconfig.Settings, conn net.Conn, u *u
 	return nil, cmp.Or(context.Cause(ctx), hungUp(err))
 }
 
-func (a *login) clientConfig() (*ssh.ClientConfig, error) {
-	trust := newTrust(a)
+func (l *login) clientConfig() (*ssh.ClientConfig, error) {
+	hostKeyVerifier := newHostKeyVerifier(l)
 	config := &ssh.ClientConfig{
-		User: a.settings.User, ClientVersion: "SSH-2.0-Hearth", AuthCallback: a.next, HostKeyCallback: trust.check,
+		User: l.settings.User, ClientVersion: "SSH-2.0-Hearth", AuthCallback: l.next, HostKeyCallback: hostKeyVerifier.check,
 		BannerCallback: func(text string) error {
-			a.user.notice(text)
+			l.user.notice(text)
 			return nil
 		},
 	}
-	return config, chooseAlgorithms(config, a.settings, trust.known)
+	return config, chooseAlgorithms(config, l.settings, hostKeyVerifier.known)
 }

@@ -35,5 +35,5 @@ func (f *failure) Unwrap() error { return f.kind }
 
 // fail sanitizes its text, as causes often quote the server.
 func fail(kind error, format string, args ...any) error {
-	return &failure{kind, inert(fmt.Sprintf(format, args...))}
+	return &failure{kind, sanitized(fmt.Sprintf(format, args...))}
 }

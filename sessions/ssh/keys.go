@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	maxKeyFile    = 1 << 20
-	agentPatience = 10 * time.Second // for the list only; signing may wait for a touch
+	maxKeyFile       = 1 << 20
+	agentListTimeout = 10 * time.Second // for the list only; signing may wait for a touch
 )
 
 // identity is a key or certificate to offer. Its private half is loaded only when the server wants a signature.
@@ -57,14 +57,14 @@ func (k *identity) is(key ssh.PublicKey) bool {
 	return k.public != nil && key != nil && bytes.Equal(k.public.Marshal(), key.Marshal())
 }
 
-func (a *login) nextKey() *identity {
-	if !a.keysLoaded {
-		a.keys, a.keysLoaded = a.identities(), true
+func (l *login) nextKey() *identity {
+	if !l.keysLoaded {
+		l.keys, l.keysLoaded = l.identities(), true
 	}
-	for len(a.keys) > 0 {
-		k := a.keys[0]
-		a.keys = a.keys[1:]
-		k.warn = func(err error) { a.skipKey(k.name, err) }
+	for len(l.keys) > 0 {
+		k := l.keys[0]
+		l.keys = l.keys[1:]
+		k.warn = func(err error) { l.skipKey(k.name, err) }
 		if k.public == nil {
 			signer, err := k.load()
 			if err != nil {
@@ -73,7 +73,7 @@ func (a *login) nextKey() *identity {
 			}
 			k.public = signer.PublicKey()
 		}
-		k.algorithms = signatureAlgorithms(k.public, a.settings.PubkeyAcceptedAlgorithms)
+		k.algorithms = signatureAlgorithms(k.public, l.settings.PubkeyAcceptedAlgorithms)
 		if len(k.algorithms) > 0 {
 			return k
 		}
@@ -81,35 +81,35 @@ func (a *login) nextKey() *identity {
 	return nil
 }
 
-func (a *login) skipKey(name string, err error) {
+func (l *login) skipKey(name string, err error) {
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		err = path.Err
 	}
-	if a.ctx.Err() == nil {
-		a.user.notice(fmt.Sprintf("The key %s is skipped: %v.", name, err))
+	if l.ctx.Err() == nil {
+		l.user.notice(fmt.Sprintf("The key %s is skipped: %v.", name, err))
 	}
 }
 
 // identities puts certificates first, then keys in OpenSSH's order: named ones that the agent holds, the agent's others, files.
-func (a *login) identities() []*identity {
-	held := a.agentKeys()
+func (l *login) identities() []*identity {
+	held := l.agentKeys()
 	var named, files []*identity
-	for _, path := range a.settings.IdentityFiles {
-		k, err := a.keyFile(path)
+	for _, path := range l.settings.IdentityFiles {
+		k, err := l.keyFile(path)
 		switch i := slices.IndexFunc(held, func(h *identity) bool { return h.is(k.public) }); {
 		case i >= 0:
 			named = append(named, held[i])
 			held = slices.Delete(held, i, i+1)
 		case k.isSecurityKey():
-			a.hasSecurityKey = true
+			l.hasSecurityKey = true
 		case err == nil:
 			files = append(files, k)
-		case !a.settings.DefaultIdentities || !errors.Is(err, fs.ErrNotExist):
-			a.skipKey(path, err)
+		case !l.settings.DefaultIdentities || !errors.Is(err, fs.ErrNotExist):
+			l.skipKey(path, err)
 		}
 	}
-	certificates := a.certificates(slices.Concat(named, held, files))
-	if a.settings.IdentitiesOnly {
+	certificates := l.certificates(slices.Concat(named, held, files))
+	if l.settings.IdentitiesOnly {
 		// A certificate in the agent still counts if it is for a named key.
 		held = slices.DeleteFunc(held, func(h *identity) bool {
 			cert, ok := h.public.(*ssh.Certificate)
@@ -119,10 +119,10 @@ func (a *login) identities() []*identity {
 	return slices.Concat(certificates, named, held, files)
 }
 
-func (a *login) certificates(keys []*identity) []*identity {
-	paths := slices.Clone(a.settings.CertificateFiles)
+func (l *login) certificates(keys []*identity) []*identity {
+	paths := slices.Clone(l.settings.CertificateFiles)
 	asked := len(paths)
-	for _, path := range a.settings.IdentityFiles {
+	for _, path := range l.settings.IdentityFiles {
 		paths = append(paths, path+"-cert.pub")
 	}
 	var found []*identity
@@ -131,7 +131,7 @@ func (a *login) certificates(keys []*identity) []*identity {
 		cert, ok := public.(*ssh.Certificate)
 		if !ok {
 			if i < asked {
-				a.skipKey(path, errors.Join(err, errors.New("it is no certificate")))
+				l.skipKey(path, errors.Join(err, errors.New("it is no certificate")))
 			}
 			continue
 		}
@@ -143,24 +143,24 @@ func (a *login) certificates(keys []*identity) []*identity {
 	return found
 }
 
-func (a *login) agentKeys() []*identity {
-	if a.settings.IdentityAgent == "" {
+func (l *login) agentKeys() []*identity {
+	if l.settings.IdentityAgent == "" {
 		return nil
 	}
-	conn, err := dialAgent(a.settings.IdentityAgent)
+	conn, err := dialAgent(l.settings.IdentityAgent)
 	if err != nil {
 		return nil // a stale SSH_AUTH_SOCK is common, and ssh says nothing either
 	}
-	a.agent = conn
+	l.agent = conn
 	go func() {
-		<-a.ctx.Done()
+		<-l.ctx.Done()
 		conn.Close()
 	}()
-	slow := time.AfterFunc(agentPatience, func() { conn.Close() })
+	slow := time.AfterFunc(agentListTimeout, func() { conn.Close() })
 	signers, err := agent.NewClient(conn).Signers()
 	slow.Stop()
 	if err != nil {
-		a.user.notice(fmt.Sprintf("The ssh-agent at %s does not list its keys: %v.", a.settings.IdentityAgent, err))
+		l.user.notice(fmt.Sprintf("The ssh-agent at %s does not list its keys: %v.", l.settings.IdentityAgent, err))
 	}
 	var keys []*identity
 	for _, signer := range signers {
@@ -173,7 +173,7 @@ func (a *login) agentKeys() []*identity {
 }
 
 // keyFile gives the public half, if there is one, even with an error: the agent may hold the rest.
-func (a *login) keyFile(path string) (*identity, error) {
+func (l *login) keyFile(path string) (*identity, error) {
 	k := &identity{name: path}
 	data, err := readSmall(path)
 	if err == nil {
@@ -185,7 +185,7 @@ func (a *login) keyFile(path string) (*identity, error) {
 	}
 	if locked, ok := errors.AsType[*ssh.PassphraseMissingError](err); ok {
 		k.public, err = locked.PublicKey, nil
-		k.load = sync.OnceValues(func() (ssh.Signer, error) { return a.unlock(path, data) })
+		k.load = sync.OnceValues(func() (ssh.Signer, error) { return l.unlock(path, data) })
 	} else if data != nil {
 		err = errors.New("it is no private key in OpenSSH or PEM form; keep the .pub file of a security key beside it, and convert a PuTTY key with puttygen")
 	}
@@ -197,15 +197,15 @@ func (a *login) keyFile(path string) (*identity, error) {
 	return k, err
 }
 
-func (a *login) unlock(path string, data []byte) (ssh.Signer, error) {
-	if a.batch() {
+func (l *login) unlock(path string, data []byte) (ssh.Signer, error) {
+	if l.batch() {
 		return nil, errors.New("its passphrase cannot be asked for here; load it with ssh-add")
 	}
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	for try := range a.settings.NumberOfPasswordPrompts {
-		given, err := a.ask(Prompt{Kind: Passphrase, Title: "Passphrase for " + path, Secret: true, Retry: try > 0, SecretName: "passphrase:" + path})
+	for try := range l.settings.NumberOfPasswordPrompts {
+		given, err := l.ask(Prompt{Kind: Passphrase, Title: "Passphrase for " + path, Secret: true, Retry: try > 0, SecretName: "passphrase:" + path})
 		if err != nil {
 			return nil, err
 		}
@@ -214,7 +214,7 @@ func (a *login) unlock(path string, data []byte) (ssh.Signer, error) {
 		}
 		signer, err := ssh.ParsePrivateKeyWithPassphrase(data, []byte(given.text))
 		if err == nil {
-			a.user.prompter.Accepted(given.Prompt, given.text)
+			l.user.prompter.Accepted(given.Prompt, given.text)
 		}
 		if !errors.Is(err, x509.IncorrectPasswordError) {
 			return signer, err

@@ -28,7 +28,7 @@ type user struct {
 func (u *user) notice(text string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	text = strings.TrimRight(inert(text), " \n")
+	text = strings.TrimRight(sanitized(text), " \n")
 	if text != "" && u.prompter != nil && !u.gone {
 		u.prompter.Notice(text)
 	}
@@ -75,117 +75,117 @@ func (a answer) name() string {
 }
 
 // expect aborts the login unless its next step arrives within limit.
-func (a *login) expect(limit time.Duration) {
-	if a.watchdog != nil {
-		a.watchdog.Stop()
+func (l *login) expect(limit time.Duration) {
+	if l.watchdog != nil {
+		l.watchdog.Stop()
 	}
-	a.watchdog = time.AfterFunc(limit, func() { a.abort(timedOut(a.settings, limit)) })
+	l.watchdog = time.AfterFunc(limit, func() { l.abort(timedOut(l.settings, limit)) })
 }
 
-func (a *login) close() {
-	a.watchdog.Stop()
-	if a.agent != nil {
-		a.agent.Close()
+func (l *login) close() {
+	l.watchdog.Stop()
+	if l.agent != nil {
+		l.agent.Close()
 	}
 }
 
-func (a *login) batch() bool { return a.user.batch || a.settings.BatchMode }
+func (l *login) batch() bool { return l.user.batch || l.settings.BatchMode }
 
 // ask aborts the login on any error, as the library would just go on to the next method.
-func (a *login) ask(p Prompt) (answer, error) {
-	a.watchdog.Stop()
-	defer a.expect(loginPatience)
-	p.Host, p.Title, p.Text = inert(a.settings.Target()), strings.ReplaceAll(inert(p.Title), "\n", " "), inert(p.Text)
-	p.SecondStep = a.steps > 0
-	p.Retry = p.Retry || a.refused[answer{Prompt: p}.name()]
-	text, err := a.user.prompter.Ask(a.ctx, p)
+func (l *login) ask(p Prompt) (answer, error) {
+	l.watchdog.Stop()
+	defer l.expect(loginStepTimeout)
+	p.Host, p.Title, p.Text = sanitized(l.settings.Target()), strings.ReplaceAll(sanitized(p.Title), "\n", " "), sanitized(p.Text)
+	p.SecondStep = l.steps > 0
+	p.Retry = p.Retry || l.refused[answer{Prompt: p}.name()]
+	text, err := l.user.prompter.Ask(l.ctx, p)
 	if err != nil {
 		if !errors.Is(err, ErrCancelled) {
 			err = fmt.Errorf("%w: %w", ErrCancelled, err)
 		}
-		a.abort(err)
+		l.abort(err)
 	}
-	return answer{p, text}, context.Cause(a.ctx)
+	return answer{p, text}, context.Cause(l.ctx)
 }
 
-func (a *login) succeeded() {
-	for _, given := range a.given {
+func (l *login) succeeded() {
+	for _, given := range l.given {
 		if given.SecretName != "" {
-			a.user.prompter.Accepted(given.Prompt, given.text)
+			l.user.prompter.Accepted(given.Prompt, given.text)
 		}
 	}
-	a.given = nil
+	l.given = nil
 }
 
 // next chooses the next attempt. Each key is an attempt of its own, so one that cannot sign does not stop the rest.
-func (a *login) next(state *ssh.ClientAuthContext) (ssh.AuthMethod, error) {
-	if a.ctx.Err() != nil {
-		return nil, context.Cause(a.ctx)
+func (l *login) next(state *ssh.ClientAuthContext) (ssh.AuthMethod, error) {
+	if l.ctx.Err() != nil {
+		return nil, context.Cause(l.ctx)
 	}
-	a.expect(loginPatience)
-	if len(state.PartialSuccessMethods) > a.steps {
-		a.steps = len(state.PartialSuccessMethods)
-		a.succeeded()
-		clear(a.tries)
-		a.tried = nil
+	l.expect(loginStepTimeout)
+	if len(state.PartialSuccessMethods) > l.steps {
+		l.steps = len(state.PartialSuccessMethods)
+		l.succeeded()
+		clear(l.tries)
+		l.tried = nil
 	}
-	for _, given := range a.given {
-		a.refused[given.name()] = true
+	for _, given := range l.given {
+		l.refused[given.name()] = true
 	}
-	if len(a.given) == 0 && a.tries["keyboard-interactive"] > 0 {
-		a.tries["keyboard-interactive"] = a.settings.NumberOfPasswordPrompts // it has no questions for us
+	if len(l.given) == 0 && l.tries["keyboard-interactive"] > 0 {
+		l.tries["keyboard-interactive"] = l.settings.NumberOfPasswordPrompts // it has no questions for us
 	}
-	a.given = nil
+	l.given = nil
 
-	for _, method := range a.settings.Authentications {
+	for _, method := range l.settings.Authentications {
 		switch {
 		case !slices.Contains(state.AllowedMethods, method):
 		case method == "publickey":
-			if key := a.nextKey(); key != nil {
-				a.tried = append(a.tried, key.name)
+			if key := l.nextKey(); key != nil {
+				l.tried = append(l.tried, key.name)
 				return ssh.PublicKeys(key), nil
 			}
-		case len(a.tries) == 0 && a.needsSystem(state.AllowedMethods, false):
+		case len(l.tries) == 0 && l.needsSystem(state.AllowedMethods, false):
 			return nil, fail(errNeedsSystem, "%v", errNeedsSystem)
-		case !a.batch() && a.tries[method] < a.settings.NumberOfPasswordPrompts:
-			a.tries[method]++
-			if a.tries[method] == 1 {
-				a.tried = append(a.tried, method)
+		case !l.batch() && l.tries[method] < l.settings.NumberOfPasswordPrompts:
+			l.tries[method]++
+			if l.tries[method] == 1 {
+				l.tried = append(l.tried, method)
 			}
 			if method == "password" {
-				return ssh.PasswordCallback(func() (string, error) { return a.askServers(a.passwordPrompt()) }), nil
+				return ssh.PasswordCallback(func() (string, error) { return l.askServers(l.passwordPrompt()) }), nil
 			}
-			return ssh.KeyboardInteractive(a.challenge), nil
+			return ssh.KeyboardInteractive(l.challenge), nil
 		}
 	}
-	if len(a.tries) == 0 && a.needsSystem(state.AllowedMethods, true) {
+	if len(l.tries) == 0 && l.needsSystem(state.AllowedMethods, true) {
 		return nil, fail(errNeedsSystem, "%v", errNeedsSystem)
 	}
-	return nil, a.refusal(state.AllowedMethods)
+	return nil, l.refusal(state.AllowedMethods)
 }
 
-func (a *login) refusal(allowed []string) error {
+func (l *login) refusal(allowed []string) error {
 	tried, advice := "nothing was left to try", "check the user name and the password"
-	if len(a.tried) > 0 {
-		tried = "tried " + strings.Join(a.tried, ", ")
+	if len(l.tried) > 0 {
+		tried = "tried " + strings.Join(l.tried, ", ")
 	}
 	if !slices.Contains(allowed, "password") && !slices.Contains(allowed, "keyboard-interactive") {
 		advice = "check the user name, and that IdentityFile names a key from the server's authorized_keys"
-	} else if a.batch() {
+	} else if l.batch() {
 		advice = "nothing can be asked here, so use a key, or connect from a terminal without BatchMode"
 	}
-	return fail(ErrAuth, "%s refused the login (it takes %s; %s); %s", a.settings.Target(), strings.Join(allowed, ", "), tried, advice)
+	return fail(ErrAuth, "%s refused the login (it takes %s; %s); %s", l.settings.Target(), strings.Join(allowed, ", "), tried, advice)
 }
 
 // askServers asks a question whose answer the server will check.
-func (a *login) askServers(p Prompt) (string, error) {
-	given, err := a.ask(p)
-	a.given = append(a.given, given)
+func (l *login) askServers(p Prompt) (string, error) {
+	given, err := l.ask(p)
+	l.given = append(l.given, given)
 	return given.text, err
 }
 
-func (a *login) passwordPrompt() Prompt {
-	return Prompt{Kind: Password, Title: "Password for " + a.settings.Target(), Secret: true, SecretName: "password:" + route(a.settings)}
+func (l *login) passwordPrompt() Prompt {
+	return Prompt{Kind: Password, Title: "Password for " + l.settings.Target(), Secret: true, SecretName: "password:" + route(l.settings)}
 }
 
 // route tells apart hosts of one name behind different gateways, so that neither gets the other's password.
@@ -201,20 +201,20 @@ func route(s sshconfig.Settings) string {
 	return s.Target()
 }
 
-func (a *login) challenge(name, instruction string, questions []string, echo []bool) ([]string, error) {
+func (l *login) challenge(name, instruction string, questions []string, echo []bool) ([]string, error) {
 	intro := strings.TrimSpace(name + "\n" + instruction)
 	if len(questions) == 0 {
-		a.user.notice(intro)
+		l.user.notice(intro)
 	}
 	answers := make([]string, len(questions))
 	for i, question := range questions {
-		p := Prompt{Kind: Challenge, Title: a.settings.Target() + " asks", Text: strings.TrimSpace(intro + "\n" + question), Secret: !echo[i]}
+		p := Prompt{Kind: Challenge, Title: l.settings.Target() + " asks", Text: strings.TrimSpace(intro + "\n" + question), Secret: !echo[i]}
 		if !echo[i] && asksForPassword(question) {
-			p = a.passwordPrompt()
+			p = l.passwordPrompt()
 			p.Text = intro
 		}
 		var err error
-		if answers[i], err = a.askServers(p); err != nil {
+		if answers[i], err = l.askServers(p); err != nil {
 			return nil, err
 		}
 		intro = ""

@@ -13,11 +13,11 @@ import (
 // Pool keeps one connection for each set of settings. The zero value is ready, and it is safe for concurrent use.
 type Pool struct {
 	mu     sync.Mutex
-	shares map[string]*share
+	shares map[string]*sharedLogin
 }
 
-// share is a login and, once ready is closed, its result.
-type share struct {
+// sharedLogin is a login and, once ready is closed, its result.
+type sharedLogin struct {
 	ready     chan struct{}
 	link      *link
 	secrets   []string
@@ -41,7 +41,7 @@ func (p *Pool) Connect(ctx context.Context, s sshconfig.Settings, prompter Promp
 	for {
 		sh, first := p.join(key)
 		if first {
-			sh.link, sh.secrets, sh.err = connectOverheard(ctx, s, prompter)
+			sh.link, sh.secrets, sh.err = connectRecordingSecrets(ctx, s, prompter)
 			sh.abandoned = ctx.Err() != nil || (prompter == nil || s.BatchMode) && !Retryable(sh.err)
 			close(sh.ready)
 		} else {
@@ -73,23 +73,23 @@ func shareKey(s sshconfig.Settings) string {
 	return fmt.Sprint(s, s.ControlSocket, s.ControlOnly)
 }
 
-func (p *Pool) join(key string) (sh *share, first bool) {
+func (p *Pool) join(key string) (sh *sharedLogin, first bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	sh = p.shares[key]
 	first = sh == nil || closed(sh.ready) && (sh.err != nil || closed(sh.link.done))
 	if first {
 		if p.shares == nil {
-			p.shares = map[string]*share{}
+			p.shares = map[string]*sharedLogin{}
 		}
-		sh = &share{ready: make(chan struct{})}
+		sh = &sharedLogin{ready: make(chan struct{})}
 		p.shares[key] = sh
 	}
 	sh.users++
 	return sh, first
 }
 
-func (p *Pool) leave(key string, sh *share) {
+func (p *Pool) leave(key string, sh *sharedLogin) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	sh.users--

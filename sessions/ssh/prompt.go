@@ -44,8 +44,8 @@ type Prompter interface {
 
 const maxText = 8 << 10
 
-// inert makes text from a server or a file safe to show.
-func inert(s string) string {
+// sanitized makes text from a server or a file safe to show.
+func sanitized(s string) string {
 	if len(s) > maxText {
 		s = s[:maxText] + "…"
 	}

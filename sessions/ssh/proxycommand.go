@@ -19,10 +19,10 @@ const proxyGrace = 500 * time.Millisecond
 
 // proxyConn is a ProxyCommand's input and output as a connection.
 type proxyConn struct {
-	in, out  *os.File
-	cmd      *exec.Cmd
-	exited   chan struct{}
-	lastSaid string // its last line on standard error, once exited is closed
+	in, out    *os.File
+	cmd        *exec.Cmd
+	exited     chan struct{}
+	lastStderr string // its last line on standard error, once exited is closed
 }
 
 func startProxy(command string, u *user) (net.Conn, error) {
@@ -53,7 +53,7 @@ func startProxy(command string, u *user) (net.Conn, error) {
 	go func() {
 		defer close(p.exited)
 		for lines := bufio.NewScanner(said); lines.Scan(); {
-			p.lastSaid = cmp.Or(lines.Text(), p.lastSaid)
+			p.lastStderr = cmp.Or(lines.Text(), p.lastStderr)
 			u.notice(lines.Text()) // it may be an address to sign in at
 		}
 		_, _ = io.Copy(io.Discard, said) // past an overlong line
@@ -67,7 +67,7 @@ func (p *proxyConn) Read(b []byte) (int, error) {
 		select {
 		case <-p.exited:
 			if !p.cmd.ProcessState.Success() {
-				err = fmt.Errorf("ProxyCommand ended with %v: %s", p.cmd.ProcessState, cmp.Or(p.lastSaid, "it gave no reason"))
+				err = fmt.Errorf("ProxyCommand ended with %v: %s", p.cmd.ProcessState, cmp.Or(p.lastStderr, "it gave no reason"))
 			}
 		case <-time.After(proxyGrace):
 		}

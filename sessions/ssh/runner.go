@@ -19,7 +19,7 @@ func (r remote) Run(ctx context.Context, c runner.Command, output io.Writer) (in
 }
 
 // Name implements stream.Machine.
-func (c *Conn) Name() string { return inert(c.settings.Alias) }
+func (c *Conn) Name() string { return sanitized(c.settings.Alias) }
 
 // Start implements stream.Machine.
 func (c *Conn) Start(ctx context.Context, command string) (stream.Process, error) {

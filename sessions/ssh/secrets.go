@@ -23,15 +23,15 @@ type secretRecorder struct {
 	secrets []string
 }
 
-func (o *secretRecorder) Accepted(p Prompt, answer string) {
-	o.mu.Lock()
-	o.secrets = append(o.secrets, answer)
-	o.mu.Unlock()
-	o.Prompter.Accepted(p, answer)
+func (r *secretRecorder) Accepted(p Prompt, answer string) {
+	r.mu.Lock()
+	r.secrets = append(r.secrets, answer)
+	r.mu.Unlock()
+	r.Prompter.Accepted(p, answer)
 }
 
-// connectOverheard is like connect, and also returns the login's secrets.
-func connectOverheard(ctx context.Context, s sshconfig.Settings, prompter Prompter) (*link, []string, error) {
+// connectRecordingSecrets is like connect, and also returns the login's secrets.
+func connectRecordingSecrets(ctx context.Context, s sshconfig.Settings, prompter Prompter) (*link, []string, error) {
 	o := &secretRecorder{Prompter: prompter}
 	if prompter != nil {
 		prompter = o

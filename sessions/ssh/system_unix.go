@@ -51,14 +51,14 @@ func dialSystem(parent context.Context, s sshconfig.Settings, u *user) (*link, e
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
-	l.own(removal(dir))
+	l.own(tempDir(dir))
 	return l, nil
 }
 
-// removal deletes a folder when it is closed.
-type removal string
+// tempDir deletes a folder when it is closed.
+type tempDir string
 
-func (r removal) Close() error { return os.RemoveAll(string(r)) }
+func (r tempDir) Close() error { return os.RemoveAll(string(r)) }
 
 func startMaster(ctx context.Context, s sshconfig.Settings, u *user, dir string) error {
 	args := []string{"-f", "-N", "-S", strings.ReplaceAll(s.ControlSocket, "%", "%%")}
@@ -76,10 +76,10 @@ func startMaster(ctx context.Context, s sshconfig.Settings, u *user, dir string)
 	cmd.Env = append(os.Environ(), "SSH_ASKPASS="+filepath.Join(dir, "askpass"), "SSH_ASKPASS_REQUIRE=force", "DISPLAY="+cmp.Or(os.Getenv("DISPLAY"), "none"))
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
-	var complaints bytes.Buffer
-	cmd.Stderr, cmd.WaitDelay = &complaints, 100*time.Millisecond // the ssh to a jump host keeps the pipe open
-	_ = cmd.Run()                                                 // the exit status is checked instead
-	said := strings.TrimSpace(strings.ReplaceAll(complaints.String(), "\r", ""))
+	var errorOutput bytes.Buffer
+	cmd.Stderr, cmd.WaitDelay = &errorOutput, 100*time.Millisecond // the ssh to a jump host keeps the pipe open
+	_ = cmd.Run()                                                  // the exit status is checked instead
+	said := strings.TrimSpace(strings.ReplaceAll(errorOutput.String(), "\r", ""))
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
@@ -137,7 +137,7 @@ func serveAskpass(ctx context.Context, abort context.CancelCauseFunc, dir string
 }
 
 func systemPrompt(s sshconfig.Settings, text string) Prompt {
-	p := Prompt{Kind: Challenge, Host: inert(s.Target()), Title: "ssh asks, for " + inert(s.Target()), Text: inert(text), Secret: true}
+	p := Prompt{Kind: Challenge, Host: sanitized(s.Target()), Title: "ssh asks, for " + sanitized(s.Target()), Text: sanitized(text), Secret: true}
 	if strings.Contains(text, "(yes/no") {
 		p.Kind, p.Secret = HostKey, false
 	}

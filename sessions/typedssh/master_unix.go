@@ -101,14 +101,14 @@ func (m *master) command(ctx context.Context, options ...string) *exec.Cmd {
 
 // login starts the master, unless one runs. It asks its questions on the terminal, and copies its error output to a
 // buffer if given one.
-func (m *master) login(ctx context.Context, complaints *bytes.Buffer) (status int) {
+func (m *master) login(ctx context.Context, stderr *bytes.Buffer) (status int) {
 	if m.alive() {
 		return 0
 	}
 	cmd := m.command(ctx, slices.Concat([]string{"-f", "-N", "-o", "ControlMaster=auto"}, m.defaults)...)
 	cmd.Stderr = os.Stderr
-	if complaints != nil {
-		cmd.Stderr = io.MultiWriter(os.Stderr, complaints)
+	if stderr != nil {
+		cmd.Stderr = io.MultiWriter(os.Stderr, stderr)
 		cmd.WaitDelay = 100 * time.Millisecond // the ssh to a jump host keeps the pipe open
 	}
 	return statusOf(cmd)

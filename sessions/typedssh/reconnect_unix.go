@@ -63,12 +63,12 @@ func takeFolder(note string) (command string) {
 func loginAgain(ctx context.Context, m *master, pause time.Duration) (time.Duration, bool) {
 	refusal := regexp.MustCompile(`Permission denied|Host key verification failed|Too many authentication failures`)
 	for waitToRetry(ctx, pause) {
-		var complaints bytes.Buffer
-		if m.login(ctx, &complaints) == 0 {
+		var stderr bytes.Buffer
+		if m.login(ctx, &stderr) == 0 {
 			return pause, readKeys(ctx, 0) != giveUp
 		}
 		pause = relink.NextPause(pause)
-		if refusal.Match(complaints.Bytes()) { // repeating it could lock the account
+		if refusal.Match(stderr.Bytes()) { // repeating it could lock the account
 			pause = 0
 		}
 	}

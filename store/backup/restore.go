@@ -51,13 +51,13 @@ func Restore(ctx context.Context, name string, dirs config.Dirs, o Options, prep
 	} else if r.Version > version {
 		return r, fmt.Errorf("%s was made by a newer Hearth; update Hearth to restore it", name)
 	}
-	release, err := store.Seize(dirs.Data)
+	release, err := store.LockExclusive(dirs.Data)
 	if err != nil {
 		return r, err
 	}
 	defer release()
 
-	if _, err := recoverSeized(dirs); err != nil {
+	if _, err := recoverLocked(dirs); err != nil {
 		return r, err
 	}
 	stage := stageOf(dirs)

@@ -31,7 +31,7 @@ const (
 // swappedNames has the knowledge indexes and the key for undo too, since they belong to the records that are replaced.
 var swappedNames = append([]string{"knowledge", "store", sealed.KeyFile}, dataNames...)
 
-// swap puts the stage in place of the home. The caller has seized the store.
+// swap puts the stage in place of the home. The caller has locked the store with store.LockExclusive.
 type swap struct {
 	dirs  config.Dirs
 	aside string
@@ -47,15 +47,15 @@ func Recover(dirs config.Dirs) (finished bool, _ error) {
 	if !exists(stageOf(dirs)) && !exists(markerOf(dirs)) {
 		return false, nil
 	}
-	release, err := store.Seize(dirs.Data)
+	release, err := store.LockExclusive(dirs.Data)
 	if err != nil {
 		return false, nil // the restore is still running, or another start is recovering it
 	}
 	defer release()
-	return recoverSeized(dirs)
+	return recoverLocked(dirs)
 }
 
-func recoverSeized(dirs config.Dirs) (finished bool, _ error) {
+func recoverLocked(dirs config.Dirs) (finished bool, _ error) {
 	s, err := interruptedSwap(dirs)
 	if err != nil {
 		return false, err

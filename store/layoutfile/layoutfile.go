@@ -113,29 +113,29 @@ func Claim(dataDir string) (*File, Layout, error) {
 	if saved.Version > version {
 		return nil, Layout{}, errors.Join(fmt.Errorf("a newer Hearth wrote %s; use that one, or remove the file", f.path), f.Close())
 	}
-	if err != nil || !saved.sound() {
+	if err != nil || !saved.valid() {
 		aside := f.path + ".damaged"
 		return f, Layout{}, errors.Join(fmt.Errorf("its file is damaged, and was moved to %s", aside), os.Rename(f.path, aside))
 	}
 	return f, saved.Layout, nil
 }
 
-func (l Layout) sound() bool {
-	return len(l.Windows) <= maxWindows && !slices.ContainsFunc(l.Windows, func(w Window) bool { return !w.sound() })
+func (l Layout) valid() bool {
+	return len(l.Windows) <= maxWindows && !slices.ContainsFunc(l.Windows, func(w Window) bool { return !w.valid() })
 }
 
-func (w Window) sound() bool {
+func (w Window) valid() bool {
 	panes := 0
-	var sound func(*Node) bool
-	sound = func(n *Node) bool {
+	var valid func(*Node) bool
+	valid = func(n *Node) bool {
 		if n.First == nil {
 			panes++
 			return n.Second == nil && panes <= maxPanes
 		}
-		return n.Second != nil && sound(n.First) && sound(n.Second)
+		return n.Second != nil && valid(n.First) && valid(n.Second)
 	}
 	for i := range w.Tabs {
-		if !sound(&w.Tabs[i].Panes) {
+		if !valid(&w.Tabs[i].Panes) {
 			return false
 		}
 	}

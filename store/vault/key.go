@@ -42,7 +42,7 @@ func (a *argon) derive(password string) []byte {
 	return argon2.IDKey([]byte(norm.NFC.String(password)), a.Salt, a.Passes, a.KiB, a.Threads, keySize)
 }
 
-func (a *argon) sound() bool {
+func (a *argon) valid() bool {
 	return a.Passes >= 1 && a.Passes <= 64 && a.KiB <= 4<<20 && a.Threads >= 1
 }
 
@@ -165,7 +165,7 @@ func (h header) unlock(ctx context.Context, reason string) ([]byte, error) {
 		}
 		return nil, fmt.Errorf("the system's keychain did not open the vault (%w); try again in your desktop session, or else %s", err, lastResort)
 	}
-	if !h.Password.sound() {
+	if !h.Password.valid() {
 		return nil, errors.New("the vault's header is damaged; restore a backup, or else " + lastResort)
 	}
 	q := ask.Question{Kind: ask.Secret, Title: "Master password", Text: reason, Accept: "Unlock"}

@@ -14,9 +14,9 @@ import (
 
 const keychainService = "Hearth vault"
 
-// keychainWithinReach keeps the library from starting a session bus of its
+// keychainAvailable keeps the library from starting a session bus of its
 // own, on a server or over ssh.
-func keychainWithinReach() bool {
+func keychainAvailable() bool {
 	if runtime.GOOS != "linux" || os.Getenv("DBUS_SESSION_BUS_ADDRESS") != "" {
 		return true
 	}
@@ -28,7 +28,7 @@ func keychainWithinReach() bool {
 // inKeychain stops waiting when ctx ends, since a locked keychain may show a
 // prompt that nobody answers.
 func inKeychain(ctx context.Context, call func() error) error {
-	if !keychainWithinReach() {
+	if !keychainAvailable() {
 		return errors.New("there is no session bus")
 	}
 	done := make(chan error, 1)

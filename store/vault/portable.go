@@ -21,7 +21,7 @@ func LockKey(id string, key []byte, password string) *LockedKey {
 
 // Unlock returns the key, or ErrWrongPassword.
 func (k *LockedKey) Unlock(password string) ([]byte, error) {
-	if k.Password == nil || !k.Password.sound() {
+	if k.Password == nil || !k.Password.valid() {
 		return nil, errors.New("the key is damaged")
 	}
 	key, ok := unseal(k.Password.derive(password), k.SealedKey, k.ID)

@@ -137,7 +137,7 @@ func (p *part) get(ctx context.Context, target string) (err error) {
 		if err := errors.Join(p.readBack(ctx, whole), whole.Close()); err != nil {
 			return err
 		}
-		if p.sound() {
+		if p.intact() {
 			p.progress(p.Size)
 			return nil
 		}
@@ -158,13 +158,13 @@ func (p *part) get(ctx context.Context, target string) (err error) {
 	if err := errors.Join(p.file.Sync(), p.file.Close()); err != nil {
 		return err
 	}
-	if !p.sound() {
+	if !p.intact() {
 		return errors.Join(errors.New("the download does not match its SHA-256 digest and was deleted; try again"), os.Remove(p.file.Name()))
 	}
 	return os.Rename(p.file.Name(), target)
 }
 
-func (p *part) sound() bool { return hex.EncodeToString(p.hash.Sum(nil)) == p.Digest }
+func (p *part) intact() bool { return hex.EncodeToString(p.hash.Sum(nil)) == p.Digest }
 
 // readBack hashes what is on disk, in steps, since gigabytes take a while.
 func (p *part) readBack(ctx context.Context, file io.Reader) error {

@@ -30,8 +30,8 @@ var catalogue = sync.OnceValue(func() (all []catalogueEntry) {
 	return all
 })
 
-// Publishers returns the values of a catalogue model, known by its name or its source (repository@commit). Others have none.
-func Publishers(name, source string, thinking bool) Published {
+// PublishedFor returns the values of a catalogue model, known by its name or its source (repository@commit). Others have none.
+func PublishedFor(name, source string, thinking bool) Published {
 	repository, _, _ := strings.Cut(source, "@")
 	for _, entry := range catalogue() {
 		if !strings.EqualFold(entry.Name, name) && !strings.EqualFold(entry.Repository, repository) {

@@ -50,13 +50,13 @@ type State struct {
 }
 
 // State is empty if the index is missing or damaged; installing fixes both.
-func (s Registry) State() (state State) {
-	data, err := os.ReadFile(filepath.Join(s.Dir, "state.json"))
+func (r Registry) State() (state State) {
+	data, err := os.ReadFile(filepath.Join(r.Dir, "state.json"))
 	if err != nil || json.Unmarshal(data, &state) != nil {
 		return State{}
 	}
 	for _, b := range []*Build{&state.Current, &state.Previous} {
-		if _, err := exec.LookPath(s.Path(*b)); err != nil {
+		if _, err := exec.LookPath(r.Path(*b)); err != nil {
 			*b = Build{}
 		}
 	}
@@ -64,18 +64,18 @@ func (s Registry) State() (state State) {
 }
 
 // Path returns where a build's program is.
-func (s Registry) Path(b Build) string { return filepath.Join(s.Dir, b.Program) }
+func (r Registry) Path(b Build) string { return filepath.Join(r.Dir, b.Program) }
 
-func (s Registry) change(edit func(*State) error) error {
-	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
+func (r Registry) change(edit func(*State) error) error {
+	if err := os.MkdirAll(r.Dir, 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(s.Dir, "state.lock"))
+	lock := flock.New(filepath.Join(r.Dir, "state.lock"))
 	if err := lock.Lock(); err != nil {
 		return err
 	}
 	defer lock.Close()
-	state, path := s.State(), filepath.Join(s.Dir, "state.json")
+	state, path := r.State(), filepath.Join(r.Dir, "state.json")
 	if err := edit(&state); err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ var ErrMissing = errors.New("llama-server, which runs local models, is not insta
 	"and `hearth config set models.llama_server PATH` names your own")
 
 // Find returns the llama-server to run.
-func (s Registry) Find(configured string) (string, Origin, error) {
+func (r Registry) Find(configured string) (string, Origin, error) {
 	if configured != "" {
 		path, err := exec.LookPath(configured)
 		if err != nil {
@@ -114,13 +114,13 @@ func (s Registry) Find(configured string) (string, Origin, error) {
 		path, err = filepath.Abs(path)
 		return path, Configured, err
 	}
-	state := s.State()
+	state := r.State()
 	installed := state.Current.Version != ""
 	if path, err := exec.LookPath(program); err == nil && (path != state.PassedOver || !installed) {
 		return path, OnPath, nil
 	}
 	if installed {
-		return s.Path(state.Current), Installed, nil
+		return r.Path(state.Current), Installed, nil
 	}
 	if self, err := os.Executable(); err == nil {
 		if path, err := exec.LookPath(filepath.Join(filepath.Dir(self), program)); err == nil {
@@ -131,24 +131,24 @@ func (s Registry) Find(configured string) (string, Origin, error) {
 }
 
 // PassOver makes Find prefer the current build to the llama-server at path.
-func (s Registry) PassOver(path string) error {
-	return s.change(func(state *State) error {
+func (r Registry) PassOver(path string) error {
+	return r.change(func(state *State) error {
 		state.PassedOver = path
 		return nil
 	})
 }
 
 // Prove records that the current build has loaded a model.
-func (s Registry) Prove(version string) error {
-	return s.change(func(state *State) error {
+func (r Registry) Prove(version string) error {
+	return r.change(func(state *State) error {
 		state.Current.Proven = state.Current.Proven || state.Current.Version == version
 		return nil
 	})
 }
 
 // Rollback goes back to the build before, and keeps the current one in its place.
-func (s Registry) Rollback() error {
-	return s.change(func(state *State) error {
+func (r Registry) Rollback() error {
+	return r.change(func(state *State) error {
 		if state.Previous.Version == "" {
 			return errors.New("there is no earlier llama-server to go back to; `hearth model runtime import FILE` takes any release")
 		}
@@ -160,7 +160,7 @@ func (s Registry) Rollback() error {
 
 // Import installs an archive from disk, and returns its SHA-256. If want is not
 // empty, the two must match.
-func (s Registry) Import(ctx context.Context, archive, want string) (string, error) {
+func (r Registry) Import(ctx context.Context, archive, want string) (string, error) {
 	if stat, err := os.Stat(archive); err == nil && !stat.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is not a regular file; name the release's .tar.gz or .zip", archive)
 	}
@@ -182,14 +182,14 @@ func (s Registry) Import(ctx context.Context, archive, want string) (string, err
 	if m := regexp.MustCompile(`^llama-(\w[\w.]*)-bin-.*?(vulkan|cuda|rocm|$)`).FindStringSubmatch(filepath.Base(archive)); m != nil {
 		version = strings.TrimSuffix(m[1]+"-"+m[2], "-")
 	}
-	return got, s.add(ctx, archive, version)
+	return got, r.add(ctx, archive, version)
 }
 
 // add changes the index last, and only for a program that starts.
-func (s Registry) add(ctx context.Context, archive, version string) error {
-	return s.change(func(state *State) error {
-		s.tidy(*state)
-		dir, err := os.MkdirTemp(s.Dir, "llama-"+version+"-")
+func (r Registry) add(ctx context.Context, archive, version string) error {
+	return r.change(func(state *State) error {
+		r.tidy(*state)
+		dir, err := os.MkdirTemp(r.Dir, "llama-"+version+"-")
 		if err != nil {
 			return err
 		}
@@ -212,12 +212,12 @@ func (s Registry) add(ctx context.Context, archive, version string) error {
 
 // tidy deletes the builds that the index no longer names. It deletes a build only one install later, when no server of
 // that build is likely to be running.
-func (s Registry) tidy(state State) {
-	entries, _ := os.ReadDir(s.Dir)
+func (r Registry) tidy(state State) {
+	entries, _ := os.ReadDir(r.Dir)
 	for _, e := range entries {
 		folder := e.Name() + string(filepath.Separator)
 		if strings.HasPrefix(folder, "llama-") && !strings.HasPrefix(state.Current.Program, folder) && !strings.HasPrefix(state.Previous.Program, folder) {
-			_ = os.RemoveAll(filepath.Join(s.Dir, folder)) // the next install tries again
+			_ = os.RemoveAll(filepath.Join(r.Dir, folder)) // the next install tries again
 		}
 	}
 }

@@ -86,45 +86,45 @@ func (f Feed) get(ctx context.Context, address string, header http.Header) (*htt
 	return nil, err
 }
 
-// Install downloads r, checks it, and makes it the current build.
-func (s Registry) Install(ctx context.Context, feed Feed, r Release, progress func(done int64)) error {
-	dir := filepath.Join(s.Dir, "download")
+// Install downloads a release, checks it, and makes it the current build.
+func (r Registry) Install(ctx context.Context, feed Feed, release Release, progress func(done int64)) error {
+	dir := filepath.Join(r.Dir, "download")
 	lock, err := download.Lock(dir)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
 	source := func(ctx context.Context, _ download.File, header http.Header) (*http.Response, error) {
-		return feed.get(ctx, r.URL, header)
+		return feed.get(ctx, release.URL, header)
 	}
-	if err := download.All(ctx, source, []download.File{r.File}, dir, progress); err != nil {
+	if err := download.All(ctx, source, []download.File{release.File}, dir, progress); err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	return s.add(ctx, r.In(dir), r.Version)
+	return r.add(ctx, release.In(dir), release.Version)
 }
 
 // Refresh follows the update policy, at most once a day, and only where a build is installed.
-func (s Registry) Refresh(ctx context.Context, feed Feed, policy string) error {
-	state := s.State()
+func (r Registry) Refresh(ctx context.Context, feed Feed, policy string) error {
+	state := r.State()
 	if policy != "notify" && policy != "automatic" || state.Current.Version == "" || time.Since(state.Checked) < 24*time.Hour {
 		return nil
 	}
-	r, err := feed.Latest(ctx)
+	latest, err := feed.Latest(ctx)
 	if err != nil {
 		return err
 	}
-	fresh := r.Replaces(state.Current) && r.Version != state.Rejected
+	fresh := latest.Replaces(state.Current) && latest.Version != state.Rejected
 	if fresh && policy == "automatic" {
-		err = s.Install(ctx, feed, r, func(int64) {})
+		err = r.Install(ctx, feed, latest, func(int64) {})
 		if ctx.Err() != nil {
 			return err // it resumes at the next start
 		}
 	}
-	return errors.Join(err, s.change(func(state *State) error {
+	return errors.Join(err, r.change(func(state *State) error {
 		state.Checked = time.Now()
-		if fresh && state.Current.Version != r.Version {
-			state.Available = r.Version
+		if fresh && state.Current.Version != latest.Version {
+			state.Available = latest.Version
 		}
 		return nil
 	}))

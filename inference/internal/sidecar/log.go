@@ -17,13 +17,13 @@ const (
 type logFile struct {
 	file *os.File
 	size int64
-	// doomed is signalled when a Python thread dies, which leaves its process running.
-	doomed chan struct{}
+	// threadDied is signalled when a Python thread dies, which leaves its process running.
+	threadDied chan struct{}
 }
 
 func createLog(path string) (*logFile, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	return &logFile{file: file, doomed: make(chan struct{}, 1)}, err
+	return &logFile{file: file, threadDied: make(chan struct{}, 1)}, err
 }
 
 // Write never fails, since a full disk should not stop the model.
@@ -32,8 +32,8 @@ func (l *logFile) Write(p []byte) (int, error) {
 		l.size = 0
 	}
 	n, _ := l.file.WriteAt(p, l.size)
-	if len(l.doomed) == 0 && bytes.Contains(p, []byte("Exception in thread")) {
-		l.doomed <- struct{}{}
+	if len(l.threadDied) == 0 && bytes.Contains(p, []byte("Exception in thread")) {
+		l.threadDied <- struct{}{}
 	}
 	l.size += int64(n)
 	return len(p), nil

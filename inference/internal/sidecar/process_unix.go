@@ -12,9 +12,9 @@ import (
 // detached keeps the first user's Ctrl+C and hang-up away from the supervisor.
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-// startTethered starts the server. The returned kill ends the whole group, as llama-server may be a wrapper script. The
+// startChild starts the server. The returned kill ends the whole group, as llama-server may be a wrapper script. The
 // server keeps nothing that a gentler signal would save.
-func startTethered(cmd *exec.Cmd) (kill func(), err error) {
+func startChild(cmd *exec.Cmd) (kill func(), err error) {
 	cmd.SysProcAttr = processAttributes()
 	return func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }, cmd.Start() // kill fails only if all are gone
 }

@@ -14,8 +14,8 @@ func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
 }
 
-// startTethered makes the server die even with a supervisor that is killed.
-func startTethered(cmd *exec.Cmd) (kill func(), err error) {
+// startChild makes the server die even with a supervisor that is killed.
+func startChild(cmd *exec.Cmd) (kill func(), err error) {
 	job, err := winjob.Start(cmd)
 	return func() {
 		job.Kill()

@@ -68,7 +68,7 @@ func startServer(spec Spec, log *logFile) (*server, error) {
 	s.cmd.Stdout = log
 	s.cmd.Stderr = log
 	s.cmd.WaitDelay = 200 * time.Millisecond
-	if s.kill, err = startTethered(s.cmd); err != nil {
+	if s.kill, err = startChild(s.cmd); err != nil {
 		return nil, fmt.Errorf("cannot start %s (%w); install it again", spec.Server(), err)
 	}
 	go func() {

@@ -90,8 +90,8 @@ func proc(pid int, name string) string {
 }
 
 func parent(pid int) (ppid int) {
-	_, rest, _ := strings.Cut(proc(pid, "status"), "PPid:")
-	must(fmt.Sscan(rest, &ppid))
+	_, resetIdleTimer, _ := strings.Cut(proc(pid, "status"), "PPid:")
+	must(fmt.Sscan(resetIdleTimer, &ppid))
 	return ppid
 }
 

@@ -112,9 +112,9 @@ func (s *supervisor) run() (err error) {
 				return nil
 			}
 			u.to.Close()
-			s.rest()
+			s.resetIdleTimer()
 		case s.state = <-stages:
-			s.rest()
+			s.resetIdleTimer()
 			s.announce()
 		case <-s.timer:
 			if s.state != Ready {
@@ -123,7 +123,7 @@ func (s *supervisor) run() (err error) {
 			s.sleep()
 		case <-signals:
 			return nil
-		case <-s.log.doomed:
+		case <-s.log.threadDied:
 			time.Sleep(100 * time.Millisecond) // the cause follows in the log
 			return s.lost("an exception")
 		case <-exited:
@@ -165,8 +165,8 @@ func (s *supervisor) sleep() {
 	s.timer = nil
 }
 
-// rest restarts the idle timer, unless a request is in flight.
-func (s *supervisor) rest() {
+// resetIdleTimer restarts the idle timer, unless a request is in flight.
+func (s *supervisor) resetIdleTimer() {
 	if s.state != Ready {
 		return
 	}
@@ -211,7 +211,7 @@ func (s *supervisor) admit(u *user) error {
 		if s.server == nil {
 			return s.wake()
 		}
-		s.rest()
+		s.resetIdleTimer()
 		s.inform(u)
 		return nil
 	case verbSleep:

@@ -87,7 +87,7 @@ func (s *Splitter) advance() {
 		s.think()
 	}
 	if s.state == unsure {
-		s.doubt()
+		s.scanUnsure()
 	}
 	if s.state == answering {
 		s.answer(s.take(len(s.pending)))
@@ -120,7 +120,7 @@ func (s *Splitter) think() {
 	s.state = answering
 }
 
-func (s *Splitter) doubt() {
+func (s *Splitter) scanUnsure() {
 	fresh := s.pending[s.searched:]
 	end, open := bytes.Index(fresh, []byte(closeTag)), bytes.Index(fresh, []byte(openTag))
 	if open >= 0 && (end < 0 || open < end) {

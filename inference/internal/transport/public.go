@@ -23,17 +23,17 @@ var ErrNotPublic = errors.New("pages are read only from the public internet")
 // Search is Network with a shorter connect timeout.
 func Search() http.RoundTripper { return search() }
 
-var search = sync.OnceValue(func() *http.Transport { return impatient(proxy, nil) })
+var search = sync.OnceValue(func() *http.Transport { return withConnectTimeout(proxy, nil) })
 
 // Public reaches only the public internet, and so is safe for a URL that a model chose.
 func Public() http.RoundTripper { return public{} }
 
 // direct checks the address that is really dialled, since a name can resolve to another each time.
 var direct = sync.OnceValue(func() *http.Transport {
-	return impatient(nil, func(_, address string, _ syscall.RawConn) error { return checkDial(address) })
+	return withConnectTimeout(nil, func(_, address string, _ syscall.RawConn) error { return checkDial(address) })
 })
 
-func impatient(through func(*http.Request) (*url.URL, error), control func(string, string, syscall.RawConn) error) *http.Transport {
+func withConnectTimeout(through func(*http.Request) (*url.URL, error), control func(string, string, syscall.RawConn) error) *http.Transport {
 	t := network().Clone()
 	t.Proxy, t.TLSHandshakeTimeout = through, webConnect
 	t.DialContext = (&net.Dialer{Timeout: webConnect, Control: control}).DialContext

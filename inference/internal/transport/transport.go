@@ -95,16 +95,16 @@ func (w *Watchdog) Stop() {
 
 // Reader allows the server wait for each read from r.
 func (w *Watchdog) Reader(r io.Reader, wait time.Duration) io.Reader {
-	return feeder{r, w, wait}
+	return watchedReader{r, w, wait}
 }
 
-type feeder struct {
+type watchedReader struct {
 	r    io.Reader
 	dog  *Watchdog
 	wait time.Duration
 }
 
-func (f feeder) Read(p []byte) (int, error) {
+func (f watchedReader) Read(p []byte) (int, error) {
 	f.dog.Feed(f.wait)
 	return f.r.Read(p)
 }

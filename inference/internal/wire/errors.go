@@ -33,12 +33,12 @@ type APIError struct {
 }
 
 // UnmarshalJSON reads either form.
-func (c *APIError) UnmarshalJSON(data []byte) error {
+func (e *APIError) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
-		return json.Unmarshal(data, &c.Message)
+		return json.Unmarshal(data, &e.Message)
 	}
 	type fields APIError
-	return json.Unmarshal(data, (*fields)(c))
+	return json.Unmarshal(data, (*fields)(e))
 }
 
 // How llama.cpp, OpenAI, vLLM, LM Studio, Ollama, Anthropic, Mistral, Gemini and MiniMax word an overflow.
@@ -51,19 +51,19 @@ const (
 )
 
 // Overflow is nil unless the error is about the size of the prompt.
-func (c *APIError) Overflow() *inference.OverflowError {
-	if !regexp.MustCompile(overflowWords).MatchString(c.Type + " " + string(c.Code) + " " + c.Message) {
+func (e *APIError) Overflow() *inference.OverflowError {
+	if !regexp.MustCompile(overflowWords).MatchString(e.Type + " " + string(e.Code) + " " + e.Message) {
 		return nil
 	}
 	number := func(pattern string) (n int) {
-		if m := regexp.MustCompile(pattern).FindStringSubmatch(c.Message); m != nil {
+		if m := regexp.MustCompile(pattern).FindStringSubmatch(e.Message); m != nil {
 			n, _ = strconv.Atoi(m[1])
 		}
 		return n
 	}
 	return &inference.OverflowError{
-		ContextSize:  cmp.Or(c.ContextSize, number(contextWords)),
-		PromptTokens: cmp.Or(c.PromptTokens, number(promptWords)),
+		ContextSize:  cmp.Or(e.ContextSize, number(contextWords)),
+		PromptTokens: cmp.Or(e.PromptTokens, number(promptWords)),
 	}
 }
 

@@ -98,7 +98,7 @@ func (p *Proxy) relay(client net.Conn, target *net.TCPAddr) {
 	})
 }
 
-type parcel struct {
+type delayedChunk struct {
 	buffer *[64 << 10]byte
 	size   int
 	due    time.Time
@@ -107,7 +107,7 @@ type parcel struct {
 var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
 func (p *Proxy) pump(to, from net.Conn) {
-	queue := make(chan parcel, 4096)
+	queue := make(chan delayedChunk, 4096)
 	go func() {
 		defer close(queue)
 		for {
@@ -119,7 +119,7 @@ func (p *Proxy) pump(to, from net.Conn) {
 			p.mu.Lock()
 			due := time.Now().Add(p.delay)
 			p.mu.Unlock()
-			queue <- parcel{buffer, n, due}
+			queue <- delayedChunk{buffer, n, due}
 		}
 	}()
 	for next := range queue {

@@ -76,7 +76,7 @@ func Find(ctx context.Context, machine runner.Commander, start Start) (Front, er
 		return Front{}, err
 	}
 	if start.PID == 0 {
-		return t.followNewcomers(ctx, start)
+		return t.followNewTerminals(ctx, start)
 	}
 	if t.byID[start.PID] == nil {
 		return Front{}, ErrNotFound
@@ -116,7 +116,7 @@ func (t *table) follow(ctx context.Context, start *Process, nesting int) (Front,
 		if verdict == route.Stays && multiplexer == nil && p != seen.Owner {
 			continue
 		}
-		if other, ok := t.wayTo(chain, i, seen); ok {
+		if other, ok := t.hopTo(chain, i, seen); ok {
 			return other, nil
 		}
 		switch {
@@ -155,8 +155,8 @@ func plainFront(chain []*Process, front int) Front {
 
 func isShell(p *Process) bool { return shell.ShowsPrompt(p.Argv) }
 
-// wayTo returns the hop to chain[i], if that runs as another user or sees other files than our commands do.
-func (t *table) wayTo(chain []*Process, i int, seen Front) (Front, bool) {
+// hopTo returns the hop to chain[i], if that runs as another user or sees other files than our commands do.
+func (t *table) hopTo(chain []*Process, i int, seen Front) (Front, bool) {
 	p := chain[i]
 	if p.uid != t.self.uid && p.uid != "" {
 		kind := route.Su
@@ -192,15 +192,15 @@ const (
 	clockSlack = 3 * time.Second
 	// loginTime is how long sshd waits for a password.
 	loginTime = 2 * time.Minute
-	// maxNewcomers is how many terminals are looked at, of those that opened after a relay.
-	maxNewcomers = 20
+	// maxNewTerminals is how many terminals are looked at, of those that opened after a relay.
+	maxNewTerminals = 20
 )
 
-// followNewcomers finds the terminal of a relay on its far side: the first that was opened there after the relay
+// followNewTerminals finds the terminal of a relay on its far side: the first that was opened there after the relay
 // started, from the same client as ours. If several opened together, they must all show the same.
-func (t *table) followNewcomers(ctx context.Context, start Start) (Front, error) {
+func (t *table) followNewTerminals(ctx context.Context, start Start) (Front, error) {
 	since, showsPrompt := start.Since, start.ShowsPrompt
-	candidates := t.newcomers(since.Add(-clockSlack))
+	candidates := t.newTerminals(since.Add(-clockSlack))
 	withParents := slices.Clone(candidates)
 	for _, p := range candidates {
 		if parent := t.byID[p.parent]; parent != nil {
@@ -270,12 +270,12 @@ func (f Front) agrees(other Front) bool {
 	return f.Hop == other.Hop && f.Shell != "" && f.Shell == other.Shell || f.Process == other.Process
 }
 
-// newcomers returns the first processes of the terminals that opened since a time, oldest first, except a multiplexer's.
-func (t *table) newcomers(since time.Time) (found []*Process) {
+// newTerminals returns the first processes of the terminals that opened since a time, oldest first, except a multiplexer's.
+func (t *table) newTerminals(since time.Time) (found []*Process) {
 	for _, p := range t.processes {
 		parent := cmp.Or(t.byID[p.parent], &Process{terminal: "0"})
 		inner := parent.terminal != "0" || strings.HasPrefix(parent.name, "tmux") || strings.EqualFold(parent.name, "screen")
-		if p.terminal != "0" && !inner && !p.Started.Before(since) && len(found) < maxNewcomers {
+		if p.terminal != "0" && !inner && !p.Started.Before(since) && len(found) < maxNewTerminals {
 			found = append(found, p)
 		}
 	}

@@ -32,7 +32,7 @@ var system = &watcher{addresses: func() string {
 // Watch returns a channel that gets a value after each change, until stop is called.
 func Watch() (changes <-chan struct{}, stop func()) { return system.watch() }
 
-// Announce notifies all watchers of a change.
+// Announce notifies all watchers of a change. Tests use it to simulate one.
 func Announce() { system.announce() }
 
 func (w *watcher) watch() (<-chan struct{}, func()) {

@@ -40,7 +40,7 @@ var (
 	ErrDenied        = errors.New("this user may not use sudo")
 )
 
-const patience = 30 * time.Second
+const probeTimeout = 30 * time.Second
 
 // -v comes first, since unlike a command it does not report a user without rights to the administrator.
 // -k leaves out a recent authentication, which the later commands may not share.
@@ -86,7 +86,7 @@ func Verify(ctx context.Context, r runner.Commander, password string) error {
 
 func capture(ctx context.Context, r runner.Commander, c runner.Command) (string, int, error) {
 	c.Dir = "/"
-	c.Limit = patience
+	c.Limit = probeTimeout
 	c.SystemOnly = true
 	output := &runner.Head{Room: 4 << 10}
 	status, err := r.Run(ctx, c, output)

@@ -61,7 +61,7 @@ type windowSize struct {
 	Rest                      []byte `ssh:"rest"`
 }
 
-func (s *channel) SendRequest(name string, _ bool, payload []byte) (bool, error) {
+func (c *channel) SendRequest(name string, _ bool, payload []byte) (bool, error) {
 	var request struct {
 		Text string
 		Rest []byte `ssh:"rest"`
@@ -69,22 +69,22 @@ func (s *channel) SendRequest(name string, _ bool, payload []byte) (bool, error)
 	_ = ssh.Unmarshal(payload, &request) // not all of them start with a text
 	switch name {
 	case "pty-req":
-		s.terminal = request.Text
-		return true, s.readSize(request.Rest)
+		c.terminal = request.Text
+		return true, c.readSize(request.Rest)
 	case "window-change":
-		return true, s.resize(payload)
+		return true, c.resize(payload)
 	case "auth-agent-req@openssh.com":
-		s.forwardKeys = true
+		c.forwardKeys = true
 	case "env":
 		var variable struct{ Name, Value string }
 		if err := ssh.Unmarshal(payload, &variable); err != nil {
 			return false, err
 		}
-		s.env = append(s.env, variable.Name+"="+variable.Value)
+		c.env = append(c.env, variable.Name+"="+variable.Value)
 	case "shell", "exec", "subsystem":
-		err := s.start(request.Text, name == "subsystem")
+		err := c.start(request.Text, name == "subsystem")
 		if err != nil {
-			s.end()
+			c.end()
 		}
 		return err == nil, err
 	default:
@@ -93,67 +93,67 @@ func (s *channel) SendRequest(name string, _ bool, payload []byte) (bool, error)
 	return true, nil
 }
 
-func (s *channel) readSize(payload []byte) error {
+func (c *channel) readSize(payload []byte) error {
 	var size windowSize
 	err := ssh.Unmarshal(payload, &size)
-	s.size = pty.Winsize{Cols: uint16(size.Cols), Rows: uint16(size.Rows), X: uint16(size.Width), Y: uint16(size.Height)}
+	c.size = pty.Winsize{Cols: uint16(size.Cols), Rows: uint16(size.Rows), X: uint16(size.Width), Y: uint16(size.Height)}
 	return err
 }
 
 // resize makes the master reread the sizes of its terminals, as ssh does.
-func (s *channel) resize(payload []byte) error {
-	if err := s.readSize(payload); err != nil {
+func (c *channel) resize(payload []byte) error {
+	if err := c.readSize(payload); err != nil {
 		return err
 	}
-	if !s.awaitStart() || s.conn.life.Err() != nil || s.conn.pid <= 1 {
+	if !c.awaitStart() || c.conn.life.Err() != nil || c.conn.pid <= 1 {
 		return io.EOF
 	}
-	if err := pty.Setsize(s.output, &s.size); err != nil {
+	if err := pty.Setsize(c.output, &c.size); err != nil {
 		return err
 	}
-	return syscall.Kill(s.conn.pid, syscall.SIGWINCH)
+	return syscall.Kill(c.conn.pid, syscall.SIGWINCH)
 }
 
-func (s *channel) start(command string, subsystem bool) (err error) {
-	theirs, err := s.openStreams()
+func (c *channel) start(command string, subsystem bool) (err error) {
+	theirs, err := c.openStreams()
 	defer closeAll(theirs...)
 	if err == nil {
-		err = s.askForSession(command, subsystem, theirs)
+		err = c.askForSession(command, subsystem, theirs)
 	}
-	if err == nil && s.terminal != "" { // only now, since the master has passed its usual modes on to the host
+	if err == nil && c.terminal != "" { // only now, since the master has passed its usual modes on to the host
 		_, err = term.MakeRaw(int(theirs[0].Fd()))
 	}
 	if err != nil {
-		closeAll(s.input, s.output, s.errors)
+		closeAll(c.input, c.output, c.errors)
 		return err
 	}
-	close(s.started)
-	go s.awaitExit()
+	close(c.started)
+	go c.awaitExit()
 	return nil
 }
 
 // openStreams returns the master's ends of the input, the output and the errors.
-func (s *channel) openStreams() (theirs []*os.File, err error) {
-	if s.terminal != "" {
+func (c *channel) openStreams() (theirs []*os.File, err error) {
+	if c.terminal != "" {
 		ours, terminal, err := pty.Open()
 		if err != nil {
 			return nil, err
 		}
-		s.input, s.output = ours, ours
-		return []*os.File{terminal, terminal, terminal}, pty.Setsize(ours, &s.size)
+		c.input, c.output = ours, ours
+		return []*os.File{terminal, terminal, terminal}, pty.Setsize(ours, &c.size)
 	}
 	theirs = make([]*os.File, 3)
-	if theirs[0], s.input, err = os.Pipe(); err != nil {
+	if theirs[0], c.input, err = os.Pipe(); err != nil {
 		return theirs, err
 	}
-	if s.output, theirs[1], err = os.Pipe(); err != nil {
+	if c.output, theirs[1], err = os.Pipe(); err != nil {
 		return theirs, err
 	}
-	s.errors, theirs[2], err = os.Pipe()
+	c.errors, theirs[2], err = os.Pipe()
 	return theirs, err
 }
 
-func (s *channel) askForSession(command string, subsystem bool, streams []*os.File) error {
+func (c *channel) askForSession(command string, subsystem bool, streams []*os.File) error {
 	flag := func(on bool) uint32 {
 		if on {
 			return 1
@@ -166,58 +166,58 @@ func (s *channel) askForSession(command string, subsystem bool, streams []*os.Fi
 		TTY, X11, Agent, Subsystem, Escape uint32
 		Terminal, Command                  string
 	}{
-		Kind: newSession, Request: 1, TTY: flag(s.terminal != ""), Agent: flag(s.forwardKeys), Subsystem: flag(subsystem),
-		Escape: math.MaxUint32, Terminal: s.terminal, Command: command,
+		Kind: newSession, Request: 1, TTY: flag(c.terminal != ""), Agent: flag(c.forwardKeys), Subsystem: flag(subsystem),
+		Escape: math.MaxUint32, Terminal: c.terminal, Command: command,
 	})
-	for _, variable := range s.env {
+	for _, variable := range c.env {
 		body = append(body, ssh.Marshal(struct{ Text string }{variable})...)
 	}
-	_, err := s.control.ask(body, streams...)
+	_, err := c.control.ask(body, streams...)
 	return err
 }
 
 // awaitExit passes the exit status on. The master hangs up once it has written all output.
-func (s *channel) awaitExit() {
+func (c *channel) awaitExit() {
 	told := false
 	for {
-		reply, err := s.control.receive()
+		reply, err := c.control.receive()
 		if err != nil {
 			break
 		}
 		if reply.kind == exitMessage && !told {
-			s.requests <- &ssh.Request{Type: "exit-status", Payload: ssh.Marshal(struct{ Status uint32 }{reply.second})}
+			c.requests <- &ssh.Request{Type: "exit-status", Payload: ssh.Marshal(struct{ Status uint32 }{reply.second})}
 			told = true
 		}
 	}
-	s.end()
-	if s.terminal == "" {
-		s.input.Close()
+	c.end()
+	if c.terminal == "" {
+		c.input.Close()
 	}
 }
 
 // awaitStart reports false for a session that has ended without starting.
-func (s *channel) awaitStart() bool {
+func (c *channel) awaitStart() bool {
 	select {
-	case <-s.started:
-	case <-s.ended.Done():
+	case <-c.started:
+	case <-c.ended.Done():
 	}
-	return s.hasStarted()
+	return c.hasStarted()
 }
 
-func (s *channel) hasStarted() bool {
+func (c *channel) hasStarted() bool {
 	select {
-	case <-s.started:
+	case <-c.started:
 		return true
 	default:
 		return false
 	}
 }
 
-func (s *channel) Read(p []byte) (int, error) {
-	if !s.awaitStart() {
+func (c *channel) Read(p []byte) (int, error) {
+	if !c.awaitStart() {
 		return 0, io.EOF
 	}
-	return readOrEnd(s.output, p)
+	return readOrEnd(c.output, p)
 }
 
 // readOrEnd closes a stream at its end, which a terminal reports as an error.
@@ -230,21 +230,21 @@ func readOrEnd(stream *os.File, p []byte) (int, error) {
 	return n, nil
 }
 
-func (s *channel) Write(p []byte) (int, error) {
-	if !s.awaitStart() {
+func (c *channel) Write(p []byte) (int, error) {
+	if !c.awaitStart() {
 		return 0, io.EOF
 	}
-	return s.input.Write(p)
+	return c.input.Write(p)
 }
 
-func (s *channel) CloseWrite() error {
-	if !s.awaitStart() || s.terminal != "" {
+func (c *channel) CloseWrite() error {
+	if !c.awaitStart() || c.terminal != "" {
 		return nil
 	}
-	return s.input.Close()
+	return c.input.Close()
 }
 
-func (s *channel) Stderr() io.ReadWriter { return errorStream{s} }
+func (c *channel) Stderr() io.ReadWriter { return errorStream{c} }
 
 type errorStream struct{ *channel }
 
@@ -255,20 +255,20 @@ func (e errorStream) Read(p []byte) (int, error) {
 	return readOrEnd(e.errors, p)
 }
 
-func (s *channel) Close() error {
-	if !s.hasStarted() {
-		s.control.Close() // this makes a start in progress fail
+func (c *channel) Close() error {
+	if !c.hasStarted() {
+		c.control.Close() // this makes a start in progress fail
 		return nil
 	}
-	if s.terminal == "" {
-		s.input.Close()
+	if c.terminal == "" {
+		c.input.Close()
 		select {
-		case <-s.ended.Done():
+		case <-c.ended.Done():
 		case <-time.After(closeGrace):
 		}
 	}
-	s.control.Close()
-	closeAll(s.input, s.output, s.errors)
+	c.control.Close()
+	closeAll(c.input, c.output, c.errors)
 	return nil
 }
 

@@ -19,7 +19,7 @@ func (l *listening) serve(listener net.Listener) {
 	for {
 		near, err := listener.Accept()
 		if err == nil {
-			go l.carry(near)
+			go l.relay(near)
 			continue
 		}
 		select {
@@ -30,8 +30,8 @@ func (l *listening) serve(listener net.Listener) {
 	}
 }
 
-// carry relays one connection. It closes a client whose destination cannot be reached, as ssh does.
-func (l *listening) carry(near net.Conn) {
+// relay relays one connection. It closes a client whose destination cannot be reached, as ssh does.
+func (l *listening) relay(near net.Conn) {
 	defer near.Close()
 	defer context.AfterFunc(l.ctx, func() { near.Close() })()
 	var far net.Conn
@@ -49,8 +49,8 @@ func (l *listening) carry(near net.Conn) {
 	defer far.Close()
 	defer context.AfterFunc(l.ctx, func() { far.Close() })()
 	var both sync.WaitGroup
-	both.Go(func() { pour(far, near, &l.tunnel.sent) })
-	pour(near, far, &l.tunnel.received)
+	both.Go(func() { copyOneWay(far, near, &l.tunnel.sent) })
+	copyOneWay(near, far, &l.tunnel.received)
 	both.Wait()
 }
 
@@ -87,8 +87,8 @@ func (l *listening) noteHangUp() {
 	l.connections--
 }
 
-// pour copies one direction and forwards a half-close, since a client may finish sending and then wait for the answer.
-func pour(to, from net.Conn, count *atomic.Int64) {
+// copyOneWay copies one direction and forwards a half-close, since a client may finish sending and then wait for the answer.
+func copyOneWay(to, from net.Conn, count *atomic.Int64) {
 	_, err := io.Copy(countingWriter{to, count}, from)
 	if half, ok := to.(interface{ CloseWrite() error }); !ok || err != nil || half.CloseWrite() != nil {
 		to.Close()

@@ -16,8 +16,8 @@ import (
 	"hearth/sessions/sshconfig"
 )
 
-// trust verifies the key of one server.
-type trust struct {
+// hostKeyVerifier verifies the key of one server.
+type hostKeyVerifier struct {
 	*login
 	host     string // what a certificate must name
 	name     string // in known_hosts: host, or [host]:port
@@ -27,9 +27,9 @@ type trust struct {
 	accepted []byte
 }
 
-func newTrust(a *login) *trust {
+func newHostKeyVerifier(a *login) *hostKeyVerifier {
 	s := a.settings
-	t := &trust{login: a, host: cmp.Or(s.HostKeyAlias, s.HostName), files: slices.Concat(s.UserKnownHostsFiles, s.GlobalKnownHostsFiles)}
+	t := &hostKeyVerifier{login: a, host: cmp.Or(s.HostKeyAlias, s.HostName), files: slices.Concat(s.UserKnownHostsFiles, s.GlobalKnownHostsFiles)}
 	t.name = t.host
 	if s.HostKeyAlias == "" && s.Port != 22 {
 		t.name = fmt.Sprintf("[%s]:%d", t.host, s.Port)
@@ -44,7 +44,7 @@ func newTrust(a *login) *trust {
 	return t
 }
 
-func (t *trust) check(_ string, _ net.Addr, key ssh.PublicKey) error {
+func (t *hostKeyVerifier) check(_ string, _ net.Addr, key ssh.PublicKey) error {
 	if t.accepted != nil {
 		// A later key exchange, when nobody is there to ask.
 		if !bytes.Equal(t.accepted, plainKey(key).Marshal()) {
@@ -53,8 +53,8 @@ func (t *trust) check(_ string, _ net.Addr, key ssh.PublicKey) error {
 		return nil
 	}
 	t.greeted.Store(true)
-	t.expect(loginPatience)
-	if err := t.judge(key); err != nil {
+	t.expect(loginStepTimeout)
+	if err := t.verify(key); err != nil {
 		return err
 	}
 	t.accepted = plainKey(key).Marshal()
@@ -68,7 +68,7 @@ func plainKey(key ssh.PublicKey) ssh.PublicKey {
 	return key
 }
 
-func (t *trust) judge(shown ssh.PublicKey) error {
+func (t *hostKeyVerifier) verify(shown ssh.PublicKey) error {
 	s, key, all := t.settings, plainKey(shown), slices.Concat(t.known, t.portless)
 	if err := t.checkRevokedHostKeys(shown); err != nil {
 		return err
@@ -107,7 +107,7 @@ func (t *trust) judge(shown ssh.PublicKey) error {
 	return t.learn(key)
 }
 
-func (t *trust) checkRevokedHostKeys(shown ssh.PublicKey) error {
+func (t *hostKeyVerifier) checkRevokedHostKeys(shown ssh.PublicKey) error {
 	file := t.settings.RevokedHostKeys
 	if file == "" {
 		return nil
@@ -126,7 +126,7 @@ func (t *trust) checkRevokedHostKeys(shown ssh.PublicKey) error {
 
 func describe(key ssh.PublicKey) string { return key.Type() + " " + ssh.FingerprintSHA256(key) }
 
-func (t *trust) learn(key ssh.PublicKey) error {
+func (t *hostKeyVerifier) learn(key ssh.PublicKey) error {
 	s := t.settings
 	switch mode := s.StrictHostKeyChecking; {
 	case mode == sshconfig.Accept || mode == sshconfig.AcceptNew:

@@ -22,9 +22,9 @@ func (r *Registry) permitted(old string, p Profile) error {
 	return fmt.Errorf("that would change where or how the profile sends: %w", denied)
 }
 
-// Vet reports what would keep Update from storing p in place of the profile
+// CheckSave reports what would keep Update from storing p in place of the profile
 // named old, or Add for an empty old. It changes nothing.
-func (r *Registry) Vet(old string, p Profile) error {
+func (r *Registry) CheckSave(old string, p Profile) error {
 	p, err := r.checked(p)
 	if err == nil {
 		err = r.permitted(old, p)
