@@ -158,7 +158,8 @@ var ErrNoProfile = errors.New("no model is set up yet: run `hearth model setup` 
 	"`hearth model import FILE` for a GGUF on disk, or `hearth profile add NAME --url URL --model ID` for a server")
 
 // ErrOffline is returned for any request that offline mode blocks.
-var ErrOffline = errors.New("offline mode is on, so nothing leaves this computer; use a local model, or turn it off with `hearth offline off`")
+var ErrOffline = errors.New("offline mode is on, so nothing leaves this computer; " +
+	"use a local model, or turn it off with `hearth offline off`")
 
 // OverflowError says that a request does not fit the model's context. Sizes are
 // in tokens, and zero where the server names none.

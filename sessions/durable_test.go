@@ -172,7 +172,8 @@ func TestADurablePaneIsLikeAPlainOne(t *testing.T) {
 			h := newDurableHost(t, shell)
 			u := h.open("")
 			u.seePrompt()
-			u.write("sub/ask", `stty raw -echo; printf '\033[c\033[5n'; until grep -q 0n answer; do dd bs=1 count=1 >>answer; done 2>/dev/null; stty sane`)
+			u.write("sub/ask",
+				`stty raw -echo; printf '\033[c\033[5n'; until grep -q 0n answer; do dd bs=1 count=1 >>answer; done 2>/dev/null; stty sane`)
 			u.run("cd sub; sh ask; env >env")
 			u.keys("agent why?\r")
 			if line := u.expectGoal("why?"); !line.Place.Own || line.Place.Dir != h.Home+"/sub" || u.SessionID() == "" {
@@ -183,7 +184,8 @@ func TestADurablePaneIsLikeAPlainOne(t *testing.T) {
 			if got, _ := os.ReadFile(h.Home + "/sub/answer"); string(got) != string(own.TakeReplies()) {
 				t.Errorf("the queries got %q", got)
 			}
-			if env := "\n" + u.awaitFile("sub/env"); strings.Contains(env, "\nTMUX=") || strings.Contains(env, "\nHEARTH_") || !strings.Contains(env, "\nTERM=xterm-256color") {
+			env := "\n" + u.awaitFile("sub/env")
+			if strings.Contains(env, "\nTMUX=") || strings.Contains(env, "\nHEARTH_") || !strings.Contains(env, "\nTERM=xterm-256color") {
 				t.Errorf("the variables are %s", env)
 			}
 			u.Resize(50, 10, 8, 16)
@@ -302,7 +304,9 @@ func TestAHostWithoutTmuxSaysSoAndGetsAPlainPane(t *testing.T) {
 
 func TestAPaneChangesItsKindAndEachShellRunsTheStartCommand(t *testing.T) {
 	t.Parallel()
-	h := newSavedHost(t, sshd.Options{}, hosts.Host{StartCommand: `shopt -q login_shell && ! shopt -qo posix && echo "$PWD $HISTFILE" >>~/started; cd /`})
+	h := newSavedHost(t, sshd.Options{}, hosts.Host{
+		StartCommand: `shopt -q login_shell && ! shopt -qo posix && echo "$PWD $HISTFILE" >>~/started; cd /`,
+	})
 	u := h.open("")
 	want := ""
 	for i, dir := range []string{h.Home, "/", "/"} {
@@ -354,7 +358,8 @@ func TestModesAndAClearedScrollbackOutlastARestart(t *testing.T) {
 	h := newDurableHost(t, "bash")
 	first := h.open("")
 	first.seePrompt()
-	first.keys(`printf '\033[?1000h\033[?1003h\033[?1003l\033[?1002h\033[?1h'; head -c 20000000 /dev/zero; echo pri''vate; read; echo la''ter; cat` + "\r")
+	first.keys(`printf '\033[?1000h\033[?1003h\033[?1003l\033[?1002h\033[?1h'; ` +
+		`head -c 20000000 /dev/zero; echo pri''vate; read; echo la''ter; cat` + "\r")
 	first.see("private")
 	first.ClearScrollback()
 	first.await("the mark on the host", func() bool { return strings.Count(h.Log(), "Close session") > 0 })

@@ -48,10 +48,11 @@ func (*user) Events() {}
 
 // startFiles give every shell the prompt "ready> ", in its own way.
 var startFiles = map[string]string{
-	".bashrc":                  "PROMPT_COMMAND='PS1=\"[$?]\\nready> \"'\nalias mine='echo from rc'\n",
-	".zshrc":                   "PS1=$'[%?]\\nready> '\nalias mine='echo from rc'\nbindkey -e\n",
-	".config/fish/config.fish": "set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo \"[$status]\"; echo -n 'ready> '; end\nalias mine 'echo from rc'\n",
-	".shrc":                    "PS1='ready> '\n",
+	".bashrc": "PROMPT_COMMAND='PS1=\"[$?]\\nready> \"'\nalias mine='echo from rc'\n",
+	".zshrc":  "PS1=$'[%?]\\nready> '\nalias mine='echo from rc'\nbindkey -e\n",
+	".config/fish/config.fish": "set fish_greeting\nset fish_autosuggestion_enabled 0\n" +
+		"function fish_prompt; echo \"[$status]\"; echo -n 'ready> '; end\nalias mine 'echo from rc'\n",
+	".shrc": "PS1='ready> '\n",
 	// Its presence keeps fish from parsing every manual page.
 	".local/share/fish/generated_completions/.keep": "",
 }
@@ -75,7 +76,10 @@ func startWith(t testing.TB, spec Spec) *user {
 	for name, text := range startFiles {
 		u.write(name, text)
 	}
-	for name, value := range map[string]string{"HOME": u.home, "ENV": u.home + "/.shrc", "LC_ALL": "C.UTF-8", "XDG_CONFIG_HOME": "", "XDG_DATA_HOME": "", "ZDOTDIR": "", "TMUX_TMPDIR": u.home, "HISTFILE": os.DevNull} {
+	for name, value := range map[string]string{
+		"HOME": u.home, "ENV": u.home + "/.shrc", "LC_ALL": "C.UTF-8", "XDG_CONFIG_HOME": "",
+		"XDG_DATA_HOME": "", "ZDOTDIR": "", "TMUX_TMPDIR": u.home, "HISTFILE": os.DevNull,
+	} {
 		t.Setenv(name, value)
 		if value == "" {
 			os.Unsetenv(name)

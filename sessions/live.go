@@ -103,7 +103,8 @@ func (p *Pane) typeAtPrompt(ctx context.Context, c runner.Command) (command *liv
 		case <-p.done:
 			return nil, errors.New("the pane's shell has ended")
 		case <-timeout:
-			return nil, errors.New("the pane was not at an empty prompt of its own shell for a minute; end what runs there or press Ctrl+C, and run this again")
+			return nil, errors.New("the pane was not at an empty prompt of its own shell for a minute; " +
+				"end what runs there or press Ctrl+C, and run this again")
 		}
 	}
 }
@@ -122,7 +123,8 @@ func (p *Pane) typeCommand(c runner.Command) (*liveCommand, error) {
 		channel = shell.NewChannel() // the line shows its token
 		line = channel.TypedForPlain(script)
 		if len(line) > maxTyped {
-			return nil, fmt.Errorf("the command is over the %d characters that can be typed into this shell; turn agent.live_shell off", maxTyped)
+			return nil, fmt.Errorf("the command is over the %d characters that can be typed into this shell; turn agent.live_shell off",
+				maxTyped)
 		}
 	}
 	p.live, s.entered = &liveCommand{capture: channel.Capture(liveRaw), ended: make(chan struct{})}, true

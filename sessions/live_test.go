@@ -31,7 +31,8 @@ func (u *user) startLive(ctx context.Context, c runner.Command) <-chan liveResul
 
 func (u *user) expectLive(dir, line, output string, status int) {
 	u.t.Helper()
-	if got := <-u.startLive(u.t.Context(), runner.Command{Line: line, Dir: dir, Limit: 30 * time.Second}); got != (liveResult{output, status, nil}) {
+	got := <-u.startLive(u.t.Context(), runner.Command{Line: line, Dir: dir, Limit: 30 * time.Second})
+	if got != (liveResult{output, status, nil}) {
 		u.t.Fatalf("%q gave %.200q, %d, %v; the screen is:\n%s", line, got.output, got.status, got.err, u.screen())
 	}
 }
@@ -94,7 +95,8 @@ func TestLiveWaitsForAnEmptyPrompt(t *testing.T) {
 			if keys == "cat\r" {
 				u.await("cat", func() bool { _, busy := u.Busy(); return busy })
 			}
-			if got := <-u.startLive(u.t.Context(), runner.Command{Line: "echo intruder", Dir: u.home}); got.err == nil || strings.Contains(u.screen(), "intruder") {
+			got := <-u.startLive(u.t.Context(), runner.Command{Line: "echo intruder", Dir: u.home})
+			if got.err == nil || strings.Contains(u.screen(), "intruder") {
 				u.t.Fatalf("after %q: %+v; the screen is:\n%s", keys, got, u.screen())
 			}
 			promptWait = time.Minute

@@ -225,7 +225,8 @@ func (p *Pane) guard(use func()) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			p.term = vt.New(p.size.Cols, p.size.Rows, p.options)
-			p.events = append(p.events, Faulted{fmt.Errorf("this pane's screen was reset after an internal error (%v); please report it", fault)})
+			err := fmt.Errorf("this pane's screen was reset after an internal error (%v); please report it", fault)
+			p.events = append(p.events, Faulted{err})
 		}
 	}()
 	use()

@@ -88,7 +88,8 @@ func TestVim(t *testing.T) {
 	})
 	u.keys(":wq\r")
 	u.seePrompt()
-	if saved, _ := os.ReadFile(filepath.Join(u.home, "f")); !strings.Contains(string(saved), "\nrow 50 日本!\n") || strings.Contains(u.screen(), "日本") {
+	saved, _ := os.ReadFile(filepath.Join(u.home, "f"))
+	if !strings.Contains(string(saved), "\nrow 50 日本!\n") || strings.Contains(u.screen(), "日本") {
 		t.Fatalf("screen:\n%s", u.screen())
 	}
 }
@@ -114,9 +115,11 @@ func TestHtop(t *testing.T) {
 }
 
 func TestTmux(t *testing.T) {
-	u := start(t, "tmux", "-f", "/dev/null", "new", "seq 100; read x", ";", "set", "destroy-unattached", ";", "split-window", "-h", "seq 201 300; read x")
+	u := start(t, "tmux", "-f", "/dev/null", "new", "seq 100; read x", ";", "set",
+		"destroy-unattached", ";", "split-window", "-h", "seq 201 300; read x")
 	u.see("100" + strings.Repeat(" ", 37) + "│300")
-	if lines := strings.Split(u.screen(), "\n"); !strings.HasPrefix(lines[0], "79 ") || !strings.HasSuffix(lines[0], "│279") || !strings.HasPrefix(lines[23], "[0]") {
+	lines := strings.Split(u.screen(), "\n")
+	if !strings.HasPrefix(lines[0], "79 ") || !strings.HasSuffix(lines[0], "│279") || !strings.HasPrefix(lines[23], "[0]") {
 		t.Fatalf("screen:\n%s", u.screen())
 	}
 }

@@ -187,7 +187,8 @@ func TestATmuxThatWasStartedElsewhere(t *testing.T) {
 	check := func(u *user, host string) {
 		tmux := u.multiplexer("tmux")
 		shell := fmt.Sprintf(`"env PS1='%s ' bash --norc"`, strings.ReplaceAll(u.prompt, "$", `\$`))
-		if out, err := exec.Command("sh", "-c", tmux+" new -d -c / "+shell+` \; set -g default-command `+shell).CombinedOutput(); err != nil {
+		out, err := exec.Command("sh", "-c", tmux+" new -d -c / "+shell+` \; set -g default-command `+shell).CombinedOutput()
+		if err != nil {
 			u.t.Fatal(string(out))
 		}
 		u.descend(tmux + " attach")
@@ -206,7 +207,8 @@ func TestATmuxThatWasStartedElsewhere(t *testing.T) {
 		u.see("[New")
 		u.keys("agent in an editor\rsecond line")
 		u.see("agent in an editor\nsecond line")
-		if place := u.locate(); place.Program.Name() != "vim" || filepath.Base(place.Dir) != "other place" || place.Env.Get("KUBECONFIG") == "" {
+		place := u.locate()
+		if place.Program.Name() != "vim" || filepath.Base(place.Dir) != "other place" || place.Env.Get("KUBECONFIG") == "" {
 			u.t.Errorf("%q has the pane, in %q", place.Program.Name(), place.Dir)
 		}
 	}
@@ -265,7 +267,11 @@ func TestSudoAndSuAreFollowed(t *testing.T) {
 	if !sshd.AsRoot(t) {
 		return
 	}
-	for line, question := range map[string]string{"sudo -i": "sudo password on box", "sudo su -": "sudo password on box", "su": "Password of root on box"} {
+	for line, question := range map[string]string{
+		"sudo -i":   "sudo password on box",
+		"sudo su -": "sudo password on box",
+		"su":        "Password of root on box",
+	} {
 		t.Run(line, func(t *testing.T) {
 			u := connect(t, sshd.Start(t, sshd.Options{Sudoers: sshd.SudoWithPassword}))
 			u.seePrompt()

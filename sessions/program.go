@@ -48,7 +48,8 @@ func (prog *Program) Ready(ctx context.Context) error {
 	if err := w.inspectKnownHops(ctx); err != nil {
 		return fmt.Errorf("%w: %w", ErrProgramGone, err)
 	}
-	if front := w.front; front.Process == nil || front.Hop != nil || front.Shell != "" || w.hops != prog.hops || ownerOf(front) != prog.owner {
+	front := w.front
+	if front.Process == nil || front.Hop != nil || front.Shell != "" || w.hops != prog.hops || ownerOf(front) != prog.owner {
 		return ErrProgramGone
 	}
 	if w.view != nil && (w.view.TakesKeys || w.view.SharesKeys) {

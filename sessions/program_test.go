@@ -31,7 +31,10 @@ func TestTheAgentTypesIntoAProgram(t *testing.T) {
 		python.Screen()
 
 		// One prompt is known by the terminal's settings, and the other by its words.
-		for prompt, line := range map[string]string{"Say it": `import getpass; getpass.getpass("Say it ")`, "Passphrase:": `input("Passphrase: ")`} {
+		for prompt, line := range map[string]string{
+			"Say it":      `import getpass; getpass.getpass("Say it ")`,
+			"Passphrase:": `input("Passphrase: ")`,
+		} {
 			expect(line, nil)
 			u.atCursor(prompt)
 			expect("guess", ErrPasswordPrompt)
@@ -43,7 +46,8 @@ func TestTheAgentTypesIntoAProgram(t *testing.T) {
 		expect("exit()", nil)
 		u.atCursor(u.prompt)
 		expect("touch made", ErrProgramGone)
-		if screen := u.screen(); strings.Contains(screen, "guess") || strings.Contains(screen, "too_late") || strings.Contains(screen, "made") {
+		if screen := u.screen(); strings.Contains(screen, "guess") ||
+			strings.Contains(screen, "too_late") || strings.Contains(screen, "made") {
 			u.t.Errorf("refused keys were typed:\n%s", screen)
 		}
 	}

@@ -219,7 +219,8 @@ func (p *Pane) atPlainPrompt(typed string) bool {
 		_, ok := p.promptOnScreen(typed)
 		return ok
 	}
-	if p.term.OnAlternateScreen() || !shell.Interactive(argv) && !p.isHookedShell(job, argv) || p.isHookedShell(job, argv) && !p.shell.unbound {
+	hooked := p.isHookedShell(job, argv)
+	if p.term.OnAlternateScreen() || !shell.Interactive(argv) && !hooked || hooked && !p.shell.unbound {
 		return false
 	}
 	// A shell with a line editor reads whole lines only in `read`; one without

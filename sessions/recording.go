@@ -120,7 +120,8 @@ func (r *Recording) Take(end bool) (lines []vt.TranscriptLine) {
 			r.transcript.Skip(p.alternate)
 			lines, r.torn = append(lines, r.transcript.Take()...), !p.alternate
 			if r.torn {
-				lines = append(lines, vt.TranscriptLine{Text: fmt.Sprintf("[%s of output came too fast, and is left out]", humanize.Bytes(uint64(p.lost)))})
+				note := fmt.Sprintf("[%s of output came too fast, and is left out]", humanize.Bytes(uint64(p.lost)))
+				lines = append(lines, vt.TranscriptLine{Text: note})
 			}
 		}
 		if r.torn {

@@ -11,7 +11,11 @@ import (
 
 func told(lines []vt.TranscriptLine) (text string) {
 	for _, line := range lines {
-		text += map[vt.LineKind]string{vt.OutputLine: line.Text, vt.CommandLine: "<" + line.Text + ">", vt.ExitLine: fmt.Sprint("exit ", line.Status)}[line.Kind] + "\n"
+		text += map[vt.LineKind]string{
+			vt.OutputLine:  line.Text,
+			vt.CommandLine: "<" + line.Text + ">",
+			vt.ExitLine:    fmt.Sprint("exit ", line.Status),
+		}[line.Kind] + "\n"
 	}
 	return text
 }

@@ -171,7 +171,13 @@ func (p *Pane) catchUp(a *durable.Attachment) (incomplete bool, err error) {
 		if !a.FromStart {
 			return
 		}
-		p.shell = shellWatch{channel: shell.ChannelWith(a.Token), name: p.shell.name, directory: p.shell.directory, opened: time.Now(), pid: a.Shell}
+		p.shell = shellWatch{
+			channel:   shell.ChannelWith(a.Token),
+			name:      p.shell.name,
+			directory: p.shell.directory,
+			opened:    time.Now(),
+			pid:       a.Shell,
+		}
 		if !a.New { // what is on the screen is about to come again
 			p.replay = oldOutput
 			p.term.Reset()
@@ -181,7 +187,8 @@ func (p *Pane) catchUp(a *durable.Attachment) (incomplete bool, err error) {
 	incomplete = a.FromStart
 	skipped := func() {
 		incomplete = true
-		p.Print(fmt.Appendf(nil, "\x18\r\n\x1b[0;%dmMore was printed than the host keeps, so some output is missing here.\x1b[m\r\n", yellow))
+		p.Print(fmt.Appendf(nil, "\x18\r\n\x1b[0;%dmMore was printed than the host keeps, so some output is missing here.\x1b[m\r\n",
+			yellow))
 	}
 	cleared := func() {
 		if a.FromStart {

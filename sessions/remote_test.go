@@ -21,7 +21,8 @@ const remotePrompt = "me@box:ready$"
 func writeRemoteStartFiles(u *user) {
 	u.write(".profile", "PS1='me@box:ready$ '; export PS1\n")
 	u.write(".zshrc", "PS1='me@box:ready$ '\nbindkey -e\n")
-	u.write(".config/fish/config.fish", "set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo -n 'me@box:ready$ '; end\n")
+	u.write(".config/fish/config.fish",
+		"set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo -n 'me@box:ready$ '; end\n")
 	u.write(".local/share/fish/generated_completions/.keep", "")
 }
 
@@ -38,7 +39,13 @@ func connectWith(t testing.TB, server *sshd.Server, scriptDir string, given ...a
 	hostStore := hosts.NewStore(records, vault.New(records))
 	hostStore.ConfigFile = server.ConfigFile
 	_, asker := answers.With(t.Context(), given...)
-	u.Pane = Start(Spec{Remote: &Remote{Host: server.Alias, Store: hostStore, Asker: asker}, Cols: 80, Rows: 24, Options: vt.Options{Scrollback: 100}, ScriptDir: scriptDir}, u)
+	u.Pane = Start(Spec{
+		Remote:    &Remote{Host: server.Alias, Store: hostStore, Asker: asker},
+		Cols:      80,
+		Rows:      24,
+		Options:   vt.Options{Scrollback: 100},
+		ScriptDir: scriptDir,
+	}, u)
 	t.Cleanup(func() {
 		u.Close()
 		<-u.done
@@ -51,7 +58,11 @@ func eachRemoteShell(t *testing.T, names string, test func(*user, *sshd.Server))
 	for name := range strings.SplitSeq(names, ",") {
 		t.Run(name, func(t *testing.T) {
 			stage := t.TempDir()
-			server := sshd.Start(t, sshd.Options{Shell: name, ServerConfig: []string{"AcceptEnv XDG_RUNTIME_DIR"}, ClientConfig: []string{"SetEnv XDG_RUNTIME_DIR=" + stage}})
+			server := sshd.Start(t, sshd.Options{
+				Shell:        name,
+				ServerConfig: []string{"AcceptEnv XDG_RUNTIME_DIR"},
+				ClientConfig: []string{"SetEnv XDG_RUNTIME_DIR=" + stage},
+			})
 			u := connect(t, server)
 			u.seePrompt()
 			if left, _ := filepath.Glob(stage + "/hearth.*"); len(left) > 0 {

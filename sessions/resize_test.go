@@ -20,7 +20,9 @@ func TestResizeLeavesOnePromptAndTheOutputAboveIt(t *testing.T) {
 				u.keys(key)
 				typed += key
 				want := "keptdone1[0]ready>" + strings.Join(strings.Fields(typed), "")
-				u.await(fmt.Sprintf("%q at %d columns", want, cols), func() bool { return strings.Join(strings.Fields(u.screen()), "") == want })
+				u.await(fmt.Sprintf("%q at %d columns", want, cols), func() bool {
+					return strings.Join(strings.Fields(u.screen()), "") == want
+				})
 			}
 		}
 	})
@@ -28,7 +30,10 @@ func TestResizeLeavesOnePromptAndTheOutputAboveIt(t *testing.T) {
 
 func TestResizeLeavesOneCopyOfAWideFirstPromptLine(t *testing.T) {
 	rule := strings.Repeat("=", 70)
-	for shell, setPrompt := range map[string]string{"bash": "PROMPT_COMMAND=${PROMPT_COMMAND/'[$?]'/" + rule + "}", "zsh": "PS1=$'" + rule + `\nready> '`} {
+	for shell, setPrompt := range map[string]string{
+		"bash": "PROMPT_COMMAND=${PROMPT_COMMAND/'[$?]'/" + rule + "}",
+		"zsh":  "PS1=$'" + rule + `\nready> '`,
+	} {
 		eachShell(t, shell, func(u *user) {
 			u.run(setPrompt)
 			u.see(rule)

@@ -54,11 +54,13 @@ func TestATypedSSHGivesWhatAnSSHPaneGives(t *testing.T) {
 			files := &user{t: t, home: server.Home}
 			files.write(".profile", `PS1='upper row\nme@box:ready$ '`)
 			files.write(".zshrc", `PS1=$'upper row\nme@box:ready$ '`)
-			files.write(".config/fish/config.fish", "set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo upper row; echo -n 'me@box:ready$ '; end")
+			files.write(".config/fish/config.fish",
+				"set fish_greeting\nset fish_autosuggestion_enabled 0\nfunction fish_prompt; echo upper row; echo -n 'me@box:ready$ '; end")
 			u := start(t, name)
 			u.seePrompt()
 			u.logInByTyping(server, "")
-			if screen := u.screen(); strings.Count(screen, remotePrompt) != 1 || strings.Count(screen, "upper row") != 1 || strings.Contains(screen, "hearth.") {
+			screen := u.screen()
+			if strings.Count(screen, remotePrompt) != 1 || strings.Count(screen, "upper row") != 1 || strings.Contains(screen, "hearth.") {
 				t.Errorf("the login left more than a prompt:\n%s", screen)
 			}
 			u.keys("sh -c 'exit 9'\r")

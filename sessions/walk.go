@@ -206,7 +206,8 @@ func (w *walk) offerLastKnownPlace(ctx context.Context, cause error) (Place, err
 	}
 	_, err := ask.From(ctx).Ask(ctx, ask.Question{
 		Title: "Hearth cannot tell where this pane is", Accept: "Run as " + w.who(),
-		Text: fmt.Sprintf("The agent can act as %s, %s. That may not be the place that the prompt shows: %v.", w.who(), text.Line(where), cause),
+		Text: fmt.Sprintf("The agent can act as %s, %s. That may not be the place that the prompt shows: %v.",
+			w.who(), text.Line(where), cause),
 	})
 	return place, err
 }
@@ -214,7 +215,10 @@ func (w *walk) offerLastKnownPlace(ctx context.Context, cause error) (Place, err
 // inspectKnownHops looks at the terminal, and goes on through the hops that the user has already agreed to.
 func (w *walk) inspectKnownHops(ctx context.Context) error {
 	err := w.inspect(ctx)
-	for err == nil && w.front.Hop != nil && w.hops < maxHops && w.takeHop(ask.With(ctx, nil)) == nil && !w.pane.agentDisabled(ctx, w.place.Host) {
+	for err == nil && w.front.Hop != nil && w.hops < maxHops {
+		if w.takeHop(ask.With(ctx, nil)) != nil || w.pane.agentDisabled(ctx, w.place.Host) {
+			break
+		}
 		w.hops++
 		err = w.inspect(ctx)
 	}

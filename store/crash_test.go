@@ -98,7 +98,8 @@ func TestARealFullDiskLosesNothing(t *testing.T) {
 		return // only Linux can make a small disk without privileges
 	}
 	dir := t.TempDir()
-	cmd := exec.CommandContext(t.Context(), "bwrap", "--dev-bind", "/", "/", "--size", fmt.Sprint(12<<20), "--tmpfs", dir, must(os.Executable()))
+	cmd := exec.CommandContext(t.Context(), "bwrap", "--dev-bind", "/", "/",
+		"--size", fmt.Sprint(12<<20), "--tmpfs", dir, must(os.Executable()))
 	cmd.Env = append(os.Environ(), fillerVariable+"="+dir)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)

@@ -187,7 +187,8 @@ func (quietLogger) Fatalf(format string, args ...any) { panic(fatal(fmt.Sprintf(
 type fatal string
 
 func errNewer(path string) error {
-	return fmt.Errorf("the store in %s was written by a newer Hearth and is left as it is; update Hearth, or set HEARTH_HOME to another folder", path)
+	return fmt.Errorf("the store in %s was written by a newer Hearth and is left as it is; "+
+		"update Hearth, or set HEARTH_HOME to another folder", path)
 }
 
 func errUnreadable(path string, cause error) error {
@@ -195,5 +196,6 @@ func errUnreadable(path string, cause error) error {
 		return fmt.Errorf("cannot read the store (%w); check who owns %s", cause, path)
 	}
 	reason, _, _ := strings.Cut(cause.Error(), "\n") // Pebble adds a line for its own use
-	return fmt.Errorf("the store in %s is damaged (%s) and is left as it is; bring back a backup with `hearth restore FILE`, or move that folder away to start afresh", path, reason)
+	return fmt.Errorf("the store in %s is damaged (%s) and is left as it is; "+
+		"bring back a backup with `hearth restore FILE`, or move that folder away to start afresh", path, reason)
 }

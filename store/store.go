@@ -180,7 +180,8 @@ const RestoreMarker = "restore-step"
 func LockExclusive(dataDir string) (release func(), _ error) {
 	lock, err := tryLock(dataDir)
 	if lock == nil {
-		return nil, cmp.Or(err, errors.New("another Hearth is using the store; close its windows, stop `hearth schedule serve`, and try again from another terminal"))
+		return nil, cmp.Or(err, errors.New("another Hearth is using the store; "+
+			"close its windows, stop `hearth schedule serve`, and try again from another terminal"))
 	}
 	return func() { lock.Close() }, nil
 }

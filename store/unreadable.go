@@ -23,7 +23,8 @@ func (e *UnreadableError) Error() string {
 	if e.Damage == nil {
 		return fmt.Sprintf("the record %q was written by a newer Hearth and is left as it is; update Hearth", e.Key())
 	}
-	return fmt.Sprintf("the record %q is damaged (%v); `hearth doctor --remove-damaged` removes it, or `hearth restore FILE` brings back a backup",
+	return fmt.Sprintf("the record %q is damaged (%v); "+
+		"`hearth doctor --remove-damaged` removes it, or `hearth restore FILE` brings back a backup",
 		e.Key(), e.Damage)
 }
 

@@ -91,7 +91,8 @@ func (t *Terminal) encodeKitty(k Key, flags kittyFlags) []byte {
 		f = functionKey{int(k.Code), 'u'}
 	}
 	code, mods, text := strconv.Itoa(f.number), "", ""
-	if shifted := []rune(k.Text); flags&kittyAlternates != 0 && k.Mods&Shift != 0 && len(shifted) == 1 && shifted[0] != k.Code && !isKeypad(k.Code) {
+	shifted := []rune(k.Text)
+	if flags&kittyAlternates != 0 && k.Mods&Shift != 0 && len(shifted) == 1 && shifted[0] != k.Code && !isKeypad(k.Code) {
 		code += fmt.Sprintf(":%d", shifted[0])
 	}
 	if k.Action != Press {

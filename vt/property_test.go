@@ -47,7 +47,8 @@ var someOutput = rapid.Custom(func(t *rapid.T) []byte {
 	piece := rapid.OneOf(
 		someText, someText,
 		rapid.Map(rapid.SliceOfN(rapid.Byte(), 1, 4), func(b []byte) string { return string(b) }),
-		rapid.SampledFrom(strings.Split("\b \t \n \r \x1b7 \x1b8 \x1b6 \x1b9 \x1bM \x1bV \x1b#8 \x1b(0 \x1b[?42h\x1b(K \x1b.A\x1bN \x1b[!p \x1bc \x1b(B \x1b[?69h \x1b[38;2;1;2;3m \x1b]8;;u\a \x1b]133;A\a \x1b]133;C\a \x1b]133;D\a \x1bP$qm\x1b\\", " ")),
+		rapid.SampledFrom(strings.Split("\b \t \n \r \x1b7 \x1b8 \x1b6 \x1b9 \x1bM \x1bV \x1b#8 \x1b(0 \x1b[?42h\x1b(K \x1b.A\x1bN "+
+			"\x1b[!p \x1bc \x1b(B \x1b[?69h \x1b[38;2;1;2;3m \x1b]8;;u\a \x1b]133;A\a \x1b]133;C\a \x1b]133;D\a \x1bP$qm\x1b\\", " ")),
 		rapid.Custom(func(t *rapid.T) string {
 			mode := rapid.SampledFrom([]string{"4", "?3", "?40", "?6", "?7", "?45", "?47", "?69", "?1047", "?1049", "?2026"})
 			return "\x1b[" + mode.Draw(t, "mode") + rapid.SampledFrom([]string{"h", "l"}).Draw(t, "set")
@@ -72,7 +73,8 @@ func checkSplit(t fataler, output []byte, chunk int) {
 		split.Frame() // a row that changes without saying so is found here
 	}
 	checkInvariants(t, whole)
-	if !reflect.DeepEqual(picture(whole), picture(split)) || allText(whole) != allText(split) || !bytes.Equal(whole.TakeReplies(), split.TakeReplies()) {
+	if !reflect.DeepEqual(picture(whole), picture(split)) || allText(whole) != allText(split) ||
+		!bytes.Equal(whole.TakeReplies(), split.TakeReplies()) {
 		t.Fatalf("whole:\n%s\nsplit:\n%s", whole.ScreenText(), split.ScreenText())
 	}
 }

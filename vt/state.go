@@ -70,7 +70,8 @@ func (t *Terminal) restoreCursorState(report string) {
 		looks, protection, flags, large rune
 		finals                          string
 	)
-	_, err := fmt.Sscanf(report, "%d;%d;%d;%c;%c;%c;%d;%d;%c;%4s", &y, &x, &page, &looks, &protection, &flags, &active, &upper, &large, &finals)
+	_, err := fmt.Sscanf(report, "%d;%d;%d;%c;%c;%c;%d;%d;%c;%4s",
+		&y, &x, &page, &looks, &protection, &flags, &active, &upper, &large, &finals)
 	if err != nil || len(finals) != 4 || active > 3 {
 		return
 	}

@@ -19,7 +19,11 @@ func transcribe(cols func() int, pieces ...string) string {
 	s.End()
 	var texts []string
 	for _, line := range append(lines, s.Take()...) {
-		texts = append(texts, map[LineKind]string{OutputLine: line.Text, CommandLine: "<" + line.Text + ">", ExitLine: fmt.Sprint("exit ", line.Status)}[line.Kind])
+		texts = append(texts, map[LineKind]string{
+			OutputLine:  line.Text,
+			CommandLine: "<" + line.Text + ">",
+			ExitLine:    fmt.Sprint("exit ", line.Status),
+		}[line.Kind])
 	}
 	return strings.Join(texts, "|")
 }
@@ -35,7 +39,8 @@ func TestTranscriptKeepsWhatStood(t *testing.T) {
 		"a 1%|b 1%|a done":          {"a 1%\nb 1%\n", "\x1b[2Aa 9%\n\n", "\x1b[2Aa done\n\n"},
 		"1|2|3|4|5|6|new|reset":     {"1\n2\n3\n4\n5\n6\n" + wipe + "new\n\x1bcreset"},
 		"old|<$ ls>":                {"old\n" + prompt + "ls" + wipe + prompt + "ls" + run},
-		"$ top|load 3|up":           {"$ top\n\x1b[?1h\x1b[?25l\x1b[H\x1b[2Jload 1\nup\n", "\x1b[Hload 2\nup\n", "\x1b[Hload 3\nup\n\x1b[?1l\x1b[?25h"},
+		"$ top|load 3|up": {"$ top\n\x1b[?1h\x1b[?25l\x1b[H\x1b[2Jload 1\nup\n", "\x1b[Hload 2\nup\n",
+			"\x1b[Hload 3\nup\n\x1b[?1l\x1b[?25h"},
 		"a [the rest of this long line is left out]|b": {"a " + strings.Repeat("x", 3*maxTranscribed) + "\nb"},
 	} {
 		if got := transcribe(func() int { return 10 }, pieces...); got != want {
@@ -61,7 +66,8 @@ func TestTranscriptIsTheSameHoweverItIsCutAndResized(t *testing.T) {
 
 func TestTranscriptSurvivesAnyControls(t *testing.T) {
 	controls := []string{
-		"\n", "text that wraps", "\x1b[H", "\x1b[J", "\x1b[2J", "\x1b[3J", "\x1bc", "\x1b[?1049h", "\x1b[?1049l", "\x1b[?47l", "\x1b[9S", "\x1b[2A", "\x1bM",
+		"\n", "text that wraps", "\x1b[H", "\x1b[J", "\x1b[2J", "\x1b[3J", "\x1bc",
+		"\x1b[?1049h", "\x1b[?1049l", "\x1b[?47l", "\x1b[9S", "\x1b[2A", "\x1bM",
 		"\x1b[1;2r", "\x1b]133;A\a", "\x1b]133;C\a", "\x1b]133;D\a", "\x1b[9B",
 	}
 	rapid.Check(t, func(t *rapid.T) {

@@ -56,7 +56,8 @@ func TestAPortOfLocalhostIsALink(t *testing.T) {
 
 func TestMarksFollowTheirPrompts(t *testing.T) {
 	const prompt, run = "\x1b]133;A\a$ ", "\r\n\x1b]133;C\a"
-	term := newTerminal(12, 3, prompt, "true", run, "0123456789\r\n\x1b]133;D;0\a", prompt, "no", run, "one\r\nthe second\x1b]133;D;2\a\r\n", prompt)
+	term := newTerminal(12, 3, prompt, "true", run, "0123456789\r\n\x1b]133;D;0\a",
+		prompt, "no", run, "one\r\nthe second\x1b]133;D;2\a\r\n", prompt)
 	term.Resize(6, 3)
 	equal(t, term.LastOutput(), "one\nthe second")
 	for _, want := range []Mark{Failed, Succeeded} {
@@ -114,7 +115,8 @@ func TestScreenReports(t *testing.T) {
 }
 
 func TestLinksCrossWrappedRows(t *testing.T) {
-	term := newTerminal(6, 6, "\x1b]8;;http://h/a\ahttp:\x1b]8;;\a\x1b]8;;http://h/a\a//h/a\x1b]8;;\a\r\nftp://a.b/c).\r\n\x1b]8;;a\u202eb\ax")
+	term := newTerminal(6, 6,
+		"\x1b]8;;http://h/a\ahttp:\x1b]8;;\a\x1b]8;;http://h/a\a//h/a\x1b]8;;\a\r\nftp://a.b/c).\r\n\x1b]8;;a\u202eb\ax")
 	equal(t, term.LinkAt(Point{1, 1}), Link{Target: "http://h/a", Range: Range{Point{0, 0}, Point{1, 4}}})
 	equal(t, term.LinkAt(Point{2, 0}), Link{Target: "ftp://a.b/c", Range: Range{Point{2, 0}, Point{3, 5}}})
 	equal(t, term.LinkAt(Point{5, 0}), Link{})

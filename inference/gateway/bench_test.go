@@ -89,8 +89,10 @@ func (r rig) generate() generation {
 func (r rig) generateAt(server sidecar.Address) generation {
 	g := generation{start: time.Now()}
 	body := fmt.Appendf(nil, `{"messages":[{"role":"user","content":%q}],"max_tokens":%d,"temperature":0,"stream":true,
-		"stream_options":{"include_usage":true},"chat_template_kwargs":{"enable_thinking":false,"reasoning_effort":"low"}}`, benchPrompt, benchTokens)
-	req, err := http.NewRequestWithContext(r.t.Context(), http.MethodPost, server.URL("/v1/chat/completions").String(), bytes.NewReader(body))
+		"stream_options":{"include_usage":true},"chat_template_kwargs":{"enable_thinking":false,"reasoning_effort":"low"}}`,
+		benchPrompt, benchTokens)
+	req, err := http.NewRequestWithContext(r.t.Context(), http.MethodPost,
+		server.URL("/v1/chat/completions").String(), bytes.NewReader(body))
 	r.must(err)
 	req.Header.Set("Authorization", "Bearer "+server.Key)
 	resp, err := server.Transport().RoundTrip(req)

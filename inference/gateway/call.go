@@ -82,7 +82,8 @@ type timeoutError struct {
 }
 
 func (t timeoutError) Error() string {
-	return fmt.Sprintf("the request to %q timed out after %d min; raise the profile's timeout, or the setting models.timeout_minutes", t.profile, t.minutes)
+	return fmt.Sprintf("the request to %q timed out after %d min; raise the profile's timeout, or the setting models.timeout_minutes",
+		t.profile, t.minutes)
 }
 
 func (c *call) limitTime(minutes int) {
@@ -106,7 +107,14 @@ func (c *call) mask(text string) string {
 // record notes in the ledger that text is about to leave this computer, if it is.
 func (c *call) record(why string, bytes, maskedBefore int, text func() string) {
 	if p := c.profile; c.masker != nil {
-		entry := ledger.Entry{To: destination(p), Why: cmp.Or(why, "request"), Profile: p.Name, Model: p.Model, Bytes: bytes, Masked: maskedBefore + c.masker.Count}
+		entry := ledger.Entry{
+			To:      destination(p),
+			Why:     cmp.Or(why, "request"),
+			Profile: p.Name,
+			Model:   p.Model,
+			Bytes:   bytes,
+			Masked:  maskedBefore + c.masker.Count,
+		}
 		c.failed = c.gateway.record(c.ctx, entry, text())
 	}
 }
@@ -160,7 +168,8 @@ func (g *Gateway) checkQuota(p profile.Profile) error {
 	}
 	spent, err := g.profiles.Spent(p)
 	if err == nil && spent.Level == profile.QuotaUsed {
-		err = fmt.Errorf("the profile %q has used its quota: %s. Raise the quota or reset the count, with `hearth profile` or in the AI Manager", p.Name, spent)
+		err = fmt.Errorf("the profile %q has used its quota: %s. "+
+			"Raise the quota or reset the count, with `hearth profile` or in the AI Manager", p.Name, spent)
 	}
 	return err
 }

@@ -235,7 +235,10 @@ func TestAnthropicCalls(t *testing.T) {
 	reply := scripted.Strict(anthropicCalls("hm", "sig"), scripted.AnthropicRule(map[string]string{"sig": "hm"}))
 	r := newVendorRig(t, anthropic, reply, reply)
 	got := r.chat(toolRequest())
-	want := []inference.ToolCall{{ID: "toolu_1", Name: "shell", Arguments: `{"command":"ls"}`}, {ID: "toolu_2", Name: "shell", Arguments: "{}"}}
+	want := []inference.ToolCall{
+		{ID: "toolu_1", Name: "shell", Arguments: `{"command":"ls"}`},
+		{ID: "toolu_2", Name: "shell", Arguments: "{}"},
+	}
 	if !reflect.DeepEqual(got.Calls, want) || got.Text != "Looking." || got.Finish != inference.FinishStop {
 		t.Fatalf("got %+v", got)
 	}
@@ -245,7 +248,8 @@ func TestAnthropicCalls(t *testing.T) {
 	const mark = `,"cache_control":{"type":"ephemeral"}}`
 	r.sent(`[{"type":"thinking","thinking":"hm","signature":"sig"},{"type":"text","text":"Looking."}`,
 		`{"command":"ls"}},{"type":"redacted_thinking","data":"hidden-sig"},{"type":"tool_use"`,
-		`"Be brief."`+mark, `"Why?"`+mark, `"toolu_2","content":"fine"`+mark, `"tool_choice":{"type":"none"}`, `"input_schema":{"type":"object"`)
+		`"Be brief."`+mark, `"Why?"`+mark, `"toolu_2","content":"fine"`+mark,
+		`"tool_choice":{"type":"none"}`, `"input_schema":{"type":"object"`)
 }
 
 func TestAnthropicRefusesAnOldThought(t *testing.T) {
@@ -361,7 +365,8 @@ func TestReplyLimitThatIsTooHigh(t *testing.T) {
 	}{
 		{400, "max_tokens is too large: 16384. This model supports at most 4096 completion tokens, whereas you provided 16384.", 4096},
 		{400, "Invalid max_tokens value, the valid range of max_tokens is [1, 8192]", 8192},
-		{400, "`max_tokens` must be less than or equal to `8192`, the maximum value for `max_tokens` is less than the `context_window`", 8192},
+		{400, "`max_tokens` must be less than or equal to `8192`, the maximum value for `max_tokens` is less than the `context_window`",
+			8192},
 		{400, "It has a maxOutputTokens value of 16384 but the supported range is from 1 (inclusive) to 8193 (exclusive).", 8192},
 		{400, "This model's maximum context length is 8192 tokens. " +
 			"However, you requested 17000 tokens (616 in the messages, 16384 in the completion).", 0},

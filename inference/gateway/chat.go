@@ -34,7 +34,9 @@ func (g *Gateway) Chat(ctx context.Context, req inference.Request, on func(infer
 	return reply, err
 }
 
-func (g *Gateway) chat(ctx context.Context, p profile.Profile, typedKey string, req inference.Request, on func(inference.Event)) (inference.Reply, error) {
+func (g *Gateway) chat(
+	ctx context.Context, p profile.Profile, typedKey string, req inference.Request, on func(inference.Event),
+) (inference.Reply, error) {
 	if p.Embeds {
 		return inference.Reply{}, fmt.Errorf("the profile %q makes embeddings, and cannot chat; choose another", p.Name)
 	}

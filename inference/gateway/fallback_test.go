@@ -18,7 +18,12 @@ func withFallback(t *testing.T, unasked bool, local ...scripted.Reply) (*gateway
 	cloud := serving(t, scripted.Say("from afar"), scripted.Say("from afar"))
 	return open(t,
 		profile.Profile{Name: "cloud", URL: cloud.URL},
-		profile.Profile{Name: "mine", URL: serving(t, local...).URL, Trusted: true, Limits: profile.Limits{Fallback: "cloud", FallbackUnasked: unasked}},
+		profile.Profile{
+			Name:    "mine",
+			URL:     serving(t, local...).URL,
+			Trusted: true,
+			Limits:  profile.Limits{Fallback: "cloud", FallbackUnasked: unasked},
+		},
 	), cloud
 }
 

@@ -50,7 +50,9 @@ func TestMasksForEachProfile(t *testing.T) {
 	server := scripted.Start(scripted.Say("a"), scripted.Say("b"))
 	defer server.Close()
 	t.Setenv("TEST_KEY", "plain-words-key\n")
-	g := open(t, profile.Profile{Name: "cloud", URL: server.URL, KeyEnv: "TEST_KEY"}, profile.Profile{Name: "mine", URL: server.URL, Trusted: true})
+	g := open(t,
+		profile.Profile{Name: "cloud", URL: server.URL, KeyEnv: "TEST_KEY"},
+		profile.Profile{Name: "mine", URL: server.URL, Trusted: true})
 	const text = "DB_PASSWORD=hunter2 and plain-words-key"
 	req := question(text)
 	reply, err := g.Chat(t.Context(), req, nil)

@@ -29,7 +29,8 @@ func (g *Gateway) key(ctx context.Context, p profile.Profile, typed string) (str
 	case p.KeyEnv != "":
 		key := strings.TrimSpace(os.Getenv(p.KeyEnv))
 		if key == "" {
-			return "", fmt.Errorf("the profile %q takes its key from $%s, which is not set; export it before starting Hearth", p.Name, p.KeyEnv)
+			return "", fmt.Errorf("the profile %q takes its key from $%s, which is not set; export it before starting Hearth",
+				p.Name, p.KeyEnv)
 		}
 		return key, nil
 	}

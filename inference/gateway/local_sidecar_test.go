@@ -120,7 +120,12 @@ func TestRequestHoldsOffAStop(t *testing.T) {
 func TestAnIdleModelSleepsToMakeRoom(t *testing.T) {
 	r := newRig(t, config.Models{LlamaServer: standin.Path(t)})
 	// The cache of either takes more than any computer has.
-	greedy := mockhub.Model("llama", map[string]uint32{"context_length": 4096, "block_count": 1000, "embedding_length": 1 << 20, "attention.head_count": 8})
+	greedy := mockhub.Model("llama", map[string]uint32{
+		"context_length":       4096,
+		"block_count":          1000,
+		"embedding_length":     1 << 20,
+		"attention.head_count": 8,
+	})
 	r.add("a", r.write("a.gguf", string(greedy)))
 	r.add("b", r.write("b.gguf", string(greedy)))
 	r.must(r.ask("a", "hello"))
@@ -176,7 +181,8 @@ func TestMLX(t *testing.T) {
 	r := newRig(t, config.Models{MLXServer: standin.Path(t)})
 	r.write("m/model.safetensors", "weights")
 	r.add("m", filepath.Dir(r.write("m/config.json", `{"max_position_embeddings":8192}`)))
-	if err := r.ask("m", "hello"); err == nil || !strings.Contains(err.Error(), "mlx_lm.server could not load") || !strings.Contains(err.Error(), "FileNotFoundError") {
+	err := r.ask("m", "hello")
+	if err == nil || !strings.Contains(err.Error(), "mlx_lm.server could not load") || !strings.Contains(err.Error(), "FileNotFoundError") {
 		t.Errorf("got %v", err)
 	}
 	r.reach("failed")

@@ -44,7 +44,8 @@ func (l *local) start(ctx context.Context, loading func()) error {
 		return err
 	}
 	if m.Missing() {
-		return fmt.Errorf("the model file %s is gone; put it back, or run `hearth model import FILE --name %s` for its new place", m.Path, m.Name)
+		return fmt.Errorf("the model file %s is gone; put it back, or run `hearth model import FILE --name %s` for its new place",
+			m.Path, m.Name)
 	}
 	info, err := m.Read()
 	if err != nil {
@@ -136,7 +137,8 @@ func (l *local) maintainRuntime(ctx context.Context, started error) error {
 		if l.lease, err = sidecar.Acquire(ctx, l.spec, func() {}); err != nil {
 			return started
 		}
-		user.Notice(fmt.Sprintf("llama-server %s could not load the model, so Hearth went back to %s.", state.Current.Version, state.Previous.Version))
+		user.Notice(fmt.Sprintf("llama-server %s could not load the model, so Hearth went back to %s.",
+			state.Current.Version, state.Previous.Version))
 		return errors.Join(registry.Rollback(), registry.Prove(state.Previous.Version))
 	}
 	// The server may be an older build's, which another process started.

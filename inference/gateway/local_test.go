@@ -14,7 +14,8 @@ import (
 func TestRealModel(t *testing.T) {
 	g := realmodel.Gateway(t)
 	req := question("Is fire hot? Reply in JSON.")
-	req.Schema = json.RawMessage(`{"type":"object","properties":{"hot":{"enum":["yes","no"]}},"required":["hot"],"additionalProperties":false}`)
+	req.Schema = json.RawMessage(`{"type":"object","properties":{"hot":{"enum":["yes","no"]}},` +
+		`"required":["hot"],"additionalProperties":false}`)
 	req.MaxTokens, req.Temperature = 64, new(0.0)
 	var status []string
 	watch := func(e inference.Event) {
@@ -28,7 +29,8 @@ func TestRealModel(t *testing.T) {
 		t.Fatalf("got %+v, %v", first, err)
 	}
 
-	req.Messages = append(req.Messages, inference.TextMessage(inference.Assistant, first.Text), inference.TextMessage(inference.User, "Why?"))
+	req.Messages = append(req.Messages, inference.TextMessage(inference.Assistant, first.Text),
+		inference.TextMessage(inference.User, "Why?"))
 	req.Schema, req.MaxTokens = nil, 1
 	second, err := g.Chat(t.Context(), req, watch)
 	if err != nil || second.Usage.Cached < first.Usage.Prompt || first.Usage.Prompt == 0 || second.Finish != inference.FinishLength {

@@ -21,19 +21,26 @@ func TestModelLists(t *testing.T) {
 		pages map[string]string
 		want  string
 	}{
-		"filtered": {profile.OpenAI, map[string]string{"": `{"data":[{"id":"whisper-1"},{"id":"gpt-x","context_length":9000},{"id":"gpt-4o-mini-tts"},{"id":"a-embedding"},{"id":"bad\u001b"}]}`},
+		"filtered": {profile.OpenAI,
+			map[string]string{"": `{"data":[{"id":"whisper-1"},{"id":"gpt-x","context_length":9000},` +
+				`{"id":"gpt-4o-mini-tts"},{"id":"a-embedding"},{"id":"bad\u001b"}]}`},
 			"a-embedding(embeddings) gpt-x(9,000 tokens) "},
 		"paged": {profile.Anthropic, map[string]string{
 			"":  `{"data":[{"id":"b"}],"has_more":true,"last_id":"b"}`,
 			"b": `{"data":[],"has_more":true,"last_id":"c"}`,
 			"c": `{"data":[{"id":"a","max_input_tokens":200000}],"has_more":false}`,
 		}, "b() a(200,000 tokens) "},
-		"without last_id":  {profile.OpenAI, map[string]string{"": `{"data":[{"id":"a"}],"has_more":true}`, "a": `{"data":[{"id":"b"}]}`}, "a() b() "},
-		"going in circles": {profile.Anthropic, map[string]string{"": `{"data":[{"id":"a"}],"has_more":true,"last_id":"a"}`, "a": `{"data":[],"has_more":true,"last_id":"a"}`}, "a() "},
-		"empty":            {profile.OpenAI, map[string]string{"": `{"object":"list","data":null}`}, ""},
-		"older LM Studio":  {profile.LMStudio, map[string]string{"": `{"data":[{"id":"a"}]}`}, "a() "},
-		"cut":              {profile.OpenAI, map[string]string{"": `{"data":[{"id":"a"`}, "before the reply was complete"},
-		"a web page":       {profile.OpenAI, map[string]string{"": `<html>`}, "malformed"},
+		"without last_id": {profile.OpenAI, map[string]string{"": `{"data":[{"id":"a"}],"has_more":true}`, "a": `{"data":[{"id":"b"}]}`},
+			"a() b() "},
+		"going in circles": {
+			profile.Anthropic,
+			map[string]string{"": `{"data":[{"id":"a"}],"has_more":true,"last_id":"a"}`, "a": `{"data":[],"has_more":true,"last_id":"a"}`},
+			"a() ",
+		},
+		"empty":           {profile.OpenAI, map[string]string{"": `{"object":"list","data":null}`}, ""},
+		"older LM Studio": {profile.LMStudio, map[string]string{"": `{"data":[{"id":"a"}]}`}, "a() "},
+		"cut":             {profile.OpenAI, map[string]string{"": `{"data":[{"id":"a"`}, "before the reply was complete"},
+		"a web page":      {profile.OpenAI, map[string]string{"": `<html>`}, "malformed"},
 	} {
 		r := newVendorRig(t, profile.Profile{Provider: c.provider, Model: "m"})
 		r.server.Handle("GET /v1/models", func(w http.ResponseWriter, req *http.Request) {
@@ -81,7 +88,8 @@ func TestScan(t *testing.T) {
 	for _, f := range found {
 		got += fmt.Sprintf("%s %d %v; ", f.Service.ID, len(f.Models), f.Problem)
 	}
-	want := "ollama 0 <nil>; lmstudio 1 <nil>; compatible 0 it needs a key; compatible 0 no model server answered; compatible 1 <nil>; codex 0 <nil>; "
+	want := "ollama 0 <nil>; lmstudio 1 <nil>; compatible 0 it needs a key; " +
+		"compatible 0 no model server answered; compatible 1 <nil>; codex 0 <nil>; "
 	if err != nil || got != want || found[0].Where != ollama.Root || found[1].Where != studio.URL {
 		t.Errorf("got %s%v", got, err)
 	}

@@ -18,7 +18,8 @@ func TestRealOllama(t *testing.T) {
 	address := realmodel.Ollama(t)
 	r := newVendorRig(t, profile.Profile{Provider: profile.Ollama, URL: address + "/v1", Model: "small", Trusted: true, ContextSize: 768})
 	found, err := r.Scan(t.Context(), "")
-	if err != nil || found[0].Service.ID != "ollama" || len(found[0].Models) != 2 || found[0].Models[0].Embeds == found[0].Models[1].Embeds {
+	if err != nil || found[0].Service.ID != "ollama" || len(found[0].Models) != 2 ||
+		found[0].Models[0].Embeds == found[0].Models[1].Embeds {
 		t.Fatalf("scan: %+v, %v", found, err)
 	}
 
@@ -49,7 +50,11 @@ func TestRealOllama(t *testing.T) {
 	// Ollama also speaks the other two protocols, written by other hands than the mocks.
 	for _, provider := range []profile.Provider{profile.OpenAI, profile.Anthropic} {
 		other := newVendorRig(t, profile.Profile{Provider: provider, URL: address + "/v1", Model: "small"})
-		reply, err := other.Chat(t.Context(), inference.Request{Messages: []inference.Message{inference.TextMessage(inference.User, "Count to ten.")}, MaxTokens: 3, Temperature: new(0.0)}, nil)
+		reply, err := other.Chat(t.Context(), inference.Request{
+			Messages:    []inference.Message{inference.TextMessage(inference.User, "Count to ten.")},
+			MaxTokens:   3,
+			Temperature: new(0.0),
+		}, nil)
 		if err != nil || reply.Text == "" || reply.Finish != inference.FinishLength || reply.Usage.Completion != 3 {
 			t.Errorf("%s: %+v, %v", provider, reply, err)
 		}

@@ -81,17 +81,19 @@ func TestEveryProtocol(t *testing.T) {
 		header, schema string
 		midway         string
 	}{
-		profile.OpenAI:    {compatible, "Authorization", `"response_format"`, `data: {"error":{"message":"boom"}}` + "\n\n"},
-		profile.LMStudio:  {compatible, "Authorization", `"response_format"`, `data: {"error":"boom"}` + "\n\n"},
-		profile.Anthropic: {scripted.AnthropicEvents("why", "hi"), "X-Api-Key", `"format"`, `data: {"type":"error","error":{"type":"api_error","message":"boom"}}` + "\n\n"},
-		profile.Ollama:    {scripted.OllamaLines("why", "hi"), "Authorization", `"format"`, `{"error":"boom"}` + "\n"},
+		profile.OpenAI:   {compatible, "Authorization", `"response_format"`, `data: {"error":{"message":"boom"}}` + "\n\n"},
+		profile.LMStudio: {compatible, "Authorization", `"response_format"`, `data: {"error":"boom"}` + "\n\n"},
+		profile.Anthropic: {scripted.AnthropicEvents("why", "hi"), "X-Api-Key", `"format"`,
+			`data: {"type":"error","error":{"type":"api_error","message":"boom"}}` + "\n\n"},
+		profile.Ollama: {scripted.OllamaLines("why", "hi"), "Authorization", `"format"`, `{"error":"boom"}` + "\n"},
 	} {
 		t.Run(string(provider), func(t *testing.T) {
 			good := scripted.Raw(c.stream...)
 			r := newVendorRig(t, profile.Profile{Provider: provider, Model: "m", KeyEnv: "VENDOR_KEY"},
 				scripted.Busy(429, "0"), scripted.Busy(529, "0.01"), good)
 			reply, err := r.say("")
-			if err != nil || reply.Text != "hi" || reply.Reasoning != "why" || reply.Usage.Prompt != 100 || reply.Usage.Completion != 10 || reply.Finish != inference.FinishStop {
+			if err != nil || reply.Text != "hi" || reply.Reasoning != "why" || reply.Usage.Prompt != 100 ||
+				reply.Usage.Completion != 10 || reply.Finish != inference.FinishStop {
 				t.Fatalf("got %+v, %v", reply, err)
 			}
 			r.sent("DB_PASSWORD=***", "Be brief.", "!hunter2")
@@ -103,12 +105,13 @@ func TestEveryProtocol(t *testing.T) {
 				"(bad key ***); check the key in $VENDOR_KEY": scripted.Fail(401, "bad key open-sesame"),
 				"500 Internal Server Error":                   scripted.Fail(500, "oops"),
 				"try again in 3600 s":                         scripted.Busy(429, "3600"),
-				"check the account's credit":                  scripted.Status(429, `{"error":{"message":"no","code":"insufficient_quota"}}`),
-				"closed the connection":                       scripted.Raw(c.stream[:2]...),
-				"before the reply was complete":               scripted.Raw(c.stream[0], c.stream[1][:30]),
-				"failed while answering: boom":                scripted.Raw(c.stream[0], c.midway),
-				"redirects are not followed":                  http.RedirectHandler("/v1/messages", http.StatusTemporaryRedirect).ServeHTTP,
-				"context of 8192 tokens":                      scripted.Fail(400, "prompt is too long: 9000 tokens > 8192 maximum"),
+				"check the account's credit": scripted.Status(429,
+					`{"error":{"message":"no","code":"insufficient_quota"}}`),
+				"closed the connection":         scripted.Raw(c.stream[:2]...),
+				"before the reply was complete": scripted.Raw(c.stream[0], c.stream[1][:30]),
+				"failed while answering: boom":  scripted.Raw(c.stream[0], c.midway),
+				"redirects are not followed":    http.RedirectHandler("/v1/messages", http.StatusTemporaryRedirect).ServeHTTP,
+				"context of 8192 tokens":        scripted.Fail(400, "prompt is too long: 9000 tokens > 8192 maximum"),
 			} {
 				before := len(r.server.Requests())
 				r.server.Add(failure)
@@ -140,7 +143,8 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 		scripted.Busy(503, "Mon, 01 Jan 2001 00:00:42 GMT")(w, r)
 	}
 	busy := scripted.Busy(429, "0")
-	r := newVendorRig(t, profile.Profile{Provider: profile.OpenAI, Model: "m"}, scripted.Busy(429, "0.3"), scripted.Say("hi"), dated, busy, busy, busy, busy)
+	r := newVendorRig(t, profile.Profile{Provider: profile.OpenAI, Model: "m"},
+		scripted.Busy(429, "0.3"), scripted.Say("hi"), dated, busy, busy, busy, busy)
 	start := time.Now()
 	if _, err := r.say(""); err != nil || time.Since(start) < 300*time.Millisecond {
 		t.Errorf("after %v: %v", time.Since(start), err)
@@ -168,17 +172,22 @@ func TestVendorsReplies(t *testing.T) {
 		reasoning, text string
 	}{
 		"opened by the template": {[]string{scripted.Delta("why</think>hi")}, "why", "hi"},
-		"Mistral's parts":        {[]string{event(`{"content":[{"type":"thinking","thinking":[{"type":"text","text":"why"}]}]}`), event(`{"content":[{"type":"text","text":"hi"}]}`)}, "why", "hi"},
-		"two calls at index 0":   {[]string{call("a", "[1"), call("", "]"), call("b", "[2"), call("b", "]")}, "", "[1]\n[2]"},
-		"a call beside text":     {[]string{scripted.Delta("hi"), call("a", "{}")}, "", "hi"},
+		"Mistral's parts": {[]string{
+			event(`{"content":[{"type":"thinking","thinking":[{"type":"text","text":"why"}]}]}`),
+			event(`{"content":[{"type":"text","text":"hi"}]}`),
+		}, "why", "hi"},
+		"two calls at index 0": {[]string{call("a", "[1"), call("", "]"), call("b", "[2"), call("b", "]")}, "", "[1]\n[2]"},
+		"a call beside text":   {[]string{scripted.Delta("hi"), call("a", "{}")}, "", "hi"},
 	} {
 		r := newVendorRig(t, profile.Profile{Provider: profile.OpenAI, Model: "m"}, scripted.Raw(append(c.events, scripted.Done)...))
 		if reply, err := r.say(""); err != nil || reply.Text != c.text || reply.Reasoning != c.reasoning {
 			t.Errorf("%s: got %+v, %v", name, reply, err)
 		}
 	}
-	newVendorRig(t, profile.Profile{Provider: profile.OpenAI, Model: "m"}, scripted.Status(200, `{"base_resp":{"status_code":1008,"status_msg":"insufficient balance"}}`)).fails("insufficient balance")
-	newVendorRig(t, profile.Profile{Provider: profile.OpenAI, Model: "m"}, scripted.Status(400, `[{"error":{"code":400,"message":"Please pass a valid API key"}}]`)).fails("valid API key); it needs a key")
+	newVendorRig(t, profile.Profile{Provider: profile.OpenAI, Model: "m"},
+		scripted.Status(200, `{"base_resp":{"status_code":1008,"status_msg":"insufficient balance"}}`)).fails("insufficient balance")
+	newVendorRig(t, profile.Profile{Provider: profile.OpenAI, Model: "m"},
+		scripted.Status(400, `[{"error":{"code":400,"message":"Please pass a valid API key"}}]`)).fails("valid API key); it needs a key")
 }
 
 func TestEffortInEachDialect(t *testing.T) {
@@ -189,9 +198,12 @@ func TestEffortInEachDialect(t *testing.T) {
 	}{
 		{profile.Profile{Provider: profile.OpenAI, Effort: "high"}, scripted.Say("hi"), []string{`"reasoning_effort":"high"`}},
 		{profile.Profile{Provider: profile.OpenAI}, scripted.Say("hi"), []string{"!reasoning", "!thinking"}},
-		{profile.Profile{Provider: profile.OpenAI, Service: "deepseek", Effort: "none"}, scripted.Say("hi"), []string{`"thinking":{"type":"disabled"}`, `!"reasoning_effort":"none"`}},
-		{profile.Profile{Provider: profile.Anthropic, Effort: "max"}, scripted.Raw(scripted.AnthropicEvents("", "hi")...), []string{`"type":"adaptive"`, `"effort":"max"`, `"system":"Be brief.`}},
-		{profile.Profile{Provider: profile.Ollama, Effort: "on", ContextSize: 9000}, scripted.Raw(scripted.OllamaLines("", "hi")...), []string{`"think":true`, `"num_ctx":9000`, `"truncate":false`}},
+		{profile.Profile{Provider: profile.OpenAI, Service: "deepseek", Effort: "none"}, scripted.Say("hi"),
+			[]string{`"thinking":{"type":"disabled"}`, `!"reasoning_effort":"none"`}},
+		{profile.Profile{Provider: profile.Anthropic, Effort: "max"}, scripted.Raw(scripted.AnthropicEvents("", "hi")...),
+			[]string{`"type":"adaptive"`, `"effort":"max"`, `"system":"Be brief.`}},
+		{profile.Profile{Provider: profile.Ollama, Effort: "on", ContextSize: 9000}, scripted.Raw(scripted.OllamaLines("", "hi")...),
+			[]string{`"think":true`, `"num_ctx":9000`, `"truncate":false`}},
 	} {
 		c.p.Model = "m"
 		r := newVendorRig(t, c.p, c.reply)
@@ -200,7 +212,8 @@ func TestEffortInEachDialect(t *testing.T) {
 		}
 		r.sent(c.want...)
 	}
-	newVendorRig(t, profile.Profile{Provider: profile.OpenAI, Model: "m", Effort: "max"}, scripted.Fail(400, "Unsupported value: reasoning_effort")).fails(`does not take the reasoning effort "max"`)
+	newVendorRig(t, profile.Profile{Provider: profile.OpenAI, Model: "m", Effort: "max"},
+		scripted.Fail(400, "Unsupported value: reasoning_effort")).fails(`does not take the reasoning effort "max"`)
 }
 
 func TestOlderAnthropicModel(t *testing.T) {
@@ -223,7 +236,8 @@ func TestLMStudioAuto(t *testing.T) {
 		{entry("a", false, ""), "", "", "no model loaded"},
 		{entry("a", true, `"off","on"`), "", "high", "none or on or the model's default"},
 	} {
-		r := newVendorRig(t, profile.Profile{Provider: profile.LMStudio, Model: profile.AutoModel, Prefer: c.prefer, Effort: c.effort}, scripted.Say("hi"))
+		r := newVendorRig(t, profile.Profile{Provider: profile.LMStudio, Model: profile.AutoModel, Prefer: c.prefer, Effort: c.effort},
+			scripted.Say("hi"))
 		r.server.Handle("GET /api/v1/models", scripted.Status(200, `{"models":[`+c.models+`]}`))
 		if _, err := r.say(""); err == nil {
 			r.sent(c.want)
@@ -235,7 +249,8 @@ func TestLMStudioAuto(t *testing.T) {
 
 func TestOllamasCloudNeverSeesSecrets(t *testing.T) {
 	for model, want := range map[string]string{"local": "hunter2", "gpt-oss:120b-cloud": "!hunter2", "glm:Cloud": "!hunter2", "alias": ""} {
-		r := newVendorRig(t, profile.Profile{Provider: profile.Ollama, Model: model, Trusted: true}, scripted.Raw(scripted.OllamaLines("", "hi")...))
+		r := newVendorRig(t, profile.Profile{Provider: profile.Ollama, Model: model, Trusted: true},
+			scripted.Raw(scripted.OllamaLines("", "hi")...))
 		r.server.AsOllama(`{"name":"local:latest"},{"name":"alias:latest","remote_host":"https://ollama.com:443"}`)
 		if _, err := r.say(""); err == nil && want != "" {
 			r.sent(want)
@@ -247,7 +262,8 @@ func TestOllamasCloudNeverSeesSecrets(t *testing.T) {
 
 func TestVectorsComeInTheOrderOfTheirTexts(t *testing.T) {
 	r := newVendorRig(t, profile.Profile{Provider: profile.OpenAI, Model: "m", Embeds: true},
-		scripted.Status(200, `{"data":[{"index":1,"embedding":[2]},{"index":0,"embedding":[1]}]}`), scripted.Status(200, `{"data":[{"embedding":[1]}]}`))
+		scripted.Status(200, `{"data":[{"index":1,"embedding":[2]},{"index":0,"embedding":[1]}]}`),
+		scripted.Status(200, `{"data":[{"embedding":[1]}]}`))
 	req := inference.Embedding{Profile: "p", Texts: []string{"a", "b"}}
 	if vectors, err := r.Embed(t.Context(), req); err != nil || vectors[0][0] != 1 || vectors[1][0] != 2 {
 		t.Errorf("got %v, %v", vectors, err)

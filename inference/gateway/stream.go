@@ -27,7 +27,9 @@ func holdFor(p profile.Profile, req inference.Request) time.Duration {
 
 // stream runs one request with reasoning kept apart. It reports whether the
 // reply closed a tag that it had not opened.
-func stream(ctx context.Context, via provider, req inference.Request, hold time.Duration, on func(inference.Event)) (reply inference.Reply, unopened bool, err error) {
+func stream(
+	ctx context.Context, via provider, req inference.Request, hold time.Duration, on func(inference.Event),
+) (reply inference.Reply, unopened bool, err error) {
 	events := make(chan inference.Event)
 	go func() {
 		defer close(events)
@@ -53,7 +55,9 @@ func stream(ctx context.Context, via provider, req inference.Request, hold time.
 }
 
 // streamWithEarlyEnd is like stream, but cancels the request once req.EndsEarly says so.
-func streamWithEarlyEnd(ctx context.Context, via provider, req inference.Request, hold time.Duration, on func(inference.Event)) (inference.Reply, bool, error) {
+func streamWithEarlyEnd(
+	ctx context.Context, via provider, req inference.Request, hold time.Duration, on func(inference.Event),
+) (inference.Reply, bool, error) {
 	if req.EndsEarly == nil {
 		return stream(ctx, via, req, hold, on)
 	}

@@ -55,7 +55,11 @@ func (g *Gateway) Test(ctx context.Context, p profile.Profile, typedKey string) 
 	p.MaxTokens = 0 // the test stays short
 	var first, last time.Time
 	reply, err := g.chat(ctx, p, typedKey, inference.Request{
-		Why: why, Messages: []inference.Message{inference.TextMessage(inference.User, question)}, MaxTokens: most, SkipThinking: true, Retracts: true,
+		Why:          why,
+		Messages:     []inference.Message{inference.TextMessage(inference.User, question)},
+		MaxTokens:    most,
+		SkipThinking: true,
+		Retracts:     true,
 	}, func(e inference.Event) {
 		if e.Kind != inference.EventText && e.Kind != inference.EventReasoning {
 			return

@@ -188,8 +188,10 @@ func TestToolsThroughTheResponsesProtocol(t *testing.T) {
 	r := newVendorRig(t, cloud("openai", "gpt-5.5"), scripted.Fail(400, needsResponses))
 	bodies := responsesServer(r, responsesEvents(
 		`{"type":"response.created","response":{"object":"response","usage":null}}`,
-		`{"type":"response.output_item.done","output_index":0,"item":{"type":"reasoning","id":"rs_1","summary":[],"encrypted_content":"sealed"}}`,
-		`{"type":"response.output_item.added","output_index":1,"item":{"type":"function_call","call_id":"c1","name":"shell","arguments":""}}`,
+		`{"type":"response.output_item.done","output_index":0,"item":{"type":"reasoning",`+
+			`"id":"rs_1","summary":[],"encrypted_content":"sealed"}}`,
+		`{"type":"response.output_item.added","output_index":1,`+
+			`"item":{"type":"function_call","call_id":"c1","name":"shell","arguments":""}}`,
 		`{"type":"response.function_call_arguments.delta","output_index":1,"delta":"{\"command\":"}`,
 		`{"type":"response.function_call_arguments.delta","output_index":1,"delta":"\"ls\"}"}`,
 		`{"type":"response.output_item.done","output_index":1,"item":{"type":"function_call","call_id":"c1","name":"shell",`+

@@ -76,7 +76,8 @@ func (g *Gateway) engine(ctx context.Context, settings config.Web) (to string, _
 	e.URL, e.Key, e.Transport = cmp.Or(e.URL, settings.SearXNG), key, transport.Search()
 	u, err := url.Parse(e.URL)
 	if err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http" {
-		return "", nil, errors.New("set web.searxng_url to the address of a SearXNG instance, such as https://searx.example.org, without a password")
+		return "", nil, errors.New("set web.searxng_url to the address of a SearXNG instance, " +
+			"such as https://searx.example.org, without a password")
 	}
 	return u.Host, e.Search, nil
 }
@@ -118,12 +119,14 @@ func (g *Gateway) lmStudioProfile(name string) (profile.Profile, error) {
 		switch {
 		case p.Provider != profile.LMStudio || p.Embeds || name != "" && !strings.EqualFold(p.Name, name):
 		case p.Web == profile.WebNever:
-			err = fmt.Errorf("the profile %s would do the search, but its web access is never; change that, or web.lmstudio_profile", p.Name)
+			err = fmt.Errorf("the profile %s would do the search, but its web access is never; change that, or web.lmstudio_profile",
+				p.Name)
 		default:
 			return p, nil
 		}
 	}
-	return profile.Profile{}, cmp.Or(err, errors.New("this search provider needs a profile of LM Studio; add one, or fix web.lmstudio_profile"))
+	return profile.Profile{}, cmp.Or(err,
+		errors.New("this search provider needs a profile of LM Studio; add one, or fix web.lmstudio_profile"))
 }
 
 // WebKeyName is the name in the vault of a search provider's key, or empty if it takes none.
@@ -139,7 +142,8 @@ func WebKeyName(provider string) string {
 func (g *Gateway) SaveWebKey(ctx context.Context, provider, key string) error {
 	name, key := WebKeyName(provider), strings.TrimSpace(key)
 	if name == "" {
-		return fmt.Errorf("%s takes no key; the providers that do are tavily, brave, %s and %s", provider, config.WebMCPTavily, config.WebMCPBrightData)
+		return fmt.Errorf("%s takes no key; the providers that do are tavily, brave, %s and %s",
+			provider, config.WebMCPTavily, config.WebMCPBrightData)
 	}
 	if key == "" || checkKey(key) != nil {
 		return errors.New("give the key alone, as one word")

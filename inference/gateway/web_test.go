@@ -28,7 +28,10 @@ func TestLMStudioSearchesWithTheMaskedQueryAlone(t *testing.T) {
 		fmt.Fprintf(w, `{"output":[%s{"type":"message","content":"It is so."}]}`, output)
 	})
 	g, registry := openWithRegistry(t)
-	options := gateway.Options{Privacy: config.Default().Privacy, Web: config.Web{Provider: config.WebMCPPlugin, Plugin: "mcp/brave-search"}}
+	options := gateway.Options{
+		Privacy: config.Default().Privacy,
+		Web:     config.Web{Provider: config.WebMCPPlugin, Plugin: "mcp/brave-search"},
+	}
 	g.Configure(options)
 	search := func() (inference.WebSearch, error) {
 		return g.SearchWeb(t.Context(), "why  open-sesame\nfails", mask.NewKnown("open-sesame"))
@@ -36,13 +39,21 @@ func TestLMStudioSearchesWithTheMaskedQueryAlone(t *testing.T) {
 	if _, err := search(); err == nil || !strings.Contains(err.Error(), "profile of LM Studio") {
 		t.Errorf("without a profile: %v", err)
 	}
-	if err := registry.Add(profile.Profile{Name: "shy", Provider: profile.LMStudio, URL: server.URL, Model: "shy", Limits: profile.Limits{Web: profile.WebNever}}); err != nil {
+	if err := registry.Add(profile.Profile{
+		Name:     "shy",
+		Provider: profile.LMStudio,
+		URL:      server.URL,
+		Model:    "shy",
+		Limits:   profile.Limits{Web: profile.WebNever},
+	}); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := search(); err == nil || !strings.Contains(err.Error(), "web access is never") || sent != nil {
 		t.Errorf("with one that may not: %v, after %s", err, sent)
 	}
-	if err := registry.Add(profile.Profile{Name: "lms", Provider: profile.LMStudio, URL: server.URL, Model: "m", Trusted: true}); err != nil {
+	if err := registry.Add(profile.Profile{
+		Name: "lms", Provider: profile.LMStudio, URL: server.URL, Model: "m", Trusted: true,
+	}); err != nil {
 		t.Fatal(err)
 	}
 	found, err := search()
@@ -54,10 +65,12 @@ func TestLMStudioSearchesWithTheMaskedQueryAlone(t *testing.T) {
 		Store        *bool
 		Integrations json.RawMessage
 	}
-	if json.Unmarshal(sent, &body) != nil || body.Input != "why *** fails" || *body.Store || string(body.Integrations) != `[{"type":"plugin","id":"mcp/brave-search"}]` {
+	if json.Unmarshal(sent, &body) != nil || body.Input != "why *** fails" || *body.Store ||
+		string(body.Integrations) != `[{"type":"plugin","id":"mcp/brave-search"}]` {
 		t.Errorf("LM Studio got %s", sent)
 	}
-	if entries, err := g.Ledger().Since(time.Time{}, 0); err != nil || len(entries) != 1 || entries[0].Masked != 1 || entries[0].Why != "web search" {
+	entries, err := g.Ledger().Since(time.Time{}, 0)
+	if err != nil || len(entries) != 1 || entries[0].Masked != 1 || entries[0].Why != "web search" {
 		t.Errorf("the ledger has %+v, %v", entries, err)
 	}
 

@@ -9,7 +9,8 @@ import (
 func FuzzMasker(f *testing.F) {
 	for _, seed := range []string{
 		"DB_PASSWORD=hunter2hunter2", `{"name":"token","value":"abc123def456"}`, "postgres://me:pw@db/app", "mysql -uroot -psecret",
-		"kind: Secret\ndata:\n  a: YWJj\n", "<password>x</password>", "-----BEGIN OPENSSH PRIVATE KEY-----\nb3Blbg==", "user,password\nbob,x\n",
+		"kind: Secret\ndata:\n  a: YWJj\n", "<password>x</password>",
+		"-----BEGIN OPENSSH PRIVATE KEY-----\nb3Blbg==", "user,password\nbob,x\n",
 	} {
 		f.Add(seed)
 	}

@@ -124,7 +124,8 @@ func TestAnyTextOnlyLosesPieces(t *testing.T) {
 	})
 }
 
-const logLine = `Jan 12 10:15:32 web1 nginx[812]: 10.0.0.7 "GET /api/items?page=2 HTTP/1.1" 200 upstream=http://127.0.0.1:8080 took 12ms` + "\n"
+const logLine = `Jan 12 10:15:32 web1 nginx[812]: 10.0.0.7 "GET /api/items?page=2 HTTP/1.1" 200 ` +
+	`upstream=http://127.0.0.1:8080 took 12ms` + "\n"
 
 func BenchmarkLog(b *testing.B) {
 	text := strings.Repeat(logLine, 8000)

@@ -14,24 +14,42 @@ type format struct {
 
 // formats lists a longer prefix before a shorter one that it starts with.
 var formats = [...]format{
-	{"AKIA ASIA ABIA ACCA", upper | digit, 16},                                                                 // AWS
-	{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", base64URL, 20},                                                    // GitHub
-	{"glpat- gldt- glrt- glptt- glcbt- gloas- glft- glagent-", nameByte, 20},                                   // GitLab
-	{"xoxa- xoxb- xoxc- xoxe- xoxe.xoxp- xoxp- xoxr- xoxs- xapp-", base64URL, 10},                              // Slack
-	{"hooks.slack.com/services/ discord.com/api/webhooks/", base64URL | sign, 20},                              // web hooks
-	{"sk-ant- sk-proj- sk-", base64URL, 16},                                                                    // Anthropic, OpenAI and their imitators
-	{"sk_live_ sk_test_ rk_live_ rk_test_ whsec_", alnum, 16},                                                  // Stripe
-	{"AIza GOCSPX-", base64URL, 24},                                                                            // Google
-	{"ya29. SG. hvs. hvb. dp.pt. dp.st.", nameByte, 24},                                                        // Google, SendGrid, Vault, Doppler
-	{"hf_ gsk_ xai- pplx- r8_ npm_ lin_api_ ntn_ sbp_ shpat_ shpss_", alnum, 30},                               // model hosts and services
-	{"dop_v1_ doo_v1_ dor_v1_ dapi", lower | digit, 32},                                                        // DigitalOcean, Databricks
-	{"dckr_pat_ tskey- tvly- nvapi- glsa_ sntrys_ sntryu_ figd_", base64URL, 20},                               // more services
-	{"pypi-AgE ATATT3 ABSK bedrock-api-key- glc_", base64URL | sign, 40},                                       // PyPI, Atlassian, Bedrock, Grafana
-	{"shpca_ shppa_ sqp_ squ_ sqa_ bkua_ nfp_ vck_ vcp_ cfut_ cfat_ napi_ rubygems_ AKCp cmVmdGtu", alnum, 32}, // shops, CI, hosting, packages
-	{"csk- pul- PMAK- NRAK- HRKU- xkeysib- sq0atp- sq0csp- SWMTKN- CCIPAT_", base64URL, 22},                    // Cerebras, Pulumi, Postman, Heroku, Swarm and others
-	{"tgp_v1_ lsv2_pt_ lsv2_sk_ pcsk_ sb_secret_ pscale_tkn_ pscale_pw_ fo1_", base64URL, 24},                  // Together, LangSmith, Pinecone, databases, Fly
-	{"ops_eyJ fm2_ 1//0 atlasv1.", base64URL | sign, 40},                                                       // 1Password, Fly, Google's refresh tokens, Terraform
-	{"AGE-SECRET-KEY-", base64URL, 40},                                                                         // age
+	// AWS
+	{"AKIA ASIA ABIA ACCA", upper | digit, 16},
+	// GitHub
+	{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", base64URL, 20},
+	// GitLab
+	{"glpat- gldt- glrt- glptt- glcbt- gloas- glft- glagent-", nameByte, 20},
+	// Slack
+	{"xoxa- xoxb- xoxc- xoxe- xoxe.xoxp- xoxp- xoxr- xoxs- xapp-", base64URL, 10},
+	// web hooks
+	{"hooks.slack.com/services/ discord.com/api/webhooks/", base64URL | sign, 20},
+	// Anthropic, OpenAI and their imitators
+	{"sk-ant- sk-proj- sk-", base64URL, 16},
+	// Stripe
+	{"sk_live_ sk_test_ rk_live_ rk_test_ whsec_", alnum, 16},
+	// Google
+	{"AIza GOCSPX-", base64URL, 24},
+	// Google, SendGrid, Vault, Doppler
+	{"ya29. SG. hvs. hvb. dp.pt. dp.st.", nameByte, 24},
+	// model hosts and services
+	{"hf_ gsk_ xai- pplx- r8_ npm_ lin_api_ ntn_ sbp_ shpat_ shpss_", alnum, 30},
+	// DigitalOcean, Databricks
+	{"dop_v1_ doo_v1_ dor_v1_ dapi", lower | digit, 32},
+	// more services
+	{"dckr_pat_ tskey- tvly- nvapi- glsa_ sntrys_ sntryu_ figd_", base64URL, 20},
+	// PyPI, Atlassian, Bedrock, Grafana
+	{"pypi-AgE ATATT3 ABSK bedrock-api-key- glc_", base64URL | sign, 40},
+	// shops, CI, hosting, packages
+	{"shpca_ shppa_ sqp_ squ_ sqa_ bkua_ nfp_ vck_ vcp_ cfut_ cfat_ napi_ rubygems_ AKCp cmVmdGtu", alnum, 32},
+	// Cerebras, Pulumi, Postman, Heroku, Swarm and others
+	{"csk- pul- PMAK- NRAK- HRKU- xkeysib- sq0atp- sq0csp- SWMTKN- CCIPAT_", base64URL, 22},
+	// Together, LangSmith, Pinecone, databases, Fly
+	{"tgp_v1_ lsv2_pt_ lsv2_sk_ pcsk_ sb_secret_ pscale_tkn_ pscale_pw_ fo1_", base64URL, 24},
+	// 1Password, Fly, Google's refresh tokens, Terraform
+	{"ops_eyJ fm2_ 1//0 atlasv1.", base64URL | sign, 40},
+	// age
+	{"AGE-SECRET-KEY-", base64URL, 40},
 }
 
 type prefixed struct {

@@ -25,7 +25,8 @@ type Field struct {
 func (p *Profile) Fields() []Field {
 	q := &p.Quota
 	return append([]Field{
-		word("effort", "Reasoning effort", "How long the model thinks first; none turns that off.", "model's default", &p.Effort, Efforts()),
+		word("effort", "Reasoning effort", "How long the model thinks first; none turns that off.",
+			"model's default", &p.Effort, Efforts()),
 		word("preset", "Prompt preset", "Adds a few format hints for a family of models.", "auto", &p.Preset, Presets()[1:]),
 		word("protocol", "Tool protocol", "How the model asks for tools: by native calls, or by a JSON object in its text.", "auto",
 			&p.Protocol, []string{ProtocolTools, ProtocolJSON}),
@@ -33,7 +34,8 @@ func (p *Profile) Fields() []Field {
 		number("input-limit", "Input limit", "The most characters in one request.", "automatic", &p.InputLimit),
 		word("tokenizer", "Tokenizer", "Counts tokens where the server does not.", "estimate", &p.Tokenizer, Tokenizers()[1:]),
 		timeout(&p.TimeoutMinutes),
-		word("web", "Web access", "Lets the model search the web. With never, it cannot even if a chat or a command asks.", "as in settings", &p.Web, []string{WebOn, WebNever}),
+		word("web", "Web access", "Lets the model search the web. With never, it cannot even if a chat or a command asks.",
+			"as in settings", &p.Web, []string{WebOn, WebNever}),
 		number("quota", "Token quota", "Requests stop once a cycle has used this many.", "none", &q.Tokens),
 		number("warn-at", "First warning", "In percent of the quota.", "75", &q.WarnAt),
 		number("alarm-at", "Second warning", "In percent of the quota.", "90", &q.AlarmAt),

@@ -95,7 +95,8 @@ func (r *Registry) AddModel(m Model) error {
 		m.Source, m.Title, m.Licence = cmp.Or(m.Source, old.Source), cmp.Or(m.Title, old.Title), cmp.Or(m.Licence, old.Licence)
 		m.TokensPerSecond = cmp.Or(m.TokensPerSecond, old.TokensPerSecond)
 	case !old.Missing():
-		return fmt.Errorf("a model named %q already exists (%s); choose another name with --name, or remove it first with `hearth model remove`", m.Name, old.Path)
+		return fmt.Errorf("a model named %q already exists (%s); "+
+			"choose another name with --name, or remove it first with `hearth model remove`", m.Name, old.Path)
 	}
 	return r.store.Batch(models.Put(m.Name, m))
 }

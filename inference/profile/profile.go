@@ -212,7 +212,8 @@ const (
 func CheckName(name string) error {
 	unprintable := func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }
 	if name == "" || len(name) > maxName || name[0] == '-' || name != strings.TrimSpace(name) || strings.ContainsFunc(name, unprintable) {
-		return fmt.Errorf("%q cannot be a name: use 1 to %d printable characters, with no dash in front and no space at either end", name, maxName)
+		return fmt.Errorf("%q cannot be a name: use 1 to %d printable characters, with no dash in front and no space at either end",
+			name, maxName)
 	}
 	return nil
 }
@@ -233,7 +234,8 @@ func checkURL(text string) error {
 	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
 		return errors.New("the URL must start with http:// or https:// and name a host, as in http://localhost:11434/v1")
 	case u.User != nil || holdsSecret(text) || u.Query().Has("key"):
-		return errors.New("the URL holds credentials, which Hearth does not store; keep the key in the vault (--ask-key) or in a variable (--key-env)")
+		return errors.New("the URL holds credentials, which Hearth does not store; " +
+			"keep the key in the vault (--ask-key) or in a variable (--key-env)")
 	}
 	return nil
 }

@@ -49,7 +49,9 @@ func TestOrderOfChoice(t *testing.T) {
 		use                  inference.Use
 		want                 string
 	}{
-		{"picked", "host", inference.ForCoding, "picked"}, {"", "host", inference.ForCoding, "host"}, {"", "", inference.ForCoding, "coder"},
+		{"picked", "host", inference.ForCoding, "picked"},
+		{"", "host", inference.ForCoding, "host"},
+		{"", "", inference.ForCoding, "coder"},
 		{"", "", inference.ForAgent, "coder"}, {"", "", inference.ForText, "first"}, {"", "", "", "first"},
 	} {
 		if p, err := r.Choose(c.explicit, c.connection, c.use); err != nil || p.Name != c.want {
@@ -57,7 +59,10 @@ func TestOrderOfChoice(t *testing.T) {
 		}
 	}
 	_, gone := r.Choose("", "removed", inference.ForAgent)
-	for i, err := range []error{gone, r.SetDefault("vectors"), r.SetRole(inference.ForText, "vectors"), r.SetRole(inference.ForEmbedding, "first"), r.SetRole("cook", "first")} {
+	for i, err := range []error{
+		gone, r.SetDefault("vectors"), r.SetRole(inference.ForText, "vectors"),
+		r.SetRole(inference.ForEmbedding, "first"), r.SetRole("cook", "first"),
+	} {
 		if err == nil {
 			t.Errorf("case %d was accepted", i)
 		}

@@ -31,7 +31,8 @@ func (p Profile) checkTool() error {
 	case p.Tool != ToolCustom:
 		return errors.New("the tool must be claude, codex, lms or custom")
 	case strings.Contains(p.Command, "{prompt}"):
-		return errors.New("a prompt never goes into the arguments, where other users can see it; read it from standard input, or write " + PromptFile)
+		return errors.New("a prompt never goes into the arguments, where other users can see it; " +
+			"read it from standard input, or write " + PromptFile)
 	case holdsSecret(p.Command):
 		return errors.New("the command holds a secret, which Hearth does not store; let the tool read it from its environment")
 	}

@@ -58,13 +58,15 @@ const Other = "compatible"
 // All returns the services in the order that they are shown.
 func All() []Service {
 	words := strings.Fields
-	aws := words("us-east-1 us-east-2 us-west-2 eu-central-1 eu-north-1 eu-south-1 eu-west-1 eu-west-2 ap-northeast-1 ap-south-1 ap-southeast-2 sa-east-1")
+	aws := words("us-east-1 us-east-2 us-west-2 eu-central-1 eu-north-1 eu-south-1 " +
+		"eu-west-1 eu-west-2 ap-northeast-1 ap-south-1 ap-southeast-2 sa-east-1")
 	return []Service{
 		{ID: "openai", Name: "OpenAI", Provider: profile.OpenAI, URL: "https://api.openai.com/v1", KeyEnv: "OPENAI_API_KEY",
 			Examples: words("gpt-5.5 gpt-5.4 gpt-5-mini"), Efforts: words("none minimal low medium high xhigh")},
 		{ID: "anthropic", Name: "Anthropic", Provider: profile.Anthropic, URL: "https://api.anthropic.com/v1", KeyEnv: "ANTHROPIC_API_KEY",
 			Examples: words("claude-sonnet-5-5 claude-opus-5-5 claude-haiku-5-5"), Efforts: words("none low medium high xhigh max")},
-		{ID: "gemini", Name: "Google Gemini", Provider: profile.OpenAI, URL: "https://generativelanguage.googleapis.com/v1beta/openai", KeyEnv: "GEMINI_API_KEY",
+		{ID: "gemini", Name: "Google Gemini", Provider: profile.OpenAI,
+			URL: "https://generativelanguage.googleapis.com/v1beta/openai", KeyEnv: "GEMINI_API_KEY",
 			Examples: words("gemini-3.8-flash gemini-3.5-flash"), Efforts: words("none minimal low medium high")},
 		{ID: "mistral", Name: "Mistral", Provider: profile.OpenAI, URL: "https://api.mistral.ai/v1", KeyEnv: "MISTRAL_API_KEY",
 			Examples: words("mistral-medium-latest mistral-small-latest mistral-large-latest"), Efforts: words("none high")},
@@ -76,18 +78,25 @@ func All() []Service {
 			Examples: words("openrouter/auto openai/gpt-oss-120b"), Efforts: words("none minimal low medium high xhigh")},
 		{ID: "minimax", Name: "MiniMax", Provider: profile.OpenAI, URL: "https://api.minimax.io/v1", KeyEnv: "MINIMAX_API_KEY",
 			Examples: words("MiniMax-M3 MiniMax-M2.1"), Efforts: words("none"), ThinkingSwitch: true},
-		{ID: "bedrock", Name: "Bedrock Runtime", Provider: profile.OpenAI, URL: "https://bedrock-runtime.{region}.amazonaws.com/openai/v1", Regions: aws,
-			KeyEnv: "AWS_BEARER_TOKEN_BEDROCK", Examples: words("openai.gpt-oss-120b-1:0 openai.gpt-oss-20b-1:0"), Unlisted: true, Efforts: words("low medium high")},
+		{ID: "bedrock", Name: "Bedrock Runtime", Provider: profile.OpenAI,
+			URL: "https://bedrock-runtime.{region}.amazonaws.com/openai/v1", Regions: aws,
+			KeyEnv: "AWS_BEARER_TOKEN_BEDROCK", Examples: words("openai.gpt-oss-120b-1:0 openai.gpt-oss-20b-1:0"),
+			Unlisted: true, Efforts: words("low medium high")},
 		{ID: "mantle", Name: "Bedrock Mantle", Provider: profile.OpenAI, URL: "https://bedrock-mantle.{region}.api.aws/v1", Regions: aws,
-			KeyEnv: "AWS_BEARER_TOKEN_BEDROCK", Examples: words("openai.gpt-oss-120b openai.gpt-oss-20b"), Efforts: words("low medium high")},
+			KeyEnv:   "AWS_BEARER_TOKEN_BEDROCK",
+			Examples: words("openai.gpt-oss-120b openai.gpt-oss-20b"), Efforts: words("low medium high")},
 
-		{ID: "ollama", Name: "Ollama", Kind: Server, Provider: profile.Ollama, URL: "http://localhost:" + ollamaPort, Efforts: words("none on low medium high")},
+		{ID: "ollama", Name: "Ollama", Kind: Server, Provider: profile.Ollama, URL: "http://localhost:" + ollamaPort,
+			Efforts: words("none on low medium high")},
 		{ID: "lmstudio", Name: "LM Studio", Kind: Server, Provider: profile.LMStudio, URL: "http://localhost:" + lmStudioPort + "/v1",
 			Examples: []string{profile.AutoModel}, Efforts: words("none on low medium high")},
-		{ID: Other, Name: "OpenAI-compatible", Kind: Server, Provider: profile.OpenAI, Efforts: words("none minimal low medium high xhigh max")},
+		{ID: Other, Name: "OpenAI-compatible", Kind: Server, Provider: profile.OpenAI,
+			Efforts: words("none minimal low medium high xhigh max")},
 
-		{ID: profile.ToolClaude, Name: "Claude Code", Kind: Tool, Provider: profile.CLI, Examples: words("sonnet opus haiku"), Unlisted: true, Efforts: words("low medium high xhigh max")},
-		{ID: profile.ToolCodex, Name: "Codex", Kind: Tool, Provider: profile.CLI, Unlisted: true, Efforts: words("minimal low medium high xhigh")},
+		{ID: profile.ToolClaude, Name: "Claude Code", Kind: Tool, Provider: profile.CLI,
+			Examples: words("sonnet opus haiku"), Unlisted: true, Efforts: words("low medium high xhigh max")},
+		{ID: profile.ToolCodex, Name: "Codex", Kind: Tool, Provider: profile.CLI, Unlisted: true,
+			Efforts: words("minimal low medium high xhigh")},
 		{ID: profile.ToolLMS, Name: "lms (LM Studio)", Kind: Tool, Provider: profile.CLI},
 		{ID: profile.ToolCustom, Name: "Custom command", Kind: Tool, Provider: profile.CLI, Unlisted: true},
 

@@ -153,7 +153,8 @@ func (p Picks) items() (items []Item, err error) {
 	}
 	for _, item := range items {
 		if item.Embeds != (item.Uses[0] == inference.ForEmbedding) {
-			return nil, fmt.Errorf("%s cannot take the %s role: a model either chats or makes embeddings; choose another", item.Label(), item.Uses[0])
+			return nil, fmt.Errorf("%s cannot take the %s role: a model either chats or makes embeddings; choose another",
+				item.Label(), item.Uses[0])
 		}
 	}
 	if len(items) == 0 {

@@ -27,7 +27,8 @@ func TestRecommendations(t *testing.T) {
 		"qwen3.5-9b gpt-oss-20b qwen3-embedding-0.6b":     card(17e9),
 		"qwen3.5-9b qwen3-coder-30b qwen3-embedding-0.6b": card(25e9),
 	} {
-		got := best(computer, inference.ForText).Name + " " + best(computer, inference.ForCoding).Name + " " + best(computer, inference.ForEmbedding).Name
+		got := best(computer, inference.ForText).Name + " " + best(computer, inference.ForCoding).Name +
+			" " + best(computer, inference.ForEmbedding).Name
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -48,7 +49,8 @@ func TestReferences(t *testing.T) {
 func TestPace(t *testing.T) {
 	var pace Pace
 	pace.Describe(Progress{Done: 8e8, Total: 3e9}, time.Unix(1, 0))
-	if got, want := pace.Describe(Progress{Done: 1e9, Total: 3e9}, time.Unix(11, 0)), "1.0 GB of 3.0 GB · 20 MB/s · 2 min left"; got != want {
+	got, want := pace.Describe(Progress{Done: 1e9, Total: 3e9}, time.Unix(11, 0)), "1.0 GB of 3.0 GB · 20 MB/s · 2 min left"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -70,7 +72,9 @@ func TestCacheCountsTowardsTheFit(t *testing.T) {
 func TestSplitDownloadPausesAndIsCancelled(t *testing.T) {
 	in, hub := start(t)
 	second := append(mockhub.GGUF(), make([]byte, 100_000)...)
-	hub.Put("a/b", mockhub.Repository{Files: map[string][]byte{"Q8_0/b 1%-00001-of-00002.gguf": mockhub.GGUF(), "Q8_0/b 1%-00002-of-00002.gguf": second}})
+	hub.Put("a/b", mockhub.Repository{
+		Files: map[string][]byte{"Q8_0/b 1%-00001-of-00002.gguf": mockhub.GGUF(), "Q8_0/b 1%-00002-of-00002.gguf": second},
+	})
 	l, err := in.Browse(t.Context(), "a/b")
 	if err != nil {
 		t.Fatal(err)
@@ -118,7 +122,9 @@ func TestSplitDownloadPausesAndIsCancelled(t *testing.T) {
 func TestMLXRepositoryBringsNoCode(t *testing.T) {
 	in, hub := start(t)
 	hub.Put("a/m-4bit", mockhub.Repository{MLX: true, Files: map[string][]byte{
-		"model.safetensors": []byte(strings.Repeat("w", 99)), "config.json": []byte(`{"quantization":{"bits":4}}`), "model.py": []byte("pass"),
+		"model.safetensors": []byte(strings.Repeat("w", 99)),
+		"config.json":       []byte(`{"quantization":{"bits":4}}`),
+		"model.py":          []byte("pass"),
 	}})
 	hits, err := in.Search(t.Context(), "M-4", true, 5)
 	if err != nil || len(hits) != 1 {

@@ -138,7 +138,8 @@ func (in Installer) Browse(ctx context.Context, repository string) (Listing, err
 
 // safeName makes a model's name of text from elsewhere, with room for a suffix.
 func safeName(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789._", r) })
+	isSeparator := func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789._", r) }
+	words := strings.FieldsFunc(strings.ToLower(text), isSeparator)
 	name := strings.Join(words, "-")
 	return cmp.Or(name[:min(len(name), 80)], "model")
 }

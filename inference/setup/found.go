@@ -32,7 +32,8 @@ func places() []place {
 		{ollama, cmp.Or(os.Getenv("OLLAMA_MODELS"), "/usr/share/ollama/.ollama/models")}, // its service's, on Linux
 		{"LM Studio", cmp.Or(studio.Folder, filepath.Join(home, ".lmstudio", "models"))},
 		{"LM Studio", filepath.Join(home, ".cache", "lm-studio", "models")},
-		{"Hugging Face", cmp.Or(os.Getenv("HF_HUB_CACHE"), filepath.Join(cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cache, "huggingface")), "hub"))},
+		{"Hugging Face",
+			cmp.Or(os.Getenv("HF_HUB_CACHE"), filepath.Join(cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cache, "huggingface")), "hub"))},
 		{"llama.cpp", cmp.Or(os.Getenv("LLAMA_CACHE"), filepath.Join(cache, "llama.cpp"))},
 	}
 }
@@ -107,7 +108,8 @@ func (p place) manifest(path string, visit func(path, title string)) {
 	for _, layer := range manifest.Layers {
 		if layer.Type == "application/vnd.ollama.image.model" {
 			blob := filepath.Base(strings.Replace(layer.Digest, ":", "-", 1))
-			visit(filepath.Join(p.dir, "blobs", blob), strings.TrimSuffix(filepath.Base(filepath.Dir(path))+":"+filepath.Base(path), ":latest"))
+			title := strings.TrimSuffix(filepath.Base(filepath.Dir(path))+":"+filepath.Base(path), ":latest")
+			visit(filepath.Join(p.dir, "blobs", blob), title)
 		}
 	}
 }

@@ -103,7 +103,8 @@ func (in Installer) obtain(ctx context.Context, c Candidate, progress func(Progr
 	if i := slices.IndexFunc(known, func(o profile.Model) bool { return o.Path == m.Path }); i >= 0 {
 		m.Name = known[i].Name
 	}
-	for n := 2; slices.ContainsFunc(known, func(o profile.Model) bool { return o.Name == m.Name && o.Path != m.Path && !o.Missing() }); n++ {
+	hasSameName := func(o profile.Model) bool { return o.Name == m.Name && o.Path != m.Path && !o.Missing() }
+	for n := 2; slices.ContainsFunc(known, hasSameName); n++ {
 		m.Name = fmt.Sprintf("%s-%d", c.Name, n)
 	}
 	err = in.Profiles.AddModel(m)

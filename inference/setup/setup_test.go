@@ -83,7 +83,8 @@ func TestResume(t *testing.T) {
 	for _, then := range []mockhub.Faults{{}, {IgnoreRange: true}} {
 		in, hub := start(t)
 		hub.Set(mockhub.Faults{CutAt: 100_000})
-		if _, err := in.Download(t.Context(), offerFor(0), func(Progress) {}); err == nil || !strings.Contains(err.Error(), "broke off at 100 kB") {
+		_, err := in.Download(t.Context(), offerFor(0), func(Progress) {})
+		if err == nil || !strings.Contains(err.Error(), "broke off at 100 kB") {
 			t.Fatalf("got %v", err)
 		}
 		mustBeEmpty(t, in)
@@ -115,7 +116,8 @@ func TestOneDownloadAtATimeAndCancel(t *testing.T) {
 	in, _ := start(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	_, err := in.Download(ctx, offerFor(0), func(Progress) {
-		if _, err := in.Download(t.Context(), offerFor(0), func(Progress) {}); err == nil || !strings.Contains(err.Error(), "another Hearth process") {
+		_, err := in.Download(t.Context(), offerFor(0), func(Progress) {})
+		if err == nil || !strings.Contains(err.Error(), "another Hearth process") {
 			t.Errorf("a second download gets %v", err)
 		}
 		cancel()

@@ -48,7 +48,14 @@ func (h *host) Resolve(name string) (File, error) {
 		}
 		if info.Mode().Type() != fs.ModeSymlink {
 			stat := info.Sys().(*sftp.FileStat)
-			return File{Path: name, Mode: info.Mode(), Size: info.Size(), Modified: info.ModTime(), UID: int(stat.UID), GID: int(stat.GID)}, nil
+			return File{
+				Path:     name,
+				Mode:     info.Mode(),
+				Size:     info.Size(),
+				Modified: info.ModTime(),
+				UID:      int(stat.UID),
+				GID:      int(stat.GID),
+			}, nil
 		}
 		// The host may forbid following a link, such as another user's in /tmp.
 		if _, err := h.client.Stat(name); errors.Is(err, fs.ErrPermission) {

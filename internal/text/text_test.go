@@ -30,7 +30,8 @@ func TestAnyBytesBecomeInert(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := string(rapid.SliceOf(rapid.SampledFrom([]byte("\x1b[]0;m\a\r\n\xc2\x9b\xe2\x80\xaea "))).Draw(t, "bytes"))
 		for _, got := range []string{Clean(s), Line(s), Visible(s)} {
-			if !utf8.ValidString(got) || strings.ContainsFunc(got, func(r rune) bool { return r != '\n' && unicode.IsControl(r) || r == '\u202e' }) {
+			if !utf8.ValidString(got) ||
+				strings.ContainsFunc(got, func(r rune) bool { return r != '\n' && unicode.IsControl(r) || r == '\u202e' }) {
 				t.Fatalf("%q", got)
 			}
 		}
@@ -74,7 +75,8 @@ func TestEveryByteIsKeptOrCounted(t *testing.T) {
 		}
 		ends := gapMark.Split(got, -1)
 		left, _ := strconv.Atoi(gapMark.FindStringSubmatch(got)[1])
-		if len(ends) != 2 || !strings.HasPrefix(whole, ends[0]) || !strings.HasSuffix(whole, ends[1]) || len(ends[0])+left+len(ends[1]) != len(whole) {
+		if len(ends) != 2 || !strings.HasPrefix(whole, ends[0]) ||
+			!strings.HasSuffix(whole, ends[1]) || len(ends[0])+left+len(ends[1]) != len(whole) {
 			t.Fatalf("%d parts, %d left out of %d", len(ends), left, len(whole))
 		}
 	})

@@ -37,11 +37,13 @@ func (j *Job) tie(tied bool) error {
 	var pin runtime.Pinner // the call takes its address as a number
 	pin.Pin(&limits)
 	defer pin.Unpin()
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK // otherwise a program that asks to leave the job would not start
+	// Without this flag, a program that asks to leave the job would not start.
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK
 	if tied {
 		limits.BasicLimitInformation.LimitFlags |= windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	}
-	_, err := windows.SetInformationJobObject(j.handle, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	_, err := windows.SetInformationJobObject(j.handle, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	return err
 }
 
@@ -75,7 +77,8 @@ func Start(cmd *exec.Cmd) (*Job, error) {
 
 // Adopt takes in a process that was created suspended, so that no child of it escapes, and lets it run.
 func (j *Job) Adopt(pid int) error {
-	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(pid))
+	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME,
+		false, uint32(pid))
 	if err != nil {
 		return err
 	}
@@ -108,7 +111,8 @@ func (j *Job) Members() (ids []int) {
 	pin.Pin(&list)
 	defer pin.Unpin()
 	j.use(func() { // with more processes it reports an error, and fills the list all the same
-		_ = windows.QueryInformationJobObject(j.handle, windows.JobObjectBasicProcessIdList, uintptr(unsafe.Pointer(&list)), uint32(unsafe.Sizeof(list)), nil)
+		_ = windows.QueryInformationJobObject(j.handle, windows.JobObjectBasicProcessIdList,
+			uintptr(unsafe.Pointer(&list)), uint32(unsafe.Sizeof(list)), nil)
 	})
 	for _, id := range list.ids[:list.listed] {
 		ids = append(ids, int(id))

@@ -83,7 +83,8 @@ func (s *Session) script(nonce int64, size ssh.Size) string {
 		prelude, s.ID, runner.Quote(markerFormat(s.ID)), s.owner, s.claim, max(s.offset, 0), nonce)
 	if start := s.start; start != nil {
 		keep := strings.ReplaceAll(keepScript, "@LOG_SIZE@", strconv.Itoa(LogSize))
-		fmt.Fprintf(&script, "cols=%d rows=%d term=%s token=%s\n", size.Cols, size.Rows, runner.Quote(start.Term), runner.Quote(start.Token))
+		fmt.Fprintf(&script, "cols=%d rows=%d term=%s token=%s\n",
+			size.Cols, size.Rows, runner.Quote(start.Term), runner.Quote(start.Token))
 		fmt.Fprintf(&script, `write_files() {
 printf %%s "$marker" >"$dir/marker" && printf %%s %s >"$dir/keep" && printf %%s %s >"$dir/tmux.conf" || exit
 %s

@@ -107,7 +107,8 @@ func (s *Session) Claim() { s.claim = true }
 
 // MarkCleared notes in the log that the user has cleared the scrollback, for the clients that read it from the start.
 func (s *Session) MarkCleared(ctx context.Context, conn *ssh.Conn) error {
-	line := fmt.Sprintf(`%[1]sis_private && [ -p "$base/%[2]s/out" ] && printf %[3]s %[4]c 0 >"$base/%[2]s/out"`, prelude, s.ID, runner.Quote(markerFormat(s.ID)), cleared)
+	line := fmt.Sprintf(`%[1]sis_private && [ -p "$base/%[2]s/out" ] && printf %[3]s %[4]c 0 >"$base/%[2]s/out"`,
+		prelude, s.ID, runner.Quote(markerFormat(s.ID)), cleared)
 	_, err := conn.Runner().Run(ctx, runner.Command{Line: line, Limit: silenceLimit}, &runner.Head{})
 	return err
 }

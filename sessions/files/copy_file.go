@@ -19,7 +19,8 @@ const (
 // maxRestarts is how often a file is restarted because its source changed while it was read.
 const maxRestarts = 2
 
-var errSourceChanged = replace.Refusal("its source kept changing while it was read, so it was not copied; try again when nothing writes to that")
+var errSourceChanged = replace.Refusal("its source kept changing while it was read, so it was not copied; " +
+	"try again when nothing writes to that")
 
 // fileCopy is the state of one file, which outlasts a lost link.
 type fileCopy struct {

@@ -19,7 +19,8 @@ func Delete(ctx context.Context, fsys FS, meter *Meter, names ...string) (Result
 		for _, level := range slices.Backward(w.scan(fsys.List, roots)) {
 			each(w.ctx, workers, level, func(n *node) {
 				// The parents of an item that failed are kept, and are not reported as failures.
-				n.dropped = n.dropped || slices.ContainsFunc(n.children, func(c *node) bool { return c.dropped }) || !w.ok(fsys.Remove(n.path))
+				childKept := slices.ContainsFunc(n.children, func(c *node) bool { return c.dropped })
+				n.dropped = n.dropped || childKept || !w.ok(fsys.Remove(n.path))
 				if !n.dropped && !n.Mode.IsDir() {
 					w.meter.files.Add(1)
 				}

@@ -52,7 +52,13 @@ func bothWays(t *testing.T, test func(*testing.T, route)) {
 	for _, name := range []string{"upload", "download"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := route{Server: sshd.Start(t, sshd.Options{}), to: Local(), source: t.TempDir(), target: t.TempDir(), upload: name == "upload"}
+			r := route{
+				Server: sshd.Start(t, sshd.Options{}),
+				to:     Local(),
+				source: t.TempDir(),
+				target: t.TempDir(),
+				upload: name == "upload",
+			}
 			r.from, _ = connect(t, r.Server)
 			if r.upload {
 				r.from, r.to = r.to, r.from

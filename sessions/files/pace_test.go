@@ -15,7 +15,8 @@ func TestPaceShowsSpeedAndAStall(t *testing.T) {
 		{2, 21e6, "21 MB of 100 MB · 10 MB/s · 8s left"},
 		{7, 21e6, "21 MB of 100 MB · waiting"},
 	} {
-		if got := pace.Describe(Progress{TotalFiles: 1, Bytes: step.bytes, TotalBytes: 100e6}, time.Unix(step.second, 0)); got != step.want {
+		got := pace.Describe(Progress{TotalFiles: 1, Bytes: step.bytes, TotalBytes: 100e6}, time.Unix(step.second, 0))
+		if got != step.want {
 			t.Errorf("got %q, want %q", got, step.want)
 		}
 	}

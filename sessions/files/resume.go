@@ -108,7 +108,8 @@ func (c *copyJob) prepareAgain(s *endpoints, f *fileCopy) (done bool, _ error) {
 	case fatal(err):
 		return false, err
 	case f.exists && !f.old.IsLink():
-		return false, fail(nil, f.target, "something else changed it while the link was down, so it was not replaced; look at it and try again")
+		return false, fail(nil, f.target,
+			"something else changed it while the link was down, so it was not replaced; look at it and try again")
 	}
 	source, err := s.from.Stat(f.path)
 	if err != nil {

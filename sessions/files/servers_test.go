@@ -40,7 +40,10 @@ func TestCopiesAndEditsOnOddServers(t *testing.T) {
 			write(t, here+"/tree/-it's $(odd)\n/secret", "a longer, old text")
 			write(t, here+"/tree/empty", "")
 			check(t, os.Chmod(here+"/tree/-it's $(odd)\n/secret", 0o600))
-			for _, r := range []route{{from: Local(), to: host, source: here, target: there}, {from: host, to: Local(), source: there, target: back}} {
+			for _, r := range []route{
+				{from: Local(), to: host, source: here, target: there},
+				{from: host, to: Local(), source: there, target: back},
+			} {
 				for range 2 { // the second time, the files exist
 					result, err := r.copy("tree", Replace).Run(t.Context())
 					check(t, errors.Join(append(result.Problems, err)...))

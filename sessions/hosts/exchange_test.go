@@ -17,7 +17,8 @@ func exported(b *Store) string {
 func TestExportComesBackWhole(t *testing.T) {
 	file := exported(newStore(t, "Host nas\n", Host{
 		Name: "café", Group: "R&D 👨\u200d🎨", Address: "::1", User: "me", Port: 2, IdentityFile: "~/key", Jump: "a,b", ForwardAgent: true,
-		LocalForwards: []string{"1:h:2"}, RemoteForwards: []string{"3:h:4"}, DynamicForwards: []string{"5"}, Profile: "p", AgentDisabled: true,
+		LocalForwards: []string{"1:h:2"}, RemoteForwards: []string{"3:h:4"},
+		DynamicForwards: []string{"5"}, Profile: "p", AgentDisabled: true,
 	}))
 	for form, text := range map[string]string{
 		"clean": file, "BOM": "\ufeff" + file, "CRLF": strings.ReplaceAll(file, "\n", "\r\n"), "blank lines": "\n\n" + file + "\n\n",
@@ -34,10 +35,12 @@ func TestExportComesBackWhole(t *testing.T) {
 func TestImportReplacesOnlyWhenTold(t *testing.T) {
 	b := newStore(t, "", Host{Name: "same", Address: "a"}, Host{Name: "mine", Address: "old"})
 	const file = `{"hosts": [{"name": "same", "address": "a", "local_forwards": []}, {"name": "mine", "address": "new"}, {"address": "c"}]}`
-	if got := must(b.Import(strings.NewReader(file), false)).String(); got != "1 added, 0 replaced, 1 unchanged, 1 kept as they were (mine first)" || must(b.Find("mine")).Address != "old" {
+	got := must(b.Import(strings.NewReader(file), false)).String()
+	if got != "1 added, 0 replaced, 1 unchanged, 1 kept as they were (mine first)" || must(b.Find("mine")).Address != "old" {
 		t.Error(got)
 	}
-	if got := must(b.Import(strings.NewReader(file), true)).String(); got != "0 added, 1 replaced, 2 unchanged" || must(b.Find("mine")).Address != "new" {
+	got = must(b.Import(strings.NewReader(file), true)).String()
+	if got != "0 added, 1 replaced, 2 unchanged" || must(b.Find("mine")).Address != "new" {
 		t.Error(got)
 	}
 }

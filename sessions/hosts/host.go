@@ -59,7 +59,10 @@ func (h Host) Checked() (Host, error) {
 	for _, f := range []struct {
 		name string
 		text *string
-	}{{"name", &h.Name}, {"group", &h.Group}, {"address", &h.Address}, {"user", &h.User}, {"identity_file", &h.IdentityFile}, {"jump", &h.Jump}, {"profile", &h.Profile}, {"start_command", &h.StartCommand}} {
+	}{
+		{"name", &h.Name}, {"group", &h.Group}, {"address", &h.Address}, {"user", &h.User},
+		{"identity_file", &h.IdentityFile}, {"jump", &h.Jump}, {"profile", &h.Profile}, {"start_command", &h.StartCommand},
+	} {
 		*f.text = strings.TrimSpace(*f.text)
 		if len(*f.text) > maxField || strings.ContainsFunc(*f.text, unprintable) {
 			return h, &FieldError{f.name, fmt.Errorf("use up to %d printable characters", maxField)}

@@ -129,7 +129,8 @@ func makeKey(ctx context.Context, file, passphrase string) (cryptossh.PublicKey,
 	if err := writer.Write(ctx, name, bytes.NewReader(pem.EncodeToMemory(block)), replace.Options{}); err != nil {
 		return nil, replace.Named(file, err)
 	}
-	return public, replace.Named(file+".pub", writer.Write(ctx, name+".pub", strings.NewReader(publicLine(public)), replace.Options{Mode: 0o644}))
+	err = writer.Write(ctx, name+".pub", strings.NewReader(publicLine(public)), replace.Options{Mode: 0o644})
+	return public, replace.Named(file+".pub", err)
 }
 
 // checkKey logs in with that key alone, on a connection of its own.

@@ -40,7 +40,8 @@ func TestAPastedCommandIsReadAsThatCommand(t *testing.T) {
 	for line, want := range map[string]Host{
 		"ssh -Np 02222 deploy@web":                   {Name: "web", Address: "web", User: "deploy", Port: 2222},
 		" $ ssh web -i '/a b/key' -J one,me@two:22 ": {Name: "web", Address: "web", IdentityFile: "/a b/key", Jump: "one,me@two:22"},
-		"ssh -At -i ~/key -lroot -L 80:db:80 web":    {Name: "web", Address: "web", User: "root", IdentityFile: "~/key", ForwardAgent: true, LocalForwards: []string{"80:db:80"}},
+		"ssh -At -i ~/key -lroot -L 80:db:80 web": {Name: "web", Address: "web", User: "root", IdentityFile: "~/key", ForwardAgent: true,
+			LocalForwards: []string{"80:db:80"}},
 	} {
 		if got, err := (Host{Address: line}).Checked(); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", line, got, err)
@@ -52,7 +53,10 @@ func TestAPastedCommandIsReadAsThatCommand(t *testing.T) {
 			t.Errorf("%s leads to %s", line, got)
 		}
 	}
-	for _, line := range []string{"ssh -o ProxyCommand=x web", "ssh web reboot", "ssh -i a -i b web", "ssh $(id)@web", "ssh $HOST", "ssh -p x web", "ssh web; id"} {
+	for _, line := range []string{
+		"ssh -o ProxyCommand=x web", "ssh web reboot", "ssh -i a -i b web",
+		"ssh $(id)@web", "ssh $HOST", "ssh -p x web", "ssh web; id",
+	} {
 		if _, err := b.Resolve(t.Context(), line); err == nil || !strings.Contains(err.Error(), "terminal") {
 			t.Errorf("%s: got %v", line, err)
 		}

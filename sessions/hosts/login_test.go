@@ -89,7 +89,8 @@ func TestPasswordIsKeptAndReplaced(t *testing.T) {
 
 func TestLoginOutlivesTheVault(t *testing.T) {
 	b := bookFor(t, sshd.StartLogin(t, sshd.Login{Password: "sesame"}, sshd.Options{}))
-	if _, notices, err := logIn(t, b, "box", keeps("sesame")); err != nil || len(notices) != 1 || !strings.Contains(notices[0], "not kept") {
+	_, notices, err := logIn(t, b, "box", keeps("sesame"))
+	if err != nil || len(notices) != 1 || !strings.Contains(notices[0], "not kept") {
 		t.Errorf("without a master password: %v, %q", err, notices)
 	}
 	expectLogin(t, b, "box", keeps("sesame"), says("master"))
@@ -102,7 +103,8 @@ func TestLoginOutlivesTheVault(t *testing.T) {
 
 func TestPassphraseIsKept(t *testing.T) {
 	server, key := sshd.Start(t, sshd.Options{}), filepath.Join(t.TempDir(), "my key")
-	if err := os.WriteFile(server.AuthorizedKeys, xssh.MarshalAuthorizedKey(sshd.WriteKey(t, key, "sesame").PublicKey()), 0o600); err != nil {
+	err := os.WriteFile(server.AuthorizedKeys, xssh.MarshalAuthorizedKey(sshd.WriteKey(t, key, "sesame").PublicKey()), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	b := bookFor(t, server, Host{Name: "mine", Address: "box", IdentityFile: key})

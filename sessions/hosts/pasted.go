@@ -44,7 +44,8 @@ func ParseCommand(line string) (h Host, _ error) {
 		flags.BoolP(harmless, harmless, false, "")
 	}
 	if flags.Parse(words[1:]) != nil || flags.NArg() != 1 || len(*keys) > 1 {
-		return h, errors.New("of an ssh command, Hearth reads a destination with -p, -l, one -i, -J, -A, -L, -R and -D; type any other in a terminal")
+		return h, errors.New("of an ssh command, Hearth reads a destination with -p, -l, one -i, -J, -A, -L, -R and -D; " +
+			"type any other in a terminal")
 	}
 	target, err := sshconfig.ParseTarget(flags.Arg(0))
 	if err != nil {

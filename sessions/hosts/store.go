@@ -81,8 +81,9 @@ func (s *Store) List() (Listing, error) {
 		listing.Problems = append(listing.Problems, record.Error())
 	}
 	listing.Groups, _ = s.Groups() // a store error is already in Problems
-	slices.SortStableFunc(all, func(a, s Host) int {
-		return cmp.Or(strings.Compare(strings.ToLower(a.Group), strings.ToLower(s.Group)), strings.Compare(strings.ToLower(a.Name), strings.ToLower(s.Name)))
+	slices.SortStableFunc(all, func(a, b Host) int {
+		return cmp.Or(strings.Compare(strings.ToLower(a.Group), strings.ToLower(b.Group)),
+			strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
 	})
 	aliases := config.Hosts()
 	known := make(map[string]sshconfig.Host, len(aliases))
@@ -98,7 +99,8 @@ func (s *Store) List() (Listing, error) {
 	}
 	for _, h := range aliases {
 		if !taken[h.Alias] {
-			listing.Entries = append(listing.Entries, Entry{Host{Name: h.Alias, Address: h.Alias}, false, describe(h.User, h.HostName, h.Port)})
+			entry := Entry{Host{Name: h.Alias, Address: h.Alias}, false, describe(h.User, h.HostName, h.Port)}
+			listing.Entries = append(listing.Entries, entry)
 		}
 	}
 	return listing, nil

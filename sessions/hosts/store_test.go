@@ -49,8 +49,11 @@ func wrongField(err error) string {
 }
 
 func TestChecked(t *testing.T) {
-	got := must(Host{Address: " me@[::1]:2222 ", Jump: "a, me@b:22", LocalForwards: []string{" 1:h:2 ", ""}, RemoteForwards: []string{}}.Checked())
-	if want := (Host{Name: "::1", Address: "::1", User: "me", Port: 2222, Jump: "a,me@b:22", LocalForwards: []string{"1:h:2"}}); !reflect.DeepEqual(got, want) {
+	got := must(Host{
+		Address: " me@[::1]:2222 ", Jump: "a, me@b:22", LocalForwards: []string{" 1:h:2 ", ""}, RemoteForwards: []string{},
+	}.Checked())
+	want := Host{Name: "::1", Address: "::1", User: "me", Port: 2222, Jump: "a,me@b:22", LocalForwards: []string{"1:h:2"}}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 	for field, hosts := range map[string][]Host{
@@ -78,10 +81,12 @@ func TestListPutsSavedHostsOverTheConfig(t *testing.T) {
 	for _, e := range listing.Entries {
 		got = append(got, fmt.Sprint(e.Name, " ", e.Target, " ", e.Saved))
 	}
-	if want := []string{"a me@a true", "B b true", "web deploy@10.0.0.5:2222 true", "nas admin@10.0.0.9 false"}; !reflect.DeepEqual(got, want) {
+	want := []string{"a me@a true", "B b true", "web deploy@10.0.0.5:2222 true", "nas admin@10.0.0.9 false"}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if len(listing.Problems) != 1 || !listing.Entries[2].Matches([]string{"prod", "0.5"}) || listing.Entries[3].Matches([]string{"nas", "prod"}) {
+	if len(listing.Problems) != 1 || !listing.Entries[2].Matches([]string{"prod", "0.5"}) ||
+		listing.Entries[3].Matches([]string{"nas", "prod"}) {
 		t.Errorf("the problems are %q, or the search is wrong", listing.Problems)
 	}
 }

@@ -71,7 +71,14 @@ func (r Resolver) Resolve(ctx context.Context, name string) (Target, error) {
 		}
 	}
 	settings, err := b.settings(ctx, config, h, 0)
-	return Target{Name: name, Settings: settings, ConfigFile: r.file, Durable: h.Durable, StartCommand: h.StartCommand, resolved: resolved}, err
+	return Target{
+		Name:         name,
+		Settings:     settings,
+		ConfigFile:   r.file,
+		Durable:      h.Durable,
+		StartCommand: h.StartCommand,
+		resolved:     resolved,
+	}, err
 }
 
 // LookUp is Find, and also reads user@NAME:port, or an ssh command for NAME, as the saved host with those options.

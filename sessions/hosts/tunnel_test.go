@@ -111,7 +111,8 @@ func TestEveryKindOfForward(t *testing.T) {
 				socks := must(b.Tunnels.Add(t.Context(), "box", anyPort(kind, nil))).Address()
 				wantEcho(t, must(must(proxy.SOCKS5("tcp", socks, nil, proxy.Direct)).Dial("tcp", to.String())), "", "")
 				port := string([]byte{byte(to.Port >> 8), byte(to.Port)})
-				wantEcho(t, must(net.Dial("tcp", socks)), "\x04\x01"+port+"\x00\x00\x00\x01me\x00127.0.0.1\x00", "\x00Z\x00\x00\x00\x00\x00\x00")
+				wantEcho(t, must(net.Dial("tcp", socks)),
+					"\x04\x01"+port+"\x00\x00\x00\x01me\x00127.0.0.1\x00", "\x00Z\x00\x00\x00\x00\x00\x00")
 			}
 			if logins, _ := s.Proxy.Connections(); logins != 1 {
 				t.Errorf("%d logins", logins)
@@ -170,7 +171,9 @@ func TestTunnelsFollowTheirHostAndReturnAfterACut(t *testing.T) {
 
 func TestAFailedForward(t *testing.T) {
 	s, taken := sshd.Start(t, sshd.Options{}), echo(t)
-	for _, forward := range []string{fmt.Sprintf("LocalForward %s %[1]s", taken), fmt.Sprintf("RemoteForward %s/none/socket %s", s.Dir, taken)} {
+	for _, forward := range []string{
+		fmt.Sprintf("LocalForward %s %[1]s", taken), fmt.Sprintf("RemoteForward %s/none/socket %s", s.Dir, taken),
+	} {
 		ctx, user := answers.With(t.Context())
 		b := storeWithLines(t, s, forward)
 		must(connectTo(ctx, t, b))
@@ -180,7 +183,8 @@ func TestAFailedForward(t *testing.T) {
 		if err := b.RemoveTunnel(b.Tunnels.List()[0]); !errors.Is(err, ErrInSSHConfig) {
 			t.Errorf("removing gave %v", err)
 		}
-		if _, err := connectTo(ctx, t, storeWithLines(t, s, forward, "ExitOnForwardFailure yes")); err == nil || !strings.Contains(err.Error(), "failed") {
+		_, err := connectTo(ctx, t, storeWithLines(t, s, forward, "ExitOnForwardFailure yes"))
+		if err == nil || !strings.Contains(err.Error(), "failed") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -194,13 +198,15 @@ func TestALinkToTheHostsLoopbackGetsOneTunnel(t *testing.T) {
 	// The host is this computer, so its port is taken here.
 	here := must(b.Tunnels.Reach(t.Context(), "box", address))
 	all := b.Tunnels.List()
-	if here != "http://"+all[0].Address()+"/lab?token=a" || here != must(b.Tunnels.Reach(t.Context(), "box", address)) || len(b.Tunnels.List()) != 1 {
+	if here != "http://"+all[0].Address()+"/lab?token=a" ||
+		here != must(b.Tunnels.Reach(t.Context(), "box", address)) || len(b.Tunnels.List()) != 1 {
 		t.Errorf("got %s, with %+v", here, b.Tunnels.List())
 	}
 	wantEcho(t, must(net.Dial("tcp", all[0].Address())), "", "")
 	for text, want := range map[string]bool{
 		"https://LOCALHOST": true, "http://0.0.0.0:8000/": true, "http://[::1]:3000": true,
-		"http://localhost.example.com": false, "ftp://localhost:21": false, "http://localhost:99999": false, "http://localhost@example.com": false,
+		"http://localhost.example.com": false, "ftp://localhost:21": false,
+		"http://localhost:99999": false, "http://localhost@example.com": false,
 	} {
 		if _, got := tunnel.ParseLoopbackURL(text); got != want {
 			t.Errorf("%s: got %v", text, got)

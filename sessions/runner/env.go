@@ -12,7 +12,9 @@ type Env []string
 var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // shellState names the variables that describe one shell or its terminal, and would be wrong in another.
-var shellState = []string{"_", "SHLVL", "PWD", "OLDPWD", "COLUMNS", "LINES", "GPG_TTY", "PS1", "PS0", "PROMPT_COMMAND", "UID", "EUID", "PPID"}
+var shellState = []string{
+	"_", "SHLVL", "PWD", "OLDPWD", "COLUMNS", "LINES", "GPG_TTY", "PS1", "PS0", "PROMPT_COMMAND", "UID", "EUID", "PPID",
+}
 
 // ParseEnv reads what `env -0` prints. It leaves out what a shell could not export, and returns nil if nothing is left.
 func ParseEnv(listing string) Env {

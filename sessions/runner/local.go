@@ -127,7 +127,8 @@ var SearchPaths = []string{
 // ReadingOnly is set by every Runner for a Sandboxed command. It keeps version managers from installing what a project
 // names, `python -m`, as in a git filter, from importing the working folder's modules, and git from writing traces.
 var ReadingOnly = []string{
-	"RUSTUP_AUTO_INSTALL=0", "COREPACK_ENABLE_NETWORK=0", "TFENV_AUTO_INSTALL=false", "MISE_AUTO_INSTALL=0", "MISE_NOT_FOUND_AUTO_INSTALL=0",
+	"RUSTUP_AUTO_INSTALL=0", "COREPACK_ENABLE_NETWORK=0", "TFENV_AUTO_INSTALL=false",
+	"MISE_AUTO_INSTALL=0", "MISE_NOT_FOUND_AUTO_INSTALL=0",
 	"PYTHONSAFEPATH=1", "GIT_TRACE2=0", "GIT_TRACE2_EVENT=0", "GIT_TRACE2_PERF=0",
 }
 

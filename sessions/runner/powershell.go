@@ -29,7 +29,8 @@ const powerShellScript = `$ProgressPreference = 'SilentlyContinue'; ` +
 	`try { $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false) } catch {}; ` +
 	`$PSDefaultParameterValues['Get-Content:Encoding'] = 'UTF8'; ` +
 	`$hearthLine = $env:HEARTH_LINE; $env:HEARTH_LINE = $null; $hearthFine = $true; ` +
-	`try { . ([scriptblock]::Create($hearthLine + [char]10 + [char]10 + '$hearthFine = $?')) 2>&1 | ` + plainErrors + ` | Out-String -Stream -Width 200 } ` +
+	`try { . ([scriptblock]::Create($hearthLine + [char]10 + [char]10 + '$hearthFine = $?')) 2>&1 | ` +
+	plainErrors + ` | Out-String -Stream -Width 200 } ` +
 	`catch { $hearthFine = $false; $_.Exception.GetBaseException().Message }; ` +
 	`if ($hearthFine) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 }`
 

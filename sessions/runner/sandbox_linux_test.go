@@ -26,7 +26,8 @@ func TestSandboxOnlyReads(t *testing.T) {
 	const look = "ls -lAR --full-time; cat f"
 	before, _ := run(t, Local{}, dir, look)
 	for _, line := range []string{
-		"echo x >> f", ": > f", "touch new", "touch f", "touch -d 2001-01-01 f", "mkdir e", "rmdir d", "rm f", "mv f g", "ln f g", "ln -s f g",
+		"echo x >> f", ": > f", "touch new", "touch f", "touch -d 2001-01-01 f",
+		"mkdir e", "rmdir d", "rm f", "mv f g", "ln f g", "ln -s f g",
 		"mkfifo p", "truncate -s 0 f", "chmod 600 f", `chown "$(id -u)" f`, "sed -i s/t/x/ f", `ln f "$TMPDIR/f"`, `mv f "$TMPDIR"`,
 	} {
 		if output, status := sandboxed(line); status == 0 || status == 127 {

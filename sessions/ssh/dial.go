@@ -150,7 +150,8 @@ func handshake(parent context.Context, s sshconfig.Settings, conn net.Conn, u *u
 		return nil, noCommonAlgorithm(s, mismatch)
 	}
 	if err != nil && strings.Contains(strings.ToLower(err.Error()), "too many authentication failures") {
-		return nil, fail(ErrAuth, "%s gave up after too many wrong keys or passwords; name the right key with IdentityFile and set IdentitiesOnly yes", s.Alias)
+		return nil, fail(ErrAuth,
+			"%s gave up after too many wrong keys or passwords; name the right key with IdentityFile and set IdentitiesOnly yes", s.Alias)
 	}
 	return nil, cmp.Or(context.Cause(ctx), hungUp(err))
 }

@@ -27,16 +27,20 @@ type hostKeyVerifier struct {
 	accepted []byte
 }
 
-func newHostKeyVerifier(a *login) *hostKeyVerifier {
-	s := a.settings
-	t := &hostKeyVerifier{login: a, host: cmp.Or(s.HostKeyAlias, s.HostName), files: slices.Concat(s.UserKnownHostsFiles, s.GlobalKnownHostsFiles)}
+func newHostKeyVerifier(l *login) *hostKeyVerifier {
+	s := l.settings
+	t := &hostKeyVerifier{
+		login: l,
+		host:  cmp.Or(s.HostKeyAlias, s.HostName),
+		files: slices.Concat(s.UserKnownHostsFiles, s.GlobalKnownHostsFiles),
+	}
 	t.name = t.host
 	if s.HostKeyAlias == "" && s.Port != 22 {
 		t.name = fmt.Sprintf("[%s]:%d", t.host, s.Port)
 	}
 	var err error
 	if t.known, err = knownhosts.Lookup(t.files, t.name); err != nil {
-		a.user.notice(fmt.Sprintf("Known hosts are left out: %v.", err))
+		l.user.notice(fmt.Sprintf("Known hosts are left out: %v.", err))
 	}
 	if _, hasKey := t.known.FirstKey(); !hasKey && t.name != t.host {
 		t.portless, _ = knownhosts.Lookup(t.files, t.host) // the same files, the same error
@@ -73,7 +77,8 @@ func (t *hostKeyVerifier) verify(shown ssh.PublicKey) error {
 	if err := t.checkRevokedHostKeys(shown); err != nil {
 		return err
 	}
-	if s.NoHostAuthenticationForLocalhost && s.Jump == nil && s.ProxyCommand == "" && (s.HostName == "localhost" || net.ParseIP(s.HostName).IsLoopback()) {
+	loopback := s.HostName == "localhost" || net.ParseIP(s.HostName).IsLoopback()
+	if s.NoHostAuthenticationForLocalhost && s.Jump == nil && s.ProxyCommand == "" && loopback {
 		return nil
 	}
 	cert, isCert := shown.(*ssh.Certificate)
@@ -82,7 +87,8 @@ func (t *hostKeyVerifier) verify(shown ssh.PublicKey) error {
 		revoked, found = all.Find(knownhosts.Revoked, cert.SignatureKey)
 	}
 	if found {
-		return fail(ErrHostKey, "the host key of %s is revoked by %s; ask the server's administrator for a new one", t.name, revoked.Place())
+		return fail(ErrHostKey, "the host key of %s is revoked by %s; ask the server's administrator for a new one",
+			t.name, revoked.Place())
 	}
 	if isCert {
 		if _, ok := all.Find(knownhosts.Authority, cert.SignatureKey); ok {
@@ -97,7 +103,8 @@ func (t *hostKeyVerifier) verify(shown ssh.PublicKey) error {
 		return nil
 	}
 	if old, ok := t.known.FirstKey(); ok {
-		if i := slices.IndexFunc(t.known, func(e knownhosts.Entry) bool { return e.Marker == knownhosts.Plain && e.Key.Type() == key.Type() }); i >= 0 {
+		sameType := func(e knownhosts.Entry) bool { return e.Marker == knownhosts.Plain && e.Key.Type() == key.Type() }
+		if i := slices.IndexFunc(t.known, sameType); i >= 0 {
 			old = t.known[i]
 		}
 		return fail(ErrHostKey, "the host key of %s has changed: it is now %s, and %s has %s. Someone may be intercepting the connection. "+
@@ -132,9 +139,11 @@ func (t *hostKeyVerifier) learn(key ssh.PublicKey) error {
 	case mode == sshconfig.Accept || mode == sshconfig.AcceptNew:
 		t.user.notice(fmt.Sprintf("Trusting the new host %s, whose key is %s.", t.name, describe(key)))
 	case mode == sshconfig.Refuse:
-		return fail(ErrHostKey, "the host key of %s (%s) is unknown and StrictHostKeyChecking is on; check it, and add it to known_hosts", t.name, describe(key))
+		return fail(ErrHostKey, "the host key of %s (%s) is unknown and StrictHostKeyChecking is on; check it, and add it to known_hosts",
+			t.name, describe(key))
 	case t.batch():
-		return fail(ErrHostKey, "the host key of %s (%s) is unknown and nothing can be asked here; connect once from a terminal to check it", t.name, describe(key))
+		return fail(ErrHostKey, "the host key of %s (%s) is unknown and nothing can be asked here; "+
+			"connect once from a terminal to check it", t.name, describe(key))
 	default:
 		given, err := t.ask(Prompt{Kind: HostKey, Title: "Trust the new host " + t.name + "?", Text: fmt.Sprintf(
 			"Its %s key has the fingerprint\n%s\nTrust it only if that is the server's own.", key.Type(), ssh.FingerprintSHA256(key))})

@@ -80,7 +80,8 @@ func TestKnownHostsAsOpenSSHReadsThem(t *testing.T) {
 			} else {
 				wantError(t, err, ErrHostKey, c.problem)
 			}
-			out, theirs := exec.Command("ssh", "-F", s.ConfigFile, "-oBatchMode=yes", "-oKexAlgorithms=curve25519-sha256", "-o"+c.option, s.Alias, "true").CombinedOutput()
+			out, theirs := exec.Command("ssh", "-F", s.ConfigFile, "-oBatchMode=yes",
+				"-oKexAlgorithms=curve25519-sha256", "-o"+c.option, s.Alias, "true").CombinedOutput()
 			if (theirs == nil) != (err == nil) {
 				t.Errorf("OpenSSH differs: %v %s", theirs, out)
 			}

@@ -187,7 +187,8 @@ func (l *login) keyFile(path string) (*identity, error) {
 		k.public, err = locked.PublicKey, nil
 		k.load = sync.OnceValues(func() (ssh.Signer, error) { return l.unlock(path, data) })
 	} else if data != nil {
-		err = errors.New("it is no private key in OpenSSH or PEM form; keep the .pub file of a security key beside it, and convert a PuTTY key with puttygen")
+		err = errors.New("it is no private key in OpenSSH or PEM form; " +
+			"keep the .pub file of a security key beside it, and convert a PuTTY key with puttygen")
 	}
 	for _, candidate := range []string{path, path + ".pub"} {
 		if k.public == nil {
@@ -205,7 +206,13 @@ func (l *login) unlock(path string, data []byte) (ssh.Signer, error) {
 		path = absolute
 	}
 	for try := range l.settings.NumberOfPasswordPrompts {
-		given, err := l.ask(Prompt{Kind: Passphrase, Title: "Passphrase for " + path, Secret: true, Retry: try > 0, SecretName: "passphrase:" + path})
+		given, err := l.ask(Prompt{
+			Kind:       Passphrase,
+			Title:      "Passphrase for " + path,
+			Secret:     true,
+			Retry:      try > 0,
+			SecretName: "passphrase:" + path,
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -208,7 +208,12 @@ func (l *login) challenge(name, instruction string, questions []string, echo []b
 	}
 	answers := make([]string, len(questions))
 	for i, question := range questions {
-		p := Prompt{Kind: Challenge, Title: l.settings.Target() + " asks", Text: strings.TrimSpace(intro + "\n" + question), Secret: !echo[i]}
+		p := Prompt{
+			Kind:   Challenge,
+			Title:  l.settings.Target() + " asks",
+			Text:   strings.TrimSpace(intro + "\n" + question),
+			Secret: !echo[i],
+		}
 		if !echo[i] && asksForPassword(question) {
 			p = l.passwordPrompt()
 			p.Text = intro

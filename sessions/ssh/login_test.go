@@ -61,7 +61,8 @@ func TestAgent(t *testing.T) {
 	wantError(t, err, ErrAuth)
 	open(t, settings(t, s, agent, "IdentitiesOnly yes", "IdentityFile "+s.KeyFile+".pub"), nil)
 
-	if got := output(t, open(t, settings(t, s, agent, "ForwardAgent yes"), nil), "ssh-add -L"); !strings.Contains(got, strings.TrimSpace(authorized(s.Key.PublicKey()))) {
+	got := output(t, open(t, settings(t, s, agent, "ForwardAgent yes"), nil), "ssh-add -L")
+	if !strings.Contains(got, strings.TrimSpace(authorized(s.Key.PublicKey()))) {
 		t.Errorf("the forwarded agent lists %q", got)
 	}
 	if got := output(t, open(t, settings(t, s, agent), nil), "echo $SSH_AUTH_SOCK"); got != "\n" {

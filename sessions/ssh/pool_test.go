@@ -96,7 +96,8 @@ func TestUnreachable(t *testing.T) {
 
 func TestJumpChain(t *testing.T) {
 	t.Parallel()
-	a, b := sshd.StartLogin(t, sshd.Login{Password: "sesame"}, sshd.Options{Alias: "a"}), sshd.Start(t, sshd.Options{Alias: "b", IPv6: true})
+	a := sshd.StartLogin(t, sshd.Login{Password: "sesame"}, sshd.Options{Alias: "a"})
+	b := sshd.Start(t, sshd.Options{Alias: "b", IPv6: true})
 	c := sshd.Start(t, sshd.Options{Alias: "c", ClientConfig: []string{"ProxyJump a,b"}})
 	file := filepath.Join(c.Dir, "all")
 	write(t, file, fmt.Sprintln("Include", a.ConfigFile, b.ConfigFile, c.ConfigFile))

@@ -50,10 +50,11 @@ func TestSudoPassword(t *testing.T) {
 		return fmt.Sprint(out.String(), status)
 	}
 	for line, want := range map[string]string{
-		"sudo id -un; sudo -n id -un; sudo -nu nobody id -un; sudo -u nobody -n id -un; sudo -Hn id -un": "root\nroot\nnobody\nnobody\nroot\n0",
-		"sudo -n echo -n a; sudo -- echo -n b; exit 4":                                                   "ab4",
-		"cat; sudo -n cat; echo piped | sudo -n cat | sudo -n cat":                                       "piped\n0",
-		`echo 1 | xargs sudo -n echo; sh -c 'sudo -n echo 2'; echo "$(sudo -n echo 3)"`:                  "1\n2\n3\n0",
+		"sudo id -un; sudo -n id -un; sudo -nu nobody id -un; sudo -u nobody -n id -un; " +
+			"sudo -Hn id -un": "root\nroot\nnobody\nnobody\nroot\n0",
+		"sudo -n echo -n a; sudo -- echo -n b; exit 4":                                  "ab4",
+		"cat; sudo -n cat; echo piped | sudo -n cat | sudo -n cat":                      "piped\n0",
+		`echo 1 | xargs sudo -n echo; sh -c 'sudo -n echo 2'; echo "$(sudo -n echo 3)"`: "1\n2\n3\n0",
 	} {
 		if got := say(line); got != want {
 			t.Errorf("%s: %q", line, got)
@@ -64,7 +65,8 @@ func TestSudoPassword(t *testing.T) {
 		t.Errorf("the helper %s: %v", helper, err)
 	}
 	const around = `for p in $(pgrep -s 0); do cat /proc/$p/cmdline /proc/$p/environ; done 2>/dev/null; find "$1" -type f -exec cat {} +`
-	if seen := say(`sudo -n sh -c '` + around + `' sh "$(dirname "$(command -v sudo)")"`); strings.Contains(seen, "c0rrect") || !strings.Contains(seen, "HEARTH_SUDO=") {
+	seen := say(`sudo -n sh -c '` + around + `' sh "$(dirname "$(command -v sudo)")"`)
+	if strings.Contains(seen, "c0rrect") || !strings.Contains(seen, "HEARTH_SUDO=") {
 		t.Errorf("the command's processes and files show:\n%q", seen)
 	}
 	if _, status := run(t, plain, runner.Command{Line: "sudo -n true"}); status == 0 {

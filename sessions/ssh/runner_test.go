@@ -67,7 +67,9 @@ func TestRunnerUnderEachLoginShell(t *testing.T) {
 			r := open(t, settings(t, s), nil).Runner()
 			dir := filepath.Join(s.Home, "it's a \"$dir\" `x` !1 \\\nü*")
 			check(t, os.Mkdir(dir, 0o700))
-			out, status := run(t, r, runner.Command{Dir: dir, Line: "pwd; cat; echo 'a!b\\' >&2\necho ${BASH_VERSION:+bash} $PAGER; exit 7"})
+			out, status := run(t, r, runner.Command{
+				Dir: dir, Line: "pwd; cat; echo 'a!b\\' >&2\necho ${BASH_VERSION:+bash} $PAGER; exit 7",
+			})
 			want := dir + "\na!b\\\nbash cat\n"
 			if shell == "busybox" {
 				want = dir + "\na!b\\\ncat\n"
@@ -75,7 +77,8 @@ func TestRunnerUnderEachLoginShell(t *testing.T) {
 			if out != want || status != 7 {
 				t.Errorf("got %q, %d", out, status)
 			}
-			if out, status := run(t, r, runner.Command{Line: "cat; exit 3", Input: "-n 'a' \\n %s\n"}); out != "-n 'a' \\n %s\n" || status != 3 {
+			if out, status := run(t, r, runner.Command{Line: "cat; exit 3", Input: "-n 'a' \\n %s\n"}); out != "-n 'a' \\n %s\n" ||
+				status != 3 {
 				t.Errorf("got %q, %d", out, status)
 			}
 			if out, status := run(t, r, runner.Command{Line: "kill -9 $$"}); out != "" || status != 137 {

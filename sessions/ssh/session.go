@@ -27,7 +27,9 @@ type Session struct {
 }
 
 // signalNumbers has the signals whose numbers all systems agree on.
-var signalNumbers = map[string]int{"HUP": 1, "INT": 2, "QUIT": 3, "ILL": 4, "ABRT": 6, "FPE": 8, "KILL": 9, "SEGV": 11, "PIPE": 13, "ALRM": 14, "TERM": 15}
+var signalNumbers = map[string]int{
+	"HUP": 1, "INT": 2, "QUIT": 3, "ILL": 4, "ABRT": 6, "FPE": 8, "KILL": 9, "SEGV": 11, "PIPE": 13, "ALRM": 14, "TERM": 15,
+}
 
 func newSession(l *link, channel ssh.Channel, requests <-chan *ssh.Request) *Session {
 	s := &Session{link: l, channel: channel, exited: make(chan struct{}), ended: make(chan struct{}), left: make(chan struct{})}
@@ -125,7 +127,8 @@ func (l *link) open(ctx context.Context, begin func(*Session) error, fresh bool)
 	if !refused {
 		return s, err
 	}
-	full := fail(ErrSessions, "%s allows no further session on this connection; close one of its panes, or raise MaxSessions on the server", l.settings.Alias)
+	full := fail(ErrSessions, "%s allows no further session on this connection; close one of its panes, or raise MaxSessions on the server",
+		l.settings.Alias)
 	if fresh || l.settings.ControlOnly {
 		return nil, full
 	}

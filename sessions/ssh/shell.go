@@ -22,7 +22,8 @@ func (c *Conn) Shell(ctx context.Context, size Size, env []string, command strin
 	const modes = "\x03\x00\x00\x00\x7f" + "\x2a\x00\x00\x00\x01" + "\x00" // VERASE is DEL, IUTF8 is on
 	terminal := slices.Concat(marshalText(term), size.marshal(), marshalText(modes))
 	return c.link.start(ctx, func(s *Session) error {
-		err := s.request("pty-req", terminal, fail(nil, "%s gives this account no terminal; see PermitTTY and the key's options on the server", c.settings.Alias))
+		noTerminal := fail(nil, "%s gives this account no terminal; see PermitTTY and the key's options on the server", c.settings.Alias)
+		err := s.request("pty-req", terminal, noTerminal)
 		if err != nil {
 			return err
 		}

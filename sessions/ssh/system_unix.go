@@ -64,7 +64,8 @@ func startMaster(ctx context.Context, s sshconfig.Settings, u *user, dir string)
 	args := []string{"-f", "-N", "-S", strings.ReplaceAll(s.ControlSocket, "%", "%%")}
 	for _, option := range []string{
 		"ControlMaster=yes", "ControlPersist=3", "ClearAllForwardings=yes", "RemoteCommand=none", "PermitLocalCommand=no",
-		fmt.Sprint("ConnectTimeout=", int(s.ConnectTimeout.Seconds())), fmt.Sprint("ServerAliveInterval=", int(s.ServerAliveInterval.Seconds())),
+		fmt.Sprint("ConnectTimeout=", int(s.ConnectTimeout.Seconds())),
+		fmt.Sprint("ServerAliveInterval=", int(s.ServerAliveInterval.Seconds())),
 	} {
 		args = append(args, "-o", option)
 	}
@@ -73,7 +74,8 @@ func startMaster(ctx context.Context, s sshconfig.Settings, u *user, dir string)
 	}
 	cmd := exec.CommandContext(ctx, "ssh", slices.Concat(args, s.Arguments)...)
 	// Before 8.4, ssh uses the program only with a display and without a terminal.
-	cmd.Env = append(os.Environ(), "SSH_ASKPASS="+filepath.Join(dir, "askpass"), "SSH_ASKPASS_REQUIRE=force", "DISPLAY="+cmp.Or(os.Getenv("DISPLAY"), "none"))
+	cmd.Env = append(os.Environ(), "SSH_ASKPASS="+filepath.Join(dir, "askpass"),
+		"SSH_ASKPASS_REQUIRE=force", "DISPLAY="+cmp.Or(os.Getenv("DISPLAY"), "none"))
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	var errorOutput bytes.Buffer
@@ -137,7 +139,13 @@ func serveAskpass(ctx context.Context, abort context.CancelCauseFunc, dir string
 }
 
 func systemPrompt(s sshconfig.Settings, text string) Prompt {
-	p := Prompt{Kind: Challenge, Host: sanitized(s.Target()), Title: "ssh asks, for " + sanitized(s.Target()), Text: sanitized(text), Secret: true}
+	p := Prompt{
+		Kind:   Challenge,
+		Host:   sanitized(s.Target()),
+		Title:  "ssh asks, for " + sanitized(s.Target()),
+		Text:   sanitized(text),
+		Secret: true,
+	}
 	if strings.Contains(text, "(yes/no") {
 		p.Kind, p.Secret = HostKey, false
 	}

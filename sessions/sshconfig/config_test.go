@@ -53,7 +53,8 @@ func want(t *testing.T, got any, parts ...string) {
 func TestStockFedora(t *testing.T) {
 	c := load(t, "config", "\ufeffInclude conf.d/*.conf\r\nHost box\r\n HostName box.example\r\n",
 		"conf.d/50-redhat.conf", "Match final all\n Include ~/.ssh/policy\n GSSAPIAuthentication yes\n ForwardX11Trusted yes\n",
-		"policy", "Ciphers aes256-gcm@openssh.com\nGSSAPIKexAlgorithms gss-curve25519-sha256-\nRequiredRSASize 2048\nCASignatureAlgorithms ssh-ed25519\n")
+		"policy", "Ciphers aes256-gcm@openssh.com\nGSSAPIKexAlgorithms gss-curve25519-sha256-\n"+
+			"RequiredRSASize 2048\nCASignatureAlgorithms ssh-ed25519\n")
 	s := resolve(t, c, "box", Overrides{})
 	want(t, s, "hostname box.example\n", "ciphers aes256-gcm@openssh.com\n")
 	if len(c.Warnings())+len(s.Warnings) > 0 {
@@ -89,7 +90,8 @@ Host c
   HostName
 `)
 	want(t, c.Hosts(), "{a a "+c.localUser+" 2 ", "{b b bee 22 ", "{c c ")
-	want(t, c.Warnings(), `config:3: "Prot"`, `config:4: "Port"`, "config:8: Host: a quote", "config:10: Match", "config:13: Include", "config:14", "config:16")
+	want(t, c.Warnings(), `config:3: "Prot"`, `config:4: "Port"`, "config:8: Host: a quote",
+		"config:10: Match", "config:13: Include", "config:14", "config:16")
 	if len(c.Warnings()) != 7 {
 		t.Error(c.Warnings())
 	}
@@ -126,16 +128,19 @@ func TestHostsRunsNothing(t *testing.T) {
 
 func TestOverridesComeFirst(t *testing.T) {
 	t.Setenv("SSH_AUTH_SOCK", "/agent")
-	c := load(t, "config", "Host a\n HostName x\n User u\n Port 1\n IdentityFile ~/%r\n ProxyCommand nc\n Tag t\nMatch tagged t\n BatchMode yes\n")
+	c := load(t, "config",
+		"Host a\n HostName x\n User u\n Port 1\n IdentityFile ~/%r\n ProxyCommand nc\n Tag t\nMatch tagged t\n BatchMode yes\n")
 	yes := true
-	s := resolve(t, c, "ann@a", Overrides{HostName: "Y", User: "bob", Port: 2, IdentityFiles: []string{"~/100%"}, ProxyJump: "j:3", ForwardAgent: &yes,
+	s := resolve(t, c, "ann@a", Overrides{HostName: "Y", User: "bob", Port: 2,
+		IdentityFiles: []string{"~/100%"}, ProxyJump: "j:3", ForwardAgent: &yes,
 		Forwards: []Forward{{Kind: Dynamic, Listen: Endpoint{Port: 9}}}})
 	want(t, s, "hostname y\nuser ann\nport 2\naddr", "identityfile "+c.home+"/100%\nidentityfile "+c.home+"/ann\n",
 		"forwardagent /agent", "dynamicforward 9", "@j:3\n", "batchmode yes")
 }
 
 func TestJumps(t *testing.T) {
-	c := load(t, "config", "Host end\n ProxyJump one,me@two:2\nHost one\n ProxyJump zero\nHost two\n ProxyJump unused\nHost loop*\n ProxyJump loop\nHost bad\n ProxyJump a b\n")
+	c := load(t, "config", "Host end\n ProxyJump one,me@two:2\nHost one\n ProxyJump zero\n"+
+		"Host two\n ProxyJump unused\nHost loop*\n ProxyJump loop\nHost bad\n ProxyJump a b\n")
 	var route []string
 	for s := resolve(t, c, "end", Overrides{}).Jump; s != nil; s = s.Jump {
 		route = append(route, fmt.Sprint(s.HostName, s.Port))
@@ -148,7 +153,8 @@ func TestJumps(t *testing.T) {
 }
 
 func TestCanonicalNames(t *testing.T) {
-	c := load(t, "config", "CanonicalizeHostname yes\nCanonicalDomains a.test b.test\nCanonicalizeFallbackLocal no\nHost *.b.test\n User bee\n")
+	c := load(t, "config",
+		"CanonicalizeHostname yes\nCanonicalDomains a.test b.test\nCanonicalizeFallbackLocal no\nHost *.b.test\n User bee\n")
 	c.lookupHost = func(_ context.Context, name string) ([]string, error) {
 		if name != "web.b.test." {
 			return nil, errors.New("no such host")
@@ -169,7 +175,10 @@ func TestTargets(t *testing.T) {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"", "@box", "me@", "-oX=y", "-l@box", "a b", "$(x)", "a;b@box", "box:0", "box:x", "a\nb", "ssh://box/path", "ssh://me:secret@box"} {
+	for _, text := range []string{
+		"", "@box", "me@", "-oX=y", "-l@box", "a b", "$(x)", "a;b@box", "box:0", "box:x",
+		"a\nb", "ssh://box/path", "ssh://me:secret@box",
+	} {
 		if got, err := ParseTarget(text); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}
@@ -181,7 +190,8 @@ func TestNamesStayTextInCommands(t *testing.T) {
 	name := rapid.StringOfN(rapid.RuneFrom([]rune("aaaaaab1.-% \\$`'\"*;\n~#")), 1, 4, -1)
 	rapid.Check(t, func(rt *rapid.T) {
 		s, err := c.Resolve(t.Context(), name.Draw(rt, "user")+"@"+name.Draw(rt, "host"), Overrides{})
-		if err == nil && (len(strings.Fields(s.ProxyCommand)) != 4 || strings.ContainsAny(s.ProxyCommand, "\\$`'\"*;\n~#") || strings.Contains(s.ProxyCommand, " -")) {
+		if err == nil && (len(strings.Fields(s.ProxyCommand)) != 4 ||
+			strings.ContainsAny(s.ProxyCommand, "\\$`'\"*;\n~#") || strings.Contains(s.ProxyCommand, " -")) {
 			rt.Fatalf("got %q", s.ProxyCommand)
 		}
 	})
@@ -189,7 +199,8 @@ func TestNamesStayTextInCommands(t *testing.T) {
 
 func TestAnyTextLoads(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "config")
-	words := rapid.SampledFrom([]string{"\nHost ", "\nMatch ", "\nLocalForward ", "\nConnectTimeout ", "\nHostName ", "\nProxyJump ", "\nIdentityFile ",
+	words := rapid.SampledFrom([]string{"\nHost ", "\nMatch ", "\nLocalForward ",
+		"\nConnectTimeout ", "\nHostName ", "\nProxyJump ", "\nIdentityFile ",
 		"\n", " ", "=", `"`, `""`, `\`, "#", "!", "*", "%", "${", "[", "]:", ":", ",", "1", "m", "host", "a", "\x00", "\xff"})
 	rapid.Check(t, func(rt *rapid.T) {
 		check(rt, os.WriteFile(file, []byte(strings.Join(rapid.SliceOfN(words, 0, 60).Draw(rt, "text"), "")+"\nHost last\n"), 0o600))

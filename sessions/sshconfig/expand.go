@@ -92,7 +92,8 @@ func (r *resolver) token(letter byte) (string, error) {
 func (r *resolver) shellToken(letter byte) (string, error) {
 	value, err := r.token(letter)
 	if strings.IndexByte("hnkr", letter) >= 0 && !plain(value) {
-		return "", fmt.Errorf("%q has characters that a shell would interpret, so it cannot stand for %%%c; write it out in the command", value, letter)
+		return "", fmt.Errorf("%q has characters that a shell would interpret, so it cannot stand for %%%c; write it out in the command",
+			value, letter)
 	}
 	return value, err
 }

@@ -11,7 +11,8 @@ import (
 // FuzzLoad holds that a config gives the same hosts with Windows line ends.
 func FuzzLoad(f *testing.F) {
 	for _, seed := range []string{
-		"Host web db\n  HostName %h.example\n  Port=2222\n  User \"a b\"\n", "Match host *.lan !gate user root\n ProxyJump a,b:22\nHost *\n",
+		"Host web db\n  HostName %h.example\n  Port=2222\n  User \"a b\"\n",
+		"Match host *.lan !gate user root\n ProxyJump a,b:22\nHost *\n",
 		"Host a\n LocalForward [::1]:80 /run/x\n SetEnv A=b 'C=d e' # note\n ServerAliveInterval 1h30m\n",
 	} {
 		f.Add(seed)

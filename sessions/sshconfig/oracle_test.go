@@ -19,17 +19,24 @@ var (
 	conditions = []string{
 		"Host web", "Host web1 db.example", "Host *", "Host web*", "Host w?b", "Host * !web1", "Host !web", "Host Web",
 		`Host "*.example" 10.*`, "Host real", "Match all", "Match final", "Match final all", "Match canonical", "Match !canonical host web",
-		"Match host real,*.EXAMPLE", "Match host *,!web", "Match originalhost web", "Match !host real", "Match user ann", "Match USER b*,!bob",
-		"Match localuser *", "Match final host real", "Match host web* user ann", `Match exec "test %h = web"`, `Match !exec "test %p%r = 2200ann"`,
+		"Match host real,*.EXAMPLE", "Match host *,!web", "Match originalhost web",
+		"Match !host real", "Match user ann", "Match USER b*,!bob",
+		"Match localuser *", "Match final host real", "Match host web* user ann",
+		`Match exec "test %h = web"`, `Match !exec "test %p%r = 2200ann"`,
 	}
 	optionLines = []string{
 		"HostName real", "HostName %h.Example", "HostName 10.0.0.2", "User ann", `User "bob"`, "User 'b b'", "Port 2200", "Port 22",
-		"IdentityFile /k/a", `IdentityFile "/k/b c"`, `IdentityFile /k/d\ e`, "CertificateFile /k/c", "IdentitiesOnly yes", "IdentitiesOnly No",
-		"BatchMode true", "HashKnownHosts yes", "ConnectTimeout 1m5", "ServerAliveInterval 0", "ServerAliveInterval 20", "ServerAliveCountMax 7",
+		"IdentityFile /k/a", `IdentityFile "/k/b c"`, `IdentityFile /k/d\ e`,
+		"CertificateFile /k/c", "IdentitiesOnly yes", "IdentitiesOnly No",
+		"BatchMode true", "HashKnownHosts yes", "ConnectTimeout 1m5",
+		"ServerAliveInterval 0", "ServerAliveInterval 20", "ServerAliveCountMax 7",
 		"StrictHostKeyChecking accept-new", "StrictHostKeyChecking OFF", "HostKeyAlias Other", "AddressFamily inet", "ProxyJump none",
-		"ProxyCommand none", `ProxyCommand nc "x y" 1`, "RemoteCommand echo %h %n %p %r %k %u %i %L %%", "UserKnownHostsFile /k/%h_%p /k/${HEARTH_WORD}",
-		"IdentityAgent /a/%r", "ForwardAgent no", "LocalForward 8080 localhost:80", "LocalForward [::1]:81 [::2]:82", "RemoteForward 0 h:1", "RemoteForward 99",
-		"DynamicForward *:1080", "LocalForward /s/%n /t", "ClearAllForwardings yes", "ExitOnForwardFailure yes", "SendEnv A B*", "SendEnv -B*",
+		"ProxyCommand none", `ProxyCommand nc "x y" 1`, "RemoteCommand echo %h %n %p %r %k %u %i %L %%",
+		"UserKnownHostsFile /k/%h_%p /k/${HEARTH_WORD}",
+		"IdentityAgent /a/%r", "ForwardAgent no", "LocalForward 8080 localhost:80",
+		"LocalForward [::1]:81 [::2]:82", "RemoteForward 0 h:1", "RemoteForward 99",
+		"DynamicForward *:1080", "LocalForward /s/%n /t", "ClearAllForwardings yes",
+		"ExitOnForwardFailure yes", "SendEnv A B*", "SendEnv -B*",
 		`SetEnv A=1 B="2 3" A=4`, "SetEnv C=", "Compression yes", "NumberOfPasswordPrompts 1",
 	}
 	// Defaults that are ours, set last for both.
@@ -63,7 +70,8 @@ func generate(t *rapid.T, dir string, depth int) string {
 		if strings.HasPrefix(line, "Proxy") {
 			ends = ends[:3] // a command keeps its comment
 		}
-		b.WriteString(key + rapid.SampledFrom([]string{" ", "=", " = ", "\t"}).Draw(t, "gap") + value + rapid.SampledFrom(ends).Draw(t, "end"))
+		b.WriteString(key + rapid.SampledFrom([]string{" ", "=", " = ", "\t"}).Draw(t, "gap") +
+			value + rapid.SampledFrom(ends).Draw(t, "end"))
 	}
 	return b.String()
 }
@@ -91,7 +99,10 @@ func byKey(listing string) map[string][]string {
 func TestAgreesWithOpenSSH(t *testing.T) {
 	t.Setenv("HEARTH_WORD", "word")
 	t.Setenv("SHELL", "/bin/sh")
-	keys := []string{"proxycommand", "remotecommand", "hostkeyalias", "certificatefile", "localforward", "remoteforward", "dynamicforward", "sendenv", "setenv", "forwardagent"}
+	keys := []string{
+		"proxycommand", "remotecommand", "hostkeyalias", "certificatefile", "localforward",
+		"remoteforward", "dynamicforward", "sendenv", "setenv", "forwardagent",
+	}
 	rapid.Check(t, func(rt *rapid.T) {
 		dir := t.TempDir()
 		file := filepath.Join(dir, "config")

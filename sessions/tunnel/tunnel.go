@@ -252,7 +252,15 @@ func (r *Registry) Hosts() (names []string) {
 }
 
 func (t *tunnel) status(host string) Status {
-	s := Status{ID: t.id, Host: host, Forward: t.forward, Configured: t.configured, State: Waiting, Sent: t.sent.Load(), Received: t.received.Load()}
+	s := Status{
+		ID:         t.id,
+		Host:       host,
+		Forward:    t.forward,
+		Configured: t.configured,
+		State:      Waiting,
+		Sent:       t.sent.Load(),
+		Received:   t.received.Load(),
+	}
 	if t.stopped {
 		s.State = Stopped
 	} else if t.listening != nil {

@@ -48,7 +48,8 @@ func keepConnected(ctx context.Context, m *master, host, announced string) (stat
 	}
 }
 
-// takeFolder returns the command that starts a login shell in the folder of NoteFolder, or is empty. It reads the same in bash, zsh and fish.
+// takeFolder returns the command that starts a login shell in the folder of NoteFolder, or "". The command means the
+// same in bash, zsh and fish.
 func takeFolder(note string) (command string) {
 	folder, _ := os.ReadFile(note) // there is none until the pane has seen one of those shells
 	os.Remove(note)

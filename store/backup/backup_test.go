@@ -30,8 +30,11 @@ func home(t *testing.T, value string) (config.Dirs, *store.Store) {
 	dirs := config.DirsUnder(t.TempDir())
 	records := store.New(dirs.Data)
 	t.Cleanup(func() { records.Close() })
-	check(t, records.Batch(store.Op{Entry: store.Entry{Key: "note/\xff", Value: []byte(value)}}, store.Op{Entry: store.Entry{Key: store.Bulk + "x"}}))
-	check(t, errors.Join(writeFile(dirs.File(), strings.NewReader(value)), writeFile(filepath.Join(dirs.Data, "journals", "a", "b"), strings.NewReader(value))))
+	check(t, records.Batch(
+		store.Op{Entry: store.Entry{Key: "note/\xff", Value: []byte(value)}},
+		store.Op{Entry: store.Entry{Key: store.Bulk + "x"}}))
+	check(t, errors.Join(writeFile(dirs.File(), strings.NewReader(value)),
+		writeFile(filepath.Join(dirs.Data, "journals", "a", "b"), strings.NewReader(value))))
 	return dirs, records
 }
 

@@ -26,7 +26,8 @@ func TestTheNextStartFinishesAKilledRestore(t *testing.T) {
 		check(t, errors.Join(records.Close(), stagedRecords.Close()))
 		stage := stageOf(dirs)
 		s := &swap{dirs: dirs, aside: filepath.Join(dirs.Data, asidePrefix+"x")}
-		check(t, errors.Join(os.Rename(staged.Data, stage), os.Rename(staged.File(), filepath.Join(stage, configName)), os.Mkdir(s.aside, 0o700)))
+		check(t, errors.Join(os.Rename(staged.Data, stage),
+			os.Rename(staged.File(), filepath.Join(stage, configName)), os.Mkdir(s.aside, 0o700)))
 		if c.step != "" {
 			check(t, s.begin(c.step))
 			shut := store.New(dirs.Data)

@@ -81,7 +81,8 @@ func TestSaveKeepsTheRestOfTheFile(t *testing.T) {
 		}
 	}
 	got, _ := os.ReadFile(target.Path)
-	want := "# mine\r\n[colors]\r\ncursor = \"#00ff00\"  # red\r\n\r\n[font]\r\nsize = 9\r\nfamily = \"A \\\"B\\\"\"\r\n\r\n[window]\r\nconfirm_close = false\r\n"
+	want := "# mine\r\n[colors]\r\ncursor = \"#00ff00\"  # red\r\n\r\n[font]\r\n" +
+		"size = 9\r\nfamily = \"A \\\"B\\\"\"\r\n\r\n[window]\r\nconfirm_close = false\r\n"
 	if string(got) != want {
 		t.Fatalf("got %q", got)
 	}

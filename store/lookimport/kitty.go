@@ -171,7 +171,9 @@ func kittyLines(path, text string) []line {
 		}
 		whole := strings.TrimSpace(strings.Join(parts, ""))
 		if end := strings.IndexFunc(whole, unicode.IsSpace); end > 0 && whole[0] != '#' {
-			lines = append(lines, line{path: path, number: number, key: strings.ToLower(whole[:end]), value: strings.TrimSpace(whole[end:])})
+			lines = append(lines, line{
+				path: path, number: number, key: strings.ToLower(whole[:end]), value: strings.TrimSpace(whole[end:]),
+			})
 		}
 	}
 	return lines

@@ -63,7 +63,8 @@ func TestAMistakeLocksEverythingAndNamesItsLine(t *testing.T) {
 		"[mask]\nexecution = 'read-only'": "line 4: execution stands below [mask]",
 	} {
 		p := Parse("ai = true\n\n" + text)
-		if p.Err == nil || !strings.HasPrefix(p.Err.Error(), want) || slices.ContainsFunc(everything, func(f Feature) bool { return p.Allows(f) }) {
+		if p.Err == nil || !strings.HasPrefix(p.Err.Error(), want) ||
+			slices.ContainsFunc(everything, func(f Feature) bool { return p.Allows(f) }) {
 			t.Errorf("%q: %v, denying %q; want %q", text, p.Err, deniedBy(p), want)
 		}
 	}
@@ -72,7 +73,11 @@ func TestAMistakeLocksEverythingAndNamesItsLine(t *testing.T) {
 func TestOnlyAnAbsentSystemFileIsNoPolicy(t *testing.T) {
 	dir := t.TempDir()
 	at := func(name string) string { return filepath.Join(dir, name) }
-	for name, text := range map[string]string{"strict": "\ufeffchat = false\r\n", "loose": "chat = true\nswarm = false", "huge": strings.Repeat("#", maxFileSize+1)} {
+	for name, text := range map[string]string{
+		"strict": "\ufeffchat = false\r\n",
+		"loose":  "chat = true\nswarm = false",
+		"huge":   strings.Repeat("#", maxFileSize+1),
+	} {
 		if err := os.WriteFile(at(name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -96,7 +101,9 @@ func TestOnlyAnAbsentSystemFileIsNoPolicy(t *testing.T) {
 func TestASecondFileLiftsNothing(t *testing.T) {
 	line := rapid.Custom(func(t *rapid.T) string {
 		key := rapid.SampledFrom(append(plainKeys(), "mask.a", "mask", "[mask]\nb", "a.b.c")).Draw(t, "key")
-		return key + " = " + rapid.SampledFrom([]string{"true", "false", "false", "'confirm'", "'allow'", "'read-only'", "{a = 'x'}", "[{a = 1}]"}).Draw(t, "value")
+		return key + " = " + rapid.SampledFrom([]string{
+			"true", "false", "false", "'confirm'", "'allow'", "'read-only'", "{a = 'x'}", "[{a = 1}]",
+		}).Draw(t, "value")
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		file := func() Policy { return Parse(strings.Join(rapid.SliceOfN(line, 0, 3).Draw(t, "lines"), "\n")) }

@@ -163,7 +163,8 @@ func (h header) unlock(ctx context.Context, reason string) ([]byte, error) {
 		} else if err == nil {
 			err = errors.New("its key does not fit")
 		}
-		return nil, fmt.Errorf("the system's keychain did not open the vault (%w); try again in your desktop session, or else %s", err, lastResort)
+		return nil, fmt.Errorf("the system's keychain did not open the vault (%w); try again in your desktop session, or else %s",
+			err, lastResort)
 	}
 	if !h.Password.valid() {
 		return nil, errors.New("the vault's header is damaged; restore a backup, or else " + lastResort)

@@ -56,7 +56,8 @@ func TestMasterPassword(t *testing.T) {
 	if _, err := second.Get(nobody, "a"); !errors.Is(err, ask.ErrNobody) {
 		t.Errorf("a locked vault gives %v", err)
 	}
-	if _, err := second.Get(answers.Typed(nobody, "x", "y", "z", "caf\u00e9"), "a"); err == nil || !strings.Contains(err.Error(), "wrong three times") {
+	if _, err := second.Get(answers.Typed(nobody, "x", "y", "z", "caf\u00e9"), "a"); err == nil ||
+		!strings.Contains(err.Error(), "wrong three times") {
 		t.Errorf("wrong passwords give %v", err)
 	}
 	expect(answers.Typed(nobody, "wrong", "cafe\u0301"), t, second, "a", "the first secret")

@@ -79,7 +79,8 @@ type opaque struct {
 // addMessages fills in the system prompt and the messages.
 func (c *Client) addMessages(b *requestBody, req inference.Request, without option) {
 	// Writing to the cache costs extra, so it is left out where no further request is likely.
-	goesOn := len(req.Tools) > 0 || slices.ContainsFunc(req.Messages, func(m inference.Message) bool { return m.Role == inference.Assistant })
+	fromAssistant := func(m inference.Message) bool { return m.Role == inference.Assistant }
+	goesOn := len(req.Tools) > 0 || slices.ContainsFunc(req.Messages, fromAssistant)
 	cached := goesOn && without&optCache == 0
 	var system []string
 	for _, m := range wire.RepairCalls(req.Messages, wire.IsName) {

@@ -16,7 +16,8 @@ func hold(ctx context.Context) {
 	defer bus.Close()
 	var lock dbus.UnixFD
 	logind := bus.Object("org.freedesktop.login1", "/org/freedesktop/login1")
-	if logind.CallWithContext(ctx, "org.freedesktop.login1.Manager.Inhibit", 0, "sleep", "Hearth", "A model is answering", "block").Store(&lock) != nil {
+	const inhibit = "org.freedesktop.login1.Manager.Inhibit"
+	if logind.CallWithContext(ctx, inhibit, 0, "sleep", "Hearth", "A model is answering", "block").Store(&lock) != nil {
 		return
 	}
 	syscall.CloseOnExec(int(lock)) // or a shell started meanwhile would keep the lock

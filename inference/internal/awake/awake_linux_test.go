@@ -32,7 +32,8 @@ func TestLockLastsAsLongAsTheRequest(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	daemon := exec.CommandContext(t.Context(), "dbus-daemon", "--session", "--nofork", "--print-address", "--address=unix:path="+filepath.Join(t.TempDir(), "bus"))
+	daemon := exec.CommandContext(t.Context(), "dbus-daemon", "--session", "--nofork",
+		"--print-address", "--address=unix:path="+filepath.Join(t.TempDir(), "bus"))
 	out, err := daemon.StdoutPipe()
 	check(err)
 	check(daemon.Start())

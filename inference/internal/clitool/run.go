@@ -67,7 +67,8 @@ func failure(name, said string) error {
 	if overflow := (&wire.APIError{Message: said}).Overflow(); overflow != nil {
 		return overflow
 	}
-	return fmt.Errorf("%s failed (%s); run it in a terminal to check that it is signed in and up to date", name, strings.TrimSuffix(wire.Quote(said), ":"))
+	return fmt.Errorf("%s failed (%s); run it in a terminal to check that it is signed in and up to date",
+		name, strings.TrimSuffix(wire.Quote(said), ":"))
 }
 
 // output cuts what a tool prints into what its call takes.

@@ -159,7 +159,8 @@ func (p *part) get(ctx context.Context, target string) (err error) {
 		return err
 	}
 	if !p.intact() {
-		return errors.Join(errors.New("the download does not match its SHA-256 digest and was deleted; try again"), os.Remove(p.file.Name()))
+		return errors.Join(errors.New("the download does not match its SHA-256 digest and was deleted; try again"),
+			os.Remove(p.file.Name()))
 	}
 	return os.Rename(p.file.Name(), target)
 }
@@ -221,7 +222,8 @@ func (p *part) fetch(ctx context.Context) error {
 		}
 	}
 	if _, err := io.CopyN(p, dog.Reader(resp.Body, Silence), end-p.done); err != nil {
-		return fmt.Errorf("the download broke off at %s of %s (%w); try again to resume it", hardware.Bytes(p.done), hardware.Bytes(p.Size), err)
+		return fmt.Errorf("the download broke off at %s of %s (%w); try again to resume it",
+			hardware.Bytes(p.done), hardware.Bytes(p.Size), err)
 	}
 	return nil
 }

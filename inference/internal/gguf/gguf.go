@@ -87,7 +87,8 @@ func readFile(path string) (Info, error) {
 	case r.err != nil:
 		return info, fmt.Errorf("%s has an unreadable GGUF header (%w); download it again", path, r.err)
 	case need > r.size:
-		return info, fmt.Errorf("%s is truncated: it has %d of the %d bytes that its GGUF header describes; download it again", path, r.size, need)
+		return info, fmt.Errorf("%s is truncated: it has %d of the %d bytes that its GGUF header describes; download it again",
+			path, r.size, need)
 	}
 	return info, nil
 }

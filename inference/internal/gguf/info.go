@@ -163,7 +163,8 @@ func (m metadata) slides(layer int) bool {
 	if len(m.own(key)) > 1 {
 		return m.at(key, layer) != 0
 	}
-	every := cmp.Or(m.at(key, 0), map[string]int64{"gemma2": 2, "gpt-oss": 2, "cohere2": 4, "gemma3": 6}[m.texts["general.architecture"]], 1)
+	byArchitecture := map[string]int64{"gemma2": 2, "gpt-oss": 2, "cohere2": 4, "gemma3": 6}
+	every := cmp.Or(m.at(key, 0), byArchitecture[m.texts["general.architecture"]], 1)
 	return int64(layer+1)%every != 0
 }
 

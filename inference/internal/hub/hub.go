@@ -103,7 +103,8 @@ func (c *Client) refusal(resp *http.Response) error {
 	next := "try again later"
 	switch gated := resp.Header.Get("X-Error-Code") == "GatedRepo"; {
 	case gated && c.token != "":
-		return fmt.Errorf("%w, and your token has no access yet: accept the terms on its page at %s, with the token's account", ErrGated, c.endpoint.Host)
+		return fmt.Errorf("%w, and your token has no access yet: accept the terms on its page at %s, with the token's account",
+			ErrGated, c.endpoint.Host)
 	case gated:
 		return fmt.Errorf("%w: accept the terms on its page at %s, then %s", ErrGated, c.endpoint.Host, giveToken)
 	case resp.StatusCode == http.StatusTooManyRequests:

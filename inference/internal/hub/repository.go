@@ -110,7 +110,8 @@ func variants(files []download.File) (all []Variant) {
 	for _, f := range files {
 		parts, lower := gguf.Parts(f.Path), strings.ToLower(path.Base(f.Path))
 		// An mmproj file is a model's vision part, and an imatrix serves to quantise it.
-		if !strings.HasSuffix(lower, ".gguf") || parts[0] != f.Path || strings.Contains(lower, "mmproj") || strings.HasPrefix(lower, "imatrix") {
+		auxiliary := strings.Contains(lower, "mmproj") || strings.HasPrefix(lower, "imatrix")
+		if !strings.HasSuffix(lower, ".gguf") || parts[0] != f.Path || auxiliary {
 			continue
 		}
 		v := Variant{Name: path.Base(f.Path)}
@@ -136,7 +137,8 @@ func variants(files []download.File) (all []Variant) {
 func mlxVariant(files []download.File) []Variant {
 	v := Variant{Name: MLX}
 	for _, f := range files {
-		if path.Dir(f.Path) == "." && slices.Contains([]string{".safetensors", ".json", ".jinja", ".model", ".txt", ".tiktoken"}, path.Ext(f.Path)) {
+		dataExtensions := []string{".safetensors", ".json", ".jinja", ".model", ".txt", ".tiktoken"}
+		if path.Dir(f.Path) == "." && slices.Contains(dataExtensions, path.Ext(f.Path)) {
 			v.Files, v.Size = append(v.Files, f), v.Size+f.Size
 		}
 	}

@@ -55,7 +55,8 @@ func (c *Client) Search(ctx context.Context, words, format string, limit int) ([
 		}
 		for _, m := range models {
 			// GGUF also holds models for pictures and speech, which are of no use here.
-			other := slices.ContainsFunc([]string{"to-image", "to-video", "speech", "audio"}, func(task string) bool { return strings.Contains(m.Task, task) })
+			mediaTasks := []string{"to-image", "to-video", "speech", "audio"}
+			other := slices.ContainsFunc(mediaTasks, func(task string) bool { return strings.Contains(m.Task, task) })
 			if !other && checkRepository(m.ID) == nil {
 				hits = append(hits, m.hit())
 			}

@@ -31,7 +31,8 @@ type Client struct {
 }
 
 // errNoList says that the server lacks LM Studio's own list of models.
-var errNoList = errors.New("the server does not say which model is loaded; update to LM Studio 0.4 or later, or name a model in the profile")
+var errNoList = errors.New("the server does not say which model is loaded; " +
+	"update to LM Studio 0.4 or later, or name a model in the profile")
 
 func (c *Client) root() wire.Endpoint { return c.Endpoint.Root("/v1", "/api") }
 
@@ -62,7 +63,8 @@ func (c *Client) Models(ctx context.Context) ([]service.Model, error) {
 		} `json:"models"`
 	}
 	err := c.root().Get(ctx, "api/v1/models", nil, &list)
-	if refusal, ok := errors.AsType[*wire.StatusError](err); ok && refusal.Status == http.StatusNotFound || err == nil && list.Models == nil {
+	refusal, ok := errors.AsType[*wire.StatusError](err)
+	if ok && refusal.Status == http.StatusNotFound || err == nil && list.Models == nil {
 		return nil, errNoList
 	}
 	var models []service.Model
@@ -158,7 +160,8 @@ func (c *Client) loaded(models []service.Model, embeds bool) (string, error) {
 	case slices.Contains(ids, c.Prefer):
 		return c.Prefer, nil
 	}
-	return "", fmt.Errorf("LM Studio has several models loaded (%s); name the preferred one in the profile, or unload the others", wire.Quote(strings.Join(ids, ", ")))
+	return "", fmt.Errorf("LM Studio has several models loaded (%s); name the preferred one in the profile, or unload the others",
+		wire.Quote(strings.Join(ids, ", ")))
 }
 
 // checkEffort refuses a level that LM Studio would silently turn into another.
@@ -167,7 +170,8 @@ func (c *Client) checkEffort(models []service.Model, id string) error {
 	if c.Effort == "" || slices.Contains(levels, c.Effort) || c.Effort == "none" && len(levels) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s does not take the reasoning effort %q; give the profile %s", wire.Quote(id), c.Effort, strings.Join(append(levels, "the model's default"), " or "))
+	return fmt.Errorf("%s does not take the reasoning effort %q; give the profile %s",
+		wire.Quote(id), c.Effort, strings.Join(append(levels, "the model's default"), " or "))
 }
 
 // Downloaded is like Models, but returns only the IDs if the server is an older one.

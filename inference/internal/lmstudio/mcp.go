@@ -86,13 +86,15 @@ func (c *Client) useTools(ctx context.Context, with Integration, query string) (
 			return nil, err
 		}
 	}
+	const system = "Search the web for the user's query with your tools, once. " +
+		"Then report in a few sentences what the results say, and nothing else."
 	resp, err := e.Post(ctx, "api/v1/chat", struct {
 		Model        string        `json:"model"`
 		System       string        `json:"system_prompt"`
 		Input        string        `json:"input"`
 		Integrations []Integration `json:"integrations"`
 		Store        bool          `json:"store"`
-	}{e.Model, "Search the web for the user's query with your tools, once. Then report in a few sentences what the results say, and nothing else.", query, []Integration{with}, false})
+	}{e.Model, system, query, []Integration{with}, false})
 	if err != nil {
 		return nil, err
 	}

@@ -83,7 +83,8 @@ func (c *Client) Chat(ctx context.Context, req inference.Request, emit func(infe
 		reply.Usage.Completion += spent.Completion
 		return reply, err
 	}
-	if refused && !refusal.BlameEffort(c.Effort) && body.Format != nil && (refusal.Invalid() || refusal.Names("format", "schema", "grammar")) {
+	if refused && !refusal.BlameEffort(c.Effort) && body.Format != nil &&
+		(refusal.Invalid() || refusal.Names("format", "schema", "grammar")) {
 		body.Format = nil
 		reply, err = c.send(ctx, body, emit)
 		c.noSchema.Store(err == nil)

@@ -116,9 +116,27 @@ func (b requestBody) post(ctx context.Context, e wire.Endpoint) (*http.Response,
 
 // At returns a client for the endpoint's model.
 func At(e wire.Endpoint) *Client {
-	return &Client{Server: e.Server, BaseURL: e.BaseURL, Model: e.Model, Key: e.Key, Transport: e.Transport, KeyHint: e.KeyHint, FirstWait: e.FirstWait, NextWait: e.NextWait}
+	return &Client{
+		Server:    e.Server,
+		BaseURL:   e.BaseURL,
+		Model:     e.Model,
+		Key:       e.Key,
+		Transport: e.Transport,
+		KeyHint:   e.KeyHint,
+		FirstWait: e.FirstWait,
+		NextWait:  e.NextWait,
+	}
 }
 
 func (c *Client) endpoint() wire.Endpoint {
-	return wire.Endpoint{Server: c.Server, BaseURL: c.BaseURL, Model: c.Model, Key: c.Key, Transport: c.Transport, KeyHint: c.KeyHint, FirstWait: c.FirstWait, NextWait: c.NextWait}
+	return wire.Endpoint{
+		Server:    c.Server,
+		BaseURL:   c.BaseURL,
+		Model:     c.Model,
+		Key:       c.Key,
+		Transport: c.Transport,
+		KeyHint:   c.KeyHint,
+		FirstWait: c.FirstWait,
+		NextWait:  c.NextWait,
+	}
 }

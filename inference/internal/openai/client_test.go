@@ -45,14 +45,21 @@ func TestReplyShapes(t *testing.T) {
 		reply scripted.Reply
 		want  inference.Reply
 	}{
-		"usage without choices": {scripted.SayUntil("hi", "length"), inference.Reply{Text: "hi", Finish: "length", Usage: inference.Usage{Prompt: 100, Cached: 60, Completion: 10}}},
-		"keep-alives":           {scripted.Raw(":\n\n", scripted.Delta("h"), ":\n", ": ping\n\nevent: x\nid: 1\ndata:\n\n", scripted.Delta("i"), scripted.Done), hi},
-		"CRLF and BOM":          {scripted.Raw("\uFEFF" + strings.ReplaceAll(scripted.Delta("hi")+scripted.Done, "\n", "\r\n")), hi},
-		"split anywhere":        {scripted.Raw(strings.Split(scripted.Delta("hi")+scripted.Done, "")...), hi},
-		"data on two lines":     {scripted.Raw("data:{\"choices\":\ndata: [{\"delta\":{\"content\":\"hi\"}}]}\n\n", scripted.Done), hi},
-		"no DONE":               {scripted.Raw(`data: {"choices":[{"delta":{"content":"hi"},"finish_reason":"stop"}],"error":null}`), hi},
-		"reasoning":             {scripted.Raw(`data: {"choices":[{"delta":{"content":null,"reasoning":"why"}}]}`+"\n\n", scripted.Delta("hi"), scripted.Done), thought},
-		"not streamed":          {scripted.Status(200, "\n"+`{"choices":[{"message":{"content":"hi","reasoning_content":"why"}}]}`), thought},
+		"usage without choices": {scripted.SayUntil("hi", "length"),
+			inference.Reply{Text: "hi", Finish: "length", Usage: inference.Usage{Prompt: 100, Cached: 60, Completion: 10}}},
+		"keep-alives": {
+			scripted.Raw(":\n\n", scripted.Delta("h"), ":\n", ": ping\n\nevent: x\nid: 1\ndata:\n\n", scripted.Delta("i"), scripted.Done),
+			hi,
+		},
+		"CRLF and BOM":      {scripted.Raw("\uFEFF" + strings.ReplaceAll(scripted.Delta("hi")+scripted.Done, "\n", "\r\n")), hi},
+		"split anywhere":    {scripted.Raw(strings.Split(scripted.Delta("hi")+scripted.Done, "")...), hi},
+		"data on two lines": {scripted.Raw("data:{\"choices\":\ndata: [{\"delta\":{\"content\":\"hi\"}}]}\n\n", scripted.Done), hi},
+		"no DONE":           {scripted.Raw(`data: {"choices":[{"delta":{"content":"hi"},"finish_reason":"stop"}],"error":null}`), hi},
+		"reasoning": {
+			scripted.Raw(`data: {"choices":[{"delta":{"content":null,"reasoning":"why"}}]}`+"\n\n", scripted.Delta("hi"), scripted.Done),
+			thought,
+		},
+		"not streamed": {scripted.Status(200, "\n"+`{"choices":[{"message":{"content":"hi","reasoning_content":"why"}}]}`), thought},
 	} {
 		client, _ := serve(t, c.reply)
 		if got, err := chat(t, client, inference.Request{}); err != nil || !reflect.DeepEqual(got, c.want) {
@@ -89,7 +96,8 @@ func TestFailures(t *testing.T) {
 		{scripted.Raw(strings.Repeat(scripted.Delta(strings.Repeat("x", 1<<20)), 9)), "more than 8 MiB"},
 	} {
 		client, server := serve(t, c.reply)
-		if _, err := chat(t, client, inference.Request{}); err == nil || !strings.Contains(err.Error(), c.want) || len(server.Requests()) != 1 {
+		_, err := chat(t, client, inference.Request{})
+		if err == nil || !strings.Contains(err.Error(), c.want) || len(server.Requests()) != 1 {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
@@ -107,11 +115,15 @@ func TestSilence(t *testing.T) {
 
 func TestOverflowWordings(t *testing.T) {
 	for message, want := range map[string]inference.OverflowError{
-		"This model's maximum context length is 8192 tokens. However, your messages resulted in 9000 tokens.": {ContextSize: 8192, PromptTokens: 9000},
-		"request (9000 tokens) exceeds the available context size (4096 tokens), try increasing it":           {ContextSize: 4096, PromptTokens: 9000},
-		"prompt is too long: 210000 tokens > 200000 maximum":                                                  {ContextSize: 200000, PromptTokens: 210000},
-		"the model is loaded with context length of only 4096 tokens":                                         {ContextSize: 4096},
-		"Your input exceeds the context window of this model.":                                                {},
+		"This model's maximum context length is 8192 tokens. However, your messages resulted in 9000 tokens.": {
+			ContextSize: 8192, PromptTokens: 9000,
+		},
+		"request (9000 tokens) exceeds the available context size (4096 tokens), try increasing it": {
+			ContextSize: 4096, PromptTokens: 9000,
+		},
+		"prompt is too long: 210000 tokens > 200000 maximum":          {ContextSize: 200000, PromptTokens: 210000},
+		"the model is loaded with context length of only 4096 tokens": {ContextSize: 4096},
+		"Your input exceeds the context window of this model.":        {},
 	} {
 		client, _ := serve(t, scripted.Fail(400, message))
 		_, err := chat(t, client, inference.Request{Schema: json.RawMessage(`{}`)})
@@ -136,7 +148,9 @@ func TestRejectedOptionsAreDroppedAndRemembered(t *testing.T) {
 		t.Error("a refusal with nothing left to drop is no error")
 	}
 	sent := server.Requests()
-	for _, want := range []string{`"json_schema":{"name":"reply","schema":{"b":1,"a":2}}`, `"enable_thinking":false`, `"temperature":0`, `"max_tokens":9`} {
+	for _, want := range []string{
+		`"json_schema":{"name":"reply","schema":{"b":1,"a":2}}`, `"enable_thinking":false`, `"temperature":0`, `"max_tokens":9`,
+	} {
 		if !strings.Contains(sent[0].Body, want) {
 			t.Errorf("%s lacks %s", sent[0].Body, want)
 		}
@@ -147,7 +161,9 @@ func TestRejectedOptionsAreDroppedAndRemembered(t *testing.T) {
 }
 
 func TestServerThatRefusesToStream(t *testing.T) {
-	for _, refusal := range []scripted.Reply{scripted.Fail(400, "'stream' must be false"), scripted.Fail(501, "Streaming is not implemented")} {
+	for _, refusal := range []scripted.Reply{
+		scripted.Fail(400, "'stream' must be false"), scripted.Fail(501, "Streaming is not implemented"),
+	} {
 		client, server := serve(t, refusal, scripted.Status(200, `{"choices":[{"message":{"content":"hi"}}]}`))
 		if reply, err := chat(t, client, inference.Request{Schema: json.RawMessage(`{}`)}); err != nil || reply.Text != "hi" {
 			t.Fatalf("got %+v, %v", reply, err)

@@ -89,7 +89,8 @@ func (c *Client) assistantMessage(m inference.Message, without option) message {
 	out := message{Role: inference.Assistant}
 	for _, part := range m.Parts {
 		if call, ok := part.(inference.ToolCall); ok {
-			out.ToolCalls = append(out.ToolCalls, toolCall{ID: call.ID, Type: "function", Function: functionCall{call.Name, call.Arguments}})
+			called := functionCall{call.Name, call.Arguments}
+			out.ToolCalls = append(out.ToolCalls, toolCall{ID: call.ID, Type: "function", Function: called})
 		}
 	}
 	if text := m.Text(); text != "" || len(out.ToolCalls) == 0 || without&optNullContent != 0 {

@@ -37,7 +37,8 @@ func Models(ctx context.Context, e wire.Endpoint) ([]service.Model, error) {
 		lower := strings.ToLower(id)
 		parts := strings.FieldsFunc(lower, func(r rune) bool { return strings.ContainsRune("-_./:", r) })
 		if !slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(notText, part) }) {
-			models = append(models, service.Model{ID: id, ContextSize: cmp.Or(m.OpenRouter, m.Groq, m.Mistral, m.VLLM), Embeds: strings.Contains(lower, "embed")})
+			contextSize := cmp.Or(m.OpenRouter, m.Groq, m.Mistral, m.VLLM)
+			models = append(models, service.Model{ID: id, ContextSize: contextSize, Embeds: strings.Contains(lower, "embed")})
 		}
 	}
 	slices.SortFunc(models, func(a, b service.Model) int { return strings.Compare(a.ID, b.ID) })

@@ -56,7 +56,8 @@ func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
 	switch {
 	case b.ResponseFormat != nil && refusal.Names("response_format", "schema", "grammar"):
 		return optSchema
-	case b.Stream && streamWord.MatchString(strings.ToLower(refusal.Said)) && (refusal.Invalid() || refusal.Status == http.StatusNotImplemented):
+	case b.Stream && streamWord.MatchString(strings.ToLower(refusal.Said)) &&
+		(refusal.Invalid() || refusal.Status == http.StatusNotImplemented):
 		return optStream
 	case !refusal.Invalid():
 		return 0

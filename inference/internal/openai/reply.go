@@ -129,7 +129,8 @@ func read(from wire.Endpoint, body io.Reader, sent requestBody, emit func(infere
 	switch {
 	case err != nil:
 	case !r.choices && ending != wire.Broken:
-		err = fmt.Errorf("%s sent no chat reply; check that the URL is an OpenAI-compatible base URL, which usually ends in /v1", from.Server)
+		err = fmt.Errorf("%s sent no chat reply; check that the URL is an OpenAI-compatible base URL, which usually ends in /v1",
+			from.Server)
 	case ending != wire.Whole && r.reply.Finish == "":
 		err = from.Cut()
 	default:

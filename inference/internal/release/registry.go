@@ -109,7 +109,8 @@ func (r Registry) Find(configured string) (string, Origin, error) {
 	if configured != "" {
 		path, err := exec.LookPath(configured)
 		if err != nil {
-			return "", Configured, fmt.Errorf("the setting models.llama_server names no program (%w); correct it, or clear it to search PATH", err)
+			return "", Configured, fmt.Errorf("the setting models.llama_server names no program (%w); "+
+				"correct it, or clear it to search PATH", err)
 		}
 		path, err = filepath.Abs(path)
 		return path, Configured, err
@@ -216,7 +217,8 @@ func (r Registry) tidy(state State) {
 	entries, _ := os.ReadDir(r.Dir)
 	for _, e := range entries {
 		folder := e.Name() + string(filepath.Separator)
-		if strings.HasPrefix(folder, "llama-") && !strings.HasPrefix(state.Current.Program, folder) && !strings.HasPrefix(state.Previous.Program, folder) {
+		unused := !strings.HasPrefix(state.Current.Program, folder) && !strings.HasPrefix(state.Previous.Program, folder)
+		if strings.HasPrefix(folder, "llama-") && unused {
 			_ = os.RemoveAll(filepath.Join(r.Dir, folder)) // the next install tries again
 		}
 	}

@@ -68,7 +68,9 @@ func (f Feed) get(ctx context.Context, address string, header http.Header) (*htt
 	if cause := errors.Unwrap(err); errors.Is(err, inference.ErrOffline) || errors.Is(err, context.Canceled) {
 		return nil, &unavailableError{cause}
 	} else if err != nil {
-		return nil, &unavailableError{fmt.Errorf("cannot reach %s for llama-server (%w); check the network; %s", req.URL.Host, cause, byHand)}
+		return nil, &unavailableError{
+			fmt.Errorf("cannot reach %s for llama-server (%w); check the network; %s", req.URL.Host, cause, byHand),
+		}
 	}
 	if resp.StatusCode == http.StatusOK || resp.StatusCode == http.StatusPartialContent {
 		return resp, nil

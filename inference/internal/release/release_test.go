@@ -120,7 +120,8 @@ func TestImport(t *testing.T) {
 		"cut.tar.gz":                            {whole[:len(whole)-4], "", "cannot unpack"},
 		"source.tar.gz":                         {mockrelease.Pack("", tar.Header{Name: "README"}), "", "holds no llama-server"},
 		"up.tar.gz":                             {mockrelease.Pack("", tar.Header{Name: "../outside"}), "", "cannot unpack"},
-		"link.tar.gz":                           {mockrelease.Pack("", tar.Header{Name: "l", Typeflag: tar.TypeSymlink, Linkname: ".."}), "", "leads out"},
+		"link.tar.gz": {mockrelease.Pack("", tar.Header{Name: "l", Typeflag: tar.TypeSymlink, Linkname: ".."}), "",
+			"leads out"},
 	} {
 		s, archive := Registry{t.TempDir()}, filepath.Join(t.TempDir(), name)
 		if err := os.WriteFile(archive, c.content, 0o600); err != nil {

@@ -44,7 +44,8 @@ func unpack(archive, dir string) (string, error) {
 		err = errors.New("it holds no " + program)
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot unpack %s (%w); take a llama-…-bin-… .tar.gz or .zip from llama.cpp's releases", filepath.Base(archive), err)
+		return "", fmt.Errorf("cannot unpack %s (%w); take a llama-…-bin-… .tar.gz or .zip from llama.cpp's releases",
+			filepath.Base(archive), err)
 	}
 	return u.server, nil
 }

@@ -151,7 +151,8 @@ func (l *Lease) await(ctx context.Context, loading func()) (retry bool, err erro
 				l.Address = n.Address
 				return false, nil
 			case n.State == taken:
-				return true, fmt.Errorf("another server for this model does not answer; end the process that holds %s", l.spec.file(".lock"))
+				return true, fmt.Errorf("another server for this model does not answer; end the process that holds %s",
+					l.spec.file(".lock"))
 			case retry:
 				retry = false
 				loading()

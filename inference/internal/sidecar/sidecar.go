@@ -107,9 +107,11 @@ func (s Spec) Server() string {
 // Environment keeps only what loads libraries and picks devices. Inherited LLAMA_ARG_* variables could switch on tools,
 // and the server must not see the user's keys.
 func Environment() []string {
+	const prefixes = "PATH= HOME= TMPDIR= XDG_RUNTIME_DIR= SYSTEMROOT= TEMP= TMP= USERPROFILE= LOCALAPPDATA= PATHEXT= " +
+		"LD_LIBRARY_PATH= DYLD_ GGML_ CUDA_ HIP_ ROCR_ HSA_ VK_ OMP_"
 	var kept []string
 	for _, variable := range os.Environ() {
-		for prefix := range strings.FieldsSeq("PATH= HOME= TMPDIR= XDG_RUNTIME_DIR= SYSTEMROOT= TEMP= TMP= USERPROFILE= LOCALAPPDATA= PATHEXT= LD_LIBRARY_PATH= DYLD_ GGML_ CUDA_ HIP_ ROCR_ HSA_ VK_ OMP_") {
+		for prefix := range strings.FieldsSeq(prefixes) {
 			if strings.HasPrefix(strings.ToUpper(variable), prefix) {
 				kept = append(kept, variable)
 			}

@@ -130,7 +130,8 @@ func TestPrivateAndLoadedOnceUnderALongPath(t *testing.T) {
 	all.Wait()
 	first := leases[0]
 	pid := serverPID(first)
-	if env := proc(pid, "environ"); strings.Contains(env, "LLAMA_ARG_TOOLS") || strings.Contains(env, "MY_CLOUD_KEY") || strings.Contains(proc(pid, "cmdline"), first.Key) {
+	if env := proc(pid, "environ"); strings.Contains(env, "LLAMA_ARG_TOOLS") ||
+		strings.Contains(env, "MY_CLOUD_KEY") || strings.Contains(proc(pid, "cmdline"), first.Key) {
 		t.Errorf("the server runs as %q with %q", proc(pid, "cmdline"), env)
 	}
 	if got := status(first, "wrong"); got != http.StatusUnauthorized {
@@ -166,7 +167,10 @@ func TestOutlivesItsFirstUserButNotItsLast(t *testing.T) {
 
 func TestStartsAgainAfterAKill(t *testing.T) {
 	spec := realSpec(t)
-	for want, victim := range map[string]func(int) int{"llama-server stopped (signal: killed)": func(pid int) int { return pid }, "supervisor ended": parent} {
+	for want, victim := range map[string]func(int) int{
+		"llama-server stopped (signal: killed)": func(pid int) int { return pid },
+		"supervisor ended":                      parent,
+	} {
 		lease := acquire(t, spec)
 		pid := serverPID(lease)
 		if err := syscall.Kill(victim(pid), syscall.SIGKILL); err != nil {

@@ -142,7 +142,8 @@ func (s *supervisor) run() (err error) {
 
 func (s *supervisor) lost(how string) error {
 	if s.state != Ready {
-		return fmt.Errorf("%s could not load %s (%s); check the free memory, the file, and that %[1]s is recent", s.spec.Server(), s.spec.Model, how)
+		return fmt.Errorf("%s could not load %s (%s); check the free memory, the file, and that %[1]s is recent",
+			s.spec.Server(), s.spec.Model, how)
 	}
 	return fmt.Errorf("%s stopped (%s); the next request starts it again", s.spec.Server(), how)
 }

@@ -33,7 +33,9 @@ var direct = sync.OnceValue(func() *http.Transport {
 	return withConnectTimeout(nil, func(_, address string, _ syscall.RawConn) error { return checkDial(address) })
 })
 
-func withConnectTimeout(through func(*http.Request) (*url.URL, error), control func(string, string, syscall.RawConn) error) *http.Transport {
+func withConnectTimeout(
+	through func(*http.Request) (*url.URL, error), control func(string, string, syscall.RawConn) error,
+) *http.Transport {
 	t := network().Clone()
 	t.Proxy, t.TLSHandshakeTimeout = through, webConnect
 	t.DialContext = (&net.Dialer{Timeout: webConnect, Control: control}).DialContext
@@ -75,7 +77,8 @@ func CheckPublic(u *url.URL) error {
 	}
 	// No public name ends in a number, while 0x7f.1 is an address to some resolvers.
 	dot := strings.LastIndexByte(host, '.')
-	if last := host[dot+1:]; dot < 0 || last == "" || last[0] <= '9' || slices.Contains([]string{"localhost", "local", "internal", "arpa"}, last) {
+	privateEndings := []string{"localhost", "local", "internal", "arpa"}
+	if last := host[dot+1:]; dot < 0 || last == "" || last[0] <= '9' || slices.Contains(privateEndings, last) {
 		return fmt.Errorf("%w, and %s is a local name", ErrNotPublic, host)
 	}
 	return nil

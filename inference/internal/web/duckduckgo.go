@@ -14,7 +14,8 @@ import (
 	"hearth/inference"
 )
 
-var errChallenge = errors.New("DuckDuckGo wants a browser check, as it does after many searches; try again later, or choose another provider")
+var errChallenge = errors.New("DuckDuckGo wants a browser check, as it does after many searches; " +
+	"try again later, or choose another provider")
 
 // askDuckDuckGo fills in the form of its page for browsers without scripts. It has no API for results.
 func askDuckDuckGo(e Engine, query string) (*http.Request, error) {

@@ -91,7 +91,8 @@ func extension(contentType string) string {
 		return ".md"
 	case kind == "application/pdf":
 		return ".pdf"
-	case strings.HasPrefix(kind, "text/") || strings.HasSuffix(kind, "json") || strings.HasSuffix(kind, "xml") || strings.HasSuffix(kind, "yaml"):
+	case strings.HasPrefix(kind, "text/") || strings.HasSuffix(kind, "json") ||
+		strings.HasSuffix(kind, "xml") || strings.HasSuffix(kind, "yaml"):
 		return ".txt"
 	}
 	return ""

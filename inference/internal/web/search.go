@@ -93,7 +93,8 @@ func Usable(hits []inference.WebHit) (kept []inference.WebHit) {
 	seen := map[string]bool{}
 	for _, h := range hits {
 		u, err := url.Parse(h.URL)
-		if err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && len(h.URL) <= MaxURL && !seen[h.URL] && len(kept) < MaxHits {
+		if err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" &&
+			len(h.URL) <= MaxURL && !seen[h.URL] && len(kept) < MaxHits {
 			seen[h.URL], h.URL = true, u.String()
 			kept = append(kept, h)
 		}

@@ -33,7 +33,8 @@ func engineAt(t *testing.T, name string, serve http.HandlerFunc) Engine {
 }
 
 func TestEachEngineIsAskedAndRead(t *testing.T) {
-	const results = `{"results":[{"title":"A & B","url":"https://a.example/x","content":"It's so"},{"url":"javascript:x"},{"url":"https://a.example/x"}]}`
+	const results = `{"results":[{"title":"A & B","url":"https://a.example/x",` +
+		`"content":"It's so"},{"url":"javascript:x"},{"url":"https://a.example/x"}]}`
 	for name, mock := range map[string]struct {
 		route, reply string
 		asked        func(*http.Request) bool
@@ -49,13 +50,17 @@ func TestEachEngineIsAskedAndRead(t *testing.T) {
 			var body struct{ Query string }
 			return json.NewDecoder(r.Body).Decode(&body) == nil && body.Query == query && r.Header.Get("Authorization") == "Bearer "+key
 		}},
-		"brave": {"GET /res/v1/web/search", `{"web":{"results":[{"title":"A &amp; B","url":"https://a.example/x","description":"It&#x27;s so"}]}}`,
+		"brave": {"GET /res/v1/web/search",
+			`{"web":{"results":[{"title":"A &amp; B","url":"https://a.example/x","description":"It&#x27;s so"}]}}`,
 			func(r *http.Request) bool {
 				return r.FormValue("q") == query && r.Header.Get("X-Subscription-Token") == key
 			}},
-		"duckduckgo": {"POST /html/", `<div id="links"><div class="web-result result--ad"><a class="result__a" href="https://ad.example">Ad</a></div>
-			<div class="result web-result"><h2><a class="result__a" href="//duckduckgo.com/l/?uddg=https%3A%2F%2Fa.example%2Fx&amp;rut=1">A &amp; <b>B</b></a></h2>
-			<a class="result__snippet">It's <b>so</b></a></div></div>`, func(r *http.Request) bool { return r.PostFormValue("q") == query }},
+		"duckduckgo": {"POST /html/", `<div id="links">` +
+			`<div class="web-result result--ad"><a class="result__a" href="https://ad.example">Ad</a></div>
+			<div class="result web-result"><h2>` +
+			`<a class="result__a" href="//duckduckgo.com/l/?uddg=https%3A%2F%2Fa.example%2Fx&amp;rut=1">A &amp; <b>B</b></a></h2>
+			<a class="result__snippet">It's <b>so</b></a></div></div>`,
+			func(r *http.Request) bool { return r.PostFormValue("q") == query }},
 	} {
 		hits, err := engineAt(t, name, func(w http.ResponseWriter, r *http.Request) {
 			if r.Method+" "+r.URL.Path != mock.route || !mock.asked(r) {
@@ -63,7 +68,8 @@ func TestEachEngineIsAskedAndRead(t *testing.T) {
 			}
 			fmt.Fprint(w, mock.reply)
 		}).Search(t.Context(), query)
-		if want := []inference.WebHit{{Title: "A & B", URL: "https://a.example/x", Snippet: "It's so"}}; err != nil || !slices.Equal(hits, want) {
+		want := []inference.WebHit{{Title: "A & B", URL: "https://a.example/x", Snippet: "It's so"}}
+		if err != nil || !slices.Equal(hits, want) {
 			t.Errorf("%s: %+v, %v", name, hits, err)
 		}
 	}
@@ -140,7 +146,8 @@ func TestPages(t *testing.T) {
 			return http.StatusNotFound, nil, ""
 		}), u)
 	}
-	if page, err := fetch("/to?/latin"); err != nil || string(page.Body) != "café" || page.URL != "https://site.example/latin" || page.Extension != ".html" {
+	page, err := fetch("/to?/latin")
+	if err != nil || string(page.Body) != "café" || page.URL != "https://site.example/latin" || page.Extension != ".html" {
 		t.Errorf("%+v, %v", page, err)
 	}
 	for _, target := range []string{"http://localhost/", "http://10.0.0.1/", "//[::1]/"} {
@@ -148,7 +155,13 @@ func TestPages(t *testing.T) {
 			t.Errorf("a redirect to %s: %v", target, err)
 		}
 	}
-	for path, want := range map[string]string{"/loop": "redirects more", "/huge": "larger than", "/image": "image/png", "/gone": "404", "/empty": "is empty"} {
+	for path, want := range map[string]string{
+		"/loop":  "redirects more",
+		"/huge":  "larger than",
+		"/image": "image/png",
+		"/gone":  "404",
+		"/empty": "is empty",
+	} {
 		if _, err := fetch(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", path, err)
 		}

@@ -44,7 +44,9 @@ const maxDocument = 64 << 20
 
 // Watch runs one streamed request, and ends it if the server falls silent. Only
 // events count as signs of life, or a hung model's keep-alives would never time out.
-func (e Endpoint) Watch(ctx context.Context, emit func(inference.Event), run func(context.Context, Endpoint, func(inference.Event)) error) error {
+func (e Endpoint) Watch(
+	ctx context.Context, emit func(inference.Event), run func(context.Context, Endpoint, func(inference.Event)) error,
+) error {
 	ctx, dog := transport.Watch(ctx, e.FirstWait)
 	defer dog.Stop()
 	e.emit = func(event inference.Event) {

@@ -46,8 +46,9 @@ const (
 	overflowWords = `(?i)exceed_context_size|context_length_exceeded|maximum context length|context length of only|` +
 		`exceeds the (available )?context|prompt is too long|exceeds the maximum number of tokens|longer than the context length|` +
 		`context window exceeds limit`
-	contextWords = `(?i)(?:context (?:length|size|window)(?: is| of only| of)? \(?|tokens > |tokens allowed \(|too large for model with )(\d+)`
-	promptWords  = `(?i)(?:resulted in |you requested |request has |too long: |request \(|token count \(|prompt contains )(\d+)`
+	contextWords = `(?i)(?:context (?:length|size|window)(?: is| of only| of)? \(?|` +
+		`tokens > |tokens allowed \(|too large for model with )(\d+)`
+	promptWords = `(?i)(?:resulted in |you requested |request has |too long: |request \(|token count \(|prompt contains )(\d+)`
 )
 
 // Overflow is nil unless the error is about the size of the prompt.
@@ -110,7 +111,8 @@ func (e *StatusError) Error() string {
 	if e.Said != "" {
 		said = " (" + e.Said + ")"
 	}
-	return fmt.Sprintf("%s answered %s%s; %s", e.server, strings.TrimSpace(fmt.Sprint(e.Status, " ", http.StatusText(e.Status))), said, e.Next)
+	status := strings.TrimSpace(fmt.Sprint(e.Status, " ", http.StatusText(e.Status)))
+	return fmt.Sprintf("%s answered %s%s; %s", e.server, status, said, e.Next)
 }
 
 // Invalid reports whether the server found fault with the request's content.
@@ -157,7 +159,13 @@ func (e Endpoint) refusal(resp *http.Response) error {
 	if json.Unmarshal(apiErr.Metadata.Raw, &raw) == nil && raw != "" {
 		apiErr.Message += ": " + raw
 	}
-	s := &StatusError{server: e.Server, Status: resp.StatusCode, Said: Quote(apiErr.Message, e.Key), code: string(apiErr.Code), after: retryAfter(resp.Header)}
+	s := &StatusError{
+		server: e.Server,
+		Status: resp.StatusCode,
+		Said:   Quote(apiErr.Message, e.Key),
+		code:   string(apiErr.Code),
+		after:  retryAfter(resp.Header),
+	}
 	s.readGoogleDetails(apiErr.Details)
 	switch {
 	case s.Status == http.StatusForbidden && s.Names("flagged", "moderation"):

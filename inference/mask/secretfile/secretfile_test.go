@@ -49,7 +49,8 @@ func TestTheShellAndThisComputerFindTheSameSecrets(t *testing.T) {
 
 	for name, known := range map[string]*mask.Known{"here": here, "by the shell": listed} {
 		masker := mask.Masker{Known: known}
-		if got := masker.Text("inHome7Walnut inFolder7Walnut below7Walnut above7Walnut example7Walnut"); got != "*** *** *** *** example7Walnut" {
+		got := masker.Text("inHome7Walnut inFolder7Walnut below7Walnut above7Walnut example7Walnut")
+		if got != "*** *** *** *** example7Walnut" {
 			t.Errorf("%s: %q", name, got)
 		}
 	}

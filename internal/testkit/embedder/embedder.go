@@ -77,7 +77,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	for i, text := range req.Input {
 		vector := make([]float32, dims)
-		for _, word := range strings.FieldsFunc(synonyms.Replace(strings.ToLower(text)), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		for _, word := range strings.FieldsFunc(synonyms.Replace(strings.ToLower(text)), func(r rune) bool {
+			return !unicode.IsLetter(r)
+		}) {
 			if len(word) > 3 || word == "car" {
 				vector[crc32.ChecksumIEEE([]byte(model+word))%dims]++
 			}

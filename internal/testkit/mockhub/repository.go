@@ -41,7 +41,10 @@ func (h *Hub) repository(name string) Repository {
 	if strings.Contains(strings.ToLower(name), "embed") {
 		file, content = "Model.Q8_0.gguf", Embedder()
 	}
-	return Repository{Files: map[string][]byte{file: content, "mmproj-Q4_K_M.gguf": {1}, "README.md": {'#'}}, Sizes: map[string]int64{file: h.faults.Size}}
+	return Repository{
+		Files: map[string][]byte{file: content, "mmproj-Q4_K_M.gguf": {1}, "README.md": {'#'}},
+		Sizes: map[string]int64{file: h.faults.Size},
+	}
 }
 
 func nameIn(r *http.Request) string { return r.PathValue("owner") + "/" + r.PathValue("name") }
@@ -54,7 +57,8 @@ func (h *Hub) info(name string) string {
 	if r.MLX {
 		format = "mlx"
 	}
-	return fmt.Sprintf(`{"id":%q,"sha":%q,"downloads":%d,"gated":%s,"tags":[%q,"license:apache-2.0"]}`, name, Commit, r.Downloads, gated, format)
+	return fmt.Sprintf(`{"id":%q,"sha":%q,"downloads":%d,"gated":%s,"tags":[%q,"license:apache-2.0"]}`,
+		name, Commit, r.Downloads, gated, format)
 }
 
 // page sends two entries at a time, after a first page that is empty.
@@ -74,7 +78,8 @@ func (h *Hub) search(w http.ResponseWriter, r *http.Request) {
 	h.mu.Unlock()
 	var entries []string
 	for _, name := range slices.SortedFunc(maps.Keys(repos), func(a, b string) int { return repos[b].Downloads - repos[a].Downloads }) {
-		if strings.Contains(strings.ToLower(name), strings.ToLower(r.FormValue("search"))) && repos[name].MLX == (r.FormValue("filter") == "mlx") {
+		if strings.Contains(strings.ToLower(name), strings.ToLower(r.FormValue("search"))) &&
+			repos[name].MLX == (r.FormValue("filter") == "mlx") {
 			entries = append(entries, h.info(name))
 		}
 	}
@@ -108,6 +113,7 @@ func (h *Hub) resolve(w http.ResponseWriter, r *http.Request) {
 	case repo.Files[file] == nil:
 		http.NotFound(w, r)
 	default:
-		http.Redirect(w, r, h.cdn.URL+"/blob?"+url.Values{"repository": {name}, "file": {file}, "Signature": {"signed"}}.Encode(), http.StatusFound)
+		http.Redirect(w, r, h.cdn.URL+"/blob?"+url.Values{"repository": {name}, "file": {file}, "Signature": {"signed"}}.Encode(),
+			http.StatusFound)
 	}
 }

@@ -126,7 +126,8 @@ func (f *Feed) serve(w http.ResponseWriter, r *http.Request) {
 	case f.onlyList:
 		http.NotFound(w, r)
 	case strings.HasSuffix(r.URL.Path, "/latest"):
-		fmt.Fprintf(w, `{"tag_name":"v0.3.0","assets":[{"name":"nightly-tag.txt","browser_download_url":"%s/nightly-tag.txt"}]}`, f.server.URL)
+		fmt.Fprintf(w, `{"tag_name":"v0.3.0","assets":[{"name":"nightly-tag.txt","browser_download_url":"%s/nightly-tag.txt"}]}`,
+			f.server.URL)
 	default:
 		fmt.Fprint(w, f.nightly(path.Base(r.URL.Path)))
 	}

@@ -58,7 +58,8 @@ func Ollama(t testing.TB) string {
 	embedder, err := os.ReadFile(Embedder(t))
 	check(err)
 	const pooling = "pooling_type\x04\x00\x00\x00"
-	check(os.WriteFile(filepath.Join(home, "embedder.gguf"), bytes.Replace(embedder, []byte(pooling+"\x00"), []byte(pooling+"\x01"), 1), 0o600))
+	check(os.WriteFile(filepath.Join(home, "embedder.gguf"),
+		bytes.Replace(embedder, []byte(pooling+"\x00"), []byte(pooling+"\x01"), 1), 0o600))
 	for name, file := range map[string]string{"small": File(t), "embedder": "./embedder.gguf"} {
 		// On a busy machine, several threads spend their time waiting for each other.
 		check(os.WriteFile(filepath.Join(home, "Modelfile"), []byte("FROM "+file+"\nPARAMETER num_thread 1\n"), 0o600))

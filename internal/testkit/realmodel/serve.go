@@ -18,7 +18,9 @@ func Serve(t testing.TB, flags ...string) string {
 	address := free.Addr().String()
 	free.Close()
 	host, port, _ := net.SplitHostPort(address)
-	usual := []string{"--model", File(t), "--host", host, "--port", port, "--ctx-size", "4096", "--parallel", "1", "--threads", "1", "--offline"}
+	usual := []string{
+		"--model", File(t), "--host", host, "--port", port, "--ctx-size", "4096", "--parallel", "1", "--threads", "1", "--offline",
+	}
 	server := exec.Command(Server(t), append(usual, flags...)...)
 	if err := server.Start(); err != nil {
 		t.Fatal(err)

@@ -92,7 +92,8 @@ func Calls(text string, calls ...Call) Reply {
 		const event = `data: {"choices":[{"delta":{"content":null,"tool_calls":[{"index":%d,%s}]}}]}` + "\n\n"
 		events := deltas(text)
 		for i, call := range calls {
-			start := fmt.Sprintf(`"id":"call_%d","type":"function","function":{"name":%s,"arguments":""}`, lastCallID.Add(1), quote(call.Name))
+			start := fmt.Sprintf(`"id":"call_%d","type":"function","function":{"name":%s,"arguments":""}`,
+				lastCallID.Add(1), quote(call.Name))
 			events = append(events, fmt.Sprintf(event, i, start))
 			for piece := range slices.Chunk([]rune(call.Arguments), pieceSize) {
 				events = append(events, fmt.Sprintf(event, i, `"function":{"arguments":`+quote(string(piece))+`}`))

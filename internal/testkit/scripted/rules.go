@@ -66,7 +66,8 @@ func OpenAIRule() Rule {
 		for j, call := range all[i].Calls {
 			switch {
 			case len(call.ID) > 40:
-				return fmt.Sprintf("Invalid 'messages[%d].tool_calls[%d].id': string too long. Expected a string with maximum length 40.", i, j)
+				return fmt.Sprintf("Invalid 'messages[%d].tool_calls[%d].id': string too long. Expected a string with maximum length 40.",
+					i, j)
 			case !wellFormed.MatchString(call.Function.Name):
 				return fmt.Sprintf("Invalid 'messages[%d].tool_calls[%d].function.name': does not match pattern.", i, j)
 			case !json.Valid([]byte(call.Function.Arguments)):

@@ -19,7 +19,8 @@ func AnthropicEvents(reasoning, text string) []string {
 		return fmt.Sprintf("event: %s\ndata: {\"type\":%[1]q%s}\n\n", kind, fields)
 	}
 	return []string{
-		event("message_start", `,"message":{"role":"assistant","content":[],"usage":{"input_tokens":30,"cache_creation_input_tokens":10,"cache_read_input_tokens":60,"output_tokens":1}}`),
+		event("message_start", `,"message":{"role":"assistant","content":[],"usage":{"input_tokens":30,`+
+			`"cache_creation_input_tokens":10,"cache_read_input_tokens":60,"output_tokens":1}}`),
 		event("content_block_start", `,"index":0,"content_block":{"type":"thinking","thinking":""}`),
 		event("ping", ""),
 		event("content_block_delta", `,"index":0,"delta":{"type":"thinking_delta","thinking":`+quote(reasoning)+`}`),
@@ -53,5 +54,7 @@ func LMStudioModel(key string, loaded bool, reasoning string) string {
 	if loaded {
 		instances = `{"id":` + quote(key) + `,"config":{"context_length":8192}}`
 	}
-	return fmt.Sprintf(`{"type":"llm","key":%s,"loaded_instances":[%s],"max_context_length":131072,"capabilities":{"reasoning":{"allowed_options":[%s]}}}`, quote(key), instances, reasoning)
+	return fmt.Sprintf(`{"type":"llm","key":%s,"loaded_instances":[%s],`+
+		`"max_context_length":131072,"capabilities":{"reasoning":{"allowed_options":[%s]}}}`,
+		quote(key), instances, reasoning)
 }

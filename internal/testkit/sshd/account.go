@@ -35,13 +35,16 @@ func (s *Server) addAccount(t testing.TB, sudoers string) (mounts string) {
 	check(t, os.MkdirAll(s.path("etc/pam.d"), 0o755))
 	pam := "auth required pam_unix.so nodelay\naccount required pam_permit.so\nsession required pam_permit.so"
 	for name, text := range map[string]string{
-		"passwd": fmt.Sprintf("root:x:0:0::/root:/bin/sh\nsshd:x:61233:65534::/:/bin/false\nnobody:x:65534:65534::/:/bin/false\n%s:x:%[2]d:%[2]d::%s:/bin/sh",
+		"passwd": fmt.Sprintf("root:x:0:0::/root:/bin/sh\nsshd:x:61233:65534::/:/bin/false\n"+
+			"nobody:x:65534:65534::/:/bin/false\n%s:x:%[2]d:%[2]d::%s:/bin/sh",
 			AccountName, AccountID, s.Home),
-		"group":      fmt.Sprintf("root:x:0:\ntty:x:5:\n%s:x:%d:", AccountName, AccountID),
-		"shadow":     "root:" + accountHash + ":20000::::::\n" + AccountName + ":" + accountHash + ":20000::::::",
-		"sudoers":    "Defaults !lecture, !fqdn, !syslog, !mailerpath, env_reset, use_pty, secure_path=/usr/sbin:/usr/bin:/sbin:/bin\n" + sudoers,
+		"group":  fmt.Sprintf("root:x:0:\ntty:x:5:\n%s:x:%d:", AccountName, AccountID),
+		"shadow": "root:" + accountHash + ":20000::::::\n" + AccountName + ":" + accountHash + ":20000::::::",
+		"sudoers": "Defaults !lecture, !fqdn, !syslog, !mailerpath, env_reset, use_pty, secure_path=/usr/sbin:/usr/bin:/sbin:/bin\n" +
+			sudoers,
 		"hosts":      "127.0.0.1 localhost " + host,
-		"pam.d/sudo": pam, "pam.d/sudo-i": pam, "pam.d/su": "auth sufficient pam_rootok.so\n" + pam, "pam.d/su-l": "auth sufficient pam_rootok.so\n" + pam,
+		"pam.d/sudo": pam, "pam.d/sudo-i": pam, "pam.d/su": "auth sufficient pam_rootok.so\n" + pam,
+		"pam.d/su-l": "auth sufficient pam_rootok.so\n" + pam,
 	} {
 		write(t, s.path("etc/"+name), text+"\n")
 		if name != "shadow" && name != "sudoers" {

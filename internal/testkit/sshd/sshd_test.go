@@ -11,7 +11,8 @@ func TestOpenSSHLogsInWithEachShell(t *testing.T) {
 	for _, shell := range []string{"bash", "zsh", "fish", "dash", "tcsh", "busybox"} {
 		t.Run(shell, func(t *testing.T) {
 			s := Start(t, Options{Shell: shell})
-			out, err := exec.Command("ssh", "-F", s.ConfigFile, "-oKexAlgorithms=curve25519-sha256", "-tt", s.Alias, "pwd; echo $HOME; which bash").Output()
+			out, err := exec.Command("ssh", "-F", s.ConfigFile, "-oKexAlgorithms=curve25519-sha256",
+				"-tt", s.Alias, "pwd; echo $HOME; which bash").Output()
 			if !strings.HasPrefix(string(out), s.Home+"\r\n"+s.Home+"\r\n") || (err != nil) != (shell == "busybox") {
 				t.Errorf("got %q, %v", out, err)
 			}

@@ -131,6 +131,7 @@ func answer(w http.ResponseWriter, request string) {
 		}
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	fmt.Fprintf(w, ": keepalive 1/1\n\ndata: {\"choices\":[{\"index\":0,\"finish_reason\":null,\"delta\":{\"role\":\"assistant\",\"content\":%q}}]}\n\n", Answer)
+	fmt.Fprintf(w, ": keepalive 1/1\n\n"+
+		"data: {\"choices\":[{\"index\":0,\"finish_reason\":null,\"delta\":{\"role\":\"assistant\",\"content\":%q}}]}\n\n", Answer)
 	fmt.Fprint(w, "data: {\"choices\":[{\"index\":0,\"finish_reason\":\"stop\",\"delta\":{\"role\":\"assistant\"}}]}\n\ndata: [DONE]\n\n")
 }

@@ -30,7 +30,12 @@ func (v *View) Around(inner *View) *View {
 	if inner == nil {
 		return v
 	}
-	return &View{Text: inner.Text, Width: inner.Width, TakesKeys: v.TakesKeys || inner.TakesKeys, SharesKeys: v.SharesKeys || inner.SharesKeys}
+	return &View{
+		Text:       inner.Text,
+		Width:      inner.Width,
+		TakesKeys:  v.TakesKeys || inner.TakesKeys,
+		SharesKeys: v.SharesKeys || inner.SharesKeys,
+	}
 }
 
 // multiplexer returns the first process of the pane that a client shows.
@@ -117,7 +122,8 @@ func screenWindow(ctx context.Context, t *table, client *Process) (*Process, *Vi
 		return nil, nil, OpaqueError{"screen"}
 	}
 	// The @ keeps the answer off the user's screen.
-	answer, err := capture(ctx, t.machine, runner.Command{Line: fmt.Sprintf("%s -S %d -Q @number", sameProgram(client), server.PID), Env: client.Env})
+	query := fmt.Sprintf("%s -S %d -Q @number", sameProgram(client), server.PID)
+	answer, err := capture(ctx, t.machine, runner.Command{Line: query, Env: client.Env})
 	windows := slices.DeleteFunc(t.children(server), func(p *Process) bool { return p.terminal == "0" })
 	if err == nil {
 		err = t.describe(ctx, windows)

@@ -103,7 +103,8 @@ func (e *Exchange) Integrate(channel *Channel, agent Command) {
 	}
 }
 
-// WipePrompt is for an exchange that the user has not asked for, after Integrate. It wipes the prompt too, since the shell then shows another.
+// WipePrompt is called after Integrate, for an exchange that the user has not asked for. It wipes the prompt too,
+// since the shell then shows another.
 func (e *Exchange) WipePrompt() {
 	e.quiet = true
 	e.integration = wipeUpperRows[e.kind] + "\n" + e.integration
@@ -143,7 +144,8 @@ func (e *Exchange) Command(shown string, column, width int) runner.Command {
 	if e.kind == "fish" {
 		report = fishReport
 	}
-	report = strings.NewReplacer("@SYSTEM@", `/usr/bin/env PATH="/usr/bin:/bin:$PATH"`, "@MORE@", e.integration+e.remember(shown)).Replace(report)
+	report = strings.NewReplacer("@SYSTEM@", `/usr/bin/env PATH="/usr/bin:/bin:$PATH"`, "@MORE@", e.integration+e.remember(shown)).
+		Replace(report)
 	rows := 1 + (column+len(e.typedLine("/dev/shm/hearth.XXXXXX"))-1)/max(width, 1)
 	redraw := fmt.Sprintf("\x1b[%dA\x1b[%dG\x1b[J%s\n", rows, column+1, shown)
 	if e.quiet {

@@ -30,7 +30,10 @@ func Dialect(argv []string) string {
 
 // showsPrompt is Interactive for a Dialect.
 func showsPrompt(argv []string) bool {
-	harmless := map[string]string{PowerShell: "-nologo -nol -noprofile -nop -noexit -login -l -interactive -i", Cmd: "/d /q /a /u"}[Dialect(argv)]
+	harmless := map[string]string{
+		PowerShell: "-nologo -nol -noprofile -nop -noexit -login -l -interactive -i",
+		Cmd:        "/d /q /a /u",
+	}[Dialect(argv)]
 	for _, arg := range argv[1:] {
 		arg = strings.ToLower(arg)
 		if Dialect(argv) == Cmd && arg == "/k" {

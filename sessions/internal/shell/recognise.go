@@ -17,8 +17,11 @@ var patterns = sync.OnceValue(func() (p struct{ prompt, progress, account, switc
 	p.prompt = regexp.MustCompile(`(?:(?:^|[^=-])[$#%❯❱›»λ→➜➤▶\x{e0b0}]|[\w.-]+@[\w.-]+.*[^>]>|^➜ .*\S|[╰└]─) *$`)
 	p.progress = regexp.MustCompile(`(?:(?:^|[ \[(])[\d.]+%|##) *$`)
 	p.account = regexp.MustCompile(`[\w.-]+@[\w.-]+`)
-	p.switches = regexp.MustCompile(`(?:^|[;&|] *)(?:exec +)?(?:su|ssh|mosh|login|chroot|(?:sudo|doas)(?: +-\S+(?: +[^- ]\S*)?)* +(?:-\w*[is]\w*|--login|--shell|su|(?:ba|z|fi)?sh)|(?:docker|podman|kubectl) +(?:exec|run))(?: |$)`)
-	p.more = regexp.MustCompile(`(?:^(?:(?:[db]?quote|heredoc|for|if|then|else|while|pipe|cmd(?:and|or|subst)|cursh|subsh|function) ?)*>|[:?]) *$`)
+	p.switches = regexp.MustCompile(`(?:^|[;&|] *)(?:exec +)?(?:su|ssh|mosh|login|chroot|` +
+		`(?:sudo|doas)(?: +-\S+(?: +[^- ]\S*)?)* +(?:-\w*[is]\w*|--login|--shell|su|(?:ba|z|fi)?sh)|` +
+		`(?:docker|podman|kubectl) +(?:exec|run))(?: |$)`)
+	p.more = regexp.MustCompile(`(?:^(?:(?:[db]?quote|heredoc|for|if|then|` +
+		`else|while|pipe|cmd(?:and|or|subst)|cursh|subsh|function) ?)*>|[:?]) *$`)
 	return p
 })
 

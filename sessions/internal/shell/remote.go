@@ -70,7 +70,8 @@ func StagedFiles(channel *Channel, dir string, agent Command) string {
 	tellPID := fmt.Sprintf(`printf '\033]7770;%%s;0;%s;%%s\a' %s $$`, Process, channel.token) + "\n"
 	name := runner.Quote(agent.encoded())
 	posix := "command " + removeStage + "; unset HEARTH_STAGE; HEARTH_TOKEN=" + channel.token + " HEARTH_AGENT=" + name + "\n"
-	fish := "command " + removeStage + "; set -e HEARTH_STAGE; set -g HEARTH_TOKEN " + channel.token + "; set -g HEARTH_AGENT " + name + "\n"
+	fish := "command " + removeStage + "; set -e HEARTH_STAGE; set -g HEARTH_TOKEN " +
+		channel.token + "; set -g HEARTH_AGENT " + name + "\n"
 	return writeStaged("start", tellPID+enterFolder(dir)+startShell) + writeStaged("bash", leavePOSIX+posix+script("hearth.bash")) +
 		writeStaged(".zshenv", posix+script(".zshenv")) + writeStaged("fish", fish+script("hearth.fish"))
 }

@@ -101,7 +101,8 @@ func Integrate(argv []string, dir string, channel *Channel, agent Command) (Laun
 	case Dialect(argv) == PowerShell:
 		return powerShellLaunch(argv, dir, token, called), true
 	case name == "bash":
-		return Launch{[]string{argv[0], "--rcfile", filepath.Join(dir, "hearth.bash"), "-i"}, []string{token, called, "HEARTH_STARTUP=" + f.bashStartup()}}, true
+		bash := []string{argv[0], "--rcfile", filepath.Join(dir, "hearth.bash"), "-i"}
+		return Launch{bash, []string{token, called, "HEARTH_STARTUP=" + f.bashStartup()}}, true
 	case name == "zsh" && !f.noRC:
 		return Launch{argv, []string{token, called, "HEARTH_STARTUP=" + os.Getenv("ZDOTDIR"), "ZDOTDIR=" + dir}}, true
 	case name == "fish":

@@ -80,7 +80,8 @@ func (p *Process) spawn(cmd *exec.Cmd, console windows.Handle) (windows.Handle, 
 	}
 	defer attributes.Delete()
 	// This attribute's value is the handle itself, in the place of a pointer.
-	if err := attributes.Update(windows.PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE, *(*unsafe.Pointer)(unsafe.Pointer(&console)), unsafe.Sizeof(console)); err != nil {
+	value := *(*unsafe.Pointer)(unsafe.Pointer(&console))
+	if err := attributes.Update(windows.PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE, value, unsafe.Sizeof(console)); err != nil {
 		return 0, err
 	}
 	startup := windows.StartupInfoEx{ProcThreadAttributeList: attributes.List()}
@@ -178,8 +179,11 @@ func isConsoleChild(id, parent int) bool {
 		subsystem uint32
 		_         [7]uint32
 	}
-	return windows.NtQueryInformationProcess(process, windows.ProcessBasicInformation, unsafe.Pointer(&basic), uint32(unsafe.Sizeof(basic)), nil) == nil &&
+	query := func(class int32, into unsafe.Pointer, size uintptr) bool {
+		return windows.NtQueryInformationProcess(process, class, into, uint32(size), nil) == nil
+	}
+	return query(windows.ProcessBasicInformation, unsafe.Pointer(&basic), unsafe.Sizeof(basic)) &&
 		int(basic.InheritedFromUniqueProcessId) == parent &&
-		windows.NtQueryInformationProcess(process, windows.ProcessImageInformation, unsafe.Pointer(&image), uint32(unsafe.Sizeof(image)), nil) == nil &&
+		query(windows.ProcessImageInformation, unsafe.Pointer(&image), unsafe.Sizeof(image)) &&
 		image.subsystem == pe.IMAGE_SUBSYSTEM_WINDOWS_CUI
 }

@@ -46,7 +46,8 @@ func parseEntries(printed string) (found entries) {
 		name, printed, _ = strings.Cut(strings.TrimPrefix(fields[5], "./"), "/\n")
 		e := &entry{name: path.Base(name)}
 		var modified int64
-		_, err := fmt.Sscanf(strings.Join(fields[:5], " "), "%x %d %d %d %d", &e.stat.Mode, &e.stat.Size, &modified, &e.stat.UID, &e.stat.GID)
+		_, err := fmt.Sscanf(strings.Join(fields[:5], " "), "%x %d %d %d %d",
+			&e.stat.Mode, &e.stat.Size, &modified, &e.stat.UID, &e.stat.GID)
 		if err != nil {
 			break
 		}

@@ -90,7 +90,8 @@ func (f file) ReadAt(p []byte, offset int64) (int, error) {
 
 // WriteAt passes the data to a built-in command, so it is in no process's arguments.
 func (f file) WriteAt(p []byte, offset int64) (int, error) {
-	const script = `[ -f "$1" ] && printf '%s\n' "$3" | { dd bs=1 seek="$2" count=0 conv=notrunc </dev/null 2>/dev/null && base64 -d; } 1<>"$1"`
+	const script = `[ -f "$1" ] && printf '%s\n' "$3" | ` +
+		`{ dd bs=1 seek="$2" count=0 conv=notrunc </dev/null 2>/dev/null && base64 -d; } 1<>"$1"`
 	if err := f.do(script, f.path, fmt.Sprint(offset), base64.StdEncoding.EncodeToString(p)); err != nil {
 		return 0, err
 	}
