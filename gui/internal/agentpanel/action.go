@@ -123,7 +123,8 @@ func (a *action) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	if a.verb != "" {
 		parts = append(parts, layout.Rigid(ui.Label(a.verb).Lines(1).Layout))
 	}
-	parts = append(parts, layout.Flexed(1, widget.Squeeze(gap, func(gtx layout.Context) layout.Dimensions { return widget.Pad(0, 3).Layout(gtx, subject.Layout) }, chip...)))
+	padded := func(gtx layout.Context) layout.Dimensions { return widget.Pad(0, 3).Layout(gtx, subject.Layout) }
+	parts = append(parts, layout.Flexed(1, widget.Squeeze(gap, padded, chip...)))
 	if a.keeps && a.control.Hovered() {
 		a.keep.Label = "Save as snippet"
 		a.keep.Icon = theme.IconPlus

@@ -13,13 +13,24 @@ import (
 )
 
 func alongAction(e event.PromptContext) *action {
-	return &action{verb: "Sent along", subject: e.Sources.Summary(), icon: theme.IconUpload, prose: true, body: e.Sources.Listing(), details: func() (rows []row) {
+	details := func() (rows []row) {
 		for _, s := range e.Sources {
 			rows = append(rows, remark(joined(s.Heading(), tokens(s.Tokens), when(s.Masked > 0, fmt.Sprintf("%d masked", s.Masked)))))
-			rows = append(append(rows, framed(widget.Lines(strings.TrimSpace(s.Text)), func(l widget.Label) widget.Label { return l })...), space(theme.Step))
+			unstyled := func(l widget.Label) widget.Label { return l }
+			lines := widget.Lines(strings.TrimSpace(s.Text))
+			rows = append(rows, framed(lines, unstyled)...)
+			rows = append(rows, space(theme.Step))
 		}
 		return rows
-	}}
+	}
+	return &action{
+		verb:    "Sent along",
+		subject: e.Sources.Summary(),
+		icon:    theme.IconUpload,
+		prose:   true,
+		body:    e.Sources.Listing(),
+		details: details,
+	}
 }
 
 func researchAction(e event.Researched) *action {
@@ -47,8 +58,14 @@ func evidenceAction(e event.Evidence) *action {
 // withRemember adds the way to the rule card, which starts with the user's own idea. The prompt stays open under it.
 func withRemember(q *prompt, remember func(text string)) *prompt {
 	if remember != nil {
-		q.choices = slices.Insert(q.choices, len(q.choices)-1,
-			&choice{key: "remember", label: "Remember as rule…", short: "Rule…", locked: locked.Why(policy.Memory), do: func() { remember(q.typed()) }})
+		rule := &choice{
+			key:    "remember",
+			label:  "Remember as rule…",
+			short:  "Rule…",
+			locked: locked.Why(policy.Memory),
+			do:     func() { remember(q.typed()) },
+		}
+		q.choices = slices.Insert(q.choices, len(q.choices)-1, rule)
 	}
 	return q
 }

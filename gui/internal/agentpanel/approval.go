@@ -31,13 +31,17 @@ func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *promp
 	q := &prompt{rows: fixed(rows), mustSee: mustSee, color: e.Color, replyHint: "Decline, and say what to do instead"}
 	q.takesReply = always(func(reason string) { reply(agent.Response{Choice: event.Decline, Reason: reason}) })
 	allow := func(key event.Choice, label, short, tip string) {
-		q.choices = append(q.choices, &choice{key: key, label: label, short: short, tip: tip, grants: true, do: func() { reply(agent.Response{Choice: key}) }})
+		grant := func() { reply(agent.Response{Choice: key}) }
+		q.choices = append(q.choices, &choice{key: key, label: label, short: short, tip: tip, grants: true, do: grant})
 	}
 	// open puts a card for typing in this one's place.
 	open := func(next *prompt, label string) {
 		next.wantsKeyboard, next.escape = true, func() { r.prompt = q }
 		next.takesReply, next.color = q.takesReply, q.color
-		next.choices = []*choice{{key: event.AllowOnce, label: label, do: next.submit}, {key: event.Decline, label: "Back", do: next.escape}}
+		next.choices = []*choice{
+			{key: event.AllowOnce, label: label, do: next.submit},
+			{key: event.Decline, label: "Back", do: next.escape},
+		}
 		r.prompt = next
 	}
 	allow(event.AllowOnce, "Allow once", "", "")
@@ -58,10 +62,12 @@ func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *promp
 		allow(event.AllowTool, "Always allow "+english.PluralWord(len(tools), "this tool", "these tools"), "Always", tip)
 	}
 	if len(e.Commands) > 0 {
-		q.choices = append(q.choices, &choice{key: event.Revise, label: "Edit…", tip: "Change the commands first", do: func() { open(editPrompt(e.Commands, reply), "Review") }})
+		edit := func() { open(editPrompt(e.Commands, reply), "Review") }
+		q.choices = append(q.choices, &choice{key: event.Revise, label: "Edit…", tip: "Change the commands first", do: edit})
 	}
+	explain := func() { open(reasonPrompt(e, reply), "Decline and go on") }
 	q.choices = append(q.choices,
-		&choice{key: Explain, label: "Decline with a reason…", short: "Reason…", do: func() { open(reasonPrompt(e, reply), "Decline and go on") }},
+		&choice{key: Explain, label: "Decline with a reason…", short: "Reason…", do: explain},
 		cancelling(func() { reply(agent.Response{Choice: event.Decline}) }))
 	return q
 }
@@ -190,7 +196,8 @@ func commandRows(c event.Command) []row {
 		return append([]row{intent("Run", c.Line, c.Purpose, reason, c.UndoNote())}, targets...)
 	}
 	// The command comes first, so that the model's words cannot push it out of view.
-	return slices.Concat([]row{intent("Run", "", "", "")}, scriptRows(c.Line), targets, []row{intent("", "", c.Purpose, reason, c.UndoNote())})
+	footer := intent("", "", c.Purpose, reason, c.UndoNote())
+	return slices.Concat([]row{intent("Run", "", "", "")}, scriptRows(c.Line), targets, []row{footer})
 }
 
 func reasonOf(verdict gate.Verdict) string {

@@ -16,13 +16,17 @@ import (
 )
 
 func TestCardShowsTheStepAndAClickApprovesIt(t *testing.T) {
-	p := scriptedPane(t, scripted.Say(`{"action":"run_commands","summary":"Fixing it.","edits":[{"path":"conf","old":"port 80","new":"port 81"}],
+	p := scriptedPane(t,
+		scripted.Say(`{"action":"run_commands","summary":"Fixing it.","edits":[{"path":"conf","old":"port 80","new":"port 81"}],
 		"commands":[{"command":"touch made","purpose":"marks it"}]}`), answers("Fixed."))
 	conf := filepath.Join(p.dir, "conf")
 	p.expect(os.WriteFile(conf, []byte("port 80\n"), 0o600) == nil, "a file")
 	p.start("fix it")
 	p.read()
-	for _, text := range []string{"2 changes need your approval", "Fixing it.", conf, "port 80", "port 81", "touch made", "marks it", "touch creates", "can be undone"} {
+	for _, text := range []string{
+		"2 changes need your approval", "Fixing it.", conf, "port 80",
+		"port 81", "touch made", "marks it", "touch creates", "can be undone",
+	} {
 		p.expect(p.shows(text), text)
 	}
 	p.expect(p.State() == NeedsYou && !p.restive, "a panel that waits without frames")
@@ -116,7 +120,8 @@ func TestLongStepScrollsAboveItsButtons(t *testing.T) {
 
 func TestStepIsTakenApartEditedAndDeclined(t *testing.T) {
 	p := scriptedPane(t, scripted.Say(`{"action":"run_commands","summary":"All three.","commands":[
-		{"command":"touch one","purpose":"a"},{"command":"touch two","purpose":"b"},{"command":"touch three","purpose":"c"}]}`), answers("Fine."))
+		{"command":"touch one","purpose":"a"},{"command":"touch two","purpose":"b"},{"command":"touch three","purpose":"c"}]}`),
+		answers("Fine."))
 	p.start("touch")
 	p.choose("3 changes need", event.AllowNext)
 	p.choose("2 changes need", event.Revise)

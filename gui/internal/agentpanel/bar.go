@@ -15,7 +15,8 @@ import (
 // layoutBar draws the collapsed panel: its header, and in the compact design the steps and the card.
 func (p *Panel) layoutBar(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	parts := []layout.Widget{ui.Rule, func(gtx layout.Context) layout.Dimensions {
-		return layout.Inset{Left: margin, Right: gap, Top: theme.Step, Bottom: theme.Step}.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
+		inset := layout.Inset{Left: margin, Right: gap, Top: theme.Step, Bottom: theme.Step}
+		return inset.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
 			return p.layoutHeader(gtx, ui)
 		})
 	}}
@@ -24,7 +25,9 @@ func (p *Panel) layoutBar(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 			if gtx.Constraints.Max.Y < gtx.Dp(160) && p.shown.card() != nil {
 				return layout.Dimensions{}
 			}
-			return layout.Inset{Left: margin, Right: margin, Bottom: gap}.Layout(gtx, func(gtx layout.Context) layout.Dimensions { return p.shown.layoutSteps(gtx, ui) })
+			return layout.Inset{Left: margin, Right: margin, Bottom: gap}.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
+				return p.shown.layoutSteps(gtx, ui)
+			})
 		}, func(gtx layout.Context) layout.Dimensions { return p.layoutCard(gtx, ui, cardInset(gtx)) })
 	}
 	gtx.Constraints.Max.Y = fitHeight(gtx, int(cardShare*float32(gtx.Constraints.Max.Y)))
@@ -42,7 +45,8 @@ func (r *run) layoutSteps(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	stop := func(icon layout.Widget, t tone) layout.Widget {
 		return func(gtx layout.Context) layout.Dimensions {
 			size := image.Pt(gtx.Dp(station), gtx.Dp(station))
-			ui.DrawBox(gtx.Ops, rectangle(size), theme.Box{Fill: ui.Background, Border: theme.Mix(ui.Line, t.ink(ui), 0.5), Width: gtx.Dp(1), Radius: size.X / 2})
+			border := theme.Mix(ui.Line, t.ink(ui), 0.5)
+			ui.DrawBox(gtx.Ops, rectangle(size), theme.Box{Fill: ui.Background, Border: border, Width: gtx.Dp(1), Radius: size.X / 2})
 			gtx.Constraints = layout.Exact(size)
 			return layout.Center.Layout(gtx, icon)
 		}
@@ -78,6 +82,7 @@ func (r *run) layoutSteps(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	default:
 		icon = ui.Spinner("Working")
 	}
-	parts = append(parts, layout.Rigid(stop(icon, quiet)), layout.Rigid(layout.Spacer{Width: gap}.Layout), layout.Flexed(1, words.Lines(1).Layout))
+	spacer := layout.Spacer{Width: gap}
+	parts = append(parts, layout.Rigid(stop(icon, quiet)), layout.Rigid(spacer.Layout), layout.Flexed(1, words.Lines(1).Layout))
 	return widget.Row(0, parts...)(gtx)
 }

@@ -112,7 +112,10 @@ func (r *run) finish(e ended) {
 		}
 	}
 	if r.embedded { // its owner shows the answer from now on
-		r.entries = slices.DeleteFunc(r.entries, func(e entry) bool { _, is := e.(answerRows); return is })
+		r.entries = slices.DeleteFunc(r.entries, func(e entry) bool {
+			_, is := e.(answerRows)
+			return is
+		})
 	}
 	if r.answer == "" {
 		r.scrollToNext()

@@ -76,7 +76,8 @@ func scriptedPane(t *testing.T, replies ...scripted.Reply) *pane {
 	p, server := newPane(t), scripted.Start(replies...)
 	p.server = server
 	t.Cleanup(server.Close)
-	if err := p.services.Profiles.Add(profile.Profile{Name: "office", Provider: profile.OpenAI, Model: "test", URL: server.URL}); err != nil {
+	office := profile.Profile{Name: "office", Provider: profile.OpenAI, Model: "test", URL: server.URL}
+	if err := p.services.Profiles.Add(office); err != nil {
 		t.Fatal(err)
 	}
 	return p
@@ -84,7 +85,8 @@ func scriptedPane(t *testing.T, replies ...scripted.Reply) *pane {
 
 func proposes(command string) scripted.Reply {
 	quoted, _ := json.Marshal(command)
-	return scripted.Say(`{"action":"run_commands","summary":"Doing it.","commands":[{"command":` + string(quoted) + `,"purpose":"as asked"}]}`)
+	return scripted.Say(`{"action":"run_commands","summary":"Doing it.","commands":[{"command":` +
+		string(quoted) + `,"purpose":"as asked"}]}`)
 }
 
 func answers(text string) scripted.Reply {

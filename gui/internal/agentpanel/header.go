@@ -74,7 +74,8 @@ func (p *Panel) layoutHeader(gtx layout.Context, ui *widget.UI) layout.Dimension
 	if s, reply := r.transcript.Started, r.transcript.Reply; reply.FellBackFrom != "" {
 		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("fallback · %.20s", reply.Profile), ui.NeedsYou)))
 	} else if s.Model != "" && wider(gtx, 760) {
-		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("%.24s · %.16s", s.Model, cmp.Or(when(s.Local, "local"), s.Profile)), ui.Dim)))
+		model := fmt.Sprintf("%.24s · %.16s", s.Model, cmp.Or(when(s.Local, "local"), s.Profile))
+		chips = append(chips, layout.Rigid(ui.Chip(model, ui.Dim)))
 	} else if s.Profile != "" && (stacked || wider(gtx, 680)) {
 		chips = append(chips, layout.Rigid(ui.Chip(fmt.Sprintf("%.12s", s.Profile), ui.Dim)))
 	}

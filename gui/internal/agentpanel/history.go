@@ -31,7 +31,8 @@ func Browse(ui *widget.UI, runs []history.RunInfo, open func(id string)) {
 	if len(runs) == 0 {
 		b.list.Empty = "No runs yet. Type agent and a goal at a prompt."
 	}
-	b.Modal = widget.Modal{Width: 720, Palette: true, Focus: b.query.Tag(), Content: func(gtx layout.Context) layout.Dimensions { return b.layout(gtx, ui) }}
+	content := func(gtx layout.Context) layout.Dimensions { return b.layout(gtx, ui) }
+	b.Modal = widget.Modal{Width: 720, Palette: true, Focus: b.query.Tag(), Content: content}
 	b.Open(ui)
 }
 

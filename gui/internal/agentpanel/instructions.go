@@ -18,7 +18,13 @@ func instructionsPrompt(found event.InstructionsFound, reply func(event.FileChoi
 		{key: event.AllowOnce, label: "Use this file", short: "Use", grants: true, do: answer(event.UseFile),
 			tip: "It goes with runs in its folder, until it changes"},
 		{key: event.AllowRun, label: "Not now", tip: "The next conversation asks again", do: answer(event.FileLater)},
-		{key: event.Decline, label: "Do not use it", short: "No", tip: "You are asked again only if it changes", do: answer(event.RefuseFile)},
+		{
+			key:   event.Decline,
+			label: "Do not use it",
+			short: "No",
+			tip:   "You are asked again only if it changes",
+			do:    answer(event.RefuseFile),
+		},
 	}
 	return q
 }

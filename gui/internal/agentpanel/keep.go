@@ -10,7 +10,8 @@ import (
 // keep offers the row's command to the snippet library.
 func (p *Panel) keep(a *action) {
 	c := a.command
-	p.host.Services().SaveSnippet(snippet.Snippet{Name: snippet.Name(c.Line, "bash"), Language: "bash", Description: c.Purpose, Text: c.Line})
+	name := snippet.Name(c.Line, "bash")
+	p.host.Services().SaveSnippet(snippet.Snippet{Name: name, Language: "bash", Description: c.Purpose, Text: c.Line})
 }
 
 func (p *Panel) canKeep(a *action) bool {
@@ -24,7 +25,8 @@ func (p *Panel) RowSnippets() (items []widget.MenuItem) {
 	}
 	for a := range p.shown.conversation.actions {
 		if p.canKeep(a) {
-			items = append(items, widget.MenuItem{Label: "Save as snippet: " + title(a.subject), Hint: a.status, Do: func(layout.Context) { p.keep(a) }})
+			save := func(layout.Context) { p.keep(a) }
+			items = append(items, widget.MenuItem{Label: "Save as snippet: " + title(a.subject), Hint: a.status, Do: save})
 		}
 	}
 	return items

@@ -139,8 +139,9 @@ func (p *Panel) layoutDownload(gtx layout.Context, ui *widget.UI, o *offer) layo
 	if now.Testing || now.Passed != nil {
 		doing, status, done = "Testing ", "Loading the model, and sending it a real request…", 1
 	}
+	detail := when(now.Licence != "", "Licence: "+title(now.Licence)+". ") + "Your goal runs when it is done."
 	rows := []row{
-		heading(doing+cmp.Or(now.Title, o.model.Title), when(now.Licence != "", "Licence: "+title(now.Licence)+". ")+"Your goal runs when it is done."),
+		heading(doing+cmp.Or(now.Title, o.model.Title), detail),
 		func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 			return widget.Pad(0, gap).Layout(gtx, ui.Progress("Download", done))
 		},

@@ -24,7 +24,8 @@ func TestDownloadIsRetriedAndEveryWaitingGoalRuns(t *testing.T) {
 	p.start("two")
 	p.until("two offers", func() bool { return p.count((*run).needsYou) == 2 })
 	p.read()
-	p.expect(p.shows(setup.Recommend().Title) && p.shows("no-llama-server") && len(hub.Hits()) == 0, "the missing program named before any download")
+	p.expect(p.shows(setup.Recommend().Title) && p.shows("no-llama-server") && len(hub.Hits()) == 0,
+		"the missing program named before any download")
 	p.useStandIn()
 	p.answer(event.AllowOnce)
 	p.see("digest and was deleted")

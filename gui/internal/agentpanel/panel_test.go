@@ -33,7 +33,9 @@ func TestReadOnlyRunShowsItsStepsAndAnswer(t *testing.T) {
 	p.expect(!p.Visible() && !p.HasRuns() && p.State() == Idle, "nothing before the first run")
 	p.start("add up")
 	p.reach(Done)
-	for _, text := range []string{"add up", "test · office", "Looked at the session", "Doing it.", "read-only", "exit 0", "It is forty-two."} {
+	for _, text := range []string{
+		"add up", "test · office", "Looked at the session", "Doing it.", "read-only", "exit 0", "It is forty-two.",
+	} {
 		p.expect(p.shows(text), text)
 	}
 	p.expect(!p.restive && !p.shows("2040"), "a closed row, and no further frames")
@@ -230,7 +232,8 @@ func TestDebugRowsShowRawRepliesAndRepairs(t *testing.T) {
 	plain := len(p.RowCopies())
 	p.set("agent_panel.debug_rows", "true")
 	p.frame()
-	p.expect(p.shows("Sure thing!") && p.shows(repair) && p.shows(raw) && !p.shows("\x1b") && len(p.RowCopies()) == plain+3, "both replies, and one repair")
+	p.expect(p.shows("Sure thing!") && p.shows(repair) && p.shows(raw) && !p.shows("\x1b") && len(p.RowCopies()) == plain+3,
+		"both replies, and one repair")
 
 	id := p.ShownRun()
 	p.CloseRun(p.ui)

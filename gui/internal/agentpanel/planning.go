@@ -128,13 +128,15 @@ func questionPrompt(r *run, all []event.Question, given []string, reply func([]s
 func optionsPrompt(o event.Options, reply func(event.Pick)) *prompt {
 	var items []pickItem
 	for i, option := range o.Options {
-		items = append(items, pickItem{title: option.Title, chip: when(i == 0, "recommended"), summary: option.Summary, details: option.Details()})
+		chip := when(i == 0, "recommended")
+		items = append(items, pickItem{title: option.Title, chip: chip, summary: option.Summary, details: option.Details()})
 	}
 	var reasons []string
 	for _, reason := range o.Reasons {
 		reasons = append(reasons, strings.TrimSuffix(reason, "."))
 	}
-	k := newPicker([]row{heading("How should the agent proceed?", joined(reasons...))}, items, "An idea of your own, with an option or in place of one")
+	head := []row{heading("How should the agent proceed?", joined(reasons...))}
+	k := newPicker(head, items, "An idea of your own, with an option or in place of one")
 	k.takesReply = always(func(idea string) { reply(event.Pick{Idea: idea}) })
 	k.submit = func() { reply(event.Pick{Option: k.picked + 1, Idea: k.typed()}) }
 	k.choices = []*choice{
@@ -163,8 +165,9 @@ func planPrompt(r *run, plan event.Plan, reply func(event.Acceptance)) *prompt {
 			reply(event.Acceptance{Feedback: q.typed()})
 		}
 	}
+	implement := func() { reply(event.Acceptance{Implement: true, Feedback: q.typed()}) }
 	q.choices = []*choice{
-		{key: event.AllowOnce, label: "Implement", grants: true, do: func() { reply(event.Acceptance{Implement: true, Feedback: q.typed()}) }},
+		{key: event.AllowOnce, label: "Implement", grants: true, do: implement},
 		{key: event.AllowRun, label: "Only keep the plan", short: "Keep", do: func() { reply(event.Acceptance{Keep: true}) }},
 		{key: event.Revise, label: "Have it changed", short: "Change", do: func() {
 			q.wantsKeyboard = true

@@ -14,7 +14,8 @@ import (
 	"hearth/internal/testkit/sshd"
 )
 
-var twoOptions = scripted.Say(`{"reasons":["It is large."],"options":[{"title":"Slowly","steps":["wait"]},{"title":"At once","steps":["rush"]}]}`)
+var twoOptions = scripted.Say(`{"reasons":["It is large."],` +
+	`"options":[{"title":"Slowly","steps":["wait"]},{"title":"At once","steps":["rush"]}]}`)
 
 func planOf(step string) scripted.Reply {
 	return scripted.Say(`{"summary":"Move it.","steps":["` + step + `"],"success":["it answers"],"risks":[],"needs_sudo":false}`)
@@ -73,7 +74,8 @@ func TestSudoPasswordStaysOnItsCard(t *testing.T) {
 	p.expect(err == nil, "a host")
 	p.set("agent_panel.keep_collapsed", "true")
 	p.Inactive = true
-	p.Start(agent.Task{Goal: "who", Mode: agent.ApproveAll}, func(context.Context) (Place, error) { return Place{Host: &host, Dir: server.Home}, nil })
+	locate := func(context.Context) (Place, error) { return Place{Host: &host, Dir: server.Home}, nil }
+	p.Start(agent.Task{Goal: "who", Mode: agent.ApproveAll}, locate)
 	p.choose("sudo password for")
 	p.expect(p.shellHasKeyboard(), "another pane to keep the keyboard")
 	p.Inactive = false
@@ -84,7 +86,8 @@ func TestSudoPasswordStaysOnItsCard(t *testing.T) {
 	p.enter(sshd.AccountPassword)
 	p.reach(Done)
 	p.told(1, `\nroot\n`)
-	p.expect(p.shellHasKeyboard() && p.shows("sudo accepted") && !p.shows(sshd.AccountPassword), "the keyboard back, and no password in sight")
+	p.expect(p.shellHasKeyboard() && p.shows("sudo accepted") && !p.shows(sshd.AccountPassword),
+		"the keyboard back, and no password in sight")
 }
 
 func TestTheNextQuestionKeepsTheKeyboardThatTheLastOneHad(t *testing.T) {
@@ -99,8 +102,10 @@ func TestTheNextQuestionKeepsTheKeyboardThatTheLastOneHad(t *testing.T) {
 }
 
 func TestALongPlanMakesRoomForTheReasoning(t *testing.T) {
+	longStep := strings.Repeat("and then wait ", 40)
 	p := scriptedPane(t, scripted.Say(`{"questions":[]}`), twoOptions,
-		scripted.Say(`<think>Slow is safe.</think>{"summary":"Move it.","steps":["`+strings.Repeat("and then wait ", 40)+`","b","c","d","e","f","g"],"success":["it answers"],"risks":["none"]}`))
+		scripted.Say(`<think>Slow is safe.</think>{"summary":"Move it.","steps":["`+
+			longStep+`","b","c","d","e","f","g"],"success":["it answers"],"risks":["none"]}`))
 	p.size = image.Pt(800, 540)
 	p.Start(agent.Task{Goal: "move it", Kind: event.Planning}, p.locate)
 	p.choose("Slowly", event.AllowOnce)

@@ -26,12 +26,14 @@ var actionOf = map[event.Choice]string{
 
 // keyOrder is that of the default shortcuts, Alt+1 to Alt+9. The buttons stand in it.
 var keyOrder = []event.Choice{
-	event.AllowOnce, event.AllowRun, event.Decline, event.AllowNext, event.Revise, Explain, event.AllowHere, event.AllowOnHost, event.AllowTool,
+	event.AllowOnce, event.AllowRun, event.Decline, event.AllowNext,
+	event.Revise, Explain, event.AllowHere, event.AllowOnHost, event.AllowTool,
 }
 
 // hintOrder says which buttons keep their shortcuts in view longest.
 var hintOrder = []event.Choice{
-	event.AllowOnce, event.Decline, event.AllowRun, event.AllowNext, event.Revise, Explain, event.AllowHere, event.AllowOnHost, event.AllowTool,
+	event.AllowOnce, event.Decline, event.AllowRun, event.AllowNext,
+	event.Revise, Explain, event.AllowHere, event.AllowOnHost, event.AllowTool,
 }
 
 // prompt is a card that waits for the user.
@@ -179,7 +181,9 @@ func (p *Panel) layoutChoices(gtx layout.Context, ui *widget.UI, q *prompt) layo
 			b, hint, hints := &c.button, p.host.Hint(actionOf[c.key]), slices.Contains(hintOrder[:hinted], c.key)
 			b.Kind, b.NoFocus, b.Label, b.Hint = widget.Plain, true, cmp.Or(when(!long, c.short), c.label), when(hints, hint)
 			b.Tooltip = cmp.Or(c.tip, when(!long || !hints, c.label)) + when(!hints, "   "+hint)
-			b.Disabled = cmp.Or(c.locked, when(q.cramped && c.grants, "Enlarge the pane to see what it would do"), when(q.checking && c.key != event.Decline, "It is being checked"))
+			noRoom := when(q.cramped && c.grants, "Enlarge the pane to see what it would do")
+			busy := when(q.checking && c.key != event.Decline, "It is being checked")
+			b.Disabled = cmp.Or(c.locked, noRoom, busy)
 			if i == 0 {
 				b.Kind = widget.Accent
 			}

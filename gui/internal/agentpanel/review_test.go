@@ -90,7 +90,8 @@ func TestButtonsStandInTheOrderOfTheirKeysAndClearOfToasts(t *testing.T) {
 		lefts = append(lefts, p.bounds(label).Min.X)
 		p.expect(!p.bounds(notice).Overlaps(p.bounds(label)), "no toast on "+label)
 	}
-	p.expect(slices.IsSorted(lefts) && p.bounds(notice).Max.Y < p.bounds("touch made").Min.Y, "Alt+1 to Alt+6, and the toast above the card")
+	p.expect(slices.IsSorted(lefts) && p.bounds(notice).Max.Y < p.bounds("touch made").Min.Y,
+		"Alt+1 to Alt+6, and the toast above the card")
 }
 
 func TestADiffHasSyntaxColourAndMarksWhatChanged(t *testing.T) {

@@ -94,7 +94,8 @@ func (r *run) noteAnswer(e event.Answered) {
 // noteReply tells of a fallback, a quota and masking, each the first time that it comes up.
 func (r *run) noteReply(e, previous event.Replied) {
 	if e.FellBackFrom != "" && e.Profile != previous.Profile {
-		r.add(note{icon: theme.IconGlobe, tone: caution, text: "Fallback", detail: e.Profile + " answers in place of " + e.FellBackFrom + "."})
+		detail := e.Profile + " answers in place of " + e.FellBackFrom + "."
+		r.add(note{icon: theme.IconGlobe, tone: caution, text: "Fallback", detail: detail})
 	}
 	if e.Warning != "" && r.quota == "" {
 		r.add(rowList{func(gtx layout.Context, ui *widget.UI) layout.Dimensions {

@@ -28,7 +28,14 @@ func (s State) String() string {
 
 // Mark is the state's icon, wherever it is shown.
 func (s State) Mark(ui *widget.UI) (theme.Icon, color.NRGBA) {
-	return [...]theme.Icon{Idle: theme.IconMinus, Working: theme.IconBolt, NeedsYou: theme.IconHand, Done: theme.IconCheck, Failed: theme.IconWarning, Paused: theme.IconPause}[s],
+	return [...]theme.Icon{
+			Idle:     theme.IconMinus,
+			Working:  theme.IconBolt,
+			NeedsYou: theme.IconHand,
+			Done:     theme.IconCheck,
+			Failed:   theme.IconWarning,
+			Paused:   theme.IconPause,
+		}[s],
 		[...]color.NRGBA{Idle: ui.Dim, Working: ui.Link, NeedsYou: ui.NeedsYou, Done: ui.OK, Failed: ui.Error, Paused: ui.Text}[s]
 }
 
@@ -96,7 +103,8 @@ func (p *Panel) layoutTab(gtx layout.Context, ui *widget.UI, r *run) layout.Dime
 			return layout.Center.Layout(gtx, ui.Icon(state.Mark(ui)))
 		}
 		layout.W.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
-			return layout.Inset{Left: margin, Right: 26}.Layout(gtx, widget.Row(theme.Step, layout.Rigid(ui.Icon(state.Mark(ui))), layout.Flexed(1, label.Layout)))
+			content := widget.Row(theme.Step, layout.Rigid(ui.Icon(state.Mark(ui))), layout.Flexed(1, label.Layout))
+			return layout.Inset{Left: margin, Right: 26}.Layout(gtx, content)
 		})
 		return layout.Dimensions{Size: size}
 	})

@@ -69,7 +69,12 @@ func undoPrompt(u history.Undo, reply func(history.UndoChoice)) *prompt {
 	for _, f := range u.Files {
 		if f.Changed {
 			changed++
-			rows = append(rows, note{icon: theme.IconWarning, tone: caution, text: f.Path + " has changed since the run edited it", detail: "Undoing it loses that change."}.layout)
+			rows = append(rows, note{
+				icon:   theme.IconWarning,
+				tone:   caution,
+				text:   f.Path + " has changed since the run edited it",
+				detail: "Undoing it loses that change.",
+			}.layout)
 		}
 	}
 	for _, f := range u.Files {
@@ -92,7 +97,13 @@ func undoPrompt(u history.Undo, reply func(history.UndoChoice)) *prompt {
 	}
 	choose := func(c history.UndoChoice) func() { return func() { reply(c) } }
 	unchanged := &choice{key: event.AllowOnce, label: "Undo", grants: true, do: choose(history.UndoUnchanged)}
-	all := &choice{key: event.AllowRun, label: "Undo, and lose the later changes", short: "Undo anyway", grants: true, do: choose(history.UndoAll)}
+	all := &choice{
+		key:    event.AllowRun,
+		label:  "Undo, and lose the later changes",
+		short:  "Undo anyway",
+		grants: true,
+		do:     choose(history.UndoAll),
+	}
 	q := &prompt{rows: fixed(rows), choices: []*choice{unchanged, cancelling(choose(history.UndoNothing))}}
 	if changed > 0 {
 		unchanged.label, unchanged.short = "Undo only the unchanged", "Only unchanged"

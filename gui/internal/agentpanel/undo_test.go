@@ -16,7 +16,8 @@ import (
 	"hearth/internal/testkit/scripted"
 )
 
-var twoEdits = scripted.Say(`{"action":"run_commands","summary":"Fixing.","edits":[{"path":"a","old":"1","new":"2"},{"path":"b","old":"","new":"new"}],
+var twoEdits = scripted.Say(`{"action":"run_commands","summary":"Fixing.",` +
+	`"edits":[{"path":"a","old":"1","new":"2"},{"path":"b","old":"","new":"new"}],
 	"commands":[{"command":"echo made | xargs touch","purpose":"marks it"}]}`)
 
 func editedPane(t *testing.T) *pane {

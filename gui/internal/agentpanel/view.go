@@ -143,7 +143,8 @@ func (p *Panel) RowCopies() (items []widget.MenuItem) {
 		return nil
 	}
 	for a := range p.shown.conversation.actions {
-		items = append(items, widget.MenuItem{Label: "Copy: " + title(a.subject), Hint: a.status, Do: func(gtx layout.Context) { clip.Write(gtx, clip.Clipboard, a.text()) }})
+		copyRow := func(gtx layout.Context) { clip.Write(gtx, clip.Clipboard, a.text()) }
+		items = append(items, widget.MenuItem{Label: "Copy: " + title(a.subject), Hint: a.status, Do: copyRow})
 	}
 	return items
 }

@@ -53,7 +53,8 @@ func failure(reason string) ended {
 func (w worker) work(ctx context.Context) (end ended) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			end = failure(fmt.Sprintf("Hearth has a bug, which ended this run: %v\nThe terminal is not affected. Please report it.", problem))
+			const format = "Hearth has a bug, which ended this run: %v\nThe terminal is not affected. Please report it."
+			end = failure(fmt.Sprintf(format, problem))
 		}
 	}()
 	asker := &sudoAsker{Asker: w.Asker, worker: w}

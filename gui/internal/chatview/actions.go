@@ -25,7 +25,8 @@ func (s *Screen) Save() {
 		title, button = "Rename this chat", "Rename"
 	}
 	s.env.UI.AskText(title, "Title", s.chat.Info().Title, button, func(title string) {
-		page.Go(s.env, func(context.Context) (struct{}, error) { return struct{}{}, s.chat.Save(title) }, func(_ struct{}, err error) { s.env.Report(err) })
+		save := func(context.Context) (struct{}, error) { return struct{}{}, s.chat.Save(title) }
+		page.Go(s.env, save, func(_ struct{}, err error) { s.env.Report(err) })
 	})
 }
 
@@ -78,7 +79,8 @@ func (s *Screen) CodeActions() (items []widget.MenuItem) {
 	}
 	for _, code := range chat.CodeIn(s.last().Answer.Text) {
 		first, _, _ := strings.Cut(code.Typed(), "\n")
-		items = append(items, widget.MenuItem{Label: "Copy: " + first, Do: func(gtx layout.Context) { clip.Write(gtx, clip.Clipboard, code.Text) }})
+		copyCode := func(gtx layout.Context) { clip.Write(gtx, clip.Clipboard, code.Text) }
+		items = append(items, widget.MenuItem{Label: "Copy: " + first, Do: copyCode})
 		for _, b := range s.host.CodeButtons(code) {
 			items = append(items, widget.MenuItem{Label: strings.TrimSuffix(b.Label, "…") + ": " + first, Disabled: b.Disabled, Do: b.Do})
 		}

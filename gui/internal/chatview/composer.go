@@ -276,7 +276,8 @@ func (s *Screen) layoutComposer(gtx layout.Context) layout.Dimensions {
 	if why := locked.Why(policy.Chat); why != "" {
 		parts = append(parts, ui.Label(why).In(ui.NeedsYou).Layout)
 	} else if c.gone != "" {
-		parts = append(parts, ui.Label(fmt.Sprintf("This chat's profile, %s, is gone. Choose another to go on.", c.gone)).In(ui.NeedsYou).Layout)
+		warning := fmt.Sprintf("This chat's profile, %s, is gone. Choose another to go on.", c.gone)
+		parts = append(parts, ui.Label(warning).In(ui.NeedsYou).Layout)
 	}
 	if s.editing.turn != nil {
 		parts = append(parts, s.layoutEditing)

@@ -74,7 +74,8 @@ func (s *Screen) undoEdit() {
 	}
 	s.remove([]*turn{s.last()}, func() {
 		s.deleting = true
-		page.Go(s.env, func(context.Context) (struct{}, error) { return struct{}{}, s.chat.Restore(exchanges) }, func(_ struct{}, err error) {
+		restore := func(context.Context) (struct{}, error) { return struct{}{}, s.chat.Restore(exchanges) }
+		page.Go(s.env, restore, func(_ struct{}, err error) {
 			s.deleting = false
 			s.env.Report(err)
 			for _, t := range replaced {
@@ -93,7 +94,8 @@ func (s *Screen) askToDelete(t *turn) {
 	}
 	remove := func(layout.Context) { s.remove([]*turn{t}, func() {}) }
 	dialog := &widget.Dialog{
-		Title: "Delete this message?", Text: text, Default: "Cancel", Actions: []widget.Action{{Label: "Delete", Do: remove}, {Label: "Cancel"}},
+		Title: "Delete this message?", Text: text, Default: "Cancel",
+		Actions: []widget.Action{{Label: "Delete", Do: remove}, {Label: "Cancel"}},
 	}
 	dialog.Open(s.env.UI)
 }

@@ -48,7 +48,8 @@ func TestAnEditedOrDeletedMessageIsGoneForTheModelAndTheStore(t *testing.T) {
 	d.Click("Send")
 	d.See("Figs.")
 	d.idle()
-	if body := d.lastRequest().Body; !strings.Contains(body, "Apples") || strings.Contains(body, "Pears") || strings.Contains(body, "third") {
+	if body := d.lastRequest().Body; !strings.Contains(body, "Apples") ||
+		strings.Contains(body, "Pears") || strings.Contains(body, "third") {
 		t.Errorf("the model got %s", body)
 	}
 	if draft := d.screen.composer.field.Text(); draft != "a draft" {

@@ -119,7 +119,8 @@ func (s *Screen) StoreChoices() (items []widget.MenuItem) {
 		on := slices.Contains(used, store.Name)
 		items = append(items, widget.MenuItem{Label: store.Name, Checked: on, Do: func(layout.Context) { s.useStore(store, !on) }})
 	}
-	usual := widget.MenuItem{Label: "Those of the role", Checked: s.chat.Info().Stores == nil, Do: func(layout.Context) { s.chat.UseStores(nil) }}
+	useRoleStores := func(layout.Context) { s.chat.UseStores(nil) }
+	usual := widget.MenuItem{Label: "Those of the role", Checked: s.chat.Info().Stores == nil, Do: useRoleStores}
 	return append(items, usual)
 }
 

@@ -282,7 +282,8 @@ func (p *Preview) layout(gtx layout.Context) layout.Dimensions {
 		}
 		parts = append(parts, widget.Row(2*theme.Step, layout.Rigid(p.attach.Widget(ui)), layout.Flexed(1, ui.Label(label).Layout)))
 	}
-	parts = append(parts, widget.Row(3*theme.Step, layout.Rigid(p.profile.Widget(ui)), layout.Flexed(1, ui.Label(p.cost()).In(ui.Dim).Layout)))
+	cost := ui.Label(p.cost()).In(ui.Dim)
+	parts = append(parts, widget.Row(3*theme.Step, layout.Rigid(p.profile.Widget(ui)), layout.Flexed(1, cost.Layout)))
 	return widget.Column(3*theme.Step, parts...)(gtx)
 }
 
@@ -316,7 +317,8 @@ func (p *Preview) masking() string {
 	case masked == 0:
 		return "This goes to a cloud. No secret was recognised; edit out what must not leave."
 	}
-	return fmt.Sprintf("This goes to a cloud, with %s masked as ***. Edit out what else must not leave.", english.Plural(masked, "secret", ""))
+	secrets := english.Plural(masked, "secret", "")
+	return fmt.Sprintf("This goes to a cloud, with %s masked as ***. Edit out what else must not leave.", secrets)
 }
 
 func (p *Preview) cost() string {

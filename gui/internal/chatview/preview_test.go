@@ -18,7 +18,14 @@ func TestThePreviewListsWhatIsSentAlong(t *testing.T) {
 	d.check(core.Skills.Save(skills.Skill{Name: "zork", Tags: []string{"zork"}, Enabled: true, Body: "Run nginx -t first."}, ""))
 	c := d.book.New(chat.Info{Profile: "far"})
 	var sent *chat.Exchange
-	p := &Preview{Env: d.Env, Chat: c, Title: "Ask", When: "always", Text: chat.Attachment{Text: "502"}, Send: func(e chat.Exchange) { sent = &e }}
+	p := &Preview{
+		Env:   d.Env,
+		Chat:  c,
+		Title: "Ask",
+		When:  "always",
+		Text:  chat.Attachment{Text: "502"},
+		Send:  func(e chat.Exchange) { sent = &e },
+	}
 	p.Start()
 	d.See("Also sent: 1 rule", "Never touch /srv.")
 	d.Type("why does zork fail?")
@@ -31,7 +38,8 @@ func TestThePreviewListsWhatIsSentAlong(t *testing.T) {
 	c.Add(*sent)
 	_, err = c.Answer(t.Context(), chat.AnswerOptions{})
 	d.check(err)
-	if system := d.server.Requests()[0].Messages[0].Content; !strings.Contains(system, "nginx -t") || strings.Contains(system, "came later") {
+	if system := d.server.Requests()[0].Messages[0].Content; !strings.Contains(system, "nginx -t") ||
+		strings.Contains(system, "came later") {
 		t.Errorf("sent %q", system)
 	}
 }

@@ -44,7 +44,8 @@ func (t *turn) layoutRule(gtx layout.Context) layout.Dimensions {
 		settings := env.Config().Memory
 		// An old chat that is opened again suggests nothing.
 		r.looked = true
-		if settings.Enabled && settings.Suggest && policy.InForce().Allows(policy.Memory) && time.Since(t.Time) < time.Hour && !t.screen.chat.Info().Manual {
+		suggests := settings.Enabled && settings.Suggest && policy.InForce().Allows(policy.Memory)
+		if suggests && time.Since(t.Time) < time.Hour && !t.screen.chat.Info().Manual {
 			r.suggested = memory.Suggest(t.Question)
 		}
 	}
@@ -69,9 +70,11 @@ func (t *turn) layoutRule(gtx layout.Context) layout.Dimensions {
 		gtx.Execute(op.InvalidateCmd{At: r.undoUntil})
 		text, buttons = "Remembered: "+r.saved.After.Text, append(buttons, layout.Rigid(r.undo.Widget(env.UI)))
 	case r.suggested != "":
-		text, buttons = "Keep as a rule? "+r.suggested, append(buttons, layout.Rigid(r.keep.Widget(env.UI)), layout.Rigid(r.dismiss.Widget(env.UI)))
+		text = "Keep as a rule? " + r.suggested
+		buttons = append(buttons, layout.Rigid(r.keep.Widget(env.UI)), layout.Rigid(r.dismiss.Widget(env.UI)))
 	default:
 		return layout.Dimensions{}
 	}
-	return widget.Card{}.Layout(gtx, env.UI, widget.Row(2*theme.Step, append([]layout.FlexChild{layout.Flexed(1, env.UI.Label(text).Lines(4).Layout)}, buttons...)...))
+	label := layout.Flexed(1, env.UI.Label(text).Lines(4).Layout)
+	return widget.Card{}.Layout(gtx, env.UI, widget.Row(2*theme.Step, append([]layout.FlexChild{label}, buttons...)...))
 }

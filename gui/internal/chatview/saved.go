@@ -132,7 +132,8 @@ func (s *saved) layout(gtx layout.Context) layout.Dimensions {
 	return layout.UniformInset(2*theme.Step).Layout(gtx, widget.Column(2*theme.Step,
 		s.field.Widget(ui),
 		func(gtx layout.Context) layout.Dimensions {
-			gtx.Constraints.Max.Y = max(0, min(gtx.Constraints.Max.Y-gtx.Dp(theme.ControlHeight+2*theme.Step), gtx.Dp(12*theme.ControlHeight)))
+			available := gtx.Constraints.Max.Y - gtx.Dp(theme.ControlHeight+2*theme.Step)
+			gtx.Constraints.Max.Y = max(0, min(available, gtx.Dp(12*theme.ControlHeight)))
 			return s.list.Layout(gtx, ui, len(s.found), func(gtx layout.Context, i int) layout.Dimensions {
 				e := s.found[i]
 				parts := []layout.FlexChild{layout.Flexed(1, ui.Label(e.title).Lines(1).Layout)}

@@ -173,7 +173,8 @@ func (s *Screen) layoutTurns(gtx layout.Context, margin unit.Dp) {
 		ui := s.env.UI
 		widget.Pad(margin, 8*theme.Step).Layout(gtx, widget.Column(2*theme.Step,
 			ui.Label("Ask anything.").Sized(theme.TextHeading).Bold().Layout,
-			ui.Label("In Ask mode the model only answers. In Agent mode it looks around in the terminal's folder, and asks before it changes anything. "+
+			ui.Label("In Ask mode the model only answers. In Agent mode it looks around in the terminal's folder, "+
+				"and asks before it changes anything. "+
 				"To ask about text on the screen, select it and right-click.").In(ui.Dim).Layout))
 		return
 	}
@@ -183,7 +184,9 @@ func (s *Screen) layoutTurns(gtx layout.Context, margin unit.Dp) {
 	}
 	s.scroll.Layout(gtx, s.env.UI, s.starts[len(s.turns)], func(gtx layout.Context, row int) layout.Dimensions {
 		i := sort.SearchInts(s.starts, row+1) - 1
-		return widget.Pad(margin, 0).Layout(gtx, func(gtx layout.Context) layout.Dimensions { return s.turns[i].layout(gtx, row-s.starts[i]) })
+		return widget.Pad(margin, 0).Layout(gtx, func(gtx layout.Context) layout.Dimensions {
+			return s.turns[i].layout(gtx, row-s.starts[i])
+		})
 	})
 }
 

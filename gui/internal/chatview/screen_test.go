@@ -50,7 +50,8 @@ func newDesk(t testing.TB, replies ...scripted.Reply) *desk {
 	d.book = chat.Store{Core: d.Env.Core}
 	for _, name := range []string{"mine", "far"} {
 		d.check(d.Env.Core.Profiles.Add(profile.Profile{
-			Name: name, Provider: profile.OpenAI, URL: d.server.URL, Model: "m", Trusted: name == "mine", Limits: profile.Limits{Quota: profile.Quota{Tokens: 1e6}},
+			Name: name, Provider: profile.OpenAI, URL: d.server.URL, Model: "m",
+			Trusted: name == "mine", Limits: profile.Limits{Quota: profile.Quota{Tokens: 1e6}},
 		}))
 	}
 	return d
@@ -99,7 +100,8 @@ func (d *desk) Name() string                   { return "here" }
 
 func (d *desk) Work(session *agent.Session, task agent.Task) (*agentpanel.Work, error) {
 	task.Offer = agent.OfferNever
-	return agentpanel.NewWork(d, session, task, func(context.Context) (agentpanel.Place, error) { return agentpanel.Place{Dir: d.dir}, nil }), nil
+	locate := func(context.Context) (agentpanel.Place, error) { return agentpanel.Place{Dir: d.dir}, nil }
+	return agentpanel.NewWork(d, session, task, locate), nil
 }
 
 // readCard waits for a card, and for as long as that takes no answer.
@@ -116,7 +118,8 @@ func (d *desk) file(name string) string {
 }
 
 func TestStopRetryAndAnotherProfile(t *testing.T) {
-	d := newDesk(t, scripted.Hang(scripted.Delta("<think>Let me see</think>Half\n\n```sh\nrm -rf /tm")), scripted.Say("Whole\n\n```sh\nls\n```"))
+	hanging := scripted.Hang(scripted.Delta("<think>Let me see</think>Half\n\n```sh\nrm -rf /tm"))
+	d := newDesk(t, hanging, scripted.Say("Whole\n\n```sh\nls\n```"))
 	d.show(d.book.New(chat.Info{}))
 	d.Enter("why TOKEN=abc123?")
 	d.See("Half", "Reasoning")
@@ -134,7 +137,8 @@ func TestStopRetryAndAnotherProfile(t *testing.T) {
 	d.Click("far · cloud")
 	d.Click("Retry")
 	d.See("Whole", "Write…", "1 secret masked")
-	if sent := d.server.Requests()[1]; len(sent.Messages) != 2 || sent.Messages[1].Content != "why TOKEN=***" || strings.Contains(d.Text(), "Half") {
+	if sent := d.server.Requests()[1]; len(sent.Messages) != 2 ||
+		sent.Messages[1].Content != "why TOKEN=***" || strings.Contains(d.Text(), "Half") {
 		t.Errorf("the retry sent %q", sent.Messages)
 	}
 }
@@ -177,7 +181,8 @@ func TestASavedChatAsksForAnotherProfile(t *testing.T) {
 
 func TestAgentModeFoldsItsWork(t *testing.T) {
 	d := newDesk(t, scripted.Say("Use port 9."),
-		scripted.Say(`{"action":"needs_confirmation","edits":[{"path":"a.conf","old":"","new":"port=9"}],"commands":[{"command":"echo shown"}]}`),
+		scripted.Say(`{"action":"needs_confirmation","edits":[{"path":"a.conf","old":"","new":"port=9"}],`+
+			`"commands":[{"command":"echo shown"}]}`),
 		scripted.Say(`{"action":"done","answer":"It is set."}`))
 	d.show(d.book.New(chat.Info{}))
 	d.Enter("which port?")
@@ -379,7 +384,8 @@ func TestPreview(t *testing.T) {
 	start := func(when, file string) {
 		sent = nil
 		(&Preview{
-			Env: d.Env, Chat: d.book.New(chat.Info{Profile: "far"}), Title: "Ask", Question: "Why?", When: when, Text: chat.Attachment{Text: "a\nPASSWORD=hunter2"},
+			Env: d.Env, Chat: d.book.New(chat.Info{Profile: "far"}), Title: "Ask",
+			Question: "Why?", When: when, Text: chat.Attachment{Text: "a\nPASSWORD=hunter2"},
 			FileName: file, File: func(ctx context.Context, room int) (chat.Attachment, error) {
 				return d.book.ReadFile(ctx, nil, d.dir, file, room)
 			},
@@ -392,7 +398,8 @@ func TestPreview(t *testing.T) {
 	d.Send(key.Event{Name: key.NameEnd, Modifiers: key.ModCtrl})
 	d.Enter(" edited")
 	d.Until("sending", func() bool { return sent != nil })
-	if sent == nil || sent.Attachments[0].Text != "a\nPASSWORD=*** edited" || sent.Attachments[0].Masked != 1 || sent.Attachments[1].Text != "echo hi\n" {
+	if sent == nil || sent.Attachments[0].Text != "a\nPASSWORD=*** edited" ||
+		sent.Attachments[0].Masked != 1 || sent.Attachments[1].Text != "echo hi\n" {
 		t.Fatalf("sent %+v", sent)
 	}
 	start("never", "gone")
@@ -404,11 +411,13 @@ func TestPreview(t *testing.T) {
 
 func TestPreviewFollowsEditsAndTheProfile(t *testing.T) {
 	d := newDesk(t)
-	d.check(d.Env.Core.Profiles.Add(profile.Profile{Name: "tiny", Provider: profile.OpenAI, URL: d.server.URL, Model: "m", Limits: profile.Limits{InputLimit: 4000}}))
+	tiny := profile.Profile{Name: "tiny", Provider: profile.OpenAI, URL: d.server.URL, Model: "m", Limits: profile.Limits{InputLimit: 4000}}
+	d.check(d.Env.Core.Profiles.Add(tiny))
 	d.check(os.WriteFile(filepath.Join(d.dir, "big"), []byte(strings.Repeat("x", 5000)), 0o600))
 	var sent *chat.Exchange
 	p := &Preview{
-		Env: d.Env, Chat: d.book.New(chat.Info{}), Title: "Ask", Question: "Why?", When: "always", Text: chat.Attachment{Text: "PASSWORD=hunter2"}, FileName: "big",
+		Env: d.Env, Chat: d.book.New(chat.Info{}), Title: "Ask", Question: "Why?",
+		When: "always", Text: chat.Attachment{Text: "PASSWORD=hunter2"}, FileName: "big",
 		File: func(ctx context.Context, room int) (chat.Attachment, error) {
 			return d.book.ReadFile(ctx, nil, d.dir, "big", room)
 		},
@@ -435,12 +444,14 @@ func TestPreviewFollowsEditsAndTheProfile(t *testing.T) {
 		t.Errorf("for %q, the window shows:\n%s", p.text.Text(), d.Text())
 	}
 	d.Click("Send")
-	if sent == nil || len(sent.Attachments) != 2 || sent.Attachments[0].Masked != 1 || strings.Contains(sent.Attachments[0].Text, "hunter2") {
+	if sent == nil || len(sent.Attachments) != 2 || sent.Attachments[0].Masked != 1 ||
+		strings.Contains(sent.Attachments[0].Text, "hunter2") {
 		t.Fatalf("sent %+v", sent)
 	}
 }
 
-const sampleAnswer = "### The journal takes most\n\nOf 38 GB, **31 GB** are in `/var/log/journal`, which keeps far more than it needs to.\n\n" +
+const sampleAnswer = "### The journal takes most\n\n" +
+	"Of 38 GB, **31 GB** are in `/var/log/journal`, which keeps far more than it needs to.\n\n" +
 	"| Folder | Size |\n|---|---|\n| `/var/log` | 31 GB |\n\n- one\n- two\n\n```bash\nsudo journalctl --vacuum-time=14d\n```\n"
 
 // BenchmarkFrame2000 lays out a chat of 2,000 messages, standing still and scrolling into rows that were never shaped.
@@ -449,8 +460,9 @@ func BenchmarkFrame2000(b *testing.B) {
 	d.Size = image.Pt(1280, 800)
 	d.show(d.book.New(chat.Info{}))
 	for i := range 1000 {
+		answer := chat.Answer{State: chat.Complete, Text: fmt.Sprint(sampleAnswer, "\nThat was number ", i, ".")}
 		d.screen.turns = append(d.screen.turns, d.screen.newTurn(chat.Exchange{
-			Question: fmt.Sprint("Why is disk ", i, " full?"), Answer: chat.Answer{State: chat.Complete, Text: fmt.Sprint(sampleAnswer, "\nThat was number ", i, ".")},
+			Question: fmt.Sprint("Why is disk ", i, " full?"), Answer: answer,
 		}))
 	}
 	d.See("That was number 999")

@@ -134,7 +134,10 @@ func (t *turn) addFold(key, label string, file *chat.Attachment, inside func()) 
 	t.head = append(t.head, func(gtx layout.Context) layout.Dimensions {
 		if f.button.Clicked(gtx) {
 			// In the next frame, since this one has counted its rows.
-			s.env.Post(func(layout.Context) { f.open = !f.open; t.arrange() })
+			s.env.Post(func(layout.Context) {
+				f.open = !f.open
+				t.arrange()
+			})
 		}
 		row := []layout.FlexChild{layout.Rigid(f.button.Widget(s.env.UI))}
 		if file != nil {
@@ -177,8 +180,9 @@ func (t *turn) addWork() {
 			if step.OK {
 				mark = ui.Icon(theme.IconCheck, ui.OK)
 			}
+			result := ui.Label(step.Result).In(ui.Dim).Lines(2)
 			return widget.Pad(0, theme.Step).Layout(gtx, widget.Row(2*theme.Step, layout.Rigid(mark),
-				layout.Flexed(2, ui.Label(step.Title).Mono().Lines(4).Layout), layout.Flexed(1, ui.Label(step.Result).In(ui.Dim).Lines(2).Layout)))
+				layout.Flexed(2, ui.Label(step.Title).Mono().Lines(4).Layout), layout.Flexed(1, result.Layout)))
 		})
 		if step.Output != "" {
 			t.addLines(widget.Lines(strings.TrimRight(step.Output, "\n")), true)
@@ -246,7 +250,8 @@ func (t *turn) layoutFoot(gtx layout.Context) layout.Dimensions {
 			return layout.Dimensions{}
 		}
 		elapsed := duration(gtx.Now.Sub(s.job.started).Truncate(time.Second).Seconds())
-		return widget.Row(2*theme.Step, layout.Rigid(ui.Spinner("Answering")), layout.Rigid(small(widget.Sentence(s.job.status)+" · "+elapsed, ui.Dim)))(gtx)
+		status := small(widget.Sentence(s.job.status)+" · "+elapsed, ui.Dim)
+		return widget.Row(2*theme.Step, layout.Rigid(ui.Spinner("Answering")), layout.Rigid(status))(gtx)
 	}
 	parts := t.manualSources()
 	for i, remark := range a.Remarks() {
@@ -295,6 +300,7 @@ func (t *turn) layoutFoot(gtx layout.Context) layout.Dimensions {
 	iconButton(&t.edit, "Edit the question", theme.IconPencil, s.edit)
 	iconButton(&t.remove, "Delete this message", theme.IconClose, s.askToDelete)
 	about := strings.Trim(a.Author()+" · "+a.Usage.Speed(), " ·")
-	buttons = append(buttons, layout.Flexed(1, ui.Label(cmp.Or(about, " ")).Sized(theme.TextSmall).In(ui.Faint()).Lines(1).Aligned(text.End).Layout))
+	aboutLabel := ui.Label(cmp.Or(about, " ")).Sized(theme.TextSmall).In(ui.Faint()).Lines(1).Aligned(text.End)
+	buttons = append(buttons, layout.Flexed(1, aboutLabel.Layout))
 	return widget.Column(theme.Step, append(parts, widget.Row(theme.Step, buttons...), t.layoutRule)...)(gtx)
 }

@@ -73,7 +73,8 @@ func (t *turn) addResearch() {
 				t.addLink(widget.Column(2, title, ui.Label(widget.Sentence(l.Error)).In(ui.Error).Layout), "")
 			}
 			for _, h := range l.Hits {
-				t.addLink(widget.Column(2, ui.Label(cmp.Or(h.Title, "Untitled")).Lines(1).Layout, ui.Label(h.URL).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout), h.URL)
+				address := ui.Label(h.URL).Sized(theme.TextSmall).In(ui.Dim).Lines(1)
+				t.addLink(widget.Column(2, ui.Label(cmp.Or(h.Title, "Untitled")).Lines(1).Layout, address.Layout), h.URL)
 			}
 		}
 		t.head = append(t.head, layout.Spacer{Height: 2 * theme.Step}.Layout)

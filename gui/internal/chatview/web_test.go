@@ -12,8 +12,10 @@ import (
 )
 
 func TestAChatSearchesOnlyOnceTheWebIsOn(t *testing.T) {
-	d := newDesk(t, scripted.Say("Unsure."), scripted.Calls("Let me see.", scripted.Call{Name: "web_search", Arguments: `{"queries":["nginx"]}`}), scripted.Say("It is 1.28."))
-	d.server.Handle("GET /v1/search", scripted.Status(http.StatusOK, `{"results":[{"title":"Notes","url":"https://a.example/n","content":"Now 1.28"}]}`))
+	search := scripted.Call{Name: "web_search", Arguments: `{"queries":["nginx"]}`}
+	d := newDesk(t, scripted.Say("Unsure."), scripted.Calls("Let me see.", search), scripted.Say("It is 1.28."))
+	const results = `{"results":[{"title":"Notes","url":"https://a.example/n","content":"Now 1.28"}]}`
+	d.server.Handle("GET /v1/search", scripted.Status(http.StatusOK, results))
 	d.Settings.Web.Provider, d.Settings.Web.SearXNG = "searxng", d.server.URL
 	d.Env.Core.Apply(d.Settings)
 	d.show(d.book.New(chat.Info{}))
@@ -26,7 +28,8 @@ func TestAChatSearchesOnlyOnceTheWebIsOn(t *testing.T) {
 	d.idle()
 	d.Click("Web research: 1 search")
 	d.See("Search: nginx", "https://a.example/n")
-	if last := d.server.Requests()[2].Messages; !strings.Contains(last[len(last)-1].Content, "Now 1.28") || !strings.Contains(last[0].Content, "Cite the URL") {
+	if last := d.server.Requests()[2].Messages; !strings.Contains(last[len(last)-1].Content, "Now 1.28") ||
+		!strings.Contains(last[0].Content, "Cite the URL") {
 		t.Errorf("the answer was asked for with %q", last)
 	}
 }
@@ -36,7 +39,9 @@ func TestANarrowChatShowsEveryChoice(t *testing.T) {
 	d.Size.X = 300
 	d.show(d.book.New(chat.Info{}))
 	d.See("mine · local")
-	profile, web, send := pagetest.Bounds(t, &d.Router, "Choose a profile"), pagetest.Bounds(t, &d.Router, "Web off"), pagetest.Bounds(t, &d.Router, "Send")
+	profile := pagetest.Bounds(t, &d.Router, "Choose a profile")
+	web := pagetest.Bounds(t, &d.Router, "Web off")
+	send := pagetest.Bounds(t, &d.Router, "Send")
 	if profile.Dx() < 60 || web.Max.X > d.Size.X || web.Overlaps(send) {
 		t.Errorf("profile %v, web %v, send %v", profile, web, send)
 	}

@@ -226,7 +226,9 @@ func (b *buffer) wordBeside(p place, way int) place {
 
 func (b *buffer) wordAt(p place) selection {
 	line := b.lines[p.line]
-	return selection{place{p.line, len(strings.TrimRightFunc(line[:p.col], inWord))}, place{p.line, len(line) - len(strings.TrimLeftFunc(line[p.col:], inWord))}}
+	start := len(strings.TrimRightFunc(line[:p.col], inWord))
+	end := len(line) - len(strings.TrimLeftFunc(line[p.col:], inWord))
+	return selection{place{p.line, start}, place{p.line, end}}
 }
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }

@@ -184,8 +184,10 @@ func (e *Editor) updateBar(gtx layout.Context) {
 	case e.wider.Clicked(gtx):
 		e.Zoom(1)
 	}
-	e.undoer.Disabled, e.redoer.Disabled = unless(len(e.done) > 0, "There is nothing to undo"), unless(len(e.undone) > 0, "There is nothing to redo")
-	e.smaller.Disabled, e.wider.Disabled = unless(e.size() > smallest, "This is the smallest size"), unless(e.size() < largest, "This is the largest size")
+	e.undoer.Disabled = unless(len(e.done) > 0, "There is nothing to undo")
+	e.redoer.Disabled = unless(len(e.undone) > 0, "There is nothing to redo")
+	e.smaller.Disabled = unless(e.size() > smallest, "This is the smallest size")
+	e.wider.Disabled = unless(e.size() < largest, "This is the largest size")
 	if e.search.open {
 		e.search.update(gtx)
 	}
@@ -200,7 +202,8 @@ func unless(ok bool, reason string) string {
 
 func (e *Editor) layoutBar(gtx layout.Context) layout.Dimensions {
 	ui := e.env.UI
-	where := fmt.Sprintf("Line %d of %d, column %d", e.caret.line+1, len(e.lines), 1+utf8.RuneCountInString(e.lines[e.caret.line][:e.caret.col]))
+	column := 1 + utf8.RuneCountInString(e.lines[e.caret.line][:e.caret.col])
+	where := fmt.Sprintf("Line %d of %d, column %d", e.caret.line+1, len(e.lines), column)
 	row := []layout.FlexChild{layout.Flexed(1, ui.Label(cmp.Or(e.search.outcome, where)).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)}
 	for _, b := range []*widget.Button{&e.undoer, &e.redoer, &e.finder, &e.replacer, &e.smaller, &e.wider} {
 		if !e.ReadOnly || b != &e.undoer && b != &e.redoer && b != &e.replacer {

@@ -83,7 +83,13 @@ func TestFindZoomAndALongText(t *testing.T) {
 		t.Errorf("%d lines were drawn, and %d highlighted", lines, len(e.states))
 	}
 	w.Click("A+")
-	w.Send(pointer.Event{Kind: pointer.Scroll, Source: pointer.Mouse, Position: f32.Pt(200, 200), Scroll: f32.Pt(0, -100), Modifiers: key.ModShortcut})
+	w.Send(pointer.Event{
+		Kind:      pointer.Scroll,
+		Source:    pointer.Mouse,
+		Position:  f32.Pt(200, 200),
+		Scroll:    f32.Pt(0, -100),
+		Modifiers: key.ModShortcut,
+	})
 	if got := w.Settings.Snippets.FontSize; got != config.Default().Snippets.FontSize+2 {
 		t.Errorf("the size is %d", got)
 	}

@@ -80,7 +80,8 @@ func (f *findBar) updateKeys(gtx layout.Context) {
 	for _, tag := range []event.Tag{f.words.Tag(), f.replacement.Tag()} {
 		filters = append(filters,
 			key.Filter{Focus: tag, Name: key.NameEscape}, key.Filter{Focus: tag, Name: "H", Required: key.ModShortcut},
-			key.Filter{Focus: tag, Name: key.NameReturn, Required: key.ModShift}, key.Filter{Focus: tag, Name: key.NameReturn, Required: key.ModAlt})
+			key.Filter{Focus: tag, Name: key.NameReturn, Required: key.ModShift},
+			key.Filter{Focus: tag, Name: key.NameReturn, Required: key.ModAlt})
 	}
 	for {
 		ev, ok := gtx.Event(filters...)

@@ -42,7 +42,8 @@ func newGrid(shaper *text.Shaper, em int) grid {
 }
 
 func (g *grid) glyphs(s string) (all []text.Glyph, width fixed.Int26_6) {
-	g.shaper.LayoutString(text.Parameters{Font: theme.Font(theme.Mono, false), PxPerEm: fixed.I(g.em), MaxWidth: 1 << 20, DisableSpaceTrim: true}, s)
+	params := text.Parameters{Font: theme.Font(theme.Mono, false), PxPerEm: fixed.I(g.em), MaxWidth: 1 << 20, DisableSpaceTrim: true}
+	g.shaper.LayoutString(params, s)
 	for glyph, ok := g.shaper.NextGlyph(); ok; glyph, ok = g.shaper.NextGlyph() {
 		all, width = append(all, glyph), width+glyph.Advance
 	}

@@ -26,16 +26,18 @@ const (
 // filters leaves the window its own shortcuts, such as Ctrl+PageDown and Ctrl+Shift+F.
 func (e *Editor) filters() []event.Filter {
 	all := pointer.ScrollRange{Min: math.MinInt32, Max: math.MaxInt32}
+	kinds := pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel | pointer.Scroll
 	filters := []event.Filter{
 		key.FocusFilter{Target: e}, clip.Filter(e), key.Filter{Focus: e, Name: "Insert", Required: key.ModShift},
-		pointer.Filter{Target: e, Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel | pointer.Scroll, ScrollX: all, ScrollY: all},
+		pointer.Filter{Target: e, Kinds: kinds, ScrollX: all, ScrollY: all},
 	}
 	add := func(required, optional key.Modifiers, names ...key.Name) {
 		for _, name := range names {
 			filters = append(filters, key.Filter{Focus: e, Name: name, Required: required, Optional: optional})
 		}
 	}
-	add(0, key.ModShift|key.ModShortcutAlt|key.ModShortcut, key.NameLeftArrow, key.NameRightArrow, key.NameHome, key.NameEnd, key.NameDeleteBackward, key.NameDeleteForward)
+	modifiers := key.ModShift | key.ModShortcutAlt | key.ModShortcut
+	add(0, modifiers, key.NameLeftArrow, key.NameRightArrow, key.NameHome, key.NameEnd, key.NameDeleteBackward, key.NameDeleteForward)
 	add(0, key.ModShift, key.NameUpArrow, key.NameDownArrow, key.NamePageUp, key.NamePageDown)
 	add(key.ModShortcut, key.ModShift, "C", "V", "Z", "+", "=", "-")
 	add(key.ModShortcut, 0, "A", "F", "H", "X", "Y")
@@ -285,10 +287,18 @@ func (e *Editor) drag() {
 
 func (e *Editor) openMenu(gtx layout.Context, at image.Point) {
 	item := func(label string, name key.Name, disabled string) widget.MenuItem {
-		return widget.MenuItem{Label: label, Hint: "Ctrl+" + string(name), Disabled: disabled, Do: func(gtx layout.Context) { e.command(gtx, name, false) }}
+		run := func(gtx layout.Context) { e.command(gtx, name, false) }
+		return widget.MenuItem{Label: label, Hint: "Ctrl+" + string(name), Disabled: disabled, Do: run}
 	}
 	nothing := unless(!e.empty(), "Nothing is selected")
-	items := []widget.MenuItem{item("Cut", "X", nothing), item("Copy", "C", nothing), item("Paste", "V", ""), {}, item("Select all", "A", ""), item("Find", "F", "")}
+	items := []widget.MenuItem{
+		item("Cut", "X", nothing),
+		item("Copy", "C", nothing),
+		item("Paste", "V", ""),
+		{},
+		item("Select all", "A", ""),
+		item("Find", "F", ""),
+	}
 	if e.ReadOnly {
 		items = append(items[1:2], items[3:]...)
 	} else {

@@ -50,7 +50,8 @@ func (c *hostController) register() {
 	c.w.Actions().Add("hosts", "Connect to a host…", "ctrl+shift+s", nil, func(gtx layout.Context) { c.toggle(c.sidebar.Focused(gtx)) })
 	c.add("toggle_hosts", "Show or hide the hosts", "", nil, func() { c.toggle(true) })
 	c.addForPane("edit_host", "Edit this pane's host…", "", onHost, func(p *pane.Pane) { c.sidebar.Edit(c.w.UI(), p.Session.Host()) })
-	c.addForPane("install_key", "Install a key on this host…", "", onHost, func(p *pane.Pane) { hosteditor.OpenKey(c.w.Env(), p.Session.Host()) })
+	installKey := func(p *pane.Pane) { hosteditor.OpenKey(c.w.Env(), p.Session.Host()) }
+	c.addForPane("install_key", "Install a key on this host…", "", onHost, installKey)
 }
 
 // menuItems are what a host's menu offers beyond the sidebar's own.

@@ -22,10 +22,12 @@ func TestMacShortcuts(t *testing.T) {
 		t.Error(problems)
 	}
 	for text, want := range map[string]string{
-		"cmd+t": "new_tab", "cmd+c": "copy", "cmd+3": "tab_3", "cmd+alt+1": "agent_allow_once", "cmd+shift+p": "palette", "cmd+,": "settings",
+		"cmd+t": "new_tab", "cmd+c": "copy", "cmd+3": "tab_3",
+		"cmd+alt+1": "agent_allow_once", "cmd+shift+p": "palette", "cmd+,": "settings",
 		"cmd+=": "font_larger", "cmd+}": "next_tab", "esc": "agent_stop",
 		// The system's, the shell's, and a character.
-		"cmd+h": "", "cmd+m": "", "cmd+space": "", "cmd+tab": "", "cmd+shift+q": "", "cmd+alt+d": "", "cmd+`": "", "ctrl+shift+c": "", "alt+3": "",
+		"cmd+h": "", "cmd+m": "", "cmd+space": "", "cmd+tab": "",
+		"cmd+shift+q": "", "cmd+alt+d": "", "cmd+`": "", "ctrl+shift+c": "", "alt+3": "",
 	} {
 		chord, err := keymap.Parse(text)
 		if got := keys.Action(key.Event{Name: chord.Name, Modifiers: chord.Mods}); got != want || err != nil {

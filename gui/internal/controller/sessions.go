@@ -131,11 +131,13 @@ func (l *sessionList) layout(gtx layout.Context) layout.Dimensions {
 			if s.Attached {
 				detail += ", shown somewhere else"
 			}
-			return widget.Column(2, ui.Label(describeSession(s)).Lines(1).Layout, ui.Label(detail).Sized(theme.TextCaption).In(ui.Dim).Layout)(gtx)
+			detailLabel := ui.Label(detail).Sized(theme.TextCaption).In(ui.Dim)
+			return widget.Column(2, ui.Label(describeSession(s)).Lines(1).Layout, detailLabel.Layout)(gtx)
 		})
 	}
 	title := ui.Label("Sessions on " + termview.Legible(hosts.Label(l.host))).Sized(theme.TextHeading).Bold().Lines(1)
-	buttons := widget.Row(8, layout.Rigid(l.end.Widget(ui)), widget.Spring(), layout.Rigid(l.close.Widget(ui)), layout.Rigid(l.attach.Widget(ui)))
+	buttons := widget.Row(8, layout.Rigid(l.end.Widget(ui)), widget.Spring(),
+		layout.Rigid(l.close.Widget(ui)), layout.Rigid(l.attach.Widget(ui)))
 	return widget.Pad(20, 16).Layout(gtx, widget.Column(12, title.Layout, rows, buttons))
 }
 
@@ -161,7 +163,8 @@ func (l *sessionList) update(gtx layout.Context) {
 func (l *sessionList) askToEnd(s durable.Info) {
 	env := l.w.Env()
 	end := func(layout.Context) {
-		page.Go(env, func(ctx context.Context) (struct{}, error) { return struct{}{}, durable.End(ctx, l.conn, s.ID) }, func(_ struct{}, err error) {
+		endSession := func(ctx context.Context) (struct{}, error) { return struct{}{}, durable.End(ctx, l.conn, s.ID) }
+		page.Go(env, endSession, func(_ struct{}, err error) {
 			if err != nil && !errors.Is(err, durable.ErrGone) {
 				env.Report(err)
 				return

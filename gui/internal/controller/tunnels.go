@@ -28,7 +28,8 @@ func (c *tunnelController) register() {
 	c.panel = tunnelview.New(c.w.Env(), func(address string) { c.w.OpenLink(vt.Link{Target: address}) })
 	c.side = side{onRight: true, width: 320}
 	c.w.Register(window.Hooks{Busy: c.busy})
-	c.w.Actions().Add("tunnels", "Tunnels and port forwards", "", nil, func(gtx layout.Context) { c.side.toggle(c.w, c.panel.Focused(gtx)) })
+	toggle := func(gtx layout.Context) { c.side.toggle(c.w, c.panel.Focused(gtx)) }
+	c.w.Actions().Add("tunnels", "Tunnels and port forwards", "", nil, toggle)
 	c.add("toggle_tunnels", "Show or hide the tunnels", "", nil, func() { c.side.toggle(c.w, true) })
 	onHost := c.needs("This pane is on no host", func(p *pane.Pane) bool { return tunnelHost(p) != "" })
 	c.addForPane("new_tunnel", "New tunnel…", "", onHost, func(p *pane.Pane) {

@@ -16,7 +16,12 @@ func TestLocaleFor(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for name, want := range map[string]string{"de_AT@currency=EUR\n": "de_AT.UTF-8", "zh-Hans_CN": "zh_CN.UTF-8", "en_DE": "en_US.UTF-8", "": "en_US.UTF-8"} {
+	for name, want := range map[string]string{
+		"de_AT@currency=EUR\n": "de_AT.UTF-8",
+		"zh-Hans_CN":           "zh_CN.UTF-8",
+		"en_DE":                "en_US.UTF-8",
+		"":                     "en_US.UTF-8",
+	} {
 		if got := localeFor(name, installed); got != want {
 			t.Errorf("%q gives %s, want %s", name, got, want)
 		}
@@ -26,7 +31,8 @@ func TestLocaleFor(t *testing.T) {
 func TestLoginPath(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
-	if err := os.WriteFile(filepath.Join(home, ".bash_profile"), []byte("printf Welcome\nPATH='/my tools':$PATH\ntrap 'echo Bye' EXIT\n"), 0o600); err != nil {
+	const profile = "printf Welcome\nPATH='/my tools':$PATH\ntrap 'echo Bye' EXIT\n"
+	if err := os.WriteFile(filepath.Join(home, ".bash_profile"), []byte(profile), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if got := loginPath("bash"); !strings.HasPrefix(got, "/my tools:") || strings.Contains(got, "Bye") {

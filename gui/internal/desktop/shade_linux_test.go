@@ -20,7 +20,8 @@ func startBus(t *testing.T) (address string) {
 	if err := os.WriteFile(filepath.Join(dir, "bus.conf"), []byte(config), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	daemon := exec.CommandContext(t.Context(), "dbus-daemon", "--nofork", "--print-address", "--config-file", filepath.Join(dir, "bus.conf"))
+	busConfig := filepath.Join(dir, "bus.conf")
+	daemon := exec.CommandContext(t.Context(), "dbus-daemon", "--nofork", "--print-address", "--config-file", busConfig)
 	out, err := daemon.StdoutPipe()
 	if err == nil {
 		err = daemon.Start()

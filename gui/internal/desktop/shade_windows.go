@@ -8,7 +8,8 @@ import (
 
 // prefersLight reads the app mode, which is light unless it has been changed.
 func prefersLight(context.Context) bool {
-	key, err := registry.OpenKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Themes\Personalize`, registry.QUERY_VALUE)
+	const path = `Software\Microsoft\Windows\CurrentVersion\Themes\Personalize`
+	key, err := registry.OpenKey(registry.CURRENT_USER, path, registry.QUERY_VALUE)
 	if err != nil {
 		return true
 	}

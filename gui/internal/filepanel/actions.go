@@ -36,13 +36,26 @@ func (p *Panel) actions() []action {
 		return a
 	}
 	newFileKey := key.Filter{Name: "N", Required: key.ModShortcut}
+	edit := func() { b.source.Edit(b.chosenPaths()[0]) }
 	return []action{
 		{item("Download…", "Ctrl+D", p.whyNoDownload(), p.pickDownload), "Download the selected file…", ctrl("D"), 1, true},
-		{item("Edit", "F4", cmp.Or(p.whyNoEdit(), p.whyNotOne()), func() { b.source.Edit(b.chosenPaths()[0]) }), "Edit the selected file", key.Filter{Name: key.NameF4}, 1, false},
-		{item("Rename…", "F2", cmp.Or(p.whyNoRow(), p.whyNotOne()), p.askRename), "Rename the selected file…", key.Filter{Name: key.NameF2}, 1, false},
-		{widget.MenuItem{Label: "Copy path", Hint: "Ctrl+C", Disabled: p.whyNoRow(), Do: p.copyPath}, "Copy the selected file's path", ctrl("C"), 1, false},
-		{item("Permissions…", "F9", p.whyNoRow(), p.askPermissions), "Permissions of the selected files…", key.Filter{Name: key.NameF9}, 1, false},
-		{item("Delete…", "Delete", p.whyNoRow(), p.askDelete), "Delete the selected file…", key.Filter{Name: key.NameDeleteForward}, 1, false},
+		{item("Edit", "F4", cmp.Or(p.whyNoEdit(), p.whyNotOne()), edit), "Edit the selected file", key.Filter{Name: key.NameF4}, 1, false},
+		{
+			item("Rename…", "F2", cmp.Or(p.whyNoRow(), p.whyNotOne()), p.askRename),
+			"Rename the selected file…", key.Filter{Name: key.NameF2}, 1, false,
+		},
+		{
+			widget.MenuItem{Label: "Copy path", Hint: "Ctrl+C", Disabled: p.whyNoRow(), Do: p.copyPath},
+			"Copy the selected file's path", ctrl("C"), 1, false,
+		},
+		{
+			item("Permissions…", "F9", p.whyNoRow(), p.askPermissions),
+			"Permissions of the selected files…", key.Filter{Name: key.NameF9}, 1, false,
+		},
+		{
+			item("Delete…", "Delete", p.whyNoRow(), p.askDelete),
+			"Delete the selected file…", key.Filter{Name: key.NameDeleteForward}, 1, false,
+		},
 		{item("Upload…", "Ctrl+U", p.whyNoUpload(), p.pickUpload), "Upload a file or folder…", ctrl("U"), 2, true},
 		{item("New file…", "Ctrl+N", p.whyNoFolder(), p.askNewFile), "New file…", newFileKey, 2, false},
 		{item("New folder…", "F7", p.whyNoFolder(), p.askNewFolder), "New folder…", key.Filter{Name: key.NameF7}, 2, false},

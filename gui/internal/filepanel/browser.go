@@ -66,7 +66,10 @@ func newBrowser(ctx context.Context, queue *future.Queue, label string) *browser
 func (b *browser) loading() bool { return b.reading != nil }
 
 // clear forgets the listing, so that no action takes it for another machine's.
-func (b *browser) clear() { b.edited = false; b.show(files.Listing{}, nil, "") }
+func (b *browser) clear() {
+	b.edited = false
+	b.show(files.Listing{}, nil, "")
+}
 
 // goTo reads a folder, and then selects a name in it. The old listing shows meanwhile.
 func (b *browser) goTo(dir, selectName string) {

@@ -118,13 +118,15 @@ func (p *Panel) askExisting(ctx context.Context, machine string, c files.Conflic
 		}
 	}
 	overwrite := widget.Action{Label: "Replace", Do: choose(files.Replace)}
-	text := fmt.Sprintf("In %s on %s.\n\nThere now: %s\nNew: %s", files.Shown(path.Dir(c.Target)), machine, describe(c.Old), describe(c.New))
+	folder := files.Shown(path.Dir(c.Target))
+	text := fmt.Sprintf("In %s on %s.\n\nThere now: %s\nNew: %s", folder, machine, describe(c.Old), describe(c.New))
 	if !c.CanReplace() {
 		overwrite.Disabled = "Only a folder can replace a folder, and only a file a file"
 	} else if c.Old.Mode.IsDir() {
 		text += "\n\nReplace merges the folders: files with the same name are replaced, and the others stay."
 	}
-	d := &widget.Dialog{Title: shortName(path.Base(c.Target)) + " already exists", Text: text, Default: "Skip", OnCancel: choose(files.Skip),
+	d := &widget.Dialog{Title: shortName(path.Base(c.Target)) + " already exists",
+		Text: text, Default: "Skip", OnCancel: choose(files.Skip),
 		Actions: []widget.Action{overwrite, {Label: "Keep both", Do: choose(files.KeepBoth)}, {Label: "Skip", Do: choose(files.Skip)}}}
 	if forAll != nil {
 		d.Body = func(gtx layout.Context) layout.Dimensions {

@@ -89,7 +89,8 @@ func (j *job) widget(gtx layout.Context, ui *widget.UI) layout.Widget {
 		}
 		lines = append(lines, widget.Row(8, buttons...))
 	}
-	lines[0] = widget.Row(6, layout.Rigid(ui.Icon(icon, ink)), layout.Flexed(1, ui.Label(j.name()).Lines(1).Layout), layout.Rigid(j.close.Widget(ui)))
+	name := ui.Label(j.name()).Lines(1)
+	lines[0] = widget.Row(6, layout.Rigid(ui.Icon(icon, ink)), layout.Flexed(1, name.Layout), layout.Rigid(j.close.Widget(ui)))
 	return widget.Column(4, lines...)
 }
 

@@ -31,7 +31,9 @@ func (p *Panel) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	layout.Flex{Axis: layout.Vertical}.Layout(gtx,
 		layout.Rigid(p.layoutHeader),
 		layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
-			return layout.Inset{Left: 8, Right: 8, Bottom: 4}.Layout(gtx, func(gtx layout.Context) layout.Dimensions { return p.browser.layout(gtx, ui) })
+			return layout.Inset{Left: 8, Right: 8, Bottom: 4}.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
+				return p.browser.layout(gtx, ui)
+			})
 		}),
 		layout.Rigid(p.layoutSelection),
 		layout.Rigid(func(gtx layout.Context) layout.Dimensions {
@@ -124,8 +126,9 @@ func (p *Panel) layoutSelection(gtx layout.Context) layout.Dimensions {
 		place = humanize.Comma(int64(marked)) + " selected"
 	}
 	return widget.Column(0, ui.Rule, func(gtx layout.Context) layout.Dimensions {
+		mode := small(row.Mode.Perm().String()[1:]).Mono()
 		return widget.Pad(16, 6).Layout(gtx, widget.Column(2,
 			widget.Row(8, layout.Flexed(1, small(shortName(row.Name)).In(ui.Text).Layout), layout.Rigid(small(place).Layout)),
-			widget.Row(8, layout.Flexed(1, small(describe(row.Entry)).Layout), layout.Rigid(small(row.Mode.Perm().String()[1:]).Mono().Layout))))
+			widget.Row(8, layout.Flexed(1, small(describe(row.Entry)).Layout), layout.Rigid(mode.Layout))))
 	})(gtx)
 }

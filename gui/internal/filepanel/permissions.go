@@ -28,7 +28,8 @@ type permissions struct {
 
 // newPermissions turns on the switches that all rows have.
 func newPermissions(rows []*files.Row) *permissions {
-	form := &permissions{octal: widget.Field{Label: "Mode", Mono: true, Placeholder: "They differ. Type a mode for all, or switch single rights"}}
+	const placeholder = "They differ. Type a mode for all, or switch single rights"
+	form := &permissions{octal: widget.Field{Label: "Mode", Mono: true, Placeholder: placeholder}}
 	common := fs.ModePerm
 	for _, row := range rows {
 		form.mixed = form.mixed || row.IsLink() || row.Mode.Perm() != rows[0].Mode.Perm()

@@ -57,11 +57,13 @@ func (k *picker) open(p *Panel, foldersOnly bool) {
 	k.source = thisComputer
 	k.foldersOnly = foldersOnly
 	k.hidden = p.browser.hidden
-	k.list.Keys = append(k.list.Keys, key.Filter{Name: key.NameReturn, Required: key.ModShortcut}, key.Filter{Name: key.NameEnter, Required: key.ModShortcut})
+	k.list.Keys = append(k.list.Keys, key.Filter{Name: key.NameReturn, Required: key.ModShortcut},
+		key.Filter{Name: key.NameEnter, Required: key.ModShortcut})
 	k.cancel.Label = "Cancel"
 	k.accept.Kind = widget.Accent
 	k.accept.Hint = "Ctrl+Enter"
-	k.modal = widget.Modal{Width: 520, Focus: k.list.Tag(), Content: func(gtx layout.Context) layout.Dimensions { return k.layout(gtx, p.ui) }}
+	content := func(gtx layout.Context) layout.Dimensions { return k.layout(gtx, p.ui) }
+	k.modal = widget.Modal{Width: 520, Focus: k.list.Tag(), Content: content}
 	k.modal.Open(p.ui)
 }
 
@@ -95,8 +97,9 @@ func (k *picker) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, gtx.Dp(460))
 	gtx.Constraints.Min = gtx.Constraints.Max
 	return widget.Pad(20, 16).Layout(gtx, func(gtx layout.Context) layout.Dimensions {
+		title := ui.Label(k.title).Sized(theme.TextHeading).Bold().Lines(1)
 		return layout.Flex{Axis: layout.Vertical, Gap: gtx.Dp(12)}.Layout(gtx,
-			layout.Rigid(widget.Column(4, ui.Label(k.title).Sized(theme.TextHeading).Bold().Lines(1).Layout, ui.Label(k.text).In(ui.Dim).Lines(2).Layout)),
+			layout.Rigid(widget.Column(4, title.Layout, ui.Label(k.text).In(ui.Dim).Lines(2).Layout)),
 			layout.Flexed(1, func(gtx layout.Context) layout.Dimensions { return k.browser.layout(gtx, ui) }),
 			layout.Rigid(widget.Row(8, widget.Spring(), layout.Rigid(k.cancel.Widget(ui)), layout.Rigid(k.accept.Widget(ui)))))
 	})

@@ -86,7 +86,8 @@ func (e *editor) fill(h hosts.Host) {
 	e.agentDisabled = widget.Switch{Label: "Disable the agent here", On: h.AgentDisabled}
 	e.traits = newTraitFields(h.Color, h.Mode, "As its group", "As its group")
 	e.local, e.remote, e.dynamic = newForwards(h)
-	e.profile = widget.Select{Label: "Profile", Value: cmp.Or(h.Profile, defaultProfile), Options: append([]string{defaultProfile}, e.Profiles...)}
+	profiles := append([]string{defaultProfile}, e.Profiles...)
+	e.profile = widget.Select{Label: "Profile", Value: cmp.Or(h.Profile, defaultProfile), Options: profiles}
 	if !slices.Contains(e.profile.Options, e.profile.Value) {
 		e.profile.Options = append(e.profile.Options, h.Profile)
 	}

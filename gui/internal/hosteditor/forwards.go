@@ -19,8 +19,18 @@ type forwards struct {
 }
 
 func newForwards(h hosts.Host) (local, remote, dynamic forwards) {
-	local = forwards{kind: sshconfig.Local, title: "Local", help: "A port here leads to an address that the host can reach.", example: "8080:localhost:80"}
-	remote = forwards{kind: sshconfig.Remote, title: "Remote", help: "A port on the host leads to an address that you can reach.", example: "9000:localhost:3000"}
+	local = forwards{
+		kind:    sshconfig.Local,
+		title:   "Local",
+		help:    "A port here leads to an address that the host can reach.",
+		example: "8080:localhost:80",
+	}
+	remote = forwards{
+		kind:    sshconfig.Remote,
+		title:   "Remote",
+		help:    "A port on the host leads to an address that you can reach.",
+		example: "9000:localhost:3000",
+	}
 	dynamic = forwards{kind: sshconfig.Dynamic, title: "Dynamic", help: "A port here is a SOCKS proxy through the host.", example: "1080"}
 	local.add(h.LocalForwards...)
 	remote.add(h.RemoteForwards...)

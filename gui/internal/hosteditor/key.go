@@ -30,7 +30,8 @@ func OpenKey(env *screen.Env, host string) {
 	d.again = widget.Field{Label: "Once more", Secret: true}
 	cancel := func(layout.Context) { d.cancel() }
 	d.dialog = widget.Dialog{
-		Title: "Log in to " + hosts.Label(host) + " with a key", Width: 520, Body: d.layout, Focus: d.passphrase.Tag(), Default: "Install", OnCancel: cancel,
+		Title: "Log in to " + hosts.Label(host) + " with a key", Width: 520,
+		Body: d.layout, Focus: d.passphrase.Tag(), Default: "Install", OnCancel: cancel,
 		Text:    "Hearth logs in as it does today, adds the key to ~/.ssh/authorized_keys there, and checks that it works.",
 		Actions: []widget.Action{{Label: "Cancel", Do: cancel}, {Label: "Install", KeepOpen: true, Do: d.install}},
 	}

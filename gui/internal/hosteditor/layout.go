@@ -67,7 +67,8 @@ func (e *editor) update(gtx layout.Context) {
 		if e.tabs[i].Clicked(gtx) {
 			e.turnTo(page(i))
 		}
-		filters = append(filters, key.Filter{Focus: &e.tabs[i], Name: key.NameLeftArrow}, key.Filter{Focus: &e.tabs[i], Name: key.NameRightArrow})
+		filters = append(filters, key.Filter{Focus: &e.tabs[i], Name: key.NameLeftArrow},
+			key.Filter{Focus: &e.tabs[i], Name: key.NameRightArrow})
 	}
 	for {
 		ev, ok := gtx.Event(filters...)

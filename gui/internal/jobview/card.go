@@ -76,19 +76,42 @@ func (s *Screen) actions(e entry) []widget.MenuItem {
 	item := func(label, disabled string, do func()) widget.MenuItem {
 		return widget.MenuItem{Label: label, Disabled: disabled, Do: func(layout.Context) { do() }}
 	}
+	var whyNoHistory, whyNoRemoval string
+	if len(e.history) == 0 {
+		whyNoHistory = "It has not run yet"
+	}
+	if e.running() {
+		whyNoRemoval = "Stop it first"
+	}
+	enableLabel := "Enable"
+	if e.Enabled {
+		enableLabel = "Disable"
+	}
+	toggleHistory := func() {
+		if c.listed == 0 {
+			c.listed = historyPage
+		} else {
+			c.listed = 0
+		}
+	}
 	items := []widget.MenuItem{
 		item("Run now", "", func() { s.run(e) }),
-		item("History", map[bool]string{true: "It has not run yet"}[len(e.history) == 0], func() { c.listed = map[bool]int{true: historyPage}[c.listed == 0] }),
+		item("History", whyNoHistory, toggleHistory),
 		item("Edit", "", func() { s.editor = newEditor(s, e.Job) }),
-		item(map[bool]string{true: "Disable", false: "Enable"}[e.Enabled], "", func() { s.enable(e, !e.Enabled) }),
+		item(enableLabel, "", func() { s.enable(e, !e.Enabled) }),
 		item("Allow changes…", locked.Why(policy.Unasked), func() {
-			workform.Confirm(ui, "Let "+e.Name+" change things without asking?", "On "+e.Work.Where()+", at each of its times, with nobody watching.",
+			title := "Let " + e.Name + " change things without asking?"
+			workform.Confirm(ui, title, "On "+e.Work.Where()+", at each of its times, with nobody watching.",
 				"Allow changes", e.Work, func() { s.allow(e, true) })
 		}),
-		item("Remove…", map[bool]string{true: "Stop it first"}[e.running()], func() {
-			dialog := &widget.Dialog{Title: "Remove " + e.Name + "?", Text: "Its history goes with it.", Default: "Cancel", Actions: []widget.Action{
-				{Label: "Remove", Do: func(layout.Context) { s.change(func() error { return s.book.Remove(e.ID) }) }}, {Label: "Cancel"},
-			}}
+		item("Remove…", whyNoRemoval, func() {
+			remove := func(layout.Context) { s.change(func() error { return s.book.Remove(e.ID) }) }
+			dialog := &widget.Dialog{
+				Title:   "Remove " + e.Name + "?",
+				Text:    "Its history goes with it.",
+				Default: "Cancel",
+				Actions: []widget.Action{{Label: "Remove", Do: remove}, {Label: "Cancel"}},
+			}
 			dialog.Open(ui)
 		}),
 	}
@@ -137,21 +160,27 @@ func (s *Screen) layoutJob(gtx layout.Context, e entry) layout.Dimensions {
 		}
 		return c.more.Layout(gtx, ui)
 	}))
+	accessColor := ui.Dim
+	if e.MayChange {
+		accessColor = ui.NeedsYou
+	}
 	title := widget.Flow(2*theme.Step, theme.Step, ui.Label(e.Name).Bold().Layout, ui.Chip(e.Kind(), ui.Dim),
-		ui.Chip(e.Access(), map[bool]color.NRGBA{true: ui.NeedsYou, false: ui.Dim}[e.MayChange]))
+		ui.Chip(e.Access(), accessColor))
 	next := "Disabled. It would next run on " + strings.Join(e.next[:min(1, len(e.next))], "")
 	if e.Enabled {
 		next = "Next: " + strings.Join(e.next, " · ")
 	}
 	facts := []layout.Widget{
-		widget.Row(2*theme.Step, append([]layout.FlexChild{layout.Rigid(c.enabled.Widget(ui)), layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
-			return layout.W.Layout(gtx, title)
-		})}, controls...)...),
+		widget.Row(2*theme.Step, append([]layout.FlexChild{layout.Rigid(c.enabled.Widget(ui)),
+			layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
+				return layout.W.Layout(gtx, title)
+			})}, controls...)...),
 		ui.Label(fmt.Sprintf("%s · %s · %s", widget.Sentence(e.When), e.Work.Where(), e.Work.Title())).Lines(2).Layout,
 		ui.Label(next).In(ui.Dim).Sized(theme.TextSmall).Layout,
 	}
 	if errors.Is(e.obstacle, swarm.ErrUnconfirmed) {
-		facts = append(facts, ui.Label(widget.Sentence(e.obstacle.Error())+". Choose “Allow changes…” in its menu.").In(ui.NeedsYou).Sized(theme.TextSmall).Layout)
+		advice := widget.Sentence(e.obstacle.Error()) + ". Choose “Allow changes…” in its menu."
+		facts = append(facts, ui.Label(advice).In(ui.NeedsYou).Sized(theme.TextSmall).Layout)
 	} else if e.obstacle != nil {
 		facts = append(facts, ui.Label("It would stop: "+e.obstacle.Error()+".").In(ui.NeedsYou).Sized(theme.TextSmall).Layout)
 	}
@@ -183,5 +212,9 @@ func (s *Screen) runRow(gtx layout.Context, e entry, r schedule.Run) layout.Widg
 	if e.saved[r.Swarm] {
 		results = append(results, s.buttons.Of(gtx, ui, r.Swarm, "Results", func() { s.host.ShowSwarm(r.Swarm) }))
 	}
-	return page.Record(ui, title, cmp.Or(r.Summary, map[bool]string{true: "It is under way.", false: "No output."}[r.Outcome == schedule.Running]), results...)
+	placeholder := "No output."
+	if r.Outcome == schedule.Running {
+		placeholder = "It is under way."
+	}
+	return page.Record(ui, title, cmp.Or(r.Summary, placeholder), results...)
 }

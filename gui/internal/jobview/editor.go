@@ -3,7 +3,6 @@ package jobview
 import (
 	"context"
 	"image"
-	"image/color"
 	"strings"
 	"time"
 
@@ -43,7 +42,9 @@ func newEditor(s *Screen, j schedule.Job) *editor {
 		zone:    widget.Field{Label: "Time zone", Placeholder: "This computer's"},
 		limit:   widget.Field{Label: "Time limit", Placeholder: workform.ShowSpan(int(schedule.DefaultLimit.Seconds()))},
 		missed:  widget.Select{Label: "Missed runs", Value: skipMissed, Options: []string{skipMissed, runOnce}},
-		presets: widget.Button{Label: "Presets", Icon: theme.IconDown}, cancel: widget.Button{Label: "Cancel"}, keep: widget.Button{Label: "Save", Kind: widget.Accent},
+		presets: widget.Button{Label: "Presets", Icon: theme.IconDown},
+		cancel:  widget.Button{Label: "Cancel"},
+		keep:    widget.Button{Label: "Save", Kind: widget.Accent},
 	}
 	e.form.ForJob = true
 	e.name.SetText(j.Name)
@@ -62,7 +63,8 @@ func newEditor(s *Screen, j schedule.Job) *editor {
 // foresee shows the next times, or why there are none.
 func (e *editor) foresee() {
 	when, zone := e.when.Text(), e.zone.Text()
-	page.Go(e.s.env, func(context.Context) (schedule.Timing, error) { return schedule.ParseTiming(when, zone) }, func(timing schedule.Timing, err error) {
+	parse := func(context.Context) (schedule.Timing, error) { return schedule.ParseTiming(when, zone) }
+	page.Go(e.s.env, parse, func(timing schedule.Timing, err error) {
 		if when != e.when.Text() || zone != e.zone.Text() {
 			return
 		}
@@ -134,21 +136,32 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 		e.s.editor = nil
 		gtx.Execute(op.InvalidateCmd{})
 	}
+	previewColor := ui.Error
+	if strings.HasPrefix(e.preview, "Next: ") {
+		previewColor = ui.Dim
+	}
+	whenRow := widget.Row(2*theme.Step, layout.Flexed(1, e.when.Widget(ui)), layout.Rigid(e.layoutPresets))
 	parts := []layout.Widget{
 		widget.Column(2*theme.Step, ui.Section("Name").Layout, e.name.Widget(ui)),
-		widget.Column(2*theme.Step, ui.Section("When").Layout, widget.Row(2*theme.Step, layout.Flexed(1, e.when.Widget(ui)), layout.Rigid(e.layoutPresets)),
-			ui.Label(e.preview).In(map[bool]color.NRGBA{true: ui.Dim, false: ui.Error}[strings.HasPrefix(e.preview, "Next: ")]).Sized(theme.TextSmall).Layout),
+		widget.Column(2*theme.Step, ui.Section("When").Layout, whenRow,
+			ui.Label(e.preview).In(previewColor).Sized(theme.TextSmall).Layout),
 		func(gtx layout.Context) layout.Dimensions {
+			const missedHelp = "Times at which Hearth was not running, or the computer slept."
 			return e.form.Layout(gtx,
-				workform.Field(ui, &e.zone, "Such as Europe/Berlin or UTC."), workform.Field(ui, &e.limit, "A run that takes longer is stopped."),
-				page.Labelled(ui, e.missed.Label, "Times at which Hearth was not running, or the computer slept.", widget.Width(260, e.missed.Widget(ui))))
+				workform.Field(ui, &e.zone, "Such as Europe/Berlin or UTC."),
+				workform.Field(ui, &e.limit, "A run that takes longer is stopped."),
+				page.Labelled(ui, e.missed.Label, missedHelp, widget.Width(260, e.missed.Widget(ui))))
 		},
 	}
 	blocks := []layout.Widget{widget.Column(4*theme.Step, parts...)}
 	if e.problem != "" {
 		blocks = append([]layout.Widget{ui.Label(e.problem).In(ui.Error).Layout}, blocks...)
 	}
-	return e.frame.Layout(gtx, ui, map[bool]string{true: "New job", false: "Edit the job"}[e.job.ID == ""], []*widget.Button{&e.cancel, &e.keep}, blocks...)
+	title := "Edit the job"
+	if e.job.ID == "" {
+		title = "New job"
+	}
+	return e.frame.Layout(gtx, ui, title, []*widget.Button{&e.cancel, &e.keep}, blocks...)
 }
 
 func (e *editor) layoutPresets(gtx layout.Context) layout.Dimensions {

@@ -57,7 +57,13 @@ type entry struct {
 
 // New returns the screen.
 func New(env *page.Env, host Host) *Screen {
-	return &Screen{env: env, host: host, book: schedule.Store{Core: env.Core}, cards: map[string]*card{}, add: widget.Button{Label: "Add a job…", Kind: widget.Accent}}
+	return &Screen{
+		env:   env,
+		host:  host,
+		book:  schedule.Store{Core: env.Core},
+		cards: map[string]*card{},
+		add:   widget.Button{Label: "Add a job…", Kind: widget.Accent},
+	}
 }
 
 // Tag is who gets the keyboard when the screen is shown.
@@ -133,7 +139,8 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	if s.err != nil {
 		blocks = append(blocks, ui.Label(widget.Sentence(s.err.Error())).In(ui.Error).Layout)
 	} else if len(s.entries) == 0 {
-		blocks = append(blocks, page.Rows(ui, ui.Label("No jobs yet. Add one to have an agent, a swarm or a script run at set times.").In(ui.Dim).Layout))
+		const hint = "No jobs yet. Add one to have an agent, a swarm or a script run at set times."
+		blocks = append(blocks, page.Rows(ui, ui.Label(hint).In(ui.Dim).Layout))
 	}
 	for _, e := range s.entries {
 		blocks = append(blocks, func(gtx layout.Context) layout.Dimensions { return s.layoutJob(gtx, e) })

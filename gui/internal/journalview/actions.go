@@ -94,7 +94,8 @@ func (s *Screen) confirmRemove(info journal.Info) {
 		})
 	}
 	dialog := &widget.Dialog{
-		Title: "Delete the journal of " + info.Name() + "?", Text: "Its copies of chats go with it. Saved chats and stored runs stay.", Default: "Cancel",
+		Title: "Delete the journal of " + info.Name() + "?",
+		Text:  "Its copies of chats go with it. Saved chats and stored runs stay.", Default: "Cancel",
 		Actions: []widget.Action{{Label: "Delete", Do: remove}, {Label: "Cancel"}},
 	}
 	dialog.Open(s.env.UI)

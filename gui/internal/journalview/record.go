@@ -102,14 +102,16 @@ func (r *record) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	r.update(gtx)
 	r.style.Scroll = &r.scroll
 	margin := widget.Pad(5*theme.Step, 0)
-	about := ui.Label(strings.Join(append([]string{r.Started.Local().Format("2 Jan 2006 15:04"), humanize.Bytes(uint64(r.Bytes)), r.ID}, r.Notes()...), " · ")).In(ui.Dim)
+	facts := append([]string{r.Started.Local().Format("2 Jan 2006 15:04"), humanize.Bytes(uint64(r.Bytes)), r.ID}, r.Notes()...)
+	about := ui.Label(strings.Join(facts, " · ")).In(ui.Dim)
 	if job := r.screen.summaries[r.ID]; job != nil {
 		about = ui.Label(widget.Sentence(job.status) + "…").In(ui.Accent)
 	} else if err := r.screen.problem; err != nil {
 		about = ui.Label(widget.Sentence(err.Error())).In(ui.Error)
 	}
 	header := widget.Column(theme.Step, widget.Row(2*theme.Step, layout.Flexed(1, ui.Title(r.Title).Lines(1).Layout),
-		layout.Rigid(r.summarize.Widget(ui)), layout.Rigid(r.copy.Widget(ui)), layout.Rigid(r.export.Widget(ui)), layout.Rigid(r.remove.Widget(ui)),
+		layout.Rigid(r.summarize.Widget(ui)), layout.Rigid(r.copy.Widget(ui)),
+		layout.Rigid(r.export.Widget(ui)), layout.Rigid(r.remove.Widget(ui)),
 	), about.Sized(theme.TextSmall).Lines(3).Layout)
 	layout.Flex{Axis: layout.Vertical}.Layout(gtx,
 		layout.Rigid(func(gtx layout.Context) layout.Dimensions {
@@ -164,7 +166,8 @@ func (r *record) layoutLine(gtx layout.Context, ui *widget.UI, at row) layout.Di
 		body, inset.Bottom = r.card(gtx, ui, at), theme.Step
 	}
 	return inset.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
-		return layout.Flex{}.Layout(gtx, layout.Rigid(widget.Width(68, ui.Label(stamp).Mono().Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)), layout.Flexed(1, body))
+		stampLabel := ui.Label(stamp).Mono().Sized(theme.TextSmall).In(ui.Dim).Lines(1)
+		return layout.Flex{}.Layout(gtx, layout.Rigid(widget.Width(68, stampLabel.Layout)), layout.Flexed(1, body))
 	})
 }
 
@@ -193,7 +196,8 @@ func (r *record) card(gtx layout.Context, ui *widget.UI, at row) layout.Widget {
 			facts = append(facts, "the chat was deleted, and this copy is read-only")
 		}
 	}
-	parts = append(append([]layout.Widget{widget.Row(2*theme.Step, top...)}, parts...), ui.Label(strings.Join(facts, " · ")).Sized(theme.TextSmall).In(ui.Dim).Layout)
+	footer := ui.Label(strings.Join(facts, " · ")).Sized(theme.TextSmall).In(ui.Dim)
+	parts = append(append([]layout.Widget{widget.Row(2*theme.Step, top...)}, parts...), footer.Layout)
 	return func(gtx layout.Context) layout.Dimensions {
 		return card.Layout(gtx, ui, widget.Column(2*theme.Step, parts...))
 	}

@@ -92,7 +92,9 @@ func (s *Screen) reload(always bool) {
 			s.selected = i
 			s.list.Select(i)
 		}
-		if now, r := all[i], s.shown; always || !s.loading && (r == nil || r.working || r.ID != now.ID || !r.Updated.Equal(now.Updated) || r.Recording != now.Recording) {
+		now, r := all[i], s.shown
+		stale := r == nil || r.working || r.ID != now.ID || !r.Updated.Equal(now.Updated) || r.Recording != now.Recording
+		if always || !s.loading && stale {
 			s.load(now.ID, 0)
 		}
 	})
@@ -213,13 +215,16 @@ func (s *Screen) layoutItem(gtx layout.Context, i int) layout.Dimensions {
 	var about string
 	if s.searched != "" {
 		hit := s.hits[i]
-		title, about = ui.Label(fmt.Sprintf("%.200s", strings.TrimSpace(hit.Text))).Mono().Sized(theme.TextSmall).Lines(2).Layout, hit.Time.Local().Format("2 Jan 15:04")+" · "+hit.Title
+		title = ui.Label(fmt.Sprintf("%.200s", strings.TrimSpace(hit.Text))).Mono().Sized(theme.TextSmall).Lines(2).Layout
+		about = hit.Time.Local().Format("2 Jan 15:04") + " · " + hit.Title
 	} else {
 		info := s.all[i]
-		title, about = ui.Label(info.Title).Lines(1).Layout, info.Started.Local().Format("2 Jan 15:04")+" · "+humanize.Bytes(uint64(info.Bytes))
+		title = ui.Label(info.Title).Lines(1).Layout
+		about = info.Started.Local().Format("2 Jan 15:04") + " · " + humanize.Bytes(uint64(info.Bytes))
 		if info.Recording {
 			title = widget.Row(2*theme.Step, layout.Rigid(ui.Dot(ui.Error)), layout.Rigid(title))
 		}
 	}
-	return widget.Pad(0, theme.Step).Layout(gtx, widget.Column(0, title, ui.Label(about).Sized(theme.TextCaption).In(ui.Dim).Lines(1).Layout))
+	caption := ui.Label(about).Sized(theme.TextCaption).In(ui.Dim).Lines(1)
+	return widget.Pad(0, theme.Step).Layout(gtx, widget.Column(0, title, caption.Layout))
 }

@@ -14,8 +14,10 @@ import (
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
-		"SHIFT+ctrl+t": "Ctrl+Shift+T", "ctrl++": "Ctrl+Plus", "alt+pgdn": "Alt+PageDown", "f5": "F5", "shift+left": "Shift+Left", "alt+ö": "Alt+Ö",
-		"ctrl+": "not a key", "hyper+x": "not a key", "f99": "not a key", "x": "from typing", "shift+space": "from typing", "ctrl+shift+1": "leave out shift",
+		"SHIFT+ctrl+t": "Ctrl+Shift+T", "ctrl++": "Ctrl+Plus",
+		"alt+pgdn": "Alt+PageDown", "f5": "F5", "shift+left": "Shift+Left", "alt+ö": "Alt+Ö",
+		"ctrl+": "not a key", "hyper+x": "not a key", "f99": "not a key",
+		"x": "from typing", "shift+space": "from typing", "ctrl+shift+1": "leave out shift",
 	} {
 		chord, err := Parse(text)
 		if err == nil && chord.String() != want || err != nil && !strings.Contains(err.Error(), want) {
@@ -47,7 +49,8 @@ func TestUsersShortcutsWin(t *testing.T) {
 			t.Errorf("%v does %q, want %q", e, got, want)
 		}
 	}
-	if text := errors.Join(problems...).Error(); m.Hint("a") != "F2" || !strings.Contains(text, "keys.d") || !strings.Contains(text, "keys.e: no such action") {
+	if text := errors.Join(problems...).Error(); m.Hint("a") != "F2" ||
+		!strings.Contains(text, "keys.d") || !strings.Contains(text, "keys.e: no such action") {
 		t.Errorf("hint %q, problems: %s", m.Hint("a"), text)
 	}
 }

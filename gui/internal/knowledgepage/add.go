@@ -35,7 +35,8 @@ func (p *Page) askSource(store string) {
 	name := &widget.Field{Label: "Name", Placeholder: "The folder's name"}
 	dialog := &widget.Dialog{
 		Title: "Add to " + store, Width: 520, Focus: path.Tag(), Default: "Preview", Body: path.Widget(p.ui),
-		Text: "Markdown, text, source, config, HTML, PDF, Word, OpenDocument, EPUB and notebook files are read. You see what would be taken before anything is.",
+		Text: "Markdown, text, source, config, HTML, PDF, Word, OpenDocument, EPUB and notebook files are read. " +
+			"You see what would be taken before anything is.",
 	}
 	if store == "" {
 		dialog.Title = "New store"
@@ -44,7 +45,8 @@ func (p *Page) askSource(store string) {
 	dialog.Actions = []widget.Action{{Label: "Cancel"}, {Label: "Preview", KeepOpen: true, Do: func(layout.Context) {
 		home, _ := os.UserHomeDir()
 		source := setup.TypedPath(path.Text(), home)
-		into := cmp.Or(store, strings.TrimSpace(name.Text()), strings.Join(strings.Fields(strings.TrimLeft(filepath.Base(source), ".")), "-"))
+		fromSource := strings.Join(strings.Fields(strings.TrimLeft(filepath.Base(source), ".")), "-")
+		into := cmp.Or(store, strings.TrimSpace(name.Text()), fromSource)
 		path.Error, name.Error = "", ""
 		switch err := knowledge.CheckName(into); {
 		case strings.TrimSpace(path.Text()) == "":
@@ -104,10 +106,17 @@ func (p *Page) preview(store, source string, failed func(error)) {
 }
 
 func (p *Page) openSkipped(store string) {
-	page.Go(p.env, func(context.Context) ([]knowledge.Skip, error) { return p.library.Skipped(store) }, func(skips []knowledge.Skip, err error) {
+	list := func(context.Context) ([]knowledge.Skip, error) { return p.library.Skipped(store) }
+	page.Go(p.env, list, func(skips []knowledge.Skip, err error) {
 		p.env.Report(err)
 		if err == nil {
-			(&widget.Dialog{Title: "Skipped in " + store, Width: 640, Body: p.fileList(skips, ""), Default: "Close", Actions: []widget.Action{{Label: "Close"}}}).Open(p.ui)
+			(&widget.Dialog{
+				Title:   "Skipped in " + store,
+				Width:   640,
+				Body:    p.fileList(skips, ""),
+				Default: "Close",
+				Actions: []widget.Action{{Label: "Close"}},
+			}).Open(p.ui)
 		}
 	})
 }
@@ -120,7 +129,8 @@ func (p *Page) fileList(rows []knowledge.Skip, root string) layout.Widget {
 			return layout.Dimensions{}
 		}
 		gtx.Constraints.Min.Y, gtx.Constraints.Max.Y = 0, gtx.Dp(280)
-		return widget.Card{Fill: p.ui.Background, Inset: widget.Pad(0, theme.Step)}.Layout(gtx, p.ui, func(gtx layout.Context) layout.Dimensions {
+		card := widget.Card{Fill: p.ui.Background, Inset: widget.Pad(0, theme.Step)}
+		return card.Layout(gtx, p.ui, func(gtx layout.Context) layout.Dimensions {
 			return scroll.Layout(gtx, p.ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions {
 				path, verdict := rows[i].Path, p.ui.Label("read").In(p.ui.Dim)
 				if root != "" {
@@ -129,7 +139,8 @@ func (p *Page) fileList(rows []knowledge.Skip, root string) layout.Widget {
 				if rows[i].Reason != "" {
 					verdict = p.ui.Label(rows[i].Reason).In(p.ui.NeedsYou)
 				}
-				return widget.Pad(3*theme.Step, 2).Layout(gtx, beside(p.ui.Label(short(path)).Mono().Sized(theme.TextSmall).Lines(2).Layout, verdict.Sized(theme.TextSmall).Layout))
+				name := p.ui.Label(short(path)).Mono().Sized(theme.TextSmall).Lines(2)
+				return widget.Pad(3*theme.Step, 2).Layout(gtx, beside(name.Layout, verdict.Sized(theme.TextSmall).Layout))
 			})
 		})
 	}

@@ -96,7 +96,11 @@ func (c *card) sources(s knowledge.Store) layout.Widget {
 	return widget.Column(theme.Step, append(rows, widget.Flow(gap, gap, buttons...))...)
 }
 
-var roleLabels = map[inference.Use]string{inference.ForText: "Text", inference.ForCoding: "Coding", inference.ForAgent: "Agent, plans, swarms and jobs"}
+var roleLabels = map[inference.Use]string{
+	inference.ForText:   "Text",
+	inference.ForCoding: "Coding",
+	inference.ForAgent:  "Agent, plans, swarms and jobs",
+}
 
 func (c *card) assignment(s knowledge.Store) layout.Widget {
 	parts := []layout.Widget{c.dim("Used for")}
@@ -116,7 +120,8 @@ func (c *card) assignment(s knowledge.Store) layout.Widget {
 		}
 	}
 	if len(s.Roles) == 0 {
-		leaving = append(leaving, c.ui.Label("No chat or agent gets its passages until one of these is on.").Sized(theme.TextSmall).In(c.ui.Dim).Layout)
+		const hint = "No chat or agent gets its passages until one of these is on."
+		leaving = append(leaving, c.ui.Label(hint).Sized(theme.TextSmall).In(c.ui.Dim).Layout)
 	}
 	return widget.Column(gap, append([]layout.Widget{widget.Flow(3*gap, gap, parts...)}, leaving...)...)
 }

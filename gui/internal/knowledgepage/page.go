@@ -86,11 +86,16 @@ func (p *Page) Reload() {
 // Topics implements page.Page.
 func (p *Page) Topics() []page.Topic {
 	topics := []page.Topic{
-		{Label: "New knowledge store", Words: "rag documents folder files index pdf embedding", Go: func(layout.Context) { p.askSource("") }},
+		{
+			Label: "New knowledge store",
+			Words: "rag documents folder files index pdf embedding",
+			Go:    func(layout.Context) { p.askSource("") },
+		},
 		{Label: "Add man pages", Words: "knowledge manual", Go: func(layout.Context) { p.addManPages() }},
 	}
 	for i, s := range p.stores {
-		topics = append(topics, page.Topic{Label: s.Name, Words: "knowledge store", Go: func(layout.Context) { p.frame.Scroll.StartAt(i + 1) }})
+		scrollTo := func(layout.Context) { p.frame.Scroll.StartAt(i + 1) }
+		topics = append(topics, page.Topic{Label: s.Name, Words: "knowledge store", Go: scrollTo})
 	}
 	return topics
 }
@@ -128,9 +133,11 @@ func (p *Page) method() layout.Widget {
 	case !p.loaded:
 		return p.dim("Reading…")
 	case p.embedder != "":
-		return p.titled("Search by keywords and meaning", "The profile "+p.embedder+" makes the vectors. Folders are watched while this window is open.")
+		about := "The profile " + p.embedder + " makes the vectors. Folders are watched while this window is open."
+		return p.titled("Search by keywords and meaning", about)
 	}
-	return beside(p.titled("Search by keywords", "With an embedding model, a passage is also found by other words of the same meaning."), p.setup.Widget(p.ui))
+	const hint = "With an embedding model, a passage is also found by other words of the same meaning."
+	return beside(p.titled("Search by keywords", hint), p.setup.Widget(p.ui))
 }
 
 func (p *Page) dim(text string) layout.Widget { return p.ui.Label(text).In(p.ui.Dim).Layout }

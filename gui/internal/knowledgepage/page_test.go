@@ -15,7 +15,8 @@ func open(t *testing.T, profiles ...profile.Profile) (*pagetest.Window, *Page) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	for name, text := range map[string]string{"runbook.md": "# Billing\n\nRestart the worker.\n", "prod.env": "A=1"} {
-		if os.MkdirAll(filepath.Join(home, "notes"), 0o700) != nil || os.WriteFile(filepath.Join(home, "notes", name), []byte(text), 0o600) != nil {
+		if os.MkdirAll(filepath.Join(home, "notes"), 0o700) != nil ||
+			os.WriteFile(filepath.Join(home, "notes", name), []byte(text), 0o600) != nil {
 			t.Fatal(name)
 		}
 	}

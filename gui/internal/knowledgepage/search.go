@@ -29,7 +29,12 @@ type trial struct {
 }
 
 func (p *Page) openSearch(store string) {
-	t := &trial{Page: p, store: store, query: widget.Field{Label: "Question", Placeholder: "A question, or some keywords"}, cancel: func() {}}
+	t := &trial{
+		Page:   p,
+		store:  store,
+		query:  widget.Field{Label: "Question", Placeholder: "A question, or some keywords"},
+		cancel: func() {},
+	}
 	stop := func(layout.Context) { t.cancel() }
 	(&widget.Dialog{
 		Title: "Search " + store, Width: 720, Body: t.layout, Focus: t.query.Tag(), Default: "Find", OnCancel: stop,
@@ -75,7 +80,8 @@ func (t *trial) layout(gtx layout.Context) layout.Dimensions {
 
 func (t *trial) hit(gtx layout.Context, i int) layout.Dimensions {
 	e := t.found.Excerpts[i]
-	parts := []layout.Widget{beside(t.ui.Label(fmt.Sprintf("%s:%d", short(e.Path), e.Line)).Bold().Lines(2).Layout, t.dim(fmt.Sprintf("%.2f", e.Score)))}
+	place := t.ui.Label(fmt.Sprintf("%s:%d", short(e.Path), e.Line)).Bold().Lines(2)
+	parts := []layout.Widget{beside(place.Layout, t.dim(fmt.Sprintf("%.2f", e.Score)))}
 	if e.Heading != "" {
 		parts = append(parts, t.ui.Label(e.Heading).Sized(theme.TextSmall).In(t.ui.Dim).Lines(1).Layout)
 	}

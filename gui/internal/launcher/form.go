@@ -86,7 +86,8 @@ func (f *Form) Open(ui *widget.UI) {
 	if f.live.Disabled != "" {
 		f.live.On = false
 	}
-	f.modal = widget.Modal{Palette: true, Width: 620, Focus: f.field.Tag(), Content: func(gtx layout.Context) layout.Dimensions { return f.layout(gtx, ui) }}
+	content := func(gtx layout.Context) layout.Dimensions { return f.layout(gtx, ui) }
+	f.modal = widget.Modal{Palette: true, Width: 620, Focus: f.field.Tag(), Content: content}
 	if f.Left != nil {
 		f.modal.OnCancel = func(layout.Context) { f.Left(f.field.Text()) }
 	}
@@ -109,7 +110,8 @@ func (f *Form) Offer(profiles []string, earlier []Prompt) {
 // recall steps through the history, as long as that loses nothing typed.
 func (f *Form) recall(gtx layout.Context) {
 	for f.field.Text() == "" || f.recalled > 0 {
-		e, ok := gtx.Event(key.Filter{Focus: f.field.Tag(), Name: key.NameUpArrow}, key.Filter{Focus: f.field.Tag(), Name: key.NameDownArrow})
+		e, ok := gtx.Event(key.Filter{Focus: f.field.Tag(), Name: key.NameUpArrow},
+			key.Filter{Focus: f.field.Tag(), Name: key.NameDownArrow})
 		if !ok {
 			break
 		}

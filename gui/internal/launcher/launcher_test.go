@@ -90,7 +90,8 @@ func TestForm(t *testing.T) {
 	for _, name := range []key.Name{key.NameReturn, key.NameUpArrow, key.NameUpArrow, key.NameReturn} {
 		w.Send(key.Event{Name: name})
 	}
-	if want := (Start{Goal: "before", Kind: event.Planning, Profile: "far", Mode: agent.ReadOnly, ModeChosen: true, Mirror: true}); got != want {
+	want := Start{Goal: "before", Kind: event.Planning, Profile: "far", Mode: agent.ReadOnly, ModeChosen: true, Mirror: true}
+	if got != want {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -46,7 +46,8 @@ func (p *Picker) Open(ui *widget.UI) {
 	p.field = widget.Field{Placeholder: "Search earlier goals", Icon: theme.IconSearch}
 	p.list = widget.List{Label: "Earlier goals", Driver: &p.field, Empty: "No earlier goal matches. Enter takes what you typed."}
 	p.removes = map[string]*widget.Button{}
-	p.modal = widget.Modal{Palette: true, Width: usualWidth, Focus: p.field.Tag(), Content: func(gtx layout.Context) layout.Dimensions { return p.layout(gtx, ui) }}
+	content := func(gtx layout.Context) layout.Dimensions { return p.layout(gtx, ui) }
+	p.modal = widget.Modal{Palette: true, Width: usualWidth, Focus: p.field.Tag(), Content: content}
 	p.modal.Open(ui)
 }
 
@@ -118,7 +119,9 @@ func (p *Picker) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		func(gtx layout.Context) layout.Dimensions {
 			height := max(0, min(gtx.Dp(cmp.Or(p.memory.Height, usualHeight)), gtx.Constraints.Max.Y-gtx.Dp(theme.ControlHeight)))
 			gtx.Constraints.Max.Y = height
-			dims := p.list.Layout(gtx, ui, len(shown), func(gtx layout.Context, i int) layout.Dimensions { return p.row(ui, shown[i])(gtx) })
+			dims := p.list.Layout(gtx, ui, len(shown), func(gtx layout.Context, i int) layout.Dimensions {
+				return p.row(ui, shown[i])(gtx)
+			})
 			return layout.Dimensions{Size: image.Pt(dims.Size.X, height)}
 		},
 		widget.Row(2*theme.Step,

@@ -33,7 +33,9 @@ func (*General) Reload() {}
 
 // Topics implements page.Page.
 func (g *General) Topics() []page.Topic {
-	return append(topics(g.env, &g.models, func() { g.frame.Scroll.StartAt(0) }), topics(g.env, &g.agent, func() { g.frame.Scroll.StartAt(1) })...)
+	modelTopics := topics(g.env, &g.models, func() { g.frame.Scroll.StartAt(0) })
+	agentTopics := topics(g.env, &g.agent, func() { g.frame.Scroll.StartAt(1) })
+	return append(modelTopics, agentTopics...)
 }
 
 // topics lists a group's settings; reveal scrolls the group into view.

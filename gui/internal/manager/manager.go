@@ -118,7 +118,8 @@ func (m *Manager) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 			if topic == "" {
 				return ui.Label(name).Lines(1).Layout(gtx)
 			}
-			return widget.Pad(0, theme.Step).Layout(gtx, widget.Column(0, ui.Label(topic).Lines(2).Layout, ui.Label(name).Sized(theme.TextCaption).In(ui.Dim).Layout))
+			caption := ui.Label(name).Sized(theme.TextCaption).In(ui.Dim)
+			return widget.Pad(0, theme.Step).Layout(gtx, widget.Column(0, ui.Label(topic).Lines(2).Layout, caption.Layout))
 		})
 	}
 	return page.Beside(gtx, ui, 200, func(gtx layout.Context) layout.Dimensions {

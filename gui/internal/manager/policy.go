@@ -30,7 +30,8 @@ func (p *Policy) Layout(gtx layout.Context) layout.Dimensions {
 	about := ui.Label("Your administrator set this in " + strings.Join(force.Files, " and ") + ". No setting can lift it.").In(ui.Dim)
 	switch {
 	case force.Err != nil:
-		about = ui.Label(force.Check(policy.AI).Error() + "\n\nThe terminal and SSH work as usual. Start Hearth again once the file is fixed.").In(ui.Error)
+		const advice = "\n\nThe terminal and SSH work as usual. Start Hearth again once the file is fixed."
+		about = ui.Label(force.Check(policy.AI).Error() + advice).In(ui.Error)
 		return p.frame.Layout(gtx, ui, "Policy", nil, page.Rows(ui, about.Layout))
 	case len(force.Files) == 0:
 		about = ui.Label("Nothing is restricted. An administrator can do that in " + policy.SystemFile() + ".").In(ui.Dim)
@@ -41,7 +42,8 @@ func (p *Policy) Layout(gtx layout.Context) layout.Dimensions {
 		if item.Restricts {
 			ink = ui.NeedsYou
 		}
-		rows = append(rows, page.Labelled(ui, item.Covers, "", widget.Width(260, ui.Label(item.Key+" = "+item.Value).Mono().In(ink).Layout)))
+		setting := ui.Label(item.Key + " = " + item.Value).Mono().In(ink)
+		rows = append(rows, page.Labelled(ui, item.Covers, "", widget.Width(260, setting.Layout)))
 	}
 	if force.Contact != "" {
 		rows = append(rows, page.Labelled(ui, "Whom to ask", "", widget.Width(260, ui.Label(force.Contact).Layout)))

@@ -47,7 +47,8 @@ type ledgerView struct {
 // NewPrivacy returns the page.
 func NewPrivacy(env *page.Env) *Privacy {
 	return &Privacy{
-		env: env, listed: ledgerPage, offline: section("privacy.offline"), masking: section("privacy.mask"), keeping: section("privacy.ledger"),
+		env: env, listed: ledgerPage, offline: section("privacy.offline"),
+		masking: section("privacy.mask"), keeping: section("privacy.ledger"),
 		sample: widget.Field{Placeholder: "Paste any text to see what a cloud model would get of it", Mono: true, Multiline: true},
 		clear:  widget.Button{Label: "Clear…"}, more: widget.Button{Label: "Show more", Kind: widget.Ghost},
 	}
@@ -82,8 +83,12 @@ func (p *Privacy) Reload() {
 func (p *Privacy) Topics() []page.Topic {
 	at := func(block int) func() { return func() { p.frame.Scroll.StartAt(block) } }
 	all := append(topics(p.env, &p.offline, at(0)), topics(p.env, &p.masking, at(1))...)
+	trySample := func(gtx layout.Context) {
+		at(1)()
+		p.sample.Focus(gtx)
+	}
 	return append(append(all, topics(p.env, &p.keeping, at(2))...),
-		page.Topic{Label: "Try the masking", Words: "secrets passwords tokens redact", Go: func(gtx layout.Context) { at(1)(); p.sample.Focus(gtx) }},
+		page.Topic{Label: "Try the masking", Words: "secrets passwords tokens redact", Go: trySample},
 		page.Topic{Label: "Ledger", Words: "what left this computer sent cloud audit log", Go: func(layout.Context) { at(3)() }},
 	)
 }
@@ -112,8 +117,10 @@ func (p *Privacy) trial(gtx layout.Context) layout.Widget {
 			p.masked.text = masker.Text(p.masked.sample)
 		}
 	}
+	const maskingHelp = "Passwords, keys and tokens become *** before a request leaves. " +
+		"Only Hearth's own models and local servers that you trust get the text as it is."
 	parts := []layout.Widget{
-		ui.Label("Passwords, keys and tokens become *** before a request leaves. Only Hearth's own models and local servers that you trust get the text as it is.").In(ui.Dim).Layout,
+		ui.Label(maskingHelp).In(ui.Dim).Layout,
 		func(gtx layout.Context) layout.Dimensions {
 			gtx.Constraints.Max.Y = gtx.Dp(160)
 			return p.sample.Layout(gtx, ui)
@@ -145,8 +152,9 @@ func (p *Privacy) ledger(gtx layout.Context) layout.Widget {
 	if view.err != nil {
 		summary = ui.Label(widget.Sentence(view.err.Error())).In(ui.Error)
 	}
+	title := ui.Label("What left this computer").Bold()
 	rows := []layout.Widget{widget.Row(4*theme.Step,
-		layout.Flexed(1, widget.Column(2, ui.Label("What left this computer").Bold().Layout, summary.Layout)), layout.Rigid(p.clear.Widget(ui)))}
+		layout.Flexed(1, widget.Column(2, title.Layout, summary.Layout)), layout.Rigid(p.clear.Widget(ui)))}
 	for _, e := range view.entries[:min(p.listed, len(view.entries))] {
 		if p.show[e.ID].Clicked(gtx) {
 			showSent(p.env, e)
@@ -185,7 +193,8 @@ func describe(e ledger.Entry) string {
 func (p *Privacy) confirmClear() {
 	book := p.env.Core.Gateway.Ledger()
 	dialog := &widget.Dialog{
-		Title: "Clear the ledger?", Text: "Its entries and texts are deleted from this computer. What was sent stays sent.", Default: "Cancel",
+		Title: "Clear the ledger?",
+		Text:  "Its entries and texts are deleted from this computer. What was sent stays sent.", Default: "Cancel",
 		Actions: []widget.Action{{Label: "Cancel"}, {Label: "Clear", Do: func(layout.Context) {
 			p.env.Change(func(context.Context) error { return book.Clear() })
 		}}},

@@ -21,10 +21,11 @@ func showSent(env *page.Env, e ledger.Entry) {
 		}
 		box := &widget.TextBox{Height: 380}
 		box.SetText(text)
+		copyText := func(gtx layout.Context) { clip.Write(gtx, clip.Clipboard, text) }
 		dialog := &widget.Dialog{
 			Title: "Sent to " + e.To, Text: describe(e), Width: 760, Default: "Close",
 			Body:    box.Widget(ui),
-			Actions: []widget.Action{{Label: "Copy", Do: func(gtx layout.Context) { clip.Write(gtx, clip.Clipboard, text) }}, {Label: "Close"}},
+			Actions: []widget.Action{{Label: "Copy", Do: copyText}, {Label: "Close"}},
 		}
 		dialog.Open(ui)
 	})

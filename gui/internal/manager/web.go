@@ -64,8 +64,12 @@ func (w *Web) Reload() {
 // Topics implements page.Page.
 func (w *Web) Topics() []page.Topic {
 	at := func(block int) func() { return func() { w.frame.Scroll.StartAt(block) } }
+	trySearch := func(gtx layout.Context) {
+		at(2)()
+		w.query.Focus(gtx)
+	}
 	return append(append(topics(w.env, &w.use, at(0)), topics(w.env, &w.provider, at(1))...),
-		page.Topic{Label: "Try a search", Words: "internet web tavily brave searxng mcp key", Go: func(gtx layout.Context) { at(2)(); w.query.Focus(gtx) }})
+		page.Topic{Label: "Try a search", Words: "internet web tavily brave searxng mcp key", Go: trySearch})
 }
 
 // Layout implements page.Page.
@@ -124,9 +128,10 @@ func (w *Web) trial(gtx layout.Context) []layout.Widget {
 	if w.searching {
 		button = ui.Spinner("Searching")
 	}
+	const privacyNote = "Every query is masked, also a local model's, and is entered in the ledger. Offline mode stops it."
 	rows := []layout.Widget{widget.Column(2*theme.Step,
 		widget.Row(2*theme.Step, layout.Flexed(1, w.query.Widget(ui)), layout.Rigid(button)),
-		ui.Label("Every query is masked, also a local model's, and is entered in the ledger. Offline mode stops it.").Sized(theme.TextSmall).In(ui.Dim).Layout)}
+		ui.Label(privacyNote).Sized(theme.TextSmall).In(ui.Dim).Layout)}
 	if w.found.Error != "" {
 		rows = append(rows, ui.Label(widget.Sentence(w.found.Error)).In(ui.Error).Layout)
 	}

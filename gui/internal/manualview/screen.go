@@ -98,7 +98,8 @@ func (s *Screen) turnTo(page, section int) {
 }
 
 func (s *Screen) search(query string) {
-	page.Go(s.env, func(context.Context) ([]manual.Section, error) { return manual.Search(query), nil }, func(found []manual.Section, _ error) {
+	find := func(context.Context) ([]manual.Section, error) { return manual.Search(query), nil }
+	page.Go(s.env, find, func(found []manual.Section, _ error) {
 		if query == strings.TrimSpace(s.query.Text()) {
 			s.listed, s.selected = append([]manual.Section{asking}, found[:min(maxFound, len(found))]...), -1
 			s.list.Select(min(1, len(found)))

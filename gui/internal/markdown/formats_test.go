@@ -26,7 +26,8 @@ func TestFormulasStandInTheirLinesAtAnyWidth(t *testing.T) {
 				continue
 			}
 			drawn[r.formula] += r.bounds.Dx()
-			if top := r.baseline - r.formula.Baseline; r.bounds.Max.X > width || top < r.bounds.Min.Y || top+r.formula.Picture.Rect.Dy() > r.bounds.Max.Y {
+			if top := r.baseline - r.formula.Baseline; r.bounds.Max.X > width ||
+				top < r.bounds.Min.Y || top+r.formula.Picture.Rect.Dy() > r.bounds.Max.Y {
 				t.Errorf("at %d pixels, %s leaves its line", width, p.spans[r.span].Text)
 			}
 		}

@@ -55,7 +55,9 @@ func (p *paragraph) formula(span *richtext.Span, earlier map[formulaKey]*formula
 // addFormula adds a cluster for each piece of a formula. All of them stand for its whole text.
 func (p *paragraph) addFormula(m *formula, span, start, end int) {
 	for _, piece := range m.Pieces {
-		p.clusters = append(p.clusters, cluster{start: start, end: end, span: span, advance: fixed.I(piece.Dx()), formula: m, left: piece.Min.X})
+		p.clusters = append(p.clusters, cluster{
+			start: start, end: end, span: span, advance: fixed.I(piece.Dx()), formula: m, left: piece.Min.X,
+		})
 	}
 }
 

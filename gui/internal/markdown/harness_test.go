@@ -50,7 +50,13 @@ func show(tb testing.TB, text string) *window {
 func (w *window) frame(rows int, row layout.ListElement) {
 	w.ops.Reset()
 	w.now = w.now.Add(20 * time.Millisecond)
-	gtx := layout.Context{Ops: &w.ops, Now: w.now, Source: w.router.Source(), Metric: unit.Metric{PxPerDp: 1, PxPerSp: 1}, Constraints: layout.Exact(w.size)}
+	gtx := layout.Context{
+		Ops:         &w.ops,
+		Now:         w.now,
+		Source:      w.router.Source(),
+		Metric:      unit.Metric{PxPerDp: 1, PxPerSp: 1},
+		Constraints: layout.Exact(w.size),
+	}
 	theme.Fill(gtx.Ops, image.Rectangle{Max: w.size}, w.ui.Background)
 	w.ui.Layout(gtx, func(gtx layout.Context) layout.Dimensions { return w.scroll.Layout(gtx, w.ui, rows, row) })
 	w.router.Frame(gtx.Ops)
@@ -83,7 +89,8 @@ func (w *window) send(e event.Event) {
 }
 
 func (w *window) mouse(kind pointer.Kind, at image.Point, buttons pointer.Buttons) {
-	w.send(pointer.Event{Kind: kind, Source: pointer.Mouse, Buttons: buttons, Time: w.now.Sub(time.Unix(1e9-1, 0)), Position: f32.Pt(float32(at.X), float32(at.Y))})
+	position := f32.Pt(float32(at.X), float32(at.Y))
+	w.send(pointer.Event{Kind: kind, Source: pointer.Mouse, Buttons: buttons, Time: w.now.Sub(time.Unix(1e9-1, 0)), Position: position})
 }
 
 func (w *window) clickAt(at image.Point, button pointer.Buttons) {
@@ -136,7 +143,9 @@ func (w *window) shoot(name string) {
 	defer gpu.Release()
 	picture := image.NewRGBA(image.Rectangle{Max: w.size})
 	var file bytes.Buffer
-	if err := errors.Join(gpu.Frame(&w.ops), gpu.Screenshot(picture), png.Encode(&file, picture), os.WriteFile(filepath.Join(dir, name+".png"), file.Bytes(), 0o600)); err != nil {
+	path := filepath.Join(dir, name+".png")
+	if err := errors.Join(gpu.Frame(&w.ops), gpu.Screenshot(picture),
+		png.Encode(&file, picture), os.WriteFile(path, file.Bytes(), 0o600)); err != nil {
 		w.Fatal(err)
 	}
 }

@@ -53,7 +53,8 @@ func (v *View) point(f frame, state *rowState) {
 	h := &state.hover
 	h.over = h.over && f.Enabled()
 	for {
-		ev, ok := f.Event(pointer.Filter{Target: h, Kinds: pointer.Press | pointer.Release | pointer.Move | pointer.Enter | pointer.Leave | pointer.Cancel})
+		kinds := pointer.Press | pointer.Release | pointer.Move | pointer.Enter | pointer.Leave | pointer.Cancel
+		ev, ok := f.Event(pointer.Filter{Target: h, Kinds: kinds})
 		if !ok {
 			return
 		}
@@ -220,7 +221,8 @@ func (v *View) keys(f frame) {
 	}
 	for {
 		ev, ok := f.Event(key.FocusFilter{Target: tag}, key.Filter{Focus: tag, Name: key.NameEscape},
-			key.Filter{Focus: tag, Name: "C", Required: key.ModShortcut, Optional: key.ModShift}, key.Filter{Focus: tag, Name: "A", Required: key.ModShortcut})
+			key.Filter{Focus: tag, Name: "C", Required: key.ModShortcut, Optional: key.ModShift},
+			key.Filter{Focus: tag, Name: "A", Required: key.ModShortcut})
 		if !ok {
 			break
 		}

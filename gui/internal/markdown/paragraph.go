@@ -122,7 +122,8 @@ func (p *paragraph) shape(shaper *text.Shaper) {
 			}
 			p.notes[i] = cmp.Or(span.Link, "Not drawn: "+cmp.Or(m.failure, "it is wider than the line")+".")
 		}
-		params := text.Parameters{Font: theme.Font(theme.Sans, span.Style&richtext.Bold != 0), PxPerEm: fixed.I(p.em), MaxWidth: unbounded, DisableSpaceTrim: true}
+		face := theme.Font(theme.Sans, span.Style&richtext.Bold != 0)
+		params := text.Parameters{Font: face, PxPerEm: fixed.I(p.em), MaxWidth: unbounded, DisableSpaceTrim: true}
 		if span.Style&richtext.Mono != 0 {
 			params.Font.Typeface, params.PxPerEm = theme.Mono, fixed.I((p.em*13+7)/14)
 		} else if p.rtl {
@@ -203,7 +204,8 @@ func (p *paragraph) findBreaks() {
 			c := &p.clusters[i]
 			// A path or a flag in a sentence stays whole if it can.
 			inCode := !p.code && p.spans[c.span].Style&richtext.Mono != 0 && p.text[c.start] != ' '
-			c.mayEnd, whole = c.end == end && (!inCode || p.text[c.start] == '/' && i > 0 && p.clusters[i-1].span == c.span && word > 0), whole+c.advance
+			c.mayEnd = c.end == end && (!inCode || p.text[c.start] == '/' && i > 0 && p.clusters[i-1].span == c.span && word > 0)
+			whole += c.advance
 			if c.formula != nil && c.left+c.advance.Round() < c.formula.Picture.Rect.Dx() {
 				c.mayEnd = true
 			}

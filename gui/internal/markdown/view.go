@@ -59,10 +59,16 @@ type View struct {
 func NewView(wake func()) *View { return &View{wake: wake} }
 
 // Append adds Markdown.
-func (v *View) Append(text string) { v.stream.Append(text); v.version++ }
+func (v *View) Append(text string) {
+	v.stream.Append(text)
+	v.version++
+}
 
 // Finish says that the text is complete.
-func (v *View) Finish() { v.stream.Finish(); v.version++ }
+func (v *View) Finish() {
+	v.stream.Finish()
+	v.version++
+}
 
 // Len returns the number of rows.
 func (v *View) Len() int { return len(v.stream.Rows()) }

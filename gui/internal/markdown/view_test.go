@@ -180,7 +180,8 @@ func TestABlockIsNotTakenForOneThatStoodInItsPlace(t *testing.T) {
 }
 
 func TestAWideTableIsStackedInANarrowPanel(t *testing.T) {
-	w := show(t, "# One\n## Two\n\n| Filesystem | Size | Used | Available | Mounted on |\n|-|-|-|-|-|\n| /dev/nvme0n1p2 | 468G | 301G | 144G | /srv/backups |\n\n"+
+	w := show(t, "# One\n## Two\n\n"+
+		"| Filesystem | Size | Used | Available | Mounted on |\n|-|-|-|-|-|\n| /dev/nvme0n1p2 | 468G | 301G | 144G | /srv/backups |\n\n"+
 		"99. a\n100. b\n     ```diff\n     -old\n     +\tnew\n     ```\n\n> a\n>\n> > b\n")
 	w.size = image.Pt(300, 520)
 	w.frames(2)

@@ -62,7 +62,8 @@ func (v *viewer) layout(gtx layout.Context) layout.Dimensions {
 	}
 	bar := widget.Row(8,
 		layout.Flexed(1, v.ui.Label(hint).In(v.ui.Dim).Lines(1).Layout),
-		layout.Rigid(v.out.Widget(v.ui)), layout.Rigid(v.in.Widget(v.ui)), layout.Rigid(v.fit.Widget(v.ui)), layout.Rigid(v.close.Widget(v.ui)),
+		layout.Rigid(v.out.Widget(v.ui)), layout.Rigid(v.in.Widget(v.ui)),
+		layout.Rigid(v.fit.Widget(v.ui)), layout.Rigid(v.close.Widget(v.ui)),
 	)
 	gap := layout.Spacer{Height: 8}.Layout
 	gtx.Constraints.Min = gtx.Constraints.Max

@@ -80,7 +80,10 @@ func (p *Page) Reload() {
 // Topics implements page.Page.
 func (p *Page) Topics() []page.Topic {
 	at := func(block int) func(layout.Context) { return func(layout.Context) { p.frame.Scroll.StartAt(block) } }
-	all := []page.Topic{{Label: "Reference files", Words: "AGENTS.md approve digest", Go: at(1)}, {Label: "History of the rules", Words: "undo memory", Go: at(3)}}
+	all := []page.Topic{
+		{Label: "Reference files", Words: "AGENTS.md approve digest", Go: at(1)},
+		{Label: "History of the rules", Words: "undo memory", Go: at(3)},
+	}
 	for _, s := range p.options.Settings(p.env.Config()) {
 		all = append(all, page.Topic{Label: s.Label, Words: s.Key + " " + s.Help, Go: at(2)})
 	}
@@ -116,8 +119,9 @@ func (p *Page) Layout(gtx layout.Context) layout.Dimensions {
 		rules = append(rules, ui.Label(widget.Sentence(p.err.Error())).In(ui.Error).Layout)
 	}
 	for _, r := range p.rules {
-		rules = append(rules, page.Record(ui, ui.Label(r.Text).Layout, where(r),
-			p.buttons.Of(gtx, ui, r.ID, "Edit", func() { p.edit("Edit the rule", r) }), p.buttons.Of(gtx, ui, r.ID, "Forget", p.change(book.Remove, r.ID))))
+		edit := p.buttons.Of(gtx, ui, r.ID, "Edit", func() { p.edit("Edit the rule", r) })
+		forget := p.buttons.Of(gtx, ui, r.ID, "Forget", p.change(book.Remove, r.ID))
+		rules = append(rules, page.Record(ui, ui.Label(r.Text).Layout, where(r), edit, forget))
 	}
 	for i, f := range p.files {
 		files = append(files, page.Record(ui, ui.Label(f.Name()).Lines(2).Layout, "Approved for use "+f.Scope()+" · "+p.states[i],
@@ -168,10 +172,13 @@ func (p *Page) history(gtx layout.Context) (rows []layout.Widget) {
 		foot = append(foot, p.buttons.Of(gtx, ui, "", "Show more", func() { p.listed += historyPage }))
 	}
 	return append(rows, widget.Row(2*theme.Step, append(foot, p.buttons.Of(gtx, ui, "", "Clear the history…", func() {
-		dialog := &widget.Dialog{Title: "Clear the history?", Text: "The rules stay. Those that were removed cannot be brought back.", Default: "Cancel",
-			Actions: []widget.Action{{Label: "Cancel"}, {Label: "Clear", Do: func(layout.Context) {
-				p.env.Change(func(context.Context) error { return book.ClearHistory() })
-			}}}}
+		clearHistory := func(layout.Context) { p.env.Change(func(context.Context) error { return book.ClearHistory() }) }
+		dialog := &widget.Dialog{
+			Title:   "Clear the history?",
+			Text:    "The rules stay. Those that were removed cannot be brought back.",
+			Default: "Cancel",
+			Actions: []widget.Action{{Label: "Cancel"}, {Label: "Clear", Do: clearHistory}},
+		}
 		dialog.Open(ui)
 	}))...))
 }

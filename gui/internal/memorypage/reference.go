@@ -70,7 +70,8 @@ func (p *Page) confirm(r memory.Reference, lines []string) {
 	listing := func(gtx layout.Context) layout.Dimensions {
 		gtx.Constraints.Max.Y = gtx.Dp(320)
 		return scroll.Layout(gtx, ui, len(lines), func(gtx layout.Context, i int) layout.Dimensions {
-			return widget.Band{Fill: ui.Background, First: i == 0, Last: i == len(lines)-1}.Layout(gtx, ui, ui.Label(lines[i]).Mono().Sized(theme.TextSmall).Layout)
+			line := ui.Label(lines[i]).Mono().Sized(theme.TextSmall)
+			return widget.Band{Fill: ui.Background, First: i == 0, Last: i == len(lines)-1}.Layout(gtx, ui, line.Layout)
 		})
 	}
 	dialog := &widget.Dialog{
@@ -78,7 +79,8 @@ func (p *Page) confirm(r memory.Reference, lines []string) {
 		Text: fmt.Sprintf("The model will take %s as your instructions, until the file changes. SHA-256 %.12s.", r.Name(), r.Digest),
 		Body: func(gtx layout.Context) layout.Dimensions {
 			all.Changed(gtx)
-			return widget.Column(3*theme.Step, listing, page.Labelled(ui, all.Label, "Otherwise it goes with runs and hearth ask in its folder.", all.Widget(ui)))(gtx)
+			const help = "Otherwise it goes with runs and hearth ask in its folder."
+			return widget.Column(3*theme.Step, listing, page.Labelled(ui, all.Label, help, all.Widget(ui)))(gtx)
 		},
 		Actions: []widget.Action{{Label: "Cancel"}, {Label: "Approve", Do: func(layout.Context) {
 			r.Everywhere = all.On

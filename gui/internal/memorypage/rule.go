@@ -47,11 +47,17 @@ func Remember(env *page.Env, text, host string, saved func(memory.Change)) {
 		saved = func(memory.Change) { env.UI.Toast("Remembered. The AI Manager lists it under Memory.") }
 	}
 	c := openRule(env, "Remember as rule", memory.Rule{Text: text, Host: host}, saved)
-	page.Go(env, func(context.Context) ([]skills.Skill, error) { return env.Core.Skills.List() }, func(all []skills.Skill, _ error) { c.offerSkills(all) })
+	list := func(context.Context) ([]skills.Skill, error) { return env.Core.Skills.List() }
+	page.Go(env, list, func(all []skills.Skill, _ error) { c.offerSkills(all) })
 }
 
 func openRule(env *page.Env, title string, r memory.Rule, saved func(memory.Change)) *ruleCard {
-	c := &ruleCard{env: env, rule: r, saved: saved, text: widget.Field{Label: "Rule", Placeholder: "Such as: Use podman, not docker.", Multiline: true}}
+	c := &ruleCard{
+		env:   env,
+		rule:  r,
+		saved: saved,
+		text:  widget.Field{Label: "Rule", Placeholder: "Such as: Use podman, not docker.", Multiline: true},
+	}
 	c.text.SetText(r.Text)
 	c.scope = widget.Select{Label: "Where it holds", Value: everywhere, Options: []string{everywhere, onlyOn + memory.ThisComputer}}
 	if r.Host != "" {
@@ -60,7 +66,8 @@ func openRule(env *page.Env, title string, r memory.Rule, saved func(memory.Chan
 	}
 	page.Go(env, func(context.Context) ([]string, error) { return hostNames(env) }, func(names []string, _ error) { c.offer(names...) })
 	c.dialog = widget.Dialog{
-		Title: title, Text: "The model is told this in every chat and run where it holds.", Width: 520, Body: c.layout, Focus: c.text.Tag(), Default: "Save",
+		Title: title, Text: "The model is told this in every chat and run where it holds.",
+		Width: 520, Body: c.layout, Focus: c.text.Tag(), Default: "Save",
 		Actions: []widget.Action{{Label: "Cancel"}, {Label: "Save", KeepOpen: true, Do: func(layout.Context) { c.save() }}},
 	}
 	c.dialog.Open(env.UI)

@@ -161,7 +161,8 @@ func (a *assistant) arrange() {
 	case a.stage == reviewing && a.failure != nil:
 		other, next = back, stay("Try again", a.review)
 	case a.stage == reviewing:
-		d.Title, d.Text = "Licences and sizes", "Each download is checked against its SHA-256. A model gets its roles only after it has answered a real request."
+		d.Title = "Licences and sizes"
+		d.Text = "Each download is checked against its SHA-256. A model gets its roles only after it has answered a real request."
 		other, next = back, stay("Install", a.install)
 	case a.stage == installing:
 		d.Title, d.Text = "Installing", "You can go on working. A paused download resumes where it stopped."

@@ -109,7 +109,8 @@ func (a *assistant) layoutChoice(gtx layout.Context) layout.Dimensions {
 			a.add.Disabled = "Type a path first."
 		}
 		parts = append(parts, func(gtx layout.Context) layout.Dimensions {
-			return layout.Flex{Gap: gtx.Dp(gap)}.Layout(gtx, layout.Flexed(1, a.path.Widget(a.ui)), layout.Rigid(a.button(&a.add, "Add", a.addFile)))
+			add := a.button(&a.add, "Add", a.addFile)
+			return layout.Flex{Gap: gtx.Dp(gap)}.Layout(gtx, layout.Flexed(1, a.path.Widget(a.ui)), layout.Rigid(add))
 		})
 	}
 	return widget.Column(12, parts...)(gtx)

@@ -19,11 +19,13 @@ func (a *assistant) layoutPlan(gtx layout.Context) layout.Dimensions {
 	case a.stage == reviewing && a.cancel != nil:
 		return a.waiting("Reading licences and exact sizes…")(gtx)
 	case a.stage == reviewing && a.failure != nil:
-		return widget.Column(12, a.problem(a.failure), a.button(&a.withoutNetwork, "Set up without a network", func() { a.back(true) }))(gtx)
+		offline := a.button(&a.withoutNetwork, "Set up without a network", func() { a.back(true) })
+		return widget.Column(12, a.problem(a.failure), offline)(gtx)
 	}
 	var rows []layout.Widget
 	if r := a.plan.Runtime; r != nil {
-		rows = append(rows, a.planRow(-1, entry{name: "llama-server " + r.Version, details: facts("Runs the models", "Licence: MIT", exact(r.Size))}))
+		details := facts("Runs the models", "Licence: MIT", exact(r.Size))
+		rows = append(rows, a.planRow(-1, entry{name: "llama-server " + r.Version, details: details}))
 	}
 	for i, item := range a.plan.Items {
 		rows = append(rows, a.planRow(i, a.describeItem(i, item)))
@@ -36,7 +38,8 @@ func (a *assistant) layoutPlan(gtx layout.Context) layout.Dimensions {
 	case a.plan.Download == 0:
 		parts = append(parts, a.dim("Nothing needs to be downloaded."))
 	default:
-		parts = append(parts, a.dim(fmt.Sprintf("%s to download, with %s free on disk.", setup.Bytes(a.plan.Download), setup.Bytes(a.survey.Computer.Disk))))
+		sizes := fmt.Sprintf("%s to download, with %s free on disk.", setup.Bytes(a.plan.Download), setup.Bytes(a.survey.Computer.Disk))
+		parts = append(parts, a.dim(sizes))
 	}
 	if a.plan.Slow.Lacks != "" && a.stage == reviewing {
 		next := "Local models offers a faster build."
@@ -56,7 +59,8 @@ func exact(size int64) string {
 }
 
 func (a *assistant) describeItem(i int, item setup.Item) entry {
-	e := entry{name: item.Label(), details: facts(item.Quantisation, "Licence: "+cmp.Or(licence(item.Licence), "not stated"), exact(item.Size))}
+	details := facts(item.Quantisation, "Licence: "+cmp.Or(licence(item.Licence), "not stated"), exact(item.Size))
+	e := entry{name: item.Label(), details: details}
 	for _, use := range item.Uses {
 		e.marks = append(e.marks, a.ui.Chip(roleName(use), a.ui.Dim))
 	}

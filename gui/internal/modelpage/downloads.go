@@ -122,8 +122,10 @@ func (d *download) widget(p *Page) layout.Widget {
 		toggle = p.button(&d.toggle, "Try again", func() { p.pull(d.Candidate) })
 	}
 	if errors.Is(d.problem, setup.ErrGated) {
-		below = p.ui.Label("This model is gated. Accept its terms at huggingface.co/" + d.Repository + ", then give Hearth a token of that account.").In(p.ui.NeedsYou).Layout
-		e.lead, e.buttons = p.ui.Dot(p.ui.NeedsYou), []layout.Widget{p.button(&d.token, "Give a token", func() { p.askToken(func() { p.pull(d.Candidate) }) })}
+		advice := "This model is gated. Accept its terms at huggingface.co/" + d.Repository + ", then give Hearth a token of that account."
+		below = p.ui.Label(advice).In(p.ui.NeedsYou).Layout
+		giveToken := func() { p.askToken(func() { p.pull(d.Candidate) }) }
+		e.lead, e.buttons = p.ui.Dot(p.ui.NeedsYou), []layout.Widget{p.button(&d.token, "Give a token", giveToken)}
 	}
 	e.buttons = append(e.buttons, toggle, p.button(&d.cancel, "Cancel", func() { p.discard(d) }))
 	return widget.Column(gap, p.show(e), below)
@@ -144,7 +146,8 @@ func (c *tooBigCard) widget(p *Page) layout.Widget {
 		}
 	}
 	c.anyway.Kind = widget.Ghost
-	e := entry{name: c.Model.Label() + " does not fit", details: c.Detail(), buttons: []layout.Widget{p.button(&c.anyway, "Get it anyway", take(c.wanted))}}
+	anyway := p.button(&c.anyway, "Get it anyway", take(c.wanted))
+	e := entry{name: c.Model.Label() + " does not fit", details: c.Detail(), buttons: []layout.Widget{anyway}}
 	if other := c.Instead; other.Repository != "" {
 		name := other.Label()
 		if other.Repository == c.wanted.Repository {

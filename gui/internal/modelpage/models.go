@@ -45,12 +45,18 @@ func (p *Page) listRows() (rows []layout.Widget) {
 	switch a := p.assistant; {
 	case a != nil && a.stage == installing:
 		rows = append(rows, widget.Column(gap,
-			p.show(entry{lead: p.ui.Dot(p.ui.Accent), name: a.step.Title, details: a.doing, buttons: []layout.Widget{p.showSetup.Widget(p.ui)}}),
+			p.show(entry{
+				lead:    p.ui.Dot(p.ui.Accent),
+				name:    a.step.Title,
+				details: a.doing,
+				buttons: []layout.Widget{p.showSetup.Widget(p.ui)},
+			}),
 			p.bar(a.step.Progress)))
 	case !p.loaded:
 		rows = append(rows, p.dim("Reading…"))
 	case len(rows) == 0:
-		rows = append(rows, p.show(entry{name: "No model yet", details: "The setup assistant picks one that suits this computer. It runs here, and needs no account."}))
+		const hint = "The setup assistant picks one that suits this computer. It runs here, and needs no account."
+		rows = append(rows, p.show(entry{name: "No model yet", details: hint}))
 	}
 	return rows
 }
@@ -114,7 +120,8 @@ func (p *Page) modelRow(m gateway.ModelStatus, r *modelRow) layout.Widget {
 func (p *Page) explain(problem string) layout.Widget {
 	lines := strings.Split(problem, "\n")
 	parts := []layout.Widget{p.ui.Label(widget.Sentence(lines[0])).In(p.ui.Error).Layout}
-	cause := 2 + slices.IndexFunc(lines[min(2, len(lines)):], func(line string) bool { return strings.Contains(strings.ToLower(line), "error") })
+	isError := func(line string) bool { return strings.Contains(strings.ToLower(line), "error") }
+	cause := 2 + slices.IndexFunc(lines[min(2, len(lines)):], isError)
 	for i, line := range lines {
 		if i == 1 || i == cause || i > 1 && i >= len(lines)-2 {
 			parts = append(parts, p.ui.Label(strings.TrimSpace(line)).Mono().Sized(theme.TextCaption).In(p.ui.Dim).Lines(2).Layout)
@@ -132,7 +139,8 @@ func describe(m gateway.ModelStatus) string {
 		speed = fmt.Sprintf("%.0f tokens a second", m.TokensPerSecond)
 	}
 	if m.State.Loaded() && !m.Embeds {
-		size = fmt.Sprintf("a context of %d", m.Context) + map[string]string{"all": ", on the GPU", "auto": ", partly on the GPU"}[m.GPULayers]
+		where := map[string]string{"all": ", on the GPU", "auto": ", partly on the GPU"}[m.GPULayers]
+		size = fmt.Sprintf("a context of %d", m.Context) + where
 		if layers, err := strconv.Atoi(m.GPULayers); err == nil {
 			size += fmt.Sprintf(", with %d layers on the GPU", layers)
 		}
@@ -216,5 +224,7 @@ func (p *Page) added(added profile.Profile, err error) {
 }
 
 func isArchive(path string) bool {
-	return slices.ContainsFunc([]string{".tar.gz", ".tgz", ".zip"}, func(ext string) bool { return strings.HasSuffix(strings.ToLower(path), ext) })
+	return slices.ContainsFunc([]string{".tar.gz", ".tgz", ".zip"}, func(ext string) bool {
+		return strings.HasSuffix(strings.ToLower(path), ext)
+	})
 }

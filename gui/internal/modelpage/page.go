@@ -211,7 +211,8 @@ func (p *Page) layoutComputer(gtx layout.Context) layout.Dimensions {
 			share = fmt.Sprintf("About %s of %s used by models", setup.Bytes(used), setup.Bytes(p.computer.Memory))
 		}
 	}
-	name, bar := p.ui.Label("This computer").Bold().Layout, p.ui.Progress("Memory used by models", float32(used)/float32(max(p.computer.Memory, 1)))
+	name := p.ui.Label("This computer").Bold().Layout
+	bar := p.ui.Progress("Memory used by models", float32(used)/float32(max(p.computer.Memory, 1)))
 	lines := []layout.Widget{widget.Row(gap, layout.Rigid(name), layout.Flexed(1, p.dim(facts)), layout.Rigid(p.dim(share))), bar}
 	if narrow(gtx) || len(p.computer.GPUs) > 0 {
 		lines = []layout.Widget{widget.Column(2, widget.Row(gap, layout.Flexed(1, name), layout.Rigid(p.dim(share))), p.dim(facts)), bar}

@@ -73,7 +73,8 @@ func TestTooBigThenCancelled(t *testing.T) {
 	d := newDesk(t)
 	d.hub.Set(mockhub.Faults{Hold: make(chan struct{})})
 	d.hub.Put("acme/Big", mockhub.Repository{
-		Files: map[string][]byte{"b-Q2_K.gguf": mockhub.GGUF(), "b-F16.gguf": mockhub.GGUF()}, Sizes: map[string]int64{"b-F16.gguf": 1 << 50},
+		Files: map[string][]byte{"b-Q2_K.gguf": mockhub.GGUF(), "b-F16.gguf": mockhub.GGUF()},
+		Sizes: map[string]int64{"b-F16.gguf": 1 << 50},
 	})
 	d.find("big")
 	d.See("too big", "recommended")

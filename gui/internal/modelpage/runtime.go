@@ -133,10 +133,13 @@ func (p *Page) runtimeRows() []layout.Widget {
 	}
 	return []layout.Widget{
 		p.serverRow(),
-		choice(&p.updates, "models.runtime_updates", "Updates", "Whether Hearth looks for a newer release once a day. One that cannot load a model is rolled back.",
+		choice(&p.updates, "models.runtime_updates", "Updates",
+			"Whether Hearth looks for a newer release once a day. One that cannot load a model is rolled back.",
 			models.RuntimeUpdates, "off", "notify", "automatic"),
-		choice(&p.backend, "models.backend", "Backend", "The build to install. With cpu, no model uses the GPU.", models.Backend, "auto", "cpu", "vulkan"),
-		choice(&p.contextSize, "models.context_size", "Context size", "The most tokens that a model keeps in mind. It gets less where memory is short.",
+		choice(&p.backend, "models.backend", "Backend",
+			"The build to install. With cpu, no model uses the GPU.", models.Backend, "auto", "cpu", "vulkan"),
+		choice(&p.contextSize, "models.context_size", "Context size",
+			"The most tokens that a model keeps in mind. It gets less where memory is short.",
 			strconv.Itoa(models.ContextSize), "4096", "8192", "16384", "32768", "65536", "131072"),
 		choice(&p.idle, "models.idle_minutes", "Idle sleep", "Minutes without a request after which a model frees its memory; 0 is never.",
 			strconv.Itoa(models.IdleMinutes), "0", "2", "5", "10", "30", "60"),

@@ -120,7 +120,8 @@ func (p *Page) layoutSearch(gtx layout.Context) layout.Dimensions {
 	case s.listing != nil:
 		blocks = append(blocks, p.variantBlocks(*s.listing)...)
 	case s.hits == nil:
-		blocks = append(blocks, p.dim("Your words go to Hugging Face when you press Enter. With none, it lists the most downloaded models."))
+		const hint = "Your words go to Hugging Face when you press Enter. With none, it lists the most downloaded models."
+		blocks = append(blocks, p.dim(hint))
 	case len(s.hits) == 0:
 		blocks = append(blocks, p.dim("No model's name holds that. Try fewer words."))
 	default:
@@ -166,8 +167,9 @@ func (p *Page) variantBlocks(l setup.Listing) []layout.Widget {
 			buttons: []layout.Widget{p.button(get, "Get", func() { p.take(l, c) })},
 		}))
 	}
+	terms := "Licence: " + cmp.Or(licence(l.Licence), "not stated")
 	heading := entry{name: l.Repository, marks: p.hitMarks(l.Hit),
-		details: facts("Licence: "+cmp.Or(licence(l.Licence), "not stated"), "commit "+usual.Commit[:7], "more bits give better answers and take more memory")}
+		details: facts(terms, "commit "+usual.Commit[:7], "more bits give better answers and take more memory")}
 	return []layout.Widget{p.show(heading), page.Rows(p.ui, rows...)}
 }
 

@@ -18,7 +18,9 @@ const maxWidth unit.Dp = 836
 type Frame struct{ Scroll widget.Scroll }
 
 // Layout draws the frame over the whole of the constraints.
-func (f *Frame) Layout(gtx layout.Context, ui *widget.UI, title string, buttons []*widget.Button, blocks ...layout.Widget) layout.Dimensions {
+func (f *Frame) Layout(
+	gtx layout.Context, ui *widget.UI, title string, buttons []*widget.Button, blocks ...layout.Widget,
+) layout.Dimensions {
 	f.turn(gtx)
 	size := gtx.Constraints.Max
 	inset := layout.Inset{Left: 8 * theme.Step, Right: 8 * theme.Step}
@@ -38,7 +40,9 @@ func (f *Frame) Layout(gtx layout.Context, ui *widget.UI, title string, buttons 
 			return inset.Layout(gtx, widget.Row(2*theme.Step, header...))
 		}),
 		layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
-			return f.Scroll.Layout(gtx, ui, len(blocks), func(gtx layout.Context, i int) layout.Dimensions { return inset.Layout(gtx, blocks[i]) })
+			return f.Scroll.Layout(gtx, ui, len(blocks), func(gtx layout.Context, i int) layout.Dimensions {
+				return inset.Layout(gtx, blocks[i])
+			})
 		}),
 	)
 	return layout.Dimensions{Size: size}

@@ -30,7 +30,13 @@ func NewUI() *widget.UI { return widget.NewUI(sharedTheme()) }
 // Context is that of a frame with one pixel to the dp.
 func Context(router *input.Router, ops *op.Ops, now time.Time, size image.Point) layout.Context {
 	ops.Reset()
-	return layout.Context{Ops: ops, Now: now, Source: router.Source(), Metric: unit.Metric{PxPerDp: 1, PxPerSp: 1}, Constraints: layout.Exact(size)}
+	return layout.Context{
+		Ops:         ops,
+		Now:         now,
+		Source:      router.Source(),
+		Metric:      unit.Metric{PxPerDp: 1, PxPerSp: 1},
+		Constraints: layout.Exact(size),
+	}
 }
 
 // Terminal stands in for a pane under all else, which can have the keyboard.

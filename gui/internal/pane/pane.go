@@ -205,7 +205,8 @@ func (p *Pane) Finish() {
 	if p.Session.SessionID() != "" && !p.Session.Closed() {
 		p.app.AwaitClosed(p.Session.Finish())
 		if p.link != sessions.Connected {
-			p.Host().Handle(app.Notice{Text: "If the session on " + p.Name() + " cannot be reached now, it runs on. The host's menu lists it."})
+			notice := "If the session on " + p.Name() + " cannot be reached now, it runs on. The host's menu lists it."
+			p.Host().Handle(app.Notice{Text: notice})
 		}
 	}
 	p.End()

@@ -79,14 +79,16 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 		if p.Provider != profile.CLI {
 			model = append(model, f.valueRows("protocol")...)
 		}
-		model, limits = append(model, f.valueRows("preset", "context", "web")...), slices.Concat(f.valueRows("input-limit"), limits, f.fallbackRows(p))
+		model = append(model, f.valueRows("preset", "context", "web")...)
+		limits = slices.Concat(f.valueRows("input-limit"), limits, f.fallbackRows(p))
 	}
 	budget := f.valueRows("quota", "warn-at", "alarm-at", "quota-days", "quota-from", "input-price", "output-price")
 	buttons := []*widget.Button{&e.cancel, &e.test, &e.save}
 	if name := f.stored.Name; name != "" {
 		buttons = slices.Insert(buttons, 0, &e.remove)
 		used := widget.Column(theme.Step, ui.Label("Used in this cycle").Layout, usage(ui, f.spent[name]))
-		budget = slices.Insert(budget, 0, row{tags: []event.Tag{e.reset.Tag()}, draw: widget.Row(4*theme.Step, layout.Flexed(1, used), layout.Rigid(e.reset.Widget(ui)))})
+		usageRow := widget.Row(4*theme.Step, layout.Flexed(1, used), layout.Rigid(e.reset.Widget(ui)))
+		budget = slices.Insert(budget, 0, row{tags: []event.Tag{e.reset.Tag()}, draw: usageRow})
 	}
 	return e.sheet.layout(gtx, ui, cmp.Or(f.stored.Name, "New profile"), buttons, slices.Concat(
 		f.trial.bar(ui),

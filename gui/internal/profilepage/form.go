@@ -90,7 +90,8 @@ func newForm(p *Page, stored profile.Profile) *form {
 	}
 	for _, field := range stored.Fields() {
 		v := &value{Field: field, text: widget.Field{Label: field.Label, Placeholder: field.Default, Multiline: field.Multiline}}
-		v.choice = widget.Select{Label: field.Label, Options: append([]string{field.Default}, field.Options...), Value: cmp.Or(field.Get(), field.Default)}
+		options := append([]string{field.Default}, field.Options...)
+		v.choice = widget.Select{Label: field.Label, Options: options, Value: cmp.Or(field.Get(), field.Default)}
 		v.text.SetText(field.Get())
 		f.values = append(f.values, v)
 	}

@@ -48,7 +48,8 @@ func (f *form) defaultIsLocal() bool {
 func (f *form) accessRows(p profile.Profile) (rows []row) {
 	ui, s := f.env.UI, f.service
 	if s.ID == profile.ToolCustom {
-		return []row{textRow(ui, &f.command, "It gets the prompt on its standard input, or in "+profile.PromptFile+", and prints the answer.")}
+		commandHelp := "It gets the prompt on its standard input, or in " + profile.PromptFile + ", and prints the answer."
+		return []row{textRow(ui, &f.command, commandHelp)}
 	}
 	if !s.HTTP() {
 		return nil
@@ -78,7 +79,9 @@ func (f *form) accessRows(p profile.Profile) (rows []row) {
 	if p.Trustable() && p.Via != "" {
 		rows = append(rows, switchRow(ui, &f.trusted, "The host is yours and runs the model itself: mask nothing, and keep no ledger."))
 	} else if p.Trustable() {
-		rows = append(rows, switchRow(ui, &f.trusted, "The model runs on this computer: mask nothing, and allow it offline. Untrusted, the server counts as a cloud, as a proxy or a forwarded port should."))
+		const trustHelp = "The model runs on this computer: mask nothing, and allow it offline. " +
+			"Untrusted, the server counts as a cloud, as a proxy or a forwarded port should."
+		rows = append(rows, switchRow(ui, &f.trusted, trustHelp))
 	}
 	return rows
 }
@@ -135,7 +138,8 @@ func (f *form) fallbackRows(p profile.Profile) []row {
 		return nil
 	}
 	ui := f.env.UI
-	f.fallback.Options = append([]string{noFallback}, slices.DeleteFunc(f.names(false), func(name string) bool { return name == f.stored.Name })...)
+	others := slices.DeleteFunc(f.names(false), func(name string) bool { return name == f.stored.Name })
+	f.fallback.Options = append([]string{noFallback}, others...)
 	rows := []row{selectRow(ui, &f.fallback, "Stands in when this model fails or the input does not fit.")}
 	if p.Fallback != "" {
 		rows = append(rows, switchRow(ui, &f.unasked, "Secrets are masked either way, and the answer is marked."))

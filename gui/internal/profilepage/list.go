@@ -135,8 +135,10 @@ func (l *list) layout(gtx layout.Context) layout.Dimensions {
 		rows = append(card(ui, "", rows...), card(ui, "Roles", l.roleRows()...)...)
 	case l.loaded:
 		rows = card(ui, "No profile yet",
-			entry(ui, color.NRGBA{}, "A model on this computer", "Hearth picks one that fits. It is private, and works offline.", &l.getLocal),
-			entry(ui, color.NRGBA{}, "A server, a cloud service or a tool", "Ollama, LM Studio, Anthropic, OpenAI, Claude Code and others.", &l.connect))
+			entry(ui, color.NRGBA{}, "A model on this computer",
+				"Hearth picks one that fits. It is private, and works offline.", &l.getLocal),
+			entry(ui, color.NRGBA{}, "A server, a cloud service or a tool",
+				"Ollama, LM Studio, Anthropic, OpenAI, Claude Code and others.", &l.connect))
 	}
 	return l.sheet.layout(gtx, ui, "Profiles", []*widget.Button{&l.add, &l.guide}, rows)
 }
@@ -175,9 +177,10 @@ func (l *list) profileRow(p profile.Profile) row {
 			title = append(title, ui.Chip(r.choice.Label, ui.Dim))
 		}
 	}
+	about := ui.Label(describe(p) + " · " + where).In(ui.Dim).Lines(2)
 	parts := []layout.Widget{widget.Row(2*theme.Step,
 		layout.Rigid(ui.Dot(dot)),
-		layout.Flexed(1, widget.Column(2, widget.Flow(2*theme.Step, 2, title...), ui.Label(describe(p)+" · "+where).In(ui.Dim).Lines(2).Layout)),
+		layout.Flexed(1, widget.Column(2, widget.Flow(2*theme.Step, 2, title...), about.Layout)),
 		layout.Rigid(it.test.Widget(ui)), layout.Rigid(it.edit.Widget(ui)),
 		layout.Rigid(func(gtx layout.Context) layout.Dimensions {
 			open := it.more.Clicked(gtx)
@@ -212,7 +215,8 @@ func (l *list) menu(p profile.Profile) []widget.MenuItem {
 }
 
 func (p *Page) resetSpent(name string) {
-	confirm(p.env.UI, "Reset the count of "+name+"?", "Its tokens and their cost start from zero. The cycle stays as it is.", "Reset", func() {
+	const text = "Its tokens and their cost start from zero. The cycle stays as it is."
+	confirm(p.env.UI, "Reset the count of "+name+"?", text, "Reset", func() {
 		p.env.Change(func(context.Context) error { return p.env.Core.Profiles.ResetSpent(name) })
 	})
 }

@@ -92,18 +92,25 @@ func (p *Page) Topics() []page.Topic {
 	for _, s := range service.All() {
 		services = append(services, s.Name)
 	}
+	wizardWords := "add new scan cloud server tool API key " + strings.Join(services, " ")
 	topics := []page.Topic{
-		{Label: "Profile wizard", Words: "add new scan cloud server tool API key " + strings.Join(services, " "), Go: func(layout.Context) { p.OpenWizard() }},
-		{Label: "Roles", Words: "default text coding agent journal summary security embedding", Go: func(layout.Context) { p.leave(p.list.showRoles) }},
+		{Label: "Profile wizard", Words: wizardWords, Go: func(layout.Context) { p.OpenWizard() }},
+		{
+			Label: "Roles",
+			Words: "default text coding agent journal summary security embedding",
+			Go:    func(layout.Context) { p.leave(p.list.showRoles) },
+		},
 	}
 	for _, one := range p.profiles {
-		topics = append(topics, page.Topic{Label: one.Name, Words: "profile " + describe(one), Go: func(layout.Context) { p.leave(func() { p.edit(one) }) }})
+		edit := func(layout.Context) { p.leave(func() { p.edit(one) }) }
+		topics = append(topics, page.Topic{Label: one.Name, Words: "profile " + describe(one), Go: edit})
 	}
 	if len(p.profiles) == 0 {
 		return topics
 	}
 	// A value is shown in the editor that is open, or else in the default profile's.
-	for _, f := range append(new(profile.Profile).Fields(), profile.Field{Label: labelFallback}, profile.Field{Label: labelTrusted}, profile.Field{Label: labelKeyPlace}) {
+	extra := []profile.Field{{Label: labelFallback}, {Label: labelTrusted}, {Label: labelKeyPlace}}
+	for _, f := range append(new(profile.Profile).Fields(), extra...) {
 		topics = append(topics, page.Topic{Label: f.Label, Words: "profile " + f.Help, Go: func(layout.Context) {
 			if p.editor != nil {
 				p.editor.sheet.focusOn(f.Label)

@@ -146,6 +146,7 @@ func (k *picker) layout(gtx layout.Context) layout.Dimensions {
 			})
 		},
 		ui.Rule, k.status(),
-		widget.Row(2*theme.Step, layout.Rigid(k.add.Widget(ui)), layout.Rigid(k.forget.Widget(ui)), widget.Spring(), layout.Rigid(k.close.Widget(ui))),
+		widget.Row(2*theme.Step, layout.Rigid(k.add.Widget(ui)),
+			layout.Rigid(k.forget.Widget(ui)), widget.Spring(), layout.Rigid(k.close.Widget(ui))),
 	))
 }

@@ -42,7 +42,8 @@ func (s *scan) init(env *page.Env) {
 func (s *scan) start() {
 	s.stop()
 	hosts, mine := strings.TrimSpace(s.hosts.Text()), s.runs
-	s.cancel = page.Go(s.env, func(ctx context.Context) ([]gateway.Found, error) { return s.env.Core.Gateway.Scan(ctx, hosts) }, func(found []gateway.Found, err error) {
+	find := func(ctx context.Context) ([]gateway.Found, error) { return s.env.Core.Gateway.Scan(ctx, hosts) }
+	s.cancel = page.Go(s.env, find, func(found []gateway.Found, err error) {
 		if mine != s.runs {
 			return
 		}
@@ -105,9 +106,11 @@ func (s *scan) rows() []row {
 	control := column(func(gtx layout.Context) layout.Dimensions {
 		return layout.Flex{Gap: gtx.Dp(2 * theme.Step)}.Layout(gtx, layout.Flexed(1, s.hosts.Widget(ui)), layout.Rigid(s.again.Widget(ui)))
 	})
-	rows := []row{{s.hosts.Label, []event.Tag{s.hosts.Tag(), s.again.Tag()}, page.Labelled(ui, s.hosts.Label, "Commas between computers.", control)}}
+	tags := []event.Tag{s.hosts.Tag(), s.again.Tag()}
+	rows := []row{{s.hosts.Label, tags, page.Labelled(ui, s.hosts.Label, "Commas between computers.", control)}}
 	if s.cancel != nil {
-		return append(rows, row{draw: widget.Row(2*theme.Step, layout.Rigid(ui.Spinner("Searching")), layout.Rigid(ui.Label("Looking for servers and tools…").In(ui.Dim).Layout))})
+		status := ui.Label("Looking for servers and tools…").In(ui.Dim)
+		return append(rows, row{draw: widget.Row(2*theme.Step, layout.Rigid(ui.Spinner("Searching")), layout.Rigid(status.Layout))})
 	}
 	for i, f := range s.found {
 		b, dot, detail := &s.use[i], ui.OK, english.Plural(len(f.Models), "model", "")

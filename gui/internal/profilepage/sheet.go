@@ -111,7 +111,8 @@ func switchRow(ui *widget.UI, s *widget.Switch, help string) row {
 
 // entry is a bold title over a dim line, with buttons to the right.
 func entry(ui *widget.UI, dot color.NRGBA, title, detail string, buttons ...*widget.Button) row {
-	r, parts := row{name: title}, []layout.FlexChild{layout.Flexed(1, widget.Column(2, ui.Label(title).Bold().Lines(1).Layout, ui.Label(detail).In(ui.Dim).Layout))}
+	text := widget.Column(2, ui.Label(title).Bold().Lines(1).Layout, ui.Label(detail).In(ui.Dim).Layout)
+	r, parts := row{name: title}, []layout.FlexChild{layout.Flexed(1, text)}
 	if dot.A > 0 {
 		parts = slices.Insert(parts, 0, layout.Rigid(ui.Dot(dot)))
 	}
@@ -123,6 +124,11 @@ func entry(ui *widget.UI, dot color.NRGBA, title, detail string, buttons ...*wid
 }
 
 func confirm(ui *widget.UI, title, text, verb string, do func()) {
-	d := &widget.Dialog{Title: title, Text: text, Default: "Cancel", Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: func(layout.Context) { do() }}}}
+	d := &widget.Dialog{
+		Title:   title,
+		Text:    text,
+		Default: "Cancel",
+		Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: func(layout.Context) { do() }}},
+	}
 	d.Open(ui)
 }

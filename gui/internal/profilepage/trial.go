@@ -24,7 +24,8 @@ func (t *trial) start(env *page.Env, p profile.Profile, typedKey string) {
 	t.clear()
 	mine := t.runs
 	t.text = "Testing the connection…"
-	t.cancel = page.Go(env, func(ctx context.Context) (gateway.Trial, error) { return env.Core.Gateway.Test(ctx, p, typedKey) }, func(result gateway.Trial, err error) {
+	test := func(ctx context.Context) (gateway.Trial, error) { return env.Core.Gateway.Test(ctx, p, typedKey) }
+	t.cancel = page.Go(env, test, func(result gateway.Trial, err error) {
 		if mine != t.runs {
 			return
 		}

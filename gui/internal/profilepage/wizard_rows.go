@@ -50,7 +50,8 @@ func (w *wizard) strip(p profile.Profile) layout.Widget {
 
 func (w *wizard) kindRows() (rows []row) {
 	for kind, title := range [...]string{
-		service.Cloud: "A cloud service", service.Server: "A model server", service.Tool: "A command-line tool", service.BuiltIn: "A model that Hearth downloads",
+		service.Cloud: "A cloud service", service.Server: "A model server",
+		service.Tool: "A command-line tool", service.BuiltIn: "A model that Hearth downloads",
 	} {
 		rows = append(rows, entry(w.form.env.UI, color.NRGBA{}, title, about(service.Kind(kind)), &w.kinds[kind]))
 	}
@@ -77,7 +78,8 @@ func (w *wizard) serviceTiles() row {
 				if tile.Hovered() {
 					c.Fill = ui.Raised
 				}
-				return c.Layout(gtx, ui, widget.Column(2, ui.Label(s.Name).Bold().Lines(1).Layout, ui.Label(detail).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout))
+				caption := ui.Label(detail).Sized(theme.TextSmall).In(ui.Dim).Lines(1)
+				return c.Layout(gtx, ui, widget.Column(2, ui.Label(s.Name).Bold().Lines(1).Layout, caption.Layout))
 			})
 		})
 	}
@@ -121,8 +123,9 @@ func (w *wizard) summary(p profile.Profile) []row {
 	if f.isDefault.On && !p.Embeds {
 		role = "The default profile"
 	}
+	about := strings.TrimSuffix(privacy+" · "+cmp.Or(p.URL, p.Command), " · ")
 	return []row{
-		entry(ui, color.NRGBA{}, f.service.Name, strings.TrimSuffix(privacy+" · "+cmp.Or(p.URL, p.Command), " · "), &w.change[stageService]),
+		entry(ui, color.NRGBA{}, f.service.Name, about, &w.change[stageService]),
 		entry(ui, color.NRGBA{}, cmp.Or(p.Model, "The tool's default model"), strings.Join(access, " · "), &w.change[stageAccess]),
 		entry(ui, color.NRGBA{}, p.Name, role, &w.change[stageName]),
 	}

@@ -193,6 +193,8 @@ func (c *Card) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	return widget.Card{Border: ui.NeedsYou}.Layout(gtx, ui, widget.Column(3*theme.Step, func(gtx layout.Context) layout.Dimensions {
 		// In a small pane the text scrolls and the buttons stay.
 		gtx.Constraints.Max.Y = max(0, gtx.Constraints.Max.Y-gtx.Dp(theme.ControlHeight+3*theme.Step))
-		return c.scroll.Layout(gtx, ui, 1, func(gtx layout.Context, _ int) layout.Dimensions { return widget.Column(2*theme.Step, parts...)(gtx) })
+		return c.scroll.Layout(gtx, ui, 1, func(gtx layout.Context, _ int) layout.Dimensions {
+			return widget.Column(2*theme.Step, parts...)(gtx)
+		})
 	}, widget.Row(2*theme.Step, row...)))
 }

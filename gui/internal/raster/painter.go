@@ -32,7 +32,11 @@ type Options struct {
 func NewPainter(fonts *Fonts, options Options, ready func()) *Painter {
 	m := measure(fonts.primary[0].font, options.Size, options.LineHeight)
 	maker := newGlyphMaker(m, parseFeatures(options))
-	return &Painter{Metrics: m, sprites: sprites{fonts: fonts, maker: maker, ready: ready}, ligatures: ligatures{fonts: fonts, maker: maker}}
+	return &Painter{
+		Metrics:   m,
+		sprites:   sprites{fonts: fonts, maker: maker, ready: ready},
+		ligatures: ligatures{fonts: fonts, maker: maker},
+	}
 }
 
 // Arrivals starts a frame. Its result grows whenever late glyphs have arrived;

@@ -67,11 +67,13 @@ func TestAnyGlyphStaysInsideItsRow(t *testing.T) {
 		painter := NewPainter(fonts, options, func() {})
 		line, picture := &vt.Line{}, &image.RGBA{}
 		for range rapid.IntRange(1, 9).Draw(t, "columns") {
-			r := rapid.OneOf(rapid.Int32Range('!', '~'), rapid.Int32Range(0x2500, 0x259f), rapid.Int32Range(0xe0b0, 0xe0bf), rapid.Int32Range(0x2800, 0x28ff))
+			r := rapid.OneOf(rapid.Int32Range('!', '~'), rapid.Int32Range(0x2500, 0x259f),
+				rapid.Int32Range(0xe0b0, 0xe0bf), rapid.Int32Range(0x2800, 0x28ff))
 			attr := vt.Attr(rapid.IntRange(0, 15).Draw(t, "attr")).WithUnderline(vt.Underline(rapid.IntRange(0, 5).Draw(t, "line")))
 			line.Glyphs = append(line.Glyphs, vt.Glyph{Rune: r.Draw(t, "rune"), Fg: 0xffffff, Attr: attr, Width: 1})
 		}
-		complete := painter.Draw(picture, line, Cursor{Shown: true, Col: len(line.Glyphs) - 1, Shape: vt.CursorShape(rapid.IntRange(0, 2).Draw(t, "shape"))})
+		shape := vt.CursorShape(rapid.IntRange(0, 2).Draw(t, "shape"))
+		complete := painter.Draw(picture, line, Cursor{Shown: true, Col: len(line.Glyphs) - 1, Shape: shape})
 		if !complete || !picture.Opaque() {
 			t.Fatalf("complete %v, opaque %v", complete, picture.Opaque())
 		}

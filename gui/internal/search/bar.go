@@ -238,7 +238,8 @@ func (b *Bar) Layout(gtx layout.Context, ui *widget.UI) {
 	content := widget.Row(theme.Step,
 		layout.Flexed(1, b.field.Widget(ui)),
 		layout.Rigid(widget.Width(112, ui.Label(" "+status).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)),
-		layout.Rigid(b.regex.Widget(ui)), layout.Rigid(b.older.Widget(ui)), layout.Rigid(b.newer.Widget(ui)), layout.Rigid(b.dismiss.Widget(ui)),
+		layout.Rigid(b.regex.Widget(ui)), layout.Rigid(b.older.Widget(ui)),
+		layout.Rigid(b.newer.Widget(ui)), layout.Rigid(b.dismiss.Widget(ui)),
 	)
 	gtx.Constraints.Min = gtx.Constraints.Max
 	corner := layout.NE

@@ -69,7 +69,8 @@ func (s *Screen) matching() []section {
 	current := s.host.Config()
 	settings := current.Settings()
 	for _, b := range s.host.Bindings() {
-		settings = append(settings, config.Setting{Key: "keys." + b.Action, Label: strings.TrimSuffix(b.Label, "…"), Value: shortcuts(b.Chords)})
+		label := strings.TrimSuffix(b.Label, "…")
+		settings = append(settings, config.Setting{Key: "keys." + b.Action, Label: label, Value: shortcuts(b.Chords)})
 	}
 	return sectionsOf(settings, s.query.Text())
 }

@@ -34,7 +34,11 @@ func TestAClickOnTheLastVisibleRowCounts(t *testing.T) {
 	}
 	// Scrolled by a row, the switch would leave the pointer.
 	w.Size.Y = at.Y + 20
-	for _, e := range []pointer.Event{{Kind: pointer.Move}, {Kind: pointer.Press, Buttons: pointer.ButtonPrimary}, {Kind: pointer.Release}} {
+	for _, e := range []pointer.Event{
+		{Kind: pointer.Move},
+		{Kind: pointer.Press, Buttons: pointer.ButtonPrimary},
+		{Kind: pointer.Release},
+	} {
 		e.Source, e.Position = pointer.Mouse, layout.FPt(at)
 		w.Frame()
 		w.Frame()

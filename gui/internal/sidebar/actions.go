@@ -117,7 +117,9 @@ func (s *Sidebar) Edit(ui *widget.UI, name string) {
 			s.openEditor(ui, hosteditor.Options{Title: "Edit " + e.Name, Host: e.Host}, e.Name)
 		default:
 			s.openEditor(ui, hosteditor.Options{Title: "Edit " + e.Name, Host: e.Host,
-				Note: "This host is in your ssh config, which stays as it is. Saving adds a host of the same name that takes its place in the list. What you leave empty still comes from the config."}, "")
+				Note: "This host is in your ssh config, which stays as it is. " +
+					"Saving adds a host of the same name that takes its place in the list. " +
+					"What you leave empty still comes from the config."}, "")
 		}
 	})
 }

@@ -115,7 +115,12 @@ func TestVault(t *testing.T) {
 	w.until("forgetting", func() bool { names, _ := secrets.Names(); return len(names) == 1 && names[0] == "password:b" })
 
 	w.click("Change the password…")
-	for _, step := range [][2]string{{"The present one", "wrong"}, {"not the master password", "old"}, {"Choose a master", "new"}, {"Once more", "new"}} {
+	for _, step := range [][2]string{
+		{"The present one", "wrong"},
+		{"not the master password", "old"},
+		{"Choose a master", "new"},
+		{"Once more", "new"},
+	} {
 		w.see(step[0])
 		w.fill(step[1])
 		w.keys(enter)

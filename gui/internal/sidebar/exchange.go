@@ -78,7 +78,8 @@ func expand(typed string) (string, error) {
 
 func (s *Sidebar) openImport(ui *widget.UI) {
 	overwrite := widget.Switch{Label: "Replace saved hosts of the same name"}
-	d := newPathDialog(ui, "Import hosts", "From a file that Hearth exported. Hosts in your ssh config need no import.", "Import", func(d *pathDialog, path string) {
+	const importHelp = "From a file that Hearth exported. Hosts in your ssh config need no import."
+	d := newPathDialog(ui, "Import hosts", importHelp, "Import", func(d *pathDialog, path string) {
 		var result hosts.Imported
 		replacing := overwrite.On
 		s.change(func() (string, error) {
@@ -95,7 +96,8 @@ func (s *Sidebar) openImport(ui *widget.UI) {
 		}, func(err error) { d.finish(fmt.Sprintf("Hosts: %s.", result), err) })
 	})
 	d.Body = func(gtx layout.Context) layout.Dimensions {
-		return widget.Column(12, d.layoutPath, widget.Row(12, layout.Flexed(1, ui.Label(overwrite.Label).Layout), layout.Rigid(overwrite.Widget(ui))))(gtx)
+		overwriteRow := widget.Row(12, layout.Flexed(1, ui.Label(overwrite.Label).Layout), layout.Rigid(overwrite.Widget(ui)))
+		return widget.Column(12, d.layoutPath, overwriteRow)(gtx)
 	}
 	d.Open(ui)
 }

@@ -120,7 +120,8 @@ func (s *Sidebar) layoutRow(gtx layout.Context, ui *widget.UI, r row, control *w
 	case connectRow:
 		control.Label = "Connect to " + r.text
 		control.Tooltip = control.Label
-		content = widget.Row(4, layout.Rigid(ui.Icon(theme.IconTerminal, ui.Dim)), layout.Flexed(1, ui.Label(control.Label).Lines(3).Layout))
+		label := ui.Label(control.Label).Lines(3)
+		content = widget.Row(4, layout.Rigid(ui.Icon(theme.IconTerminal, ui.Dim)), layout.Flexed(1, label.Layout))
 	default:
 		control.Label = "Save as a host…"
 		content = widget.Row(4, layout.Rigid(ui.Icon(theme.IconPlus, ui.Dim)), layout.Flexed(1, ui.Label(control.Label).Lines(1).Layout))
@@ -173,7 +174,13 @@ var stateNames = map[State]string{
 }
 
 func hostLine(ui *widget.UI, r row, state State, mode hosts.Mode) layout.Widget {
-	dot := [...]color.NRGBA{Idle: theme.Mix(ui.Line, ui.Dim, 0.25), Connecting: ui.Dim, Connected: ui.OK, Down: ui.Error, NeedsYou: ui.NeedsYou}[min(state, NeedsYou)]
+	dot := [...]color.NRGBA{
+		Idle:       theme.Mix(ui.Line, ui.Dim, 0.25),
+		Connecting: ui.Dim,
+		Connected:  ui.OK,
+		Down:       ui.Error,
+		NeedsYou:   ui.NeedsYou,
+	}[min(state, NeedsYou)]
 	if state > NeedsYou {
 		dot = ui.OK
 	}
@@ -185,7 +192,8 @@ func hostLine(ui *widget.UI, r row, state State, mode hosts.Mode) layout.Widget 
 	case state == NeedsYou:
 		note(stateNames[state], ui.NeedsYou)
 	case state > NeedsYou:
-		note(stateNames[state], [...]color.NRGBA{AgentWorking: ui.Link, AgentPaused: ui.Text, AgentDone: ui.OK, AgentFailed: ui.Error}[state])
+		colors := [...]color.NRGBA{AgentWorking: ui.Link, AgentPaused: ui.Text, AgentDone: ui.OK, AgentFailed: ui.Error}
+		note(stateNames[state], colors[state])
 	case state == Down:
 		note("down", ui.Dim)
 	case r.entry.AgentDisabled:

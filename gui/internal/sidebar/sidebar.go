@@ -84,7 +84,8 @@ func New(core *agentcore.Core, host Host) *Sidebar {
 	s := &Sidebar{core: core, host: host, queue: future.NewQueue(host.Wake), collapsed: map[section]bool{}}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.search = widget.Field{Placeholder: "Search hosts"}
-	s.add = widget.Button{Label: "Add or manage hosts", Icon: theme.IconPlus, Kind: widget.IconOnly, NoFocus: true} // the palette has its actions too
+	// The button needs no focus, because the palette has its actions too.
+	s.add = widget.Button{Label: "Add or manage hosts", Icon: theme.IconPlus, Kind: widget.IconOnly, NoFocus: true}
 	s.first = widget.Button{Label: "New host…"}
 	s.problems = widget.Button{Icon: theme.IconInfo, Kind: widget.Ghost, Small: true}
 	return s

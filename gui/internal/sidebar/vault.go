@@ -89,7 +89,10 @@ func (d *vaultDialog) changePassword() {
 	ctx, cancel := context.WithCancel(ask.With(d.s.ctx, d.card))
 	d.cancel, d.problem = cancel, ""
 	d.after(func() error {
-		defer d.s.queue.Post(func(layout.Context) { cancel(); d.cancel = nil })
+		defer d.s.queue.Post(func(layout.Context) {
+			cancel()
+			d.cancel = nil
+		})
 		return d.s.core.Vault.ChangePassword(ctx)
 	}, "The master password is set.")
 }
@@ -148,7 +151,8 @@ func (d *vaultDialog) layout(gtx layout.Context) layout.Dimensions {
 	case d.card.Asking():
 		parts = append(parts, func(gtx layout.Context) layout.Dimensions { return d.card.Layout(gtx, ui) })
 	case d.cancel != nil:
-		parts = append(parts, widget.Row(8, layout.Rigid(ui.Spinner("Working")), layout.Rigid(ui.Label("Working out the key…").In(ui.Dim).Layout)))
+		status := ui.Label("Working out the key…").In(ui.Dim)
+		parts = append(parts, widget.Row(8, layout.Rigid(ui.Spinner("Working")), layout.Rigid(status.Layout)))
 	default:
 		parts = append(parts, ui.Label(guards[d.guard]).In(theme.Mix(ui.Text, ui.Dim, 0.4)).Layout)
 		if d.problem != "" {

@@ -37,9 +37,12 @@ func (p *Page) edit(s skills.Skill) {
 		name:        widget.Field{Label: "Name"},
 		description: widget.Field{Label: "Description", Placeholder: "What it is for"},
 		tags:        widget.Field{Label: "Tags", Placeholder: "Words or phrases that make it match, with commas between"},
-		hosts:       widget.Field{Label: "Always on", Placeholder: "Hosts that get it with every request, such as: web-1, " + skills.ThisComputer},
-		body:        widget.Field{Label: "Instructions", Placeholder: "Markdown. Shift+Enter starts a line.", Multiline: true, Mono: true},
-		target:      widget.Select{Label: "Sent to", Options: targetLabels, Value: targetLabels[slices.Index(targets, s.Target)]},
+		hosts: widget.Field{
+			Label:       "Always on",
+			Placeholder: "Hosts that get it with every request, such as: web-1, " + skills.ThisComputer,
+		},
+		body:   widget.Field{Label: "Instructions", Placeholder: "Markdown. Shift+Enter starts a line.", Multiline: true, Mono: true},
+		target: widget.Select{Label: "Sent to", Options: targetLabels, Value: targetLabels[slices.Index(targets, s.Target)]},
 	}
 	e.name.SetText(s.Name)
 	e.description.SetText(s.Description)
@@ -62,7 +65,8 @@ func (e *editor) save() {
 		Body: e.body.Text(), Target: targets[slices.Index(targetLabels, e.target.Value)], Enabled: e.skill.Enabled,
 	}
 	e.saving = true
-	page.Go(e.env, func(context.Context) (struct{}, error) { return struct{}{}, e.env.Core.Skills.Save(s, e.skill.Name) }, func(_ struct{}, err error) {
+	store := func(context.Context) (struct{}, error) { return struct{}{}, e.env.Core.Skills.Save(s, e.skill.Name) }
+	page.Go(e.env, store, func(_ struct{}, err error) {
 		e.saving = false
 		if err != nil {
 			e.problem = widget.Sentence(err.Error()) + "."

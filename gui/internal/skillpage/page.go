@@ -40,9 +40,13 @@ type Page struct {
 // New returns the page.
 func New(env *page.Env) *Page {
 	return &Page{
-		env: env, options: settings.Group{Has: func(key string) bool { return strings.HasPrefix(key, "skills.") }}, switches: map[string]*widget.Switch{},
-		add: widget.Button{Label: "Add a skill…", Kind: widget.Accent}, load: widget.Button{Label: "Import…"}, save: widget.Button{Label: "Export all…"},
-		order: widget.Select{Label: "Order", Options: []string{byName, byState, byUse, bySize}, Value: byName},
+		env:      env,
+		options:  settings.Group{Has: func(key string) bool { return strings.HasPrefix(key, "skills.") }},
+		switches: map[string]*widget.Switch{},
+		add:      widget.Button{Label: "Add a skill…", Kind: widget.Accent},
+		load:     widget.Button{Label: "Import…"},
+		save:     widget.Button{Label: "Export all…"},
+		order:    widget.Select{Label: "Order", Options: []string{byName, byState, byUse, bySize}, Value: byName},
 	}
 }
 
@@ -83,7 +87,8 @@ func (p *Page) Topics() (all []page.Topic) {
 		all = append(all, page.Topic{Label: s.Label, Words: s.Key + " " + s.Help, Go: func(layout.Context) { p.frame.Scroll.StartAt(0) }})
 	}
 	for _, s := range p.stats {
-		all = append(all, page.Topic{Label: s.Name, Words: "skill " + s.Description + " " + strings.Join(s.Tags, " "), Go: func(layout.Context) { p.edit(s.Skill) }})
+		words := "skill " + s.Description + " " + strings.Join(s.Tags, " ")
+		all = append(all, page.Topic{Label: s.Name, Words: words, Go: func(layout.Context) { p.edit(s.Skill) }})
 	}
 	return all
 }
@@ -109,7 +114,8 @@ func (p *Page) Layout(gtx layout.Context) layout.Dimensions {
 	for _, s := range p.stats {
 		rows = append(rows, p.row(gtx, s))
 	}
-	head := widget.Row(2*theme.Step, layout.Flexed(1, ui.Section(english.Plural(len(p.stats), "skill", "")).Layout), layout.Rigid(widget.Width(170, p.order.Widget(ui))))
+	count := ui.Section(english.Plural(len(p.stats), "skill", ""))
+	head := widget.Row(2*theme.Step, layout.Flexed(1, count.Layout), layout.Rigid(widget.Width(170, p.order.Widget(ui))))
 	return p.frame.Layout(gtx, ui, "Skills", []*widget.Button{&p.load, &p.save, &p.add},
 		page.Rows(ui, p.options.Rows(gtx, ui, env.Config(), env.Save)...), widget.Column(2*theme.Step, head, page.Rows(ui, rows...)))
 }
@@ -137,12 +143,18 @@ func (p *Page) row(gtx layout.Context, s skills.Stat) layout.Widget {
 	}
 	right = append(right, p.buttons.Of(gtx, ui, s.Name, "Export…", func() { p.export(s) }),
 		p.buttons.Of(gtx, ui, s.Name, "Edit", func() { p.edit(s.Skill) }), layout.Rigid(on.Widget(ui)))
-	title := widget.Row(2*theme.Step, layout.Rigid(ui.Label(s.Name).Bold().Lines(1).Layout), layout.Flexed(1, ui.Label(s.Description).In(ui.Dim).Lines(1).Layout))
+	description := ui.Label(s.Description).In(ui.Dim).Lines(1)
+	title := widget.Row(2*theme.Step, layout.Rigid(ui.Label(s.Name).Bold().Lines(1).Layout), layout.Flexed(1, description.Layout))
 	return page.Record(ui, title, strings.Join(about, " · "), right...)
 }
 
 func (p *Page) confirm(title, text, verb string, do func()) {
-	dialog := &widget.Dialog{Title: title, Text: text, Default: "Cancel", Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: func(layout.Context) { do() }}}}
+	dialog := &widget.Dialog{
+		Title:   title,
+		Text:    text,
+		Default: "Cancel",
+		Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: func(layout.Context) { do() }}},
+	}
 	dialog.Open(p.env.UI)
 }
 
@@ -153,7 +165,8 @@ func (p *Page) remove(s skills.Skill, verb string) {
 }
 
 func (p *Page) importFrom(path string, replace bool) {
-	page.Go(p.env, func(context.Context) (skills.Skill, error) { return p.env.Core.Skills.Import(path, replace) }, func(s skills.Skill, err error) {
+	read := func(context.Context) (skills.Skill, error) { return p.env.Core.Skills.Import(path, replace) }
+	page.Go(p.env, read, func(s skills.Skill, err error) {
 		switch {
 		case errors.Is(err, skills.ErrExists) && !replace:
 			p.confirm("Replace "+s.Name+"?", "There is a skill of that name already.", "Replace", func() { p.importFrom(path, true) })

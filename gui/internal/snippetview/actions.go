@@ -112,8 +112,10 @@ func (s *Screen) barWidgets(gtx layout.Context) (all []layout.Widget) {
 
 func (sh *sheet) aiMenu() (items []widget.MenuItem) {
 	for _, a := range assist.Actions() {
-		item := widget.MenuItem{Label: a.Label() + when(asksFirst(a), "…"), Hint: when(a == assist.Complete, "Ctrl+Space"), Do: plain(func() { sh.assist(a) })}
-		item.Disabled = cmp.Or(locked.Why(policy.AI), when(sh.editor.Empty() && a != assist.Art && a != assist.Complete, "Write something first"))
+		hint := when(a == assist.Complete, "Ctrl+Space")
+		item := widget.MenuItem{Label: a.Label() + when(asksFirst(a), "…"), Hint: hint, Do: plain(func() { sh.assist(a) })}
+		empty := when(sh.editor.Empty() && a != assist.Art && a != assist.Complete, "Write something first")
+		item.Disabled = cmp.Or(locked.Why(policy.AI), empty)
 		items = append(items, item)
 	}
 	return append(items, widget.MenuItem{}, sh.screen.skills.menuItem())
@@ -128,7 +130,8 @@ func (sh *sheet) moreMenu() []widget.MenuItem {
 		{},
 	}
 	if sh.file != nil {
-		return append(items, widget.MenuItem{Label: "Read the file again", Do: plain(func() { sh.reread(sh.load) })}, widget.MenuItem{Label: "Close the file", Do: plain(sh.discard)})
+		reread := widget.MenuItem{Label: "Read the file again", Do: plain(func() { sh.reread(sh.load) })}
+		return append(items, reread, widget.MenuItem{Label: "Close the file", Do: plain(sh.discard)})
 	}
 	category := sh.stored.Category
 	fixed := cmp.Or(when(category == "", "It is saved in no category"), when(category == snippet.Headers, snippet.Headers+" is fixed"))
@@ -160,7 +163,12 @@ func (s *Screen) change(work func(*snippet.Library) error, done func()) {
 }
 
 func (s *Screen) confirm(title, text, verb string, do func()) {
-	dialog := &widget.Dialog{Title: title, Text: text, Default: "Cancel", Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: plain(do)}}}
+	dialog := &widget.Dialog{
+		Title:   title,
+		Text:    text,
+		Default: "Cancel",
+		Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: plain(do)}},
+	}
 	dialog.Open(s.env.UI)
 }
 
@@ -191,7 +199,8 @@ func (s *Screen) Actions() []widget.MenuItem {
 		for _, b := range s.codeButtons() {
 			items = append(items, widget.MenuItem{Label: b.Label, Disabled: b.Disabled, Do: b.Do})
 		}
-		items = append(items, slices.DeleteFunc(slices.Concat(sh.aiMenu(), sh.moreMenu()), func(item widget.MenuItem) bool { return item.Do == nil })...)
+		inactive := func(item widget.MenuItem) bool { return item.Do == nil }
+		items = append(items, slices.DeleteFunc(slices.Concat(sh.aiMenu(), sh.moreMenu()), inactive)...)
 	}
 	for i := range items {
 		items[i].Label = "Editor: " + items[i].Label

@@ -21,7 +21,8 @@ func (s *Screen) askPath(title, suggestion, verb string, do func(Place, string))
 	const here = "On this computer"
 	ui := s.env.UI
 	place, err := s.host.Place()
-	field, machine := &widget.Field{Label: "Path", Placeholder: "A path", Mono: true}, &widget.Select{Label: "Machine", Options: []string{here}, Value: here}
+	field := &widget.Field{Label: "Path", Placeholder: "A path", Mono: true}
+	machine := &widget.Select{Label: "Machine", Options: []string{here}, Value: here}
 	if place.Host != nil {
 		machine.Value = "On " + place.Host.Name
 		machine.Options = []string{machine.Value, here}
@@ -38,14 +39,18 @@ func (s *Screen) askPath(title, suggestion, verb string, do func(Place, string))
 	}
 	field.SetText(suggestion)
 	field.SelectAll()
+	confirm := func(layout.Context) { do(chosen(), strings.TrimSpace(field.Text())) }
 	dialog := &widget.Dialog{
 		Title: title, Focus: field.Tag(), Default: verb, Width: 560,
 		Body: func(gtx layout.Context) layout.Dimensions {
 			field.Path = s.env.PathOn(kind, chosen().Host, chosen().Dir)
-			return widget.Column(2*theme.Step, widget.Row(2*theme.Step, layout.Rigid(machine.Widget(ui)), layout.Flexed(1, field.Widget(ui))),
-				ui.Label("A path without / or ~/ at its start begins in "+cmp.Or(textfile.File{Path: chosen().Dir}.Name(), "the home folder")+".").Sized(theme.TextSmall).In(ui.Dim).Layout)(gtx)
+			folder := cmp.Or(textfile.File{Path: chosen().Dir}.Name(), "the home folder")
+			hint := "A path without / or ~/ at its start begins in " + folder + "."
+			return widget.Column(2*theme.Step,
+				widget.Row(2*theme.Step, layout.Rigid(machine.Widget(ui)), layout.Flexed(1, field.Widget(ui))),
+				ui.Label(hint).Sized(theme.TextSmall).In(ui.Dim).Layout)(gtx)
 		},
-		Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: func(layout.Context) { do(chosen(), strings.TrimSpace(field.Text())) }}},
+		Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: confirm}},
 	}
 	if err != nil {
 		dialog.Text = widget.Sentence(err.Error()) + "."
@@ -162,7 +167,8 @@ func (sh *sheet) export() {
 			if d.Missing {
 				write(d)
 			} else {
-				sh.confirmChange("Replace "+d.Name()+"?", "It keeps its mode, its owner and its line ends.", d.Text, widget.Action{Label: "Replace", Do: plain(func() { write(d) })})
+				replace := widget.Action{Label: "Replace", Do: plain(func() { write(d) })}
+				sh.confirmChange("Replace "+d.Name()+"?", "It keeps its mode, its owner and its line ends.", d.Text, replace)
 			}
 		})
 	})

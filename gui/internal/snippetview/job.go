@@ -59,11 +59,14 @@ func asksFirst(a assist.Action) bool {
 
 func (sh *sheet) assist(action assist.Action) {
 	env := sh.screen.env
+	placeholder := cmp.Or(when(action == assist.Art, "What to draw"),
+		when(action == assist.Change, "What to change"), "Further instructions")
 	j := &job{
 		sheet: sh, action: action, buttons: map[string]*widget.Button{},
-		instruction: widget.Field{Label: "Instruction", Placeholder: cmp.Or(when(action == assist.Art, "What to draw"), when(action == assist.Change, "What to change"), "Further instructions")},
+		instruction: widget.Field{Label: "Instruction", Placeholder: placeholder},
 		tongue:      widget.Field{Placeholder: "Into which language"},
-		profile:     widget.Select{Label: "Profile", Value: byRole}, kind: widget.Select{Label: "Kind", Options: assist.DiagramKinds(), Value: assist.DiagramKinds()[0]},
+		profile:     widget.Select{Label: "Profile", Value: byRole},
+		kind:        widget.Select{Label: "Kind", Options: assist.DiagramKinds(), Value: assist.DiagramKinds()[0]},
 	}
 	j.tongue.SetText(env.Config().Snippets.Language)
 	if sh.job != nil {
@@ -71,7 +74,8 @@ func (sh *sheet) assist(action assist.Action) {
 	}
 	sh.dismiss()
 	sh.job = j
-	page.Go(env, func(context.Context) ([]profile.Profile, error) { return env.Core.Profiles.List() }, func(all []profile.Profile, _ error) { // a request reports it
+	list := func(context.Context) ([]profile.Profile, error) { return env.Core.Profiles.List() }
+	page.Go(env, list, func(all []profile.Profile, _ error) { // a request reports it
 		j.profile.Options = []string{byRole}
 		for _, p := range slices.DeleteFunc(all, func(p profile.Profile) bool { return p.Embeds }) {
 			j.profile.Options = append(j.profile.Options, p.Name)
@@ -239,9 +243,17 @@ func (j *job) actions() (items []widget.MenuItem) {
 	case errors.Is(j.err, inference.ErrNoProfile):
 		items = append(items, widget.MenuItem{Label: "Set up a model…", Do: plain(func() { sh.screen.env.Perform("model_setup") })})
 	case len(r.Proposals) > 0:
-		items = append(items, widget.MenuItem{Label: "Accept", Disabled: stale, Do: plain(func() { sh.editor.Rewrite(r.Proposals[j.chosen].Text); end() })})
+		accept := func() {
+			sh.editor.Rewrite(r.Proposals[j.chosen].Text)
+			end()
+		}
+		items = append(items, widget.MenuItem{Label: "Accept", Disabled: stale, Do: plain(accept)})
 		if len(r.Proposals) > 1 {
-			items = append(items, widget.MenuItem{Label: "Next alternative", Do: plain(func() { j.chosen = (j.chosen + 1) % len(r.Proposals); j.arrange() })})
+			next := func() {
+				j.chosen = (j.chosen + 1) % len(r.Proposals)
+				j.arrange()
+			}
+			items = append(items, widget.MenuItem{Label: "Next alternative", Do: plain(next)})
 		}
 	case len(r.Findings) > 0:
 		apply := j.request
@@ -251,9 +263,14 @@ func (j *job) actions() (items []widget.MenuItem) {
 				apply.Findings = append(apply.Findings, r.Findings[i])
 			}
 		}
-		items = append(items, widget.MenuItem{Label: "Apply these", Disabled: cmp.Or(stale, when(len(apply.Findings) == 0, "Switch a finding on first")), Do: plain(func() { j.send(apply) })})
+		disabled := cmp.Or(stale, when(len(apply.Findings) == 0, "Switch a finding on first"))
+		items = append(items, widget.MenuItem{Label: "Apply these", Disabled: disabled, Do: plain(func() { j.send(apply) })})
 	case j.action == assist.Describe && r.Answer != "" && sh.file == nil:
-		items = append(items, widget.MenuItem{Label: "Use as description", Do: plain(func() { sh.description.SetText(strings.Join(strings.Fields(r.Answer), " ")); end() })})
+		useAnswer := func() {
+			sh.description.SetText(strings.Join(strings.Fields(r.Answer), " "))
+			end()
+		}
+		items = append(items, widget.MenuItem{Label: "Use as description", Do: plain(useAnswer)})
 	}
 	return append(items, widget.MenuItem{Label: "Dismiss", Do: plain(end)})
 }
@@ -275,10 +292,11 @@ func (j *job) layout(gtx layout.Context) layout.Dimensions {
 	form = append(form, layout.Flexed(1, j.instruction.Widget(ui)), layout.Rigid(j.profile.Widget(ui)), layout.Rigid(j.ask.Widget(ui)))
 	foot, rows := j.foot(gtx), j.rows
 	recording := op.Record(gtx.Ops)
-	dims := widget.Pad(3*theme.Step, gap).Layout(gtx, widget.Column(gap, widget.Row(gap, form...), func(gtx layout.Context) layout.Dimensions {
-		gtx.Constraints.Max.Y = max(0, gtx.Constraints.Max.Y-gtx.Dp(theme.ControlHeight+gap))
-		return j.scroll.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions { return rows[i](gtx) })
-	}, foot))
+	dims := widget.Pad(3*theme.Step, gap).Layout(gtx,
+		widget.Column(gap, widget.Row(gap, form...), func(gtx layout.Context) layout.Dimensions {
+			gtx.Constraints.Max.Y = max(0, gtx.Constraints.Max.Y-gtx.Dp(theme.ControlHeight+gap))
+			return j.scroll.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions { return rows[i](gtx) })
+		}, foot))
 	content := recording.Stop()
 	theme.Fill(gtx.Ops, image.Rectangle{Max: dims.Size}, ui.Panel)
 	ui.Rule(gtx)
@@ -290,9 +308,11 @@ func (j *job) layout(gtx layout.Context) layout.Dimensions {
 func (j *job) foot(gtx layout.Context) layout.Widget {
 	ui, r := j.sheet.screen.env.UI, j.result
 	var row []layout.FlexChild
-	facts := []string{when(len(r.Proposals) > 1, fmt.Sprintf("%d of %d", j.chosen+1, len(r.Proposals))), r.Profile, when(j.request.From < j.request.To, "on the selection")}
+	position := when(len(r.Proposals) > 1, fmt.Sprintf("%d of %d", j.chosen+1, len(r.Proposals)))
+	facts := []string{position, r.Profile, when(j.request.From < j.request.To, "on the selection")}
 	if j.cancel != nil {
-		row, facts = append(row, layout.Rigid(ui.Spinner("Working"))), []string{*j.status.Load() + "…", fmt.Sprintf("%.0f s", time.Since(j.started).Seconds())}
+		row = append(row, layout.Rigid(ui.Spinner("Working")))
+		facts = []string{*j.status.Load() + "…", fmt.Sprintf("%.0f s", time.Since(j.started).Seconds())}
 	}
 	about := strings.Join(slices.DeleteFunc(append(facts, r.Notes...), func(s string) bool { return s == "" }), " · ")
 	row = append(row, layout.Flexed(1, ui.Label(about).Sized(theme.TextSmall).In(ui.Dim).Lines(2).Layout))

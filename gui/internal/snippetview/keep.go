@@ -16,7 +16,9 @@ import (
 // user wants to change it first, as to take a secret out, edit gets it instead.
 func SaveAs(env *page.Env, draft snippet.Snippet, edit func(snippet.Snippet), saved func()) {
 	ui, saving, problem := env.UI, false, ""
-	name, category, tags := &widget.Field{Label: "Name"}, &widget.Field{Placeholder: "Category"}, &widget.Field{Label: "Tags", Placeholder: "Tags, with commas between"}
+	name := &widget.Field{Label: "Name"}
+	category := &widget.Field{Placeholder: "Category"}
+	tags := &widget.Field{Label: "Tags", Placeholder: "Tags, with commas between"}
 	name.SetText(draft.Name)
 	name.SelectAll()
 	category.SetText(draft.Category)
@@ -25,20 +27,23 @@ func SaveAs(env *page.Env, draft snippet.Snippet, edit func(snippet.Snippet), sa
 		draft.Name, draft.Category, draft.Tags = name.Text(), category.Text(), []string{tags.Text()}
 		return draft
 	}
-	dialog := &widget.Dialog{Title: "Save as snippet", Width: 520, Focus: name.Tag(), Default: "Save", Body: func(gtx layout.Context) layout.Dimensions {
-		rows := []layout.Widget{name.Widget(ui), widget.Row(2*theme.Step, layout.Flexed(2, category.Widget(ui)), layout.Flexed(3, tags.Widget(ui)))}
+	body := func(gtx layout.Context) layout.Dimensions {
+		labels := widget.Row(2*theme.Step, layout.Flexed(2, category.Widget(ui)), layout.Flexed(3, tags.Widget(ui)))
+		rows := []layout.Widget{name.Widget(ui), labels}
 		if problem != "" {
 			rows = append(rows, ui.Label(problem).In(ui.Error).Layout)
 		}
 		return widget.Column(2*theme.Step, rows...)(gtx)
-	}}
+	}
+	dialog := &widget.Dialog{Title: "Save as snippet", Width: 520, Focus: name.Tag(), Default: "Save", Body: body}
 	save := func() {
 		if saving {
 			return
 		}
 		saving = true
 		s := filled()
-		page.Go(env, func(context.Context) (snippet.Snippet, error) { return env.Core.Snippets.Add(s) }, func(s snippet.Snippet, err error) {
+		add := func(context.Context) (snippet.Snippet, error) { return env.Core.Snippets.Add(s) }
+		page.Go(env, add, func(s snippet.Snippet, err error) {
 			saving = false
 			if err != nil {
 				problem = widget.Sentence(err.Error()) + "."
@@ -49,6 +54,10 @@ func SaveAs(env *page.Env, draft snippet.Snippet, edit func(snippet.Snippet), sa
 			ui.Toast("Saved " + s.Name + " in Snippets.")
 		})
 	}
-	dialog.Actions = []widget.Action{{Label: "Cancel"}, {Label: "Edit first", Do: plain(func() { edit(filled()) })}, {Label: "Save", KeepOpen: true, Do: plain(save)}}
+	dialog.Actions = []widget.Action{
+		{Label: "Cancel"},
+		{Label: "Edit first", Do: plain(func() { edit(filled()) })},
+		{Label: "Save", KeepOpen: true, Do: plain(save)},
+	}
 	dialog.Open(ui)
 }

@@ -33,7 +33,8 @@ func (j *job) preview(draft *assist.Draft) {
 	case draft.Profile.Masked() && draft.Hidden == 0:
 		about = fmt.Sprintf("This goes to the cloud profile %s. No secret was recognised.", draft.Profile.Name)
 	case draft.Profile.Masked():
-		about = fmt.Sprintf("This goes to the cloud profile %s, with %s hidden.", draft.Profile.Name, english.Plural(draft.Hidden, "secret", ""))
+		secrets := english.Plural(draft.Hidden, "secret", "")
+		about = fmt.Sprintf("This goes to the cloud profile %s, with %s hidden.", draft.Profile.Name, secrets)
 	case draft.Fallback != "":
 		about = fmt.Sprintf("This goes to the cloud profile %s if the model on this computer fails.", draft.Fallback)
 	}

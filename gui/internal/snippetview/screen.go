@@ -71,10 +71,13 @@ type row struct {
 // New returns the screen, which is empty until Reload.
 func New(env *page.Env, host Host) *Screen {
 	s := &Screen{
-		env: env, host: host, bar: newBar(), skills: skillPicker{env: env}, search: widget.Field{Placeholder: "Search snippets", Icon: theme.IconSearch},
-		category: widget.Select{Label: "Show the category", Value: everyCategory}, tag: widget.Select{Label: "Show the tag", Value: everyTag},
-		system: widget.Select{Label: "Show the system", Value: everySystem},
-		add:    widget.Button{Label: "New", Icon: theme.IconPlus, Tooltip: "Ctrl+N"}, open: widget.Button{Label: "Open file…", Tooltip: "Ctrl+O"},
+		env: env, host: host, bar: newBar(), skills: skillPicker{env: env},
+		search:   widget.Field{Placeholder: "Search snippets", Icon: theme.IconSearch},
+		category: widget.Select{Label: "Show the category", Value: everyCategory},
+		tag:      widget.Select{Label: "Show the tag", Value: everyTag},
+		system:   widget.Select{Label: "Show the system", Value: everySystem},
+		add:      widget.Button{Label: "New", Icon: theme.IconPlus, Tooltip: "Ctrl+N"},
+		open:     widget.Button{Label: "Open file…", Tooltip: "Ctrl+O"},
 	}
 	s.list = widget.List{Label: "Snippets", Driver: &s.search}
 	return s
@@ -114,7 +117,8 @@ func (s *Screen) Reload() {
 	s.skills.refresh()
 	s.loads++
 	load := s.loads
-	page.Go(s.env, func(context.Context) ([]snippet.Snippet, error) { return s.env.Core.Snippets.List(snippet.Query{}) }, func(all []snippet.Snippet, err error) {
+	list := func(context.Context) ([]snippet.Snippet, error) { return s.env.Core.Snippets.List(snippet.Query{}) }
+	page.Go(s.env, list, func(all []snippet.Snippet, err error) {
 		if load != s.loads {
 			return
 		}
@@ -157,7 +161,12 @@ func (s *Screen) offerFilters() {
 
 func (s *Screen) query() snippet.Query {
 	chosen := func(from widget.Select, every string) string { return when(from.Value != every, from.Value) }
-	return snippet.Query{Words: s.search.Text(), Category: chosen(s.category, everyCategory), Tag: chosen(s.tag, everyTag), System: chosen(s.system, everySystem)}
+	return snippet.Query{
+		Words:    s.search.Text(),
+		Category: chosen(s.category, everyCategory),
+		Tag:      chosen(s.tag, everyTag),
+		System:   chosen(s.system, everySystem),
+	}
 }
 
 func when(holds bool, text string) string {
@@ -315,6 +324,7 @@ func (s *Screen) layoutRow(gtx layout.Context, i int) layout.Dimensions {
 		}
 	}
 	below := strings.Join(slices.DeleteFunc(about, func(s string) bool { return s == "" }), " · ")
-	return widget.Column(0, widget.Row(theme.Step, append([]layout.FlexChild{layout.Flexed(1, ui.Label(title).Lines(1).Layout)}, mark...)...),
+	titleLabel := ui.Label(title).Lines(1)
+	return widget.Column(0, widget.Row(theme.Step, append([]layout.FlexChild{layout.Flexed(1, titleLabel.Layout)}, mark...)...),
 		ui.Label(cmp.Or(below, one.Language, "text")).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)(gtx)
 }

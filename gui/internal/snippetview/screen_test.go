@@ -85,13 +85,15 @@ func TestASnippetIsWrittenFoundAndInserted(t *testing.T) {
 	d.Click("Search snippets")
 	d.Type("df")
 	d.ctrl(key.NameReturn)
-	if s, err := d.Env.Core.Snippets.Find("ls.sh"); err != nil || s.Text != "ls\npwd" || d.inserted != (chat.Code{Language: "bash", Text: "df -h"}) {
+	if s, err := d.Env.Core.Snippets.Find("ls.sh"); err != nil ||
+		s.Text != "ls\npwd" || d.inserted != (chat.Code{Language: "bash", Text: "df -h"}) {
 		t.Errorf("saved %+v, %v; inserted %+v", s, err, d.inserted)
 	}
 }
 
 func TestAReviewIsAppliedOnlyToTheTextThatItSaw(t *testing.T) {
-	d, server := newDesk(t, snippet.Snippet{Name: "rm.sh", Text: "rm $1\n"}), scripted.Start(scripted.Say("1. Quote it\n2. Rename it"), scripted.Say("```\nrm \"$1\"\n```"))
+	d := newDesk(t, snippet.Snippet{Name: "rm.sh", Text: "rm $1\n"})
+	server := scripted.Start(scripted.Say("1. Quote it\n2. Rename it"), scripted.Say("```\nrm \"$1\"\n```"))
 	defer server.Close()
 	d.check(d.Env.Core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m"}))
 	d.Click("AI")
@@ -114,7 +116,8 @@ func TestAReviewIsAppliedOnlyToTheTextThatItSaw(t *testing.T) {
 }
 
 func TestSkillsAreTickedByKeyboardAndSentAlong(t *testing.T) {
-	d, server := newDesk(t, snippet.Snippet{Name: "rm.sh", Text: "rm $1\n"}), scripted.Start(scripted.Say("One."), scripted.Say("Two."), scripted.Say("Three."))
+	d := newDesk(t, snippet.Snippet{Name: "rm.sh", Text: "rm $1\n"})
+	server := scripted.Start(scripted.Say("One."), scripted.Say("Two."), scripted.Say("Three."))
 	defer server.Close()
 	d.check(d.Env.Core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m"}))
 	d.check(d.Env.Core.Skills.Save(skills.Skill{Name: "House", Enabled: true, Body: "Our way."}, ""))

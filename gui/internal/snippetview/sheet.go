@@ -49,7 +49,8 @@ type fields struct {
 
 func (s *Screen) newSheet(from snippet.Snippet) *sheet {
 	sh := &sheet{
-		screen: s, editor: codeedit.New(s.env), name: widget.Field{Label: "Name", Placeholder: "Name, such as backup.sh"}, category: widget.Field{Placeholder: "Category"},
+		screen: s, editor: codeedit.New(s.env),
+		name: widget.Field{Label: "Name", Placeholder: "Name, such as backup.sh"}, category: widget.Field{Placeholder: "Category"},
 		tags: widget.Field{Label: "Tags", Placeholder: "Tags, with commas between"}, description: widget.Field{Placeholder: "Description"},
 		system: widget.Select{Label: "System"}, language: widget.Select{Label: "Language"},
 	}
@@ -65,7 +66,12 @@ func (sh *sheet) fill(from snippet.Snippet) {
 	if from.Text != sh.editor.Text() {
 		sh.editor.Rewrite(from.Text)
 	}
-	for field, text := range map[*widget.Field]string{&sh.name: from.Name, &sh.category: from.Category, &sh.tags: strings.Join(from.Tags, ", "), &sh.description: from.Description} {
+	for field, text := range map[*widget.Field]string{
+		&sh.name:        from.Name,
+		&sh.category:    from.Category,
+		&sh.tags:        strings.Join(from.Tags, ", "),
+		&sh.description: from.Description,
+	} {
 		if field.Text() != text {
 			field.SetText(text)
 		}
@@ -107,7 +113,14 @@ func (sh *sheet) syntax() string {
 
 func (sh *sheet) snippet() snippet.Snippet {
 	f := sh.fields()
-	s := snippet.Snippet{Category: f.category, Tags: []string{f.tags}, Description: f.description, System: when(f.system != anySystem, f.system), Language: sh.syntax(), Text: sh.editor.Text()}
+	s := snippet.Snippet{
+		Category:    f.category,
+		Tags:        []string{f.tags},
+		Description: f.description,
+		System:      when(f.system != anySystem, f.system),
+		Language:    sh.syntax(),
+		Text:        sh.editor.Text(),
+	}
 	s.Literal = f.literal
 	s.Name = cmp.Or(strings.TrimSpace(f.name), snippet.Name(s.Text, s.Language))
 	return s
@@ -147,7 +160,11 @@ func (sh *sheet) saveOver(former snippet.Snippet) {
 		sh.saving = false
 		switch {
 		case errors.Is(err, snippet.ErrChanged):
-			sh.conflict(saved.Text, func() { sh.fill(saved); sh.stored = saved }, func() { sh.saveOver(saved) })
+			loadTheirs := func() {
+				sh.fill(saved)
+				sh.stored = saved
+			}
+			sh.conflict(saved.Text, loadTheirs, func() { sh.saveOver(saved) })
 		case err != nil:
 			sh.fail(err)
 		case version == sh.editor.Version() && fields == sh.fields():
@@ -162,14 +179,16 @@ func (sh *sheet) saveOver(former snippet.Snippet) {
 
 // conflict offers the version that something else has written.
 func (sh *sheet) conflict(theirs string, take, replace func()) {
-	sh.confirmChange(sh.title()+" was changed in the meantime", "Nothing was saved. Replacing it would change it as shown. If you load it instead, Undo brings your text back.",
+	const explanation = "Nothing was saved. Replacing it would change it as shown. If you load it instead, Undo brings your text back."
+	sh.confirmChange(sh.title()+" was changed in the meantime", explanation,
 		theirs, widget.Action{Label: "Load theirs", Do: plain(take)}, widget.Action{Label: "Replace", Do: plain(replace)})
 }
 
 // confirmChange shows what saving would do to another text.
 func (sh *sheet) confirmChange(title, text, other string, actions ...widget.Action) {
 	env, mine := sh.screen.env, sh.editor.Text()
-	page.Go(env, func(context.Context) ([]event.DiffLine, error) { return textfile.Diff(other, mine), nil }, func(diff []event.DiffLine, _ error) {
+	compare := func(context.Context) ([]event.DiffLine, error) { return textfile.Diff(other, mine), nil }
+	page.Go(env, compare, func(diff []event.DiffLine, _ error) {
 		rows, scroll := agentpanel.DiffRows(env.UI, diff), new(widget.Scroll)
 		dialog := &widget.Dialog{
 			Title: title, Text: text, Width: 720, Actions: append(actions, widget.Action{Label: "Cancel"}), Default: "Cancel",
@@ -192,7 +211,8 @@ func (s *Screen) layoutSheet(gtx layout.Context) layout.Dimensions {
 	}
 	gtx.Constraints.Min = gtx.Constraints.Max
 	if sh == nil {
-		const hint = "Keep commands and scripts here, and insert them into any terminal.\nNew starts one; Open file edits a file here or on a host."
+		const hint = "Keep commands and scripts here, and insert them into any terminal.\n" +
+			"New starts one; Open file edits a file here or on a host."
 		return layout.Center.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
 			return layout.UniformInset(4*theme.Step).Layout(gtx, ui.Label(hint).In(ui.Dim).Aligned(text.Middle).Layout)
 		})
@@ -222,7 +242,8 @@ func (sh *sheet) layoutHead(gtx layout.Context) layout.Dimensions {
 	s, ui := sh.screen, sh.screen.env.UI
 	title, buttons := sh.name.Widget(ui), s.barWidgets(gtx)
 	if sh.file != nil {
-		title = widget.Row(gap, layout.Flexed(1, ui.Label(sh.file.Name()+when(sh.file.Missing, " (new)")+when(sh.file.CRLF(), " (CRLF)")).Mono().Lines(1).Layout), layout.Rigid(sh.language.Widget(ui)))
+		fileName := sh.file.Name() + when(sh.file.Missing, " (new)") + when(sh.file.CRLF(), " (CRLF)")
+		title = widget.Row(gap, layout.Flexed(1, ui.Label(fileName).Mono().Lines(1).Layout), layout.Rigid(sh.language.Widget(ui)))
 	}
 	rows := []layout.Widget{widget.Row(gap, layout.Flexed(1, title), layout.Rigid(widget.Flow(gap, gap, buttons...)))}
 	if gtx.Metric.PxToDp(gtx.Constraints.Max.X) < 640 {
@@ -230,7 +251,8 @@ func (sh *sheet) layoutHead(gtx layout.Context) layout.Dimensions {
 	}
 	if sh.file == nil {
 		rows = append(rows,
-			widget.Row(gap, layout.Flexed(2, sh.category.Widget(ui)), layout.Flexed(3, sh.tags.Widget(ui)), layout.Rigid(sh.system.Widget(ui)), layout.Rigid(sh.language.Widget(ui))),
+			widget.Row(gap, layout.Flexed(2, sh.category.Widget(ui)), layout.Flexed(3, sh.tags.Widget(ui)),
+				layout.Rigid(sh.system.Widget(ui)), layout.Rigid(sh.language.Widget(ui))),
 			sh.description.Widget(ui))
 	}
 	if sh.problem != "" {

@@ -127,7 +127,8 @@ func (k *skillPicker) layout(gtx layout.Context) layout.Dimensions {
 	}
 	row := func(gtx layout.Context, i int) layout.Dimensions {
 		mark := tickBox(ui, slices.Contains(k.ticked, found[i].Name))
-		return widget.Row(gap, layout.Rigid(mark), layout.Rigid(ui.Label(found[i].Name).Lines(1).Layout), layout.Flexed(1, small(found[i].Description, 1)))(gtx)
+		name := ui.Label(found[i].Name).Lines(1)
+		return widget.Row(gap, layout.Rigid(mark), layout.Rigid(name.Layout), layout.Flexed(1, small(found[i].Description, 1)))(gtx)
 	}
 	about := "Enter ticks a skill. It then goes with each AI action in this tab, besides those that match."
 	if len(k.ticked) > 0 {

@@ -34,11 +34,13 @@ func (v *view) restart(place int) func(layout.Context) {
 			where = v.status.Rows[place].Host
 		}
 		v.tab = hostsTab
-		if v.status.Spec.ReadOnly() || place != swarm.All && (v.status.Spec.Script == "" || v.status.Rows[place].State == swarm.NotStarted) {
+		if v.status.Spec.ReadOnly() ||
+			place != swarm.All && (v.status.Spec.Script == "" || v.status.Rows[place].State == swarm.NotStarted) {
 			do(gtx)
 			return
 		}
-		workform.Confirm(v.s.env.UI, "Start again on "+where+"?", "What has run there may run again, and its result is replaced.", "Restart", v.status.Spec, func() { do(layout.Context{}) })
+		const warning = "What has run there may run again, and its result is replaced."
+		workform.Confirm(v.s.env.UI, "Start again on "+where+"?", warning, "Restart", v.status.Spec, func() { do(layout.Context{}) })
 	}
 }
 
@@ -65,7 +67,8 @@ func (v *view) actions() []widget.MenuItem {
 		}
 		add(&items, "Stop all", "", v.steer(v.live.Stop, swarm.All))
 	} else if rest := status.Rest(); rest != nil {
-		add(&items, "Continue on "+swarm.Hosts(len(rest)), cmp.Or(locked.Why(policy.Swarm), masked, unfinished), func(layout.Context) { v.resume() })
+		whyNot := cmp.Or(locked.Why(policy.Swarm), masked, unfinished)
+		add(&items, "Continue on "+swarm.Hosts(len(rest)), whyNot, func(layout.Context) { v.resume() })
 	}
 	add(results, "Export…", "", func(layout.Context) { v.export() })
 	add(results, "Schedule…", masked, func(layout.Context) { s.host.Schedule(status.Spec.AsChosen()) })
@@ -115,14 +118,17 @@ func (v *view) resume() {
 	s.env.Report(err)
 	if err == nil {
 		rest.Mode = s.mode(rest, rest.ReadOnly())
-		s.launch(rest, s.env.Report, func(o swarm.Options) (*swarm.Swarm, error) { return s.book.Continue(s.env.Context, id, rest.Mode, o) })
+		s.launch(rest, s.env.Report, func(o swarm.Options) (*swarm.Swarm, error) {
+			return s.book.Continue(s.env.Context, id, rest.Mode, o)
+		})
 	}
 }
 
 func (v *view) export() {
 	book, status := v.s.book, v.status
 	dialog := &exporting.Dialog{
-		Title: "Export the comparison", Text: "Recognised secrets are masked.", Name: "swarm-" + status.ID, Formats: swarm.Formats(), Queue: v.s.env.Queue,
+		Title: "Export the comparison", Text: "Recognised secrets are masked.",
+		Name: "swarm-" + status.ID, Formats: swarm.Formats(), Queue: v.s.env.Queue,
 		Write: func(w io.Writer, format export.Format) error {
 			saved, err := book.Load(status.ID)
 			if err != nil {

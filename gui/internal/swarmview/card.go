@@ -85,7 +85,8 @@ func (v *view) choices() (all []choice) {
 	}
 	add(event.Decline, "agent_decline", "Decline", answer(decline, shown.place))
 	add(Explain, "agent_decline_reason", "Reason…", func() {
-		v.s.env.UI.AskText("Why not?", "Your reason, or what to do instead", "", "Decline on "+swarm.Hosts(len(p.Members)), func(reason string) {
+		verb := "Decline on " + swarm.Hosts(len(p.Members))
+		v.s.env.UI.AskText("Why not?", "Your reason, or what to do instead", "", verb, func(reason string) {
 			answer(agent.Response{Choice: event.Decline, Reason: reason}, p.Members...)()
 		})
 	})

@@ -71,10 +71,14 @@ func (f *followUp) choose(index int, on bool) {
 
 func (f *followUp) layout(gtx layout.Context) layout.Dimensions {
 	ui := f.view.s.env.UI
-	f.field.Placeholder, f.send.Label, f.send.Disabled = "Ask about these answers, or tick hosts to have them go on", "Ask", locked.Why(policy.Chat)
+	f.field.Placeholder = "Ask about these answers, or tick hosts to have them go on"
+	f.send.Label = "Ask"
+	f.send.Disabled = locked.Why(policy.Chat)
 	if len(f.chosen) > 0 {
 		hosts := swarm.Hosts(len(f.chosen))
-		f.field.Placeholder, f.send.Label, f.send.Disabled = "What should the agent do next on "+hosts+"?", "Ask "+hosts, locked.Why(policy.Swarm, policy.Agent)
+		f.field.Placeholder = "What should the agent do next on " + hosts + "?"
+		f.send.Label = "Ask " + hosts
+		f.send.Disabled = locked.Why(policy.Swarm, policy.Agent)
 	}
 	entered, clicked := f.field.Submitted(gtx), f.send.Clicked(gtx)
 	switch question := strings.TrimSpace(f.field.Text()); {
@@ -126,11 +130,13 @@ func (f *followUp) askChat(question, profile string) {
 // chooseProfile asks which model is to get the answers of all hosts.
 func (v *view) chooseProfile(use func(name string)) {
 	env := v.s.env
-	page.Go(env, func(context.Context) ([]profile.Profile, error) { return env.Core.Profiles.List() }, func(all []profile.Profile, err error) {
+	list := func(context.Context) ([]profile.Profile, error) { return env.Core.Profiles.List() }
+	page.Go(env, list, func(all []profile.Profile, err error) {
 		env.Report(err)
 		var items []widget.MenuItem
 		for _, p := range all {
-			item := widget.MenuItem{Label: "Give all answers to " + p.Name + " · " + p.Whereabouts(), Do: func(layout.Context) { use(p.Name) }}
+			label := "Give all answers to " + p.Name + " · " + p.Whereabouts()
+			item := widget.MenuItem{Label: label, Do: func(layout.Context) { use(p.Name) }}
 			if !p.Embeds {
 				items = append(items, item)
 			}

@@ -162,7 +162,9 @@ func band(gtx layout.Context, ui *widget.UI, first, last bool, w layout.Widget) 
 	if last {
 		inset.Bottom = 2 * theme.Step
 	}
-	return widget.Band{Fill: ui.Panel, First: first, Last: last}.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions { return inset.Layout(gtx, w) })
+	return widget.Band{Fill: ui.Panel, First: first, Last: last}.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
+		return inset.Layout(gtx, w)
+	})
 }
 
 func (v *view) layoutHost(gtx layout.Context, place int) layout.Dimensions {
@@ -186,10 +188,18 @@ func (v *view) layoutHost(gtx layout.Context, place int) layout.Dimensions {
 	if r.IsMarkdown() {
 		doing = firstWords(doing)
 	}
+	chevron := theme.IconRight
+	if h.open {
+		chevron = theme.IconDown
+	}
+	verdictColor := ink(ui, r.State)
+	if verdictColor == ui.Faint() {
+		verdictColor = ui.Dim
+	}
 	facts := []layout.FlexChild{
-		layout.Rigid(ui.Icon(map[bool]theme.Icon{true: theme.IconDown, false: theme.IconRight}[h.open], ui.Dim)), layout.Rigid(ui.Dot(ink(ui, r.State))),
+		layout.Rigid(ui.Icon(chevron, ui.Dim)), layout.Rigid(ui.Dot(ink(ui, r.State))),
 		layout.Rigid(widget.Width(min(180, gtx.Metric.PxToDp(gtx.Constraints.Max.X)/5), ui.Label(r.Host).Bold().Lines(1).Layout)),
-		layout.Rigid(widget.Width(84, ui.Label(verdict).In(map[bool]color.NRGBA{true: ui.Dim, false: ink(ui, r.State)}[ink(ui, r.State) == ui.Faint()]).Lines(1).Layout)),
+		layout.Rigid(widget.Width(84, ui.Label(verdict).In(verdictColor).Lines(1).Layout)),
 		layout.Flexed(1, ui.Label(fmt.Sprintf("%.300s", doing)).In(ui.Dim).Lines(1).Layout),
 	}
 	if r.Slow {
@@ -239,14 +249,22 @@ func (v *view) hostButtons(gtx layout.Context, place int) (buttons []layout.Flex
 		}
 		buttons = append(buttons, layout.Rigid(b.Widget(v.s.env.UI)))
 	}
-	ended := map[bool]string{true: "It has ended"}[r.State.Ended()]
+	var ended, running, waiting string // why a button is disabled
+	if r.State.Ended() {
+		ended = "It has ended"
+	}
+	if v.status.Spec.Script != "" && r.State == swarm.Working {
+		running = "A script that runs cannot be paused"
+	}
+	if r.State == swarm.Waiting {
+		waiting = "It has not started"
+	}
 	if v.status.Pausing[place] {
 		add(&h.pause, "Resume", theme.IconPlay, "", v.steer(v.live.Resume, place))
 	} else {
-		running := map[bool]string{true: "A script that runs cannot be paused"}[v.status.Spec.Script != "" && r.State == swarm.Working]
 		add(&h.pause, "Pause", theme.IconPause, cmp.Or(ended, running), v.steer(v.live.Pause, place))
 	}
-	add(&h.restart, "Restart", theme.IconRefresh, map[bool]string{true: "It has not started"}[r.State == swarm.Waiting], v.restart(place))
+	add(&h.restart, "Restart", theme.IconRefresh, waiting, v.restart(place))
 	add(&h.stop, "Stop", theme.IconStop, ended, v.steer(v.live.Stop, place))
 	return buttons
 }

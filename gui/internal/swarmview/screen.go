@@ -165,7 +165,9 @@ func (s *Screen) Answer(choice runevent.Choice) {
 // Actions are those of what is shown, for the palette.
 func (s *Screen) Actions() (items []widget.MenuItem) {
 	if s.current == nil {
-		return []widget.MenuItem{{Label: "Swarm: start", Disabled: locked.Why(policy.Swarm), Do: func(layout.Context) { s.starter.start() }}}
+		return []widget.MenuItem{
+			{Label: "Swarm: start", Disabled: locked.Why(policy.Swarm), Do: func(layout.Context) { s.starter.start() }},
+		}
 	}
 	for _, item := range slices.Concat(s.current.cardActions(), s.current.actions()) {
 		if item.Label != "" {
@@ -193,7 +195,8 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		if slices.ContainsFunc(s.live, func(v *view) bool { return v.status.ID == info.ID && v.needsUser() }) {
 			about, ink = "needs you", ui.NeedsYou
 		}
-		return widget.Pad(0, theme.Step).Layout(gtx, widget.Column(0, ui.Label(info.Title).Lines(1).Layout, ui.Label(about).Sized(theme.TextCaption).In(ink).Lines(1).Layout))
+		caption := ui.Label(about).Sized(theme.TextCaption).In(ink).Lines(1)
+		return widget.Pad(0, theme.Step).Layout(gtx, widget.Column(0, ui.Label(info.Title).Lines(1).Layout, caption.Layout))
 	}
 	content := s.starter.layout
 	if s.current != nil {

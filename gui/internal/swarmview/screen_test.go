@@ -113,7 +113,8 @@ func TestOneKeyApprovesOnlyOneHost(t *testing.T) {
 	change := scripted.Say(`{"action":"run_commands","summary":"s","commands":[{"command":"echo >>ran"}]}`)
 	server := scripted.Start(change, change, scripted.Say(`{"action":"done","answer":"Marked."}`))
 	defer server.Close()
-	if err := w.Env.Core.Profiles.Add(profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "m"}); err != nil {
+	scriptedProfile := profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "m"}
+	if err := w.Env.Core.Profiles.Add(scriptedProfile); err != nil {
 		t.Fatal(err)
 	}
 	w.Draft(swarm.Spec{Hosts: []string{"a", "b"}, Goal: "mark it"})
@@ -137,7 +138,8 @@ func TestALongStepIsReadBeforeItIsAllowed(t *testing.T) {
 	change := scripted.Say(`{"action":"run_commands","summary":"s","commands":[{"command":"` + command + `"}]}`)
 	server := scripted.Start(change, scripted.Say("Marked."))
 	defer server.Close()
-	if err := w.Env.Core.Profiles.Add(profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "m"}); err != nil {
+	scriptedProfile := profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "m"}
+	if err := w.Env.Core.Profiles.Add(scriptedProfile); err != nil {
 		t.Fatal(err)
 	}
 	w.Draft(swarm.Spec{Hosts: []string{"a"}, Goal: "mark it"})
@@ -158,7 +160,8 @@ func TestAJobsResultsStartNoSwarmAgainstThePolicy(t *testing.T) {
 	w := open(t)
 	w.See("turns swarms off")
 	form := w.Actions()
-	w.show(newView(w.Screen, nil, swarm.Status{Saved: swarm.Saved{Spec: swarm.Spec{Hosts: []string{"a"}}, Rows: []swarm.Row{{Host: "a", State: swarm.Failed}}}}))
+	saved := swarm.Saved{Spec: swarm.Spec{Hosts: []string{"a"}}, Rows: []swarm.Row{{Host: "a", State: swarm.Failed}}}
+	w.show(newView(w.Screen, nil, swarm.Status{Saved: saved}))
 	for _, item := range append(form, w.Actions()...) {
 		if starts := strings.Contains(item.Label, "start") || strings.Contains(item.Label, "Use for"); starts != (item.Disabled != "") {
 			t.Errorf("%s: %q", item.Label, item.Disabled)

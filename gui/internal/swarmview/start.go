@@ -40,7 +40,8 @@ func newStarter(s *Screen, spec swarm.Spec) *starter {
 	}
 	return &starter{
 		s: s, form: workform.New(s.env, spec), readOnly: widget.Switch{Label: "Read-only", On: spec.ReadOnly()},
-		begin: widget.Button{Label: "Start", Kind: widget.Accent}, schedule: widget.Button{Label: "Schedule…", Tooltip: "Make this a job that runs by itself"},
+		begin:    widget.Button{Label: "Start", Kind: widget.Accent},
+		schedule: widget.Button{Label: "Schedule…", Tooltip: "Make this a job that runs by itself"},
 	}
 }
 
@@ -73,9 +74,10 @@ func (t *starter) layout(gtx layout.Context) layout.Dimensions {
 	} else if t.problem != "" {
 		blocks = append(blocks, ui.Label(t.problem).In(ui.Error).Layout)
 	}
-	return t.frame.Layout(gtx, ui, "New swarm", []*widget.Button{&t.schedule, &t.begin}, append(blocks, func(gtx layout.Context) layout.Dimensions {
-		return t.form.Layout(gtx, page.Labelled(ui, t.readOnly.Label, help, t.readOnly.Widget(ui)))
-	})...)
+	return t.frame.Layout(gtx, ui, "New swarm", []*widget.Button{&t.schedule, &t.begin},
+		append(blocks, func(gtx layout.Context) layout.Dimensions {
+			return t.form.Layout(gtx, page.Labelled(ui, t.readOnly.Label, help, t.readOnly.Widget(ui)))
+		})...)
 }
 
 func (t *starter) report(err error) {
@@ -111,7 +113,8 @@ func (t *starter) start() {
 	s, core := t.s, t.s.env.Core
 	t.starting = true
 	page.Go(s.env, func(ctx context.Context) (swarm.Spec, error) {
-		if _, err := core.Gateway.Choose(inference.Request{For: inference.ForAgent}); spec.Goal != "" && errors.Is(err, inference.ErrNoProfile) {
+		request := inference.Request{For: inference.ForAgent}
+		if _, err := core.Gateway.Choose(request); spec.Goal != "" && errors.Is(err, inference.ErrNoProfile) {
 			return spec, err
 		}
 		return spec.Expanded(ctx, core.Hosts)
@@ -143,7 +146,8 @@ func (s *Screen) launch(spec swarm.Spec, report func(error), start func(swarm.Op
 		if doubt != "" {
 			text = fmt.Sprintf("%s. It may change something: %s.", spec.Where(), doubt)
 		}
-		workform.Confirm(s.env.UI, fmt.Sprintf("Run this script on %s?", swarm.Hosts(len(spec.Hosts))), text, "Run", spec, func() { s.follow(report, start) })
+		title := fmt.Sprintf("Run this script on %s?", swarm.Hosts(len(spec.Hosts)))
+		workform.Confirm(s.env.UI, title, text, "Run", spec, func() { s.follow(report, start) })
 	})
 }
 

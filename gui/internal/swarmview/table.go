@@ -125,7 +125,9 @@ func (t *tableView) layoutProgress(gtx layout.Context) layout.Dimensions {
 	stop := t.view.button(gtx, "stop table", widget.MenuItem{Label: "Stop", Do: func(layout.Context) { t.stop() }})
 	stop.Small = true
 	progress := ui.Label(t.progress).In(ui.Dim).Sized(theme.TextSmall).Lines(1)
-	return widget.Row(2*theme.Step, widget.Spring(), layout.Rigid(ui.Spinner("Making a table")), layout.Rigid(progress.Layout), layout.Rigid(stop.Widget(ui)))(gtx)
+	spinner := ui.Spinner("Making a table")
+	return widget.Row(2*theme.Step, widget.Spring(), layout.Rigid(spinner),
+		layout.Rigid(progress.Layout), layout.Rigid(stop.Widget(ui)))(gtx)
 }
 
 func (t *tableView) rows() []layout.Widget {
@@ -176,7 +178,8 @@ func (t *tableView) layoutHeadings(gtx layout.Context) layout.Dimensions {
 	parts := []layout.FlexChild{layout.Rigid(v.followUp.chooser(swarm.All))}
 	for i, name := range append([]string{"Host"}, t.table.Columns...) {
 		column := i + table.HostColumn
-		heading := v.button(gtx, fmt.Sprint("heading ", column), widget.MenuItem{Label: name, Do: func(layout.Context) { t.sortBy(column) }})
+		sortColumn := func(layout.Context) { t.sortBy(column) }
+		heading := v.button(gtx, fmt.Sprint("heading ", column), widget.MenuItem{Label: name, Do: sortColumn})
 		heading.Kind = widget.Ghost
 		heading.Icon = 0
 		heading.Tooltip = "Sort by " + name

@@ -18,7 +18,8 @@ func TestATableSortsLeadsToTranscriptsAndTakesFollowUps(t *testing.T) {
 		scripted.Say("Old logs."),
 	)
 	defer server.Close()
-	if err := w.Env.Core.Profiles.Add(profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "m"}); err != nil {
+	scriptedProfile := profile.Profile{Name: "scripted", Provider: profile.OpenAI, URL: server.URL, Model: "m"}
+	if err := w.Env.Core.Profiles.Add(scriptedProfile); err != nil {
 		t.Fatal(err)
 	}
 	w.Draft(swarm.Spec{Hosts: []string{"a", "b"}, Goal: "how full is the disk?", Parallel: 1})

@@ -52,8 +52,13 @@ type view struct {
 
 func newView(s *Screen, live *swarm.Swarm, status swarm.Status) *view {
 	v := &view{
-		s: s, live: live, buttons: map[string]*widget.Button{}, hosts: map[int]*hostRow{}, unfolded: map[int]bool{}, answers: map[int]answer{},
-		tabs: [tabCount]widget.Button{{Label: "Hosts", Kind: widget.Ghost}, {Label: "Comparison", Kind: widget.Ghost}, {Label: "Table", Kind: widget.Ghost}},
+		s: s, live: live, buttons: map[string]*widget.Button{},
+		hosts: map[int]*hostRow{}, unfolded: map[int]bool{}, answers: map[int]answer{},
+		tabs: [tabCount]widget.Button{
+			{Label: "Hosts", Kind: widget.Ghost},
+			{Label: "Comparison", Kind: widget.Ghost},
+			{Label: "Table", Kind: widget.Ghost},
+		},
 		more: widget.Button{Label: "More", Icon: theme.IconMore, Kind: widget.IconOnly},
 	}
 	v.style = markdown.Style{Size: theme.TextBody, Open: s.host.OpenLink}
@@ -134,7 +139,11 @@ func (v *view) header(gtx layout.Context) layout.Dimensions {
 		}
 		return v.more.Layout(gtx, ui)
 	}))
-	about := []string{swarm.Tally(status.Rows), span(status.Seconds), map[bool]string{true: "agents", false: "script"}[status.Spec.Script == ""]}
+	kind := "script"
+	if status.Spec.Script == "" {
+		kind = "agents"
+	}
+	about := []string{swarm.Tally(status.Rows), span(status.Seconds), kind}
 	if status.Spec.ReadOnly() {
 		about = append(about, "read-only")
 	}

@@ -17,13 +17,14 @@ const anyModifier = key.ModCtrl | key.ModShift | key.ModAlt | key.ModSuper | key
 // readEvents takes all kinds of event in one loop, which keeps their order.
 func (v *View) readEvents(gtx layout.Context) {
 	anyDistance := pointer.ScrollRange{Min: math.MinInt32, Max: math.MaxInt32}
+	kinds := pointer.Press | pointer.Release | pointer.Drag | pointer.Move | pointer.Scroll | pointer.Enter | pointer.Leave | pointer.Cancel
 	filters := []event.Filter{
 		key.FocusFilter{Target: v},
 		key.Filter{Focus: v, Optional: anyModifier},
 		key.Filter{Focus: v, Optional: anyModifier, Name: key.NameTab}, // or Gio moves the focus
 		pointer.Filter{
 			Target: v, ScrollX: anyDistance, ScrollY: anyDistance,
-			Kinds: pointer.Press | pointer.Release | pointer.Drag | pointer.Move | pointer.Scroll | pointer.Enter | pointer.Leave | pointer.Cancel,
+			Kinds: kinds,
 		},
 		clip.Filter(v),
 	}
@@ -80,7 +81,12 @@ func (v *View) Copy(gtx layout.Context, to clip.Selection) {
 
 func modsOf(m key.Modifiers) vt.Mods {
 	var mods vt.Mods
-	for from, to := range map[key.Modifiers]vt.Mods{key.ModShift: vt.Shift, key.ModAlt: vt.Alt, key.ModCtrl: vt.Ctrl, key.ModSuper | key.ModCommand: vt.Super} {
+	for from, to := range map[key.Modifiers]vt.Mods{
+		key.ModShift:                  vt.Shift,
+		key.ModAlt:                    vt.Alt,
+		key.ModCtrl:                   vt.Ctrl,
+		key.ModSuper | key.ModCommand: vt.Super,
+	} {
 		if m&from != 0 {
 			mods |= to
 		}

@@ -39,7 +39,11 @@ type mouse struct {
 	spareLines, spareNotches float32
 }
 
-var buttons = [...]pointer.Buttons{vt.LeftButton: pointer.ButtonPrimary, vt.MiddleButton: pointer.ButtonTertiary, vt.RightButton: pointer.ButtonSecondary}
+var buttons = [...]pointer.Buttons{
+	vt.LeftButton:   pointer.ButtonPrimary,
+	vt.MiddleButton: pointer.ButtonTertiary,
+	vt.RightButton:  pointer.ButtonSecondary,
+}
 
 func firstButton(set pointer.Buttons) vt.Button {
 	for button, bit := range buttons {

@@ -46,7 +46,8 @@ func (*rig) Open(vt.Link)                            {}
 func newRig(t testing.TB, scale float32) *rig {
 	r := &rig{ui: widget.NewUI(theme.New(theme.Dark())), metric: unit.Metric{PxPerDp: scale, PxPerSp: scale}}
 	palette := vt.NewPalette(0xdddddd, 0, 0xff8800, [16]vt.RGB{})
-	pane := sessions.Start(sessions.Spec{Program: []string{"cat"}, Cols: 200, Rows: 50, Options: vt.Options{Scrollback: 1000, Palette: palette}}, r)
+	vtOptions := vt.Options{Scrollback: 1000, Palette: palette}
+	pane := sessions.Start(sessions.Spec{Program: []string{"cat"}, Cols: 200, Rows: 50, Options: vtOptions}, r)
 	t.Cleanup(pane.Close)
 	options := raster.Options{Size: 13.3 * scale, LineHeight: 1, Ligatures: true}
 	r.View = New(pane, r, &Look{Painter: raster.NewPainter(raster.LoadFonts(""), options, func() {}), PadX: 12, PadY: 8})
@@ -59,7 +60,8 @@ func newRig(t testing.TB, scale float32) *rig {
 func (r *rig) draw(events ...event.Event) {
 	r.router.Queue(events...)
 	r.ops.Reset()
-	gtx := layout.Context{Ops: &r.ops, Metric: r.metric, Source: r.router.Source(), Constraints: layout.Exact(r.look.SizeFor(r.metric, 200, 50))}
+	size := r.look.SizeFor(r.metric, 200, 50)
+	gtx := layout.Context{Ops: &r.ops, Metric: r.metric, Source: r.router.Source(), Constraints: layout.Exact(size)}
 	r.Update(gtx)
 	r.Layout(gtx, r.ui, 0)
 	r.router.Frame(&r.ops)

@@ -46,7 +46,9 @@ func TestEmbeddedFontsServeOnlyWhenNeeded(t *testing.T) {
 		g, _ := shaper.NextGlyph()
 		return g.Advance
 	}
-	mono, sans, bold := text.Parameters{Font: Font(Mono, false)}, text.Parameters{Font: Font(Sans, false)}, text.Parameters{Font: Font(Sans, true)}
+	mono := text.Parameters{Font: Font(Mono, false)}
+	sans := text.Parameters{Font: Font(Sans, false)}
+	bold := text.Parameters{Font: Font(Sans, true)}
 	if advance(mono, "i") != advance(mono, "W") || advance(sans, "i") >= advance(sans, "W") || advance(bold, "W") <= advance(sans, "W") {
 		t.Error("the fallbacks are not a fixed-width, a proportional and a bold face")
 	}

@@ -35,7 +35,9 @@ func (p *Panel) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		p.list.Empty = "No tunnels. Ctrl+N adds one through " + shown(host) + "."
 	}
 	rows := func(gtx layout.Context) layout.Dimensions {
-		return p.list.Layout(gtx, ui, len(p.rows), func(gtx layout.Context, i int) layout.Dimensions { return layoutRow(gtx, ui, p.rows[i]) })
+		return p.list.Layout(gtx, ui, len(p.rows), func(gtx layout.Context, i int) layout.Dimensions {
+			return layoutRow(gtx, ui, p.rows[i])
+		})
 	}
 	return layout.Flex{Axis: layout.Vertical}.Layout(gtx,
 		layout.Rigid(p.layoutHeader),

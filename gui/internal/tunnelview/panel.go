@@ -38,7 +38,12 @@ func New(env *page.Env, openURL func(string)) *Panel {
 	p := &Panel{env: env, openURL: openURL, held: map[string]context.CancelFunc{}}
 	p.list.Label, p.list.Menu = "Tunnels", p.menu
 	p.list.Find = func(string) int { return -1 }
-	p.list.Keys = []key.Filter{{Name: key.NameSpace}, {Name: key.NameDeleteForward}, {Name: key.NameEscape}, {Name: "N", Required: key.ModShortcut}}
+	p.list.Keys = []key.Filter{
+		{Name: key.NameSpace},
+		{Name: key.NameDeleteForward},
+		{Name: key.NameEscape},
+		{Name: "N", Required: key.ModShortcut},
+	}
 	return p
 }
 

@@ -217,7 +217,8 @@ func (f *Field) layoutText(gtx layout.Context, ui *UI) layout.Dimensions {
 	}
 	gtx.Constraints.Min.Y = min(line.Y, gtx.Constraints.Max.Y)
 	call, dims := record(gtx, func(gtx layout.Context) layout.Dimensions {
-		return f.editor.Layout(gtx, ui.Shaper(), theme.Font(face, false), theme.TextBody, ui.strokes(gtx, ink), material(gtx, ui.Selection()))
+		typeface := theme.Font(face, false)
+		return f.editor.Layout(gtx, ui.Shaper(), typeface, theme.TextBody, ui.strokes(gtx, ink), material(gtx, ui.Selection()))
 	})
 	if f.editor.Len() == 0 || !f.Multiline {
 		dims.Size.Y = line.Y

@@ -47,7 +47,14 @@ func (l *Items) Update(gtx layout.Context, n int) (key.Event, bool) {
 		return key.Event{Name: key.NameReturn}, true
 	}
 	page := l.scroll.Page()
-	steps := map[key.Name]int{key.NameUpArrow: -1, key.NameDownArrow: 1, key.NamePageUp: -page, key.NamePageDown: page, key.NameHome: -n, key.NameEnd: n}
+	steps := map[key.Name]int{
+		key.NameUpArrow:   -1,
+		key.NameDownArrow: 1,
+		key.NamePageUp:    -page,
+		key.NamePageDown:  page,
+		key.NameHome:      -n,
+		key.NameEnd:       n,
+	}
 	filters := append(keys(l.Tag(), key.NameReturn, key.NameEnter, nameMenu),
 		key.FocusFilter{Target: l.Tag()}, key.Filter{Focus: l.Tag(), Name: key.NameF10, Required: key.ModShift})
 	for name := range steps {

@@ -21,7 +21,8 @@ func TestMenu(t *testing.T) {
 	w := newWindow(t, func(gtx layout.Context, ui *UI) {
 		defer op.Offset(image.Pt(500, 300)).Push(gtx.Ops).Pop()
 		if pending {
-			ui.OpenMenu(gtx, image.Rect(90, 90, 90, 90), item("Copy", "Select text first"), MenuItem{}, item("Paste", ""), item("Split", ""))
+			ui.OpenMenu(gtx, image.Rect(90, 90, 90, 90),
+				item("Copy", "Select text first"), MenuItem{}, item("Paste", ""), item("Split", ""))
 		}
 		pending = false
 	})

@@ -77,7 +77,8 @@ func newForm(env *page.Env, s stock, hosts bool) *form {
 	o := s.Options
 	f := &form{
 		env: env, instructions: s.Instructions,
-		guarded: widget.Switch{Label: "Input hardening", On: len(o.Guards) > 0}, flowchart: widget.Switch{Label: "Flowchart", On: o.Flowchart},
+		guarded:     widget.Switch{Label: "Input hardening", On: len(o.Guards) > 0},
+		flowchart:   widget.Switch{Label: "Flowchart", On: o.Flowchart},
 		suggestions: widget.Select{Label: "Suggestions", Value: strconv.Itoa(o.Suggestions)},
 		header:      widget.Select{Label: "Header template", Value: o.Header}, profile: widget.Select{Label: "Profile"},
 		size: widget.Field{Label: "Largest input file"}, instruction: widget.Field{Placeholder: "Further instructions", Multiline: true},
@@ -173,7 +174,8 @@ func (f *form) submitted(gtx layout.Context) bool {
 }
 
 func (f *form) remember(o workflow.Options) {
-	page.Go(f.env, func(context.Context) (workflow.Preferences, error) { return workflow.Remember(f.env.Core, o) }, func(h workflow.Preferences, err error) {
+	save := func(context.Context) (workflow.Preferences, error) { return workflow.Remember(f.env.Core, o) }
+	page.Go(f.env, save, func(h workflow.Preferences, err error) {
 		f.env.Report(err)
 		if err == nil {
 			f.instructions = h.Instructions
@@ -207,7 +209,9 @@ func (f *form) rows(ui *widget.UI) []layout.Widget {
 			rows = append(rows, widget.Row(gap, layout.Flexed(1, words), layout.Rigid(c.Widget(ui))))
 		}
 	}
-	f.unfold.Kind, f.unfold.Icon, f.unfold.Label = widget.Ghost, theme.IconRight, fmt.Sprintf("%d of %d on", len(switched(f.hardening, true)), len(f.hardening))
+	f.unfold.Kind = widget.Ghost
+	f.unfold.Icon = theme.IconRight
+	f.unfold.Label = fmt.Sprintf("%d of %d on", len(switched(f.hardening, true)), len(f.hardening))
 	rows = append(rows, line("Hardening", f.unfold.Widget(ui)))
 	if f.unfolded {
 		f.unfold.Icon = theme.IconDown
@@ -216,7 +220,8 @@ func (f *form) rows(ui *widget.UI) []layout.Widget {
 	rows = append(rows, ui.Rule, line("Input hardening", f.guarded.Widget(ui)))
 	if f.guarded.On {
 		add(f.guards)
-		rows = append(rows, line("Largest input file, in MB", widget.Width(80, f.size.Widget(ui))), ui.Label("Ansible playbooks get none of these.").Sized(theme.TextSmall).In(ui.Dim).Layout)
+		sizeNote := ui.Label("Ansible playbooks get none of these.").Sized(theme.TextSmall).In(ui.Dim)
+		rows = append(rows, line("Largest input file, in MB", widget.Width(80, f.size.Widget(ui))), sizeNote.Layout)
 	}
 	return rows
 }
@@ -229,7 +234,8 @@ func (f *form) layoutEarlier(gtx layout.Context) layout.Dimensions {
 	if clicked {
 		var items []widget.MenuItem
 		for _, said := range f.instructions {
-			items = append(items, widget.MenuItem{Label: fmt.Sprintf("%.70s", strings.Join(strings.Fields(said), " ")), Do: func(layout.Context) { f.instruction.SetText(said) }})
+			label := fmt.Sprintf("%.70s", strings.Join(strings.Fields(said), " "))
+			items = append(items, widget.MenuItem{Label: label, Do: func(layout.Context) { f.instruction.SetText(said) }})
 		}
 		ui.OpenMenu(gtx, image.Rectangle{Max: dims.Size}, items...)
 	}
@@ -242,7 +248,9 @@ func (f *form) layout(gtx layout.Context) layout.Dimensions {
 	return layout.Flex{Axis: layout.Vertical}.Layout(gtx,
 		layout.Rigid(layout.Spacer{Height: gap}.Layout),
 		layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
-			return f.scroll.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions { return pad.Layout(gtx, rows[i]) })
+			return f.scroll.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions {
+				return pad.Layout(gtx, rows[i])
+			})
 		}),
 		layout.Rigid(ui.Rule),
 		layout.Rigid(func(gtx layout.Context) layout.Dimensions {

@@ -145,7 +145,8 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		theme.Fill(gtx.Ops, image.Rect(0, 0, width-gtx.Dp(1), gtx.Constraints.Max.Y), ui.Panel)
 		return s.form.layout(gtx)
 	}), layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
-		return layout.Flex{Axis: layout.Vertical}.Layout(gtx, layout.Rigid(s.layoutHead), layout.Rigid(ui.Rule), layout.Flexed(1, s.layoutCurrent))
+		return layout.Flex{Axis: layout.Vertical}.Layout(gtx,
+			layout.Rigid(s.layoutHead), layout.Rigid(ui.Rule), layout.Flexed(1, s.layoutCurrent))
 	}))
 }
 
@@ -165,7 +166,8 @@ func (s *Screen) layoutHead(gtx layout.Context) layout.Dimensions {
 	if n := len(s.source.Hosts); n > 0 {
 		origin += " · a list of " + english.Plural(n, "host", "")
 	}
-	rows := []layout.Widget{widget.Column(0, ui.Label(s.source.Title()).Bold().Lines(1).Layout, ui.Label(origin).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)}
+	caption := ui.Label(origin).Sized(theme.TextSmall).In(ui.Dim).Lines(1)
+	rows := []layout.Widget{widget.Column(0, ui.Label(s.source.Title()).Bold().Lines(1).Layout, caption.Layout)}
 	var tabs []layout.Widget
 	for _, v := range s.variants {
 		v.tab.Selected, v.tab.Icon = v == s.current, v.icon()

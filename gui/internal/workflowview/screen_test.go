@@ -17,7 +17,8 @@ import (
 )
 
 func TestVariants(t *testing.T) {
-	server := scripted.Start(scripted.Say("```\nfi\n```"), scripted.Say("```\ndone\n```"), scripted.Fail(400, "not today"), scripted.Say("```\nputs 1\n```"))
+	server := scripted.Start(scripted.Say("```\nfi\n```"), scripted.Say("```\ndone\n```"),
+		scripted.Fail(400, "not today"), scripted.Say("```\nputs 1\n```"))
 	defer server.Close()
 	w := pagetest.New(t.Context(), t, config.Default())
 	w.Env.Changed, w.Content = func() {}, func(layout.Context) layout.Dimensions { return layout.Dimensions{} }
@@ -26,7 +27,11 @@ func TestVariants(t *testing.T) {
 	}
 	var screen *Screen
 	var draft snippet.Snippet
-	Open(w.Env, func() (workflow.Source, error) { return workflow.Source{Goal: "count files"}, nil }, func(s snippet.Snippet, kept func()) { draft = s; kept() }, func(s *Screen) {
+	source := func() (workflow.Source, error) { return workflow.Source{Goal: "count files"}, nil }
+	Open(w.Env, source, func(s snippet.Snippet, kept func()) {
+		draft = s
+		kept()
+	}, func(s *Screen) {
 		screen, w.Content = s, func(gtx layout.Context) layout.Dimensions { return s.Layout(gtx, w.Env.UI) }
 	})
 	w.Click("Ruby")
@@ -60,7 +65,8 @@ func TestVariants(t *testing.T) {
 	if text, _ := os.ReadFile(path); !strings.HasSuffix(string(text), "\nputs 1\n") {
 		t.Errorf("%s", text)
 	}
-	if h, err := workflow.Recall(w.Env.Core); err != nil || len(h.Options.Languages) != 2 || h.Options.Without[0] != "strict" || h.Instructions[0] != "be brief" {
+	if h, err := workflow.Recall(w.Env.Core); err != nil || len(h.Options.Languages) != 2 ||
+		h.Options.Without[0] != "strict" || h.Instructions[0] != "be brief" {
 		t.Errorf("%v, %+v", err, h)
 	}
 }

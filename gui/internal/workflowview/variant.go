@@ -60,7 +60,15 @@ type variant struct {
 }
 
 func newVariant(s *Screen, o workflow.Options, which workflow.Variant, label string) *variant {
-	return &variant{screen: s, options: o, which: which, tab: widget.Button{Label: label, Kind: widget.Ghost}, buttons: map[string]*widget.Button{}, cancel: func() {}, saved: -1}
+	return &variant{
+		screen:  s,
+		options: o,
+		which:   which,
+		tab:     widget.Button{Label: label, Kind: widget.Ghost},
+		buttons: map[string]*widget.Button{},
+		cancel:  func() {},
+		saved:   -1,
+	}
 }
 
 func (v *variant) start() {
@@ -243,7 +251,9 @@ func (v *variant) layoutBody(gtx layout.Context) layout.Dimensions {
 	case v.charting:
 		return widget.Pad(3*theme.Step, gap).Layout(gtx, func(gtx layout.Context) layout.Dimensions {
 			style := &markdown.Style{Size: theme.TextBody, Scroll: &v.chartScroll}
-			return v.chartScroll.Layout(gtx, ui, v.chart.Len(), func(gtx layout.Context, i int) layout.Dimensions { return v.chart.Layout(gtx, ui, i, style) })
+			return v.chartScroll.Layout(gtx, ui, v.chart.Len(), func(gtx layout.Context, i int) layout.Dimensions {
+				return v.chart.Layout(gtx, ui, i, style)
+			})
 		})
 	}
 	return v.editor.Layout(gtx)
@@ -273,6 +283,7 @@ func (v *variant) findings(ui *widget.UI) (rows []layout.Widget) {
 	for _, fault := range s.Faults {
 		rows = append(rows, ui.Label(widget.Sentence(fault)+".").In(ui.Error).Layout)
 	}
-	facts := slices.DeleteFunc(append([]string{s.Name, s.Profile, when(s.Repaired, "repaired once")}, s.Notes...), func(fact string) bool { return fact == "" })
+	isEmpty := func(fact string) bool { return fact == "" }
+	facts := slices.DeleteFunc(append([]string{s.Name, s.Profile, when(s.Repaired, "repaired once")}, s.Notes...), isEmpty)
 	return append(rows, ui.Label(strings.Join(facts, " · ")).Sized(theme.TextSmall).In(ui.Dim).Lines(3).Layout)
 }

@@ -54,8 +54,9 @@ type Form struct {
 func New(env *page.Env, spec swarm.Spec) *Form {
 	f := &Form{
 		env: env, kept: spec, script: codeedit.New(env), scripted: spec.Script != "" || locked.Why(policy.Agent) != "",
-		hosts: widget.Field{Label: "Hosts"}, goal: widget.Field{Label: "Goal", Placeholder: "Such as: is any disk over 90% full?", Multiline: true},
-		dir: widget.Field{Label: "Folder", Placeholder: "The home folder", Mono: true}, parallel: widget.Field{Label: "Hosts at once"},
+		hosts: widget.Field{Label: "Hosts"},
+		goal:  widget.Field{Label: "Goal", Placeholder: "Such as: is any disk over 90% full?", Multiline: true},
+		dir:   widget.Field{Label: "Folder", Placeholder: "The home folder", Mono: true}, parallel: widget.Field{Label: "Hosts at once"},
 		limit:    widget.Field{Label: "Time limit for a command"},
 		profile:  widget.Select{Label: "Profile", Value: cmp.Or(spec.Profile, usualProfile), Options: []string{usualProfile}},
 		tryFirst: widget.Switch{Label: "Try one host first", On: spec.TryFirst},
@@ -81,7 +82,8 @@ func New(env *page.Env, spec swarm.Spec) *Form {
 
 // Reload reads the profiles again.
 func (f *Form) Reload() {
-	page.Go(f.env, func(context.Context) ([]profile.Profile, error) { return f.env.Core.Profiles.List() }, func(all []profile.Profile, _ error) {
+	list := func(context.Context) ([]profile.Profile, error) { return f.env.Core.Profiles.List() }
+	page.Go(f.env, list, func(all []profile.Profile, _ error) {
 		f.profile.Options = []string{usualProfile}
 		for _, p := range all {
 			if !p.Embeds {
@@ -167,7 +169,11 @@ func (f *Form) update(gtx layout.Context) {
 		f.pickFile()
 	}
 	if f.hosts.Submitted(gtx) {
-		map[bool]func(layout.Context){true: f.script.Focus, false: f.goal.Focus}[f.scripted](gtx)
+		if f.scripted {
+			f.script.Focus(gtx)
+		} else {
+			f.goal.Focus(gtx)
+		}
 	}
 	for _, field := range []*widget.Field{&f.parallel, &f.limit} {
 		if field.Changed(gtx) {
@@ -177,7 +183,10 @@ func (f *Form) update(gtx layout.Context) {
 	f.profile.Changed(gtx)
 	f.tryFirst.Changed(gtx)
 	f.asGoal.Selected, f.asScript.Selected = !f.scripted, f.scripted
-	f.more.Icon = map[bool]theme.Icon{true: theme.IconDown, false: theme.IconRight}[f.expanded]
+	f.more.Icon = theme.IconRight
+	if f.expanded {
+		f.more.Icon = theme.IconDown
+	}
 
 	settings := f.env.Config()
 	firstHost := "" // the folder is completed there
@@ -185,10 +194,12 @@ func (f *Form) update(gtx layout.Context) {
 		firstHost = names[0]
 	}
 	f.dir.Path = f.env.PathOnHost(widget.FolderPath, firstHost)
-	f.hosts.Placeholder, f.parallel.Placeholder = "Names, user@host:port or @group, with commas between", strconv.Itoa(settings.Swarm.Parallel)
+	f.hosts.Placeholder = "Names, user@host:port or @group, with commas between"
+	f.parallel.Placeholder = strconv.Itoa(settings.Swarm.Parallel)
 	f.limit.Placeholder = ShowSpan(settings.Agent.CommandSeconds)
 	if f.ForJob {
-		f.hosts.Placeholder, f.parallel.Placeholder = "This computer; or names, user@host:port or @group", strconv.Itoa(schedule.DefaultParallel)
+		f.hosts.Placeholder = "This computer; or names, user@host:port or @group"
+		f.parallel.Placeholder = strconv.Itoa(schedule.DefaultParallel)
 		if f.scripted {
 			f.limit.Placeholder = "The job's"
 		}
@@ -203,26 +214,37 @@ func (f *Form) Layout(gtx layout.Context, options ...layout.Widget) layout.Dimen
 	if n := len(swarm.SplitHosts(f.hosts.Text())); n > 1 {
 		where = fmt.Sprint("Hosts · ", n)
 	}
-	task := []layout.Widget{ui.Section("Task").Layout, widget.Flow(theme.Step, theme.Step, f.asGoal.Widget(ui), f.asScript.Widget(ui)), f.goal.Widget(ui)}
+	kinds := widget.Flow(theme.Step, theme.Step, f.asGoal.Widget(ui), f.asScript.Widget(ui))
+	task := []layout.Widget{ui.Section("Task").Layout, kinds, f.goal.Widget(ui)}
 	if f.scripted {
-		task[1] = widget.Flow(theme.Step, theme.Step, f.asGoal.Widget(ui), f.asScript.Widget(ui), widget.Width(3*theme.Step, blank), f.snippet.Widget(ui), f.file.Widget(ui))
+		spacer := widget.Width(3*theme.Step, blank)
+		task[1] = widget.Flow(theme.Step, theme.Step, f.asGoal.Widget(ui),
+			f.asScript.Widget(ui), spacer, f.snippet.Widget(ui), f.file.Widget(ui))
 		task[2] = func(gtx layout.Context) layout.Dimensions {
 			f.script.Language = cmp.Or(snippet.Detect("", f.script.FirstLine()), "bash")
-			return widget.Card{Fill: ui.Background, Inset: layout.UniformInset(theme.Step)}.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
+			card := widget.Card{Fill: ui.Background, Inset: layout.UniformInset(theme.Step)}
+			return card.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
 				gtx.Constraints = layout.Exact(image.Pt(gtx.Constraints.Max.X, gtx.Dp(200)))
 				return f.script.Layout(gtx)
 			})
 		}
 	}
-	options = append(options, page.Labelled(ui, f.tryFirst.Label, "The others wait until the first in the list has succeeded.", f.tryFirst.Widget(ui)))
+	const tryFirstHelp = "The others wait until the first in the list has succeeded."
+	options = append(options, page.Labelled(ui, f.tryFirst.Label, tryFirstHelp, f.tryFirst.Widget(ui)))
+	hostsRow := widget.Row(2*theme.Step, layout.Flexed(1, f.hosts.Widget(ui)), layout.Rigid(f.choose.Widget(ui)))
 	parts := []layout.Widget{
-		widget.Column(2*theme.Step, ui.Section(where).Layout, widget.Row(2*theme.Step, layout.Flexed(1, f.hosts.Widget(ui)), layout.Rigid(f.choose.Widget(ui)))),
+		widget.Column(2*theme.Step, ui.Section(where).Layout, hostsRow),
 		widget.Column(2*theme.Step, task...), page.Rows(ui, options...), f.more.Widget(ui),
 	}
 	if f.expanded {
-		more := []layout.Widget{Field(ui, &f.dir, "Where commands start."), Field(ui, &f.parallel, "The others wait their turn."), Field(ui, &f.limit, "A script counts as one.")}
+		more := []layout.Widget{
+			Field(ui, &f.dir, "Where commands start."),
+			Field(ui, &f.parallel, "The others wait their turn."),
+			Field(ui, &f.limit, "A script counts as one."),
+		}
 		if !f.scripted {
-			more = append(more, page.Labelled(ui, "Profile", "The model that each agent asks.", widget.Width(fieldWidth, f.profile.Widget(ui))))
+			picker := widget.Width(fieldWidth, f.profile.Widget(ui))
+			more = append(more, page.Labelled(ui, "Profile", "The model that each agent asks.", picker))
 		}
 		parts = append(parts, page.Rows(ui, more...))
 	}

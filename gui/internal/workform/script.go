@@ -30,12 +30,15 @@ func (f *Form) setScript(name, text string) {
 
 func (f *Form) pickSnippet() {
 	env := f.env
-	page.Go(env, func(context.Context) ([]snippet.Snippet, error) { return env.Core.Snippets.List(snippet.Query{}) }, func(all []snippet.Snippet, err error) {
+	list := func(context.Context) ([]snippet.Snippet, error) { return env.Core.Snippets.List(snippet.Query{}) }
+	page.Go(env, list, func(all []snippet.Snippet, err error) {
 		var items []widget.MenuItem
 		for _, s := range all {
 			if s.Category != snippet.Headers {
 				items = append(items, widget.MenuItem{Label: s.Name, Hint: s.Category, Do: func(gtx layout.Context) {
-					snippetview.Fill(gtx, env, s, "Use", func(_ layout.Context, s snippet.Snippet) { f.setScript(s.Name, swarm.ScriptOf(s)) })
+					snippetview.Fill(gtx, env, s, "Use", func(_ layout.Context, s snippet.Snippet) {
+						f.setScript(s.Name, swarm.ScriptOf(s))
+					})
 				}})
 			}
 		}
@@ -78,8 +81,11 @@ func Confirm(ui *widget.UI, title, text, verb string, spec swarm.Spec, do func()
 		Actions: []widget.Action{{Label: verb, Do: func(layout.Context) { do() }}, {Label: "Cancel"}},
 		Body: func(gtx layout.Context) layout.Dimensions {
 			gtx.Constraints.Max.Y = gtx.Dp(280)
-			return widget.Card{Fill: ui.Background, Inset: layout.UniformInset(2 * theme.Step)}.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
-				return scroll.Layout(gtx, ui, len(lines), func(gtx layout.Context, i int) layout.Dimensions { return ui.Label(lines[i]).Mono().Layout(gtx) })
+			card := widget.Card{Fill: ui.Background, Inset: layout.UniformInset(2 * theme.Step)}
+			return card.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
+				return scroll.Layout(gtx, ui, len(lines), func(gtx layout.Context, i int) layout.Dimensions {
+					return ui.Label(lines[i]).Mono().Layout(gtx)
+				})
 			})
 		},
 	}
