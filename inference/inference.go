@@ -1,5 +1,3 @@
-// Package inference holds the types that callers and providers share: a request, the events of a streamed reply, and
-// the errors a caller can act on. Requests are sent through package gateway.
 package inference
 
 import (

@@ -1,5 +1,3 @@
-// Package sessions connects terminals to programs. A Pane is a program on a
-// pseudo-terminal, here or on an SSH host, feeding a vt.Terminal.
 package sessions
 
 import (

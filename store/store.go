@@ -1,7 +1,3 @@
-// Package store keeps Hearth's records in Pebble and shares them between
-// processes. Pebble locks its folder, so the first process to need the store
-// owns it and serves the others over a private socket. When the owner leaves,
-// or is killed, the next request takes over.
 package store
 
 import (

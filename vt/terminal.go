@@ -1,9 +1,3 @@
-// Package vt is the terminal without a window or a process: bytes in, cells
-// out; keys in, bytes out. It does no I/O. xterm, as a VT420, is the reference.
-//
-// Write a program's output to a [Terminal], and draw the [Frame] that it returns. What the program asked for comes out of
-// [Terminal.TakeReplies], to be sent back to it, and [Terminal.TakeEvents], for the window. [Terminal.EncodeKey] turns a
-// key into the bytes that the program expects in its present mode.
 package vt
 
 import "hearth/vt/internal/parser"

@@ -1,6 +1,3 @@
-// Package gateway is the only way to every model: it chooses the profile, masks
-// the request for it, checks the quota, sends it, and records what left.
-// Providers are internal to inference, so no caller can get round any of that.
 package gateway
 
 import (

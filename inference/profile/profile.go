@@ -1,5 +1,3 @@
-// Package profile records where requests can go: profiles, and the model files
-// that local profiles run.
 package profile
 
 import (

@@ -1,6 +1,3 @@
-// Package setup gets local models and their runtime onto this computer, by
-// download or from a file, tests them, and gives them profiles and roles. The
-// window and the command line both use it.
 package setup
 
 import (

@@ -1,8 +1,3 @@
-// Package files puts this computer's files and a host's behind one interface,
-// and copies and deletes whole trees through it.
-//
-// Paths are separated by slashes on every system. The text of every error is
-// safe to show, and names the next step.
 package files
 
 import (

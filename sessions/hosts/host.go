@@ -1,5 +1,3 @@
-// Package hosts is the hosts that the user can connect to: those saved in
-// Hearth and those of the ssh config.
 package hosts
 
 import (

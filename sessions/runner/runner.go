@@ -1,5 +1,3 @@
-// Package runner runs single commands without a terminal, and reads and
-// replaces files, on the machine where an agent works.
 package runner
 
 import (

@@ -1,5 +1,3 @@
-// Package ssh connects to hosts as OpenSSH's client would, and shares each
-// connection between terminals, commands and SFTP.
 package ssh
 
 import (

@@ -1,5 +1,3 @@
-// Package sshconfig reads OpenSSH's client configuration, and works out the
-// settings for one host as ssh does.
 package sshconfig
 
 import (

@@ -1,4 +1,3 @@
-// Package backup writes the data that Hearth cannot recreate to one zip file, and restores it.
 package backup
 
 import (

@@ -1,5 +1,3 @@
-// Package config finds Hearth's folders, and reads, checks, watches and
-// rewrites config.toml.
 package config
 
 // Config is every setting. It is a value: a reload makes a new one.

@@ -1,5 +1,3 @@
-// Package policy is the administrator's file of what Hearth may do on this computer. It is read once per process, and
-// no user setting can override it.
 package policy
 
 import (

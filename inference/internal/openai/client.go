@@ -1,6 +1,3 @@
-// Package openai speaks the chat completions protocol, which llama-server and
-// most other model servers share. It is written by hand because the official
-// SDK runs hundreds of init functions, which every terminal start would pay for.
 package openai
 
 import (

@@ -1,5 +1,3 @@
-// Package wire is what the HTTP providers share: sending with retries, reading
-// event streams, and errors that name the next step.
 package wire
 
 import (

@@ -1,5 +1,3 @@
-// Package shell starts bash, zsh, fish and PowerShell with Hearth's integration, without
-// touching the user's files, and checks the messages that it sends.
 package shell
 
 import (
