@@ -13,26 +13,26 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// liveLines is how much of its output a running command shows.
+// liveLines is how many lines of output a running command shows.
 const liveLines = 6
 
-// action is the entry for a command, a call, an edit, a plan or a thought: one row, which opens to show the rest.
+// action is the entry for a command, a tool call, an edit, a plan or the model's reasoning. It is one row that expands to show details.
 type action struct {
 	verb, subject, chip, status string
-	icon, category              theme.Icon // how it went, and for a step what it is about
+	icon, category              theme.Icon // the outcome, and for a step its category
 	tone                        tone
 	running, open               bool
-	prose, reasoning            bool // the subject is words, not code; it holds reasoning
-	oneLine                     bool // its words are cut, not wrapped, while it is closed
+	prose, reasoning            bool // the subject is prose, not code; the row holds the model's reasoning
+	oneLine                     bool // the subject is truncated, not wrapped, while the row is closed
 	debug                       bool // it shows only with the setting debug_rows
 
-	step    *event.Step // of a command or a call, which changes while that runs
+	step    *event.Step // the command or tool call; it changes while it runs
 	command event.Command
 	isJob   bool
 	problem string       // shown even while closed
 	details func() []row // built only when opened
 	cached  []row
-	body    string // what a copy has below the subject
+	body    string // the text that follows the subject when the row is copied
 
 	control, station widget.Control
 	copy, keep       widget.Button
@@ -40,7 +40,7 @@ type action struct {
 	copied           time.Time
 }
 
-// text is what a copy of the row holds.
+// text returns what copying the row puts on the clipboard.
 func (a *action) text() string {
 	if a.debug {
 		return a.body
@@ -85,7 +85,7 @@ func (a *action) rows() []row {
 func (a *action) toggled(gtx layout.Context, keep func(*action)) bool {
 	a.control.NoFocus, a.control.Label = true, a.subject
 	clicked := a.control.Clicked(gtx)
-	if a.copy.Clicked(gtx) { // the row around it gets that click too
+	if a.copy.Clicked(gtx) { // the enclosing row gets this click too, and must not toggle
 		clip.Write(gtx, clip.Clipboard, a.text())
 		a.copied = gtx.Now
 		return false
@@ -137,7 +137,8 @@ func (a *action) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	a.copy.Small = true
 	if a.control.Hovered() {
 		parts = append(parts, layout.Rigid(a.copy.Widget(ui)))
-	} else if a.prose || wider(gtx, 400) { // words must not wrap anew under the pointer
+	} else if a.prose || wider(gtx, 400) {
+		// Reserve the copy button's space, so that the text does not rewrap on hover.
 		parts = append(parts, layout.Rigid(layout.Spacer{Width: 20}.Layout))
 	}
 	if a.status != "" && (!a.prose || wider(gtx, 480)) {

@@ -55,7 +55,8 @@ func evidenceAction(e event.Evidence) *action {
 	return a
 }
 
-// withRemember adds the way to the rule card, which starts with the user's own idea. The prompt stays open under it.
+// withRemember adds a button that opens the card for a new rule, filled with what the user has typed.
+// The prompt stays open under that card.
 func withRemember(q *prompt, remember func(text string)) *prompt {
 	if remember != nil {
 		rule := &choice{

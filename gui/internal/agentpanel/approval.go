@@ -21,11 +21,11 @@ import (
 const (
 	// maxInline is the longest command that is shown without a frame of its own.
 	maxInline = 80
-	// shortDiff is the most rows that a diff may have to stand above the commands of its step.
+	// shortDiff is the most rows that a diff may have and still be shown above the commands of its step.
 	shortDiff = 8
 )
 
-// approvalPrompt is the card before a step that changes something. It cuts nothing off.
+// approvalPrompt builds the card that asks before a step changes something. It never truncates the step.
 func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *prompt {
 	rows, mustSee := approvalRows(e)
 	q := &prompt{rows: fixed(rows), mustSee: mustSee, color: e.Color, replyHint: "Decline, and say what to do instead"}
@@ -34,7 +34,7 @@ func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *promp
 		grant := func() { reply(agent.Response{Choice: key}) }
 		q.choices = append(q.choices, &choice{key: key, label: label, short: short, tip: tip, grants: true, do: grant})
 	}
-	// open puts a card for typing in this one's place.
+	// open replaces this card with one that has text fields.
 	open := func(next *prompt, label string) {
 		next.wantsKeyboard, next.escape = true, func() { r.prompt = q }
 		next.takesReply, next.color = q.takesReply, q.color
@@ -113,17 +113,17 @@ func reasonPrompt(e event.Approval, reply func(agent.Response)) *prompt {
 	return q
 }
 
-// approvalRows is the card's content, of which the first mustSee rows name everything that the step does.
+// approvalRows returns the card's content. The first mustSee rows name everything that the step does.
 func approvalRows(e event.Approval) (rows []row, mustSee int) {
 	changes := len(e.Edits)
 	for _, c := range e.Commands {
-		// The verdict also asks for a secret file, or at the model's wish.
+		// A verdict may also need approval because of a secret file, or because the model asked for it. Those are not counted as changes.
 		if c.Verdict.Level != gate.ReadOnly && c.Verdict.Reason != "" && gate.Check(c.Line).Level != gate.ReadOnly {
 			changes++
 		}
 	}
 	what := english.Plural(changes, "change needs", "changes need") + " your approval"
-	if changes == 0 || len(e.Calls) > 0 { // what a tool changes is not known
+	if changes == 0 || len(e.Calls) > 0 { // Hearth cannot know what a tool call changes
 		what = "This step needs your approval"
 	}
 	rows, mustSee = stepRows(e)
@@ -134,7 +134,7 @@ func approvalRows(e event.Approval) (rows []row, mustSee int) {
 	return append([]row{placeHeading(what, e)}, rows...), mustSee + 1
 }
 
-// placeHeading is a heading that says as whom and where a step would run. A host with a colour stands out in it.
+// placeHeading returns a heading that says where, and as which user, a step would run. A host that has a colour is highlighted.
 func placeHeading(text string, e event.Approval) row {
 	if e.Color == "" {
 		return heading(text, "as "+e.Who())
@@ -146,15 +146,15 @@ func placeHeading(text string, e event.Approval) row {
 	}
 }
 
-// StepRows shows a step as the approval card does, a row for a widget.Scroll at a time.
-// The first mustSee rows name everything that it does, and any after them are diffs.
+// StepRows returns the rows of the approval card for a step, for use in a widget.Scroll.
+// The first mustSee rows name everything that the step does. Any further rows are diffs.
 func StepRows(ui *widget.UI, e event.Approval) (_ []layout.Widget, mustSee int) {
 	rows, mustSee := stepRows(e)
 	return widgets(ui, rows), mustSee
 }
 
-// stepRows lists the files, commands and calls in the order in which they run. Diffs come after that list,
-// so that they cannot push a command out of view; only a single short one stands in it.
+// stepRows lists the files, commands and tool calls in the order in which they run.
+// Diffs follow the list, so that they cannot push a command out of view. Only a single short diff is shown inside the list.
 func stepRows(e event.Approval) (rows []row, mustSee int) {
 	var diffs []row
 	for _, edit := range e.Edits {
@@ -207,8 +207,8 @@ func reasonOf(verdict gate.Verdict) string {
 	return verdict.Reason
 }
 
-// intent says what would be done. The purpose is the model's claim and the
-// verdicts are Hearth's, so they look different.
+// intent returns a row that says what would be done.
+// The purpose comes from the model and the verdicts from Hearth, so they are styled differently.
 func intent(verb, subject, purpose string, verdicts ...string) row {
 	return func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		var parts []layout.Widget
@@ -230,7 +230,7 @@ func intent(verb, subject, purpose string, verdicts ...string) row {
 	}
 }
 
-// tag is a chip that wraps rather than cut its text.
+// tag is a chip that wraps its text instead of truncating it.
 func tag(ui *widget.UI, s string) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		call, size := record(gtx, func(gtx layout.Context) layout.Dimensions {

@@ -38,7 +38,7 @@ func (p *Panel) layoutBar(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	return layout.Dimensions{Size: size}
 }
 
-// layoutSteps draws a station for each command and edit on one line, and after them where the run stands.
+// layoutSteps draws one line with a marker for each command and edit, followed by the run's status.
 func (r *run) layoutSteps(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	const station, track unit.Dp = 24, 14
 	var parts []layout.FlexChild

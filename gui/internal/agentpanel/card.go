@@ -14,11 +14,10 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// readingTime is how long a card is on screen before it takes an answer. A key
-// that comes sooner was meant for something else.
+// readingTime is how long a card must be on screen before it accepts an answer. An earlier key press was meant for something else.
 const readingTime = 350 * time.Millisecond
 
-// sight tracks which card the user can have seen.
+// sight tracks which card is on screen, and since when.
 type sight struct {
 	last, this *card // drawn in the last frame, and in this one
 	since      time.Time
@@ -33,8 +32,8 @@ func (s *sight) drew(c *card, now time.Time) {
 	}
 }
 
-// admits reports whether an answer now is one to c. An early one starts the
-// wait anew, so that a held key never gets through.
+// admits reports whether c has been on screen long enough to be answered.
+// An early answer restarts the wait, so that a held key never gets through.
 func (s *sight) admits(c *card, now time.Time) bool {
 	if c == s.last && now.Sub(s.since) >= readingTime {
 		return true
@@ -46,8 +45,7 @@ func (s *sight) admits(c *card, now time.Time) bool {
 // Asking reports whether a card on screen waits for an answer.
 func (p *Panel) Asking() bool { return p.showsCards() && p.shown.needsYou() }
 
-// Answer presses a button of the card on screen. Cards other than an approval
-// give the choices meanings of their own: AllowOnce is the main button, and Decline cancels.
+// Answer presses a button of the card on screen. On a card that is not an approval, AllowOnce is the main button and Decline cancels.
 func (p *Panel) Answer(choice event.Choice) {
 	if !p.showsCards() || p.shown.card() == nil || !p.sight.admits(p.shown.card(), p.now) {
 		return
@@ -60,7 +58,7 @@ func (p *Panel) Answer(choice event.Choice) {
 		}
 		if c.grants && r.prompt.unread() {
 			r.prompt.scroll.ReadOn()
-			p.sight.since = p.now // what comes into view needs its time too
+			p.sight.since = p.now // the rows that scroll into view need their reading time too
 		} else {
 			c.do()
 		}
@@ -74,7 +72,7 @@ func (p *Panel) Answer(choice event.Choice) {
 	p.moveOn()
 }
 
-// moveOn goes to the next run that waits, once the shown one's card has gone.
+// moveOn shows the next run that waits for the user, once the shown run's card has closed.
 func (p *Panel) moveOn() {
 	if i := slices.IndexFunc(p.runs, (*run).needsYou); i >= 0 && p.shown.card() == nil && !p.writing() {
 		p.show(p.runs[i])
@@ -108,7 +106,7 @@ func (c *card) layout(gtx layout.Context, ui *widget.UI, border color.NRGBA, row
 			theme.Fill(gtx.Ops, image.Rect(0, size.Y, size.X, size.Y+gtx.Dp(1)), ui.Line)
 		}
 		if more != c.scroll.MoreBelow() || seen != c.scroll.Seen() {
-			gtx.Execute(op.InvalidateCmd{}) // the footer tells of it
+			gtx.Execute(op.InvalidateCmd{}) // the footer shows the scroll state
 		}
 		place(gtx, size.Y, foot)
 		return layout.Dimensions{Size: size.Add(image.Pt(0, footSize.Y))}
@@ -123,8 +121,8 @@ func heading(text, detail string) row {
 	}
 }
 
-// button dresses b for a row, with the action's shortcut unless that is "".
-// No button of the panel takes the keyboard, so Enter never presses one.
+// button styles b and returns it as a child of a row. It shows the shortcut of action, unless that is "".
+// No button of the panel takes the focus, so Enter never presses one.
 func (p *Panel) button(ui *widget.UI, b *widget.Button, kind widget.Kind, label, action string) layout.FlexChild {
 	b.Kind = kind
 	b.Label = label
@@ -136,7 +134,7 @@ func (p *Panel) button(ui *widget.UI, b *widget.Button, kind widget.Kind, label,
 	return layout.Rigid(b.Widget(ui))
 }
 
-// when returns s if there is room for it.
+// when returns s if the condition holds, and "" otherwise.
 func when(room bool, s string) string {
 	if room {
 		return s

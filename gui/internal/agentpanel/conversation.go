@@ -16,19 +16,19 @@ import (
 // quietLimit is how long after its last run a conversation is still continued from the prompt.
 const quietLimit = 30 * time.Minute
 
-// conversation is the runs that share a model's context. The panel has a tab for each.
+// conversation is a series of runs that share a model's context. The panel has a tab for each conversation.
 type conversation struct {
 	runs []*run // oldest first; only the last can be busy
-	// picked is the run that was opened from the list, until the conversation goes on.
+	// picked is the run that was opened from the list of stored runs. It is cleared when a new run starts.
 	picked *run
-	// machine is the address of the host that it works on, or empty for this computer. hostName is the user's name for that.
+	// machine is the address of the host that the runs work on, or empty for this computer. hostName is the user's name for that host.
 	machine, hostName string
 	profile           string
-	profileNamed      bool // by the user, since the window opened
+	profileNamed      bool // the user has named a profile since the window opened
 	quietSince        time.Time
 	waiting           []message
 
-	// session is set by the first worker that needs it. It resumes the stored run resumes, unless that is empty.
+	// session is set by the first worker that needs it. If resumes is set, the session continues the stored run with that ID.
 	session atomic.Pointer[agent.Session]
 	resumes string
 	workers sync.WaitGroup
@@ -38,18 +38,18 @@ type conversation struct {
 	tab    runTab
 }
 
-// request is all that starts a run.
+// request holds what is needed to start a run.
 type request struct {
 	task   agent.Task
 	locate Locate
 }
 
-// message is text that the user has sent, and the model has not yet got.
+// message is text that the user has sent and the model has not received yet.
 type message struct {
 	text string
-	// steered says that the run under way has taken it.
+	// steered says that the message was passed to the active run.
 	steered bool
-	// request is set for a line from the prompt, which brings its own folder and last command.
+	// request is set for a line typed at the shell prompt, which has its own folder and last command.
 	request *request
 }
 
@@ -57,10 +57,10 @@ func (c *conversation) last() *run { return c.runs[len(c.runs)-1] }
 
 func (c *conversation) title() string { return c.runs[0].title }
 
-// blank reports whether it only holds the hint on how to start.
+// blank reports whether the conversation holds only the hint on how to start.
 func (c *conversation) blank() bool { return c.runs[0].goal == "" }
 
-// subject is the run that "this run" means in the actions.
+// subject is the run that actions such as "delete this run" apply to.
 func (c *conversation) subject() *run { return cmp.Or(c.picked, c.last()) }
 
 // latestStored is the ID of its newest stored run, or "".
@@ -73,7 +73,7 @@ func (c *conversation) latestStored() string {
 	return c.resumes
 }
 
-// actions yields the rows of all its runs that can be opened.
+// actions yields the expandable rows of all the conversation's runs.
 func (c *conversation) actions(yield func(*action) bool) {
 	for _, r := range c.runs {
 		for a := range r.actions {
@@ -92,14 +92,14 @@ func (c *conversation) rowsBefore(r *run) (count int) {
 	return count
 }
 
-// heard notes that the model has got the oldest of the steered messages.
+// heard records that the model has received the oldest of the steered messages.
 func (c *conversation) heard() {
 	if len(c.waiting) > 0 && c.waiting[0].steered {
 		c.waiting = c.waiting[1:]
 	}
 }
 
-// steer offers the waiting messages, in order, to the run under way.
+// steer offers the waiting messages, in order, to the active run.
 func (c *conversation) steer() {
 	r, session := c.last(), c.session.Load()
 	if session == nil || !r.unfinished() || r.stopping {
@@ -129,7 +129,7 @@ func (c *conversation) takeUnsent() string {
 	return strings.Join(texts, "\n")
 }
 
-// followUpKind keeps a reply from doing more than the run before it could.
+// followUpKind returns the kind of run for a reply. A reply may never do more than the run before it could.
 func (c *conversation) followUpKind() event.Kind {
 	r := c.last()
 	kind := cmp.Or(r.transcript.Started.Kind, r.task.Kind)
@@ -139,9 +139,10 @@ func (c *conversation) followUpKind() event.Kind {
 	return event.Act
 }
 
-// Start begins a run and shows it. The run continues the shown conversation, unless that is at work, has
-// been quiet for long, or is on another machine. An empty goal only shows the conversation, or how to start one.
-// The panel fills in the task's place and questions; its Emit, if set, also gets every event.
+// Start begins a run and shows it.
+// The run continues the shown conversation, unless that is busy, has been idle for quietLimit, or is on another machine.
+// An empty goal only shows the conversation, or a hint on how to start one.
+// The panel fills in where the task runs and who answers its questions. The task's Emit, if set, also gets every event.
 func (p *Panel) Start(task agent.Task, locate Locate) {
 	next := request{task, locate}
 	switch {
@@ -153,7 +154,7 @@ func (p *Panel) Start(task agent.Task, locate Locate) {
 	case strings.TrimSpace(task.Goal) == "":
 		p.Expand()
 	default:
-		// Who has just made a local model the default expects it to get the next line, whatever the panel holds.
+		// A user who has just made a local model the default expects it to get the next line, whichever profile the conversation used.
 		c := p.shown.conversation
 		c.profileNamed = c.profileNamed || task.Profile != ""
 		next.task.PreferLocal = !c.profileNamed
@@ -166,7 +167,7 @@ func (p *Panel) StartNew(task agent.Task, locate Locate) {
 	p.begin(&conversation{machine: p.machine(), profileNamed: task.Profile != ""}, request{task, locate})
 }
 
-// NewConversation leaves the shown conversation in its tab, so that the next goal starts another.
+// NewConversation opens an empty conversation for the next goal. The shown one keeps its tab.
 func (p *Panel) NewConversation() { p.StartNew(agent.Task{}, nil) }
 
 // Continues names the conversation that Start would continue now, and its profile. The title is empty if there is none.
@@ -206,7 +207,7 @@ func (p *Panel) send(c *conversation, m message) {
 	p.host.Wake()
 }
 
-// deliver passes on the messages that wait.
+// deliver passes the waiting messages to the active run, or starts a follow-up run with the first of them.
 func (p *Panel) deliver(c *conversation) {
 	if len(c.waiting) == 0 || c.last().busy() || p.embedded { // the owner of a Work starts its follow-ups
 		c.steer()
@@ -226,12 +227,12 @@ func (p *Panel) followUp(c *conversation, text string) *request {
 	task, _ := p.host.Services().NewRun(text, c.followUpKind())
 	task.Offer = agent.OfferNever
 	mode, _ := agent.ParseMode(cmp.Or(last.transcript.Started.Mode, last.task.Mode.String()))
-	task.DefaultMode = last.task.DefaultMode // then the settings and the host decide anew
+	task.DefaultMode = last.task.DefaultMode // if set, the settings and the host choose the mode again
 	if !task.DefaultMode && task.Mode != agent.ReadOnly && (mode == agent.ReadOnly || mode == agent.ConfirmEach) {
 		task.Mode = mode
 	}
 	if c.machine != p.machine() {
-		task.Live = nil // the pane's shell is somewhere else
+		task.Live = nil // the pane's shell may have moved elsewhere
 	}
 	return &request{task, last.locate}
 }

@@ -32,7 +32,7 @@ type codeLine struct {
 	counterpart *codeLine
 }
 
-// piece is the part of a line up to the rune end, in one style.
+// piece is a part of a line in one style. It ends at the rune index end.
 type piece struct {
 	end     int
 	ink     richtext.Ink
@@ -98,7 +98,7 @@ func diffLines(edit event.Edit) (lines []*codeLine) {
 		case event.DiffSame:
 			lines = appendCode(lines, line, &newState)
 			oldState = newState
-		default: // it is not known what the lines that are left out have opened
+		default: // the omitted lines may have opened a string or a comment, so the highlighter's state is unknown
 			line.language = ""
 			oldState = richtext.CodeState{}
 			newState = richtext.CodeState{}
@@ -186,8 +186,8 @@ func (line *codeLine) pieces() (pieces []piece) {
 	return pieces
 }
 
-// scriptRows numbers a command's lines, which tells a new line from a wrapped one.
-// They have no syntax colour: a wrong guess at a comment would dim text that runs.
+// scriptRows numbers a command's lines, so that a new line looks different from a wrapped one.
+// There is no syntax highlighting: text that is wrongly taken for a comment would be dimmed, and still run.
 func scriptRows(command string) []row {
 	var lines []*codeLine
 	for i, line := range strings.Split(command, "\n") {
@@ -237,7 +237,7 @@ func (line *codeLine) layout(gtx layout.Context, ui *widget.UI, band widget.Band
 	})
 }
 
-// DiffRows shows a diff as the panel does, a row for a widget.Scroll at a time.
+// DiffRows returns the rows of a diff as the panel shows it, for use in a widget.Scroll.
 func DiffRows(ui *widget.UI, diff []event.DiffLine) []layout.Widget {
 	return widgets(ui, diffRows(event.Edit{Diff: diff}))
 }

@@ -12,7 +12,7 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// apply takes in an event of the run's worker.
+// apply updates the run with an event from its worker.
 func (r *run) apply(e event.Event) {
 	if _, announced := e.(event.PasswordNeeded); r.prompt != nil && r.prompt.checking && !announced {
 		r.prompt = nil
@@ -44,7 +44,7 @@ func (r *run) apply(e event.Event) {
 		r.finish(e)
 	case undone:
 		r.finishUndo(e)
-	case event.Ended: // an ended follows, with the answer parsed
+	case event.Ended: // ignored: the worker then sends ended, with the parsed answer
 	default:
 		r.record(e)
 	}
@@ -111,7 +111,7 @@ func (r *run) finish(e ended) {
 			a.abandon()
 		}
 	}
-	if r.embedded { // its owner shows the answer from now on
+	if r.embedded { // the screen that embeds the run shows the answer from now on
 		r.entries = slices.DeleteFunc(r.entries, func(e entry) bool {
 			_, is := e.(answerRows)
 			return is
@@ -127,7 +127,7 @@ func (r *run) finish(e ended) {
 	}
 }
 
-// showAnswer shows the answer of a run that has yet to end.
+// showAnswer shows the answer of a run that has not ended yet.
 func (r *run) showAnswer(text string, view *markdown.View) {
 	r.scrollToNext()
 	r.answer = text
@@ -141,7 +141,7 @@ func (r *run) answerRows(view *markdown.View) answerRows {
 	return answerRows{slices.Concat(rowList{space(gap)}, r.proseRows(view, &r.conversation.scroll), rowList{space(theme.Step)})}
 }
 
-// scrollToNext has a long answer read from its start, below the row that led to it.
+// scrollToNext scrolls the last row to the top, so that a long answer that is added next is read from its start.
 func (r *run) scrollToNext() {
 	r.rows = nil
 	r.conversation.scroll.StartAt(max(r.conversation.rowsBefore(r)+len(r.allRows())-1, 0))
@@ -164,7 +164,7 @@ func (r *run) noteOutcome(end event.Ended) {
 	}
 }
 
-// joined lists the parts that are not empty.
+// joined joins the parts that are not empty.
 func joined(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " · ")
 }

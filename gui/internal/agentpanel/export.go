@@ -13,7 +13,7 @@ import (
 	"hearth/gui/internal/future"
 )
 
-// ExportDialog writes some stored runs to a file, or without ids all of them.
+// ExportDialog returns the dialog that writes the given stored runs to a file. Without ids it writes all of them.
 func ExportDialog(core *agentcore.Core, queue *future.Queue, ids ...string) *exporting.Dialog {
 	d := &exporting.Dialog{
 		Title: "Export all stored runs", Text: "With output, diffs, reasoning, times and tokens. Recognised secrets are masked.",

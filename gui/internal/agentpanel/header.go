@@ -15,10 +15,10 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// copiedTime is how long a copy button says that it has.
+// copiedTime is how long a copy button shows its confirmation.
 const copiedTime = 1500 * time.Millisecond
 
-// header is the panel's first line: which conversation, and its buttons.
+// header is the panel's first line: the conversation's title and its buttons.
 type header struct {
 	pause, stop, copy, again, smaller, larger, more, maximize, fold, hide widget.Button
 }
@@ -32,7 +32,7 @@ func (p *Panel) updateHeader(gtx layout.Context) {
 	case h.copy.Clicked(gtx):
 		p.CopyAnswer(gtx)
 	case h.again.Clicked(gtx):
-		// It takes the place of Stop, which may have been double-clicked.
+		// This button replaces Stop, so ignore the second click of a double click on Stop.
 		if gtx.Now.Sub(p.shown.endedAt) >= readingTime {
 			p.RunAgain()
 		}
@@ -54,7 +54,7 @@ func (p *Panel) updateHeader(gtx layout.Context) {
 	p.host.Wake()
 }
 
-// layoutHeader puts the chips and the time on a line of their own in a narrow dock.
+// layoutHeader draws the header. In a narrow dock the chips and the time get a line of their own.
 func (p *Panel) layoutHeader(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	r := p.shown
 	var parts, chips []layout.FlexChild

@@ -9,16 +9,16 @@ import (
 	"hearth/inference/setup"
 )
 
-// liveBytes is how much of a running command's output waits for a frame.
+// liveBytes is the most output of a running command that is buffered until the next frame.
 const liveBytes = 4 << 10
 
 // The events that a worker adds to those of agentcore.
 type (
 	// asked builds a card, on the goroutine that draws.
 	asked func(*run) *prompt
-	// withdrawn takes back a card whose time is up.
+	// withdrawn closes a card that has timed out.
 	withdrawn struct{}
-	// ended is always a run's last event, also if the loop never started.
+	// ended is always a run's last event, even if the agent's loop never started.
 	ended struct {
 		event.Ended
 		answer *markdown.View // or nil
@@ -27,7 +27,7 @@ type (
 		model   setup.Offer
 		runtime error // why llama-server cannot be run
 		tried   source
-		problem error // with what was tried
+		problem error // why the last attempt failed
 		reply   chan<- source
 	}
 	discovered struct{ ways []*existingWay }
@@ -47,9 +47,9 @@ func (discovered) Type() string { return "discovered" }
 func (progressed) Type() string { return "progressed" }
 func (installed) Type() string  { return "installed" }
 
-// inbox carries events from a worker to the frame loop. It is safe for
-// concurrent use. It merges those that stream, since a hidden window may get no
-// frames for hours and the run must neither wait nor grow.
+// inbox carries events from a worker to the frame loop. It is safe for concurrent use.
+// It merges streaming events, because a hidden window may get no frames for hours.
+// The run must not block meanwhile, and the buffer must not grow.
 type inbox struct {
 	mu     sync.Mutex
 	events []event.Event
@@ -83,7 +83,7 @@ func (in *inbox) take() []event.Event {
 	return events
 }
 
-// mergeOutput returns the end of two pieces together.
+// mergeOutput joins two pieces of output, and keeps the last liveBytes.
 func mergeOutput(last, next event.Output) event.Output {
 	if next.Skipped > 0 {
 		last.Text, last.Skipped = "", next.Skipped

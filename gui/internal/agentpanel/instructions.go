@@ -5,7 +5,7 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// instructionsPrompt offers an AGENTS.md. It cannot be accepted before all of its text has been in view.
+// instructionsPrompt asks whether to use an AGENTS.md. The file cannot be accepted until all of its text has been in view.
 func instructionsPrompt(found event.InstructionsFound, reply func(event.FileChoice)) *prompt {
 	title := "Follow these instructions?"
 	if found.Changed {

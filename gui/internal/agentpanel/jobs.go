@@ -19,18 +19,18 @@ import (
 const (
 	// jobRefresh is how often the output of jobs is read while they are on screen.
 	jobRefresh = 500 * time.Millisecond
-	// jobLines is how much of its output an opened job shows.
+	// jobLines is how many lines of output an expanded job shows.
 	jobLines = 200
 )
 
-// jobList is the commands of a conversation that go on beside its runs.
+// jobList holds a conversation's background commands.
 type jobList struct {
 	jobs   []*job
 	readAt time.Time
 	scroll widget.Scroll
 }
 
-// job is one of them. Once it has ended it stays until it is dismissed, or a run has a row for that.
+// job is a background command. After it has ended it stays listed until it is dismissed, or a run has a row for its end.
 type job struct {
 	event.Job
 	lines                 []string
@@ -109,7 +109,7 @@ func (c *conversation) stopJobs(wake func()) {
 	}
 }
 
-// jobRows has a row for each job, and below an opened one its output.
+// jobRows returns a row for each job, and below an expanded job its output.
 func (c *conversation) jobRows() (rows []row) {
 	for _, j := range c.jobs.jobs {
 		rows = append(rows, func(gtx layout.Context, ui *widget.UI) layout.Dimensions { return j.layout(gtx, ui) })
@@ -123,7 +123,7 @@ func (c *conversation) jobRows() (rows []row) {
 	return rows
 }
 
-// updateJobs takes the clicks, also of rows that have scrolled out of view, and asks for the next reading.
+// updateJobs handles clicks, also on rows that have scrolled out of view, and schedules the next refresh.
 func (c *conversation) updateJobs(gtx layout.Context, wake func()) {
 	for _, j := range slices.Clone(c.jobs.jobs) {
 		j.control.NoFocus, j.control.Label = true, fmt.Sprint("Job ", j.Number)
@@ -198,7 +198,7 @@ func (c *conversation) layoutJobs(gtx layout.Context, ui *widget.UI, inset layou
 
 func (r *run) asksAboutJobs() bool { return r.prompt != nil && r.prompt.aboutJobs }
 
-// jobsPrompt is the card about the jobs that are left at a run's end. It asks only once about a job that was kept.
+// jobsPrompt builds the card about the jobs that still run when a run ends. It does not ask again about jobs that the user has kept.
 func jobsPrompt(r *run, left event.JobsLeft, reply func(tool.JobChoice)) *prompt {
 	if !slices.ContainsFunc(left.Jobs, func(j event.Job) bool { return !j.Kept }) {
 		reply(tool.KeepJobs)
@@ -249,7 +249,7 @@ func (p *Panel) StopJobs() {
 	}
 }
 
-// JobActions has the items that show and stop the shown conversation's jobs, for the palette.
+// JobActions returns the palette items that show and stop the shown conversation's jobs.
 func (p *Panel) JobActions() (items []widget.MenuItem) {
 	if p.shown == nil {
 		return nil
@@ -268,7 +268,7 @@ func (p *Panel) JobActions() (items []widget.MenuItem) {
 	return items
 }
 
-// JobsDialog asks what becomes of jobs when something, such as a "pane", is closed. Unless the user cancels, it calls proceed.
+// JobsDialog asks what to do with running jobs when something, such as a "pane", is closed. It calls proceed unless the user cancels.
 func JobsDialog(what string, lines []string, proceed func(stop bool)) *widget.Dialog {
 	const stop = "Stop and close"
 	text := "The agent started " + english.Plural(len(lines), "job that still runs", "jobs that still run") + ":\n"

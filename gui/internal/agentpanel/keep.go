@@ -18,7 +18,7 @@ func (p *Panel) canKeep(a *action) bool {
 	return a.command.Line != "" && p.host.Services().SaveSnippet != nil
 }
 
-// RowSnippets has an item for each command of the shown run, which saves it as a snippet.
+// RowSnippets returns a "Save as snippet" item for each command of the shown run.
 func (p *Panel) RowSnippets() (items []widget.MenuItem) {
 	if p.shown == nil {
 		return nil

@@ -15,16 +15,16 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// The panel starts low. Each change of its height resizes the terminal, so it
-// grows only for a card or an answer, and shrinks only when a run starts or ends.
+// The panel starts small.
+// Each change of its height resizes the terminal, so it grows only for a card or an answer, and shrinks only when a run starts or ends.
 const (
 	usualHeight unit.Dp = 204
 	leastHeight unit.Dp = 144 // the header, and a card with one row
 	hintHeight  unit.Dp = 148
 	replyHeight unit.Dp = 40
 	leftToShell unit.Dp = 48
-	oneShellRow unit.Dp = 32  // what the terminal keeps even where the panel is squeezed
-	cardRoom    unit.Dp = 360 // what a card may take even of a low pane
+	oneShellRow unit.Dp = 32  // the height that the terminal always keeps
+	cardRoom    unit.Dp = 360 // the height that a card may take even in a short pane
 	answerShare         = 0.42
 	cardShare           = 0.6
 )
@@ -36,7 +36,7 @@ func fitHeight(gtx layout.Context, height int) int {
 
 func tallest(gtx layout.Context) int { return max(0, gtx.Constraints.Max.Y-gtx.Dp(oneShellRow)) }
 
-// heights returns the range within which the content decides.
+// heights returns the panel's least and greatest height. Between them, the content decides.
 func (p *Panel) heights(gtx layout.Context) (least, most int) {
 	pane, percent := gtx.Constraints.Max.Y, p.settings().HeightPercent
 	share := func(part float32) int { return int(part*float32(pane) + 0.5) }
@@ -61,7 +61,7 @@ func (p *Panel) heights(gtx layout.Context) (least, most int) {
 	return fitHeight(gtx, least), fitHeight(gtx, max(least, most))
 }
 
-// drag follows the divider, and saves the height once it rests.
+// drag follows the divider, and saves the height when the drag ends.
 func (p *Panel) drag(gtx layout.Context) {
 	p.divider.Axis, p.divider.Label = layout.Vertical, "Height of the agent panel"
 	if moved := p.divider.Moved(gtx); moved != 0 {
@@ -74,8 +74,7 @@ func (p *Panel) drag(gtx layout.Context) {
 	}
 }
 
-// Layout draws the panel across the available width: at a height of its own
-// choice, or if it is Docked at the full one.
+// Layout draws the panel across the available width. It chooses its own height, unless it is Docked and takes all of it.
 func (p *Panel) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	if !p.visible {
 		return layout.Dimensions{}
@@ -166,7 +165,7 @@ func (p *Panel) readInput(gtx layout.Context, ui *widget.UI) {
 			if a.toggled(gtx, p.keep) {
 				each.rows = nil
 			}
-			// What the user opened to read must stay where it is.
+			// Stop following new rows when the user expands one, so that it does not scroll away.
 			c.scroll.Follow = c.scroll.Follow && (!a.open || r.expanded || each != r)
 		}
 	}
@@ -175,8 +174,8 @@ func (p *Panel) readInput(gtx layout.Context, ui *widget.UI) {
 	}
 }
 
-// layoutContent gives the reply field and the card the room that they need, and the rows above them the rest.
-// The field stays at the bottom, which is at least that far down.
+// layoutContent gives the reply field and the card the height that they need, and the rows above them the rest.
+// The reply field stays at the bottom of the panel, which is at least least pixels high.
 func (p *Panel) layoutContent(gtx layout.Context, ui *widget.UI, least int) layout.Dimensions {
 	r, low := p.shown, gtx.Constraints.Max.Y
 	head, headSize := record(gtx, widget.Column(0, func(gtx layout.Context) layout.Dimensions {
@@ -221,7 +220,7 @@ func (p *Panel) layoutContent(gtx layout.Context, ui *widget.UI, least int) layo
 		used += size.Y
 	}
 	bottom := max(used+cardSize.Y, least-replySize.Y)
-	if r.card() == nil && cardSize.Y > 0 { // the jobs lie on the field
+	if r.card() == nil && cardSize.Y > 0 { // the job list sits directly above the reply field
 		used = bottom - cardSize.Y
 		theme.Fill(gtx.Ops, image.Rect(0, used, gtx.Constraints.Max.X, used+gtx.Dp(1)), ui.Line)
 	}
@@ -237,7 +236,7 @@ func cardInset(gtx layout.Context) layout.Inset {
 	return layout.Inset{Left: margin, Right: margin, Top: theme.Step, Bottom: 3 * theme.Step}
 }
 
-// layoutCard draws what stays below the rows: the open card, or in a Work the offers after a run.
+// layoutCard draws what stays below the rows: the open card or, in a Work, the buttons that follow a run.
 func (p *Panel) layoutCard(gtx layout.Context, ui *widget.UI, inset layout.Inset) layout.Dimensions {
 	r, height := p.shown, 0
 	dims := inset.Layout(gtx, func(gtx layout.Context) (dims layout.Dimensions) {

@@ -9,8 +9,8 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// begin starts the next run of a conversation. That keeps its profile unless the task names
-// another, so that what was said to a local model never goes to a cloud unasked.
+// begin starts the next run of a conversation. The conversation keeps its profile unless the task names another, so that
+// what was said to a local model never goes to a cloud without consent.
 func (p *Panel) begin(c *conversation, next request) {
 	if p.closed {
 		return
@@ -67,7 +67,7 @@ func (p *Panel) add(r *run) {
 	p.host.Wake()
 }
 
-// CloseRun stops the shown run if need be, and takes its conversation's tab away. It stays in the History.
+// CloseRun stops the shown run if it is busy, and closes its conversation's tab. The run stays in the history.
 func (p *Panel) CloseRun(ui *widget.UI) {
 	if p.HasRuns() {
 		p.closeTab(ui, p.shown.conversation)
@@ -103,10 +103,10 @@ func (p *Panel) remove(r *run) {
 	}
 }
 
-// release stops a conversation's run, and then lets go of its jobs.
+// release stops a conversation's run, and closes its session in the background.
 func (p *Panel) release(c *conversation) {
 	c.waiting = nil
-	if r := c.last(); r.asksAboutJobs() { // a stop would end those that the user means to leave running
+	if r := c.last(); r.asksAboutJobs() { // stopping would end jobs that the user wants to leave running
 		r.prompt.choice(event.AllowOnce).do()
 	} else {
 		r.stop()

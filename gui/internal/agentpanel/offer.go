@@ -15,11 +15,11 @@ import (
 	"hearth/inference/setup"
 )
 
-// offer is the card that gets a first model, by download, from a file, or through the wizard.
+// offer is the card that sets up a first model: by download, from a file, or through the wizard.
 type offer struct {
 	card
 	offered
-	taken    *source // what the worker is busy with
+	taken    *source // the user's choice, which the worker is installing
 	progress progressed
 	existing []*existingWay
 
@@ -28,7 +28,7 @@ type offer struct {
 	download, use, cancel, choose widget.Button
 }
 
-// renewOffer keeps the card of a failed try, with what was typed into it.
+// renewOffer reuses the card after a failed attempt, so that what was typed into it is kept.
 func renewOffer(o *offer, e offered) *offer {
 	if o == nil {
 		o = &offer{path: widget.Field{Label: "Path of a GGUF file", Mono: true, Path: widget.Path{Kind: widget.FilePath}}}
@@ -49,7 +49,7 @@ func (o *offer) take(from source) {
 	}
 }
 
-// withdrawOffers lets the runs that wait for a model go on, now that there is one.
+// withdrawOffers resumes the runs that wait for a model, once one exists.
 func (p *Panel) withdrawOffers() {
 	for _, r := range p.runs {
 		if r.offer != nil {

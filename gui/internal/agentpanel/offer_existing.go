@@ -9,7 +9,7 @@ import (
 	"hearth/inference/service"
 )
 
-// existingWay is a button of the offer for something that the user has already. It leads to the wizard.
+// existingWay is a button of the offer for a server, tool or API key that the user already has. It opens the wizard.
 type existingWay struct {
 	// found is zero for an API key.
 	found  gateway.Found

@@ -10,8 +10,7 @@ import (
 	"hearth/inference/setup"
 )
 
-// source is the user's reply to the offer. The zero value only has the worker
-// look for a profile again.
+// source is the user's reply to the offer. The zero value only makes the worker check for a profile again.
 type source struct {
 	download bool
 	path     string
@@ -32,7 +31,7 @@ func (w worker) ensureModel(ctx context.Context, dir string) bool {
 		if ctx.Err() != nil {
 			return false
 		}
-		if !w.lacksModel() { // another pane was quicker
+		if !w.lacksModel() { // another pane has set up a model meanwhile
 			break
 		}
 		problem = w.install(ctx, model, from, dir)
@@ -46,7 +45,7 @@ func (w worker) ensureModel(ctx context.Context, dir string) bool {
 	return true
 }
 
-// discover looks for servers and tools while the card is already of use. stop waits for its end.
+// discover looks for servers and tools in the background, so that the card can be used meanwhile. stop cancels the search and waits for it.
 func (w worker) discover(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var search sync.WaitGroup
@@ -63,7 +62,7 @@ func (w worker) discover(ctx context.Context) (stop func()) {
 	}
 }
 
-// awaitSource also notices a model from the assistant, or from another process.
+// awaitSource waits for the user's choice. It also returns when the setup assistant or another process has added a model.
 func (w worker) awaitSource(ctx context.Context, reply <-chan source) source {
 	for tick := time.Tick(time.Second); ; {
 		select {
@@ -84,7 +83,7 @@ func (w worker) lacksModel() bool {
 	return errors.Is(err, inference.ErrNoProfile)
 }
 
-// install is the setup assistant, for the one model that the goal needs.
+// install downloads or imports the one model that the goal needs, as the setup assistant would.
 func (w worker) install(ctx context.Context, offer setup.Offer, from source, dir string) (err error) {
 	model := offer.Candidate()
 	if from.path != "" {

@@ -1,10 +1,15 @@
 // Package agentpanel is the panel under a terminal that shows the agent's runs.
 //
-// Runs that follow one another form a conversation, which has a tab. A run's rows
-// show the steps of its [event.Transcript].
+// A [Panel] belongs to one pane, which it reaches through a [Host].
+// A [Work] is a single run without the panel's header, for a chat to embed.
+// Runs that follow one another form a conversation, which has a tab. A run's rows show the steps of its [event.Transcript].
 //
-// Each run has a worker goroutine, which does all that can block and reports
-// through an inbox. Everything else belongs to the goroutine that draws.
+// Each run has a worker goroutine, which does all that can block and sends events to an inbox.
+// [Panel.Update] applies them once per frame.
+// When the agent has a question, such as an approval, the worker sends a card and waits for the reply.
+// A card ignores answers during its first moments on screen, and cannot approve a step until the rows that name the step have been in view.
+//
+// Everything but the worker and the inbox belongs to the goroutine that draws.
 package agentpanel
 
 import (
@@ -36,7 +41,7 @@ import (
 const (
 	maxUnfinished = 5
 	maxRuns       = 10
-	// farEnd is a row beyond the last of any list.
+	// farEnd is a row index past the end of any list.
 	farEnd = 1 << 30
 )
 
@@ -44,21 +49,21 @@ const (
 type Services struct {
 	*agentcore.Core
 	Settings config.Config
-	// Asker takes the questions of a login, the vault and Locate.
+	// Asker shows the questions of a login, of the vault and of Locate.
 	Asker ask.Asker
-	// NewRun prepares the run for a goal from the reply field, as the settings and the pane have it. A Work needs none.
+	// NewRun prepares the run for a goal from the reply field, using the settings and the pane. It may be nil for a Work.
 	NewRun func(goal string, kind event.Kind) (agent.Task, Locate)
 	// Machine, if set, returns the address of the pane's host, or "" for this computer.
 	Machine func() string
 	// OpenSetup shows the setup assistant.
 	OpenSetup func()
-	// OpenWizard, if set, shows the profile wizard for what was found, or for the zero value its cloud services.
+	// OpenWizard,, if set, shows the profile wizard for a server or tool that was found. For the zero value it shows the cloud services.
 	OpenWizard func(gateway.Found)
 	// ModelInstalled, if set, is called once a run has set up the first model.
 	ModelInstalled func()
 	// OpenLink, if set, opens a link in an answer.
 	OpenLink func(target string)
-	// OpenSource, if set, shows what a citation stands for.
+	// OpenSource,, if set, shows the source of a citation.
 	OpenSource func(gather.Source)
 	// ContinueInChat, if set, is offered for a stored run that has ended.
 	ContinueInChat func(runID string)
@@ -79,12 +84,11 @@ type Place struct {
 	Host  *hosts.Target // nil for this computer
 	Route route.Route
 	Dir   string
-	// Brief, if set, gives a task what else the pane knows.
+	// Brief,, if set, adds to a task what else the pane knows.
 	Brief func(*agent.Task)
 }
 
-// Locate finds a run's place, and may wait or ask. If the user declines, its
-// error is context.Canceled.
+// Locate finds where a run works. It may block, or ask the user. If the user declines, the error is context.Canceled.
 type Locate func(context.Context) (Place, error)
 
 // Host is the pane that a panel belongs to.
@@ -110,31 +114,31 @@ const (
 	Paused
 )
 
-// Panel is the runs of one pane. It belongs to the goroutine that draws.
+// Panel shows the runs of one pane. It belongs to the goroutine that draws.
 type Panel struct {
-	// Inactive says that another pane has the keyboard, which a password's field then leaves alone.
+	// Inactive says that another pane has the focus. A password field then does not take it.
 	Inactive bool
 
 	host     Host
 	clock    func() time.Time
 	runs     []*run // the latest of each conversation, in the order of the tabs
 	shown    *run
-	deferred []request // lines that came while the shown conversation was loading
-	embedded bool      // it is a Work
+	deferred []request // lines that were typed while the shown conversation was loading
+	embedded bool      // the panel belongs to a Work
 	closed   bool
-	outcome  State          // of the run that ended last, until the panel is put away
-	news     State          // the latest thing to tell a user who is elsewhere
-	releases sync.WaitGroup // of conversations that were closed
+	outcome  State          // of the run that ended last, until the panel is hidden
+	news     State          // the latest state to notify the user of; see TakeNews
+	releases sync.WaitGroup // the cleanup of closed conversations
 
 	visible, collapsed, usuallyCollapsed bool
-	// maximized says that it fills the window, and forCard that this ends with the card.
+	// maximized says that the panel fills the window. forCard says that it does so only until the card is answered.
 	maximized, forCard bool
 	wasMaximized       bool        // as last drawn
 	size               image.Point // as last drawn in its usual place
 
 	now     time.Time // of this frame
 	sight   sight
-	entered gioevent.Tag // the field that was last given the keyboard
+	entered gioevent.Tag // the field that was last given the focus
 	grown   int          // the height that a card or an answer has needed
 	dragged int          // the height during a drag
 
@@ -145,7 +149,7 @@ type Panel struct {
 
 // New returns a hidden panel without runs.
 func New(host Host) *Panel {
-	// Without its monotonic reading the clock also counts the time that the computer sleeps.
+	// Round(0) strips the monotonic reading, so that the clock also counts the time that the computer sleeps.
 	return &Panel{host: host, clock: func() time.Time { return time.Now().Round(0) }}
 }
 
@@ -160,8 +164,7 @@ func (p *Panel) count(is func(*run) bool) (n int) {
 	return n
 }
 
-// Update takes in what the runs have reported. Call it once in every frame,
-// before any other method, also for a pane that is out of sight.
+// Update applies the events that the runs have reported. Call it once in every frame, before any other method, even for a hidden pane.
 func (p *Panel) Update(gtx layout.Context) {
 	p.now = gtx.Now
 	p.sight.nextFrame()
@@ -220,13 +223,13 @@ func (p *Panel) take(r *run, e event.Event) {
 	}
 }
 
-// attend brings up a run that has a question.
+// attend shows a run if it has a question for the user.
 func (p *Panel) attend(r *run) {
 	if !r.needsYou() {
 		return
 	}
 	p.news = NeedsYou
-	// Never swap the card that is being read, or the conversation that is being written to.
+	// Never switch away from a card that the user is reading, or from a reply that they are typing.
 	if !p.showsCards() || p.shown.prompt == nil && !p.shown.needsYou() && !p.writing() {
 		p.show(r)
 	}
@@ -235,13 +238,13 @@ func (p *Panel) attend(r *run) {
 	}
 }
 
-// TakeNews returns NeedsYou, Done or Failed once after a run has got there, and otherwise Idle.
+// TakeNews returns NeedsYou, Done or Failed once after a run has reached that state. Otherwise it returns Idle.
 func (p *Panel) TakeNews() (news State) {
 	news, p.news = p.news, Idle
 	return news
 }
 
-// State sums up the runs.
+// State returns the combined state of all runs.
 func (p *Panel) State() State {
 	for _, state := range []State{NeedsYou, Working, Paused} {
 		if p.count(func(r *run) bool { return r.state() == state }) > 0 {
@@ -251,7 +254,7 @@ func (p *Panel) State() State {
 	return p.outcome
 }
 
-// WorkingProfile names the profile that answers the shown run, or is empty unless that is under way.
+// WorkingProfile names the profile of the shown run. It is empty unless that run is active.
 func (p *Panel) WorkingProfile() string {
 	if p.shown == nil || !p.shown.busy() {
 		return ""
@@ -265,14 +268,13 @@ func (p *Panel) HasRuns() bool { return len(p.runs) > 0 }
 // Running reports whether any run is unfinished.
 func (p *Panel) Running() bool { return p.count((*run).busy) > 0 }
 
-// Stop cancels the shown run. If that has ended it shows one that has not, so
-// that nothing is stopped unseen.
+// Stop cancels the shown run. If that has ended, Stop only switches to a run that is still busy, so that no hidden run is stopped.
 func (p *Panel) Stop() {
 	switch i := slices.IndexFunc(p.runs, (*run).busy); {
 	case i < 0:
 	case p.shown.busy():
 		p.shown.stop()
-		// What waits must not start the next run, and must not be lost.
+		// Move the waiting messages back to the field. They must not start the next run, and must not be lost.
 		if unsent := p.shown.conversation.takeUnsent(); unsent != "" {
 			p.reply.field.SetText(strings.TrimSpace(unsent + "\n" + p.reply.field.Text()))
 		}
@@ -284,10 +286,10 @@ func (p *Panel) Stop() {
 // CanPause reports whether the shown run is under way.
 func (p *Panel) CanPause() bool { return p.shown != nil && p.shown.canPause() }
 
-// Pausing reports whether the shown run rests, or is about to.
+// Pausing reports whether the shown run is paused, or is about to pause.
 func (p *Panel) Pausing() bool { return p.CanPause() && p.shown.control.Paused() }
 
-// Pause has the shown run rest before its next request, edit or command, or resumes it.
+// Pause pauses the shown run before its next request, edit or command, or resumes it.
 func (p *Panel) Pause() {
 	switch {
 	case !p.CanPause():
@@ -298,7 +300,7 @@ func (p *Panel) Pause() {
 	}
 }
 
-// StepRun shows the next run, or with -1 the one before, going round at the ends.
+// StepRun shows the next run, or with -1 the previous one. It wraps around at the ends.
 func (p *Panel) StepRun(by int) {
 	if n := len(p.runs); n > 0 {
 		p.show(p.runs[(slices.Index(p.runs, p.shown)+by+n)%n])
@@ -308,7 +310,7 @@ func (p *Panel) StepRun(by int) {
 // CanRunAgain reports whether the shown run was started here and has ended.
 func (p *Panel) CanRunAgain() bool { return p.shown != nil && p.shown.canRunAgain() }
 
-// RunAgain starts the shown run's goal anew.
+// RunAgain starts a new run with the shown run's goal.
 func (p *Panel) RunAgain() {
 	if !p.CanRunAgain() {
 		return
@@ -319,7 +321,8 @@ func (p *Panel) RunAgain() {
 		return
 	}
 	task := r.task
-	if !r.transcript.Started.Local { // a local profile that the user has named holds; any other gives way to the current one
+	// Keep the named profile only if it is local. Otherwise the current default applies.
+	if !r.transcript.Started.Local {
 		task.Profile = ""
 	}
 	p.StartNew(task, r.locate)
@@ -336,7 +339,7 @@ func (p *Panel) CopyAnswer(gtx layout.Context) bool {
 	return true
 }
 
-// Close cancels every run, and lets the jobs go on unwatched. The channel is closed once their commands are gone.
+// Close cancels every run, and leaves background jobs running. The channel is closed once the runs' commands have ended.
 func (p *Panel) Close() <-chan struct{} {
 	if !p.closed {
 		p.closed = true

@@ -10,11 +10,11 @@ import (
 	"hearth/internal/ask"
 )
 
-// sudoAsker puts sudo's question on the run's own card, and passes any other on.
+// sudoAsker shows sudo's password question on the run's own card. It passes other questions on to Asker.
 type sudoAsker struct {
 	ask.Asker
 	worker worker
-	due    atomic.Bool // the run has announced it
+	due    atomic.Bool // the run has announced that sudo will ask
 }
 
 func (a *sudoAsker) Ask(ctx context.Context, q ask.Question) (ask.Answer, error) {
@@ -42,7 +42,7 @@ func passwordPrompt(r *run, question ask.Question, reply func(*string)) *prompt 
 	}
 	q.submit = func() {
 		if password := field.Text(); password != "" {
-			// A new field, so that the password leaves the editor's undo history.
+			// Replace the field, so that the password does not stay in the editor's undo history.
 			*field = widget.Field{Label: question.Title, Secret: true}
 			reply(&password)
 			q.checking, r.prompt = true, q

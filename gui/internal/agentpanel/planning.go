@@ -13,7 +13,7 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// picker is a prompt with items of which one is picked, and a field for words of the user's own.
+// picker is a prompt with a list to pick one item from, and a field for free text.
 type picker struct {
 	prompt
 	items    []pickItem
@@ -31,7 +31,7 @@ type pickItem struct {
 func newPicker(head []row, items []pickItem, placeholder string) *picker {
 	k := &picker{items: items}
 	k.fields = []*widget.Field{{Placeholder: placeholder}}
-	k.step = func(by int) { // past the last comes none
+	k.step = func(by int) { // the cycle includes -1, for no item
 		n := len(items) + 1
 		k.picked = (k.picked+1+by+n)%n - 1
 		k.scroll.Reveal(len(head) + k.picked)
@@ -104,7 +104,7 @@ func questionPrompt(r *run, all []event.Question, given []string, reply func([]s
 			return
 		}
 		r.prompt = questionPrompt(r, all, given, reply)
-		r.prompt.wantsKeyboard = k.hasKeyboard || k.typed() != "" // the next words must not land in the shell
+		r.prompt.wantsKeyboard = k.hasKeyboard || k.typed() != "" // or what the user types next would go to the shell
 	}
 	k.takesReply = always(answer)
 	k.submit = func() {

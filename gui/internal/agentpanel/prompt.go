@@ -24,13 +24,13 @@ var actionOf = map[event.Choice]string{
 	event.AllowHere: "agent_allow_here", event.AllowOnHost: "agent_allow_host", event.AllowTool: "agent_allow_tool",
 }
 
-// keyOrder is that of the default shortcuts, Alt+1 to Alt+9. The buttons stand in it.
+// keyOrder is the order of the default shortcuts, Alt+1 to Alt+9. The buttons are shown in this order.
 var keyOrder = []event.Choice{
 	event.AllowOnce, event.AllowRun, event.Decline, event.AllowNext,
 	event.Revise, Explain, event.AllowHere, event.AllowOnHost, event.AllowTool,
 }
 
-// hintOrder says which buttons keep their shortcuts in view longest.
+// hintOrder says which buttons keep showing their shortcuts when space runs out. The first keeps it longest.
 var hintOrder = []event.Choice{
 	event.AllowOnce, event.Decline, event.AllowRun, event.AllowNext,
 	event.Revise, Explain, event.AllowHere, event.AllowOnHost, event.AllowTool,
@@ -41,9 +41,10 @@ type prompt struct {
 	card
 	rows    func() []row
 	choices []*choice // the first is accented
-	// mustSee is how many of the first rows have to be in view before anything is granted.
+	// mustSee is how many of the first rows must have been in view before the user can allow anything.
 	mustSee int
-	// takesReply, if set, gets text from the reply field, and reports whether that has used it up. replyHint says what it does.
+	// takesReply,, if set, gets the text of the reply field, and reports whether it has consumed it.
+	// replyHint tells the user what a reply does.
 	takesReply func(text string) bool
 	replyHint  string
 	aboutJobs  bool
@@ -58,7 +59,7 @@ type prompt struct {
 	wantsKeyboard bool
 	hasKeyboard   bool // as of the last frame
 	secret        bool // what is typed for it must never reach the shell
-	checking      bool // it is answered, and keeps the keyboard in case it is asked again
+	checking      bool // the answer is being checked; the card keeps the focus in case it is asked again
 }
 
 // choice is a button of a prompt.
@@ -66,15 +67,15 @@ type choice struct {
 	key          event.Choice
 	label, short string
 	tip          string
-	grants       bool   // it lets something happen, which must be in view
-	locked       string // why the policy keeps it from being used
+	grants       bool   // it allows something, so the card must have been read
+	locked       string // why the policy disables it
 	do           func()
 	button       widget.Button
 }
 
 func fixed(rows []row) func() []row { return func() []row { return rows } }
 
-// always is a takesReply that uses up every reply.
+// always returns a takesReply that consumes every reply.
 func always(take func(text string)) func(string) bool {
 	return func(text string) bool {
 		take(text)
@@ -91,7 +92,7 @@ func (q *prompt) inKeyOrder() []*choice {
 	return slices.SortedStableFunc(slices.Values(q.choices), func(a, b *choice) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-// write is the choice that gives the card's field the keyboard.
+// write returns the choice that focuses the card's field.
 func (q *prompt) write(label, short string) *choice {
 	return &choice{key: event.Revise, label: label, short: short, do: func() { q.wantsKeyboard = true }}
 }
@@ -146,8 +147,8 @@ func (p *Panel) updatePrompt(gtx layout.Context, ui *widget.UI, q *prompt) {
 	}
 }
 
-// takeKeyboard serves a field that was asked for. A password's takes the
-// keyboard unasked, though only from its own shell.
+// takeKeyboard focuses the card's field if that was requested.
+// A password field takes the focus without a request, but only from its own pane.
 func (p *Panel) takeKeyboard(gtx layout.Context, ui *widget.UI, q *prompt) {
 	if q.secret && (p.sight.last != &q.card || p.Inactive) {
 		q.wantsKeyboard = true
@@ -173,7 +174,7 @@ func (p *Panel) layoutPrompt(gtx layout.Context, ui *widget.UI, q *prompt) layou
 	return dims
 }
 
-// layoutChoices gives up long labels, and then the shortcuts, before it takes a second line of a low panel.
+// layoutChoices draws the card's buttons. To keep them on one line it first shortens the labels, and then hides the shortcuts.
 func (p *Panel) layoutChoices(gtx layout.Context, ui *widget.UI, q *prompt) layout.Dimensions {
 	dress := func(long bool, hinted int) (fits bool) {
 		width := gtx.Dp(theme.IconSize)
@@ -222,8 +223,8 @@ func (p *Panel) layoutChoices(gtx layout.Context, ui *widget.UI, q *prompt) layo
 	return widget.Row(0, layout.Flexed(1, widget.Flow(gap, 6, flow...)), layout.Rigid(widget.Width(theme.IconSize, more)))(gtx)
 }
 
-// CardActions lists the buttons of the card on screen for the palette, unless
-// it is an approval, whose buttons are actions by those names.
+// CardActions lists the buttons of the card on screen for the palette.
+// It leaves out an approval's buttons, which are registered actions already.
 func (p *Panel) CardActions() (items []widget.MenuItem) {
 	if !p.Asking() || p.shown.prompt == nil || p.shown.prompt.choice(Explain) != nil && p.shown.prompt.step == nil {
 		return nil

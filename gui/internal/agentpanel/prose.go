@@ -11,7 +11,7 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// parsed is safe on any goroutine.
+// parsed returns a finished view of Markdown text. It is safe from any goroutine.
 func parsed(text string, wake func()) *markdown.View {
 	view := markdown.NewView(wake)
 	view.Append(text)
@@ -19,7 +19,7 @@ func parsed(text string, wake func()) *markdown.View {
 	return view
 }
 
-// proseRows shows an answer or a plan. A selection that is dragged past the edge moves scroll, unless that is nil.
+// proseRows returns the rows of an answer or a plan. Dragging a selection past the edge scrolls scroll, unless that is nil.
 func (r *run) proseRows(view *markdown.View, scroll *widget.Scroll) rowList {
 	style := &markdown.Style{Size: theme.TextBody, Open: r.follow, Scroll: scroll}
 	rows := make([]row, view.Len())
@@ -29,7 +29,7 @@ func (r *run) proseRows(view *markdown.View, scroll *widget.Scroll) rowList {
 	return rows
 }
 
-// follow opens a link, which may be a citation. One that the model made up leads nowhere.
+// follow opens a link, which may be a citation. A citation that the model invented is ignored.
 func (r *run) follow(link string) {
 	services := r.host.Services()
 	mark, cited := strings.CutPrefix(link, richtext.Cited)

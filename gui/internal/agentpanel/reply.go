@@ -13,7 +13,7 @@ import (
 )
 
 // replyBar is the panel's last line: the field in which the user steers a run or follows it up.
-// It is the same for all tabs, so that the keyboard never falls to the shell in the middle of a sentence.
+// All tabs share it, so that the focus never returns to the shell in the middle of a sentence.
 type replyBar struct {
 	field         widget.Field
 	wantsKeyboard bool
@@ -25,7 +25,7 @@ type replyBar struct {
 // CanReply reports whether the panel is on screen, and so can open its reply field.
 func (p *Panel) CanReply() bool { return p.visible && !p.embedded }
 
-// Reply gives the keyboard to the open card's field, or else to the reply field.
+// Reply gives the focus to the open card's field, or else to the reply field.
 func (p *Panel) Reply() {
 	if !p.CanReply() {
 		return
@@ -64,7 +64,8 @@ func (p *Panel) updateReply(gtx layout.Context, ui *widget.UI) {
 	}
 }
 
-// showsReply leaves the room to a card, unless the user is at the field or the card takes a reply and there is room for both.
+// showsReply reports whether to draw the reply field.
+// A card hides it, unless the field has the focus, or the card takes a reply and both fit.
 func (p *Panel) showsReply(gtx layout.Context) bool {
 	r, bar := p.shown, &p.reply
 	switch {
@@ -128,7 +129,7 @@ func (p *Panel) layoutReply(gtx layout.Context, ui *widget.UI) layout.Dimensions
 	return dims
 }
 
-// afterwards offers what can be done with a conversation whose run has ended.
+// afterwards returns the buttons that are offered once a conversation's run has ended.
 func (p *Panel) afterwards(gtx layout.Context, ui *widget.UI) (buttons []layout.Widget) {
 	bar, services := &p.reply, p.host.Services()
 	if p.shown.busy() || p.shown.card() != nil || p.shown.conversation.blank() {
@@ -165,7 +166,7 @@ func rigid(widgets []layout.Widget) (children []layout.FlexChild) {
 	return children
 }
 
-// waitingRows shows the messages that the model has not got yet.
+// waitingRows shows the messages that the model has not received yet.
 func (c *conversation) waitingRows() (rows []row) {
 	for _, m := range c.waiting {
 		rows = append(rows, note{icon: theme.IconPerson, text: title(m.text), detail: "waiting"}.layout)

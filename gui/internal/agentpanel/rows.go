@@ -48,7 +48,7 @@ func space(height unit.Dp) row {
 	}
 }
 
-// tone is a colour that follows the theme.
+// tone is a colour role, which the theme turns into a colour.
 type tone uint8
 
 const (
@@ -62,14 +62,14 @@ func (t tone) ink(ui *widget.UI) color.NRGBA {
 	return [...]color.NRGBA{quiet: ui.Dim, good: ui.OK, caution: ui.NeedsYou, bad: ui.Error}[t]
 }
 
-// marked sets w beside an icon, which stays on the first line.
+// marked draws w beside an icon that is aligned with its first line.
 func marked(gtx layout.Context, icon, w layout.Widget) layout.Dimensions {
 	return widget.Pad(0, 5).Layout(gtx, func(gtx layout.Context) layout.Dimensions {
 		return layout.Flex{Gap: gtx.Dp(theme.Step)}.Layout(gtx, layout.Rigid(icon), layout.Flexed(1, w))
 	})
 }
 
-// note is an icon, some words, and dim ones after them.
+// note is a row with an icon, a text and a dim detail.
 type note struct {
 	icon         theme.Icon
 	tone         tone
@@ -124,7 +124,7 @@ func framed(lines []string, style func(widget.Label) widget.Label) []row {
 	return rows
 }
 
-// goalRow opens a run in a conversation that has several.
+// goalRow is the first row of a run in a conversation that has several.
 func goalRow(goal string, first bool) row {
 	words := func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		return marked(gtx, ui.Icon(theme.IconPerson, ui.Accent), ui.Label(fmt.Sprintf("%.1000s", goal)).Bold().Lines(6).Layout)

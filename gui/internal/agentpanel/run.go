@@ -16,7 +16,7 @@ import (
 const usage = "Type `agent` and a goal in your own words, for example `agent show the 5 largest files here`.\n" +
 	"It looks around by itself, and asks before it changes anything."
 
-// run is what the frame loop knows of one run.
+// run is the frame loop's state of one run.
 type run struct {
 	host         Host
 	conversation *conversation
@@ -27,20 +27,20 @@ type run struct {
 	control     agent.Control
 	clock       func() time.Time
 
-	stored   bool // it is read from the History
+	stored   bool // it was loaded from the history
 	embedded bool // its answer is shown elsewhere
 
 	transcript  event.Transcript
-	end         *event.Ended // the transcript's
-	answer      string       // once it is on show
+	end         *event.Ended // from the transcript; nil until the run has ended
+	answer      string       // set once it is shown
 	along       event.PromptContext
-	intent      string // the model's latest account of what it does
-	quota       string // the latest warning
+	intent      string // the model's latest summary of what it is doing
+	quota       string // the latest quota warning
 	implemented bool   // its plan was accepted
 
-	worked   time.Duration // without the waits for the user
+	worked   time.Duration // excluding the time spent waiting for the user
 	ticked   time.Time
-	activity string // what the panel itself does, before or after the agent
+	activity string // what the panel itself is doing, before or after the agent works
 	endedAt  time.Time
 	copied   time.Time
 
@@ -52,7 +52,7 @@ type run struct {
 	thought  *action // the reasoning of the latest reply, or nil
 	prompt   *prompt
 	offer    *offer
-	yielding *card // it leaves room for the reasoning that was opened above it
+	yielding *card // a card that shrinks to leave room for the reasoning expanded above it
 
 	expanded bool  // rows start open
 	debug    bool  // debug rows show
@@ -67,7 +67,7 @@ func (p *Panel) newRun(c *conversation, from request) *run {
 		clock: p.clock, embedded: p.embedded, actionOf: map[*event.Step]*action{},
 	}
 	if len(c.runs) == 1 {
-		c.runs[0].rows = nil // it gets a row for its goal
+		c.runs[0].rows = nil // the first run now needs a row for its goal
 	}
 	c.runs, c.picked = append(c.runs, r), nil
 	return r
@@ -127,7 +127,7 @@ func stateOf(outcome event.Outcome) State {
 	return map[event.Outcome]State{event.Running: Working, event.Done: Done, event.Failed: Failed, event.Blocked: Failed}[outcome]
 }
 
-// doing says what a working run waits for, unless a row does.
+// doing returns the status text of a busy run. It is empty while a command's row shows the status.
 func (r *run) doing() string {
 	switch {
 	case r.stopping:
@@ -150,7 +150,7 @@ func (r *run) working() *action {
 	return nil
 }
 
-// result is the text worth copying.
+// result is the text that CopyAnswer copies.
 func (r *run) result() string {
 	if r.unfinished() {
 		return r.answer
@@ -193,7 +193,7 @@ func (r *run) shows(e entry) bool {
 	return !ok || !a.debug || r.debug
 }
 
-// actions yields the entries on show that can be opened.
+// actions yields the visible entries that can be expanded.
 func (r *run) actions(yield func(*action) bool) {
 	for _, e := range r.entries {
 		if a, ok := e.(*action); ok && r.shows(a) && !yield(a) {
@@ -212,7 +212,7 @@ func (r *run) unfold(open bool, which func(*action) bool) {
 	}
 }
 
-// openingRows is empty in a conversation of one run, whose goal stands in the header.
+// openingRows returns the rows with the run's goal. In a conversation of one run it is empty, because the header shows the goal.
 func (r *run) openingRows() []row {
 	if runs := r.conversation.runs; len(runs) > 1 {
 		return []row{goalRow(r.goal, r == runs[0])}

@@ -22,7 +22,7 @@ var categoryIcons = map[event.Category]theme.Icon{
 	event.CategoryNetwork: theme.IconGlobe, event.CategoryInspect: theme.IconSearch,
 }
 
-// addStep gives a new step of the transcript its row, if it is worth one.
+// addStep adds a row for a new step of the transcript, if the step needs one.
 func (r *run) addStep(step *event.Step) {
 	said := func(text, detail string) { r.add(note{icon: theme.IconPerson, text: text, detail: detail}) }
 	switch e := step.Event.(type) {
@@ -91,7 +91,7 @@ func (r *run) noteAnswer(e event.Answered) {
 	}
 }
 
-// noteReply tells of a fallback, a quota and masking, each the first time that it comes up.
+// noteReply adds a note on a fallback, a quota warning or masking, the first time that each occurs.
 func (r *run) noteReply(e, previous event.Replied) {
 	if e.FellBackFrom != "" && e.Profile != previous.Profile {
 		detail := e.Profile + " answers in place of " + e.FellBackFrom + "."
@@ -114,7 +114,7 @@ func (r *run) noteReply(e, previous event.Replied) {
 	}
 }
 
-// addReply gives a reply a row only for its reasoning. Its tokens and time are in the session's row.
+// addReply adds a row for a reply only if it has reasoning. Its tokens and time are in the session's row.
 func (r *run) addReply(e event.Replied) {
 	if e.Repair != "" {
 		r.add(debugAction("Repair", e.Repair))
@@ -130,7 +130,7 @@ func (r *run) addReply(e event.Replied) {
 	}
 }
 
-// addIntent shares the row of the reasoning that led to it, if there is one.
+// addIntent shows the model's summary of its next step. It reuses the row of the reply's reasoning, if there is one.
 func (r *run) addIntent(summary string) {
 	r.intent = summary
 	if r.thought != nil {
@@ -140,7 +140,7 @@ func (r *run) addIntent(summary string) {
 	}
 }
 
-// markJob leaves the further output of a command to the list of jobs.
+// markJob marks a command as a background job. The list of jobs shows its further output.
 func (r *run) markJob(e event.JobStarted) {
 	for a := range r.actions {
 		if a.command.ID == e.ID {
@@ -151,7 +151,7 @@ func (r *run) markJob(e event.JobStarted) {
 	}
 }
 
-// sessionAction says where the run works. It opens to the profile, the tokens and the timings.
+// sessionAction is the row that says where the run works. It expands to the profile, the tokens and the timings.
 func (r *run) sessionAction() *action {
 	started := r.transcript.Started
 	r.facts = &action{
@@ -198,7 +198,7 @@ func commandAction(step *event.Step, c event.Command) *action {
 	}
 	a.category = cmp.Or(categoryIcons[c.Category], theme.IconTerminal)
 	a.details = func() (rows []row) {
-		if len(c.Line) > 30 || c.Line != a.subject { // its row may have cut it
+		if len(c.Line) > 30 || c.Line != a.subject { // the closed row may have truncated the command
 			rows = append(scriptRows(c.Line), space(theme.Step))
 		}
 		return append(rows, a.outputRows(joined(append(c.TargetLines(), c.Purpose)...))...)
@@ -233,7 +233,7 @@ func (a *action) outputRows(purpose string) (rows []row) {
 	return append(rows, listing(widget.Lines(strings.TrimSuffix(step.Detail, "\n")), 0)...)
 }
 
-// refresh makes the row of a command or a call show how its step stands.
+// refresh updates the row of a command or a tool call from the state of its step.
 func (a *action) refresh() {
 	step := a.step
 	a.running = step.State == event.Working
@@ -278,7 +278,7 @@ func editAction(step *event.Step, e event.Edited) *action {
 	return a
 }
 
-// changedAction opens to the diffs of the files that a command has changed.
+// changedAction is a row that expands to the diffs of the files that a command has changed.
 func changedAction(step *event.Step, e event.CommandChanged) *action {
 	a := proseAction(theme.IconUndo, step.Title, step.Detail)
 	a.details = func() (rows []row) {
@@ -290,7 +290,7 @@ func changedAction(step *event.Step, e event.CommandChanged) *action {
 	return a
 }
 
-// proseAction is a dim row of words, which opens to body unless that is empty.
+// proseAction is a dim row of text. It expands to body, unless that is empty.
 func proseAction(icon theme.Icon, subject, body string) *action {
 	a := &action{subject: subject, icon: icon, prose: true, body: body}
 	if body != "" {
@@ -301,7 +301,7 @@ func proseAction(icon theme.Icon, subject, body string) *action {
 	return a
 }
 
-// debugAction shows text that passed between Hearth and the model, as it was.
+// debugAction shows the raw text that passed between Hearth and the model.
 func debugAction(verb, text string) *action {
 	return &action{
 		verb: verb, subject: cmp.Or(title(text), "(empty)"), icon: theme.IconInfo, chip: "debug", debug: true, body: text,

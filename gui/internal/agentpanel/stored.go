@@ -10,11 +10,11 @@ import (
 	"hearth/gui/internal/theme"
 )
 
-// loaded brings the runs of a stored conversation, the oldest first.
+// loaded is the event that delivers the runs of a stored conversation, oldest first.
 type loaded struct {
 	runs []history.StoredRun
 	err  error
-	// restored says that the user did not ask for it just now.
+	// restored says that the conversation comes from a saved layout, and was not opened by the user.
 	restored bool
 }
 
@@ -36,7 +36,7 @@ func (p *Panel) Open(id string) {
 	p.load(id, false)
 }
 
-// Restore brings back the conversation of a stored run without showing it. One that is no longer stored is passed over.
+// Restore loads the conversation of a stored run without showing it. A run that is no longer stored is skipped.
 func (p *Panel) Restore(id string) {
 	p.load(id, true)
 	p.visible = false
@@ -72,7 +72,7 @@ func loadThread(stored *history.History, id string) (runs []history.StoredRun, _
 	return runs, nil
 }
 
-// finishLoading puts the stored runs in the place of the row that stood for them.
+// finishLoading replaces the placeholder with the stored runs.
 func (p *Panel) finishLoading(placeholder *run, e loaded) {
 	c := placeholder.conversation
 	switch {
@@ -123,7 +123,7 @@ func (p *Panel) replay(c *conversation, stored history.StoredRun) {
 	r.apply(ended{end, parsed(end.Answer, p.host.Wake)})
 }
 
-// pick makes a stored run the one that the actions mean, and reports whether the conversation has it.
+// pick makes a stored run the one that actions apply to, and reports whether the conversation has it.
 func (c *conversation) pick(id string) bool {
 	i := slices.IndexFunc(c.runs, func(r *run) bool { return r.transcript.Started.Run == id })
 	if i < 0 {

@@ -15,7 +15,7 @@ import (
 	"hearth/internal/ask"
 )
 
-// undone ends an undo.
+// undone is the event that reports the result of an undo.
 type undone struct {
 	history.Undo
 	of     *run
@@ -25,7 +25,7 @@ type undone struct {
 
 func (undone) Type() string { return "undone" }
 
-// undoable is the run whose edits Undo would take back, or nil: the picked one, or else the newest that has any left.
+// undoable is the run whose edits Undo would revert, or nil. That is the picked run, or else the newest run with edits left.
 func (c *conversation) undoable() *run {
 	if c.last().busy() {
 		return nil
@@ -38,7 +38,7 @@ func (c *conversation) undoable() *run {
 	return nil
 }
 
-// CanUndo reports whether the shown conversation rests, and has edits to undo.
+// CanUndo reports whether the shown conversation is idle and has edits to undo.
 func (p *Panel) CanUndo() bool { return p.shown != nil && p.shown.conversation.undoable() != nil }
 
 // Undo shows what undoing one run's edits would do, and asks.
@@ -149,7 +149,7 @@ func (r *run) finishUndo(e undone) {
 	}
 }
 
-// undoButton has the button, if there is something to undo.
+// undoButton returns the Undo button, or nothing if there is nothing to undo.
 func (p *Panel) undoButton(gtx layout.Context, ui *widget.UI) []layout.Widget {
 	b, r := &p.reply.undo, p.shown.conversation.undoable()
 	if r == nil {

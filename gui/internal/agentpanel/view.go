@@ -27,7 +27,7 @@ func (p *Panel) startsCollapsed() bool {
 
 func (p *Panel) showsCards() bool { return p.visible && (!p.collapsed || p.compact()) }
 
-// followSettings lets a change of design show at once.
+// followSettings applies changed settings to the panel and its runs.
 func (p *Panel) followSettings() {
 	if collapsed := p.startsCollapsed(); collapsed != p.usuallyCollapsed {
 		p.usuallyCollapsed, p.collapsed = collapsed, collapsed
@@ -41,7 +41,7 @@ func (p *Panel) followSettings() {
 	}
 }
 
-// showRows opens or closes all rows, and shows or hides those for debugging, if that is a change.
+// showRows applies the settings that expand all rows and that show debug rows, if they have changed.
 func (r *run) showRows(all, debug bool) {
 	if r.debug != debug {
 		r.debug, r.rows = debug, nil
@@ -68,7 +68,7 @@ func (p *Panel) Expand() {
 // Collapse turns the panel into its bar, or back.
 func (p *Panel) Collapse() { p.visible, p.collapsed = p.HasRuns(), p.visible && !p.collapsed }
 
-// Toggle opens the panel, or puts an open one away. Its runs go on.
+// Toggle opens the panel, or hides it if it is open. Its runs continue.
 func (p *Panel) Toggle() {
 	switch {
 	case !p.visible || p.collapsed:
@@ -85,7 +85,8 @@ func (p *Panel) hide() { p.visible, p.outcome = false, Idle }
 // Maximized reports whether the panel fills the window. Layout then only keeps its place, and LayoutMaximized draws it.
 func (p *Panel) Maximized() bool { return p.maximized && p.visible }
 
-// Maximize has the panel fill the window, or puts it back. Opened over a card, it goes back once that is answered.
+// Maximize makes the panel fill the window, or restores it.
+// If a card was open when it was maximized, it is restored once that card is answered.
 func (p *Panel) Maximize() {
 	p.Expand()
 	p.maximized = p.HasRuns() && !p.maximized
@@ -137,7 +138,7 @@ func (p *Panel) readReasoningKey(gtx layout.Context, ui *widget.UI, f *widget.Fi
 	}
 }
 
-// RowCopies has an item for each row of the shown run, which copies it.
+// RowCopies returns a "Copy" item for each row of the shown run.
 func (p *Panel) RowCopies() (items []widget.MenuItem) {
 	if p.shown == nil {
 		return nil
@@ -149,7 +150,7 @@ func (p *Panel) RowCopies() (items []widget.MenuItem) {
 	return items
 }
 
-// Scroll turns the pages of the card, or without one of the run. Negative is up.
+// Scroll scrolls the card by pages, or the run if there is no card. Negative is up.
 func (p *Panel) Scroll(pages int) {
 	switch {
 	case !p.visible:
@@ -160,7 +161,7 @@ func (p *Panel) Scroll(pages int) {
 	}
 }
 
-// Focused reports whether a field of the panel has the keyboard.
+// Focused reports whether a field of the panel has the focus.
 func (p *Panel) Focused(gtx layout.Context) bool {
 	if gtx.Focused(p.reply.field.Tag()) {
 		return true

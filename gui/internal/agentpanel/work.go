@@ -25,7 +25,7 @@ func NewWork(host Host, session *agent.Session, task agent.Task, locate Locate) 
 	return &Work{panel}
 }
 
-// Update takes in what the run has reported. Call it once in every frame, also out of sight.
+// Update applies the events that the run has reported. Call it once in every frame, even while it is hidden.
 func (w *Work) Update(gtx layout.Context) { w.panel.Update(gtx) }
 
 // Layout draws the run at its natural height. Very long rows or cards scroll within it.
@@ -57,7 +57,7 @@ func (w *Work) LayoutJobs(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	return r.conversation.layoutJobs(gtx, ui, layout.Inset{})
 }
 
-// HandOver says that another Work has taken over the jobs of this one's session, after the run has ended.
+// HandOver tells an ended Work that another Work has taken over the jobs of its session.
 func (w *Work) HandOver() {
 	c := w.panel.shown.conversation
 	c.session.Store(nil)
@@ -76,10 +76,10 @@ func (w *Work) ReplyHint() string {
 // Send gives text to the open card or else to the run, as a panel's reply field does.
 func (w *Work) Send(text string) { w.panel.send(w.panel.shown.conversation, message{text: text}) }
 
-// TakeUnsent returns, once, what was sent but came too late for the run.
+// TakeUnsent returns and clears the text that was sent too late for the run.
 func (w *Work) TakeUnsent() string {
 	p := w.panel
-	unsent := p.reply.field.Text() + "\n" + p.shown.conversation.takeUnsent() // a stop puts it in the field
+	unsent := p.reply.field.Text() + "\n" + p.shown.conversation.takeUnsent() // Stop moves unsent text to the field
 	p.reply.field.SetText("")
 	return strings.TrimSpace(unsent)
 }
@@ -87,7 +87,7 @@ func (w *Work) TakeUnsent() string {
 // Stop cancels the run, or its undo.
 func (w *Work) Stop() { w.panel.Stop() }
 
-// State is the run's.
+// State returns the state of the run.
 func (w *Work) State() State { return w.panel.shown.state() }
 
 // Answer replies to the card on screen, as Panel.Answer does.
@@ -104,5 +104,5 @@ func (w *Work) Result() (event.Ended, bool) {
 // Undo asks whether to undo the run's edits, if it has ended and has any.
 func (w *Work) Undo() { w.panel.Undo() }
 
-// Panel gives the rest of the run's controls, such as Pause, CardActions and Close. It is not to be laid out.
+// Panel gives access to the run's other controls, such as Pause, CardActions and Close. Do not lay it out.
 func (w *Work) Panel() *Panel { return w.panel }

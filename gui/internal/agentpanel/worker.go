@@ -67,7 +67,7 @@ func (w worker) work(ctx context.Context) (end ended) {
 	}
 	w.emit(located{place})
 	if err := w.Policy().Check(w.task.Kind.Needs()...); err != nil {
-		return failure(err.Error()) // before a model is offered
+		return failure(err.Error()) // fail before a model is offered
 	}
 	if err := w.Policy().Check(policy.NewProfiles); err != nil && w.task.Kind != event.Writing && w.lacksModel() {
 		return failure("no model is set up, and " + err.Error())
@@ -101,7 +101,8 @@ func (w worker) work(ctx context.Context) (end ended) {
 	if err != nil {
 		return failure(err.Error())
 	}
-	if session.WasElsewhere(task.Host) { // a host may have a profile of its own, so nothing said on one goes to another
+	// Each host may have its own profile, so a conversation from another host is not carried over.
+	if session.WasElsewhere(task.Host) {
 		session.Close()
 		session = w.Agent.NewSession()
 		w.session.Store(session)
@@ -125,7 +126,7 @@ func (w worker) openSession() (session *agent.Session, err error) {
 	return session, nil
 }
 
-// cards puts a run's questions to the user.
+// cards shows the agent's questions to the user as cards.
 type cards struct{ worker }
 
 func (cards) Attended() bool { return true }

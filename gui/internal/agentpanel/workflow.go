@@ -24,7 +24,7 @@ func (p *Panel) Repeatable() bool {
 	return false
 }
 
-// workflowButton has the button, if the shown run gets one.
+// workflowButton returns the Workflow button, or nothing if the shown run cannot become a script.
 func (p *Panel) workflowButton(gtx layout.Context, ui *widget.UI) []layout.Widget {
 	b, open := &p.reply.workflow, p.host.Services().Workflow
 	if open == nil || !p.Repeatable() {

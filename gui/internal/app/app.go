@@ -31,7 +31,7 @@ import (
 const (
 	// endingLimit bounds the wait for agents' commands and for transfers after the last window has closed.
 	endingLimit = 5 * time.Second
-	// showLimit is how long a window waits for the one before it. A window that opens out of sight may never be drawn.
+	// showLimit is how long a window waits for the previous one to appear. A window that opens hidden may never be drawn.
 	showLimit = time.Second
 )
 
@@ -55,13 +55,13 @@ type Window interface {
 	// Run shows the window until it is closed. It is called without the lock, on a goroutine of its own.
 	// It calls drawn after each frame.
 	Run(drawn func()) error
-	// Handle tells the window of an event.
+	// Handle delivers an event to the window.
 	Handle(Event)
 	// Close closes the window without asking.
 	Close()
-	// Describe returns what is needed to open the window again. With exact it may ask the system, which takes longer.
+	// Describe returns what is needed to open the window again. With exact it may query the operating system, which is slower.
 	Describe(exact bool) layoutfile.Window
-	// Terminals returns the panes that Describe names.
+	// Terminals returns the panes that Describe lists.
 	Terminals() Terminals
 	// Release ends all that runs in the window, after Run has returned.
 	Release()
@@ -85,8 +85,7 @@ type App struct {
 	Core *agentcore.Core
 	// Context ends with the app.
 	Context context.Context
-	// Queue runs calls under the lock, but outside of any frame, so their layout.Context is empty.
-	// It also works while all windows are hidden.
+	// Queue runs calls under the lock, but outside any frame, so their layout.Context is empty. It also works while all windows are hidden.
 	Queue     *future.Queue
 	Settings  *Settings
 	Scheduler *Scheduler
@@ -186,10 +185,10 @@ func (a *App) remove(w Window, displayErr error) {
 	w.Release()
 }
 
-// Windows lists the windows. The one that had the keyboard last is at the end.
+// Windows lists the windows. The one that had the focus last is at the end.
 func (a *App) Windows() []Window { return slices.Clone(a.windows) }
 
-// NoteFocus records that a window has got the keyboard.
+// NoteFocus records that a window has got the focus.
 func (a *App) NoteFocus(w Window) {
 	if i := slices.Index(a.windows, w); i >= 0 {
 		a.windows = append(slices.Delete(a.windows, i, i+1), w)
@@ -208,7 +207,7 @@ func (a *App) Quit() {
 	}
 }
 
-// Await has the app's end wait, for a few seconds at most, until wait returns. wait runs on a goroutine of its own.
+// Await delays the app's exit until wait returns, for a few seconds at most. wait runs on a goroutine of its own.
 func (a *App) Await(wait func()) { a.ending.Go(wait) }
 
 // AwaitClosed is [App.Await] for a channel that will be closed.
@@ -236,7 +235,7 @@ func (a *App) shutDown() Result {
 // post runs do under the lock. It is safe from any goroutine.
 func (a *App) post(do func()) { a.Queue.Post(func(layout.Context) { do() }) }
 
-// signal fills a channel of one place, unless that is full.
+// signal sends to a channel with a buffer of one, without blocking.
 func signal(c chan<- struct{}) {
 	select {
 	case c <- struct{}{}:

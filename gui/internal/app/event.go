@@ -2,7 +2,7 @@ package app
 
 import "hearth/store"
 
-// Event is something that a window is told of.
+// Event is a notification for a window.
 type Event interface{ isEvent() }
 
 // The events for all windows.
@@ -13,23 +13,23 @@ type (
 	ModelsChanged struct{}
 	// ModelUsed says that a run has begun or ended, which may have started a model or found it broken.
 	ModelUsed struct{}
-	// LedgerChanged says that something has left this computer, or that a new day may have begun.
+	// LedgerChanged says that data has left this computer, or that a new day may have begun.
 	LedgerChanged struct{}
 	// JournalEnded says that the recording of a pane is complete.
 	JournalEnded struct{}
 )
 
-// The events for one window, which shows them.
+// The events for one window, which shows them to the user.
 type (
 	// Problem is an error.
 	Problem struct{ Err error }
 	// Notice is a short text.
 	Notice struct{ Text string }
-	// Remark is a short text that must not cover a card.
+	// Remark is a short text for the status bar, where it cannot cover a card.
 	Remark struct{ Text string }
-	// RecordDamaged names a record that a list had to leave out.
+	// RecordDamaged names an unreadable record that a list had to leave out.
 	RecordDamaged struct{ Record *store.UnreadableError }
-	// JobNeedsAttention is news of a scheduled job. The window calls Seen if the user is looking at it.
+	// JobNeedsAttention is a notification from a scheduled job. The window calls Seen if the user is looking at it.
 	JobNeedsAttention struct {
 		Title, Text string
 		Seen        func()
@@ -47,14 +47,14 @@ func (Remark) isEvent()            {}
 func (RecordDamaged) isEvent()     {}
 func (JobNeedsAttention) isEvent() {}
 
-// Broadcast tells all windows of an event.
+// Broadcast sends an event to all windows.
 func (a *App) Broadcast(e Event) {
 	for _, w := range a.Windows() {
 		w.Handle(e)
 	}
 }
 
-// TellFront tells the window that had the keyboard last.
+// TellFront sends an event to the window that had the focus last.
 func (a *App) TellFront(e Event) {
 	if len(a.windows) > 0 {
 		a.windows[len(a.windows)-1].Handle(e)

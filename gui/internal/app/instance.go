@@ -17,14 +17,14 @@ import (
 	"hearth/store/layoutfile"
 )
 
-// answerLimit is how long a second start waits for the first process, before it opens a window itself. Tests raise it.
+// answerLimit is how long a second process waits for the first one, before it opens a window itself. Tests raise it.
 var answerLimit = 3 * time.Second
 
 // maxRequest is more than any system allows for an environment.
 const maxRequest = 8 << 20
 
-// windowRequest is what a second start sends to the process that runs already.
-// That answers with one byte if it opens the window, and hangs up once the window has closed.
+// windowRequest is what a second process sends to the running one.
+// The running process answers with one byte if it opens the window, and closes the connection when that window closes.
 type windowRequest struct {
 	Situation string
 	Grid      image.Point
@@ -33,15 +33,15 @@ type windowRequest struct {
 	Env [][]byte
 }
 
-// sharesProcess reports whether a start asks for nothing that needs a process of its own.
+// sharesProcess reports whether the options can be served by a process that is already running.
 func (o Options) sharesProcess() bool {
 	return len(o.Program) == 0 && o.Host == "" && len(o.Source.Overrides) == 0
 }
 
 func socketPath(o Options) string { return filepath.Join(o.Dirs.Data, "run", "windows.sock") }
 
-// situation sums up what a process cannot change for one window: the program's version, the
-// display, the settings' file, the groups, and on Linux the container. Only equal situations share a process.
+// situation identifies what a process cannot change for a single window: the program's version, the display, the
+// settings file, the user's groups, and on Linux the container. Windows share a process only if all of these are equal.
 func situation(o Options) string {
 	program, _ := os.Executable()
 	var built time.Time
@@ -60,8 +60,8 @@ func situation(o Options) string {
 	return fmt.Sprintf("%q", facts)
 }
 
-// askRunningApp has the process that runs already open a window, and reports whether it did.
-// It then returns once that window has closed, as a process of its own would, or once ctx ends.
+// askRunningApp asks the running process to open a window, and reports whether it did.
+// If so, it blocks until that window has closed or ctx ends, as a process of its own would.
 func askRunningApp(ctx context.Context, o Options) (opened bool) {
 	conn, err := localsock.Dial(socketPath(o))
 	if err != nil {
@@ -73,7 +73,7 @@ func askRunningApp(ctx context.Context, o Options) (opened bool) {
 	for _, variable := range os.Environ() {
 		request.Env = append(request.Env, []byte(variable))
 	}
-	_ = conn.SetDeadline(time.Now().Add(answerLimit)) // a connection that is gone fails below
+	_ = conn.SetDeadline(time.Now().Add(answerLimit)) // a closed connection fails below
 	if json.NewEncoder(conn).Encode(request) != nil {
 		return false
 	}
@@ -83,7 +83,7 @@ func askRunningApp(ctx context.Context, o Options) (opened bool) {
 	_ = conn.SetDeadline(time.Time{})
 	stop := context.AfterFunc(ctx, func() { conn.Close() })
 	defer stop()
-	_, _ = io.Copy(io.Discard, conn) // any end means that the window is gone
+	_, _ = io.Copy(io.Discard, conn) // EOF or an error both mean that the window has closed
 	return true
 }
 
@@ -93,12 +93,13 @@ type instanceServer struct {
 	situation string
 	path      string
 	lock      *flock.Flock
-	listener  net.Listener // nil unless this process serves
-	// waiting holds the start that asked for each window.
+	listener  net.Listener // nil unless this process is the server
+	// waiting holds the connection of the process that asked for each window.
 	waiting map[Window]net.Conn
 }
 
-// listen does nothing if another process serves, or if no socket can be made. Each start then has a process of its own.
+// listen does nothing if another process is the server, or if the socket cannot be created.
+// Without a server, each start of Hearth is a process of its own.
 func (s *instanceServer) listen(a *App, o Options) {
 	path := socketPath(o)
 	*s = instanceServer{app: a, situation: situation(o), path: path, lock: flock.New(path + ".lock"), waiting: map[Window]net.Conn{}}
@@ -137,7 +138,7 @@ func (s *instanceServer) receive(conn net.Conn) {
 
 func (s *instanceServer) open(request windowRequest, conn net.Conn) {
 	if s.app.quitting || len(s.app.windows) == 0 {
-		// Not at once, so that the sender finds the layout free.
+		// Close the connection only at exit, so that the sender finds the layout file unlocked.
 		context.AfterFunc(s.app.Context, func() { conn.Close() })
 		return
 	}
@@ -153,7 +154,7 @@ func (s *instanceServer) open(request windowRequest, conn net.Conn) {
 	s.waiting[s.app.Open(plan)] = conn
 }
 
-// noteClosed lets the start that asked for a window end.
+// noteClosed closes the connection of the process that asked for a window, so that it can exit.
 func (s *instanceServer) noteClosed(w Window) {
 	if conn := s.waiting[w]; conn != nil {
 		conn.Close()

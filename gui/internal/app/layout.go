@@ -13,18 +13,17 @@ import (
 )
 
 const (
-	// layoutInterval spaces the writes of a layout that keeps changing, and scrollbackInterval those of panes with output.
+	// layoutInterval is the least time between writes of the layout, and scrollbackInterval between writes of the scrollback.
 	layoutInterval     = time.Second
 	scrollbackInterval = 15 * time.Second
-	// closedTogether is how soon after a window the last one must close for both to be restored.
-	// A logout closes them one by one, and so do many users.
+	// Windows that close within closedTogether of the last one are all restored. A logout closes them one by one, and so do many users.
 	closedTogether = 10 * time.Second
 )
 
 // layoutKeeper keeps the layout and the scrollback on disk, so that the windows also come back after a crash.
 type layoutKeeper struct {
 	app        *App
-	file       *layoutfile.File // nil unless this process keeps the layout
+	file       *layoutfile.File // nil unless this process owns the layout file
 	scrollback scrollbackWriter
 	changed    chan struct{}
 	closed     []windowState
@@ -38,7 +37,7 @@ type windowState struct {
 	at        time.Time
 }
 
-// snapshot is what is to be on disk.
+// snapshot is the state to write to disk.
 type snapshot struct {
 	layout layoutfile.Layout
 	// terminals is empty if the user wants no scrollback saved.
@@ -47,7 +46,7 @@ type snapshot struct {
 	keepsLayout, keepsScrollback bool
 }
 
-// claim returns the saved layout, and starts to keep it. The layout is empty if another process keeps it.
+// claim locks the layout file, returns the saved layout and starts saving changes. The layout is empty if another process owns the file.
 func (k *layoutKeeper) claim() (saved layoutfile.Layout, err error) {
 	if !k.app.Settings.Config.Window.RestoreLayout {
 		return saved, k.discardScrollback()
@@ -62,7 +61,8 @@ func (k *layoutKeeper) claim() (saved layoutfile.Layout, err error) {
 	return saved, err
 }
 
-// discardScrollback deletes what was saved before the user turned restoring off. A -o for one start deletes nothing.
+// discardScrollback deletes the scrollback that was saved before the user turned restoring off.
+// It deletes nothing if the setting is only overridden with -o.
 func (k *layoutKeeper) discardScrollback() error {
 	if k.app.Settings.Source.Overridden("window.restore_layout") || !layoutfile.HasScrollback(k.app.Dirs.Data) {
 		return nil
@@ -118,7 +118,7 @@ func (k *layoutKeeper) snapshotOpen() snapshot {
 func (k *layoutKeeper) snapshotOf(windows []windowState) snapshot {
 	settings := k.app.Settings
 	wanted := settings.Config.Window
-	// While config.toml has never been read, nobody knows whether the user has turned the scrollback off.
+	// If config.toml has never been read, the user may have turned saving the scrollback off, so leave its files alone.
 	s := snapshot{terminals: Terminals{}, keepsLayout: wanted.RestoreLayout, keepsScrollback: !settings.NeverRead()}
 	for _, w := range windows {
 		s.layout.Windows = append(s.layout.Windows, w.layout)
@@ -155,7 +155,7 @@ func (k *layoutKeeper) forgetClosedBefore(limit time.Time) {
 	k.closed = slices.DeleteFunc(k.closed, func(c windowState) bool { return c.at.Before(limit) })
 }
 
-// noteQuit remembers exactly the windows that are open.
+// noteQuit records the open windows as the only ones to restore.
 func (k *layoutKeeper) noteQuit() {
 	k.closed = nil
 	now := time.Now()

@@ -9,7 +9,7 @@ import (
 	"hearth/store/config"
 )
 
-// firstShadeWait is how long the start waits for the desktop to say light or dark, so that the first frame has the right colours.
+// firstShadeWait is how long startup waits for the desktop to report light or dark, so that the first frame has the right colours.
 const firstShadeWait = 100 * time.Millisecond
 
 // Preview shows all windows with some settings changed, without saving them. With none, it ends the preview.
@@ -21,7 +21,7 @@ func (s *Settings) Preview(changes ...config.Change) {
 // DesktopIsLight reports what the desktop prefers. It is known only while the theme is "system".
 func (s *Settings) DesktopIsLight() bool { return s.desktopIsLight }
 
-// show tells the windows of new looks.
+// show tells all windows that the appearance has changed.
 func (s *Settings) show() {
 	s.resolveLooks()
 	s.followDesktop(0)

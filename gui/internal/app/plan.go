@@ -15,7 +15,7 @@ type Plan struct {
 	Layout layoutfile.Window
 	// Grid, unless it is zero, is the size of the first pane in cells, and replaces the size of Layout.
 	Grid image.Point
-	// Program or Host, if set, is what one more pane runs. Its exit status becomes the app's.
+	// Program or Host, if set, is run in an extra pane. That pane's exit status becomes the app's.
 	Program []string
 	Host    string
 	// Env, unless it is nil, is the environment of the window's shells, in place of the process's own.
@@ -46,15 +46,15 @@ func (a *App) openFirstWindows(options Options) {
 	}
 }
 
-// firstWindows returns the windows to start with, the one in front last. They are the saved ones.
-// Whoever starts Hearth in a particular folder gets a pane there as well.
+// firstWindows returns the windows to start with; the last one is in front. They are the saved windows.
+// If Hearth was started in a folder other than home or /, one pane is in that folder.
 func firstWindows(saved []layoutfile.Window, here, home string) []layoutfile.Window {
 	windows := slices.DeleteFunc(slices.Clone(saved), func(w layoutfile.Window) bool { return len(w.Tabs) == 0 })
 	particular := here != "" && here != home && here != "/"
 	if len(windows) == 0 || particular && len(windows) == 1 && isPlainShellElsewhere(windows[0], here) {
 		var only layoutfile.Window
 		if len(saved) > 0 {
-			only = saved[len(saved)-1] // for its size
+			only = saved[len(saved)-1] // keep its size
 		}
 		only.Tabs, only.Current = []layoutfile.Tab{ShellTab(here)}, 0
 		return []layoutfile.Window{only}
@@ -73,7 +73,8 @@ func firstWindows(saved []layoutfile.Window, here, home string) []layoutfile.Win
 	return windows
 }
 
-// isPlainShellElsewhere reports whether a window is one unnamed local shell in another folder, which is no layout worth keeping.
+// isPlainShellElsewhere reports whether a window is just one unnamed local shell in a folder other than dir.
+// Such a layout is not worth restoring.
 func isPlainShellElsewhere(w layoutfile.Window, dir string) bool {
 	if len(w.Tabs) != 1 || w.Tabs[0].Name != "" {
 		return false
@@ -82,7 +83,7 @@ func isPlainShellElsewhere(w layoutfile.Window, dir string) bool {
 	return only.First == nil && only.Host == "" && only.Dir != dir
 }
 
-// activatePaneIn gives the keyboard to a local pane in dir, and reports whether the window has one.
+// activatePaneIn gives the focus to a local pane in dir, and reports whether the window has one.
 func activatePaneIn(w *layoutfile.Window, dir string) bool {
 	isThere := func(pane *layoutfile.Node) bool { return pane.Host == "" && pane.Dir == dir }
 	for _, pane := range w.Tabs[w.Current].Panes.Panes() {

@@ -28,7 +28,7 @@ func newScheduler(a *App) *Scheduler {
 // Busy reports whether a job runs.
 func (s *Scheduler) Busy() bool { return s.running.Load() > 0 }
 
-// RunNow runs a job out of turn, and has queue call done. The job goes on if the window that asked for it closes.
+// RunNow runs a job immediately, and calls done through queue. The job continues if the window that asked for it closes.
 func (s *Scheduler) RunNow(job schedule.Job, queue *future.Queue, done func(schedule.Run, error)) {
 	book, settings := schedule.Store{Core: s.app.Core}, s.app.Settings.Config
 	s.running.Add(1)
@@ -67,7 +67,8 @@ func (s *Scheduler) start() {
 	})
 }
 
-// tell shows a job's news in the window in front, and on the desktop if the user is elsewhere. It is safe from any goroutine.
+// tell shows a job's notification in the front window, and on the desktop if the user is not looking at Hearth.
+// It is safe from any goroutine.
 func (s *Scheduler) tell(title, text string) {
 	desktop := time.AfterFunc(2*time.Second, func() {
 		_ = notify.Desktop(title, text) // the window shows it too

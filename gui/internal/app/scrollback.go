@@ -22,7 +22,7 @@ const (
 	// maskedLines are read and masked, so that a secret which starts just above the saved lines is still recognised.
 	maskedLines = maxSavedLines + 500
 	maskedBytes = layoutfile.MaxScrollback + 256<<10
-	// secretsAge is how long the vault's and the home folder's secrets count as read.
+	// secretsAge is how long the secrets from the vault and the home folder are cached.
 	secretsAge = time.Minute
 	// restoredMark starts the line between what was restored and what is new.
 	restoredMark = "── Restored from "
@@ -35,14 +35,13 @@ type Terminals map[string]*sessions.Pane
 type scrollbackWriter struct {
 	file    *layoutfile.File
 	gateway *gateway.Gateway
-	// known gathers the secrets of all panes, so that one which was recognised once is masked everywhere.
-	// It is safe for concurrent use.
+	// known collects the secrets of all panes, so that a secret recognised in one pane is masked in all. It is safe for concurrent use.
 	known       mask.Known
 	secretsRead time.Time
 	saved       map[string]savedScrollback
 }
 
-// savedScrollback is what a pane's file was made from.
+// savedScrollback records the versions that a pane's file was written from.
 type savedScrollback struct {
 	backlog sessions.BacklogVersion
 	secrets int
@@ -65,7 +64,7 @@ func (s *scrollbackWriter) keepOnly(terminals Terminals) error {
 	return s.file.PruneScrollback(keep)
 }
 
-// save writes the file of each pane that has changed, or in which a newly found secret could stand.
+// save writes the file of each pane that has changed, or that could contain a newly found secret.
 func (s *scrollbackWriter) save(terminals Terminals) error {
 	changed := s.learnFromChanged(terminals)
 	if !changed {
@@ -120,7 +119,7 @@ func (s *scrollbackWriter) masker() (*mask.Masker, error) {
 	return masker, nil
 }
 
-// backlogOf leaves out the mark of a restore after which nothing has happened, or marks would pile up.
+// backlogOf returns a pane's scrollback. It drops a restoredMark on the last line, or the marks would pile up with each restart.
 func backlogOf(session *sessions.Pane) (text string) {
 	session.With(func(term *vt.Terminal) { text = term.Backlog(maskedLines, maskedBytes) })
 	lastLine := strings.LastIndexByte(strings.TrimSuffix(text, "\n"), '\n') + 1
@@ -138,7 +137,7 @@ func lastLines(text string, maxLines, maxBytes int) string {
 	return text
 }
 
-// EarlierOutput returns a function for [sessions.Spec.Earlier] that shows what a saved pane showed, or nil.
+// EarlierOutput returns a function for [sessions.Spec.Earlier] that gives the scrollback of a saved pane, or nil.
 func (a *App) EarlierOutput(id string) func() []byte {
 	file := a.layout.file
 	if file == nil || !a.Settings.Config.Window.RestoreScrollback {

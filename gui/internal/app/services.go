@@ -7,17 +7,17 @@ import (
 	"hearth/knowledge"
 )
 
-// startDelay keeps work that can wait from slowing the first frames.
+// startDelay postpones background work, so that it does not slow the first frames.
 const startDelay = time.Second
 
-// startServices starts what goes on for as long as the app does. A window that belongs to one program needs none of it.
+// startServices starts the background work that lasts as long as the app. A window that runs a single program needs none of it.
 func (a *App) startServices() {
 	a.Scheduler.start()
 	go a.keepLedger()
 	go a.watchKnowledge()
 }
 
-// keepLedger lets the ledger's texts go when their time is over, also while nothing is sent.
+// keepLedger periodically deletes the ledger's expired texts, so that they also expire while nothing is sent.
 func (a *App) keepLedger() {
 	changed := func() {
 		a.post(func() { a.Broadcast(LedgerChanged{}) })
@@ -37,7 +37,7 @@ func (a *App) watchKnowledge() {
 	}
 }
 
-// sleep reports whether the time has passed before ctx ended.
+// sleep waits for duration, and reports false if ctx ends first.
 func sleep(ctx context.Context, duration time.Duration) bool {
 	select {
 	case <-ctx.Done():

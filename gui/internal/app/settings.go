@@ -11,8 +11,8 @@ import (
 	"hearth/vt"
 )
 
-// unreadPrivacy stands for settings that could not be read. The defaults might
-// send what the user forbade, and delete what they wanted kept.
+// unreadPrivacy is used while the settings cannot be read.
+// The defaults might send what the user forbade, or delete what they wanted to keep.
 var unreadPrivacy = config.Privacy{Offline: true, LedgerDays: math.MaxInt16, LedgerTextHours: math.MaxInt16}
 
 // Settings is the configuration in force. After each change, every window gets [SettingsChanged].
@@ -24,7 +24,7 @@ type Settings struct {
 	Colors scheme.Colors
 	// Broken says why config.toml is not in force. Config is then the last good one.
 	Broken error
-	// Warnings name keys of the file that mean nothing to this version.
+	// Warnings name the keys of the file that this version does not know.
 	Warnings []string
 
 	app       *App
@@ -112,7 +112,7 @@ func (s *Settings) awaitWrites() {
 
 var cursorShapes = map[string]vt.CursorShape{"block": vt.BlockCursor, "bar": vt.BarCursor, "underline": vt.UnderlineCursor}
 
-// TerminalOptions is the settings' part for a terminal.
+// TerminalOptions returns the settings that concern a terminal.
 func (s *Settings) TerminalOptions() vt.Options {
 	return vt.Options{
 		Scrollback:    s.Config.Terminal.Scrollback,

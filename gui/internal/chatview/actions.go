@@ -88,7 +88,7 @@ func (s *Screen) CodeActions() (items []widget.MenuItem) {
 	return items
 }
 
-// writing is a code block on its way into a file.
+// writing is the run that writes a code block to a file.
 type writing struct {
 	work        *agentpanel.Work
 	undo, close widget.Button
@@ -98,7 +98,7 @@ type writing struct {
 func (s *Screen) Write(code chat.Code, where Terminal) {
 	title := "Write this block to a file on " + where.Name()
 	var paths widget.Path
-	if in, err := where.Folder(); err == nil { // or the names would be those of another place than the one that is written to
+	if in, err := where.Folder(); err == nil { // without the folder, completion would offer files from the wrong place
 		paths = s.env.PathOn(widget.NewFilePath, in.Host, in.Dir)
 	}
 	s.env.UI.AskPath(paths, title, "A path, from the terminal's folder", "", "Show the change", func(path string) {

@@ -23,7 +23,7 @@ import (
 // maxAttachments is how many files go with one question.
 const maxAttachments = 20
 
-// Folder is where the names of attached files start.
+// Folder is the machine and folder in which the paths of attachments start.
 type Folder struct {
 	// Host is nil for this computer.
 	Host *hosts.Target
@@ -34,7 +34,7 @@ type Folder struct {
 type attacher struct {
 	screen *Screen
 	files  []chat.Attachment
-	// waiting are read one at a time, so that each knows how much room the others leave.
+	// waiting holds files that are not read yet. They are read one at a time, so that each read knows how much room is left.
 	waiting []wantedFile
 
 	button widget.Button
@@ -132,7 +132,7 @@ func (a *attacher) layoutButton(gtx layout.Context) layout.Dimensions {
 	return a.button.Layout(gtx, ui)
 }
 
-// takeDrops makes the whole of the constraints take dropped files.
+// takeDrops makes the whole area of the constraints accept dropped files.
 func (a *attacher) takeDrops(gtx layout.Context) (area clip.Stack) {
 	for e, ok := gtx.Event(drop.Filter(a)); ok; e, ok = gtx.Event(drop.Filter(a)) {
 		items, _ := drop.Items(e)

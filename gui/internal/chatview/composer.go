@@ -25,7 +25,7 @@ import (
 	"hearth/store/policy"
 )
 
-// Below these widths the choices get a row of their own, or the buttons would crowd out the profile.
+// Below these widths the choices get a row of their own, so that the buttons do not hide the profile.
 const narrowForAsk, narrowForAgent = 560, 640
 
 // composer is the field for the next question, and the choices that go with it.
@@ -49,7 +49,7 @@ type composer struct {
 	gone string
 }
 
-// choices are the profiles that can chat, and the one that a chat uses unless told otherwise.
+// choices holds the profiles that can chat, the name of the default one, and the knowledge stores.
 type choices struct {
 	profiles []profile.Profile
 	usual    string
@@ -68,7 +68,7 @@ func loadChoices(env *page.Env, of *chat.Chat) (c choices, err error) {
 	return c, err
 }
 
-// offer puts the profiles in a select, with the named one chosen, and reports whether that exists.
+// offer fills a select with the profiles and selects the named one, or the default for "". It reports whether that profile exists.
 func (c choices) offer(in *widget.Select, name string) bool {
 	in.Label = "Choose a profile"
 	in.Options = nil
@@ -83,7 +83,7 @@ func (c choices) offer(in *widget.Select, name string) bool {
 	return in.Value != ""
 }
 
-// find returns the named profile, or for "" the usual one. It is empty if that does not exist.
+// find returns the named profile, or the default for "". It returns the zero value if that does not exist.
 func (c choices) find(name string) profile.Profile {
 	for _, p := range c.profiles {
 		if p.Name == cmp.Or(name, c.usual) {
@@ -123,7 +123,8 @@ func (s *Screen) steeringHint() string {
 	return s.last().work.ReplyHint()
 }
 
-// followUp asks what came too late for a run. If that was cut short, the text returns to the field instead.
+// followUp asks, as a new question, the text that came too late for a run.
+// If the run did not complete, the text returns to the field instead.
 func (s *Screen) followUp(ended *turn) {
 	unsent, field := ended.work.TakeUnsent(), &s.composer.field
 	switch {
@@ -228,7 +229,7 @@ func (s *Screen) layoutStoresButton(gtx layout.Context) layout.Dimensions {
 func (s *Screen) layoutComposer(gtx layout.Context) layout.Dimensions {
 	c, ui := &s.composer, s.env.UI
 	if s.chat.ReadOnly() {
-		event.Op(gtx.Ops, s.Tag()) // it keeps the keyboard, so that keys reach no shell
+		event.Op(gtx.Ops, s.Tag()) // it keeps the focus, so that keys reach no shell
 		return widget.Card{}.Layout(gtx, ui, ui.Label(widget.Sentence(chat.ErrReadOnly.Error())+".").In(ui.NeedsYou).Layout)
 	}
 	c.field.Bare, c.field.Placeholder = true, "Ask a follow-up"

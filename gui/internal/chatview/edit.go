@@ -14,7 +14,7 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// editing is an earlier question that the composer holds. Sending replaces it and all after it.
+// editing is the state while an earlier question is edited in the composer. Sending replaces that turn and all later ones.
 type editing struct {
 	turn *turn // nil while none is edited
 	// draft is what the composer held before.
@@ -65,7 +65,7 @@ func (s *Screen) resend(e chat.Exchange) {
 	})
 }
 
-// undoEdit brings back the turns that the last one has replaced.
+// undoEdit restores the turns that the last edit replaced.
 func (s *Screen) undoEdit() {
 	replaced := s.last().replaced
 	var exchanges []chat.Exchange
@@ -100,7 +100,7 @@ func (s *Screen) askToDelete(t *turn) {
 	dialog.Open(s.env.UI)
 }
 
-// remove deletes turns in the background, and calls then if that worked.
+// remove deletes turns in the background. On success it calls then.
 func (s *Screen) remove(gone []*turn, then func()) {
 	if s.deleting || s.Answering() {
 		return
@@ -151,7 +151,7 @@ func (s *Screen) layoutEditing(gtx layout.Context) layout.Dimensions {
 	return widget.Row(2*theme.Step, layout.Flexed(1, ui.Label(note+".").In(ui.NeedsYou).Layout), layout.Rigid(cancel.Widget(ui)))(gtx)
 }
 
-// Dismiss is for Esc. It closes the suggestions or the search, or ends an edit, and reports whether there was any.
+// Dismiss handles Esc. It closes the suggestions or the search, or ends an edit, and reports whether it did any of these.
 func (s *Screen) Dismiss() bool {
 	switch {
 	case s.mentions.showing():

@@ -25,7 +25,7 @@ type finder struct {
 	older, newer, cancel widget.Button
 }
 
-// match is in a turn's answer, or else in its question.
+// match is a search hit in a turn's answer or in its question.
 type match struct {
 	turn     *turn
 	inAnswer markdown.Match

@@ -22,7 +22,7 @@ import (
 	"hearth/store/policy"
 )
 
-// job is the answering of the last turn.
+// job is the state of the answer that is being generated for the last turn.
 type job struct {
 	started    time.Time
 	status     string
@@ -35,7 +35,7 @@ type job struct {
 	events []inference.Event
 }
 
-// put is safe from any goroutine. It reports whether e is the first that waits.
+// put queues an event, and reports whether the queue was empty. It is safe from any goroutine.
 func (j *job) put(e inference.Event) (first bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -54,7 +54,7 @@ func (j *job) take() []inference.Event {
 // Answering reports whether an answer is under way.
 func (s *Screen) Answering() bool { return s.job != nil }
 
-// CannotAsk says why no question can be put now, or "".
+// CannotAsk says why no question can be asked now, or returns "".
 func (s *Screen) CannotAsk() string {
 	switch {
 	case locked.Why(policy.Chat) != "":
@@ -73,7 +73,7 @@ func (s *Screen) CannotAsk() string {
 	return ""
 }
 
-// Ask puts a question, unless CannotAsk.
+// Ask sends a question. It does nothing if CannotAsk gives a reason.
 func (s *Screen) Ask(e chat.Exchange) {
 	if s.CannotAsk() == "" {
 		s.turns = append(s.turns, s.newTurn(s.chat.Add(e)))
@@ -81,7 +81,7 @@ func (s *Screen) Ask(e chat.Exchange) {
 	}
 }
 
-// Retry has the last question answered anew, with the profile that is chosen now.
+// Retry answers the last question again, with the profile that is chosen now.
 func (s *Screen) Retry() {
 	if s.Empty() || s.CannotAsk() != "" {
 		return
@@ -96,14 +96,14 @@ func (s *Screen) Retry() {
 	s.answer()
 }
 
-// Stop ends the answer under way. What has come stays.
+// Stop stops the current answer. The text received so far stays.
 func (s *Screen) Stop() {
 	if s.job != nil {
 		s.job.stop()
 	}
 }
 
-// Close ends all that the chat does. The channels are closed once its answer is stored and its runs' commands are gone.
+// Close stops all work of the chat. The channels are closed once its answer is stored and its runs' commands have ended.
 func (s *Screen) Close() (ended []<-chan struct{}) {
 	s.Stop()
 	if s.job != nil && s.job.settled != nil {
@@ -137,7 +137,7 @@ func (s *Screen) works() (all []*agentpanel.Work) {
 	return all
 }
 
-// Panel returns the controls of the run that the agent's shortcuts mean here, or nil.
+// Panel returns the panel of the run that the agent's shortcuts apply to, or nil.
 func (s *Screen) Panel() (panel *agentpanel.Panel) {
 	for _, work := range s.works() {
 		if panel == nil || !panel.Asking() {
@@ -147,7 +147,7 @@ func (s *Screen) Panel() (panel *agentpanel.Panel) {
 	return panel
 }
 
-// JobPanel returns the panel that has the jobs which the agent started in this chat, or nil.
+// JobPanel returns the panel that holds the background jobs of this chat's agent, or nil.
 func (s *Screen) JobPanel() *agentpanel.Panel {
 	if s.jobs == nil {
 		return nil
@@ -155,7 +155,7 @@ func (s *Screen) JobPanel() *agentpanel.Panel {
 	return s.jobs.Panel()
 }
 
-// State sums up the chat for its tab.
+// State returns the state that the chat's tab shows.
 func (s *Screen) State() agentpanel.State {
 	switch panel := s.Panel(); {
 	case panel != nil && (panel.State() == agentpanel.NeedsYou || panel.State() == agentpanel.Paused):
@@ -195,7 +195,8 @@ func (s *Screen) startAgent(t *turn, j *job) {
 		session.ShareJobs(s.session)
 	}
 	task.Web = s.webChoice()
-	task.Profile = cmp.Or(s.chat.Info().Profile, s.composer.usual) // the one on show, and not the agent role's
+	// Use the profile that the composer shows, not that of the agent role.
+	task.Profile = cmp.Or(s.chat.Info().Profile, s.composer.usual)
 	task.Emit = func(e event.Event) {
 		if started, ok := e.(event.Started); ok {
 			s.chat.Working(started.Run)
@@ -220,7 +221,7 @@ func (s *Screen) conclude(end event.Ended) {
 	page.Go(s.env, func(context.Context) (chat.Answer, error) { return s.chat.Conclude(end), nil }, s.finish)
 }
 
-// finish takes the whole answer, which also holds its error.
+// finish ends the last turn with its complete answer, which also holds any error.
 func (s *Screen) finish(a chat.Answer, err error) {
 	t := s.last()
 	s.takeEvents()
@@ -264,7 +265,7 @@ func (s *Screen) takeEvents() {
 	}
 }
 
-// Poll returns what the agent has come to since the last call, or Idle. It needs no frame, which a hidden window may not get.
+// Poll returns the state that the agent has reached since the last call, or Idle. It needs no frame, because a hidden window may get none.
 func (s *Screen) Poll(now time.Time) agentpanel.State {
 	if s.Empty() || s.last().work == nil {
 		return agentpanel.Idle
@@ -279,14 +280,14 @@ func (s *Screen) CanPause() bool {
 	return s.job != nil && s.last().work != nil && s.last().work.Panel().CanPause()
 }
 
-// Pause has the agent rest before its next step, or resumes it.
+// Pause pauses the agent before its next step, or resumes it.
 func (s *Screen) Pause() {
 	if s.CanPause() {
 		s.last().work.Panel().Pause()
 	}
 }
 
-// Update takes in what has come. Call it in every frame, also out of sight.
+// Update applies the events that have arrived. Call it in every frame, even while the chat is hidden.
 func (s *Screen) Update(gtx layout.Context) {
 	for _, work := range s.works() {
 		work.Update(gtx)

@@ -31,7 +31,7 @@ type mentions struct {
 
 const maxSuggestions = 6
 
-// lastMention lets a space be part of a folder's name, but not of what follows the last slash.
+// lastMention matches an @path at the end of the text. Folder names may contain spaces, but the part after the last slash may not.
 var lastMention = regexp.MustCompile(`(?:^|\s)@((?:[^@\n]*/)?[^\s@/]*)$`)
 
 func (m *mentions) showing() bool { return m.active && len(m.matches) > 0 }
@@ -42,7 +42,7 @@ func (m *mentions) dismiss() {
 	m.matches = nil
 }
 
-// follow is for each change of the composer's text.
+// follow updates the suggestions. Call it after each change of the composer's text.
 func (m *mentions) follow() {
 	s := m.screen
 	found := lastMention.FindStringSubmatch(s.composer.field.Text())
@@ -99,7 +99,7 @@ func (m *mentions) pick(row files.Row) {
 	m.screen.attacher.add(m.folder, name)
 }
 
-// update takes its keys before the composer's field does.
+// update handles the list's keys. It must run before the composer's field reads them.
 func (m *mentions) update(gtx layout.Context) {
 	var filters []event.Filter
 	for _, name := range []key.Name{key.NameUpArrow, key.NameDownArrow, key.NameTab, key.NameReturn} {

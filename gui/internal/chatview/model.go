@@ -19,7 +19,7 @@ import (
 // otherModels is the last entry among the profiles.
 const otherModels = "Another model of this server…"
 
-// answering is the profile on show, with the chat's model. It is empty while there is none.
+// answering returns the profile that the composer shows, with the chat's model. It is the zero value if there is none.
 func (s *Screen) answering() profile.Profile {
 	info := s.chat.Info()
 	return s.composer.find(info.Profile).WithModel(info.Model)

@@ -23,17 +23,18 @@ import (
 // maxEditable keeps a huge selection out of the editor, which lays out all of its text.
 const maxEditable = 64 << 10
 
-// Preview shows text from a terminal as it would be sent, and starts a chat about it.
+// Preview shows text from a terminal as it would be sent to the model, and then starts a chat about it.
 type Preview struct {
 	Env  *page.Env
 	Chat *chat.Chat
-	// Title is the dialog's. Without a Question, it asks for one.
+	// Title is the dialog's title. If Question is empty, the dialog asks for one.
 	Title, Question string
 	Text            chat.Attachment
 	// File, if set, reads the file that Text names, on another goroutine.
 	File     func(ctx context.Context, room int) (chat.Attachment, error)
 	FileName string
-	// Describe, if set, returns lines about the machine that Text is from, which go before it. It runs on another goroutine.
+	// Describe,, if set, returns lines that describe the machine that Text came from. They are put before Text.
+	// It runs on another goroutine.
 	Describe func(context.Context) string
 	// Dir is the folder that Text is from, if that is on this computer.
 	Dir string
@@ -46,12 +47,12 @@ type Preview struct {
 	shown       chat.Preview // the first attachment is Text, and the second the file
 	file        *chat.Attachment
 	fileProblem string
-	generation  int  // counts the profiles that were chosen
-	ready       bool // shown is for the last of them
-	starred     int  // the secrets that the field got as ***
-	tooLong     bool // the field has only the start
+	generation  int  // incremented each time that a profile is chosen
+	ready       bool // shown was computed for the current profile
+	starred     int  // how many secrets the field shows as ***
+	tooLong     bool // the field holds only the start of the text
 	asked       bool // the dialog was opened
-	// stale says that something changed while counting.
+	// stale says that the preview is being computed, and stale that its input has changed since.
 	counting, stale bool
 	// accepted says that the user chose Send while counting.
 	accepted bool
@@ -68,7 +69,7 @@ func (p *Preview) Start() {
 	p.text, p.question = widget.Field{Label: "The text to send", Mono: true, Multiline: true}, widget.Field{Placeholder: "Your question"}
 	p.attach = widget.Switch{Label: "Attach " + p.FileName, On: p.File != nil}
 	if p.When == "always" || p.Question == "" {
-		p.open() // now, so that no key goes to the terminal
+		p.open() // open at once, so that no key goes to the terminal
 	}
 	page.Go(p.Env, func(context.Context) (choices, error) { return loadChoices(p.Env, p.Chat) }, func(found choices, err error) {
 		p.Env.Report(err)
@@ -79,7 +80,7 @@ func (p *Preview) Start() {
 		p.remask()
 		return
 	}
-	p.counting = true // so that nothing is counted without those lines
+	p.counting = true // hold the preview back until the description has arrived
 	page.Go(p.Env, func(ctx context.Context) (string, error) { return p.Describe(ctx), nil }, func(lines string, _ error) {
 		p.Text.Text, p.counting = lines+p.Text.Text, false
 		p.remask()
@@ -89,7 +90,7 @@ func (p *Preview) Start() {
 // IsOpen reports whether the dialog is shown.
 func (p *Preview) IsOpen() bool { return p.dialog.IsOpen() }
 
-// remask previews for another profile, which also has another limit for the file.
+// remask computes the preview for another profile, which may mask differently and have another size limit for the file.
 func (p *Preview) remask() {
 	p.accepted = false
 	p.ready = false
@@ -99,7 +100,7 @@ func (p *Preview) remask() {
 	p.count()
 }
 
-// count previews anew, one count at a time, so that none arrives out of order.
+// count computes the preview again. Only one computation runs at a time, so that results cannot arrive out of order.
 func (p *Preview) count() {
 	p.stale = p.counting
 	if p.counting {
@@ -146,7 +147,7 @@ func (p *Preview) counted(shown chat.Preview, err error) {
 	}
 }
 
-// listOthers shows all that goes besides the text.
+// listOthers shows everything that is sent besides the text.
 func (p *Preview) listOthers() {
 	var blocks []string
 	for _, file := range p.shown.Attachments[1:] {
@@ -188,7 +189,7 @@ func (p *Preview) readFile() {
 }
 
 func (p *Preview) send() {
-	// What the user saw is what goes; a later profile gets no more than that.
+	// Send exactly what the user saw. A profile that is chosen later gets no more than that.
 	e := chat.Exchange{Question: strings.TrimSpace(p.Question + p.question.Text()), Attachments: []chat.Attachment{p.shown.Attachments[0]}}
 	if !p.tooLong {
 		e.Attachments[0].Text, e.Attachments[0].Masked = p.text.Text(), p.starred
@@ -212,7 +213,7 @@ func (p *Preview) open() {
 	p.dialog.Open(p.Env.UI)
 }
 
-// accept sends, unless what would go is not on the screen yet.
+// accept sends, unless the dialog does not yet show what would be sent.
 func (p *Preview) accept() {
 	switch {
 	case !p.ready:
@@ -275,7 +276,7 @@ func (p *Preview) layout(gtx layout.Context) layout.Dimensions {
 		switch {
 		case p.fileProblem != "":
 			label = p.fileProblem
-		case p.file == nil, p.attach.On && len(p.shown.Attachments) < 2: // until it is listed, which moves the controls
+		case p.file == nil, p.attach.On && len(p.shown.Attachments) < 2: // until the file is listed, which moves the controls
 			label += " (checking…)"
 		default:
 			label += " (" + humanize.Bytes(uint64(len(p.file.Text))) + ")"

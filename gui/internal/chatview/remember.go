@@ -14,9 +14,9 @@ import (
 	"hearth/store/policy"
 )
 
-// remembering is the way of a question into the memory.
+// remembering is the state of the controls that save a question as a rule.
 type remembering struct {
-	// suggested is a sentence of the question that reads like a rule, until the user has answered.
+	// suggested is a sentence of the question that reads like a rule. It is cleared when the user keeps or dismisses it.
 	suggested string
 	looked    bool
 	saved     memory.Change
@@ -25,7 +25,7 @@ type remembering struct {
 	open, keep, dismiss, undo widget.Button
 }
 
-// Remember opens the card for a new rule, with the chat's host as its place.
+// Remember opens the card for a new rule, scoped to the chat's host.
 func (s *Screen) Remember(text string) { memorypage.Remember(s.env, text, s.chat.Info().Host, nil) }
 
 func (t *turn) remember(text string) {

@@ -33,7 +33,7 @@ type saved struct {
 	found  []entry
 	stop   context.CancelFunc
 	search int // counts the searches
-	// entered says that Enter came while a search was under way.
+	// entered says that Enter was pressed during a search.
 	searching, entered bool
 
 	modal          widget.Modal
@@ -54,7 +54,7 @@ func Browse(env *page.Env, openChat, openSwarm func(id string)) {
 	s.reload()
 }
 
-// find returns the last used first. It may wait for the disk.
+// find returns the matching entries, most recently used first. It may block on the disk.
 func (s *saved) find(ctx context.Context, query string) (found []entry, _ error) {
 	chats, chatsErr := s.book.Search(ctx, query)
 	for _, info := range chats {

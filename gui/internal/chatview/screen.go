@@ -1,6 +1,13 @@
-// Package chatview shows a chat, as a tab or beside the terminal, and holds the
-// dialogs that lead to one. Everything here belongs to the goroutine that draws,
-// unless its comment says otherwise.
+// Package chatview shows a chat, as a tab or beside the terminal, and holds the dialogs that lead to one.
+//
+// A [Screen] shows one [chat.Chat] as a list of turns above the composer, which is the field for the next question.
+// It reaches the window through a [Host].
+// In Ask mode the answer streams in from a background goroutine, and [Screen.Update] appends it to the last turn.
+// In Agent mode the turn embeds an [agentpanel.Work], which shows the run and its approval cards.
+//
+// A [Preview] shows terminal text as it would be sent, before a chat about it starts. [Browse] lists the saved chats and swarms.
+//
+// Everything here belongs to the goroutine that draws, unless its comment says otherwise.
 package chatview
 
 import (
@@ -33,21 +40,21 @@ const maxWidth unit.Dp = 760
 type Host interface {
 	// CodeButtons returns Insert, Run and Write for a block, as far as they apply.
 	CodeButtons(chat.Code) []markdown.CodeButton
-	// Terminal is the chat's at this moment.
+	// Terminal returns the pane that the chat works with at this moment.
 	Terminal() Terminal
 	OpenLink(target string)
 	OpenSource(gather.Source)
-	// Menu is the chat's further actions.
+	// Menu returns the items of the chat's menu.
 	Menu() []widget.MenuItem
 	// Choose lets the user pick one of the items.
 	Choose([]widget.MenuItem)
 	Hint(action string) string
 }
 
-// Terminal is one pane, or the lack of one. It never comes to mean another.
+// Terminal refers to one fixed pane, or to none. It never changes to another pane.
 type Terminal interface {
 	Name() string
-	// Folder is where it is, or says why files there cannot be reached.
+	// Folder returns the pane's machine and folder, or an error if its files cannot be reached.
 	Folder() (Folder, error)
 	// Work starts a run there, or says why it cannot.
 	Work(*agent.Session, agent.Task) (*agentpanel.Work, error)
@@ -66,7 +73,7 @@ type Screen struct {
 	scroll widget.Scroll
 
 	job *job // nil unless the last turn is being answered
-	// session and jobs are those of the agent's latest run, which has taken over the jobs of the earlier ones.
+	// session and jobs belong to the agent's latest run, which has taken over the jobs of the earlier runs.
 	session  *agent.Session
 	jobs     *agentpanel.Work
 	writing  writing
@@ -81,7 +88,7 @@ type Screen struct {
 	hasKeyboard        bool
 }
 
-// New makes the screen of a chat. It is safe on any goroutine, and takes a while for a long one.
+// New returns the screen of a chat. It is safe from any goroutine, and is slow for a long chat.
 func New(env *page.Env, c *chat.Chat) *Screen {
 	s := &Screen{env: env, chat: c, scroll: widget.Scroll{Follow: true}}
 	s.attacher.screen, s.mentions.screen, s.finder.screen = s, s, s
@@ -114,10 +121,10 @@ func (s *Screen) Title() string {
 	return "Chat"
 }
 
-// Tag is who gets the keyboard when the chat is shown.
+// Tag returns the control to focus when the chat is shown.
 func (s *Screen) Tag() event.Tag { return s.composer.field.Tag() }
 
-// HasKeyboard reports whether any part of the chat had the keyboard when that was last drawn.
+// HasKeyboard reports whether any part of the chat had the focus when that was last drawn.
 func (s *Screen) HasKeyboard() bool { return s.hasKeyboard }
 
 // Empty reports whether nothing has been asked yet.
@@ -130,7 +137,7 @@ func (s *Screen) last() *turn { return s.turns[len(s.turns)-1] }
 
 func (s *Screen) wake() { s.env.Post(func(layout.Context) {}) }
 
-// Layout draws the chat over the whole of the constraints.
+// Layout draws the chat to fill the constraints.
 func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	size := gtx.Constraints.Max
 	theme.Fill(gtx.Ops, image.Rectangle{Max: size}, ui.Background)

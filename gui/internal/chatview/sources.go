@@ -26,7 +26,7 @@ func (t *turn) follow(link string) {
 	s.env.UI.Toast("No such excerpt went with this question, or its answer is not finished.")
 }
 
-// addSources adds the fold of what was sent along, each part with a way to its source.
+// addSources adds a collapsible list of the context that was sent with the question. Each part links to its source.
 func (t *turn) addSources() {
 	if len(t.Answer.Sources) == 0 {
 		return
@@ -54,7 +54,7 @@ func (t *turn) addSources() {
 	})
 }
 
-// manualSources lists the sections that an answer from the manual rests on, each with a way there.
+// manualSources returns links to the sections of the manual that an answer is based on.
 func (t *turn) manualSources() (rows []layout.Widget) {
 	s, ui := t.screen, t.screen.env.UI
 	if !s.chat.Info().Manual || t.Answer.Text == "" {

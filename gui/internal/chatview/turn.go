@@ -24,16 +24,16 @@ import (
 	"hearth/store/policy"
 )
 
-// A longer question shows its start, and the rest in a fold.
+// A question over these limits shows only its start. The rest is collapsed.
 const bubbleBytes, bubbleLines = 1500, 14
 
-// turn is an exchange as rows: those of its head, those of the answer, and a foot.
+// turn is one question and its answer as rows: the head rows, the answer's rows and a footer.
 type turn struct {
 	chat.Exchange
 	screen *Screen
 	head   []layout.Widget
 	view   *markdown.View
-	work   *agentpanel.Work // of an agent that ran while the chat was open
+	work   *agentpanel.Work // set if the agent ran while the chat was open
 
 	question widget.Selection
 	rule     remembering
@@ -42,7 +42,7 @@ type turn struct {
 	thoughts          []string
 	copy, retry, undo widget.Button
 	edit, remove      widget.Button
-	// replaced are the turns that this one took the place of by an edit.
+	// replaced holds the turns that an edit replaced with this one.
 	replaced []*turn
 	restore  widget.Button
 	// found is the start and the end of the search's match in the question, or nil.
@@ -77,7 +77,7 @@ func (t *turn) layout(gtx layout.Context, row int) layout.Dimensions {
 	return layout.Inset{Top: theme.Step, Bottom: 2 * theme.Step}.Layout(gtx, t.layoutFoot)
 }
 
-// arrange makes the rows above the answer anew.
+// arrange rebuilds the rows above the answer.
 func (t *turn) arrange() {
 	t.head = []layout.Widget{t.layoutQuestion}
 	if len(t.Question) > bubbleBytes || strings.Count(t.Question, "\n") >= bubbleLines {
@@ -124,7 +124,7 @@ func (t *turn) fold(key string) *fold {
 	return t.folds[key]
 }
 
-// addFold adds a line that shows and hides the rows that inside adds. A file's also offers a flowchart.
+// addFold adds a line that expands to the rows that inside adds. For a file it also offers a flowchart.
 func (t *turn) addFold(key, label string, file *chat.Attachment, inside func()) {
 	f, s := t.fold(key), t.screen
 	f.button.Label, f.button.Icon = label, theme.IconRight
@@ -133,7 +133,7 @@ func (t *turn) addFold(key, label string, file *chat.Attachment, inside func()) 
 	}
 	t.head = append(t.head, func(gtx layout.Context) layout.Dimensions {
 		if f.button.Clicked(gtx) {
-			// In the next frame, since this one has counted its rows.
+			// Toggle in the next frame, because this frame has already counted its rows.
 			s.env.Post(func(layout.Context) {
 				f.open = !f.open
 				t.arrange()
@@ -190,7 +190,7 @@ func (t *turn) addWork() {
 	}
 }
 
-// think adds reasoning.
+// think appends streamed reasoning text.
 func (t *turn) think(text string) {
 	first := len(t.thoughts) == 0
 	if last := len(t.thoughts) - 1; !first {

@@ -14,7 +14,8 @@ import (
 // webOn reports whether the next question may use the web.
 func (s *Screen) webOn() bool { return s.composer.web.Allows(s.answering(), s.env.Config().Web) }
 
-// webChoice goes with the next question. A button that says off is kept to, even if the profile was changed elsewhere since.
+// webChoice returns the web setting for the next question.
+// If the button shows "off" it is off, even if the profile has been changed elsewhere since.
 func (s *Screen) webChoice() web.Choice {
 	if s.composer.loaded && !s.webOn() {
 		return web.Off
@@ -59,7 +60,7 @@ func (s *Screen) layoutWebSwitch(gtx layout.Context) layout.Dimensions {
 	return b.Layout(gtx, s.env.UI)
 }
 
-// addResearch adds the fold of what was looked up, with a way to each source.
+// addResearch adds a collapsible list of the web lookups, with a link to each source.
 func (t *turn) addResearch() {
 	research, ui := t.Answer.Research(), t.screen.env.UI
 	if len(research.Lookups) == 0 {
@@ -81,7 +82,7 @@ func (t *turn) addResearch() {
 	})
 }
 
-// addLink adds a row that, given an address, can open it.
+// addLink adds a row of content, with an Open button if address is set.
 func (t *turn) addLink(content layout.Widget, address string) {
 	s, open := t.screen, &t.fold(fmt.Sprint("link ", len(t.head))).button
 	open.Label, open.Kind = "Open", widget.Plain

@@ -12,17 +12,17 @@ import (
 	"hearth/agentcore/render/richtext"
 )
 
-// maxUndoBytes bounds what the steps of undo hold; the oldest go first.
+// maxUndoBytes bounds the memory of the undo history. The oldest steps are dropped first.
 const maxUndoBytes = 32 << 20
 
-// place lies before a byte of a line.
+// place is a position in the text. col is a byte offset in the line.
 type place struct{ line, col int }
 
 func (p place) compare(q place) int {
 	return cmp.Or(cmp.Compare(p.line, q.line), cmp.Compare(p.col, q.col))
 }
 
-// past is where text ends if it starts at p.
+// past returns where text ends if it starts at p.
 func (p place) past(text string) place {
 	if i := strings.LastIndexByte(text, '\n'); i >= 0 {
 		return place{p.line + strings.Count(text, "\n"), len(text) - i - 1}
@@ -41,7 +41,7 @@ func (s selection) ordered() (from, to place) {
 
 func (s selection) empty() bool { return s.anchor == s.caret }
 
-// A step of undo put added in place of removed.
+// A step is one entry of the undo history. It replaced removed with added.
 type step struct {
 	at             place
 	removed, added string
@@ -49,23 +49,23 @@ type step struct {
 	id             int
 }
 
-// buffer is text by lines, with its selection and its history. An edit costs its own lines and a
-// move of the later lines' headers. Bytes that are not UTF-8 stay as they are.
+// buffer is text as lines, with its selection and undo history.
+// An edit copies only the lines that it touches, and shifts the string headers of the later ones. Invalid UTF-8 is preserved.
 type buffer struct {
 	lines []string // at least one
 	selection
 	done, undone []step
 	undoBytes    int
 	lastID, base int                  // base is the id of the text before done[0]
-	typing       bool                 // the next key may join the last step
-	states       []richtext.CodeState // before each line, as far as they are known
+	typing       bool                 // the next typed text may be merged into the last step
+	states       []richtext.CodeState // the highlighter's state before each line, as far as it is computed
 }
 
 func (b *buffer) reset(text string) {
 	*b = buffer{lines: strings.Split(text, "\n"), lastID: b.lastID + 1, base: b.lastID + 1}
 }
 
-// version is the same again when undo has come back to the same text.
+// version identifies the text. Undoing an edit restores the earlier version.
 func (b *buffer) version() int {
 	if len(b.done) == 0 {
 		return b.base
@@ -110,7 +110,7 @@ func (b *buffer) splice(from, to place, text string) {
 	b.anchor, b.caret = from.past(text), from.past(text)
 }
 
-// replace is one step of undo. Typed edits join the step before, a word at a time.
+// replace replaces a range, as one undo step. Typed edits are merged into the previous step, a word at a time.
 func (b *buffer) replace(from, to place, text string, typed bool) {
 	s := step{from, strings.Clone(b.between(from, to)), text, b.selection, b.lastID + 1}
 	if s.removed == text {
@@ -180,7 +180,7 @@ func (b *buffer) moveTo(p place, extend bool) {
 	}
 }
 
-// beside returns the place one character on, or for a negative way one back.
+// beside returns the position one character forward, or back if way is negative.
 func (b *buffer) beside(p place, way int) place {
 	line := b.lines[p.line]
 	switch {
@@ -213,7 +213,7 @@ func inWord(r rune) bool {
 
 func outsideWord(r rune) bool { return !inWord(r) }
 
-// wordBeside is beside for a word.
+// wordBeside is like beside, but moves by a word.
 func (b *buffer) wordBeside(p place, way int) place {
 	switch line := b.lines[p.line]; {
 	case way < 0 && p.col > 0:
@@ -233,7 +233,7 @@ func (b *buffer) wordAt(p place) selection {
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
-// indentUnit follows the first line that is indented.
+// indentUnit returns one level of indentation, guessed from the text or else from the language.
 func (b *buffer) indentUnit(language string) string {
 	for _, line := range b.lines {
 		if indent := indentOf(line); indent != line && strings.HasPrefix(indent, "\t") {
@@ -251,7 +251,7 @@ func (b *buffer) indentUnit(language string) string {
 	return "    "
 }
 
-// shift indents the selected lines by unit, or takes that much away.
+// shift indents the selected lines by unit, or with out unindents them.
 func (b *buffer) shift(unit string, out bool) {
 	from, to := b.ordered()
 	if to.col == 0 && to.line > from.line {
@@ -274,7 +274,7 @@ func (b *buffer) shift(unit string, out bool) {
 	b.selection = was
 }
 
-// stateBefore highlights no further than it is asked to.
+// stateBefore returns the highlighter's state before a line. It computes and caches states only up to that line.
 func (b *buffer) stateBefore(line int, language string) richtext.CodeState {
 	if len(b.states) == 0 {
 		b.states = append(b.states, richtext.CodeState{})

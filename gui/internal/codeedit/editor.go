@@ -1,5 +1,10 @@
-// Package codeedit is an editor for scripts and configuration files. A frame costs what
-// is in view, however long the text is. Everything here belongs to the goroutine that draws.
+// Package codeedit is an editor for scripts and configuration files.
+//
+// An [Editor] keeps its text as a slice of lines, with an undo history of bounded size.
+// It draws characters in fixed-width cells, in the order in which they are stored, and shows invisible ones as their code points.
+// A frame shapes and draws only the visible lines, and the highlighter's state is cached for each line.
+//
+// Everything here belongs to the goroutine that draws.
 package codeedit
 
 import (
@@ -22,12 +27,12 @@ import (
 
 const smallest, largest = 9, 32
 
-// Editor is a text with line numbers and colours, above a bar for undo, finding, replacing and zoom.
-// All editors share one remembered size. A dialog that holds one must have no Default, which would take Enter.
+// Editor edits text, with line numbers, syntax highlighting and a bar for undo, find, replace and zoom.
+// All editors share one saved font size. A dialog that holds an editor must have no Default, which would take Enter.
 type Editor struct {
 	// Label is what a screen reader calls it.
 	Label string
-	// Language is named as after a code fence.
+	// Language is a name as written after a Markdown code fence.
 	Language    string
 	Placeholder string
 	ReadOnly    bool
@@ -35,13 +40,13 @@ type Editor struct {
 	env *page.Env
 	buffer
 	grid     grid
-	coloured string // the language of states
-	seen     int    // the version that Changed last knew
+	coloured string // the language that buffer.states was computed for
+	seen     int    // the version at the last call of Changed
 
 	view, scroll image.Point // of the text, in pixels
 	gutter       int
-	column       int  // that Up and Down aim for; negative to take the caret's
-	reveal       bool // the caret, in the next frame
+	column       int  // the column that Up and Down aim for; negative for the caret's own
+	reveal       bool // scroll to the caret in the next frame
 	bar          widget.Scrollbar
 
 	dragging  bool
@@ -49,7 +54,7 @@ type Editor struct {
 	clicks    int
 	lastPress time.Duration
 	menuAt    *image.Point
-	wheel     float32 // turned with Ctrl, and not yet a step of zoom
+	wheel     float32 // Ctrl+wheel movement that does not yet make a zoom step
 
 	search                                           findBar
 	undoer, redoer, finder, replacer, smaller, wider widget.Button
@@ -74,13 +79,13 @@ func New(env *page.Env) *Editor {
 // Text returns the content, whose lines end in \n.
 func (e *Editor) Text() string { return strings.Join(e.lines, "\n") }
 
-// FirstLine is the start of Text, at no cost.
+// FirstLine returns the first line of Text, without joining the lines.
 func (e *Editor) FirstLine() string { return e.lines[0] }
 
 // Empty reports whether there is no text at all.
 func (e *Editor) Empty() bool { return e.end() == place{} }
 
-// SetText starts afresh, with nothing to undo. Changed does not report it.
+// SetText replaces the content and clears the undo history. Changed does not report it.
 func (e *Editor) SetText(text string) {
 	e.reset(text)
 	e.seen = e.version()
@@ -88,7 +93,7 @@ func (e *Editor) SetText(text string) {
 	e.column = -1
 }
 
-// Rewrite makes the content text, as one step of undo, and shows where it first differs.
+// Rewrite replaces the content as one undo step, and scrolls to the first difference.
 func (e *Editor) Rewrite(text string) {
 	old, same := e.Text(), 0
 	for same < min(len(old), len(text)) && old[same] == text[same] {
@@ -100,10 +105,10 @@ func (e *Editor) Rewrite(text string) {
 	e.moved()
 }
 
-// Version stands for the content: it changes with each edit, and comes back with undo.
+// Version identifies the content. It changes with each edit, and undo restores it.
 func (e *Editor) Version() int { return e.version() }
 
-// Mark is Version for a text that is being saved, which undo must be able to come back to.
+// Mark returns Version and ends the current undo step, so that undo can return to exactly this text. Call it when saving.
 func (e *Editor) Mark() int {
 	e.typing = false
 	return e.version()
@@ -134,10 +139,10 @@ func (e *Editor) ShowPosition(line, column int) {
 // Tag identifies the editor in key filters and focus commands.
 func (e *Editor) Tag() event.Tag { return e }
 
-// Focus gives the editor the keyboard.
+// Focus gives the editor the focus.
 func (e *Editor) Focus(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: e}) }
 
-// Changed takes input, and reports whether the content has changed since it last did.
+// Changed handles input, and reports whether the content has changed since the last call.
 func (e *Editor) Changed(gtx layout.Context) bool {
 	e.Update(gtx)
 	was := e.seen

@@ -35,7 +35,7 @@ func newFindBar(e *Editor) findBar {
 	}
 }
 
-// show opens the bar, and takes over a selection within one line.
+// show opens the bar. A selection within one line becomes the search text.
 func (f *findBar) show(gtx layout.Context, selected string, replacing bool) {
 	f.open = true
 	f.replacing = replacing
@@ -98,7 +98,7 @@ func (f *findBar) updateKeys(gtx layout.Context) {
 		case k.Modifiers == key.ModShift:
 			f.seekFromSelection(-1)
 		case k.Modifiers == key.ModAlt && f.replacing:
-			f.replacement.Changed(gtx) // what was typed before the key counts
+			f.replacement.Changed(gtx) // apply the text that was typed before this key
 			f.replaceAll()
 		}
 	}
@@ -112,7 +112,8 @@ func (f *findBar) seekFromSelection(way int) {
 func (f *findBar) seek(from place, way int) {
 	words := f.words.Text()
 	f.outcome = ""
-	if n, err := strconv.Atoi(strings.TrimPrefix(words, ":")); err == nil && words[0] == ':' && !f.replacing { // a port is text to replace
+	// ":80" goes to line 80, except when replacing, where it may be a port.
+	if n, err := strconv.Atoi(strings.TrimPrefix(words, ":")); err == nil && words[0] == ':' && !f.replacing {
 		f.editor.ShowLine(n)
 		return
 	}
@@ -122,7 +123,7 @@ func (f *findBar) seek(from place, way int) {
 	f.editor.moved()
 }
 
-// replaceOne replaces the selected match, if that is one, and selects the next.
+// replaceOne replaces the selection if it is a match, and selects the next match.
 func (f *findBar) replaceOne() {
 	e := f.editor
 	if !f.pattern().matches(e.between(e.ordered())) {
@@ -167,7 +168,7 @@ func (p pattern) matches(text string) bool {
 	return p.words != "" && (text == p.words || !p.matchCase && strings.EqualFold(text, p.words))
 }
 
-// find selects the next match from p on, or the last before it, round the end.
+// find selects the next match from p, or the previous one if way is negative. It wraps around.
 func (b *buffer) find(wanted pattern, p place, way int) bool {
 	size := len(wanted.words)
 	for n := 0; n <= len(b.lines) && size > 0; n++ {

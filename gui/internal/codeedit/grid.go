@@ -12,7 +12,7 @@ import (
 
 const tabStop = 4
 
-// grid sets text in cells of one width, a character at a time, so that what is shown is in the order that it is stored.
+// grid lays text out in fixed-width cells, one character at a time, so that characters appear in the order in which they are stored.
 type grid struct {
 	shaper   *text.Shaper
 	em, line int // in pixels
@@ -21,11 +21,11 @@ type grid struct {
 	others   map[string]*shape
 }
 
-// shape is one character, from x = 0.
+// shape holds the glyphs of one character, starting at x = 0.
 type shape struct {
 	glyphs  []text.Glyph
 	cells   int
-	spelled bool // it could not be seen, so its number is shown
+	spelled bool // the character is invisible, so its code point is shown
 }
 
 // A cell is a character in its line.
@@ -89,7 +89,7 @@ func (g *grid) cells(line string) iter.Seq[cell] {
 	}
 }
 
-// column returns the cells that lie before an offset.
+// column returns how many cells lie before a byte offset.
 func (g *grid) column(line string, offset int) (column int) {
 	for c := range g.cells(line[:offset]) {
 		column = c.column + c.width
@@ -97,7 +97,7 @@ func (g *grid) column(line string, offset int) (column int) {
 	return column
 }
 
-// offset returns the place that is nearest to a column.
+// offset returns the byte offset that is nearest to a column.
 func (g *grid) offset(line string, column float64) int {
 	for c := range g.cells(line) {
 		if column < float64(c.column)+float64(c.width)/2 {

@@ -23,7 +23,7 @@ const (
 	linesPerNotch = 3
 )
 
-// filters leaves the window its own shortcuts, such as Ctrl+PageDown and Ctrl+Shift+F.
+// filters returns the editor's event filters. They leave out the window's shortcuts, such as Ctrl+PageDown and Ctrl+Shift+F.
 func (e *Editor) filters() []event.Filter {
 	all := pointer.ScrollRange{Min: math.MinInt32, Max: math.MaxInt32}
 	kinds := pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel | pointer.Scroll
@@ -76,7 +76,7 @@ func (e *Editor) Update(gtx layout.Context) {
 	}
 }
 
-// typed never tells Gio of a selection, so a range that is not empty is an input method's unfinished text.
+// typed inserts typed text. The editor never tells Gio of its selection, so a non-empty range is an input method's unfinished text.
 func (e *Editor) typed(ev key.EditEvent) {
 	if e.ReadOnly {
 		return
@@ -123,7 +123,7 @@ func (e *Editor) press(gtx layout.Context, k key.Event) {
 	e.moved()
 }
 
-// next is the place beside the caret that a key means.
+// next returns the position that an arrow or delete key reaches from the caret.
 func (e *Editor) next(k key.Event) place {
 	way := 1
 	if k.Name == key.NameLeftArrow || k.Name == key.NameDeleteBackward {
@@ -135,7 +135,7 @@ func (e *Editor) next(k key.Event) place {
 	return e.beside(e.caret, way)
 }
 
-// destination reports false for a key that does not move the caret.
+// destination returns where a key moves the caret. It reports false for other keys.
 func (e *Editor) destination(k key.Event) (place, bool) {
 	from, to := e.ordered()
 	page, far := max(1, e.view.Y/e.grid.line-1), k.Modifiers.Contain(key.ModShortcut)
@@ -189,7 +189,7 @@ func (e *Editor) below(lines int) place {
 	}
 }
 
-// command does what Ctrl and a key do.
+// command performs the action of Ctrl with a key.
 func (e *Editor) command(gtx layout.Context, name key.Name, shift bool) {
 	selected := e.between(e.ordered())
 	switch {

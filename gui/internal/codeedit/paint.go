@@ -27,7 +27,7 @@ import (
 // runLength is the most glyphs in one cached image.
 const runLength = 48
 
-// fit follows the size, and keeps the top line where it is.
+// fit adapts the editor to its size, and keeps the top line in place.
 func (e *Editor) fit(gtx layout.Context) {
 	if em := gtx.Sp(unit.Sp(e.size())); em != e.grid.em || e.grid.shaper == nil {
 		top := e.scroll.Y / max(e.grid.line, 1)
@@ -44,7 +44,7 @@ func (e *Editor) caretAt() image.Point {
 	return image.Pt(e.grid.x(e.grid.column(e.lines[e.caret.line], e.caret.col)), e.caret.line*e.grid.line)
 }
 
-// settle scrolls to the caret if that is due, and within the text. It returns the lines in view.
+// settle scrolls to the caret if reveal is set, and clamps the scroll position to the text. It returns the visible lines.
 func (e *Editor) settle() (first, end int) {
 	g := &e.grid
 	if e.reveal {
@@ -124,7 +124,7 @@ type pen struct {
 	gtx layout.Context
 	run []text.Glyph
 	ink color.NRGBA
-	// left is the run's first column, from which its glyphs are measured: a word has one image wherever it stands.
+	// left is the run's first column. Glyphs are placed relative to it, so that a word has the same cached image in any column.
 	left, from int
 	inks       []richtext.Ink // of a line's bytes
 }

@@ -43,7 +43,7 @@ func (c *agentController) services(p *pane.Pane) agentpanel.Services {
 	}
 }
 
-// rememberFor returns what opens the card for a new rule, in whichever window the pane is by then.
+// rememberFor returns a function that opens the card for a new rule, in the window that holds the pane when it is called.
 func rememberFor(p *pane.Pane) func(text string) {
 	return func(text string) { memorypage.Remember(p.Host().Env(), text, p.Session.Host(), nil) }
 }
@@ -105,7 +105,7 @@ func (c *agentController) maximizedPanel() *agentpanel.Panel {
 	return nil
 }
 
-// interceptKey gives a panel that fills the window the keys of all cards, so that none answers a card that it hides.
+// interceptKey sends all card shortcuts to a maximized panel, so that no key answers a card that the panel hides.
 func (c *agentController) interceptKey(_ layout.Context, id string) (used bool) {
 	panel := c.maximizedPanel()
 	choice, answers := cardChoice(id)
@@ -122,7 +122,8 @@ func (c *agentController) interceptKey(_ layout.Context, id string) (used bool) 
 	return true
 }
 
-// programWantsKey reports whether a plain key such as Esc is for a program such as vim, or for a line editor with a line begun.
+// programWantsKey reports whether an unmodified key such as Esc should go to the pane: to a program such as vim, or to a
+// shell with a half-typed line.
 func (c *agentController) programWantsKey(gtx layout.Context, e key.Event) bool {
 	if e.Modifiers != 0 {
 		return false

@@ -128,7 +128,7 @@ func (c *agentController) copyAnswer(gtx layout.Context) {
 	}
 }
 
-// jobItems are the actions of the active pane's jobs, and of the current chat's.
+// jobItems returns the palette items for the jobs of the active pane and of the current chat.
 func (c *agentController) jobItems() (items []widget.MenuItem) {
 	if p := c.w.ActivePane(); p != nil {
 		items = p.Agent.JobActions()

@@ -23,7 +23,7 @@ func mirrorAnswer(session *sessions.Pane, e event.Event) {
 	session.Mirror(heading, withoutMarkup(end.Answer))
 }
 
-// withoutMarkup sets Markdown as plain lines. Code stays as it was written, so that it can be copied.
+// withoutMarkup converts Markdown to plain text. Code stays as it was written, so that it can be copied.
 func withoutMarkup(markdown string) string {
 	var out strings.Builder
 	rows := richtext.Parse(markdown)
@@ -88,6 +88,6 @@ func plainTable(rows []richtext.Row) string {
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
-	_ = table.Flush() // a strings.Builder takes everything
+	_ = table.Flush() // writing to a strings.Builder cannot fail
 	return strings.TrimSuffix(out.String(), "\n")
 }

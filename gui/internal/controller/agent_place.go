@@ -17,14 +17,15 @@ import (
 	"hearth/sessions"
 )
 
-// locator returns what finds where a run from this pane works. known is nil unless its agent line has told.
-// typed says that the user asked at the terminal, so that the last command goes along.
+// locator returns the function that finds where a run from this pane works.
+// known is the place that a typed agent line reported, or nil.
+// typed says that the user asked at the terminal, so the last command is sent as context.
 func locator(a *app.App, p *pane.Pane, kind event.Kind, known *sessions.Place, typed bool) agentpanel.Locate {
 	core, session, sharesScreen := a.Core, p.Session, a.Settings.Config.Agent.LastCommand
 	return func(ctx context.Context) (agentpanel.Place, error) {
 		place, err := findPlace(ctx, session, known)
 		if err == nil && place.Host != nil && !kind.OnlyAdvises() {
-			_, err = core.Hosts.AgentProfile(ctx, *place.Host) // no question is worth asking
+			_, err = core.Hosts.AgentProfile(ctx, *place.Host) // fail early, before the user is asked anything
 		}
 		if err == nil && place.Dir == "" && kind != event.AskOnly {
 			err = confirmHomeFolder(ctx, place)
@@ -43,7 +44,7 @@ func locator(a *app.App, p *pane.Pane, kind event.Kind, known *sessions.Place, t
 				task.Program = g
 			}
 			briefed = true
-			if !place.Own { // the pane's shell is not who the approval card would name
+			if !place.Own { // the pane's shell is not the user and host that the approval card would name
 				task.Live = nil
 			}
 			if last := place.Last; last != nil && typed && sharesScreen {
@@ -72,10 +73,10 @@ func confirmHomeFolder(ctx context.Context, place sessions.Place) error {
 	return err
 }
 
-// attachNamed reads the file that a selection names, as a chat does. It is nil for any other selection.
+// attachNamed returns a function that reads the file that a selection names, as a chat does. It returns nil for any other selection.
 func attachNamed(core *agentcore.Core, p *pane.Pane, selection string, place sessions.Place) func(context.Context, int) (agent.File, bool) {
 	name, ok := chat.FileName(selection)
-	if !ok || len(place.Route) > 0 { // there the model reads it with its tools
+	if !ok || len(place.Route) > 0 { // behind a route, the model reads the file with its tools
 		return nil
 	}
 	return func(ctx context.Context, room int) (agent.File, bool) {
@@ -87,7 +88,7 @@ func attachNamed(core *agentcore.Core, p *pane.Pane, selection string, place ses
 	}
 }
 
-// whereRunsAct names the place for the spotlight, as far as that is known before a run looks.
+// whereRunsAct names the place for the spotlight, as far as it is known before the run starts.
 func whereRunsAct(p *pane.Pane, known *sessions.Place) string {
 	host, way := p.Machine.Typed, p.Machine.Way
 	if known != nil {

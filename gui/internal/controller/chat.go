@@ -24,7 +24,7 @@ import (
 // openChat is one chat in a window. It is the host of its screen and of its runs.
 type openChat struct {
 	*chatview.Screen
-	owner  *chatController // that of the window where it is now
+	owner  *chatController // the controller of the window that holds the chat now
 	anchor *window.Anchor
 	sender codeSender
 	state  agentpanel.State // as of the last frame
@@ -78,8 +78,8 @@ func (c *openChat) update(gtx layout.Context) {
 	}
 }
 
-// target is the pane that the chat's code and its agent go to: the one that it
-// came from while that is open, and else the one that had the keyboard last.
+// target is the pane that the chat's code and its agent use: the chat's origin while that is open, or else the pane that
+// had the focus last.
 func (c *openChat) target() *pane.Pane {
 	if c.origin != nil && !c.origin.Ended() {
 		return c.origin
@@ -115,7 +115,7 @@ func (c *openChat) Services() agentpanel.Services {
 }
 
 func (c *openChat) Menu() []widget.MenuItem {
-	c.owner.panelFocused = c == c.owner.inPanel // a click may not have moved the keyboard
+	c.owner.panelFocused = c == c.owner.inPanel // the click on the menu may not have moved the focus
 	return c.owner.w.Actions().MenuItems(
 		"chat_find", "chat_retry", "chat_model", "chat_copy", "chat_code", "chat_language", "chat_temporary", "",
 		"chat_font_larger", "chat_font_smaller", "chat_move", "",
@@ -146,7 +146,7 @@ func (c *openChat) CodeButtons(code chat.Code) []markdown.CodeButton {
 	return append(buttons, write, keep)
 }
 
-// chatTerminal is the pane, or nil, that a chat meant at one moment.
+// chatTerminal is the pane, or nil, that was a chat's target at one moment.
 type chatTerminal struct {
 	chat *openChat
 	pane *pane.Pane
@@ -185,7 +185,7 @@ type firstRun struct {
 	locate agentpanel.Locate
 }
 
-// briefed is the task with what only the chat knows.
+// briefed returns the run's task, completed with the goal, profile and options of the chat's task.
 func (r *firstRun) briefed(by agent.Task) agent.Task {
 	task := r.task
 	task.Goal = by.Goal

@@ -73,7 +73,7 @@ func (c *chatController) needsChat(reason string, holds func(*openChat) bool) ac
 	}
 }
 
-// openNew starts a chat. From a terminal with a chat beside it, it goes to that one.
+// openNew starts a chat. If a terminal has the focus and the side panel holds a chat, it focuses that chat instead.
 func (c *chatController) openNew(gtx layout.Context) {
 	p := c.w.ActivePane()
 	if c.inPanel != nil && p != nil && gtx.Focused(p.View) {
@@ -111,7 +111,7 @@ func (c *chatController) requestClose(opened *openChat) {
 	}
 }
 
-// chatCounterparts names the actions whose keys do something else in a chat.
+// chatCounterparts maps the actions whose shortcuts do something else in a chat.
 var chatCounterparts = map[string]string{
 	"agent_stop":   "chat_stop",
 	"agent_pause":  "chat_pause",
@@ -121,7 +121,7 @@ var chatCounterparts = map[string]string{
 	"find":         "chat_find",
 }
 
-// interceptKey gives a chat that has the keyboard the keys that elsewhere are the agent's or the terminal's.
+// interceptKey gives a focused chat the shortcuts that otherwise go to the agent's panel or the terminal.
 func (c *chatController) interceptKey(gtx layout.Context, id string) (used bool) {
 	current := c.current()
 	if current == nil {
@@ -154,8 +154,9 @@ func (c *chatController) interceptKey(gtx layout.Context, id string) (used bool)
 	return true
 }
 
-// answerCard also takes a key from an idle prompt, as the card names its keys. A key
-// that is meant for a program, or for another agent's next card, must not approve this one.
+// answerCard answers the chat's card.
+// It also accepts the shortcut at an idle shell prompt, because the card shows its shortcuts.
+// A key that is meant for a program, or for the pane's own agent, must not approve this card.
 func (c *chatController) answerCard(opened *openChat, choice event.Choice, focused bool) (used bool) {
 	panel, p := opened.Panel(), c.w.ActivePane()
 	if panel == nil || !panel.Asking() {

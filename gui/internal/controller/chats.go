@@ -27,7 +27,7 @@ type chatController struct {
 	// inPanel is the chat in the side panel, or nil. The others have tabs.
 	inPanel *openChat
 	side    side
-	// panelFocused says that the side panel has the keyboard, or had it before a menu or a dialog.
+	// panelFocused says that the side panel has the focus, or had it before a menu or a dialog.
 	panelFocused bool
 }
 
@@ -48,7 +48,7 @@ func (c *chatController) newChat(from *pane.Pane) *chat.Chat {
 		return c.book().Start(info)
 	}
 	info.Origin, info.Host = "From "+from.Name(), from.Session.Host()
-	if host := from.Machine.Typed; host != nil { // so that its profile applies
+	if host := from.Machine.Typed; host != nil { // use the host of a typed ssh, so that its profile applies
 		info.Host = host.Name
 	}
 	started := c.book().Start(info)
@@ -57,7 +57,8 @@ func (c *chatController) newChat(from *pane.Pane) *chat.Chat {
 	return started
 }
 
-// show opens a short chat where the settings say. origin may be nil.
+// show opens a chat in a tab or in the side panel, as the settings say.
+// The chat must be short, because its screen is built during the frame. origin may be nil.
 func (c *chatController) show(conversation *chat.Chat, origin *pane.Pane) *openChat {
 	anchor := window.NewAnchor(c.w)
 	return c.showScreen(chatview.New(anchor.Env, conversation), anchor, origin)
@@ -76,7 +77,7 @@ func (c *chatController) showScreen(screen *chatview.Screen, anchor *window.Anch
 	return opened
 }
 
-// putInPanel moves the chat that was there to a tab, or closes it if it is empty.
+// putInPanel shows a chat in the side panel. The chat that was there moves to a tab, or closes if it is empty.
 func (c *chatController) putInPanel(opened *openChat) {
 	if old := c.inPanel; old != nil && old.Empty() {
 		old.close()
@@ -111,7 +112,7 @@ func (c *chatController) forget(gone *openChat) {
 	}
 }
 
-// openStored shows a stored chat, which load finds in the background. If any window has it open, it shows there.
+// openStored shows a stored chat, which load reads in the background. If the chat is open in some window, that window shows it.
 func (c *chatController) openStored(origin *pane.Pane, load func(chat.Store) (*chat.Chat, error)) {
 	env, anchor := c.w.Env(), window.NewAnchor(c.w)
 	build := func(context.Context) (*chatview.Screen, error) {
@@ -135,7 +136,7 @@ func (c *chatController) openStored(origin *pane.Pane, load func(chat.Store) (*c
 	})
 }
 
-// reveal gives a chat the keyboard, and reports whether it is open in this window.
+// reveal gives a chat the focus, and reports whether it is open in this window.
 func (c *chatController) reveal(id string) bool {
 	i := slices.IndexFunc(c.open, func(opened *openChat) bool { return opened.Chat().Info().ID == id })
 	if i < 0 {
@@ -154,7 +155,7 @@ func (c *chatController) continueRun(p *pane.Pane, run string) {
 	c.openStored(p, func(book chat.Store) (*chat.Chat, error) { return book.FromRun(run) })
 }
 
-// openForRun shows a run in a new chat. That gets the agent's profile, so that it names the one which answers.
+// openForRun shows a run in a new chat. The chat gets the agent's profile, so that it shows the profile that really answers.
 func (c *chatController) openForRun(p *pane.Pane, run *firstRun) {
 	core, conversation, host := c.w.App.Core, c.newChat(p), p.Session.Target()
 	first := chat.Exchange{Question: strings.TrimSpace(run.task.Goal), Agent: true}
@@ -186,7 +187,7 @@ func (c *chatController) openForRun(p *pane.Pane, run *firstRun) {
 	})
 }
 
-// current is the chat that the chat's actions mean, or nil.
+// current is the chat that the chat actions apply to, or nil.
 func (c *chatController) current() *openChat {
 	if inTab, ok := c.w.View().(*openChat); ok && (c.inPanel == nil || !c.panelFocused) {
 		return inTab
@@ -194,7 +195,7 @@ func (c *chatController) current() *openChat {
 	return c.inPanel
 }
 
-// focused is the chat that has the keyboard, or nil.
+// focused is the chat that has the focus, or nil.
 func (c *chatController) focused() *openChat {
 	if current := c.current(); current != c.inPanel || c.panelFocused {
 		return current
@@ -202,7 +203,7 @@ func (c *chatController) focused() *openChat {
 	return nil
 }
 
-// workingPanel is the run under way in the chat that has the keyboard, or nil.
+// workingPanel is the run under way in the chat that has the focus, or nil.
 func (c *chatController) workingPanel() *agentpanel.Panel {
 	if focused := c.focused(); focused != nil && focused.Panel() != nil && focused.Panel().Running() {
 		return focused.Panel()
@@ -210,7 +211,8 @@ func (c *chatController) workingPanel() *agentpanel.Panel {
 	return nil
 }
 
-// home keeps the keyboard in the side panel after a dialog, or the next question would be typed into the shell.
+// home returns the side panel's chat if it should get the focus back after a dialog.
+// Otherwise the next question would be typed into the shell.
 func (c *chatController) home() gioevent.Tag {
 	if c.inPanel != nil && c.panelFocused {
 		return c.inPanel.Tag()
@@ -229,7 +231,8 @@ func (c *chatController) update(gtx layout.Context) {
 	}
 }
 
-// poll tells of an agent that needs the user or has ended. A chat's title is its question, so it is not passed on.
+// poll notifies the user when the agent of a hidden chat needs them or has ended.
+// The notification leaves out the chat's title, which is the user's question.
 func (c *chatController) poll() {
 	for _, opened := range c.open {
 		inSight := c.w.Focused() && (opened == c.inPanel || c.w.View() == window.View(opened))

@@ -21,7 +21,7 @@ import (
 	"hearth/vt"
 )
 
-// refusals says why a pane takes no text from an answer now, and why no command besides.
+// refusals says why a pane cannot accept inserted text now, and why it cannot run a command. An empty reason means that it can.
 type refusals struct {
 	insert, run string
 	pane        *pane.Pane
@@ -65,9 +65,9 @@ func refusalsOf(p *pane.Pane) refusals {
 // codeSender types code into panes, for a chat or for the snippets.
 type codeSender struct {
 	env *page.Env
-	// own says that the code is the user's, so that the policy on what a model wrote does not bind it.
+	// own says that the user wrote the code, so the policy on model output does not apply.
 	own bool
-	// refusals is what code may not do, as of checked.
+	// refusals caches the last check of the pane.
 	refusals refusals
 }
 
@@ -78,7 +78,8 @@ func (c *codeSender) locked(features ...policy.Feature) string {
 	return locked.Why(features...)
 }
 
-// whyMasked takes any three stars of a model's for a mask; the user's own may be a banner.
+// whyMasked refuses code that holds a masked secret. In a model's code any *** counts as a mask.
+// The user's own code is checked more strictly, because *** may be a banner there.
 func (c *codeSender) whyMasked(code chat.Code) string {
 	if code.HoldsMask() && (!c.own || mask.Marked(code.Typed())) {
 		return "It holds ***, which stands for a masked secret"
@@ -86,8 +87,7 @@ func (c *codeSender) whyMasked(code chat.Code) string {
 	return ""
 }
 
-// buttons returns Insert, and for shell code Run. It is called in every frame, so it looks at the pane
-// only now and then. Each button checks again.
+// buttons returns Insert, and for shell code Run. It is called in every frame, so it uses a cached check of the pane. A click checks again.
 func (c *codeSender) buttons(p *pane.Pane, code chat.Code) []markdown.CodeButton {
 	if c.refusals.pane != p || time.Since(c.refusals.checked) > 200*time.Millisecond {
 		c.refusals = refusalsOf(p)
@@ -114,7 +114,7 @@ func (c *codeSender) buttons(p *pane.Pane, code chat.Code) []markdown.CodeButton
 	return buttons
 }
 
-// deliver sends text unless refused says why not, and goes to the pane.
+// deliver calls send and shows the pane. If refused is set, it reports that reason instead.
 func (c *codeSender) deliver(p *pane.Pane, refused, what string, send func()) {
 	if refused != "" {
 		c.env.Report(errors.New("nothing was " + what + ". " + refused))
@@ -166,7 +166,7 @@ func (c *codeSender) confirmRun(p *pane.Pane, line string) {
 	c.confirmTyping(p, text, line, line)
 }
 
-// confirmTyping shows code below a text, and on a yes submits the command that runs it.
+// confirmTyping shows text and code in a dialog. If the user agrees, it enters command in the pane.
 func (c *codeSender) confirmTyping(p *pane.Pane, text, code, command string) {
 	if refused := refusalsOf(p).run; refused != "" {
 		c.deliver(p, refused, "run", nil)
@@ -189,7 +189,7 @@ func (c *codeSender) confirmTyping(p *pane.Pane, text, code, command string) {
 	dialog.Open(c.env.UI)
 }
 
-// wholeText shows untrusted text in a dialog, with nothing left out or unseen.
+// wholeText shows untrusted text in a dialog, with nothing truncated or invisible.
 func wholeText(ui *widget.UI, text string) layout.Widget {
 	lines, scroll := widget.Lines(chat.Visible(text)), new(widget.Scroll)
 	return func(gtx layout.Context) layout.Dimensions {

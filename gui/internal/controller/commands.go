@@ -79,7 +79,8 @@ func (c *commandController) addForCommand(
 	})
 }
 
-// yieldsArrow leaves the arrows, with which line editors select words, to the program until a command is chosen.
+// yieldsArrow reports whether an arrow key should go to the program.
+// Line editors select words with these keys, so the program gets them until a command is chosen.
 func (c *commandController) yieldsArrow(_ layout.Context, e key.Event) bool {
 	p, isArrow := c.w.ActivePane(), e.Name == key.NameLeftArrow || e.Name == key.NameRightArrow
 	return isArrow && (p == nil || !hasChosenCommand(p))
@@ -195,7 +196,8 @@ func describeOrigin(origin vt.Origin) string {
 	return fmt.Sprintf("in %s (%s)", cmp.Or(origin.Dir, "an unknown folder"), cmp.Or(origin.Account, "this computer"))
 }
 
-// runAgain enters the text that the shell told, never the screen's. It asks first unless that text means what it meant before.
+// runAgain enters the command text that the shell reported, never text from the screen.
+// It asks first if the command might now do something different.
 func (c *commandController) runAgain(_ layout.Context, p *pane.Pane, command vt.Command) {
 	sender := codeSender{env: c.w.Env(), own: true}
 	refusal := func() string {
@@ -228,7 +230,7 @@ func (c *commandController) runAgain(_ layout.Context, p *pane.Pane, command vt.
 	dialog.Open(c.w.UI())
 }
 
-// doubtAboutRerun says why a command might do something else than it did before, or is "".
+// doubtAboutRerun says why a command might do something different from last time, or returns "".
 func doubtAboutRerun(origin vt.Origin, samePlace bool, readiness sessions.Readiness) string {
 	ran := "It ran " + termview.Legible(describeOrigin(origin))
 	switch {

@@ -24,7 +24,7 @@ import (
 	"hearth/store/config"
 )
 
-// peers is the controllers of one window, through which one feature leads to another. It implements [window.Parts].
+// peers holds the controllers of one window, so that they can call each other. It implements [window.Parts].
 type peers struct {
 	tabs      tabController
 	panes     paneController
@@ -72,7 +72,7 @@ func NewWindow(a *app.App, plan app.Plan) app.Window {
 	return w
 }
 
-// peersOf is the controllers of any window of the app.
+// peersOf returns the controllers of a window.
 func peersOf(w *window.Window) *peers { return w.Parts.(*peers) }
 
 func attach(w *window.Window) {
@@ -123,7 +123,7 @@ func (b *base) addForPane(id, label string, shortcuts config.Shortcuts, conditio
 	return b.add(id, label, shortcuts, condition, func() { do(b.w.ActivePane()) })
 }
 
-// needsTerminal is the condition that a pane has the keyboard.
+// needsTerminal is the condition that a pane has the focus.
 func (b *base) needsTerminal() string {
 	if b.w.ActivePane() == nil {
 		return "Go to a terminal first"
@@ -152,5 +152,5 @@ func (b *base) needsSelectedText() action.Condition {
 // choose opens the palette with some items.
 func (b *base) choose(items []widget.MenuItem) { b.w.Palette.Open(b.w.UI(), items) }
 
-// soon runs do in the next frame. It is for a click in the middle of a frame, whose tabs must not change under it.
+// soon runs do in the next frame. Use it for a click that changes the tabs, which must not change in the middle of a frame.
 func (b *base) soon(do func()) { b.w.Env().Post(func(layout.Context) { do() }) }

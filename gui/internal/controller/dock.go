@@ -19,14 +19,14 @@ import (
 
 const minDockWidth, maxDockWidth = 280, 1200
 
-// dockController decides where the agent's panel is and how it looks. At a side of the
-// tab it shows the panel of the active pane, since the keys that answer a card go there.
+// dockController decides where the agent's panel is and how it looks.
+// When docked at a side, it shows the active pane's panel, because the card shortcuts go to that pane.
 type dockController struct {
 	base
 	divider widget.Divider
 	dragged unit.Dp // the width during a drag
 	drawn   unit.Dp
-	buttons []*widget.Button // one a pane
+	buttons []*widget.Button // one for each pane
 }
 
 func (c *dockController) register() {
@@ -63,7 +63,7 @@ func (c *dockController) toggleCompact() {
 	}
 }
 
-// resize is the keyboard's way to drag the panel's edge.
+// resize moves the panel's edge by keyboard.
 func (c *dockController) resize(panel *agentpanel.Panel, by int) {
 	settings := c.config().AgentPanel
 	if panel.Docked() {
@@ -118,7 +118,7 @@ func (c *dockController) followDivider(gtx layout.Context, onRight bool) int {
 	return width
 }
 
-// widestDock leaves the terminal a third of the width, and of a narrow tab half.
+// widestDock returns the dock's greatest width. The terminal keeps a third of the width, or half in a narrow tab.
 func widestDock(gtx layout.Context) int {
 	width := gtx.Constraints.Max.X
 	return max(width/2, min(width*2/3, width-gtx.Dp(360)), min(width*2/3, gtx.Dp(minDockWidth)))

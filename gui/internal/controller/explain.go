@@ -16,7 +16,7 @@ import (
 	"hearth/vt"
 )
 
-// recentLines are summarised where the shell does not mark the last command's output.
+// recentLines is how many lines are summarised if the shell does not mark the last command's output.
 const recentLines = 200
 
 const solveQuestion = "What is the problem here, and how do I solve it?"
@@ -100,7 +100,8 @@ func (c *explainController) summarizeRecent(p *pane.Pane) {
 	})
 }
 
-// explainLast takes one key, so it shows no preview for what stays on this computer.
+// explainLast explains the last command.
+// It is meant to take a single key press, so it shows a preview only if the text leaves this computer.
 func (c *explainController) explainLast(p *pane.Pane) {
 	last, ok := p.Session.LastCommand()
 	if !ok {
@@ -120,7 +121,7 @@ func (c *explainController) explainLast(p *pane.Pane) {
 	})
 }
 
-// describer returns the function that says where a pane's commands run. It leaves out what it is not sure of.
+// describer returns a function that describes where a pane's commands run. It leaves out uncertain facts.
 func (c *explainController) describer(p *pane.Pane) func(context.Context) string {
 	where, machine, book := p.Session.Whereabouts(), p.Session.Machine(), c.w.App.Core.Hosts
 	host, ownShell := cmp.Or(where.Name(p.Session.Host()), "this computer"), p.Session.ShellName()

@@ -68,7 +68,7 @@ func (c *snippetController) openExisting(place snippetview.Place, at vt.FilePosi
 	})
 }
 
-// placeOfCommand finds a command's machine among the hosts that its pane has now, which may be nil.
+// placeOfCommand finds the machine on which a command ran among the pane's current hosts. Any of those may be nil.
 func placeOfCommand(origin vt.Origin, reachable ...*hosts.Target) (snippetview.Place, error) {
 	if leadsAway(origin.Text) {
 		return snippetview.Place{}, errors.New("that file was named on another machine, where the pane is no longer")
@@ -84,7 +84,7 @@ func placeOfCommand(origin vt.Origin, reachable ...*hosts.Target) (snippetview.P
 	return snippetview.Place{}, fmt.Errorf("that file is on %s, which the editor cannot reach from this pane now", origin.Host)
 }
 
-// leadsAway reports whether a command line's output comes from another machine.
+// leadsAway reports whether a command line runs on another machine, as ssh does.
 func leadsAway(line string) bool {
 	argv := strings.Fields(line)
 	if len(argv) > 0 && slices.Contains([]string{"sudo", "command", "exec"}, argv[0]) {

@@ -47,7 +47,7 @@ func (c *fileController) toggle(hide bool) {
 	}
 }
 
-// handlePaneEvent lists the files anew after a command, and when the connection comes or goes.
+// handlePaneEvent lists the files again after a command, and when the connection comes or goes.
 func (c *fileController) handlePaneEvent(p *pane.Pane, e sessions.Event) {
 	if !c.side.shown || p != c.w.ActivePane() {
 		return
@@ -77,8 +77,8 @@ func (c *fileController) beside(rest layout.Widget) layout.Widget {
 	}
 }
 
-// joinTypedHost logs in for the file panel, where the pane cannot share the login of a typed ssh.
-// Only the user starts that, as a login may ask for a password or a touch.
+// joinTypedHost opens a connection for the file panel, if the pane cannot share the login of a typed ssh.
+// It runs only at the user's request, because a login may ask for a password or a security key.
 func (c *fileController) joinTypedHost(p *pane.Pane) {
 	host := p.Machine.Typed
 	if host == nil || p.Machine.Shared || p.Machine.Joined == host {
@@ -118,7 +118,7 @@ func (c *fileController) sourceOf(p *pane.Pane) filepanel.Source {
 	return filepanel.Source{Name: session.Host(), Dir: session.ReportedDirectory(), Edit: edit, Open: open}
 }
 
-// notConnected is the error of a pane without its link, for which a transfer waits.
+// notConnected is the error of a pane whose connection is down. A transfer waits and retries on it.
 type notConnected string
 
 func (host notConnected) Error() string {
@@ -127,7 +127,7 @@ func (host notConnected) Error() string {
 
 func (notConnected) Unwrap() error { return ssh.ErrUnreachable }
 
-// filePlace is where the editor looks for files. It also returns the place with an error that only warns.
+// filePlace is where the editor looks for files. The error may be only a warning, in which case the place is valid too.
 func filePlace(p *pane.Pane) (snippetview.Place, error) {
 	where := p.Session.Whereabouts()
 	place := snippetview.Place{Host: where.Typed, Dir: where.Dir}

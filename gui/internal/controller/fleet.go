@@ -16,8 +16,8 @@ import (
 	"hearth/store/policy"
 )
 
-// fleetController is the screens for swarms and for scheduled jobs, and the host of both.
-// They are made at their first use, and outlive their tabs.
+// fleetController owns the screens for swarms and for scheduled jobs, and implements the Host interface of both.
+// They are created on first use, and outlive their tabs.
 type fleetController struct {
 	base
 	swarms *swarmview.Screen

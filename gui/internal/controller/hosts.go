@@ -26,9 +26,9 @@ type hostController struct {
 	base
 	sidebar *sidebar.Sidebar
 	side    side
-	// chosen says that the user has shown or hidden the hosts. Until then they show if there are any.
+	// chosen says that the user has shown or hidden the sidebar. Until then it is shown if there are any hosts.
 	chosen bool
-	// aside says that the hosts have made room for a screen. They do not on the tab that they were askedOn.
+	// aside says that the sidebar is hidden to make room for a screen. That never happens on the tab askedOn, where the user asked for it.
 	aside   bool
 	askedOn *pane.Tab
 }
@@ -37,7 +37,7 @@ func (c *hostController) register() {
 	c.sidebar = sidebar.New(c.w.App.Core, c)
 	c.sidebar.OnChange, c.sidebar.MoreItems = c.hostsChanged, c.menuItems
 	c.side.width = 200
-	// A program's own window, and a grid of a given size, stay as they were asked for.
+	// The window of a single program, or with a given grid size, opens without the sidebar.
 	if plan := c.w.Plan; len(plan.Program) > 0 || plan.Grid != (image.Point{}) {
 		c.chosen = true
 	} else {
@@ -99,7 +99,7 @@ func (c *hostController) reload() {
 	c.describeMachines()
 }
 
-// describeMachines is for when a host or a group may have changed.
+// describeMachines looks up the panes' machines again, after a host or a group may have changed.
 func (c *hostController) describeMachines() {
 	for _, p := range c.w.Tabs.Panes() {
 		p.DescribeMachine()

@@ -37,7 +37,7 @@ func (c *journalController) menuAction(p *pane.Pane) string {
 func (c *journalController) start(p *pane.Pane) {
 	a, title := c.w.App, p.Name()
 	if p.Session.Host() == "" && p.Tab.Name == "" {
-		title = "This computer · " + title // which may be just ~
+		title = "This computer · " + title // the pane's title alone may be just ~
 	}
 	recorder, err := journal.Store{Core: a.Core}.Record(p.Session, title, c.config().Journal)
 	if err != nil {
@@ -84,7 +84,7 @@ func (c *journalController) openRun(id string) {
 	c.chats.openStored(nil, func(book chat.Store) (*chat.Chat, error) { return book.OpenCopy(id) })
 }
 
-// journalled has a task's run get a card in whichever journal the pane keeps at the time.
+// journalled returns task with an Emit that also records the run in the pane's journal, if the pane is being recorded at that time.
 func journalled(p *pane.Pane, task agent.Task) agent.Task {
 	emit := task.Emit
 	task.Emit = func(e event.Event) {

@@ -69,7 +69,8 @@ var kindOfEnding = map[string]event.Kind{"": event.Act, sessions.AgentAsk: event
 
 // takeLine starts the run of a typed line, or opens the run dialog for it.
 func (c *launchController) takeLine(p *pane.Pane, line sessions.AgentLine) {
-	if p.Tab.Broadcast && p.Tab.Active != p { // a swarm is the way to many hosts
+	// Only the active pane starts a run from a broadcast line. Swarms are for running on many hosts.
+	if p.Tab.Broadcast && p.Tab.Active != p {
 		return
 	}
 	start := c.usualStart(kindOfEnding[line.Ending])
@@ -155,7 +156,7 @@ func (c *launchController) offerChoices(form *launcher.Form) {
 	})
 }
 
-// complete answers a Tab after the agent's name: with its variants, or after a space with earlier goals.
+// complete handles Tab after the agent's name. It offers the name's variants or, after a space, earlier goals.
 func (c *launchController) complete(p *pane.Pane, tab sessions.AgentTab) {
 	if !tab.Spaced && tab.Ending == "" {
 		variant := func(ending, hint string) widget.MenuItem {
@@ -181,7 +182,7 @@ func (c *launchController) complete(p *pane.Pane, tab sessions.AgentTab) {
 	})
 }
 
-// newTask is the task for a goal, as the settings and the pane have it.
+// newTask builds the task for a goal from the settings and the pane.
 func (c *launchController) newTask(p *pane.Pane, start launcher.Start) agent.Task {
 	task := agent.NewTask(c.config().Agent)
 	task.Goal = start.Goal
@@ -230,7 +231,7 @@ func (c *launchController) replyRun(p *pane.Pane, goal string, kind event.Kind) 
 	return journalled(p, c.newTask(p, start)), locator(c.w.App, p, kind, nil, false)
 }
 
-// sparingOptions saves an everyday goal the request that estimates its complexity.
+// sparingOptions skips the model request that estimates a goal's complexity, if the goal is clearly simple.
 func sparingOptions(task agent.Task) agent.Task {
 	if task.Offer == agent.OfferIfComplex && !agent.MayBeComplex(task.Goal) {
 		task.Offer = agent.OfferNever

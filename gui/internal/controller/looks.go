@@ -9,7 +9,7 @@ import (
 // looksController chooses the theme, the colour scheme and the font.
 type looksController struct {
 	base
-	previewing bool // this window has started the preview that all show
+	previewing bool // this window has started the preview, which all windows show
 }
 
 func (c *looksController) register() {

@@ -24,7 +24,7 @@ import (
 type manualController struct{ base }
 
 func (c *manualController) register() {
-	// In a program that has the whole screen, F1 is its own help.
+	// A full-screen program gets F1 for its own help.
 	keyIsFree := action.If(func() bool {
 		p := c.w.ActivePane()
 		return p == nil || !p.OnAlternateScreen()
@@ -52,8 +52,8 @@ func (c *manualController) openSourceSoon(source gather.Source) {
 	c.soon(func() { c.openSource(source) })
 }
 
-// openSource shows what a citation stands for: a section of the manual, or a
-// file at its line, in the pager or, without one, in the editor.
+// openSource shows the source of a citation: a section of the manual, or a file at its line.
+// A file opens in the pager, or in the editor if there is no pager.
 func (c *manualController) openSource(source gather.Source) {
 	if source.Section != "" {
 		c.open().Show(source.Section)

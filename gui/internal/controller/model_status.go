@@ -14,12 +14,12 @@ import (
 	"hearth/store/policy"
 )
 
-// modelRoute is what decides which model serves the view in front.
+// modelRoute holds the inputs that decide which model serves the current view.
 type modelRoute struct {
 	profile string // the user's choice, if any
 	model   string // likewise
 	use     inference.Use
-	// A pane has a host, and a chat or a file has the name of one.
+	// A pane sets host. A chat or a file sets only hostName.
 	host     *hosts.Target
 	hostName string
 }
@@ -64,8 +64,8 @@ func lookUpModel(ctx context.Context, core *agentcore.Core, route modelRoute) mo
 	return modelStatus{text: text, local: true, failed: state == gateway.ModelFailed}
 }
 
-// stateWords has none for a model that waits for its first request. A busy one
-// counts as ready, since nothing tells the bar when a request ends.
+// stateWords has no entry for a model that waits for its first request.
+// A busy model is shown as ready, because the bar is not told when a request ends.
 var stateWords = map[gateway.ModelState]string{
 	gateway.ModelReady: " · ready", gateway.ModelBusy: " · ready",
 	gateway.ModelSleeping: " · sleeping", gateway.ModelFailed: " · failed",

@@ -2,5 +2,5 @@
 
 package controller
 
-// optionAsMeta needs a patch: Gio as it is published always lets Option type.
+// optionAsMeta does nothing without the Gio patches: unpatched Gio always lets Option type characters.
 func optionAsMeta(bool) {}

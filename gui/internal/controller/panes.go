@@ -30,7 +30,7 @@ func (c *paneController) register() {
 	c.add("close_pane", "Close pane", "ctrl+shift+w", nil, c.close)
 }
 
-// registerDirections adds the actions that come in fours.
+// registerDirections adds the actions that exist for each of the four directions.
 func (c *paneController) registerDirections() {
 	split := c.needsSplit()
 	for _, d := range []struct {

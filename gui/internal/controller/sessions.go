@@ -30,7 +30,7 @@ func (c *sessionController) register() {
 	connected := c.needs("This pane is not connected to a host", func(p *pane.Pane) bool { return p.Link() == sessions.Connected })
 	c.addForPane("toggle_durable", "Make this pane durable, or plain", "", connected, c.switchKind)
 	c.addForPane("detach_session", "Detach this session", "", c.needs("This pane is not durable", isDurable), func(p *pane.Pane) {
-		p.Session.Close() // the pane then goes, as when its program has ended
+		p.Session.Close() // the pane then closes, as if its program had ended
 	})
 	c.addForPane("host_sessions", "Sessions on this host…", "", onHost, func(p *pane.Pane) { c.openList(p.Session.Host()) })
 }

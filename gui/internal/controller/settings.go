@@ -23,7 +23,7 @@ import (
 // maxWarnings is how many warnings about config.toml are shown at once.
 const maxWarnings = 3
 
-// settingsController is the settings screen, and what tells of a broken config.toml. It implements [settings.Host].
+// settingsController owns the settings screen and the banner for a broken config.toml. It implements [settings.Host].
 type settingsController struct {
 	base
 	warnings []string // the ones that were last shown

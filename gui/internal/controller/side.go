@@ -20,11 +20,11 @@ type side struct {
 	width   unit.Dp
 	least   unit.Dp // if its content needs more than minSideWidth
 	shown   bool
-	entered bool // it is to get the keyboard in this frame
+	entered bool // the panel should take the focus in this frame
 	divider widget.Divider
 }
 
-// toggle shows the panel and gives it the keyboard. If it shows already and hide is set, it hides it.
+// toggle shows the panel and gives it the focus. If it shows already and hide is set, it hides it.
 func (s *side) toggle(w *window.Window, hide bool) {
 	s.shown = !s.shown || !hide
 	s.entered = s.shown

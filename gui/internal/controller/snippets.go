@@ -91,7 +91,7 @@ func (c *snippetController) Place() (snippetview.Place, error) {
 	return snippetview.Place{}, nil
 }
 
-// Secrets are those of all windows, since text may have been copied from any.
+// Secrets returns the known passwords of all windows, because text may have been copied from any of them.
 func (c *snippetController) Secrets() (all []string) {
 	for _, w := range append(c.w.Others(), c.w) {
 		for _, p := range w.Tabs.Panes() {

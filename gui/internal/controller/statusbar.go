@@ -31,11 +31,11 @@ const remarkTime = 10 * time.Second
 // statusBar says which machine the active pane is on, and where requests to a model go.
 type statusBar struct {
 	base
-	// described is what is known of route. lookup is nil before the first look.
+	// described is the status of route. lookup is nil before the first lookup.
 	route     modelRoute
 	described modelStatus
 	lookup    *future.Future[modelStatus]
-	// remark stands in for the model's words until remarkEnd.
+	// remark is shown in place of the model's status until remarkEnd.
 	remark    string
 	remarkEnd time.Time
 
@@ -93,7 +93,7 @@ func (s *statusBar) readInput(gtx layout.Context) {
 	}
 }
 
-// frontRoute is that of the chat or the editor in front, or else that of the agent in the active pane.
+// frontRoute returns the route of the chat or editor that is in front, or else that of the active pane's agent.
 func (s *statusBar) frontRoute() (route modelRoute) {
 	ofChat := func(info chat.Info) modelRoute {
 		return modelRoute{profile: info.Profile, model: info.Model, use: inference.ForText, hostName: info.Host}

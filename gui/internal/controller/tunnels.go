@@ -17,7 +17,7 @@ import (
 	"hearth/vt"
 )
 
-// tunnelController is the panel of tunnels, and the links of a host's panes that need one.
+// tunnelController owns the panel of tunnels, and opens the links that need a tunnel.
 type tunnelController struct {
 	base
 	panel *tunnelview.Panel
@@ -62,7 +62,7 @@ func (c *tunnelController) beside(rest layout.Widget) layout.Widget {
 	}
 }
 
-// tunnelHost names the host to which Hearth has a pane's connection, or is "".
+// tunnelHost names the host that Hearth itself has connected a pane to, or returns "".
 func tunnelHost(p *pane.Pane) string {
 	switch {
 	case p == nil:

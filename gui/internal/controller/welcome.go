@@ -43,7 +43,7 @@ func (c *welcomeController) check() {
 	})
 }
 
-// claimWelcome reports true once for a data folder. Where it cannot write, it never does.
+// claimWelcome reports true once for each data folder. It reports false if it cannot write there.
 func claimWelcome(folder string) bool {
 	if os.MkdirAll(folder, 0o700) != nil {
 		return false

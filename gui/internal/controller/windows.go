@@ -26,7 +26,7 @@ func (c *windowController) register() {
 func (c *windowController) openEmpty() *window.Window {
 	like := c.w.Describe(false)
 	like.Tabs, like.Current = nil, 0
-	if c.w.Bare() { // its size suits its program
+	if c.w.Bare() { // a bare window's size was chosen for its program
 		like.Width, like.Height = 0, 0
 	}
 	return c.w.App.Open(app.Plan{Layout: like, Env: c.w.Plan.Env}).(*window.Window)

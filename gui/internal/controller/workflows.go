@@ -26,7 +26,7 @@ func (c *workflowController) open(id string, from func(*agentcore.Core, string) 
 	load := func() (workflow.Source, error) { return from(c.w.App.Core, id) }
 	workflowview.Open(c.w.Env(), load, c.snippets.saveAsThen, func(s *workflowview.Screen) {
 		c.w.OpenScreen("Workflow "+id, func() window.Screen {
-			// A tab that comes into view offers a header or a profile that was added meanwhile.
+			// Reload when the tab is shown, to offer a header or a profile that was added meanwhile.
 			return window.Screen{View: s, Actions: s.Actions, Shown: s.Reload, Unsaved: s.Unsaved, Close: s.Close}
 		})
 	})

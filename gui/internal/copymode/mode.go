@@ -30,9 +30,9 @@ type Mode struct {
 
 	count   int
 	pending string // a key that waits for another, such as g or f
-	column  int    // that j and k aim for; negative to take the caret's
+	column  int    // the column that j and k aim for; negative for the caret's own
 
-	typing    bool // a query
+	typing    bool // a query is being typed
 	draft     string
 	direction int // of the last search
 	lastFind  find
@@ -165,7 +165,7 @@ func (m *Mode) complete(term *vt.Terminal, name string) Result {
 	return Result{}
 }
 
-// copyLines is yy.
+// copyLines implements yy.
 func (m *Mode) copyLines(term *vt.Terminal) Result {
 	if unit, _ := term.CaretUnit(); unit != vt.WholeLines {
 		term.SelectWithCaret(vt.WholeLines)
@@ -177,7 +177,7 @@ func (m *Mode) copyLines(term *vt.Terminal) Result {
 	return leave(term, term.SelectedText())
 }
 
-// copyMotion is y with a motion.
+// copyMotion implements y with a motion.
 func (m *Mode) copyMotion(term *vt.Terminal, name string) Result {
 	unit := vt.Characters
 	switch name {

@@ -113,7 +113,7 @@ func (m *Mode) step(t text, at vt.Point, name string) vt.Point {
 	return at
 }
 
-// lastLine is the last that holds text or the cursor.
+// lastLine is the last line that holds text or the cursor.
 func lastLine(term *vt.Terminal) int {
 	_, end := term.Lines()
 	_, rows := term.Size()
@@ -125,7 +125,7 @@ func lastLine(term *vt.Terminal) int {
 	return line
 }
 
-// selectWord is iw.
+// selectWord implements iw.
 func selectWord(term *vt.Terminal, big bool) {
 	if unit, selecting := term.CaretUnit(); selecting {
 		term.SelectWithCaret(unit)
@@ -202,7 +202,7 @@ const (
 	sign
 )
 
-// class sorts characters into words. A big word holds both letters and signs.
+// class classifies a character for word motions. With big, letters and punctuation are one class, as for vi's W.
 func (t text) class(p vt.Point, big bool) class {
 	switch r := t.CharacterAt(p).Rune; {
 	case r == ' ':
@@ -268,7 +268,7 @@ func (t text) seekLine(at vt.Point, step int, matches func(line int) bool) vt.Po
 	return vt.Point{Line: max(first, min(line, last))}
 }
 
-// find is f and its kin. With again, a t passes the target that it has already stopped at.
+// find implements f, F, t and T. With again, t skips a target that is right next to the caret.
 func (t text) find(at vt.Point, f find, again bool) vt.Point {
 	for p := at; f.step != 0; {
 		next, ok := t.next(p, f.step)
@@ -286,7 +286,7 @@ func (t text) find(at vt.Point, f find, again bool) vt.Point {
 	return at
 }
 
-// partner is the bracket that matches the next one in the line.
+// partner returns the bracket that matches the next bracket in the line.
 func (t text) partner(at vt.Point) vt.Point {
 	const brackets = "()[]{}"
 	p := t.skip(at, 1, func(p vt.Point) bool { return !t.endsLine(p) && !strings.ContainsRune(brackets, t.CharacterAt(p).Rune) })

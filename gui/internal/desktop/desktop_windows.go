@@ -16,7 +16,7 @@ const opener = "Windows"
 // CheckDisplay says what to do if there is no display to open a window on.
 func CheckDisplay() error { return nil }
 
-// documents are the files that are opened. To open one of many other kinds is to run it, so those are shown in their folder.
+// documents are the file types that are safe to open. Opening many other types runs them, so those are only shown in their folder.
 var documents = strings.Fields(".txt .log .md .json .yaml .yml .toml .pdf .docx .odt .ods .odp .epub .html .png .jpg .jpeg .gif .svg")
 
 func open(link string) error {
@@ -27,7 +27,7 @@ func open(link string) error {
 	if u.Scheme != "file" {
 		return shellOpen(strings.ReplaceAll(link, `"`, "%22"), "")
 	}
-	// A file on another machine would be sent the user's login.
+	// Refuse network paths: opening one would send the user's credentials to that machine.
 	path := filepath.Clean(strings.TrimPrefix(u.Path, "/"))
 	if !filepath.IsAbs(path) || len(filepath.VolumeName(path)) != len("C:") || strings.ContainsAny(path[2:], `":`) {
 		return errors.New("it is not a file on a drive of this computer")

@@ -12,7 +12,7 @@ import (
 	"hearth/internal/system"
 )
 
-// EnterSession makes up for what a start from macOS's Finder lacks: it begins in /, without LANG, and with the system's PATH alone.
+// EnterSession fixes the environment after a start from macOS's Finder, which begins in /, without LANG, and with only the system's PATH.
 func EnterSession() {
 	if dir, _ := os.Getwd(); dir == "/" {
 		_ = os.Chdir(system.Home()) // else panes start in /
@@ -21,13 +21,14 @@ func EnterSession() {
 		region, _ := exec.Command("/usr/bin/defaults", "read", "-g", "AppleLocale").Output()
 		os.Setenv("LANG", localeFor(string(region), "/usr/share/locale"))
 	}
-	// The window does not wait for the user's profile. Panes read that themselves.
+	// The window does not wait for the shell profile. The panes' shells read it themselves.
 	go func() {
 		os.Setenv("PATH", cmp.Or(loginPath(cmp.Or(os.Getenv("SHELL"), "/bin/zsh")), os.Getenv("PATH")))
 	}()
 }
 
-// localeFor reads a name such as de_AT@currency=EUR or zh-Hans_CN. Many that users can choose are not installed.
+// localeFor turns a macOS locale such as de_AT@currency=EUR or zh-Hans_CN into a value for LANG.
+// It falls back to English, because many locales that users can choose are not installed.
 func localeFor(name, installed string) string {
 	name, _, _ = strings.Cut(strings.TrimSpace(name), "@")
 	language, region, _ := strings.Cut(name, "_")
@@ -39,7 +40,7 @@ func localeFor(name, installed string) string {
 	return locale
 }
 
-// loginPath is the PATH that a shell has after the user's files, whatever else those print; "" if it does not tell.
+// loginPath returns the PATH of a login shell, ignoring what its startup files print. It returns "" on failure.
 func loginPath(shell string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()

@@ -47,7 +47,7 @@ func Items(e event.Event) ([]Item, bool) {
 	if err != nil {
 		return nil, false
 	}
-	hostname, _ := os.Hostname() // without one, only addresses that name no host are local
+	hostname, _ := os.Hostname() // on error, only addresses without a host are local
 	items := parse(string(list), hostname)
 	return items, len(items) > 0
 }
@@ -76,7 +76,7 @@ func localPath(address, hostname string) string {
 		rest = "/" + path
 	}
 	path, err := url.PathUnescape(rest)
-	if err != nil { // its sender escapes nothing, and the name holds a %
+	if err != nil { // the sender escapes nothing, and the name holds a %
 		path = rest
 	}
 	if !strings.HasPrefix(path, "/") || strings.Contains(path, "\x00") {

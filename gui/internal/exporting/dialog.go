@@ -25,7 +25,7 @@ import (
 // Dialog belongs to the goroutine that draws.
 type Dialog struct {
 	Title, Text string
-	// Name is the file's that is offered, without an extension.
+	// Name is the suggested file name, without an extension.
 	Name    string
 	Formats []export.Format
 	// Write is called from another goroutine.
@@ -76,7 +76,7 @@ func (d *Dialog) start(overwrite bool) {
 	typed, format := d.path.Text(), d.chosen()
 	d.dialog.Actions[1].Disabled = "It is under way"
 	work := func(context.Context) (string, error) {
-		home, _ := os.UserHomeDir() // without one, a relative path stays so
+		home, _ := os.UserHomeDir() // on error, a relative path stays relative
 		path := setup.TypedPath(typed, home)
 		return path, d.write(path, format, overwrite)
 	}

@@ -16,9 +16,9 @@ import (
 // action is something that the panel does, from a key, the menu or the palette.
 type action struct {
 	widget.MenuItem
-	title string     // in the palette, where it stands alone
-	key   key.Filter // unless the browser handles it
-	group int        // of the menu; 0 keeps it out
+	title string     // its label in the palette
+	key   key.Filter // empty if the browser handles the key
+	group int        // its group in the menu; 0 leaves it out
 	host  bool       // only for a host's files
 }
 

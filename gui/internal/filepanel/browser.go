@@ -28,7 +28,7 @@ type browser struct {
 	order       order
 	reversed    bool
 	loaded      func()
-	fallback    string // is shown if the first folder cannot be
+	fallback    string // the folder to show if the first one cannot be read
 
 	listing files.Listing
 	rows    []*files.Row // those that show
@@ -39,10 +39,10 @@ type browser struct {
 	started time.Time
 
 	path       widget.Field
-	edited     bool // the field is the user's, and no listing overwrites it
-	inField    bool // it had the keyboard in the last frame
+	edited     bool // the user has edited the path, so no listing overwrites it
+	inField    bool // the path field had the focus in the last frame
 	filter     widget.Field
-	filtering  bool // its field shows
+	filtering  bool // the filter field is shown
 	list       widget.Items
 	up, reload widget.Button
 	again      widget.Button
@@ -65,7 +65,7 @@ func newBrowser(ctx context.Context, queue *future.Queue, label string) *browser
 
 func (b *browser) loading() bool { return b.reading != nil }
 
-// clear forgets the listing, so that no action takes it for another machine's.
+// clear drops the listing, so that no action applies its paths to another machine.
 func (b *browser) clear() {
 	b.edited = false
 	b.show(files.Listing{}, nil, "")
@@ -194,7 +194,7 @@ func (b *browser) editPath(gtx layout.Context) {
 	b.path.Focus(gtx)
 }
 
-// update applies input, and calls other for the keys that are its owner's, and for Return on a file.
+// update handles input. It calls other for the keys that it does not handle itself, and for Return on a file.
 func (b *browser) update(gtx layout.Context, other func(key.Event)) {
 	if b.up.Clicked(gtx) {
 		b.goUp()

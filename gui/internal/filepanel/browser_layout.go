@@ -16,7 +16,7 @@ import (
 	"hearth/sessions/files"
 )
 
-// quickRead is how long reading goes unmarked, so that the usual refresh does not flicker.
+// quickRead is how long a read may take before it is shown as loading, so that a normal refresh does not flicker.
 const quickRead = 300 * time.Millisecond
 
 // layout fills the constraints.
@@ -64,7 +64,7 @@ func (b *browser) slow(gtx layout.Context) bool {
 	return true
 }
 
-// iconButton sets up a button that Tab passes by, since it has a shortcut.
+// iconButton sets up a button that Tab skips, because it has a shortcut.
 func iconButton(b *widget.Button, icon theme.Icon, label, hint, disabled string) {
 	b.Kind = widget.IconOnly
 	b.NoFocus = true

@@ -38,7 +38,7 @@ func (p *Panel) askNewFile() {
 	})
 }
 
-// askName asks for a name in the folder that shows, and stays open until apply has worked with it.
+// askName asks for a name in the shown folder. The dialog stays open until apply succeeds.
 func (p *Panel) askName(title, verb, initial string, apply func(fsys files.FS, name string) error) {
 	source, dir := p.browser.source, p.browser.listing.Dir
 	field := &widget.Field{Label: "Name"}
@@ -105,12 +105,13 @@ func (p *Panel) askDelete() {
 	d.Open(p.ui)
 }
 
-// askExisting is called by a transfer, and waits for the user. forAll, unless it is nil, offers to answer for the others too.
+// askExisting is called by a transfer that finds an existing file, and blocks until the user answers.
+// forAll, if not nil, is a switch that applies the answer to later conflicts.
 func (p *Panel) askExisting(ctx context.Context, machine string, c files.Conflict, forAll *widget.Switch) (files.Choice, error) {
 	answer := make(chan files.Choice, 1)
 	choose := func(choice files.Choice) func(layout.Context) {
 		return func(gtx layout.Context) {
-			// This dialog can follow the picker too closely to learn who had the keyboard.
+			// This dialog may open so soon after the picker that it does not know who had the focus, so restore the focus here.
 			answer <- choice
 			if p.inUse && p.visible {
 				p.browser.list.Focus(gtx)
@@ -155,7 +156,7 @@ func (p *Panel) conflictAsker(machine string, items int) func(context.Context, f
 	return func(ctx context.Context, c files.Conflict) (_ files.Choice, err error) {
 		if !standing {
 			last, err = p.askExisting(ctx, machine, c, forAll)
-			standing = err == nil && forAll != nil && forAll.On // the dialog has closed
+			standing = err == nil && forAll != nil && forAll.On // safe to read: the dialog has closed
 		}
 		return last, err
 	}

@@ -38,7 +38,7 @@ type task struct {
 
 func (t task) name() string { return nameOfAll(t.from) }
 
-// job is a task under way, or its outcome. Only meter is shared with its goroutine.
+// job is a running task, or its outcome. Only meter is shared with its goroutine.
 type job struct {
 	task
 	work       *future.Future[files.Result] // nil while it is queued
@@ -67,7 +67,7 @@ func (p *Panel) stop(j *job) {
 }
 
 func (p *Panel) start(t task) {
-	// A new job takes the place of those that went well.
+	// A new job replaces those that succeeded.
 	p.jobs = append(slices.DeleteFunc(p.jobs, func(j *job) bool { return !j.running() && !j.failed }), &job{task: t})
 	p.jobScroll.Reveal(len(p.jobs) - 1)
 	p.inUse = true
@@ -92,7 +92,7 @@ func (p *Panel) runQueued() {
 	}
 }
 
-// perform may block. It waits for a link that is down, at the start and later.
+// perform runs a task, and may block. It waits for a connection that is down, both at the start and later.
 func (p *Panel) perform(ctx context.Context, t task, meter *files.Meter) (result files.Result, err error) {
 	if t.kind == deleting {
 		err = t.source.use(ctx, func(fsys files.FS) (err error) {
@@ -196,7 +196,7 @@ func (t task) summary(result files.Result, err error) (text string, failed bool)
 	return fmt.Sprintf("Downloaded %s to %s", amount, files.Shown(where)), false
 }
 
-// removeLeftovers tidies up after broken uploads, now that the host has answered.
+// removeLeftovers deletes the temporary files of interrupted uploads, once the host answers again.
 func (p *Panel) removeLeftovers() {
 	source := p.browser.source
 	names := p.leftovers[source.Name]

@@ -12,7 +12,7 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// progressStep is long because each step repaints the window, while the transfer wants the cores.
+// progressStep is long because each step repaints the window, and the transfer needs the CPU.
 const progressStep = 250 * time.Millisecond
 
 func (p *Panel) layoutJobs(gtx layout.Context) layout.Dimensions {
@@ -46,7 +46,7 @@ func (p *Panel) updateJob(gtx layout.Context, j *job) {
 		p.browser.list.Focus(gtx)
 	}
 	if retried {
-		// The pane that it came from may be gone.
+		// Use the current source, because the job's original pane may have closed.
 		if now := p.browser.source; now.Name == j.source.Name {
 			j.source = now
 		}
@@ -81,7 +81,7 @@ func (j *job) widget(gtx layout.Context, ui *widget.UI) layout.Widget {
 		icon, ink = theme.IconWarning, ui.Error
 		j.retry.Label, j.details.Label = "Retry", "Show all"
 		var buttons []layout.FlexChild
-		if j.kind != deleting { // which always asks first
+		if j.kind != deleting { // a deletion must be confirmed again
 			buttons = append(buttons, layout.Rigid(j.retry.Widget(ui)))
 		}
 		if len(j.problems) > 1 {

@@ -114,7 +114,7 @@ func (p *Panel) layoutHeader(gtx layout.Context) layout.Dimensions {
 	return layout.Inset{Left: 16, Right: 8, Top: 6, Bottom: 4}.Layout(gtx, widget.Row(0, row...))
 }
 
-// layoutSelection tells what a narrow row has no room for.
+// layoutSelection shows the details of the selected file, which do not fit in its row.
 func (p *Panel) layoutSelection(gtx layout.Context) layout.Dimensions {
 	ui, row := p.ui, p.browser.selected()
 	if row == nil {

@@ -1,5 +1,12 @@
-// Package filepanel is the side panel that browses the files of the active
-// pane's machine, and moves files between that machine and this one.
+// Package filepanel is the side panel that browses the files of the active pane's machine, and moves files between that
+// machine and this one.
+//
+// The window passes the active pane to [Panel.Follow] as a [Source], which opens that machine's file system.
+// Listings, transfers and deletions run in the background, and [Panel.Update] applies their results.
+// Transfers wait in a queue, and wait for a connection that is down.
+// Each dialog and each transfer keeps the machine that it was started for, even if the panel follows the pane elsewhere.
+//
+// A [Panel] belongs to the goroutine that draws.
 package filepanel
 
 import (
@@ -52,7 +59,7 @@ type Panel struct {
 	// The folders of this computer that were last chosen.
 	uploadDir, downloadDir string
 
-	inUse           bool // the keyboard has not been back in the pane since a job started
+	inUse           bool // the focus has not returned to the pane since a job started
 	following       bool
 	stale           bool
 	visible, drawn  bool // in the last frame, and in this one
@@ -72,8 +79,8 @@ func New(wake func()) *Panel {
 	return p
 }
 
-// Follow names the active pane, in every frame that shows the panel. The panel
-// goes to s.Dir when Name or Dir changes, and else stays where the user browsed.
+// Follow tells the panel of the active pane. Call it in every frame that shows the panel.
+// The panel goes to s.Dir when Name or Dir changes, and otherwise stays where the user browsed.
 func (p *Panel) Follow(s Source) {
 	b := p.browser
 	old := b.source
@@ -98,7 +105,7 @@ func (p *Panel) Refresh() {
 	}
 }
 
-// Update takes in results. Call it in every frame, also while the panel is hidden.
+// Update applies the results of background work. Call it in every frame, even while the panel is hidden.
 func (p *Panel) Update(gtx layout.Context, ui *widget.UI) {
 	p.ui = ui
 	p.visible = p.drawn
@@ -108,13 +115,13 @@ func (p *Panel) Update(gtx layout.Context, ui *widget.UI) {
 	p.queue.Run(gtx)
 }
 
-// Tag gets the keyboard when the panel opens.
+// Tag returns the control to focus when the panel opens.
 func (p *Panel) Tag() event.Tag { return p.browser.list.Tag() }
 
-// Focused reports whether the keyboard is in the panel.
+// Focused reports whether the focus is in the panel.
 func (p *Panel) Focused(gtx layout.Context) bool { return slices.ContainsFunc(p.tags(), gtx.Focused) }
 
-// tags are all that can have the keyboard.
+// tags returns the tags of all focusable controls.
 func (p *Panel) tags() []event.Tag {
 	tags := []event.Tag{p.Tag(), p.browser.path.Tag(), p.browser.filter.Tag()}
 	for _, j := range p.jobs {
@@ -142,7 +149,7 @@ func (p *Panel) Close() <-chan struct{} {
 	return done
 }
 
-// changed shows the effect of work on a folder, if that is in view.
+// changed reloads a folder that work has changed, if it is shown, and selects name.
 func (p *Panel) changed(machine, dir, name string) {
 	if b := p.browser; p.visible && b.source.Name == machine && b.wanted == dir {
 		b.refresh(name)

@@ -17,7 +17,7 @@ import (
 
 const specialBits = fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
 
-// permissions is the dialog that sets the mode of files. Its switches and its number say the same.
+// permissions is the dialog that sets the mode of files. Its switches and its octal field are kept in sync.
 type permissions struct {
 	switches [9]widget.Switch // from the owner's read bit down
 	octal    widget.Field
@@ -26,14 +26,14 @@ type permissions struct {
 	switched fs.FileMode
 }
 
-// newPermissions turns on the switches that all rows have.
+// newPermissions returns the dialog, with the permissions that all rows share turned on.
 func newPermissions(rows []*files.Row) *permissions {
 	const placeholder = "They differ. Type a mode for all, or switch single rights"
 	form := &permissions{octal: widget.Field{Label: "Mode", Mono: true, Placeholder: placeholder}}
 	common := fs.ModePerm
 	for _, row := range rows {
 		form.mixed = form.mixed || row.IsLink() || row.Mode.Perm() != rows[0].Mode.Perm()
-		if row.IsLink() { // whose own mode says nothing
+		if row.IsLink() { // a link's own mode has no meaning
 			common = 0
 		}
 		common &= row.Mode
@@ -87,7 +87,7 @@ func chmodAll(fsys files.FS, paths []string, mode, mask fs.FileMode) (first erro
 	return first
 }
 
-// change returns the bits to set, and which of them count.
+// change returns the new mode, and the mask of the bits to change.
 func (f *permissions) change() (mode, mask fs.FileMode, err error) {
 	if f.byRights() {
 		return f.switchedOn(), f.switched, nil

@@ -67,7 +67,7 @@ func (k *picker) open(p *Panel, foldersOnly bool) {
 	k.modal.Open(p.ui)
 }
 
-// choice is the paths that accepting gives, or why there are none.
+// choice returns the paths that accepting would choose, or the reason why there are none.
 func (k *picker) choice() (names []string, whyNot string) {
 	switch {
 	case k.err != nil || k.listing.Dir == "":

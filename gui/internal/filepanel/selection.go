@@ -18,7 +18,7 @@ const (
 	byTime       // the newest first
 )
 
-// arrange returns the rows of the listing that show, in their order. A hidden file shows if it is the one named.
+// arrange returns the visible rows of the listing, sorted. A hidden file is included if its name is named.
 func (b *browser) arrange(named string) []*files.Row {
 	rows := make([]*files.Row, 0, len(b.listing.Rows))
 	pattern := strings.ToLower(strings.TrimSpace(b.filter.Text()))
@@ -35,13 +35,13 @@ func (b *browser) arrange(named string) []*files.Row {
 	return rows
 }
 
-// matches takes a pattern with wildcards for the whole name, and any other for a part of it.
+// matches reports whether pattern matches the whole name as a glob, or is a substring of it.
 func matches(name, pattern string) bool {
 	if pattern == "" {
 		return true
 	}
 	name = strings.ToLower(name)
-	whole, _ := path.Match(pattern, name) // a broken pattern may still be a part
+	whole, _ := path.Match(pattern, name) // an invalid glob may still match as a substring
 	return whole || strings.Contains(name, pattern)
 }
 
@@ -87,7 +87,7 @@ func (b *browser) chosenPaths() (paths []string) {
 	return paths
 }
 
-// markedNames is for finding the marked rows again in a new listing.
+// markedNames returns the names of the marked rows, so that they can be marked again in a new listing.
 func (b *browser) markedNames() map[string]bool {
 	names := map[string]bool{}
 	for i := range b.list.Marked {

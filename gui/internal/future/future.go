@@ -24,7 +24,7 @@ type Future[T any] struct {
 	discarded bool
 }
 
-// Go starts work, and has the queue call then with its result.
+// Go starts work. When it ends, the queue calls then with its result.
 func Go[T any](ctx context.Context, queue *Queue, work func(context.Context) (T, error), then func(T, error)) *Future[T] {
 	queue.running.Add(1)
 	return start(ctx, work, func(f *Future[T]) {
@@ -43,7 +43,7 @@ func Do(ctx context.Context, queue *Queue, work func(context.Context) error, the
 	return Go(ctx, queue, withValue, func(_ struct{}, err error) { then(err) })
 }
 
-// Start is for a widget that has no queue, and asks for the [Future.Result] when it is drawn. wake asks for that frame.
+// Start is [Go] for a widget without a queue, which polls [Future.Result] when it is drawn. wake is called when the result is ready.
 func Start[T any](ctx context.Context, wake func(), work func(context.Context) (T, error)) *Future[T] {
 	return start(ctx, work, func(*Future[T]) { wake() })
 }

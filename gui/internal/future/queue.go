@@ -9,7 +9,7 @@ import (
 // Queue carries calls from any goroutine to the frame loop.
 type Queue struct {
 	wake    func()
-	running sync.WaitGroup // the work that delivers here
+	running sync.WaitGroup // the work that will post its result here
 
 	mu     sync.Mutex
 	posted []func(layout.Context)
@@ -44,8 +44,8 @@ func (q *Queue) Run(gtx layout.Context) bool {
 // Wait returns once all work that was started on the queue has posted its result. No work may be started meanwhile.
 func (q *Queue) Wait() { q.running.Wait() }
 
-// NewRelay returns a queue for something that can move between windows. It needs no Run of its own,
-// since it runs within the queue that target returns. After a move, call [Queue.Wake].
+// NewRelay returns a queue for something that can move between windows.
+// Its calls run inside the queue that target returns, so it needs no Run of its own. After a move, call [Queue.Wake].
 func NewRelay(target func() *Queue) *Queue {
 	relay := new(Queue)
 	relay.wake = func() {

@@ -77,7 +77,7 @@ func labels(count int) []string {
 	return append(short, long...)
 }
 
-// Shown returns the hints that the keys so far leave, each with the rest of its label.
+// Shown returns the hints that match the keys typed so far, each with the rest of its label.
 func (p *Picker) Shown() (shown []Hint) {
 	for _, hint := range p.hints {
 		if rest, matches := strings.CutPrefix(hint.Label, p.typed); matches {

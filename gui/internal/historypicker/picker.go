@@ -42,7 +42,7 @@ type picker struct {
 	clear, turnOn        widget.Button
 }
 
-// Open shows the picker at once, so that no key goes astray, and reads the history in the background.
+// Open shows the picker at once, so that no key goes to the terminal, and reads the history in the background.
 func Open(env *page.Env, pane Pane) {
 	p := &picker{env: env, pane: pane}
 	toggle := func(label, hint string) widget.Button {

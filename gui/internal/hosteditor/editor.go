@@ -1,4 +1,9 @@
-// Package hosteditor is the dialog in which a saved host is made or changed.
+// Package hosteditor holds the dialogs that change saved hosts.
+//
+// [Open] edits a host, [OpenGroup] edits a group's colour and mode, and [OpenKey] installs a login key on a host.
+// The first two store nothing themselves: they pass the result to the caller's save function, and stay open until that succeeds.
+//
+// Everything here belongs to the goroutine that draws.
 package hosteditor
 
 import (
@@ -36,11 +41,11 @@ type editor struct {
 	dialog widget.Dialog
 	tabs   [pageCount]widget.Control
 	page   page
-	// focus is due the keyboard, once its page has been laid out.
+	// focus is the control to focus once its page has been laid out.
 	focus       event.Tag
-	roomAtFocus int    // the height left below its top
+	roomAtFocus int    // the height left below the top of that control
 	height      int    // of the first page
-	problem     string // with the save, and not with one field
+	problem     string // an error of the save that belongs to no field
 
 	address, name, group, user, port, identity, jump widget.Field
 	startCommand                                     widget.Field
@@ -93,7 +98,7 @@ func (e *editor) fill(h hosts.Host) {
 	}
 }
 
-// host is what the fields say.
+// host returns the host that the fields describe.
 func (e *editor) host() (h hosts.Host, err error) {
 	h = hosts.Host{
 		Name: e.name.Text(), Group: e.group.Text(), Address: e.address.Text(), User: e.user.Text(),
@@ -139,7 +144,7 @@ func (e *editor) save(layout.Context) {
 	})
 }
 
-// fields are those of the first page, by their names in a FieldError.
+// fields returns the fields of the first page, keyed by their names in a FieldError.
 func (e *editor) fields() map[string]*widget.Field {
 	return map[string]*widget.Field{
 		"address": &e.address, "name": &e.name, "group": &e.group, "user": &e.user,

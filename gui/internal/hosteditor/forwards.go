@@ -58,7 +58,7 @@ func (l *forwards) specs() (specs []string) {
 	return specs
 }
 
-// firstWrong puts an error at the first field that has one, and returns it.
+// firstWrong marks the first invalid field with its error, and returns that field.
 func (l *forwards) firstWrong() *widget.Field {
 	for _, f := range l.fields {
 		spec := strings.TrimSpace(f.Text())

@@ -45,7 +45,7 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 	return dims
 }
 
-// field notes how far down a field is that is due the keyboard.
+// field draws f. If f is about to get the focus, it also records its position.
 func (e *editor) field(f *widget.Field) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		if e.focus == f.Tag() {
@@ -56,7 +56,7 @@ func (e *editor) field(f *widget.Field) layout.Widget {
 }
 
 func (e *editor) update(gtx layout.Context) {
-	// What was typed before a key that turns the page belongs to the page before.
+	// Text that was typed before a key that changes the page belongs to the old page.
 	e.layoutUnseen(gtx)
 	filters := []event.Filter{
 		key.Filter{Name: key.NameTab, Required: key.ModCtrl, Optional: key.ModShift},
@@ -84,12 +84,12 @@ func (e *editor) update(gtx layout.Context) {
 			if k.Modifiers == 0 {
 				e.focus = &e.tabs[e.page]
 			}
-			return // the keyboard is about to move
+			return // the focus is about to move
 		}
 	}
 }
 
-// layoutUnseen lets the page's controls take their input.
+// layoutUnseen lays the page out without drawing it, so that its controls read their input.
 func (e *editor) layoutUnseen(gtx layout.Context) {
 	unseen := op.Record(gtx.Ops)
 	e.layoutPage(gtx)
@@ -138,7 +138,7 @@ func (e *editor) layoutPage(gtx layout.Context) layout.Dimensions {
 	if e.height == 0 {
 		e.height = dims.Size.Y
 	}
-	// With room to spare a short page is as high as the first, so that the tabs stay put.
+	// If there is room, a short page is as high as the first, so that the tabs do not move.
 	if gtx.Constraints.Max.X >= gtx.Dp(roomy) {
 		dims.Size.Y = max(dims.Size.Y, e.height)
 	}
@@ -189,7 +189,7 @@ func (e *editor) layoutAI(gtx layout.Context) layout.Dimensions {
 	)(gtx)
 }
 
-// inherited is the group that the field names.
+// inherited returns the group that the Group field names.
 func (e *editor) inherited() hosts.Group { return e.Groups.Find(strings.TrimSpace(e.group.Text())) }
 
 func (e *editor) toggle(s *widget.Switch, help string) layout.Widget {

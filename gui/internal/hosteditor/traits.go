@@ -52,7 +52,7 @@ func (f *traitFields) values() (hosts.Color, hosts.Mode) {
 	return hosts.Color(valueOf(&f.color)), hosts.Mode(valueOf(&f.mode))
 }
 
-// colorRow shows name as it will look. inherited is the colour that holds while none is chosen.
+// colorRow draws the colour select with a preview of name. inherited applies while no colour is chosen.
 func (f *traitFields) colorRow(ui *widget.UI, name string, inherited hosts.Color) layout.Widget {
 	row := []layout.FlexChild{layout.Rigid(f.color.Widget(ui))}
 	if color, _ := f.values(); cmp.Or(color, inherited) != "" {
@@ -61,7 +61,7 @@ func (f *traitFields) colorRow(ui *widget.UI, name string, inherited hosts.Color
 	return labelled(ui, f.color.Label, widget.Row(3*theme.Step, row...))
 }
 
-// modeRow explains the mode. inherited is the one that holds while none is chosen.
+// modeRow draws the mode select with its explanation. inherited applies while no mode is chosen.
 func (f *traitFields) modeRow(ui *widget.UI, inherited hosts.Mode) layout.Widget {
 	_, mode := f.values()
 	help := cmp.Or(modeHelp[cmp.Or(mode, inherited)], "Runs follow the agent's settings, or the mode that you start them in.")

@@ -31,7 +31,7 @@ type card struct {
 	enabled widget.Switch
 	buttons [3]widget.Button
 	more    widget.Button
-	listed  int // entries of its history
+	listed  int // how many runs of its history are shown
 }
 
 func (s *Screen) card(id string) *card {
@@ -70,7 +70,7 @@ func (s *Screen) run(e entry) {
 	time.AfterFunc(100*time.Millisecond, func() { s.env.Post(func(layout.Context) { s.Reload() }) }) // by then it shows as running
 }
 
-// actions are a job's. The first three get buttons.
+// actions returns a job's actions. The first three get buttons.
 func (s *Screen) actions(e entry) []widget.MenuItem {
 	c, ui := s.card(e.ID), s.env.UI
 	item := func(label, disabled string, do func()) widget.MenuItem {

@@ -21,7 +21,7 @@ const (
 	runOnce    = "Run once, as soon as can be"
 )
 
-// editor is a job while it is typed. Nothing is saved before Save.
+// editor is the form of a job. Nothing is stored before Save.
 type editor struct {
 	s     *Screen
 	job   schedule.Job
@@ -60,7 +60,7 @@ func newEditor(s *Screen, j schedule.Job) *editor {
 	return e
 }
 
-// foresee shows the next times, or why there are none.
+// foresee shows the next run times, or why there are none.
 func (e *editor) foresee() {
 	when, zone := e.when.Text(), e.zone.Text()
 	parse := func(context.Context) (schedule.Timing, error) { return schedule.ParseTiming(when, zone) }

@@ -66,7 +66,7 @@ func New(env *page.Env, host Host) *Screen {
 	}
 }
 
-// Tag is who gets the keyboard when the screen is shown.
+// Tag returns the control to focus when the screen is shown.
 func (s *Screen) Tag() event.Tag {
 	if s.editor != nil {
 		return s.editor.name.Tag()
@@ -101,7 +101,7 @@ func (s *Screen) Reload() {
 
 // change runs work in the background, and shows its error and its effect.
 func (s *Screen) change(work func() error) {
-	s.loads++ // what is being read is out of date
+	s.loads++ // drop the result of a read that is in progress
 	page.Go(s.env, func(context.Context) (struct{}, error) { return struct{}{}, work() }, func(_ struct{}, err error) {
 		s.env.Report(err)
 		s.Reload()
@@ -123,7 +123,7 @@ func (s *Screen) Actions() (items []widget.MenuItem) {
 	return items
 }
 
-// Layout draws the screen over the whole of the constraints.
+// Layout draws the screen to fill the constraints.
 func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	theme.Fill(gtx.Ops, image.Rectangle{Max: gtx.Constraints.Max}, ui.Background)
 	if s.editor == nil && s.add.Clicked(gtx) {

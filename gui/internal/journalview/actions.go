@@ -15,7 +15,7 @@ import (
 	"hearth/store/policy"
 )
 
-// summarizing is a summary under way.
+// summarizing is the state of a summary that is being written.
 type summarizing struct {
 	status string
 	stop   func()
@@ -90,7 +90,7 @@ func (s *Screen) confirmRemove(info journal.Info) {
 		}
 		page.Go(s.env, func(context.Context) (struct{}, error) { return struct{}{}, s.shelf.Remove(info.ID) }, func(_ struct{}, err error) {
 			s.env.Report(err)
-			s.Show(info.ID) // or, as it is gone, the newest
+			s.Show(info.ID) // it is gone, so this shows the newest journal
 		})
 	}
 	dialog := &widget.Dialog{

@@ -25,14 +25,14 @@ type content struct {
 	rows    []row
 	summary *markdown.View
 	answers map[string]*markdown.View // by run
-	// working says that a card will change, though the journal does not grow.
+	// working says that a run's card will still change, even if the journal does not grow.
 	working bool
 }
 
 // row is a line of text, or a run's card.
 type row struct {
 	text  string
-	line  int // as a search counts them; a card's first
+	line  int // the line number as a search counts it; for a card, its first line
 	entry *journal.Entry
 	// starts says that a command or a card begins here.
 	starts bool
@@ -70,7 +70,7 @@ func newContent(j journal.Journal, wake func()) content {
 	return c
 }
 
-// record is the journal on show.
+// record is the view of the shown journal.
 type record struct {
 	screen *Screen
 	content

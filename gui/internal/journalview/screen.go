@@ -24,7 +24,7 @@ import (
 // refresh is how often the screen reads the list again while a journal records.
 const refresh = 2 * time.Second
 
-// Screen is the list of journals, and the one on show.
+// Screen is the list of journals, beside the shown journal.
 type Screen struct {
 	env      *page.Env
 	shelf    journal.Store
@@ -33,7 +33,7 @@ type Screen struct {
 	query widget.Field
 	list  widget.List
 	all   []journal.Info
-	// hits are for searched, which is empty while the journals are listed.
+	// hits are the results of the query searched, which is empty while the journals are listed.
 	hits       []journal.Hit
 	searched   string
 	stopSearch func()
@@ -59,10 +59,10 @@ func New(env *page.Env, openChat func(run string)) *Screen {
 	return s
 }
 
-// Tag is who gets the keyboard when the screen is shown.
+// Tag returns the control to focus when the screen is shown.
 func (s *Screen) Tag() event.Tag { return s.query.Tag() }
 
-// Show turns to a journal, or for an empty id stays where it is.
+// Show switches to a journal. An empty id keeps the current one.
 func (s *Screen) Show(id string) {
 	if id != "" {
 		s.query.SetText("")
@@ -72,7 +72,8 @@ func (s *Screen) Show(id string) {
 	s.reload(true)
 }
 
-// reload reads the list, and the journal on show if it has grown. With always, its chats may have changed too.
+// reload reads the list again, and the shown journal if it has grown.
+// With always it reads the journal in any case, because its chats may have changed.
 func (s *Screen) reload(always bool) {
 	s.lists++
 	turn := s.lists
@@ -140,7 +141,8 @@ func (s *Screen) search(query string) {
 		}
 		return s.shelf.Search(ctx, "", query)
 	}, func(hits []journal.Hit, err error) {
-		if !page.Cancelled(err) && query == strings.TrimSpace(s.query.Text()) { // the list names a journal that is unreadable
+		// Other errors are ignored here, because the list already names an unreadable journal.
+		if !page.Cancelled(err) && query == strings.TrimSpace(s.query.Text()) {
 			s.searched = query
 			s.hits = hits
 			s.selected = -1
@@ -186,7 +188,7 @@ func (s *Screen) update(gtx layout.Context) {
 	}
 }
 
-// Layout draws the screen over the whole of the constraints.
+// Layout draws the screen to fill the constraints.
 func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	s.update(gtx)
 	s.list.Empty = "No journal yet."

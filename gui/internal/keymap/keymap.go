@@ -49,8 +49,8 @@ func (c Chord) label() (string, bool) {
 	return string(c.Name), false
 }
 
-// IsSymbol reports a digit or sign. Layouts differ in which of those need
-// Shift, so Shift is no part of such a chord.
+// IsSymbol reports whether the key is a digit or a symbol.
+// Layouts differ in which of those need Shift, so such a chord never includes Shift.
 func (c Chord) IsSymbol() bool {
 	r, size := utf8.DecodeRuneInString(string(c.Name))
 	_, named := c.label()
@@ -132,9 +132,9 @@ type Map struct {
 	chords  map[string][]Chord
 }
 
-// New lays the user's shortcuts over the defaults; both are by action. A chord
-// that the user gives to one action is taken from another's defaults. A bad
-// entry is reported, and leaves its action the default.
+// New merges the user's shortcuts over the defaults. Both are keyed by action.
+// A chord that the user gives to one action is removed from the defaults of others.
+// A bad entry is reported, and its action keeps the default.
 func New(defaults, user map[string]config.Shortcuts) (Map, []error) {
 	m := Map{actions: map[Chord]string{}, chords: map[string][]Chord{}}
 	var problems []error

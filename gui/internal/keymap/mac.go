@@ -6,7 +6,7 @@ import (
 	"hearth/store/config"
 )
 
-// customary are the shortcuts that Mac users expect, and those that the rule of OnSystem would put on a key of the system's.
+// customary overrides the rule of OnSystem, where Mac users expect another shortcut or the rule would collide with one of macOS.
 var customary = map[string]config.Shortcuts{
 	"new_tab": "cmd+t", "new_window": "cmd+n", "close_pane": "cmd+w", "quit": "cmd+shift+w", "quit_all": "cmd+q",
 	"next_tab": "cmd+} ctrl+tab", "previous_tab": "cmd+{ ctrl+shift+tab",

@@ -112,7 +112,7 @@ func (c *card) assignment(s knowledge.Store) layout.Widget {
 			if toggle.Changed(gtx) {
 				c.env.Post(func(layout.Context) { c.toggle(s, role) })
 			}
-			toggle.On = on // until it is stored
+			toggle.On = on // show the old state until the change is stored
 			return toggle.Layout(gtx, c.ui)
 		}), layout.Rigid(c.ui.Label(roleLabels[role]).Layout)))
 		if on && c.leaves[role] != "" {

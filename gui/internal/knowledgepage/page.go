@@ -26,7 +26,7 @@ type Page struct {
 	frame   page.Frame
 
 	records
-	// reloads tells a late answer from the latest.
+	// reloads counts reloads, so that the result of an older one is dropped.
 	reloads int
 	loaded  bool
 	syncing map[string]knowledge.Progress
@@ -53,7 +53,7 @@ func New(env *page.Env) *Page {
 	return p
 }
 
-// follow shows progress at once, and reads the records only when a sync has moved to another stage.
+// follow updates the progress of syncs. It reloads the records only when a sync has moved to another stage.
 func (p *Page) follow() {
 	before := p.syncing
 	p.syncing = p.library.Syncing()
@@ -161,7 +161,7 @@ func (p *Page) sync(name string, change func(context.Context) error) {
 			if err := change(ctx); err != nil {
 				return knowledge.Result{}, err
 			}
-			p.library.Stop(name) // that sync has the former sources
+			p.library.Stop(name) // a running sync still uses the old sources
 		}
 		return p.library.Sync(ctx, name, nil)
 	}, func(result knowledge.Result, err error) {

@@ -23,7 +23,7 @@ import (
 type Start struct {
 	Goal string
 	Kind event.Kind
-	// Profile is empty for the usual one.
+	// Profile is empty for the default profile.
 	Profile string
 	Mode    agent.Mode
 	// ModeChosen says that the user has seen Mode in the run dialog, so that only a stricter host overrules it.
@@ -45,7 +45,7 @@ type Form struct {
 	// Continues names the conversation that the run would continue, if any, and ContinuesWith the profile of that.
 	Continues, ContinuesWith string
 	Run                      func(Start)
-	// Left, if set, gets what was typed when the form is left without a run.
+	// Left,, if set, gets the typed text when the form is closed without starting a run.
 	Left func(draft string)
 	// Remember, if set, opens the card for a new rule over the run dialog.
 	Remember func(text string)
@@ -71,7 +71,7 @@ var (
 	modeLabels = []string{"Read-only", "Confirm changes", "Confirm each", "Full access"}
 )
 
-// Open shows the form at once, so that no key goes astray; Offer fills in the rest.
+// Open shows the form at once, so that no key goes to the terminal. Offer fills in the rest.
 func (f *Form) Open(ui *widget.UI) {
 	f.field = widget.Field{Multiline: true}
 	f.field.SetText(f.Goal)
@@ -107,7 +107,7 @@ func (f *Form) Offer(profiles []string, earlier []Prompt) {
 	f.profile.Options = append([]string{usualProfile}, profiles...)
 }
 
-// recall steps through the history, as long as that loses nothing typed.
+// recall lets Up and Down step through earlier goals, unless that would overwrite typed text.
 func (f *Form) recall(gtx layout.Context) {
 	for f.field.Text() == "" || f.recalled > 0 {
 		e, ok := gtx.Event(key.Filter{Focus: f.field.Tag(), Name: key.NameUpArrow},

@@ -19,7 +19,7 @@ var memory = store.Table[Memory]{Name: "prompts", Version: 1}
 // maxGoal keeps a pasted file out of the history.
 const maxGoal = 4 << 10
 
-// Memory is the prompt history, the newest first, and the size of its list.
+// Memory is the stored prompt history, newest first, and the size of its picker.
 type Memory struct {
 	Prompts []Prompt `json:"prompts"`
 	Width   unit.Dp  `json:"width,omitempty"`
@@ -35,7 +35,7 @@ type Prompt struct {
 // History is safe for concurrent use. Its methods may wait for the disk.
 type History struct{ Records *store.Store }
 
-// Load returns no more than the newest most prompts.
+// Load returns the history, cut to the given number of newest prompts.
 func (h History) Load(most int) (Memory, error) {
 	m, err := memory.GetOrZero(h.Records, "agent")
 	m.Prompts = m.Prompts[:min(most, len(m.Prompts))]

@@ -41,7 +41,7 @@ type Picker struct {
 	gripped image.Point
 }
 
-// Open shows the list at once, so that no key goes astray; Show fills it.
+// Open shows the list at once, so that no key goes to the terminal. Show fills it.
 func (p *Picker) Open(ui *widget.UI) {
 	p.field = widget.Field{Placeholder: "Search earlier goals", Icon: theme.IconSearch}
 	p.list = widget.List{Label: "Earlier goals", Driver: &p.field, Empty: "No earlier goal matches. Enter takes what you typed."}

@@ -1,4 +1,4 @@
-// Package locked words the policy's refusals for controls. The core does the refusing.
+// Package locked gives the reasons that controls show when the policy disables them. The core enforces the policy.
 package locked
 
 import (

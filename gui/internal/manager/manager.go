@@ -1,4 +1,9 @@
 // Package manager is the AI Manager: a list of pages, and a search over them.
+//
+// A [Manager] shows one [page.Page] at a time, and searches the topics of all.
+// The pages [General], [Privacy], [Web] and [Policy] are in this package.
+// The larger pages have packages of their own, and the controller passes them all to [New].
+//
 // Everything here belongs to the goroutine that draws the window.
 package manager
 
@@ -41,7 +46,7 @@ func New(entries ...Entry) *Manager {
 	return m
 }
 
-// Tag is who gets the keyboard when the manager is shown.
+// Tag returns the control to focus when the manager is shown.
 func (m *Manager) Tag() event.Tag { return m.query.Tag() }
 
 // Reload has every page read its records again, since the search covers all.
@@ -95,7 +100,7 @@ func (m *Manager) update(gtx layout.Context) []match {
 	found := m.matches()
 	i, chosen := m.list.Activated(gtx, len(found))
 	if !chosen {
-		// The arrows turn the pages.
+		// The arrow keys switch pages without Enter.
 		i = m.list.Selected()
 		chosen = !searching && i >= 0 && i < len(found) && i != m.current
 	}
@@ -109,7 +114,7 @@ func (m *Manager) update(gtx layout.Context) []match {
 	return m.matches()
 }
 
-// Layout draws the manager over the whole of the constraints.
+// Layout draws the manager to fill the constraints.
 func (m *Manager) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	found := m.update(gtx)
 	list := func(gtx layout.Context) layout.Dimensions {

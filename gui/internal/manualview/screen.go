@@ -22,7 +22,7 @@ import (
 
 const maxFound = 20
 
-// asking is the row above what a search found.
+// asking is the first row of the search results, which asks the query as a question.
 var asking = manual.Section{Heading: "Ask the manual"}
 
 // Screen is the manual.
@@ -32,7 +32,7 @@ type Screen struct {
 
 	query widget.Field
 	list  widget.List
-	// listed is the pages' starts, or what a search found.
+	// listed holds the first section of each page, or the search results.
 	listed   []manual.Section
 	selected int
 
@@ -50,7 +50,7 @@ func New(env *page.Env, ask, open func(string)) *Screen {
 	s.style = markdown.Style{Scroll: &s.scroll, Open: func(link string) {
 		switch _, _, ours := manual.Find(manual.Pages()[s.page].Name, link); {
 		case ours:
-			env.Post(func(layout.Context) { s.Show(link) }) // this frame has counted its rows
+			env.Post(func(layout.Context) { s.Show(link) }) // later, because this frame has already counted its rows
 		case strings.Contains(link, "://"):
 			open(link)
 		default:
@@ -62,10 +62,10 @@ func New(env *page.Env, ask, open func(string)) *Screen {
 	return s
 }
 
-// Tag is who gets the keyboard when the manual is shown.
+// Tag returns the control to focus when the manual is shown.
 func (s *Screen) Tag() event.Tag { return s.query.Tag() }
 
-// Show turns to an address, or to where a link on the current page leads.
+// Show goes to an address, or to the target of a link on the current page.
 func (s *Screen) Show(link string) {
 	if page, section, ok := manual.Find(manual.Pages()[s.page].Name, link); ok {
 		s.query.SetText("")
@@ -129,7 +129,7 @@ func (s *Screen) update(gtx layout.Context) {
 	}
 }
 
-// Layout draws the manual over the whole of the constraints.
+// Layout draws the manual to fill the constraints.
 func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	s.update(gtx)
 	s.style.Size = unit.Sp(s.env.Config().Chat.FontSize)

@@ -14,7 +14,7 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// codeBlock is a block that will not grow any more.
+// codeBlock is the state of a complete code block.
 type codeBlock struct {
 	Code
 	version      int      // of the text that Code was last compared with
@@ -25,10 +25,10 @@ type codeBlock struct {
 	buttons      []*widget.Button
 }
 
-// maxFigureRows bounds the rows of no height that a frame passes while a figure hides them.
+// maxFigureRows bounds a figure's source. Its lines are hidden rows of zero height, which each frame still has to visit.
 const maxFigureRows = 2000
 
-// block returns nil while the code may still grow.
+// block returns the code block that starts at the frame's row, or nil while the code is still streaming.
 func (v *View) block(f frame) *codeBlock {
 	head := f.row()
 	if !head.Closed && !v.stream.Finished() {
@@ -55,8 +55,8 @@ func codeAt(rows []richtext.Row, head int) Code {
 	return Code{Language: rows[head].Language, Text: richtext.Source(rows, head)}
 }
 
-// known returns the block that was made for a head, if that is still the same. Later
-// text can change earlier rows, as when a formula turns out to lie in inline code.
+// known returns the cached block that starts at row head, if it is still valid.
+// Later text can change earlier rows, as when a formula turns out to lie in inline code.
 func (v *View) known(rows []richtext.Row, head int) *codeBlock {
 	b := v.blocks[head]
 	if b == nil || b.version == v.version {
@@ -74,7 +74,7 @@ func (b *codeBlock) showsPicture() bool {
 	return b != nil && b.picture != nil && b.picture.size != image.Point{} && !b.showCode
 }
 
-// hidden reports whether row i is source that a picture stands for, or is folded away.
+// hidden reports whether row i is the source of a figure that is shown as a picture, or is in a closed <details>.
 func (v *View) hidden(rows []richtext.Row, i int) bool {
 	return v.folded(rows, i) || rows[i].Kind == richtext.CodeLine && v.known(rows, rows[i].Head).showsPicture()
 }
@@ -98,7 +98,7 @@ func (v *View) codeHead(f frame) int {
 	})
 }
 
-// header is the language and the buttons, on as many lines as they need, and what went wrong.
+// header returns the block's header: its language, its buttons and any error.
 func (v *View) header(f frame, b *codeBlock) layout.Widget {
 	name := f.ui.Label(cmp.Or(f.row().Language, "text")).In(f.ui.Dim).Lines(1).Layout
 	var buttons []layout.Widget
@@ -156,7 +156,7 @@ func (b *codeBlock) controls(f frame, wake func()) (all []layout.Widget) {
 			b.buttons = append(b.buttons, new(widget.Button))
 		}
 		button := b.buttons[i]
-		// A click on what has since become another button is dropped.
+		// Drop a click if the button has changed its label since.
 		same := button.Label == c.Label
 		button.Label = c.Label
 		button.Tooltip = c.Tooltip
@@ -174,7 +174,7 @@ func copyText(gtx layout.Context, ui *widget.UI, text string) {
 	ui.Toast("Copied")
 }
 
-// codeLine wraps, as what could be scrolled out of sight might be run unread.
+// codeLine draws a line of code. It wraps, because text that is scrolled out of sight might be run unread.
 func (v *View) codeLine(f frame, state *rowState) int {
 	p := state.text(0)
 	p.set(f, f.row().Spans, setting{em: f.em, width: f.Constraints.Max.X - 2*f.padding(), code: true})

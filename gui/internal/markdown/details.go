@@ -9,8 +9,8 @@ import (
 
 // A fold is a <details> that the user has closed. All start open, so that an answer hides nothing.
 type fold struct {
-	end     int // the index after its last row
-	version int // of the text that end is for
+	end     int // the index after the fold's last row
+	version int // of the text for which end was computed
 }
 
 func (v *View) toggleFold(summary int) {

@@ -30,7 +30,7 @@ func figurePalette(c *theme.Palette) figure.Palette {
 	return figure.Palette{Paper: c.Panel, Fill: c.Raised, Line: theme.Mix(c.Line, c.Dim, 0.6), Text: c.Text, Dim: c.Dim, Accent: c.Accent}
 }
 
-// formula draws a span of maths, unless an earlier shaping of the paragraph did.
+// formula renders a span of maths, or reuses its picture from earlier.
 func (p *paragraph) formula(span *richtext.Span, earlier map[formulaKey]*formula) *formula {
 	key := formulaKey{span.Text, figure.Options{Scale: float64(p.em) / 14, Palette: figurePalette(p.colours)}}
 	key.options.Text = p.ink(p.colours, span)

@@ -27,10 +27,9 @@ type hover struct {
 	down    bool
 }
 
-// listen makes the row take the pointer, until the result is popped.
+// listen registers the row for pointer events, until the result is popped.
 //
-// Every row also carries the answer's one tag, which gets the drag: a row's own
-// would lose it on scrolling out of view.
+// Every row also carries the tag of the whole answer, which gets the drag. A row's own tag would lose the drag when it scrolls out of view.
 func (v *View) listen(f frame, state *rowState, size image.Point) gioclip.Stack {
 	area := gioclip.Rect{Max: size}.Push(f.Ops)
 	event.Op(f.Ops, &v.selection)
@@ -70,7 +69,7 @@ func (v *View) point(f frame, state *rowState) {
 			if link != "" && link == h.pressed && v.empty() && f.style.Open != nil {
 				f.style.Open(link)
 			} else if h.down && f.row().Summary && (v.empty() || v.clicks > 1) {
-				v.head = v.anchor // a quick second click folds again, and selects nothing
+				v.head = v.anchor // a quick second click toggles again, and selects nothing
 				v.toggleFold(f.index)
 				f.Execute(op.InvalidateCmd{})
 			}
@@ -130,8 +129,8 @@ func (v *View) update(f frame) {
 	}
 }
 
-// locate returns the place at a point, its row, and how far the point lies past the
-// rows in view. Gio measures from the last area that carried the tag, the lowest row.
+// locate returns the text position at a point, its row, and how far the point lies beyond the visible rows.
+// Gio reports the point relative to the last area that carried the tag, which is the lowest row.
 func (v *View) locate(at image.Point) (p place, in *rowState, beyond int) {
 	for i, row := range slices.Backward(v.before) {
 		if i < len(v.before)-1 {
@@ -209,7 +208,7 @@ func (v *View) followPointer(f frame) {
 	}
 }
 
-// keys holds the keyboard while something is selected, and drops the selection with it.
+// keys holds the focus while text is selected, and clears the selection when the focus is lost.
 func (v *View) keys(f frame) {
 	tag := &v.selection
 	if !f.Enabled() {
@@ -240,7 +239,7 @@ func (v *View) keys(f frame) {
 	switch has := f.Focused(tag); {
 	case has:
 		v.focused = true
-	case v.focused && f.Focused(nil): // Gio dropped it while the answer was out of view
+	case v.focused && f.Focused(nil): // Gio dropped the focus while the answer was out of view
 		f.Execute(key.FocusCmd{Tag: tag})
 	case v.focused:
 		v.head, v.focused = v.anchor, false

@@ -92,7 +92,7 @@ func (p *paragraph) ink(colours *theme.Palette, span *richtext.Span) color.NRGBA
 	return Colour(colours, span.Ink)
 }
 
-// Colour is that of an ink.
+// Colour returns the palette's colour for a highlighting class.
 func Colour(colours *theme.Palette, ink richtext.Ink) color.NRGBA {
 	return [...]color.NRGBA{
 		richtext.Plain: colours.Text, richtext.Keyword: colours.Accent, richtext.Literal: colours.OK,
@@ -121,7 +121,7 @@ func (p *paragraph) offsetAt(at image.Point) int {
 	return len(p.text)
 }
 
-// A target is a span that has something to say to the pointer.
+// A target is a span with a link or a tooltip.
 type target struct {
 	link, note string
 	bounds     image.Rectangle

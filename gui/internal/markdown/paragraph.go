@@ -23,17 +23,17 @@ const (
 	tabSpaces = 4
 )
 
-// setting is how a paragraph is set.
+// setting holds the layout options of a paragraph.
 type setting struct {
 	em, width int // in pixels
 	align     richtext.Align
-	chips     bool // inline code lies on a box
+	chips     bool // inline code is drawn on a box
 	code      bool // tabs have stops, and spaces at a line's end count
 	dim       bool
 }
 
-// paragraph is spans, shaped and wrapped. Gio sets only text of one style, so each
-// span is shaped as a single line and the lines are made here.
+// paragraph is a list of spans, shaped and wrapped.
+// Gio lays out only text of one style, so each span is shaped as a single line, and lines are broken here.
 type paragraph struct {
 	setting
 	spans    []richtext.Span
@@ -43,7 +43,7 @@ type paragraph struct {
 	lines    []textLine
 	colours  *theme.Palette // those that formulas were drawn in
 	formulas map[formulaKey]*formula
-	notes    []string // for each span, what resting the pointer on it shows
+	notes    []string // the tooltip of each span
 	runs     []run
 	size     image.Point
 	rtl      bool
@@ -51,7 +51,7 @@ type paragraph struct {
 	natural, longestWord int
 }
 
-// A cluster is the least that can be selected or moved to another line.
+// A cluster is the smallest unit that can be selected or moved to another line.
 type cluster struct {
 	start, end  int // in text
 	first, last int // of glyphs
@@ -59,8 +59,8 @@ type cluster struct {
 	x, advance  fixed.Int26_6
 	rtl         bool
 	mayEnd      bool     // a line may end after it
-	formula     *formula // of which it is a piece, in place of glyphs
-	left        int      // of that piece, in the picture
+	formula     *formula // set if the cluster is a piece of a formula, in place of glyphs
+	left        int      // where that piece starts in the formula's picture
 }
 
 // A textLine is clusters from left to right.
@@ -84,10 +84,11 @@ func (p *paragraph) lineHeight() int { return p.em * 3 / 2 }
 // ascent returns the distance from the top of a plain line to its baseline.
 func (p *paragraph) ascent() int { return (p.lineHeight() + p.em*3/4) / 2 }
 
-// set shapes and wraps, as far as anything has changed since the last call.
+// set shapes and wraps the spans. It skips the work whose inputs have not changed since the last call.
 func (p *paragraph) set(f frame, spans []richtext.Span, s setting) {
 	reshape := s.em != p.em || s.chips != p.chips || s.code != p.code || !slices.Equal(spans, p.spans)
-	if len(p.formulas) > 0 { // they are pictures, and give way to their source where they do not fit
+	// Formulas depend on the colours, and on the width: where one does not fit, its source is shown.
+	if len(p.formulas) > 0 {
 		reshape = reshape || s != p.setting || *p.colours != f.ui.Palette
 	}
 	if !reshape && s == p.setting {
@@ -158,7 +159,8 @@ func (p *paragraph) collect(shaper *text.Shaper, span, start, end int) {
 			_, size := utf8.DecodeRuneInString(p.text[c.end:end])
 			c.end += size
 		}
-		if p.text[c.start:c.end] == " " && c.advance > fixed.I(p.em)*4/5 { // after an emoji it comes from that font
+		// A space after an emoji comes from the emoji font, and is too wide.
+		if p.text[c.start:c.end] == " " && c.advance > fixed.I(p.em)*4/5 {
 			c.advance = fixed.I(p.em) / 3
 		}
 		left := g.X

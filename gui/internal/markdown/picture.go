@@ -18,7 +18,7 @@ import (
 // pictureBytes is the size of one generation of a chat's pictures.
 const pictureBytes = 32 << 20
 
-// drawing lets one figure be drawn at a time, so that a core stays free for the window.
+// drawing is a semaphore that lets one figure be drawn at a time, so that a core stays free for the window.
 var drawing = make(chan struct{}, 1)
 
 // picture is a figure, drawn in the background for the latest size and colours.
@@ -43,7 +43,7 @@ func (p *picture) update(f frame, width int, wake func()) {
 	}
 }
 
-// request takes a drawing that has ended, and starts another if that is not the one wanted.
+// request collects a finished drawing, and starts a new one if the options have changed.
 func (p *picture) request(want figure.Options, wake func()) {
 	if p.pending.Ready() {
 		drawn, err := p.pending.Result()

@@ -51,7 +51,7 @@ func (v *View) prose(f frame, state *rowState) int {
 		set.em = f.em * sevenths[row.Level] / 7
 	}
 	p := state.text(0)
-	const longest = 8000 // bytes; only a single address makes a row that long
+	const longest = 8000 // bytes; only a single URL makes a row that long
 	p.set(f, shorten(row.Spans, longest), set)
 	v.draw(f, state, image.Point{})
 	return p.size.Y
@@ -95,7 +95,7 @@ func (f frame) margin(state *rowState, origin image.Point, height int) {
 	}
 }
 
-// startsAlert reports whether the row is an alert's title, or the first after an alert, where a bar has a gap.
+// startsAlert reports whether the quote bar has a gap above the row: at an alert's title, and on the first row after an alert.
 func (f frame) startsAlert() bool {
 	row := f.row()
 	isTitle := row.Alert != richtext.Plain && len(row.Spans) == 1 && row.Spans[0].Ink == row.Alert

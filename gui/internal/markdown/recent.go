@@ -5,8 +5,8 @@ type releaser interface {
 	release()
 }
 
-// recent bounds what is kept for things out of view. It has two generations: what
-// is used moves to the newer, and when that is full the older is released.
+// recent is a cache with two generations. An item that is used moves to the newer one.
+// When that is full, the items of the older one are released.
 type recent[T releaser] struct {
 	newer, older map[T]struct{}
 	cost         int // of newer

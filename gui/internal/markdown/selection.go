@@ -21,7 +21,7 @@ func (a place) compare(b place) int {
 func endOf(row int) place { return place{row: row, cell: math.MaxInt32} }
 
 // selection is what is selected in an answer, and the drag that makes it. Its
-// address is the tag that gets the drag and the keyboard.
+// address is the tag that gets the drag and the focus.
 type selection struct {
 	anchor, head place
 	dragging     bool

@@ -30,7 +30,7 @@ type table struct {
 	headLabel []paragraph
 }
 
-// measurement tells whether the sampled rows are still those that were measured.
+// measurement is a fingerprint of the sampled rows. When it changes, the table is measured again.
 type measurement struct{ em, cells, bytes int }
 
 func (v *View) table(f frame) *table {
@@ -97,7 +97,7 @@ func shorten(spans []richtext.Span, limit int) []richtext.Span {
 	for i, span := range spans {
 		if len(span.Text) > limit {
 			span.Text = strings.ToValidUTF8(span.Text[:limit], "") + "…"
-			span.Style &^= richtext.Maths // part of a formula is another formula
+			span.Style &^= richtext.Maths // a truncated formula would mean something else, so show its source
 			return append(slices.Clone(spans[:i]), span)
 		}
 		limit -= len(span.Text)
@@ -168,7 +168,7 @@ func (v *View) cellsDown(f frame, t *table, state *rowState) int {
 	return y + f.Dp(6)
 }
 
-// tableText returns one column of a table or, if that is negative, all, with tabs between cells.
+// tableText returns one column of a table, or for a negative column the whole table with tabs between cells.
 func tableText(rows []richtext.Row, head, column int) string {
 	var lines []string
 	for _, row := range rows[head:rows[head].Foot] {

@@ -1,4 +1,11 @@
-// Package markdown shows a model's answer as inert text, with figures and a selection.
+// Package markdown draws a model's answer, with figures and a selection. Nothing in the text can run or load anything.
+//
+// A [View] is one answer. [View.Append] feeds streamed text to a [richtext.Stream], which parses it into rows.
+// The caller puts the rows in a [widget.Scroll], and calls [View.Layout] for the visible ones. Only those rows are shaped.
+// Diagrams are drawn in the background, one at a time.
+//
+// The views of a chat share one [Style], which holds the callbacks for links and code buttons, and bounds the caches of
+// shaped rows and pictures.
 package markdown
 
 import (
@@ -41,9 +48,9 @@ type Style struct {
 
 func (s *Style) size() unit.Sp { return cmp.Or(s.Size, theme.TextChat) }
 
-// View is one answer, as rows for a widget.Scroll, which must put no space between
-// them. Only Append and Finish change their number. It is for one goroutine at a
-// time, and touches nothing of the window before Layout.
+// View is one answer, as rows for a widget.Scroll, which must put no space between them.
+// Only Append and Finish change the number of rows.
+// A View is not safe for concurrent use, but any goroutine may fill it before its first Layout.
 type View struct {
 	wake    func()
 	stream  richtext.Stream

@@ -34,7 +34,7 @@ type viewer struct {
 	in, out, fit, close widget.Button
 
 	area    image.Point
-	centre  f32.Point // the place in the middle of area, in parts of the picture's size
+	centre  f32.Point // the point at the middle of area, as fractions of the picture's size
 	grabbed f32.Point
 }
 

@@ -60,7 +60,7 @@ func (p *paragraph) addLine(clusters []cluster) {
 	if p.rtl {
 		slices.Reverse(line)
 	}
-	for i := 0; i < len(line); i++ { // turn round what runs against the paragraph
+	for i := 0; i < len(line); i++ { // reverse each run whose direction differs from the paragraph's
 		from := i
 		for i < len(line) && line[i].rtl != p.rtl {
 			i++

@@ -173,7 +173,7 @@ func (c *card) hostRow(s mcp.Server, host string) layout.Widget {
 	return page.Labelled(c.ui, label, help, widget.Row(0, use))
 }
 
-// toggle is a switch that shows what is stored, and stores what change does.
+// toggle returns a switch that shows a stored value. A click applies change to the stored server.
 func (c *card) toggle(label string, on bool, disabled string, change func(s *mcp.Server, on bool)) layout.FlexChild {
 	if c.switches[label] == nil {
 		c.switches[label] = &widget.Switch{Label: label}

@@ -86,7 +86,7 @@ func (e *editor) isURL() bool {
 	return strings.Contains(first, "://")
 }
 
-// server returns what the form says.
+// server returns the server that the form describes.
 func (e *editor) server() (s mcp.Server, err error) {
 	s = mcp.Server{Name: strings.TrimSpace(e.name.Text()), Trusted: e.trusted.On}
 	switch address := strings.TrimSpace(e.address.Text()); {

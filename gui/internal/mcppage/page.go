@@ -105,7 +105,7 @@ func (p *Page) card(name string) *card {
 	return p.cards[name]
 }
 
-// hostsOf lists what a server has a switch for.
+// hostsOf lists the hosts for which a server gets a switch.
 func (p *Page) hostsOf(s mcp.Server) []string {
 	var unlisted []string
 	for host := range s.Hosts {

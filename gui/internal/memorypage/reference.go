@@ -44,7 +44,7 @@ func (p *Page) referencePath() widget.Path {
 	}}
 }
 
-// review shows a file as it is now, and approves just that.
+// review shows a file's current content, and asks to approve exactly that content.
 func (p *Page) review(former memory.Reference) {
 	type read struct {
 		memory.Reference

@@ -22,13 +22,13 @@ const (
 	inSkill    = "In the skill "
 )
 
-// ruleCard shows a rule and where it would hold. Nothing is saved before Save.
+// ruleCard is the dialog for a rule and its scope. Nothing is stored before Save.
 type ruleCard struct {
 	env    *page.Env
 	rule   memory.Rule
 	saved  func(memory.Change)
 	saving bool
-	// skills are the names of those that the rule can join, by their choice.
+	// skills maps an option of scope to the name of the skill that the rule would be added to.
 	skills map[string]string
 
 	dialog widget.Dialog

@@ -23,7 +23,7 @@ const (
 	finished
 )
 
-// assistant is the dialog that leads from nothing to tested models with roles.
+// assistant is the setup dialog. It chooses, installs and tests models, and assigns their roles.
 type assistant struct {
 	*Page
 	dialog widget.Dialog
@@ -54,7 +54,7 @@ func (p *Page) OpenSetup() {
 	a.dialog.Open(p.ui)
 }
 
-// work runs the stage's one job, and drops the outcome of one that was given up.
+// work runs the background job of a stage. The result of a cancelled job is dropped, except that of an installation.
 func work[T any](a *assistant, s stage, job func(context.Context) (T, error), done func(T, error)) {
 	a.leave()
 	given := false
@@ -72,7 +72,7 @@ func work[T any](a *assistant, s stage, job func(context.Context) (T, error), do
 	a.arrange()
 }
 
-// leave gives up a question, and lets an installation go on.
+// leave cancels the background job, unless it is an installation.
 func (a *assistant) leave() {
 	if a.cancel != nil && a.stage != installing {
 		a.cancel()

@@ -31,7 +31,7 @@ func (c *chooser) recommend() {
 	}
 }
 
-// proceed takes a path that was typed as the thing to do first.
+// proceed goes on to the review. If a path has been typed, it adds that file instead.
 func (a *assistant) proceed() {
 	switch {
 	case a.onlyDisk.On && strings.TrimSpace(a.path.Text()) != "":

@@ -13,7 +13,7 @@ import (
 	"hearth/inference/setup"
 )
 
-// layoutPlan shows what is to be installed, and then how each part fares.
+// layoutPlan shows what will be installed, and then the progress of each part.
 func (a *assistant) layoutPlan(gtx layout.Context) layout.Dimensions {
 	switch {
 	case a.stage == reviewing && a.cancel != nil:

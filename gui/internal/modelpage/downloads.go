@@ -15,13 +15,13 @@ import (
 	"hearth/inference/setup"
 )
 
-// download is a model on its way: running, paused or failed.
+// download is a model's download: running, paused or failed.
 type download struct {
 	setup.Candidate
 	progress setup.Progress
 	status   string
 	pause    context.CancelFunc // nil unless it runs
-	// cancelled says that what has arrived is deleted once the work has ended.
+	// cancelled says that the partial file is to be deleted once the work has ended.
 	cancelled bool
 	problem   error
 
@@ -36,11 +36,11 @@ func (p *Page) downloadOf(c setup.Candidate) *download {
 	return p.downloads[i]
 }
 
-// listUnfinished brings the paused rows in line with the disk.
+// listUnfinished updates the paused rows from the unfinished downloads on disk.
 func (p *Page) listUnfinished() {
 	p.downloads = slices.DeleteFunc(p.downloads, func(d *download) bool { return d.pause == nil && d.problem == nil })
 	if p.assistant != nil && p.assistant.stage == installing {
-		return // its download has a row already
+		return // the assistant's download has a row already
 	}
 	for _, u := range p.unfinished {
 		if d := p.downloadOf(u.Candidate); d.pause == nil {
@@ -90,8 +90,8 @@ func (p *Page) discard(d *download) {
 	p.env.Change(func(context.Context) error { return p.in.Discard(d.Candidate) })
 }
 
-// latest returns a function for any goroutine, whose newest value a frame
-// shows. A hidden window gets no frames, so older values must not queue up.
+// latest returns a function that any goroutine may call with a value.
+// The next frame calls show with the newest value only, so that values do not queue up while the window is hidden.
 func latest[T any](env *page.Env, show func(T)) func(T) {
 	var waiting atomic.Pointer[T]
 	return func(value T) {
@@ -131,7 +131,7 @@ func (d *download) widget(p *Page) layout.Widget {
 	return widget.Column(gap, p.show(e), below)
 }
 
-// tooBigCard stands in for a download that could not run here.
+// tooBigCard is shown in place of the download of a model that is too big for this computer.
 type tooBigCard struct {
 	*setup.TooBigError
 	wanted                   setup.Candidate

@@ -13,7 +13,7 @@ import (
 	"hearth/inference/setup"
 )
 
-// typedPath starts at the home folder, since a window has no folder of its own.
+// typedPath resolves a relative path from the home folder, because a window has no working folder.
 func typedPath(typed string) string {
 	home, _ := os.UserHomeDir()
 	return setup.TypedPath(typed, home)

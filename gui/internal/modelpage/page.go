@@ -1,5 +1,10 @@
-// Package modelpage is the AI Manager's page of local models, and the setup
-// assistant. Everything here belongs to the goroutine that draws.
+// Package modelpage is the AI Manager's page of local models, and the setup assistant.
+//
+// A [Page] lists the installed models, the downloads and llama-server, and can search Hugging Face.
+// [Page.OpenSetup] opens the assistant, which chooses, installs and tests models.
+// The work itself is done by a [setup.Installer], in the background through [page.Go].
+//
+// Everything here belongs to the goroutine that draws.
 package modelpage
 
 import (
@@ -33,7 +38,7 @@ type Page struct {
 
 	records
 	machine
-	// reloads tells a late answer from the latest.
+	// reloads counts reloads, so that the result of an older one is dropped.
 	reloads  int
 	loaded   bool
 	watching context.CancelFunc
@@ -50,7 +55,7 @@ type Page struct {
 	importFile, openSearch, openSetup, showSetup widget.Button
 }
 
-// records is what is quick to read.
+// records is the data that is quick to read.
 type records struct {
 	models     []gateway.ModelStatus
 	missing    []string
@@ -60,7 +65,7 @@ type records struct {
 	hasToken   bool
 }
 
-// machine is what takes a program's start, or a walk over the disk.
+// machine is the data that is slow to read, because it starts a program or scans the disk.
 type machine struct {
 	computer setup.Computer
 	runtime  setup.Runtime
@@ -114,9 +119,8 @@ func (p *Page) readRecords(ctx context.Context) (r records, err error) {
 	return r, cmp.Or(errs[:]...)
 }
 
-// watch follows the sidecars, which other processes drive too. It asks for a
-// frame only on a change or after a long while, and only a frame that draws
-// this page starts it again.
+// watch polls the state of the local model servers, which other processes control too.
+// It asks for a frame only on a change or after 30 seconds. Only a frame that draws this page starts it again.
 func (p *Page) watch() {
 	if p.watching != nil || !p.loaded {
 		return

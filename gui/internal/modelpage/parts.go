@@ -18,7 +18,7 @@ import (
 
 func title(m profile.Model) string { return cmp.Or(m.Title, m.Name) }
 
-// facts joins those that are known.
+// facts joins the strings that are not empty.
 func facts(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " · ")
 }
@@ -56,7 +56,7 @@ type entry struct {
 
 func narrow(gtx layout.Context) bool { return gtx.Metric.PxToDp(gtx.Constraints.Max.X) < 680 }
 
-// show moves the marks next to the name where the row is narrow.
+// show returns the widget of an entry. In a narrow row the marks move next to the name.
 func (p *Page) show(e entry) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		heading, beside := []layout.Widget{p.ui.Label(e.name).Bold().Lines(1).Layout}, slices.Concat(e.marks, e.buttons)

@@ -30,12 +30,12 @@ type runtimeCard struct {
 	updateProblem  error
 }
 
-// refreshRuntime follows the update policy, once for each window.
+// refreshRuntime checks for a newer llama-server, if the settings allow it, once for each window.
 func (p *Page) refreshRuntime() {
 	if !p.refreshed && p.env.Config().Models.RuntimeUpdates != "off" {
 		p.refreshed = true
 		p.env.Change(func(ctx context.Context) error {
-			_ = p.in.RefreshRuntime(ctx) // unasked work does not complain; Update says what is amiss
+			_ = p.in.RefreshRuntime(ctx) // a background check shows no error; the Update button does
 			return nil
 		})
 	}
@@ -52,7 +52,7 @@ func (p *Page) updateRuntime() {
 		}))
 	}, func(version string, err error) {
 		if p.runtime.Slow.Configured && (err == nil || errors.Is(err, setup.ErrUpToDate)) {
-			p.env.Save("models.llama_server", "") // or the faster build would go unused
+			p.env.Save("models.llama_server", "") // or the configured program would be used in place of the faster build
 		}
 		p.stopUpdate = nil
 		switch {

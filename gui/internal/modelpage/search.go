@@ -26,7 +26,7 @@ type search struct {
 	wantsKeyboard bool
 
 	cancel  context.CancelFunc
-	asked   int // tells a late answer from the latest
+	asked   int // counts requests, so that the result of an older one is dropped
 	doing   string
 	problem error
 	// hits is nil before the first search.
@@ -47,7 +47,7 @@ func (p *Page) startSearch() {
 	p.frame.Scroll.StartAt(0)
 }
 
-// lookUp replaces whatever question the hub has not answered yet.
+// lookUp starts a request to the hub, and cancels the previous one.
 func lookUp[T any](p *Page, doing string, work func(context.Context) (T, error), found func(T)) {
 	s := &p.search
 	s.abandon()

@@ -17,7 +17,7 @@ const maxWidth unit.Dp = 836
 // Frame is a page's title, the buttons beside it, and the blocks that scroll below.
 type Frame struct{ Scroll widget.Scroll }
 
-// Layout draws the frame over the whole of the constraints.
+// Layout draws the frame to fill the constraints.
 func (f *Frame) Layout(
 	gtx layout.Context, ui *widget.UI, title string, buttons []*widget.Button, blocks ...layout.Widget,
 ) layout.Dimensions {
@@ -48,7 +48,7 @@ func (f *Frame) Layout(
 	return layout.Dimensions{Size: size}
 }
 
-// turn scrolls by key, since Tab leads only to controls and a page may end in text.
+// turn scrolls on Alt+PageUp and Alt+PageDown. Tab reaches only controls, and a page may end in text.
 func (f *Frame) turn(gtx layout.Context) {
 	for name, pages := range map[key.Name]int{key.NamePageUp: -1, key.NamePageDown: 1} {
 		for {

@@ -1,6 +1,6 @@
-// Package page is what the pages of the AI Manager share: their way to the core
-// and the window, and the parts that give them one look. Everything here belongs
-// to the goroutine that draws, unless its comment says otherwise.
+// Package page holds what the pages of the AI Manager and other screens share: [Env], their access to the core and the
+// window, and layout helpers that give them one look. Everything here belongs to the goroutine that draws, unless its
+// comment says otherwise.
 package page
 
 import (
@@ -78,7 +78,7 @@ func (env *Env) Report(err error) {
 	}
 }
 
-// Cancelled reports whether err only says that the user gave up.
+// Cancelled reports whether err only says that the user cancelled.
 func Cancelled(err error) bool {
 	return errors.Is(err, context.Canceled) || errors.Is(err, ask.ErrCancelled)
 }

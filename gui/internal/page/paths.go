@@ -37,7 +37,7 @@ func (env *Env) PathOnHost(kind widget.PathKind, name string) widget.Path {
 	}}
 }
 
-// list reads a folder. ctx has no ask.Asker, so a login that needs an answer fails and interrupts no typing.
+// list reads a folder. ctx has no ask.Asker, so a login that needs an answer fails instead of interrupting the typing.
 func (env *Env) list(ctx context.Context, host *hosts.Target, dir, typed string) (files.Listing, error) {
 	if !system.IsAbs(typed) && !strings.HasPrefix(typed, "~/") {
 		typed = path.Join(cmp.Or(dir, "~"), typed)

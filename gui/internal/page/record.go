@@ -25,7 +25,7 @@ func (r *RowButtons) Of(gtx layout.Context, ui *widget.UI, id, label string, do 
 	return layout.Rigid(r.kept[key].Widget(ui))
 }
 
-// Record is a row with a title, a dim line about it, and what stands to their right.
+// Record is a row with a title, a dim line below it, and controls at the right.
 func Record(ui *widget.UI, title layout.Widget, about string, right ...layout.FlexChild) layout.Widget {
 	words := widget.Column(2, title, ui.Label(about).Sized(theme.TextSmall).In(ui.Dim).Lines(2).Layout)
 	return widget.Row(2*theme.Step, append([]layout.FlexChild{layout.Flexed(1, words)}, right...)...)

@@ -20,14 +20,14 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// What follows also serves the harnesses that need a clock or a frame loop of their own.
+// The helpers below also serve test harnesses that need a clock or a frame loop of their own.
 
 var sharedTheme = sync.OnceValue(func() *theme.Theme { return theme.New(theme.Dark()) })
 
 // NewUI returns a UI in the dark theme.
 func NewUI() *widget.UI { return widget.NewUI(sharedTheme()) }
 
-// Context is that of a frame with one pixel to the dp.
+// Context returns the context of a frame with one pixel per dp.
 func Context(router *input.Router, ops *op.Ops, now time.Time, size image.Point) layout.Context {
 	ops.Reset()
 	return layout.Context{
@@ -39,7 +39,7 @@ func Context(router *input.Router, ops *op.Ops, now time.Time, size image.Point)
 	}
 }
 
-// Terminal stands in for a pane under all else, which can have the keyboard.
+// Terminal lays out a focusable area below everything else, in place of a pane.
 func Terminal(gtx layout.Context, tag event.Tag) {
 	area := clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops)
 	event.Op(gtx.Ops, tag)
@@ -49,7 +49,7 @@ func Terminal(gtx layout.Context, tag event.Tag) {
 	}
 }
 
-// Labels returns those of the last frame, one a line.
+// Labels returns the labels of the last frame, one per line.
 func Labels(router *input.Router) string {
 	var labels []string
 	for _, n := range router.AppendSemantics(nil) {
@@ -72,7 +72,7 @@ func Labelled(t testing.TB, router *input.Router, label string) (areas []image.R
 	return areas
 }
 
-// Bounds is the topmost of those.
+// Bounds returns the topmost area that has a label.
 func Bounds(t testing.TB, router *input.Router, label string) image.Rectangle {
 	t.Helper()
 	areas := Labelled(t, router, label)
@@ -88,10 +88,10 @@ func ClickIn(area image.Rectangle, buttons pointer.Buttons) []pointer.Event {
 	return events
 }
 
-// Waker is for a screen that must ask for the frames that it needs.
+// Waker lets a test draw frames only when the screen asks for them.
 type Waker chan struct{}
 
-// NewWaker returns one that has not been woken.
+// NewWaker returns a Waker with no pending wake-up.
 func NewWaker() Waker { return make(Waker, 1) }
 
 // Wake is safe for concurrent use.

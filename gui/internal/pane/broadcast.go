@@ -2,12 +2,12 @@ package pane
 
 import "slices"
 
-// Worker is something outside of a pane that can have the agent work in it, such as a chat.
+// Worker is something outside a pane that can run the agent in it, such as a chat.
 type Worker interface {
 	WorksIn(*Pane) bool
 }
 
-// AddWorker has the broadcast pass the pane by whenever worker works in it.
+// AddWorker makes the broadcast skip the pane whenever worker works in it.
 func (p *Pane) AddWorker(worker Worker) {
 	p.workers = slices.DeleteFunc(p.workers, func(other Worker) bool { return other == worker || !other.WorksIn(p) })
 	p.workers = append(p.workers, worker)
@@ -26,7 +26,7 @@ func ToggleBroadcast(t *Tab) {
 	}
 }
 
-// LeftOut counts the panes that a tab's broadcast now passes by.
+// LeftOut counts the panes that a tab's broadcast now skips.
 func LeftOut(t *Tab) (count int) {
 	for _, p := range t.Panes() {
 		if p.leftOut() {
@@ -40,7 +40,7 @@ func (p *Pane) leftOut() bool {
 	return p.Tab.Broadcast && p.Tab.Active != p && p.missesInputOf(p.Tab.Active)
 }
 
-// audience is the panes that get this one's next input.
+// audience returns the panes that get this pane's next input.
 func (p *Pane) audience() []*Pane {
 	if !p.Tab.Broadcast {
 		return []*Pane{p}
@@ -48,8 +48,9 @@ func (p *Pane) audience() []*Pane {
 	return slices.DeleteFunc(p.Tab.Panes(), func(to *Pane) bool { return to != p && to.missesInputOf(p) })
 }
 
-// missesInputOf reports whether the broadcast from source passes this pane by. The rest of a line can mean something
-// else without its start, so if either pane has missed input, the two stay apart until both are at an empty line.
+// missesInputOf reports whether the broadcast from source skips this pane.
+// The rest of a line can mean something else without its start.
+// So if either pane has missed input, this pane is skipped until both are at an empty line.
 func (p *Pane) missesInputOf(source *Pane) bool {
 	if p.agentAtWork() {
 		return true
@@ -58,7 +59,7 @@ func (p *Pane) missesInputOf(source *Pane) bool {
 	return outOfStep && p.Session.TakesInput() && (!source.Session.AtEmptyLine() || !p.Session.AtEmptyLine())
 }
 
-// send gives input to the audience, and notes which panes miss it.
+// send gives input to the panes that receive it, and notes which panes miss it.
 func (p *Pane) send(input func(to *Pane)) {
 	audience := p.audience()
 	for _, other := range p.Tab.Panes() {

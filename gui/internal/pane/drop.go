@@ -12,7 +12,7 @@ import (
 	"hearth/gui/internal/drop"
 )
 
-// readDrops types the paths of files that are dropped on the terminal, and gives it the keyboard.
+// readDrops types the paths of files that are dropped on the terminal, and gives it the focus.
 func (p *Pane) readDrops(gtx layout.Context) {
 	for {
 		e, ok := gtx.Event(drop.Filter(p.View))
@@ -26,7 +26,7 @@ func (p *Pane) readDrops(gtx layout.Context) {
 	}
 }
 
-// shellWords has a space after each word, so that the next drop starts another.
+// shellWords quotes the dropped items. Each is followed by a space, so that the next drop starts a new word.
 func shellWords(items []drop.Item) string {
 	var words strings.Builder
 	for _, item := range items {
@@ -35,11 +35,11 @@ func shellWords(items []drop.Item) string {
 	return words.String()
 }
 
-// quoteWord quotes text as one word. The pane may run any shell, on any host, so this
-// keeps to what sh, bash, zsh and fish read alike: no quote or backslash stands within quotes.
+// quoteWord quotes text as one word.
+// The pane may run any shell, so this uses only syntax that sh, bash, zsh and fish read alike: no quote or backslash appears within quotes.
 //
-// A control character or a stray byte cannot be typed, so it is written as $'\xNN'.
-// A shell without that syntax refuses it or finds no such file, and runs nothing of it.
+// A control character or an invalid byte cannot be typed, so it is written as $'\xNN'.
+// A shell without that syntax refuses it or finds no such file, and runs none of it.
 func quoteWord(text string) string {
 	if !strings.ContainsFunc(text, needsQuotes) {
 		return text

@@ -14,17 +14,17 @@ import (
 	"hearth/vt"
 )
 
-// briefLife is how soon a failing shell must end for its pane to stay open, so that the user can read why.
+// If a shell fails within briefLife of its start, its pane stays open, so that the user can read why.
 const briefLife = 2 * time.Second
 
-// AgentNews is what a user who is elsewhere is told when a run gets to a state.
+// AgentNews is the text of the notification for each state that a run can reach.
 var AgentNews = map[agentpanel.State]string{
 	agentpanel.NeedsYou: "The agent needs you.",
 	agentpanel.Done:     "The agent has answered.",
 	agentpanel.Failed:   "The agent could not finish.",
 }
 
-// Poll takes in what the session and the runs have reported. It needs no frame, since a hidden window may get none.
+// Poll applies what the session and the runs have reported. It needs no frame, because a hidden window may get none.
 func (p *Pane) Poll() {
 	for _, e := range p.Session.TakeEvents() {
 		p.Host().HandlePaneEvent(p, e)
@@ -75,7 +75,8 @@ func (p *Pane) tellOfLongCommand(e sessions.CommandEnded) {
 func (p *Pane) tellOfAgent() {
 	text, isNews := AgentNews[p.Agent.TakeNews()]
 	if isNews && !p.inSight() && p.settings().AgentPanel.Notify {
-		p.Host().Announce(FullTabLabel(p.Tab), text) // no alert, since the tab has the agent's own mark
+		// The tab is not marked as alerted, because it shows the agent's own icon.
+		p.Host().Announce(FullTabLabel(p.Tab), text)
 	}
 }
 
@@ -101,13 +102,13 @@ func (p *Pane) exited(e sessions.Exited) {
 	}
 }
 
-// showEnd leaves the pane open, with a last text in place of the program.
+// showEnd keeps the pane open after its program has ended, and shows text in it.
 func (p *Pane) showEnd(text string) {
 	p.dead = true
 	p.Session.Print([]byte("\r\n\x1b[0;33m" + text + " Enter closes this pane.\x1b[m\x1b[?25l"))
 }
 
-// grant does what a program asks, as far as the settings allow.
+// grant handles a program's request for a notification, the bell or the clipboard, if the settings allow it.
 func (p *Pane) grant(request vt.Event) {
 	selection, allowed := clip.Clipboard, p.settings().Terminal.Clipboard
 	if request.Number == 'p' {

@@ -26,7 +26,7 @@ const (
 	previewLines = 8
 )
 
-// Update takes in the agent's progress and a login's questions. Call it in every frame, also for a pane that is out of sight.
+// Update applies the agent's progress and a login's questions. Call it in every frame, even for a hidden pane.
 func (p *Pane) Update(gtx layout.Context) {
 	p.updateAgent(gtx)
 	p.updateQuestion(gtx)
@@ -36,7 +36,7 @@ func (p *Pane) updateAgent(gtx layout.Context) {
 	p.Agent.Inactive = p.Host().ActivePane() != p
 	p.Agent.Update(gtx)
 	if p.Question.Asking() && p.Agent.Maximized() {
-		p.Agent.Maximize() // a login's question lies below it
+		p.Agent.Maximize() // restore the panel, which hides the login's question
 	}
 	p.tellOfAgent()
 	if state := p.Agent.State(); state != p.agentState {
@@ -45,7 +45,7 @@ func (p *Pane) updateAgent(gtx layout.Context) {
 	}
 }
 
-// updateQuestion gives a question the keyboard only if its pane had it.
+// updateQuestion gives a question the focus only if its pane had it.
 func (p *Pane) updateQuestion(gtx layout.Context) {
 	hadKeyboard := p.focused(gtx)
 	if !p.Question.Update(gtx) {
@@ -63,7 +63,7 @@ func (p *Pane) updateQuestion(gtx layout.Context) {
 func (p *Pane) ReadInput(gtx layout.Context) {
 	host := p.Host()
 	if p.Search.Focused(gtx) {
-		host.Actions().ReadKeysOf(gtx, "copy") // the match, not the query
+		host.Actions().ReadKeysOf(gtx, "copy") // copy the selected match, not the query
 	}
 	if p.Search.Update(gtx) {
 		p.View.Focus(gtx)
@@ -81,7 +81,7 @@ func (p *Pane) focused(gtx layout.Context) bool {
 	return gtx.Focused(p.View) || p.Search.Focused(gtx) || p.Question.Focused(gtx) || p.Agent.Focused(gtx)
 }
 
-// FocusTag is who gets the keyboard when the pane does.
+// FocusTag returns the control to focus when the pane does.
 func (p *Pane) FocusTag() event.Tag {
 	if p.Question.Asking() {
 		return p.Question.Tag()
@@ -110,7 +110,7 @@ func (p *Pane) Press(k vt.Key) {
 		p.Host().RemovePane(p)
 	case p.Question.Asking() && p.link == sessions.Connecting:
 		p.Host().Refocus() // a password belongs in the card
-	case k.Action == vt.Release || isModifier: // it adds nothing to a line
+	case k.Action == vt.Release || isModifier: // such a key adds nothing to a line
 		for _, to := range p.audience() {
 			to.Session.Press(k)
 		}

@@ -69,7 +69,7 @@ func dim(gtx layout.Context, background color.NRGBA) {
 	theme.Fill(gtx.Ops, image.Rectangle{Max: gtx.Constraints.Max}, background)
 }
 
-// layoutMarks shows over the terminal where input goes, which machine it is on, and whether it is recorded.
+// layoutMarks draws the overlays that show where input goes, which machine the pane is on, and whether it is recorded.
 func (p *Pane) layoutMarks(gtx layout.Context, ui *widget.UI) {
 	size, tab := gtx.Constraints.Max, p.Tab
 	topEdge := image.Rect(0, 0, size.X, gtx.Dp(2))

@@ -54,6 +54,7 @@ func lookUpTraits(ctx context.Context, book *hosts.Store, session *sessions.Pane
 
 // UsualMode is the mode of a run from this pane, unless the user chooses another.
 func (p *Pane) UsualMode() agent.Mode {
-	mode, _ := agent.ParseMode(cmp.Or(string(p.Machine.Mode), p.settings().Agent.Mode)) // both were checked, and the fallback asks
+	// Both values were validated. On an error, ParseMode returns a mode that asks first.
+	mode, _ := agent.ParseMode(cmp.Or(string(p.Machine.Mode), p.settings().Agent.Mode))
 	return mode
 }

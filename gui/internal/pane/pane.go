@@ -1,9 +1,12 @@
-// Package pane is one terminal in a window, with its search bar, its agent panel
-// and the card for a login's questions.
+// Package pane is one terminal in a window, with its search bar, its agent panel and the card for a login's questions.
 //
-// A pane belongs to the app, not to a window. It reaches the window that shows it
-// through a [Host], and [Pane.MoveTo] gives it another while its program and its
-// runs go on. Everything here needs the app's lock, unless its comment says otherwise.
+// A [Pane] joins a [sessions.Pane], which runs the program, to the [termview.View] that draws it.
+// The session reports from its own goroutines and asks for a frame. [Pane.Poll] and [Pane.Update] then apply what it reported.
+// Keys go from the view to [Pane.Press], which sends them to this pane, or to all panes of a tab that broadcasts.
+//
+// A pane belongs to the app, not to a window.
+// It reaches the window that shows it through a [Host], and [Pane.MoveTo] gives it another while its program and its runs go on.
+// Everything here needs the app's lock, unless its comment says otherwise.
 package pane
 
 import (
@@ -47,9 +50,9 @@ type Host interface {
 	ActivePane() *Pane
 	// InSight reports whether the user can be looking at a pane.
 	InSight(*Pane) bool
-	// Reveal brings a pane into view, and gives it the keyboard.
+	// Reveal brings a pane into view, and gives it the focus.
 	Reveal(*Pane)
-	// Refocus has the current tab take the keyboard. Refocusing reports whether that is still to come.
+	// Refocus gives the focus to the current tab. Refocusing reports whether that is still pending.
 	Refocus()
 	Refocusing() bool
 	// RemovePane closes a pane. It asks only about jobs of the agent that still run.
@@ -59,7 +62,7 @@ type Host interface {
 	Announce(title, text string)
 	OpenLink(vt.Link)
 
-	// These go on to the window's controllers.
+	// The window passes these on to its controllers.
 	HandlePaneEvent(*Pane, sessions.Event)
 	PaneMenu(*Pane) []widget.MenuItem
 	OpenFile(*Pane, vt.Link)
@@ -81,9 +84,9 @@ type Start struct {
 	Beside *Pane
 	// Env is nil for Hearth's own environment.
 	Env []string
-	// SavedAs is the ID that the pane had in a saved layout, if any. It starts with the scrollback of that.
+	// SavedAs is the ID that the pane had in a saved layout, if any. The pane starts with the scrollback saved under it.
 	SavedAs string
-	// Own says that the program's exit status is Hearth's.
+	// Own says that the program's exit status becomes Hearth's.
 	Own bool
 }
 
@@ -91,7 +94,7 @@ type Start struct {
 type Pane struct {
 	// ID names the pane in a saved layout.
 	ID string
-	// Session and Queue are safe from any goroutine. The queue delivers in the window where the pane is by then.
+	// Session and Queue are safe from any goroutine. The queue delivers in the window that holds the pane at that time.
 	Session *sessions.Pane
 	Queue   *future.Queue
 	// Journal is nil unless the pane is recorded. The goroutines of runs read it too.
@@ -110,7 +113,7 @@ type Pane struct {
 	host atomic.Pointer[Host]
 
 	link    sessions.Link
-	note    string // of a durable pane that is not connected
+	note    string // the status of a durable pane that is not connected
 	title   string
 	own     bool
 	dormant bool // it was restored, and has not been asked to connect
@@ -118,10 +121,10 @@ type Pane struct {
 	ended   bool
 
 	workers        []Worker
-	missedInput    bool             // the tab's broadcast has passed it by, perhaps in the middle of a line
+	missedInput    bool             // the tab's broadcast has skipped it, perhaps in the middle of a line
 	agentState     agentpanel.State // as of the last frame
 	openMenu       func(layout.Context)
-	clipboardQuery vt.Event // also the tag that its answer comes to
+	clipboardQuery vt.Event // its address is also the tag that receives the answer
 }
 
 // New starts a pane of grid cells in a window. The caller puts it in a tab.
@@ -158,7 +161,7 @@ func (p *Pane) spec(start Start, grid image.Point) sessions.Spec {
 	}
 	if settings.Terminal.ShellIntegration {
 		spec.ScriptDir = filepath.Join(p.app.Dirs.Cache, "shell")
-		spec.Self, _ = os.Executable() // without it a typed ssh is only OpenSSH's
+		spec.Self, _ = os.Executable() // on error, a typed ssh runs plain OpenSSH
 	}
 	if start.SavedAs != "" {
 		spec.Earlier = p.app.EarlierOutput(start.SavedAs)
@@ -256,7 +259,7 @@ func (p *Pane) Hint(action string) string { return p.Host().Actions().Hint(actio
 // Services implements [agentpanel.Host].
 func (p *Pane) Services() agentpanel.Services { return p.Host().AgentServices(p) }
 
-// Link says whether the pane is local, or how it stands with its host.
+// Link says whether the pane is local, or else the state of its connection.
 func (p *Pane) Link() sessions.Link { return p.link }
 
 // Title is the one that the program has set.
@@ -277,7 +280,7 @@ func (p *Pane) NeedsUser() bool { return p.Question.Asking() || p.Agent.State() 
 // With runs use on the pane's terminal.
 func (p *Pane) With(use func(*vt.Terminal)) { p.Session.With(use) }
 
-// OnAlternateScreen reports whether a program has the whole screen.
+// OnAlternateScreen reports whether a full-screen program is running.
 func (p *Pane) OnAlternateScreen() (alternate bool) {
 	p.With(func(term *vt.Terminal) { alternate = term.OnAlternateScreen() })
 	return alternate

@@ -28,7 +28,7 @@ func TabTitle(t *Tab) string {
 	return cmp.Or(t.Name, t.Active.title)
 }
 
-// loginPrefix finds the user@host that many prompts put in the title. That host name may not be the user's name for it.
+// loginPrefix matches the user@host that many prompts put in the title. That host name may differ from the user's name for the host.
 var loginPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.-]+@[\w.-]+(: ?| |$)`) })
 
 // TabLabel returns the machine of a tab's active pane, if that needs naming, and the title to show after it.
@@ -52,7 +52,7 @@ func FullTabLabel(t *Tab) string {
 	return machine + " · " + title
 }
 
-// Name is what a question calls the pane: its tab's title, and in a split its number.
+// Name is what a dialog calls the pane: its tab's title, and in a split its number.
 func (p *Pane) Name() string {
 	name := termview.Legible(cmp.Or(p.Tab.Name, p.Session.Host(), p.title))
 	if p.Tab.IsSplit() {

@@ -27,7 +27,8 @@ func newEditor(p *Page, stored profile.Profile) *editor {
 	e.remove.Label = "Delete"
 	e.reset.Label = "Reset"
 	e.sheet.focusOn(labelName)
-	// The list narrows the levels of reasoning. Elsewhere it would leave this computer, or unlock the vault, unasked.
+	// The model list narrows the choice of reasoning levels. Load it only from a local server without a key: any other
+	// request would leave this computer or unlock the vault without being asked for.
 	if (stored.Provider == profile.LMStudio || stored.Provider == profile.Ollama) && stored.Loopback() && !stored.KeyInVault {
 		e.form.loadModels(func(error) {})
 	}

@@ -28,7 +28,7 @@ const (
 	noFallback = "None"
 )
 
-// form is a profile in the making, with the controls that the editor and the wizard share.
+// form is a profile that is being edited, with the controls that the editor and the wizard share.
 type form struct {
 	*Page
 	// stored is empty for a new profile.
@@ -37,11 +37,11 @@ type form struct {
 	// left is what each service held when the user switched away from it.
 	left  map[string]profile.Memory
 	trial trial
-	// The live list belongs to the URL that it came from.
+	// The is the model list that the server at liveURL returned.
 	live    []service.Model
 	liveURL string
 	saving  bool
-	// viaMachine is the stored profile's, until the user enters the host again.
+	// viaMachine is the stored profile's value, until the user enters the host again.
 	viaMachine string
 
 	name, url, via, key, variable, command, model, prefer widget.Field
@@ -136,7 +136,7 @@ func (f *form) show(s service.Service, p profile.Profile) {
 	}
 }
 
-// switchTo brings back the model, endpoint and region that s last had.
+// switchTo changes the service to s, and restores the model, endpoint and region that s last had.
 func (f *form) switchTo(s service.Service) {
 	if s.ID == f.service.ID {
 		return
@@ -164,7 +164,7 @@ func (f *form) switchTo(s service.Service) {
 		p.KeyInVault = s.Kind == service.Cloud
 	}
 	f.show(s, p)
-	// A cloud's context size would have Ollama take far too much memory.
+	// A cloud model's context size would make Ollama take far too much memory.
 	f.value("context").text.SetText("")
 	if f.stored.ContextSize > 0 && s.ID == service.Of(f.stored).ID {
 		f.value("context").text.SetText(fmt.Sprint(f.stored.ContextSize))
@@ -220,7 +220,7 @@ func (f *form) canEmbed() bool {
 	return f.service.Kind != service.Tool && f.service.Provider != profile.Anthropic
 }
 
-// freeName is the name of a profile that the user leaves unnamed.
+// freeName is the name that a profile gets if the user leaves it unnamed.
 func (f *form) freeName() string {
 	name := cmp.Or(f.stored.Name, f.service.ID)
 	for n := 2; f.stored.Name == "" && f.has(name); n++ {
@@ -246,7 +246,7 @@ func (f *form) update(gtx layout.Context) (submitted bool) {
 		if field.Changed(gtx) {
 			field.Error = ""
 			f.trial.clear()
-			// Trust was given to one address on one machine.
+			// Trust applies to one address on one machine, so a change of either revokes it.
 			switch field {
 			case &f.url:
 				f.trusted.On = false
@@ -298,7 +298,7 @@ func (f *form) loadModels(done func(error)) context.CancelFunc {
 	})
 }
 
-// take sets the model, and what its service says about it.
+// take sets the model, and the values that its service reports for it.
 func (f *form) take(m service.Model) {
 	f.model.SetText(m.ID)
 	f.model.Error = ""
@@ -306,7 +306,7 @@ func (f *form) take(m service.Model) {
 	if f.stored.Name == "" && !m.Custom {
 		f.embeds.On = m.Embeds
 	}
-	// For a model on this computer, the size is the user's choice of memory.
+	// For a local model the user chooses the context size, because it decides the memory use.
 	if size := &f.value("context").text; f.service.Kind == service.Cloud {
 		size.SetText("")
 		if m.ContextSize > 0 {

@@ -44,7 +44,7 @@ func (f *form) defaultIsLocal() bool {
 	})
 }
 
-// accessRows are those that the service needs to be reached.
+// accessRows returns the rows that say how to reach the service.
 func (f *form) accessRows(p profile.Profile) (rows []row) {
 	ui, s := f.env.UI, f.service
 	if s.ID == profile.ToolCustom {

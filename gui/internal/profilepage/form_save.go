@@ -19,8 +19,7 @@ func (f *form) hasStoredKey() bool {
 	return f.stored.KeyInVault && service.Of(f.stored).ID == f.service.ID
 }
 
-// request returns the draft as the gateway takes it for a test or a list: under
-// its stored name, which is that of its key.
+// request returns the draft for a connection test or a model list. It has the stored name, because its key is in the vault under that name.
 func (f *form) request() (p profile.Profile, typedKey string, err error) {
 	p, _ = f.draft()
 	p.Name = cmp.Or(f.stored.Name, p.Name)
@@ -33,7 +32,7 @@ func (f *form) request() (p profile.Profile, typedKey string, err error) {
 	return p, typedKey, err
 }
 
-// check shows what is wrong, and returns the name of the row to fix, if one is to blame.
+// check validates the form and shows any error. blame is the name of the row to fix, if the error belongs to one.
 func (f *form) check() (ok bool, blame string) {
 	p, bad := f.draft()
 	_, _, noKeyYet := f.request()
@@ -61,7 +60,7 @@ func (f *form) check() (ok bool, blame string) {
 	if err == nil {
 		return true, ""
 	}
-	// A value is to blame if the complaint goes away without it.
+	// A value is the cause if clearing it changes the error.
 	for i, v := range f.values {
 		without := p
 		if without.Fields()[i].Set("") == nil && v.Options == nil && fmt.Sprint(without.Check()) != err.Error() {

@@ -31,7 +31,7 @@ type list struct {
 	embedding           widget.Select
 }
 
-// item is the controls of one profile.
+// item holds the controls of one profile.
 type item struct {
 	shown            profile.Profile
 	test, edit, more widget.Button
@@ -79,7 +79,7 @@ func (l *list) item(p profile.Profile) *item {
 		it = &item{edit: widget.Button{Label: "Edit"}, more: widget.Button{Label: "More", Kind: widget.IconOnly, Icon: theme.IconMore}}
 		l.items[p.Name] = it
 	}
-	// What a test showed no longer holds for a changed profile.
+	// A test's result no longer holds once the profile has changed.
 	p.Learnt = profile.Learnt{}
 	if it.shown != p {
 		it.shown = p

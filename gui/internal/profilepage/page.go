@@ -1,5 +1,10 @@
-// Package profilepage is the AI Manager's page of profiles: their list and
-// roles, the editor and the wizard. Everything here belongs to the goroutine that draws.
+// Package profilepage is the AI Manager's page of profiles.
+//
+// A [Page] shows one of three views: the list of profiles and their roles, the editor, or the wizard.
+// The editor and the wizard share one form, which turns its controls into a [profile.Profile], validates it, tests it and saves it.
+// Reads, tests and saves run in the background through [page.Go].
+//
+// Everything here belongs to the goroutine that draws.
 package profilepage
 
 import (
@@ -146,7 +151,7 @@ func (p *Page) OpenWizardFor(found gateway.Found) {
 
 func (p *Page) edit(one profile.Profile) { p.editor = newEditor(p, one) }
 
-// leave goes back to the list and then runs then, unless the user would lose changes and minds.
+// leave goes back to the list and then calls then. It asks first if changes would be lost.
 func (p *Page) leave(then func()) {
 	done := func() {
 		p.close()

@@ -22,14 +22,14 @@ type row struct {
 	draw layout.Widget
 }
 
-// sheet is a page.Frame that scrolls to the control that has the keyboard.
+// sheet is a page.Frame that scrolls to the control that has the focus.
 type sheet struct {
 	frame   page.Frame
 	focused event.Tag
 	wanted  string
 }
 
-// focusOn sends the keyboard to the named row in the next frame.
+// focusOn sends the focus to the named row in the next frame.
 func (s *sheet) focusOn(name string) { s.wanted = name }
 
 func (s *sheet) layout(gtx layout.Context, ui *widget.UI, title string, buttons []*widget.Button, rows []row) layout.Dimensions {
@@ -38,7 +38,7 @@ func (s *sheet) layout(gtx layout.Context, ui *widget.UI, title string, buttons 
 	for i, r := range rows {
 		blocks[i] = r.draw
 		if at := slices.IndexFunc(r.tags, gtx.Focused); at >= 0 && r.tags[at] != s.focused {
-			// A press gives the keyboard too, and a control that moved from under it would lose the click.
+			// Do not scroll if the focus came from a mouse press: a control that moved from under the pointer would lose the click.
 			s.focused = r.tags[at]
 			if c, ok := s.focused.(*widget.Control); !ok || !c.Hovered() {
 				s.frame.Scroll.RevealAround(i, len(rows))

@@ -12,7 +12,7 @@ import (
 	"hearth/inference/profile"
 )
 
-// trial is the state of a connection test, or any other problem to show in its place.
+// trial is the state of a connection test. It also shows other errors, in place of a result.
 type trial struct {
 	cancel context.CancelFunc // set while it runs
 	runs   int

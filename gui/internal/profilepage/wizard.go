@@ -24,7 +24,7 @@ const (
 
 var stageNames = [stageCount]string{"Quick start", "Service", "Model", "Name", "Test"}
 
-// wizard leads to a new profile, one stage at a time.
+// wizard creates a new profile, one stage at a time.
 type wizard struct {
 	form  *form
 	sheet sheet
@@ -95,7 +95,7 @@ func (w *wizard) take(found gateway.Found) {
 	if w.kind == service.Tool {
 		w.turnTo(stageName)
 		if !found.Service.Unlisted {
-			w.turnTo(stageAccess) // it has models to pick from
+			w.turnTo(stageAccess) // the tool has models to pick from
 		}
 		return
 	}
@@ -113,7 +113,7 @@ func (w *wizard) take(found gateway.Found) {
 	if i := slices.IndexFunc(found.Models, func(m service.Model) bool { return !m.Embeds && !m.Cloud }); !known && i >= 0 {
 		f.take(found.Models[i])
 	}
-	// The model is a guess and the trust is the user's to give, so this stage is not skipped.
+	// The model is only a guess, and only the user can grant trust, so this stage is not skipped.
 	w.turnTo(stageAccess)
 	if found.Problem != nil && !needsKey(found) {
 		w.sheet.focusOn(f.url.Label)

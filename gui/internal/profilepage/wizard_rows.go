@@ -15,7 +15,7 @@ import (
 	"hearth/inference/service"
 )
 
-// strip lists the stages, each that was passed with its choice.
+// strip draws the list of stages. A completed stage shows what was chosen in it.
 func (w *wizard) strip(p profile.Profile) layout.Widget {
 	ui := w.form.env.UI
 	kind := [...]string{service.Cloud: "Cloud", service.Server: "Server", service.Tool: "Tool"}[w.kind]

@@ -1,5 +1,5 @@
 // Package question shows the core's questions, such as a login's, on a card.
-// It is no dialog, so a pane that reconnects never takes another's keyboard.
+// The card is not a dialog, so a pane that reconnects never takes the focus from another.
 package question
 
 import (
@@ -75,8 +75,7 @@ func (c *Card) remove(p *pending) {
 // Asking reports whether a question is shown.
 func (c *Card) Asking() bool { return c.shown != nil }
 
-// Tag is who should have the keyboard while a question is shown. For one that
-// only wants a yes, that is Cancel.
+// Tag is the control to focus while a question is shown. For a yes-or-no question it is Cancel.
 func (c *Card) Tag() event.Tag {
 	if c.shown != nil && c.shown.Kind == ask.Confirm {
 		return c.cancel.Tag()
@@ -88,11 +87,11 @@ func (c *Card) tags() []event.Tag {
 	return []event.Tag{c.field.Tag(), c.again.Tag(), c.remember.Tag(), c.accept.Tag(), c.cancel.Tag()}
 }
 
-// Focused reports whether the card has the keyboard.
+// Focused reports whether the card has the focus.
 func (c *Card) Focused(gtx layout.Context) bool { return slices.ContainsFunc(c.tags(), gtx.Focused) }
 
-// Update handles input, and reports that a question has come or gone; the
-// caller then moves the keyboard. Call it in every frame, shown or not.
+// Update handles input, and reports whether a question has appeared or gone. The caller then moves the focus.
+// Call it in every frame, even while the card is hidden.
 func (c *Card) Update(gtx layout.Context) (changed bool) {
 	if c.shown != nil {
 		c.readInput(gtx)
@@ -100,7 +99,7 @@ func (c *Card) Update(gtx layout.Context) (changed bool) {
 	return c.advance()
 }
 
-// advance shows the first question that waits, and reports whether that is another.
+// advance shows the first waiting question, and reports whether the shown question has changed.
 func (c *Card) advance() bool {
 	var first *pending
 	c.mu.Lock()
@@ -111,7 +110,7 @@ func (c *Card) advance() bool {
 	if first == c.shown {
 		return false
 	}
-	// New fields, so that no secret stays in an editor's undo history.
+	// Replace the fields, so that no secret stays in an editor's undo history.
 	c.shown = first
 	c.field = widget.Field{}
 	c.again = widget.Field{}

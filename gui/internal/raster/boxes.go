@@ -103,7 +103,7 @@ func (c canvas) lines(arms string) {
 		a, b := crossing(arm)
 		reach := max(a, b, 1) * c.stroke
 		if a == double && b == double && weight(arm^1) == 0 {
-			reach = -c.stroke // it ends at the nearer rail
+			reach = -c.stroke // the arm ends at the nearer of the two lines
 		}
 		if w := weight(arm); w == 1 || w == 2 {
 			paint(arm, w*c.stroke, reach, 0xff)
@@ -128,7 +128,7 @@ func (c canvas) dash(r rune) {
 	}
 }
 
-// shade inks each pixel by how far its middle lies inside a shape.
+// shade sets each pixel's coverage from how far its centre lies inside a shape.
 func (c canvas) shade(depth func(x, y float64) float64) {
 	for y := range c.h {
 		for x := range c.w {

@@ -14,7 +14,7 @@ import (
 // ligatureFeatures are the OpenType features in which fonts keep their ligatures.
 var ligatureFeatures = [...]string{"calt", "liga", "clig"}
 
-// features is the OpenType features that are switched on or off. A tag appears once.
+// features lists the OpenType features that are switched on or off. Each tag appears once.
 type features []shaping.FontFeature
 
 // parseFeatures reads Options.Features, which overrule Options.Ligatures.
@@ -45,8 +45,8 @@ func (f features) isOn(tag ot.Tag) bool {
 	return slices.ContainsFunc(f, func(feature shaping.FontFeature) bool { return feature.Tag == tag && feature.Value != 0 })
 }
 
-// substitutions returns the rules of a font that the features switch on. Those in contextual depend on
-// the neighbours of a glyph. Whether there are any others is reported by single.
+// substitutions returns the font's rules that the features switch on.
+// contextual holds those that depend on a glyph's neighbours. single reports whether there are also rules for single glyphs.
 func (f features) substitutions(from *font.Font) (contextual []tables.GSUBLookup, single bool) {
 	seen := map[uint16]bool{}
 	for _, feature := range from.GSUB.Features {

@@ -43,14 +43,14 @@ func (v variant) aspect() font.Aspect {
 	return aspect
 }
 
-// typeface is a font, and what must be made up for the variant asked for.
+// typeface is a font, and the styles that must be synthesised because the font lacks them.
 type typeface struct {
 	font            *font.Font
 	embolden, slant bool
 	symbols         bool // it is the built-in Nerd Font
 }
 
-// Fonts is a family and the system's fonts behind it. Painters share it.
+// Fonts is one family, with the system's fonts as fallback. Painters share it.
 type Fonts struct {
 	// Missing says that the family asked for is not installed.
 	Missing bool
@@ -68,7 +68,7 @@ type Fonts struct {
 func LoadFonts(family string) *Fonts {
 	f := &Fonts{system: fontscan.NewFontMap(log.New(io.Discard, "", 0))}
 	cache, _ := os.UserCacheDir()
-	_ = f.system.UseSystemFonts(cache) // without system fonts the embedded one serves
+	_ = f.system.UseSystemFonts(cache) // on error, the embedded font is used
 
 	installed := func(name string) bool { return len(f.system.FindSystemFonts(name)) > 0 }
 	generic := slices.Contains([]string{"", "monospace"}, font.NormalizeFamily(family))

@@ -94,7 +94,7 @@ func (g *glyphMaker) make(c character, from typeface) *sprite {
 	if from.symbols || isIcon(runes[0]) && g.overflows(face, runes[0]) {
 		return g.icon(face, runes[0], c.cells(), from.symbols)
 	}
-	if isIcon(runes[0]) { // it was drawn for one cell
+	if isIcon(runes[0]) { // icons are designed for one cell
 		room = float32(g.Cell.X)
 	}
 	scale := g.size / float32(face.Upem())
@@ -122,7 +122,7 @@ func (g *glyphMaker) ligature(face *font.Face, glyph placed, from typeface) *spr
 type textLayout struct {
 	left           float32
 	scaleX, scaleY float32
-	from, to       int // the columns that can get ink
+	from, to       int // the pixel columns that may be painted
 }
 
 func (g *glyphMaker) text(face *font.Face, glyphs []placed, from typeface, layout textLayout) *sprite {
@@ -153,7 +153,7 @@ func (g *glyphMaker) fill(face *font.Face, glyphs []placed, width int, place fun
 
 func (g *glyphMaker) shape(face *font.Face, runes []rune) (glyphs []placed, advance float32) {
 	if len(runes) == 1 && !g.alternates[face.Font] {
-		id, _ := face.NominalGlyph(runes[0]) // else glyph 0, the font's box
+		id, _ := face.NominalGlyph(runes[0]) // if it is missing: glyph 0, the font's box
 		return []placed{{id: id}}, face.HorizontalAdvance(id)
 	}
 	for i, glyph := range g.shapeRun(face, runes) {
@@ -174,7 +174,7 @@ func (g *glyphMaker) shapeRun(face *font.Face, runes []rune) []shaping.Glyph {
 	if runes[0] < utf8.RuneSelf {
 		input.Script = language.Latin
 	}
-	// Emoji and other scripts join their clusters with the features that make ligatures, so there none is switched off.
+	// Emoji and other scripts join their clusters with the ligature features, so those are never switched off for them.
 	input.FontFeatures = g.features
 	if input.Script != language.Latin {
 		input.FontFeatures = slices.DeleteFunc(slices.Clone(g.features), func(f shaping.FontFeature) bool { return f.Value == 0 })

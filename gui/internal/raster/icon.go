@@ -48,7 +48,7 @@ func (g *glyphMaker) overflows(face *font.Face, r rune) bool {
 	return ok && box.Width*g.size/float32(face.Upem()) > 1.15*float32(g.Cell.X)
 }
 
-// icon fits a glyph to its cells by its ink, since icon fonts have no metrics in common with the text.
+// icon fits a glyph to its cells by its bounding box, because the metrics of icon fonts do not match those of the text.
 func (g *glyphMaker) icon(face *font.Face, r rune, cells int, builtIn bool) *sprite {
 	id, _ := face.NominalGlyph(r)
 	box, _ := face.GlyphExtents(id)
@@ -71,7 +71,7 @@ func (g *glyphMaker) icon(face *font.Face, r rune, cells int, builtIn bool) *spr
 		scaleX = min(em/float32(face.Upem()), room/width, cellHeight/height)
 		scaleY = scaleX
 		left = max(0, (min(room, max(em, cellWidth))-width*scaleX)/2-0.5)
-		middle := float32(g.baseline) - 0.35*g.size // that of a capital letter
+		middle := float32(g.baseline) - 0.35*g.size // the middle of a capital letter
 		top = max(0, min(middle-height*scaleY/2, cellHeight-height*scaleY))
 	}
 	mask := g.fill(face, []placed{{id: id}}, cells*g.Cell.X+1, func(_ placed, p ot.SegmentPoint) (x, y float32) {

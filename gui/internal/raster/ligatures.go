@@ -14,7 +14,7 @@ const (
 	// shapingBudget is how many characters a frame may shape, which is a few milliseconds' worth.
 	// The rest are drawn plain, and get their ligatures in the next frames.
 	shapingBudget = 1500
-	// maxWords and maxShapedGlyphs bound the caches; past either, both start anew.
+	// maxWords and maxShapedGlyphs bound the caches. When either is exceeded, both caches are cleared.
 	maxWords        = 16 << 10
 	maxShapedGlyphs = 2 << 10
 )
@@ -68,9 +68,10 @@ func (l *ligatures) startsOf(v variant) []bool {
 	return starts
 }
 
-// shapeRow returns, for each column, the sprite that takes the place of its character's own, or nil.
-// A ligature never includes the column apart. The result is empty if the font has no ligatures, and
-// is good until the next call. complete is false if the budget has run out.
+// shapeRow returns, for each column, the sprite that replaces the character's own, or nil.
+// No ligature includes the column whose index is apart.
+// The result is empty if the font has no ligatures, and is valid until the next call.
+// complete is false if the budget has run out.
 func (l *ligatures) shapeRow(glyphs []vt.Glyph, apart int) (sprites []*sprite, complete bool) {
 	if len(l.startsOf(0)) == 0 {
 		return nil, true

@@ -13,8 +13,8 @@ type Metrics struct {
 
 	size     float32 // pixels to the em
 	baseline int
-	// stretch scales glyphs upwards until the x-height is whole pixels. Nothing
-	// else hints them, and it is what keeps small text sharp.
+	// stretch scales glyphs vertically until the x-height is a whole number of pixels.
+	// This is the only hinting, and it keeps small text sharp.
 	stretch           float32
 	stroke            int // the thickness of lines
 	underline, strike int // their top rows

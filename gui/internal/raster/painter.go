@@ -1,5 +1,14 @@
-// Package raster composes terminal rows on the CPU, from cached glyphs, into
-// images that the GPU only has to place.
+// Package raster composes terminal rows on the CPU, from cached glyphs, into images that the GPU only has to place.
+//
+// [LoadFonts] reads a family, and a [Painter] draws a [vt.Line] with it at one size.
+// Each glyph is rasterised once into a sprite.
+// Box-drawing, block and Powerline characters are computed to fit the cell, and need no font.
+//
+// Drawing never waits for the disk.
+// A glyph from a fallback font is made in the background, and ligatures have a budget for each frame.
+// [Painter.Draw] reports a row that lacks either as incomplete, and the caller draws it again when [Painter.Arrivals] has increased.
+//
+// A Painter belongs to the frame loop. Several painters may share one [Fonts].
 package raster
 
 import (
@@ -39,8 +48,8 @@ func NewPainter(fonts *Fonts, options Options, ready func()) *Painter {
 	}
 }
 
-// Arrivals starts a frame. Its result grows whenever late glyphs have arrived;
-// a row that was drawn incomplete is then worth drawing again.
+// Arrivals starts a frame. The result increases whenever missing glyphs have become available.
+// Rows that were drawn incomplete should then be drawn again.
 func (p *Painter) Arrivals() int {
 	if p.sprites.collect() || p.postponed {
 		p.arrived++
@@ -49,11 +58,11 @@ func (p *Painter) Arrivals() int {
 	return p.arrived
 }
 
-// Hurry makes the rest of the frame skip the shaping of new words, which would be gone before they are read.
+// Hurry skips the shaping of new words for the rest of the frame, for output that scrolls away too fast to be read.
 // Their rows count as incomplete.
 func (p *Painter) Hurry() { p.ligatures.spent = shapingBudget }
 
-// Cursor is a cursor that is not a solid block, which is only a matter of colours.
+// Cursor describes a cursor that the painter draws. A solid block is not one: it only changes the colours of its cell.
 type Cursor struct {
 	Shown bool
 	Col   int
@@ -61,8 +70,8 @@ type Cursor struct {
 	Ink   vt.RGB
 }
 
-// Draw paints a row into picture, which it sizes, and whose memory it uses if
-// that is enough. It reports whether every glyph was there.
+// Draw paints a row into picture. It resizes picture, and reuses its memory if that is large enough.
+// It reports whether every glyph was available.
 func (p *Painter) Draw(picture *image.RGBA, line *vt.Line, cursor Cursor) (complete bool) {
 	width := len(line.Glyphs) * p.Cell.X
 	if size := 4 * width * p.Cell.Y; cap(picture.Pix) < size {
@@ -145,8 +154,7 @@ func (s surface) fill(x, y, width, height int, ink pixel) {
 	}
 }
 
-// decorate draws a cell's lines. Their patterns go by the column in the row,
-// so that they run on across cells.
+// decorate draws a cell's underline and other lines. Patterns depend on the position in the row, so that they continue across cells.
 func (p *Painter) decorate(row surface, left int, g *vt.Glyph) {
 	width, stroke, ink := p.Cell.X, p.stroke, inkOf(g.LineInk)
 	if g.Attr&vt.Strike != 0 {

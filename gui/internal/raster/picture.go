@@ -6,7 +6,7 @@ import (
 	"hearth/vt"
 )
 
-// tap is where one row or column of the screen takes its colour: between two of the picture, nearer to second by share/256.
+// tap says where one screen row or column samples the picture: between first and second, with a weight of share/256 for second.
 type tap struct {
 	first, second int
 	share         uint64
@@ -19,7 +19,7 @@ func tapAt(at, length, from, to int) tap {
 	return tap{min(first, to-1), min(first+1, to-1), uint64(position % 256)}
 }
 
-// levelFor returns the smallest level of a picture that still has the span's detail, and the span's source in it.
+// levelFor returns the smallest mipmap level of a picture that still has the span's detail, and the span's source rectangle in it.
 func levelFor(span *vt.PictureSpan) (*image.RGBA, image.Rectangle) {
 	levels, source := span.Picture.Levels, span.Source
 	for len(levels) > 1 && source.Dx() >= 2*span.Target.Dx() && source.Dy() >= 2*span.Target.Dy() {

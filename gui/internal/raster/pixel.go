@@ -7,8 +7,7 @@ import (
 	"hearth/vt"
 )
 
-// pixel is the four bytes of an opaque image.RGBA pixel, read as a
-// little-endian number, which every system that Gio draws on is.
+// pixel is the four bytes of an opaque image.RGBA pixel, read as a little-endian number. Every system that Gio supports is little-endian.
 type pixel uint32
 
 func pixelOf(r, g, b uint8) pixel { return pixel(r) | pixel(g)<<8 | pixel(b)<<16 | 0xff<<24 }

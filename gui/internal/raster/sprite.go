@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// sprite is a glyph as its inked pixels, which are about a quarter of a cell.
+// sprite is a glyph as a list of its painted pixels, which are about a quarter of a cell.
 // Positions count from the corner of the glyph's cell, and stay within its row.
 type sprite struct {
 	dots []dot
@@ -77,11 +77,11 @@ func (s *sprite) add(x, y int, cover uint16) {
 	s.left, s.right = min(s.left, x), max(s.right, x+1)
 }
 
-// stamp is draw for a sprite in the text's colour that lies wholly on a known background, which it need not read.
+// stamp is a faster draw for a single-colour sprite on a known background, so it need not read the pixels.
 // pixels starts at the corner of the sprite's cell.
 func (s *sprite) stamp(pixels []pixel, width int, ink, background pixel) {
 	base := background.spread() << 8
-	step := ink.spread() - background.spread() // a channel may borrow from the next, which the sum repays
+	step := ink.spread() - background.spread() // a channel may borrow from the next; the sum below cancels that
 	for _, d := range s.dots[:s.solid] {
 		pixels[int(d.y)*width+int(d.x)] = ink
 	}

@@ -9,14 +9,14 @@ import (
 )
 
 const (
-	// maxDots bounds the cache, at some 30 MB; past it the cache starts anew.
+	// maxDots bounds the cache at about 30 MB. When it is exceeded, the cache is cleared.
 	maxDots = 4 << 20
 	// maxRequests bounds the characters that wait for a fallback font.
 	maxRequests = 4096
 )
 
-// sprites caches glyphs. Those of the chosen family are made on the spot. The
-// others may need a font file read, so they are made in the background.
+// sprites caches glyphs. Those of the chosen family are made at once.
+// Others may need a font file to be read, so they are made in the background.
 type sprites struct {
 	fonts *Fonts
 	maker *glyphMaker
@@ -33,7 +33,7 @@ type sprites struct {
 	finished []madeSprite
 }
 
-// runeKey spares single characters a string.
+// runeKey is a cache key that avoids allocating a string for a single character.
 type runeKey uint32
 
 func keyOf(r rune, v variant, wide bool) runeKey {
@@ -147,7 +147,7 @@ func (s *sprites) work(maker *glyphMaker) {
 }
 
 func (s *sprites) makeFromFallback(maker *glyphMaker, c character) (made *sprite) {
-	// Any font on the system may be read here; a damaged one costs its glyph.
+	// Any font on the system may be read here. A damaged one must only lose its glyph, not crash Hearth.
 	defer func() {
 		if recover() != nil {
 			made = blank
@@ -161,7 +161,7 @@ func (s *sprites) makeFromFallback(maker *glyphMaker, c character) (made *sprite
 	return made
 }
 
-// collect takes in what the background has made, and reports whether there was any.
+// collect moves the sprites made in the background into the cache, and reports whether there were any.
 func (s *sprites) collect() bool {
 	s.mu.Lock()
 	finished := s.finished

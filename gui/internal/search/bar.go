@@ -29,7 +29,7 @@ type Bar struct {
 	pattern                      *regexp.Regexp
 	command                      int                    // the ID of the one whose output is searched, or 0
 	search                       *future.Future[string] // its result is the status
-	low                          atomic.Bool            // it has moved to the pane's bottom
+	low                          atomic.Bool            // the bar has moved to the bottom of the pane
 	field                        widget.Field
 	regex, older, newer, dismiss widget.Button
 }
@@ -46,7 +46,7 @@ func New(pane Terminal, wake func()) *Bar {
 	}
 }
 
-// Open shows the bar with the keyboard in it, and takes a selected word as the query.
+// Open shows the bar with the focus in it, and takes a selected word as the query.
 func (b *Bar) Open(gtx layout.Context) { b.OpenIn(gtx, 0) }
 
 // OpenIn is Open for the output of one command.
@@ -80,7 +80,7 @@ func (b *Bar) Close() {
 	b.low.Store(false)
 }
 
-// Focused reports whether the bar has the keyboard.
+// Focused reports whether the bar has the focus.
 func (b *Bar) Focused(gtx layout.Context) bool { return gtx.Focused(b.field.Tag()) }
 
 // Pattern is what the bar looks for, or nil.
@@ -94,8 +94,8 @@ func (b *Bar) Command() int {
 	return b.command
 }
 
-// compile ignores letter case until the query has a capital. A query that is
-// no regular expression, as every unfinished one is, is looked for as text.
+// compile turns a query into a pattern. It ignores case unless the query has a capital.
+// A query that is not a valid regular expression, such as an unfinished one, is searched for literally.
 func compile(text string, literal bool) (pattern *regexp.Regexp, malformed bool) {
 	if text == "" || len(text) > maxQuery {
 		return nil, false
@@ -159,7 +159,7 @@ func (b *Bar) find(step int, stay bool) {
 	})
 }
 
-// avoid moves the bar to the pane's other end if it could cover a match in row.
+// avoid moves the bar to the pane's other edge if it could cover a match in row.
 func (b *Bar) avoid(row, rows int) {
 	const covered = 3
 	if top, bottom := row < covered, row >= rows-covered; top != bottom {

@@ -11,7 +11,7 @@ import (
 // rowsPerStep keeps each hold of the pane's lock to a millisecond or two.
 const rowsPerStep = 500
 
-// Terminal lends out a terminal under its lock.
+// Terminal gives access to a terminal under its lock.
 type Terminal interface{ With(func(*vt.Terminal)) }
 
 // query is a pattern, and where to look for it.
@@ -27,13 +27,12 @@ func Compile(text string) *regexp.Regexp {
 	return pattern
 }
 
-// Nearest is the first match past a point, upwards (step -1) or downwards (step 1), going round at the end. It may block.
+// Nearest returns the first match past a point, upwards (step -1) or downwards (step 1). It wraps around, and may block.
 func Nearest(ctx context.Context, pane Terminal, pattern *regexp.Regexp, from vt.Point, step int) (found vt.Range, ok bool) {
 	return nearest(ctx, pane, query{pattern: pattern}, from, step)
 }
 
-// walk hands over the matches of one stretch of rows after another, upwards
-// (step -1) or downwards (step 1) from a row, until visit returns false.
+// walk calls visit with the matches of each batch of rows, upwards (step -1) or downwards (step 1) from a row, until visit returns false.
 func walk(ctx context.Context, pane Terminal, q query, row, step int, visit func([]vt.Range) bool) {
 	var matches []vt.Range
 	for more := true; more && ctx.Err() == nil; {
@@ -66,8 +65,7 @@ func walk(ctx context.Context, pane Terminal, q query, row, step int, visit func
 
 const beyond = 1 << 60
 
-// nearest is the first match that starts past from in a direction, going
-// round at the end.
+// nearest returns the first match that starts past from in a direction. It wraps around.
 func nearest(ctx context.Context, pane Terminal, q query, from vt.Point, step int) (found vt.Range, ok bool) {
 	for _, from := range []vt.Point{from, {Line: -step * beyond}} {
 		walk(ctx, pane, q, from.Line, step, func(matches []vt.Range) bool {
@@ -84,7 +82,7 @@ func nearest(ctx context.Context, pane Terminal, q query, from vt.Point, step in
 	return found, ok
 }
 
-// count returns a match's place, counted from the newest, and the total.
+// count returns a match's index, counted from the newest, and the total number of matches.
 func count(ctx context.Context, pane Terminal, q query, current vt.Range) (place, total int) {
 	walk(ctx, pane, q, beyond, -1, func(matches []vt.Range) bool {
 		for _, m := range matches {

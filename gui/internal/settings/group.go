@@ -34,7 +34,7 @@ func (g *Group) Rows(gtx layout.Context, ui *widget.UI, current config.Config, s
 	return rows
 }
 
-// Focus gives a setting's control the keyboard.
+// Focus gives a setting's control the focus.
 func (g *Group) Focus(setting config.Setting) { g.row(setting).entering = true }
 
 func (g *Group) row(setting config.Setting) *row {

@@ -28,7 +28,7 @@ type importDialog struct {
 	look    *lookimport.Look // nil unless the file in path has been read
 	problem string           // why it could not be
 	waiting bool             // Import was chosen before the file had been read
-	reads   int              // counts them, so that only the last one counts
+	reads   int              // counts reads, so that the result of an older one is dropped
 }
 
 // Import opens the dialog that takes over the looks of Alacritty, kitty or Ghostty.

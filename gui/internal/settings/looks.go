@@ -22,7 +22,7 @@ type Looks struct {
 	SaveAll func(changes ...config.Change)
 }
 
-// chooser returns what opens the picker for a setting, or nil if it has none.
+// chooser returns the function that opens the picker for a setting, or nil if it has none.
 func (l Looks) chooser(key string) func() {
 	switch key {
 	case schemeKey, lightSchemeKey:

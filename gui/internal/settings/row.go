@@ -15,7 +15,7 @@ import (
 	"hearth/store/config"
 )
 
-// shortcuts is a binding as a config.Value, which only checks what it is set to.
+// shortcuts adapts a key binding to config.Value. Its Set only validates.
 type shortcuts []keymap.Chord
 
 func (s shortcuts) String() string {
@@ -34,7 +34,7 @@ func (shortcuts) Set(text string) error {
 // row is one setting; it uses the control that suits the value.
 type row struct {
 	section string
-	setting config.Setting // of a copy of the configuration, so Set only checks
+	setting config.Setting // it belongs to a copy of the configuration, so Set only validates
 
 	toggle   widget.Switch
 	choice   widget.Select
@@ -43,11 +43,11 @@ type row struct {
 	button   widget.Button // calls choose
 	edited   bool          // the field holds text that is not saved
 	focused  bool
-	entering bool // it is to get the keyboard
+	entering bool // the row should take the focus
 }
 
-// update saves what the user changed, and reports that the row got the keyboard
-// other than by a press: a control that scrolled from under that would lose the click.
+// update saves what the user changed, and reports whether the row got the focus by keyboard.
+// A mouse press does not count: scrolling the control from under the pointer would lose the click.
 func (r *row) update(gtx layout.Context, save func(key, value string)) (entered bool) {
 	s, tag := r.setting, r.field.Tag()
 	switch value := s.Value.(type) {
@@ -55,7 +55,7 @@ func (r *row) update(gtx layout.Context, save func(key, value string)) (entered 
 		r.toggle.Label, r.toggle.On, tag = s.Label, *value.Field, r.toggle.Tag()
 		r.toggle.Disabled = locked.Setting(s.Key, "")
 		if r.toggle.Disabled != "" {
-			r.toggle.On = s.Key == "privacy.offline" // what is in force
+			r.toggle.On = s.Key == "privacy.offline" // show the value that the policy enforces
 		}
 		if r.toggle.Changed(gtx) {
 			save(s.Key, strconv.FormatBool(r.toggle.On))
@@ -93,7 +93,7 @@ func (r *row) update(gtx layout.Context, save func(key, value string)) (entered 
 	return r.focused && !was && (!clickable || !control.Hovered())
 }
 
-// updateField saves on Enter, and when the keyboard leaves the field.
+// updateField saves on Enter, and when the focus leaves the field.
 func (r *row) updateField(gtx layout.Context, save func(key, value string)) {
 	s, f := r.setting, &r.field
 	f.Label, f.Placeholder = s.Label, "Default"

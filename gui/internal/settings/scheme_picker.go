@@ -49,8 +49,8 @@ func schemeChoices(c config.Config, key string) (choices []schemeChoice) {
 	return choices
 }
 
-// schemeChanges returns what makes a setting show a variant. Where it can, it names the variant's
-// family, so that a later change of theme finds the other variant.
+// schemeChanges returns the changes that make a setting show a variant.
+// Where it can, it stores the variant's family, so that a later change of theme finds the other variant.
 func schemeChanges(c config.Config, key, name, family string, light bool) []config.Change {
 	switch {
 	case key == lightSchemeKey, c.Appearance.Theme == "system" && light:
@@ -91,7 +91,7 @@ func (l Looks) chooseScheme(key string) {
 		List:  widget.List{Label: "Colour schemes", Empty: "No scheme matches. Try fewer letters, or dark or light."},
 		Width: 480, Rows: 10, Len: func() int { return len(p.found) }, OnQuery: p.search, Row: p.layoutRow, Below: p.layoutFooter,
 	}
-	// The setting's own side of the theme shows meanwhile, whatever the desktop prefers.
+	// Preview the light or dark theme that this setting is for, whatever the desktop prefers.
 	light := key == lightSchemeKey || c.Appearance.Theme == "light"
 	if key == lightSchemeKey {
 		p.onlyShown = []config.Change{{Key: themeKey, Value: "light"}}
@@ -153,7 +153,7 @@ func (p *schemePicker) layoutFooter(gtx layout.Context) layout.Dimensions {
 	return widget.Column(2*theme.Step, append(parts, p.buttons(hint.Layout))...)(gtx)
 }
 
-// sampleSession shows a variant at work, since the settings screen hides the terminal.
+// sampleSession shows sample terminal output in a variant, because the settings screen hides the terminal.
 func sampleSession(ui *widget.UI, v colorscheme.Variant) layout.Widget {
 	var text strings.Builder
 	var spans []widget.Span

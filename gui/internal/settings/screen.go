@@ -1,5 +1,11 @@
-// Package settings is the screen that shows and changes config.toml, and the pickers
-// for the colour scheme and the font. Everything here belongs to the goroutine that draws the window.
+// Package settings shows and changes config.toml.
+//
+// A [Screen] lists all settings by section, and a [Group] shows some of them on another page.
+// Each row picks its control from the type of the setting's value.
+// It validates a change on a copy of the configuration, and then passes it to a save function.
+// [Looks] opens the pickers for the colour scheme and the font, which preview a choice without saving it.
+//
+// Everything here belongs to the goroutine that draws the window.
 package settings
 
 import (
@@ -51,7 +57,7 @@ func New(host Host, looks Looks) *Screen {
 	s := &Screen{
 		host: host, looks: looks, current: firstSection, rows: map[string]*row{},
 		query: widget.Field{Label: "Search settings and shortcuts", Placeholder: "Search settings", Icon: theme.IconSearch},
-		// Tab leads from the search to the rows. These two are in the command palette too.
+		// Tab goes from the search straight to the rows, so these buttons take no focus. They are in the command palette too.
 		edit:    widget.Button{Label: "Edit config.toml", Tooltip: host.Path(), NoFocus: true},
 		imports: widget.Button{Label: "Import looks…", Tooltip: "From Alacritty, kitty or Ghostty", NoFocus: true},
 	}
@@ -59,7 +65,7 @@ func New(host Host, looks Looks) *Screen {
 	return s
 }
 
-// Tag is who gets the keyboard when the screen is shown.
+// Tag returns the control to focus when the screen is shown.
 func (s *Screen) Tag() event.Tag { return s.query.Tag() }
 
 func (s *Screen) searching() bool { return strings.TrimSpace(s.query.Text()) != "" }
@@ -119,7 +125,7 @@ func (s *Screen) navigate(gtx layout.Context) ([]section, []*row) {
 	return sections, s.rowsOf(sections[selected])
 }
 
-// Layout draws the screen over the whole of the constraints.
+// Layout draws the screen to fill the constraints.
 func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	if s.edit.Clicked(gtx) {
 		s.host.OpenFile()
@@ -130,7 +136,7 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	sections, rows := s.navigate(gtx)
 	for _, r := range s.rows {
 		if r.edited && !slices.Contains(rows, r) {
-			r.commit(s.host.Save) // its section was left in the middle of typing
+			r.commit(s.host.Save) // the user left its section in the middle of typing
 		}
 	}
 	for i, r := range rows {

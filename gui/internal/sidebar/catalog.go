@@ -13,10 +13,10 @@ import (
 	"hearth/sessions/hosts"
 )
 
-// settle lets an editor finish its several writes and renames.
+// settle is the delay before a reload, which lets an editor finish its writes and renames.
 const settle = 100 * time.Millisecond
 
-// catalog is all that the sidebar knows from the disk. It never changes once made.
+// catalog is the data that the sidebar reads from disk. It is immutable.
 type catalog struct {
 	hosts.Listing
 	profiles []string
@@ -27,7 +27,7 @@ func (s *Sidebar) list() (c catalog) {
 	if c.Listing, err = s.core.Hosts.List(); err != nil {
 		c.Problems = append(c.Problems, err.Error())
 	}
-	profiles, _ := s.core.Profiles.List() // a store that fails is among the problems already
+	profiles, _ := s.core.Profiles.List() // a store error is already among the listing's problems
 	for _, p := range profiles {
 		c.profiles = append(c.profiles, p.Name)
 	}
@@ -55,7 +55,7 @@ func (s *Sidebar) keepListed() {
 	}
 	for {
 		grew := w.follow(s.relist().Files, filepath.Join(s.core.Installer.DataDir, "store"))
-		// A change between the reading and the watching would be missed.
+		// If a new folder is watched, read again at once: a change between the read and the watch would be missed.
 		if !grew && !s.awaitChange(&w) {
 			return
 		}
@@ -85,7 +85,7 @@ func (s *Sidebar) awaitChange(w *watch) bool {
 	}
 }
 
-// watch follows folders, since editors replace a file and an Include may match a new one.
+// watch watches folders rather than files, because editors replace a file and an Include may match a new one.
 type watch struct {
 	watcher *fsnotify.Watcher
 	events  <-chan fsnotify.Event
@@ -94,7 +94,7 @@ type watch struct {
 	store   string
 }
 
-// follow reports whether a folder is watched that was not before.
+// follow watches the folders of files and of the store, and reports whether any of them is new.
 func (w *watch) follow(files []string, store string) (grew bool) {
 	if w.watcher == nil {
 		return false
@@ -121,7 +121,7 @@ func (w *watch) follow(files []string, store string) (grew bool) {
 	return len(w.watcher.WatchList()) > len(before)
 }
 
-// matters includes writes to the store, which is how `hearth host add` in a pane shows at once.
+// matters reports whether an event may change the list. Writes to the store count, so that `hearth host add` in a pane shows at once.
 func (w *watch) matters(e fsnotify.Event) bool {
 	return w.files[e.Name] || e.Has(fsnotify.Create) || filepath.Dir(e.Name) == w.store
 }

@@ -18,7 +18,7 @@ const nameMenu key.Name = "Menu"
 // menuRequest waits for its row to be laid out, since only then is its place known.
 type menuRequest struct {
 	row int
-	at  image.Point // zero for a key
+	at  image.Point // zero if it was opened by a key
 }
 
 func (s *Sidebar) takeInput(gtx layout.Context, ui *widget.UI) {
@@ -32,7 +32,7 @@ func (s *Sidebar) takeInput(gtx layout.Context, ui *widget.UI) {
 		switch {
 		case click.Button == pointer.ButtonSecondary:
 			s.menu = &menuRequest{i, click.Position}
-		case click.Count == 2 && s.rows[i].kind != headingRow: // the first click may have changed the rows
+		case click.Count == 2 && s.rows[i].kind != headingRow: // ignored: the first click may have changed the rows
 		default:
 			s.activate(gtx, ui, click.Button == pointer.ButtonTertiary)
 		}
@@ -56,7 +56,7 @@ func (s *Sidebar) takeKeys(gtx layout.Context, ui *widget.UI) {
 	for _, tag := range s.tags() {
 		filters = append(filters, key.Filter{Focus: tag, Name: key.NameEscape})
 	}
-	// These are asked for before the field sees them, and applied after the text that came with them.
+	// Read these keys before the field sees them, but apply them after the text that was typed with them.
 	var pressed []key.Event
 	for {
 		e, ok := gtx.Event(filters...)

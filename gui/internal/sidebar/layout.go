@@ -151,7 +151,7 @@ func (s *Sidebar) layoutRow(gtx layout.Context, ui *widget.UI, r row, control *w
 	})
 }
 
-// heading shows that it folds only when it is folded or pointed at.
+// heading draws a section's heading. Its fold icon shows only when it is folded or hovered.
 func (s *Sidebar) heading(ui *widget.UI, r row, pointedAt bool) layout.Widget {
 	title := ui.Section(r.text)
 	if tint, ok := ui.Tint(string(s.catalog.Groups.Find(r.section.group).Color)); ok {

@@ -23,8 +23,8 @@ const (
 	noRow rowKind = iota
 	headingRow
 	hostRow
-	connectRow // to the address in the search field
-	saveRow    // of that address
+	connectRow // connects to the address in the search field
+	saveRow    // saves that address as a host
 )
 
 type row struct {
@@ -66,7 +66,7 @@ func (s *Sidebar) filter() {
 	if exact < 0 {
 		exact = slices.IndexFunc(rows, func(r row) bool { return r.entry != nil && r.entry.Target == query })
 	}
-	if hosts.IsCommand(query) { // its pane, or the editor, says what is wrong with one
+	if hosts.IsCommand(query) { // if the command is invalid, its pane or the editor says why
 		rows = append([]row{{kind: connectRow, text: query}, {kind: saveRow, text: query}}, rows...)
 		exact = 0
 	} else if target, err := sshconfig.ParseTarget(query); err == nil && exact < 0 {
@@ -84,7 +84,7 @@ func (s *Sidebar) filter() {
 	s.rows, s.selected = rows, max(exact, 0)
 }
 
-// selection is the zero row if there are none.
+// selection returns the selected row, or the zero row if there are no rows.
 func (s *Sidebar) selection() row {
 	if s.selected < len(s.rows) {
 		return s.rows[s.selected]
@@ -99,7 +99,7 @@ func (s *Sidebar) selectHost(name string) {
 	}
 }
 
-// move passes over headings during a search, when they cannot be folded.
+// move moves the selection. During a search it skips headings, which cannot be folded then.
 func (s *Sidebar) move(by int) {
 	if len(s.rows) == 0 {
 		return

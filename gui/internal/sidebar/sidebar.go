@@ -1,5 +1,10 @@
-// Package sidebar lists the hosts beside the terminal, and has the dialogs that
-// manage them and the vault.
+// Package sidebar lists the hosts beside the terminal, and has the dialogs that manage them and the vault.
+//
+// A [Sidebar] shows the saved hosts and those of the ssh config, and asks its [Host] to open them.
+// After the first [Sidebar.Reload], a goroutine watches their files and reads them again on a change.
+// Each listing is immutable, and reaches the frame loop through a queue that [Sidebar.Update] runs.
+//
+// Everything else belongs to the goroutine that draws.
 package sidebar
 
 import (
@@ -15,7 +20,7 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// State is how the panes of a host fare.
+// State is the combined state of a host's panes.
 type State uint8
 
 // The states.
@@ -25,14 +30,14 @@ const (
 	Connected
 	Down
 	NeedsYou
-	// These are Connected, with what the agent is at.
+	// These mean Connected, and also give the agent's state.
 	AgentWorking
 	AgentPaused
 	AgentDone
 	AgentFailed
 )
 
-// Host is the window. After Connect and Show, the keyboard belongs to the pane.
+// Host is the window. After Connect and Show, the focus belongs to the pane.
 type Host interface {
 	// Connect opens a tab on a saved host, an alias or user@host:port.
 	Connect(name string)
@@ -60,7 +65,7 @@ type Sidebar struct {
 
 	catalog catalog
 	listed  bool
-	waiting []func() // for the first list
+	waiting []func() // calls that wait for the first listing
 	reloads chan struct{}
 
 	search                widget.Field
@@ -110,10 +115,10 @@ func (s *Sidebar) Reload() {
 // HasHosts reports whether the last list had any.
 func (s *Sidebar) HasHosts() bool { return len(s.catalog.Entries) > 0 }
 
-// Tag is the search field's. Esc gives the keyboard back to ui.Home.
+// Tag is the search field's. Esc gives the focus back to ui.Home.
 func (s *Sidebar) Tag() event.Tag { return s.search.Tag() }
 
-// Focused reports whether the sidebar has the keyboard.
+// Focused reports whether the sidebar has the focus.
 func (s *Sidebar) Focused(gtx layout.Context) bool {
 	for _, tag := range s.tags() {
 		if gtx.Focused(tag) {
@@ -132,7 +137,8 @@ func (s *Sidebar) tags() []event.Tag {
 func (s *Sidebar) Update(gtx layout.Context, ui *widget.UI) {
 	beneath := ui.HasPopup()
 	if s.queue.Run(gtx) && (beneath || ui.HasPopup()) {
-		s.host.Wake() // the dialog may have been laid out already, and beneath it gtx cannot ask for a frame
+		// The dialog may have been laid out already, and the disabled gtx below it cannot ask for a frame.
+		s.host.Wake()
 	}
 	if s.Current != s.followed && s.listed {
 		s.followed = s.Current

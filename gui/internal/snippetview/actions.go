@@ -24,7 +24,7 @@ import (
 	"hearth/store/policy"
 )
 
-// recheck is how long Insert and Run go without a look at the pane and at the whole text. A click checks again.
+// recheck is how long the state of Insert and Run is cached, because it depends on the pane and the whole text. A click checks again.
 const recheck = 300 * time.Millisecond
 
 // bar is the buttons above a sheet.
@@ -41,7 +41,7 @@ func newBar() bar {
 	}
 }
 
-// codeButtons are for the selection, or else for all of the text.
+// codeButtons returns Insert and Run for the selection, or else for the whole text.
 func (s *Screen) codeButtons() []markdown.CodeButton {
 	sh := s.shown
 	text := sh.editor.Text()
@@ -56,7 +56,7 @@ func (s *Screen) codeButtons() []markdown.CodeButton {
 	return buttons
 }
 
-// send presses Insert, which is the first, or Run.
+// send presses Insert (i is 0) or Run (i is 1).
 func (s *Screen) send(gtx layout.Context, i int) {
 	if buttons := s.codeButtons(); i >= len(buttons) {
 		s.env.UI.Toast("Only a shell command can be run.")
@@ -214,7 +214,7 @@ func (s *Screen) keys(gtx layout.Context) {
 		filters = append(filters, key.Filter{Name: name, Required: key.ModShortcut})
 	}
 	if sh := s.shown; sh != nil {
-		sh.editor.Update(gtx) // what was typed before the key counts
+		sh.editor.Update(gtx) // apply the text that was typed before this key
 		filters = append(filters, key.Filter{Focus: sh.editor.Tag(), Name: key.NameEscape})
 	}
 	for {

@@ -112,7 +112,7 @@ func (s *Screen) read(place Place, name string, done func(textfile.File)) {
 	})
 }
 
-// load shows the file as it is, as a step of undo.
+// load replaces the text with the file's content, as one undo step.
 func (sh *sheet) load(d textfile.File) {
 	if d.Text != sh.editor.Text() {
 		sh.editor.Rewrite(d.Text)
@@ -124,7 +124,7 @@ func (sh *sheet) reread(done func(textfile.File)) {
 	sh.screen.read(Place{Host: sh.file.Host}, sh.file.Path, done)
 }
 
-// write saves the text in place of d, and tells done of the file and of the editor's version.
+// write saves the text over d, and calls done with the new file and the editor's version.
 func (sh *sheet) write(d textfile.File, done func(textfile.File, int, error)) {
 	env, text, version := sh.screen.env, sh.editor.Text(), sh.editor.Mark()
 	sh.saving, sh.problem = true, ""

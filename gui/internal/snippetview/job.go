@@ -38,7 +38,7 @@ type job struct {
 	buttons             map[string]*widget.Button
 	scroll              widget.Scroll
 
-	// request was made of the editor's version.
+	// request was built from the editor's text at version.
 	request assist.Request
 	version int
 	cancel  context.CancelFunc // set while the model works
@@ -75,7 +75,7 @@ func (sh *sheet) assist(action assist.Action) {
 	sh.dismiss()
 	sh.job = j
 	list := func(context.Context) ([]profile.Profile, error) { return env.Core.Profiles.List() }
-	page.Go(env, list, func(all []profile.Profile, _ error) { // a request reports it
+	page.Go(env, list, func(all []profile.Profile, _ error) { // an error here is reported by the next request
 		j.profile.Options = []string{byRole}
 		for _, p := range slices.DeleteFunc(all, func(p profile.Profile) bool { return p.Embeds }) {
 			j.profile.Options = append(j.profile.Options, p.Name)
@@ -182,9 +182,9 @@ func (j *job) finish(result assist.Result, err error) {
 	}
 	j.arrange()
 	if err != nil {
-		j.sheet.screen.skills.refresh() // one of them may be the cause
+		j.sheet.screen.skills.refresh() // one of the skills may be the cause
 	}
-	j.sheet.screen.env.Changed() // the quota, and the ledger
+	j.sheet.screen.env.Changed() // the quota and the ledger have changed
 }
 
 // Route says where the editor's AI would send its next request.
@@ -304,7 +304,7 @@ func (j *job) layout(gtx layout.Context) layout.Dimensions {
 	return dims
 }
 
-// foot is how it stands, and the buttons.
+// foot returns the footer with the job's status and buttons.
 func (j *job) foot(gtx layout.Context) layout.Widget {
 	ui, r := j.sheet.screen.env.UI, j.result
 	var row []layout.FlexChild

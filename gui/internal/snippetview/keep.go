@@ -12,8 +12,8 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// SaveAs asks for a draft's name, category and tags, and adds it to the library. If the
-// user wants to change it first, as to take a secret out, edit gets it instead.
+// SaveAs asks for a draft's name, category and tags, and adds it to the library.
+// If the user wants to change it first, for example to remove a secret, it calls edit instead.
 func SaveAs(env *page.Env, draft snippet.Snippet, edit func(snippet.Snippet), saved func()) {
 	ui, saving, problem := env.UI, false, ""
 	name := &widget.Field{Label: "Name"}

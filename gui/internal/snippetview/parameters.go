@@ -105,7 +105,7 @@ func (f *parameterForm) layout(gtx layout.Context) layout.Dimensions {
 	return widget.Column(2*theme.Step, append(rows, f.preview.widget(f.ui, 200))...)(gtx)
 }
 
-// codeBox shows a snippet's text, with nothing unseen.
+// codeBox shows a snippet's text, with no character left invisible.
 type codeBox struct {
 	lines  []string
 	scroll widget.Scroll

@@ -31,7 +31,7 @@ type picker struct {
 	preview   codeBox
 }
 
-// Pick lets the user choose among the snippets that have a choice under their name.
+// Pick lets the user choose among the snippets whose names are in choices.
 func Pick(ui *widget.UI, prompt string, all []snippet.Snippet, choices map[string]Choice) {
 	all = slices.DeleteFunc(slices.Clone(all), func(s snippet.Snippet) bool { return choices[s.Name].Do == nil })
 	p := &picker{ui: ui, choices: choices, shown: all}

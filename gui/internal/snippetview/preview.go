@@ -10,7 +10,8 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// needsPreview follows the setting chat.preview. Completing takes one key, so it shows none for what stays on this computer.
+// needsPreview follows the setting chat.preview.
+// Completion is meant to take a single key press, so it has a preview only if the text leaves this computer.
 func (j *job) needsPreview(draft *assist.Draft) bool {
 	leaves := draft.Profile.Masked() || draft.Fallback != ""
 	switch j.sheet.screen.env.Config().Chat.Preview {

@@ -1,5 +1,10 @@
-// Package snippetview is the tab with the snippet library and its editor, which
-// also opens files. Everything here belongs to the goroutine that draws.
+// Package snippetview is the tab with the snippet library and its editor, which also opens files.
+//
+// A [Screen] lists the library beside one sheet, which is a snippet or a file in a [codeedit.Editor].
+// A sheet can run an AI action, whose result appears below the editor.
+// The screen sends text to a pane only through the buttons that its [Host] supplies.
+//
+// [Pick], [Fill] and [SaveAs] are dialogs that other screens use too. Everything here belongs to the goroutine that draws.
 package snippetview
 
 import (
@@ -23,7 +28,7 @@ import (
 
 const everyCategory, everySystem, everyTag = "All categories", "All systems", "All tags"
 
-// Host is the window, and the pane that had the keyboard last.
+// Host is the window, and the pane that had the focus last.
 type Host interface {
 	// SendButtons returns Insert, and Run if the snippet is for a shell.
 	SendButtons(snippet.Snippet) []markdown.CodeButton
@@ -33,7 +38,7 @@ type Host interface {
 	Secrets() []string
 }
 
-// Place is where a file's name starts.
+// Place is the machine and folder in which a relative path starts.
 type Place struct {
 	Host *hosts.Target // nil for this computer
 	Dir  string
@@ -50,8 +55,8 @@ type Screen struct {
 	rows    []row
 	sheets  []*sheet
 	shown   *sheet
-	heir    event.Tag // is to get the keyboard
-	// opened is the file that was just opened, and so has a narrow screen to itself.
+	heir    event.Tag // the control to focus next
+	// opened is the file that was just opened. In a narrow window it takes the whole screen.
 	opened *sheet
 
 	search                widget.Field
@@ -83,7 +88,7 @@ func New(env *page.Env, host Host) *Screen {
 	return s
 }
 
-// Tag is who gets the keyboard when the screen is shown.
+// Tag returns the control to focus when the screen is shown.
 func (s *Screen) Tag() event.Tag {
 	if s.shown != nil && (s.shown.file != nil || s.shown.unsaved()) {
 		return s.shown.editor.Tag()
@@ -298,7 +303,7 @@ func (s *Screen) layoutList(gtx layout.Context) layout.Dimensions {
 	}
 	whole := func(w layout.Widget) layout.Widget { return widget.Row(0, layout.Flexed(1, w)) }
 	halves := func(a, b layout.Widget) layout.Widget {
-		if gtx.Constraints.Max.X < gtx.Dp(220) { // neither could be read
+		if gtx.Constraints.Max.X < gtx.Dp(220) { // too narrow to read both side by side
 			return widget.Column(theme.Step, whole(a), whole(b))
 		}
 		return widget.Row(theme.Step, layout.Flexed(1, a), layout.Flexed(1, b))

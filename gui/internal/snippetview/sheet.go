@@ -103,7 +103,7 @@ func (sh *sheet) title() string {
 	return cmp.Or(sh.stored.Name, strings.TrimSpace(sh.name.Text()), "New snippet")
 }
 
-// syntax is the language that was chosen, or else seen. A snippet that shows none counts as shell.
+// syntax is the chosen language, or else the detected one. A snippet defaults to bash.
 func (sh *sheet) syntax() string {
 	if sh.language.Value != anyLanguage {
 		return sh.language.Value
@@ -153,7 +153,7 @@ func (sh *sheet) saveOver(former snippet.Snippet) {
 		}
 		saved, err = library.Save(mine, former)
 		if errors.Is(err, snippet.ErrChanged) {
-			saved, _ = library.Find(former.Name) // if it has gone since, Replace saves mine as new
+			saved, _ = library.Find(former.Name) // if it has been deleted since, Replace saves the text as a new snippet
 		}
 		return saved, err
 	}, func(saved snippet.Snippet, err error) {
@@ -177,7 +177,7 @@ func (sh *sheet) saveOver(former snippet.Snippet) {
 	})
 }
 
-// conflict offers the version that something else has written.
+// conflict asks what to do when another program has changed the text: load its version, or replace it.
 func (sh *sheet) conflict(theirs string, take, replace func()) {
 	const explanation = "Nothing was saved. Replacing it would change it as shown. If you load it instead, Undo brings your text back."
 	sh.confirmChange(sh.title()+" was changed in the meantime", explanation,

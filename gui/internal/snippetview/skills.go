@@ -48,7 +48,7 @@ func (k *skillPicker) open() {
 		k.env.UI.Toast(strings.TrimSuffix(why, ".") + ".")
 		return
 	}
-	// At once, or what is typed next would go into the editor.
+	// Open at once, or what is typed next would go into the editor.
 	k.query = widget.Field{Placeholder: "Search skills", Icon: theme.IconSearch}
 	k.list = widget.List{Label: "Skills", Driver: &k.query, Empty: "Loading…"}
 	k.none.Label, k.done = "Untick all", widget.Button{Label: "Done", Hint: "Esc", Kind: widget.Accent}
@@ -78,7 +78,7 @@ func (k *skillPicker) load() {
 	})
 }
 
-// matches puts the skills whose name holds the search before those that only speak of it.
+// matches returns the skills that match the search. Those that match by name come first.
 func (k *skillPicker) matches() []skills.Skill {
 	words := strings.Fields(strings.ToLower(k.query.Text()))
 	holds := func(text string) bool {
@@ -106,7 +106,7 @@ func (k *skillPicker) update(gtx layout.Context) []skills.Skill {
 		} else {
 			k.ticked = append(k.ticked, found[i].Name)
 		}
-		k.query.SelectAll() // the next name takes its place
+		k.query.SelectAll() // so that typing the next name replaces it
 	}
 	if k.none.Clicked(gtx) {
 		k.ticked = nil

@@ -18,7 +18,7 @@ import (
 	"hearth/store/policy"
 )
 
-// steer has the next frame show what do has done.
+// steer returns a handler that calls do for a host, and then refreshes the view.
 func (v *view) steer(do func(int), place int) func(layout.Context) {
 	return func(layout.Context) {
 		do(place)
@@ -26,7 +26,7 @@ func (v *view) steer(do func(int), place int) func(layout.Context) {
 	}
 }
 
-// restart asks first, since whatever has run will run again.
+// restart returns a handler that restarts one host or all. Where it asks first, that is because whatever has run will run again.
 func (v *view) restart(place int) func(layout.Context) {
 	return func(gtx layout.Context) {
 		where, do := swarm.Hosts(len(v.status.Rows)), v.steer(v.live.Restart, place)
@@ -44,7 +44,7 @@ func (v *view) restart(place int) func(layout.Context) {
 	}
 }
 
-// actions are the whole swarm's. Those before the first separator get buttons.
+// actions returns the actions on the whole swarm. Those before the first separator get buttons.
 func (v *view) actions() []widget.MenuItem {
 	s, status := v.s, v.status
 	var items, more []widget.MenuItem

@@ -21,10 +21,10 @@ import (
 // Explain is the choice to decline with a reason.
 const Explain event.Choice = "reason"
 
-// settling is how long a card takes no answer, so that a click or a key meant for the last one does not approve it.
+// settling is how long a new card ignores answers, so that a click or a key meant for the previous card does not approve it.
 const settling = 400 * time.Millisecond
 
-// cards is the one question that is shown. It stays until it is answered, whatever other hosts propose meanwhile.
+// cards is the state of the one question that is shown. It stays until it is answered, whatever other hosts propose meanwhile.
 type cards struct {
 	key    string
 	place  int
@@ -35,7 +35,7 @@ type cards struct {
 	mustSee int
 }
 
-// proposal is the one on the card.
+// proposal returns the proposal that the card shows.
 func (v *view) proposal() (swarm.Proposal, bool) {
 	for _, p := range v.status.Proposals {
 		if p.Key == v.cards.key && slices.Contains(p.Members, v.cards.place) {
@@ -147,7 +147,7 @@ func (v *view) card(gtx layout.Context, height int) layout.Widget {
 				seen := v.cards.scroll.Seen()
 				dims := v.cards.scroll.Layout(gtx, ui, len(rows), func(gtx layout.Context, i int) layout.Dimensions { return rows[i](gtx) })
 				if v.cards.scroll.Seen() != seen {
-					gtx.Execute(op.InvalidateCmd{}) // the buttons follow
+					gtx.Execute(op.InvalidateCmd{}) // the buttons depend on what has been seen
 				}
 				return dims
 			},

@@ -19,7 +19,7 @@ import (
 	"hearth/store/policy"
 )
 
-// followUp is the field for a further question. That goes to the chosen hosts, or without any to a chat about the answers.
+// followUp is the field for a further question. The question goes to the chosen hosts or, if none is chosen, to a chat about the answers.
 type followUp struct {
 	view   *view
 	chosen map[int]bool // by the host's index
@@ -34,7 +34,7 @@ func (f *followUp) possible() bool {
 	return status.State != swarm.Working && !status.Spec.Here && locked.Why(policy.AI) == ""
 }
 
-// chooser is the tick beside a host, or for swarm.All the one above them.
+// chooser returns the checkbox beside a host, or for swarm.All the one that chooses all hosts.
 func (f *followUp) chooser(index int) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		rows := f.view.status.Rows

@@ -25,7 +25,7 @@ type hostRow struct {
 	control              widget.Control
 	pause, restart, stop widget.Button
 	open                 bool
-	lines                []swarm.Line // each is one row, but for the answer
+	lines                []swarm.Line // each is one row, except the answer
 	answer               string
 	answerRows           []layout.Widget
 	choose               widget.Button
@@ -47,7 +47,7 @@ func ink(ui *widget.UI, state swarm.State) color.NRGBA {
 	return ui.Dim
 }
 
-// strip is one cell for each host. Those at work pulse.
+// strip draws one cell for each host. The cells of working hosts pulse.
 func (v *view) strip(gtx layout.Context) layout.Dimensions {
 	const beat = 400 * time.Millisecond
 	ui, rows, width := v.s.env.UI, v.status.Rows, gtx.Constraints.Max.X

@@ -1,5 +1,10 @@
 // Package swarmview is the tab in which swarms are started, steered and compared.
-// Everything here belongs to the goroutine that draws.
+//
+// A swarm runs one goal or script on many hosts. A [Screen] lists the swarms, and shows either the form for a new one or
+// the view of one swarm: its hosts, a comparison of their answers, or a table. A view draws from a [swarm.Status], which
+// it reads again when the swarm changes. It shows one approval card at a time.
+//
+// The screen outlives its tab, so swarms continue while that is closed. Everything here belongs to the goroutine that draws.
 package swarmview
 
 import (
@@ -27,12 +32,12 @@ type Host interface {
 	Schedule(swarm.Spec)
 	// Workflow opens the tab that turns a swarm into a script.
 	Workflow(id string)
-	// OpenChat shows a chat, and puts its first question.
+	// OpenChat shows a chat, and asks its first question.
 	OpenChat(*chat.Chat, chat.Exchange)
 	OpenLink(target string)
 	// Choose lets the user pick one of the items.
 	Choose([]widget.MenuItem)
-	// Tell announces news of a swarm, unless the user is looking at it.
+	// Tell notifies the user about a swarm, unless they are looking at it.
 	Tell(title, text string, shown bool)
 	// Hint is the shortcut of an action.
 	Hint(action string) string
@@ -66,7 +71,7 @@ func (s *Screen) Draft(spec swarm.Spec) {
 	s.show(nil)
 }
 
-// Tag is who gets the keyboard when the screen is shown.
+// Tag returns the control to focus when the screen is shown.
 func (s *Screen) Tag() event.Tag {
 	if s.current != nil {
 		return s.current.tabs[s.current.tab].Tag()
@@ -83,7 +88,7 @@ func (s *Screen) Reload() {
 		s.list.Select(s.place())
 	})
 	if v := s.current; v != nil && v.live == nil && v.status.State == swarm.Working {
-		s.Open(v.status.ID) // it works in another process
+		s.Open(v.status.ID) // it runs in another process, so read it again
 	}
 }
 
@@ -122,7 +127,7 @@ func (s *Screen) Open(id string) {
 	})
 }
 
-// show also lets go of all but the newest swarm that has ended; they are saved.
+// show switches to a view. It closes the other ended swarms that are saved, except the newest.
 func (s *Screen) show(shown *view) {
 	s.current, s.loads = shown, s.loads+1
 	for i, v := range slices.Backward(s.live) {
@@ -134,7 +139,7 @@ func (s *Screen) show(shown *view) {
 	s.list.Select(s.place())
 }
 
-// entries are the rows of the list below its first.
+// entries returns the swarms to list, newest first. The list has one more row above them.
 func (s *Screen) entries() []swarm.Info {
 	all := slices.Clone(s.saved)
 	for _, v := range append(slices.Clone(s.live), s.current) {
@@ -178,7 +183,7 @@ func (s *Screen) Actions() (items []widget.MenuItem) {
 	return items
 }
 
-// Layout draws the screen over the whole of the constraints.
+// Layout draws the screen to fill the constraints.
 func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	entries := s.entries()
 	if i, ok := s.list.Activated(gtx, len(entries)+1); ok && i == 0 {

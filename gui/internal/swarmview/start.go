@@ -20,7 +20,7 @@ import (
 	"hearth/store/policy"
 )
 
-// pace spaces the looks at a swarm that is busy.
+// pace is the least time between refreshes of a busy swarm.
 const pace = 80 * time.Millisecond
 
 // starter is the form of a new swarm.
@@ -70,7 +70,7 @@ func (t *starter) layout(gtx layout.Context) layout.Dimensions {
 	}
 	var blocks []layout.Widget
 	if why := locked.Why(policy.Swarm); why != "" {
-		return t.frame.Layout(gtx, ui, "New swarm", nil, ui.Label(why+".").In(ui.Dim).Layout) // a job's results lead here
+		return t.frame.Layout(gtx, ui, "New swarm", nil, ui.Label(why+".").In(ui.Dim).Layout) // reachable from a job's results
 	} else if t.problem != "" {
 		blocks = append(blocks, ui.Label(t.problem).In(ui.Error).Layout)
 	}
@@ -129,7 +129,7 @@ func (t *starter) start() {
 	})
 }
 
-// launch has a script confirmed, and shows the swarm that start returns.
+// launch calls start and shows the new swarm. A script must be confirmed first.
 func (s *Screen) launch(spec swarm.Spec, report func(error), start func(swarm.Options) (*swarm.Swarm, error)) {
 	if spec.Script == "" {
 		s.follow(report, start)

@@ -49,7 +49,7 @@ func (t *tableView) show(made *table.Table) {
 	t.sort(order{})
 }
 
-// discard is for answers that are about to change.
+// discard drops the table and cancels its request, because the answers are about to change.
 func (t *tableView) discard() {
 	if t.making() {
 		t.stop()
@@ -222,7 +222,7 @@ func (t *tableView) layoutRow(gtx layout.Context, row table.Row) layout.Dimensio
 	return widget.Row(0, parts...)(gtx)
 }
 
-// cell makes content lead to its host's transcript. Tab stops once in a row.
+// cell makes content clickable, to open its host's transcript. Tab stops only once in each row.
 func (t *tableView) cell(row table.Row, column int, content layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		ui, key := t.view.s.env.UI, cellKey{row.Index, column}

@@ -91,7 +91,7 @@ func (v *view) take(status swarm.Status) {
 	}
 }
 
-// refresh follows a live swarm, and tells of its questions and its end.
+// refresh reads a live swarm's status, and notifies the user of its questions and its end.
 func (v *view) refresh() {
 	working, needed := v.working(), v.needsUser()
 	v.take(v.live.Status())
@@ -151,7 +151,7 @@ func (v *view) header(gtx layout.Context) layout.Dimensions {
 		about = append(about, "started by a job")
 	}
 	title := widget.Row(2*theme.Step, append([]layout.FlexChild{layout.Flexed(1, ui.Title(status.Title).Lines(1).Layout)}, buttons...)...)
-	if gtx.Constraints.Max.X < gtx.Dp(560) && !v.working() { // while it works, a card needs the height
+	if gtx.Constraints.Max.X < gtx.Dp(560) && !v.working() { // while the swarm works, a card needs the height
 		title = widget.Column(2*theme.Step, ui.Title(status.Title).Lines(2).Layout, widget.Row(2*theme.Step, buttons...))
 	}
 	parts := []layout.Widget{
@@ -178,7 +178,7 @@ func span(seconds float64) string {
 
 func (v *view) layout(gtx layout.Context) layout.Dimensions {
 	ui, size := v.s.env.UI, gtx.Constraints.Max
-	if v.status.State == swarm.Working { // for the clocks, and for a swarm of another process
+	if v.status.State == swarm.Working { // refresh the clocks, and a swarm that runs in another process
 		if time.Since(v.seen) >= time.Second && v.live != nil {
 			v.refresh()
 		} else if time.Since(v.seen) >= time.Second {

@@ -16,7 +16,7 @@ import (
 	"hearth/vt"
 )
 
-// The actions that the controls of a block perform, on the command that they have chosen.
+// The actions that a block's controls perform, after choosing the block's command.
 const (
 	FoldAction       = "command_fold"
 	CopyOutputAction = "command_copy_output"
@@ -33,7 +33,7 @@ type BlockOptions struct {
 	OfferAgent bool
 }
 
-// blocks is the controls that lie over commands.
+// blocks holds the controls that are drawn over commands.
 type blocks struct {
 	tools   []tool
 	hovered int // the ID of the command that the tools belong to
@@ -41,7 +41,7 @@ type blocks struct {
 	offered int // the ID of the command that offer belongs to
 	pin     widget.Control
 	pinned  int
-	// covered is where the last frame had controls. A press there is not the terminal's.
+	// covered holds the areas of the last frame's controls. A press there does not go to the terminal.
 	covered []image.Rectangle
 }
 
@@ -123,7 +123,7 @@ func (v *View) MenuAnchor() image.Rectangle {
 func (v *View) drawBlocks(gtx layout.Context, ui *widget.UI) {
 	b, f, m := &v.blocks, v.frame, &v.mouse
 	pointing := m.inside && !m.selecting && !m.reported && !v.modes.on()
-	if !pointing || !b.covers(m.at) { // the tools may stand out of their command's rows
+	if !pointing || !b.covers(m.at) { // the tools may extend beyond their command's rows
 		b.hovered = 0
 	}
 	b.covered = b.covered[:0]
@@ -153,7 +153,7 @@ func (v *View) drawBlocks(gtx layout.Context, ui *widget.UI) {
 	}
 }
 
-// pins reports whether the first row is covered with its command. It is not while the user works on that row.
+// pins reports whether the pinned command covers the first row. It does not while that row has a selection, or a mode is on.
 func (v *View) pins() bool {
 	f := v.frame
 	from, to := f.Selection.Columns(f.Top)
@@ -161,7 +161,7 @@ func (v *View) pins() bool {
 	return v.Blocks.Pin && f.Pinned != "" && !v.modes.on() && !selected
 }
 
-// drawHeader puts a command's details into a gap of its prompt. Only the tools may cover text.
+// drawHeader draws a command's details in a blank part of its prompt. They cover text only while the command is hovered.
 func (v *View) drawHeader(gtx layout.Context, ui *widget.UI, c *vt.Command, first int) {
 	last, _ := v.frame.Row(c.Output.Start.Line)
 	for _, withOffer := range slices.Compact([]bool{v.offersAgent(c), false}) {

@@ -21,7 +21,7 @@ func (v *View) readEvents(gtx layout.Context) {
 	filters := []event.Filter{
 		key.FocusFilter{Target: v},
 		key.Filter{Focus: v, Optional: anyModifier},
-		key.Filter{Focus: v, Optional: anyModifier, Name: key.NameTab}, // or Gio moves the focus
+		key.Filter{Focus: v, Optional: anyModifier, Name: key.NameTab}, // without this filter, Gio moves the focus on Tab
 		pointer.Filter{
 			Target: v, ScrollX: anyDistance, ScrollY: anyDistance,
 			Kinds: kinds,

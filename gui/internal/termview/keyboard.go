@@ -18,8 +18,7 @@ import (
 type keyboard struct {
 	// typing is a pressed key whose text is still to come.
 	typing vt.Key
-	// text came without a key. It waits to see whether an input method calls
-	// it unfinished.
+	// text arrived without a key event. It is held back until it is clear whether an input method is still composing it.
 	text      string
 	composing bool
 	down      key.Name // the last key that the program saw pressed and not released
@@ -56,7 +55,7 @@ var namedCharacters = map[key.Name]vt.Key{
 // On macOS a key's text comes before its key event.
 const textComesFirst = runtime.GOOS == "darwin"
 
-// commandKeys edit a shell's line as they do a Mac's text fields. No other chord with Cmd reaches the program.
+// commandKeys maps a Mac's text editing shortcuts to a shell's control keys. No other chord with Cmd reaches the program.
 var commandKeys = map[key.Name]rune{key.NameLeftArrow: 'a', key.NameRightArrow: 'e', key.NameDeleteBackward: 'u'}
 
 // translate returns the key of an event; its Code is 0 if terminals have none.

@@ -8,8 +8,8 @@ import (
 
 const maxLegible = 300
 
-// Legible makes one line of untrusted text fit to show in a control: short,
-// with invisible and direction-changing characters spelled out.
+// Legible makes one line of untrusted text safe to show in a control.
+// It shortens it, and spells out invisible and direction-changing characters.
 func Legible(text string) string {
 	for i := range text {
 		if i > maxLegible {

@@ -35,7 +35,7 @@ type modes struct {
 
 func (m *modes) on() bool { return m.copying != nil || m.picking != nil }
 
-// claims reports whether a key is the mode's, even if it is also an action's.
+// claims reports whether the active mode takes a key, even if it is also the shortcut of an action.
 func (m *modes) claims(e key.Event) bool {
 	return m.on() && (e.Name == key.NameEscape || e.Name == "C" && e.Modifiers == key.ModCtrl)
 }
@@ -158,7 +158,7 @@ func (v *View) searchFromCaret(step int) {
 	})
 }
 
-// finishSearch takes the keys that have waited for a search.
+// finishSearch handles the end of a search, and replays the keys that were pressed during it.
 func (v *View) finishSearch(gtx layout.Context) {
 	m := &v.modes
 	if m.finding == nil || !m.finding.Ready() {

@@ -80,7 +80,7 @@ func (v *View) pointAt(term *vt.Terminal, at image.Point, nudge int) vt.Point {
 	return vt.Point{Line: term.ViewLine(max(0, min(cell.Y, v.grid.Y-1))), Col: cell.X}
 }
 
-// selectionPoint is the cell under the pointer, or the nearest boundary.
+// selectionPoint is the cell under the pointer when selecting words or lines. Otherwise it is the nearest cell boundary.
 func (v *View) selectionPoint(term *vt.Terminal) vt.Point {
 	if v.mouse.unit == vt.Words || v.mouse.unit == vt.WholeLines {
 		return v.pointAt(term, v.mouse.at, 0)
@@ -204,7 +204,7 @@ func (v *View) release(gtx layout.Context, released pointer.Buttons) {
 func (v *View) wheel(e pointer.Event) {
 	m, distance, first := &v.mouse, e.Scroll.Y, vt.WheelUp
 	switch {
-	case m.mods&vt.Shift != 0: // the system has turned it sideways
+	case m.mods&vt.Shift != 0: // with Shift, the system may report vertical scrolling as horizontal
 		distance += e.Scroll.X
 	case distance == 0:
 		distance, first = e.Scroll.X, vt.WheelLeft
@@ -218,7 +218,7 @@ func (v *View) wheel(e pointer.Event) {
 		}
 		return
 	}
-	if !wanted { // it becomes arrow keys
+	if !wanted { // the wheel is sent as arrow keys, one for each line
 		notches *= linesPerNotch
 	}
 	steps := takeWhole(&m.spareNotches, notches)

@@ -18,8 +18,7 @@ import (
 // floodBytes is more output in one frame than a program needs to draw a screen.
 const floodBytes = 64 << 10
 
-// rowImage is a drawn row. Its ImageOp is kept, since a new one is a new
-// texture and an upload.
+// rowImage is a drawn row. Its ImageOp is kept, because a new ImageOp means uploading a new texture.
 type rowImage struct {
 	picture  *image.RGBA
 	op       paint.ImageOp
@@ -73,7 +72,7 @@ func (c *rowCache) key(line *vt.Line, cursor raster.Cursor) uint64 {
 	for _, cluster := range line.Clusters {
 		maphash.WriteComparable(&c.hash, cluster)
 	}
-	// A picture counts by its address. The last frame was alive when this one's pictures were made, so none is used twice.
+	// A picture is hashed by its address. The last frame's pictures were still alive when this frame's were made, so no address is reused.
 	for _, span := range line.Pictures {
 		maphash.WriteComparable(&c.hash, span)
 	}
@@ -131,7 +130,7 @@ func (v *View) drawRows(gtx layout.Context) {
 	}
 }
 
-// markedRow is a row of the frame with everything that is drawn over it. The line is good until the next call.
+// markedRow returns a row of the frame with all overlays applied. The line is valid until the next call.
 func (v *View) markedRow(y int, cursorLit bool) (*vt.Line, raster.Cursor) {
 	f := v.frame
 	row := overlay{frame: f, line: f.Lines[y], scratch: &v.rows.scratch}
@@ -147,13 +146,13 @@ func (v *View) markedRow(y int, cursorLit bool) (*vt.Line, raster.Cursor) {
 	v.markHints(&row, number)
 	if count := len(row.line.Glyphs); count > 0 {
 		if last := row.line.Glyphs[count-1]; last.Attr&vt.Italic != 0 || last.Rune > 0x7f {
-			row.cells(0, count+1) // room for ink beyond its cell
+			row.cells(0, count+1) // room for a glyph that extends beyond its cell
 		}
 	}
 	return row.line, cursor
 }
 
-// findInView looks up what depends on the text under the pointer and in sight.
+// findInView finds the visible search matches, and the link under the pointer.
 func (v *View) findInView() {
 	c, f, m := &v.rows, v.frame, &v.mouse
 	c.matches, m.link = c.matches[:0], vt.Link{}
@@ -173,13 +172,13 @@ func (v *View) findInView() {
 	})
 }
 
-// overlay is a line that is copied when something is first drawn over it.
+// overlay is a copy-on-write line: it is copied when something is first drawn over it.
 type overlay struct {
 	frame         *vt.Frame
 	line, scratch *vt.Line
 }
 
-// cells returns columns from to to-1, as far as they exist, for changing.
+// cells returns the existing columns from from to to-1, which the caller may change.
 func (o *overlay) cells(from, to int) []vt.Glyph {
 	to = min(to, o.frame.Cols)
 	if from >= to {
@@ -202,8 +201,7 @@ func (o *overlay) cells(from, to int) []vt.Glyph {
 	return o.line.Glyphs[from:to]
 }
 
-// tint puts a colour behind cells. Text that would be lost on it takes the
-// plain text colour.
+// tint sets the background of cells. Text that would be unreadable on it gets the plain text colour.
 func (o *overlay) tint(from, to int, behind vt.RGB) {
 	cells := o.cells(from, to)
 	for i := range cells {

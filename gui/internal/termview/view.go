@@ -1,5 +1,12 @@
-// Package termview shows a pane in the window, and turns Gio's input into the
-// terminal's. Everything here belongs to the goroutine that draws the window.
+// Package termview shows a pane in the window, and turns Gio's input into the terminal's.
+//
+// A [View] draws the latest [vt.Frame] of a [sessions.Pane].
+// It applies the selection, the search matches and the cursor to each row, and has a [raster.Painter] draw it.
+// Row images are cached by content, so a row that only scrolls is not drawn again.
+//
+// A key is first offered to [Host.Shortcut]. Otherwise it goes to copy mode or hint mode if one is on, or else to [Host.Press].
+//
+// Everything here belongs to the goroutine that draws the window.
 package termview
 
 import (
@@ -73,7 +80,7 @@ type View struct {
 	// Searched is the ID of the command to whose output Highlight is limited, or 0.
 	Searched int
 	Blocks   BlockOptions
-	// Tip is a quiet line of text for an empty screen.
+	// Tip is a dim line of text for an empty screen.
 	Tip string
 
 	pane *sessions.Pane
@@ -102,13 +109,13 @@ func New(pane *sessions.Pane, host Host, look *Look) *View {
 	return &View{pane: pane, host: host, look: look, blocks: blocks{tools: newTools()}}
 }
 
-// SetLook is for a view that has moved to another window.
+// SetLook replaces the look, after the view has moved to another window.
 func (v *View) SetLook(look *Look) {
 	v.Hide()
 	v.look, v.mouse = look, mouse{}
 }
 
-// Focus gives the view the keyboard.
+// Focus gives the view the focus.
 func (v *View) Focus(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: v}) }
 
 // Flash outlines the view for a moment.
@@ -139,7 +146,7 @@ func (v *View) Update(gtx layout.Context) {
 	v.readBlockControls(gtx)
 }
 
-// Layout draws the pane over the whole of the constraints. behind is the
+// Layout draws the pane to fill the constraints. behind is the
 // colour already there.
 func (v *View) Layout(gtx layout.Context, ui *widget.UI, behind vt.RGB) layout.Dimensions {
 	size := gtx.Constraints.Max
@@ -235,7 +242,7 @@ func (v *View) scrollbar(gtx layout.Context, ui *widget.UI, size image.Point) {
 	v.scroll(moved * total)
 }
 
-// scroll moves the view by lines, and saves up fractions.
+// scroll moves the view by lines. Fractions are carried over to the next call.
 func (v *View) scroll(lines float32) {
 	if whole := takeWhole(&v.mouse.spareLines, lines); whole != 0 {
 		v.pane.With(func(term *vt.Terminal) { term.ScrollBy(whole) })

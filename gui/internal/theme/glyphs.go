@@ -25,7 +25,7 @@ const (
 	maxRunAge   = time.Minute
 )
 
-// outliner is the patched Gio's shaper. With the plain one, text stays paths.
+// outliner is implemented by the patched Gio's shaper. Without it, text is drawn as paths.
 type outliner interface {
 	Outline(text.GlyphID) (outline font.GlyphOutline, scale float32, ok bool)
 }
@@ -47,7 +47,7 @@ type runs struct {
 	shades       map[color.NRGBA]*[256][4]uint8
 }
 
-// outline is what an outliner said of a glyph, which takes it a while.
+// outline is a cached result of the outliner, which is slow.
 type outline struct {
 	font.GlyphOutline
 	scale  float32

@@ -10,11 +10,11 @@ import (
 	"gioui.org/op/paint"
 )
 
-// Gio stencils every clip path anew in every frame, which a software renderer
+// Gio stencils every clip path again in every frame, which a software renderer
 // does slowly. So curves are rasterised once into small images, the sprites,
 // and everything else is a plain rectangle.
 
-// maxSprites bounds the cache: resizing a window makes new sizes without end.
+// maxSprites bounds the cache, because resizing a window keeps producing new sizes.
 const maxSprites = 256
 
 type spriteKey struct {
@@ -68,8 +68,8 @@ func cover(c color.NRGBA, coverage float64) color.RGBA {
 	return color.RGBA{R: scale(c.R), G: scale(c.G), B: scale(c.B), A: uint8(a*255 + 0.5)}
 }
 
-// stroked is cover for thin strokes. Blending in linear light fattens light ink
-// and starves dark ink, so this bends the coverage the other way.
+// stroked is like cover, for thin strokes.
+// Blending in linear light makes light strokes look thicker and dark ones thinner, so this corrects the coverage.
 func (p *Palette) stroked(ink color.NRGBA, coverage float64) color.RGBA {
 	if ink.G > p.Panel.G {
 		return cover(ink, math.Pow(clamp(coverage), 1.4))

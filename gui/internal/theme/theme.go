@@ -1,5 +1,10 @@
-// Package theme holds Hearth's look: colours, sizes, fonts, icons and the few
-// shapes that controls are made of.
+// Package theme holds Hearth's look: colours, sizes, fonts, icons and the few shapes that controls are made of.
+//
+// A [Palette] is the set of colours. [Dark] and [Light] are built in, and [Derive] makes one from a colour scheme.
+// A [Theme] adds one window's text shaper and image caches.
+// Paths are slow in a software renderer, so rounded boxes, icons and text are rasterised once and then drawn as images.
+//
+// A Theme belongs to the goroutine that draws its window.
 package theme
 
 import (

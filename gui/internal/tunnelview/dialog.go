@@ -109,7 +109,7 @@ func (f *form) layout(gtx layout.Context) layout.Dimensions {
 	return widget.Column(12, rows...)(gtx)
 }
 
-// forward fills in a destination that lacks its host or its port.
+// forward returns the forward that the form describes. It fills in a destination's missing host or port.
 func (f *form) forward() (sshconfig.Forward, error) {
 	k, listen, to := f.chosenKind(), strings.TrimSpace(f.listen.Text()), strings.TrimSpace(f.to.Text())
 	switch {
@@ -148,7 +148,7 @@ func (f *form) submit(layout.Context) {
 	page.Go(f.env, func(ctx context.Context) (struct{}, error) { return struct{}{}, replace(ctx, book, old, forward, save) }, finish)
 }
 
-// replace puts a forward in the place of a tunnel. If it does not open, the old one is as it was. It may block.
+// replace replaces a tunnel with a new forward. If the new one cannot be opened, the old one is restored. It may block.
 func replace(ctx context.Context, book *hosts.Store, old tunnel.Status, forward sshconfig.Forward, save bool) error {
 	changed := old.ID != 0 && old.Forward != forward
 	if changed {

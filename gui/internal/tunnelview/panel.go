@@ -18,14 +18,14 @@ import (
 
 // Panel belongs to the goroutine that draws the window.
 type Panel struct {
-	// Host is that of the active pane, for which a new tunnel is. It is empty for this computer.
+	// Host is the active pane's host, which a new tunnel goes through. It is empty for this computer.
 	Host string
 
 	env     *page.Env
 	openURL func(string)
 	rows    []tunnel.Status
 	newest  int // the highest ID so far
-	// held has the hosts that the panel keeps connected without a pane, and what lets go of each.
+	// held maps the hosts that the panel keeps connected without a pane to the functions that release them.
 	held map[string]context.CancelFunc
 
 	list        widget.Items
@@ -47,10 +47,10 @@ func New(env *page.Env, openURL func(string)) *Panel {
 	return p
 }
 
-// Tag gets the keyboard when the panel opens.
+// Tag returns the control to focus when the panel opens.
 func (p *Panel) Tag() event.Tag { return p.list.Tag() }
 
-// Focused reports whether the keyboard is in the panel.
+// Focused reports whether the focus is in the panel.
 func (p *Panel) Focused(gtx layout.Context) bool { return gtx.Focused(p.Tag()) }
 
 // Holding reports whether the panel keeps a connection that no pane needs.
@@ -81,7 +81,7 @@ func (p *Panel) refresh() {
 	was, _ := p.selected()
 	p.rows = p.env.Core.Hosts.Tunnels.List()
 	for _, s := range p.rows {
-		if s.ID > p.newest && p.newest > 0 { // it has just been added, or edited
+		if s.ID > p.newest && p.newest > 0 { // select a tunnel that was just added or edited
 			was = s
 		}
 	}

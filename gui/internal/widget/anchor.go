@@ -13,9 +13,9 @@ import (
 	"hearth/gui/internal/theme"
 )
 
-// An anchor is the rectangle that a popup hangs from. A Gio widget does not
-// know where in the window it is, so it leaves a mark among its operations, and
-// once they are complete a scratch router tells where the mark landed.
+// An anchor is the rectangle that a popup is attached to.
+// A Gio widget does not know its position in the window, so it adds a mark to its operations.
+// Once they are complete, a temporary router finds the mark's position.
 type anchor struct {
 	rect image.Rectangle
 	mark string // set until rect is in window coordinates
@@ -27,7 +27,7 @@ func (a *anchor) set(ops *op.Ops, local image.Rectangle) {
 	semantic.DescriptionOp(a.mark).Add(ops)
 }
 
-// resolve finds the mark. One left outside the layers is in window coordinates already.
+// resolve converts rect to window coordinates, by finding the mark in layers. A mark outside the layers is in window coordinates already.
 func (a *anchor) resolve(layers []op.CallOp) {
 	if a.mark == "" {
 		return
@@ -40,7 +40,7 @@ func (a *anchor) resolve(layers []op.CallOp) {
 	a.mark = ""
 }
 
-// semantics lists what complete layers describe, in window coordinates.
+// semantics returns the accessibility nodes of complete layers, in window coordinates.
 func semantics(layers []op.CallOp) []input.SemanticNode {
 	var ops op.Ops
 	clip.Rect{}.Push(&ops).Pop() // the router panics on a frame without any area

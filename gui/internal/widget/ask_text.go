@@ -2,7 +2,7 @@ package widget
 
 import "gioui.org/layout"
 
-// AskText puts a question that has one line for an answer.
+// AskText shows a dialog that asks for one line of text.
 func (ui *UI) AskText(title, placeholder, text, button string, do func(string)) {
 	ui.AskPath(Path{}, title, placeholder, text, button, do)
 }

@@ -32,7 +32,7 @@ type Button struct {
 	Disabled string // why it cannot be used
 	Selected bool   // a toggle that is on
 	Small    bool   // 20 dp high, for use inside a tab or a bar
-	// NoFocus keeps the keyboard away from the button, on a click and on Tab.
+	// NoFocus keeps the focus away from the button, on a click and on Tab.
 	NoFocus bool
 
 	control Control
@@ -51,10 +51,10 @@ func (b *Button) sync() *Control {
 	return c
 }
 
-// Clicked reports a click, or Space or Enter while the button has the keyboard.
+// Clicked reports a click, or Space or Enter while the button has the focus.
 func (b *Button) Clicked(gtx layout.Context) bool { return b.sync().Clicked(gtx) }
 
-// Focus gives the button the keyboard.
+// Focus gives the button the focus.
 func (b *Button) Focus(gtx layout.Context) { b.control.Focus(gtx) }
 
 // Widget returns Layout in the form that Row and Column take.
@@ -69,7 +69,7 @@ func (b *Button) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
 	return dims
 }
 
-// Width is what Layout would take of an unlimited width. It leaves the button's state alone.
+// Width returns the button's natural width. It does not change the button's state.
 func (b *Button) Width(gtx layout.Context, ui *UI) int {
 	twin := Button{Label: b.Label, Hint: b.Hint, Icon: b.Icon, Kind: b.Kind, Small: b.Small, NoFocus: true}
 	gtx = gtx.Disabled()

@@ -27,7 +27,7 @@ type Control struct {
 	Label    string // what a screen reader calls it
 	Tooltip  string
 	Disabled string // why it cannot be used
-	// NoFocus keeps the keyboard away from the control, on a click and on Tab.
+	// NoFocus keeps the focus away from the control, on a click and on Tab.
 	// Its action then needs a shortcut of its own.
 	NoFocus  bool
 	Selected bool
@@ -56,7 +56,7 @@ func (c *Control) Hovered() bool { return c.hovered && c.Disabled == "" }
 // Pressed reports whether the primary button is held on the control.
 func (c *Control) Pressed() bool { return c.Hovered() && c.pressed == pointer.ButtonPrimary }
 
-// Focus gives the control the keyboard.
+// Focus gives the control the focus.
 func (c *Control) Focus(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: c}) }
 
 // Clicked reports a primary click, and drops clicks of other buttons.
@@ -141,12 +141,12 @@ func (c *Control) point(gtx layout.Context, e pointer.Event) Click {
 	return Click{}
 }
 
-// Layout makes what w draws act as the control. It drops clicks that were not asked for.
+// Layout makes what w draws act as the control. It drops clicks that the caller has not read.
 func (c *Control) Layout(gtx layout.Context, ui *UI, w layout.Widget) layout.Dimensions {
 	for c.Clicked(gtx) {
 		continue
 	}
-	// Asking before w runs would let a control win over one inside it.
+	// Lay w out before asking for the tooltip, so that a nested control's tooltip wins.
 	call, dims := record(gtx, w)
 	ring := gtx.Focused(c) && !c.byPointer
 	if c.hovered && !c.quiet || ring {
@@ -190,7 +190,7 @@ func nextKey(gtx layout.Context, filters ...event.Filter) (key.Name, bool) {
 	}
 }
 
-// keys returns filters for unmodified keys. A nil focus matches wherever the keyboard is.
+// keys returns filters for unmodified keys. A nil focus matches wherever the focus is.
 func keys(focus event.Tag, names ...key.Name) []event.Filter {
 	filters := make([]event.Filter, len(names))
 	for i, name := range names {

@@ -8,8 +8,8 @@ import (
 	"gioui.org/op"
 )
 
-// Track notes, in every frame, a focusable area that is not a Control, so that the
-// keyboard comes back to it after a popup and goes home when it vanishes.
+// Track registers a focusable area that is not a Control. Call it in every frame.
+// The focus then returns to the area after a popup, and goes to UI.Home if the area disappears.
 func (ui *UI) Track(tag event.Tag) { ui.track(tag) }
 
 // Tip asks for the tooltip on behalf of an area that is not a Control. Call it in

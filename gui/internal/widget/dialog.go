@@ -15,11 +15,11 @@ import (
 type Dialog struct {
 	Title, Text string
 	Body        layout.Widget // optional, below the text
-	Focus       event.Tag     // who gets the keyboard first; the default button if nil
+	Focus       event.Tag     // the control to focus first; the default button if nil
 	Width       unit.Dp
 	Actions     []Action
 	// Default is the label of the accented action, which Enter takes unless
-	// another button has the keyboard. With none, Enter does nothing.
+	// another button has the focus. With none, Enter does nothing.
 	Default  string
 	OnCancel func(layout.Context) // runs on Esc
 
@@ -106,7 +106,7 @@ func (d *Dialog) layout(gtx layout.Context, ui *UI) layout.Dimensions {
 		return Pad(20, 16).Layout(gtx, Row(8, row...))
 	})(gtx)
 
-	// Only now has a field in the body seen the text that was typed before Enter.
+	// Run the action last, so that a field in the body has seen the text typed before Enter.
 	if chosen >= 0 && d.Actions[chosen].Disabled == "" {
 		a := d.Actions[chosen]
 		if !a.KeepOpen {

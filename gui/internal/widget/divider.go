@@ -15,7 +15,7 @@ import (
 )
 
 // Divider is a thin line between two areas, moved by dragging, or by the arrows
-// once Tab has reached it. A drag leaves the keyboard where it is.
+// once Tab has reached it. A drag leaves the focus where it is.
 type Divider struct {
 	Label string      // what a screen reader calls it
 	Axis  layout.Axis // the direction it moves in: Horizontal between left and right

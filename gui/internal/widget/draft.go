@@ -10,7 +10,7 @@ import (
 	"hearth/gui/internal/theme"
 )
 
-// longAnswer is the length from which a dialog's only line is worth a question.
+// longAnswer is the length from which discarding a one-line dialog's text needs confirmation.
 const longAnswer = 60
 
 // noteField tells the modal being drawn, if any, that it holds a field.

@@ -29,9 +29,9 @@ type Field struct {
 	Path        Path // set its Kind if the text is a path
 
 	editor             widget.Editor
-	paused             bool // from Enter until Layout, so that later keys can follow the keyboard elsewhere
+	paused             bool // set from Enter until Layout, so that later keys go to whatever gets the focus next
 	frame              Control
-	last               string // the text that the screen knows of
+	last               string // the text at the last check, to detect changes
 	given              string // the text that SetText gave
 	changed, submitted bool
 	drives             bool       // a List has named this field its Driver
@@ -54,11 +54,11 @@ func (f *Field) SetText(s string) {
 // SelectAll selects the content, so that typing replaces it.
 func (f *Field) SelectAll() { f.editor.SetCaret(f.editor.Len(), 0) }
 
-// Tag identifies the field in key filters and focus commands. A screen takes a
-// key such as Esc for itself by asking for it before it asks the field anything.
+// Tag identifies the field in key filters and focus commands.
+// To handle a key such as Esc itself, a screen must read that key before it calls any method of the field.
 func (f *Field) Tag() event.Tag { return &f.editor }
 
-// Focus gives the field the keyboard.
+// Focus gives the field the focus.
 func (f *Field) Focus(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: f.Tag()}) }
 
 // Changed reports, once, that the user edited the text.
@@ -115,7 +115,7 @@ func (f *Field) update(gtx layout.Context) {
 		if _, submitted := ev.(widget.SubmitEvent); submitted {
 			f.submitted, f.paused = true, true
 		}
-		// Also on Enter, which the editor reports ahead of the text that came with it.
+		// Check on Enter too, because the editor reports Enter before the text that was typed with it.
 		if text := e.Text(); text != f.last {
 			f.last = text
 			f.changed = true

@@ -13,7 +13,7 @@ import (
 	"hearth/gui/internal/theme"
 )
 
-// typingPause ends the name that is being typed at an Items.
+// typingPause is the pause after which typing starts a new search in an Items.
 const typingPause = time.Second
 
 // Items is a List that behaves as a file manager's: a click selects, a double
@@ -24,7 +24,7 @@ type Items struct {
 	Find func(lower string) int
 	// Menu returns the context menu of the selected row, or of the empty list.
 	Menu func() []MenuItem
-	// Keys are the screen's own, which Update hands back in their turn. Their Focus is set here.
+	// Keys are extra keys that Update returns to the screen, in order with the other input. Items sets their Focus.
 	Keys []key.Filter
 	// Multiple lets the user mark rows: with Shift or Ctrl and a click, Shift and a move, Ctrl+Space and Ctrl+A.
 	Multiple bool
@@ -39,8 +39,8 @@ type Items struct {
 // Tag identifies the list in focus commands.
 func (l *Items) Tag() event.Tag { return &l.List }
 
-// Update applies input to n rows up to the next of Keys, which it returns.
-// Opening a row counts as Return. Call it until it reports false.
+// Update applies input to n rows until it meets one of Keys, which it returns. Opening a row counts as Return.
+// Call it until it reports false.
 func (l *Items) Update(gtx layout.Context, n int) (key.Event, bool) {
 	l.count, l.selected = n, max(min(l.selected, n-1), 0)
 	if l.doubleClicked(gtx) {
@@ -108,7 +108,8 @@ func (l *Items) doubleClicked(gtx layout.Context) bool {
 			again := i == l.selected && click.Count > 0 && click.Count%2 == 0 && click.Modifiers == 0
 			if click.Modifiers.Contain(key.ModShortcut) {
 				l.toggleMark(i)
-			} else if click.Button != pointer.ButtonSecondary || !l.Marked[i] { // a menu is for all that are marked
+			} else if click.Button != pointer.ButtonSecondary || !l.Marked[i] {
+				// A right click on a marked row keeps the marks, because the menu applies to all of them.
 				l.markOnTheWay(i, click.Modifiers)
 			}
 			l.selected, l.byPointer = i, true

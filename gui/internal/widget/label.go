@@ -97,7 +97,7 @@ func (l Label) Aligned(a text.Alignment) Label { l.align = a; return l }
 func (l Label) Styled(spans []Span) Label { l.spans = spans; return l }
 
 // Selectable lets the user select the text and copy it with Ctrl+C or
-// Ctrl+Shift+C. A click on it takes the keyboard.
+// Ctrl+Shift+C. A click on it takes the focus.
 func (l Label) Selectable(s *Selection) Label { l.selection = s; return l }
 
 // Layout draws the label. While the theme's fonts load it leaves a blank line.
@@ -186,8 +186,8 @@ func (l Label) paint(gtx layout.Context) layout.Dimensions {
 	return layout.Dimensions{Size: size, Baseline: size.Y - baseline}
 }
 
-// strokes is the material for text that Gio paints as paths. Blending in linear
-// light starves dark ink, so that gets a first coat here, and then weighs as much as a label's.
+// strokes is the material for text that Gio paints as paths.
+// Blending in linear light makes dark text look thin, so dark text is painted twice, to match the weight of a label.
 func (ui *UI) strokes(gtx layout.Context, ink color.NRGBA) op.CallOp {
 	m := op.Record(gtx.Ops)
 	paint.ColorOp{Color: ink}.Add(gtx.Ops)

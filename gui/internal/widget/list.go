@@ -20,9 +20,9 @@ type List struct {
 	Empty    string // shown when there are no rows; it names the next step
 	Disabled string // why it cannot be used
 	// Driver is a field whose arrow and page keys move the selection, as in a
-	// palette. The list then never takes the keyboard.
+	// palette. The list then never takes the focus.
 	Driver *Field
-	// Marked are the rows of a choice of several.
+	// Marked holds the rows of a multiple selection.
 	Marked map[int]bool
 
 	selected  int
@@ -45,7 +45,7 @@ func (l *List) Select(i int) {
 	l.scroll.Reveal(l.selected)
 }
 
-// Focus gives the list the keyboard.
+// Focus gives the list the focus.
 func (l *List) Focus(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: l}) }
 
 // Activated applies keys and clicks to a list of n rows, and returns the row
@@ -159,7 +159,7 @@ func (l *List) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElement)
 	})
 	defer clip.Rect(image.Rectangle{Max: dims.Size}).Push(gtx.Ops).Pop()
 	describe(gtx, semantic.Unknown, l.Label, "", l.Disabled)
-	// On an area of its own: Gio drops the description of one whose handler takes no clicks.
+	// Use a separate area, because Gio drops the description of an area whose handler takes no clicks.
 	area := clip.Rect(image.Rectangle{Max: dims.Size}).Push(gtx.Ops)
 	event.Op(gtx.Ops, l)
 	area.Pop()

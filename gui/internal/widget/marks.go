@@ -15,8 +15,8 @@ func (l *Items) Chosen() []int {
 	return slices.Sorted(maps.Keys(l.Marked))
 }
 
-// markOnTheWay changes the marks for a move to a row: Shift marks all from where it was first held, Ctrl keeps
-// the marks, and a plain move drops them.
+// markOnTheWay updates the marks when the selection moves to a row.
+// Shift marks the range from the anchor, Ctrl keeps the marks, and a plain move clears them.
 func (l *Items) markOnTheWay(to int, held key.Modifiers) {
 	switch {
 	case !l.Multiple, held.Contain(key.ModShortcut):
@@ -37,7 +37,7 @@ func (l *Items) markRange(first, last int) {
 	}
 }
 
-// toggleMark also marks the selected row if it is the first to be joined by another.
+// toggleMark marks or unmarks a row. If no row is marked yet, it marks the selected row too.
 func (l *Items) toggleMark(row int) {
 	if !l.Multiple || row >= l.count {
 		return

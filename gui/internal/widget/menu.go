@@ -27,7 +27,7 @@ type menu struct {
 	items    []MenuItem
 	rows     []Control
 	current  int  // the highlighted item, or -1
-	byKey    bool // the keys have the highlight, until the pointer moves
+	byKey    bool // the keyboard controls the highlight, until the pointer moves
 	anchor   anchor
 	metrics  menuMetrics
 	scroll   Scroll

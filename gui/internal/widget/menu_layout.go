@@ -46,7 +46,7 @@ func (m *menu) layout(gtx layout.Context, ui *UI, layers []op.CallOp) {
 		return layout.Dimensions{}
 	})
 	placed.Add(gtx.Ops)
-	if ui.tip.wanted { // a row's mark is not among the layers
+	if ui.tip.wanted { // a menu row's mark is not in layers yet
 		ui.tip.anchor.resolve(append(layers, placed))
 	}
 }

@@ -17,15 +17,14 @@ import (
 	"hearth/gui/internal/theme"
 )
 
-// Modal is a bare panel over the dimmed window that keeps the keyboard until it
+// Modal is a bare panel over the dimmed window that keeps the focus until it
 // is closed: the frame of a dialog or a palette. Esc cancels it, after a question
 // if that would lose what was typed into a dialog.
 type Modal struct {
 	Content layout.Widget
-	Focus   event.Tag // who gets the keyboard first, such as a field's Tag
+	Focus   event.Tag // the control to focus first, such as a field's Tag
 	Width   unit.Dp   // 440 if zero
-	// Palette hangs the panel near the top, so that it stays put while its
-	// height changes, and lets a click outside cancel it.
+	// Palette places the panel near the top, so that it does not move when its height changes, and lets a click outside cancel it.
 	Palette bool
 	// Undimmed leaves the window as it is, for a choice that is previewed there.
 	Undimmed bool
@@ -54,8 +53,8 @@ func (m *Modal) Open(ui *UI) {
 // IsOpen reports whether the modal is shown.
 func (m *Modal) IsOpen() bool { return m.ui != nil }
 
-// Close removes the modal and returns the keyboard to where it was. Call it
-// before sending the keyboard elsewhere.
+// Close removes the modal and returns the focus to where it was. Call it
+// before sending the focus elsewhere.
 func (m *Modal) Close() {
 	ui := m.ui
 	if ui == nil {

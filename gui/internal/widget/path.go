@@ -36,7 +36,7 @@ func (k PathKind) takesFolders() bool { return k == FolderPath || k == AnyPath }
 
 func (k PathKind) isProgram() bool { return k == ProgramPath || k == CommandPath }
 
-// spell returns the whole path of a file as a field of this kind holds it.
+// spell returns a file's path as a field of this kind holds it. Only a CommandPath is quoted.
 func (k PathKind) spell(path string) string {
 	if quoted, err := syntax.Quote(path, syntax.LangPOSIX); k == CommandPath && err == nil {
 		return quoted
@@ -52,7 +52,7 @@ type Path struct {
 	List func(ctx context.Context, dir string) (files.Listing, error)
 	// Source names what List reads. What was read is forgotten when it changes.
 	Source string
-	// OnRequest keeps List from running until the user presses Down or browses. It is for one that logs in to a host.
+	// OnRequest keeps List from running until the user presses Down or browses. Use it if List logs in to a host.
 	OnRequest bool
 	// NoButton is for a field that stands above a listing of its own.
 	NoButton bool
@@ -63,7 +63,7 @@ type Path struct {
 // separators end the folder's part of a typed path.
 const separators = "/" + string(os.PathSeparator)
 
-// splitPath parts a typed path after its last separator.
+// splitPath splits a typed path after its last separator.
 func splitPath(text string) (dir, name string) {
 	i := strings.LastIndexAny(text, separators) + 1
 	return text[:i], text[i:]
@@ -89,7 +89,7 @@ type folderReader struct {
 // folderPoll is how often a frame is drawn while a folder is being read.
 const folderPoll = 16 * time.Millisecond
 
-// read starts on dir unless it has been read, and reports whether its result has just come.
+// read starts reading dir unless it has been read, and reports whether the result has just arrived.
 func (r *folderReader) read(gtx layout.Context, p Path, dir string) (arrived bool) {
 	if !r.started || dir != r.dir || p.Source != r.source {
 		r.start(p, dir)
@@ -122,7 +122,7 @@ func (r *folderReader) start(p Path, dir string) {
 	})
 }
 
-// forget stops reading, and has the next read start anew.
+// forget stops reading, and drops the cached result.
 func (r *folderReader) forget() {
 	r.pending.Cancel()
 	*r = folderReader{}

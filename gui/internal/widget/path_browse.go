@@ -19,7 +19,7 @@ type pathBrowser struct {
 	ui     *UI
 	target *Field
 	name   string // of a new file, which is kept when a folder is chosen
-	first  bool   // the folder that was in the target has yet to be read
+	first  bool   // the target's initial folder has not been read yet
 
 	folder                 folderReader
 	rows                   []files.Row
@@ -75,7 +75,8 @@ func (b *pathBrowser) update(gtx layout.Context) {
 	}
 }
 
-// arrived shows a folder that has been read. The first is spelled out in full, or left for the start folder if it is gone.
+// arrived shows a folder that has been read. The initial folder is shown with its full path.
+// If it cannot be read, the start folder is shown instead.
 func (b *pathBrowser) arrived() {
 	dir, name := splitPath(b.Field.Text())
 	switch {

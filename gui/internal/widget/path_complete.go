@@ -18,21 +18,21 @@ import (
 // maxSuggestions is how many are in view at once.
 const maxSuggestions = 8
 
-// completion is the list of names under a path field. It never takes the keyboard,
+// completion is the list of names under a path field. It never takes the focus,
 // and takes Tab, Enter, Esc and Up from the field only while it shows.
 type completion struct {
 	folder    folderReader
-	text      string // what matches were found for
+	text      string // the text that matches was computed for
 	matches   []files.Row
 	current   int  // the highlighted match, or -1
-	active    bool // the user has typed since the field got the keyboard or the list was dismissed
+	active    bool // the user has typed since the field got the focus or the list was dismissed
 	requested bool // Down was pressed, so the list shows even for a whole name
 	mayList   bool // Down was pressed at some time; see Path.OnRequest
 	rows      [maxSuggestions]Control
 	anchor    anchor
 
 	browse   Button
-	browsing bool // the browser is to open
+	browsing bool // the browse popup should open
 }
 
 func (c *completion) showing() bool { return c.active && len(c.matches) > 0 }
@@ -127,7 +127,7 @@ func (f *Field) findMatches(gtx layout.Context) {
 	}
 	c.text, c.current = text, -1
 	c.matches = c.folder.starting(name, f.Path.Kind, false)
-	// A whole name needs no help, and Tab must go on to the next control.
+	// A complete name needs no suggestions, and Tab must go on to the next control.
 	isWhole := func(row files.Row) bool { return row.Name == name && (!row.Folder || f.Path.Kind.takesFolders()) }
 	if !c.requested && slices.ContainsFunc(c.matches, isWhole) {
 		c.matches = nil
@@ -161,7 +161,7 @@ func (f *Field) completeTo(name string) {
 	f.completion.requested = false
 }
 
-// edit replaces the text on the user's behalf, so Changed reports it.
+// edit replaces the text as if the user had typed it, so Changed reports it.
 func (f *Field) edit(text string) {
 	given := f.given
 	f.SetText(text)

@@ -6,7 +6,7 @@ import (
 	"gioui.org/layout"
 )
 
-// Pressed takes a key, and reports whether it was pressed while focus had the keyboard.
+// Pressed takes a key, and reports whether it was pressed while focus had the focus.
 func Pressed(gtx layout.Context, focus event.Tag, name key.Name) (pressed bool) {
 	for {
 		if _, ok := nextKey(gtx, keys(focus, name)...); !ok {

@@ -13,8 +13,7 @@ import (
 	"hearth/gui/internal/theme"
 )
 
-// spinnerStep is long because each step repaints the whole window, often while
-// a model wants every core.
+// spinnerStep is long because each step repaints the whole window, often while a model needs every core.
 const spinnerStep = 160 * time.Millisecond
 
 // Progress returns a bar across the available width, with the fraction done filled.

@@ -20,7 +20,7 @@ type Select struct {
 	Picker func()
 
 	control Control
-	menu    *menu // the last that it opened
+	menu    *menu // the menu that it opened last
 	opening bool
 	changed bool
 }

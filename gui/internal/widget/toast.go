@@ -33,14 +33,14 @@ func (ui *UI) Toast(text string) { ui.addToast(text, false) }
 // ToastError shows a notice of a failure, which stays longer.
 func (ui *UI) ToastError(text string) { ui.addToast(text, true) }
 
-// ToastAction shows a notice of a failure that offers a way out. A click on it calls do.
+// ToastAction shows an error notice that offers a fix. A click on it calls do.
 func (ui *UI) ToastAction(text, action string, do func()) {
 	ui.addToast(text, true)
 	added := ui.toasts[len(ui.toasts)-1]
 	added.action, added.do = action, do
 }
 
-// LiftToasts keeps them off the lowest pixels of the content, for this frame.
+// LiftToasts keeps toasts off the lowest pixels of the content, for this frame.
 func (ui *UI) LiftToasts(pixels int) { ui.lift = max(ui.lift, pixels) }
 
 // clearMark describes an area that toasts leave uncovered.
@@ -63,8 +63,7 @@ func keptClear(layers []op.CallOp) (areas []image.Rectangle) {
 	return areas
 }
 
-// raisedAbove moves a box up until it covers none of the areas, and returns its corner.
-// Where the window has no such place, the box stays.
+// raisedAbove moves a box up until it covers none of the areas, and returns its corner. If there is no such place, the box is not moved.
 func raisedAbove(areas []image.Rectangle, box image.Rectangle, gap int) image.Point {
 	for raised := box; raised.Min.Y >= 0; {
 		i := slices.IndexFunc(areas, raised.Overlaps)

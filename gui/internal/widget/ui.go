@@ -25,8 +25,8 @@ import (
 // toasts and the tooltip.
 type UI struct {
 	*theme.Theme
-	// Home gets the keyboard when a popup closes or the focused control
-	// vanishes, and no control has a better claim. Keep it set to the active pane.
+	// Home gets the focus when a popup closes or the focused control disappears, unless another control should get it.
+	// Keep it set to the active pane.
 	Home event.Tag
 	// Notch is the distance that Gio reports for one step of a mouse wheel; zero stands for 100.
 	Notch float32
@@ -37,11 +37,11 @@ type UI struct {
 	menu       *menu
 	completing *Field // the path field whose list shows, if any
 	toasts     []*toast
-	lift       int // of the toasts, in this frame
+	lift       int // how far the toasts are raised in this frame
 	tip        tooltip
 	dirty      bool // the layers changed too late for this frame
 
-	focused, wasFocused event.Tag // our control with the keyboard, in this frame and the last
+	focused, wasFocused event.Tag // our control with the focus, in this frame and the last
 	stillThere          bool      // wasFocused was laid out in this frame
 	heirs               []event.Tag
 }
@@ -49,7 +49,7 @@ type UI struct {
 // NewUI returns the UI for one window.
 func NewUI(th *theme.Theme) *UI { return &UI{Theme: th} }
 
-// HasPopup reports whether a menu or a modal holds the keyboard.
+// HasPopup reports whether a menu or a modal holds the focus.
 func (ui *UI) HasPopup() bool { return ui.menu != nil || len(ui.modals) > 0 }
 
 // Layout draws the window's content and the layers above it. Under a popup the
@@ -96,7 +96,7 @@ func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimension
 	layers = append(layers, call)
 	slices.Reverse(layers)
 	if n := len(ui.modals); n > 0 && ui.modals[n-1].fresh && ui.menu == nil {
-		// Opened during this frame; it must own the keyboard before the next key.
+		// Opened during this frame; it must own the focus before the next key.
 		call, _ := record(gtx, func(gtx layout.Context) layout.Dimensions { return ui.modals[n-1].layout(gtx, ui) })
 		layers = append(layers, call)
 	}
@@ -122,7 +122,7 @@ func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimension
 	return layout.Dimensions{Size: gtx.Constraints.Max}
 }
 
-// track notes a focusable control, since Gio cannot be asked who has the keyboard.
+// track records a focusable control, because Gio cannot be asked which tag has the focus.
 func (ui *UI) track(tag event.Tag) {
 	if ui.source.Focused(tag) {
 		ui.focused = tag
@@ -130,17 +130,17 @@ func (ui *UI) track(tag event.Tag) {
 	ui.stillThere = ui.stillThere || tag == ui.wasFocused
 }
 
-// Keyboard is the control with the keyboard, among those laid out so far in this frame, or nil.
+// Keyboard is the control with the focus, among those laid out so far in this frame, or nil.
 func (ui *UI) Keyboard() event.Tag { return ui.focused }
 
-// keyboardOwner is who should get the keyboard back after a popup opened now.
+// keyboardOwner returns the tag that should get the focus back if a popup opens now.
 func (ui *UI) keyboardOwner() event.Tag {
 	for _, tag := range []event.Tag{ui.focused, ui.wasFocused} {
 		if tag != nil && ui.source.Focused(tag) {
 			return tag
 		}
 	}
-	if len(ui.heirs) > 0 { // one popup leads to the next
+	if len(ui.heirs) > 0 { // one popup opens right after another has closed
 		return ui.heirs[0]
 	}
 	return nil
@@ -153,7 +153,7 @@ func (ui *UI) home() event.Tag {
 	return ui.Home
 }
 
-// returnFocus gives the keyboard to tag at once, so that the caller can still
+// returnFocus gives the focus to tag at once, so that the caller can still
 // send it elsewhere.
 func (ui *UI) returnFocus(tag event.Tag) {
 	if tag == nil {
@@ -163,8 +163,8 @@ func (ui *UI) returnFocus(tag event.Tag) {
 	ui.heirs = []event.Tag{tag, nil}
 }
 
-// passFocusOn tries one heir a frame while nobody has the keyboard: Gio drops
-// the focus of a tag that the frame lacked. A nil heir stands for home.
+// passFocusOn tries one focus candidate in each frame, while nothing has the focus.
+// Gio drops the focus of a tag that is missing from a frame, so a candidate may fail. A nil candidate means Home.
 func (ui *UI) passFocusOn() {
 	if len(ui.heirs) == 0 || !ui.source.Focused(nil) {
 		ui.heirs = nil

@@ -20,12 +20,12 @@ type Closer struct {
 	dialog *widget.Dialog // the latest question
 }
 
-// loss is what would go with something that closes.
+// loss lists what would be lost if something closed.
 type loss struct {
 	unsaved []string
 	busy    []string
 	panels  []*agentpanel.Panel // which may have jobs
-	// detaches says that durable sessions go on.
+	// detaches says that durable sessions would be detached, and keep running.
 	detaches bool
 }
 
@@ -72,7 +72,7 @@ func (l *loss) addScheduledJobs(w *Window) {
 	}
 }
 
-// lossOf is what closing some tabs would lose. The window goes with its last tab, and the app with its last window.
+// lossOf returns what closing some tabs would lose. Closing the last tab also closes the window, and closing the last window ends the app.
 func (c *Closer) lossOf(tabs []*pane.Tab) loss { return c.addLossOf(loss{}, tabs) }
 
 func (c *Closer) addLossOf(l loss, tabs []*pane.Tab) loss {
@@ -101,7 +101,7 @@ func (c *Closer) closeEndedPane(p *pane.Pane) {
 	c.ConfirmJobs("pane", []*agentpanel.Panel{p.Agent}, func() { c.w.removePane(p) })
 }
 
-// CloseTabs closes some tabs. A question calls them what, such as "other tabs".
+// CloseTabs closes some tabs. what names them in the confirmation, such as "other tabs".
 func (c *Closer) CloseTabs(what string, tabs ...*pane.Tab) {
 	c.confirm(what, c.lossOf(tabs), func() {
 		for _, t := range tabs {
@@ -118,7 +118,7 @@ func (c *Closer) CloseWindow() {
 	})
 }
 
-// tellOfSessions says in another window that this one's durable sessions go on, since no start will attach them.
+// tellOfSessions shows in another window that this window's durable sessions keep running, because the next start will not attach them.
 func (c *Closer) tellOfSessions() {
 	var hosts []string
 	for _, p := range c.w.Tabs.Panes() {
@@ -143,14 +143,14 @@ func (c *Closer) Quit() {
 	c.confirm("windows", l, c.w.App.Quit)
 }
 
-// MoveTab is [Window.MoveTab], after asking about what the window would end if this is its last tab.
+// MoveTab is [Window.MoveTab]. Moving the last tab closes the window, so it first asks about what that would end.
 func (c *Closer) MoveTab(t *pane.Tab, to *Window) {
 	var l loss
 	if c.w.Tabs.Len() == 1 {
 		l.addOutsideTabs(c.w)
 	}
 	c.confirm("window", l, func() {
-		if c.w.Tabs.Index(t) >= 0 && !to.native.closing { // either may have ended during the question
+		if c.w.Tabs.Index(t) >= 0 && !to.native.closing { // the tab or the window may have closed while the dialog was open
 			c.w.MoveTab(t, to)
 		}
 	})
@@ -192,8 +192,8 @@ func (c *Closer) confirmBusy(what string, busy []string, proceed func()) {
 	})
 }
 
-// ConfirmJobs asks what becomes of the jobs that the agent has left running, if there are any, and then calls proceed.
-// No setting turns the question off, since nothing in Hearth would show those jobs afterwards.
+// ConfirmJobs asks what to do with the jobs that the agent has left running, if there are any, and then calls proceed.
+// No setting turns the question off, because nothing in Hearth would show those jobs afterwards.
 func (c *Closer) ConfirmJobs(what string, panels []*agentpanel.Panel, proceed func()) {
 	var jobs []string
 	for _, panel := range panels {

@@ -12,7 +12,7 @@ import (
 
 type node = workspace.Node[*pane.Pane]
 
-// dividers is the lines between the panes of the tab that shows, one a split, in reading order.
+// dividers holds the lines between the panes of the current tab, one for each split, in reading order.
 type dividers []*widget.Divider
 
 // layout draws the panes, and the dividers over them.

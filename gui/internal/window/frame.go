@@ -51,7 +51,7 @@ func (w *Window) draw(e gioapp.FrameEvent, ops *op.Ops) {
 	w.pacer.end(frame)
 }
 
-// handleNative takes any event of Gio's but a frame, and reports whether the window is gone.
+// handleNative handles every Gio event except a frame, and reports whether the window is gone.
 func (w *Window) handleNative(event event.Event) (gone bool, err error) {
 	switch e := event.(type) {
 	case gioapp.DestroyEvent:
@@ -64,7 +64,7 @@ func (w *Window) handleNative(event event.Event) (gone bool, err error) {
 			e.Abort()
 			w.env.Wake()
 		}
-		w.native.actions &^= system.ActionClose // this event is that request
+		w.native.actions &^= system.ActionClose // this event is the close request, so do not send it again
 	case gioapp.ConfigEvent:
 		if e.Config.Focused {
 			w.App.NoteFocus(w)
@@ -76,7 +76,7 @@ func (w *Window) handleNative(event event.Event) (gone bool, err error) {
 	case gioapp.ViewEvent:
 		w.Look().Notch = wheelNotch(e)
 		w.UI().Notch = wheelNotch(e)
-		// Asked for one more event, unpatched Gio would open another window, and may hang in that.
+		// Stop here: if asked for another event, unpatched Gio would open a new window, and might hang doing so.
 		return w.native.closing && !e.Valid(), nil
 	default:
 		w.poll() // a hidden window gets no frames on Wayland
@@ -132,7 +132,7 @@ func (w *Window) content(gtx layout.Context) layout.Dimensions {
 		rows = []layout.FlexChild{layout.Rigid(w.tabBar.layout), rows[0], rows[1], layout.Rigid(w.Parts.LayoutStatusBar)}
 	}
 	dims := layout.Flex{Axis: layout.Vertical}.Layout(gtx, rows...)
-	// A terminal wants every key, and offers each to the actions itself.
+	// A focused terminal reads every key, and offers each to the actions itself.
 	if p := w.ActivePane(); p == nil || !gtx.Focused(p.View) {
 		w.actions.ReadAllKeys(gtx)
 	}
@@ -157,22 +157,22 @@ func (w *Window) readInput(gtx layout.Context) {
 		done = append(done, waiting[0])
 		waiting[0].ReadInput(gtx)
 	}
-	// Gio drops the focus of a tag that a frame lacks, so only here is it settled.
+	// Gio drops the focus of a tag that is missing from a frame, so the request is only complete after layout.
 	if w.moveFocus(gtx) {
 		w.refocus = false
 	}
 }
 
-// Refocus has the current tab take the keyboard, as soon as no dialog has it.
+// Refocus gives the focus to the current tab, as soon as no dialog has it.
 func (w *Window) Refocus() { w.refocus = true }
 
-// CancelRefocus is for whoever is about to take the keyboard in the current tab's place.
+// CancelRefocus cancels Refocus. Call it before giving the focus to something else.
 func (w *Window) CancelRefocus() { w.refocus = false }
 
-// Refocusing reports whether the current tab is still to take the keyboard.
+// Refocusing reports whether a Refocus is still pending.
 func (w *Window) Refocusing() bool { return w.refocus }
 
-// moveFocus gives the current tab the keyboard if that is due, and no popup has it.
+// moveFocus gives the current tab the focus if that is due, and no popup has it.
 func (w *Window) moveFocus(gtx layout.Context) (moved bool) {
 	if !w.Ready() {
 		return false

@@ -21,12 +21,12 @@ type Hooks struct {
 	Update func(layout.Context)
 	// Input runs before the content is laid out. Under a dialog its context is disabled.
 	Input func(layout.Context)
-	// Home returns who gets the keyboard after a dialog in place of the current tab, or nil.
+	// Home returns the tag that should get the focus after a dialog, or nil for the current tab.
 	Home func() event.Tag
 
-	// Event is told what the window is told.
+	// Event gets every event that the window gets.
 	Event func(app.Event)
-	// PaneEvent is told what a pane's session reports, before the pane itself acts on it.
+	// PaneEvent gets the events of a pane's session, before the pane itself handles them.
 	PaneEvent func(*pane.Pane, sessions.Event)
 	// Reload runs when a `hearth` command in another process may have changed records.
 	Reload func()
@@ -46,7 +46,7 @@ type Parts interface {
 	// The banner is below the tab bar, and the status bar at the bottom.
 	LayoutBanner(layout.Context) layout.Dimensions
 	LayoutStatusBar(layout.Context) layout.Dimensions
-	// LayoutWorkArea draws all between them. Somewhere it calls [Window.LayoutTab].
+	// LayoutWorkArea draws everything between the banner and the status bar. It must call [Window.LayoutTab].
 	LayoutWorkArea(layout.Context) layout.Dimensions
 
 	// MainMenu and TabMenu fill the menus of the tab bar, and PaneMenu a terminal's context menu.

@@ -57,7 +57,7 @@ func (n *native) sendRequests(lock sync.Locker) {
 	n.window.Option(options...)
 	if actions != 0 {
 		n.window.Perform(actions)
-		n.window.Invalidate() // or Gio may sleep on the request until the next input
+		n.window.Invalidate() // or Gio may not act on the request until the next input
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 	"hearth/vt"
 )
 
-// noticeLimit lets through a burst of five notices, then one every two seconds.
+// noticeLimit is a rate limiter: a burst of five notices, then one every two seconds.
 type noticeLimit struct{ clear time.Time }
 
 func (l *noticeLimit) allow(now time.Time) bool {
@@ -29,7 +29,7 @@ func (l *noticeLimit) allow(now time.Time) bool {
 	return true
 }
 
-// Announce tells of something by a toast, or through the desktop while the user is elsewhere.
+// Announce shows a toast, or a desktop notification if the window does not have the focus.
 func (w *Window) Announce(title, text string) {
 	if !w.notices.allow(time.Now()) {
 		return

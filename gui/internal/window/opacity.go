@@ -7,7 +7,7 @@ import (
 	"hearth/gui/internal/termview"
 )
 
-// translucent is a window of the patched Gio.
+// translucent is implemented by the patched Gio's window.
 type translucent interface{ SeeThrough(background color.NRGBA) }
 
 // applyOpacity belongs to the window's own goroutine. It runs before the system's window is made, and in each frame.

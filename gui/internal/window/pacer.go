@@ -15,7 +15,7 @@ const (
 	assumedRefresh = time.Second / 60
 )
 
-// pacedWindow is a window of the patched Gio.
+// pacedWindow is implemented by the patched Gio's window.
 type pacedWindow interface {
 	LastFrame() (paced bool, waited time.Duration)
 }
@@ -24,7 +24,7 @@ type pacedWindow interface {
 type drawnFrame struct {
 	received int           // bytes of output that it brought
 	paced    bool          // the display holds back the next frame until it can show it
-	waited   time.Duration // for the display, which costs nothing
+	waited   time.Duration // the time spent waiting for the display, which uses no CPU
 }
 
 // pacer asks for frames on behalf of output. An echo is drawn at once. A flood is drawn

@@ -88,7 +88,7 @@ func describeNode(n *node, exact bool) *layoutfile.Node {
 		Active:  p.Tab.Active == p,
 		Run:     p.Agent.LatestRun(),
 	}
-	if exact && p.Link() == sessions.Local { // closing does not wait for a host
+	if exact && p.Link() == sessions.Local { // only local panes: closing must not wait for a host
 		saved.Dir = p.Session.Directory()
 	}
 	return saved

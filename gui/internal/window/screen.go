@@ -11,7 +11,7 @@ import (
 
 // View draws a screen.
 type View interface {
-	// Tag is who gets the keyboard when the screen is shown.
+	// Tag returns the control to focus when the screen is shown.
 	Tag() event.Tag
 	Layout(layout.Context, *widget.UI) layout.Dimensions
 }
@@ -37,7 +37,7 @@ type Screen struct {
 	JobPanel func() *agentpanel.Panel
 	// Close runs when the tab closes.
 	Close func()
-	// MoveTo runs when the tab goes to another window. Without it the tab cannot.
+	// MoveTo runs when the tab goes to another window. If it is nil, the tab cannot be moved.
 	MoveTo func(*Window)
 }
 

@@ -29,7 +29,7 @@ type tabBar struct {
 	w             *Window
 	handles       map[*pane.Tab]*tabHandle
 	menu, add     widget.Button
-	before, after widget.Button // lead to the tabs that do not fit
+	before, after widget.Button // select the nearest tab that does not fit
 	left          int           // where the first tab starts; negative when they overflow
 	width         int           // of each tab
 	wheel         float32       // notches not yet used
@@ -58,7 +58,7 @@ func (bar *tabBar) update(gtx layout.Context) {
 	maps.DeleteFunc(bar.handles, func(t *pane.Tab, _ *tabHandle) bool { return w.Tabs.Index(t) < 0 })
 }
 
-// readPointer selects a tab on the press, and keeps it under the pointer. The wheel steps through the tabs.
+// readPointer selects a tab on a press, and moves it while it is dragged. The wheel steps through the tabs.
 func (bar *tabBar) readPointer(gtx layout.Context) {
 	tabs := &bar.w.Tabs
 	filter := pointer.Filter{

@@ -140,7 +140,7 @@ func (h *tabHandle) badges() (badges []layout.FlexChild) {
 	return badges
 }
 
-// agentState is the most pressing state among the agents of a tab.
+// agentState is the most urgent state among the agents of a tab.
 func agentState(t *pane.Tab) agentpanel.State {
 	if screen := ScreenOf(t); screen != nil && screen.State != nil {
 		return screen.State()

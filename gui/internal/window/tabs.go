@@ -10,7 +10,7 @@ import (
 	"hearth/gui/internal/workspace"
 )
 
-// ActivePane is the pane that has the keyboard, or nil on a screen.
+// ActivePane is the pane that has the focus, or nil on a screen.
 func (w *Window) ActivePane() *pane.Pane { return w.Tabs.ActivePane() }
 
 // InSight implements [pane.Host].
@@ -23,7 +23,7 @@ func (w *Window) Reveal(p *pane.Pane) {
 	w.Raise()
 }
 
-// Raise asks the system to bring the window to the front, unless it has the keyboard.
+// Raise asks the system to bring the window to the front, unless it has the focus.
 func (w *Window) Raise() {
 	if !w.Focused() {
 		w.native.raise()
@@ -116,7 +116,7 @@ func (w *Window) MoveTab(t *pane.Tab, to *Window) {
 	to.Raise()
 }
 
-// Others lists the app's other windows that can take a tab. The one that had the keyboard last is first.
+// Others lists the app's other windows that can take a tab. The one that had the focus last is first.
 func (w *Window) Others() []*Window {
 	var others []*Window
 	for _, other := range slices.Backward(w.App.Windows()) {
@@ -143,7 +143,7 @@ func (w *Window) tabSelected(previous *pane.Tab) {
 // LayoutTab draws the current tab.
 func (w *Window) LayoutTab(gtx layout.Context) layout.Dimensions {
 	t := w.Tabs.Current()
-	if t == nil { // a control that was laid out before it has closed the last tab
+	if t == nil { // a control that was laid out earlier in this frame has closed the last tab
 		return layout.Dimensions{}
 	}
 	t.Alerted = t.Alerted && !w.Focused()

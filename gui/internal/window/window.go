@@ -1,8 +1,12 @@
 // Package window is one window of the app: Gio's events, the frame and the tab bar.
 //
-// A [Window] shows a workspace of panes and screens. It knows no feature. Each
-// controller adds its actions to [Window.Actions], and registers [Hooks] to take
-// part in a frame. Everything here needs the app's lock, unless its comment says otherwise.
+// A [Window] shows a workspace of tabs. A tab holds either panes or a [Screen], such as the settings.
+// [Window.Run] is the event loop. Each frame reads input before it lays anything out, because a key can change the tabs.
+// Terminal output asks for frames through [Window.ShowOutput], which limits their rate under a flood.
+//
+// The window knows no feature.
+// Each controller adds its actions to [Window.Actions], and registers [Hooks] to take part in a frame.
+// Everything here needs the app's lock, unless its comment says otherwise.
 package window
 
 import (
@@ -48,7 +52,7 @@ type Window struct {
 	pacer    pacer
 	tabBar   tabBar
 	dividers dividers
-	refocus  bool // the current tab is to get the keyboard
+	refocus  bool // the current tab should take the focus
 }
 
 // New returns a window without tabs. Set its Parts, and then call [Window.OpenTabs].
@@ -98,7 +102,7 @@ func (w *Window) ShowOutput() { w.pacer.request() }
 // Bare reports whether the window shows only its program, without bars.
 func (w *Window) Bare() bool { return len(w.Plan.Program) > 0 && w.Tabs.Len() <= 1 }
 
-// Focused reports whether the window has the keyboard.
+// Focused reports whether the window has the focus.
 func (w *Window) Focused() bool { return w.native.focused }
 
 // ToggleFullscreen fills the screen, or goes back.

@@ -47,7 +47,7 @@ type form struct {
 	scroll                       widget.Scroll
 }
 
-// stock is what the form offers, from the store.
+// stock is the stored data that the form offers.
 type stock struct {
 	workflow.Preferences
 	headers, profiles []string
@@ -146,7 +146,7 @@ func (f *form) options() workflow.Options {
 	if slices.Contains(o.Guards, "size") {
 		var err error
 		if o.MaxFileMB, err = strconv.Atoi(strings.TrimSpace(f.size.Text())); err != nil {
-			o.MaxFileMB = -1 // which Check words
+			o.MaxFileMB = -1 // Check turns this into an error message
 		}
 	}
 	return o
@@ -191,7 +191,7 @@ func (f *form) rows(ui *widget.UI) []layout.Widget {
 	for i := range f.languages {
 		b := &f.languages[i]
 		b.Icon = theme.IconPlus
-		if b.Selected { // always one, so that no button moves
+		if b.Selected { // there is always an icon, so that no button moves
 			b.Icon = theme.IconCheck
 		}
 		languages = append(languages, b.Widget(ui))

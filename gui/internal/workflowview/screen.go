@@ -58,7 +58,7 @@ func (s *Screen) Reload() {
 	})
 }
 
-// Tag is who gets the keyboard when the screen is shown.
+// Tag returns the control to focus when the screen is shown.
 func (s *Screen) Tag() event.Tag { return s.form.instruction.Tag() }
 
 // Unsaved names the scripts that closing would lose.
@@ -106,7 +106,7 @@ func (s *Screen) generate() {
 	s.advance()
 }
 
-// advance starts the next script. They are written one at a time, as a local model would anyway.
+// advance starts the next waiting script. Scripts are generated one at a time, as a local model would do anyway.
 func (s *Screen) advance() {
 	if i := slices.IndexFunc(s.variants, func(v *variant) bool { return v.state == waiting }); i >= 0 &&
 		!slices.ContainsFunc(s.variants, func(v *variant) bool { return v.state == writing }) {

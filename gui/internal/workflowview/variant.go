@@ -79,7 +79,7 @@ func (v *variant) start() {
 		return workflow.Write(ctx, env.Core, s.source, o, v.which, func(doing string) { v.status.Store(&doing) })
 	}, func(script workflow.Script, err error) {
 		defer s.advance()
-		defer env.Changed() // the quota, and the ledger
+		defer env.Changed() // the quota and the ledger have changed
 		v.state, v.script, v.err = failed, script, err
 		if err != nil {
 			return
@@ -124,7 +124,7 @@ func (v *variant) check() {
 		return workflow.CheckSyntax(ctx, script.Language, script.Text), nil
 	}, func(verdict workflow.Verdict, _ error) {
 		if version != v.checked {
-			v.script.Faults = nil // they were of the model's text
+			v.script.Faults = nil // they were found in the model's text, not in the edited one
 		}
 		v.script.Syntax = verdict
 		v.checked = version
@@ -141,7 +141,7 @@ func (v *variant) saveFile() {
 	script, _ := v.edited()
 	kind := widget.Path{Kind: widget.NewFilePath}
 	v.screen.env.UI.AskPath(kind, "Save as a file on this computer", "A path", "~/"+script.Name, "Save", func(typed string) {
-		home, _ := os.UserHomeDir() // without one, a relative path stays so
+		home, _ := os.UserHomeDir() // on error, a relative path stays relative
 		v.writeFile(setup.TypedPath(typed, home), false)
 	})
 }
@@ -173,7 +173,7 @@ func (v *variant) discard() {
 	dialog.Open(v.screen.env.UI)
 }
 
-// actions are its buttons; the first is the main one.
+// actions returns the script's buttons. The first is the main one.
 func (v *variant) actions() (items []widget.MenuItem) {
 	s := v.screen
 	add := func(label string, do func()) {

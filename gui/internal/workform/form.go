@@ -32,13 +32,13 @@ const (
 	fieldWidth   = 260
 )
 
-// Form is a swarm.Spec while it is typed.
+// Form edits a swarm.Spec.
 type Form struct {
 	env *page.Env
-	// ForJob lets no hosts mean this computer.
+	// ForJob makes an empty list of hosts mean this computer.
 	ForJob bool
 
-	kept                              swarm.Spec // for what the form has no field for
+	kept                              swarm.Spec // keeps the values that the form has no field for
 	hosts, goal, dir, parallel, limit widget.Field
 	script                            *codeedit.Editor
 	profile                           widget.Select
@@ -93,13 +93,13 @@ func (f *Form) Reload() {
 	})
 }
 
-// Tag is the first field's.
+// Tag returns the first field's tag.
 func (f *Form) Tag() event.Tag { return f.hosts.Tag() }
 
 // Scripted reports whether the form is for a script.
 func (f *Form) Scripted() bool { return f.scripted }
 
-// Submitted reports, once, Enter in the goal.
+// Submitted reports, once, that the user pressed Enter in the goal.
 func (f *Form) Submitted(gtx layout.Context) bool { return !f.scripted && f.goal.Submitted(gtx) }
 
 // ShowSpan writes seconds as ParseSpan reads them.
@@ -189,7 +189,7 @@ func (f *Form) update(gtx layout.Context) {
 	}
 
 	settings := f.env.Config()
-	firstHost := "" // the folder is completed there
+	firstHost := "" // the folder field completes paths on this host
 	if names := swarm.SplitHosts(f.hosts.Text()); len(names) > 0 {
 		firstHost = names[0]
 	}

@@ -55,7 +55,7 @@ func (f *Form) pickSnippet() {
 
 func (f *Form) pickFile() {
 	f.env.UI.AskPath(widget.Path{Kind: widget.FilePath}, "Which script?", "Its path on this computer", "", "Open", func(typed string) {
-		home, _ := os.UserHomeDir() // without one, a relative path stays so
+		home, _ := os.UserHomeDir() // on error, a relative path stays relative
 		path := setup.TypedPath(typed, home)
 		page.Go(f.env, func(context.Context) (string, error) {
 			file, err := os.Open(path)
@@ -73,7 +73,7 @@ func (f *Form) pickFile() {
 	})
 }
 
-// Confirm shows the goal or the script exactly, and calls do if the user agrees. Enter does not.
+// Confirm shows the exact goal or script, and calls do if the user agrees. Enter does not agree.
 func Confirm(ui *widget.UI, title, text, verb string, spec swarm.Spec, do func()) {
 	lines, scroll := widget.Lines(sanitize.Exact(strings.TrimSuffix(spec.Goal+spec.Script, "\n"))), &widget.Scroll{}
 	dialog := &widget.Dialog{

@@ -97,8 +97,7 @@ func (n *Node[T]) Split(leaf, added T, axis Axis) {
 	n.Arrange(n.bounds, 1)
 }
 
-// Remove gives a leaf's space to its sibling, and returns the pane of that
-// which was nearest. The last leaf cannot be removed.
+// Remove gives a leaf's space to its sibling, and returns the sibling's pane that was nearest to it. The last leaf cannot be removed.
 func (n *Node[T]) Remove(leaf T) (heir T, ok bool) {
 	path := n.path(leaf)
 	if len(path) < 2 {

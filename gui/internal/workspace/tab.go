@@ -14,7 +14,7 @@ type Screen interface {
 type Tab[P comparable] struct {
 	// Root is nil on a screen.
 	Root *Node[P]
-	// Active is the pane that gets the keyboard. It is the zero value on a screen.
+	// Active is the pane that gets the focus. It is the zero value on a screen.
 	Active P
 	Screen Screen
 

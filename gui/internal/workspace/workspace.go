@@ -39,7 +39,7 @@ func (w *Workspace[P]) Panes() []P {
 	return panes
 }
 
-// ActivePane is the pane that has the keyboard. It is the zero value on a screen.
+// ActivePane is the pane that has the focus. It is the zero value on a screen.
 func (w *Workspace[P]) ActivePane() (pane P) {
 	if w.current == nil {
 		return pane
@@ -47,7 +47,7 @@ func (w *Workspace[P]) ActivePane() (pane P) {
 	return w.current.Active
 }
 
-// LastPane is the pane that has the keyboard, or that had it last. It is the zero value if there is none.
+// LastPane is the pane that has the focus, or that had it last. It is the zero value if there is none.
 func (w *Workspace[P]) LastPane() (pane P) {
 	for _, t := range w.visited {
 		if t.Root != nil {
@@ -96,7 +96,7 @@ func (w *Workspace[P]) SelectAt(index int) {
 	}
 }
 
-// Step selects the next tab, or with -1 the one before. It goes round at the ends.
+// Step selects the next tab, or with -1 the previous one. It wraps around at the ends.
 func (w *Workspace[P]) Step(by int) {
 	if n := len(w.tabs); n > 0 {
 		w.SelectAt((w.Index(w.current) + by + n) % n)

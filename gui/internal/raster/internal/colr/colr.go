@@ -21,7 +21,7 @@ const (
 // textColorIndex names the colour of the text in place of one of the palette.
 const textColorIndex = 0xffff
 
-// textColor stands in for it, since a drawn glyph is used on any background.
+// textColor is a grey that replaces the text's colour, because a drawn glyph is reused on any background.
 var textColor = tables.ColorRecord{Red: 0x90, Green: 0x90, Blue: 0x90, Alpha: 0xff}
 
 // Glyph is a colour glyph and its place. Transform takes font units to pixels.
@@ -48,7 +48,7 @@ func Draw(face *font.Face, glyphs []Glyph, size image.Point) *image.NRGBA {
 	return picture
 }
 
-// layer is pixels in rows. mask is how much of each a paint may cover; nil is all of them, whole.
+// layer holds pixels, row by row. mask says how much of each pixel a paint may cover; a nil mask allows everything.
 type (
 	layer []rgba
 	mask  []uint8

@@ -11,7 +11,7 @@ import (
 // shader gives the colour at a point, in font units.
 type shader func(x, y float64) rgba
 
-// shaderOf returns nil for a paint that is no solid colour and no gradient.
+// shaderOf returns nil for a paint that is neither a solid colour nor a gradient.
 func (r *renderer) shaderOf(paint tables.PaintTable) shader {
 	switch p := paint.(type) {
 	case tables.PaintSolid:
