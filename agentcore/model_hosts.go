@@ -29,9 +29,9 @@ type modelHosts struct {
 	close context.CancelFunc
 }
 
-func newModelHosts(book *hosts.Store) *modelHosts {
+func newModelHosts(saved *hosts.Store) *modelHosts {
 	open, cancel := context.WithCancel(context.Background())
-	return &modelHosts{hosts: book, open: open, close: cancel}
+	return &modelHosts{hosts: saved, open: open, close: cancel}
 }
 
 // Find implements gateway.Hosts.

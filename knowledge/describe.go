@@ -37,5 +37,6 @@ func (p Preview) String() string {
 	if p.Embedder != "" {
 		search = "The profile " + p.Embedder + " makes the vectors."
 	}
-	return fmt.Sprintf("%s to read (%s), %d skipped. %s", count(len(p.Files), "file"), humanize.Bytes(uint64(p.Bytes)), len(p.Skipped), search)
+	size := humanize.Bytes(uint64(p.Bytes))
+	return fmt.Sprintf("%s to read (%s), %d skipped. %s", count(len(p.Files), "file"), size, len(p.Skipped), search)
 }

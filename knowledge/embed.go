@@ -71,7 +71,8 @@ func (l *Library) vectors(ctx context.Context, req inference.Embedding) ([][]flo
 	if err != nil {
 		return nil, err
 	}
-	if len(vectors) != len(req.Texts) || slices.ContainsFunc(vectors, func(v []float32) bool { return len(v) == 0 || len(v) != len(vectors[0]) }) {
+	isMalformed := func(v []float32) bool { return len(v) == 0 || len(v) != len(vectors[0]) }
+	if len(vectors) != len(req.Texts) || slices.ContainsFunc(vectors, isMalformed) {
 		return nil, fmt.Errorf("the profile %q answers with unusable vectors; try it with `hearth profile test`", req.Profile)
 	}
 	for _, v := range vectors {

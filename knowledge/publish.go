@@ -144,7 +144,8 @@ func (s *syncer) writeFile(w *index.Writer, f file) error {
 		}
 		for _, c := range passages {
 			vector := make([]float32, s.state.Model.dims())
-			if _, err := binary.Decode(byKey[vectorKey(s.name, f.Tag, index.Passage{Path: f.Path, Chunk: c})], binary.LittleEndian, vector); err != nil {
+			key := vectorKey(s.name, f.Tag, index.Passage{Path: f.Path, Chunk: c})
+			if _, err := binary.Decode(byKey[key], binary.LittleEndian, vector); err != nil {
 				return fmt.Errorf("a vector of %s is missing from the records; remove the store and add it again", f.Path)
 			}
 			vectors = append(vectors, vector)

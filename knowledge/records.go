@@ -143,7 +143,7 @@ func (l *Library) lock(ctx context.Context, name string, waiting func()) (unlock
 }
 
 // edit changes a store's record, and writes others along with it.
-func (l *Library) edit(ctx context.Context, name string, create bool, change func(*Store) error, along ...store.Op) error {
+func (l *Library) edit(ctx context.Context, name string, create bool, change func(*Store) error, extra ...store.Op) error {
 	unlock, err := l.lock(ctx, "list", nil)
 	if err != nil {
 		return err
@@ -159,5 +159,5 @@ func (l *Library) edit(ctx context.Context, name string, create bool, change fun
 	if err != nil {
 		return err
 	}
-	return l.records.Batch(append(along, stores.Put(name, s))...)
+	return l.records.Batch(append(extra, stores.Put(name, s))...)
 }

@@ -87,7 +87,8 @@ func (l *Library) vector(ctx context.Context, q *question, name string, now stat
 	case err == nil && (now.Tag == "" || now.Tag != now.Model.Tag || address(p) != now.Model.Address):
 		return nil, fmt.Sprintf("searched by keywords only, since %s has no vectors of the present embedding model; sync it", name)
 	case err == nil && q.vectors == nil && q.err == nil:
-		q.vectors, q.err = l.vectors(ctx, inference.Embedding{Profile: p.Name, Why: "knowledge: a search", Texts: []string{q.text, probes[0]}, Query: true})
+		request := inference.Embedding{Profile: p.Name, Why: "knowledge: a search", Texts: []string{q.text, probes[0]}, Query: true}
+		q.vectors, q.err = l.vectors(ctx, request)
 	}
 	if err = cmp.Or(err, q.err); err != nil {
 		return nil, "searched by keywords only: " + err.Error()
@@ -113,7 +114,8 @@ func (l *Library) search(ctx context.Context, s Store, q *question, top int) (fo
 		hits, err = l.hits(s.Name, now, index.Query{Text: q.text, Vector: vector, Top: top})
 		if !errors.Is(err, index.ErrDamaged) {
 			for _, h := range hits {
-				found.Excerpts = append(found.Excerpts, Excerpt{s.Name, h.Path, h.Line, h.Score, h.Text, h.Heading, q.answeredBy(h, now.Chance)})
+				excerpt := Excerpt{s.Name, h.Path, h.Line, h.Score, h.Text, h.Heading, q.answeredBy(h, now.Chance)}
+				found.Excerpts = append(found.Excerpts, excerpt)
 			}
 			return found, cmp.Or(err, ctx.Err())
 		}

@@ -18,14 +18,14 @@ const (
 	// Debounce is how long a folder should be quiet before it is synced.
 	Debounce = 3 * time.Second
 	// A folder that keeps changing is synced after this many times Debounce.
-	patience = 20
-	// bell is the file that is written when the stores or their sources change.
-	bell = "changed"
+	maxDebounces = 20
+	// signalFile is the file that is written when the stores or their sources change.
+	signalFile = "changed"
 )
 
 // announce tells the watchers of all processes.
 func (l *Library) announce() {
-	_ = os.WriteFile(filepath.Join(l.dir, bell), []byte{'\n'}, 0o600) // if the folder is missing, no process is watching
+	_ = os.WriteFile(filepath.Join(l.dir, signalFile), []byte{'\n'}, 0o600) // if the folder is missing, no process is watching
 }
 
 // watched is a store, as the watcher knows it.
@@ -85,7 +85,7 @@ func (l *Library) Watch(ctx context.Context, debounce time.Duration, warn func(e
 
 func (s *watched) touch(debounce time.Duration) {
 	if s.due.IsZero() {
-		s.latest = time.Now().Add(patience * debounce)
+		s.latest = time.Now().Add(maxDebounces * debounce)
 	}
 	s.due = time.Now().Add(min(debounce, time.Until(s.latest)))
 }
@@ -119,7 +119,7 @@ func (w *watcher) reload() {
 
 func (w *watcher) notice(event fsnotify.Event) {
 	dir, name := filepath.Dir(event.Name), filepath.Base(event.Name)
-	if dir == w.dir && name == bell {
+	if dir == w.dir && name == signalFile {
 		w.reload()
 		return
 	}

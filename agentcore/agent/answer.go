@@ -15,7 +15,7 @@ import (
 
 // answerQuestion is a run in which the model has no tool but the web.
 func (r *run) answerQuestion(ctx context.Context) (event.Ended, error) {
-	r.answering.system = r.inDialect(askPrompt)
+	r.answering.system = r.promptForShell(askPrompt)
 	r.sayGoal("Question: ")
 	end, err := r.loop(ctx)
 	if err == nil && end.Answer == "" {
@@ -38,7 +38,7 @@ func (r *run) decideAnswer(ctx context.Context) (protocol.Move, error) {
 	a := &r.answering
 	if !a.enough && r.tools.web.Available() && r.progress.idle == 0 {
 		move, found, err := r.askForLookup(ctx)
-		if r.giveUpTools(err) {
+		if r.disableNativeTools(err) {
 			return r.decideAnswer(ctx)
 		}
 		if found || err != nil {
@@ -47,7 +47,7 @@ func (r *run) decideAnswer(ctx context.Context) (protocol.Move, error) {
 		}
 		a.enough = true
 	}
-	q := request{talk: r.talk, system: a.system, protocol: protocol.Plain{}}
+	q := request{conversation: r.conversation, system: a.system, protocol: protocol.Plain{}}
 	if a.looked {
 		q.system += " " + web.Hint
 	}
@@ -71,9 +71,9 @@ func (r *run) announceAnswer() {
 
 // askForLookup offers the web tools. It reports false if the model neither asks for a lookup nor answers.
 func (r *run) askForLookup(ctx context.Context) (_ protocol.Move, found bool, _ error) {
-	q := request{talk: r.talk, offer: protocol.Offer{Tools: r.offeredTools()}}
+	q := request{conversation: r.conversation, offer: protocol.Offer{Tools: r.offeredTools()}}
 	q.system, q.protocol = lookupPrompt, protocol.Decisions{Bounded: true, LookupsOnly: true}
-	held := &heldText{}
+	held := &bufferedStream{}
 	if r.model.native {
 		q.system, q.protocol = r.answering.system+" "+web.Hint, protocol.Native{}
 		r.announceAnswer()
@@ -96,14 +96,14 @@ func (r *run) askForLookup(ctx context.Context) (_ protocol.Move, found bool, _ 
 	return move, err == nil && slices.ContainsFunc(move.Calls, usesWeb), nil
 }
 
-// heldText streams a reply that may turn out not to be the answer. It buffers a reply that starts like a JSON decision.
-type heldText struct {
+// bufferedStream streams a reply that may turn out not to be the answer. It buffers a reply that starts like a JSON decision.
+type bufferedStream struct {
 	out   func(inference.Event) // nil if the reply is not streamed
 	start strings.Builder
 	shown bool
 }
 
-func (h *heldText) write(e inference.Event) {
+func (h *bufferedStream) write(e inference.Event) {
 	if e.Kind == inference.EventRetract {
 		h.start.Reset()
 		h.shown = false
@@ -121,7 +121,7 @@ func (h *heldText) write(e inference.Event) {
 }
 
 // finish shows the answer, unless it was already streamed.
-func (h *heldText) finish(answer string) {
+func (h *bufferedStream) finish(answer string) {
 	if h.out != nil && !h.shown {
 		h.shown = true
 		h.out(inference.Event{Kind: inference.EventText, Text: answer})
@@ -130,7 +130,7 @@ func (h *heldText) finish(answer string) {
 
 // withdraw retracts the streamed text of a reply that was not the answer. If it cannot retract, it separates that text
 // from what follows.
-func (h *heldText) withdraw(canRetract bool) {
+func (h *bufferedStream) withdraw(canRetract bool) {
 	switch {
 	case !h.shown:
 	case canRetract:

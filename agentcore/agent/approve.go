@@ -40,7 +40,7 @@ func (r *run) approve(ctx context.Context, b *batch) (int, error) {
 		}
 	}
 	insists := slices.ContainsFunc(b.actions, func(p pending) bool { return p.AlwaysAsks })
-	if r.task.Mode == ApproveAll && !insists || first < 0 || !changing && !b.watched && !r.asksAboutAll() {
+	if r.task.Mode == ApproveAll && !insists || first < 0 || !changing && !b.watched && !r.confirmsEveryStep() {
 		return len(b.actions), nil
 	}
 	question.User, question.Host, question.Remote = r.place.Probed.User, r.place.Probed.Host, r.task.Host != nil
@@ -146,7 +146,7 @@ func (r *run) decline(b *batch, reason string) error {
 	b.actions = nil
 	r.progress.idle = 0
 	r.progress.declined = true
-	r.talk.Add(conversation.Part{Note: "The user declined that, and says: " + reason, Said: true})
+	r.conversation.Add(conversation.Part{Note: "The user declined that, and says: " + reason, Said: true})
 	return cut
 }
 

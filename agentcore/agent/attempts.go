@@ -32,8 +32,8 @@ type attempts struct {
 
 var quotedWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
 
-// invents reports whether a line quotes a pattern or program that appears in neither the goal nor a recipe.
-func (a *attempts) invents(line string) bool {
+// usesOwnPattern reports whether a line quotes a pattern or program that appears in neither the goal nor a recipe.
+func (a *attempts) usesOwnPattern(line string) bool {
 	return slices.ContainsFunc(quotedWord.FindAllStringSubmatch(line, -1), func(match []string) bool {
 		return !strings.Contains(strings.ToLower(a.known), strings.ToLower(strings.Trim(match[1]+match[2], "*^")))
 	})
@@ -43,7 +43,7 @@ func (a *attempts) invents(line string) bool {
 func (a *attempts) note(line string, result tool.Result) bool {
 	number := strings.TrimSpace(result.Data)
 	usable := onlyNumber.MatchString(number) && !result.Failed && !result.Empty && !result.Changed && result.Ran
-	if a.start == nil || a.made == 0 && (!usable || !a.invents(line)) {
+	if a.start == nil || a.made == 0 && (!usable || !a.usesOwnPattern(line)) {
 		return false
 	}
 	a.made, a.lines = max(a.made, 1), append(a.lines, line)
@@ -71,7 +71,7 @@ func (a *attempts) wanted() bool {
 func (r *run) attemptAgain(ctx context.Context) (_ protocol.Move, ok bool, _ error) {
 	r.attempts.made++
 	q := r.agentRequest(protocol.LookFirst)
-	q.talk, q.temperature = r.attempts.start.Fork(), 0.8
+	q.conversation, q.temperature = r.attempts.start.Fork(), 0.8
 	reply, err := r.ask(ctx, q)
 	if err != nil {
 		return protocol.Move{}, false, ctx.Err() // the run can continue without this check
@@ -89,7 +89,7 @@ func (r *run) attemptAgain(ctx context.Context) (_ protocol.Move, ok bool, _ err
 		return protocol.Move{}, false, nil
 	}
 	r.Emit(event.Notice{Text: "Checking that number with a fresh attempt."})
-	r.talk.Say("Check it.")
+	r.conversation.Say("Check it.")
 	return move, true, nil
 }
 
@@ -113,9 +113,9 @@ func (r *run) endAttempts() bool {
 		return false
 	}
 	if agreed := a.agreed(); agreed != "" {
-		r.talk.Say("Two commands agree on " + agreed + ". Go on, or if that answers the goal, reply with ANSWER: and your answer.")
+		r.conversation.Say("Two commands agree on " + agreed + ". Go on, or if that answers the goal, reply with ANSWER: and your answer.")
 	} else {
-		r.talk.Say("Reply with ANSWER: and the result of the command that fits the goal best.")
+		r.conversation.Say("Reply with ANSWER: and the result of the command that fits the goal best.")
 	}
 	return true
 }

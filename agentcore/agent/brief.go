@@ -24,11 +24,11 @@ func (r *run) brief(ctx context.Context) {
 	file := r.attach(ctx)
 	sources := r.gather(ctx)
 	where, facts := r.place.Probed, r.place.Facts
-	r.glance = r.glanceAtGoal(ctx)
-	if r.glance.Folder != "" && r.model.guided() {
+	r.pathPreview = r.previewGoalPaths(ctx)
+	if r.pathPreview.Folder != "" && r.model.guided() {
 		facts = r.place.BareFacts()
 	}
-	if r.glance.Owned && r.model.writesBlocks() {
+	if r.pathPreview.Owned && r.model.writesBlocks() {
 		facts = place.WithoutSudo(facts)
 	}
 	moved := where.Summary() != r.session.lastPlace.Summary() || where.Place != r.session.lastPlace.Place
@@ -60,7 +60,8 @@ func (r *run) brief(ctx context.Context) {
 		r.remind(conversation.Part{Note: "The text that the user means:", Data: r.clip(text.Clean(r.task.Selection), 1), Keep: "selection"})
 	}
 	if file.Path != "" {
-		r.remind(conversation.Part{Note: "The content of the file " + text.Line(file.Path) + ":", Data: text.Clean(file.Content), Keep: "file"})
+		note := "The content of the file " + text.Line(file.Path) + ":"
+		r.remind(conversation.Part{Note: note, Data: text.Clean(file.Content), Keep: "file"})
 	}
 }
 
@@ -74,21 +75,21 @@ func (r *run) describeProgram(program tool.Program) {
 }
 
 // clip cuts data to its share of a turn's room, which is divided among count results.
-func (r *run) clip(data string, of int) string {
+func (r *run) clip(data string, count int) string {
 	r.session.secrets.Learn(data) // cutting could separate a secret from the text that identifies it
-	return text.Clip(data, r.model.budget.Share(r.talk, of))
+	return text.Clip(data, r.model.budget.Share(r.conversation, count))
 }
 
 // remind adds a part that has a Keep, unless the model has it already.
 func (r *run) remind(p conversation.Part) {
-	if !r.talk.Holds(p) {
-		r.talk.Add(p)
+	if !r.conversation.Holds(p) {
+		r.conversation.Add(p)
 	}
 }
 
 func (r *run) sayGoal(label string) {
 	r.goalSaid = true
-	r.talk.Add(conversation.Part{Note: label + text.Clean(r.task.Goal), Said: true, Keep: "goal"})
+	r.conversation.Add(conversation.Part{Note: label + text.Clean(r.task.Goal), Said: true, Keep: "goal"})
 }
 
 // attach asks for the task's file once the profile, and so its input limit, is known.
@@ -114,7 +115,7 @@ func (r *run) gather(ctx context.Context) gather.Sources {
 		return nil
 	}
 	query := gather.Query{
-		To: r.model.target, Use: inference.ForAgent, Text: r.task.Goal, Earlier: r.talk.Latest("goal").Note,
+		To: r.model.target, Use: inference.ForAgent, Text: r.task.Goal, Earlier: r.conversation.Latest("goal").Note,
 		Dir: r.place.Dir, Runner: r.place.Runner, Secrets: r.session.secrets, Subject: r.task.Selection,
 	}
 	query.Stores = r.task.Stores

@@ -59,7 +59,7 @@ func (a *Agent) Answer(ctx context.Context, q Question) (Answered, error) {
 	r := a.SessionFrom(q.Conversation, q.Route.Secrets).newRun(task)
 	r.chat = chat
 	r.answering.system = q.System
-	r.talk.NoDigest = true
+	r.conversation.NoDigest = true
 	r.useModel(q.Route, q.To)
 
 	refuse := func(why string) string {
@@ -77,7 +77,7 @@ func (a *Agent) Answer(ctx context.Context, q Question) (Answered, error) {
 
 	end, err := r.loop(ctx)
 	chat.result.Reply = r.model.reply
-	if err == nil && end.Answer != "" && r.talk.Messages()[len(r.talk.Messages())-1].Reply.Raw != "" {
+	if err == nil && end.Answer != "" && r.conversation.Messages()[len(r.conversation.Messages())-1].Reply.Raw != "" {
 		chat.result.Reply.Text = end.Answer
 	}
 	return chat.result, err
@@ -93,12 +93,12 @@ func (r *run) askInChat(ctx context.Context, q request) (reply inference.Reply, 
 		}
 	}
 	for range 2 {
-		before, masker := q.talk.Size(), r.cutMasker()
-		r.chat.result.Loss.Add(q.talk.Fit(r.model.budget.Room(), masker))
+		before, masker := q.conversation.Size(), r.cutMasker()
+		r.chat.result.Loss.Add(q.conversation.Fit(r.model.budget.Room(), masker))
 		if masker != nil {
 			r.model.route.Masked += masker.Count
 		}
-		if err != nil && q.talk.Size() >= before {
+		if err != nil && q.conversation.Size() >= before {
 			break // the question alone is too long
 		}
 		reply, err = r.send(ctx, q)

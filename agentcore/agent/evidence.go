@@ -45,7 +45,7 @@ var onlyNumber = regexp.MustCompile(`\A\s*\d+\.?\s*\z`)
 // sources returns everything that the model was told and the edits that it made. The model's own prose is left out.
 func (r *run) sources(onlyResults bool) (all []evidence.Source) {
 	var calls []conversation.Call
-	for _, message := range r.talk.Messages() {
+	for _, message := range r.conversation.Messages() {
 		if message.Reply != nil {
 			calls = message.Reply.Calls
 		}
@@ -53,12 +53,13 @@ func (r *run) sources(onlyResults bool) (all []evidence.Source) {
 			switch {
 			case part.Call != "":
 				all = append(all, resultSources(part, calls)...)
-			case onlyResults && (part.Said || part.Keep == "place" || part.Keep == "glance" && r.glance.Content == ""):
+			case onlyResults && (part.Said || part.Keep == "place" || part.Keep == "glance" && r.pathPreview.Content == ""):
 			case part.Said || part.Keep == "instructions":
 				all = append(all, evidence.Source{Name: "your own words", Text: part.Note})
 			case part.Data != "":
 				name, _, _ := strings.Cut(part.Note, "\n")
-				all = append(all, evidence.Source{Name: cmp.Or(strings.TrimSuffix(name, ":"), "the files that the goal names"), Text: part.Note + "\n" + part.Data})
+				label := cmp.Or(strings.TrimSuffix(name, ":"), "the files that the goal names")
+				all = append(all, evidence.Source{Name: label, Text: part.Note + "\n" + part.Data})
 			}
 		}
 	}

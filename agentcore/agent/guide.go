@@ -15,11 +15,11 @@ import (
 
 // progress tracks the results of a run's actions so far.
 type progress struct {
-	idle     int // steps since the last new result
-	results  map[string]string // the latest result of each call
-	failures int               // actions in a row that failed, or found nothing
-	setbacks int // total of such actions
-	errors   int // actions in a row that failed, not counting those that only answered "no"
+	idle          int               // steps since the last new result
+	results       map[string]string // the latest result of each call
+	failures      int               // actions in a row that failed, or found nothing
+	totalFailures int               // total of such actions
+	errors        int               // actions in a row that failed, not counting those that only answered "no"
 	// changed means that something was changed. unchecked means that no output has shown the result of that change yet.
 	changed, unchecked bool
 	declined           bool // the user has refused a step
@@ -34,11 +34,11 @@ type progress struct {
 func (p *progress) note(call string, result tool.Result) (repeated bool) {
 	if result.Failed || result.Empty {
 		p.failures++
-		p.setbacks++
+		p.totalFailures++
 	} else {
 		p.failures = 0
 	}
-	if result.Failed && !result.SaysNo {
+	if result.Failed && !result.StatusIsResult {
 		p.errors++
 	} else {
 		p.errors = 0
@@ -67,35 +67,35 @@ func (r *run) getsHints() bool {
 	return r.task.Kind == event.Act && !r.model.remote && !r.place.UsesPowerShell() && r.task.Program == nil
 }
 
-func (r *run) glanceAtGoal(ctx context.Context) place.Glance {
-	if !r.getsHints() || r.asksAboutAll() || r.mayTouch(ctx) != nil {
-		return place.Glance{}
+func (r *run) previewGoalPaths(ctx context.Context) place.PathPreview {
+	if !r.getsHints() || r.confirmsEveryStep() || r.mayTouch(ctx) != nil {
+		return place.PathPreview{}
 	}
 	purpose := place.ToRead
 	switch {
 	case r.changesText():
 		purpose = place.ToEdit
-	case r.owesChange():
+	case r.changeIsPending():
 		purpose = place.ToManage
 	case r.goal().Counts():
 		purpose = place.ToCount
 	}
-	glance := r.place.GlanceAt(ctx, r.goal(), purpose)
-	if glance.Text != "" {
-		r.session.secrets.Learn(glance.Text)
-		r.Emit(event.Notice{Text: text.Line("Looked at what the goal names: " + strings.Join(glance.Paths, ", "))})
+	preview := r.place.PreviewPaths(ctx, r.goal(), purpose)
+	if preview.Text != "" {
+		r.session.secrets.Learn(preview.Text)
+		r.Emit(event.Notice{Text: text.Line("Looked at what the goal names: " + strings.Join(preview.Paths, ", "))})
 	}
-	return glance
+	return preview
 }
 
 func (r *run) giveHints() {
-	about := recipe.Subject{Folder: r.glance.Folder, File: r.glance.File, Sample: r.glance.Sample, Rows: r.glance.Rows}
+	about := recipe.Subject{Folder: r.pathPreview.Folder, File: r.pathPreview.File, Sample: r.pathPreview.Sample, Rows: r.pathPreview.Rows}
 	var recipes []string
-	if r.getsHints() && r.fileToWrite() == "" && r.glance.Mentioned == nil {
+	if r.getsHints() && r.fileToWrite() == "" && r.pathPreview.Mentioned == nil {
 		recipes = recipe.For(r.task.Goal, about)
 	}
-	if r.glance.Text != "" {
-		r.remind(conversation.Part{Data: r.glance.Text + "\n" + recipe.Fields(recipes, about), Keep: "glance"})
+	if r.pathPreview.Text != "" {
+		r.remind(conversation.Part{Data: r.pathPreview.Text + "\n" + recipe.Fields(recipes, about), Keep: "glance"})
 	}
 	if len(recipes) > 0 {
 		r.remind(conversation.Part{Note: "Patterns that may help:\n" + strings.Join(recipes, "\n"), Keep: "recipes"})
@@ -110,9 +110,9 @@ func (r *run) guide() protocol.Step {
 		return protocol.OneCall
 	}
 	if r.turn == 1 {
-		r.talk.Say(r.howToGoOn())
-		if r.model.writesBlocks() && !r.asksAboutAll() && !r.place.UsesPowerShell() && !r.owesChange() {
-			r.attempts = attempts{start: r.talk.Fork(), known: r.task.Goal + r.talk.Latest("recipes").Note}
+		r.conversation.Say(r.nextReplyHint())
+		if r.model.writesBlocks() && !r.confirmsEveryStep() && !r.place.UsesPowerShell() && !r.changeIsPending() {
+			r.attempts = attempts{start: r.conversation.Fork(), known: r.task.Goal + r.conversation.Latest("recipes").Note}
 		}
 		return protocol.LookFirst
 	}
@@ -131,8 +131,8 @@ func (r *run) guide() protocol.Step {
 		next = "That failed again. Stop guessing: read a file, or use a much simpler command and pattern." + giveUp
 	case p.failures == 1:
 		next = "That failed or found nothing. Try another way, unless that is the answer."
-	case r.owesChange():
-		next = "Nothing has been changed yet. Goal: " + text.Line(r.task.Goal) + "\n" + r.howToGoOn()
+	case r.changeIsPending():
+		next = "Nothing has been changed yet. Goal: " + text.Line(r.task.Goal) + "\n" + r.nextReplyHint()
 	case p.broken:
 		next = "Fix that."
 	case p.unchecked:
@@ -140,6 +140,6 @@ func (r *run) guide() protocol.Step {
 	case p.changed:
 		next = "Go on, or if the goal is reached, " + finish + " Say what you changed."
 	}
-	r.talk.Say(next)
+	r.conversation.Say(next)
 	return protocol.OneCall
 }

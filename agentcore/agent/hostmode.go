@@ -59,8 +59,8 @@ func (r *run) applyHostMode(ctx context.Context) (note string, _ error) {
 	return text.Line(note), nil
 }
 
-// asksAboutAll reports whether steps that only read need approval too.
-func (r *run) asksAboutAll() bool { return r.task.Mode == ConfirmEach || r.confirmsEach }
+// confirmsEveryStep reports whether steps that only read need approval too.
+func (r *run) confirmsEveryStep() bool { return r.task.Mode == ConfirmEach || r.confirmsEach }
 
 // whyNotWholeRun says why the user cannot allow all later steps at once, or is empty if the host's mode permits it.
 func (r *run) whyNotWholeRun() string {

@@ -37,15 +37,15 @@ func (r *run) act(ctx context.Context, approach string) (event.Ended, error) {
 	readOnly := conversation.Part{Note: "This run is read-only: nothing can be changed.", Keep: "mode"}
 	if r.task.Mode == ReadOnly {
 		r.remind(readOnly)
-	} else if r.talk.Holds(readOnly) {
-		r.talk.Add(conversation.Part{Note: "This run is no longer read-only.", Keep: "mode"})
+	} else if r.conversation.Holds(readOnly) {
+		r.conversation.Add(conversation.Part{Note: "This run is no longer read-only.", Keep: "mode"})
 	}
 	r.describeTools()
-	r.progress.followsUp = r.talk.Latest("goal").Note != ""
+	r.progress.followsUp = r.conversation.Latest("goal").Note != ""
 	r.sayGoal("Goal: ")
 	r.giveHints()
 	if approach != "" {
-		r.talk.Add(conversation.Part{Note: approach, Keep: "approach"})
+		r.conversation.Add(conversation.Part{Note: approach, Keep: "approach"})
 	}
 	return r.loop(ctx)
 }
@@ -61,7 +61,7 @@ func (r *run) loop(ctx context.Context) (event.Ended, error) {
 			return event.Ended{}, err
 		}
 		r.tellNews(r.session.jobs.News(r))
-		r.hearUser()
+		r.deliverUserMessages()
 		draft := r.verification.draft
 		if r.task.Kind != event.AskOnly && draft == nil && !r.nextTurn(ctx) {
 			return r.conclude(ctx)
@@ -75,7 +75,7 @@ func (r *run) loop(ctx context.Context) (event.Ended, error) {
 		if err != nil {
 			return event.Ended{}, err
 		}
-		r.talk.AddReply(move.Reply)
+		r.conversation.AddReply(move.Reply)
 		if len(move.Calls) > 0 {
 			err = r.step(ctx, move.Reply)
 		} else if !r.sendBack(move) && r.session.inbox.close(false) {
@@ -103,11 +103,11 @@ func (r *run) noteCutAnswer() {
 	}
 }
 
-// hearUser gives the model the messages that the user sent during the run.
-func (r *run) hearUser() {
+// deliverUserMessages gives the model the messages that the user sent during the run.
+func (r *run) deliverUserMessages() {
 	for _, said := range r.session.inbox.take() {
 		said = typed(said)
-		r.talk.Add(conversation.Part{Note: "The user says: " + said, Said: true})
+		r.conversation.Add(conversation.Part{Note: "The user says: " + said, Said: true})
 		r.Emit(event.UserSaid{Text: said})
 		r.progress.idle, r.progress.steered = 0, true
 	}
@@ -115,7 +115,7 @@ func (r *run) hearUser() {
 
 func (r *run) tellNews(news []tool.Result) {
 	for _, result := range news {
-		r.talk.Add(conversation.Part{Note: result.Note, Data: result.Data})
+		r.conversation.Add(conversation.Part{Note: result.Note, Data: result.Data})
 	}
 }
 
@@ -143,23 +143,23 @@ func (r *run) extend(ctx context.Context) (granted bool) {
 	}
 	r.task.MaxTurns = r.turn + question.More
 	r.Emit(event.Extended{MaxTurns: r.task.MaxTurns})
-	r.hearUser()
+	r.deliverUserMessages()
 	return true
 }
 
 // agentRequest is the request for the next move of a run that acts.
 func (r *run) agentRequest(step protocol.Step) request {
 	const longReply = 16384
-	q := request{talk: r.talk, offer: protocol.Offer{Tools: r.offeredTools(), Step: step}}
+	q := request{conversation: r.conversation, offer: protocol.Offer{Tools: r.offeredTools(), Step: step}}
 	switch {
 	case r.model.native:
-		q.system, q.protocol = r.inDialect(toolsPrompt), protocol.Native{MayGiveUp: true, Tools: q.offer.Tools}
+		q.system, q.protocol = r.promptForShell(toolsPrompt), protocol.Native{MayGiveUp: true, Tools: q.offer.Tools}
 	case r.model.writesBlocks() && r.place.UsesPowerShell():
-		q.system, q.protocol = r.inDialect(blocksPrompt), protocol.Blocks{Language: "powershell", Step: step, Shown: r.talk.Shows}
+		q.system, q.protocol = r.promptForShell(blocksPrompt), protocol.Blocks{Language: "powershell", Step: step, Shown: r.conversation.Shows}
 	case r.model.writesBlocks():
 		q.system, q.protocol = blocksPrompt, r.bashBlocks(step)
 	default:
-		q.system, q.protocol = r.inDialect(decisionsPrompt), protocol.Decisions{Bounded: r.model.guided()}
+		q.system, q.protocol = r.promptForShell(decisionsPrompt), protocol.Decisions{Bounded: r.model.guided()}
 	}
 	r.model.budget.MaxReply = longReply
 	if r.model.guided() {
@@ -169,10 +169,10 @@ func (r *run) agentRequest(step protocol.Step) request {
 }
 
 func (r *run) bashBlocks(step protocol.Step) protocol.Blocks {
-	blocks := protocol.Blocks{Language: "bash", Step: step, File: r.fileToWrite(), Lines: r.linesToPick(), Shown: r.talk.Shows}
+	blocks := protocol.Blocks{Language: "bash", Step: step, File: r.fileToWrite(), Lines: r.linesToPick(), Shown: r.conversation.Shows}
 	if blocks.Lines != nil {
 		blocks.File = r.fileToEdit()
-		blocks.Uncomments, blocks.MayComment = r.goal().WantsInForce(), r.goal().IsAboutComments()
+		blocks.Uncomments, blocks.MayComment = r.goal().WantsUncommented(), r.goal().IsAboutComments()
 	}
 	return blocks
 }
@@ -188,7 +188,7 @@ func (r *run) decide(ctx context.Context) (protocol.Move, error) {
 	switch {
 	case r.progress.idle >= maxIdleSteps:
 		step = protocol.AnswerNow
-		r.talk.Say("You are going in circles. Give your answer now, from the output above. Goal: " + text.Line(r.task.Goal))
+		r.conversation.Say("You are going in circles. Give your answer now, from the output above. Goal: " + text.Line(r.task.Goal))
 	case r.model.guided():
 		step = r.guide()
 	}
@@ -197,7 +197,7 @@ func (r *run) decide(ctx context.Context) (protocol.Move, error) {
 		q.temperature = retryTemperature
 	}
 	move, err := askUntilValid(ctx, r, q, "decision", q.protocol.Read)
-	if r.giveUpTools(err) {
+	if r.disableNativeTools(err) {
 		return r.decide(ctx)
 	}
 	return move, err
@@ -233,8 +233,8 @@ func askUntilValid[T any](ctx context.Context, r *run, q request, what string, r
 		if q.schema != nil {
 			invalid = conversation.Reply{Text: reply.Text}
 		}
-		q.talk.AddReply(invalid)
-		q.talk.Say(r.model.repair)
+		q.conversation.AddReply(invalid)
+		q.conversation.Say(r.model.repair)
 		r.Emit(event.Notice{Text: text.Line(fmt.Sprintf("The reply was no valid %s (%v). Asking once more.", what, problem))})
 	}
 }
@@ -250,7 +250,7 @@ func (r *run) conclude(ctx context.Context) (event.Ended, error) {
 	if r.model.native || r.model.writesBlocks() {
 		how = fmt.Sprintf(". If the goal is not reached, start it with %q.", unfinished)
 	}
-	r.talk.Say("No turns are left, and nothing more will run. Give your final answer from what you have seen" + how)
+	r.conversation.Say("No turns are left, and nothing more will run. Give your final answer from what you have seen" + how)
 	q := r.agentRequest(protocol.AnswerNow)
 	reply, err := r.ask(ctx, q)
 	if err != nil {
@@ -265,7 +265,7 @@ func (r *run) conclude(ctx context.Context) (event.Ended, error) {
 		return event.Ended{}, event.Stop(event.Blocked, reason)
 	}
 	r.noteCutAnswer()
-	r.talk.AddReply(move.Reply)
+	r.conversation.AddReply(move.Reply)
 	move.Blocked = move.Blocked || strings.HasPrefix(strings.TrimLeft(move.Text, " \n*"), unfinished)
 	return answer(move), nil
 }

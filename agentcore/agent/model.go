@@ -39,10 +39,10 @@ func (m *model) writesBlocks() bool {
 
 // request is one question to the model.
 type request struct {
-	talk     *conversation.Conversation
-	system   string
-	protocol protocol.Protocol
-	offer    protocol.Offer
+	conversation *conversation.Conversation
+	system       string
+	protocol     protocol.Protocol
+	offer        protocol.Offer
 	// schema,, if set, is for a reply that is not a protocol.Move.
 	schema []byte
 	// temperature, if set, takes the place of the usual one.
@@ -98,8 +98,8 @@ func (r *run) mayUse(fallback string) {
 	}
 }
 
-// giveUpTools switches from native tool calls to text if err says that the model does not support tools, and reports whether it did.
-func (r *run) giveUpTools(err error) bool {
+// disableNativeTools switches from native tool calls to text if err says that the model does not support tools, and reports whether it did.
+func (r *run) disableNativeTools(err error) bool {
 	if !errors.Is(err, inference.ErrNoTools) || !r.model.native {
 		return false
 	}
@@ -139,7 +139,7 @@ func (r *run) ask(ctx context.Context, q request) (inference.Reply, error) {
 func (r *run) overflowed(q request, err error) bool {
 	overflow, ok := errors.AsType[*inference.OverflowError](err)
 	if ok {
-		r.model.budget.Overflowed(q.talk.Size(), overflow.ContextSize, overflow.PromptTokens)
+		r.model.budget.Overflowed(q.conversation.Size(), overflow.ContextSize, overflow.PromptTokens)
 	}
 	return ok
 }
@@ -154,7 +154,7 @@ func (r *run) cutMasker() *mask.Masker {
 
 func (r *run) send(ctx context.Context, q request) (inference.Reply, error) {
 	m, sent := &r.model, r.model.route
-	q.protocol.Write(&sent, q.system, q.talk.Messages(), q.offer)
+	q.protocol.Write(&sent, q.system, q.conversation.Messages(), q.offer)
 	sent.FixedStart = r.chat == nil && r.task.Kind == event.Act && q.schema == nil && q.offer.Tools != nil && !r.hasUsersTools()
 	if q.temperature > 0 {
 		sent.Temperature = &q.temperature
@@ -179,7 +179,7 @@ func (r *run) send(ctx context.Context, q request) (inference.Reply, error) {
 	if !m.remote {
 		m.budget.Timed(reply.Usage.Prompt-reply.Usage.Cached, progress.reading)
 	}
-	m.budget.Counted(q.talk.Size(), reply.Usage.Prompt)
+	m.budget.Counted(q.conversation.Size(), reply.Usage.Prompt)
 	r.account(reply, time.Since(start))
 	return reply, nil
 }

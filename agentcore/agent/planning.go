@@ -27,16 +27,16 @@ const (
 
 // planningRequest starts the side conversation in which the model plans. The main one gets only the result.
 func (r *run) planningRequest() request {
-	talk := r.talk.Fork()
+	talk := r.conversation.Fork()
 	talk.Add(conversation.Part{Note: "Goal: " + text.Clean(r.task.Goal), Keep: "goal"})
-	return request{talk: talk, system: r.inDialect(planPrompt), protocol: protocol.Plain{}}
+	return request{conversation: talk, system: r.promptForShell(planPrompt), protocol: protocol.Plain{}}
 }
 
 // askPlanner gets a reply in the form of a schema, retrying once if it is invalid.
 func askPlanner[T any](ctx context.Context, r *run, q request, what string, schema []byte, parse func(string) (T, error)) (T, error) {
 	q.schema = schema
 	value, err := askUntilValid(ctx, r, q, what, func(reply inference.Reply) (T, error) { return parse(reply.Text) })
-	q.talk.AddReply(conversation.Reply{Text: r.model.reply.Text})
+	q.conversation.AddReply(conversation.Reply{Text: r.model.reply.Text})
 	return value, err
 }
 
@@ -48,7 +48,7 @@ func (r *run) plan(ctx context.Context) (event.Ended, error) {
 		return event.Ended{}, err
 	}
 	r.Emit(event.Stage{Name: event.StageOptions})
-	q.talk.Say("Give the options.")
+	q.conversation.Say("Give the options.")
 	options, err := askPlanner(ctx, r, q, "list of options", decision.OptionsSchema, decision.ParseOptions)
 	if err != nil {
 		return event.Ended{}, err
@@ -57,7 +57,7 @@ func (r *run) plan(ctx context.Context) (event.Ended, error) {
 	if err != nil {
 		return event.Ended{}, err
 	}
-	q.talk.Say(strings.TrimSpace(approach + "\nGive the plan."))
+	q.conversation.Say(strings.TrimSpace(approach + "\nGive the plan."))
 	plan, verdict, err := r.agreeOnPlan(ctx, q)
 	if plan.Summary == "" && err != nil {
 		return event.Ended{}, err
@@ -65,14 +65,15 @@ func (r *run) plan(ctx context.Context) (event.Ended, error) {
 	if err == nil && verdict.Implement {
 		if err = r.preflight(ctx, plan); err == nil {
 			r.task.MaxTurns = max(r.maxTurns(), len(plan.Steps)+2)
-			return r.act(ctx, strings.TrimSpace(answers+"\nThe user accepted this plan. Carry it out:\n"+plan.Markdown()+"\n"+verdict.Feedback))
+			approach := answers + "\nThe user accepted this plan. Carry it out:\n" + plan.Markdown() + "\n" + verdict.Feedback
+			return r.act(ctx, strings.TrimSpace(approach))
 		}
 	}
 	if err == nil && !verdict.Keep {
 		err = event.Stop(event.Declined, "the plan was declined, and nothing was done")
 	}
 	r.sayGoal("Make a plan for this: ")
-	r.talk.AddReply(conversation.Reply{Text: plan.Markdown()})
+	r.conversation.AddReply(conversation.Reply{Text: plan.Markdown()})
 	return event.Ended{Outcome: event.Done, Answer: plan.Markdown()}, err
 }
 
@@ -99,7 +100,7 @@ func (r *run) agreeOnPlan(ctx context.Context, q request) (plan event.Plan, verd
 		if verdict.Implement || verdict.Feedback == "" {
 			return plan, verdict, nil
 		}
-		q.talk.Say("The user wants this changed: " + verdict.Feedback + "\nGive the plan again.")
+		q.conversation.Say("The user wants this changed: " + verdict.Feedback + "\nGive the plan again.")
 	}
 }
 
@@ -123,7 +124,7 @@ func (r *run) clarify(ctx context.Context, q request) (string, error) {
 		return "", nil
 	}
 	r.Emit(event.Stage{Name: event.StageQuestions})
-	q.talk.Say("Give your questions.")
+	q.conversation.Say("Give your questions.")
 	written, err := askPlanner(ctx, r, q, "list of questions", decision.QuestionsSchema, decision.ParseQuestions)
 	if err != nil || len(written) == 0 {
 		return "", err
@@ -132,14 +133,14 @@ func (r *run) clarify(ctx context.Context, q request) (string, error) {
 	for _, w := range written {
 		questions.Questions = append(questions.Questions, event.Question{Text: text.Line(w.Question), Choices: lines(w.Choices)})
 	}
-	answers, err := r.putQuestions(ctx, questions)
+	answers, err := r.askQuestions(ctx, questions)
 	var told strings.Builder
 	for i, answer := range answers {
 		if answer != "" {
 			fmt.Fprintf(&told, "Asked %q, the user said: %s\n", questions.Questions[i].Text, answer)
 		}
 	}
-	q.talk.Say(told.String() + "Decide whatever is still open yourself.")
+	q.conversation.Say(told.String() + "Decide whatever is still open yourself.")
 	return told.String(), err
 }
 
@@ -151,10 +152,10 @@ func (r *run) offerOptions(ctx context.Context) (string, error) {
 	q := r.planningRequest()
 	q.schema = decision.OptionsSchema
 	if r.task.Offer == OfferAlways {
-		q.talk.Say("Give two or three options.")
+		q.conversation.Say("Give two or three options.")
 	} else {
 		q.schema = decision.EstimateSchema
-		q.talk.Say(`Most goals are simple: a question, a look around, a small fix. For those, reply {"options":[]}. ` +
+		q.conversation.Say(`Most goals are simple: a question, a look around, a small fix. For those, reply {"options":[]}. ` +
 			"Only if this one is risky or large, and can be reached in really different ways, give two or three options.")
 	}
 	if err := r.checkpoint(ctx); err != nil {

@@ -30,8 +30,8 @@ const webForms = `You may also use the web, for what this machine cannot tell yo
 {"summary":"…","action":"web_extract","url":"an address from the goal or from a result"}
 `
 
-// inDialect fits a system prompt to the place's shell.
-func (r *run) inDialect(prompt string) string {
+// promptForShell fits a system prompt to the place's shell.
+func (r *run) promptForShell(prompt string) string {
 	if r.place.UsesPowerShell() {
 		return powershell.Reword(prompt) + powershell.Rule
 	}

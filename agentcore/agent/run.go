@@ -27,11 +27,11 @@ type run struct {
 	task         Task
 	agent        *Agent
 	session      *Session
-	talk         *conversation.Conversation // the session's
+	conversation *conversation.Conversation // the session's
 	recorder     *history.Recorder          // nil in a chat
 	abort        context.CancelCauseFunc
 	place        *place.Place // nil in a chat
-	glance       place.Glance
+	pathPreview  place.PathPreview
 	chat         *chatState // nil outside one
 	model        model
 	tools        toolbox
@@ -61,7 +61,7 @@ func (s *Session) newRun(task Task) *run {
 	if task.Emit == nil {
 		task.Emit = func(event.Event) {}
 	}
-	return &run{task: task, agent: s.agent, session: s, talk: s.conversation}
+	return &run{task: task, agent: s.agent, session: s, conversation: s.conversation}
 }
 
 // perform executes a whole run, from its first event to its last.
@@ -82,13 +82,13 @@ func (r *run) perform(ctx context.Context) event.Ended {
 	if r.task.Kind == event.Act && end.Outcome == event.Done {
 		end.Unverified = r.traceAnswer(end.Answer)
 	}
-	r.windUp(ctx, end)
+	r.finishRun(ctx, end)
 
 	end.Turns, end.Seconds, end.Waited = r.turn, event.Seconds(time.Since(start)), event.Seconds(r.waited)
 	end.Tokens, end.Masked = r.model.tokens, r.model.distinct
 	end.Profile, end.FellBackFrom = r.model.last.Profile, r.model.last.FellBackFrom
 	end.Run, end.Edits = r.recorder.ID(), r.recorder.Edits()
-	if err := r.recorder.Record(end, r.talk.TakeLog()); err != nil {
+	if err := r.recorder.Record(end, r.conversation.TakeLog()); err != nil {
 		r.task.Emit(event.Notice{Text: text.Line(err.Error())})
 	}
 	r.task.Emit(end)
@@ -118,7 +118,7 @@ func (r *run) work(ctx context.Context) (event.Ended, error) {
 	if err := r.begin(ctx); err != nil {
 		return event.Ended{}, err
 	}
-	r.equip()
+	r.setUpTools()
 	if r.task.Kind == event.Writing {
 		return r.writeFile(ctx)
 	}
@@ -151,7 +151,7 @@ func (r *run) begin(ctx context.Context) error {
 	started := event.Started{
 		Goal: text.Clean(text.Clip(task.Goal, maxGoalBytes)), Kind: task.Kind, Mode: task.Mode.String(), MaxTurns: r.maxTurns(),
 		Profile: text.Line(r.model.target.Profile.Name), Model: text.Line(r.model.target.Profile.Model),
-		Local: noModel == nil && !r.model.target.Profile.Leaves(), Continues: !r.talk.Empty(),
+		Local: noModel == nil && !r.model.target.Profile.Leaves(), Continues: !r.conversation.Empty(),
 	}
 	if started.Profile == "" { // a follow-up must not take this goal to the default instead
 		started.Profile = text.Line(cmp.Or(task.Profile, permit.Profile))
@@ -206,16 +206,16 @@ func (r *run) openPlace(ctx context.Context, permit place.Permit) (err error) {
 	return r.place.Probe(ctx, place.Look{Sandbox: runsCommands, Sudo: runsCommands && task.Mode != ReadOnly}, r.Emit)
 }
 
-// windUp leaves the conversation ready for the next run, and settles the jobs.
-func (r *run) windUp(ctx context.Context, end event.Ended) {
+// finishRun leaves the conversation ready for the next run, and settles the jobs.
+func (r *run) finishRun(ctx context.Context, end event.Ended) {
 	r.session.inbox.close(true)
 	if !r.goalSaid && r.task.Kind != event.Writing && checkGoal(r.task.Goal) == nil {
 		r.sayGoal("Goal: ")
 	}
 	if end.Reason != "" && r.goalSaid {
-		r.talk.Say("That run ended early: " + text.Clip(end.Reason, 500) + ".")
+		r.conversation.Say("That run ended early: " + text.Clip(end.Reason, 500) + ".")
 	}
-	r.hearUser()
+	r.deliverUserMessages()
 
 	jobs, choice := r.session.jobs, tool.TidyJobs
 	if left := (event.JobsLeft{Jobs: jobs.List(), Answer: end.Answer}); len(left.Jobs) > 0 && ctx.Err() == nil {
@@ -231,7 +231,7 @@ func (r *run) windUp(ctx context.Context, end event.Ended) {
 // Emit stores an event before it shows it. A run that can no longer be stored is stopped.
 func (r *run) Emit(e event.Event) {
 	if r.recorder != nil && event.Stored(e) {
-		if err := r.recorder.Record(e, r.talk.TakeLog()); err != nil {
+		if err := r.recorder.Record(e, r.conversation.TakeLog()); err != nil {
 			r.abort(err)
 		}
 	}
@@ -255,7 +255,7 @@ func (r *run) ReadOnly() bool { return r.task.Mode == ReadOnly }
 
 // SawMask implements tool.Run. A Writing run gets its text from a chat, which may have seen masks.
 func (r *run) SawMask() bool {
-	return r.session.sawMask || r.task.Kind == event.Writing || r.talk.Contains("***")
+	return r.session.sawMask || r.task.Kind == event.Writing || r.conversation.Contains("***")
 }
 
 // Interrupted implements tool.Run.

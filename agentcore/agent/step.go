@@ -58,7 +58,7 @@ func (r *run) step(ctx context.Context, reply conversation.Reply) error {
 		b := batch{summary: summary}
 		err := r.prepare(ctx, &b, calls[:size], reply.Raw == "" && r.model.native)
 		if err == nil {
-			err = r.carryOut(ctx, &b, len(calls)-size)
+			err = r.runBatch(ctx, &b, len(calls)-size)
 		}
 		calls = calls[size:]
 		if cut, ok := errors.AsType[stepCut](err); ok {
@@ -135,7 +135,7 @@ func (r *run) prepare(ctx context.Context, b *batch, calls []conversation.Call, 
 		}
 	}
 	if errors.Is(cut, errEditFailed) && !native { // otherwise a small model claims that it made the change
-		r.talk.Say("No file was changed.")
+		r.conversation.Say("No file was changed.")
 	}
 	return cut
 }
@@ -199,9 +199,9 @@ func (r *run) forbidden(v gate.Verdict) string {
 	return ""
 }
 
-// carryOut gets approval for a batch and runs it. later is the number of the step's calls after the batch. On failure, the
+// runBatch gets approval for a batch and runs it. later is the number of the step's calls after the batch. On failure, the
 // batch holds the actions that have no result yet.
-func (r *run) carryOut(ctx context.Context, b *batch, later int) error {
+func (r *run) runBatch(ctx context.Context, b *batch, later int) error {
 	for len(b.actions) > 0 {
 		if !r.session.inbox.empty() {
 			return errUserWrote
@@ -254,14 +254,14 @@ func (r *run) ready(ctx context.Context, b *batch, count int) error {
 }
 
 // execute runs an approved action. count is the number of actions that share the turn's room.
-func (r *run) execute(ctx context.Context, p pending, of int) error {
+func (r *run) execute(ctx context.Context, p pending, count int) error {
 	if err := r.mayTouch(ctx); err != nil {
 		return err
 	}
 	if p.shown != nil {
 		r.Emit(event.ToolStarted{Call: *p.shown})
 	}
-	start, room := time.Now(), r.model.budget.Share(r.talk, of)
+	start, room := time.Now(), r.model.budget.Share(r.conversation, count)
 	result, err := p.Run(ctx, room)
 	if p.shown != nil {
 		r.Emit(toolEnded(p.shown.ID, result, err, time.Since(start)))
@@ -313,7 +313,7 @@ func (r *run) tell(calls []conversation.Call, result tool.Result) {
 	for i, call := range calls {
 		// A decision's edits of one file have one result; native calls need one each.
 		if i == 0 || r.model.native {
-			r.talk.Add(conversation.Part{Note: result.Note, Data: result.Data, Call: call.ID, Failed: result.Failed})
+			r.conversation.Add(conversation.Part{Note: result.Note, Data: result.Data, Call: call.ID, Failed: result.Failed})
 		}
 	}
 }
@@ -357,7 +357,8 @@ func (r *run) editFailed(p pending, err error) error {
 	}
 	problem := text.Line(err.Error())
 	r.Emit(event.Edited{Edit: failure.Edit, Error: problem})
-	result := tool.Result{Note: fmt.Sprintf("%s was not edited: %s.", failure.Edit.Path, problem), Data: text.Clip(failure.Nearest, 2000), Failed: true}
+	note := fmt.Sprintf("%s was not edited: %s.", failure.Edit.Path, problem)
+	result := tool.Result{Note: note, Data: text.Clip(failure.Nearest, 2000), Failed: true}
 	r.progress.note(p.key(), result)
 	r.tell(p.calls, result)
 	if tool.EndsRun(err) {

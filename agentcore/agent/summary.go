@@ -17,28 +17,28 @@ const summaryRequest = "Your context is full, so everything above will be replac
 // needed, so that the server's prompt cache is not lost again on the next turn.
 func (r *run) makeRoom(ctx context.Context, q request) {
 	room := r.model.budget.Room()
-	if q.talk.Size() <= room {
+	if q.conversation.Size() <= room {
 		return
 	}
-	if older := q.talk.Older(room); older > 0 && q.talk == r.talk {
+	if older := q.conversation.Older(room); older > 0 && q.conversation == r.conversation {
 		r.Emit(event.Waiting{Text: "summarising the earlier work"})
 		summary := r.summarise(ctx, q, older)
 		if ctx.Err() != nil {
 			return
 		}
-		q.talk.Compact(older, summary, room)
+		q.conversation.Compact(older, summary, room)
 		r.Emit(event.Summarised{Messages: older, Text: summary})
 	}
-	q.talk.Fit(room*3/4, r.cutMasker())
+	q.conversation.Fit(room*3/4, r.cutMasker())
 }
 
 // summarise asks the model to summarise the first messages. The request has the same prefix as the last one, so it hits
 // the prompt cache. On failure the summary is empty, and only the list of what was done remains.
 func (r *run) summarise(ctx context.Context, q request, messages int) string {
 	room := r.model.budget.Room()
-	q.talk = q.talk.Head(messages + 1)
-	q.talk.Say(summaryRequest)
-	q.talk.Fit(room, r.cutMasker())
+	q.conversation = q.conversation.Head(messages + 1)
+	q.conversation.Say(summaryRequest)
+	q.conversation.Fit(room, r.cutMasker())
 	q.offer.Step, q.stream = protocol.AnswerNow, nil
 	reply, err := r.send(ctx, q)
 	if err != nil {

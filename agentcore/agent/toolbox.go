@@ -29,8 +29,8 @@ type toolbox struct {
 	extra []tool.Tool
 }
 
-// equip makes the tools of a run that has a place.
-func (r *run) equip() {
+// setUpTools makes the tools of a run that has a place.
+func (r *run) setUpTools() {
 	s, t := r.session, &r.tools
 	t.shell = &tool.Shell{Run: r, Place: r.place, Secrets: s.secrets, Jobs: s.jobs, Limit: r.task.CommandLimit, Wait: r.task.JobWait}
 	t.shell.Recorder = r.recorder
@@ -79,7 +79,7 @@ func (r *run) loadApprovals(ctx context.Context) {
 	if r.model.guided() {
 		r.tools.edit.FitWhole = r.fitWhole
 	}
-	shell.Guided, shell.MayExplain = r.model.guided(), !r.asksAboutAll()
+	shell.Guided, shell.MayExplain = r.model.guided(), !r.confirmsEveryStep()
 	shell.MayRemember = r.task.Mode == ConfirmChanges && r.agent.Policy().Allows(policy.Unasked)
 	r.tools.mcp.MayRemember, shell.Rules = shell.MayRemember, nil
 	if len(r.task.Route) > 0 { // approvals for the user's own account do not apply to root or in a container
@@ -174,12 +174,12 @@ func (r *run) allowPage(ctx context.Context, address string) (err error) {
 }
 
 func (r *run) askUser(ctx context.Context, q event.Question) (string, error) {
-	answers, err := r.putQuestions(ctx, event.Questions{Questions: []event.Question{q}})
+	answers, err := r.askQuestions(ctx, event.Questions{Questions: []event.Question{q}})
 	return answers[0], err
 }
 
-// putQuestions returns one answer for each question; some may be empty.
-func (r *run) putQuestions(ctx context.Context, q event.Questions) ([]string, error) {
+// askQuestions returns one answer for each question; some may be empty.
+func (r *run) askQuestions(ctx context.Context, q event.Questions) ([]string, error) {
 	r.Emit(q)
 	answers := make([]string, len(q.Questions))
 	r.await(func() { copy(answers, r.task.Approver.Clarify(ctx, q)) })

@@ -12,31 +12,31 @@ import (
 	"hearth/internal/text"
 )
 
-// objection is a reason to send an answer back to the model, worded for the model and for the user.
-type objection struct{ toModel, toUser string }
+// rejection is a reason to send an answer back to the model, worded for the model and for the user.
+type rejection struct{ toModel, toUser string }
 
 var (
-	unlooked = objection{
+	rejectNoCommand = rejection{
 		"You have not looked yet. Reply with one command in a code block.",
 		"The answer came before any command. Asking the model to look first.",
 	}
-	unchanged = objection{
+	rejectNoChange = rejection{
 		"Nothing has been changed yet. The goal asks you to make a change.",
 		"The answer came before any change. Asking the model to make it.",
 	}
-	unchecked = objection{
+	rejectUnchecked = rejection{
 		"Before you finish: check that your change worked, with a command that reads. Then give your whole answer again.",
 		"Asking the model to check its change.",
 	}
-	thin = objection{
+	rejectSingleZero = rejection{
 		"A 0 often comes from a wrong path or pattern. Check it with a different command.",
 		"The answer rests on one command that found nothing. Asking the model to try another way.",
 	}
-	overlooked = objection{
+	rejectIgnoredCondition = rejection{
 		"Read the goal again: VALUES. Run one command that does all that the goal asks.",
 		"The goal has a condition, but VALUES. Asking the model to check.",
 	}
-	untraced = objection{
+	rejectUntraced = rejection{
 		"Before you finish: no output shows VALUES. Run a command that shows it, or leave it out. Then give your whole answer again.",
 		"No output shows VALUES. Asking the model to check.",
 	}
@@ -44,15 +44,15 @@ var (
 
 // verification tracks which of a run's answers were rejected, and why.
 type verification struct {
-	raised map[objection]bool
+	raised map[rejection]bool
 	// draft is the answer that was sent back last, until the model has replied to that.
 	draft *protocol.Move
 }
 
 // raise records a rejection, and reports whether it is new. Each one is used at most once per run.
-func (v *verification) raise(o objection) bool {
+func (v *verification) raise(o rejection) bool {
 	if v.raised == nil {
-		v.raised = map[objection]bool{}
+		v.raised = map[rejection]bool{}
 	}
 	isNew := !v.raised[o]
 	v.raised[o] = true
@@ -66,27 +66,27 @@ func (r *run) sendBack(move protocol.Move) bool {
 	}
 	v, p := &r.verification, &r.progress
 	values := strings.Join(event.Evidence{Traces: r.traces(move.Text)}.Unverified(), ", ")
-	var o objection
+	var o rejection
 	switch {
-	case r.model.writesBlocks() && move.Raw == "" && p.results == nil && !p.followsUp && r.glance.Content == "" && v.raise(unlooked):
-		o = unlooked
-	case r.dodgesChange(move.Text) && v.raise(unchanged):
-		o = unchanged
-		o.toModel += "\n" + r.howToGoOn()
+	case r.model.writesBlocks() && move.Raw == "" && p.results == nil && !p.followsUp && r.pathPreview.Content == "" && v.raise(rejectNoCommand):
+		o = rejectNoCommand
+	case r.answerSkipsChange(move.Text) && v.raise(rejectNoChange):
+		o = rejectNoChange
+		o.toModel += "\n" + r.nextReplyHint()
 	case move.Blocked:
 		return false
-	case p.unchecked && v.raise(unchecked):
-		o = unchecked
-	case r.ignoredCondition() != "" && v.raise(overlooked):
-		o, values = overlooked, r.ignoredCondition()
-	case values != "" && v.raise(untraced):
-		o = untraced
-	case r.restsOnNothing(move.Text) && v.raise(thin):
-		o = thin
+	case p.unchecked && v.raise(rejectUnchecked):
+		o = rejectUnchecked
+	case r.ignoredCondition() != "" && v.raise(rejectIgnoredCondition):
+		o, values = rejectIgnoredCondition, r.ignoredCondition()
+	case values != "" && v.raise(rejectUntraced):
+		o = rejectUntraced
+	case r.isUnconfirmedZero(move.Text) && v.raise(rejectSingleZero):
+		o = rejectSingleZero
 	default:
 		return false
 	}
-	r.talk.Say(strings.Replace(o.toModel, "VALUES", values, 1))
+	r.conversation.Say(strings.Replace(o.toModel, "VALUES", values, 1))
 	r.Emit(event.Notice{Text: text.Line(strings.Replace(o.toUser, "VALUES", values, 1))})
 	v.draft, p.idle = &move, 0
 	return true
@@ -107,8 +107,8 @@ func (r *run) ignoredCondition() string {
 	return ""
 }
 
-// restsOnNothing reports whether a small model answers 0 after a single command.
-func (r *run) restsOnNothing(answer string) bool {
+// isUnconfirmedZero reports whether a small model answers 0 after a single command.
+func (r *run) isUnconfirmedZero(answer string) bool {
 	return r.model.guided() && len(r.progress.results) == 1 && slices.Equal(evidence.Values(answer), []string{"0"})
 }
 
@@ -117,7 +117,7 @@ func (r *run) doubt(answer string) string {
 	p := &r.progress
 	switch {
 	case !r.model.guided():
-	case r.dodgesChange(answer):
+	case r.answerSkipsChange(answer):
 		return "the goal asks for a change, and none was made"
 	case r.ignoredCondition() != "":
 		return r.ignoredCondition()
@@ -126,11 +126,11 @@ func (r *run) doubt(answer string) string {
 		return "no other command confirmed it"
 	case p.errors > 1 && !p.changed:
 		return "the last commands failed"
-	case (p.failures > 0 || p.setbacks > 1) && onlyNumber.MatchString(answer) && answer != "0":
+	case (p.failures > 0 || p.totalFailures > 1) && onlyNumber.MatchString(answer) && answer != "0":
 		return "commands failed on the way to it"
 	case p.failures > 1 && p.idle > 0 && r.goal().Counts():
 		return "the model repeated a command that found nothing"
-	case r.restsOnNothing(answer):
+	case r.isUnconfirmedZero(answer):
 		return "it rests on one command that found nothing"
 	}
 	return ""

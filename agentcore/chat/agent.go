@@ -28,7 +28,7 @@ func (c *Chat) Brief(task *agent.Task) *agent.Session {
 	}
 	task.Model, task.Stores = c.Info().Model, c.Info().Stores
 	talk, _ := earlier(all)
-	return c.book.Core.Agent.SessionFrom(talk, c.Secrets())
+	return c.chats.Core.Agent.SessionFrom(talk, c.Secrets())
 }
 
 // Working notes that the agent has begun to answer the last question, in a stored run.
@@ -40,13 +40,13 @@ func (c *Chat) Working(run string) {
 func (c *Chat) Conclude(end event.Ended) Answer {
 	var run history.StoredRun
 	if end.Run != "" {
-		run, _ = c.book.Core.History.Load(end.Run) // without it, the answer only lacks its steps
+		run, _ = c.chats.Core.History.Load(end.Run) // without it, the answer only lacks its steps
 	}
 	a := answerOfRun(end, run)
 	if target, err := c.Target(); err == nil && target.Profile.Name == a.Profile {
 		a.Model, a.Usage = c.Info().Model, usageOfRun(run, target)
 	}
-	return c.settle(a)
+	return c.finishAnswer(a)
 }
 
 // answerOfStored builds an answer from a stored run, including one that was cut off and has no end.
@@ -69,8 +69,8 @@ func answerOfRun(end event.Ended, run history.StoredRun) Answer {
 		a.State, a.Notes = Stopped, []string{end.Reason}
 	}
 	for _, timed := range run.Events {
-		if along, ok := timed.Event.(event.PromptContext); ok {
-			a.Sources = along.Sources
+		if sent, ok := timed.Event.(event.PromptContext); ok {
+			a.Sources = sent.Sources
 		}
 	}
 	if end.FellBackFrom != "" {

@@ -82,7 +82,7 @@ func (c *Chat) Answer(ctx context.Context, how AnswerOptions) (Answer, error) {
 		earlier.Notes = append(slices.Clone(earlier.Notes), "this is still the earlier answer: "+cmp.Or(a.Error, "the retry was stopped"))
 		return earlier, err
 	}
-	return c.settle(a), err
+	return c.finishAnswer(a), err
 }
 
 func (c *Chat) lastIsComplete() bool {
@@ -95,7 +95,7 @@ func (c *Chat) lastIsComplete() bool {
 func (c *Chat) Target() (gateway.Target, error) { return c.target(inference.ForText) }
 
 func (c *Chat) target(role inference.Use) (gateway.Target, error) {
-	core, info := c.book.Core, c.Info()
+	core, info := c.chats.Core, c.Info()
 	route := inference.Request{Profile: info.Profile, Model: info.Model, For: role}
 	if info.Profile == "" && info.Host != "" {
 		var err error
@@ -136,7 +136,7 @@ type outcome struct {
 }
 
 func (c *Chat) request(ctx context.Context, how AnswerOptions) (out outcome, err error) {
-	core := c.book.Core
+	core := c.chats.Core
 	if err := core.Policy().Check(policy.Chat); err != nil {
 		return out, err
 	}
@@ -151,7 +151,7 @@ func (c *Chat) request(ctx context.Context, how AnswerOptions) (out outcome, err
 		return out, err
 	}
 	c.readSecrets(ctx, how.Dir)
-	along, err := c.gather(ctx, all, target, how.Dir, false)
+	extra, err := c.gather(ctx, all, target, how.Dir, false)
 	if errors.Is(err, errNotInManual) {
 		on(inference.Event{Kind: inference.EventText, Text: notInManual})
 		out.Reply = inference.Reply{Text: notInManual, Finish: inference.FinishStop}
@@ -165,13 +165,13 @@ func (c *Chat) request(ctx context.Context, how AnswerOptions) (out outcome, err
 	}
 
 	talk, masked := earlier(all)
-	addExcerpts(talk, along.sources)
+	addExcerpts(talk, extra.sources)
 	talk.Add(conversation.Part{Note: last.Question})
 	question := agent.Question{
-		Conversation: talk, Text: last.Question, System: instructions + along.hint, To: target,
+		Conversation: talk, Text: last.Question, System: instructions + extra.hint, To: target,
 		Web: how.Web, Typed: typedAddresses(all), On: on,
 		Route: inference.Request{
-			Profile: target.Profile.Name, Model: info.Model, Why: how.Why, Secrets: c.Secrets(), Masked: masked + along.masked(),
+			Profile: target.Profile.Name, Model: info.Model, Why: how.Why, Secrets: c.Secrets(), Masked: masked + extra.masked(),
 			SkipThinking: !how.Rendered, Retracts: how.Retracts,
 		},
 	}
@@ -184,10 +184,10 @@ func (c *Chat) request(ctx context.Context, how AnswerOptions) (out outcome, err
 	if info.Language != "" {
 		question.System += " Answer in " + info.Language + "."
 	}
-	question.System += along.sources.Instructions()
+	question.System += extra.sources.Instructions()
 	out.Answered, err = core.Agent.Answer(ctx, question)
 	out.generating = stopwatch.elapsed()
-	out.sources, out.notes = along.sources, slices.Concat(along.notes, out.Refusals)
+	out.sources, out.notes = extra.sources, slices.Concat(extra.notes, out.Refusals)
 	return out, err
 }
 
@@ -223,7 +223,8 @@ func notes(reply inference.Reply, sent outcome, err error) (notes []string) {
 	}
 	notes = append(notes, sent.notes...)
 	if sent.Loss.Replies > 0 {
-		notes = append(notes, fmt.Sprintf("the chat is too long for the model, which did not see the first %s", english.Plural(sent.Loss.Replies, "exchange", "")))
+		dropped := english.Plural(sent.Loss.Replies, "exchange", "")
+		notes = append(notes, fmt.Sprintf("the chat is too long for the model, which did not see the first %s", dropped))
 	}
 	if sent.Loss.Shown < sent.Loss.Input {
 		notes = append(notes, fmt.Sprintf("the input was cut to fit the model: it saw the start and end, %s of %s",

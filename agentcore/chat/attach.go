@@ -38,10 +38,10 @@ func FileName(selection string) (name string, ok bool) {
 
 // ReadFile returns a text file as an attachment, or says why it cannot be one.
 // name is relative to dir, on host or else on this computer, and room is in characters.
-func (b Store) ReadFile(ctx context.Context, host *hosts.Target, dir, name string, room int) (Attachment, error) {
+func (s Store) ReadFile(ctx context.Context, host *hosts.Target, dir, name string, room int) (Attachment, error) {
 	var machine runner.Runner = runner.Local{}
 	if host != nil {
-		conn, err := b.Core.Hosts.Connect(ctx, *host)
+		conn, err := s.Core.Hosts.Connect(ctx, *host)
 		if err != nil {
 			return Attachment{}, err
 		}
@@ -102,7 +102,7 @@ func (c *Chat) Room(others []Attachment) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	room, err := c.book.Core.Gateway.InputLimit(target.Profile)
+	room, err := c.chats.Core.Gateway.InputLimit(target.Profile)
 	for _, a := range others {
 		room -= utf8.RuneCountInString(a.Text)
 	}

@@ -11,7 +11,8 @@ import (
 
 // ChartOf is the question that asks for a flowchart of an attached script.
 func ChartOf(file Attachment) Exchange {
-	return Exchange{Chart: file.Name, Question: "Draw the logic of " + file.Name + " as one Mermaid flowchart, in a mermaid block that starts with `flowchart TD`."}
+	question := "Draw the logic of " + file.Name + " as one Mermaid flowchart, in a mermaid block that starts with `flowchart TD`."
+	return Exchange{Chart: file.Name, Question: question}
 }
 
 // OutlineNote is shown with an Outline that replaces a model's flowchart.
@@ -132,5 +133,6 @@ func (d *drawing) block(statements []statement, ends []string) []string {
 // label quotes a line for Mermaid, using Mermaid's own escapes for special characters.
 func label(line string) string {
 	line = strings.TrimSuffix(strings.TrimSuffix(line, "; then"), "; do")
-	return `"` + strings.NewReplacer(`"`, "#quot;", "#", "#35;", "<", "#lt;", ">", "#gt;", "`", "'").Replace(fmt.Sprintf("%.40s", line)) + `"`
+	escaper := strings.NewReplacer(`"`, "#quot;", "#", "#35;", "<", "#lt;", ">", "#gt;", "`", "'")
+	return `"` + escaper.Replace(fmt.Sprintf("%.40s", line)) + `"`
 }

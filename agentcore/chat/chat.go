@@ -19,7 +19,7 @@ const maxStored = 1 << 20
 // Chat is one conversation. It is safe for concurrent use, but answers one
 // question at a time. Info, Stored, Exchanges and Add never wait for the disk.
 type Chat struct {
-	book     Store
+	chats    Store
 	readOnly bool
 	secrets  mask.Known
 	// writing keeps writes in the order of the changes that they hold.
@@ -119,7 +119,7 @@ func (c *Chat) MakeTemporary() error {
 	if !stored {
 		return nil
 	}
-	return c.book.remove(c.Info())
+	return c.chats.remove(c.Info())
 }
 
 // Temporary reports whether the chat is lost when it is closed.
@@ -137,7 +137,7 @@ func (c *Chat) KeepDraft(draft string) error {
 	title := titleOf(draft, c.masker())
 	if c.Stored() {
 		// The chat may have been renamed or deleted from the chat list meanwhile.
-		now, err := infos.Get(c.book.records(), c.Info().ID)
+		now, err := infos.Get(c.chats.records(), c.Info().ID)
 		if errors.Is(err, store.ErrNotFound) {
 			return nil
 		}
@@ -173,7 +173,7 @@ func (c *Chat) store(change func(*Info)) error {
 	for _, e := range c.Exchanges() {
 		ops = append(ops, c.put(e))
 	}
-	if err := c.book.records().Batch(ops...); err != nil {
+	if err := c.chats.records().Batch(ops...); err != nil {
 		return err
 	}
 	c.mu.Lock()
@@ -192,7 +192,7 @@ func (c *Chat) put(e Exchange) store.Op {
 	return exchangesOf(c.Info().ID).Put(e.id(), e.rewritten(func(s string) string { return masker.Text(text.Clip(s, maxStored)) }))
 }
 
-func (c *Chat) masker() *mask.Masker { return c.book.Core.Gateway.MaskerFor(&c.secrets) }
+func (c *Chat) masker() *mask.Masker { return c.chats.Core.Gateway.MaskerFor(&c.secrets) }
 
 // setAnswer replaces the last answer, and stores it if the chat is stored.
 func (c *Chat) setAnswer(a Answer) error {
@@ -212,7 +212,7 @@ func (c *Chat) setAnswer(a Answer) error {
 		return nil
 	}
 	// The chat may have been renamed or deleted from the chat list meanwhile.
-	info, err := infos.Get(c.book.records(), mine.ID)
+	info, err := infos.Get(c.chats.records(), mine.ID)
 	c.mu.Lock()
 	c.info.Title, c.stored = cmp.Or(info.Title, mine.Title), !errors.Is(err, store.ErrNotFound)
 	c.mu.Unlock()
@@ -232,11 +232,11 @@ func (c *Chat) setAnswer(a Answer) error {
 			ops = append(ops, c.put(e))
 		}
 	}
-	return c.book.records().Batch(ops...)
+	return c.chats.records().Batch(ops...)
 }
 
-// settle is setAnswer for an answer that has ended. A failure to store it becomes a note.
-func (c *Chat) settle(a Answer) Answer {
+// finishAnswer is setAnswer for an answer that has ended. A failure to store it becomes a note.
+func (c *Chat) finishAnswer(a Answer) Answer {
 	if err := c.setAnswer(a); err != nil {
 		a.Notes = append(a.Notes, "this answer is not saved: "+text.Line(err.Error()))
 	}

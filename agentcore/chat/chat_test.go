@@ -292,16 +292,16 @@ func TestAnUnusableFlowchartIsReplaced(t *testing.T) {
 }
 
 func BenchmarkList10000(b *testing.B) {
-	book, _ := newStore(b)
+	chats, _ := newStore(b)
 	var ops []store.Op
 	for i := range 10_000 {
-		info := book.New(Info{Title: fmt.Sprint("Why is the disk of server ", i, " full?"), Profile: "mine", Origin: "From web-1"}).Info()
+		info := chats.New(Info{Title: fmt.Sprint("Why is the disk of server ", i, " full?"), Profile: "mine", Origin: "From web-1"}).Info()
 		ops = append(ops, infos.Put(info.ID, info))
 	}
-	succeed(b, book.records().Batch(ops...))
+	succeed(b, chats.records().Batch(ops...))
 	defer cputime.Report(b)()
 	for b.Loop() {
-		_, err := book.List()
+		_, err := chats.List()
 		succeed(b, err)
 	}
 }

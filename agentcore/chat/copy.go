@@ -26,12 +26,12 @@ var ErrReadOnly = errors.New("this is a journal's copy of a chat that was delete
 func (c *Chat) ReadOnly() bool { return c.readOnly }
 
 // KeepCopy keeps a copy of a run's chat that survives deleting the run and the chat, until DropCopies.
-func (b Store) KeepCopy(run string) error {
-	stored, err := b.Core.History.Load(run)
+func (s Store) KeepCopy(run string) error {
+	stored, err := s.Core.History.Load(run)
 	if err != nil {
 		return err
 	}
-	return b.records().Batch(b.ofRun(stored).copy(false))
+	return s.records().Batch(s.ofRun(stored).copy(false))
 }
 
 func (c *Chat) copy(deleted bool) store.Op {
@@ -44,13 +44,13 @@ func (c *Chat) copy(deleted bool) store.Op {
 }
 
 // lastCopy returns the write that brings a chat's copy up to date, if it has one.
-func (b Store) lastCopy(info Info) ([]store.Op, error) {
-	if _, err := copies.Get(b.records(), info.Run); info.Run == "" || errors.Is(err, store.ErrNotFound) {
+func (s Store) lastCopy(info Info) ([]store.Op, error) {
+	if _, err := copies.Get(s.records(), info.Run); info.Run == "" || errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	} else if err != nil && !store.IsDamaged(err) {
 		return nil, err
 	}
-	c, err := b.Open(info.ID)
+	c, err := s.Open(info.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (b Store) lastCopy(info Info) ([]store.Op, error) {
 }
 
 // DropCopies undoes KeepCopy.
-func (b Store) DropCopies(runs ...string) error {
+func (s Store) DropCopies(runs ...string) error {
 	var ops []store.Op
 	for _, run := range runs {
 		ops = append(ops, copies.Delete(run))
@@ -66,29 +66,29 @@ func (b Store) DropCopies(runs ...string) error {
 	if len(ops) == 0 {
 		return nil
 	}
-	return b.records().Batch(ops...)
+	return s.records().Batch(ops...)
 }
 
 // Copies returns the chat of each run, as it is now, and stores nothing. A run whose chat no longer exists is omitted.
-func (b Store) Copies(runs ...string) (map[string]*Chat, error) {
+func (s Store) Copies(runs ...string) (map[string]*Chat, error) {
 	if len(runs) == 0 {
 		return nil, nil
 	}
-	saved, err := b.List()
+	saved, err := s.List()
 	if err != nil {
 		return nil, err
 	}
 	found := map[string]*Chat{}
 	for _, run := range runs {
-		kept, err := copies.Get(b.records(), run)
+		kept, err := copies.Get(s.records(), run)
 		switch i := slices.IndexFunc(saved, func(info Info) bool { return info.Run == run }); {
 		case i >= 0:
-			found[run], err = b.Open(saved[i].ID)
+			found[run], err = s.Open(saved[i].ID)
 		case err == nil:
-			found[run] = &Chat{book: b, info: kept.Info, exchanges: kept.Exchanges, readOnly: kept.Deleted}
+			found[run] = &Chat{chats: s, info: kept.Info, exchanges: kept.Exchanges, readOnly: kept.Deleted}
 		case errors.Is(err, store.ErrNotFound) || store.IsDamaged(err):
-			if stored, err := b.Core.History.Load(run); err == nil { // it has not ended, or was cut off
-				found[run] = b.ofRun(stored)
+			if stored, err := s.Core.History.Load(run); err == nil { // it has not ended, or was cut off
+				found[run] = s.ofRun(stored)
 				if stored.Outcome == event.Running {
 					found[run].exchanges[0].Answer.State = Answering
 				}
@@ -103,14 +103,14 @@ func (b Store) Copies(runs ...string) (map[string]*Chat, error) {
 }
 
 // OpenCopy returns the chat of a run for the user to continue. It is saved from then on, unless it is ReadOnly.
-func (b Store) OpenCopy(run string) (*Chat, error) {
-	found, err := b.Copies(run)
+func (s Store) OpenCopy(run string) (*Chat, error) {
+	found, err := s.Copies(run)
 	c := found[run]
 	if err != nil || c != nil && (c.Stored() || c.readOnly) {
 		return c, err
 	}
-	if _, err := b.Core.History.Load(run); err == nil || c == nil {
-		return b.FromRun(run)
+	if _, err := s.Core.History.Load(run); err == nil || c == nil {
+		return s.FromRun(run)
 	}
 	return c, c.Save("")
 }

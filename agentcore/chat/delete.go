@@ -33,7 +33,7 @@ func (c *Chat) Delete(times ...time.Time) error {
 		owners = append(owners, ledger.Owner{Run: e.Answer.Run})
 	}
 
-	stored, err := infos.Get(c.book.records(), info.ID)
+	stored, err := infos.Get(c.chats.records(), info.ID)
 	if err == nil {
 		info.Title = stored.Title // it may have been renamed in the chat list
 	} else if !errors.Is(err, store.ErrNotFound) {
@@ -53,7 +53,7 @@ func (c *Chat) Delete(times ...time.Time) error {
 	} else if isStored {
 		ops = append(ops, infos.Put(info.ID, stored))
 	}
-	if err := c.book.records().Batch(ops...); err != nil {
+	if err := c.chats.records().Batch(ops...); err != nil {
 		return err
 	}
 
@@ -63,7 +63,7 @@ func (c *Chat) Delete(times ...time.Time) error {
 		c.stored, c.keep = false, true
 	}
 	c.mu.Unlock()
-	return c.book.Core.Gateway.Ledger().EraseTexts(owners...)
+	return c.chats.Core.Gateway.Ledger().EraseTexts(owners...)
 }
 
 // Restore puts back exchanges that were deleted from the end of the chat.

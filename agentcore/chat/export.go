@@ -47,7 +47,7 @@ func (c *Chat) Export(w io.Writer, format export.Format) error {
 		case export.Markdown:
 			// The answer is Markdown already, so it goes between the parts that are escaped.
 			_ = d.Markdown(&markdown) // writing to a buffer cannot fail
-			fmt.Fprintf(&markdown, "\n%s\n\n", defused(richtext.WithDollars(e.Answer.Text)))
+			fmt.Fprintf(&markdown, "\n%s\n\n", escapeUnsafe(richtext.WithDollars(e.Answer.Text)))
 			d = document.Document{}
 		case export.PDF:
 			d.Blocks = append(d.Blocks, document.Markdown(e.Answer.Text)...)
@@ -109,9 +109,9 @@ func addQuestion(d *document.Document, e Exchange) {
 	}
 }
 
-// defused escapes an answer so that a Markdown viewer finds no HTML to run, no picture to fetch, and no open fence or
+// escapeUnsafe escapes an answer so that a Markdown viewer finds no HTML to run, no picture to fetch, and no open fence or
 // <details> that would swallow what follows. Formatting tags stay.
-func defused(answer string) string {
+func escapeUnsafe(answer string) string {
 	const end = "\n\nend"
 	// Escaping can expose more markup, as when an HTML block contained a picture.
 	for range 8 {

@@ -20,7 +20,7 @@ func TestAMarkdownExportKeepsFormatsAndFormulas(t *testing.T) {
 		if want == "" {
 			want = answer
 		}
-		if got := defused(richtext.WithDollars(answer)); got != want {
+		if got := escapeUnsafe(richtext.WithDollars(answer)); got != want {
 			t.Errorf("%q becomes %q", answer, got)
 		}
 	}

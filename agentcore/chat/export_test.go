@@ -37,7 +37,7 @@ func TestNoAnswerBringsHTMLOrAPictureIntoAnExport(t *testing.T) {
 	pieces := []string{"<script>", "<div>", "<img src=x>", "![a](http://x/y)", "![r]", "[r]: http://x", "\n", "\n\n", "```", "~~~", "`", "> ", "- ", "   ", "\t", `\`, "!", "<", "[", "a"}
 	rapid.Check(t, func(t *rapid.T) {
 		answer := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 14).Draw(t, "pieces"), "")
-		page := asHTML(defused(answer) + "\n\n## After\n")
+		page := asHTML(escapeUnsafe(answer) + "\n\n## After\n")
 		if strings.Contains(page, "<script") || strings.Contains(page, "<div") || strings.Contains(page, "<img") || !strings.HasSuffix(page, "<h2>After</h2>\n") {
 			t.Fatalf("%q became %s", answer, page)
 		}

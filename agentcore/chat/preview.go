@@ -31,7 +31,7 @@ type Preview struct {
 // Preview gathers what a first question would be sent with, masks that for the chat's profile, and counts the tokens.
 // Nothing leaves this computer. dir, if set, is the folder here that the attachments are from.
 func (c *Chat) Preview(ctx context.Context, dir, question string, attachments ...Attachment) (p Preview, err error) {
-	core := c.book.Core
+	core := c.chats.Core
 	if p.Target, err = c.Target(); err != nil {
 		return p, err
 	}
@@ -81,6 +81,6 @@ func (c *Chat) takeAgreed(question string) (_ gathered, ok bool) {
 	if p == nil || p.question != question {
 		return gathered{}, false
 	}
-	c.book.Core.Gatherer.CountSkills(p.Sources)
+	c.chats.Core.Gatherer.CountSkills(p.Sources)
 	return p.gathered, true
 }

@@ -32,13 +32,13 @@ func earlier(all []Exchange) (talk *conversation.Conversation, masked int) {
 		if steps != "" {
 			talk.Add(conversation.Part{Note: "What the agent did for this:", Data: steps})
 		}
-		talk.AddReply(conversation.Reply{Text: e.Answer.told()})
+		talk.AddReply(conversation.Reply{Text: e.Answer.replayText()})
 	}
 	return talk, masked
 }
 
-// told returns the answer as it is replayed to the model. A run that was cut short has no answer.
-func (a Answer) told() string {
+// replayText returns the answer as it is replayed to the model. A run that was cut short has no answer.
+func (a Answer) replayText() string {
 	if a.Text != "" {
 		return a.Text
 	}

@@ -19,7 +19,7 @@ func (c *Chat) UseTerminal(terminal place.Terminal) {
 
 // readSecrets learns what a request must mask. dir, if set, is a folder on this computer.
 func (c *Chat) readSecrets(ctx context.Context, dir string) {
-	c.book.Core.Gateway.ReadSecrets(ctx)
+	c.chats.Core.Gateway.ReadSecrets(ctx)
 	secretfile.ReadFolder(c.Secrets(), dir)
 
 	c.mu.Lock()

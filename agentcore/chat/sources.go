@@ -33,7 +33,7 @@ func (c *Chat) gather(ctx context.Context, all []Exchange, to gateway.Target, di
 	if agreed, ok := c.takeAgreed(all[len(all)-1].Question); ok {
 		return agreed, nil
 	}
-	core, info := c.book.Core, c.Info()
+	core, info := c.chats.Core, c.Info()
 	o := gather.Query{To: to, Use: inference.ForText, Text: all[len(all)-1].Question, Host: info.Host, Secrets: c.Secrets()}
 	o.Draft, o.Stores = draft, info.Stores
 	for _, a := range all[len(all)-1].Attachments {

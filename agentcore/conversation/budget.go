@@ -15,8 +15,8 @@ const (
 	largeContext                     = 64_000
 
 	// On a CPU, usualShare takes minutes to read. A result is limited to what the model reads in this time, but never below slowShare.
-	patience  = 15 * time.Second
-	slowShare = 1500
+	maxReadTime = 15 * time.Second
+	slowShare   = 1500
 )
 
 // ShortReply is the usual bound on a reply, in tokens.
@@ -70,7 +70,7 @@ func (b *Budget) Counted(size, tokens int) {
 func (b *Budget) Timed(tokens int, took time.Duration) {
 	const enough = 50 // for fewer, the time is mostly overhead
 	if tokens >= enough && took > 0 {
-		readable := float64(tokens) * b.bytesPerToken * patience.Seconds() / took.Seconds()
+		readable := float64(tokens) * b.bytesPerToken * maxReadTime.Seconds() / took.Seconds()
 		b.maxShare = int(min(usualShare, max(slowShare, readable)))
 	}
 }

@@ -80,7 +80,7 @@ func (c *Conversation) Say(note string) { c.Add(Part{Note: note}) }
 
 // Add adds a part to the user's turn. Text that could imitate a data marker or another speaker is neutralised.
 func (c *Conversation) Add(p Part) {
-	c.record(Entry{Part: new(p.defused())})
+	c.record(Entry{Part: new(p.sanitized())})
 }
 
 // AddReply adds the model's turn.
@@ -102,9 +102,9 @@ func (c *Conversation) Latest(keep string) Part {
 }
 
 // Holds reports whether the latest part with p's Keep says the same as p.
-func (c *Conversation) Holds(p Part) bool { return c.Latest(p.Keep) == p.defused() }
+func (c *Conversation) Holds(p Part) bool { return c.Latest(p.Keep) == p.sanitized() }
 
-func (p Part) defused() Part {
+func (p Part) sanitized() Part {
 	p.Note, p.Data = text.Inert(p.Note), text.Inert(strings.TrimRight(p.Data, "\n"))
 	return p
 }

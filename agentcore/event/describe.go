@@ -35,7 +35,8 @@ func (t *Transcript) describe(e Event) Step {
 	case UserSaid:
 		return Step{Title: "You said", Text: e.Text}
 	case Summarised:
-		return Step{Title: "Summarised", Text: english.Plural(e.Messages, "earlier message", "") + ", as the context was full", Detail: e.Text}
+		count := english.Plural(e.Messages, "earlier message", "")
+		return Step{Title: "Summarised", Text: count + ", as the context was full", Detail: e.Text}
 	case Approval:
 		return Step{Title: "Approval needed", Detail: e.Listing()}
 	case Answered:

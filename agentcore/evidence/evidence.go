@@ -136,7 +136,8 @@ func Values(answer string) (values []string) {
 		}
 	}
 	prose := patterns().span.ReplaceAllStringFunc(patterns().skipped.ReplaceAllString(answer, " "), func(span string) string {
-		if name := strings.Trim(span, "`"); !strings.Contains(name, " ") && !strings.HasPrefix(name, "-") && strings.ContainsFunc(name, isWordRune) {
+		name := strings.Trim(span, "`")
+		if !strings.Contains(name, " ") && !strings.HasPrefix(name, "-") && strings.ContainsFunc(name, isWordRune) {
 			add(name)
 		}
 		return " "

@@ -95,7 +95,8 @@ func (h *History) Latest(host *hosts.Target, dir string) (RunInfo, error) {
 		address = host.Settings.Target()
 	}
 	for _, info := range all {
-		if info.Swarm == "" && info.Kind != event.Writing && info.Route == nil && info.Address == address && (dir == "" || info.Dir == text.Visible(dir)) {
+		inDir := dir == "" || info.Dir == text.Visible(dir)
+		if info.Swarm == "" && info.Kind != event.Writing && info.Route == nil && info.Address == address && inDir {
 			return info, nil
 		}
 	}

@@ -67,8 +67,8 @@ func (h *History) checkRoom(run RunInfo) error {
 	return err
 }
 
-// tendCopies drops the copies of an ended run once they expire, and encrypts those of format 1.
-func (h *History) tendCopies(info RunInfo) (RunInfo, error) {
+// maintainCopies drops the copies of an ended run once they expire, and encrypts those of format 1.
+func (h *History) maintainCopies(info RunInfo) (RunInfo, error) {
 	if info.Outcome == event.Running || len(info.Files) == 0 {
 		return info, nil
 	}

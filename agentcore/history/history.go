@@ -135,8 +135,8 @@ func (h *History) lockPath(id string) string {
 	return filepath.Join(h.dataDir, "run", "agent-"+id+".lock")
 }
 
-// settle marks a run as stopped if its process has died.
-func (h *History) settle(info RunInfo) RunInfo {
+// markIfDead marks a run as stopped if its process has died.
+func (h *History) markIfDead(info RunInfo) RunInfo {
 	if info.Outcome != event.Running || lockfile.Held(h.lockPath(info.ID)) {
 		return info
 	}
@@ -151,7 +151,7 @@ func (h *History) settle(info RunInfo) RunInfo {
 func (h *History) List() ([]RunInfo, error) {
 	all, err := runTable.All(h.records)
 	for i, info := range all {
-		all[i], _ = h.tendCopies(h.settle(info)) // on a full disk the list still works; the next List tries again
+		all[i], _ = h.maintainCopies(h.markIfDead(info)) // on a full disk the list still works; the next List tries again
 	}
 	slices.SortFunc(all, func(a, b RunInfo) int { return b.Started.Compare(a.Started) })
 	return all, err

@@ -129,7 +129,7 @@ func (r *Recorder) Record(e event.Event, added []conversation.Entry) error {
 	if r.broken != nil && len(ops) == 0 {
 		return nil
 	}
-	fields, err := concealed(e, r.masker)
+	fields, err := maskedFields(e, r.masker)
 	if err == nil {
 		for _, entry := range added {
 			r.entries++
@@ -186,13 +186,13 @@ func (r *Recorder) Keep(c edit.Change, withSudo bool) (withdraw func(), err erro
 	}, nil
 }
 
-// concealed returns an event's fields with the secrets masked in every string, whatever its type.
-func concealed(e event.Event, masker *mask.Masker) ([]byte, error) {
+// maskedFields returns an event's fields with the secrets masked in every string, whatever its type.
+func maskedFields(e event.Event, masker *mask.Masker) ([]byte, error) {
 	switch typed := e.(type) {
 	case event.CommandChanged:
 		typed.Files = slices.Clone(typed.Files)
 		for i, file := range typed.Files {
-			typed.Files[i] = concealedDiff(file, masker)
+			typed.Files[i] = maskedDiff(file, masker)
 		}
 		e = typed
 	case event.ToolStarted:
@@ -202,7 +202,7 @@ func concealed(e event.Event, masker *mask.Masker) ([]byte, error) {
 		typed.Arguments = masker.JSON(typed.Arguments)
 		e = typed
 	case event.Edited:
-		typed.Edit = concealedDiff(typed.Edit, masker)
+		typed.Edit = maskedDiff(typed.Edit, masker)
 		e = typed
 	case event.Approval:
 		typed.Edits, typed.Calls = slices.Clone(typed.Edits), slices.Clone(typed.Calls)
@@ -210,7 +210,7 @@ func concealed(e event.Event, masker *mask.Masker) ([]byte, error) {
 			typed.Calls[i].Arguments = masker.JSON(call.Arguments)
 		}
 		for i, one := range typed.Edits {
-			typed.Edits[i] = concealedDiff(one, masker)
+			typed.Edits[i] = maskedDiff(one, masker)
 		}
 		e = typed
 	}
@@ -241,8 +241,8 @@ func (r *Recorder) maskAgain() (ops []store.Op) {
 	return ops
 }
 
-// concealedDiff masks the rows of a secret that spans lines, such as a private key, which no row shows by itself.
-func concealedDiff(e event.Edit, masker *mask.Masker) event.Edit {
+// maskedDiff masks the rows of a secret that spans lines, such as a private key, which no row shows by itself.
+func maskedDiff(e event.Edit, masker *mask.Masker) event.Edit {
 	var whole strings.Builder
 	for _, row := range e.Diff {
 		whole.WriteString(row.Text + "\n")

@@ -44,7 +44,7 @@ type UndoChoice int
 // The choices.
 const (
 	UndoNothing   UndoChoice = iota
-	UndoUnchanged // skips the files that are Changed, which can still be undone later
+	UndoUnchanged            // skips the files that are Changed, which can still be undone later
 	UndoAll
 )
 
@@ -73,7 +73,7 @@ func (h *History) Undo(ctx context.Context, id string, decide func(Undo) UndoCho
 	if err != nil {
 		return u, err
 	}
-	where, err := h.revisit(ctx, run.RunInfo)
+	where, err := h.reopenPlace(ctx, run.RunInfo)
 	if err != nil {
 		return u, err
 	}
@@ -113,8 +113,8 @@ func (h *History) Undo(ctx context.Context, id string, decide func(Undo) UndoCho
 	return u, errors.Join(err, ctx.Err())
 }
 
-// revisit opens the machine of a stored run, and readies sudo if the run edited with that.
-func (h *History) revisit(ctx context.Context, run RunInfo) (*place.Place, error) {
+// reopenPlace opens the machine of a stored run, and readies sudo if the run edited with that.
+func (h *History) reopenPlace(ctx context.Context, run RunInfo) (*place.Place, error) {
 	host, err := h.Host(ctx, run)
 	if err != nil {
 		return nil, err

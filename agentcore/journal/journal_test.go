@@ -113,8 +113,8 @@ func TestACardFollowsItsChatAndOutlastsIt(t *testing.T) {
 	end := d.Core.Agent.Run(t.Context(), agent.Task{Goal: "why", Dir: t.TempDir(), Emit: d.Note})
 	d.finish()
 	d.check(d.Core.History.Remove(end.Run))
-	book := d.chats()
-	c, err := book.OpenCopy(end.Run)
+	chats := d.chats()
+	c, err := chats.OpenCopy(end.Run)
 	d.check(err)
 	c.Add(chat.Exchange{Question: "what now"})
 	_, err = c.Answer(t.Context(), chat.AnswerOptions{})
@@ -123,7 +123,7 @@ func TestACardFollowsItsChatAndOutlastsIt(t *testing.T) {
 	const want = "[agent] why\n[answer] The disk is full.\n[follow-up] what now\n[answer] Delete the logs.\n"
 	for _, deleted := range []bool{false, true} {
 		if deleted {
-			d.check(book.Remove(c.Info().ID))
+			d.check(chats.Remove(c.Info().ID))
 		}
 		j, err := d.Load("last")
 		d.check(err)
@@ -131,7 +131,7 @@ func TestACardFollowsItsChatAndOutlastsIt(t *testing.T) {
 			t.Errorf("deleted: %v; got %q", deleted, j.Text())
 		}
 	}
-	c, err = book.OpenCopy(end.Run)
+	c, err = chats.OpenCopy(end.Run)
 	d.check(err)
 	if !errors.Is(c.Save("again"), chat.ErrReadOnly) {
 		t.Error("the copy was saved")
@@ -155,7 +155,7 @@ func TestACardFollowsItsChatAndOutlastsIt(t *testing.T) {
 	}
 
 	d.check(d.Remove(d.ID))
-	if left, err := book.Copies(end.Run); len(left) > 0 || err != nil {
+	if left, err := chats.Copies(end.Run); len(left) > 0 || err != nil {
 		t.Errorf("left: %v, %v", left, err)
 	}
 	if _, err := os.Stat(d.path(d.ID)); !errors.Is(err, fs.ErrNotExist) {

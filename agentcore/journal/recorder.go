@@ -25,8 +25,8 @@ import (
 )
 
 const (
-	// pace is how long output is buffered before it is written, and so how much a crash can lose.
-	pace = 500 * time.Millisecond
+	// flushInterval is how long output is buffered before it is written, and so how much a crash can lose.
+	flushInterval = 500 * time.Millisecond
 	// parts is how many files share the size limit. The oldest is deleted as a whole.
 	parts = 8
 	// maxEntry is the size past which the next line starts another entry.
@@ -38,7 +38,7 @@ const (
 type Recorder struct {
 	ID string
 
-	shelf     Store
+	store     Store
 	pane      *sessions.Pane
 	recording *sessions.Recording
 	stop      func()
@@ -68,7 +68,7 @@ func (s Store) Record(pane *sessions.Pane, title string, settings config.Journal
 		return nil, fmt.Errorf("no journal can be kept without your organisation's rules for masking; ask your administrator to fix %w", err)
 	}
 	r := &Recorder{
-		ID: strings.ToLower(rand.Text()[:8]), shelf: s, pane: pane, recording: pane.Record(), carded: map[string]bool{},
+		ID: strings.ToLower(rand.Text()[:8]), store: s, pane: pane, recording: pane.Record(), carded: map[string]bool{},
 		stopping: make(chan struct{}), noted: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	r.stop = sync.OnceFunc(func() { close(r.stopping) })
@@ -134,16 +134,16 @@ func (r *Recorder) record(title string) (err error) {
 			err = fmt.Errorf("a bug in Hearth (%v); please report it", fault)
 		}
 	}()
-	if err := errors.Join(r.refreshMasker(), os.MkdirAll(r.shelf.path(r.ID), 0o700)); err != nil {
+	if err := errors.Join(r.refreshMasker(), os.MkdirAll(r.store.path(r.ID), 0o700)); err != nil {
 		return err
 	}
-	lock := flock.New(r.shelf.path(r.ID, lockFile))
+	lock := flock.New(r.store.path(r.ID, lockFile))
 	defer lock.Close()
 	if err := lock.Lock(); err != nil {
 		return err
 	}
 	h := header{version, text.Line(r.stream.Masker.Text(title)), r.pane.Host(), time.Now()}
-	if err := errors.Join(r.nextPart(), writeJSON(r.shelf.path(r.ID, headerFile), h)); err != nil {
+	if err := errors.Join(r.nextPart(), writeJSON(r.store.path(r.ID, headerFile), h)); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.file.Close()) }()
@@ -161,7 +161,7 @@ func (r *Recorder) await() (last bool) {
 	for {
 		select {
 		case <-output:
-			output, due = nil, time.After(pace)
+			output, due = nil, time.After(flushInterval)
 		case <-due:
 			return false
 		case <-r.noted:
@@ -182,7 +182,7 @@ func (r *Recorder) readSecrets() {
 	if at == r.secretsOf && time.Since(r.secretsRead) < interval {
 		return
 	}
-	r.shelf.Core.Gateway.ReadSecrets(context.Background())
+	r.store.Core.Gateway.ReadSecrets(context.Background())
 	place.ReadTerminalSecrets(context.Background(), r.pane, &r.secrets)
 	r.secretsOf, r.secretsRead = at, time.Now()
 }
@@ -195,7 +195,7 @@ type location struct {
 // refreshMasker picks up changes to the user's pattern. A password stays known after its connection has ended.
 func (r *Recorder) refreshMasker() error {
 	r.readSecrets()
-	masker, err := r.shelf.Core.Gateway.Masker()
+	masker, err := r.store.Core.Gateway.Masker()
 	if err != nil {
 		return err
 	}
@@ -259,7 +259,7 @@ func (r *Recorder) cards(events []event.Event) (cards []Entry) {
 		case event.Ended:
 			id = e.Run
 		}
-		run, err := r.shelf.Core.History.Load(id)
+		run, err := r.store.Core.History.Load(id)
 		if id == "" || err != nil {
 			continue // the run itself says that it is not stored
 		}
@@ -267,7 +267,7 @@ func (r *Recorder) cards(events []event.Event) (cards []Entry) {
 			r.carded[id], cards = true, append(cards, Entry{Kind: Agent, Run: id, Text: r.stream.Masker.Text(run.Goal)})
 		}
 		if run.Outcome != event.Running {
-			_ = r.shelf.chats().KeepCopy(id) // without a copy, the card reads the stored run
+			_ = r.store.chats().KeepCopy(id) // without a copy, the card reads the stored run
 		}
 	}
 	return cards
@@ -292,7 +292,7 @@ func (r *Recorder) write(e Entry, limit int64) error {
 		total += size
 	}
 	for ; total > limit && len(r.sizes) > 1; r.first++ {
-		if err := r.shelf.dropParts(r.ID, partName(r.first)); err != nil {
+		if err := r.store.dropParts(r.ID, partName(r.first)); err != nil {
 			return err
 		}
 		total, r.sizes = total-r.sizes[0], r.sizes[1:]
@@ -302,7 +302,7 @@ func (r *Recorder) write(e Entry, limit int64) error {
 }
 
 func (r *Recorder) nextPart() (err error) {
-	r.file, err = os.OpenFile(r.shelf.path(r.ID, partName(r.first+len(r.sizes))), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	r.file, err = os.OpenFile(r.store.path(r.ID, partName(r.first+len(r.sizes))), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	r.sizes = append(r.sizes, 0)
 	return err
 }

@@ -47,7 +47,8 @@ func (s Store) Summarize(ctx context.Context, j Journal, profile string, retract
 	}
 	c := s.chats().New(chat.Info{Profile: profile, Host: j.Host})
 	c.Add(chat.Exchange{Question: question, Attachments: []chat.Attachment{{Name: "The journal", Text: record}}})
-	answer, err := c.Answer(ctx, chat.AnswerOptions{Why: "journal summary", For: inference.ForJournal, Web: web.Off, Retracts: retracts, On: on})
+	options := chat.AnswerOptions{Why: "journal summary", For: inference.ForJournal, Web: web.Off, Retracts: retracts, On: on}
+	answer, err := c.Answer(ctx, options)
 	if err != nil {
 		return Summary{}, err
 	}

@@ -22,7 +22,8 @@ sed -n 's/^PRETTY_NAME=/system: /p' /etc/os-release 2>/dev/null
 ` + installedCommand + `
 echo "folder: $PWD"; echo "time: $(date '+%F %H:%M %Z')"
 echo "` + listingTitle + `"; ls -Ap | head -n 30
-ls -p | sed -n 's|/$||p' | head -n 6 | while IFS= read -r d; do ls -p -- "$d" 2>/dev/null | head -n 3 | while IFS= read -r f; do printf '%s/%s\n' "$d" "$f"; done; done`
+ls -p | sed -n 's|/$||p' | head -n 6 | while IFS= read -r d; do ls -p -- "$d" 2>/dev/null | head -n 3 | ` +
+	`while IFS= read -r f; do printf '%s/%s\n' "$d" "$f"; done; done`
 
 const listingTitle = "first entries of the folder, and of some folders in it:"
 
@@ -114,7 +115,8 @@ func (p *Place) lookAround(ctx context.Context, line string) error {
 		}
 		return ""
 	}
-	p.Probed = event.Probed{User: field("user"), Host: field("host"), System: cmp.Or(field("system"), field("kernel")), Dir: text.Visible(p.Dir)}
+	system := cmp.Or(field("system"), field("kernel"))
+	p.Probed = event.Probed{User: field("user"), Host: field("host"), System: system, Dir: text.Visible(p.Dir)}
 	p.Probed.Place = p.Name()
 	p.Home, p.Facts = field("home"), text.Clip(facts, 1500)
 	return nil

@@ -204,7 +204,8 @@ func (b block) calls() ([]conversation.Call, error) {
 		if line == "" {
 			return nil, errors.New("its code block is empty")
 		}
-		return []conversation.Call{{Name: Shell, Arguments: mustJSON(shellArguments{decision.Command{Command: line}, b.name == "confirm"})}}, nil
+		arguments := shellArguments{decision.Command{Command: line}, b.name == "confirm"}
+		return []conversation.Call{{Name: Shell, Arguments: mustJSON(arguments)}}, nil
 	case b.name == "":
 		return nil, fmt.Errorf("a name must follow ```%s on its line", b.kind)
 	case b.kind == "tool":

@@ -121,7 +121,8 @@ func readCalls(reply inference.Reply) (Move, error) {
 	case len(reply.Calls) == 1 && last.Name == giveUp.Name:
 		var arguments struct{ Reason string }
 		_ = json.Unmarshal([]byte(last.Arguments), &arguments) // the model gives up even if the arguments are invalid
-		return Move{Reply: conversation.Reply{Text: cmp.Or(arguments.Reason, reply.Text, "The goal cannot be reached.")}, Blocked: true}, nil
+		reason := cmp.Or(arguments.Reason, reply.Text, "The goal cannot be reached.")
+		return Move{Reply: conversation.Reply{Text: reason}, Blocked: true}, nil
 	}
 	move := Move{Reply: conversation.Reply{Text: strings.TrimSpace(reply.Text), Thoughts: reply.Thoughts}}
 	for _, call := range reply.Calls {

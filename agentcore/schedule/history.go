@@ -64,29 +64,29 @@ var runs = store.Table[Run]{Name: "job-run", Version: 1}
 func (r Run) key(j Job) string { return fmt.Sprintf("%s/%012d", j.ID, r.Number) }
 
 // A run's process holds its lock, which a crash releases. Its stop file asks that process to end it.
-func (b Store) lockPath(r Run) string { return b.path("job-" + r.Swarm + ".lock") }
-func (b Store) stopPath(r Run) string { return b.path("job-" + r.Swarm + ".stop") }
+func (s Store) lockPath(r Run) string { return s.path("job-" + r.Swarm + ".lock") }
+func (s Store) stopPath(r Run) string { return s.path("job-" + r.Swarm + ".stop") }
 
 // History returns a job's runs, including missed and skipped ones, the newest first.
-func (b Store) History(j Job) ([]Run, error) {
-	history, _, err := b.history(j)
+func (s Store) History(j Job) ([]Run, error) {
+	history, _, err := s.history(j)
 	return history, err
 }
 
 // history also returns the runs that are stored as running although their process has died.
-func (b Store) history(j Job) (history, dead []Run, _ error) {
-	history, err := runs.Under(b.records(), j.ID+"/")
+func (s Store) history(j Job) (history, dead []Run, _ error) {
+	history, err := runs.Under(s.records(), j.ID+"/")
 	slices.Reverse(history)
 	for i, r := range history {
-		if r.Outcome != Running || lockfile.Held(b.lockPath(r)) {
+		if r.Outcome != Running || lockfile.Held(s.lockPath(r)) {
 			continue
 		}
-		if now, err := runs.Get(b.records(), r.key(j)); err == nil && now.Outcome != Running {
+		if now, err := runs.Get(s.records(), r.key(j)); err == nil && now.Outcome != Running {
 			history[i] = now // it has just ended
 			continue
 		}
 		r.Outcome, r.Summary = Interrupted, "Hearth ended during this run, which is not repeated"
-		if saved, err := b.swarms().Load(r.Swarm); err == nil && saved.Succeeded == saved.Hosts {
+		if saved, err := s.swarms().Load(r.Swarm); err == nil && saved.Succeeded == saved.Hosts {
 			r.Outcome, r.Summary = judge(saved.Rows)
 		} else if err == nil {
 			r.Summary += ": " + swarm.Tally(saved.Rows)
@@ -105,10 +105,10 @@ func Latest(history []Run) (Run, bool) {
 }
 
 // Stop asks the process that runs a job to end that run.
-func (b Store) Stop(j Job) error {
-	history, err := b.History(j)
+func (s Store) Stop(j Job) error {
+	history, err := s.History(j)
 	if i := slices.IndexFunc(history, func(r Run) bool { return r.Outcome == Running }); i >= 0 {
-		return os.WriteFile(b.stopPath(history[i]), nil, 0o600)
+		return os.WriteFile(s.stopPath(history[i]), nil, 0o600)
 	} else if err == nil {
 		err = fmt.Errorf("%s is not running", j.Name)
 	}

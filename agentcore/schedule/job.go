@@ -93,7 +93,7 @@ func (j Job) Upcoming(n int) (shown []string) {
 
 // Check says what is wrong with the job.
 func (j Job) Check() error {
-	_, err := j.tidied()
+	_, err := j.normalized()
 	return err
 }
 
@@ -123,10 +123,11 @@ func sameWork(a, b swarm.Spec) bool {
 	return a.Goal == b.Goal && a.Script == b.Script && a.Dir == b.Dir && a.Profile == b.Profile && a.SSHConfig == b.SSHConfig && slices.Equal(a.Hosts, b.Hosts)
 }
 
-// tidied returns the job in the form that is stored, or an error if it is invalid.
-func (j Job) tidied() (_ Job, err error) {
+// normalized returns the job in the form that is stored, or an error if it is invalid.
+func (j Job) normalized() (_ Job, err error) {
 	j.Name, j.When, j.Zone = strings.TrimSpace(j.Name), strings.Join(strings.Fields(j.When), " "), strings.TrimSpace(j.Zone)
-	j.Missed, j.LimitSeconds = Missed(strings.ToLower(string(cmp.Or(j.Missed, SkipMissed)))), cmp.Or(j.LimitSeconds, int(DefaultLimit.Seconds()))
+	j.Missed = Missed(strings.ToLower(string(cmp.Or(j.Missed, SkipMissed))))
+	j.LimitSeconds = cmp.Or(j.LimitSeconds, int(DefaultLimit.Seconds()))
 	j.Work = j.Work.AsChosen()
 	j.Work.Mode, j.Work.Here = "", len(j.Work.Hosts) == 0
 	switch {

@@ -21,21 +21,21 @@ import (
 const stopInterval = 250 * time.Millisecond
 
 // RunNow runs a job once, even a disabled one, exactly as on schedule: nobody is asked anything. The rows are not masked.
-func (b Store) RunNow(ctx context.Context, name string, settings config.Config) (Run, swarm.Saved, error) {
-	c, err := b.claimByHand(name)
+func (s Store) RunNow(ctx context.Context, name string, settings config.Config) (Run, swarm.Saved, error) {
+	c, err := s.claimByHand(name)
 	if err != nil {
 		return Run{}, swarm.Saved{}, err
 	}
-	result, err := b.carryOut(ctx, c, settings)
+	result, err := s.carryOut(ctx, c, settings)
 	return c.run, result, err
 }
 
-func (b Store) carryOut(ctx context.Context, c *claim, settings config.Config) (result swarm.Saved, _ error) {
+func (s Store) carryOut(ctx context.Context, c *claim, settings config.Config) (result swarm.Saved, _ error) {
 	began, overdue := time.Now(), fmt.Errorf("the job ran past its time limit of %v and was stopped", c.job.Limit())
 	ctx, cancel := context.WithTimeoutCause(ask.With(ctx, nil), c.job.Limit(), overdue)
 	defer cancel()
 	r := &c.run
-	s, err := b.swarms().Start(ctx, c.job.Spec(), swarm.Options{Settings: settings, Job: c.job.ID, ID: r.Swarm})
+	running, err := s.swarms().Start(ctx, c.job.Spec(), swarm.Options{Settings: settings, Job: c.job.ID, ID: r.Swarm})
 	switch {
 	case errors.Is(err, swarm.ErrUnconfirmed):
 		r.Outcome, r.Summary = NeedsApproval, err.Error()
@@ -44,36 +44,36 @@ func (b Store) carryOut(ctx context.Context, c *claim, settings config.Config) (
 	case err != nil:
 		r.Outcome, r.Summary = Failed, err.Error()
 	default:
-		b.await(s, *r)
+		s.await(running, *r)
 		cause := context.Cause(ctx)
-		s.Close()
-		result = s.Status().Saved
+		running.Close()
+		result = running.Status().Saved
 		r.Outcome, r.Summary = judge(result.Rows)
 		if r.Outcome != Done && errors.Is(cause, overdue) {
 			r.Outcome, r.Summary = TimedOut, overdue.Error()
 		}
 	}
 	// The saved rows also have the passwords of their logins masked.
-	if saved, err := b.swarms().Load(r.Swarm); err == nil && r.Outcome != TimedOut && saved.State == swarm.Done {
+	if saved, err := s.swarms().Load(r.Swarm); err == nil && r.Outcome != TimedOut && saved.State == swarm.Done {
 		_, r.Summary = judge(saved.Rows)
-	} else if masker, err := b.Core.Gateway.Masker(); err == nil {
+	} else if masker, err := s.Core.Gateway.Masker(); err == nil {
 		r.Summary = text.Line(masker.Text(r.Summary))
 	}
 	r.Seconds = float64(time.Since(began).Milliseconds()) / 1000
-	return result, b.finish(c)
+	return result, s.finish(c)
 }
 
 // await returns when the swarm has ended, and stops it if any process asks for that.
-func (b Store) await(s *swarm.Swarm, r Run) {
+func (s Store) await(running *swarm.Swarm, r Run) {
 	tick := time.NewTicker(stopInterval)
 	defer tick.Stop()
 	for {
 		select {
-		case <-s.Idle():
+		case <-running.Idle():
 			return
 		case <-tick.C:
-			if _, err := os.Stat(b.stopPath(r)); err == nil {
-				s.Stop(swarm.All)
+			if _, err := os.Stat(s.stopPath(r)); err == nil {
+				running.Stop(swarm.All)
 			}
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"hearth/store/config"
 )
 
-// lookInterval bounds how long a change from another process, or a computer's sleep, goes unnoticed.
-const lookInterval = 5 * time.Second
+// pollInterval bounds how long a change from another process, or a computer's sleep, goes unnoticed.
+const pollInterval = 5 * time.Second
 
 // Server runs jobs when they are due. Any number of processes may have one, and each due time is run by exactly one of
 // them. Its functions are called from several goroutines.
@@ -44,7 +44,7 @@ func (s Server) Serve(ctx context.Context) {
 	for first := true; ctx.Err() == nil; first = false {
 		all, err := s.Store.List()
 		report("", err)
-		next := time.Now().Add(lookInterval)
+		next := time.Now().Add(pollInterval)
 		for _, j := range all {
 			if j.Notice != "" {
 				s.Unseen(j)
@@ -58,7 +58,7 @@ func (s Server) Serve(ctx context.Context) {
 					next = now // poll again at once, for the job's next time and its notice
 				}
 				if c != nil {
-					running.Go(func() { s.carryOut(ctx, c, ended) })
+					running.Go(func() { s.runClaim(ctx, c, ended) })
 				}
 			}
 			if j.Enabled && j.Due.Before(next) && problems[j.ID] == "" && !j.Due.IsZero() {
@@ -73,7 +73,7 @@ func (s Server) Serve(ctx context.Context) {
 	}
 }
 
-func (s Server) carryOut(ctx context.Context, c *claim, ended chan<- struct{}) {
+func (s Server) runClaim(ctx context.Context, c *claim, ended chan<- struct{}) {
 	if s.Running != nil {
 		s.Running.Add(1)
 		defer s.Running.Add(-1)

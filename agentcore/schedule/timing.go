@@ -148,7 +148,8 @@ func parseClock(clock string) (time.Time, error) {
 
 // translateSpan turns an interval into cron fields if it divides the hour or the day evenly.
 func translateSpan(span string) (time.Duration, []string, error) {
-	short := strings.NewReplacer(" ", "", "seconds", "s", "second", "s", "minutes", "m", "minute", "m", "hours", "h", "hour", "h").Replace(span)
+	units := strings.NewReplacer(" ", "", "seconds", "s", "second", "s", "minutes", "m", "minute", "m", "hours", "h", "hour", "h")
+	short := units.Replace(span)
 	if len(short) == 1 {
 		short = "1" + short
 	}

@@ -87,8 +87,9 @@ func (w writer) long(a *arguments, flag string) (name string, wantsValue, ok boo
 	if name == "in-place" {
 		a.suffix = value
 	}
+	valued := listed(w.valued, name)
 	// A script that is attached to its flag is not kept, and so could not be checked.
-	return name, listed(w.valued, name) && !attached, listed(w.switches, name) || listed(w.valued, name) && (name != "expression" || !attached)
+	return name, valued && !attached, listed(w.switches, name) || valued && (name != "expression" || !attached)
 }
 
 func (w writer) short(a *arguments, letters string) (name string, wantsValue, ok bool) {

@@ -86,7 +86,8 @@ func Name(about, language string) string {
 	about, _, _ = strings.Cut(strings.TrimSpace(about), "\n")
 	about, _ = mask.Text(about) // the name would keep the secret after it is removed from the text
 	var stem []rune
-	for word := range strings.FieldsFuncSeq(strings.ToLower(about), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(about), isSeparator) {
 		if len(stem) > 0 && len(stem)+len(word) > longest {
 			break
 		}

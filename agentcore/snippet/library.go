@@ -132,7 +132,7 @@ func (l *Library) Save(s, former Snippet) (Snippet, error) {
 }
 
 func (l *Library) checked(s Snippet) (Snippet, error) {
-	s, err := s.tidied()
+	s, err := s.normalized()
 	if err != nil {
 		return s, err
 	}
@@ -148,7 +148,8 @@ func (l *Library) checked(s Snippet) (Snippet, error) {
 			return s, &SecretError{1 + strings.Count(s.Text[:p.from], "\n"), kind}
 		}
 	}
-	if line, kind := masker.First(strings.Join(append([]string{s.Name, s.Category, s.System, s.Language, s.Description}, s.Tags...), "\n")); line > 0 {
+	fields := append([]string{s.Name, s.Category, s.System, s.Language, s.Description}, s.Tags...)
+	if line, kind := masker.First(strings.Join(fields, "\n")); line > 0 {
 		return s, &SecretError{0, kind}
 	}
 	s.Category, err = l.spelling(s.Category)

@@ -63,8 +63,8 @@ func Decode(data []byte) (string, error) {
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
 }
 
-// tidied returns the snippet in the form that is stored, or an error if it is invalid.
-func (s Snippet) tidied() (Snippet, error) {
+// normalized returns the snippet in the form that is stored, or an error if it is invalid.
+func (s Snippet) normalized() (Snippet, error) {
 	s.Name, s.Category, s.System, s.Tags = line(s.Name), line(s.Category), SystemOf(s.System), tags(s.Tags)
 	s.Description, s.Text = strings.TrimSpace(sanitize.Strip(s.Description)), strings.ReplaceAll(s.Text, "\r\n", "\n")
 	s.Language = cmp.Or(canonical(s.Language), Detect(s.Name, s.Text))
@@ -131,7 +131,8 @@ type Query struct {
 func (q Query) Filter(all []Snippet) []Snippet {
 	words, first, later := strings.Fields(strings.ToLower(q.Words)), []Snippet{}, []Snippet{}
 	for _, s := range all {
-		if q.Category != "" && id(q.Category) != id(s.Category) || q.Tag != "" && !slices.ContainsFunc(s.Tags, func(t string) bool { return id(t) == id(q.Tag) }) ||
+		hasTag := func(t string) bool { return id(t) == id(q.Tag) }
+		if q.Category != "" && id(q.Category) != id(s.Category) || q.Tag != "" && !slices.ContainsFunc(s.Tags, hasTag) ||
 			q.System != "" && s.System != "" && id(SystemOf(q.System)) != id(s.System) {
 			continue
 		}

@@ -45,13 +45,13 @@ func keyOf(a event.Approval) string {
 
 func (s *Swarm) proposals() (all []Proposal) {
 	places := map[string]int{}
-	for place, m := range s.members {
+	for index, m := range s.members {
 		if p := m.proposal; p != nil {
 			if _, known := places[p.key]; !known {
 				places[p.key], all = len(all), append(all, Proposal{Approval: p.Approval, Key: p.key})
 			}
 			group := &all[places[p.key]]
-			group.Members = append(group.Members, place)
+			group.Members = append(group.Members, index)
 		}
 	}
 	return all
@@ -62,13 +62,13 @@ func (a *attempt) review(ctx context.Context, approval event.Approval) (response
 	a.change(func(m *member) {
 		// A standing approval applies once per host, so a model that loops is asked about again. It never applies to a host that
 		// confirms each step.
-		if had := a.standing[p.key]; had != nil && !had[a.place] && approval.NotWholeRun == "" {
-			had[a.place] = true
+		if had := a.standing[p.key]; had != nil && !had[a.index] && approval.NotWholeRun == "" {
+			had[a.index] = true
 			p.answer <- agent.Response{Choice: event.AllowOnce}
 			return
 		}
 		m.proposal = p
-		m.become(Asking, "may it "+firstChange(approval)+"?")
+		m.setState(Asking, "may it "+firstChange(approval)+"?")
 	})
 	select {
 	case response = <-p.answer:
@@ -76,7 +76,7 @@ func (a *attempt) review(ctx context.Context, approval event.Approval) (response
 	}
 	a.change(func(m *member) {
 		m.proposal = nil
-		m.become(Working, "")
+		m.setState(Working, "")
 	})
 	return response
 }
@@ -84,7 +84,8 @@ func (a *attempt) review(ctx context.Context, approval event.Approval) (response
 // Answer answers for those of the hosts that still propose the step with that key.
 func (s *Swarm) Answer(key string, response agent.Response, places ...int) {
 	s.change(All, func(m *member) {
-		if m.proposal != nil && m.proposal.key == key && slices.ContainsFunc(places, func(place int) bool { return s.members[place] == m }) {
+		isMember := func(index int) bool { return s.members[index] == m }
+		if m.proposal != nil && m.proposal.key == key && slices.ContainsFunc(places, isMember) {
 			m.answer(response)
 		}
 	})
@@ -103,9 +104,9 @@ func (s *Swarm) AllowEverywhere(key string) {
 	if s.standing[key] == nil {
 		s.standing[key] = map[int]bool{}
 	}
-	for place, m := range s.members {
+	for index, m := range s.members {
 		if m.proposal != nil && m.proposal.key == key {
-			s.standing[key][place] = true
+			s.standing[key][index] = true
 			m.answer(agent.Response{Choice: event.AllowOnce})
 		}
 	}

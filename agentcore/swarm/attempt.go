@@ -26,15 +26,15 @@ import (
 // attempt is one try at the work on one host.
 type attempt struct {
 	*Swarm
-	place int
+	index int
 	ctx   context.Context
 	asker *hostAsker
 }
 
-func (a *attempt) change(do func(*member)) { a.Swarm.change(a.place, do) }
+func (a *attempt) change(do func(*member)) { a.Swarm.change(a.index, do) }
 
-func (a *attempt) become(state State, activity string) {
-	a.change(func(m *member) { m.become(state, activity) })
+func (a *attempt) setState(state State, activity string) {
+	a.change(func(m *member) { m.setState(state, activity) })
 }
 
 func (a *attempt) commandLimit() time.Duration {
@@ -54,8 +54,8 @@ func (a *attempt) run() {
 	case row.State == Failed && wanted != "":
 		row.State, row.Reason = Blocked, wanted
 	}
-	a.steer(a.place, func(m *member) {
-		m.become(m.State, m.activity)
+	a.changeAndWake(a.index, func(m *member) {
+		m.setState(m.State, m.activity)
 		m.since, m.result = time.Time{}, &row
 	})
 }
@@ -69,8 +69,8 @@ func (a *attempt) work(ctx context.Context) Row {
 	case a.spec.Here:
 		return a.withSecrets(ctx, runner.Local{}, nil, func(runner.Env) Row { return a.runAgent(ctx, nil) })
 	}
-	renames, _ := a.book.Core.Hosts.Renames() // Resolve reports a store that cannot be read
-	target, err := a.resolver.Resolve(ctx, renames.Follow(a.spec.Hosts[a.place], a.spec.LastRename))
+	renames, _ := a.store.Core.Hosts.Renames() // Resolve reports a store that cannot be read
+	target, err := a.resolver.Resolve(ctx, renames.Follow(a.spec.Hosts[a.index], a.spec.LastRename))
 	if err == nil && a.spec.Script == "" {
 		err = a.agentMayWork(ctx, target)
 	}
@@ -86,7 +86,7 @@ func (a *attempt) work(ctx context.Context) Row {
 		if a.spec.Script == "" {
 			return a.runAgent(ctx, &target) // the run shares the connection
 		}
-		a.rest(ctx)
+		a.waitIfPaused(ctx)
 		return a.runScript(ctx, conn.Runner(), env)
 	})
 }
@@ -117,17 +117,17 @@ func (a *attempt) dir() string {
 	return dir
 }
 
-// rest blocks for a pause that was requested during the login.
-func (a *attempt) rest(ctx context.Context) {
-	for control := &a.members[a.place].control; control.Paused() && ctx.Err() == nil; {
-		a.become(Paused, "")
+// waitIfPaused blocks for a pause that was requested during the login.
+func (a *attempt) waitIfPaused(ctx context.Context) {
+	for control := &a.members[a.index].control; control.Paused() && ctx.Err() == nil; {
+		a.setState(Paused, "")
 		control.Wait(ctx)
 	}
 }
 
 // agentMayWork fails before the login if the host's run would be refused anyway.
 func (a *attempt) agentMayWork(ctx context.Context, target hosts.Target) error {
-	core := a.book.Core
+	core := a.store.Core
 	profile, err := core.Hosts.AgentProfile(ctx, target)
 	if err == nil {
 		_, err = core.Gateway.Choose(inference.Request{Profile: a.spec.Profile, Connection: profile, For: inference.ForAgent})
@@ -160,7 +160,7 @@ func (a *attempt) runAgent(ctx context.Context, host *hosts.Target) Row {
 	task.Dir = a.spec.Dir
 	task.Profile = a.spec.Profile
 	task.Swarm = a.id
-	task.Mode, task.Offer, task.CommandLimit, task.Control = a.spec.mode(), agent.OfferNever, a.commandLimit(), &a.members[a.place].control
+	task.Mode, task.Offer, task.CommandLimit, task.Control = a.spec.mode(), agent.OfferNever, a.commandLimit(), &a.members[a.index].control
 	task.DefaultMode = task.Mode == agent.ConfirmChanges // a swarm has switches only for the other modes
 	if host == nil {
 		task.Dir = localDir(a.spec.Dir)
@@ -178,10 +178,10 @@ func (a *attempt) runAgent(ctx context.Context, host *hosts.Target) Row {
 			cancel()
 		}
 	}
-	a.become(Working, "looking around")
+	a.setState(Working, "looking around")
 	session, earlierProfile := a.earlierSession(host)
 	if session == nil {
-		session = a.book.Core.Agent.NewSession()
+		session = a.store.Core.Agent.NewSession()
 	}
 	defer session.Close()
 	if task.Profile == "" {
@@ -196,7 +196,7 @@ func (a *attempt) runAgent(ctx context.Context, host *hosts.Target) Row {
 
 func (a *attempt) show(e event.Event) {
 	if started, ok := e.(event.Started); ok {
-		a.steer(a.place, func(m *member) { m.Run, m.dirty = started.Run, true })
+		a.changeAndWake(a.index, func(m *member) { m.Run, m.dirty = started.Run, true })
 		return
 	}
 	a.change(func(m *member) {
@@ -204,16 +204,16 @@ func (a *attempt) show(e event.Event) {
 		m.activity = cmp.Or(m.transcript.run.Activity, m.activity)
 		switch e := e.(type) {
 		case event.Waiting: // time in the model's queue does not count towards a slow host
-			m.become(Working, e.Text)
+			m.setState(Working, e.Text)
 			if e.Text == gateway.Queued {
 				m.since = time.Time{}
 			}
 		case event.Replied:
 			m.Tokens = e.RunTokens
 		case event.Paused:
-			m.become(Paused, "")
+			m.setState(Paused, "")
 		case event.Resumed:
-			m.become(Working, "")
+			m.setState(Working, "")
 		}
 	})
 }

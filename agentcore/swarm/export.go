@@ -130,16 +130,16 @@ func (s Saved) writeCSV(w io.Writer) error {
 		}
 	}
 	for number, g := range Compare(s.Rows) {
-		for _, place := range g.Members {
-			r, outlier := s.Rows[place], g.Outlier
+		for _, index := range g.Members {
+			r, outlier := s.Rows[index], g.Outlier
 			if s.Table != nil && r.OK() {
-				outlier = tabulated[place].Outlier()
+				outlier = tabulated[index].Outlier()
 			}
 			line := []string{
 				cell(r.Host), r.Verdict(), fmt.Sprint(number + 1), fmt.Sprint(outlier), fmt.Sprint(r.Slow), fmt.Sprintf("%.1f", r.Seconds),
 				cell(strings.TrimRight(r.Text(), "\n")),
 			}
-			for _, c := range tabulated[place].Cells {
+			for _, c := range tabulated[index].Cells {
 				line = append(line, cell(c.Value))
 			}
 			lines = append(lines, line)

@@ -36,7 +36,7 @@ func (a *attempt) earlierSession(host *hosts.Target) (_ *agent.Session, profile 
 	if host == nil {
 		return nil, ""
 	}
-	core, run := a.book.Core, a.spec.Follows[a.spec.Hosts[a.place]]
+	core, run := a.store.Core, a.spec.Follows[a.spec.Hosts[a.index]]
 	if run == "" {
 		return nil, ""
 	}
@@ -54,18 +54,18 @@ func (a *attempt) earlierSession(host *hosts.Target) (_ *agent.Session, profile 
 
 // NewChat starts a chat about a saved swarm, and returns the attachments for its first question.
 // profile may be empty; see [Store.CommonProfile]. The results of a script go to the usual profile for chats.
-func (b Store) NewChat(id, profile string) (*chat.Chat, []chat.Attachment, error) {
-	saved, err := b.Load(id)
+func (st Store) NewChat(id, profile string) (*chat.Chat, []chat.Attachment, error) {
+	saved, err := st.Load(id)
 	if err != nil {
 		return nil, nil, err
 	}
 	if profile == "" && saved.Spec.Goal != "" {
-		if profile, err = b.CommonProfile(saved); err != nil {
+		if profile, err = st.CommonProfile(saved); err != nil {
 			return nil, nil, err
 		}
 	}
 	info := chat.Info{Profile: profile, Origin: fmt.Sprintf("From a swarm on %s", saved.Spec.Where())}
-	return chat.Store{Core: b.Core}.Start(info), saved.attachments(), nil
+	return chat.Store{Core: st.Core}.Start(info), saved.attachments(), nil
 }
 
 // attachments returns the table and the answers. With many hosts it includes only the unusual answers, so that the table fits.
@@ -96,8 +96,8 @@ func (s Saved) attachments() (all []chat.Attachment) {
 }
 
 // Search returns the swarms, also those of jobs, whose work, hosts and answers hold every word of query. The newest comes first.
-func (b Store) Search(ctx context.Context, query string) (found []Info, _ error) {
-	all, err := b.all()
+func (st Store) Search(ctx context.Context, query string) (found []Info, _ error) {
+	all, err := st.all()
 	words := strings.Fields(strings.ToLower(query))
 	if err != nil || len(words) == 0 {
 		return all, err
@@ -106,7 +106,7 @@ func (b Store) Search(ctx context.Context, query string) (found []Info, _ error)
 		if err := ctx.Err(); err != nil {
 			return found, err
 		}
-		saved, _ := b.load(info) // if the swarm is damaged, its title is still searched
+		saved, _ := st.load(info) // if the swarm is damaged, its title is still searched
 		texts := []string{info.Title, saved.Spec.Goal, saved.Spec.Script}
 		for _, r := range saved.Rows {
 			texts = append(texts, r.Host, r.Text())

@@ -32,15 +32,15 @@ func (s Spec) DuplicatesNote() string {
 }
 
 // Expanded returns the spec with its groups expanded, and each account on each machine once.
-func (s Spec) Expanded(ctx context.Context, book *hosts.Store) (Spec, error) {
-	return s.expanded(ctx, book, cmp.Or(s.SSHConfig, book.ConfigFile))
+func (s Spec) Expanded(ctx context.Context, saved *hosts.Store) (Spec, error) {
+	return s.expanded(ctx, saved, cmp.Or(s.SSHConfig, saved.ConfigFile))
 }
 
-func (s Spec) expanded(ctx context.Context, book *hosts.Store, sshConfig string) (Spec, error) {
+func (s Spec) expanded(ctx context.Context, saved *hosts.Store, sshConfig string) (Spec, error) {
 	if s.Here || s.Chosen != nil {
 		return s, s.Check()
 	}
-	names, err := expandGroups(s.Hosts, book)
+	names, err := expandGroups(s.Hosts, saved)
 	if err != nil {
 		return s, err
 	}
@@ -48,7 +48,7 @@ func (s Spec) expanded(ctx context.Context, book *hosts.Store, sshConfig string)
 	if err := s.Check(); err != nil {
 		return s, err
 	}
-	resolver, err := book.Resolver(sshConfig)
+	resolver, err := saved.Resolver(sshConfig)
 	if err != nil {
 		return s, err
 	}
@@ -67,11 +67,11 @@ func (s Spec) expanded(ctx context.Context, book *hosts.Store, sshConfig string)
 }
 
 // expandGroups replaces each @GROUP by its hosts, and keeps each name once.
-func expandGroups(chosen []string, book *hosts.Store) ([]string, error) {
+func expandGroups(chosen []string, saved *hosts.Store) ([]string, error) {
 	var listing hosts.Listing
 	if slices.ContainsFunc(chosen, func(name string) bool { return strings.HasPrefix(name, "@") }) {
 		var err error
-		if listing, err = book.List(); err != nil {
+		if listing, err = saved.List(); err != nil {
 			return nil, err
 		}
 	}

@@ -27,21 +27,21 @@ type loginLimiter struct {
 	at map[string]chan struct{}
 }
 
-func (d *loginLimiter) enter(ctx context.Context, target hosts.Target) (leave func(), err error) {
+func (l *loginLimiter) enter(ctx context.Context, target hosts.Target) (leave func(), err error) {
 	first := &target.Settings
 	for first.Jump != nil {
 		first = first.Jump
 	}
-	d.mu.Lock()
-	if d.at == nil {
-		d.at = map[string]chan struct{}{}
+	l.mu.Lock()
+	if l.at == nil {
+		l.at = map[string]chan struct{}{}
 	}
-	slots := d.at[first.Address()]
+	slots := l.at[first.Address()]
 	if slots == nil {
 		slots = make(chan struct{}, loginsAtOnce)
-		d.at[first.Address()] = slots
+		l.at[first.Address()] = slots
 	}
-	d.mu.Unlock()
+	l.mu.Unlock()
 	select {
 	case slots <- struct{}{}:
 		return func() { <-slots }, nil
@@ -56,9 +56,9 @@ func (a *attempt) connect(ctx context.Context, target hosts.Target) (*ssh.Conn, 
 		return nil, err
 	}
 	defer leave()
-	a.become(Connecting, "") // the host's time counts only from here
+	a.setState(Connecting, "") // the host's time counts only from here
 	for pause := firstPause; ; {
-		conn, err := a.book.Core.Hosts.Connect(ctx, target)
+		conn, err := a.store.Core.Hosts.Connect(ctx, target)
 		switch {
 		case err == nil || ctx.Err() != nil:
 			return conn, err
@@ -124,9 +124,9 @@ func (h *hostAsker) Ask(ctx context.Context, q ask.Question) (ask.Answer, error)
 	var before State
 	h.attempt.change(func(m *member) {
 		before = m.State
-		m.become(Asking, q.Title)
+		m.setState(Asking, q.Title)
 	})
-	defer func() { h.attempt.become(before, "") }()
+	defer func() { h.attempt.setState(before, "") }()
 	all := h.attempt.questions
 	select {
 	case all.turn <- struct{}{}:

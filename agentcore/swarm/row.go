@@ -25,7 +25,7 @@ const (
 const (
 	Done        State = "done"
 	Failed      State = "failed"
-	Blocked     State = "blocked" // the agent is disabled or gave up, or nobody could answer a login prompt
+	Blocked     State = "blocked"  // the agent is disabled or gave up, or nobody could answer a login prompt
 	Declined    State = "declined" // an approval was declined or could not be asked
 	Stopped     State = "stopped"
 	Interrupted State = "interrupted" // Hearth was killed while it worked
@@ -149,12 +149,12 @@ func Compare(rows []Row) []Group {
 		if r.Sum == 0 { // not a script's output: ignore spacing, letter case and a final full stop
 			key.text, key.size = strings.TrimSuffix(strings.ToLower(strings.Join(strings.Fields(r.Text()), " ")), "."), 0
 		}
-		place, known := places[key]
+		index, known := places[key]
 		if !known {
-			place, groups = len(groups), append(groups, Group{Row: r})
-			places[key] = place
+			index, groups = len(groups), append(groups, Group{Row: r})
+			places[key] = index
 		}
-		g := &groups[place]
+		g := &groups[index]
 		g.Members, g.Hosts = append(g.Members, i), append(g.Hosts, r.Host)
 		if r.State != NotStarted {
 			ended++

@@ -55,7 +55,8 @@ func ReadScript(file io.Reader) (string, error) {
 
 // ScriptOf returns a snippet's text, under a line that names its interpreter if it is in another language than the shell's.
 func ScriptOf(s snippet.Snippet) string {
-	program := map[string]string{"python": "python3", "perl": "perl", "ruby": "ruby", "zsh": "zsh", "fish": "fish", "php": "php", "lua": "lua"}[s.Language]
+	programs := map[string]string{"python": "python3", "perl": "perl", "ruby": "ruby", "zsh": "zsh", "fish": "fish", "php": "php", "lua": "lua"}
+	program := programs[s.Language]
 	if program == "" || strings.HasPrefix(s.Text, "#!") {
 		return s.Text
 	}
@@ -90,7 +91,7 @@ func forGate(script string) string {
 // mayChange reports whether the script is allowed to do more than read.
 func (a *attempt) mayChange() bool {
 	allowed := a.options.Confirmed || a.spec.mode() == agent.ApproveAll
-	return allowed && !a.spec.ReadOnly() && a.book.Core.Policy().Allows(policy.Changes)
+	return allowed && !a.spec.ReadOnly() && a.store.Core.Policy().Allows(policy.Changes)
 }
 
 // scriptCommand sends the script on standard input, so that it is in no process list and no file, and works on a
@@ -118,7 +119,7 @@ func (a *attempt) runScript(ctx context.Context, machine runner.Commander, env r
 		}
 		command.Env, command.Sandboxed, command.Access = found.Env, true, gate.Needs(script)
 	}
-	a.become(Working, "running the script")
+	a.setState(Working, "running the script")
 
 	capture, sum := &text.Capture{Keep: keptOutput}, crc32.NewIEEE()
 	ended, shown := make(chan struct{}), make(chan struct{})

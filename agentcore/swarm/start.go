@@ -42,24 +42,24 @@ func NewID() string { return strings.ToLower(rand.Text()[:8]) }
 
 // Start starts a swarm, which runs until ctx ends or it is closed. Login and sudo prompts go, one at a time, to the
 // ask.Asker of ctx. A host's failure is reported in its row, not as an error.
-func (b Store) Start(ctx context.Context, spec Spec, o Options) (*Swarm, error) {
-	err := cmp.Or(spec.Check(), b.permitted(spec, o))
+func (st Store) Start(ctx context.Context, spec Spec, o Options) (*Swarm, error) {
+	err := cmp.Or(spec.Check(), st.permitted(spec, o))
 	if o.Job == "" { // a job's host names must resolve the same in every process
-		spec.SSHConfig = cmp.Or(spec.SSHConfig, b.Core.Hosts.ConfigFile)
+		spec.SSHConfig = cmp.Or(spec.SSHConfig, st.Core.Hosts.ConfigFile)
 	}
 	if err == nil {
 		spec.SSHConfig, err = AbsoluteConfig(spec.SSHConfig)
 	}
 	if err == nil {
-		spec, err = spec.expanded(ctx, b.Core.Hosts, spec.SSHConfig)
+		spec, err = spec.expanded(ctx, st.Core.Hosts, spec.SSHConfig)
 	}
 	if err != nil {
 		return nil, err
 	}
-	renames, _ := b.Core.Hosts.Renames() // a swarm also runs without a store
+	renames, _ := st.Core.Hosts.Renames() // a swarm also runs without a store
 	spec.LastRename = renames.Latest()
-	b.Core.Gateway.ReadSecrets(ctx)
-	masker, err := b.Core.Gateway.Masker()
+	st.Core.Gateway.ReadSecrets(ctx)
+	masker, err := st.Core.Gateway.Masker()
 	if err != nil {
 		return nil, err
 	}
@@ -70,17 +70,17 @@ func (b Store) Start(ctx context.Context, spec Spec, o Options) (*Swarm, error) 
 		ID: cmp.Or(o.ID, NewID()), Title: stored.Title(), Job: o.Job, Started: time.Now(), State: Working, Hosts: len(saved.Rows),
 		Masked: stored.Goal != spec.Goal || stored.Script != spec.Script,
 	}
-	s, err := b.newSwarm(ctx, saved, o)
+	s, err := st.newSwarm(ctx, saved, o)
 	if err != nil {
 		return nil, err
 	}
 	// A full disk must not keep a swarm from running; it says that it is not saved.
-	if s.lock, s.unsaved = b.hold(saved.ID); s.unsaved == nil {
+	if s.lock, s.unsaved = st.hold(saved.ID); s.unsaved == nil {
 		s.pending = []store.Op{specs.Put(saved.ID, stored)}
 	}
 	s.holdBack = spec.TryFirst && len(saved.Rows) > 1
-	_ = b.Prune(o.Job, map[bool]int{true: kept, false: keptForJob}[o.Job == ""]-1) // listing them reports a damaged one
-	go s.conduct()
+	_ = st.Prune(o.Job, map[bool]int{true: kept, false: keptForJob}[o.Job == ""]-1) // listing them reports a damaged one
+	go s.coordinate()
 	return s, nil
 }
 
@@ -92,13 +92,13 @@ func AbsoluteConfig(file string) (string, error) {
 	return filepath.Abs(file)
 }
 
-func (b Store) permitted(spec Spec, o Options) error {
+func (st Store) permitted(spec Spec, o Options) error {
 	if o.Job == "" {
-		if err := b.Core.Policy().Check(policy.Swarm); err != nil {
+		if err := st.Core.Policy().Check(policy.Swarm); err != nil {
 			return err
 		}
 	}
-	return spec.Permitted(b.Core.Policy(), o.Confirmed)
+	return spec.Permitted(st.Core.Policy(), o.Confirmed)
 }
 
 // Rest lists the hosts that Continue would work on.
@@ -127,12 +127,12 @@ func (s Saved) Left() (Spec, error) {
 }
 
 // Continue resumes a saved swarm on the hosts that it never started, in the given mode. No other host runs anything again.
-func (b Store) Continue(ctx context.Context, id, mode string, o Options) (_ *Swarm, err error) {
-	info, err := b.find(id)
+func (st Store) Continue(ctx context.Context, id, mode string, o Options) (_ *Swarm, err error) {
+	info, err := st.find(id)
 	if err != nil {
 		return nil, err
 	}
-	lock, err := b.hold(info.ID)
+	lock, err := st.hold(info.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +142,7 @@ func (b Store) Continue(ctx context.Context, id, mode string, o Options) (_ *Swa
 		}
 	}()
 	info.State = Interrupted // we hold the lock, so no other process is running it
-	saved, err := b.load(info)
+	saved, err := st.load(info)
 	if err == nil {
 		_, err = saved.Left()
 	}
@@ -150,10 +150,10 @@ func (b Store) Continue(ctx context.Context, id, mode string, o Options) (_ *Swa
 		return nil, err
 	}
 	saved.Spec.Mode, saved.State = mode, Working
-	if err := cmp.Or(saved.Spec.Check(), b.permitted(saved.Spec, o)); err != nil {
+	if err := cmp.Or(saved.Spec.Check(), st.permitted(saved.Spec, o)); err != nil {
 		return nil, err
 	}
-	s, err := b.newSwarm(ctx, saved, o)
+	s, err := st.newSwarm(ctx, saved, o)
 	if err != nil {
 		return nil, err
 	}
@@ -165,15 +165,15 @@ func (b Store) Continue(ctx context.Context, id, mode string, o Options) (_ *Swa
 		if m.State == NotStarted {
 			m.Row = Row{Host: m.Host, State: Waiting}
 		} else {
-			m.transcript = transcript{extra: b.Transcript(m.Row)}
+			m.transcript = transcript{extra: st.Transcript(m.Row)}
 		}
 	}
-	go s.conduct()
+	go s.coordinate()
 	return s, nil
 }
 
-func (b Store) hold(id string) (*flock.Flock, error) {
-	lock := flock.New(b.lockPath(id))
+func (st Store) hold(id string) (*flock.Flock, error) {
+	lock := flock.New(st.lockPath(id))
 	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o700); err != nil {
 		return nil, err
 	}
@@ -188,18 +188,18 @@ func (b Store) hold(id string) (*flock.Flock, error) {
 	return lock, nil
 }
 
-func (b Store) newSwarm(ctx context.Context, saved Saved, o Options) (*Swarm, error) {
+func (st Store) newSwarm(ctx context.Context, saved Saved, o Options) (*Swarm, error) {
 	s := &Swarm{
-		id: saved.ID, book: b, spec: saved.Spec, options: o, info: saved.Info, wake: make(chan struct{}, 1), closed: make(chan struct{}),
+		id: saved.ID, store: st, spec: saved.Spec, options: o, info: saved.Info, wake: make(chan struct{}, 1), closed: make(chan struct{}),
 		idle: make(chan struct{}), standing: map[string]map[int]bool{}, questions: newQuestions(ask.From(ctx)), salt: maphash.MakeSeed(),
 	}
 	if !s.spec.Here {
 		var err error
-		if s.resolver, err = b.Core.Hosts.Resolver(s.spec.SSHConfig); err != nil {
+		if s.resolver, err = st.Core.Hosts.Resolver(s.spec.SSHConfig); err != nil {
 			return nil, err
 		}
 	}
-	s.life, s.end = context.WithCancel(gateway.Queue(ctx, o.Settings.Swarm.LocalRequests))
+	s.lifetime, s.end = context.WithCancel(gateway.Queue(ctx, o.Settings.Swarm.LocalRequests))
 	s.parallel = max(1, cmp.Or(s.spec.Parallel, o.Settings.Swarm.Parallel))
 	if o.Changed == nil {
 		s.options.Changed = func() {}

@@ -69,52 +69,52 @@ var (
 	rows  = store.Table[rowRecord]{Name: "swarm-row", Version: 1}
 )
 
-func rowID(swarm string, place int) string { return fmt.Sprintf("%s/%04d", swarm, place) }
+func rowID(swarm string, index int) string { return fmt.Sprintf("%s/%04d", swarm, index) }
 
 // Store starts swarms, and keeps those of all of the user's Hearth processes. It is safe for concurrent use,
 // and its methods wait for the disk.
 type Store struct{ Core *agentcore.Core }
 
-func (b Store) records() *store.Store { return b.Core.Profiles.Records() }
+func (st Store) records() *store.Store { return st.Core.Profiles.Records() }
 
 // lockPath names the file that a swarm's process locks. A crash releases the lock.
-func (b Store) lockPath(id string) string {
-	return filepath.Join(b.records().Dir(), "run", "swarm-"+id+".lock")
+func (st Store) lockPath(id string) string {
+	return filepath.Join(st.records().Dir(), "run", "swarm-"+id+".lock")
 }
 
 // held reports whether some process has the swarm open.
-func (b Store) held(id string) bool { return lockfile.Held(b.lockPath(id)) }
+func (st Store) held(id string) bool { return lockfile.Held(st.lockPath(id)) }
 
-// settle marks a swarm as interrupted if its process has died.
-func (b Store) settle(info Info) Info {
-	if info.State != Working || b.held(info.ID) {
+// markIfDead marks a swarm as interrupted if its process has died.
+func (st Store) markIfDead(info Info) Info {
+	if info.State != Working || st.held(info.ID) {
 		return info
 	}
-	if now, err := infos.Get(b.records(), info.ID); err == nil && now.State != Working {
+	if now, err := infos.Get(st.records(), info.ID); err == nil && now.State != Working {
 		return now // it has just ended
 	}
 	info.State = Interrupted
 	return info
 }
 
-func (b Store) all() ([]Info, error) {
-	all, err := infos.All(b.records())
+func (st Store) all() ([]Info, error) {
+	all, err := infos.All(st.records())
 	for i, info := range all {
-		all[i] = b.settle(info)
+		all[i] = st.markIfDead(info)
 	}
 	slices.SortFunc(all, func(a, b Info) int { return b.Started.Compare(a.Started) })
 	return all, err
 }
 
 // List returns a job's swarms, or for "" those that the user started; the newest first.
-func (b Store) List(job string) ([]Info, error) {
-	all, err := b.all()
+func (st Store) List(job string) ([]Info, error) {
+	all, err := st.all()
 	return slices.DeleteFunc(all, func(info Info) bool { return info.Job != job }), err
 }
 
 // IDs returns the IDs of all saved swarms, including those of jobs.
-func (b Store) IDs() (map[string]bool, error) {
-	all, err := infos.All(b.records())
+func (st Store) IDs() (map[string]bool, error) {
+	all, err := infos.All(st.records())
 	ids := make(map[string]bool, len(all))
 	for _, info := range all {
 		ids[info.ID] = true
@@ -125,8 +125,8 @@ func (b Store) IDs() (map[string]bool, error) {
 // ErrNotFound says that no saved swarm has an ID.
 var ErrNotFound = errors.New("there is no such swarm")
 
-func (b Store) find(id string) (Info, error) {
-	all, err := b.all()
+func (st Store) find(id string) (Info, error) {
+	all, err := st.all()
 	all = slices.DeleteFunc(all, func(info Info) bool {
 		if id == "last" {
 			return info.Job != ""
@@ -145,25 +145,25 @@ func (b Store) find(id string) (Info, error) {
 }
 
 // Load takes an ID, the start of one, or "last".
-func (b Store) Load(id string) (Saved, error) {
-	info, err := b.find(id)
+func (st Store) Load(id string) (Saved, error) {
+	info, err := st.find(id)
 	if err != nil {
 		return Saved{}, err
 	}
-	return b.load(info)
+	return st.load(info)
 }
 
-func (b Store) load(info Info) (Saved, error) {
-	spec, err := specs.Get(b.records(), info.ID)
+func (st Store) load(info Info) (Saved, error) {
+	spec, err := specs.Get(st.records(), info.ID)
 	if err != nil {
 		return Saved{}, err
 	}
-	renames, err := b.Core.Hosts.Renames()
+	renames, err := st.Core.Hosts.Renames()
 	if err != nil {
 		return Saved{}, err
 	}
 	saved := Saved{Info: info, Spec: spec.AfterRenames(renames), Rows: spec.rows()}
-	records, err := rows.Under(b.records(), info.ID+"/")
+	records, err := rows.Under(st.records(), info.ID+"/")
 	for _, r := range records {
 		if r.Place >= 0 && r.Place < len(saved.Rows) {
 			saved.Rows[r.Place] = r.Row
@@ -171,24 +171,24 @@ func (b Store) load(info Info) (Saved, error) {
 	}
 	if info.State != Working {
 		for i, r := range saved.Rows {
-			saved.Rows[i] = b.afterKill(r)
+			saved.Rows[i] = st.afterKill(r)
 		}
 	}
 	saved.Succeeded = succeeded(saved.Rows)
 	markSlow(saved.Rows)
-	saved.Table = b.storedTable(saved)
+	saved.Table = st.storedTable(saved)
 	return saved, err
 }
 
 // afterKill ends a row whose process is gone.
-func (b Store) afterKill(r Row) Row {
+func (st Store) afterKill(r Row) Row {
 	switch {
 	case r.State.Ended():
 		return r
 	case r.State == Waiting:
 		return Row{Host: r.Host, State: NotStarted, Reason: "Hearth ended before its turn"}
 	case r.Run != "": // the run is stored first, and so may have ended
-		if run, err := b.Core.History.Load(r.Run); err == nil && run.Outcome != event.Stopped && len(run.Events) > 0 {
+		if run, err := st.Core.History.Load(r.Run); err == nil && run.Outcome != event.Stopped && len(run.Events) > 0 {
 			if end, ok := run.Events[len(run.Events)-1].Event.(event.Ended); ok {
 				row := rowOf(end)
 				row.Host, row.Seconds = r.Host, end.Seconds-end.Waited
@@ -210,12 +210,12 @@ func succeeded(rows []Row) (n int) {
 }
 
 // Transcript returns what a saved row's host did, as far as the History still has it.
-func (b Store) Transcript(r Row) []Line {
+func (st Store) Transcript(r Row) []Line {
 	var t transcript
 	if r.Run == "" && r.Output != "" {
 		t.add(Printed, "%s", r.Output)
 	} else if r.Run != "" {
-		run, err := b.Core.History.Load(r.Run)
+		run, err := st.Core.History.Load(r.Run)
 		if err != nil {
 			t.add(Note, "Its steps are no longer stored.")
 		}
@@ -226,40 +226,40 @@ func (b Store) Transcript(r Row) []Line {
 }
 
 // Remove deletes the swarm that Load finds, and those of its runs that have no edits to undo.
-func (b Store) Remove(id string) error {
-	if infos.Damaged(b.records(), id) {
-		return b.remove([]Info{{ID: id, Hosts: MaxHosts}})
+func (st Store) Remove(id string) error {
+	if infos.Damaged(st.records(), id) {
+		return st.remove([]Info{{ID: id, Hosts: MaxHosts}})
 	}
-	info, err := b.find(id)
-	if err == nil && b.held(info.ID) {
+	info, err := st.find(id)
+	if err == nil && st.held(info.ID) {
 		err = fmt.Errorf("the swarm %s is under way, or open in a window; stop or close it first", info.ID)
 	}
 	if err != nil {
 		return err
 	}
-	return b.remove([]Info{info})
+	return st.remove([]Info{info})
 }
 
 // Prune deletes all but the newest of the swarms that List returns.
-func (b Store) Prune(job string, keep int) error {
-	all, err := b.List(job)
+func (st Store) Prune(job string, keep int) error {
+	all, err := st.List(job)
 	if err != nil || len(all) <= keep {
 		return err
 	}
-	return b.remove(slices.DeleteFunc(all[keep:], func(info Info) bool { return b.held(info.ID) }))
+	return st.remove(slices.DeleteFunc(all[keep:], func(info Info) bool { return st.held(info.ID) }))
 }
 
-func (b Store) remove(all []Info) error {
+func (st Store) remove(all []Info) error {
 	var ops []store.Op
 	var ids []string
 	var owners []ledger.Owner
 	for _, info := range all {
 		ops = append(ops, infos.Delete(info.ID), specs.Delete(info.ID), tables.Delete(info.ID))
 		ids, owners = append(ids, info.ID), append(owners, ledger.Owner{Chat: tableOwner(info.ID)})
-		for place := range min(info.Hosts, MaxHosts) {
-			ops = append(ops, rows.Delete(rowID(info.ID, place)))
+		for index := range min(info.Hosts, MaxHosts) {
+			ops = append(ops, rows.Delete(rowID(info.ID, index)))
 		}
-		_ = os.Remove(b.lockPath(info.ID)) // if it stays, it is unlocked
+		_ = os.Remove(st.lockPath(info.ID)) // if it stays, it is unlocked
 	}
-	return cmp.Or(b.records().Batch(ops...), b.Core.History.RemoveSwarms(ids...), b.Core.Gateway.Ledger().EraseTexts(owners...))
+	return cmp.Or(st.records().Batch(ops...), st.Core.History.RemoveSwarms(ids...), st.Core.Gateway.Ledger().EraseTexts(owners...))
 }

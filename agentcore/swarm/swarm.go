@@ -20,7 +20,7 @@ const All = -1
 // Swarm is a swarm in this process. It is safe for concurrent use, and only Wait and Close block.
 type Swarm struct {
 	id           string
-	book         Store
+	store        Store
 	spec         Spec
 	options      Options
 	resolver     hosts.Resolver
@@ -29,12 +29,12 @@ type Swarm struct {
 	loginLimiter loginLimiter
 	salt         maphash.Seed
 
-	life   context.Context
-	end    context.CancelFunc
-	wake   chan struct{} // for conduct
-	closed chan struct{}
+	lifetime context.Context
+	end      context.CancelFunc
+	wake     chan struct{} // for coordinate
+	closed   chan struct{}
 
-	// Only conduct uses these three.
+	// Only coordinate uses these three.
 	onDisk  State        // of the swarm, as last saved
 	lock    *flock.Flock // nil if the swarm cannot be saved
 	pending []store.Op
@@ -47,7 +47,7 @@ type Swarm struct {
 	// standing holds the steps that are approved for all hosts, each with the hosts that have already used that approval.
 	standing map[string]map[int]bool
 	unsaved  error
-	since    time.Time // when it last became busy; zero while it is idle
+	since    time.Time     // when it last became busy; zero while it is idle
 	idle     chan struct{} // closed while every host has ended
 }
 
@@ -59,15 +59,15 @@ type member struct {
 	control    agent.Control
 	proposal   *proposal
 
-	cancel context.CancelFunc // set from the start of an attempt until its result is shown
-	result *Row               // waits to be saved
-	again  bool               // Restart waits for the attempt to end
-	dirty  bool
-	since  time.Time // when it last started working; zero while it is not working
+	cancel  context.CancelFunc // set from the start of an attempt until its result is shown
+	result  *Row               // waits to be saved
+	restart bool               // Restart waits for the attempt to end
+	dirty   bool
+	since   time.Time // when it last started working; zero while it is not working
 }
 
-// become sets the state. Only the time spent connecting or working counts in Seconds.
-func (m *member) become(state State, activity string) {
+// setState sets the state. Only the time spent connecting or working counts in Seconds.
+func (m *member) setState(state State, activity string) {
 	m.Seconds, m.since = m.worked(), time.Time{}
 	m.State, m.activity = state, activity
 	if state == Connecting || state == Working {
@@ -124,22 +124,22 @@ func (s *Swarm) seconds() float64 {
 }
 
 func (s *Swarm) holding() bool {
-	return s.holdBack && s.members[s.first].State.Ended() && !s.members[s.first].again &&
+	return s.holdBack && s.members[s.first].State.Ended() && !s.members[s.first].restart &&
 		slices.ContainsFunc(s.members, func(m *member) bool { return m.State == Waiting })
 }
 
 // Transcript returns what a host has done so far.
-func (s *Swarm) Transcript(place int) []Line {
+func (s *Swarm) Transcript(index int) []Line {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.members[place].transcript.lines()
+	return s.members[index].transcript.lines()
 }
 
 // change alters a host, or All.
-func (s *Swarm) change(place int, do func(*member)) {
+func (s *Swarm) change(index int, do func(*member)) {
 	s.mu.Lock()
 	for i, m := range s.members {
-		if place == All || place == i {
+		if index == All || index == i {
 			do(m)
 		}
 	}
@@ -147,13 +147,13 @@ func (s *Swarm) change(place int, do func(*member)) {
 	s.options.Changed()
 }
 
-// steer is like change, and also wakes conduct.
-func (s *Swarm) steer(place int, do func(*member)) {
-	s.change(place, do)
-	s.nudge()
+// changeAndWake is like change, and also wakes coordinate.
+func (s *Swarm) changeAndWake(index int, do func(*member)) {
+	s.change(index, do)
+	s.wakeCoordinator()
 }
 
-func (s *Swarm) nudge() {
+func (s *Swarm) wakeCoordinator() {
 	select {
 	case s.wake <- struct{}{}:
 	default:
@@ -161,18 +161,18 @@ func (s *Swarm) nudge() {
 }
 
 // Pause keeps a host from starting, and an agent from its next step. A command or a script that runs is finished first.
-func (s *Swarm) Pause(place int) { s.steer(place, func(m *member) { m.control.Pause() }) }
+func (s *Swarm) Pause(index int) { s.changeAndWake(index, func(m *member) { m.control.Pause() }) }
 
 // Resume ends a pause.
-func (s *Swarm) Resume(place int) { s.steer(place, func(m *member) { m.control.Resume() }) }
+func (s *Swarm) Resume(index int) { s.changeAndWake(index, func(m *member) { m.control.Resume() }) }
 
 // Stop ends a host's work, and what it has started there.
-func (s *Swarm) Stop(place int) {
-	s.steer(place, func(m *member) { m.stop("it was stopped before its turn") })
+func (s *Swarm) Stop(index int) {
+	s.changeAndWake(index, func(m *member) { m.stop("it was stopped before its turn") })
 }
 
 func (m *member) stop(reason string) {
-	m.again = false
+	m.restart = false
 	if m.cancel != nil {
 		m.cancel()
 	} else if m.State == Waiting {
@@ -181,27 +181,27 @@ func (m *member) stop(reason string) {
 }
 
 // Restart stops a host if it is working, and starts it again. Commands that it has run may therefore run twice.
-func (s *Swarm) Restart(place int) {
+func (s *Swarm) Restart(index int) {
 	s.questions.forgetRefusals()
-	s.steer(place, func(m *member) {
-		if s.life.Err() != nil {
+	s.changeAndWake(index, func(m *member) {
+		if s.lifetime.Err() != nil {
 			return
 		}
 		m.control.Resume()
-		m.again = true
+		m.restart = true
 		if m.cancel != nil {
 			m.cancel()
 		}
-		if place == All {
+		if index == All {
 			clear(s.standing)
 			s.holdBack = s.spec.TryFirst && len(s.members) > 1
 		}
-		s.busy()
+		s.markBusy()
 	})
 }
 
 // Proceed releases the hosts that wait for the one to try first.
-func (s *Swarm) Proceed() { s.steer(s.first, func(*member) { s.holdBack = false }) }
+func (s *Swarm) Proceed() { s.changeAndWake(s.first, func(*member) { s.holdBack = false }) }
 
 // Idle returns a channel that is closed once every host has ended, and that is saved.
 func (s *Swarm) Idle() <-chan struct{} {

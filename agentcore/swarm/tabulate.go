@@ -57,11 +57,11 @@ func (s Saved) WantsTable() bool {
 
 // Tabulate has a model turn a saved swarm's answers into a table, and stores that.
 // profile may be empty; see [Store.CommonProfile]. progress is as in a [table.Model].
-func (b Store) Tabulate(ctx context.Context, id, profile string, progress func(done, total int)) (*table.Table, error) {
-	if err := b.Core.Policy().Check(policy.AI); err != nil {
+func (st Store) Tabulate(ctx context.Context, id, profile string, progress func(done, total int)) (*table.Table, error) {
+	if err := st.Core.Policy().Check(policy.AI); err != nil {
 		return nil, err
 	}
-	saved, err := b.Load(id) // its answers are masked, so the table is too
+	saved, err := st.Load(id) // its answers are masked, so the table is too
 	if err != nil {
 		return nil, err
 	}
@@ -69,27 +69,27 @@ func (b Store) Tabulate(ctx context.Context, id, profile string, progress func(d
 		return nil, errors.New("a table needs a swarm of agents that has ended with at least one answer")
 	}
 	if profile == "" {
-		if profile, err = b.CommonProfile(saved); err != nil {
+		if profile, err = st.CommonProfile(saved); err != nil {
 			return nil, err
 		}
 	}
-	target, err := b.Core.Gateway.Resolve(profile)
+	target, err := st.Core.Gateway.Resolve(profile)
 	if err != nil {
 		return nil, err
 	}
 	model := table.Model{ContextSize: target.ContextSize, Progress: progress}
 	model.Send = func(ctx context.Context, req inference.Request) (inference.Reply, error) {
 		req.Profile, req.Why = profile, "swarm table"
-		return b.Core.Gateway.Chat(ctx, req, nil)
+		return st.Core.Gateway.Chat(ctx, req, nil)
 	}
 	values, err := table.Read(ledger.ForChat(gateway.AskOnce(ctx), tableOwner(saved.ID)), model, saved.Spec.Goal, saved.answers())
 	if err != nil {
 		return nil, err
 	}
-	if _, err := infos.Get(b.records(), saved.ID); err != nil { // it was deleted meanwhile
+	if _, err := infos.Get(st.records(), saved.ID); err != nil { // it was deleted meanwhile
 		return nil, err
 	}
-	return saved.tableOf(values), b.records().Batch(tables.Put(saved.ID, tableRecord{values, checksum(saved.answers())}))
+	return saved.tableOf(values), st.records().Batch(tables.Put(saved.ID, tableRecord{values, checksum(saved.answers())}))
 }
 
 // tableOwner is the ledger's owner for a table's requests.
@@ -97,7 +97,7 @@ func tableOwner(id string) string { return "swarm-" + id }
 
 // CommonProfile names the profile that may get all answers: the one that gave them all, or else one
 // of theirs on this computer. So a host's answer reaches no cloud that its own run did not use.
-func (b Store) CommonProfile(saved Saved) (string, error) {
+func (st Store) CommonProfile(saved Saved) (string, error) {
 	var used []string
 	for _, r := range saved.Rows {
 		if (r.OK() || r.Profile != "") && !slices.Contains(used, r.Profile) {
@@ -111,7 +111,7 @@ func (b Store) CommonProfile(saved Saved) (string, error) {
 		return used[0], nil
 	}
 	for _, name := range used {
-		if p, err := b.Core.Profiles.Find(name); name != "" && err == nil && !p.Leaves() && !p.FallbackUnasked {
+		if p, err := st.Core.Profiles.Find(name); name != "" && err == nil && !p.Leaves() && !p.FallbackUnasked {
 			return name, nil
 		}
 	}
@@ -119,8 +119,8 @@ func (b Store) CommonProfile(saved Saved) (string, error) {
 }
 
 // storedTable returns nil if there is none for the present answers.
-func (b Store) storedTable(saved Saved) *table.Table {
-	record, err := tables.Get(b.records(), saved.ID)
+func (st Store) storedTable(saved Saved) *table.Table {
+	record, err := tables.Get(st.records(), saved.ID)
 	if err != nil || record.Sum != checksum(saved.answers()) || len(record.Rows) != len(saved.Rows) {
 		return nil
 	}

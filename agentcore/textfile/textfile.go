@@ -38,25 +38,25 @@ type File struct {
 }
 
 // Name is the path, after the host if there is one.
-func (d File) Name() string {
-	if d.Host == nil {
-		return text.Line(d.Path)
+func (f File) Name() string {
+	if f.Host == nil {
+		return text.Line(f.Path)
 	}
-	return text.Line(d.Host.Name + ":" + d.Path)
+	return text.Line(f.Host.Name + ":" + f.Path)
 }
 
 // CRLF reports whether all lines of the file end in CRLF.
-func (d File) CRLF() bool {
-	n := strings.Count(d.raw, "\r\n")
-	return n > 0 && n == strings.Count(d.raw, "\n")
+func (f File) CRLF() bool {
+	n := strings.Count(f.raw, "\r\n")
+	return n > 0 && n == strings.Count(f.raw, "\n")
 }
 
-func (d File) holding(raw string) File {
-	d.raw, d.Text = raw, bom.Trim(raw)
-	if d.CRLF() {
-		d.Text = strings.ReplaceAll(d.Text, "\r\n", "\n")
+func (f File) holding(raw string) File {
+	f.raw, f.Text = raw, bom.Trim(raw)
+	if f.CRLF() {
+		f.Text = strings.ReplaceAll(f.Text, "\r\n", "\n")
 	}
-	return d
+	return f
 }
 
 // Diff shows how one text becomes another, as the agent's edits are shown.
@@ -66,54 +66,54 @@ func Diff(before, after string) []event.DiffLine {
 
 // Open reads a file, whose name may start in dir or with ~/. Prompts about sudo go to the ask.Asker of ctx.
 func Open(ctx context.Context, machines *place.Machines, host *hosts.Target, dir, name string) (File, error) {
-	d := File{Host: host, Path: name}
+	f := File{Host: host, Path: name}
 	where, err := machines.Reach(ctx, place.Address{Host: host})
 	if err != nil {
-		return d, err
+		return f, err
 	}
 	defer where.Release()
 	machine := where.Runner
-	if d.Path, err = locate(ctx, machine, host == nil, dir, name); err != nil {
-		return d, err
+	if f.Path, err = locate(ctx, machine, host == nil, dir, name); err != nil {
+		return f, err
 	}
-	raw, missing, err := edit.Read(ctx, machine, d.Path)
+	raw, missing, err := edit.Read(ctx, machine, f.Path)
 	if errors.Is(err, fs.ErrPermission) {
-		if machine, err = elevate(ctx, where, d, "Open"); err == nil {
-			raw, missing, err = edit.Read(ctx, machine, d.Path)
+		if machine, err = elevate(ctx, where, f, "Open"); err == nil {
+			raw, missing, err = edit.Read(ctx, machine, f.Path)
 		}
 	}
-	d.Missing = missing
+	f.Missing = missing
 	if err != nil {
-		return d, fmt.Errorf("cannot open %s: %w", d.Name(), err)
+		return f, fmt.Errorf("cannot open %s: %w", f.Name(), err)
 	}
-	return d.holding(raw), nil
+	return f.holding(raw), nil
 }
 
 // Save writes content over the file that was read as d, and returns the file as it is now. It keeps the mode, the owner,
 // the line ends and a byte order mark.
-func Save(ctx context.Context, machines *place.Machines, d File, content string) (File, error) {
-	if d.CRLF() {
+func Save(ctx context.Context, machines *place.Machines, f File, content string) (File, error) {
+	if f.CRLF() {
 		content = strings.ReplaceAll(content, "\n", "\r\n")
 	}
-	if strings.HasPrefix(d.raw, bom.Mark) {
+	if strings.HasPrefix(f.raw, bom.Mark) {
 		content = bom.Mark + content
 	}
 	if len(content) > edit.MaxFileBytes || strings.Contains(content, "\x00") {
-		return d, fmt.Errorf("the text is over %d MiB or holds a NUL, so it could not be opened again; take that out", edit.MaxFileBytes>>20)
+		return f, fmt.Errorf("the text is over %d MiB or holds a NUL, so it could not be opened again; take that out", edit.MaxFileBytes>>20)
 	}
-	if !utf8.ValidString(d.raw) && !utf8.ValidString(content) && edit.AddsNonASCII(d.raw, content) {
-		return d, fmt.Errorf("cannot save %s: %w", d.Name(), edit.ErrTwoEncodings)
+	if !utf8.ValidString(f.raw) && !utf8.ValidString(content) && edit.AddsNonASCII(f.raw, content) {
+		return f, fmt.Errorf("cannot save %s: %w", f.Name(), edit.ErrTwoEncodings)
 	}
-	where, err := machines.Reach(ctx, place.Address{Host: d.Host})
+	where, err := machines.Reach(ctx, place.Address{Host: f.Host})
 	if err != nil {
-		return d, err
+		return f, err
 	}
 	defer where.Release()
 	machine := where.Runner
-	change := edit.Change{Path: d.Path, Creates: d.Missing, Before: d.raw, After: content}
+	change := edit.Change{Path: f.Path, Creates: f.Missing, Before: f.raw, After: content}
 	// A host without a shell cannot be asked, and a write that is not allowed fails by itself.
-	if needed, _ := sudo.Needed(ctx, machine, d.Path); needed && !errors.Is(change.Verify(ctx, machine), edit.ErrChanged) {
-		machine, err = elevate(ctx, where, d, "Save")
+	if needed, _ := sudo.Needed(ctx, machine, f.Path); needed && !errors.Is(change.Verify(ctx, machine), edit.ErrChanged) {
+		machine, err = elevate(ctx, where, f, "Save")
 	}
 	if err == nil {
 		err = change.Apply(ctx, machine)
@@ -122,10 +122,10 @@ func Save(ctx context.Context, machines *place.Machines, d File, content string)
 		err = ErrChanged
 	}
 	if err != nil {
-		return d, fmt.Errorf("cannot save %s: %w", d.Name(), err)
+		return f, fmt.Errorf("cannot save %s: %w", f.Name(), err)
 	}
-	d.Missing = false
-	return d.holding(content), nil
+	f.Missing = false
+	return f.holding(content), nil
 }
 
 func locate(ctx context.Context, machine runner.Runner, local bool, dir, name string) (_ string, err error) {
@@ -146,15 +146,15 @@ func locate(ctx context.Context, machine runner.Runner, local bool, dir, name st
 }
 
 // elevate returns the machine as root if the user agrees, and as it is where sudo is of no use.
-func elevate(ctx context.Context, where *place.Place, d File, verb string) (runner.Runner, error) {
+func elevate(ctx context.Context, where *place.Place, f File, verb string) (runner.Runner, error) {
 	where.Probed.Sudo, _ = sudo.Probe(ctx, where.Runner) // an error leaves it unusable
 	if !where.Probed.Sudo.Usable() {
 		return where.Runner, nil
 	}
-	question := ask.Question{Kind: ask.Confirm, Title: verb + " " + d.Name() + " with sudo?", Text: "Your own rights are not enough for it.", Accept: verb}
+	question := ask.Question{Kind: ask.Confirm, Title: verb + " " + f.Name() + " with sudo?", Text: "Your own rights are not enough for it.", Accept: verb}
 	_, err := ask.From(ctx).Ask(ctx, question)
 	if err == nil && where.NeedsPassword() {
-		_, err = where.Authenticate(ctx, place.PasswordRequest{Need: d.Path})
+		_, err = where.Authenticate(ctx, place.PasswordRequest{Need: f.Path})
 	}
 	if errors.Is(err, ask.ErrNobody) {
 		err = errors.New("that needs sudo, and there is no terminal to ask on")

@@ -33,7 +33,7 @@ func (s *Shell) diagnose(ctx context.Context, c command, result *Result) {
 	if found, ok := pitfall.Check(c.exact); ok && c.onlyReads {
 		result.Note += " Careful: " + found.Problem
 	}
-	program, said, rest := cutComplaints(c.exact, result.Data)
+	program, said, rest := splitErrorOutput(c.exact, result.Data)
 	if s.Guided && result.Failed && strings.HasPrefix(result.Data, "sudo: ") && !strings.Contains(result.Data, "not found") {
 		result.Note += " sudo does not work here. Try the same without it."
 	}
@@ -43,7 +43,7 @@ func (s *Shell) diagnose(ctx context.Context, c command, result *Result) {
 		if !result.Failed {
 			result.Note += " But " + text.Line(program) + " failed, so that is no result."
 		}
-		result.Failed, result.SaysNo = true, false
+		result.Failed, result.StatusIsResult = true, false
 		if usageError.MatchString(said) {
 			s.addHelp(ctx, program, said, result)
 		}
@@ -56,8 +56,8 @@ func (s *Shell) diagnose(ctx context.Context, c command, result *Result) {
 	}
 }
 
-// cutComplaints separates the error messages of a line's own programs from the rest of its output.
-func cutComplaints(line, output string) (program, first, rest string) {
+// splitErrorOutput separates the error messages of a line's own programs from the rest of its output.
+func splitErrorOutput(line, output string) (program, first, rest string) {
 	programs := append(pitfall.Programs(line), "bash", "sh")
 	var others []string
 	for one := range strings.SplitSeq(output, "\n") {
@@ -104,7 +104,8 @@ func (s *Shell) addHelp(ctx context.Context, program, said string, result *Resul
 		about = options
 	}
 	if lines := slices.Concat(usage, about); len(lines) > 0 {
-		result.Data = strings.TrimRight(result.Data, "\n") + "\nFrom " + program + " --help:\n" + strings.Join(lines[:min(len(lines), mostLines)], "\n")
+		help := strings.Join(lines[:min(len(lines), mostLines)], "\n")
+		result.Data = strings.TrimRight(result.Data, "\n") + "\nFrom " + program + " --help:\n" + help
 	}
 }
 

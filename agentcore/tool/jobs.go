@@ -15,8 +15,8 @@ import (
 	"hearth/internal/text"
 )
 
-// newsBytes is how much of a job's new output the model gets with each turn, unasked.
-const newsBytes = 1000
+// unreadOutputBytes is how much of a job's new output the model gets with each turn, unasked.
+const unreadOutputBytes = 1000
 
 // Jobs holds a conversation's commands that keep running while the model works, and after that. List, Output, Stop and
 // Close are safe from any goroutine. Only the current run may call the other methods.
@@ -132,7 +132,7 @@ func (j *Jobs) adopt(run Run, p *process, c command, where *place.Place) string 
 func (j *Jobs) News(run Run) (news []Result) {
 	for _, one := range j.all() {
 		if result, changed := j.report(run, one); changed {
-			result.Data = text.Clip(result.Data, newsBytes)
+			result.Data = text.Clip(result.Data, unreadOutputBytes)
 			news = append(news, result)
 		}
 	}

@@ -59,7 +59,7 @@ func (s *Shell) judge(ctx context.Context, c command, purpose string) command {
 		c.Targets = s.findTargets(ctx, c)
 	}
 	if c.Verdict.Level == gate.Ask && !c.onlyReads && !s.Run.ReadOnly() {
-		s.foreseeUndo(ctx, &c)
+		s.predictUndo(ctx, &c)
 		s.recall(ctx, &c)
 	}
 	return c

@@ -51,7 +51,7 @@ type Shell struct {
 	// Guided says that the model is a small one. MayExplain lets Hearth run commands that only read, to explain a failure.
 	Guided, MayExplain bool
 
-	sentBack []string // the lines that were already rejected with an explanation
+	sentBack []string         // the lines that were already rejected with an explanation
 	unsaved  map[string]error // by line, why its files could not be saved
 }
 
@@ -143,7 +143,7 @@ func (s *Shell) execute(ctx context.Context, c command) (Result, error) {
 	if state != running {
 		s.Run.Emit(p.ended(c.ID, output))
 		c.ended, result.Ran = true, !pitfall.LooksAtNothing(c.exact)
-		result.SaysNo = c.onlyReads && p.status == 1
+		result.StatusIsResult = c.onlyReads && p.status == 1
 		result.Note += p.outcome() + "."
 		result.Failed, result.Empty = p.failed(), c.reads && output == ""
 		if result.Failed && c.reads && len(c.changedVariables) > 0 {

@@ -79,8 +79,8 @@ type Result struct {
 	Failed bool
 	// Empty says that the action worked but found nothing, and Changed that it may have changed something.
 	Empty, Changed bool
-	// SaysNo means that a command's failing status is only its result, as with grep or diff.
-	SaysNo bool
+	// StatusIsResult means that a command's failing status is only its result, as with grep or diff.
+	StatusIsResult bool
 	// Broken says that an edit has left a file that does not parse.
 	Broken bool
 	// Ran says that a command that looks at something ran to its end, whatever its status.
@@ -118,7 +118,7 @@ func decode[T any](call Call) (arguments T, _ error) {
 		return arguments, errors.New("the arguments are not a valid JSON object")
 	}
 	for name, value := range fields {
-		fields[name] = asWanted[T](name, value)
+		fields[name] = coerceArgument[T](name, value)
 	}
 	whole, _ := json.Marshal(fields) // each is valid
 	err := json.Unmarshal(whole, &arguments)
@@ -128,8 +128,8 @@ func decode[T any](call Call) (arguments T, _ error) {
 	return arguments, err
 }
 
-// asWanted unquotes an argument whose field in T is not a string, as in "start": "20". Some servers quote every value.
-func asWanted[T any](name string, value json.RawMessage) json.RawMessage {
+// coerceArgument unquotes an argument whose field in T is not a string, as in "start": "20". Some servers quote every value.
+func coerceArgument[T any](name string, value json.RawMessage) json.RawMessage {
 	var quoted string
 	if json.Unmarshal(value, &quoted) != nil || !json.Valid([]byte(quoted)) {
 		return value

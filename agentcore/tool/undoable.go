@@ -13,8 +13,8 @@ import (
 	"hearth/sessions/runner"
 )
 
-// foreseeUndo says, before a command is approved, how much of it can be undone.
-func (s *Shell) foreseeUndo(ctx context.Context, c *command) {
+// predictUndo says, before a command is approved, how much of it can be undone.
+func (s *Shell) predictUndo(ctx context.Context, c *command) {
 	c.Undo = event.UndoNone
 	if s.Place.UsesPowerShell() || s.Recorder == nil || s.Recorder.ID() == "" {
 		return

@@ -23,8 +23,8 @@ const (
 )
 
 // Allows reports whether p may look something up. Offline mode is the gateway's to enforce.
-func (w Choice) Allows(p profile.Profile, set config.Web) bool {
-	return w != Off && p.Web != profile.WebNever && (w == On || p.Web == profile.WebOn || set.Enabled)
+func (c Choice) Allows(p profile.Profile, set config.Web) bool {
+	return c != Off && p.Web != profile.WebNever && (c == On || p.Web == profile.WebOn || set.Enabled)
 }
 
 // ProfileRefusal says why nothing is looked up for p whoever asks, or is empty.
@@ -37,14 +37,14 @@ func ProfileRefusal(p profile.Profile) string {
 
 // Refusal says why the lookup that a reply asks for is not made, or is empty. The profile is read again, since it may have
 // changed during the run, and a fallback profile needs its own permission.
-func (w Choice) Refusal(g *gateway.Gateway, reply inference.Reply) string {
+func (c Choice) Refusal(g *gateway.Gateway, reply inference.Reply) string {
 	for _, name := range []string{cmp.Or(reply.FellBackFrom, reply.Profile), reply.Profile} {
 		switch to, err := g.Resolve(name); {
 		case err != nil:
 			return "nothing is looked up: " + err.Error()
 		case to.Profile.Web == profile.WebNever:
 			return ProfileRefusal(to.Profile)
-		case reply.FellBackFrom != "" && !w.Allows(to.Profile, g.Web()):
+		case reply.FellBackFrom != "" && !c.Allows(to.Profile, g.Web()):
 			return fmt.Sprintf("nothing is looked up, as the profile %s follows the setting web.enabled, which is off", name)
 		}
 	}

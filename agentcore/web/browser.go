@@ -89,7 +89,8 @@ func (b *Browser) Search(ctx context.Context, query string, room int) event.Look
 	for i, h := range s.Hits {
 		b.known[pageKey(h.URL)], b.known[pageKey(text.Line(h.URL))] = true, true
 		// Room that a short snippet leaves goes to the next one, and the first may take half.
-		h = inference.WebHit{Title: start(h.Title, 150), URL: text.Line(h.URL), Snippet: start(h.Snippet, min(maxSnippet, max(200, room/min(2, len(s.Hits)-i))))}
+		share := min(maxSnippet, max(200, room/min(2, len(s.Hits)-i)))
+		h = inference.WebHit{Title: start(h.Title, 150), URL: text.Line(h.URL), Snippet: start(h.Snippet, share)}
 		l.Hits, room = append(l.Hits, h), room-len(h.Title)-len(h.URL)-len(h.Snippet)
 	}
 	b.cache[key] = l

@@ -49,7 +49,8 @@ func header(l Language, name, goal, origin, template string, notes []string) str
 	var h strings.Builder
 	h.WriteString(l.dialect().lead + "\n" + rule)
 	var pairs []string
-	for _, fact := range [][2]string{{"Name", name}, {"Creator", creator()}, {"Date", time.Now().Format("2006-01-02 15:04 -0700")}, {"Origin", origin}, {"Goal", goal}} {
+	now := time.Now().Format("2006-01-02 15:04 -0700")
+	for _, fact := range [][2]string{{"Name", name}, {"Creator", creator()}, {"Date", now}, {"Origin", origin}, {"Goal", goal}} {
 		h.WriteString(l.comment(fmt.Sprintf("%-9s%s", fact[0]+":", fact[1])))
 		pairs = append(pairs, "${"+strings.ToLower(fact[0])+"}", fact[1])
 	}

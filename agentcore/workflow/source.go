@@ -28,7 +28,7 @@ type Source struct {
 	Notes []string
 
 	host, system string
-	script       string // a swarm's script, in place of trails
+	script       string  // a swarm's script, in place of trails
 	trails       []trail // different ways that hosts took
 }
 
@@ -107,7 +107,8 @@ func FromSwarm(core *agentcore.Core, id string) (Source, error) {
 		return Source{}, fmt.Errorf("the swarm %s succeeded on no host, so there is nothing to repeat; choose another", saved.ID)
 	}
 	spec := saved.Spec
-	s := Source{Goal: cmp.Or(spec.Goal, spec.ScriptName, spec.Title()), Origin: fmt.Sprintf("Hearth swarm %s (%s)", saved.ID, saved.Result()), script: spec.Script}
+	origin := fmt.Sprintf("Hearth swarm %s (%s)", saved.ID, saved.Result())
+	s := Source{Goal: cmp.Or(spec.Goal, spec.ScriptName, spec.Title()), Origin: origin, script: spec.Script}
 	if s.script == "" {
 		s.trails = trailsOf(core, saved.Rows)
 		if len(s.trails) == 0 {
@@ -141,10 +142,10 @@ func trailsOf(core *agentcore.Core, rows []swarm.Row) (trails []trail) {
 }
 
 // addHosts adds the full addresses of saved hosts, whose names ssh does not know.
-func (s *Source) addHosts(book *hosts.Store, spec swarm.Spec) error {
+func (s *Source) addHosts(savedHosts *hosts.Store, spec swarm.Spec) error {
 	var special, unreadable []string
 	for _, name := range spec.Hosts {
-		saved, err := book.LookUp(name)
+		saved, err := savedHosts.LookUp(name)
 		if err != nil && !errors.Is(err, hosts.ErrNotSaved) {
 			return err
 		}

@@ -71,7 +71,8 @@ func runTool(ctx context.Context, program, arguments, script string, env ...stri
 		return Verdict{Unchecked: program + " is not installed"}
 	}
 	var output strings.Builder
-	command := runner.Command{Line: strings.Join(append(env, program, arguments), " "), Dir: "/", Input: script, Limit: checkLimit, Sandboxed: true}
+	line := strings.Join(append(env, program, arguments), " ")
+	command := runner.Command{Line: line, Dir: "/", Input: script, Limit: checkLimit, Sandboxed: true}
 	status, err := runner.Local{HiddenEnv: []string{"PERL5OPT", "PERL5LIB", "PERLLIB"}}.Run(ctx, command, &output)
 	said := text.Clip(strings.TrimSpace(text.Clean(output.String())), 2000)
 	switch {
@@ -87,7 +88,8 @@ func runTool(ctx context.Context, program, arguments, script string, env ...stri
 	return Verdict{Tool: program}
 }
 
-// unsandboxed handles a missing sandbox, for a tool that could run code from the script. Disarming the script is never the only guard.
+// unsandboxed reports true, with the verdict to give, if there is no sandbox for a tool that could run the script's code.
+// Disarming the script is never the only guard.
 func unsandboxed(program string) (Verdict, bool) {
 	_, err := runner.Sandbox()
 	return Verdict{Unchecked: program + " needs the read-only sandbox, which this computer lacks"}, err != nil
@@ -153,13 +155,15 @@ func checkAnsible(ctx context.Context, script string) Verdict {
 	script = lookup.ReplaceAllString(script, "${1}_")
 	var plays []map[string]yaml.Node
 	if err := yaml.Unmarshal([]byte(script), &plays); err != nil || len(plays) == 0 {
-		return Verdict{Tool: "the YAML parser", Problem: text.Clean(fmt.Sprint("this is no list of plays: ", cmp.Or(err, errors.New("it is empty"))))}
+		cause := cmp.Or(err, errors.New("it is empty"))
+		return Verdict{Tool: "the YAML parser", Problem: text.Clean(fmt.Sprint("this is no list of plays: ", cause))}
 	}
 	var root yaml.Node
 	_ = yaml.Unmarshal([]byte(script), &root) // it has just been read
 	var reaches func(*yaml.Node) bool
 	reaches = func(n *yaml.Node) bool {
-		return lookup.MatchString(n.Value) || regexp.MustCompile(`^(\w+\.\w+\.)?(roles|import_\w+)$`).MatchString(n.Value) || slices.ContainsFunc(n.Content, reaches)
+		loadsOthers := regexp.MustCompile(`^(\w+\.\w+\.)?(roles|import_\w+)$`).MatchString(n.Value)
+		return lookup.MatchString(n.Value) || loadsOthers || slices.ContainsFunc(n.Content, reaches)
 	}
 	v, no := unsandboxed("ansible-playbook")
 	if reaches(&root) {

@@ -146,7 +146,8 @@ func (j *job) prepare() (err error) {
 	for _, note := range j.source.Notes {
 		j.note(hidden(j.masker, note))
 	}
-	j.frame = frame{language: l, header: header(l, name, goal, hidden(j.masker, j.source.Origin), hidden(j.masker, template.Text), j.script.Notes)}
+	origin := hidden(j.masker, j.source.Origin)
+	j.frame = frame{language: l, header: header(l, name, goal, origin, hidden(j.masker, template.Text), j.script.Notes)}
 	if j.frame.hosts, err = hostList(l, j.source.Hosts); err != nil {
 		return err
 	}
@@ -172,12 +173,12 @@ func (j *job) spare(question string) int {
 // question is the fullest account of the work that leaves room for a script.
 func (j *job) question(ctx context.Context) (string, error) {
 	const room = 1500
-	query := j.Language.Title() + " script: " + j.covered(j.source.Goal+" "+j.options.Instruction)
-	along, notes := j.core.Gatherer.Gather(ctx, gather.Query{To: j.to, Use: inference.ForCoding, Text: query, Host: j.source.host})
-	along = slices.DeleteFunc(along, func(s gather.Source) bool { return s.Kind == gather.Excerpt })
-	j.system = instructions + j.covered(along.Instructions())
-	if len(along) > 0 {
-		notes = append(notes, "sent along: "+along.Summary())
+	query := j.Language.Title() + " script: " + j.redact(j.source.Goal+" "+j.options.Instruction)
+	sources, notes := j.core.Gatherer.Gather(ctx, gather.Query{To: j.to, Use: inference.ForCoding, Text: query, Host: j.source.host})
+	sources = slices.DeleteFunc(sources, func(s gather.Source) bool { return s.Kind == gather.Excerpt })
+	j.system = instructions + j.redact(sources.Instructions())
+	if len(sources) > 0 {
+		notes = append(notes, "sent along: "+sources.Summary())
 	}
 	for _, note := range notes {
 		j.note(note)
@@ -190,7 +191,7 @@ func (j *job) question(ctx context.Context) (string, error) {
 			if size[0] < all {
 				j.note("for lack of room, only one host's steps were sent")
 			}
-			j.hadSecret = strings.Contains(record+j.covered(j.options.Instruction), standIn)
+			j.hadSecret = strings.Contains(record+j.redact(j.options.Instruction), placeholder)
 			j.request.Masked = j.masker.Count
 			return question, nil
 		}
@@ -268,7 +269,8 @@ func bodyOf(reply inference.Reply) (string, error) {
 // draw adds the flowchart. A script is worth having without it.
 func (j *job) draw(ctx context.Context, body string) {
 	j.status("drawing the flowchart")
-	result, err := assist.Do(ctx, j.core, assist.Request{Action: assist.Diagram, Language: j.Language.Syntax(), Text: body, Profile: j.options.Profile, Host: j.source.host}, nil)
+	request := assist.Request{Action: assist.Diagram, Language: j.Language.Syntax(), Text: body, Profile: j.options.Profile, Host: j.source.host}
+	result, err := assist.Do(ctx, j.core, request, nil)
 	charts := slices.DeleteFunc(chat.CodeIn(result.Answer), func(c chat.Code) bool { return !strings.EqualFold(c.Language, "mermaid") })
 	if err != nil || len(charts) == 0 {
 		j.note(fmt.Sprint("there is no flowchart: ", cmp.Or(err, errors.New("the model drew none"))))

@@ -135,7 +135,8 @@ func (g *Gatherer) packSkills(p *packer, q Query, every bool) error {
 	}
 	picked := skills.Pick(all, request)
 	// A follow-up such as "and on Arch?" is still about the same subject.
-	if q.Earlier != "" && len(picked) == len(skills.Pick(all, skills.Request{Target: request.Target, Host: q.Host, OtherNames: q.hostNames})) {
+	withoutText := skills.Request{Target: request.Target, Host: q.Host, OtherNames: q.hostNames}
+	if q.Earlier != "" && len(picked) == len(skills.Pick(all, withoutText)) {
 		request.Text = q.Earlier
 		picked = skills.Pick(all, request)
 	}

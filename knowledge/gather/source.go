@@ -53,10 +53,10 @@ func (s Source) Heading() string {
 type Sources []Source
 
 // Summary counts the sources and their tokens, as in "2 rules, 1 skill · 140 tokens".
-func (a Sources) Summary() string {
+func (s Sources) Summary() string {
 	var parts []string
 	counts, tokens := map[Kind]int{}, 0
-	for _, s := range a {
+	for _, s := range s {
 		counts[s.Kind], tokens = counts[s.Kind]+1, tokens+s.Tokens
 	}
 	for _, k := range []struct {
@@ -71,8 +71,8 @@ func (a Sources) Summary() string {
 }
 
 // Cited returns the excerpt that has a mark, such as "R1".
-func (a Sources) Cited(mark string) (Source, bool) {
-	for _, s := range a {
+func (s Sources) Cited(mark string) (Source, bool) {
+	for _, s := range s {
 		if s.Mark == mark && mark != "" {
 			return s, true
 		}
@@ -81,18 +81,19 @@ func (a Sources) Cited(mark string) (Source, bool) {
 }
 
 // Listing shows each source with its tokens and its text.
-func (a Sources) Listing() string {
+func (s Sources) Listing() string {
 	var blocks []string
-	for _, s := range a {
-		blocks = append(blocks, fmt.Sprintf("%s · %s\n  %s", s.Heading(), english.Plural(s.Tokens, "token", ""), strings.ReplaceAll(strings.TrimSpace(s.Text), "\n", "\n  ")))
+	for _, s := range s {
+		indented := strings.ReplaceAll(strings.TrimSpace(s.Text), "\n", "\n  ")
+		blocks = append(blocks, fmt.Sprintf("%s · %s\n  %s", s.Heading(), english.Plural(s.Tokens, "token", ""), indented))
 	}
 	return strings.Join(blocks, "\n")
 }
 
 // Instructions is all but the excerpts, as a model gets it. It starts with a blank line, or is empty.
-func (a Sources) Instructions() string {
+func (s Sources) Instructions() string {
 	var rules, rest strings.Builder
-	for _, s := range a {
+	for _, s := range s {
 		switch s.Kind {
 		case Excerpt:
 		case Rule:

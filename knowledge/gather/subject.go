@@ -18,15 +18,15 @@ const (
 	maxClueWords = 40
 )
 
-// alarms are words that mark a line as reporting a failure, but say nothing of its cause.
-var alarms = strings.Fields(`alert abort aborted cannot crit critical e emerg err error errors exception fail failed failing fails failure
+// failureWords are words that mark a line as reporting a failure, but say nothing of its cause.
+var failureWords = strings.Fields(`alert abort aborted cannot crit critical e emerg err error errors exception fail failed failing fails failure
 	fatal panic severe unable`)
 
-// symptoms are words that mark such a line too, and are part of the cause.
-var symptoms = strings.Fields(`denied refused timeout timed invalid missing expired killed unreachable forbidden unauthorized`)
+// causeWords are words that mark such a line too, and are part of the cause.
+var causeWords = strings.Fields(`denied refused timeout timed invalid missing expired killed unreachable forbidden unauthorized`)
 
-// clutter is what logs and shells put around any message.
-var clutter = strings.Fields(`info warn warning notice debug trace exit status code bash sh zsh sudo line
+// noiseWords is what logs and shells put around any message.
+var noiseWords = strings.Fields(`info warn warning notice debug trace exit status code bash sh zsh sudo line
 	jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun utc`)
 
 // varying matches what differs from one failure to the next: times, addresses, counts and hashes. A status such as 502 is not among it.
@@ -63,9 +63,10 @@ func clueIn(line string) (clue string, failure bool) {
 	var kept []string
 	for word := range strings.FieldsFuncSeq(varying().ReplaceAllString(line, " "), separates) {
 		lower := strings.ToLower(word)
-		alarm := slices.Contains(alarms, lower)
-		failure = failure || alarm || slices.Contains(symptoms, lower) || strings.HasSuffix(word, "Error") || strings.HasSuffix(word, "Exception")
-		if !alarm && !slices.Contains(clutter, lower) && len(kept) < maxClueWords {
+		alarm := slices.Contains(failureWords, lower)
+		isErrorType := strings.HasSuffix(word, "Error") || strings.HasSuffix(word, "Exception")
+		failure = failure || alarm || slices.Contains(causeWords, lower) || isErrorType
+		if !alarm && !slices.Contains(noiseWords, lower) && len(kept) < maxClueWords {
 			kept = append(kept, word)
 		}
 	}

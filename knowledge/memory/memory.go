@@ -80,8 +80,8 @@ func New(records *store.Store, masker func() (*mask.Masker, error)) *Store {
 }
 
 // List returns all rules: the global ones and then each host's, the oldest first.
-func (b *Store) List() ([]Rule, error) {
-	all, err := rules.All(b.records)
+func (s *Store) List() ([]Rule, error) {
+	all, err := rules.All(s.records)
 	if err != nil {
 		return nil, fmt.Errorf("reading the memory: %w", err)
 	}
@@ -90,16 +90,16 @@ func (b *Store) List() ([]Rule, error) {
 }
 
 // For returns the rules that hold under any of a host's names; that of this computer is empty. The host's own come first.
-func (b *Store) For(hostNames ...string) ([]Rule, error) {
-	all, err := b.List()
+func (s *Store) For(hostNames ...string) ([]Rule, error) {
+	all, err := s.List()
 	all = slices.DeleteFunc(all, func(r Rule) bool { return r.Host != "" && !usertext.MeansAny(r.Host, hostNames) })
 	slices.SortStableFunc(all, func(a, b Rule) int { return len(b.Host) - len(a.Host) })
 	return all, err
 }
 
 // Find returns the rule with an ID.
-func (b *Store) Find(id string) (Rule, error) {
-	r, err := rules.Get(b.records, strings.ToLower(id))
+func (s *Store) Find(id string) (Rule, error) {
+	r, err := rules.Get(s.records, strings.ToLower(id))
 	if errors.Is(err, store.ErrNotFound) {
 		err = fmt.Errorf("there is no rule %q; `hearth memory list` shows their IDs", id)
 	}
@@ -107,11 +107,11 @@ func (b *Store) Find(id string) (Rule, error) {
 }
 
 // Save adds a rule that has no ID, or else replaces the one that has it.
-func (b *Store) Save(r Rule) (Change, error) {
+func (s *Store) Save(r Rule) (Change, error) {
 	if err := policy.InForce().Check(policy.Memory); err != nil {
 		return Change{}, err
 	}
-	if err := b.masking.Refuse("the rule", r.Text); err != nil {
+	if err := s.masking.Refuse("the rule", r.Text); err != nil {
 		return Change{}, err
 	}
 	r.Text, r.Host = usertext.Line(r.Text), usertext.Line(r.Host)
@@ -120,10 +120,10 @@ func (b *Store) Save(r Rule) (Change, error) {
 	} else if n > MaxRule {
 		return Change{}, fmt.Errorf("the rule has %d characters and may have %d; shorten it, or make it a skill", n, MaxRule)
 	}
-	if err := b.masking.Refuse("the rule", r.Text); err != nil { // tidying may have joined the parts of a secret
+	if err := s.masking.Refuse("the rule", r.Text); err != nil { // tidying may have joined the parts of a secret
 		return Change{}, err
 	}
-	all, err := b.List()
+	all, err := s.List()
 	if err != nil {
 		return Change{}, err
 	}
@@ -141,22 +141,22 @@ func (b *Store) Save(r Rule) (Change, error) {
 	if r.ID == "" {
 		r.ID, r.Added = newID(), time.Now()
 	}
-	return b.change(before, r)
+	return s.change(before, r)
 }
 
 // Remove forgets a rule. The history keeps it.
-func (b *Store) Remove(id string) (Change, error) {
-	r, err := b.Find(id)
+func (s *Store) Remove(id string) (Change, error) {
+	r, err := s.Find(id)
 	if store.IsDamaged(err) {
 		r = Rule{ID: strings.ToLower(id), Text: "(a damaged rule)"}
 	} else if err != nil {
 		return Change{}, err
 	}
-	return b.change(r, Rule{})
+	return s.change(r, Rule{})
 }
 
-func (b *Store) change(before, after Rule) (Change, error) {
-	history, err := b.History()
+func (s *Store) change(before, after Rule) (Change, error) {
+	history, err := s.History()
 	if err != nil {
 		return Change{}, err
 	}
@@ -168,34 +168,34 @@ func (b *Store) change(before, after Rule) (Change, error) {
 	for _, old := range history[min(len(history), keptChanges-1):] {
 		ops = append(ops, changes.Delete(old.key()))
 	}
-	return c, b.records.Batch(ops...)
+	return c, s.records.Batch(ops...)
 }
 
 // History returns the changes, the newest first.
-func (b *Store) History() ([]Change, error) {
-	all, err := changes.All(b.records)
+func (s *Store) History() ([]Change, error) {
+	all, err := changes.All(s.records)
 	slices.Reverse(all)
 	return all, err
 }
 
 // ClearHistory forgets all changes, and with them the rules that were removed.
-func (b *Store) ClearHistory() error {
-	ops, err := changes.DeleteUnder(b.records, "")
+func (s *Store) ClearHistory() error {
+	ops, err := changes.DeleteUnder(s.records, "")
 	if len(ops) == 0 {
 		return err
 	}
-	return b.records.Batch(ops...)
+	return s.records.Batch(ops...)
 }
 
 // Undo puts a rule back as it was before a change, or before the last one if id is empty. That is a change too.
-func (b *Store) Undo(id string) (Change, error) {
-	all, err := b.History()
+func (s *Store) Undo(id string) (Change, error) {
+	all, err := s.History()
 	i := slices.IndexFunc(all, func(c Change) bool { return id == "" || strings.EqualFold(c.ID, id) })
 	switch {
 	case i < 0:
 		return Change{}, cmp.Or(err, errors.New("there is no such change; `hearth memory history` lists them"))
 	case all[i].Before.ID == "":
-		return b.Remove(all[i].After.ID)
+		return s.Remove(all[i].After.ID)
 	}
-	return b.Save(all[i].Before)
+	return s.Save(all[i].Before)
 }

@@ -62,11 +62,11 @@ func (r Reference) Read(data []byte) (_ Reference, text string, err error) {
 }
 
 // References returns the approved files.
-func (b *Store) References() ([]Reference, error) { return references.All(b.records) }
+func (s *Store) References() ([]Reference, error) { return references.All(s.records) }
 
 // ReferencesFor returns those for work in a folder of a host. dir is empty if it is not known.
-func (b *Store) ReferencesFor(host, dir string, otherNames ...string) ([]Reference, error) {
-	all, err := b.References()
+func (s *Store) ReferencesFor(host, dir string, otherNames ...string) ([]Reference, error) {
+	all, err := s.References()
 	return slices.DeleteFunc(all, func(r Reference) bool {
 		inside := dir != "" && strings.HasPrefix(filepath.ToSlash(dir)+"/", strings.TrimSuffix(path.Dir(filepath.ToSlash(r.Path)), "/")+"/")
 		owner := cmp.Or(r.Host, ThisComputer)
@@ -76,23 +76,23 @@ func (b *Store) ReferencesFor(host, dir string, otherNames ...string) ([]Referen
 }
 
 // Approve stores a reference that Read returned, in place of any for the same file.
-func (b *Store) Approve(r Reference) error {
+func (s *Store) Approve(r Reference) error {
 	if err := policy.InForce().Check(policy.Memory); err != nil {
 		return err
 	}
 	if r.Everywhere && r.Host != "" {
 		return errors.New("only a file of this computer can go with all requests")
 	}
-	return b.records.Batch(references.Put(r.key(), r), declined.Delete(r.key()))
+	return s.records.Batch(references.Put(r.key(), r), declined.Delete(r.key()))
 }
 
 // Decline remembers that the user does not want that content of a file, in place of any approval of the file.
-func (b *Store) Decline(r Reference) error {
-	return b.records.Batch(declined.Put(r.key(), r), references.Delete(r.key()))
+func (s *Store) Decline(r Reference) error {
+	return s.records.Batch(declined.Put(r.key(), r), references.Delete(r.key()))
 }
 
 // Declined returns the files that the user has declined.
-func (b *Store) Declined() ([]Reference, error) { return declined.All(b.records) }
+func (s *Store) Declined() ([]Reference, error) { return declined.All(s.records) }
 
 // Decision is the user's yes or no to one content of a file.
 type Decision struct {
@@ -101,9 +101,9 @@ type Decision struct {
 }
 
 // DecisionsOn returns those about a file under any of its host's names, approvals first. This computer has the name "".
-func (b *Store) DecisionsOn(path string, hostNames []string) (decisions []Decision, _ error) {
+func (s *Store) DecisionsOn(path string, hostNames []string) (decisions []Decision, _ error) {
 	for _, table := range []store.Table[Reference]{references, declined} {
-		all, err := table.All(b.records)
+		all, err := table.All(s.records)
 		if err != nil {
 			return nil, err
 		}
@@ -117,11 +117,11 @@ func (b *Store) DecisionsOn(path string, hostNames []string) (decisions []Decisi
 }
 
 // Revoke forgets that a file was approved or declined.
-func (b *Store) Revoke(r Reference) error {
-	_, notApproved := references.Get(b.records, r.key())
-	_, notDeclined := declined.Get(b.records, r.key())
+func (s *Store) Revoke(r Reference) error {
+	_, notApproved := references.Get(s.records, r.key())
+	_, notDeclined := declined.Get(s.records, r.key())
 	if errors.Is(notApproved, store.ErrNotFound) && errors.Is(notDeclined, store.ErrNotFound) {
 		return fmt.Errorf("%s is not approved; `hearth memory files` lists those that are", r.Name())
 	}
-	return b.records.Batch(references.Delete(r.key()), declined.Delete(r.key()))
+	return s.records.Batch(references.Delete(r.key()), declined.Delete(r.key()))
 }

@@ -6,12 +6,12 @@ import (
 )
 
 // FollowRename is the [hosts.Follower] for rules, their history and reference files.
-func (b *Store) FollowRename(rename hosts.Rename) ([]store.Op, error) {
-	allRules, err := rules.All(b.records)
+func (s *Store) FollowRename(rename hosts.Rename) ([]store.Op, error) {
+	allRules, err := rules.All(s.records)
 	if err != nil {
 		return nil, err
 	}
-	history, err := changes.All(b.records)
+	history, err := changes.All(s.records)
 	if err != nil {
 		return nil, err
 	}
@@ -23,13 +23,14 @@ func (b *Store) FollowRename(rename hosts.Rename) ([]store.Op, error) {
 		}
 	}
 	for _, c := range history { // undo saves a rule as the history has it
-		if before, after := rename.ApplyFold(c.Before.Host), rename.ApplyFold(c.After.Host); before != c.Before.Host || after != c.After.Host {
+		before, after := rename.ApplyFold(c.Before.Host), rename.ApplyFold(c.After.Host)
+		if before != c.Before.Host || after != c.After.Host {
 			c.Before.Host, c.After.Host = before, after
 			ops = append(ops, changes.Put(c.key(), c))
 		}
 	}
 	for _, table := range []store.Table[Reference]{references, declined} {
-		files, err := table.All(b.records)
+		files, err := table.All(s.records)
 		if err != nil {
 			return nil, err
 		}

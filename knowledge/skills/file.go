@@ -30,7 +30,8 @@ type frontMatter struct {
 
 // Markdown is the skill as a file, without its hosts.
 func (s Skill) Markdown() string {
-	head, _ := yaml.Marshal(frontMatter{1, s.Name, s.Description, s.Enabled, strings.ToUpper(string(s.Target)), s.Tags}) // plain values always encode
+	front := frontMatter{1, s.Name, s.Description, s.Enabled, strings.ToUpper(string(s.Target)), s.Tags}
+	head, _ := yaml.Marshal(front) // plain values always encode
 	return "---\n" + string(head) + "---\n\n" + s.Body + "\n"
 }
 
@@ -105,7 +106,7 @@ func parse(path, text string) (Skill, error) {
 			return s, err
 		}
 	}
-	return s.tidied()
+	return s.normalized()
 }
 
 func (s *Skill) takeFrontMatter(head string) error {

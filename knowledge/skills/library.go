@@ -75,11 +75,12 @@ func (l *Library) Find(name string) (Skill, error) {
 
 // Save stores s in place of the skill named former, or as a new one if that is empty.
 func (l *Library) Save(s Skill, former string) error {
-	s, err := s.tidied()
+	s, err := s.normalized()
 	if err != nil {
 		return err
 	}
-	err = cmp.Or(l.masking.Refuse("the instructions", s.Body), l.masking.Refuse("the name, description and tags", s.Name+"\n"+s.Description+"\n"+strings.Join(s.Tags, ", ")))
+	metadata := s.Name + "\n" + s.Description + "\n" + strings.Join(s.Tags, ", ")
+	err = cmp.Or(l.masking.Refuse("the instructions", s.Body), l.masking.Refuse("the name, description and tags", metadata))
 	if err != nil {
 		return err
 	}

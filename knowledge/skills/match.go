@@ -17,9 +17,9 @@ const (
 )
 
 // common words tell nothing about a skill. Those under four letters are left out anyway.
-var common = words(`about after also asks been before being best could does each file files from have help helps into just like make more most
-	need needs only other should skill some such than that their them then there these they this tool used user users uses using want wants
-	what when where which while will with work working would your`)
+var common = words(`about after also asks been before being best could does each file files from have help helps into just like make
+	more most need needs only other should skill some such than that their them then there these they this tool used user users uses using
+	want wants what when where which while will with work working would your`)
 
 // Request is what skills are picked for.
 type Request struct {
@@ -84,7 +84,9 @@ func (s Skill) score(text string) (score int) {
 		tags = []string{s.Name}
 	}
 	for _, tag := range tags {
-		if phrase := words(tag); phrase != " " && (strings.Contains(text, phrase) || len(tag) > 3 && strings.Contains(text, strings.TrimSuffix(phrase, " ")+"s ")) {
+		phrase := words(tag)
+		plural := strings.TrimSuffix(phrase, " ") + "s "
+		if phrase != " " && (strings.Contains(text, phrase) || len(tag) > 3 && strings.Contains(text, plural)) {
 			score += tagScore
 		}
 	}

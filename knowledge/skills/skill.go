@@ -65,8 +65,8 @@ func index(all []Skill, name string) int {
 	return slices.IndexFunc(all, func(s Skill) bool { return strings.ToLower(s.Name) == name })
 }
 
-// tidied returns the skill in the form that is stored, or an error if it is invalid.
-func (s Skill) tidied() (Skill, error) {
+// normalized returns the skill in the form that is stored, or an error if it is invalid.
+func (s Skill) normalized() (Skill, error) {
 	s.Name, s.Description, s.Body = usertext.Line(s.Name), usertext.Line(s.Description), strings.TrimSpace(usertext.Tidy(s.Body))
 	s.Tags, s.Hosts, s.Target = items(s.Tags), items(s.Hosts), Target(id(string(s.Target)))
 	if s.Target == "" {

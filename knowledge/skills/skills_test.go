@@ -85,7 +85,7 @@ func TestAnExportComesBackWhole(t *testing.T) {
 		s, err := Skill{
 			Name: "n" + rapid.StringN(0, 20, -1).Draw(t, "name"), Description: text.Draw(t, "description"), Tags: []string{text.Draw(t, "tags")},
 			Enabled: rapid.Bool().Draw(t, "enabled"), Body: text.Draw(t, "body") + "b",
-		}.tidied()
+		}.normalized()
 		if err != nil {
 			t.Skip()
 		}

@@ -116,7 +116,8 @@ func (s *sandbox) ReadFile(ctx context.Context, name string, limit int64) ([]byt
 
 // WriteFile implements runner.Runner.
 func (s *sandbox) WriteFile(ctx context.Context, name string, data []byte, _ replace.Seen) error {
-	_, err := s.output(ctx, runner.Command{Line: "mkdir -p " + runner.Quote(path.Dir(name)) + " && cat >" + runner.Quote(name), Input: string(data)})
+	line := "mkdir -p " + runner.Quote(path.Dir(name)) + " && cat >" + runner.Quote(name)
+	_, err := s.output(ctx, runner.Command{Line: line, Input: string(data)})
 	return err
 }
 

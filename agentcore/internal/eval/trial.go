@@ -36,7 +36,7 @@ type trial struct {
 	score
 	box      *sandbox
 	state    string // of the files, when last looked at
-	approved bool // the current step was approved
+	approved bool   // the current step was approved
 	log      io.Writer
 }
 

@@ -105,7 +105,8 @@ func callsOf(words []word, piped bool) []call {
 			inner = inner[:end]
 		}
 	case "xargs":
-		if at := slices.IndexFunc(first.arguments, func(w word) bool { return slices.Contains([]string{"grep", "wc", "cat"}, w.value) }); at >= 0 {
+		isReader := func(w word) bool { return slices.Contains([]string{"grep", "wc", "cat"}, w.value) }
+		if at := slices.IndexFunc(first.arguments, isReader); at >= 0 {
 			inner = first.arguments[at:]
 		}
 	}

@@ -115,7 +115,8 @@ func quotedPath(_ pipeline, c, _ call) (string, patch) {
 // pattern returns the regular expression of a grep.
 func (c call) pattern() (word, bool) {
 	operands := c.operands()
-	if !c.is("grep", "egrep") || c.has("PFfABCm") || c.mentions("--perl") || c.mentions("--fixed") || len(operands) == 0 || !operands[0].quoted {
+	otherMode := c.has("PFfABCm") || c.mentions("--perl") || c.mentions("--fixed")
+	if !c.is("grep", "egrep") || otherMode || len(operands) == 0 || !operands[0].quoted {
 		return word{}, false
 	}
 	operands[0].start++
@@ -187,7 +188,8 @@ func countOfCounts(_ pipeline, c, next call) (string, patch) {
 }
 
 func totalTwice(earlier pipeline, c, next call) (string, patch) {
-	oneByOne := len(earlier) > 0 && (earlier[len(earlier)-1].mentions(";") || earlier[len(earlier)-1].has("InL") && earlier[len(earlier)-1].is("xargs"))
+	last := len(earlier) - 1
+	oneByOne := len(earlier) > 0 && (earlier[last].mentions(";") || earlier[last].has("InL") && earlier[last].is("xargs"))
 	hasTotal := c.is("wc") && c.readsMany() && (!c.fed || !oneByOne)
 	if hasTotal && next.is("awk") && next.mentions("+=") && !next.mentions("/") && !next.mentions(`"total"`) {
 		return "wc adds a line with the total, so that sum is twice too large. Use cat on the files, and one wc.", patch{}

@@ -4,10 +4,13 @@ import "strings"
 
 // Probe prints what the POSIX probe does, in the same form.
 const Probe = `"user: $([Environment]::UserName)"; "host: $([Environment]::MachineName)"; "home: $HOME"
-"system: $([Environment]::OSVersion.VersionString)"; "shell: PowerShell $($PSVersionTable.PSVersion)"; "time: $(Get-Date -Format 'yyyy-MM-dd HH:mm zzz')"
-'installed: ' + (('winget', 'choco', 'scoop', 'wsl', 'docker', 'kubectl', 'git', 'python' | Where-Object { Get-Command $_ -CommandType Application -ErrorAction Ignore }) -join ' ')
+"system: $([Environment]::OSVersion.VersionString)"; "shell: PowerShell $($PSVersionTable.PSVersion)"; ` +
+	`"time: $(Get-Date -Format 'yyyy-MM-dd HH:mm zzz')"
+'installed: ' + (('winget', 'choco', 'scoop', 'wsl', 'docker', 'kubectl', 'git', 'python' | ` +
+	`Where-Object { Get-Command $_ -CommandType Application -ErrorAction Ignore }) -join ' ')
 "folder: $($PWD.ProviderPath)"; 'first entries of the folder:'
-Get-ChildItem -Force -ErrorAction Ignore | Select-Object -First 30 | ForEach-Object { if ($_.PSIsContainer) { $_.Name + '/' } else { $_.Name } }`
+Get-ChildItem -Force -ErrorAction Ignore | Select-Object -First 30 | ` +
+	`ForEach-Object { if ($_.PSIsContainer) { $_.Name + '/' } else { $_.Name } }`
 
 // Rule is added to every system prompt.
 const Rule = "- The shell on this machine is PowerShell, not bash: there is no grep, sed, head or sudo. Prefer plain cmdlets and pipes to variables and script blocks, which always need the user's approval.\n"

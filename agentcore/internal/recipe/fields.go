@@ -22,7 +22,7 @@ var separators = []struct {
 	{regexp.MustCompile(`=`), ` -F=`},
 }
 
-// split returns awk's option for the first separator that splits all lines into the same number of fields, and the fields
+// split returns awk's option for the first separator that splits the first and last lines into the same number of fields, and the fields
 // of the first line.
 func split(lines []string) (option string, fields []string) {
 	if len(lines) == 0 {

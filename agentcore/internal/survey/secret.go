@@ -135,6 +135,7 @@ func secret(name string) bool {
 		ok, _ := path.Match(pattern, sample) // a broken pattern matches nothing
 		return ok && (sample[0] != '.' || pattern[0] == '.')
 	}
-	byPattern := strings.ContainsAny(path.Base(name), "*?[") && slices.ContainsFunc(secretSamples, matches) && !slices.ContainsFunc(plainSamples, matches)
+	isGlob := strings.ContainsAny(path.Base(name), "*?[")
+	byPattern := isGlob && slices.ContainsFunc(secretSamples, matches) && !slices.ContainsFunc(plainSamples, matches)
 	return !harmlessPath.MatchString(name) && (byPattern || secretPath.MatchString(name))
 }

@@ -86,12 +86,14 @@ func Sweeps(line, dir string) []Sweep {
 // findPrints reports whether the names that a find in the line yields may go to a program that shows content.
 func findPrints(line string) bool {
 	programs := handedTo.FindAllStringSubmatch(line, -1)
-	return handsOn.MatchString(line) && (len(programs) == 0 || slices.ContainsFunc(programs, func(m []string) bool { return !slices.Contains(nameOnly, m[1]) }))
+	showsContent := func(m []string) bool { return !slices.Contains(nameOnly, m[1]) }
+	return handsOn.MatchString(line) && (len(programs) == 0 || slices.ContainsFunc(programs, showsContent))
 }
 
 func findSweep(args []string) (s Sweep, roots []string) {
 	s.deep = true
-	plain := !slices.ContainsFunc(args, func(word string) bool { return slices.Contains([]string{"!", "-not", "-prune", "-o", "-or"}, word) })
+	isOperator := func(word string) bool { return slices.Contains([]string{"!", "-not", "-prune", "-o", "-or"}, word) }
+	plain := !slices.ContainsFunc(args, isOperator)
 	for i, word := range args {
 		switch {
 		case i == len(roots) && !strings.HasPrefix(word, "-") && word != "(" && word != "!":

@@ -36,8 +36,8 @@ func stems(text string) (all []string) {
 	return slices.Compact(all)
 }
 
-// IsRemark reports whether a line is a comment in prose that the goal is not about.
-func (g Goal) IsRemark(line string) bool {
+// IsProseComment reports whether a line is a comment in prose that the goal is not about.
+func (g Goal) IsProseComment(line string) bool {
 	const shortest = 5
 	if !comment().MatchString(line) || g.IsAboutComments() {
 		return false
@@ -56,7 +56,7 @@ func (g Goal) Mentions(file, content string) (best []string) {
 		line = strings.TrimSpace(bom.Trim(line))
 		shared := slices.DeleteFunc(stems(line), func(stem string) bool { return !slices.Contains(wanted, stem) })
 		heading := strings.HasPrefix(line, "[") || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ":")
-		if len(shared) == 0 || heading || g.IsRemark(line) {
+		if len(shared) == 0 || heading || g.IsProseComment(line) {
 			continue
 		}
 		score := 2 * len(shared)
@@ -73,14 +73,14 @@ func (g Goal) Mentions(file, content string) (best []string) {
 	return best
 }
 
-// WithoutRemarks removes the prose comments, because a small model that rewrites a file follows them as instructions.
-func (g Goal) WithoutRemarks(content string) string {
-	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(content)), g.IsRemark), "")
+// WithoutComments removes the prose comments, because a small model that rewrites a file follows them as instructions.
+func (g Goal) WithoutComments(content string) string {
+	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(content)), g.IsProseComment), "")
 }
 
-// WithRemarks restores into after the comments that WithoutRemarks removed from before. Each goes after the line that it
+// RestoreComments restores into after the comments that WithoutComments removed from before. Each goes after the line that it
 // followed, or after that line's replacement.
-func (g Goal) WithRemarks(before, after string) string {
+func (g Goal) RestoreComments(before, after string) string {
 	lines := slices.Collect(strings.Lines(after))
 	var merged []string
 	if strings.HasPrefix(after, "#!") && !strings.HasPrefix(before, "#!") { // it works only as the first line
@@ -92,7 +92,7 @@ func (g Goal) WithRemarks(before, after string) string {
 		switch {
 		case at >= 0 && strings.TrimSpace(line) != "":
 			merged, lines = append(merged, lines[:at+1]...), lines[at+1:]
-		case g.IsRemark(line):
+		case g.IsProseComment(line):
 			merged = append(merged, strings.TrimRight(line, "\r\n")+"\n")
 		case len(lines) > 0 && (at == 0 || indexOfLine(old[i:], lines[0]) < 0): // it is blank, or was changed
 			merged, lines = append(merged, lines[0]), lines[1:]
@@ -120,10 +120,10 @@ func (g Goal) Dropped(before, after string) int {
 			elides = elides || elision().MatchString(line)
 		}
 	}
-	if elides || g.Adds() && !g.TakesAway() || len(lost) == len(old) && len(old) > 1 && !g.TakesAway() {
+	if elides || g.Adds() && !g.Removes() || len(lost) == len(old) && len(old) > 1 && !g.Removes() {
 		return len(lost)
 	}
-	if g.TakesAway() {
+	if g.Removes() {
 		wanted := stems(string(g))
 		unnamed := slices.DeleteFunc(slices.Clone(lost), func(line string) bool {
 			return slices.ContainsFunc(stems(line), func(stem string) bool { return slices.Contains(wanted, stem) }) ||

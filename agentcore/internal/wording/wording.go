@@ -50,8 +50,8 @@ var (
 // Goal is what the user asked for.
 type Goal string
 
-// Orders reports whether the goal asks for a change.
-func (g Goal) Orders() bool {
+// AsksForChange reports whether the goal asks for a change.
+func (g Goal) AsksForChange() bool {
 	wishes := g.matches(wish) && !g.matches(inquiry)
 	return (g.matches(order) || wishes) && !g.matches(resultOnly)
 }
@@ -80,22 +80,22 @@ func (g Goal) IsAboutWholeFiles() bool { return g.matches(wholeFiles) }
 // Adds reports whether text is to be added.
 func (g Goal) Adds() bool { return g.matches(adding) }
 
-// TakesAway reports whether the goal may remove text.
-func (g Goal) TakesAway() bool { return g.matches(takingAway) }
+// Removes reports whether the goal may remove text.
+func (g Goal) Removes() bool { return g.matches(takingAway) }
 
 // Rewrites reports whether the goal may replace any of a file's text.
 func (g Goal) Rewrites() bool { return g.matches(rewriting) }
 
 // FitsOneLine reports whether replacing one line may make the change, and no question is left to answer.
 func (g Goal) FitsOneLine() bool {
-	return !strings.Contains(string(g), "?") && !g.Adds() && !g.matches(manyLines) && (!g.TakesAway() || g.matches(replacing))
+	return !strings.Contains(string(g), "?") && !g.Adds() && !g.matches(manyLines) && (!g.Removes() || g.matches(replacing))
 }
 
 // IsAboutComments reports whether comments are to be made, changed or removed.
 func (g Goal) IsAboutComments() bool { return strings.Contains(strings.ToLower(string(g)), "comment") }
 
-// WantsInForce reports whether the goal is to enable a setting that is commented out.
-func (g Goal) WantsInForce() bool { return g.matches(inForce) }
+// WantsUncommented reports whether the goal is to enable a setting that is commented out.
+func (g Goal) WantsUncommented() bool { return g.matches(inForce) }
 
 // Counts reports whether the goal needs arithmetic.
 func (g Goal) Counts() bool { return g.matches(arithmetic) }

@@ -61,7 +61,9 @@ func (p *typesetter) answer(rows []richtext.Row) {
 func withTargets(spans []richtext.Span) (out []richtext.Span) {
 	for i, s := range spans {
 		out = append(out, s)
-		if s.Link != "" && !strings.HasPrefix(s.Link, richtext.Cited) && !strings.HasSuffix(s.Link, "//"+s.Text) && s.Link != s.Text && (i == len(spans)-1 || spans[i+1].Link != s.Link) {
+		hidesTarget := s.Link != "" && !strings.HasPrefix(s.Link, richtext.Cited) && !strings.HasSuffix(s.Link, "//"+s.Text) && s.Link != s.Text
+		endsLink := i == len(spans)-1 || spans[i+1].Link != s.Link
+		if hidesTarget && endsLink {
 			out = append(out, richtext.Span{Text: " (" + s.Link + ")", Ink: richtext.Comment})
 		}
 	}

@@ -67,7 +67,7 @@ type Options struct {
 	Scale  float64 // pixels for each unit; text is 14 units high
 	Width  int     // in pixels; a wider figure is made smaller
 	Height int     // likewise, unless it is 0
-	Large  bool // allows 8,192 pixels a side and 16 megapixels, for a figure that is shown alone
+	Large  bool    // allows 8,192 pixels a side and 16 megapixels, for a figure that is shown alone
 }
 
 // The limits, which docs/answers.md states.
@@ -94,7 +94,7 @@ type Picture struct {
 
 // DrawPicture is [Draw] for a caller that needs the scale.
 func DrawPicture(kind Kind, source string, o Options) (picture Picture, err error) {
-	defer survive(&err)
+	defer recoverPanic(&err)
 	if kind == Image {
 		return decode(source, o)
 	}
@@ -120,8 +120,8 @@ func DrawPicture(kind Kind, source string, o Options) (picture Picture, err erro
 
 var errDefect = errors.New("a defect in Hearth stopped it")
 
-// survive turns a panic into an error, so that a model's drawing cannot crash the terminal.
-func survive(err *error) {
+// recoverPanic turns a panic into an error, so that a model's drawing cannot crash the terminal.
+func recoverPanic(err *error) {
 	if failure := recover(); failure != nil {
 		*err = fmt.Errorf("%w: %v", errDefect, failure)
 	}
@@ -133,5 +133,7 @@ func (o Options) fit(width, height float64) float64 {
 	if o.Large {
 		side, pixels = 2*side, 4*pixels
 	}
-	return min(o.Scale, float64(min(o.Width, side))/width, float64(min(cmp.Or(o.Height, side), side))/height, math.Sqrt(pixels/(width*height)))
+	byWidth := float64(min(o.Width, side)) / width
+	byHeight := float64(min(cmp.Or(o.Height, side), side)) / height
+	return min(o.Scale, byWidth, byHeight, math.Sqrt(pixels/(width*height)))
 }

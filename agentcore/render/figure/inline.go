@@ -28,7 +28,7 @@ type Inline struct {
 // DrawInline draws a formula as it was written within a line, such as $x^2$. It takes
 // well under a millisecond unless it needs the system's fonts. It ignores o.Width.
 func DrawInline(written string, o Options) (formula Inline, err error) {
-	defer survive(&err)
+	defer recoverPanic(&err)
 	if len(written) > maxInline {
 		return formula, errors.New("it has over 1,000 bytes")
 	}

@@ -53,8 +53,11 @@ func (l *line) endRow() {
 
 func (l *line) cutAt(offset int, midLine bool) {
 	// An image is one word, however long, and has to be in one window.
-	if midLine && bytes.Contains(l.source[bytes.LastIndexByte(l.source[:offset], '\n')+1:min(offset+maxCode, len(l.source))], []byte(";base64,")) {
-		l.leaf = nil
+	if midLine {
+		lineStart := bytes.LastIndexByte(l.source[:offset], '\n') + 1
+		if bytes.Contains(l.source[lineStart:min(offset+maxCode, len(l.source))], []byte(";base64,")) {
+			l.leaf = nil
+		}
 	}
 	if l.leaf != nil && l.marker == "" {
 		l.mayCut(cut{offset: offset, leaf: l.leaf, midLine: midLine})

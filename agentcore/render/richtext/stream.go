@@ -25,7 +25,7 @@ const (
 // The zero value is ready. It is for one goroutine at a time.
 type Stream struct {
 	rows     []Row
-	settled  int // rows that are final, except for a head's Foot and Closed, and references
+	settled  int    // rows that are final, except for a head's Foot and Closed, and references
 	pending  []byte // the source after those
 	resume   resumption
 	window   int // in place of the constant, in tests

@@ -144,7 +144,8 @@ func (s *Setter) Lines(width float64, spans ...Span) []Line {
 			runs = append(runs, run)
 		}
 	}
-	wrapped, _ := s.wrapper.WrapParagraph(shaping.WrapConfig{Direction: flow}, int(min(width, 1e5)*fine), text, shaping.NewSliceIterator(runs))
+	config := shaping.WrapConfig{Direction: flow}
+	wrapped, _ := s.wrapper.WrapParagraph(config, int(min(width, 1e5)*fine), text, shaping.NewSliceIterator(runs))
 	lines := make([]Line, len(wrapped))
 	for i, runs := range wrapped {
 		lines[i] = place(runs, text, spanOf)

@@ -138,13 +138,13 @@ func fenced(language, code string) string {
 }
 
 // fill writes the messages, and returns them as one text. The user's text is never cut, as the answer would take the place of all of it.
-func (j *job) fill(req *inference.Request, to gateway.Target, along gather.Sources) (string, error) {
+func (j *job) fill(req *inference.Request, to gateway.Target, sources gather.Sources) (string, error) {
 	size, system := cmp.Or(to.ContextSize, 8192), instructions
 	if len(j.redactor.secrets) > 0 {
-		system += " A word like " + j.redactor.standIn(0) + " stands for a secret that is written there. Copy it exactly."
+		system += " A word like " + j.redactor.placeholder(0) + " stands for a secret that is written there. Copy it exactly."
 	}
 	var user strings.Builder
-	for _, s := range along {
+	for _, s := range sources {
 		if s.Kind == gather.Excerpt {
 			user.WriteString("For reference:\n" + fenced("", s.Heading()+"\n"+s.Text)) // a file's name is data too
 		}
@@ -165,7 +165,7 @@ func (j *job) fill(req *inference.Request, to gateway.Target, along gather.Sourc
 		user.WriteString(fenced(j.Language, j.part))
 	}
 	user.WriteString(j.task())
-	system += along.Instructions()
+	system += sources.Instructions()
 	spare := size - (len(system)+user.Len())/bytesPerToken
 	if spare < answer {
 		return "", fmt.Errorf("the text and its answer do not fit the %d tokens of %s; select a part of it, or use a model with a larger context", size, to.Profile.Name)

@@ -167,13 +167,13 @@ func TestAnySelectionIsCoveredAndComesBack(t *testing.T) {
 		from := rapid.IntRange(0, len(text)).Draw(t, "from")
 		to := rapid.IntRange(from, len(text)).Draw(t, "to")
 		v := newRedactor(text)
-		covered, start, end := v.redact(new(mask.Masker), text, from, to)
-		before, part, after := v.restore(covered[:start]), v.restore(covered[start:end]), v.restore(covered[end:])
-		if strings.Contains(covered, "hunter2") || before+part+after != text || from < to && (len(before) > from || len(before+part) < to) {
-			t.Fatalf("%q, from %d to %d", covered, start, end)
+		redacted, start, end := v.redact(new(mask.Masker), text, from, to)
+		before, part, after := v.restore(redacted[:start]), v.restore(redacted[start:end]), v.restore(redacted[end:])
+		if strings.Contains(redacted, "hunter2") || before+part+after != text || from < to && (len(before) > from || len(before+part) < to) {
+			t.Fatalf("%q, from %d to %d", redacted, start, end)
 		}
 		// Whatever stands between a key's markers is masked again; check then refuses a *** in its place.
-		if again, _ := mask.Text(covered); again != covered && !strings.Contains(text, "BEGIN") {
+		if again, _ := mask.Text(redacted); again != redacted && !strings.Contains(text, "BEGIN") {
 			t.Fatalf("the gateway would mask a stand-in: %q", again)
 		}
 	})

@@ -27,25 +27,25 @@ func newRedactor(texts ...string) *redactor {
 	return v
 }
 
-func (v *redactor) standIn(i int) string { return fmt.Sprintf("<%s%d>", v.word, i+1) }
+func (r *redactor) placeholder(i int) string { return fmt.Sprintf("<%s%d>", r.word, i+1) }
 
 // redact returns text without its secrets, and the new positions of from and to. Secrets are found in the whole text, and
 // the range grows to include one that it would cut.
-func (v *redactor) redact(masker *mask.Masker, text string, from, to int) (_ string, _, _ int) {
+func (r *redactor) redact(masker *mask.Masker, text string, from, to int) (_ string, _, _ int) {
 	var met []int
-	covered := masker.Swap(text, func(secret string) string {
-		i := slices.Index(v.secrets, secret)
+	redacted := masker.Swap(text, func(secret string) string {
+		i := slices.Index(r.secrets, secret)
 		if i < 0 {
-			i, v.secrets = len(v.secrets), append(v.secrets, secret)
+			i, r.secrets = len(r.secrets), append(r.secrets, secret)
 		}
 		met = append(met, i)
-		return v.standIn(i)
+		return r.placeholder(i)
 	})
-	v.count += len(met)
+	r.count += len(met)
 	at := 0
 	for _, i := range met {
-		at += strings.Index(covered[at:], v.standIn(i))
-		was, is, caret := len(v.secrets[i]), len(v.standIn(i)), from == to
+		at += strings.Index(redacted[at:], r.placeholder(i))
+		was, is, caret := len(r.secrets[i]), len(r.placeholder(i)), from == to
 		if to > at {
 			to = max(to-was, at) + is
 		}
@@ -59,39 +59,39 @@ func (v *redactor) redact(masker *mask.Masker, text string, from, to int) (_ str
 		}
 		at += is
 	}
-	return covered, from, to
+	return redacted, from, to
 }
 
-func (v *redactor) replace(text string, with func(secret string) string) string {
+func (r *redactor) replace(text string, with func(secret string) string) string {
 	var pairs []string
-	for i, secret := range v.secrets {
-		pairs = append(pairs, v.standIn(i), with(secret))
+	for i, secret := range r.secrets {
+		pairs = append(pairs, r.placeholder(i), with(secret))
 	}
 	return strings.NewReplacer(pairs...).Replace(text)
 }
 
-func (v *redactor) restore(text string) string {
-	return v.replace(text, func(secret string) string { return secret })
+func (r *redactor) restore(text string) string {
+	return r.replace(text, func(secret string) string { return secret })
 }
 
 // prose is for words about the text, which may be kept as a description.
-func (v *redactor) prose(text string) string {
-	return v.replace(text, func(string) string { return mask.Placeholder })
+func (r *redactor) prose(text string) string {
+	return r.replace(text, func(string) string { return mask.Placeholder })
 }
 
 // check refuses to replace was with written if a mask could end up where a secret was. Both texts are redacted. masked
 // means that the gateway hid further secrets, which cannot be restored.
-func (v *redactor) check(was, written string, masked bool) error {
+func (r *redactor) check(was, written string, masked bool) error {
 	switch {
-	case len(v.secrets) > 0 && strings.Contains(strings.ToUpper(v.prose(written)), v.word):
+	case len(r.secrets) > 0 && strings.Contains(strings.ToUpper(r.prose(written)), r.word):
 		return errMask
 	case was == "":
 		return nil // nothing is replaced
 	case strings.Count(written, mask.Placeholder) > strings.Count(was, mask.Placeholder):
 		return errMask
 	}
-	for i := range v.secrets {
-		masked = masked || strings.Count(written, v.standIn(i)) < strings.Count(was, v.standIn(i))
+	for i := range r.secrets {
+		masked = masked || strings.Count(written, r.placeholder(i)) < strings.Count(was, r.placeholder(i))
 	}
 	// The model may have removed a *** of the original text and added another.
 	for line := range strings.Lines(written) {

@@ -72,8 +72,10 @@ func (j *job) read(reply inference.Reply, masked bool) (r Result, err error) {
 			continue
 		}
 		p := Proposal{About: j.redactor.prose(text.Clean(b.about)), Text: j.redactor.restore(j.before + code + j.after)}
-		if len(r.Proposals) < j.Count && p.Text != j.Text && !slices.ContainsFunc(r.Proposals, func(q Proposal) bool { return q.Text == p.Text }) {
-			if (j.Action == Correct || j.Action == Translate) && commentMark(j.Language) != "" && withoutWords(j.Language, p.Text) != withoutWords(j.Language, j.Text) {
+		isRepeat := slices.ContainsFunc(r.Proposals, func(q Proposal) bool { return q.Text == p.Text })
+		if len(r.Proposals) < j.Count && p.Text != j.Text && !isRepeat {
+			proseOnly := j.Action == Correct || j.Action == Translate
+			if proseOnly && commentMark(j.Language) != "" && withoutWords(j.Language, p.Text) != withoutWords(j.Language, j.Text) {
 				p.About = strings.TrimSpace("This also changes code, not only comments and quoted text.\n" + p.About)
 			}
 			p.Diff = textfile.Diff(j.Text, p.Text)

@@ -78,7 +78,7 @@ func (x Index) Search(q Query) (hits []Hit, err error) {
 		}
 	}()
 	size := max(pool, q.Top)
-	matches, byWords := x.byWords(queryTerms(q.Text), size)
+	matches, byWords := x.byWords(QueryTerms(q.Text), size)
 	byVector := x.byVector(q.Vector, size)
 	share := float32(1) // of the vectors
 	if len(byVector) == 0 {

@@ -78,8 +78,8 @@ func identifier(word []rune, yield func(string)) {
 
 func stem(word string) string { return english.Stem(word, true) }
 
-// queryTerms leaves out words such as "the", unless there are no others.
-func queryTerms(query string) []string {
+// QueryTerms returns the words of a query that are searched for. It leaves out words such as "the", unless there are no others.
+func QueryTerms(query string) []string {
 	var telling, common []string
 	words(query, func(word string) {
 		list := &telling

@@ -47,7 +47,8 @@ func Decode(data []byte) (string, error) {
 func Tidy(text string) string {
 	return strings.Map(func(r rune) rune {
 		const tags = 0xE0000 // from here on, letters and selectors that have no glyph
-		if joiner := unicode.Is(unicode.Join_Control, r); !joiner && unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point) || r >= tags && r < tags+0x1000 {
+		invisible := !unicode.Is(unicode.Join_Control, r) && unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point)
+		if invisible || r >= tags && r < tags+0x1000 {
 			return -1
 		}
 		return r

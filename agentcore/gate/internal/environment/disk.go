@@ -30,7 +30,7 @@ type disk struct {
 	projects      []string            // the tops of the projects that the working folder is in
 	real          map[string]string   // a path without its links
 	found         map[string][]string // by program name, the folders that have it and precede the system folders
-	inSystem      map[string]bool // by program name, whether a system folder has it too
+	inSystem      map[string]bool     // by program name, whether a system folder has it too
 	condas, venvs map[string]bool     // folders of the PATH
 	contents      map[string]string
 }

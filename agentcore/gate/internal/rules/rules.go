@@ -78,8 +78,8 @@ type Arg struct {
 	Text  string // the value if Known, else the source text, for use in reasons
 	Known bool
 	Lead  string // the prefix of every word that it expands to; the whole value if Known
-	Many  bool // it may expand to zero words or several
-	Files bool // only its glob expansion is unknown
+	Many  bool   // it may expand to zero words or several
+	Files bool   // only its glob expansion is unknown
 }
 
 // Literal is an argument whose value is known.

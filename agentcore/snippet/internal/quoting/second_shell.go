@@ -74,7 +74,8 @@ func (p position) printedInto(words []string) Quoter {
 		return nil
 	}
 	if words[0] == "printf" {
-		return only(func(value string) bool { return holdsOnly(value, "_-./:@") }, "printf passes it to a shell, so it may have no spaces or marks")
+		isPlain := func(value string) bool { return holdsOnly(value, "_-./:@") }
+		return only(isPlain, "printf passes it to a shell, so it may have no spaces or marks")
 	}
 	inner := findPOSIX("bash", script)[p.marker]
 	if inner == nil {

@@ -79,7 +79,9 @@ func (f *File) Page() int { return len(f.pages) + 1 }
 
 // EndPage finishes a page. What follows goes on the next.
 func (f *File) EndPage() {
-	f.pages = append(f.pages, f.define(f.reserve(), "<</Type/Page/Parent %v/Resources %v/Contents %v>>", f.tree, f.resources, f.stream("", f.page.Bytes())))
+	page := f.reserve()
+	contents := f.stream("", f.page.Bytes())
+	f.pages = append(f.pages, f.define(page, "<</Type/Page/Parent %v/Resources %v/Contents %v>>", f.tree, f.resources, contents))
 	f.page.Reset()
 }
 
@@ -107,7 +109,8 @@ func (f *File) image(picture image.Image) ref {
 	for pixel := range slices.Chunk(flat.Pix, 4) {
 		rgb = append(rgb, pixel[:3]...)
 	}
-	return f.stream(fmt.Sprintf("/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceRGB/BitsPerComponent 8", flat.Rect.Dx(), flat.Rect.Dy()), rgb)
+	header := fmt.Sprintf("/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceRGB/BitsPerComponent 8", flat.Rect.Dx(), flat.Rect.Dy())
+	return f.stream(header, rgb)
 }
 
 // hex returns text as UTF-16 digits, in which nothing can be taken for syntax.

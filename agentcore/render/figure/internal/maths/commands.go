@@ -60,7 +60,8 @@ func (p *parser) space(name string) (box, bool) {
 			break
 		}
 		n, _ := strconv.ParseFloat(m[1], 64)
-		b.width = min(max(n*map[string]float64{"em": 1, "ex": 0.45, "pt": 0.1, "mm": 0.28, "cm": 2.8, "in": 7.2, "mu": 0.055}[m[2]], -1), 20)
+		units := map[string]float64{"em": 1, "ex": 0.45, "pt": 0.1, "mm": 0.28, "cm": 2.8, "in": 7.2, "mu": 0.055}
+		b.width = min(max(n*units[m[2]], -1), 20)
 	case "label":
 		p.literal()
 	case "nonumber", "notag", "allowbreak", "small", "large", "Large", "normalsize":

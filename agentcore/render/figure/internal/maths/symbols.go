@@ -12,23 +12,24 @@ import (
 var symbols = sync.OnceValue(func() map[string]rune {
 	all := map[string]rune{}
 	for entry := range strings.FieldsSeq(`
-		alphaα betaβ gammaγ deltaδ epsilonϵ varepsilonε zetaζ etaη thetaθ varthetaϑ iotaι kappaκ lambdaλ muμ nuν xiξ piπ varpiϖ rhoρ varrhoϱ
-		sigmaσ varsigmaς tauτ upsilonυ phiϕ varphiφ chiχ psiψ omegaω GammaΓ DeltaΔ ThetaΘ LambdaΛ XiΞ PiΠ SigmaΣ UpsilonΥ PhiΦ PsiΨ OmegaΩ
-		pm± mp∓ times× div÷ cdot⋅ ast∗ star⋆ circ∘ bullet∙ oplus⊕ ominus⊖ otimes⊗ odot⊙ cup∪ cap∩ setminus∖ wedge∧ land∧ vee∨ lor∨
-		le≤ leq≤ ge≥ geq≥ leqslant⩽ geqslant⩾ ne≠ neq≠ lt< gt> approx≈ equiv≡ sim∼ simeq≃ cong≅ propto∝ ll≪ gg≫ in∈ notin∉ ni∋ subset⊂ supset⊃
-		subseteq⊆ supseteq⊇ perp⊥ parallel∥ mid∣ nmid∤ prec≺ succ≻ vdash⊢ models⊨ triangleq≜ coloneqq≔ to→ rightarrow→ leftarrow← gets←
-		leftrightarrow↔ Rightarrow⇒ Leftarrow⇐ Leftrightarrow⇔ implies⟹ iff⟺ mapsto↦ uparrow↑ downarrow↓ longrightarrow⟶ longleftarrow⟵
-		Longrightarrow⟹ Longleftrightarrow⟺ rightleftharpoons⇌ infty∞ partial∂ nabla∇ forall∀ exists∃ nexists∄ neg¬ lnot¬ emptyset∅ varnothing∅
-		hbarℏ ellℓ Reℜ Imℑ alephℵ angle∠ triangle△ square□ blacksquare■ degree° prime′ dagger† top⊤ bot⊥ therefore∴ because∵ checkmark✓
-		ldots… dots… cdots⋯ vdots⋮ ddots⋱ colon: langle⟨ rangle⟩ lfloor⌊ rfloor⌋ lceil⌈ rceil⌉ lbrace{ rbrace} lbrack[ rbrack] vert| lvert| rvert|
-		Vert‖ lVert‖ rVert‖ |‖ backslash\ {{ }} %% $$ && ## __ sum∑ prod∏ coprod∐ bigcup⋃ bigcap⋂ bigoplus⨁ bigotimes⨂ bigvee⋁ bigwedge⋀
-		varkappaϰ impliedby⟸ Longleftarrow⟸ longleftrightarrow⟷ longmapsto⟼ hookrightarrow↪ hookleftarrow↩ twoheadrightarrow↠
-		Uparrow⇑ Downarrow⇓ updownarrow↕ nearrow↗ searrow↘ nwarrow↖ swarrow↙ rightleftarrows⇄ leftrightarrows⇆ rightsquigarrow⇝ leadsto⇝
-		nrightarrow↛ nRightarrow⇏ lesssim≲ gtrsim≳ leqq≦ geqq≧ nleq≰ ngeq≱ nless≮ ngtr≯ nsim≁ ncong≇ nparallel∦ asymp≍ doteq≐ approxeq≊
-		preceq⪯ succeq⪰ subsetneq⊊ supsetneq⊋ nsubseteq⊈ sqsubseteq⊑ sqsupseteq⊒ dashv⊣ vDash⊨ bowtie⋈ ltimes⋉ rtimes⋊ sqcup⊔ sqcap⊓
-		uplus⊎ oslash⊘ diamond⋄ ddagger‡ veebar⊻ smallsetminus∖ cdotp⋅ Box□ Diamond◊ bigtriangleup△ measuredangle∡ complement∁ wp℘
-		imathı jmathȷ S§ pounds£ euro€ yen¥ intercal⊺ dotsc… dotso… dotsb⋯ llbracket⟦ rrbracket⟧ bigsqcup⨆ biguplus⨄ bigodot⨀
-		heartsuit♡ spadesuit♠ clubsuit♣ diamondsuit♢ sharp♯ flat♭ int∫ iint∬ iiint∭ oint∮`) {
+		alphaα betaβ gammaγ deltaδ epsilonϵ varepsilonε zetaζ etaη thetaθ varthetaϑ iotaι kappaκ lambdaλ muμ nuν xiξ piπ varpiϖ rhoρ
+		varrhoϱ sigmaσ varsigmaς tauτ upsilonυ phiϕ varphiφ chiχ psiψ omegaω GammaΓ DeltaΔ ThetaΘ LambdaΛ XiΞ PiΠ SigmaΣ UpsilonΥ
+		PhiΦ PsiΨ OmegaΩ pm± mp∓ times× div÷ cdot⋅ ast∗ star⋆ circ∘ bullet∙ oplus⊕ ominus⊖ otimes⊗ odot⊙ cup∪ cap∩ setminus∖ wedge∧
+		land∧ vee∨ lor∨ le≤ leq≤ ge≥ geq≥ leqslant⩽ geqslant⩾ ne≠ neq≠ lt< gt> approx≈ equiv≡ sim∼ simeq≃ cong≅ propto∝ ll≪ gg≫ in∈
+		notin∉ ni∋ subset⊂ supset⊃ subseteq⊆ supseteq⊇ perp⊥ parallel∥ mid∣ nmid∤ prec≺ succ≻ vdash⊢ models⊨ triangleq≜ coloneqq≔
+		to→ rightarrow→ leftarrow← gets← leftrightarrow↔ Rightarrow⇒ Leftarrow⇐ Leftrightarrow⇔ implies⟹ iff⟺ mapsto↦ uparrow↑
+		downarrow↓ longrightarrow⟶ longleftarrow⟵ Longrightarrow⟹ Longleftrightarrow⟺ rightleftharpoons⇌ infty∞ partial∂ nabla∇
+		forall∀ exists∃ nexists∄ neg¬ lnot¬ emptyset∅ varnothing∅ hbarℏ ellℓ Reℜ Imℑ alephℵ angle∠ triangle△ square□ blacksquare■
+		degree° prime′ dagger† top⊤ bot⊥ therefore∴ because∵ checkmark✓ ldots… dots… cdots⋯ vdots⋮ ddots⋱ colon: langle⟨ rangle⟩
+		lfloor⌊ rfloor⌋ lceil⌈ rceil⌉ lbrace{ rbrace} lbrack[ rbrack] vert| lvert| rvert| Vert‖ lVert‖ rVert‖ |‖ backslash\ {{ }} %%
+		$$ && ## __ sum∑ prod∏ coprod∐ bigcup⋃ bigcap⋂ bigoplus⨁ bigotimes⨂ bigvee⋁ bigwedge⋀ varkappaϰ impliedby⟸ Longleftarrow⟸
+		longleftrightarrow⟷ longmapsto⟼ hookrightarrow↪ hookleftarrow↩ twoheadrightarrow↠ Uparrow⇑ Downarrow⇓ updownarrow↕ nearrow↗
+		searrow↘ nwarrow↖ swarrow↙ rightleftarrows⇄ leftrightarrows⇆ rightsquigarrow⇝ leadsto⇝ nrightarrow↛ nRightarrow⇏ lesssim≲
+		gtrsim≳ leqq≦ geqq≧ nleq≰ ngeq≱ nless≮ ngtr≯ nsim≁ ncong≇ nparallel∦ asymp≍ doteq≐ approxeq≊ preceq⪯ succeq⪰ subsetneq⊊
+		supsetneq⊋ nsubseteq⊈ sqsubseteq⊑ sqsupseteq⊒ dashv⊣ vDash⊨ bowtie⋈ ltimes⋉ rtimes⋊ sqcup⊔ sqcap⊓ uplus⊎ oslash⊘ diamond⋄
+		ddagger‡ veebar⊻ smallsetminus∖ cdotp⋅ Box□ Diamond◊ bigtriangleup△ measuredangle∡ complement∁ wp℘ imathı jmathȷ S§ pounds£
+		euro€ yen¥ intercal⊺ dotsc… dotso… dotsb⋯ llbracket⟦ rrbracket⟧ bigsqcup⨆ biguplus⨄ bigodot⨀ heartsuit♡ spadesuit♠ clubsuit♣
+		diamondsuit♢ sharp♯ flat♭ int∫ iint∬ iiint∭ oint∮`) {
 		runes := []rune(entry)
 		all[string(runes[:len(runes)-1])] = runes[len(runes)-1]
 	}

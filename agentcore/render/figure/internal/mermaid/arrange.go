@@ -50,7 +50,8 @@ func (g *graph) arrange(s *scene.Scene, level *node, direction string) (err erro
 		case from == to:
 			loops[from] = append(loops[from], e)
 		default:
-			edges, chains = append(edges, e), append(chains, &chain{from: a.slots[from], to: a.slots[to], label: slot{width: size.X, height: size.Y}})
+			edges = append(edges, e)
+			chains = append(chains, &chain{from: a.slots[from], to: a.slots[to], label: slot{width: size.X, height: size.Y}})
 			if max(e.marks[0], e.marks[1]) >= triangle {
 				gap = 34
 			}

@@ -52,7 +52,7 @@ func (f *flowchart) read(statement string) error {
 		id = strings.TrimSpace(id)
 		f.classesOf[id] = append(f.classesOf[id], class)
 		return f.enter(id, strings.TrimSuffix(label, "]"))
-	case f.turns(word, rest), f.readStyle(statement):
+	case f.readDirection(word, rest), f.readStyle(statement):
 		return nil
 	}
 	sources, rest := f.nodes(statement)

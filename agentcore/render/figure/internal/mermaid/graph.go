@@ -157,8 +157,8 @@ func (g *graph) connect(e edge) error {
 	return nil
 }
 
-// turns reads a direction statement, and reports whether the statement was one.
-func (g *graph) turns(word, rest string) bool {
+// readDirection reads a direction statement, and reports whether the statement was one.
+func (g *graph) readDirection(word, rest string) bool {
 	if word != "direction" || len(rest) != 2 {
 		return false
 	}

@@ -197,7 +197,7 @@ func crossings(layers [][]*slot) (n int) {
 func spread(layers [][]*slot) {
 	for round := range 25 {
 		sweep(layers, round, func(slots []*slot, side int) {
-			wishes := make([]float64, len(slots))
+			preferred := make([]float64, len(slots))
 			for i, s := range slots {
 				var xs []float64
 				side := side
@@ -207,30 +207,30 @@ func spread(layers [][]*slot) {
 				for _, other := range s.near[side] {
 					xs = append(xs, other.x+s.offsets[side]-other.offsets[1-side])
 				}
-				wishes[i] = s.x
+				preferred[i] = s.x
 				if len(xs) > 0 {
 					slices.Sort(xs)
-					wishes[i] = (xs[len(xs)/2] + xs[(len(xs)-1)/2]) / 2
+					preferred[i] = (xs[len(xs)/2] + xs[(len(xs)-1)/2]) / 2
 				}
 			}
-			pack(slots, wishes)
+			pack(slots, preferred)
 		})
 	}
 	// Where lines fan out, each label goes above its line's end.
 	for r := 1; r < len(layers); r += 2 {
-		wishes := make([]float64, len(layers[r]))
+		preferred := make([]float64, len(layers[r]))
 		for i, s := range layers[r] {
-			wishes[i] = s.x
+			preferred[i] = s.x
 			if len(s.near[1][0].near[0]) == 1 {
-				wishes[i] = s.near[1][0].x + s.offsets[1]
+				preferred[i] = s.near[1][0].x + s.offsets[1]
 			}
 		}
-		pack(layers[r], wishes)
+		pack(layers[r], preferred)
 	}
 }
 
 // pack places slots in order and apart, as near as possible to their preferred positions: neighbours that collide move as one block.
-func pack(slots []*slot, wishes []float64) {
+func pack(slots []*slot, preferred []float64) {
 	type block struct {
 		sum float64
 		n   int
@@ -245,7 +245,7 @@ func pack(slots []*slot, wishes []float64) {
 			}
 			offsets[i] = offsets[i-1] + (slots[i-1].width+s.width)/2 + gap
 		}
-		b := block{wishes[i] - offsets[i], 1}
+		b := block{preferred[i] - offsets[i], 1}
 		for n := len(blocks) - 1; n >= 0 && blocks[n].sum/float64(blocks[n].n) > b.sum/float64(b.n); n-- {
 			b, blocks = block{b.sum + blocks[n].sum, b.n + blocks[n].n}, blocks[:n]
 		}

@@ -58,7 +58,8 @@ func (p *pie) draw(s *scene.Scene) error {
 	angle, y := -math.Pi/2, -height/2
 	for i, v := range p.values {
 		sweep, c := 2*math.Pi*v/total, seriesColour(i)
-		slice := scene.Lines(0, 0).Line(scene.Rotate(angle).Apply(scene.Pt(radius, 0))).Arc(scene.Scale(radius, radius), angle, sweep).Close()
+		start := scene.Rotate(angle).Apply(scene.Pt(radius, 0))
+		slice := scene.Lines(0, 0).Line(start).Arc(scene.Scale(radius, radius), angle, sweep).Close()
 		s.Paint(slice, c)
 		if v < total {
 			s.Stroke(slice, s.Paper, 1.5)

@@ -71,7 +71,7 @@ func (c *classes) read(statement string) error {
 		return c.leave()
 	case word == "namespace":
 		return c.enter(strings.TrimRight(rest, " {"), "")
-	case c.turns(word, rest), word != "class" && c.readStyle(statement):
+	case c.readDirection(word, rest), word != "class" && c.readStyle(statement):
 		return nil
 	}
 	if m := classHead().FindStringSubmatch(statement); m != nil {
@@ -126,7 +126,8 @@ var (
 
 func cardinality(ends string) mark {
 	many, optional := strings.ContainsAny(ends, "{}"), strings.Contains(ends, "o")
-	return map[[2]bool]mark{{false, false}: exactlyOne, {false, true}: zeroOrOne, {true, false}: oneOrMore, {true, true}: zeroOrMore}[[2]bool{many, optional}]
+	marks := map[[2]bool]mark{{false, false}: exactlyOne, {false, true}: zeroOrOne, {true, false}: oneOrMore, {true, true}: zeroOrMore}
+	return marks[[2]bool{many, optional}]
 }
 
 func (d *entities) read(statement string) error {
@@ -141,11 +142,12 @@ func (d *entities) read(statement string) error {
 		return n.addLine(0, text)
 	}
 	statement = d.takeClasses(statement)
-	if d.turns(firstWord(statement)) || d.readStyle(statement) {
+	if d.readDirection(firstWord(statement)) || d.readStyle(statement) {
 		return nil
 	}
 	if m := relationship().FindStringSubmatch(statement); m != nil {
-		e := edge{ends: [2]*node{d.node(m[1], record), d.node(m[5], record)}, marks: [2]mark{cardinality(m[2]), cardinality(m[4])}, label: clean(m[6])}
+		ends := [2]*node{d.node(m[1], record), d.node(m[5], record)}
+		e := edge{ends: ends, marks: [2]mark{cardinality(m[2]), cardinality(m[4])}, label: clean(m[6])}
 		if m[3] == ".." {
 			e.style = dashed
 		}

@@ -84,7 +84,8 @@ func (q *sequence) read(statement string) error {
 	}
 	if m := noteLine().FindStringSubmatch(statement); m != nil {
 		from, to := q.party(m[2]), q.party(cmp.Or(m[3], m[2]))
-		q.steps = append(q.steps, step{kind: remark, from: min(from, to), to: max(from, to), word: strings.ToLower(m[1]), line: edge{label: clean(m[4])}})
+		line := edge{label: clean(m[4])}
+		q.steps = append(q.steps, step{kind: remark, from: min(from, to), to: max(from, to), word: strings.ToLower(m[1]), line: line})
 		return nil
 	}
 	switch word, rest := firstWord(statement); word {

@@ -139,7 +139,9 @@ func (t *sequencePainter) message(s step) {
 		t.cover(min(from, to), max(from, to))
 		t.y += size.Y + 4
 		bar := math.Copysign(4, to-from)
-		s.line.paint(t.Scene, scene.Lines(from+bar*float64(btoi(len(t.active[s.from]) > 0)), t.y, to-bar*float64(btoi(len(t.active[s.to]) > 0 || s.change > 0)), t.y))
+		left := from + bar*float64(btoi(len(t.active[s.from]) > 0))
+		right := to - bar*float64(btoi(len(t.active[s.to]) > 0 || s.change > 0))
+		s.line.paint(t.Scene, scene.Lines(left, t.y, right, t.y))
 	}
 	t.activate(s, t.y)
 	t.y += 12
@@ -156,7 +158,8 @@ func (t *sequencePainter) activate(s step, y float64) {
 func (t *sequencePainter) deactivate(party int, y float64) {
 	n := len(t.active[party]) - 1
 	top := t.active[party][n]
-	t.bars, t.active[party] = append(t.bars, scene.Rect(scene.Pt(t.xs[party]-4+4*float64(n), top), scene.Pt(8, max(y-top, 6)), 0)), t.active[party][:n]
+	t.bars = append(t.bars, scene.Rect(scene.Pt(t.xs[party]-4+4*float64(n), top), scene.Pt(8, max(y-top, 6)), 0))
+	t.active[party] = t.active[party][:n]
 }
 
 func (t *sequencePainter) endFrame() {

@@ -34,7 +34,7 @@ func (s *states) read(statement string) error {
 	case statement == "--": // regions are laid out side by side anyway, but each has its own start and end
 		s.current().regions++
 		return nil
-	case s.readStyle(statement), s.turns(word, rest):
+	case s.readStyle(statement), s.readDirection(word, rest):
 		return nil
 	}
 	if m := stateNote().FindStringSubmatch(statement); m != nil {

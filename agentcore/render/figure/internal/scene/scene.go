@@ -133,7 +133,8 @@ func silhouette(file []byte) (p Path) {
 				x++
 			}
 			if x > from {
-				p = append(p, Rect(Point{0.1 + float64(from)/cells, float64(y)/cells - 0.85}, Point{float64(x-from) / cells, 1.0 / cells}, 0)...)
+				corner := Point{0.1 + float64(from)/cells, float64(y)/cells - 0.85}
+				p = append(p, Rect(corner, Point{float64(x-from) / cells, 1.0 / cells}, 0)...)
 			}
 		}
 	}

@@ -81,7 +81,8 @@ func (d *document) markers(path scene.Path, st style, depth int) error {
 		size := d.point(marker, "markerWidth", "markerHeight")
 		k *= viewport(marker, scene.Pt(cmp.Or(size.X, 3), cmp.Or(size.Y, 3))).Zoom()
 		inner := defaults().with(marker, d)
-		inner.matrix = st.matrix.Mul(scene.Move(at)).Mul(scene.Rotate(angle)).Mul(scene.Scale(k, k)).Mul(scene.Move(d.point(marker, "refX", "refY").Mul(-1)))
+		toOrigin := scene.Move(d.point(marker, "refX", "refY").Mul(-1))
+		inner.matrix = st.matrix.Mul(scene.Move(at)).Mul(scene.Rotate(angle)).Mul(scene.Scale(k, k)).Mul(toOrigin)
 		if err := d.children(marker, inner, depth); err != nil {
 			return err
 		}
@@ -126,9 +127,11 @@ func (d *document) spans(e *element, st style, c *chunk) {
 			words = "\u00a0" + words
 		}
 		const size, longest = 16, 2000 // it is shaped at one size and then scaled
-		line := d.Fonts().Lines(math.Inf(1), typeset.Span{Text: words[:min(len(words), longest)], Size: size, Bold: st.bold, Italic: st.italic, Mono: st.mono})[0]
+		span := typeset.Span{Text: words[:min(len(words), longest)], Size: size, Bold: st.bold, Italic: st.italic, Mono: st.mono}
+		line := d.Fonts().Lines(math.Inf(1), span)[0]
 		k := st.fontSize / size
-		c.paths = append(c.paths, scene.Outline(line, size).Mapped(scene.Move(c.pen.Add(scene.Pt(0, st.drop*st.fontSize))).Mul(scene.Scale(k, k))))
+		origin := c.pen.Add(scene.Pt(0, st.drop*st.fontSize))
+		c.paths = append(c.paths, scene.Outline(line, size).Mapped(scene.Move(origin).Mul(scene.Scale(k, k))))
 		c.styles, c.pen.X = append(c.styles, st), c.pen.X+line.Width*k
 		if i < len(e.children)-1 && child.text[len(child.text)-1] <= ' ' {
 			c.pen.X += st.fontSize / 4

@@ -179,7 +179,8 @@ func (d *document) gradient(g *element, opacity float64, m scene.Matrix, path sc
 	for _, stop := range cmp.Or(d.ref(g.attrs["href"]), g).children {
 		if stop.name == "stop" && len(offsets) < mostStops {
 			offsets = append(offsets, fraction(stop.attrs["offset"]))
-			colours = append(colours, parseColour(cmp.Or(stop.attrs["stop-color"], "black"), opacity*fraction(cmp.Or(stop.attrs["stop-opacity"], "1"))))
+			stopOpacity := fraction(cmp.Or(stop.attrs["stop-opacity"], "1"))
+			colours = append(colours, parseColour(cmp.Or(stop.attrs["stop-color"], "black"), opacity*stopOpacity))
 		}
 	}
 	if len(offsets) == 0 {

@@ -190,7 +190,8 @@ func (d *document) draw(e *element, st style, depth int) error {
 // nested returns the style inside content, which is fitted into the box of e.
 func (d *document) nested(e, content *element, st style) style {
 	size := d.point(e, "width", "height")
-	st.matrix = st.matrix.Mul(scene.Move(d.point(e, "x", "y"))).Mul(viewport(content, scene.Pt(cmp.Or(size.X, d.view.X), cmp.Or(size.Y, d.view.Y))))
+	box := scene.Pt(cmp.Or(size.X, d.view.X), cmp.Or(size.Y, d.view.Y))
+	st.matrix = st.matrix.Mul(scene.Move(d.point(e, "x", "y"))).Mul(viewport(content, box))
 	return st
 }
 

@@ -53,7 +53,8 @@ func numbers(text string) (all []float64) {
 func length(text string, whole float64) float64 {
 	s := scanner{text}
 	v, _ := s.number()
-	if k, ok := map[string]float64{"%": whole / 100, "pt": 4.0 / 3, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96, "em": 16, "rem": 16}[s.rest]; ok {
+	units := map[string]float64{"%": whole / 100, "pt": 4.0 / 3, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96, "em": 16, "rem": 16}
+	if k, ok := units[s.rest]; ok {
 		return v * k
 	}
 	return v

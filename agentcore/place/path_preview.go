@@ -19,17 +19,17 @@ import (
 
 // Limits on looking at a goal's paths. A slow model takes a second to read fifty bytes.
 const (
-	glanceLimit = 2 * time.Second
-	mostWords   = 100
-	mostNamed   = 3
-	mostFiles   = 4
-	mostManaged = 12 // the files that are listed for a goal that changes some of them
-	mostLines   = 6
-	sampleLines = 2
-	sampleWidth = 120
-	smallFile   = 700 // a named file up to this size is shown whole
-	headSize    = 2000
-	editSize    = 30 << 10 // how much of a file is searched for the lines to change
+	previewLimit = 2 * time.Second
+	mostWords    = 100
+	mostNamed    = 3
+	mostFiles    = 4
+	mostManaged  = 12 // the files that are listed for a goal that changes some of them
+	mostLines    = 6
+	sampleLines  = 2
+	sampleWidth  = 120
+	smallFile    = 700 // a named file up to this size is shown whole
+	headSize     = 2000
+	editSize     = 30 << 10 // how much of a file is searched for the lines to change
 )
 
 // Purpose is what a goal wants with the paths that it names.
@@ -45,8 +45,8 @@ const (
 	ToManage
 )
 
-// Glance is what Hearth found at the paths that a goal names.
-type Glance struct {
+// PathPreview is what Hearth found at the paths that a goal names.
+type PathPreview struct {
 	// Paths are those that exist, as a command must spell them.
 	Paths []string
 	// Folder is the first of them if that is a folder, and File the only one if that is a file.
@@ -54,8 +54,8 @@ type Glance struct {
 	// Content is all of File, if that is short. Broken says that it does not parse.
 	Content string
 	Broken  bool
-	// HidesRemarks means that Text omits the prose comments of Content.
-	HidesRemarks bool
+	// HidesComments means that Text omits the prose comments of Content.
+	HidesComments bool
 	// Mentioned are the lines of File that a goal to edit it seems to mean.
 	Mentioned []string
 	// Owned says that all of Paths are the user's own. It is known only for a change.
@@ -66,9 +66,9 @@ type Glance struct {
 	Text string
 }
 
-// glanceFunctions print "=PATH" and some of its files: at for a path, and named for a name somewhere below the folder.
+// previewFunctions print "=PATH" and some of its files: at for a path, and named for a name somewhere below the folder.
 // PRUNED is a placeholder for the folders that are left out.
-const glanceFunctions = `at() { [ -e "$1" ] || return; echo "=$1"; find -H "$1" -maxdepth 4 PRUNED -type f -print | head -n 40; }
+const previewFunctions = `at() { [ -e "$1" ] || return; echo "=$1"; find -H "$1" -maxdepth 4 PRUNED -type f -print | head -n 40; }
 named() { at "./$1" || find . -maxdepth 4 PRUNED -name "$1" -print | head -n 1 | while IFS= read -r p; do at "$p"; done; }
 ending() { echo "=."; find . -maxdepth 4 PRUNED -type f -name "*$1" -print | head -n 40; }
 exec 2>/dev/null
@@ -83,8 +83,8 @@ var (
 	kernelFile = regexp.MustCompile(`^/(proc|sys|dev)(/|$)`)
 )
 
-// GlanceAt looks at the files and folders that a goal names, so that a model need not guess at them. It reads no secret file.
-func (p *Place) GlanceAt(ctx context.Context, goal wording.Goal, purpose Purpose) (g Glance) {
+// PreviewPaths looks at the files and folders that a goal names, so that a model need not guess at them. It reads no secret file.
+func (p *Place) PreviewPaths(ctx context.Context, goal wording.Goal, purpose Purpose) (g PathPreview) {
 	if p.Runner == nil || p.UsesPowerShell() {
 		return g
 	}
@@ -96,7 +96,7 @@ func (p *Place) GlanceAt(ctx context.Context, goal wording.Goal, purpose Purpose
 		listed = mostManaged
 	}
 	var lines, all []string
-	for _, found := range strings.Split("\n"+p.read(ctx, p.glanceScript(string(goal))), "\n=")[1:] {
+	for _, found := range strings.Split("\n"+p.read(ctx, p.previewScript(string(goal))), "\n=")[1:] {
 		path, rest, _ := strings.Cut(found, "\n")
 		files := slices.DeleteFunc(strings.Split(rest, "\n"), func(file string) bool { return file == "" || slices.Contains(all, file) })
 		if len(files) == 0 || len(g.Paths) == mostNamed || path == "." && len(g.Paths) > 0 {
@@ -149,8 +149,8 @@ func listing(folder string, files []string, most int) string {
 	return "in " + folder + "/: " + strings.Join(names, ", ")
 }
 
-// glanceScript tries what looks most like a path first.
-func (p *Place) glanceScript(goal string) string {
+// previewScript tries what looks most like a path first.
+func (p *Place) previewScript(goal string) string {
 	var paths, names, words, endings []string
 	for _, match := range quotedName.FindAllStringSubmatch(goal, mostNamed) {
 		paths = append(paths, "at "+runner.Quote("./"+match[1]))
@@ -177,7 +177,7 @@ func (p *Place) glanceScript(goal string) string {
 			words = append(words, "at "+runner.Quote("./"+word))
 		}
 	}
-	return strings.ReplaceAll(glanceFunctions, "PRUNED", pruned) + strings.Join(slices.Concat(paths, names, words, endings), "\n")
+	return strings.ReplaceAll(previewFunctions, "PRUNED", pruned) + strings.Join(slices.Concat(paths, names, words, endings), "\n")
 }
 
 // likeliest returns the first file with an extension that the goal names, or else the first of all.
@@ -194,7 +194,8 @@ func likeliest(files []string, goal string) string {
 func (p *Place) head(ctx context.Context, file string, size int) string {
 	quoted := runner.Quote(file)
 	folder := strings.TrimSuffix(p.read(ctx, "cd -P "+runner.Quote(path.Dir(file))+" 2>/dev/null && pwd -P"), "\n")
-	if folder == "" || kernelFile.MatchString(folder) || survey.SecretFile("cat "+quoted+" "+runner.Quote(path.Join(folder, path.Base(file))), p.Dir) != "" {
+	resolved := runner.Quote(path.Join(folder, path.Base(file)))
+	if folder == "" || kernelFile.MatchString(folder) || survey.SecretFile("cat "+quoted+" "+resolved, p.Dir) != "" {
 		return ""
 	}
 	content := p.read(ctx, fmt.Sprintf("[ ! -L %s ] && head -c %[2]d %[1]s 2>/dev/null", quoted, size))
@@ -205,34 +206,34 @@ func (p *Place) head(ctx context.Context, file string, size int) string {
 }
 
 // show describes a file that starts with head, and notes what it has shown.
-func (g *Glance) show(file, head string, goal wording.Goal, purpose Purpose) string {
+func (p *PathPreview) show(file, head string, goal wording.Goal, purpose Purpose) string {
 	if head == "" {
 		return file + " is a file"
 	}
 	rows := strings.Split(strings.Trim(text.Clean(head), "\n"), "\n")
 	sample := clipped(rows, sampleLines)
-	if g.Sample == nil {
-		g.Sample, g.Rows = sample, rows
+	if p.Sample == nil {
+		p.Sample, p.Rows = sample, rows
 		if len(head) >= headSize { // its last line may be cut
-			g.Rows = rows[:len(rows)-1]
+			p.Rows = rows[:len(rows)-1]
 		}
 	}
 	if purpose == ToEdit {
-		g.Mentioned = slices.DeleteFunc(goal.Mentions(file, head), func(line string) bool { return len(line) > 2*sampleWidth })
-		if len(g.Mentioned) > mostLines || len(g.Mentioned) == 0 {
-			g.Mentioned = nil
+		p.Mentioned = slices.DeleteFunc(goal.Mentions(file, head), func(line string) bool { return len(line) > 2*sampleWidth })
+		if len(p.Mentioned) > mostLines || len(p.Mentioned) == 0 {
+			p.Mentioned = nil
 		}
 	}
 	switch {
 	case purpose != ToCount && len(head) <= smallFile:
-		g.Content = head
+		p.Content = head
 		if purpose == ToEdit {
-			head = goal.WithoutRemarks(head)
-			g.HidesRemarks = head != g.Content
+			head = goal.WithoutComments(head)
+			p.HidesComments = head != p.Content
 		}
 		return file + " holds:\n" + strings.TrimRight(head, "\n")
-	case g.Mentioned != nil:
-		return file + " has, among other lines:\n" + strings.Join(g.Mentioned, "\n")
+	case p.Mentioned != nil:
+		return file + " has, among other lines:\n" + strings.Join(p.Mentioned, "\n")
 	}
 	return file + " starts with:\n" + strings.Join(sample, "\n")
 }
@@ -244,10 +245,10 @@ func clipped(lines []string, most int) (short []string) {
 	return short
 }
 
-// read returns what one of Hearth's scripts prints within glanceLimit.
+// read returns what one of Hearth's scripts prints within previewLimit.
 func (p *Place) read(ctx context.Context, script string) string {
 	var output text.Capture
 	// Errors are ignored: the model can look up whatever is missing.
-	_, _ = p.Runner.Run(ctx, runner.Command{Line: script, Dir: p.Dir, Limit: glanceLimit, Sandboxed: true, SystemOnly: true}, &output)
+	_, _ = p.Runner.Run(ctx, runner.Command{Line: script, Dir: p.Dir, Limit: previewLimit, Sandboxed: true, SystemOnly: true}, &output)
 	return output.String()
 }

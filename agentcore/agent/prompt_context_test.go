@@ -52,9 +52,9 @@ func TestGatherKeepsToItsBudgets(t *testing.T) {
 		}
 	}
 	to, _ := core.Gateway.Choose(inference.Request{})
-	along, notes := core.Gatherer.Gather(t.Context(), gather.Query{To: to, Use: inference.ForText, Text: "ship it", Host: "web"})
-	if !strings.HasPrefix(along.Summary(), "7 rules, 1 skill · ") || along[0].Name != "web" || strings.Contains(along.Instructions(), "<|im_end") {
-		t.Errorf("sent %s:%s", along.Summary(), along.Instructions())
+	sources, notes := core.Gatherer.Gather(t.Context(), gather.Query{To: to, Use: inference.ForText, Text: "ship it", Host: "web"})
+	if !strings.HasPrefix(sources.Summary(), "7 rules, 1 skill · ") || sources[0].Name != "web" || strings.Contains(sources.Instructions(), "<|im_end") {
+		t.Errorf("sent %s:%s", sources.Summary(), sources.Instructions())
 	}
 	if said := strings.Join(notes, "\n"); !strings.Contains(said, "5 rules") || !strings.Contains(said, "the skill huge") {
 		t.Errorf("the notes are %q", notes)

@@ -20,13 +20,13 @@ type round struct {
 	results  map[*member]Row
 }
 
-// conduct is the one goroutine that starts hosts and writes to the store. Results that come together share a write.
-func (s *Swarm) conduct() {
+// coordinate is the one goroutine that starts hosts and writes to the store. Results that come together share a write.
+func (s *Swarm) coordinate() {
 	defer close(s.closed)
-	for ending := s.life.Done(); ; {
+	for ending := s.lifetime.Done(); ; {
 		r := s.plan()
 		err := s.save(r)
-		if over := s.carryOut(r, err); over {
+		if over := s.applyRound(r, err); over {
 			break
 		}
 		select {
@@ -43,8 +43,8 @@ func (s *Swarm) conduct() {
 	}
 }
 
-// busy marks the swarm as working, if it was idle.
-func (s *Swarm) busy() {
+// markBusy marks the swarm as working, if it was idle.
+func (s *Swarm) markBusy() {
 	if s.info.State != Working {
 		s.info.State, s.idle = Working, make(chan struct{})
 	}
@@ -59,11 +59,11 @@ func (s *Swarm) plan() round {
 	r := round{results: map[*member]Row{}}
 	free := s.parallel
 	for _, m := range s.members {
-		if m.again && m.cancel == nil {
+		if m.restart && m.cancel == nil {
 			m.Row = Row{Host: m.Host, State: Waiting}
 			m.transcript = transcript{}
 			m.result = nil
-			m.again = false
+			m.restart = false
 			m.dirty = true
 		}
 		if m.cancel != nil && m.result == nil {
@@ -73,13 +73,13 @@ func (s *Swarm) plan() round {
 	s.afterFirst()
 	r.info = s.info
 	r.info.State, r.info.Succeeded = Done, 0
-	for place, m := range s.members {
-		if s.life.Err() != nil {
+	for index, m := range s.members {
+		if s.lifetime.Err() != nil {
 			m.stop("the swarm was stopped before its turn")
 		}
-		if m.State == Waiting && m.result == nil && free > 0 && !m.control.Paused() && (!s.holdBack || place == s.first) {
+		if m.State == Waiting && m.result == nil && free > 0 && !m.control.Paused() && (!s.holdBack || index == s.first) {
 			free--
-			r.starting = append(r.starting, s.admit(place))
+			r.starting = append(r.starting, s.admit(index))
 		}
 		row := m.Row
 		if m.result != nil {
@@ -88,11 +88,11 @@ func (s *Swarm) plan() round {
 			r.results[m] = row
 		}
 		if m.dirty || m.result != nil {
-			r.records, m.dirty = append(r.records, rowRecord{place, row}), false
+			r.records, m.dirty = append(r.records, rowRecord{index, row}), false
 		}
-		if !row.State.Ended() || m.again {
+		if !row.State.Ended() || m.restart {
 			r.info.State = Working
-			s.busy()
+			s.markBusy()
 		} else if row.OK() {
 			r.info.Succeeded++
 		}
@@ -115,12 +115,12 @@ func (s *Swarm) afterFirst() {
 	}
 }
 
-func (s *Swarm) admit(place int) *attempt {
-	m, a := s.members[place], &attempt{Swarm: s, place: place}
-	a.ctx, m.cancel = context.WithCancel(s.life)
+func (s *Swarm) admit(index int) *attempt {
+	m, a := s.members[index], &attempt{Swarm: s, index: index}
+	a.ctx, m.cancel = context.WithCancel(s.lifetime)
 	m.State, m.dirty = Connecting, true
 	for _, had := range s.standing {
-		delete(had, place)
+		delete(had, index)
 	}
 	return a
 }
@@ -129,7 +129,7 @@ func (s *Swarm) save(r round) error {
 	if s.lock == nil || len(r.records) == 0 && r.info.State == s.onDisk {
 		return nil
 	}
-	masker, err := s.book.Core.Gateway.Masker()
+	masker, err := s.store.Core.Gateway.Masker()
 	if err != nil {
 		return err
 	}
@@ -145,15 +145,15 @@ func (s *Swarm) save(r round) error {
 	}
 	// The operations of a failed write are retried with the next one.
 	s.pending = append(s.pending, append(ops, infos.Put(r.info.ID, r.info))...)
-	if err := s.book.records().Batch(s.pending...); err != nil {
+	if err := s.store.records().Batch(s.pending...); err != nil {
 		return err
 	}
 	s.pending, s.onDisk = nil, r.info.State
 	return nil
 }
 
-// carryOut starts a saved round's hosts and publishes its results. It reports whether the swarm has ended for good.
-func (s *Swarm) carryOut(r round, unsaved error) (over bool) {
+// applyRound starts a saved round's hosts and publishes its results. It reports whether the swarm has ended for good.
+func (s *Swarm) applyRound(r round, unsaved error) (over bool) {
 	defer s.options.Changed()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -161,7 +161,7 @@ func (s *Swarm) carryOut(r round, unsaved error) (over bool) {
 		s.unsaved = unsaved
 	}
 	for _, a := range r.starting {
-		if m := s.members[a.place]; unsaved != nil && s.onDisk != "" { // if the host ran now, Continue would run it again
+		if m := s.members[a.index]; unsaved != nil && s.onDisk != "" { // if the host ran now, Continue would run it again
 			m.result = &Row{State: NotStarted, Reason: fmt.Sprint("its start could not be saved: ", unsaved)}
 		} else {
 			go a.run()
@@ -180,10 +180,10 @@ func (s *Swarm) carryOut(r round, unsaved error) (over bool) {
 			m.cancel = nil
 			m.transcript.end(row)
 		}
-		atRest, more = atRest && m.State.Ended() && !m.again, more || m.result != nil || m.again && m.cancel == nil
+		atRest, more = atRest && m.State.Ended() && !m.restart, more || m.result != nil || m.restart && m.cancel == nil
 	}
 	if more || s.holding() && !s.options.Attended {
-		s.nudge()
+		s.wakeCoordinator()
 	}
 	if atRest && s.info.State == Working {
 		s.info.State = Done
@@ -191,5 +191,5 @@ func (s *Swarm) carryOut(r round, unsaved error) (over bool) {
 		s.since = time.Time{}
 		close(s.idle)
 	}
-	return atRest && s.life.Err() != nil
+	return atRest && s.lifetime.Err() != nil
 }
