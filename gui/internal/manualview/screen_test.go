@@ -24,6 +24,6 @@ func TestSearchTurnsToTheSectionAndOffersToAsk(t *testing.T) {
 	if asked != "quota cost" {
 		t.Errorf("asked %q", asked)
 	}
-	s.Show("manual")
+	s.Show("index#searching-and-asking-the-manual")
 	w.See("F1 opens the manual")
 }
