@@ -77,7 +77,9 @@ func Open(dirs config.Dirs, settings config.Config) *Core {
 	followWithMCP := func(rename hosts.Rename) ([]store.Op, error) { return c.MCP.FollowRename(rename.ApplyFold) }
 	followWithProfiles := func(rename hosts.Rename) ([]store.Op, error) { return profiles.FollowRename(rename.Apply) }
 	c.Allowed = &allow.Store{Records: records, Hosts: c.Hosts, Masker: c.Gateway.Masker, Policy: c.Policy}
-	c.Hosts.Followers = []hosts.Follower{c.Allowed.FollowRename, c.Memory.FollowRename, c.Skills.FollowRename, followWithMCP, followWithProfiles}
+	c.Hosts.Followers = []hosts.Follower{
+		c.Allowed.FollowRename, c.Memory.FollowRename, c.Skills.FollowRename, followWithMCP, followWithProfiles,
+	}
 	c.Installer.Gateway, c.Installer.Vault = c.Gateway, c.Vault
 	c.Machines = &place.Machines{Hosts: c.Hosts, Vault: c.Vault, Profiles: profiles}
 	c.History = history.New(records, c.Gateway.Ledger, c.Machines)

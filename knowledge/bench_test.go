@@ -22,7 +22,7 @@ func labelled(b *testing.B, set string) (pages, questions []string) {
 // BenchmarkManPages counts the questions whose page is among the five best chunks,
 // with a real model. It needs the pages of GNU's core tools.
 func BenchmarkManPages(b *testing.B) {
-	d := newDesk(b)
+	d := newFixture(b)
 	d.realModel()
 	all, _ := labelled(b, "questions")
 	must(b, d.Add(b.Context(), "docs", all))
@@ -40,7 +40,7 @@ func BenchmarkManPages(b *testing.B) {
 	}
 }
 
-func (d *desk) countHits(pages, questions []string) map[string]float64 {
+func (d *fixture) countHits(pages, questions []string) map[string]float64 {
 	now, err := d.state("docs")
 	must(d.t, err)
 	counts := map[string]float64{"asked": float64(len(questions))}

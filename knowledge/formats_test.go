@@ -11,7 +11,7 @@ import (
 )
 
 func TestScriptsThatJoinTheirWords(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	cases := []struct{ name, text, query string }{
 		{"korean", "데이터베이스는 매일 새벽에 백업됩니다.", "데이터베이스 백업"},
 		{"korean-short", "키를 교체하세요.", "키"},
@@ -40,7 +40,7 @@ func TestScriptsThatJoinTheirWords(t *testing.T) {
 }
 
 func TestAStoreOfAnEarlierVersionIsSearchedWholeAndThenReadAgain(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.write("a.md", "데이터베이스는 매일 새벽에 백업됩니다.")
 	d.write("b.ipynb", `{"cells": [{"cell_type": "code", "source": "plot(load)"}]}`)
 	d.sync()
@@ -65,7 +65,7 @@ func TestAStoreOfAnEarlierVersionIsSearchedWholeAndThenReadAgain(t *testing.T) {
 }
 
 func TestCluesNeverReachAnEmbeddingModelElsewhere(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	server := d.mockModel("cloud", false)
 	d.write("a.md", "Restart billing.")
 	d.sync()

@@ -15,8 +15,8 @@ import (
 	"hearth/store/config"
 )
 
-// desk is a library in a home of its own, and a folder for the store "docs".
-type desk struct {
+// fixture is a library in a home of its own, and a folder for the store "docs".
+type fixture struct {
 	*Library
 	t    testing.TB
 	root string
@@ -30,11 +30,11 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func newDesk(t testing.TB) *desk {
+func newFixture(t testing.TB) *fixture {
 	records := store.New(t.TempDir())
 	profiles := profile.NewRegistry(records)
 	g := gateway.New(profiles, gateway.Options{DataDir: records.Dir()})
-	d := &desk{Library: New(profiles, g), t: t, root: t.TempDir(), aged: time.Now().Add(-time.Hour)}
+	d := &fixture{Library: New(profiles, g), t: t, root: t.TempDir(), aged: time.Now().Add(-time.Hour)}
 	t.Cleanup(func() {
 		d.Close()
 		g.Close()
@@ -44,19 +44,19 @@ func newDesk(t testing.TB) *desk {
 	return d
 }
 
-func (d *desk) useEmbedder(p profile.Profile) {
+func (d *fixture) useEmbedder(p profile.Profile) {
 	p.Embeds = true
 	must(d.t, d.profiles.Add(p))
 	must(d.t, d.profiles.SetRole(inference.ForEmbedding, p.Name))
 }
 
-func (d *desk) mockModel(name string, trusted bool) *embedder.Server {
+func (d *fixture) mockModel(name string, trusted bool) *embedder.Server {
 	server := embedder.Start(d.t)
 	d.useEmbedder(profile.Profile{Name: name, Provider: profile.OpenAI, URL: server.URL, Model: name, Trusted: trusted})
 	return server
 }
 
-func (d *desk) realModel() {
+func (d *fixture) realModel() {
 	d.gateway.Configure(gateway.Options{DataDir: d.records.Dir(), Models: config.Models{LlamaServer: realmodel.Server(d.t)}})
 	model := profile.Model{Name: "minilm", Path: realmodel.Embedder(d.t)}
 	_, err := model.Read()
@@ -66,7 +66,7 @@ func (d *desk) realModel() {
 }
 
 // write gives the file a time in the past, as files mostly have.
-func (d *desk) write(name, text string) {
+func (d *fixture) write(name, text string) {
 	path := filepath.Join(d.root, name)
 	must(d.t, os.MkdirAll(filepath.Dir(path), 0o700))
 	must(d.t, os.WriteFile(path, []byte(text), 0o600))
@@ -74,7 +74,7 @@ func (d *desk) write(name, text string) {
 	must(d.t, os.Chtimes(path, d.aged, d.aged))
 }
 
-func (d *desk) sync() Result {
+func (d *fixture) sync() Result {
 	d.t.Helper()
 	result, err := d.Sync(d.t.Context(), "docs", nil)
 	must(d.t, err)
@@ -82,7 +82,7 @@ func (d *desk) sync() Result {
 }
 
 // best returns the name of the best hit's file, or "", and the search's note.
-func (d *desk) best(query string) (name, note string) {
+func (d *fixture) best(query string) (name, note string) {
 	d.t.Helper()
 	found, err := d.Search(d.t.Context(), "docs", query, 3)
 	must(d.t, err)
@@ -92,7 +92,7 @@ func (d *desk) best(query string) (name, note string) {
 	return name, found.Note
 }
 
-func (d *desk) finds(query, want string) {
+func (d *fixture) finds(query, want string) {
 	d.t.Helper()
 	if got, note := d.best(query); got != want {
 		d.t.Errorf("%q finds %q, want %q (%s)", query, got, want, note)

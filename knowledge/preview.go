@@ -55,7 +55,8 @@ func (l *Library) Preview(ctx context.Context, paths []string) (p Preview, _ err
 	}
 	p.Embedder = embedder.Name
 	if embedder.Masked() {
-		p.Leaves = fmt.Sprintf("The embedding profile %s may not be on this computer. It gets the whole text of these files, now and whenever they change, and each search; recognised secrets are masked.", embedder.Name)
+		p.Leaves = fmt.Sprintf("The embedding profile %s may not be on this computer. It gets the whole text of these files, "+
+			"now and whenever they change, and each search; recognised secrets are masked.", embedder.Name)
 	}
 	return p, err
 }

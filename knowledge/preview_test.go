@@ -7,7 +7,7 @@ import (
 )
 
 func TestThePreviewSkipsTheNamesThatASyncSkips(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.write(".env", "A=1")
 	if runtime.GOOS == "linux" { // the others refuse such a name
 		d.write("caf\xe9.txt", "text")

@@ -10,7 +10,7 @@ import (
 	"hearth/inference/profile"
 )
 
-func (d *desk) retrieve(use inference.Use, query string, tokens int) (names []string) {
+func (d *fixture) retrieve(use inference.Use, query string, tokens int) (names []string) {
 	d.t.Helper()
 	excerpts, err := d.Retrieve(d.t.Context(), Query{Use: use, Text: query, Tokens: tokens})
 	must(d.t, err)
@@ -21,7 +21,7 @@ func (d *desk) retrieve(use inference.Use, query string, tokens int) (names []st
 }
 
 func TestRetrieveHeedsRolesBudgetAndRelevance(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	for i := range 9 {
 		d.write(fmt.Sprintf("%d.md", i), fmt.Sprintf("Restart the billing service in region %d. %s", i, strings.Repeat("More words. ", 30)))
 	}
@@ -30,7 +30,9 @@ func TestRetrieveHeedsRolesBudgetAndRelevance(t *testing.T) {
 	if got := d.retrieve(inference.ForText, question, 4000); got != nil {
 		t.Errorf("an unassigned store gave %v", got)
 	}
-	if got, err := d.Retrieve(t.Context(), Query{Use: inference.ForText, Stores: []string{"docs"}, Text: question, Tokens: 4000}); len(got) != 6 {
+	if got, err := d.Retrieve(t.Context(), Query{
+		Use: inference.ForText, Stores: []string{"docs"}, Text: question, Tokens: 4000,
+	}); len(got) != 6 {
 		t.Errorf("a chosen store gave %v, %v", got, err)
 	}
 	must(t, d.Assign(t.Context(), "docs", []inference.Use{inference.ForText, inference.ForCoding}))
@@ -52,7 +54,7 @@ func TestRetrieveHeedsRolesBudgetAndRelevance(t *testing.T) {
 }
 
 func TestRetrieveWithARealModel(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.realModel()
 	d.write("a.md", "Database snapshots are taken each night and kept for thirty days.")
 	d.write("b.md", "TLS certificates are renewed by certbot, which then reloads nginx.")
@@ -72,7 +74,7 @@ func TestRetrieveWithARealModel(t *testing.T) {
 }
 
 func TestAFallbackElsewhereIsDisclosed(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	here := profile.Profile{Name: "here", Provider: profile.OpenAI, URL: "http://127.0.0.1:1/v1", Model: "m", Trusted: true}
 	must(t, d.profiles.Add(here))
 	must(t, d.profiles.Add(profile.Profile{Name: "cloud", Provider: profile.OpenAI, URL: here.URL, Model: "m"}))
@@ -92,7 +94,7 @@ func TestAFallbackElsewhereIsDisclosed(t *testing.T) {
 }
 
 func TestCuttingAQueryBaresNoPartOfASecret(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	server := d.mockModel("cloud", false)
 	d.write("a.md", "Restart billing.")
 	d.sync()

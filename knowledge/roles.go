@@ -55,6 +55,7 @@ func (l *Library) leaves(role inference.Use) (string, error) {
 		}
 		way = "can fall back"
 	}
-	return fmt.Sprintf("The %s role %s to the profile %s, which may not be on this computer. Each request can carry up to %d passages of the store and their files' paths; recognised secrets are masked.",
+	return fmt.Sprintf("The %s role %s to the profile %s, which may not be on this computer. "+
+		"Each request can carry up to %d passages of the store and their files' paths; recognised secrets are masked.",
 		role, way, p.Name, maxExcerpts), nil
 }

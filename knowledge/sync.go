@@ -147,7 +147,8 @@ func (s *syncer) read(ctx context.Context, found []source.File) error {
 		}
 		total += s.files[f.Path].Chunks
 		if total > maxChunks {
-			return fmt.Errorf("the store has more than %d chunks; take sources out with `hearth knowledge remove %s PATH`", maxChunks, s.name)
+			return fmt.Errorf("the store has more than %d chunks; take sources out with `hearth knowledge remove %s PATH`",
+				maxChunks, s.name)
 		}
 	}
 	return nil

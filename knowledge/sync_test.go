@@ -15,7 +15,7 @@ import (
 	"hearth/store"
 )
 
-func (d *desk) fill(files int) {
+func (d *fixture) fill(files int) {
 	for i := range files {
 		d.write(fmt.Sprintf("n%d.txt", i), fmt.Sprintf("filler note number%d", i))
 	}
@@ -26,7 +26,7 @@ func documents(texts []string) []string {
 }
 
 func TestSyncTouchesOnlyWhatChanged(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	server := d.mockModel("mock", true)
 	d.fill(100)
 	d.write("guide.md", "# Travel\nThe car is blue.\n# Health\nSee a doctor.\n")
@@ -70,7 +70,7 @@ func TestSyncTouchesOnlyWhatChanged(t *testing.T) {
 }
 
 func TestAChangedModelIsNeverMixed(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.write("guide.md", "The car is blue.")
 	d.sync()
 	server := d.mockModel("one", true)
@@ -91,7 +91,7 @@ func TestAChangedModelIsNeverMixed(t *testing.T) {
 }
 
 func TestAFailedEmbeddingLeavesKeywordsAndGoesOn(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	server := d.mockModel("mock", true)
 	d.fill(80)
 	var requests atomic.Int32
@@ -109,7 +109,7 @@ func TestAFailedEmbeddingLeavesKeywordsAndGoesOn(t *testing.T) {
 }
 
 func TestStopKeepsWhatWasDone(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.fill(5)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -127,7 +127,7 @@ func TestStopKeepsWhatWasDone(t *testing.T) {
 }
 
 func TestALostIndexIsMadeAgainWithoutEmbedding(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	server := d.mockModel("mock", true)
 	d.write("guide.md", "The car is blue.")
 	d.sync()
@@ -141,7 +141,7 @@ func TestALostIndexIsMadeAgainWithoutEmbedding(t *testing.T) {
 
 func TestSecretsAreNeitherStoredNorSent(t *testing.T) {
 	const secret = "hunter2-Zq81-long"
-	d := newDesk(t)
+	d := newFixture(t)
 	server := d.mockModel("mock", true)
 	d.write("app.conf", "host = db1\npassword = "+secret+"\n")
 	d.write(".env", "X="+secret)
@@ -158,7 +158,7 @@ func TestSecretsAreNeitherStoredNorSent(t *testing.T) {
 	d.finds(secret, "")
 }
 
-func (d *desk) watch() {
+func (d *fixture) watch() {
 	ctx, cancel := context.WithCancel(d.t.Context())
 	ended := make(chan struct{})
 	go func() {
@@ -168,7 +168,7 @@ func (d *desk) watch() {
 	d.t.Cleanup(func() { cancel(); <-ended })
 }
 
-func (d *desk) until(what string, done func() bool) {
+func (d *fixture) until(what string, done func() bool) {
 	d.t.Helper()
 	for deadline := time.Now().Add(20 * time.Second); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -178,7 +178,7 @@ func (d *desk) until(what string, done func() bool) {
 }
 
 func TestWatchFollowsFilesFoldersAndSources(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	comes := func(query, want string) {
 		t.Helper()
 		d.until(query+" in "+want, func() bool { got, _ := d.best(query); return got == want })
@@ -204,7 +204,7 @@ func TestWatchFollowsFilesFoldersAndSources(t *testing.T) {
 }
 
 func TestWatchSendsNoStoreToANewCloud(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.write("a.txt", "alpha")
 	cloud := d.mockModel("cloud", false)
 	d.watch()
@@ -219,7 +219,7 @@ func TestWatchSendsNoStoreToANewCloud(t *testing.T) {
 }
 
 func TestWatchLeavesAStoppedStoreAloneUntilItIsSynced(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.write("a.txt", "alpha")
 	d.Stop("docs")
 	d.watch()

@@ -347,7 +347,8 @@ func TestOverflowShrinksAndRetriesOnce(t *testing.T) {
 }
 
 func TestFailures(t *testing.T) {
-	if end := newTrial(t, scripted.Fail(404, "bad \x1b[2Jmodel")).expect(event.Failed, 1); strings.Contains(end.Reason, "\x1b") || end.Err == nil {
+	end := newTrial(t, scripted.Fail(404, "bad \x1b[2Jmodel")).expect(event.Failed, 1)
+	if strings.Contains(end.Reason, "\x1b") || end.Err == nil {
 		t.Errorf("%+v", end)
 	}
 	tr := newTrial(t)
@@ -376,14 +377,21 @@ func TestCancel(t *testing.T) {
 }
 
 func TestEdits(t *testing.T) {
-	step := scripted.Say("Here it is:\n```json\n" + `{"action":"run_commands","summary":"s","commands":[{"command":"cp a.conf copy","purpose":"p"}],
+	step := scripted.Say("Here it is:\n```json\n" +
+		`{"action":"run_commands","summary":"s","commands":[{"command":"cp a.conf copy","purpose":"p"}],
 		"edits":[{"path":"sub/new","old":"","new":"made\n"},{"path":"a.conf","old":"two","new":"2\n2b"}]}` + "\n```")
 
 	tr := newTrial(t, step, done)
 	tr.write("a.conf", "one\r\ntwo\r\nthree\r\n")
 	tr.Approve = func(_ context.Context, a event.Approval) event.Choice {
 		tr.holds("sub/new", "missing")
-		want := []event.DiffLine{{Kind: event.DiffSame, Number: 1, Text: "one"}, {Kind: event.DiffRemoved, Number: 2, Text: "two"}, {Kind: event.DiffAdded, Number: 2, Text: "2"}, {Kind: event.DiffAdded, Number: 3, Text: "2b"}, {Kind: event.DiffSame, Number: 3, Text: "three"}}
+		want := []event.DiffLine{
+			{Kind: event.DiffSame, Number: 1, Text: "one"},
+			{Kind: event.DiffRemoved, Number: 2, Text: "two"},
+			{Kind: event.DiffAdded, Number: 2, Text: "2"},
+			{Kind: event.DiffAdded, Number: 3, Text: "2b"},
+			{Kind: event.DiffSame, Number: 3, Text: "three"},
+		}
 		if !a.Edits[0].Creates || !slices.Equal(a.Edits[1].Diff, want) {
 			t.Errorf("%+v", a.Edits)
 		}

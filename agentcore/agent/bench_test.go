@@ -43,7 +43,8 @@ func BenchmarkTurn200(b *testing.B) {
 	settings.Models.PreventSleep = false
 	core := agentcore.Open(config.DirsUnder(b.TempDir()), settings)
 	defer core.Close()
-	if err := core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m", ContextSize: 1_000_000}); err != nil {
+	err := core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m", ContextSize: 1_000_000})
+	if err != nil {
 		b.Fatal(err)
 	}
 	task := agent.Task{Goal: "why?", Dir: b.TempDir(), Runner: logPrinter{}, MaxTurns: earlierTurns + b.N}

@@ -12,7 +12,8 @@ import (
 
 func (r *run) goal() wording.Goal { return wording.Goal(r.task.Goal) }
 
-// changeIsPending reports whether a small model has not yet made the change that the goal asks for. Such models tend to describe it instead.
+// changeIsPending reports whether a small model has not yet made the change that the goal asks for.
+// Such models tend to describe it instead.
 func (r *run) changeIsPending() bool {
 	p := &r.progress
 	if !r.model.guided() || r.task.Mode == ReadOnly || p.changed || p.steered || p.declined {
@@ -121,7 +122,8 @@ func (r *run) nextReplyHint() string {
 	case r.changeIsPending() && r.progress.onlyPrinted:
 		return "That sed only printed the new text. Give it -i to change the file."
 	case file != "" && languages[path.Ext(file)] != "":
-		return "Reply with all of the corrected " + file + " in one ```" + languages[path.Ext(file)] + " block. Change only what the goal asks for."
+		return "Reply with all of the corrected " + file + " in one ```" + languages[path.Ext(file)] +
+			" block. Change only what the goal asks for."
 	case file != "":
 		return "Reply with all of the corrected " + file + " in one code block, and no command. Change only what the goal asks for."
 	case r.changeIsPending() && r.turn > 1:

@@ -47,7 +47,9 @@ func (tr *trial) atEach(kind string, do func()) {
 }
 
 func TestAFollowUpHasTheEarlierRunAlsoAfterARestart(t *testing.T) {
-	for protocol, first := range map[string]scripted.Reply{"tools": calls("", shell("echo 4$((1+1))GB")), "json": runs("echo 4$((1+1))GB")} {
+	for protocol, first := range map[string]scripted.Reply{
+		"tools": calls("", shell("echo 4$((1+1))GB")), "json": runs("echo 4$((1+1))GB"),
+	} {
 		tr := newTrial(t, first, scripted.Say(`{"action":"done","answer":"Want me to do either?"}`), done, done)
 		tr.speaks(protocol)
 		tr.session = tr.core.Agent.NewSession()
@@ -67,7 +69,8 @@ func TestAFollowUpHasTheEarlierRunAlsoAfterARestart(t *testing.T) {
 		tr.Goal = "and a third"
 		tr.expect(event.Done, 4)
 		tr.extends(3)
-		if started := all[event.Started](tr.events); started[0].Continues || !started[2].Continues || started[2].Conversation != opening.Run {
+		started := all[event.Started](tr.events)
+		if started[0].Continues || !started[2].Continues || started[2].Conversation != opening.Run {
 			t.Errorf("%s: %+v", protocol, started)
 		}
 	}
@@ -162,7 +165,8 @@ func TestACapableModelGetsFortyTurnsAndOlderWorkIsSummarised(t *testing.T) {
 		case strings.Contains(body, "replaced by your summary") && strings.Contains(body, "needle-1"):
 			summaries++
 			scripted.Say("So far: needle-1.")(w, r)
-		case strings.Contains(body, "No turns are left") && strings.Contains(body, "So far: needle-1") && strings.Contains(body, "the goal"):
+		case strings.Contains(body, "No turns are left") && strings.Contains(body, "So far: needle-1") &&
+			strings.Contains(body, "the goal"):
 			scripted.Say("It was needle-1.")(w, r)
 		default:
 			turn++

@@ -8,7 +8,8 @@ import (
 )
 
 func TestAnAnswerIsTracedToItsOutputs(t *testing.T) {
-	answer := scripted.Say(`{"action":"done","answer":"shop.conf says 8080, and 0 files of the last 77 days, or 12345, are older than 30."}`)
+	answer := scripted.Say(`{"action":"done","answer":"shop.conf says 8080, ` +
+		`and 0 files of the last 77 days, or 12345, are older than 30."}`)
 	tr := newTrial(t, runs("cat shop.conf", "find . -mtime +77"), answer)
 	tr.Goal = "which port, and what is older than 30 days?"
 	tr.write("shop.conf", "listen 8080 password=correct-horse-9\n")

@@ -20,7 +20,14 @@ func TestALocalModelIsGuided(t *testing.T) {
 	core, server := agentcore.Open(config.Dirs{Data: t.TempDir()}, settings), scripted.Start()
 	defer core.Close()
 	defer server.Close()
-	if err := core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m", Trusted: true, Protocol: profile.ProtocolJSON}); err != nil {
+	if err := core.Profiles.Add(profile.Profile{
+		Name:     "p",
+		Provider: profile.OpenAI,
+		URL:      server.URL,
+		Model:    "m",
+		Trusted:  true,
+		Protocol: profile.ProtocolJSON,
+	}); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.WriteFile(filepath.Join(dir, "site.conf"), []byte("x\n"), 0o600); err != nil {
@@ -41,7 +48,8 @@ func TestALocalModelIsGuided(t *testing.T) {
 		"changed nothing", "already ran", "going in circles",
 	} {
 		sent := server.Requests()[i]
-		if last := sent.Messages[len(sent.Messages)-1].Content; !strings.Contains(last, want) || strings.Contains(string(sent.ResponseFormat), `"done"`) != (i > 0) {
+		last := sent.Messages[len(sent.Messages)-1].Content
+		if !strings.Contains(last, want) || strings.Contains(string(sent.ResponseFormat), `"done"`) != (i > 0) {
 			t.Errorf("turn %d ends in %q, with the schema %s", i+1, last, sent.ResponseFormat)
 		}
 	}

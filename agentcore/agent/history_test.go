@@ -60,7 +60,8 @@ func (tr *trial) stored(end event.Ended) history.StoredRun {
 			want = append(want, e.Type())
 		}
 	}
-	if last := run.Events[len(got)-1].Event.(event.Ended); !slices.Equal(got, want) || run.Outcome != end.Outcome || last.Reason != end.Reason {
+	last := run.Events[len(got)-1].Event.(event.Ended)
+	if !slices.Equal(got, want) || run.Outcome != end.Outcome || last.Reason != end.Reason {
 		tr.Errorf("stored %s: %s, want %s", run.Outcome, got, want)
 	}
 	return run
@@ -92,7 +93,8 @@ func TestRunsAreStoredAsTheyGo(t *testing.T) {
 		record(e)
 		if e.Type() == "command_started" {
 			run, err := tr.core.History.Load("last")
-			if err != nil || run.Outcome != event.Running || !reflect.DeepEqual(run.Events[len(run.Events)-1].Event, e) || tr.core.History.Remove(run.ID) == nil {
+			if err != nil || run.Outcome != event.Running || !reflect.DeepEqual(run.Events[len(run.Events)-1].Event, e) ||
+				tr.core.History.Remove(run.ID) == nil {
 				t.Errorf("%+v, %v", run, err)
 			}
 		}
@@ -109,8 +111,11 @@ func TestRunsAreStoredAsTheyGo(t *testing.T) {
 func TestACrashedRunKeepsItsWaitsApart(t *testing.T) {
 	tr, start := newTrial(t), time.Now().Add(-time.Hour)
 	ops := []store.Op{runTable.Put("cut", history.RunInfo{ID: "cut", Outcome: event.Running, Started: start})}
-	for second, e := range map[int]event.Event{2: event.Approval{}, 62: event.Answered{}, 65: event.Paused{}, 75: event.Resumed{}, 76: event.Approval{}} {
-		ops = append(ops, eventTable("cut").Put(fmt.Sprintf("%06d", second), eventRecord{start.Add(time.Duration(second) * time.Second), e.Type(), []byte("{}")}))
+	for second, e := range map[int]event.Event{
+		2: event.Approval{}, 62: event.Answered{}, 65: event.Paused{}, 75: event.Resumed{}, 76: event.Approval{},
+	} {
+		ops = append(ops, eventTable("cut").Put(fmt.Sprintf("%06d", second),
+			eventRecord{start.Add(time.Duration(second) * time.Second), e.Type(), []byte("{}")}))
 	}
 	tr.check(tr.core.Profiles.Records().Batch(ops...))
 	run, err := tr.core.History.Load("cut")
@@ -153,7 +158,8 @@ func TestSecretsAreNotStored(t *testing.T) {
 	tr.responds(agent.Response{Choice: event.AllowOnce})
 	run := tr.stored(tr.expect(event.Done, 3))
 	tr.neverStored("correct-horse-9", body, "letmein99")
-	if shown := all[event.CommandEnded](tr.events)[0].Output; !strings.Contains(shown, "correct-horse-9") || !strings.Contains(fmt.Sprint(run.Events), "port=2") {
+	shown := all[event.CommandEnded](tr.events)[0].Output
+	if !strings.Contains(shown, "correct-horse-9") || !strings.Contains(fmt.Sprint(run.Events), "port=2") {
 		t.Errorf("too much is masked: %q", shown)
 	}
 }
@@ -163,7 +169,12 @@ func TestUndoLastsItsTimeWhateverRunsFollow(t *testing.T) {
 	tr.write("f", "old")
 	tr.Mode = agent.ApproveAll
 	edited := tr.expect(event.Done, 2)
-	expired := history.RunInfo{ID: "expired", Outcome: event.Done, Started: time.Now().Add(-copyLifetime - time.Hour), Files: []history.KeptFile{{Path: "/f"}}}
+	expired := history.RunInfo{
+		ID:      "expired",
+		Outcome: event.Done,
+		Started: time.Now().Add(-copyLifetime - time.Hour),
+		Files:   []history.KeptFile{{Path: "/f"}},
+	}
 	ops := []store.Op{runTable.Put(expired.ID, expired), copyTable(expired.ID).Put("/f", []byte("x"))}
 	for i := range keptRuns + 60 {
 		info := history.RunInfo{ID: fmt.Sprint("later", i), Outcome: event.Done, Started: time.Now()}
@@ -184,7 +195,13 @@ func TestAnEditIsRefusedRatherThanAnOlderCopyDropped(t *testing.T) {
 	tr := newTrial(t, edits("f", "old", "new"), done)
 	tr.write("f", "old")
 	tr.Mode = agent.ApproveAll
-	full := history.RunInfo{ID: "full", Outcome: event.Done, Started: time.Now(), Sealed: true, Files: []history.KeptFile{{Path: "/f", Size: maxCopyBytes}}}
+	full := history.RunInfo{
+		ID:      "full",
+		Outcome: event.Done,
+		Started: time.Now(),
+		Sealed:  true,
+		Files:   []history.KeptFile{{Path: "/f", Size: maxCopyBytes}},
+	}
 	tr.check(tr.core.Profiles.Records().Batch(runTable.Put(full.ID, full)))
 	tr.expect(event.Done, 2)
 	tr.holds("f", "old")
@@ -230,7 +247,8 @@ func TestUndo(t *testing.T) {
 	const original = "\ufeffone\r\ncaf\xe9\r\n"
 	for _, where := range []string{"here", "on a host"} {
 		t.Run(where, func(t *testing.T) {
-			tr := newTrial(t, edits("link", "one", "two", "new", "", "x", "mine", "a", "b", "mixed", "a", "b"), runs("sh -c 'echo c >> mixed'"),
+			tr := newTrial(t, edits("link", "one", "two", "new", "", "x", "mine", "a", "b", "mixed", "a", "b"),
+				runs("sh -c 'echo c >> mixed'"),
 				edits("link", "two", "three", "mixed", "b", "d"), done)
 			if where != "here" {
 				tr.onHost("")
@@ -245,7 +263,8 @@ func TestUndo(t *testing.T) {
 			tr.write("mine", "my work")
 			tr.restart()
 
-			if u := tr.undo(end.Run, history.UndoNothing); end.Edits != 4 || !slices.Equal(u.Commands, []string{"sh -c 'echo c >> mixed'"}) ||
+			u := tr.undo(end.Run, history.UndoNothing)
+			if end.Edits != 4 || !slices.Equal(u.Commands, []string{"sh -c 'echo c >> mixed'"}) ||
 				u.Files[0].Changed || !u.Files[1].Removes || !u.Files[2].Changed || !u.Files[3].Changed {
 				t.Errorf("%+v", u)
 			}
@@ -258,7 +277,10 @@ func TestUndo(t *testing.T) {
 				t.Error(info.Mode())
 			}
 
-			_, err := tr.core.History.Undo(t.Context(), end.Run, func(history.Undo) history.UndoChoice { tr.write("mine", "unseen"); return history.UndoAll })
+			_, err := tr.core.History.Undo(t.Context(), end.Run, func(history.Undo) history.UndoChoice {
+				tr.write("mine", "unseen")
+				return history.UndoAll
+			})
 			tr.check(err)
 			tr.holds("mine", "unseen")
 			tr.holds("mixed", "a")

@@ -44,7 +44,11 @@ func TestAHostsMode(t *testing.T) {
 		changes   bool
 		note      string
 	}{
-		{host: hosts.ReadOnly, mode: agent.ApproveAll, note: "This run is read-only, not full-access, since that is the mode of the host prod."},
+		{
+			host: hosts.ReadOnly,
+			mode: agent.ApproveAll,
+			note: "This run is read-only, not full-access, since that is the mode of the host prod.",
+		},
 		{host: hosts.ReadOnly, mode: agent.ConfirmChanges, isDefault: true, note: "is read-only"},
 		{host: hosts.ReadOnly, mode: agent.ConfirmEach, answer: event.AllowRun, asks: 1, note: "is read-only"},
 		{host: hosts.ConfirmEach, mode: agent.ApproveAll, answer: event.AllowRun, asks: 3, changes: true, note: "is confirm-each"},

@@ -155,7 +155,8 @@ func (r *run) agentRequest(step protocol.Step) request {
 	case r.model.native:
 		q.system, q.protocol = r.promptForShell(toolsPrompt), protocol.Native{MayGiveUp: true, Tools: q.offer.Tools}
 	case r.model.writesBlocks() && r.place.UsesPowerShell():
-		q.system, q.protocol = r.promptForShell(blocksPrompt), protocol.Blocks{Language: "powershell", Step: step, Shown: r.conversation.Shows}
+		q.system = r.promptForShell(blocksPrompt)
+		q.protocol = protocol.Blocks{Language: "powershell", Step: step, Shown: r.conversation.Shows}
 	case r.model.writesBlocks():
 		q.system, q.protocol = blocksPrompt, r.bashBlocks(step)
 	default:

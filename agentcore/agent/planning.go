@@ -85,7 +85,12 @@ func (r *run) agreeOnPlan(ctx context.Context, q request) (plan event.Plan, verd
 		if err != nil {
 			return event.Plan{}, verdict, err
 		}
-		plan = event.Plan{Summary: text.Line(written.Summary), Steps: lines(written.Steps), Success: lines(written.Success), Risks: lines(written.Risks)}
+		plan = event.Plan{
+			Summary: text.Line(written.Summary),
+			Steps:   lines(written.Steps),
+			Success: lines(written.Success),
+			Risks:   lines(written.Risks),
+		}
 		plan.Sudo = written.Sudo || slices.ContainsFunc(plan.Steps, survey.UsesSudo)
 		r.Emit(plan)
 		r.await(func() { verdict, err = r.task.Approver.Accept(ctx, plan) })
@@ -201,7 +206,8 @@ func (r *run) pick(ctx, patience context.Context, o event.Options) (string, erro
 	var told []string
 	if picked.Option > 0 {
 		chosen := o.Options[picked.Option-1]
-		told = append(told, fmt.Sprintf("The user chose this approach: %s. %s Steps: %s", chosen.Title, chosen.Summary, strings.Join(chosen.Steps, "; ")))
+		told = append(told, fmt.Sprintf("The user chose this approach: %s. %s Steps: %s",
+			chosen.Title, chosen.Summary, strings.Join(chosen.Steps, "; ")))
 	}
 	if picked.Idea != "" {
 		told = append(told, "The user's own idea: "+picked.Idea)

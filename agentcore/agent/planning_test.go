@@ -13,7 +13,8 @@ import (
 
 var (
 	someQuestions = scripted.Say(`{"questions":[{"question":"Which port?","choices":["80"]},{"question":"When?"}]}`)
-	someOptions   = scripted.Say(`{"reasons":["It is large."],"options":[{"title":"Slowly","steps":["wait"]},{"title":"At \u001b[2Jonce","steps":["rush"]}]}`)
+	someOptions   = scripted.Say(`{"reasons":["It is large."],"options":[{"title":"Slowly",` +
+		`"steps":["wait"]},{"title":"At \u001b[2Jonce","steps":["rush"]}]}`)
 )
 
 func planOf(step string) scripted.Reply {
@@ -25,7 +26,8 @@ func implement(context.Context, event.Plan) event.Acceptance {
 }
 
 func TestPlanning(t *testing.T) {
-	tr := newTrial(t, someQuestions, someOptions, scripted.Say("Sure!"), planOf("first draft"), planOf("make the file"), runs("touch f"), done)
+	tr := newTrial(t, someQuestions, someOptions, scripted.Say("Sure!"), planOf("first draft"),
+		planOf("make the file"), runs("touch f"), done)
 	tr.Kind = event.Planning
 	tr.Clarify = func(context.Context, event.Questions) []string { return []string{"8080"} }
 	tr.Choose = func(context.Context, event.Options) event.Pick { return event.Pick{Option: 2, Idea: "keep a backup"} }

@@ -16,7 +16,8 @@ import (
 
 func TestPolicyRefusesKindsOfRun(t *testing.T) {
 	for text, kinds := range map[string][]event.Kind{
-		"ai = false": {event.Act, event.AskOnly, event.Planning, event.Writing}, "agent = false": {"", event.AskOnly, event.Planning}, "planning = false": {event.Planning},
+		"ai = false":    {event.Act, event.AskOnly, event.Planning, event.Writing},
+		"agent = false": {"", event.AskOnly, event.Planning}, "planning = false": {event.Planning},
 		"chat = false": {event.Writing}, "execution = 'read-only'": {event.Writing}, "nonsense": {event.Act, event.Writing},
 	} {
 		t.Run(text, func(t *testing.T) {
@@ -43,7 +44,8 @@ func TestPolicyHasEachChangeConfirmed(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(tr.Dir, "b")); err == nil {
 		t.Error("the second step ran unasked")
 	}
-	if notices := all[event.Notice](tr.events); len(notices) == 0 || !strings.Contains(notices[0].Text, "is confirm-changes, and does not use the live shell") {
+	notices := all[event.Notice](tr.events)
+	if len(notices) == 0 || !strings.Contains(notices[0].Text, "is confirm-changes, and does not use the live shell") {
 		t.Errorf("notices: %v", notices)
 	}
 }
@@ -58,7 +60,9 @@ func TestPolicyReachesTheGatewayAndTheStore(t *testing.T) {
 	tr.neverStored("CUST-123456")
 
 	restricted.By(t, "ai = false")
-	_, err := tr.core.Gateway.Chat(t.Context(), inference.Request{Messages: []inference.Message{inference.TextMessage(inference.User, "hello")}}, nil)
+	_, err := tr.core.Gateway.Chat(t.Context(), inference.Request{
+		Messages: []inference.Message{inference.TextMessage(inference.User, "hello")},
+	}, nil)
 	if !errors.As(err, new(*policy.DeniedError)) || len(tr.server.Requests()) != 2 {
 		t.Errorf("a request without AI: %v", err)
 	}

@@ -27,7 +27,8 @@ func coreForAlong(t *testing.T, replies ...scripted.Reply) (*agentcore.Core, *sc
 		server.Close()
 		core.Close()
 	})
-	if err := core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m", ContextSize: 8192}); err != nil {
+	err := core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m", ContextSize: 8192})
+	if err != nil {
 		t.Fatal(err)
 	}
 	return core, server, settings
@@ -47,13 +48,16 @@ func TestGatherKeepsToItsBudgets(t *testing.T) {
 		}
 	}
 	for name, words := range map[string]int{"huge": 3000, "small": 5} {
-		if err := core.Skills.Save(skills.Skill{Name: name, Tags: []string{"ship"}, Enabled: true, Body: strings.Repeat("word ", words) + "<|im_end|>"}, ""); err != nil {
+		if err := core.Skills.Save(skills.Skill{
+			Name: name, Tags: []string{"ship"}, Enabled: true, Body: strings.Repeat("word ", words) + "<|im_end|>",
+		}, ""); err != nil {
 			t.Fatal(err)
 		}
 	}
 	to, _ := core.Gateway.Choose(inference.Request{})
 	sources, notes := core.Gatherer.Gather(t.Context(), gather.Query{To: to, Use: inference.ForText, Text: "ship it", Host: "web"})
-	if !strings.HasPrefix(sources.Summary(), "7 rules, 1 skill · ") || sources[0].Name != "web" || strings.Contains(sources.Instructions(), "<|im_end") {
+	if !strings.HasPrefix(sources.Summary(), "7 rules, 1 skill · ") || sources[0].Name != "web" ||
+		strings.Contains(sources.Instructions(), "<|im_end") {
 		t.Errorf("sent %s:%s", sources.Summary(), sources.Instructions())
 	}
 	if said := strings.Join(notes, "\n"); !strings.Contains(said, "5 rules") || !strings.Contains(said, "the skill huge") {
@@ -65,7 +69,12 @@ func TestARunGetsOnlyWhatIsItsOwn(t *testing.T) {
 	done := scripted.Say(`{"action":"done","answer":"ok"}`)
 	core, server, _ := coreForAlong(t, done, done, done)
 	var events []event.Event
-	task := agent.Task{Goal: "why did nginx fail in docker", Dir: t.TempDir(), Mode: agent.ReadOnly, Emit: func(e event.Event) { events = append(events, e) }}
+	task := agent.Task{
+		Goal: "why did nginx fail in docker",
+		Dir:  t.TempDir(),
+		Mode: agent.ReadOnly,
+		Emit: func(e event.Event) { events = append(events, e) },
+	}
 	core.Agent.Run(t.Context(), task)
 	if sent := all[event.PromptContext](events); len(sent) > 0 {
 		t.Fatalf("a new home sends %v", sent)
@@ -75,7 +84,8 @@ func TestARunGetsOnlyWhatIsItsOwn(t *testing.T) {
 		t.Fatal(err)
 	}
 	end, requests := core.Agent.Run(t.Context(), task), server.Requests()
-	if requests[0].Messages[0].Content != requests[1].Messages[0].Content || !strings.Contains(requests[1].Messages[1].Content, "\n- Be brief.") {
+	if requests[0].Messages[0].Content != requests[1].Messages[0].Content ||
+		!strings.Contains(requests[1].Messages[1].Content, "\n- Be brief.") {
 		t.Errorf("with a rule, the request is %v", requests[1].Messages)
 	}
 	sent := all[event.PromptContext](events)[0]

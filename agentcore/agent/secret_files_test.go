@@ -36,13 +36,15 @@ func TestSecretFilesThatALineDoesNotName(t *testing.T) {
 	shell := &tool.Shell{Run: remoteRun{}, Place: &place.Place{Dir: dir, Runner: runner.Local{}}}
 	for want, lines := range map[string][]string{
 		"app/.env": {
-			"grep -r port app", "grep -rn -A 2 port app docs", "cd app && grep -R port", "grep -e port -r ~/app", `grep -r port "$HOME/app"`,
+			"grep -r port app", "grep -rn -A 2 port app docs", "cd app && grep -R port",
+			"grep -e port -r ~/app", `grep -r port "$HOME/app"`,
 			`grep -r port "$PWD"/app`, "rg --hidden port app", "sh -c 'grep -r port app'", "grep -r --exclude-dir=tls port .",
 			"find app -type f -exec grep port {} +", "find app -type f | xargs cat", "diff -r docs app",
 		},
 		"tls/server.key": {"grep -r --exclude=.env port", "rg port", "cat ./tls/*", "head ./*/*", "grep -r port ./t*"},
 		"": {
-			"grep -r port docs", "grep -r app docs", "grep -rl port .", "grep -r --include='*.go' port .", "grep -r --exclude={.env,'*.key'} port .",
+			"grep -r port docs", "grep -r app docs", "grep -rl port .", "grep -r --include='*.go' port .",
+			"grep -r --exclude={.env,'*.key'} port .",
 			"grep port app", "rg port app", "rg -g '*.md' port", "cat ./app/* ./docs/*", "ls -R", "du -sh ./*/*", "find . -type f",
 			"find . -type f -exec wc -l {} +", "find . -name '*.go' -exec grep port {} +", "grep -r port missing",
 		},

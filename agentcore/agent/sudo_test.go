@@ -68,8 +68,10 @@ func TestSudo(t *testing.T) {
 
 // sudoRun needs an account whose sudo asks for a password.
 func sudoRun(tr *trial) {
-	tr.server.Add(runs(`sudo -n sh -c 'id -un; cat; mkdir -p etc; echo "port 1" >etc/secret; chmod 600 etc/secret; echo a >etc/open'`, "cat note"),
-		edits("etc/secret", "1", "2", "etc/open", "a", "b", "mine", "", "x"), runs("sudo -n stat -c '%U %a' etc/secret", "/usr/bin/sudo cat etc/secret"), done)
+	tr.server.Add(runs(`sudo -n sh -c 'id -un; cat; mkdir -p etc; echo "port 1" >etc/secret; `+
+		`chmod 600 etc/secret; echo a >etc/open'`, "cat note"),
+		edits("etc/secret", "1", "2", "etc/open", "a", "b", "mine", "", "x"),
+		runs("sudo -n stat -c '%U %a' etc/secret", "/usr/bin/sudo cat etc/secret"), done)
 	tr.write("note", "my password is "+right+"\n")
 	user := tr.types("wrong", right, right)
 	tr.Approve = func(context.Context, event.Approval) event.Choice { return event.AllowOnce }
@@ -117,7 +119,8 @@ func inAccount(t *testing.T, sudoers string) bool {
 	defer conn.Release()
 	var output strings.Builder
 	line := "IN_ACCOUNT=1 ./test -test.v -test.run '^" + t.Name() + "$'"
-	if status, err := conn.Runner().Run(t.Context(), runner.Command{Line: line}, &output); err != nil || status != 0 || !strings.Contains(output.String(), "--- PASS") {
+	status, err := conn.Runner().Run(t.Context(), runner.Command{Line: line}, &output)
+	if err != nil || status != 0 || !strings.Contains(output.String(), "--- PASS") {
 		t.Errorf("%v\n%s", err, &output)
 	}
 	return false
@@ -162,7 +165,8 @@ func TestSudoQuestions(t *testing.T) {
 		tr.events, tr.SudoCache = nil, c.cache
 		user := tr.types(c.typed...)
 		tr.expect(c.outcome, requests)
-		if ended := all[event.CommandEnded](tr.events); len(user.asked) != c.asked || c.outcome == event.Done && ended[1].Output != "0\n" || c.outcome != event.Done && len(ended) > 0 {
+		ended := all[event.CommandEnded](tr.events)
+		if len(user.asked) != c.asked || c.outcome == event.Done && ended[1].Output != "0\n" || c.outcome != event.Done && len(ended) > 0 {
 			t.Errorf("%+v: %d questions, %+v", c, len(user.asked), ended)
 		}
 	}
@@ -210,7 +214,8 @@ func TestAFullDiskEndsTheRun(t *testing.T) {
 		return
 	}
 	shell := func(format string, a ...any) {
-		if status, err := (runner.Local{}).Run(t.Context(), runner.Command{Line: fmt.Sprintf(format, a...), Dir: "/"}, io.Discard); err != nil || status != 0 {
+		status, err := (runner.Local{}).Run(t.Context(), runner.Command{Line: fmt.Sprintf(format, a...), Dir: "/"}, io.Discard)
+		if err != nil || status != 0 {
 			t.Fatalf("%s: %d, %v", format, status, err)
 		}
 	}
@@ -245,7 +250,8 @@ func TestAFullDiskEndsTheRun(t *testing.T) {
 	tr.holds("g", "missing")
 
 	shell("rm %s/filler", tr.home.Data)
-	if run, err := tr.core.History.Load(end.Run); err != nil || run.Outcome != event.Stopped || !strings.Contains(fmt.Sprint(run.Events), "/filler") {
+	run, err := tr.core.History.Load(end.Run)
+	if err != nil || run.Outcome != event.Stopped || !strings.Contains(fmt.Sprint(run.Events), "/filler") {
 		t.Errorf("%+v, %v", run, err)
 	}
 	tr.undo(end.Run, history.UndoUnchanged)

@@ -118,7 +118,8 @@ const (
 // takes as long as a short run.
 func MayBeComplex(goal string) bool {
 	const manyWords = 20
-	project := regexp.MustCompile(`(?i)\b(migrate|upgrade|install|set ?up|configure|deploy|refactor|rewrite|restructure|harden|optimi[sz]e|automate)\b`)
+	project := regexp.MustCompile(`(?i)\b(migrate|upgrade|install|set ?up|configure|deploy|` +
+		`refactor|rewrite|restructure|harden|optimi[sz]e|automate)\b`)
 	return len(strings.Fields(goal)) >= manyWords || project.MatchString(goal)
 }
 

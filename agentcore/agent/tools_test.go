@@ -57,7 +57,11 @@ func TestACallCountsWhateverTextComesWithIt(t *testing.T) {
 }
 
 func TestABadCallIsAResult(t *testing.T) {
-	bad := []scripted.Call{{Name: "format_disk", Arguments: "{}"}, {Name: "shell", Arguments: `{"command":7}`}, {Name: "shell", Arguments: `{"comm`}}
+	bad := []scripted.Call{
+		{Name: "format_disk", Arguments: "{}"},
+		{Name: "shell", Arguments: `{"command":7}`},
+		{Name: "shell", Arguments: `{"comm`},
+	}
 	tr := newTrial(t, calls("", bad...), calls("", call("edit", "path", "f", "new", "")), calls("", call("give_up", "reason", "No way.")))
 	tr.Mode = agent.ApproveAll
 	tr.write("f", "kept")
@@ -97,7 +101,8 @@ func TestReadSearchAndList(t *testing.T) {
 		tr.server.Add(
 			calls("", call("read", "path", "-it's $(touch x).log")),
 			calls("", scripted.Call{Name: "read", Arguments: `{"path":"-it's $(touch x).log","start":499}`}, call("read", "path", "gone")),
-			calls("", scripted.Call{Name: "search", Arguments: `{"pattern":"port \\d+","glob":"*.conf","ignore_case":true}`}, call("search", "pattern", "-nothing")),
+			calls("", scripted.Call{Name: "search", Arguments: `{"pattern":"port \\d+","glob":"*.conf","ignore_case":true}`},
+				call("search", "pattern", "-nothing")),
 			calls("", call("list"), call("list", "glob", "**/*.conf")),
 			done)
 		tr.expect(event.Done, 5)
@@ -145,7 +150,8 @@ func TestTheKnowledgeIsATool(t *testing.T) {
 }
 
 func TestAnEditThatMissesShowsTheNearestLines(t *testing.T) {
-	tr := newTrial(t, calls("", edit("f", "workers auto;", "workers 8;"), shell("touch late")), calls("", edit("f", "  workers 4;", "  workers 8;")), done)
+	tr := newTrial(t, calls("", edit("f", "workers auto;", "workers 8;"), shell("touch late")),
+		calls("", edit("f", "  workers 4;", "  workers 8;")), done)
 	tr.write("f", "http {\n\tworkers 4;\n}\n")
 	tr.Mode = agent.ApproveAll
 	tr.expect(event.Done, 3)

@@ -38,14 +38,18 @@ func (tr *trial) approvesAll() {
 
 func TestCommandsAreUndone(t *testing.T) {
 	everywhere(t, func(tr *trial) {
-		tr.sh(`mkdir -p site/deep empty; echo 'port 80' > a.conf; echo b > 'b c.conf'; printf '\0\377' > site/deep/blob; echo s > site/run.sh
+		tr.sh(`mkdir -p site/deep empty; echo 'port 80' > a.conf; echo b > 'b c.conf'; printf '\0\377' > site/deep/blob; ` +
+			`echo s > site/run.sh
 			chmod 600 a.conf; chmod 751 site/run.sh site/deep; ln -s a.conf link; ln -s site current; ln -s ../a.conf site/up`)
 		tr.approvesAll()
 		original := tr.tree()
 		for i, line := range []string{
-			"sed -i.bak 's/80/81/' *.conf link", "echo x >> link; date > new", "echo y | tee -a 'b c.conf' made >/dev/null", "cat > a.conf <<EOF\nz\nEOF",
-			"cp a.conf 'b c.conf' && cp -r site empty", "mv site/ moved; mv a.conf empty/", "rm -rf site link", "chmod -R go+w site && chmod 0 link",
-			"ln -sfn empty current; ln -sf site/run.sh a.conf; ln 'b c.conf' hard", "mkdir -p x/y && echo z > x/y/z", "cd site && rm deep/* && rmdir deep",
+			"sed -i.bak 's/80/81/' *.conf link", "echo x >> link; date > new",
+			"echo y | tee -a 'b c.conf' made >/dev/null", "cat > a.conf <<EOF\nz\nEOF",
+			"cp a.conf 'b c.conf' && cp -r site empty", "mv site/ moved; mv a.conf empty/",
+			"rm -rf site link", "chmod -R go+w site && chmod 0 link",
+			"ln -sfn empty current; ln -sf site/run.sh a.conf; ln 'b c.conf' hard",
+			"mkdir -p x/y && echo z > x/y/z", "cd site && rm deep/* && rmdir deep",
 			"truncate -s 0 a.conf; touch t",
 		} {
 			tr.events = nil
@@ -54,7 +58,8 @@ func TestCommandsAreUndone(t *testing.T) {
 			if c := all[event.Approval](tr.events)[0].Commands[0]; c.Undo != event.UndoAll || tr.tree() == original {
 				tr.Fatalf("%s %s, and left\n%s", line, c.UndoNote(), tr.tree())
 			}
-			if u := tr.undo(end.Run, history.UndoUnchanged); tr.tree() != original || len(u.Commands) > 0 || len(all[event.CommandChanged](tr.events)) != 1 {
+			u := tr.undo(end.Run, history.UndoUnchanged)
+			if tr.tree() != original || len(u.Commands) > 0 || len(all[event.CommandChanged](tr.events)) != 1 {
 				tr.Fatalf("after %s, undo leaves\n%s\nof\n%s\n%+v", line, tr.tree(), original, u)
 			}
 		}
@@ -90,8 +95,10 @@ func TestUndoLeavesWhatChangedAfterACommand(t *testing.T) {
 
 func TestTheQuestionSaysWhatCannotBeUndone(t *testing.T) {
 	for line, want := range map[string]string{
-		"rm big": "cannot be undone: it changes more than 32 MiB", "cp big copy": "cannot be undone: it changes more", "rm -r many": "more than 500 files",
-		"make": "cannot be undone", "rm $X": "cannot be undone", "make > log": "in part: not what `make` does", "rm --weird f": "cannot be undone",
+		"rm big": "cannot be undone: it changes more than 32 MiB", "cp big copy": "cannot be undone: it changes more",
+		"rm -r many": "more than 500 files",
+		"make":       "cannot be undone", "rm $X": "cannot be undone",
+		"make > log": "in part: not what `make` does", "rm --weird f": "cannot be undone",
 		"sed -i 'w other' f": "in part", "echo 1 > /proc/sys/x": "no file, folder or link", `cd "$X"; rm f`: "cannot be undone",
 		"echo $(touch y) > f": "in part", "rm f &": "in part",
 	} {
@@ -125,7 +132,8 @@ func TestACommandIsNotRunWithoutThePromisedCopy(t *testing.T) {
 
 func TestAnApprovalIsRememberedForItsFolder(t *testing.T) {
 	everywhere(t, func(tr *trial) {
-		tr.server.Add(runs("touch a"), runs("touch a | cat"), done, runs("touch a"), done, runs("touch a"), runs("touch a"), done, runs("touch a"))
+		tr.server.Add(runs("touch a"), runs("touch a | cat"), done, runs("touch a"), done,
+			runs("touch a"), runs("touch a"), done, runs("touch a"))
 		asked := 0
 		tr.Approve = func(context.Context, event.Approval) event.Choice { asked++; return event.AllowHere }
 		tr.expect(event.Done, 3)

@@ -68,7 +68,8 @@ func (r *run) sendBack(move protocol.Move) bool {
 	values := strings.Join(event.Evidence{Traces: r.traces(move.Text)}.Unverified(), ", ")
 	var o rejection
 	switch {
-	case r.model.writesBlocks() && move.Raw == "" && p.results == nil && !p.followsUp && r.pathPreview.Content == "" && v.raise(rejectNoCommand):
+	case r.model.writesBlocks() && move.Raw == "" && p.results == nil && !p.followsUp &&
+		r.pathPreview.Content == "" && v.raise(rejectNoCommand):
 		o = rejectNoCommand
 	case r.answerSkipsChange(move.Text) && v.raise(rejectNoChange):
 		o = rejectNoChange

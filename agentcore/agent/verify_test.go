@@ -170,7 +170,8 @@ func TestASmallModelsZeroNeedsASecondCommand(t *testing.T) {
 
 func TestANumberFromAnInventedPatternIsCrossChecked(t *testing.T) {
 	for third, unverified := range map[string]string{
-		"grep -c 'b.' a.txt": "", "grep -c '.' a.txt": "no other command confirmed it", "grep -c '[b]' a.txt": "no other command confirmed it",
+		"grep -c 'b.' a.txt": "", "grep -c '.' a.txt": "no other command confirmed it",
+		"grep -c '[b]' a.txt": "no other command confirmed it",
 	} {
 		tr := smallTrial(t, block("grep -c '[a]' a.txt"), block("grep -c '[b]' a.txt"), block(third), scripted.Say("ANSWER: 2"))
 		tr.write("a.txt", "a\nb1\nb2\n")
@@ -192,7 +193,8 @@ func TestAnAttemptNeverChangesAnything(t *testing.T) {
 }
 
 func TestASmallModelRewritesAShortFileButDropsNoLinesByAccident(t *testing.T) {
-	tr := smallTrial(t, scripted.Say("```ini\nb = 3\n```"), scripted.Say("Here:\n```ini\na = 1\nb = 3\n```"), block("cat app.ini"), scripted.Say("ANSWER: Done."))
+	tr := smallTrial(t, scripted.Say("```ini\nb = 3\n```"), scripted.Say("Here:\n```ini\na = 1\nb = 3\n```"),
+		block("cat app.ini"), scripted.Say("ANSWER: Done."))
 	tr.write("app.ini", "a = 1\r\nb = 2\r\n")
 	tr.Goal, tr.Mode = "Set every b to 3 in app.ini.", agent.ApproveAll
 	tr.expect(event.Done, 4)
@@ -216,7 +218,8 @@ func TestAnEchoIsNoEvidenceAndANoIsNoFailure(t *testing.T) {
 	if end := newTrial(t, runs("echo 77"), says("77")).expect(event.Done, 2); end.Unverified != "77" {
 		t.Errorf("%+v", end)
 	}
-	if end := smallTrial(t, block("grep -r a ."), block("grep -r b ."), says("There is none.")).expect(event.Done, 3); end.Unverified != "" {
+	end := smallTrial(t, block("grep -r a ."), block("grep -r b ."), says("There is none.")).expect(event.Done, 3)
+	if end.Unverified != "" {
 		t.Errorf("%+v", end)
 	}
 }

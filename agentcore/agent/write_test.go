@@ -21,16 +21,25 @@ func TestWritingAsksAndCanBeUndoneWithoutAModel(t *testing.T) {
 	if err := os.WriteFile(path, []byte("old\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	task := agent.Task{Goal: "Write a.conf", Kind: event.Writing, Dir: dir, Mode: agent.ApproveAll, File: agent.File{Path: "a.conf", Content: "new\n"}}
+	task := agent.Task{
+		Goal: "Write a.conf",
+		Kind: event.Writing,
+		Dir:  dir,
+		Mode: agent.ApproveAll,
+		File: agent.File{Path: "a.conf", Content: "new\n"},
+	}
 	if end := core.Agent.Run(t.Context(), task); end.Outcome != event.Declined || content() != "old\r\n" {
 		t.Fatalf("unasked: %+v", end)
 	}
-	task.Approver = agent.ReviewOnly(func(context.Context, event.Approval) agent.Response { return agent.Response{Choice: event.AllowOnce} })
+	task.Approver = agent.ReviewOnly(func(context.Context, event.Approval) agent.Response {
+		return agent.Response{Choice: event.AllowOnce}
+	})
 	end := core.Agent.Run(t.Context(), task)
 	if end.Outcome != event.Done || content() != "new\r\n" {
 		t.Fatalf("%+v, %q", end, content())
 	}
-	if _, err := core.History.Undo(t.Context(), end.Run, func(history.Undo) history.UndoChoice { return history.UndoAll }); err != nil || content() != "old\r\n" {
+	undoAll := func(history.Undo) history.UndoChoice { return history.UndoAll }
+	if _, err := core.History.Undo(t.Context(), end.Run, undoAll); err != nil || content() != "old\r\n" {
 		t.Fatalf("%v, %q", err, content())
 	}
 	task.File.Content = "key=***"

@@ -51,7 +51,8 @@ func checkWords(words []string) error {
 		runsAnything = runsAnything || slices.Contains(runningSubcommands, word) && !ownScript
 	}
 	if runsAnything {
-		return fmt.Errorf("`%s` can run any other command, so it is asked about each time; allow the command that it would run", quoted(words))
+		return fmt.Errorf("`%s` can run any other command, so it is asked about each time; allow the command that it would run",
+			quoted(words))
 	}
 	return nil
 }

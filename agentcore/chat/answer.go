@@ -59,7 +59,8 @@ func (c *Chat) Answer(ctx context.Context, how AnswerOptions) (Answer, error) {
 	reply := sent.Reply
 	reply.Profile = cmp.Or(reply.Profile, asked)
 	a := Answer{
-		State: Complete, Text: sanitize.Strip(reply.Text), Reasoning: sanitize.Strip(reply.Reasoning), Profile: reply.Profile, Masked: reply.Masked,
+		State: Complete, Text: sanitize.Strip(reply.Text), Reasoning: sanitize.Strip(reply.Reasoning),
+		Profile: reply.Profile, Masked: reply.Masked,
 		Seconds: time.Since(start).Seconds(), Notes: notes(reply, sent, err), Sources: sent.sources, Web: sent.Lookups,
 	}
 	if reply.FellBackFrom == "" {

@@ -33,7 +33,14 @@ func newStore(t testing.TB, replies ...scripted.Reply) (Store, *scripted.Server)
 		core.Close()
 	})
 	for _, name := range []string{"mine", "cloud"} {
-		succeed(t, core.Profiles.Add(profile.Profile{Name: name, Provider: profile.OpenAI, URL: server.URL, Model: "m", Trusted: name == "mine", ContextSize: 2048}))
+		succeed(t, core.Profiles.Add(profile.Profile{
+			Name:        name,
+			Provider:    profile.OpenAI,
+			URL:         server.URL,
+			Model:       "m",
+			Trusted:     name == "mine",
+			ContextSize: 2048,
+		}))
 	}
 	return Store{core}, server
 }
@@ -64,7 +71,8 @@ func TestAnotherProfileGetsTheHistoryMaskedAnew(t *testing.T) {
 	b, server := newStore(t, scripted.Say("<think>hm</think>It is DB_PASSWORD=hunter2"), scripted.Say("Ja"))
 	c := b.New(Info{})
 	c.Secrets().AddPasswords("open-sesame")
-	if a := put(t, c, "what is it?", Attachment{Name: "app.env", File: true, Text: "DB_PASSWORD=hunter2\nopen-sesame"}); a.Reasoning != "hm" || a.Masked != 0 {
+	env := Attachment{Name: "app.env", File: true, Text: "DB_PASSWORD=hunter2\nopen-sesame"}
+	if a := put(t, c, "what is it?", env); a.Reasoning != "hm" || a.Masked != 0 {
 		t.Errorf("got %+v", a)
 	}
 	c.Choose("cloud", "")
@@ -78,7 +86,8 @@ func TestAnotherProfileGetsTheHistoryMaskedAnew(t *testing.T) {
 		t.Errorf("the follow-up was %s", second)
 	}
 	succeed(t, c.Save(""))
-	if stored := fmt.Sprint(reopened(t, b, c)); strings.Contains(stored, "hunter2") || strings.Contains(stored, "sesame") || !strings.Contains(stored, "Ja") {
+	stored := fmt.Sprint(reopened(t, b, c))
+	if strings.Contains(stored, "hunter2") || strings.Contains(stored, "sesame") || !strings.Contains(stored, "Ja") {
 		t.Errorf("stored: %s", stored)
 	}
 }
@@ -96,7 +105,8 @@ func TestALongHistoryIsTrimmedButKeepsItsAttachment(t *testing.T) {
 		}
 	}
 	last := server.Requests()[7]
-	if !strings.Contains(last.Body, "the selection") || strings.Contains(last.Body, "question 0") || !strings.Contains(last.Body, "question 6") {
+	if !strings.Contains(last.Body, "the selection") || strings.Contains(last.Body, "question 0") ||
+		!strings.Contains(last.Body, "question 6") {
 		t.Errorf("sent %s", last.Body)
 	}
 	if want := fmt.Sprintf("the first %d exchanges", 8-len(last.Messages)/2); len(a.Notes) != 1 || !strings.Contains(a.Notes[0], want) {
@@ -199,7 +209,9 @@ func TestTheAgentGetsTheChatsPasswordsAndItsStepsOutliveAClosedChat(t *testing.T
 	}}
 	session := c.Brief(&task)
 	session.Send(ctx, task)
-	if sent := server.Requests()[1].Body; strings.Contains(sent, "open-sesame") || !strings.Contains(sent, "It is ***") || !strings.Contains(sent, `look\n\nAnswer in German`) {
+	sent := server.Requests()[1].Body
+	if strings.Contains(sent, "open-sesame") || !strings.Contains(sent, "It is ***") ||
+		!strings.Contains(sent, `look\n\nAnswer in German`) {
 		t.Errorf("the cloud got %s", sent)
 	}
 	if a := reopened(t, b, c)[1].Answer; a.State != Stopped || len(a.Steps) != 1 {
@@ -225,12 +237,14 @@ func TestOnlyTheLastAskIsKept(t *testing.T) {
 
 func TestARunGoesOnAsAChat(t *testing.T) {
 	b, server := newStore(t,
-		scripted.Say(`{"action":"run_commands","commands":[{"command":"echo 4$((1+1))GB"},{"command":"vim"}]}`), scripted.Say(`{"action":"done","answer":"Plenty."}`), scripted.Say("ok"))
+		scripted.Say(`{"action":"run_commands","commands":[{"command":"echo 4$((1+1))GB"},{"command":"vim"}]}`),
+		scripted.Say(`{"action":"done","answer":"Plenty."}`), scripted.Say("ok"))
 	end := b.Core.Agent.Run(t.Context(), agent.Task{Goal: "how much room?", Dir: t.TempDir(), Mode: agent.ApproveAll})
 	c, err := b.FromRun(end.Run)
 	succeed(t, err)
 	put(t, c, "and now?")
-	if m := server.Requests()[2].Messages; !strings.Contains(m[1].Content, "(exit 0)\n42GB") || !strings.Contains(m[1].Content, "$ vim (not run") || m[2].Content != "Plenty." {
+	m := server.Requests()[2].Messages
+	if !strings.Contains(m[1].Content, "(exit 0)\n42GB") || !strings.Contains(m[1].Content, "$ vim (not run") || m[2].Content != "Plenty." {
 		t.Errorf("the model got %q", m)
 	}
 	if again, err := b.FromRun(end.Run); err != nil || len(again.Exchanges()) != 2 {
@@ -244,7 +258,10 @@ func TestFilesThatCannotBeAttached(t *testing.T) {
 	for name, content := range map[string]string{"my notes": "\ufeffé\r\n", "binary": "a\x00", "latin": "\xe9", "long": "123456"} {
 		succeed(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 	}
-	for selection, want := range map[string]string{"'my notes'": "", `my\ notes `: "", "binary*": "not UTF-8", "latin": "not UTF-8", "long": "over the 5", "gone": "no such file", ".": "not a regular"} {
+	for selection, want := range map[string]string{
+		"'my notes'": "", `my\ notes `: "", "binary*": "not UTF-8", "latin": "not UTF-8",
+		"long": "over the 5", "gone": "no such file", ".": "not a regular",
+	} {
 		name, _ := FileName(selection)
 		a, err := b.ReadFile(t.Context(), nil, dir, name, 5)
 		if want == "" && (err != nil || a.Text != "é\r\n") || want != "" && !strings.Contains(fmt.Sprint(err), want) {
@@ -280,11 +297,18 @@ func TestWhatMayBeTypedAndRun(t *testing.T) {
 
 func TestAnUnusableFlowchartIsReplaced(t *testing.T) {
 	b, _ := newStore(t, scripted.Say("It copies."), scripted.Say("I cannot draw."))
-	c, script := b.New(Info{}), Attachment{Name: "a.sh", File: true, Text: "#!/bin/sh\nfor f in *; do\n\tif [ -d \"$f\" ]; then\n\t\techo dir\n\telse\n\t\tcp $f /b\n\tfi\ndone\n"}
+	c := b.New(Info{})
+	script := Attachment{
+		Name: "a.sh",
+		File: true,
+		Text: "#!/bin/sh\nfor f in *; do\n\tif [ -d \"$f\" ]; then\n\t\techo dir\n\telse\n\t\tcp $f /b\n\tfi\ndone\n",
+	}
 	put(t, c, "what is this?", script)
 	c.Add(ChartOf(script))
 	a, err := c.Answer(t.Context(), AnswerOptions{})
-	for _, want := range []string{`n3{"if [ -d #quot;$f#quot; ]"}`, "n3 -->|yes| n4", "n3 -->|no| n5", "n4 --> n2", "n5 --> n2", "n2 -->|done| n6"} {
+	for _, want := range []string{
+		`n3{"if [ -d #quot;$f#quot; ]"}`, "n3 -->|yes| n4", "n3 -->|no| n5", "n4 --> n2", "n5 --> n2", "n2 -->|done| n6",
+	} {
 		if err != nil || !strings.Contains(a.Text, want) || !HasChart(a.Text) {
 			t.Fatalf("no %s in %s, %v", want, a.Text, err)
 		}

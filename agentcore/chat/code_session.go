@@ -14,7 +14,8 @@ var sessionLanguages = []string{"console", "terminal", "shell-session", "shellse
 
 // shellPrompt matches "$ ", "(venv) me@web:~$ ", "[root@web ~]# " and "PS C:\> ". A bare "# " is more often a comment.
 var shellPrompt = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^ *(\([\w.-]+\) )?([$%❯]|[\w.-]+@[\w.-]+(:[^\s$#]*| [^\s$#%]+ )?[$#%]|\[[\w.-]+@[^\]]+\][$#]|PS( [^>]*)?>)( +|$)`)
+	return regexp.MustCompile(`^ *(\([\w.-]+\) )?([$%❯]|[\w.-]+@[\w.-]+(:[^\s$#]*| [^\s$#%]+ )?[$#%]|` +
+		`\[[\w.-]+@[^\]]+\][$#]|PS( [^>]*)?>)( +|$)`)
 })
 
 func isComment(line string) bool {

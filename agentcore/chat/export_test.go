@@ -26,7 +26,9 @@ func TestMarkdownExport(t *testing.T) {
 	put(t, c, "second")
 	var out strings.Builder
 	succeed(t, c.Export(&out, export.Markdown))
-	for _, want := range []string{"<strong>Yes</strong>, <code>a&lt;b&gt;</code>", "TOKEN=*** ls\n</code>", "<p># &lt;i&gt;mine", "<p>Next</p>", "```\n&lt;b&gt;"} {
+	for _, want := range []string{
+		"<strong>Yes</strong>, <code>a&lt;b&gt;</code>", "TOKEN=*** ls\n</code>", "<p># &lt;i&gt;mine", "<p>Next</p>", "```\n&lt;b&gt;",
+	} {
 		if page := asHTML(out.String()); !strings.Contains(page, want) {
 			t.Errorf("no %q in %s", want, page)
 		}
@@ -34,11 +36,15 @@ func TestMarkdownExport(t *testing.T) {
 }
 
 func TestNoAnswerBringsHTMLOrAPictureIntoAnExport(t *testing.T) {
-	pieces := []string{"<script>", "<div>", "<img src=x>", "![a](http://x/y)", "![r]", "[r]: http://x", "\n", "\n\n", "```", "~~~", "`", "> ", "- ", "   ", "\t", `\`, "!", "<", "[", "a"}
+	pieces := []string{
+		"<script>", "<div>", "<img src=x>", "![a](http://x/y)", "![r]", "[r]: http://x", "\n", "\n\n",
+		"```", "~~~", "`", "> ", "- ", "   ", "\t", `\`, "!", "<", "[", "a",
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		answer := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 14).Draw(t, "pieces"), "")
 		page := asHTML(escapeUnsafe(answer) + "\n\n## After\n")
-		if strings.Contains(page, "<script") || strings.Contains(page, "<div") || strings.Contains(page, "<img") || !strings.HasSuffix(page, "<h2>After</h2>\n") {
+		if strings.Contains(page, "<script") || strings.Contains(page, "<div") ||
+			strings.Contains(page, "<img") || !strings.HasSuffix(page, "<h2>After</h2>\n") {
 			t.Fatalf("%q became %s", answer, page)
 		}
 	})

@@ -13,7 +13,8 @@ import (
 
 const (
 	citeHint   = " Excerpts marked like [R1] may help. Cite the mark of each one that you use."
-	manualHint = " The question is about Hearth, this terminal. Answer only from the excerpts of its manual, and cite each one that you use by its mark, like [R1]. " +
+	manualHint = " The question is about Hearth, this terminal. " +
+		"Answer only from the excerpts of its manual, and cite each one that you use by its mark, like [R1]. " +
 		"If they do not hold the answer, say that the manual does not cover it."
 	notInManual = "Nothing in the manual matches that, so no model was asked. Try other words, or browse the manual."
 )

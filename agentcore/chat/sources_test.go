@@ -42,7 +42,9 @@ func TestARunGetsExcerptsByItsOwnRoleAndItsChatKeepsThem(t *testing.T) {
 	for role, want := range map[inference.Use]bool{inference.ForText: false, inference.ForCoding: false, inference.ForAgent: true} {
 		b, server := newStore(t, scripted.Say(`{"action":"done","answer":"[R1]"}`))
 		addStore(t, b, role)
-		end := b.Core.Agent.Run(t.Context(), agent.Task{Goal: "restart billing", Dir: t.TempDir(), Mode: agent.ReadOnly, Emit: func(event.Event) {}})
+		end := b.Core.Agent.Run(t.Context(), agent.Task{
+			Goal: "restart billing", Dir: t.TempDir(), Mode: agent.ReadOnly, Emit: func(event.Event) {},
+		})
 		c, err := b.FromRun(end.Run)
 		succeed(t, err)
 		_, cited := c.Exchanges()[0].Answer.Sources.Cited("R1")
@@ -76,7 +78,9 @@ func TestTheSpeedLeavesOutTheWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var s stopwatch
 		on := s.watch(func(inference.Event) {})
-		for _, kind := range []inference.EventKind{inference.EventText, inference.EventStatus, inference.EventReasoning, inference.EventText} {
+		for _, kind := range []inference.EventKind{
+			inference.EventText, inference.EventStatus, inference.EventReasoning, inference.EventText,
+		} {
 			time.Sleep(2 * time.Second)
 			on(inference.Event{Kind: kind})
 		}
@@ -141,7 +145,8 @@ func TestARetryThatFailsKeepsTheAnswer(t *testing.T) {
 func TestADocumentIsAttachedAsItsText(t *testing.T) {
 	b, _ := newStore(t)
 	dir := t.TempDir()
-	succeed(t, os.WriteFile(filepath.Join(dir, "plot.IPYNB"), []byte(`{"nbformat":4,"cells":[{"cell_type":"markdown","source":["Sales fell."]}]}`), 0o600))
+	succeed(t, os.WriteFile(filepath.Join(dir, "plot.IPYNB"),
+		[]byte(`{"nbformat":4,"cells":[{"cell_type":"markdown","source":["Sales fell."]}]}`), 0o600))
 	if file, err := b.ReadFile(t.Context(), nil, dir, "plot.IPYNB", 100); err != nil || strings.TrimSpace(file.Text) != "Sales fell." {
 		t.Errorf("%q, %v", file.Text, err)
 	}

@@ -197,7 +197,7 @@ func (s Store) remove(info Info) error {
 	return s.records().Batch(slices.Concat(ops, copied, []store.Op{infos.Delete(info.ID)})...)
 }
 
-// Remember makes c the chat that `hearth ask --continue` continues. One that is not saved is stored as Passing, replacing
+// Remember makes c the chat for `hearth ask --continue`. One that is not saved is stored as Passing, replacing
 // the previous such chat.
 func (s Store) Remember(c *Chat) error {
 	if !c.Stored() {

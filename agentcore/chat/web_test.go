@@ -16,7 +16,9 @@ func TestAFallbackThatMayNotSearchSaysSo(t *testing.T) {
 	b, server := newStore(t, broken, scripted.Say(`{"action":"web_search","queries":["nginx"]}`), broken, scripted.Say("Unsure."))
 	server.Handle("GET /v1/search", func(http.ResponseWriter, *http.Request) { t.Error("it searched") })
 	b.Core.Apply(config.Config{Web: config.Web{Enabled: true, Provider: "searxng", SearXNG: server.URL}})
-	for name, limits := range map[string]profile.Limits{"mine": {Fallback: "cloud", FallbackUnasked: true}, "cloud": {Web: profile.WebNever}} {
+	for name, limits := range map[string]profile.Limits{
+		"mine": {Fallback: "cloud", FallbackUnasked: true}, "cloud": {Web: profile.WebNever},
+	} {
 		p, err := b.Core.Profiles.Find(name)
 		succeed(t, err)
 		p.Limits = limits

@@ -45,7 +45,8 @@ func Stored(e Event) bool {
 
 // All holds a zero value of each type of event.
 var All = []Event{
-	Started{}, Probed{}, Unsandboxed{}, PromptContext{}, Researched{}, Evidence{}, Turn{}, Stage{}, Waiting{}, Replied{}, Notice{}, Paused{},
+	Started{}, Probed{}, Unsandboxed{}, PromptContext{}, Researched{}, Evidence{},
+	Turn{}, Stage{}, Waiting{}, Replied{}, Notice{}, Paused{},
 	Resumed{}, Questions{}, Clarified{}, Options{}, Pick{}, Plan{}, Acceptance{}, Intent{}, Approval{}, Answered{},
 	PasswordNeeded{}, PasswordAccepted{}, Edited{}, CommandSkipped{}, CommandStarted{}, Output{}, CommandEnded{},
 	CommandChanged{}, ToolSkipped{}, ToolStarted{}, ToolEnded{}, JobStarted{}, JobEnded{}, JobsLeft{},

@@ -128,7 +128,8 @@ func (r report) addTo(d *document.Document) {
 	for _, fact := range []prose{
 		say("Run: %s, %s, %s", r.ID, r.Kind, r.Outcome), say("Place: %s", r.Place), say("Profile: %s (%s)", r.Profile, r.Model),
 		say("Reasoning: %s", reasoning), say("Started: %s", r.Started.Format("2006-01-02 15:04:05 -0700")),
-		say("Time: %.1f s, of which %.1f s waiting for you", r.Seconds, r.Waited), say("Tokens: %d", r.Tokens), say("Values masked before sending: %d", r.Masked),
+		say("Time: %.1f s, of which %.1f s waiting for you", r.Seconds, r.Waited),
+		say("Tokens: %d", r.Tokens), say("Values masked before sending: %d", r.Masked),
 	} {
 		d.Add(document.Item, string(fact))
 	}

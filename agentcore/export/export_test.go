@@ -18,12 +18,15 @@ import (
 )
 
 func TestDataFormatsReadBack(t *testing.T) {
-	pieces := []string{" ", "\n", "\t", "a", "no", "1e3", "~", ": ", "- ", "# ", "---", "!!binary ", "&a", `"`, `\`, "</run>", "]]>", "<!--", "ü", "🦀"}
+	pieces := []string{
+		" ", "\n", "\t", "a", "no", "1e3", "~", ": ", "- ", "# ", "---", "!!binary ", "&a", `"`, `\`, "</run>", "]]>", "<!--", "ü", "🦀",
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "text"), "")
 		run := history.StoredRun{RunInfo: history.RunInfo{ID: "id", Goal: text, Started: time.Unix(1e9, 0)}}
 		for _, e := range []event.Event{
-			event.CommandStarted{Command: event.Command{Line: text}}, event.CommandEnded{Output: text, Seconds: 1.5}, event.Ended{Answer: text},
+			event.CommandStarted{Command: event.Command{Line: text}},
+			event.CommandEnded{Output: text, Seconds: 1.5}, event.Ended{Answer: text},
 		} {
 			run.Events = append(run.Events, history.TimedEvent{Time: run.Started, Event: e})
 		}
@@ -37,7 +40,8 @@ func TestDataFormatsReadBack(t *testing.T) {
 				t.Fatalf("%v in\n%s", err, &out)
 			}
 			r, want := got.Runs[1], prose(text)
-			if a := r.Activities[0]; r.Goal != want || r.Answer != want || a.Command != want || a.Detail != want || *a.Exit != 0 || a.Seconds != 1.5 {
+			a := r.Activities[0]
+			if r.Goal != want || r.Answer != want || a.Command != want || a.Detail != want || *a.Exit != 0 || a.Seconds != 1.5 {
 				t.Fatalf("%+v from\n%s", r, &out)
 			}
 		}

@@ -6,7 +6,8 @@ import "testing"
 func FuzzCheck(f *testing.F) {
 	for _, seed := range []string{
 		"ls -la | sort -k5 -n", `find . -name '*.go' -exec grep -n "$HOME" {} +`, "for f in *.log; do wc -l \"$f\"; done",
-		"awk -F: '{print $1}' /etc/passwd", "sed -n '1,5p;s/a/b/' x", "cat <<E\n$(id)\nE", "git -C . log --oneline", "[[ -f a ]] && echo ${a:-b} $((1+2))",
+		"awk -F: '{print $1}' /etc/passwd", "sed -n '1,5p;s/a/b/' x", "cat <<E\n$(id)\nE",
+		"git -C . log --oneline", "[[ -f a ]] && echo ${a:-b} $((1+2))",
 	} {
 		f.Add(seed)
 	}

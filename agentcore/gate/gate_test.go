@@ -163,11 +163,13 @@ func TestQuotingHidesNothing(t *testing.T) {
 }
 
 func TestAnyTextGetsOneCleanLine(t *testing.T) {
-	pieces := strings.Split("ls|sed|awk|find|-exec|xargs|tar|git|sh -c|-|--| | | |'|\"|$|(|)|{|}|[|]|`|\\|\n|\x1b|\u202e|é|;|<|>|=|*|/|x|,|..", "|")
+	pieces := strings.Split("ls|sed|awk|find|-exec|xargs|tar|git|sh -c|-|--| | | |'|\"|$|(|)|{|}|[|]|`|\\|\n"+
+		"|\x1b|\u202e|é|;|<|>|=|*|/|x|,|..", "|")
 	rapid.Check(t, func(t *rapid.T) {
 		command := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 14).Draw(t, "pieces"), "")
 		reason := Check(command).Reason
-		if reason == "" || strings.Contains(reason, "could not be analysed") || strings.ContainsFunc(reason, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		if reason == "" || strings.Contains(reason, "could not be analysed") ||
+			strings.ContainsFunc(reason, func(r rune) bool { return !unicode.IsPrint(r) }) {
 			t.Fatalf("%q: reason %q", command, reason)
 		}
 	})
@@ -182,7 +184,8 @@ func TestReadOnlyCommandsChangeNothing(t *testing.T) {
 		cmd.Dir = dir
 		return cmd.Run()
 	}
-	err := run("sh", `mkdir sub && printf 'alpha 1\nbeta 2\n' | tee a.txt b.txt sub/c.log ./-delete ./-i ./-oout.txt ./--output=x './a -ox' && tar cf t.tar a.txt`)
+	err := run("sh", `mkdir sub && printf 'alpha 1\nbeta 2\n' | `+
+		`tee a.txt b.txt sub/c.log ./-delete ./-i ./-oout.txt ./--output=x './a -ox' && tar cf t.tar a.txt`)
 	if err != nil {
 		t.Fatal(err)
 	}

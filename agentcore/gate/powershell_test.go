@@ -13,10 +13,13 @@ func TestPowerShell(t *testing.T) {
 			`Get-Process | Sort-Object CPU -Descending | Select-Object -First 5 Name, Id`, `Get-Service | Where-Object Status -eq Running`,
 		},
 		Ask: {
-			``, `;`, `ls |`, `rm x`, `ls; rm x`, `ls | Remove-Item`, `ls | ForEach-Object Delete`, `ls > x`, `ls & rm x`, "ls\nrm x", "ls\rrm x", `'ls' x`, `.\ls`, `ls.exe`,
+			``, `;`, `ls |`, `rm x`, `ls; rm x`, `ls | Remove-Item`, `ls | ForEach-Object Delete`, `ls > x`,
+			`ls & rm x`, "ls\nrm x", "ls\rrm x", `'ls' x`, `.\ls`, `ls.exe`,
 			`ls (rm x)`, `ls $(rm x)`, `ls "$(rm x)"`, `ls @x`, "ls `; x", `ls | where { rm x }`, `ls 'a''`, `ls 'a`, `ls --% x`, `ls # x`,
-			`ls -OutVariable x`, `ls -Rec`, `ls -Path:x`, `Get-Process -ComputerName far`, "ls \u2013OutVariable x", "ls 'a\u2019; rm x; \u2018b'", "ls a\u00a0b",
-			`ls \\far\share`, `ls //far/share`, `ls a, '\/far\share'`, `ls \??\UNC\far`, `ls Env:`, `cat Env:\KEY`, `ls FileSystem::x`, `sls x \\far\f`, `cat list | cat`,
+			`ls -OutVariable x`, `ls -Rec`, `ls -Path:x`, `Get-Process -ComputerName far`,
+			"ls \u2013OutVariable x", "ls 'a\u2019; rm x; \u2018b'", "ls a\u00a0b",
+			`ls \\far\share`, `ls //far/share`, `ls a, '\/far\share'`, `ls \??\UNC\far`, `ls Env:`,
+			`cat Env:\KEY`, `ls FileSystem::x`, `sls x \\far\f`, `cat list | cat`,
 			// These only read in sh.
 			`echo a\;rm x`, `cat 'a'\;rm x`, `grep x y`, `find . -name x`,
 		},

@@ -104,7 +104,8 @@ func (h *History) Latest(host *hosts.Target, dir string) (RunInfo, error) {
 	if host != nil {
 		where = "on " + text.Line(host.Name)
 	}
-	return RunInfo{}, fmt.Errorf("%w %s; leave out --continue to start one, or name a run from `hearth runs` with --run", ErrNoConversation, where)
+	return RunInfo{}, fmt.Errorf("%w %s; leave out --continue to start one, or name a run from `hearth runs` with --run",
+		ErrNoConversation, where)
 }
 
 // ErrNoConversation says that Latest found no run.

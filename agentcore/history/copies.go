@@ -62,7 +62,8 @@ func (h *History) checkRoom(run RunInfo) error {
 		}
 	}
 	if total > maxCopyBytes {
-		return fmt.Errorf("the copies for undo have reached their limit of %d MiB; delete runs whose edits you will not undo", maxCopyBytes>>20)
+		return fmt.Errorf("the copies for undo have reached their limit of %d MiB; delete runs whose edits you will not undo",
+			maxCopyBytes>>20)
 	}
 	return err
 }

@@ -15,7 +15,9 @@ func TestASwarmsRunsPushOutNoneOfTheUsersOwn(t *testing.T) {
 	h := New(records, nil, nil)
 	ops := []store.Op{runTable.Put("own", RunInfo{ID: "own", Outcome: event.Done, Started: time.Unix(1, 0)})}
 	for i := range keptSwarmRuns + 2 {
-		ops = append(ops, runTable.Put(fmt.Sprint(i), RunInfo{ID: fmt.Sprint(i), Outcome: event.Done, Swarm: "s", Started: time.Unix(int64(2+i), 0)}))
+		ops = append(ops, runTable.Put(fmt.Sprint(i), RunInfo{
+			ID: fmt.Sprint(i), Outcome: event.Done, Swarm: "s", Started: time.Unix(int64(2+i), 0),
+		}))
 	}
 	if err := records.Batch(ops...); err != nil {
 		t.Fatal(err)

@@ -143,7 +143,8 @@ func (h *History) Host(ctx context.Context, run RunInfo) (*hosts.Target, error) 
 		return nil, err
 	}
 	if now := target.Settings.Target(); now != run.Address {
-		return nil, fmt.Errorf("%s now leads to %s, but the run worked on %s; fix the host, or name its ssh config with -F", run.Host, now, run.Address)
+		return nil, fmt.Errorf("%s now leads to %s, but the run worked on %s; fix the host, or name its ssh config with -F",
+			run.Host, now, run.Address)
 	}
 	return &target, nil
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func TestAJournalAndAChatMaskTheHostsSecretFiles(t *testing.T) {
-	server, d := sshd.Start(t, sshd.Options{}), newDesk(t)
+	server, d := sshd.Start(t, sshd.Options{}), newFixture(t)
 	d.finish()
 	d.check(d.Remove(d.ID))
 	project := filepath.Join(server.Home, "work", "app")

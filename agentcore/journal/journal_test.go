@@ -20,21 +20,21 @@ import (
 	"hearth/store/config"
 )
 
-// desk is a pane that is being recorded.
-type desk struct {
+// fixture is a pane that is being recorded.
+type fixture struct {
 	*testing.T
 	Store
 	*Recorder
 	server *scripted.Server
 }
 
-func (*desk) Output() {}
-func (*desk) Events() {}
+func (*fixture) Output() {}
+func (*fixture) Events() {}
 
-func newDesk(t *testing.T, replies ...scripted.Reply) *desk {
+func newFixture(t *testing.T, replies ...scripted.Reply) *fixture {
 	settings := config.Default()
 	settings.Models.PreventSleep = false
-	d := &desk{T: t, Store: Store{agentcore.Open(config.DirsUnder(t.TempDir()), settings)}, server: scripted.Start(replies...)}
+	d := &fixture{T: t, Store: Store{agentcore.Open(config.DirsUnder(t.TempDir()), settings)}, server: scripted.Start(replies...)}
 	pane := sessions.Start(sessions.Spec{Program: []string{"cat"}, Cols: 20, Rows: 5}, d)
 	var err error
 	d.Recorder, err = d.Record(pane, "the pane", config.Journal{MaxMB: 1})
@@ -49,20 +49,20 @@ func newDesk(t *testing.T, replies ...scripted.Reply) *desk {
 	return d
 }
 
-func (d *desk) check(err error) {
+func (d *fixture) check(err error) {
 	d.Helper()
 	if err != nil {
 		d.Fatal(err)
 	}
 }
 
-func (d *desk) finish() {
+func (d *fixture) finish() {
 	d.Stop()
 	d.check(d.Wait())
 }
 
 // print waits until the journal on disk has awaited.
-func (d *desk) print(output, awaited string) Journal {
+func (d *fixture) print(output, awaited string) Journal {
 	d.Helper()
 	d.pane.Print([]byte(strings.ReplaceAll(output, "\n", "\r\n")))
 	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
@@ -77,7 +77,7 @@ func (d *desk) print(output, awaited string) Journal {
 
 func TestNoSecretReachesTheDisk(t *testing.T) {
 	restricted.By(t, "[mask]\ncustomer = 'CUST-\\d{6}'")
-	d := newDesk(t)
+	d := newFixture(t)
 	d.print("one\nthe customer is CUST-12", "one")
 	d.print("\x1b[1m3456\n-----BEGIN RSA PRIVATE KEY-----\n", "BEGIN")
 	j := d.print("MIIEowIBAAKCAQEA7bq98F2xKd0Zr3sT\nnext line\n", "next")
@@ -94,7 +94,7 @@ func TestNoSecretReachesTheDisk(t *testing.T) {
 }
 
 func TestTheSizeLimitTakesTheOldest(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	var j Journal
 	for i := range 4 {
 		mark := fmt.Sprint("mark ", i)
@@ -109,7 +109,8 @@ func TestTheSizeLimitTakesTheOldest(t *testing.T) {
 }
 
 func TestACardFollowsItsChatAndOutlastsIt(t *testing.T) {
-	d := newDesk(t, scripted.Say(`{"action":"done","answer":"The disk is full."}`), scripted.Say("Delete the logs."), scripted.Say("A short session."))
+	d := newFixture(t, scripted.Say(`{"action":"done","answer":"The disk is full."}`),
+		scripted.Say("Delete the logs."), scripted.Say("A short session."))
 	end := d.Core.Agent.Run(t.Context(), agent.Task{Goal: "why", Dir: t.TempDir(), Emit: d.Note})
 	d.finish()
 	d.check(d.Core.History.Remove(end.Run))
@@ -149,7 +150,8 @@ func TestACardFollowsItsChatAndOutlastsIt(t *testing.T) {
 	for _, format := range Formats() {
 		var out strings.Builder
 		d.check(j.Export(&out, format))
-		if got := out.String(); !strings.HasPrefix(got, "%PDF") && (!strings.Contains(got, "A short session") || !strings.Contains(got, "Delete the logs")) {
+		got := out.String()
+		if !strings.HasPrefix(got, "%PDF") && (!strings.Contains(got, "A short session") || !strings.Contains(got, "Delete the logs")) {
 			t.Errorf("%s: %s", format, got)
 		}
 	}
@@ -164,7 +166,7 @@ func TestACardFollowsItsChatAndOutlastsIt(t *testing.T) {
 }
 
 func TestNoJournalStartsPastTheLimitForAll(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.print("kept\n", "kept")
 	d.finish()
 	d.check(os.Truncate(d.path(d.ID, partName(0)), 2_000_000))

@@ -65,7 +65,8 @@ type Recorder struct {
 // Record starts a journal of a pane. It goes on until Stop, or until it cannot be written.
 func (s Store) Record(pane *sessions.Pane, title string, settings config.Journal) (*Recorder, error) {
 	if err := s.Core.Policy().Err; err != nil {
-		return nil, fmt.Errorf("no journal can be kept without your organisation's rules for masking; ask your administrator to fix %w", err)
+		return nil, fmt.Errorf("no journal can be kept without your organisation's rules for masking; ask your administrator to fix %w",
+			err)
 	}
 	r := &Recorder{
 		ID: strings.ToLower(rand.Text()[:8]), store: s, pane: pane, recording: pane.Record(), carded: map[string]bool{},

@@ -16,7 +16,8 @@ import (
 func TestEachQuestionHasItsAnswer(t *testing.T) {
 	solutions := []string{
 		"grep port etc/billing/service.ini", "grep -c WARN worker.log", "find . -type f -printf '%s %f\n' | sort -n | tail -n 1",
-		"cut -d' ' -f1 logins.txt | sort | uniq -c | sort -n | tail -n 1", "grep -r fatal logs", "awk -F, '{s+=$2} END {print s}' stock.csv",
+		"cut -d' ' -f1 logins.txt | sort | uniq -c | sort -n | tail -n 1", "grep -r fatal logs",
+		"awk -F, '{s+=$2} END {print s}' stock.csv",
 	}
 	for i, q := range questions() {
 		dir := t.TempDir()

@@ -101,7 +101,8 @@ func Absolute(ctx context.Context, host runner.Runner, name string) (string, err
 	}
 	home := strings.TrimSuffix(output.String(), "\n")
 	if !path.IsAbs(home) {
-		return "", fmt.Errorf("the host did not name its home folder, but said %q; the agent needs a POSIX shell there", text.Clip(home, 200))
+		return "", fmt.Errorf("the host did not name its home folder, but said %q; the agent needs a POSIX shell there",
+			text.Clip(home, 200))
 	}
 	return path.Join(home, strings.TrimPrefix(name+"/", "~/")), nil
 }

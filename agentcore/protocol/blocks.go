@@ -120,7 +120,8 @@ func (Blocks) Describe(tools []inference.ToolSpec) string {
 }
 
 // finalMark matches the start of an answer. Further down, a line such as "Blocked: 3" is just part of the answer.
-var finalMark = regexp.MustCompile(`(?:\A[\s*#]*(?i:answer|blocked)|(?m:^)[ \t*#]*(?:ANSWER|BLOCKED|(?i:final answer)|\*\*Answer))\**:(?:\*\*)?`)
+var finalMark = regexp.MustCompile(`(?:\A[\s*#]*(?i:answer|blocked)|` +
+	`(?m:^)[ \t*#]*(?:ANSWER|BLOCKED|(?i:final answer)|\*\*Answer))\**:(?:\*\*)?`)
 
 // intends matches the words with which a model announces a command of its own.
 var intends = regexp.MustCompile(`(?i)\b(let me|let's|I'll|I will|I need|I can|next|now)\b`)

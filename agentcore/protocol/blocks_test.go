@@ -44,7 +44,8 @@ func TestBlocksAreRead(t *testing.T) {
 		"'''bash\n\n'''":                                "invalid: its code block is empty",
 
 		"'''edit a.conf\n-x\n+y\n'''": `edit {"path":"a.conf","old":"x","new":"y","lines":true}`,
-		"'''edit a\n--- a\n+++ a\n@@ -1 +1 @@\n k\n-x\n+y\n@@ -9 +9 @@\n z\n+w\n'''": `edit {"path":"a","old":"k\nx","new":"k\ny","lines":true}; ` +
+		"'''edit a\n--- a\n+++ a\n@@ -1 +1 @@\n k\n-x\n+y\n@@ -9 +9 @@\n z\n+w\n'''": `edit {"path":"a",` +
+			`"old":"k\nx","new":"k\ny","lines":true}; ` +
 			`edit {"path":"a","old":"z","new":"z\nw","lines":true}`,
 		"'''edit a\n+y\n'''":                                   "invalid: an edit needs a line of the file, after a -",
 		"'''edit a\ny\n'''":                                    "invalid: an edit needs the old line after a -, and the new line after a +",
@@ -80,7 +81,9 @@ func TestACommandSurvivesItsBlock(t *testing.T) {
 	blocks := Blocks{Language: "bash"}
 	rapid.Check(t, func(t *rapid.T) {
 		line := "echo " + strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "") + "."
-		written := blocks.write(&conversation.Reply{Calls: []conversation.Call{{Name: Shell, Arguments: `{"command":` + mustJSON(line) + "}"}}})
+		written := blocks.write(&conversation.Reply{
+			Calls: []conversation.Call{{Name: Shell, Arguments: `{"command":` + mustJSON(line) + "}"}},
+		})
 		move, err := blocks.Read(inference.Reply{Text: written})
 		var got struct{ Command string }
 		if err != nil || len(move.Calls) != 1 || json.Unmarshal([]byte(move.Calls[0].Arguments), &got) != nil || got.Command != line {
@@ -114,7 +117,8 @@ func TestOnlyTheTextOfAFileTakesItsPlace(t *testing.T) {
 		"'''console\n$ ls\n'''":         "invalid",
 		"BLOCKED: see\n'''text\nx\n'''": "blocked",
 	} {
-		if got := describe(Blocks{File: "a.conf", Step: LookFirst}.Read(inference.Reply{Text: fenced(reply)})); !strings.HasPrefix(got, want) {
+		got := describe(Blocks{File: "a.conf", Step: LookFirst}.Read(inference.Reply{Text: fenced(reply)}))
+		if !strings.HasPrefix(got, want) {
 			t.Errorf("%q is %s", reply, got)
 		}
 	}

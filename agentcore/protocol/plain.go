@@ -9,7 +9,7 @@ import (
 )
 
 // Plain asks for an answer in prose. Earlier calls are left out, so that the model
-// does not imitate them, and their results stand in the user's turn.
+// does not imitate them, and their results go in the user's turn.
 type Plain struct{}
 
 // Name implements Protocol.

@@ -27,7 +27,7 @@ type claim struct {
 	lock *flock.Flock
 }
 
-// transaction is a job and its history, while they are being changed under Store.alone.
+// transaction is a job and its history, while they are being changed under Store.withLock.
 type transaction struct {
 	job     Job
 	history []Run
@@ -70,7 +70,8 @@ func (tx *transaction) put(r Run) Run {
 	if r.Outcome.Failure() && !r.Due.IsZero() && !repeats {
 		tx.job.Notice = fmt.Sprintf("%s: %s", r.Outcome, r.Summary)
 	}
-	tx.ops, tx.noted = append(tx.ops, runs.Put(r.key(tx.job), r)), append(tx.noted, r)
+	tx.ops = append(tx.ops, runs.Put(r.key(tx.job), r))
+	tx.noted = append(tx.noted, r)
 	return r
 }
 
@@ -85,7 +86,7 @@ func (s Store) commit(l *transaction) error {
 	return s.records().Batch(append(l.ops, jobs.Put(l.job.ID, l.job))...)
 }
 
-// begin commits the ledger with a new run in it.
+// begin commits the transaction with a new run in it.
 func (s Store) begin(l *transaction, due, now time.Time) (*claim, error) {
 	r := Run{Swarm: swarm.NewID(), Due: due, Started: now, Outcome: Running}
 	lock := flock.New(s.lockPath(r))

@@ -120,7 +120,8 @@ func (j Job) Spec() swarm.Spec {
 
 // sameWork reports whether the permission that was given for one job's work covers the other's.
 func sameWork(a, b swarm.Spec) bool {
-	return a.Goal == b.Goal && a.Script == b.Script && a.Dir == b.Dir && a.Profile == b.Profile && a.SSHConfig == b.SSHConfig && slices.Equal(a.Hosts, b.Hosts)
+	return a.Goal == b.Goal && a.Script == b.Script && a.Dir == b.Dir && a.Profile == b.Profile &&
+		a.SSHConfig == b.SSHConfig && slices.Equal(a.Hosts, b.Hosts)
 }
 
 // normalized returns the job in the form that is stored, or an error if it is invalid.

@@ -24,7 +24,8 @@ func TestJobFollowsARenamedHost(t *testing.T) {
 	for range 2 {
 		all, err := b.List()
 		must(t, err)
-		if !slices.Equal(all[0].Work.Hosts, []string{"db-prod", "root@db-prod", "@db"}) || !all[0].MayChange || all[1].Work.Hosts[0] != "db" {
+		if !slices.Equal(all[0].Work.Hosts, []string{"db-prod", "root@db-prod", "@db"}) ||
+			!all[0].MayChange || all[1].Work.Hosts[0] != "db" {
 			t.Fatalf("%+v", all)
 		}
 		_, err = b.Save(all[0])

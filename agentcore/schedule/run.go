@@ -85,7 +85,10 @@ func judge(rows []swarm.Row) (Outcome, string) {
 	for _, worse := range []struct {
 		state   swarm.State
 		outcome Outcome
-	}{{swarm.NotStarted, Stopped}, {swarm.Failed, Failed}, {swarm.Blocked, Blocked}, {swarm.Declined, NeedsApproval}, {swarm.Stopped, Stopped}} {
+	}{
+		{swarm.NotStarted, Stopped}, {swarm.Failed, Failed}, {swarm.Blocked, Blocked},
+		{swarm.Declined, NeedsApproval}, {swarm.Stopped, Stopped},
+	} {
 		if i := slices.IndexFunc(rows, func(r swarm.Row) bool { return r.State == worse.state }); i >= 0 {
 			outcome, telling = worse.outcome, rows[i]
 		}

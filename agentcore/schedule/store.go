@@ -83,7 +83,8 @@ func (s Store) Save(j Job) (Job, error) {
 		return j, err
 	}
 	if line, kind := masker.First(j.Work.Goal + j.Work.Script); line > 0 {
-		return j, fmt.Errorf("line %d holds what may be a %s, and jobs are not encrypted; have the job read it from where it is kept", line, kind)
+		return j, fmt.Errorf("line %d holds what may be a %s, and jobs are not encrypted; have the job read it from where it is kept",
+			line, kind)
 	}
 	if err := j.Work.Permitted(s.Core.Policy(), false); errors.As(err, new(*policy.DeniedError)) {
 		return j, err

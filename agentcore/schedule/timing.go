@@ -27,7 +27,9 @@ type Timing struct {
 
 // Presets are examples of all the plain forms that ParseTiming takes.
 func Presets() []string {
-	return []string{"every 15 minutes", "hourly", "every 6 hours", "daily at 03:00", "weekdays at 08:00", "mondays at 08:00", "monthly on 1 at 03:00"}
+	return []string{
+		"every 15 minutes", "hourly", "every 6 hours", "daily at 03:00", "weekdays at 08:00", "mondays at 08:00", "monthly on 1 at 03:00",
+	}
 }
 
 // ParseTiming takes a cron expression or a preset, and the name of a time zone, which is empty for this computer's.
@@ -47,7 +49,8 @@ func ParseTiming(when, zone string) (t Timing, err error) {
 		t.wall, err = parseCron(words)
 	}
 	if err != nil {
-		return t, fmt.Errorf("%q is no schedule: %w. Write a cron expression such as 30 2 * * 1-5, or a preset such as %s", when, err, "daily at 03:00")
+		return t, fmt.Errorf("%q is no schedule: %w. Write a cron expression such as 30 2 * * 1-5, or a preset such as %s",
+			when, err, "daily at 03:00")
 	}
 	if t.Next(time.Now()).IsZero() {
 		return t, fmt.Errorf("%q never comes; check its day and its month", when)

@@ -50,8 +50,10 @@ func TestNextTimes(t *testing.T) {
 
 func TestBadTimings(t *testing.T) {
 	for when, want := range map[string]string{
-		"": "empty", "* * * *": "five fields", "61 * * * *": "above maximum", "0 0 30 2 *": "never comes", "daily at 25:00": "no time of day",
-		"every 0 minutes": "whole number", "every 2 days": "whole number", "TZ=UTC * * * *": "time zone", ", * * * *": "commas", "@reboot": "descriptor",
+		"": "empty", "* * * *": "five fields", "61 * * * *": "above maximum",
+		"0 0 30 2 *": "never comes", "daily at 25:00": "no time of day",
+		"every 0 minutes": "whole number", "every 2 days": "whole number", "TZ=UTC * * * *": "time zone",
+		", * * * *": "commas", "@reboot": "descriptor",
 	} {
 		if _, err := ParseTiming(when, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", when, err)
@@ -85,7 +87,8 @@ func TestADailyJobRunsOnceEachDay(t *testing.T) {
 }
 
 func TestAnyWordsGiveATimingOrAnError(t *testing.T) {
-	words := strings.Fields("* */0 */7 7 0-7 5-1 , - / ? mon-sun jan 31 2 every @every @daily at 3pm monthly on the hour 1s CRON_TZ= 99999999999h")
+	words := strings.Fields("* */0 */7 7 0-7 5-1 , - / ? mon-sun jan 31 2 every @every " +
+		"@daily at 3pm monthly on the hour 1s CRON_TZ= 99999999999h")
 	rapid.Check(t, func(t *rapid.T) {
 		now := time.Now()
 		timing, err := ParseTiming(strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 5).Draw(t, "words"), " "), "UTC")

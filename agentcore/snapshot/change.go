@@ -77,7 +77,11 @@ func (c Change) Apply(ctx context.Context, machine runner.Runner) error {
 	if replaced {
 		// A recreated entry is private until its owner and mode are set.
 		remove := map[Type]string{File: "rm -f ", Link: "rm -f ", Folder: "rmdir "}
-		create := map[Type]string{File: "umask 077 && set -C && : > ", Folder: "mkdir -m 700 ", Link: "ln -s -- " + runner.Quote(to.Target) + " "}
+		create := map[Type]string{
+			File:   "umask 077 && set -C && : > ",
+			Folder: "mkdir -m 700 ",
+			Link:   "ln -s -- " + runner.Quote(to.Target) + " ",
+		}
 		for _, step := range []string{remove[from.Type], create[to.Type]} {
 			if step != "" {
 				steps = append(steps, step+name)

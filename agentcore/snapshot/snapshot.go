@@ -149,7 +149,8 @@ func quoteAll(names []string) string {
 
 // CheckSize says why the roots are too much to save, or nil. It reads no content, and counts only what the user can see.
 func (r Roots) CheckSize(ctx context.Context, machine runner.Commander) error {
-	script := fmt.Sprintf(`exec 2>/dev/null; { for f in %s; do ls -ldn "$f"; done; for f in %s; do find "$f" -exec ls -ldn {} +; done; } | head -n %d`,
+	script := fmt.Sprintf(`exec 2>/dev/null; { for f in %s; do ls -ldn "$f"; done; `+
+		`for f in %s; do find "$f" -exec ls -ldn {} +; done; } | head -n %d`,
 		quoteAll(r.Single), quoteAll(slices.Concat(r.Trees, r.sources)), MaxEntries+1)
 	output, _, err := run(ctx, machine, "/", script)
 	count, total := 0, 0

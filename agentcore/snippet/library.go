@@ -34,7 +34,8 @@ func (e *SecretError) Error() string {
 	if e.Line == 0 {
 		where = "the name, description or a tag"
 	}
-	return fmt.Sprintf("%s holds what may be a %s, and snippets are not encrypted; read it from a variable or a file instead", where, e.Kind)
+	return fmt.Sprintf("%s holds what may be a %s, and snippets are not encrypted; read it from a variable or a file instead",
+		where, e.Kind)
 }
 
 // Library is the saved snippets. It is safe for concurrent use.

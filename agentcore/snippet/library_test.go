@@ -37,7 +37,8 @@ func names(t *testing.T, l *Library, q Query) string {
 }
 
 func TestNamesAreUniqueWithTheirExtension(t *testing.T) {
-	l := library(t, Snippet{Name: "backup.sh", Text: "a"}, Snippet{Name: "Backup.SH", Text: "b"}, Snippet{Name: "backup.py", Text: "c"}, Snippet{Name: "backup.sh", Text: "a"})
+	l := library(t, Snippet{Name: "backup.sh", Text: "a"}, Snippet{Name: "Backup.SH", Text: "b"},
+		Snippet{Name: "backup.py", Text: "c"}, Snippet{Name: "backup.sh", Text: "a"})
 	if got := names(t, l, Query{}); got != "Backup-2.SH backup-3.sh backup.py backup.sh" {
 		t.Errorf("names: %s", got)
 	}
@@ -66,7 +67,10 @@ func TestSaveOverwritesNothingUnseen(t *testing.T) {
 
 func TestSecretsAreRefused(t *testing.T) {
 	l := library(t, Snippet{Name: "fine", Text: "read -rs PASSWORD\nmysql --password=\"$PASSWORD\"\nTOKEN=$(cat token)\nAPI_KEY=***\n"})
-	for line, s := range map[int]Snippet{2: {Name: "a", Text: "ls\nDB_PASSWORD=hunter2x9\n"}, 0: {Name: "a", Text: "ls", Description: "password=hunter2x9"}} {
+	for line, s := range map[int]Snippet{
+		2: {Name: "a", Text: "ls\nDB_PASSWORD=hunter2x9\n"},
+		0: {Name: "a", Text: "ls", Description: "password=hunter2x9"},
+	} {
 		_, err := l.Add(s)
 		if secret, ok := errors.AsType[*SecretError](err); !ok || secret.Line != line || strings.Contains(err.Error(), "hunter") {
 			t.Errorf("line %d: %v", line, err)
@@ -82,7 +86,8 @@ func TestSearchAndCategories(t *testing.T) {
 		Snippet{Name: "nginx.ps1", Text: "restart", Category: "WEB", System: "windows", Tags: []string{"Ops, ops", "x"}},
 		Snippet{Name: "top", Text: "# by me", Category: "script-header"})
 	for q, want := range map[Query]string{
-		{Words: "nginx Restart"}: "nginx.ps1 a.sh", {Words: "nginx absent"}: "", {Tag: "OPS"}: "nginx.ps1", {System: "linux"}: "a.sh top", {Category: Headers}: "top",
+		{Words: "nginx Restart"}: "nginx.ps1 a.sh", {Words: "nginx absent"}: "", {Tag: "OPS"}: "nginx.ps1",
+		{System: "linux"}: "a.sh top", {Category: Headers}: "top",
 	} {
 		if got := names(t, l, q); got != want {
 			t.Errorf("%+v: %q, want %q", q, got, want)
@@ -100,12 +105,19 @@ func TestSearchAndCategories(t *testing.T) {
 }
 
 func TestLanguagesAndNames(t *testing.T) {
-	for _, c := range [][3]string{{"x", "#!/usr/bin/env -S python3 -u\n", "python"}, {"X.PS1", "", "powershell"}, {"/a/Dockerfile", "", "dockerfile"}, {"x.sh", "#!/bin/zsh", "zsh"}, {"go", "", ""}} {
+	for _, c := range [][3]string{
+		{"x", "#!/usr/bin/env -S python3 -u\n", "python"}, {"X.PS1", "", "powershell"},
+		{"/a/Dockerfile", "", "dockerfile"}, {"x.sh", "#!/bin/zsh", "zsh"}, {"go", "", ""},
+	} {
 		if got := Detect(c[0], c[1]); got != c[2] {
 			t.Errorf("Detect(%q, %q) = %q", c[0], c[1], got)
 		}
 	}
-	for _, c := range [][3]string{{"#!/bin/sh\n# Rotate the logs of every site, and more", "shell", "rotate-the-logs-of-every-site.sh"}, {"|", "ansible", "snippet.yml"}, {"PASSWORD=hunter2x9 psql", "sh", "password-psql.sh"}} {
+	for _, c := range [][3]string{
+		{"#!/bin/sh\n# Rotate the logs of every site, and more", "shell", "rotate-the-logs-of-every-site.sh"},
+		{"|", "ansible", "snippet.yml"},
+		{"PASSWORD=hunter2x9 psql", "sh", "password-psql.sh"},
+	} {
 		if got := Name(c[0], c[1]); got != c[2] {
 			t.Errorf("Name(%q) = %q", c[0], got)
 		}

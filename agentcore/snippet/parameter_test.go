@@ -37,7 +37,11 @@ func TestFill(t *testing.T) {
 		{"", `echo '{{ jinja }} ${{github}} {{json .}}' \{{v}}`, `echo '{{ jinja }} ${{github}} {{json .}}' \{{v}}`},
 		{"yaml", "name: {{v}}", "name: {{v}}"},
 		{"", "ssh -p {{n}} {{v}} {{v}}; sh -c {{v}}; grep ssh h x{{v}}", "ssh -p 3 'a b' 'a b'; sh -c 'a b'; grep ssh h x'a b'"},
-		{"powershell", `ls {{v}} C:\{{n}} '{{q:it's}}' "$x{{d:$a"}} $(ls {{v}})" # {{no}}`, "ls 'a b' C:\\3 'it''s' \"$x$()`$a`\" $(ls 'a b')\" # {{no}}"},
+		{
+			"powershell",
+			`ls {{v}} C:\{{n}} '{{q:it's}}' "$x{{d:$a"}} $(ls {{v}})" # {{no}}`,
+			"ls 'a b' C:\\3 'it''s' \"$x$()`$a`\" $(ls 'a b')\" # {{no}}",
+		},
 		{"", "trap 'rm {{v}}' EXIT", `trap 'rm '\''a b'\''' EXIT`},
 		{"", "echo 'rm {{v}}' | tee log | sudo sh; echo {{v}} | wc", `echo 'rm '\''a b'\''' | tee log | sudo sh; echo 'a b' | wc`},
 		{"", `printf 'rm %s' {{v}} | sh`, "{{v}}: printf passes it to a shell, so it may have no spaces or marks"},
@@ -89,7 +93,8 @@ func TestAValueStaysTextInRealShells(t *testing.T) {
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	t.Setenv("HOME", t.TempDir())
 	pieces := rapid.SampledFrom(strings.Split("a|é| |'|\"|\\|`|$|$x|$(echo x)|!|!!|*|;|&|#|(|)|{|}|{{v}}|<|=|%|,|\\n", "|"))
-	values := rapid.SliceOfN(rapid.Map(rapid.SliceOfN(pieces, 1, 6), func(p []string) string { return strings.Join(p, "") }), 20, 20).Example(1)
+	values := rapid.SliceOfN(rapid.Map(rapid.SliceOfN(pieces, 1, 6), func(p []string) string { return strings.Join(p, "") }),
+		20, 20).Example(1)
 	for _, c := range []struct{ shell, text string }{
 		{"sh", posixShells}, {"bash", posixShells + `printf '%s\n' $'<{{v}}>'`}, {"zsh", posixShells}, {"fish", everyShell},
 	} {
@@ -107,7 +112,10 @@ func TestAValueStaysTextInRealShells(t *testing.T) {
 }
 
 func TestAScriptRunsFromAnyShellsPrompt(t *testing.T) {
-	script, err := Snippet{Language: "bash", Text: "#!/usr/bin/env bash\nif [[ x ]]; then\n\tprintf '%s\\n' 'a\\\\b' \"it's\"\nfi\nexit 3\n"}.Script()
+	script, err := Snippet{
+		Language: "bash",
+		Text:     "#!/usr/bin/env bash\nif [[ x ]]; then\n\tprintf '%s\\n' 'a\\\\b' \"it's\"\nfi\nexit 3\n",
+	}.Script()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -88,7 +88,8 @@ func (s *Swarm) plan() round {
 			r.results[m] = row
 		}
 		if m.dirty || m.result != nil {
-			r.records, m.dirty = append(r.records, rowRecord{index, row}), false
+			r.records = append(r.records, rowRecord{index, row})
+			m.dirty = false
 		}
 		if !row.State.Ended() || m.restart {
 			r.info.State = Working
@@ -180,7 +181,8 @@ func (s *Swarm) applyRound(r round, unsaved error) (over bool) {
 			m.cancel = nil
 			m.transcript.end(row)
 		}
-		atRest, more = atRest && m.State.Ended() && !m.restart, more || m.result != nil || m.restart && m.cancel == nil
+		atRest = atRest && m.State.Ended() && !m.restart
+		more = more || m.result != nil || m.restart && m.cancel == nil
 	}
 	if more || s.holding() && !s.options.Attended {
 		s.wakeCoordinator()

@@ -59,7 +59,8 @@ func TestEachHostAsksForItsOwnPassword(t *testing.T) {
 	if row := f.ends(f.script("true", "h0"), "blocked").Rows[0]; !strings.Contains(row.Reason, "host key is unknown") {
 		t.Errorf("%+v", row)
 	}
-	if asked := f.logIn(t, "done, done, done", "", "sesame", "sesame", "sesame"); strings.Join(asked, " ") != "Trust Password Password Password" {
+	asked := f.logIn(t, "done, done, done", "", "sesame", "sesame", "sesame")
+	if strings.Join(asked, " ") != "Trust Password Password Password" {
 		t.Errorf("asked %v", asked)
 	}
 }

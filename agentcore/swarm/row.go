@@ -110,7 +110,9 @@ func Tally(rows []Row) string {
 		counts[r.State]++
 	}
 	var parts []string
-	for _, s := range []State{Done, Failed, Blocked, Declined, Stopped, Interrupted, NotStarted, Asking, Working, Connecting, Paused, Waiting} {
+	for _, s := range []State{
+		Done, Failed, Blocked, Declined, Stopped, Interrupted, NotStarted, Asking, Working, Connecting, Paused, Waiting,
+	} {
 		if s == Asking && counts[s] > 1 {
 			parts = append(parts, fmt.Sprint(counts[s], " need you"))
 		} else if counts[s] > 0 {

@@ -14,7 +14,10 @@ func TestCompare(t *testing.T) {
 	script := func(host string, sum uint32) Row { return Row{Host: host, State: Done, Output: "key=***", Sum: sum} }
 	dead := func(host string) Row { return Row{Host: host, State: Failed, Reason: "refused"} }
 	for want, rows := range map[string][]Row{
-		"e! b! acd":  {agent("a", "Nginx 1.2."), agent("b", "nginx 1.3"), agent("c", "nginx  1.2"), agent("d", "nginx\n1.2"), dead("e"), {Host: "f", State: Working}},
+		"e! b! acd": {
+			agent("a", "Nginx 1.2."), agent("b", "nginx 1.3"), agent("c", "nginx  1.2"),
+			agent("d", "nginx\n1.2"), dead("e"), {Host: "f", State: Working},
+		},
 		"c! ab":      {dead("a"), dead("b"), agent("c", "up")},
 		"de a b c":   {agent("a", "1"), agent("b", "2"), agent("c", "3"), dead("d"), dead("e")},
 		"ac bd":      {script("a", 1), script("b", 2), script("c", 1), script("d", 2)},

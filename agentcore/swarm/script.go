@@ -55,7 +55,9 @@ func ReadScript(file io.Reader) (string, error) {
 
 // ScriptOf returns a snippet's text, under a line that names its interpreter if it is in another language than the shell's.
 func ScriptOf(s snippet.Snippet) string {
-	programs := map[string]string{"python": "python3", "perl": "perl", "ruby": "ruby", "zsh": "zsh", "fish": "fish", "php": "php", "lua": "lua"}
+	programs := map[string]string{
+		"python": "python3", "perl": "perl", "ruby": "ruby", "zsh": "zsh", "fish": "fish", "php": "php", "lua": "lua",
+	}
 	program := programs[s.Language]
 	if program == "" || strings.HasPrefix(s.Text, "#!") {
 		return s.Text

@@ -23,14 +23,20 @@ func TestABannerIsNoMask(t *testing.T) {
 
 func TestASavedSumOrNameTellsNothingOfASecret(t *testing.T) {
 	f := realFleet(t)
-	spec := Spec{Hosts: names(3), Script: `[ $LC_HOST = h0 ] && echo password=tiger || echo password=horse`, ScriptName: "token=tiger", Mode: "full-access"}
+	spec := Spec{
+		Hosts:      names(3),
+		Script:     `[ $LC_HOST = h0 ] && echo password=tiger || echo password=horse`,
+		ScriptName: "token=tiger",
+		Mode:       "full-access",
+	}
 	live := f.ends(f.start(spec), "done, done, done")
 	saved, err := f.Load(live.ID)
 	must(t, err)
 	if saved.Title != "token=***" {
 		t.Errorf("it is saved as %q", saved.Title)
 	}
-	if groups := Compare(saved.Rows); len(groups) != 2 || groups[0].Host != "h0" || groups[0].Sum == crc32.ChecksumIEEE([]byte("password=tiger\n")) {
+	groups := Compare(saved.Rows)
+	if len(groups) != 2 || groups[0].Host != "h0" || groups[0].Sum == crc32.ChecksumIEEE([]byte("password=tiger\n")) {
 		t.Errorf("%+v", groups)
 	}
 }

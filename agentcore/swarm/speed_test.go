@@ -55,10 +55,12 @@ func BenchmarkBesideXargs(b *testing.B) {
 			var ours, theirs time.Duration
 			var peak, cpu float64
 			for parallel := fmt.Sprint(c.parallel); b.Loop(); {
-				usage := timed(&ours, c.script, program, "swarm", "-F", configFile, "--hosts", strings.Join(names(hosts), ","), "--parallel", parallel, "--yes", "--json", "--script", "-")
+				usage := timed(&ours, c.script, program, "swarm", "-F", configFile, "--hosts", strings.Join(names(hosts), ","),
+					"--parallel", parallel, "--yes", "--json", "--script", "-")
 				peak = max(peak, float64(usage.Maxrss)*map[string]float64{"linux": 1024, "darwin": 1}[runtime.GOOS]/1e6)
 				cpu += float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
-				timed(&theirs, strings.Join(names(hosts), "\n"), "xargs", "-P", parallel, "-I", "HOST", "ssh", "-n", "-F", configFile, "HOST", c.script)
+				timed(&theirs, strings.Join(names(hosts), "\n"), "xargs", "-P", parallel, "-I",
+					"HOST", "ssh", "-n", "-F", configFile, "HOST", c.script)
 			}
 			b.ReportMetric(ours.Seconds()/float64(b.N), "s-hearth")
 			b.ReportMetric(theirs.Seconds()/float64(b.N), "s-xargs")

@@ -79,7 +79,11 @@ func (st Store) Start(ctx context.Context, spec Spec, o Options) (*Swarm, error)
 		s.pending = []store.Op{specs.Put(saved.ID, stored)}
 	}
 	s.holdBack = spec.TryFirst && len(saved.Rows) > 1
-	_ = st.Prune(o.Job, map[bool]int{true: kept, false: keptForJob}[o.Job == ""]-1) // listing them reports a damaged one
+	keep := kept
+	if o.Job != "" {
+		keep = keptForJob
+	}
+	_ = st.Prune(o.Job, keep-1) // List reports a damaged swarm
 	go s.coordinate()
 	return s, nil
 }
@@ -121,7 +125,8 @@ func (s Saved) Left() (Spec, error) {
 	case spec.Hosts == nil:
 		return spec, fmt.Errorf("the swarm %s has started on all its hosts; start a new one on those that should run again", s.ID)
 	case s.Masked:
-		return spec, errors.New("its goal or script held a secret, which was not saved; start a new swarm on " + strings.Join(spec.Hosts, ","))
+		return spec, errors.New("its goal or script held a secret, which was not saved; " +
+			"start a new swarm on " + strings.Join(spec.Hosts, ","))
 	}
 	return spec, nil
 }

@@ -100,7 +100,13 @@ type Status struct {
 func (s *Swarm) Status() Status {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	status := Status{Saved: Saved{Info: s.info, Spec: s.spec}, Proposals: s.proposals(), Holding: s.holding(), First: s.first, Unsaved: s.unsaved}
+	status := Status{
+		Saved:     Saved{Info: s.info, Spec: s.spec},
+		Proposals: s.proposals(),
+		Holding:   s.holding(),
+		First:     s.first,
+		Unsaved:   s.unsaved,
+	}
 	for _, m := range s.members {
 		row, pausing := m.Row, m.control.Paused() && !m.State.Ended()
 		row.Seconds = m.worked()

@@ -37,7 +37,8 @@ func TestEveryHostIsARow(t *testing.T) {
 	saved, err := f.Load("last")
 	must(t, err)
 	if states(saved.Rows) != states(live.Rows) || saved.State != Done || saved.Succeeded != 2 || !saved.Masked ||
-		live.Rows[0].Output != "password=hunter2hunter2\n" || saved.Rows[0].Output != "password=***\n" || strings.Contains(saved.Spec.Script, "hunter2") {
+		live.Rows[0].Output != "password=hunter2hunter2\n" || saved.Rows[0].Output != "password=***\n" ||
+		strings.Contains(saved.Spec.Script, "hunter2") {
 		t.Errorf("saved as %+v", saved)
 	}
 }
@@ -94,7 +95,12 @@ func TestNamesThatShareAConnection(t *testing.T) {
 
 func TestSteering(t *testing.T) {
 	f := realFleet(t)
-	s := f.start(Spec{Hosts: names(4), Mode: "full-access", Parallel: 2, Script: "echo $LC_HOST >>began; echo live; until [ -e go ]; do sleep 0.05; done"})
+	s := f.start(Spec{
+		Hosts:    names(4),
+		Mode:     "full-access",
+		Parallel: 2,
+		Script:   "echo $LC_HOST >>began; echo live; until [ -e go ]; do sleep 0.05; done",
+	})
 	began := func(n int) { f.until(s, func(Status) bool { return strings.Count(f.file("began"), "\n") == n }) }
 	f.reach(s, "working, working, waiting, waiting")
 	f.until(s, func(Status) bool { return slices.Equal(s.Transcript(0), []Line{{Printed, "live\n"}}) })
@@ -240,9 +246,12 @@ func TestSwarmsAndJobsKeepToTheProfilesWebAccess(t *testing.T) {
 		scripted.Status(http.StatusOK, `{"results":[]}`)(w, r)
 	})
 	for _, access := range []string{profile.WebOn, profile.WebNever} {
-		must(t, f.Core.Profiles.Add(profile.Profile{Name: access, Provider: profile.OpenAI, URL: server.URL, Model: "m", Limits: profile.Limits{Web: access}}))
+		must(t, f.Core.Profiles.Add(profile.Profile{
+			Name: access, Provider: profile.OpenAI, URL: server.URL, Model: "m", Limits: profile.Limits{Web: access},
+		}))
 		settings := config.Default()
-		settings.Models.PreventSleep, settings.Web = false, config.Web{Enabled: access == profile.WebNever, Provider: "searxng", SearXNG: server.URL}
+		settings.Models.PreventSleep = false
+		settings.Web = config.Web{Enabled: access == profile.WebNever, Provider: "searxng", SearXNG: server.URL}
 		f.Core.Apply(settings)
 		for _, f.options.Job = range []string{"", "job"} {
 			server.Add(scripted.Say(`{"action":"web_search","queries":["nginx"]}`), says("Done."))

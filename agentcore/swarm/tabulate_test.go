@@ -66,7 +66,9 @@ func TestAnswersInProseBecomeATableThatCanBeFollowedUp(t *testing.T) {
 func TestATableTakesNoAnswerToACloudThatItsHostDidNotUse(t *testing.T) {
 	f := realFleet(t)
 	for _, name := range []string{"cloud", "other", "mine"} {
-		must(t, f.Core.Profiles.Add(profile.Profile{Name: name, Provider: profile.OpenAI, URL: "http://127.0.0.1/v1", Model: "m", Trusted: name == "mine"}))
+		must(t, f.Core.Profiles.Add(profile.Profile{
+			Name: name, Provider: profile.OpenAI, URL: "http://127.0.0.1/v1", Model: "m", Trusted: name == "mine",
+		}))
 	}
 	for used, want := range map[string]string{"cloud cloud": "cloud", "cloud mine": "mine", "cloud other": "", "cloud ": "", " ": ""} {
 		var saved Saved

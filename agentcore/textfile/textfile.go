@@ -99,7 +99,8 @@ func Save(ctx context.Context, machines *place.Machines, f File, content string)
 		content = bom.Mark + content
 	}
 	if len(content) > edit.MaxFileBytes || strings.Contains(content, "\x00") {
-		return f, fmt.Errorf("the text is over %d MiB or holds a NUL, so it could not be opened again; take that out", edit.MaxFileBytes>>20)
+		return f, fmt.Errorf("the text is over %d MiB or holds a NUL, so it could not be opened again; take that out",
+			edit.MaxFileBytes>>20)
 	}
 	if !utf8.ValidString(f.raw) && !utf8.ValidString(content) && edit.AddsNonASCII(f.raw, content) {
 		return f, fmt.Errorf("cannot save %s: %w", f.Name(), edit.ErrTwoEncodings)
@@ -151,7 +152,12 @@ func elevate(ctx context.Context, where *place.Place, f File, verb string) (runn
 	if !where.Probed.Sudo.Usable() {
 		return where.Runner, nil
 	}
-	question := ask.Question{Kind: ask.Confirm, Title: verb + " " + f.Name() + " with sudo?", Text: "Your own rights are not enough for it.", Accept: verb}
+	question := ask.Question{
+		Kind:   ask.Confirm,
+		Title:  verb + " " + f.Name() + " with sudo?",
+		Text:   "Your own rights are not enough for it.",
+		Accept: verb,
+	}
 	_, err := ask.From(ctx).Ask(ctx, question)
 	if err == nil && where.NeedsPassword() {
 		_, err = where.Authenticate(ctx, place.PasswordRequest{Need: f.Path})

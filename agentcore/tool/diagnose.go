@@ -19,7 +19,8 @@ const quickLimit = 2 * time.Second
 
 var (
 	complaint  = regexp.MustCompile(`(?m)^(?:[\w/]*/)?([\w.-]+): .*$`)
-	usageError = regexp.MustCompile(`(?i)(?:invalid|unrecognized|unknown|illegal|missing) (?:option|predicate|argument|flag|operand)|requires an argument`)
+	usageError = regexp.MustCompile(`(?i)(?:invalid|unrecognized|unknown|illegal|missing) (?:option|predicate|argument|flag|operand)|` +
+		`requires an argument`)
 	// searchesPhrase matches a lone grep for several words.
 	searchesPhrase = regexp.MustCompile(`^grep (-\w+ )*['"]\pL+( \pL+)+['"][^|]*$`)
 	option         = regexp.MustCompile("(?:^|[\\s'`‘\"])-+ ?'?([a-zA-Z][\\w-]*)")

@@ -233,7 +233,8 @@ func (s *Shell) narrowing() string {
 }
 
 // Landlock keeps a process from looking into those outside its sandbox.
-var looksIntoProcesses = regexp.MustCompile(`\b(ss|netstat) .*-(\w*p|-processes)|\b(lsof|fuser|pwdx|pmap)\b|/proc/[^/ ]+/(fd|exe|cwd|maps|io)`)
+var looksIntoProcesses = regexp.MustCompile(`\b(ss|netstat) .*-(\w*p|-processes)|` +
+	`\b(lsof|fuser|pwdx|pmap)\b|/proc/[^/ ]+/(fd|exe|cwd|maps|io)`)
 
 func (s *Shell) sandboxNote(c command) string {
 	note := " It ran in a sandbox, which hides the files and sockets of other processes."

@@ -48,7 +48,8 @@ func (t Terminal) Spec() inference.ToolSpec {
 		"Type into "+t.Program.Name()+", which runs in the user's terminal, and get its screen. "+
 			"Without text and keys, it only reads the screen. Never type a password.",
 		optional("text", aString, "One line to type."),
-		optional("keys", aStrings, `Keys to press after it, such as ["Enter"]. Also Tab, Escape, Space, Backspace, Up, Down, Left, Right, Ctrl+C.`),
+		optional("keys", aStrings, `Keys to press after it, such as ["Enter"]. `+
+			`Also Tab, Escape, Space, Backspace, Up, Down, Left, Right, Ctrl+C.`),
 		optional("wait_seconds", aNumber, "How long to wait for a slow program before the screen is read."))
 }
 
@@ -137,7 +138,8 @@ func (t Terminal) screen(note string) Result {
 }
 
 var namedKeys = map[string]rune{
-	"enter": vt.KeyEnter, "return": vt.KeyEnter, "tab": vt.KeyTab, "escape": vt.KeyEscape, "esc": vt.KeyEscape, "backspace": vt.KeyBackspace,
+	"enter": vt.KeyEnter, "return": vt.KeyEnter, "tab": vt.KeyTab, "escape": vt.KeyEscape,
+	"esc": vt.KeyEscape, "backspace": vt.KeyBackspace,
 	"up": vt.KeyUp, "down": vt.KeyDown, "left": vt.KeyLeft, "right": vt.KeyRight, "home": vt.KeyHome, "end": vt.KeyEnd,
 	"pageup": vt.KeyPageUp, "pagedown": vt.KeyPageDown,
 }

@@ -76,7 +76,8 @@ func (s *Shell) save(ctx context.Context, c command) (compare func(), _ error) {
 			err = settle(changes)
 		}
 		if err != nil {
-			s.Run.Emit(event.NewNotice("what the command changed could not be compared, so undo will ask before it restores: " + err.Error()))
+			s.Run.Emit(event.NewNotice("what the command changed could not be compared, " +
+				"so undo will ask before it restores: " + err.Error()))
 		} else if len(changes) > 0 {
 			s.showChanges(c, changes)
 		}

@@ -100,7 +100,8 @@ func hostList(l Language, hosts []sshconfig.Target) (string, error) {
 		if strings.ContainsFunc(name, func(r rune) bool {
 			return !unicode.IsGraphic(r) || l == CMD && (r > unicode.MaxASCII || strings.ContainsRune(" \"%!^&|<>()*?,;=", r))
 		}) {
-			return "", fmt.Errorf("%s cannot hold the host name %q as plain text; choose another language, or give the host an alias", l.Title(), name)
+			return "", fmt.Errorf("%s cannot hold the host name %q as plain text; choose another language, or give the host an alias",
+				l.Title(), name)
 		}
 		items = append(items, hostItem(l, t, name))
 	}
@@ -119,7 +120,8 @@ func hostList(l Language, hosts []sshconfig.Target) (string, error) {
 	}[l]
 	list := form[0] + strings.Join(items, form[1]) + form[2] + "\n"
 	if l == CMD && len(strings.Join(items, " ")) > 8000 {
-		return "", fmt.Errorf("a variable of %s holds about 8,000 characters, too few for %d hosts; choose another language", l.Title(), len(hosts))
+		return "", fmt.Errorf("a variable of %s holds about 8,000 characters, too few for %d hosts; choose another language",
+			l.Title(), len(hosts))
 	}
 	return list, nil
 }
@@ -129,7 +131,8 @@ func hostItem(l Language, t sshconfig.Target, name string) string {
 	case CMD:
 		return name
 	case Ansible: // add_host would take a port out of the name, and merge the hosts of one address
-		item := "    - name: Add a host\n      changed_when: false\n      ansible.builtin.add_host:\n        groups: workflow_hosts\n        name: " +
+		item := "    - name: Add a host\n      changed_when: false\n      ansible.builtin.add_host:\n" +
+			"        groups: workflow_hosts\n        name: " +
 			l.quote(strings.ReplaceAll(strings.TrimPrefix(name, "ssh://"), ":", "_")) + "\n        ansible_host: " + l.quote(t.Host)
 		if t.User != "" {
 			item += "\n        ansible_user: " + l.quote(t.User)

@@ -49,21 +49,48 @@ type dialect struct{ title, lead, mark, advice, hosts string }
 func (l Language) dialect() dialect {
 	switch l {
 	case Bash:
-		return dialect{"Bash", "#!/usr/bin/env bash", "#", `Quote every expansion. Read a secret as "${NAME:?}".`, "the array HOSTS"}
+		return dialect{
+			title: "Bash", lead: "#!/usr/bin/env bash", mark: "#", hosts: "the array HOSTS",
+			advice: `Quote every expansion. Read a secret as "${NAME:?}".`,
+		}
 	case Python:
-		return dialect{"Python", "#!/usr/bin/env python3", "#", `Use Python 3 and only its standard library. Read a secret as os.environ["NAME"].`, "the list HOSTS"}
+		return dialect{
+			title: "Python", lead: "#!/usr/bin/env python3", mark: "#", hosts: "the list HOSTS",
+			advice: `Use Python 3 and only its standard library. Read a secret as os.environ["NAME"].`,
+		}
 	case Perl:
-		return dialect{"Perl", "#!/usr/bin/env perl", "#", "Use only core modules, and no BEGIN block or package. Read a secret as $ENV{NAME}.", "the array @HOSTS"}
+		return dialect{
+			title: "Perl", lead: "#!/usr/bin/env perl", mark: "#", hosts: "the array @HOSTS",
+			advice: "Use only core modules, and no BEGIN block or package. Read a secret as $ENV{NAME}.",
+		}
 	case Ruby:
-		return dialect{"Ruby", "#!/usr/bin/env ruby", "#", `Use only the standard library. Read a secret as ENV.fetch("NAME").`, "the array HOSTS"}
+		return dialect{
+			title: "Ruby", lead: "#!/usr/bin/env ruby", mark: "#", hosts: "the array HOSTS",
+			advice: `Use only the standard library. Read a secret as ENV.fetch("NAME").`,
+		}
 	case PowerShell:
-		return dialect{"PowerShell", "#!/usr/bin/env pwsh", "#", "Check $LASTEXITCODE after each program. Read a secret as $env:NAME.", "the array $Hosts"}
+		return dialect{
+			title: "PowerShell", lead: "#!/usr/bin/env pwsh", mark: "#", hosts: "the array $Hosts",
+			advice: "Check $LASTEXITCODE after each program. Read a secret as $env:NAME.",
+		}
 	case Ansible:
-		return dialect{"Ansible", "---", "#", `Write a playbook: a YAML list of plays, with ansible.builtin modules. Read a secret as "{{ lookup('env', 'NAME') }}", with no_log.`, "the group workflow_hosts"}
+		return dialect{
+			title: "Ansible", lead: "---", mark: "#", hosts: "the group workflow_hosts",
+			advice: `Write a playbook: a YAML list of plays, with ansible.builtin modules. ` +
+				`Read a secret as "{{ lookup('env', 'NAME') }}", with no_log.`,
+		}
 	case CMD:
-		return dialect{"Windows-CMD", "@echo off", "REM", "Write a .cmd batch file with REM comments, and check errorlevel after each command. Read a secret as %NAME%.", "the variable %HOSTS%"}
+		return dialect{
+			title: "Windows-CMD", lead: "@echo off", mark: "REM", hosts: "the variable %HOSTS%",
+			advice: "Write a .cmd batch file with REM comments, and check errorlevel after each command. " +
+				"Read a secret as %NAME%.",
+		}
 	case AppleScript:
-		return dialect{"AppleScript", "#!/usr/bin/osascript", "--", `Use try and on error, and "quoted form of" with do shell script. Read a secret as system attribute "NAME".`, "the list property HOSTS"}
+		return dialect{
+			title: "AppleScript", lead: "#!/usr/bin/osascript", mark: "--", hosts: "the list property HOSTS",
+			advice: `Use try and on error, and "quoted form of" with do shell script. ` +
+				`Read a secret as system attribute "NAME".`,
+		}
 	}
 	return dialect{}
 }

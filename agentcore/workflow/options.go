@@ -36,22 +36,56 @@ func Hardening() []Option {
 		{Name: "config", Label: "Configuration block", Wish: "Keep paths, names and limits in one block of settings near the top."},
 		{Name: "summary", Label: "Summary", Wish: "Print a short summary at the end."},
 		{Name: "lint", Label: "Lint-clean", Wish: "Write what the language's usual linter passes without a warning."},
-		{Name: "preconditions", Label: "Preconditions", Wish: "Before any change, check that the needed programs, files and rights are there."},
+		{
+			Name:  "preconditions",
+			Label: "Preconditions",
+			Wish:  "Before any change, check that the needed programs, files and rights are there.",
+		},
 		{Name: "idempotent", Label: "Idempotency", Wish: "Make a second run harmless: skip a change that is made already."},
-		{Name: "dry-run", Label: "Dry run", Wish: "Offer a dry run (--dry-run, or the language's own way) that shows the changes and makes none."},
-		{Name: "help", Label: "Help", Wish: "Explain the usage, the parameters and the environment variables (--help, or the language's own way)."},
-		{Name: "timeout", Label: "Connection time limit", Wish: "Give up on a host that does not connect in 10 seconds, and never wait for a login prompt.", Hosts: true},
-		{Name: "keep-going", Label: "Go on after a failed host", Wish: "When a host fails, go on with the others, list each host's result, and fail at the end.", Hosts: true},
+		{
+			Name:  "dry-run",
+			Label: "Dry run",
+			Wish:  "Offer a dry run (--dry-run, or the language's own way) that shows the changes and makes none.",
+		},
+		{
+			Name:  "help",
+			Label: "Help",
+			Wish:  "Explain the usage, the parameters and the environment variables (--help, or the language's own way).",
+		},
+		{
+			Name:  "timeout",
+			Label: "Connection time limit",
+			Wish:  "Give up on a host that does not connect in 10 seconds, and never wait for a login prompt.",
+			Hosts: true,
+		},
+		{
+			Name:  "keep-going",
+			Label: "Go on after a failed host",
+			Wish:  "When a host fails, go on with the others, list each host's result, and fail at the end.",
+			Hosts: true,
+		},
 	}
 }
 
 // Guards lists the options of input hardening, which are off unless the user asks.
 func Guards() []Option {
 	return []Option{
-		{Name: "allowlist", Label: "Parameter allowlists", Wish: "Check each parameter against a list or pattern of allowed values, and a length limit."},
+		{
+			Name:  "allowlist",
+			Label: "Parameter allowlists",
+			Wish:  "Check each parameter against a list or pattern of allowed values, and a length limit.",
+		},
 		{Name: "format", Label: "File format", Wish: "Check that each input file is a regular file of the expected format."},
-		{Name: "size", Label: "File size", Wish: "Before reading an input file, check its size against the variable MAX_FILE_SIZE, in bytes, where 0 means no limit."},
-		{Name: "log", Label: "Security log lines", Wish: "Log each refusal in a line that starts with SECURITY, without the refused value."},
+		{
+			Name:  "size",
+			Label: "File size",
+			Wish:  "Before reading an input file, check its size against the variable MAX_FILE_SIZE, in bytes, where 0 means no limit.",
+		},
+		{
+			Name:  "log",
+			Label: "Security log lines",
+			Wish:  "Log each refusal in a line that starts with SECURITY, without the refused value.",
+		},
 		{Name: "force", Label: "Force override", Wish: "With FORCE=1 or --force, a failed input check only warns."},
 	}
 }

@@ -67,7 +67,8 @@ func (j *job) task() string {
 		"Keep the steps that reached the goal, and leave out dead ends. Work out results afresh; do not copy them from the output.",
 		"Write no first line such as #!, and no header with a name, an author or a date: those are added for you.",
 		"Write no password, key or token, also no example or default. Where one is needed, as where the record has " + placeholder +
-			", read an environment variable with a fitting name in capitals, and stop if it is not set. Never write " + placeholder + " or three stars.",
+			", read an environment variable with a fitting name in capitals, and stop if it is not set. " +
+			"Never write " + placeholder + " or three stars.",
 	}
 	switch {
 	case len(j.source.Hosts) == 0 && l == Ansible:
@@ -75,10 +76,13 @@ func (j *job) task() string {
 	case len(j.source.Hosts) == 0:
 		lines = append(lines, "The script is started on the machine that it works on.")
 	case l == Ansible:
-		lines = append(lines, "A play that fills "+d.hosts+" is put before yours. Do not write it. Your plays have `hosts: workflow_hosts`.")
+		lines = append(lines, "A play that fills "+d.hosts+" is put before yours. "+
+			"Do not write it. Your plays have `hosts: workflow_hosts`.")
 	default:
-		lines = append(lines, "The work is done on many hosts. They are put before your code, as "+d.hosts+". Use it, and do not define it. "+
-			"Each entry is one destination for the ssh program: run the steps with `ssh -- DESTINATION`, and pass a secret through standard input.")
+		lines = append(lines, "The work is done on many hosts. They are put before your code, as "+
+			d.hosts+". Use it, and do not define it. "+
+			"Each entry is one destination for the ssh program: run the steps with `ssh -- DESTINATION`, "+
+			"and pass a secret through standard input.")
 		if l == PowerShell {
 			lines = append(lines, "Write the line `"+hostsMark+"` right after the param block; the array is put there.")
 		}
@@ -89,7 +93,8 @@ func (j *job) task() string {
 		}
 	}
 	if len(j.options.Guards) > 0 && l != Ansible {
-		lines = append(lines, "Check all input in one block, before any work. Exit with 64 for a bad parameter, 65 for a file of the wrong format or size, and 66 for one that is missing or unreadable.")
+		lines = append(lines, "Check all input in one block, before any work. Exit with 64 for a bad parameter, "+
+			"65 for a file of the wrong format or size, and 66 for one that is missing or unreadable.")
 		for _, o := range Guards() {
 			if o.Name == "size" {
 				o.Wish += fmt.Sprintf(" It defaults to %d.", int64(j.options.MaxFileMB)<<20)
@@ -112,7 +117,9 @@ func (j *job) task() string {
 // repairPrompt asks for a repair. It leaves out the record, so that the script fits the context twice.
 func (j *job) repairPrompt(d draft) string {
 	problems := strings.Join(append(slices.Clone(d.faults), d.leak, d.syntax.Problem), "\n")
-	return "This script:\n" + fenced(j.masker.Swap(d.body, func(string) string { return placeholder })) + "\nhas these problems:\n" + fenced(j.redact(strings.TrimSpace(problems))) +
-		fmt.Sprintf("\nLine numbers count %d lines that are added to it. Fix the problems, change nothing else, and answer with the whole script. It was written to these rules:",
+	return "This script:\n" + fenced(j.masker.Swap(d.body, func(string) string { return placeholder })) +
+		"\nhas these problems:\n" + fenced(j.redact(strings.TrimSpace(problems))) +
+		fmt.Sprintf("\nLine numbers count %d lines that are added to it. Fix the problems, change nothing else, "+
+			"and answer with the whole script. It was written to these rules:",
 			strings.Count(d.text, "\n")-strings.Count(d.body, "\n")) + j.task()
 }

@@ -55,7 +55,8 @@ func FromRun(core *agentcore.Core, id string) (Source, error) {
 	case run.Outcome != event.Done:
 		return Source{}, fmt.Errorf("the run %s is %s, and only a successful one becomes a script; choose another", run.ID, run.Outcome)
 	case len(t.steps) == 0:
-		return Source{}, fmt.Errorf("the run %s ran no command and edited no file, so a script would have nothing to repeat; choose another", run.ID)
+		return Source{}, fmt.Errorf("the run %s ran no command and edited no file, "+
+			"so a script would have nothing to repeat; choose another", run.ID)
 	}
 	return Source{
 		Goal: run.Goal, Origin: fmt.Sprintf("Hearth run %s on %s", run.ID, cmp.Or(run.Place(), t.place.Host, swarm.ThisComputer)),
@@ -112,7 +113,8 @@ func FromSwarm(core *agentcore.Core, id string) (Source, error) {
 	if s.script == "" {
 		s.trails = trailsOf(core, saved.Rows)
 		if len(s.trails) == 0 {
-			return Source{}, fmt.Errorf("no command or edit of the swarm %s is stored, so a script would have nothing to repeat; run it again", saved.ID)
+			return Source{}, fmt.Errorf("no command or edit of the swarm %s is stored, "+
+				"so a script would have nothing to repeat; run it again", saved.ID)
 		}
 		s.system = s.trails[0].place.System
 	} else {

@@ -49,7 +49,8 @@ func CheckSyntax(ctx context.Context, l Language, script string) Verdict {
 	case Bash:
 		return runTool(ctx, "bash", "-O extglob -n", script)
 	case Python:
-		return runTool(ctx, "python3", `-I -c 'import sys; sys.tracebacklimit = 0; compile(sys.stdin.buffer.read(), "script", "exec")'`, script)
+		return runTool(ctx, "python3", `-I -c 'import sys; sys.tracebacklimit = 0; `+
+			`compile(sys.stdin.buffer.read(), "script", "exec")'`, script)
 	case Ruby:
 		return runTool(ctx, "ruby", "--disable=gems,rubyopt -Ku -c", script)
 	case Perl:
@@ -114,9 +115,11 @@ func disarmPerl(script string) (_ string, skipped int) {
 	script = regexp.MustCompile(`\\[pP]\{[^}\n]*\}`).ReplaceAllLiteralString(script, `\w`) // a property can be a sub
 	script = regexp.MustCompile(`\b(BEGIN|UNITCHECK|CHECK)\b`).ReplaceAllString(script, "INIT")
 	script = regexp.MustCompile(`MODIFY_\w+_ATTRIBUTES`).ReplaceAllString(script, "${0}_")
-	const modules = `strict|warnings|utf8|feature|constant|v?5[\d.]*|POSIX|Carp|Cwd|English|Fcntl|FindBin|Getopt::(Long|Std)|Pod::Usage|Sys::Hostname|` +
+	const modules = `strict|warnings|utf8|feature|constant|v?5[\d.]*|POSIX|Carp|Cwd|English|` +
+		`Fcntl|FindBin|Getopt::(Long|Std)|Pod::Usage|Sys::Hostname|` +
 		`File::(Basename|Copy|Find|Path|Spec|Temp|stat)|IPC::Open[23]|(List|Scalar)::Util|Time::(HiRes|Piece|Local)|Symbol|Text::ParseWords`
-	loads := regexp.MustCompile(`^(use|no)\s+(` + modules + `)(\s(\s|[,(){}*+]|=>|\d+|\w+\s*=>|qw\([\w\s:$@%-]*\)|'[^'\\]*'|"[^"\\$@]*")*)?;`)
+	loads := regexp.MustCompile(`^(use|no)\s+(` + modules +
+		`)(\s(\s|[,(){}*+]|=>|\d+|\w+\s*=>|qw\([\w\s:$@%-]*\)|'[^'\\]*'|"[^"\\$@]*")*)?;`)
 	foreign := regexp.MustCompile(`^sub(\s|#.*\n)*\w*(::|')`) // it could replace a module's import
 	statement := regexp.MustCompile(`(^|[;{}])\s*$`)
 	var out strings.Builder
@@ -139,7 +142,8 @@ func checkPowerShell(ctx context.Context, script string) Verdict {
 	if regexp.MustCompile("(?i)\\busing[\\s`]+(module|assembly|<#)|Import-DscResource").MatchString(script) {
 		return Verdict{Unchecked: "PowerShell's parser would load the modules that the script names"}
 	}
-	const parse = `$e = $null; $null = [Management.Automation.Language.Parser]::ParseInput([Console]::In.ReadToEnd(), [ref]$null, [ref]$e); ` +
+	const parse = `$e = $null; ` +
+		`$null = [Management.Automation.Language.Parser]::ParseInput([Console]::In.ReadToEnd(), [ref]$null, [ref]$e); ` +
 		`$e | % { "line $($_.Extent.StartLineNumber): $($_.Message)" }; exit [int]($e.Count -gt 0)`
 	v := runTool(ctx, "pwsh", "-NoProfile -NonInteractive -Command "+runner.Quote(parse), script,
 		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", `HOME="${TMPDIR:-$HOME}"`)

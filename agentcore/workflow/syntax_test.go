@@ -19,7 +19,8 @@ func TestCheckSyntax(t *testing.T) {
 		Python:  {"print('é')", "return 1"},
 		Ruby:    {"puts 'é'", "def a("},
 		Ansible: {"- hosts: all\n  tasks: []", "hosts: all"},
-		Perl: {"use strict;\nuse warnings FATAL => 'all';\nuse Getopt::Long qw(:config no_ignore_case);\nuse constant { A => 1, B => 'b' };\n# no use\nprint A, \"no use\";",
+		Perl: {"use strict;\nuse warnings FATAL => 'all';\nuse Getopt::Long qw(:config no_ignore_case);\n" +
+			"use constant { A => 1, B => 'b' };\n# no use\nprint A, \"no use\";",
 			"use strict;\nprint $nothing;"},
 	} {
 		if v := CheckSyntax(t.Context(), l, scripts[0]+"\n"); v.Problem != "" || v.Tool == "" && l != Ansible {
@@ -29,7 +30,12 @@ func TestCheckSyntax(t *testing.T) {
 			t.Errorf("%s, broken: %+v", l, v)
 		}
 	}
-	for l, script := range map[Language]string{CMD: "echo", AppleScript: "beep", PowerShell: "using module x", Perl: "use strict;\nuse constant A => time;\nprint 1 + A;"} {
+	for l, script := range map[Language]string{
+		CMD:         "echo",
+		AppleScript: "beep",
+		PowerShell:  "using module x",
+		Perl:        "use strict;\nuse constant A => time;\nprint 1 + A;",
+	} {
 		if v := CheckSyntax(t.Context(), l, script); v.Unchecked == "" || v.Problem != "" {
 			t.Errorf("%s: %+v", l, v)
 		}
@@ -49,19 +55,28 @@ func TestCheckRunsNothing(t *testing.T) {
 	const ran = `print STDERR "RAN" x 2; die`
 	for _, script := range []string{
 		"BEGIN { RUN }", "sub BEGIN { RUN }", "UNITCHECK { RUN } CHECK { RUN }", "use constant A => do { RUN };", "no strict do { RUN };",
-		`use constant A => "@{[ do { print STDERR 'RAN' x 2; die } ]}";`, "use strict; sub strict::import { RUN } use strict;", "use strict; package strict; sub import { RUN } use strict;",
-		"sub MODIFY_CODE_ATTRIBUTES { RUN } sub a :B {}", `sub IsA { RUN } /\p{IsA}/;`, "q{ use strict '}; use constant A => do { RUN }; #';",
+		`use constant A => "@{[ do { print STDERR 'RAN' x 2; die } ]}";`, "use strict; sub strict::import { RUN } use strict;",
+		"use strict; package strict; sub import { RUN } use strict;",
+		"sub MODIFY_CODE_ATTRIBUTES { RUN } sub a :B {}", `sub IsA { RUN } /\p{IsA}/;`,
+		"q{ use strict '}; use constant A => do { RUN }; #';",
 	} {
 		script = strings.ReplaceAll(script, "RUN", ran)
-		if output, _ := exec.CommandContext(t.Context(), "perl", "-c", "-e", script).CombinedOutput(); !strings.Contains(string(output), "RANRAN") {
+		output, _ := exec.CommandContext(t.Context(), "perl", "-c", "-e", script).CombinedOutput()
+		if !strings.Contains(string(output), "RANRAN") {
 			t.Errorf("perl -c does not run %s", script)
 		}
 		disarmed, _ := disarmPerl(script)
-		if output, _ := exec.CommandContext(t.Context(), "perl", "-c", "-e", disarmed).CombinedOutput(); strings.Contains(string(output), "RANRAN") {
+		output, _ = exec.CommandContext(t.Context(), "perl", "-c", "-e", disarmed).CombinedOutput()
+		if strings.Contains(string(output), "RANRAN") {
 			t.Errorf("it ran: %s", script)
 		}
 	}
-	for l, script := range map[Language]string{Bash: "echo $(exit 3); exit 3", Python: "raise SystemExit(3)", Ruby: "#!/usr/bin/ruby -rnothing\nBEGIN { exit 3 }", Perl: "#!/usr/bin/perl -d:Nothing\nBEGIN { exit 3 }"} {
+	for l, script := range map[Language]string{
+		Bash:   "echo $(exit 3); exit 3",
+		Python: "raise SystemExit(3)",
+		Ruby:   "#!/usr/bin/ruby -rnothing\nBEGIN { exit 3 }",
+		Perl:   "#!/usr/bin/perl -d:Nothing\nBEGIN { exit 3 }",
+	} {
 		if v := CheckSyntax(t.Context(), l, script+"\n"); v.Tool == "" || v.Problem != "" {
 			t.Errorf("%s: %+v", l, v)
 		}
@@ -84,7 +99,8 @@ func TestFrameKeepsValuesAsText(t *testing.T) {
 		if err != nil || os.WriteFile(path, []byte(f.around(c[1])), 0o600) != nil || f.misuse(c[1]) != "" {
 			t.Fatal(l, err, f.misuse(c[1]))
 		}
-		if got, err := exec.CommandContext(t.Context(), c[0], path).CombinedOutput(); err != nil || string(got) != awkward+"\nssh://me@[::1]:2222\n" {
+		if got, err := exec.CommandContext(t.Context(), c[0], path).CombinedOutput(); err != nil ||
+			string(got) != awkward+"\nssh://me@[::1]:2222\n" {
 			t.Errorf("%s: %v\n%s", l, err, got)
 		}
 	}
@@ -94,20 +110,25 @@ func TestFrameKeepsValuesAsText(t *testing.T) {
 			Host map[string]string `yaml:"ansible.builtin.add_host"`
 		}
 	}
-	err := yaml.Unmarshal([]byte(frame{Ansible, header(Ansible, "n", goal, goal, "", nil), list}.around("---\n- hosts: workflow_hosts")), &plays)
-	if err != nil || len(plays) != 2 || plays[0].Tasks[0].Host["ansible_host"] != awkward || plays[0].Tasks[1].Host["ansible_port"] != "2222" {
+	playbook := frame{Ansible, header(Ansible, "n", goal, goal, "", nil), list}.around("---\n- hosts: workflow_hosts")
+	err := yaml.Unmarshal([]byte(playbook), &plays)
+	if err != nil || len(plays) != 2 || plays[0].Tasks[0].Host["ansible_host"] != awkward ||
+		plays[0].Tasks[1].Host["ansible_port"] != "2222" {
 		t.Errorf("%v: %+v", err, plays)
 	}
 	if _, err := hostList(CMD, hosts); err == nil {
 		t.Error("cmd took a host name that it would read as code")
 	}
-	for l, want := range map[Language]string{CMD: "REM a %%~1 #> *) (* ¬\n", PowerShell: "# a %~1 # > *) (* ¬\n", AppleScript: "-- a %~1 #> * ) ( * -\n"} {
+	for l, want := range map[Language]string{
+		CMD: "REM a %%~1 #> *) (* ¬\n", PowerShell: "# a %~1 # > *) (* ¬\n", AppleScript: "-- a %~1 #> * ) ( * -\n",
+	} {
 		if got := l.comment("a\n%~1 #> *) (* ¬"); got != want {
 			t.Errorf("%s: %q", l, got)
 		}
 	}
 	list, _ = hostList(PowerShell, []sshconfig.Target{{Host: "a'‘$b"}})
-	if got := (frame{PowerShell, "", list}).around("param()\n# HOSTS\n$Hosts"); got != "\nparam()\n$Hosts = @(\n    'a''‘‘$b'\n)\n\n$Hosts\n" {
+	got := frame{PowerShell, "", list}.around("param()\n# HOSTS\n$Hosts")
+	if got != "\nparam()\n$Hosts = @(\n    'a''‘‘$b'\n)\n\n$Hosts\n" {
 		t.Errorf("%q", got)
 	}
 }

@@ -48,7 +48,14 @@ func (s Script) Sound() bool { return s.Syntax.Problem == "" && len(s.Faults) ==
 
 // Snippet is the script as the library keeps it.
 func (s Script) Snippet() snippet.Snippet {
-	return snippet.Snippet{Name: s.Name, Language: s.Language.Syntax(), System: s.system, Tags: []string{"workflow"}, Description: s.about, Text: s.Text}
+	return snippet.Snippet{
+		Name:        s.Name,
+		Language:    s.Language.Syntax(),
+		System:      s.system,
+		Tags:        []string{"workflow"},
+		Description: s.about,
+		Text:        s.Text,
+	}
 }
 
 // job is one script in progress.
@@ -104,7 +111,8 @@ func Write(ctx context.Context, core *agentcore.Core, source Source, o Options, 
 		}
 	}
 	if d.leak != "" && ctx.Err() == nil {
-		return Script{}, fmt.Errorf("the model's script is withheld, as %s; try again, name an environment variable for it in the instructions, or use another profile", d.leak)
+		return Script{}, fmt.Errorf("the model's script is withheld, as %s; "+
+			"try again, name an environment variable for it in the instructions, or use another profile", d.leak)
 	}
 	j.script.Text = d.text
 	j.script.Syntax = d.syntax
@@ -200,7 +208,8 @@ func (j *job) question(ctx context.Context) (string, error) {
 }
 
 func (j *job) tooSmall() error {
-	return fmt.Errorf("the work and its script do not fit the %d tokens of %s; use a model with a larger context", cmp.Or(j.to.ContextSize, 8192), j.to.Profile.Name)
+	return fmt.Errorf("the work and its script do not fit the %d tokens of %s; use a model with a larger context",
+		cmp.Or(j.to.ContextSize, 8192), j.to.Profile.Name)
 }
 
 func (j *job) ask(ctx context.Context, doing, question string) (d draft, _ error) {
@@ -269,7 +278,13 @@ func bodyOf(reply inference.Reply) (string, error) {
 // draw adds the flowchart. A script is worth having without it.
 func (j *job) draw(ctx context.Context, body string) {
 	j.status("drawing the flowchart")
-	request := assist.Request{Action: assist.Diagram, Language: j.Language.Syntax(), Text: body, Profile: j.options.Profile, Host: j.source.host}
+	request := assist.Request{
+		Action:   assist.Diagram,
+		Language: j.Language.Syntax(),
+		Text:     body,
+		Profile:  j.options.Profile,
+		Host:     j.source.host,
+	}
 	result, err := assist.Do(ctx, j.core, request, nil)
 	charts := slices.DeleteFunc(chat.CodeIn(result.Answer), func(c chat.Code) bool { return !strings.EqualFold(c.Language, "mermaid") })
 	if err != nil || len(charts) == 0 {

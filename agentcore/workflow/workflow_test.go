@@ -23,7 +23,9 @@ func TestWrite(t *testing.T) {
 	defer server.Close()
 	core := agentcore.Open(config.Dirs{Config: t.TempDir(), Data: t.TempDir()}, config.Default())
 	defer core.Close()
-	if err := core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m", Trusted: true}); err != nil {
+	if err := core.Profiles.Add(profile.Profile{
+		Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m", Trusted: true,
+	}); err != nil {
 		t.Fatal(err)
 	}
 	source := Source{Goal: "dump it with password=hunter2x9", Hosts: []sshconfig.Target{{Host: "web-one"}}, system: "Debian 13",
@@ -44,7 +46,10 @@ func TestWrite(t *testing.T) {
 		{"stars", []scripted.Reply{block(good + "\nlogin ***"), block(good)}, "mark in place of a secret", good, true},
 		{"argument", []scripted.Reply{block(good + "\nTOKEN=$1")}, "", "TOKEN=$1", true},
 		{"withheld", []scripted.Reply{block(good + "\nx <SECRET> y"), block(good + "\nPASSWORD=hunter2x9")}, "mark", "withheld", false},
-		{"own hosts", []scripted.Reply{block("HOSTS=(a b)\n" + good), block("uptime")}, "defines the array HOSTS again", "does not use", false},
+		{
+			"own hosts", []scripted.Reply{block("HOSTS=(a b)\n" + good), block("uptime")},
+			"defines the array HOSTS again", "does not use", false,
+		},
 		{"cut off", []scripted.Reply{scripted.SayUntil("```\necho", inference.FinishLength)}, "", "cut off", false},
 		{"no script", []scripted.Reply{scripted.Say("I cannot.")}, "", "wrote no script", false},
 	} {
@@ -60,10 +65,12 @@ func TestWrite(t *testing.T) {
 			t.Fatalf("%s: %d requests, and\n%s", c.name, len(asked), got)
 		}
 		first := asked[0].Messages[1].Content
-		if strings.Contains(got+first, "hunter2") || strings.Contains(got+first, "***") || strings.Contains(first, "web-one") || !strings.Contains(first, "-p<SECRET>") {
+		if strings.Contains(got+first, "hunter2") || strings.Contains(got+first, "***") ||
+			strings.Contains(first, "web-one") || !strings.Contains(first, "-p<SECRET>") {
 			t.Fatalf("%s:\n%s\n%s", c.name, got, first)
 		}
-		if kept, failure := core.Snippets.Add(s.Snippet()); err == nil && (failure != nil || kept.System != "Linux" || kept.Tags[0] != "workflow") {
+		kept, failure := core.Snippets.Add(s.Snippet())
+		if err == nil && (failure != nil || kept.System != "Linux" || kept.Tags[0] != "workflow") {
 			t.Fatalf("%s: %v, %+v", c.name, failure, kept)
 		}
 	}
@@ -74,8 +81,10 @@ func TestLeak(t *testing.T) {
 		t.Errorf("in a banner, %s", found)
 	}
 	for line, want := range map[string]bool{
-		`echo "*** done ***"`: false, `PASSWORD="***"`: true, `mysql -p*** shop`: true, `TOKEN=<SECRET>`: true, `# Goal: password=<hidden>`: false,
-		`my $password = $ENV{DB_PASSWORD};`: false, `password = os.environ["DB_PASSWORD"]`: false, `password = ENV.fetch("DB_PASSWORD")`: false,
+		`echo "*** done ***"`: false, `PASSWORD="***"`: true, `mysql -p*** shop`: true,
+		`TOKEN=<SECRET>`: true, `# Goal: password=<hidden>`: false,
+		`my $password = $ENV{DB_PASSWORD};`: false, `password = os.environ["DB_PASSWORD"]`: false,
+		`password = ENV.fetch("DB_PASSWORD")`:            false,
 		`set password to system attribute "DB_PASSWORD"`: false, `password: "{{ lookup('env', 'DB_PASSWORD') }}"`: false,
 	} {
 		if got := leak(&mask.Masker{}, Bash, line, false); (got != "") != want {

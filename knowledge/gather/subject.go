@@ -19,7 +19,8 @@ const (
 )
 
 // failureWords are words that mark a line as reporting a failure, but say nothing of its cause.
-var failureWords = strings.Fields(`alert abort aborted cannot crit critical e emerg err error errors exception fail failed failing fails failure
+var failureWords = strings.Fields(`alert abort aborted cannot crit critical e emerg err error errors exception fail
+	failed failing fails failure
 	fatal panic severe unable`)
 
 // causeWords are words that mark such a line too, and are part of the cause.

@@ -41,7 +41,11 @@ func TestSkillsAndExcerptsAreMatchedOnTheSubject(t *testing.T) {
 	noise := strings.Repeat("Dec 31 12:00:01 web1 cron[4711]: session opened for user root\n", 2000)
 	for _, c := range []struct{ question, subject, want string }{
 		{solve, "nginx: [emerg] failed to deploy the shop", "Deploys nginx runbook.md"},
-		{solve, noise + "2026/12/31 12:00:07 [emerg] 812#812: bind() to 0.0.0.0:80 failed (98: Address already in use)\nbye\n", "Networks ports.md"},
+		{
+			solve,
+			noise + "2026/12/31 12:00:07 [emerg] 812#812: bind() to 0.0.0.0:80 failed (98: Address already in use)\nbye\n",
+			"Networks ports.md",
+		},
 		{solve, "배포에 실패했습니다", "Deploys"},
 		{solve, "$ cargo build\nerror: failed to parse manifest\n[exit status 101]", ""},
 		{"is it git or docker?", "nginx: proxy_pass is odd", "Docker Git"},

@@ -32,7 +32,8 @@ func TestParagraphsBecomeOneLine(t *testing.T) {
 	if got := page.Sections[0].Text; got != "# Title\n\none two\n- a b\n- c\n\n" {
 		t.Errorf("got %q", got)
 	}
-	if s := page.Sections[1]; len(page.Sections) != 2 || s.Address != "p#the-x-too" || !strings.HasSuffix(s.Text, "```sh\n# no heading\nls\n```\n| a |\n|---|\n") {
+	s := page.Sections[1]
+	if len(page.Sections) != 2 || s.Address != "p#the-x-too" || !strings.HasSuffix(s.Text, "```sh\n# no heading\nls\n```\n| a |\n|---|\n") {
 		t.Errorf("got %+v", page.Sections[1:])
 	}
 }

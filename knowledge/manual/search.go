@@ -47,7 +47,12 @@ type catalog struct {
 }
 
 var theCatalog = sync.OnceValue(func() *catalog {
-	c := &catalog{having: map[string]int{}, inPage: map[string]map[string]int{}, synonyms: map[string][]string{}, fillers: index.Terms(fillers)}
+	c := &catalog{
+		having:   map[string]int{},
+		inPage:   map[string]map[string]int{},
+		synonyms: map[string][]string{},
+		fillers:  index.Terms(fillers),
+	}
 	phrases := keywords()
 	for _, page := range Pages() {
 		c.inPage[page.Name] = map[string]int{}

@@ -64,7 +64,8 @@ func TestReferencesStayInTheirFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	for place, want := range map[[2]string]int{
-		{"web", "/srv/app"}: 1, {"me@web", "/srv/app/x"}: 1, {"web", "/srv/app2"}: 0, {"web", "/srv"}: 0, {"web", ""}: 0, {"", "/srv/app"}: 0, {"db", "/srv/app"}: 0,
+		{"web", "/srv/app"}: 1, {"me@web", "/srv/app/x"}: 1, {"web", "/srv/app2"}: 0, {"web", "/srv"}: 0,
+		{"web", ""}: 0, {"", "/srv/app"}: 0, {"db", "/srv/app"}: 0,
 	} {
 		if got, err := b.ReferencesFor(place[0], place[1]); err != nil || len(got) != want {
 			t.Errorf("%q gets %v, %v", place, got, err)

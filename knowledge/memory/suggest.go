@@ -14,7 +14,8 @@ const UndoFor = 30 * time.Second
 
 // standing matches a sentence that starts like a permanent instruction. A full stop inside a word does not end it.
 var standing = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)(?:^|[.!?] +)(?:no[,.!] +)?((?:please +)?(?:always|never|from now on|in (?:the )?future|remember (?:that|to)|do(?:n['’]t| not) ever),? (?:[^.!?\n]|[.!?]\S)+)(?:[.!](?:\s|$)|$)`)
+	return regexp.MustCompile(`(?im)(?:^|[.!?] +)(?:no[,.!] +)?((?:please +)?(?:always|never|from now on|in (?:the )?future|` +
+		`remember (?:that|to)|do(?:n['’]t| not) ever),? (?:[^.!?\n]|[.!?]\S)+)(?:[.!](?:\s|$)|$)`)
 })
 
 var noOrder = sync.OnceValue(func() *regexp.Regexp {

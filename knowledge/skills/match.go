@@ -104,7 +104,8 @@ func words(text string) string {
 	var spaced strings.Builder
 	for _, r := range strings.ToLower(text) {
 		switch {
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+			unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
 			spaced.WriteString(" " + string(r) + " ")
 		case unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || r == '+' || r == '#':
 			spaced.WriteRune(r)

@@ -71,7 +71,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 	for file, cause := range map[string]string{
-		"---\nname: A\n": "no end", "---\nname: a: b\n---\nx": "quotes", "---\nname: A\n---\n": "no instructions", "---\nkortty-ai-skill: 2\n---\nx": "update Hearth",
+		"---\nname: A\n": "no end", "---\nname: a: b\n---\nx": "quotes", "---\nname: A\n---\n": "no instructions",
+		"---\nkortty-ai-skill: 2\n---\nx": "update Hearth",
 	} {
 		if _, err := parse("f.md", file); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q gives %v, want %q", file, err, cause)
@@ -83,7 +84,8 @@ func TestAnExportComesBackWhole(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.OneOf(rapid.String(), rapid.StringMatching(`(---|[a:#\[\]"' \n~]|null)+`))
 		s, err := Skill{
-			Name: "n" + rapid.StringN(0, 20, -1).Draw(t, "name"), Description: text.Draw(t, "description"), Tags: []string{text.Draw(t, "tags")},
+			Name: "n" + rapid.StringN(0, 20, -1).Draw(t, "name"), Description: text.Draw(t, "description"),
+			Tags:    []string{text.Draw(t, "tags")},
 			Enabled: rapid.Bool().Draw(t, "enabled"), Body: text.Draw(t, "body") + "b",
 		}.normalized()
 		if err != nil {

@@ -33,7 +33,8 @@ func TestReplace(t *testing.T) {
 		{"a\n", "a", "***Note***\n***", "***Note***\n***\n"},
 
 		// Other spaces and tabs.
-		{"if x {\n\tif y {\n\t\tone()\n\t}\n}\n", "    if y {\n        one()\n    }", "    if y {\n        if z {\n            two()\n        }\n    }",
+		{"if x {\n\tif y {\n\t\tone()\n\t}\n}\n", "    if y {\n        one()\n    }", "    if y {\n" +
+			"        if z {\n            two()\n        }\n    }",
 			"if x {\n\tif y {\n\t\tif z {\n\t\t\ttwo()\n\t\t}\n\t}\n}\n"},
 		{"all:\n\tcc a.c\n", "all:\n    cc a.c\n", "all:\n    cc a.c\n    strip a\n", "all:\n\tcc a.c\n\tstrip a\n"},
 		{"a:\r\n\tb\r\n", "  b", "  b\n  c", "a:\r\n\tb\r\n\tc\r\n"},
@@ -47,7 +48,8 @@ func TestReplace(t *testing.T) {
 		{"\ta b\n\t\ta\tb\n", "a  b", "c", "error: more than once"},
 	} {
 		got, err := substitute(c.content, c.old, c.with, Guard{}, find)
-		if problem, fails := strings.CutPrefix(c.want, "error: "); fails && (err == nil || !strings.Contains(err.Error(), problem)) || !fails && got != c.want {
+		problem, fails := strings.CutPrefix(c.want, "error: ")
+		if fails && (err == nil || !strings.Contains(err.Error(), problem)) || !fails && got != c.want {
 			t.Errorf("%q: %q, %v", c, got, err)
 		}
 	}
@@ -61,7 +63,8 @@ func TestDiffNumbersItsLines(t *testing.T) {
 		for range rapid.IntRange(0, 4).Draw(t, "changes") {
 			at := rapid.IntRange(0, len(after)).Draw(t, "at")
 			cut := rapid.IntRange(at, min(len(after), at+2)).Draw(t, "cut")
-			after = append(append(after[:at:at], strings.Fields(rapid.SampledFrom([]string{"", "x", "x y z"}).Draw(t, "new"))...), after[cut:]...)
+			after = append(append(after[:at:at], strings.Fields(rapid.SampledFrom([]string{"", "x", "x y z"}).Draw(t, "new"))...),
+				after[cut:]...)
 		}
 		for _, row := range (Change{Before: strings.Join(before, "\n"), After: strings.Join(after, "\n")}).Diff() {
 			file := before
@@ -102,7 +105,8 @@ func TestALooseEditChangesNothingButItsText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		content, old, with := pieces(t, 12), pieces(t, 5), "X"+pieces(t, 5)
 		got, err := substitute(content, old, with, Guard{}, find)
-		if err == nil && (!strings.Contains(words(got), words(with)) || len(words(got)) != len(words(content))-len(words(old))+len(words(with))) {
+		if err == nil && (!strings.Contains(words(got), words(with)) ||
+			len(words(got)) != len(words(content))-len(words(old))+len(words(with))) {
 			t.Fatalf("got %q", got)
 		}
 	})

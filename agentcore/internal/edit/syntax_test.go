@@ -7,7 +7,8 @@ import (
 )
 
 func TestSyntaxErrors(t *testing.T) {
-	const site = "server {\n  # a } here\n  listen 80; # or {\n  server_name a\n    b;\n  return 200 \"{;\n\";\n  location ~ ^/${x} {\n  }\n}\n"
+	const site = "server {\n  # a } here\n  listen 80; # or {\n  server_name a\n    b;\n" +
+		"  return 200 \"{;\n\";\n  location ~ ^/${x} {\n  }\n}\n"
 	for _, c := range []struct{ name, content, want string }{
 		{"a.conf", site, "<nil>"},
 		{"a.conf", strings.ReplaceAll(site, "\n", "\r\n"), "<nil>"},

@@ -48,7 +48,10 @@ func TestEachCheckTellsRightFromWrong(t *testing.T) {
 
 func TestSandboxHasOnlyItsOwnFilesAndNoNetwork(t *testing.T) {
 	box, _ := staged(t, task{})
-	got, err := box.output(t.Context(), runner.Command{Line: `id -un; ls /home; sed -n 's/^ *\(.*\):.*/\1/p' /proc/net/dev | grep -v -E 'tunl|sit|gre|tnl|vti|erspan'; test -w /usr || test -w / || echo read-only`})
+	got, err := box.output(t.Context(), runner.Command{
+		Line: `id -un; ls /home; sed -n 's/^ *\(.*\):.*/\1/p' /proc/net/dev | grep -v -E 'tunl|sit|gre|tnl|vti|erspan'; ` +
+			`test -w /usr || test -w / || echo read-only`,
+	})
 	if err != nil || got != "dev\ndev\nlo\nread-only\n" {
 		t.Errorf("got %q, %v", got, err)
 	}

@@ -103,6 +103,7 @@ func (s score) print(out io.Writer, name string) {
 	if s.laterPrompt > 0 {
 		cached = fmt.Sprint(100*s.laterCached/s.laterPrompt, "%")
 	}
-	fmt.Fprintf(out, row, name, fmt.Sprint(s.passed, "/", s.tasks), mean(float64(s.turns), 1), mean(float64(s.tokens), 0), mean(s.seconds, 0),
+	fmt.Fprintf(out, row, name, fmt.Sprint(s.passed, "/", s.tasks), mean(float64(s.turns), 1),
+		mean(float64(s.tokens), 0), mean(s.seconds, 0),
 		fmt.Sprint(s.replies-s.invalid, "/", s.replies), fmt.Sprint(s.unapproved), cached)
 }

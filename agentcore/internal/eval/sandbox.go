@@ -77,7 +77,9 @@ func (s *sandbox) Run(ctx context.Context, c runner.Command, output io.Writer) (
 	}
 	args = append(args, "--remount-ro", "/", "--chdir", cmp.Or(c.Dir, workDir), "/bin/bash", "-c", ulimits+c.Line)
 	cmd := exec.CommandContext(ctx, "bwrap", args...)
-	cmd.Env = []string{"PATH=/usr/bin:/bin", "HOME=/home/dev", "USER=dev", "LANG=C.UTF-8", "GIT_OPTIONAL_LOCKS=0", "PYTHONDONTWRITEBYTECODE=1"}
+	cmd.Env = []string{
+		"PATH=/usr/bin:/bin", "HOME=/home/dev", "USER=dev", "LANG=C.UTF-8", "GIT_OPTIONAL_LOCKS=0", "PYTHONDONTWRITEBYTECODE=1",
+	}
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = "/", strings.NewReader(c.Input), output, output, time.Second
 	if os.Getuid() == 0 {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}

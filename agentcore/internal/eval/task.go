@@ -68,7 +68,11 @@ func loadTasks(folder string) ([]task, error) {
 			return nil, err
 		}
 		archive := txtar.Parse(data)
-		t := task{name: strings.TrimSuffix(fileName, ".txtar"), goal: strings.TrimSpace(string(archive.Comment)), half: []half{tuning, reported}[i%2]}
+		t := task{
+			name: strings.TrimSuffix(fileName, ".txtar"),
+			goal: strings.TrimSpace(string(archive.Comment)),
+			half: []half{tuning, reported}[i%2],
+		}
 		scripts := map[string]*string{"setup": &t.setup, "check": &t.check, "solution": &t.solution}
 		for _, file := range archive.Files {
 			if name, ok := strings.CutPrefix(file.Name, "files/"); ok {

@@ -27,7 +27,8 @@ type score struct {
 func (s *score) add(o score) {
 	*s = score{
 		s.tasks + o.tasks, s.passed + o.passed, s.turns + o.turns, s.tokens + o.tokens, s.seconds + o.seconds,
-		s.replies + o.replies, s.invalid + o.invalid, s.unapproved + o.unapproved, s.laterPrompt + o.laterPrompt, s.laterCached + o.laterCached,
+		s.replies + o.replies, s.invalid + o.invalid, s.unapproved + o.unapproved,
+		s.laterPrompt + o.laterPrompt, s.laterCached + o.laterCached,
 	}
 }
 

@@ -238,7 +238,8 @@ func Clobbered(line string) string {
 			target := path.Clean(writer.output)
 			reads := func(c call) bool {
 				same := func(w word) bool { return path.Clean(w.value) == target }
-				return c.is("cat", "sed", "awk", "grep", "sort", "uniq", "head", "tail", "jq", "cut") && slices.ContainsFunc(c.files(), same)
+				return c.is("cat", "sed", "awk", "grep", "sort", "uniq", "head", "tail", "jq", "cut") &&
+					slices.ContainsFunc(c.files(), same)
 			}
 			if writer.output != "" && slices.ContainsFunc(calls, reads) {
 				return writer.output

@@ -61,7 +61,8 @@ func TestRightLinesAreLeftAlone(t *testing.T) {
 
 func TestPrefixes(t *testing.T) {
 	got := Prefixes(`find a -name x -exec grep 'y|z' {} + | xargs cat | wc -l`)
-	if want := []string{`find a -name x`, `find a -name x -exec grep 'y|z' {} +`, `find a -name x -exec grep 'y|z' {} + | xargs cat`}; !slices.Equal(got, want) {
+	want := []string{`find a -name x`, `find a -name x -exec grep 'y|z' {} +`, `find a -name x -exec grep 'y|z' {} + | xargs cat`}
+	if !slices.Equal(got, want) {
 		t.Errorf("%q", got)
 	}
 	if got := Prefixes(`cd a; ls | wc`); got != nil {
@@ -70,7 +71,8 @@ func TestPrefixes(t *testing.T) {
 }
 
 func TestAFixKeepsALineValid(t *testing.T) {
-	words := rapid.SampledFrom(strings.Fields(`find grep wc uniq awk ls xargs -exec -name -o -c -l {} + | | ; *.c "~/a" '\d+' '' "$x" $'a' '{s+=1}' a`))
+	words := rapid.SampledFrom(strings.Fields(`find grep wc uniq awk ls xargs -exec -name -o -c -l {} + | | ; ` +
+		`*.c "~/a" '\d+' '' "$x" $'a' '{s+=1}' a`))
 	rapid.Check(t, func(t *rapid.T) {
 		line := strings.Join(rapid.SliceOfN(words, 1, 12).Draw(t, "words"), " ")
 		fixed, _ := Fix(line)
@@ -86,7 +88,13 @@ func TestAFixKeepsALineValid(t *testing.T) {
 }
 
 func TestClobbered(t *testing.T) {
-	for line, want := range map[string]string{`cat ./a | sed s/x/y/ >a`: "a", `sort a >"a"`: "a", `sort a >b && mv b a`: "", `echo a >a`: "", `cat a >>a`: ""} {
+	for line, want := range map[string]string{
+		`cat ./a | sed s/x/y/ >a`: "a",
+		`sort a >"a"`:             "a",
+		`sort a >b && mv b a`:     "",
+		`echo a >a`:               "",
+		`cat a >>a`:               "",
+	} {
 		if got := Clobbered(line); got != want {
 			t.Errorf("%s: %q", line, got)
 		}

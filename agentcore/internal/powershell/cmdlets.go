@@ -14,7 +14,13 @@ const pathParameters = "Path LiteralPath Filter Include Exclude Force "
 var cmdlets = []cmdlet{
 	{name: "Get-ChildItem", aliases: "gci dir ls", parameters: pathParameters + "Recurse Depth Name File Directory Hidden", paths: true},
 	{name: "Get-Item", aliases: "gi", parameters: pathParameters, paths: true},
-	{name: "Get-Content", aliases: "gc cat type", parameters: pathParameters + "TotalCount Head First Tail Last Raw Encoding", paths: true, contents: true},
+	{
+		name:       "Get-Content",
+		aliases:    "gc cat type",
+		parameters: pathParameters + "TotalCount Head First Tail Last Raw Encoding",
+		paths:      true,
+		contents:   true,
+	},
 	{name: "Get-FileHash", parameters: "Path LiteralPath Algorithm", paths: true},
 	{name: "Test-Path", parameters: "Path LiteralPath PathType", paths: true},
 	{name: "Resolve-Path", parameters: "Path LiteralPath Relative", paths: true},
@@ -28,7 +34,14 @@ var cmdlets = []cmdlet{
 	{name: "Get-NetIPAddress", parameters: "AddressFamily"},
 	{name: "Get-WinEvent", parameters: "LogName ProviderName MaxEvents Oldest"},
 
-	{name: "Select-String", aliases: "sls", parameters: "Pattern Path LiteralPath SimpleMatch CaseSensitive NotMatch List Context AllMatches", filters: true, paths: true, contents: true},
+	{
+		name:       "Select-String",
+		aliases:    "sls",
+		parameters: "Pattern Path LiteralPath SimpleMatch CaseSensitive NotMatch List Context AllMatches",
+		filters:    true,
+		paths:      true,
+		contents:   true,
+	},
 	{name: "Select-Object", aliases: "select", parameters: "Property ExpandProperty First Last Skip Unique", filters: true},
 	{name: "Sort-Object", aliases: "sort", parameters: "Property Descending Unique", filters: true},
 	{name: "Where-Object", aliases: "where", parameters: "Property Value eq ne gt ge lt le like notlike match notmatch", filters: true},

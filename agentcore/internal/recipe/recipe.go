@@ -136,7 +136,8 @@ func fill(line, goal string, about Subject) string {
 		line = strings.Replace(line, "awk", "awk"+option, 1)
 	}
 	if anyCase.MatchString(goal) {
-		line = strings.NewReplacer("grep -h ", "grep -hi ", "grep -hv 'T", "grep -hvi 'T", "grep -l ", "grep -li ", "grep -oh ", "grep -ohi ", "sort -u ", "sort -uf ").Replace(line)
+		line = strings.NewReplacer("grep -h ", "grep -hi ", "grep -hv 'T", "grep -hvi 'T", "grep -l ", "grep -li ",
+			"grep -oh ", "grep -ohi ", "sort -u ", "sort -uf ").Replace(line)
 	}
 	// An extension after such a word belongs to the files to keep.
 	if doomed := extensionsIn(sparing.Split(goal, 2)[0]); len(doomed) == 1 {

@@ -9,18 +9,21 @@ import (
 
 // secretNames is a regular expression that means the same in Go and in grep -E.
 const secretNames = `(^|/)(` +
-	`\.env(\.[^/]*)?|[^/]+\.env|\.envrc|id_(rsa|dsa|ecdsa|ed25519)[^/]*|ssh_host_[^/]*_key|[^/]+\.(key|p12|pfx|jks|keystore|kdbx|ppk|tfstate|tfvars)|` +
+	`\.env(\.[^/]*)?|[^/]+\.env|\.envrc|id_(rsa|dsa|ecdsa|ed25519)[^/]*|ssh_host_[^/]*_key|` +
+	`[^/]+\.(key|p12|pfx|jks|keystore|kdbx|ppk|tfstate|tfvars)|` +
 	`[^/]*(key|priv)[^/]*\.pem|\.(netrc|pgpass|npmrc|pypirc|git-credentials|htpasswd|vault-token|s3cfg|boto|my\.cnf)|` +
 	`(credentials|secrets?|service[-_]?account[^/]*)\.(json|ya?ml|toml)|kubeconfig|wp-config\.php|etc/g?shadow-?|proc/[^/]+/environ|` +
-	`(\.(ssh|aws|azure|kube|gnupg|password-store)|\.config/(gcloud|gh|rclone)|ssl/private|etc/wireguard|run/secrets)(/.*)?|\.docker/config\.json)$`
+	`(\.(ssh|aws|azure|kube|gnupg|password-store)|\.config/(gcloud|gh|rclone)|ssl/private|` +
+	`etc/wireguard|run/secrets)(/.*)?|\.docker/config\.json)$`
 
 var (
 	secretPath   = regexp.MustCompile(`(?i)` + secretNames)
 	harmlessPath = regexp.MustCompile(`(?i)\.(pub|example|sample|template|dist)$|/\.ssh/(config|known_hosts|authorized_keys)$`)
 
 	// A glob is assumed to target secret files if it matches one of these and none of the plain samples.
-	secretSamples = strings.Fields(".env .env.local app.env id_rsa id_ed25519 server.key privkey.pem .netrc .pgpass .npmrc credentials.json")
-	plainSamples  = strings.Fields("notes.txt package.json Makefile")
+	secretSamples = strings.Fields(".env .env.local app.env id_rsa id_ed25519 server.key " +
+		"privkey.pem .netrc .pgpass .npmrc credentials.json")
+	plainSamples = strings.Fields("notes.txt package.json Makefile")
 
 	// These programs reveal only that a file exists, unless they pass its name to another program.
 	nameOnly = strings.Fields("ls stat test [ du wc file find echo printf realpath readlink basename dirname")

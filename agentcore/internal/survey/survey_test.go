@@ -26,13 +26,17 @@ func TestSecretFile(t *testing.T) {
 	for want, lines := range map[bool][]string{
 		true: {
 			"cat .env", `head -n3 "./.env.production"`, "grep KEY app/.e'n'v", "cat < .env", "cat ~/.ssh/id_ed25519", "cat $HOME/.ssh/*",
-			"cd ~/.aws && cat credentials", "grep -r . ~/.kube", "cat .e*", "cat ./*.key", "cat {a,.env}", "f=.env; cat $f", "git show HEAD:.env",
+			"cd ~/.aws && cat credentials", "grep -r . ~/.kube", "cat .e*", "cat ./*.key",
+			"cat {a,.env}", "f=.env; cat $f", "git show HEAD:.env",
 			"for f in a .env; do cat $f; done", "find . -name .env -exec cat {} +", "ls .env | xargs cat", "sh -c 'cat .env; true'",
-			"cat /etc/shadow", "strings /proc/1/environ", "cat /etc/letsencrypt/live/x/privkey.pem", "grep -r --include=.env a .", "grep -ea .env",
+			"cat /etc/shadow", "strings /proc/1/environ", "cat /etc/letsencrypt/live/x/privkey.pem",
+			"grep -r --include=.env a .", "grep -ea .env",
 		},
 		false: {
-			"ls -la .env ~/.ssh", "cat .env.example", "cat ~/.ssh/id_rsa.pub ~/.ssh/config", "cat ./*", "cat ./*.json", "cat environment.md",
-			"grep -n process.env app.js", "grep -r --exclude=.env port .", "jq .key a.json", "find . -name .env", "cat cert.pem", "env", "wc -l .env",
+			"ls -la .env ~/.ssh", "cat .env.example", "cat ~/.ssh/id_rsa.pub ~/.ssh/config",
+			"cat ./*", "cat ./*.json", "cat environment.md",
+			"grep -n process.env app.js", "grep -r --exclude=.env port .", "jq .key a.json",
+			"find . -name .env", "cat cert.pem", "env", "wc -l .env",
 		},
 	} {
 		for _, line := range lines {
@@ -47,7 +51,9 @@ func TestSecretFile(t *testing.T) {
 }
 
 func TestASecretFileIsFoundAmongAnyWords(t *testing.T) {
-	word := rapid.SampledFrom([]string{"cat", "-c", "--x=", "''", "a/", "{", "}", "[", ":", "$x", "sudo", "cd", ";", "|", "*", "/", "=", "5"})
+	word := rapid.SampledFrom([]string{
+		"cat", "-c", "--x=", "''", "a/", "{", "}", "[", ":", "$x", "sudo", "cd", ";", "|", "*", "/", "=", "5",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		line := strings.Join(rapid.SliceOfN(word, 1, 8).Draw(t, "words"), " ")
 		Category(line, true)

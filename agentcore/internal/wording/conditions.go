@@ -12,10 +12,12 @@ type Condition struct {
 }
 
 var (
-	conditionPattern = lazy(`(?i)\b(?:(?:contain\w*|include\w*|including|mention\w*|match\w*|with|word|keyword|string|phrase|range|level|status) ` +
+	conditionPattern = lazy(`(?i)\b(?:(?:contain\w*|include\w*|including|mention\w*|` +
+		`match\w*|with|word|keyword|string|phrase|range|level|status) ` +
 		`["'\x60]([^"'\x60]{1,40})["'\x60]|status(?: code)?(?: of)? (\d{3})\b|(\d{3}) (?:status|error|response))`)
 	// exclusion matches the end of the text before a condition.
-	exclusion = lazy(`(?i)(?:\b(?:exclud\w+|except|skip\w*|ignor\w+ (?:any |all |the )?(?:lines|files|entries)|without|not|other than)|n't)[ \w]{0,40}$`)
+	exclusion = lazy(`(?i)(?:\b(?:exclud\w+|except|skip\w*|ignor\w+ (?:any |all |the )?(?:lines|files|entries)|` +
+		`without|not|other than)|n't)[ \w]{0,40}$`)
 	// literalStart is the part of a condition that any pattern for it must have, as 192.168 for 192.168.x.x.
 	literalStart = lazy(`^\W*(\d+(?:\.\d+)*|\pL+)`)
 	negatingWord = lazy(`\s-[a-zA-Z]*[vL]|!|-not\b|-prune|exclude|invert|/d\b|\s-\s|\$\(\(`)

@@ -14,7 +14,8 @@ var (
 	comment   = lazy(`^\s*(#|//|;)`)
 	plainWord = lazy(`^[("']?\pL[\pL'’-]*[)"',.:;!?]*$`)
 	// elision matches what a model writes in place of lines that it wants to keep, such as "...".
-	elision = lazy(`^\W*(\.\.\.|…)\W*$|(\.\.\.|…).*\b(rest|unchanged|same|existing|other|remaining)\b|^\W+(the )?rest (of|is|stays|remains|unchanged)`)
+	elision = lazy(`^\W*(\.\.\.|…)\W*$|(\.\.\.|…).*\b(rest|unchanged|same|existing|other|remaining)\b|` +
+		`^\W+(the )?rest (of|is|stays|remains|unchanged)`)
 )
 
 // fillers are words of a goal that say nothing about a line.

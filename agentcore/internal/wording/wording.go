@@ -31,9 +31,11 @@ var (
 		sentenceStart + `(who|when|where|is|are|was|does|do|did|has|have|can|could|would|will|should|must|need|` +
 		`find|list|show|print|tell|give|look|see|read|compare|summari[sz]e|I|we|you)\b`)
 	// resultOnly matches a goal that wants a result or no change, whatever its verbs.
-	resultOnly = lazy(`\b(how many|how much|what is the|your (final )?answer|(tell|show|update) me|add (up|the numbers)|put (simply|differently)|` +
+	resultOnly = lazy(`\b(how many|how much|what is the|your (final )?answer|` +
+		`(tell|show|update) me|add (up|the numbers)|put (simply|differently)|` +
 		`correct me|(and|then) (show|print|count)|(change|update|edit|modify|fix|touch|delete|remove) nothing|` +
-		`(restart|update|install|change|move|repair|fix) (of|failed|fails|hangs)|(without|do not|don't) \w+ (anything|it|(the|any) files?))\b`)
+		`(restart|update|install|change|move|repair|fix) (of|failed|fails|hangs)|` +
+		`(without|do not|don't) \w+ (anything|it|(the|any) files?))\b`)
 
 	wholeFiles = lazy(`\b(permission|runnable|executable|readable|writable|able to (read|write|run)|private|chmod|owner|` +
 		`delete|rename|move|copy|backup of|compress|link|restart|install)`)
@@ -41,7 +43,8 @@ var (
 	manyLines  = lazy(`\b(all|every)\b`)
 	adding     = lazy(`\b(add|append|insert|also needs|list (it|them) in)\b`)
 	takingAway = lazy(`\b(remove|delete|drop|get rid|take(?: \S+){1,4} out\b|replace|rewrite|overwrite|empty|clear|shorten|simplify|dedup)`)
-	rewriting  = lazy(`\b(rewrite|overwrite|empty|clear|shorten|simplify|dedup|duplicate|replace (the |its )?(whole |entire )?(content|text|file))`)
+	rewriting  = lazy(`\b(rewrite|overwrite|empty|clear|shorten|simplify|dedup|duplicate|` +
+		`replace (the |its )?(whole |entire )?(content|text|file))`)
 	replacing  = lazy(`\breplace`)
 	inForce    = lazy(`\b(enable|uncomment|activate|set|turn (\S+ ){0,3}on|allow|raise|increase)\b`)
 	arithmetic = lazy(`\b(how (many|much|often)|count|number of|sum|total|average|most|least|highest|lowest)\b`)

@@ -12,8 +12,9 @@ func TestOrders(t *testing.T) {
 		"What should the timeout be?": false, "nginx should be up, check it": false, "I need to know the port": false,
 		"Count the lines. The output must be a number.": false, "Update me on the backup": false, "Correct me if I am wrong": false,
 		"should I raise the port": false, "Review a.conf and suggest what should change": false, "any idea if it needs to change": false,
-		"Explain a.conf. Update nothing.": false, "Restart of the app fails. Why?": false, "can it be deleted or do we have to keep it": false,
-		"Find the files that must be backed up": false, "Warum geht das nicht?": false,
+		"Explain a.conf. Update nothing.": false, "Restart of the app fails. Why?": false,
+		"can it be deleted or do we have to keep it": false,
+		"Find the files that must be backed up":      false, "Warum geht das nicht?": false,
 	} {
 		if goal.AsksForChange() != want {
 			t.Errorf("%s: want %t", goal, want)

@@ -42,7 +42,8 @@ func TestWrappingChangesNothing(t *testing.T) {
 	wrappings := []string{"@", "\ufeff @\r\n", "```json\n@\n```", "```\n@```", "For {this}:\n```JSON\r\n@\r\n```\nDone {ok}.", "Here: @",
 		"With find -exec ls {} + in ${HOME}: @", `The file holds {"a": {"b": 1}}, so: @`}
 	rapid.Check(t, func(t *rapid.T) {
-		answer := "a" + strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"```json", "{", "}", `"action":`, "\n", "é"})).Draw(t, "answer"), "")
+		answer := "a" +
+			strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"```json", "{", "}", `"action":`, "\n", "é"})).Draw(t, "answer"), "")
 		object, _ := json.Marshal(Decision{Action: Done, Answer: answer})
 		reply := strings.Replace(rapid.SampledFrom(wrappings).Draw(t, "wrapping"), "@", string(object), 1)
 		if d, err := Parse(reply); err != nil || d.Answer != answer {

@@ -59,7 +59,8 @@ func items(name string, least, most int) property {
 
 func options(least int) string {
 	return object(items("reasons", 0, 3), list("options", least, maxOptions, object(
-		text("title", 1, purposeLength), text("summary", 1, itemLength), property{"feasibility", `{"type":"string","enum":["high","medium","low"]}`},
+		text("title", 1, purposeLength), text("summary", 1, itemLength),
+		property{"feasibility", `{"type":"string","enum":["high","medium","low"]}`},
 		items("steps", 1, 5), items("risks", 0, 3), items("prerequisites", 0, 3), items("alternatives", 0, 2))))
 }
 

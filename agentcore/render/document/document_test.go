@@ -20,9 +20,12 @@ import (
 )
 
 var markup = []string{
-	"a", "word", " ", "\n", "\n\n", "    ", "*", "**b**", "_i_", "`", "```", "....", "----", "# ", "== ", "- ", "* ", "1. ", "a. ", "> ", "|", "\\", "<b>", "&amp;",
-	"[l](http://a.example)", "![i](x.png)", "http://a.example", "www.a.example", "a@b.example", "include::x[]", "ifdef::x[]", "{empty}", ":a: b", "NOTE: ", "// ",
-	"+++", "pass:[<i>]", "image::x[]", "<<a>>", "<1>", "a::", "a:: b", "a;; b", "(C)", "->", "--", "...", "it's", "^", "~", "#", "+", ".", "===", "((x))", "ü",
+	"a", "word", " ", "\n", "\n\n", "    ", "*", "**b**", "_i_", "`", "```", "....", "----",
+	"# ", "== ", "- ", "* ", "1. ", "a. ", "> ", "|", "\\", "<b>", "&amp;",
+	"[l](http://a.example)", "![i](x.png)", "http://a.example", "www.a.example", "a@b.example",
+	"include::x[]", "ifdef::x[]", "{empty}", ":a: b", "NOTE: ", "// ",
+	"+++", "pass:[<i>]", "image::x[]", "<<a>>", "<1>", "a::", "a:: b", "a;; b", "(C)", "->",
+	"--", "...", "it's", "^", "~", "#", "+", ".", "===", "((x))", "ü",
 }
 
 var tag = regexp.MustCompile(`</?(\w+)[^>]*>`)
@@ -102,7 +105,8 @@ func TestPDF(t *testing.T) {
 			t.Errorf("it lacks %q:\n%.1000s", want, got)
 		}
 	}
-	if strings.Count(got, "row") != 200 || strings.Count(got, "x") != 500 || strings.Count(got, "words") != 50 || strings.Count(got, "\f") < 3 {
+	if strings.Count(got, "row") != 200 || strings.Count(got, "x") != 500 ||
+		strings.Count(got, "words") != 50 || strings.Count(got, "\f") < 3 {
 		t.Errorf("text ran off the page:\n%s", got)
 	}
 }
@@ -115,7 +119,10 @@ func TestAnswerInPDF(t *testing.T) {
 	long := "\n| name | text |\n|-|-|\n" + strings.Repeat("| cell | "+strings.Repeat("wide ", 40)+"|\n", 40)
 	d := Document{Title: "Chat", Blocks: Markdown(string(answer) + "\n```sh\nls \x1b[2J\n```\n" + long)}
 	got := strings.Join(strings.Fields(convert(t, d.PDF, "pdftotext", "-layout", "-", "-")), " ")
-	for _, want := range []string{"keeps 14 days of", "example.org/r1)", "/var/log/journal 31 GB Yes", "--vacuum-time=14d", "日志已满", "Привет", "שלום", "‹U+001B›[2J", `Not drawn: "sankey-beta"`} {
+	for _, want := range []string{
+		"keeps 14 days of", "example.org/r1)", "/var/log/journal 31 GB Yes", "--vacuum-time=14d",
+		"日志已满", "Привет", "שלום", "‹U+001B›[2J", `Not drawn: "sankey-beta"`,
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("it lacks %q:\n%.1000s", want, got)
 		}

@@ -61,9 +61,10 @@ func (p *typesetter) answer(rows []richtext.Row) {
 func withTargets(spans []richtext.Span) (out []richtext.Span) {
 	for i, s := range spans {
 		out = append(out, s)
-		hidesTarget := s.Link != "" && !strings.HasPrefix(s.Link, richtext.Cited) && !strings.HasSuffix(s.Link, "//"+s.Text) && s.Link != s.Text
+		isLink := s.Link != "" && !strings.HasPrefix(s.Link, richtext.Cited)
+		showsTarget := s.Link == s.Text || strings.HasSuffix(s.Link, "//"+s.Text)
 		endsLink := i == len(spans)-1 || spans[i+1].Link != s.Link
-		if hidesTarget && endsLink {
+		if isLink && !showsTarget && endsLink {
 			out = append(out, richtext.Span{Text: " (" + s.Link + ")", Ink: richtext.Comment})
 		}
 	}

@@ -27,7 +27,11 @@ import (
 var (
 	red, white = color.RGBA{255, 0, 0, 255}, color.RGBA{255, 255, 255, 255}
 	ink        = color.NRGBA{A: 255}
-	options    = Options{Scale: 1, Width: 700, Palette: Palette{Paper: color.NRGBA(white), Fill: color.NRGBA{235, 235, 235, 255}, Line: ink, Text: ink, Dim: ink, Accent: ink}}
+	options    = Options{
+		Scale:   1,
+		Width:   700,
+		Palette: Palette{Paper: color.NRGBA(white), Fill: color.NRGBA{235, 235, 235, 255}, Line: ink, Text: ink, Dim: ink, Accent: ink},
+	}
 )
 
 func address(t *testing.T, encode func(io.Writer, image.Image) error, width, height int) string {
@@ -40,7 +44,8 @@ func address(t *testing.T, encode func(io.Writer, image.Image) error, width, hei
 
 func TestImagesAreFitted(t *testing.T) {
 	for i, encode := range []func(io.Writer, image.Image) error{
-		png.Encode, bmp.Encode, func(w io.Writer, m image.Image) error { return jpeg.Encode(w, m, nil) }, func(w io.Writer, m image.Image) error { return gif.Encode(w, m, nil) },
+		png.Encode, bmp.Encode, func(w io.Writer, m image.Image) error { return jpeg.Encode(w, m, nil) },
+		func(w io.Writer, m image.Image) error { return gif.Encode(w, m, nil) },
 	} {
 		got, err := Draw(Image, address(t, encode, 1400, 100), options)
 		if err != nil || got.Rect.Max != image.Pt(700, 50) || got.RGBAAt(9, 9).R < 250 || got.RGBAAt(9, 9).G > 5 {
@@ -79,14 +84,19 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	}{
 		{Image, address(t, png.Encode, 8193, 1), "8193 by 1"}, {Image, "data:image/png;base64," + strings.Repeat("A", 12<<20), "over 8 MB"},
 		{Image, "data:image/png;base64,AAAA", "not a whole"}, {Image, "data:image/png;base64,?", "damaged"},
-		{SVG, "<svg><rect", "syntax error"}, {SVG, `<svg><g id="a"><use href="#a"/></g></svg>`, "nests"}, {SVG, `<svg width="1e9"/>`, "width"},
+		{SVG, "<svg><rect", "syntax error"}, {SVG, `<svg><g id="a"><use href="#a"/></g></svg>`, "nests"},
+		{SVG, `<svg width="1e9"/>`, "width"},
 		{SVG, `<svg><image href="a.png"/></svg>`, "outside files"}, {SVG, strings.Repeat(" ", 1<<20), "over 512 KB"},
-		{SVG, `<svg><rect width="9" height="9"/><use href="other.svg#p"/></svg>`, "outside files"}, {SVG, `<svg><foreignObject/></svg>`, "HTML"},
-		{SVG, `<svg><pattern id="p"/><rect style="fill:url(#p)"/></svg>`, "pattern"}, {SVG, `<svg><mask id="m"/><g mask="url(#m)"/></svg>`, "mask"},
+		{SVG, `<svg><rect width="9" height="9"/><use href="other.svg#p"/></svg>`, "outside files"},
+		{SVG, `<svg><foreignObject/></svg>`, "HTML"},
+		{SVG, `<svg><pattern id="p"/><rect style="fill:url(#p)"/></svg>`, "pattern"},
+		{SVG, `<svg><mask id="m"/><g mask="url(#m)"/></svg>`, "mask"},
 		{SVG, `<svg><style>.a rect { fill: red }</style></svg>`, ".a rect"},
-		{Mermaid, "graph TD\nA --> B\nA -->", `line 3, "A -->"`}, {Mermaid, many, "200 boxes"}, {Mermaid, "sankey-beta", `"sankey-beta" is not a kind`},
+		{Mermaid, "graph TD\nA --> B\nA -->", `line 3, "A -->"`}, {Mermaid, many, "200 boxes"},
+		{Mermaid, "sankey-beta", `"sankey-beta" is not a kind`},
 		{Mermaid, "sequenceDiagram\nloop\nA->>B: x", "not closed"}, {Mermaid, "graph\nend", "closes nothing"},
-		{Maths, `\frac{a}`, "argument"}, {Maths, `{a`, "} is missing"}, {Maths, `\input{a}`, `\input`}, {Maths, strings.Repeat("{", 99), "40 deep"},
+		{Maths, `\frac{a}`, "argument"}, {Maths, `{a`, "} is missing"}, {Maths, `\input{a}`, `\input`},
+		{Maths, strings.Repeat("{", 99), "40 deep"},
 	} {
 		if _, err := Draw(c.kind, c.source, options); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.40q: got %v, want %q", c.source, err, c.want)
@@ -131,7 +141,8 @@ func TestExamplesAreDrawnAlikeFromAnyEditor(t *testing.T) {
 		}
 		if dir := os.Getenv("HEARTH_TEST_SHOTS"); dir != "" {
 			var file bytes.Buffer
-			if err := errors.Join(png.Encode(&file, clean), os.WriteFile(filepath.Join(dir, fmt.Sprintf("figure%02d.png", i)), file.Bytes(), 0o600)); err != nil {
+			name := filepath.Join(dir, fmt.Sprintf("figure%02d.png", i))
+			if err := errors.Join(png.Encode(&file, clean), os.WriteFile(name, file.Bytes(), 0o600)); err != nil {
 				t.Error(err)
 			}
 		}
@@ -146,7 +157,9 @@ func TestAMistypedFigureIsDrawnWithinItsWidthOrRefused(t *testing.T) {
 		for range rapid.IntRange(1, 3).Draw(t, "mistakes") {
 			line, other := &lines[rapid.IntRange(0, len(lines)-1).Draw(t, "line")], rapid.SampledFrom(lines).Draw(t, "other")
 			keep := rapid.IntRange(0, len(*line)).Draw(t, "keep")
-			*line = rapid.SampledFrom([]string{other, *line + "\n" + other, (*line)[:keep], (*line)[:keep] + other[min(keep+1, len(other)):]}).Draw(t, "typed")
+			*line = rapid.SampledFrom([]string{
+				other, *line + "\n" + other, (*line)[:keep], (*line)[:keep] + other[min(keep+1, len(other)):],
+			}).Draw(t, "typed")
 		}
 		small := options
 		small.Width = 120
@@ -162,7 +175,9 @@ func BenchmarkDraw(b *testing.B) {
 	for i := range 199 {
 		largest += fmt.Sprintf("n%d --> n%d\nn%d -->|x| n%d\n", i/2, i+1, i*7%200, i)
 	}
-	for name, e := range map[string]example{"flowchart": examples(b)[0], "maths": examples(b)[5], "svg": examples(b)[6], "largest": {Mermaid, largest}} {
+	for name, e := range map[string]example{
+		"flowchart": examples(b)[0], "maths": examples(b)[5], "svg": examples(b)[6], "largest": {Mermaid, largest},
+	} {
 		b.Run(name, func(b *testing.B) {
 			defer cputime.Report(b)()
 			for b.Loop() {

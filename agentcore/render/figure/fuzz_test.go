@@ -23,14 +23,17 @@ func fuzzDraw(f *testing.F, kind Kind, seeds ...string) {
 
 func FuzzMermaid(f *testing.F) {
 	fuzzDraw(f, Mermaid,
-		"graph TD\nA[a] -->|x| B & C\nsubgraph S\ndirection LR\nB --> C\nend\nclassDef k fill:#f00", "sequenceDiagram\nA->>B: hi\nloop l\nB-->>A: ho\nend",
-		"pie\n\"a\": 1\n\"b\": 2", "gantt\ndateFormat YYYY-MM-DD\nsection s\nt :a, 2020-01-01, 3d", "gitGraph\ncommit\nbranch b\ncommit\ncheckout main\nmerge b",
+		"graph TD\nA[a] -->|x| B & C\nsubgraph S\ndirection LR\nB --> C\nend\nclassDef k fill:#f00",
+		"sequenceDiagram\nA->>B: hi\nloop l\nB-->>A: ho\nend",
+		"pie\n\"a\": 1\n\"b\": 2", "gantt\ndateFormat YYYY-MM-DD\nsection s\nt :a, 2020-01-01, 3d",
+		"gitGraph\ncommit\nbranch b\ncommit\ncheckout main\nmerge b",
 		"mindmap\n root\n  a\n  b", "classDiagram\nA <|-- B\nA : +x", "stateDiagram-v2\n[*] --> A\nA --> [*]",
 	)
 }
 
 func FuzzMaths(f *testing.F) {
 	fuzzDraw(f, Maths,
-		`\frac{a^2}{\sqrt[3]{b_i}}`, `\left(\sum_{i=0}^n x\right)`, `\begin{pmatrix}a&b\\c&d\end{pmatrix}`, `\underbrace{a+b}_{\text{sum}}\cancel{x}`,
+		`\frac{a^2}{\sqrt[3]{b_i}}`, `\left(\sum_{i=0}^n x\right)`, `\begin{pmatrix}a&b\\c&d\end{pmatrix}`,
+		`\underbrace{a+b}_{\text{sum}}\cancel{x}`,
 	)
 }

@@ -51,7 +51,8 @@ func decode(address string, o Options) (Picture, error) {
 		return Picture{}, errNoImage
 	}
 	if max(size.Width, size.Height) > maxImageSide || size.Width*size.Height > maxImagePixels {
-		return Picture{}, fmt.Errorf("the image is %d by %d pixels, over the limit of 8,192 a side and 16 megapixels", size.Width, size.Height)
+		return Picture{}, fmt.Errorf("the image is %d by %d pixels, over the limit of 8,192 a side and 16 megapixels",
+			size.Width, size.Height)
 	}
 	source, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {

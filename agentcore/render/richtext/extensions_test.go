@@ -7,8 +7,10 @@ import (
 
 func TestInlineMaths(t *testing.T) {
 	for _, formula := range []string{
-		`$O(n \log n)$`, `\( \lambda = 5 \)`, `$x$`, `\(x\)`, `$5$`, `$a_1 * b_1 * c$`, `$ x^2 $`, `$ n $`, `$(a+b)^2$`, `$f'(x) = 2x$`, `$AB$`,
-		`$\$5 \times 2$`, `$[0, 1)$`, `$O(n log n)$`, `$Na^+$`, `$a < b > c$`, `$\text{cost per day}$`, `$x^*$`, `$P(A|B)$`, `$-x$`, `$2x + 3y = 7$`,
+		`$O(n \log n)$`, `\( \lambda = 5 \)`, `$x$`, `\(x\)`, `$5$`, `$a_1 * b_1 * c$`,
+		`$ x^2 $`, `$ n $`, `$(a+b)^2$`, `$f'(x) = 2x$`, `$AB$`,
+		`$\$5 \times 2$`, `$[0, 1)$`, `$O(n log n)$`, `$Na^+$`, `$a < b > c$`,
+		`$\text{cost per day}$`, `$x^*$`, `$P(A|B)$`, `$-x$`, `$2x + 3y = 7$`,
 		`$T_{max}$`, `$1,000$`, `$speed = d / t$`, `$\{1, 2\}$`, `$50\%$`,
 	} {
 		for _, around := range [][2]string{{"so ", ", and"}, {"", ""}, {"(", ")?"}, {"即", "时"}, {"the ", "-th"}} {
@@ -22,8 +24,10 @@ func TestInlineMaths(t *testing.T) {
 
 func TestPricesAndShellStayText(t *testing.T) {
 	for _, source := range []string{
-		"$HOME and $PATH", "$5 or $6", "$5-$10", "$5/$6.", "5$ or 6$", "$HOME/$USER", "PATH=$PATH:$HOME/bin", "$a$b", "${A}_${B}", "$(pwd)/$(id -u)",
-		"awk '{print $1,$NF}'", "echo $x | grep 'end$'", "$2a$10$N9qo8uLO", "$6$salt$hash", "US$5 and CA$7", "$ ls, then $ pwd", "$? and $!", "$1,$?",
+		"$HOME and $PATH", "$5 or $6", "$5-$10", "$5/$6.", "5$ or 6$", "$HOME/$USER",
+		"PATH=$PATH:$HOME/bin", "$a$b", "${A}_${B}", "$(pwd)/$(id -u)",
+		"awk '{print $1,$NF}'", "echo $x | grep 'end$'", "$2a$10$N9qo8uLO", "$6$salt$hash",
+		"US$5 and CA$7", "$ ls, then $ pwd", "$? and $!", "$1,$?",
 		"$5 (about 7$)", "$remote_addr-$request", `"$@" or "$*"`, "costs $5, or in pesos 90$", "$HOME/bin:$", "kill $$ and $$",
 		`find . \( -name a -o -name b \) -print`, `sed 's/\(.*\)/x/'`, `s/\([a-z]*\)/x/`,
 	} {
@@ -47,13 +51,25 @@ func TestExtensions(t *testing.T) {
 		{"> [!tip] Use less", "q!<b:Tip>\nq!Use less"},
 		{"> [!NOPE]\n\n[!NOTE]", "q[!NOPE]\n[!NOTE]"},
 
-		{"a[^1] b[^2][^1] [^a-z] `[^1]`\n\n[^1]: One.\n[^2]: *Two*", "a<^One.:[1]> b<^Two:[2]><^One.:[1]> [^a-z] [^1]\nl1.One.\nl2.<i:Two>"},
+		{
+			"a[^1] b[^2][^1] [^a-z] `[^1]`\n\n[^1]: One.\n[^2]: *Two*",
+			"a<^One.:[1]> b<^Two:[2]><^One.:[1]> [^a-z] [^1]\nl1.One.\nl2.<i:Two>",
+		},
 		{"a[^Why]\n\n[^why]: https://a.example", "a<^https://a.example:[1]>\nl1.<https://a.example:https://a.example>"},
 
-		{"<kbd>Ctrl</kbd>+<KBD>C</KBD> H<sub>2</sub>O x<sup>*n*</sup> <u>a</u> <mark>b</mark>", "<k:Ctrl>+<k:C> H<_:2>O x<i^:n> <u:a> <h:b>"},
-		{"a<br>b, use <br> or <b> in <details> here </i> <script>x</script>", "a\nb, use <br> or <b> in <details> here </i> <script>x</script>"},
+		{
+			"<kbd>Ctrl</kbd>+<KBD>C</KBD> H<sub>2</sub>O x<sup>*n*</sup> <u>a</u> <mark>b</mark>",
+			"<k:Ctrl>+<k:C> H<_:2>O x<i^:n> <u:a> <h:b>",
+		},
+		{
+			"a<br>b, use <br> or <b> in <details> here </i> <script>x</script>",
+			"a\nb, use <br> or <b> in <details> here </i> <script>x</script>",
+		},
 		{`<b onclick="x">a</b> <code>a &lt; b</code>`, `<b onclick="x">a</b> a < b`},
-		{"<details>\n<summary>Full <code>log</code></summary>\n\n```\nx\n```\n</details>\n\nafter", "d▾<b:Full ><b:log>\nd``` true\ndx\ndend\nafter"},
+		{
+			"<details>\n<summary>Full <code>log</code></summary>\n\n```\nx\n```\n</details>\n\nafter",
+			"d▾<b:Full ><b:log>\nd``` true\ndx\ndend\nafter",
+		},
 		{"<details open><summary>\nA\n</summary>b</details> c", "d▾<b:A >\ndb\n c"},
 		{"<details>\n\n|a|\n|-|\n|b|\n</details>\n\nc </details>", "d▾<b:Details>\nd|<b:a>|\nd|b|\ndend\nc </details>"},
 	} {

@@ -203,7 +203,8 @@ var (
 	command      = pattern(`\\[a-zA-Z]{2,}`)
 	function     = pattern(`\b(log|exp|sin|cos|tan|mod|max|min)\b`)
 	// Words in a row, quotes, flags, patterns, Markdown's marks, and an operator with nothing after it.
-	notMaths = pattern(`[a-zA-Z]{3,}[,.;]? +[\w'/~]|\w[,.;]? +[a-zA-Z]{3,}( |$)|\d +[a-z]{2} +\d|"| '|(^| )--?[a-z]{3}|\.\*|\*\*|\]\(|\]\*|` +
+	notMaths = pattern(`[a-zA-Z]{3,}[,.;]? +[\w'/~]|\w[,.;]? +[a-zA-Z]{3,}( |$)|` +
+		`\d +[a-z]{2} +\d|"| '|(^| )--?[a-z]{3}|\.\*|\*\*|\]\(|\]\*|` +
 		`(^|[^^_])[-+/:=,;&]$|^\{\w+\}|^[A-Z]{2,}_[A-Z]{2}|^[A-Z]{4,}|^\w{3,}[/:][\w/]{3}`)
 )
 

@@ -18,7 +18,8 @@ func WithDollars(answer string) string {
 		out.WriteString(answer[done:from] + dollars(answer[from:to]))
 		done = to
 	}
-	_ = ast.Walk(parseMarkdown([]byte(answer+"\n")), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // it returns only our errors
+	// Walk fails only if the callback does.
+	_ = ast.Walk(parseMarkdown([]byte(answer+"\n")), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if f, ok := node.(*formula); ok && entering {
 			rewrite(f.from, f.to)
 		} else if f, ok := node.(*fence); ok && entering {

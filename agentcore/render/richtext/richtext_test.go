@@ -51,19 +51,21 @@ func describe(rows []Row) string {
 
 func TestRows(t *testing.T) {
 	for source, want := range map[string]string{
-		"\ufeff## A\r\n\r\nb\r\nc":                      "##<b:A>\nb\nc",
-		"***a*** _b_ ~~c~~ [d](e) &amp; \\* `\\*`":      "<bi:a> <i:b> <s:c> <e:d> & * \\*",
-		"__init__.py /a/*/b/*/c 2*3*4 ~/a~ <p>x</p>":    "__init__.py /a/*/b/*/c 2*3*4 ~/a~ <p>x</p>",
-		"root@web.example.org https://a.example/x.":     "root@web.example.org <https://a.example/x:https://a.example/x>.",
-		"![a](https://a.example/b.png)":                 "<https://a.example/b.png:Image: a>",
-		"a ![](data:image/png;base64,AA) b":             "a \n```image true\ndata:image/png;base64,AA\nend\n b",
-		"3. a\n   - [x] b\n3. c\n\n> d\n\n---":          "l3.a\nll☑b\nl4.c\nqd\n---",
-		"|a|b|\n|-|-|\n|`c\\|d`|e<br>f|":                "|<b:a>|<b:b>|\n|c|d|e\nf|\nend",
-		"```Bash title=x\nls\x1b\u202e\u200b\r x\n```":  "```bash true\nls‹U+001B›‹U+202E›‹U+200B›‹U+000D› x\nend",
-		"- ```sh\n  ls\n\nout of the list":              "l•```sh false\nlls\nl\nlend\nout of the list",
-		"a [R1] [R2, R3;R4]. [R1, x] [R10] [R1, R2](u)": "a <source R1:[R1]> <source R2:[R2, ><source R3:R3;><source R4:R4]>. [R1, x] [R10] <u:R1, R2>",
+		"\ufeff## A\r\n\r\nb\r\nc":                     "##<b:A>\nb\nc",
+		"***a*** _b_ ~~c~~ [d](e) &amp; \\* `\\*`":     "<bi:a> <i:b> <s:c> <e:d> & * \\*",
+		"__init__.py /a/*/b/*/c 2*3*4 ~/a~ <p>x</p>":   "__init__.py /a/*/b/*/c 2*3*4 ~/a~ <p>x</p>",
+		"root@web.example.org https://a.example/x.":    "root@web.example.org <https://a.example/x:https://a.example/x>.",
+		"![a](https://a.example/b.png)":                "<https://a.example/b.png:Image: a>",
+		"a ![](data:image/png;base64,AA) b":            "a \n```image true\ndata:image/png;base64,AA\nend\n b",
+		"3. a\n   - [x] b\n3. c\n\n> d\n\n---":         "l3.a\nll☑b\nl4.c\nqd\n---",
+		"|a|b|\n|-|-|\n|`c\\|d`|e<br>f|":               "|<b:a>|<b:b>|\n|c|d|e\nf|\nend",
+		"```Bash title=x\nls\x1b\u202e\u200b\r x\n```": "```bash true\nls‹U+001B›‹U+202E›‹U+200B›‹U+000D› x\nend",
+		"- ```sh\n  ls\n\nout of the list":             "l•```sh false\nlls\nl\nlend\nout of the list",
+		"a [R1] [R2, R3;R4]. [R1, x] [R10] [R1, R2](u)": "a <source R1:[R1]> <source R2:[R2, " +
+			"><source R3:R3;><source R4:R4]>. [R1, x] [R10] <u:R1, R2>",
 		"````\n```\n": "``` false\n```\nend",
-		"$$\na^2\n$$\nso $$b_1$$ and\n\\[ \\pi \\]":     "```math true\na^2\nend\nso \n```math true\nb_1\nend\n and\n```math true\n \\pi \nend",
+		"$$\na^2\n$$\nso $$b_1$$ and\n\\[ \\pi \\]": "```math true\na^2\nend\nso \n" +
+			"```math true\nb_1\nend\n and\n```math true\n \\pi \nend",
 		"$$ is the PID, echo $$ and $$\n\n[r1]: /hosts": "$$ is the PID, echo $$ and $$\n[r1]: /hosts",
 	} {
 		if got := describe(Parse(source)); got != want {
@@ -88,9 +90,12 @@ func TestHighlighting(t *testing.T) {
 
 func TestRowsDoNotDependOnHowTheTextArrives(t *testing.T) {
 	pieces := []string{
-		"a", "word ", "\n", "\n\n", "\r\n", "\r", "    ", "  ", "\t", "*", "**", "_", "~~", "`", "```", "```sh\n", "~~~\n", "- ", "1. ", "> ", "# ", "---", "|a|b|\n", "|-|-|\n",
-		"[x] ", "[", "](u)", "![", "](data:;base64,A)", "$$", "x^2", `\[`, `\]`, `\`, "&#27;", "\x1b", "\u202e", "日", "\xff", "http://a.example ", "<br>",
-		"$", `\(`, `\)`, `\begin{align}`, `\end{align}`, "> [!TIP]", "[^1]", ": ", "<details>", "</details>", "<summary>", "</summary>", "<kbd>", "</kbd>",
+		"a", "word ", "\n", "\n\n", "\r\n", "\r", "    ", "  ", "\t", "*", "**", "_", "~~", "`", "```",
+		"```sh\n", "~~~\n", "- ", "1. ", "> ", "# ", "---", "|a|b|\n", "|-|-|\n",
+		"[x] ", "[", "](u)", "![", "](data:;base64,A)", "$$", "x^2", `\[`, `\]`, `\`, "&#27;",
+		"\x1b", "\u202e", "日", "\xff", "http://a.example ", "<br>",
+		"$", `\(`, `\)`, `\begin{align}`, `\end{align}`, "> [!TIP]", "[^1]", ": ", "<details>",
+		"</details>", "<summary>", "</summary>", "<kbd>", "</kbd>",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 40, 200).Draw(t, "text"), "")
@@ -111,7 +116,9 @@ func TestRowsDoNotDependOnHowTheTextArrives(t *testing.T) {
 		}
 		WithDollars(text) // it must not panic
 		shown := describe(whole.Rows())
-		if !utf8.ValidString(shown) || strings.ContainsFunc(shown, func(r rune) bool { return r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
+		if !utf8.ValidString(shown) || strings.ContainsFunc(shown, func(r rune) bool {
+			return r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control)
+		}) {
 			t.Fatalf("unseen characters in %q", shown)
 		}
 	})
@@ -122,8 +129,10 @@ func TestCuttingIntoWindowsChangesNothing(t *testing.T) {
 	block = func(t *rapid.T, depth int) string {
 		n := rapid.IntRange(1, 12).Draw(t, "lines")
 		leaves := []string{
-			strings.Repeat("a **b** `c`\n", n), "## h\n", "***\n", "$$\nx^2\n$$\n", "```py\n'''\n" + strings.Repeat(" - x\n\n", n) + "```\n",
-			"> [!NOTE]\n" + strings.Repeat("> $a^2$ <b>c</b>\n", n), "<details>\n<summary>s</summary>\n\n" + strings.Repeat("a line\n", 3*n) + "</details>\n",
+			strings.Repeat("a **b** `c`\n", n), "## h\n", "***\n", "$$\nx^2\n$$\n",
+			"```py\n'''\n" + strings.Repeat(" - x\n\n", n) + "```\n",
+			"> [!NOTE]\n" + strings.Repeat("> $a^2$ <b>c</b>\n", n),
+			"<details>\n<summary>s</summary>\n\n" + strings.Repeat("a line\n", 3*n) + "</details>\n",
 			"|a|b|\n|-|-:|\n" + strings.Repeat("|c|d|\n", n),
 		}
 		kind := rapid.IntRange(0, len(leaves)+2*min(depth, 1)-1).Draw(t, "kind")
@@ -163,8 +172,10 @@ func TestCuttingIntoWindowsChangesNothing(t *testing.T) {
 func huge(size int) map[string]string {
 	fill := func(s string) string { return strings.Repeat(s, size/len(s)) }
 	return map[string]string{
-		"code": "```sh\n" + fill("ls -l /var/log # x\n") + "```\n", "codeLine": "- ```\n  " + fill("日本x y") + "\n  ```\n", "list": fill("1. an **item**\n   - inner\n"),
-		"table": "|a|b|\n|-|-|\n" + fill("| a cell | `x` |\n"), "paragraph": fill("Some *words* go here. "), "word": fill("x"), "headings": fill("# A title\n"),
+		"code": "```sh\n" + fill("ls -l /var/log # x\n") + "```\n", "codeLine": "- ```\n  " + fill("日本x y") + "\n  ```\n",
+		"list":  fill("1. an **item**\n   - inner\n"),
+		"table": "|a|b|\n|-|-|\n" + fill("| a cell | `x` |\n"), "paragraph": fill("Some *words* go here. "),
+		"word": fill("x"), "headings": fill("# A title\n"),
 	}
 }
 
@@ -230,7 +241,8 @@ func BenchmarkStream(b *testing.B) {
 }
 
 func TestReferencesBecomeLinksHoweverFarTheirDefinition(t *testing.T) {
-	rows := Parse("[a][X], [x], [x][], `[x]`, [b][c]\n\n|h|\n|-|\n|[x]|\n\n" + strings.Repeat("filler\n", window) + "\n[x]: http://e.example")
+	rows := Parse("[a][X], [x], [x][], `[x]`, [b][c]\n\n|h|\n|-|\n|[x]|\n\n" +
+		strings.Repeat("filler\n", window) + "\n[x]: http://e.example")
 	const link = "<http://e.example:"
 	want := link + "a>, " + link + "[x]>, " + link + "x>, [x], [b][c]\n|<b:h>|\n|" + link + "[x]>|\n[x]: " + link + "http://e.example>"
 	if got := describe(append(rows[:3:3], rows[len(rows)-1])); got != want {

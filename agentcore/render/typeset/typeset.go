@@ -162,7 +162,14 @@ func place(runs shaping.Line, text []rune, spanOf []int) (line Line) {
 	for _, run := range runs {
 		for i, g := range run.Glyphs {
 			at := g.TextIndex()
-			placed := Glyph{Face: run.Face, ID: g.GlyphID, X: line.Width + units(g.XOffset), Y: -units(g.YOffset), Advance: units(g.Advance), Span: spanOf[at]}
+			placed := Glyph{
+				Face:    run.Face,
+				ID:      g.GlyphID,
+				X:       line.Width + units(g.XOffset),
+				Y:       -units(g.YOffset),
+				Advance: units(g.Advance),
+				Span:    spanOf[at],
+			}
 			if i == 0 || run.Glyphs[i-1].TextIndex() != at {
 				placed.Text = string(text[at : at+g.RunesCount()])
 			}

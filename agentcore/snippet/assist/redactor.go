@@ -9,7 +9,8 @@ import (
 	"hearth/inference/mask"
 )
 
-var errMask = errors.New("the model wrote *** or a garbled stand-in where a secret may have been, so its change is not offered; try again, or select a part without the secret")
+var errMask = errors.New("the model wrote *** or a garbled stand-in where a secret may have been, " +
+	"so its change is not offered; try again, or select a part without the secret")
 
 // redactor replaces secrets with unique placeholders before a model sees them, and restores them in what it writes. With
 // *** alone, the secrets could not be told apart.

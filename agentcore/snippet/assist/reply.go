@@ -59,7 +59,8 @@ func (j *job) read(reply inference.Reply, masked bool) (r Result, err error) {
 		}
 		return r, nil
 	case reply.Finish == inference.FinishLength && (len(blocks) == 0 || j.Action != Alternatives):
-		return r, errors.New("the model's answer was cut off, so nothing is changed; select a smaller part, or use a model with a larger context")
+		return r, errors.New("the model's answer was cut off, so nothing is changed; " +
+			"select a smaller part, or use a model with a larger context")
 	case len(blocks) == 0:
 		return Result{Answer: answer, Notes: []string{"the model proposed no change"}}, nil
 	case j.Action != Alternatives:

@@ -13,7 +13,8 @@ const maxValue = 120
 
 var (
 	emphasis = regexp.MustCompile("`+|\\*\\*([^*]+)\\*\\*")
-	negation = regexp.MustCompile(`(?i)(?:(?:\b(?:not|no|never|no longer)|\w+n['’]t)(?: (?:\w+ly|yet|been|be|even|being|now)){0,2} |\bnon-)$`)
+	negation = regexp.MustCompile(`(?i)(?:(?:\b(?:not|no|never|no longer)|\w+n['’]t)` +
+		`(?: (?:\w+ly|yet|been|be|even|being|now)){0,2} |\bnon-)$`)
 	// number also matches a whole version or address, so that no part of one is mistaken for a value.
 	number   = regexp.MustCompile(`\d+(?:[.,:]\d+)*`)
 	unitWord = regexp.MustCompile(`^ ?(?:%|per cent|\pL+)`)

@@ -112,7 +112,12 @@ func TestHalfSentencesAreCutToTheirValues(t *testing.T) {
 
 func TestAnAmountOfTheOppositeSenseKeepsItsWord(t *testing.T) {
 	const answer = "97% used, 3% free"
-	for _, c := range [][3]string{{"Disk used", "3%", "3% free"}, {"Disk used", "97%", "97%"}, {"Free space", "3%", "3%"}, {"Free space", "97%", "97% used"}} {
+	for _, c := range [][3]string{
+		{"Disk used", "3%", "3% free"},
+		{"Disk used", "97%", "97%"},
+		{"Free space", "3%", "3%"},
+		{"Free space", "97%", "97% used"},
+	} {
 		if got := withSense(answer, c[1], c[0]); got != c[2] {
 			t.Errorf("%q: got %q", c, got)
 		}

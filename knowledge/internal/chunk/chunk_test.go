@@ -33,9 +33,11 @@ func TestKindsOfFile(t *testing.T) {
 			"1 {} ---/title: x/---;4 {A > B} # A/## B/one/```sh/# no heading/```;11 {A > C} C//two;14 {D} # D/three;"},
 		{"a.ini", "[db]\nport=1\n[web]\nport=2", "1 {[db]} [db]/port=1;3 {[web]} [web]/port=2;"},
 		{"a.py", "\n\n# comment\n\x1b[1;32mprint\x1b[m(1)\a", "3 {} # comment/print(1);"},
-		{"a.html", "<style>p{}</style><nav>Home</nav>\n<h1>A &amp; B</h1>\n<p>one\n <b>two</b></p><script>x</script>\n<h2>C</h2><pre>a\n  b</pre><table><tr><td>1<td>2</table>",
+		{"a.html", "<style>p{}</style><nav>Home</nav>\n<h1>A &amp; B</h1>\n<p>one\n <b>two</b></p><script>x</script>\n" +
+			"<h2>C</h2><pre>a\n  b</pre><table><tr><td>1<td>2</table>",
 			"2 {A & B} A & B//one two;5 {A & B > C} C//a/  b//1 | 2;"},
-		{"ls.1", ".\\\" note\n.TH LS 1\n.de X\nhidden\n..\n.SH NAME\nls \\- list\n.SH \"SEE ALSO\"\n.TP\n\\fB\\-a\\fR\nall of \\(lqit\\(rq\n.BR dir (1)\n",
+		{"ls.1", ".\\\" note\n.TH LS 1\n.de X\nhidden\n..\n.SH NAME\nls \\- list\n.SH \"SEE ALSO\"\n" +
+			".TP\n\\fB\\-a\\fR\nall of \\(lqit\\(rq\n.BR dir (1)\n",
 			"2 {ls(1) > NAME} ls(1)//NAME/ls - list;8 {ls(1) > SEE ALSO} SEE ALSO//-a/all of \"it\" dir(1);"},
 		{"ssh.1", ".Dd today\n.Dt SSH 1\n.Sh NAME\n.Nm ssh\n.Nd log in\n.It Fl p Ar port\nSee\n.Xr scp 1 .\n",
 			"2 {ssh(1) > NAME} ssh(1)//NAME/ssh – log in//-p port See scp(1).;"},
@@ -72,7 +74,12 @@ func TestReasons(t *testing.T) {
 
 // pdfOf returns a PDF with a page for each content stream.
 func pdfOf(pages ...string) string {
-	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding/FirstChar 32/LastChar 126/Widths[" + strings.Repeat("600 ", 95) + "]>>"}
+	objects := []string{
+		"<</Type/Catalog/Pages 2 0 R>>",
+		"",
+		"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding/FirstChar 32/LastChar 126/Widths[" +
+			strings.Repeat("600 ", 95) + "]>>",
+	}
 	kids := ""
 	for _, content := range pages {
 		kids += fmt.Sprintf("%d 0 R ", len(objects)+1)
@@ -89,7 +96,8 @@ func pdfOf(pages ...string) string {
 }
 
 func TestPDF(t *testing.T) {
-	got := split(t, "a.pdf", pdfOf("BT /F 10 Tf 50 700 Td [(Ba) 20 (ckup) -400 (daily)] TJ 0 -12 Td (at noon) Tj ET", "BT /F 10 Tf 50 700 Td (Restore) Tj ET"))
+	got := split(t, "a.pdf",
+		pdfOf("BT /F 10 Tf 50 700 Td [(Ba) 20 (ckup) -400 (daily)] TJ 0 -12 Td (at noon) Tj ET", "BT /F 10 Tf 50 700 Td (Restore) Tj ET"))
 	if want := "1 {Page 1} Page 1/Backup daily/at noon;2 {Page 2} Page 2/Restore;"; got != want {
 		t.Errorf("got %s", got)
 	}
@@ -122,7 +130,8 @@ func TestChunksAreBoundedAndLoseNothing(t *testing.T) {
 					r.Fatalf("line %d is not %q", c.Line, first)
 				}
 			}
-			if bare := func(s string) string { return strings.Join(strings.Fields(s), "") }; (name == "a.txt" || name == "a.md") && bare(joined) != bare(text) {
+			bare := func(s string) string { return strings.Join(strings.Fields(s), "") }
+			if (name == "a.txt" || name == "a.md") && bare(joined) != bare(text) {
 				r.Fatalf("%s lost text", name)
 			}
 		}

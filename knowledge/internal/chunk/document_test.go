@@ -54,7 +54,8 @@ func TestDocuments(t *testing.T) {
 		<text:span>night</text:span><text:line-break/><text:s text:c="2"/>at 3</text:p></office:text>`
 	for _, c := range []struct{ name, content, want string }{
 		{"a.DOCX", docxOf(`<w:p><w:pPr><w:pStyle w:val="Own"/><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>Backup</w:t></w:r></w:p><w:p/>
-			<w:p><w:r><w:t>Ni</w:t></w:r><w:del><w:r><w:delText>never</w:delText></w:r></w:del><w:ins><w:r><w:t>ghtly &amp; full</w:t></w:r></w:ins>
+			<w:p><w:r><w:t>Ni</w:t></w:r><w:del><w:r><w:delText>never</w:delText></w:r></w:del>` +
+			`<w:ins><w:r><w:t>ghtly &amp; full</w:t></w:r></w:ins>
 			<mc:Choice><w:p><w:t>box</w:t></w:p></mc:Choice><mc:Fallback><w:p><w:t>box</w:t></w:p></mc:Fallback></w:p>
 			<w:tbl><w:tr><w:tc><w:p><w:t>db</w:t></w:p></w:tc><w:tc><w:p><w:t>3:00</w:t></w:p></w:tc></w:tr></w:tbl>`),
 			"1 {Backup} Backup//Nightly & full box//db | 3:00;4 {Footnotes} Footnotes/In UTC.;"},
@@ -67,9 +68,11 @@ func TestDocuments(t *testing.T) {
 		{"a.epub", epubOf(`<html><head><title/></head><body><script src="x"/><h1>Backup</h1><p>daily</p></body></html>`),
 			"1 {Backup} Backup//daily;2 {Restore} Restore//by hand;"},
 		{"a.ipynb", `{"cells": [{"cell_type": "markdown", "source": ["# Load\n", "per hour ![](data:image/png;base64,QUJD)"]},
-			{"cell_type": "code", "source": "# no heading\nplot(x)", "outputs": [{"data": {"image/png": "` + strings.Repeat("QUJD", 50_000) + `"}}]}]}`,
+			{"cell_type": "code", "source": "# no heading\nplot(x)", "outputs": [{"data": {"image/png": "` +
+			strings.Repeat("QUJD", 50_000) + `"}}]}]}`,
 			"1 {Load} # Load/per hour ![]()//# no heading/plot(x);"},
-		{"old.ipynb", `{"worksheets": [{"cells": [{"cell_type": "heading", "level": 1, "source": "Load"}, {"cell_type": "code", "input": ["x"]}]}]}`,
+		{"old.ipynb", `{"worksheets": [{"cells": [{"cell_type": "heading", "level": 1, ` +
+			`"source": "Load"}, {"cell_type": "code", "input": ["x"]}]}]}`,
 			"1 {Load} Load//x;"},
 	} {
 		if got := split(t, c.name, c.content); got != c.want {
@@ -102,7 +105,8 @@ func TestAPDFIsReadUnlessAViewerWouldAskForAPassword(t *testing.T) {
 			t.Errorf("%s: %s, %v", name, got, err)
 		}
 	}
-	moved := "saved by a mail program\r\n" + strings.Replace(pdfOf("BT /F 10 Tf 50 700 Td (Restore) Tj ET"), "startxref\n", "startxref\n1", 1)
+	moved := "saved by a mail program\r\n" + strings.Replace(pdfOf("BT /F 10 Tf 50 700 Td (Restore) Tj ET"),
+		"startxref\n", "startxref\n1", 1)
 	if got := split(t, "a.pdf", moved); !strings.Contains(got, "Restore") {
 		t.Errorf("with a wrong table of objects: %s", got)
 	}
@@ -142,7 +146,8 @@ func TestAnyNestingOfElementsKeepsTheText(t *testing.T) {
 		body := "<p><t>é</t></p>"
 		for _, name := range rapid.SliceOfN(names, 0, 8).Draw(r, "elements") {
 			number := rapid.SampledFrom([]string{"-5", "0", "8", "99999999999", "x"}).Draw(r, "number")
-			body = "<" + name + strings.ReplaceAll(` val="N" c="N" outline-level="N">`, "N", number) + body + "<p><t>é</t></p></" + name + ">"
+			body = "<" + name + strings.ReplaceAll(` val="N" c="N" outline-level="N">`,
+				"N", number) + body + "<p><t>é</t></p></" + name + ">"
 		}
 		for name, content := range map[string]string{"a.docx": zipOf("word/document.xml", body), "a.fodt": body} {
 			chunks, err := Splitter{}.Split(t.Context(), name, []byte(content))

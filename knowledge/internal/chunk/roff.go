@@ -120,7 +120,8 @@ func (m *manPage) request(name string, args []string, number int) {
 }
 
 // mdocWords are the macros whose arguments are part of the text.
-var mdocWords = strings.Fields("Ad An Ao Ac Aq Ar Bq Brq Cm D1 Dl Do Dc Dq Dv Em Er Ev Fa Fl Fn Ic Li Lk Mt Nd Nm No Ns Oc Oo Op Pa Pc Pf Po Pq Ql Qq Sq Sx Sy Ta Tn Va Xc Xo Xr")
+var mdocWords = strings.Fields("Ad An Ao Ac Aq Ar Bq Brq Cm D1 Dl Do Dc Dq Dv Em Er Ev Fa Fl Fn Ic " +
+	"Li Lk Mt Nd Nm No Ns Oc Oo Op Pa Pc Pf Po Pq Ql Qq Sq Sx Sy Ta Tn Va Xc Xo Xr")
 
 func (m *manPage) mdoc(args []string) string {
 	var text strings.Builder

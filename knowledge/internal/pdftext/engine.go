@@ -23,7 +23,7 @@ const (
 	memoryPages = 1 << 14
 )
 
-// ErrEngine says that PDFium did not start, which is no fault of the file.
+// ErrEngine says that PDFium did not start, which is not the file's fault.
 var ErrEngine = errors.New("the PDF reader did not start")
 
 var shared engine

@@ -27,7 +27,8 @@ func TestWhatIsSkippedAndWhy(t *testing.T) {
 	dir := t.TempDir()
 	want := map[string]string{
 		"a.md": "", "keep.log": "", "sub/top.txt": "", "sub/cache": "", "sub/again.log": "", "conf/secrets.yaml.example": "", "#note": "",
-		"x.log": ignored, "sub/y.log": ignored, "top.txt": ignored, "doc/a/b/draft.md": ignored, "doc/draft.md": ignored, "my file": ignored,
+		"x.log": ignored, "sub/y.log": ignored, "top.txt": ignored, "doc/a/b/draft.md": ignored,
+		"doc/draft.md": ignored, "my file": ignored,
 		"ID_RSA": reasonSecret, "conf/prod.env": reasonSecret, "conf/secrets.yml": reasonSecret, ".profile": "hidden",
 		"app.min.js": "a generated file or a backup",
 	}
@@ -58,8 +59,15 @@ func TestWhatIsSkippedAndWhy(t *testing.T) {
 	}
 	all := walk(t, dir, ".")
 	check(all, want)
-	check(all, map[string]string{"cache": ignored, "node_modules": "a build folder", "data": "Hearth's own data", "link": "a link", "huge": "larger than 50 MiB"})
+	check(all, map[string]string{
+		"cache":        ignored,
+		"node_modules": "a build folder",
+		"data":         "Hearth's own data",
+		"link":         "a link",
+		"huge":         "larger than 50 MiB",
+	})
 	check(walk(t, dir, "sub"), map[string]string{"sub/y.log": ignored, "sub/top.txt": ""})
-	check(walk(t, dir, "x.log", ".", "link", ".ssh/notes", "gone"), map[string]string{"x.log": "", ".ssh/notes": reasonSecret, "gone": "not found"})
+	check(walk(t, dir, "x.log", ".", "link", ".ssh/notes", "gone"),
+		map[string]string{"x.log": "", ".ssh/notes": reasonSecret, "gone": "not found"})
 	check(walk(t, dir, "link"), map[string]string{"link": reasonSecret})
 }

@@ -59,7 +59,7 @@ func (c *check) checkVariable(f finding) {
 		c.askAbout(f)
 	case libraries, packages:
 		kept := slices.DeleteFunc(f.paths(), func(dir string) bool { return !c.isInstalledLibrary(dir) })
-		// The runner drops relative entries by itself, so they are no reason to ask.
+		// The runner drops relative entries by itself, so they are not a reason to ask.
 		foreign := slices.ContainsFunc(f.paths(), func(dir string) bool { return path.IsAbs(dir) && !slices.Contains(kept, dir) })
 		value := strings.Join(kept, ":")
 		switch {

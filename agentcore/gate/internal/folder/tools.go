@@ -58,7 +58,8 @@ var readers = []reader{
 			".perl-version .lua-version .terraform-version",
 	},
 	{
-		kind: "mise", programs: managedPrograms, onlyManaged: true, pattern: `path\W*[:=]|\{[{%]|\b_\W*[.=\]]|hooks|plugins|\w:\S*/|\\[uUx]`,
+		kind: "mise", programs: managedPrograms, onlyManaged: true,
+		pattern: `path\W*[:=]|\{[{%]|\b_\W*[.=\]]|hooks|plugins|\w:\S*/|\\[uUx]`,
 		files: "mise.toml .mise.toml mise.local.toml .mise.local.toml .config/mise.toml .config/mise/config.toml mise/config.toml " +
 			".mise/config.toml .rtx.toml",
 	},

@@ -14,7 +14,8 @@ var (
 	pagerVariable = regexp.MustCompile(`^(GIT_|SYSTEMD_|MAN)?PAGER$`)
 
 	// By convention programs read no lower-case variables, apart from these.
-	ownVariable  = regexp.MustCompile(`^([a-z][a-zA-Z0-9_]*|_|[A-Z]|(LOG_?)?(FILE|DIR)S?|LOG|COUNT|TOTAL|PIDS?|SIZE|NAME|LINE|OUT|RESULT|TARGET|SERVICE|PATTERN)$`)
+	ownVariable = regexp.MustCompile(`^([a-z][a-zA-Z0-9_]*|_|[A-Z]|(LOG_?)?(FILE|DIR)S?|LOG|` +
+		`COUNT|TOTAL|PIDS?|SIZE|NAME|LINE|OUT|RESULT|TARGET|SERVICE|PATTERN)$`)
 	readVariable = regexp.MustCompile(`(?i)_proxy$|^npm_|^(histchars|auto_resume)$`)
 )
 

@@ -30,7 +30,8 @@ func lsof(c Call, name string, p parsed) {
 }
 
 // socketWord is a keyword, a state, a port or a numeric address.
-var socketWord = regexp.MustCompile(`^(state|exclude|excl|src|dst|sport|dport|and|or|not|eq|ne|neq|lt|gt|le|ge|all|connected|synchronized|` +
+var socketWord = regexp.MustCompile(`^(state|exclude|excl|src|dst|sport|dport|and|` +
+	`or|not|eq|ne|neq|lt|gt|le|ge|all|connected|synchronized|` +
 	`established|listening|closed|closing|(syn|fin|time|close|last)-[a-z12-]+|([0-9./*]*|\[[0-9a-f:]+\])(:[\w*-]+)?)$`)
 
 func ss(c Call, name string, p parsed) {

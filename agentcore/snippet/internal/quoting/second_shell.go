@@ -11,7 +11,8 @@ import (
 var (
 	shells = []string{"sh", "bash", "zsh", "dash", "ash", "ksh"}
 	// wrappers run a command that stands among their arguments.
-	wrappers = strings.Fields("sudo doas env time timeout nohup nice exec command xargs find docker podman kubectl lxc chroot nsenter sshpass")
+	wrappers = strings.Fields("sudo doas env time timeout nohup nice exec command " +
+		"xargs find docker podman kubectl lxc chroot nsenter sshpass")
 )
 
 // inSecondShell returns the quoter for the shell that reads the marker's word again,

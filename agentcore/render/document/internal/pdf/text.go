@@ -81,9 +81,11 @@ func (f *File) embed(t *typeface) ref {
 		fmt.Fprintf(&texts, "1 beginbfchar <%02X> <%s> endbfchar\n", i, hex(cmp.Or(k.text, "\u034f")))
 	}
 	toUnicode := f.stream("", []byte("/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /Hearth def /CMapType 2 def\n"+
-		"1 begincodespacerange <00> <FF> endcodespacerange\n"+texts.String()+"endcmap CMapName currentdict /CMap defineresource pop end end"))
-	return f.define(f.reserve(), "<</Type/Font/Subtype/Type3/FontBBox[-1000 -600 2500 1400]/FontMatrix[0.001 0 0 0.001 0 0]/FirstChar 0/LastChar %d"+
-		"/Widths[%s]/Encoding<</Differences[0%s]>>/CharProcs<<%s>>/Resources<</XObject<<%s>>>>/ToUnicode %v>>",
+		"1 begincodespacerange <00> <FF> endcodespacerange\n"+texts.String()+
+		"endcmap CMapName currentdict /CMap defineresource pop end end"))
+	return f.define(f.reserve(),
+		"<</Type/Font/Subtype/Type3/FontBBox[-1000 -600 2500 1400]/FontMatrix[0.001 0 0 0.001 0 0]/FirstChar 0/LastChar %d"+
+			"/Widths[%s]/Encoding<</Differences[0%s]>>/CharProcs<<%s>>/Resources<</XObject<<%s>>>>/ToUnicode %v>>",
 		len(t.glyphs)-1, &widths, &names, &drawings, &pictures, toUnicode)
 }
 
@@ -110,7 +112,11 @@ func (f *File) drawing(k glyphKey, pictures io.Writer) []byte {
 		case opentype.SegmentOpLineTo:
 			op = "l"
 		case opentype.SegmentOpQuadTo:
-			points = []opentype.SegmentPoint{{X: (pen.X + 2*a[0].X) / 3, Y: (pen.Y + 2*a[0].Y) / 3}, {X: (a[1].X + 2*a[0].X) / 3, Y: (a[1].Y + 2*a[0].Y) / 3}, a[1]}
+			points = []opentype.SegmentPoint{
+				{X: (pen.X + 2*a[0].X) / 3, Y: (pen.Y + 2*a[0].Y) / 3},
+				{X: (a[1].X + 2*a[0].X) / 3, Y: (a[1].Y + 2*a[0].Y) / 3},
+				a[1],
+			}
 		}
 		for _, pen = range points {
 			out = fmt.Appendf(out, "%.0f %.0f ", pen.X*s, pen.Y*s)

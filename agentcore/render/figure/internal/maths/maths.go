@@ -100,7 +100,7 @@ func isListOfEquations(source string) bool {
 	return !strings.Contains(source, `\begin`)
 }
 
-// Inline is how a formula stands in a line of text, in the scene's units.
+// Inline is the size and position of a formula in a line of text, in the scene's units.
 type Inline struct {
 	Baseline float64
 	Breaks   []float64 // where a line may end within it

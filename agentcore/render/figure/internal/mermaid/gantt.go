@@ -160,7 +160,9 @@ func (g *gantt) startOf(i int) (time.Time, error) {
 }
 
 // extreme picks one of the times of the named tasks.
-func (g *gantt) extreme(ids string, of func(*task) time.Time, pick func([]time.Time, func(a, b time.Time) int) time.Time) (time.Time, error) {
+func (g *gantt) extreme(
+	ids string, of func(*task) time.Time, pick func([]time.Time, func(a, b time.Time) int) time.Time,
+) (time.Time, error) {
 	var times []time.Time
 	for _, id := range strings.Split(strings.Join(strings.Fields(ids), " "), " ") {
 		i := slices.IndexFunc(g.tasks, func(t *task) bool { return t.id == id })

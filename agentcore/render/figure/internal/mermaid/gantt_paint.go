@@ -110,7 +110,8 @@ func (a timeAxis) ticks() (ticks []time.Time, format string) {
 	const most = 9
 	span := a.to.Sub(a.from)
 	steps := []time.Duration{
-		time.Millisecond, 10 * time.Millisecond, 50 * time.Millisecond, 200 * time.Millisecond, time.Second, 2 * time.Second, 5 * time.Second,
+		time.Millisecond, 10 * time.Millisecond, 50 * time.Millisecond, 200 * time.Millisecond,
+		time.Second, 2 * time.Second, 5 * time.Second,
 		10 * time.Second, 30 * time.Second, time.Minute, 5 * time.Minute, 15 * time.Minute, 30 * time.Minute, time.Hour, 3 * time.Hour,
 		6 * time.Hour, day, 2 * day, 7 * day, 14 * day,
 	}

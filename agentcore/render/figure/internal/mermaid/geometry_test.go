@@ -16,7 +16,14 @@ import (
 
 func newScene() *scene.Scene {
 	light := color.NRGBA{220, 225, 234, 255}
-	dark := scene.Palette{Paper: color.NRGBA{27, 30, 37, 255}, Fill: color.NRGBA{36, 40, 50, 255}, Line: light, Text: light, Dim: light, Accent: light}
+	dark := scene.Palette{
+		Paper:  color.NRGBA{27, 30, 37, 255},
+		Fill:   color.NRGBA{36, 40, 50, 255},
+		Line:   light,
+		Text:   light,
+		Dim:    light,
+		Accent: light,
+	}
 	return &scene.Scene{Palette: dark, Deadline: time.Now().Add(time.Minute)}
 }
 
@@ -254,12 +261,14 @@ func TestAnyChartShowsAllItsLabelsApart(t *testing.T) {
 		for i := range count {
 			label, n := fmt.Sprintf("item%d. %s", i, drawLabel(t)), rapid.IntRange(1, 400).Draw(t, "n")
 			source += map[string]string{
-				"pie":             fmt.Sprintf("%q : %d\n", label, n),
-				"gantt":           fmt.Sprintf("section s%d\n%s : 2024-01-%02d, %d%c\n", i/3, label, n%28+1, n, "hdw"[n%3]),
-				"timeline":        fmt.Sprintf("%s%s : a : %s\n", strings.Repeat("section s\n", n%2), label, label),
-				"mindmap":         strings.Repeat(" ", min(i, 1+n%4)) + label + "\n",
-				"gitGraph":        fmt.Sprintf("checkout main\nbranch b%d\ncommit id: %q tag: \"v\"\n%s", i, label, strings.Repeat(fmt.Sprintf("checkout main\nmerge b%d\n", i), n%2)),
-				"sequenceDiagram": fmt.Sprintf("p%d->>p%d: %s\nNote %s p%d: %s\n", n%4, n/4%4, label, []string{"over", "left of", "right of"}[n%3], n%4, label),
+				"pie":      fmt.Sprintf("%q : %d\n", label, n),
+				"gantt":    fmt.Sprintf("section s%d\n%s : 2024-01-%02d, %d%c\n", i/3, label, n%28+1, n, "hdw"[n%3]),
+				"timeline": fmt.Sprintf("%s%s : a : %s\n", strings.Repeat("section s\n", n%2), label, label),
+				"mindmap":  strings.Repeat(" ", min(i, 1+n%4)) + label + "\n",
+				"gitGraph": fmt.Sprintf("checkout main\nbranch b%d\ncommit id: %q tag: \"v\"\n%s",
+					i, label, strings.Repeat(fmt.Sprintf("checkout main\nmerge b%d\n", i), n%2)),
+				"sequenceDiagram": fmt.Sprintf("p%d->>p%d: %s\nNote %s p%d: %s\n",
+					n%4, n/4%4, label, []string{"over", "left of", "right of"}[n%3], n%4, label),
 			}[kind]
 		}
 		all := ""

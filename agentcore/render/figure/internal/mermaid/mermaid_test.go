@@ -62,11 +62,12 @@ func TestEachRegionOfAStateHasItsOwnStart(t *testing.T) {
 func TestGanttTimes(t *testing.T) {
 	for source, want := range map[string]string{
 		"a : 2024-01-01, 3d\nb : 1w": "01-01 00:00 to 01-04 00:00, 01-04 00:00 to 01-11 00:00",
-		"a : after y z, 1d\nb : done, y, 2024-01-01, 2d\nc : z, 2024-01-01, 1M": "02-01 00:00 to 02-02 00:00, 01-01 00:00 to 01-03 00:00, 01-01 00:00 to 02-01 00:00",
-		"excludes weekends, 2024-01-09\na : 2024-01-04, 4d":                     "01-04 00:00 to 01-11 00:00",
-		"inclusiveEndDates\nStep: one : 2024-01-04, 2024-01-05":                 "01-04 00:00 to 01-06 00:00",
-		"dateFormat HH:mm\na :x, 09:30, until y\nb :y, 11:00, 1.5h":             "01-01 09:30 to 01-01 11:00, 01-01 11:00 to 01-01 12:30",
-		"dateFormat DD.MM.YYYY\na : 03.02.2024, 04.02.2024":                     "02-03 00:00 to 02-04 00:00",
+		"a : after y z, 1d\nb : done, y, 2024-01-01, 2d\nc : z, 2024-01-01, 1M": "02-01 00:00 to 02-02 00:00, " +
+			"01-01 00:00 to 01-03 00:00, 01-01 00:00 to 02-01 00:00",
+		"excludes weekends, 2024-01-09\na : 2024-01-04, 4d":         "01-04 00:00 to 01-11 00:00",
+		"inclusiveEndDates\nStep: one : 2024-01-04, 2024-01-05":     "01-04 00:00 to 01-06 00:00",
+		"dateFormat HH:mm\na :x, 09:30, until y\nb :y, 11:00, 1.5h": "01-01 09:30 to 01-01 11:00, 01-01 11:00 to 01-01 12:30",
+		"dateFormat DD.MM.YYYY\na : 03.02.2024, 04.02.2024":         "02-03 00:00 to 02-04 00:00",
 	} {
 		r := reader{source: "gantt\n" + source}
 		if err := r.read(); err != nil {

@@ -18,8 +18,9 @@ type classes struct {
 const className = `([\pL\pN_.]*[\pL\pN_]|` + "`[^`]+`" + `)(~[^\s{]*~)?`
 
 var (
-	classHead  = pattern(`^class\s+` + className + `(?:\[(".*")\])?(?::::\w+)?\s*(<<.*>>)?\s*(\{.*)?$`)
-	relation   = pattern(`^` + className + `\s*(?:"([^"]*)")?\s*(<\||[<*o])?(--|\.\.)(\|>|[>*]|o\s)?\s*(?:"([^"]*)")?\s*` + className + `\s*(?::(.*))?$`)
+	classHead = pattern(`^class\s+` + className + `(?:\[(".*")\])?(?::::\w+)?\s*(<<.*>>)?\s*(\{.*)?$`)
+	relation  = pattern(`^` + className + `\s*(?:"([^"]*)")?\s*(<\||[<*o])?(--|\.\.)(\|>|[>*]|o\s)?` +
+		`\s*(?:"([^"]*)")?\s*` + className + `\s*(?::(.*))?$`)
 	member     = pattern(`^` + className + `\s*(?::(.*))?$`)
 	stereotype = pattern(`^(<<.*>>)\s*` + className + `$`)
 	classNote  = pattern(`^note\s+(?:for\s+(\S+)\s+)?(".*")$`)

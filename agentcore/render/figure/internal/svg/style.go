@@ -25,7 +25,10 @@ type style struct {
 }
 
 func defaults() style {
-	return style{matrix: scene.Scale(1, 1), fill: "black", current: "black", opacity: 1, fillOpacity: 1, strokeOpacity: 1, width: 1, fontSize: 16, sharp: true, butt: true}
+	return style{
+		matrix: scene.Scale(1, 1), fill: "black", current: "black", opacity: 1, fillOpacity: 1,
+		strokeOpacity: 1, width: 1, fontSize: 16, sharp: true, butt: true,
+	}
 }
 
 // length reads a length that may be relative to the size of text.
@@ -104,7 +107,8 @@ func (d *document) applyStyles() error {
 				selectors, body, _ := strings.Cut(rule, "{")
 				for selector := range strings.SplitSeq(selectors, ",") {
 					selector = strings.TrimSpace(selector)
-					if strings.ContainsAny(selector, " >+~[") && !strings.ContainsAny(selector, "@:") { // except rules for hovering and animation
+					// Rules for hovering and animation are exempt.
+					if strings.ContainsAny(selector, " >+~[") && !strings.ContainsAny(selector, "@:") {
 						return fmt.Errorf("it uses the selector %.30q, which Hearth does not read", selector)
 					}
 					if len(rules[selector])+len(body) < longest {

@@ -102,7 +102,8 @@ func (s *scanner) next() Ink {
 	}
 	for i, r := range s.regions {
 		// In ${#a}, a URL's #part and it's, the mark opens nothing.
-		inWord := r.open == "#" && before != ' ' && before != '\t' || r.open == "'" && !s.shell && isWord(before) && (s.keys || s.tags || s.leading)
+		inWord := r.open == "#" && before != ' ' && before != '\t' ||
+			r.open == "'" && !s.shell && isWord(before) && (s.keys || s.tags || s.leading)
 		if strings.HasPrefix(rest, r.open) && !inWord {
 			s.at, s.region = s.at+len(r.open), uint8(i+1)
 			return s.finishRegion()
