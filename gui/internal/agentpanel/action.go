@@ -34,10 +34,10 @@ type action struct {
 	cached  []row
 	body    string // the text that follows the subject when the row is copied
 
-	control, station widget.Control
-	copy, keep       widget.Button
-	keeps            bool // it can be saved as a snippet
-	copied           time.Time
+	control, stepMarker widget.Control
+	copy, keep          widget.Button
+	keeps               bool // it can be saved as a snippet
+	copied              time.Time
 }
 
 // text returns what copying the row puts on the clipboard.
@@ -133,7 +133,7 @@ func (a *action) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		a.keep.NoFocus = true
 		parts = append(parts, layout.Rigid(a.keep.Widget(ui)))
 	}
-	dressCopy(gtx, &a.copy, "Copy this row", a.copied)
+	styleCopyButton(gtx, &a.copy, "Copy this row", a.copied)
 	a.copy.Small = true
 	if a.control.Hovered() {
 		parts = append(parts, layout.Rigid(a.copy.Widget(ui)))

@@ -68,7 +68,7 @@ func approvalPrompt(r *run, e event.Approval, reply func(agent.Response)) *promp
 	explain := func() { open(reasonPrompt(e, reply), "Decline and go on") }
 	q.choices = append(q.choices,
 		&choice{key: Explain, label: "Decline with a reason…", short: "Reason…", do: explain},
-		cancelling(func() { reply(agent.Response{Choice: event.Decline}) }))
+		cancelChoice(func() { reply(agent.Response{Choice: event.Decline}) }))
 	return q
 }
 

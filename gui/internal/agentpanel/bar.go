@@ -40,11 +40,11 @@ func (p *Panel) layoutBar(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 
 // layoutSteps draws one line with a marker for each command and edit, followed by the run's status.
 func (r *run) layoutSteps(gtx layout.Context, ui *widget.UI) layout.Dimensions {
-	const station, track unit.Dp = 24, 14
+	const stepMarker, track unit.Dp = 24, 14
 	var parts []layout.FlexChild
 	stop := func(icon layout.Widget, t tone) layout.Widget {
 		return func(gtx layout.Context) layout.Dimensions {
-			size := image.Pt(gtx.Dp(station), gtx.Dp(station))
+			size := image.Pt(gtx.Dp(stepMarker), gtx.Dp(stepMarker))
 			border := theme.Mix(ui.Line, t.ink(ui), 0.5)
 			ui.DrawBox(gtx.Ops, rectangle(size), theme.Box{Fill: ui.Background, Border: border, Width: gtx.Dp(1), Radius: size.X / 2})
 			gtx.Constraints = layout.Exact(size)
@@ -57,10 +57,10 @@ func (r *run) layoutSteps(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		return layout.Dimensions{Size: size}
 	}
 	steps := slices.DeleteFunc(slices.Collect(r.actions), func(a *action) bool { return a.category == 0 || a.running })
-	for _, a := range steps[max(len(steps)-gtx.Constraints.Max.X/2/gtx.Dp(station+track), 0):] {
-		a.station.NoFocus, a.station.Label, a.station.Tooltip = true, a.subject, joined(a.subject, a.status)
+	for _, a := range steps[max(len(steps)-gtx.Constraints.Max.X/2/gtx.Dp(stepMarker+track), 0):] {
+		a.stepMarker.NoFocus, a.stepMarker.Label, a.stepMarker.Tooltip = true, a.subject, joined(a.subject, a.status)
 		parts = append(parts, layout.Rigid(func(gtx layout.Context) layout.Dimensions {
-			return a.station.Layout(gtx, ui, stop(ui.Icon(a.category, a.tone.ink(ui)), a.tone))
+			return a.stepMarker.Layout(gtx, ui, stop(ui.Icon(a.category, a.tone.ink(ui)), a.tone))
 		}), layout.Rigid(line))
 	}
 	state := r.state()

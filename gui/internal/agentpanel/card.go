@@ -17,24 +17,24 @@ import (
 // readingTime is how long a card must be on screen before it accepts an answer. An earlier key press was meant for something else.
 const readingTime = 350 * time.Millisecond
 
-// sight tracks which card is on screen, and since when.
-type sight struct {
+// cardTimer tracks which card is on screen, and since when.
+type cardTimer struct {
 	last, this *card // drawn in the last frame, and in this one
 	since      time.Time
 }
 
-func (s *sight) nextFrame() { s.last, s.this = s.this, nil }
+func (s *cardTimer) nextFrame() { s.last, s.this = s.this, nil }
 
-func (s *sight) drew(c *card, now time.Time) {
+func (s *cardTimer) noteDrawn(c *card, now time.Time) {
 	s.this = c
 	if c != s.last {
 		s.since = now
 	}
 }
 
-// admits reports whether c has been on screen long enough to be answered.
+// accepts reports whether c has been on screen long enough to be answered.
 // An early answer restarts the wait, so that a held key never gets through.
-func (s *sight) admits(c *card, now time.Time) bool {
+func (s *cardTimer) accepts(c *card, now time.Time) bool {
 	if c == s.last && now.Sub(s.since) >= readingTime {
 		return true
 	}
@@ -47,7 +47,7 @@ func (p *Panel) Asking() bool { return p.showsCards() && p.shown.needsYou() }
 
 // Answer presses a button of the card on screen. On a card that is not an approval, AllowOnce is the main button and Decline cancels.
 func (p *Panel) Answer(choice event.Choice) {
-	if !p.showsCards() || p.shown.card() == nil || !p.sight.admits(p.shown.card(), p.now) {
+	if !p.showsCards() || p.shown.card() == nil || !p.cardTimer.accepts(p.shown.card(), p.now) {
 		return
 	}
 	switch r := p.shown; {
@@ -58,7 +58,7 @@ func (p *Panel) Answer(choice event.Choice) {
 		}
 		if c.grants && r.prompt.unread() {
 			r.prompt.scroll.ReadOn()
-			p.sight.since = p.now // the rows that scroll into view need their reading time too
+			p.cardTimer.since = p.now // the rows that scroll into view need their reading time too
 		} else {
 			c.do()
 		}
@@ -69,11 +69,11 @@ func (p *Panel) Answer(choice event.Choice) {
 	case choice == event.Decline:
 		r.stop()
 	}
-	p.moveOn()
+	p.showNextWaiting()
 }
 
-// moveOn shows the next run that waits for the user, once the shown run's card has closed.
-func (p *Panel) moveOn() {
+// showNextWaiting shows the next run that waits for the user, once the shown run's card has closed.
+func (p *Panel) showNextWaiting() {
 	if i := slices.IndexFunc(p.runs, (*run).needsYou); i >= 0 && p.shown.card() == nil && !p.writing() {
 		p.show(p.runs[i])
 	}

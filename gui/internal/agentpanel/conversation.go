@@ -13,8 +13,8 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// quietLimit is how long after its last run a conversation is still continued from the prompt.
-const quietLimit = 30 * time.Minute
+// idleLimit is how long after its last run a conversation is still continued from the prompt.
+const idleLimit = 30 * time.Minute
 
 // conversation is a series of runs that share a model's context. The panel has a tab for each conversation.
 type conversation struct {
@@ -25,7 +25,7 @@ type conversation struct {
 	machine, hostName string
 	profile           string
 	profileNamed      bool // the user has named a profile since the window opened
-	quietSince        time.Time
+	idleSince         time.Time
 	waiting           []message
 
 	// session is set by the first worker that needs it. If resumes is set, the session continues the stored run with that ID.
@@ -92,8 +92,8 @@ func (c *conversation) rowsBefore(r *run) (count int) {
 	return count
 }
 
-// heard records that the model has received the oldest of the steered messages.
-func (c *conversation) heard() {
+// markReceived records that the model has received the oldest of the steered messages.
+func (c *conversation) markReceived() {
 	if len(c.waiting) > 0 && c.waiting[0].steered {
 		c.waiting = c.waiting[1:]
 	}
@@ -140,7 +140,7 @@ func (c *conversation) followUpKind() event.Kind {
 }
 
 // Start begins a run and shows it.
-// The run continues the shown conversation, unless that is busy, has been idle for quietLimit, or is on another machine.
+// The run continues the shown conversation, unless that is busy, has been idle for idleLimit, or is on another machine.
 // An empty goal only shows the conversation, or a hint on how to start one.
 // The panel fills in where the task runs and who answers its questions. The task's Emit, if set, also gets every event.
 func (p *Panel) Start(task agent.Task, locate Locate) {
@@ -186,7 +186,7 @@ func (p *Panel) continues() bool {
 	if r.busy() && !r.stopping && !r.asksAboutJobs() {
 		return false
 	}
-	return r.stopping || p.clock().Sub(r.conversation.quietSince) < quietLimit
+	return r.stopping || p.clock().Sub(r.conversation.idleSince) < idleLimit
 }
 
 func (p *Panel) machine() string {
@@ -202,7 +202,7 @@ func (p *Panel) send(c *conversation, m message) {
 		return
 	}
 	c.waiting = append(c.waiting, m)
-	c.scroll.StartAt(farEnd)
+	c.scroll.StartAt(pastLastRow)
 	p.deliver(c)
 	p.host.Wake()
 }

@@ -68,7 +68,7 @@ func TestWhatStartsAfresh(t *testing.T) {
 		"a click":         func(p *pane) { p.click("New"); p.start("next") },
 		"the new's field": func(p *pane) { p.click("New"); p.say("next") },
 		"--new":           func(p *pane) { p.StartNew(agent.Task{Goal: "next"}, p.locate) },
-		"half an hour":    func(p *pane) { p.idle = quietLimit; p.start("next") },
+		"half an hour":    func(p *pane) { p.idle = idleLimit; p.start("next") },
 		"another machine": func(p *pane) { p.machine = "me@web:22"; p.start("next") },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -186,7 +186,7 @@ func TestARestoredConversationIsContinued(t *testing.T) {
 	p.expect(p.shows("follow-up 2"), "the earlier runs")
 
 	p.restart()
-	p.idle = quietLimit + time.Minute
+	p.idle = idleLimit + time.Minute
 	p.Restore(id)
 	p.finish("next day", "Later.")
 	p.notTold(3, "Two.")

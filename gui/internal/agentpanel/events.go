@@ -32,7 +32,7 @@ func (r *run) apply(e event.Event) {
 		}
 	case discovered:
 		if r.offer != nil {
-			r.offer.existing = e.ways
+			r.offer.existing = e.options
 		}
 	case progressed:
 		if r.offer != nil {
@@ -65,7 +65,7 @@ func (r *run) record(e event.Event) {
 	case event.Probed:
 		r.add(r.sessionAction())
 	case event.PromptContext:
-		r.along = e
+		r.promptContext = e
 	case event.Replied:
 		r.noteReply(e, previous)
 	case event.Paused:
@@ -77,13 +77,13 @@ func (r *run) record(e event.Event) {
 	case event.Acceptance:
 		r.implemented = e.Implement
 	case event.UserSaid:
-		c.heard()
+		c.markReceived()
 	case event.JobEnded:
 		c.jobs.remove(e.Number)
 	case event.JobsLeft:
-		c.quietSince = r.clock()
+		c.idleSince = r.clock()
 		if e.Answer != "" {
-			r.showAnswer(e.Answer, parsed(e.Answer, r.host.Wake))
+			r.showAnswer(e.Answer, parseMarkdown(e.Answer, r.host.Wake))
 		}
 	}
 	if len(r.transcript.Steps) > known {
@@ -95,7 +95,7 @@ func (r *run) record(e event.Event) {
 
 func (r *run) finish(e ended) {
 	r.transcript.Add(e.Ended, r.ticked)
-	r.end, r.endedAt, r.conversation.quietSince = r.transcript.Ended, r.ticked, r.clock()
+	r.end, r.endedAt, r.conversation.idleSince = r.transcript.Ended, r.ticked, r.clock()
 	r.prompt = nil
 	r.offer = nil
 	r.activity = ""

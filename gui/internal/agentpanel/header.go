@@ -125,7 +125,7 @@ func (p *Panel) runButtons(gtx layout.Context, ui *widget.UI) layout.Widget {
 		add(&h.stop, theme.IconStop, "Stop", "agent_stop")
 	}
 	if r.result() != "" {
-		dressCopy(gtx, &h.copy, "Copy", r.copied)
+		styleCopyButton(gtx, &h.copy, "Copy", r.copied)
 		parts = append(parts, p.button(ui, &h.copy, widget.IconOnly, h.copy.Label, "agent_copy_answer"))
 	}
 	if r.canRunAgain() && !p.embedded {
@@ -179,7 +179,7 @@ func (p *Panel) panelButtons(gtx layout.Context, ui *widget.UI) layout.Widget {
 		p.button(ui, &h.hide, widget.IconOnly, "Hide the panel", when(!p.collapsed, "agent_toggle_panel")))...)
 }
 
-func dressCopy(gtx layout.Context, b *widget.Button, label string, copied time.Time) {
+func styleCopyButton(gtx layout.Context, b *widget.Button, label string, copied time.Time) {
 	b.Kind = widget.IconOnly
 	b.NoFocus = true
 	b.Label = label

@@ -30,7 +30,7 @@ type (
 		problem error // why the last attempt failed
 		reply   chan<- source
 	}
-	discovered struct{ ways []*existingWay }
+	discovered struct{ options []*existingOption }
 	progressed struct {
 		setup.Step
 		pace string

@@ -204,7 +204,7 @@ func (p *Panel) layoutContent(gtx layout.Context, ui *widget.UI, least int) layo
 		if replySize.Y > 0 {
 			inset.Bottom = theme.Step
 		}
-		if most := &gtx.Constraints.Max.Y; r.yielding == r.card() || r.asksAboutJobs() {
+		if most := &gtx.Constraints.Max.Y; r.shrunkCard == r.card() || r.asksAboutJobs() {
 			*most = min(*most, max(*most*3/5, gtx.Dp(leastHeight)))
 		}
 		return p.layoutCard(gtx, ui, inset)
@@ -246,14 +246,14 @@ func (p *Panel) layoutCard(gtx layout.Context, ui *widget.UI, inset layout.Inset
 		case r.offer != nil:
 			dims = p.layoutOffer(gtx, ui, r.offer)
 		default:
-			dims = widget.Flow(gap, theme.Step, p.afterwards(gtx, ui)...)(gtx)
+			dims = widget.Flow(gap, theme.Step, p.followUpButtons(gtx, ui)...)(gtx)
 		}
 		height = dims.Size.Y
 		ui.KeepClear(gtx, dims.Size)
 		return dims
 	})
 	if r.card() != nil {
-		p.sight.drew(r.card(), gtx.Now)
+		p.cardTimer.noteDrawn(r.card(), gtx.Now)
 	} else if height == 0 {
 		return layout.Dimensions{}
 	}

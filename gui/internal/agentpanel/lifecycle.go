@@ -33,7 +33,7 @@ func (p *Panel) begin(c *conversation, next request) {
 	p.outcome = Idle
 	if n := len(c.runs); n > 1 {
 		p.replace(c.runs[n-2], r)
-		c.scroll.StartAt(farEnd)
+		c.scroll.StartAt(pastLastRow)
 		p.visible = true
 	} else {
 		p.add(r)

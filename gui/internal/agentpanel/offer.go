@@ -21,7 +21,7 @@ type offer struct {
 	offered
 	taken    *source // the user's choice, which the worker is installing
 	progress progressed
-	existing []*existingWay
+	existing []*existingOption
 
 	path                          widget.Field
 	wantsKeyboard                 bool

@@ -9,16 +9,16 @@ import (
 	"hearth/inference/service"
 )
 
-// existingWay is a button of the offer for a server, tool or API key that the user already has. It opens the wizard.
-type existingWay struct {
+// existingOption is a button of the offer for a server, tool or API key that the user already has. It opens the wizard.
+type existingOption struct {
 	// found is zero for an API key.
 	found  gateway.Found
 	button widget.Button
 }
 
-func existingWays(found []gateway.Found, offline bool) (ways []*existingWay) {
+func existingOptions(found []gateway.Found, offline bool) (options []*existingOption) {
 	add := func(f gateway.Found, label string) {
-		ways = append(ways, &existingWay{f, widget.Button{Label: label, Tooltip: f.Where, Small: true, NoFocus: true}})
+		options = append(options, &existingOption{f, widget.Button{Label: label, Tooltip: f.Where, Small: true, NoFocus: true}})
 	}
 	for _, f := range found {
 		if f.Service.ID == service.Other {
@@ -30,7 +30,7 @@ func existingWays(found []gateway.Found, offline bool) (ways []*existingWay) {
 	if !offline {
 		add(gateway.Found{}, "An API key…")
 	}
-	return ways
+	return options
 }
 
 func (p *Panel) updateExisting(gtx layout.Context, o *offer) {

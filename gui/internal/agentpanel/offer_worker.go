@@ -52,7 +52,7 @@ func (w worker) discover(ctx context.Context) (stop func()) {
 	if w.OpenWizard != nil {
 		search.Go(func() {
 			if found := w.Gateway.Discover(ctx); ctx.Err() == nil {
-				w.emit(discovered{existingWays(found, w.Gateway.CheckOnline() != nil)})
+				w.emit(discovered{existingOptions(found, w.Gateway.CheckOnline() != nil)})
 			}
 		})
 	}

@@ -41,8 +41,8 @@ import (
 const (
 	maxUnfinished = 5
 	maxRuns       = 10
-	// farEnd is a row index past the end of any list.
-	farEnd = 1 << 30
+	// pastLastRow is a row index past the end of any list.
+	pastLastRow = 1 << 30
 )
 
 // Services is what a run needs from the program.
@@ -136,11 +136,11 @@ type Panel struct {
 	wasMaximized       bool        // as last drawn
 	size               image.Point // as last drawn in its usual place
 
-	now     time.Time // of this frame
-	sight   sight
-	entered gioevent.Tag // the field that was last given the focus
-	grown   int          // the height that a card or an answer has needed
-	dragged int          // the height during a drag
+	now       time.Time // of this frame
+	cardTimer cardTimer
+	entered   gioevent.Tag // the field that was last given the focus
+	grown     int          // the height that a card or an answer has needed
+	dragged   int          // the height during a drag
 
 	divider widget.Divider
 	header  header
@@ -167,7 +167,7 @@ func (p *Panel) count(is func(*run) bool) (n int) {
 // Update applies the events that the runs have reported. Call it once in every frame, before any other method, even for a hidden pane.
 func (p *Panel) Update(gtx layout.Context) {
 	p.now = gtx.Now
-	p.sight.nextFrame()
+	p.cardTimer.nextFrame()
 	p.Poll(gtx.Now)
 	if !p.showsCards() || p.Inactive || p.forCard && p.shown.card() == nil {
 		p.maximized = false
@@ -207,7 +207,7 @@ func (p *Panel) take(r *run, e event.Event) {
 	r.apply(e)
 	switch e.(type) {
 	case asked, offered:
-		p.attend(r)
+		p.showIfAsking(r)
 	case installed:
 		p.withdrawOffers()
 		if tell := p.host.Services().ModelInstalled; tell != nil {
@@ -223,8 +223,8 @@ func (p *Panel) take(r *run, e event.Event) {
 	}
 }
 
-// attend shows a run if it has a question for the user.
-func (p *Panel) attend(r *run) {
+// showIfAsking shows a run if it has a question for the user.
+func (p *Panel) showIfAsking(r *run) {
 	if !r.needsYou() {
 		return
 	}

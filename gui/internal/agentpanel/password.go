@@ -61,7 +61,7 @@ func passwordPrompt(r *run, question ask.Question, reply func(*string)) *prompt 
 			q.wantsKeyboard = true
 		}},
 		{key: event.AllowRun, label: "Go on without", short: "Without", do: func() { reply(new(string)) }},
-		cancelling(q.escape),
+		cancelChoice(q.escape),
 	}
 	return q
 }

@@ -85,7 +85,7 @@ func (k *picker) next(label string) *choice {
 	return &choice{key: event.AllowNext, label: label, short: "Next", do: func() { k.step(1) }}
 }
 
-func cancelling(do func()) *choice { return &choice{key: event.Decline, label: "Cancel", do: do} }
+func cancelChoice(do func()) *choice { return &choice{key: event.Decline, label: "Cancel", do: do} }
 
 // questionPrompt asks the first question that has no answer yet.
 func questionPrompt(r *run, all []event.Question, given []string, reply func([]string)) *prompt {
@@ -121,7 +121,7 @@ func questionPrompt(r *run, all []event.Question, given []string, reply func([]s
 	if len(items) > 0 {
 		k.choices = append(k.choices, k.next("Next answer"))
 	}
-	k.choices = append(k.choices, k.write("Write an answer", "Write"), cancelling(r.stop))
+	k.choices = append(k.choices, k.write("Write an answer", "Write"), cancelChoice(r.stop))
 	return &k.prompt
 }
 
@@ -145,13 +145,13 @@ func optionsPrompt(o event.Options, reply func(event.Pick)) *prompt {
 		k.next("Next option"),
 		k.write("Own idea", "Idea"),
 		{key: Explain, label: "Details", tip: "Steps, risks and prerequisites", do: func() { k.unfolded = !k.unfolded }},
-		cancelling(func() { reply(event.Pick{Cancel: true}) }),
+		cancelChoice(func() { reply(event.Pick{Cancel: true}) }),
 	}
 	return &k.prompt
 }
 
 func (r *run) planRows(plan event.Plan) []row {
-	return r.proseRows(parsed(plan.Markdown(), r.host.Wake), nil)
+	return r.proseRows(parseMarkdown(plan.Markdown(), r.host.Wake), nil)
 }
 
 func planPrompt(r *run, plan event.Plan, reply func(event.Acceptance)) *prompt {
@@ -173,7 +173,7 @@ func planPrompt(r *run, plan event.Plan, reply func(event.Acceptance)) *prompt {
 			q.wantsKeyboard = true
 			q.submit()
 		}},
-		cancelling(func() { reply(event.Acceptance{}) }),
+		cancelChoice(func() { reply(event.Acceptance{}) }),
 	}
 	return q
 }
@@ -189,7 +189,7 @@ func limitPrompt(r *run, limit event.LimitReached, reply func(bool)) *prompt {
 	q.choices = []*choice{
 		{key: event.AllowOnce, label: fmt.Sprintf("Go on for %d more", limit.More), short: "Go on", do: func() { reply(true) }},
 		{key: event.AllowRun, label: "Answer now", do: func() { reply(false) }},
-		cancelling(r.stop),
+		cancelChoice(r.stop),
 	}
 	return q
 }

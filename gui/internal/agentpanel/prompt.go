@@ -110,16 +110,6 @@ func (q *prompt) focused(gtx layout.Context) bool {
 	return slices.ContainsFunc(q.fields, func(f *widget.Field) bool { return gtx.Focused(f.Tag()) })
 }
 
-func pressed(gtx layout.Context, f *widget.Field, name key.Name, with key.Modifiers) (pressed bool) {
-	for {
-		e, ok := gtx.Event(key.Filter{Focus: f.Tag(), Name: name, Required: with})
-		if !ok {
-			return pressed
-		}
-		pressed = pressed || e.(key.Event).State == key.Press
-	}
-}
-
 func (p *Panel) updatePrompt(gtx layout.Context, ui *widget.UI, q *prompt) {
 	q.hasKeyboard = q.focused(gtx)
 	for _, c := range q.choices {
@@ -131,18 +121,18 @@ func (p *Panel) updatePrompt(gtx layout.Context, ui *widget.UI, q *prompt) {
 		p.readReasoningKey(gtx, ui, f)
 		switch {
 		case p.shown.prompt != q:
-		case pressed(gtx, f, key.NameEscape, 0):
+		case widget.Pressed(gtx, f.Tag(), key.NameEscape):
 			gtx.Execute(key.FocusCmd{Tag: ui.Home})
 			if q.escape != nil {
 				q.escape()
 			}
-		case q.step != nil && pressed(gtx, f, key.NameUpArrow, 0):
+		case q.step != nil && widget.Pressed(gtx, f.Tag(), key.NameUpArrow):
 			q.step(-1)
-		case q.step != nil && pressed(gtx, f, key.NameDownArrow, 0):
+		case q.step != nil && widget.Pressed(gtx, f.Tag(), key.NameDownArrow):
 			q.step(1)
 		case f.Submitted(gtx) && !q.checking:
 			q.submit()
-			p.moveOn()
+			p.showNextWaiting()
 		}
 	}
 }
@@ -150,7 +140,7 @@ func (p *Panel) updatePrompt(gtx layout.Context, ui *widget.UI, q *prompt) {
 // takeKeyboard focuses the card's field if that was requested.
 // A password field takes the focus without a request, but only from its own pane.
 func (p *Panel) takeKeyboard(gtx layout.Context, ui *widget.UI, q *prompt) {
-	if q.secret && (p.sight.last != &q.card || p.Inactive) {
+	if q.secret && (p.cardTimer.last != &q.card || p.Inactive) {
 		q.wantsKeyboard = true
 	}
 	held := gtx.Focused(ui.Home) || gtx.Focused(nil) || gtx.Focused(p.entered) || gtx.Focused(p.reply.field.Tag())
@@ -176,7 +166,7 @@ func (p *Panel) layoutPrompt(gtx layout.Context, ui *widget.UI, q *prompt) layou
 
 // layoutChoices draws the card's buttons. To keep them on one line it first shortens the labels, and then hides the shortcuts.
 func (p *Panel) layoutChoices(gtx layout.Context, ui *widget.UI, q *prompt) layout.Dimensions {
-	dress := func(long bool, hinted int) (fits bool) {
+	styleButtons := func(long bool, hinted int) (fits bool) {
 		width := gtx.Dp(theme.IconSize)
 		for i, c := range q.choices {
 			b, hint, hints := &c.button, p.host.Hint(actionOf[c.key]), slices.Contains(hintOrder[:hinted], c.key)
@@ -198,12 +188,12 @@ func (p *Panel) layoutChoices(gtx layout.Context, ui *widget.UI, q *prompt) layo
 		return width <= gtx.Constraints.Max.X
 	}
 	tall := gtx.Constraints.Max.Y > gtx.Dp(380)
-	oneLine := dress(true, len(hintOrder)) || dress(false, len(hintOrder))
+	oneLine := styleButtons(true, len(hintOrder)) || styleButtons(false, len(hintOrder))
 	for hinted := len(hintOrder) - 1; !oneLine && !tall && hinted >= 0; hinted-- {
-		oneLine = dress(false, hinted)
+		oneLine = styleButtons(false, hinted)
 	}
 	if !oneLine && !tall && wider(gtx, 340) {
-		dress(false, 2) // the second line has room for the main shortcuts
+		styleButtons(false, 2) // the second line has room for the main shortcuts
 	}
 	more := func(gtx layout.Context) layout.Dimensions {
 		if !q.scroll.MoreBelow() {

@@ -11,8 +11,8 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// parsed returns a finished view of Markdown text. It is safe from any goroutine.
-func parsed(text string, wake func()) *markdown.View {
+// parseMarkdown returns a finished view of Markdown text. It is safe from any goroutine.
+func parseMarkdown(text string, wake func()) *markdown.View {
 	view := markdown.NewView(wake)
 	view.Append(text)
 	view.Finish()
@@ -33,7 +33,7 @@ func (r *run) proseRows(view *markdown.View, scroll *widget.Scroll) rowList {
 func (r *run) follow(link string) {
 	services := r.host.Services()
 	mark, cited := strings.CutPrefix(link, richtext.Cited)
-	if source, sent := r.along.Sources.Cited(mark); cited && sent && services.OpenSource != nil {
+	if source, sent := r.promptContext.Sources.Cited(mark); cited && sent && services.OpenSource != nil {
 		services.OpenSource(source)
 	} else if !cited && services.OpenLink != nil {
 		services.OpenLink(link)

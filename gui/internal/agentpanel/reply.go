@@ -46,7 +46,7 @@ func (p *Panel) updateReply(gtx layout.Context, ui *widget.UI) {
 	bar.field.Multiline = true
 	bar.hasKeyboard = gtx.Focused(bar.field.Tag())
 	p.readReasoningKey(gtx, ui, &bar.field)
-	if pressed(gtx, &bar.field, key.NameEscape, 0) {
+	if widget.Pressed(gtx, bar.field.Tag(), key.NameEscape) {
 		p.maximized = false
 		gtx.Execute(key.FocusCmd{Tag: ui.Home})
 	}
@@ -116,7 +116,7 @@ func (p *Panel) layoutReply(gtx layout.Context, ui *widget.UI) layout.Dimensions
 		ui.KeepClear(gtx, dims.Size)
 		return dims
 	}
-	buttons := p.afterwards(gtx, ui)
+	buttons := p.followUpButtons(gtx, ui)
 	line := widget.Row(gap, append([]layout.FlexChild{layout.Flexed(1, field)}, rigid(buttons)...)...)
 	if len(buttons) > 1 && !wider(gtx, 400) {
 		line = widget.Column(theme.Step, widget.Flow(gap, theme.Step, buttons...), field)
@@ -129,8 +129,8 @@ func (p *Panel) layoutReply(gtx layout.Context, ui *widget.UI) layout.Dimensions
 	return dims
 }
 
-// afterwards returns the buttons that are offered once a conversation's run has ended.
-func (p *Panel) afterwards(gtx layout.Context, ui *widget.UI) (buttons []layout.Widget) {
+// followUpButtons returns the buttons that are offered once a conversation's run has ended.
+func (p *Panel) followUpButtons(gtx layout.Context, ui *widget.UI) (buttons []layout.Widget) {
 	bar, services := &p.reply, p.host.Services()
 	if p.shown.busy() || p.shown.card() != nil || p.shown.conversation.blank() {
 		return nil

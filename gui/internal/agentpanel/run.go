@@ -30,13 +30,13 @@ type run struct {
 	stored   bool // it was loaded from the history
 	embedded bool // its answer is shown elsewhere
 
-	transcript  event.Transcript
-	end         *event.Ended // from the transcript; nil until the run has ended
-	answer      string       // set once it is shown
-	along       event.PromptContext
-	intent      string // the model's latest summary of what it is doing
-	quota       string // the latest quota warning
-	implemented bool   // its plan was accepted
+	transcript    event.Transcript
+	end           *event.Ended // from the transcript; nil until the run has ended
+	answer        string       // set once it is shown
+	promptContext event.PromptContext
+	intent        string // the model's latest summary of what it is doing
+	quota         string // the latest quota warning
+	implemented   bool   // its plan was accepted
 
 	worked   time.Duration // excluding the time spent waiting for the user
 	ticked   time.Time
@@ -46,13 +46,13 @@ type run struct {
 
 	loading, stopping, paused, undoing bool
 
-	entries  []entry
-	actionOf map[*event.Step]*action
-	facts    *action // the row with the tokens and timings
-	thought  *action // the reasoning of the latest reply, or nil
-	prompt   *prompt
-	offer    *offer
-	yielding *card // a card that shrinks to leave room for the reasoning expanded above it
+	entries    []entry
+	actionOf   map[*event.Step]*action
+	facts      *action // the row with the tokens and timings
+	thought    *action // the reasoning of the latest reply, or nil
+	prompt     *prompt
+	offer      *offer
+	shrunkCard *card // a card that shrinks to leave room for the reasoning expanded above it
 
 	expanded bool  // rows start open
 	debug    bool  // debug rows show
@@ -84,7 +84,7 @@ func (r *run) explain() {
 	r.title = "New conversation"
 	r.activity = ""
 	r.end = &event.Ended{Outcome: event.Cancelled}
-	r.add(r.proseRows(parsed(usage, r.host.Wake), nil))
+	r.add(r.proseRows(parseMarkdown(usage, r.host.Wake), nil))
 }
 
 func (r *run) unfinished() bool { return r.end == nil }

@@ -45,7 +45,7 @@ func (r *run) addStep(step *event.Step) {
 	case event.Intent:
 		r.addIntent(step.Text)
 	case event.PromptContext:
-		r.add(alongAction(e))
+		r.add(promptContextAction(e))
 	case event.Evidence:
 		r.add(evidenceAction(e))
 	case event.Researched:

@@ -28,7 +28,7 @@ func (p *Panel) Open(id string) {
 	defer p.Expand()
 	for _, latest := range p.runs {
 		if c := latest.conversation; c.pick(id) {
-			c.quietSince = p.clock()
+			c.idleSince = p.clock()
 			p.show(latest)
 			return
 		}
@@ -92,7 +92,7 @@ func (p *Panel) finishLoading(placeholder *run, e loaded) {
 		if !e.restored {
 			c.pick(c.resumes)
 		} else if n := len(last.Events); n > 0 {
-			c.quietSince = last.Events[n-1].Time
+			c.idleSince = last.Events[n-1].Time
 		}
 		p.replace(placeholder, c.last())
 	}
@@ -120,7 +120,7 @@ func (p *Panel) replay(c *conversation, stored history.StoredRun) {
 		}
 		r.apply(e.Event)
 	}
-	r.apply(ended{end, parsed(end.Answer, p.host.Wake)})
+	r.apply(ended{end, parseMarkdown(end.Answer, p.host.Wake)})
 }
 
 // pick makes a stored run the one that actions apply to, and reports whether the conversation has it.

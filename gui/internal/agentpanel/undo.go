@@ -104,7 +104,7 @@ func undoPrompt(u history.Undo, reply func(history.UndoChoice)) *prompt {
 		grants: true,
 		do:     choose(history.UndoAll),
 	}
-	q := &prompt{rows: fixed(rows), choices: []*choice{unchanged, cancelling(choose(history.UndoNothing))}}
+	q := &prompt{rows: fixed(rows), choices: []*choice{unchanged, cancelChoice(choose(history.UndoNothing))}}
 	if changed > 0 {
 		unchanged.label, unchanged.short = "Undo only the unchanged", "Only unchanged"
 		q.choices = slices.Insert(q.choices, 1, all)
@@ -145,7 +145,7 @@ func (r *run) finishUndo(e undone) {
 	}
 	if len(r.entries) > first {
 		r.entries = slices.Insert(r.entries, first, entry(rowList{space(gap)}))
-		r.conversation.scroll.StartAt(farEnd)
+		r.conversation.scroll.StartAt(pastLastRow)
 	}
 }
 

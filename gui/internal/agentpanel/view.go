@@ -119,9 +119,9 @@ func (p *Panel) ToggleReasoning() bool {
 	for _, latest := range slices.Backward(slices.Collect(p.shown.actions)) {
 		if reasoning(latest) {
 			p.shown.unfold(!latest.open, reasoning)
-			p.shown.yielding = nil
+			p.shown.shrunkCard = nil
 			if latest.open {
-				p.shown.yielding = p.shown.card()
+				p.shown.shrunkCard = p.shown.card()
 				p.shown.scrollTo(latest)
 			}
 			p.Expand()
@@ -133,7 +133,7 @@ func (p *Panel) ToggleReasoning() bool {
 
 // readReasoningKey takes Ctrl+R only in a field of the panel. In the terminal it searches the shell's history.
 func (p *Panel) readReasoningKey(gtx layout.Context, ui *widget.UI, f *widget.Field) {
-	if pressed(gtx, f, "R", key.ModCtrl) && !p.ToggleReasoning() {
+	if widget.PressedWith(gtx, f.Tag(), "R", key.ModCtrl) && !p.ToggleReasoning() {
 		ui.Toast(NoReasoning)
 	}
 }

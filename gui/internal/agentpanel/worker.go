@@ -109,7 +109,7 @@ func (w worker) work(ctx context.Context) (end ended) {
 		task.Notice = strings.TrimSpace("This is another machine, so the model starts afresh. " + task.Notice)
 	}
 	result := session.Send(ctx, task)
-	return ended{result, parsed(result.Answer, w.wake)}
+	return ended{result, parseMarkdown(result.Answer, w.wake)}
 }
 
 // openSession returns the conversation's session, which its first run makes.

@@ -29,10 +29,10 @@ import (
 )
 
 const (
-	// endingLimit bounds the wait for agents' commands and for transfers after the last window has closed.
-	endingLimit = 5 * time.Second
-	// showLimit is how long a window waits for the previous one to appear. A window that opens hidden may never be drawn.
-	showLimit = time.Second
+	// shutdownTimeout bounds the wait for agents' commands and for transfers after the last window has closed.
+	shutdownTimeout = 5 * time.Second
+	// showTimeout is how long a window waits for the previous one to appear. A window that opens hidden may never be drawn.
+	showTimeout = time.Second
 )
 
 // Options is what the command line asks for.
@@ -160,7 +160,7 @@ func (a *App) Open(plan Plan) Window {
 			<-previous
 		}
 		markShown := sync.OnceFunc(func() { close(shown) })
-		time.AfterFunc(showLimit, markShown)
+		time.AfterFunc(showTimeout, markShown)
 		err := w.Run(func() {
 			markShown()
 			signal(a.layout.changed)
@@ -226,7 +226,7 @@ func (a *App) shutDown() Result {
 	}()
 	select {
 	case <-ended:
-	case <-time.After(endingLimit):
+	case <-time.After(shutdownTimeout):
 	}
 	a.Result.Err = cmp.Or(a.Result.Err, saveErr, a.Core.Close())
 	return a.Result

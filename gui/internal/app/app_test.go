@@ -74,7 +74,7 @@ func newComputer(t *testing.T) *computer {
 	t.Setenv("HOME", home)
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+filepath.Join(home, "no-bus"))
 	t.Chdir(home)
-	answerLimit = time.Hour
+	answerTimeout = time.Hour
 	c := &computer{t: t, opened: make(chan *fakeWindow, 10)}
 	c.options.Dirs = config.DirsUnder(home)
 	c.options.Source.Path = filepath.Join(home, "config.toml")

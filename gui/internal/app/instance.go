@@ -17,8 +17,8 @@ import (
 	"hearth/store/layoutfile"
 )
 
-// answerLimit is how long a second process waits for the first one, before it opens a window itself. Tests raise it.
-var answerLimit = 3 * time.Second
+// answerTimeout is how long a second process waits for the first one, before it opens a window itself. Tests raise it.
+var answerTimeout = 3 * time.Second
 
 // maxRequest is more than any system allows for an environment.
 const maxRequest = 8 << 20
@@ -40,9 +40,9 @@ func (o Options) sharesProcess() bool {
 
 func socketPath(o Options) string { return filepath.Join(o.Dirs.Data, "run", "windows.sock") }
 
-// situation identifies what a process cannot change for a single window: the program's version, the display, the
+// environmentKey identifies what a process cannot change for a single window: the program's version, the display, the
 // settings file, the user's groups, and on Linux the container. Windows share a process only if all of these are equal.
-func situation(o Options) string {
+func environmentKey(o Options) string {
 	program, _ := os.Executable()
 	var built time.Time
 	if info, err := os.Stat(program); err == nil {
@@ -69,11 +69,11 @@ func askRunningApp(ctx context.Context, o Options) (opened bool) {
 	}
 	defer conn.Close()
 	here, _ := os.Getwd()
-	request := windowRequest{Situation: situation(o), Grid: o.Grid, Dir: []byte(here)}
+	request := windowRequest{Situation: environmentKey(o), Grid: o.Grid, Dir: []byte(here)}
 	for _, variable := range os.Environ() {
 		request.Env = append(request.Env, []byte(variable))
 	}
-	_ = conn.SetDeadline(time.Now().Add(answerLimit)) // a closed connection fails below
+	_ = conn.SetDeadline(time.Now().Add(answerTimeout)) // a closed connection fails below
 	if json.NewEncoder(conn).Encode(request) != nil {
 		return false
 	}
@@ -89,11 +89,11 @@ func askRunningApp(ctx context.Context, o Options) (opened bool) {
 
 // instanceServer opens windows for later starts of Hearth.
 type instanceServer struct {
-	app       *App
-	situation string
-	path      string
-	lock      *flock.Flock
-	listener  net.Listener // nil unless this process is the server
+	app            *App
+	environmentKey string
+	path           string
+	lock           *flock.Flock
+	listener       net.Listener // nil unless this process is the server
 	// waiting holds the connection of the process that asked for each window.
 	waiting map[Window]net.Conn
 }
@@ -102,7 +102,13 @@ type instanceServer struct {
 // Without a server, each start of Hearth is a process of its own.
 func (s *instanceServer) listen(a *App, o Options) {
 	path := socketPath(o)
-	*s = instanceServer{app: a, situation: situation(o), path: path, lock: flock.New(path + ".lock"), waiting: map[Window]net.Conn{}}
+	*s = instanceServer{
+		app:            a,
+		environmentKey: environmentKey(o),
+		path:           path,
+		lock:           flock.New(path + ".lock"),
+		waiting:        map[Window]net.Conn{},
+	}
 	if os.MkdirAll(filepath.Dir(path), 0o700) != nil {
 		return
 	}
@@ -129,7 +135,7 @@ func (s *instanceServer) listen(a *App, o Options) {
 // receive runs without the lock.
 func (s *instanceServer) receive(conn net.Conn) {
 	var request windowRequest
-	if json.NewDecoder(io.LimitReader(conn, maxRequest)).Decode(&request) != nil || request.Situation != s.situation {
+	if json.NewDecoder(io.LimitReader(conn, maxRequest)).Decode(&request) != nil || request.Situation != s.environmentKey {
 		conn.Close()
 		return
 	}

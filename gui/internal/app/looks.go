@@ -9,8 +9,8 @@ import (
 	"hearth/store/config"
 )
 
-// firstShadeWait is how long startup waits for the desktop to report light or dark, so that the first frame has the right colours.
-const firstShadeWait = 100 * time.Millisecond
+// firstAppearanceWait is how long startup waits for the desktop to report light or dark, so that the first frame has the right colours.
+const firstAppearanceWait = 100 * time.Millisecond
 
 // Preview shows all windows with some settings changed, without saving them. With none, it ends the preview.
 func (s *Settings) Preview(changes ...config.Change) {
@@ -51,7 +51,7 @@ func (s *Settings) followDesktop(wait time.Duration) {
 	first := make(chan bool, 1)
 	go func() {
 		defer close(first)
-		s.app.reportSoon(desktop.WatchShade(ctx, func(light bool) {
+		s.app.reportSoon(desktop.WatchAppearance(ctx, func(light bool) {
 			if len(first) == 0 {
 				first <- light
 			}

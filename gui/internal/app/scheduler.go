@@ -30,11 +30,11 @@ func (s *Scheduler) Busy() bool { return s.running.Load() > 0 }
 
 // RunNow runs a job immediately, and calls done through queue. The job continues if the window that asked for it closes.
 func (s *Scheduler) RunNow(job schedule.Job, queue *future.Queue, done func(schedule.Run, error)) {
-	book, settings := schedule.Store{Core: s.app.Core}, s.app.Settings.Config
+	jobs, settings := schedule.Store{Core: s.app.Core}, s.app.Settings.Config
 	s.running.Add(1)
 	work := func(ctx context.Context) (schedule.Run, error) {
 		defer s.running.Add(-1)
-		run, _, err := book.RunNow(ctx, job.ID, settings)
+		run, _, err := jobs.RunNow(ctx, job.ID, settings)
 		return run, err
 	}
 	s.app.AwaitClosed(future.Go(s.life, queue, work, done).Finished())
@@ -42,9 +42,9 @@ func (s *Scheduler) RunNow(job schedule.Job, queue *future.Queue, done func(sche
 
 func (s *Scheduler) start() {
 	a := s.app
-	book, source, first := schedule.Store{Core: a.Core}, a.Settings.Source, a.Settings.Config
+	jobs, source, first := schedule.Store{Core: a.Core}, a.Settings.Source, a.Settings.Config
 	server := schedule.Server{
-		Store: book,
+		Store: jobs,
 		Settings: func() config.Config {
 			if loaded := source.Load(); loaded.Err == nil {
 				return loaded.Config
@@ -55,8 +55,8 @@ func (s *Scheduler) start() {
 		Noted:   func(schedule.Job, schedule.Run) {},
 		Problem: a.reportSoon,
 		Unseen: func(job schedule.Job) {
-			if notice := book.Seen(job); notice != "" {
-				s.tell("Job "+job.Name, notice)
+			if notice := jobs.Seen(job); notice != "" {
+				s.announce("Job "+job.Name, notice)
 			}
 		},
 	}
@@ -67,9 +67,9 @@ func (s *Scheduler) start() {
 	})
 }
 
-// tell shows a job's notification in the front window, and on the desktop if the user is not looking at Hearth.
+// announce shows a job's notification in the front window, and on the desktop if the user is not looking at Hearth.
 // It is safe from any goroutine.
-func (s *Scheduler) tell(title, text string) {
+func (s *Scheduler) announce(title, text string) {
 	desktop := time.AfterFunc(2*time.Second, func() {
 		_ = notify.Desktop(title, text) // the window shows it too
 	})

@@ -22,8 +22,8 @@ const (
 	// maskedLines are read and masked, so that a secret which starts just above the saved lines is still recognised.
 	maskedLines = maxSavedLines + 500
 	maskedBytes = layoutfile.MaxScrollback + 256<<10
-	// secretsAge is how long the secrets from the vault and the home folder are cached.
-	secretsAge = time.Minute
+	// secretsTTL is how long the secrets from the vault and the home folder are cached.
+	secretsTTL = time.Minute
 	// restoredMark starts the line between what was restored and what is new.
 	restoredMark = "── Restored from "
 )
@@ -107,7 +107,7 @@ func (s *scrollbackWriter) learnFromChanged(terminals Terminals) (changed bool) 
 
 // masker fails if the user's own pattern is broken. Nothing is saved then.
 func (s *scrollbackWriter) masker() (*mask.Masker, error) {
-	if time.Since(s.secretsRead) > secretsAge {
+	if time.Since(s.secretsRead) > secretsTTL {
 		s.gateway.ReadSecrets(context.Background())
 		s.secretsRead = time.Now()
 	}

@@ -13,12 +13,12 @@ const startDelay = time.Second
 // startServices starts the background work that lasts as long as the app. A window that runs a single program needs none of it.
 func (a *App) startServices() {
 	a.Scheduler.start()
-	go a.keepLedger()
+	go a.pruneLedger()
 	go a.watchKnowledge()
 }
 
-// keepLedger periodically deletes the ledger's expired texts, so that they also expire while nothing is sent.
-func (a *App) keepLedger() {
+// pruneLedger periodically deletes the ledger's expired texts, so that they also expire while nothing is sent.
+func (a *App) pruneLedger() {
 	changed := func() {
 		a.post(func() { a.Broadcast(LedgerChanged{}) })
 	}

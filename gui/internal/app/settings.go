@@ -11,9 +11,9 @@ import (
 	"hearth/vt"
 )
 
-// unreadPrivacy is used while the settings cannot be read.
+// fallbackPrivacy is used while the settings cannot be read.
 // The defaults might send what the user forbade, or delete what they wanted to keep.
-var unreadPrivacy = config.Privacy{Offline: true, LedgerDays: math.MaxInt16, LedgerTextHours: math.MaxInt16}
+var fallbackPrivacy = config.Privacy{Offline: true, LedgerDays: math.MaxInt16, LedgerTextHours: math.MaxInt16}
 
 // Settings is the configuration in force. After each change, every window gets [SettingsChanged].
 type Settings struct {
@@ -38,15 +38,15 @@ type Settings struct {
 func newSettings(a *App, source config.Source, loaded config.Loaded) *Settings {
 	s := &Settings{app: a, Source: source, Config: loaded.Config, Broken: loaded.Err, Warnings: loaded.Warnings}
 	if loaded.Err != nil {
-		s.Config.Privacy = unreadPrivacy
+		s.Config.Privacy = fallbackPrivacy
 	}
 	s.resolveLooks()
-	s.followDesktop(firstShadeWait)
+	s.followDesktop(firstAppearanceWait)
 	return s
 }
 
 // NeverRead reports whether config.toml has been broken since the start. Hearth is then offline.
-func (s *Settings) NeverRead() bool { return s.Config.Privacy == unreadPrivacy }
+func (s *Settings) NeverRead() bool { return s.Config.Privacy == fallbackPrivacy }
 
 // watch follows the file until ctx ends. It runs without the lock.
 func (s *Settings) watch(ctx context.Context) {

@@ -88,8 +88,8 @@ func (s *Screen) CodeActions() (items []widget.MenuItem) {
 	return items
 }
 
-// writing is the run that writes a code block to a file.
-type writing struct {
+// fileWrite is the run that writes a code block to a file.
+type fileWrite struct {
 	work        *agentpanel.Work
 	undo, close widget.Button
 }
@@ -110,24 +110,24 @@ func (s *Screen) Write(code chat.Code, where Terminal) {
 		task.Kind = event.Writing
 		task.Goal = "Write " + path + " from a chat"
 		task.File = agent.File{Path: path, Content: code.Text + "\n"}
-		s.dismissWriting()
+		s.dismissFileWrite()
 		work, err := where.Work(nil, task)
-		s.writing.work = work
+		s.fileWrite.work = work
 		s.env.Report(err)
 	})
 }
 
-func (s *Screen) dismissWriting() {
-	if s.writing.work != nil {
-		s.writing.work.Stop()
-		s.writing.work = nil
+func (s *Screen) dismissFileWrite() {
+	if s.fileWrite.work != nil {
+		s.fileWrite.work.Stop()
+		s.fileWrite.work = nil
 	}
 }
 
-func (s *Screen) layoutWriting(gtx layout.Context) layout.Dimensions {
-	w, ui := &s.writing, s.env.UI
+func (s *Screen) layoutFileWrite(gtx layout.Context) layout.Dimensions {
+	w, ui := &s.fileWrite, s.env.UI
 	if w.close.Clicked(gtx) {
-		s.dismissWriting()
+		s.dismissFileWrite()
 	}
 	if w.work == nil {
 		return layout.Dimensions{}

@@ -17,27 +17,28 @@ import (
 	"hearth/internal/testkit/scripted"
 )
 
-func (d *desk) ask(question string) {
+func (d *harness) ask(question string) {
 	d.t.Helper()
 	turns := len(d.screen.turns)
 	d.Enter(question)
 	d.Until("the answer", func() bool { return len(d.screen.turns) > turns && !d.screen.Answering() })
 }
 
-func (d *desk) lastRequest() scripted.Request {
+func (d *harness) lastRequest() scripted.Request {
 	all := d.server.Requests()
 	return all[len(all)-1]
 }
 
-func (d *desk) searchFinds(words string) bool {
-	found, err := d.book.Search(d.t.Context(), words)
+func (d *harness) searchFinds(words string) bool {
+	found, err := d.chats.Search(d.t.Context(), words)
 	d.check(err)
 	return len(found) > 0
 }
 
 func TestAnEditedOrDeletedMessageIsGoneForTheModelAndTheStore(t *testing.T) {
-	d := newDesk(t, scripted.Say("Apples."), scripted.Say("Pears."), scripted.Say("Plums."), scripted.Say("Figs."), scripted.Say("Dates."))
-	d.show(d.book.Start(chat.Info{}))
+	d := newHarness(t, scripted.Say("Apples."), scripted.Say("Pears."),
+		scripted.Say("Plums."), scripted.Say("Figs."), scripted.Say("Dates."))
+	d.show(d.chats.Start(chat.Info{}))
 	for _, question := range []string{"first", "second", "third"} {
 		d.ask(question)
 	}
@@ -80,8 +81,8 @@ func TestAnEditedOrDeletedMessageIsGoneForTheModelAndTheStore(t *testing.T) {
 }
 
 func TestFindGoesThroughQuestionsAndFormattedAnswers(t *testing.T) {
-	d := newDesk(t, scripted.Say("Restart **ng**inx:\n\n```sh\nsystemctl restart nginx\n```"), scripted.Say("Nothing."))
-	d.show(d.book.Start(chat.Info{}))
+	d := newHarness(t, scripted.Say("Restart **ng**inx:\n\n```sh\nsystemctl restart nginx\n```"), scripted.Say("Nothing."))
+	d.show(d.chats.Start(chat.Info{}))
 	d.ask("why is NGINX down?")
 	d.ask("what else?")
 	d.screen.Find()
@@ -102,12 +103,12 @@ func TestFindGoesThroughQuestionsAndFormattedAnswers(t *testing.T) {
 }
 
 func TestOnlyAPickedFileIsAttached(t *testing.T) {
-	d := newDesk(t, scripted.Say("Fine."), scripted.Say("Fine."))
+	d := newHarness(t, scripted.Say("Fine."), scripted.Say("Fine."))
 	d.check(os.Mkdir(filepath.Join(d.dir, "my logs"), 0o700))
 	for name, text := range map[string]string{"my logs/app.log": "disk full", "notes": "private words", "image": "\x00\x01"} {
 		d.check(os.WriteFile(filepath.Join(d.dir, name), []byte(text), 0o600))
 	}
-	d.show(d.book.Start(chat.Info{}))
+	d.show(d.chats.Start(chat.Info{}))
 	d.ask("what does @notes mean in a crontab?")
 	d.Type("read @MY")
 	for _, suggestion := range []string{"my logs", "app.log"} {
@@ -130,8 +131,8 @@ func TestOnlyAPickedFileIsAttached(t *testing.T) {
 }
 
 func TestAChatUsesAnotherModelOfItsServerAndMasksForACloudOne(t *testing.T) {
-	d := newDesk(t, scripted.Say("Fine."), scripted.Say("Fine."))
-	d.show(d.book.Start(chat.Info{}))
+	d := newHarness(t, scripted.Say("Fine."), scripted.Say("Fine."))
+	d.show(d.chats.Start(chat.Info{}))
 	d.server.Handle("GET /v1/models", scripted.Status(200, `{"data":[{"id":"m"},{"id":"large"},{"id":"huge:cloud"}]}`))
 	for _, model := range []string{"large", "huge:cloud"} {
 		d.offered = nil
@@ -155,13 +156,13 @@ func TestAChatUsesAnotherModelOfItsServerAndMasksForACloudOne(t *testing.T) {
 }
 
 func TestADraftIsStoredWhileTheChatIsOpen(t *testing.T) {
-	d := newDesk(t, scripted.Say("Fine."))
-	d.show(d.book.Start(chat.Info{}))
+	d := newHarness(t, scripted.Say("Fine."))
+	d.show(d.chats.Start(chat.Info{}))
 	d.ask("first")
 	d.Type("not yet sent")
 	d.Until("the stored draft", func() bool {
 		d.Ahead += time.Second
-		info, _ := d.book.Find("first")
+		info, _ := d.chats.Find("first")
 		return info.Draft == "not yet sent"
 	})
 }

@@ -131,8 +131,8 @@ func (s *Screen) works() (all []*agentpanel.Work) {
 	if s.jobs != nil && !slices.Contains(all, s.jobs) { // a retry has replaced its turn
 		all = slices.Insert(all, 0, s.jobs)
 	}
-	if s.writing.work != nil {
-		all = append(all, s.writing.work)
+	if s.fileWrite.work != nil {
+		all = append(all, s.fileWrite.work)
 	}
 	return all
 }
@@ -261,7 +261,7 @@ func (s *Screen) takeEvents() {
 		}
 	}
 	if thought.Len() > 0 {
-		t.think(thought.String())
+		t.appendReasoning(thought.String())
 	}
 }
 

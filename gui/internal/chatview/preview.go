@@ -49,12 +49,12 @@ type Preview struct {
 	fileProblem string
 	generation  int  // incremented each time that a profile is chosen
 	ready       bool // shown was computed for the current profile
-	starred     int  // how many secrets the field shows as ***
+	maskedCount int  // how many secrets the field shows as ***
 	tooLong     bool // the field holds only the start of the text
 	asked       bool // the dialog was opened
 	// stale says that the preview is being computed, and stale that its input has changed since.
-	counting, stale bool
-	// accepted says that the user chose Send while counting.
+	computing, stale bool
+	// accepted says that the user chose Send while the preview was being computed.
 	accepted bool
 
 	dialog         widget.Dialog
@@ -80,9 +80,9 @@ func (p *Preview) Start() {
 		p.remask()
 		return
 	}
-	p.counting = true // hold the preview back until the description has arrived
+	p.computing = true // hold the preview back until the description has arrived
 	page.Go(p.Env, func(ctx context.Context) (string, error) { return p.Describe(ctx), nil }, func(lines string, _ error) {
-		p.Text.Text, p.counting = lines+p.Text.Text, false
+		p.Text.Text, p.computing = lines+p.Text.Text, false
 		p.remask()
 	})
 }
@@ -97,28 +97,28 @@ func (p *Preview) remask() {
 	p.file = nil
 	p.attach.On = p.attach.On || p.fileProblem != ""
 	p.fileProblem, p.generation = "", p.generation+1
-	p.count()
+	p.compute()
 }
 
-// count computes the preview again. Only one computation runs at a time, so that results cannot arrive out of order.
-func (p *Preview) count() {
-	p.stale = p.counting
-	if p.counting {
+// compute computes the preview again. Only one computation runs at a time, so that results cannot arrive out of order.
+func (p *Preview) compute() {
+	p.stale = p.computing
+	if p.computing {
 		return
 	}
-	p.counting = true
+	p.computing = true
 	question, all := p.Question+p.question.Text(), []chat.Attachment{p.Text}
 	if p.file != nil && p.attach.On {
 		all = append(all, *p.file)
 	}
-	page.Go(p.Env, func(ctx context.Context) (chat.Preview, error) { return p.Chat.Preview(ctx, p.Dir, question, all...) }, p.counted)
+	page.Go(p.Env, func(ctx context.Context) (chat.Preview, error) { return p.Chat.Preview(ctx, p.Dir, question, all...) }, p.computed)
 }
 
-func (p *Preview) counted(shown chat.Preview, err error) {
-	p.counting = false
+func (p *Preview) computed(shown chat.Preview, err error) {
+	p.computing = false
 	switch {
 	case p.stale:
-		p.count()
+		p.compute()
 	case err != nil:
 		p.dialog.Close()
 		p.Env.Report(err)
@@ -137,7 +137,7 @@ func (p *Preview) counted(shown chat.Preview, err error) {
 		}
 	default:
 		text := shown.Attachments[0].Text
-		p.shown, p.ready, p.starred, p.tooLong = shown, true, shown.Attachments[0].Masked, len(text) > maxEditable
+		p.shown, p.ready, p.maskedCount, p.tooLong = shown, true, shown.Attachments[0].Masked, len(text) > maxEditable
 		p.text.SetText(strings.ToValidUTF8(text[:min(len(text), maxEditable)], ""))
 		p.listOthers()
 		if !p.asked && p.When == "cloud" && (shown.Profile.Masked() || shown.Fallback != "") {
@@ -178,7 +178,7 @@ func (p *Preview) readFile() {
 			p.file = &file
 		}
 		if p.asked {
-			p.count()
+			p.compute()
 			return
 		}
 		p.send()
@@ -192,7 +192,7 @@ func (p *Preview) send() {
 	// Send exactly what the user saw. A profile that is chosen later gets no more than that.
 	e := chat.Exchange{Question: strings.TrimSpace(p.Question + p.question.Text()), Attachments: []chat.Attachment{p.shown.Attachments[0]}}
 	if !p.tooLong {
-		e.Attachments[0].Text, e.Attachments[0].Masked = p.text.Text(), p.starred
+		e.Attachments[0].Text, e.Attachments[0].Masked = p.text.Text(), p.maskedCount
 	}
 	if p.file != nil && p.attach.On {
 		e.Attachments = append(e.Attachments, *p.file)
@@ -221,7 +221,7 @@ func (p *Preview) accept() {
 		p.question.Error = "Type a question first."
 	case p.attach.On && p.file == nil:
 		p.Env.UI.Toast("The file is still being checked. Turn it off to send without it.")
-	case p.counting:
+	case p.computing:
 		p.accepted = true
 	default:
 		p.dialog.Close()
@@ -232,13 +232,13 @@ func (p *Preview) accept() {
 
 func (p *Preview) update(gtx layout.Context) {
 	if p.text.Changed(gtx) && p.ready && !p.tooLong {
-		p.starred = min(p.starred, strings.Count(p.text.Text(), mask.Placeholder))
-		p.Text.Text, p.Text.Masked = p.text.Text(), p.starred
-		p.count()
+		p.maskedCount = min(p.maskedCount, strings.Count(p.text.Text(), mask.Placeholder))
+		p.Text.Text, p.Text.Masked = p.text.Text(), p.maskedCount
+		p.compute()
 	}
 	if p.question.Changed(gtx) || p.attach.Changed(gtx) {
 		p.question.Error = ""
-		p.count()
+		p.compute()
 	}
 	if p.profile.Changed(gtx) {
 		p.Chat.Choose(p.picked(&p.profile), "")

@@ -11,12 +11,12 @@ import (
 )
 
 func TestThePreviewListsWhatIsSentAlong(t *testing.T) {
-	d := newDesk(t, scripted.Say("Done."))
+	d := newHarness(t, scripted.Say("Done."))
 	core := d.Env.Core
 	_, err := core.Memory.Save(memory.Rule{Text: "Never touch /srv."})
 	d.check(err)
 	d.check(core.Skills.Save(skills.Skill{Name: "zork", Tags: []string{"zork"}, Enabled: true, Body: "Run nginx -t first."}, ""))
-	c := d.book.New(chat.Info{Profile: "far"})
+	c := d.chats.New(chat.Info{Profile: "far"})
 	var sent *chat.Exchange
 	p := &Preview{
 		Env:   d.Env,

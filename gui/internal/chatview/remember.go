@@ -14,8 +14,8 @@ import (
 	"hearth/store/policy"
 )
 
-// remembering is the state of the controls that save a question as a rule.
-type remembering struct {
+// ruleControls is the state of the controls that save a question as a rule.
+type ruleControls struct {
 	// suggested is a sentence of the question that reads like a rule. It is cleared when the user keeps or dismisses it.
 	suggested string
 	looked    bool

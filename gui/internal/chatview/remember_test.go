@@ -10,13 +10,13 @@ import (
 )
 
 func TestASuggestedRuleNeedsSaveAndCanBeUndone(t *testing.T) {
-	d := newDesk(t, scripted.Say("One"), scripted.Say("Two"), scripted.Say("Three"))
+	d := newHarness(t, scripted.Say("One"), scripted.Say("Two"), scripted.Say("Three"))
 	rules := func() int {
 		all, err := d.Env.Core.Memory.List()
 		d.check(err)
 		return len(all)
 	}
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	d.Enter("Always be brief.")
 	d.See("Remember as rule…")
 	if strings.Contains(d.Text(), "Keep as a rule?") {

@@ -26,7 +26,7 @@ type entry struct {
 // saved is the list of saved chats and swarms.
 type saved struct {
 	env                 *page.Env
-	book                chat.Store
+	chats               chat.Store
 	swarms              swarm.Store
 	openChat, openSwarm func(id string)
 
@@ -44,7 +44,7 @@ type saved struct {
 
 // Browse shows the saved chats and swarms, to search, open, rename and delete.
 func Browse(env *page.Env, openChat, openSwarm func(id string)) {
-	s := &saved{env: env, book: chat.Store{Core: env.Core}, swarms: swarm.Store{Core: env.Core}, openChat: openChat, openSwarm: openSwarm}
+	s := &saved{env: env, chats: chat.Store{Core: env.Core}, swarms: swarm.Store{Core: env.Core}, openChat: openChat, openSwarm: openSwarm}
 	s.stop = func() {}
 	s.field = widget.Field{Placeholder: "Search titles and texts", Icon: theme.IconSearch}
 	s.list = widget.List{Label: "Saved chats", Driver: &s.field}
@@ -56,7 +56,7 @@ func Browse(env *page.Env, openChat, openSwarm func(id string)) {
 
 // find returns the matching entries, most recently used first. It may block on the disk.
 func (s *saved) find(ctx context.Context, query string) (found []entry, _ error) {
-	chats, chatsErr := s.book.Search(ctx, query)
+	chats, chatsErr := s.chats.Search(ctx, query)
 	for _, info := range chats {
 		found = append(found, entry{id: info.ID, title: info.Title, updated: info.Updated})
 	}
@@ -105,7 +105,7 @@ func (s *saved) update(gtx layout.Context) {
 		return
 	}
 	selected := s.found[i]
-	kind, open, remove := "chat", s.openChat, s.book.Remove
+	kind, open, remove := "chat", s.openChat, s.chats.Remove
 	if selected.hosts > 0 {
 		kind, open, remove = "swarm", s.openSwarm, s.swarms.Remove
 		s.rename.Disabled = "A swarm is named by its goal or its script"
@@ -116,7 +116,7 @@ func (s *saved) update(gtx layout.Context) {
 		open(selected.id)
 	case s.rename.Clicked(gtx):
 		s.env.UI.AskText("Rename the chat", "Title", selected.title, "Rename", func(title string) {
-			s.change(func() error { return s.book.Rename(selected.id, title) })
+			s.change(func() error { return s.chats.Rename(selected.id, title) })
 		})
 	case s.remove.Clicked(gtx):
 		dialog := &widget.Dialog{Title: "Delete this " + kind + "?", Text: selected.title, Default: "Cancel", Actions: []widget.Action{

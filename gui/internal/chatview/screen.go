@@ -74,15 +74,15 @@ type Screen struct {
 
 	job *job // nil unless the last turn is being answered
 	// session and jobs belong to the agent's latest run, which has taken over the jobs of the earlier runs.
-	session  *agent.Session
-	jobs     *agentpanel.Work
-	writing  writing
-	composer composer
-	attacher attacher
-	mentions mentions
-	editing  editing
-	deleting bool
-	finder   finder
+	session   *agent.Session
+	jobs      *agentpanel.Work
+	fileWrite fileWrite
+	composer  composer
+	attacher  attacher
+	mentions  mentions
+	editing   editing
+	deleting  bool
+	finder    finder
 
 	save, export, more widget.Button
 	hasKeyboard        bool
@@ -161,7 +161,7 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		}),
 		centred(0, 0, func(gtx layout.Context) layout.Dimensions {
 			gtx.Constraints.Max.Y = size.Y / 2
-			return s.layoutWriting(gtx)
+			return s.layoutFileWrite(gtx)
 		}),
 		centred(0, 0, func(gtx layout.Context) layout.Dimensions {
 			if s.jobs == nil {

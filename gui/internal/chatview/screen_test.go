@@ -32,11 +32,11 @@ import (
 	"hearth/store/config"
 )
 
-// desk is a chat's host, with the profiles "mine", which is the default, and "far".
-type desk struct {
+// harness is a chat's host, with the profiles "mine", which is the default, and "far".
+type harness struct {
 	*pagetest.Window
 	t       testing.TB
-	book    chat.Store
+	chats   chat.Store
 	server  *scripted.Server
 	screen  *Screen
 	dir     string
@@ -44,10 +44,10 @@ type desk struct {
 	offered []widget.MenuItem
 }
 
-func newDesk(t testing.TB, replies ...scripted.Reply) *desk {
-	d := &desk{Window: pagetest.New(t.Context(), t, config.Default()), t: t, server: scripted.Start(replies...), dir: t.TempDir()}
+func newHarness(t testing.TB, replies ...scripted.Reply) *harness {
+	d := &harness{Window: pagetest.New(t.Context(), t, config.Default()), t: t, server: scripted.Start(replies...), dir: t.TempDir()}
 	t.Cleanup(d.server.Close)
-	d.book = chat.Store{Core: d.Env.Core}
+	d.chats = chat.Store{Core: d.Env.Core}
 	for _, name := range []string{"mine", "far"} {
 		d.check(d.Env.Core.Profiles.Add(profile.Profile{
 			Name: name, Provider: profile.OpenAI, URL: d.server.URL, Model: "m",
@@ -57,14 +57,14 @@ func newDesk(t testing.TB, replies ...scripted.Reply) *desk {
 	return d
 }
 
-func (d *desk) check(err error) {
+func (d *harness) check(err error) {
 	d.t.Helper()
 	if err != nil {
 		d.t.Fatal(err)
 	}
 }
 
-func (d *desk) show(c *chat.Chat) {
+func (d *harness) show(c *chat.Chat) {
 	d.screen = New(d.Env, c)
 	d.screen.Attach(d)
 	d.Env.UI.Home = d.screen.Tag()
@@ -77,50 +77,50 @@ func (d *desk) show(c *chat.Chat) {
 	d.Frame()
 }
 
-func (d *desk) idle() { d.Until("the answer's end", func() bool { return !d.screen.Answering() }) }
+func (d *harness) idle() { d.Until("the answer's end", func() bool { return !d.screen.Answering() }) }
 
-func (d *desk) OpenLink(string)            {}
-func (d *desk) OpenSource(s gather.Source) { d.opened = s }
-func (d *desk) Menu() []widget.MenuItem    { return nil }
-func (d *desk) Hint(string) string         { return "" }
-func (d *desk) Wake()                      {}
+func (d *harness) OpenLink(string)            {}
+func (d *harness) OpenSource(s gather.Source) { d.opened = s }
+func (d *harness) Menu() []widget.MenuItem    { return nil }
+func (d *harness) Hint(string) string         { return "" }
+func (d *harness) Wake()                      {}
 
-func (d *desk) Services() agentpanel.Services {
+func (d *harness) Services() agentpanel.Services {
 	return agentpanel.Services{Core: d.Env.Core, Settings: d.Settings, Asker: ask.From(d.Env.Context)}
 }
 
-func (d *desk) CodeButtons(code chat.Code) []markdown.CodeButton {
+func (d *harness) CodeButtons(code chat.Code) []markdown.CodeButton {
 	return []markdown.CodeButton{{Label: "Write…", Do: func(layout.Context) { d.screen.Write(code, d) }}}
 }
 
-func (d *desk) Terminal() Terminal             { return d }
-func (d *desk) Folder() (Folder, error)        { return Folder{Dir: d.dir}, nil }
-func (d *desk) Choose(items []widget.MenuItem) { d.offered = items }
-func (d *desk) Name() string                   { return "here" }
+func (d *harness) Terminal() Terminal             { return d }
+func (d *harness) Folder() (Folder, error)        { return Folder{Dir: d.dir}, nil }
+func (d *harness) Choose(items []widget.MenuItem) { d.offered = items }
+func (d *harness) Name() string                   { return "here" }
 
-func (d *desk) Work(session *agent.Session, task agent.Task) (*agentpanel.Work, error) {
+func (d *harness) Work(session *agent.Session, task agent.Task) (*agentpanel.Work, error) {
 	task.Offer = agent.OfferNever
 	locate := func(context.Context) (agentpanel.Place, error) { return agentpanel.Place{Dir: d.dir}, nil }
 	return agentpanel.NewWork(d, session, task, locate), nil
 }
 
 // readCard waits for a card, and for as long as that takes no answer.
-func (d *desk) readCard() {
+func (d *harness) readCard() {
 	d.t.Helper()
 	d.Until("a card", func() bool { return d.screen.Panel() != nil && d.screen.Panel().Asking() })
 	d.Ahead += time.Second
 	d.Frame()
 }
 
-func (d *desk) file(name string) string {
+func (d *harness) file(name string) string {
 	data, _ := os.ReadFile(filepath.Join(d.dir, name))
 	return string(data)
 }
 
 func TestStopRetryAndAnotherProfile(t *testing.T) {
 	hanging := scripted.Hang(scripted.Delta("<think>Let me see</think>Half\n\n```sh\nrm -rf /tm"))
-	d := newDesk(t, hanging, scripted.Say("Whole\n\n```sh\nls\n```"))
-	d.show(d.book.New(chat.Info{}))
+	d := newHarness(t, hanging, scripted.Say("Whole\n\n```sh\nls\n```"))
+	d.show(d.chats.New(chat.Info{}))
 	d.Enter("why TOKEN=abc123?")
 	d.See("Half", "Reasoning")
 	if strings.Contains(d.Text(), "Let me see") {
@@ -144,8 +144,8 @@ func TestStopRetryAndAnotherProfile(t *testing.T) {
 }
 
 func TestASavedChatAsksForAnotherProfile(t *testing.T) {
-	d := newDesk(t, scripted.Say("First"), scripted.Say("Second"))
-	d.show(d.book.New(chat.Info{Profile: "far"}))
+	d := newHarness(t, scripted.Say("First"), scripted.Say("Second"))
+	d.show(d.chats.New(chat.Info{Profile: "far"}))
 	d.Enter("one")
 	d.See("First")
 	d.idle()
@@ -159,7 +159,7 @@ func TestASavedChatAsksForAnotherProfile(t *testing.T) {
 	d.See("Kept")
 	d.Enter("firs")
 	d.Until("the chat's ID", func() bool { return opened != "" })
-	again, err := d.book.Open(opened)
+	again, err := d.chats.Open(opened)
 	d.check(err)
 	d.show(again)
 	d.See("First", "far, is gone")
@@ -180,11 +180,11 @@ func TestASavedChatAsksForAnotherProfile(t *testing.T) {
 }
 
 func TestAgentModeFoldsItsWork(t *testing.T) {
-	d := newDesk(t, scripted.Say("Use port 9."),
+	d := newHarness(t, scripted.Say("Use port 9."),
 		scripted.Say(`{"action":"needs_confirmation","edits":[{"path":"a.conf","old":"","new":"port=9"}],`+
 			`"commands":[{"command":"echo shown"}]}`),
 		scripted.Say(`{"action":"done","answer":"It is set."}`))
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	d.Enter("which port?")
 	d.idle()
 	d.check(d.Env.Core.Profiles.SetRole(inference.ForAgent, "far"))
@@ -217,10 +217,10 @@ func TestAgentModeHasTheLimitAndKeepsJobsFromQuestionToQuestion(t *testing.T) {
 	call := func(name, arguments string) scripted.Reply {
 		return scripted.Calls("", scripted.Call{Name: name, Arguments: arguments})
 	}
-	d := newDesk(t, call("shell", `{"command":"(echo listening; sleep 600) &"}`), scripted.Say("It is up."),
+	d := newHarness(t, call("shell", `{"command":"(echo listening; sleep 600) &"}`), scripted.Say("It is up."),
 		call("job", `{"job":1,"action":"read"}`), scripted.Say("Still up."))
 	d.Settings.Agent.Mode, d.Settings.Agent.MaxTurns = "full-access", 1
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	t.Cleanup(func() {
 		d.screen.JobPanel().StopJobs()
 		<-d.screen.JobPanel().Close()
@@ -261,10 +261,10 @@ func TestTheFieldSteersARunAnswersItsCardsAndFollowsItUp(t *testing.T) {
 		case <-r.Context().Done():
 		}
 	}
-	d := newDesk(t, held, call("ask_user", `{"question":"Which port?"}`), call("shell", `{"command":"(sleep 600) &"}`),
+	d := newHarness(t, held, call("ask_user", `{"question":"Which port?"}`), call("shell", `{"command":"(sleep 600) &"}`),
 		scripted.Say("It is up."), scripted.Say("You are welcome."))
 	d.Settings.Agent.Mode = "full-access"
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	t.Cleanup(func() {
 		d.screen.JobPanel().StopJobs()
 		<-d.screen.JobPanel().Close()
@@ -296,9 +296,9 @@ func TestTheFieldSteersARunAnswersItsCardsAndFollowsItUp(t *testing.T) {
 }
 
 func TestWriteShowsTheChangeAndUndoesIt(t *testing.T) {
-	d := newDesk(t, scripted.Say("```\nnew\n```"))
+	d := newHarness(t, scripted.Say("```\nnew\n```"))
 	d.check(os.WriteFile(filepath.Join(d.dir, "f"), []byte("old\n"), 0o600))
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	d.Enter("a file")
 	d.Click("Write…")
 	d.Enter("f")
@@ -320,8 +320,8 @@ func TestWriteShowsTheChangeAndUndoesIt(t *testing.T) {
 }
 
 func TestClosingWaitsUntilTheAnswerIsStored(t *testing.T) {
-	d := newDesk(t, scripted.Hang(scripted.Delta("`one`"), scripted.Delta(" two")))
-	c := d.book.New(chat.Info{})
+	d := newHarness(t, scripted.Hang(scripted.Delta("`one`"), scripted.Delta(" two")))
+	c := d.chats.New(chat.Info{})
 	d.check(c.Save("Kept"))
 	d.show(c)
 	d.Enter("count")
@@ -329,7 +329,7 @@ func TestClosingWaitsUntilTheAnswerIsStored(t *testing.T) {
 	for _, ended := range d.screen.Close() {
 		<-ended
 	}
-	again, err := d.book.Open("Kept")
+	again, err := d.chats.Open("Kept")
 	d.check(err)
 	if a := again.Exchanges()[0].Answer; a.Text != "`one` two" || a.State != chat.Stopped {
 		t.Errorf("stored %+v", a)
@@ -337,9 +337,9 @@ func TestClosingWaitsUntilTheAnswerIsStored(t *testing.T) {
 }
 
 func TestAToastLeavesSendUncovered(t *testing.T) {
-	d := newDesk(t)
+	d := newHarness(t)
 	d.Size = image.Pt(600, 500)
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	d.Env.UI.Toast("Copied.")
 	d.See("Copied.")
 	if toast, send := pagetest.Bounds(t, &d.Router, "Copied."), pagetest.Bounds(t, &d.Router, "Send"); toast.Overlaps(send) {
@@ -349,14 +349,14 @@ func TestAToastLeavesSendUncovered(t *testing.T) {
 
 func TestItFollowsUntilTheUserScrollsUp(t *testing.T) {
 	lines := make(chan int)
-	d := newDesk(t, func(w http.ResponseWriter, r *http.Request) {
+	d := newHarness(t, func(w http.ResponseWriter, r *http.Request) {
 		for n := range lines {
 			scripted.Raw(scripted.Delta(strings.Repeat("filler\n\n", 40)+fmt.Sprint("mark ", n, "\n\n")))(w, r)
 		}
 	})
 	defer close(lines)
 	d.Size = image.Pt(800, 500)
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	d.Enter("go")
 	wheel := func(by float32) {
 		d.Send(pointer.Event{Kind: pointer.Scroll, Source: pointer.Mouse, Position: f32.Pt(400, 200), Scroll: f32.Pt(0, by)})
@@ -378,16 +378,16 @@ func TestItFollowsUntilTheUserScrollsUp(t *testing.T) {
 }
 
 func TestPreview(t *testing.T) {
-	d := newDesk(t)
+	d := newHarness(t)
 	d.check(os.WriteFile(filepath.Join(d.dir, "run.sh"), []byte("echo hi\n"), 0o600))
 	var sent *chat.Exchange
 	start := func(when, file string) {
 		sent = nil
 		(&Preview{
-			Env: d.Env, Chat: d.book.New(chat.Info{Profile: "far"}), Title: "Ask",
+			Env: d.Env, Chat: d.chats.New(chat.Info{Profile: "far"}), Title: "Ask",
 			Question: "Why?", When: when, Text: chat.Attachment{Text: "a\nPASSWORD=hunter2"},
 			FileName: file, File: func(ctx context.Context, room int) (chat.Attachment, error) {
-				return d.book.ReadFile(ctx, nil, d.dir, file, room)
+				return d.chats.ReadFile(ctx, nil, d.dir, file, room)
 			},
 			Send: func(e chat.Exchange) { sent = &e },
 		}).Start()
@@ -410,16 +410,16 @@ func TestPreview(t *testing.T) {
 }
 
 func TestPreviewFollowsEditsAndTheProfile(t *testing.T) {
-	d := newDesk(t)
+	d := newHarness(t)
 	tiny := profile.Profile{Name: "tiny", Provider: profile.OpenAI, URL: d.server.URL, Model: "m", Limits: profile.Limits{InputLimit: 4000}}
 	d.check(d.Env.Core.Profiles.Add(tiny))
 	d.check(os.WriteFile(filepath.Join(d.dir, "big"), []byte(strings.Repeat("x", 5000)), 0o600))
 	var sent *chat.Exchange
 	p := &Preview{
-		Env: d.Env, Chat: d.book.New(chat.Info{}), Title: "Ask", Question: "Why?",
+		Env: d.Env, Chat: d.chats.New(chat.Info{}), Title: "Ask", Question: "Why?",
 		When: "always", Text: chat.Attachment{Text: "PASSWORD=hunter2"}, FileName: "big",
 		File: func(ctx context.Context, room int) (chat.Attachment, error) {
-			return d.book.ReadFile(ctx, nil, d.dir, "big", room)
+			return d.chats.ReadFile(ctx, nil, d.dir, "big", room)
 		},
 		Send: func(e chat.Exchange) { sent = &e },
 	}
@@ -438,7 +438,7 @@ func TestPreviewFollowsEditsAndTheProfile(t *testing.T) {
 	for _, typed := range []string{" TOKEN=abc123", "4", "5"} {
 		d.Send(key.Event{Name: key.NameEnd, Modifiers: key.ModCtrl})
 		d.Type(typed)
-		d.Until("the count", func() bool { return !p.counting })
+		d.Until("the count", func() bool { return !p.computing })
 	}
 	if !strings.Contains(d.Text(), "with 2 secrets masked") {
 		t.Errorf("for %q, the window shows:\n%s", p.text.Text(), d.Text())
@@ -456,9 +456,9 @@ const sampleAnswer = "### The journal takes most\n\n" +
 
 // BenchmarkFrame2000 lays out a chat of 2,000 messages, standing still and scrolling into rows that were never shaped.
 func BenchmarkFrame2000(b *testing.B) {
-	d := newDesk(b)
+	d := newHarness(b)
 	d.Size = image.Pt(1280, 800)
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	for i := range 1000 {
 		answer := chat.Answer{State: chat.Complete, Text: fmt.Sprint(sampleAnswer, "\nThat was number ", i, ".")}
 		d.screen.turns = append(d.screen.turns, d.screen.newTurn(chat.Exchange{

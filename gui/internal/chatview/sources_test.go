@@ -9,12 +9,12 @@ import (
 )
 
 func TestACitationOpensItsSource(t *testing.T) {
-	d := newDesk(t, scripted.Say("[R1]"))
-	d.show(d.book.New(chat.Info{Manual: true}))
+	d := newHarness(t, scripted.Say("[R1]"))
+	d.show(d.chats.New(chat.Info{Manual: true}))
 	d.Enter("lentil soup")
 	d.See("Nothing in the manual")
 	d.idle()
-	d.show(d.book.New(chat.Info{Manual: true}))
+	d.show(d.chats.New(chat.Info{Manual: true}))
 	d.Enter("offline mode")
 	d.See("Sent along: ", "[R1] ")
 	d.screen.last().follow("source R1")

@@ -36,7 +36,7 @@ type turn struct {
 	work   *agentpanel.Work // set if the agent ran while the chat was open
 
 	question widget.Selection
-	rule     remembering
+	rule     ruleControls
 	folds    map[string]*fold
 	// thoughts is the reasoning as lines, of which the last may still grow.
 	thoughts          []string
@@ -190,8 +190,8 @@ func (t *turn) addWork() {
 	}
 }
 
-// think appends streamed reasoning text.
-func (t *turn) think(text string) {
+// appendReasoning appends streamed reasoning text.
+func (t *turn) appendReasoning(text string) {
 	first := len(t.thoughts) == 0
 	if last := len(t.thoughts) - 1; !first {
 		text, t.thoughts = t.thoughts[last]+text, t.thoughts[:last]

@@ -13,12 +13,12 @@ import (
 
 func TestAChatSearchesOnlyOnceTheWebIsOn(t *testing.T) {
 	search := scripted.Call{Name: "web_search", Arguments: `{"queries":["nginx"]}`}
-	d := newDesk(t, scripted.Say("Unsure."), scripted.Calls("Let me see.", search), scripted.Say("It is 1.28."))
+	d := newHarness(t, scripted.Say("Unsure."), scripted.Calls("Let me see.", search), scripted.Say("It is 1.28."))
 	const results = `{"results":[{"title":"Notes","url":"https://a.example/n","content":"Now 1.28"}]}`
 	d.server.Handle("GET /v1/search", scripted.Status(http.StatusOK, results))
 	d.Settings.Web.Provider, d.Settings.Web.SearXNG = "searxng", d.server.URL
 	d.Env.Core.Apply(d.Settings)
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	d.Enter("Which nginx is new?")
 	d.See("Unsure.")
 	d.idle()
@@ -35,9 +35,9 @@ func TestAChatSearchesOnlyOnceTheWebIsOn(t *testing.T) {
 }
 
 func TestANarrowChatShowsEveryChoice(t *testing.T) {
-	d := newDesk(t)
+	d := newHarness(t)
 	d.Size.X = 300
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	d.See("mine · local")
 	profile := pagetest.Bounds(t, &d.Router, "Choose a profile")
 	web := pagetest.Bounds(t, &d.Router, "Web off")
@@ -48,14 +48,14 @@ func TestANarrowChatShowsEveryChoice(t *testing.T) {
 }
 
 func TestTheWebButtonFollowsTheProfile(t *testing.T) {
-	d := newDesk(t, scripted.Say("Unsure."))
+	d := newHarness(t, scripted.Say("Unsure."))
 	for name, access := range map[string]string{"mine": profile.WebOn, "far": profile.WebNever} {
 		p, err := d.Env.Core.Profiles.Find(name)
 		d.check(err)
 		p.Web = access
 		d.check(d.Env.Core.Profiles.Update(name, p))
 	}
-	d.show(d.book.New(chat.Info{}))
+	d.show(d.chats.New(chat.Info{}))
 	d.Click("Web on")
 	d.Click("Web off") // now it is this chat's own wish
 	d.Click("Choose a profile")

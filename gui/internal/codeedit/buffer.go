@@ -15,24 +15,24 @@ import (
 // maxUndoBytes bounds the memory of the undo history. The oldest steps are dropped first.
 const maxUndoBytes = 32 << 20
 
-// place is a position in the text. col is a byte offset in the line.
-type place struct{ line, col int }
+// position is a position in the text. col is a byte offset in the line.
+type position struct{ line, col int }
 
-func (p place) compare(q place) int {
+func (p position) compare(q position) int {
 	return cmp.Or(cmp.Compare(p.line, q.line), cmp.Compare(p.col, q.col))
 }
 
-// past returns where text ends if it starts at p.
-func (p place) past(text string) place {
+// advance returns where text ends if it starts at p.
+func (p position) advance(text string) position {
 	if i := strings.LastIndexByte(text, '\n'); i >= 0 {
-		return place{p.line + strings.Count(text, "\n"), len(text) - i - 1}
+		return position{p.line + strings.Count(text, "\n"), len(text) - i - 1}
 	}
-	return place{p.line, p.col + len(text)}
+	return position{p.line, p.col + len(text)}
 }
 
-type selection struct{ anchor, caret place }
+type selection struct{ anchor, caret position }
 
-func (s selection) ordered() (from, to place) {
+func (s selection) ordered() (from, to position) {
 	if s.anchor.compare(s.caret) > 0 {
 		return s.caret, s.anchor
 	}
@@ -43,7 +43,7 @@ func (s selection) empty() bool { return s.anchor == s.caret }
 
 // A step is one entry of the undo history. It replaced removed with added.
 type step struct {
-	at             place
+	at             position
 	removed, added string
 	before         selection
 	id             int
@@ -73,11 +73,11 @@ func (b *buffer) version() int {
 	return b.done[len(b.done)-1].id
 }
 
-func (b *buffer) end() place { return b.endOf(len(b.lines) - 1) }
+func (b *buffer) end() position { return b.endOf(len(b.lines) - 1) }
 
-func (b *buffer) endOf(line int) place { return place{line, len(b.lines[line])} }
+func (b *buffer) endOf(line int) position { return position{line, len(b.lines[line])} }
 
-func (b *buffer) between(from, to place) string {
+func (b *buffer) between(from, to position) string {
 	if from.line == to.line {
 		return b.lines[from.line][from.col:to.col]
 	}
@@ -86,32 +86,32 @@ func (b *buffer) between(from, to place) string {
 	return strings.Join(lines, "\n")
 }
 
-func (b *buffer) offset(p place) int {
+func (b *buffer) offset(p position) int {
 	for _, line := range b.lines[:p.line] {
 		p.col += len(line) + 1
 	}
 	return p.col
 }
 
-func (b *buffer) placeOf(offset int) place {
+func (b *buffer) positionOf(offset int) position {
 	for i, line := range b.lines {
 		if offset <= len(line) {
-			return place{i, max(offset, 0)}
+			return position{i, max(offset, 0)}
 		}
 		offset -= len(line) + 1
 	}
 	return b.end()
 }
 
-func (b *buffer) splice(from, to place, text string) {
+func (b *buffer) splice(from, to position, text string) {
 	lines := strings.Split(b.lines[from.line][:from.col]+text+b.lines[to.line][to.col:], "\n")
 	b.lines = slices.Replace(b.lines, from.line, to.line+1, lines...)
 	b.states = b.states[:min(len(b.states), from.line+1)]
-	b.anchor, b.caret = from.past(text), from.past(text)
+	b.anchor, b.caret = from.advance(text), from.advance(text)
 }
 
 // replace replaces a range, as one undo step. Typed edits are merged into the previous step, a word at a time.
-func (b *buffer) replace(from, to place, text string, typed bool) {
+func (b *buffer) replace(from, to position, text string, typed bool) {
 	s := step{from, strings.Clone(b.between(from, to)), text, b.selection, b.lastID + 1}
 	if s.removed == text {
 		b.moveTo(to, false)
@@ -132,9 +132,9 @@ func (b *buffer) replace(from, to place, text string, typed bool) {
 func (s *step) join(next step) bool {
 	startsWord := strings.HasSuffix(s.added, " ") && next.added != " "
 	switch {
-	case next.removed == "" && s.added != "" && next.at == s.at.past(s.added) && !startsWord:
+	case next.removed == "" && s.added != "" && next.at == s.at.advance(s.added) && !startsWord:
 		s.added += next.added
-	case next.added == "" && s.added == "" && next.at.past(next.removed) == s.at:
+	case next.added == "" && s.added == "" && next.at.advance(next.removed) == s.at:
 		s.at, s.removed = next.at, next.removed+s.removed
 	case next.added == "" && s.added == "" && next.at == s.at:
 		s.removed += next.removed
@@ -153,7 +153,7 @@ func (b *buffer) insert(text string, typed bool) {
 func (b *buffer) undo() {
 	if n := len(b.done) - 1; n >= 0 {
 		s := b.done[n]
-		b.splice(s.at, s.at.past(s.added), s.removed)
+		b.splice(s.at, s.at.advance(s.added), s.removed)
 		b.done = b.done[:n]
 		b.undone = append(b.undone, s)
 		b.selection = s.before
@@ -165,7 +165,7 @@ func (b *buffer) undo() {
 func (b *buffer) redo() {
 	if n := len(b.undone) - 1; n >= 0 {
 		s := b.undone[n]
-		b.splice(s.at, s.at.past(s.removed), s.added)
+		b.splice(s.at, s.at.advance(s.removed), s.added)
 		b.done = append(b.done, s)
 		b.undone = b.undone[:n]
 		b.typing = false
@@ -173,29 +173,29 @@ func (b *buffer) redo() {
 	}
 }
 
-func (b *buffer) moveTo(p place, extend bool) {
+func (b *buffer) moveTo(p position, extend bool) {
 	b.caret, b.typing = p, false
 	if !extend {
 		b.anchor = p
 	}
 }
 
-// beside returns the position one character forward, or back if way is negative.
-func (b *buffer) beside(p place, way int) place {
+// nextChar returns the position one character forward, or back if direction is negative.
+func (b *buffer) nextChar(p position, direction int) position {
 	line := b.lines[p.line]
 	switch {
-	case way < 0 && p.col == 0 && p.line > 0:
+	case direction < 0 && p.col == 0 && p.line > 0:
 		return b.endOf(p.line - 1)
-	case way > 0 && p.col == len(line) && p.line < len(b.lines)-1:
-		return place{p.line + 1, 0}
-	case way > 0:
-		return place{p.line, p.col + len(firstCluster(line[p.col:]))}
+	case direction > 0 && p.col == len(line) && p.line < len(b.lines)-1:
+		return position{p.line + 1, 0}
+	case direction > 0:
+		return position{p.line, p.col + len(firstCluster(line[p.col:]))}
 	}
 	at := 0
 	for next := 0; next < p.col; next += len(firstCluster(line[next:])) {
 		at = next
 	}
-	return place{p.line, at}
+	return position{p.line, at}
 }
 
 func firstCluster(s string) string {
@@ -213,22 +213,22 @@ func inWord(r rune) bool {
 
 func outsideWord(r rune) bool { return !inWord(r) }
 
-// wordBeside is like beside, but moves by a word.
-func (b *buffer) wordBeside(p place, way int) place {
+// nextWord is like nextChar, but moves by a word.
+func (b *buffer) nextWord(p position, direction int) position {
 	switch line := b.lines[p.line]; {
-	case way < 0 && p.col > 0:
-		return place{p.line, len(strings.TrimRightFunc(strings.TrimRightFunc(line[:p.col], outsideWord), inWord))}
-	case way > 0 && p.col < len(line):
-		return place{p.line, len(line) - len(strings.TrimLeftFunc(strings.TrimLeftFunc(line[p.col:], outsideWord), inWord))}
+	case direction < 0 && p.col > 0:
+		return position{p.line, len(strings.TrimRightFunc(strings.TrimRightFunc(line[:p.col], outsideWord), inWord))}
+	case direction > 0 && p.col < len(line):
+		return position{p.line, len(line) - len(strings.TrimLeftFunc(strings.TrimLeftFunc(line[p.col:], outsideWord), inWord))}
 	}
-	return b.beside(p, way)
+	return b.nextChar(p, direction)
 }
 
-func (b *buffer) wordAt(p place) selection {
+func (b *buffer) wordAt(p position) selection {
 	line := b.lines[p.line]
 	start := len(strings.TrimRightFunc(line[:p.col], inWord))
 	end := len(line) - len(strings.TrimLeftFunc(line[p.col:], inWord))
-	return selection{place{p.line, start}, place{p.line, end}}
+	return selection{position{p.line, start}, position{p.line, end}}
 }
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
@@ -264,13 +264,13 @@ func (b *buffer) shift(unit string, out bool) {
 		} else if line != "" {
 			lines[i] = unit + line
 		}
-		for _, p := range []*place{&was.anchor, &was.caret} {
+		for _, p := range []*position{&was.anchor, &was.caret} {
 			if p.line == from.line+i && p.col > 0 {
 				p.col = max(0, p.col+len(lines[i])-len(line))
 			}
 		}
 	}
-	b.replace(place{from.line, 0}, b.endOf(to.line), strings.Join(lines, "\n"), false)
+	b.replace(position{from.line, 0}, b.endOf(to.line), strings.Join(lines, "\n"), false)
 	b.selection = was
 }
 

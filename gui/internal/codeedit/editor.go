@@ -56,8 +56,8 @@ type Editor struct {
 	menuAt    *image.Point
 	wheel     float32 // Ctrl+wheel movement that does not yet make a zoom step
 
-	search                                           findBar
-	undoer, redoer, finder, replacer, smaller, wider widget.Button
+	search                                            findBar
+	undoer, redoer, finder, replacer, smaller, larger widget.Button
 }
 
 func smallButton(label, tip string) widget.Button {
@@ -69,7 +69,7 @@ func New(env *page.Env) *Editor {
 	e := &Editor{
 		Label: "Code", env: env, undoer: smallButton("Undo", "Ctrl+Z"), redoer: smallButton("Redo", "Ctrl+Shift+Z"),
 		finder: smallButton("Find", "Ctrl+F"), replacer: smallButton("Replace…", "Ctrl+H"),
-		smaller: smallButton("A−", "Smaller text   Ctrl+wheel"), wider: smallButton("A+", "Larger text   Ctrl+wheel"),
+		smaller: smallButton("A−", "Smaller text   Ctrl+wheel"), larger: smallButton("A+", "Larger text   Ctrl+wheel"),
 	}
 	e.search = newFindBar(e)
 	e.SetText("")
@@ -83,7 +83,7 @@ func (e *Editor) Text() string { return strings.Join(e.lines, "\n") }
 func (e *Editor) FirstLine() string { return e.lines[0] }
 
 // Empty reports whether there is no text at all.
-func (e *Editor) Empty() bool { return e.end() == place{} }
+func (e *Editor) Empty() bool { return e.end() == position{} }
 
 // SetText replaces the content and clears the undo history. Changed does not report it.
 func (e *Editor) SetText(text string) {
@@ -99,7 +99,7 @@ func (e *Editor) Rewrite(text string) {
 	for same < min(len(old), len(text)) && old[same] == text[same] {
 		same++
 	}
-	from := e.placeOf(strings.LastIndexByte(old[:same], '\n') + 1)
+	from := e.positionOf(strings.LastIndexByte(old[:same], '\n') + 1)
 	e.replace(from, e.end(), text[e.offset(from):], false)
 	e.moveTo(from, false)
 	e.moved()
@@ -123,7 +123,7 @@ func (e *Editor) Selection() (from, to int) {
 // ShowLine selects a line, counted from 1.
 func (e *Editor) ShowLine(n int) {
 	line := max(0, min(n, len(e.lines))-1)
-	e.selection, e.typing = selection{e.endOf(line), place{line, 0}}, false
+	e.selection, e.typing = selection{e.endOf(line), position{line, 0}}, false
 	e.moved()
 }
 
@@ -186,13 +186,13 @@ func (e *Editor) updateBar(gtx layout.Context) {
 		e.command(gtx, "H", false)
 	case e.smaller.Clicked(gtx):
 		e.Zoom(-1)
-	case e.wider.Clicked(gtx):
+	case e.larger.Clicked(gtx):
 		e.Zoom(1)
 	}
 	e.undoer.Disabled = unless(len(e.done) > 0, "There is nothing to undo")
 	e.redoer.Disabled = unless(len(e.undone) > 0, "There is nothing to redo")
 	e.smaller.Disabled = unless(e.size() > smallest, "This is the smallest size")
-	e.wider.Disabled = unless(e.size() < largest, "This is the largest size")
+	e.larger.Disabled = unless(e.size() < largest, "This is the largest size")
 	if e.search.open {
 		e.search.update(gtx)
 	}
@@ -210,7 +210,7 @@ func (e *Editor) layoutBar(gtx layout.Context) layout.Dimensions {
 	column := 1 + utf8.RuneCountInString(e.lines[e.caret.line][:e.caret.col])
 	where := fmt.Sprintf("Line %d of %d, column %d", e.caret.line+1, len(e.lines), column)
 	row := []layout.FlexChild{layout.Flexed(1, ui.Label(cmp.Or(e.search.outcome, where)).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)}
-	for _, b := range []*widget.Button{&e.undoer, &e.redoer, &e.finder, &e.replacer, &e.smaller, &e.wider} {
+	for _, b := range []*widget.Button{&e.undoer, &e.redoer, &e.finder, &e.replacer, &e.smaller, &e.larger} {
 		if !e.ReadOnly || b != &e.undoer && b != &e.redoer && b != &e.replacer {
 			row = append(row, layout.Rigid(b.Widget(ui)))
 		}

@@ -102,16 +102,16 @@ func TestAnyEditsCanBeUndoneAndRedone(t *testing.T) {
 		first := text.Draw(t, "first")
 		b.reset(first)
 		for range rapid.IntRange(0, 20).Draw(t, "edits") {
-			switch way := rapid.SampledFrom([]int{-1, 1}).Draw(t, "way"); rapid.IntRange(0, 4).Draw(t, "kind") {
+			switch direction := rapid.SampledFrom([]int{-1, 1}).Draw(t, "way"); rapid.IntRange(0, 4).Draw(t, "kind") {
 			case 0:
-				b.insert(text.Draw(t, "text"), way > 0)
+				b.insert(text.Draw(t, "text"), direction > 0)
 			case 1:
-				from, to := selection{b.caret, b.beside(b.caret, way)}.ordered()
+				from, to := selection{b.caret, b.nextChar(b.caret, direction)}.ordered()
 				b.replace(from, to, "", true)
 			case 2:
-				b.moveTo(b.wordBeside(b.caret, way), rapid.Bool().Draw(t, "extend"))
+				b.moveTo(b.nextWord(b.caret, direction), rapid.Bool().Draw(t, "extend"))
 			case 3:
-				b.shift("  ", way > 0)
+				b.shift("  ", direction > 0)
 			case 4:
 				b.undo()
 			}
@@ -120,15 +120,15 @@ func TestAnyEditsCanBeUndoneAndRedone(t *testing.T) {
 				t.Fatal("the colours are stale")
 			}
 		}
-		last, steps := b.between(place{}, b.end()), len(b.done)
+		last, steps := b.between(position{}, b.end()), len(b.done)
 		for range steps {
 			b.undo()
 		}
-		undone := b.between(place{}, b.end())
+		undone := b.between(position{}, b.end())
 		for range steps {
 			b.redo()
 		}
-		if redone := b.between(place{}, b.end()); undone != first || redone != last {
+		if redone := b.between(position{}, b.end()); undone != first || redone != last {
 			t.Fatalf("undone %q, want %q; redone %q, want %q", undone, first, redone, last)
 		}
 	})

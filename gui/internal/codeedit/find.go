@@ -104,12 +104,12 @@ func (f *findBar) updateKeys(gtx layout.Context) {
 	}
 }
 
-func (f *findBar) seekFromSelection(way int) {
+func (f *findBar) seekFromSelection(direction int) {
 	from, _ := f.editor.ordered()
-	f.seek(from, way)
+	f.seek(from, direction)
 }
 
-func (f *findBar) seek(from place, way int) {
+func (f *findBar) seek(from position, direction int) {
 	words := f.words.Text()
 	f.outcome = ""
 	// ":80" goes to line 80, except when replacing, where it may be a port.
@@ -117,7 +117,7 @@ func (f *findBar) seek(from place, way int) {
 		f.editor.ShowLine(n)
 		return
 	}
-	if !f.editor.find(f.pattern(), from, way) && words != "" {
+	if !f.editor.find(f.pattern(), from, direction) && words != "" {
 		f.outcome = "Not found"
 	}
 	f.editor.moved()
@@ -168,18 +168,18 @@ func (p pattern) matches(text string) bool {
 	return p.words != "" && (text == p.words || !p.matchCase && strings.EqualFold(text, p.words))
 }
 
-// find selects the next match from p, or the previous one if way is negative. It wraps around.
-func (b *buffer) find(wanted pattern, p place, way int) bool {
+// find selects the next match from p, or the previous one if direction is negative. It wraps around.
+func (b *buffer) find(wanted pattern, p position, direction int) bool {
 	size := len(wanted.words)
 	for n := 0; n <= len(b.lines) && size > 0; n++ {
-		i := (p.line + way*n + 2*len(b.lines)) % len(b.lines)
+		i := (p.line + direction*n + 2*len(b.lines)) % len(b.lines)
 		line, last := b.lines[i], len(b.lines[i])-size
 		for k := range max(last+1, 0) {
-			if way < 0 {
+			if direction < 0 {
 				k = last - k
 			}
-			if (n > 0 || k >= p.col == (way > 0)) && wanted.matches(line[k:k+size]) {
-				b.selection, b.typing = selection{place{i, k}, place{i, k + size}}, false
+			if (n > 0 || k >= p.col == (direction > 0)) && wanted.matches(line[k:k+size]) {
+				b.selection, b.typing = selection{position{i, k}, position{i, k + size}}, false
 				return true
 			}
 		}
@@ -190,7 +190,7 @@ func (b *buffer) find(wanted pattern, p place, way int) bool {
 // replaceAll is one step of undo, and returns the number of matches. The caret stays on its line.
 func (b *buffer) replaceAll(wanted pattern, with string) (count int) {
 	size, line := len(wanted.words), b.caret.line
-	old := b.between(place{}, b.end())
+	old := b.between(position{}, b.end())
 	var text strings.Builder
 	for i := 0; i < len(old); {
 		if i+size <= len(old) && wanted.matches(old[i:i+size]) {
@@ -202,8 +202,8 @@ func (b *buffer) replaceAll(wanted pattern, with string) (count int) {
 		}
 	}
 	if count > 0 {
-		b.replace(place{}, b.end(), text.String(), false)
-		b.moveTo(place{min(line, len(b.lines)-1), 0}, false)
+		b.replace(position{}, b.end(), text.String(), false)
+		b.moveTo(position{min(line, len(b.lines)-1), 0}, false)
 	}
 	return count
 }

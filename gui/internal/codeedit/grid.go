@@ -23,9 +23,9 @@ type grid struct {
 
 // shape holds the glyphs of one character, starting at x = 0.
 type shape struct {
-	glyphs  []text.Glyph
-	cells   int
-	spelled bool // the character is invisible, so its code point is shown
+	glyphs    []text.Glyph
+	cells     int
+	invisible bool // the character is invisible, so its code point is shown
 }
 
 // A cell is a character in its line.

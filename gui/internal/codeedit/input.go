@@ -124,19 +124,19 @@ func (e *Editor) press(gtx layout.Context, k key.Event) {
 }
 
 // next returns the position that an arrow or delete key reaches from the caret.
-func (e *Editor) next(k key.Event) place {
-	way := 1
+func (e *Editor) next(k key.Event) position {
+	direction := 1
 	if k.Name == key.NameLeftArrow || k.Name == key.NameDeleteBackward {
-		way = -1
+		direction = -1
 	}
 	if k.Modifiers.Contain(key.ModShortcutAlt) {
-		return e.wordBeside(e.caret, way)
+		return e.nextWord(e.caret, direction)
 	}
-	return e.beside(e.caret, way)
+	return e.nextChar(e.caret, direction)
 }
 
 // destination returns where a key moves the caret. It reports false for other keys.
-func (e *Editor) destination(k key.Event) (place, bool) {
+func (e *Editor) destination(k key.Event) (position, bool) {
 	from, to := e.ordered()
 	page, far := max(1, e.view.Y/e.grid.line-1), k.Modifiers.Contain(key.ModShortcut)
 	switch k.Name {
@@ -157,9 +157,9 @@ func (e *Editor) destination(k key.Event) (place, bool) {
 			to = from
 		}
 	case key.NameHome:
-		to = (place{e.caret.line, len(indentOf(e.lines[e.caret.line]))})
+		to = (position{e.caret.line, len(indentOf(e.lines[e.caret.line]))})
 		if far {
-			to = place{}
+			to = position{}
 		} else if to == e.caret {
 			to.col = 0
 		}
@@ -175,17 +175,17 @@ func (e *Editor) destination(k key.Event) (place, bool) {
 	return to, true
 }
 
-func (e *Editor) below(lines int) place {
+func (e *Editor) below(lines int) position {
 	if e.column < 0 {
 		e.column = e.grid.column(e.lines[e.caret.line], e.caret.col)
 	}
 	switch line := e.caret.line + lines; {
 	case line < 0:
-		return place{}
+		return position{}
 	case line >= len(e.lines):
 		return e.end()
 	default:
-		return place{line, e.grid.offset(e.lines[line], float64(e.column))}
+		return position{line, e.grid.offset(e.lines[line], float64(e.column))}
 	}
 }
 
@@ -220,11 +220,11 @@ func (e *Editor) command(gtx layout.Context, name key.Name, shift bool) {
 	gtx.Execute(op.InvalidateCmd{})
 }
 
-func (e *Editor) placeAt(at image.Point) place {
+func (e *Editor) positionAt(at image.Point) position {
 	at = at.Add(e.scroll).Sub(e.origin())
 	if line := at.Y / e.grid.line; line < len(e.lines) {
 		line = max(line, 0)
-		return place{line, e.grid.offset(e.lines[line], float64(at.X)*64/float64(e.grid.cell))}
+		return position{line, e.grid.offset(e.lines[line], float64(at.X)*64/float64(e.grid.cell))}
 	}
 	return e.end()
 }
@@ -256,7 +256,7 @@ func (e *Editor) point(gtx layout.Context, ev pointer.Event) {
 }
 
 func (e *Editor) click(gtx layout.Context, ev pointer.Event) {
-	p := e.placeAt(e.pointer)
+	p := e.positionAt(e.pointer)
 	if ev.Buttons == pointer.ButtonSecondary {
 		e.menuAt = new(e.pointer)
 		return
@@ -273,14 +273,14 @@ func (e *Editor) click(gtx layout.Context, ev pointer.Event) {
 	case !e.dragging:
 		clip.Request(gtx, clip.Primary, e)
 	case e.clicks > 2 || e.pointer.X < e.gutter:
-		e.selection = selection{place{p.line, 0}, e.beside(e.endOf(p.line), 1)}
+		e.selection = selection{position{p.line, 0}, e.nextChar(e.endOf(p.line), 1)}
 	case e.clicks == 2:
 		e.selection = e.wordAt(p)
 	}
 }
 
 func (e *Editor) drag() {
-	if p := e.placeAt(e.pointer); e.clicks == 1 && e.pointer.X >= e.gutter || p.line != e.anchor.line {
+	if p := e.positionAt(e.pointer); e.clicks == 1 && e.pointer.X >= e.gutter || p.line != e.anchor.line {
 		e.caret, e.reveal = p, true
 	}
 }

@@ -44,8 +44,8 @@ func (e *Editor) caretAt() image.Point {
 	return image.Pt(e.grid.x(e.grid.column(e.lines[e.caret.line], e.caret.col)), e.caret.line*e.grid.line)
 }
 
-// settle scrolls to the caret if reveal is set, and clamps the scroll position to the text. It returns the visible lines.
-func (e *Editor) settle() (first, end int) {
+// clampScroll scrolls to the caret if reveal is set, and clamps the scroll position to the text. It returns the visible lines.
+func (e *Editor) clampScroll() (first, end int) {
 	g := &e.grid
 	if e.reveal {
 		at, margin := e.caretAt(), min(g.x(4), e.view.X/2)
@@ -80,7 +80,7 @@ func (e *Editor) layoutText(gtx layout.Context) layout.Dimensions {
 		e.menuAt = nil
 		e.openMenu(gtx, *at)
 	}
-	first, end := e.settle()
+	first, end := e.clampScroll()
 	corner := e.origin().Sub(e.scroll)
 	defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
 	semantic.Editor.Add(gtx.Ops)
@@ -135,7 +135,7 @@ func (p *pen) put(c cell, corner image.Point, ink color.NRGBA) {
 		return
 	}
 	if ink != p.ink || len(p.run) >= runLength {
-		p.lift()
+		p.flush()
 	}
 	if len(p.run) == 0 {
 		p.ink, p.from, p.left = ink, c.column, corner.X+g.x(c.column)
@@ -146,7 +146,7 @@ func (p *pen) put(c cell, corner image.Point, ink color.NRGBA) {
 	}
 }
 
-func (p *pen) lift() {
+func (p *pen) flush() {
 	if len(p.run) > 0 {
 		p.env.UI.DrawGlyphs(p.gtx.Ops, p.run, p.ink)
 	}
@@ -157,7 +157,7 @@ func (p *pen) write(s string, corner image.Point, ink color.NRGBA) {
 	for c := range p.grid.cells(s) {
 		p.put(c, corner, ink)
 	}
-	p.lift()
+	p.flush()
 }
 
 func (p *pen) line(i int, corner image.Point) {
@@ -192,12 +192,12 @@ func (p *pen) line(i int, corner image.Point) {
 		if start < 0 {
 			start = c.offset
 		}
-		if c.spelled {
+		if c.invisible {
 			p.inks[c.offset] = richtext.Warning
 		}
 		p.put(c, corner, markdown.Colour(&ui.Palette, p.inks[c.offset]))
 	}
-	p.lift()
+	p.flush()
 	defer clip.Rect(image.Rect(p.gutter, corner.Y, p.gtx.Constraints.Max.X, corner.Y+g.line)).Push(p.gtx.Ops).Pop()
 	semantic.LabelOp(strings.TrimSpace(line[max(start, 0):shown])).Add(p.gtx.Ops)
 }

@@ -30,7 +30,7 @@ type openChat struct {
 	state  agentpanel.State // as of the last frame
 	closed bool
 	// origin is nil unless the chat was started from a terminal. workplace is the pane of its latest run.
-	origin, workplace *pane.Pane
+	origin, lastRunPane *pane.Pane
 	// firstRun is set if an agent line started the chat.
 	firstRun *firstRun
 }
@@ -48,7 +48,7 @@ func (c *openChat) newTab() *pane.Tab {
 
 func (c *openChat) moveTo(w *window.Window) {
 	c.owner.forget(c)
-	c.owner = &peersOf(w).chats
+	c.owner = &controllersOf(w).chats
 	c.owner.open = append(c.owner.open, c)
 	c.anchor.MoveTo(w)
 }
@@ -89,7 +89,7 @@ func (c *openChat) target() *pane.Pane {
 
 // WorksIn implements [pane.Worker].
 func (c *openChat) WorksIn(p *pane.Pane) bool {
-	return !c.closed && c.workplace == p && c.Panel() != nil && c.Panel().Running()
+	return !c.closed && c.lastRunPane == p && c.Panel() != nil && c.Panel().Running()
 }
 
 func (c *openChat) Wake()                           { c.anchor.Window().Env().Wake() }
@@ -170,13 +170,13 @@ func (t chatTerminal) Work(session *agent.Session, task agent.Task) (*agentpanel
 	if p.Ended() {
 		return nil, errors.New("that terminal has closed, so nothing was done")
 	}
-	c.workplace = p
+	c.lastRunPane = p
 	p.AddWorker(c)
 	if first := c.firstRun; first != nil && p == c.origin && task.Kind != event.Writing && len(c.Chat().Exchanges()) == 1 {
-		return agentpanel.NewWork(c, session, journalled(p, first.briefed(task)), first.locate), nil
+		return agentpanel.NewWork(c, session, withJournal(p, first.briefed(task)), first.locate), nil
 	}
 	locate := locator(c.owner.w.App, p, task.Kind, nil, false)
-	return agentpanel.NewWork(c, session, journalled(p, sparingOptions(task)), locate), nil
+	return agentpanel.NewWork(c, session, withJournal(p, skipEstimateIfSimple(task)), locate), nil
 }
 
 // firstRun is the run that a chat was opened for. It answers the first question, also on a retry.

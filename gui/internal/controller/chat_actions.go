@@ -85,7 +85,7 @@ func (c *chatController) openNew(gtx layout.Context) {
 
 func (c *chatController) browse() {
 	openChat := func(id string) {
-		c.openStored(nil, func(book chat.Store) (*chat.Chat, error) { return book.Open(id) })
+		c.openStored(nil, func(store chat.Store) (*chat.Chat, error) { return store.Open(id) })
 	}
 	chatview.Browse(c.w.Env(), openChat, c.fleet.ShowSwarm)
 }

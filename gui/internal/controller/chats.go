@@ -39,19 +39,19 @@ func (c *chatController) register() {
 	c.registerActions()
 }
 
-func (c *chatController) book() chat.Store { return chat.Store{Core: c.w.App.Core} }
+func (c *chatController) store() chat.Store { return chat.Store{Core: c.w.App.Core} }
 
 // newChat starts a chat from a pane, which may be nil.
 func (c *chatController) newChat(from *pane.Pane) *chat.Chat {
 	info := chat.Info{Language: c.config().Chat.Language}
 	if from == nil {
-		return c.book().Start(info)
+		return c.store().Start(info)
 	}
 	info.Origin, info.Host = "From "+from.Name(), from.Session.Host()
 	if host := from.Machine.Typed; host != nil { // use the host of a typed ssh, so that its profile applies
 		info.Host = host.Name
 	}
-	started := c.book().Start(info)
+	started := c.store().Start(info)
 	started.Secrets().AddPasswords(from.Session.Secrets()...)
 	started.UseTerminal(from.Session)
 	return started
@@ -116,7 +116,7 @@ func (c *chatController) forget(gone *openChat) {
 func (c *chatController) openStored(origin *pane.Pane, load func(chat.Store) (*chat.Chat, error)) {
 	env, anchor := c.w.Env(), window.NewAnchor(c.w)
 	build := func(context.Context) (*chatview.Screen, error) {
-		stored, err := load(c.book())
+		stored, err := load(c.store())
 		if err != nil {
 			return nil, err
 		}
@@ -128,7 +128,7 @@ func (c *chatController) openStored(origin *pane.Pane, load func(chat.Store) (*c
 			return
 		}
 		for _, w := range append(c.w.Others(), c.w) {
-			if peersOf(w).chats.reveal(screen.Chat().Info().ID) {
+			if controllersOf(w).chats.reveal(screen.Chat().Info().ID) {
 				return
 			}
 		}
@@ -152,7 +152,7 @@ func (c *chatController) reveal(id string) bool {
 }
 
 func (c *chatController) continueRun(p *pane.Pane, run string) {
-	c.openStored(p, func(book chat.Store) (*chat.Chat, error) { return book.FromRun(run) })
+	c.openStored(p, func(store chat.Store) (*chat.Chat, error) { return store.FromRun(run) })
 }
 
 // openForRun shows a run in a new chat. The chat gets the agent's profile, so that it shows the profile that really answers.

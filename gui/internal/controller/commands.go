@@ -35,13 +35,13 @@ type commandHandler func(layout.Context, *pane.Pane, vt.Command)
 func (c *commandController) register() {
 	always := func(*pane.Pane, vt.Command) string { return "" }
 	c.addForCommand(termview.MenuAction, "Command: menu…", "ctrl+shift+right ctrl+alt+shift+b", always, c.openMenu).
-		YieldsKey = c.yieldsArrow
+		YieldsKey = c.programWantsArrow
 	c.addForCommand(termview.CopyOutputAction, "Command: copy the output", "ctrl+alt+shift+o", always, c.copyOutput)
-	c.addForCommand("command_copy", "Command: copy the command", "", whyUntold, c.copyCommand)
+	c.addForCommand("command_copy", "Command: copy the command", "", whyNoCommandText, c.copyCommand)
 	c.addForCommand("command_copy_both", "Command: copy both", "", always, c.copyBoth)
 	c.addForCommand(termview.FoldAction, "Command: fold or unfold", "ctrl+shift+left ctrl+alt+shift+z", whyNoFold, toggleFold).
-		YieldsKey = c.yieldsArrow
-	c.addForCommand(termview.RunAgainAction, "Command: run again", "ctrl+alt+shift+enter", whyUntold, c.runAgain)
+		YieldsKey = c.programWantsArrow
+	c.addForCommand(termview.RunAgainAction, "Command: run again", "ctrl+alt+shift+enter", whyNoCommandText, c.runAgain)
 	c.addForCommand("command_find", "Command: find in the output…", "ctrl+alt+shift+f", always, c.find)
 	c.addForCommand(termview.AgentAction, "Command: ask the agent…", "ctrl+alt+shift+a", always, c.askAgent).Requires(policy.Agent)
 	c.addForPane("unfold_all", "Unfold all commands", "", c.needsScrollback(), func(p *pane.Pane) { p.With((*vt.Terminal).UnfoldAll) })
@@ -79,16 +79,16 @@ func (c *commandController) addForCommand(
 	})
 }
 
-// yieldsArrow reports whether an arrow key should go to the program.
+// programWantsArrow reports whether an arrow key should go to the program.
 // Line editors select words with these keys, so the program gets them until a command is chosen.
-func (c *commandController) yieldsArrow(_ layout.Context, e key.Event) bool {
+func (c *commandController) programWantsArrow(_ layout.Context, e key.Event) bool {
 	p, isArrow := c.w.ActivePane(), e.Name == key.NameLeftArrow || e.Name == key.NameRightArrow
 	return isArrow && (p == nil || !hasChosenCommand(p))
 }
 
-func whyUntold(_ *pane.Pane, command vt.Command) string {
+func whyNoCommandText(_ *pane.Pane, command vt.Command) string {
 	if command.Text == "" {
-		return termview.UntoldCommand
+		return termview.NoCommandText
 	}
 	return ""
 }
@@ -212,7 +212,7 @@ func (c *commandController) runAgain(_ layout.Context, p *pane.Pane, command vt.
 			p.Session.Press(vt.Key{Code: vt.KeyEnter})
 		})
 	}
-	doubt := doubtAboutRerun(command.Origin, p.Session.WaitsAt(command.Origin), p.Session.Readiness())
+	doubt := rerunWarning(command.Origin, p.Session.WaitsAt(command.Origin), p.Session.Readiness())
 	p.With(func(term *vt.Terminal) {
 		if now, found := term.Command(command.ID); found && term.ShowsOtherText(now) {
 			doubt = strings.TrimSpace("The screen shows something else than this, which is what you typed. " + doubt)
@@ -230,8 +230,8 @@ func (c *commandController) runAgain(_ layout.Context, p *pane.Pane, command vt.
 	dialog.Open(c.w.UI())
 }
 
-// doubtAboutRerun says why a command might do something different from last time, or returns "".
-func doubtAboutRerun(origin vt.Origin, samePlace bool, readiness sessions.Readiness) string {
+// rerunWarning says why a command might do something different from last time, or returns "".
+func rerunWarning(origin vt.Origin, samePlace bool, readiness sessions.Readiness) string {
 	ran := "It ran " + termview.Legible(describeOrigin(origin))
 	switch {
 	case !samePlace && readiness == sessions.Ready:

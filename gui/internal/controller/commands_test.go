@@ -14,10 +14,10 @@ func TestRunningAgainAsksWhereTheMeaningMayDiffer(t *testing.T) {
 		"make test": false, "[ a != b ] && ! false": false, "echo done!": false, "sudo !!": true, "rm !$": true, "^old^new": true,
 	} {
 		origin := vt.Origin{Text: line, Dir: "/srv"}
-		if doubt := doubtAboutRerun(origin, true, sessions.Ready); (doubt != "") != asks {
+		if doubt := rerunWarning(origin, true, sessions.Ready); (doubt != "") != asks {
 			t.Errorf("for %q the doubt is %q", line, doubt)
 		}
-		if doubtAboutRerun(origin, false, sessions.Ready) == "" {
+		if rerunWarning(origin, false, sessions.Ready) == "" {
 			t.Errorf("%q would run elsewhere without a question", line)
 		}
 	}

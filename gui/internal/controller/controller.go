@@ -24,8 +24,8 @@ import (
 	"hearth/store/config"
 )
 
-// peers holds the controllers of one window, so that they can call each other. It implements [window.Parts].
-type peers struct {
+// controllers holds the controllers of one window, so that they can call each other. It implements [window.Parts].
+type controllers struct {
 	tabs      tabController
 	panes     paneController
 	terminal  terminalController
@@ -58,7 +58,7 @@ type peers struct {
 
 // base is embedded in each controller.
 type base struct {
-	*peers
+	*controllers
 	w *window.Window
 }
 
@@ -72,11 +72,11 @@ func NewWindow(a *app.App, plan app.Plan) app.Window {
 	return w
 }
 
-// peersOf returns the controllers of a window.
-func peersOf(w *window.Window) *peers { return w.Parts.(*peers) }
+// controllersOf returns the controllers of a window.
+func controllersOf(w *window.Window) *controllers { return w.Parts.(*controllers) }
 
 func attach(w *window.Window) {
-	p := new(peers)
+	p := new(controllers)
 	// The palette lists the actions in this order.
 	for _, c := range []interface {
 		bind(base)
@@ -98,15 +98,17 @@ func attach(w *window.Window) {
 	w.Parts = p
 }
 
-func (p *peers) LayoutBanner(gtx layout.Context) layout.Dimensions {
+func (p *controllers) LayoutBanner(gtx layout.Context) layout.Dimensions {
 	return p.settings.layoutProblem(gtx)
 }
-func (p *peers) LayoutWorkArea(gtx layout.Context) layout.Dimensions  { return p.workArea(gtx) }
-func (p *peers) LayoutStatusBar(gtx layout.Context) layout.Dimensions { return p.status.layout(gtx) }
-func (p *peers) MainMenu() []widget.MenuItem                          { return p.menus.mainMenu() }
-func (p *peers) TabMenu() []widget.MenuItem                           { return p.menus.tabMenu() }
-func (p *peers) PaneMenu(of *pane.Pane) []widget.MenuItem             { return p.menus.paneMenu(of) }
-func (p *peers) AgentServices(of *pane.Pane) agentpanel.Services      { return p.agent.services(of) }
+func (p *controllers) LayoutWorkArea(gtx layout.Context) layout.Dimensions { return p.workArea(gtx) }
+func (p *controllers) LayoutStatusBar(gtx layout.Context) layout.Dimensions {
+	return p.status.layout(gtx)
+}
+func (p *controllers) MainMenu() []widget.MenuItem                     { return p.menus.mainMenu() }
+func (p *controllers) TabMenu() []widget.MenuItem                      { return p.menus.tabMenu() }
+func (p *controllers) PaneMenu(of *pane.Pane) []widget.MenuItem        { return p.menus.paneMenu(of) }
+func (p *controllers) AgentServices(of *pane.Pane) agentpanel.Services { return p.agent.services(of) }
 
 // config is the settings in force.
 func (b *base) config() *config.Config { return &b.w.App.Settings.Config }

@@ -68,7 +68,7 @@ func (c *explainController) aboutSelection(p *pane.Pane, title, question string)
 		Text: chat.Attachment{Name: chat.Lines(text, "selected"), Text: text},
 	}
 	if question == solveQuestion {
-		preview.Describe = c.describer(p)
+		preview.Describe = c.machineDescriber(p)
 	}
 	if name, ok := chat.FileName(text); ok {
 		place, err := placeOfFile(p, name)
@@ -77,7 +77,7 @@ func (c *explainController) aboutSelection(p *pane.Pane, title, question string)
 			if err != nil {
 				return chat.Attachment{}, err
 			}
-			return c.chats.book().ReadFile(ctx, place.Host, place.Dir, name, room)
+			return c.chats.store().ReadFile(ctx, place.Host, place.Dir, name, room)
 		}
 	}
 	c.start(p, preview)
@@ -117,13 +117,13 @@ func (c *explainController) explainLast(p *pane.Pane) {
 	}
 	c.start(p, &chatview.Preview{
 		Title: "Explain the last command", Question: question, When: strings.Replace(c.config().Chat.Preview, "always", "cloud", 1),
-		Text: chat.Attachment{Name: "The last command", Text: text}, Describe: c.describer(p),
+		Text: chat.Attachment{Name: "The last command", Text: text}, Describe: c.machineDescriber(p),
 	})
 }
 
-// describer returns a function that describes where a pane's commands run. It leaves out uncertain facts.
-func (c *explainController) describer(p *pane.Pane) func(context.Context) string {
-	where, machine, book := p.Session.Whereabouts(), p.Session.Machine(), c.w.App.Core.Hosts
+// machineDescriber returns a function that describes where a pane's commands run. It leaves out uncertain facts.
+func (c *explainController) machineDescriber(p *pane.Pane) func(context.Context) string {
+	where, machine, store := p.Session.Whereabouts(), p.Session.Machine(), c.w.App.Core.Hosts
 	host, ownShell := cmp.Or(where.Name(p.Session.Host()), "this computer"), p.Session.ShellName()
 	dir := where.Dir
 	if where.Typed == nil && where.Way == nil && !where.Multiplexed {
@@ -138,7 +138,7 @@ func (c *explainController) describer(p *pane.Pane) func(context.Context) string
 	}
 	return func(ctx context.Context) string {
 		if where.Shared && !slices.ContainsFunc(where.Way, route.Hop.ChangesMachine) {
-			if conn, err := book.Connect(ctx, *where.Typed); err == nil {
+			if conn, err := store.Connect(ctx, *where.Typed); err == nil {
 				defer conn.Release()
 				machine = conn.Runner()
 			}

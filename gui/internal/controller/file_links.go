@@ -21,7 +21,7 @@ var errOutOfReach = errors.New("that file is in a container or behind another ho
 
 // OpenFile implements [window.Parts]. It opens a file that a pane's output names,
 // on the machine and from the folder where that was printed.
-func (p *peers) OpenFile(from *pane.Pane, link vt.Link) {
+func (p *controllers) OpenFile(from *pane.Pane, link vt.Link) {
 	c := &p.snippets
 	open := func(place snippetview.Place, err error) {
 		switch {
@@ -34,7 +34,7 @@ func (p *peers) OpenFile(from *pane.Pane, link vt.Link) {
 	where := from.Session.Whereabouts()
 	var command vt.Command
 	from.With(func(term *vt.Terminal) { command, _ = term.CommandAt(link.Start.Line) })
-	relays := where.Multiplexed || leadsAway(command.Text) || where.Typed != nil && where.Typed.Name != command.Host
+	relays := where.Multiplexed || runsElsewhere(command.Text) || where.Typed != nil && where.Typed.Name != command.Host
 	switch {
 	case command.Text != "" && (!command.Running || !relays):
 		open(placeOfCommand(command.Origin, where.Typed, from.Session.Target()))
@@ -70,7 +70,7 @@ func (c *snippetController) openExisting(place snippetview.Place, at vt.FilePosi
 
 // placeOfCommand finds the machine on which a command ran among the pane's current hosts. Any of those may be nil.
 func placeOfCommand(origin vt.Origin, reachable ...*hosts.Target) (snippetview.Place, error) {
-	if leadsAway(origin.Text) {
+	if runsElsewhere(origin.Text) {
 		return snippetview.Place{}, errors.New("that file was named on another machine, where the pane is no longer")
 	}
 	if origin.Host == "" {
@@ -84,8 +84,8 @@ func placeOfCommand(origin vt.Origin, reachable ...*hosts.Target) (snippetview.P
 	return snippetview.Place{}, fmt.Errorf("that file is on %s, which the editor cannot reach from this pane now", origin.Host)
 }
 
-// leadsAway reports whether a command line runs on another machine, as ssh does.
-func leadsAway(line string) bool {
+// runsElsewhere reports whether a command line runs on another machine, as ssh does.
+func runsElsewhere(line string) bool {
 	argv := strings.Fields(line)
 	if len(argv) > 0 && slices.Contains([]string{"sudo", "command", "exec"}, argv[0]) {
 		argv = argv[1:]

@@ -96,13 +96,13 @@ func (c *fileController) joinTypedHost(p *pane.Pane) {
 }
 
 func (c *fileController) sourceOf(p *pane.Pane) filepanel.Source {
-	session, book := p.Session, c.w.App.Core.Hosts
+	session, store := p.Session, c.w.App.Core.Hosts
 	if host := p.Machine.Typed; host != nil && (p.Machine.Shared || p.Machine.Joined == host) {
 		return filepanel.Source{
 			Name: host.Name,
 			Dir:  p.Machine.Dir,
 			Edit: func(name string) { c.snippets.open().OpenFile(snippetview.Place{Host: host}, name) },
-			Open: func(ctx context.Context) (files.FS, func(), error) { return page.OpenFiles(ctx, book, *host) },
+			Open: func(ctx context.Context) (files.FS, func(), error) { return page.OpenFiles(ctx, store, *host) },
 		}
 	}
 	open := func(ctx context.Context) (files.FS, func(), error) {
@@ -112,7 +112,7 @@ func (c *fileController) sourceOf(p *pane.Pane) filepanel.Source {
 		case link != sessions.Connected && (!session.Closed() || session.Target() == nil):
 			return nil, nil, notConnected(session.Host())
 		}
-		return page.OpenFiles(ctx, book, *session.Target())
+		return page.OpenFiles(ctx, store, *session.Target())
 	}
 	edit := func(name string) { c.snippets.open().OpenFile(snippetview.Place{Host: session.Target()}, name) }
 	return filepanel.Source{Name: session.Host(), Dir: session.ReportedDirectory(), Edit: edit, Open: open}

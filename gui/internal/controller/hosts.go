@@ -66,9 +66,9 @@ func (c *hostController) menuItems(name string) []widget.MenuItem {
 
 func (c *hostController) hostsChanged() {
 	c.describeMachines()
-	book := c.w.App.Core.Hosts
+	store := c.w.App.Core.Hosts
 	c.w.Env().Do(func(ctx context.Context) error {
-		book.UpdateTunnels(ctx)
+		store.UpdateTunnels(ctx)
 		return nil
 	})
 }

@@ -81,11 +81,11 @@ func (c *journalController) open() {
 }
 
 func (c *journalController) openRun(id string) {
-	c.chats.openStored(nil, func(book chat.Store) (*chat.Chat, error) { return book.OpenCopy(id) })
+	c.chats.openStored(nil, func(store chat.Store) (*chat.Chat, error) { return store.OpenCopy(id) })
 }
 
-// journalled returns task with an Emit that also records the run in the pane's journal, if the pane is being recorded at that time.
-func journalled(p *pane.Pane, task agent.Task) agent.Task {
+// withJournal returns task with an Emit that also records the run in the pane's journal, if the pane is being recorded at that time.
+func withJournal(p *pane.Pane, task agent.Task) agent.Task {
 	emit := task.Emit
 	task.Emit = func(e event.Event) {
 		if recorder := p.Journal.Load(); recorder != nil && task.Kind != event.Writing {

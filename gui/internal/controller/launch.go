@@ -197,7 +197,7 @@ func (c *launchController) newTask(p *pane.Pane, start launcher.Start) agent.Tas
 	if start.Mirror {
 		task.Emit = func(e event.Event) { mirrorAnswer(p.Session, e) }
 	}
-	return sparingOptions(task)
+	return skipEstimateIfSimple(task)
 }
 
 func (c *launchController) start(p *pane.Pane, start launcher.Start, place *sessions.Place) {
@@ -214,9 +214,9 @@ func (c *launchController) start(p *pane.Pane, start launcher.Start, place *sess
 	case c.runsInChat() && hasGoal: // only the panel explains an empty goal
 		c.chats.openForRun(p, &firstRun{task, locate})
 	case start.Fresh:
-		p.Agent.StartNew(journalled(p, task), locate)
+		p.Agent.StartNew(withJournal(p, task), locate)
 	default:
-		p.Agent.Start(journalled(p, task), locate)
+		p.Agent.Start(withJournal(p, task), locate)
 	}
 }
 
@@ -228,11 +228,11 @@ func (c *launchController) runsInChat() bool {
 func (c *launchController) replyRun(p *pane.Pane, goal string, kind event.Kind) (agent.Task, agentpanel.Locate) {
 	start := c.usualStart(kind)
 	start.Goal = goal
-	return journalled(p, c.newTask(p, start)), locator(c.w.App, p, kind, nil, false)
+	return withJournal(p, c.newTask(p, start)), locator(c.w.App, p, kind, nil, false)
 }
 
-// sparingOptions skips the model request that estimates a goal's complexity, if the goal is clearly simple.
-func sparingOptions(task agent.Task) agent.Task {
+// skipEstimateIfSimple skips the model request that estimates a goal's complexity, if the goal is clearly simple.
+func skipEstimateIfSimple(task agent.Task) agent.Task {
 	if task.Offer == agent.OfferIfComplex && !agent.MayBeComplex(task.Goal) {
 		task.Offer = agent.OfferNever
 	}

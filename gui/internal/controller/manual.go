@@ -44,7 +44,7 @@ func (c *manualController) ask(question string) {
 		c.w.UI().Toast(why)
 		return
 	}
-	conversation := c.chats.book().Start(chat.Info{Origin: "From the manual", Manual: true, Language: c.config().Chat.Language})
+	conversation := c.chats.store().Start(chat.Info{Origin: "From the manual", Manual: true, Language: c.config().Chat.Language})
 	c.chats.show(conversation, nil).Ask(chat.Exchange{Question: question})
 }
 

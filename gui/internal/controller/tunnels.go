@@ -76,7 +76,7 @@ func tunnelHost(p *pane.Pane) string {
 }
 
 // OpenURL implements [window.Parts]. On a host, "localhost" means that host, so such a link gets a tunnel first.
-func (p *peers) OpenURL(from *pane.Pane, link vt.Link) {
+func (p *controllers) OpenURL(from *pane.Pane, link vt.Link) {
 	c, host := &p.tunnels, tunnelHost(from)
 	address, onLoopback := tunnel.ParseLoopbackURL(link.Target)
 	if host == "" || !onLoopback {

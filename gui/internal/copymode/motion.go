@@ -100,7 +100,7 @@ func (m *Mode) step(t text, at vt.Point, name string) vt.Point {
 	case "[", "]":
 		return t.seekLine(at, directionOf(name == "]"), t.StartsPrompt)
 	case "%":
-		return t.partner(at)
+		return t.matchingBracket(at)
 	case "f", "F", "t", "T":
 		return t.find(at, m.lastFind, m.count > 1)
 	case ";":
@@ -286,8 +286,8 @@ func (t text) find(at vt.Point, f find, again bool) vt.Point {
 	return at
 }
 
-// partner returns the bracket that matches the next bracket in the line.
-func (t text) partner(at vt.Point) vt.Point {
+// matchingBracket returns the bracket that matches the next bracket in the line.
+func (t text) matchingBracket(at vt.Point) vt.Point {
 	const brackets = "()[]{}"
 	p := t.skip(at, 1, func(p vt.Point) bool { return !t.endsLine(p) && !strings.ContainsRune(brackets, t.CharacterAt(p).Rune) })
 	i := strings.IndexRune(brackets, t.CharacterAt(p).Rune)

@@ -1,7 +1,7 @@
 // Package desktop is Hearth's link to the user's desktop.
 //
 // [Open] and [OpenFile] hand a link or a file to the user's program for it.
-// [WatchShade] follows the preference for light or dark.
+// [WatchAppearance] follows the preference for light or dark.
 // [CheckDisplay] explains a missing display, and [EnterSession] fixes the environment after a start from macOS's Finder.
 //
 // These functions may wait for other programs, so keep them off the frame loop.

@@ -16,8 +16,8 @@ import (
 	"hearth/sessions/files"
 )
 
-// quickRead is how long a read may take before it is shown as loading, so that a normal refresh does not flicker.
-const quickRead = 300 * time.Millisecond
+// loadingDelay is how long a read may take before it is shown as loading, so that a normal refresh does not flicker.
+const loadingDelay = 300 * time.Millisecond
 
 // layout fills the constraints.
 func (b *browser) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
@@ -56,7 +56,7 @@ func (b *browser) slow(gtx layout.Context) bool {
 	if b.started.IsZero() {
 		b.started = gtx.Now
 	}
-	due := b.started.Add(quickRead)
+	due := b.started.Add(loadingDelay)
 	if gtx.Now.Before(due) {
 		gtx.Execute(op.InvalidateCmd{At: due})
 		return false

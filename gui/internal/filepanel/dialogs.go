@@ -152,11 +152,11 @@ func (p *Panel) conflictAsker(machine string, items int) func(context.Context, f
 		forAll = &widget.Switch{Label: "Do the same for the others that exist"}
 	}
 	var last files.Choice
-	standing := false
+	applyToAll := false
 	return func(ctx context.Context, c files.Conflict) (_ files.Choice, err error) {
-		if !standing {
+		if !applyToAll {
 			last, err = p.askExisting(ctx, machine, c, forAll)
-			standing = err == nil && forAll != nil && forAll.On // safe to read: the dialog has closed
+			applyToAll = err == nil && forAll != nil && forAll.On // safe to read: the dialog has closed
 		}
 		return last, err
 	}

@@ -89,14 +89,14 @@ func chmodAll(fsys files.FS, paths []string, mode, mask fs.FileMode) (first erro
 
 // change returns the new mode, and the mask of the bits to change.
 func (f *permissions) change() (mode, mask fs.FileMode, err error) {
-	if f.byRights() {
+	if f.switchesOnly() {
 		return f.switchedOn(), f.switched, nil
 	}
 	mode, err = f.mode()
 	return mode, fs.ModePerm, err
 }
 
-func (f *permissions) byRights() bool { return f.mixed && strings.TrimSpace(f.octal.Text()) == "" }
+func (f *permissions) switchesOnly() bool { return f.mixed && strings.TrimSpace(f.octal.Text()) == "" }
 
 func (f *permissions) switchedOn() (mode fs.FileMode) {
 	for i := range f.switches {
@@ -134,7 +134,7 @@ func (f *permissions) update(gtx layout.Context) {
 			continue
 		}
 		f.switched |= 0o400 >> i
-		if !f.byRights() {
+		if !f.switchesOnly() {
 			f.octal.Error = ""
 			f.octal.SetText(fmt.Sprintf("%03o", f.switchedOn()))
 		}

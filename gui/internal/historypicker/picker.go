@@ -99,13 +99,14 @@ func (p *picker) update(gtx layout.Context) {
 		p.entered = true
 	}
 	for name, b := range map[key.Name]*widget.Button{"D": &p.here, "M": &p.onHost, "F": &p.failed} {
-		if pressed := p.pressed(gtx, name, key.ModAlt); b.Clicked(gtx) || pressed && b.Disabled == "" {
+		if pressed := widget.PressedWith(gtx, p.Field.Tag(), name, key.ModAlt); b.Clicked(gtx) || pressed && b.Disabled == "" {
 			b.Selected = !b.Selected
 			p.List.Select(0)
 			p.search()
 		}
 	}
-	if row := p.List.Selected(); p.pressed(gtx, key.NameDeleteForward, key.ModShift) && row >= 0 && row < len(p.found) {
+	row := p.List.Selected()
+	if widget.PressedWith(gtx, p.Field.Tag(), key.NameDeleteForward, key.ModShift) && row >= 0 && row < len(p.found) {
 		command := p.found[row].Command
 		p.remove(func(e shellhistory.Entry) bool { return e.Command == command })
 	}
@@ -114,17 +115,6 @@ func (p *picker) update(gtx layout.Context) {
 	}
 	if p.turnOn.Clicked(gtx) {
 		p.env.Save("history.enabled", "true")
-	}
-}
-
-func (p *picker) pressed(gtx layout.Context, name key.Name, modifiers key.Modifiers) (pressed bool) {
-	for {
-		e, ok := gtx.Event(key.Filter{Focus: p.Field.Tag(), Name: name, Required: modifiers})
-		if !ok {
-			return pressed
-		}
-		press, isKey := e.(key.Event)
-		pressed = pressed || isKey && press.State == key.Press
 	}
 }
 

@@ -161,7 +161,7 @@ func (e *editor) fail(err error) {
 		}
 	}
 	for _, list := range []*forwards{&e.local, &e.remote, &e.dynamic} {
-		if f := list.firstWrong(); f != nil {
+		if f := list.firstInvalid(); f != nil {
 			e.page, e.focus = forwardsPage, f.Tag()
 			return
 		}

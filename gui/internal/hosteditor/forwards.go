@@ -58,8 +58,8 @@ func (l *forwards) specs() (specs []string) {
 	return specs
 }
 
-// firstWrong marks the first invalid field with its error, and returns that field.
-func (l *forwards) firstWrong() *widget.Field {
+// firstInvalid marks the first invalid field with its error, and returns that field.
+func (l *forwards) firstInvalid() *widget.Field {
 	for _, f := range l.fields {
 		spec := strings.TrimSpace(f.Text())
 		if _, err := sshconfig.ParseForward(l.kind, spec); spec != "" && err != nil {

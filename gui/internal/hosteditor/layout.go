@@ -57,7 +57,7 @@ func (e *editor) field(f *widget.Field) layout.Widget {
 
 func (e *editor) update(gtx layout.Context) {
 	// Text that was typed before a key that changes the page belongs to the old page.
-	e.layoutUnseen(gtx)
+	e.layoutHidden(gtx)
 	filters := []event.Filter{
 		key.Filter{Name: key.NameTab, Required: key.ModCtrl, Optional: key.ModShift},
 		key.Filter{Name: key.NamePageUp, Required: key.ModCtrl},
@@ -89,8 +89,8 @@ func (e *editor) update(gtx layout.Context) {
 	}
 }
 
-// layoutUnseen lays the page out without drawing it, so that its controls read their input.
-func (e *editor) layoutUnseen(gtx layout.Context) {
+// layoutHidden lays the page out without drawing it, so that its controls read their input.
+func (e *editor) layoutHidden(gtx layout.Context) {
 	unseen := op.Record(gtx.Ops)
 	e.layoutPage(gtx)
 	unseen.Stop()
@@ -139,7 +139,7 @@ func (e *editor) layoutPage(gtx layout.Context) layout.Dimensions {
 		e.height = dims.Size.Y
 	}
 	// If there is room, a short page is as high as the first, so that the tabs do not move.
-	if gtx.Constraints.Max.X >= gtx.Dp(roomy) {
+	if gtx.Constraints.Max.X >= gtx.Dp(wideLayout) {
 		dims.Size.Y = max(dims.Size.Y, e.height)
 	}
 	return dims
@@ -197,14 +197,14 @@ func (e *editor) toggle(s *widget.Switch, help string) layout.Widget {
 	return widget.Row(12, layout.Flexed(1, text), layout.Rigid(s.Widget(e.ui)))
 }
 
-// roomy is the width in dp from which a name fits beside its control.
-const roomy = 320
+// wideLayout is the width in dp from which a name fits beside its control.
+const wideLayout = 320
 
 // labelled sets a name left of a control, or above it in a narrow window.
 func labelled(ui *widget.UI, name string, control layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		label := ui.Label(name).Lines(1).Layout
-		if gtx.Constraints.Max.X < gtx.Dp(roomy) {
+		if gtx.Constraints.Max.X < gtx.Dp(wideLayout) {
 			return widget.Column(4, label, control)(gtx)
 		}
 		return layout.Flex{}.Layout(gtx, layout.Rigid(widget.Width(96, func(gtx layout.Context) layout.Dimensions {

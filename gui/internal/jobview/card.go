@@ -47,14 +47,14 @@ func (e entry) running() bool {
 
 func (s *Screen) enable(e entry, on bool) {
 	s.change(func() error {
-		_, err := s.book.Enable(e.ID, on)
+		_, err := s.store.Enable(e.ID, on)
 		return err
 	})
 }
 
 func (s *Screen) allow(e entry, mayChange bool) {
 	s.change(func() error {
-		_, err := s.book.Allow(e.Job, mayChange)
+		_, err := s.store.Allow(e.Job, mayChange)
 		return err
 	})
 }
@@ -105,7 +105,7 @@ func (s *Screen) actions(e entry) []widget.MenuItem {
 				"Allow changes", e.Work, func() { s.allow(e, true) })
 		}),
 		item("Remove…", whyNoRemoval, func() {
-			remove := func(layout.Context) { s.change(func() error { return s.book.Remove(e.ID) }) }
+			remove := func(layout.Context) { s.change(func() error { return s.store.Remove(e.ID) }) }
 			dialog := &widget.Dialog{
 				Title:   "Remove " + e.Name + "?",
 				Text:    "Its history goes with it.",
@@ -116,7 +116,7 @@ func (s *Screen) actions(e entry) []widget.MenuItem {
 		}),
 	}
 	if e.running() {
-		items[0] = item("Stop", "", func() { s.change(func() error { return s.book.Stop(e.Job) }) })
+		items[0] = item("Stop", "", func() { s.change(func() error { return s.store.Stop(e.Job) }) })
 	}
 	if e.MayChange {
 		items[4] = item("Make read-only", "", func() { s.allow(e, false) })

@@ -56,12 +56,12 @@ func newEditor(s *Screen, j schedule.Job) *editor {
 	if j.Missed == schedule.RunOnce {
 		e.missed.Value = runOnce
 	}
-	e.foresee()
+	e.previewTimes()
 	return e
 }
 
-// foresee shows the next run times, or why there are none.
-func (e *editor) foresee() {
+// previewTimes shows the next run times, or why there are none.
+func (e *editor) previewTimes() {
 	when, zone := e.when.Text(), e.zone.Text()
 	parse := func(context.Context) (schedule.Timing, error) { return schedule.ParseTiming(when, zone) }
 	page.Go(e.s.env, parse, func(timing schedule.Timing, err error) {
@@ -100,7 +100,7 @@ func (e *editor) save() {
 		return
 	}
 	e.saving = true
-	page.Go(s.env, func(context.Context) (schedule.Job, error) { return s.book.Save(j) }, func(saved schedule.Job, err error) {
+	page.Go(s.env, func(context.Context) (schedule.Job, error) { return s.store.Save(j) }, func(saved schedule.Job, err error) {
 		e.saving = false
 		if err != nil {
 			e.report(err)
@@ -123,7 +123,7 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 		e.name.Focus(gtx)
 	}
 	if when, zone := e.when.Changed(gtx), e.zone.Changed(gtx); when || zone {
-		e.foresee()
+		e.previewTimes()
 	}
 	e.missed.Changed(gtx)
 	if e.limit.Changed(gtx) {
@@ -171,7 +171,7 @@ func (e *editor) layoutPresets(gtx layout.Context) layout.Dimensions {
 		for _, preset := range schedule.Presets() {
 			items = append(items, widget.MenuItem{Label: preset, Do: func(layout.Context) {
 				e.when.SetText(preset)
-				e.foresee()
+				e.previewTimes()
 			}})
 		}
 		ui.OpenMenu(gtx, image.Rect(0, 0, 0, gtx.Dp(theme.ControlHeight)), items...)

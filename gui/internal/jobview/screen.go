@@ -17,8 +17,8 @@ import (
 	"hearth/gui/internal/widget"
 )
 
-// lookInterval is how often the jobs are read while they are in view, since other processes run them too.
-const lookInterval = 2 * time.Second
+// pollInterval is how often the jobs are read while they are in view, since other processes run them too.
+const pollInterval = 2 * time.Second
 
 // Host is the window.
 type Host interface {
@@ -30,9 +30,9 @@ type Host interface {
 
 // Screen lists the jobs, or edits one.
 type Screen struct {
-	env  *page.Env
-	host Host
-	book schedule.Store
+	env   *page.Env
+	host  Host
+	store schedule.Store
 
 	frame   page.Frame
 	add     widget.Button
@@ -40,10 +40,10 @@ type Screen struct {
 	cards   map[string]*card
 	editor  *editor
 
-	entries []entry
-	err     error
-	loads   int
-	looked  time.Time
+	entries  []entry
+	err      error
+	loads    int
+	polledAt time.Time
 }
 
 // entry is a job, and what is known about it.
@@ -60,7 +60,7 @@ func New(env *page.Env, host Host) *Screen {
 	return &Screen{
 		env:   env,
 		host:  host,
-		book:  schedule.Store{Core: env.Core},
+		store: schedule.Store{Core: env.Core},
 		cards: map[string]*card{},
 		add:   widget.Button{Label: "Add a job…", Kind: widget.Accent},
 	}
@@ -81,14 +81,14 @@ func (s *Screen) Add(work swarm.Spec) {
 
 // Reload reads the jobs again.
 func (s *Screen) Reload() {
-	s.loads, s.looked = s.loads+1, time.Now()
+	s.loads, s.polledAt = s.loads+1, time.Now()
 	load := s.loads
 	page.Go(s.env, func(context.Context) (entries []entry, _ error) {
 		saved, _ := swarm.Store{Core: s.env.Core}.IDs() // without them, only the Results buttons are missing
-		all, err := s.book.List()
+		all, err := s.store.List()
 		for i := 0; i < len(all) && err == nil; i++ {
-			e := entry{Job: all[i], next: all[i].Upcoming(3), obstacle: s.book.Obstacle(all[i]), saved: saved}
-			e.history, err = s.book.History(e.Job)
+			e := entry{Job: all[i], next: all[i].Upcoming(3), obstacle: s.store.Obstacle(all[i]), saved: saved}
+			e.history, err = s.store.History(e.Job)
 			entries = append(entries, e)
 		}
 		return entries, err
@@ -132,7 +132,7 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	if s.editor != nil {
 		return s.editor.layout(gtx)
 	}
-	if time.Since(s.looked) >= lookInterval {
+	if time.Since(s.polledAt) >= pollInterval {
 		s.Reload()
 	}
 	var blocks []layout.Widget
@@ -145,7 +145,7 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	for _, e := range s.entries {
 		blocks = append(blocks, func(gtx layout.Context) layout.Dimensions { return s.layoutJob(gtx, e) })
 		if e.Enabled || e.running() {
-			gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(lookInterval)})
+			gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(pollInterval)})
 		}
 	}
 	blocks = append(blocks, ui.Label("Jobs run while this window is open, or under “hearth schedule serve”. Nobody is asked anything: "+

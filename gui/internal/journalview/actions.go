@@ -63,7 +63,7 @@ func (s *Screen) summarize(j journal.Journal) {
 	s.summaries[j.ID] = job
 	job.stop = page.Go(s.env, func(ctx context.Context) (journal.Summary, error) {
 		last := ""
-		return s.shelf.Summarize(ctx, j, "", true, func(e inference.Event) {
+		return s.store.Summarize(ctx, j, "", true, func(e inference.Event) {
 			status := "writing the summary"
 			if e.Kind == inference.EventStatus {
 				status = e.Text
@@ -88,7 +88,7 @@ func (s *Screen) confirmRemove(info journal.Info) {
 		if job := s.summaries[info.ID]; job != nil {
 			job.stop()
 		}
-		page.Go(s.env, func(context.Context) (struct{}, error) { return struct{}{}, s.shelf.Remove(info.ID) }, func(_ struct{}, err error) {
+		page.Go(s.env, func(context.Context) (struct{}, error) { return struct{}{}, s.store.Remove(info.ID) }, func(_ struct{}, err error) {
 			s.env.Report(err)
 			s.Show(info.ID) // it is gone, so this shows the newest journal
 		})

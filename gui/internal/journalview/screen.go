@@ -27,7 +27,7 @@ const refresh = 2 * time.Second
 // Screen is the list of journals, beside the shown journal.
 type Screen struct {
 	env      *page.Env
-	shelf    journal.Store
+	store    journal.Store
 	openChat func(run string)
 
 	query widget.Field
@@ -52,7 +52,7 @@ type Screen struct {
 // New returns the screen. openChat opens the chat of a card.
 func New(env *page.Env, openChat func(run string)) *Screen {
 	s := &Screen{
-		env: env, shelf: journal.Store{Core: env.Core}, openChat: openChat, stopSearch: func() {}, summaries: map[string]*summarizing{},
+		env: env, store: journal.Store{Core: env.Core}, openChat: openChat, stopSearch: func() {}, summaries: map[string]*summarizing{},
 		query: widget.Field{Placeholder: "Search all journals", Icon: theme.IconSearch},
 	}
 	s.list = widget.List{Label: "Journals", Driver: &s.query}
@@ -78,7 +78,7 @@ func (s *Screen) reload(always bool) {
 	s.lists++
 	turn := s.lists
 	s.listed = time.Now()
-	page.Go(s.env, func(context.Context) ([]journal.Info, error) { return s.shelf.List() }, func(all []journal.Info, err error) {
+	page.Go(s.env, func(context.Context) ([]journal.Info, error) { return s.store.List() }, func(all []journal.Info, err error) {
 		s.env.Report(err)
 		if turn != s.lists {
 			return
@@ -107,7 +107,7 @@ func (s *Screen) load(id string, line int) {
 	turn := s.loads
 	s.wanted, s.loading = id, true
 	page.Go(s.env, func(context.Context) (content, error) {
-		j, err := s.shelf.Load(id)
+		j, err := s.store.Load(id)
 		return newContent(j, s.wake), err
 	}, func(c content, err error) {
 		if turn != s.loads {
@@ -139,7 +139,7 @@ func (s *Screen) search(query string) {
 		case <-time.After(150 * time.Millisecond):
 		case <-ctx.Done():
 		}
-		return s.shelf.Search(ctx, "", query)
+		return s.store.Search(ctx, "", query)
 	}, func(hits []journal.Hit, err error) {
 		// Other errors are ignored here, because the list already names an unreadable journal.
 		if !page.Cancelled(err) && query == strings.TrimSpace(s.query.Text()) {

@@ -6,8 +6,8 @@ import (
 	"hearth/store/config"
 )
 
-// customary overrides the rule of OnSystem, where Mac users expect another shortcut or the rule would collide with one of macOS.
-var customary = map[string]config.Shortcuts{
+// macOverrides overrides the rule of OnSystem, where Mac users expect another shortcut or the rule would collide with one of macOS.
+var macOverrides = map[string]config.Shortcuts{
 	"new_tab": "cmd+t", "new_window": "cmd+n", "close_pane": "cmd+w", "quit": "cmd+shift+w", "quit_all": "cmd+q",
 	"next_tab": "cmd+} ctrl+tab", "previous_tab": "cmd+{ ctrl+shift+tab",
 	"split_right": "cmd+d", "split_down": "cmd+shift+d",
@@ -21,7 +21,7 @@ func OnSystem(system, action string, usual config.Shortcuts) config.Shortcuts {
 	if system != "darwin" {
 		return usual
 	}
-	if own, ok := customary[action]; ok {
+	if own, ok := macOverrides[action]; ok {
 		return own
 	}
 	chords := strings.Fields(string(usual))

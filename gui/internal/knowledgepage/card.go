@@ -18,13 +18,13 @@ import (
 type card struct {
 	*Page
 	search, refresh, remove, extend, skipped widget.Button
-	drops                                    map[string]*widget.Button
+	removeSource                             map[string]*widget.Button
 	roles                                    []widget.Switch
 }
 
 func newCard(p *Page) *card {
 	return &card{
-		Page: p, drops: map[string]*widget.Button{}, roles: make([]widget.Switch, len(knowledge.Roles())),
+		Page: p, removeSource: map[string]*widget.Button{}, roles: make([]widget.Switch, len(knowledge.Roles())),
 		remove: widget.Button{Kind: widget.IconOnly, Icon: theme.IconClose},
 	}
 }
@@ -80,10 +80,11 @@ func (c *card) confirm(title, text string, do func()) {
 func (c *card) sources(s knowledge.Store) layout.Widget {
 	var rows []layout.Widget
 	for _, path := range s.Sources {
-		if c.drops[path] == nil {
-			c.drops[path] = &widget.Button{Kind: widget.IconOnly, Icon: theme.IconClose}
+		if c.removeSource[path] == nil {
+			c.removeSource[path] = &widget.Button{Kind: widget.IconOnly, Icon: theme.IconClose}
 		}
-		rows = append(rows, beside(c.ui.Label(short(path)).Mono().Lines(1).Layout, c.button(c.drops[path], "Take out "+short(path), func() {
+		label := c.ui.Label(short(path)).Mono().Lines(1)
+		rows = append(rows, beside(label.Layout, c.button(c.removeSource[path], "Take out "+short(path), func() {
 			c.confirm("Remove this source?", short(path)+" leaves the store "+s.Name+". Your files stay where they are.", func() {
 				c.sync(s.Name, func(ctx context.Context) error { return c.library.Drop(ctx, s.Name, []string{path}) })
 			})

@@ -15,8 +15,8 @@ import (
 
 const shownHits = 10
 
-// trial is a dialog that shows what a question finds in a store.
-type trial struct {
+// searchDialog is a dialog that shows what a question finds in a store.
+type searchDialog struct {
 	*Page
 	store   string
 	query   widget.Field
@@ -29,7 +29,7 @@ type trial struct {
 }
 
 func (p *Page) openSearch(store string) {
-	t := &trial{
+	t := &searchDialog{
 		Page:   p,
 		store:  store,
 		query:  widget.Field{Label: "Question", Placeholder: "A question, or some keywords"},
@@ -42,7 +42,7 @@ func (p *Page) openSearch(store string) {
 	}).Open(p.ui)
 }
 
-func (t *trial) run(layout.Context) {
+func (t *searchDialog) run(layout.Context) {
 	query := strings.TrimSpace(t.query.Text())
 	if query == "" {
 		return
@@ -67,7 +67,7 @@ func (t *trial) run(layout.Context) {
 	})
 }
 
-func (t *trial) layout(gtx layout.Context) layout.Dimensions {
+func (t *searchDialog) layout(gtx layout.Context) layout.Dimensions {
 	parts := []layout.Widget{t.query.Widget(t.ui)}
 	if t.status != "" {
 		parts = append(parts, t.dim(t.status))
@@ -78,7 +78,7 @@ func (t *trial) layout(gtx layout.Context) layout.Dimensions {
 	})...)(gtx)
 }
 
-func (t *trial) hit(gtx layout.Context, i int) layout.Dimensions {
+func (t *searchDialog) hit(gtx layout.Context, i int) layout.Dimensions {
 	e := t.found.Excerpts[i]
 	place := t.ui.Label(fmt.Sprintf("%s:%d", short(e.Path), e.Line)).Bold().Lines(2)
 	parts := []layout.Widget{beside(place.Layout, t.dim(fmt.Sprintf("%.2f", e.Score)))}

@@ -30,15 +30,15 @@ type Picker struct {
 	// Pick gets the chosen goal, or what was typed if nothing matches it.
 	Pick func(goal string)
 
-	memory  Memory
-	modal   widget.Modal
-	field   widget.Field
-	list    widget.List
-	clear   widget.Button
-	sure    bool // Clear all was clicked once
-	removes map[string]*widget.Button
-	grip    gesture.Drag
-	gripped image.Point
+	memory          Memory
+	modal           widget.Modal
+	field           widget.Field
+	list            widget.List
+	clear           widget.Button
+	confirmingClear bool // Clear all was clicked once
+	removes         map[string]*widget.Button
+	grip            gesture.Drag
+	gripped         image.Point
 }
 
 // Open shows the list at once, so that no key goes to the terminal. Show fills it.
@@ -81,8 +81,8 @@ func (p *Picker) update(gtx layout.Context) (shown []Prompt) {
 		}
 	}
 	if p.clear.Clicked(gtx) {
-		p.sure = !p.sure
-		if !p.sure {
+		p.confirmingClear = !p.confirmingClear
+		if !p.confirmingClear {
 			p.change(func(m *Memory) { m.Prompts = nil })
 		}
 	}
@@ -111,7 +111,7 @@ func (p *Picker) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	switch {
 	case len(p.memory.Prompts) == 0:
 		p.clear.Disabled = "The history is empty"
-	case p.sure:
+	case p.confirmingClear:
 		p.clear.Label, p.clear.Kind = "Really clear all?", widget.Plain
 	}
 	return layout.UniformInset(2*theme.Step).Layout(gtx, widget.Column(2*theme.Step,

@@ -28,7 +28,7 @@ type Privacy struct {
 	sample                    widget.Field
 	masked                    maskedSample
 
-	book        ledgerView
+	sent        ledgerView
 	listed      int
 	loads       int
 	clear, more widget.Button
@@ -57,11 +57,11 @@ func NewPrivacy(env *page.Env) *Privacy {
 // Reload implements page.Page.
 func (p *Privacy) Reload() {
 	p.loads++
-	book, most, load := p.env.Core.Gateway.Ledger(), p.listed+1, p.loads
+	sent, most, load := p.env.Core.Gateway.Ledger(), p.listed+1, p.loads
 	page.Go(p.env, func(ctx context.Context) (view ledgerView, err error) {
 		p.env.Core.Gateway.ReadSecrets(ctx)
-		if view.entries, err = book.Since(time.Time{}, most); err == nil {
-			view.today, err = book.Today()
+		if view.entries, err = sent.Since(time.Time{}, most); err == nil {
+			view.today, err = sent.Today()
 		}
 		return view, err
 	}, func(view ledgerView, err error) {
@@ -75,7 +75,7 @@ func (p *Privacy) Reload() {
 				show[e.ID] = &widget.Button{Label: "Show"}
 			}
 		}
-		p.book, p.show = view, show
+		p.sent, p.show = view, show
 	})
 }
 
@@ -102,13 +102,13 @@ func (p *Privacy) Layout(gtx layout.Context) layout.Dimensions {
 	}
 	return p.frame.Layout(gtx, ui, "Privacy", nil,
 		page.Rows(ui, rows(&p.offline)...),
-		titled("Masking", append([]layout.Widget{p.trial(gtx)}, rows(&p.masking)...)...),
+		titled("Masking", append([]layout.Widget{p.tryItRow(gtx)}, rows(&p.masking)...)...),
 		titled("Ledger", rows(&p.keeping)...),
 		p.ledger(gtx),
 	)
 }
 
-func (p *Privacy) trial(gtx layout.Context) layout.Widget {
+func (p *Privacy) tryItRow(gtx layout.Context) layout.Widget {
 	ui, privacy := p.env.UI, p.env.Config().Privacy
 	p.sample.Changed(gtx)
 	if p.masked.sample != p.sample.Text() || p.masked.pattern != privacy.MaskPattern {
@@ -136,7 +136,7 @@ func (p *Privacy) trial(gtx layout.Context) layout.Widget {
 }
 
 func (p *Privacy) ledger(gtx layout.Context) layout.Widget {
-	ui, view := p.env.UI, p.book
+	ui, view := p.env.UI, p.sent
 	p.clear.Disabled = ""
 	if len(view.entries) == 0 {
 		p.clear.Disabled = "The ledger is empty"
@@ -191,12 +191,12 @@ func describe(e ledger.Entry) string {
 }
 
 func (p *Privacy) confirmClear() {
-	book := p.env.Core.Gateway.Ledger()
+	sent := p.env.Core.Gateway.Ledger()
 	dialog := &widget.Dialog{
 		Title: "Clear the ledger?",
 		Text:  "Its entries and texts are deleted from this computer. What was sent stays sent.", Default: "Cancel",
 		Actions: []widget.Action{{Label: "Cancel"}, {Label: "Clear", Do: func(layout.Context) {
-			p.env.Change(func(context.Context) error { return book.Clear() })
+			p.env.Change(func(context.Context) error { return sent.Clear() })
 		}}},
 	}
 	dialog.Open(p.env.UI)

@@ -13,8 +13,8 @@ import (
 
 // showSent opens the text of a ledger entry.
 func showSent(env *page.Env, e ledger.Entry) {
-	ui, book := env.UI, env.Core.Gateway.Ledger()
-	page.Go(env, func(context.Context) (string, error) { return book.Text(e) }, func(text string, err error) {
+	ui, sent := env.UI, env.Core.Gateway.Ledger()
+	page.Go(env, func(context.Context) (string, error) { return sent.Text(e) }, func(text string, err error) {
 		if err != nil {
 			ui.Toast(widget.Sentence(err.Error()) + ".")
 			return

@@ -83,7 +83,7 @@ func (w *Web) Layout(gtx layout.Context) layout.Dimensions {
 		return widget.Column(2*theme.Step, ui.Section(title).Layout, page.Rows(ui, rows...))
 	}
 	return w.frame.Layout(gtx, ui, "Web search", nil,
-		page.Rows(ui, w.use.Rows(gtx, ui, env.Config(), env.Save)...), titled("Provider", provider), titled("Try it", w.trial(gtx)))
+		page.Rows(ui, w.use.Rows(gtx, ui, env.Config(), env.Save)...), titled("Provider", provider), titled("Try it", w.tryItRows(gtx)))
 }
 
 func (w *Web) keyRow(gtx layout.Context) layout.Widget {
@@ -113,7 +113,7 @@ func (w *Web) keyRow(gtx layout.Context) layout.Widget {
 	return widget.Row(2*theme.Step, layout.Flexed(1, w.key.Widget(ui)), layout.Rigid(w.save.Widget(ui)), layout.Rigid(w.remove.Widget(ui)))
 }
 
-func (w *Web) trial(gtx layout.Context) []layout.Widget {
+func (w *Web) tryItRows(gtx layout.Context) []layout.Widget {
 	env, ui := w.env, w.env.UI
 	if entered, clicked := w.query.Submitted(gtx), w.search.Clicked(gtx); (entered || clicked) && !w.searching {
 		query := w.query.Text()

@@ -34,7 +34,7 @@ func (v *View) block(f frame) *codeBlock {
 	if !head.Closed && !v.stream.Finished() {
 		return nil
 	}
-	b := v.known(f.rows, f.index)
+	b := v.cachedBlock(f.rows, f.index)
 	if b == nil {
 		b = &codeBlock{Code: codeAt(f.rows, f.index), version: v.version}
 		switch kind := figure.Detect(b.Language, b.Text); {
@@ -55,9 +55,9 @@ func codeAt(rows []richtext.Row, head int) Code {
 	return Code{Language: rows[head].Language, Text: richtext.Source(rows, head)}
 }
 
-// known returns the cached block that starts at row head, if it is still valid.
+// cachedBlock returns the cached block that starts at row head, if it is still valid.
 // Later text can change earlier rows, as when a formula turns out to lie in inline code.
-func (v *View) known(rows []richtext.Row, head int) *codeBlock {
+func (v *View) cachedBlock(rows []richtext.Row, head int) *codeBlock {
 	b := v.blocks[head]
 	if b == nil || b.version == v.version {
 		return b
@@ -76,7 +76,7 @@ func (b *codeBlock) showsPicture() bool {
 
 // hidden reports whether row i is the source of a figure that is shown as a picture, or is in a closed <details>.
 func (v *View) hidden(rows []richtext.Row, i int) bool {
-	return v.folded(rows, i) || rows[i].Kind == richtext.CodeLine && v.known(rows, rows[i].Head).showsPicture()
+	return v.folded(rows, i) || rows[i].Kind == richtext.CodeLine && v.cachedBlock(rows, rows[i].Head).showsPicture()
 }
 
 func (v *View) codeHead(f frame) int {
@@ -177,7 +177,7 @@ func copyText(gtx layout.Context, ui *widget.UI, text string) {
 // codeLine draws a line of code. It wraps, because text that is scrolled out of sight might be run unread.
 func (v *View) codeLine(f frame, state *rowState) int {
 	p := state.text(0)
-	p.set(f, f.row().Spans, setting{em: f.em, width: f.Constraints.Max.X - 2*f.padding(), code: true})
+	p.set(f, f.row().Spans, textOptions{em: f.em, width: f.Constraints.Max.X - 2*f.padding(), code: true})
 	f.card(p.size.Y, false, false)
 	v.draw(f, state, image.Pt(f.padding(), 0))
 	return p.size.Y

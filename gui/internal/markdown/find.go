@@ -7,7 +7,7 @@ import (
 )
 
 // Match is where a text was found in an answer.
-type Match struct{ start, end place }
+type Match struct{ start, end position }
 
 // Row is the row that holds the match.
 func (m Match) Row() int { return m.start.row }
@@ -24,7 +24,7 @@ func (v *View) Find(pattern *regexp.Regexp) (matches []Match) {
 		}
 		for n, cell := range cells {
 			for _, at := range pattern.FindAllStringIndex(richtext.String(cell), -1) {
-				matches = append(matches, Match{place{i, n, at[0]}, place{i, n, at[1]}})
+				matches = append(matches, Match{position{i, n, at[0]}, position{i, n, at[1]}})
 			}
 		}
 	}

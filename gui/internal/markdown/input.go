@@ -88,14 +88,14 @@ func (v *View) openMenu(f frame, state *rowState, link string) {
 	if link != "" {
 		items = append(items, copyItem(f.ui, "Copy link", link))
 	}
-	if cell := state.placeAt(state.hover.at).cell; cell < len(f.row().Cells) {
+	if cell := state.positionAt(state.hover.at).cell; cell < len(f.row().Cells) {
 		items = append(append(items, widget.MenuItem{}), tableMenu(f, cell)...)
 	}
 	f.ui.OpenMenu(f.Context, image.Rectangle{Min: state.hover.at, Max: state.hover.at}, items...)
 }
 
 func (v *View) selectAll(gtx layout.Context) {
-	v.anchor, v.head, v.focused = place{}, endOf(v.Len()-1), false
+	v.anchor, v.head, v.focused = position{}, endOf(v.Len()-1), false
 	gtx.Execute(op.InvalidateCmd{})
 }
 
@@ -131,7 +131,7 @@ func (v *View) update(f frame) {
 
 // locate returns the text position at a point, its row, and how far the point lies beyond the visible rows.
 // Gio reports the point relative to the last area that carried the tag, which is the lowest row.
-func (v *View) locate(at image.Point) (p place, in *rowState, beyond int) {
+func (v *View) locate(at image.Point) (p position, in *rowState, beyond int) {
 	for i, row := range slices.Backward(v.before) {
 		if i < len(v.before)-1 {
 			at.Y += row.height
@@ -145,9 +145,9 @@ func (v *View) locate(at image.Point) (p place, in *rowState, beyond int) {
 		} else if i == 0 && at.Y < row.height && row.index > 0 {
 			beyond = at.Y - row.height
 		}
-		return row.placeAt(at), row, beyond
+		return row.positionAt(at), row, beyond
 	}
-	return place{}, nil, 0
+	return position{}, nil, 0
 }
 
 func (v *View) drag(f frame, e pointer.Event) {
@@ -167,7 +167,7 @@ func (v *View) drag(f frame, e pointer.Event) {
 		case v.clicks == 2:
 			v.selectWord(p, row.texts[p.cell].text)
 		default:
-			v.anchor, v.head = place{p.row, p.cell, 0}, place{p.row, p.cell, math.MaxInt32}
+			v.anchor, v.head = position{p.row, p.cell, 0}, position{p.row, p.cell, math.MaxInt32}
 		}
 	case !v.dragging:
 	case e.Kind == pointer.Cancel:
@@ -198,7 +198,7 @@ func (v *View) tableButtonUnder() int {
 func (v *View) followPointer(f frame) {
 	first, last := v.before[0].index, v.before[len(v.before)-1].index
 	more := first > 0
-	v.head = (place{row: first})
+	v.head = (position{row: first})
 	if v.pull > 0 {
 		v.head, more = endOf(last), last < len(f.rows)-1
 	}
@@ -247,10 +247,10 @@ func (v *View) keys(f frame) {
 	f.ui.Track(tag)
 }
 
-// placeAt returns the place nearest to a point in the row.
-func (r *rowState) placeAt(at image.Point) place {
+// positionAt returns the place nearest to a point in the row.
+func (r *rowState) positionAt(at image.Point) position {
 	if len(r.placed) == 0 || at.Y < 0 {
-		return place{row: r.index}
+		return position{row: r.index}
 	}
 	if at.Y >= r.height {
 		return endOf(r.index)
@@ -264,7 +264,7 @@ func (r *rowState) placeAt(at image.Point) place {
 	}
 	at = at.Sub(r.placed[n])
 	at.Y = min(max(at.Y, 0), r.texts[n].size.Y-1)
-	return place{r.index, n, r.texts[n].offsetAt(at)}
+	return position{r.index, n, r.texts[n].offsetAt(at)}
 }
 
 func (r *rowState) targetAt(at image.Point) target {

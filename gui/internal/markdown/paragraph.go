@@ -23,8 +23,8 @@ const (
 	tabSpaces = 4
 )
 
-// setting holds the layout options of a paragraph.
-type setting struct {
+// textOptions holds the layout options of a paragraph.
+type textOptions struct {
 	em, width int // in pixels
 	align     richtext.Align
 	chips     bool // inline code is drawn on a box
@@ -35,7 +35,7 @@ type setting struct {
 // paragraph is a list of spans, shaped and wrapped.
 // Gio lays out only text of one style, so each span is shaped as a single line, and lines are broken here.
 type paragraph struct {
-	setting
+	textOptions
 	spans    []richtext.Span
 	text     string
 	glyphs   []text.Glyph
@@ -85,16 +85,16 @@ func (p *paragraph) lineHeight() int { return p.em * 3 / 2 }
 func (p *paragraph) ascent() int { return (p.lineHeight() + p.em*3/4) / 2 }
 
 // set shapes and wraps the spans. It skips the work whose inputs have not changed since the last call.
-func (p *paragraph) set(f frame, spans []richtext.Span, s setting) {
+func (p *paragraph) set(f frame, spans []richtext.Span, s textOptions) {
 	reshape := s.em != p.em || s.chips != p.chips || s.code != p.code || !slices.Equal(spans, p.spans)
 	// Formulas depend on the colours, and on the width: where one does not fit, its source is shown.
 	if len(p.formulas) > 0 {
-		reshape = reshape || s != p.setting || *p.colours != f.ui.Palette
+		reshape = reshape || s != p.textOptions || *p.colours != f.ui.Palette
 	}
-	if !reshape && s == p.setting {
+	if !reshape && s == p.textOptions {
 		return
 	}
-	p.setting = s
+	p.textOptions = s
 	if reshape {
 		p.spans, p.text = slices.Clone(spans), richtext.String(spans)
 		if slices.ContainsFunc(spans, func(s richtext.Span) bool { return s.Style&richtext.Maths != 0 }) {

@@ -45,7 +45,7 @@ func (f frame) above() int {
 
 func (v *View) prose(f frame, state *rowState) int {
 	row := f.row()
-	set := setting{em: f.em, width: f.Constraints.Max.X, chips: true}
+	set := textOptions{em: f.em, width: f.Constraints.Max.X, chips: true}
 	set.dim = strings.ContainsRune(row.Nest, richtext.InQuote) && row.Alert == richtext.Plain
 	if sevenths := []int{7, 10, 9, 8}; int(row.Level) < len(sevenths) {
 		set.em = f.em * sevenths[row.Level] / 7
@@ -89,7 +89,7 @@ func (f frame) margin(state *rowState, origin image.Point, height int) {
 		if len(state.placed) > 0 && row.Kind == richtext.Prose {
 			middle += state.texts[0].lines[0].baseline - state.texts[0].ascent()
 		}
-		m.set(f, []richtext.Span{{Text: row.Marker}}, setting{em: em, width: unbounded, dim: true})
+		m.set(f, []richtext.Span{{Text: row.Marker}}, textOptions{em: em, width: unbounded, dim: true})
 		defer op.Offset(image.Pt(max(right-m.size.X, 0), origin.Y+middle-m.size.Y/2)).Push(f.Ops).Pop()
 		m.draw(f, 0, 0)
 	}

@@ -11,19 +11,19 @@ import (
 	"hearth/agentcore/render/richtext"
 )
 
-// place is a position in an answer's text. It does not depend on how rows are wrapped.
-type place struct{ row, cell, offset int }
+// position is a position in an answer's text. It does not depend on how rows are wrapped.
+type position struct{ row, cell, offset int }
 
-func (a place) compare(b place) int {
+func (a position) compare(b position) int {
 	return cmp.Or(a.row-b.row, a.cell-b.cell, a.offset-b.offset)
 }
 
-func endOf(row int) place { return place{row: row, cell: math.MaxInt32} }
+func endOf(row int) position { return position{row: row, cell: math.MaxInt32} }
 
 // selection is what is selected in an answer, and the drag that makes it. Its
 // address is the tag that gets the drag and the focus.
 type selection struct {
-	anchor, head place
+	anchor, head position
 	dragging     bool
 	pull         int // how far the pointer is dragged past the rows in view
 	clicks       int
@@ -37,7 +37,7 @@ type selection struct {
 
 func (s *selection) empty() bool { return s.anchor == s.head }
 
-func (s *selection) ordered() (first, last place) {
+func (s *selection) ordered() (first, last position) {
 	if s.anchor.compare(s.head) > 0 {
 		return s.head, s.anchor
 	}
@@ -46,8 +46,8 @@ func (s *selection) ordered() (first, last place) {
 
 // within returns the selected part of a paragraph that is size bytes long.
 func (s *selection) within(row, cell, size int) (from, to int) {
-	clamp := func(p place) int {
-		switch order := (place{p.row, p.cell, 0}).compare(place{row, cell, 0}); {
+	clamp := func(p position) int {
+		switch order := (position{p.row, p.cell, 0}).compare(position{row, cell, 0}); {
 		case order < 0:
 			return 0
 		case order > 0:
@@ -63,10 +63,10 @@ func (s *selection) within(row, cell, size int) (from, to int) {
 }
 
 // selectWord selects around p, in its text, up to spaces, quotes and brackets, so that a path is one word.
-func (s *selection) selectWord(p place, text string) {
+func (s *selection) selectWord(p position, text string) {
 	ends := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`()[]{}<>,;|，。", r) }
 	at := min(p.offset, len(text))
-	s.anchor, s.head = place{p.row, p.cell, 0}, p
+	s.anchor, s.head = position{p.row, p.cell, 0}, p
 	if i := strings.LastIndexFunc(text[:at], ends); i >= 0 {
 		_, size := utf8.DecodeRuneInString(text[i:])
 		s.anchor.offset = i + size
@@ -104,7 +104,7 @@ func (v *View) Selected() string {
 			}
 		}
 		gap = false
-		if row.Marker != "" && first.row != last.row && first.compare(place{row: i}) <= 0 && last != (place{row: i}) {
+		if row.Marker != "" && first.row != last.row && first.compare(position{row: i}) <= 0 && last != (position{row: i}) {
 			out.WriteString(strings.Repeat("  ", strings.Count(row.Nest, string(richtext.InList))-1) + row.Marker + " ")
 		}
 		var parts []string

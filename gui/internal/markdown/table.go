@@ -64,7 +64,7 @@ func (t *table) measure(f frame, sample []richtext.Row) {
 	var p paragraph
 	for _, row := range sample {
 		for i, cell := range row.Cells[:min(len(row.Cells), len(t.natural))] {
-			p.set(f, shorten(cell, 200), setting{em: f.em, width: unbounded})
+			p.set(f, shorten(cell, 200), textOptions{em: f.em, width: unbounded})
 			t.natural[i], t.words[i] = max(t.natural[i], p.natural, f.em), max(t.words[i], min(p.longestWord, 10*f.em), f.em)
 		}
 	}
@@ -138,7 +138,7 @@ func (v *View) cellsAcross(f frame, t *table, state *rowState, top int) int {
 	row, x, tallest := f.row(), f.padding(), 0
 	for i, cell := range row.Cells[:min(len(row.Cells), len(t.columns))] {
 		p := state.text(i)
-		p.set(f, shorten(cell, cellLimit(row)), setting{em: f.em, width: t.columns[i], align: f.rows[row.Head].Aligns[i]})
+		p.set(f, shorten(cell, cellLimit(row)), textOptions{em: f.em, width: t.columns[i], align: f.rows[row.Head].Aligns[i]})
 		v.draw(f, state, image.Pt(x, top))
 		x, tallest = x+t.columns[i]+f.em, max(tallest, p.size.Y)
 	}
@@ -157,11 +157,11 @@ func (v *View) cellsDown(f frame, t *table, state *rowState) int {
 	y, third := f.Dp(6), t.width/3
 	for i, cell := range row.Cells[:min(len(row.Cells), len(names))] {
 		name, p := &t.headLabel[i], state.text(i)
-		name.set(f, shorten(names[i], minCellBytes), setting{em: f.em, width: third - f.em/2, dim: true})
+		name.set(f, shorten(names[i], minCellBytes), textOptions{em: f.em, width: third - f.em/2, dim: true})
 		at := op.Offset(image.Pt(f.padding(), y)).Push(f.Ops)
 		name.draw(f, 0, 0)
 		at.Pop()
-		p.set(f, shorten(cell, cellLimit(row)), setting{em: f.em, width: t.width - third})
+		p.set(f, shorten(cell, cellLimit(row)), textOptions{em: f.em, width: t.width - third})
 		v.draw(f, state, image.Pt(f.padding()+third, y))
 		y += max(p.size.Y, name.size.Y)
 	}

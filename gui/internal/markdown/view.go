@@ -42,8 +42,8 @@ type Style struct {
 	// Scroll, if set, is moved while a selection is dragged past its edge.
 	Scroll *widget.Scroll
 
-	shaped   recent[*rowState]
-	pictures recent[*picture]
+	shaped   generationCache[*rowState]
+	pictures generationCache[*picture]
 }
 
 func (s *Style) size() unit.Sp { return cmp.Or(s.Size, theme.TextChat) }

@@ -106,7 +106,7 @@ func (p *Page) change(do func(id string) (memory.Change, error), id string) func
 
 // Layout implements page.Page.
 func (p *Page) Layout(gtx layout.Context) layout.Dimensions {
-	env, ui, book := p.env, p.env.UI, p.env.Core.Memory
+	env, ui, store := p.env, p.env.UI, p.env.Core.Memory
 	p.add.Disabled, p.approve.Disabled = locked.Why(policy.Memory), locked.Why(policy.Memory)
 	if p.add.Clicked(gtx) {
 		p.edit("Add a rule", memory.Rule{})
@@ -120,18 +120,18 @@ func (p *Page) Layout(gtx layout.Context) layout.Dimensions {
 	}
 	for _, r := range p.rules {
 		edit := p.buttons.Of(gtx, ui, r.ID, "Edit", func() { p.edit("Edit the rule", r) })
-		forget := p.buttons.Of(gtx, ui, r.ID, "Forget", p.change(book.Remove, r.ID))
+		forget := p.buttons.Of(gtx, ui, r.ID, "Forget", p.change(store.Remove, r.ID))
 		rules = append(rules, page.Record(ui, ui.Label(r.Text).Layout, where(r), edit, forget))
 	}
 	for i, f := range p.files {
 		files = append(files, page.Record(ui, ui.Label(f.Name()).Lines(2).Layout, "Approved for use "+f.Scope()+" · "+p.states[i],
 			p.buttons.Of(gtx, ui, f.Name(), "Review", func() { p.review(f) }),
-			p.buttons.Of(gtx, ui, f.Name(), "Revoke", func() { env.Change(func(context.Context) error { return book.Revoke(f) }) })))
+			p.buttons.Of(gtx, ui, f.Name(), "Revoke", func() { env.Change(func(context.Context) error { return store.Revoke(f) }) })))
 	}
 	for _, f := range p.declined {
 		files = append(files, page.Record(ui, ui.Label(f.Name()).Lines(2).Layout, "Declined, and not sent",
 			p.buttons.Of(gtx, ui, f.Name(), "Review", func() { p.review(f) }),
-			p.buttons.Of(gtx, ui, f.Name(), "Ask again", func() { env.Change(func(context.Context) error { return book.Revoke(f) }) })))
+			p.buttons.Of(gtx, ui, f.Name(), "Ask again", func() { env.Change(func(context.Context) error { return store.Revoke(f) }) })))
 	}
 	group := func(title, empty string, rows []layout.Widget) layout.Widget {
 		if len(rows) == 0 {
@@ -155,14 +155,15 @@ func where(r memory.Rule) string {
 }
 
 func (p *Page) history(gtx layout.Context) (rows []layout.Widget) {
-	ui, book := p.env.UI, p.env.Core.Memory
+	ui, store := p.env.UI, p.env.Core.Memory
 	for _, c := range p.changes[:min(p.listed, len(p.changes))] {
 		verb, r := c.Describe()
 		about := widget.Sentence(verb) + " " + c.Time.Local().Format("2 Jan 2006 15:04") + " · " + where(r)
 		if was := cmp.Or(c.Before.Text, r.Text); was != r.Text {
 			about += " · was: " + was
 		}
-		rows = append(rows, page.Record(ui, ui.Label(r.Text).Layout, about, p.buttons.Of(gtx, ui, c.ID, "Undo", p.change(book.Undo, c.ID))))
+		undo := p.buttons.Of(gtx, ui, c.ID, "Undo", p.change(store.Undo, c.ID))
+		rows = append(rows, page.Record(ui, ui.Label(r.Text).Layout, about, undo))
 	}
 	if len(rows) == 0 {
 		return nil
@@ -172,7 +173,7 @@ func (p *Page) history(gtx layout.Context) (rows []layout.Widget) {
 		foot = append(foot, p.buttons.Of(gtx, ui, "", "Show more", func() { p.listed += historyPage }))
 	}
 	return append(rows, widget.Row(2*theme.Step, append(foot, p.buttons.Of(gtx, ui, "", "Clear the history…", func() {
-		clearHistory := func(layout.Context) { p.env.Change(func(context.Context) error { return book.ClearHistory() }) }
+		clearHistory := func(layout.Context) { p.env.Change(func(context.Context) error { return store.ClearHistory() }) }
 		dialog := &widget.Dialog{
 			Title:   "Clear the history?",
 			Text:    "The rules stay. Those that were removed cannot be brought back.",

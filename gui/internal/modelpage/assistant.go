@@ -57,16 +57,16 @@ func (p *Page) OpenSetup() {
 // work runs the background job of a stage. The result of a cancelled job is dropped, except that of an installation.
 func work[T any](a *assistant, s stage, job func(context.Context) (T, error), done func(T, error)) {
 	a.leave()
-	given := false
+	abandoned := false
 	cancel := page.Go(a.env, job, func(result T, err error) {
-		if !given {
+		if !abandoned {
 			a.cancel, a.failure = nil, err
 			done(result, err)
 			a.arrange()
 		}
 	})
 	a.stage, a.failure, a.cancel = s, nil, func() {
-		given = s != installing
+		abandoned = s != installing
 		cancel()
 	}
 	a.arrange()

@@ -54,8 +54,8 @@ func (env *Env) list(ctx context.Context, host *hosts.Target, dir, typed string)
 }
 
 // OpenFiles returns a host's files, which can be used until release is called.
-func OpenFiles(ctx context.Context, book *hosts.Store, host hosts.Target) (_ files.FS, release func(), _ error) {
-	conn, err := book.Connect(ctx, host)
+func OpenFiles(ctx context.Context, store *hosts.Store, host hosts.Target) (_ files.FS, release func(), _ error) {
+	conn, err := store.Connect(ctx, host)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -13,8 +13,8 @@ func (p *Pane) AddWorker(worker Worker) {
 	p.workers = append(p.workers, worker)
 }
 
-// agentAtWork reports whether the pane has an unfinished run, in its panel or in a chat.
-func (p *Pane) agentAtWork() bool {
+// agentBusy reports whether the pane has an unfinished run, in its panel or in a chat.
+func (p *Pane) agentBusy() bool {
 	return p.Agent.Running() || slices.ContainsFunc(p.workers, func(worker Worker) bool { return worker.WorksIn(p) })
 }
 
@@ -40,8 +40,8 @@ func (p *Pane) leftOut() bool {
 	return p.Tab.Broadcast && p.Tab.Active != p && p.missesInputOf(p.Tab.Active)
 }
 
-// audience returns the panes that get this pane's next input.
-func (p *Pane) audience() []*Pane {
+// recipients returns the panes that get this pane's next input.
+func (p *Pane) recipients() []*Pane {
 	if !p.Tab.Broadcast {
 		return []*Pane{p}
 	}
@@ -52,7 +52,7 @@ func (p *Pane) audience() []*Pane {
 // The rest of a line can mean something else without its start.
 // So if either pane has missed input, this pane is skipped until both are at an empty line.
 func (p *Pane) missesInputOf(source *Pane) bool {
-	if p.agentAtWork() {
+	if p.agentBusy() {
 		return true
 	}
 	outOfStep := p.missedInput || source.missedInput
@@ -61,12 +61,12 @@ func (p *Pane) missesInputOf(source *Pane) bool {
 
 // send gives input to the panes that receive it, and notes which panes miss it.
 func (p *Pane) send(input func(to *Pane)) {
-	audience := p.audience()
+	recipients := p.recipients()
 	for _, other := range p.Tab.Panes() {
-		hears := slices.Contains(audience, other) && other.Session.TakesInput()
+		hears := slices.Contains(recipients, other) && other.Session.TakesInput()
 		other.missedInput = p.Tab.Broadcast && !hears
 	}
-	for _, to := range audience {
+	for _, to := range recipients {
 		input(to)
 	}
 }

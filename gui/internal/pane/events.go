@@ -14,8 +14,8 @@ import (
 	"hearth/vt"
 )
 
-// If a shell fails within briefLife of its start, its pane stays open, so that the user can read why.
-const briefLife = 2 * time.Second
+// If a shell fails within earlyExitLimit of its start, its pane stays open, so that the user can read why.
+const earlyExitLimit = 2 * time.Second
 
 // AgentNews is the text of the notification for each state that a run can reach.
 var AgentNews = map[agentpanel.State]string{
@@ -31,7 +31,7 @@ func (p *Pane) Poll() {
 		p.handle(e)
 	}
 	p.Agent.Poll(time.Now())
-	p.tellOfAgent()
+	p.notifyAgentState()
 }
 
 func (p *Pane) handle(event sessions.Event) {
@@ -41,9 +41,9 @@ func (p *Pane) handle(event sessions.Event) {
 	case sessions.Moved:
 		p.DescribeMachine()
 	case sessions.Requested:
-		p.grant(e.Event)
+		p.handleRequest(e.Event)
 	case sessions.CommandEnded:
-		p.tellOfLongCommand(e)
+		p.notifyLongCommand(e)
 	case sessions.Faulted:
 		p.report(e.Err)
 	case sessions.Exited:
@@ -60,7 +60,7 @@ func (p *Pane) relabel() {
 	}
 }
 
-func (p *Pane) tellOfLongCommand(e sessions.CommandEnded) {
+func (p *Pane) notifyLongCommand(e sessions.CommandEnded) {
 	limit := time.Duration(p.settings().Terminal.LongCommand) * time.Second
 	if limit <= 0 || e.Took < limit || p.inSight() {
 		return
@@ -72,7 +72,7 @@ func (p *Pane) tellOfLongCommand(e sessions.CommandEnded) {
 	p.announce(fmt.Sprintf("A command %s after %s.", outcome, e.Took.Round(time.Second)))
 }
 
-func (p *Pane) tellOfAgent() {
+func (p *Pane) notifyAgentState() {
 	text, isNews := AgentNews[p.Agent.TakeNews()]
 	if isNews && !p.inSight() && p.settings().AgentPanel.Notify {
 		// The tab is not marked as alerted, because it shows the agent's own icon.
@@ -84,7 +84,7 @@ func (p *Pane) exited(e sessions.Exited) {
 	if p.own {
 		p.app.Result = app.Result{Status: e.Status, Err: e.Err}
 	}
-	wentWell := e.Err == nil && (e.Status == 0 || e.Lived > briefLife || e.Used)
+	wentWell := e.Err == nil && (e.Status == 0 || e.Lived > earlyExitLimit || e.Used)
 	switch {
 	case len(p.Agent.RunningJobs()) > 0:
 		p.showEnd("The shell has ended, and jobs of the agent still run.")
@@ -108,8 +108,8 @@ func (p *Pane) showEnd(text string) {
 	p.Session.Print([]byte("\r\n\x1b[0;33m" + text + " Enter closes this pane.\x1b[m\x1b[?25l"))
 }
 
-// grant handles a program's request for a notification, the bell or the clipboard, if the settings allow it.
-func (p *Pane) grant(request vt.Event) {
+// handleRequest handles a program's request for a notification, the bell or the clipboard, if the settings allow it.
+func (p *Pane) handleRequest(request vt.Event) {
 	selection, allowed := clip.Clipboard, p.settings().Terminal.Clipboard
 	if request.Number == 'p' {
 		selection = clip.Primary

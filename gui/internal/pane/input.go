@@ -38,7 +38,7 @@ func (p *Pane) updateAgent(gtx layout.Context) {
 	if p.Question.Asking() && p.Agent.Maximized() {
 		p.Agent.Maximize() // restore the panel, which hides the login's question
 	}
-	p.tellOfAgent()
+	p.notifyAgentState()
 	if state := p.Agent.State(); state != p.agentState {
 		p.agentState = state
 		p.app.Broadcast(app.ModelUsed{})
@@ -111,7 +111,7 @@ func (p *Pane) Press(k vt.Key) {
 	case p.Question.Asking() && p.link == sessions.Connecting:
 		p.Host().Refocus() // a password belongs in the card
 	case k.Action == vt.Release || isModifier: // such a key adds nothing to a line
-		for _, to := range p.audience() {
+		for _, to := range p.recipients() {
 			to.Session.Press(k)
 		}
 	default:
@@ -133,7 +133,7 @@ func (p *Pane) Paste(text string) {
 		p.send(func(to *Pane) { to.Session.Paste(text) })
 	}
 	takesItAsTyping := func(to *Pane) bool { return !to.BracketsPaste() }
-	runs := strings.Contains(text, "\n") && slices.ContainsFunc(p.audience(), takesItAsTyping)
+	runs := strings.Contains(text, "\n") && slices.ContainsFunc(p.recipients(), takesItAsTyping)
 	if p.settings().Terminal.PasteProtection && (runs || len(text) > LargePaste) {
 		p.confirmPaste(text, runs, send)
 		return
@@ -146,7 +146,7 @@ func (p *Pane) InsertCommand(command string) {
 	send := func() {
 		p.send(func(to *Pane) { to.Session.Paste(command) })
 	}
-	if strings.Contains(command, "\n") && slices.ContainsFunc(p.audience(), func(to *Pane) bool { return !to.BracketsPaste() }) {
+	if strings.Contains(command, "\n") && slices.ContainsFunc(p.recipients(), func(to *Pane) bool { return !to.BracketsPaste() }) {
 		p.confirmPaste(command, true, send)
 		return
 	}

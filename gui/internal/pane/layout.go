@@ -54,7 +54,7 @@ func (p *Pane) layoutTerminal(gtx layout.Context) layout.Dimensions {
 }
 
 func (p *Pane) offersAgent() bool {
-	return p.settings().Terminal.AgentHint && !p.agentAtWork() && p.app.Core.Policy().Allows(policy.Agent)
+	return p.settings().Terminal.AgentHint && !p.agentBusy() && p.app.Core.Policy().Allows(policy.Agent)
 }
 
 // dim fades what is drawn towards the background. Gio blends in linear light,
@@ -99,7 +99,7 @@ func (p *Pane) whyLeftOut(briefly bool) string {
 	switch {
 	case briefly:
 		return "No broadcast"
-	case p.agentAtWork():
+	case p.agentBusy():
 		return "No broadcast while the agent works here"
 	}
 	return "No broadcast until the next empty line"

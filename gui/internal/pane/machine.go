@@ -40,16 +40,16 @@ func (p *Pane) DescribeMachine() {
 }
 
 // lookUpTraits may block.
-func lookUpTraits(ctx context.Context, book *hosts.Store, session *sessions.Pane, where sessions.Whereabouts) (hosts.Traits, error) {
+func lookUpTraits(ctx context.Context, store *hosts.Store, session *sessions.Pane, where sessions.Whereabouts) (hosts.Traits, error) {
 	host := cmp.Or(where.Typed, session.Target())
 	if host == nil && session.Host() != "" { // it has not connected yet
-		saved, err := book.Resolve(ctx, session.Host())
+		saved, err := store.Resolve(ctx, session.Host())
 		if err != nil {
 			return hosts.Traits{}, err
 		}
 		host = &saved
 	}
-	return book.TraitsAlong(ctx, host, where.Way)
+	return store.TraitsAlong(ctx, host, where.Way)
 }
 
 // UsualMode is the mode of a run from this pane, unless the user chooses another.

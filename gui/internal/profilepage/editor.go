@@ -39,9 +39,9 @@ func (e *editor) update(gtx layout.Context) {
 	f := e.form
 	top := func() { e.sheet.frame.Scroll.StartAt(0) }
 	valid := func() bool {
-		ok, blame := f.check()
-		e.sheet.focusOn(blame)
-		if blame == "" {
+		ok, badRow := f.check()
+		e.sheet.focusOn(badRow)
+		if badRow == "" {
 			top()
 		}
 		return ok
@@ -58,8 +58,8 @@ func (e *editor) update(gtx layout.Context) {
 	case e.reset.Clicked(gtx):
 		f.resetSpent(f.stored.Name)
 	case !e.test.Clicked(gtx):
-	case f.trial.running():
-		f.trial.clear()
+	case f.connectionTest.running():
+		f.connectionTest.clear()
 	case valid():
 		f.test()
 	}
@@ -69,7 +69,7 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 	f, ui := e.form, e.form.env.UI
 	p, _ := f.draft()
 	e.test.Label = "Test"
-	if f.trial.running() {
+	if f.connectionTest.running() {
 		e.test.Label = "Stop"
 	}
 	model, limits := f.modelRows(p), f.valueRows("timeout", "tokenizer")
@@ -92,7 +92,7 @@ func (e *editor) layout(gtx layout.Context) layout.Dimensions {
 		budget = slices.Insert(budget, 0, row{tags: []event.Tag{e.reset.Tag()}, draw: usageRow})
 	}
 	return e.sheet.layout(gtx, ui, cmp.Or(f.stored.Name, "New profile"), buttons, slices.Concat(
-		f.trial.bar(ui),
+		f.connectionTest.bar(ui),
 		card(ui, "", f.nameRows(p)...),
 		card(ui, "Connection", append([]row{selectRow(ui, &f.services, about(f.service.Kind))}, f.accessRows(p)...)...),
 		card(ui, "Model", append(model, f.valueRows("threads", "gpu-layers")...)...),

@@ -35,8 +35,8 @@ type form struct {
 	stored, opened profile.Profile
 	service        service.Service
 	// left is what each service held when the user switched away from it.
-	left  map[string]profile.Memory
-	trial trial
+	left           map[string]profile.Memory
+	connectionTest connectionTest
 	// The is the model list that the server at liveURL returned.
 	live    []service.Model
 	liveURL string
@@ -172,7 +172,7 @@ func (f *form) switchTo(s service.Service) {
 	if effort := f.value("effort"); !slices.Contains(s.Efforts, effort.choice.Value) {
 		effort.choice.Value = effort.Default
 	}
-	f.trial.clear()
+	f.connectionTest.clear()
 }
 
 func (f *form) value(key string) *value {
@@ -245,7 +245,7 @@ func (f *form) update(gtx layout.Context) (submitted bool) {
 	for _, field := range fields {
 		if field.Changed(gtx) {
 			field.Error = ""
-			f.trial.clear()
+			f.connectionTest.clear()
 			// Trust applies to one address on one machine, so a change of either revokes it.
 			switch field {
 			case &f.url:
@@ -276,7 +276,7 @@ func (f *form) update(gtx layout.Context) (submitted bool) {
 	if after, _ := f.draft(); after.URL != f.liveURL {
 		f.live = nil
 	} else if after.Effort != before.Effort {
-		f.trial.clear()
+		f.connectionTest.clear()
 	}
 	return submitted
 }
@@ -302,7 +302,7 @@ func (f *form) loadModels(done func(error)) context.CancelFunc {
 func (f *form) take(m service.Model) {
 	f.model.SetText(m.ID)
 	f.model.Error = ""
-	f.trial.clear()
+	f.connectionTest.clear()
 	if f.stored.Name == "" && !m.Custom {
 		f.embeds.On = m.Embeds
 	}

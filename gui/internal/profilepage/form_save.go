@@ -32,8 +32,8 @@ func (f *form) request() (p profile.Profile, typedKey string, err error) {
 	return p, typedKey, err
 }
 
-// check validates the form and shows any error. blame is the name of the row to fix, if the error belongs to one.
-func (f *form) check() (ok bool, blame string) {
+// check validates the form and shows any error. badRow is the name of the row to fix, if the error belongs to one.
+func (f *form) check() (ok bool, badRow string) {
 	p, bad := f.draft()
 	_, _, noKeyYet := f.request()
 	mark := func(field *widget.Field, err error) (bool, string) {
@@ -70,13 +70,13 @@ func (f *form) check() (ok bool, blame string) {
 	if f.service.ID == profile.ToolCustom {
 		return mark(&f.command, err)
 	}
-	f.trial.fail(err)
+	f.connectionTest.fail(err)
 	return false, ""
 }
 
 func (f *form) test() {
 	p, key, _ := f.request()
-	f.trial.start(f.env, p, key)
+	f.connectionTest.start(f.env, p, key)
 }
 
 // save stores the draft and goes back to the list, or shows why not and calls failed.
@@ -89,7 +89,7 @@ func (f *form) save(failed func()) {
 	old, core := f.stored.Name, f.env.Core
 	standard, firstEmbedder := f.isDefault.On && f.isDefault.Disabled == "" && !p.Embeds, p.Embeds && old == "" && f.roles.Embedding == ""
 	f.saving = true
-	f.trial.clear()
+	f.connectionTest.clear()
 	page.Go(f.env, func(ctx context.Context) (stored bool, err error) {
 		err = core.Gateway.SaveProfile(ctx, old, p, key)
 		switch {
@@ -105,7 +105,7 @@ func (f *form) save(failed func()) {
 		f.saving = false
 		f.env.Changed()
 		if !stored {
-			f.trial.fail(err)
+			f.connectionTest.fail(err)
 			failed()
 			return
 		}
@@ -116,4 +116,4 @@ func (f *form) save(failed func()) {
 	})
 }
 
-func (f *form) stop() { f.trial.clear() }
+func (f *form) stop() { f.connectionTest.clear() }

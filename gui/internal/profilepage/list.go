@@ -35,7 +35,7 @@ type list struct {
 type item struct {
 	shown            profile.Profile
 	test, edit, more widget.Button
-	trial            trial
+	connectionTest   connectionTest
 }
 
 // role is the select for one role. unset is its option for no profile.
@@ -83,7 +83,7 @@ func (l *list) item(p profile.Profile) *item {
 	p.Learnt = profile.Learnt{}
 	if it.shown != p {
 		it.shown = p
-		it.trial.clear()
+		it.connectionTest.clear()
 	}
 	return it
 }
@@ -116,10 +116,10 @@ func (l *list) update(gtx layout.Context) {
 		case it.edit.Clicked(gtx):
 			l.edit(p)
 		case !it.test.Clicked(gtx):
-		case it.trial.running():
-			it.trial.clear()
+		case it.connectionTest.running():
+			it.connectionTest.clear()
 		default:
-			it.trial.start(l.env, p, "")
+			it.connectionTest.start(l.env, p, "")
 		}
 	}
 }
@@ -158,7 +158,7 @@ func (l *list) roleRows() []row {
 func (l *list) profileRow(p profile.Profile) row {
 	ui, it := l.env.UI, l.item(p)
 	it.test.Label = "Test"
-	if it.trial.running() {
+	if it.connectionTest.running() {
 		it.test.Label = "Stop"
 	}
 	dot, where := ui.OK, "on "+cmp.Or(p.Via, "this computer")
@@ -193,8 +193,8 @@ func (l *list) profileRow(p profile.Profile) row {
 	if spent := l.spent[p.Name]; spent.Limit > 0 || spent.Cost > 0 {
 		parts = append(parts, usage(ui, spent))
 	}
-	if it.trial.text != "" {
-		parts = append(parts, it.trial.line(ui))
+	if it.connectionTest.text != "" {
+		parts = append(parts, it.connectionTest.line(ui))
 	}
 	return row{p.Name, []event.Tag{it.test.Tag(), it.edit.Tag(), it.more.Tag()}, widget.Column(2*theme.Step, parts...)}
 }
@@ -216,7 +216,7 @@ func (l *list) menu(p profile.Profile) []widget.MenuItem {
 
 func (p *Page) resetSpent(name string) {
 	const text = "Its tokens and their cost start from zero. The cycle stays as it is."
-	confirm(p.env.UI, "Reset the count of "+name+"?", text, "Reset", func() {
+	p.env.UI.Confirm("Reset the count of "+name+"?", text, "Reset", func() {
 		p.env.Change(func(context.Context) error { return p.env.Core.Profiles.ResetSpent(name) })
 	})
 }

@@ -158,7 +158,7 @@ func (p *Page) leave(then func()) {
 		then()
 	}
 	if p.editor != nil && p.editor.form.changed() || p.wizard != nil && p.wizard.form.key.Text() != "" {
-		confirm(p.env.UI, "Discard the changes?", "This profile has not been saved.", "Discard", done)
+		p.env.UI.Confirm("Discard the changes?", "This profile has not been saved.", "Discard", done)
 	} else {
 		done()
 	}
@@ -176,7 +176,7 @@ func (p *Page) close() {
 
 func (p *Page) remove(name string) {
 	const text = "Its key, its roles and its count of tokens go with it. No cloud takes over a local profile's work until you choose it."
-	confirm(p.env.UI, "Delete "+name+"?", text, "Delete", func() {
+	p.env.UI.Confirm("Delete "+name+"?", text, "Delete", func() {
 		p.close()
 		p.env.Change(func(context.Context) error { return p.env.Core.Gateway.RemoveProfile(name) })
 	})

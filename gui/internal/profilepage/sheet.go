@@ -122,13 +122,3 @@ func entry(ui *widget.UI, dot color.NRGBA, title, detail string, buttons ...*wid
 	r.draw = widget.Row(2*theme.Step, parts...)
 	return r
 }
-
-func confirm(ui *widget.UI, title, text, verb string, do func()) {
-	d := &widget.Dialog{
-		Title:   title,
-		Text:    text,
-		Default: "Cancel",
-		Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: func(layout.Context) { do() }}},
-	}
-	d.Open(ui)
-}

@@ -66,7 +66,7 @@ func (w *wizard) turnTo(s stage) {
 	f := w.form
 	w.stage = s
 	w.sheet.frame.Scroll.StartAt(0)
-	f.trial.clear()
+	f.connectionTest.clear()
 	switch {
 	case s == stageStart:
 		w.sheet.focusOn(w.scan.hosts.Label)
@@ -122,14 +122,14 @@ func (w *wizard) take(found gateway.Found) {
 
 func (w *wizard) forward() {
 	f := w.form
-	switch ok, blame := f.check(); {
-	case w.stage == stageAccess && (ok || blame == labelName):
+	switch ok, badRow := f.check(); {
+	case w.stage == stageAccess && (ok || badRow == labelName):
 		w.turnTo(stageName)
-	case !ok && blame != labelName && w.stage != stageAccess:
+	case !ok && badRow != labelName && w.stage != stageAccess:
 		w.stage = stageAccess
 		fallthrough
 	case !ok:
-		w.sheet.focusOn(blame)
+		w.sheet.focusOn(badRow)
 	case w.stage == stageName:
 		w.turnTo(stageTest)
 	default:
@@ -192,17 +192,17 @@ func (w *wizard) layout(gtx layout.Context) layout.Dimensions {
 		buttons = buttons[:2]
 		rows = append(rows, w.serviceTiles())
 	case stageAccess:
-		rows = slices.Concat(rows, f.trial.bar(ui), card(ui, f.service.Name, append(f.accessRows(p), f.modelRows(p)...)...))
+		rows = slices.Concat(rows, f.connectionTest.bar(ui), card(ui, f.service.Name, append(f.accessRows(p), f.modelRows(p)...)...))
 	case stageName:
-		rows = slices.Concat(rows, f.trial.bar(ui), card(ui, "", f.nameRows(p)...))
+		rows = slices.Concat(rows, f.connectionTest.bar(ui), card(ui, "", f.nameRows(p)...))
 	default:
 		w.next.Label = "Finish"
-		if f.trial.running() {
+		if f.connectionTest.running() {
 			w.next.Label = "Skip test and finish"
 		} else {
 			buttons = slices.Insert(buttons, 2, &w.again)
 		}
-		rows = slices.Concat(rows, f.trial.bar(ui), card(ui, "Summary", w.summary(p)...))
+		rows = slices.Concat(rows, f.connectionTest.bar(ui), card(ui, "Summary", w.summary(p)...))
 	}
 	return w.sheet.layout(gtx, ui, "Setup wizard", buttons, rows)
 }

@@ -69,10 +69,10 @@ func (l *ligatures) startsOf(v variant) []bool {
 }
 
 // shapeRow returns, for each column, the sprite that replaces the character's own, or nil.
-// No ligature includes the column whose index is apart.
+// No ligature includes the column splitAt.
 // The result is empty if the font has no ligatures, and is valid until the next call.
 // complete is false if the budget has run out.
-func (l *ligatures) shapeRow(glyphs []vt.Glyph, apart int) (sprites []*sprite, complete bool) {
+func (l *ligatures) shapeRow(glyphs []vt.Glyph, splitAt int) (sprites []*sprite, complete bool) {
 	if len(l.startsOf(0)) == 0 {
 		return nil, true
 	}
@@ -80,7 +80,7 @@ func (l *ligatures) shapeRow(glyphs []vt.Glyph, apart int) (sprites []*sprite, c
 	clear(l.result)
 	complete = true
 	for start, end := 0, 0; start < len(glyphs); start = end {
-		end = wordEnd(glyphs, start, apart)
+		end = wordEnd(glyphs, start, splitAt)
 		if end-start > 1 && l.mayChange(glyphs[start:end]) {
 			shaped, ok := l.word(glyphs[start:end])
 			copy(l.result[start:], shaped)
@@ -90,12 +90,12 @@ func (l *ligatures) shapeRow(glyphs []vt.Glyph, apart int) (sprites []*sprite, c
 	return l.result, complete
 }
 
-func wordEnd(glyphs []vt.Glyph, start, apart int) int {
+func wordEnd(glyphs []vt.Glyph, start, splitAt int) int {
 	first, end := &glyphs[start], start+1
-	if !inWord(first) || start == apart {
+	if !inWord(first) || start == splitAt {
 		return end
 	}
-	for ; end < len(glyphs) && end != apart; end++ {
+	for ; end < len(glyphs) && end != splitAt; end++ {
 		g := &glyphs[end]
 		if !inWord(g) || g.Fg != first.Fg || g.Bg != first.Bg || variantOf(g.Attr) != variantOf(first.Attr) {
 			break

@@ -6,7 +6,8 @@
 //
 // Drawing never waits for the disk.
 // A glyph from a fallback font is made in the background, and ligatures have a budget for each frame.
-// [Painter.Draw] reports a row that lacks either as incomplete, and the caller draws it again when [Painter.Arrivals] has increased.
+// [Painter.Draw] reports a row that lacks either as incomplete, and the caller draws it again when
+// the result of [Painter.BeginFrame] has increased.
 //
 // A Painter belongs to the frame loop. Several painters may share one [Fonts].
 package raster
@@ -25,7 +26,7 @@ type Painter struct {
 	ligatures ligatures
 	arrived   int
 	postponed bool // a row lacks ligatures, for which the frame had no time
-	taps      []tap
+	samples   []sample
 }
 
 // Options say how a painter draws its font.
@@ -48,9 +49,9 @@ func NewPainter(fonts *Fonts, options Options, ready func()) *Painter {
 	}
 }
 
-// Arrivals starts a frame. The result increases whenever missing glyphs have become available.
+// BeginFrame starts a frame. The result increases whenever missing glyphs have become available.
 // Rows that were drawn incomplete should then be drawn again.
-func (p *Painter) Arrivals() int {
+func (p *Painter) BeginFrame() int {
 	if p.sprites.collect() || p.postponed {
 		p.arrived++
 	}
@@ -58,9 +59,9 @@ func (p *Painter) Arrivals() int {
 	return p.arrived
 }
 
-// Hurry skips the shaping of new words for the rest of the frame, for output that scrolls away too fast to be read.
+// SkipShaping skips the shaping of new words for the rest of the frame, for output that scrolls away too fast to be read.
 // Their rows count as incomplete.
-func (p *Painter) Hurry() { p.ligatures.spent = shapingBudget }
+func (p *Painter) SkipShaping() { p.ligatures.spent = shapingBudget }
 
 // Cursor describes a cursor that the painter draws. A solid block is not one: it only changes the colours of its cell.
 type Cursor struct {
@@ -103,11 +104,11 @@ func (p *Painter) Draw(picture *image.RGBA, line *vt.Line, cursor Cursor) (compl
 }
 
 func (p *Painter) drawText(row surface, line *vt.Line, cursor Cursor) (complete bool) {
-	apart := -1
+	splitAt := -1
 	if cursor.Shown {
-		apart = cursor.Col
+		splitAt = cursor.Col
 	}
-	shaped, complete := p.ligatures.shapeRow(line.Glyphs, apart)
+	shaped, complete := p.ligatures.shapeRow(line.Glyphs, splitAt)
 	if !complete && !p.postponed {
 		p.postponed = true
 		go p.sprites.ready()

@@ -50,7 +50,7 @@ func TestFallbackGlyphsArriveLater(t *testing.T) {
 		t.Fatal("the frame waited for a font")
 	}
 	<-ready
-	if painter.Arrivals() != 1 || !painter.Draw(picture, whiteOnBlack("a漢"), Cursor{}) {
+	if painter.BeginFrame() != 1 || !painter.Draw(picture, whiteOnBlack("a漢"), Cursor{}) {
 		t.Fatal("the glyph did not arrive")
 	}
 }

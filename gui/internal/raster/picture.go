@@ -6,17 +6,17 @@ import (
 	"hearth/vt"
 )
 
-// tap says where one screen row or column samples the picture: between first and second, with a weight of share/256 for second.
-type tap struct {
+// sample says where one screen row or column samples the picture: between first and second, with a weight of share/256 for second.
+type sample struct {
 	first, second int
 	share         uint64
 }
 
-// tapAt maps position at, within a target of the given length, to the source from one pixel to another.
-func tapAt(at, length, from, to int) tap {
+// sampleAt maps position at, within a target of the given length, to the source from one pixel to another.
+func sampleAt(at, length, from, to int) sample {
 	position := max(0, (2*at+1)*(to-from)*128/length-128)
 	first := from + position/256
-	return tap{min(first, to-1), min(first+1, to-1), uint64(position % 256)}
+	return sample{min(first, to-1), min(first+1, to-1), uint64(position % 256)}
 }
 
 // levelFor returns the smallest mipmap level of a picture that still has the span's detail, and the span's source rectangle in it.
@@ -48,15 +48,15 @@ func (p *Painter) drawPicture(row surface, span *vt.PictureSpan) {
 		}
 		return
 	}
-	p.taps = p.taps[:0]
+	p.samples = p.samples[:0]
 	for x := area.Min.X; x < area.Max.X; x++ {
-		p.taps = append(p.taps, tapAt(x-target.Min.X, target.Dx(), source.Min.X, source.Max.X))
+		p.samples = append(p.samples, sampleAt(x-target.Min.X, target.Dx(), source.Min.X, source.Max.X))
 	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		rows := tapAt(y-target.Min.Y, target.Dy(), source.Min.Y, source.Max.Y)
+		rows := sampleAt(y-target.Min.Y, target.Dy(), source.Min.Y, source.Max.Y)
 		upper, lower := pixels[rows.first*stride:], pixels[rows.second*stride:]
 		to := row.pixels[y*row.width:][area.Min.X:area.Max.X]
-		for x, columns := range p.taps {
+		for x, columns := range p.samples {
 			above := upper[columns.first].blend(upper[columns.second].spread(), columns.share)
 			below := lower[columns.first].blend(lower[columns.second].spread(), columns.share)
 			to[x] = above.blend(below.spread(), rows.share).over(to[x])

@@ -30,7 +30,7 @@ func ligaturePainter(t testing.TB, ligatures bool, features string) *Painter {
 
 func drawLine(p *Painter, line *vt.Line, cursor Cursor) *image.RGBA {
 	picture := &image.RGBA{}
-	p.Arrivals()
+	p.BeginFrame()
 	p.Draw(picture, line, cursor)
 	return picture
 }
@@ -103,7 +103,7 @@ func TestAFloodGetsItsLigaturesInLaterFrames(t *testing.T) {
 	painter, picture := ligaturePainter(t, true, ""), &image.RGBA{}
 	ready := make(chan struct{})
 	painter.sprites.ready = func() { close(ready) }
-	before := painter.Arrivals()
+	before := painter.BeginFrame()
 	var line *vt.Line
 	for n, complete := 0, true; complete; n++ {
 		if n > shapingBudget {
@@ -113,7 +113,7 @@ func TestAFloodGetsItsLigaturesInLaterFrames(t *testing.T) {
 		complete = painter.Draw(picture, line, Cursor{})
 	}
 	<-ready
-	if painter.Arrivals() == before || !painter.Draw(picture, line, Cursor{}) {
+	if painter.BeginFrame() == before || !painter.Draw(picture, line, Cursor{}) {
 		t.Error("the next frame does not finish the row")
 	}
 }
@@ -227,7 +227,7 @@ func BenchmarkLigatures(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			painter, picture := ligaturePainter(b, name != "off", ""), &image.RGBA{}
 			for first := 0; b.Loop(); first += step {
-				painter.Arrivals()
+				painter.BeginFrame()
 				for n := first; n < first+50; n++ {
 					text := fmt.Sprintf("if err := list%[1]d->next(ctx, &item%[1]d); err != nil { return key%[1]d } // x[%[1]d] >= 0", n)
 					painter.Draw(picture, whiteOnBlack(text), Cursor{})

@@ -13,8 +13,8 @@ import (
 	"hearth/sessions/hosts"
 )
 
-// settle is the delay before a reload, which lets an editor finish its writes and renames.
-const settle = 100 * time.Millisecond
+// debounce is the delay before a reload, which lets an editor finish its writes and renames.
+const debounce = 100 * time.Millisecond
 
 // catalog is the data that the sidebar reads from disk. It is immutable.
 type catalog struct {
@@ -46,8 +46,8 @@ func (s *Sidebar) relist() catalog {
 	return c
 }
 
-// keepListed runs on a goroutine of its own, until Close.
-func (s *Sidebar) keepListed() {
+// watchHosts runs on a goroutine of its own, until Close.
+func (s *Sidebar) watchHosts() {
 	var w watch
 	if watcher, err := fsnotify.NewWatcher(); err == nil { // without one, Reload still works
 		defer watcher.Close()
@@ -73,14 +73,14 @@ func (s *Sidebar) awaitChange(w *watch) bool {
 		case <-due:
 			return true
 		case e := <-w.events:
-			if due == nil && w.matters(e) {
-				due = time.After(settle)
+			if due == nil && w.isRelevant(e) {
+				due = time.After(debounce)
 			}
 		case _, open := <-w.lost:
 			if !open {
 				w.events, w.lost = nil, nil
 			}
-			due = time.After(settle)
+			due = time.After(debounce)
 		}
 	}
 }
@@ -121,8 +121,8 @@ func (w *watch) follow(files []string, store string) (grew bool) {
 	return len(w.watcher.WatchList()) > len(before)
 }
 
-// matters reports whether an event may change the list. Writes to the store count, so that `hearth host add` in a pane shows at once.
-func (w *watch) matters(e fsnotify.Event) bool {
+// isRelevant reports whether an event may change the list. Writes to the store count, so that `hearth host add` in a pane shows at once.
+func (w *watch) isRelevant(e fsnotify.Event) bool {
 	return w.files[e.Name] || e.Has(fsnotify.Create) || filepath.Dir(e.Name) == w.store
 }
 

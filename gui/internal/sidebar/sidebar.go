@@ -101,7 +101,7 @@ func (s *Sidebar) Reload() {
 	if s.reloads == nil {
 		s.reloads = make(chan struct{}, 1)
 		future.Do(s.ctx, s.queue, func(context.Context) error {
-			s.keepListed()
+			s.watchHosts()
 			return nil
 		}, func(error) {})
 		return

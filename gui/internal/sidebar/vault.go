@@ -31,9 +31,9 @@ type vaultDialog struct {
 	// cancel ends the change of password; it is nil unless one is under way.
 	cancel context.CancelFunc
 
-	guard   vault.Protection // empty until it is known
-	names   []string
-	problem string
+	protection vault.Protection // empty until it is known
+	names      []string
+	problem    string
 
 	list                         widget.List
 	forget, lock, password, done widget.Button
@@ -60,16 +60,16 @@ func (s *Sidebar) openVault(ui *widget.UI) *vaultDialog {
 // after runs work in the background, and then shows the vault as it is.
 func (d *vaultDialog) after(work func() error, success string) {
 	var names []string
-	var guard vault.Protection
+	var protection vault.Protection
 	secrets := d.s.core.Vault
 	future.Do(d.s.ctx, d.s.queue, func(context.Context) error {
 		err := work()
-		var namesErr, guardErr error
+		var namesErr, protectionErr error
 		names, namesErr = secrets.Names()
-		guard, guardErr = secrets.Protection()
-		return errors.Join(err, namesErr, guardErr)
+		protection, protectionErr = secrets.Protection()
+		return errors.Join(err, namesErr, protectionErr)
 	}, func(err error) {
-		d.names, d.guard = names, guard
+		d.names, d.protection = names, protection
 		switch {
 		case errors.Is(err, ask.ErrCancelled) || errors.Is(err, context.Canceled):
 		case err != nil && d.modal.IsOpen():
@@ -119,7 +119,7 @@ func (d *vaultDialog) update(gtx layout.Context) {
 	if len(d.names) == 0 {
 		d.forget.Disabled = "There are no secrets"
 	}
-	switch d.guard {
+	switch d.protection {
 	case vault.None:
 		d.lock.Disabled = "There is no vault yet"
 	case vault.MasterPassword:
@@ -154,7 +154,7 @@ func (d *vaultDialog) layout(gtx layout.Context) layout.Dimensions {
 		status := ui.Label("Working out the key…").In(ui.Dim)
 		parts = append(parts, widget.Row(8, layout.Rigid(ui.Spinner("Working")), layout.Rigid(status.Layout)))
 	default:
-		parts = append(parts, ui.Label(guards[d.guard]).In(theme.Mix(ui.Text, ui.Dim, 0.4)).Layout)
+		parts = append(parts, ui.Label(guards[d.protection]).In(theme.Mix(ui.Text, ui.Dim, 0.4)).Layout)
 		if d.problem != "" {
 			parts = append(parts, ui.Label(d.problem).In(ui.Error).Layout)
 		}

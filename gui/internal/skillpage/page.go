@@ -148,18 +148,8 @@ func (p *Page) row(gtx layout.Context, s skills.Stat) layout.Widget {
 	return page.Record(ui, title, strings.Join(about, " · "), right...)
 }
 
-func (p *Page) confirm(title, text, verb string, do func()) {
-	dialog := &widget.Dialog{
-		Title:   title,
-		Text:    text,
-		Default: "Cancel",
-		Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: func(layout.Context) { do() }}},
-	}
-	dialog.Open(p.env.UI)
-}
-
 func (p *Page) remove(s skills.Skill, verb string) {
-	p.confirm(verb+" "+s.Name+"?", "What you wrote in it is lost, unless you have exported it.", verb, func() {
+	p.env.UI.Confirm(verb+" "+s.Name+"?", "What you wrote in it is lost, unless you have exported it.", verb, func() {
 		p.env.Change(func(context.Context) error { return p.env.Core.Skills.Remove(s.Name) })
 	})
 }
@@ -169,7 +159,9 @@ func (p *Page) importFrom(path string, replace bool) {
 	page.Go(p.env, read, func(s skills.Skill, err error) {
 		switch {
 		case errors.Is(err, skills.ErrExists) && !replace:
-			p.confirm("Replace "+s.Name+"?", "There is a skill of that name already.", "Replace", func() { p.importFrom(path, true) })
+			p.env.UI.Confirm("Replace "+s.Name+"?", "There is a skill of that name already.", "Replace", func() {
+				p.importFrom(path, true)
+			})
 		case err != nil:
 			p.env.Report(err)
 		case s.Enabled:

@@ -24,8 +24,9 @@ import (
 	"hearth/store/policy"
 )
 
-// recheck is how long the state of Insert and Run is cached, because it depends on the pane and the whole text. A click checks again.
-const recheck = 300 * time.Millisecond
+// recheckInterval is how long the state of Insert and Run is cached, because it depends on the pane and the whole text.
+// A click checks again.
+const recheckInterval = 300 * time.Millisecond
 
 // bar is the buttons above a sheet.
 type bar struct {
@@ -73,10 +74,10 @@ func (sh *sheet) whyNoSave() string {
 
 func (s *Screen) barWidgets(gtx layout.Context) (all []layout.Widget) {
 	b, sh, ui := &s.bar, s.shown, s.env.UI
-	if gtx.Now.Sub(b.checked) >= recheck {
+	if gtx.Now.Sub(b.checked) >= recheckInterval {
 		b.offered, b.checked = s.codeButtons(), gtx.Now
 	} else {
-		gtx.Execute(op.InvalidateCmd{At: b.checked.Add(recheck)})
+		gtx.Execute(op.InvalidateCmd{At: b.checked.Add(recheckInterval)})
 	}
 	for i, button := range []*widget.Button{&b.insert, &b.run}[:len(b.offered)] {
 		button.Label, button.Tooltip, button.Disabled = b.offered[i].Label, b.offered[i].Tooltip, b.offered[i].Disabled
@@ -145,7 +146,7 @@ func (sh *sheet) moreMenu() []widget.MenuItem {
 		widget.MenuItem{Label: "Discard the changes…", Disabled: when(!sh.unsaved(), "Nothing has changed"), Do: plain(sh.discard)},
 		widget.MenuItem{Label: "Delete…", Disabled: when(sh.stored.Name == "", "It is not saved yet"), Do: plain(func() {
 			name := sh.stored.Name
-			s.confirm("Delete "+name+"?", "This cannot be undone.", "Delete", func() {
+			s.env.UI.Confirm("Delete "+name+"?", "This cannot be undone.", "Delete", func() {
 				s.change(func(l *snippet.Library) error { return l.Remove(name) }, func() { s.drop(sh) })
 			})
 		})},
@@ -162,16 +163,6 @@ func (s *Screen) change(work func(*snippet.Library) error, done func()) {
 	})
 }
 
-func (s *Screen) confirm(title, text, verb string, do func()) {
-	dialog := &widget.Dialog{
-		Title:   title,
-		Text:    text,
-		Default: "Cancel",
-		Actions: []widget.Action{{Label: "Cancel"}, {Label: verb, Do: plain(do)}},
-	}
-	dialog.Open(s.env.UI)
-}
-
 func (sh *sheet) discard() {
 	s := sh.screen
 	drop := func() {
@@ -182,7 +173,7 @@ func (sh *sheet) discard() {
 		s.filter()
 	}
 	if sh.unsaved() {
-		s.confirm("Discard the changes to "+sh.title()+"?", "They are not saved.", "Discard", drop)
+		s.env.UI.Confirm("Discard the changes to "+sh.title()+"?", "They are not saved.", "Discard", drop)
 	} else {
 		drop()
 	}

@@ -86,7 +86,7 @@ func (s *Screen) ShowFile(d textfile.File, line, column int) {
 	case line > 0:
 		sh.editor.ShowLine(line)
 	}
-	s.heir, s.opened = sh.editor.Tag(), sh
+	s.nextFocus, s.opened = sh.editor.Tag(), sh
 }
 
 func (s *Screen) fileSheet(d textfile.File) *sheet {

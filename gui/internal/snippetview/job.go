@@ -32,11 +32,11 @@ type job struct {
 	sheet  *sheet
 	action assist.Action
 
-	instruction, tongue widget.Field
-	profile, kind       widget.Select
-	ask                 widget.Button
-	buttons             map[string]*widget.Button
-	scroll              widget.Scroll
+	instruction, languageField widget.Field
+	profile, kind              widget.Select
+	ask                        widget.Button
+	buttons                    map[string]*widget.Button
+	scroll                     widget.Scroll
 
 	// request was built from the editor's text at version.
 	request assist.Request
@@ -63,12 +63,12 @@ func (sh *sheet) assist(action assist.Action) {
 		when(action == assist.Change, "What to change"), "Further instructions")
 	j := &job{
 		sheet: sh, action: action, buttons: map[string]*widget.Button{},
-		instruction: widget.Field{Label: "Instruction", Placeholder: placeholder},
-		tongue:      widget.Field{Placeholder: "Into which language"},
-		profile:     widget.Select{Label: "Profile", Value: byRole},
-		kind:        widget.Select{Label: "Kind", Options: assist.DiagramKinds(), Value: assist.DiagramKinds()[0]},
+		instruction:   widget.Field{Label: "Instruction", Placeholder: placeholder},
+		languageField: widget.Field{Placeholder: "Into which language"},
+		profile:       widget.Select{Label: "Profile", Value: byRole},
+		kind:          widget.Select{Label: "Kind", Options: assist.DiagramKinds(), Value: assist.DiagramKinds()[0]},
 	}
-	j.tongue.SetText(env.Config().Snippets.Language)
+	j.languageField.SetText(env.Config().Snippets.Language)
 	if sh.job != nil {
 		j.profile.Value = sh.job.profile.Value
 	}
@@ -83,9 +83,9 @@ func (sh *sheet) assist(action assist.Action) {
 	})
 	switch {
 	case action == assist.Translate:
-		sh.screen.heir = j.tongue.Tag()
+		sh.screen.nextFocus = j.languageField.Tag()
 	case asksFirst(action) || sh.editor.Empty():
-		sh.screen.heir = j.instruction.Tag()
+		sh.screen.nextFocus = j.instruction.Tag()
 	default:
 		j.start()
 	}
@@ -109,7 +109,8 @@ func (j *job) stop() {
 func (j *job) start() {
 	sh := j.sheet
 	r := assist.Request{
-		Action: j.action, Language: sh.syntax(), Text: sh.editor.Text(), Tongue: strings.TrimSpace(j.tongue.Text()), Kind: j.kind.Value,
+		Action: j.action, Language: sh.syntax(), Text: sh.editor.Text(),
+		Tongue: strings.TrimSpace(j.languageField.Text()), Kind: j.kind.Value,
 		Count: sh.screen.env.Config().Snippets.Alternatives, Secrets: mask.NewKnown(sh.screen.host.Secrets()...),
 	}
 	r.From, r.To = sh.editor.Selection()
@@ -235,7 +236,7 @@ func (j *job) actions() (items []widget.MenuItem) {
 	sh, r := j.sheet, j.result
 	stale, end := when(j.version != sh.editor.Version(), "The text has changed since; undo that, or ask again"), func() {
 		sh.dismiss()
-		sh.screen.heir = sh.editor.Tag()
+		sh.screen.nextFocus = sh.editor.Tag()
 	}
 	switch {
 	case j.cancel != nil:
@@ -279,13 +280,14 @@ func (j *job) layout(gtx layout.Context) layout.Dimensions {
 	const gap = 2 * theme.Step
 	ui := j.sheet.screen.env.UI
 	j.ask.Label = cmp.Or(when(j.request.Action != "", "Ask again"), "Ask")
-	if slices.Contains([]bool{j.ask.Clicked(gtx), j.instruction.Submitted(gtx), j.tongue.Submitted(gtx), j.kind.Changed(gtx)}, true) {
+	triggers := []bool{j.ask.Clicked(gtx), j.instruction.Submitted(gtx), j.languageField.Submitted(gtx), j.kind.Changed(gtx)}
+	if slices.Contains(triggers, true) {
 		j.start()
 	}
 	form := []layout.FlexChild{layout.Rigid(ui.Label(j.action.Label()).Bold().Lines(1).Layout)}
 	switch j.action {
 	case assist.Translate:
-		form = append(form, layout.Rigid(widget.Width(160, j.tongue.Widget(ui))))
+		form = append(form, layout.Rigid(widget.Width(160, j.languageField.Widget(ui))))
 	case assist.Diagram:
 		form = append(form, layout.Rigid(j.kind.Widget(ui)))
 	}

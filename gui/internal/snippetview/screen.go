@@ -49,13 +49,13 @@ type Screen struct {
 	env  *page.Env
 	host Host
 
-	all     []snippet.Snippet
-	problem error
-	loads   int
-	rows    []row
-	sheets  []*sheet
-	shown   *sheet
-	heir    event.Tag // the control to focus next
+	all       []snippet.Snippet
+	problem   error
+	loads     int
+	rows      []row
+	sheets    []*sheet
+	shown     *sheet
+	nextFocus event.Tag // the control to focus next
 	// opened is the file that was just opened. In a narrow window it takes the whole screen.
 	opened *sheet
 
@@ -240,7 +240,7 @@ func (s *Screen) drop(sh *sheet) {
 // Draft shows a snippet that is not saved yet.
 func (s *Screen) Draft(draft snippet.Snippet) {
 	sh := s.newSheet(draft)
-	s.heir = sh.editor.Tag()
+	s.nextFocus = sh.editor.Tag()
 	if draft.Text != "" {
 		sh.savedVersion = -1
 	}
@@ -263,7 +263,7 @@ func (s *Screen) update(gtx layout.Context) {
 			s.show(sh)
 		}
 		if activated {
-			s.heir = s.shown.editor.Tag()
+			s.nextFocus = s.shown.editor.Tag()
 		}
 	}
 	if s.add.Clicked(gtx) {

@@ -20,7 +20,7 @@ import (
 	"hearth/store/config"
 )
 
-type desk struct {
+type harness struct {
 	*pagetest.Window
 	t        *testing.T
 	screen   *Screen
@@ -28,14 +28,14 @@ type desk struct {
 	inserted chat.Code
 }
 
-func newDesk(t *testing.T, all ...snippet.Snippet) *desk {
+func newHarness(t *testing.T, all ...snippet.Snippet) *harness {
 	settings := config.Default()
 	settings.Chat.Preview = "never"
 	return newDeskWith(t, settings, all...)
 }
 
-func newDeskWith(t *testing.T, settings config.Config, all ...snippet.Snippet) *desk {
-	d := &desk{Window: pagetest.New(t.Context(), t, settings), t: t, dir: t.TempDir()}
+func newDeskWith(t *testing.T, settings config.Config, all ...snippet.Snippet) *harness {
+	d := &harness{Window: pagetest.New(t.Context(), t, settings), t: t, dir: t.TempDir()}
 	for _, s := range all {
 		_, err := d.Env.Core.Snippets.Add(s)
 		d.check(err)
@@ -46,29 +46,29 @@ func newDeskWith(t *testing.T, settings config.Config, all ...snippet.Snippet) *
 	return d
 }
 
-func (d *desk) check(err error) {
+func (d *harness) check(err error) {
 	d.t.Helper()
 	if err != nil {
 		d.t.Fatal(err)
 	}
 }
 
-func (d *desk) SendButtons(s snippet.Snippet) []markdown.CodeButton {
+func (d *harness) SendButtons(s snippet.Snippet) []markdown.CodeButton {
 	insert := func(_ layout.Context, s snippet.Snippet) { d.inserted = chat.Code{Language: s.Language, Text: s.Text} }
 	return []markdown.CodeButton{{Label: "Insert", Do: func(gtx layout.Context) { Fill(gtx, d.Env, s, "Type it", insert) }}}
 }
-func (d *desk) Place() (Place, error) { return Place{Dir: d.dir}, nil }
-func (d *desk) Secrets() []string     { return nil }
-func (d *desk) ctrl(name key.Name)    { d.Send(key.Event{Name: name, Modifiers: key.ModShortcut}) }
+func (d *harness) Place() (Place, error) { return Place{Dir: d.dir}, nil }
+func (d *harness) Secrets() []string     { return nil }
+func (d *harness) ctrl(name key.Name)    { d.Send(key.Event{Name: name, Modifiers: key.ModShortcut}) }
 
-func (d *desk) saved() {
+func (d *harness) saved() {
 	d.t.Helper()
 	d.ctrl("S")
 	d.Until("save", func() bool { return len(d.screen.Unsaved()) == 0 })
 }
 
 func TestASnippetIsWrittenFoundAndInserted(t *testing.T) {
-	d := newDesk(t, snippet.Snippet{Name: "disk.sh", Text: "df -h"})
+	d := newHarness(t, snippet.Snippet{Name: "disk.sh", Text: "df -h"})
 	d.See("df -h")
 	d.Click("New")
 	d.Type("ls\nPASSWORD=hunter2x9")
@@ -92,7 +92,7 @@ func TestASnippetIsWrittenFoundAndInserted(t *testing.T) {
 }
 
 func TestAReviewIsAppliedOnlyToTheTextThatItSaw(t *testing.T) {
-	d := newDesk(t, snippet.Snippet{Name: "rm.sh", Text: "rm $1\n"})
+	d := newHarness(t, snippet.Snippet{Name: "rm.sh", Text: "rm $1\n"})
 	server := scripted.Start(scripted.Say("1. Quote it\n2. Rename it"), scripted.Say("```\nrm \"$1\"\n```"))
 	defer server.Close()
 	d.check(d.Env.Core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m"}))
@@ -116,7 +116,7 @@ func TestAReviewIsAppliedOnlyToTheTextThatItSaw(t *testing.T) {
 }
 
 func TestSkillsAreTickedByKeyboardAndSentAlong(t *testing.T) {
-	d := newDesk(t, snippet.Snippet{Name: "rm.sh", Text: "rm $1\n"})
+	d := newHarness(t, snippet.Snippet{Name: "rm.sh", Text: "rm $1\n"})
 	server := scripted.Start(scripted.Say("One."), scripted.Say("Two."), scripted.Say("Three."))
 	defer server.Close()
 	d.check(d.Env.Core.Profiles.Add(profile.Profile{Name: "p", Provider: profile.OpenAI, URL: server.URL, Model: "m"}))
@@ -165,7 +165,7 @@ func TestSkillsAreTickedByKeyboardAndSentAlong(t *testing.T) {
 }
 
 func TestAFileThatChangedMeanwhileIsNotOverwrittenUnasked(t *testing.T) {
-	d := newDesk(t)
+	d := newHarness(t)
 	name := filepath.Join(d.dir, "a.conf")
 	holds := func(want string) func() bool {
 		return func() bool { data, _ := os.ReadFile(name); return string(data) == want }
@@ -190,7 +190,7 @@ func TestAFileThatChangedMeanwhileIsNotOverwrittenUnasked(t *testing.T) {
 }
 
 func TestAFileHasANarrowScreenToItself(t *testing.T) {
-	d := newDesk(t, snippet.Snippet{Name: "up.sh", Text: "uptime"})
+	d := newHarness(t, snippet.Snippet{Name: "up.sh", Text: "uptime"})
 	d.Size.X = 300
 	d.See("up.sh")
 	d.screen.OpenFile(Place{Dir: d.dir}, "a.conf")
@@ -200,7 +200,7 @@ func TestAFileHasANarrowScreenToItself(t *testing.T) {
 }
 
 func TestParametersAreAskedForAndQuoted(t *testing.T) {
-	d := newDesk(t, snippet.Snippet{Name: "log.sh", Text: "tail -n {{lines:20}} {{file}}"})
+	d := newHarness(t, snippet.Snippet{Name: "log.sh", Text: "tail -n {{lines:20}} {{file}}"})
 	d.See("tail -n")
 	d.ctrl(key.NameReturn)
 	d.See("tail -n 20 {{file}}")
@@ -215,7 +215,7 @@ func TestParametersAreAskedForAndQuoted(t *testing.T) {
 }
 
 func TestThePickerShowsAndSearchesTheCommands(t *testing.T) {
-	d, picked := newDesk(t), ""
+	d, picked := newHarness(t), ""
 	all := []snippet.Snippet{{Name: "disk.sh", Text: "df -h"}, {Name: "ports.sh", Text: "#!/bin/sh\nss -tlnp\nss -ulnp\n"}}
 	choices := map[string]Choice{}
 	for _, s := range all {

@@ -205,9 +205,9 @@ func plain(do func()) func(layout.Context) { return func(layout.Context) { do() 
 
 func (s *Screen) layoutSheet(gtx layout.Context) layout.Dimensions {
 	ui, sh := s.env.UI, s.shown
-	if s.heir != nil && gtx.Enabled() && !ui.HasPopup() {
-		gtx.Execute(key.FocusCmd{Tag: s.heir})
-		s.heir = nil
+	if s.nextFocus != nil && gtx.Enabled() && !ui.HasPopup() {
+		gtx.Execute(key.FocusCmd{Tag: s.nextFocus})
+		s.nextFocus = nil
 	}
 	gtx.Constraints.Min = gtx.Constraints.Max
 	if sh == nil {

@@ -119,18 +119,18 @@ func (v *view) resume() {
 	if err == nil {
 		rest.Mode = s.mode(rest, rest.ReadOnly())
 		s.launch(rest, s.env.Report, func(o swarm.Options) (*swarm.Swarm, error) {
-			return s.book.Continue(s.env.Context, id, rest.Mode, o)
+			return s.store.Continue(s.env.Context, id, rest.Mode, o)
 		})
 	}
 }
 
 func (v *view) export() {
-	book, status := v.s.book, v.status
+	store, status := v.s.store, v.status
 	dialog := &exporting.Dialog{
 		Title: "Export the comparison", Text: "Recognised secrets are masked.",
 		Name: "swarm-" + status.ID, Formats: swarm.Formats(), Queue: v.s.env.Queue,
 		Write: func(w io.Writer, format export.Format) error {
-			saved, err := book.Load(status.ID)
+			saved, err := store.Load(status.ID)
 			if err != nil {
 				return err
 			}
@@ -150,7 +150,7 @@ func (v *view) remove() {
 			if v.live != nil {
 				v.live.Close()
 			}
-			return struct{}{}, s.book.Remove(id)
+			return struct{}{}, s.store.Remove(id)
 		}, func(_ struct{}, err error) {
 			s.env.Report(err)
 			s.Reload()

@@ -21,8 +21,8 @@ import (
 // Explain is the choice to decline with a reason.
 const Explain event.Choice = "reason"
 
-// settling is how long a new card ignores answers, so that a click or a key meant for the previous card does not approve it.
-const settling = 400 * time.Millisecond
+// answerDelay is how long a new card ignores answers, so that a click or a key meant for the previous card does not approve it.
+const answerDelay = 400 * time.Millisecond
 
 // cards is the state of the one question that is shown. It stays until it is answered, whatever other hosts propose meanwhile.
 type cards struct {
@@ -54,7 +54,7 @@ func (v *view) choices() (all []choice) {
 	shown := v.cards
 	add := func(key event.Choice, action, label string, do func()) {
 		all = append(all, choice{key, widget.MenuItem{Label: label, Hint: v.s.host.Hint(action), Do: func(layout.Context) {
-			if time.Since(shown.since) >= settling {
+			if time.Since(shown.since) >= answerDelay {
 				do()
 				v.refresh()
 			}

@@ -104,13 +104,13 @@ func (f *followUp) askHosts(question string) {
 	spec := status.FollowUp(question, slices.Sorted(maps.Keys(f.chosen)))
 	spec.Mode = s.mode(spec, status.Spec.ReadOnly())
 	f.busy = true
-	s.follow(f.finish, func(o swarm.Options) (*swarm.Swarm, error) { return s.book.Start(s.env.Context, spec, o) })
+	s.follow(f.finish, func(o swarm.Options) (*swarm.Swarm, error) { return s.store.Start(s.env.Context, spec, o) })
 }
 
 func (f *followUp) askChat(question, profile string) {
 	s, id, first := f.view.s, f.view.status.ID, chat.Exchange{Question: question}
 	start := func(context.Context) (started *chat.Chat, err error) {
-		started, first.Attachments, err = s.book.NewChat(id, profile)
+		started, first.Attachments, err = s.store.NewChat(id, profile)
 		return started, err
 	}
 	f.busy = true

@@ -92,7 +92,7 @@ func (v *view) readTranscript(place int) {
 	if row := v.status.Rows[place]; v.live != nil {
 		take(v.live.Transcript(place), nil)
 	} else {
-		page.Go(v.s.env, func(context.Context) ([]swarm.Line, error) { return v.s.book.Transcript(row), nil }, take)
+		page.Go(v.s.env, func(context.Context) ([]swarm.Line, error) { return v.s.store.Transcript(row), nil }, take)
 	}
 }
 

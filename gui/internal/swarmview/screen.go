@@ -45,9 +45,9 @@ type Host interface {
 
 // Screen outlives its tab, so that swarms go on while that is closed.
 type Screen struct {
-	env  *page.Env
-	host Host
-	book swarm.Store
+	env   *page.Env
+	host  Host
+	store swarm.Store
 
 	list    widget.List
 	saved   []swarm.Info
@@ -60,7 +60,7 @@ type Screen struct {
 
 // New returns the screen, with the form of a new swarm.
 func New(env *page.Env, host Host) *Screen {
-	s := &Screen{env: env, host: host, book: swarm.Store{Core: env.Core}, list: widget.List{Label: "Swarms"}}
+	s := &Screen{env: env, host: host, store: swarm.Store{Core: env.Core}, list: widget.List{Label: "Swarms"}}
 	s.Draft(swarm.Spec{})
 	return s
 }
@@ -82,7 +82,7 @@ func (s *Screen) Tag() event.Tag {
 // Reload reads the saved swarms again.
 func (s *Screen) Reload() {
 	s.starter.form.Reload()
-	page.Go(s.env, func(context.Context) ([]swarm.Info, error) { return s.book.List("") }, func(all []swarm.Info, err error) {
+	page.Go(s.env, func(context.Context) ([]swarm.Info, error) { return s.store.List("") }, func(all []swarm.Info, err error) {
 		s.env.Report(err)
 		s.saved = all
 		s.list.Select(s.place())
@@ -114,7 +114,7 @@ func (s *Screen) Open(id string) {
 	}
 	s.loads++
 	load := s.loads
-	page.Go(s.env, func(context.Context) (swarm.Saved, error) { return s.book.Load(id) }, func(saved swarm.Saved, err error) {
+	page.Go(s.env, func(context.Context) (swarm.Saved, error) { return s.store.Load(id) }, func(saved swarm.Saved, err error) {
 		s.env.Report(err)
 		if err != nil || load != s.loads {
 			return

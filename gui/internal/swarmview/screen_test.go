@@ -63,7 +63,7 @@ func (w *window) ran() int {
 }
 
 func (w *window) settle() {
-	w.Until("settled card", func() bool { return time.Since(w.current.cards.since) >= settling })
+	w.Until("settled card", func() bool { return time.Since(w.current.cards.since) >= answerDelay })
 }
 
 func TestAScriptIsConfirmedAndTriedOnOneHost(t *testing.T) {

@@ -20,8 +20,8 @@ import (
 	"hearth/store/policy"
 )
 
-// pace is the least time between refreshes of a busy swarm.
-const pace = 80 * time.Millisecond
+// refreshInterval is the least time between refreshes of a busy swarm.
+const refreshInterval = 80 * time.Millisecond
 
 // starter is the form of a new swarm.
 type starter struct {
@@ -124,7 +124,7 @@ func (t *starter) start() {
 			t.report(errors.New("no model is set up yet; set one up, and start again"))
 			s.env.Perform("model_setup")
 		} else if t.report(err); err == nil {
-			s.launch(spec, t.report, func(o swarm.Options) (*swarm.Swarm, error) { return s.book.Start(s.env.Context, spec, o) })
+			s.launch(spec, t.report, func(o swarm.Options) (*swarm.Swarm, error) { return s.store.Start(s.env.Context, spec, o) })
 		}
 	})
 }
@@ -158,7 +158,7 @@ func (s *Screen) follow(report func(error), start func(swarm.Options) (*swarm.Sw
 		if due.Swap(true) {
 			return
 		}
-		time.AfterFunc(pace, func() {
+		time.AfterFunc(refreshInterval, func() {
 			s.env.Post(func(layout.Context) {
 				due.Store(false)
 				if v != nil {

@@ -71,7 +71,7 @@ func (t *tableView) make(profile string) {
 	report := func(done, total int) {
 		env.Post(func(layout.Context) { t.progress = fmt.Sprintf("Making a table: %d of %d answers read", done, total) })
 	}
-	tabulate := func(ctx context.Context) (*table.Table, error) { return v.s.book.Tabulate(ctx, id, profile, report) }
+	tabulate := func(ctx context.Context) (*table.Table, error) { return v.s.store.Tabulate(ctx, id, profile, report) }
 	t.stop = page.Go(env, tabulate, func(made *table.Table, err error) {
 		if attempt != t.attempts {
 			return

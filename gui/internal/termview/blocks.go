@@ -242,7 +242,7 @@ func (v *View) recordDetails(gtx layout.Context, ui *widget.UI, c *vt.Command, w
 		}
 		b.tools[2].Tooltip = "Run again: " + Legible(c.Text)
 		if c.Text == "" {
-			b.tools[2].Disabled = UntoldCommand
+			b.tools[2].Disabled = NoCommandText
 		}
 		for i := range b.tools {
 			b.tools[i].Hint = v.host.Hint(b.tools[i].action)
@@ -288,8 +288,8 @@ func (v *View) placeDetails(gtx layout.Context, d details, right, row int) {
 	}
 }
 
-// UntoldCommand says why a command has no text to copy or to run.
-const UntoldCommand = "The shell did not tell what was typed"
+// NoCommandText says why a command has no text to copy or to run.
+const NoCommandText = "The shell did not tell what was typed"
 
 // offersAgent is true for the latest command, if it has failed.
 func (v *View) offersAgent(c *vt.Command) bool {

@@ -100,9 +100,9 @@ func (v *View) drawRows(gtx layout.Context) {
 	c, f := &v.rows, v.frame
 	c.begin(v.look.Painter)
 	v.findInView()
-	arrivals, cursorLit := c.painter.Arrivals(), f.CursorVisible && v.cursorLit(gtx)
+	arrivals, cursorLit := c.painter.BeginFrame(), f.CursorVisible && v.cursorLit(gtx)
 	if v.received > floodBytes {
-		c.painter.Hurry()
+		c.painter.SkipShaping()
 	}
 	c.keys = c.keys[:0]
 	for y := range f.Lines {

@@ -144,30 +144,32 @@ func (f *form) submit(layout.Context) {
 		return
 	}
 	button.Disabled = "The tunnel is being opened"
-	book, old, save := f.env.Core.Hosts, f.old, f.save.On
-	page.Go(f.env, func(ctx context.Context) (struct{}, error) { return struct{}{}, replace(ctx, book, old, forward, save) }, finish)
+	store, old, save := f.env.Core.Hosts, f.old, f.save.On
+	page.Go(f.env, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, replace(ctx, store, old, forward, save)
+	}, finish)
 }
 
 // replace replaces a tunnel with a new forward. If the new one cannot be opened, the old one is restored. It may block.
-func replace(ctx context.Context, book *hosts.Store, old tunnel.Status, forward sshconfig.Forward, save bool) error {
+func replace(ctx context.Context, store *hosts.Store, old tunnel.Status, forward sshconfig.Forward, save bool) error {
 	changed := old.ID != 0 && old.Forward != forward
 	if changed {
-		book.Tunnels.Stop(old.Host, old.Forward) // both may want the same port
+		store.Tunnels.Stop(old.Host, old.Forward) // both may want the same port
 	}
-	_, err := book.Tunnels.Add(ctx, old.Host, forward)
+	_, err := store.Tunnels.Add(ctx, old.Host, forward)
 	if err == nil && (changed || old.Configured && !save) {
-		err = book.RemoveTunnel(old)
+		err = store.RemoveTunnel(old)
 		if err != nil && changed {
-			book.Tunnels.Remove(old.Host, forward)
+			store.Tunnels.Remove(old.Host, forward)
 		} else if err == nil {
-			_, err = book.Tunnels.Add(ctx, old.Host, forward)
+			_, err = store.Tunnels.Add(ctx, old.Host, forward)
 		}
 	}
 	switch {
 	case err != nil && changed && old.State != tunnel.Stopped:
-		_, _ = book.Tunnels.Add(ctx, old.Host, old.Forward) // its row shows a failure
+		_, _ = store.Tunnels.Add(ctx, old.Host, old.Forward) // its row shows a failure
 	case err == nil && save && (changed || !old.Configured):
-		return book.SaveForward(ctx, old.Host, forward)
+		return store.SaveForward(ctx, old.Host, forward)
 	}
 	return err
 }

@@ -190,7 +190,7 @@ func nextKey(gtx layout.Context, filters ...event.Filter) (key.Name, bool) {
 	}
 }
 
-// keys returns filters for unmodified keys. A nil focus matches wherever the focus is.
+// keys returns filters for unmodified keys. A nil focus matches whichever control has the focus.
 func keys(focus event.Tag, names ...key.Name) []event.Filter {
 	filters := make([]event.Filter, len(names))
 	for i, name := range names {

@@ -119,3 +119,14 @@ func (d *Dialog) layout(gtx layout.Context, ui *UI) layout.Dimensions {
 	}
 	return dims
 }
+
+// Confirm asks before do runs. verb labels the button that agrees. Enter and Esc both cancel.
+func (ui *UI) Confirm(title, text, verb string, do func()) {
+	dialog := &Dialog{
+		Title:   title,
+		Text:    text,
+		Default: "Cancel",
+		Actions: []Action{{Label: "Cancel"}, {Label: verb, Do: func(layout.Context) { do() }}},
+	}
+	dialog.Open(ui)
+}

@@ -10,8 +10,8 @@ import (
 	"hearth/gui/internal/theme"
 )
 
-// longAnswer is the length from which discarding a one-line dialog's text needs confirmation.
-const longAnswer = 60
+// longDraft is the length from which discarding a one-line dialog's text needs confirmation.
+const longDraft = 60
 
 // noteField tells the modal being drawn, if any, that it holds a field.
 func (ui *UI) noteField(f *Field) {
@@ -29,7 +29,7 @@ func (m *Modal) holdsDraft() bool {
 		if f.Secret || text == f.given || strings.TrimSpace(text) == "" {
 			return false
 		}
-		return f.Multiline || len(m.fields) > 1 || utf8.RuneCountInString(text) >= longAnswer
+		return f.Multiline || len(m.fields) > 1 || utf8.RuneCountInString(text) >= longDraft
 	})
 }
 

@@ -88,7 +88,7 @@ func (l *Items) Update(gtx layout.Context, n int) (key.Event, bool) {
 		case l.Multiple && press.Name == key.NameSpace:
 			l.toggleMark(l.selected)
 		case moves && !press.Modifiers.Contain(key.ModAlt):
-			l.markOnTheWay(l.selected+step, press.Modifiers)
+			l.updateMarks(l.selected+step, press.Modifiers)
 			l.Select(min(l.selected+step, n-1))
 		case press.Name == nameMenu || press.Name == key.NameF10:
 			l.Select(l.selected)
@@ -110,7 +110,7 @@ func (l *Items) doubleClicked(gtx layout.Context) bool {
 				l.toggleMark(i)
 			} else if click.Button != pointer.ButtonSecondary || !l.Marked[i] {
 				// A right click on a marked row keeps the marks, because the menu applies to all of them.
-				l.markOnTheWay(i, click.Modifiers)
+				l.updateMarks(i, click.Modifiers)
 			}
 			l.selected, l.byPointer = i, true
 			l.Focus(gtx)

@@ -15,9 +15,9 @@ func (l *Items) Chosen() []int {
 	return slices.Sorted(maps.Keys(l.Marked))
 }
 
-// markOnTheWay updates the marks when the selection moves to a row.
+// updateMarks updates the marks when the selection moves to a row.
 // Shift marks the range from the anchor, Ctrl keeps the marks, and a plain move clears them.
-func (l *Items) markOnTheWay(to int, held key.Modifiers) {
+func (l *Items) updateMarks(to int, held key.Modifiers) {
 	switch {
 	case !l.Multiple, held.Contain(key.ModShortcut):
 	case held.Contain(key.ModShift):

@@ -36,8 +36,8 @@ func (k PathKind) takesFolders() bool { return k == FolderPath || k == AnyPath }
 
 func (k PathKind) isProgram() bool { return k == ProgramPath || k == CommandPath }
 
-// spell returns a file's path as a field of this kind holds it. Only a CommandPath is quoted.
-func (k PathKind) spell(path string) string {
+// fieldText returns a file's path as a field of this kind holds it. Only a CommandPath is quoted.
+func (k PathKind) fieldText(path string) string {
 	if quoted, err := syntax.Quote(path, syntax.LangPOSIX); k == CommandPath && err == nil {
 		return quoted
 	}

@@ -131,7 +131,7 @@ func (b *pathBrowser) chooseFolder(gtx layout.Context) {
 
 func (b *pathBrowser) finish(gtx layout.Context, chosen string) {
 	b.Close()
-	b.target.edit(b.target.Path.Kind.spell(chosen))
+	b.target.edit(b.target.Path.Kind.fieldText(chosen))
 	b.target.Focus(gtx)
 	if done := b.target.Path.OnBrowsed; done != nil {
 		done()

@@ -155,7 +155,7 @@ func (f *Field) completeTo(name string) {
 	}
 	text := dir + name
 	if slices.ContainsFunc(f.completion.matches, func(row files.Row) bool { return row.Name == name && !row.Folder }) {
-		text = f.Path.Kind.spell(text)
+		text = f.Path.Kind.fieldText(text)
 	}
 	f.edit(text)
 	f.completion.requested = false

@@ -6,10 +6,15 @@ import (
 	"gioui.org/layout"
 )
 
-// Pressed takes a key, and reports whether it was pressed while focus had the focus.
-func Pressed(gtx layout.Context, focus event.Tag, name key.Name) (pressed bool) {
+// Pressed consumes an unmodified key, and reports whether it was pressed while tag had the focus.
+func Pressed(gtx layout.Context, tag event.Tag, name key.Name) bool {
+	return PressedWith(gtx, tag, name, 0)
+}
+
+// PressedWith is [Pressed] for a key with modifiers.
+func PressedWith(gtx layout.Context, tag event.Tag, name key.Name, modifiers key.Modifiers) (pressed bool) {
 	for {
-		if _, ok := nextKey(gtx, keys(focus, name)...); !ok {
+		if _, ok := nextKey(gtx, key.Filter{Focus: tag, Name: name, Required: modifiers}); !ok {
 			return pressed
 		}
 		pressed = true

@@ -42,8 +42,8 @@ type UI struct {
 	dirty      bool // the layers changed too late for this frame
 
 	focused, wasFocused event.Tag // our control with the focus, in this frame and the last
-	stillThere          bool      // wasFocused was laid out in this frame
-	heirs               []event.Tag
+	focusedLaidOut      bool      // wasFocused was laid out in this frame
+	focusCandidates     []event.Tag
 }
 
 // NewUI returns the UI for one window.
@@ -61,8 +61,8 @@ func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimension
 	ui.lift = 0
 	ui.wasFocused = ui.focused
 	ui.focused = nil
-	ui.stillThere = false
-	ui.passFocusOn()
+	ui.focusedLaidOut = false
+	ui.tryNextFocus()
 	ui.Sweep(gtx.Now)
 
 	// Layers run from the top down, so that when one closes, the one below is
@@ -113,10 +113,10 @@ func (ui *UI) Layout(gtx layout.Context, content layout.Widget) layout.Dimension
 	}
 	ui.tip.layout(gtx, ui, layers)
 
-	if ui.wasFocused != nil && !ui.stillThere && ui.focused == nil {
-		ui.heirs = append(ui.heirs, ui.home())
+	if ui.wasFocused != nil && !ui.focusedLaidOut && ui.focused == nil {
+		ui.focusCandidates = append(ui.focusCandidates, ui.home())
 	}
-	if ui.dirty || len(ui.heirs) > 0 {
+	if ui.dirty || len(ui.focusCandidates) > 0 {
 		gtx.Execute(op.InvalidateCmd{})
 	}
 	return layout.Dimensions{Size: gtx.Constraints.Max}
@@ -127,7 +127,7 @@ func (ui *UI) track(tag event.Tag) {
 	if ui.source.Focused(tag) {
 		ui.focused = tag
 	}
-	ui.stillThere = ui.stillThere || tag == ui.wasFocused
+	ui.focusedLaidOut = ui.focusedLaidOut || tag == ui.wasFocused
 }
 
 // Keyboard is the control with the focus, among those laid out so far in this frame, or nil.
@@ -140,8 +140,8 @@ func (ui *UI) keyboardOwner() event.Tag {
 			return tag
 		}
 	}
-	if len(ui.heirs) > 0 { // one popup opens right after another has closed
-		return ui.heirs[0]
+	if len(ui.focusCandidates) > 0 { // one popup opens right after another has closed
+		return ui.focusCandidates[0]
 	}
 	return nil
 }
@@ -160,22 +160,22 @@ func (ui *UI) returnFocus(tag event.Tag) {
 		tag = ui.home()
 	}
 	ui.source.Execute(key.FocusCmd{Tag: tag})
-	ui.heirs = []event.Tag{tag, nil}
+	ui.focusCandidates = []event.Tag{tag, nil}
 }
 
-// passFocusOn tries one focus candidate in each frame, while nothing has the focus.
+// tryNextFocus tries one focus candidate in each frame, while nothing has the focus.
 // Gio drops the focus of a tag that is missing from a frame, so a candidate may fail. A nil candidate means Home.
-func (ui *UI) passFocusOn() {
-	if len(ui.heirs) == 0 || !ui.source.Focused(nil) {
-		ui.heirs = nil
+func (ui *UI) tryNextFocus() {
+	if len(ui.focusCandidates) == 0 || !ui.source.Focused(nil) {
+		ui.focusCandidates = nil
 		return
 	}
-	heir := ui.heirs[0]
-	if heir == nil {
-		heir = ui.home()
+	candidate := ui.focusCandidates[0]
+	if candidate == nil {
+		candidate = ui.home()
 	}
-	ui.heirs = ui.heirs[1:]
-	ui.source.Execute(key.FocusCmd{Tag: heir})
+	ui.focusCandidates = ui.focusCandidates[1:]
+	ui.source.Execute(key.FocusCmd{Tag: candidate})
 }
 
 func record(gtx layout.Context, w layout.Widget) (op.CallOp, layout.Dimensions) {

@@ -113,13 +113,14 @@ func (c *Closer) CloseTabs(what string, tabs ...*pane.Tab) {
 // CloseWindow closes the window.
 func (c *Closer) CloseWindow() {
 	c.confirm("window", c.addLossOf(loss{detaches: true}, c.w.Tabs.Tabs()), func() {
-		c.tellOfSessions()
+		c.notifyDurableSessions()
 		c.w.Close()
 	})
 }
 
-// tellOfSessions shows in another window that this window's durable sessions keep running, because the next start will not attach them.
-func (c *Closer) tellOfSessions() {
+// notifyDurableSessions shows in another window that this window's durable sessions keep running,
+// because the next start will not attach them.
+func (c *Closer) notifyDurableSessions() {
 	var hosts []string
 	for _, p := range c.w.Tabs.Panes() {
 		if host := termview.Legible(p.Session.Host()); p.Session.SessionID() != "" && !slices.Contains(hosts, host) {

@@ -47,13 +47,13 @@ type form struct {
 	scroll                       widget.Scroll
 }
 
-// stock is the stored data that the form offers.
-type stock struct {
+// formData is the stored data that the form offers.
+type formData struct {
 	workflow.Preferences
 	headers, profiles []string
 }
 
-func loadStock(env *page.Env) (s stock, err error) {
+func loadFormData(env *page.Env) (s formData, err error) {
 	if s.Preferences, err = workflow.Recall(env.Core); err != nil {
 		return s, err
 	}
@@ -73,7 +73,7 @@ func loadStock(env *page.Env) (s stock, err error) {
 	return s, err
 }
 
-func newForm(env *page.Env, s stock, hosts bool) *form {
+func newForm(env *page.Env, s formData, hosts bool) *form {
 	o := s.Options
 	f := &form{
 		env: env, instructions: s.Instructions,
@@ -104,7 +104,7 @@ func newForm(env *page.Env, s stock, hosts bool) *form {
 	return f
 }
 
-func (f *form) offer(s stock) {
+func (f *form) offer(s formData) {
 	f.header.Options, f.profile.Options = append([]string{noHeader}, s.headers...), append([]string{byRole}, s.profiles...)
 	for _, choice := range []*widget.Select{&f.header, &f.profile} {
 		if !slices.Contains(choice.Options, choice.Value) {

@@ -34,15 +34,15 @@ type Screen struct {
 // Open loads the work in the background, and hands its screen to show. A failure is a toast.
 func Open(env *page.Env, load func() (workflow.Source, error), keep func(draft snippet.Snippet, kept func()), show func(*Screen)) {
 	s := &Screen{env: env, keep: keep, made: map[workflow.Language]int{}}
-	page.Go(env, func(context.Context) (_ stock, err error) {
+	page.Go(env, func(context.Context) (_ formData, err error) {
 		if s.source, err = load(); err != nil {
-			return stock{}, err
+			return formData{}, err
 		}
-		return loadStock(env)
-	}, func(stock stock, err error) {
+		return loadFormData(env)
+	}, func(formData formData, err error) {
 		env.Report(err)
 		if err == nil {
-			s.form = newForm(env, stock, len(s.source.Hosts) > 0)
+			s.form = newForm(env, formData, len(s.source.Hosts) > 0)
 			show(s)
 		}
 	})
@@ -50,10 +50,10 @@ func Open(env *page.Env, load func() (workflow.Source, error), keep func(draft s
 
 // Reload reads the header templates and the profiles again.
 func (s *Screen) Reload() {
-	page.Go(s.env, func(context.Context) (stock, error) { return loadStock(s.env) }, func(stock stock, err error) {
+	page.Go(s.env, func(context.Context) (formData, error) { return loadFormData(s.env) }, func(formData formData, err error) {
 		s.env.Report(err)
 		if err == nil {
-			s.form.offer(stock)
+			s.form.offer(formData)
 		}
 	})
 }

@@ -98,24 +98,24 @@ func (n *Node[T]) Split(leaf, added T, axis Axis) {
 }
 
 // Remove gives a leaf's space to its sibling, and returns the sibling's pane that was nearest to it. The last leaf cannot be removed.
-func (n *Node[T]) Remove(leaf T) (heir T, ok bool) {
+func (n *Node[T]) Remove(leaf T) (successor T, ok bool) {
 	path := n.path(leaf)
 	if len(path) < 2 {
-		return heir, false
+		return successor, false
 	}
 	parent, wasFirst := path[1], path[1].First == path[0]
 	sibling := parent.First
 	if wasFirst {
 		sibling = parent.Second
 	}
-	for heir = range sibling.Leaves() {
+	for successor = range sibling.Leaves() {
 		if wasFirst {
 			break
 		}
 	}
 	sibling.bounds = parent.bounds
 	*parent = *sibling
-	return heir, true
+	return successor, true
 }
 
 // Swap exchanges two panes.

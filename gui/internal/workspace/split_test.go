@@ -20,7 +20,7 @@ func TestPanesAlwaysTileTheArea(t *testing.T) {
 				root.Split(leaf, id, Axis(id%2))
 				count++
 			case 2:
-				if heir, ok := root.Remove(leaf); ok && root.path(heir) != nil {
+				if successor, ok := root.Remove(leaf); ok && root.path(successor) != nil {
 					count--
 				}
 			case 3:

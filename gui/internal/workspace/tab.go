@@ -64,12 +64,12 @@ func (t *Tab[P]) Split(added P, axis Axis) {
 
 // Remove gives a pane's space to its neighbour. It reports false for the last pane, which stays.
 func (t *Tab[P]) Remove(pane P) bool {
-	heir, removed := t.Root.Remove(pane)
+	successor, removed := t.Root.Remove(pane)
 	if !removed {
 		return false
 	}
 	if t.Active == pane {
-		t.Active = heir
+		t.Active = successor
 		t.Zoomed = false
 	}
 	if !t.IsSplit() {

@@ -47,7 +47,7 @@ func (p *portal) Read(_, _ string) (dbus.Variant, *dbus.Error) {
 
 func TestTheShadeFollowsThePortal(t *testing.T) {
 	address := startBus(t)
-	if err := WatchShade(t.Context(), func(bool) {}); err == nil || !strings.Contains(err.Error(), "xdg-desktop-portal") {
+	if err := WatchAppearance(t.Context(), func(bool) {}); err == nil || !strings.Contains(err.Error(), "xdg-desktop-portal") {
 		t.Errorf("without a portal: %v", err)
 	}
 
@@ -64,7 +64,7 @@ func TestTheShadeFollowsThePortal(t *testing.T) {
 		t.Fatal(err)
 	}
 	reports, ended := make(chan bool, 8), make(chan error, 1)
-	go func() { ended <- WatchShade(t.Context(), func(light bool) { reports <- light }) }()
+	go func() { ended <- WatchAppearance(t.Context(), func(light bool) { reports <- light }) }()
 	expect := func(want bool) {
 		t.Helper()
 		select {

@@ -12,7 +12,7 @@ import (
 	"hearth/store/policy"
 )
 
-func alongAction(e event.PromptContext) *action {
+func promptContextAction(e event.PromptContext) *action {
 	details := func() (rows []row) {
 		for _, s := range e.Sources {
 			rows = append(rows, remark(joined(s.Heading(), tokens(s.Tokens), when(s.Masked > 0, fmt.Sprintf("%d masked", s.Masked)))))

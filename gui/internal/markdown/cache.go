@@ -5,14 +5,14 @@ type releaser interface {
 	release()
 }
 
-// recent is a cache with two generations. An item that is used moves to the newer one.
+// generationCache is a cache with two generations. An item that is used moves to the newer one.
 // When that is full, the items of the older one are released.
-type recent[T releaser] struct {
+type generationCache[T releaser] struct {
 	newer, older map[T]struct{}
 	cost         int // of newer
 }
 
-func (r *recent[T]) use(item T, cost, budget int) {
+func (r *generationCache[T]) use(item T, cost, budget int) {
 	if _, ok := r.newer[item]; ok {
 		return
 	}

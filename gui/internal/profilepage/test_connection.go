@@ -12,15 +12,15 @@ import (
 	"hearth/inference/profile"
 )
 
-// trial is the state of a connection test. It also shows other errors, in place of a result.
-type trial struct {
+// connectionTest is the state of a connection test. It also shows other errors, in place of a result.
+type connectionTest struct {
 	cancel context.CancelFunc // set while it runs
 	runs   int
 	text   string
 	passed bool
 }
 
-func (t *trial) start(env *page.Env, p profile.Profile, typedKey string) {
+func (t *connectionTest) start(env *page.Env, p profile.Profile, typedKey string) {
 	t.clear()
 	mine := t.runs
 	t.text = "Testing the connection…"
@@ -38,23 +38,23 @@ func (t *trial) start(env *page.Env, p profile.Profile, typedKey string) {
 }
 
 // clear also stops a test that is under way.
-func (t *trial) clear() {
+func (t *connectionTest) clear() {
 	if t.cancel != nil {
 		t.cancel()
 	}
-	*t = trial{runs: t.runs + 1}
+	*t = connectionTest{runs: t.runs + 1}
 }
 
-func (t *trial) fail(err error) {
+func (t *connectionTest) fail(err error) {
 	t.clear()
 	if err != nil && !page.Cancelled(err) {
 		t.text = widget.Sentence(err.Error())
 	}
 }
 
-func (t *trial) running() bool { return t.cancel != nil }
+func (t *connectionTest) running() bool { return t.cancel != nil }
 
-func (t *trial) line(ui *widget.UI) layout.Widget {
+func (t *connectionTest) line(ui *widget.UI) layout.Widget {
 	icon, ink := ui.Icon(theme.IconWarning, ui.Error), ui.Error
 	if t.running() {
 		icon, ink = ui.Spinner("Testing"), ui.Dim
@@ -65,7 +65,7 @@ func (t *trial) line(ui *widget.UI) layout.Widget {
 }
 
 // bar is the result on a card of its colour, or no row at all.
-func (t *trial) bar(ui *widget.UI) []row {
+func (t *connectionTest) bar(ui *widget.UI) []row {
 	if t.text == "" {
 		return nil
 	}

@@ -18,8 +18,8 @@ const (
 	prefersDark    = uint32(1) // GNOME's light style is 0, "no preference"
 )
 
-// WatchShade reports whether the desktop prefers light, at once and then at each change, until ctx ends.
-func WatchShade(ctx context.Context, report func(light bool)) error {
+// WatchAppearance reports whether the desktop prefers light, at once and then at each change, until ctx ends.
+func WatchAppearance(ctx context.Context, report func(light bool)) error {
 	if err := watchPortal(ctx, report); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("the desktop does not tell whether it is light or dark (%w); install xdg-desktop-portal, or choose a theme", err)
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// WatchShade reports whether the desktop prefers light, at once and then at each change, until ctx ends.
-func WatchShade(ctx context.Context, report func(light bool)) error {
+// WatchAppearance reports whether the desktop prefers light, at once and then at each change, until ctx ends.
+func WatchAppearance(ctx context.Context, report func(light bool)) error {
 	light := prefersLight(ctx)
 	report(light)
 	ticker := time.NewTicker(2 * time.Second)
