@@ -59,7 +59,7 @@ func (r *Registry) keepLocal(all []Profile, removed func(Profile) bool) (ops []s
 	}
 	left := slices.DeleteFunc(slices.Clone(all), removed)
 	oldest := slices.IndexFunc(left, chats)
-	if oldest < 0 { // none is left, so the next profile starts afresh
+	if oldest < 0 { // no chat profile is left, so the next one starts afresh
 		return r.redirect(func(name string) bool { return name == Vacant }, "")
 	}
 	find := func(list []Profile, name string) (Profile, bool) {
