@@ -18,7 +18,10 @@ func main() {
 }
 
 func run() int {
-	return cli.Main(os.Args[1:], func(ctx context.Context, w cli.Window) (int, error) {
-		return gui.Run(ctx, gui.Options(w))
-	}, cli.Check{Name: "display", Run: gui.CheckDisplay}, cli.Check{Name: "fonts", Run: gui.CheckFonts})
+	openWindow := func(ctx context.Context, w cli.Window) (int, error) { return gui.Run(ctx, gui.Options(w)) }
+	return cli.Main(os.Args[1:], openWindow,
+		cli.Check{Name: "build", Run: gui.CheckBuild},
+		cli.Check{Name: "display", Run: gui.CheckDisplay},
+		cli.Check{Name: "fonts", Run: gui.CheckFonts},
+	)
 }

@@ -55,12 +55,3 @@ func awaitFile(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Fatalf("%s never appeared", args[0])
 }
-
-func TestTheAnswerComesBeforeTheQuestionAboutJobs(t *testing.T) {
-	var screen strings.Builder
-	dialogue := newAgentDialogue(newAgentProgress(&screen), strings.NewReader("s\n"), false)
-	choice := dialogue.SettleJobs(t.Context(), event.JobsLeft{Answer: "It listens on 8443."})
-	if choice != tool.StopJobs || !strings.HasPrefix(screen.String(), "It listens on 8443.\nStill running") {
-		t.Errorf("chose %v after %q", choice, screen.String())
-	}
-}

@@ -15,6 +15,7 @@ import (
 
 	"hearth/agentcore"
 	"hearth/agentcore/schedule"
+	"hearth/cmd/hearth/internal/console"
 	"hearth/internal/bom"
 	"hearth/store"
 	"hearth/store/backup"
@@ -49,12 +50,12 @@ func (a *app) writeBackup(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	noSecrets, _ := cmd.Flags().GetBool("no-secrets") // the flag exists
-	core := agentcore.Open(a.dirs, config.Default())
+	core := agentcore.Open(a.Dirs, config.Default())
 	defer core.Close()
 	sealOldCopies(core)
-	records := store.New(a.dirs.Data)
+	records := store.New(a.Dirs.Data)
 	defer records.Close()
-	written, err := backup.Write(a.interruptible(cmd), name, a.dirs, records, backup.Options{Passphrase: passphrase, NoSecrets: noSecrets})
+	written, err := backup.Write(a.Interruptible(cmd), name, a.Dirs, records, backup.Options{Passphrase: passphrase, NoSecrets: noSecrets})
 	if err != nil {
 		return err
 	}
@@ -62,13 +63,14 @@ func (a *app) writeBackup(cmd *cobra.Command, args []string) error {
 		english.Plural(written.Records, "record", ""))
 	if written.RunsWithoutUndo > 0 {
 		runs := english.Plural(written.RunsWithoutUndo, "run", "")
-		fmt.Fprintf(cmd.ErrOrStderr(), "The copies for undo of %s are left out, since they go only under a passphrase (--%s).\n", runs, passphraseFlag)
+		fmt.Fprintf(cmd.ErrOrStderr(), "The copies for undo of %s are left out, since they go only under a passphrase (--%s).\n",
+			runs, passphraseFlag)
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), name)
 	return err
 }
 
-// sealOldCopies has the copies for undo of format 1 encrypted, which a listing of the runs does.
+// sealOldCopies encrypts the undo copies that format 1 left in plain text. Listing the runs has that effect.
 func sealOldCopies(core *agentcore.Core) {
 	_, _ = core.History.List() // a backup leaves out a copy that is still plain
 }
@@ -80,7 +82,7 @@ func readPassphrase(cmd *cobra.Command) (string, error) {
 		return "", nil
 	}
 	name := cmd.Flag(passphraseFlag).Value.String()
-	file, err := openInput(cmd, name)
+	file, err := console.OpenInput(cmd, name)
 	if err != nil {
 		return "", err
 	}
@@ -110,12 +112,12 @@ func (a *app) restoreBackup(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	ctx := a.interruptible(cmd)
+	ctx := a.Interruptible(cmd)
 	var advice []string
-	restored, err := backup.Restore(ctx, args[0], a.dirs, backup.Options{Passphrase: passphrase}, func(dirs config.Dirs) (err error) {
+	restored, err := backup.Restore(ctx, args[0], a.Dirs, backup.Options{Passphrase: passphrase}, func(dirs config.Dirs) (err error) {
 		core := agentcore.Open(dirs, config.Default())
 		sealOldCopies(core)
-		advice, err = settleRestored(ctx, core)
+		advice, err = resetAfterRestore(ctx, core)
 		return errors.Join(err, core.Close())
 	})
 	if err != nil {
@@ -131,29 +133,20 @@ func (a *app) restoreBackup(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// recoverRestore only reports a failure, so that the terminal still opens. The store stays shut until it succeeds.
-func (a *app) recoverRestore(cmd *cobra.Command) {
-	finished, err := backup.Recover(a.dirs)
-	if err != nil {
-		fmt.Fprintln(cmd.ErrOrStderr(), "hearth:", err)
-	} else if finished {
-		fmt.Fprintln(cmd.ErrOrStderr(), "hearth: a restore was interrupted, and has now been finished")
-	}
-}
-
-// settleRestored disables the jobs, which would otherwise repeat what has run since, or runs on another computer.
-func settleRestored(ctx context.Context, core *agentcore.Core) (advice []string, _ error) {
-	book := schedule.Store{Core: core}
-	jobs, err := book.List()
+// resetAfterRestore disables the restored jobs. They would otherwise repeat work that has run since the backup,
+// or that still runs on another computer.
+func resetAfterRestore(ctx context.Context, core *agentcore.Core) (advice []string, _ error) {
+	jobStore := schedule.Store{Core: core}
+	jobs, err := jobStore.List()
 	for _, j := range jobs {
 		if j.Enabled && err == nil {
-			_, err = book.Enable(j.ID, false)
+			_, err = jobStore.Enable(j.ID, false)
 			advice = append(advice, fmt.Sprintf("The job %q is disabled; `hearth schedule enable` starts it again.", j.Name))
 		}
 	}
 	stores, problem := core.Knowledge.List()
 	for _, s := range stores {
-		// Adding nothing marks it as in need of a sync, so that it does not pass for a store without matches.
+		// An empty Add marks the store as needing a sync, so that it does not look like a store without matches.
 		err = errors.Join(err, core.Knowledge.Add(ctx, s.Name, nil))
 	}
 	if len(stores) > 0 {

@@ -1,10 +1,18 @@
 package cli
 
 import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"hearth/inference/mcp"
+	"hearth/internal/text"
 	"hearth/store/config"
 )
 
@@ -12,15 +20,15 @@ import (
 // A failure only leaves the list short, as there is nowhere to report it.
 func (a *app) completeNames(root *cobra.Command) {
 	hosts := names(func() (all []string) {
-		a.core().Hosts.ConfigFile = a.sshConfig
-		listing, _ := a.core().Hosts.List()
+		a.Core().Hosts.ConfigFile = a.SSHConfig
+		listing, _ := a.Core().Hosts.List()
 		for _, h := range listing.Entries {
 			all = append(all, h.Name)
 		}
 		return all
 	})
 	profiles := names(func() (all []string) {
-		list, _ := a.core().Profiles.List()
+		list, _ := a.Core().Profiles.List()
 		for _, p := range list {
 			all = append(all, p.Name)
 		}
@@ -62,4 +70,12 @@ func firstOnly(complete cobra.CompletionFunc) cobra.CompletionFunc {
 		}
 		return complete(cmd, args, typed)
 	}
+}
+
+func (a *app) mcpNames() (all []string) {
+	servers, _ := a.Core().MCP.List() // completion has no place for an error
+	for _, s := range servers {
+		all = append(all, s.Name)
+	}
+	return all
 }

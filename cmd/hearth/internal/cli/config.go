@@ -14,7 +14,7 @@ func (a *app) configCommand() *cobra.Command {
 		Short: "Check config.toml and list every setting with its value",
 		Args:  cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
-			c := &a.settings.Config
+			c := &a.Settings.Config
 			for _, setting := range c.Settings() {
 				fmt.Fprintf(cmd.OutOrStdout(), "%s=%s\n", setting.Key, setting.Value)
 			}
@@ -27,12 +27,12 @@ func (a *app) configCommand() *cobra.Command {
 		Use:   "set SECTION.KEY VALUE",
 		Short: "Write one setting to config.toml",
 		Args:  cobra.ExactArgs(2),
-		RunE:  func(_ *cobra.Command, args []string) error { return a.source.Save(args[0], args[1]) },
+		RunE:  func(_ *cobra.Command, args []string) error { return a.Source.Save(args[0], args[1]) },
 	}, &cobra.Command{
 		Use:   "path",
 		Short: "Print where config.toml is",
 		Args:  cobra.NoArgs,
-		Run:   func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), a.source.Path) },
+		Run:   func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), a.Source.Path) },
 	}, a.schemesCommand(), a.importLooksCommand())
 	return cmd
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hearth/cmd/hearth/internal/cmdutil"
+	"hearth/cmd/hearth/internal/console"
 	"hearth/internal/colorscheme"
 	"hearth/store/config"
 	"hearth/store/lookimport"
@@ -19,7 +21,7 @@ func (a *app) schemesCommand() *cobra.Command {
 		Short: "List the colour schemes, and the family that has a dark and a light variant of each",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			table := console.NewTable(cmd.OutOrStdout())
 			fmt.Fprintln(table, "NAME\tBACKGROUND\tFAMILY")
 			for _, v := range colorscheme.Variants() {
 				shade, family := "dark", "-"
@@ -57,14 +59,14 @@ func (a *app) importLooksCommand() *cobra.Command {
 		for _, note := range look.Notes {
 			fmt.Fprintln(cmd.ErrOrStderr(), "hearth:", note)
 		}
-		saved := config.Source{Path: a.source.Path}.Load().Config // without this start's -o
+		saved := config.Source{Path: a.Source.Path}.Load().Config // without this start's -o
 		changes := look.Changes(saved)
 		if len(changes) == 0 {
 			fmt.Fprintln(cmd.ErrOrStderr(), "The settings are already as in", path)
 			return nil
 		}
 		if !dryRun {
-			if err := a.source.SaveAll(changes...); err != nil {
+			if err := a.Source.SaveAll(changes...); err != nil {
 				return err
 			}
 		}
@@ -91,7 +93,7 @@ func fileToImport(argument string) (string, error) {
 		if len(found) == 0 {
 			return "", errors.New("no configuration of Alacritty, kitty or Ghostty was found; give the path of one")
 		}
-		return "", usageError(fmt.Errorf("name the terminal to import from: %s", strings.Join(names, " or ")))
+		return "", cmdutil.UsageError(fmt.Errorf("name the terminal to import from: %s", strings.Join(names, " or ")))
 	}
 	return argument, nil
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/agentcore/shellhistory"
+	"hearth/cmd/hearth/internal/cmdutil"
+	"hearth/cmd/hearth/internal/console"
 	"hearth/internal/text"
 )
 
@@ -41,12 +43,12 @@ func (a *app) historyCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		filter, err := flags.filter(cmd, words)
 		if err != nil {
-			return usageError(err)
+			return cmdutil.UsageError(err)
 		}
 		if !flags.clear {
 			return a.listHistory(cmd, filter, flags)
 		}
-		count, err := a.core().Commands.Remove(filter.Matches)
+		count, err := a.Core().Commands.Remove(filter.Matches)
 		if err == nil {
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Commands deleted: %d.\n", count)
 		}
@@ -72,7 +74,7 @@ func (f historyFlags) filter(cmd *cobra.Command, words []string) (filter shellhi
 }
 
 func (a *app) listHistory(cmd *cobra.Command, filter shellhistory.Filter, flags historyFlags) error {
-	all, err := a.core().Commands.List()
+	all, err := a.Core().Commands.List()
 	if err != nil {
 		return err
 	}
@@ -80,7 +82,7 @@ func (a *app) listHistory(cmd *cobra.Command, filter shellhistory.Filter, flags 
 	if flags.limit > 0 {
 		entries = entries[max(len(entries)-flags.limit, 0):]
 	}
-	if !a.settings.Config.History.Enabled {
+	if !a.Settings.Config.History.Enabled {
 		fmt.Fprintln(cmd.ErrOrStderr(), "The history is off. `hearth config set history.enabled true` turns it on.")
 	}
 	switch {
@@ -99,7 +101,7 @@ func (a *app) listHistory(cmd *cobra.Command, filter shellhistory.Filter, flags 
 }
 
 func printHistory(out io.Writer, entries []shellhistory.Entry) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	table := console.NewTable(out)
 	fmt.Fprintln(table, "TIME\tEXIT\tTOOK\tWHERE\tCOMMAND")
 	for _, e := range entries {
 		status := "?"

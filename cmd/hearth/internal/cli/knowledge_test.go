@@ -17,7 +17,9 @@ import (
 
 func TestKnowledgeCommands(t *testing.T) {
 	server := embedder.Start(t)
-	runScripts(t, "knowledge", scriptCommands{"embedder": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Setenv("EMBEDDER", server.URL) }})
+	runScripts(t, "knowledge", scriptCommands{
+		"embedder": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Setenv("EMBEDDER", server.URL) },
+	})
 }
 
 // knowledgeHome has a mock for the embedding role, and a folder of files of ten chunks each.
@@ -78,11 +80,13 @@ func TestKnowledgeSyncSurvivesAKill(t *testing.T) {
 	}
 	close(killed)
 
-	if out := hearth("knowledge", "search", "docs", "part") + hearth("knowledge", "list"); !strings.Contains(out, ".md:") || !strings.Contains(out, "unfinished") {
+	if out := hearth("knowledge", "search", "docs", "part") + hearth("knowledge", "list"); !strings.Contains(out, ".md:") ||
+		!strings.Contains(out, "unfinished") {
 		t.Errorf("after the kill:\n%s", out)
 	}
 	server.Take()
-	if out := hearth("knowledge", "sync"); !strings.Contains(out, "0 added, 0 changed, 0 removed; 60 files in 600 chunks; keywords and m\n") {
+	out := hearth("knowledge", "sync")
+	if !strings.Contains(out, "0 added, 0 changed, 0 removed; 60 files in 600 chunks; keywords and m\n") {
 		t.Error(out)
 	}
 	if sent := strings.Count(strings.Join(server.Take(), ""), "# Part"); sent != 600-3*32 {
@@ -95,7 +99,8 @@ func BenchmarkColdKnowledgeSearch(b *testing.B) {
 	_, dir, hearth := knowledgeHome(b, 2000)
 	hearth("knowledge", "add", "docs", dir)
 	for b.Loop() {
-		if out := hearth("knowledge", "search", "docs", "word1 word2a word3bc"); !strings.Contains(out, ".md:") || strings.Contains(out, "keywords only") {
+		if out := hearth("knowledge", "search", "docs", "word1 word2a word3bc"); !strings.Contains(out, ".md:") ||
+			strings.Contains(out, "keywords only") {
 			b.Fatal(out)
 		}
 	}

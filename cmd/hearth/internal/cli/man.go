@@ -29,24 +29,27 @@ The administrator's policy; see \fBhearth policy\fR.
 \fBhearth manual\fR, or F1 in the window, shows the whole manual.
 `
 
-// manCommand makes one page of the commands' own help, so that the two cannot disagree.
+// manCommand builds the man page from the commands' help texts, so that the two always agree.
 func manCommand() *cobra.Command {
-	return &cobra.Command{Use: "man", Short: "Print the man page", Hidden: true, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		var page strings.Builder
-		root := cmd.Root()
-		fmt.Fprintf(&page, ".TH HEARTH 1 \"\" \"Hearth %s\"\n.nh\n.ad l\n.SH NAME\nhearth \\- %s\n.SH SYNOPSIS\n%s\n.br\nhearth COMMAND ...\n.SH DESCRIPTION\n", release, roff(root.Short), roff(root.Use))
-		describeInRoff(&page, root)
-		page.WriteString(".SH COMMANDS\n")
-		for _, sub := range below(root) {
-			fmt.Fprintf(&page, ".SS %s\n", roff(sub.Parent().CommandPath()+" "+sub.Use))
-			describeInRoff(&page, sub)
-		}
-		_, err := fmt.Fprint(cmd.OutOrStdout(), page.String(), manEnding)
-		return err
-	}}
+	return &cobra.Command{Use: "man", Short: "Print the man page", Hidden: true, Args: cobra.NoArgs, RunE: printManPage}
 }
 
-// below lists the commands under one, each before its own.
+func printManPage(cmd *cobra.Command, _ []string) error {
+	var page strings.Builder
+	root := cmd.Root()
+	fmt.Fprintf(&page, ".TH HEARTH 1 \"\" \"Hearth %s\"\n.nh\n.ad l\n.SH NAME\nhearth \\- %s\n.SH SYNOPSIS\n%s\n.br\n"+
+		"hearth COMMAND ...\n.SH DESCRIPTION\n", release, roff(root.Short), roff(root.Use))
+	describeInRoff(&page, root)
+	page.WriteString(".SH COMMANDS\n")
+	for _, sub := range below(root) {
+		fmt.Fprintf(&page, ".SS %s\n", roff(sub.Parent().CommandPath()+" "+sub.Use))
+		describeInRoff(&page, sub)
+	}
+	_, err := fmt.Fprint(cmd.OutOrStdout(), page.String(), manEnding)
+	return err
+}
+
+// below lists all subcommands of a command, parents before their children.
 func below(parent *cobra.Command) (all []*cobra.Command) {
 	for _, cmd := range parent.Commands() {
 		if cmd.IsAvailableCommand() {
@@ -73,7 +76,7 @@ func describeInRoff(page *strings.Builder, cmd *cobra.Command) {
 	})
 }
 
-// roff keeps text from being read as requests or escapes, and its hyphens and quotes fit to be copied.
+// roff escapes text for a man page, so that nothing is read as a request, and hyphens and quotes can be copied.
 func roff(text string) string {
 	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, `"`, `\(dq`, "`", `\(ga`, "…", "...", "\n", "\n\\&").Replace(text)
 }

@@ -18,10 +18,12 @@ func TestLocalModelCommands(t *testing.T) {
 		hub := mockhub.Start(model)
 		ts.Defer(hub.Close)
 		ts.Setenv("HF_ENDPOINT", hub.URL)
-		hub.Put("acme/Small-GGUF", mockhub.Repository{Downloads: 1200, Sizes: map[string]int64{"Small-F16.gguf": 1 << 50}, Files: map[string][]byte{
-			"Small-Q4_K_M.gguf": model, "Small-F16.gguf": model, "mmproj-F16.gguf": model, "Small-Q5_K_M-00001-of-00002.gguf": model,
-			"Q8_0/Small-Q8_0-00001-of-00002.gguf": append(model[:len(model):len(model)], 0), "Q8_0/Small-Q8_0-00002-of-00002.gguf": model,
-		}})
+		hub.Put("acme/Small-GGUF",
+			mockhub.Repository{Downloads: 1200, Sizes: map[string]int64{"Small-F16.gguf": 1 << 50}, Files: map[string][]byte{
+				"Small-Q4_K_M.gguf": model, "Small-F16.gguf": model, "mmproj-F16.gguf": model, "Small-Q5_K_M-00001-of-00002.gguf": model,
+				"Q8_0/Small-Q8_0-00001-of-00002.gguf": append(model[:len(model):len(model)], 0),
+				"Q8_0/Small-Q8_0-00002-of-00002.gguf": model,
+			}})
 		hub.Put("acme/Small-Gated", mockhub.Repository{Downloads: 7, Token: "hf_mine", Files: map[string][]byte{"g.Q4_0.gguf": model}})
 		hub.Put("acme/Smallest", mockhub.Repository{Files: map[string][]byte{"README.md": {'#'}}})
 		return hub

@@ -47,7 +47,8 @@ func serveAskReplies(ts *testscript.TestScript, _ bool, args []string) {
 	server := scripted.Start()
 	ts.Defer(server.Close)
 	ts.Setenv("URL", server.URL)
-	server.Handle("GET /v1/search", scripted.Status(http.StatusOK, `{"results":[{"title":"Notes","url":"https://a.example/n","content":"Now 1.28"}]}`))
+	server.Handle("GET /v1/search",
+		scripted.Status(http.StatusOK, `{"results":[{"title":"Notes","url":"https://a.example/n","content":"Now 1.28"}]}`))
 	for i, arg := range args {
 		text, err := strconv.Unquote(`"` + arg + `"`)
 		ts.Check(err)

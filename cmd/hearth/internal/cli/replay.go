@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hearth/cmd/hearth/internal/console"
 	"hearth/vt"
 )
 
@@ -14,10 +15,11 @@ func (a *app) replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay [--size COLSxROWS] FILE",
 		Short: "Print the screen that a recording of terminal output leaves",
-		Long:  "Prints one line a row, a wide character once, with trailing blanks cut.\nFILE holds the raw bytes that a program wrote; - is standard input.",
-		Args:  cobra.ExactArgs(1),
+		Long: "Prints one line a row, a wide character once, with trailing blanks cut.\n" +
+			"FILE holds the raw bytes that a program wrote; - is standard input.",
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			recording, err := openInput(cmd, args[0])
+			recording, err := console.OpenInput(cmd, args[0])
 			if err != nil {
 				return fmt.Errorf("cannot read the recording: %w", err)
 			}

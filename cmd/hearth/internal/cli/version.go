@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 )
 
-// release is raised for each one; the workflow that publishes a tag checks that the two agree.
+// release is the version number. The workflow that publishes a tag checks that the two agree.
 const release = "0.1.0"
 
 // version follows the name in --version. Scripts take its first word.

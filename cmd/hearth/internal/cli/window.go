@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hearth/cmd/hearth/internal/cmdutil"
+	"hearth/cmd/hearth/internal/console"
 	"hearth/sessions/sshconfig"
 	"hearth/store/config"
 	"hearth/vt"
@@ -36,7 +38,8 @@ func (a *app) windowCommand(open WindowOpener) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hearth [--size COLSxROWS] [-e PROGRAM ARG…]",
 		Short: "A fast terminal with an agent that runs on this computer",
-		Long:  "Hearth is a fast terminal. Type `agent GOAL` at its prompt, and a model on this\ncomputer investigates, and asks before it changes anything.",
+		Long: "Hearth is a fast terminal. Type `agent GOAL` at its prompt, and a model on this\n" +
+			"computer investigates, and asks before it changes anything.",
 
 		DisableFlagsInUseLine: true,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -64,26 +67,26 @@ func (a *app) sshCommand(open WindowOpener) *cobra.Command {
 		Short: "Open the window on a host: saved, from the ssh config, or user@host:port",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if _, err := sshconfig.Load(a.sshConfig); err != nil {
+			if _, err := sshconfig.Load(a.SSHConfig); err != nil {
 				return err
 			}
-			return a.show(cmd, open, Window{Cols: size.cols, Rows: size.rows, Host: args[0], SSHConfig: a.sshConfig})
+			return a.show(cmd, open, Window{Cols: size.cols, Rows: size.rows, Host: args[0], SSHConfig: a.SSHConfig})
 		},
 	}
 	cmd.Flags().Var(&size, "size", "the size of the grid")
-	return a.sshConfigFlag(cmd)
+	return a.SSHConfigFlag(cmd)
 }
 
 func (a *app) show(cmd *cobra.Command, open WindowOpener, w Window) error {
-	if leaveConsole() {
+	if console.Leave() {
 		return nil
 	}
-	w.Dirs = a.dirs
-	w.Source = a.source
-	w.Settings = a.settings
-	status, err := open(a.interruptible(cmd), w)
+	w.Dirs = a.Dirs
+	w.Source = a.Source
+	w.Settings = a.Settings
+	status, err := open(a.Interruptible(cmd), w)
 	if err == nil && status != 0 {
-		return exitError{status: exitFailed}
+		return cmdutil.ExitError{Status: cmdutil.ExitFailed}
 	}
 	return err
 }

@@ -46,11 +46,13 @@ func TestPowerShellRunner(t *testing.T) {
 	} {
 		var output strings.Builder
 		status, err := powerShell().Run(t.Context(), runner.Command{Line: c.line, Dir: dir}, &output)
-		if err != nil || status != c.status || !strings.Contains(output.String(), c.output) || strings.Contains(output.String(), "hearthLine") {
+		if err != nil || status != c.status || !strings.Contains(output.String(), c.output) ||
+			strings.Contains(output.String(), "hearthLine") {
 			t.Errorf("%s: status %d, %v, with %q", c.line, status, err, output.String())
 		}
 	}
-	if _, err := powerShell().Run(t.Context(), runner.Command{Line: "Start-Sleep 600", Dir: dir, Limit: time.Second}, io.Discard); !errors.Is(err, runner.ErrTimeLimit) {
+	if _, err := powerShell().Run(t.Context(), runner.Command{Line: "Start-Sleep 600", Dir: dir, Limit: time.Second},
+		io.Discard); !errors.Is(err, runner.ErrTimeLimit) {
 		t.Errorf("past the limit: %v", err)
 	}
 }
@@ -63,7 +65,8 @@ func TestPowerShellRunAndUndo(t *testing.T) {
 		scripted.Say(`{"action":"run_commands","commands":[{"command":"Get-ChildItem","purpose":"p"}]}`),
 		// To sh this line only reads.
 		scripted.Say(`{"action":"run_commands","commands":[{"command":"echo a\\;mkdir made","purpose":"p"}]}`),
-		scripted.Say(`{"action":"needs_confirmation","edits":[{"path":"app.ini","old":"port=1","new":"port=2"},{"path":"sub/new.txt","old":"","new":"x"}],"commands":[]}`),
+		scripted.Say(`{"action":"needs_confirmation","edits":[{"path":"app.ini","old":"port=1","new":"port=2"},`+
+			`{"path":"sub/new.txt","old":"","new":"x"}],"commands":[]}`),
 		scripted.Say(`{"action":"done","answer":"Done."}`))
 	defer server.Close()
 	core := agentcore.Open(config.DirsUnder(t.TempDir()), config.Default())
@@ -104,7 +107,8 @@ func TestPowerShellPane(t *testing.T) {
 	check(t, os.Mkdir(sub, 0o700))
 	ready := func() { p.await("a prompt", func() bool { return p.Readiness() == sessions.Ready }) }
 	p.see("PS ")
-	for line, want := range map[string]int{"cd sub*": 0, "Get-Item missing": 1, "& (Get-Process -Id $PID).Path -NoProfile -Command 'exit 3'": 3} {
+	for line, want := range map[string]int{"cd sub*": 0, "Get-Item missing": 1,
+		"& (Get-Process -Id $PID).Path -NoProfile -Command 'exit 3'": 3} {
 		ready()
 		p.enter(line)
 		if got := next[sessions.CommandEnded](p).Status; got != want {
