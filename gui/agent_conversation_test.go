@@ -42,15 +42,29 @@ const (
 	shopServer = "(echo listening on 8080; while [ -e main.go ]; do echo >>ticks; sleep 0.1; done) &"
 )
 
-// ticking reports whether shopServer still runs in a folder.
-func ticking(dir string) bool {
-	size := func() int {
-		ticks, _ := os.ReadFile(filepath.Join(dir, "ticks"))
-		return len(ticks)
-	}
-	before := size()
-	time.Sleep(time.Second)
-	return size() > before
+// tickCount is how often shopServer has ticked in a folder.
+func tickCount(dir string) int {
+	ticks, _ := os.ReadFile(filepath.Join(dir, "ticks"))
+	return len(ticks)
+}
+
+// awaitTicks fails unless shopServer still runs in a folder.
+func awaitTicks(t *testing.T, dir string) {
+	t.Helper()
+	before := tickCount(dir)
+	xvfb.Wait(t, "the server to go on ticking", func() bool { return tickCount(dir) > before+3 })
+}
+
+// awaitSilence fails unless shopServer has stopped: it must miss ten ticks in a row.
+func awaitSilence(t *testing.T, dir string) {
+	t.Helper()
+	count, since := tickCount(dir), time.Now()
+	xvfb.Wait(t, "the server to stop", func() bool {
+		if now := tickCount(dir); now != count {
+			count, since = now, time.Now()
+		}
+		return time.Since(since) > time.Second
+	})
 }
 
 // A job of several steps: a question, a step with two files, a declined command, and a server that is left running.
@@ -108,7 +122,7 @@ func TestAConversationOfSeveralSteps(t *testing.T) {
 			d.modelKnows(server, 5, "says: keep that file")
 			xvfb.Wait(t, "the server's answer", func() bool {
 				d.Key("alt+1") // which also keeps the job
-				time.Sleep(500 * time.Millisecond)
+				waitOutCardDelay()
 				return len(server.Requests()) == 7
 			})
 			d.seeResult("The shop is up.")
@@ -117,12 +131,12 @@ func TestAConversationOfSeveralSteps(t *testing.T) {
 			d.Key("alt+1")
 			d.seeNo(cardBorder)
 			d.keepShot("-6-kept")
-			if _, err := os.Stat(filepath.Join(dir, "built")); err != nil || !ticking(dir) {
-				t.Fatalf("the server does not run, or the declined command did: %v", err)
+			if _, err := os.Stat(filepath.Join(dir, "built")); err != nil {
+				t.Fatalf("the declined command ran: %v", err)
 			}
+			awaitTicks(t, dir)
 
 			d.Key("Escape")
-			time.Sleep(300 * time.Millisecond) // the keyboard moves with the next frame
 			d.Type("agent --new hello\n")
 			d.seeResult("Hello.")
 			if body := server.Requests()[7].Body; strings.Contains(body, "the second") || strings.Contains(body, "--new") {
@@ -133,9 +147,7 @@ func TestAConversationOfSeveralSteps(t *testing.T) {
 			d.keepShot("-7-closing")
 			d.Key("Return")
 			xvfb.Wait(t, "the window to close", d.window.Exited)
-			if ticking(dir) {
-				t.Error("the job was not stopped")
-			}
+			awaitSilence(t, dir)
 		})
 	}
 }
@@ -174,7 +186,5 @@ func TestAShellThatEndsAsksAboutTheAgentsJobs(t *testing.T) {
 	d.see(dimmed)
 	d.Key("Left", "Return")
 	xvfb.Wait(t, "the window to close", d.window.Exited)
-	if !ticking(d.home) {
-		t.Error("the job was not left running")
-	}
+	awaitTicks(t, d.home)
 }

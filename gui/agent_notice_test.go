@@ -17,7 +17,8 @@ import (
 // notifier is the desktop's notification service.
 type notifier chan string
 
-func (n notifier) Notify(app string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+func (n notifier) Notify(app string, _ uint32, _, title, body string, _ []string,
+	_ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
 	n <- app + "|" + title + "|" + body
 	return 1, nil
 }
@@ -30,7 +31,8 @@ func (d *desk) notifications() notifier {
 			d.t.Fatal(err)
 		}
 	}
-	daemon := exec.CommandContext(d.t.Context(), "dbus-daemon", "--session", "--nofork", "--print-address", "--address=unix:path="+filepath.Join(d.t.TempDir(), "b"))
+	daemon := exec.CommandContext(d.t.Context(), "dbus-daemon", "--session", "--nofork",
+		"--print-address", "--address=unix:path="+filepath.Join(d.t.TempDir(), "b"))
 	out, err := daemon.StdoutPipe()
 	check(err)
 	check(daemon.Start())
@@ -61,7 +63,8 @@ func TestDesktopIsToldOfAnAnswer(t *testing.T) {
 	d.open() // another window takes the keyboard
 	d.write("away", "")
 	xvfb.Wait(t, "a notification", func() bool { return len(shown) > 0 })
-	if got := <-shown; !strings.HasPrefix(got, "Hearth|") || !strings.HasSuffix(got, "|The agent has answered.") || strings.Contains(got, "private") {
+	if got := <-shown; !strings.HasPrefix(got, "Hearth|") ||
+		!strings.HasSuffix(got, "|The agent has answered.") || strings.Contains(got, "private") {
 		t.Errorf("the desktop was told %q", got)
 	}
 }

@@ -23,9 +23,14 @@ import (
 // cardBorder is the dark theme's "needs you".
 const cardBorder = 0xe6c36a
 
+// waitOutCardDelay leaves the keyboard alone for as long as a new card ignores it. A key that
+// comes sooner starts that time again, so this cannot be a polled condition.
+func waitOutCardDelay() { time.Sleep(500 * time.Millisecond) }
+
 func proposes(command string) scripted.Reply {
 	quoted, _ := json.Marshal(command)
-	return scripted.Say(`{"action":"run_commands","summary":"Doing it.","commands":[{"command":` + string(quoted) + `,"purpose":"as asked"}]}`)
+	return scripted.Say(`{"action":"run_commands","summary":"Doing it.","commands":[{"command":` + string(quoted) +
+		`,"purpose":"as asked"}]}`)
 }
 
 func answers(text string) scripted.Reply {
@@ -58,7 +63,7 @@ func (d *desk) seeCard() {
 		if box.Dx() <= d.window.Bounds().Dx()*3/4 {
 			return false
 		}
-		time.Sleep(500 * time.Millisecond)
+		waitOutCardDelay()
 		return d.find(cardBorder) == box
 	})
 }
@@ -168,7 +173,8 @@ func (d *desk) fromPalette(words string) {
 func TestRunCutByACrashIsUndoneAfterARestart(t *testing.T) {
 	d := agentDesk(t)
 	d.write("shop.conf", "listen 80\n")
-	server := d.serve(scripted.Say(`{"action":"run_commands","summary":"Fixing it.","edits":[{"path":"shop.conf","old":"80","new":"81"}]}`), scripted.Hang())
+	edit := scripted.Say(`{"action":"run_commands","summary":"Fixing it.","edits":[{"path":"shop.conf","old":"80","new":"81"}]}`)
+	server := d.serve(edit, scripted.Hang())
 	d.hearth("config", "set", "keys.agent_undo", "ctrl+shift+k")
 	d.open()
 	d.Type("agent fix it\n")
@@ -209,7 +215,9 @@ func TestSudoPasswordIsTypedIntoTheDockedPanel(t *testing.T) {
 	d.reachRemote(host)
 	d.Type("agent who is sudo?\n")
 	bounds := d.window.Bounds()
-	xvfb.Wait(t, "the field, on the right", func() bool { return d.find(focusRing).Max.X > bounds.Dx()*9/10 && d.find(cardBorder).Dy() > 100 })
+	xvfb.Wait(t, "the field, on the right", func() bool {
+		return d.find(focusRing).Max.X > bounds.Dx()*9/10 && d.find(cardBorder).Dy() > 100
+	})
 	d.Type(sshd.AccountPassword + "\n")
 	d.seeResult("It is root.")
 	if asked := server.Requests()[1].Body; !strings.Contains(asked, `\nroot\n`) || strings.Contains(asked, sshd.AccountPassword) {

@@ -3,10 +3,10 @@
 package gui
 
 import (
+	"fmt"
 	"image"
 	"strings"
 	"testing"
-	"time"
 
 	"hearth/internal/testkit/scripted"
 	"hearth/internal/testkit/xvfb"
@@ -26,7 +26,7 @@ func TestAgentVariantsHistoryAndLiveShell(t *testing.T) {
 	d.Type("agent-ask ")
 	d.Key("Tab")
 	d.see(dimmed)
-	time.Sleep(300 * time.Millisecond) // the list loads
+	d.seeSelectedRow()
 	d.Key("Return")
 	d.seeNo(dimmed)
 	d.Key("Return")
@@ -67,9 +67,10 @@ func TestBroadcastLeavesOutAPaneWhileItsAgentWorks(t *testing.T) {
 	d.Type("touch typed-$me\n")
 	d.SetSelection(xvfb.Clipboard, "touch pasted-$me")
 	d.Key("ctrl+shift+v")
-	time.Sleep(300 * time.Millisecond) // the clipboard answers
-	d.Key("Return")
-	xvfb.Wait(t, "the free pane", func() bool { return d.exists("typed-b") && d.exists("pasted-b") })
+	xvfb.Wait(t, "the free pane", func() bool {
+		d.Key("Return") // until the clipboard has answered, this enters an empty line
+		return d.exists("typed-b") && d.exists("pasted-b")
+	})
 
 	d.Key("alt+shift+Left")
 	d.Type("touch own-$me\n")
@@ -122,10 +123,12 @@ func TestAskingTheAgentAboutAFilesNameAttachesIt(t *testing.T) {
 	d.write("site/conf", "port 80 TOKEN=abc123\n")
 	d.write("site/blob", "hidden\x00")
 	d.open()
+	// Each question has a colour of its own, so that the mark of the last one is not taken for it.
+	color := uint32(magenta)
 	ask := func(name, answer string) {
-		d.run(`cd ~/site; printf '\033[H\033[2J\n\033[48;2;255;0;255m \033[m\n` + name + `\n' >/dev/tty`)
-		time.Sleep(300 * time.Millisecond) // the screen follows
-		mark := d.see(magenta)
+		color--
+		d.run(fmt.Sprintf(`cd ~/site; printf '\033[H\033[2J\n\033[48;2;255;0;%dm \033[m\n%s\n' >/dev/tty`, color&0xff, name))
+		mark := d.see(color)
 		d.window.Click(mark.Max.Add(image.Pt(0, mark.Dy()/2)), 1, 2)
 		d.Key("ctrl+shift+i")
 		d.see(dimmed)
@@ -155,13 +158,14 @@ func TestWithTheTargetChatALineOpensAChatThatWorksInItsPane(t *testing.T) {
 	d.Type("agent --profile other make it\n")
 	d.awaitTitle("Chat: make it")
 	xvfb.Wait(t, "a card", func() bool { return d.find(cardBorder).Dx() > 300 })
-	time.Sleep(500 * time.Millisecond) // a card takes no key that comes sooner
+	waitOutCardDelay()
 	d.Key("alt+1")
 	d.seeChat("Made.")
 	d.Type("and then?\n")
 	d.seeChat("Followed.")
 	asked := named.Requests()
-	if !d.exists("site/made") || !strings.Contains(asked[0].Body, "echo before") || !strings.Contains(asked[2].Body, "Goal: and then?") || len(usual.Requests()) > 0 {
+	if !d.exists("site/made") || !strings.Contains(asked[0].Body, "echo before") ||
+		!strings.Contains(asked[2].Body, "Goal: and then?") || len(usual.Requests()) > 0 {
 		t.Errorf("the file is there: %v, and the model got %v", d.exists("site/made"), asked)
 	}
 	d.Key("ctrl+shift+w")

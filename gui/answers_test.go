@@ -17,7 +17,8 @@ func TestAFigureIsDrawnAndTextIsSelectedInTheWindow(t *testing.T) {
 		t.Fatal(err)
 	}
 	text, _, _ := strings.Cut(string(sample), "```mermaid")
-	d, _ := chatDesk(t, text+"$$e^{i\\pi} + 1 = 0$$\n\n```svg\n<svg width='60' height='30'><rect width='60' height='30' fill='#12ab34'/></svg>\n```\n\nThe **last** line.\n")
+	d, _ := chatDesk(t, text+"$$e^{i\\pi} + 1 = 0$$\n\n```svg\n"+
+		"<svg width='60' height='30'><rect width='60' height='30' fill='#12ab34'/></svg>\n```\n\nThe **last** line.\n")
 	picture := d.see(0x12ab34)
 	if picture.Size() != image.Pt(60, 30) {
 		t.Errorf("the picture covers %v", picture)

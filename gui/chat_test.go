@@ -82,7 +82,8 @@ func (d *desk) awaitTitle(prefix string) {
 
 func TestOneKeyExplainsAndInsertNeverSubmits(t *testing.T) {
 	d, server := chatDesk(t, "Try:\n\n```bash\ntouch inserted\n\n```\n")
-	if sent := server.Requests()[0].Body; !strings.Contains(sent, "$ ls /nowhere") || !strings.Contains(sent, "No such file") || !strings.Contains(sent, "exit status 7") {
+	if sent := server.Requests()[0].Body; !strings.Contains(sent, "$ ls /nowhere") ||
+		!strings.Contains(sent, "No such file") || !strings.Contains(sent, "exit status 7") {
 		t.Errorf("the model got %s", sent)
 	}
 	place := regexp.MustCompile(`host: this computer\nsystem: .*Linux.*\nshell: bash\nfolder: /`)
@@ -195,7 +196,8 @@ func TestASideChatKeepsTheKeyboardAndItsOwnActions(t *testing.T) {
 	asked(3)
 	d.seeChat("Cut off")
 	d.window.Stop()
-	if shown := d.output("chat", "show", "beside"); !strings.Contains(shown, "more") || !strings.Contains(shown, "Cut off") || !strings.Contains(shown, "stopped") {
+	if shown := d.output("chat", "show", "beside"); !strings.Contains(shown, "more") ||
+		!strings.Contains(shown, "Cut off") || !strings.Contains(shown, "stopped") {
 		t.Errorf("the saved chat is:\n%s", shown)
 	}
 }
@@ -217,7 +219,7 @@ func TestASideChatsCardTakesKeysFromAPromptButNotFromAProgram(t *testing.T) {
 	d.awaitFile("typed", "\x1b1\n")
 	d.Key("ctrl+d")
 	d.run("true")
-	time.Sleep(500 * time.Millisecond) // a card takes no key that comes sooner
+	waitOutCardDelay()
 	d.Key("alt+1")
 	xvfb.Wait(t, "the approved command", func() bool { return d.exists("approved") })
 }
@@ -243,7 +245,7 @@ func TestChatOnAHostAttachesWritesAndRunsThere(t *testing.T) {
 	d.see(cardBorder)
 	d.await("the written file", "echo once >>count\n", func() string {
 		if d.find(cardBorder).Dx() > 100 {
-			time.Sleep(500 * time.Millisecond) // a card takes no key that comes sooner, and then starts over
+			waitOutCardDelay()
 			d.Key("alt+1")
 		}
 		data, _ := os.ReadFile(filepath.Join(host.Home, "site/job.sh"))

@@ -42,11 +42,13 @@ func Run(ctx context.Context, o Options) (int, error) {
 		Program: o.Program, Host: o.Host, SSHConfig: o.SSHConfig,
 	}, controller.NewWindow)
 	if errors.As(result.Err, &app.DisplayError{}) {
-		return 0, fmt.Errorf("%w. If the graphics driver is at fault, HEARTH_RENDERER=cpu does without it on Linux", displayError(result.Err))
+		return 0, fmt.Errorf("%w. If the graphics driver is at fault, HEARTH_RENDERER=cpu does without it on Linux",
+			displayError(result.Err))
 	}
 	return result.Status, result.Err
 }
 
 func displayError(cause error) error {
-	return fmt.Errorf("cannot show a window on this display: %w. Start Hearth in a desktop session, or use `hearth agent` and `hearth ask`, which need no display", cause)
+	return fmt.Errorf("cannot show a window on this display: %w. Start Hearth in a desktop session, or use `hearth agent` "+
+		"and `hearth ask`, which need no display", cause)
 }

@@ -184,6 +184,22 @@ func (d *desk) seeNo(rgb uint32) {
 	xvfb.Wait(d.t, fmt.Sprintf("the colour #%06x to go", rgb), func() bool { return d.find(rgb).Empty() })
 }
 
+// seeSelectedRow waits until a picker in the dark theme has rows, of which one is selected.
+func (d *desk) seeSelectedRow() {
+	d.t.Helper()
+	fill := color.RGBA{0x2f, 0x34, 0x41, 0xff}
+	xvfb.Wait(d.t, "a selected row", func() bool {
+		shot := d.window.Screenshot()
+		x, height := shot.Bounds().Dx()*3/5, 0
+		for y := range shot.Bounds().Dy() {
+			if color.RGBAModel.Convert(shot.At(x, y)) == fill {
+				height++
+			}
+		}
+		return height >= 16 // borders have the same colour, but are thin
+	})
+}
+
 // keepEvidence saves the window of a failed test.
 func (d *desk) keepEvidence() {
 	if d.t.Failed() {

@@ -22,7 +22,8 @@ func TestProductionLooksAndAsksLikeProduction(t *testing.T) {
 	d.hearth("config", "set", "agent.mode", "full-access")
 	d.hearth("host", "add", "web-prod", host.Alias, "--group", "Production")
 	d.hearth("host", "group", "Production", "--color", "red", "--mode", "confirm-changes")
-	if err := os.WriteFile(filepath.Join(host.Home, "AGENTS.md"), []byte("# Shop\n\nReload nginx, never restart it.\n"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(host.Home, "AGENTS.md"),
+		[]byte("# Shop\n\nReload nginx, never restart it.\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	server := d.serve(proposes("touch made"), answers("Made."), proposes("touch made"), answers("Again."))

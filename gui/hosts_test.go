@@ -114,7 +114,7 @@ func TestAddAndEditAHost(t *testing.T) {
 
 	d.choose("edit this pane")
 	field = d.awaitEditor(field)
-	d.Key("ctrl+shift+Tab")
+	d.Key("ctrl+shift+Tab", "ctrl+shift+Tab") // back past Session, to AI
 	d.awaitEditor(field)
 	d.Key("space", "Return")
 	d.awaitHosts(fmt.Sprintf(saved, `"agent_disabled":true,`, server.User, server.Host, server.Port))

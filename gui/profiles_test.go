@@ -78,7 +78,8 @@ func TestProfileWizard(t *testing.T) {
 
 func TestProfileEditor(t *testing.T) {
 	d := newDesk(t)
-	d.hearth("profile", "add", "mine", "--url", "http://127.0.0.1:9/v1", "--model", "m", "--trusted", "--effort", "low", "--output-price", "2.5")
+	d.hearth("profile", "add", "mine", "--url", "http://127.0.0.1:9/v1", "--model",
+		"m", "--trusted", "--effort", "low", "--output-price", "2.5")
 	d.open()
 	d.findInManager("token quota", profileWorks)
 	d.Type("lots\n")

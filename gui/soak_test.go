@@ -147,7 +147,8 @@ func beSoaked(t *testing.T, sshConfig string) {
 			open, _ := os.ReadDir("/proc/self/fd")
 			if _, err := fmt.Sscan(string(statm), &size, &pages); err == nil && pprof.WriteHeapProfile(&profile) == nil {
 				_ = os.WriteFile("heap", []byte(profile.String()), 0o600)
-				_ = os.WriteFile("vitals", fmt.Appendln(nil, memory.HeapAlloc>>10, pages*os.Getpagesize()>>10, runtime.NumGoroutine(), len(open)), 0o600)
+				_ = os.WriteFile("vitals",
+					fmt.Appendln(nil, memory.HeapAlloc>>10, pages*os.Getpagesize()>>10, runtime.NumGoroutine(), len(open)), 0o600)
 			}
 		}
 	}()

@@ -106,7 +106,8 @@ func TestAgentOnAHost(t *testing.T) {
 	server := sshd.Start(t, sshd.Options{})
 	d.hearth("host", "add", "web", server.Alias)
 	model := d.serve(
-		scripted.Say(`{"action":"run_commands","summary":"x","edits":[{"path":"conf","old":"old","new":"new"}],"commands":[{"command":"cp conf copy"}]}`),
+		scripted.Say(`{"action":"run_commands","summary":"x","edits":[{"path":"conf","old":"old","new":"new"}],`+
+			`"commands":[{"command":"cp conf copy"}]}`),
 		answers("Fixed on the host."), answers("In the nested shell."))
 	d.launch("ssh", "-F", server.ConfigFile, "web")
 	d.reachRemote(server)

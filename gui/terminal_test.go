@@ -75,7 +75,8 @@ func TestABrokenGraphicsDriverEndsWithItsError(t *testing.T) {
 func TestKeysReachTheProgram(t *testing.T) {
 	d := newDesk(t)
 	d.record("")
-	d.Key("a", "shift+b", "Tab", "shift+Tab", "ctrl+c", "alt+x", "alt+1", "Escape", "Up", "ctrl+Right", "Insert", "F5", "KP_Enter", "ctrl+space", "ctrl+shift+c")
+	d.Key("a", "shift+b", "Tab", "shift+Tab", "ctrl+c", "alt+x", "alt+1", "Escape", "Up",
+		"ctrl+Right", "Insert", "F5", "KP_Enter", "ctrl+space", "ctrl+shift+c")
 	want := "aB\t\x1b[Z\x03\x1bx\x1b1\x1b\x1b[A\x1b[1;5C\x1b[2~\x1b[15~\r\x00"
 	d.awaitFile("keys", want)
 	d.SetLayout("de")
@@ -143,7 +144,8 @@ func TestRiskyPasteAsksFirst(t *testing.T) {
 func TestProgramsWriteButDoNotReadTheClipboard(t *testing.T) {
 	const request = `\033]52;c;aGk=\a\033]52;c;?\a\033[5n`
 	d := newDesk(t)
-	d.launch("-e", "sh", "-c", `stty raw -echo; while head -c1 >/dev/null; do printf "$1"; timeout --foreground 1 cat >>keys; echo >>keys; done`, "sh", request)
+	d.launch("-e", "sh", "-c", `stty raw -echo; while head -c1 >/dev/null; do printf "$1"; timeout --foreground 1 `+
+		`cat >>keys; echo >>keys; done`, "sh", request)
 	d.Type("x")
 	d.awaitFile("keys", "\x1b[0n\n")
 	d.await("CLIPBOARD", "hi", func() string { return d.Selection(xvfb.Clipboard) })

@@ -90,7 +90,11 @@ func BenchmarkWayland(b *testing.B) {
 		{"hearth", []string{program, "--size", "200x50", "-e"}},
 		{"hearth-gpu", []string{"env", "HEARTH_RENDERER=gpu", program, "--size", "200x50", "-e"}},
 		{"foot", []string{"foot", "--window-size-chars", "200x50", "--font", "monospace:pixelsize=13"}},
-		{"alacritty", []string{"alacritty", "-o", "window.dimensions.columns=200", "-o", "window.dimensions.lines=50", "-o", "font.size=10", "-e"}},
+		{
+			"alacritty", []string{
+				"alacritty", "-o", "window.dimensions.columns=200", "-o", "window.dimensions.lines=50", "-o", "font.size=10", "-e",
+			},
+		},
 	}
 	for _, hz := range []int{60, 240} {
 		for _, terminal := range terminals {

@@ -219,3 +219,10 @@ func TestKeysAfterAShortcutGoWhereItLeads(t *testing.T) {
 		t.Errorf("the model got %s", sent)
 	}
 }
+
+func TestDoctorKnowsThatThisBuildIsPatched(t *testing.T) {
+	output, _ := newHome(t).command("doctor").Output() // its status depends on the computer
+	if !strings.Contains(string(output), "ok    build     with Hearth's patches") {
+		t.Errorf("doctor says:\n%s", output)
+	}
+}

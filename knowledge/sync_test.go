@@ -74,7 +74,7 @@ func TestAChangedModelIsNeverMixed(t *testing.T) {
 	d.write("guide.md", "The car is blue.")
 	d.sync()
 	server := d.mockModel("one", true)
-	for _, change := range []func(){func() {}, func() { server.Become("two") }, func() { d.mockModel("three", true).Become("three") }} {
+	for _, change := range []func(){func() {}, func() { server.SetModel("two") }, func() { d.mockModel("three", true).SetModel("three") }} {
 		change()
 		if name, note := d.best("automobile"); name != "" || !strings.Contains(note, "keywords only") {
 			t.Errorf("before the sync: %q, %q", name, note)

@@ -101,7 +101,7 @@ func TestMirrorLeavesTheTypedLineAlone(t *testing.T) {
 	eachShell(t, "bash,zsh,fish,dash", func(u *user) {
 		u.keys("echo ha")
 		u.see("echo ha")
-		if !u.Mirror("Agent", "touch made\n\x1b[6n") {
+		if !u.ShowAbovePrompt("Agent", "touch made\n\x1b[6n") {
 			u.t.Fatal("it was not shown")
 		}
 		u.keys("x\blf\r")
@@ -112,7 +112,7 @@ func TestMirrorLeavesTheTypedLineAlone(t *testing.T) {
 		}
 		u.keys("cat\r")
 		u.await("cat", func() bool { _, busy := u.Busy(); return busy })
-		if u.Mirror("Agent", "no") {
+		if u.ShowAbovePrompt("Agent", "no") {
 			u.t.Error("it was shown inside a program")
 		}
 	})
@@ -122,7 +122,7 @@ func TestMirrorWaitsForTheNextPrompt(t *testing.T) {
 	eachShell(t, "bash,zsh,fish,dash", func(u *user) {
 		u.keys("head -1\r")
 		u.await("head", func() bool { _, busy := u.Busy(); return busy })
-		if u.Mirror("Agent", "early") {
+		if u.ShowAbovePrompt("Agent", "early") {
 			u.t.Fatal("it was shown inside a program")
 		}
 		u.keys("line")

@@ -16,7 +16,7 @@ type (
 	Requested struct{ vt.Event }
 	// Relabelled says that Title, ReportedDirectory or Link may have changed.
 	Relabelled struct{}
-	// Moved says that Whereabouts has changed.
+	// Moved says that Location has changed.
 	Moved struct{}
 	// AgentLine is an `agent …` line on which the user pressed Enter.
 	AgentLine struct {

@@ -16,9 +16,9 @@ type pendingText struct {
 	until         time.Time
 }
 
-// Mirror shows text above the prompt. If the pane is not at a prompt it reports false, and shows the text later if a
+// ShowAbovePrompt shows text above the prompt. If the pane is not at a prompt it reports false, and shows the text later if a
 // prompt appears soon. The shell never sees the text.
-func (p *Pane) Mirror(heading, text string) (shown bool) {
+func (p *Pane) ShowAbovePrompt(heading, text string) (shown bool) {
 	p.With(func(*vt.Terminal) {
 		p.pendingTexts = append(p.pendingTexts, pendingText{heading, text, time.Now().Add(promptTimeout)})
 		p.showPendingTexts()

@@ -42,7 +42,7 @@ func (p *Pane) session(ctx context.Context, spec Spec, again bool) (status int, 
 	defer conn.Release()
 	if spec.Beside != nil && !again {
 		dir := spec.Beside.Directory()
-		if where := spec.Beside.Whereabouts(); where.Shared {
+		if where := spec.Beside.Location(); where.Shared {
 			dir = where.Dir
 		}
 		p.updateAndNotify(func() { p.shell.directory = dir })
@@ -116,7 +116,7 @@ func (r *Remote) resolve(ctx context.Context, old bool) (hosts.Target, error) {
 
 // Beside returns the machine for a pane that is to start beside this one: nil for this computer, and else a Remote without an Asker.
 func (p *Pane) Beside() *Remote {
-	if where := p.Whereabouts(); where.Shared {
+	if where := p.Location(); where.Shared {
 		return &Remote{Host: where.Typed.Name, Typed: where.Typed, Store: p.hosts}
 	}
 	if p.remote == nil {

@@ -25,7 +25,7 @@ func (u *user) logInByTyping(server *sshd.Server, options string) {
 func (u *user) awaitAdoption(dir string) {
 	u.t.Helper()
 	u.await("the integration in "+dir, func() bool {
-		where := u.Whereabouts()
+		where := u.Location()
 		u.mu.Lock()
 		defer u.mu.Unlock()
 		return where.Shared && where.Dir == dir && u.waitingInnerShell() != nil && u.holds == 0
@@ -35,7 +35,7 @@ func (u *user) awaitAdoption(dir string) {
 
 func (u *user) awaitName(name string) {
 	u.t.Helper()
-	u.await("the name "+name, func() bool { return u.Whereabouts().Name(u.Host()) == name })
+	u.await("the name "+name, func() bool { return u.Location().Name(u.Host()) == name })
 }
 
 // serverWithPrompt starts a server whose shells show remotePrompt.
@@ -197,7 +197,7 @@ func TestATypedSSHUsesTheUsersOwnMaster(t *testing.T) {
 	u.seePrompt()
 	socket := server.Dir + "/master"
 	u.logInByTyping(server, "-o ControlMaster=auto -o ControlPath="+socket)
-	if got := u.Whereabouts().Typed.Settings.ControlSocket; got != socket || logins(server) != 1 {
+	if got := u.Location().Typed.Settings.ControlSocket; got != socket || logins(server) != 1 {
 		t.Errorf("%d logins, and the socket is %s", logins(server), got)
 	}
 	u.keys("\r~.")

@@ -20,7 +20,7 @@ func block(line string) scripted.Reply { return scripted.Say("```bash\n" + line 
 // smallTrial has a model on the user's machine, whose server takes no tools.
 func smallTrial(t *testing.T, replies ...scripted.Reply) *trial {
 	tr := newTrial(t, replies...)
-	tr.server.Heed()
+	tr.server.ScriptSentBackAnswers()
 	p, err := tr.core.Profiles.Find("scripted")
 	tr.check(err)
 	p.Trusted = true
@@ -34,7 +34,7 @@ func smallTrial(t *testing.T, replies ...scripted.Reply) *trial {
 func TestAnInventedValueIsSentBackOnce(t *testing.T) {
 	for second, unverified := range map[string]string{"8080": "", "456": "456"} {
 		tr := newTrial(t, runs("cat shop.conf"), says("123"), says(second))
-		tr.server.Heed()
+		tr.server.ScriptSentBackAnswers()
 		tr.write("shop.conf", "listen 8080\n")
 		if end := tr.expect(event.Done, 3); end.Answer != second || end.Unverified != unverified || end.Turns != 2 {
 			t.Errorf("%+v", end)
@@ -45,7 +45,7 @@ func TestAnInventedValueIsSentBackOnce(t *testing.T) {
 
 func TestAnAnswerStandsIfItsCheckFails(t *testing.T) {
 	tr := newTrial(t, says("123"), scripted.Fail(400, "no"))
-	tr.server.Heed()
+	tr.server.ScriptSentBackAnswers()
 	if end := tr.core.Agent.Run(tr.ctx(), tr.Task); end.Outcome != event.Done || end.Answer != "123" || end.Unverified != "123" {
 		t.Errorf("%+v", end)
 	}
@@ -53,7 +53,7 @@ func TestAnAnswerStandsIfItsCheckFails(t *testing.T) {
 
 func TestAChangeIsCheckedBeforeItIsDone(t *testing.T) {
 	tr := newTrial(t, runs("touch made"), done, runs("ls made"), done)
-	tr.server.Heed()
+	tr.server.ScriptSentBackAnswers()
 	tr.Mode = agent.ApproveAll
 	tr.expect(event.Done, 4)
 	tr.told(2, "check that your change worked")

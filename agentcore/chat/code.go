@@ -8,7 +8,6 @@ import (
 
 	"hearth/agentcore/render/richtext"
 	"hearth/inference/mask"
-	"hearth/internal/text"
 )
 
 // Code is a block of an answer. Terminal output can steer what a model writes,
@@ -94,6 +93,3 @@ func CodeIn(answer string) (all []Code) {
 	}
 	return all
 }
-
-// Visible escapes the invisible characters in a text that the user is asked to approve.
-func Visible(s string) string { return text.Visible(s) }

@@ -85,7 +85,7 @@ func (c *Conversation) Add(p Part) {
 
 // AddReply adds the model's turn.
 func (c *Conversation) AddReply(r Reply) {
-	r.Text, r.Raw = text.Inert(r.Text), text.Inert(r.Raw)
+	r.Text, r.Raw = text.EscapePrompt(r.Text), text.EscapePrompt(r.Raw)
 	c.record(Entry{Reply: &r})
 }
 
@@ -105,7 +105,7 @@ func (c *Conversation) Latest(keep string) Part {
 func (c *Conversation) Holds(p Part) bool { return c.Latest(p.Keep) == p.sanitized() }
 
 func (p Part) sanitized() Part {
-	p.Note, p.Data = text.Inert(p.Note), text.Inert(strings.TrimRight(p.Data, "\n"))
+	p.Note, p.Data = text.EscapePrompt(p.Note), text.EscapePrompt(strings.TrimRight(p.Data, "\n"))
 	return p
 }
 

@@ -51,7 +51,7 @@ func (c *Conversation) Older(room int) int {
 // that have a Keep stay, and so does a short list of what the user said and of what was done.
 func (c *Conversation) Compact(n int, summary string, room int) {
 	c.earlier.room = digestRoom(room)
-	c.record(Entry{Summary: &Summary{Text: text.Inert(summary), Kept: len(c.messages) - n}})
+	c.record(Entry{Summary: &Summary{Text: text.EscapePrompt(summary), Kept: len(c.messages) - n}})
 }
 
 func (c *Conversation) compact(n int, summary string) {

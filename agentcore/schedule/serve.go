@@ -20,10 +20,10 @@ type Server struct {
 	Settings func() config.Config
 	// Running, if set, counts the runs that are under way here.
 	Running *atomic.Int32
-	// Noted is called for each entry that this server writes into a history.
-	Noted func(Job, Run)
-	// Unseen is called, at each poll, for each job that has a Notice.
-	Unseen func(Job)
+	// OnRun is called for each entry that this server writes into a history.
+	OnRun func(Job, Run)
+	// OnNotice is called, at each poll, for each job that has a Notice.
+	OnNotice func(Job)
 	// Problem is called once with the error that keeps jobs from running, and again if that error changes.
 	Problem func(error)
 }
@@ -47,14 +47,14 @@ func (s Server) Serve(ctx context.Context) {
 		next := time.Now().Add(pollInterval)
 		for _, j := range all {
 			if j.Notice != "" {
-				s.Unseen(j)
+				s.OnNotice(j)
 			}
 			// The first poll also finds the runs that were killed.
 			if now := time.Now(); first || j.Enabled && !j.Due.IsZero() && !j.Due.After(now) {
 				c, noted, err := s.Store.claimDue(j.ID, now)
 				report(j.ID, err)
 				for _, r := range noted {
-					s.Noted(j, r)
+					s.OnRun(j, r)
 					next = now // poll again at once, for the job's next time and its notice
 				}
 				if c != nil {
@@ -81,7 +81,7 @@ func (s Server) runClaim(ctx context.Context, c *claim, ended chan<- struct{}) {
 	if _, err := s.Store.carryOut(ctx, c, s.Settings()); err != nil {
 		s.Problem(err)
 	}
-	s.Noted(c.job, c.run)
+	s.OnRun(c.job, c.run)
 	select {
 	case ended <- struct{}{}:
 	default:

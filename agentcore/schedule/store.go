@@ -164,8 +164,8 @@ func (s Store) Allow(seen Job, mayChange bool) (Job, error) {
 	})
 }
 
-// Obstacle says why a job would stop before it reached any host, or nil.
-func (s Store) Obstacle(j Job) error { return j.Spec().Permitted(s.Core.Policy(), false) }
+// CheckPermitted says why a job would stop before it reached any host, or nil.
+func (s Store) CheckPermitted(j Job) error { return j.Spec().Permitted(s.Core.Policy(), false) }
 
 // Seen clears a job's Notice, and returns it unless another process was first.
 func (s Store) Seen(j Job) (notice string) {

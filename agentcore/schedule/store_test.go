@@ -111,12 +111,12 @@ func TestEachTimeIsRunByOneServer(t *testing.T) {
 		servers.Go(func() {
 			Server{
 				Store: b, Settings: config.Default, Problem: func(err error) { t.Error(err) },
-				Noted: func(_ Job, r Run) {
+				OnRun: func(_ Job, r Run) {
 					if r.Outcome == Failed {
 						ended <- r
 					}
 				},
-				Unseen: func(j Job) {
+				OnNotice: func(j Job) {
 					if notice := b.Seen(j); notice != "" {
 						notices <- notice
 					}

@@ -36,7 +36,7 @@ func (s *Swarm) coordinate() {
 		}
 	}
 	if s.lock != nil {
-		if s.Status().Rest() == nil {
+		if s.Status().UnstartedHosts() == nil {
 			_ = os.Remove(s.lock.Path()) // no host is left to continue, so the lock is not needed again
 		}
 		s.lock.Close()

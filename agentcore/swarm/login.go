@@ -63,7 +63,7 @@ func (a *attempt) connect(ctx context.Context, target hosts.Target) (*ssh.Conn, 
 		case err == nil || ctx.Err() != nil:
 			return conn, err
 		case a.asker.droppedInQueue(): // the server timed out the login while its prompt was queued
-		case errors.Is(err, ssh.ErrTurnedAway) && pause <= lastPause:
+		case errors.Is(err, ssh.ErrServerBusy) && pause <= lastPause:
 			select {
 			case <-time.After(pause):
 				pause *= 2

@@ -65,8 +65,8 @@ func ScriptOf(s snippet.Snippet) string {
 	return "#!/usr/bin/env " + program + "\n" + s.Text
 }
 
-// Doubt says why a script may change something, or "" if the gate finds that it only reads.
-func Doubt(script string) string {
+// WhyNotReadOnly says why a script may change something, or "" if the gate finds that it only reads.
+func WhyNotReadOnly(script string) string {
 	shells := []string{"", "/bin/sh", "/bin/bash", "/usr/bin/sh", "/usr/bin/bash", "/usr/bin/env sh", "/usr/bin/env bash"}
 	program, argument := interpreter(script)
 	line := strings.TrimSpace(program + " " + argument)

@@ -15,7 +15,7 @@ func TestABannerIsNoMask(t *testing.T) {
 	for script, reads := range map[string]bool{
 		"# *********\necho '*** disks ***'\ndf -h\n": true, "echo '*** go ***'\nrm ***\n": false, "echo password=***\n": false,
 	} {
-		if doubt := Doubt(script); (doubt == "") != reads {
+		if doubt := WhyNotReadOnly(script); (doubt == "") != reads {
 			t.Errorf("%q: %q", script, doubt)
 		}
 	}

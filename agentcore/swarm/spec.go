@@ -167,7 +167,7 @@ func (s Spec) Permitted(p policy.Policy, confirmed bool) error {
 	if err := p.Check(needs...); err != nil {
 		return err
 	}
-	doubt := Doubt(s.Script)
+	doubt := WhyNotReadOnly(s.Script)
 	switch {
 	case doubt == "":
 		return nil

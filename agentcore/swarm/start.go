@@ -105,8 +105,8 @@ func (st Store) permitted(spec Spec, o Options) error {
 	return spec.Permitted(st.Core.Policy(), o.Confirmed)
 }
 
-// Rest lists the hosts that Continue would work on.
-func (s Saved) Rest() (names []string) {
+// UnstartedHosts lists the hosts that Continue would work on.
+func (s Saved) UnstartedHosts() (names []string) {
 	for _, r := range s.Rows {
 		if r.State == NotStarted {
 			names = append(names, r.Host)
@@ -118,7 +118,7 @@ func (s Saved) Rest() (names []string) {
 // Left returns the spec for the hosts of Rest, or says why the swarm cannot be continued.
 func (s Saved) Left() (Spec, error) {
 	spec := s.Spec
-	spec.Hosts = s.Rest()
+	spec.Hosts = s.UnstartedHosts()
 	switch {
 	case s.State == Working:
 		return spec, fmt.Errorf("the swarm %s is still under way", s.ID)
@@ -162,7 +162,7 @@ func (st Store) Continue(ctx context.Context, id, mode string, o Options) (_ *Sw
 	if err != nil {
 		return nil, err
 	}
-	s.lock, s.holdBack = lock, saved.Spec.TryFirst && len(saved.Rest()) > 1 && !slices.ContainsFunc(saved.Rows, Row.OK)
+	s.lock, s.holdBack = lock, saved.Spec.TryFirst && len(saved.UnstartedHosts()) > 1 && !slices.ContainsFunc(saved.Rows, Row.OK)
 	s.onDisk = Interrupted
 	s.first = slices.IndexFunc(saved.Rows, func(r Row) bool { return r.State == NotStarted })
 	for _, m := range s.members {

@@ -79,7 +79,7 @@ func (m *MCP) Load(lists *MCPLists, machine func() []string, contextTokens int) 
 }
 
 func (m *MCP) allowanceHolds(s mcp.Server) error {
-	return cmp.Or(m.Suspended, m.Registry.AllowanceHolds(s))
+	return cmp.Or(m.Suspended, m.Registry.CheckAllowance(s))
 }
 
 // fit describes the tools briefly if they would fill a quarter of the context, and leaves out those beyond half of it.

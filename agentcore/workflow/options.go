@@ -20,8 +20,8 @@ const (
 // Option is one way to harden a script.
 type Option struct {
 	Name, Label string
-	// Wish is what the model is asked for.
-	Wish string
+	// Instruction is what the model is asked for.
+	Instruction string
 	// Hosts marks an option that applies only to a script with a host list.
 	Hosts bool
 }
@@ -29,40 +29,48 @@ type Option struct {
 // Hardening lists the options that are on unless the user says otherwise.
 func Hardening() []Option {
 	return []Option{
-		{Name: "strict", Label: "Strict mode", Wish: "Use the language's strict mode, so that an error or an unset variable stops it."},
-		{Name: "trap", Label: "Error trap", Wish: "Catch errors in one place, say which step failed, and clean up."},
-		{Name: "exit-codes", Label: "Exit codes", Wish: "End with 0 on success, and with a documented code for each kind of failure."},
-		{Name: "logging", Label: "Logging", Wish: "Log each step to standard error, with the time and a level."},
-		{Name: "config", Label: "Configuration block", Wish: "Keep paths, names and limits in one block of settings near the top."},
-		{Name: "summary", Label: "Summary", Wish: "Print a short summary at the end."},
-		{Name: "lint", Label: "Lint-clean", Wish: "Write what the language's usual linter passes without a warning."},
 		{
-			Name:  "preconditions",
-			Label: "Preconditions",
-			Wish:  "Before any change, check that the needed programs, files and rights are there.",
+			Name:        "strict",
+			Label:       "Strict mode",
+			Instruction: "Use the language's strict mode, so that an error or an unset variable stops it.",
 		},
-		{Name: "idempotent", Label: "Idempotency", Wish: "Make a second run harmless: skip a change that is made already."},
+		{Name: "trap", Label: "Error trap", Instruction: "Catch errors in one place, say which step failed, and clean up."},
 		{
-			Name:  "dry-run",
-			Label: "Dry run",
-			Wish:  "Offer a dry run (--dry-run, or the language's own way) that shows the changes and makes none.",
+			Name:        "exit-codes",
+			Label:       "Exit codes",
+			Instruction: "End with 0 on success, and with a documented code for each kind of failure.",
 		},
+		{Name: "logging", Label: "Logging", Instruction: "Log each step to standard error, with the time and a level."},
+		{Name: "config", Label: "Configuration block", Instruction: "Keep paths, names and limits in one block of settings near the top."},
+		{Name: "summary", Label: "Summary", Instruction: "Print a short summary at the end."},
+		{Name: "lint", Label: "Lint-clean", Instruction: "Write what the language's usual linter passes without a warning."},
 		{
-			Name:  "help",
-			Label: "Help",
-			Wish:  "Explain the usage, the parameters and the environment variables (--help, or the language's own way).",
+			Name:        "preconditions",
+			Label:       "Preconditions",
+			Instruction: "Before any change, check that the needed programs, files and rights are there.",
 		},
+		{Name: "idempotent", Label: "Idempotency", Instruction: "Make a second run harmless: skip a change that is made already."},
 		{
-			Name:  "timeout",
-			Label: "Connection time limit",
-			Wish:  "Give up on a host that does not connect in 10 seconds, and never wait for a login prompt.",
-			Hosts: true,
+			Name:        "dry-run",
+			Label:       "Dry run",
+			Instruction: "Offer a dry run (--dry-run, or the language's own way) that shows the changes and makes none.",
 		},
 		{
-			Name:  "keep-going",
-			Label: "Go on after a failed host",
-			Wish:  "When a host fails, go on with the others, list each host's result, and fail at the end.",
-			Hosts: true,
+			Name:        "help",
+			Label:       "Help",
+			Instruction: "Explain the usage, the parameters and the environment variables (--help, or the language's own way).",
+		},
+		{
+			Name:        "timeout",
+			Label:       "Connection time limit",
+			Instruction: "Give up on a host that does not connect in 10 seconds, and never wait for a login prompt.",
+			Hosts:       true,
+		},
+		{
+			Name:        "keep-going",
+			Label:       "Go on after a failed host",
+			Instruction: "When a host fails, go on with the others, list each host's result, and fail at the end.",
+			Hosts:       true,
 		},
 	}
 }
@@ -71,22 +79,23 @@ func Hardening() []Option {
 func Guards() []Option {
 	return []Option{
 		{
-			Name:  "allowlist",
-			Label: "Parameter allowlists",
-			Wish:  "Check each parameter against a list or pattern of allowed values, and a length limit.",
+			Name:        "allowlist",
+			Label:       "Parameter allowlists",
+			Instruction: "Check each parameter against a list or pattern of allowed values, and a length limit.",
 		},
-		{Name: "format", Label: "File format", Wish: "Check that each input file is a regular file of the expected format."},
+		{Name: "format", Label: "File format", Instruction: "Check that each input file is a regular file of the expected format."},
 		{
 			Name:  "size",
 			Label: "File size",
-			Wish:  "Before reading an input file, check its size against the variable MAX_FILE_SIZE, in bytes, where 0 means no limit.",
+			Instruction: "Before reading an input file, check its size against the variable MAX_FILE_SIZE, in " +
+				"bytes, where 0 means no limit.",
 		},
 		{
-			Name:  "log",
-			Label: "Security log lines",
-			Wish:  "Log each refusal in a line that starts with SECURITY, without the refused value.",
+			Name:        "log",
+			Label:       "Security log lines",
+			Instruction: "Log each refusal in a line that starts with SECURITY, without the refused value.",
 		},
-		{Name: "force", Label: "Force override", Wish: "With FORCE=1 or --force, a failed input check only warns."},
+		{Name: "force", Label: "Force override", Instruction: "With FORCE=1 or --force, a failed input check only warns."},
 	}
 }
 

@@ -23,7 +23,7 @@ func fenced(body string) string {
 	for strings.Contains(body, fence) {
 		fence += fence
 	}
-	return fence + "\n" + text.Inert(strings.Trim(body, "\n")) + "\n" + fence + "\n"
+	return fence + "\n" + text.EscapePrompt(strings.Trim(body, "\n")) + "\n" + fence + "\n"
 }
 
 // redact replaces secrets for every model, even a local one, so that none can end up in the script.
@@ -47,7 +47,7 @@ func (j *job) record(trails, output int) string {
 		b.WriteString("\nWhere it ran:\n" + fenced(j.redact(fmt.Sprintf("system: %s\nuser: %s\nfolder: %s",
 			cmp.Or(t.place.System, "unknown"), cmp.Or(t.place.User, "unknown"), cmp.Or(t.place.Dir, "the home folder")))))
 		for n, s := range t.steps {
-			fmt.Fprintf(&b, "\nStep %d. %s:\n%s", n+1, text.Inert(text.Line(j.redact(s.about))), fenced(j.redact(s.code)))
+			fmt.Fprintf(&b, "\nStep %d. %s:\n%s", n+1, text.EscapePrompt(text.Line(j.redact(s.about))), fenced(j.redact(s.code)))
 			if output > 0 && strings.TrimSpace(s.output) != "" {
 				b.WriteString("It printed:\n" + fenced(text.Clip(j.redact(s.output), output)))
 			}
@@ -89,7 +89,7 @@ func (j *job) task() string {
 	}
 	for _, o := range Hardening() {
 		if !slices.Contains(j.options.Without, o.Name) && (!o.Hosts || len(j.source.Hosts) > 0) {
-			lines = append(lines, o.Wish)
+			lines = append(lines, o.Instruction)
 		}
 	}
 	if len(j.options.Guards) > 0 && l != Ansible {
@@ -97,10 +97,10 @@ func (j *job) task() string {
 			"65 for a file of the wrong format or size, and 66 for one that is missing or unreadable.")
 		for _, o := range Guards() {
 			if o.Name == "size" {
-				o.Wish += fmt.Sprintf(" It defaults to %d.", int64(j.options.MaxFileMB)<<20)
+				o.Instruction += fmt.Sprintf(" It defaults to %d.", int64(j.options.MaxFileMB)<<20)
 			}
 			if slices.Contains(j.options.Guards, o.Name) {
-				lines = append(lines, o.Wish)
+				lines = append(lines, o.Instruction)
 			}
 		}
 	}
@@ -109,7 +109,7 @@ func (j *job) task() string {
 		lines = append(lines, "This is a further suggestion. Make it "+ways[j.Number%len(ways)]+".")
 	}
 	if said := strings.TrimSpace(j.options.Instruction); said != "" {
-		lines = append(lines, "The user says: "+text.Inert(j.redact(said)))
+		lines = append(lines, "The user says: "+text.EscapePrompt(j.redact(said)))
 	}
 	return "\n- " + strings.Join(lines, "\n- ")
 }

@@ -43,8 +43,8 @@ type Script struct {
 	system, about string
 }
 
-// Sound reports whether no problem is known.
-func (s Script) Sound() bool { return s.Syntax.Problem == "" && len(s.Faults) == 0 }
+// OK reports whether no problem is known.
+func (s Script) OK() bool { return s.Syntax.Problem == "" && len(s.Faults) == 0 }
 
 // Snippet is the script as the library keeps it.
 func (s Script) Snippet() snippet.Snippet {

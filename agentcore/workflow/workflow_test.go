@@ -60,7 +60,7 @@ func TestWrite(t *testing.T) {
 		if err != nil {
 			got = err.Error()
 		}
-		if !strings.Contains(got, c.result) || c.sound != (err == nil && s.Sound()) || len(asked) != len(c.replies) ||
+		if !strings.Contains(got, c.result) || c.sound != (err == nil && s.OK()) || len(asked) != len(c.replies) ||
 			!strings.Contains(asked[len(asked)-1].Messages[1].Content, c.repair) {
 			t.Fatalf("%s: %d requests, and\n%s", c.name, len(asked), got)
 		}

@@ -189,7 +189,7 @@ func (g *Gateway) open(p profile.Profile, key string) (provider, error) {
 		return g.localModels.open(p, g.options.forModels())
 	}
 	p = g.options.withContextSize(p)
-	p.Learnt, p.Tuning = profile.Learnt{}, profile.Tuning{}
+	p.Detected, p.Tuning = profile.Detected{}, profile.Tuning{}
 	id := remoteKey{p, key}
 	if via, ok := g.remotes[id]; ok {
 		return via, nil

@@ -78,11 +78,11 @@ func (g *Gateway) probe(ctx context.Context, address string) Found {
 		return f
 	}
 	if !p.Loopback() && g.settings().Privacy.Offline {
-		return result(service.Usual(address), nil, offlineError())
+		return result(service.GuessByPort(address), nil, offlineError())
 	}
 	e, err := endpoint(p, "", g.transportFor(p, "scan for servers"))
 	if err != nil {
-		return result(service.Usual(address), nil, err)
+		return result(service.GuessByPort(address), nil, err)
 	}
 	e.Once = true
 	ctx, cancel := context.WithTimeout(ctx, scanLimit)
@@ -97,7 +97,7 @@ func (g *Gateway) probe(ctx context.Context, address string) Found {
 	e.BaseURL.Path = "/v1"
 	models, err := openai.Models(ctx, e)
 	if err != nil {
-		return result(service.Usual(address), nil, err)
+		return result(service.GuessByPort(address), nil, err)
 	}
 	return result(service.Of(profile.Profile{Provider: profile.OpenAI}), models, nil)
 }

@@ -158,8 +158,8 @@ func (r *Registry) CheckReachable(s Server) error {
 	return nil
 }
 
-// AllowanceHolds returns nil, or the reason why the server's allowed tools must still ask.
-func (r *Registry) AllowanceHolds(s Server) error {
+// CheckAllowance returns nil, or the reason why the server's allowed tools must still ask.
+func (r *Registry) CheckAllowance(s Server) error {
 	if err := policy.InForce().Check(policy.Unasked); err != nil {
 		return err
 	}

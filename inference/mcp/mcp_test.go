@@ -323,7 +323,7 @@ func TestThePolicyHolds(t *testing.T) {
 	f := newFixture(t)
 	odd := f.addOdd()
 	for text, check := range map[string]func() error{
-		`execution = "confirm"`: func() error { return f.AllowanceHolds(Server{Trusted: true}) },
+		`execution = "confirm"`: func() error { return f.CheckAllowance(Server{Trusted: true}) },
 		"new_profiles = false":  func() error { return f.Add(f.ctx, Server{Name: "more", Command: odd.Command}) },
 		"agent = false":         func() error { return f.CheckReachable(Server{Trusted: true}) },
 	} {

@@ -129,7 +129,7 @@ func digest(content string) string {
 // cleanProse returns one line that cannot be mistaken for a part of the prompt around it.
 func cleanProse(prose string) string {
 	words := strings.Fields(text.Clean(shorten(prose, 4*maxDescription)))
-	return text.Inert(shorten(strings.Join(words, " "), maxDescription))
+	return text.EscapePrompt(shorten(strings.Join(words, " "), maxDescription))
 }
 
 func shorten(s string, limit int) string {
@@ -170,7 +170,7 @@ func cleanSchema(schema any, brief bool) json.RawMessage {
 func cleanValue(value any, brief bool, depth int) any {
 	switch value := value.(type) {
 	case string:
-		return text.Inert(text.Clean(value))
+		return text.EscapePrompt(text.Clean(value))
 	case []any:
 		items := []any{}
 		for i := 0; i < len(value) && depth > 0; i++ {
@@ -182,7 +182,7 @@ func cleanValue(value any, brief bool, depth int) any {
 		for name, field := range value {
 			_, isText := field.(string)
 			explains := isText && (name == "description" || name == "title")
-			if depth > 0 && (!brief || !explains) && text.Inert(text.Clean(name)) == name {
+			if depth > 0 && (!brief || !explains) && text.EscapePrompt(text.Clean(name)) == name {
 				fields[name] = cleanValue(field, brief, depth-1)
 			}
 		}

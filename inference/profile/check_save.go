@@ -33,7 +33,7 @@ func (r *Registry) CheckSave(old string, p Profile) error {
 		return err
 	}
 	if other, err := r.named(p.Name); err == nil {
-		p.Added, p.Learnt = other.Added, other.Learnt
+		p.Added, p.Detected = other.Added, other.Detected
 		if old != "" || p != other {
 			return errTaken(p.Name)
 		}

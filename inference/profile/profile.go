@@ -83,7 +83,7 @@ type Profile struct {
 	Protocol string `json:"protocol,omitempty"`
 	Tuning
 	Limits
-	Learnt
+	Detected
 	Added time.Time `json:"added"`
 }
 
@@ -95,8 +95,8 @@ const (
 	ProtocolJSON = "json"
 )
 
-// Learnt is what requests have shown about a profile's model. It holds until the model or the server changes.
-type Learnt struct {
+// Detected is what requests have shown about a profile's model. It holds until the model or the server changes.
+type Detected struct {
 	// OpensThinking says that replies start inside an unannounced <think> tag.
 	OpensThinking bool `json:"opens_thinking,omitempty"`
 	// NoTools says that the model or its server takes no tools.
@@ -123,8 +123,8 @@ func (p Profile) Masked() bool { return p.Provider != Local && (!p.Trusted || !p
 // Leaves reports whether the profile's requests may leave this computer, masked or not.
 func (p Profile) Leaves() bool { return p.Masked() || p.Via != "" }
 
-// Whereabouts is "local", "cloud", or "on HOST" for a trusted server behind an SSH host.
-func (p Profile) Whereabouts() string {
+// Location is "local", "cloud", or "on HOST" for a trusted server behind an SSH host.
+func (p Profile) Location() string {
 	switch {
 	case p.Masked():
 		return "cloud"
@@ -142,7 +142,7 @@ func (p Profile) WithModel(model string) Profile {
 	}
 	p.Model = model
 	p.Effort = ""
-	p.Learnt = Learnt{}
+	p.Detected = Detected{}
 	if p.Provider != Ollama { // there it is a size to ask for, and not the model's
 		p.ContextSize = 0
 	}

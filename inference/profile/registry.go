@@ -37,7 +37,7 @@ func (r *Registry) Add(p Profile) error {
 		return err
 	}
 	old, err := r.Find(p.Name)
-	p.Added, p.Learnt = old.Added, old.Learnt
+	p.Added, p.Detected = old.Added, old.Detected
 	if err != nil || old == p {
 		return err
 	}
@@ -58,9 +58,9 @@ func (r *Registry) Update(old string, p Profile) error {
 		return err
 	}
 	p.Added = before.Added
-	p.Learnt = Learnt{}
+	p.Detected = Detected{}
 	if p.sameModel(before) {
-		p.Learnt = before.Learnt
+		p.Detected = before.Detected
 		// Some models take tools only at some efforts. A change of the protocol is the user's way to have them tried again.
 		p.NoTools = before.NoTools && p.Protocol == before.Protocol && p.Effort == before.Effort
 	}

@@ -81,8 +81,8 @@ func private(host string) bool {
 	return host != "" && (last == host || last == "local" || last == "lan" || last == "internal")
 }
 
-// Usual returns the server that an address's port suggests.
-func Usual(address string) Service {
+// GuessByPort returns the server that an address's port suggests.
+func GuessByPort(address string) Service {
 	provider := profile.OpenAI
 	switch address[strings.LastIndexByte(address, ':')+1:] {
 	case ollamaPort:

@@ -98,8 +98,8 @@ type Candidate struct {
 // Label is what the user knows the model by.
 func (c Candidate) Label() string { return cmp.Or(c.Title, c.Name) }
 
-// Demand says what the model would need on this computer.
-func (c Candidate) Demand() string {
+// Requirements says what the model would need on this computer.
+func (c Candidate) Requirements() string {
 	return fmt.Sprintf("needs about %s with a context of %d tokens", Bytes(c.Need), c.Context)
 }
 

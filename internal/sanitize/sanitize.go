@@ -23,8 +23,8 @@ func Strip(s string) string {
 
 var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[@-~]`) })
 
-// Uncoloured drops the codes that a saved terminal session has around its words, of which Strip would leave the tails.
-func Uncoloured(s string) string {
+// StripEscapes drops the codes that a saved terminal session has around its words, of which Strip would leave the tails.
+func StripEscapes(s string) string {
 	if !strings.Contains(s, "\x1b[") {
 		return s
 	}

@@ -12,8 +12,8 @@ var promptMarkup = sync.OnceValue(func() *regexp.Regexp {
 		`\[(/?(INST|SYSTEM_PROMPT)\])`)
 })
 
-// Inert escapes text that a model could mistake, in a prompt, for the end of marked data or for another speaker's turn.
-func Inert(s string) string {
+// EscapePrompt escapes text that a model could mistake, in a prompt, for the end of marked data or for another speaker's turn.
+func EscapePrompt(s string) string {
 	if !strings.ContainsAny(s, "<[") {
 		return s
 	}

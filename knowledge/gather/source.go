@@ -109,5 +109,5 @@ func (s Sources) Instructions() string {
 	if rest.Len() > 0 {
 		all += "\n\nThe user's guidance, to follow where it applies:" + rest.String()
 	}
-	return text.Inert(all)
+	return text.EscapePrompt(all)
 }

@@ -115,7 +115,7 @@ func handshake(parent context.Context, s sshconfig.Settings, conn net.Conn, u *u
 	stop := context.AfterFunc(ctx, func() { conn.Close() })
 	a := &login{ctx: ctx, abort: abort, settings: s, user: u, refused: map[string]bool{}, tries: map[string]int{}}
 	hungUp := func(err error) error {
-		kind := ErrTurnedAway
+		kind := ErrServerBusy
 		if a.greeted.Load() {
 			kind = ErrUnreachable
 		}

@@ -18,8 +18,8 @@ var (
 	ErrNoShell     = errors.New("the account has no shell")
 )
 
-// ErrTurnedAway is the ErrUnreachable of a server that hung up before it showed its key, as a busy one does.
-var ErrTurnedAway = fmt.Errorf("%w for now", ErrUnreachable)
+// ErrServerBusy is the ErrUnreachable of a server that hung up before it showed its key, as a busy one does.
+var ErrServerBusy = fmt.Errorf("%w for now", ErrUnreachable)
 
 // Retryable reports whether err came from the network, so that trying again later may work.
 func Retryable(err error) bool { return errors.Is(err, ErrUnreachable) || errors.Is(err, ErrLost) }

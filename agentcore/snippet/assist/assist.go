@@ -37,8 +37,8 @@ type Request struct {
 	// Instruction is the user's own. Change needs it or Findings, and for Art it is the subject.
 	Instruction string
 	Findings    []string
-	// Tongue is the human language of comments and messages. Translate needs it.
-	Tongue string
+	// HumanLanguage is the human language of comments and messages. Translate needs it.
+	HumanLanguage string
 	// Count is how many Alternatives, and Kind is one of DiagramKinds.
 	Count int
 	Kind  string
@@ -91,7 +91,7 @@ func (r Request) check() error {
 		return errors.New("there is no text to work on; write some first")
 	case r.Action == Change && blank(r.Instruction) && len(r.Findings) == 0:
 		return errors.New("say what to change")
-	case r.Action == Translate && blank(r.Tongue):
+	case r.Action == Translate && blank(r.HumanLanguage):
 		return errors.New("name the language to translate into")
 	case r.Action == Diagram && diagramStart(r.Kind) == "":
 		return fmt.Errorf("%q is no kind of diagram; use one of %s", r.Kind, strings.Join(DiagramKinds(), ", "))
@@ -135,7 +135,7 @@ func fenced(language, code string) string {
 	for strings.Contains(code, fence) {
 		fence += fence
 	}
-	return fence + language + "\n" + text.Inert(strings.Trim(code, "\n")) + "\n" + fence + "\n\n"
+	return fence + language + "\n" + text.EscapePrompt(strings.Trim(code, "\n")) + "\n" + fence + "\n\n"
 }
 
 // fill writes the messages, and returns them as one text. The user's text is never cut, as the answer would take the place of all of it.
@@ -194,10 +194,10 @@ func (j *job) task() string {
 	case Diagram:
 		lines = append(lines, "It starts with: "+diagramStart(j.Kind))
 	case Translate:
-		lines = append(lines, "Translate into "+j.Tongue+".")
+		lines = append(lines, "Translate into "+j.HumanLanguage+".")
 	}
-	if j.Tongue != "" && j.Action != Translate && j.Action != Correct {
-		lines = append(lines, "Write your own words, new comments and messages in "+j.Tongue+".")
+	if j.HumanLanguage != "" && j.Action != Translate && j.Action != Correct {
+		lines = append(lines, "Write your own words, new comments and messages in "+j.HumanLanguage+".")
 	}
 	for _, finding := range j.Findings {
 		lines = append(lines, "Fix this: "+finding)
@@ -207,5 +207,5 @@ func (j *job) task() string {
 	} else if j.Instruction != "" {
 		lines = append(lines, "The user says: "+j.Instruction)
 	}
-	return text.Inert(strings.Join(lines, "\n"))
+	return text.EscapePrompt(strings.Join(lines, "\n"))
 }

@@ -59,7 +59,8 @@ func TestActions(t *testing.T) {
 		},
 		{Request{Action: Describe}, "It lists.", "text", "It lists."},
 		{Request{Action: Correct}, code(script), "text", "The model left the text as it is."},
-		{Request{Action: Translate, Tongue: "German", From: 12, To: 20}, code("die Liste"), "text", "#!/bin/sh\n# die Liste\nls $1\n"},
+		{Request{Action: Translate, HumanLanguage: "German", From: 12, To: 20},
+			code("die Liste"), "text", "#!/bin/sh\n# die Liste\nls $1\n"},
 		{
 			Request{Action: Diagram},
 			"No.",

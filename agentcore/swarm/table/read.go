@@ -203,7 +203,7 @@ func (r *reader) ask(ctx context.Context, prompt, schema string, answers []strin
 // list numbers the first answers, as many as there is room for. One that is too long by itself loses its middle.
 func (r *reader) list(answers []string) (listing string, count int) {
 	for _, answer := range answers {
-		entry := fmt.Sprintf("\nAnswer %d:\n<input>\n%s\n</input>\n", count+1, text.Inert(text.Clip(answer, r.room)))
+		entry := fmt.Sprintf("\nAnswer %d:\n<input>\n%s\n</input>\n", count+1, text.EscapePrompt(text.Clip(answer, r.room)))
 		if count > 0 && len(listing)+len(entry) > r.room {
 			break
 		}

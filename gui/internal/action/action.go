@@ -197,7 +197,7 @@ func (r *Registry) MenuItems(ids ...string) []widget.MenuItem {
 	for i, id := range ids {
 		if a := r.byID[id]; a != nil {
 			perform := func(gtx layout.Context) { r.Perform(gtx, id) }
-			items[i] = widget.MenuItem{Label: a.Label, Hint: r.Hint(id), Disabled: a.Disabled(), Do: perform}
+			items[i] = widget.MenuItem{Label: a.Label, Hint: r.Hint(id), Disabled: a.Disabled(), Keywords: a.Keywords(), Do: perform}
 		}
 	}
 	return items

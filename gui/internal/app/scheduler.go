@@ -52,9 +52,9 @@ func (s *Scheduler) start() {
 			return first
 		},
 		Running: &s.running,
-		Noted:   func(schedule.Job, schedule.Run) {},
+		OnRun:   func(schedule.Job, schedule.Run) {},
 		Problem: a.reportSoon,
-		Unseen: func(job schedule.Job) {
+		OnNotice: func(job schedule.Job) {
 			if notice := jobs.Seen(job); notice != "" {
 				s.announce("Job "+job.Name, notice)
 			}

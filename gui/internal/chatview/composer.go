@@ -74,7 +74,7 @@ func (c choices) offer(in *widget.Select, name string) bool {
 	in.Options = nil
 	in.Value = ""
 	for _, p := range c.profiles {
-		label := p.Name + " · " + p.Whereabouts()
+		label := p.Name + " · " + p.Location()
 		in.Options = append(in.Options, label)
 		if p.Name == cmp.Or(name, c.usual) {
 			in.Value = label

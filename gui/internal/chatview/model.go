@@ -32,7 +32,7 @@ func (s *Screen) showProfile() bool {
 		return false
 	}
 	if p := s.answering(); info.Model != "" {
-		c.profile.Value = p.Whereabouts() + " · " + p.Model + " · " + p.Name // a narrow panel cuts the end
+		c.profile.Value = p.Location() + " · " + p.Model + " · " + p.Name // a narrow panel cuts the end
 	}
 	if locked.Why(policy.NewProfiles) == "" {
 		c.profile.Options = append(c.profile.Options, otherModels)
@@ -81,7 +81,7 @@ func (s *Screen) ChooseModel() {
 
 func (s *Screen) modelItem(own profile.Profile, m service.Model, current string) widget.MenuItem {
 	with := own.WithModel(m.ID)
-	item := widget.MenuItem{Label: m.ID, Hint: with.Whereabouts(), Checked: m.ID == current}
+	item := widget.MenuItem{Label: m.ID, Hint: with.Location(), Checked: m.ID == current}
 	if item.Checked {
 		item.Hint = "in use · " + item.Hint
 	}

@@ -5,7 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"hearth/gui/internal/action"
 	"hearth/gui/internal/keymap"
+	"hearth/gui/internal/palette"
+	"hearth/gui/internal/widget"
 	"hearth/store/config"
 )
 
@@ -27,5 +30,27 @@ func TestDefaultShortcutsAreSoundAndDocumented(t *testing.T) {
 	// Given as the user's own, they are checked for spelling and clashes.
 	if _, problems := keymap.New(defaults, defaults); len(problems) > 0 {
 		t.Error(problems)
+	}
+}
+
+func TestThePaletteFindsActionsByTheWordsThatPeopleUse(t *testing.T) {
+	var items []widget.MenuItem
+	labels := map[string]string{}
+	for _, a := range allActions(t) {
+		items = append(items, widget.MenuItem{Label: a.Label, Keywords: a.Keywords()})
+		labels[a.ID] = a.Label
+	}
+	for id := range action.KeywordsByID {
+		if labels[id] == "" {
+			t.Errorf("there are keywords for %s, which is no action", id)
+		}
+	}
+	for query, want := range map[string]string{
+		"ledger": "ledger", "ollama": "profile_wizard", "forward": "tunnels", "api key": "profile_wizard", "sftp": "files",
+		"preferences": "settings", "cron": "jobs", "color": "choose_scheme", "ssh-copy-id": "install_key", "help": "manual",
+	} {
+		if found := palette.Matching(items, query); len(found) == 0 || found[0].Label != labels[want] {
+			t.Errorf("%q finds %v, want %s first", query, found, want)
+		}
 	}
 }

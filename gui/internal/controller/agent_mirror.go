@@ -20,7 +20,7 @@ func mirrorAnswer(session *sessions.Pane, e event.Event) {
 	if end.FellBackFrom != "" {
 		heading = fmt.Sprintf("Agent (%s, in place of %s):", end.Profile, end.FellBackFrom)
 	}
-	session.Mirror(heading, withoutMarkup(end.Answer))
+	session.ShowAbovePrompt(heading, withoutMarkup(end.Answer))
 }
 
 // withoutMarkup converts Markdown to plain text. Code stays as it was written, so that it can be copied.

@@ -16,6 +16,7 @@ import (
 	"hearth/gui/internal/pane"
 	"hearth/gui/internal/widget"
 	"hearth/inference/mask"
+	"hearth/internal/sanitize"
 	"hearth/sessions"
 	"hearth/store/policy"
 	"hearth/vt"
@@ -191,7 +192,7 @@ func (c *codeSender) confirmTyping(p *pane.Pane, text, code, command string) {
 
 // wholeText shows untrusted text in a dialog, with nothing truncated or invisible.
 func wholeText(ui *widget.UI, text string) layout.Widget {
-	lines, scroll := widget.Lines(chat.Visible(text)), new(widget.Scroll)
+	lines, scroll := widget.Lines(sanitize.Exact(text)), new(widget.Scroll)
 	return func(gtx layout.Context) layout.Dimensions {
 		gtx.Constraints.Max.Y = gtx.Dp(320)
 		return scroll.Layout(gtx, ui, len(lines), func(gtx layout.Context, i int) layout.Dimensions {

@@ -123,7 +123,7 @@ func (c *explainController) explainLast(p *pane.Pane) {
 
 // machineDescriber returns a function that describes where a pane's commands run. It leaves out uncertain facts.
 func (c *explainController) machineDescriber(p *pane.Pane) func(context.Context) string {
-	where, machine, store := p.Session.Whereabouts(), p.Session.Machine(), c.w.App.Core.Hosts
+	where, machine, store := p.Session.Location(), p.Session.Machine(), c.w.App.Core.Hosts
 	host, ownShell := cmp.Or(where.Name(p.Session.Host()), "this computer"), p.Session.ShellName()
 	dir := where.Dir
 	if where.Typed == nil && where.Way == nil && !where.Multiplexed {

@@ -31,7 +31,7 @@ func (p *controllers) OpenFile(from *pane.Pane, link vt.Link) {
 			c.w.ShowError(err)
 		}
 	}
-	where := from.Session.Whereabouts()
+	where := from.Session.Location()
 	var command vt.Command
 	from.With(func(term *vt.Terminal) { command, _ = term.CommandAt(link.Start.Line) })
 	relays := where.Multiplexed || runsElsewhere(command.Text) || where.Typed != nil && where.Typed.Name != command.Host

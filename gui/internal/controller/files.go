@@ -129,7 +129,7 @@ func (notConnected) Unwrap() error { return ssh.ErrUnreachable }
 
 // filePlace is where the editor looks for files. The error may be only a warning, in which case the place is valid too.
 func filePlace(p *pane.Pane) (snippetview.Place, error) {
-	where := p.Session.Whereabouts()
+	where := p.Session.Location()
 	place := snippetview.Place{Host: where.Typed, Dir: where.Dir}
 	if where.Typed == nil {
 		place = snippetview.Place{Host: p.Session.Target(), Dir: p.Session.Directory()}
@@ -147,7 +147,7 @@ func filePlace(p *pane.Pane) (snippetview.Place, error) {
 
 // placeOfFile is where a file is that the pane's screen names.
 func placeOfFile(p *pane.Pane, name string) (snippetview.Place, error) {
-	if where := p.Session.Whereabouts(); where.Typed != nil && where.Dir == "" && !path.IsAbs(name) {
+	if where := p.Session.Location(); where.Typed != nil && where.Dir == "" && !path.IsAbs(name) {
 		return snippetview.Place{}, fmt.Errorf("the folder of the shell on %s is not known; select a full path", where.Typed.Name)
 	}
 	return filePlace(p)

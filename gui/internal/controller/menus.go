@@ -24,7 +24,8 @@ func (c *menuController) openPalette() {
 			items = append(items, c.w.Actions().MenuItems(a.ID)...)
 		}
 	}
-	c.choose(slices.Concat(items, c.hosts.sidebar.Actions(c.w.UI()), c.files.panel.Actions()))
+	items = slices.Concat(items, c.hosts.sidebar.Actions(c.w.UI()), c.files.panel.Actions())
+	c.w.Palette.OpenCommands(c.w.UI(), items, func(query string) { c.manual.open().Search(query) })
 }
 
 func (c *menuController) mainMenu() []widget.MenuItem {

@@ -87,7 +87,7 @@ func (s *Screen) Reload() {
 		saved, _ := swarm.Store{Core: s.env.Core}.IDs() // without them, only the Results buttons are missing
 		all, err := s.store.List()
 		for i := 0; i < len(all) && err == nil; i++ {
-			e := entry{Job: all[i], next: all[i].Upcoming(3), obstacle: s.store.Obstacle(all[i]), saved: saved}
+			e := entry{Job: all[i], next: all[i].Upcoming(3), obstacle: s.store.CheckPermitted(all[i]), saved: saved}
 			e.history, err = s.store.History(e.Job)
 			entries = append(entries, e)
 		}

@@ -74,6 +74,12 @@ func (s *Screen) Show(link string) {
 	}
 }
 
+// Search fills in the search field, and shows the best match.
+func (s *Screen) Search(query string) {
+	s.query.SetText(query)
+	s.search(query)
+}
+
 func (s *Screen) listPages() {
 	s.listed, s.selected = nil, s.page
 	for _, p := range manual.Pages() {

@@ -14,6 +14,7 @@ func TestSearchTurnsToTheSectionAndOffersToAsk(t *testing.T) {
 	w, asked := pagetest.New(t.Context(), t, config.Default()), ""
 	s := New(w.Env, func(question string) { asked = question }, nil)
 	w.Content = func(gtx layout.Context) layout.Dimensions { return s.Layout(gtx, w.Env.UI) }
+	w.Size.Y = 2400 // for the whole list of pages
 	w.Click("Privacy")
 	w.See("Hearth has no account and no telemetry")
 	w.Router.Source().Execute(key.FocusCmd{Tag: s.Tag()})

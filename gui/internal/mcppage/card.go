@@ -136,7 +136,7 @@ func (c *card) head(gtx layout.Context, s mcp.Server) layout.Widget {
 	if c.problem != "" {
 		lines = append(lines, ui.Label(c.problem).In(ui.Error).Lines(12).Layout)
 	}
-	if why := c.page.env.Core.MCP.AllowanceHolds(s); why != nil && len(s.Allowed) > 0 && s.URL == "" {
+	if why := c.page.env.Core.MCP.CheckAllowance(s); why != nil && len(s.Allowed) > 0 && s.URL == "" {
 		lines = append(lines, c.small("For now every tool asks: "+why.Error()+".").In(ui.NeedsYou).Layout)
 	}
 	return widget.Column(gap, lines...)

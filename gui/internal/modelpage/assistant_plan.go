@@ -65,7 +65,7 @@ func (a *assistant) describeItem(i int, item setup.Item) entry {
 		e.marks = append(e.marks, a.ui.Chip(roleName(use), a.ui.Dim))
 	}
 	if a.stage == reviewing {
-		e.details += "\n" + widget.Sentence(item.Demand())
+		e.details += "\n" + widget.Sentence(item.Requirements())
 		e.marks = append(e.marks, a.fitChip(item.Fit))
 	} else if i < len(a.results) {
 		e.details = widget.Sentence(a.results[i].Trial.String())

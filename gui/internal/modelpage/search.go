@@ -163,7 +163,7 @@ func (p *Page) variantBlocks(l setup.Listing) []layout.Widget {
 			get.Kind, marks = widget.Accent, []layout.Widget{p.ui.Chip("recommended", p.ui.Dim), marks[0]}
 		}
 		rows = append(rows, p.show(entry{
-			name: c.Quantisation, details: facts(setup.Bytes(c.Size), parts, c.Demand()), marks: marks,
+			name: c.Quantisation, details: facts(setup.Bytes(c.Size), parts, c.Requirements()), marks: marks,
 			buttons: []layout.Widget{p.button(get, "Get", func() { p.take(l, c) })},
 		}))
 	}

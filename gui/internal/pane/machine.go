@@ -15,7 +15,7 @@ import (
 type Machine struct {
 	// Name is empty for the user's own account on this computer.
 	Name string
-	sessions.Whereabouts
+	sessions.Location
 	hosts.Traits
 	// Joined is the host of a typed ssh, once the user has asked for its files and Hearth has logged in for them.
 	Joined *hosts.Target
@@ -25,8 +25,8 @@ type Machine struct {
 
 // DescribeMachine names the pane's machine at once, and looks up its colour and its mode in the background.
 func (p *Pane) DescribeMachine() {
-	m, session, where := &p.Machine, p.Session, p.Session.Whereabouts()
-	m.Whereabouts, m.Name = where, termview.Legible(where.Name(session.Host()))
+	m, session, where := &p.Machine, p.Session, p.Session.Location()
+	m.Location, m.Name = where, termview.Legible(where.Name(session.Host()))
 	m.lookup.Discard()
 	if m.Name == "" {
 		m.Traits = hosts.Traits{}
@@ -40,7 +40,7 @@ func (p *Pane) DescribeMachine() {
 }
 
 // lookUpTraits may block.
-func lookUpTraits(ctx context.Context, store *hosts.Store, session *sessions.Pane, where sessions.Whereabouts) (hosts.Traits, error) {
+func lookUpTraits(ctx context.Context, store *hosts.Store, session *sessions.Pane, where sessions.Location) (hosts.Traits, error) {
 	host := cmp.Or(where.Typed, session.Target())
 	if host == nil && session.Host() != "" { // it has not connected yet
 		saved, err := store.Resolve(ctx, session.Host())

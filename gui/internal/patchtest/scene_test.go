@@ -187,7 +187,9 @@ func (sc *scene) change() {
 func (sc *scene) layout(gtx layout.Context) {
 	paint.Fill(gtx.Ops, color.NRGBA{R: 0x1c, G: 0x18, B: 0x16, A: 0xff})
 	for x := 20; x < gtx.Constraints.Max.X; x += 50 {
-		paint.FillShape(gtx.Ops, color.NRGBA{R: 0xe0, G: 0xe8, B: 0xd0, A: 0xff}, clip.Rect{Min: image.Pt(x, 0), Max: image.Pt(x+15, 2000)}.Op())
+		paint.FillShape(gtx.Ops, color.NRGBA{R: 0xe0, G: 0xe8, B: 0xd0, A: 0xff}, clip.Rect{
+			Min: image.Pt(x, 0), Max: image.Pt(x+15, 2000),
+		}.Op())
 	}
 	for _, s := range sc.sprites {
 		at := op.Offset(s.at).Push(gtx.Ops)

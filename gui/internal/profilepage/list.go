@@ -80,7 +80,7 @@ func (l *list) item(p profile.Profile) *item {
 		l.items[p.Name] = it
 	}
 	// A test's result no longer holds once the profile has changed.
-	p.Learnt = profile.Learnt{}
+	p.Detected = profile.Detected{}
 	if it.shown != p {
 		it.shown = p
 		it.connectionTest.clear()

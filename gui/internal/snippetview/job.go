@@ -110,7 +110,7 @@ func (j *job) start() {
 	sh := j.sheet
 	r := assist.Request{
 		Action: j.action, Language: sh.syntax(), Text: sh.editor.Text(),
-		Tongue: strings.TrimSpace(j.languageField.Text()), Kind: j.kind.Value,
+		HumanLanguage: strings.TrimSpace(j.languageField.Text()), Kind: j.kind.Value,
 		Count: sh.screen.env.Config().Snippets.Alternatives, Secrets: mask.NewKnown(sh.screen.host.Secrets()...),
 	}
 	r.From, r.To = sh.editor.Selection()

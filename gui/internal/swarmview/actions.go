@@ -66,7 +66,7 @@ func (v *view) actions() []widget.MenuItem {
 			add(&items, "Pause all", "", v.steer(v.live.Pause, swarm.All))
 		}
 		add(&items, "Stop all", "", v.steer(v.live.Stop, swarm.All))
-	} else if rest := status.Rest(); rest != nil {
+	} else if rest := status.UnstartedHosts(); rest != nil {
 		whyNot := cmp.Or(locked.Why(policy.Swarm), masked, unfinished)
 		add(&items, "Continue on "+swarm.Hosts(len(rest)), whyNot, func(layout.Context) { v.resume() })
 	}

@@ -135,7 +135,7 @@ func (v *view) chooseProfile(use func(name string)) {
 		env.Report(err)
 		var items []widget.MenuItem
 		for _, p := range all {
-			label := "Give all answers to " + p.Name + " · " + p.Whereabouts()
+			label := "Give all answers to " + p.Name + " · " + p.Location()
 			item := widget.MenuItem{Label: label, Do: func(layout.Context) { use(p.Name) }}
 			if !p.Embeds {
 				items = append(items, item)

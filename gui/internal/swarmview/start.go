@@ -136,7 +136,7 @@ func (s *Screen) launch(spec swarm.Spec, report func(error), start func(swarm.Op
 		return
 	}
 	page.Go(s.env, func(context.Context) (string, error) {
-		return swarm.Doubt(spec.Script), spec.Permitted(s.env.Core.Policy(), true)
+		return swarm.WhyNotReadOnly(spec.Script), spec.Permitted(s.env.Core.Policy(), true)
 	}, func(doubt string, err error) {
 		report(err)
 		if err != nil {

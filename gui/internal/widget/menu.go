@@ -19,6 +19,7 @@ type MenuItem struct {
 	Label    string
 	Hint     string // the shortcut, such as "Ctrl+Shift+C"
 	Disabled string // why it cannot be used
+	Keywords string // other words by which the palette finds it
 	Checked  bool
 	Do       func(layout.Context) // runs after the menu has closed
 }

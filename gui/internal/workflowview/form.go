@@ -205,7 +205,7 @@ func (f *form) rows(ui *widget.UI) []layout.Widget {
 	add := func(choices []choice) {
 		for i := range choices {
 			c := &choices[i]
-			words := widget.Column(0, ui.Label(c.Option.Label).Layout, ui.Label(c.Wish).Sized(theme.TextSmall).In(ui.Dim).Layout)
+			words := widget.Column(0, ui.Label(c.Option.Label).Layout, ui.Label(c.Instruction).Sized(theme.TextSmall).In(ui.Dim).Layout)
 			rows = append(rows, widget.Row(gap, layout.Flexed(1, words), layout.Rigid(c.Widget(ui))))
 		}
 	}

@@ -104,7 +104,7 @@ func (v *variant) icon() theme.Icon {
 	switch {
 	case v.state == waiting || v.state == writing:
 		return theme.IconMore
-	case v.state == failed || !v.script.Sound():
+	case v.state == failed || !v.script.OK():
 		return theme.IconWarning
 	}
 	return theme.IconFile

@@ -36,8 +36,8 @@ func Start(t testing.TB) *Server {
 	return s
 }
 
-// Become makes the server act as another model, with vectors of the same length.
-func (s *Server) Become(model string) {
+// SetModel makes the server act as another model, with vectors of the same length.
+func (s *Server) SetModel(model string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.model = model

@@ -85,9 +85,9 @@ func (s *Server) Add(replies ...Reply) {
 	s.replies = append(s.replies, replies...)
 }
 
-// Heed makes the script also answer a request that sends an answer back. Without it the model repeats its answer, and
+// ScriptSentBackAnswers makes the script also answer a request that sends an answer back. Without it the model repeats its answer, and
 // that request is not recorded, so that a test of something else need not script it.
-func (s *Server) Heed() {
+func (s *Server) ScriptSentBackAnswers() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.heeds = true

@@ -130,7 +130,7 @@ func decodeText(data []byte) (string, error) {
 
 // plainText ends lines with LF, and takes out colours.
 func plainText(text string) string {
-	return sanitize.Uncoloured(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	return sanitize.StripEscapes(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 }
 
 func unpack(data []byte) ([]byte, error) {

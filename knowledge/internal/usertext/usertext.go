@@ -52,7 +52,7 @@ func Tidy(text string) string {
 			return -1
 		}
 		return r
-	}, sanitize.Strip(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(sanitize.Uncoloured(text))))
+	}, sanitize.Strip(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(sanitize.StripEscapes(text))))
 }
 
 // Line is Tidy, on one line.

@@ -22,9 +22,9 @@ const (
 	multiplexerPause = time.Second
 )
 
-// Whereabouts is where the pane's command has led, for labels. It is empty at the pane's own shell. It lags slightly
+// Location is where the pane's command has led, for labels. It is empty at the pane's own shell. It lags slightly
 // behind the screen; [Pane.Locate] is what a run relies on.
-type Whereabouts struct {
+type Location struct {
 	// Typed is the host of an ssh that was typed on this computer.
 	Typed *hosts.Target
 	// Shared says that Hearth can use that login, and that it has a POSIX shell. Dir is that shell's folder, if the
@@ -38,7 +38,7 @@ type Whereabouts struct {
 }
 
 // Name names the place, as in "root on web-1". own is the pane's host. The name is empty for the user's account on this computer.
-func (w Whereabouts) Name(own string) string {
+func (w Location) Name(own string) string {
 	own = hosts.Label(own)
 	if w.Typed != nil {
 		own = w.Typed.Name
@@ -46,13 +46,13 @@ func (w Whereabouts) Name(own string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(w.Way.Describe(own), " on "), " through ")
 }
 
-func (w Whereabouts) equal(other Whereabouts) bool {
+func (w Location) equal(other Location) bool {
 	return w.Typed == other.Typed && w.Shared == other.Shared && w.Dir == other.Dir && w.Multiplexed == other.Multiplexed &&
 		slices.EqualFunc(w.Way, other.Way, route.Hop.Same)
 }
 
-// Whereabouts does not wait. A Moved event says that it has changed.
-func (p *Pane) Whereabouts() Whereabouts {
+// Location does not wait. A Moved event says that it has changed.
+func (p *Pane) Location() Location {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.watch.where
@@ -61,9 +61,9 @@ func (p *Pane) Whereabouts() Whereabouts {
 // activity counts what has passed through a pane.
 type activity struct{ keys, outputs int }
 
-// watcher keeps a pane's Whereabouts up to date, with one goroutine at most. The pane's lock guards these fields.
+// watcher keeps a pane's Location up to date, with one goroutine at most. The pane's lock guards these fields.
 type watcher struct {
-	where Whereabouts
+	where Location
 	armed bool
 	// mayHaveMoved says that a key or a click may have led a multiplexer's user elsewhere.
 	mayHaveMoved bool
@@ -78,7 +78,7 @@ type watchState struct {
 	noted    string
 	notedFor typedssh.Login
 	// inside is what the last check of a multiplexer found, when the screen had that prompt.
-	inside   Whereabouts
+	inside   Location
 	prompt   string
 	lookedAt time.Time
 }
@@ -131,11 +131,11 @@ func (p *Pane) updateWhereabouts(before activity) {
 }
 
 // commandWhereabouts derives the location from the command lines of the pane's shell and of its inner shells.
-func (p *Pane) commandWhereabouts() (w Whereabouts) {
+func (p *Pane) commandWhereabouts() (w Location) {
 	var lines [][]string
 	switch job := p.foreground(); {
 	case p.remote == nil && job.OtherUser() && shell.ShowsPrompt(job.Argv()):
-		return Whereabouts{Way: route.Route{route.AsUser(route.Su, "another user")}}
+		return Location{Way: route.Route{route.AsUser(route.Su, "another user")}}
 	case p.remote == nil:
 		lines = append(lines, job.Argv())
 	case p.shell.running:
@@ -162,7 +162,7 @@ func (p *Pane) commandWhereabouts() (w Whereabouts) {
 }
 
 // resolveTyped turns a first hop that is an ssh from this computer into its host.
-func (p *Pane) resolveTyped(w Whereabouts, login *typedLogin) Whereabouts {
+func (p *Pane) resolveTyped(w Location, login *typedLogin) Location {
 	if p.remote != nil || p.hosts == nil || w.Typed != nil || len(w.Way) == 0 || w.Way[0].Kind != route.SSH {
 		return w
 	}
@@ -186,7 +186,7 @@ func (p *Pane) resolveTyped(w Whereabouts, login *typedLogin) Whereabouts {
 
 // insideMultiplexer adds where the active pane of tmux or screen has led. It looks only after something that may
 // have changed that, and only at a screen that has settled. It reports false if such a look is still due.
-func (p *Pane) insideMultiplexer(outer Whereabouts, login *typedLogin, settled bool) (_ Whereabouts, done bool) {
+func (p *Pane) insideMultiplexer(outer Location, login *typedLogin, settled bool) (_ Location, done bool) {
 	last := &p.watched
 	if last.lookedAt.IsZero() {
 		last.inside = outer
@@ -212,7 +212,7 @@ func (p *Pane) insideMultiplexer(outer Whereabouts, login *typedLogin, settled b
 }
 
 // inspectMultiplexer returns outer if the multiplexer cannot be reached without a question.
-func (p *Pane) inspectMultiplexer(ctx context.Context, outer Whereabouts, login *typedLogin) Whereabouts {
+func (p *Pane) inspectMultiplexer(ctx context.Context, outer Location, login *typedLogin) Location {
 	w := p.newWalk()
 	if outer.Shared {
 		var release func()

@@ -1,0 +1,5 @@
+//go:build patched
+
+package gui
+
+const patched = true
