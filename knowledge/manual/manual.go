@@ -13,10 +13,12 @@ import (
 
 // order names the index, and then the pages in the order of its links.
 func order() []string {
-	index, _ := docs.Pages.ReadFile("index.md") // a test holds the order to the files
+	index, _ := docs.Pages.ReadFile("index.md") // a test checks that the index names every file
 	names := []string{"index"}
 	for _, link := range regexp.MustCompile(`\]\(([a-z-]+)\.md\)`).FindAllSubmatch(index, -1) {
-		names = append(names, string(link[1]))
+		if name := string(link[1]); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
 	return names
 }

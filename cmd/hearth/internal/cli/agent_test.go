@@ -9,8 +9,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"hearth/agentcore/event"
-	"hearth/agentcore/tool"
 	"hearth/internal/testkit/scripted"
 )
 

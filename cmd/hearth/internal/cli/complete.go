@@ -1,18 +1,10 @@
 package cli
 
 import (
-	"encoding/json"
-	"fmt"
-	"io"
-	"maps"
-	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"hearth/inference/mcp"
-	"hearth/internal/text"
 	"hearth/store/config"
 )
 

@@ -1,10 +1,5 @@
 package cli
 
-import (
-	"strings"
-	"testing"
-
-	"hearth/agentcore/gate"
-)
+import "testing"
 
 func TestExplain(t *testing.T) { runScripts(t, "explain", nil) }

@@ -1,4 +1,4 @@
-package gather_test
+package agentcore_test
 
 import (
 	"os"
