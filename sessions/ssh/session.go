@@ -18,6 +18,8 @@ type Size struct{ Cols, Rows, Width, Height int }
 type Session struct {
 	link    *link
 	channel ssh.Channel
+	// writing orders Write and CloseWrite, which x/crypto does not allow at the same time.
+	writing sync.Mutex
 
 	status int           // set before exited is closed
 	exited chan struct{} // the server has told the status
@@ -63,10 +65,27 @@ func (s *Session) Read(p []byte) (int, error) { return s.channel.Read(p) }
 func (s *Session) Stderr() io.Reader { return s.channel.Stderr() }
 
 // Write sends input. It waits while the remote program does not read.
-func (s *Session) Write(p []byte) (int, error) { return s.channel.Write(p) }
+func (s *Session) Write(p []byte) (int, error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return s.channel.Write(p)
+}
 
-// CloseWrite ends the input.
-func (s *Session) CloseWrite() error { return s.channel.CloseWrite() }
+// CloseWrite ends the input, after a Write that is in progress. It does not wait for that Write, which may be stalled.
+func (s *Session) CloseWrite() error {
+	closeAndUnlock := func() error {
+		defer s.writing.Unlock()
+		return s.channel.CloseWrite()
+	}
+	if s.writing.TryLock() {
+		return closeAndUnlock()
+	}
+	go func() {
+		s.writing.Lock()
+		_ = closeAndUnlock() // it fails only if the session has ended
+	}()
+	return nil
+}
 
 // Resize tells the remote terminal its new size.
 func (s *Session) Resize(size Size) error {

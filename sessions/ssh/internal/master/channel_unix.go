@@ -4,6 +4,7 @@ package master
 
 import (
 	"context"
+	"errors"
 	"io"
 	"math"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/creack/pty"
 	"golang.org/x/crypto/ssh"
+	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
 
@@ -28,7 +30,7 @@ type channel struct {
 	end      func()
 
 	terminal    string // its type; empty for none
-	size        pty.Winsize
+	size        unix.Winsize
 	forwardKeys bool
 	env         []string
 
@@ -96,7 +98,7 @@ func (c *channel) SendRequest(name string, _ bool, payload []byte) (bool, error)
 func (c *channel) readSize(payload []byte) error {
 	var size windowSize
 	err := ssh.Unmarshal(payload, &size)
-	c.size = pty.Winsize{Cols: uint16(size.Cols), Rows: uint16(size.Rows), X: uint16(size.Width), Y: uint16(size.Height)}
+	c.size = unix.Winsize{Col: uint16(size.Cols), Row: uint16(size.Rows), Xpixel: uint16(size.Width), Ypixel: uint16(size.Height)}
 	return err
 }
 
@@ -108,10 +110,21 @@ func (c *channel) resize(payload []byte) error {
 	if !c.awaitStart() || c.conn.life.Err() != nil || c.conn.pid <= 1 {
 		return io.EOF
 	}
-	if err := pty.Setsize(c.output, &c.size); err != nil {
+	if err := c.applySize(); err != nil {
 		return err
 	}
 	return syscall.Kill(c.conn.pid, syscall.SIGWINCH)
+}
+
+// applySize sets the terminal's size. It holds the descriptor meanwhile, since another goroutine may close the file.
+func (c *channel) applySize() error {
+	raw, err := c.output.SyscallConn()
+	if err != nil {
+		return err
+	}
+	var ioctlErr error
+	err = raw.Control(func(fd uintptr) { ioctlErr = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, &c.size) })
+	return errors.Join(err, ioctlErr)
 }
 
 func (c *channel) start(command string, subsystem bool) (err error) {
@@ -140,7 +153,7 @@ func (c *channel) openStreams() (theirs []*os.File, err error) {
 			return nil, err
 		}
 		c.input, c.output = ours, ours
-		return []*os.File{terminal, terminal, terminal}, pty.Setsize(ours, &c.size)
+		return []*os.File{terminal, terminal, terminal}, c.applySize()
 	}
 	theirs = make([]*os.File, 3)
 	if theirs[0], c.input, err = os.Pipe(); err != nil {
