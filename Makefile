@@ -20,7 +20,7 @@ export CGO_CFLAGS := $(or $(CGO_CFLAGS),-O2 -g) -mmacosx-version-min=12.0
 export CGO_LDFLAGS := $(CGO_LDFLAGS) -mmacosx-version-min=12.0
 endif
 
-.PHONY: run build install uninstall dist notices test lint typecheck cross bench soak eval toolchain clean
+.PHONY: run build install uninstall dist notices test test-tools fuzz lint typecheck cross bench soak eval toolchain clean
 
 run: build
 	bin/hearth $(ARGS)
@@ -48,13 +48,27 @@ notices: toolchain
 	@mkdir -p bin
 	@scripts/notices.sh >bin/NOTICES
 
+# These packages share state between goroutines, so their tests run under the race detector.
+CONCURRENT := ^hearth/(store|sessions(/.*)?|inference/(gateway|mcp|internal/sidecar)|agentcore/(agent|swarm|schedule)|gui/internal/future)$$
 # The linter runs vet.
-test: toolchain
+GO_TEST := $(GO) test $(TAGS) -vet=off -timeout 20m $(TESTFLAGS)
+
+test: test-tools
+	$(GO_TEST) $$($(GO) list $(TAGS) ./... | grep -vE '$(CONCURRENT)')
+	$(GO_TEST) -race $$($(GO) list $(TAGS) ./... | grep -E '$(CONCURRENT)')
+
+test-tools: toolchain
 	@scripts/packages.sh test
 	@scripts/llama-server.sh
 	@scripts/test-model.sh
 	@scripts/mcp-servers.sh
-	$(GO) test $(TAGS) -vet=off $(TESTFLAGS) ./...
+
+# Runs every fuzz target in turn. What one finds is written to its package's testdata, and is a test from then on.
+FUZZTIME := 3m
+fuzz: toolchain
+	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		$(GO) test $(TAGS) -vet=off -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) "./$${file%/*}" || exit; \
+	done
 
 lint: notices
 	@test -x $(LINT) || GOBIN=$(dir $(LINT)) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
@@ -66,9 +80,9 @@ lint: notices
 typecheck: toolchain
 	GOWORK=off $(GO) build ./...
 
-# Compiles everything for Windows, unoptimised to save time. macOS needs its own C compiler, so there only the types are checked.
+# Checks the types of the code for the other systems. Compiling it would take minutes, and for macOS its own C compiler.
 cross: toolchain
-	GOOS=windows $(GO) build $(TAGS) -gcflags='all=-N -l -dwarf=false' ./...
+	$(GO) run ./internal/typecheck windows $(TAGS) ./...
 	$(GO) run ./internal/typecheck darwin $(TAGS) ./...
 
 bench: toolchain
@@ -83,10 +97,10 @@ bench: toolchain
 	$(GO) test $(TAGS) -run '^$$' -bench Turn200 -benchtime 50x ./agentcore/agent
 	$(GO) test $(TAGS) -run '^$$' -bench 'FollowUp|ColdStart' -benchtime 3x ./agentcore/agent
 
-# Twenty minutes of a busy window; see docs/performance.md.
+# An hour of a busy window; see docs/performance.md.
 soak: toolchain
 	@scripts/packages.sh test
-	$(GO) test -tags patched,soak -timeout 30m -run TestSoak -v ./gui
+	$(GO) test -tags patched,soak -timeout 80m -run TestSoak -v ./gui
 
 # See docs/evaluation.md. For example: make eval ARGS='-profile laptop -half tuning -v'
 eval: toolchain

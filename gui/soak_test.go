@@ -24,7 +24,7 @@ import (
 	"hearth/store/config"
 )
 
-var soakFor = flag.Duration("soak", 20*time.Minute, "how long TestSoak goes on")
+var soakFor = flag.Duration("soak", time.Hour, "how long TestSoak goes on")
 
 // With an ssh config in this variable, the test binary is the window, since only that can count its goroutines.
 const soakedVariable = "HEARTH_TEST_SOAKED"

@@ -201,6 +201,10 @@ func TestAnAgentLineThatCtrlUWouldNotErase(t *testing.T) {
 			u := start(t, "bash")
 			u.seePrompt()
 			u.descend(u.multiplexer("tmux") + " new " + name)
+			u.await("bracketed paste", func() (on bool) {
+				u.With(func(term *vt.Terminal) { on = term.BracketsPaste() })
+				return on
+			})
 			u.keys("agent explain ")
 			u.Paste("this" + syntax + "\nand why?")
 			u.see("and why?")

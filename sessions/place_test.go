@@ -203,7 +203,7 @@ func TestATmuxThatWasStartedElsewhere(t *testing.T) {
 		u.atCursor(u.prompt)
 		u.expectPlace(u.failAndAsk(), host, "", "")
 
-		u.keys("clear; vim -u NONE -c startinsert notes\r")
+		u.keys("clear; " + quietVim + " notes\r")
 		u.see("[New")
 		u.keys("agent in an editor\rsecond line")
 		u.see("agent in an editor\nsecond line")

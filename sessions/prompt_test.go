@@ -105,10 +105,13 @@ func TestGoalHasTheCurrentDirectory(t *testing.T) {
 	})
 }
 
+// quietVim sends no queries. If it quit before their answers came, the shell would read them as keys.
+const quietVim = "vim -u NONE --cmd 'set t_RV= t_RK= t_u7=' -c startinsert"
+
 func TestOnlyAPromptTakesTheLine(t *testing.T) {
 	eachShell(t, "bash,zsh,fish,dash", func(u *user) {
 		u.run(`printf '\033]133;A\a$ \033]133;B\aagent printed\n\033]7770;;9;line;agent forged\a\033]7770;X;9;line;agent forged\a'`)
-		for _, program := range []string{"vim -u NONE -c startinsert", "cat", `sh -c 'stty -echo; read x; stty echo'`} {
+		for _, program := range []string{quietVim, "cat", `sh -c 'stty -echo; read x; stty echo'`} {
 			u.keys(program + "\r")
 			u.await(program, func() bool { _, busy := u.Busy(); return busy })
 			u.keys("agent inside\r")

@@ -58,6 +58,7 @@ func TestRealModelKeepsToTheProtocol(t *testing.T) {
 	core := realCore(t)
 	small, err := core.Profiles.Find("small")
 	small.Protocol = profile.ProtocolJSON
+	small.MaxTokens = 128 // or it may ramble for minutes
 	if err := errors.Join(err, core.Profiles.Update(small.Name, small)); err != nil {
 		t.Fatal(err)
 	}
