@@ -192,9 +192,9 @@ func (l Ledger) Today() (Totals, error) {
 			}
 			continue
 		}
-		t.Prompts = t.Prompts + 1
-		t.Bytes = t.Bytes + e.Bytes
-		t.Masked = t.Masked + e.Masked
+		t.Prompts++
+		t.Bytes += e.Bytes
+		t.Masked += e.Masked
 	}
 	return t, err
 }

@@ -264,7 +264,7 @@ func (e *Editor) click(gtx layout.Context, ev pointer.Event) {
 	if ev.Time-e.lastPress > doubleClick || p.line != e.anchor.line {
 		e.clicks = 0
 	}
-	e.clicks = e.clicks + 1
+	e.clicks++
 	e.lastPress = ev.Time
 	e.column = -1
 	e.dragging = ev.Buttons != pointer.ButtonTertiary

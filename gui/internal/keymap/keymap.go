@@ -74,7 +74,7 @@ func Parse(text string) (Chord, error) {
 		cut = false
 		for _, m := range modifiers {
 			if n := len(m.label) + 1; len(rest) > n && strings.EqualFold(rest[:n], m.label+"+") {
-				c.Mods = c.Mods | m.bit
+				c.Mods |= m.bit
 				rest = rest[n:]
 				cut = true
 			}

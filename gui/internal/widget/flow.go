@@ -47,7 +47,7 @@ func Flow(gapX, gapY unit.Dp, children ...layout.Widget) layout.Widget {
 			baseline = cmp.Or(baseline, above)
 			line = line[:0]
 			x = 0
-			size.Y = size.Y + height
+			size.Y += height
 		}
 		gtx.Constraints.Min = image.Point{}
 		for _, child := range children {

@@ -128,7 +128,7 @@ func (l *Items) find(gtx layout.Context, text string) {
 	if gtx.Now.Sub(l.typedAt) > typingPause {
 		l.typed = ""
 	}
-	l.typed = l.typed + strings.ToLower(text)
+	l.typed += strings.ToLower(text)
 	l.typedAt = gtx.Now
 	l.byPointer = false
 	if i := l.Find(l.typed); i >= 0 {

@@ -121,7 +121,7 @@ func (s *Scroll) Layout(gtx layout.Context, ui *UI, n int, row layout.ListElemen
 		pos.Offset, pos.BeforeEnd = pos.Offset+s.pages*gtx.Constraints.Max.Y*4/5, true
 	}
 	if s.nudge != 0 {
-		pos.Offset = pos.Offset + s.nudge
+		pos.Offset += s.nudge
 		pos.BeforeEnd = true
 		s.nudge = 0
 	}

@@ -108,7 +108,7 @@ func (w *Writer) count(text string) {
 		p.data = binary.AppendUvarint(binary.AppendUvarint(p.data, uint64(row-p.last)), uint64(p.count))
 		p.last = row
 		p.count = 0
-		p.rows = p.rows + 1
+		p.rows++
 	}
 	w.lengths = append(w.lengths, uint32(length))
 	w.header.Words += length

@@ -140,7 +140,7 @@ func (p *Process) Hangup() {
 	p.end.Close()
 }
 
-// The reader calls Wait after Read has ended. It closes the terminal, which sends SIGHUP to what still runs on it, and
+// Wait is called by the reader after Read has ended. It closes the terminal, which sends SIGHUP to what still runs on it, and
 // returns the program's status.
 func (p *Process) Wait() int {
 	if !p.exited() { // it only closed its terminal

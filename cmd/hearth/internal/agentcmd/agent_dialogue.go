@@ -28,7 +28,7 @@ type Dialogue struct {
 func NewDialogue(progress *Progress, terminal io.Reader, unseen bool) Dialogue {
 	d := Dialogue{progress, make(chan string), make(chan struct{}, 1), unseen}
 	if file, ok := terminal.(*os.File); ok {
-		terminal = console.ByteReader{file} // a password may be the next line
+		terminal = console.ByteReader{File: file} // a password may be the next line
 	}
 	// One reader serves all questions, so that one that timed out cannot swallow the next one's answer.
 	go func() {
@@ -49,6 +49,7 @@ func NewDialogue(progress *Progress, terminal io.Reader, unseen bool) Dialogue {
 	return d
 }
 
+// Attended implements agent.Approver.
 func (Dialogue) Attended() bool { return true }
 
 func (d Dialogue) repeat(question event.Event) {
@@ -76,6 +77,7 @@ func (d Dialogue) Read(ctx context.Context, prompt string) (string, bool) {
 	return "", false
 }
 
+// Review implements agent.Approver.
 func (d Dialogue) Review(ctx context.Context, a event.Approval) (agent.Response, error) {
 	return d.review(ctx, a), nil
 }
@@ -157,11 +159,13 @@ func (d Dialogue) edit(ctx context.Context, commands []event.Command) map[int]st
 	return lines
 }
 
+// Extend implements agent.Approver.
 func (d Dialogue) Extend(ctx context.Context, limit event.LimitReached) bool {
 	answer, _ := d.Read(ctx, fmt.Sprintf("All %d turns are used. Allow %d more? [y] yes, [N] no, answer now: ", limit.Turns, limit.More))
 	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
 }
 
+// Trust implements agent.Approver.
 func (d Dialogue) Trust(ctx context.Context, found event.InstructionsFound) event.FileChoice {
 	if found.Changed {
 		d.Progress.Line(console.StyleYellow, "%s has changed since you last saw it:", found.Name)
@@ -184,6 +188,7 @@ func (d Dialogue) Trust(ctx context.Context, found event.InstructionsFound) even
 	}
 }
 
+// SettleJobs implements agent.Approver.
 func (d Dialogue) SettleJobs(ctx context.Context, left event.JobsLeft) tool.JobChoice {
 	if left.Answer != "" { // it often says what the jobs are for
 		d.Progress.answer = left.Answer

@@ -74,6 +74,7 @@ func (p *Progress) planning(shown event.Event) {
 	}
 }
 
+// Clarify implements agent.Approver.
 func (d Dialogue) Clarify(ctx context.Context, q event.Questions) (answers []string) {
 	for _, question := range q.Questions {
 		d.Progress.Line(console.StyleYellow, "%s", question.Text)
@@ -92,6 +93,7 @@ func (d Dialogue) Clarify(ctx context.Context, q event.Questions) (answers []str
 	return answers
 }
 
+// Choose implements agent.Approver.
 func (d Dialogue) Choose(ctx context.Context, o event.Options) event.Pick {
 	d.repeat(o)
 	for {
@@ -110,6 +112,7 @@ func (d Dialogue) Choose(ctx context.Context, o event.Options) event.Pick {
 	}
 }
 
+// Accept implements agent.Approver.
 func (d Dialogue) Accept(ctx context.Context, plan event.Plan) (event.Acceptance, error) {
 	d.repeat(plan)
 	for {

@@ -146,7 +146,7 @@ func (a *app) snippetRunCommand() *cobra.Command {
 		run.Stderr = os.Stderr
 		err = run.Run()
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-			return cmdutil.ExitError{max(exit.ExitCode(), cmdutil.ExitFailed), nil}
+			return cmdutil.ExitError{Status: max(exit.ExitCode(), cmdutil.ExitFailed)}
 		}
 		return err
 	}

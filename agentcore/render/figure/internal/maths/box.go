@@ -69,9 +69,9 @@ func (b *box) put(other box, x, y float64) {
 
 func (b box) scaled(x, y float64) box {
 	b.parts = b.mapped(scene.Scale(x, y))
-	b.width = b.width * x
-	b.height = b.height * y
-	b.depth = b.depth * y
+	b.width *= x
+	b.height *= y
+	b.depth *= y
 	return b
 }
 
