@@ -43,6 +43,7 @@ func TestSoak(t *testing.T) {
 	self, _ := os.Executable() // if it is unknown, starting it fails
 	cmd := exec.Command(self, "-test.run=^TestSoak$", "-test.timeout=0")
 	cmd.Dir, cmd.Env = d.home, slices.Concat(d.env, []string{soakedVariable + "=" + server.ConfigFile, builtProgram + "=" + program})
+	cmd.Env = append(cmd.Env, "GODEBUG="+os.Getenv("GODEBUG"))
 	d.window = d.Run(cmd)
 	t.Cleanup(d.keepEvidence)
 	reach := func(tab int) {
@@ -80,7 +81,7 @@ func TestSoak(t *testing.T) {
 			d.Key("ctrl+shift+z")
 			reach(tab)
 			time.Sleep(time.Second) // for the prompt
-			d.Type("agent look\n")
+			d.Type("agent --new look\n") // one conversation would keep all its turns
 			d.seeResult(answer)
 			d.Key("ctrl+shift+z", "ctrl+shift+d")
 			reach(tab)
@@ -131,7 +132,6 @@ func (d *desk) vitals(lap int) (v vitals) {
 }
 
 func beSoaked(t *testing.T, sshConfig string) {
-	runtime.MemProfileRate = 8 << 10 // the usual rate is too coarse for a slow leak
 	asked := make(chan os.Signal, 1)
 	signal.Notify(asked, syscall.SIGUSR1)
 	go func() {
