@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"hearth/internal/testkit/sshd"
 	"hearth/internal/testkit/xvfb"
@@ -76,12 +75,9 @@ func TestFilesAfterATypedSSH(t *testing.T) {
 	d.open()
 	d.Type("ssh -F " + server.ConfigFile + " box\n")
 	d.reachRemote(server)
-	xvfb.Wait(t, "the integration", func() bool {
-		d.Type(`echo "${__hearth_token:+yes}" >~/.integrated` + "\n")
-		time.Sleep(time.Second) // it is loaded only at a prompt that has come to rest
-		text, _ := os.ReadFile(server.Home + "/.integrated")
-		return string(text) == "yes\n"
-	})
+	// The integration loads only while nothing is typed, so each prompt tells whether it is there.
+	d.Type(`PROMPT_COMMAND='echo "${__hearth_token:+yes}" >~/.integrated'` + "\n")
+	d.awaitRemote(server, ".integrated", "yes\n")
 	d.Type("rm ~/reached*; echo from there >log; echo >~/.waited\n")
 	d.awaitRemote(server, ".waited", "\n")
 	d.Key("ctrl+shift+y")

@@ -15,7 +15,8 @@ at = words.index("@NAME@")
 options, command = words[:at], words[at + 1:]
 if command[0] == "--":
     command = command[1:]
-enter = ["nsenter", "--target", "@PID@", "--all", "--preserve-credentials", "env", "-i", "PATH=/usr/bin:/bin", "HOME=/mnt", "TERM=xterm"]
+enter = ["nsenter", "--target", "@PID@", "--user", "--mount", "--uts", "--pid", "--preserve-credentials",
+         "env", "-i", "PATH=/usr/bin:/bin", "HOME=/mnt", "TERM=xterm"]
 if "-it" in options or "-ti" in options:
     # setsid -c gives the terminal to a process inside, and not to nsenter.
     master, slave = pty.openpty()

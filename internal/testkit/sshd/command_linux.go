@@ -1,6 +1,7 @@
 package sshd
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
@@ -27,13 +28,27 @@ var terminalsHaveTheirGroup = sync.OnceValue(func() bool {
 	return len(lines) == 0 || strings.Contains(lines[len(lines)-1], "gid=")
 })
 
+// grouplessNamespace returns the ID of a process that sees an empty /etc/group. sshd would fail to hand a terminal
+// to the group tty, unless it finds no such group. All connections share the namespace, so that they can read each other's /proc.
+var grouplessNamespace = sync.OnceValue(func() string {
+	cmd := exec.Command("bwrap", "--dev-bind", "/", "/", "--dev-bind", "/dev/null", "/etc/group", "sh", "-c", "echo $$; exec cat")
+	// Any failure here leaves the ID empty, which nsenter refuses.
+	_, _ = cmd.StdinPipe() // it stays open until this process ends, and cat with it
+	output, _ := cmd.StdoutPipe()
+	var pid string
+	if cmd.Start() == nil {
+		_, _ = fmt.Fscanln(output, &pid)
+		go func() { _ = cmd.Wait() }() // this keeps the pipes from being collected
+	}
+	return pid
+})
+
 func command(argv ...string) *exec.Cmd {
 	if isolated() {
 		return private(argv...)
 	}
 	if os.Getuid() != 0 && !terminalsHaveTheirGroup() {
-		// sshd would fail to hand a terminal to the group tty, unless it finds no such group.
-		argv = append([]string{"bwrap", "--dev-bind", "/", "/", "--dev-bind", "/dev/null", "/etc/group"}, argv...)
+		argv = append([]string{"nsenter", "--target", grouplessNamespace(), "--user", "--mount", "--preserve-credentials"}, argv...)
 	}
 	return exec.Command(argv[0], argv[1:]...)
 }

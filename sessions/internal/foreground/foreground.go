@@ -193,7 +193,7 @@ const (
 	// loginTime is how long sshd waits for a password.
 	loginTime = 2 * time.Minute
 	// maxNewTerminals is how many terminals are looked at, of those that opened after a relay.
-	maxNewTerminals = 20
+	maxNewTerminals = 100
 )
 
 // followNewTerminals finds the terminal of a relay on its far side: the first that was opened there after the relay
@@ -221,7 +221,11 @@ func (t *table) followNewTerminals(ctx context.Context, start Start) (Front, err
 		return fields[0] + " " + fields[3] // the client's address and the server's port
 	}
 	candidates = slices.DeleteFunc(candidates, func(p *Process) bool {
-		if parent := t.byID[p.parent]; p.uid != t.self.uid { // as after `ssh -t host sudo -i`
+		if p.uid == "" { // it has ended since it was listed
+			return true
+		}
+		if p.uid != t.self.uid && client(p) == "" { // as after `ssh -t host sudo -i`
+			parent := t.byID[p.parent]
 			return parent == nil || parent.uid != t.self.uid || !strings.HasPrefix(parent.name, "sshd")
 		}
 		return client(p) != client(t.self) || client(p) == "" && p.mounts != t.self.mounts
