@@ -1,7 +1,13 @@
 // Package agentcore wires the store, the gateway, the hosts and the agent together.
-// The window and the command line each open one [Core]. The work is done in the packages below:
-// agent has the loop, tool what a model can do, history the stored runs, and chat, swarm and
-// schedule the ways to use them.
+// The window and the command line each open one [Core]. The work is done in the packages below it.
+//
+// A run is the loop in package agent. It keeps its messages in conversation, asks the model for tool
+// calls through protocol, and has package tool prepare each one. Only package gate lets a command run
+// without the user's approval. The run acts in a place, reports through event, and is stored, with
+// what undoes it, in history.
+//
+// chat, swarm, schedule and workflow are the ways to use runs. journal, shellhistory and snippet keep
+// what the user did, and render and export lay out answers without Gio.
 package agentcore
 
 import (

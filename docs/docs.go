@@ -3,7 +3,7 @@ package docs
 
 import "embed"
 
-// Pages holds the manual's Markdown files.
+// Pages holds the manual's Markdown files and their screenshots.
 //
-//go:embed *.md
+//go:embed *.md images/*.png
 var Pages embed.FS

@@ -1,4 +1,17 @@
-// Package gui is Hearth's window. Gio is used here and nowhere else.
+// Package gui is Hearth's windows. Gio is used here and in the packages below, and nowhere else.
+//
+// [Run] is the only entry point. The packages under internal come in four groups:
+//
+//   - The frame. app holds what all windows share, window turns Gio's events into frames, workspace is
+//     the tabs and splits as plain data, and pane is one terminal with its agent panel.
+//   - The features. controller has one controller for each, which adds actions to a window. The palette,
+//     the menus and the shortcuts all come from that one list, in package action.
+//   - The screens, one package each, such as agentpanel, chatview, filepanel, sidebar and settings.
+//   - The parts. widget and theme are the controls and colours, termview and raster draw the grid, and
+//     markdown draws answers.
+//
+// A frame never waits. Work that uses the disk, the network or a model starts through package future,
+// and its result arrives in a later frame. Windows lay out their frames in turn, under the app's one lock.
 package gui
 
 import (

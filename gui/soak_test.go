@@ -80,7 +80,7 @@ func TestSoak(t *testing.T) {
 			model.Add(proposes("ls -la /"), answers(answer))
 			d.Key("ctrl+shift+z")
 			reach(tab)
-			time.Sleep(time.Second) // for the prompt
+			time.Sleep(time.Second)      // for the prompt
 			d.Type("agent --new look\n") // one conversation would keep all its turns
 			d.seeResult(answer)
 			d.Key("ctrl+shift+z", "ctrl+shift+d")

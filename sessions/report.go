@@ -62,7 +62,7 @@ func (p *Pane) showsPrompt(view *foreground.View) (shows bool) {
 	return shows || p.hasErased()
 }
 
-// showsLogin reports whether the cursor stands after a prompt with user@host, which a program that is no shell only relays.
+// showsLogin reports whether the cursor follows a prompt with user@host. A program that is not a shell only relays such a prompt.
 func (p *Pane) showsLogin(view *foreground.View) (shows bool) {
 	p.With(func(*vt.Terminal) {
 		prompt, ok := shell.PromptBefore(p.cursorLine(view), "")

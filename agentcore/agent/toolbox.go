@@ -79,7 +79,7 @@ func (r *run) loadApprovals(ctx context.Context) {
 	if r.model.guided() {
 		r.tools.edit.FitWhole = r.fitWhole
 	}
-	shell.Guided, shell.MayExplain = r.model.guided(), !r.confirmsEveryStep()
+	shell.SmallModel, shell.MayExplain = r.model.guided(), !r.confirmsEveryStep()
 	shell.MayRemember = r.task.Mode == ConfirmChanges && r.agent.Policy().Allows(policy.Unasked)
 	r.tools.mcp.MayRemember, shell.Rules = shell.MayRemember, nil
 	if len(r.task.Route) > 0 { // approvals for the user's own account do not apply to root or in a container

@@ -84,7 +84,7 @@ func WhyNotReadOnly(script string) string {
 
 // forGate shortens runs of asterisks to two. The gate treats three as a mask, and to a shell two are the same pattern.
 func forGate(script string) string {
-	if mask.Marked(script) {
+	if mask.HasPlaceholder(script) {
 		return script
 	}
 	return regexp.MustCompile(`\*{3,}`).ReplaceAllString(script, "**")

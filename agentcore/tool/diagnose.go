@@ -35,7 +35,7 @@ func (s *Shell) diagnose(ctx context.Context, c command, result *Result) {
 		result.Note += " Careful: " + found.Problem
 	}
 	program, said, rest := splitErrorOutput(c.exact, result.Data)
-	if s.Guided && result.Failed && strings.HasPrefix(result.Data, "sudo: ") && !strings.Contains(result.Data, "not found") {
+	if s.SmallModel && result.Failed && strings.HasPrefix(result.Data, "sudo: ") && !strings.Contains(result.Data, "not found") {
 		result.Note += " sudo does not work here. Try the same without it."
 	}
 	nothing := rest == "" || rest == "0"
@@ -48,10 +48,10 @@ func (s *Shell) diagnose(ctx context.Context, c command, result *Result) {
 		if usageError.MatchString(said) {
 			s.addHelp(ctx, program, said, result)
 		}
-	case nothing && c.onlyReads && !s.Run.Remote(): // a part of a pipeline can show more than the whole
+	case nothing && c.onlyReads && !s.Run.Remote(): // only locally: the first stages of a pipeline may print what the whole line did not
 		result.Empty = true
 		s.findEmptyStage(ctx, c.exact, result)
-		if s.Guided && searchesPhrase.MatchString(c.exact) {
+		if s.SmallModel && searchesPhrase.MatchString(c.exact) {
 			result.Note += " The files may word it differently. Search for one short word, with grep -rni."
 		}
 	}
@@ -151,7 +151,7 @@ func (s *Shell) runQuietly(ctx context.Context, line string) (output string, ran
 // review checks a small model's read-only command for known mistakes, since such a model trusts any number that it gets.
 // It fixes what it can. It returns an error for a mistake that it cannot fix, unless the model repeats the line.
 func (s *Shell) review(line string) (fixed string, problems []string, err error) {
-	if !s.Guided || s.Place.UsesPowerShell() {
+	if !s.SmallModel || s.Place.UsesPowerShell() {
 		return line, nil, nil
 	}
 	if file := pitfall.Clobbered(line); file != "" {

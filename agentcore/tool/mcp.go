@@ -224,7 +224,7 @@ func (t mcpTool) call(ctx context.Context, request mcp.Request) Result {
 func holdsMask(arguments string, sawMask bool) (holds bool) {
 	mask.RewriteJSONStrings(arguments, func(value string) string {
 		bare := edit.WithoutDecoration(value, sawMask)
-		if strings.Contains(bare, mask.Placeholder) && (sawMask || bare == mask.Placeholder || mask.Marked(bare)) {
+		if strings.Contains(bare, mask.Placeholder) && (sawMask || bare == mask.Placeholder || mask.HasPlaceholder(bare)) {
 			holds = true
 		}
 		return value

@@ -48,8 +48,8 @@ type Shell struct {
 	Rules       []allow.Rule
 	MayRemember bool
 
-	// Guided says that the model is a small one. MayExplain lets Hearth run commands that only read, to explain a failure.
-	Guided, MayExplain bool
+	// SmallModel adds hints for a small model. MayExplain lets Hearth run commands that only read, to explain a failure.
+	SmallModel, MayExplain bool
 
 	sentBack []string         // the lines that were already rejected with an explanation
 	unsaved  map[string]error // by line, why its files could not be saved

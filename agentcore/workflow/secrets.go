@@ -19,7 +19,8 @@ func leak(masker *mask.Masker, l Language, script string, hadSecret bool) string
 	banner := regexp.MustCompile(`(["'#]|(?i:echo|rem)) ?\*\*\* [^*]+ \*\*\*`)
 	for i, line := range strings.Split(script, "\n") {
 		comment := strings.HasPrefix(strings.TrimSpace(line), l.dialect().mark)
-		if mask.Marked(line) || hadSecret && stars.MatchString(banner.ReplaceAllString(line, "")) || !comment && marks.MatchString(line) {
+		if mask.HasPlaceholder(line) || hadSecret && stars.MatchString(banner.ReplaceAllString(line, "")) ||
+			!comment && marks.MatchString(line) {
 			return fmt.Sprintf("line %d has a mark in place of a secret", i+1)
 		}
 	}

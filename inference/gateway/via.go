@@ -61,7 +61,7 @@ func (g *Gateway) networkOf(p profile.Profile) http.RoundTripper {
 	if p.Via == "" {
 		return transport.Network()
 	}
-	return transport.Through(func(ctx context.Context, address string) (net.Conn, error) {
+	return transport.DialFunc(func(ctx context.Context, address string) (net.Conn, error) {
 		host, err := g.findHost(ctx, p.Via)
 		if err != nil {
 			return nil, err

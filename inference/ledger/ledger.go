@@ -169,9 +169,9 @@ const (
 type Totals struct {
 	// Prompts went to a model. Others are downloads, searches and lists.
 	Prompts, Others int
-	// Lookups are those of the Others that are a WebSearch or a WebPage.
+	// Lookups counts the web searches and pages among Others.
 	Lookups int
-	// ToolCalls are those of the Others that are a ToolCall.
+	// ToolCalls counts the MCP calls among Others.
 	ToolCalls     int
 	Bytes, Masked int
 }

@@ -3,7 +3,7 @@ package mask
 import "strings"
 
 var (
-	// isHolder has the objects whose fields a program takes a secret from.
+	// isHolder lists the variables whose fields code reads secrets from, as in config.password.
 	isHolder = wordSet(`self this req request body form data user var local module process env config cfg conf settings args opts options
 		params props state ctx response res resp payload credentials creds random_password`)
 	isCodeWord = wordSet(`new await func function lambda async yield typeof not match if`)

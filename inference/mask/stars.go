@@ -5,9 +5,9 @@ import "strings"
 // dummySecret is a value that is recognised as a secret wherever one could stand.
 const dummySecret = "x7Kq2mZp9wT4vB8nR3"
 
-// Marked reports whether text that a person wrote or kept has a Placeholder where a secret would stand. The stars of a
+// HasPlaceholder reports whether text that a person wrote or kept has a Placeholder where a secret would stand. The stars of a
 // banner, as in echo "*** done ***" or a row of them, do not count.
-func Marked(text string) bool {
+func HasPlaceholder(text string) bool {
 	for line := range strings.Lines(text) {
 		var filled strings.Builder
 		opened, stars := false, false

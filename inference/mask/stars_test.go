@@ -9,7 +9,7 @@ func TestMarked(t *testing.T) {
 		`PASSWORD="***"`: true, "ls\nmysql -p*** shop": true, "gh ghp_***": true, "git clone https://bob:***@example.com/x": true,
 		`curl -H "Authorization: Bearer ***"`: true, `echo "*** go ***"; sshpass -p *** ssh x`: true, "***\npassword: ***": true,
 	} {
-		if Marked(text) != want {
+		if HasPlaceholder(text) != want {
 			t.Errorf("%q: want %t", text, want)
 		}
 	}

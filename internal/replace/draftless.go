@@ -14,18 +14,18 @@ import (
 // SFTPWithoutDrafts is [SFTP] for a server that refuses to rename or to remove files, where a draft would stay for ever.
 // Files are written in place, after their old and their new content have been saved on this computer.
 func SFTPWithoutDrafts(client *sftp.Client) System {
-	return draftless{&host{client: client}}
+	return inPlaceHost{&host{client: client}}
 }
 
-type draftless struct{ *host }
+type inPlaceHost struct{ *host }
 
 // fillInPlace replaces the content of a file on a system without drafts.
 func (w *Writer) fillInPlace(name string, content io.Reader) error {
-	return w.system().(draftless).overwrite(name, content)
+	return w.system().(inPlaceHost).overwrite(name, content)
 }
 
 func (w *Writer) createWithoutDraft(name string, content io.Reader, o Options) error {
-	if _, err := w.system().(draftless).client.Lstat(name); err == nil {
+	if _, err := w.system().(inPlaceHost).client.Lstat(name); err == nil {
 		return fs.ErrExist
 	}
 	finish := func(err error) error {

@@ -17,7 +17,7 @@ const lockWait = 20 * time.Second
 // lock file. Of two writers, at least one finds the other. Since no name is used twice, a dead writer's file can simply
 // be deleted. Where the folder cannot be written or listed, or a lock could not be removed again, no lock is taken.
 func (w *Writer) lock(ctx context.Context, folder, target string) (unlock func(), err error) {
-	if _, ok := w.system().(draftless); ok {
+	if _, ok := w.system().(inPlaceHost); ok {
 		return func() {}, nil
 	}
 	mine := w.reserve(folder, target, lockSuffix)

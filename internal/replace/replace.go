@@ -109,7 +109,7 @@ func (w *Writer) create(ctx context.Context, name string, content io.Reader, o O
 	if o.Mode == 0 {
 		o.Mode = private
 	}
-	if _, ok := w.system().(draftless); ok {
+	if _, ok := w.system().(inPlaceHost); ok {
 		return w.createWithoutDraft(name, content, o)
 	}
 	draft, err := w.fillDraft(folderOf(name), name, content, o)
@@ -139,7 +139,7 @@ func (w *Writer) overwrite(ctx context.Context, old File, content io.Reader, o O
 			return err
 		}
 	}
-	if _, ok := w.system().(draftless); ok {
+	if _, ok := w.system().(inPlaceHost); ok {
 		return w.overwriteWithoutDraft(ctx, old, content, o)
 	}
 	draft, err := w.draft(old.Path, content, Options{Mode: private, Partial: o.Partial, Check: o.Check})

@@ -64,7 +64,7 @@ func keywords() map[string][][]string {
 	return all
 }
 
-// meaning is a word of a question, as the terms that can stand for it. The first is its own.
+// meaning is one word of a query: its own term first, and then its synonyms.
 type meaning []string
 
 // meanings returns the meanings of a query's significant words.

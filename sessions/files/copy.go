@@ -134,13 +134,13 @@ func (c *copyJob) roots() []*node {
 	taken := map[string]bool{}
 	for _, item := range c.Items {
 		if taken[item.Target] {
-			c.ok(fail(nil, item.Source, "another source has the same name; copy it by itself"))
+			c.check(fail(nil, item.Source, "another source has the same name; copy it by itself"))
 			continue
 		}
 		taken[item.Target] = true
 		roots = append(roots, &node{path: item.Source, target: item.Target})
 	}
-	each(c.ctx, workers, roots, func(n *node) { n.dropped = !c.ok(c.settle(n)) || n.dropped })
+	each(c.ctx, workers, roots, func(n *node) { n.dropped = !c.check(c.settle(n)) || n.dropped })
 	roots = slices.DeleteFunc(roots, func(n *node) bool { return n.dropped })
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -212,7 +212,7 @@ func (c *copyJob) prepare(n *node) {
 	if n.parent != nil {
 		n.target, n.dropped = path.Join(n.parent.target, n.Name), n.dropped || n.parent.dropped
 	}
-	n.dropped = n.dropped || !c.ok(c.makeWay(n))
+	n.dropped = n.dropped || !c.check(c.makeWay(n))
 }
 
 func (c *copyJob) makeWay(n *node) error {

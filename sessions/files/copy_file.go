@@ -133,7 +133,7 @@ func (c *copyJob) copyLink(n *node) {
 }
 
 func (c *copyJob) finish(err error) {
-	if c.ok(err) {
+	if c.check(err) {
 		c.meter.files.Add(1)
 	}
 }

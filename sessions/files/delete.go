@@ -12,7 +12,7 @@ func Delete(ctx context.Context, fsys FS, meter *Meter, names ...string) (Result
 	return w.run(func() {
 		var roots []*node
 		for _, name := range names {
-			if entry, err := fsys.Lstat(name); w.ok(err) {
+			if entry, err := fsys.Lstat(name); w.check(err) {
 				roots = append(roots, &node{Entry: entry, path: name})
 			}
 		}
@@ -20,7 +20,7 @@ func Delete(ctx context.Context, fsys FS, meter *Meter, names ...string) (Result
 			each(w.ctx, workers, level, func(n *node) {
 				// The parents of an item that failed are kept, and are not reported as failures.
 				childKept := slices.ContainsFunc(n.children, func(c *node) bool { return c.dropped })
-				n.dropped = n.dropped || childKept || !w.ok(fsys.Remove(n.path))
+				n.dropped = n.dropped || childKept || !w.check(fsys.Remove(n.path))
 				if !n.dropped && !n.Mode.IsDir() {
 					w.meter.files.Add(1)
 				}

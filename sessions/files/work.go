@@ -117,8 +117,8 @@ func await(done <-chan struct{}) {
 	}
 }
 
-// ok notes an error, and reports whether there was none.
-func (w *work) ok(err error) bool {
+// check records an error, stops the work if it is fatal, and reports whether there was none.
+func (w *work) check(err error) bool {
 	if fatal(err) {
 		w.stop(err)
 	} else if err != nil && w.ctx.Err() == nil {
@@ -163,9 +163,9 @@ func (w *work) scan(list lister, roots []*node) (levels [][]*node) {
 		each(w.ctx, workers, level, func(n *node) {
 			switch {
 			case n.Mode.IsDir() && len(levels) > maxDepth:
-				n.dropped = !w.ok(fail(nil, n.path, fmt.Sprintf("it lies over %d folders deep; take it by itself", maxDepth)))
+				n.dropped = !w.check(fail(nil, n.path, fmt.Sprintf("it lies over %d folders deep; take it by itself", maxDepth)))
 			case n.Mode.IsDir():
-				n.dropped = !w.ok(w.list(list, n))
+				n.dropped = !w.check(w.list(list, n))
 			case n.Mode.IsRegular():
 				w.meter.totalBytes.Add(n.Size)
 				fallthrough
@@ -196,7 +196,7 @@ func (w *work) list(list lister, dir *node) error {
 	}
 	for _, e := range entries {
 		if err := CheckName(e.Name); err != nil {
-			w.ok(fail(err, dir.path, err.Error()+"; it was left out"))
+			w.check(fail(err, dir.path, err.Error()+"; it was left out"))
 			continue
 		}
 		dir.children = append(dir.children, &node{Entry: e, path: path.Join(dir.path, e.Name), parent: dir})

@@ -45,15 +45,15 @@ type Options struct {
 	NoSecrets bool
 }
 
-// Written says what Write did.
-type Written struct {
+// WriteResult says what Write did.
+type WriteResult struct {
 	Header
 	// RunsWithoutUndo counts the runs whose copies for undo were left out.
 	RunsWithoutUndo int
 }
 
 // Write makes the new file name. Other Hearth processes may go on working: the records are those of one moment.
-func Write(ctx context.Context, name string, dirs config.Dirs, records *store.Store, o Options) (w Written, _ error) {
+func Write(ctx context.Context, name string, dirs config.Dirs, records *store.Store, o Options) (w WriteResult, _ error) {
 	if exists(name) {
 		return w, fmt.Errorf("%s exists already; choose another name", name)
 	}

@@ -33,7 +33,7 @@ func (v SchemeName) Set(text string) error {
 	return nil
 }
 
-// schemeColors is how many colours a SchemeColors has without the selection.
+// schemeColors is the number of colours in a SchemeColors, not counting the optional one for selected text.
 const schemeColors = 3 + 16
 
 // SchemeColors is all the colours of a variant, or empty.

@@ -76,7 +76,8 @@ func (j *job) read(reply inference.Reply, masked bool) (r Result, err error) {
 		isRepeat := slices.ContainsFunc(r.Proposals, func(q Proposal) bool { return q.Text == p.Text })
 		if len(r.Proposals) < j.Count && p.Text != j.Text && !isRepeat {
 			proseOnly := j.Action == Correct || j.Action == Translate
-			if proseOnly && commentMark(j.Language) != "" && withoutWords(j.Language, p.Text) != withoutWords(j.Language, j.Text) {
+			if proseOnly && commentMark(j.Language) != "" &&
+				withoutCommentsAndLiterals(j.Language, p.Text) != withoutCommentsAndLiterals(j.Language, j.Text) {
 				p.About = strings.TrimSpace("This also changes code, not only comments and quoted text.\n" + p.About)
 			}
 			p.Diff = textfile.Diff(j.Text, p.Text)
@@ -91,8 +92,8 @@ func (j *job) read(reply inference.Reply, masked bool) (r Result, err error) {
 	return r, err
 }
 
-// withoutWords is code without its comments, literals and spaces.
-func withoutWords(language, code string) string {
+// withoutCommentsAndLiterals is code without its comments, literals and spaces.
+func withoutCommentsAndLiterals(language, code string) string {
 	var rest strings.Builder
 	var state richtext.CodeState
 	for line := range strings.SplitSeq(code, "\n") {
@@ -139,7 +140,7 @@ func (j *job) fitted(code string) string {
 		}
 		return art.String()
 	}
-	// A block cannot say how the text began and ended.
+	// A code block loses leading and trailing blank lines, so restore those of the original.
 	lead, trail := j.part[:len(j.part)-len(strings.TrimLeft(j.part, "\n"))], j.part[len(strings.TrimRight(j.part, "\n")):]
 	return lead + strings.Trim(code, "\n") + trail
 }

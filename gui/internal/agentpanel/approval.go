@@ -141,7 +141,9 @@ func placeHeading(text string, e event.Approval) row {
 	}
 	return func(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		as := strings.TrimSpace("as " + strings.TrimSuffix(e.Who(), e.Place))
-		parts := []layout.Widget{ui.Label(text).Bold().In(ui.NeedsYou).Layout, ui.Label(as).In(ui.Dim).Layout, ui.Machine(e.Place, e.Color)}
+		parts := []layout.Widget{
+			ui.Label(text).Bold().In(ui.NeedsYou).Layout, ui.Label(as).In(ui.Dim).Layout, ui.MachineBadge(e.Place, e.Color),
+		}
 		return widget.Pad(0, theme.Step).Layout(gtx, widget.Flow(gap, 2, parts...))
 	}
 }

@@ -49,7 +49,7 @@ func (o *offer) take(from source) {
 	}
 }
 
-// withdrawOffers resumes the runs that wait for a model, once one exists.
+// withdrawOffers closes the cards that offer to set up a model, once one exists. Their runs then continue.
 func (p *Panel) withdrawOffers() {
 	for _, r := range p.runs {
 		if r.offer != nil {

@@ -82,7 +82,7 @@ func (c *codeSender) locked(features ...policy.Feature) string {
 // whyMasked refuses code that holds a masked secret. In a model's code any *** counts as a mask.
 // The user's own code is checked more strictly, because *** may be a banner there.
 func (c *codeSender) whyMasked(code chat.Code) string {
-	if code.HoldsMask() && (!c.own || mask.Marked(code.Typed())) {
+	if code.HoldsMask() && (!c.own || mask.HasPlaceholder(code.Typed())) {
 		return "It holds ***, which stands for a masked secret"
 	}
 	return ""

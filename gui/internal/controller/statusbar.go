@@ -147,7 +147,7 @@ func (s *statusBar) machinePart() []layout.FlexChild {
 	}
 	name := s.small("This computer", ui.Dim)
 	if p.Machine.Name != "" {
-		name = ui.Machine(p.Machine.Name, string(p.Machine.Color))
+		name = ui.MachineBadge(p.Machine.Name, string(p.Machine.Color))
 	}
 	parts := []layout.FlexChild{layout.Rigid(atMost(240, name))}
 	if p.Machine.Mode != "" {

@@ -56,7 +56,7 @@ func (f *traitFields) values() (hosts.Color, hosts.Mode) {
 func (f *traitFields) colorRow(ui *widget.UI, name string, inherited hosts.Color) layout.Widget {
 	row := []layout.FlexChild{layout.Rigid(f.color.Widget(ui))}
 	if color, _ := f.values(); cmp.Or(color, inherited) != "" {
-		row = append(row, layout.Rigid(ui.Machine(name, string(cmp.Or(color, inherited)))))
+		row = append(row, layout.Rigid(ui.MachineBadge(name, string(cmp.Or(color, inherited)))))
 	}
 	return labelled(ui, f.color.Label, widget.Row(3*theme.Step, row...))
 }

@@ -5,6 +5,7 @@ package manualview
 import (
 	"context"
 	"image"
+	"slices"
 	"sort"
 	"strings"
 
@@ -37,8 +38,8 @@ type Screen struct {
 	selected int
 
 	page   int
-	views  []*markdown.View // one for each section
-	starts []int
+	parts  []part
+	starts []int // the first row of each part, and then the number of rows
 	style  markdown.Style
 	scroll widget.Scroll
 }
@@ -89,18 +90,16 @@ func (s *Screen) listPages() {
 }
 
 func (s *Screen) turnTo(page, section int) {
-	if page != s.page || s.views == nil {
+	if page != s.page || s.parts == nil {
 		s.page = page
-		s.views = nil
+		s.parts = partsOf(s.env, manual.Pages()[page])
 		s.starts = []int{0}
-		for i, section := range manual.Pages()[page].Sections {
-			view := markdown.NewView(func() { s.env.Post(func(layout.Context) {}) })
-			view.Append(section.Text)
-			view.Finish()
-			s.views, s.starts = append(s.views, view), append(s.starts, s.starts[i]+view.Len())
+		for i, p := range s.parts {
+			s.starts = append(s.starts, s.starts[i]+p.rows())
 		}
 	}
-	s.scroll.StartAt(s.starts[section])
+	first := slices.IndexFunc(s.parts, func(p part) bool { return p.section == section })
+	s.scroll.StartAt(s.starts[first])
 }
 
 func (s *Screen) search(query string) {
@@ -126,7 +125,7 @@ func (s *Screen) update(gtx layout.Context) {
 		s.search(query)
 	}
 	switch i, chosen := s.list.Activated(gtx, len(s.listed)); {
-	case s.listed[i] == asking && chosen:
+	case s.listed[i] == asking && chosen && len(s.listed) > 1:
 		s.ask(query)
 	case s.listed[i] != asking && (chosen || i != s.selected):
 		page, section, _ := manual.Find("", s.listed[i].Address)
@@ -144,9 +143,9 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 			layout.Flexed(1, func(gtx layout.Context) layout.Dimensions { return s.list.Layout(gtx, ui, len(s.listed), s.layoutRow) }))
 	}, func(gtx layout.Context) layout.Dimensions {
 		margin := max(4*theme.Step, (gtx.Metric.PxToDp(gtx.Constraints.Max.X)-820)/2)
-		s.scroll.Layout(gtx, ui, s.starts[len(s.views)]+1, func(gtx layout.Context, row int) layout.Dimensions {
+		s.scroll.Layout(gtx, ui, s.starts[len(s.parts)]+1, func(gtx layout.Context, row int) layout.Dimensions {
 			i := sort.SearchInts(s.starts, row+1) - 1
-			if i == len(s.views) {
+			if i == len(s.parts) {
 				return layout.Dimensions{Size: image.Pt(0, gtx.Dp(8*theme.Step))}
 			}
 			inset := widget.Pad(margin, 0)
@@ -154,7 +153,7 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 				inset.Top = 5 * theme.Step
 			}
 			return inset.Layout(gtx, func(gtx layout.Context) layout.Dimensions {
-				return s.views[i].Layout(gtx, ui, row-s.starts[i], &s.style)
+				return s.parts[i].layout(gtx, ui, row-s.starts[i], &s.style)
 			})
 		})
 		return layout.Dimensions{Size: gtx.Constraints.Max}
@@ -165,6 +164,9 @@ func (s *Screen) layoutRow(gtx layout.Context, i int) layout.Dimensions {
 	ui := s.env.UI
 	found := s.listed[i]
 	if found == asking {
+		if len(s.listed) == 1 {
+			return ui.Label("No page matches. Try other words.").In(ui.Dim).Layout(gtx)
+		}
 		return ui.Label(found.Heading).In(ui.Link).Layout(gtx)
 	}
 	if found.Heading == found.Title {

@@ -7,6 +7,7 @@ import (
 	"gioui.org/layout"
 
 	"hearth/gui/internal/pagetest"
+	"hearth/knowledge/manual"
 	"hearth/store/config"
 )
 
@@ -27,4 +28,25 @@ func TestSearchTurnsToTheSectionAndOffersToAsk(t *testing.T) {
 	}
 	s.Show("index#searching-and-asking-the-manual")
 	w.See("F1 opens the manual")
+}
+
+func TestScreenshotsAreShownAndASearchCanFindNothing(t *testing.T) {
+	w := pagetest.New(t.Context(), t, config.Default())
+	s := New(w.Env, nil, nil)
+	w.Content = func(gtx layout.Context) layout.Dimensions { return s.Layout(gtx, w.Env.UI) }
+	pictures := 0
+	for _, page := range manual.Pages() {
+		s.Show(page.Name)
+		for _, p := range s.parts {
+			if p.picture != nil {
+				pictures++
+				w.Until("picture on "+page.Name, func() bool { return p.picture.Src.Size().X > 0 })
+			}
+		}
+	}
+	if pictures == 0 {
+		t.Error("no page has a picture")
+	}
+	s.Search("zzqqx")
+	w.See("No page matches")
 }

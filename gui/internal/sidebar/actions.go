@@ -48,10 +48,14 @@ func (s *Sidebar) generalActions(ui *widget.UI) []widget.MenuItem {
 	if s.listed && (!s.HasHosts() || !s.catalog.Entries[0].Saved) {
 		export.Disabled = "There are no saved hosts"
 	}
+	newHost := item("New host…", func() { s.newHost(ui, "") })
+	newHost.Keywords = "add save ssh server connection jump bastion"
+	vault := item("Manage the vault…", func() { s.openVault(ui) })
+	vault.Keywords = "keychain keyring passwords secrets credentials"
 	return []widget.MenuItem{
-		item("New host…", func() { s.newHost(ui, "") }), {},
+		newHost, {},
 		item("Import hosts…", func() { s.openImport(ui) }), export, {},
-		item("Manage the vault…", func() { s.openVault(ui) }),
+		vault,
 	}
 }
 

@@ -63,7 +63,7 @@ func (p *picker) layoutRow(gtx layout.Context, i int) layout.Dimensions {
 		ui.Label(firstCommand(s.Text)).Mono().Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)(gtx)
 }
 
-// firstCommand returns the first line that is no comment, and marks that more follow.
+// firstCommand returns the first line that is not a comment, and marks that more follow.
 func firstCommand(code string) (first string) {
 	const longest = 200
 	for line := range strings.Lines(code) {

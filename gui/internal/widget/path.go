@@ -28,7 +28,7 @@ const (
 	FolderPath           // files are not offered
 	AnyPath              // a file or a folder
 	NewFilePath          // a file that need not exist, so browsing keeps its name
-	ProgramPath          // a file, but a word without a slash is no path
+	ProgramPath          // a file, except that a word without a slash is looked up in PATH
 	CommandPath          // a ProgramPath at the start of a command line, so it is quoted as for a shell
 )
 

@@ -84,8 +84,8 @@ func (ui *UI) boxed(gtx layout.Context, box theme.Box, inset layout.Inset, w lay
 	return dims
 }
 
-// Machine returns the name of a machine, which is a filled badge if it has a colour.
-func (ui *UI) Machine(name, tint string) layout.Widget {
+// MachineBadge draws the name of a machine, which is a filled badge if it has a colour.
+func (ui *UI) MachineBadge(name, tint string) layout.Widget {
 	label := ui.Label(name).Sized(theme.TextSmall).Bold().Lines(1)
 	fill, tinted := ui.Tint(tint)
 	if !tinted {

@@ -45,7 +45,7 @@ func (j *job) claude() (call, error) {
 			StopReason string            `json:"stop_reason"`
 			Usage      anthropic.Usage   `json:"usage"`
 		}
-		_ = json.Unmarshal(line, &e) // lines of other shapes are no part of the reply
+		_ = json.Unmarshal(line, &e) // lines of other shapes are not part of the reply
 		switch {
 		case e.Type == "system" && len(e.Tools) > 0:
 			return errors.New("the tools of Claude Code stayed on, so it was stopped; update it, or use an Anthropic profile")

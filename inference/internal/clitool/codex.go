@@ -52,7 +52,7 @@ func (j *job) codex() (call, error) {
 				Output int `json:"output_tokens"`
 			}
 		}
-		_ = json.Unmarshal(line, &e) // lines of other shapes are no part of the reply
+		_ = json.Unmarshal(line, &e) // lines of other shapes are not part of the reply
 		switch e.Item.Type {
 		case "command_execution", "file_change", "mcp_tool_call", "web_search":
 			return errors.New("the tools of Codex stayed on, so it was stopped; update it, or use an OpenAI profile")

@@ -47,12 +47,12 @@ func Unix(path string) http.RoundTripper {
 	}
 }
 
-// Through is a transport that has each request dialled by a function, and uses no proxy.
-type Through func(ctx context.Context, address string) (net.Conn, error)
+// DialFunc is a transport that has each request dialled by a function, and uses no proxy.
+type DialFunc func(ctx context.Context, address string) (net.Conn, error)
 
 // RoundTrip dials with the request's own context. The context that net/http passes is not cancelled with the request,
 // so a password prompt would stay open.
-func (dial Through) RoundTrip(req *http.Request) (*http.Response, error) {
+func (dial DialFunc) RoundTrip(req *http.Request) (*http.Response, error) {
 	once := &http.Transport{
 		DisableKeepAlives:   true,
 		TLSHandshakeTimeout: 15 * time.Second,

@@ -108,7 +108,7 @@ func (a *app) saveMCPServer(
 func (f *mcpFlags) apply(cmd *cobra.Command, s *mcp.Server, program []string) (err error) {
 	if len(program) > 0 || f.url != "" {
 		if (s.URL == "") != (f.url == "") {
-			s.Variables = nil // variables are no headers
+			s.Variables = nil // environment variables and headers are not interchangeable
 		}
 		s.Command = program
 		s.URL = f.url

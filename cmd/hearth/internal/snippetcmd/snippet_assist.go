@@ -141,7 +141,7 @@ func (s *assistance) selectLines() error {
 		return nil
 	}
 	first, last, _ := strings.Cut(s.lines, "-")
-	from, _ := strconv.Atoi(first) // what is no number is 0, and refused
+	from, _ := strconv.Atoi(first) // text that is not a number gives 0, which is refused
 	to, _ := strconv.Atoi(cmp.Or(last, first))
 	lines := slices.Collect(strings.Lines(s.Text))
 	if from < 1 || to < from || to > len(lines) {

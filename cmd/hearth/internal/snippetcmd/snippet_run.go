@@ -86,7 +86,7 @@ func askParameter(ctx context.Context, d agentcmd.Dialogue, p snippet.Parameter)
 
 // scriptToRun returns what `snippet run` runs, once the user has filled it in and agreed.
 func scriptToRun(cmd *cobra.Command, s snippet.Snippet, words []string, yes bool) (script snippet.Script, err error) {
-	if mask.Marked(s.Text) {
+	if mask.HasPlaceholder(s.Text) {
 		return script, errors.New(s.Name + " holds ***, which stands for a masked secret; edit it first")
 	}
 	if _, err := s.Script(); err != nil {
