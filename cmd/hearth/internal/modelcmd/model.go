@@ -98,11 +98,12 @@ func (a *app) testModels(cmd *cobra.Command, args []string) error {
 		status.Show("Testing " + m.Name)
 		result, err := a.Core().Installer.Test(ctx, m.Name)
 		status.Clear()
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			return errors.New("the test was interrupted")
-		} else if err != nil {
+		case err != nil:
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", m.Name, err))
-		} else {
+		default:
 			reportResult(cmd.OutOrStdout(), result)
 		}
 	}
