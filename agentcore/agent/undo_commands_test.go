@@ -47,7 +47,7 @@ func TestCommandsAreUndone(t *testing.T) {
 			"sed -i.bak 's/80/81/' *.conf link", "echo x >> link; date > new",
 			"echo y | tee -a 'b c.conf' made >/dev/null", "cat > a.conf <<EOF\nz\nEOF",
 			"cp a.conf 'b c.conf' && cp -r site empty", "mv site/ moved; mv a.conf empty/",
-			"rm -rf site link", "chmod -R go+w site && chmod 0 link",
+			"rm -rf site link", "chmod -R go+w site && chmod 400 link",
 			"ln -sfn empty current; ln -sf site/run.sh a.conf; ln 'b c.conf' hard",
 			"mkdir -p x/y && echo z > x/y/z", "cd site && rm deep/* && rmdir deep",
 			"truncate -s 0 a.conf; touch t",
@@ -64,6 +64,38 @@ func TestCommandsAreUndone(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Root can read anything, so this takes an ordinary account.
+func TestUndoOfACommandThatLocksTheUserOut(t *testing.T) {
+	t.Parallel()
+	if !sshd.AsRoot(t) {
+		return
+	}
+	tr := newTrial(t, runs("sh -c 'mkdir -p site/deep; echo a > site/deep/a; echo b > b; chmod 640 b'"), done)
+	tr.onHost(sshd.SudoWithPassword)
+	tr.approvesAll()
+	tr.expect(event.Done, 2)
+	original := tr.tree()
+	for i, line := range []string{"chmod 0 b", "chmod -R 644 site", "chmod 0 site/deep/a site/deep site", "rm b; chmod a-r site"} {
+		tr.server.Add(runs(line), done)
+		end := tr.expect(event.Done, 2*i+4)
+		if tr.tree() == original {
+			t.Fatalf("%s changed nothing", line)
+		}
+		u := tr.undo(end.Run, history.UndoUnchanged)
+		if tr.tree() != original {
+			t.Fatalf("after %s, undo leaves\n%s\nof\n%s\n%+v", line, tr.tree(), original, u.Files)
+		}
+	}
+
+	tr.server.Add(runs("chmod 0 b"), done)
+	end := tr.expect(event.Done, 12)
+	tr.sh("echo mine > b")
+	if u := tr.undo(end.Run, history.UndoUnchanged); !u.Files[0].Changed {
+		t.Errorf("a later change went unnoticed: %+v", u.Files)
+	}
+	tr.holds("b", "mine\n")
 }
 
 func TestEditsAndCommandsOfOneFileAreUndoneTogether(t *testing.T) {

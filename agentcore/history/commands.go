@@ -3,8 +3,10 @@ package history
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
+	"hearth/agentcore/event"
 	"hearth/agentcore/snapshot"
 	"hearth/internal/text"
 	"hearth/sessions/runner"
@@ -13,7 +15,7 @@ import (
 )
 
 // KeepBefore stores the files that a command may change, before it runs. Call the returned function with the actual
-// changes; it drops the other copies. Until then, undo treats all of the files as changed by someone else.
+// changes; it drops the other copies. Until then, undo treats any new content as someone else's change.
 func (r *Recorder) KeepBefore(before snapshot.Snapshot, withSudo bool) (settle func([]snapshot.Change) error, _ error) {
 	key, err := r.history.copyKey()
 	if err = cmp.Or(r.broken, err); err != nil {
@@ -81,10 +83,15 @@ func (f KeptFile) holds(key *sealed.Key, now snapshot.Entry) bool {
 	return *f.LeftAs == now.Meta && f.Left == digest(key, now.Content)
 }
 
+// uncompared reports whether it is unknown what a command left at the path, as after a crash or chmod 0.
+func (f KeptFile) uncompared() bool { return f.Left == "" && f.LeftAs == nil }
+
 // entryRestorer restores what a command changed: a file, a folder or a link, with its mode and its owner.
 type entryRestorer struct {
 	keptCopy
-	seen snapshot.Entry // set by look
+	// These are set by look. A locked path is one that the command may have made unreadable.
+	seen   snapshot.Entry
+	locked bool
 }
 
 func (r *entryRestorer) change() snapshot.Change {
@@ -94,16 +101,22 @@ func (r *entryRestorer) change() snapshot.Change {
 func (r *entryRestorer) look(ctx context.Context) UndoFile {
 	now, err := snapshot.Roots{Single: []string{r.kept.Path}}.Capture(ctx, r.files)
 	r.seen = now[r.kept.Path]
+	r.locked = errors.Is(err, snapshot.ErrUnreadable) && r.kept.uncompared()
 	change := r.change()
 	f := UndoFile{Edit: change.Preview(), Removes: r.kept.Created}
 	f.Sudo = r.kept.Sudo
 	switch {
 	case r.lost != nil:
 		f.Error, f.Diff = text.Line("its copy cannot be read: "+r.lost.Error()), nil
+	case r.locked:
+		f.Creates = false
+		f.Diff = []event.DiffLine{{Kind: event.DiffNote, Text: "it cannot be read now, and gets its permissions back"}}
 	case err != nil:
 		f.Error, f.Diff = text.Line(err.Error()), nil
 	case change.Before == change.After:
 		f.Restored, f.Diff = true, nil
+	case r.kept.uncompared():
+		f.Changed = r.kept.Mixed || r.seen.Type != snapshot.Missing && !change.OnlyMode()
 	default:
 		f.Changed = r.kept.Mixed || !r.kept.holds(r.key, r.seen)
 	}
@@ -113,6 +126,15 @@ func (r *entryRestorer) look(ctx context.Context) UndoFile {
 func (r *entryRestorer) restore(ctx context.Context, shown UndoFile, force bool) UndoFile {
 	before := r.seen
 	f := r.look(ctx)
+	if r.locked && f.Error == "" {
+		if err := snapshot.Unlock(ctx, r.files, r.kept.Path); err != nil {
+			return shown.after(err)
+		}
+		f = r.look(ctx)
+		if r.locked {
+			return shown.after(snapshot.ErrUnreadable)
+		}
+	}
 	if f.Restored || f.Error != "" || f.Changed && (!force || r.seen != before) {
 		return f
 	}

@@ -38,6 +38,12 @@ func Compare(before, after Snapshot) (changes []Change) {
 	return changes
 }
 
+// OnlyMode reports whether nothing but the mode differs.
+func (c Change) OnlyMode() bool {
+	c.Before.Mode = c.After.Mode
+	return c.Before == c.After
+}
+
 // Preview is the change as the user sees it.
 func (c Change) Preview() event.Edit {
 	const longestDiff = 256 << 10
@@ -111,6 +117,11 @@ func (c Change) Apply(ctx context.Context, machine runner.Runner) error {
 		steps = append(steps, fmt.Sprintf("chmod %05o %s", to.Mode, name))
 	}
 	return runSteps(ctx, machine, steps)
+}
+
+// Unlock lets the owner of a path read it again, and gives nobody else any access.
+func Unlock(ctx context.Context, machine runner.Commander, path string) error {
+	return runSteps(ctx, machine, []string{"chmod u+rX " + runner.Quote(path)})
 }
 
 func runSteps(ctx context.Context, machine runner.Commander, steps []string) error {

@@ -36,8 +36,10 @@ var (
 	errTooLarge = fmt.Errorf("it changes more than %d MiB, or a file of more than %d", MaxBytes>>20, MaxFileBytes>>20)
 	errSpecial  = errors.New("it changes something that is no file, folder or link")
 	errACL      = errors.New("one of its files has an access control list, which would be lost")
-	errUnread   = errors.New("its files cannot be read with tar")
 )
+
+// ErrUnreadable means that tar failed, usually for lack of permission.
+var ErrUnreadable = errors.New("its files cannot be read with tar")
 
 //go:embed locate.sh
 var locateScript string
@@ -192,7 +194,7 @@ done
 [ $# = 0 ] || COPYFILE_DISABLE=1 tar -c -f - %s "$@"`, quoteAll(names), flag)
 		archive, status, err := run(ctx, machine, "/", script)
 		if err == nil && status != 0 {
-			err = errUnread
+			err = ErrUnreadable
 		}
 		if err == nil {
 			err = taken.unpack(archive)
@@ -211,7 +213,7 @@ func (s Snapshot) unpack(archive []byte) error {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return errUnread
+			return ErrUnreadable
 		case len(s) > MaxEntries:
 			return errTooMany
 		case header.Size > MaxFileBytes:
@@ -222,7 +224,7 @@ func (s Snapshot) unpack(archive []byte) error {
 		case tar.TypeReg:
 			content, err := io.ReadAll(in)
 			if err != nil {
-				return errUnread
+				return ErrUnreadable
 			}
 			entry.Type, entry.Content = File, string(content)
 		case tar.TypeLink: // one more name of an earlier entry

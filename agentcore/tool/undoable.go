@@ -77,7 +77,7 @@ func (s *Shell) save(ctx context.Context, c command) (compare func(), _ error) {
 		}
 		if err != nil {
 			s.Run.Emit(event.NewNotice("what the command changed could not be compared, " +
-				"so undo will ask before it restores: " + err.Error()))
+				"so undo will ask before it overwrites anything: " + err.Error()))
 		} else if len(changes) > 0 {
 			s.showChanges(c, changes)
 		}
