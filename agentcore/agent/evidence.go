@@ -53,13 +53,13 @@ func (r *run) sources(onlyResults bool) (all []evidence.Source) {
 			switch {
 			case part.Call != "":
 				all = append(all, resultSources(part, calls)...)
-			case onlyResults && (part.Said || part.Keep == "place" || part.Keep == "glance" && r.pathPreview.Content == ""):
+			case onlyResults && (part.Said || part.Keep == "place" || part.Keep == "preview" && r.pathPreview.Content == ""):
 			case part.Said || part.Keep == "instructions":
 				all = append(all, evidence.Source{Name: "your own words", Text: part.Note})
 			case part.Data != "":
 				name, _, _ := strings.Cut(part.Note, "\n")
 				label := cmp.Or(strings.TrimSuffix(name, ":"), "the files that the goal names")
-				all = append(all, evidence.Source{Name: label, Text: part.Note + "\n" + part.Data})
+				all = append(all, evidence.Source{Name: label, Text: part.Note + "\n" + part.Data, Background: part.Keep == "place"})
 			}
 		}
 	}

@@ -95,7 +95,7 @@ func (r *run) giveHints() {
 		recipes = recipe.For(r.task.Goal, about)
 	}
 	if r.pathPreview.Text != "" {
-		r.remind(conversation.Part{Data: r.pathPreview.Text + "\n" + recipe.Fields(recipes, about), Keep: "glance"})
+		r.remind(conversation.Part{Data: r.pathPreview.Text + "\n" + recipe.Fields(recipes, about), Keep: "preview"})
 	}
 	if len(recipes) > 0 {
 		r.remind(conversation.Part{Note: "Patterns that may help:\n" + strings.Join(recipes, "\n"), Keep: "recipes"})

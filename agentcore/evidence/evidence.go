@@ -29,6 +29,20 @@ type Source struct {
 	Counts bool
 	// NoNumbers says that the model chose the numbers in it, as in its own command.
 	NoNumbers bool
+	// Background says that nobody asked for the text. A number that is only part of a word in it, as in a date or a host's
+	// name, counts only if the answer repeats that word.
+	Background bool
+}
+
+// showsNumber reports whether a number that occurs in the source is evidence for an answer.
+func (s Source) showsNumber(number, answer string) bool {
+	if !s.Background {
+		return !s.NoNumbers
+	}
+	return slices.ContainsFunc(strings.Fields(s.Text), func(word string) bool {
+		_, inWord := lineWith(word, number)
+		return inWord && strings.Contains(answer, strings.Trim(word, `"'(),/`))
+	})
 }
 
 // Trace is a value of an answer. Source and Line are empty if nothing shows it.
@@ -42,15 +56,15 @@ type Trace struct {
 func Find(answer string, sources []Source) []Trace {
 	var traces []Trace
 	for _, value := range Values(answer) {
-		traces = append(traces, trace(value, sources))
+		traces = append(traces, trace(value, answer, sources))
 	}
 	return traces
 }
 
-func trace(value string, sources []Source) Trace {
+func trace(value, answer string, sources []Source) Trace {
 	for _, spelling := range spellings(value, sources) {
 		for _, s := range slices.Backward(sources) {
-			if line, ok := lineWith(s.Text, spelling); ok && (!s.NoNumbers || !isNumber(value)) {
+			if line, ok := lineWith(s.Text, spelling); ok && (!isNumber(value) || s.showsNumber(spelling, answer)) {
 				return Trace{value, s.Name, line}
 			}
 		}
@@ -92,7 +106,7 @@ func lineWith(source, value string) (string, bool) {
 			break
 		}
 		start, end := from+i, from+i+len(value)
-		if standsWhole(source[:start], source[end:], isNumber(value)) {
+		if isWhole(source[:start], source[end:], isNumber(value)) {
 			rest, _, _ := strings.Cut(source[end:], "\n")
 			return source[strings.LastIndexByte(source[:start], '\n')+1:end] + rest, true
 		}
@@ -101,8 +115,8 @@ func lineWith(source, value string) (string, bool) {
 	return "", false
 }
 
-// standsWhole reports whether a match is a whole value. A unit may follow a number, as in 48M, but not another digit or a fraction.
-func standsWhole(before, after string, number bool) bool {
+// isWhole reports whether a match is a whole value. A unit may follow a number, as in 48M, but not another digit or a fraction.
+func isWhole(before, after string, number bool) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)
 	if !number {

@@ -46,3 +46,17 @@ func TestAQuotedOutputIsTraced(t *testing.T) {
 		}
 	})
 }
+
+func TestTheClockAndTheHostsNameAreNoEvidenceForACount(t *testing.T) {
+	facts := []Source{{Name: "place", Text: "host: ip-10-7\nsystem: \"Debian 12\"\ntime: 2027-01-31 00:45 UTC\n", Background: true}}
+	for answer, traced := range map[string]bool{
+		"There are 0 files.": false, "It has 31 lines.": false, "I found 7 users.": false, "There is 1 job.": false,
+		"This is Debian 12.": true, "It is 00:45.": true, "Today is 2027-01-31.": true,
+	} {
+		for _, trace := range Find(answer, facts) {
+			if (trace.Source != "") != traced {
+				t.Errorf("%s: %+v", answer, trace)
+			}
+		}
+	}
+}
