@@ -3,7 +3,6 @@ package agentcore
 import (
 	"context"
 	"path/filepath"
-	"strings"
 
 	"hearth/agentcore/place"
 	"hearth/internal/system"
@@ -16,10 +15,7 @@ import (
 // content. host is empty for this computer. Login prompts go to the ask.Asker of ctx.
 func (c *Core) ReadReference(ctx context.Context, host, path string) (r memory.Reference, text string, err error) {
 	if host == "" {
-		if rest, fromHome := strings.CutPrefix(path, "~/"); fromHome {
-			path = filepath.Join(system.Home(), rest)
-		}
-		if r.Path, err = filepath.Abs(path); err != nil {
+		if r.Path, err = filepath.Abs(system.ExpandHome(path)); err != nil {
 			return r, "", err
 		}
 		return gather.ReadReference(ctx, runner.Local{}, r)

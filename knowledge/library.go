@@ -24,6 +24,7 @@ import (
 	"hearth/inference"
 	"hearth/inference/gateway"
 	"hearth/inference/profile"
+	"hearth/internal/system"
 	"hearth/knowledge/internal/source"
 	"hearth/store"
 )
@@ -214,9 +215,7 @@ func absolute(path string) string {
 	if path == ManPages {
 		return path
 	}
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		path = home + path[1:]
-	}
+	path = system.ExpandHome(path)
 	if abs, err := filepath.Abs(path); err == nil {
 		return abs
 	}

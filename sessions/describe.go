@@ -14,10 +14,7 @@ import (
 func (p *Pane) Title() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	dir := p.shell.directory
-	if home, slash := system.Home(), string(filepath.Separator); len(home) > 1 && strings.HasPrefix(dir+slash, home+slash) {
-		dir = "~" + dir[len(home):]
-	}
+	dir := system.AbbreviateHome(p.shell.directory)
 	if !p.shell.hooked || p.remote != nil {
 		dir = ""
 	}

@@ -44,7 +44,7 @@ func (u *user) questions() string {
 	return strings.Join(titles, " | ")
 }
 
-// atCursor waits until the cursor stands after a prompt, which works in tmux too.
+// atCursor waits until the cursor is after a prompt, which works in tmux too.
 func (u *user) atCursor(prompt string) {
 	u.t.Helper()
 	u.await("the prompt "+prompt, func() bool {

@@ -28,7 +28,7 @@ func (p *Pane) mayBeRecalled() bool {
 func (p *Pane) shownAgentLine() *candidate {
 	isPrompt := func(text string) bool { return looksLikePrompt(text) || strings.HasSuffix(text, "> ") }
 	prompt, line, found := p.paneScreen().Find(p.agent.Word(), isPrompt)
-	// The word may stand in the middle of a command. The arrows of a powerline are all one prompt.
+	// The word may be in the middle of a command. The arrows of a powerline are all one prompt.
 	afterCommand := shell.HoldsPrompt(strings.ReplaceAll(strings.TrimRight(prompt, " "), "\ue0b0", "-"))
 	if _, _, isAgent := p.agent.Goal(line); !found || !isAgent || afterCommand {
 		return nil

@@ -56,7 +56,7 @@ func (p *Pane) cursorLine(view *foreground.View) string {
 	return line
 }
 
-// showsPrompt reports whether the cursor stands after something that looks like a shell's prompt.
+// showsPrompt reports whether the cursor is after something that looks like a shell's prompt.
 func (p *Pane) showsPrompt(view *foreground.View) (shows bool) {
 	p.With(func(*vt.Terminal) { _, shows = shell.PromptBefore(p.cursorLine(view), "") })
 	return shows || p.hasErased()

@@ -14,7 +14,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
-// format is the version of the store as a whole. It stands in a plain file, so
+// format is the version of the store as a whole. It is in a plain file, so
 // that a newer store is refused before Pebble touches it.
 const (
 	format     = 1

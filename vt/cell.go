@@ -7,7 +7,7 @@ package vt
 //	bits 32-63  a styleID
 //
 // The zero cell is an erased one in the default style. A cellWide cell is
-// always followed by a cellTail one, and no tail stands alone.
+// always followed by a cellTail one, and no tail is alone.
 type cell uint64
 
 const (

@@ -79,7 +79,7 @@ func applyAttr(attr Attr, code int) Attr {
 }
 
 // readInk reads the colour after parameter i, and returns the last parameter
-// that it used. With colons, a colour space may stand before the red.
+// that it used. With colons, a colour space may be before the red.
 func readInk(seq *parser.Sequence, i int, to *ink) int {
 	switch seq.At(i + 1) {
 	case 5:

@@ -43,7 +43,7 @@ type request struct {
 	system       string
 	protocol     protocol.Protocol
 	offer        protocol.Offer
-	// schema,, if set, is for a reply that is not a protocol.Move.
+	// schema, if set, is for a reply that is not a protocol.Move.
 	schema []byte
 	// temperature, if set, takes the place of the usual one.
 	temperature float64

@@ -33,7 +33,7 @@ type AnswerOptions struct {
 	Rendered bool
 	// Retracts is as for an inference.Request.
 	Retracts bool
-	// Dir,, if set, is the local folder whose reference files are sent with the question.
+	// Dir, if set, is the local folder whose reference files are sent with the question.
 	Dir string
 	Web web.Choice
 	// For is the role that answers if neither the chat nor its host has a profile. Empty is the text role.

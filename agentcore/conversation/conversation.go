@@ -37,7 +37,7 @@ type Part struct {
 	// Call is the ID of the call that the part is a result of, if any.
 	Call   string `json:"call,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
-	// Keep,, if set, is a key that makes the part survive compaction, until a later part has the same key.
+	// Keep, if set, is a key that makes the part survive compaction, until a later part has the same key.
 	Keep string `json:"keep,omitempty"`
 }
 

@@ -1,7 +1,6 @@
 package shellhistory
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -19,11 +18,7 @@ func (e Entry) Where() string {
 	if e.Host != "" {
 		return e.Host + ":" + e.Dir
 	}
-	home, slash := system.Home(), string(filepath.Separator)
-	if len(home) > 1 && strings.HasPrefix(e.Dir+slash, home+slash) {
-		return "~" + e.Dir[len(home):]
-	}
-	return e.Dir
+	return system.AbbreviateHome(e.Dir)
 }
 
 // Took is how long the command ran, rounded for display.

@@ -19,7 +19,7 @@ type writer struct {
 }
 
 type arguments struct {
-	flags    map[string][]*syntax.Word // by letter or long name; the values that stand as words of their own
+	flags    map[string][]*syntax.Word // by letter or long name; the values that are words of their own
 	operands []*syntax.Word
 	suffix   string // of sed's -i
 }

@@ -23,7 +23,7 @@ var (
 	goAction = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\{\{-? *(?:[.$"(]|\w+ +[.$"(]|(?:range|if|with|define|block) )`)
 	})
-	// goWords stand alone in such a template.
+	// goWords appear alone in such a template.
 	goWords = strings.Fields("end else break continue nil true false print printf println now tablerender")
 )
 

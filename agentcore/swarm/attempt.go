@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -18,6 +16,7 @@ import (
 	"hearth/inference/gateway"
 	"hearth/inference/mask"
 	"hearth/internal/ask"
+	"hearth/internal/system"
 	"hearth/internal/text"
 	"hearth/sessions/hosts"
 	"hearth/sessions/runner"
@@ -144,11 +143,7 @@ func failure(err error) Row {
 
 // localDir resolves a relative folder against the home folder, as on a host.
 func localDir(dir string) string {
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	home, _ := os.UserHomeDir()
-	return filepath.Join(cmp.Or(home, "/"), strings.TrimPrefix(dir+"/", "~/"))
+	return system.Resolve(dir, cmp.Or(system.Home(), "/"))
 }
 
 func (a *attempt) runAgent(ctx context.Context, host *hosts.Target) Row {

@@ -34,7 +34,7 @@ func TestWrite(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		replies []scripted.Reply
-		// repair stands in the second request; result in the text, what remains or the error.
+		// repair is in the second request; result in the text, what remains or the error.
 		repair, result string
 		sound          bool
 	}{

@@ -2,10 +2,10 @@ package mask
 
 import "strings"
 
-// site is a name, and where it stands.
+// site is a name, and where it is.
 type site struct {
 	name      string
-	before    byte // what stands in front of the name
+	before    byte // what is in front of the name
 	ownLine   bool // the name starts its line, as in a configuration file
 	nameStart int
 }
@@ -14,7 +14,7 @@ func siteOf(s string, name span) site {
 	return site{name: name.in(s), before: byteAt(s, name.start-1), nameStart: name.start, ownLine: startsLine(s, name.start)}
 }
 
-// startsLine reports whether only indentation stands before i, or what a list, a diff or grep -n adds.
+// startsLine reports whether only indentation is before i, or what a list, a diff or grep -n adds.
 func startsLine(s string, i int) bool {
 	i = skipBack(s, i, blank|joiner)
 	if byteAt(s, i-1) == '+' {
@@ -208,7 +208,7 @@ func bareEnd(s string, at site, start int, fillsLine bool) int {
 	}
 	bare := strings.TrimRight(s[start:end], " \t,;")
 	if oneOf(byteAt(bare, len(bare)-1), ")]}") && !at.ownLine && !strings.ContainsAny(bare, "([{") {
-		return start + len(bare) - 1 // it closes what the name stands in
+		return start + len(bare) - 1 // it closes what the name is in
 	}
 	return start + len(bare)
 }
@@ -272,7 +272,7 @@ func headerValue(s string, at site, k kind, start int) span {
 	return span{start, v.end}
 }
 
-// valueBelow returns a YAML value that stands alone on the line after its name.
+// valueBelow returns a YAML value that is alone on the line after its name.
 func valueBelow(s string, at site, k kind, i int) span {
 	line := skip(s, i, eol)
 	start := skip(s, line, blank)

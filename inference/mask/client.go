@@ -11,7 +11,7 @@ import (
 type client struct {
 	// names are those of the programs, or of subcommands.
 	names string
-	// options are the letters of short options whose value is a secret. With glued, it stands right after the letter.
+	// options are the letters of short options whose value is a secret. With glued, it is right after the letter.
 	options string
 	glued   bool
 	// shortOnly says that the program has no options of one dash and several letters, so -psecret is -p with its value.
@@ -117,7 +117,7 @@ func nextAfter(option string) func([]string) int {
 	}
 }
 
-// lastAfter finds the last word, if one of the subcommands stands before it.
+// lastAfter finds the last word, if one of the subcommands is before it.
 func lastAfter(subcommands ...string) func([]string) int {
 	return func(words []string) int {
 		last := len(words) - 1

@@ -13,7 +13,7 @@ func urlPassword(s string, i int) span {
 	url, _, _ = strings.Cut(url, "://")
 	colon := strings.IndexAny(url, ":/?#[")
 	if user, _, ok := strings.Cut(url, "@"); ok && (colon < 0 || colon > len(user)) {
-		// A token may stand in place of the user. One with a vendor's prefix is recognised by that prefix.
+		// A token may take the place of the user. One with a vendor's prefix is recognised by that prefix.
 		vendors := tokenScanner{s: user, prefixTable: prefixes()}
 		if (len(user) >= 20 && looksGenerated(user) || onlyAPassword(user)) && !vendors.at(0).found() {
 			return span{i, i + len(user)}

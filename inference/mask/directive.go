@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// isFiller has the words that stand between a directive and its secret: "password 7 …", "key md5 …", "password is …".
+// isFiller has the words that are between a directive and its secret: "password 7 …", "key md5 …", "password is …".
 var isFiller = wordSet(`md5 sha sha1 sha256 sha512 ascii hex ascii-text hexadecimal plain cipher simple
 	encrypted enc local remote text is was to | ->`)
 
@@ -133,7 +133,7 @@ func schemeValue(s string, at site, start int) span {
 	return span{}
 }
 
-// follows reports whether one of words stands shortly before i on its line.
+// follows reports whether one of words is shortly before i on its line.
 func follows(s string, i int, words ...string) bool {
 	line := s[max(0, i-2*lookBehind):i]
 	line = line[strings.LastIndexByte(line, '\n')+1:]
@@ -155,7 +155,7 @@ func (sc *scanner) bearer(name span) span {
 	return span{}
 }
 
-// basic recognises the login after "Basic" where no header's name stands before it.
+// basic recognises the login after "Basic" where no header's name is before it.
 func (sc *scanner) basic(name span) span {
 	s := sc.s[:min(len(sc.s), name.end+lookAhead)]
 	start := skip(s, name.end, blank)

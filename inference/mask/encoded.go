@@ -125,7 +125,7 @@ func isPublic(s string, block span, head string) bool {
 		strings.Contains(after, "-END ") && !strings.Contains(after, "PRIVATE")
 }
 
-// standsAlone reports whether only indentation, a line number or grep's file name stands before i on its line.
+// standsAlone reports whether only indentation, a line number or grep's file name is before i on its line.
 func standsAlone(s string, i int) bool {
 	prefix := s[skipBack(s, i, visible|blank):i]
 	return strings.Trim(prefix, " \t+-<>|0123456789") == "" || strings.HasSuffix(prefix, ":") && !strings.Contains(prefix, " ")

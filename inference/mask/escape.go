@@ -19,7 +19,7 @@ func (c cuts) original(offset int) int {
 	return offset
 }
 
-// plainText drops what stands between the letters of a secret: the sequences that colour a text, which grep
+// plainText drops what is between the letters of a secret: the sequences that colour a text, which grep
 // and others put inside a match, and the zero bytes of UTF-16. Strings such as a link's address stay, to be searched.
 func plainText(text string) (string, cuts) {
 	if !strings.Contains(text, "\x1b") && !strings.Contains(text, "\x00") {

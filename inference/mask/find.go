@@ -125,7 +125,7 @@ func (sc *scanner) keyword(start, end int) span {
 	return span{}
 }
 
-// keywords are the words after which a secret can stand, though they do not name one.
+// keywords are the words after which a secret can come, though they do not name one.
 func keywords() map[string]func(*scanner, span) span {
 	keywordTable.once.Do(func() {
 		keywordTable.byWord = map[string]func(*scanner, span) span{

@@ -26,7 +26,7 @@ func reachOf(secret string) reach {
 	return anywhere
 }
 
-// isCommonValue has words that are passwords in examples and on developers' computers, and also stand in ordinary text.
+// isCommonValue has words that are passwords in examples and on developers' computers, and also occur in ordinary text.
 var isCommonValue = wordSet(`password passwords passphrase changeme changeit change-me change_me
 	postgres postgresql mongodb rabbitmq keycloak wordpress
 	nextcloud database localhost 127.0.0.1 0.0.0.0 administrator developer development production staging testing example examples
@@ -62,7 +62,7 @@ func encodedForms(secret string) []string {
 		)
 		forms = append(forms, shellForms(secret)...)
 	}
-	// In base64, a secret has three spellings, by how many bytes stand before it.
+	// In base64, a secret has three spellings, by how many bytes come before it.
 	for before := range 3 {
 		encoded := base64.RawStdEncoding.EncodeToString(append(make([]byte, before), secret...))
 		own := encoded[(before*8+5)/6 : (before+len(secret))*8/6]

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// Known is a set of secrets that are masked by value, wherever they stand. A conversation holds one, and
+// Known is a set of secrets that are masked by value, wherever they occur. A conversation holds one, and
 // gives it to everything that sends or stores its text. It lives in memory only.
 //
 // The zero value is an empty set, and a nil one can be read. It is safe for concurrent use.
@@ -166,7 +166,7 @@ func (k *Known) addForms(secret string) {
 	}
 }
 
-// appendMatches appends every place in s where a secret of the set stands.
+// appendMatches appends every place in s where a secret of the set occurs.
 func (k *Known) appendMatches(spans []span, s string) []span {
 	if k == nil {
 		return spans

@@ -16,7 +16,7 @@ import (
 	"hearth/store/policy"
 )
 
-// Placeholder stands where a secret was.
+// Placeholder replaces a secret.
 const Placeholder = "***"
 
 // span is the bytes [start, end) of one secret. The zero span is no match.

@@ -43,7 +43,7 @@ var (
 		scheme format field label header prefix pattern regex command cmd helper provider version host server port class env var
 		fingerprint namespace plugin backend engine store authentication usage time date changed issuer audience source location realm
 		region zone subject title message template`)
-	// These stand before a secret word that means something else: max_token, proxy_pass.
+	// These come before a secret word that means something else: max_token, proxy_pass.
 	isNoSecretOf = wordSet(`no ask has is use show hide skip enable allow need needs max min num next page continuation cancellation
 		eos bos pad unk sep cls existing pull update forgot per first fastcgi uwsgi scgi grpc memcached render`)
 	isSecretKeyOf = wordSet(`api access secret private priv shared preshared account master encryption signing hmac jwt wep wpa unseal`)

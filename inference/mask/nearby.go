@@ -30,7 +30,7 @@ var separatesWords = func() (table [256]bool) {
 	return table
 }()
 
-// isLabelled reports whether what stands around s[start:end] says that it is an ID or a part of something longer.
+// isLabelled reports whether what is around s[start:end] says that it is an ID or a part of something longer.
 func isLabelled(s string, start, end int) bool {
 	labelEnd := start
 	for labelEnd > max(0, start-8) && separatesWords[s[labelEnd-1]] {

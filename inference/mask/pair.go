@@ -65,7 +65,7 @@ func pairedValue(s string, at site, k kind, i int) span {
 	return earlierField(s, at, k)
 }
 
-// earlierField returns the field "value" that stands right before the name's field, in the same object.
+// earlierField returns the field "value" that is right before the name's field, in the same object.
 func earlierField(s string, at site, k kind) span {
 	from := max(0, at.nameStart-2*lookBehind)
 	i := strings.LastIndex(s[from:at.nameStart], "value")

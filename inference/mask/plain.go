@@ -2,7 +2,7 @@ package mask
 
 import "strings"
 
-// isSettingWord has words that settings, options and messages put where a password could stand.
+// isSettingWord has words that settings, options and messages put where a password could be.
 var isSettingWord = wordSet(`always never once all any some both other same same-origin include omit basic digest bearer simple
 	plain text clear cleartext local remote global system user users admin group owner public private shared static dynamic manual
 	custom normal strict weak strong short long low medium high old new empty blank secure insecure internal external native legacy

@@ -2,10 +2,10 @@ package mask
 
 import "strings"
 
-// dummySecret is a value that is recognised as a secret wherever one could stand.
+// dummySecret is a value that is recognised as a secret wherever one could be.
 const dummySecret = "x7Kq2mZp9wT4vB8nR3"
 
-// HasPlaceholder reports whether text that a person wrote or kept has a Placeholder where a secret would stand. The stars of a
+// HasPlaceholder reports whether text that a person wrote or kept has a Placeholder where a secret would be. The stars of a
 // banner, as in echo "*** done ***" or a row of them, do not count.
 func HasPlaceholder(text string) bool {
 	for line := range strings.Lines(text) {
@@ -17,7 +17,7 @@ func HasPlaceholder(text string) bool {
 				end = max(end, i+1)
 				filled.WriteString(line[i:end])
 			} else {
-				// What is left of a token or an option, as in ghp_*** or -p***, stands right before.
+				// What is left of a token or an option, as in ghp_*** or -p***, is right before.
 				glued := is(byteAt(line, i-1), alnum|joiner) && byteAt(line, i-2) != '\\'
 				if glued && !opened {
 					return true

@@ -250,7 +250,7 @@ func restOfLine(s string, i int) string {
 	return line[:skip(line, 0, visible|blank)]
 }
 
-// isQuotedWord reports whether what stands in backquotes is a string, and not a shell command.
+// isQuotedWord reports whether what is in backquotes is a string, and not a shell command.
 func isQuotedWord(value string) bool {
 	inside := strings.Trim(value, "`")
 	return looksLikePassword(inside) || len(value) == len(inside)+2 && mayBePassword(inside) && !isCommonProgram(inside)

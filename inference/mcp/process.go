@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"hearth/internal/system"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -67,7 +69,7 @@ func workingDir(s Server) string {
 	if info, err := os.Stat(s.Dir); err == nil && info.IsDir() {
 		return s.Dir
 	}
-	home, _ := os.UserHomeDir()
+	home := system.Home()
 	return cmp.Or(home, string(os.PathSeparator))
 }
 

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"hearth/internal/system"
 )
 
 const (
@@ -21,7 +23,7 @@ type place struct{ owner, dir string }
 const ollama = "Ollama"
 
 func places() []place {
-	home, _ := os.UserHomeDir()
+	home := system.Home()
 	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
 	var studio struct {
 		Folder string `json:"downloadsFolder"`

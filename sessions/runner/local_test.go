@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -116,7 +115,11 @@ func TestBackgroundJobDoesNotHoldTheRun(t *testing.T) {
 	if err != nil || status != 0 {
 		t.Fatalf("%q, %d", output, status)
 	}
-	if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
+	job, err := os.FindProcess(pid)
+	if err == nil {
+		err = job.Kill()
+	}
+	if err != nil {
 		t.Errorf("the job did not outlive the command: %v", err)
 	}
 }

@@ -88,7 +88,7 @@ func (r *resolver) token(letter byte) (string, error) {
 }
 
 // shellToken refuses names that a shell would read as more than text. Quoting cannot
-// help, as the token may stand inside quotes of the user's own.
+// help, as the token may be inside quotes of the user's own.
 func (r *resolver) shellToken(letter byte) (string, error) {
 	value, err := r.token(letter)
 	if strings.IndexByte("hnkr", letter) >= 0 && !plain(value) {

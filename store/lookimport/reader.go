@@ -85,13 +85,7 @@ func (r *reader) within(path, text string, parse func(path, text string) error) 
 
 // resolve returns the path of a file that another one names.
 func resolve(from, name string) string {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		return filepath.Join(system.Home(), rest)
-	}
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(filepath.Dir(from), name)
+	return filepath.Clean(system.Resolve(name, filepath.Dir(from)))
 }
 
 // setFont takes a family's name. The names that stand for a terminal's default font leave Hearth's own.

@@ -205,7 +205,7 @@ func TestAnySelectionIsCoveredAndComesBack(t *testing.T) {
 			from < to && (len(before) > from || len(before+part) < to) {
 			t.Fatalf("%q, from %d to %d", redacted, start, end)
 		}
-		// Whatever stands between a key's markers is masked again; check then refuses a *** in its place.
+		// Whatever is between a key's markers is masked again; check then refuses a *** in its place.
 		if again, _ := mask.Text(redacted); again != redacted && !strings.Contains(text, "BEGIN") {
 			t.Fatalf("the gateway would mask a stand-in: %q", again)
 		}

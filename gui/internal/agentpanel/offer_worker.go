@@ -8,6 +8,7 @@ import (
 
 	"hearth/inference"
 	"hearth/inference/setup"
+	"hearth/internal/system"
 )
 
 // source is the user's reply to the offer. The zero value only makes the worker check for a profile again.
@@ -87,7 +88,7 @@ func (w worker) lacksModel() bool {
 func (w worker) install(ctx context.Context, offer setup.Offer, from source, dir string) (err error) {
 	model := offer.Candidate()
 	if from.path != "" {
-		model, err = setup.OnDisk(setup.TypedPath(from.path, dir))
+		model, err = setup.OnDisk(system.TypedPath(from.path, dir))
 	}
 	if err != nil || from == (source{}) {
 		return err

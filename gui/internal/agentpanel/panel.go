@@ -57,13 +57,13 @@ type Services struct {
 	Machine func() string
 	// OpenSetup shows the setup assistant.
 	OpenSetup func()
-	// OpenWizard,, if set, shows the profile wizard for a server or tool that was found. For the zero value it shows the cloud services.
+	// OpenWizard, if set, shows the profile wizard for a server or tool that was found. For the zero value it shows the cloud services.
 	OpenWizard func(gateway.Found)
 	// ModelInstalled, if set, is called once a run has set up the first model.
 	ModelInstalled func()
 	// OpenLink, if set, opens a link in an answer.
 	OpenLink func(target string)
-	// OpenSource,, if set, shows the source of a citation.
+	// OpenSource, if set, shows the source of a citation.
 	OpenSource func(gather.Source)
 	// ContinueInChat, if set, is offered for a stored run that has ended.
 	ContinueInChat func(runID string)
@@ -84,7 +84,7 @@ type Place struct {
 	Host  *hosts.Target // nil for this computer
 	Route route.Route
 	Dir   string
-	// Brief,, if set, adds to a task what else the pane knows.
+	// Brief, if set, adds to a task what else the pane knows.
 	Brief func(*agent.Task)
 }
 

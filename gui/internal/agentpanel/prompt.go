@@ -43,7 +43,7 @@ type prompt struct {
 	choices []*choice // the first is accented
 	// mustSee is how many of the first rows must have been in view before the user can allow anything.
 	mustSee int
-	// takesReply,, if set, gets the text of the reply field, and reports whether it has consumed it.
+	// takesReply, if set, gets the text of the reply field, and reports whether it has consumed it.
 	// replyHint tells the user what a reply does.
 	takesReply func(text string) bool
 	replyHint  string

@@ -2,7 +2,6 @@ package allowpage
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 
 	"gioui.org/layout"
@@ -82,9 +81,7 @@ func (f *form) save() {
 // add stores a rule whose Host and Dir are as the user typed them.
 func add(ctx context.Context, core *agentcore.Core, rule allow.Rule) (allow.Rule, error) {
 	if rule.Host == "" {
-		if rest, fromHome := strings.CutPrefix(rule.Dir+"/", "~/"); fromHome {
-			rule.Dir = filepath.Join(system.Home(), rest)
-		}
+		rule.Dir = system.ExpandHome(rule.Dir)
 		return core.Allowed.Add(rule.At(nil, rule.Dir))
 	}
 	host, err := core.Hosts.Resolve(ctx, rule.Host)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"hearth/internal/system"
 	"hearth/store/layoutfile"
 )
 
@@ -32,7 +33,7 @@ func (a *App) openFirstWindows(options Options) {
 	}
 	saved, err := a.layout.claim()
 	here, _ := os.Getwd()
-	home, _ := os.UserHomeDir()
+	home := system.Home()
 	windows := firstWindows(saved.Windows, here, home)
 	for i, w := range windows {
 		plan := Plan{Layout: w}

@@ -33,7 +33,7 @@ type Preview struct {
 	// File, if set, reads the file that Text names, on another goroutine.
 	File     func(ctx context.Context, room int) (chat.Attachment, error)
 	FileName string
-	// Describe,, if set, returns lines that describe the machine that Text came from. They are put before Text.
+	// Describe, if set, returns lines that describe the machine that Text came from. They are put before Text.
 	// It runs on another goroutine.
 	Describe func(context.Context) string
 	// Dir is the folder that Text is from, if that is on this computer.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,8 +17,8 @@ import (
 	"hearth/gui/internal/future"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
-	"hearth/inference/setup"
 	"hearth/internal/replace"
+	"hearth/internal/system"
 )
 
 // Dialog belongs to the goroutine that draws.
@@ -76,8 +75,7 @@ func (d *Dialog) start(overwrite bool) {
 	typed, format := d.path.Text(), d.chosen()
 	d.dialog.Actions[1].Disabled = "It is under way"
 	work := func(context.Context) (string, error) {
-		home, _ := os.UserHomeDir() // on error, a relative path stays relative
-		path := setup.TypedPath(typed, home)
+		path := system.TypedPath(typed, system.Home())
 		return path, d.write(path, format, overwrite)
 	}
 	future.Go(context.Background(), d.Queue, work, d.finish)

@@ -25,7 +25,7 @@ const defaultProfile = "The default profile"
 // Options says what is edited, and where it goes.
 type Options struct {
 	Title string
-	// Note, if any, stands below the title.
+	// Note, if any, is below the title.
 	Note     string
 	Host     hosts.Host
 	Profiles []string

@@ -3,7 +3,6 @@ package knowledgepage
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,8 +12,8 @@ import (
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
-	"hearth/inference/setup"
 	"hearth/internal/sanitize"
+	"hearth/internal/system"
 	"hearth/knowledge"
 )
 
@@ -23,10 +22,7 @@ func short(path string) string {
 	if path == knowledge.ManPages {
 		return "this computer's man pages"
 	}
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+string(filepath.Separator)) {
-		path = "~" + path[len(home):]
-	}
-	return sanitize.Name(path)
+	return sanitize.Name(system.AbbreviateHome(path))
 }
 
 // askSource asks for a path to add to a store or, for an empty name, to a new one.
@@ -43,8 +39,7 @@ func (p *Page) askSource(store string) {
 		dialog.Body = widget.Column(gap, p.dim(path.Label), path.Widget(p.ui), p.dim(name.Label), name.Widget(p.ui))
 	}
 	dialog.Actions = []widget.Action{{Label: "Cancel"}, {Label: "Preview", KeepOpen: true, Do: func(layout.Context) {
-		home, _ := os.UserHomeDir()
-		source := setup.TypedPath(path.Text(), home)
+		source := system.TypedPath(path.Text(), system.Home())
 		fromSource := strings.Join(strings.Fields(strings.TrimLeft(filepath.Base(source), ".")), "-")
 		into := cmp.Or(store, strings.TrimSpace(name.Text()), fromSource)
 		path.Error, name.Error = "", ""

@@ -45,7 +45,7 @@ type Form struct {
 	// Continues names the conversation that the run would continue, if any, and ContinuesWith the profile of that.
 	Continues, ContinuesWith string
 	Run                      func(Start)
-	// Left,, if set, gets the typed text when the form is closed without starting a run.
+	// Left, if set, gets the typed text when the form is closed without starting a run.
 	Left func(draft string)
 	// Remember, if set, opens the card for a new rule over the run dialog.
 	Remember func(text string)

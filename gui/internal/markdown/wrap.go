@@ -102,7 +102,7 @@ func (p *paragraph) addLine(clusters []cluster) {
 	p.lines, p.size = append(p.lines, textLine{line, top, baseline, bottom}), image.Pt(max(p.size.X, x.Ceil()), bottom)
 }
 
-// rise returns how far a span stands above the baseline.
+// rise returns how far a span is raised above the baseline.
 func (p *paragraph) rise(span int) int {
 	switch style := p.spans[span].Style; {
 	case style&richtext.Superscript != 0:

@@ -2,7 +2,6 @@ package modelpage
 
 import (
 	"context"
-	"os"
 	"strings"
 
 	"gioui.org/layout"
@@ -10,13 +9,12 @@ import (
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/widget"
 	"hearth/inference/profile"
-	"hearth/inference/setup"
+	"hearth/internal/system"
 )
 
 // typedPath resolves a relative path from the home folder, because a window has no working folder.
 func typedPath(typed string) string {
-	home, _ := os.UserHomeDir()
-	return setup.TypedPath(typed, home)
+	return system.TypedPath(typed, system.Home())
 }
 
 func (p *Page) openImport() {

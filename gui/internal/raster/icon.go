@@ -32,7 +32,7 @@ func hasGlyph(f *font.Font, r rune) bool {
 // isIcon reports whether r lies in one of Unicode's private use areas, where icon fonts have their glyphs.
 func isIcon(r rune) bool { return r >= 0xe000 && r <= 0xf8ff || r >= 0xf0000 }
 
-// isSeparator reports whether r is one of Powerline's shapes that stand between two backgrounds.
+// isSeparator reports whether r is one of Powerline's shapes that are between two backgrounds.
 func isSeparator(r rune) bool { return r >= 0xe0b0 && r <= 0xe0d7 && (r < 0xe0ce || r > 0xe0d1) }
 
 // iconHasRoom reports whether the icon in column x may reach into the next cell.

@@ -11,7 +11,6 @@ import (
 	"hearth/gui/internal/page"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
-	"hearth/inference/setup"
 	"hearth/internal/system"
 	"hearth/store/config"
 	"hearth/store/lookimport"
@@ -64,7 +63,7 @@ func (d *importDialog) read() {
 	d.problem = ""
 	d.path.Error = ""
 	d.waiting = false
-	number, path := d.reads, setup.TypedPath(d.path.Text(), system.Home())
+	number, path := d.reads, system.TypedPath(d.path.Text(), system.Home())
 	read := func(context.Context) (lookimport.Look, error) { return lookimport.Read(path) }
 	page.Go(d.looks.Env, read, func(look lookimport.Look, err error) {
 		if number != d.reads || !d.dialog.IsOpen() {

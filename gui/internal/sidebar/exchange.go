@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"gioui.org/layout"
@@ -15,6 +14,7 @@ import (
 	"hearth/gui/internal/future"
 	"hearth/gui/internal/widget"
 	"hearth/internal/replace"
+	"hearth/internal/system"
 	"hearth/sessions/hosts"
 )
 
@@ -65,15 +65,10 @@ func (d *pathDialog) finish(success string, err error) {
 
 // expand reads a typed or pasted path; a relative one starts in the home folder.
 func expand(typed string) (string, error) {
-	path := strings.Trim(strings.TrimSpace(typed), `'"`)
-	if path == "" {
+	if strings.Trim(typed, " \t'\"") == "" {
 		return "", errors.New("give a file's path, such as ~/hearth-hosts.json")
 	}
-	if filepath.IsAbs(path) {
-		return path, nil
-	}
-	home, err := os.UserHomeDir()
-	return filepath.Join(home, strings.TrimPrefix(path+"/", "~/")), err
+	return system.TypedPath(typed, system.Home()), nil
 }
 
 func (s *Sidebar) openImport(ui *widget.UI) {

@@ -15,7 +15,6 @@ import (
 	"hearth/gui/internal/settings"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
-	"hearth/inference/setup"
 	"hearth/internal/system"
 	"hearth/knowledge/skills"
 )
@@ -101,7 +100,7 @@ func (p *Page) Layout(gtx layout.Context) layout.Dimensions {
 		p.edit(skills.Skill{Enabled: true, Target: skills.Both})
 	case p.load.Clicked(gtx):
 		ui.AskPath(widget.Path{Kind: widget.AnyPath}, "Import which skill?", "A Markdown file, or a folder with a SKILL.md", "", "Import",
-			func(path string) { p.importFrom(setup.TypedPath(path, system.Home()), false) })
+			func(path string) { p.importFrom(system.TypedPath(path, system.Home()), false) })
 	case p.save.Clicked(gtx):
 		p.export(p.stats...)
 	case p.order.Changed(gtx):
@@ -179,11 +178,11 @@ func (p *Page) export(chosen ...skills.Stat) {
 	p.env.UI.AskPath(folder, "Export "+count+" to which folder?", "A folder", "~/hearth-skills", "Export", func(dir string) {
 		page.Go(p.env, func(context.Context) (string, error) {
 			for _, s := range chosen {
-				if _, err := s.Export(setup.TypedPath(dir, system.Home())); err != nil {
+				if _, err := s.Export(system.TypedPath(dir, system.Home())); err != nil {
 					return "", err
 				}
 			}
-			return setup.TypedPath(dir, system.Home()), nil
+			return system.TypedPath(dir, system.Home()), nil
 		}, func(dir string, err error) {
 			p.env.Report(err)
 			if err == nil {

@@ -112,7 +112,7 @@ func (t *tableView) sortBy(column int) {
 	}
 }
 
-// layoutProgress stands beside the tabs.
+// layoutProgress draws the progress beside the tabs.
 func (t *tableView) layoutProgress(gtx layout.Context) layout.Dimensions {
 	ui := t.view.s.env.UI
 	if t.problem != nil {

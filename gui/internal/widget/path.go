@@ -54,7 +54,7 @@ type Path struct {
 	Source string
 	// OnRequest keeps List from running until the user presses Down or browses. Use it if List logs in to a host.
 	OnRequest bool
-	// NoButton is for a field that stands above a listing of its own.
+	// NoButton is for a field that is above a listing of its own.
 	NoButton bool
 	// OnBrowsed, if set, runs after browsing has filled the field.
 	OnBrowsed func()

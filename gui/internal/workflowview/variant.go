@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -24,7 +23,7 @@ import (
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
 	"hearth/inference"
-	"hearth/inference/setup"
+	"hearth/internal/system"
 )
 
 type state int
@@ -141,8 +140,7 @@ func (v *variant) saveFile() {
 	script, _ := v.edited()
 	kind := widget.Path{Kind: widget.NewFilePath}
 	v.screen.env.UI.AskPath(kind, "Save as a file on this computer", "A path", "~/"+script.Name, "Save", func(typed string) {
-		home, _ := os.UserHomeDir() // on error, a relative path stays relative
-		v.writeFile(setup.TypedPath(typed, home), false)
+		v.writeFile(system.TypedPath(typed, system.Home()), false)
 	})
 }
 

@@ -15,8 +15,8 @@ import (
 	"hearth/gui/internal/snippetview"
 	"hearth/gui/internal/theme"
 	"hearth/gui/internal/widget"
-	"hearth/inference/setup"
 	"hearth/internal/sanitize"
+	"hearth/internal/system"
 )
 
 func (f *Form) setScript(name, text string) {
@@ -55,8 +55,7 @@ func (f *Form) pickSnippet() {
 
 func (f *Form) pickFile() {
 	f.env.UI.AskPath(widget.Path{Kind: widget.FilePath}, "Which script?", "Its path on this computer", "", "Open", func(typed string) {
-		home, _ := os.UserHomeDir() // on error, a relative path stays relative
-		path := setup.TypedPath(typed, home)
+		path := system.TypedPath(typed, system.Home())
 		page.Go(f.env, func(context.Context) (string, error) {
 			file, err := os.Open(path)
 			if err != nil {

@@ -72,7 +72,7 @@ type tool struct {
 type opaque struct {
 	Signature string `json:"signature,omitempty"`
 	Redacted  string `json:"redacted,omitempty"`
-	// Position is the block's index in its message. A thought may stand between two calls, and must go back there.
+	// Position is the block's index in its message. A thought may be between two calls, and must go back there.
 	Position int `json:"position,omitempty"`
 }
 

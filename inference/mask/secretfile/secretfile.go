@@ -1,5 +1,5 @@
 // Package secretfile reads the files in which people commonly keep secrets, such as .env and ~/.pgpass,
-// into a [mask.Known]. Their secrets are then masked in any output, whatever stands around them.
+// into a [mask.Known]. Their secrets are then masked in any output, whatever is around them.
 package secretfile
 
 import (
@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"hearth/inference/mask"
+	"hearth/internal/system"
 )
 
 const (
@@ -66,7 +67,7 @@ func ReadFolder(known *mask.Known, dir string) {
 
 // subfolders leaves out those of the home folder, as macOS asks the user before a program looks into some of them.
 func subfolders(dir string) (names []string) {
-	if home, _ := os.UserHomeDir(); filepath.Clean(dir) == home {
+	if home := system.Home(); filepath.Clean(dir) == home {
 		return nil
 	}
 	entries, _ := os.ReadDir(dir) // what cannot be listed holds nothing that a command could show

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// Proxy stands between a client and a server, and breaks the link on demand. It is safe for concurrent use.
+// Proxy sits between a client and a server, and breaks the link on demand. It is safe for concurrent use.
 type Proxy struct {
 	Port int
 

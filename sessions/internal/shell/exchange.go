@@ -129,7 +129,7 @@ func (e *Exchange) remember(line string) string {
 	return "\n" + add + runner.Quote(line)
 }
 
-// typedLine is a syntax error if anything stands before it, so it never adds to a command of the user's.
+// typedLine is a syntax error if anything is before it, so it never adds to a command of the user's.
 func (e *Exchange) typedLine(dir string) string {
 	if e.kind == "fish" {
 		return " begin; source " + dir + "/r $status; end"

@@ -14,7 +14,7 @@ type Screen struct {
 	cursor, width int
 }
 
-// Borders stand between panes that are side by side.
+// Borders are between panes that are side by side.
 const Borders = "│┃║├┤┣┫╠╣┼╋╬"
 
 // NewScreen takes the rows of a terminal and its cursor. If it may be split, only the cursor's part is kept.

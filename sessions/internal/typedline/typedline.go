@@ -91,5 +91,5 @@ func (l *Line) wordStart() int {
 	return i
 }
 
-// AtEnd reports whether the caret stands after the text.
+// AtEnd reports whether the caret is after the text.
 func (l *Line) AtEnd() bool { return l.caret == len(l.text) }

@@ -147,7 +147,7 @@ func exports(env runner.Env) string {
 	return script.String()
 }
 
-// copyOutput copies what stands between the marks; the login shell may have printed before them.
+// copyOutput copies what is between the marks; the login shell may have printed before them.
 // It returns what comes after them.
 func copyOutput(out io.Writer, s Process, mark, dir, machine string) (rest io.Reader, _ error) {
 	complaint := make(chan []byte, 1)

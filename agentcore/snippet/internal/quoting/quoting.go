@@ -1,4 +1,4 @@
-// Package quoting puts values into a shell script so that each stays text, wherever it stands.
+// Package quoting puts values into a shell script so that each stays text, wherever it is.
 //
 // The caller marks each place with a [Marker]. [Find] reads the script, and returns for each
 // marker the [Quoter] that suits its surroundings: bare, in quotes, in a here-document, and so on.

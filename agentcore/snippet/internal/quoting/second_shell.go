@@ -10,7 +10,7 @@ import (
 
 var (
 	shells = []string{"sh", "bash", "zsh", "dash", "ash", "ksh"}
-	// wrappers run a command that stands among their arguments.
+	// wrappers run a command that is among their arguments.
 	wrappers = strings.Fields("sudo doas env time timeout nohup nice exec command " +
 		"xargs find docker podman kubectl lxc chroot nsenter sshpass")
 )

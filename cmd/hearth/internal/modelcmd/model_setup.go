@@ -18,6 +18,7 @@ import (
 	"hearth/inference/setup"
 	"hearth/internal/ask"
 	"hearth/internal/sanitize"
+	"hearth/internal/system"
 	"hearth/store/policy"
 )
 
@@ -218,7 +219,7 @@ func (s *assistant) find(typed string) (*setup.Candidate, error) {
 	if c := s.survey.Named(typed); c != nil || typed == "none" {
 		return c, nil
 	}
-	c, err := s.Core().Installer.Inspect(setup.TypedPath(typed, ""), s.survey.Computer)
+	c, err := s.Core().Installer.Inspect(system.TypedPath(typed, ""), s.survey.Computer)
 	return &c, err
 }
 

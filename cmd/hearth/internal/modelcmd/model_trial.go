@@ -44,7 +44,7 @@ func (a *app) profileToTest(name string) (profile.Profile, error) {
 	if err == nil || name == "" {
 		return p, err
 	}
-	all, _ := profiles.List() // the first error stands
+	all, _ := profiles.List() // the first error is the one to report
 	if i := slices.IndexFunc(all, func(p profile.Profile) bool { return p.Provider == profile.Local && p.Model == name }); i >= 0 {
 		return all[i], nil
 	}
@@ -60,7 +60,7 @@ func (a *app) testAsAgent(cmd *cobra.Command, name string) error {
 	fmt.Fprintf(cmd.ErrOrStderr(), "Testing %s on made-up files. Its commands cannot write or use the network.\n", p.Name)
 	results, err := modeltest.Run(a.Interruptible(cmd), a.Core().Gateway, p.Name, modeltest.Progress{
 		Asking: func(number, of int) {
-			if number > 1 || !p.KeyInVault && p.Via == "" { // or it would stand in the way of the vault's or the login's question
+			if number > 1 || !p.KeyInVault && p.Via == "" { // or it would hide the vault's or the login's question
 				status.Show(fmt.Sprintf("question %d of %d…", number, of))
 			}
 		},

@@ -159,7 +159,7 @@ func (a *app) testProfile(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	status := console.NewStatusLine(cmd.ErrOrStderr())
-	if !p.KeyInVault && p.Via == "" { // or it would stand in the way of the vault's or the login's question
+	if !p.KeyInVault && p.Via == "" { // or it would hide the vault's or the login's question
 		status.Show("asking " + p.Name + "…")
 	}
 	trial, err := a.Core().Gateway.Test(a.Interruptible(cmd), p, "")

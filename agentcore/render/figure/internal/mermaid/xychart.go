@@ -11,7 +11,7 @@ import (
 	"hearth/agentcore/render/typeset"
 )
 
-// An xyChart is bars and lines over categories. Bars of several series stand side by side.
+// An xyChart is bars and lines over categories. Bars of several series are side by side.
 type xyChart struct {
 	titles     [2]string    // of the x and the y axis
 	ranges     [2][]float64 // if stated
@@ -98,7 +98,7 @@ func (c *xyChart) scale() (p plot) {
 	return p
 }
 
-// names returns what stands under each column.
+// names returns what is under each column.
 func (c *xyChart) names(count int) []string {
 	if c.categories != nil {
 		return c.categories
