@@ -80,7 +80,7 @@ func (p *Pane) decideLine(c candidate, enter []byte) {
 			taken = looksLikePrompt(found.prompt) && !editorsComment
 		}
 		if taken {
-			p.eraseLine(c, found, c.hardToErase || w.start.Seen != nil && w.hops == 0)
+			p.eraseLine(c, found, c.hardToErase || w.start.Known != nil && w.hops == 0)
 		} else {
 			s.interrupted = false
 			p.input.send(enter)

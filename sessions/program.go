@@ -68,7 +68,7 @@ func (prog *Program) Ready(ctx context.Context) error {
 	return err
 }
 
-func ownerOf(front foreground.Front) int {
+func ownerOf(front foreground.Info) int {
 	return cmp.Or(front.Owner, front.Process).PID
 }
 

@@ -79,7 +79,7 @@ func (p *Pane) hasErased() bool {
 
 // waitsForLine reports whether the foreground process is a shell that would take the next line as a command. prompt is
 // what it shows.
-func waitsForLine(front foreground.Front, prompt string) bool {
+func waitsForLine(front foreground.Info, prompt string) bool {
 	if front.Shell == "" || shell.AsksForMore(prompt) {
 		return false
 	}
@@ -92,7 +92,7 @@ func waitsForLine(front foreground.Front, prompt string) bool {
 }
 
 // mayReport reports whether a line can be typed into the front's shell without disturbing the user.
-func (p *Pane) mayReport(front foreground.Front, view *foreground.View, own bool) (may bool) {
+func (p *Pane) mayReport(front foreground.Info, view *foreground.View, own bool) (may bool) {
 	p.With(func(*vt.Terminal) {
 		s := &p.shell
 		if own && s.hooked && !s.unbound || s.dialect != "" {

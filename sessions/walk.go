@@ -29,7 +29,7 @@ type walk struct {
 	machine stream.Machine // nil where none can be reached
 	runner  runner.Commander
 	start   foreground.Start
-	front   foreground.Front
+	front   foreground.Info
 	view    *foreground.View
 	hops    int
 }
@@ -42,7 +42,7 @@ func (p *Pane) newWalk() *walk {
 	case p.remote == nil:
 		w.machine, w.runner = route.ThisComputer{}, runner.Local{}
 		if runtime.GOOS == "windows" || p.shell.dialect != "" {
-			w.start.Seen = foreground.OfJob(p.foreground().Argv())
+			w.start.Known = foreground.OfJob(p.foreground().Argv())
 		}
 	case p.remote.conn != nil && p.remote.conn.LikelyPOSIX():
 		w.machine, w.runner = p.remote.conn, p.remote.conn.Runner()
@@ -74,7 +74,7 @@ func (w *walk) toEnd(ctx context.Context) (Place, error) {
 		err := w.inspect(ctx)
 		if errors.Is(err, foreground.ErrNotFound) && w.hops > 0 && w.pane.showsPrompt(w.view) {
 			// Only a shell in the place that we have reached can answer, so this is no guess.
-			w.front, err = foreground.Front{Shell: "sh"}, nil
+			w.front, err = foreground.Info{Shell: "sh"}, nil
 		}
 		if err == nil && w.front.Hop == nil {
 			defer release()
@@ -150,7 +150,7 @@ func (w *walk) finalPlace(ctx context.Context) (Place, error) {
 		place.Program = &Program{name: front.Program(), pane: w.pane, owner: ownerOf(front), hops: w.hops}
 		place.Env = front.Process.Env
 	}
-	if place.Env == nil && w.start.Seen == nil {
+	if place.Env == nil && w.start.Known == nil {
 		place.Note = "The shell is busy, so variables that you have set in it lately may be missing."
 		place.Env = w.pane.lastEnv()
 		if !place.Own && front.Owner != nil {

@@ -66,16 +66,16 @@ func (a Attr) Underline() Underline { return Underline(a & underlineMask >> unde
 // WithUnderline replaces the underline.
 func (a Attr) WithUnderline(u Underline) Attr { return a&^underlineMask | Attr(u)<<underlineShift }
 
-// ink is a colour as a program names it: 0 is the default, 1 to 256 are the
+// cellColor is a colour as a program names it: 0 is the default, 1 to 256 are the
 // palette, and with directInk the low bits are an RGB.
-type ink uint32
+type cellColor uint32
 
-const directInk ink = 1 << 24
+const directInk cellColor = 1 << 24
 
-func paletteInk(index int) ink { return ink(index + 1) }
+func paletteInk(index int) cellColor { return cellColor(index + 1) }
 
 type style struct {
-	fg, bg, underline ink
+	fg, bg, underline cellColor
 	link              uint32 // index into tables.links; 0 is none
 	attr              Attr
 }

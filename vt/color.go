@@ -43,7 +43,7 @@ func NewPalette(foreground, background, cursor RGB, ansi [16]RGB) Palette {
 	return p
 }
 
-func (p *Palette) resolve(color ink, fallback RGB) RGB {
+func (p *Palette) resolve(color cellColor, fallback RGB) RGB {
 	switch {
 	case color == 0:
 		return fallback

@@ -146,11 +146,11 @@ func (t *Terminal) liveStrips(r *row) []strip {
 
 // marker is the cell that an inline placement leaves: an erased one, whose style names the placement.
 // The picture shows only over such cells, so whatever overwrites or erases text also erases the picture.
-func (t *Terminal) marker(placed *placement, background ink) cell {
+func (t *Terminal) marker(placed *placement, background cellColor) cell {
 	return t.tables.id(&style{bg: background, underline: placed.markerInk(), attr: pictured}).cell()
 }
 
-func (p *placement) markerInk() ink { return directInk | ink(p.serial)&(directInk-1) }
+func (p *placement) markerInk() cellColor { return directInk | cellColor(p.serial)&(directInk-1) }
 
 func (t *Terminal) isMarker(c cell) bool {
 	return c&^cellStyle == 0 && t.tables.style(c.style()).attr&pictured != 0

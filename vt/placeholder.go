@@ -40,7 +40,7 @@ func diacriticNumber(mark rune) (number int, ok bool) {
 
 // placeholderCell is what a placeholder says, with the numbers that it leaves out filled in.
 type placeholderCell struct {
-	picture, placement ink
+	picture, placement cellColor
 	numbers            [3]int // the row, the column and the high byte of the picture's id
 }
 
@@ -76,7 +76,7 @@ func (t *Terminal) readPlaceholder(c cell, left *placeholderCell) placeholderCel
 }
 
 // number is the palette index or the RGB value of a colour, and 0 for the default.
-func (color ink) number() uint32 {
+func (color cellColor) number() uint32 {
 	if color == 0 || color&directInk != 0 {
 		return uint32(color &^ directInk)
 	}

@@ -80,7 +80,7 @@ func applyAttr(attr Attr, code int) Attr {
 
 // readInk reads the colour after parameter i, and returns the last parameter
 // that it used. With colons, a colour space may be before the red.
-func readInk(seq *parser.Sequence, i int, to *ink) int {
+func readInk(seq *parser.Sequence, i int, to *cellColor) int {
 	switch seq.At(i + 1) {
 	case 5:
 		if index := seq.At(i + 2); index < 256 && i+2 < seq.Len() {
@@ -92,7 +92,7 @@ func readInk(seq *parser.Sequence, i int, to *ink) int {
 			i++
 		}
 		if r, g, b := seq.At(i+2), seq.At(i+3), seq.At(i+4); r|g|b < 256 && i+4 < seq.Len() {
-			*to = directInk | ink(r<<16|g<<8|b)
+			*to = directInk | cellColor(r<<16|g<<8|b)
 		}
 		return i + 4
 	}
@@ -114,7 +114,7 @@ func (s style) sgr() string {
 	default:
 		text = fmt.Appendf(text, ";4:%d", u)
 	}
-	for i, color := range []ink{s.fg, s.bg, s.underline} {
+	for i, color := range []cellColor{s.fg, s.bg, s.underline} {
 		base, index := 30+10*i, int(color)-1
 		switch {
 		case color == 0:

@@ -43,7 +43,7 @@ func (tb *tables) style(id styleID) style {
 	if id&tabledStyle != 0 {
 		return tb.styles[id&^tabledStyle]
 	}
-	return style{fg: ink(id & 511), bg: ink(id >> 9 & 511), attr: Attr(id >> 18)}
+	return style{fg: cellColor(id & 511), bg: cellColor(id >> 9 & 511), attr: Attr(id >> 18)}
 }
 
 // addCluster returns a cell's content for text, or false if there is no room.

@@ -146,7 +146,7 @@ func (r *run) decline(b *batch, reason string) error {
 	b.actions = nil
 	r.progress.idle = 0
 	r.progress.declined = true
-	r.conversation.Add(conversation.Part{Note: "The user declined that, and says: " + reason, Said: true})
+	r.conversation.Add(conversation.Part{Note: "The user declined that, and says: " + reason, FromUser: true})
 	return cut
 }
 

@@ -89,7 +89,7 @@ func (r *run) remind(p conversation.Part) {
 
 func (r *run) sayGoal(label string) {
 	r.goalSaid = true
-	r.conversation.Add(conversation.Part{Note: label + text.Clean(r.task.Goal), Said: true, Keep: "goal"})
+	r.conversation.Add(conversation.Part{Note: label + text.Clean(r.task.Goal), FromUser: true, Keep: "goal"})
 }
 
 // attach asks for the task's file once the profile, and so its input limit, is known.

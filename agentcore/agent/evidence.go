@@ -53,8 +53,8 @@ func (r *run) sources(onlyResults bool) (all []evidence.Source) {
 			switch {
 			case part.Call != "":
 				all = append(all, resultSources(part, calls)...)
-			case onlyResults && (part.Said || part.Keep == "place" || part.Keep == "preview" && r.pathPreview.Content == ""):
-			case part.Said || part.Keep == "instructions":
+			case onlyResults && (part.FromUser || part.Keep == "place" || part.Keep == "preview" && r.pathPreview.Content == ""):
+			case part.FromUser || part.Keep == "instructions":
 				all = append(all, evidence.Source{Name: "your own words", Text: part.Note})
 			case part.Data != "":
 				name, _, _ := strings.Cut(part.Note, "\n")

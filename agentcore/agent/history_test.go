@@ -128,8 +128,8 @@ func TestACrashedRunKeepsItsWaitsApart(t *testing.T) {
 // tornDisk fails in the middle of a write in place.
 type tornDisk struct{ runner.Local }
 
-func (d tornDisk) WriteFile(ctx context.Context, path string, data []byte, seen replace.Seen) error {
-	return errors.Join(d.Local.WriteFile(ctx, path, data[:1], seen), runner.ErrNoSpace)
+func (d tornDisk) WriteFile(ctx context.Context, path string, data []byte, expected replace.Precondition) error {
+	return errors.Join(d.Local.WriteFile(ctx, path, data[:1], expected), runner.ErrNoSpace)
 }
 
 func TestAHalfWrittenFileCanBeUndone(t *testing.T) {

@@ -107,7 +107,7 @@ func (r *run) noteCutAnswer() {
 func (r *run) deliverUserMessages() {
 	for _, said := range r.session.inbox.take() {
 		said = typed(said)
-		r.conversation.Add(conversation.Part{Note: "The user says: " + said, Said: true})
+		r.conversation.Add(conversation.Part{Note: "The user says: " + said, FromUser: true})
 		r.Emit(event.UserSaid{Text: said})
 		r.progress.idle, r.progress.steered = 0, true
 	}

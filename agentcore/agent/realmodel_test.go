@@ -33,9 +33,9 @@ func (pretend) Run(_ context.Context, c runner.Command, output io.Writer) (int, 
 	return 0, err
 }
 
-func (pretend) ReadFile(context.Context, string, int64) ([]byte, error)       { return nil, fs.ErrNotExist }
-func (pretend) WriteFile(context.Context, string, []byte, replace.Seen) error { return nil }
-func (pretend) RemoveFile(context.Context, string, replace.Seen) error        { return nil }
+func (pretend) ReadFile(context.Context, string, int64) ([]byte, error)               { return nil, fs.ErrNotExist }
+func (pretend) WriteFile(context.Context, string, []byte, replace.Precondition) error { return nil }
+func (pretend) RemoveFile(context.Context, string, replace.Precondition) error        { return nil }
 
 // realCore has the small test model as its one profile.
 func realCore(t testing.TB) *agentcore.Core {

@@ -28,7 +28,7 @@ func earlier(all []Exchange) (talk *conversation.Conversation, masked int) {
 		if i == len(all)-1 || e.Answer.Text == "" && steps == "" {
 			continue
 		}
-		talk.Add(conversation.Part{Note: e.Question, Said: true})
+		talk.Add(conversation.Part{Note: e.Question, FromUser: true})
 		if steps != "" {
 			talk.Add(conversation.Part{Note: "What the agent did for this:", Data: steps})
 		}

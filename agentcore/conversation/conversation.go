@@ -32,8 +32,8 @@ type Part struct {
 	Data string `json:"data,omitempty"`
 	// Input says that the user attached Data, and that no tool gave it.
 	Input bool `json:"input,omitempty"`
-	// Said means that Note holds the user's own words.
-	Said bool `json:"said,omitempty"`
+	// FromUser means that Note holds the user's own words.
+	FromUser bool `json:"said,omitempty"`
 	// Call is the ID of the call that the part is a result of, if any.
 	Call   string `json:"call,omitempty"`
 	Failed bool   `json:"failed,omitempty"`

@@ -27,7 +27,7 @@ func TestALongRunFitsAndKeepsItsGoal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		budget, c := NewBudget(rapid.IntRange(2048, 32768).Draw(t, "context")), &Conversation{}
 		room := budget.Room()
-		c.Add(Part{Note: "the goal", Said: true, Keep: "goal"})
+		c.Add(Part{Note: "the goal", FromUser: true, Keep: "goal"})
 		for turn := range rapid.IntRange(1, 30).Draw(t, "turns") {
 			c.AddReply(Reply{Calls: []Call{{ID: "1", Name: "edit", Arguments: `{"new":"` + filler(t, 3000) + `"}`}}})
 			for left := 3; left > 0; left-- {
@@ -54,7 +54,7 @@ func TestAChatFitsAndKeepsItsAttachments(t *testing.T) {
 				c.AddReply(Reply{Text: filler(t, 1000)})
 			}
 			c.Add(Part{Data: fmt.Sprint("file", i, "\n", filler(t, 6000)), Input: true, Keep: fmt.Sprint(i)})
-			c.Add(Part{Note: fmt.Sprint("question", i, filler(t, 200)), Said: true})
+			c.Add(Part{Note: fmt.Sprint("question", i, filler(t, 200)), FromUser: true})
 		}
 		room := rapid.IntRange(2500, 20000).Draw(t, "room")
 		c.Fit(room, nil)
@@ -67,12 +67,12 @@ func TestAChatFitsAndKeepsItsAttachments(t *testing.T) {
 
 func TestTheLogGivesTheSameConversation(t *testing.T) {
 	c := &Conversation{}
-	c.Add(Part{Note: "first goal", Said: true, Keep: "goal"})
+	c.Add(Part{Note: "first goal", FromUser: true, Keep: "goal"})
 	for turn := range 8 {
 		c.AddReply(Reply{Calls: []Call{{ID: "1", Name: "shell", Arguments: "{}"}}})
 		c.Add(Part{Note: fmt.Sprint("$ step ", turn), Data: strings.Repeat("x", 1000), Call: "1"})
 	}
-	c.Add(Part{Note: "second goal", Said: true, Keep: "goal"})
+	c.Add(Part{Note: "second goal", FromUser: true, Keep: "goal"})
 	c.Compact(c.Older(8000), "port 8443 is taken", 8000)
 	for _, kept := range []string{"Earlier, the user said:\n- first goal", "port 8443 is taken", "$ step 0", "second goal"} {
 		if !c.Contains(kept) {

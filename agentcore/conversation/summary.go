@@ -90,7 +90,7 @@ func (c *Conversation) compact(n int, summary string) {
 
 func (d *digest) note(p Part) {
 	switch {
-	case p.Said:
+	case p.FromUser:
 		d.said = append(d.said, firstBytes(p.Note, 500))
 	case p.Call != "":
 		d.done = append(d.done, firstBytes(p.Note, 160))

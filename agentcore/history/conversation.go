@@ -73,7 +73,7 @@ func (h *History) Conversation(id string) (c Conversation, _ error) {
 func retell(run StoredRun) []conversation.Entry {
 	var talk conversation.Conversation
 	transcript := run.Transcript()
-	talk.Add(conversation.Part{Note: "Goal: " + run.Goal, Said: true, Keep: "goal"})
+	talk.Add(conversation.Part{Note: "Goal: " + run.Goal, FromUser: true, Keep: "goal"})
 	if actions := transcript.Actions(); len(actions) > 0 {
 		talk.Add(conversation.Part{Note: "What the agent did for this:", Data: event.Retell(actions)})
 	}

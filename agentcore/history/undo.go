@@ -188,10 +188,10 @@ func (r *fileRestorer) restore(ctx context.Context, shown UndoFile, force bool) 
 		return f
 	}
 	var err error
-	if seen := replace.Saw(r.seen.Before, r.seen.Creates); r.kept.Created {
-		err = r.files.RemoveFile(ctx, r.kept.Path, seen)
+	if expected := replace.Expect(r.seen.Before, r.seen.Creates); r.kept.Created {
+		err = r.files.RemoveFile(ctx, r.kept.Path, expected)
 	} else {
-		err = r.files.WriteFile(ctx, r.kept.Path, r.original, seen)
+		err = r.files.WriteFile(ctx, r.kept.Path, r.original, expected)
 	}
 	return shown.after(err)
 }

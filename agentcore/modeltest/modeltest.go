@@ -131,6 +131,8 @@ func (c confined) Run(ctx context.Context, command runner.Command, output io.Wri
 	return c.Local.Run(ctx, command, output)
 }
 
-func (confined) WriteFile(context.Context, string, []byte, replace.Seen) error { return errReadOnly }
+func (confined) WriteFile(context.Context, string, []byte, replace.Precondition) error {
+	return errReadOnly
+}
 
-func (confined) RemoveFile(context.Context, string, replace.Seen) error { return errReadOnly }
+func (confined) RemoveFile(context.Context, string, replace.Precondition) error { return errReadOnly }

@@ -33,13 +33,13 @@ const (
 	maxLimit = 7 * 24 * time.Hour
 )
 
-// Missed is the rule for times that passed while no Hearth was running.
-type Missed string
+// MissedPolicy is the rule for times that passed while no Hearth was running.
+type MissedPolicy string
 
 // The rules.
 const (
-	SkipMissed Missed = "skip" // wait for the next time
-	RunOnce    Missed = "once" // run once, as soon as possible, for all missed times
+	SkipMissed MissedPolicy = "skip" // wait for the next time
+	RunOnce    MissedPolicy = "once" // run once, as soon as possible, for all missed times
 )
 
 // Job is work, and when to do it.
@@ -47,9 +47,9 @@ type Job struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 	// When and Zone are as for ParseTiming.
-	When   string `json:"when"`
-	Zone   string `json:"zone,omitempty"`
-	Missed Missed `json:"missed"`
+	When   string       `json:"when"`
+	Zone   string       `json:"zone,omitempty"`
+	Missed MissedPolicy `json:"missed"`
 	// LimitSeconds bounds a whole run.
 	LimitSeconds int `json:"limit_seconds"`
 	// Work has no Mode of its own: that follows from MayChange.
@@ -127,7 +127,7 @@ func sameWork(a, b swarm.Spec) bool {
 // normalized returns the job in the form that is stored, or an error if it is invalid.
 func (j Job) normalized() (_ Job, err error) {
 	j.Name, j.When, j.Zone = strings.TrimSpace(j.Name), strings.Join(strings.Fields(j.When), " "), strings.TrimSpace(j.Zone)
-	j.Missed = Missed(strings.ToLower(string(cmp.Or(j.Missed, SkipMissed))))
+	j.Missed = MissedPolicy(strings.ToLower(string(cmp.Or(j.Missed, SkipMissed))))
 	j.LimitSeconds = cmp.Or(j.LimitSeconds, int(DefaultLimit.Seconds()))
 	j.Work = j.Work.AsChosen()
 	j.Work.Mode, j.Work.Here = "", len(j.Work.Hosts) == 0

@@ -101,7 +101,7 @@ func (c Change) Apply(ctx context.Context, machine runner.Runner) error {
 		return err
 	}
 	if to.Type == File && from.Content != to.Content {
-		if err := machine.WriteFile(ctx, c.Path, []byte(to.Content), replace.Saw(from.Content, false)); err != nil {
+		if err := machine.WriteFile(ctx, c.Path, []byte(to.Content), replace.Expect(from.Content, false)); err != nil {
 			return err
 		}
 	}

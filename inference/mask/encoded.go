@@ -42,7 +42,7 @@ func (sc *scanner) encoded(i int) span {
 	case (len(first) == 64 || len(first) == 70) && looksGenerated(first) && is(byteAt(s, run.end), eol) ||
 		len(lines) > 1 && len(first) <= 70:
 		sc.encodedEnd = block.end
-		if (len(lines) > 1 || standsAlone(s, run.start)) && !isPublic(s, block, head) {
+		if (len(lines) > 1 || startsItsLine(s, run.start)) && !isPublic(s, block, head) {
 			return block
 		}
 	default:
@@ -125,8 +125,8 @@ func isPublic(s string, block span, head string) bool {
 		strings.Contains(after, "-END ") && !strings.Contains(after, "PRIVATE")
 }
 
-// standsAlone reports whether only indentation, a line number or grep's file name is before i on its line.
-func standsAlone(s string, i int) bool {
+// startsItsLine reports whether only indentation, a line number or grep's file name is before i on its line.
+func startsItsLine(s string, i int) bool {
 	prefix := s[skipBack(s, i, visible|blank):i]
 	return strings.Trim(prefix, " \t+-<>|0123456789") == "" || strings.HasSuffix(prefix, ":") && !strings.Contains(prefix, " ")
 }

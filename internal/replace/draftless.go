@@ -81,7 +81,7 @@ func (w *Writer) overwriteWithoutDraft(ctx context.Context, old File, content io
 		w.setModified(old.Path, o.Modified)
 		return nil
 	}
-	err = write(content, func() error { return w.verify(ctx, old, o.seen) })
+	err = write(content, func() error { return w.verify(ctx, old, o.expected) })
 	defer w.noteRewrite(old, where)()
 	if err == nil || !changed || w.fillInPlace(old.Path, saved) == nil {
 		return err

@@ -9,26 +9,26 @@ import (
 	"strings"
 )
 
-// Seen records a file's content as a caller read it. The zero value says that the caller did not read it.
-type Seen struct {
+// A Precondition is the content that a file must still have for a change to go ahead. The zero value accepts any.
+type Precondition struct {
 	known, missing bool
 	content        string
 }
 
-// Saw returns the Seen of a file that had this content, or was missing.
-func Saw(content string, missing bool) Seen {
-	return Seen{known: true, missing: missing, content: content}
+// Expect returns the Precondition that a file has this content, or is missing.
+func Expect(content string, missing bool) Precondition {
+	return Precondition{known: true, missing: missing, content: content}
 }
 
-// Edit gives a file new content, if it still is as it was seen. It makes the folders of a new file.
-func Edit(ctx context.Context, system System, name string, content []byte, seen Seen) error {
+// Edit gives a file new content, if it still is as expected. It makes the folders of a new file.
+func Edit(ctx context.Context, system System, name string, content []byte, expected Precondition) error {
 	w := NewWriter(system)
 	old, err := system.Resolve(name)
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case err != nil && !missing:
 		return err
-	case seen.known && seen.missing != missing:
+	case expected.known && expected.missing != missing:
 		return ErrChanged
 	case missing:
 		return w.createWithFolders(ctx, name, content)
@@ -38,7 +38,7 @@ func Edit(ctx context.Context, system System, name string, content []byte, seen 
 		return err
 	}
 	defer unlock()
-	return w.overwrite(ctx, old, bytes.NewReader(content), Options{seen: seen})
+	return w.overwrite(ctx, old, bytes.NewReader(content), Options{expected: expected})
 }
 
 func (w *Writer) createWithFolders(ctx context.Context, name string, content []byte) error {
@@ -52,24 +52,24 @@ func (w *Writer) createWithFolders(ctx context.Context, name string, content []b
 	return err
 }
 
-// Remove deletes a file, if it still is as it was seen.
-func Remove(ctx context.Context, system System, name string, seen Seen) error {
+// Remove deletes a file, if it still is as expected.
+func Remove(ctx context.Context, system System, name string, expected Precondition) error {
 	w := NewWriter(system)
 	unlock, err := w.lock(ctx, folderOf(name), name)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if seen.known {
-		if err := w.compare(name, seen); err != nil {
+	if expected.known {
+		if err := w.compare(name, expected); err != nil {
 			return err
 		}
 	}
 	return system.Remove(name)
 }
 
-// compare fails with ErrChanged unless the file holds what was seen.
-func (w *Writer) compare(name string, seen Seen) error {
+// compare fails with ErrChanged unless the file holds what is expected.
+func (w *Writer) compare(name string, expected Precondition) error {
 	file, err := w.system().Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return ErrChanged
@@ -78,7 +78,7 @@ func (w *Writer) compare(name string, seen Seen) error {
 		return err
 	}
 	defer file.Close()
-	same, err := sameContent(file, strings.NewReader(seen.content))
+	same, err := sameContent(file, strings.NewReader(expected.content))
 	if err == nil && !same {
 		return ErrChanged
 	}

@@ -68,7 +68,7 @@ func update(name string, change func() ([]byte, error)) error {
 	if err != nil {
 		return err
 	}
-	o := Options{Overwrite: !missing, seen: Saw(string(before), missing)}
+	o := Options{Overwrite: !missing, expected: Expect(string(before), missing)}
 	return Named(name, w.Write(ctx, target, bytes.NewReader(after), o))
 }
 

@@ -37,7 +37,7 @@ func (e *TornError) Unwrap() error { return e.Err }
 
 // rewrite puts the draft's content into the file itself, which therefore keeps all its attributes and links.
 func (w *Writer) rewrite(ctx context.Context, old File, draft string, o Options) error {
-	if o.seen.known {
+	if o.expected.known {
 		// Another writer may reach the file by a name in another folder.
 		unlock, err := w.lockHome(ctx)
 		if err != nil {
@@ -60,7 +60,7 @@ func (w *Writer) rewrite(ctx context.Context, old File, draft string, o Options)
 	defer release(saved)
 
 	defer w.noteRewrite(old, saved)()
-	if err := w.verify(ctx, old, o.seen); err != nil {
+	if err := w.verify(ctx, old, o.expected); err != nil {
 		w.discard(saved)
 		return err
 	}

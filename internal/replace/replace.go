@@ -5,7 +5,7 @@
 // mode, ACL and extended attributes), it is renamed over the file. Otherwise, and for a file with several hard links,
 // the old content is saved in a copy and the file is rewritten in place. Symbolic links are followed.
 //
-// A caller that has read the file says so with a [Seen]. The write then happens under a lock, and fails with
+// A caller that has read the file says so with a [Precondition]. The write then happens under a lock, and fails with
 // [ErrChanged] if the file holds something else by then.
 //
 // Drafts, copies and locks have names that tell which process made them, so the next write in a folder clears what a
@@ -51,7 +51,7 @@ type Options struct {
 	// draft has that content on the file's system, or is empty where there are no drafts.
 	Check func(draft string) error
 
-	seen Seen
+	expected Precondition
 }
 
 func (o Options) check(draft string) error {
@@ -154,7 +154,7 @@ func (w *Writer) overwrite(ctx context.Context, old File, content io.Reader, o O
 
 	if folderOf(draft) == folderOf(old.Path) && w.system().CopyAttributes(old, draft) {
 		w.setModified(draft, o.Modified)
-		if err := w.verify(ctx, old, o.seen); err != nil {
+		if err := w.verify(ctx, old, o.expected); err != nil {
 			return err
 		}
 		// This fails for a file that is a mount point, as /etc/hosts is in a container.
@@ -204,12 +204,12 @@ func (w *Writer) fillDraft(folder, target string, content io.Reader, o Options) 
 }
 
 // verify is the last check of the file before it changes.
-func (w *Writer) verify(ctx context.Context, old File, seen Seen) error {
+func (w *Writer) verify(ctx context.Context, old File, expected Precondition) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if seen.known {
-		return w.compare(old.Path, seen)
+	if expected.known {
+		return w.compare(old.Path, expected)
 	}
 	now, err := w.system().Resolve(old.Path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !now.sameAs(old) {

@@ -113,7 +113,7 @@ func TestOnlyWhatADeadProcessLeftIsCleared(t *testing.T) {
 		}
 		check(t, other.Process.Kill())
 		_ = other.Wait()
-		check(t, Edit(t.Context(), Local{}, name, []byte("new"), Saw("old text", false)))
+		check(t, Edit(t.Context(), Local{}, name, []byte("new"), Expect("old text", false)))
 		if want := []string{users[0], users[1], "f", "f2", users[2]}; !slices.Equal(siblings(name), want) {
 			t.Errorf("after a killed %s: %q", role, siblings(name))
 		}
@@ -151,7 +151,7 @@ func (d failingDisk) CopyContent(from, to string) error {
 
 func TestAFailedWriteInPlaceIsReversed(t *testing.T) {
 	name := newFile(t)
-	err := Edit(t.Context(), failingDisk{failures: new(1)}, name, []byte("new text"), Seen{})
+	err := Edit(t.Context(), failingDisk{failures: new(1)}, name, []byte("new text"), Precondition{})
 	if !errors.Is(err, syscall.ENOSPC) || read(name) != "old text" || len(siblings(name)) != 1 {
 		t.Errorf("%v: it holds %q, in %q", err, read(name), siblings(name))
 	}
@@ -160,7 +160,7 @@ func TestAFailedWriteInPlaceIsReversed(t *testing.T) {
 func TestTheOnlyWholeCopyIsNeverCleared(t *testing.T) {
 	for _, repaired := range []bool{false, true} {
 		name := newFile(t)
-		err := Edit(t.Context(), failingDisk{failures: new(2)}, name, []byte("new text"), Seen{})
+		err := Edit(t.Context(), failingDisk{failures: new(2)}, name, []byte("new text"), Precondition{})
 		if torn, ok := errors.AsType[*TornError](err); !ok || read(torn.Saved) != "old text" {
 			t.Fatalf("got %v", err)
 		}

@@ -53,8 +53,9 @@ func TestCopiesAndEditsOnOddServers(t *testing.T) {
 
 			secret := there + "/tree/-it's $(odd)\n/secret"
 			check(t, os.Symlink(secret, there+"/link"))
-			check(t, conn.Runner().WriteFile(t.Context(), there+"/link", []byte("short"), replace.Saw("a longer, old text", false)))
-			if err := conn.Runner().WriteFile(t.Context(), secret, nil, replace.Saw("other", false)); !errors.Is(err, replace.ErrChanged) {
+			check(t, conn.Runner().WriteFile(t.Context(), there+"/link", []byte("short"), replace.Expect("a longer, old text", false)))
+			stale := replace.Expect("other", false)
+			if err := conn.Runner().WriteFile(t.Context(), secret, nil, stale); !errors.Is(err, replace.ErrChanged) {
 				t.Errorf("an edit of a changed file gave %v", err)
 			}
 			want := contents(t, here)

@@ -31,11 +31,11 @@ func (Local) ReadFile(_ context.Context, path string, limit int64) ([]byte, erro
 }
 
 // WriteFile implements Runner.
-func (Local) WriteFile(ctx context.Context, path string, data []byte, seen replace.Seen) error {
-	return replace.Named(path, replace.Edit(ctx, replace.Local{}, filepath.ToSlash(path), data, seen))
+func (Local) WriteFile(ctx context.Context, path string, data []byte, expected replace.Precondition) error {
+	return replace.Named(path, replace.Edit(ctx, replace.Local{}, filepath.ToSlash(path), data, expected))
 }
 
 // RemoveFile implements Runner.
-func (Local) RemoveFile(ctx context.Context, path string, seen replace.Seen) error {
-	return replace.Named(path, replace.Remove(ctx, replace.Local{}, filepath.ToSlash(path), seen))
+func (Local) RemoveFile(ctx context.Context, path string, expected replace.Precondition) error {
+	return replace.Named(path, replace.Remove(ctx, replace.Local{}, filepath.ToSlash(path), expected))
 }

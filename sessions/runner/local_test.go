@@ -128,12 +128,12 @@ func TestFiles(t *testing.T) {
 	dir, l, ctx := t.TempDir(), Local{}, t.Context()
 	run(t, l, dir, "echo old > real; chmod 751 real; ln -s real link; ln -s nowhere dangling; mkfifo pipe")
 	for _, name := range []string{"link", "a/b/new"} {
-		if err := l.WriteFile(ctx, filepath.Join(dir, name), []byte("new\n"), replace.Seen{}); err != nil {
+		if err := l.WriteFile(ctx, filepath.Join(dir, name), []byte("new\n"), replace.Precondition{}); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for _, name := range []string{"dangling", "pipe", "a"} {
-		if l.WriteFile(ctx, filepath.Join(dir, name), nil, replace.Seen{}) == nil {
+		if l.WriteFile(ctx, filepath.Join(dir, name), nil, replace.Precondition{}) == nil {
 			t.Errorf("%s was written", name)
 		}
 		if _, err := l.ReadFile(ctx, filepath.Join(dir, name), 10); err == nil {
@@ -153,7 +153,7 @@ func TestHardLinksAreKept(t *testing.T) {
 	dir := t.TempDir()
 	run(t, Local{}, dir, "echo old > a; ln a b")
 	for _, content := range []string{"much longer\n", "x\n", ""} {
-		if err := (Local{}).WriteFile(t.Context(), filepath.Join(dir, "a"), []byte(content), replace.Seen{}); err != nil {
+		if err := (Local{}).WriteFile(t.Context(), filepath.Join(dir, "a"), []byte(content), replace.Precondition{}); err != nil {
 			t.Fatal(err)
 		}
 		if got, _ := run(t, Local{}, dir, "cat b"); got != content {

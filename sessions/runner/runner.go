@@ -91,8 +91,8 @@ type Runner interface {
 	// ReadFile reads a regular file of at most limit bytes, by absolute path.
 	ReadFile(ctx context.Context, path string, limit int64) ([]byte, error)
 	// WriteFile creates or replaces a file, by absolute path, as [replace.Edit] does.
-	// It fails with replace.ErrChanged if the file is no longer as it was seen.
-	WriteFile(ctx context.Context, path string, data []byte, seen replace.Seen) error
+	// It fails with replace.ErrChanged if the file is no longer as expected.
+	WriteFile(ctx context.Context, path string, data []byte, expected replace.Precondition) error
 	// RemoveFile deletes a file, by absolute path, on the same condition.
-	RemoveFile(ctx context.Context, path string, seen replace.Seen) error
+	RemoveFile(ctx context.Context, path string, expected replace.Precondition) error
 }

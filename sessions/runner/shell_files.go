@@ -46,12 +46,12 @@ func (s shellFiles) ReadFile(ctx context.Context, path string, limit int64) ([]b
 	return data, nil
 }
 
-func (s shellFiles) WriteFile(ctx context.Context, path string, data []byte, seen replace.Seen) error {
-	return s.explainWrite(path, replace.Edit(ctx, s.shell(ctx), path, data, seen))
+func (s shellFiles) WriteFile(ctx context.Context, path string, data []byte, expected replace.Precondition) error {
+	return s.explainWrite(path, replace.Edit(ctx, s.shell(ctx), path, data, expected))
 }
 
-func (s shellFiles) RemoveFile(ctx context.Context, path string, seen replace.Seen) error {
-	return s.explainWrite(path, replace.Remove(ctx, s.shell(ctx), path, seen))
+func (s shellFiles) RemoveFile(ctx context.Context, path string, expected replace.Precondition) error {
+	return s.explainWrite(path, replace.Remove(ctx, s.shell(ctx), path, expected))
 }
 
 // shell ignores cancellation, so that a write can still clean up after itself.

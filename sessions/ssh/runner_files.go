@@ -57,16 +57,16 @@ func (r remote) ReadFile(ctx context.Context, name string, limit int64) ([]byte,
 	})
 }
 
-func (r remote) WriteFile(ctx context.Context, name string, data []byte, seen replace.Seen) error {
+func (r remote) WriteFile(ctx context.Context, name string, data []byte, expected replace.Precondition) error {
 	_, err := r.withSFTP(ctx, name, func(client *FileClient) ([]byte, error) {
-		return nil, replace.Edit(ctx, client.System(r.conn.FileShell(ctx)), name, data, seen)
+		return nil, replace.Edit(ctx, client.System(r.conn.FileShell(ctx)), name, data, expected)
 	})
 	return err
 }
 
-func (r remote) RemoveFile(ctx context.Context, name string, seen replace.Seen) error {
+func (r remote) RemoveFile(ctx context.Context, name string, expected replace.Precondition) error {
 	_, err := r.withSFTP(ctx, name, func(client *FileClient) ([]byte, error) {
-		return nil, replace.Remove(ctx, client.System(r.conn.FileShell(ctx)), name, seen)
+		return nil, replace.Remove(ctx, client.System(r.conn.FileShell(ctx)), name, expected)
 	})
 	return err
 }

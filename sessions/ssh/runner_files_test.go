@@ -91,7 +91,7 @@ func TestAnEditKeepsAllButTheContent(t *testing.T) {
 			want := attributesOf(file)
 			for _, content := range []string{"a longer text", "short"} {
 				check(t, os.Chtimes(file, past, past))
-				check(t, r.WriteFile(t.Context(), file+".link", []byte(content), replace.Saw(read(file), false)))
+				check(t, r.WriteFile(t.Context(), file+".link", []byte(content), replace.Expect(read(file), false)))
 				if must(os.Stat(file)).ModTime().Equal(past) {
 					t.Errorf("%s has kept its time", name)
 				}
@@ -109,12 +109,12 @@ func TestAnEditKeepsAllButTheContent(t *testing.T) {
 func TestAnEditOfAChangedFileIsRefused(t *testing.T) {
 	onEveryRoute(t, func(t *testing.T, r runner.Runner, dir string) {
 		ctx, file := t.Context(), dir+"/f"
-		wantError(t, r.WriteFile(ctx, file, []byte("mine"), replace.Saw("old", false)), replace.ErrChanged)
+		wantError(t, r.WriteFile(ctx, file, []byte("mine"), replace.Expect("old", false)), replace.ErrChanged)
 		check(t, os.WriteFile(file, []byte("new"), 0o600))
-		wantError(t, r.WriteFile(ctx, file, []byte("mine"), replace.Saw("old", false)), replace.ErrChanged)
-		wantError(t, r.WriteFile(ctx, file, []byte("mine"), replace.Saw("", true)), replace.ErrChanged)
-		wantError(t, r.RemoveFile(ctx, file, replace.Saw("old", false)), replace.ErrChanged)
-		check(t, r.RemoveFile(ctx, file, replace.Saw("new", false)))
+		wantError(t, r.WriteFile(ctx, file, []byte("mine"), replace.Expect("old", false)), replace.ErrChanged)
+		wantError(t, r.WriteFile(ctx, file, []byte("mine"), replace.Expect("", true)), replace.ErrChanged)
+		wantError(t, r.RemoveFile(ctx, file, replace.Expect("old", false)), replace.ErrChanged)
+		check(t, r.RemoveFile(ctx, file, replace.Expect("new", false)))
 		if entries := must(os.ReadDir(dir)); len(entries) != 0 {
 			t.Errorf("the folder holds %v", entries)
 		}
@@ -131,7 +131,7 @@ func TestNoEditIsLostToAnother(t *testing.T) {
 			writers.Go(func() {
 				for done := 0; done < edits; {
 					before := read(file)
-					err := writer.WriteFile(t.Context(), file, []byte(before+"x"), replace.Saw(before, false))
+					err := writer.WriteFile(t.Context(), file, []byte(before+"x"), replace.Expect(before, false))
 					if err == nil {
 						done++
 					} else if !errors.Is(err, replace.ErrChanged) {
@@ -159,12 +159,12 @@ func TestAnEditWithFewRightsIsMadeInPlace(t *testing.T) {
 	for _, file := range []string{s.Home + "/roots", s.Home + "/closed/roots"} {
 		check(t, errors.Join(os.WriteFile(file, []byte("old"), 0o600), os.Chmod(file, 0o666)))
 		want := attributesOf(file)
-		check(t, r.WriteFile(t.Context(), file, []byte("new"), replace.Saw("old", false)))
+		check(t, r.WriteFile(t.Context(), file, []byte("new"), replace.Expect("old", false)))
 		if got := attributesOf(file); got != want || read(file) != "new" {
 			t.Errorf("%s holds %q with %s, want %s", file, read(file), got, want)
 		}
 		check(t, os.Chmod(file, 0o644))
-		wantError(t, r.WriteFile(t.Context(), file, nil, replace.Seen{}), os.ErrPermission)
+		wantError(t, r.WriteFile(t.Context(), file, nil, replace.Precondition{}), os.ErrPermission)
 	}
 	if left := must(filepath.Glob(s.Home + "/.hearth-*")); len(left) > 0 {
 		t.Errorf("left %q", left)

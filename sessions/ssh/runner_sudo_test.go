@@ -106,7 +106,7 @@ func TestSudoFiles(t *testing.T) {
 	}
 	const content = "it's\r\n$new \\ caf\xe9"
 	for _, name := range []string{"etc/link", "etc/a", "etc/new dir/it's"} {
-		check(t, root.WriteFile(ctx, in(name), []byte(content), replace.Seen{}))
+		check(t, root.WriteFile(ctx, in(name), []byte(content), replace.Precondition{}))
 		if got := string(must(root.ReadFile(ctx, in(name), 100))); got != content {
 			t.Errorf("%s: %q", name, got)
 		}
@@ -119,24 +119,24 @@ func TestSudoFiles(t *testing.T) {
 	wantError(t, err, runner.ErrTooLarge)
 	_, err = root.ReadFile(ctx, in("etc/none"), 3)
 	wantError(t, err, fs.ErrNotExist)
-	wantError(t, root.WriteFile(ctx, in("etc"), nil, replace.Seen{}), nil, "not a regular file")
+	wantError(t, root.WriteFile(ctx, in("etc"), nil, replace.Precondition{}), nil, "not a regular file")
 
 	// The mount is in the server's namespace, and ends with the connection.
 	run(t, root, runner.Command{Line: "mkdir small; mount -n -t tmpfs -o size=16k,mode=777 tmpfs small"})
-	check(t, plain.WriteFile(ctx, in("small/f"), []byte("old"), replace.Seen{}))
+	check(t, plain.WriteFile(ctx, in("small/f"), []byte("old"), replace.Precondition{}))
 	for _, r := range []runner.Runner{plain, root} {
-		wantError(t, r.WriteFile(ctx, in("small/f"), []byte(strings.Repeat("x", 100<<10)), replace.Seen{}), runner.ErrNoSpace)
+		wantError(t, r.WriteFile(ctx, in("small/f"), []byte(strings.Repeat("x", 100<<10)), replace.Precondition{}), runner.ErrNoSpace)
 		if got, _ := run(t, plain, runner.Command{Line: "cat small/f; ls -A small"}); got != "oldf\n" {
 			t.Errorf("after a full disk: %.40q", got)
 		}
 	}
 	// With a hard link there is room for the new content once, but not for its way into the file.
 	run(t, plain, runner.Command{Line: "ln small/f small/g"})
-	wantError(t, root.WriteFile(ctx, in("small/f"), []byte(strings.Repeat("x", 10<<10)), replace.Seen{}), runner.ErrNoSpace)
+	wantError(t, root.WriteFile(ctx, in("small/f"), []byte(strings.Repeat("x", 10<<10)), replace.Precondition{}), runner.ErrNoSpace)
 	if got, _ := run(t, plain, runner.Command{Line: "cat small/g"}); got != "old" {
 		t.Errorf("a linked file after a full disk: %.40q", got)
 	}
-	check(t, root.WriteFile(ctx, in("small/f"), []byte("a"), replace.Seen{}))
+	check(t, root.WriteFile(ctx, in("small/f"), []byte("a"), replace.Precondition{}))
 	if got, _ := run(t, plain, runner.Command{Line: "cat small/g"}); got != "a" {
 		t.Errorf("a linked file that got shorter: %q", got)
 	}

@@ -159,24 +159,24 @@ func TestRunnerFiles(t *testing.T) {
 	s := sshd.Start(t, sshd.Options{Shell: "dash"})
 	r, ctx := open(t, settings(t, s), nil).Runner(), t.Context()
 	file, link := filepath.Join(s.Home, "a/b/file"), filepath.Join(s.Home, "link")
-	check(t, r.WriteFile(ctx, file, []byte("old"), replace.Seen{}))
+	check(t, r.WriteFile(ctx, file, []byte("old"), replace.Precondition{}))
 	check(t, os.Chmod(file, 0o750))
 	check(t, os.Symlink("a/b/file", link))
 	var big strings.Builder
 	for i := range 200_000 {
 		fmt.Fprintln(&big, i)
 	}
-	check(t, r.WriteFile(ctx, link, []byte(big.String()), replace.Seen{}))
+	check(t, r.WriteFile(ctx, link, []byte(big.String()), replace.Precondition{}))
 	if read(file) != big.String() || must(os.Stat(file)).Mode() != 0o750 || len(must(os.ReadDir(filepath.Dir(file)))) != 1 {
 		t.Error("the file is not replaced in place")
 	}
 	if string(must(r.ReadFile(ctx, link, int64(big.Len())))) != big.String() {
 		t.Error("it reads back otherwise")
 	}
-	check(t, r.WriteFile(ctx, file+".a", []byte("old"), replace.Seen{}))
+	check(t, r.WriteFile(ctx, file+".a", []byte("old"), replace.Precondition{}))
 	check(t, os.Link(file+".a", file+".b"))
 	for _, content := range []string{"much longer", "x"} {
-		check(t, r.WriteFile(ctx, file+".a", []byte(content), replace.Seen{}))
+		check(t, r.WriteFile(ctx, file+".a", []byte(content), replace.Precondition{}))
 		if read(file+".b") != content {
 			t.Error("a hard link was broken")
 		}
@@ -188,10 +188,10 @@ func TestRunnerFiles(t *testing.T) {
 	_, err = r.ReadFile(ctx, s.Home, 10)
 	wantError(t, err, nil, "not a regular file")
 	check(t, os.Symlink("nothing", link+"2"))
-	wantError(t, r.WriteFile(ctx, link+"2", nil, replace.Seen{}), nil, "does not exist")
+	wantError(t, r.WriteFile(ctx, link+"2", nil, replace.Precondition{}), nil, "does not exist")
 
 	s.Proxy.CutAfter(300_000)
-	wantError(t, r.WriteFile(ctx, file, make([]byte, 2<<20), replace.Seen{}), ErrLost)
+	wantError(t, r.WriteFile(ctx, file, make([]byte, 2<<20), replace.Precondition{}), ErrLost)
 	if read(file) != big.String() {
 		t.Error("a broken write changed the file")
 	}

@@ -184,7 +184,7 @@ func (c Change) Verify(ctx context.Context, files Reader) error {
 
 // Apply writes the file, unless it has changed since the change was prepared.
 func (c Change) Apply(ctx context.Context, files runner.Runner) error {
-	err := files.WriteFile(ctx, c.Path, []byte(c.After), replace.Saw(c.Before, c.Creates))
+	err := files.WriteFile(ctx, c.Path, []byte(c.After), replace.Expect(c.Before, c.Creates))
 	if errors.Is(err, replace.ErrChanged) {
 		return ErrChanged
 	}

@@ -117,14 +117,14 @@ func (s *sandbox) ReadFile(ctx context.Context, name string, limit int64) ([]byt
 }
 
 // WriteFile implements runner.Runner.
-func (s *sandbox) WriteFile(ctx context.Context, name string, data []byte, _ replace.Seen) error {
+func (s *sandbox) WriteFile(ctx context.Context, name string, data []byte, _ replace.Precondition) error {
 	line := "mkdir -p " + runner.Quote(path.Dir(name)) + " && cat >" + runner.Quote(name)
 	_, err := s.output(ctx, runner.Command{Line: line, Input: string(data)})
 	return err
 }
 
 // RemoveFile implements runner.Runner.
-func (s *sandbox) RemoveFile(ctx context.Context, name string, _ replace.Seen) error {
+func (s *sandbox) RemoveFile(ctx context.Context, name string, _ replace.Precondition) error {
 	_, err := s.output(ctx, runner.Command{Line: "rm -f " + runner.Quote(name)})
 	return err
 }

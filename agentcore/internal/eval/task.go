@@ -100,7 +100,7 @@ func (t task) stage(ctx context.Context) (_ *sandbox, state string, err error) {
 		}
 	}()
 	for _, file := range t.files {
-		if err := box.WriteFile(ctx, path.Join(workDir, file.Name), file.Data, replace.Seen{}); err != nil {
+		if err := box.WriteFile(ctx, path.Join(workDir, file.Name), file.Data, replace.Precondition{}); err != nil {
 			return nil, "", err
 		}
 	}

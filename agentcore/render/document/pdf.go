@@ -22,7 +22,7 @@ const (
 var (
 	black, grey = color.NRGBA{0x14, 0x17, 0x1d, 0xff}, color.NRGBA{0x4d, 0x55, 0x65, 0xff}
 	shade, rule = color.NRGBA{0xf3, 0xf4, 0xf6, 0xff}, color.NRGBA{0xc8, 0xcd, 0xd6, 0xff}
-	inks        = [...]color.NRGBA{
+	classColors = [...]color.NRGBA{
 		richtext.Plain: black, richtext.Comment: grey, richtext.Keyword: {0xab, 0x50, 0x0c, 0xff},
 		richtext.Literal: {0x1c, 0x72, 0x36, 0xff},
 		richtext.Name:    {0x17, 0x60, 0xbd, 0xff}, richtext.Warning: {0xbd, 0x2a, 0x2a, 0xff},
@@ -66,16 +66,16 @@ type typesetter struct {
 	setter *typeset.Setter
 	y      float64
 	indent float64
-	alert  richtext.Ink // of the first of the bars
-	bars   []float64    // of the quotes around the text, from the margin
-	marker string       // for the next line
+	alert  richtext.Class // of the first of the bars
+	bars   []float64      // of the quotes around the text, from the margin
+	marker string         // for the next line
 }
 
 func (p *typesetter) left() float64  { return margin + p.indent }
 func (p *typesetter) width() float64 { return pdf.Width - margin - p.left() }
 
 func (p *typesetter) endPage() {
-	number := p.wrap([]richtext.Span{{Text: strconv.Itoa(p.Page()), Ink: richtext.Comment}}, codeSize, pdf.Width)
+	number := p.wrap([]richtext.Span{{Text: strconv.Itoa(p.Page()), Class: richtext.Comment}}, codeSize, pdf.Width)
 	p.draw(number, 0, (pdf.Width-number.lines[0].Width)/2, pdf.Height-margin*2/3)
 	p.EndPage()
 	p.y = margin
@@ -95,12 +95,12 @@ func (p *typesetter) advance(height float64) {
 	for i, x := range p.bars {
 		colour := rule
 		if i == 0 && p.alert != richtext.Plain {
-			colour = inks[p.alert]
+			colour = classColors[p.alert]
 		}
 		p.Rect(margin+x, p.y, 2, height+0.2, colour)
 	}
 	if p.marker != "" {
-		m := p.wrap([]richtext.Span{{Text: p.marker, Ink: richtext.Comment}}, bodySize, pdf.Width)
+		m := p.wrap([]richtext.Span{{Text: p.marker, Class: richtext.Comment}}, bodySize, pdf.Width)
 		p.draw(m, 0, p.left()-4-m.lines[0].Width, p.y)
 	}
 	p.y, p.marker = p.y+height, ""

@@ -65,7 +65,7 @@ func withTargets(spans []richtext.Span) (out []richtext.Span) {
 		showsTarget := s.Link == s.Text || strings.HasSuffix(s.Link, "//"+s.Text)
 		endsLink := i == len(spans)-1 || spans[i+1].Link != s.Link
 		if isLink && !showsTarget && endsLink {
-			out = append(out, richtext.Span{Text: " (" + s.Link + ")", Ink: richtext.Comment})
+			out = append(out, richtext.Span{Text: " (" + s.Link + ")", Class: richtext.Comment})
 		}
 	}
 	return out
@@ -78,7 +78,7 @@ func (p *typesetter) codeBlock(rows []richtext.Row, head int) {
 		if err == nil {
 			return
 		}
-		p.prose([]richtext.Span{{Text: "Not drawn: " + err.Error() + ".", Ink: richtext.Comment}}, codeSize)
+		p.prose([]richtext.Span{{Text: "Not drawn: " + err.Error() + ".", Class: richtext.Comment}}, codeSize)
 	}
 	const padding = 4
 	p.need(3 * codeSize * leading)
@@ -96,7 +96,7 @@ const pixels = 3
 
 var palette = figure.Palette{
 	Paper: color.NRGBA{255, 255, 255, 255}, Fill: shade, Line: color.NRGBA{0x8a, 0x92, 0xa0, 0xff}, Text: black, Dim: grey,
-	Accent: inks[richtext.Keyword],
+	Accent: classColors[richtext.Keyword],
 }
 
 func (p *typesetter) figure(kind figure.Kind, source string) error {

@@ -117,9 +117,9 @@ func (p *typesetter) draw(t wrapped, i int, x, y float64) {
 func (p *typesetter) drawPiece(t wrapped, glyphs []typeset.Glyph, x, y float64) {
 	piece, last := t.pieces[glyphs[0].Span], glyphs[len(glyphs)-1]
 	left, width := x+glyphs[0].X, last.X+last.Advance-glyphs[0].X
-	ink := inks[piece.Ink]
+	fg := classColors[piece.Class]
 	if piece.Link != "" {
-		ink = inks[richtext.Name]
+		fg = classColors[richtext.Name]
 	}
 	switch top := y - 0.95*t.size; {
 	case piece.Style&richtext.Key != 0:
@@ -132,16 +132,16 @@ func (p *typesetter) drawPiece(t wrapped, glyphs []typeset.Glyph, x, y float64) 
 	case piece.picture != nil:
 		p.Picture(piece.picture, left, y-piece.ascent, width, piece.height)
 	case piece.Style&richtext.Superscript != 0:
-		p.Text(glyphs, x, y-t.size/3, t.sizeOf(piece.Span), ink)
+		p.Text(glyphs, x, y-t.size/3, t.sizeOf(piece.Span), fg)
 	case piece.Style&richtext.Subscript != 0:
-		p.Text(glyphs, x, y+t.size/5, t.sizeOf(piece.Span), ink)
+		p.Text(glyphs, x, y+t.size/5, t.sizeOf(piece.Span), fg)
 	default:
-		p.Text(glyphs, x, y, t.sizeOf(piece.Span), ink)
+		p.Text(glyphs, x, y, t.sizeOf(piece.Span), fg)
 	}
 	if piece.Style&richtext.Struck != 0 {
-		p.Rect(left, y-t.size/3, width, 0.6, ink)
+		p.Rect(left, y-t.size/3, width, 0.6, fg)
 	}
 	if piece.Style&richtext.Underlined != 0 {
-		p.Rect(left, y+t.size/8, width, 0.5, ink)
+		p.Rect(left, y+t.size/8, width, 0.5, fg)
 	}
 }

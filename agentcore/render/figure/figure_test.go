@@ -26,11 +26,11 @@ import (
 
 var (
 	red, white = color.RGBA{255, 0, 0, 255}, color.RGBA{255, 255, 255, 255}
-	ink        = color.NRGBA{A: 255}
+	fg         = color.NRGBA{A: 255}
 	options    = Options{
 		Scale:   1,
 		Width:   700,
-		Palette: Palette{Paper: color.NRGBA(white), Fill: color.NRGBA{235, 235, 235, 255}, Line: ink, Text: ink, Dim: ink, Accent: ink},
+		Palette: Palette{Paper: color.NRGBA(white), Fill: color.NRGBA{235, 235, 235, 255}, Line: fg, Text: fg, Dim: fg, Accent: fg},
 	}
 )
 

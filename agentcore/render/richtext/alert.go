@@ -9,7 +9,7 @@ import (
 )
 
 // alertInks has GitHub's five kinds of alert, and those of Obsidian that models also write.
-var alertInks = map[string]Ink{
+var alertClasses = map[string]Class{
 	"note": Name, "info": Name, "question": Name, "example": Name, "todo": Name, "summary": Name,
 	"tip": Literal, "hint": Literal, "success": Literal,
 	"important": Keyword, "warning": Keyword, "attention": Keyword,
@@ -25,7 +25,7 @@ type alert struct {
 }
 
 func (a *alert) title() Span {
-	return Span{Text: strings.ToUpper(a.kind[:1]) + a.kind[1:], Style: Bold, Ink: alertInks[a.kind]}
+	return Span{Text: strings.ToUpper(a.kind[:1]) + a.kind[1:], Style: Bold, Class: alertClasses[a.kind]}
 }
 
 type alertParser struct{}
@@ -42,7 +42,7 @@ func (alertParser) Parse(parent ast.Node, reader text.Reader, _ parser.Context) 
 		return nil
 	}
 	kind := strings.ToLower(string(m[1]))
-	if _, known := alertInks[kind]; !known {
+	if _, known := alertClasses[kind]; !known {
 		return nil
 	}
 	reader.Advance(len(m[0]))
@@ -58,7 +58,7 @@ func (b *builder) quote(quote *ast.Blockquote, nest string) {
 	// The first quote of a window may continue an alert of the previous window.
 	if first := quote.FirstChild(); first != nil {
 		if a, ok := first.FirstChild().(*alert); ok {
-			b.open.alert = alertInks[a.kind]
+			b.open.alert = alertClasses[a.kind]
 		}
 	}
 	b.blocks(quote, nest+string(InQuote))

@@ -155,8 +155,8 @@ func (b *builder) code(n ast.Node, language string, cuttable bool) (head int) {
 
 func (b *builder) codeLine(head int, raw string, glued bool) {
 	row := Row{Kind: CodeLine, Head: head, Glued: glued, raw: raw}
-	row.state = highlight.Line(b.rows[head].Language, raw, b.rows[len(b.rows)-1].state, glued, func(text string, ink Ink) {
-		row.Spans = appendCode(row.Spans, Span{Text: text, Style: Mono, Ink: ink})
+	row.state = highlight.Line(b.rows[head].Language, raw, b.rows[len(b.rows)-1].state, glued, func(text string, class Class) {
+		row.Spans = appendCode(row.Spans, Span{Text: text, Style: Mono, Class: class})
 	})
 	b.add(row)
 }

@@ -63,7 +63,7 @@ func withFootnotes(spans []Span, notes map[string]footnote) (marked []Span) {
 			if note, ok := notes[strings.ToLower(whole[at[2]:at[3]])]; ok {
 				s.Text, done = whole[done:at[0]], at[1]
 				marked = appendSpan(marked, s)
-				marked = append(marked, Span{Text: "[" + note.number + "]", Style: Superscript, Ink: Name, Note: note.text})
+				marked = append(marked, Span{Text: "[" + note.number + "]", Style: Superscript, Class: Name, Note: note.text})
 			}
 		}
 		s.Text = whole[done:]

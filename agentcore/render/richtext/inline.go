@@ -212,7 +212,7 @@ func appendSpan(spans []Span, s Span) []Span {
 		return spans
 	}
 	if n := len(spans) - 1; n >= 0 && s.Style&(Maths|Key) == 0 && spans[n].Note == "" &&
-		spans[n].Style == s.Style && spans[n].Ink == s.Ink && spans[n].Link == s.Link {
+		spans[n].Style == s.Style && spans[n].Class == s.Class && spans[n].Link == s.Link {
 		spans[n].Text += s.Text
 		return spans
 	}
@@ -227,7 +227,7 @@ func appendCode(spans []Span, s Span) []Span {
 			continue
 		}
 		s.Text, from = text[from:i], i+len(string(r))
-		spans = appendSpan(appendSpan(spans, s), Span{Text: fmt.Sprintf("‹U+%04X›", r), Link: s.Link, Style: s.Style, Ink: Warning})
+		spans = appendSpan(appendSpan(spans, s), Span{Text: fmt.Sprintf("‹U+%04X›", r), Link: s.Link, Style: s.Style, Class: Warning})
 	}
 	s.Text = text[from:]
 	return appendSpan(spans, s)

@@ -34,7 +34,7 @@ func linkReferences(rows []Row) {
 
 func withReferences(spans []Span, targets map[string]string) (linked []Span) {
 	for _, s := range spans {
-		if s.Style&(Mono|Maths|Superscript) != 0 || s.Link != "" || s.Ink != Plain {
+		if s.Style&(Mono|Maths|Superscript) != 0 || s.Link != "" || s.Class != Plain {
 			linked = append(linked, s)
 			continue
 		}

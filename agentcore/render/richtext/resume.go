@@ -20,7 +20,7 @@ type cut struct {
 
 // openBlocks is what surrounds a place in the source, beyond what synthetic Markdown can reopen.
 type openBlocks struct {
-	alert    Ink
+	alert    Class
 	details  int
 	untitled bool // the innermost <details> has no summary yet
 }

@@ -57,7 +57,7 @@ type Row struct {
 	Closed  bool  // of a CodeHead: the block was seen to end
 	Level   uint8 // of a heading
 	Summary bool  // it is the title of the <details> that it starts
-	Alert   Ink   // of its outermost quote, if that is an alert such as [!WARNING]
+	Alert   Class // of its outermost quote, if that is an alert such as [!WARNING]
 	state   highlight.State
 
 	Nest     string // the lists and quotes around it, outermost first
@@ -89,10 +89,10 @@ const (
 	Marked
 )
 
-// Ink is the role of a span's colour.
-type Ink = highlight.Ink
+// Class is the kind of a token, which decides its colour.
+type Class = highlight.Class
 
-// The inks.
+// The classes.
 const (
 	Plain   = highlight.Plain
 	Keyword = highlight.Keyword
@@ -108,7 +108,7 @@ type Span struct {
 	Link  string
 	Note  string // the text of the footnote that it refers to
 	Style Style
-	Ink   Ink
+	Class Class
 }
 
 // String returns the text of spans.

@@ -78,8 +78,8 @@ func TestHighlighting(t *testing.T) {
 	var got []string
 	for _, row := range Parse("```sh\nsudo ls -l $HOME 'a\nb' | wc # c\n```\n```go\n/* a\nb */ return f(1)\n```\n```yaml\nport: 80\n```") {
 		for _, s := range row.Spans {
-			if s.Ink != Plain {
-				got = append(got, fmt.Sprint(s.Text, s.Ink))
+			if s.Class != Plain {
+				got = append(got, fmt.Sprint(s.Text, s.Class))
 			}
 		}
 	}

@@ -97,8 +97,8 @@ func withoutCommentsAndLiterals(language, code string) string {
 	var rest strings.Builder
 	var state richtext.CodeState
 	for line := range strings.SplitSeq(code, "\n") {
-		state = richtext.Highlight(language, line, state, func(s string, ink richtext.Ink) {
-			if ink != richtext.Comment && ink != richtext.Literal {
+		state = richtext.Highlight(language, line, state, func(s string, class richtext.Class) {
+			if class != richtext.Comment && class != richtext.Literal {
 				rest.WriteString(strings.TrimSpace(s))
 			}
 		})

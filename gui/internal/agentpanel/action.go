@@ -102,7 +102,7 @@ func (a *action) toggled(gtx layout.Context, keep func(*action)) bool {
 }
 
 func (a *action) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
-	icon := ui.Icon(a.icon, a.tone.ink(ui))
+	icon := ui.Icon(a.icon, a.tone.color(ui))
 	if a.running {
 		icon = ui.Spinner("Running")
 	}

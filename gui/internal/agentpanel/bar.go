@@ -45,7 +45,7 @@ func (r *run) layoutSteps(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	stop := func(icon layout.Widget, t tone) layout.Widget {
 		return func(gtx layout.Context) layout.Dimensions {
 			size := image.Pt(gtx.Dp(stepMarker), gtx.Dp(stepMarker))
-			border := theme.Mix(ui.Line, t.ink(ui), 0.5)
+			border := theme.Mix(ui.Line, t.color(ui), 0.5)
 			ui.DrawBox(gtx.Ops, rectangle(size), theme.Box{Fill: ui.Background, Border: border, Width: gtx.Dp(1), Radius: size.X / 2})
 			gtx.Constraints = layout.Exact(size)
 			return layout.Center.Layout(gtx, icon)
@@ -60,7 +60,7 @@ func (r *run) layoutSteps(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	for _, a := range steps[max(len(steps)-gtx.Constraints.Max.X/2/gtx.Dp(stepMarker+track), 0):] {
 		a.stepMarker.NoFocus, a.stepMarker.Label, a.stepMarker.Tooltip = true, a.subject, joined(a.subject, a.status)
 		parts = append(parts, layout.Rigid(func(gtx layout.Context) layout.Dimensions {
-			return a.stepMarker.Layout(gtx, ui, stop(ui.Icon(a.category, a.tone.ink(ui)), a.tone))
+			return a.stepMarker.Layout(gtx, ui, stop(ui.Icon(a.category, a.tone.color(ui)), a.tone))
 		}), layout.Rigid(line))
 	}
 	state := r.state()

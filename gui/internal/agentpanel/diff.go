@@ -35,7 +35,7 @@ type codeLine struct {
 // piece is a part of a line in one style. It ends at the rune index end.
 type piece struct {
 	end     int
-	ink     richtext.Ink
+	class   richtext.Class
 	changed bool
 }
 
@@ -44,7 +44,7 @@ func appendCode(lines []*codeLine, line codeLine, state *richtext.CodeState) []*
 	for _, part := range widget.Lines(line.text) {
 		added := line
 		added.text, added.before = part, *state
-		*state = richtext.Highlight(line.language, part, *state, func(string, richtext.Ink) {})
+		*state = richtext.Highlight(line.language, part, *state, func(string, richtext.Class) {})
 		lines = append(lines, &added)
 		line.number, line.sign = "", ""
 	}
@@ -171,11 +171,11 @@ func (line *codeLine) pieces() (pieces []piece) {
 		changed = changedBytes(line.text, line.counterpart.text)
 	}
 	offset, runes := 0, 0
-	richtext.Highlight(line.language, line.text, line.before, func(part string, ink richtext.Ink) {
+	richtext.Highlight(line.language, line.text, line.before, func(part string, class richtext.Class) {
 		for i := range part {
 			runes++
-			next := piece{end: runes, ink: ink, changed: changed[offset+i]}
-			if last := len(pieces) - 1; last >= 0 && pieces[last].ink == ink && pieces[last].changed == next.changed {
+			next := piece{end: runes, class: class, changed: changed[offset+i]}
+			if last := len(pieces) - 1; last >= 0 && pieces[last].class == class && pieces[last].changed == next.changed {
 				pieces[last] = next
 			} else {
 				pieces = append(pieces, next)
@@ -220,12 +220,12 @@ func (line *codeLine) layout(gtx layout.Context, ui *widget.UI, band widget.Band
 	}
 	spans := make([]widget.Span, len(pieces))
 	for i, p := range pieces {
-		spans[i] = widget.Span{End: p.end, Ink: markdown.Colour(&ui.Palette, p.ink)}
+		spans[i] = widget.Span{End: p.end, Color: markdown.Colour(&ui.Palette, p.class)}
 		switch {
 		case p.changed:
-			spans[i].Ink, spans[i].Fill = ui.Text, mark
+			spans[i].Color, spans[i].Fill = ui.Text, mark
 		case line.kind == event.DiffSame || line.kind == event.DiffNote:
-			spans[i].Ink = theme.Mix(spans[i].Ink, ui.Dim, 0.6)
+			spans[i].Color = theme.Mix(spans[i].Color, ui.Dim, 0.6)
 		}
 	}
 	return band.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {

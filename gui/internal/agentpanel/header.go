@@ -64,8 +64,8 @@ func (p *Panel) layoutHeader(gtx layout.Context, ui *widget.UI) layout.Dimension
 		if state == Working {
 			mark = ui.Spinner("Working")
 		}
-		_, ink := state.Mark(ui)
-		words := ui.Label(widget.Sentence(state.String())).In(ink).Lines(1)
+		_, fg := state.Mark(ui)
+		words := ui.Label(widget.Sentence(state.String())).In(fg).Lines(1)
 		if state == NeedsYou {
 			words = words.Bold()
 		}

@@ -113,7 +113,7 @@ func TestADiffHasSyntaxColourAndMarksWhatChanged(t *testing.T) {
 				if piece.changed {
 					text += part
 				}
-				if strings.HasPrefix(part, "return") && piece.ink != richtext.Keyword {
+				if strings.HasPrefix(part, "return") && piece.class != richtext.Keyword {
 					t.Errorf("%q has no keyword", line.text)
 				}
 			}

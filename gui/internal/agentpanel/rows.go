@@ -58,7 +58,7 @@ const (
 	bad
 )
 
-func (t tone) ink(ui *widget.UI) color.NRGBA {
+func (t tone) color(ui *widget.UI) color.NRGBA {
 	return [...]color.NRGBA{quiet: ui.Dim, good: ui.OK, caution: ui.NeedsYou, bad: ui.Error}[t]
 }
 
@@ -86,7 +86,7 @@ func (n note) layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 	if n.detail != "" {
 		parts = append(parts, ui.Label(n.detail).In(ui.Dim).Layout)
 	}
-	return marked(gtx, ui.Icon(n.icon, n.tone.ink(ui)), widget.Flow(gap, 2, parts...))
+	return marked(gtx, ui.Icon(n.icon, n.tone.color(ui)), widget.Flow(gap, 2, parts...))
 }
 
 func activityRow(what string) row {

@@ -237,12 +237,12 @@ func (s *Screen) layoutHeader(gtx layout.Context) layout.Dimensions {
 func (s *Screen) layoutContext(gtx layout.Context) layout.Dimensions {
 	ui := s.env.UI
 	for _, t := range slices.Backward(s.turns) {
-		used, ink := t.Answer.Usage, ui.Dim
+		used, fg := t.Answer.Usage, ui.Dim
 		if used.ContextSize > 0 && used.Tokens > used.ContextSize*4/5 {
-			ink = ui.NeedsYou
+			fg = ui.NeedsYou
 		}
 		if used.Tokens > 0 {
-			return ui.Label(used.Context()).Sized(theme.TextSmall).In(ink).Lines(1).Layout(gtx)
+			return ui.Label(used.Context()).Sized(theme.TextSmall).In(fg).Lines(1).Layout(gtx)
 		}
 	}
 	return layout.Dimensions{}

@@ -218,8 +218,8 @@ func (t *turn) questionLabel() widget.Label {
 		before = "… " + strings.ReplaceAll(cut(max(0, start-lead), start), "\n", " ")
 	}
 	return ui.Label(before + cut(start, end+bubbleBytes)).Styled([]widget.Span{
-		{End: utf8.RuneCountInString(before), Ink: ui.Text},
-		{End: utf8.RuneCountInString(before + cut(start, end)), Ink: ui.Text, Fill: ui.Selection()},
+		{End: utf8.RuneCountInString(before), Color: ui.Text},
+		{End: utf8.RuneCountInString(before + cut(start, end)), Color: ui.Text, Fill: ui.Selection()},
 	})
 }
 
@@ -242,8 +242,8 @@ func (t *turn) layoutQuestion(gtx layout.Context) layout.Dimensions {
 
 func (t *turn) layoutFoot(gtx layout.Context) layout.Dimensions {
 	s, ui, a := t.screen, t.screen.env.UI, t.Answer
-	small := func(text string, ink color.NRGBA) layout.Widget {
-		return ui.Label(text).Sized(theme.TextSmall).In(ink).Layout
+	small := func(text string, fg color.NRGBA) layout.Widget {
+		return ui.Label(text).Sized(theme.TextSmall).In(fg).Layout
 	}
 	if a.State == chat.Answering {
 		if s.job == nil || t.work != nil {
@@ -255,11 +255,11 @@ func (t *turn) layoutFoot(gtx layout.Context) layout.Dimensions {
 	}
 	parts := t.manualSources()
 	for i, remark := range a.Remarks() {
-		ink := ui.Dim
+		fg := ui.Dim
 		if i == 0 && a.State == chat.Failed {
-			ink = ui.Error
+			fg = ui.Error
 		}
-		parts = append(parts, small(widget.Sentence(remark), ink))
+		parts = append(parts, small(widget.Sentence(remark), fg))
 	}
 	var buttons []layout.FlexChild
 	button := func(b *widget.Button, label string, icon theme.Icon, do func(layout.Context)) {

@@ -280,7 +280,7 @@ func (b *buffer) stateBefore(line int, language string) richtext.CodeState {
 		b.states = append(b.states, richtext.CodeState{})
 	}
 	for i := len(b.states) - 1; i < line; i++ {
-		b.states = append(b.states, richtext.Highlight(language, b.lines[i], b.states[i], func(string, richtext.Ink) {}))
+		b.states = append(b.states, richtext.Highlight(language, b.lines[i], b.states[i], func(string, richtext.Class) {}))
 	}
 	return b.states[line]
 }

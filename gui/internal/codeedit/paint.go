@@ -94,12 +94,12 @@ func (e *Editor) layoutText(gtx layout.Context) layout.Dimensions {
 
 	pen := pen{gtx: gtx, Editor: e}
 	for i := first; i < end; i++ {
-		number, top, ink := strconv.Itoa(i+1), corner.Y+i*g.line, ui.Faint()
+		number, top, fg := strconv.Itoa(i+1), corner.Y+i*g.line, ui.Faint()
 		if i == e.caret.line && gtx.Focused(e) {
 			theme.Fill(gtx.Ops, image.Rect(0, top, size.X, top+g.line), ui.Panel)
-			ink = ui.Dim
+			fg = ui.Dim
 		}
-		pen.write(number, image.Pt(e.gutter-g.x(len(number)+1), top), ink)
+		pen.write(number, image.Pt(e.gutter-g.x(len(number)+1), top), fg)
 	}
 	area = clip.Rect{Min: image.Pt(e.gutter, 0), Max: size}.Push(gtx.Ops)
 	if e.Empty() {
@@ -123,22 +123,22 @@ type pen struct {
 	*Editor
 	gtx layout.Context
 	run []text.Glyph
-	ink color.NRGBA
+	fg  color.NRGBA
 	// left is the run's first column. Glyphs are placed relative to it, so that a word has the same cached image in any column.
 	left, from int
-	inks       []richtext.Ink // of a line's bytes
+	classes    []richtext.Class // of a line's bytes
 }
 
-func (p *pen) put(c cell, corner image.Point, ink color.NRGBA) {
+func (p *pen) put(c cell, corner image.Point, fg color.NRGBA) {
 	g := &p.grid
 	if len(c.glyphs) == 0 {
 		return
 	}
-	if ink != p.ink || len(p.run) >= runLength {
+	if fg != p.fg || len(p.run) >= runLength {
 		p.flush()
 	}
 	if len(p.run) == 0 {
-		p.ink, p.from, p.left = ink, c.column, corner.X+g.x(c.column)
+		p.fg, p.from, p.left = fg, c.column, corner.X+g.x(c.column)
 	}
 	for _, glyph := range c.glyphs {
 		glyph.X, glyph.Y = glyph.X+fixed.I(p.left)+g.cell*fixed.Int26_6(c.column-p.from), int32(corner.Y+(g.line+g.em*3/4)/2)
@@ -148,14 +148,14 @@ func (p *pen) put(c cell, corner image.Point, ink color.NRGBA) {
 
 func (p *pen) flush() {
 	if len(p.run) > 0 {
-		p.env.UI.DrawGlyphs(p.gtx.Ops, p.run, p.ink)
+		p.env.UI.DrawGlyphs(p.gtx.Ops, p.run, p.fg)
 	}
 	p.run = p.run[:0]
 }
 
-func (p *pen) write(s string, corner image.Point, ink color.NRGBA) {
+func (p *pen) write(s string, corner image.Point, fg color.NRGBA) {
 	for c := range p.grid.cells(s) {
-		p.put(c, corner, ink)
+		p.put(c, corner, fg)
 	}
 	p.flush()
 }
@@ -178,10 +178,10 @@ func (p *pen) line(i int, corner image.Point) {
 	// The highlighter looks a little ahead, as for the = after a name.
 	const ahead = 64
 	shown := g.offset(line, float64(p.scroll.X+p.view.X)*64/float64(g.cell)+1)
-	p.inks = p.inks[:0]
-	richtext.Highlight(p.Language, line[:min(len(line), shown+ahead)], p.stateBefore(i, p.Language), func(s string, ink richtext.Ink) {
+	p.classes = p.classes[:0]
+	richtext.Highlight(p.Language, line[:min(len(line), shown+ahead)], p.stateBefore(i, p.Language), func(s string, class richtext.Class) {
 		for range len(s) {
-			p.inks = append(p.inks, ink)
+			p.classes = append(p.classes, class)
 		}
 	})
 	start := -1
@@ -193,9 +193,9 @@ func (p *pen) line(i int, corner image.Point) {
 			start = c.offset
 		}
 		if c.invisible {
-			p.inks[c.offset] = richtext.Warning
+			p.classes[c.offset] = richtext.Warning
 		}
-		p.put(c, corner, markdown.Colour(&ui.Palette, p.inks[c.offset]))
+		p.put(c, corner, markdown.Colour(&ui.Palette, p.classes[c.offset]))
 	}
 	p.flush()
 	defer clip.Rect(image.Rect(p.gutter, corner.Y, p.gtx.Constraints.Max.X, corner.Y+g.line)).Push(p.gtx.Ops).Pop()

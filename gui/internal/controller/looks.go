@@ -21,9 +21,9 @@ func (c *looksController) register() {
 	c.add("follow_desktop", "Be dark or light as the desktop is", "", c.needsFixedTheme, func() { c.save("appearance.theme", "system") })
 }
 
-func (c *looksController) pickers() settings.Looks {
+func (c *looksController) pickers() settings.Pickers {
 	s := c.w.App.Settings
-	return settings.Looks{Env: c.w.Env(), DesktopIsLight: s.DesktopIsLight, Preview: c.preview, SaveAll: s.SaveAll}
+	return settings.Pickers{Env: c.w.Env(), DesktopIsLight: s.DesktopIsLight, Preview: c.preview, SaveAll: s.SaveAll}
 }
 
 func (c *looksController) preview(changes ...config.Change) {

@@ -159,16 +159,16 @@ func (s *statusBar) machinePart() []layout.FlexChild {
 
 func (s *statusBar) modelPart(gtx layout.Context) []layout.FlexChild {
 	ui, status := s.w.UI(), s.described
-	ink := ui.Dim
+	fg := ui.Dim
 	switch {
 	case status.failed:
-		ink = ui.Error
+		fg = ui.Error
 	case status.local:
-		ink = ui.OK
+		fg = ui.OK
 	case status.cloud && !s.isOffline():
-		ink = ui.Link
+		fg = ui.Link
 	}
-	dot := layout.Rigid(ui.Dot(ink))
+	dot := layout.Rigid(ui.Dot(fg))
 	if gtx.Now.Before(s.remarkEnd) {
 		gtx.Execute(op.InvalidateCmd{At: s.remarkEnd})
 		return []layout.FlexChild{dot, space(2 * theme.Step), layout.Flexed(1, s.small(s.remark, ui.NeedsYou))}
@@ -202,8 +202,8 @@ func (s *statusBar) button(b *widget.Button, label, hint string) layout.FlexChil
 	return layout.Rigid(b.Widget(s.w.UI()))
 }
 
-func (s *statusBar) small(text string, ink color.NRGBA) layout.Widget {
-	return s.w.UI().Label(text).Sized(theme.TextSmall).In(ink).Lines(1).Layout
+func (s *statusBar) small(text string, fg color.NRGBA) layout.Widget {
+	return s.w.UI().Label(text).Sized(theme.TextSmall).In(fg).Lines(1).Layout
 }
 
 func space(width unit.Dp) layout.FlexChild { return layout.Rigid(layout.Spacer{Width: width}.Layout) }

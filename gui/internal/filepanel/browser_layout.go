@@ -104,9 +104,9 @@ func (b *browser) layoutError(gtx layout.Context, ui *widget.UI) {
 }
 
 func layoutRow(gtx layout.Context, ui *widget.UI, row *files.Row) layout.Dimensions {
-	icon, ink, size := theme.IconFile, ui.Dim, ""
+	icon, fg, size := theme.IconFile, ui.Dim, ""
 	if row.Folder {
-		icon, ink = theme.IconFolder, ui.Link
+		icon, fg = theme.IconFolder, ui.Link
 	} else if !row.IsSpecial() {
 		size = humanize.Bytes(uint64(row.Size))
 	}
@@ -115,7 +115,7 @@ func layoutRow(gtx layout.Context, ui *widget.UI, row *files.Row) layout.Dimensi
 	}
 	detail := func(s string) widget.Label { return ui.Label(s).Sized(theme.TextCaption).In(ui.Dim).Lines(1) }
 	return widget.Row(6,
-		layout.Rigid(ui.Icon(icon, ink)),
+		layout.Rigid(ui.Icon(icon, fg)),
 		layout.Flexed(1, ui.Label(shortName(row.Name)).Lines(1).Layout),
 		layout.Rigid(detail(size).Layout),
 		layout.Rigid(widget.Width(40, detail(shortDate(row.Modified, gtx.Now)).Aligned(text.End).Layout)))(gtx)

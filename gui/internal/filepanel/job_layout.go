@@ -55,7 +55,7 @@ func (p *Panel) updateJob(gtx layout.Context, j *job) {
 }
 
 func (j *job) widget(gtx layout.Context, ui *widget.UI) layout.Widget {
-	icon, ink := [...]theme.Icon{theme.IconUpload, theme.IconDownload, theme.IconMinus}[j.kind], ui.Dim
+	icon, fg := [...]theme.Icon{theme.IconUpload, theme.IconDownload, theme.IconMinus}[j.kind], ui.Dim
 	note := func(s string) layout.Widget { return ui.Label(s).Sized(theme.TextCaption).In(ui.Dim).Lines(6).Layout }
 	j.close.Small = true
 	j.retry.Small = true
@@ -78,7 +78,7 @@ func (j *job) widget(gtx layout.Context, ui *widget.UI) layout.Widget {
 		}
 		lines = []layout.Widget{nil, ui.Progress(j.name(), progress.Fraction()), note(status)}
 	case j.failed:
-		icon, ink = theme.IconWarning, ui.Error
+		icon, fg = theme.IconWarning, ui.Error
 		j.retry.Label, j.details.Label = "Retry", "Show all"
 		var buttons []layout.FlexChild
 		if j.kind != deleting { // a deletion must be confirmed again
@@ -90,7 +90,7 @@ func (j *job) widget(gtx layout.Context, ui *widget.UI) layout.Widget {
 		lines = append(lines, widget.Row(8, buttons...))
 	}
 	name := ui.Label(j.name()).Lines(1)
-	lines[0] = widget.Row(6, layout.Rigid(ui.Icon(icon, ink)), layout.Flexed(1, name.Layout), layout.Rigid(j.close.Widget(ui)))
+	lines[0] = widget.Row(6, layout.Rigid(ui.Icon(icon, fg)), layout.Flexed(1, name.Layout), layout.Rigid(j.close.Widget(ui)))
 	return widget.Column(4, lines...)
 }
 

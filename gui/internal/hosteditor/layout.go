@@ -108,11 +108,11 @@ func (e *editor) layoutTabs(gtx layout.Context) layout.Dimensions {
 		tab.Label, tab.Selected, tab.Tooltip = name, e.page == page(i), "Ctrl+Tab turns the page"
 		tabs = append(tabs, layout.Rigid(func(gtx layout.Context) layout.Dimensions {
 			return tab.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
-				ink := ui.Dim
+				fg := ui.Dim
 				if tab.Selected || tab.Hovered() {
-					ink = ui.Text
+					fg = ui.Text
 				}
-				dims := widget.Pad(12, 8).Layout(gtx, ui.Label(name).In(ink).Lines(1).Layout)
+				dims := widget.Pad(12, 8).Layout(gtx, ui.Label(name).In(fg).Lines(1).Layout)
 				if tab.Selected {
 					theme.Fill(gtx.Ops, image.Rect(0, dims.Size.Y-gtx.Dp(2), dims.Size.X, dims.Size.Y), ui.Accent)
 				}

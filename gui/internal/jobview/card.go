@@ -124,7 +124,7 @@ func (s *Screen) actions(e entry) []widget.MenuItem {
 	return items
 }
 
-func ink(ui *widget.UI, o schedule.Outcome) color.NRGBA {
+func outcomeColor(ui *widget.UI, o schedule.Outcome) color.NRGBA {
 	switch {
 	case o == schedule.Done:
 		return ui.OK
@@ -206,7 +206,7 @@ func (s *Screen) runRow(gtx layout.Context, e entry, r schedule.Run) layout.Widg
 	if r.Seconds > 0 {
 		about = append(about, fmt.Sprintf("%.1f s", r.Seconds))
 	}
-	title := widget.Flow(2*theme.Step, 0, ui.Label(widget.Sentence(r.Verdict())).In(ink(ui, r.Outcome)).Layout,
+	title := widget.Flow(2*theme.Step, 0, ui.Label(widget.Sentence(r.Verdict())).In(outcomeColor(ui, r.Outcome)).Layout,
 		ui.Label(strings.Join(about, " · ")).In(ui.Dim).Sized(theme.TextSmall).Layout)
 	var results []layout.FlexChild
 	if e.saved[r.Swarm] {

@@ -89,7 +89,7 @@ func (e *editor) save() {
 	s, j := e.s, e.job
 	work, err := e.form.Spec()
 	j.Name, j.When, j.Zone, j.LimitSeconds, j.Work = e.name.Text(), e.when.Text(), e.zone.Text(), workform.ParseSpan(&e.limit), work
-	j.Missed = map[string]schedule.Missed{skipMissed: schedule.SkipMissed, runOnce: schedule.RunOnce}[e.missed.Value]
+	j.Missed = map[string]schedule.MissedPolicy{skipMissed: schedule.SkipMissed, runOnce: schedule.RunOnce}[e.missed.Value]
 	if len(work.Hosts) > 0 && work.SSHConfig == "" {
 		j.Work.SSHConfig = s.env.Core.Hosts.ConfigFile
 	}

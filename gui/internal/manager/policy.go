@@ -38,11 +38,11 @@ func (p *Policy) Layout(gtx layout.Context) layout.Dimensions {
 	}
 	var rows []layout.Widget
 	for _, item := range force.Items() {
-		ink := ui.Dim
+		fg := ui.Dim
 		if item.Restricts {
-			ink = ui.NeedsYou
+			fg = ui.NeedsYou
 		}
-		setting := ui.Label(item.Key + " = " + item.Value).Mono().In(ink)
+		setting := ui.Label(item.Key + " = " + item.Value).Mono().In(fg)
 		rows = append(rows, page.Labelled(ui, item.Covers, "", widget.Width(260, setting.Layout)))
 	}
 	if force.Contact != "" {

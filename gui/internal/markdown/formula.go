@@ -33,7 +33,7 @@ func figurePalette(c *theme.Palette) figure.Palette {
 // formula renders a span of maths, or reuses its picture from earlier.
 func (p *paragraph) formula(span *richtext.Span, earlier map[formulaKey]*formula) *formula {
 	key := formulaKey{span.Text, figure.Options{Scale: float64(p.em) / 14, Palette: figurePalette(p.colours)}}
-	key.options.Text = p.ink(p.colours, span)
+	key.options.Text = p.textColor(p.colours, span)
 	m := earlier[key]
 	if m == nil {
 		drawn, err := figure.DrawInline(span.Text, key.options)

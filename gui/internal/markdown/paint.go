@@ -48,18 +48,18 @@ func (p *paragraph) draw(f frame, from, to int) {
 	}
 	for _, r := range p.runs {
 		span := &p.spans[r.span]
-		ink := p.ink(&f.ui.Palette, span)
+		fg := p.textColor(&f.ui.Palette, span)
 		if r.formula != nil {
 			r.drawFormula(f.Ops)
 		} else if strings.TrimSpace(span.Text) != "" {
-			f.ui.DrawGlyphs(f.Ops, r.glyphs, ink)
+			f.ui.DrawGlyphs(f.Ops, r.glyphs, fg)
 		}
 		rule := image.Rect(r.bounds.Min.X, r.baseline, r.bounds.Max.X, r.baseline+f.hairline())
 		if span.Style&richtext.Struck != 0 {
-			theme.Fill(f.Ops, rule.Sub(image.Pt(0, p.em*3/8)), ink)
+			theme.Fill(f.Ops, rule.Sub(image.Pt(0, p.em*3/8)), fg)
 		}
 		if span.Style&richtext.Underlined != 0 {
-			theme.Fill(f.Ops, rule.Add(image.Pt(0, p.em/7)), ink)
+			theme.Fill(f.Ops, rule.Add(image.Pt(0, p.em/7)), fg)
 		}
 	}
 	defer clip.Rect{Max: p.size}.Push(f.Ops).Pop()
@@ -82,22 +82,22 @@ func (p *paragraph) drawSelection(f frame, from, to int) {
 	}
 }
 
-func (p *paragraph) ink(colours *theme.Palette, span *richtext.Span) color.NRGBA {
+func (p *paragraph) textColor(colours *theme.Palette, span *richtext.Span) color.NRGBA {
 	switch {
-	case span.Link != "" && span.Ink != richtext.Warning:
+	case span.Link != "" && span.Class != richtext.Warning:
 		return colours.Link
-	case span.Ink == richtext.Plain && p.dim:
+	case span.Class == richtext.Plain && p.dim:
 		return colours.Dim
 	}
-	return Colour(colours, span.Ink)
+	return Colour(colours, span.Class)
 }
 
 // Colour returns the palette's colour for a highlighting class.
-func Colour(colours *theme.Palette, ink richtext.Ink) color.NRGBA {
+func Colour(colours *theme.Palette, class richtext.Class) color.NRGBA {
 	return [...]color.NRGBA{
 		richtext.Plain: colours.Text, richtext.Keyword: colours.Accent, richtext.Literal: colours.OK,
 		richtext.Name: colours.Link, richtext.Comment: colours.Dim, richtext.Warning: colours.Error,
-	}[ink]
+	}[class]
 }
 
 // offsetAt returns the place in the text that is nearest to a point.

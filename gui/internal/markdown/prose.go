@@ -98,7 +98,7 @@ func (f frame) margin(state *rowState, origin image.Point, height int) {
 // startsAlert reports whether the quote bar has a gap above the row: at an alert's title, and on the first row after an alert.
 func (f frame) startsAlert() bool {
 	row := f.row()
-	isTitle := row.Alert != richtext.Plain && len(row.Spans) == 1 && row.Spans[0].Ink == row.Alert
+	isTitle := row.Alert != richtext.Plain && len(row.Spans) == 1 && row.Spans[0].Class == row.Alert
 	return isTitle || row.Alert != f.rows[f.index-1].Alert
 }
 

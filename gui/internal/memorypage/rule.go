@@ -142,9 +142,9 @@ func (c *ruleCard) layout(gtx layout.Context) layout.Dimensions {
 	if c.text.Submitted(gtx) {
 		c.save()
 	}
-	length, ink := utf8.RuneCountInString(c.text.Text()), ui.Dim
+	length, fg := utf8.RuneCountInString(c.text.Text()), ui.Dim
 	if length > memory.MaxRule {
-		ink = ui.Error
+		fg = ui.Error
 	}
 	return widget.Column(2*theme.Step,
 		func(gtx layout.Context) layout.Dimensions {
@@ -152,6 +152,6 @@ func (c *ruleCard) layout(gtx layout.Context) layout.Dimensions {
 			return c.text.Layout(gtx, ui)
 		},
 		widget.Row(2*theme.Step, layout.Rigid(widget.Width(260, c.scope.Widget(ui))), widget.Spring(),
-			layout.Rigid(ui.Label(fmt.Sprintf("%d of %d", length, memory.MaxRule)).Sized(theme.TextSmall).In(ink).Layout)),
+			layout.Rigid(ui.Label(fmt.Sprintf("%d of %d", length, memory.MaxRule)).Sized(theme.TextSmall).In(fg).Layout)),
 	)(gtx)
 }

@@ -90,10 +90,10 @@ func stroke(gtx layout.Context, s *sprite) {
 func label() figure {
 	shaper := text.NewShaper(text.NoSystemFonts(), text.WithCollection(gofont.Regular()))
 	return func(gtx layout.Context, s *sprite) {
-		ink := op.Record(gtx.Ops)
+		fg := op.Record(gtx.Ops)
 		paint.ColorOp{Color: s.color}.Add(gtx.Ops)
 		gtx.Constraints = layout.Constraints{Max: square.Max}
-		widget.Label{}.Layout(gtx, shaper, gofont.Regular()[0].Font, 15, "Quick göats & 8 figs", ink.Stop())
+		widget.Label{}.Layout(gtx, shaper, gofont.Regular()[0].Font, 15, "Quick göats & 8 figs", fg.Stop())
 	}
 }
 

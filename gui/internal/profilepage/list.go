@@ -222,8 +222,8 @@ func (p *Page) resetSpent(name string) {
 }
 
 func usage(ui *widget.UI, spent profile.Spending) layout.Widget {
-	ink := []color.NRGBA{ui.Dim, ui.NeedsYou, ui.NeedsYou, ui.Error}[spent.Level]
-	parts := []layout.Widget{ui.Label(spent.String()).Sized(theme.TextSmall).In(ink).Layout}
+	fg := []color.NRGBA{ui.Dim, ui.NeedsYou, ui.NeedsYou, ui.Error}[spent.Level]
+	parts := []layout.Widget{ui.Label(spent.String()).Sized(theme.TextSmall).In(fg).Layout}
 	if spent.Limit > 0 {
 		parts = slices.Insert(parts, 0, ui.Progress("Quota", min(1, float32(spent.Input+spent.Output)/float32(spent.Limit))))
 	}

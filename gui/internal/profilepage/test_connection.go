@@ -55,13 +55,13 @@ func (t *connectionTest) fail(err error) {
 func (t *connectionTest) running() bool { return t.cancel != nil }
 
 func (t *connectionTest) line(ui *widget.UI) layout.Widget {
-	icon, ink := ui.Icon(theme.IconWarning, ui.Error), ui.Error
+	icon, fg := ui.Icon(theme.IconWarning, ui.Error), ui.Error
 	if t.running() {
-		icon, ink = ui.Spinner("Testing"), ui.Dim
+		icon, fg = ui.Spinner("Testing"), ui.Dim
 	} else if t.passed {
-		icon, ink = ui.Icon(theme.IconCheck, ui.OK), ui.OK
+		icon, fg = ui.Icon(theme.IconCheck, ui.OK), ui.OK
 	}
-	return widget.Row(2*theme.Step, layout.Rigid(icon), layout.Flexed(1, ui.Label(t.text).In(ink).Layout))
+	return widget.Row(2*theme.Step, layout.Rigid(icon), layout.Flexed(1, ui.Label(t.text).In(fg).Layout))
 }
 
 // bar is the result on a card of its colour, or no row at all.

@@ -22,22 +22,22 @@ func (w *wizard) strip(p profile.Profile) layout.Widget {
 	chosen := [stageCount]string{kind, w.form.service.Name, cmp.Or(p.Model, "Its default"), p.Name}
 	var steps []layout.FlexChild
 	for s := range stageCount {
-		step, line, ink, choice := &w.steps[s], ui.Line, ui.Dim, " "
+		step, line, fg, choice := &w.steps[s], ui.Line, ui.Dim, " "
 		step.Label = stageNames[s]
 		switch {
 		case s == w.stage:
-			line, ink = ui.Accent, ui.Text
+			line, fg = ui.Accent, ui.Text
 		case s < w.stage:
 			line, choice = theme.Mix(ui.Accent, ui.Background, 0.55), chosen[s]
 			if step.Hovered() {
-				ink = ui.Text
+				fg = ui.Text
 			}
 		}
 		draw := widget.Column(theme.Step, func(gtx layout.Context) layout.Dimensions {
 			size := image.Pt(gtx.Constraints.Max.X, gtx.Dp(3))
 			theme.Fill(gtx.Ops, image.Rectangle{Max: size}, line)
 			return layout.Dimensions{Size: size}
-		}, ui.Label(stageNames[s]).Bold().In(ink).Lines(1).Layout, ui.Label(choice).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)
+		}, ui.Label(stageNames[s]).Bold().In(fg).Lines(1).Layout, ui.Label(choice).Sized(theme.TextSmall).In(ui.Dim).Lines(1).Layout)
 		steps = append(steps, layout.Flexed(1, func(gtx layout.Context) layout.Dimensions {
 			if s < w.stage {
 				return step.Layout(gtx, ui, draw)

@@ -68,7 +68,7 @@ type Cursor struct {
 	Shown bool
 	Col   int
 	Shape vt.CursorShape // a block is drawn as its outline
-	Ink   vt.RGB
+	Color vt.RGB
 }
 
 // Draw paints a row into picture. It resizes picture, and reuses its memory if that is large enough.
@@ -149,15 +149,15 @@ type surface struct {
 	width  int
 }
 
-func (s surface) fill(x, y, width, height int, ink pixel) {
+func (s surface) fill(x, y, width, height int, fg pixel) {
 	for y := max(y, 0); height > 0 && (y+1)*s.width <= len(s.pixels); y, height = y+1, height-1 {
-		fill(s.pixels[y*s.width:][x:min(x+width, s.width)], ink)
+		fill(s.pixels[y*s.width:][x:min(x+width, s.width)], fg)
 	}
 }
 
 // decorate draws a cell's underline and other lines. Patterns depend on the position in the row, so that they continue across cells.
 func (p *Painter) decorate(row surface, left int, g *vt.Glyph) {
-	width, stroke, ink := p.Cell.X, p.stroke, inkOf(g.LineInk)
+	width, stroke, fg := p.Cell.X, p.stroke, inkOf(g.LineInk)
 	if g.Attr&vt.Strike != 0 {
 		row.fill(left, p.strike, width, stroke, inkOf(g.Fg))
 	}
@@ -167,14 +167,14 @@ func (p *Painter) decorate(row surface, left int, g *vt.Glyph) {
 	tall := max(0, min(p.underline-stroke, p.Cell.Y-3*stroke)) // the top of lines three strokes high
 	switch style := g.Attr.Underline(); style {
 	case vt.SingleUnderline:
-		row.fill(left, p.underline, width, stroke, ink)
+		row.fill(left, p.underline, width, stroke, fg)
 	case vt.DoubleUnderline:
-		row.fill(left, tall, width, stroke, ink)
-		row.fill(left, tall+2*stroke, width, stroke, ink)
+		row.fill(left, tall, width, stroke, fg)
+		row.fill(left, tall+2*stroke, width, stroke, fg)
 	case vt.DottedUnderline, vt.DashedUnderline:
 		for x := left; x < left+width; x++ {
 			if style == vt.DottedUnderline && x/stroke%2 == 0 || style == vt.DashedUnderline && (x-left)*8 < width*5 {
-				row.fill(x, p.underline, 1, stroke, ink)
+				row.fill(x, p.underline, 1, stroke, fg)
 			}
 		}
 	case vt.CurlyUnderline:
@@ -183,7 +183,7 @@ func (p *Painter) decorate(row surface, left int, g *vt.Glyph) {
 			for y := tall; y < min(tall+3*stroke, p.Cell.Y); y++ {
 				cover := min(1, max(0, float64(stroke)/2+0.6-math.Abs(float64(y)+0.5-middle)))
 				at := &row.pixels[y*row.width+left+x]
-				*at = at.blend(ink.spread(), uint64(cover*256))
+				*at = at.blend(fg.spread(), uint64(cover*256))
 			}
 		}
 	}
@@ -191,16 +191,16 @@ func (p *Painter) decorate(row surface, left int, g *vt.Glyph) {
 
 func (p *Painter) drawCursor(row surface, cursor Cursor, cells int) {
 	left, width, height := cursor.Col*p.Cell.X, cells*p.Cell.X, p.Cell.Y
-	stroke, ink := p.stroke, inkOf(cursor.Ink)
+	stroke, fg := p.stroke, inkOf(cursor.Color)
 	switch cursor.Shape {
 	case vt.BarCursor:
-		row.fill(left, 0, 2*stroke, height, ink)
+		row.fill(left, 0, 2*stroke, height, fg)
 	case vt.UnderlineCursor:
-		row.fill(left, height-2*stroke, width, 2*stroke, ink)
+		row.fill(left, height-2*stroke, width, 2*stroke, fg)
 	default:
-		row.fill(left, 0, width, stroke, ink)
-		row.fill(left, height-stroke, width, stroke, ink)
-		row.fill(left, 0, stroke, height, ink)
-		row.fill(left+width-stroke, 0, stroke, height, ink)
+		row.fill(left, 0, width, stroke, fg)
+		row.fill(left, height-stroke, width, stroke, fg)
+		row.fill(left, 0, stroke, height, fg)
+		row.fill(left+width-stroke, 0, stroke, height, fg)
 	}
 }

@@ -24,8 +24,8 @@ const channels = 0x00ff00ff00ff00ff
 func (p pixel) spread() uint64 { return (uint64(p) | uint64(p)<<24) & channels }
 
 // blend moves p towards a spread colour by cover, from 0 to 256.
-func (p pixel) blend(ink, cover uint64) pixel {
-	mixed := (p.spread()*(256-cover) + ink*cover) >> 8 & channels
+func (p pixel) blend(fg, cover uint64) pixel {
+	mixed := (p.spread()*(256-cover) + fg*cover) >> 8 & channels
 	return pixel(mixed | mixed>>24)
 }
 

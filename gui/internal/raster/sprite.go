@@ -79,11 +79,11 @@ func (s *sprite) add(x, y int, cover uint16) {
 
 // stamp is a faster draw for a single-colour sprite on a known background, so it need not read the pixels.
 // pixels starts at the corner of the sprite's cell.
-func (s *sprite) stamp(pixels []pixel, width int, ink, background pixel) {
+func (s *sprite) stamp(pixels []pixel, width int, fg, background pixel) {
 	base := background.spread() << 8
-	step := ink.spread() - background.spread() // a channel may borrow from the next; the sum below cancels that
+	step := fg.spread() - background.spread() // a channel may borrow from the next; the sum below cancels that
 	for _, d := range s.dots[:s.solid] {
-		pixels[int(d.y)*width+int(d.x)] = ink
+		pixels[int(d.y)*width+int(d.x)] = fg
 	}
 	for _, d := range s.dots[s.solid:] {
 		mixed := (base + step*uint64(d.cover)) >> 8 & channels
@@ -92,14 +92,14 @@ func (s *sprite) stamp(pixels []pixel, width int, ink, background pixel) {
 }
 
 // draw blends the sprite into a row of the given width, at column x.
-func (s *sprite) draw(pixels []pixel, width, x int, ink pixel) {
+func (s *sprite) draw(pixels []pixel, width, x int, fg pixel) {
 	for i, d := range s.dots {
 		if s.colors != nil {
-			ink = s.colors[i]
+			fg = s.colors[i]
 		}
 		if column := x + int(d.x); column >= 0 && column < width {
 			p := &pixels[int(d.y)*width+column]
-			*p = p.blend(ink.spread(), uint64(d.cover))
+			*p = p.blend(fg.spread(), uint64(d.cover))
 		}
 	}
 }

@@ -23,8 +23,8 @@ type fontPicker struct {
 }
 
 // ChooseFont opens the picker for the terminal's font.
-func (l Looks) ChooseFont() {
-	p := &fontPicker{previewer: previewer{looks: l}, ui: l.Env.UI}
+func (l Pickers) ChooseFont() {
+	p := &fontPicker{previewer: previewer{pickers: l}, ui: l.Env.UI}
 	p.picker = widget.Picker{
 		Field: widget.Field{Placeholder: "Search fixed-width fonts", Icon: theme.IconSearch},
 		List:  widget.List{Label: "Fonts", Empty: "Reading the installed fonts…"},
@@ -36,7 +36,7 @@ func (l Looks) ChooseFont() {
 }
 
 func (p *fontPicker) fill(families []string) {
-	current := p.looks.Env.Config().Font.Family
+	current := p.pickers.Env.Config().Font.Family
 	isCurrent := func(family string) bool { return strings.EqualFold(family, current) }
 	p.all = append([]string{""}, families...)
 	if !slices.ContainsFunc(p.all, isCurrent) {

@@ -18,7 +18,7 @@ import (
 
 // importDialog asks for another terminal's configuration, and previews it.
 type importDialog struct {
-	looks   Looks
+	pickers Pickers
 	dialog  widget.Dialog
 	path    widget.Field
 	found   []lookimport.Found
@@ -31,8 +31,8 @@ type importDialog struct {
 }
 
 // Import opens the dialog that takes over the looks of Alacritty, kitty or Ghostty.
-func (l Looks) Import() {
-	d := &importDialog{looks: l}
+func (l Pickers) Import() {
+	d := &importDialog{pickers: l}
 	d.path = widget.Field{Label: "Configuration file", Placeholder: "A configuration or a theme file", Mono: true}
 	d.path.Path.Kind = widget.FilePath
 	cancel := func(layout.Context) { l.Preview() }
@@ -65,16 +65,16 @@ func (d *importDialog) read() {
 	d.waiting = false
 	number, path := d.reads, system.TypedPath(d.path.Text(), system.Home())
 	read := func(context.Context) (lookimport.Look, error) { return lookimport.Read(path) }
-	page.Go(d.looks.Env, read, func(look lookimport.Look, err error) {
+	page.Go(d.pickers.Env, read, func(look lookimport.Look, err error) {
 		if number != d.reads || !d.dialog.IsOpen() {
 			return
 		}
 		if err != nil {
 			d.problem = widget.Sentence(err.Error())
-			d.looks.Preview()
+			d.pickers.Preview()
 		} else {
 			d.look = &look
-			d.looks.Preview(d.changes()...)
+			d.pickers.Preview(d.changes()...)
 		}
 		if d.waiting {
 			d.accept()
@@ -82,7 +82,7 @@ func (d *importDialog) read() {
 	})
 }
 
-func (d *importDialog) changes() []config.Change { return d.look.Changes(d.looks.Env.Config()) }
+func (d *importDialog) changes() []config.Change { return d.look.Changes(d.pickers.Env.Config()) }
 
 func (d *importDialog) accept() {
 	switch {
@@ -100,18 +100,18 @@ func (d *importDialog) accept() {
 
 // save applies the import, and offers to take it back.
 func (d *importDialog) save() {
-	before, changes := d.looks.Env.Config(), d.changes()
+	before, changes := d.pickers.Env.Config(), d.changes()
 	undo := make([]config.Change, len(changes))
 	for i, change := range changes {
 		undo[i] = config.Change{Key: change.Key, Value: before.Get(change.Key)}
 	}
-	d.looks.SaveAll(changes...)
-	d.looks.Preview()
-	d.looks.Env.UI.ToastAction(fmt.Sprintf("Imported the looks of %s.", d.look.Terminal), "Undo", func() { d.looks.SaveAll(undo...) })
+	d.pickers.SaveAll(changes...)
+	d.pickers.Preview()
+	d.pickers.Env.UI.ToastAction(fmt.Sprintf("Imported the looks of %s.", d.look.Terminal), "Undo", func() { d.pickers.SaveAll(undo...) })
 }
 
 func (d *importDialog) layout(gtx layout.Context) layout.Dimensions {
-	ui := d.looks.Env.UI
+	ui := d.pickers.Env.UI
 	if d.path.Changed(gtx) {
 		d.read()
 	}
@@ -155,7 +155,7 @@ func (d *importDialog) summary(ui *widget.UI) (parts []layout.Widget) {
 		parts = append(parts, ui.Label(strings.Join(facts, " · ")).Layout)
 	}
 	notes := slices.Clone(d.look.Notes)
-	if len(d.look.Variants) > 0 && len(d.looks.Env.Config().Colors.Clearing()) > 0 {
+	if len(d.look.Variants) > 0 && len(d.pickers.Env.Config().Colors.Clearing()) > 0 {
 		notes = append(notes, "your own settings under Colours will be cleared")
 	}
 	for _, note := range notes {

@@ -15,13 +15,13 @@ import (
 // looksWindow keeps what is saved in Settings, and what is previewed in shown.
 type looksWindow struct {
 	*pagetest.Window
-	looks   Looks
+	pickers Pickers
 	preview []config.Change
 }
 
 func newLooksWindow(t *testing.T, desktopIsLight bool, changes ...config.Change) *looksWindow {
 	w := &looksWindow{Window: pagetest.New(t.Context(), t, config.Default())}
-	w.looks = Looks{
+	w.pickers = Pickers{
 		Env: w.Env, DesktopIsLight: func() bool { return desktopIsLight },
 		Preview: func(changes ...config.Change) { w.preview = changes },
 		SaveAll: func(changes ...config.Change) {
@@ -31,14 +31,14 @@ func newLooksWindow(t *testing.T, desktopIsLight bool, changes ...config.Change)
 			}
 		},
 	}
-	w.looks.SaveAll(changes...)
+	w.pickers.SaveAll(changes...)
 	return w
 }
 
 // shown is the title of the variant that the window would show.
 func (w *looksWindow) shown() string {
 	c, _ := w.Settings.With(w.preview...)
-	return c.Variant(c.Appearance.WantsLight(w.looks.DesktopIsLight())).Title
+	return c.Variant(c.Appearance.WantsLight(w.pickers.DesktopIsLight())).Title
 }
 
 func TestEveryRowOfTheSchemePickerGivesItsVariant(t *testing.T) {
@@ -59,7 +59,7 @@ func TestEveryRowOfTheSchemePickerGivesItsVariant(t *testing.T) {
 func TestASchemeIsPreviewedUntilEscapeAndSavedOnEnter(t *testing.T) {
 	w := newLooksWindow(t, false)
 	for _, last := range []key.Name{key.NameEscape, key.NameReturn} {
-		w.looks.ChooseScheme()
+		w.pickers.ChooseScheme()
 		w.See("Ayu Dark")
 		w.Type("gruv")
 		w.Send(key.Event{Name: key.NameDownArrow})
@@ -78,7 +78,7 @@ func TestASchemeIsPreviewedUntilEscapeAndSavedOnEnter(t *testing.T) {
 
 func TestAChoiceOnALightDesktopKeepsTheDarkScheme(t *testing.T) {
 	w := newLooksWindow(t, true, config.Change{Key: themeKey, Value: "system"}, config.Change{Key: schemeKey, Value: "nord"})
-	w.looks.ChooseScheme()
+	w.pickers.ChooseScheme()
 	w.Click("Ayu Light")
 	if w.shown() != "Ayu Light" || w.Settings.Appearance.LightScheme != "" {
 		t.Fatalf("after one click, %s shows and %+v is saved", w.shown(), w.Settings.Appearance)
@@ -99,7 +99,7 @@ func TestAnImportIsPreviewedAndCanBeUndone(t *testing.T) {
 	}
 	w := newLooksWindow(t, false, config.Change{Key: "colors.cursor", Value: "#ff0000"})
 	before := w.Settings
-	w.looks.Import()
+	w.pickers.Import()
 	w.See("15 points", "will be cleared")
 	if w.shown() != "Custom Dark" {
 		t.Errorf("%s shows", w.shown())

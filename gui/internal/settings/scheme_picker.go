@@ -66,7 +66,7 @@ func schemeChanges(c config.Config, key, name, family string, light bool) []conf
 }
 
 // ChooseScheme opens the picker for the scheme that shows now.
-func (l Looks) ChooseScheme() {
+func (l Pickers) ChooseScheme() {
 	if l.Env.Config().Appearance.Theme == "system" && l.DesktopIsLight() {
 		l.chooseScheme(lightSchemeKey)
 	} else {
@@ -81,9 +81,9 @@ type schemePicker struct {
 	clear      widget.Button
 }
 
-func (l Looks) chooseScheme(key string) {
+func (l Pickers) chooseScheme(key string) {
 	c := l.Env.Config()
-	p := &schemePicker{previewer: previewer{looks: l}, ui: l.Env.UI, all: schemeChoices(c, key)}
+	p := &schemePicker{previewer: previewer{pickers: l}, ui: l.Env.UI, all: schemeChoices(c, key)}
 	p.found = p.all
 	p.clear = widget.Button{Label: "Clear them", Small: true, NoFocus: true}
 	p.picker = widget.Picker{
@@ -142,9 +142,9 @@ func (p *schemePicker) layoutFooter(gtx layout.Context) layout.Dimensions {
 	if row := p.picker.List.Selected(); row >= 0 && row < len(p.found) {
 		parts = append(parts, sampleSession(p.ui, p.found[row].variant))
 	}
-	if clearing := p.looks.Env.Config().Colors.Clearing(); len(clearing) > 0 {
+	if clearing := p.pickers.Env.Config().Colors.Clearing(); len(clearing) > 0 {
 		if p.clear.Clicked(gtx) {
-			p.looks.SaveAll(clearing...)
+			p.pickers.SaveAll(clearing...)
 		}
 		warning := p.ui.Label("Your settings under Colours replace parts of every scheme.").Sized(theme.TextSmall).In(p.ui.NeedsYou)
 		parts = append(parts, widget.Row(2*theme.Step, layout.Flexed(1, warning.Layout), layout.Rigid(p.clear.Widget(p.ui))))
@@ -157,9 +157,9 @@ func (p *schemePicker) layoutFooter(gtx layout.Context) layout.Dimensions {
 func sampleSession(ui *widget.UI, v colorscheme.Variant) layout.Widget {
 	var text strings.Builder
 	var spans []widget.Span
-	add := func(part string, ink color.NRGBA) {
+	add := func(part string, fg color.NRGBA) {
 		text.WriteString(part)
-		spans = append(spans, widget.Span{End: text.Len(), Ink: ink})
+		spans = append(spans, widget.Span{End: text.Len(), Color: fg})
 	}
 	add("~/shop ", v.ANSI[4].Color())
 	add("main ", v.ANSI[5].Color())

@@ -3,7 +3,7 @@
 // A [Screen] lists all settings by section, and a [Group] shows some of them on another page.
 // Each row picks its control from the type of the setting's value.
 // It validates a change on a copy of the configuration, and then passes it to a save function.
-// [Looks] opens the pickers for the colour scheme and the font, which preview a choice without saving it.
+// [Pickers] opens the pickers for the colour scheme and the font, which preview a choice without saving it.
 //
 // Everything here belongs to the goroutine that draws the window.
 package settings
@@ -41,8 +41,8 @@ type Binding struct {
 
 // Screen shows the settings of one section, or those of all sections that match a search.
 type Screen struct {
-	host  Host
-	looks Looks
+	host    Host
+	pickers Pickers
 
 	query         widget.Field
 	list          widget.List
@@ -53,9 +53,9 @@ type Screen struct {
 }
 
 // New returns the screen.
-func New(host Host, looks Looks) *Screen {
+func New(host Host, pickers Pickers) *Screen {
 	s := &Screen{
-		host: host, looks: looks, current: firstSection, rows: map[string]*row{},
+		host: host, pickers: pickers, current: firstSection, rows: map[string]*row{},
 		query: widget.Field{Label: "Search settings and shortcuts", Placeholder: "Search settings", Icon: theme.IconSearch},
 		// Tab goes from the search straight to the rows, so these buttons take no focus. They are in the command palette too.
 		edit:    widget.Button{Label: "Edit config.toml", Tooltip: host.Path(), NoFocus: true},
@@ -86,7 +86,7 @@ func (s *Screen) rowsOf(sections ...section) (rows []*row) {
 		for _, setting := range section.settings {
 			r := s.rows[setting.Key]
 			if r == nil {
-				r = &row{section: section.name, choose: s.looks.chooser(setting.Key)}
+				r = &row{section: section.name, choose: s.pickers.chooser(setting.Key)}
 				s.rows[setting.Key] = r
 			}
 			r.setting = setting
@@ -131,7 +131,7 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 		s.host.OpenFile()
 	}
 	if s.imports.Clicked(gtx) {
-		s.looks.Import()
+		s.pickers.Import()
 	}
 	sections, rows := s.navigate(gtx)
 	for _, r := range s.rows {

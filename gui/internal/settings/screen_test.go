@@ -22,7 +22,7 @@ func (*host) OpenFile()                {}
 
 func TestAClickOnTheLastVisibleRowCounts(t *testing.T) {
 	w, h := pagetest.New(t.Context(), t, config.Default()), &host{}
-	screen := New(h, Looks{})
+	screen := New(h, Pickers{})
 	w.Content = func(gtx layout.Context) layout.Dimensions { return screen.Layout(gtx, w.Env.UI) }
 	screen.query.SetText("models.")
 	w.See("Stay awake")
@@ -51,7 +51,7 @@ func TestAClickOnTheLastVisibleRowCounts(t *testing.T) {
 
 func TestOneSectionShowsAndTheSearchSpansAll(t *testing.T) {
 	w := pagetest.New(t.Context(), t, config.Default())
-	screen := New(&host{}, Looks{})
+	screen := New(&host{}, Pickers{})
 	w.Content = func(gtx layout.Context) layout.Dimensions { return screen.Layout(gtx, w.Env.UI) }
 	w.See("appearance.theme")
 	w.Click("Agent panel")

@@ -185,8 +185,8 @@ func hostLine(ui *widget.UI, r row, state State, mode hosts.Mode) layout.Widget 
 		dot = ui.OK
 	}
 	parts := []layout.FlexChild{layout.Rigid(ui.Dot(dot)), layout.Flexed(1, ui.Label(r.text).Lines(1).Layout)}
-	note := func(text string, ink color.NRGBA) {
-		parts = append(parts, layout.Rigid(ui.Label(text).Sized(theme.TextCaption).In(ink).Lines(1).Layout))
+	note := func(text string, fg color.NRGBA) {
+		parts = append(parts, layout.Rigid(ui.Label(text).Sized(theme.TextCaption).In(fg).Lines(1).Layout))
 	}
 	switch {
 	case state == NeedsYou:

@@ -87,7 +87,7 @@ func (v *view) groupHeading(gtx layout.Context, g swarm.Group, hidden int) layou
 	if !v.unfolded[first] && len(g.Hosts) > manyHosts {
 		names = names.Lines(foldedHosts)
 	}
-	parts := []layout.FlexChild{layout.Rigid(ui.Dot(ink(ui, g.State))), layout.Flexed(1, names.Layout)}
+	parts := []layout.FlexChild{layout.Rigid(ui.Dot(stateColor(ui, g.State))), layout.Flexed(1, names.Layout)}
 	if g.Outlier {
 		parts = append(parts, layout.Rigid(ui.Chip("outlier", ui.NeedsYou)))
 	}

@@ -31,7 +31,7 @@ type hostRow struct {
 	choose               widget.Button
 }
 
-func ink(ui *widget.UI, state swarm.State) color.NRGBA {
+func stateColor(ui *widget.UI, state swarm.State) color.NRGBA {
 	switch state {
 	case swarm.Done:
 		return ui.OK
@@ -54,7 +54,7 @@ func (v *view) strip(gtx layout.Context) layout.Dimensions {
 	gap, height := gtx.Dp(2), gtx.Dp(8)
 	across := max(1, min(len(rows), (width+gap)/(gtx.Dp(4)+gap)))
 	for i, r := range rows {
-		colour := ink(ui, r.State)
+		colour := stateColor(ui, r.State)
 		if r.State == swarm.Working || r.State == swarm.Connecting {
 			colour = theme.Mix(colour, ui.Background, 0.4*float32(gtx.Now.UnixNano()/int64(beat)%2))
 			gtx.Execute(op.InvalidateCmd{At: gtx.Now.Truncate(beat).Add(beat)})
@@ -192,12 +192,12 @@ func (v *view) layoutHost(gtx layout.Context, place int) layout.Dimensions {
 	if h.open {
 		chevron = theme.IconDown
 	}
-	verdictColor := ink(ui, r.State)
+	verdictColor := stateColor(ui, r.State)
 	if verdictColor == ui.Faint() {
 		verdictColor = ui.Dim
 	}
 	facts := []layout.FlexChild{
-		layout.Rigid(ui.Icon(chevron, ui.Dim)), layout.Rigid(ui.Dot(ink(ui, r.State))),
+		layout.Rigid(ui.Icon(chevron, ui.Dim)), layout.Rigid(ui.Dot(stateColor(ui, r.State))),
 		layout.Rigid(widget.Width(min(180, gtx.Metric.PxToDp(gtx.Constraints.Max.X)/5), ui.Label(r.Host).Bold().Lines(1).Layout)),
 		layout.Rigid(widget.Width(84, ui.Label(verdict).In(verdictColor).Lines(1).Layout)),
 		layout.Flexed(1, ui.Label(fmt.Sprintf("%.300s", doing)).In(ui.Dim).Lines(1).Layout),

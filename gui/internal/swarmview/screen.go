@@ -196,11 +196,11 @@ func (s *Screen) Layout(gtx layout.Context, ui *widget.UI) layout.Dimensions {
 			return widget.Row(2*theme.Step, layout.Rigid(ui.Icon(theme.IconPlus, ui.Dim)), layout.Rigid(ui.Label("New swarm").Layout))(gtx)
 		}
 		info := entries[i-1]
-		about, ink := info.Result()+" · "+info.Started.Local().Format("2 Jan 15:04"), ui.Dim
+		about, fg := info.Result()+" · "+info.Started.Local().Format("2 Jan 15:04"), ui.Dim
 		if slices.ContainsFunc(s.live, func(v *view) bool { return v.status.ID == info.ID && v.needsUser() }) {
-			about, ink = "needs you", ui.NeedsYou
+			about, fg = "needs you", ui.NeedsYou
 		}
-		caption := ui.Label(about).Sized(theme.TextCaption).In(ink).Lines(1)
+		caption := ui.Label(about).Sized(theme.TextCaption).In(fg).Lines(1)
 		return widget.Pad(0, theme.Step).Layout(gtx, widget.Column(0, ui.Label(info.Title).Lines(1).Layout, caption.Layout))
 	}
 	content := s.starter.layout

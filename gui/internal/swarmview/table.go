@@ -198,7 +198,7 @@ func (t *tableView) layoutHeadings(gtx layout.Context) layout.Dimensions {
 
 func (t *tableView) layoutRow(gtx layout.Context, row table.Row) layout.Dimensions {
 	v, ui := t.view, t.view.s.env.UI
-	name := []layout.FlexChild{layout.Rigid(ui.Dot(ink(ui, v.status.Rows[row.Index].State)))}
+	name := []layout.FlexChild{layout.Rigid(ui.Dot(stateColor(ui, v.status.Rows[row.Index].State)))}
 	var chips []layout.FlexChild
 	for _, flag := range row.Flags() {
 		chips = append(chips, layout.Rigid(ui.Chip(flag, ui.NeedsYou)))

@@ -322,8 +322,8 @@ func formatDuration(d time.Duration) string {
 	}
 }
 
-func small(ui *widget.UI, text string, ink color.NRGBA) layout.Widget {
-	return ui.Label(text).Sized(theme.TextCaption).In(ink).Lines(1).Layout
+func small(ui *widget.UI, text string, fg color.NRGBA) layout.Widget {
+	return ui.Label(text).Sized(theme.TextCaption).In(fg).Lines(1).Layout
 }
 
 // drawTip writes Tip along the bottom, while the rows there are empty.

@@ -256,9 +256,9 @@ func (v *View) markCursor(row *overlay, lit bool) raster.Cursor {
 	cells := row.cells(col, col+1)
 	switch {
 	case !v.focused:
-		return raster.Cursor{Shown: true, Col: col, Ink: f.CursorInk.Mix(f.Background, 90)}
+		return raster.Cursor{Shown: true, Col: col, Color: f.CursorInk.Mix(f.Background, 90)}
 	case f.CursorStyle.Shape != vt.BlockCursor:
-		return raster.Cursor{Shown: true, Col: col, Ink: f.CursorInk, Shape: f.CursorStyle.Shape}
+		return raster.Cursor{Shown: true, Col: col, Color: f.CursorInk, Shape: f.CursorStyle.Shape}
 	}
 	for i := range cells {
 		cells[i].Fg, cells[i].Bg = f.Background, f.CursorInk

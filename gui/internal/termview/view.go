@@ -218,15 +218,15 @@ func (v *View) cursorLit(gtx layout.Context) bool {
 func (v *View) drawMarks(gtx layout.Context, ui *widget.UI) {
 	left := max(0, v.origin.X-gtx.Dp(8))
 	for y, mark := range v.frame.Marks {
-		ink := ui.Error
+		fg := ui.Error
 		switch mark {
 		case vt.Succeeded:
-			ink = theme.Mix(Color(v.frame.Background), ui.OK, 0.45)
+			fg = theme.Mix(Color(v.frame.Background), ui.OK, 0.45)
 		case vt.NoMark, vt.Prompt:
 			continue
 		}
 		top := v.origin.Y + y*v.cell.Y
-		theme.Fill(gtx.Ops, image.Rect(left, top+gtx.Dp(2), left+gtx.Dp(2), top+v.cell.Y-gtx.Dp(2)), ink)
+		theme.Fill(gtx.Ops, image.Rect(left, top+gtx.Dp(2), left+gtx.Dp(2), top+v.cell.Y-gtx.Dp(2)), fg)
 	}
 }
 

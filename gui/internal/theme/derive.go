@@ -53,12 +53,12 @@ func (p *Palette) strongest() color.NRGBA {
 	return rgb(0xffffff)
 }
 
-// readable moves ink towards black or white until it has a contrast on every surface that is set, or can go no further.
-func (p *Palette) readable(ink color.NRGBA, least float64) color.NRGBA {
+// readable moves fg towards black or white until it has a contrast on every surface that is set, or can go no further.
+func (p *Palette) readable(fg color.NRGBA, least float64) color.NRGBA {
 	const steps = 32
 	strongest := p.strongest()
 	for step := range steps {
-		moved := Mix(ink, strongest, float32(step)/steps)
+		moved := Mix(fg, strongest, float32(step)/steps)
 		if contrast(moved, p.Background) >= least && (p.Raised.A == 0 || contrast(moved, p.Raised) >= least) {
 			return moved
 		}

@@ -12,24 +12,24 @@ import (
 )
 
 func checkContrast(t rapid.TB, name string, p Palette) {
-	check := func(ink, surface color.NRGBA) {
-		if ratio := contrast(ink, surface); ratio < 4.5 {
-			t.Errorf("%s: %v on %v has a contrast of %.2f", name, ink, surface, ratio)
+	check := func(fg, surface color.NRGBA) {
+		if ratio := contrast(fg, surface); ratio < 4.5 {
+			t.Errorf("%s: %v on %v has a contrast of %.2f", name, fg, surface, ratio)
 		}
 	}
 	check(p.OnAccent, p.Accent)
 	check(p.Text, p.Line)
-	inks := []color.NRGBA{p.Text, p.Dim, p.Accent, p.OK, p.NeedsYou, p.Error, p.Link}
+	colors := []color.NRGBA{p.Text, p.Dim, p.Accent, p.OK, p.NeedsYou, p.Error, p.Link}
 	for _, name := range hosts.Colors {
 		tint, ok := p.Tint(string(name))
 		if !ok {
 			t.Errorf("%s has no shade", name)
 		}
-		inks = append(inks, tint)
+		colors = append(colors, tint)
 	}
-	for _, ink := range inks {
+	for _, fg := range colors {
 		for _, surface := range []color.NRGBA{p.Background, p.Panel, p.Raised} {
-			check(ink, surface)
+			check(fg, surface)
 		}
 	}
 }

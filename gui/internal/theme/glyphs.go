@@ -81,10 +81,10 @@ func (t *Theme) Sweep(now time.Time) {
 
 // DrawGlyphs paints glyphs of one line where the shaper put them, from a cached
 // image if it can.
-func (t *Theme) DrawGlyphs(ops *op.Ops, glyphs []text.Glyph, ink color.NRGBA) {
-	r := t.run(glyphs, ink)
+func (t *Theme) DrawGlyphs(ops *op.Ops, glyphs []text.Glyph, fg color.NRGBA) {
+	r := t.run(glyphs, fg)
 	if r.bounds.Empty() {
-		t.TraceGlyphs(ops, glyphs, ink)
+		t.TraceGlyphs(ops, glyphs, fg)
 		return
 	}
 	place := r.bounds.Add(image.Pt(glyphs[0].X.Floor(), int(glyphs[0].Y)))
@@ -97,21 +97,21 @@ func (t *Theme) DrawGlyphs(ops *op.Ops, glyphs []text.Glyph, ink color.NRGBA) {
 
 // TraceGlyphs paints glyphs of one line as a path, which keeps no image but
 // costs time in every frame.
-func (t *Theme) TraceGlyphs(ops *op.Ops, glyphs []text.Glyph, ink color.NRGBA) {
+func (t *Theme) TraceGlyphs(ops *op.Ops, glyphs []text.Glyph, fg color.NRGBA) {
 	dot := f32.Pt(float32(glyphs[0].X)/64, float32(glyphs[0].Y))
 	defer op.Affine(f32.AffineId().Offset(dot)).Push(ops).Pop()
-	paint.FillShape(ops, ink, clip.Outline{Path: t.Shaper().Shape(glyphs)}.Op())
+	paint.FillShape(ops, fg, clip.Outline{Path: t.Shaper().Shape(glyphs)}.Op())
 	t.Shaper().Bitmaps(glyphs).Add(ops)
 }
 
-func (t *Theme) run(glyphs []text.Glyph, ink color.NRGBA) run {
+func (t *Theme) run(glyphs []text.Glyph, fg color.NRGBA) run {
 	source, ok := any(t.Shaper()).(outliner)
 	if !ok {
 		return run{}
 	}
 	var h maphash.Hash
 	h.SetSeed(runSeed)
-	maphash.WriteComparable(&h, ink)
+	maphash.WriteComparable(&h, fg)
 	for _, g := range glyphs {
 		maphash.WriteComparable(&h, struct {
 			id  text.GlyphID
@@ -124,7 +124,7 @@ func (t *Theme) run(glyphs []text.Glyph, ink color.NRGBA) run {
 		return r
 	}
 	if r, ok = c.older[key]; !ok {
-		r = t.rasterise(source, glyphs, ink)
+		r = t.rasterise(source, glyphs, fg)
 	}
 	if c.newer == nil {
 		c.newer = map[uint64]run{}
@@ -139,7 +139,7 @@ func dotOf(g, first text.Glyph) fixed.Point26_6 {
 	return fixed.Point26_6{X: g.X - fixed.I(first.X.Floor()), Y: 0}.Sub(g.Offset)
 }
 
-func (t *Theme) rasterise(source outliner, glyphs []text.Glyph, ink color.NRGBA) run {
+func (t *Theme) rasterise(source outliner, glyphs []text.Glyph, fg color.NRGBA) run {
 	c := &t.runs
 	var extent fixed.Rectangle26_6
 	for _, g := range glyphs {
@@ -158,7 +158,7 @@ func (t *Theme) rasterise(source outliner, glyphs []text.Glyph, ink color.NRGBA)
 	mask := image.NewAlpha(c.raster.Bounds())
 	c.raster.Draw(mask, mask.Rect, image.Opaque, image.Point{})
 
-	shades, img := t.shades(ink), image.NewRGBA(mask.Rect)
+	shades, img := t.shades(fg), image.NewRGBA(mask.Rect)
 	for i, a := range mask.Pix {
 		*(*[4]uint8)(img.Pix[4*i:]) = shades[a]
 	}
@@ -167,21 +167,21 @@ func (t *Theme) rasterise(source outliner, glyphs []text.Glyph, ink color.NRGBA)
 	return r
 }
 
-// shades returns the pixel of an ink for each coverage.
-func (t *Theme) shades(ink color.NRGBA) *[256][4]uint8 {
+// shades returns the pixel of a colour for each coverage.
+func (t *Theme) shades(fg color.NRGBA) *[256][4]uint8 {
 	const most = 64
 	c := &t.runs
-	if c.shades[ink] == nil {
+	if c.shades[fg] == nil {
 		if c.shades == nil || len(c.shades) >= most {
 			c.shades = map[color.NRGBA]*[256][4]uint8{}
 		}
-		c.shades[ink] = new([256][4]uint8)
+		c.shades[fg] = new([256][4]uint8)
 		for a := range 256 {
-			s := t.stroked(ink, float64(a)/255)
-			c.shades[ink][a] = [4]uint8{s.R, s.G, s.B, s.A}
+			s := t.stroked(fg, float64(a)/255)
+			c.shades[fg][a] = [4]uint8{s.R, s.G, s.B, s.A}
 		}
 	}
-	return c.shades[ink]
+	return c.shades[fg]
 }
 
 func trace(z *vector.Rasterizer, outline font.GlyphOutline, scale, x, y float32) {

@@ -161,11 +161,11 @@ func (s stroke) distance(x, y float64) float64 {
 }
 
 // DrawIcon paints an icon in a square of size pixels whose corner is at.
-func (t *Theme) DrawIcon(ops *op.Ops, icon Icon, at image.Point, size int, ink color.NRGBA) {
+func (t *Theme) DrawIcon(ops *op.Ops, icon Icon, at image.Point, size int, fg color.NRGBA) {
 	if icon == 0 || size <= 0 {
 		return
 	}
-	key := spriteKey{size: image.Pt(size, size), icon: icon, ink: ink}
+	key := spriteKey{size: image.Pt(size, size), icon: icon, fg: fg}
 	scale := float64(size) / iconGrid
 	var strokes []stroke
 	s := t.sprite(key, func(x, y float64) color.RGBA {
@@ -176,7 +176,7 @@ func (t *Theme) DrawIcon(ops *op.Ops, icon Icon, at image.Point, size int, ink c
 		for _, s := range strokes {
 			nearest = min(nearest, s.distance(x/scale, y/scale))
 		}
-		return t.stroked(ink, 0.5+(strokeWidth/2-nearest)*scale)
+		return t.stroked(fg, 0.5+(strokeWidth/2-nearest)*scale)
 	})
 	blit(ops, s, at, image.Rectangle{Min: at, Max: at.Add(key.size)})
 }

@@ -21,7 +21,7 @@ type spriteKey struct {
 	size image.Point
 	box  Box
 	icon Icon
-	ink  color.NRGBA
+	fg   color.NRGBA
 }
 
 type sprites map[spriteKey]paint.ImageOp
@@ -70,11 +70,11 @@ func cover(c color.NRGBA, coverage float64) color.RGBA {
 
 // stroked is like cover, for thin strokes.
 // Blending in linear light makes light strokes look thicker and dark ones thinner, so this corrects the coverage.
-func (p *Palette) stroked(ink color.NRGBA, coverage float64) color.RGBA {
-	if ink.G > p.Panel.G {
-		return cover(ink, math.Pow(clamp(coverage), 1.4))
+func (p *Palette) stroked(fg color.NRGBA, coverage float64) color.RGBA {
+	if fg.G > p.Panel.G {
+		return cover(fg, math.Pow(clamp(coverage), 1.4))
 	}
-	return cover(ink, 1-math.Pow(1-clamp(coverage), 1.8))
+	return cover(fg, 1-math.Pow(1-clamp(coverage), 1.8))
 }
 
 func clamp(v float64) float64 { return min(max(v, 0), 1) }

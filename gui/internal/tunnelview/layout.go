@@ -85,16 +85,16 @@ func (p *Panel) layoutButtons(gtx layout.Context) layout.Dimensions {
 }
 
 func layoutRow(gtx layout.Context, ui *widget.UI, s tunnel.Status) layout.Dimensions {
-	small := func(text string, ink color.NRGBA) layout.Widget {
-		return ui.Label(text).Sized(theme.TextCaption).In(ink).Lines(4).Layout
+	small := func(text string, fg color.NRGBA) layout.Widget {
+		return ui.Label(text).Sized(theme.TextCaption).In(fg).Lines(4).Layout
 	}
-	inks := map[tunnel.State]color.NRGBA{tunnel.Open: ui.OK, tunnel.Waiting: ui.NeedsYou, tunnel.Stopped: ui.Dim, tunnel.Failed: ui.Error}
+	colors := map[tunnel.State]color.NRGBA{tunnel.Open: ui.OK, tunnel.Waiting: ui.NeedsYou, tunnel.Stopped: ui.Dim, tunnel.Failed: ui.Error}
 	s.Host = shown(s.Host)
 	lines := []layout.Widget{ui.Label(files.Shown(s.Route())).Lines(3).Layout, small(describe(s), ui.Dim)}
 	if s.Problem != "" {
 		lines = append(lines, small(widget.Sentence(s.Problem), ui.Error))
 	}
-	return widget.Row(8, layout.Rigid(ui.Dot(inks[s.State])), layout.Flexed(1, widget.Column(2, lines...)))(gtx)
+	return widget.Row(8, layout.Rigid(ui.Dot(colors[s.State])), layout.Flexed(1, widget.Column(2, lines...)))(gtx)
 }
 
 func describe(s tunnel.Status) string {

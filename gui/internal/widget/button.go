@@ -84,19 +84,19 @@ func (b *Button) draw(gtx layout.Context, ui *UI) layout.Dimensions {
 		height, inset, size = 20, Pad(8, 0), theme.TextSmall
 	}
 	return b.sync().Layout(controlSized(gtx, height), ui, func(gtx layout.Context) layout.Dimensions {
-		box, ink, hint := ui.buttonLook(gtx, b.Kind, &b.control)
+		box, fg, hint := ui.buttonLook(gtx, b.Kind, &b.control)
 		if b.Kind == IconOnly {
 			side, icon := gtx.Dp(height), gtx.Dp(theme.IconSize)
 			ui.DrawBox(gtx.Ops, image.Rect(0, 0, side, side), box)
-			ui.DrawIcon(gtx.Ops, b.Icon, image.Pt(side-icon, side-icon).Div(2), icon, ink)
+			ui.DrawIcon(gtx.Ops, b.Icon, image.Pt(side-icon, side-icon).Div(2), icon, fg)
 			return layout.Dimensions{Size: image.Pt(side, side)}
 		}
 		var parts []layout.FlexChild
 		if b.Icon != 0 {
 			inset.Left -= theme.Step
-			parts = append(parts, layout.Rigid(ui.Icon(b.Icon, ink)))
+			parts = append(parts, layout.Rigid(ui.Icon(b.Icon, fg)))
 		}
-		label := ui.Label(b.Label).Sized(size).In(ink).Lines(1)
+		label := ui.Label(b.Label).Sized(size).In(fg).Lines(1)
 		if b.Kind == Accent {
 			label = label.Bold()
 		}
@@ -109,7 +109,7 @@ func (b *Button) draw(gtx layout.Context, ui *UI) layout.Dimensions {
 }
 
 // buttonLook returns the box and the colours of label and hint for c's state.
-func (ui *UI) buttonLook(gtx layout.Context, kind Kind, c *Control) (box theme.Box, ink, hint color.NRGBA) {
+func (ui *UI) buttonLook(gtx layout.Context, kind Kind, c *Control) (box theme.Box, fg, hint color.NRGBA) {
 	var lift float32
 	switch {
 	case c.Pressed():
@@ -129,14 +129,14 @@ func (ui *UI) buttonLook(gtx layout.Context, kind Kind, c *Control) (box theme.B
 		box.Fill = theme.Mix(ui.Accent, ui.Text, 2*lift)
 		return box, ui.OnAccent, theme.Mix(ui.OnAccent, ui.Accent, 0.2)
 	case framed:
-		box, ink = ui.outlined(gtx, theme.Mix(ui.Raised, ui.Text, lift), theme.Mix(ui.Line, ui.Text, lift), theme.Corner), ui.Text
+		box, fg = ui.outlined(gtx, theme.Mix(ui.Raised, ui.Text, lift), theme.Mix(ui.Line, ui.Text, lift), theme.Corner), ui.Text
 	case lift > 0 || c.Selected:
-		box.Fill, ink = theme.Mix(ui.Raised, ui.Text, lift/2), ui.Text
+		box.Fill, fg = theme.Mix(ui.Raised, ui.Text, lift/2), ui.Text
 	default:
-		ink = ui.Dim
+		fg = ui.Dim
 	}
 	if c.Selected {
-		ink = ui.Accent
+		fg = ui.Accent
 	}
-	return box, ink, ui.Dim
+	return box, fg, ui.Dim
 }

@@ -76,14 +76,14 @@ func (d *Divider) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
 	d.Moved(gtx)
 	ui.track(d)
 	size := d.Axis.Convert(image.Pt(hairline(gtx), d.Axis.Convert(gtx.Constraints.Max).Y))
-	ink := ui.Line
+	fg := ui.Line
 	switch {
 	case d.dragging || gtx.Focused(d):
-		ink = ui.Link
+		fg = ui.Link
 	case d.hovered:
-		ink = ui.Dim
+		fg = ui.Dim
 	}
-	theme.Fill(gtx.Ops, image.Rectangle{Max: size}, ink)
+	theme.Fill(gtx.Ops, image.Rectangle{Max: size}, fg)
 	if gtx.Enabled() {
 		// The grip overlaps both neighbours, so it goes on top of them.
 		m := op.Record(gtx.Ops)

@@ -201,12 +201,12 @@ func (f *Field) box(gtx layout.Context, ui *UI) theme.Box {
 }
 
 func (f *Field) layoutText(gtx layout.Context, ui *UI) layout.Dimensions {
-	face, ink, hint := theme.Sans, ui.Text, ui.Dim
+	face, fg, hint := theme.Sans, ui.Text, ui.Dim
 	if f.Mono {
 		face = theme.Mono
 	}
 	if f.Disabled != "" {
-		gtx, ink, hint = gtx.Disabled(), ui.Faint(), ui.Faint()
+		gtx, fg, hint = gtx.Disabled(), ui.Faint(), ui.Faint()
 	}
 	// An empty editor takes its height from an arbitrary face; a label never does.
 	probe := ui.Label(cmp.Or(f.Placeholder, " ")).In(hint).Lines(1)
@@ -218,7 +218,7 @@ func (f *Field) layoutText(gtx layout.Context, ui *UI) layout.Dimensions {
 	gtx.Constraints.Min.Y = min(line.Y, gtx.Constraints.Max.Y)
 	call, dims := record(gtx, func(gtx layout.Context) layout.Dimensions {
 		typeface := theme.Font(face, false)
-		return f.editor.Layout(gtx, ui.Shaper(), typeface, theme.TextBody, ui.strokes(gtx, ink), material(gtx, ui.Selection()))
+		return f.editor.Layout(gtx, ui.Shaper(), typeface, theme.TextBody, ui.strokes(gtx, fg), material(gtx, ui.Selection()))
 	})
 	if f.editor.Len() == 0 || !f.Multiline {
 		dims.Size.Y = line.Y

@@ -49,8 +49,8 @@ type Label struct {
 // Span styles a label's text from the end of the span before it up to End, which counts runes.
 type Span struct {
 	End int
-	// Ink is the text's colour. Fill lies behind the text, unless it is the zero colour.
-	Ink, Fill color.NRGBA
+	// Color is the text's colour. Fill lies behind the text, unless it is the zero colour.
+	Color, Fill color.NRGBA
 }
 
 // Selection is the state of a selectable label.
@@ -160,7 +160,7 @@ func (l Label) paint(gtx layout.Context) layout.Dimensions {
 		for len(spans) > 0 && spans[0].End <= runes {
 			spans = spans[1:]
 		}
-		style := Span{End: math.MaxInt, Ink: l.color}
+		style := Span{End: math.MaxInt, Color: l.color}
 		if len(spans) > 0 {
 			style = spans[0]
 		}
@@ -176,9 +176,9 @@ func (l Label) paint(gtx layout.Context) layout.Dimensions {
 		switch {
 		case l.text == "":
 		case runs <= maxCachedRuns:
-			l.ui.DrawGlyphs(gtx.Ops, run, style.Ink)
+			l.ui.DrawGlyphs(gtx.Ops, run, style.Color)
 		default:
-			l.ui.TraceGlyphs(gtx.Ops, run, style.Ink)
+			l.ui.TraceGlyphs(gtx.Ops, run, style.Color)
 		}
 		run = run[:0]
 	}
@@ -188,10 +188,10 @@ func (l Label) paint(gtx layout.Context) layout.Dimensions {
 
 // strokes is the material for text that Gio paints as paths.
 // Blending in linear light makes dark text look thin, so dark text is painted twice, to match the weight of a label.
-func (ui *UI) strokes(gtx layout.Context, ink color.NRGBA) op.CallOp {
+func (ui *UI) strokes(gtx layout.Context, fg color.NRGBA) op.CallOp {
 	m := op.Record(gtx.Ops)
-	paint.ColorOp{Color: ink}.Add(gtx.Ops)
-	if ink.G <= ui.Panel.G {
+	paint.ColorOp{Color: fg}.Add(gtx.Ops)
+	if fg.G <= ui.Panel.G {
 		paint.PaintOp{}.Add(gtx.Ops)
 	}
 	return m.Stop()

@@ -69,9 +69,9 @@ func (m *menu) layoutItem(gtx layout.Context, ui *UI, i int) layout.Dimensions {
 		return Pad(4, 4).Layout(gtx, ui.Rule)
 	}
 	row.Label, row.Selected = it.Label, it.Checked
-	box, ink, hint := theme.Box{Radius: gtx.Dp(theme.Step)}, ui.Text, ui.Dim
+	box, fg, hint := theme.Box{Radius: gtx.Dp(theme.Step)}, ui.Text, ui.Dim
 	if it.Disabled != "" {
-		ink, hint = ui.Faint(), ui.Faint()
+		fg, hint = ui.Faint(), ui.Faint()
 	}
 	gtx.Constraints.Min.Y = gtx.Dp(theme.ControlHeight)
 	if i == m.current {
@@ -89,7 +89,7 @@ func (m *menu) layoutItem(gtx layout.Context, ui *UI, i int) layout.Dimensions {
 		}
 		parts = append(parts, layout.Rigid(ui.Icon(check, ui.Accent)))
 	}
-	parts = append(parts, layout.Flexed(1, ui.Label(it.Label).In(ink).Lines(1).Layout),
+	parts = append(parts, layout.Flexed(1, ui.Label(it.Label).In(fg).Lines(1).Layout),
 		layout.Rigid(ui.Label(it.Hint).Sized(theme.TextCaption).In(hint).Lines(1).Layout))
 	return row.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
 		return ui.boxed(gtx, box, Pad(8, 0), Row(theme.Step, parts...))

@@ -29,9 +29,9 @@ func (s *Scrollbar) Layout(gtx layout.Context, ui *UI, size image.Point, start, 
 
 	length := min(max(int((end-start)*float32(size.Y)), gtx.Dp(24)), size.Y)
 	top := int(start / (1 - (end - start)) * float32(size.Y-length))
-	width, ink := gtx.Dp(4), theme.Mix(ui.Line, ui.Dim, 0.3)
+	width, fg := gtx.Dp(4), theme.Mix(ui.Line, ui.Dim, 0.3)
 	if s.bar.IndicatorHovered() || s.bar.TrackHovered() || s.bar.Dragging() {
-		width, ink = gtx.Dp(6), theme.Mix(ui.Line, ui.Dim, 0.7)
+		width, fg = gtx.Dp(6), theme.Mix(ui.Line, ui.Dim, 0.7)
 	}
 	defer op.Offset(image.Pt(size.X-track.X, 0)).Push(gtx.Ops).Pop()
 	defer clip.Rect{Max: track}.Push(gtx.Ops).Pop()
@@ -42,7 +42,7 @@ func (s *Scrollbar) Layout(gtx layout.Context, ui *UI, size image.Point, start, 
 	defer clip.Rect(image.Rect(0, top, track.X, top+length)).Push(gtx.Ops).Pop()
 	s.bar.AddIndicator(gtx.Ops)
 	right := track.X - gtx.Dp(2)
-	theme.Fill(gtx.Ops, image.Rect(right-width, top, right, top+length), ink)
+	theme.Fill(gtx.Ops, image.Rect(right-width, top, right, top+length), fg)
 
 	moved = s.bar.ScrollDistance()
 	if moved != 0 {

@@ -57,13 +57,13 @@ func (s *Select) Layout(gtx layout.Context, ui *UI) layout.Dimensions {
 	gtx = controlSized(gtx, theme.ControlHeight)
 	gtx.Constraints.Min.X = width
 	dims := s.control.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
-		box, ink, arrow := ui.buttonLook(gtx, Plain, &s.control)
+		box, fg, arrow := ui.buttonLook(gtx, Plain, &s.control)
 		text := s.Value
 		if text == "" {
-			text, ink = s.Label, arrow
+			text, fg = s.Label, arrow
 		}
 		dims := ui.boxed(gtx, box, layout.Inset{Left: 12, Right: 28},
-			Row(0, layout.Rigid(ui.Label(text).In(ink).Lines(1).Layout)))
+			Row(0, layout.Rigid(ui.Label(text).In(fg).Lines(1).Layout)))
 		icon := gtx.Dp(theme.IconSize)
 		ui.DrawIcon(gtx.Ops, theme.IconDown, image.Pt(dims.Size.X-icon-gtx.Dp(6), (dims.Size.Y-icon)/2), icon, arrow)
 		return dims

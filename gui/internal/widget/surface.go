@@ -30,12 +30,12 @@ func (c Card) Layout(gtx layout.Context, ui *UI, w layout.Widget) layout.Dimensi
 	return ui.boxed(gtx, box, inset, w)
 }
 
-// Chip returns a small rounded tag, such as "read-only". Its ink is usually ui.Dim.
-func (ui *UI) Chip(text string, ink color.NRGBA) layout.Widget {
+// Chip returns a small rounded tag, such as "read-only". Its colour is usually ui.Dim.
+func (ui *UI) Chip(text string, fg color.NRGBA) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		gtx = controlSized(gtx, 18)
 		return ui.boxed(gtx, theme.Box{Fill: ui.Raised, Radius: gtx.Dp(9)}, Pad(8, 0),
-			Row(0, layout.Rigid(ui.Label(text).Sized(theme.TextCaption).In(ink).Lines(1).Layout)))
+			Row(0, layout.Rigid(ui.Label(text).Sized(theme.TextCaption).In(fg).Lines(1).Layout)))
 	}
 }
 
@@ -49,10 +49,10 @@ func (ui *UI) Dot(c color.NRGBA) layout.Widget {
 }
 
 // Icon returns an icon at the common size. The zero icon is a blank of that size.
-func (ui *UI) Icon(icon theme.Icon, ink color.NRGBA) layout.Widget {
+func (ui *UI) Icon(icon theme.Icon, fg color.NRGBA) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		d := gtx.Dp(theme.IconSize)
-		ui.DrawIcon(gtx.Ops, icon, image.Point{}, d, ink)
+		ui.DrawIcon(gtx.Ops, icon, image.Point{}, d, fg)
 		return layout.Dimensions{Size: image.Pt(d, d)}
 	}
 }

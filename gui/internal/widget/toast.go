@@ -113,9 +113,9 @@ func (ui *UI) layoutToasts(gtx layout.Context, layers []op.CallOp) {
 	corner := gtx.Constraints.Max.Sub(image.Pt(margin, gtx.Dp(36)+ui.lift)) // clear of the status bar
 	gtx.Constraints.Max.X = max(min(gtx.Dp(440), corner.X-margin), 0)
 	for _, t := range slices.Backward(ui.toasts) {
-		icon, ink, border := theme.IconInfo, ui.Dim, theme.Mix(ui.Line, ui.Dim, 0.2)
+		icon, fg, border := theme.IconInfo, ui.Dim, theme.Mix(ui.Line, ui.Dim, 0.2)
 		if t.failed {
-			icon, ink, border = theme.IconWarning, ui.Error, ui.Error
+			icon, fg, border = theme.IconWarning, ui.Error, ui.Error
 		}
 		words := ui.Label(t.control.Label).Lines(8).Layout
 		if t.action != "" {
@@ -124,7 +124,7 @@ func (ui *UI) layoutToasts(gtx layout.Context, layers []op.CallOp) {
 		call, size := measure(gtx, func(gtx layout.Context) layout.Dimensions {
 			return t.control.Layout(gtx, ui, func(gtx layout.Context) layout.Dimensions {
 				return ui.boxed(gtx, ui.outlined(gtx, ui.Raised, border, theme.CardCorner), Pad(12, 8),
-					Row(8, layout.Rigid(ui.Icon(icon, ink)), layout.Rigid(words)))
+					Row(8, layout.Rigid(ui.Icon(icon, fg)), layout.Rigid(words)))
 			})
 		})
 		at := raisedAbove(taken, image.Rectangle{Min: corner.Sub(size), Max: corner}, gtx.Dp(8))

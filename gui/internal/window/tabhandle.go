@@ -99,17 +99,17 @@ func (h *tabHandle) drawBackground(gtx layout.Context, size image.Point) {
 
 func (h *tabHandle) layoutTitle(gtx layout.Context) layout.Dimensions {
 	ui := h.w.UI()
-	ink := ui.Dim
+	fg := ui.Dim
 	if h.current() {
-		ink = ui.Text
+		fg = ui.Text
 	}
 	row := h.badges()
 	machine, title := pane.TabLabel(h.tab)
 	if machine != "" {
 		tint, _ := h.tint()
-		row = append(row, layout.Rigid(ui.Label(machine).Bold().In(cmp.Or(tint, ink)).Lines(1).Layout))
+		row = append(row, layout.Rigid(ui.Label(machine).Bold().In(cmp.Or(tint, fg)).Lines(1).Layout))
 	}
-	row = append(row, layout.Flexed(1, ui.Label(shortTitle(title)).In(ink).Lines(1).Layout))
+	row = append(row, layout.Flexed(1, ui.Label(shortTitle(title)).In(fg).Lines(1).Layout))
 	return layout.W.Layout(gtx, widget.Row(2*theme.Step, row...))
 }
 

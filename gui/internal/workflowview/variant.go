@@ -263,18 +263,18 @@ func (v *variant) findings(ui *widget.UI) (rows []layout.Widget) {
 		return nil
 	}
 	s := v.script
-	icon, ink, words := theme.IconCheck, ui.Dim, s.Syntax.String()
+	icon, fg, words := theme.IconCheck, ui.Dim, s.Syntax.String()
 	switch {
 	case v.checking:
 		icon, words = theme.IconInfo, "Checking"
 	case v.checked != v.editor.Version():
 		icon, words = theme.IconInfo, "Changed since the last check"
 	case s.Syntax.Problem != "":
-		icon, ink = theme.IconWarning, ui.Error
+		icon, fg = theme.IconWarning, ui.Error
 	case s.Syntax.Unchecked != "":
-		icon, ink, words = theme.IconInfo, ui.NeedsYou, widget.Sentence(words)
+		icon, fg, words = theme.IconInfo, ui.NeedsYou, widget.Sentence(words)
 	}
-	rows = append(rows, widget.Row(gap, layout.Rigid(ui.Icon(icon, ink)), layout.Flexed(1, ui.Label(words).In(ink).Lines(2).Layout)))
+	rows = append(rows, widget.Row(gap, layout.Rigid(ui.Icon(icon, fg)), layout.Flexed(1, ui.Label(words).In(fg).Lines(2).Layout)))
 	if s.Syntax.Problem != "" {
 		rows = append(rows, ui.Label(strings.Join(widget.Lines(s.Syntax.Problem), "\n")).Mono().Sized(theme.TextSmall).Lines(6).Layout)
 	}

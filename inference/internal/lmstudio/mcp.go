@@ -37,7 +37,7 @@ func (c *Client) Search(ctx context.Context, with Integration, query string) ([]
 	defer cancel()
 	output, err := c.useTools(ctx, with, query)
 	if refusal, ok := errors.AsType[*wire.StatusError](err); ok {
-		refusal.Said = wire.Quote(refusal.Said, with.Key)
+		refusal.ServerText = wire.Quote(refusal.ServerText, with.Key)
 		if refusal.Status != http.StatusUnauthorized {
 			refusal.Next = "this needs LM Studio 0.4 or later, with MCP servers allowed in its server settings"
 		}

@@ -56,7 +56,7 @@ func (b requestBody) suspect(refusal *wire.StatusError, effort string) option {
 	switch {
 	case b.ResponseFormat != nil && refusal.Names("response_format", "schema", "grammar"):
 		return optSchema
-	case b.Stream && streamWord.MatchString(strings.ToLower(refusal.Said)) &&
+	case b.Stream && streamWord.MatchString(strings.ToLower(refusal.ServerText)) &&
 		(refusal.Invalid() || refusal.Status == http.StatusNotImplemented):
 		return optStream
 	case !refusal.Invalid():
@@ -120,11 +120,12 @@ func fewerTokens(err error, asked int) (limit int, tooMany bool) {
 	}
 	// vLLM and OpenRouter count the reply's limit against the context, although the prompt alone may fit.
 	if overflow, ok := errors.AsType[*wire.OverflowError](err); ok {
-		mentions := strings.Count(overflow.Said, strconv.Itoa(asked))
+		mentions := strings.Count(overflow.ServerText, strconv.Itoa(asked))
 		if overflow.Cause.ContextSize == asked {
 			mentions--
 		}
-		return 0, mentions > 0 && slices.Contains(numbers(overflow.Said), asked) || strings.Contains(overflow.Said, "max_tokens")
+		quotesLimit := mentions > 0 && slices.Contains(numbers(overflow.ServerText), asked)
+		return 0, quotesLimit || strings.Contains(overflow.ServerText, "max_tokens")
 	}
 	refusal, ok := errors.AsType[*wire.StatusError](err)
 	if !ok || refusal.Status == http.StatusTooManyRequests {
@@ -139,7 +140,7 @@ func fewerTokens(err error, asked int) (limit int, tooMany bool) {
 		return 0, false
 	}
 	const least = 1000 // a smaller number is a status or the start of a range
-	for _, n := range numbers(refusal.Said) {
+	for _, n := range numbers(refusal.ServerText) {
 		if n >= least && n < asked && !refusal.Names("input") {
 			limit = max(limit, n)
 		}

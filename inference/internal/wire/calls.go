@@ -152,7 +152,7 @@ var noToolsWords = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // RefusesTools reports whether the server said that it takes no tools at all, and not that one of them is at fault.
-func (e *StatusError) RefusesTools() bool { return noToolsWords().MatchString(e.Said) }
+func (e *StatusError) RefusesTools() bool { return noToolsWords().MatchString(e.ServerText) }
 
 // TemplateFailed reports whether LM Studio could not run the model's chat template, as happens to many only with tools.
 func (e *StatusError) TemplateFailed() bool {
@@ -161,7 +161,7 @@ func (e *StatusError) TemplateFailed() bool {
 
 // FailedAtStart is Failed for a request with tools whose reply has not begun. Some servers refuse them only after a status of 200.
 func (e Endpoint) FailedAtStart(c *APIError) error {
-	refusal := &StatusError{server: e.Server, Status: http.StatusBadRequest, Said: Quote(c.Message, e.Key), Next: "try again"}
+	refusal := &StatusError{server: e.Server, Status: http.StatusBadRequest, ServerText: Quote(c.Message, e.Key), Next: "try again"}
 	if refusal.RefusesTools() || refusal.TemplateFailed() {
 		return refusal
 	}
@@ -169,7 +169,7 @@ func (e Endpoint) FailedAtStart(c *APIError) error {
 }
 
 // NoTools returns inference.ErrNoTools with the server's own words.
-func (e *StatusError) NoTools() error { return noToolsError{e.Said} }
+func (e *StatusError) NoTools() error { return noToolsError{e.ServerText} }
 
 type noToolsError struct{ said string }
 

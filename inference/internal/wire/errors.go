@@ -70,8 +70,8 @@ func (e *APIError) Overflow() *inference.OverflowError {
 
 // OverflowError is an inference.OverflowError with the server's own words.
 type OverflowError struct {
-	Cause *inference.OverflowError
-	Said  string
+	Cause      *inference.OverflowError
+	ServerText string
 }
 
 func (e *OverflowError) Error() string { return e.Cause.Error() }
@@ -92,8 +92,8 @@ func (e *UnreachableError) Unwrap() error { return e.cause }
 // StatusError is a request that the server answered with an HTTP error.
 type StatusError struct {
 	Status int
-	// Said is the server's reason, and Next the user's next step.
-	Said, Next string
+	// ServerText is the server's reason, and Next the user's next step.
+	ServerText, Next string
 
 	server string
 	code   string
@@ -108,8 +108,8 @@ func (e *StatusError) Unwrap() error { return e.cause }
 
 func (e *StatusError) Error() string {
 	said := ""
-	if e.Said != "" {
-		said = " (" + e.Said + ")"
+	if e.ServerText != "" {
+		said = " (" + e.ServerText + ")"
 	}
 	status := strings.TrimSpace(fmt.Sprint(e.Status, " ", http.StatusText(e.Status)))
 	return fmt.Sprintf("%s answered %s%s; %s", e.server, status, said, e.Next)
@@ -122,7 +122,7 @@ func (e *StatusError) Invalid() bool {
 
 // Names reports whether the server's reason holds one of words, which are in lower case.
 func (e *StatusError) Names(words ...string) bool {
-	said := strings.ToLower(e.Said + " " + e.code)
+	said := strings.ToLower(e.ServerText + " " + e.code)
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(said, word) })
 }
 
@@ -160,11 +160,11 @@ func (e Endpoint) refusal(resp *http.Response) error {
 		apiErr.Message += ": " + raw
 	}
 	s := &StatusError{
-		server: e.Server,
-		Status: resp.StatusCode,
-		Said:   Quote(apiErr.Message, e.Key),
-		code:   string(apiErr.Code),
-		after:  retryAfter(resp.Header),
+		server:     e.Server,
+		Status:     resp.StatusCode,
+		ServerText: Quote(apiErr.Message, e.Key),
+		code:       string(apiErr.Code),
+		after:      retryAfter(resp.Header),
 	}
 	s.readGoogleDetails(apiErr.Details)
 	switch {
@@ -172,7 +172,7 @@ func (e Endpoint) refusal(resp *http.Response) error {
 		s.Next = "the service's moderation refused the request, so reword it, or use another profile"
 	case s.Status == http.StatusRequestEntityTooLarge && s.Names("tokens per minute"):
 		s.Next = "the request alone is over the account's limit of tokens a minute, so send less, or raise that limit with the provider"
-		if m := regexp.MustCompile(`Limit (\d+)`).FindStringSubmatch(s.Said); m != nil {
+		if m := regexp.MustCompile(`Limit (\d+)`).FindStringSubmatch(s.ServerText); m != nil {
 			limit, _ := strconv.Atoi(m[1])
 			s.cause = &inference.OverflowError{ContextSize: limit}
 		}

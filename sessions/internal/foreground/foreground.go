@@ -19,8 +19,8 @@ import (
 	"hearth/sessions/runner"
 )
 
-// Front is the foreground of a terminal, as far as one machine can tell.
-type Front struct {
+// Info describes the foreground of a terminal, as far as one machine can tell.
+type Info struct {
 	// Process is the foreground process. If Hop is set, it is the process that makes the hop.
 	Process *Process
 	// Shell names the kind of shell that Process is, if it waits for a line.
@@ -35,7 +35,7 @@ type Front struct {
 }
 
 // Program is the name of the foreground program.
-func (f Front) Program() string {
+func (f Info) Program() string {
 	if f.Process == nil {
 		return ""
 	}
@@ -54,8 +54,8 @@ type Start struct {
 	SameConnection bool
 	// ShowsPrompt says whether the screen looks like a shell's empty prompt.
 	ShowsPrompt bool
-	// Seen, if set, is the answer: the near side of a hop could see through it.
-	Seen *Front
+	// Known, if set, is the answer: the near side of a hop could see through it.
+	Known *Info
 }
 
 // OpaqueError says that the terminal leads where Hearth cannot follow.
@@ -67,47 +67,47 @@ func (e OpaqueError) Error() string { return "the agent cannot follow " + e.Prog
 var ErrNotFound = errors.New("its terminal was not found among the machine's processes")
 
 // Find looks at a terminal of a machine.
-func Find(ctx context.Context, machine runner.Commander, start Start) (Front, error) {
-	if start.Seen != nil {
-		return *start.Seen, nil
+func Find(ctx context.Context, machine runner.Commander, start Start) (Info, error) {
+	if start.Known != nil {
+		return *start.Known, nil
 	}
 	t, err := readTable(ctx, machine)
 	if err != nil {
-		return Front{}, err
+		return Info{}, err
 	}
 	if start.PID == 0 {
 		return t.followNewTerminals(ctx, start)
 	}
 	if t.byID[start.PID] == nil {
-		return Front{}, ErrNotFound
+		return Info{}, ErrNotFound
 	}
 	return t.follow(ctx, t.byID[start.PID], 0)
 }
 
 // OfJob returns the front for a job of this computer, where only its command line is known.
-func OfJob(argv []string) *Front {
+func OfJob(argv []string) *Info {
 	p := &Process{Argv: argv}
 	switch hop, verdict := route.Parse(argv, "", nil); {
 	case verdict == route.Follows:
-		return &Front{Process: p, Hop: &hop, Next: Start{Since: time.Now()}}
+		return &Info{Process: p, Hop: &hop, Next: Start{Since: time.Now()}}
 	case verdict == route.Opaque:
-		return &Front{}
+		return &Info{}
 	case isShell(p):
-		return &Front{Process: p, Owner: p, Shell: cmp.Or(shell.Name(argv[0]), shell.Dialect(argv))}
+		return &Info{Process: p, Owner: p, Shell: cmp.Or(shell.Name(argv[0]), shell.Dialect(argv))}
 	}
-	return &Front{Process: p}
+	return &Info{Process: p}
 }
 
 // maxNesting is how many multiplexers may run inside each other.
 const maxNesting = 4
 
-func (t *table) follow(ctx context.Context, start *Process, nesting int) (Front, error) {
+func (t *table) follow(ctx context.Context, start *Process, nesting int) (Info, error) {
 	chain, front := t.chain(start)
 	if len(chain) == 0 || nesting > maxNesting {
-		return Front{}, ErrNotFound
+		return Info{}, ErrNotFound
 	}
 	if err := t.describe(ctx, chain); err != nil {
-		return Front{}, err
+		return Info{}, err
 	}
 	seen := plainFront(chain, front)
 	for i, p := range chain {
@@ -121,11 +121,11 @@ func (t *table) follow(ctx context.Context, start *Process, nesting int) (Front,
 		}
 		switch {
 		case verdict == route.Opaque:
-			return Front{}, OpaqueError{Front{Process: p}.Program()}
+			return Info{}, OpaqueError{Info{Process: p}.Program()}
 		case verdict == route.Follows && i < front: // a shell that it started is visible from here
-			return Front{Process: p, Shell: seen.Shell, Hop: &hop, Next: Start{Seen: &seen}}, nil
+			return Info{Process: p, Shell: seen.Shell, Hop: &hop, Next: Start{Known: &seen}}, nil
 		case verdict == route.Follows:
-			return Front{Process: p, Hop: &hop, Next: Start{Since: p.Started}}, nil
+			return Info{Process: p, Hop: &hop, Next: Start{Since: p.Started}}, nil
 		case multiplexer != nil:
 			return t.followPane(ctx, multiplexer, p, nesting)
 		}
@@ -134,8 +134,8 @@ func (t *table) follow(ctx context.Context, start *Process, nesting int) (Front,
 }
 
 // plainFront reads a chain as if it led nowhere else.
-func plainFront(chain []*Process, front int) Front {
-	f := Front{Process: chain[front]}
+func plainFront(chain []*Process, front int) Info {
+	f := Info{Process: chain[front]}
 	// A wrapper such as `su -c` or `script` may share its group with the shell that it started.
 	for _, p := range chain[front:] {
 		if isShell(p) && (f.Process == p || relaysTerminal(f.Process.name)) {
@@ -156,7 +156,7 @@ func plainFront(chain []*Process, front int) Front {
 func isShell(p *Process) bool { return shell.ShowsPrompt(p.Argv) }
 
 // hopTo returns the hop to chain[i], if that runs as another user or sees other files than our commands do.
-func (t *table) hopTo(chain []*Process, i int, seen Front) (Front, bool) {
+func (t *table) hopTo(chain []*Process, i int, seen Info) (Info, bool) {
 	p := chain[i]
 	if p.uid != t.self.uid && p.uid != "" {
 		kind := route.Su
@@ -164,23 +164,23 @@ func (t *table) hopTo(chain []*Process, i int, seen Front) (Front, bool) {
 			kind = route.Sudo
 		}
 		hop := route.AsUser(kind, p.user)
-		return Front{Process: p, Owner: seen.Owner, Shell: seen.Shell, Hop: &hop, Next: Start{PID: chain[0].PID}}, true
+		return Info{Process: p, Owner: seen.Owner, Shell: seen.Shell, Hop: &hop, Next: Start{PID: chain[0].PID}}, true
 	}
 	// Some systems give each login a mount namespace of its own, which leads nowhere else.
 	unshared := differ(p.mounts, t.self.mounts) && differ(p.mounts, chain[0].mounts)
 	if p == seen.Owner && (unshared || differ(p.root, t.self.root)) {
-		hop := route.IntoNamespace(p.PID, fmt.Sprintf("of %s (%d)", Front{Process: p}.Program(), p.PID))
-		return Front{Process: p, Shell: seen.Shell, Hop: &hop, Next: Start{Seen: &seen}}, true
+		hop := route.IntoNamespace(p.PID, fmt.Sprintf("of %s (%d)", Info{Process: p}.Program(), p.PID))
+		return Info{Process: p, Shell: seen.Shell, Hop: &hop, Next: Start{Known: &seen}}, true
 	}
-	return Front{}, false
+	return Info{}, false
 }
 
 func differ(one, other string) bool { return one != other && one != "" && other != "" }
 
-func (t *table) followPane(ctx context.Context, m multiplexer, client *Process, nesting int) (Front, error) {
+func (t *table) followPane(ctx context.Context, m multiplexer, client *Process, nesting int) (Info, error) {
 	pane, view, err := m(ctx, t, client)
 	if err != nil {
-		return Front{}, err
+		return Info{}, err
 	}
 	f, err := t.follow(ctx, pane, nesting+1)
 	f.View = view.Around(f.View)
@@ -198,7 +198,7 @@ const (
 
 // followNewTerminals finds the terminal of a relay on its far side: the first that was opened there after the relay
 // started, from the same client as ours. If several opened together, they must all show the same.
-func (t *table) followNewTerminals(ctx context.Context, start Start) (Front, error) {
+func (t *table) followNewTerminals(ctx context.Context, start Start) (Info, error) {
 	since, showsPrompt := start.Since, start.ShowsPrompt
 	candidates := t.newTerminals(since.Add(-clockSlack))
 	withParents := slices.Clone(candidates)
@@ -208,7 +208,7 @@ func (t *table) followNewTerminals(ctx context.Context, start Start) (Front, err
 		}
 	}
 	if err := t.describe(ctx, withParents); err != nil {
-		return Front{}, err
+		return Info{}, err
 	}
 	client := func(p *Process) string {
 		fields := strings.Fields(p.Env.Get("SSH_CONNECTION"))
@@ -232,7 +232,7 @@ func (t *table) followNewTerminals(ctx context.Context, start Start) (Front, err
 	})
 	// Terminals that opened within clockSlack before the relay count only if there is no later one.
 	first := slices.IndexFunc(candidates, func(p *Process) bool { return !p.Started.Before(since.Add(-time.Second)) })
-	var found []Front
+	var found []Info
 	for _, p := range candidates[max(first, 0):] {
 		later := p.Started.Sub(candidates[max(first, 0)].Started) > clockSlack
 		if later && (found[0].fits(showsPrompt) || p.Started.Sub(since) > loginTime) {
@@ -241,7 +241,7 @@ func (t *table) followNewTerminals(ctx context.Context, start Start) (Front, err
 		f, err := t.follow(ctx, p, 0)
 		if later { // another pane's login may have overtaken ours
 			if err != nil || f.fits(showsPrompt) {
-				return Front{}, ErrAmbiguous
+				return Info{}, ErrAmbiguous
 			}
 			continue
 		}
@@ -250,11 +250,11 @@ func (t *table) followNewTerminals(ctx context.Context, start Start) (Front, err
 		}
 		found = append(found, f)
 		if !f.agrees(found[0]) {
-			return Front{}, ErrAmbiguous
+			return Info{}, ErrAmbiguous
 		}
 	}
 	if len(found) == 0 {
-		return Front{}, ErrNotFound
+		return Info{}, ErrNotFound
 	}
 	return found[0], nil
 }
@@ -263,11 +263,11 @@ func (t *table) followNewTerminals(ctx context.Context, start Start) (Front, err
 var ErrAmbiguous = errors.New("several terminals there opened at about the same time as this pane's")
 
 // fits reports whether f is consistent with whether the screen shows a prompt.
-func (f Front) fits(showsPrompt bool) bool {
+func (f Info) fits(showsPrompt bool) bool {
 	return f.Hop != nil && f.Shell == "" || showsPrompt == (f.Shell != "")
 }
 
-func (f Front) agrees(other Front) bool {
+func (f Info) agrees(other Info) bool {
 	if f.Hop != nil && other.Hop != nil {
 		return f.Hop.Same(*other.Hop)
 	}

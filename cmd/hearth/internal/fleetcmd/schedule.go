@@ -105,8 +105,9 @@ func (f *jobFlags) apply(a *app, cmd *cobra.Command, j *schedule.Job) (err error
 		return cmdutil.UsageError(errors.New("--hosts names no host; --here works on this computer"))
 	}
 	for name, set := range map[string]func(){
-		"when": func() { j.When = f.when }, "zone": func() { j.Zone = f.zone }, "missed": func() { j.Missed = schedule.Missed(f.missed) },
-		"limit": func() { j.LimitSeconds = int(math.Ceil(f.limit.Seconds())) },
+		"when": func() { j.When = f.when }, "zone": func() { j.Zone = f.zone },
+		"missed": func() { j.Missed = schedule.MissedPolicy(f.missed) },
+		"limit":  func() { j.LimitSeconds = int(math.Ceil(f.limit.Seconds())) },
 	} {
 		if given(name) {
 			set()

@@ -85,13 +85,13 @@ func (f *File) EndPage() {
 	f.page.Reset()
 }
 
-func (f *File) ink(c color.NRGBA) {
+func (f *File) setColor(c color.NRGBA) {
 	fmt.Fprintf(&f.page, "%.3f %.3f %.3f rg ", float64(c.R)/255, float64(c.G)/255, float64(c.B)/255)
 }
 
 // Rect fills a rectangle.
 func (f *File) Rect(x, y, width, height float64, c color.NRGBA) {
-	f.ink(c)
+	f.setColor(c)
 	fmt.Fprintf(&f.page, "%.2f %.2f %.2f %.2f re f\n", x, Height-y-height, width, height)
 }
 

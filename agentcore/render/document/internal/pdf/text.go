@@ -50,8 +50,8 @@ func (f *File) code(k glyphKey) code {
 }
 
 // Text draws glyphs of one size on the line that starts at x and has its baseline at y.
-func (f *File) Text(glyphs []typeset.Glyph, x, y, size float64, ink color.NRGBA) {
-	f.ink(ink)
+func (f *File) Text(glyphs []typeset.Glyph, x, y, size float64, fg color.NRGBA) {
+	f.setColor(fg)
 	f.page.WriteString("BT")
 	current, pen := -1, typeset.Glyph{X: math.Inf(1)}
 	for _, g := range glyphs {

@@ -19,25 +19,25 @@ func (k mark) length() float64 {
 }
 
 // paint draws a mark whose tip m puts at the origin, on a line that leaves along the x axis.
-func (k mark) paint(s *scene.Scene, m scene.Matrix, ink color.NRGBA) {
+func (k mark) paint(s *scene.Scene, m scene.Matrix, fg color.NRGBA) {
 	var lines, body scene.Path
 	fill := s.Paper
 	foot, ring := append(scene.Lines(0, -6, 10, 0, 0, 6), scene.Lines(0, 0, 10, 0)...), scene.Ellipse(scene.Pt(15, 0), 3.5, 3.5)
 	switch k {
 	case arrow:
-		body, fill = scene.Lines(1, 0, 8, -3.5, 8, 3.5).Close(), ink
+		body, fill = scene.Lines(1, 0, 8, -3.5, 8, 3.5).Close(), fg
 	case openArrow:
 		lines = scene.Lines(8, -4.5, 0.5, 0, 8, 4.5)
 	case cross:
 		lines = append(scene.Lines(2, -4, 10, 4), scene.Lines(2, 4, 10, -4)...)
 	case dot:
-		body, fill = scene.Ellipse(scene.Pt(4, 0), 3.5, 3.5), ink
+		body, fill = scene.Ellipse(scene.Pt(4, 0), 3.5, 3.5), fg
 	case triangle:
 		body = scene.Lines(1, 0, 13, -7, 13, 7).Close()
 	case fullDiamond, emptyDiamond:
 		body = scene.Lines(1, 0, 9, -5, 17, 0, 9, 5).Close()
 		if k == fullDiamond {
-			fill = ink
+			fill = fg
 		}
 	case exactlyOne:
 		lines = append(scene.Lines(7, -6, 7, 6), scene.Lines(12, -6, 12, 6)...)
@@ -49,5 +49,5 @@ func (k mark) paint(s *scene.Scene, m scene.Matrix, ink color.NRGBA) {
 		lines, body = foot, ring
 	}
 	s.Paint(body.Mapped(m), fill)
-	s.Stroke(append(lines, body...).Mapped(m), ink, lineWidth)
+	s.Stroke(append(lines, body...).Mapped(m), fg, lineWidth)
 }

@@ -62,7 +62,7 @@ func caption(s *scene.Scene, l scene.Label, at scene.Point) { captionOn(s, l, at
 func captionOn(s *scene.Scene, l scene.Label, at scene.Point, paper color.NRGBA, style look) {
 	if size := l.Size.Add(scene.Pt(4, 0)); l.Size.X > 0 {
 		s.Paint(scene.Rect(at.Sub(size.Mul(0.5)), size, 3), paper)
-		s.Write(l, at, style.ink(s, paper))
+		s.Write(l, at, style.textColor(s, paper))
 	}
 }
 
@@ -105,10 +105,10 @@ func (n *node) paint(s *scene.Scene, at scene.Point) {
 	if n.look.stroke.A > 0 {
 		line = scene.Legible(n.look.stroke, n.parent.paper(s), lineContrast)
 	}
-	ink := n.look.ink(s, fill)
+	fg := n.look.textColor(s, fill)
 	s.Paint(border, fill)
 	s.Stroke(append(border, detail...), line, cmp.Or(n.look.width, lineWidth), n.look.dashes...)
-	s.Write(n.text, at, ink)
+	s.Write(n.text, at, fg)
 	if n.shape == finish {
 		s.Paint(scene.Ellipse(at, 4.5, 4.5), s.Text)
 	}
@@ -119,7 +119,7 @@ func (n *node) paint(s *scene.Scene, at scene.Point) {
 				s.Stroke(scene.Lines(corner.X, y, corner.X+n.size.X, y), s.Line, 1)
 				y += 10
 			}
-			s.Write(l, scene.Pt(corner.X+10+l.Size.X/2, y-4+l.Size.Y/2), ink)
+			s.Write(l, scene.Pt(corner.X+10+l.Size.X/2, y-4+l.Size.Y/2), fg)
 			y += l.Size.Y + 2
 		}
 	}
@@ -135,13 +135,13 @@ func (e *edge) paint(s *scene.Scene, path scene.Path) {
 	case e.style == thick:
 		width *= 2
 	}
-	ink := scene.Legible(cmp.Or(e.look.stroke, s.Dim), s.Paper, 1.5*lineContrast)
-	s.Stroke(path, ink, cmp.Or(e.look.width, width), dashes...)
+	fg := scene.Legible(cmp.Or(e.look.stroke, s.Dim), s.Paper, 1.5*lineContrast)
+	s.Stroke(path, fg, cmp.Or(e.look.width, width), dashes...)
 	last := path[len(path)-1]
 	tips := [2]scene.Point{path[0].To, last.To}
 	for i, back := range [2]scene.Point{path[1].A.Sub(tips[0]), cmp.Or(last.B.Sub(tips[1]), path[len(path)-2].To.Sub(tips[1]))} {
 		m := scene.Move(tips[i]).Mul(scene.Rotate(math.Atan2(back.Y, back.X)))
-		e.marks[i].paint(s, m, ink)
+		e.marks[i].paint(s, m, fg)
 		l := text(s, e.notes[i], smallSize-1)
 		along, across := l.Size.Y/2, l.Size.X/2
 		if math.Abs(back.X) > math.Abs(back.Y) {

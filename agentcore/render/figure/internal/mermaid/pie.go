@@ -66,7 +66,7 @@ func (p *pie) draw(s *scene.Scene) error {
 		}
 		if v/total >= 0.08 { // a thinner slice has no room for it
 			share := text(s, fmt.Sprintf("%.0f%%", 100*v/total), smallSize)
-			s.Write(share, scene.Rotate(angle+sweep/2).Apply(scene.Pt(0.72*radius, 0)), look{}.ink(s, c))
+			s.Write(share, scene.Rotate(angle+sweep/2).Apply(scene.Pt(0.72*radius, 0)), look{}.textColor(s, c))
 		}
 		middle := y + legend[i].Size.Y/2
 		s.Paint(scene.Rect(scene.Pt(radius+28, middle-swatch/2), scene.Pt(swatch, swatch), 2), c)

@@ -50,8 +50,8 @@ func pixels(value string) float64 {
 	return max(v, 0)
 }
 
-// ink returns the colour of text on a background: the stated one, unless it would be illegible.
-func (l look) ink(s *scene.Scene, paper color.NRGBA) color.NRGBA {
+// textColor returns the colour of text on a background: the stated one, unless it would be illegible.
+func (l look) textColor(s *scene.Scene, paper color.NRGBA) color.NRGBA {
 	const leastStated = 2.5
 	switch {
 	case l.text.A > 0 && scene.Contrast(l.text, paper) >= leastStated:

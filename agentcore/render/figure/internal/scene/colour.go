@@ -61,8 +61,8 @@ func Mix(a, b color.NRGBA, part float64) color.NRGBA {
 	return color.NRGBA{mix(a.R, b.R), mix(a.G, b.G), mix(a.B, b.B), 255}
 }
 
-// Over returns how c looks on the background colour paper.
-func Over(c, paper color.NRGBA) color.NRGBA { return Mix(paper, c, float64(c.A)/255) }
+// Over returns how c looks on the background colour bg.
+func Over(c, bg color.NRGBA) color.NRGBA { return Mix(bg, c, float64(c.A)/255) }
 
 func luminance(c color.NRGBA) float64 {
 	r, g, b := colorful.Color{R: float64(c.R) / 255, G: float64(c.G) / 255, B: float64(c.B) / 255}.LinearRgb()
@@ -75,15 +75,15 @@ func Contrast(a, b color.NRGBA) float64 {
 	return max(x, y) / min(x, y)
 }
 
-// Legible returns ink, made lighter or darker until it has the given contrast with paper. A model chooses its colours for
+// Legible returns fg, made lighter or darker until it has the given contrast with bg. A model chooses its colours for
 // a white background, and the theme's may be dark.
-func Legible(ink, paper color.NRGBA, contrast float64) color.NRGBA {
+func Legible(fg, bg color.NRGBA, contrast float64) color.NRGBA {
 	far, white := color.NRGBA{A: 255}, color.NRGBA{255, 255, 255, 255}
-	if Contrast(white, paper) > Contrast(far, paper) {
+	if Contrast(white, bg) > Contrast(far, bg) {
 		far = white
 	}
 	for part := 0.0; part < 1; part += 0.1 {
-		if c := Mix(ink, far, part); Contrast(c, paper) >= contrast {
+		if c := Mix(fg, far, part); Contrast(c, bg) >= contrast {
 			return c
 		}
 	}

@@ -7,12 +7,12 @@ import (
 	"strings"
 )
 
-// Ink is the role of a colour.
-type Ink uint8
+// Class is the kind of a token, which decides its colour.
+type Class uint8
 
-// The inks.
+// The classes.
 const (
-	Plain Ink = iota
+	Plain Class = iota
 	Keyword
 	Literal
 	Name
@@ -29,7 +29,7 @@ type State struct {
 // A region is a string or a comment.
 type region struct {
 	open, close string // no close: to the end of the line
-	ink         Ink
+	class       Class
 	escapes     bool
 	multiline   bool
 }
@@ -45,11 +45,11 @@ type language struct {
 }
 
 // Line passes all of text to emit, in order. A glued text continues the previous one's line.
-func Line(name, text string, state State, glued bool, emit func(string, Ink)) State {
+func Line(name, text string, state State, glued bool, emit func(string, Class)) State {
 	lang := languages()[name]
 	switch {
 	case name == "diff" || name == "patch":
-		emit(text, diffInk(text))
+		emit(text, diffClass(text))
 		return state
 	case lang == nil:
 		emit(text, Plain)
@@ -61,14 +61,14 @@ func Line(name, text string, state State, glued bool, emit func(string, Ink)) St
 	s := scanner{language: lang, text: text, State: state, first: !glued}
 	for s.at < len(text) {
 		from := s.at
-		ink := s.next()
-		emit(text[from:s.at], ink)
+		class := s.next()
+		emit(text[from:s.at], class)
 	}
 	s.argument = s.argument && (s.region > 0 && lang.regions[s.region-1].multiline || strings.HasSuffix(text, `\`))
 	return s.State
 }
 
-func diffInk(line string) Ink {
+func diffClass(line string) Class {
 	switch {
 	case strings.HasPrefix(line, "+"):
 		return Literal
@@ -92,7 +92,7 @@ func isWord(c byte) bool {
 	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
 }
 
-func (s *scanner) next() Ink {
+func (s *scanner) next() Class {
 	if s.region > 0 {
 		return s.finishRegion()
 	}
@@ -146,7 +146,7 @@ func (s *scanner) isKeyword(word string) bool {
 	return found
 }
 
-func (s *scanner) finishRegion() Ink {
+func (s *scanner) finishRegion() Class {
 	r := s.regions[s.region-1]
 	for s.at < len(s.text) {
 		if r.close != "" && strings.HasPrefix(s.text[s.at:], r.close) {
@@ -161,10 +161,10 @@ func (s *scanner) finishRegion() Ink {
 		}
 		s.at++
 	}
-	return r.ink
+	return r.class
 }
 
-func (s *scanner) word(before byte) Ink {
+func (s *scanner) word(before byte) Class {
 	also, first := "", s.first
 	if s.keys || s.leading {
 		also = "-."
@@ -186,7 +186,7 @@ func (s *scanner) word(before byte) Ink {
 	return Plain
 }
 
-func (s *scanner) shellToken(c, before byte) Ink {
+func (s *scanner) shellToken(c, before byte) Class {
 	const inPath = "-./:+@%~*,"
 	switch {
 	case c == '$' && s.at+1 < len(s.text) && !strings.ContainsRune(" ('\"", rune(s.text[s.at+1])):

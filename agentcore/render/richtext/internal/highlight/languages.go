@@ -8,11 +8,11 @@ import (
 
 // languages is keyed by the names that fences use.
 var languages = sync.OnceValue(func() map[string]*language {
-	comment := func(open string) region { return region{open: open, ink: Comment} }
-	block := func(open, end string) region { return region{open: open, close: end, ink: Comment, multiline: true} }
-	quoted := func(mark string) region { return region{open: mark, close: mark, ink: Literal, escapes: true} }
+	comment := func(open string) region { return region{open: open, class: Comment} }
+	block := func(open, end string) region { return region{open: open, close: end, class: Comment, multiline: true} }
+	quoted := func(mark string) region { return region{open: mark, close: mark, class: Literal, escapes: true} }
 	long := func(mark string, escapes bool) region {
-		return region{open: mark, close: mark, ink: Literal, escapes: escapes, multiline: true}
+		return region{open: mark, close: mark, class: Literal, escapes: escapes, multiline: true}
 	}
 	hash := []region{comment("#"), quoted(`"`), quoted("'")}
 	slashes := []region{comment("//"), block("/*", "*/"), quoted(`"`), quoted("'"), long("`", false)}
@@ -45,7 +45,7 @@ var languages = sync.OnceValue(func() map[string]*language {
 			"sub my our use foreach when then print printf BEGIN END")
 	add("cmd bat batch", language{
 		anyCase: true,
-		regions: []region{comment("::"), comment("REM "), comment("rem "), {open: `"`, close: `"`, ink: Literal}},
+		regions: []region{comment("::"), comment("REM "), comment("rem "), {open: `"`, close: `"`, class: Literal}},
 	},
 		"if else for in do goto call set setlocal endlocal echo exit not exist defined errorlevel equ neq lss leq gtr geq shift pause")
 	add("applescript", language{regions: []region{block("(*", "*)"), comment("--"), comment("#"), quoted(`"`)}},

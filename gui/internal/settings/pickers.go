@@ -11,8 +11,8 @@ import (
 	"hearth/store/config"
 )
 
-// Looks opens the popups that choose a colour scheme or a font, and that import both.
-type Looks struct {
+// Pickers opens the popups that choose a colour scheme or a font, and that import both.
+type Pickers struct {
 	Env *page.Env
 	// DesktopIsLight reports what the desktop prefers.
 	DesktopIsLight func() bool
@@ -23,7 +23,7 @@ type Looks struct {
 }
 
 // chooser returns the function that opens the picker for a setting, or nil if it has none.
-func (l Looks) chooser(key string) func() {
+func (l Pickers) chooser(key string) func() {
 	switch key {
 	case schemeKey, lightSchemeKey:
 		return func() { l.chooseScheme(key) }
@@ -35,7 +35,7 @@ func (l Looks) chooser(key string) func() {
 
 // previewer shows one set of changes at a time, until they are saved or given up.
 type previewer struct {
-	looks        Looks
+	pickers      Pickers
 	picker       widget.Picker
 	shown        []config.Change
 	onlyShown    []config.Change // previewed with every row, but not saved
@@ -66,7 +66,7 @@ func (p *previewer) open(changes func(row int) []config.Change) {
 			p.picker.Cancel(gtx)
 		}
 	}
-	p.picker.Open(p.looks.Env.UI)
+	p.picker.Open(p.pickers.Env.UI)
 }
 
 func (p *previewer) show(changes []config.Change) {
@@ -75,18 +75,18 @@ func (p *previewer) show(changes []config.Change) {
 		if changes != nil {
 			changes = slices.Concat(changes, p.onlyShown)
 		}
-		p.looks.Preview(changes...)
+		p.pickers.Preview(changes...)
 	}
 }
 
 func (p *previewer) save() {
 	p.picker.Close()
-	p.looks.SaveAll(p.shown...)
+	p.pickers.SaveAll(p.shown...)
 	p.show(nil)
 }
 
 // buttons is the picker's last row, with left at its start.
 func (p *previewer) buttons(left layout.Widget) layout.Widget {
-	ui := p.looks.Env.UI
+	ui := p.pickers.Env.UI
 	return widget.Row(2*theme.Step, layout.Flexed(1, left), layout.Rigid(p.cancel.Widget(ui)), layout.Rigid(p.keep.Widget(ui)))
 }
