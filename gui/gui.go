@@ -27,7 +27,7 @@ import (
 	"hearth/store/config"
 )
 
-// Options is what the command line asks of the window.
+// Options holds the command line's options for the window.
 type Options struct {
 	Dirs       config.Dirs
 	Source     config.Source

@@ -55,7 +55,7 @@ type Request struct {
 	For        Use
 	// Model, if set, is another model of that profile's server.
 	Model string
-	// Why is what the ledger says the request was for, such as "agent".
+	// Why is the request's purpose in the ledger, such as "agent".
 	Why      string
 	Messages []Message
 	// Secrets is the conversation's set, if it has one. The gateway masks its values, and adds those that it recognises.

@@ -29,7 +29,7 @@ type Message struct {
 // Part is Text, Reasoning, ToolCall or ToolResult.
 type Part interface{ isPart() }
 
-// Text is what a speaker says.
+// Text is the plain text of a message.
 type Text string
 
 // Reasoning is what a model thought before it called tools. Some vendors refuse

@@ -10,7 +10,7 @@ import (
 	"hearth/knowledge/internal/source"
 )
 
-// Preview is what adding some paths would read. A file may still be skipped once it is read whole.
+// Preview lists the files that adding some paths would read. A file may still be skipped once it is read whole.
 type Preview struct {
 	Files   []string
 	Bytes   int64

@@ -38,7 +38,7 @@ type state struct {
 	Chance float64 `json:"chance,omitempty"`
 }
 
-// file is what a sync knows of a path.
+// file is the stored state of a synced path.
 type file struct {
 	Path     string `json:"path"`
 	Size     int64  `json:"size,omitempty"`

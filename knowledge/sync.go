@@ -20,7 +20,7 @@ import (
 // maxChunks bounds a store: about 700 MB of text.
 const maxChunks = 1_000_000
 
-// Result is what a sync did, in files, and the store afterwards.
+// Result counts the files of a sync, and describes the store afterwards.
 type Result struct {
 	Store
 	Added, Changed, Removed int

@@ -20,7 +20,7 @@ const (
 // recentRows stand in for the last command's output where the shell does not mark it.
 const recentRows = 60
 
-// LastCommand is what the user ran last.
+// LastCommand is the user's most recent command.
 type LastCommand struct {
 	// Line may be empty. Status is negative if the shell does not report it.
 	Line   string

@@ -9,7 +9,7 @@ import (
 	"hearth/sessions/internal/shell"
 )
 
-// Title is what a tab calls the pane: the program's own title, a local shell's
+// Title returns the pane's title for a tab: the program's own title, a local shell's
 // directory, or the name of the program or host.
 func (p *Pane) Title() string {
 	p.mu.Lock()

@@ -17,7 +17,7 @@ const (
 	echoPause = 200 * time.Millisecond
 )
 
-// candidate is what may be an agent line at a shell without our integration. The user has typed at least its first word.
+// candidate is input that may be an agent line at a shell without our integration. The user has typed at least its first word.
 type candidate struct {
 	text string
 	// proven says that nothing else was typed since the last Enter. Otherwise the screen must show that the line starts with text.

@@ -69,7 +69,7 @@ type watcher struct {
 	mayHaveMoved bool
 }
 
-// watchState is what that goroutine remembers.
+// watchState is that goroutine's state.
 type watchState struct {
 	// host is what hop was last resolved to, or nil.
 	hop  route.Hop

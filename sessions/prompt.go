@@ -19,7 +19,7 @@ import (
 	"hearth/vt"
 )
 
-// shellWatch is what a pane knows about the shell in it.
+// shellWatch tracks, for a pane, the state of the shell in it.
 type shellWatch struct {
 	channel *shell.Channel
 	name    string

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Origin is what the terminal's owner knows of a command. No output can set it.
+// Origin holds facts about a command that the terminal's owner supplies. No output can set it.
 type Origin struct {
 	// Text is the command as it was typed. It is empty if the shell did not report it.
 	Text string
@@ -235,7 +235,7 @@ func (t *Terminal) StepCommand(step int) {
 	t.ScrollTo(c.Prompt.Line)
 }
 
-// OutputText is what a command printed. It also reports whether the scrollback still holds all of that.
+// OutputText returns a command's output. It also reports whether the scrollback still holds all of that.
 func (t *Terminal) OutputText(c Command) (text string, whole bool) {
 	return t.printedText(c.Output), c.Output.Start.Line >= t.history.first
 }

@@ -16,7 +16,7 @@ const (
 	Super
 )
 
-// KeyAction is what happened to a key.
+// KeyAction is the type of a key event.
 type KeyAction uint8
 
 // The actions, in the kitty protocol's order.
@@ -213,7 +213,7 @@ func (t *Terminal) legacyText(k Key) string {
 	return k.Text
 }
 
-// controlOf is what Ctrl makes of a character, as on a VT220.
+// controlOf returns the control code for Ctrl and a character, as on a VT220.
 func controlOf(c byte) byte {
 	switch {
 	case c >= '@' && c <= '~':

@@ -21,7 +21,7 @@ const (
 	WheelRight Button = 67
 )
 
-// MouseAction is what the mouse did.
+// MouseAction is the type of a mouse event.
 type MouseAction uint8
 
 // The actions.

@@ -158,7 +158,7 @@ func (t *Terminal) setting(name string) (string, bool) {
 	return "", false
 }
 
-// capabilities is what XTGETTCAP tells beyond terminfo's xterm-256color.
+// capabilities holds the answers to XTGETTCAP that go beyond terminfo's xterm-256color.
 var capabilities = map[string]string{
 	"TN": "xterm-256color", "name": "xterm-256color", "Co": "256", "colors": "256", "RGB": "8", "Tc": "",
 	"Smulx":  "\x1b[4:%p1%dm",

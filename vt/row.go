@@ -1,6 +1,6 @@
 package vt
 
-// Mark is what shell integration knows about a row.
+// Mark is the role that shell integration gives a row.
 type Mark uint8
 
 // The marks. All but NoMark are on the row where a prompt starts.

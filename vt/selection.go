@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// Unit is what a selection grows by.
+// Unit is the step by which a selection grows.
 type Unit uint8
 
 // The units. For characters and blocks a point names the boundary before
@@ -61,7 +61,7 @@ func (t *Terminal) deselectRows(from, to int) {
 	}
 }
 
-// Selection is what is selected; the zero value is nothing.
+// Selection is the selected range. The zero value is empty.
 type Selection struct {
 	Range
 	Block bool

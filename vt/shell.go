@@ -86,7 +86,7 @@ func (t *Terminal) afterText() Point {
 	return p
 }
 
-// LastOutput is what the latest finished command printed, as far as the
+// LastOutput returns the output of the latest finished command, as far as the
 // scrollback still holds it.
 func (t *Terminal) LastOutput() string {
 	if t.OnAlternateScreen() {

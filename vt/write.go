@@ -4,7 +4,7 @@ const (
 	// turn is how many cells may be touched before WriteSome returns: a few
 	// milliseconds' worth.
 	turn = 1 << 20
-	// rowCost is what visiting a row costs, in cells.
+	// rowCost is the cost of visiting a row, in cells.
 	rowCost = 8
 	// step bounds a run of text, within which the parser cannot pause.
 	step = 4 << 10

@@ -33,7 +33,7 @@ import (
 	"hearth/store/policy"
 )
 
-// Agent is what all sessions share. It is safe for concurrent use.
+// Agent holds the services that all sessions share. It is safe for concurrent use.
 type Agent struct {
 	Gateway   *gateway.Gateway
 	Web       web.Gateway

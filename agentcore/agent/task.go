@@ -61,7 +61,7 @@ type Task struct {
 	PrivateScreen bool
 	// Attach, if set, returns a file to send with the goal, or false. room is what the profile's input limit leaves, in characters.
 	Attach func(ctx context.Context, room int) (File, bool)
-	// File is what a Writing task writes.
+	// File is the output of a Writing task.
 	File File
 	// Passwords are those that the caller knows. Neither a model nor the store gets them.
 	Passwords []string
@@ -96,7 +96,7 @@ func (t Task) address() place.Address { return place.Address{Host: t.Host, Route
 // File is a file and its content. Path may be relative to the task's folder.
 type File struct{ Path, Content string }
 
-// LastCommand is what the user ran before they called the agent.
+// LastCommand is the command that the user ran before they called the agent.
 type LastCommand struct {
 	Line   string
 	Exit   int // negative if unknown

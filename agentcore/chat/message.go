@@ -88,7 +88,7 @@ type Answer struct {
 	Reasoning string `json:"-"`
 	// Error says why it Failed.
 	Error string `json:"error,omitempty"`
-	// Notes are what the user should know about it: a cut history, a fallback, a quota.
+	// Notes are notices for the user: a cut history, a fallback, a quota.
 	Notes   []string `json:"notes,omitempty"`
 	Profile string   `json:"profile,omitempty"`
 	// Model is set if it is not the profile's own.
@@ -97,7 +97,7 @@ type Answer struct {
 	Usage  Usage  `json:"usage,omitzero"`
 	// Sources were sent with the question.
 	Sources gather.Sources `json:"sources,omitempty"`
-	// Web is what was looked up for it.
+	// Web holds the searches and pages that the message used.
 	Web []event.Lookup `json:"web,omitempty"`
 	// Seconds leaves out the waits for the user.
 	Seconds float64 `json:"seconds,omitempty"`
@@ -174,7 +174,7 @@ func (a Answer) Author() string {
 	return a.Profile + " (" + a.Model + ")"
 }
 
-// Research is what was looked up for an answer.
+// Research holds the searches and pages that an answer used.
 func (a Answer) Research() event.Researched { return event.Researched{Lookups: a.Web} }
 
 func rewrittenLookups(lookups []event.Lookup, change func(string) string) (all []event.Lookup) {

@@ -41,7 +41,7 @@ type Part struct {
 	Keep string `json:"keep,omitempty"`
 }
 
-// Reply is what the model said.
+// Reply is one response of the model.
 type Reply struct {
 	// Text is its answer, or what it said about its calls.
 	Text  string `json:"text,omitempty"`

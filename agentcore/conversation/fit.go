@@ -46,7 +46,7 @@ func (m Message) size() int {
 	return size
 }
 
-// Loss is what Fit had to leave out.
+// Loss describes the content that Fit had to leave out.
 type Loss struct {
 	// Replies counts the model's turns that were dropped, along with the user's turns before them.
 	Replies int

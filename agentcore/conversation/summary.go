@@ -11,7 +11,7 @@ import (
 // The Keep keys of the parts that replace compacted messages.
 const keepSaid, keepSummary = "said earlier", "summary"
 
-// digest is what remains of the messages that were compacted.
+// digest summarises the messages that were compacted.
 type digest struct {
 	summary string   // the model's
 	said    []string // the user's words

@@ -94,7 +94,7 @@ type CommandChanged struct {
 	Files []Edit `json:"files"`
 }
 
-// Category is what a command is about, for its icon.
+// Category groups commands by subject, and decides their icon.
 type Category string
 
 // The categories.

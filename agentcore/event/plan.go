@@ -10,7 +10,7 @@ type Stage struct {
 	Name StageName `json:"name"`
 }
 
-// StageName is what a Stage waits for.
+// StageName names the step of planning that a Stage waits for.
 type StageName string
 
 // The stages.
@@ -21,7 +21,7 @@ const (
 	StagePlan      StageName = "plan"
 )
 
-// Questions is what the model wants to know before it plans. Clarified follows.
+// Questions holds the questions that the model asks before it plans. Clarified follows.
 type Questions struct {
 	Questions []Question `json:"questions"`
 }

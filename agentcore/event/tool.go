@@ -19,7 +19,7 @@ type Call struct {
 	Rememberable bool `json:"rememberable,omitempty"`
 }
 
-// Shown is what the user reads of the call's arguments.
+// Shown is the call's arguments, formatted for the user.
 func (c Call) Shown() string { return cmp.Or(c.Preview, c.Arguments) }
 
 // ToolSkipped says why a call is not made.

@@ -17,7 +17,7 @@ type Lookup struct {
 	Masked int                `json:"masked,omitempty"`
 	Hits   []inference.WebHit `json:"results,omitempty"`
 	URL    string             `json:"url,omitempty"`
-	// Text is what the model got of the page.
+	// Text is the part of the page that the model was given.
 	Text  string `json:"text,omitempty"`
 	Error string `json:"error,omitempty"`
 }
@@ -45,7 +45,7 @@ func (l Lookup) Findings() string {
 	return strings.TrimSpace(strings.Join(append(parts, l.Text), "\n\n"))
 }
 
-// Researched is what was looked up on the web. In a run it is an event, after each round.
+// Researched lists the web searches and the pages that were read. In a run it is an event, after each round.
 type Researched struct {
 	Lookups []Lookup `json:"lookups"`
 }

@@ -21,7 +21,7 @@ func entryTable(run string) store.Table[conversation.Entry] {
 // ConversationID is the ID of the first run of the conversation that the run is part of.
 func (info RunInfo) ConversationID() string { return cmp.Or(info.Conversation, info.ID) }
 
-// Conversation is what the runs of one conversation said and did.
+// Conversation is the stored record of a conversation's runs.
 type Conversation struct {
 	ID      string
 	Entries []conversation.Entry

@@ -40,7 +40,7 @@ type Recorder struct {
 	knownAtStart int // how many secrets the masker knew when the first event was stored
 }
 
-// NewRun is what is known of a run before it starts.
+// NewRun describes a run before it starts.
 type NewRun struct {
 	place.Address
 	Swarm, Conversation string

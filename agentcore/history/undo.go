@@ -19,7 +19,7 @@ import (
 // UndoNote is to be shown wherever undo is offered.
 const UndoNote = "Undo restores the files that were edited, or saved before a command. What else commands did is not undone."
 
-// Undo is what undoing a run would do, and afterwards what it did. Its text is safe to display.
+// Undo is the plan for undoing a run, and afterwards its result. Its text is safe to display.
 type Undo struct {
 	Run   RunInfo
 	Files []UndoFile

@@ -56,7 +56,7 @@ type Entry struct {
 	Run    string    `json:"run,omitempty"`
 }
 
-// header is what never changes about a journal.
+// header holds the fields of a journal that never change.
 type header struct {
 	Version int       `json:"version"`
 	Title   string    `json:"title"`

@@ -14,7 +14,7 @@ import (
 // MaxHits bounds what a search returns.
 const MaxHits = 1000
 
-// Name is what a heading calls the journal.
+// Name returns the journal's name for a heading.
 func (i Info) Name() string { return i.Title + ", " + i.Started.Local().Format("2 Jan 2006 15:04") }
 
 // Notes lists what a reader should know about the journal's state.

@@ -24,7 +24,7 @@ type Machines struct {
 	passwords passwordCache
 }
 
-// Permit is what the user's settings let the agent do on a machine.
+// Permit holds the agent's permissions, from the user's settings, for a machine.
 type Permit struct {
 	// Profile is the host's own, if it has one.
 	Profile string

@@ -32,7 +32,7 @@ const (
 	editSize     = 30 << 10 // how much of a file is searched for the lines to change
 )
 
-// Purpose is what a goal wants with the paths that it names.
+// Purpose says why a goal names its paths.
 type Purpose int
 
 // The purposes.
@@ -45,7 +45,7 @@ const (
 	ToManage
 )
 
-// PathPreview is what Hearth found at the paths that a goal names.
+// PathPreview describes the files at the paths that a goal names.
 type PathPreview struct {
 	// Paths are those that exist, as a command must spell them.
 	Paths []string

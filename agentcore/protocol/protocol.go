@@ -27,7 +27,7 @@ type Protocol interface {
 	Format() string
 }
 
-// Offer is what the model may do in a turn.
+// Offer lists the actions that the model may take in a turn.
 type Offer struct {
 	Tools []inference.ToolSpec
 	Step  Step

@@ -16,7 +16,7 @@ import (
 	"hearth/sessions/runner"
 )
 
-// Change is what happened to one path.
+// Change holds the state of one path before and after a command.
 type Change struct {
 	Path          string
 	Before, After Entry

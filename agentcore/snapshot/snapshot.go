@@ -44,7 +44,7 @@ var ErrUnreadable = errors.New("its files cannot be read with tar")
 //go:embed locate.sh
 var locateScript string
 
-// Type is what is at a path.
+// Type is the type of the file at a path.
 type Type string
 
 // The types.
@@ -64,7 +64,7 @@ type Meta struct {
 	Target string `json:"target,omitempty"` // of a Link
 }
 
-// Entry is what is at a path. The zero value is Missing.
+// Entry describes the file at a path. The zero value is Missing.
 type Entry struct {
 	Meta
 	Content string

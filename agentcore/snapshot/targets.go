@@ -12,7 +12,7 @@ import (
 	"hearth/agentcore/internal/shellword"
 )
 
-// Targets is what a command line would change, as far as the line says.
+// Targets lists the paths that a command line would change, as far as the line says.
 type Targets struct {
 	// Unknown, if set, names a part of the line whose effects cannot be read from it.
 	Unknown string

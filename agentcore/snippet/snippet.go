@@ -37,7 +37,7 @@ type Snippet struct {
 	Category string `json:"category"`
 	// Language is named as after a code fence. If empty, it is taken from the name or the first line.
 	Language string `json:"language"`
-	// System is what it runs on, such as Linux; empty for any.
+	// System is the operating system that it runs on, such as Linux; empty for any.
 	System      string   `json:"system"`
 	Tags        []string `json:"tags"`
 	Description string   `json:"description"`

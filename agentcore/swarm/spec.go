@@ -36,7 +36,7 @@ const (
 // ThisComputer is the host in the one row of a Spec that is Here.
 const ThisComputer = "this computer"
 
-// Spec is what a swarm does, and where. It has either a Goal or a Script.
+// Spec describes a swarm's work and its hosts. It has either a Goal or a Script.
 type Spec struct {
 	// Hosts are as for hosts.Store.Resolve. @GROUP stands for the saved hosts of that group.
 	Hosts []string `json:"hosts,omitempty"`

@@ -17,7 +17,7 @@ import (
 	"hearth/store/policy"
 )
 
-// tableRecord is what a model extracted from a swarm's answers.
+// tableRecord is the stored table that a model extracted from a swarm's answers.
 type tableRecord struct {
 	table.Values
 	// Sum is a checksum of those answers. Running a host again invalidates the record.

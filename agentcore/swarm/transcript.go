@@ -32,7 +32,7 @@ const (
 	maxLines   = 400
 )
 
-// transcript is what a host has done: a run's steps, or a script's lines.
+// transcript records the work on one host: a run's steps, or a script's lines.
 type transcript struct {
 	run   event.Transcript
 	extra []Line // after the steps

@@ -173,7 +173,7 @@ func (j *job) shortOutcome() string {
 	return fmt.Sprint("ended with exit status ", j.status)
 }
 
-// JobChoice is what is to happen to the jobs that are left when the model has finished.
+// JobChoice is the user's decision about the jobs that are left when the model has finished.
 type JobChoice int
 
 // The choices.

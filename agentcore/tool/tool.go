@@ -70,7 +70,7 @@ type Action struct {
 	change *pendingChange // of an edit
 }
 
-// Result is what the model is told about an action.
+// Result is an action's outcome, as the model gets it.
 type Result struct {
 	// Note is in Hearth's words, and Data is untrusted.
 	Note, Data string

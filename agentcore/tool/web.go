@@ -10,11 +10,11 @@ import (
 	"hearth/inference"
 )
 
-// webAllowance is what one answer or run may look up: a native call costs one for each
+// webAllowance limits the lookups of one answer or run: a native call costs one for each
 // query or page, and a decision, which takes a whole turn, costs three.
 const webAllowance, decisionCost, mostQueries = 9, 3, 3
 
-// Web is what the tools for searching and for reading pages share. It is not safe for concurrent use.
+// Web holds the state that the tools for searching and for reading pages share. It is not safe for concurrent use.
 type Web struct {
 	Emit func(event.Event)
 	// Browser is nil while the web is off.

@@ -11,7 +11,7 @@ import (
 	"hearth/sessions/runner"
 )
 
-// Language is what a script is written in.
+// Language is a scripting language.
 type Language string
 
 // The languages.

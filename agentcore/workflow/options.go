@@ -20,7 +20,7 @@ const (
 // Option is one way to harden a script.
 type Option struct {
 	Name, Label string
-	// Instruction is what the model is asked for.
+	// Instruction is the option's text in the prompt.
 	Instruction string
 	// Hosts marks an option that applies only to a script with a host list.
 	Hosts bool
@@ -107,7 +107,7 @@ func Names(options []Option) (names []string) {
 	return names
 }
 
-// Options is what the user chooses.
+// Options holds the user's choices for a script.
 type Options struct {
 	Languages []Language `json:"languages"`
 	// Suggestions is how many scripts to write in each language.
@@ -167,7 +167,7 @@ func (o Options) Variants() (all []Variant) {
 	return all
 }
 
-// Preferences is what the window's form starts with: the last choices, and the latest instructions, newest first.
+// Preferences holds the initial values of the window's form: the last choices, and the latest instructions, newest first.
 type Preferences struct {
 	Options      Options  `json:"options"`
 	Instructions []string `json:"instructions"`

@@ -35,7 +35,7 @@ type Source struct {
 // Title is the goal in one line.
 func (s Source) Title() string { return fmt.Sprintf("%.300s", text.Line(s.Goal)) }
 
-// trail is what one run did.
+// trail lists the actions of one run.
 type trail struct {
 	place event.Probed
 	steps []step

@@ -19,7 +19,7 @@ import (
 
 const checkLimit = 20 * time.Second
 
-// Verdict is what a check of the syntax found.
+// Verdict is the result of a syntax check.
 type Verdict struct {
 	// Tool looked at the script. If none did, Unchecked says why.
 	Tool      string `json:"tool,omitempty"`

@@ -32,7 +32,7 @@ type Script struct {
 	Language Language `json:"language"`
 	Text     string   `json:"text"`
 	Syntax   Verdict  `json:"syntax"`
-	// Faults are what else is still wrong after the repair.
+	// Faults are the other problems that remain after the repair.
 	Faults   []string `json:"faults,omitempty"`
 	Repaired bool     `json:"repaired"`
 	// Flowchart is Mermaid's source. Text ends with it, as a comment.

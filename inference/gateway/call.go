@@ -22,7 +22,7 @@ type call struct {
 	gateway *Gateway
 	profile profile.Profile
 	via     provider
-	// ctx is what the provider is given.
+	// ctx is the context that the provider is given.
 	ctx    context.Context
 	masker *mask.Masker // nil for a model on this computer
 	// undo runs at the end.

@@ -16,7 +16,7 @@ import (
 	"hearth/store/vault"
 )
 
-// Options is what a Gateway needs besides profiles.
+// Options holds a Gateway's other dependencies, besides profiles.
 type Options struct {
 	// DataDir is Hearth's data folder, where processes find shared sidecars.
 	DataDir string

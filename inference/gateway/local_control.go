@@ -11,7 +11,7 @@ import (
 	"hearth/store/policy"
 )
 
-// ModelState is what a local model is doing.
+// ModelState is the status of a local model.
 type ModelState = sidecar.State
 
 // The states of a local model.

@@ -17,7 +17,7 @@ import (
 	"hearth/inference/service"
 )
 
-// Found is what a scan found at one address, or an installed tool.
+// Found is a server that a scan found, or an installed tool.
 type Found struct {
 	// Service is a guess from the port if there is a Problem.
 	Service service.Service

@@ -11,7 +11,7 @@ import (
 	"hearth/inference/profile"
 )
 
-// Trial is what a real request to a profile showed.
+// Trial is the result of a test request to a profile.
 type Trial struct {
 	Answer string
 	// Took includes the loading of the model.

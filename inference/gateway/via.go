@@ -17,7 +17,7 @@ type Hosts interface {
 	Find(ctx context.Context, name string) (Host, error)
 }
 
-// Host is what a host's name stands for now.
+// Host is the machine that a host's name currently resolves to.
 type Host struct {
 	// Machine differs when the name leads to another machine.
 	Machine string

@@ -2,7 +2,7 @@ package mask
 
 import "strings"
 
-// command is what the scanner knows about the command line that it is in.
+// command is the scanner's state for the command line that it is in.
 type command struct {
 	// clients are the last few that it has named. Several are kept because a match may be just the name of a host or a
 	// container.

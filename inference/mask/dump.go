@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// dump is what xxd, hexdump -C, od -c or od -t x1 printed.
+// dump is the output of xxd, hexdump -C, od -c or od -t x1.
 type dump struct {
 	data []byte
 	rows []dumpRow

@@ -2,7 +2,7 @@ package mask
 
 import "strings"
 
-// kind is what a name says about the value assigned to it.
+// kind classifies a name by what it says about the value assigned to it.
 type kind int
 
 const (

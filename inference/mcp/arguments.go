@@ -13,7 +13,7 @@ import (
 
 const maxArguments = 1 << 20
 
-// Arguments is what a server may be sent. Only [Registry.Screen] makes it, so that no call can skip the masking.
+// Arguments holds tool arguments that are safe to send. Only [Registry.Screen] makes it, so that no call can skip the masking.
 type Arguments struct {
 	// Masked is the number of secrets that were replaced.
 	Masked int

@@ -74,7 +74,7 @@ type Variable struct {
 	Secret bool   `json:"secret,omitempty"`
 }
 
-// Permission is what happens when a model wants a tool.
+// Permission decides what happens when a model wants a tool.
 type Permission string
 
 // The values of Permission.

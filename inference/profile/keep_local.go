@@ -13,7 +13,7 @@ import (
 // name.
 const Vacant = "-"
 
-// ErrVacant is what a request to a vacant role fails with.
+// ErrVacant is the error of a request to a role without a profile.
 var ErrVacant = errors.New("the local profile for this was removed, and its work goes to a cloud only if you say so: " +
 	"choose a profile under Roles in the AI Manager, or with `hearth profile default NAME` or `hearth profile role ROLE NAME`")
 

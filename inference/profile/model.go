@@ -34,7 +34,7 @@ type Model struct {
 	// The context cache takes CacheFixed bytes, and CachePerToken for each token.
 	CacheFixed    int64 `json:"cache_fixed,omitempty"`
 	CachePerToken int64 `json:"cache_per_token,omitempty"`
-	// TokensPerSecond is what the last test measured.
+	// TokensPerSecond is the speed that the last test measured.
 	TokensPerSecond float64 `json:"tokens_per_second,omitempty"`
 }
 

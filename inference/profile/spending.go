@@ -31,7 +31,7 @@ const (
 	QuotaUsed
 )
 
-// Spending is what a profile has used in its current cycle.
+// Spending is a profile's usage in its current cycle.
 type Spending struct {
 	Input, Output int64
 	// Limit is zero where there is no quota, and Cost where there are no prices.

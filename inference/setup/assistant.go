@@ -15,7 +15,7 @@ import (
 // it is, and a nil Coding gives it to the text model.
 type Picks struct{ Text, Coding, Embedding *Candidate }
 
-// Survey is what the assistant learns without the network.
+// Survey holds the facts that the assistant gathers without the network.
 type Survey struct {
 	Computer Computer
 	// Runtime says why there is no llama-server.

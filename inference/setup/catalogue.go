@@ -95,7 +95,7 @@ type Candidate struct {
 	Context int   `json:"-"`
 }
 
-// Label is what the user knows the model by.
+// Label is the model's display name.
 func (c Candidate) Label() string { return cmp.Or(c.Title, c.Name) }
 
 // Requirements says what the model would need on this computer.

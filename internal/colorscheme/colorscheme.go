@@ -76,7 +76,7 @@ func (v Variant) Family() string {
 
 type family struct{ name, dark, light string }
 
-// Scheme is what a name stands for. Dark and Light are the same unless it names a family.
+// Scheme holds the colours of a named scheme. Dark and Light are the same unless it names a family.
 type Scheme struct {
 	Name        string
 	Dark, Light Variant

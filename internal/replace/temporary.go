@@ -49,7 +49,7 @@ var thisComputer = sync.OnceValue(func() string {
 
 func digest(text string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(text))) }
 
-// temporary is what the name of a temporary file says.
+// temporary is the parsed name of a temporary file.
 type temporary struct {
 	made     time.Time
 	computer string

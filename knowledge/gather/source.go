@@ -23,7 +23,7 @@ const (
 // Source is a passage that was sent with a question. Its text is as the model got it, and safe to display.
 type Source struct {
 	Kind Kind `json:"kind,omitempty"`
-	// Mark is what the answer cites an excerpt by, such as "R1".
+	// Mark is the label that the answer cites an excerpt by, such as "R1".
 	Mark string `json:"mark"`
 	// Name says where it is from, for people.
 	Name string `json:"name"`

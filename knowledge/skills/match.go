@@ -21,7 +21,7 @@ var common = words(`about after also asks been before being best could does each
 	more most need needs only other should skill some such than that their them then there these they this tool used user users uses using
 	want wants what when where which while will with work working would your`)
 
-// Request is what skills are picked for.
+// Request is the text that skills are matched against.
 type Request struct {
 	Text string
 	// Subject is what Text is about, such as a selection. A match there counts less.

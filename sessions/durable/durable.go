@@ -59,7 +59,7 @@ set -g lock-after-time %d
 bind -n Any set -g @heartbeat 1
 `, int(silenceLimit.Seconds()))
 
-// prelude is what all scripts share. They set $dir to the folder of a session.
+// prelude is the start of every script. They set $dir to the folder of a session.
 const prelude = `base=${TMUX_TMPDIR:-/tmp}/hearth-sessions-$(id -u)
 is_private() { [ -O "$base" ] && [ ! -L "$base" ] && chmod 700 "$base"; }
 session() { tmux -S "$dir/tmux" "$@"; }
@@ -76,7 +76,7 @@ type Session struct {
 	offset int64  // of the next byte to show; negative if it is not known
 }
 
-// Start is what a new session runs.
+// Start describes the program that a new session runs.
 type Start struct {
 	// Files is a script that fills the folder $stage. The session runs the sh script "start" in there.
 	Files string

@@ -46,7 +46,7 @@ func (m *Meter) Progress() Progress {
 	return Progress{!m.counted.Load(), m.interrupted.Load(), m.files.Load(), m.totalFiles.Load(), m.bytes.Load(), m.totalBytes.Load()}
 }
 
-// Result is what a job did, also if it failed.
+// Result describes the work that a job did, also if it failed.
 type Result struct {
 	Progress
 	// Targets are the paths that a copy's items were given, without those skipped.

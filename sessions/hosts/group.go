@@ -10,7 +10,7 @@ import (
 
 var savedGroups = store.Table[Group]{Name: "host-group", Version: 1}
 
-// Group is what the saved hosts with one Host.Group share, unless they have their own. Its name is case-insensitive.
+// Group holds the settings that the saved hosts with one Host.Group share, unless they have their own. Its name is case-insensitive.
 type Group struct {
 	Name  string `json:"name"`
 	Color Color  `json:"color,omitempty"`

@@ -61,7 +61,7 @@ func ParseCommand(line string) (h Host, _ error) {
 	return h, nil
 }
 
-// Label is what a tab calls a host. That is its name, or for a command line user@address:port.
+// Label returns a host's title for a tab. That is its name, or for a command line user@address:port.
 func Label(name string) string {
 	if IsCommand(name) {
 		if h, err := ParseCommand(name); err == nil {

@@ -16,7 +16,7 @@ const maxJumps = 16
 
 // Target is a host with all its settings worked out.
 type Target struct {
-	// Name is what the user called it.
+	// Name is the name that the user gave.
 	Name     string
 	Settings sshconfig.Settings
 	// ConfigFile is the ssh config that gave the name its meaning; empty stands for the Store's.

@@ -37,7 +37,7 @@ type Command struct {
 	// Sandboxed says that the command only reads. It gets no search path that leads into the working folder,
 	// and runs in a sandbox if the Runner is a Sandboxer that has one.
 	Sandboxed bool
-	// Access is what the sandbox allows besides reading.
+	// Access lists the permissions that the sandbox grants besides reading.
 	Access Access
 	// Job, if set, keeps Run going for as long as anything that the command started holds its output open.
 	// A Runner that cannot do that ignores it.

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// CommandLine is what the arguments of OpenSSH's ssh say.
+// CommandLine holds the parsed arguments of OpenSSH's ssh.
 type CommandLine struct {
 	// Destination is as it was typed, and Host is its host's name.
 	Destination, Host string

@@ -92,7 +92,7 @@ func waitToRetry(ctx context.Context, pause time.Duration) bool {
 
 const forever = 100 * 365 * 24 * time.Hour
 
-// choice is what the user's keys ask for.
+// choice is the action that the user's keys ask for.
 type choice int
 
 const (

@@ -90,7 +90,7 @@ type Rule struct {
 	Pattern *regexp.Regexp
 }
 
-// Policy is what one or more files say. The zero Policy allows everything. It
+// Policy holds the rules of one or more policy files. The zero Policy allows everything. It
 // never changes, and so is safe for concurrent use.
 type Policy struct {
 	// Files are those that were read, or could not be.

@@ -46,7 +46,7 @@ func (a *argon) valid() bool {
 	return a.Passes >= 1 && a.Passes <= 64 && a.KiB <= 4<<20 && a.Threads >= 1
 }
 
-// Protection is what guards the vault's key.
+// Protection says how the vault's key is protected.
 type Protection string
 
 // The kinds of protection.

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-// Action is what a decision asks for.
+// Action is the kind of a decision.
 type Action string
 
 // The actions.

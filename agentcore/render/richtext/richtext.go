@@ -12,7 +12,7 @@ import (
 	"hearth/agentcore/render/richtext/internal/highlight"
 )
 
-// Kind is what a row is.
+// Kind is the type of a row.
 type Kind uint8
 
 // The kinds. A code block or a table is a head, any number of rows, and a Foot.

@@ -29,7 +29,7 @@ func DiagramKinds() []string { return []string{"flowchart", "sequence", "state",
 
 type recipe struct {
 	label string
-	// task is what the model is told.
+	// task is the instruction for the model.
 	task string
 	role inference.Use
 }

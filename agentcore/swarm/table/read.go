@@ -51,7 +51,7 @@ type Model struct {
 	Progress func(done, total int)
 }
 
-// Values is what a model extracted from answers.
+// Values holds the cells that a model extracted from answers.
 type Values struct {
 	Columns []string `json:"columns"`
 	// Rows has a value for each answer and column.

@@ -45,7 +45,7 @@ const (
 	pastLastRow = 1 << 30
 )
 
-// Services is what a run needs from the program.
+// Services holds the panel's dependencies.
 type Services struct {
 	*agentcore.Core
 	Settings config.Config
@@ -101,7 +101,7 @@ type Host interface {
 	Hint(action string) string
 }
 
-// State is what a tab shows of its agent.
+// State is the agent's status, as a tab shows it.
 type State uint8
 
 // The states. A run that the user stopped or declined is Idle.

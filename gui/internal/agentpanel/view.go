@@ -107,7 +107,7 @@ func (p *Panel) save(name string, value int) {
 	}
 }
 
-// NoReasoning is what to say when ToggleReasoning finds none.
+// NoReasoning is the message for when ToggleReasoning finds none.
 const NoReasoning = "The model has given no reasoning in this run."
 
 // ToggleReasoning opens or closes the shown run's reasoning, and reports whether it has any.

@@ -35,7 +35,7 @@ const (
 	showTimeout = time.Second
 )
 
-// Options is what the command line asks for.
+// Options holds the options from the command line.
 type Options struct {
 	Dirs     config.Dirs
 	Source   config.Source

@@ -23,7 +23,7 @@ var answerTimeout = 3 * time.Second
 // maxRequest is more than any system allows for an environment.
 const maxRequest = 8 << 20
 
-// windowRequest is what a second process sends to the running one.
+// windowRequest is the message that a second process sends to the running one.
 // The running process answers with one byte if it opens the window, and closes the connection when that window closes.
 type windowRequest struct {
 	Situation string

@@ -113,7 +113,7 @@ func (s *Screen) Attach(host Host) {
 // Chat is the conversation.
 func (s *Screen) Chat() *chat.Chat { return s.chat }
 
-// Title is what a tab calls the chat.
+// Title returns the chat's title for a tab.
 func (s *Screen) Title() string {
 	if title := s.chat.Info().Title; title != "" {
 		return "Chat: " + title

@@ -30,7 +30,7 @@ const smallest, largest = 9, 32
 // Editor edits text, with line numbers, syntax highlighting and a bar for undo, find, replace and zoom.
 // All editors share one saved font size. A dialog that holds an editor must have no Default, which would take Enter.
 type Editor struct {
-	// Label is what a screen reader calls it.
+	// Label is the editor's name for a screen reader.
 	Label string
 	// Language is a name as written after a Markdown code fence.
 	Language    string

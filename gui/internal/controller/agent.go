@@ -18,7 +18,7 @@ import (
 // agentController connects the agent's panels to the window. Its actions are in agent_actions.go.
 type agentController struct{ base }
 
-// services is what the panel of a pane needs.
+// services returns the dependencies of a pane's panel.
 func (c *agentController) services(p *pane.Pane) agentpanel.Services {
 	env := c.w.Env()
 	return agentpanel.Services{

@@ -29,7 +29,7 @@ type refusals struct {
 	checked     time.Time
 }
 
-// terminalName is what a button calls a pane, which may be nil.
+// terminalName returns a button's label for a pane, which may be nil.
 func terminalName(p *pane.Pane) string {
 	if p == nil {
 		return "a terminal"

@@ -18,7 +18,7 @@ import (
 	"hearth/store/layoutfile"
 )
 
-// screenWidth is what a screen with a list of its own needs.
+// screenWidth is the width that a screen with a list of its own needs.
 const screenWidth unit.Dp = 760
 
 // hostController is the sidebar of hosts. It implements [sidebar.Host].

@@ -14,7 +14,7 @@ import (
 // maxCount bounds the number before a motion.
 const maxCount = 99_999
 
-// Result is what a key asks of the view.
+// Result tells the view what to do after a key.
 type Result struct {
 	// Done says that the mode has ended. Copy, if set, goes to the clipboard.
 	Done bool

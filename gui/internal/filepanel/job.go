@@ -28,7 +28,7 @@ const (
 // maxTransfers run at once, so that a small one can pass a large one. The others are queued.
 const maxTransfers = 2
 
-// task is what the user asked for.
+// task describes a file operation that the user asked for.
 type task struct {
 	kind   kind
 	source Source

@@ -9,7 +9,7 @@ import (
 	"hearth/sessions/files"
 )
 
-// order is what the rows are sorted by. Folders always come first.
+// order is the sort order of the rows. Folders always come first.
 type order uint8
 
 const (

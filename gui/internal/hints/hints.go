@@ -12,7 +12,7 @@ import (
 // alphabet has the easiest keys first.
 const alphabet = "asdfjklghwertuiopcvbnmxzy"
 
-// Verb is what is done with the picked text.
+// Verb is the action to take on the picked text.
 type Verb int
 
 // The verbs, in the order in which Tab steps through them.

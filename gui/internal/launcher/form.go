@@ -19,7 +19,7 @@ import (
 	"hearth/store/policy"
 )
 
-// Start is what a run is started with.
+// Start holds the form's values for starting a run.
 type Start struct {
 	Goal string
 	Kind event.Kind

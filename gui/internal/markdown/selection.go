@@ -20,7 +20,7 @@ func (a position) compare(b position) int {
 
 func endOf(row int) position { return position{row: row, cell: math.MaxInt32} }
 
-// selection is what is selected in an answer, and the drag that makes it. Its
+// selection is the selected range of an answer, and the drag that makes it. Its
 // address is the tag that gets the drag and the focus.
 type selection struct {
 	anchor, head position

@@ -80,7 +80,7 @@ func (v *View) Finish() {
 // Len returns the number of rows.
 func (v *View) Len() int { return len(v.stream.Rows()) }
 
-// frame is what laying out a row needs.
+// frame is the context for laying out a row.
 type frame struct {
 	layout.Context
 	ui    *widget.UI
@@ -139,7 +139,7 @@ func (v *View) Layout(gtx layout.Context, ui *widget.UI, i int, s *Style) layout
 	return layout.Dimensions{Size: size}
 }
 
-// rowState is what a row that was recently in view keeps between frames.
+// rowState is the state that a row that was recently in view keeps between frames.
 type rowState struct {
 	view   *View
 	index  int

@@ -19,7 +19,7 @@ import (
 	"hearth/inference/setup"
 )
 
-// modelRow is what the page keeps for an installed model.
+// modelRow is the page's state for an installed model.
 type modelRow struct {
 	test, power, remove widget.Button
 	// cancel ends the test or the start that is under way.

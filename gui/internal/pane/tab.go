@@ -52,7 +52,7 @@ func FullTabLabel(t *Tab) string {
 	return machine + " · " + title
 }
 
-// Name is what a dialog calls the pane: its tab's title, and in a split its number.
+// Name returns the pane's name for a dialog: its tab's title, and in a split its number.
 func (p *Pane) Name() string {
 	name := termview.Legible(cmp.Or(p.Tab.Name, p.Session.Host(), p.title))
 	if p.Tab.IsSplit() {

@@ -31,7 +31,7 @@ type Page struct {
 	wizard  *wizard
 }
 
-// records is what the page has read from the store.
+// records holds the data that the page has read from the store.
 type records struct {
 	loaded   bool
 	profiles []profile.Profile

@@ -20,7 +20,7 @@ import (
 	"hearth/gui/internal/raster/internal/colr"
 )
 
-// character is what a sprite shows: one grapheme cluster in one variant.
+// character identifies a sprite: one grapheme cluster in one variant.
 type character struct {
 	text    string
 	variant variant

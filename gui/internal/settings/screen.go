@@ -23,7 +23,7 @@ import (
 	"hearth/store/config"
 )
 
-// Host is what the screen needs of its window.
+// Host is the screen's interface to its window.
 type Host interface {
 	Config() config.Config
 	Bindings() []Binding

@@ -13,7 +13,7 @@ import (
 	"hearth/internal/text"
 )
 
-// Choice is what picking a snippet does.
+// Choice is the action to take on a picked snippet.
 type Choice struct {
 	// Disabled says why it cannot be picked.
 	Disabled string

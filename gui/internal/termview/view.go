@@ -36,7 +36,7 @@ const (
 	flashLength = 150 * time.Millisecond
 )
 
-// Host is what a view asks of its window.
+// Host is a view's interface to its window.
 type Host interface {
 	// Shortcut performs a key's action, if it has one that applies now.
 	Shortcut(gtx layout.Context, e key.Event) bool
@@ -55,7 +55,7 @@ type Host interface {
 	Wake()
 }
 
-// Look is what all views of a window share.
+// Look is the appearance that all views of a window share.
 type Look struct {
 	Painter      *raster.Painter
 	Selection    vt.RGB

@@ -19,7 +19,7 @@ import (
 	"hearth/sessions/files"
 )
 
-// PathKind is what the path in a field names.
+// PathKind is the kind of file that a path field accepts.
 type PathKind uint8
 
 // The kinds of path. The zero kind is for a field that holds none.

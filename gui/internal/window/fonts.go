@@ -31,7 +31,7 @@ type Fonts struct {
 	made    painterKey
 }
 
-// painterKey is what a painter was made for.
+// painterKey holds the settings that a painter was made with.
 type painterKey struct {
 	fonts   *raster.Fonts
 	options raster.Options

@@ -41,7 +41,7 @@ type Hooks struct {
 	Release func()
 }
 
-// Parts is what the controllers together supply to a window.
+// Parts holds the components that the controllers supply to a window.
 type Parts interface {
 	// The banner is below the tab bar, and the status bar at the bottom.
 	LayoutBanner(layout.Context) layout.Dimensions

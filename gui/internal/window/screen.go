@@ -16,7 +16,7 @@ type View interface {
 	Layout(layout.Context, *widget.UI) layout.Dimensions
 }
 
-// Screen is what a tab holds in place of panes. Any of its functions may be nil.
+// Screen is the content of a tab in place of panes. Any of its functions may be nil.
 type Screen struct {
 	// Name is the tab's title. A window has at most one screen of a name, unless that is empty.
 	Name string

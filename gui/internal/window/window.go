@@ -33,7 +33,7 @@ import (
 // Window is one window and the tabs that it shows.
 type Window struct {
 	App *app.App
-	// Plan is what the window was opened with.
+	// Plan holds the options that the window was opened with.
 	Plan    app.Plan
 	Tabs    workspace.Workspace[*pane.Pane]
 	Parts   Parts
@@ -90,10 +90,10 @@ func (w *Window) Env() *page.Env { return w.env }
 // UI is the window's theme, dialogs and toasts.
 func (w *Window) UI() *widget.UI { return w.env.UI }
 
-// Actions is what the user can do in this window.
+// Actions lists the commands of this window.
 func (w *Window) Actions() *action.Registry { return w.actions }
 
-// Look is what the window's terminals share.
+// Look is the appearance that the window's terminals share.
 func (w *Window) Look() *termview.Look { return &w.Fonts.look }
 
 // ShowOutput asks for a frame on behalf of a pane. It is safe from any goroutine.

@@ -27,7 +27,7 @@ type call struct {
 	end func() error
 }
 
-// job is what a call is made from, and where its results go.
+// job holds the inputs of a call, and the destination of its results.
 type job struct {
 	profile      profile.Profile
 	system, talk string

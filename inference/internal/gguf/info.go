@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Info is what Hearth needs to know of a model file.
+// Info holds the metadata of a model file that Hearth uses.
 type Info struct {
 	Size                                      int64
 	Architecture, Name, Licence, Quantisation string

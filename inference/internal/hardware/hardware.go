@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Computer is what matters to a model. Sizes are in bytes, and zero if unknown.
+// Computer describes the hardware that matters to a model. Sizes are in bytes, and zero if unknown.
 type Computer struct {
 	Memory, Disk int64
 	Cores        int

@@ -13,7 +13,7 @@ import (
 // propsWait bounds the delay that a server which does not answer for /props can cause.
 const propsWait = 3 * time.Second
 
-// props is what llama-server says of itself.
+// props is llama-server's description of itself.
 type props struct {
 	// Role is "router" for a server that holds several models.
 	Role     string `json:"role"`

@@ -40,7 +40,7 @@ type Spec struct {
 	Dir string
 }
 
-// Tuning is what a profile asks of a server. Zero values are automatic.
+// Tuning holds a profile's options for a server. Zero values are automatic.
 type Tuning struct {
 	Threads   int
 	GPULayers string
@@ -51,7 +51,7 @@ func (s Spec) SameServer(other Spec) bool {
 	return s.Model == other.Model && s.ContextSize == other.ContextSize && s.Asked == other.Asked
 }
 
-// State is what a server is doing.
+// State is the status of a server.
 type State string
 
 // A server is starting until it listens, and loading until it takes requests.
@@ -70,7 +70,7 @@ const (
 // Loaded reports whether a server in this state takes memory.
 func (s State) Loaded() bool { return s != Stopped && s != Sleeping && s != Failed }
 
-// notice is what a supervisor tells its users, as one line of JSON.
+// notice is a supervisor's message to its clients, as one line of JSON.
 type notice struct {
 	Status
 	Address

@@ -31,7 +31,7 @@ type File struct {
 	Skipped  string
 }
 
-// Listing is what a walk found.
+// Listing is the result of a walk.
 type Listing struct {
 	// Files are in the order of their paths.
 	Files []File

@@ -12,7 +12,7 @@ import (
 	"hearth/sessions/runner"
 )
 
-// View is what a multiplexer reports about its active pane.
+// View is a multiplexer's report on its active pane.
 type View struct {
 	// Text is the pane's lines up to the cursor's, and Width its columns. Both are zero if the multiplexer does not
 	// report them.

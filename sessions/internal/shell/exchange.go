@@ -26,7 +26,7 @@ type Exchange struct {
 	uid         string // of the command
 }
 
-// Answer is what a shell has reported about itself.
+// Answer is a shell's report about itself.
 type Answer struct {
 	Status int
 	PID    int

@@ -20,7 +20,7 @@ const (
 	Plan = "-plan"
 )
 
-// Word is what an agent line starts with.
+// Word is the word that an agent line starts with.
 func (c Command) Word() string { return cmp.Or(c.Name, "agent") }
 
 // encoded is how the scripts get c: the name, in lower case after a ~ if it is case-insensitive.

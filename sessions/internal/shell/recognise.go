@@ -61,7 +61,7 @@ func PromptBefore(line, typed string) (prompt string, ok bool) {
 	return prompt, patterns().prompt.MatchString(prompt) && !patterns().progress.MatchString(prompt)
 }
 
-// Identity is what a prompt shows of who is logged in.
+// Identity is the login that a prompt shows.
 type Identity struct {
 	Account string // user@host, if it has that
 	Root    bool

@@ -41,7 +41,7 @@ const (
 type Machine interface {
 	// Start gives a command line to a shell, which may be sh, fish or csh.
 	Start(ctx context.Context, command string) (Process, error)
-	// Name is what messages call the machine.
+	// Name is the machine's name in messages.
 	Name() string
 }
 

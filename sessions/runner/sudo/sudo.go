@@ -15,7 +15,7 @@ import (
 	"hearth/sessions/runner"
 )
 
-// Access is what sudo allows the user.
+// Access is the user's level of sudo rights.
 type Access string
 
 // The kinds of access.

@@ -24,7 +24,7 @@ const (
 	maxFile   = 1 << 20
 )
 
-// disk is what inspect.sh found on the machine.
+// disk is the parsed output of inspect.sh.
 type disk struct {
 	working, home string
 	projects      []string            // the tops of the projects that the working folder is in

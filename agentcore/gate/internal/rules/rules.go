@@ -73,7 +73,7 @@ func Show(text string) string {
 	return text
 }
 
-// Arg is what is known about a word before the command runs.
+// Arg describes an argument, as far as it is known before the command runs.
 type Arg struct {
 	Text  string // the value if Known, else the source text, for use in reasons
 	Known bool
@@ -105,7 +105,7 @@ func (a Arg) MayStartWith(prefix string) bool {
 	return !a.Known && !a.Files && strings.HasPrefix(prefix, a.Lead)
 }
 
-// Shell is what the rules need from the shell around a call.
+// Shell gives the rules access to the shell around a call.
 type Shell interface {
 	// Script judges the text that a call hands to a new shell.
 	Script(text string, timed bool)

@@ -23,7 +23,7 @@ var (
 	conditions   = []string{"if", "while", "for", "switch"}
 )
 
-// slash is what a / means at some point. A lexer that guessed wrongly would
+// slash is the meaning of a / at some point. A lexer that guessed wrongly would
 // take code for a pattern, so where awks differ the program is not accepted.
 type slash int
 

@@ -17,7 +17,7 @@ import (
 	"hearth/vt"
 )
 
-// Window is what the command line asks of the window.
+// Window holds the command line's options for the window.
 type Window struct {
 	Dirs       config.Dirs
 	Source     config.Source

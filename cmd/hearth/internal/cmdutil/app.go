@@ -22,7 +22,7 @@ import (
 	"hearth/store/config"
 )
 
-// App is what the commands share. Its fields are set before any command runs.
+// App holds the state that the commands share. Its fields are set before any command runs.
 type App struct {
 	Dirs      config.Dirs
 	Source    config.Source

@@ -8,7 +8,7 @@ import (
 	"hearth/agentcore/render/figure/internal/scene"
 )
 
-// look is what classDef, style and linkStyle set. Zero values leave the theme's.
+// look holds the properties that classDef, style and linkStyle set. Zero values leave the theme's.
 type look struct {
 	fill, stroke, text color.NRGBA
 	width              float64

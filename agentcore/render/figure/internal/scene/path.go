@@ -60,7 +60,7 @@ func (m Matrix) Inverse() Matrix {
 // Zoom returns how much m magnifies lengths, on average.
 func (m Matrix) Zoom() float64 { return math.Sqrt(math.Abs(m[0]*m[3] - m[1]*m[2])) }
 
-// Op is what a segment does.
+// Op is the drawing operation of a segment.
 type Op uint8
 
 // The operations.

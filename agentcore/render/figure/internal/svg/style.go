@@ -10,7 +10,7 @@ import (
 	"hearth/agentcore/render/figure/internal/scene"
 )
 
-// style is what an element inherits.
+// style holds the properties that an element inherits.
 type style struct {
 	matrix                              scene.Matrix
 	clip                                scene.Path
