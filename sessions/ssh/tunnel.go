@@ -45,7 +45,7 @@ func (c *Conn) DialChannel(ctx context.Context, network, address string) (net.Co
 	case err != nil && ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case err != nil:
-		return nil, fmt.Errorf("%w: %w", ErrLost, err)
+		return nil, c.link.explain(err) // it waits for a lost link to end, so that a retry gets a new one
 	}
 	return channel, nil
 }

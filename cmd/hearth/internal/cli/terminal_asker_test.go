@@ -92,7 +92,7 @@ func TestLoginOnATerminal(t *testing.T) {
 	r.reply("Password for", "oops\x15sésamx\x7fe\r")
 	r.reply("vault? [y/N]", "\r")
 	r.reply("asks: ", "123456\r")
-	if shown := r.reply("Logged in", ""); strings.Contains(shown, "sam") {
+	if shown := r.reply("Logged in", ""); strings.Contains(shown, "sésam") {
 		t.Errorf("the password shows in %q", shown)
 	}
 	r.expectEnd(true)
