@@ -136,7 +136,7 @@ func stage(ctx context.Context, conn *ssh.Conn, script string) (command string, 
 	if err != nil {
 		return "", func() {}
 	}
-	unstage = func() {
+	release := func() {
 		_ = session.CloseWrite() // its sh then removes the files
 		session.Close()
 	}
@@ -156,13 +156,13 @@ func stage(ctx context.Context, conn *ssh.Conn, script string) (command string, 
 	case <-ctx.Done():
 	}
 	if command == "" {
-		go unstage()
+		go release()
 		return "", func() {}
 	}
-	timer := time.AfterFunc(stagedFor, unstage)
+	timer := time.AfterFunc(stagedFor, release)
 	return command, func() {
 		if timer.Stop() {
-			go unstage()
+			go release()
 		}
 	}
 }

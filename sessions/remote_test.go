@@ -10,6 +10,8 @@ import (
 	"hearth/internal/testkit/answers"
 	"hearth/internal/testkit/sshd"
 	"hearth/sessions/hosts"
+	"hearth/sessions/internal/shell"
+	"hearth/sessions/ssh"
 	"hearth/store"
 	"hearth/store/vault"
 	"hearth/vt"
@@ -71,6 +73,20 @@ func eachRemoteShell(t *testing.T, names string, test func(*user, *sshd.Server))
 			test(u, server)
 		})
 	}
+}
+
+func TestAStageThatIsGivenUpEarlyIsRemoved(t *testing.T) {
+	u := connect(t, sshd.Start(t, sshd.Options{}))
+	u.seePrompt()
+	var conn *ssh.Conn
+	u.With(func(*vt.Terminal) { conn = u.remote.conn })
+	command, unstage := stage(t.Context(), conn, shell.StagingScript(shell.NewChannel(), "", u.agent))
+	start := strings.TrimPrefix(command, "exec sh ")
+	if _, err := os.Stat(start); err != nil {
+		t.Fatal(err)
+	}
+	unstage()
+	u.await("the files to go", func() bool { _, err := os.Stat(start); return err != nil })
 }
 
 func TestAgentLineOnAHost(t *testing.T) {

@@ -49,7 +49,7 @@ func dial(ctx context.Context, s sshconfig.Settings, u *user) (l *link, err erro
 		l, err = handshake(ctx, s, conn, u)
 	}
 	if via != nil && err != nil {
-		via.Close()
+		via.end(ErrClosed)
 	}
 	return l, err
 }
@@ -106,7 +106,10 @@ type jumpConn struct {
 	via *link
 }
 
-func (j jumpConn) Close() error { return j.via.Close() }
+func (j jumpConn) Close() error {
+	j.via.end(ErrClosed)
+	return nil
+}
 
 // handshake takes ownership of conn.
 func handshake(parent context.Context, s sshconfig.Settings, conn net.Conn, u *user) (*link, error) {

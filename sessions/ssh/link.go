@@ -120,9 +120,12 @@ func (l *link) end(why error) {
 	close(l.done)
 }
 
-// Close lets one link own another.
-func (l *link) Close() error {
-	l.end(ErrClosed)
+// ownedLink ends a link for the same reason as its owner, so that its panes also reconnect after a loss.
+type ownedLink struct{ owner, link *link }
+
+// Close is called with the owner's lock held, once its err is set.
+func (o ownedLink) Close() error {
+	o.link.end(o.owner.err)
 	return nil
 }
 

@@ -79,6 +79,16 @@ func TestPastMaxSessions(t *testing.T) {
 	wantError(t, err, ErrSessions, "MaxSessions")
 }
 
+func TestASecondConnectionIsLostWithTheFirst(t *testing.T) {
+	t.Parallel()
+	conn := open(t, settings(t, sshd.Start(t, sshd.Options{ServerConfig: []string{"MaxSessions 1"}})), nil)
+	must(conn.Exec(t.Context(), "cat"))
+	onSecond := must(conn.Exec(t.Context(), "cat"))
+	conn.link.client.Close() // the first connection notices a loss before the second does
+	_, err := onSecond.Wait()
+	wantError(t, err, ErrLost)
+}
+
 func TestUnreachable(t *testing.T) {
 	s := sshd.Start(t, sshd.Options{})
 	_, err := try(t, settings(t, s, `ProxyCommand sh -c "echo no route >&2; exit 3"`), nil)

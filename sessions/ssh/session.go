@@ -185,7 +185,7 @@ func (l *link) spareLink(ctx context.Context) (spare *link, fresh bool, err erro
 		if l.spare, err = connect(ctx, s, nil); err != nil {
 			return nil, false, err
 		}
-		l.own(l.spare)
+		l.own(ownedLink{l, l.spare})
 	}
 	return l.spare, fresh, nil
 }
