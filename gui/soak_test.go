@@ -45,7 +45,14 @@ func TestSoak(t *testing.T) {
 	cmd.Dir, cmd.Env = d.home, slices.Concat(d.env, []string{soakedVariable + "=" + server.ConfigFile, builtProgram + "=" + program})
 	cmd.Env = append(cmd.Env, "GODEBUG="+os.Getenv("GODEBUG"))
 	d.window = d.Run(cmd)
-	t.Cleanup(d.keepEvidence)
+	t.Cleanup(func() {
+		if t.Failed() {
+			d.keepShot("")
+			_ = syscall.Kill(d.window.Pid(), syscall.SIGQUIT) // it prints its goroutines, unless it has ended
+			xvfb.Wait(t, "the window to end", d.window.Exited)
+			t.Log(d.window.Output())
+		}
+	})
 	reach := func(tab int) {
 		if tab < tabs/2 {
 			d.reachRemote(server)
@@ -59,10 +66,15 @@ func TestSoak(t *testing.T) {
 		} else if tab > 0 {
 			d.Key("ctrl+alt+shift+t")
 		}
-		for pane := 1; pane < panesInATab; pane++ {
+		// Two columns of two, and a whole one, which ends up active. It is tall enough for the agent and for another split.
+		for _, keys := range [panesInATab - 1][]string{
+			{"ctrl+shift+d"}, {"ctrl+shift+e"}, {"alt+shift+Left", "ctrl+shift+d"}, {"ctrl+shift+e"},
+		} {
 			reach(tab)
-			d.Key([]string{"ctrl+shift+e", "ctrl+shift+d"}[pane%2])
+			d.Key(keys...)
 		}
+		reach(tab)
+		d.Key("alt+shift+Left")
 		reach(tab)
 	}
 
@@ -83,7 +95,7 @@ func TestSoak(t *testing.T) {
 			time.Sleep(time.Second)      // for the prompt
 			d.Type("agent --new look\n") // one conversation would keep all its turns
 			d.seeResult(answer)
-			d.Key("ctrl+shift+z", "ctrl+shift+d")
+			d.Key("ctrl+shift+z", "ctrl+shift+e")
 			reach(tab)
 			d.Type("exit\n")
 			time.Sleep(time.Second)
@@ -113,8 +125,9 @@ func TestSoak(t *testing.T) {
 	}
 }
 
-// vitals also leaves a heap profile of the lap, if HEARTH_TEST_SHOTS names a folder.
+// vitals also leaves a screenshot and a heap profile of the lap, if HEARTH_TEST_SHOTS names a folder.
 func (d *desk) vitals(lap int) (v vitals) {
+	d.keepShot("-lap")
 	_ = os.Remove(filepath.Join(d.home, "vitals")) // the first time there is none
 	if err := syscall.Kill(d.window.Pid(), syscall.SIGUSR1); err != nil {
 		d.t.Fatal(err)
