@@ -184,10 +184,12 @@ func TestInnerShells(t *testing.T) {
 }
 
 func TestATmuxThatWasStartedElsewhere(t *testing.T) {
-	check := func(u *user, host string) {
+	// elsewhere is a command that runs its last argument as a line of shell.
+	check := func(u *user, host string, elsewhere ...string) {
 		tmux := u.multiplexer("tmux")
 		shell := fmt.Sprintf(`"env PS1='%s ' bash --norc"`, strings.ReplaceAll(u.prompt, "$", `\$`))
-		out, err := exec.Command("sh", "-c", tmux+" new -d -c / "+shell+` \; set -g default-command `+shell).CombinedOutput()
+		line := tmux + " new -d -c / " + shell + ` \; set -g default-command ` + shell
+		out, err := exec.Command(elsewhere[0], append(elsewhere[1:], line)...).CombinedOutput()
 		if err != nil {
 			u.t.Fatal(string(out))
 		}
@@ -212,8 +214,10 @@ func TestATmuxThatWasStartedElsewhere(t *testing.T) {
 			u.t.Errorf("%q has the pane, in %q", place.Program.Name(), place.Dir)
 		}
 	}
-	eachShell(t, "bash", func(u *user) { check(u, "") })
-	t.Run("remote", func(t *testing.T) { eachRemoteShell(t, "bash", func(u *user, _ *sshd.Server) { check(u, "box") }) })
+	eachShell(t, "bash", func(u *user) { check(u, "", "sh", "-c") })
+	t.Run("remote", func(t *testing.T) {
+		eachRemoteShell(t, "bash", func(u *user, s *sshd.Server) { check(u, "box", "ssh", "-F", s.ConfigFile, s.Alias) })
+	})
 }
 
 func TestAHalfTypedLineIsNeverRun(t *testing.T) {

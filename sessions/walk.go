@@ -141,7 +141,11 @@ func (w *walk) finalPlace(ctx context.Context) (Place, error) {
 		return Place{}, lostError{foreground.ErrNotFound}
 	}
 	if !place.Own {
-		place.Dir = cmp.Or(cmp.Or(front.Owner, front.Process).Dir, place.Dir)
+		dir := cmp.Or(front.Owner, front.Process).Dir
+		if dir == "" && w.view != nil { // the folder outside a multiplexer says nothing about its pane
+			return Place{}, lostError{errors.New("the folder of its shell cannot be read")}
+		}
+		place.Dir = cmp.Or(dir, place.Dir)
 	}
 	if front.Shell == "" {
 		if w.pane.showsLogin(w.view) {
