@@ -9,7 +9,7 @@ func TestTypedPath(t *testing.T) {
 	for typed, want := range map[string]string{
 		"~": "/home/u", "'~/a b'": "/home/u/a b", `"/etc/x"`: "/etc/x", "a/b": "/srv/a/b", "~other": "/srv/~other", "a/~/b": "/srv/a/~/b",
 	} {
-		if got := TypedPath(typed, "/srv"); got != want {
+		if got := TypedPath(" "+typed+"\n", "/srv"); got != want {
 			t.Errorf("%q gave %q, want %q", typed, got, want)
 		}
 	}

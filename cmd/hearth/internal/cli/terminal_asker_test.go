@@ -92,7 +92,9 @@ func TestLoginOnATerminal(t *testing.T) {
 	r.reply("Password for", "oops\x15sésamx\x7fe\r")
 	r.reply("vault? [y/N]", "\r")
 	r.reply("asks: ", "123456\r")
-	if shown := r.reply("Logged in", ""); strings.Contains(shown, "sésam") {
+	shown := r.reply("Logged in", "")
+	withoutAccount := strings.ReplaceAll(shown, server.User, "") // the account may be called sam
+	if strings.Contains(shown, "sésam") || strings.Contains(withoutAccount, "sam") {
 		t.Errorf("the password shows in %q", shown)
 	}
 	r.expectEnd(true)
