@@ -67,12 +67,12 @@ func (a Attr) Underline() Underline { return Underline(a & underlineMask >> unde
 func (a Attr) WithUnderline(u Underline) Attr { return a&^underlineMask | Attr(u)<<underlineShift }
 
 // cellColor is a colour as a program names it: 0 is the default, 1 to 256 are the
-// palette, and with directInk the low bits are an RGB.
+// palette, and with directColor the low bits are an RGB.
 type cellColor uint32
 
-const directInk cellColor = 1 << 24
+const directColor cellColor = 1 << 24
 
-func paletteInk(index int) cellColor { return cellColor(index + 1) }
+func paletteColor(index int) cellColor { return cellColor(index + 1) }
 
 type style struct {
 	fg, bg, underline cellColor

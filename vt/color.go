@@ -47,8 +47,8 @@ func (p *Palette) resolve(color cellColor, fallback RGB) RGB {
 	switch {
 	case color == 0:
 		return fallback
-	case color&directInk != 0:
-		return RGB(color &^ directInk)
+	case color&directColor != 0:
+		return RGB(color &^ directColor)
 	}
 	return p.Indexed[uint8(color-1)]
 }

@@ -8,9 +8,9 @@ import (
 // Glyph is one column as it is drawn, with its colours resolved.
 type Glyph struct {
 	// Rune is 0 for a blank. A negative value n is Line.Clusters[^n].
-	Rune            rune
-	Fg, Bg, LineInk RGB // LineInk is the underline's colour
-	Attr            Attr
+	Rune              rune
+	Fg, Bg, LineColor RGB // LineColor is the underline's colour
+	Attr              Attr
 	// Width is 1 or 2, or 0 for the second column of a wide character.
 	Width uint8
 }
@@ -87,7 +87,7 @@ type Frame struct {
 	CursorVisible bool
 	CursorStyle   CursorStyle
 
-	Foreground, Background, CursorInk RGB
+	Foreground, Background, CursorColor RGB
 }
 
 // Row is the row that shows a line. It reports false for a line that is folded or out of view.
@@ -151,7 +151,7 @@ func (t *Terminal) capture() *Frame {
 		Cols: t.cols, Lines: make([]*Line, t.rows), Marks: make([]Mark, t.rows), Numbers: make([]int, t.rows),
 		Top: t.ViewTop(), Selection: t.Selection(),
 		Cursor: t.here(), CursorVisible: t.modes&modeShowCursor != 0, CursorStyle: t.cursorStyle(),
-		Foreground: t.palette.Foreground, Background: t.palette.Background, CursorInk: t.palette.Cursor,
+		Foreground: t.palette.Foreground, Background: t.palette.Background, CursorColor: t.palette.Cursor,
 	}
 	f.First, f.End = t.Lines()
 	f.Cursor.Col = t.row().start(t.cursor.x)
@@ -244,9 +244,9 @@ func (t *Terminal) resolveStyle(id styleID, f *Frame) (g Glyph, concealed bool) 
 	if s.attr&faint != 0 {
 		g.Fg = g.Fg.Mix(g.Bg, 100)
 	}
-	g.LineInk = t.palette.resolve(s.underline, g.Fg)
+	g.LineColor = t.palette.resolve(s.underline, g.Fg)
 	if s.link != 0 && s.attr.Underline() == NoUnderline {
-		g.Attr, g.LineInk = g.Attr.WithUnderline(DottedUnderline), g.Fg.Mix(g.Bg, 128)
+		g.Attr, g.LineColor = g.Attr.WithUnderline(DottedUnderline), g.Fg.Mix(g.Bg, 128)
 	}
 	return g, s.attr&hidden != 0
 }

@@ -147,10 +147,10 @@ func (t *Terminal) liveStrips(r *row) []strip {
 // marker is the cell that an inline placement leaves: an erased one, whose style names the placement.
 // The picture shows only over such cells, so whatever overwrites or erases text also erases the picture.
 func (t *Terminal) marker(placed *placement, background cellColor) cell {
-	return t.tables.id(&style{bg: background, underline: placed.markerInk(), attr: pictured}).cell()
+	return t.tables.id(&style{bg: background, underline: placed.markerColor(), attr: pictured}).cell()
 }
 
-func (p *placement) markerInk() cellColor { return directInk | cellColor(p.serial)&(directInk-1) }
+func (p *placement) markerColor() cellColor { return directColor | cellColor(p.serial)&(directColor-1) }
 
 func (t *Terminal) isMarker(c cell) bool {
 	return c&^cellStyle == 0 && t.tables.style(c.style()).attr&pictured != 0
@@ -158,7 +158,7 @@ func (t *Terminal) isMarker(c cell) bool {
 
 // marks reports whether a cell is a marker of the placement.
 func (t *Terminal) marks(c cell, placed *placement) bool {
-	return t.isMarker(c) && t.tables.style(c.style()).underline == placed.markerInk()
+	return t.isMarker(c) && t.tables.style(c.style()).underline == placed.markerColor()
 }
 
 // leavePicture moves a cursor that a picture has left on its last row to the next row.

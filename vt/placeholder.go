@@ -77,8 +77,8 @@ func (t *Terminal) readPlaceholder(c cell, left *placeholderCell) placeholderCel
 
 // number is the palette index or the RGB value of a colour, and 0 for the default.
 func (color cellColor) number() uint32 {
-	if color == 0 || color&directInk != 0 {
-		return uint32(color &^ directInk)
+	if color == 0 || color&directColor != 0 {
+		return uint32(color &^ directColor)
 	}
 	return uint32(color - 1)
 }

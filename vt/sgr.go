@@ -19,19 +19,19 @@ func (t *Terminal) selectGraphics(seq *parser.Sequence) {
 		case 0:
 			*pen = style{link: pen.link, attr: pen.attr & (protected | guarded)}
 		case 30, 31, 32, 33, 34, 35, 36, 37:
-			pen.fg = paletteInk(code - 30)
+			pen.fg = paletteColor(code - 30)
 		case 40, 41, 42, 43, 44, 45, 46, 47:
-			pen.bg = paletteInk(code - 40)
+			pen.bg = paletteColor(code - 40)
 		case 90, 91, 92, 93, 94, 95, 96, 97:
-			pen.fg = paletteInk(code - 90 + 8)
+			pen.fg = paletteColor(code - 90 + 8)
 		case 100, 101, 102, 103, 104, 105, 106, 107:
-			pen.bg = paletteInk(code - 100 + 8)
+			pen.bg = paletteColor(code - 100 + 8)
 		case 38:
-			i = readInk(seq, i, &pen.fg)
+			i = readColor(seq, i, &pen.fg)
 		case 48:
-			i = readInk(seq, i, &pen.bg)
+			i = readColor(seq, i, &pen.bg)
 		case 58:
-			i = readInk(seq, i, &pen.underline)
+			i = readColor(seq, i, &pen.underline)
 		case 39:
 			pen.fg = 0
 		case 49:
@@ -78,13 +78,13 @@ func applyAttr(attr Attr, code int) Attr {
 	return attr
 }
 
-// readInk reads the colour after parameter i, and returns the last parameter
+// readColor reads the colour after parameter i, and returns the last parameter
 // that it used. With colons, a colour space may be before the red.
-func readInk(seq *parser.Sequence, i int, to *cellColor) int {
+func readColor(seq *parser.Sequence, i int, to *cellColor) int {
 	switch seq.At(i + 1) {
 	case 5:
 		if index := seq.At(i + 2); index < 256 && i+2 < seq.Len() {
-			*to = paletteInk(index)
+			*to = paletteColor(index)
 		}
 		return i + 2
 	case 2:
@@ -92,7 +92,7 @@ func readInk(seq *parser.Sequence, i int, to *cellColor) int {
 			i++
 		}
 		if r, g, b := seq.At(i+2), seq.At(i+3), seq.At(i+4); r|g|b < 256 && i+4 < seq.Len() {
-			*to = directInk | cellColor(r<<16|g<<8|b)
+			*to = directColor | cellColor(r<<16|g<<8|b)
 		}
 		return i + 4
 	}
@@ -118,7 +118,7 @@ func (s style) sgr() string {
 		base, index := 30+10*i, int(color)-1
 		switch {
 		case color == 0:
-		case color&directInk != 0:
+		case color&directColor != 0:
 			text = fmt.Appendf(text, ";%d:2::%d:%d:%d", base+8, uint8(color>>16), uint8(color>>8), uint8(color))
 		case index < 16 && i < 2:
 			text = fmt.Appendf(text, ";%d", base+index%8+index/8*60)

@@ -85,7 +85,7 @@ func TestFramesShareUnchangedRows(t *testing.T) {
 	feed(term, "\r\nc")
 	equal(t, term.Frame().Lines[0], before.Lines[1])
 	equal(t, len(before.Lines[1].Glyphs), 1)
-	equal(t, before.Lines[1].Glyphs[0], Glyph{Rune: 'b', Fg: 0x010203, Bg: 0xff0000, LineInk: 0x010203, Width: 1})
+	equal(t, before.Lines[1].Glyphs[0], Glyph{Rune: 'b', Fg: 0x010203, Bg: 0xff0000, LineColor: 0x010203, Width: 1})
 }
 
 func TestSynchronizedUpdatesShowWhole(t *testing.T) {

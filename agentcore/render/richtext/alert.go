@@ -8,7 +8,7 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// alertInks has GitHub's five kinds of alert, and those of Obsidian that models also write.
+// alertClasses has GitHub's five kinds of alert, and those of Obsidian that models also write.
 var alertClasses = map[string]Class{
 	"note": Name, "info": Name, "question": Name, "example": Name, "todo": Name, "summary": Name,
 	"tip": Literal, "hint": Literal, "success": Literal,

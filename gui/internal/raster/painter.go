@@ -84,7 +84,7 @@ func (p *Painter) Draw(picture *image.RGBA, line *vt.Line, cursor Cursor) (compl
 	row := surface{pixelsOf(picture), width}
 
 	for x := range line.Glyphs {
-		fill(row.pixels[x*p.Cell.X:][:p.Cell.X], inkOf(line.Glyphs[x].Bg))
+		fill(row.pixels[x*p.Cell.X:][:p.Cell.X], pixelOfRGB(line.Glyphs[x].Bg))
 	}
 	for y := 1; y < p.Cell.Y; y++ {
 		copy(row.pixels[y*width:], row.pixels[:width])
@@ -134,10 +134,10 @@ func (p *Painter) drawText(row surface, line *vt.Line, cursor Cursor) (complete 
 			continue
 		}
 		if left >= clean && s.colors == nil && s.left >= 0 && s.right <= p.Cell.X {
-			s.stamp(row.pixels[left:], row.width, inkOf(g.Fg), inkOf(g.Bg))
+			s.stamp(row.pixels[left:], row.width, pixelOfRGB(g.Fg), pixelOfRGB(g.Bg))
 			continue
 		}
-		s.draw(row.pixels, row.width, left, inkOf(g.Fg))
+		s.draw(row.pixels, row.width, left, pixelOfRGB(g.Fg))
 		clean = max(clean, left+s.right)
 	}
 	return complete
@@ -157,12 +157,12 @@ func (s surface) fill(x, y, width, height int, fg pixel) {
 
 // decorate draws a cell's underline and other lines. Patterns depend on the position in the row, so that they continue across cells.
 func (p *Painter) decorate(row surface, left int, g *vt.Glyph) {
-	width, stroke, fg := p.Cell.X, p.stroke, inkOf(g.LineInk)
+	width, stroke, fg := p.Cell.X, p.stroke, pixelOfRGB(g.LineColor)
 	if g.Attr&vt.Strike != 0 {
-		row.fill(left, p.strike, width, stroke, inkOf(g.Fg))
+		row.fill(left, p.strike, width, stroke, pixelOfRGB(g.Fg))
 	}
 	if g.Attr&vt.Overline != 0 {
-		row.fill(left, 0, width, stroke, inkOf(g.Fg))
+		row.fill(left, 0, width, stroke, pixelOfRGB(g.Fg))
 	}
 	tall := max(0, min(p.underline-stroke, p.Cell.Y-3*stroke)) // the top of lines three strokes high
 	switch style := g.Attr.Underline(); style {
@@ -191,7 +191,7 @@ func (p *Painter) decorate(row surface, left int, g *vt.Glyph) {
 
 func (p *Painter) drawCursor(row surface, cursor Cursor, cells int) {
 	left, width, height := cursor.Col*p.Cell.X, cells*p.Cell.X, p.Cell.Y
-	stroke, fg := p.stroke, inkOf(cursor.Color)
+	stroke, fg := p.stroke, pixelOfRGB(cursor.Color)
 	switch cursor.Shape {
 	case vt.BarCursor:
 		row.fill(left, 0, 2*stroke, height, fg)

@@ -12,7 +12,7 @@ type pixel uint32
 
 func pixelOf(r, g, b uint8) pixel { return pixel(r) | pixel(g)<<8 | pixel(b)<<16 | 0xff<<24 }
 
-func inkOf(c vt.RGB) pixel { return pixelOf(c.Channels()) }
+func pixelOfRGB(c vt.RGB) pixel { return pixelOf(c.Channels()) }
 
 func pixelsOf(picture *image.RGBA) []pixel {
 	return unsafe.Slice((*pixel)(unsafe.Pointer(unsafe.SliceData(picture.Pix))), len(picture.Pix)/4)

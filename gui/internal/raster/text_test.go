@@ -132,7 +132,7 @@ func TestAnyWordsCanBeShaped(t *testing.T) {
 func inkWidth(picture *image.RGBA) int {
 	width := 0
 	for i, p := range pixelsOf(picture) {
-		if p != inkOf(0) {
+		if p != pixelOfRGB(0) {
 			width = max(width, i%picture.Rect.Dx()+1)
 		}
 	}
@@ -187,8 +187,8 @@ func libraryFont(t *testing.T, name string) *font.Font {
 func drawFrom(from *font.Font, text string, options Options) *image.RGBA {
 	maker := NewPainter(fonts, options, nil).sprites.maker
 	picture := image.NewRGBA(image.Rect(0, 0, 2*maker.Cell.X, maker.Cell.Y))
-	fill(pixelsOf(picture), inkOf(0))
-	maker.make(character{text: text, wide: true}, typeface{font: from}).draw(pixelsOf(picture), picture.Rect.Dx(), 0, inkOf(0xffffff))
+	fill(pixelsOf(picture), pixelOfRGB(0))
+	maker.make(character{text: text, wide: true}, typeface{font: from}).draw(pixelsOf(picture), picture.Rect.Dx(), 0, pixelOfRGB(0xffffff))
 	return picture
 }
 

@@ -259,7 +259,7 @@ func (v *View) recordDetails(gtx layout.Context, ui *widget.UI, c *vt.Command, w
 	}
 	hasControls := len(parts) > 0
 	if c.Status > 0 {
-		parts = append(parts, layout.Rigid(small(ui, fmt.Sprint("exit ", c.Status), failureInk(ui, c.Status))))
+		parts = append(parts, layout.Rigid(small(ui, fmt.Sprint("exit ", c.Status), failureColor(ui, c.Status))))
 	}
 	if c.Took > 0 {
 		parts = append(parts, layout.Rigid(small(ui, formatDuration(c.Took), theme.Mix(ui.Dim, ui.Background, 0.2))))
@@ -302,7 +302,7 @@ func Failed(status int) bool {
 	return status > 0 && !slices.Contains([]int{interrupted, brokenPipe, suspendedOnMac, suspended}, status)
 }
 
-func failureInk(ui *widget.UI, status int) color.NRGBA {
+func failureColor(ui *widget.UI, status int) color.NRGBA {
 	if Failed(status) {
 		return ui.Error
 	}

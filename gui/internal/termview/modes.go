@@ -188,7 +188,7 @@ func (v *View) markHints(row *overlay, number int) {
 		from := max(0, min(hint.Start.Col, v.frame.Cols-len(hint.Label)))
 		cells := row.cells(from, from+len(hint.Label))
 		for i := range cells {
-			cells[i] = vt.Glyph{Fg: v.frame.Background, Bg: v.frame.CursorInk, Attr: vt.Bold, Width: 1}
+			cells[i] = vt.Glyph{Fg: v.frame.Background, Bg: v.frame.CursorColor, Attr: vt.Bold, Width: 1}
 			if i < len(hint.Label) {
 				cells[i].Rune = rune(hint.Label[i])
 			}

@@ -228,7 +228,7 @@ func (v *View) markSpans(row *overlay, number int) {
 	}
 	cells := row.cells(v.mouse.link.Columns(number))
 	for i := range cells {
-		cells[i].Attr, cells[i].LineInk = cells[i].Attr.WithUnderline(vt.SingleUnderline), cells[i].Fg
+		cells[i].Attr, cells[i].LineColor = cells[i].Attr.WithUnderline(vt.SingleUnderline), cells[i].Fg
 	}
 }
 
@@ -241,7 +241,8 @@ func (v *View) markCursor(row *overlay, lit bool) raster.Cursor {
 		for graphemes := displaywidth.StringGraphemes(text); graphemes.Next() && col+graphemes.Width() < f.Cols; col += graphemes.Width() {
 			row.cells(col, col+graphemes.Width())
 			for i := range graphemes.Width() {
-				g := vt.Glyph{Fg: f.Foreground, Bg: f.Background, LineInk: f.CursorInk, Attr: vt.Attr(0).WithUnderline(vt.SingleUnderline)}
+				underlined := vt.Attr(0).WithUnderline(vt.SingleUnderline)
+				g := vt.Glyph{Fg: f.Foreground, Bg: f.Background, LineColor: f.CursorColor, Attr: underlined}
 				if i == 0 {
 					g.Rune, g.Width = ^rune(len(row.line.Clusters)), uint8(graphemes.Width())
 					row.line.Clusters = append(row.line.Clusters, graphemes.Value())
@@ -256,12 +257,12 @@ func (v *View) markCursor(row *overlay, lit bool) raster.Cursor {
 	cells := row.cells(col, col+1)
 	switch {
 	case !v.focused:
-		return raster.Cursor{Shown: true, Col: col, Color: f.CursorInk.Mix(f.Background, 90)}
+		return raster.Cursor{Shown: true, Col: col, Color: f.CursorColor.Mix(f.Background, 90)}
 	case f.CursorStyle.Shape != vt.BlockCursor:
-		return raster.Cursor{Shown: true, Col: col, Color: f.CursorInk, Shape: f.CursorStyle.Shape}
+		return raster.Cursor{Shown: true, Col: col, Color: f.CursorColor, Shape: f.CursorStyle.Shape}
 	}
 	for i := range cells {
-		cells[i].Fg, cells[i].Bg = f.Background, f.CursorInk
+		cells[i].Fg, cells[i].Bg = f.Background, f.CursorColor
 	}
 	return raster.Cursor{}
 }
